@@ -1,0 +1,32 @@
+import { execFileSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
+import { bundlePrograms } from './bundle.ts';
+
+const stamp = 'dist/.source-hash';
+
+function hashSources(): string {
+  const sources = readdirSync('src', { recursive: true, encoding: 'utf8' })
+    .map((name) => join('src', name))
+    .filter((path) => statSync(path).isFile() && !path.endsWith('.test.ts'));
+  const hash = createHash('sha256');
+  for (const path of [...sources.sort(), 'package-lock.json', 'tsconfig.build.json', 'scripts/bundle.ts']) {
+    hash.update(path).update(readFileSync(path));
+  }
+  return hash.digest('hex');
+}
+
+const sourceHash = hashSources();
+const current = existsSync(stamp) && readFileSync(stamp, 'utf8') === sourceHash;
+
+if (!(current && process.argv.includes('--if-stale'))) {
+  console.error('Building...');
+  rmSync('dist', { recursive: true, force: true });
+  const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc');
+  execFileSync(process.execPath, [tsc, '--project', 'tsconfig.build.json'], { stdio: 'inherit' });
+  await bundlePrograms();
+  chmodSync('dist/main.js', 0o755);
+  writeFileSync(stamp, sourceHash);
+}
