@@ -1,0 +1,419 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { Agent, request as httpRequest, type IncomingMessage, type RequestOptions } from 'node:http';
+import { connect } from 'node:net';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import type { Readable } from 'node:stream';
+import { text } from 'node:stream/consumers';
+import { fileURLToPath } from 'node:url';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { WebSocket } from 'ws';
+import { isLoopback } from './specialization.ts';
+
+const HOST = fileURLToPath(new URL('../../../dist/runtimes/nodejs/host.mjs', import.meta.url));
+/** Set to try the host on another version of Node.js. */
+const NODE = process.env.TENANTRY_TEST_NODE ?? process.execPath;
+const PLAIN_TEXT = 'text/plain; charset=utf-8';
+
+/** Inline code, or an archive's files by name. */
+type Code = string | Record<string, string>;
+type Call = RequestOptions & { body?: string | Buffer };
+interface Setup {
+  entrypoint?: string;
+  env?: Record<string, string>;
+  /** A package.json in a directory above the code. */
+  outerPackage?: object;
+}
+
+async function startHost({ env, outerPackage }: Setup = {}) {
+  const directory = mkdtempSync(join(tmpdir(), 'host test-'));
+  const socketPath = join(directory, 'socket');
+  const filepath = join(directory, 'code', 'deployarchive');
+  const write = (path: string, content: string) => {
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, content);
+  };
+  if (outerPackage) write(join(directory, 'package.json'), JSON.stringify(outerPackage));
+
+  const child = spawn(NODE, [HOST], {
+    env: { ...env, TENANTRY_HOST_SOCKET: socketPath },
+    stdio: ['ignore', 'pipe', 'pipe', 'pipe'],
+  });
+  const closed = once(child, 'close');
+  const agent = new Agent({ keepAlive: true });
+  onTestFinished(async () => {
+    agent.destroy();
+    child.kill('SIGKILL');
+    await closed;
+    rmSync(directory, { recursive: true });
+  });
+  const log = { stdout: '', stderr: '' };
+  for (const name of ['stdout', 'stderr'] as const) {
+    child[name]?.on('data', (chunk) => {
+      log[name] += chunk;
+    });
+  }
+  expect(await text(child.stdio[3] as Readable)).toBe('\n');
+
+  async function open({ body, ...options }: Call = {}) {
+    const request = httpRequest({ socketPath, agent, ...options }).end(body);
+    return (await once(request, 'response'))[0] as IncomingMessage;
+  }
+  async function call(options?: Call) {
+    const response = await open(options);
+    return { status: response.statusCode, headers: response.headers, body: await text(response) };
+  }
+  function specialize(code: Code | undefined, functionName = '') {
+    if (typeof code === 'string') write(filepath, code);
+    else for (const [name, content] of Object.entries(code ?? {})) write(join(filepath, name), content);
+    return call({ method: 'POST', path: '/v2/specialize', body: JSON.stringify({ filepath, functionName }) });
+  }
+  /** Resolves once the log is complete. */
+  async function stop() {
+    child.kill('SIGTERM');
+    const [exitCode] = await closed;
+    return { exitCode, ...log };
+  }
+  const openWebSocket = () => new WebSocket('ws://host/', { createConnection: () => connect(socketPath) });
+  return { socketPath, log, open, call, specialize, stop, openWebSocket };
+}
+
+async function startFunction(code: Code, setup: Setup = {}) {
+  const host = await startHost(setup);
+  expect(await host.specialize(code, setup.entrypoint)).toMatchObject({ status: 202, body: '' });
+  return host;
+}
+
+const says = (body: string) => `() => ({ status: 200, body: '${body}' })`;
+const right = says('right');
+const wrong = says('wrong');
+const cjs = (handler: string) => `module.exports = ${handler};`;
+
+describe('specialization', () => {
+  const refused = { status: 400, body: 'This host has already been specialized.' };
+
+  test('an empty host is healthy, serves nothing, and outlives malformed requests to specialize', async () => {
+    const host = await startHost();
+    expect(await host.call({ path: '/healthz' })).toMatchObject({ status: 200 });
+    expect(await host.call()).toMatchObject({ status: 500, body: 'This host has no function loaded yet.' });
+    expect((await once(host.openWebSocket(), 'error'))[0].message).toBe('Unexpected server response: 500');
+    for (const body of ['', '{', '{}', '{"filepath":1}', '{"filepath":"x","functionName":1}']) {
+      expect(await host.call({ method: 'POST', path: '/v2/specialize', body })).toMatchObject({
+        status: 400,
+      });
+    }
+    expect(await host.specialize(cjs(right))).toMatchObject({ status: 202 });
+  });
+
+  test('one of several racers wins, and then every other path and method is the function’s', async () => {
+    const host = await startHost();
+    const code = 'await null; export default ({ request }) => request.method + request.url;';
+    const answers = await Promise.all([1, 2, 3].map(() => host.specialize(code)));
+    expect(answers.map(({ status }) => status).sort()).toEqual([202, 400, 400]);
+    expect(await host.call({ method: 'POST', path: '/specialize' })).toMatchObject(refused);
+    for (const line of ['GET /healthz', 'GET /specialize', 'PATCH /a/b?c', 'OPTIONS /', 'DELETE /%zz']) {
+      const [method, path] = line.split(' ');
+      expect(await host.call({ method, path })).toMatchObject({ status: 200, body: `${method}${path}` });
+    }
+  });
+
+  test('version 1 looks for /userfunc/user, and a failed attempt is the only one', async () => {
+    const host = await startHost();
+    expect(await host.call({ method: 'POST', path: '/specialize' })).toMatchObject({
+      status: 500,
+      body: "The function's code (user) is missing.",
+    });
+    expect(await host.specialize(cjs(right))).toMatchObject(refused);
+    expect(await host.call({ path: '/healthz' })).toMatchObject({
+      status: 500,
+      body: 'The function failed to load.',
+    });
+  });
+
+  test.each([
+    ['127.0.0.1', true],
+    ['::ffff:127.0.0.1', true],
+    ['::1', true],
+    ['10.0.0.127', false],
+    ['::ffff:10.127.0.1', false],
+    ['::12', false],
+    [undefined, false],
+  ])('a peer at %s is on loopback: %s', (address, expected) => {
+    expect(isLoopback(address)).toBe(expected);
+  });
+});
+
+describe('loading', () => {
+  const prelude = '\uFEFF#!/usr/bin/env node\r\nconsole.log("loaded");\r\n';
+  const inline = {
+    CommonJS: `${prelude}require('os'); import('node:os'); ${cjs(right)} // no newline`,
+    ESM: `${prelude}import 'os'; String(await null); export default ${right} // no newline`,
+  };
+  const outerPackages = [undefined, {}, { type: 'module' }, { type: 'commonjs' }];
+
+  test.each(
+    outerPackages.flatMap((outer) =>
+      (['CommonJS', 'ESM'] as const).map((format) => [format, outer] as const),
+    ),
+  )('inline %s runs once and silently below the package.json %j', async (format, outerPackage) => {
+    const host = await startFunction(inline[format], { outerPackage });
+    expect(await host.call()).toMatchObject({ status: 200, body: 'right' });
+    expect(await host.stop()).toEqual({ exitCode: 0, stdout: 'loaded\n', stderr: '' });
+  });
+
+  test.each<[string, Code, Setup?]>([
+    [
+      'a transpiled default',
+      `exports.__esModule = true; exports.main = ${wrong}; exports.default = ${right};`,
+    ],
+    ['handler before main', `export const main = ${wrong}, handler = ${right};`],
+    ['main before others', cjs(`{ other: ${wrong}, main: ${right} }`)],
+    ['a module that reads import.meta', `new URL('./a', import.meta.url); await 0; export default ${right};`],
+    ['the only function', `export const limit = 1, greet = ${right};`],
+    ['a bare word as an export', `export default ${wrong}; export const b = ${right};`, { entrypoint: 'b' }],
+    ['the default when a bare word is no export', cjs(right), { entrypoint: 'call' }],
+    ['a name on the default export', `export default { a: ${wrong}, b: ${right} };`, { entrypoint: 'any.b' }],
+    ['the only script', { 'app.mjs': `export default ${right};`, '._app.mjs': '\0' }],
+    [
+      'main before index.js',
+      { 'package.json': '{"main":"./z"}', 'index.js': cjs(wrong), 'z.js': cjs(right) },
+    ],
+    ['index.js before main.js', { 'a.js': cjs(wrong), 'main.js': cjs(wrong), 'index.js': cjs(right) }],
+    ['the first script', { 'b.js': cjs(wrong), 'a.cjs': cjs(right) }],
+    ['a nested main', { 'package.json': '{"main":"dist/app.js"}', 'dist/app.js': cjs(right) }],
+    ['a bare word as a file', { 'index.js': cjs(wrong), 'b.cjs': cjs(right) }, { entrypoint: 'b' }],
+    ['file.export', { 'lib/a.js': cjs(`{ handler: ${wrong}, b: ${right} }`) }, { entrypoint: 'lib/a.b' }],
+    ['a file with its extension', { 'a.js': cjs(wrong), 'a.cjs': cjs(right) }, { entrypoint: './a.cjs' }],
+    [
+      'ESM and dependencies in a package with no type',
+      {
+        'package.json': '{}',
+        'index.js': "export { default } from 'dep';",
+        'node_modules/dep/index.js': cjs(right),
+      },
+    ],
+    [
+      'CommonJS files below an ESM project',
+      { 'index.js': cjs("require('./lib/a')"), 'lib/a.js': cjs(right) },
+      { outerPackage: { type: 'module' } },
+    ],
+  ])('finds %s', async (_title, code, setup) => {
+    const host = await startFunction(code, setup);
+    expect(await host.call()).toMatchObject({ status: 200, body: 'right' });
+    expect(await host.stop()).toEqual({ exitCode: 0, stdout: '', stderr: '' });
+  });
+
+  test.each<[Code, string, Setup?]>([
+    ['\nmodule.exports = ;', "SyntaxError: Unexpected token ';' (deployarchive:2)"],
+    ['export default 1;\n\nlet a = ;', "SyntaxError: Unexpected token ';' (deployarchive:3)"],
+    [
+      'export default 1;\nlet a = ;',
+      "SyntaxError: Unexpected token ';' (deployarchive:2)",
+      { outerPackage: { type: 'commonjs' } },
+    ],
+    [
+      { 'index.mjs': "import './lib/a.mjs';", 'lib/a.mjs': '\nlet a = ;' },
+      "SyntaxError: Unexpected token ';' (lib/a.mjs:2)",
+    ],
+    ['\nthrow new SyntaxError("no route /api/users");', 'SyntaxError: no route /api/users (deployarchive:2)'],
+    ['throw new Error("see " + process.execPath);', 'Error: see node (deployarchive:1)'],
+    ['throw null;', 'Thrown: null'],
+    ['require("left-pad");', "Error: Cannot find module 'left-pad' (deployarchive:1)"],
+    ['import "left-pad";', "Error: Cannot find package 'left-pad' imported from deployarchive"],
+    [
+      { 'a.js': cjs(`{ b: 1, c: ${wrong} }`) },
+      'a.js exports no function named "b". Exports found: b (number), c (function).',
+      { entrypoint: 'a.b' },
+    ],
+    [
+      `export const a = ${wrong}, b = ${wrong};`,
+      'The code exports no handler: looked for a function as the default export (module.exports), as "handler" ' +
+        'or "main", or as the only exported function. Exports found: a (function), b (function).',
+    ],
+    [
+      { 'README.md': '', 'app/index.js': '' },
+      'The archive has no top-level .js, .mjs or .cjs file. Files found: README.md, app/index.js.',
+    ],
+    [
+      { 'a.js': '', '../outside.js': cjs(wrong) },
+      'The archive has no script for the entrypoint "../outside.js". Files found: a.js.',
+      { entrypoint: '../outside.js' },
+    ],
+  ])('explains why %j does not load', async (code, body, setup) => {
+    const host = await startHost(setup);
+    const answer = await host.specialize(code, setup?.entrypoint);
+    expect(answer).toMatchObject({ status: 500, headers: { 'content-type': PLAIN_TEXT }, body });
+    const { stderr } = await host.stop();
+    expect(stderr).toMatch(/^The function failed to load: (null|.*\n {4}at )/s);
+    expect(stderr).not.toMatch(/Warning|Unhandled|Uncaught/);
+  });
+});
+
+describe('handlers', () => {
+  const prelude = "const { Readable } = require('stream'); const later = (work) => setTimeout(work, 1);";
+  const failed = 'Internal server error';
+  const invalid = 'The function returned an invalid response. Its log has the details.';
+
+  /** The handler, then the status, the body and the headers of its answer, and a part of its log. */
+  test.each<[string, number, string, Record<string, unknown>?, string?]>([
+    ["() => ({ status: 201, body: 'a', headers: { b: 1, c: undefined } })", 201, 'a', { b: '1' }],
+    [
+      'async (c) => ({ status: 200, body: [1] })',
+      200,
+      '[1]',
+      { 'content-type': 'application/json; charset=utf-8' },
+    ],
+    ["() => ({ status: 200, body: Readable.from(['a', 'b']) })", 200, 'ab'],
+    ["() => Buffer.from('a')", 200, 'a', { 'content-type': 'application/octet-stream' }],
+    ['() => String(process.env.TENANTRY_HOST_SOCKET)', 200, 'undefined'],
+    ['(c) => { const response = { title: 1, body: 2 }; return response; }', 200, '{"title":1,"body":2}'],
+    [
+      "(c) => { c.response.set('a', '1'); return { body: 'b', headers: { c: 2 } }; }",
+      200,
+      'b',
+      { a: '1', c: '2' },
+    ],
+    ["(c, done) => later(() => { done(202, 'a', { b: 1 }); done(500); })", 202, 'a', { b: '1' }],
+    ["async (c, done) => { later(() => done(200, 'a')); return 'ignored'; }", 200, 'a'],
+    ["async (c, done) => c.never ? done(500) : { status: 201, body: 'a' }", 201, 'a'],
+    ["async (event, context) => 'a'", 200, 'a'],
+    ["(c) => { c.response.status(418).send('a'); }", 418, 'a'],
+    ["(c) => { Readable.from(['a']).pipe(c.response); }", 200, 'a'],
+    ["(c) => { later(() => c.response.send('a')); return 'ignored'; }", 200, 'a'],
+    ["({ response }) => { later(() => response.send('a')); return {}; }", 200, 'a'],
+    ["(c) => { later(() => c.response.send('a')); return c.response; }", 200, 'a'],
+    ["(c) => setTimeout((other) => other.response.send('a'), 1, c)", 200, 'a'],
+    [
+      '() => {}',
+      500,
+      'The function returned nothing. It should return { status, body }.',
+      {},
+      'returned nothing',
+    ],
+    [
+      "() => { throw new Error('secret'); }",
+      500,
+      failed,
+      { 'content-type': PLAIN_TEXT },
+      'Error: secret\n    at ',
+    ],
+    ["async (c, done) => { throw new Error('secret'); }", 500, failed, {}, 'Error: secret\n    at '],
+    ["() => ({ status: 200, body: require('fs').createReadStream('/no/file') })", 500, failed, {}, 'ENOENT'],
+    ["() => ({ status: 'ok' })", 500, invalid, {}, "from 200 to 999, not 'ok'"],
+    ['(c, done) => later(() => done(100))', 500, invalid, {}, 'from 200 to 999, not 100'],
+    [
+      "() => ({ status: 200, headers: { a: 1, b: 'x\\ny' } })",
+      500,
+      invalid,
+      { a: undefined },
+      'Invalid character',
+    ],
+    ['() => ({ status: 200, body: { a: 1n } })', 500, invalid, {}, 'BigInt'],
+  ])('%s answers %i', async (handler, status, body, headers = {}, logged = undefined) => {
+    const host = await startFunction(prelude + cjs(handler));
+    const answer = await host.call();
+    expect(answer).toMatchObject({ status, body });
+    const expectedHeaders = {
+      etag: undefined,
+      'x-powered-by': undefined,
+      'keep-alive': undefined,
+      ...headers,
+    };
+    for (const [name, value] of Object.entries(expectedHeaders)) expect(answer.headers[name]).toBe(value);
+    expect(await host.stop()).toEqual({
+      exitCode: 0,
+      stdout: '',
+      stderr: logged ? expect.stringContaining(logged) : '',
+    });
+  });
+
+  test('bodies are parsed by media type, up to the limit', async () => {
+    const echo = cjs('({ request }) => ({ status: 200, body: { got: request.body } })');
+    const host = await startFunction(echo, { env: { BODY_PARSER_LIMIT: '1kb' } });
+    const cases: [string, string, number, string][] = [
+      ['application/json', '{"a":1}', 200, '{"got":{"a":1}}'],
+      ['application/json', '"a"', 200, '{"got":"a"}'],
+      ['application/x-www-form-urlencoded', 'a=1&b=%C3%A9', 200, '{"got":{"a":"1","b":"é"}}'],
+      ['text/csv', 'é', 200, '{"got":"é"}'],
+      ['application/octet-stream', 'a', 200, '{"got":{"type":"Buffer","data":[97]}}'],
+      ['image/png', 'a', 200, '{}'],
+      [';;', 'a', 200, '{}'],
+      ['application/json', '[', 400, 'The request body could not be read: Unexpected end of JSON input'],
+      ['text/plain', 'a'.repeat(1025), 413, 'The request body is larger than 1kb.'],
+    ];
+    for (const [type, sent, status, body] of cases) {
+      const answer = await host.call({ method: 'POST', headers: { 'content-type': type }, body: sent });
+      expect(answer, type).toMatchObject({ status, body });
+    }
+  });
+
+  test('a stream is released when its caller leaves, and breaks the connection when it fails', async () => {
+    const host = await startFunction(`let body;
+      module.exports = ({ request }) => {
+        if (request.path === '/fail') return body.destroy(new Error('broken')) && 'done';
+        body = new (require('stream').PassThrough)().on('close', () => console.log('released'));
+        body.write('a');
+        return { status: 200, body };
+      };`);
+    (await host.open()).destroy();
+    await expect.poll(() => host.log).toEqual({ stdout: 'released\n', stderr: '' });
+    const broken = expect(text(await host.open())).rejects.toThrow('aborted');
+    await host.call({ path: '/fail' });
+    await broken;
+  });
+
+  test('stray errors are logged and spare the calls in flight', async () => {
+    const host = await startFunction(
+      cjs(`(context, done) => {
+        Promise.reject(new Error('rejected'));
+        setImmediate(() => { setImmediate(done, 200, 'alive'); throw new Error('thrown'); });
+      }`),
+    );
+    expect(await host.call()).toMatchObject({ status: 200, body: 'alive' });
+    expect((await host.stop()).stderr.match(/^\S.*/gm)).toEqual([
+      'Unhandled rejection: Error: rejected',
+      'Uncaught exception: Error: thrown',
+    ]);
+  });
+
+  test('WebSockets get the socket and all clients, and are closed on a throw and at the end', async () => {
+    const host = await startFunction(
+      cjs(
+        "async (ws, clients) => { if (clients.size > 1) throw new Error('full'); ws.on('message', (m) => ws.send(m)); }",
+      ),
+    );
+    const first = host.openWebSocket();
+    await once(first, 'open');
+    first.send('echo');
+    expect(String((await once(first, 'message'))[0])).toBe('echo');
+    expect((await once(host.openWebSocket(), 'close'))[0]).toBe(1011);
+    const [[closeCode], { exitCode }] = await Promise.all([once(first, 'close'), host.stop()]);
+    expect({ closeCode, exitCode }).toEqual({ closeCode: 1001, exitCode: 0 });
+  });
+});
+
+test('SIGTERM refuses new connections, finishes calls and exits despite timers and idle connections', async () => {
+  const size = 8_000_000;
+  const host = await startFunction(`setInterval(() => {}, 1000);
+    const terminated = new Promise((resolve) => process.on('SIGTERM', resolve));
+    terminated.then(() => console.log('terminated'));
+    module.exports = async ({ request }) => {
+      if (request.path === '/large') return 'a'.repeat(${size});
+      console.log('called');
+      await terminated;
+      return 'finished';
+    };`);
+  const silent = connect(host.socketPath).resume();
+  const unread = await host.open({ path: '/large' });
+  const waiting = host.call();
+  await expect.poll(() => host.log.stdout).toBe('called\n');
+
+  const stopped = host.stop();
+  expect(await waiting).toMatchObject({ status: 200, body: 'finished' });
+  await expect(host.call({ agent: false })).rejects.toThrow('ENOENT');
+  expect((await text(unread)).length).toBe(size);
+  expect(await stopped).toEqual({ exitCode: 0, stdout: 'called\nterminated\n', stderr: '' });
+  silent.destroy();
+});

@@ -1,0 +1,27 @@
+import { Duplex } from 'node:stream';
+import { createHostServer } from './server.ts';
+
+/**
+ * Node and Express load and compile much of their code on first use. A rehearsal on a throwaway server, over
+ * in-memory connections, moves that cost from a caller's cold start to the host's wait in the pool.
+ */
+export async function warmUp(): Promise<void> {
+  const { server } = createHostServer({
+    load: async () => async (_context) => ({ status: 200, body: { warm: true } }),
+    bodyLimit: '1kb',
+    loopbackOnly: false,
+  });
+
+  const post = (path: string, body: string) =>
+    new Promise((resolve) => {
+      const connection = new Duplex({ read() {}, write: (_chunk, _encoding, done) => done() });
+      server.emit('connection', connection.on('finish', () => connection.destroy()).on('close', resolve));
+      connection.push(
+        `POST ${path} HTTP/1.1\r\nHost: warm-up\r\nConnection: close\r\n` +
+          `Content-Type: application/json\r\nContent-Length: ${body.length}\r\n\r\n${body}`,
+      );
+    });
+
+  await post('/v2/specialize', '{"filepath":"unused"}');
+  await post('/', '{}');
+}
