@@ -1,0 +1,66 @@
+// Runs the tests on the embedded backend, then on a real cluster if this machine can hold one.
+// Arguments go to vitest.
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { constants } from 'node:os';
+
+const harness = 'test/support/cluster';
+const vitest = 'node_modules/vitest/vitest.mjs';
+const filters = process.argv.slice(2);
+
+function vitestArguments(project: string): string[] {
+  // A filter may well match files of one project only.
+  const leniency = filters.length > 0 ? ['--passWithNoTests'] : [];
+  return [vitest, 'run', '--project', project, ...leniency, ...filters];
+}
+
+/** Whether the program succeeded. If we are told to stop, it stops first and nothing runs after it. */
+async function passes(program: string, args: string[]): Promise<boolean> {
+  const child = spawn(program, args, { stdio: 'inherit' });
+  let stoppedBy: NodeJS.Signals | undefined;
+  const stop = (signal: NodeJS.Signals) => {
+    stoppedBy = signal;
+    child.kill(signal);
+  };
+  process.on('SIGINT', stop).on('SIGTERM', stop);
+  const [status] = await once(child, 'exit');
+  process.off('SIGINT', stop).off('SIGTERM', stop);
+  if (stoppedBy) process.exit(128 + constants.signals[stoppedBy]);
+  return status === 0;
+}
+
+function outputLines(program: string, args: string[]): string[] {
+  return execFileSync(program, args, { encoding: 'utf8' }).split('\n').filter(Boolean);
+}
+
+function filtersExclude(project: string): boolean {
+  if (filters.length === 0) return false;
+  return (
+    outputLines(process.execPath, [vitest, 'list', '--project', project, ...filters, '--filesOnly'])
+      .length === 0
+  );
+}
+
+async function kubernetesSuitePasses(): Promise<boolean> {
+  if (filtersExclude('kubernetes')) {
+    console.error('No file of the kubernetes suite matches, so no cluster is started.');
+    return true;
+  }
+  const lacking = process.platform === 'linux' ? outputLines(`${harness}/lacking.sh`, []) : ['Linux'];
+  if (lacking.length === 0)
+    return passes(`${harness}/run.sh`, [process.execPath, ...vitestArguments('kubernetes')]);
+
+  const maySkip = process.env.TENANTRY_TEST_NO_SKIP !== '1';
+  console.error(
+    maySkip
+      ? 'Skipped the kubernetes suite, for lack of:'
+      : 'TENANTRY_TEST_NO_SKIP=1 forbids skipping the kubernetes suite, which cannot run for lack of:',
+  );
+  for (const need of lacking) console.error(`  - ${need}`);
+  return maySkip;
+}
+
+const embeddedPassed = await passes(process.execPath, vitestArguments('embedded'));
+const kubernetesPassed = await kubernetesSuitePasses();
+if (!embeddedPassed) console.error('The embedded suite failed: see above.');
+process.exitCode = embeddedPassed && kubernetesPassed ? 0 : 1;

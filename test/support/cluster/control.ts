@@ -1,0 +1,76 @@
+// What a test can do to the cluster that run.sh started around it.
+import { execFile } from 'node:child_process';
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { fileURLToPath } from 'node:url';
+
+export interface Image {
+  /** Needs a tag other than `latest`, which makes the kubelet try to pull. */
+  name: string;
+  /** The folder that becomes the image's `/`, with its owners and modes. */
+  rootfs: string;
+  entrypoint: string[];
+  cmd?: string[];
+  env?: Record<string, string>;
+  /** A uid; root if omitted. A pod takes its group from `runAsGroup`, not from here. */
+  user?: string;
+}
+
+const restartTimeoutMs = 90_000;
+
+/** The path of one of the cluster's files. Throws outside run.sh, so no test reaches a real cluster. */
+export function clusterFile(name: string): string {
+  const directory = process.env.CLUSTER_DIR;
+  if (!directory) throw new Error('There is no test cluster: run this through test/support/cluster/run.sh.');
+  return join(directory, name);
+}
+
+/** Runs kubectl as the admin. Resolves with its stdout, or rejects with its stderr as the message. */
+export async function kubectl(args: string[], stdin?: string): Promise<string> {
+  return run('kubectl', ['--kubeconfig', clusterFile('kubeconfig'), ...args], stdin);
+}
+
+/** Kills the API server, as a crash would, and resolves when its successor is ready. */
+export async function restartApiServer(): Promise<void> {
+  const readPid = async () => Number(await readFile(clusterFile('api-server.pid'), 'utf8'));
+  const isReady = () =>
+    kubectl(['get', '--raw', '/readyz', '--request-timeout', '5s']).then(
+      () => true,
+      () => false,
+    );
+
+  const killed = await readPid();
+  process.kill(killed, 'SIGKILL');
+  const deadline = Date.now() + restartTimeoutMs;
+  while ((await readPid()) === killed || !(await isReady())) {
+    if (Date.now() > deadline) {
+      const log = await readFile(clusterFile('logs/kube-apiserver.log'), 'utf8');
+      throw new Error(`The API server did not come back. Its log ends:\n${log.slice(-2000)}`);
+    }
+    await sleep(200);
+  }
+}
+
+/** Makes an image available to pods, there being no registry. */
+export async function loadImage({ name, rootfs, entrypoint, cmd, env, user }: Image): Promise<void> {
+  const variables = { PATH: '/usr/local/bin:/usr/bin:/bin', ...env };
+  const config = {
+    Entrypoint: entrypoint,
+    Cmd: cmd,
+    Env: Object.entries(variables).map(([key, value]) => `${key}=${value}`),
+    User: user,
+  };
+  await run(fileURLToPath(new URL('load-image.sh', import.meta.url)), [name, rootfs, JSON.stringify(config)]);
+}
+
+function run(program: string, args: string[], stdin?: string): Promise<string> {
+  return new Promise((resolve, reject) => {
+    const child = execFile(program, args, { maxBuffer: 256 * 1024 * 1024 }, (error, stdout, stderr) => {
+      if (error) reject(new Error(stderr.trim() || error.message, { cause: error }));
+      else resolve(stdout);
+    });
+    // A program that fails before it has read its input is reported above, not as a broken pipe.
+    child.stdin?.on('error', () => {}).end(stdin);
+  });
+}

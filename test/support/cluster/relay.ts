@@ -1,0 +1,81 @@
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { type Agent, request } from 'node:https';
+
+/** The ways to spoil a response that is being passed on. */
+export interface Relay {
+  /** Delivers nothing more, not even the end. */
+  stall(): void;
+  /** Ends the response properly, after the line that is under way. */
+  finish(): void;
+  /** Drops the client's connection. */
+  cut(): void;
+}
+
+export interface Upstream {
+  url: string;
+  agent: Agent;
+}
+
+const newline = 0x0a;
+
+/** Streams a request to the upstream and its response back. A failure on one side drops the other. */
+export function relay(
+  incoming: IncomingMessage,
+  response: ServerResponse,
+  { url, agent }: Upstream,
+  onStatus: (status: number) => void,
+): Relay {
+  let state: 'flowing' | 'finishing' | 'detached' = 'flowing';
+  let midLine = false;
+
+  const { host: _proxyHost, ...headers } = incoming.headers;
+  const outgoing = request(url, { method: incoming.method, path: incoming.url, headers, agent });
+
+  function detach(): void {
+    state = 'detached';
+    outgoing.destroy();
+  }
+
+  function dropClient(): void {
+    if (state !== 'detached') response.destroy();
+  }
+
+  outgoing.on('error', dropClient).on('response', (answer) => {
+    const status = answer.statusCode ?? 502;
+    onStatus(status);
+    // A watch may have nothing to say for minutes, and its client waits for the headers.
+    response.writeHead(status, answer.headers).flushHeaders();
+    response.on('drain', () => answer.resume());
+    answer.on('error', dropClient);
+    answer.on('end', () => {
+      if (state !== 'detached') response.end();
+    });
+    answer.on('data', (chunk: Buffer) => {
+      if (state === 'detached') return;
+      if (state === 'finishing' && chunk.includes(newline)) {
+        detach();
+        response.end(chunk.subarray(0, chunk.indexOf(newline) + 1));
+        return;
+      }
+      midLine = chunk.at(-1) !== newline;
+      if (!response.write(chunk)) answer.pause();
+    });
+  });
+  response.on('close', () => {
+    if (!response.writableEnded) detach();
+  });
+  incoming.pipe(outgoing);
+
+  return {
+    stall: detach,
+    cut: () => response.destroy(),
+    finish() {
+      if (midLine && state !== 'detached') {
+        state = 'finishing';
+      } else {
+        detach();
+        response.end();
+      }
+    },
+  };
+}
