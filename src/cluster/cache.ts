@@ -1,0 +1,190 @@
+import type { Logger } from 'pino';
+import type { Cancel } from '../lib/clock.ts';
+import { Listeners } from '../lib/listeners.ts';
+import { inScope, type Listing, type ObjectRef, type Scope, type WatchEvent } from './cluster.ts';
+import type { Kind } from './kinds.ts';
+import type { ClusterObject } from './objects.ts';
+import { withoutBulk } from './trim.ts';
+
+/** At least one of `current` and `previous` is set; `object` is the newer of them. */
+export interface Change<T> {
+  readonly object: T;
+  readonly current: T | undefined;
+  readonly previous: T | undefined;
+}
+
+export interface CacheOptions<T> {
+  readonly scope?: Scope;
+  /** Drops what no reader needs. A trimmed object must never be written back whole. */
+  readonly trim?: (object: T) => T;
+}
+
+const versionOf = (object: { metadata: { resourceVersion: string } }): number =>
+  Number(object.metadata.resourceVersion);
+
+/**
+ * The objects of one kind, indexed by namespace and shared by all tenants. A watch feeds it, and so do
+ * the results of our own writes, which lets a writer read its write at once. Resource versions keep the
+ * two in order: an object never goes back to an older state.
+ */
+export class Cache<T extends ClusterObject> {
+  readonly kind: Kind<T>;
+  readonly scope: Scope;
+  readonly #trim: (object: T) => T;
+  readonly #namespaces = new Map<string, Map<string, T>>();
+  readonly #listeners: Listeners<[Change<T>]>;
+  /** The version up to which the watch has told us everything. */
+  #watched = 0;
+  /** UIDs that we deleted and the watch has yet to: its older news of them must not revive them. */
+  readonly #deleted = new Set<string>();
+  /** Namespaces listed on their own, ahead of the watch, with the version of that list. */
+  readonly #listedAhead = new Map<string, number>();
+  /** For each list under way, the UIDs that we have written since it began. */
+  readonly #writtenDuringList = new Set<Set<string>>();
+
+  constructor(kind: Kind<T>, log: Logger, options: CacheOptions<T> = {}) {
+    this.kind = kind;
+    this.scope = options.scope ?? {};
+    this.#trim = (object) => withoutBulk(options.trim?.(object) ?? object);
+    this.#listeners = new Listeners((err) => log.error({ err, kind: kind.kind }, 'a cache listener failed'));
+  }
+
+  /** Objects that have no namespace are under `''`. */
+  get(namespace: string, name: string): T | undefined {
+    return this.#namespaces.get(namespace)?.get(name);
+  }
+
+  in(namespace: string): T[] {
+    return [...(this.#namespaces.get(namespace)?.values() ?? [])];
+  }
+
+  countIn(namespace: string): number {
+    return this.#namespaces.get(namespace)?.size ?? 0;
+  }
+
+  all(): T[] {
+    return [...this.#namespaces.keys()].flatMap((namespace) => this.in(namespace));
+  }
+
+  /** The listener runs synchronously, after the change is visible. */
+  onChange(listener: (change: Change<T>) => void): Cancel {
+    return this.#listeners.add(listener);
+  }
+
+  applyEvent(event: WatchEvent<T>): void {
+    const version = versionOf(event.object);
+    if (event.type !== 'BOOKMARK') {
+      const { namespace = '', name, uid } = event.object.metadata;
+      const known = this.get(namespace, name);
+      if (event.type === 'DELETED') {
+        this.#deleted.delete(uid);
+        if (known && versionOf(known) <= version) this.#remove(known);
+      } else if (!this.#deleted.has(uid) && version > this.#knownUpTo(namespace)) {
+        this.#putIfNewer(event.object);
+      }
+    }
+    this.#advanceTo(version);
+  }
+
+  applyWrite(object: T): void {
+    const { namespace = '', uid } = object.metadata;
+    if (!inScope(object, this.scope)) {
+      this.applyDeletion(object.metadata);
+    } else if (versionOf(object) > this.#knownUpTo(namespace)) {
+      for (const written of this.#writtenDuringList) written.add(uid);
+      this.#deleted.delete(uid);
+      this.#putIfNewer(object);
+    }
+  }
+
+  applyDeletion({ namespace = '', name, uid }: ObjectRef): void {
+    const known = this.get(namespace, name);
+    if (!known || known.metadata.uid !== uid) return;
+    this.#deleted.add(uid);
+    this.#remove(known);
+  }
+
+  /** Replaces everything with a fresh list, reporting what differs. Resolves to the list's version. */
+  async reload(list: () => Promise<Listing<T>>): Promise<string> {
+    return this.#withListing(list, ({ items, resourceVersion }, written) => {
+      const listed = new Set(items.map((item) => item.metadata.uid));
+      for (const uid of this.#deleted) if (!listed.has(uid) && !written.has(uid)) this.#deleted.delete(uid);
+      this.#replace(this.all(), items, Number(resourceVersion), written);
+      this.#advanceTo(Number(resourceVersion));
+    });
+  }
+
+  /** Brings one namespace up to date now, however far behind the watch may be. */
+  async reloadNamespace(namespace: string, list: () => Promise<Listing<T>>): Promise<void> {
+    await this.#withListing(list, ({ items, resourceVersion }, written) => {
+      if (Number(resourceVersion) <= this.#watched) return;
+      this.#listedAhead.set(namespace, Number(resourceVersion));
+      this.#replace(this.in(namespace), items, Number(resourceVersion), written);
+    });
+  }
+
+  async #withListing(
+    list: () => Promise<Listing<T>>,
+    apply: (listing: Listing<T>, written: Set<string>) => void,
+  ): Promise<string> {
+    const written = new Set<string>();
+    this.#writtenDuringList.add(written);
+    try {
+      const listing = await list();
+      apply(listing, written);
+      return listing.resourceVersion;
+    } finally {
+      this.#writtenDuringList.delete(written);
+    }
+  }
+
+  #replace(held: T[], items: T[], version: number, written: Set<string>): void {
+    const listed = new Set(items.map((item) => item.metadata.uid));
+    // Only a write that raced the list outranks it. Otherwise the list wins even with a lower version,
+    // as after a restore of the cluster's database.
+    const outranks = (known: T): boolean => written.has(known.metadata.uid) && versionOf(known) > version;
+    for (const known of held) {
+      if (!listed.has(known.metadata.uid) && !outranks(known)) this.#remove(known);
+    }
+    for (const item of items) {
+      const known = this.get(item.metadata.namespace ?? '', item.metadata.name);
+      const keep = known && (outranks(known) || versionOf(known) === versionOf(item));
+      if (!keep && !this.#deleted.has(item.metadata.uid)) this.#put(item, known);
+    }
+  }
+
+  #knownUpTo(namespace: string): number {
+    return this.#listedAhead.get(namespace) ?? this.#watched;
+  }
+
+  #advanceTo(version: number): void {
+    this.#watched = version;
+    for (const [namespace, listed] of this.#listedAhead)
+      if (listed <= version) this.#listedAhead.delete(namespace);
+  }
+
+  #putIfNewer(object: T): void {
+    const known = this.get(object.metadata.namespace ?? '', object.metadata.name);
+    if (!known || versionOf(known) < versionOf(object)) this.#put(object, known);
+  }
+
+  #put(whole: T, known: T | undefined): void {
+    // A successor of the same name is reported as a deletion and a creation.
+    const previous = known?.metadata.uid === whole.metadata.uid ? known : undefined;
+    if (known && !previous) this.#remove(known);
+    const object = this.#trim(whole);
+    const { namespace = '', name } = object.metadata;
+    this.#namespaces.set(
+      namespace,
+      (this.#namespaces.get(namespace) ?? new Map<string, T>()).set(name, object),
+    );
+    this.#listeners.emit({ object, current: object, previous });
+  }
+
+  #remove(object: T): void {
+    const { namespace = '', name } = object.metadata;
+    this.#namespaces.get(namespace)?.delete(name);
+    if (this.countIn(namespace) === 0) this.#namespaces.delete(namespace);
+    this.#listeners.emit({ object, current: undefined, previous: object });
+  }
+}

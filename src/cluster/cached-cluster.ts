@@ -1,0 +1,108 @@
+import type { Basics } from '../lib/basics.ts';
+import type { MergePatch } from '../lib/json.ts';
+import { Cache, type CacheOptions } from './cache.ts';
+import type { Cluster, Listing, ObjectRef, PatchOptions, RequestOptions, Scope } from './cluster.ts';
+import type { Kind } from './kinds.ts';
+import { ListWatch, type WatchHealth } from './list-watch.ts';
+import type { ClusterObject, Draft } from './objects.ts';
+
+/**
+ * The cluster as the rest of the server uses it: it owns every watch, and the result of each write is
+ * in the caches before the writer goes on.
+ */
+export class CachedCluster implements Omit<Cluster, 'watch'> {
+  readonly #basics: Basics;
+  readonly #backend: Cluster;
+  readonly #caches = new Map<Kind, Array<Cache<ClusterObject>>>();
+  readonly #watches: Array<ListWatch<ClusterObject>> = [];
+
+  constructor(basics: Basics, backend: Cluster) {
+    this.#basics = basics;
+    this.#backend = backend;
+  }
+
+  /** Declares a cache. All of them are declared before `start`, so that no tenant ever adds a watch. */
+  cache<T extends ClusterObject>(kind: Kind<T>, options?: CacheOptions<T>): Cache<T> {
+    const cache = new Cache(kind, this.#basics.log, options);
+    // The map is keyed by kind, so a cache is only ever handed objects of its own type.
+    const untyped = cache as unknown as Cache<ClusterObject>;
+    this.#caches.set(kind, [...this.#cachesOf(kind), untyped]);
+    this.#watches.push(new ListWatch(this.#basics, this.#backend, untyped));
+    return cache;
+  }
+
+  /** Resolves when every cache has synced, however long that takes. */
+  async start(): Promise<void> {
+    await Promise.all(this.#watches.map((watch) => watch.start()));
+  }
+
+  watchHealth(): WatchHealth[] {
+    return this.#watches.map((watch) => watch.health);
+  }
+
+  /** Makes every cache current for one namespace, without relying on its watch. */
+  async reloadNamespace(namespace: string): Promise<void> {
+    const { signal } = this.#basics;
+    const caches = [...this.#caches.values()].flat().filter((cache) => cache.kind.namespaced);
+    await Promise.all(
+      caches.map((cache) =>
+        cache.reloadNamespace(namespace, () =>
+          this.list(cache.kind, { ...cache.scope, namespace }, { signal }),
+        ),
+      ),
+    );
+  }
+
+  get<T extends ClusterObject>(
+    kind: Kind<T>,
+    ref: ObjectRef,
+    options?: RequestOptions,
+  ): Promise<T | undefined> {
+    return this.#backend.get(kind, ref, options);
+  }
+
+  list<T extends ClusterObject>(kind: Kind<T>, scope: Scope, options?: RequestOptions): Promise<Listing<T>> {
+    return this.#backend.list(kind, scope, options);
+  }
+
+  async create<T extends ClusterObject>(
+    kind: Kind<T>,
+    draft: Draft<T>,
+    options?: RequestOptions,
+  ): Promise<T> {
+    return this.#written(kind, await this.#backend.create(kind, draft, options));
+  }
+
+  async update<T extends ClusterObject>(kind: Kind<T>, object: T, options?: RequestOptions): Promise<T> {
+    return this.#written(kind, await this.#backend.update(kind, object, options));
+  }
+
+  async patch<T extends ClusterObject>(
+    kind: Kind<T>,
+    ref: ObjectRef,
+    patch: MergePatch<NoInfer<T>>,
+    options?: PatchOptions,
+  ): Promise<T> {
+    return this.#written(kind, await this.#backend.patch(kind, ref, patch, options));
+  }
+
+  async delete<T extends ClusterObject>(
+    kind: Kind<T>,
+    ref: ObjectRef & { uid: string },
+    options?: RequestOptions,
+  ): Promise<T | undefined> {
+    const lingering = await this.#backend.delete(kind, ref, options);
+    if (lingering) return this.#written(kind, lingering);
+    for (const cache of this.#cachesOf(kind)) cache.applyDeletion(ref);
+    return undefined;
+  }
+
+  #written<T extends ClusterObject>(kind: Kind<T>, object: T): T {
+    for (const cache of this.#cachesOf(kind)) cache.applyWrite(object);
+    return object;
+  }
+
+  #cachesOf(kind: Kind): Array<Cache<ClusterObject>> {
+    return this.#caches.get(kind) ?? [];
+  }
+}

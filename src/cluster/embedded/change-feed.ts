@@ -1,0 +1,57 @@
+import { EventEmitter, on } from 'node:events';
+import { ClusterError, inScope, type Scope, type WatchEvent } from '../cluster.ts';
+import type { ClusterObject } from '../objects.ts';
+import type { StoredChange } from './object-store.ts';
+
+export interface FeedChange extends StoredChange {
+  readonly previous: ClusterObject | undefined;
+}
+
+/** Watches here never break, so the history only has to bridge the moment between a list and its watch. */
+const historyLength = 100;
+
+/** Delivers committed changes to watches. */
+export class ChangeFeed {
+  readonly #live = new EventEmitter();
+  readonly #history: FeedChange[] = [];
+  /** The newest revision that is no longer in the history. */
+  #forgotten: number;
+
+  constructor(revision: number) {
+    this.#forgotten = revision;
+  }
+
+  publish(change: FeedChange): void {
+    this.#history.push(change);
+    if (this.#history.length > historyLength) this.#forgotten = this.#history.shift()?.revision ?? 0;
+    this.#live.emit(change.resource, change);
+  }
+
+  watch<T>(resource: string, scope: Scope, after: number, signal: AbortSignal): AsyncIterable<WatchEvent<T>> {
+    if (after < this.#forgotten) throw new ClusterError('Expired', `Resource version ${after} is too old.`);
+    const missed = this.#history.filter((change) => change.revision > after && change.resource === resource);
+    return eventsOf<T>(missed, on(this.#live, resource, { signal }), scope, signal);
+  }
+}
+
+async function* eventsOf<T>(
+  missed: FeedChange[],
+  live: AsyncIterable<FeedChange[]>,
+  scope: Scope,
+  signal: AbortSignal,
+): AsyncGenerator<WatchEvent<T>> {
+  try {
+    yield* missed.splice(0).flatMap((change) => asSeenFrom<T>(scope, change));
+    for await (const changes of live) yield* changes.flatMap((change) => asSeenFrom<T>(scope, change));
+  } catch (error) {
+    if (!signal.aborted) throw error;
+  }
+}
+
+/** An object that enters or leaves a watch's scope is added or deleted, as far as that watch goes. */
+function asSeenFrom<T>(scope: Scope, { object, previous, deleted }: FeedChange): Array<WatchEvent<T>> {
+  const was = previous !== undefined && inScope(previous, scope);
+  const is = !deleted && inScope(object, scope);
+  if (is) return [{ type: was ? 'MODIFIED' : 'ADDED', object: object as T }];
+  return was ? [{ type: 'DELETED', object: object as T }] : [];
+}

@@ -1,0 +1,99 @@
+// The fission.io/v1 objects, with Fission's own spelling. Anyone with kubectl can write them, so
+// whatever the CRDs do not require is optional here.
+import type { V1Container, V1PodSpec, V1ResourceRequirements } from '@kubernetes/client-node';
+import type { ClusterObject, StringMap } from './objects.ts';
+
+export interface Reference {
+  name: string;
+  namespace: string;
+}
+
+export interface Environment extends ClusterObject {
+  spec: {
+    version: number;
+    runtime: { image: string; container?: Partial<V1Container> | null; podspec?: V1PodSpec | null };
+    poolsize?: number;
+    resources?: V1ResourceRequirements;
+    terminationGracePeriod?: number;
+    allowedFunctionsPerContainer?: string;
+    keeparchive?: boolean;
+    imagepullsecret?: string;
+  };
+}
+
+export interface Archive {
+  type?: string;
+  /** Base64. */
+  literal?: string;
+  url?: string;
+  checksum?: { type?: string; sum?: string };
+}
+
+export interface Package extends ClusterObject {
+  spec: { environment: Reference; source?: Archive; deployment?: Archive };
+  status?: { buildstatus?: string; buildlog?: string; lastUpdateTimestamp?: string | null };
+}
+
+export interface ExecutionStrategy {
+  ExecutorType?: string;
+  MinScale?: number;
+  MaxScale?: number;
+  TargetCPUPercent?: number;
+  SpecializationTimeout?: number;
+  hpaMetrics?: object[] | null;
+  hpaBehavior?: object | null;
+}
+
+export interface FissionFunction extends ClusterObject {
+  spec: {
+    environment: Reference;
+    package: { packageref?: Partial<Reference> & { resourceversion?: string }; functionName?: string };
+    secrets?: Reference[] | null;
+    configmaps?: Reference[] | null;
+    resources?: V1ResourceRequirements;
+    InvokeStrategy: { StrategyType?: string; ExecutionStrategy?: ExecutionStrategy };
+    functionTimeout?: number;
+    idletimeout?: number;
+    concurrency?: number;
+    requestsPerPod?: number;
+    onceOnly?: boolean;
+    retainPods?: number;
+    podspec?: V1PodSpec | null;
+  };
+}
+
+export interface FunctionReference {
+  type: string;
+  name: string;
+  functionweights?: Record<string, number> | null;
+}
+
+export interface HttpTrigger extends ClusterObject {
+  spec: {
+    functionref: FunctionReference;
+    relativeurl?: string;
+    prefix?: string | null;
+    keepPrefix?: boolean;
+    methods?: string[] | null;
+    method?: string;
+    host?: string;
+    createingress?: boolean;
+    ingressconfig?: { annotations?: StringMap | null; path?: string; host?: string; tls?: string };
+  };
+}
+
+export interface TimeTrigger extends ClusterObject {
+  spec: { cron: string; functionref: FunctionReference; method?: string; subpath?: string };
+}
+
+/** The functions that a trigger calls, each with its share of the calls. */
+export function weightsOf(reference: FunctionReference): Array<[name: string, weight: number]> {
+  return reference.type === 'function-weights'
+    ? Object.entries(reference.functionweights ?? {})
+    : [[reference.name, 1]];
+}
+
+export function methodsOf({ spec }: Pick<HttpTrigger, 'spec'>): string[] {
+  const methods = [...(spec.methods ?? []), ...(spec.method ? [spec.method] : [])];
+  return [...new Set(methods.map((method) => method.toUpperCase()))];
+}

@@ -1,0 +1,61 @@
+import type { Environment, FissionFunction, HttpTrigger, Package, TimeTrigger } from './fission.ts';
+import type {
+  Binding,
+  ClusterEvent,
+  ClusterObject,
+  ClusterRole,
+  LimitRange,
+  Namespace,
+  NetworkPolicy,
+  ResourceQuota,
+  Secret,
+  ServiceAccount,
+} from './objects.ts';
+
+export interface Kind<T extends ClusterObject = ClusterObject> {
+  readonly apiVersion: string;
+  readonly kind: string;
+  readonly plural: string;
+  /** The plural with its API group, as kubectl and quotas name it: `functions.fission.io`. */
+  readonly resource: string;
+  readonly namespaced: boolean;
+  /** Only carries the object type; never set. */
+  readonly shape?: T;
+}
+
+function kind<T extends ClusterObject>(apiVersion: string, name: string, plural: string): Kind<T> {
+  const group = apiVersion.includes('/') ? `.${apiVersion.split('/')[0]}` : '';
+  return { apiVersion, kind: name, plural, resource: plural + group, namespaced: true };
+}
+
+function clusterKind<T extends ClusterObject>(apiVersion: string, name: string, plural: string): Kind<T> {
+  return { ...kind<T>(apiVersion, name, plural), namespaced: false };
+}
+
+const rbac = 'rbac.authorization.k8s.io/v1';
+export const fissionApi = 'fission.io/v1';
+
+export const kinds = {
+  namespace: clusterKind<Namespace>('v1', 'Namespace', 'namespaces'),
+  serviceAccount: kind<ServiceAccount>('v1', 'ServiceAccount', 'serviceaccounts'),
+  secret: kind<Secret>('v1', 'Secret', 'secrets'),
+  event: kind<ClusterEvent>('v1', 'Event', 'events'),
+  resourceQuota: kind<ResourceQuota>('v1', 'ResourceQuota', 'resourcequotas'),
+  limitRange: kind<LimitRange>('v1', 'LimitRange', 'limitranges'),
+  networkPolicy: kind<NetworkPolicy>('networking.k8s.io/v1', 'NetworkPolicy', 'networkpolicies'),
+  clusterRole: clusterKind<ClusterRole>(rbac, 'ClusterRole', 'clusterroles'),
+  roleBinding: kind<Binding>(rbac, 'RoleBinding', 'rolebindings'),
+  clusterRoleBinding: clusterKind<Binding>(rbac, 'ClusterRoleBinding', 'clusterrolebindings'),
+  environment: kind<Environment>(fissionApi, 'Environment', 'environments'),
+  package: kind<Package>(fissionApi, 'Package', 'packages'),
+  function: kind<FissionFunction>(fissionApi, 'Function', 'functions'),
+  httpTrigger: kind<HttpTrigger>(fissionApi, 'HTTPTrigger', 'httptriggers'),
+  timeTrigger: kind<TimeTrigger>(fissionApi, 'TimeTrigger', 'timetriggers'),
+} as const;
+
+/** Kinds that a cluster has only if Fission's own CRDs are installed. Tenantry does not act on them. */
+export const unsupportedFissionKinds: readonly Kind[] = [
+  kind(fissionApi, 'KubernetesWatchTrigger', 'kuberneteswatchtriggers'),
+  kind(fissionApi, 'MessageQueueTrigger', 'messagequeuetriggers'),
+  kind(fissionApi, 'CanaryConfig', 'canaryconfigs'),
+];

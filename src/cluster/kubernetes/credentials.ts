@@ -1,0 +1,99 @@
+import { readFileSync } from 'node:fs';
+import type { Agent, RequestOptions } from 'node:https';
+import { delimiter, dirname, resolve } from 'node:path';
+import type { KubeConfig } from '@kubernetes/client-node';
+import type { Clock } from '../../lib/clock.ts';
+
+export interface Access {
+  readonly server: string;
+  readonly options: Pick<RequestOptions, 'agent' | 'auth' | 'headers'>;
+}
+
+export interface CredentialSource {
+  /** A path, or several as in `KUBECONFIG`. Without one, the pod's own service account is used. */
+  readonly kubeconfig: string | undefined;
+}
+
+/** Projected tokens and exec plugins' tokens rotate; this is how stale ours may get. */
+const maxAgeMs = 60_000;
+
+/**
+ * How to reach the API server and prove who we are. The official client reads the kubeconfig, so exec
+ * plugins, client certificates and proxies work as they do for it.
+ */
+export class Credentials {
+  readonly #clock: Clock;
+  readonly #source: CredentialSource;
+  #current: { access: Promise<Access>; readAt: number } | undefined;
+  #connections: { identity: string; agent: Agent } | undefined;
+
+  constructor(clock: Clock, source: CredentialSource) {
+    this.#clock = clock;
+    this.#source = source;
+  }
+
+  get(): Promise<Access> {
+    if (!this.#current || Math.abs(this.#clock.now() - this.#current.readAt) > maxAgeMs) {
+      const access = this.#read();
+      access.catch(() => this.forget());
+      this.#current = { access, readAt: this.#clock.now() };
+    }
+    return this.#current.access;
+  }
+
+  /** Makes the next request read everything again. */
+  forget(): void {
+    this.#current = undefined;
+  }
+
+  async #read(): Promise<Access> {
+    const config = await loadConfig(this.#source.kubeconfig);
+    const cluster = config.getCurrentCluster();
+    if (!cluster) throw new Error('the kubeconfig has no current context');
+    const options: RequestOptions = {};
+    await config.applyToHTTPSOptions(options);
+
+    // The client makes a new agent each time, without keep-alive. Share one while it stays valid.
+    const identity = JSON.stringify([cluster, String(options.ca), String(options.cert)]);
+    if (this.#connections?.identity !== identity) {
+      this.#connections = { identity, agent: Object.assign(options.agent as Agent, { keepAlive: true }) };
+    }
+    const { auth, headers } = options;
+    return {
+      server: cluster.server.replace(/\/+$/, ''),
+      options: { agent: this.#connections.agent, auth, headers },
+    };
+  }
+}
+
+async function loadConfig(kubeconfig: string | undefined): Promise<KubeConfig> {
+  // Imported here because it costs half a second and 70 MB, which the embedded backend need not pay.
+  const client = await import('@kubernetes/client-node');
+  const config = new client.KubeConfig();
+  if (kubeconfig === undefined) {
+    config.loadFromCluster();
+    return config;
+  }
+  for (const path of kubeconfig.split(delimiter).filter(Boolean)) {
+    const file = new client.KubeConfig();
+    file.loadFromFile(path);
+    // The client overlooks `tokenFile`, which kubectl honours.
+    const raw = client.loadYaml<{ users?: Array<{ name: string; user?: { tokenFile?: string } }> }>(
+      readFileSync(path, 'utf8'),
+    );
+    file.users = file.users.map((user) => {
+      const tokenFile = raw.users?.find(({ name }) => name === user.name)?.user?.tokenFile;
+      return tokenFile
+        ? { ...user, token: readFileSync(resolve(dirname(path), tokenFile), 'utf8').trim() }
+        : user;
+    });
+    // As for kubectl, the first file to define something wins.
+    config.loadFromOptions({
+      clusters: [...config.clusters, ...file.clusters],
+      contexts: [...config.contexts, ...file.contexts],
+      users: [...config.users, ...file.users],
+      currentContext: config.currentContext || file.currentContext,
+    });
+  }
+  return config;
+}

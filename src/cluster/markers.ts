@@ -1,0 +1,54 @@
+// Every label and annotation that Tenantry reads or writes. They are stored with users' data: add to
+// them freely, but never rename one or change its meaning.
+import type { DraftMeta } from './objects.ts';
+
+export const labels = {
+  /** `true` on a namespace makes it a tenant. */
+  managed: 'fission.io/managed',
+  /** `fission-console` on a login's namespace. */
+  console: 'managed-by',
+  /** `tenantry` on the objects that we made, and may therefore repair and delete. */
+  madeBy: 'app.kubernetes.io/managed-by',
+  /** On the packages and the trigger that were made for a function: its name. */
+  function: 'tenantry.io/function',
+  /** `true` on an environment that was made for a language, and goes with its last function. */
+  automatic: 'tenantry.io/automatic',
+} as const;
+
+export const annotations = {
+  // On a Namespace.
+  created: 'tenantry.io/created',
+  onboarded: 'tenantry.io/onboarded',
+  detached: 'tenantry.io/detached',
+  suspended: 'tenantry.io/suspended',
+  ownerIssuer: 'tenantry.io/owner-issuer',
+  ownerSubject: 'tenantry.io/owner-subject',
+  /** A JSON object of limits that differ from the defaults. Its presence asks for a quota. */
+  quota: 'tenantry.io/quota',
+  phase: 'tenantry.io/phase',
+
+  /** On any object: what is wrong with it. */
+  lastError: 'tenantry.io/last-error',
+  /** On a Function: the revision that `lastError` is about. */
+  failedRevision: 'tenantry.io/failed-revision',
+  expiresAt: 'tenantry.io/expires-at',
+  /** On an HTTPTrigger: `public` or `private`. */
+  visibility: 'tenantry.io/visibility',
+  /** On an Environment: `true` runs Tenantry's own host in place of Fission's stock image. */
+  builtInHost: 'tenantry.io/built-in-host',
+  /** On a Package: `code` or `archive`. */
+  sourceType: 'tenantry.io/source-type',
+} as const;
+
+export const madeByUs = { [labels.madeBy]: 'tenantry' } as const;
+
+export function isOurs({ metadata }: { metadata: DraftMeta }): boolean {
+  return metadata.labels?.[labels.madeBy] === 'tenantry';
+}
+
+export function annotationOf(
+  { metadata }: { metadata: DraftMeta },
+  key: keyof typeof annotations,
+): string | undefined {
+  return metadata.annotations?.[annotations[key]];
+}

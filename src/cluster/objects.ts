@@ -1,0 +1,87 @@
+export type StringMap = Record<string, string>;
+
+export interface OwnerReference {
+  apiVersion: string;
+  kind: string;
+  name: string;
+  uid: string;
+}
+
+/** The metadata that an object's writer gives. */
+export interface DraftMeta {
+  name: string;
+  namespace?: string;
+  labels?: StringMap;
+  annotations?: StringMap;
+  ownerReferences?: OwnerReference[];
+}
+
+export interface ObjectMeta extends DraftMeta {
+  uid: string;
+  resourceVersion: string;
+  creationTimestamp: string;
+  deletionTimestamp?: string;
+}
+
+export interface ClusterObject {
+  apiVersion?: string;
+  kind?: string;
+  metadata: ObjectMeta;
+}
+
+/** An object that is yet to be created. */
+export type Draft<T extends ClusterObject> = Omit<T, 'metadata'> & { metadata: DraftMeta };
+
+export interface Condition {
+  type: string;
+  status: string;
+  reason?: string;
+  message?: string;
+}
+
+export interface Namespace extends ClusterObject {
+  status?: { conditions?: Condition[] };
+}
+
+export interface ServiceAccount extends ClusterObject {
+  automountServiceAccountToken?: boolean;
+}
+
+export interface Secret extends ClusterObject {
+  /** Values are base64. */
+  data?: StringMap;
+}
+
+export interface ClusterRole extends ClusterObject {
+  rules?: Array<{ apiGroups: string[]; resources: string[]; verbs: string[] }>;
+}
+
+/** A RoleBinding or a ClusterRoleBinding. */
+export interface Binding extends ClusterObject {
+  roleRef: { apiGroup: string; kind: string; name: string };
+  subjects?: Array<{ kind: string; name: string; namespace?: string }>;
+}
+
+export interface ResourceQuota extends ClusterObject {
+  spec?: { hard?: StringMap };
+  status?: { hard?: StringMap; used?: StringMap };
+}
+
+export interface LimitRange extends ClusterObject {
+  spec?: { limits?: Array<{ type: string; default?: StringMap; defaultRequest?: StringMap }> };
+}
+
+export interface NetworkPolicy extends ClusterObject {
+  spec?: { podSelector: object; policyTypes: string[]; ingress?: object[]; egress?: object[] };
+}
+
+export interface ClusterEvent extends ClusterObject {
+  involvedObject: OwnerReference & { namespace?: string };
+  type: 'Normal' | 'Warning';
+  reason: string;
+  message: string;
+  source: { component: string };
+  firstTimestamp: string;
+  lastTimestamp: string;
+  count: number;
+}

@@ -1,0 +1,26 @@
+import { sha256 } from '../lib/json.ts';
+import type { Archive, Package } from './fission.ts';
+import type { ClusterObject, ObjectMeta } from './objects.ts';
+
+const lastApplied = 'kubectl.kubernetes.io/last-applied-configuration';
+
+/** Drops the bookkeeping of the API server and kubectl, which is often larger than the object. */
+export function withoutBulk<T extends ClusterObject>(object: T): T {
+  const whole: ObjectMeta & { managedFields?: unknown } = object.metadata;
+  if (!whole.managedFields && !whole.annotations?.[lastApplied]) return object;
+  const { managedFields: _fields, ...metadata } = whole;
+  const { [lastApplied]: _applied, ...annotations } = metadata.annotations ?? {};
+  return { ...object, metadata: metadata.annotations ? { ...metadata, annotations } : metadata };
+}
+
+/** Keeps code out of memory: a literal gives way to its checksum, which still identifies it. */
+export function withoutLiterals(pkg: Package): Package {
+  const trim = (archive: Archive | undefined): Archive | undefined =>
+    archive?.literal
+      ? { type: 'literal', checksum: { type: 'sha256', sum: sha256(Buffer.from(archive.literal, 'base64')) } }
+      : archive;
+  return {
+    ...pkg,
+    spec: { ...pkg.spec, source: trim(pkg.spec.source), deployment: trim(pkg.spec.deployment) },
+  };
+}

@@ -1,0 +1,124 @@
+import { createServer, IncomingMessage, type Server, ServerResponse } from 'node:http';
+import type { AddressInfo, Socket } from 'node:net';
+import type { Logger } from 'pino';
+import { codeOf, messageOf, StartError } from './errors.ts';
+
+export interface HttpHandlers {
+  request(request: IncomingMessage, response: ServerResponse): void | Promise<void>;
+  /** Returns true if it has taken the socket. Otherwise `request` is called, and may still upgrade it. */
+  upgrade?(request: IncomingMessage, socket: Socket, head: Buffer): boolean;
+}
+
+const upgradeOffered = Symbol('upgradeOffered');
+
+/** Makes Node.js treat any upgrade but WebSocket, such as a client's offer of h2c, as a plain request. */
+class Request extends IncomingMessage {
+  declare [upgradeOffered]: boolean;
+
+  get upgrade(): boolean {
+    return this[upgradeOffered] && this.headers.upgrade?.toLowerCase() === 'websocket';
+  }
+
+  set upgrade(offered: boolean) {
+    this[upgradeOffered] = offered;
+  }
+}
+
+export function wantsWebSocket(request: IncomingMessage): boolean {
+  return request instanceof Request && request.upgrade;
+}
+
+export function sendJson(
+  response: ServerResponse,
+  status: number,
+  body: object,
+  headers?: Record<string, string>,
+): void {
+  const text = `${JSON.stringify(body)}\n`;
+  const type = { 'content-type': 'application/json; charset=utf-8', 'x-content-type-options': 'nosniff' };
+  response.writeHead(status, { ...type, 'content-length': Buffer.byteLength(text), ...headers }).end(text);
+}
+
+export function pathOf(url: string): string {
+  const query = url.indexOf('?');
+  return query < 0 ? url : url.slice(0, query);
+}
+
+/** One HTTP port that can stop gracefully. */
+export class HttpListener {
+  readonly #log: Logger;
+  readonly #handlers: HttpHandlers;
+  readonly #server: Server;
+  readonly #upgraded = new Set<Socket>();
+  #draining = false;
+
+  constructor(log: Logger, handlers: HttpHandlers) {
+    this.#log = log;
+    this.#handlers = handlers;
+    // Longer than the 60 s after which load balancers drop an idle connection, so that they close first.
+    this.#server = createServer(
+      { IncomingMessage: Request, keepAliveTimeout: 65_000 },
+      (request, response) => {
+        response.on('close', this.#closeIdleIfDraining);
+        this.#handle(request, response);
+      },
+    );
+    this.#server.on('upgrade', (request, socket, head) => this.#upgrade(request, socket as Socket, head));
+  }
+
+  /** Resolves to the port, which matters when 0 was asked for. `setting` is named if it is taken. */
+  listen(host: string, port: number, setting: string): Promise<number> {
+    return new Promise((resolve, reject) => {
+      this.#server.once('error', (error) => {
+        const taken = `Port ${port} on ${host} is already in use. Stop what uses it, or set ${setting}.`;
+        const other = `Cannot listen on ${host}:${port}: ${messageOf(error)}`;
+        reject(new StartError(codeOf(error) === 'EADDRINUSE' ? taken : other));
+      });
+      this.#server.listen({ host, port, backlog: 4096 }, () =>
+        resolve((this.#server.address() as AddressInfo).port),
+      );
+    });
+  }
+
+  /** Takes no more connections, and resolves when the requests in flight have been answered. */
+  drain(): Promise<void> {
+    this.#draining = true;
+    // A WebSocket has no end to wait for.
+    for (const socket of this.#upgraded) socket.destroySoon();
+    return new Promise((resolve) => this.#server.close(() => resolve()));
+  }
+
+  destroy(): void {
+    this.#server.close().closeAllConnections();
+    for (const socket of this.#upgraded) socket.destroy();
+  }
+
+  readonly #closeIdleIfDraining = (): void => {
+    if (this.#draining) setImmediate(() => this.#server.closeIdleConnections());
+  };
+
+  #handle(request: IncomingMessage, response: ServerResponse): void {
+    const fail = (err: unknown): void => {
+      this.#log.error({ err }, 'a request failed');
+      if (response.headersSent) response.destroy();
+      else sendJson(response, 500, { error: 'Internal error.' });
+    };
+    try {
+      this.#handlers.request(request, response)?.catch(fail);
+    } catch (error) {
+      fail(error);
+    }
+  }
+
+  #upgrade(request: IncomingMessage, socket: Socket, head: Buffer): void {
+    this.#upgraded.add(socket);
+    socket.on('error', () => socket.destroy()).on('close', () => this.#upgraded.delete(socket));
+    if (this.#handlers.upgrade?.(request, socket, head)) return;
+    if (head.length > 0) socket.unshift(head);
+    const response = new ServerResponse(request);
+    response.shouldKeepAlive = false;
+    response.assignSocket(socket);
+    response.on('finish', () => socket.destroySoon());
+    this.#handle(request, response);
+  }
+}
