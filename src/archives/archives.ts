@@ -1,0 +1,75 @@
+import { randomUUID } from 'node:crypto';
+import type { Readable } from 'node:stream';
+import type { Archive } from '../cluster/fission.ts';
+import type { Installation } from '../cluster/installation.ts';
+import { sha256 } from '../lib/json.ts';
+import { sameSecret } from '../lib/secrets.ts';
+import type { ArchiveKey, ArchiveStore } from './archive-store.ts';
+
+/** Fission's webhook rejects larger literals. */
+const maxLiteralBytes = 256 * 1024 - 1;
+const archivePath = /\/archives\/([0-9a-f-]{36})\/([0-9a-f-]{36})\?signature=([\w-]+)$/;
+
+/** Turns code into a Package's archive and back: a literal if it is small, else a signed URL of ours. */
+export class Archives {
+  readonly #store: ArchiveStore;
+  readonly #installation: Installation;
+  readonly #gatewayUrl: () => string;
+
+  constructor(store: ArchiveStore, installation: Installation, gatewayUrl: () => string) {
+    this.#store = store;
+    this.#installation = installation;
+    this.#gatewayUrl = gatewayUrl;
+  }
+
+  async pack(namespaceUid: string, content: Buffer): Promise<Archive> {
+    const checksum = { type: 'sha256', sum: sha256(content) };
+    if (content.length <= maxLiteralBytes)
+      return { type: 'literal', literal: content.toString('base64'), checksum };
+    const key = { namespaceUid, id: randomUUID() };
+    await this.#store.put(key, content);
+    return { type: 'url', url: this.#urlOf(key), checksum };
+  }
+
+  /** The content of a literal, or of an archive that we stored for this namespace. */
+  async read(namespaceUid: string, archive: Archive | undefined): Promise<Buffer | undefined> {
+    if (archive?.literal) return Buffer.from(archive.literal, 'base64');
+    const key = this.#ownKey(namespaceUid, archive);
+    const stream = key && (await this.#store.open(key));
+    return stream && Buffer.concat(await stream.toArray());
+  }
+
+  /** Opens the archive that a signed URL names, for whoever holds that URL. */
+  async openSigned(url: string): Promise<Readable | undefined> {
+    const key = this.#keyOf(url);
+    return key && this.#store.open(key);
+  }
+
+  async discard(namespaceUid: string, archive: Archive | undefined): Promise<void> {
+    const key = this.#ownKey(namespaceUid, archive);
+    if (key) await this.#store.delete(key);
+  }
+
+  discardAll(namespaceUid: string): Promise<void> {
+    return this.#store.deleteAll(namespaceUid);
+  }
+
+  #urlOf(key: ArchiveKey): string {
+    return `${this.#gatewayUrl()}/archives/${key.namespaceUid}/${key.id}?signature=${this.#signatureOf(key)}`;
+  }
+
+  #signatureOf({ namespaceUid, id }: ArchiveKey): string {
+    return this.#installation.sign('archive', namespaceUid, id).toString('base64url');
+  }
+
+  #keyOf(url: string): ArchiveKey | undefined {
+    const [, namespaceUid, id, signature] = archivePath.exec(url) ?? [];
+    if (!namespaceUid || !id || !signature) return undefined;
+    return sameSecret(signature, this.#signatureOf({ namespaceUid, id })) ? { namespaceUid, id } : undefined;
+  }
+
+  #ownKey(namespaceUid: string, archive: Archive | undefined): ArchiveKey | undefined {
+    const key = this.#keyOf(archive?.url ?? '');
+    return key?.namespaceUid === namespaceUid ? key : undefined;
+  }
+}

@@ -1,0 +1,85 @@
+import { annotationOf, labels } from '../cluster/markers.ts';
+import type { Namespace, StringMap } from '../cluster/objects.ts';
+import { quotaOf } from './quota.ts';
+import type { NamespaceFacts } from './record.ts';
+
+export const removalStrategies = ['dispatch-remove', 'track-only'] as const;
+
+export interface TenancyPolicy {
+  /** Tenants by configuration, which need no label. */
+  readonly staticNamespaces: ReadonlySet<string>;
+  /** Under `track-only`, losing the label does not retire a tenant. */
+  readonly removalStrategy: (typeof removalStrategies)[number];
+  readonly defaultQuota: Readonly<StringMap>;
+}
+
+export function isLabelled(namespace: Namespace): boolean {
+  return namespace.metadata.labels?.[labels.managed] === 'true';
+}
+
+/** What a namespace, or its absence, means for tenancy. */
+export function factsOf(
+  name: string,
+  namespace: Namespace | undefined,
+  policy: TenancyPolicy,
+): NamespaceFacts | undefined {
+  const isStatic = policy.staticNamespaces.has(name);
+  if (!namespace) return isStatic ? missingStaticNamespace : undefined;
+
+  const onboardedAt = Date.parse(annotationOf(namespace, 'onboarded') ?? '');
+  const { warnings = [], ...standing } = standingOf(namespace, policy);
+  const quota = quotaOf(namespace, policy.defaultQuota);
+  return {
+    uid: namespace.metadata.uid,
+    source: isStatic ? 'ENV' : 'WATCHER',
+    ...standing,
+    terminating: namespace.metadata.deletionTimestamp ? describeTermination(namespace) : undefined,
+    onboardedAt: Number.isNaN(onboardedAt) ? undefined : onboardedAt,
+    owner: annotationOf(namespace, 'ownerSubject'),
+    settings: { suspended: annotationOf(namespace, 'suspended') === 'true', quota: quota.limits },
+    warnings: [...warnings, ...quota.warnings],
+  };
+}
+
+const staticReason = 'The namespace is static.';
+
+const missingStaticNamespace: NamespaceFacts = {
+  uid: '',
+  source: 'ENV',
+  standing: 'wanted',
+  reason: staticReason,
+  terminating: undefined,
+  onboardedAt: undefined,
+  owner: undefined,
+  settings: { suspended: false, quota: undefined },
+  warnings: [],
+};
+
+function standingOf(
+  namespace: Namespace,
+  policy: TenancyPolicy,
+): Pick<NamespaceFacts, 'standing' | 'reason'> & { warnings?: string[] } {
+  const isStatic = policy.staticNamespaces.has(namespace.metadata.name);
+  const onboarded = annotationOf(namespace, 'onboarded') !== undefined;
+  const detached = annotationOf(namespace, 'detached') !== undefined;
+  const label = `${labels.managed}=true`;
+
+  if (namespace.metadata.deletionTimestamp) {
+    const wasTenant = isStatic || isLabelled(namespace) || onboarded || detached;
+    return { standing: wasTenant ? 'former' : 'unrelated', reason: 'The namespace is being deleted.' };
+  }
+  if (isStatic) return { standing: 'wanted', reason: staticReason };
+  if (isLabelled(namespace)) return { standing: 'wanted', reason: `The namespace is labelled ${label}.` };
+  if (detached) return { standing: 'former', reason: 'The tenant was retired.' };
+  if (onboarded && policy.removalStrategy === 'track-only') {
+    const warning = `The namespace has lost its label ${label}. It is still served, as the removal strategy is track-only.`;
+    return { standing: 'wanted', reason: 'The namespace was onboarded before.', warnings: [warning] };
+  }
+  return { standing: onboarded ? 'former' : 'unrelated', reason: `The label ${label} was removed.` };
+}
+
+function describeTermination(namespace: Namespace): string {
+  const blockers = (namespace.status?.conditions ?? []).filter((condition) => condition.status === 'True');
+  const detail = blockers.map((condition) => condition.message ?? condition.type).join('; ');
+  return `The namespace is Terminating: ${detail || 'Kubernetes is deleting its contents.'}`;
+}

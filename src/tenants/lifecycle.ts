@@ -1,0 +1,138 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { NamespaceFacts, NamespaceRecord, Part, Phase } from './record.ts';
+
+/** A record, and what has been seen of its namespace; no facts means that the namespace is gone. */
+interface Situation {
+  readonly record: NamespaceRecord;
+  readonly facts: NamespaceFacts | undefined;
+}
+
+interface Rule {
+  readonly from: readonly Phase[];
+  readonly to: Phase;
+  /** The reason for the transition, if it is due. */
+  readonly when: (situation: Situation) => string | undefined;
+}
+
+const transitionsKept = 20;
+
+/** The first rule that applies is taken. A record begins, and begins again after REMOVED, in `firstRecord`. */
+const rules: readonly Rule[] = [
+  { from: ['DISCOVERED', 'REGISTERING', 'ACTIVE', 'FAILED'], to: 'DEREGISTERING', when: whyUnwanted },
+  { from: ['DISCOVERED'], to: 'REGISTERING', when: () => 'Registering its parts.' },
+  { from: ['REGISTERING', 'ACTIVE'], to: 'FAILED', when: ({ record }) => record.lastError },
+  {
+    from: ['REGISTERING', 'FAILED'],
+    to: 'ACTIVE',
+    when: ({ record }) =>
+      allParts(record, 'ACTIVE') && !record.lastError ? 'Every part is active.' : undefined,
+  },
+  {
+    from: ['DEREGISTERING'],
+    to: 'REMOVED',
+    when: (situation) =>
+      allParts(situation.record, 'REMOVED') && !ownFacts(situation)?.terminating
+        ? 'Every part is removed.'
+        : undefined,
+  },
+];
+
+function allParts(record: NamespaceRecord, state: Part['state']): boolean {
+  return record.parts.every((part) => part.state === state);
+}
+
+/** The facts, unless they are about a successor. A record with no UID takes the first that comes. */
+function ownFacts({ record, facts }: Situation): NamespaceFacts | undefined {
+  return record.uid === '' || record.uid === facts?.uid ? facts : undefined;
+}
+
+function whyUnwanted(situation: Situation): string | undefined {
+  const facts = ownFacts(situation);
+  if (!facts) return 'The namespace was deleted.';
+  return facts.standing === 'wanted' ? undefined : facts.reason;
+}
+
+/** The record after its next transition, if one is due. */
+export function nextRecord(
+  record: NamespaceRecord,
+  facts: NamespaceFacts | undefined,
+  now: number,
+): NamespaceRecord | undefined {
+  for (const rule of rules) {
+    const reason = rule.from.includes(record.phase) ? rule.when({ record, facts }) : undefined;
+    if (reason !== undefined) return withFacts(entering(record, rule.to, reason, now), facts);
+  }
+  return undefined;
+}
+
+/**
+ * The record that a namespace starts with, if it is due one. A former tenant met at start-up begins in
+ * DEREGISTERING, so that a removal that was cut short or missed is finished.
+ */
+export function firstRecord(
+  name: string,
+  facts: NamespaceFacts | undefined,
+  removed: NamespaceRecord | undefined,
+  partNames: readonly string[],
+  now: number,
+): NamespaceRecord | undefined {
+  if (!facts || facts.standing === 'unrelated') return undefined;
+  const known = removed?.uid === facts.uid;
+  if (facts.standing === 'former' && known) return undefined;
+  const phase = facts.standing === 'wanted' ? 'DISCOVERED' : 'DEREGISTERING';
+  // A new namespace of the same name inherits nothing, not even history.
+  const history = known ? removed.transitions.slice(1 - transitionsKept) : [];
+  const record: NamespaceRecord = {
+    name,
+    uid: facts.uid,
+    source: facts.source,
+    owner: facts.owner,
+    ...facts.settings,
+    phase,
+    parts: partNames.map((part) => ({
+      name: part,
+      state: 'PENDING',
+      attempts: 0,
+      warnings: [],
+      updatedAt: now,
+    })),
+    lastError: undefined,
+    warnings: [],
+    transitions: [
+      ...history,
+      { from: known ? 'REMOVED' : undefined, to: phase, at: now, reason: facts.reason },
+    ],
+    createdAt: facts.onboardedAt ?? now,
+    updatedAt: now,
+  };
+  return withFacts(record, facts);
+}
+
+function entering(record: NamespaceRecord, phase: Phase, reason: string, now: number): NamespaceRecord {
+  const transition = { from: record.phase, to: phase, at: now, reason };
+  return {
+    ...record,
+    phase,
+    transitions: [...record.transitions, transition].slice(-transitionsKept),
+    updatedAt: now,
+  };
+}
+
+/** The record with all that follows from its parts and the facts; the same value if that is nothing new. */
+export function withFacts(record: NamespaceRecord, seen: NamespaceFacts | undefined): NamespaceRecord {
+  const facts = ownFacts({ record, facts: seen });
+  const errors = record.parts.flatMap((part) => (part.lastError ? [`${part.name}: ${part.lastError}`] : []));
+  const warnings = [...(facts?.warnings ?? []), ...record.parts.flatMap((part) => part.warnings)];
+  if (facts?.uid === '') errors.push('The namespace does not exist. It is onboarded as soon as it does.');
+  if (facts?.terminating) (record.phase === 'REMOVED' ? warnings : errors).push(facts.terminating);
+
+  const derived = {
+    ...(facts && { uid: facts.uid, source: facts.source, owner: facts.owner, ...facts.settings }),
+    lastError: errors.join('; ') || undefined,
+    warnings,
+  };
+  const changed = Object.entries(derived).filter(
+    ([key, value]) => !isDeepStrictEqual(record[key as keyof NamespaceRecord], value),
+  );
+  return changed.length === 0 ? record : { ...record, ...Object.fromEntries(changed) };
+}

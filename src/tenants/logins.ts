@@ -1,0 +1,29 @@
+import { annotationOf } from '../cluster/markers.ts';
+import type { Namespace } from '../cluster/objects.ts';
+import { sha256 } from '../lib/json.ts';
+
+export interface Login {
+  readonly issuer: string;
+  readonly subject: string;
+}
+
+const loginNamespaceName = /^fission-([0-9a-f]{12})[0-9a-f]{4}$/;
+
+export function namespaceOfLogin({ subject }: Login): string {
+  return `fission-${sha256(subject).slice(0, 16)}`;
+}
+
+export function isLoginNamespace(name: string): boolean {
+  return loginNamespaceName.test(name);
+}
+
+export function isOwnedBy(namespace: Namespace, { issuer, subject }: Login): boolean {
+  return (
+    annotationOf(namespace, 'ownerIssuer') === issuer && annotationOf(namespace, 'ownerSubject') === subject
+  );
+}
+
+/** The path below which a tenant's routes live. */
+export function routePrefix(namespace: string): string {
+  return `/${loginNamespaceName.exec(namespace)?.[1] ?? namespace}`;
+}

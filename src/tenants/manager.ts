@@ -1,0 +1,179 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Basics } from '../lib/basics.ts';
+import { every, finishesWithin } from '../lib/clock.ts';
+import { firstRecord, nextRecord, withFacts } from './lifecycle.ts';
+import { type PartPolicy, PartRunner } from './part-runner.ts';
+import { isLive, type NamespaceFacts, type NamespaceRecord, type Part, partOf } from './record.ts';
+import { RecordStore } from './record-store.ts';
+import type { Subscriber } from './subscriber.ts';
+
+export interface ManagerOptions {
+  readonly parts: PartPolicy;
+  readonly healthCheckMs: number;
+  /** Bounds on REMOVED records that have nothing left behind them. Detached tenants do not count. */
+  readonly retention: { readonly ms: number; readonly count: number };
+}
+
+/**
+ * The one place that knows who is a tenant. It is told what namespaces look like, moves each record
+ * through the lifecycle, and has every subscriber do its part.
+ */
+export class NamespaceManager {
+  readonly records: RecordStore;
+  readonly #basics: Basics;
+  readonly #options: ManagerOptions;
+  readonly #runners: PartRunner[] = [];
+  readonly #facts = new Map<string, NamespaceFacts>();
+  /** Records that may be forgotten, oldest first, with the time since when. */
+  readonly #expendable = new Map<string, number>();
+
+  constructor(basics: Basics, options: ManagerOptions) {
+    this.#basics = basics;
+    this.#options = options;
+    this.records = new RecordStore(basics);
+    every(basics.clock, options.healthCheckMs, basics.signal, () => this.#checkHealth());
+  }
+
+  get subscriberNames(): string[] {
+    return this.#runners.map((runner) => runner.subscriber.name);
+  }
+
+  /** Subscribers are added before any namespace is observed, each after those that it waits for. */
+  subscribe(subscriber: Subscriber): void {
+    const { name, after = [] } = subscriber;
+    const unknown = after.find((other) => !this.subscriberNames.includes(other));
+    if (this.#facts.size > 0) throw new Error(`Subscriber ${name} must be added before the manager starts.`);
+    if (this.subscriberNames.includes(name)) throw new Error(`There is already a subscriber named ${name}.`);
+    if (unknown) throw new Error(`Subscriber ${name} waits for ${unknown}, which must be added first.`);
+    this.#runners.push(
+      new PartRunner(this.#basics, subscriber, this.#options.parts, {
+        record: (tenant) => this.records.get(tenant),
+        updatePart: (tenant, change) => this.#updatePart(tenant, subscriber, change),
+        dependents: () => this.#runnersAfter(name).map((runner) => runner.subscriber.name),
+      }),
+    );
+  }
+
+  /** Tells the manager how a namespace stands now; no facts means that it does not exist. */
+  observe(name: string, facts: NamespaceFacts | undefined): void {
+    if (facts) this.#facts.set(name, facts);
+    else this.#facts.delete(name);
+
+    const before = this.records.get(name);
+    const record = before && withFacts(before, facts);
+    if (before && record && record !== before && !nextRecord(record, facts, 0)) {
+      this.records.publish({ kind: 'UPDATED', record: { ...record, updatedAt: this.#basics.clock.now() } });
+    }
+    this.#advance(name);
+
+    const after = this.records.get(name);
+    if (before && after && isLive(before) && isLive(after) && !sameTenant(before, after)) {
+      for (const runner of this.#runners) runner.addAgain(name);
+    }
+  }
+
+  /** Runs every part now: active ones are checked, and failed ones do not wait for their retry. */
+  resync(name: string): void {
+    for (const runner of this.#runners) runner.runNow(name);
+  }
+
+  /** Has one part check a tenant, because something that it made may have changed. */
+  recheck(name: string, part: string): void {
+    if (this.records.get(name)) this.#runnerOf(part)?.nudge(name);
+  }
+
+  /** Has one part remove what it has found of its own in a namespace that is no tenant. */
+  removeLeftovers(name: string, part: string): void {
+    const facts = this.#facts.get(name);
+    if (!facts || facts.standing === 'wanted') return;
+    const createdAt = this.#basics.clock.now();
+    this.#runnerOf(part)?.accountFor({ name, uid: facts.uid, ...facts.settings, createdAt });
+  }
+
+  /**
+   * Resolves when every part has had its turn at the tenant, or at all of them, or when the time is up.
+   * Retries still to come do not count.
+   */
+  async caughtUp(name: string | undefined, limitMs: number): Promise<void> {
+    const inTurn = async (): Promise<void> => {
+      for (const runner of this.#runners) await runner.idle(name);
+    };
+    await finishesWithin(this.#basics.clock, limitMs, inTurn());
+  }
+
+  #advance(name: string): void {
+    const facts = this.#facts.get(name);
+    for (;;) {
+      const now = this.#basics.clock.now();
+      const current = this.records.get(name);
+      const record =
+        current && current.phase !== 'REMOVED'
+          ? nextRecord(withFacts(current, facts), facts, now)
+          : firstRecord(name, facts, current, this.subscriberNames, now);
+      if (!record) break;
+      this.records.publish({ kind: 'PHASE_CHANGED', record, previousPhase: record.transitions.at(-1)?.from });
+      for (const runner of this.#runners) {
+        if (record.phase === 'REGISTERING') runner.runNow(name);
+        if (record.phase === 'DEREGISTERING') runner.beginRemoval(name);
+      }
+    }
+    this.#trackRetention(name);
+  }
+
+  #updatePart(name: string, subscriber: Subscriber, change: Partial<Part>): void {
+    const before = this.records.get(name);
+    const old = before && partOf(before, subscriber.name);
+    if (!before || !old || isDeepStrictEqual({ ...old, ...change }, old)) return;
+
+    const updatedAt = this.#basics.clock.now();
+    const part = { ...old, ...change, updatedAt };
+    const parts = before.parts.map((other) => (other === old ? part : other));
+    const record = withFacts({ ...before, parts, updatedAt }, this.#facts.get(name));
+    this.records.publish(change.state ? { kind: 'PART_CHANGED', record, part } : { kind: 'UPDATED', record });
+
+    for (const runner of this.#runners) {
+      const unblocked =
+        (change.state === 'ACTIVE' && runner.subscriber.after?.includes(part.name)) ||
+        (change.state === 'REMOVED' && subscriber.after?.includes(runner.subscriber.name));
+      if (unblocked) runner.nudge(name);
+    }
+    this.#advance(name);
+  }
+
+  #runnerOf(part: string): PartRunner | undefined {
+    return this.#runners.find((runner) => runner.subscriber.name === part);
+  }
+
+  #runnersAfter(part: string): PartRunner[] {
+    return this.#runners.filter((runner) => runner.subscriber.after?.includes(part));
+  }
+
+  #checkHealth(): void {
+    for (const record of this.records.after()) {
+      if (isLive(record)) for (const runner of this.#runners) runner.nudge(record.name);
+    }
+    this.#forgetExpired();
+  }
+
+  #trackRetention(name: string): void {
+    if (this.records.get(name)?.phase !== 'REMOVED' || this.#facts.get(name)?.standing === 'former') {
+      this.#expendable.delete(name);
+    } else if (!this.#expendable.has(name)) {
+      this.#expendable.set(name, this.#basics.clock.now());
+      this.#forgetExpired();
+    }
+  }
+
+  #forgetExpired(): void {
+    const { ms, count } = this.#options.retention;
+    for (const [name, since] of this.#expendable) {
+      if (this.#expendable.size <= count && this.#basics.clock.now() - since < ms) return;
+      this.#expendable.delete(name);
+      this.records.forget(name);
+    }
+  }
+}
+
+function sameTenant(a: NamespaceRecord, b: NamespaceRecord): boolean {
+  return a.uid === b.uid && a.suspended === b.suspended && isDeepStrictEqual(a.quota, b.quota);
+}

@@ -1,0 +1,136 @@
+// What a tenant's namespace should hold. Pure: the provisioner compares and writes.
+import { madeByUs } from '../../cluster/markers.ts';
+import type {
+  Binding,
+  ClusterRole,
+  Draft,
+  DraftMeta,
+  LimitRange,
+  NetworkPolicy,
+  ResourceQuota,
+  ServiceAccount,
+  StringMap,
+} from '../../cluster/objects.ts';
+import { parseQuantity } from '../../cluster/quantity.ts';
+
+export const accountNames = ['fission-fetcher', 'fission-builder'] as const;
+export type AccountName = (typeof accountNames)[number];
+
+/** How a NetworkPolicy recognises the gateway: by its pods, by its addresses, or both. */
+export interface GatewayPeers {
+  readonly namespace: string;
+  readonly podLabels: StringMap | undefined;
+  readonly cidrs: readonly string[];
+}
+
+export const policyNames = { functions: 'tenantry-functions', builders: 'tenantry-builders' } as const;
+/** The name of our ResourceQuota and our LimitRange. */
+export const limitsName = 'tenantry';
+
+const roleNames: Record<AccountName, string> = {
+  'fission-fetcher': 'tenantry-fetcher',
+  'fission-builder': 'tenantry-builder',
+};
+
+const meta = (namespace: string | undefined, name: string): DraftMeta => ({
+  namespace,
+  name,
+  labels: madeByUs,
+});
+
+/** Shared by all tenants. Onboarding only binds them, so the gateway needs `bind` and never `escalate`. */
+export function clusterRoles(): Array<Draft<ClusterRole>> {
+  const readCode = [
+    { apiGroups: ['fission.io'], resources: ['packages'], verbs: ['get'] },
+    { apiGroups: [''], resources: ['secrets', 'configmaps'], verbs: ['get'] },
+  ];
+  const reportWebSockets = [
+    { apiGroups: [''], resources: ['pods'], verbs: ['get'] },
+    { apiGroups: [''], resources: ['events'], verbs: ['create'] },
+  ];
+  return [
+    { metadata: meta(undefined, roleNames['fission-fetcher']), rules: [...readCode, ...reportWebSockets] },
+    { metadata: meta(undefined, roleNames['fission-builder']), rules: readCode },
+  ];
+}
+
+export function serviceAccount(namespace: string, name: AccountName): Draft<ServiceAccount> {
+  // A pod gets the token only where it asks for it: in the fetcher, never beside user code.
+  return { metadata: meta(namespace, name), automountServiceAccountToken: false };
+}
+
+export function roleBinding(namespace: string, account: AccountName): Draft<Binding> {
+  return {
+    metadata: meta(namespace, roleNames[account]),
+    roleRef: { apiGroup: 'rbac.authorization.k8s.io', kind: 'ClusterRole', name: roleNames[account] },
+    subjects: [{ kind: 'ServiceAccount', name: account, namespace }],
+  };
+}
+
+export function resourceQuota(namespace: string, limits: Readonly<StringMap>): Draft<ResourceQuota> {
+  return { metadata: meta(namespace, limitsName), spec: { hard: limits } };
+}
+
+/** A function pod has two containers that run at once: the runtime and the fetcher. */
+const containersPerPod = 2;
+
+/** Defaults that share the quota evenly, so that its full number of pods can start. */
+export function limitRange(namespace: string, limits: Readonly<StringMap>): Draft<LimitRange> {
+  const amount = (resource: string): number => parseQuantity(limits[resource] ?? '') ?? 0;
+  const containers = Math.max(1, amount('pods')) * containersPerPod;
+  const share = (resource: string, unit: number): number =>
+    Math.max(1, Math.floor(amount(resource) / containers / unit));
+  const cpu = share('limits.cpu', 0.001);
+  const memory = share('limits.memory', 2 ** 20);
+  const defaults = {
+    type: 'Container',
+    default: { cpu: `${cpu}m`, memory: `${memory}Mi` },
+    defaultRequest: {
+      cpu: `${Math.min(cpu, share('requests.cpu', 0.001))}m`,
+      memory: `${Math.min(memory, share('requests.memory', 2 ** 20))}Mi`,
+    },
+  };
+  return { metadata: meta(namespace, limitsName), spec: { limits: [defaults] } };
+}
+
+/** Function pods and builder pods share no label, and a selector has no "or", so each has a policy. */
+export function networkPolicy(
+  namespace: string,
+  pods: keyof typeof policyNames,
+  gateway: GatewayPeers,
+): Draft<NetworkPolicy> {
+  const gatewayPods = gateway.podLabels && {
+    namespaceSelector: { matchLabels: { 'kubernetes.io/metadata.name': gateway.namespace } },
+    podSelector: { matchLabels: gateway.podLabels },
+  };
+  const podSelector =
+    pods === 'functions'
+      ? {
+          matchExpressions: [
+            { key: 'executorType', operator: 'In', values: ['poolmgr', 'newdeploy', 'container'] },
+          ],
+        }
+      : { matchLabels: { owner: 'buildermgr' } };
+  const anywhereButLinkLocal = [
+    { ipBlock: { cidr: '0.0.0.0/0', except: ['169.254.0.0/16'] } },
+    { ipBlock: { cidr: '::/0', except: ['fe80::/10'] } },
+    // Some network plugins do not count pods as part of an address block.
+    { namespaceSelector: {} },
+  ];
+  return {
+    metadata: meta(namespace, policyNames[pods]),
+    spec: {
+      podSelector,
+      policyTypes: ['Ingress', 'Egress'],
+      ingress: [
+        {
+          from: [
+            ...(gatewayPods ? [gatewayPods] : []),
+            ...gateway.cidrs.map((cidr) => ({ ipBlock: { cidr } })),
+          ],
+        },
+      ],
+      egress: [{ to: anywhereButLinkLocal }],
+    },
+  };
+}

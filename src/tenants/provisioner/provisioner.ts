@@ -1,0 +1,200 @@
+import type { Cache } from '../../cluster/cache.ts';
+import type { CachedCluster } from '../../cluster/cached-cluster.ts';
+import type { Caches } from '../../cluster/caches.ts';
+import { kinds } from '../../cluster/kinds.ts';
+import { isOurs, madeByUs } from '../../cluster/markers.ts';
+import type {
+  Binding,
+  ClusterObject,
+  ClusterRole,
+  LimitRange,
+  NetworkPolicy,
+  ServiceAccount,
+} from '../../cluster/objects.ts';
+import { KeyedLock } from '../../lib/keyed-lock.ts';
+import type { NamespaceManager } from '../manager.ts';
+import type { Tenant } from '../record.ts';
+import type { PartReport, Subscriber } from '../subscriber.ts';
+import { adminGrantsOf, adminWarnings } from './admin-grants.ts';
+import * as blueprint from './blueprint.ts';
+import { type Expectation, type ManagedObject, managedObject } from './managed-object.ts';
+
+export interface ProvisionerParts {
+  readonly cluster: CachedCluster;
+  readonly caches: Caches;
+  readonly manager: NamespaceManager;
+  /** Undefined where the operator has not said how to recognise the gateway. */
+  readonly gateway: blueprint.GatewayPeers | undefined;
+  /** Whether functions run as pods, so that going without a NetworkPolicy deserves a warning. */
+  readonly runsPods: boolean;
+}
+
+export const provisionerName = 'provisioner';
+
+const noPolicyWarning =
+  'Function pods have no NetworkPolicy, so any pod can reach them. Set TENANTRY_GATEWAY_SELECTOR or TENANTRY_GATEWAY_CIDR.';
+
+/** The part that gives a tenant its accounts, bindings, quota and network policies, and keeps them so. */
+export class Provisioner implements Subscriber {
+  readonly name = provisionerName;
+  readonly #parts: ProvisionerParts;
+  readonly #accounts: Array<{ name: blueprint.AccountName; cache: Cache<ServiceAccount> }>;
+  readonly #bindings: Cache<Binding>;
+  readonly #limitRanges: Cache<LimitRange>;
+  readonly #policies: Cache<NetworkPolicy>;
+  readonly #roles: ManagedObject[];
+  readonly #rolesLock = new KeyedLock();
+  /** By name, the ClusterRoleBindings that make some tenant's account an admin. */
+  readonly #clusterAdminGrants = new Map<string, Binding>();
+
+  constructor(parts: ProvisionerParts) {
+    const { cluster, manager } = parts;
+    const ours = { scope: { labels: madeByUs } };
+    this.#parts = parts;
+    // Accounts and bindings that others made carry no label of ours, and we need to see those too.
+    this.#accounts = blueprint.accountNames.map((name) => ({
+      name,
+      cache: cluster.cache(kinds.serviceAccount, { scope: { name } }),
+    }));
+    this.#bindings = cluster.cache(kinds.roleBinding);
+    this.#limitRanges = cluster.cache(kinds.limitRange, ours);
+    this.#policies = cluster.cache(kinds.networkPolicy, ours);
+
+    for (const cache of this.#tenantCaches()) {
+      cache.onChange(({ object, current }) => {
+        manager.recheck(object.metadata.namespace ?? '', this.name);
+        if (current) this.#removeIfLeftOver(current);
+      });
+    }
+    this.#roles = this.#watchRoles(cluster.cache(kinds.clusterRole));
+    this.#watchAdminGrants(cluster.cache(kinds.clusterRoleBinding));
+  }
+
+  async add(tenant: Tenant, signal: AbortSignal): Promise<PartReport> {
+    // Every tenant shares the roles, so one at a time looks after them and the rest find them in place.
+    await this.#rolesLock.run('', () => applyAll(this.#roles, signal));
+    if (this.#exists(tenant)) await applyAll(this.#objectsOf(tenant, true), signal);
+    return this.#report(tenant);
+  }
+
+  async resync(tenant: Tenant): Promise<PartReport> {
+    const objects = this.#exists(tenant) ? [...this.#roles, ...this.#objectsOf(tenant, true)] : [];
+    const drift = objects.flatMap((object) => object.drift() ?? []);
+    if (drift.length > 0) throw new Error(drift.join(' '));
+    return this.#report(tenant);
+  }
+
+  async remove(tenant: Tenant, signal: AbortSignal): Promise<void> {
+    if (this.#exists(tenant)) await applyAll(this.#objectsOf(tenant, false), signal);
+  }
+
+  /** Call it once the manager knows every namespace, for what a crash left in those that are no tenants. */
+  removeLeftovers(): void {
+    for (const object of this.#tenantCaches().flatMap((cache) => cache.all())) this.#removeIfLeftOver(object);
+  }
+
+  // A create that was aborted by a removal can still land after it.
+  #removeIfLeftOver(object: ClusterObject): void {
+    if (isOurs(object)) this.#parts.manager.removeLeftovers(object.metadata.namespace ?? '', this.name);
+  }
+
+  #tenantCaches(): Array<Pick<Cache<ClusterObject>, 'onChange' | 'all'>> {
+    const accounts = this.#accounts.map(({ cache }) => cache);
+    return [...accounts, this.#bindings, this.#limitRanges, this.#policies, this.#parts.caches.quotas];
+  }
+
+  /** A namespace that is going takes its contents along, and a successor's are not ours to touch. */
+  #exists({ name, uid }: Tenant): boolean {
+    const metadata = this.#parts.caches.namespaces.get('', name)?.metadata;
+    return metadata?.uid === uid && !metadata.deletionTimestamp;
+  }
+
+  #objectsOf({ name: namespace, quota }: Tenant, wanted: boolean): ManagedObject[] {
+    const { cluster, caches, gateway } = this.#parts;
+    const manage = <T extends ClusterObject>(expectation: Omit<Expectation<T>, 'namespace'>): ManagedObject =>
+      managedObject(cluster, { ...expectation, namespace, wanted: wanted ? expectation.wanted : undefined });
+
+    const access = this.#accounts.flatMap(({ name, cache }) => {
+      const account = blueprint.serviceAccount(namespace, name);
+      const binding = blueprint.roleBinding(namespace, name);
+      return [
+        manage({ cache, name, wanted: account, fields: ['automountServiceAccountToken'], sharedName: true }),
+        manage({
+          cache: this.#bindings,
+          name: binding.metadata.name,
+          wanted: binding,
+          fields: ['roleRef', 'subjects'],
+        }),
+      ];
+    });
+    const name = blueprint.limitsName;
+    const limits = [
+      manage({
+        cache: caches.quotas,
+        name,
+        wanted: quota && blueprint.resourceQuota(namespace, quota),
+        fields: ['spec'],
+      }),
+      manage({
+        cache: this.#limitRanges,
+        name,
+        wanted: quota && blueprint.limitRange(namespace, quota),
+        fields: ['spec'],
+      }),
+    ];
+    const policies = (['functions', 'builders'] as const).map((pods) =>
+      manage({
+        cache: this.#policies,
+        name: blueprint.policyNames[pods],
+        wanted: gateway && blueprint.networkPolicy(namespace, pods, gateway),
+        fields: ['spec'],
+      }),
+    );
+    return [...access, ...limits, ...policies];
+  }
+
+  #report({ name }: Tenant): PartReport {
+    const { gateway, runsPods } = this.#parts;
+    const warnings = adminWarnings(name, [...this.#bindings.in(name), ...this.#clusterAdminGrants.values()]);
+    return { warnings: runsPods && !gateway ? [...warnings, noPolicyWarning] : warnings };
+  }
+
+  #watchRoles(cache: Cache<ClusterRole>): ManagedObject[] {
+    const { cluster, manager } = this.#parts;
+    // Roles that came with a chart do not carry our label, and are the chart's to keep.
+    const roles = blueprint.clusterRoles().map((wanted) => {
+      const { name } = wanted.metadata;
+      return managedObject(cluster, {
+        cache,
+        namespace: '',
+        name,
+        wanted,
+        fields: ['rules'],
+        sharedName: true,
+      });
+    });
+    cache.onChange(({ previous }) => {
+      if (!previous || !roles.some((role) => role.drift())) return;
+      for (const record of manager.records.after()) manager.recheck(record.name, this.name);
+    });
+    return roles;
+  }
+
+  #watchAdminGrants(cache: Cache<Binding>): void {
+    cache.onChange(({ object, current, previous }) => {
+      if (current && adminGrantsOf(current).length > 0)
+        this.#clusterAdminGrants.set(object.metadata.name, current);
+      else this.#clusterAdminGrants.delete(object.metadata.name);
+      for (const { namespace } of [object, previous ?? object].flatMap(adminGrantsOf)) {
+        this.#parts.manager.recheck(namespace, this.name);
+      }
+    });
+  }
+}
+
+/** Lets every write end before it reports a failure, so that none lands after a removal has looked. */
+async function applyAll(objects: ManagedObject[], signal: AbortSignal): Promise<void> {
+  const results = await Promise.allSettled(objects.map((object) => object.apply(signal)));
+  const failure = results.find((result) => result.status === 'rejected');
+  if (failure) throw failure.reason;
+}

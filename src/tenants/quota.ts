@@ -1,0 +1,111 @@
+import type { Caches } from '../cluster/caches.ts';
+import { annotationOf, annotations } from '../cluster/markers.ts';
+import type { Namespace, StringMap } from '../cluster/objects.ts';
+import { parseQuantity } from '../cluster/quantity.ts';
+import { isRecord, parseJson } from '../lib/json.ts';
+import { type Problems, quote } from '../lib/refusal.ts';
+
+export const quotaResources = [
+  'count/functions.fission.io',
+  'count/packages.fission.io',
+  'count/httptriggers.fission.io',
+  'count/environments.fission.io',
+  'count/timetriggers.fission.io',
+  'count/secrets',
+  'pods',
+  'requests.cpu',
+  'limits.cpu',
+  'requests.memory',
+  'limits.memory',
+] as const;
+export type QuotaResource = (typeof quotaResources)[number];
+
+export interface QuotaUsage {
+  readonly resource: string;
+  /** Unknown where the backend does not count the resource, or has yet to. */
+  readonly used: string | undefined;
+  readonly limit: string;
+}
+
+/** Limits to set; `null` returns one to its default. */
+export type QuotaChanges = Readonly<Record<string, string | null>>;
+
+export function collectQuotaProblems(problems: Problems, changes: QuotaChanges): void {
+  for (const [resource, limit] of Object.entries(changes))
+    problems.add('quota', limitProblem(resource, limit ?? '0'));
+}
+
+/** The text of a namespace's quota annotation after the changes. */
+export function quotaAnnotation(namespace: Namespace | undefined, changes: QuotaChanges): string {
+  const merged = Object.entries({ ...(namespace && quotaOverridesOf(namespace).overrides), ...changes });
+  return JSON.stringify(Object.fromEntries(merged.filter(([, limit]) => limit !== null)));
+}
+
+/** Why this is no valid limit, if it is not. */
+export function limitProblem(resource: string, limit: unknown): string | undefined {
+  if (!(quotaResources as readonly string[]).includes(resource)) {
+    return `${quote(resource)} is not a quota resource. Use one of: ${quotaResources.join(', ')}.`;
+  }
+  const value = typeof limit === 'string' ? parseQuantity(limit) : undefined;
+  const isCount = !resource.endsWith('.cpu') && !resource.endsWith('.memory');
+  if (value !== undefined && (!isCount || Number.isInteger(value))) return undefined;
+  const expected = isCount
+    ? 'a whole number'
+    : `a quantity such as ${resource.endsWith('.cpu') ? '500m' : '2Gi'}`;
+  return `The limit for ${resource} must be ${expected}, not ${quote(String(limit))}.`;
+}
+
+/** The limits that a namespace's annotation sets. Anyone with kubectl can write it, so it is checked. */
+function quotaOverridesOf(namespace: Namespace): { overrides?: StringMap; warnings: string[] } {
+  const text = annotationOf(namespace, 'quota');
+  if (text === undefined) return { warnings: [] };
+  const parsed = parseJson(text);
+  if (!isRecord(parsed)) {
+    return {
+      overrides: {},
+      warnings: [`${annotations.quota} is not a JSON object, so the default quota applies.`],
+    };
+  }
+  const overrides: StringMap = {};
+  const warnings: string[] = [];
+  for (const [resource, value] of Object.entries(parsed)) {
+    const limit = typeof value === 'number' ? String(value) : value;
+    const problem = limitProblem(resource, limit);
+    if (problem) warnings.push(`${annotations.quota}: ${problem}`);
+    else overrides[resource] = String(limit);
+  }
+  return { overrides, warnings };
+}
+
+export function quotaOf(
+  namespace: Namespace,
+  defaults: Readonly<StringMap>,
+): { limits: StringMap | undefined; warnings: string[] } {
+  const { overrides, warnings } = quotaOverridesOf(namespace);
+  const customised = overrides && Object.keys(overrides).length > 0;
+  return { limits: customised ? { ...defaults, ...overrides } : overrides && defaults, warnings };
+}
+
+/**
+ * The tightest limit on each resource among all of a namespace's quotas, whoever made them. Objects are
+ * counted from the caches, because a quota's own figures lag.
+ */
+export function quotaUsage(caches: Caches, namespace: string): QuotaUsage[] {
+  const counted = [
+    caches.functions,
+    caches.packages,
+    caches.httpTriggers,
+    caches.environments,
+    caches.timeTriggers,
+  ];
+  const usage = new Map<string, QuotaUsage>();
+  for (const quota of caches.quotas.in(namespace)) {
+    for (const [resource, limit] of Object.entries(quota.spec?.hard ?? {})) {
+      const other = usage.get(resource);
+      if (other && (parseQuantity(other.limit) ?? 0) <= (parseQuantity(limit) ?? 0)) continue;
+      const count = counted.find((cache) => resource === `count/${cache.kind.resource}`)?.countIn(namespace);
+      usage.set(resource, { resource, limit, used: count?.toString() ?? quota.status?.used?.[resource] });
+    }
+  }
+  return [...usage.values()].sort((a, b) => a.resource.localeCompare(b.resource));
+}

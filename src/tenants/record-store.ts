@@ -1,0 +1,149 @@
+import type { Basics } from '../lib/basics.ts';
+import type { Cancel } from '../lib/clock.ts';
+import { EventLog, type Follower, type Step } from '../lib/event-log.ts';
+import { Listeners } from '../lib/listeners.ts';
+import { SortedMap } from '../lib/sorted-map.ts';
+import { type NamespaceRecord, type Part, type Phase, phases, type Source, sources } from './record.ts';
+
+export interface RecordChange {
+  readonly kind: 'PHASE_CHANGED' | 'PART_CHANGED' | 'UPDATED';
+  readonly record: NamespaceRecord;
+  readonly previousPhase?: Phase | undefined;
+  readonly part?: Part;
+}
+
+export interface Summary {
+  /** Records that are not REMOVED. */
+  readonly total: number;
+  readonly phases: ReadonlyArray<{ phase: Phase; count: number }>;
+  /** Of the records that are not REMOVED. */
+  readonly sources: ReadonlyArray<{ source: Source; count: number }>;
+}
+
+export type RecordStep = Step<NamespaceRecord, RecordChange>;
+
+/** 5,000 onboardings of five parts are 65,000 events. */
+const eventsKept = 100_000;
+
+/** The records, their counts and the log of their changes. Only the manager writes here. */
+export class RecordStore {
+  readonly #basics: Basics;
+  readonly #records = new SortedMap<NamespaceRecord>();
+  readonly #counts = new Map<Phase | Source, number>();
+  readonly #log = new EventLog<RecordChange>(eventsKept);
+  readonly #listeners: Listeners<[RecordChange]>;
+  readonly #waiters = new Map<string, Set<() => void>>();
+
+  constructor(basics: Basics) {
+    this.#basics = basics;
+    this.#listeners = new Listeners((err) => basics.log.error({ err }, 'a record listener failed'));
+    basics.signal.addEventListener('abort', () => {
+      for (const name of this.#waiters.keys()) this.#wakeWaiters(name);
+    });
+  }
+
+  get(name: string): NamespaceRecord | undefined {
+    return this.#records.get(name);
+  }
+
+  /** In order of name. */
+  after(name?: string): Iterable<NamespaceRecord> {
+    return this.#records.valuesAfter(name);
+  }
+
+  summary(): Summary {
+    return summaryFrom(this.#counts);
+  }
+
+  /** The listener runs synchronously, after the change is visible. */
+  onChange(listener: (change: RecordChange) => void): Cancel {
+    return this.#listeners.add(listener);
+  }
+
+  /** Everything that is waiting on these records just now: listeners, waiters and caught-up streams. */
+  get audience(): number {
+    return this.#listeners.size + this.#waiters.size + this.#log.waiting;
+  }
+
+  follow(follower: Follower<NamespaceRecord, RecordChange>, signal: AbortSignal): AsyncGenerator<RecordStep> {
+    return this.#log.follow(follower, signal);
+  }
+
+  /** Resolves to the record once it passes the test, or as it stands when the time is up. */
+  waitFor(
+    name: string,
+    test: (record: NamespaceRecord) => boolean,
+    limitMs: number,
+  ): Promise<NamespaceRecord | undefined> {
+    return new Promise((resolve) => {
+      const waiters = this.#waiters.get(name) ?? new Set();
+      const finish = (): void => {
+        cancel();
+        waiters.delete(check);
+        if (waiters.size === 0) this.#waiters.delete(name);
+        resolve(this.get(name));
+      };
+      const check = (): void => {
+        const record = this.get(name);
+        if (this.#basics.signal.aborted || (record && test(record))) finish();
+      };
+      const cancel = this.#basics.clock.after(limitMs, finish);
+      this.#waiters.set(name, waiters.add(check));
+      check();
+    });
+  }
+
+  /** Resolves at the next change that passes the test, or when the signal aborts. */
+  nextChange(test: (change: RecordChange) => boolean, signal: AbortSignal): Promise<void> {
+    return new Promise((resolve) => {
+      const finish = (): void => {
+        stopListening();
+        signal.removeEventListener('abort', finish);
+        resolve();
+      };
+      const stopListening = this.onChange((change) => test(change) && finish());
+      signal.addEventListener('abort', finish);
+    });
+  }
+
+  publish(change: RecordChange): void {
+    const { record } = change;
+    count(this.#counts, this.get(record.name), -1);
+    count(this.#counts, record, 1);
+    this.#records.set(record.name, record);
+    this.#log.append(change);
+    this.#listeners.emit(change);
+    this.#wakeWaiters(record.name);
+  }
+
+  forget(name: string): void {
+    count(this.#counts, this.get(name), -1);
+    this.#records.delete(name);
+  }
+
+  #wakeWaiters(name: string): void {
+    for (const check of this.#waiters.get(name) ?? []) check();
+  }
+}
+
+export function summarize(records: Iterable<NamespaceRecord>): Summary {
+  const counts = new Map<Phase | Source, number>();
+  for (const record of records) count(counts, record, 1);
+  return summaryFrom(counts);
+}
+
+function count(counts: Map<Phase | Source, number>, record: NamespaceRecord | undefined, by: number): void {
+  if (!record) return;
+  for (const key of record.phase === 'REMOVED' ? [record.phase] : [record.phase, record.source]) {
+    counts.set(key, (counts.get(key) ?? 0) + by);
+  }
+}
+
+function summaryFrom(counts: Map<Phase | Source, number>): Summary {
+  const bySource = sources.map((source) => ({ source, count: counts.get(source) ?? 0 }));
+  return {
+    total: bySource.reduce((sum, entry) => sum + entry.count, 0),
+    phases: phases.map((phase) => ({ phase, count: counts.get(phase) ?? 0 })),
+    sources: bySource,
+  };
+}

@@ -1,0 +1,90 @@
+export const phases = ['DISCOVERED', 'REGISTERING', 'ACTIVE', 'FAILED', 'DEREGISTERING', 'REMOVED'] as const;
+export type Phase = (typeof phases)[number];
+
+export const partStates = ['PENDING', 'REGISTERING', 'ACTIVE', 'FAILED', 'DEREGISTERING', 'REMOVED'] as const;
+export type PartState = (typeof partStates)[number];
+
+export const sources = ['ENV', 'WATCHER'] as const;
+export type Source = (typeof sources)[number];
+
+/** What an operator has chosen for a tenant. When it changes, every part is added again. */
+export interface TenantSettings {
+  readonly suspended: boolean;
+  /** The limits of its quota, if it has one. */
+  readonly quota: Readonly<Record<string, string>> | undefined;
+}
+
+/** A tenant as its subscribers see it. */
+export interface Tenant extends TenantSettings {
+  readonly name: string;
+  /** The namespace's identity. Empty for a static namespace that does not exist yet. */
+  readonly uid: string;
+  /** When it became a tenant. */
+  readonly createdAt: number;
+}
+
+export interface Part {
+  readonly name: string;
+  readonly state: PartState;
+  /** Tries at the current registration, repair or removal. */
+  readonly attempts: number;
+  readonly lastError?: string | undefined;
+  readonly nextRetryAt?: number | undefined;
+  readonly warnings: readonly string[];
+  /** When the current registration, repair or removal began. */
+  readonly startedAt?: number | undefined;
+  /** How long it took, retries included, once it has ended. */
+  readonly durationMs?: number | undefined;
+  readonly updatedAt: number;
+}
+
+export interface Transition {
+  readonly from: Phase | undefined;
+  readonly to: Phase;
+  readonly at: number;
+  readonly reason: string;
+}
+
+/** All that is known of one tenant at one moment. Every change makes a new value. */
+export interface NamespaceRecord extends Tenant {
+  readonly source: Source;
+  readonly owner: string | undefined;
+  readonly phase: Phase;
+  readonly parts: readonly Part[];
+  readonly lastError: string | undefined;
+  readonly warnings: readonly string[];
+  /** The most recent, oldest first. */
+  readonly transitions: readonly Transition[];
+  readonly updatedAt: number;
+}
+
+/** What the watcher has seen of a namespace. */
+export interface NamespaceFacts {
+  /** Empty for a static namespace that does not exist. */
+  readonly uid: string;
+  readonly source: Source;
+  /** `former` is one that was a tenant and is not wanted now; its record stays listed. */
+  readonly standing: 'wanted' | 'former' | 'unrelated';
+  /** Why it is wanted, or is not. */
+  readonly reason: string;
+  /** While it is Terminating: what its deletion waits for. */
+  readonly terminating: string | undefined;
+  readonly onboardedAt: number | undefined;
+  readonly owner: string | undefined;
+  readonly settings: TenantSettings;
+  readonly warnings: readonly string[];
+}
+
+/** Whether the tenant is being served, or on its way to that. */
+export function isLive(record: NamespaceRecord): boolean {
+  return record.phase !== 'DEREGISTERING' && record.phase !== 'REMOVED';
+}
+
+/** Whether its registration has had a first result. */
+export function isSettled(record: NamespaceRecord): boolean {
+  return record.phase !== 'DISCOVERED' && record.phase !== 'REGISTERING';
+}
+
+export function partOf(record: NamespaceRecord, name: string): Part | undefined {
+  return record.parts.find((part) => part.name === name);
+}

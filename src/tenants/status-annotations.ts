@@ -1,0 +1,45 @@
+import { AnnotationWriter, type Marks } from '../cluster/annotation-writer.ts';
+import type { Cache } from '../cluster/cache.ts';
+import type { CachedCluster } from '../cluster/cached-cluster.ts';
+import { annotationOf } from '../cluster/markers.ts';
+import type { Namespace } from '../cluster/objects.ts';
+import type { Basics } from '../lib/basics.ts';
+import { factsOf, type TenancyPolicy } from './facts.ts';
+import { isLive, isSettled, type NamespaceRecord } from './record.ts';
+import type { RecordStore } from './record-store.ts';
+
+export interface StatusParts {
+  readonly cluster: CachedCluster;
+  readonly namespaces: Cache<Namespace>;
+  readonly records: RecordStore;
+  readonly policy: TenancyPolicy;
+}
+
+/** Shows each tenant's phase and last error on its Namespace, and marks there that it is or was one. */
+export function annotateNamespaces(
+  basics: Basics,
+  { cluster, namespaces, records, policy }: StatusParts,
+): void {
+  const writer = new AnnotationWriter(basics, cluster, namespaces, (namespace) => {
+    const record = records.get(namespace.metadata.name);
+    return record?.uid === namespace.metadata.uid ? marksFor(record, namespace, policy) : {};
+  });
+  records.onChange(({ record }) => {
+    if (isSettled(record)) writer.refresh(record);
+  });
+}
+
+function marksFor(record: NamespaceRecord, namespace: Namespace, policy: TenancyPolicy): Marks {
+  const { phase, lastError } = record;
+  // Phases that pass in a moment are not worth a write, nor a rewrite at each restart.
+  if (!isSettled(record)) return {};
+  if (phase === 'DEREGISTERING') return lastError ? { phase, lastError } : {};
+
+  if (isLive(record)) {
+    const onboarded = annotationOf(namespace, 'onboarded') ?? new Date(record.createdAt).toISOString();
+    return { phase, lastError, onboarded, detached: undefined };
+  }
+  if (factsOf(record.name, namespace, policy)?.standing !== 'former') return { phase: undefined, lastError };
+  const detached = annotationOf(namespace, 'detached') ?? new Date(record.updatedAt).toISOString();
+  return { phase, lastError, onboarded: undefined, detached };
+}

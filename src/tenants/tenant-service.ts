@@ -1,0 +1,258 @@
+import type { Archives } from '../archives/archives.ts';
+import type { CachedCluster } from '../cluster/cached-cluster.ts';
+import type { Caches } from '../cluster/caches.ts';
+import { failedWith, ignoring } from '../cluster/cluster.ts';
+import { type Kind, kinds, unsupportedFissionKinds } from '../cluster/kinds.ts';
+import { annotationOf, annotations, labels } from '../cluster/markers.ts';
+import type { Namespace, StringMap } from '../cluster/objects.ts';
+import type { Clock } from '../lib/clock.ts';
+import type { KeyedLock } from '../lib/keyed-lock.ts';
+import { Problems, quote, type Refusal, refusal } from '../lib/refusal.ts';
+import { factsOf, type TenancyPolicy } from './facts.ts';
+import { isOwnedBy, type Login, namespaceOfLogin } from './logins.ts';
+import type { NamespaceManager } from './manager.ts';
+import { checkOnboarding, type OnboardingInput } from './onboarding-input.ts';
+import { collectQuotaProblems, type QuotaChanges, quotaAnnotation } from './quota.ts';
+import { isLive, isSettled, type NamespaceRecord } from './record.ts';
+
+export interface TenantServiceParts {
+  readonly clock: Clock;
+  readonly cluster: CachedCluster;
+  readonly caches: Caches;
+  readonly manager: NamespaceManager;
+  readonly archives: Archives;
+  readonly policy: TenancyPolicy;
+  readonly ownNamespace: string;
+  /** Orders all changes made through the API to one namespace and its contents. */
+  readonly locks: KeyedLock;
+  /** Whether routes of others already lie below the prefix that this namespace would get. */
+  readonly prefixInUse: (namespace: string) => boolean;
+}
+
+export type RetireMode = 'DETACH' | 'PURGE';
+type Marks = Record<string, string | null>;
+
+const waitMs = 30_000;
+const consoleLabel = 'fission-console';
+
+export function noSuchTenant(name: string, field: string): Refusal {
+  return refusal('NOT_FOUND', `${quote(name)} is not a tenant.`, field);
+}
+
+/**
+ * What admins do to tenants. Each method only writes to the Namespace; the manager reacts to that, just
+ * as it does to `kubectl label`.
+ */
+export class TenantService {
+  readonly #parts: TenantServiceParts;
+
+  constructor(parts: TenantServiceParts) {
+    this.#parts = parts;
+  }
+
+  /** Creates or labels the namespace. With `wait`, resolves once the tenant is ACTIVE or FAILED. */
+  async onboard(input: OnboardingInput, wait: boolean): Promise<NamespaceRecord> {
+    checkOnboarding(input, this.#parts.ownNamespace);
+    const namespace = await this.#change(input.name, (found) => {
+      if (found?.metadata.deletionTimestamp) {
+        const message = `${quote(input.name)} is still being deleted. Onboard it again once it is gone.`;
+        throw refusal('CONFLICT', message, 'name');
+      }
+      return found ? this.#label(found, input) : this.#create(input, {});
+    });
+    return this.#recordOf(namespace, (record) => isLive(record) && (!wait || isSettled(record)));
+  }
+
+  /** A login's tenant, onboarded on first use. Undefined if that namespace is somebody else's. */
+  async ofLogin(login: Login): Promise<NamespaceRecord | undefined> {
+    const name = namespaceOfLogin(login);
+    const owner = { [annotations.ownerIssuer]: login.issuer, [annotations.ownerSubject]: login.subject };
+    const namespace =
+      this.#parts.caches.namespaces.get('', name) ??
+      (await this.#change(
+        name,
+        async (found) => found ?? this.#create({ name, labels: { [labels.console]: consoleLabel } }, owner),
+      ));
+    if (!isOwnedBy(namespace, login) || this.#standingOf(namespace) === 'unrelated') return undefined;
+    return this.#recordOf(namespace, () => true);
+  }
+
+  /** The record once its registration has had a first result, or after 30 s. */
+  async settled(record: NamespaceRecord): Promise<NamespaceRecord> {
+    const later = await this.#parts.manager.records.waitFor(record.name, isSettled, waitMs);
+    return later?.uid === record.uid ? later : record;
+  }
+
+  /** With `wait`, resolves once the tenant is REMOVED and nothing of it is still being deleted. */
+  async retire(name: string, mode: RetireMode, wait: boolean): Promise<NamespaceRecord> {
+    const { manager, caches } = this.#parts;
+    const record = manager.records.get(name);
+    if (!record) throw noSuchTenant(name, 'name');
+    if (record.source === 'ENV') {
+      const settings = 'FISSION_RESOURCE_NAMESPACES and FISSION_DEFAULT_NAMESPACE';
+      throw refusal(
+        'CONFLICT',
+        `${quote(name)} is a static tenant. Take it out of ${settings} first.`,
+        'name',
+      );
+    }
+    await this.#change(name, async (found) => {
+      const ours = found?.metadata.uid === record.uid && this.#standingOf(found) !== 'unrelated';
+      if (!ours || found.metadata.deletionTimestamp) return;
+      await (mode === 'PURGE' ? this.#purge(found) : this.#detach(found));
+    });
+    const done = (later: NamespaceRecord): boolean =>
+      later.uid !== record.uid ||
+      (later.phase === 'REMOVED' && !caches.namespaces.get('', name)?.metadata.deletionTimestamp);
+    return (await manager.records.waitFor(name, wait ? done : () => true, waitMs)) ?? record;
+  }
+
+  resync(name: string): NamespaceRecord {
+    const record = this.#parts.manager.records.get(name);
+    if (!record || record.phase === 'REMOVED') throw noSuchTenant(name, 'name');
+    this.#parts.manager.resync(name);
+    return record;
+  }
+
+  setSuspended(name: string, suspended: boolean): Promise<NamespaceRecord> {
+    return this.#configure(name, () => ({ [annotations.suspended]: suspended ? 'true' : null }));
+  }
+
+  async updateQuota(name: string, changes: QuotaChanges): Promise<NamespaceRecord> {
+    const problems = new Problems();
+    collectQuotaProblems(problems, changes);
+    problems.throwIfAny();
+    return this.#configure(name, (namespace) => ({
+      [annotations.quota]: quotaAnnotation(namespace, changes),
+    }));
+  }
+
+  /** Changes a live tenant's settings, and resolves once its parts have acted on them. */
+  async #configure(name: string, marksFor: (namespace: Namespace) => Marks): Promise<NamespaceRecord> {
+    const { manager } = this.#parts;
+    const namespace = await this.#change(name, (found) => {
+      if (!found || this.#standingOf(found) !== 'wanted') throw noSuchTenant(name, 'name');
+      return this.#patch(found, {}, marksFor(found));
+    });
+    await manager.caughtUp(name, waitMs);
+    return this.#recordOf(namespace, () => true);
+  }
+
+  /** Works from the cached namespace, and once more from the real one if the cache proves to be behind. */
+  #change<T>(name: string, change: (found: Namespace | undefined) => Promise<T>): Promise<T> {
+    const { locks, caches, cluster } = this.#parts;
+    return locks.run(name, async () => {
+      try {
+        return await change(caches.namespaces.get('', name));
+      } catch (error) {
+        if (!failedWith(error, 'AlreadyExists', 'NotFound', 'Conflict')) throw error;
+        return change(await cluster.get(kinds.namespace, { name }));
+      }
+    });
+  }
+
+  #create(input: OnboardingInput, owner: StringMap): Promise<Namespace> {
+    this.#checkPrefix(input.name);
+    return this.#parts.cluster.create(kinds.namespace, {
+      metadata: {
+        name: input.name,
+        labels: { ...input.labels, [labels.managed]: 'true' },
+        annotations: {
+          ...owner,
+          [annotations.created]: 'true',
+          [annotations.onboarded]: this.#timestamp(),
+          [annotations.quota]: quotaAnnotation(undefined, input.quota ?? {}),
+        },
+      },
+    });
+  }
+
+  async #label(namespace: Namespace, input: OnboardingInput): Promise<Namespace> {
+    const { name } = namespace.metadata;
+    if (this.#standingOf(namespace) !== 'wanted') this.#checkPrefix(name);
+    const labelled = await this.#patch(
+      namespace,
+      { ...input.labels, [labels.managed]: 'true' },
+      {
+        [annotations.detached]: null,
+        [annotations.onboarded]: annotationOf(namespace, 'onboarded') ?? this.#timestamp(),
+        ...(input.quota && { [annotations.quota]: quotaAnnotation(namespace, input.quota) }),
+      },
+    );
+    if (input.quota && this.#standingOf(namespace) === 'wanted')
+      await this.#parts.manager.caughtUp(name, waitMs);
+    return labelled;
+  }
+
+  #checkPrefix(name: string): void {
+    if (!this.#parts.prefixInUse(name)) return;
+    throw refusal(
+      'CONFLICT',
+      `The route prefix of ${quote(name)} is already in use by another tenant.`,
+      'name',
+    );
+  }
+
+  #detach(namespace: Namespace): Promise<Namespace> {
+    const detached = annotationOf(namespace, 'detached') ?? this.#timestamp();
+    const marks = { [annotations.onboarded]: null, [annotations.detached]: detached };
+    return this.#patch(namespace, { [labels.managed]: null }, marks);
+  }
+
+  async #purge(namespace: Namespace): Promise<void> {
+    const { cluster, archives } = this.#parts;
+    const { metadata } = namespace;
+    if (annotationOf(namespace, 'created') === 'true' || metadata.labels?.[labels.console] === consoleLabel) {
+      await cluster.delete(kinds.namespace, metadata);
+      return archives.discardAll(metadata.uid);
+    }
+    // Detached first and unmarked last: a purge that is cut short leaves a tenant that can be purged again.
+    const detached = await this.#detach(namespace);
+    const { httpTrigger, timeTrigger, environment } = kinds;
+    const doomed: Kind[] = [
+      ...unsupportedFissionKinds,
+      httpTrigger,
+      timeTrigger,
+      kinds.function,
+      kinds.package,
+      environment,
+    ];
+    for (const kind of doomed) {
+      const listing = await cluster.list(kind, { namespace: metadata.name }).catch(ignoring('NotServed'));
+      for (const object of listing?.items ?? []) await cluster.delete(kind, object.metadata);
+    }
+    await archives.discardAll(metadata.uid);
+    const unmarked = [annotations.detached, annotations.suspended, annotations.quota].map((key) => [
+      key,
+      null,
+    ]);
+    await this.#patch(detached, {}, Object.fromEntries(unmarked));
+  }
+
+  #patch({ metadata }: Namespace, labelMarks: Marks, annotationMarks: Marks): Promise<Namespace> {
+    const patch = { metadata: { labels: labelMarks, annotations: annotationMarks } };
+    return this.#parts.cluster.patch(kinds.namespace, metadata, patch);
+  }
+
+  async #recordOf(
+    { metadata }: Namespace,
+    test: (record: NamespaceRecord) => boolean,
+  ): Promise<NamespaceRecord> {
+    const record = await this.#parts.manager.records.waitFor(
+      metadata.name,
+      (found) => found.uid === metadata.uid && test(found),
+      waitMs,
+    );
+    if (record?.uid === metadata.uid) return record;
+    const reason = record?.lastError ?? 'the cluster is slow to answer';
+    throw refusal('NOT_READY', `${quote(metadata.name)} exists, but cannot be onboarded yet: ${reason}`);
+  }
+
+  #standingOf(namespace: Namespace): string | undefined {
+    return factsOf(namespace.metadata.name, namespace, this.#parts.policy)?.standing;
+  }
+
+  #timestamp(): string {
+    return new Date(this.#parts.clock.now()).toISOString();
+  }
+}
