@@ -1,0 +1,51 @@
+import type { UserErrorCode } from '../lib/refusal.ts';
+import { WorkloadError } from '../workloads/workloads.ts';
+
+/** Every way in which a call can fail without an answer from its function. */
+const failures = {
+  'no-route': { status: 404, code: 'NOT_FOUND', summary: 'There is no such function.' },
+  'wrong-method': { status: 405, code: 'INVALID', summary: 'The route does not allow this method.' },
+  overloaded: {
+    status: 429,
+    code: 'RATE_LIMITED',
+    summary: 'The function is at its limit of concurrent calls.',
+  },
+  unsupported: { status: 501, code: 'UNSUPPORTED', summary: 'This server cannot run the function.' },
+  'load-failed': { status: 502, code: 'NOT_READY', summary: 'The function failed to load.' },
+  broken: {
+    status: 502,
+    code: 'UNAVAILABLE',
+    summary: 'The function ended or broke off without a valid answer.',
+  },
+  suspended: { status: 503, code: 'SUSPENDED', summary: 'The tenant is suspended.' },
+  'not-ready': { status: 503, code: 'NOT_READY', summary: 'The function is not ready to run.' },
+  unavailable: { status: 503, code: 'UNAVAILABLE', summary: 'No instance of the function could be started.' },
+  timeout: { status: 504, code: 'UNAVAILABLE', summary: 'The function did not answer in time.' },
+} as const satisfies Record<string, { status: number; code: UserErrorCode; summary: string }>;
+
+export type CallFailure = keyof typeof failures;
+
+/** The message is for the function's own tenant. Strangers get only the summary. */
+export class CallError extends Error {
+  readonly failure: CallFailure;
+  readonly status: number;
+  readonly code: UserErrorCode;
+  readonly summary: string;
+
+  constructor(failure: CallFailure, detail?: string) {
+    const { status, code, summary } = failures[failure];
+    super(detail ? `${summary} ${detail}` : summary);
+    this.failure = failure;
+    this.status = status;
+    this.code = code;
+    this.summary = summary;
+  }
+
+  static fromStartFailure(error: Error): CallError {
+    const byStage = { load: 'load-failed', start: 'unavailable', unsupported: 'unsupported' } as const;
+    return new CallError(
+      error instanceof WorkloadError ? byStage[error.stage] : 'unavailable',
+      error.message,
+    );
+  }
+}

@@ -1,0 +1,181 @@
+import { AnnotationWriter } from '../cluster/annotation-writer.ts';
+import type { CachedCluster } from '../cluster/cached-cluster.ts';
+import type { Caches } from '../cluster/caches.ts';
+import type { Environment, FissionFunction } from '../cluster/fission.ts';
+import type { Basics } from '../lib/basics.ts';
+import { type Cancel, every } from '../lib/clock.ts';
+import { KeyedLock } from '../lib/keyed-lock.ts';
+import { KeyedQueue, type Outcome } from '../lib/keyed-queue.ts';
+import { Listeners } from '../lib/listeners.ts';
+import { provisionerName } from '../tenants/provisioner/provisioner.ts';
+import type { Tenant } from '../tenants/record.ts';
+import type { Subscriber } from '../tenants/subscriber.ts';
+import type { Instance, NamespaceId, Workloads } from '../workloads/workloads.ts';
+import { CallError } from './call-error.ts';
+import type { Applicant } from './function-runner.ts';
+import { type FunctionHealth, healthOf } from './health.ts';
+import { Resolver } from './resolver.ts';
+import { TenantRuntime } from './tenant-runtime.ts';
+
+export interface ExecutorParts {
+  readonly cluster: CachedCluster;
+  readonly caches: Caches;
+  readonly workloads: Workloads;
+  readonly queueLimit: number;
+}
+
+export interface InstanceUse {
+  readonly instance: Instance;
+  readonly inFlight: number;
+}
+
+const sweepMs = 500;
+
+/** The part that runs a tenant's functions: it keeps pools warm, and finds each call an instance. */
+export class Executor implements Subscriber {
+  readonly name = 'executor';
+  readonly after = [provisionerName];
+  readonly #basics: Basics;
+  readonly #parts: ExecutorParts;
+  readonly #resolver: Resolver;
+  readonly #runtimes = new Map<string, TenantRuntime>();
+  /** The runtimes that may have something to sweep, so that idle tenants cost no time. */
+  readonly #busy = new Set<TenantRuntime>();
+  readonly #plans: KeyedQueue;
+  /** Keeps a plan from being applied to a namespace while it is cleared. */
+  readonly #locks = new KeyedLock();
+  readonly #listeners: Listeners<[namespace: string]>;
+
+  constructor(basics: Basics, parts: ExecutorParts) {
+    const { caches, workloads } = parts;
+    this.#basics = basics;
+    this.#parts = parts;
+    this.#resolver = new Resolver(caches);
+    this.#listeners = new Listeners((err) => basics.log.error({ err }, 'an executor listener failed'));
+    this.#plans = new KeyedQueue(basics, {
+      name: 'workloads',
+      concurrency: 16,
+      work: (name) => this.#applyPlan(name),
+    });
+
+    caches.functions.onChange(({ object: { metadata } }) =>
+      this.#react(metadata.namespace, (runtime) => runtime.functionChanged(metadata.name)),
+    );
+    for (const cache of [caches.environments, caches.packages]) {
+      cache.onChange(({ object }) =>
+        this.#react(object.metadata.namespace, (runtime) => runtime.dependencyChanged()),
+      );
+    }
+    workloads.onChange((namespace) => this.#react(namespace, (runtime) => runtime.observeInstances()));
+    every(basics.clock, sweepMs, basics.signal, () => this.#sweep());
+    this.#annotateProblems();
+  }
+
+  async add(tenant: Tenant, signal: AbortSignal): Promise<void> {
+    if (tenant.suspended) return this.#stop(tenant, new CallError('suspended'), signal);
+    if (this.#runtimes.get(tenant.name)?.tenant.uid === tenant.uid) return;
+    // Not at once: a runner reports from the middle of a change, and its callers may re-enter it.
+    const changed = (): void =>
+      queueMicrotask(() => this.#react(tenant.name, (runtime) => runtime.observeInstances()));
+    const context = { ...this.#parts, clock: this.#basics.clock, resolver: this.#resolver, changed };
+    this.#runtimes.set(tenant.name, new TenantRuntime(tenant, context));
+    this.#react(tenant.name, (runtime) => runtime.adopt());
+  }
+
+  async resync(tenant: Tenant): Promise<void> {
+    this.#react(tenant.name, (runtime) => runtime.observeInstances());
+  }
+
+  remove(tenant: Tenant, signal: AbortSignal): Promise<void> {
+    return this.#stop(tenant, new CallError('no-route'), signal);
+  }
+
+  /** Finds a call its place. Returns a way to withdraw, if it has to wait. */
+  admit(tenant: NamespaceId, name: string, applicant: Applicant): Cancel | undefined {
+    const runtime = this.#runtimeOf(tenant);
+    if (!runtime) {
+      applicant.refused(new CallError('not-ready', "The tenant's executor part is not active."));
+      return undefined;
+    }
+    this.#busy.add(runtime);
+    return runtime.admit(name, applicant);
+  }
+
+  healthOf(tenant: NamespaceId, fn: FissionFunction): FunctionHealth {
+    const runner = this.#runtimeOf(tenant)?.runnerOf(fn.metadata.name);
+    return healthOf(this.#resolver.resolve(tenant, fn), runner, this.#parts.workloads);
+  }
+
+  problemOf(environment: Environment): string | undefined {
+    return this.#parts.workloads.poolProblem(environment)?.message;
+  }
+
+  instancesOf(tenant: NamespaceId, name: string): InstanceUse[] {
+    return this.#runtimeOf(tenant)?.runnerOf(name)?.slots ?? [];
+  }
+
+  /** Called when the health or instances of a namespace's functions may have changed. */
+  onChange(listener: (namespace: string) => void): Cancel {
+    return this.#listeners.add(listener);
+  }
+
+  #runtimeOf({ name, uid }: NamespaceId): TenantRuntime | undefined {
+    const runtime = this.#runtimes.get(name);
+    return runtime?.tenant.uid === uid ? runtime : undefined;
+  }
+
+  #react(namespace: string | undefined, change: (runtime: TenantRuntime) => void): void {
+    const runtime = this.#runtimes.get(namespace ?? '');
+    if (!runtime) return;
+    change(runtime);
+    if (runtime.busy) this.#busy.add(runtime);
+    this.#plans.add(runtime.tenant.name);
+    this.#listeners.emit(runtime.tenant.name);
+  }
+
+  async #applyPlan(name: string): Promise<Outcome> {
+    await this.#locks.run(name, async () => {
+      const runtime = this.#runtimes.get(name);
+      if (runtime) await this.#parts.workloads.apply(runtime.tenant, runtime.plan(), this.#basics.signal);
+    });
+    return undefined;
+  }
+
+  async #stop(tenant: Tenant, error: CallError, signal: AbortSignal): Promise<void> {
+    const runtime = this.#runtimes.get(tenant.name);
+    // The name has passed to another namespace, and nothing of this one is left.
+    if (runtime && runtime.tenant.uid !== tenant.uid) return;
+    if (runtime) this.#busy.delete(runtime);
+    this.#runtimes.delete(tenant.name);
+    runtime?.halt(error);
+    await this.#locks.run(tenant.name, () => this.#parts.workloads.clear(tenant, signal));
+    this.#listeners.emit(tenant.name);
+  }
+
+  #sweep(): void {
+    const now = this.#basics.clock.now();
+    for (const runtime of this.#busy) {
+      runtime.sweep(now);
+      if (!runtime.busy) this.#busy.delete(runtime);
+    }
+  }
+
+  #annotateProblems(): void {
+    const { cluster, caches } = this.#parts;
+    const functions = new AnnotationWriter(this.#basics, cluster, caches.functions, (fn) => {
+      const runtime = this.#runtimes.get(fn.metadata.namespace ?? '');
+      if (!runtime) return {};
+      const { message, failedRevision } = this.healthOf(runtime.tenant, fn);
+      return { lastError: message, failedRevision };
+    });
+    const environments = new AnnotationWriter(this.#basics, cluster, caches.environments, (environment) =>
+      this.#runtimes.has(environment.metadata.namespace ?? '')
+        ? { lastError: this.problemOf(environment) }
+        : {},
+    );
+    this.onChange((namespace) => {
+      for (const fn of caches.functions.in(namespace)) functions.refresh(fn.metadata);
+      for (const environment of caches.environments.in(namespace)) environments.refresh(environment.metadata);
+    });
+  }
+}

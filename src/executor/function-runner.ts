@@ -1,0 +1,245 @@
+import type { Dispatcher } from 'undici';
+import type { Cancel, Clock } from '../lib/clock.ts';
+import { type FunctionSettings, settingsOf } from '../workloads/function-settings.ts';
+import type { Deployable, Instance, Service, Workloads } from '../workloads/workloads.ts';
+import { CallError } from './call-error.ts';
+import { PoolScaler } from './pool-scaler.ts';
+import type { Demand, Scaler } from './scaler.ts';
+import { ServiceScaler } from './service-scaler.ts';
+import { Slot } from './slot.ts';
+
+/** A call's place on an instance. */
+export interface Lease {
+  readonly connections: Dispatcher;
+  readonly deployable: Deployable;
+  readonly timeoutSeconds: number;
+  readonly coldStart: boolean;
+  /** Gives the place back; only the first call counts. A `broken` instance is replaced. */
+  release(condition?: 'broken'): void;
+}
+
+/** A call that wants a lease. Exactly one of these is called, perhaps at once, unless it withdraws. */
+export interface Applicant {
+  granted(lease: Lease): void;
+  refused(error: CallError): void;
+}
+
+export interface RunnerContext {
+  readonly clock: Clock;
+  readonly workloads: Workloads;
+  /** How many calls may wait beyond those that starting instances will take. */
+  readonly queueLimit: number;
+  /** Its instances, its failure or what it needs kept running may have changed. */
+  changed(): void;
+}
+
+/** A call waits for an instance as long as it may run, but never too briefly for a pod to start. */
+const shortestWaitSeconds = 30;
+
+/** The instances of one function and the calls that wait for them. Every decision here is synchronous. */
+export class FunctionRunner {
+  readonly #context: RunnerContext;
+  /** By instance id, those that are draining too. */
+  readonly #slots = new Map<string, Slot>();
+  readonly #waiting = new Map<Applicant, Cancel>();
+  #open: Slot[] = [];
+  #inFlight = 0;
+  /** Undefined once the function is deleted or cannot run, while its last calls drain. */
+  #current: { deployable: Deployable; settings: FunctionSettings; scaler: Scaler } | undefined;
+
+  constructor(context: RunnerContext) {
+    this.#context = context;
+  }
+
+  get deployable(): Deployable | undefined {
+    return this.#current?.deployable;
+  }
+
+  get failure(): Error | undefined {
+    return this.#open.length === 0 ? this.#current?.scaler.failure : undefined;
+  }
+
+  get slots(): Slot[] {
+    return [...this.#slots.values()];
+  }
+
+  get service(): Service | undefined {
+    const demand = this.#demand();
+    return demand && this.#current?.scaler.service(demand);
+  }
+
+  /** Whether there is nothing here to keep. */
+  get spent(): boolean {
+    return (
+      this.#slots.size === 0 &&
+      this.#waiting.size === 0 &&
+      !this.failure &&
+      !this.service &&
+      this.#grow() === 0
+    );
+  }
+
+  /** From now on calls go to this revision, and instances of any other drain. */
+  run(deployable: Deployable, awake: boolean): void {
+    if (deployable === this.deployable) return;
+    const kept = deployable.revision === this.deployable?.revision ? this.#current?.scaler : undefined;
+    if (!kept) this.#endRevision();
+    const settings = settingsOf(deployable.fn);
+    this.#current = { deployable, settings, scaler: kept ?? this.#scalerFor(deployable, settings, awake) };
+    this.#dispatch(false);
+  }
+
+  /** Refuses the calls that wait, and lets those in flight finish. */
+  halt(error: CallError): void {
+    this.#endRevision();
+    this.#current = undefined;
+    this.#refuseWaiting(error);
+  }
+
+  /** Takes in the backend's list of this function's instances. */
+  observe(instances: readonly Instance[]): void {
+    const listed = new Set(instances.map((instance) => instance.id));
+    for (const slot of this.#slots.values()) if (!listed.has(slot.instance.id)) this.#drop(slot);
+    let grew = false;
+    for (const instance of instances) {
+      if (this.#slots.has(instance.id)) continue;
+      if (instance.revision === this.deployable?.revision) {
+        const slot = new Slot(instance, this.#context.clock.now());
+        this.#slots.set(instance.id, slot);
+        this.#open.push(slot);
+        grew = true;
+      } else {
+        this.#context.workloads.release(instance);
+      }
+    }
+    this.#dispatch(grew);
+  }
+
+  /** Returns a way to withdraw, if the call has to wait. */
+  admit(applicant: Applicant): Cancel | undefined {
+    const demand = this.#demand();
+    const slot = demand && this.#waiting.size === 0 ? this.#current?.scaler.pick(demand) : undefined;
+    if (slot) {
+      this.#grant(applicant, slot, false);
+      this.#grow();
+      return undefined;
+    }
+    const waitSeconds = Math.max(this.#current?.settings.timeoutSeconds ?? 0, shortestWaitSeconds);
+    const giveUp = (): void =>
+      this.#refuse(
+        applicant,
+        this.#open.length > 0
+          ? overloaded()
+          : new CallError('unavailable', `None was ready within ${waitSeconds} s.`),
+      );
+    this.#waiting.set(applicant, this.#context.clock.after(waitSeconds * 1000, giveUp));
+    if (this.#waiting.size > this.#dispatch(false) + this.#context.queueLimit)
+      this.#refuse(applicant, overloaded());
+    return () => this.#stopWaiting(applicant);
+  }
+
+  /** Lets go of idle instances, and picks up what a back-off has held back. */
+  sweep(now: number): void {
+    const demand = this.#demand();
+    for (const slot of (demand && this.#current?.scaler.shrink(demand, now)) ?? [])
+      this.#retire(slot, 'release');
+    this.#dispatch(false);
+  }
+
+  #scalerFor(deployable: Deployable, settings: FunctionSettings, awake: boolean): Scaler {
+    const { clock, workloads, changed } = this.#context;
+    return settings.executor === 'poolmgr'
+      ? new PoolScaler(clock, workloads, changed)
+      : new ServiceScaler(clock, workloads, deployable, awake, changed);
+  }
+
+  #endRevision(): void {
+    this.#current?.scaler.close();
+    for (const slot of this.#open) this.#retire(slot, 'release');
+  }
+
+  #demand(): Demand | undefined {
+    if (!this.#current) return undefined;
+    const { deployable, settings } = this.#current;
+    return { deployable, settings, slots: this.#open, inFlight: this.#inFlight, waiting: this.#waiting.size };
+  }
+
+  #grow(): number {
+    const demand = this.#demand();
+    return (demand && this.#current?.scaler.grow(demand)) ?? 0;
+  }
+
+  /** Places the waiting calls that can be placed. Returns how many more the instances under way will take. */
+  #dispatch(coldStart: boolean): number {
+    if (this.#waiting.size === 0) return 0;
+    for (const applicant of this.#waiting.keys()) {
+      const demand = this.#demand();
+      const slot = demand && this.#current?.scaler.pick(demand);
+      if (!slot) break;
+      this.#stopWaiting(applicant);
+      this.#grant(applicant, slot, coldStart);
+    }
+    const expected = this.#grow();
+    const failure = expected === 0 ? this.failure : undefined;
+    if (failure) this.#refuseWaiting(CallError.fromStartFailure(failure));
+    return expected;
+  }
+
+  #grant(applicant: Applicant, slot: Slot, coldStart: boolean): void {
+    if (!this.#current) return;
+    const { deployable, settings } = this.#current;
+    let held = true;
+    slot.inFlight++;
+    this.#inFlight++;
+    if (settings.onceOnly) this.#retire(slot, 'release');
+    applicant.granted({
+      connections: slot.connections,
+      deployable,
+      timeoutSeconds: settings.timeoutSeconds,
+      coldStart,
+      release: (condition) => {
+        if (!held) return;
+        held = false;
+        slot.inFlight--;
+        this.#inFlight--;
+        slot.lastUsedAt = this.#context.clock.now();
+        const fate = condition === 'broken' ? 'discard' : slot.fate;
+        if (fate) this.#retire(slot, fate);
+        this.#dispatch(false);
+      },
+    });
+  }
+
+  /** Gives the instance no more calls, and hands it back once it has none. */
+  #retire(slot: Slot, fate: 'release' | 'discard'): void {
+    slot.fate = slot.fate === 'discard' ? 'discard' : fate;
+    this.#open = this.#open.filter((other) => other !== slot);
+    if (slot.inFlight > 0 || !this.#slots.has(slot.instance.id)) return;
+    this.#drop(slot);
+    this.#context.workloads[slot.fate](slot.instance);
+  }
+
+  #drop(slot: Slot): void {
+    this.#slots.delete(slot.instance.id);
+    this.#open = this.#open.filter((other) => other !== slot);
+    // Calls in flight keep their connections until they end.
+    slot.connections.close().catch(() => {});
+  }
+
+  #stopWaiting(applicant: Applicant): boolean {
+    this.#waiting.get(applicant)?.();
+    return this.#waiting.delete(applicant);
+  }
+
+  #refuse(applicant: Applicant, error: CallError): void {
+    if (this.#stopWaiting(applicant)) applicant.refused(error);
+  }
+
+  #refuseWaiting(error: CallError): void {
+    for (const applicant of this.#waiting.keys()) this.#refuse(applicant, error);
+  }
+}
+
+function overloaded(): CallError {
+  return new CallError('overloaded', 'Raise its maxInstances or requestsPerInstance to take more.');
+}

@@ -1,0 +1,36 @@
+import { annotationOf } from '../cluster/markers.ts';
+import { type Deployable, WorkloadError, type Workloads } from '../workloads/workloads.ts';
+import type { FunctionRunner } from './function-runner.ts';
+import type { Unresolved } from './resolver.ts';
+
+export const functionStatuses = ['BUILDING', 'READY', 'FAILED'] as const;
+export type FunctionStatus = (typeof functionStatuses)[number];
+
+export interface FunctionHealth {
+  readonly status: FunctionStatus;
+  readonly message?: string | undefined;
+  /** Set when the code itself failed to load. That verdict is stored, and outlasts a restart. */
+  readonly failedRevision?: string;
+}
+
+export function healthOf(
+  resolved: Deployable | Unresolved,
+  runner: FunctionRunner | undefined,
+  workloads: Workloads,
+): FunctionHealth {
+  if ('problem' in resolved)
+    return { status: resolved.building ? 'BUILDING' : 'FAILED', message: resolved.problem };
+  const { fn, environment, revision } = resolved;
+  if (runner?.slots.some((slot) => slot.instance.revision === revision)) return { status: 'READY' };
+
+  const failure = runner?.failure;
+  if (failure instanceof WorkloadError && failure.stage === 'load') {
+    return { status: 'FAILED', message: failure.message, failedRevision: revision };
+  }
+  const problem = runner?.service ? failure : environment && workloads.poolProblem(environment);
+  if (problem) return { status: 'FAILED', message: problem.message };
+  if (annotationOf(fn, 'failedRevision') === revision) {
+    return { status: 'FAILED', message: annotationOf(fn, 'lastError'), failedRevision: revision };
+  }
+  return { status: 'READY' };
+}

@@ -1,0 +1,61 @@
+import type { Clock } from '../lib/clock.ts';
+import { StartAttempts } from '../workloads/start-attempts.ts';
+import type { Workloads } from '../workloads/workloads.ts';
+import type { Demand, Scaler } from './scaler.ts';
+import type { Slot } from './slot.ts';
+
+/** `poolmgr`: claims a warm instance whenever calls are waiting that no instance under way will take. */
+export class PoolScaler implements Scaler {
+  readonly #workloads: Workloads;
+  readonly #attempts: StartAttempts;
+  readonly #onClaimEnded: () => void;
+
+  constructor(clock: Clock, workloads: Workloads, onClaimEnded: () => void) {
+    this.#workloads = workloads;
+    this.#attempts = new StartAttempts(clock);
+    this.#onClaimEnded = onClaimEnded;
+  }
+
+  get failure(): Error | undefined {
+    return this.#attempts.failure;
+  }
+
+  service(): undefined {
+    return undefined;
+  }
+
+  // The first with room and not the least busy, so that spare instances fall idle and go.
+  pick({ slots, settings }: Demand): Slot | undefined {
+    return slots.find((slot) => slot.inFlight < settings.requestsPerInstance);
+  }
+
+  grow({ deployable, settings, slots, waiting }: Demand): number {
+    const attempts = this.#attempts;
+    // After a failure one instance has to prove the code, so that a burst does not burn a whole pool.
+    const mostAtOnce = Math.min(
+      settings.maxInstances - slots.length,
+      attempts.failure ? 1 : Number.POSITIVE_INFINITY,
+    );
+    while (
+      waiting > attempts.pending * settings.requestsPerInstance &&
+      attempts.pending < mostAtOnce &&
+      attempts.waitMs === 0
+    ) {
+      void attempts
+        .run(deployable, (signal) => this.#workloads.claim(deployable, signal))
+        .then(this.#onClaimEnded);
+    }
+    return attempts.pending * settings.requestsPerInstance;
+  }
+
+  shrink({ slots, settings }: Demand, now: number): Slot[] {
+    const idle = slots.filter(
+      (slot) => slot.inFlight === 0 && now - slot.lastUsedAt >= settings.idleSeconds * 1000,
+    );
+    return idle.reverse().slice(0, Math.max(0, slots.length - settings.minInstances));
+  }
+
+  close(): void {
+    this.#attempts.abort();
+  }
+}

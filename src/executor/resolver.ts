@@ -1,0 +1,111 @@
+import type { Caches } from '../cluster/caches.ts';
+import type { Environment, FissionFunction, Package } from '../cluster/fission.ts';
+import { fingerprint } from '../lib/json.ts';
+import { quote } from '../lib/refusal.ts';
+import { executorTypes, settingsOf } from '../workloads/function-settings.ts';
+import type { Deployable, NamespaceId } from '../workloads/workloads.ts';
+
+/** Why a function cannot run as it is written. */
+export interface Unresolved {
+  readonly problem: string;
+  readonly building?: true;
+}
+
+/** Joins a function with its environment and package, from the caches. */
+export class Resolver {
+  readonly #caches: Caches;
+  /** Cached objects never change, so a result holds for as long as the same three are current. */
+  readonly #known = new WeakMap<FissionFunction, Deployable>();
+
+  constructor(caches: Caches) {
+    this.#caches = caches;
+  }
+
+  resolve(namespace: NamespaceId, fn: FissionFunction): Deployable | Unresolved {
+    const isImage = settingsOf(fn).executor === 'container';
+    const { environments, packages } = this.#caches;
+    const environment = isImage ? undefined : environments.get(namespace.name, fn.spec.environment.name);
+    const pkg = isImage ? undefined : packages.get(namespace.name, fn.spec.package.packageref?.name ?? '');
+    const known = this.#known.get(fn);
+    if (known && known.environment === environment && known.pkg === pkg) return known;
+
+    const unresolved = specProblem(fn) ?? (isImage ? undefined : codeProblem(fn, environment, pkg));
+    if (unresolved) return unresolved;
+    const { name, uid } = namespace;
+    const deployable = {
+      namespace: { name, uid },
+      fn,
+      environment,
+      pkg,
+      revision: revisionOf(fn, environment, pkg),
+    };
+    this.#known.set(fn, deployable);
+    return deployable;
+  }
+}
+
+function specProblem({ metadata, spec }: FissionFunction): Unresolved | undefined {
+  const type = spec.InvokeStrategy.ExecutionStrategy?.ExecutorType;
+  if (type && !executorTypes.some((known) => known === type)) {
+    return { problem: `${quote(type)} is not an executor type. Use one of: ${executorTypes.join(', ')}.` };
+  }
+  const references = [
+    spec.environment,
+    spec.package.packageref,
+    ...(spec.secrets ?? []),
+    ...(spec.configmaps ?? []),
+  ];
+  const foreign = references.find(
+    (reference) => reference?.name && reference.namespace && reference.namespace !== metadata.namespace,
+  );
+  return (
+    foreign && { problem: `It refers to ${foreign.namespace}/${foreign.name}, outside its own namespace.` }
+  );
+}
+
+function codeProblem(
+  { spec }: FissionFunction,
+  environment: Environment | undefined,
+  pkg: Package | undefined,
+): Unresolved | undefined {
+  if (!environment) return { problem: `Its environment ${quote(spec.environment.name)} does not exist.` };
+  if (!pkg) return { problem: `Its package ${quote(spec.package.packageref?.name ?? '')} does not exist.` };
+  const { buildstatus, buildlog = '' } = pkg.status ?? {};
+  const { source, deployment } = pkg.spec;
+  const has = (archive: typeof source): boolean => Boolean(archive?.url || archive?.checksum?.sum);
+  if (buildstatus === 'failed')
+    return { problem: `Its package failed to build. ${buildlog.slice(-1500)}`.trim() };
+  if (has(deployment)) return undefined;
+  return has(source)
+    ? { problem: 'Its package has not been built.', building: true }
+    : { problem: 'Its package has no code.' };
+}
+
+/** A hash of all that is fixed when an instance starts. Tuning and metadata are left out, so they keep instances. */
+function revisionOf(
+  fn: FissionFunction,
+  environment: Environment | undefined,
+  pkg: Package | undefined,
+): string {
+  const { executor } = settingsOf(fn);
+  const { package: reference, secrets, configmaps, resources, podspec } = fn.spec;
+  const { checksum, url } = pkg?.spec.deployment ?? {};
+  const { version, runtime, keeparchive, imagepullsecret } = environment?.spec ?? {};
+  return fingerprint({
+    function: fn.metadata.uid,
+    executor,
+    // Where a URL has no checksum, bumping the reference is the only way to say that its content changed.
+    code: [pkg?.metadata.uid, checksum?.sum || [url, reference.packageref?.resourceversion]],
+    entrypoint: reference.functionName ?? '',
+    environment: [
+      environment?.metadata.uid,
+      version,
+      runtime,
+      environment?.spec.resources,
+      keeparchive,
+      imagepullsecret,
+    ],
+    configuration: [secrets ?? [], configmaps ?? []],
+    pod: executor === 'poolmgr' ? undefined : [resources, podspec],
+  });
+}

@@ -1,0 +1,28 @@
+import type { FunctionSettings } from '../workloads/function-settings.ts';
+import type { Deployable, Service } from '../workloads/workloads.ts';
+import type { Slot } from './slot.ts';
+
+/** A function's state, as its scaler sees it. */
+export interface Demand {
+  readonly deployable: Deployable;
+  readonly settings: FunctionSettings;
+  /** The instances that take calls. */
+  readonly slots: readonly Slot[];
+  readonly inFlight: number;
+  readonly waiting: number;
+}
+
+/** An executor type: decides how many instances one revision of a function has, and gets them. */
+export interface Scaler {
+  /** Why no instance can be had just now, if that is so. */
+  readonly failure: Error | undefined;
+  /** What the backend should keep running for it, if anything. */
+  service(demand: Demand): Service | undefined;
+  /** The instance for the next call, if one has room. */
+  pick(demand: Demand): Slot | undefined;
+  /** Starts what the demand calls for. Returns how many waiting calls the instances under way will take. */
+  grow(demand: Demand): number;
+  /** Lets go of what has been idle for long enough. Returns the instances to release. */
+  shrink(demand: Demand, now: number): Slot[];
+  close(): void;
+}

@@ -1,0 +1,77 @@
+import type { Clock } from '../lib/clock.ts';
+import type { Deployable, Service, Workloads } from '../workloads/workloads.ts';
+import type { Demand, Scaler } from './scaler.ts';
+import type { Slot } from './slot.ts';
+
+/**
+ * `newdeploy` and `container`: the backend keeps a service running. It is asked for more as concurrent
+ * calls grow, and for the minimum, which may be none, once the function has been idle.
+ */
+export class ServiceScaler implements Scaler {
+  readonly #clock: Clock;
+  readonly #workloads: Workloads;
+  readonly #deployable: Deployable;
+  readonly #replan: () => void;
+  /** The most instances that calls have needed since the function was last idle; 0 while it is. */
+  #peak: number;
+  #lastBusyAt: number;
+
+  constructor(
+    clock: Clock,
+    workloads: Workloads,
+    deployable: Deployable,
+    awake: boolean,
+    replan: () => void,
+  ) {
+    this.#clock = clock;
+    this.#workloads = workloads;
+    this.#deployable = deployable;
+    this.#replan = replan;
+    this.#peak = awake ? 1 : 0;
+    this.#lastBusyAt = clock.now();
+  }
+
+  get failure(): Error | undefined {
+    return this.#workloads.serviceProblem(this.#deployable);
+  }
+
+  service({ deployable, settings }: Demand): Service {
+    const replicas = Math.min(Math.max(this.#peak, settings.minInstances), settings.maxInstances);
+    return { deployable, replicas, idle: this.#peak === 0 };
+  }
+
+  pick({ slots }: Demand): Slot | undefined {
+    let best = slots[0];
+    for (const slot of slots) {
+      if (best && (slot.inFlight - best.inFlight || slot.lastUsedAt - best.lastUsedAt) < 0) best = slot;
+    }
+    return best;
+  }
+
+  grow({ settings, inFlight, waiting }: Demand): number {
+    const needed = Math.min(
+      Math.ceil((inFlight + waiting) / settings.requestsPerInstance),
+      settings.maxInstances,
+    );
+    if (needed > 0) this.#lastBusyAt = this.#clock.now();
+    if (needed > this.#peak) {
+      this.#peak = needed;
+      this.#replan();
+    }
+    return waiting > 0 && this.failure ? 0 : settings.maxInstances * settings.requestsPerInstance;
+  }
+
+  shrink({ settings, slots, inFlight, waiting }: Demand, now: number): Slot[] {
+    if (inFlight + waiting > 0) this.#lastBusyAt = now;
+    const lastUsedAt = Math.max(this.#lastBusyAt, ...slots.map((slot) => slot.lastUsedAt));
+    if (this.#peak > 0 && now - lastUsedAt > settings.idleSeconds * 1000) {
+      this.#peak = 0;
+      this.#replan();
+    }
+    return [];
+  }
+
+  close(): void {
+    this.#replan();
+  }
+}

@@ -1,0 +1,29 @@
+import { type Dispatcher, Pool } from 'undici';
+import type { Address, Instance } from '../workloads/workloads.ts';
+
+const connectTimeoutMs = 2000;
+
+/** An instance as the executor uses it: its connections and its calls. */
+export class Slot {
+  readonly instance: Instance;
+  readonly connections: Dispatcher;
+  inFlight = 0;
+  lastUsedAt: number;
+  /** Set once it takes no more calls, to what becomes of it when those in flight have ended. */
+  fate: 'release' | 'discard' | undefined;
+
+  constructor(instance: Instance, now: number) {
+    this.instance = instance;
+    this.lastUsedAt = now;
+    this.connections = connect(instance.address);
+  }
+}
+
+function connect(address: Address): Pool {
+  // The router keeps each call's deadline, so the client needs none of its own.
+  const options = { headersTimeout: 0, bodyTimeout: 0, connectTimeout: connectTimeoutMs };
+  if ('socketPath' in address)
+    return new Pool('http://localhost', { ...options, socketPath: address.socketPath });
+  const host = address.host.includes(':') ? `[${address.host}]` : address.host;
+  return new Pool(`http://${host}:${address.port}`, options);
+}

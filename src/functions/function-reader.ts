@@ -1,0 +1,94 @@
+import { isUtf8 } from 'node:buffer';
+import type { Archives } from '../archives/archives.ts';
+import type { Cache } from '../cluster/cache.ts';
+import type { CachedCluster } from '../cluster/cached-cluster.ts';
+import type { Caches } from '../cluster/caches.ts';
+import type { Environment, FissionFunction, HttpTrigger } from '../cluster/fission.ts';
+import { kinds } from '../cluster/kinds.ts';
+import type { ClusterObject } from '../cluster/objects.ts';
+import type { Executor, InstanceUse } from '../executor/executor.ts';
+import type { FunctionHealth } from '../executor/health.ts';
+import { isPublic } from '../router/route.ts';
+import { isLive, type NamespaceRecord } from '../tenants/record.ts';
+import type { RecordStore } from '../tenants/record-store.ts';
+import { pathOfTrigger, triggerOf } from './routes.ts';
+
+/** An object together with the tenant that it was read for. */
+export interface Owned<T> {
+  readonly tenant: NamespaceRecord;
+  readonly object: T;
+}
+
+export type FunctionView = Owned<FissionFunction>;
+
+export interface ReaderParts {
+  readonly cluster: CachedCluster;
+  readonly caches: Caches;
+  readonly records: RecordStore;
+  readonly archives: Archives;
+  readonly executor: Executor;
+  /** The addresses at which callers reach the two ports. */
+  readonly urls: () => { readonly api: string; readonly router: string };
+}
+
+/**
+ * Reads a tenant's objects. A record may be old, as in a replayed event, so every read first checks that
+ * its namespace is still the one of that name: nothing of a successor is ever shown through it.
+ */
+export class FunctionReader {
+  readonly #parts: ReaderParts;
+
+  constructor(parts: ReaderParts) {
+    this.#parts = parts;
+  }
+
+  get<T extends ClusterObject>(cache: Cache<T>, tenant: NamespaceRecord, name: string): Owned<T> | undefined {
+    const object = this.serves(tenant) ? cache.get(tenant.name, name) : undefined;
+    return object && { tenant, object };
+  }
+
+  /** In order of name. */
+  list<T extends ClusterObject>(cache: Cache<T>, tenant: NamespaceRecord): Array<Owned<T>> {
+    const objects = this.serves(tenant) ? cache.in(tenant.name) : [];
+    return objects
+      .sort((a, b) => (a.metadata.name < b.metadata.name ? -1 : 1))
+      .map((object) => ({ tenant, object }));
+  }
+
+  serves({ name, uid }: NamespaceRecord): boolean {
+    const record = this.#parts.records.get(name);
+    return record?.uid === uid && isLive(record);
+  }
+
+  environmentOf({ tenant, object }: FunctionView): Owned<Environment> | undefined {
+    return this.get(this.#parts.caches.environments, tenant, object.spec.environment.name);
+  }
+
+  triggerOf({ tenant, object }: FunctionView): HttpTrigger | undefined {
+    return this.serves(tenant) ? triggerOf(this.#parts.caches, object) : undefined;
+  }
+
+  urlOf(trigger: HttpTrigger): string {
+    const { api, router } = this.#parts.urls();
+    return (isPublic(trigger) ? router : `${api}/fn`) + pathOfTrigger(trigger);
+  }
+
+  healthOf({ tenant, object }: FunctionView): FunctionHealth {
+    return this.serves(tenant) ? this.#parts.executor.healthOf(tenant, object) : { status: 'READY' };
+  }
+
+  instancesOf({ tenant, object }: FunctionView): InstanceUse[] {
+    return this.#parts.executor.instancesOf(tenant, object.metadata.name);
+  }
+
+  /** The source of a function that is a single text file. Code is not cached, so this reads the cluster. */
+  async codeOf({ tenant, object }: FunctionView): Promise<string | undefined> {
+    const { cluster, caches, archives } = this.#parts;
+    const cached = this.get(caches.packages, tenant, object.spec.package.packageref?.name ?? '')?.object;
+    const pkg = cached && (await cluster.get(kinds.package, cached.metadata));
+    if (!pkg || pkg.metadata.uid !== cached?.metadata.uid) return undefined;
+    const content = await archives.read(tenant.uid, pkg.spec.deployment);
+    const isZip = content?.subarray(0, 4).equals(Buffer.from('PK\x03\x04'));
+    return content && !isZip && isUtf8(content) ? content.toString() : undefined;
+  }
+}

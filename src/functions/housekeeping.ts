@@ -1,0 +1,79 @@
+import type { Archives } from '../archives/archives.ts';
+import type { Caches } from '../cluster/caches.ts';
+import type { FissionFunction } from '../cluster/fission.ts';
+import { annotationOf } from '../cluster/markers.ts';
+import type { Basics } from '../lib/basics.ts';
+import { KeyedQueue } from '../lib/keyed-queue.ts';
+import { isLive, isSettled, type NamespaceRecord } from '../tenants/record.ts';
+import type { RecordStore } from '../tenants/record-store.ts';
+import type { FunctionService } from './function-service.ts';
+import { namesWithLeftovers } from './leftovers.ts';
+
+export interface HousekeepingParts {
+  readonly caches: Caches;
+  readonly records: RecordStore;
+  readonly archives: Archives;
+  readonly functions: FunctionService;
+}
+
+/** A far expiry is approached in steps: timers overflow at 24 days, and the clock may be set meanwhile. */
+const longestWaitMs = 60_000;
+
+export function expiryOf(fn: FissionFunction): number | undefined {
+  const expiresAt = Date.parse(annotationOf(fn, 'expiresAt') ?? '');
+  return Number.isNaN(expiresAt) ? undefined : expiresAt;
+}
+
+/** Deletes, of its own accord, expired functions, the leftovers of a crash and deleted namespaces' archives. */
+export function keepHouse(basics: Basics, { caches, records, archives, functions }: HousekeepingParts): void {
+  const served = (namespace: string): NamespaceRecord | undefined => {
+    const record = records.get(namespace);
+    return record && isLive(record) ? record : undefined;
+  };
+  const timeLeft = (fn: FissionFunction): number =>
+    (expiryOf(fn) ?? Number.POSITIVE_INFINITY) - basics.clock.now();
+
+  const expiries = new KeyedQueue(basics, {
+    name: 'expiry',
+    concurrency: 4,
+    async work(namespace) {
+      const tenant = served(namespace);
+      if (!tenant) return undefined;
+      for (const fn of caches.functions.in(namespace)) {
+        if (timeLeft(fn) <= 0)
+          await functions.delete(tenant, fn.metadata.name, (current) => timeLeft(current) <= 0);
+      }
+      const next = caches.functions
+        .in(namespace)
+        .reduce((least, fn) => Math.min(least, timeLeft(fn)), Infinity);
+      return Number.isFinite(next) ? { recheckAfterMs: Math.min(next, longestWaitMs) } : undefined;
+    },
+  });
+
+  const leftovers = new KeyedQueue(basics, {
+    name: 'leftovers',
+    concurrency: 4,
+    async work(namespace) {
+      const tenant = served(namespace);
+      if (tenant)
+        for (const name of namesWithLeftovers(caches, namespace)) await functions.tidy(tenant, name);
+      return undefined;
+    },
+  });
+
+  const deletedNamespaces = new KeyedQueue(basics, {
+    name: 'archives of a deleted namespace',
+    concurrency: 4,
+    work: (uid) => archives.discardAll(uid).then(() => undefined),
+  });
+
+  caches.functions.onChange(({ object }) => {
+    if (expiryOf(object) !== undefined) expiries.add(object.metadata.namespace ?? '');
+  });
+  caches.namespaces.onChange(({ object, current }) => current || deletedNamespaces.add(object.metadata.uid));
+  records.onChange(({ record, previousPhase }) => {
+    if (previousPhase !== 'REGISTERING' || !isSettled(record)) return;
+    expiries.add(record.name);
+    leftovers.add(record.name);
+  });
+}

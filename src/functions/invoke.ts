@@ -1,0 +1,111 @@
+import { parseJson } from '../lib/json.ts';
+import { Problems, quote, refusal } from '../lib/refusal.ts';
+import { Call, type CallParts } from '../router/call.ts';
+import { addRouting, fromCaller, type Headers, headerText, requestIdOf } from '../router/headers.ts';
+import type { FunctionView } from './function-reader.ts';
+
+export interface InvokeInput {
+  readonly method?: string;
+  readonly path?: string;
+  readonly headers?: ReadonlyArray<{ readonly name: string; readonly value: string }>;
+  readonly body?: string;
+}
+
+export interface Invocation {
+  readonly status: number;
+  readonly headers: Headers;
+  readonly body: string;
+  readonly latencyMs: number;
+  readonly coldStart: boolean;
+}
+
+/** The answer is held in memory; larger ones stream through `/fn/`. */
+const maxAnswerBytes = 8 * 2 ** 20;
+
+/**
+ * Calls a function directly, whatever its routes. A call that never reached the function is refused; one
+ * that timed out or broke off has the 504 or 502 that an HTTP caller would get.
+ */
+export function invoke(
+  parts: CallParts,
+  { tenant, object }: FunctionView,
+  input: InvokeInput,
+  signal: AbortSignal | undefined,
+): Promise<Invocation> {
+  const request = { tenant, functionName: object.metadata.name, ...requestFor(input) };
+  const startedAt = performance.now();
+  const chunks: Buffer[] = [];
+  let received = 0;
+  let head = { status: 0, headers: {} as Headers };
+  let abandon = (): void => {};
+
+  return new Promise<Invocation>((resolve, reject) => {
+    const finish = (body: string): void =>
+      resolve({ ...head, body, coldStart: call.coldStart, latencyMs: performance.now() - startedAt });
+    const call = new Call(parts, request, {
+      head(status, headers) {
+        head = { status, headers };
+      },
+      data(chunk) {
+        chunks.push(chunk);
+        received += chunk.length;
+        if (received > maxAnswerBytes) {
+          call.cancel();
+          reject(
+            refusal('TOO_LARGE', `The answer is over ${maxAnswerBytes} bytes. Call the function at its URL.`),
+          );
+        }
+        return true;
+      },
+      end: () => finish(Buffer.concat(chunks).toString()),
+      failed(error) {
+        if (error.failure !== 'timeout' && error.failure !== 'broken')
+          return reject(refusal(error.code, error.message));
+        head = { status: error.status, headers: {} };
+        finish(error.message);
+      },
+    });
+    abandon = () => {
+      call.cancel();
+      reject(refusal('UNAVAILABLE', 'The request was cancelled.'));
+    };
+    signal?.addEventListener('abort', abandon);
+    if (signal?.aborted) abandon();
+    else call.start();
+  }).finally(() => signal?.removeEventListener('abort', abandon));
+}
+
+function requestFor(input: InvokeInput): {
+  method: string;
+  path: string;
+  headers: Headers;
+  body: Buffer | null;
+} {
+  const problems = new Problems();
+  const given = new Map<string, string[]>();
+  for (const { name, value } of input.headers ?? []) {
+    if (!/^[!#$%&'*+.^`|~\w-]+$/.test(name))
+      problems.add('headers', `${quote(name)} is not a valid header name.`);
+    if (/[\r\n\0]/.test(value))
+      problems.add('headers', `The value of the header ${quote(name)} is not a single line.`);
+    given.set(name.toLowerCase(), [...(given.get(name.toLowerCase()) ?? []), headerText(value)]);
+  }
+  if (/^\w+:\/\//.test(input.path ?? ''))
+    problems.add('path', 'The path must be a path, such as /items?id=1, not a URL.');
+  problems.throwIfAny();
+
+  const body = input.body ? Buffer.from(input.body) : null;
+  const headers = fromCaller(
+    Object.fromEntries([...given].map(([name, values]) => [name, values.length > 1 ? values : values[0]])),
+  );
+  headers['content-length'] = undefined;
+  headers['x-request-id'] = requestIdOf(headers);
+  if (input.body)
+    headers['content-type'] ??=
+      typeof parseJson(input.body) === 'object' ? 'application/json' : 'text/plain; charset=utf-8';
+  const path = `/${(input.path ?? '').replace(/^\//, '')}`.replace(/[^!-~]+|#/gu, (text) =>
+    encodeURIComponent(Buffer.from(text).toString()),
+  );
+  addRouting(headers, path, []);
+  return { method: input.method ?? (body ? 'POST' : 'GET'), path, headers, body };
+}

@@ -1,0 +1,77 @@
+import type { Archives } from '../archives/archives.ts';
+import type { CachedCluster } from '../cluster/cached-cluster.ts';
+import type { Caches } from '../cluster/caches.ts';
+import type { Package } from '../cluster/fission.ts';
+import { kinds } from '../cluster/kinds.ts';
+import { labels } from '../cluster/markers.ts';
+import { deriveName } from '../cluster/names.ts';
+import type { NamespaceId } from '../workloads/workloads.ts';
+import { makerOf, wasMadeFor } from './function-objects.ts';
+
+export interface LeftoverParts {
+  readonly cluster: CachedCluster;
+  readonly caches: Caches;
+  readonly archives: Archives;
+}
+
+/**
+ * Deletes what we made for a function and it does not use: packages, its trigger if it does not exist,
+ * and automatic environments. A change of several objects counts when its Function is written, so this
+ * one step undoes a failed change, completes a successful one, and cleans up after a crash.
+ */
+export async function removeLeftovers(
+  parts: LeftoverParts,
+  tenant: NamespaceId,
+  name: string,
+): Promise<void> {
+  const { cluster, caches } = parts;
+  const packages = unusedPackages(caches, tenant.name).filter((pkg) => wasMadeFor(pkg, name));
+  const exists = caches.functions.get(tenant.name, name) !== undefined;
+  const triggers = exists
+    ? []
+    : caches.httpTriggers.in(tenant.name).filter((trigger) => wasMadeFor(trigger, name));
+  const inUse = new Set(caches.functions.in(tenant.name).map((fn) => fn.spec.environment.name));
+  const environments = caches.environments
+    .in(tenant.name)
+    .filter(({ metadata }) => metadata.labels?.[labels.automatic] === 'true' && !inUse.has(metadata.name));
+  if (packages.length + triggers.length + environments.length === 0) return;
+
+  // A write that seemed to fail may have landed after all, and the cache would not know yet.
+  const fn = await cluster.get(kinds.function, { namespace: tenant.name, name });
+  for (const trigger of fn ? [] : triggers) await cluster.delete(kinds.httpTrigger, trigger.metadata);
+  for (const pkg of packages) {
+    if (pkg.metadata.name !== fn?.spec.package.packageref?.name) await deletePackage(parts, tenant, pkg);
+  }
+  for (const { metadata } of environments) {
+    if (metadata.name !== fn?.spec.environment.name) await cluster.delete(kinds.environment, metadata);
+  }
+}
+
+/** The functions, existing or not, for which something may be left over. */
+export function namesWithLeftovers(caches: Caches, namespace: string): Set<string> {
+  const functions = new Set(caches.functions.in(namespace).map((fn) => deriveName(fn.metadata.name)));
+  const orphanedTriggers = caches.httpTriggers
+    .in(namespace)
+    .filter((trigger) => !functions.has(makerOf(trigger) ?? ''));
+  return new Set(
+    [...unusedPackages(caches, namespace), ...orphanedTriggers].flatMap((object) => makerOf(object) ?? []),
+  );
+}
+
+export function unusedPackages(caches: Caches, namespace: string): Package[] {
+  const used = new Set(caches.functions.in(namespace).map((fn) => fn.spec.package.packageref?.name));
+  return caches.packages.in(namespace).filter((pkg) => !used.has(pkg.metadata.name));
+}
+
+export async function deletePackage(
+  { cluster, caches, archives }: LeftoverParts,
+  tenant: NamespaceId,
+  pkg: Package,
+): Promise<void> {
+  await cluster.delete(kinds.package, pkg.metadata);
+  const { deployment } = pkg.spec;
+  const shared = caches.packages
+    .in(tenant.name)
+    .some((other) => other.spec.deployment?.url === deployment?.url);
+  if (!shared) await archives.discard(tenant.uid, deployment);
+}

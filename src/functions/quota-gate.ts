@@ -1,0 +1,57 @@
+import type { CachedCluster } from '../cluster/cached-cluster.ts';
+import type { Caches } from '../cluster/caches.ts';
+import { failedWith } from '../cluster/cluster.ts';
+import type { Kind } from '../cluster/kinds.ts';
+import type { ClusterObject, Draft } from '../cluster/objects.ts';
+import { parseQuantity } from '../cluster/quantity.ts';
+import { backoffDelay } from '../lib/backoff.ts';
+import { type Clock, sleep } from '../lib/clock.ts';
+import { refusal } from '../lib/refusal.ts';
+import { quotaUsage } from '../tenants/quota.ts';
+
+export interface QuotaParts {
+  readonly clock: Clock;
+  readonly cluster: CachedCluster;
+  readonly caches: Caches;
+}
+
+const patienceMs = 20_000;
+
+/** Refuses, before anything is written, unless there is room for one more of each kind. */
+export function requireRoom(caches: Caches, namespace: string, wanted: readonly Kind[]): void {
+  const usage = quotaUsage(caches, namespace);
+  for (const kind of wanted) {
+    const {
+      resource,
+      used,
+      limit = '',
+    } = usage.find((entry) => entry.resource === `count/${kind.resource}`) ?? {};
+    if (Number(used) >= (parseQuantity(limit) ?? Number.POSITIVE_INFINITY)) {
+      throw refusal(
+        'QUOTA_EXCEEDED',
+        `The tenant has reached its limit of ${limit} ${kind.plural} (${resource}).`,
+      );
+    }
+  }
+}
+
+/**
+ * Creates an object, riding out an API server's quota accounting: a new or raised quota takes a moment
+ * to apply, and room that was freed takes a moment to count. Our own count says whether to keep trying.
+ */
+export async function createWithinQuota<T extends ClusterObject>(
+  { clock, cluster, caches }: QuotaParts,
+  kind: Kind<T>,
+  draft: Draft<NoInfer<T>>,
+): Promise<T> {
+  const giveUpAt = clock.now() + patienceMs;
+  for (let failures = 1; ; failures++) {
+    requireRoom(caches, draft.metadata.namespace ?? '', [kind]);
+    try {
+      return await cluster.create(kind, draft);
+    } catch (error) {
+      if (!failedWith(error, 'QuotaExceeded', 'QuotaPending') || clock.now() > giveUpAt) throw error;
+    }
+    await sleep(clock, backoffDelay({ firstMs: 20, maxMs: 500 }, failures));
+  }
+}

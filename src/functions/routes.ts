@@ -1,0 +1,35 @@
+import type { Caches } from '../cluster/caches.ts';
+import type { FissionFunction, HttpTrigger } from '../cluster/fission.ts';
+import type { Draft } from '../cluster/objects.ts';
+import { refusal } from '../lib/refusal.ts';
+import { compileRoute, sharedMethods } from '../router/route.ts';
+import { triggerName } from './function-objects.ts';
+
+export function pathOfTrigger({ spec }: Pick<HttpTrigger, 'spec'>): string {
+  return spec.prefix || spec.relativeurl || '';
+}
+
+/** The trigger that counts as a function's route: the one named after it, else any that calls only it. */
+export function triggerOf(caches: Caches, { metadata }: FissionFunction): HttpTrigger | undefined {
+  const { namespace = '', name } = metadata;
+  const calls = (trigger: HttpTrigger | undefined): boolean => trigger?.spec.functionref.name === name;
+  const named = caches.httpTriggers.get(namespace, triggerName(name));
+  return calls(named) ? named : caches.httpTriggers.in(namespace).find(calls);
+}
+
+/** Refuses a trigger that would take the name or the requests of one that its tenant already has. */
+export function requireFreeRoute(caches: Caches, draft: Draft<HttpTrigger>, replaces?: HttpTrigger): void {
+  const { namespace = '', name } = draft.metadata;
+  if (!replaces && caches.httpTriggers.get(namespace, name)) {
+    throw refusal('ALREADY_EXISTS', `There is already an HTTP trigger named ${name}.`, 'name');
+  }
+  const wanted = compileRoute(draft);
+  if ('problem' in wanted) throw refusal('INVALID', wanted.problem, 'route');
+  for (const trigger of caches.httpTriggers.in(namespace)) {
+    const other = trigger === replaces ? undefined : compileRoute(trigger);
+    const shared = other && !('problem' in other) ? sharedMethods(wanted, other) : [];
+    if (shared.length === 0) continue;
+    const message = `${shared.join(', ')} ${pathOfTrigger(trigger)} is already the route of ${trigger.metadata.name}.`;
+    throw refusal('CONFLICT', message, 'route');
+  }
+}

@@ -1,0 +1,150 @@
+import type { IncomingHttpHeaders } from 'node:http';
+import type { Duplex, Readable } from 'node:stream';
+import type { Dispatcher } from 'undici';
+import { CallError } from '../executor/call-error.ts';
+import type { Executor } from '../executor/executor.ts';
+import type { Applicant, Lease } from '../executor/function-runner.ts';
+import type { Cancel, Clock } from '../lib/clock.ts';
+import type { Tenant } from '../tenants/record.ts';
+import { addFunction, endToEnd, type Headers } from './headers.ts';
+import { mayReachSpecialize } from './paths.ts';
+
+export interface CallParts {
+  readonly clock: Clock;
+  readonly executor: Executor;
+}
+
+export interface CallRequest {
+  readonly tenant: Tenant;
+  readonly functionName: string;
+  readonly method: string;
+  /** With its query. */
+  readonly path: string;
+  readonly headers: Headers;
+  readonly body: Readable | Buffer | null;
+  readonly upgrade?: string | undefined;
+}
+
+/** Where a call's answer goes. It ends with exactly one of `end`, `upgraded` and `failed`, unless cancelled. */
+export interface Reply {
+  head(status: number, headers: Headers): void;
+  /** Returning false pauses the function's output until the call is resumed. */
+  data(chunk: Buffer): boolean;
+  end(): void;
+  /** The call keeps its instance until this socket closes. */
+  upgraded?(headers: Headers, socket: Duplex): void;
+  failed(error: CallError): void;
+}
+
+const maxUnsentAttempts = 4;
+
+/** One call of a function, from the wait for an instance to the last byte of its answer. */
+export class Call implements Applicant, Dispatcher.DispatchHandler {
+  readonly #parts: CallParts;
+  readonly #request: CallRequest;
+  readonly #reply: Reply;
+  #withdraw: Cancel | undefined;
+  #lease: Lease | undefined;
+  #cancelDeadline: Cancel | undefined;
+  /** Set once there is a connection, after which the function may have seen the request. */
+  #exchange: Dispatcher.DispatchController | undefined;
+  #attempts = 0;
+  #over = false;
+
+  constructor(parts: CallParts, request: CallRequest, reply: Reply) {
+    this.#parts = parts;
+    this.#request = request;
+    this.#reply = reply;
+  }
+
+  get coldStart(): boolean {
+    return this.#lease?.coldStart === true;
+  }
+
+  start(): void {
+    const { tenant, functionName, path } = this.#request;
+    if (tenant.suspended) this.refused(new CallError('suspended'));
+    else if (mayReachSpecialize(path)) this.refused(new CallError('no-route', 'That path is reserved.'));
+    else this.#withdraw = this.#parts.executor.admit(tenant, functionName, this) ?? this.#withdraw;
+  }
+
+  resume(): void {
+    if (!this.#over) this.#exchange?.resume();
+  }
+
+  /** The caller has gone. The function sees its connection close. */
+  cancel(): void {
+    if (this.#finish()) this.#exchange?.abort(new Error('The caller has gone.'));
+  }
+
+  granted(lease: Lease): void {
+    const { method, path, headers, body, upgrade } = this.#request;
+    this.#lease = lease;
+    this.#cancelDeadline = this.#parts.clock.after(lease.timeoutSeconds * 1000, () => {
+      // An instance that hangs may be stuck for good, and cannot be asked.
+      this.#fail(new CallError('timeout', `Its timeout is ${lease.timeoutSeconds} s.`), 'broken');
+    });
+    addFunction(headers, lease.deployable.fn);
+    lease.connections.dispatch({ method, path, headers, body, upgrade }, this);
+  }
+
+  refused(error: CallError): void {
+    this.#fail(error);
+  }
+
+  onRequestStart(exchange: Dispatcher.DispatchController): void {
+    this.#exchange = exchange;
+    if (this.#over) exchange.abort(new Error('The call is over.'));
+  }
+
+  onRequestUpgrade(_exchange: unknown, _status: number, headers: IncomingHttpHeaders, socket: Duplex): void {
+    this.#cancelDeadline?.();
+    this.#over = true;
+    socket.on('error', () => socket.destroy()).on('close', () => this.#lease?.release());
+    this.#reply.upgraded?.(endToEnd(headers), socket);
+  }
+
+  onResponseStart(_exchange: unknown, status: number, headers: IncomingHttpHeaders): void {
+    if (status >= 200) this.#reply.head(status, endToEnd(headers));
+  }
+
+  onResponseData(exchange: Dispatcher.DispatchController, chunk: Buffer): void {
+    if (!this.#reply.data(chunk)) exchange.pause();
+  }
+
+  onResponseEnd(): void {
+    if (this.#finish()) this.#reply.end();
+  }
+
+  onResponseError(_exchange: unknown, error: Error): void {
+    if (this.#over) return;
+    const unreachable = !this.#exchange && isConnectFailure(error);
+    if (!unreachable || ++this.#attempts >= maxUnsentAttempts) {
+      this.#fail(new CallError('broken', `(${error.message})`), unreachable ? 'broken' : undefined);
+      return;
+    }
+    // The request was never sent, so another instance can take it without running anything twice.
+    this.#cancelDeadline?.();
+    this.#lease?.release('broken');
+    this.start();
+  }
+
+  #fail(error: CallError, condition?: 'broken'): void {
+    if (!this.#finish(condition)) return;
+    this.#reply.failed(error);
+    this.#exchange?.abort(error);
+  }
+
+  #finish(condition?: 'broken'): boolean {
+    if (this.#over) return false;
+    this.#over = true;
+    this.#withdraw?.();
+    this.#cancelDeadline?.();
+    this.#lease?.release(condition);
+    return true;
+  }
+}
+
+function isConnectFailure(error: Error & { syscall?: string; code?: string }): boolean {
+  return error.syscall === 'connect' || error.code === 'UND_ERR_CONNECT_TIMEOUT';
+}

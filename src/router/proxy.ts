@@ -1,0 +1,133 @@
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { type Duplex, PassThrough, pipeline, type Readable } from 'node:stream';
+import { CallError } from '../executor/call-error.ts';
+import { sendJson, wantsWebSocket } from '../lib/http-listener.ts';
+import { Call, type CallParts, type Reply } from './call.ts';
+import { addForwarding, addRouting, fromCaller, type Headers, requestIdOf } from './headers.ts';
+import { parseTarget } from './paths.ts';
+import type { Routed, RouteQuery, Router } from './router.ts';
+
+export interface ProxyParts extends CallParts {
+  readonly router: Router;
+}
+
+/** Who is calling, as far as the proxy cares. */
+export interface Audience {
+  readonly mayUse: RouteQuery['mayUse'];
+  /** An authenticated caller is told why a call failed, and its credential is kept from the function. */
+  readonly authenticated: boolean;
+}
+
+/** Routes an HTTP request by `url`, and streams it to its function and the answer back. */
+export function proxyByRoute(
+  parts: ProxyParts,
+  audience: Audience,
+  url: string,
+  request: IncomingMessage,
+  response: ServerResponse,
+): void {
+  const target = parseTarget(url);
+  const host = (request.headers.host ?? '').replace(/:\d*$/, '').toLowerCase();
+  const found = parts.router.match({
+    method: request.method ?? 'GET',
+    host,
+    target,
+    mayUse: audience.mayUse,
+  });
+  if ('tenant' in found) {
+    proxyTo(parts, audience, { ...found, path: found.path + target.query }, url, request, response);
+    return;
+  }
+  const error = new CallError(found.allowed.length > 0 ? 'wrong-method' : 'no-route');
+  const allow = found.allowed.length > 0 ? { allow: found.allowed.join(', ') } : undefined;
+  sendCallError(response, error, requestIdOf(request.headers), false, allow);
+}
+
+export function proxyTo(
+  parts: CallParts,
+  { authenticated }: Pick<Audience, 'authenticated'>,
+  { tenant, functionName, path, params }: Routed,
+  url: string,
+  request: IncomingMessage,
+  response: ServerResponse,
+): void {
+  // The caller may have left while it was being authenticated.
+  if (request.socket.destroyed) return;
+  const requestId = requestIdOf(request.headers);
+  const headers = fromCaller(request.headers);
+  headers['x-request-id'] = requestId;
+  if (authenticated) headers.authorization = headers['x-auth-token'] = undefined;
+  addForwarding(headers, request);
+  addRouting(headers, url, params);
+
+  const upgrade = wantsWebSocket(request) ? 'websocket' : undefined;
+  const body = upgrade ? null : bodyOf(request);
+  const reply: Reply = {
+    head(status, answerHeaders) {
+      answerHeaders['x-request-id'] ??= requestId;
+      response.writeHead(status, answerHeaders);
+      // An answer of unknown length may be a slow stream, whose caller should not wait for its first chunk.
+      if (answerHeaders['content-length'] === undefined) response.flushHeaders();
+    },
+    data(chunk) {
+      if (response.write(chunk)) return true;
+      response.once('drain', () => call.resume());
+      return false;
+    },
+    end: () => response.end(),
+    upgraded: (answerHeaders, socket) => tunnel(request.socket, answerHeaders, socket),
+    failed(error) {
+      // Once the status has gone out, a cut connection is the only honest signal left.
+      if (response.headersSent) response.destroy();
+      else sendCallError(response, error, requestId, authenticated);
+    },
+  };
+  const call = new Call(
+    parts,
+    { tenant, functionName, method: request.method ?? 'GET', path, headers, body, upgrade },
+    reply,
+  );
+  response.on('close', () => {
+    call.cancel();
+    // Whatever the function did not read must be read, or the connection is stuck.
+    if (body) request.unpipe().resume();
+  });
+  call.start();
+}
+
+/** A stream of its own, since the HTTP client destroys a body that it cannot finish sending. */
+function bodyOf(request: IncomingMessage): Readable | null {
+  const { 'content-length': length, 'transfer-encoding': encoding } = request.headers;
+  if (encoding === undefined && !Number(length)) return null;
+  return request.pipe(new PassThrough().on('error', () => {}));
+}
+
+function tunnel(caller: Duplex, headers: Headers, instance: Duplex): void {
+  const lines = Object.entries(headers).flatMap(([name, values = []]) =>
+    [values].flat().map((value) => `${name}: ${value}`),
+  );
+  const head = [
+    'HTTP/1.1 101 Switching Protocols',
+    'Connection: Upgrade',
+    'Upgrade: websocket',
+    ...lines,
+    '',
+    '',
+  ];
+  caller.write(head.join('\r\n'), 'latin1');
+  pipeline(caller, instance, () => {});
+  pipeline(instance, caller, () => caller.destroy());
+  caller.on('close', () => instance.destroy());
+}
+
+export function sendCallError(
+  response: ServerResponse,
+  error: CallError,
+  requestId: string,
+  detailed: boolean,
+  headers?: Record<string, string>,
+): void {
+  const body = { error: detailed ? error.message : error.summary, requestId };
+  const retry = error.failure === 'overloaded' ? { 'retry-after': '1' } : undefined;
+  sendJson(response, error.status, body, { 'x-request-id': requestId, ...retry, ...headers });
+}

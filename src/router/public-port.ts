@@ -1,0 +1,34 @@
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { CallError } from '../executor/call-error.ts';
+import { type HttpHandlers, pathOf, sendJson } from '../lib/http-listener.ts';
+import type { Readiness } from '../lib/readiness.ts';
+import { requestIdOf } from './headers.ts';
+import { type Audience, type ProxyParts, proxyByRoute, sendCallError } from './proxy.ts';
+import { routerPaths } from './router.ts';
+
+const anyone: Audience = { mayUse: (route) => route.isPublic, authenticated: false };
+
+/** The router port: public routes, and health checks that no route can shadow. */
+export function publicPort(parts: ProxyParts, readiness: Readiness): HttpHandlers {
+  async function whenStarted(url: string, request: IncomingMessage, response: ServerResponse): Promise<void> {
+    if (await readiness.startsSoon()) return proxyByRoute(parts, anyone, url, request, response);
+    // Until the routes are known, a 404 would be a lie.
+    sendCallError(response, new CallError('not-ready'), requestIdOf(request.headers), false, {
+      'retry-after': '1',
+    });
+  }
+
+  return {
+    request(request, response) {
+      const url = request.url ?? '/';
+      const path = pathOf(url);
+      if (routerPaths.includes(path)) {
+        const ok = path === '/healthz' || readiness.ready;
+        return sendJson(response, ok ? 200 : 503, { ok });
+      }
+      return readiness.started
+        ? proxyByRoute(parts, anyone, url, request, response)
+        : whenStarted(url, request, response);
+    },
+  };
+}

@@ -1,0 +1,49 @@
+import type { Environment, FissionFunction } from '../cluster/fission.ts';
+
+export const executorTypes = ['poolmgr', 'newdeploy', 'container'] as const;
+export type ExecutorType = (typeof executorTypes)[number];
+
+/** A function's tuning, with Fission's defaults filled in. */
+export interface FunctionSettings {
+  readonly executor: ExecutorType;
+  readonly timeoutSeconds: number;
+  readonly loadTimeoutSeconds: number;
+  readonly idleSeconds: number;
+  readonly requestsPerInstance: number;
+  /** Instances that idleness does not take away. */
+  readonly minInstances: number;
+  readonly maxInstances: number;
+  readonly onceOnly: boolean;
+}
+
+/** Timers overflow at 24 days, and anyone with kubectl can write any number. */
+const longestWaitSeconds = 7 * 86_400;
+
+export function settingsOf({ spec }: FissionFunction): FunctionSettings {
+  const strategy = spec.InvokeStrategy.ExecutionStrategy ?? {};
+  const executor = executorTypes.find((type) => type === strategy.ExecutorType) ?? 'poolmgr';
+  const pooled = executor === 'poolmgr';
+  const minInstances = positive(pooled ? spec.retainPods : strategy.MinScale) ?? 0;
+  const onceOnly = pooled && spec.onceOnly === true;
+  return {
+    executor,
+    timeoutSeconds: Math.min(positive(spec.functionTimeout) ?? 60, longestWaitSeconds),
+    loadTimeoutSeconds: Math.min(Math.max(strategy.SpecializationTimeout ?? 0, 120), longestWaitSeconds),
+    idleSeconds: Math.max(0, spec.idletimeout ?? (executor === 'container' ? 60 : 120)),
+    requestsPerInstance: onceOnly ? 1 : (positive(spec.requestsPerPod) ?? 1),
+    minInstances,
+    maxInstances: pooled
+      ? (positive(spec.concurrency) ?? 500)
+      : Math.max(1, minInstances, strategy.MaxScale ?? 0),
+    onceOnly,
+  };
+}
+
+/** How many warm instances an environment asks for. Fission honours `poolsize` only from version 3. */
+export function poolSizeOf({ spec }: Environment): number {
+  return spec.version < 3 ? 3 : Math.max(0, spec.poolsize ?? 0);
+}
+
+function positive(value: number | undefined): number | undefined {
+  return value !== undefined && value > 0 ? value : undefined;
+}

@@ -1,0 +1,25 @@
+import type { Environment } from '../cluster/fission.ts';
+
+export const languageNames = ['nodejs', 'python', 'go', 'php', 'ruby'] as const;
+export type Language = (typeof languageNames)[number];
+
+/** The name of each language in Fission's stock images, as in `fission/node-env`. */
+const imageStems: Record<Language, string> = {
+  nodejs: 'node',
+  python: 'python',
+  go: 'go',
+  php: 'php',
+  ruby: 'ruby',
+};
+
+export function stockImage(language: Language): string {
+  return `fission/${imageStems[language]}-env`;
+}
+
+/** The language of an environment whose image is one of Fission's stock ones, from any registry. */
+export function languageOf(environment: Environment): Language | undefined {
+  const stem = /(?:^|\/)fission\/([a-z]+)7?-env(?:-[\w.]+)?(?:[:@].*)?$/.exec(
+    environment.spec.runtime.image,
+  )?.[1];
+  return languageNames.find((language) => imageStems[language] === stem);
+}

@@ -1,0 +1,61 @@
+import type { Basics } from '../../lib/basics.ts';
+import type { Cancel } from '../../lib/clock.ts';
+import { messageOf } from '../../lib/errors.ts';
+import { settingsOf } from '../function-settings.ts';
+import { StartAttempts } from '../start-attempts.ts';
+import { type Deployable, type Instance, WorkloadError, type Workloads } from '../workloads.ts';
+
+export interface ServiceHost extends Pick<Workloads, 'claim' | 'instances'> {
+  stop(instance: Instance, graceMs: number): void;
+  /** Asks for the namespace's plan to be applied again. */
+  changed(namespace: string): void;
+}
+
+/** Keeps a number of processes of one revision running: what a Deployment does for pods. */
+export class ProcessService {
+  readonly #basics: Basics;
+  readonly #host: ServiceHost;
+  readonly #deployable: Deployable;
+  readonly #attempts: StartAttempts;
+  #cancelRetry: Cancel | undefined;
+
+  constructor(basics: Basics, host: ServiceHost, deployable: Deployable) {
+    this.#basics = basics;
+    this.#host = host;
+    this.#deployable = deployable;
+    this.#attempts = new StartAttempts(basics.clock);
+  }
+
+  get problem(): WorkloadError | undefined {
+    const { failure } = this.#attempts;
+    if (failure === undefined || failure instanceof WorkloadError) return failure;
+    return new WorkloadError('start', messageOf(failure));
+  }
+
+  scaleTo(replicas: number): void {
+    const { namespace, revision, fn } = this.#deployable;
+    const running = this.#host.instances(namespace.name).filter((instance) => instance.revision === revision);
+    // A call may have just arrived at one of these, so each gets the time that a call may take.
+    for (const surplus of running.slice(replicas))
+      this.#host.stop(surplus, settingsOf(fn).timeoutSeconds * 1000);
+
+    this.#cancelRetry?.();
+    const missing = replicas - running.length - this.#attempts.pending;
+    const changed = (): void => this.#host.changed(namespace.name);
+    if (missing > 0 && this.#attempts.waitMs > 0) {
+      this.#cancelRetry = this.#basics.clock.after(this.#attempts.waitMs, changed);
+      return;
+    }
+    for (let count = 0; count < missing; count++) {
+      void this.#attempts
+        .run(this.#deployable, (signal) => this.#host.claim(this.#deployable, signal))
+        .then(changed);
+    }
+  }
+
+  /** Starts no more processes. Those that run are the executor's to release, once they have drained. */
+  close(): void {
+    this.#cancelRetry?.();
+    this.#attempts.abort();
+  }
+}

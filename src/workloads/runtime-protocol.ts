@@ -1,0 +1,60 @@
+// Fission's protocol between whoever places the code and the runtime that loads it.
+import { request } from 'node:http';
+import type { ObjectMeta } from '../cluster/objects.ts';
+import type { Address, Deployable } from './workloads.ts';
+
+export interface LoadRequest {
+  readonly filepath: string;
+  readonly functionName: string;
+  readonly url: string;
+  readonly FunctionMetadata: Pick<ObjectMeta, 'name' | 'namespace' | 'uid' | 'resourceVersion'>;
+  readonly envVersion: number;
+}
+
+export interface Answer {
+  readonly status: number;
+  readonly body: string;
+}
+
+export function loadRequestFor({ fn, environment }: Deployable, filepath: string): LoadRequest {
+  const { name, namespace, uid, resourceVersion } = fn.metadata;
+  return {
+    filepath,
+    functionName: fn.spec.package.functionName ?? '',
+    url: '',
+    FunctionMetadata: { name, namespace, uid, resourceVersion },
+    envVersion: environment?.spec.version ?? 2,
+  };
+}
+
+/** One POST on a connection of its own. Any status is an answer; only a broken exchange rejects. */
+export function postJson(
+  address: Address,
+  path: string,
+  body: string,
+  options: { signal?: AbortSignal; headers?: Record<string, string> } = {},
+): Promise<Answer> {
+  const headers = {
+    'content-type': 'application/json',
+    'content-length': Buffer.byteLength(body),
+    ...options.headers,
+  };
+  return new Promise((resolve, reject) => {
+    request(
+      { ...address, method: 'POST', path, headers, agent: false, signal: options.signal },
+      (response) => {
+        let received = '';
+        response.setEncoding('utf8').on('error', reject);
+        // The peer runs a tenant's code, so what we keep of its answer is bounded.
+        response.on('data', (chunk: string) => {
+          if (received.length < 8192) received += chunk;
+        });
+        response.on('end', () =>
+          resolve({ status: response.statusCode ?? 0, body: received.slice(0, 8192).trim() }),
+        );
+      },
+    )
+      .on('error', reject)
+      .end(body);
+  });
+}

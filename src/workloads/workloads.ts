@@ -1,0 +1,81 @@
+import type { Environment, FissionFunction, Package } from '../cluster/fission.ts';
+import type { Cancel } from '../lib/clock.ts';
+import type { Language } from './languages.ts';
+
+export interface NamespaceId {
+  readonly name: string;
+  readonly uid: string;
+}
+
+/** One revision of a function, with all that it takes to run it. */
+export interface Deployable {
+  readonly namespace: NamespaceId;
+  readonly fn: FissionFunction;
+  /** Both are missing for a function that is a container image. The package is without its literals. */
+  readonly environment: Environment | undefined;
+  readonly pkg: Package | undefined;
+  readonly revision: string;
+}
+
+export type Address = { readonly socketPath: string } | { readonly host: string; readonly port: number };
+
+/** A running copy of a function that is ready for calls. */
+export interface Instance {
+  /** Never used again, not even if the same pod restarts. */
+  readonly id: string;
+  readonly name: string;
+  readonly namespace: string;
+  readonly functionName: string;
+  readonly revision: string;
+  readonly address: Address;
+  readonly startedAt: number;
+}
+
+export interface Service {
+  readonly deployable: Deployable;
+  /** What its calls need just now. A backend with an autoscaler may run more, unless it is idle. */
+  readonly replicas: number;
+  readonly idle: boolean;
+}
+
+/** Everything that should run in a namespace without being asked for by a call. */
+export interface Plan {
+  readonly pools: readonly Environment[];
+  readonly services: readonly Service[];
+}
+
+/** Why something cannot run, in words for the person who defined it. */
+export class WorkloadError extends Error {
+  /** `load`: the code itself. `start`: its image, its quota. `unsupported`: not on this backend. */
+  readonly stage: 'load' | 'start' | 'unsupported';
+
+  constructor(stage: WorkloadError['stage'], message: string) {
+    super(message);
+    this.stage = stage;
+  }
+}
+
+/** Where functions run: child processes or pods. It starts and stops instances; the executor decides when. */
+export interface Workloads {
+  /** Why this backend cannot run a language, or any container image, if it cannot. */
+  unsupported(what: Language | 'container'): string | undefined;
+  /** Makes the namespace's warm pools and services match the plan. One that cannot run harms no other. */
+  apply(namespace: NamespaceId, plan: Plan, signal: AbortSignal): Promise<void>;
+  /** What keeps an environment from having warm instances, if anything does. */
+  poolProblem(environment: Environment): WorkloadError | undefined;
+  /** What keeps a service from getting instances of this revision, if anything does. */
+  serviceProblem(deployable: Deployable): WorkloadError | undefined;
+  /** Takes a warm instance and loads the function into it. On failure or abort, that instance is stopped. */
+  claim(deployable: Deployable, signal: AbortSignal): Promise<Instance>;
+  instances(namespace: string): Instance[];
+  /** Lets go of an instance that has no calls and will get none. */
+  release(instance: Instance): void;
+  /** Stops an instance that no longer works. A service gets a new one. */
+  discard(instance: Instance): void;
+  /** Stops all that runs in the namespace, and resolves when it is gone. */
+  clear(namespace: NamespaceId, signal: AbortSignal): Promise<void>;
+  /** Called when a namespace's instances or problems may have changed, or its plan needs applying again. */
+  onChange(listener: (namespace: string) => void): Cancel;
+  /** Stops what cannot outlive the server. */
+  close(): Promise<void>;
+}
