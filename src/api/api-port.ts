@@ -1,0 +1,92 @@
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { pipeline } from 'node:stream/promises';
+import type { Basics } from '../lib/basics.ts';
+import { type HttpHandlers, pathOf, sendJson } from '../lib/http-listener.ts';
+import { proxyByRoute } from '../router/proxy.ts';
+import { AuthError, type Authenticator, tokenOf } from './auth/authenticator.ts';
+import { maySee } from './auth/caller.ts';
+import { createGraphql } from './graphql/over-http.ts';
+import { serveWebSockets } from './graphql/over-websocket.ts';
+import type { Services, SystemInfo } from './services.ts';
+
+export interface ApiParts {
+  readonly services: Services;
+  readonly system: SystemInfo;
+  readonly authenticator: Authenticator;
+  readonly maxRequestBytes: number;
+}
+
+type Handler = (request: IncomingMessage, response: ServerResponse) => void | Promise<void>;
+
+/** The API port: GraphQL, private calls below `/fn/`, signed archive downloads and health checks. */
+export function apiPort({ clock, log }: Basics, parts: ApiParts): HttpHandlers {
+  const { services, authenticator } = parts;
+  const { readiness } = parts.system;
+  const yoga = createGraphql({ ...parts, log });
+  const upgrade = serveWebSockets({ ...parts, clock, yoga, stopping: readiness.stopping });
+
+  const graphql: Handler = async (req, res) => {
+    const authentication = await authenticator.authenticate(tokenOf(req.headers));
+    await yoga(req, res, { authentication });
+  };
+
+  const privateCall: Handler = async (request, response) => {
+    const caller = await authenticator.authenticate(tokenOf(request.headers));
+    if (caller instanceof AuthError) return sendJson(response, caller.status, { error: caller.message });
+    if (!readiness.started) return sendJson(response, 503, { error: 'The server is not ready.' });
+    const url = (request.url ?? '').slice('/fn'.length);
+    proxyByRoute(
+      services,
+      { authenticated: true, mayUse: (_route, tenant) => maySee(caller, tenant) },
+      url,
+      request,
+      response,
+    );
+  };
+
+  const archive: Handler = async (request, response) => {
+    if (!readiness.started) return sendJson(response, 503, { error: 'The server is not ready.' });
+    const content =
+      request.method === 'GET' ? await services.archives.openSigned(request.url ?? '') : undefined;
+    if (!content) return sendJson(response, 404, { error: 'There is no such archive.' });
+    response.writeHead(200, {
+      'content-type': 'application/octet-stream',
+      'x-content-type-options': 'nosniff',
+    });
+    // The only failure that the peer does not see for itself is its own leaving.
+    await pipeline(content, response).catch(() => {});
+  };
+
+  const exact = new Map<string, Handler>([
+    ['/graphql', graphql],
+    ['/healthz', (_request, response) => sendJson(response, 200, { ok: true })],
+    [
+      '/readyz',
+      (_request, response) =>
+        sendJson(response, readiness.ready ? 200 : 503, {
+          ok: readiness.ready,
+          problems: readiness.problems,
+        }),
+    ],
+    ['/', (_request, response) => void response.writeHead(302, { location: 'graphql' }).end()],
+  ]);
+
+  return {
+    request(request, response) {
+      const path = pathOf(request.url ?? '/');
+      const handler = path.startsWith('/fn/')
+        ? privateCall
+        : path.startsWith('/archives/')
+          ? archive
+          : exact.get(path);
+      return handler
+        ? handler(request, response)
+        : sendJson(response, 404, { error: 'There is nothing at this path.' });
+    },
+    upgrade(request, socket, head) {
+      const ours = pathOf(request.url ?? '/') === '/graphql';
+      if (ours) upgrade(request, socket, head);
+      return ours;
+    },
+  };
+}

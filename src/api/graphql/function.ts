@@ -1,0 +1,201 @@
+import { type FissionFunction, methodsOf } from '../../cluster/fission.ts';
+import type { InstanceUse } from '../../executor/executor.ts';
+import type { FunctionStatus } from '../../executor/health.ts';
+import type { FunctionView } from '../../functions/function-reader.ts';
+import { expiryOf } from '../../functions/housekeeping.ts';
+import { pathOfTrigger } from '../../functions/routes.ts';
+import { isPublic } from '../../router/route.ts';
+import { settingsOf } from '../../workloads/function-settings.ts';
+import { languageOf } from '../../workloads/languages.ts';
+import { builder, described } from './builder.ts';
+import { NamespaceRecordType } from './namespace.ts';
+import { type CacheOf, findOwned, ownedType, pageOfOwned, selectorArgs } from './owned.ts';
+import { connectionOf, matchesSearch, pageArgs } from './paging.ts';
+
+export const functionCache: CacheOf<FissionFunction> = (caches) => caches.functions;
+
+export const LanguageEnum = builder.enumType('Language', {
+  description: 'A language with a built-in host.',
+  values: {
+    NODEJS: { value: 'nodejs', description: 'JavaScript, as CommonJS or ES modules.' },
+    PYTHON: { value: 'python', description: 'Python 3.' },
+    GO: { value: 'go', description: 'Go.' },
+    PHP: { value: 'php', description: 'PHP 8.' },
+    RUBY: { value: 'ruby', description: 'Ruby 3.' },
+  } as const,
+});
+
+const httpMethods = ['GET', 'HEAD', 'POST', 'PUT', 'PATCH', 'DELETE', 'OPTIONS'] as const;
+export const HttpMethodEnum = builder.enumType('HttpMethod', {
+  description: 'An HTTP method.',
+  values: httpMethods,
+});
+
+/** A trigger written with kubectl may name others, such as TRACE, which the enum cannot show. */
+export function knownMethods(methods: readonly string[]): Array<(typeof httpMethods)[number]> {
+  return methods.flatMap((method) => httpMethods.find((known) => known === method) ?? []);
+}
+
+const FunctionStatusEnum = builder.enumType('FunctionStatus', {
+  description: 'Whether a function can be called.',
+  values: described<FunctionStatus>({
+    BUILDING: 'Its code is waiting to be built.',
+    READY: 'Nothing is known to be wrong with it. Its code is loaded at the first call.',
+    FAILED: 'It cannot run: see `statusMessage`.',
+  }),
+});
+
+const InstanceType = builder.objectRef<InstanceUse>('FunctionInstance').implement({
+  description: 'A process or pod that has a function loaded.',
+  fields: (t) => ({
+    name: t.string({
+      description: "The pod's name, or the process's.",
+      resolve: ({ instance }) => instance.name,
+    }),
+    inFlight: t.exposeInt('inFlight', { description: 'The calls that it is handling.' }),
+    revision: t.string({
+      description: 'A hash of the code and configuration that it runs.',
+      resolve: ({ instance }) => instance.revision,
+    }),
+    startedAt: t.field({
+      type: 'DateTime',
+      description: 'When it got its code.',
+      resolve: ({ instance }) => instance.startedAt,
+    }),
+  }),
+});
+
+export const FunctionType = ownedType(
+  'Function',
+  "A tenant's function, with its code and its route.",
+  functionCache,
+);
+
+builder.objectFields(FunctionType, (t) => ({
+  language: t.field({
+    type: LanguageEnum,
+    nullable: true,
+    description: 'Null for a container image, or an environment with an image of its own.',
+    resolve(fn, _args, { services }) {
+      const environment = services().reader.environmentOf(fn);
+      return environment && languageOf(environment.object);
+    },
+  }),
+  status: t.field({
+    type: FunctionStatusEnum,
+    description: 'Whether it can be called.',
+    resolve: (fn, _args, { services }) => services().reader.healthOf(fn).status,
+  }),
+  statusMessage: t.string({
+    nullable: true,
+    description: 'Why it is not READY, in words that its author can act on.',
+    resolve: (fn, _args, { services }) => services().reader.healthOf(fn).message,
+  }),
+  entrypoint: t.string({
+    nullable: true,
+    description: "What is called in the code. Null where the language's default applies.",
+    resolve: ({ object }) => object.spec.package.functionName || null,
+  }),
+  code: t.string({
+    nullable: true,
+    description: 'Its source, if that is a single text file.',
+    resolve: (fn, _args, { services }) => services().reader.codeOf(fn),
+  }),
+  route: t.string({
+    nullable: true,
+    description: "Its whole path, with the tenant's prefix: `/acme/hello`. Null if it has no HTTP trigger.",
+    resolve(fn, _args, { services }) {
+      const trigger = services().reader.triggerOf(fn);
+      return trigger && pathOfTrigger(trigger);
+    },
+  }),
+  url: t.string({
+    nullable: true,
+    description:
+      "Where to call it: on the router port if it is public, else below `/fn` with the tenant's credential.",
+    resolve(fn, _args, { services }) {
+      const trigger = services().reader.triggerOf(fn);
+      return trigger && services().reader.urlOf(trigger);
+    },
+  }),
+  methods: t.field({
+    type: [HttpMethodEnum],
+    description: 'The methods that its route allows.',
+    resolve(fn, _args, { services }) {
+      const trigger = services().reader.triggerOf(fn);
+      return trigger ? knownMethods(methodsOf(trigger)) : [];
+    },
+  }),
+  public: t.boolean({
+    description: 'Whether its route answers on the router port, with no credential.',
+    resolve(fn, _args, { services }) {
+      const trigger = services().reader.triggerOf(fn);
+      return trigger !== undefined && isPublic(trigger);
+    },
+  }),
+  timeoutSeconds: t.int({
+    description: 'How long one call may take.',
+    resolve: ({ object }) => settingsOf(object).timeoutSeconds,
+  }),
+  requestsPerInstance: t.int({
+    description: 'How many calls one instance takes before another is started.',
+    resolve: ({ object }) => settingsOf(object).requestsPerInstance,
+  }),
+  maxInstances: t.int({
+    description: 'The most instances at once.',
+    resolve: ({ object }) => settingsOf(object).maxInstances,
+  }),
+  idleSeconds: t.int({
+    description: 'How long an instance is kept without a call.',
+    resolve: ({ object }) => settingsOf(object).idleSeconds,
+  }),
+  expiresAt: t.field({
+    type: 'DateTime',
+    nullable: true,
+    description: 'When it will be deleted, if it was given a `ttl`.',
+    resolve: ({ object }) => expiryOf(object),
+  }),
+  instances: t.field({
+    type: [InstanceType],
+    description: 'What runs it just now, with any outdated instances that are finishing their calls.',
+    resolve: (fn, _args, { services }) => services().reader.instancesOf(fn),
+  }),
+}));
+
+const FunctionConnection = connectionOf(FunctionType);
+
+builder.objectField(NamespaceRecordType, 'functions', (t) =>
+  t.field({
+    type: FunctionConnection,
+    description: 'Its functions as they are now, sorted by name. Empty once it is retired.',
+    args: pageArgs,
+    resolve: (tenant, page, context) => pageOfOwned(context, functionCache, page, tenant),
+  }),
+);
+
+builder.queryFields((t) => ({
+  function: t.field({
+    type: FunctionType,
+    nullable: true,
+    description: 'One function.',
+    args: selectorArgs,
+    resolve: (_root, selector, context) => findOwned(context, functionCache, selector),
+  }),
+  functions: t.field({
+    type: FunctionConnection,
+    description: 'Every function that the caller may see, sorted by namespace and name.',
+    args: {
+      ...pageArgs,
+      status: t.arg({ type: FunctionStatusEnum, description: 'Only those with this status.' }),
+      search: t.arg.string({
+        description: "Text to find in the function's name or its namespace's, in any case.",
+      }),
+    },
+    resolve(_root, { status, search, ...page }, context) {
+      const wanted = (fn: FunctionView): boolean =>
+        matchesSearch(search, fn.object.metadata.name, fn.tenant.name) &&
+        (!status || context.services().reader.healthOf(fn).status === status);
+      return pageOfOwned(context, functionCache, page, undefined, wanted);
+    },
+  }),
+}));

@@ -1,0 +1,118 @@
+// What all of a tenant's objects share in the schema: ids, lookup by name, and listing.
+import type { ObjectRef } from '@pothos/core';
+import type { Cache } from '../../cluster/cache.ts';
+import type { Caches } from '../../cluster/caches.ts';
+import type { ClusterObject } from '../../cluster/objects.ts';
+import type { Owned } from '../../functions/function-reader.ts';
+import { liveRecord } from '../../functions/tenant-changes.ts';
+import type { NamespaceRecord } from '../../tenants/record.ts';
+import { namespaceMeant, tenantMeant, visibleRecord, visibleRecords } from '../auth/caller.ts';
+import { builder, type Types } from './builder.ts';
+import type { Context } from './context.ts';
+import { NamespaceRecordType } from './namespace.ts';
+import { type Page, type PageArgs, pageOf } from './paging.ts';
+import type { InputBuilder } from './payload.ts';
+
+export type CacheOf<T extends ClusterObject> = (caches: Caches) => Cache<T>;
+
+const selectorHelp = {
+  namespace: "The caller's own unless given. An admin must give it.",
+  name: 'Its name within the namespace.',
+};
+
+export const selectorArgs = builder.args((t) => ({
+  namespace: t.string({ description: selectorHelp.namespace }),
+  name: t.string({ required: true, description: selectorHelp.name }),
+}));
+
+export const selectorFields = (t: InputBuilder) => ({
+  namespace: t.string({ description: selectorHelp.namespace }),
+  name: t.string({ required: true, description: selectorHelp.name }),
+});
+
+/** The tenant that a mutation is meant for, once it has been onboarded. */
+export async function tenantOf(
+  { caller, services }: Context,
+  input: { namespace?: string },
+): Promise<NamespaceRecord> {
+  const { manager, tenants } = services();
+  return liveRecord(
+    manager.records,
+    await tenants.settled(tenantMeant(manager.records, caller, input.namespace)),
+  );
+}
+
+/** A node type for one kind of object, with the fields that every kind has. */
+export function ownedType<T extends ClusterObject>(
+  name: string,
+  description: string,
+  cacheOf: CacheOf<T>,
+): ObjectRef<Types, Owned<T>> {
+  const ref = builder.objectRef<Owned<T>>(name);
+  // The common fields read only what every object has.
+  builder.node(ref as unknown as ObjectRef<Types, Owned<ClusterObject>>, {
+    description,
+    extensions: { isNode: true },
+    id: { resolve: ({ object: { metadata } }) => `${metadata.namespace}/${metadata.name}/${metadata.uid}` },
+    loadWithoutCache(id, context) {
+      const [namespace = '', objectName = '', uid] = id.split('/');
+      const found = findOwned(context, cacheOf, { namespace, name: objectName });
+      return found && found.object.metadata.uid === uid ? found : null;
+    },
+    fields: (t) => ({
+      name: t.string({
+        description: 'Its name within its namespace.',
+        resolve: ({ object }) => object.metadata.name,
+      }),
+      namespace: t.field({
+        type: NamespaceRecordType,
+        description: 'Its tenant.',
+        resolve: ({ tenant }) => tenant,
+      }),
+      createdAt: t.field({
+        type: 'DateTime',
+        description: 'When it was created.',
+        resolve: ({ object }) => Date.parse(object.metadata.creationTimestamp),
+      }),
+    }),
+  });
+  return ref;
+}
+
+export function findOwned<T extends ClusterObject>(
+  { caller, services }: Context,
+  cacheOf: CacheOf<T>,
+  selector: { namespace?: string | null; name: string },
+): Owned<T> | undefined {
+  const { manager, reader, caches } = services();
+  const tenant = visibleRecord(manager.records, caller, namespaceMeant(caller, selector.namespace));
+  return tenant && reader.get(cacheOf(caches), tenant, selector.name);
+}
+
+/** One tenant's objects, or without a tenant all that the caller may see: by namespace, then by name. */
+export function pageOfOwned<T extends ClusterObject>(
+  { caller, services }: Context,
+  cacheOf: CacheOf<T>,
+  args: PageArgs,
+  tenant: NamespaceRecord | undefined,
+  test: (item: Owned<T>) => boolean = () => true,
+): Page<Owned<T>> {
+  const { manager, reader, caches } = services();
+  // A space sorts before every character of a name, so keys sort as the list does.
+  const keyOf = ({ tenant: { name }, object }: Owned<T>): string => `${name} ${object.metadata.name}`;
+
+  function* tenantsFrom(name: string): Generator<NamespaceRecord> {
+    const first = tenant ?? visibleRecord(manager.records, caller, name);
+    if (first) yield first;
+    if (!tenant) yield* visibleRecords(manager.records, caller, name);
+  }
+
+  return pageOf(args, {
+    keyOf,
+    *itemsAfter(key) {
+      for (const record of tenantsFrom(key.split(' ')[0] ?? '')) {
+        yield* reader.list(cacheOf(caches), record).filter((item) => keyOf(item) > key && test(item));
+      }
+    },
+  });
+}

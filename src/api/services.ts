@@ -1,0 +1,27 @@
+import type { Archives } from '../archives/archives.ts';
+import type { Caches } from '../cluster/caches.ts';
+import type { WatchHealth } from '../cluster/list-watch.ts';
+import type { FunctionReader } from '../functions/function-reader.ts';
+import type { FunctionService } from '../functions/function-service.ts';
+import type { Readiness } from '../lib/readiness.ts';
+import type { ProxyParts } from '../router/proxy.ts';
+import type { NamespaceManager } from '../tenants/manager.ts';
+import type { TenantService } from '../tenants/tenant-service.ts';
+
+/** What the APIs call. None of it may be used before the server has started. */
+export interface Services extends ProxyParts {
+  readonly caches: Caches;
+  readonly manager: NamespaceManager;
+  readonly tenants: TenantService;
+  readonly functions: FunctionService;
+  readonly reader: FunctionReader;
+  readonly archives: Archives;
+}
+
+/** What can be told of the server at any time. */
+export interface SystemInfo {
+  readonly backend: string;
+  readonly version: string;
+  readonly readiness: Readiness;
+  watches(): WatchHealth[];
+}

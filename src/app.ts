@@ -1,0 +1,114 @@
+import { setMaxListeners } from 'node:events';
+import { isIPv6 } from 'node:net';
+import type { Logger } from 'pino';
+import { apiPort } from './api/api-port.ts';
+import { Authenticator } from './api/auth/authenticator.ts';
+import { openBackend } from './backend.ts';
+import type { Config } from './config.ts';
+import { assembleControlPlane, type ControlPlane } from './control-plane.ts';
+import { DataDirectory } from './data-directory.ts';
+import { type Clock, finishesWithin, systemClock } from './lib/clock.ts';
+import { HttpListener } from './lib/http-listener.ts';
+import { packageVersion } from './lib/package-root.ts';
+import { Readiness } from './lib/readiness.ts';
+import { publicPort } from './router/public-port.ts';
+import type { Subscriber } from './tenants/subscriber.ts';
+
+export interface AppOptions {
+  readonly log: Logger;
+  readonly clock?: Clock;
+  /** More parts for every tenant, after the built-in ones. */
+  readonly subscribers?: readonly Subscriber[];
+}
+
+export interface App {
+  /** Where the ports listen, which public URLs may differ from. */
+  readonly urls: { readonly api: string; readonly router: string };
+  readonly adminToken: string;
+  readonly dataDir: DataDirectory;
+  readonly readiness: Readiness;
+  readonly controlPlane: ControlPlane;
+  /** Closes subscriptions, lets calls in flight finish, and releases everything. */
+  stop(): Promise<void>;
+}
+
+/** Resolves once the ports are open; `readiness` tells when calls can be served. Rejects with a StartError. */
+export async function startApp(
+  config: Config,
+  { log, clock = systemClock, subscribers = [] }: AppOptions,
+): Promise<App> {
+  const lifetime = new AbortController();
+  setMaxListeners(0, lifetime.signal);
+  const basics = { clock, log, signal: lifetime.signal };
+  /** Run from last to first, at the end or when a later step of the start fails. */
+  const cleanUps: Array<() => unknown> = [];
+  const cleanUp = async (): Promise<void> => {
+    lifetime.abort();
+    for (const step of cleanUps.splice(0).reverse()) await step();
+  };
+
+  try {
+    const dataDir = new DataDirectory(config.dataDir);
+    cleanUps.push(() => dataDir.release());
+    const adminToken = config.adminToken ?? (await dataDir.adminToken());
+    const backend = await openBackend(basics, config, dataDir);
+    cleanUps.push(() => backend.close());
+
+    const urls = { api: '', router: '' };
+    const publicUrls = (): App['urls'] => ({
+      api: config.publicUrl ?? urls.api,
+      router: config.routerUrl ?? urls.router,
+    });
+    const controlPlane = assembleControlPlane(basics, {
+      config,
+      backend,
+      dataDir,
+      subscribers,
+      urls: publicUrls,
+    });
+    cleanUps.push(() => controlPlane.close());
+
+    const { services, cluster } = controlPlane;
+    const readiness = new Readiness(clock, controlPlane.obstacles);
+    const system = {
+      backend: config.backend,
+      version: packageVersion(),
+      readiness,
+      watches: () => cluster.watchHealth(),
+    };
+    const authenticator = new Authenticator({
+      adminToken,
+      demoLogins: config.demoAuth,
+      tenants: services.tenants,
+      readiness,
+    });
+    // JSON may spell a byte of code with six characters.
+    const maxRequestBytes = 6 * config.maxCodeBytes + 2 ** 20;
+    const api = new HttpListener(log, apiPort(basics, { services, system, authenticator, maxRequestBytes }));
+    const router = new HttpListener(log, publicPort(services, readiness));
+    for (const listener of [api, router]) cleanUps.push(() => listener.destroy());
+    urls.api = urlOf(config.host, await api.listen(config.host, config.port, 'TENANTRY_PORT'));
+    urls.router = urlOf(
+      config.host,
+      await router.listen(config.host, config.routerPort, 'TENANTRY_ROUTER_PORT'),
+    );
+
+    void controlPlane.start().then(() => readiness.markStarted());
+
+    let stopped: Promise<void> | undefined;
+    const stop = async (): Promise<void> => {
+      readiness.markStopping();
+      await finishesWithin(clock, config.drainSeconds * 1000, Promise.all([api.drain(), router.drain()]));
+      await cleanUp();
+    };
+    return { urls, adminToken, dataDir, readiness, controlPlane, stop: () => (stopped ??= stop()) };
+  } catch (error) {
+    await cleanUp();
+    throw error;
+  }
+}
+
+function urlOf(host: string, port: number): string {
+  const reachable = { '0.0.0.0': '127.0.0.1', '::': '::1' }[host] ?? host;
+  return `http://${isIPv6(reachable) ? `[${reachable}]` : reachable}:${port}`;
+}

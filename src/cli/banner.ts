@@ -1,0 +1,21 @@
+import type { App } from '../app.ts';
+import type { Config } from '../config.ts';
+import { packageVersion } from '../lib/package-root.ts';
+
+export function banner(config: Config, { urls, adminToken, dataDir, readiness }: App): string {
+  const token = config.adminToken ? '<your admin token>' : adminToken;
+  const rows: Array<[string, string] | false> = [
+    ['GraphQL', `${urls.api}/graphql  (open it in a browser for GraphiQL)`],
+    ['Functions', `${urls.router}/<tenant>/<function>`],
+    ['Sign in', `Authorization: Bearer ${token}`],
+    !config.adminToken && ['', `The token is kept in ${dataDir.adminTokenPath}`],
+    config.demoAuth && ['', 'Demo logins are on: any token of 6 or more characters gets a tenant.'],
+    config.backend === 'embedded' && [
+      'Note',
+      "Functions run with this server's rights. Deploy only code that you trust.",
+    ],
+    ...readiness.problems.map((problem): [string, string] => ['Not ready', problem]),
+  ];
+  const lines = rows.filter((row) => row !== false).map(([label, text]) => `  ${label.padEnd(11)}${text}`);
+  return ['', `Tenantry ${packageVersion()} on the ${config.backend} backend`, '', ...lines, ''].join('\n');
+}

@@ -1,0 +1,7 @@
+export type { Follow, FollowHandlers, StreamStatus } from './follow.ts';
+export {
+  type NamespaceEvent,
+  type NamespaceRecord,
+  type WatchOptions,
+  watchNamespaces,
+} from './watch-namespaces.ts';

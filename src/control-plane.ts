@@ -1,0 +1,143 @@
+import type { Services } from './api/services.ts';
+import { Archives } from './archives/archives.ts';
+import { DiskArchiveStore } from './archives/disk-archive-store.ts';
+import type { Backend } from './backend.ts';
+import { CachedCluster } from './cluster/cached-cluster.ts';
+import { declareCaches } from './cluster/caches.ts';
+import { Installation } from './cluster/installation.ts';
+import { type Config, defaultQuotaOf } from './config.ts';
+import type { DataDirectory } from './data-directory.ts';
+import { Executor } from './executor/executor.ts';
+import { FunctionReader } from './functions/function-reader.ts';
+import { FunctionService } from './functions/function-service.ts';
+import { keepHouse } from './functions/housekeeping.ts';
+import type { Basics } from './lib/basics.ts';
+import { KeyedLock } from './lib/keyed-lock.ts';
+import { Router } from './router/router.ts';
+import type { TenancyPolicy } from './tenants/facts.ts';
+import { NamespaceManager } from './tenants/manager.ts';
+import type { GatewayPeers } from './tenants/provisioner/blueprint.ts';
+import { Provisioner } from './tenants/provisioner/provisioner.ts';
+import { annotateNamespaces } from './tenants/status-annotations.ts';
+import { recordClusterEvents } from './tenants/status-events.ts';
+import { logTransitions } from './tenants/status-log.ts';
+import type { Subscriber } from './tenants/subscriber.ts';
+import { TenantService } from './tenants/tenant-service.ts';
+import { watchNamespaces } from './tenants/watcher.ts';
+
+export interface ControlPlaneNeeds {
+  readonly config: Config;
+  readonly backend: Backend;
+  readonly dataDir: DataDirectory;
+  readonly subscribers: readonly Subscriber[];
+  /** Known only once the ports are open. */
+  readonly urls: () => { readonly api: string; readonly router: string };
+}
+
+/** Everything but the ports, wired together. */
+export interface ControlPlane {
+  readonly services: Services;
+  readonly cluster: CachedCluster;
+  /** Resolves when calls can be served. It keeps trying, so it does not reject. */
+  start(): Promise<void>;
+  /** What keeps it from starting, or from following the cluster. */
+  obstacles(): string[];
+  close(): Promise<void>;
+}
+
+/** At start, a part that is slow for some tenants may hold up the rest for no longer than this. */
+const firstRoundMs = 5000;
+
+export function assembleControlPlane(basics: Basics, needs: ControlPlaneNeeds): ControlPlane {
+  const { config, backend, dataDir, urls } = needs;
+  const cluster = new CachedCluster(basics, backend.cluster);
+  const caches = declareCaches(cluster);
+  const installation = new Installation(basics, cluster, config.namespace);
+  const archives = new Archives(
+    new DiskArchiveStore(dataDir.archivesPath, installation),
+    installation,
+    () => urls().api,
+  );
+  const workloads = backend.workloads({ cluster, archives, installation });
+  const manager = new NamespaceManager(basics, {
+    parts: {
+      timeoutMs: config.partTimeoutSeconds * 1000,
+      retry: { firstMs: 1000, maxMs: 30_000 },
+      concurrency: 16,
+    },
+    healthCheckMs: config.healthCheckSeconds * 1000,
+    retention: { ms: config.removedRecordSeconds * 1000, count: config.removedRecordCount },
+  });
+  const { records } = manager;
+  const policy = tenancyPolicyOf(config);
+  const shared = {
+    ...basics,
+    cluster,
+    caches,
+    archives,
+    workloads,
+    manager,
+    records,
+    policy,
+    locks: new KeyedLock(),
+  };
+
+  const provisioner = new Provisioner({
+    ...shared,
+    gateway: gatewayPeersOf(config),
+    runsPods: backend.isKubernetes,
+  });
+  const executor = new Executor(basics, { ...shared, queueLimit: config.queueLimit });
+  const router = new Router(basics, { ...shared, allowUnprefixed: config.unprefixedRoutes });
+  for (const subscriber of [provisioner, executor, router, ...needs.subscribers])
+    manager.subscribe(subscriber);
+
+  const prefixInUse = (namespace: string): boolean => router.prefixInUse(namespace);
+  const tenants = new TenantService({ ...shared, ownNamespace: config.namespace, prefixInUse });
+  const functions = new FunctionService({ ...shared, limits: config, poolSize: config.poolSize });
+  const reader = new FunctionReader({ ...shared, executor, urls });
+
+  annotateNamespaces(basics, { ...shared, namespaces: caches.namespaces });
+  if (backend.isKubernetes) recordClusterEvents(basics, cluster, records);
+  keepHouse(basics, { ...shared, functions });
+
+  return {
+    services: {
+      clock: basics.clock,
+      caches,
+      manager,
+      archives,
+      executor,
+      router,
+      tenants,
+      functions,
+      reader,
+    },
+    cluster,
+    async start() {
+      await Promise.all([cluster.start(), installation.load()]);
+      watchNamespaces(basics, { ...shared, namespaces: caches.namespaces });
+      provisioner.removeLeftovers();
+      await manager.caughtUp(undefined, firstRoundMs);
+      logTransitions(basics.log, records);
+    },
+    obstacles: () =>
+      [...cluster.watchHealth().map((watch) => watch.error), installation.problem].filter(
+        (text) => text !== undefined,
+      ),
+    close: () => workloads.close(),
+  };
+}
+
+function tenancyPolicyOf(config: Config): TenancyPolicy {
+  return {
+    staticNamespaces: new Set([config.resourceNamespaces ?? [], config.defaultNamespace ?? []].flat()),
+    removalStrategy: config.removalStrategy,
+    defaultQuota: defaultQuotaOf(config),
+  };
+}
+
+function gatewayPeersOf({ namespace, gatewaySelector, gatewayCidr = [] }: Config): GatewayPeers | undefined {
+  const known = gatewaySelector !== undefined || gatewayCidr.length > 0;
+  return known ? { namespace, podLabels: gatewaySelector, cidrs: gatewayCidr } : undefined;
+}

@@ -1,0 +1,191 @@
+import { removalStrategies } from '../tenants/facts.ts';
+import type { QuotaResource } from '../tenants/quota.ts';
+import type { SettingType } from './types.ts';
+import * as types from './types.ts';
+
+export interface Definition<T> {
+  readonly type: SettingType<T>;
+  readonly help: string;
+  /** As it would be typed. A setting without one is undefined unless given. */
+  readonly default?: string;
+  /** `TENANTRY_` and the key in capitals, unless given. */
+  readonly variable?: string;
+  /** Never repeated in an error message. */
+  readonly secret?: true;
+  readonly quota?: QuotaResource;
+}
+
+function quota(
+  resource: QuotaResource,
+  variable: string,
+  limit: string,
+): Definition<string> & { default: string } {
+  return {
+    type: types.limitOf(resource),
+    variable,
+    default: limit,
+    quota: resource,
+    help: `Default quota of \`${resource}\`.`,
+  };
+}
+
+/** Every setting, by section. The flags, `--help` and docs/settings.md all come from this. */
+export const sections = {
+  Server: {
+    backend: {
+      type: types.oneOf(['embedded', 'kubernetes']),
+      default: 'embedded',
+      help: 'Where state lives and functions run: `embedded` or `kubernetes`.',
+    },
+    host: {
+      type: types.text,
+      default: '127.0.0.1',
+      help: 'The address on which the API and router ports listen.',
+    },
+    port: { type: types.port, default: '4000', help: 'The API port. 0 picks a free one.' },
+    routerPort: {
+      type: types.port,
+      default: '8888',
+      help: 'The port for public routes. 0 picks a free one.',
+    },
+    publicUrl: {
+      type: types.httpUrl,
+      help: 'The API port as callers reach it, for the URLs that the API shows.',
+    },
+    routerUrl: { type: types.httpUrl, help: 'The router port as callers reach it.' },
+    dataDir: {
+      type: types.text,
+      default: '.tenantry',
+      help: 'The folder for the database, archives and generated admin token.',
+    },
+    logLevel: {
+      type: types.oneOf(['debug', 'info', 'warn', 'error', 'silent']),
+      default: 'info',
+      help: '`debug`, `info`, `warn`, `error` or `silent`.',
+    },
+    drainSeconds: {
+      type: types.seconds,
+      default: '25',
+      help: 'How long calls in flight may go on after SIGTERM.',
+    },
+  },
+  Identity: {
+    adminToken: {
+      type: types.token,
+      secret: true,
+      help: "The admin's token. Without it, one is generated and kept in the data directory.",
+    },
+    demoAuth: {
+      type: types.yesNo,
+      default: 'false',
+      help: 'Accept any text of 6 or more characters as a login. For trials only.',
+    },
+  },
+  Tenants: {
+    namespace: {
+      type: types.namespaceName,
+      default: 'tenantry',
+      help: "Tenantry's own namespace, made if it is missing.",
+    },
+    resourceNamespaces: {
+      type: types.listOf(types.namespaceName),
+      variable: 'FISSION_RESOURCE_NAMESPACES',
+      help: 'Static tenants, which need no label, separated by commas.',
+    },
+    defaultNamespace: {
+      type: types.namespaceName,
+      variable: 'FISSION_DEFAULT_NAMESPACE',
+      help: 'One more static tenant.',
+    },
+    removalStrategy: {
+      type: types.oneOf(removalStrategies),
+      default: 'dispatch-remove',
+      help: 'What losing the label does: `dispatch-remove` retires the tenant, `track-only` warns.',
+    },
+    partTimeoutSeconds: {
+      type: types.seconds,
+      default: '30',
+      help: 'How long one part may work on one tenant before it counts as failed.',
+    },
+    healthCheckSeconds: {
+      type: types.seconds,
+      default: '60',
+      help: 'How often every part checks every tenant, from the caches.',
+    },
+    removedRecordSeconds: {
+      type: types.seconds,
+      default: '3600',
+      help: "How long a deleted namespace's record stays listed.",
+    },
+    removedRecordCount: {
+      type: types.wholeNumber(1, 1_000_000),
+      default: '1000',
+      help: 'How many such records are kept.',
+    },
+  },
+  'Default quota': {
+    quotaFunctions: quota('count/functions.fission.io', 'QUOTA_FUNCTIONS', '20'),
+    quotaPackages: quota('count/packages.fission.io', 'QUOTA_PACKAGES', '40'),
+    quotaHttptriggers: quota('count/httptriggers.fission.io', 'QUOTA_HTTPTRIGGERS', '20'),
+    quotaTimetriggers: quota('count/timetriggers.fission.io', 'QUOTA_TIMETRIGGERS', '20'),
+    quotaEnvironments: quota('count/environments.fission.io', 'QUOTA_ENVIRONMENTS', '10'),
+    quotaSecrets: quota('count/secrets', 'QUOTA_SECRETS', '40'),
+    quotaPods: quota('pods', 'QUOTA_PODS', '30'),
+    quotaReqCpu: quota('requests.cpu', 'QUOTA_REQ_CPU', '1'),
+    quotaLimCpu: quota('limits.cpu', 'QUOTA_LIM_CPU', '12'),
+    quotaReqMem: quota('requests.memory', 'QUOTA_REQ_MEM', '2Gi'),
+    quotaLimMem: quota('limits.memory', 'QUOTA_LIM_MEM', '6Gi'),
+  },
+  Functions: {
+    maxCodeBytes: {
+      type: types.wholeNumber(1, 64 * 2 ** 20),
+      default: '1048576',
+      help: 'The most inline code in one function.',
+    },
+    poolSize: {
+      type: types.wholeNumber(1, 100),
+      default: '2',
+      help: 'Warm instances for each environment that is made for a language.',
+    },
+    warmHosts: {
+      type: types.wholeNumber(0, 100),
+      default: '4',
+      help: 'Embedded backend: the most pre-started hosts of one language, for all tenants together.',
+    },
+    queueLimit: {
+      type: types.wholeNumber(0, 1_000_000),
+      default: '100',
+      help: 'Calls that may wait for a function at its instance limit. More get 429.',
+    },
+    unprefixedRoutes: {
+      type: types.yesNo,
+      default: 'true',
+      help: "Let triggers written with kubectl take paths outside their tenant's prefix.",
+    },
+  },
+  Kubernetes: {
+    kubeconfig: {
+      type: types.text,
+      variable: 'KUBECONFIG',
+      help: "The cluster's credentials. Without it, the pod's service account is used.",
+    },
+    gatewaySelector: {
+      type: types.labelSelector,
+      help: "The labels of the gateway's pods, which network policies admit: `app=tenantry`.",
+    },
+    gatewayCidr: {
+      type: types.listOf(types.cidr),
+      help: "The gateway's address blocks, which network policies admit, separated by commas.",
+    },
+    requestTimeoutSeconds: {
+      type: types.seconds,
+      default: '10',
+      help: 'How long the API server may stay silent on a request.',
+    },
+    watchStallSeconds: {
+      type: types.wholeNumber(2, 3600),
+      default: '60',
+      help: 'How long it may stay silent on a watch. Watches are renewed well within this.',
+    },
+  },
+} satisfies Record<string, Record<string, Definition<unknown>>>;

@@ -1,0 +1,79 @@
+// The kinds of value that a setting can have: each reads text, or says what it expected.
+import { isIP } from 'node:net';
+import { z } from 'zod';
+import { labelsProblem, nameProblem } from '../cluster/names.ts';
+import { limitProblem, type QuotaResource } from '../tenants/quota.ts';
+
+export type SettingType<T> = z.ZodType<T, string>;
+
+export const text = z.string();
+
+export const token = z.string().regex(/^[!-~]+$/, 'expected printable ASCII with no spaces');
+
+export const yesNo = z.stringbool({ error: 'expected true or false' });
+
+export function oneOf<const Values extends readonly [string, ...string[]]>(
+  values: Values,
+): SettingType<Values[number]> {
+  return z
+    .string()
+    .toLowerCase()
+    .pipe(z.enum(values, `expected one of: ${values.join(', ')}`));
+}
+
+export function wholeNumber(least: number, most: number): SettingType<number> {
+  const expected = `expected a whole number from ${least} to ${most}`;
+  return z
+    .string()
+    .regex(/^\d+$/, expected)
+    .transform(Number)
+    .refine((value) => value >= least && value <= most, expected);
+}
+
+export const port = wholeNumber(0, 65_535);
+export const seconds = wholeNumber(1, 86_400);
+
+export const httpUrl = z
+  .url({ protocol: /^https?$/, error: 'expected a URL such as https://example.com' })
+  .transform((url) => url.replace(/\/+$/, ''));
+
+function checkedBy<T>(type: SettingType<T>, problemOf: (value: T) => string | undefined): SettingType<T> {
+  return type.superRefine((value, context) => {
+    const message = problemOf(value);
+    if (message) context.addIssue({ code: 'custom', message });
+  });
+}
+
+export function listOf<T>(item: SettingType<T>): SettingType<T[]> {
+  return z
+    .string()
+    .transform((list) =>
+      list
+        .split(',')
+        .map((entry) => entry.trim())
+        .filter(Boolean),
+    )
+    .pipe(z.array(item));
+}
+
+export const namespaceName = checkedBy(text, (name) => nameProblem(name));
+
+export const labelSelector = checkedBy(
+  listOf(text.regex(/^[^=]+=[^=]*$/, 'expected labels such as app=tenantry,tier=gateway')).transform(
+    (pairs): Record<string, string> =>
+      Object.fromEntries(pairs.map((pair) => pair.split('=').map((side) => side.trim()))),
+  ),
+  (labels) => (Object.keys(labels).length === 0 ? 'expected at least one label' : labelsProblem(labels)),
+);
+
+export const cidr = checkedBy(text, (block) => {
+  const [, address = '', bits] = /^([^/]+)\/(\d{1,3})$/.exec(block) ?? [];
+  const family = isIP(address);
+  return family && Number(bits) <= (family === 4 ? 32 : 128)
+    ? undefined
+    : 'expected a block such as 10.0.0.0/24';
+});
+
+export function limitOf(resource: QuotaResource): SettingType<string> {
+  return checkedBy(text, (limit) => limitProblem(resource, limit));
+}

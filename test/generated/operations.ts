@@ -1,0 +1,1211 @@
+import type { DocumentTypeDecoration } from '@graphql-typed-document-node/core';
+export type Maybe<T> = T | null;
+export type InputMaybe<T> = Maybe<T>;
+export type Exact<T extends { [key: string]: unknown }> = { [K in keyof T]: T[K] };
+export type MakeOptional<T, K extends keyof T> = Omit<T, K> & { [SubKey in K]?: Maybe<T[SubKey]> };
+export type MakeMaybe<T, K extends keyof T> = Omit<T, K> & { [SubKey in K]: Maybe<T[SubKey]> };
+export type MakeEmpty<T extends { [key: string]: unknown }, K extends keyof T> = { [_ in K]?: never };
+export type Incremental<T> = T | { [P in keyof T]?: P extends ' $fragmentName' | '__typename' ? T[P] : never };
+/** All built-in and custom scalars, mapped to their actual values */
+export type Scalars = {
+  ID: { input: string; output: string; }
+  String: { input: string; output: string; }
+  Boolean: { input: boolean; output: boolean; }
+  Int: { input: number; output: number; }
+  Float: { input: number; output: number; }
+  /** A moment in RFC 3339 form, such as `2030-01-31T12:00:00.000Z`. */
+  DateTime: { input: string; output: string; }
+};
+
+/** The input of `createFunction`. */
+export type CreateFunctionInput = {
+  /** The source as a zip, in place of `code`. */
+  archiveBase64?: InputMaybe<Scalars['String']['input']>;
+  /** The source, as one file. */
+  code?: InputMaybe<Scalars['String']['input']>;
+  /** What to call in the code. Empty for the language's default. */
+  entrypoint?: InputMaybe<Scalars['String']['input']>;
+  /** The name of one of the tenant's environments, in place of `language`. */
+  environment?: InputMaybe<Scalars['String']['input']>;
+  /** How long an instance is kept without a call. At first 120. */
+  idleSeconds?: InputMaybe<Scalars['Int']['input']>;
+  /** Its language, unless `environment` is given. */
+  language?: InputMaybe<Language>;
+  /** The most instances at once. */
+  maxInstances?: InputMaybe<Scalars['Int']['input']>;
+  /** The methods that its route allows. At first GET. */
+  methods?: InputMaybe<Array<HttpMethod>>;
+  /** Its name within the namespace. */
+  name: Scalars['String']['input'];
+  /** The caller's own unless given. An admin must give it. */
+  namespace?: InputMaybe<Scalars['String']['input']>;
+  /** Whether its route answers on the router port, with no credential. At first false. */
+  public?: InputMaybe<Scalars['Boolean']['input']>;
+  /** Calls that one instance takes at once. At first 100 for Node.js. */
+  requestsPerInstance?: InputMaybe<Scalars['Int']['input']>;
+  /** Its path below the tenant's prefix, with any `{variable}`. At first `/<name>`. */
+  route?: InputMaybe<Scalars['String']['input']>;
+  /** How long one call may take. At first 60. */
+  timeoutSeconds?: InputMaybe<Scalars['Int']['input']>;
+  /** Delete it after this long: a whole number and `m`, `h` or `d`, such as `12h`. */
+  ttl?: InputMaybe<Scalars['String']['input']>;
+};
+
+/** The input of `deleteFunction`. */
+export type DeleteFunctionInput = {
+  /** Its name within the namespace. */
+  name: Scalars['String']['input'];
+  /** The caller's own unless given. An admin must give it. */
+  namespace?: InputMaybe<Scalars['String']['input']>;
+};
+
+/** Whether a function can be called. */
+export type FunctionStatus =
+  /** Its code is waiting to be built. */
+  | 'BUILDING'
+  /** It cannot run: see `statusMessage`. */
+  | 'FAILED'
+  /** Nothing is known to be wrong with it. Its code is loaded at the first call. */
+  | 'READY';
+
+/** An HTTP header to send. */
+export type HeaderInput = {
+  /** Its name. */
+  name: Scalars['String']['input'];
+  /** Its value. */
+  value: Scalars['String']['input'];
+};
+
+/** An HTTP method. */
+export type HttpMethod =
+  | 'DELETE'
+  | 'GET'
+  | 'HEAD'
+  | 'OPTIONS'
+  | 'PATCH'
+  | 'POST'
+  | 'PUT';
+
+/** The input of `invokeFunction`. */
+export type InvokeFunctionInput = {
+  /** Sent as JSON if it is an object or array, else as text, unless a header says otherwise. */
+  body?: InputMaybe<Scalars['String']['input']>;
+  /** Headers to send. */
+  headers?: InputMaybe<Array<HeaderInput>>;
+  /** Unless given: POST with a body, else GET. */
+  method?: InputMaybe<HttpMethod>;
+  /** Its name within the namespace. */
+  name: Scalars['String']['input'];
+  /** The caller's own unless given. An admin must give it. */
+  namespace?: InputMaybe<Scalars['String']['input']>;
+  /** The path that the function sees, with any query. `/` unless given. */
+  path?: InputMaybe<Scalars['String']['input']>;
+};
+
+/** A Kubernetes label. */
+export type LabelInput = {
+  /** Such as `example.com/team`. */
+  key: Scalars['String']['input'];
+  /** At most 63 letters, digits, `-`, `_` or `.`. */
+  value: Scalars['String']['input'];
+};
+
+/** A language with a built-in host. */
+export type Language =
+  /** Go. */
+  | 'GO'
+  /** JavaScript, as CommonJS or ES modules. */
+  | 'NODEJS'
+  /** PHP 8. */
+  | 'PHP'
+  /** Python 3. */
+  | 'PYTHON'
+  /** Ruby 3. */
+  | 'RUBY';
+
+/** What a NamespaceEvent tells. */
+export type NamespaceEventKind =
+  /** A part changed its state, or failed again. */
+  | 'PART_CHANGED'
+  /** A record entered a phase. */
+  | 'PHASE_CHANGED'
+  /** The changes since the cursor are no longer held. A snapshot follows. */
+  | 'RESET'
+  /** One record as it stands. A snapshot, up to its SYNCED, replaces all that the client held. */
+  | 'SNAPSHOT'
+  /** The client is up to date, and what follows is live. */
+  | 'SYNCED'
+  /** Anything else about a record changed, such as its suspension or warnings. */
+  | 'UPDATED';
+
+/** Where a tenant is in its lifecycle. It follows from the states of its parts. */
+export type NamespacePhase =
+  /** Every part serves it. */
+  | 'ACTIVE'
+  /** Its parts are being removed, or its namespace is being deleted. */
+  | 'DEREGISTERING'
+  /** Its namespace has just been seen. */
+  | 'DISCOVERED'
+  /** A part has failed and is being retried. The healthy parts keep serving. */
+  | 'FAILED'
+  /** Its parts are being set up. */
+  | 'REGISTERING'
+  /** It is no longer served. */
+  | 'REMOVED';
+
+/** What makes a namespace a tenant. */
+export type NamespaceSource =
+  /** The server's settings name it. */
+  | 'ENV'
+  /** It is labelled `fission.io/managed=true`. */
+  | 'WATCHER';
+
+/** The input of `onboardTenant`. */
+export type OnboardTenantInput = {
+  /** Labels to put on the namespace. */
+  labels?: InputMaybe<Array<LabelInput>>;
+  /** The tenant's namespace. */
+  name: Scalars['String']['input'];
+  /** Limits that differ from the defaults. A namespace that already exists gets a quota only if this is given. */
+  quota?: InputMaybe<Array<QuotaLimitInput>>;
+  /** Return only once the tenant is ACTIVE or FAILED, or after 30 s. */
+  wait?: InputMaybe<Scalars['Boolean']['input']>;
+};
+
+/** The input of `onboardTenants`. */
+export type OnboardTenantsInput = {
+  /** The tenants. */
+  tenants: Array<TenantInput>;
+  /** Return only once each tenant is ACTIVE or FAILED, or after 30 s. */
+  wait?: InputMaybe<Scalars['Boolean']['input']>;
+};
+
+/** Where one part is in its work for one tenant. */
+export type PartState =
+  /** It serves the tenant. */
+  | 'ACTIVE'
+  /** It is being removed. */
+  | 'DEREGISTERING'
+  /** It has failed, or found drift, and is being retried. */
+  | 'FAILED'
+  /** It has not started, perhaps because it waits for another part. */
+  | 'PENDING'
+  /** It is being set up. */
+  | 'REGISTERING'
+  /** It holds nothing of the tenant. */
+  | 'REMOVED';
+
+/** One limit of a tenant's quota. */
+export type QuotaLimitInput = {
+  /** A quantity, such as `50` or `4Gi`. Without one, the server's default applies. */
+  limit?: InputMaybe<Scalars['String']['input']>;
+  /** As in `QuotaUsage`, such as `count/functions.fission.io`. */
+  resource: Scalars['String']['input'];
+};
+
+/** The input of `resumeTenant`. */
+export type ResumeTenantInput = {
+  /** The tenant's namespace. */
+  name: Scalars['String']['input'];
+};
+
+/** The input of `resyncTenant`. */
+export type ResyncTenantInput = {
+  /** The tenant's namespace. */
+  name: Scalars['String']['input'];
+};
+
+/** What becomes of a retired tenant's data. */
+export type RetireMode =
+  /** Keep its functions for a later onboarding. It stays listed as REMOVED, and can be purged later. */
+  | 'DETACH'
+  /** Delete the namespace if Tenantry or the console created it; otherwise only Fission's objects and our own. */
+  | 'PURGE';
+
+/** The input of `retireTenant`. */
+export type RetireTenantInput = {
+  /** DETACH unless given. */
+  mode?: InputMaybe<RetireMode>;
+  /** The tenant's namespace. */
+  name: Scalars['String']['input'];
+  /** Return only once the tenant is REMOVED, or after 30 s. */
+  wait?: InputMaybe<Scalars['Boolean']['input']>;
+};
+
+/** The input of `suspendTenant`. */
+export type SuspendTenantInput = {
+  /** The tenant's namespace. */
+  name: Scalars['String']['input'];
+};
+
+/** One tenant of a batch. */
+export type TenantInput = {
+  /** Labels to put on the namespace. */
+  labels?: InputMaybe<Array<LabelInput>>;
+  /** The tenant's namespace. */
+  name: Scalars['String']['input'];
+  /** Limits that differ from the defaults. A namespace that already exists gets a quota only if this is given. */
+  quota?: InputMaybe<Array<QuotaLimitInput>>;
+};
+
+/** The input of `updateFunction`. */
+export type UpdateFunctionInput = {
+  /** The source as a zip, in place of `code`. */
+  archiveBase64?: InputMaybe<Scalars['String']['input']>;
+  /** The source, as one file. */
+  code?: InputMaybe<Scalars['String']['input']>;
+  /** What to call in the code. Empty for the language's default. */
+  entrypoint?: InputMaybe<Scalars['String']['input']>;
+  /** How long an instance is kept without a call. At first 120. */
+  idleSeconds?: InputMaybe<Scalars['Int']['input']>;
+  /** The most instances at once. */
+  maxInstances?: InputMaybe<Scalars['Int']['input']>;
+  /** The methods that its route allows. At first GET. */
+  methods?: InputMaybe<Array<HttpMethod>>;
+  /** Its name within the namespace. */
+  name: Scalars['String']['input'];
+  /** The caller's own unless given. An admin must give it. */
+  namespace?: InputMaybe<Scalars['String']['input']>;
+  /** Whether its route answers on the router port, with no credential. At first false. */
+  public?: InputMaybe<Scalars['Boolean']['input']>;
+  /** Calls that one instance takes at once. At first 100 for Node.js. */
+  requestsPerInstance?: InputMaybe<Scalars['Int']['input']>;
+  /** Its path below the tenant's prefix, with any `{variable}`. At first `/<name>`. */
+  route?: InputMaybe<Scalars['String']['input']>;
+  /** How long one call may take. At first 60. */
+  timeoutSeconds?: InputMaybe<Scalars['Int']['input']>;
+};
+
+/** The input of `updateTenantQuota`. */
+export type UpdateTenantQuotaInput = {
+  /** The tenant's namespace. */
+  name: Scalars['String']['input'];
+  /** The limits to change. */
+  quota: Array<QuotaLimitInput>;
+};
+
+/** The kind of a UserError, so that no client has to parse its message. */
+export type UserErrorCode =
+  /** The name is taken. */
+  | 'ALREADY_EXISTS'
+  /** It clashes with the present state of something else. */
+  | 'CONFLICT'
+  /** A value is not allowed. */
+  | 'INVALID'
+  /** It does not exist, or is another tenant's. */
+  | 'NOT_FOUND'
+  /** It exists but cannot be used yet. */
+  | 'NOT_READY'
+  /** The tenant's quota has no room for it. */
+  | 'QUOTA_EXCEEDED'
+  /** There are too many requests at once. Try again shortly. */
+  | 'RATE_LIMITED'
+  /** The tenant is suspended. */
+  | 'SUSPENDED'
+  /** It is over a size limit. */
+  | 'TOO_LARGE'
+  /** Something that the server depends on is failing. Try again later. */
+  | 'UNAVAILABLE'
+  /** This server or backend cannot do it. */
+  | 'UNSUPPORTED';
+
+export type DetailsFragment = { __typename?: 'Function', id: string, name: string, language?: Language | null, status: FunctionStatus, statusMessage?: string | null, entrypoint?: string | null, route?: string | null, url?: string | null, methods: Array<HttpMethod>, public: boolean, timeoutSeconds: number, expiresAt?: string | null, requestsPerInstance: number, maxInstances: number, idleSeconds: number, instances: Array<{ __typename?: 'FunctionInstance', name: string, inFlight: number, revision: string }> };
+
+export type FunctionQueryVariables = Exact<{
+  namespace?: InputMaybe<Scalars['String']['input']>;
+  name: Scalars['String']['input'];
+}>;
+
+
+export type FunctionQuery = { __typename?: 'Query', function?: { __typename?: 'Function', code?: string | null, id: string, name: string, language?: Language | null, status: FunctionStatus, statusMessage?: string | null, entrypoint?: string | null, route?: string | null, url?: string | null, methods: Array<HttpMethod>, public: boolean, timeoutSeconds: number, expiresAt?: string | null, requestsPerInstance: number, maxInstances: number, idleSeconds: number, instances: Array<{ __typename?: 'FunctionInstance', name: string, inFlight: number, revision: string }> } | null };
+
+export type FunctionsQueryVariables = Exact<{
+  first?: InputMaybe<Scalars['Int']['input']>;
+  after?: InputMaybe<Scalars['String']['input']>;
+  status?: InputMaybe<FunctionStatus>;
+  search?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type FunctionsQuery = { __typename?: 'Query', functions: { __typename?: 'FunctionConnection', totalCount: number, nodes: Array<{ __typename?: 'Function', name: string, namespace: { __typename?: 'NamespaceRecord', name: string } }>, pageInfo: { __typename?: 'PageInfo', hasNextPage: boolean, endCursor?: string | null } } };
+
+export type NodeQueryVariables = Exact<{
+  id: Scalars['ID']['input'];
+}>;
+
+
+export type NodeQuery = { __typename?: 'Query', node?:
+    | { __typename: 'Function', id: string }
+    | { __typename: 'NamespaceRecord', id: string }
+   | null };
+
+export type CreateFunctionMutationVariables = Exact<{
+  input: CreateFunctionInput;
+}>;
+
+
+export type CreateFunctionMutation = { __typename?: 'Mutation', createFunction: { __typename?: 'CreateFunctionPayload', function?: { __typename?: 'Function', id: string, name: string, language?: Language | null, status: FunctionStatus, statusMessage?: string | null, entrypoint?: string | null, route?: string | null, url?: string | null, methods: Array<HttpMethod>, public: boolean, timeoutSeconds: number, expiresAt?: string | null, requestsPerInstance: number, maxInstances: number, idleSeconds: number, instances: Array<{ __typename?: 'FunctionInstance', name: string, inFlight: number, revision: string }> } | null, userErrors: Array<{ __typename?: 'UserError', code: UserErrorCode, message: string, field?: Array<string> | null }> } };
+
+export type UpdateFunctionMutationVariables = Exact<{
+  input: UpdateFunctionInput;
+}>;
+
+
+export type UpdateFunctionMutation = { __typename?: 'Mutation', updateFunction: { __typename?: 'UpdateFunctionPayload', function?: { __typename?: 'Function', id: string, name: string, language?: Language | null, status: FunctionStatus, statusMessage?: string | null, entrypoint?: string | null, route?: string | null, url?: string | null, methods: Array<HttpMethod>, public: boolean, timeoutSeconds: number, expiresAt?: string | null, requestsPerInstance: number, maxInstances: number, idleSeconds: number, instances: Array<{ __typename?: 'FunctionInstance', name: string, inFlight: number, revision: string }> } | null, userErrors: Array<{ __typename?: 'UserError', code: UserErrorCode, message: string, field?: Array<string> | null }> } };
+
+export type DeleteFunctionMutationVariables = Exact<{
+  input: DeleteFunctionInput;
+}>;
+
+
+export type DeleteFunctionMutation = { __typename?: 'Mutation', deleteFunction: { __typename?: 'DeleteFunctionPayload', deletedName?: string | null, userErrors: Array<{ __typename?: 'UserError', code: UserErrorCode, message: string, field?: Array<string> | null }> } };
+
+export type InvokeFunctionMutationVariables = Exact<{
+  input: InvokeFunctionInput;
+}>;
+
+
+export type InvokeFunctionMutation = { __typename?: 'Mutation', invokeFunction: { __typename?: 'InvokeFunctionPayload', invocation?: { __typename?: 'Invocation', status: number, body: string, latencyMs: number, coldStart: boolean, headers: Array<{ __typename?: 'Header', name: string, value: string }> } | null, userErrors: Array<{ __typename?: 'UserError', code: UserErrorCode, message: string, field?: Array<string> | null }> } };
+
+export type RecordFragment = { __typename?: 'NamespaceRecord', id: string, name: string, uid?: string | null, phase: NamespacePhase, source: NamespaceSource, owner?: string | null, suspended: boolean, warnings: Array<string>, lastError?: string | null, createdAt: string, parts: Array<{ __typename?: 'NamespacePart', name: string, state: PartState, attempts: number, lastError?: string | null, nextRetryAt?: string | null, durationMs?: number | null }> };
+
+export type ErrorsFragment = { __typename?: 'UserError', code: UserErrorCode, message: string, field?: Array<string> | null };
+
+export type ViewerQueryVariables = Exact<{ [key: string]: never; }>;
+
+
+export type ViewerQuery = { __typename?: 'Query', viewer: { __typename?: 'Viewer', subject: string, admin: boolean, namespace?: { __typename?: 'NamespaceRecord', routePrefix: string, id: string, name: string, uid?: string | null, phase: NamespacePhase, source: NamespaceSource, owner?: string | null, suspended: boolean, warnings: Array<string>, lastError?: string | null, createdAt: string, parts: Array<{ __typename?: 'NamespacePart', name: string, state: PartState, attempts: number, lastError?: string | null, nextRetryAt?: string | null, durationMs?: number | null }> } | null } };
+
+export type TenantQueryVariables = Exact<{
+  name: Scalars['String']['input'];
+}>;
+
+
+export type TenantQuery = { __typename?: 'Query', namespace?: { __typename?: 'NamespaceRecord', id: string, name: string, uid?: string | null, phase: NamespacePhase, source: NamespaceSource, owner?: string | null, suspended: boolean, warnings: Array<string>, lastError?: string | null, createdAt: string, transitions: Array<{ __typename?: 'NamespaceTransition', from?: NamespacePhase | null, to: NamespacePhase, at: string, reason: string }>, quota: Array<{ __typename?: 'QuotaUsage', resource: string, used?: string | null, limit: string }>, parts: Array<{ __typename?: 'NamespacePart', name: string, state: PartState, attempts: number, lastError?: string | null, nextRetryAt?: string | null, durationMs?: number | null }> } | null };
+
+export type TenantsQueryVariables = Exact<{
+  first?: InputMaybe<Scalars['Int']['input']>;
+  after?: InputMaybe<Scalars['String']['input']>;
+  phases?: InputMaybe<Array<NamespacePhase> | NamespacePhase>;
+  search?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type TenantsQuery = { __typename?: 'Query', namespaces: { __typename?: 'NamespaceRecordConnection', totalCount: number, nodes: Array<{ __typename?: 'NamespaceRecord', name: string, phase: NamespacePhase }>, pageInfo: { __typename?: 'PageInfo', hasNextPage: boolean, endCursor?: string | null } } };
+
+export type CountsFragment = { __typename?: 'NamespaceSummary', total: number, subscribers: Array<string>, phases: Array<{ __typename?: 'PhaseCount', phase: NamespacePhase, count: number }>, sources: Array<{ __typename?: 'SourceCount', source: NamespaceSource, count: number }> };
+
+export type SummaryQueryVariables = Exact<{ [key: string]: never; }>;
+
+
+export type SummaryQuery = { __typename?: 'Query', namespaceSummary: { __typename?: 'NamespaceSummary', total: number, subscribers: Array<string>, phases: Array<{ __typename?: 'PhaseCount', phase: NamespacePhase, count: number }>, sources: Array<{ __typename?: 'SourceCount', source: NamespaceSource, count: number }> } };
+
+export type SystemQueryVariables = Exact<{ [key: string]: never; }>;
+
+
+export type SystemQuery = { __typename?: 'Query', system: { __typename?: 'System', backend: string, version: string, ready: boolean, problems: Array<string>, watches: Array<{ __typename?: 'WatchHealth', name: string, healthy: boolean, synced: boolean, error?: string | null, lists: number, failures: number }> } };
+
+export type OnboardTenantMutationVariables = Exact<{
+  input: OnboardTenantInput;
+}>;
+
+
+export type OnboardTenantMutation = { __typename?: 'Mutation', onboardTenant: { __typename?: 'OnboardTenantPayload', namespace?: { __typename?: 'NamespaceRecord', id: string, name: string, uid?: string | null, phase: NamespacePhase, source: NamespaceSource, owner?: string | null, suspended: boolean, warnings: Array<string>, lastError?: string | null, createdAt: string, parts: Array<{ __typename?: 'NamespacePart', name: string, state: PartState, attempts: number, lastError?: string | null, nextRetryAt?: string | null, durationMs?: number | null }> } | null, userErrors: Array<{ __typename?: 'UserError', code: UserErrorCode, message: string, field?: Array<string> | null }> } };
+
+export type OnboardTenantsMutationVariables = Exact<{
+  input: OnboardTenantsInput;
+}>;
+
+
+export type OnboardTenantsMutation = { __typename?: 'Mutation', onboardTenants: { __typename?: 'OnboardTenantsPayload', results?: Array<{ __typename?: 'OnboardingResult', name: string, namespace?: { __typename?: 'NamespaceRecord', phase: NamespacePhase } | null, userErrors: Array<{ __typename?: 'UserError', code: UserErrorCode, message: string, field?: Array<string> | null }> }> | null, userErrors: Array<{ __typename?: 'UserError', code: UserErrorCode, message: string, field?: Array<string> | null }> } };
+
+export type RetireTenantMutationVariables = Exact<{
+  input: RetireTenantInput;
+}>;
+
+
+export type RetireTenantMutation = { __typename?: 'Mutation', retireTenant: { __typename?: 'RetireTenantPayload', namespace?: { __typename?: 'NamespaceRecord', id: string, name: string, uid?: string | null, phase: NamespacePhase, source: NamespaceSource, owner?: string | null, suspended: boolean, warnings: Array<string>, lastError?: string | null, createdAt: string, parts: Array<{ __typename?: 'NamespacePart', name: string, state: PartState, attempts: number, lastError?: string | null, nextRetryAt?: string | null, durationMs?: number | null }> } | null, userErrors: Array<{ __typename?: 'UserError', code: UserErrorCode, message: string, field?: Array<string> | null }> } };
+
+export type ResyncTenantMutationVariables = Exact<{
+  input: ResyncTenantInput;
+}>;
+
+
+export type ResyncTenantMutation = { __typename?: 'Mutation', resyncTenant: { __typename?: 'ResyncTenantPayload', namespace?: { __typename?: 'NamespaceRecord', id: string, name: string, uid?: string | null, phase: NamespacePhase, source: NamespaceSource, owner?: string | null, suspended: boolean, warnings: Array<string>, lastError?: string | null, createdAt: string, parts: Array<{ __typename?: 'NamespacePart', name: string, state: PartState, attempts: number, lastError?: string | null, nextRetryAt?: string | null, durationMs?: number | null }> } | null, userErrors: Array<{ __typename?: 'UserError', code: UserErrorCode, message: string, field?: Array<string> | null }> } };
+
+export type SuspendTenantMutationVariables = Exact<{
+  input: SuspendTenantInput;
+}>;
+
+
+export type SuspendTenantMutation = { __typename?: 'Mutation', suspendTenant: { __typename?: 'SuspendTenantPayload', namespace?: { __typename?: 'NamespaceRecord', id: string, name: string, uid?: string | null, phase: NamespacePhase, source: NamespaceSource, owner?: string | null, suspended: boolean, warnings: Array<string>, lastError?: string | null, createdAt: string, parts: Array<{ __typename?: 'NamespacePart', name: string, state: PartState, attempts: number, lastError?: string | null, nextRetryAt?: string | null, durationMs?: number | null }> } | null, userErrors: Array<{ __typename?: 'UserError', code: UserErrorCode, message: string, field?: Array<string> | null }> } };
+
+export type ResumeTenantMutationVariables = Exact<{
+  input: ResumeTenantInput;
+}>;
+
+
+export type ResumeTenantMutation = { __typename?: 'Mutation', resumeTenant: { __typename?: 'ResumeTenantPayload', namespace?: { __typename?: 'NamespaceRecord', id: string, name: string, uid?: string | null, phase: NamespacePhase, source: NamespaceSource, owner?: string | null, suspended: boolean, warnings: Array<string>, lastError?: string | null, createdAt: string, parts: Array<{ __typename?: 'NamespacePart', name: string, state: PartState, attempts: number, lastError?: string | null, nextRetryAt?: string | null, durationMs?: number | null }> } | null, userErrors: Array<{ __typename?: 'UserError', code: UserErrorCode, message: string, field?: Array<string> | null }> } };
+
+export type UpdateTenantQuotaMutationVariables = Exact<{
+  input: UpdateTenantQuotaInput;
+}>;
+
+
+export type UpdateTenantQuotaMutation = { __typename?: 'Mutation', updateTenantQuota: { __typename?: 'UpdateTenantQuotaPayload', namespace?: { __typename?: 'NamespaceRecord', quota: Array<{ __typename?: 'QuotaUsage', resource: string, used?: string | null, limit: string }> } | null, userErrors: Array<{ __typename?: 'UserError', code: UserErrorCode, message: string, field?: Array<string> | null }> } };
+
+export type EventFragment = { __typename?: 'NamespaceEvent', kind: NamespaceEventKind, cursor?: string | null, at: string, previousPhase?: NamespacePhase | null, reason?: string | null, part?: { __typename?: 'NamespacePart', name: string, state: PartState, attempts: number, lastError?: string | null } | null, namespace?: { __typename?: 'NamespaceRecord', id: string, name: string, uid?: string | null, phase: NamespacePhase, source: NamespaceSource, owner?: string | null, suspended: boolean, warnings: Array<string>, lastError?: string | null, createdAt: string, parts: Array<{ __typename?: 'NamespacePart', name: string, state: PartState, attempts: number, lastError?: string | null, nextRetryAt?: string | null, durationMs?: number | null }> } | null };
+
+export type NamespaceEventsSubscriptionVariables = Exact<{
+  name?: InputMaybe<Scalars['String']['input']>;
+  after?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type NamespaceEventsSubscription = { __typename?: 'Subscription', namespaceEvents: { __typename?: 'NamespaceEvent', kind: NamespaceEventKind, cursor?: string | null, at: string, previousPhase?: NamespacePhase | null, reason?: string | null, part?: { __typename?: 'NamespacePart', name: string, state: PartState, attempts: number, lastError?: string | null } | null, namespace?: { __typename?: 'NamespaceRecord', id: string, name: string, uid?: string | null, phase: NamespacePhase, source: NamespaceSource, owner?: string | null, suspended: boolean, warnings: Array<string>, lastError?: string | null, createdAt: string, parts: Array<{ __typename?: 'NamespacePart', name: string, state: PartState, attempts: number, lastError?: string | null, nextRetryAt?: string | null, durationMs?: number | null }> } | null } };
+
+export type PhaseChangesSubscriptionVariables = Exact<{
+  name?: InputMaybe<Scalars['String']['input']>;
+  after?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type PhaseChangesSubscription = { __typename?: 'Subscription', namespacePhaseChanged: { __typename?: 'NamespaceEvent', kind: NamespaceEventKind, cursor?: string | null, at: string, previousPhase?: NamespacePhase | null, reason?: string | null, part?: { __typename?: 'NamespacePart', name: string, state: PartState, attempts: number, lastError?: string | null } | null, namespace?: { __typename?: 'NamespaceRecord', id: string, name: string, uid?: string | null, phase: NamespacePhase, source: NamespaceSource, owner?: string | null, suspended: boolean, warnings: Array<string>, lastError?: string | null, createdAt: string, parts: Array<{ __typename?: 'NamespacePart', name: string, state: PartState, attempts: number, lastError?: string | null, nextRetryAt?: string | null, durationMs?: number | null }> } | null } };
+
+export type SummaryChangesSubscriptionVariables = Exact<{ [key: string]: never; }>;
+
+
+export type SummaryChangesSubscription = { __typename?: 'Subscription', namespaceSummaryChanged: { __typename?: 'NamespaceSummary', total: number, subscribers: Array<string>, phases: Array<{ __typename?: 'PhaseCount', phase: NamespacePhase, count: number }>, sources: Array<{ __typename?: 'SourceCount', source: NamespaceSource, count: number }> } };
+
+export class TypedDocumentString<TResult, TVariables>
+  extends String
+  implements DocumentTypeDecoration<TResult, TVariables>
+{
+  __apiType?: NonNullable<DocumentTypeDecoration<TResult, TVariables>['__apiType']>;
+  private value: string;
+  public __meta__?: Record<string, any> | undefined;
+
+  constructor(value: string, __meta__?: Record<string, any> | undefined) {
+    super(value);
+    this.value = value;
+    this.__meta__ = __meta__;
+  }
+
+  override toString(): string & DocumentTypeDecoration<TResult, TVariables> {
+    return this.value;
+  }
+}
+export const DetailsFragmentDoc = new TypedDocumentString(`
+    fragment Details on Function {
+  id
+  name
+  language
+  status
+  statusMessage
+  entrypoint
+  route
+  url
+  methods
+  public
+  timeoutSeconds
+  expiresAt
+  requestsPerInstance
+  maxInstances
+  idleSeconds
+  instances {
+    name
+    inFlight
+    revision
+  }
+}
+    `, {"fragmentName":"Details"}) as unknown as TypedDocumentString<DetailsFragment, unknown>;
+export const ErrorsFragmentDoc = new TypedDocumentString(`
+    fragment Errors on UserError {
+  code
+  message
+  field
+}
+    `, {"fragmentName":"Errors"}) as unknown as TypedDocumentString<ErrorsFragment, unknown>;
+export const CountsFragmentDoc = new TypedDocumentString(`
+    fragment Counts on NamespaceSummary {
+  total
+  subscribers
+  phases {
+    phase
+    count
+  }
+  sources {
+    source
+    count
+  }
+}
+    `, {"fragmentName":"Counts"}) as unknown as TypedDocumentString<CountsFragment, unknown>;
+export const RecordFragmentDoc = new TypedDocumentString(`
+    fragment Record on NamespaceRecord {
+  id
+  name
+  uid
+  phase
+  source
+  owner
+  suspended
+  warnings
+  lastError
+  createdAt
+  parts {
+    name
+    state
+    attempts
+    lastError
+    nextRetryAt
+    durationMs
+  }
+}
+    `, {"fragmentName":"Record"}) as unknown as TypedDocumentString<RecordFragment, unknown>;
+export const EventFragmentDoc = new TypedDocumentString(`
+    fragment Event on NamespaceEvent {
+  kind
+  cursor
+  at
+  previousPhase
+  reason
+  part {
+    name
+    state
+    attempts
+    lastError
+  }
+  namespace {
+    ...Record
+  }
+}
+    fragment Record on NamespaceRecord {
+  id
+  name
+  uid
+  phase
+  source
+  owner
+  suspended
+  warnings
+  lastError
+  createdAt
+  parts {
+    name
+    state
+    attempts
+    lastError
+    nextRetryAt
+    durationMs
+  }
+}`, {"fragmentName":"Event"}) as unknown as TypedDocumentString<EventFragment, unknown>;
+export const FunctionDocument = new TypedDocumentString(`
+    query Function($namespace: String, $name: String!) {
+  function(namespace: $namespace, name: $name) {
+    ...Details
+    code
+  }
+}
+    fragment Details on Function {
+  id
+  name
+  language
+  status
+  statusMessage
+  entrypoint
+  route
+  url
+  methods
+  public
+  timeoutSeconds
+  expiresAt
+  requestsPerInstance
+  maxInstances
+  idleSeconds
+  instances {
+    name
+    inFlight
+    revision
+  }
+}`) as unknown as TypedDocumentString<FunctionQuery, FunctionQueryVariables>;
+export const FunctionsDocument = new TypedDocumentString(`
+    query Functions($first: Int, $after: String, $status: FunctionStatus, $search: String) {
+  functions(first: $first, after: $after, status: $status, search: $search) {
+    totalCount
+    nodes {
+      name
+      namespace {
+        name
+      }
+    }
+    pageInfo {
+      hasNextPage
+      endCursor
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<FunctionsQuery, FunctionsQueryVariables>;
+export const NodeDocument = new TypedDocumentString(`
+    query Node($id: ID!) {
+  node(id: $id) {
+    __typename
+    id
+  }
+}
+    `) as unknown as TypedDocumentString<NodeQuery, NodeQueryVariables>;
+export const CreateFunctionDocument = new TypedDocumentString(`
+    mutation CreateFunction($input: CreateFunctionInput!) {
+  createFunction(input: $input) {
+    function {
+      ...Details
+    }
+    userErrors {
+      ...Errors
+    }
+  }
+}
+    fragment Details on Function {
+  id
+  name
+  language
+  status
+  statusMessage
+  entrypoint
+  route
+  url
+  methods
+  public
+  timeoutSeconds
+  expiresAt
+  requestsPerInstance
+  maxInstances
+  idleSeconds
+  instances {
+    name
+    inFlight
+    revision
+  }
+}
+fragment Errors on UserError {
+  code
+  message
+  field
+}`) as unknown as TypedDocumentString<CreateFunctionMutation, CreateFunctionMutationVariables>;
+export const UpdateFunctionDocument = new TypedDocumentString(`
+    mutation UpdateFunction($input: UpdateFunctionInput!) {
+  updateFunction(input: $input) {
+    function {
+      ...Details
+    }
+    userErrors {
+      ...Errors
+    }
+  }
+}
+    fragment Details on Function {
+  id
+  name
+  language
+  status
+  statusMessage
+  entrypoint
+  route
+  url
+  methods
+  public
+  timeoutSeconds
+  expiresAt
+  requestsPerInstance
+  maxInstances
+  idleSeconds
+  instances {
+    name
+    inFlight
+    revision
+  }
+}
+fragment Errors on UserError {
+  code
+  message
+  field
+}`) as unknown as TypedDocumentString<UpdateFunctionMutation, UpdateFunctionMutationVariables>;
+export const DeleteFunctionDocument = new TypedDocumentString(`
+    mutation DeleteFunction($input: DeleteFunctionInput!) {
+  deleteFunction(input: $input) {
+    deletedName
+    userErrors {
+      ...Errors
+    }
+  }
+}
+    fragment Errors on UserError {
+  code
+  message
+  field
+}`) as unknown as TypedDocumentString<DeleteFunctionMutation, DeleteFunctionMutationVariables>;
+export const InvokeFunctionDocument = new TypedDocumentString(`
+    mutation InvokeFunction($input: InvokeFunctionInput!) {
+  invokeFunction(input: $input) {
+    invocation {
+      status
+      body
+      headers {
+        name
+        value
+      }
+      latencyMs
+      coldStart
+    }
+    userErrors {
+      ...Errors
+    }
+  }
+}
+    fragment Errors on UserError {
+  code
+  message
+  field
+}`) as unknown as TypedDocumentString<InvokeFunctionMutation, InvokeFunctionMutationVariables>;
+export const ViewerDocument = new TypedDocumentString(`
+    query Viewer {
+  viewer {
+    subject
+    admin
+    namespace {
+      ...Record
+      routePrefix
+    }
+  }
+}
+    fragment Record on NamespaceRecord {
+  id
+  name
+  uid
+  phase
+  source
+  owner
+  suspended
+  warnings
+  lastError
+  createdAt
+  parts {
+    name
+    state
+    attempts
+    lastError
+    nextRetryAt
+    durationMs
+  }
+}`) as unknown as TypedDocumentString<ViewerQuery, ViewerQueryVariables>;
+export const TenantDocument = new TypedDocumentString(`
+    query Tenant($name: String!) {
+  namespace(name: $name) {
+    ...Record
+    transitions {
+      from
+      to
+      at
+      reason
+    }
+    quota {
+      resource
+      used
+      limit
+    }
+  }
+}
+    fragment Record on NamespaceRecord {
+  id
+  name
+  uid
+  phase
+  source
+  owner
+  suspended
+  warnings
+  lastError
+  createdAt
+  parts {
+    name
+    state
+    attempts
+    lastError
+    nextRetryAt
+    durationMs
+  }
+}`) as unknown as TypedDocumentString<TenantQuery, TenantQueryVariables>;
+export const TenantsDocument = new TypedDocumentString(`
+    query Tenants($first: Int, $after: String, $phases: [NamespacePhase!], $search: String) {
+  namespaces(first: $first, after: $after, phases: $phases, search: $search) {
+    totalCount
+    nodes {
+      name
+      phase
+    }
+    pageInfo {
+      hasNextPage
+      endCursor
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<TenantsQuery, TenantsQueryVariables>;
+export const SummaryDocument = new TypedDocumentString(`
+    query Summary {
+  namespaceSummary {
+    ...Counts
+  }
+}
+    fragment Counts on NamespaceSummary {
+  total
+  subscribers
+  phases {
+    phase
+    count
+  }
+  sources {
+    source
+    count
+  }
+}`) as unknown as TypedDocumentString<SummaryQuery, SummaryQueryVariables>;
+export const SystemDocument = new TypedDocumentString(`
+    query System {
+  system {
+    backend
+    version
+    ready
+    problems
+    watches {
+      name
+      healthy
+      synced
+      error
+      lists
+      failures
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<SystemQuery, SystemQueryVariables>;
+export const OnboardTenantDocument = new TypedDocumentString(`
+    mutation OnboardTenant($input: OnboardTenantInput!) {
+  onboardTenant(input: $input) {
+    namespace {
+      ...Record
+    }
+    userErrors {
+      ...Errors
+    }
+  }
+}
+    fragment Record on NamespaceRecord {
+  id
+  name
+  uid
+  phase
+  source
+  owner
+  suspended
+  warnings
+  lastError
+  createdAt
+  parts {
+    name
+    state
+    attempts
+    lastError
+    nextRetryAt
+    durationMs
+  }
+}
+fragment Errors on UserError {
+  code
+  message
+  field
+}`) as unknown as TypedDocumentString<OnboardTenantMutation, OnboardTenantMutationVariables>;
+export const OnboardTenantsDocument = new TypedDocumentString(`
+    mutation OnboardTenants($input: OnboardTenantsInput!) {
+  onboardTenants(input: $input) {
+    results {
+      name
+      namespace {
+        phase
+      }
+      userErrors {
+        ...Errors
+      }
+    }
+    userErrors {
+      ...Errors
+    }
+  }
+}
+    fragment Errors on UserError {
+  code
+  message
+  field
+}`) as unknown as TypedDocumentString<OnboardTenantsMutation, OnboardTenantsMutationVariables>;
+export const RetireTenantDocument = new TypedDocumentString(`
+    mutation RetireTenant($input: RetireTenantInput!) {
+  retireTenant(input: $input) {
+    namespace {
+      ...Record
+    }
+    userErrors {
+      ...Errors
+    }
+  }
+}
+    fragment Record on NamespaceRecord {
+  id
+  name
+  uid
+  phase
+  source
+  owner
+  suspended
+  warnings
+  lastError
+  createdAt
+  parts {
+    name
+    state
+    attempts
+    lastError
+    nextRetryAt
+    durationMs
+  }
+}
+fragment Errors on UserError {
+  code
+  message
+  field
+}`) as unknown as TypedDocumentString<RetireTenantMutation, RetireTenantMutationVariables>;
+export const ResyncTenantDocument = new TypedDocumentString(`
+    mutation ResyncTenant($input: ResyncTenantInput!) {
+  resyncTenant(input: $input) {
+    namespace {
+      ...Record
+    }
+    userErrors {
+      ...Errors
+    }
+  }
+}
+    fragment Record on NamespaceRecord {
+  id
+  name
+  uid
+  phase
+  source
+  owner
+  suspended
+  warnings
+  lastError
+  createdAt
+  parts {
+    name
+    state
+    attempts
+    lastError
+    nextRetryAt
+    durationMs
+  }
+}
+fragment Errors on UserError {
+  code
+  message
+  field
+}`) as unknown as TypedDocumentString<ResyncTenantMutation, ResyncTenantMutationVariables>;
+export const SuspendTenantDocument = new TypedDocumentString(`
+    mutation SuspendTenant($input: SuspendTenantInput!) {
+  suspendTenant(input: $input) {
+    namespace {
+      ...Record
+    }
+    userErrors {
+      ...Errors
+    }
+  }
+}
+    fragment Record on NamespaceRecord {
+  id
+  name
+  uid
+  phase
+  source
+  owner
+  suspended
+  warnings
+  lastError
+  createdAt
+  parts {
+    name
+    state
+    attempts
+    lastError
+    nextRetryAt
+    durationMs
+  }
+}
+fragment Errors on UserError {
+  code
+  message
+  field
+}`) as unknown as TypedDocumentString<SuspendTenantMutation, SuspendTenantMutationVariables>;
+export const ResumeTenantDocument = new TypedDocumentString(`
+    mutation ResumeTenant($input: ResumeTenantInput!) {
+  resumeTenant(input: $input) {
+    namespace {
+      ...Record
+    }
+    userErrors {
+      ...Errors
+    }
+  }
+}
+    fragment Record on NamespaceRecord {
+  id
+  name
+  uid
+  phase
+  source
+  owner
+  suspended
+  warnings
+  lastError
+  createdAt
+  parts {
+    name
+    state
+    attempts
+    lastError
+    nextRetryAt
+    durationMs
+  }
+}
+fragment Errors on UserError {
+  code
+  message
+  field
+}`) as unknown as TypedDocumentString<ResumeTenantMutation, ResumeTenantMutationVariables>;
+export const UpdateTenantQuotaDocument = new TypedDocumentString(`
+    mutation UpdateTenantQuota($input: UpdateTenantQuotaInput!) {
+  updateTenantQuota(input: $input) {
+    namespace {
+      quota {
+        resource
+        used
+        limit
+      }
+    }
+    userErrors {
+      ...Errors
+    }
+  }
+}
+    fragment Errors on UserError {
+  code
+  message
+  field
+}`) as unknown as TypedDocumentString<UpdateTenantQuotaMutation, UpdateTenantQuotaMutationVariables>;
+export const NamespaceEventsDocument = new TypedDocumentString(`
+    subscription NamespaceEvents($name: String, $after: String) {
+  namespaceEvents(name: $name, after: $after) {
+    ...Event
+  }
+}
+    fragment Record on NamespaceRecord {
+  id
+  name
+  uid
+  phase
+  source
+  owner
+  suspended
+  warnings
+  lastError
+  createdAt
+  parts {
+    name
+    state
+    attempts
+    lastError
+    nextRetryAt
+    durationMs
+  }
+}
+fragment Event on NamespaceEvent {
+  kind
+  cursor
+  at
+  previousPhase
+  reason
+  part {
+    name
+    state
+    attempts
+    lastError
+  }
+  namespace {
+    ...Record
+  }
+}`) as unknown as TypedDocumentString<NamespaceEventsSubscription, NamespaceEventsSubscriptionVariables>;
+export const PhaseChangesDocument = new TypedDocumentString(`
+    subscription PhaseChanges($name: String, $after: String) {
+  namespacePhaseChanged(name: $name, after: $after) {
+    ...Event
+  }
+}
+    fragment Record on NamespaceRecord {
+  id
+  name
+  uid
+  phase
+  source
+  owner
+  suspended
+  warnings
+  lastError
+  createdAt
+  parts {
+    name
+    state
+    attempts
+    lastError
+    nextRetryAt
+    durationMs
+  }
+}
+fragment Event on NamespaceEvent {
+  kind
+  cursor
+  at
+  previousPhase
+  reason
+  part {
+    name
+    state
+    attempts
+    lastError
+  }
+  namespace {
+    ...Record
+  }
+}`) as unknown as TypedDocumentString<PhaseChangesSubscription, PhaseChangesSubscriptionVariables>;
+export const SummaryChangesDocument = new TypedDocumentString(`
+    subscription SummaryChanges {
+  namespaceSummaryChanged {
+    ...Counts
+  }
+}
+    fragment Counts on NamespaceSummary {
+  total
+  subscribers
+  phases {
+    phase
+    count
+  }
+  sources {
+    source
+    count
+  }
+}`) as unknown as TypedDocumentString<SummaryChangesSubscription, SummaryChangesSubscriptionVariables>;

@@ -1,0 +1,65 @@
+import { type ChildProcess, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { expect, onTestFinished } from 'vitest';
+import { Api } from './api.ts';
+import { baseSettings } from './backend.ts';
+import { deleteTenants } from './server.ts';
+
+export interface Run {
+  child: ChildProcess;
+  stdout: string;
+  stderr: string;
+  /** Resolves to the exit code, or null after a signal. */
+  ended: Promise<number | null>;
+}
+
+export interface BuiltServer extends Run {
+  admin: Api;
+  routerUrl: string;
+  /** With the ports that it got, so that a successor can take its place. */
+  settings: Record<string, string>;
+}
+
+/** Runs a Node.js program with only these variables, and kills it at the end of the test if need be. */
+export function runNode(args: string[], variables: Record<string, string> = {}): Run {
+  const { PATH, TMPDIR } = process.env;
+  const child = spawn(process.execPath, args, { env: { PATH, TMPDIR, ...variables } });
+  const run: Run = { child, stdout: '', stderr: '', ended: once(child, 'close').then(([code]) => code) };
+  for (const stream of ['stdout', 'stderr'] as const) {
+    child[stream].setEncoding('utf8').on('data', (text) => {
+      run[stream] += text;
+    });
+  }
+  onTestFinished(async () => {
+    child.kill('SIGTERM');
+    await run.ended;
+  });
+  return run;
+}
+
+/** Starts `tenantry serve` from dist/, as users do, and waits until it is ready. */
+export async function startBuiltServer(given: Record<string, string> = {}): Promise<BuiltServer> {
+  const settings = { ...baseSettings(), ...given };
+  onTestFinished(deleteTenants);
+  const run = runNode(['dist/main.js', 'serve'], settings);
+  await expect.poll(() => run.stderr).toContain('"msg":"ready"');
+  const { api, router } = JSON.parse(run.stderr.split('\n').find((line) => line.includes('"msg":"ready"')));
+  const token = settings.TENANTRY_ADMIN_TOKEN || /Bearer (\S+)/.exec(run.stdout)?.[1];
+  const ports = { TENANTRY_PORT: new URL(api).port, TENANTRY_ROUTER_PORT: new URL(router).port };
+  return Object.assign(run, {
+    admin: new Api(api, token),
+    routerUrl: router,
+    settings: { ...settings, ...ports },
+  });
+}
+
+/** Whether the process exists and is more than a zombie waiting for its parent. */
+export function isRunning(pid: number): boolean {
+  try {
+    process.kill(pid, 0);
+    return process.platform !== 'linux' || !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, 'utf8'));
+  } catch {
+    return false;
+  }
+}

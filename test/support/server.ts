@@ -1,0 +1,96 @@
+import { pino } from 'pino';
+import { afterAll, beforeAll, onTestFinished } from 'vitest';
+import { type App, type AppOptions, startApp } from '../../src/app.ts';
+import type { Cluster } from '../../src/cluster/cluster.ts';
+import { kinds } from '../../src/cluster/kinds.ts';
+import { labels } from '../../src/cluster/markers.ts';
+import { readConfig } from '../../src/config.ts';
+import { Api } from './api.ts';
+import { adminToken, baseSettings, onKubernetes, openKubernetes } from './backend.ts';
+
+export interface ServerOptions extends Partial<Omit<AppOptions, 'log'>> {
+  settings?: Record<string, string>;
+  /** False for a server that is not meant to become ready. */
+  ready?: boolean;
+  /** True for a test that makes the server log an error on purpose. */
+  faultsExpected?: boolean;
+}
+
+/** The whole server inside the test's process, on real ports and the suite's backend. */
+export class TestServer {
+  app: App;
+  admin: Api;
+  /** For what an operator would do with kubectl. On Kubernetes the server hears of it only by watch. */
+  cluster: Omit<Cluster, 'watch'>;
+  /** Every line that the server has logged. */
+  readonly logs: Array<Record<string, unknown>> = [];
+  #options: ServerOptions;
+
+  constructor(options: ServerOptions) {
+    this.#options = { ...options, settings: { ...baseSettings(), ...options.settings } };
+  }
+
+  get routerUrl(): string {
+    return this.app.urls.router;
+  }
+
+  async start(): Promise<this> {
+    const { settings, ready = true, ...options } = this.#options;
+    const log = pino({ level: 'debug' }, { write: (line) => this.logs.push(JSON.parse(line)) });
+    this.app = await startApp(readConfig(settings), { ...options, log });
+    this.admin = new Api(this.app.urls.api, adminToken);
+    this.cluster = onKubernetes ? await openKubernetes() : this.app.controlPlane.cluster;
+    if (ready) await this.app.readiness.whenStarted;
+    return this;
+  }
+
+  /** Starts again with the same data and ports. `meanwhile` runs while it is down. */
+  async restart(settings: Record<string, string> = {}, meanwhile?: () => Promise<unknown>): Promise<void> {
+    const { api, router } = this.app.urls;
+    const ports = { TENANTRY_PORT: new URL(api).port, TENANTRY_ROUTER_PORT: new URL(router).port };
+    await this.app.stop();
+    await meanwhile?.();
+    this.#options = { ...this.#options, settings: { ...this.#options.settings, ...ports, ...settings } };
+    await this.start();
+  }
+
+  /** Stops the server, and fails if it has logged a fault of its own. */
+  async dispose(): Promise<void> {
+    await this.app?.stop();
+    await deleteTenants();
+    const faults = this.logs.filter((line) => Number(line.level) >= 50 && !this.#options.faultsExpected);
+    if (faults.length > 0) throw new Error(`The server logged errors: ${JSON.stringify(faults, null, 2)}`);
+  }
+}
+
+/** A server for one test. */
+export function startServer(options: ServerOptions = {}): Promise<TestServer> {
+  const server = new TestServer(options);
+  onTestFinished(() => server.dispose());
+  return server.start();
+}
+
+/** A server for all the tests of a file or group. On Kubernetes no other may run meanwhile. */
+export function sharedServer(options: ServerOptions = {}): TestServer {
+  const server = new TestServer(options);
+  beforeAll(async () => void (await server.start()));
+  afterAll(() => server.dispose());
+  return server;
+}
+
+/** Keeps the next server on the cluster from taking over this one's tenants. */
+export async function deleteTenants(): Promise<void> {
+  if (!onKubernetes) return;
+  const cluster = await openKubernetes();
+  const { items } = await cluster.list(kinds.namespace, {});
+  const marked = ({ metadata }) =>
+    metadata.labels?.[labels.managed] ||
+    Object.keys(metadata.annotations ?? {}).some((key) => key.startsWith('tenantry.io/'));
+  await Promise.all(
+    items.filter(marked).map(async ({ metadata }) => {
+      const unmarked = { metadata: { labels: { [labels.managed]: null }, annotations: null } };
+      await cluster.patch(kinds.namespace, metadata, unmarked).catch(() => {});
+      if (metadata.name !== 'default') await cluster.delete(kinds.namespace, metadata);
+    }),
+  );
+}
