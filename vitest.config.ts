@@ -31,6 +31,7 @@ export default defineConfig({
           name: 'kubernetes',
           include: ['test/both/**/*.test.ts', 'test/kubernetes/**/*.test.ts'],
           provide: { backend: 'kubernetes' },
+          globalSetup: [patience.globalSetup, 'test/support/images.ts'],
           // A server sees every tenant of its cluster, so only one may run at a time.
           fileParallelism: false,
         },

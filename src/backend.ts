@@ -1,6 +1,7 @@
 // The only place that knows which backend is in use.
 import type { Archives } from './archives/archives.ts';
 import type { CachedCluster } from './cluster/cached-cluster.ts';
+import type { Caches } from './cluster/caches.ts';
 import type { Cluster } from './cluster/cluster.ts';
 import { EmbeddedCluster } from './cluster/embedded/embedded-cluster.ts';
 import type { Installation } from './cluster/installation.ts';
@@ -8,11 +9,15 @@ import { KubernetesCluster } from './cluster/kubernetes/kubernetes-cluster.ts';
 import type { Config } from './config.ts';
 import type { DataDirectory } from './data-directory.ts';
 import type { Basics } from './lib/basics.ts';
+import { packageVersion } from './lib/package-root.ts';
+import type { PodSettings } from './workloads/pods/pod-parts.ts';
+import { PodWorkloads } from './workloads/pods/pod-workloads.ts';
 import { ProcessWorkloads } from './workloads/processes/process-workloads.ts';
 import type { Workloads } from './workloads/workloads.ts';
 
 export interface WorkloadNeeds {
   readonly cluster: CachedCluster;
+  readonly caches: Caches;
   readonly archives: Archives;
   readonly installation: Installation;
 }
@@ -25,17 +30,55 @@ export interface Backend {
   close(): void;
 }
 
-export async function openBackend(basics: Basics, config: Config, dataDir: DataDirectory): Promise<Backend> {
-  const processes = (needs: WorkloadNeeds): Workloads =>
-    new ProcessWorkloads(basics, { ...needs, dataDir: dataDir.path, warmHosts: config.warmHosts });
-  if (config.backend === 'embedded') {
-    const cluster = new EmbeddedCluster(basics.clock, dataDir.databasePath);
-    return { cluster, isKubernetes: false, workloads: processes, close: () => cluster.close() };
-  }
+export function openBackend(
+  basics: Basics,
+  config: Config,
+  dataDir: DataDirectory,
+): Backend | Promise<Backend> {
+  return config.backend === 'embedded' ? embedded(basics, config, dataDir) : kubernetes(basics, config);
+}
+
+function embedded(basics: Basics, config: Config, dataDir: DataDirectory): Backend {
+  const cluster = new EmbeddedCluster(basics.clock, dataDir.databasePath);
+  return {
+    cluster,
+    isKubernetes: false,
+    workloads: (needs) =>
+      new ProcessWorkloads(basics, { ...needs, dataDir: dataDir.path, warmHosts: config.warmHosts }),
+    close: () => cluster.close(),
+  };
+}
+
+async function kubernetes(basics: Basics, config: Config): Promise<Backend> {
   const cluster = await KubernetesCluster.open(basics.clock, {
     kubeconfig: config.kubeconfig,
     requestMs: config.requestTimeoutSeconds * 1000,
     watchStallMs: config.watchStallSeconds * 1000,
   });
-  return { cluster, isKubernetes: true, workloads: processes, close() {} };
+  const settings = podSettingsOf(config);
+  return {
+    cluster,
+    isKubernetes: true,
+    workloads: (needs) => new PodWorkloads(basics, { ...needs, settings }),
+    close() {},
+  };
+}
+
+function podSettingsOf(config: Config): PodSettings {
+  const amounts = (cpu?: string, memory?: string): Record<string, string> => ({
+    ...(cpu && { cpu }),
+    ...(memory && { memory }),
+  });
+  const image = config.image ?? `tenantry:${packageVersion()}`;
+  return {
+    image,
+    fetcherImage: config.fetcherImage === image ? undefined : config.fetcherImage,
+    fetcherResources: {
+      requests: amounts(config.fetcherMinCpu, config.fetcherMinMem),
+      limits: amounts(config.fetcherMaxCpu, config.fetcherMaxMem),
+    },
+    languageImages: { nodejs: config.nodejsImage },
+    imagePullPolicy: config.imagePullPolicy,
+    allowPrivileged: config.allowPrivilegedPods,
+  };
 }

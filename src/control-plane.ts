@@ -13,6 +13,7 @@ import { FunctionService } from './functions/function-service.ts';
 import { keepHouse } from './functions/housekeeping.ts';
 import type { Basics } from './lib/basics.ts';
 import { KeyedLock } from './lib/keyed-lock.ts';
+import { keepIngresses } from './router/ingresses.ts';
 import { Router } from './router/router.ts';
 import type { TenancyPolicy } from './tenants/facts.ts';
 import { NamespaceManager } from './tenants/manager.ts';
@@ -56,9 +57,9 @@ export function assembleControlPlane(basics: Basics, needs: ControlPlaneNeeds): 
   const archives = new Archives(
     new DiskArchiveStore(dataDir.archivesPath, installation),
     installation,
-    () => urls().api,
+    () => config.gatewayUrl ?? urls().api,
   );
-  const workloads = backend.workloads({ cluster, archives, installation });
+  const workloads = backend.workloads({ cluster, caches, archives, installation });
   const manager = new NamespaceManager(basics, {
     parts: {
       timeoutMs: config.partTimeoutSeconds * 1000,
@@ -100,6 +101,9 @@ export function assembleControlPlane(basics: Basics, needs: ControlPlaneNeeds): 
   annotateNamespaces(basics, { ...shared, namespaces: caches.namespaces });
   if (backend.isKubernetes) recordClusterEvents(basics, cluster, records);
   keepHouse(basics, { ...shared, functions });
+  const { namespace, ingressService: service } = config;
+  const startIngresses =
+    service && backend.isKubernetes ? keepIngresses(basics, { ...shared, namespace, service }) : undefined;
 
   return {
     services: {
@@ -118,6 +122,7 @@ export function assembleControlPlane(basics: Basics, needs: ControlPlaneNeeds): 
       await Promise.all([cluster.start(), installation.load()]);
       watchNamespaces(basics, { ...shared, namespaces: caches.namespaces });
       provisioner.removeLeftovers();
+      startIngresses?.();
       await manager.caughtUp(undefined, firstRoundMs);
       logTransitions(basics.log, records);
     },

@@ -45,6 +45,12 @@ export class Archives {
     return key && this.#store.open(key);
   }
 
+  /** Where a pod gets an archive of ours today: the address in its Package is that of when it was stored. */
+  currentUrl(namespaceUid: string, archive: Archive | undefined): string | undefined {
+    const key = this.#ownKey(namespaceUid, archive);
+    return key && this.#urlOf(key);
+  }
+
   async discard(namespaceUid: string, archive: Archive | undefined): Promise<void> {
     const key = this.#ownKey(namespaceUid, archive);
     if (key) await this.#store.delete(key);

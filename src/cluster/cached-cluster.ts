@@ -1,7 +1,15 @@
 import type { Basics } from '../lib/basics.ts';
 import type { MergePatch } from '../lib/json.ts';
 import { Cache, type CacheOptions } from './cache.ts';
-import type { Cluster, Listing, ObjectRef, PatchOptions, RequestOptions, Scope } from './cluster.ts';
+import type {
+  Cluster,
+  DeleteOptions,
+  Listing,
+  ObjectRef,
+  PatchOptions,
+  RequestOptions,
+  Scope,
+} from './cluster.ts';
 import type { Kind } from './kinds.ts';
 import { ListWatch, type WatchHealth } from './list-watch.ts';
 import type { ClusterObject, Draft } from './objects.ts';
@@ -89,7 +97,7 @@ export class CachedCluster implements Omit<Cluster, 'watch'> {
   async delete<T extends ClusterObject>(
     kind: Kind<T>,
     ref: ObjectRef & { uid: string },
-    options?: RequestOptions,
+    options?: DeleteOptions,
   ): Promise<T | undefined> {
     const lingering = await this.#backend.delete(kind, ref, options);
     if (lingering) return this.#written(kind, lingering);

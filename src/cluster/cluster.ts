@@ -33,6 +33,11 @@ export interface PatchOptions extends RequestOptions {
   readonly subresource?: 'status';
 }
 
+export interface DeleteOptions extends RequestOptions {
+  /** How long a pod gets to end, in place of its own grace period. */
+  readonly graceSeconds?: number;
+}
+
 /**
  * Where all state lives: Kubernetes-shaped objects, on an API server or in SQLite. Every method rejects
  * with a ClusterError. Returned objects are shared; never change them.
@@ -68,7 +73,7 @@ export interface Cluster {
   delete<T extends ClusterObject>(
     kind: Kind<T>,
     ref: ObjectRef,
-    options?: RequestOptions,
+    options?: DeleteOptions,
   ): Promise<T | undefined>;
 }
 

@@ -11,6 +11,7 @@ import type {
   Secret,
   ServiceAccount,
 } from './objects.ts';
+import type { Deployment, OpaqueObject, Pod } from './workload-objects.ts';
 
 export interface Kind<T extends ClusterObject = ClusterObject> {
   readonly apiVersion: string;
@@ -51,6 +52,11 @@ export const kinds = {
   function: kind<FissionFunction>(fissionApi, 'Function', 'functions'),
   httpTrigger: kind<HttpTrigger>(fissionApi, 'HTTPTrigger', 'httptriggers'),
   timeTrigger: kind<TimeTrigger>(fissionApi, 'TimeTrigger', 'timetriggers'),
+  pod: kind<Pod>('v1', 'Pod', 'pods'),
+  service: kind<OpaqueObject>('v1', 'Service', 'services'),
+  deployment: kind<Deployment>('apps/v1', 'Deployment', 'deployments'),
+  autoscaler: kind<OpaqueObject>('autoscaling/v2', 'HorizontalPodAutoscaler', 'horizontalpodautoscalers'),
+  ingress: kind<OpaqueObject>('networking.k8s.io/v1', 'Ingress', 'ingresses'),
 } as const;
 
 /** Kinds that a cluster has only if Fission's own CRDs are installed. Tenantry does not act on them. */

@@ -13,6 +13,8 @@ export const labels = {
   function: 'tenantry.io/function',
   /** `true` on an environment that was made for a language, and goes with its last function. */
   automatic: 'tenantry.io/automatic',
+  /** On an Ingress, which lives in our own namespace: the tenant whose trigger asked for it. */
+  tenant: 'tenantry.io/tenant',
 } as const;
 
 export const annotations = {
@@ -38,6 +40,24 @@ export const annotations = {
   builtInHost: 'tenantry.io/built-in-host',
   /** On a Package: `code` or `archive`. */
   sourceType: 'tenantry.io/source-type',
+
+  /** On a workload or Ingress: a hash of the draft that it was written from. */
+  stamp: 'tenantry.io/stamp',
+  /** On a Deployment: the replicas that we last asked for, which its autoscaler may since have changed. */
+  askedReplicas: 'tenantry.io/asked-replicas',
+  /** On a Deployment that is over quota: a hash of the quota. A change makes its ReplicaSet try again. */
+  quotaSeen: 'tenantry.io/quota-seen',
+  // On a Pod.
+  template: 'tenantry.io/template',
+  /** In full, since the label may be cut short. */
+  functionName: 'tenantry.io/function-name',
+  revision: 'tenantry.io/revision',
+  port: 'tenantry.io/port',
+  claimedAt: 'tenantry.io/claimed-at',
+  /** How often its containers had restarted when it was claimed. */
+  restarts: 'tenantry.io/restarts',
+  /** Fission's mark of a pool pod that has its function: the address. */
+  svcHost: 'svcHost',
 } as const;
 
 export const madeByUs = { [labels.madeBy]: 'tenantry' } as const;

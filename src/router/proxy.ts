@@ -1,5 +1,6 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import { type Duplex, PassThrough, pipeline, type Readable } from 'node:stream';
+import type { Socket } from 'node:net';
+import { type Duplex, PassThrough, type Readable } from 'node:stream';
 import { CallError } from '../executor/call-error.ts';
 import { sendJson, wantsWebSocket } from '../lib/http-listener.ts';
 import { Call, type CallParts, type Reply } from './call.ts';
@@ -102,7 +103,7 @@ function bodyOf(request: IncomingMessage): Readable | null {
   return request.pipe(new PassThrough().on('error', () => {}));
 }
 
-function tunnel(caller: Duplex, headers: Headers, instance: Duplex): void {
+function tunnel(caller: Socket, headers: Headers, instance: Duplex): void {
   const lines = Object.entries(headers).flatMap(([name, values = []]) =>
     [values].flat().map((value) => `${name}: ${value}`),
   );
@@ -115,9 +116,9 @@ function tunnel(caller: Duplex, headers: Headers, instance: Duplex): void {
     '',
   ];
   caller.write(head.join('\r\n'), 'latin1');
-  pipeline(caller, instance, () => {});
-  pipeline(instance, caller, () => caller.destroy());
+  caller.pipe(instance).pipe(caller);
   caller.on('close', () => instance.destroy());
+  instance.on('close', () => caller.destroySoon());
 }
 
 export function sendCallError(

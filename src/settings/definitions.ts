@@ -1,3 +1,4 @@
+import { z } from 'zod';
 import { removalStrategies } from '../tenants/facts.ts';
 import type { QuotaResource } from '../tenants/quota.ts';
 import type { SettingType } from './types.ts';
@@ -48,6 +49,7 @@ export const sections = {
       default: '8888',
       help: 'The port for public routes. 0 picks a free one.',
     },
+    operatorPort: { type: types.port, help: "A port on loopback for Fission's CLI. Off unless given." },
     publicUrl: {
       type: types.httpUrl,
       help: 'The API port as callers reach it, for the URLs that the API shows.',
@@ -186,6 +188,60 @@ export const sections = {
       type: types.wholeNumber(2, 3600),
       default: '60',
       help: 'How long it may stay silent on a watch. Watches are renewed well within this.',
+    },
+  },
+  Pods: {
+    image: {
+      type: types.text,
+      help: "Tenantry's own image, for the fetcher and the hosts. Unless given, `tenantry:<version>`.",
+    },
+    nodejsImage: {
+      type: types.text,
+      default: 'node:24-slim',
+      help: 'The image that Node.js functions run on.',
+    },
+    imagePullPolicy: {
+      type: z.enum(['IfNotPresent', 'Always', 'Never'], 'expected IfNotPresent, Always or Never'),
+      variable: 'RUNTIME_IMAGE_PULL_POLICY',
+      default: 'IfNotPresent',
+      help: 'For every container of a function pod.',
+    },
+    gatewayUrl: { type: types.httpUrl, help: 'The API port as pods reach it, to download archives.' },
+    allowPrivilegedPods: {
+      type: types.yesNo,
+      default: 'false',
+      help: "Let tenants' pod specs have fields that give privilege.",
+    },
+    fetcherImage: {
+      type: types.text,
+      variable: 'FETCHER_IMAGE',
+      help: "An image with Fission's fetcher, to run in place of Tenantry's.",
+    },
+    fetcherMinCpu: {
+      type: types.limitOf('requests.cpu'),
+      variable: 'FETCHER_MINCPU',
+      default: '10m',
+      help: "The fetcher's CPU request.",
+    },
+    fetcherMinMem: {
+      type: types.limitOf('requests.memory'),
+      variable: 'FETCHER_MINMEM',
+      default: '16Mi',
+      help: "The fetcher's memory request.",
+    },
+    fetcherMaxCpu: {
+      type: types.limitOf('limits.cpu'),
+      variable: 'FETCHER_MAXCPU',
+      help: "The fetcher's CPU limit.",
+    },
+    fetcherMaxMem: {
+      type: types.limitOf('limits.memory'),
+      variable: 'FETCHER_MAXMEM',
+      help: "The fetcher's memory limit.",
+    },
+    ingressService: {
+      type: types.namespaceName,
+      help: "Turns `createingress` on: the Service, in Tenantry's namespace, whose port 80 leads to the router.",
     },
   },
 } satisfies Record<string, Record<string, Definition<unknown>>>;

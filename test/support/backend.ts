@@ -5,6 +5,7 @@ import { inject } from 'vitest';
 import { KubernetesCluster } from '../../src/cluster/kubernetes/kubernetes-cluster.ts';
 import { systemClock } from '../../src/lib/clock.ts';
 import { clusterFile } from './cluster/control.ts';
+import { images } from './images.ts';
 
 /** The backend that this run of the suite is for. */
 export const backend: 'embedded' | 'kubernetes' = inject('backend');
@@ -33,6 +34,10 @@ export function baseSettings(): Record<string, string> {
     ...(onKubernetes && {
       KUBECONFIG: clusterFile('kubeconfig'),
       TENANTRY_GATEWAY_CIDR: `${process.env.NODE_IP}/32`,
+      // The node's address, where pods can download archives too.
+      TENANTRY_HOST: process.env.NODE_IP,
+      TENANTRY_IMAGE: images.gateway,
+      TENANTRY_NODEJS_IMAGE: images.nodejs,
     }),
   };
 }

@@ -12,7 +12,7 @@ const historyLength = 100;
 
 /** Delivers committed changes to watches. */
 export class ChangeFeed {
-  readonly #live = new EventEmitter();
+  readonly #live = new EventEmitter().setMaxListeners(0);
   readonly #history: FeedChange[] = [];
   /** The newest revision that is no longer in the history. */
   #forgotten: number;

@@ -3,6 +3,7 @@ import { messageOf, StartError } from '../../lib/errors.ts';
 import type { MergePatch } from '../../lib/json.ts';
 import {
   type Cluster,
+  type DeleteOptions,
   ignoring,
   type Listing,
   type ObjectRef,
@@ -117,9 +118,13 @@ export class KubernetesCluster implements Cluster {
   async delete<T extends ClusterObject>(
     kind: Kind<T>,
     ref: ObjectRef,
-    options?: RequestOptions,
+    options?: DeleteOptions,
   ): Promise<T | undefined> {
-    const body = { preconditions: { uid: ref.uid }, propagationPolicy: 'Background' };
+    const body = {
+      preconditions: { uid: ref.uid },
+      propagationPolicy: 'Background',
+      gracePeriodSeconds: options?.graceSeconds,
+    };
     const answer = await this.#api
       .json<T>({ ...options, kind, method: 'DELETE', path: objectPath(kind, ref), body })
       .catch(ignoring('NotFound', 'Conflict'));

@@ -1,0 +1,57 @@
+import { CallError } from '../executor/call-error.ts';
+import { type HttpHandlers, sendJson } from '../lib/http-listener.ts';
+import { requestIdOf } from '../router/headers.ts';
+import { parseTarget } from '../router/paths.ts';
+import { proxyTo, sendCallError } from '../router/proxy.ts';
+import type { Routed } from '../router/router.ts';
+import type { ApiParts } from './api-port.ts';
+import { AuthError, tokenOf } from './auth/authenticator.ts';
+import type { Services } from './services.ts';
+
+/** The version of Fission whose CLI this port serves. */
+const fissionVersion = 'v1.22.0';
+
+/** What Fission's CLI expects of a router: its version, and for an admin every function by name. */
+export function operatorPort({ services, system, authenticator }: ApiParts): HttpHandlers {
+  return {
+    async request(request, response) {
+      const url = request.url ?? '/';
+      const { raw, query } = parseTarget(url);
+      if (raw === '/_version') {
+        const now = new Date(services.clock.now()).toISOString();
+        const Build = { GitCommit: `tenantry-${system.version}`, BuildDate: '', Version: fissionVersion };
+        return sendJson(response, 200, { Build, ServerTime: { Timezone: 'UTC', CurrentTime: now } });
+      }
+      // Function code can reach loopback too, so being local proves nothing.
+      const caller = await authenticator.authenticate(tokenOf(request.headers));
+      if (caller instanceof AuthError) return sendJson(response, caller.status, { error: caller.message });
+      if (!caller.admin) return sendJson(response, 403, { error: 'Only an admin may use this port.' });
+
+      const found = system.readiness.started ? functionAt(services, raw) : undefined;
+      if (found)
+        return proxyTo(
+          services,
+          { authenticated: true },
+          { ...found, path: found.path + query },
+          url,
+          request,
+          response,
+        );
+      const error = new CallError(system.readiness.started ? 'no-route' : 'not-ready');
+      sendCallError(response, error, requestIdOf(request.headers), true);
+    },
+  };
+}
+
+/** `/fission-function/<namespace>/<name>/…`, where the CLI leaves out the namespace if it is `default`. */
+function functionAt({ manager, reader, caches }: Services, path: string): Routed | undefined {
+  const [, root, ...segments] = path.split('/');
+  if (root !== 'fission-function') return undefined;
+  for (const [namespace = '', functionName = '', ...rest] of [segments, ['default', ...segments]]) {
+    const tenant = manager.records.get(namespace);
+    if (tenant && reader.get(caches.functions, tenant, functionName)) {
+      return { tenant, functionName, path: `/${rest.join('/')}`, params: [] };
+    }
+  }
+  return undefined;
+}

@@ -1,0 +1,48 @@
+// The kinds that only a real cluster acts on, with as much of each as we read or write.
+import type { V1PodSpec } from '@kubernetes/client-node';
+import type { ClusterObject, Condition, StringMap } from './objects.ts';
+
+export interface ContainerState {
+  waiting?: { reason?: string; message?: string };
+  terminated?: { exitCode: number; reason?: string; message?: string };
+}
+
+export interface ContainerStatus {
+  name: string;
+  image: string;
+  restartCount: number;
+  started?: boolean;
+  state?: ContainerState;
+  lastState?: ContainerState;
+}
+
+export interface Pod extends ClusterObject {
+  status?: {
+    phase?: string;
+    podIP?: string;
+    conditions?: Array<Condition & { lastTransitionTime?: string }>;
+    initContainerStatuses?: ContainerStatus[];
+    containerStatuses?: ContainerStatus[];
+  };
+}
+
+export interface PodTemplate {
+  metadata: { labels: StringMap; annotations: StringMap };
+  spec: V1PodSpec;
+}
+
+export interface Deployment extends ClusterObject {
+  spec: {
+    replicas: number;
+    selector?: { matchLabels: StringMap };
+    strategy?: object;
+    revisionHistoryLimit?: number;
+    template?: PodTemplate;
+  };
+  status?: { conditions?: Condition[] };
+}
+
+/** A Service, an autoscaler or an Ingress: written whole, and never read. */
+export interface OpaqueObject extends ClusterObject {
+  spec?: object;
+}

@@ -1,0 +1,116 @@
+import { createHash } from 'node:crypto';
+import { createWriteStream, existsSync } from 'node:fs';
+import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import { defaultUnzipLimits, isZipFile, unzip } from '../archives/unzip.ts';
+import type { Archive, Package, Reference } from '../cluster/fission.ts';
+import { messageOf } from '../lib/errors.ts';
+import { FetchError } from './fetch-error.ts';
+import type { ReadObject } from './pod-api.ts';
+import { type FetchRequest, fetchTypes } from './protocol.ts';
+
+export interface FetchContext {
+  readonly namespace: string;
+  readonly sharedDir: string;
+  readonly secretDir: string;
+  readonly configMapDir: string;
+  readonly read: ReadObject;
+}
+
+const downloadTimeoutMs = 120_000;
+
+/** Places a function's code, secrets and config maps in the volumes that the runtime shares. */
+export async function fetchAll(context: FetchContext, request: FetchRequest): Promise<void> {
+  const { secretList, configMapList, filename } = request;
+  const references = [request.package, ...(secretList ?? []), ...(configMapList ?? [])];
+  const foreign = references.find(({ namespace }) => namespace && namespace !== context.namespace);
+  if (foreign)
+    throw new FetchError(400, `${foreign.namespace}/${foreign.name} is outside the pod's namespace.`);
+  if (!/^\w[\w.-]*$/.test(filename))
+    throw new FetchError(400, `${JSON.stringify(filename)} is not a plain file name.`);
+
+  await Promise.all([
+    placeCode(context, request),
+    ...(secretList ?? []).map((secret) => placeKeys(context, 'secrets', secret)),
+    ...(configMapList ?? []).map((configMap) => placeKeys(context, 'configmaps', configMap)),
+  ]);
+}
+
+async function placeCode(context: FetchContext, request: FetchRequest): Promise<void> {
+  const destination = join(context.sharedDir, request.filename);
+  if (existsSync(destination)) return;
+  const archive = await archiveFor(context, request);
+  const [download, unpacked] = [`${destination}.download`, `${destination}.unpacked`];
+  try {
+    await save(archive, download);
+    const unpack = !request.keeparchive && (await isZipFile(download));
+    if (unpack) await unzip(download, unpacked, defaultUnzipLimits);
+    await rename(unpack ? unpacked : download, destination);
+  } catch (error) {
+    throw new FetchError(400, messageOf(error));
+  } finally {
+    await Promise.all([download, unpacked].map((path) => rm(path, { recursive: true, force: true })));
+  }
+}
+
+async function archiveFor({ read }: FetchContext, request: FetchRequest): Promise<Archive> {
+  if (request.fetchType === fetchTypes.url) return { url: request.url };
+  const { spec } = await read<Package>('packages', request.package.name);
+  const archive = request.fetchType === fetchTypes.source ? spec.source : spec.deployment;
+  if (!archive?.literal && !archive?.url)
+    throw new FetchError(500, `The package ${request.package.name} has no code.`);
+  return { ...archive, url: request.url || archive.url };
+}
+
+async function save({ literal, url = '', checksum }: Archive, path: string): Promise<void> {
+  // As in Fission, a literal's checksum is not checked: tools that replace a literal leave the old one.
+  if (literal) return writeFile(path, Buffer.from(literal, 'base64'));
+
+  const response = await fetch(url, { signal: AbortSignal.timeout(downloadTimeoutMs) }).catch(
+    (error: Error) => {
+      throw new Error(`The archive cannot be downloaded: ${messageOf(error.cause ?? error)}.`);
+    },
+  );
+  if (!response.ok || !response.body)
+    throw new Error(`The archive cannot be downloaded: status ${response.status}.`);
+  const hash = createHash('sha256');
+  let bytes = 0;
+  async function* measure(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
+    for await (const chunk of chunks) {
+      bytes += chunk.length;
+      if (bytes > defaultUnzipLimits.maxUnpackedBytes) throw new Error('The archive is too large.');
+      hash.update(chunk);
+      yield chunk;
+    }
+  }
+  await pipeline(measure(response.body), createWriteStream(path));
+  const actual = hash.digest('hex');
+  if (checksum?.sum && checksum.sum.toLowerCase() !== actual) {
+    throw new Error(
+      `The archive does not match its checksum: its SHA-256 is ${actual}, not ${checksum.sum}.`,
+    );
+  }
+}
+
+async function placeKeys(
+  context: FetchContext,
+  plural: 'secrets' | 'configmaps',
+  { name }: Reference,
+): Promise<void> {
+  const { data = {}, binaryData = {} } = await context.read<Record<string, Record<string, string>>>(
+    plural,
+    name,
+  );
+  const directory = join(
+    plural === 'secrets' ? context.secretDir : context.configMapDir,
+    context.namespace,
+    name,
+  );
+  await mkdir(directory, { recursive: true });
+  // The API server has made sure that each key is a plain file name.
+  for (const [key, value] of Object.entries({ ...data, ...binaryData })) {
+    const isText = plural === 'configmaps' && key in data;
+    await writeFile(join(directory, key), Buffer.from(value, isText ? 'utf8' : 'base64'));
+  }
+}

@@ -1,0 +1,59 @@
+// What the gateway and a fetcher agree on: Fission's requests, and the signature that ours asks for.
+import { createPrivateKey, createPublicKey, type KeyObject, sign, verify } from 'node:crypto';
+import type { Reference } from '../cluster/fission.ts';
+import type { LoadRequest } from '../workloads/runtime-protocol.ts';
+
+export const fetcherPort = 8000;
+export const runtimePort = 8888;
+export const fetchTypes = { source: 0, deployment: 1, url: 2 } as const;
+
+export interface FetchRequest {
+  readonly fetchType: number;
+  readonly package: Reference & { readonly resourceVersion?: string };
+  /** For `url` fetches. For the others, ours takes it in place of the package's own URL. */
+  readonly url?: string;
+  readonly filename: string;
+  readonly secretList?: readonly Reference[] | null;
+  readonly configMapList?: readonly Reference[] | null;
+  readonly keeparchive?: boolean;
+}
+
+export interface SpecializeRequest {
+  readonly FetchReq: FetchRequest;
+  readonly LoadReq: LoadRequest;
+}
+
+/** Holds the public half of the namespace's key, so that a pod's spec gives nothing away. */
+export const publicKeyVariable = 'TENANTRY_FETCHER_PUBLIC_KEY';
+export const signatureHeader = 'x-tenantry-signature';
+
+/** All that a signature covers. It holds for one request to one pod. */
+export interface Signed {
+  readonly namespace: string;
+  readonly pod: string;
+  readonly path: string;
+  readonly body: string;
+}
+
+const ed25519Pkcs8Prefix = Buffer.from('302e020100300506032b657004220420', 'hex');
+
+export function keyFromSeed(seed: Buffer): KeyObject {
+  return createPrivateKey({ key: Buffer.concat([ed25519Pkcs8Prefix, seed]), format: 'der', type: 'pkcs8' });
+}
+
+export function publicHalf(key: KeyObject): string {
+  return createPublicKey(key).export({ format: 'jwk' }).x ?? '';
+}
+
+export function signRequest(key: KeyObject, request: Signed): string {
+  return sign(null, bytesOf(request), key).toString('base64url');
+}
+
+export function isSignedBy(publicKey: string, signature: string, request: Signed): boolean {
+  const key = createPublicKey({ key: { kty: 'OKP', crv: 'Ed25519', x: publicKey }, format: 'jwk' });
+  return verify(null, bytesOf(request), key, Buffer.from(signature, 'base64url'));
+}
+
+function bytesOf({ namespace, pod, path, body }: Signed): Buffer {
+  return Buffer.from(JSON.stringify([namespace, pod, path, body]));
+}

@@ -1,0 +1,98 @@
+import type { CachedCluster } from '../cluster/cached-cluster.ts';
+import type { Caches } from '../cluster/caches.ts';
+import { ignoring } from '../cluster/cluster.ts';
+import { converge } from '../cluster/converge.ts';
+import type { HttpTrigger } from '../cluster/fission.ts';
+import { kinds } from '../cluster/kinds.ts';
+import { labels, madeByUs } from '../cluster/markers.ts';
+import { deriveName } from '../cluster/names.ts';
+import type { Draft } from '../cluster/objects.ts';
+import type { OpaqueObject } from '../cluster/workload-objects.ts';
+import type { Basics } from '../lib/basics.ts';
+import { sha256 } from '../lib/json.ts';
+import { KeyedQueue } from '../lib/keyed-queue.ts';
+import { isLive } from '../tenants/record.ts';
+import type { RecordStore } from '../tenants/record-store.ts';
+import { isPublic } from './route.ts';
+
+export interface IngressParts {
+  readonly cluster: CachedCluster;
+  readonly caches: Caches;
+  readonly records: RecordStore;
+  /** An Ingress must live beside the Service that it leads to. */
+  readonly namespace: string;
+  readonly service: string;
+}
+
+/**
+ * Keeps an Ingress for each public trigger with `createingress`. Returns what starts it, to be called
+ * once the tenants are known, since until then every Ingress would look unwanted.
+ */
+export function keepIngresses(basics: Basics, parts: IngressParts): () => void {
+  const { cluster, caches, records, namespace } = parts;
+  const { signal, log } = basics;
+  const ingresses = cluster.cache(kinds.ingress, {
+    scope: { namespace, labels: { ...madeByUs, [labels.tenant]: true } },
+  });
+  const tenantOf = (ingress: OpaqueObject): string => ingress.metadata.labels?.[labels.tenant] ?? '';
+
+  const queue = new KeyedQueue(basics, {
+    name: 'ingresses',
+    concurrency: 4,
+    async work(tenant) {
+      const record = records.get(tenant);
+      const triggers = record && isLive(record) ? caches.httpTriggers.in(tenant) : [];
+      const drafts = triggers
+        .filter((each) => each.spec.createingress && isPublic(each))
+        .map((each) => ingressFor(each, parts));
+      for (const ingress of ingresses.in(namespace).filter((each) => tenantOf(each) === tenant)) {
+        const wanted = drafts.some((draft) => draft.metadata.name === ingress.metadata.name);
+        if (!wanted) await cluster.delete(kinds.ingress, ingress.metadata, { signal });
+      }
+      for (const draft of drafts) {
+        const found = ingresses.get(namespace, draft.metadata.name);
+        await converge(cluster, kinds.ingress, found, draft, { signal }).catch((error: Error) => {
+          ignoring('Invalid')(error);
+          log.warn({ tenant, error: error.message }, "a trigger's ingressconfig is not valid");
+        });
+      }
+      return undefined;
+    },
+  });
+
+  return () => {
+    caches.httpTriggers.onChange(({ object }) => queue.add(object.metadata.namespace ?? ''));
+    ingresses.onChange(({ object }) => queue.add(tenantOf(object)));
+    records.onChange(({ kind, record }) => kind === 'PHASE_CHANGED' && queue.add(record.name));
+    for (const { name } of records.after()) queue.add(name);
+    for (const ingress of ingresses.all()) queue.add(tenantOf(ingress));
+  };
+}
+
+function ingressFor(
+  { metadata, spec }: HttpTrigger,
+  { namespace, service }: IngressParts,
+): Draft<OpaqueObject> {
+  const tenant = metadata.namespace ?? '';
+  const { annotations, path, host: given, tls } = spec.ingressconfig ?? {};
+  const host = given === '*' ? undefined : given || spec.host || undefined;
+  const rule = {
+    path: path || spec.prefix || spec.relativeurl,
+    pathType: 'ImplementationSpecific',
+    backend: { service: { name: service, port: { number: 80 } } },
+  };
+  // All tenants share one namespace here, and `a-b/c` must not collide with `a/b-c`.
+  const name = deriveName(tenant, metadata.name, sha256(`${tenant}/${metadata.name}`).slice(0, 6));
+  return {
+    metadata: {
+      namespace,
+      name,
+      labels: { ...madeByUs, [labels.tenant]: tenant },
+      annotations: annotations ?? {},
+    },
+    spec: {
+      rules: [{ host, http: { paths: [rule] } }],
+      tls: tls ? [{ hosts: host ? [host] : [], secretName: tls }] : [],
+    },
+  };
+}

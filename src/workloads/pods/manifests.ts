@@ -1,0 +1,222 @@
+import type { KeyObject } from 'node:crypto';
+import type { Archives } from '../../archives/archives.ts';
+import type { Cache } from '../../cluster/cache.ts';
+import type { Environment } from '../../cluster/fission.ts';
+import type { Installation } from '../../cluster/installation.ts';
+import { annotations } from '../../cluster/markers.ts';
+import { deriveName } from '../../cluster/names.ts';
+import type { Draft, DraftMeta, Namespace, StringMap } from '../../cluster/objects.ts';
+import type { Deployment, OpaqueObject, PodTemplate } from '../../cluster/workload-objects.ts';
+import {
+  fetchTypes,
+  keyFromSeed,
+  publicHalf,
+  runtimePort,
+  type SpecializeRequest,
+} from '../../fetcher/protocol.ts';
+import { messageOf } from '../../lib/errors.ts';
+import { fingerprint } from '../../lib/json.ts';
+import { poolSizeOf, settingsOf } from '../function-settings.ts';
+import { loadRequestFor } from '../runtime-protocol.ts';
+import { type Deployable, WorkloadError } from '../workloads.ts';
+import {
+  environmentLabels,
+  functionLabels,
+  inherited,
+  ownedBy,
+  poolSelector,
+  serviceSelector,
+} from './pod-labels.ts';
+import { codeDirectory, type PodSettings } from './pod-parts.ts';
+import { imagePodSpec, type PodContext, runtimePodSpec } from './pod-spec.ts';
+
+export interface ManifestParts {
+  readonly settings: PodSettings;
+  readonly installation: Installation;
+  readonly archives: Archives;
+  readonly namespaces: Cache<Namespace>;
+}
+
+export interface Manifest {
+  readonly deployment: Draft<Deployment>;
+  /** Tells this pod template from any other. Every pod carries that of its own. */
+  readonly template: string;
+}
+
+export interface ServiceManifest extends Manifest {
+  readonly service: Draft<OpaqueObject>;
+  readonly autoscaler: Draft<OpaqueObject>;
+}
+
+const enforceLabel = 'pod-security.kubernetes.io/enforce';
+
+export function poolName({ metadata }: Environment): string {
+  return deriveName('poolmgr', metadata.name, metadata.namespace ?? '', metadata.uid.slice(0, 8));
+}
+
+export function serviceName({ fn, namespace }: Deployable): string {
+  return deriveName(settingsOf(fn).executor, fn.metadata.name, namespace.name, fn.metadata.uid.slice(-17));
+}
+
+/** Writes the Kubernetes objects for pools and services, or says why there can be none. */
+export class Manifests {
+  readonly #parts: ManifestParts;
+  /** A manifest is asked for at every change of a pod, and depends only on its source and namespace. */
+  readonly #known = new WeakMap<object, { namespace: Namespace | undefined; manifest: unknown }>();
+
+  constructor(parts: ManifestParts) {
+    this.#parts = parts;
+  }
+
+  /** The key that fetchers in this namespace, and in no other or later one, obey. */
+  fetcherKey(namespaceUid: string): KeyObject {
+    return keyFromSeed(this.#parts.installation.sign('fetcher', namespaceUid));
+  }
+
+  specializeRequest(deployable: Deployable): SpecializeRequest {
+    const { namespace, fn, environment, pkg } = deployable;
+    const filename = (environment?.spec.version ?? 2) < 2 ? 'user' : 'deployarchive';
+    const here = ({ name }: { name: string }) => ({ namespace: namespace.name, name });
+    return {
+      FetchReq: {
+        fetchType: fetchTypes.deployment,
+        package: here({ name: pkg?.metadata.name ?? '' }),
+        url: this.#parts.archives.currentUrl(namespace.uid, pkg?.spec.deployment),
+        filename,
+        secretList: (fn.spec.secrets ?? []).map(here),
+        configMapList: (fn.spec.configmaps ?? []).map(here),
+        keeparchive: environment?.spec.keeparchive === true,
+      },
+      LoadReq: loadRequestFor(deployable, `${codeDirectory}/${filename}`),
+    };
+  }
+
+  pool(environment: Environment): Manifest | WorkloadError {
+    const { namespace = '', labels, annotations: marks } = environment.metadata;
+    return this.#remembered(environment, namespace, (context) => {
+      const selector = poolSelector(environment);
+      const all = { ...inherited(labels), ...environmentLabels(environment), ...selector };
+      const pod = {
+        metadata: { labels: all, annotations: inherited(marks) },
+        spec: runtimePodSpec(context, environment),
+      };
+      const metadata = {
+        namespace,
+        name: poolName(environment),
+        labels: all,
+        ownerReferences: ownedBy('Environment', environment),
+      };
+      // Warm pods serve nobody, so they may all go at once and need no room beside their successors.
+      const rollingUpdate = { maxSurge: 0, maxUnavailable: '100%' };
+      return manifestOf(metadata, selector, pod, fingerprint(pod), poolSizeOf(environment), rollingUpdate);
+    });
+  }
+
+  service(deployable: Deployable): ServiceManifest | WorkloadError {
+    const { namespace, fn, environment, revision } = deployable;
+    return this.#remembered(deployable, namespace.name, (context) => {
+      const request = this.specializeRequest(deployable);
+      // The version changes at every write, and a pod must not be replaced for that.
+      const LoadReq = {
+        ...request.LoadReq,
+        FunctionMetadata: { ...request.LoadReq.FunctionMetadata, resourceVersion: '' },
+      };
+      const { spec, port } = environment
+        ? {
+            spec: runtimePodSpec(context, environment, { fn, request: { ...request, LoadReq } }),
+            port: runtimePort,
+          }
+        : imagePodSpec(context, fn);
+      const selector = serviceSelector(fn);
+      const own = { ...(environment && environmentLabels(environment)), ...functionLabels(fn), ...selector };
+      const labels = { ...inherited(environment?.metadata.labels), ...inherited(fn.metadata.labels), ...own };
+      const marks = {
+        ...inherited(environment?.metadata.annotations),
+        [annotations.functionName]: fn.metadata.name,
+        [annotations.revision]: revision,
+        [annotations.port]: String(port),
+      };
+      const metadata = {
+        namespace: namespace.name,
+        name: serviceName(deployable),
+        labels,
+        ownerReferences: ownedBy('Function', fn),
+      };
+      // Users' labels are left out of the hash: they reach pods when something else replaces them.
+      const template = fingerprint([revision, spec]);
+      return {
+        ...manifestOf(metadata, selector, { metadata: { labels, annotations: marks }, spec }, template, 0, {
+          maxUnavailable: 0,
+        }),
+        service: { metadata, spec: { selector, ports: [{ name: 'http-env', port: 80, targetPort: port }] } },
+        autoscaler: { metadata, spec: autoscalerSpec(deployable) },
+      };
+    });
+  }
+
+  #remembered<T>(
+    source: object,
+    namespaceName: string,
+    write: (context: PodContext) => T,
+  ): T | WorkloadError {
+    const namespace = this.#parts.namespaces.get('', namespaceName);
+    const known = this.#known.get(source);
+    if (known && known.namespace === namespace) return known.manifest as T | WorkloadError;
+    let manifest: T | WorkloadError;
+    try {
+      manifest = write({
+        settings: this.#parts.settings,
+        publicKey: publicHalf(this.fetcherKey(namespace?.metadata.uid ?? '')),
+        enforcesRestricted: namespace?.metadata.labels?.[enforceLabel] === 'restricted',
+      });
+    } catch (error) {
+      // The CRDs do not check the inside of a podspec, so it may be of any shape.
+      manifest =
+        error instanceof WorkloadError
+          ? error
+          : new WorkloadError('start', `The pod spec is malformed: ${messageOf(error)}`);
+    }
+    this.#known.set(source, { namespace, manifest });
+    return manifest;
+  }
+}
+
+function manifestOf(
+  metadata: DraftMeta,
+  matchLabels: StringMap,
+  pod: PodTemplate,
+  template: string,
+  replicas: number,
+  rollingUpdate: object,
+): Manifest {
+  const marks = { ...pod.metadata.annotations, [annotations.template]: template };
+  const spec = {
+    replicas,
+    selector: { matchLabels },
+    strategy: { type: 'RollingUpdate', rollingUpdate },
+    revisionHistoryLimit: 0,
+    template: { ...pod, metadata: { ...pod.metadata, annotations: marks } },
+  };
+  return { deployment: { metadata, spec }, template };
+}
+
+function autoscalerSpec(deployable: Deployable): object {
+  const {
+    TargetCPUPercent: cpu = 0,
+    hpaMetrics,
+    hpaBehavior,
+  } = deployable.fn.spec.InvokeStrategy.ExecutionStrategy ?? {};
+  const { minInstances, maxInstances } = settingsOf(deployable.fn);
+  const cpuMetric = {
+    type: 'Resource',
+    resource: { name: 'cpu', target: { type: 'Utilization', averageUtilization: cpu } },
+  };
+  return {
+    scaleTargetRef: { apiVersion: 'apps/v1', kind: 'Deployment', name: serviceName(deployable) },
+    // An autoscaler cannot go to zero. The executor does that, and it leaves a Deployment at zero alone.
+    minReplicas: Math.max(1, minInstances),
+    maxReplicas: maxInstances,
+    metrics: [...(cpu > 0 && cpu < 100 ? [cpuMetric] : []), ...(hpaMetrics ?? [])],
+    behavior: hpaBehavior ?? undefined,
+  };
+}

@@ -1,0 +1,139 @@
+import type { CachedCluster } from '../../cluster/cached-cluster.ts';
+import { ignoring } from '../../cluster/cluster.ts';
+import type { Environment } from '../../cluster/fission.ts';
+import { kinds } from '../../cluster/kinds.ts';
+import { annotationOf, annotations } from '../../cluster/markers.ts';
+import type { Pod } from '../../cluster/workload-objects.ts';
+import { fetcherPort, signatureHeader, signRequest } from '../../fetcher/protocol.ts';
+import type { Clock } from '../../lib/clock.ts';
+import { messageOf } from '../../lib/errors.ts';
+import { poolSizeOf } from '../function-settings.ts';
+import { postJson } from '../runtime-protocol.ts';
+import { type Deployable, type Instance, WorkloadError } from '../workloads.ts';
+import type { Manifests } from './manifests.ts';
+import type { PodInventory } from './pod-inventory.ts';
+import { functionLabels, ownedBy } from './pod-labels.ts';
+import { isReady, restartsOf } from './pod-status.ts';
+
+export interface ClaimParts {
+  readonly clock: Clock;
+  readonly cluster: CachedCluster;
+  readonly pods: PodInventory;
+  readonly manifests: Manifests;
+  poolProblem(environment: Environment): WorkloadError | undefined;
+  /** Resolves at the next change in the namespace, or rejects when the signal aborts. */
+  nextChange(namespace: string, signal: AbortSignal): Promise<void>;
+}
+
+/** A claimed pod that has no function after this long was abandoned by a gateway that died. */
+const abandonedAfterMs = 150_000;
+const maxDeadPods = 3;
+
+/** Takes warm pods out of their pools and loads functions into them. */
+export class PodClaims {
+  readonly #parts: ClaimParts;
+  /** By UID, the pods that a claim of ours is working on. */
+  readonly #held = new Set<string>();
+  /** Versions of pods that we tried for and lost. The cache will soon show what became of them. */
+  readonly #lost = new WeakSet<Pod>();
+
+  constructor(parts: ClaimParts) {
+    this.#parts = parts;
+  }
+
+  isAbandoned(pod: Pod): boolean {
+    const age = this.#parts.clock.now() - Date.parse(annotationOf(pod, 'claimedAt') ?? '');
+    return age > abandonedAfterMs && !this.#parts.pods.hasFunction(pod) && !this.#held.has(pod.metadata.uid);
+  }
+
+  async claim(deployable: Deployable, signal: AbortSignal): Promise<Instance> {
+    const { environment, namespace } = deployable;
+    if (!environment) throw new WorkloadError('start', 'A container image has no pool.');
+    for (let deadPods = 0; ; ) {
+      signal.throwIfAborted();
+      const free = (pod: Pod): boolean =>
+        isReady(pod) && !this.#held.has(pod.metadata.uid) && !this.#lost.has(pod);
+      const manifest = this.#parts.manifests.pool(environment);
+      if (manifest instanceof WorkloadError) throw manifest;
+      const pod = this.#parts.pods.attachedTo(manifest).find(free);
+      if (!pod) {
+        this.#requireHope(environment);
+        await this.#parts.nextChange(namespace.name, signal);
+        continue;
+      }
+      this.#held.add(pod.metadata.uid);
+      try {
+        const instance = await this.#tryPod(pod, deployable, signal);
+        if (instance) return instance;
+      } catch (error) {
+        if (!(error instanceof UnreachablePod) || ++deadPods === maxDeadPods) throw error;
+      } finally {
+        this.#held.delete(pod.metadata.uid);
+      }
+    }
+  }
+
+  #requireHope(environment: Environment): void {
+    const problem = this.#parts.poolProblem(environment);
+    if (problem) throw problem;
+    if (poolSizeOf(environment) > 0) return;
+    throw new WorkloadError(
+      'start',
+      `The environment ${environment.metadata.name} has a poolsize of 0, so it has no warm pods.`,
+    );
+  }
+
+  /** Resolves to nothing if somebody else changed the pod first. */
+  async #tryPod(warm: Pod, deployable: Deployable, signal: AbortSignal): Promise<Instance | undefined> {
+    const { cluster, clock, pods } = this.#parts;
+    const { fn, revision } = deployable;
+    // Conditional on the version, so that of two gateways exactly one gets the pod.
+    const metadata = {
+      resourceVersion: warm.metadata.resourceVersion,
+      labels: { managed: 'false', ...functionLabels(fn) },
+      annotations: {
+        [annotations.functionName]: fn.metadata.name,
+        [annotations.revision]: revision,
+        [annotations.claimedAt]: new Date(clock.now()).toISOString(),
+        [annotations.restarts]: String(restartsOf(warm)),
+        functionResourceVersion: fn.metadata.resourceVersion,
+      },
+      ownerReferences: ownedBy('Function', fn),
+    };
+    const pod = await cluster
+      .patch(kinds.pod, warm.metadata, { metadata })
+      .catch(ignoring('Conflict', 'NotFound'));
+    if (!pod) return void this.#lost.add(warm);
+    try {
+      await this.#specialize(pod, deployable, signal);
+      signal.throwIfAborted();
+      pods.markLoaded(pod);
+      const instance = pods.instanceOf(pod);
+      if (!instance) throw new UnreachablePod(pod, 'it is not ready');
+      return instance;
+    } catch (error) {
+      pods.delete(pod);
+      throw error;
+    }
+  }
+
+  async #specialize(pod: Pod, deployable: Deployable, signal: AbortSignal): Promise<void> {
+    const { manifests } = this.#parts;
+    const { namespace } = deployable;
+    const [path, body] = ['/specialize', JSON.stringify(manifests.specializeRequest(deployable))];
+    const signed = { namespace: namespace.name, pod: pod.metadata.name, path, body };
+    const headers = { [signatureHeader]: signRequest(manifests.fetcherKey(namespace.uid), signed) };
+    const address = { host: pod.status?.podIP ?? '', port: fetcherPort };
+    const answer = await postJson(address, path, body, { headers, signal }).catch((error: unknown) => {
+      throw new UnreachablePod(pod, messageOf(error));
+    });
+    if (answer.status >= 300) throw new WorkloadError('load', answer.body);
+  }
+}
+
+/** No fault of the function's, so another pod is worth a try. */
+class UnreachablePod extends Error {
+  constructor(pod: Pod, reason: string) {
+    super(`The warm pod ${pod.metadata.name} cannot be reached: ${reason}`);
+  }
+}

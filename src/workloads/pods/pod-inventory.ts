@@ -1,0 +1,117 @@
+import { AnnotationWriter } from '../../cluster/annotation-writer.ts';
+import type { Cache } from '../../cluster/cache.ts';
+import type { CachedCluster } from '../../cluster/cached-cluster.ts';
+import { kinds } from '../../cluster/kinds.ts';
+import { annotationOf, madeByUs } from '../../cluster/markers.ts';
+import type { Pod } from '../../cluster/workload-objects.ts';
+import { runtimePort } from '../../fetcher/protocol.ts';
+import type { Basics } from '../../lib/basics.ts';
+import { KeyedQueue } from '../../lib/keyed-queue.ts';
+import type { Instance } from '../workloads.ts';
+import type { Manifest } from './manifests.ts';
+import { labelOf } from './pod-labels.ts';
+import { hasLostItsFunction, isGoing, isReady, restartsOf } from './pod-status.ts';
+
+/** We delete only pods that have no calls, so their own grace period would be wasted. */
+export const promptGraceSeconds = 2;
+
+/** Our function pods: the cache, and what we know of them that it does not show yet. */
+export class PodInventory {
+  readonly cache: Cache<Pod>;
+  /** By UID, pool pods that have their function, until their annotation says so. */
+  readonly #loaded = new Set<string>();
+  /** By UID, pods that we have given up: they are no instances, whatever the cache says. */
+  readonly #dismissed = new Set<string>();
+  readonly #doomed = new Set<string>();
+  readonly #marks: AnnotationWriter<Pod>;
+  readonly #deletions: KeyedQueue;
+
+  constructor(basics: Basics, cluster: CachedCluster) {
+    this.cache = cluster.cache(kinds.pod, {
+      scope: { labels: { ...madeByUs, executorType: true } },
+      trim: ({ metadata, status }) => ({ metadata, status }),
+    });
+    this.#marks = new AnnotationWriter(basics, cluster, this.cache, (pod) =>
+      this.#loaded.has(pod.metadata.uid) ? { svcHost: `${pod.status?.podIP}:${runtimePort}` } : {},
+    );
+    this.#deletions = new KeyedQueue(basics, {
+      name: 'pod deletion',
+      concurrency: 8,
+      work: async (key) => {
+        const [namespace = '', name = ''] = key.split('/');
+        const metadata = this.cache.get(namespace, name)?.metadata;
+        if (!metadata || !this.#doomed.has(metadata.uid)) return undefined;
+        await cluster.delete(kinds.pod, metadata, {
+          graceSeconds: promptGraceSeconds,
+          signal: basics.signal,
+        });
+        return undefined;
+      },
+    });
+    this.cache.onChange(({ object, current }) => {
+      if (!current)
+        for (const set of [this.#loaded, this.#dismissed, this.#doomed]) set.delete(object.metadata.uid);
+    });
+  }
+
+  /** The pods that are neither going nor given up. */
+  in(namespace: string): Pod[] {
+    return this.cache.in(namespace).filter((pod) => !isGoing(pod) && !this.#dismissed.has(pod.metadata.uid));
+  }
+
+  /** The pods that a Deployment holds and that are of its current template, ready or not. */
+  attachedTo({ deployment, template }: Manifest): Pod[] {
+    return this.in(deployment.metadata.namespace ?? '').filter(
+      (pod) => labelOf(pod, 'managed') === 'true' && annotationOf(pod, 'template') === template,
+    );
+  }
+
+  podOf({ namespace, name, id }: Instance): Pod | undefined {
+    const pod = this.cache.get(namespace, name);
+    return pod && id.startsWith(pod.metadata.uid) ? pod : undefined;
+  }
+
+  /** Whether it was given a function, be it by a claim or by its own spec. */
+  hasFunction(pod: Pod): boolean {
+    const pooled = labelOf(pod, 'executorType') === 'poolmgr';
+    return !pooled || this.#loaded.has(pod.metadata.uid) || annotationOf(pod, 'svcHost') !== undefined;
+  }
+
+  isEmptied(pod: Pod): boolean {
+    return this.hasFunction(pod) && hasLostItsFunction(pod, Number(annotationOf(pod, 'restarts') ?? 0));
+  }
+
+  instanceOf(pod: Pod): Instance | undefined {
+    if (!isReady(pod) || !this.hasFunction(pod) || this.isEmptied(pod)) return undefined;
+    const { namespace = '', name, uid, creationTimestamp } = pod.metadata;
+    return {
+      id: `${uid}/${restartsOf(pod)}`,
+      name,
+      namespace,
+      functionName: annotationOf(pod, 'functionName') ?? '',
+      revision: annotationOf(pod, 'revision') ?? '',
+      address: { host: pod.status?.podIP ?? '', port: Number(annotationOf(pod, 'port') ?? runtimePort) },
+      startedAt: Date.parse(annotationOf(pod, 'claimedAt') ?? creationTimestamp),
+    };
+  }
+
+  /** The call that is waiting need not wait for the annotation, which only a restarted gateway needs. */
+  markLoaded(pod: Pod): void {
+    this.#loaded.add(pod.metadata.uid);
+    this.#marks.refresh(pod.metadata);
+  }
+
+  /** Forgets a pod that its Deployment is about to remove. */
+  dismiss({ metadata }: Pod): void {
+    if (this.cache.get(metadata.namespace ?? '', metadata.name)) this.#dismissed.add(metadata.uid);
+  }
+
+  /** Forgets the pod now, and deletes it as soon as the API server allows. */
+  delete(pod: Pod): void {
+    const { namespace = '', name, uid } = pod.metadata;
+    if (this.#doomed.has(uid) || !this.cache.get(namespace, name)) return;
+    this.dismiss(pod);
+    this.#doomed.add(uid);
+    this.#deletions.add(`${namespace}/${name}`);
+  }
+}

@@ -1,0 +1,144 @@
+import type { V1Container, V1PodSpec, V1SecurityContext } from '@kubernetes/client-node';
+import type { Environment, FissionFunction } from '../../cluster/fission.ts';
+import { annotationOf } from '../../cluster/markers.ts';
+import { deriveName } from '../../cluster/names.ts';
+import { runtimePort, type SpecializeRequest } from '../../fetcher/protocol.ts';
+import { type Language, languageOf } from '../languages.ts';
+import { WorkloadError } from '../workloads.ts';
+import { mergeContainer, mergePodSpec } from './merge.ts';
+import * as parts from './pod-parts.ts';
+import { privilegedFields } from './privileges.ts';
+
+export interface PodContext {
+  readonly settings: parts.PodSettings;
+  /** The public half of the namespace's fetcher key. */
+  readonly publicKey: string;
+  /** Whether the namespace admits only `restricted` pods. */
+  readonly enforcesRestricted: boolean;
+}
+
+const defaultGraceSeconds = 60;
+
+/** The pod of an environment: its runtime beside a fetcher. Throws a WorkloadError if it is not allowed. */
+export function runtimePodSpec(
+  context: PodContext,
+  environment: Environment,
+  service?: { fn: FissionFunction; request: SpecializeRequest },
+): V1PodSpec {
+  const { settings } = context;
+  const { runtime, resources, imagepullsecret, terminationGracePeriod } = environment.spec;
+  requireUnprivileged(settings, runtime.podspec, runtime.container);
+  const language = builtInLanguage(environment);
+
+  const base: V1Container = {
+    name: runtimeContainerName(environment),
+    ...(language
+      ? builtInHost(settings, language)
+      : { image: runtime.image, volumeMounts: parts.sharedMounts }),
+    ...tenantContainer(context),
+    ...(language && { securityContext: parts.restricted }),
+    ports: [{ name: 'http-env', containerPort: runtimePort }],
+    resources,
+  };
+  const container = mergeContainer(mergeContainer(base, runtime.container), {
+    resources: nonZero(service?.fn.spec.resources),
+  });
+  const pod: V1PodSpec = {
+    ...podBasics(terminationGracePeriod),
+    imagePullSecrets: imagepullsecret ? [{ name: imagepullsecret }] : undefined,
+    initContainers: language ? [parts.hostInstaller(settings, language)] : [],
+    containers: [container, parts.fetcher(settings, context.publicKey, service?.request)],
+    volumes: [...parts.fetcherVolumes, ...(language ? [parts.hostVolume] : [])],
+  };
+  return mergePodSpec(pod, runtime.podspec);
+}
+
+/** The pod of a function that is a container image, and the port that it serves on. */
+export function imagePodSpec(
+  context: PodContext,
+  { spec }: FissionFunction,
+): { spec: V1PodSpec; port: number } {
+  const [given, ...others] = spec.podspec?.containers ?? [];
+  const port = given?.ports?.length === 1 ? given.ports[0]?.containerPort : undefined;
+  if (!given || others.length > 0 || !port) {
+    throw new WorkloadError(
+      'start',
+      'A container function needs a podspec with exactly one container and one port.',
+    );
+  }
+  requireUnprivileged(context.settings, spec.podspec, undefined);
+  const container: V1Container = {
+    name: given.name,
+    ...tenantContainer(context),
+    resources: nonZero(spec.resources),
+    envFrom: [
+      ...(spec.configmaps ?? []).map(({ name }) => ({ configMapRef: { name } })),
+      ...(spec.secrets ?? []).map(({ name }) => ({ secretRef: { name } })),
+    ],
+    // Without a probe the pod would count as ready before anything listens.
+    ...(!given.startupProbe && {
+      startupProbe: { tcpSocket: { port }, periodSeconds: 1, failureThreshold: 900 },
+    }),
+  };
+  return { spec: mergePodSpec({ ...podBasics(undefined), containers: [container] }, spec.podspec), port };
+}
+
+function runtimeContainerName({ metadata: { name } }: Environment): string {
+  return name === parts.fetcherContainer || name === parts.hostInitContainer
+    ? `${name}-runtime`
+    : deriveName(name);
+}
+
+function builtInLanguage(environment: Environment): Language | undefined {
+  return annotationOf(environment, 'builtInHost') === 'true' ? languageOf(environment) : undefined;
+}
+
+function builtInHost(settings: parts.PodSettings, language: Language): Partial<V1Container> {
+  const [image, command] = [settings.languageImages[language], parts.hostCommands[language]];
+  if (!image || !command)
+    throw new WorkloadError('unsupported', `There is no host for ${language} functions.`);
+  return { image, command, volumeMounts: [...parts.sharedMounts, { ...parts.hostMount, readOnly: true }] };
+}
+
+function podBasics(graceSeconds: number | undefined): Omit<V1PodSpec, 'containers'> {
+  return {
+    serviceAccountName: parts.fetcherAccount,
+    automountServiceAccountToken: false,
+    enableServiceLinks: false,
+    terminationGracePeriodSeconds: graceSeconds || defaultGraceSeconds,
+  };
+}
+
+function tenantContainer({ settings, enforcesRestricted }: PodContext): Partial<V1Container> {
+  // Many images, Fission's own among them, expect to be root. They get to be, where the namespace lets them.
+  const securityContext: V1SecurityContext = enforcesRestricted
+    ? parts.restricted
+    : { seccompProfile: { type: 'RuntimeDefault' } };
+  return {
+    imagePullPolicy: settings.imagePullPolicy,
+    securityContext,
+    // Time for every gateway to see that the pod is going, before it stops accepting calls.
+    lifecycle: { preStop: { sleep: { seconds: 1 } } },
+    terminationMessagePolicy: 'FallbackToLogsOnError',
+  };
+}
+
+function requireUnprivileged(
+  settings: parts.PodSettings,
+  ...given: Parameters<typeof privilegedFields>
+): void {
+  const fields = settings.allowPrivileged ? [] : privilegedFields(...given);
+  if (fields.length === 0) return;
+  const message = `These fields give privilege, which this server does not allow: ${fields.join(', ')}.`;
+  throw new WorkloadError(
+    'start',
+    `${message} An operator can allow them with TENANTRY_ALLOW_PRIVILEGED_PODS.`,
+  );
+}
+
+/** Fission's clients write 0 for "not set". */
+function nonZero(resources: V1Container['resources']): V1Container['resources'] {
+  const set = (amounts: Record<string, string> = {}): Record<string, string> =>
+    Object.fromEntries(Object.entries(amounts ?? {}).filter(([, amount]) => String(amount) !== '0'));
+  return { requests: set(resources?.requests), limits: set(resources?.limits) };
+}

@@ -1,0 +1,93 @@
+// What pods and Deployments say about themselves.
+import type { ContainerStatus, Deployment, Pod } from '../../cluster/workload-objects.ts';
+import { WorkloadError } from '../workloads.ts';
+import { labelOf } from './pod-labels.ts';
+import { fetcherContainer } from './pod-parts.ts';
+
+const pullFailures = ['ErrImagePull', 'ImagePullBackOff', 'ErrImageNeverPull', 'InvalidImageName'];
+const startFailures = ['CreateContainerConfigError', 'CreateContainerError', 'RunContainerError'];
+/** A full cluster often frees or adds room by itself, so it is not a problem at first. */
+const schedulingPatienceMs = 20_000;
+
+export function isGoing({ metadata, status }: Pod): boolean {
+  return (
+    metadata.deletionTimestamp !== undefined || status?.phase === 'Failed' || status?.phase === 'Succeeded'
+  );
+}
+
+export function isReady(pod: Pod): boolean {
+  const ready = pod.status?.conditions?.some(({ type, status }) => type === 'Ready' && status === 'True');
+  return ready === true && pod.status?.podIP !== undefined && !isGoing(pod);
+}
+
+/** Whether the fetcher has passed its startup probe, which in a service pod means that the code has loaded. */
+export function hasStarted(pod: Pod): boolean {
+  return (
+    pod.status?.containerStatuses?.some(({ name, started }) => name === fetcherContainer && started) === true
+  );
+}
+
+export function restartsOf(pod: Pod): number {
+  return (pod.status?.containerStatuses ?? []).reduce((sum, { restartCount }) => sum + restartCount, 0);
+}
+
+/** A runtime that restarts comes back empty, and nothing loads it again. A container image needs no loading. */
+export function hasLostItsFunction(pod: Pod, restartsWhenLoaded: number): boolean {
+  if (labelOf(pod, 'executorType') === 'container') return false;
+  const ended = pod.status?.containerStatuses?.some(({ state }) => state?.terminated);
+  return ended === true || restartsOf(pod) > restartsWhenLoaded;
+}
+
+/** Why a service pod's function failed to load, if it did: the fetcher then exits with the reason. */
+export function loadFailureOf(pod: Pod): string | undefined {
+  const status = pod.status?.containerStatuses?.find(({ name }) => name === fetcherContainer);
+  const ended = status?.state?.terminated ?? status?.lastState?.terminated;
+  if (!ended || ended.exitCode === 0 || isGoing(pod)) return undefined;
+  return ended.message?.trim() || `The fetcher ended: ${ended.reason ?? `exit code ${ended.exitCode}`}.`;
+}
+
+/** Why a Deployment yields no ready pod, if waiting will not help. */
+export function startProblem(
+  deployment: Deployment | undefined,
+  pods: readonly Pod[],
+  now: number,
+): WorkloadError | undefined {
+  const problems = pods.map((pod) => podProblem(pod, now));
+  if (problems.includes(undefined)) return undefined;
+  const problem = problems[0] ?? creationFailureOf(deployment);
+  return problem === undefined ? undefined : new WorkloadError('start', problem);
+}
+
+export function creationFailureOf(deployment: Deployment | undefined): string | undefined {
+  const failure = deployment?.status?.conditions?.find(
+    ({ type, status }) => type === 'ReplicaFailure' && status === 'True',
+  );
+  // A new quota refuses everything for a moment.
+  if (!failure?.message || failure.message.includes('status unknown for quota')) return undefined;
+  return `No pod can be created: ${failure.message.replace(/^pods "[^"]*" is forbidden: /, '')}`;
+}
+
+function podProblem({ status }: Pod, now: number): string | undefined {
+  const unscheduled = status?.conditions?.find(({ reason }) => reason === 'Unschedulable');
+  if (unscheduled && now - Date.parse(unscheduled.lastTransitionTime ?? '') > schedulingPatienceMs) {
+    return `No node has room for the pod: ${unscheduled.message}`;
+  }
+  return [...(status?.initContainerStatuses ?? []), ...(status?.containerStatuses ?? [])]
+    .map(containerProblem)
+    .find(Boolean);
+}
+
+function containerProblem({
+  name,
+  image,
+  state,
+  lastState,
+  restartCount,
+}: ContainerStatus): string | undefined {
+  const { reason = '', message = '' } = state?.waiting ?? {};
+  if (pullFailures.includes(reason)) return `The image ${image} cannot be pulled: ${message}`;
+  if (startFailures.includes(reason)) return `The container ${name} cannot start: ${message}`;
+  const ended = state?.terminated ?? lastState?.terminated;
+  if (reason !== 'CrashLoopBackOff' && !(state?.terminated?.exitCode && restartCount > 0)) return undefined;
+  return `The container ${name} keeps ending (${ended?.reason}, exit code ${ended?.exitCode}). ${ended?.message ?? ''}`.trim();
+}

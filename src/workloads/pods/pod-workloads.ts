@@ -1,0 +1,243 @@
+import { EventEmitter, once } from 'node:events';
+import type { CachedCluster } from '../../cluster/cached-cluster.ts';
+import type { Caches } from '../../cluster/caches.ts';
+import { ignoring } from '../../cluster/cluster.ts';
+import type { Environment } from '../../cluster/fission.ts';
+import { kinds } from '../../cluster/kinds.ts';
+import { annotationOf } from '../../cluster/markers.ts';
+import type { Pod } from '../../cluster/workload-objects.ts';
+import type { Basics } from '../../lib/basics.ts';
+import { type Cancel, finishesWithin } from '../../lib/clock.ts';
+import { Listeners } from '../../lib/listeners.ts';
+import { poolSizeOf } from '../function-settings.ts';
+import type { Language } from '../languages.ts';
+import {
+  type Deployable,
+  type Instance,
+  type NamespaceId,
+  type Plan,
+  type Service,
+  WorkloadError,
+  type Workloads,
+} from '../workloads.ts';
+import { LoadFailures } from './load-failures.ts';
+import { type Manifest, type ManifestParts, Manifests } from './manifests.ts';
+import { PodClaims } from './pod-claims.ts';
+import { PodControllers } from './pod-controllers.ts';
+import { PodInventory } from './pod-inventory.ts';
+import { labelOf, ownedBy } from './pod-labels.ts';
+import { hostCommands } from './pod-parts.ts';
+import { hasStarted, isReady, loadFailureOf, startProblem } from './pod-status.ts';
+
+export interface PodOptions extends Omit<ManifestParts, 'namespaces'> {
+  readonly cluster: CachedCluster;
+  readonly caches: Caches;
+}
+
+/** How long a tenant's removal waits for a pod to end by itself before it is deleted outright. */
+const clearPatienceMs = 10_000;
+
+/** Runs functions in pods. Pods outlive the server, and the next one finds them again by their marks. */
+export class PodWorkloads implements Workloads {
+  readonly #basics: Basics;
+  readonly #options: PodOptions;
+  readonly #pods: PodInventory;
+  readonly #controllers: PodControllers;
+  readonly #manifests: Manifests;
+  readonly #claims: PodClaims;
+  readonly #loadFailures: LoadFailures;
+  readonly #listeners: Listeners<[string]>;
+  readonly #waiters = new EventEmitter().setMaxListeners(0);
+
+  constructor(basics: Basics, options: PodOptions) {
+    const { cluster, caches } = options;
+    this.#basics = basics;
+    this.#options = options;
+    this.#listeners = new Listeners((err) => basics.log.error({ err }, 'a workloads listener failed'));
+    this.#pods = new PodInventory(basics, cluster);
+    this.#controllers = new PodControllers(cluster, caches.quotas);
+    this.#manifests = new Manifests({ ...options, namespaces: caches.namespaces });
+    this.#loadFailures = new LoadFailures(basics.clock, (pod) => this.#pods.delete(pod));
+    this.#claims = new PodClaims({
+      clock: basics.clock,
+      cluster,
+      pods: this.#pods,
+      manifests: this.#manifests,
+      poolProblem: (environment) => this.poolProblem(environment),
+      nextChange: (namespace, signal) => this.#nextChange(namespace, signal),
+    });
+    const { deployments, services, autoscalers } = this.#controllers;
+    for (const cache of [this.#pods.cache, deployments, services, autoscalers, caches.quotas]) {
+      cache.onChange(({ object }) => this.#changed(object.metadata.namespace ?? ''));
+    }
+  }
+
+  unsupported(what: Language | 'container'): string | undefined {
+    return what === 'container' || hostCommands[what]
+      ? undefined
+      : `There is no host for ${what} functions yet. Use nodejs.`;
+  }
+
+  async apply(namespace: NamespaceId, plan: Plan, signal: AbortSignal): Promise<void> {
+    if (!this.#isCurrent(namespace) || this.#isTerminating(namespace)) return;
+    const wanted = new Set<string>();
+    const writes: Array<Promise<void>> = [];
+    const write = <M extends Manifest>(
+      manifest: M | WorkloadError,
+      send: (manifest: M) => Promise<void>,
+    ): void => {
+      if (manifest instanceof WorkloadError || this.#controllers.rejectionOf(manifest)) return;
+      wanted.add(manifest.deployment.metadata.name);
+      writes.push(
+        send(manifest).then(
+          () => void (this.#controllers.rejectionOf(manifest) && this.#changed(namespace.name)),
+        ),
+      );
+    };
+    for (const environment of plan.pools.filter((each) => poolSizeOf(each) > 0)) {
+      write(this.#manifests.pool(environment), (manifest) => this.#controllers.applyPool(manifest, signal));
+    }
+    for (const service of plan.services) {
+      write(this.#manifests.service(service.deployable), async (manifest) => {
+        await this.#controllers.applyService(manifest, service, signal);
+        await this.#detachOutdated(service.deployable, signal);
+      });
+    }
+    this.#removeBroken(namespace.name, plan.services);
+    const results = await Promise.allSettled([
+      ...writes,
+      this.#controllers.deleteAllBut(namespace.name, wanted, signal),
+    ]);
+    const failure = results.find((result) => result.status === 'rejected');
+    if (failure) throw failure.reason;
+  }
+
+  poolProblem(environment: Environment): WorkloadError | undefined {
+    return this.#problemOf(this.#manifests.pool(environment));
+  }
+
+  serviceProblem(deployable: Deployable): WorkloadError | undefined {
+    return (
+      this.#loadFailures.get(deployable.namespace.name, deployable.revision) ??
+      this.#problemOf(this.#manifests.service(deployable))
+    );
+  }
+
+  claim(deployable: Deployable, signal: AbortSignal): Promise<Instance> {
+    return this.#claims.claim(deployable, signal);
+  }
+
+  instances(namespace: string): Instance[] {
+    return this.#pods.in(namespace).flatMap((pod) => this.#pods.instanceOf(pod) ?? []);
+  }
+
+  release(instance: Instance): void {
+    const pod = this.#pods.podOf(instance);
+    // Deleting a pod that a Deployment still wants would only bring another like it.
+    if (pod && labelOf(pod, 'managed') === 'true') this.#pods.dismiss(pod);
+    else if (pod) this.#pods.delete(pod);
+  }
+
+  discard(instance: Instance): void {
+    const pod = this.#pods.podOf(instance);
+    if (pod) this.#pods.delete(pod);
+  }
+
+  async clear(namespace: NamespaceId, signal: AbortSignal): Promise<void> {
+    const { name } = namespace;
+    this.#loadFailures.keepOnly(name, new Set());
+    if (!this.#isCurrent(namespace)) return;
+    await this.#controllers.deleteAllBut(name, new Set(), signal);
+    const gone = this.#deletePodsUntilGone(namespace, signal);
+    if (await finishesWithin(this.#basics.clock, clearPatienceMs, gone)) return;
+    // A pod that ignores SIGTERM may have been given minutes by its Deployment, and a lost node never answers.
+    for (const { metadata } of this.#pods.cache.in(name)) {
+      await this.#options.cluster.delete(kinds.pod, metadata, { graceSeconds: 0, signal });
+    }
+    await gone;
+  }
+
+  onChange(listener: (namespace: string) => void): Cancel {
+    return this.#listeners.add(listener);
+  }
+
+  async close(): Promise<void> {
+    this.#loadFailures.close();
+  }
+
+  #problemOf(manifest: Manifest | WorkloadError): WorkloadError | undefined {
+    if (manifest instanceof WorkloadError) return manifest;
+    const pods = this.#pods.attachedTo(manifest);
+    const deployment = this.#controllers.deploymentOf(manifest);
+    return (
+      this.#controllers.rejectionOf(manifest) ?? startProblem(deployment, pods, this.#basics.clock.now())
+    );
+  }
+
+  /** A rollout would end old pods in the middle of their calls. Out of its reach, they are released once drained. */
+  async #detachOutdated({ namespace, fn, revision }: Deployable, signal: AbortSignal): Promise<void> {
+    const isOutdated = (pod: Pod): boolean =>
+      labelOf(pod, 'functionUid') === fn.metadata.uid &&
+      labelOf(pod, 'managed') === 'true' &&
+      annotationOf(pod, 'revision') !== revision;
+    for (const pod of this.#pods.in(namespace.name).filter((each) => isOutdated(each) && isReady(each))) {
+      const metadata = { labels: { managed: 'false' }, ownerReferences: ownedBy('Function', fn) };
+      await this.#options.cluster
+        .patch(kinds.pod, pod.metadata, { metadata }, { signal })
+        .catch(ignoring('NotFound', 'Conflict'));
+      // It may have drained while we were at it.
+      if (!this.#pods.in(namespace.name).some((other) => other.metadata.uid === pod.metadata.uid))
+        this.#pods.delete(pod);
+    }
+  }
+
+  #removeBroken(namespace: string, services: readonly Service[]): void {
+    const planned = new Set(services.map(({ deployable }) => deployable.revision));
+    this.#loadFailures.keepOnly(namespace, planned);
+    for (const instance of this.instances(namespace)) this.#loadFailures.succeeded(instance);
+
+    const inUse = new Set(this.#pods.in(namespace));
+    for (const pod of this.#pods.cache.in(namespace).filter(({ metadata }) => !metadata.deletionTimestamp)) {
+      const revision = annotationOf(pod, 'revision') ?? '';
+      const attached = labelOf(pod, 'managed') === 'true';
+      const loadFailure = attached ? loadFailureOf(pod) : undefined;
+      if (loadFailure) {
+        const news =
+          inUse.has(pod) && planned.has(revision) && this.#loadFailures.note(pod, revision, loadFailure);
+        if (news) this.#changed(namespace);
+      } else if (pod.status?.phase === 'Failed' || this.#claims.isAbandoned(pod)) {
+        this.#pods.delete(pod);
+      } else if (attached && !inUse.has(pod) && planned.has(revision)) {
+        // It was released, and then its revision came back before the Deployment had removed it.
+        this.#pods.delete(pod);
+      } else if (this.#pods.isEmptied(pod) && (!attached || hasStarted(pod))) {
+        // A service pod that is still starting is left to its fetcher, which will say what went wrong.
+        this.#pods.delete(pod);
+      }
+    }
+  }
+
+  async #deletePodsUntilGone(namespace: NamespaceId, signal: AbortSignal): Promise<void> {
+    while (this.#isCurrent(namespace) && this.#pods.cache.countIn(namespace.name) > 0) {
+      for (const pod of this.#pods.cache.in(namespace.name)) this.#pods.delete(pod);
+      await this.#nextChange(namespace.name, signal);
+    }
+  }
+
+  #isCurrent({ name, uid }: NamespaceId): boolean {
+    return this.#options.caches.namespaces.get('', name)?.metadata.uid === uid;
+  }
+
+  #isTerminating({ name }: NamespaceId): boolean {
+    return this.#options.caches.namespaces.get('', name)?.metadata.deletionTimestamp !== undefined;
+  }
+
+  #changed(namespace: string): void {
+    this.#listeners.emit(namespace);
+    this.#waiters.emit(`in ${namespace}`);
+  }
+
+  async #nextChange(namespace: string, signal: AbortSignal): Promise<void> {
+    await once(this.#waiters, `in ${namespace}`, { signal });
+  }
+}

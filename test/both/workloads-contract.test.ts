@@ -1,0 +1,193 @@
+// What the executor relies on, whether instances are processes or pods.
+
+import { once, setMaxListeners } from 'node:events';
+import { request } from 'node:http';
+import { text } from 'node:stream/consumers';
+import { pino } from 'pino';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { Archives } from '../../src/archives/archives.ts';
+import { DiskArchiveStore } from '../../src/archives/disk-archive-store.ts';
+import { openBackend } from '../../src/backend.ts';
+import { CachedCluster } from '../../src/cluster/cached-cluster.ts';
+import { declareCaches } from '../../src/cluster/caches.ts';
+import { Installation } from '../../src/cluster/installation.ts';
+import { kinds } from '../../src/cluster/kinds.ts';
+import { readConfig } from '../../src/config.ts';
+import { DataDirectory } from '../../src/data-directory.ts';
+import { Resolver } from '../../src/executor/resolver.ts';
+import { systemClock } from '../../src/lib/clock.ts';
+import * as blueprint from '../../src/tenants/provisioner/blueprint.ts';
+import type { Instance, Plan, Workloads } from '../../src/workloads/workloads.ts';
+import { baseSettings, uniqueName } from '../support/backend.ts';
+import { environment, fn, identifying, pkg, strategy } from '../support/fission.ts';
+import { startGate } from '../support/gate.ts';
+import { zip } from '../support/zip.ts';
+
+const lifetime = new AbortController();
+const { signal } = lifetime;
+const namespace = { name: uniqueName('contract'), uid: '' };
+let workloads: Workloads;
+let cluster: CachedCluster;
+let resolver: Resolver;
+let plan: Plan;
+let changes = 0;
+
+beforeAll(async () => {
+  setMaxListeners(0, signal);
+  const basics = { clock: systemClock, log: pino({ level: 'silent' }), signal };
+  const config = readConfig(baseSettings());
+  const dataDir = new DataDirectory(config.dataDir);
+  const backend = await openBackend(basics, config, dataDir);
+  cluster = new CachedCluster(basics, backend.cluster);
+  const caches = declareCaches(cluster);
+  const installation = new Installation(basics, cluster, config.namespace);
+  const archives = new Archives(
+    new DiskArchiveStore(dataDir.archivesPath, installation),
+    installation,
+    () => '',
+  );
+  workloads = backend.workloads({ cluster, caches, archives, installation });
+  resolver = new Resolver(caches);
+  await Promise.all([cluster.start(), installation.load()]);
+
+  const { name } = namespace;
+  namespace.uid = (await cluster.create(kinds.namespace, { metadata: { name } })).metadata.uid;
+  for (const role of blueprint.clusterRoles()) await cluster.create(kinds.clusterRole, role).catch(() => {});
+  await cluster.create(kinds.serviceAccount, blueprint.serviceAccount(name, 'fission-fetcher'));
+  await cluster.create(kinds.roleBinding, blueprint.roleBinding(name, 'fission-fetcher'));
+  await setPlan({
+    pools: [await cluster.create(kinds.environment, environment(name, 'node', { poolsize: 2 }))],
+    services: [],
+  });
+  workloads.onChange((changed) => {
+    if (changed !== name) return;
+    changes++;
+    void setPlan({});
+  });
+});
+
+afterAll(async () => {
+  await cluster.delete(kinds.namespace, namespace);
+  lifetime.abort();
+  await workloads.close();
+});
+
+/** Applies the plan after each change, one at a time, as the executor does. */
+let applying = Promise.resolve();
+function setPlan(change: Partial<Plan>): Promise<void> {
+  plan = { ...plan, ...change };
+  applying = applying.then(() => workloads.apply(namespace, plan, signal)).catch(() => {});
+  return applying;
+}
+
+async function deployable(code: string | Buffer, spec?: object) {
+  const name = uniqueName('fn');
+  await cluster.create(kinds.package, pkg(namespace.name, name, code));
+  return resolver.resolve(namespace, await cluster.create(kinds.function, fn(namespace.name, name, spec)));
+}
+
+async function ask({ address }: Instance, path = '/'): Promise<string> {
+  return text((await once(request({ ...address, path, agent: false }).end(), 'response'))[0]);
+}
+
+const listed = ({ revision }) =>
+  workloads.instances(namespace.name).filter((each) => each.revision === revision);
+const isGone = (instance: Instance) =>
+  ask(instance).then(
+    () => false,
+    () => true,
+  );
+
+test('claims at once get different instances, each listed and serving the function', async () => {
+  const target = await deployable(identifying('a'));
+  const claimed = await Promise.all([workloads.claim(target, signal), workloads.claim(target, signal)]);
+  const answers = await Promise.all(claimed.map((instance) => ask(instance)));
+
+  expect(new Set(answers).size).toBe(2);
+  expect(answers.map((answer) => answer[0])).toEqual(['a', 'a']);
+  expect(listed(target)).toEqual(expect.arrayContaining(claimed));
+  expect(claimed[0]).toMatchObject({ namespace: namespace.name, functionName: target.fn.metadata.name });
+
+  workloads.release(claimed[0]);
+  workloads.discard(claimed[1]);
+  expect(listed(target)).toEqual([]);
+});
+
+test('a zip is unpacked, and its entrypoint loaded', async () => {
+  const files = {
+    'lib/word.js': 'module.exports = "zipped";',
+    'app.js': 'exports.run = () => ({ status: 200, body: require("./lib/word") });',
+  };
+  const target = await deployable(zip(files), { package: { functionName: 'app.run' } });
+  expect(await ask(await workloads.claim(target, signal))).toBe('zipped');
+});
+
+test.each([
+  ['throws', 'throw new Error("no licence");', 'no licence'],
+  ['exits', 'process.exit(3);', 'while the code was loading'],
+  ['is a zip that climbs out of its folder', zip({ '../evil.js': '' }), 'invalid relative path'],
+])('code that %s fails to load with the reason, and leaves no instance', async (_title, code, reason) => {
+  const target = await deployable(code);
+  await expect(workloads.claim(target, signal)).rejects.toMatchObject({
+    stage: 'load',
+    message: expect.stringContaining(reason),
+  });
+  expect(listed(target)).toEqual([]);
+});
+
+test('an aborted claim stops its instance', async () => {
+  const gate = await startGate();
+  const target = await deployable(`await fetch('${gate.url}'); export default () => 1;`);
+  const abort = new AbortController();
+  const claiming = workloads.claim(target, abort.signal);
+  await gate.holding(1);
+  abort.abort();
+  await expect(claiming).rejects.toThrow();
+  await gate.holding(0);
+  expect(listed(target)).toEqual([]);
+});
+
+test('an instance that dies leaves the list, and the change is reported', async () => {
+  const target = await deployable(identifying());
+  const instance = await workloads.claim(target, signal);
+  const before = changes;
+  await expect(ask(instance, '/?exit=1')).rejects.toThrow();
+  await expect.poll(() => listed(target)).toEqual([]);
+  expect(changes).toBeGreaterThan(before);
+});
+
+test('a service has its replicas, replaces one that is discarded, and goes to zero', async () => {
+  const target = await deployable(identifying('s'), strategy('newdeploy', { MaxScale: 2 }));
+  await setPlan({ services: [{ deployable: target, replicas: 2, idle: false }] });
+  await expect.poll(() => listed(target)).toHaveLength(2);
+  const [discarded] = listed(target);
+  expect(await ask(discarded)).toMatch(/^s/);
+
+  workloads.discard(discarded);
+  await expect.poll(() => listed(target)).toHaveLength(2);
+  expect(listed(target)).not.toContainEqual(discarded);
+
+  await setPlan({ services: [{ deployable: target, replicas: 0, idle: true }] });
+  await expect.poll(() => listed(target)).toEqual([]);
+});
+
+test('an environment that cannot run has a problem that names its image, and fails claims', async () => {
+  const broken = environment(namespace.name, 'broken', {
+    runtime: { image: 'test.local/absent:1', podspec: null },
+  });
+  const created = await cluster.create(kinds.environment, broken);
+  await setPlan({ pools: [...plan.pools, created] });
+  const target = await deployable(identifying(), { environment: { name: 'broken' } });
+  await expect(workloads.claim(target, signal)).rejects.toThrow('test.local/absent:1');
+  expect(workloads.poolProblem(created).message).toContain('test.local/absent:1');
+  expect(workloads.poolProblem(plan.pools[0])).toBeUndefined();
+});
+
+test('clearing a namespace resolves when nothing of it runs', async () => {
+  const instance = await workloads.claim(await deployable(identifying()), signal);
+  await setPlan({ pools: [], services: [] });
+  await workloads.clear(namespace, signal);
+  expect(workloads.instances(namespace.name)).toEqual([]);
+  expect((await cluster.list(kinds.pod, { namespace: namespace.name })).items).toEqual([]);
+  if ('socketPath' in instance.address) expect(await isGone(instance)).toBe(true);
+});
