@@ -77,6 +77,7 @@ export async function startApp(
       watches: () => cluster.watchHealth(),
     };
     const authenticator = new Authenticator({
+      log,
       adminToken,
       demoLogins: config.demoAuth,
       tenants: services.tenants,

@@ -23,7 +23,7 @@ export function apiPort({ clock, log }: Basics, parts: ApiParts): HttpHandlers {
   const { services, authenticator } = parts;
   const { readiness } = parts.system;
   const yoga = createGraphql({ ...parts, log });
-  const upgrade = serveWebSockets({ ...parts, clock, yoga, stopping: readiness.stopping });
+  const upgrade = serveWebSockets({ ...parts, clock, log, yoga, stopping: readiness.stopping });
 
   const graphql: Handler = async (req, res) => {
     const authentication = await authenticator.authenticate(tokenOf(req.headers));

@@ -5,7 +5,10 @@ import { codeOf, messageOf, StartError } from './errors.ts';
 
 export interface HttpHandlers {
   request(request: IncomingMessage, response: ServerResponse): void | Promise<void>;
-  /** Returns true if it has taken the socket. Otherwise `request` is called, and may still upgrade it. */
+  /**
+   * Returns true if it has taken the socket, which it must then close when the server stops. Otherwise
+   * `request` is called, and may still upgrade it.
+   */
   upgrade?(request: IncomingMessage, socket: Socket, head: Buffer): boolean;
 }
 
@@ -49,7 +52,9 @@ export class HttpListener {
   readonly #log: Logger;
   readonly #handlers: HttpHandlers;
   readonly #server: Server;
-  readonly #upgraded = new Set<Socket>();
+  readonly #sockets = new Set<Socket>();
+  /** The WebSockets that were left to `request`. */
+  readonly #tunnels = new WeakSet<Socket>();
   #draining = false;
 
   constructor(log: Logger, handlers: HttpHandlers) {
@@ -63,6 +68,9 @@ export class HttpListener {
         this.#handle(request, response);
       },
     );
+    this.#server.on('connection', (socket) => {
+      this.#sockets.add(socket.on('close', () => this.#sockets.delete(socket)));
+    });
     this.#server.on('upgrade', (request, socket, head) => this.#upgrade(request, socket as Socket, head));
   }
 
@@ -83,14 +91,17 @@ export class HttpListener {
   /** Takes no more connections, and resolves when the requests in flight have been answered. */
   drain(): Promise<void> {
     this.#draining = true;
-    // A WebSocket has no end to wait for.
-    for (const socket of this.#upgraded) socket.destroySoon();
+    // A tunnel has no end to wait for. Nor has a connection that a browser opened ahead of need, which
+    // Node.js does not count as idle.
+    for (const socket of this.#sockets) {
+      if (this.#tunnels.has(socket) || socket.bytesRead === 0) socket.destroySoon();
+    }
     return new Promise((resolve) => this.#server.close(() => resolve()));
   }
 
   destroy(): void {
-    this.#server.close().closeAllConnections();
-    for (const socket of this.#upgraded) socket.destroy();
+    this.#server.close();
+    for (const socket of this.#sockets) socket.destroy();
   }
 
   readonly #closeIdleIfDraining = (): void => {
@@ -111,9 +122,9 @@ export class HttpListener {
   }
 
   #upgrade(request: IncomingMessage, socket: Socket, head: Buffer): void {
-    this.#upgraded.add(socket);
-    socket.on('error', () => socket.destroy()).on('close', () => this.#upgraded.delete(socket));
+    socket.on('error', () => socket.destroy());
     if (this.#handlers.upgrade?.(request, socket, head)) return;
+    this.#tunnels.add(socket);
     if (head.length > 0) socket.unshift(head);
     const response = new ServerResponse(request);
     response.shouldKeepAlive = false;

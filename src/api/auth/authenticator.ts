@@ -1,4 +1,5 @@
 import type { IncomingHttpHeaders } from 'node:http';
+import type { Logger } from 'pino';
 import { asRefusal } from '../../cluster/refusals.ts';
 import { isRecord, parseJson } from '../../lib/json.ts';
 import type { Readiness } from '../../lib/readiness.ts';
@@ -10,9 +11,11 @@ import type { Caller } from './caller.ts';
 /** Begins every token that Tenantry makes, so that a revoked or mistyped one is never taken for a demo login. */
 export const ownTokenPrefix = 'tnt_';
 
-/** Why a request has no caller. `UNAVAILABLE` means that we could not tell, not that it was refused. */
+const statuses = { UNAUTHENTICATED: 401, UNAVAILABLE: 503, INTERNAL_SERVER_ERROR: 500 } as const;
+
+/** Why a request has no caller. Only `UNAUTHENTICATED` is a refusal; the others mean that we could not tell. */
 export class AuthError extends Error {
-  readonly code: 'UNAUTHENTICATED' | 'UNAVAILABLE';
+  readonly code: keyof typeof statuses;
 
   constructor(code: AuthError['code'], message: string) {
     super(message);
@@ -20,11 +23,12 @@ export class AuthError extends Error {
   }
 
   get status(): number {
-    return this.code === 'UNAUTHENTICATED' ? 401 : 503;
+    return statuses[this.code];
   }
 }
 
 export interface AuthenticatorParts {
+  readonly log: Logger;
   readonly adminToken: string;
   readonly demoLogins: boolean;
   readonly tenants: TenantService;
@@ -76,8 +80,11 @@ export class Authenticator {
       return { subject: login.subject, admin: false, namespace: { name: record.name, uid: record.uid } };
     } catch (error) {
       const refused = asRefusal(error);
-      if (!refused) throw error;
-      return new AuthError('UNAVAILABLE', `This login's namespace could not be made: ${refused.message}`);
+      if (refused) {
+        return new AuthError('UNAVAILABLE', `This login's namespace could not be made: ${refused.message}`);
+      }
+      this.#parts.log.error({ err: error }, 'a login failed');
+      return new AuthError('INTERNAL_SERVER_ERROR', 'Unexpected error.');
     }
   }
 }

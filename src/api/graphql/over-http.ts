@@ -12,6 +12,8 @@ import { buildSchema } from './schema.ts';
 /** What a transport knows of a request before it is executed. */
 export interface Admission {
   readonly authentication: Caller | AuthError;
+  /** Aborts when a WebSocket closes. An HTTP request has a signal of its own. */
+  readonly closed?: AbortSignal;
   readonly req?: IncomingMessage;
   readonly res?: ServerResponse;
 }
@@ -45,13 +47,13 @@ export function createGraphql({ log, services, system, maxRequestBytes }: YogaPa
   return createYoga<Admission, Context>({
     schema: buildSchema(),
     plugins: [useAuthentication],
-    context({ authentication: caller, request }): Context {
+    context({ authentication: caller, request, closed }): Context {
       if (caller instanceof AuthError) throw authFailure(caller);
       return {
         caller,
         system,
         services: guardedServices(services, system, caller),
-        signal: () => request?.signal,
+        signal: () => closed ?? request?.signal,
       };
     },
     maskedErrors: { maskError },

@@ -1,0 +1,78 @@
+// One operation on a WebSocket, run through Yoga's plugins so that limits and errors are those of HTTP.
+import {
+  type ExecutionArgs,
+  type ExecutionResult,
+  GraphQLError,
+  type GraphQLFormattedError,
+  getOperationAST,
+} from 'graphql';
+import type { SubscribePayload } from 'graphql-ws';
+import type { Logger } from 'pino';
+import { AuthError } from '../auth/authenticator.ts';
+import type { Admission, Yoga } from './over-http.ts';
+
+interface Runner {
+  execute(args: ExecutionArgs): Promise<ExecutionResult>;
+  subscribe(args: ExecutionArgs): Promise<AsyncIterable<ExecutionResult> | ExecutionResult>;
+}
+
+/** graphql-ws hands only the arguments from one step to the next, so the runner travels in them. */
+export function runnerOf(args: ExecutionArgs): Runner {
+  return args.rootValue as Runner;
+}
+
+/**
+ * The arguments to run an operation with, or why it cannot run. It never throws, since that would close
+ * the socket with every other operation on it. `onExecute` is called as a query or mutation starts.
+ */
+export async function prepare(
+  { yoga, log }: { yoga: Yoga; log: Logger },
+  { authentication, closed }: Admission,
+  payload: SubscribePayload,
+  onExecute: () => void,
+): Promise<ExecutionArgs | readonly GraphQLError[]> {
+  if (authentication instanceof AuthError) return failure(authentication.code, authentication.message);
+  try {
+    const { schema, parse, validate, contextFactory, execute, subscribe } = yoga.getEnveloped({
+      authentication,
+      closed,
+      params: payload,
+    });
+    const { query, operationName, variables: variableValues } = payload;
+    const document = parse(query);
+    if (!getOperationAST(document, operationName)) {
+      return failure('OPERATION_RESOLUTION_FAILURE', 'Could not determine what operation to execute.');
+    }
+    const errors = validate(schema, document);
+    if (errors.length > 0) return errors;
+    const rootValue: Runner = {
+      subscribe,
+      execute(args) {
+        onExecute();
+        return execute(args);
+      },
+    };
+    return {
+      schema,
+      document,
+      operationName,
+      variableValues,
+      rootValue,
+      contextValue: await contextFactory(),
+    };
+  } catch (err) {
+    if (err instanceof GraphQLError) return [err];
+    log.error({ err }, 'a GraphQL operation failed');
+    return failure('INTERNAL_SERVER_ERROR', 'Unexpected error.');
+  }
+}
+
+/** An error without the notes that Yoga leaves on it for its own HTTP layer. */
+export function forClient(error: GraphQLError): GraphQLFormattedError {
+  const { http: _http, unexpected: _unexpected, ...extensions } = error.extensions;
+  return { ...error.toJSON(), extensions: Object.keys(extensions).length > 0 ? extensions : undefined };
+}
+
+function failure(code: string, message: string): GraphQLError[] {
+  return [new GraphQLError(message, { extensions: { code } })];
+}
