@@ -2,6 +2,7 @@ import { parseJson } from '../lib/json.ts';
 import { Problems, quote, refusal } from '../lib/refusal.ts';
 import { Call, type CallParts } from '../router/call.ts';
 import { addRouting, fromCaller, type Headers, headerText, requestIdOf } from '../router/headers.ts';
+import { mayReachSpecialize } from '../router/paths.ts';
 import type { FunctionView } from './function-reader.ts';
 
 export interface InvokeInput {
@@ -92,6 +93,10 @@ function requestFor(input: InvokeInput): {
   }
   if (/^\w+:\/\//.test(input.path ?? ''))
     problems.add('path', 'The path must be a path, such as /items?id=1, not a URL.');
+  const path = `/${(input.path ?? '').replace(/^\//, '')}`.replace(/[^!-~]+|#/gu, (text) =>
+    encodeURIComponent(Buffer.from(text).toString()),
+  );
+  if (mayReachSpecialize(path)) problems.add('path', `The path ${quote(path)} is reserved for the runtime.`);
   problems.throwIfAny();
 
   const body = input.body ? Buffer.from(input.body) : null;
@@ -102,10 +107,7 @@ function requestFor(input: InvokeInput): {
   headers['x-request-id'] = requestIdOf(headers);
   if (input.body)
     headers['content-type'] ??=
-      typeof parseJson(input.body) === 'object' ? 'application/json' : 'text/plain; charset=utf-8';
-  const path = `/${(input.path ?? '').replace(/^\//, '')}`.replace(/[^!-~]+|#/gu, (text) =>
-    encodeURIComponent(Buffer.from(text).toString()),
-  );
+      parseJson(input.body) instanceof Object ? 'application/json' : 'text/plain; charset=utf-8';
   addRouting(headers, path, []);
   return { method: input.method ?? (body ? 'POST' : 'GET'), path, headers, body };
 }

@@ -1,7 +1,7 @@
 import type { Archives } from '../archives/archives.ts';
 import type { CachedCluster } from '../cluster/cached-cluster.ts';
 import type { Caches } from '../cluster/caches.ts';
-import type { Package } from '../cluster/fission.ts';
+import type { Environment, Package } from '../cluster/fission.ts';
 import { kinds } from '../cluster/kinds.ts';
 import { labels } from '../cluster/markers.ts';
 import { deriveName } from '../cluster/names.ts';
@@ -30,10 +30,7 @@ export async function removeLeftovers(
   const triggers = exists
     ? []
     : caches.httpTriggers.in(tenant.name).filter((trigger) => wasMadeFor(trigger, name));
-  const inUse = new Set(caches.functions.in(tenant.name).map((fn) => fn.spec.environment.name));
-  const environments = caches.environments
-    .in(tenant.name)
-    .filter(({ metadata }) => metadata.labels?.[labels.automatic] === 'true' && !inUse.has(metadata.name));
+  const environments = unusedEnvironments(caches, tenant.name);
   if (packages.length + triggers.length + environments.length === 0) return;
 
   // A write that seemed to fail may have landed after all, and the cache would not know yet.
@@ -53,9 +50,18 @@ export function namesWithLeftovers(caches: Caches, namespace: string): Set<strin
   const orphanedTriggers = caches.httpTriggers
     .in(namespace)
     .filter((trigger) => !functions.has(makerOf(trigger) ?? ''));
-  return new Set(
-    [...unusedPackages(caches, namespace), ...orphanedTriggers].flatMap((object) => makerOf(object) ?? []),
-  );
+  return new Set([
+    ...[...unusedPackages(caches, namespace), ...orphanedTriggers].flatMap((object) => makerOf(object) ?? []),
+    // An environment is made for no one function and goes with the leftovers of any, so its own name will do.
+    ...unusedEnvironments(caches, namespace).map(({ metadata }) => metadata.name),
+  ]);
+}
+
+function unusedEnvironments(caches: Caches, namespace: string): Environment[] {
+  const inUse = new Set(caches.functions.in(namespace).map((fn) => fn.spec.environment.name));
+  return caches.environments
+    .in(namespace)
+    .filter(({ metadata }) => metadata.labels?.[labels.automatic] === 'true' && !inUse.has(metadata.name));
 }
 
 export function unusedPackages(caches: Caches, namespace: string): Package[] {

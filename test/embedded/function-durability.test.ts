@@ -1,0 +1,141 @@
+import { readFileSync, rmSync } from 'node:fs';
+import { afterEach, describe, expect, test, vi } from 'vitest';
+import { ClusterError } from '../../src/cluster/cluster.ts';
+import { kinds } from '../../src/cluster/kinds.ts';
+import * as op from '../generated/operations.ts';
+import { answering, call } from '../support/api.ts';
+import { uniqueName } from '../support/backend.ts';
+import { sharedServer } from '../support/server.ts';
+import { archiveFiles, namesIn } from '../support/stored.ts';
+
+const server = sharedServer();
+const whole = ['nodejs-env', 'f-pkg', 'f', 'f-route'];
+const sized = (word: string, bytes: number) => answering(`'${word}'`).padEnd(bytes);
+const newFunction = async () => ({
+  namespace: (await server.admin.onboard(uniqueName('t'))).name,
+  name: 'f',
+});
+const storedCode = () => archiveFiles(server).map((path) => readFileSync(path, 'utf8'));
+
+afterEach(() => vi.restoreAllMocks());
+
+test('code of 256 KB or more lives in the archive store for just as long as it is in use', async () => {
+  const fn = await newFunction();
+  const { url } = await server.admin.deploy({ ...fn, code: sized('literal', 256 * 1024 - 1) });
+  expect(archiveFiles(server)).toEqual([]);
+
+  for (const [word, bytes] of [
+    ['smallest', 256 * 1024],
+    ['largest', 2 ** 20],
+  ] as const) {
+    const code = sized(word, bytes);
+    await server.admin.change(op.UpdateFunctionDocument, { ...fn, code });
+    expect(storedCode()).toEqual([code]);
+    await server.restart();
+    expect(await call(url)).toEqual({ status: 200, body: word });
+    expect((await server.admin.fn(fn.namespace, fn.name)).code).toBe(code);
+  }
+  await server.admin.change(op.DeleteFunctionDocument, fn);
+  expect(archiveFiles(server)).toEqual([]);
+});
+
+test('a function whose archive is lost says so', async () => {
+  const fn = await newFunction();
+  const { url } = await server.admin.deploy({ ...fn, code: sized('lost', 300_000) });
+  rmSync(archiveFiles(server)[0]);
+  expect((await call(url)).status).toBe(502);
+  expect(await server.admin.fn(fn.namespace, fn.name)).toMatchObject({
+    status: 'FAILED',
+    statusMessage: "The function's code is missing from the archive store. Deploy it again.",
+    code: null,
+  });
+});
+
+test.each([
+  ['a syntax error', '\nmodule.exports = (;', /^SyntaxError: Unexpected token ';' \(.+:2\)$/],
+  ['a throw', "throw new Error('no database');", /^Error: no database \(.+:1\)$/],
+  ['an exit', 'process.exit(3);', /^The process exited with code 3 while the code was loading\.$/],
+])('%s at load makes it FAILED, across a restart, until it is updated', async (_what, code, message) => {
+  const fn = await newFunction();
+  const { url } = await server.admin.deploy({ ...fn, code });
+  const failed = { status: 'FAILED', statusMessage: expect.stringMatching(message), instances: [] };
+
+  const { status, body } = await call(url);
+  expect([status, JSON.parse(body).error]).toEqual([502, 'The function failed to load.']);
+  const found = await server.admin.fn(fn.namespace, fn.name);
+  expect(found).toMatchObject(failed);
+  expect(await server.admin.refusals(op.InvokeFunctionDocument, fn)).toEqual([
+    { code: 'NOT_READY', field: null, message: `The function failed to load. ${found.statusMessage}` },
+  ]);
+
+  await expect
+    .poll(async () => (await server.cluster.get(kinds.function, fn)).metadata.annotations)
+    .toHaveProperty(['tenantry.io/last-error']);
+  await server.restart();
+  expect(await server.admin.fn(fn.namespace, fn.name)).toMatchObject(failed);
+
+  const mended = await server.admin.change(op.UpdateFunctionDocument, { ...fn, code: answering('1') });
+  expect(mended.function).toMatchObject({ status: 'READY', statusMessage: null });
+  expect(await call(url)).toEqual({ status: 200, body: '1' });
+});
+
+/** Makes the store fail one kind of write. Failing deletes too leaves behind what a crash would. */
+function failWrites(method: 'create' | 'patch' | 'delete', kind?: unknown) {
+  const { cluster } = server.app.controlPlane;
+  const real = cluster[method].bind(cluster);
+  vi.spyOn(cluster, method).mockImplementation((target, ...rest) =>
+    kind && target !== kind ? real(target, ...rest) : Promise.reject(new ClusterError('Unavailable', 'down')),
+  );
+}
+
+describe.each([
+  ['package', kinds.package, 1],
+  ['trigger', kinds.httpTrigger, 2],
+  ['function', kinds.function, 3],
+])('a create that is cut short before its %s', (_step, kind, leftovers) => {
+  async function cutShort(crash: boolean) {
+    const fn = await newFunction();
+    failWrites('create', kind);
+    if (crash) failWrites('delete');
+    const input = { ...fn, language: 'NODEJS' as const, route: '/old', code: sized('old', 300_000) };
+    expect(await server.admin.refusals(op.CreateFunctionDocument, input)).toMatchObject([
+      { code: 'UNAVAILABLE' },
+    ]);
+    expect(await namesIn(server, fn.namespace)).toHaveLength(crash ? leftovers : 0);
+    vi.restoreAllMocks();
+    return fn;
+  }
+
+  test('is undone', async () => {
+    await cutShort(false);
+    expect(archiveFiles(server)).toEqual([]);
+  });
+
+  test('is not in the way of a retry, even if it could not be undone', async () => {
+    const fn = await cutShort(true);
+    const { url } = await server.admin.deploy({ ...fn, code: answering("'new'") });
+    expect(await call(url)).toEqual({ status: 200, body: 'new' });
+    expect([await namesIn(server, fn.namespace), archiveFiles(server)]).toEqual([whole, []]);
+  });
+
+  test('is otherwise cleared away at the next start', async () => {
+    const fn = await cutShort(true);
+    await server.restart();
+    await expect.poll(() => namesIn(server, fn.namespace)).toEqual([]);
+    expect(archiveFiles(server)).toEqual([]);
+  });
+});
+
+test('an update that fails at its last step leaves the old code on the old route', async () => {
+  const fn = await newFunction();
+  const before = await server.admin.deploy({ ...fn, code: answering("'old'") });
+  failWrites('patch', kinds.function);
+  const changes = { ...fn, code: sized('new', 300_000), route: '/moved', public: false };
+  expect(await server.admin.refusals(op.UpdateFunctionDocument, changes)).toMatchObject([
+    { code: 'UNAVAILABLE' },
+  ]);
+
+  expect(await server.admin.fn(fn.namespace, fn.name)).toMatchObject(before);
+  expect(await call(before.url)).toEqual({ status: 200, body: 'old' });
+  expect([await namesIn(server, fn.namespace), archiveFiles(server)]).toEqual([whole, []]);
+});
