@@ -29,6 +29,7 @@ export interface Follow<Item> {
   /** Always a state that the server once had: never half of a snapshot. */
   readonly items: ReadonlyMap<string, Item>;
   readonly status: StreamStatus;
+  /** Call it before disposing of the client, which would otherwise be connected again. */
   stop(): void;
 }
 
@@ -79,7 +80,7 @@ export function follow<Event extends StreamEvent, Item>(
     }
     cursor = event.cursor ?? undefined;
     handlers.onEvent?.(event);
-    if (changed) handlers.onChange?.(state.items);
+    if (changed && state.status !== 'stopped') handlers.onChange?.(state.items);
     if (event.kind === 'SYNCED') setStatus('live');
   }
 
