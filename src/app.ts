@@ -3,12 +3,13 @@ import { isIPv6 } from 'node:net';
 import type { Logger } from 'pino';
 import { apiPort } from './api/api-port.ts';
 import { Authenticator } from './api/auth/authenticator.ts';
+import { operatorPort } from './api/operator-port.ts';
 import { openBackend } from './backend.ts';
 import type { Config } from './config.ts';
 import { assembleControlPlane, type ControlPlane } from './control-plane.ts';
 import { DataDirectory } from './data-directory.ts';
 import { type Clock, finishesWithin, systemClock } from './lib/clock.ts';
-import { HttpListener } from './lib/http-listener.ts';
+import { type HttpHandlers, HttpListener } from './lib/http-listener.ts';
 import { packageVersion } from './lib/package-root.ts';
 import { Readiness } from './lib/readiness.ts';
 import { publicPort } from './router/public-port.ts';
@@ -23,7 +24,7 @@ export interface AppOptions {
 
 export interface App {
   /** Where the ports listen, which public URLs may differ from. */
-  readonly urls: { readonly api: string; readonly router: string };
+  readonly urls: { api: string; router: string; operator?: string };
   readonly adminToken: string;
   readonly dataDir: DataDirectory;
   readonly readiness: Readiness;
@@ -54,7 +55,7 @@ export async function startApp(
     const backend = await openBackend(basics, config, dataDir);
     cleanUps.push(() => backend.close());
 
-    const urls = { api: '', router: '' };
+    const urls: App['urls'] = { api: '', router: '' };
     const publicUrls = (): App['urls'] => ({
       api: config.publicUrl ?? urls.api,
       router: config.routerUrl ?? urls.router,
@@ -85,21 +86,46 @@ export async function startApp(
     });
     // JSON may spell a byte of code with six characters.
     const maxRequestBytes = 6 * config.maxCodeBytes + 2 ** 20;
-    const api = new HttpListener(log, apiPort(basics, { services, system, authenticator, maxRequestBytes }));
-    const router = new HttpListener(log, publicPort(services, readiness));
-    for (const listener of [api, router]) cleanUps.push(() => listener.destroy());
-    urls.api = urlOf(config.host, await api.listen(config.host, config.port, 'TENANTRY_PORT'));
-    urls.router = urlOf(
+    const api = { services, system, authenticator, maxRequestBytes };
+
+    const listeners: HttpListener[] = [];
+    const open = async (
+      handlers: HttpHandlers,
+      host: string,
+      port: number,
+      setting: string,
+    ): Promise<string> => {
+      const listener = new HttpListener(log, handlers);
+      listeners.push(listener);
+      cleanUps.push(() => listener.destroy());
+      return urlOf(host, await listener.listen(host, port, setting));
+    };
+    urls.api = await open(apiPort(basics, api), config.host, config.port, 'TENANTRY_PORT');
+    urls.router = await open(
+      publicPort(services, readiness),
       config.host,
-      await router.listen(config.host, config.routerPort, 'TENANTRY_ROUTER_PORT'),
+      config.routerPort,
+      'TENANTRY_ROUTER_PORT',
     );
+    if (config.operatorPort !== undefined) {
+      urls.operator = await open(
+        operatorPort(api),
+        '127.0.0.1',
+        config.operatorPort,
+        'TENANTRY_OPERATOR_PORT',
+      );
+    }
 
     void controlPlane.start().then(() => readiness.markStarted());
 
     let stopped: Promise<void> | undefined;
     const stop = async (): Promise<void> => {
       readiness.markStopping();
-      await finishesWithin(clock, config.drainSeconds * 1000, Promise.all([api.drain(), router.drain()]));
+      await finishesWithin(
+        clock,
+        config.drainSeconds * 1000,
+        Promise.all(listeners.map((each) => each.drain())),
+      );
       await cleanUp();
     };
     return { urls, adminToken, dataDir, readiness, controlPlane, stop: () => (stopped ??= stop()) };

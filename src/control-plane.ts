@@ -8,9 +8,12 @@ import { Installation } from './cluster/installation.ts';
 import { type Config, defaultQuotaOf } from './config.ts';
 import type { DataDirectory } from './data-directory.ts';
 import { Executor } from './executor/executor.ts';
+import { EnvironmentService } from './functions/environment-service.ts';
+import { FunctionFeed } from './functions/function-feed.ts';
 import { FunctionReader } from './functions/function-reader.ts';
 import { FunctionService } from './functions/function-service.ts';
 import { keepHouse } from './functions/housekeeping.ts';
+import { TriggerService } from './functions/trigger-service.ts';
 import type { Basics } from './lib/basics.ts';
 import { KeyedLock } from './lib/keyed-lock.ts';
 import { keepIngresses } from './router/ingresses.ts';
@@ -97,6 +100,9 @@ export function assembleControlPlane(basics: Basics, needs: ControlPlaneNeeds): 
   const tenants = new TenantService({ ...shared, ownNamespace: config.namespace, prefixInUse });
   const functions = new FunctionService({ ...shared, limits: config, poolSize: config.poolSize });
   const reader = new FunctionReader({ ...shared, executor, urls });
+  const environments = new EnvironmentService({ ...shared, poolSize: config.poolSize });
+  const triggers = new TriggerService(shared);
+  const functionFeed = new FunctionFeed(basics, { ...shared, executor, reader });
 
   annotateNamespaces(basics, { ...shared, namespaces: caches.namespaces });
   if (backend.isKubernetes) recordClusterEvents(basics, cluster, records);
@@ -107,15 +113,15 @@ export function assembleControlPlane(basics: Basics, needs: ControlPlaneNeeds): 
 
   return {
     services: {
-      clock: basics.clock,
-      caches,
-      manager,
-      archives,
+      ...shared,
       executor,
       router,
       tenants,
       functions,
+      environments,
+      triggers,
       reader,
+      functionFeed,
     },
     cluster,
     async start() {

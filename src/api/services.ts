@@ -1,8 +1,11 @@
 import type { Archives } from '../archives/archives.ts';
 import type { Caches } from '../cluster/caches.ts';
 import type { WatchHealth } from '../cluster/list-watch.ts';
+import type { EnvironmentService } from '../functions/environment-service.ts';
+import type { FunctionFeed } from '../functions/function-feed.ts';
 import type { FunctionReader } from '../functions/function-reader.ts';
 import type { FunctionService } from '../functions/function-service.ts';
+import type { TriggerService } from '../functions/trigger-service.ts';
 import type { Readiness } from '../lib/readiness.ts';
 import type { ProxyParts } from '../router/proxy.ts';
 import type { NamespaceManager } from '../tenants/manager.ts';
@@ -14,6 +17,9 @@ export interface Services extends ProxyParts {
   readonly manager: NamespaceManager;
   readonly tenants: TenantService;
   readonly functions: FunctionService;
+  readonly environments: EnvironmentService;
+  readonly triggers: TriggerService;
+  readonly functionFeed: FunctionFeed;
   readonly reader: FunctionReader;
   readonly archives: Archives;
 }

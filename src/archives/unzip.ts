@@ -1,5 +1,5 @@
 import { createWriteStream } from 'node:fs';
-import { mkdir, open, symlink } from 'node:fs/promises';
+import { mkdir, open, rename, rm, symlink } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
@@ -24,7 +24,24 @@ export function looksLikeZip(start: Uint8Array): boolean {
   return start[0] === 0x50 && start[1] === 0x4b && (start[2] === 3 || start[2] === 5);
 }
 
-export async function isZipFile(path: string): Promise<boolean> {
+/** Moves a fetched archive to where the runtime expects it: a zip as a folder, anything else as one file. */
+export async function installArchive(
+  file: string,
+  destination: string,
+  keepZipped: boolean,
+  limits: UnzipLimits,
+): Promise<void> {
+  const unpacked = `${destination}.unpacked`;
+  try {
+    const unpack = !keepZipped && (await isZipFile(file));
+    if (unpack) await unzip(file, unpacked, limits);
+    await rename(unpack ? unpacked : file, destination);
+  } finally {
+    await Promise.all([file, unpacked].map((path) => rm(path, { recursive: true, force: true })));
+  }
+}
+
+async function isZipFile(path: string): Promise<boolean> {
   const file = await open(path);
   const { buffer } = await file.read(Buffer.alloc(4), 0, 4, 0).finally(() => file.close());
   return looksLikeZip(buffer);

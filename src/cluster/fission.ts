@@ -90,7 +90,7 @@ export interface TimeTrigger extends ClusterObject {
 export function weightsOf(reference: FunctionReference): Array<[name: string, weight: number]> {
   return reference.type === 'function-weights'
     ? Object.entries(reference.functionweights ?? {})
-    : [[reference.name, 1]];
+    : [[reference.name, 100]];
 }
 
 export function methodsOf({ spec }: Pick<HttpTrigger, 'spec'>): string[] {

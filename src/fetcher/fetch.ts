@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
 import { createWriteStream, existsSync } from 'node:fs';
-import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
+import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { defaultUnzipLimits, isZipFile, unzip } from '../archives/unzip.ts';
+import { defaultUnzipLimits, installArchive } from '../archives/unzip.ts';
 import type { Archive, Package, Reference } from '../cluster/fission.ts';
 import { messageOf } from '../lib/errors.ts';
 import { FetchError } from './fetch-error.ts';
@@ -41,16 +41,13 @@ async function placeCode(context: FetchContext, request: FetchRequest): Promise<
   const destination = join(context.sharedDir, request.filename);
   if (existsSync(destination)) return;
   const archive = await archiveFor(context, request);
-  const [download, unpacked] = [`${destination}.download`, `${destination}.unpacked`];
+  const download = `${destination}.download`;
   try {
     await save(archive, download);
-    const unpack = !request.keeparchive && (await isZipFile(download));
-    if (unpack) await unzip(download, unpacked, defaultUnzipLimits);
-    await rename(unpack ? unpacked : download, destination);
+    await installArchive(download, destination, request.keeparchive === true, defaultUnzipLimits);
   } catch (error) {
+    await rm(download, { force: true });
     throw new FetchError(400, messageOf(error));
-  } finally {
-    await Promise.all([download, unpacked].map((path) => rm(path, { recursive: true, force: true })));
   }
 }
 

@@ -5,15 +5,17 @@ import { annotations, isOurs, labels, madeByUs } from '../cluster/markers.ts';
 import { deriveName } from '../cluster/names.ts';
 import type { ClusterObject, Draft, DraftMeta, StringMap } from '../cluster/objects.ts';
 import { applyMergePatch, type MergePatch } from '../lib/json.ts';
-import { routePrefix } from '../tenants/logins.ts';
-import { type Language, languageOf, stockImage } from '../workloads/languages.ts';
-import { belowPrefix, type FunctionChanges, type NewFunction } from './function-input.ts';
+import { type Language, languageOf } from '../workloads/languages.ts';
+import { imageFields, imagePodSpec } from './container-image.ts';
+import type { FunctionChanges, NewFunction } from './function-input.ts';
+import { scalingPatch } from './scaling.ts';
+import { triggerDraft } from './trigger-objects.ts';
 import { parseTtl } from './ttl.ts';
 
 /** Fission's default is one call at a time, which would start a process for each concurrent call. */
 const concurrentCalls: Partial<Record<Language, number>> = { nodejs: 100 };
+const concurrentCallsOfAnImage = 100;
 
-export const environmentName = (language: Language): string => deriveName(language, 'env');
 export const triggerName = (fn: string): string => deriveName(fn, 'route');
 export const firstPackageName = (fn: string): string => deriveName(fn, 'pkg');
 
@@ -37,23 +39,6 @@ export function wasMadeFor(object: ClusterObject, fn: string): boolean {
   return makerOf(object) === deriveName(fn);
 }
 
-export function environmentDraft(
-  namespace: string,
-  language: Language,
-  poolSize: number,
-): Draft<Environment> {
-  return {
-    metadata: {
-      namespace,
-      name: environmentName(language),
-      labels: { ...madeByUs, [labels.automatic]: 'true' },
-      annotations: { [annotations.builtInHost]: 'true' },
-    },
-    // It names Fission's stock image, so that Fission could run these functions too.
-    spec: { version: 3, runtime: { image: stockImage(language) }, poolsize: poolSize },
-  };
-}
-
 export function packageDraft(
   fn: DraftMeta,
   name: string,
@@ -68,75 +53,66 @@ export function packageDraft(
   };
 }
 
+/** The Function, but for its package. `environment` is missing for a container image. */
 export function functionDraft(
+  namespace: string,
   input: NewFunction,
-  environment: Environment,
-  pkg: Package,
+  environment: Draft<Environment> | undefined,
   now: number,
 ): Draft<FissionFunction> {
-  const { namespace = '', name } = environment.metadata;
-  const language = languageOf(environment);
+  const language = environment && languageOf(environment);
   const ttlMs = input.ttl === undefined ? undefined : parseTtl(input.ttl);
   const expiry: StringMap =
     ttlMs === undefined ? {} : { [annotations.expiresAt]: new Date(now + ttlMs).toISOString() };
   const defaults: Draft<FissionFunction> = {
     metadata: { namespace, name: input.name, labels: madeByUs, annotations: expiry },
     spec: {
-      environment: { namespace, name },
+      environment: environment ? { namespace, name: environment.metadata.name } : { namespace: '', name: '' },
       package: {},
-      InvokeStrategy: { StrategyType: 'execution', ExecutionStrategy: { ExecutorType: 'poolmgr' } },
+      InvokeStrategy: {
+        StrategyType: 'execution',
+        ExecutionStrategy: { ExecutorType: environment ? 'poolmgr' : 'container' },
+      },
       functionTimeout: 60,
-      requestsPerPod: (language && concurrentCalls[language]) ?? 1,
+      requestsPerPod: environment ? ((language && concurrentCalls[language]) ?? 1) : concurrentCallsOfAnImage,
     },
   };
-  return applyMergePatch(defaults, functionPatch(input, pkg)) as Draft<FissionFunction>;
+  return applyMergePatch(defaults, functionPatch(defaults, input)) as Draft<FissionFunction>;
 }
 
+/** All of the changes but new code. */
 export function functionPatch(
+  { metadata, spec }: Draft<FissionFunction>,
   changes: FunctionChanges,
-  pkg: Package | undefined,
 ): MergePatch<FissionFunction> {
-  const packageref = pkg && {
-    namespace: pkg.metadata.namespace,
-    name: pkg.metadata.name,
-    resourceversion: pkg.metadata.resourceVersion,
-  };
+  const changesImage = imageFields.some((field) => changes[field] !== undefined);
   return {
     spec: {
-      package: { packageref, functionName: changes.entrypoint?.trim() },
+      ...scalingPatch(spec, changes),
+      package: { functionName: changes.entrypoint?.trim() },
       functionTimeout: changes.timeoutSeconds,
-      requestsPerPod: changes.requestsPerInstance,
-      concurrency: changes.maxInstances,
-      idletimeout: changes.idleSeconds,
+      podspec: changesImage ? imagePodSpec(metadata.name, spec.podspec, changes) : undefined,
     },
   };
 }
 
-export function triggerDraft(namespace: string, fn: string, changes: FunctionChanges): Draft<HttpTrigger> {
-  const defaults: Draft<HttpTrigger> = {
-    metadata: {
-      ...madeFor(namespace, fn, triggerName(fn)),
-      annotations: { [annotations.visibility]: 'private' },
-    },
-    spec: {
-      functionref: { type: 'name', name: fn },
-      relativeurl: `${routePrefix(namespace)}/${fn}`,
-      methods: ['GET'],
-    },
-  };
-  return applyMergePatch(defaults, triggerPatch(namespace, changes)) as Draft<HttpTrigger>;
-}
-
-export function triggerPatch(namespace: string, changes: FunctionChanges): MergePatch<HttpTrigger> {
-  const visibility = changes.public ? 'public' : 'private';
+/** A Function, or a patch of one, that also points at the package, if there is one. */
+export function withPackage<T extends MergePatch<Draft<FissionFunction>>>(
+  fn: T,
+  pkg: Package | undefined,
+): T {
+  if (!pkg) return fn;
+  const { namespace, name, resourceVersion: resourceversion } = pkg.metadata;
   return {
-    metadata: changes.public === undefined ? {} : { annotations: { [annotations.visibility]: visibility } },
-    spec: {
-      ...(changes.route !== undefined && {
-        relativeurl: belowPrefix(namespace, changes.route),
-        prefix: null,
-      }),
-      ...(changes.methods && { methods: [...new Set(changes.methods)], method: null }),
-    },
+    ...fn,
+    spec: { ...fn.spec, package: { ...fn.spec?.package, packageref: { namespace, name, resourceversion } } },
   };
+}
+
+export function functionTriggerDraft(
+  namespace: string,
+  fn: string,
+  changes: FunctionChanges,
+): Draft<HttpTrigger> {
+  return triggerDraft(madeFor(namespace, fn, triggerName(fn)), fn, changes);
 }

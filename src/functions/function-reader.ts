@@ -1,5 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import type { Archives } from '../archives/archives.ts';
+import { looksLikeZip } from '../archives/unzip.ts';
 import type { Cache } from '../cluster/cache.ts';
 import type { CachedCluster } from '../cluster/cached-cluster.ts';
 import type { Caches } from '../cluster/caches.ts';
@@ -19,7 +20,14 @@ export interface Owned<T> {
   readonly object: T;
 }
 
-export type FunctionView = Owned<FissionFunction>;
+export interface FunctionView extends Owned<FissionFunction> {
+  /** Set in an event, which shows the function as it was then. */
+  readonly state?: {
+    readonly health: FunctionHealth;
+    readonly instances: InstanceUse[];
+    readonly trigger: HttpTrigger | undefined;
+  };
+}
 
 export interface ReaderParts {
   readonly cluster: CachedCluster;
@@ -64,7 +72,13 @@ export class FunctionReader {
     return this.get(this.#parts.caches.environments, tenant, object.spec.environment.name);
   }
 
-  triggerOf({ tenant, object }: FunctionView): HttpTrigger | undefined {
+  frozen(view: FunctionView): FunctionView {
+    const instances = this.instancesOf(view).map(({ instance, inFlight }) => ({ instance, inFlight }));
+    return { ...view, state: { health: this.healthOf(view), instances, trigger: this.triggerOf(view) } };
+  }
+
+  triggerOf({ tenant, object, state }: FunctionView): HttpTrigger | undefined {
+    if (state) return state.trigger;
     return this.serves(tenant) ? triggerOf(this.#parts.caches, object) : undefined;
   }
 
@@ -73,12 +87,13 @@ export class FunctionReader {
     return (isPublic(trigger) ? router : `${api}/fn`) + pathOfTrigger(trigger);
   }
 
-  healthOf({ tenant, object }: FunctionView): FunctionHealth {
+  healthOf({ tenant, object, state }: FunctionView): FunctionHealth {
+    if (state) return state.health;
     return this.serves(tenant) ? this.#parts.executor.healthOf(tenant, object) : { status: 'READY' };
   }
 
-  instancesOf({ tenant, object }: FunctionView): InstanceUse[] {
-    return this.#parts.executor.instancesOf(tenant, object.metadata.name);
+  instancesOf({ tenant, object, state }: FunctionView): InstanceUse[] {
+    return state?.instances ?? this.#parts.executor.instancesOf(tenant, object.metadata.name);
   }
 
   /** The source of a function that is a single text file. Code is not cached, so this reads the cluster. */
@@ -88,7 +103,6 @@ export class FunctionReader {
     const pkg = cached && (await cluster.get(kinds.package, cached.metadata));
     if (!pkg || pkg.metadata.uid !== cached?.metadata.uid) return undefined;
     const content = await archives.read(tenant.uid, pkg.spec.deployment);
-    const isZip = content?.subarray(0, 4).equals(Buffer.from('PK\x03\x04'));
-    return content && !isZip && isUtf8(content) ? content.toString() : undefined;
+    return content && !looksLikeZip(content) && isUtf8(content) ? content.toString() : undefined;
   }
 }

@@ -1,24 +1,28 @@
 import type { Environment, FissionFunction, HttpTrigger, Package } from '../cluster/fission.ts';
 import { kinds } from '../cluster/kinds.ts';
-import type { Draft, DraftMeta } from '../cluster/objects.ts';
+import type { Draft } from '../cluster/objects.ts';
 import type { Basics } from '../lib/basics.ts';
 import { messageOf } from '../lib/errors.ts';
-import { applyMergePatch, type MergePatch, replacingPatch } from '../lib/json.ts';
-import { quote, type Refusal, refusal } from '../lib/refusal.ts';
+import { type MergePatch, replacingPatch } from '../lib/json.ts';
+import { refusal } from '../lib/refusal.ts';
 import type { NamespaceRecord } from '../tenants/record.ts';
+import { settingsOf } from '../workloads/function-settings.ts';
 import type { Workloads } from '../workloads/workloads.ts';
+import { automaticEnvironment, automaticName } from './environment-service.ts';
 import {
   checkChanges,
   checkNewFunction,
   type FunctionChanges,
   type FunctionLimits,
+  isImage,
   type NewFunction,
 } from './function-input.ts';
 import * as objects from './function-objects.ts';
 import { deletePackage, type LeftoverParts, removeLeftovers, unusedPackages } from './leftovers.ts';
 import { createWithinQuota, type QuotaParts, requireRoom } from './quota-gate.ts';
 import { requireFreeRoute, triggerOf } from './routes.ts';
-import { changeTenant, type TenantChangeParts } from './tenant-changes.ts';
+import { changeTenant, existing, requireFreeName, type TenantChangeParts } from './tenant-changes.ts';
+import { addTrigger, changeTrigger } from './trigger-service.ts';
 
 export interface FunctionServiceParts
   extends TenantChangeParts,
@@ -29,10 +33,6 @@ export interface FunctionServiceParts
   readonly limits: FunctionLimits;
   /** For the environments that are made for a language. */
   readonly poolSize: number;
-}
-
-export function noSuchFunction(name: string): Refusal {
-  return refusal('NOT_FOUND', `There is no function named ${quote(name)}.`, 'name');
 }
 
 /**
@@ -48,44 +48,46 @@ export class FunctionService {
 
   async create(tenant: NamespaceRecord, input: NewFunction): Promise<FissionFunction> {
     const { caches, limits, workloads, clock } = this.#parts;
-    const { name, language } = input;
+    const { name, language, code } = input;
     checkNewFunction(tenant.name, input, limits);
-    const unsupported = language && workloads.unsupported(language);
-    if (unsupported) throw refusal('UNSUPPORTED', unsupported, 'language');
+    const unsupported = isImage(input)
+      ? workloads.unsupported('container')
+      : language && workloads.unsupported(language);
+    if (unsupported) throw refusal('UNSUPPORTED', unsupported, language ? 'language' : 'image');
 
     return this.#change(tenant, name, 'refused', async () => {
-      if (caches.functions.get(tenant.name, name)) {
-        throw refusal('ALREADY_EXISTS', `There is already a function named ${quote(name)}.`, 'name');
-      }
+      requireFreeName(caches.functions, tenant, name);
       await removeLeftovers(this.#parts, tenant, name);
-      const trigger = objects.triggerDraft(tenant.name, name, input);
+      const environment = this.#environmentFor(tenant, input);
+      const fn = objects.functionDraft(tenant.name, input, environment, clock.now());
+      const trigger = objects.functionTriggerDraft(tenant.name, name, input);
       requireFreeRoute(caches, trigger);
-      requireRoom(caches, tenant.name, [kinds.function, kinds.package, kinds.httpTrigger]);
-
-      const environment = await this.#environmentFor(tenant, input);
-      const fn = { namespace: tenant.name, name };
-      const pkg = await this.#createPackage(tenant, fn, environment.metadata.name, input.code ?? '');
-      await createWithinQuota(this.#parts, kinds.httpTrigger, trigger);
-      return createWithinQuota(
-        this.#parts,
+      requireRoom(caches, tenant.name, [
         kinds.function,
-        objects.functionDraft(input, environment, pkg, clock.now()),
-      );
+        kinds.httpTrigger,
+        ...(environment ? [kinds.package] : []),
+      ]);
+
+      if (environment && !caches.environments.get(tenant.name, environment.metadata.name)) {
+        await createWithinQuota(this.#parts, kinds.environment, environment);
+      }
+      const pkg = code === undefined ? undefined : await this.#createPackage(tenant, fn, code);
+      await createWithinQuota(this.#parts, kinds.httpTrigger, trigger);
+      return createWithinQuota(this.#parts, kinds.function, objects.withPackage(fn, pkg));
     });
   }
 
-  async update(tenant: NamespaceRecord, name: string, changes: FunctionChanges): Promise<FissionFunction> {
-    const { cluster, limits } = this.#parts;
-    checkChanges(tenant.name, changes, limits);
+  update(tenant: NamespaceRecord, name: string, changes: FunctionChanges): Promise<FissionFunction> {
+    const { cluster, caches, limits } = this.#parts;
     return this.#change(tenant, name, 'refused', async () => {
-      const fn = this.#require(tenant, name);
+      const fn = existing(caches.functions, tenant, name);
+      checkChanges(tenant.name, changes, settingsOf(fn).executor === 'container', limits);
+      const patch = objects.functionPatch(fn, changes);
       const pkg =
-        changes.code === undefined
-          ? undefined
-          : await this.#createPackage(tenant, fn.metadata, fn.spec.environment.name, changes.code);
+        changes.code === undefined ? undefined : await this.#createPackage(tenant, fn, changes.code);
       const undoRoute = await this.#changeRoute(fn, changes);
       try {
-        return await cluster.patch(kinds.function, fn.metadata, objects.functionPatch(changes, pkg));
+        return await cluster.patch(kinds.function, fn.metadata, objects.withPackage(patch, pkg));
       } catch (error) {
         await undoRoute?.().catch(() => {});
         throw error;
@@ -101,7 +103,7 @@ export class FunctionService {
   ): Promise<void> {
     const { cluster, caches } = this.#parts;
     return this.#change(tenant, name, 'allowed', async () => {
-      const fn = this.#require(tenant, name);
+      const fn = existing(caches.functions, tenant, name);
       if (!when(fn)) return;
       // Triggers that we did not make for it would not be known as leftovers, so they go before it.
       for (const cache of [caches.httpTriggers, caches.timeTriggers]) {
@@ -138,46 +140,31 @@ export class FunctionService {
     );
   }
 
-  #require(tenant: NamespaceRecord, name: string): FissionFunction {
-    const fn = this.#parts.caches.functions.get(tenant.name, name);
-    if (!fn) throw noSuchFunction(name);
-    return fn;
-  }
-
-  async #environmentFor(
+  /** The environment that a new function will use, which may be one that is yet to be created. */
+  #environmentFor(
     tenant: NamespaceRecord,
-    { language, environment = '' }: NewFunction,
-  ): Promise<Environment> {
+    { language, environment }: NewFunction,
+  ): Draft<Environment> | undefined {
     const { caches, poolSize } = this.#parts;
-    const found = caches.environments.get(
-      tenant.name,
-      language ? objects.environmentName(language) : environment,
-    );
-    if (found) return found;
-    if (!language)
-      throw refusal('NOT_FOUND', `There is no environment named ${quote(environment)}.`, 'environment');
-    return createWithinQuota(
-      this.#parts,
-      kinds.environment,
-      objects.environmentDraft(tenant.name, language, poolSize),
+    if (environment !== undefined) return existing(caches.environments, tenant, environment, 'environment');
+    if (!language) return undefined;
+    return (
+      caches.environments.get(tenant.name, automaticName(language)) ??
+      automaticEnvironment(tenant.name, language, poolSize)
     );
   }
 
-  async #createPackage(
-    tenant: NamespaceRecord,
-    fn: DraftMeta,
-    environment: string,
-    code: string,
-  ): Promise<Package> {
+  async #createPackage(tenant: NamespaceRecord, fn: Draft<FissionFunction>, code: string): Promise<Package> {
     const { caches, archives } = this.#parts;
-    const first = objects.firstPackageName(fn.name);
-    const isFirst = !caches.functions.get(tenant.name, fn.name) && !caches.packages.get(tenant.name, first);
+    const { name } = fn.metadata;
+    const first = objects.firstPackageName(name);
+    const isFirst = !caches.functions.get(tenant.name, name) && !caches.packages.get(tenant.name, first);
     const deployment = await archives.pack(tenant.uid, Buffer.from(code));
     try {
       const draft = objects.packageDraft(
-        fn,
-        isFirst ? first : objects.nextPackageName(fn.name),
-        environment,
+        fn.metadata,
+        isFirst ? first : objects.nextPackageName(name),
+        fn.spec.environment.name,
         deployment,
       );
       return await createWithinQuota(this.#parts, kinds.package, draft);
@@ -207,14 +194,10 @@ export class FunctionService {
 
     const before = triggerOf(caches, fn);
     if (!before) {
-      const draft = objects.triggerDraft(namespace, name, changes);
-      requireFreeRoute(caches, draft);
-      const created = await createWithinQuota(this.#parts, kinds.httpTrigger, draft);
+      const created = await addTrigger(this.#parts, objects.functionTriggerDraft(namespace, name, changes));
       return () => cluster.delete(kinds.httpTrigger, created.metadata);
     }
-    const patch = objects.triggerPatch(namespace, changes);
-    requireFreeRoute(caches, applyMergePatch(before, patch) as Draft<HttpTrigger>, before);
-    const after = await cluster.patch(kinds.httpTrigger, before.metadata, patch);
+    const after = await changeTrigger(this.#parts, before, changes);
     const contents = ({ metadata, spec }: HttpTrigger): object => ({
       metadata: { annotations: metadata.annotations },
       spec,

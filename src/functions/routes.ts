@@ -4,6 +4,7 @@ import type { Draft } from '../cluster/objects.ts';
 import { refusal } from '../lib/refusal.ts';
 import { compileRoute, sharedMethods } from '../router/route.ts';
 import { triggerName } from './function-objects.ts';
+import { requireFreeName } from './tenant-changes.ts';
 
 export function pathOfTrigger({ spec }: Pick<HttpTrigger, 'spec'>): string {
   return spec.prefix || spec.relativeurl || '';
@@ -20,9 +21,7 @@ export function triggerOf(caches: Caches, { metadata }: FissionFunction): HttpTr
 /** Refuses a trigger that would take the name or the requests of one that its tenant already has. */
 export function requireFreeRoute(caches: Caches, draft: Draft<HttpTrigger>, replaces?: HttpTrigger): void {
   const { namespace = '', name } = draft.metadata;
-  if (!replaces && caches.httpTriggers.get(namespace, name)) {
-    throw refusal('ALREADY_EXISTS', `There is already an HTTP trigger named ${name}.`, 'name');
-  }
+  if (!replaces) requireFreeName(caches.httpTriggers, { name: namespace }, name);
   const wanted = compileRoute(draft);
   if ('problem' in wanted) throw refusal('INVALID', wanted.problem, 'route');
   for (const trigger of caches.httpTriggers.in(namespace)) {

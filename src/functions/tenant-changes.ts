@@ -1,3 +1,6 @@
+import type { Cache } from '../cluster/cache.ts';
+import type { Kind } from '../cluster/kinds.ts';
+import type { ClusterObject } from '../cluster/objects.ts';
 import type { KeyedLock } from '../lib/keyed-lock.ts';
 import { quote, refusal } from '../lib/refusal.ts';
 import { isLive, type NamespaceRecord } from '../tenants/record.ts';
@@ -35,4 +38,27 @@ export function changeTenant<T>(
     }
     return change();
   });
+}
+
+const nouns: Record<string, string> = { HTTPTrigger: 'HTTP trigger', TimeTrigger: 'time trigger' };
+const nounFor = ({ kind }: Kind): string => nouns[kind] ?? kind.toLowerCase();
+
+export function existing<T extends ClusterObject>(
+  cache: Cache<T>,
+  tenant: NamespaceId,
+  name: string,
+  field = 'name',
+): T {
+  const object = cache.get(tenant.name, name);
+  if (!object) throw refusal('NOT_FOUND', `There is no ${nounFor(cache.kind)} named ${quote(name)}.`, field);
+  return object;
+}
+
+export function requireFreeName<T extends ClusterObject>(
+  cache: Cache<T>,
+  tenant: Pick<NamespaceId, 'name'>,
+  name: string,
+): void {
+  if (!cache.get(tenant.name, name)) return;
+  throw refusal('ALREADY_EXISTS', `The ${nounFor(cache.kind)} ${quote(name)} already exists.`, 'name');
 }

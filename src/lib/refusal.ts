@@ -42,6 +42,11 @@ export class Problems {
     if (message !== undefined) this.#errors.push({ code, message, field });
   }
 
+  requireWithin(field: string, value: number | undefined, least: number, most: number): void {
+    if (value === undefined || (value >= least && value <= most)) return;
+    this.add(field, `${field} must be between ${least} and ${most}, not ${value}.`);
+  }
+
   throwIfAny(): void {
     if (this.#errors.length > 0) throw new Refusal(this.#errors);
   }

@@ -64,7 +64,7 @@ export function urlPattern(text: string): Pattern {
 
 /** A `prefix`: `/a` matches itself and all below it, and `/a/` only what is below. */
 export function prefixPattern(text: string, keepPrefix: boolean): Pattern {
-  const prefix = decodePath(checked(text));
+  const prefix = literal(checked(text));
   const stem = prefix.replace(/\/$/, '');
   const depth = stem.split('/').length;
   return {
@@ -108,7 +108,8 @@ function splitTemplate(text: string): Template {
 
 function literal(text: string): string {
   if (/[?#]/.test(text)) throw new PatternError('A route is only a path: it cannot have a ? or a #.');
-  if (/\/\.\.?(\/|$)/.test(text)) throw new PatternError('A route cannot have a . or .. segment.');
+  if (/\/\.\.?(\/|$)/.test(decodePath(text)))
+    throw new PatternError('A route cannot have a . or .. segment.');
   return decodePath(text);
 }
 

@@ -19,7 +19,7 @@ export interface FunctionSettings {
 /** Timers overflow at 24 days, and anyone with kubectl can write any number. */
 const longestWaitSeconds = 7 * 86_400;
 
-export function settingsOf({ spec }: FissionFunction): FunctionSettings {
+export function settingsOf({ spec }: Pick<FissionFunction, 'spec'>): FunctionSettings {
   const strategy = spec.InvokeStrategy.ExecutionStrategy ?? {};
   const executor = executorTypes.find((type) => type === strategy.ExecutorType) ?? 'poolmgr';
   const pooled = executor === 'poolmgr';

@@ -17,7 +17,7 @@ export function stockImage(language: Language): string {
 }
 
 /** The language of an environment whose image is one of Fission's stock ones, from any registry. */
-export function languageOf(environment: Environment): Language | undefined {
+export function languageOf(environment: Pick<Environment, 'spec'>): Language | undefined {
   const stem = /(?:^|\/)fission\/([a-z]+)7?-env(?:-[\w.]+)?(?:[:@].*)?$/.exec(
     environment.spec.runtime.image,
   )?.[1];

@@ -17,38 +17,113 @@ export type Scalars = {
   DateTime: { input: string; output: string; }
 };
 
+/** Where a package's build stands. */
+export type BuildStatus =
+  /** Its build failed: see `buildLog`. */
+  | 'FAILED'
+  /** It needs no build. */
+  | 'NONE'
+  /** It waits for a build. */
+  | 'PENDING'
+  /** It is being built. */
+  | 'RUNNING'
+  /** It is ready to run. */
+  | 'SUCCEEDED';
+
+/** The input of `createEnvironment`. */
+export type CreateEnvironmentInput = {
+  /** Each instance's CPU limit, such as `500m`. Empty for the tenant's default. */
+  cpu?: InputMaybe<Scalars['String']['input']>;
+  /** An image that speaks Fission's runtime protocol. */
+  image?: InputMaybe<Scalars['String']['input']>;
+  /** A built-in language, in place of `image`. */
+  language?: InputMaybe<Language>;
+  /** Each instance's memory limit, such as `256Mi`. Empty for the tenant's default. */
+  memory?: InputMaybe<Scalars['String']['input']>;
+  /** Its name within the namespace. */
+  name: Scalars['String']['input'];
+  /** The caller's own unless given. An admin must give it. */
+  namespace?: InputMaybe<Scalars['String']['input']>;
+  /** Warm instances to keep. With 0, only NEWDEPLOY functions can use it on Kubernetes. */
+  poolSize?: InputMaybe<Scalars['Int']['input']>;
+};
+
 /** The input of `createFunction`. */
 export type CreateFunctionInput = {
   /** The source as a zip, in place of `code`. */
   archiveBase64?: InputMaybe<Scalars['String']['input']>;
   /** The source, as one file. */
   code?: InputMaybe<Scalars['String']['input']>;
+  /** What to run in the image, in place of the image's own entrypoint. */
+  command?: InputMaybe<Array<Scalars['String']['input']>>;
   /** What to call in the code. Empty for the language's default. */
   entrypoint?: InputMaybe<Scalars['String']['input']>;
   /** The name of one of the tenant's environments, in place of `language`. */
   environment?: InputMaybe<Scalars['String']['input']>;
+  /** At first POOLMGR, or CONTAINER if there is an `image`. */
+  executor?: InputMaybe<ExecutorType>;
   /** How long an instance is kept without a call. At first 120. */
   idleSeconds?: InputMaybe<Scalars['Int']['input']>;
+  /** A container image that serves HTTP, in place of a language and code. */
+  image?: InputMaybe<Scalars['String']['input']>;
   /** Its language, unless `environment` is given. */
   language?: InputMaybe<Language>;
-  /** The most instances at once. */
+  /** The most instances at once. At first 500 for POOLMGR, else 1. */
   maxInstances?: InputMaybe<Scalars['Int']['input']>;
   /** The methods that its route allows. At first GET. */
   methods?: InputMaybe<Array<HttpMethod>>;
+  /** Instances that idleness does not take away. At first 0. */
+  minInstances?: InputMaybe<Scalars['Int']['input']>;
   /** Its name within the namespace. */
   name: Scalars['String']['input'];
   /** The caller's own unless given. An admin must give it. */
   namespace?: InputMaybe<Scalars['String']['input']>;
+  /** POOLMGR: use each instance for one call only. */
+  onceOnly?: InputMaybe<Scalars['Boolean']['input']>;
+  /** The port on which the image listens. At first 8888. */
+  port?: InputMaybe<Scalars['Int']['input']>;
   /** Whether its route answers on the router port, with no credential. At first false. */
   public?: InputMaybe<Scalars['Boolean']['input']>;
   /** Calls that one instance takes at once. At first 100 for Node.js. */
   requestsPerInstance?: InputMaybe<Scalars['Int']['input']>;
   /** Its path below the tenant's prefix, with any `{variable}`. At first `/<name>`. */
   route?: InputMaybe<Scalars['String']['input']>;
+  /** NEWDEPLOY and CONTAINER, on Kubernetes: the autoscaler's CPU target. */
+  targetCpuPercent?: InputMaybe<Scalars['Int']['input']>;
   /** How long one call may take. At first 60. */
   timeoutSeconds?: InputMaybe<Scalars['Int']['input']>;
   /** Delete it after this long: a whole number and `m`, `h` or `d`, such as `12h`. */
   ttl?: InputMaybe<Scalars['String']['input']>;
+};
+
+/** The input of `createHttpTrigger`. */
+export type CreateHttpTriggerInput = {
+  /** What it calls. */
+  functions: Array<RouteTargetInput>;
+  /** Answer only for this host. Empty for any. */
+  host?: InputMaybe<Scalars['String']['input']>;
+  /** Show the function the whole path, and not only what follows the prefix. */
+  keepPrefix?: InputMaybe<Scalars['Boolean']['input']>;
+  /** The methods to allow. At first GET. */
+  methods?: InputMaybe<Array<HttpMethod>>;
+  /** Its name within the namespace. */
+  name: Scalars['String']['input'];
+  /** The caller's own unless given. An admin must give it. */
+  namespace?: InputMaybe<Scalars['String']['input']>;
+  /** In place of `route`: match this path and all below it. */
+  prefix?: InputMaybe<Scalars['String']['input']>;
+  /** Answer on the router port, with no credential. At first false. */
+  public?: InputMaybe<Scalars['Boolean']['input']>;
+  /** A path below the tenant's prefix, with any `{variable}`. At first `/<name>`. */
+  route?: InputMaybe<Scalars['String']['input']>;
+};
+
+/** The input of `deleteEnvironment`. */
+export type DeleteEnvironmentInput = {
+  /** Its name within the namespace. */
+  name: Scalars['String']['input'];
+  /** The caller's own unless given. An admin must give it. */
+  namespace?: InputMaybe<Scalars['String']['input']>;
 };
 
 /** The input of `deleteFunction`. */
@@ -58,6 +133,42 @@ export type DeleteFunctionInput = {
   /** The caller's own unless given. An admin must give it. */
   namespace?: InputMaybe<Scalars['String']['input']>;
 };
+
+/** The input of `deleteHttpTrigger`. */
+export type DeleteHttpTriggerInput = {
+  /** Its name within the namespace. */
+  name: Scalars['String']['input'];
+  /** The caller's own unless given. An admin must give it. */
+  namespace?: InputMaybe<Scalars['String']['input']>;
+};
+
+/** How a function's instances come about. */
+export type ExecutorType =
+  /** As NEWDEPLOY, from a container image of its own. Kubernetes only. */
+  | 'CONTAINER'
+  /** They are started for it alone, and kept between a minimum and a maximum. */
+  | 'NEWDEPLOY'
+  /** They are taken from its environment's warm pool as calls need them. */
+  | 'POOLMGR';
+
+/** What a FunctionEvent tells. */
+export type FunctionEventKind =
+  /** It was created, or its tenant was onboarded with it. */
+  | 'CREATED'
+  /** It was deleted, or its tenant was retired. */
+  | 'DELETED'
+  /** An instance came or went. */
+  | 'INSTANCES_CHANGED'
+  /** The changes since the cursor are no longer held. A snapshot follows. */
+  | 'RESET'
+  /** One item as it stands. A snapshot, up to its SYNCED, replaces all that the client held. */
+  | 'SNAPSHOT'
+  /** Its status or status message changed. */
+  | 'STATUS_CHANGED'
+  /** The client is up to date, and what follows is live. */
+  | 'SYNCED'
+  /** Its code, route or settings changed. */
+  | 'UPDATED';
 
 /** Whether a function can be called. */
 export type FunctionStatus =
@@ -131,7 +242,7 @@ export type NamespaceEventKind =
   | 'PHASE_CHANGED'
   /** The changes since the cursor are no longer held. A snapshot follows. */
   | 'RESET'
-  /** One record as it stands. A snapshot, up to its SYNCED, replaces all that the client held. */
+  /** One item as it stands. A snapshot, up to its SYNCED, replaces all that the client held. */
   | 'SNAPSHOT'
   /** The client is up to date, and what follows is live. */
   | 'SYNCED'
@@ -232,6 +343,14 @@ export type RetireTenantInput = {
   wait?: InputMaybe<Scalars['Boolean']['input']>;
 };
 
+/** A function for a trigger to call. */
+export type RouteTargetInput = {
+  /** The function's name. */
+  name: Scalars['String']['input'];
+  /** Its share of the calls, out of 100. Not needed for a single function. */
+  weight?: InputMaybe<Scalars['Int']['input']>;
+};
+
 /** The input of `suspendTenant`. */
 export type SuspendTenantInput = {
   /** The tenant's namespace. */
@@ -248,32 +367,84 @@ export type TenantInput = {
   quota?: InputMaybe<Array<QuotaLimitInput>>;
 };
 
+/** The input of `updateEnvironment`. */
+export type UpdateEnvironmentInput = {
+  /** Each instance's CPU limit, such as `500m`. Empty for the tenant's default. */
+  cpu?: InputMaybe<Scalars['String']['input']>;
+  /** An image that speaks Fission's runtime protocol. */
+  image?: InputMaybe<Scalars['String']['input']>;
+  /** Each instance's memory limit, such as `256Mi`. Empty for the tenant's default. */
+  memory?: InputMaybe<Scalars['String']['input']>;
+  /** Its name within the namespace. */
+  name: Scalars['String']['input'];
+  /** The caller's own unless given. An admin must give it. */
+  namespace?: InputMaybe<Scalars['String']['input']>;
+  /** Warm instances to keep. With 0, only NEWDEPLOY functions can use it on Kubernetes. */
+  poolSize?: InputMaybe<Scalars['Int']['input']>;
+};
+
 /** The input of `updateFunction`. */
 export type UpdateFunctionInput = {
   /** The source as a zip, in place of `code`. */
   archiveBase64?: InputMaybe<Scalars['String']['input']>;
   /** The source, as one file. */
   code?: InputMaybe<Scalars['String']['input']>;
+  /** What to run in the image, in place of the image's own entrypoint. */
+  command?: InputMaybe<Array<Scalars['String']['input']>>;
   /** What to call in the code. Empty for the language's default. */
   entrypoint?: InputMaybe<Scalars['String']['input']>;
+  /** At first POOLMGR, or CONTAINER if there is an `image`. */
+  executor?: InputMaybe<ExecutorType>;
   /** How long an instance is kept without a call. At first 120. */
   idleSeconds?: InputMaybe<Scalars['Int']['input']>;
-  /** The most instances at once. */
+  /** A container image that serves HTTP, in place of a language and code. */
+  image?: InputMaybe<Scalars['String']['input']>;
+  /** The most instances at once. At first 500 for POOLMGR, else 1. */
   maxInstances?: InputMaybe<Scalars['Int']['input']>;
   /** The methods that its route allows. At first GET. */
   methods?: InputMaybe<Array<HttpMethod>>;
+  /** Instances that idleness does not take away. At first 0. */
+  minInstances?: InputMaybe<Scalars['Int']['input']>;
   /** Its name within the namespace. */
   name: Scalars['String']['input'];
   /** The caller's own unless given. An admin must give it. */
   namespace?: InputMaybe<Scalars['String']['input']>;
+  /** POOLMGR: use each instance for one call only. */
+  onceOnly?: InputMaybe<Scalars['Boolean']['input']>;
+  /** The port on which the image listens. At first 8888. */
+  port?: InputMaybe<Scalars['Int']['input']>;
   /** Whether its route answers on the router port, with no credential. At first false. */
   public?: InputMaybe<Scalars['Boolean']['input']>;
   /** Calls that one instance takes at once. At first 100 for Node.js. */
   requestsPerInstance?: InputMaybe<Scalars['Int']['input']>;
   /** Its path below the tenant's prefix, with any `{variable}`. At first `/<name>`. */
   route?: InputMaybe<Scalars['String']['input']>;
+  /** NEWDEPLOY and CONTAINER, on Kubernetes: the autoscaler's CPU target. */
+  targetCpuPercent?: InputMaybe<Scalars['Int']['input']>;
   /** How long one call may take. At first 60. */
   timeoutSeconds?: InputMaybe<Scalars['Int']['input']>;
+};
+
+/** The input of `updateHttpTrigger`. */
+export type UpdateHttpTriggerInput = {
+  /** What it calls from now on. */
+  functions?: InputMaybe<Array<RouteTargetInput>>;
+  /** Answer only for this host. Empty for any. */
+  host?: InputMaybe<Scalars['String']['input']>;
+  /** Show the function the whole path, and not only what follows the prefix. */
+  keepPrefix?: InputMaybe<Scalars['Boolean']['input']>;
+  /** The methods to allow. At first GET. */
+  methods?: InputMaybe<Array<HttpMethod>>;
+  /** Its name within the namespace. */
+  name: Scalars['String']['input'];
+  /** The caller's own unless given. An admin must give it. */
+  namespace?: InputMaybe<Scalars['String']['input']>;
+  /** In place of `route`: match this path and all below it. */
+  prefix?: InputMaybe<Scalars['String']['input']>;
+  /** Answer on the router port, with no credential. At first false. */
+  public?: InputMaybe<Scalars['Boolean']['input']>;
+  /** A path below the tenant's prefix, with any `{variable}`. At first `/<name>`. */
+  route?: InputMaybe<Scalars['String']['input']>;
 };
 
 /** The input of `updateTenantQuota`. */
@@ -309,7 +480,7 @@ export type UserErrorCode =
   /** This server or backend cannot do it. */
   | 'UNSUPPORTED';
 
-export type DetailsFragment = { __typename?: 'Function', id: string, name: string, language?: Language | null, status: FunctionStatus, statusMessage?: string | null, entrypoint?: string | null, route?: string | null, url?: string | null, methods: Array<HttpMethod>, public: boolean, timeoutSeconds: number, expiresAt?: string | null, requestsPerInstance: number, maxInstances: number, idleSeconds: number, instances: Array<{ __typename?: 'FunctionInstance', name: string, inFlight: number, revision: string }> };
+export type DetailsFragment = { __typename?: 'Function', id: string, name: string, language?: Language | null, status: FunctionStatus, statusMessage?: string | null, entrypoint?: string | null, route?: string | null, url?: string | null, methods: Array<HttpMethod>, public: boolean, timeoutSeconds: number, expiresAt?: string | null, executor: ExecutorType, minInstances: number, image?: string | null, requestsPerInstance: number, maxInstances: number, idleSeconds: number, instances: Array<{ __typename?: 'FunctionInstance', name: string, inFlight: number, revision: string }> };
 
 export type FunctionQueryVariables = Exact<{
   namespace?: InputMaybe<Scalars['String']['input']>;
@@ -317,7 +488,7 @@ export type FunctionQueryVariables = Exact<{
 }>;
 
 
-export type FunctionQuery = { __typename?: 'Query', function?: { __typename?: 'Function', code?: string | null, id: string, name: string, language?: Language | null, status: FunctionStatus, statusMessage?: string | null, entrypoint?: string | null, route?: string | null, url?: string | null, methods: Array<HttpMethod>, public: boolean, timeoutSeconds: number, expiresAt?: string | null, requestsPerInstance: number, maxInstances: number, idleSeconds: number, instances: Array<{ __typename?: 'FunctionInstance', name: string, inFlight: number, revision: string }> } | null };
+export type FunctionQuery = { __typename?: 'Query', function?: { __typename?: 'Function', code?: string | null, id: string, name: string, language?: Language | null, status: FunctionStatus, statusMessage?: string | null, entrypoint?: string | null, route?: string | null, url?: string | null, methods: Array<HttpMethod>, public: boolean, timeoutSeconds: number, expiresAt?: string | null, executor: ExecutorType, minInstances: number, image?: string | null, requestsPerInstance: number, maxInstances: number, idleSeconds: number, instances: Array<{ __typename?: 'FunctionInstance', name: string, inFlight: number, revision: string }> } | null };
 
 export type FunctionsQueryVariables = Exact<{
   first?: InputMaybe<Scalars['Int']['input']>;
@@ -335,8 +506,11 @@ export type NodeQueryVariables = Exact<{
 
 
 export type NodeQuery = { __typename?: 'Query', node?:
+    | { __typename: 'Environment', id: string }
     | { __typename: 'Function', id: string }
+    | { __typename: 'HttpTrigger', id: string }
     | { __typename: 'NamespaceRecord', id: string }
+    | { __typename: 'Package', id: string }
    | null };
 
 export type CreateFunctionMutationVariables = Exact<{
@@ -344,14 +518,14 @@ export type CreateFunctionMutationVariables = Exact<{
 }>;
 
 
-export type CreateFunctionMutation = { __typename?: 'Mutation', createFunction: { __typename?: 'CreateFunctionPayload', function?: { __typename?: 'Function', id: string, name: string, language?: Language | null, status: FunctionStatus, statusMessage?: string | null, entrypoint?: string | null, route?: string | null, url?: string | null, methods: Array<HttpMethod>, public: boolean, timeoutSeconds: number, expiresAt?: string | null, requestsPerInstance: number, maxInstances: number, idleSeconds: number, instances: Array<{ __typename?: 'FunctionInstance', name: string, inFlight: number, revision: string }> } | null, userErrors: Array<{ __typename?: 'UserError', code: UserErrorCode, message: string, field?: Array<string> | null }> } };
+export type CreateFunctionMutation = { __typename?: 'Mutation', createFunction: { __typename?: 'CreateFunctionPayload', function?: { __typename?: 'Function', id: string, name: string, language?: Language | null, status: FunctionStatus, statusMessage?: string | null, entrypoint?: string | null, route?: string | null, url?: string | null, methods: Array<HttpMethod>, public: boolean, timeoutSeconds: number, expiresAt?: string | null, executor: ExecutorType, minInstances: number, image?: string | null, requestsPerInstance: number, maxInstances: number, idleSeconds: number, instances: Array<{ __typename?: 'FunctionInstance', name: string, inFlight: number, revision: string }> } | null, userErrors: Array<{ __typename?: 'UserError', code: UserErrorCode, message: string, field?: Array<string> | null }> } };
 
 export type UpdateFunctionMutationVariables = Exact<{
   input: UpdateFunctionInput;
 }>;
 
 
-export type UpdateFunctionMutation = { __typename?: 'Mutation', updateFunction: { __typename?: 'UpdateFunctionPayload', function?: { __typename?: 'Function', id: string, name: string, language?: Language | null, status: FunctionStatus, statusMessage?: string | null, entrypoint?: string | null, route?: string | null, url?: string | null, methods: Array<HttpMethod>, public: boolean, timeoutSeconds: number, expiresAt?: string | null, requestsPerInstance: number, maxInstances: number, idleSeconds: number, instances: Array<{ __typename?: 'FunctionInstance', name: string, inFlight: number, revision: string }> } | null, userErrors: Array<{ __typename?: 'UserError', code: UserErrorCode, message: string, field?: Array<string> | null }> } };
+export type UpdateFunctionMutation = { __typename?: 'Mutation', updateFunction: { __typename?: 'UpdateFunctionPayload', function?: { __typename?: 'Function', id: string, name: string, language?: Language | null, status: FunctionStatus, statusMessage?: string | null, entrypoint?: string | null, route?: string | null, url?: string | null, methods: Array<HttpMethod>, public: boolean, timeoutSeconds: number, expiresAt?: string | null, executor: ExecutorType, minInstances: number, image?: string | null, requestsPerInstance: number, maxInstances: number, idleSeconds: number, instances: Array<{ __typename?: 'FunctionInstance', name: string, inFlight: number, revision: string }> } | null, userErrors: Array<{ __typename?: 'UserError', code: UserErrorCode, message: string, field?: Array<string> | null }> } };
 
 export type DeleteFunctionMutationVariables = Exact<{
   input: DeleteFunctionInput;
@@ -366,6 +540,75 @@ export type InvokeFunctionMutationVariables = Exact<{
 
 
 export type InvokeFunctionMutation = { __typename?: 'Mutation', invokeFunction: { __typename?: 'InvokeFunctionPayload', invocation?: { __typename?: 'Invocation', status: number, body: string, latencyMs: number, coldStart: boolean, headers: Array<{ __typename?: 'Header', name: string, value: string }> } | null, userErrors: Array<{ __typename?: 'UserError', code: UserErrorCode, message: string, field?: Array<string> | null }> } };
+
+export type InstancesQueryVariables = Exact<{
+  namespace?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type InstancesQuery = { __typename?: 'Query', instances: Array<{ __typename?: 'FunctionInstance', name: string, function: { __typename?: 'Function', name: string } }> };
+
+export type FunctionEventsSubscriptionVariables = Exact<{
+  namespace?: InputMaybe<Scalars['String']['input']>;
+  name?: InputMaybe<Scalars['String']['input']>;
+  after?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type FunctionEventsSubscription = { __typename?: 'Subscription', functionEvents: { __typename?: 'FunctionEvent', kind: FunctionEventKind, cursor?: string | null, function?: { __typename?: 'Function', name: string, status: FunctionStatus, timeoutSeconds: number, route?: string | null, instances: Array<{ __typename?: 'FunctionInstance', name: string }>, namespace: { __typename?: 'NamespaceRecord', name: string } } | null } };
+
+export type EnvironmentDetailsFragment = { __typename?: 'Environment', id: string, name: string, language?: Language | null, image: string, poolSize: number, cpu?: string | null, memory?: string | null, problem?: string | null };
+
+export type TriggerDetailsFragment = { __typename?: 'HttpTrigger', id: string, name: string, route?: string | null, prefix?: string | null, keepPrefix: boolean, host?: string | null, methods: Array<HttpMethod>, public: boolean, url: string, problem?: string | null, functions: Array<{ __typename?: 'RouteTarget', name: string, weight: number }> };
+
+export type ResourcesQueryVariables = Exact<{
+  namespace: Scalars['String']['input'];
+}>;
+
+
+export type ResourcesQuery = { __typename?: 'Query', namespace?: { __typename?: 'NamespaceRecord', environments: { __typename?: 'EnvironmentConnection', nodes: Array<{ __typename?: 'Environment', id: string, name: string, language?: Language | null, image: string, poolSize: number, cpu?: string | null, memory?: string | null, problem?: string | null }> }, packages: { __typename?: 'PackageConnection', nodes: Array<{ __typename?: 'Package', id: string, name: string, buildStatus: BuildStatus, checksum?: string | null, environment?: { __typename?: 'Environment', name: string } | null }> }, httpTriggers: { __typename?: 'HttpTriggerConnection', nodes: Array<{ __typename?: 'HttpTrigger', id: string, name: string, route?: string | null, prefix?: string | null, keepPrefix: boolean, host?: string | null, methods: Array<HttpMethod>, public: boolean, url: string, problem?: string | null, functions: Array<{ __typename?: 'RouteTarget', name: string, weight: number }> }> }, functions: { __typename?: 'FunctionConnection', nodes: Array<{ __typename?: 'Function', name: string, environment?: { __typename?: 'Environment', name: string } | null, package?: { __typename?: 'Package', name: string } | null, httpTriggers: Array<{ __typename?: 'HttpTrigger', name: string }> }> } } | null };
+
+export type CreateEnvironmentMutationVariables = Exact<{
+  input: CreateEnvironmentInput;
+}>;
+
+
+export type CreateEnvironmentMutation = { __typename?: 'Mutation', createEnvironment: { __typename?: 'CreateEnvironmentPayload', environment?: { __typename?: 'Environment', id: string, name: string, language?: Language | null, image: string, poolSize: number, cpu?: string | null, memory?: string | null, problem?: string | null } | null, userErrors: Array<{ __typename?: 'UserError', code: UserErrorCode, message: string, field?: Array<string> | null }> } };
+
+export type UpdateEnvironmentMutationVariables = Exact<{
+  input: UpdateEnvironmentInput;
+}>;
+
+
+export type UpdateEnvironmentMutation = { __typename?: 'Mutation', updateEnvironment: { __typename?: 'UpdateEnvironmentPayload', environment?: { __typename?: 'Environment', id: string, name: string, language?: Language | null, image: string, poolSize: number, cpu?: string | null, memory?: string | null, problem?: string | null } | null, userErrors: Array<{ __typename?: 'UserError', code: UserErrorCode, message: string, field?: Array<string> | null }> } };
+
+export type DeleteEnvironmentMutationVariables = Exact<{
+  input: DeleteEnvironmentInput;
+}>;
+
+
+export type DeleteEnvironmentMutation = { __typename?: 'Mutation', deleteEnvironment: { __typename?: 'DeleteEnvironmentPayload', deletedName?: string | null, userErrors: Array<{ __typename?: 'UserError', code: UserErrorCode, message: string, field?: Array<string> | null }> } };
+
+export type CreateHttpTriggerMutationVariables = Exact<{
+  input: CreateHttpTriggerInput;
+}>;
+
+
+export type CreateHttpTriggerMutation = { __typename?: 'Mutation', createHttpTrigger: { __typename?: 'CreateHttpTriggerPayload', httpTrigger?: { __typename?: 'HttpTrigger', id: string, name: string, route?: string | null, prefix?: string | null, keepPrefix: boolean, host?: string | null, methods: Array<HttpMethod>, public: boolean, url: string, problem?: string | null, functions: Array<{ __typename?: 'RouteTarget', name: string, weight: number }> } | null, userErrors: Array<{ __typename?: 'UserError', code: UserErrorCode, message: string, field?: Array<string> | null }> } };
+
+export type UpdateHttpTriggerMutationVariables = Exact<{
+  input: UpdateHttpTriggerInput;
+}>;
+
+
+export type UpdateHttpTriggerMutation = { __typename?: 'Mutation', updateHttpTrigger: { __typename?: 'UpdateHttpTriggerPayload', httpTrigger?: { __typename?: 'HttpTrigger', id: string, name: string, route?: string | null, prefix?: string | null, keepPrefix: boolean, host?: string | null, methods: Array<HttpMethod>, public: boolean, url: string, problem?: string | null, functions: Array<{ __typename?: 'RouteTarget', name: string, weight: number }> } | null, userErrors: Array<{ __typename?: 'UserError', code: UserErrorCode, message: string, field?: Array<string> | null }> } };
+
+export type DeleteHttpTriggerMutationVariables = Exact<{
+  input: DeleteHttpTriggerInput;
+}>;
+
+
+export type DeleteHttpTriggerMutation = { __typename?: 'Mutation', deleteHttpTrigger: { __typename?: 'DeleteHttpTriggerPayload', deletedName?: string | null, userErrors: Array<{ __typename?: 'UserError', code: UserErrorCode, message: string, field?: Array<string> | null }> } };
 
 export type RecordFragment = { __typename?: 'NamespaceRecord', id: string, name: string, uid?: string | null, phase: NamespacePhase, source: NamespaceSource, owner?: string | null, suspended: boolean, warnings: Array<string>, lastError?: string | null, createdAt: string, parts: Array<{ __typename?: 'NamespacePart', name: string, state: PartState, attempts: number, lastError?: string | null, nextRetryAt?: string | null, durationMs?: number | null }> };
 
@@ -509,6 +752,9 @@ export const DetailsFragmentDoc = new TypedDocumentString(`
   public
   timeoutSeconds
   expiresAt
+  executor
+  minInstances
+  image
   requestsPerInstance
   maxInstances
   idleSeconds
@@ -519,6 +765,36 @@ export const DetailsFragmentDoc = new TypedDocumentString(`
   }
 }
     `, {"fragmentName":"Details"}) as unknown as TypedDocumentString<DetailsFragment, unknown>;
+export const EnvironmentDetailsFragmentDoc = new TypedDocumentString(`
+    fragment EnvironmentDetails on Environment {
+  id
+  name
+  language
+  image
+  poolSize
+  cpu
+  memory
+  problem
+}
+    `, {"fragmentName":"EnvironmentDetails"}) as unknown as TypedDocumentString<EnvironmentDetailsFragment, unknown>;
+export const TriggerDetailsFragmentDoc = new TypedDocumentString(`
+    fragment TriggerDetails on HttpTrigger {
+  id
+  name
+  route
+  prefix
+  keepPrefix
+  host
+  methods
+  public
+  url
+  problem
+  functions {
+    name
+    weight
+  }
+}
+    `, {"fragmentName":"TriggerDetails"}) as unknown as TypedDocumentString<TriggerDetailsFragment, unknown>;
 export const ErrorsFragmentDoc = new TypedDocumentString(`
     fragment Errors on UserError {
   code
@@ -619,6 +895,9 @@ export const FunctionDocument = new TypedDocumentString(`
   public
   timeoutSeconds
   expiresAt
+  executor
+  minInstances
+  image
   requestsPerInstance
   maxInstances
   idleSeconds
@@ -677,6 +956,9 @@ export const CreateFunctionDocument = new TypedDocumentString(`
   public
   timeoutSeconds
   expiresAt
+  executor
+  minInstances
+  image
   requestsPerInstance
   maxInstances
   idleSeconds
@@ -715,6 +997,9 @@ export const UpdateFunctionDocument = new TypedDocumentString(`
   public
   timeoutSeconds
   expiresAt
+  executor
+  minInstances
+  image
   requestsPerInstance
   maxInstances
   idleSeconds
@@ -766,6 +1051,246 @@ export const InvokeFunctionDocument = new TypedDocumentString(`
   message
   field
 }`) as unknown as TypedDocumentString<InvokeFunctionMutation, InvokeFunctionMutationVariables>;
+export const InstancesDocument = new TypedDocumentString(`
+    query Instances($namespace: String) {
+  instances(namespace: $namespace) {
+    name
+    function {
+      name
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<InstancesQuery, InstancesQueryVariables>;
+export const FunctionEventsDocument = new TypedDocumentString(`
+    subscription FunctionEvents($namespace: String, $name: String, $after: String) {
+  functionEvents(namespace: $namespace, name: $name, after: $after) {
+    kind
+    cursor
+    function {
+      name
+      status
+      timeoutSeconds
+      route
+      instances {
+        name
+      }
+      namespace {
+        name
+      }
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<FunctionEventsSubscription, FunctionEventsSubscriptionVariables>;
+export const ResourcesDocument = new TypedDocumentString(`
+    query Resources($namespace: String!) {
+  namespace(name: $namespace) {
+    environments {
+      nodes {
+        ...EnvironmentDetails
+      }
+    }
+    packages {
+      nodes {
+        id
+        name
+        buildStatus
+        checksum
+        environment {
+          name
+        }
+      }
+    }
+    httpTriggers {
+      nodes {
+        ...TriggerDetails
+      }
+    }
+    functions {
+      nodes {
+        name
+        environment {
+          name
+        }
+        package {
+          name
+        }
+        httpTriggers {
+          name
+        }
+      }
+    }
+  }
+}
+    fragment EnvironmentDetails on Environment {
+  id
+  name
+  language
+  image
+  poolSize
+  cpu
+  memory
+  problem
+}
+fragment TriggerDetails on HttpTrigger {
+  id
+  name
+  route
+  prefix
+  keepPrefix
+  host
+  methods
+  public
+  url
+  problem
+  functions {
+    name
+    weight
+  }
+}`) as unknown as TypedDocumentString<ResourcesQuery, ResourcesQueryVariables>;
+export const CreateEnvironmentDocument = new TypedDocumentString(`
+    mutation CreateEnvironment($input: CreateEnvironmentInput!) {
+  createEnvironment(input: $input) {
+    environment {
+      ...EnvironmentDetails
+    }
+    userErrors {
+      ...Errors
+    }
+  }
+}
+    fragment EnvironmentDetails on Environment {
+  id
+  name
+  language
+  image
+  poolSize
+  cpu
+  memory
+  problem
+}
+fragment Errors on UserError {
+  code
+  message
+  field
+}`) as unknown as TypedDocumentString<CreateEnvironmentMutation, CreateEnvironmentMutationVariables>;
+export const UpdateEnvironmentDocument = new TypedDocumentString(`
+    mutation UpdateEnvironment($input: UpdateEnvironmentInput!) {
+  updateEnvironment(input: $input) {
+    environment {
+      ...EnvironmentDetails
+    }
+    userErrors {
+      ...Errors
+    }
+  }
+}
+    fragment EnvironmentDetails on Environment {
+  id
+  name
+  language
+  image
+  poolSize
+  cpu
+  memory
+  problem
+}
+fragment Errors on UserError {
+  code
+  message
+  field
+}`) as unknown as TypedDocumentString<UpdateEnvironmentMutation, UpdateEnvironmentMutationVariables>;
+export const DeleteEnvironmentDocument = new TypedDocumentString(`
+    mutation DeleteEnvironment($input: DeleteEnvironmentInput!) {
+  deleteEnvironment(input: $input) {
+    deletedName
+    userErrors {
+      ...Errors
+    }
+  }
+}
+    fragment Errors on UserError {
+  code
+  message
+  field
+}`) as unknown as TypedDocumentString<DeleteEnvironmentMutation, DeleteEnvironmentMutationVariables>;
+export const CreateHttpTriggerDocument = new TypedDocumentString(`
+    mutation CreateHttpTrigger($input: CreateHttpTriggerInput!) {
+  createHttpTrigger(input: $input) {
+    httpTrigger {
+      ...TriggerDetails
+    }
+    userErrors {
+      ...Errors
+    }
+  }
+}
+    fragment TriggerDetails on HttpTrigger {
+  id
+  name
+  route
+  prefix
+  keepPrefix
+  host
+  methods
+  public
+  url
+  problem
+  functions {
+    name
+    weight
+  }
+}
+fragment Errors on UserError {
+  code
+  message
+  field
+}`) as unknown as TypedDocumentString<CreateHttpTriggerMutation, CreateHttpTriggerMutationVariables>;
+export const UpdateHttpTriggerDocument = new TypedDocumentString(`
+    mutation UpdateHttpTrigger($input: UpdateHttpTriggerInput!) {
+  updateHttpTrigger(input: $input) {
+    httpTrigger {
+      ...TriggerDetails
+    }
+    userErrors {
+      ...Errors
+    }
+  }
+}
+    fragment TriggerDetails on HttpTrigger {
+  id
+  name
+  route
+  prefix
+  keepPrefix
+  host
+  methods
+  public
+  url
+  problem
+  functions {
+    name
+    weight
+  }
+}
+fragment Errors on UserError {
+  code
+  message
+  field
+}`) as unknown as TypedDocumentString<UpdateHttpTriggerMutation, UpdateHttpTriggerMutationVariables>;
+export const DeleteHttpTriggerDocument = new TypedDocumentString(`
+    mutation DeleteHttpTrigger($input: DeleteHttpTriggerInput!) {
+  deleteHttpTrigger(input: $input) {
+    deletedName
+    userErrors {
+      ...Errors
+    }
+  }
+}
+    fragment Errors on UserError {
+  code
+  message
+  field
+}`) as unknown as TypedDocumentString<DeleteHttpTriggerMutation, DeleteHttpTriggerMutationVariables>;
 export const ViewerDocument = new TypedDocumentString(`
     query Viewer {
   viewer {

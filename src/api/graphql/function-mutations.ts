@@ -1,8 +1,8 @@
-import { noSuchFunction } from '../../functions/function-service.ts';
 import { type Invocation, invoke } from '../../functions/invoke.ts';
+import { existing } from '../../functions/tenant-changes.ts';
 import { builder } from './builder.ts';
-import { FunctionType, HttpMethodEnum, LanguageEnum } from './function.ts';
-import { selectorFields, tenantOf } from './owned.ts';
+import { ExecutorEnum, FunctionType, HttpMethodEnum, LanguageEnum } from './function.ts';
+import { deletedName, selectorFields, tenantOf } from './owned.ts';
 import { type InputBuilder, mutation } from './payload.ts';
 
 const returns = { field: 'function', type: FunctionType, description: 'The function as it is now.' };
@@ -25,7 +25,19 @@ const changeFields = (t: InputBuilder) => ({
   requestsPerInstance: t.int({
     description: 'Calls that one instance takes at once. At first 100 for Node.js.',
   }),
-  maxInstances: t.int({ description: 'The most instances at once.' }),
+  executor: t.field({
+    type: ExecutorEnum,
+    description: 'At first POOLMGR, or CONTAINER if there is an `image`.',
+  }),
+  minInstances: t.int({ description: 'Instances that idleness does not take away. At first 0.' }),
+  onceOnly: t.boolean({ description: 'POOLMGR: use each instance for one call only.' }),
+  targetCpuPercent: t.int({
+    description: "NEWDEPLOY and CONTAINER, on Kubernetes: the autoscaler's CPU target.",
+  }),
+  image: t.string({ description: 'A container image that serves HTTP, in place of a language and code.' }),
+  port: t.int({ description: 'The port on which the image listens. At first 8888.' }),
+  command: t.stringList({ description: "What to run in the image, in place of the image's own entrypoint." }),
+  maxInstances: t.int({ description: 'The most instances at once. At first 500 for POOLMGR, else 1.' }),
   idleSeconds: t.int({ description: 'How long an instance is kept without a call. At first 120.' }),
 });
 
@@ -62,7 +74,7 @@ mutation('updateFunction', {
 mutation('deleteFunction', {
   description: 'Deletes a function with its triggers and packages. Calls in flight may finish.',
   input: selectorFields,
-  returns: { field: 'deletedName', type: 'String', description: 'The name of the function that is gone.' },
+  returns: deletedName,
   async resolve(input, context) {
     await context.services().functions.delete(await tenantOf(context, input), input.name);
     return input.name;
@@ -124,8 +136,7 @@ mutation('invokeFunction', {
   async resolve(input, context) {
     const services = context.services();
     const tenant = await tenantOf(context, input);
-    const fn = services.reader.get(services.caches.functions, tenant, input.name);
-    if (!fn) throw noSuchFunction(input.name);
-    return invoke(services, fn, input, context.signal());
+    const object = existing(services.caches.functions, tenant, input.name);
+    return invoke(services, { tenant, object }, input, context.signal());
   },
 });

@@ -1,5 +1,4 @@
 import { type FissionFunction, methodsOf } from '../../cluster/fission.ts';
-import type { InstanceUse } from '../../executor/executor.ts';
 import type { FunctionStatus } from '../../executor/health.ts';
 import type { FunctionView } from '../../functions/function-reader.ts';
 import { expiryOf } from '../../functions/housekeeping.ts';
@@ -8,8 +7,7 @@ import { isPublic } from '../../router/route.ts';
 import { settingsOf } from '../../workloads/function-settings.ts';
 import { languageOf } from '../../workloads/languages.ts';
 import { builder, described } from './builder.ts';
-import { NamespaceRecordType } from './namespace.ts';
-import { type CacheOf, findOwned, ownedType, pageOfOwned, selectorArgs } from './owned.ts';
+import { type CacheOf, findOwned, listOnTenant, ownedType, pageOfOwned, selectorArgs } from './owned.ts';
 import { connectionOf, matchesSearch, pageArgs } from './paging.ts';
 
 export const functionCache: CacheOf<FissionFunction> = (caches) => caches.functions;
@@ -45,24 +43,22 @@ const FunctionStatusEnum = builder.enumType('FunctionStatus', {
   }),
 });
 
-const InstanceType = builder.objectRef<InstanceUse>('FunctionInstance').implement({
-  description: 'A process or pod that has a function loaded.',
-  fields: (t) => ({
-    name: t.string({
-      description: "The pod's name, or the process's.",
-      resolve: ({ instance }) => instance.name,
-    }),
-    inFlight: t.exposeInt('inFlight', { description: 'The calls that it is handling.' }),
-    revision: t.string({
-      description: 'A hash of the code and configuration that it runs.',
-      resolve: ({ instance }) => instance.revision,
-    }),
-    startedAt: t.field({
-      type: 'DateTime',
-      description: 'When it got its code.',
-      resolve: ({ instance }) => instance.startedAt,
-    }),
-  }),
+export const ExecutorEnum = builder.enumType('ExecutorType', {
+  description: "How a function's instances come about.",
+  values: {
+    POOLMGR: {
+      value: 'poolmgr',
+      description: "They are taken from its environment's warm pool as calls need them.",
+    },
+    NEWDEPLOY: {
+      value: 'newdeploy',
+      description: 'They are started for it alone, and kept between a minimum and a maximum.',
+    },
+    CONTAINER: {
+      value: 'container',
+      description: 'As NEWDEPLOY, from a container image of its own. Kubernetes only.',
+    },
+  } as const,
 });
 
 export const FunctionType = ownedType(
@@ -155,23 +151,33 @@ builder.objectFields(FunctionType, (t) => ({
     description: 'When it will be deleted, if it was given a `ttl`.',
     resolve: ({ object }) => expiryOf(object),
   }),
-  instances: t.field({
-    type: [InstanceType],
-    description: 'What runs it just now, with any outdated instances that are finishing their calls.',
-    resolve: (fn, _args, { services }) => services().reader.instancesOf(fn),
+  executor: t.field({
+    type: ExecutorEnum,
+    description: 'How its instances come about.',
+    resolve: ({ object }) => settingsOf(object).executor,
+  }),
+  minInstances: t.int({
+    description: 'Instances that idleness does not take away.',
+    resolve: ({ object }) => settingsOf(object).minInstances,
+  }),
+  onceOnly: t.boolean({
+    description: 'Whether each instance takes one call only.',
+    resolve: ({ object }) => settingsOf(object).onceOnly,
+  }),
+  targetCpuPercent: t.int({
+    nullable: true,
+    description: "Its autoscaler's CPU target, if it has one.",
+    resolve: ({ object }) => object.spec.InvokeStrategy.ExecutionStrategy?.TargetCPUPercent || null,
+  }),
+  image: t.string({
+    nullable: true,
+    description: 'Its container image, if it is one.',
+    resolve: ({ object }) => object.spec.podspec?.containers?.[0]?.image,
   }),
 }));
 
 const FunctionConnection = connectionOf(FunctionType);
-
-builder.objectField(NamespaceRecordType, 'functions', (t) =>
-  t.field({
-    type: FunctionConnection,
-    description: 'Its functions as they are now, sorted by name. Empty once it is retired.',
-    args: pageArgs,
-    resolve: (tenant, page, context) => pageOfOwned(context, functionCache, page, tenant),
-  }),
-);
+listOnTenant('functions', FunctionConnection, functionCache);
 
 builder.queryFields((t) => ({
   function: t.field({

@@ -5,18 +5,15 @@ import { maySee, visibleRecord, visibleRecords } from '../auth/caller.ts';
 import { builder, described } from './builder.ts';
 import type { Context } from './context.ts';
 import { NamespaceRecordType, PartType, PhaseEnum } from './namespace.ts';
-
-const stepKinds = { snapshot: 'SNAPSHOT', synced: 'SYNCED', reset: 'RESET' } as const;
+import { afterHelp, cursorField, kindOf, streamKinds } from './stream.ts';
 
 const EventKindEnum = builder.enumType('NamespaceEventKind', {
   description: 'What a NamespaceEvent tells.',
   values: described({
-    SNAPSHOT: 'One record as it stands. A snapshot, up to its SYNCED, replaces all that the client held.',
-    SYNCED: 'The client is up to date, and what follows is live.',
+    ...streamKinds,
     PHASE_CHANGED: 'A record entered a phase.',
     PART_CHANGED: 'A part changed its state, or failed again.',
     UPDATED: 'Anything else about a record changed, such as its suspension or warnings.',
-    RESET: 'The changes since the cursor are no longer held. A snapshot follows.',
   }),
 });
 
@@ -31,14 +28,9 @@ const EventType = builder.objectRef<RecordStep>('NamespaceEvent').implement({
     kind: t.field({
       type: EventKindEnum,
       description: 'What it tells.',
-      resolve: (step) => (step.step === 'change' ? step.change.kind : stepKinds[step.step]),
+      resolve: kindOf,
     }),
-    cursor: t.string({
-      nullable: true,
-      description:
-        'Pass it as `after` to resume from here. Null on SNAPSHOT and RESET, which cannot be resumed from.',
-      resolve: (step) => ('cursor' in step ? step.cursor : null),
-    }),
+    cursor: t.string(cursorField),
     at: t.field({
       type: 'DateTime',
       description: 'When the change happened; for the other kinds, when the event was sent.',
@@ -74,7 +66,7 @@ const EventType = builder.objectRef<RecordStep>('NamespaceEvent').implement({
 
 const streamArgs = builder.args((t) => ({
   name: t.string({ description: 'Follow only this namespace. It need not exist yet, and may be REMOVED.' }),
-  after: t.string({ description: 'The cursor of the last event that the client has seen.' }),
+  after: t.string({ description: afterHelp }),
 }));
 
 function follow(

@@ -10,7 +10,7 @@ import { namespaceMeant, tenantMeant, visibleRecord, visibleRecords } from '../a
 import { builder, type Types } from './builder.ts';
 import type { Context } from './context.ts';
 import { NamespaceRecordType } from './namespace.ts';
-import { type Page, type PageArgs, pageOf } from './paging.ts';
+import { connectionOf, type Page, type PageArgs, pageArgs, pageOf } from './paging.ts';
 import type { InputBuilder } from './payload.ts';
 
 export type CacheOf<T extends ClusterObject> = (caches: Caches) => Cache<T>;
@@ -116,3 +116,52 @@ export function pageOfOwned<T extends ClusterObject>(
     },
   });
 }
+
+/** Adds the list of a tenant's objects of one kind to its record. */
+export function listOnTenant<T extends ClusterObject>(
+  field: string,
+  connection: ObjectRef<Types, Page<Owned<T>>>,
+  cacheOf: CacheOf<T>,
+): void {
+  builder.objectField(NamespaceRecordType, field, (t) =>
+    t.field({
+      type: connection as ObjectRef<Types, unknown>,
+      description: `Its ${field} as they are now, sorted by name. Empty once it is retired.`,
+      args: pageArgs,
+      resolve: (tenant, page, context) => pageOfOwned(context, cacheOf, page, tenant),
+    }),
+  );
+}
+
+/** Declares the three usual ways to a kind: `one(namespace, name)`, `many`, and `many` on a tenant's record. */
+export function ownedQueries<T extends ClusterObject>(
+  one: string,
+  many: string,
+  type: ObjectRef<Types, Owned<T>>,
+  cacheOf: CacheOf<T>,
+): void {
+  const connection = connectionOf(type);
+  listOnTenant(many, connection, cacheOf);
+  builder.queryFields((t) => ({
+    [one]: t.field({
+      type: type as ObjectRef<Types, unknown>,
+      nullable: true,
+      description: `One ${type.name}.`,
+      args: selectorArgs,
+      resolve: (_root, selector, context) => findOwned(context, cacheOf, selector),
+    }),
+    [many]: t.field({
+      type: connection as ObjectRef<Types, unknown>,
+      description: `Every ${type.name} that the caller may see, sorted by namespace and name.`,
+      args: pageArgs,
+      resolve: (_root, page, context) => pageOfOwned(context, cacheOf, page, undefined),
+    }),
+  }));
+}
+
+/** The payload of a mutation that deletes something. */
+export const deletedName = {
+  field: 'deletedName',
+  type: 'String',
+  description: 'The name of what is gone.',
+} as const;

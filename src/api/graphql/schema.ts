@@ -1,6 +1,11 @@
 import type { GraphQLSchema } from 'graphql';
 import { builder } from './builder.ts';
+import './environment.ts';
 import './function.ts';
+import './function-events.ts';
+import './http-trigger.ts';
+import './instance.ts';
+import './package.ts';
 import './function-mutations.ts';
 import './namespace.ts';
 import './namespace-events.ts';

@@ -1,8 +1,10 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Archives } from '../../archives/archives.ts';
+import { defaultUnzipLimits, installArchive } from '../../archives/unzip.ts';
 import type { Cluster } from '../../cluster/cluster.ts';
 import { kinds } from '../../cluster/kinds.ts';
+import { messageOf } from '../../lib/errors.ts';
 import { sha256 } from '../../lib/json.ts';
 import { loadRequestFor, postJson } from '../runtime-protocol.ts';
 import { type Deployable, WorkloadError } from '../workloads.ts';
@@ -21,7 +23,7 @@ export async function loadFunction(
   signal: AbortSignal,
 ): Promise<void> {
   const filepath = join(host.directory, 'deployarchive');
-  await Promise.all([readCode(source, deployable).then((code) => writeFile(filepath, code)), host.ready]);
+  await Promise.all([placeCode(source, deployable, filepath), host.ready]);
 
   const request = JSON.stringify(loadRequestFor(deployable, filepath));
   const answer = await postJson({ socketPath: host.socketPath }, '/v2/specialize', request, { signal }).catch(
@@ -33,6 +35,15 @@ export async function loadFunction(
     },
   );
   if (answer.status >= 300) throw new WorkloadError('load', answer.body);
+}
+
+async function placeCode(source: CodeSource, deployable: Deployable, destination: string): Promise<void> {
+  const file = `${destination}.download`;
+  await writeFile(file, await readCode(source, deployable));
+  const keepZipped = deployable.environment?.spec.keeparchive === true;
+  await installArchive(file, destination, keepZipped, defaultUnzipLimits).catch((error: unknown) => {
+    throw new WorkloadError('load', messageOf(error));
+  });
 }
 
 async function readCode({ cluster, archives }: CodeSource, { namespace, pkg }: Deployable): Promise<Buffer> {

@@ -1,0 +1,45 @@
+import type { V1PodSpec } from '@kubernetes/client-node';
+import { deriveName } from '../cluster/names.ts';
+import { type Problems, quote } from '../lib/refusal.ts';
+
+/** What a function that is a container image runs. A field that is left out stays as it is. */
+export interface ImageChanges {
+  readonly image?: string;
+  readonly port?: number;
+  readonly command?: readonly string[];
+}
+
+export const imageFields = ['image', 'port', 'command'] as const;
+const defaultPort = 8888;
+
+export function imageProblem(image: string | undefined): string | undefined {
+  const valid = image === undefined || /^[a-z0-9][\w.:/@+-]{0,400}$/i.test(image);
+  return valid && !image?.includes('://')
+    ? undefined
+    : `${quote(image)} is not an image name, such as example.com/app:1.`;
+}
+
+export function collectImageProblems(problems: Problems, { image, port }: ImageChanges): void {
+  problems.add('image', imageProblem(image));
+  problems.requireWithin('port', port, 1, 65_535);
+}
+
+export function imagePodSpec(
+  name: string,
+  current: V1PodSpec | null | undefined,
+  changes: ImageChanges,
+): V1PodSpec {
+  const [container] = current?.containers ?? [];
+  const changed = {
+    name: deriveName(name),
+    ...container,
+    image: changes.image ?? container?.image,
+    // Kubernetes would expand `$(NAME)`; a doubled `$` stands for one.
+    command: changes.command?.map((word) => word.replaceAll('$', '$$$$')) ?? container?.command,
+    ports:
+      changes.port || !container?.ports
+        ? [{ name: 'http-env', containerPort: changes.port ?? defaultPort }]
+        : container.ports,
+  };
+  return { terminationGracePeriodSeconds: 60, ...current, containers: [changed] };
+}

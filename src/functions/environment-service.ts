@@ -1,0 +1,144 @@
+import type { Environment } from '../cluster/fission.ts';
+import { kinds } from '../cluster/kinds.ts';
+import { annotations, labels, madeByUs } from '../cluster/markers.ts';
+import { deriveName, nameProblem } from '../cluster/names.ts';
+import type { Draft } from '../cluster/objects.ts';
+import { parseQuantity } from '../cluster/quantity.ts';
+import { applyMergePatch, type MergePatch } from '../lib/json.ts';
+import { Problems, quote, refusal } from '../lib/refusal.ts';
+import type { NamespaceRecord } from '../tenants/record.ts';
+import { type Language, languageOf, stockImage } from '../workloads/languages.ts';
+import type { Workloads } from '../workloads/workloads.ts';
+import { imageProblem } from './container-image.ts';
+import { createWithinQuota, type QuotaParts } from './quota-gate.ts';
+import { changeTenant, existing, requireFreeName, type TenantChangeParts } from './tenant-changes.ts';
+
+/** A field that is left out stays as it is. */
+export interface EnvironmentChanges {
+  readonly image?: string;
+  readonly poolSize?: number;
+  /** Limits for each instance, as quantities. Empty for the tenant's default. */
+  readonly cpu?: string;
+  readonly memory?: string;
+}
+
+export interface NewEnvironment extends EnvironmentChanges {
+  readonly name: string;
+  readonly language?: Language;
+}
+
+export interface EnvironmentParts extends TenantChangeParts, QuotaParts {
+  readonly workloads: Pick<Workloads, 'unsupported'>;
+  readonly poolSize: number;
+}
+
+export const automaticName = (language: Language): string => deriveName(language, 'env');
+
+/** The environment that comes with a language's first function, and goes with its last. */
+export function automaticEnvironment(
+  namespace: string,
+  language: Language,
+  poolSize: number,
+): Draft<Environment> {
+  const draft = environmentDraft(namespace, { name: automaticName(language), language, poolSize });
+  return { ...draft, metadata: { ...draft.metadata, labels: { ...madeByUs, [labels.automatic]: 'true' } } };
+}
+
+function environmentDraft(namespace: string, input: NewEnvironment): Draft<Environment> {
+  const { name, language } = input;
+  const base: Draft<Environment> = {
+    metadata: {
+      namespace,
+      name,
+      labels: madeByUs,
+      annotations: language && { [annotations.builtInHost]: 'true' },
+    },
+    // It names Fission's stock image, so that Fission could run these functions too.
+    spec: { version: 3, runtime: { image: language ? stockImage(language) : '' } },
+  };
+  return applyMergePatch(base, environmentPatch(input)) as Draft<Environment>;
+}
+
+function environmentPatch({ image, poolSize, cpu, memory }: EnvironmentChanges): MergePatch<Environment> {
+  const limits = Object.entries({ cpu, memory }).flatMap(([key, value]) =>
+    value === undefined ? [] : [[key, value || null]],
+  );
+  return {
+    metadata: image === undefined ? {} : { annotations: { [annotations.builtInHost]: null } },
+    spec: {
+      runtime: { image },
+      // Fission honours a pool's size only from version 3.
+      ...(poolSize !== undefined && { version: 3, poolsize: poolSize }),
+      ...(limits.length > 0 && { resources: { limits: Object.fromEntries(limits) } }),
+    },
+  };
+}
+
+/** Creates, updates and deletes environments. */
+export class EnvironmentService {
+  readonly #parts: EnvironmentParts;
+
+  constructor(parts: EnvironmentParts) {
+    this.#parts = parts;
+  }
+
+  async create(tenant: NamespaceRecord, input: NewEnvironment): Promise<Environment> {
+    const problems = problemsOf(input);
+    problems.add('name', nameProblem(input.name));
+    if ((input.language === undefined) === (input.image === undefined))
+      problems.add('language', 'Give exactly one of language and image.');
+    problems.throwIfAny();
+    const draft = environmentDraft(tenant.name, { poolSize: this.#parts.poolSize, ...input });
+    this.#requireSupport(draft, input.language ? 'language' : 'image');
+    return changeTenant(this.#parts, tenant, 'refused', () => {
+      requireFreeName(this.#parts.caches.environments, tenant, input.name);
+      return createWithinQuota(this.#parts, kinds.environment, draft);
+    });
+  }
+
+  async update(tenant: NamespaceRecord, name: string, changes: EnvironmentChanges): Promise<Environment> {
+    const { cluster, caches } = this.#parts;
+    problemsOf(changes).throwIfAny();
+    return changeTenant(this.#parts, tenant, 'refused', () => {
+      const environment = existing(caches.environments, tenant, name);
+      const patch = environmentPatch(changes);
+      if (changes.image) this.#requireSupport(applyMergePatch(environment, patch) as Environment, 'image');
+      if (environment.spec.version === 1 && changes.poolSize !== undefined) {
+        throw refusal('INVALID', 'A version 1 environment always has a pool of 3.', 'poolSize');
+      }
+      return cluster.patch(kinds.environment, environment.metadata, patch);
+    });
+  }
+
+  async delete(tenant: NamespaceRecord, name: string): Promise<void> {
+    const { cluster, caches } = this.#parts;
+    await changeTenant(this.#parts, tenant, 'allowed', () => {
+      const { metadata } = existing(caches.environments, tenant, name);
+      const users = caches.functions.in(tenant.name).filter((fn) => fn.spec.environment.name === name);
+      if (users.length === 0) return cluster.delete(kinds.environment, metadata);
+      const names = users.slice(0, 5).map((fn) => fn.metadata.name);
+      throw refusal(
+        'CONFLICT',
+        `Functions still use it: ${names.join(', ')}${users.length > 5 ? ' and more' : ''}.`,
+        'name',
+      );
+    });
+  }
+
+  #requireSupport(environment: Draft<Environment>, field: string): void {
+    const reason = this.#parts.workloads.unsupported(languageOf(environment) ?? 'container');
+    if (reason) throw refusal('UNSUPPORTED', reason, field);
+  }
+}
+
+function problemsOf({ image, poolSize, cpu, memory }: EnvironmentChanges): Problems {
+  const problems = new Problems();
+  problems.add('image', imageProblem(image));
+  problems.requireWithin('poolSize', poolSize, 0, 100);
+  if (cpu && !parseQuantity(cpu))
+    problems.add('cpu', `${quote(cpu)} is not an amount of CPU, such as 500m or 2.`);
+  if (memory && !((parseQuantity(memory) ?? 0) >= 2 ** 24)) {
+    problems.add('memory', `${quote(memory)} is not an amount of memory of 16Mi or more, such as 256Mi.`);
+  }
+  return problems;
+}

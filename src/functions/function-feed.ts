@@ -1,0 +1,92 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Caches } from '../cluster/caches.ts';
+import type { Executor } from '../executor/executor.ts';
+import type { Basics } from '../lib/basics.ts';
+import { EventLog, type Step } from '../lib/event-log.ts';
+import { KeyedQueue } from '../lib/keyed-queue.ts';
+import { isPublic } from '../router/route.ts';
+import type { RecordStore } from '../tenants/record-store.ts';
+import type { FunctionReader, FunctionView } from './function-reader.ts';
+import { expiryOf } from './housekeeping.ts';
+
+export interface FunctionChange {
+  readonly kind: 'CREATED' | 'UPDATED' | 'STATUS_CHANGED' | 'INSTANCES_CHANGED' | 'DELETED';
+  readonly view: FunctionView;
+  readonly at: number;
+}
+
+export type FunctionStep = Step<FunctionView, FunctionChange>;
+
+export interface FeedParts {
+  readonly caches: Caches;
+  readonly records: RecordStore;
+  readonly executor: Executor;
+  readonly reader: FunctionReader;
+}
+
+const eventsKept = 20_000;
+
+/** The log of changes to served functions. It finds them by comparing each with how it last looked. */
+export class FunctionFeed {
+  readonly #basics: Basics;
+  readonly #parts: FeedParts;
+  readonly #log = new EventLog<FunctionChange>(eventsKept);
+  /** By namespace, then UID: what the log's changes so far add up to. */
+  readonly #published = new Map<string, Map<string, FunctionView>>();
+
+  constructor(basics: Basics, parts: FeedParts) {
+    this.#basics = basics;
+    this.#parts = parts;
+    const queue = new KeyedQueue(basics, {
+      name: 'function events',
+      concurrency: 16,
+      work: async (name) => void this.#publish(name),
+    });
+    for (const cache of [parts.caches.functions, parts.caches.httpTriggers]) {
+      cache.onChange(({ object }) => queue.add(object.metadata.namespace ?? ''));
+    }
+    parts.executor.onChange((namespace) => queue.add(namespace));
+    parts.records.onChange(({ kind, record }) => kind === 'PHASE_CHANGED' && queue.add(record.name));
+  }
+
+  follow(
+    after: string | undefined,
+    wanted: (view: FunctionView) => boolean,
+    signal: AbortSignal,
+  ): AsyncGenerator<FunctionStep> {
+    const snapshot = (): FunctionView[] =>
+      [...this.#published.values()].flatMap((views) => [...views.values()].filter(wanted));
+    return this.#log.follow({ after, snapshot, wants: (change) => wanted(change.view) }, signal);
+  }
+
+  #publish(namespace: string): void {
+    const { records, reader, caches } = this.#parts;
+    const record = records.get(namespace);
+    const before = this.#published.get(namespace) ?? new Map<string, FunctionView>();
+    const views = record ? reader.list(caches.functions, record) : [];
+    const now = new Map(views.map((view) => [view.object.metadata.uid, reader.frozen(view)]));
+    if (now.size > 0) this.#published.set(namespace, now);
+    else this.#published.delete(namespace);
+
+    const at = this.#basics.clock.now();
+    for (const [uid, view] of before) if (!now.has(uid)) this.#log.append({ kind: 'DELETED', view, at });
+    for (const [uid, view] of now)
+      for (const kind of differences(before.get(uid), view)) this.#log.append({ kind, view, at });
+  }
+}
+
+const aspects = {
+  UPDATED: ({ object, state }) => [
+    object.spec,
+    expiryOf(object),
+    state?.trigger && [state.trigger.spec, isPublic(state.trigger)],
+  ],
+  STATUS_CHANGED: ({ state }) => [state?.health.status, state?.health.message],
+  INSTANCES_CHANGED: ({ state }) => state?.instances.map(({ instance }) => instance.id),
+} satisfies Record<string, (view: FunctionView) => unknown>;
+
+function differences(before: FunctionView | undefined, now: FunctionView): Array<FunctionChange['kind']> {
+  if (!before) return ['CREATED'];
+  const kinds = Object.keys(aspects) as Array<keyof typeof aspects>;
+  return kinds.filter((kind) => !isDeepStrictEqual(aspects[kind](before), aspects[kind](now)));
+}
