@@ -88,12 +88,13 @@ export class Cache<T extends ClusterObject> {
 
   applyWrite(object: T): void {
     const { namespace = '', uid } = object.metadata;
-    if (!inScope(object, this.scope)) {
-      this.applyDeletion(object.metadata);
-    } else if (versionOf(object) > this.#knownUpTo(namespace)) {
+    if (versionOf(object) <= this.#knownUpTo(namespace)) return;
+    if (inScope(object, this.scope)) {
       for (const written of this.#writtenDuringList) written.add(uid);
       this.#deleted.delete(uid);
       this.#putIfNewer(object);
+    } else {
+      this.applyDeletion(object.metadata);
     }
   }
 
@@ -106,11 +107,16 @@ export class Cache<T extends ClusterObject> {
 
   /** Replaces everything with a fresh list, reporting what differs. Resolves to the list's version. */
   async reload(list: () => Promise<Listing<T>>): Promise<string> {
+    // This list supersedes those of single namespaces before it, but not one that overtakes it.
+    this.#listedAhead.clear();
     return this.#withListing(list, ({ items, resourceVersion }, written) => {
+      const version = Number(resourceVersion);
+      const covered = ({ metadata }: T): boolean =>
+        (this.#listedAhead.get(metadata.namespace ?? '') ?? 0) <= version;
       const listed = new Set(items.map((item) => item.metadata.uid));
       for (const uid of this.#deleted) if (!listed.has(uid) && !written.has(uid)) this.#deleted.delete(uid);
-      this.#replace(this.all(), items, Number(resourceVersion), written);
-      this.#advanceTo(Number(resourceVersion));
+      this.#replace(this.all().filter(covered), items.filter(covered), version, written);
+      this.#advanceTo(version);
     });
   }
 
