@@ -16,7 +16,7 @@ export function deriveName(...parts: string[]): string {
   if (whole.length <= maxLabelLength && dnsLabel.test(whole)) return whole;
   const hash = sha256(whole).slice(0, 8);
   const stem = whole.replace(/[^a-z0-9]+/g, '-').slice(0, maxLabelLength - hash.length - 1);
-  return `${stem.replace(/^-|-$/g, '')}-${hash}`;
+  return `${stem}-${hash}`.replace(/-+/g, '-').replace(/^-/, '');
 }
 
 /** Why this cannot be the name of a namespace or a Fission object, if it cannot. */

@@ -78,16 +78,17 @@ const containersPerPod = 2;
 export function limitRange(namespace: string, limits: Readonly<StringMap>): Draft<LimitRange> {
   const amount = (resource: string): number => parseQuantity(limits[resource] ?? '') ?? 0;
   const containers = Math.max(1, amount('pods')) * containersPerPod;
-  const share = (resource: string, unit: number): number =>
-    Math.max(1, Math.floor(amount(resource) / containers / unit));
-  const cpu = share('limits.cpu', 0.001);
-  const memory = share('limits.memory', 2 ** 20);
+  const share = (total: number): number => Math.max(1, Math.floor(total / containers));
+  const millicores = (resource: string): number => share(Math.round(amount(resource) * 1000));
+  const mebibytes = (resource: string): number => share(amount(resource) / 2 ** 20);
+  const cpu = millicores('limits.cpu');
+  const memory = mebibytes('limits.memory');
   const defaults = {
     type: 'Container',
     default: { cpu: `${cpu}m`, memory: `${memory}Mi` },
     defaultRequest: {
-      cpu: `${Math.min(cpu, share('requests.cpu', 0.001))}m`,
-      memory: `${Math.min(memory, share('requests.memory', 2 ** 20))}Mi`,
+      cpu: `${Math.min(cpu, millicores('requests.cpu'))}m`,
+      memory: `${Math.min(memory, mebibytes('requests.memory'))}Mi`,
     },
   };
   return { metadata: meta(namespace, limitsName), spec: { limits: [defaults] } };
