@@ -32,11 +32,15 @@ export class RecordStore {
   readonly #counts = new Map<Phase | Source, number>();
   readonly #log = new EventLog<RecordChange>(eventsKept);
   readonly #listeners: Listeners<[RecordChange]>;
+  /** Told of forgotten records too, which changes the counts although it is no event. */
+  readonly #countWatchers: Listeners<[RecordChange]>;
   readonly #waiters = new Map<string, Set<() => void>>();
 
   constructor(basics: Basics) {
     this.#basics = basics;
-    this.#listeners = new Listeners((err) => basics.log.error({ err }, 'a record listener failed'));
+    const report = (err: unknown): void => basics.log.error({ err }, 'a record listener failed');
+    this.#listeners = new Listeners(report);
+    this.#countWatchers = new Listeners(report);
     basics.signal.addEventListener('abort', () => {
       for (const name of this.#waiters.keys()) this.#wakeWaiters(name);
     });
@@ -62,7 +66,7 @@ export class RecordStore {
 
   /** Everything that is waiting on these records just now: listeners, waiters and caught-up streams. */
   get audience(): number {
-    return this.#listeners.size + this.#waiters.size + this.#log.waiting;
+    return this.#listeners.size + this.#countWatchers.size + this.#waiters.size + this.#log.waiting;
   }
 
   follow(follower: Follower<NamespaceRecord, RecordChange>, signal: AbortSignal): AsyncGenerator<RecordStep> {
@@ -93,7 +97,7 @@ export class RecordStore {
     });
   }
 
-  /** Resolves at the next change that passes the test, or when the signal aborts. */
+  /** Resolves when a record that passes the test changes or is forgotten, or when the signal aborts. */
   nextChange(test: (change: RecordChange) => boolean, signal: AbortSignal): Promise<void> {
     return new Promise((resolve) => {
       const finish = (): void => {
@@ -101,7 +105,7 @@ export class RecordStore {
         signal.removeEventListener('abort', finish);
         resolve();
       };
-      const stopListening = this.onChange((change) => test(change) && finish());
+      const stopListening = this.#countWatchers.add((change) => test(change) && finish());
       signal.addEventListener('abort', finish);
     });
   }
@@ -113,12 +117,16 @@ export class RecordStore {
     this.#records.set(record.name, record);
     this.#log.append(change);
     this.#listeners.emit(change);
+    this.#countWatchers.emit(change);
     this.#wakeWaiters(record.name);
   }
 
   forget(name: string): void {
-    count(this.#counts, this.get(name), -1);
+    const record = this.get(name);
+    if (!record) return;
+    count(this.#counts, record, -1);
     this.#records.delete(name);
+    this.#countWatchers.emit({ kind: 'UPDATED', record });
   }
 
   #wakeWaiters(name: string): void {
