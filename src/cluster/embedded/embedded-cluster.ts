@@ -122,7 +122,7 @@ export class EmbeddedCluster implements Cluster {
     if (next.metadata.resourceVersion !== resourceVersion) {
       throw new ClusterError('Conflict', `${kind.resource} ${quote(name)} was changed by someone else`);
     }
-    const object = asJson({
+    const object = asStored({
       ...next,
       metadata: { ...next.metadata, name, namespace, uid, creationTimestamp },
     });
@@ -138,7 +138,7 @@ export class EmbeddedCluster implements Cluster {
     const problem = isDnsSubdomain(name) ? labelsProblem(labels) : 'The name is not a DNS subdomain.';
     if (problem) throw new ClusterError('Invalid', `${kind.kind} ${quote(name)} is invalid: ${problem}`);
     const [saved] = this.#commit([
-      { resource: kind.resource, object: asJson(object) as T, previous, deleted: false },
+      { resource: kind.resource, object: asStored(object) as T, previous, deleted: false },
     ]);
     return saved?.object as T;
   }
@@ -155,7 +155,11 @@ export class EmbeddedCluster implements Cluster {
   }
 }
 
-/** A copy exactly as it will read back from disk. */
-function asJson<T>(value: T): T {
-  return JSON.parse(JSON.stringify(value)) as T;
+/** A copy exactly as it will read back from disk. As on an API server, no labels and empty ones are the same. */
+function asStored<T extends { metadata: DraftMeta }>(object: T): T {
+  const copy = JSON.parse(JSON.stringify(object)) as T;
+  for (const field of ['labels', 'annotations'] as const) {
+    if (Object.keys(copy.metadata[field] ?? {}).length === 0) delete copy.metadata[field];
+  }
+  return copy;
 }
