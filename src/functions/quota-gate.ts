@@ -1,7 +1,8 @@
 import type { CachedCluster } from '../cluster/cached-cluster.ts';
 import type { Caches } from '../cluster/caches.ts';
-import { failedWith } from '../cluster/cluster.ts';
-import type { Kind } from '../cluster/kinds.ts';
+import { failedWith, ignoring } from '../cluster/cluster.ts';
+import { type Kind, kinds } from '../cluster/kinds.ts';
+import { isOurs } from '../cluster/markers.ts';
 import type { ClusterObject, Draft } from '../cluster/objects.ts';
 import { parseQuantity } from '../cluster/quantity.ts';
 import { backoffDelay } from '../lib/backoff.ts';
@@ -40,18 +41,40 @@ export function requireRoom(caches: Caches, namespace: string, wanted: readonly 
  * to apply, and room that was freed takes a moment to count. Our own count says whether to keep trying.
  */
 export async function createWithinQuota<T extends ClusterObject>(
-  { clock, cluster, caches }: QuotaParts,
+  parts: QuotaParts,
   kind: Kind<T>,
   draft: Draft<NoInfer<T>>,
 ): Promise<T> {
+  const { clock, cluster, caches } = parts;
+  const { namespace = '' } = draft.metadata;
   const giveUpAt = clock.now() + patienceMs;
   for (let failures = 1; ; failures++) {
-    requireRoom(caches, draft.metadata.namespace ?? '', [kind]);
+    requireRoom(caches, namespace, [kind]);
     try {
       return await cluster.create(kind, draft);
     } catch (error) {
       if (!failedWith(error, 'QuotaExceeded', 'QuotaPending') || clock.now() > giveUpAt) throw error;
+      if (error.reason === 'QuotaPending') await fillInCount(parts, namespace, kind);
     }
     await sleep(clock, backoffDelay({ firstMs: 20, maxMs: 500 }, failures));
+  }
+}
+
+/**
+ * The quota controller looks for new CRDs every 30 s. A quota made before it has found ours gets no count
+ * for them, and refuses every create until the controller's next full pass, five minutes later.
+ */
+async function fillInCount({ cluster, caches }: QuotaParts, namespace: string, kind: Kind): Promise<void> {
+  const resource = `count/${kind.resource}`;
+  const count = quotaUsage(caches, namespace).find((entry) => entry.resource === resource)?.used;
+  for (const { metadata, status } of caches.quotas.in(namespace).filter(isOurs)) {
+    if (status?.hard?.[resource] === undefined || status.used?.[resource] !== undefined) continue;
+    const patch = {
+      metadata: { resourceVersion: metadata.resourceVersion },
+      status: { used: { [resource]: count } },
+    };
+    await cluster
+      .patch(kinds.resourceQuota, metadata, patch, { subresource: 'status' })
+      .catch(ignoring('Conflict', 'NotFound', 'Forbidden'));
   }
 }
