@@ -53,14 +53,19 @@ export class TenantService {
   /** Creates or labels the namespace. With `wait`, resolves once the tenant is ACTIVE or FAILED. */
   async onboard(input: OnboardingInput, wait: boolean): Promise<NamespaceRecord> {
     checkOnboarding(input, this.#parts.ownNamespace);
-    const namespace = await this.#change(input.name, (found) => {
-      if (found?.metadata.deletionTimestamp) {
-        const message = `${quote(input.name)} is still being deleted. Onboard it again once it is gone.`;
-        throw refusal('CONFLICT', message, 'name');
-      }
-      return found ? this.#label(found, input) : this.#create(input, {});
+    const namespace = await this.#change(input.name, async (found) => {
+      if (!found) return this.#create(input, {});
+      return found.metadata.deletionTimestamp ? found : this.#label(found, input);
     });
-    return this.#recordOf(namespace, (record) => isLive(record) && (!wait || isSettled(record)));
+    // Checked on the result, since the cache may not have heard of the deletion yet.
+    if (namespace.metadata.deletionTimestamp) {
+      const message = `${quote(input.name)} is still being deleted. Onboard it again once it is gone.`;
+      throw refusal('CONFLICT', message, 'name');
+    }
+    // Not the phase alone: a static tenant that was missing stays FAILED, with no error, while it registers.
+    const hasResult = ({ phase, lastError }: NamespaceRecord): boolean =>
+      phase === 'ACTIVE' || (phase === 'FAILED' && lastError !== undefined);
+    return this.#recordOf(namespace, (record) => isLive(record) && (!wait || hasResult(record)));
   }
 
   /** A login's tenant, onboarded on first use. Undefined if that namespace is somebody else's. */
