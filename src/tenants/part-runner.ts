@@ -89,7 +89,14 @@ export class PartRunner {
   }
 
   async #reconcile(name: string): Promise<Outcome> {
-    if (this.#strays.has(name)) await this.#settleStrays(name);
+    const strayError = this.#strays.has(name) ? await this.#settleStrays(name) : undefined;
+    const outcome = await this.#followRecord(name);
+    // Thrown last, so that a predecessor that cannot be removed does not hold up the present tenant.
+    if (strayError !== undefined && !outcome) throw new Error(strayError);
+    return outcome;
+  }
+
+  async #followRecord(name: string): Promise<Outcome> {
     const outdated = this.#outdated.delete(name);
     const record = this.#host.record(name);
     const part = record && partOf(record, this.subscriber.name);
@@ -153,7 +160,7 @@ export class PartRunner {
   }
 
   /** A late `add` may have left a removed tenant behind, and a late `remove` may have hit a live one. */
-  async #settleStrays(name: string): Promise<void> {
+  async #settleStrays(name: string): Promise<string | undefined> {
     const record = this.#host.record(name);
     // A removal that is still to come for the same namespace covers it too.
     const covered =
@@ -164,10 +171,11 @@ export class PartRunner {
       const { error } = uid === covered ? {} : await this.#call('remove', stray);
       if (error === undefined) continue;
       strays.set(uid, stray);
-      throw new Error(error);
+      return error;
     }
     this.#strays.delete(name);
     this.#outdated.add(name);
+    return undefined;
   }
 
   #finish(

@@ -3,7 +3,7 @@ import { kinds } from '../../src/cluster/kinds.ts';
 import { packageVersion } from '../../src/lib/package-root.ts';
 import * as operations from '../generated/operations.ts';
 import { answering, brief, call } from '../support/api.ts';
-import { backend, onKubernetes, uniqueName } from '../support/backend.ts';
+import { backend, uniqueName } from '../support/backend.ts';
 import { sharedServer } from '../support/server.ts';
 import {
   deployHello,
@@ -59,7 +59,7 @@ describe('a tenant', () => {
     const name = uniqueName('suspend');
     await server.admin.onboard(name);
     const { url } = await deployHello(server, name);
-    if (!onKubernetes) expect((await call(url)).status).toBe(200);
+    expect((await call(url)).status).toBe(200);
     const stream = await follow(server, name);
     await server.admin.onboard(name);
 
@@ -70,7 +70,7 @@ describe('a tenant', () => {
 
     const resumed = await server.admin.change(operations.ResumeTenantDocument, { name });
     expect(resumed.namespace).toMatchObject({ phase: 'ACTIVE', suspended: false });
-    if (!onKubernetes) expect(await call(url)).toEqual({ status: 200, body: 'hello' });
+    expect(await call(url)).toEqual({ status: 200, body: 'hello' });
     await expect.poll(() => stream.events.map(brief)).toEqual(['SNAPSHOT', 'SYNCED', 'UPDATED', 'UPDATED']);
   });
 });

@@ -2,7 +2,7 @@ import { describe, expect, test, vi } from 'vitest';
 import { kinds } from '../../src/cluster/kinds.ts';
 import { RetireTenantDocument, SuspendTenantDocument, TenantsDocument } from '../generated/operations.ts';
 import { call } from '../support/api.ts';
-import { onKubernetes, uniqueName } from '../support/backend.ts';
+import { uniqueName } from '../support/backend.ts';
 import { sharedServer } from '../support/server.ts';
 import {
   annotationsOf,
@@ -39,7 +39,7 @@ test('DETACH takes away the label, the route and what was provisioned, and keeps
 
   await admin.onboard(name);
   expect(await admin.fn(name, 'hello')).toMatchObject({ url });
-  if (!onKubernetes) expect(await call(url)).toEqual({ status: 200, body: 'hello' });
+  expect(await call(url)).toEqual({ status: 200, body: 'hello' });
 });
 
 // Kubernetes takes seconds to delete a namespace, so these wait together.
