@@ -1,3 +1,4 @@
+import { cpSync, readdirSync } from 'node:fs';
 import { build } from 'esbuild';
 
 /** Programs that run outside the server, each as one file that needs no node_modules. */
@@ -6,6 +7,11 @@ const programs: Record<string, string> = {
 };
 
 export async function bundlePrograms(): Promise<void> {
+  // Hosts in other languages, and the build scripts, are used as they are.
+  for (const language of readdirSync('src/runtimes')) {
+    const filter = (path: string): boolean => !/\.ts$|__pycache__/.test(path);
+    cpSync(`src/runtimes/${language}`, `dist/runtimes/${language}`, { recursive: true, filter });
+  }
   await build({
     entryPoints: programs,
     outdir: 'dist',

@@ -44,7 +44,12 @@ function embedded(basics: Basics, config: Config, dataDir: DataDirectory): Backe
     cluster,
     isKubernetes: false,
     workloads: (needs) =>
-      new ProcessWorkloads(basics, { ...needs, dataDir: dataDir.path, warmHosts: config.warmHosts }),
+      new ProcessWorkloads(basics, {
+        ...needs,
+        unzipLimits: config,
+        dataDir: dataDir.path,
+        warmHosts: config.warmHosts,
+      }),
     close: () => cluster.close(),
   };
 }
@@ -77,7 +82,13 @@ function podSettingsOf(config: Config): PodSettings {
       requests: amounts(config.fetcherMinCpu, config.fetcherMinMem),
       limits: amounts(config.fetcherMaxCpu, config.fetcherMaxMem),
     },
-    languageImages: { nodejs: config.nodejsImage },
+    languageImages: {
+      nodejs: config.nodejsImage,
+      python: config.pythonImage,
+      ruby: config.rubyImage,
+      php: config.phpImage,
+      go: image,
+    },
     imagePullPolicy: config.imagePullPolicy,
     allowPrivileged: config.allowPrivilegedPods,
   };

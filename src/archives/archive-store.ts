@@ -9,7 +9,7 @@ export interface ArchiveKey {
 /** Where code lives that is too large for a Package's literal. */
 export interface ArchiveStore {
   /** The archive is stored whole and durably when this resolves, or not at all. */
-  put(key: ArchiveKey, content: Uint8Array): Promise<void>;
+  put(key: ArchiveKey, content: Readable, size: number): Promise<void>;
   open(key: ArchiveKey): Promise<Readable | undefined>;
   delete(key: ArchiveKey): Promise<void>;
   deleteAll(namespaceUid: string): Promise<void>;

@@ -1,5 +1,8 @@
-import { randomUUID } from 'node:crypto';
-import type { Readable } from 'node:stream';
+import { createHash, randomUUID } from 'node:crypto';
+import { createReadStream, createWriteStream } from 'node:fs';
+import { readFile, stat, writeFile } from 'node:fs/promises';
+import { Readable } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
 import type { Archive } from '../cluster/fission.ts';
 import type { Installation } from '../cluster/installation.ts';
 import { sha256 } from '../lib/json.ts';
@@ -27,16 +30,36 @@ export class Archives {
     if (content.length <= maxLiteralBytes)
       return { type: 'literal', literal: content.toString('base64'), checksum };
     const key = { namespaceUid, id: randomUUID() };
-    await this.#store.put(key, content);
+    await this.#store.put(key, Readable.from([content]), content.length);
     return { type: 'url', url: this.#urlOf(key), checksum };
   }
 
-  /** The content of a literal, or of an archive that we stored for this namespace. */
-  async read(namespaceUid: string, archive: Archive | undefined): Promise<Buffer | undefined> {
-    if (archive?.literal) return Buffer.from(archive.literal, 'base64');
+  /** Like `pack`, without holding a large file in memory. */
+  async packFile(namespaceUid: string, path: string): Promise<Archive> {
+    const { size } = await stat(path);
+    if (size <= maxLiteralBytes) return this.pack(namespaceUid, await readFile(path));
+    const key = { namespaceUid, id: randomUUID() };
+    const sum = await sha256OfFile(path);
+    await this.#store.put(key, createReadStream(path), size);
+    return { type: 'url', url: this.#urlOf(key), checksum: { type: 'sha256', sum } };
+  }
+
+  /** A literal, or an archive that we stored for this namespace. */
+  async open(namespaceUid: string, archive: Archive | undefined): Promise<Readable | undefined> {
+    if (archive?.literal) return Readable.from([Buffer.from(archive.literal, 'base64')]);
     const key = this.#ownKey(namespaceUid, archive);
-    const stream = key && (await this.#store.open(key));
-    return stream && Buffer.concat(await stream.toArray());
+    return key && this.#store.open(key);
+  }
+
+  /** Writes the archive to a file. Rejects, in words for its owner, if it is missing or damaged. */
+  async saveTo(namespaceUid: string, archive: Archive | undefined, path: string): Promise<void> {
+    if (archive?.literal) return writeFile(path, Buffer.from(archive.literal, 'base64'));
+    const content = await this.open(namespaceUid, archive);
+    if (!content) throw new Error('The code is missing from the archive store. Deploy it again.');
+    await pipeline(content, createWriteStream(path));
+    if (archive?.checksum?.sum && archive.checksum.sum !== (await sha256OfFile(path))) {
+      throw new Error('The stored code does not match its checksum. Deploy it again.');
+    }
   }
 
   /** Opens the archive that a signed URL names, for whoever holds that URL. */
@@ -78,4 +101,10 @@ export class Archives {
     const key = this.#keyOf(archive?.url ?? '');
     return key?.namespaceUid === namespaceUid ? key : undefined;
   }
+}
+
+async function sha256OfFile(path: string): Promise<string> {
+  const hash = createHash('sha256');
+  for await (const chunk of createReadStream(path) as AsyncIterable<Buffer>) hash.update(chunk);
+  return hash.digest('hex');
 }

@@ -15,7 +15,7 @@ export class DiskArchiveStore implements ArchiveStore {
     this.#installation = installation;
   }
 
-  put(key: ArchiveKey, content: Uint8Array): Promise<void> {
+  put(key: ArchiveKey, content: Readable): Promise<void> {
     return writeDurably(this.#pathOf(key), content);
   }
 

@@ -87,13 +87,13 @@ async function extract(zip: ZipFile, entry: Entry, root: string, links: Map<stri
   }
   const target =
     entry.uncompressedSize <= maxLinkBytes ? Buffer.concat(await content.toArray()).toString() : '';
-  if (!staysInside(entry.fileName, target))
+  if (!linkStaysInside(entry.fileName, target))
     throw new Error(`the link ${quote(entry.fileName)} leads outside it`);
   links.set(entry.fileName, target);
 }
 
 /** A target may climb only at its start: after any other segment, which might be a link, `..` could be anywhere. */
-function staysInside(name: string, target: string): boolean {
+export function linkStaysInside(name: string, target: string): boolean {
   const meaningful = (path: string): string[] =>
     path.split('/').filter((part) => part !== '' && part !== '.');
   const segments = meaningful(target);

@@ -12,6 +12,12 @@ export interface Environment extends ClusterObject {
   spec: {
     version: number;
     runtime: { image: string; container?: Partial<V1Container> | null; podspec?: V1PodSpec | null };
+    builder?: {
+      image?: string;
+      command?: string;
+      container?: Partial<V1Container> | null;
+      podspec?: V1PodSpec | null;
+    } | null;
     poolsize?: number;
     resources?: V1ResourceRequirements;
     terminationGracePeriod?: number;
@@ -30,7 +36,7 @@ export interface Archive {
 }
 
 export interface Package extends ClusterObject {
-  spec: { environment: Reference; source?: Archive; deployment?: Archive };
+  spec: { environment: Reference; source?: Archive; deployment?: Archive; buildcmd?: string };
   status?: { buildstatus?: string; buildlog?: string; lastUpdateTimestamp?: string | null };
 }
 

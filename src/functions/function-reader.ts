@@ -102,7 +102,12 @@ export class FunctionReader {
     const cached = this.get(caches.packages, tenant, object.spec.package.packageref?.name ?? '')?.object;
     const pkg = cached && (await cluster.get(kinds.package, cached.metadata));
     if (!pkg || pkg.metadata.uid !== cached?.metadata.uid) return undefined;
-    const content = await archives.read(tenant.uid, pkg.spec.deployment);
-    return content && !looksLikeZip(content) && isUtf8(content) ? content.toString() : undefined;
+    const chunks: Buffer[] = [];
+    for await (const chunk of (await archives.open(tenant.uid, pkg.spec.deployment)) ?? []) {
+      if (chunks.length === 0 && looksLikeZip(chunk)) return undefined;
+      chunks.push(chunk);
+    }
+    const content = Buffer.concat(chunks);
+    return content.length > 0 && isUtf8(content) ? content.toString() : undefined;
   }
 }

@@ -165,6 +165,42 @@ export const sections = {
       help: "Let triggers written with kubectl take paths outside their tenant's prefix.",
     },
   },
+  Archives: {
+    maxArchiveBytes: {
+      type: types.wholeNumber(1, 256 * 2 ** 20),
+      default: '52428800',
+      help: 'The largest zip that can be deployed.',
+    },
+    maxUnpackedBytes: {
+      type: types.wholeNumber(1, 2 ** 34),
+      default: '262144000',
+      help: "The most that a zip, or a build's result, may hold unpacked.",
+    },
+    maxEntries: {
+      type: types.wholeNumber(1, 1_000_000),
+      default: '50000',
+      help: "The most files in a zip or a build's result.",
+    },
+  },
+  Builds: {
+    buildTimeoutSeconds: { type: types.seconds, default: '600', help: 'How long one build may take.' },
+    buildsAtOnce: {
+      type: types.wholeNumber(1, 1000),
+      default: '4',
+      help: 'Builds that may run at once, for all tenants together.',
+    },
+    buildsPerTenant: {
+      type: types.wholeNumber(1, 1000),
+      default: '1',
+      help: 'Builds that may run at once for one tenant.',
+    },
+    buildCpu: {
+      type: types.limitOf('limits.cpu'),
+      default: '2',
+      help: "A build's CPU limit, on Kubernetes.",
+    },
+    buildMemory: { type: types.limitOf('limits.memory'), default: '1Gi', help: "A build's memory limit." },
+  },
   Kubernetes: {
     kubeconfig: {
       type: types.text,
@@ -199,6 +235,22 @@ export const sections = {
       type: types.text,
       default: 'node:24-slim',
       help: 'The image that Node.js functions run on.',
+    },
+    pythonImage: {
+      type: types.text,
+      default: 'python:3.13-slim',
+      help: 'The image that Python functions run on.',
+    },
+    rubyImage: { type: types.text, default: 'ruby:3.4-slim', help: 'The image that Ruby functions run on.' },
+    phpImage: { type: types.text, default: 'php:8.3-cli', help: 'The image that PHP functions run on.' },
+    nodejsBuildImage: { type: types.text, default: 'node:24', help: 'The image that runs `npm`.' },
+    pythonBuildImage: { type: types.text, default: 'python:3.13', help: 'The image that runs `pip`.' },
+    rubyBuildImage: { type: types.text, default: 'ruby:3.4', help: 'The image that runs `bundle`.' },
+    phpBuildImage: { type: types.text, default: 'composer:2', help: 'The image that runs `composer`.' },
+    goBuildImage: {
+      type: types.text,
+      default: 'golang:1.26',
+      help: "The image that runs `go build`. The result runs on Tenantry's own image.",
     },
     imagePullPolicy: {
       type: z.enum(['IfNotPresent', 'Always', 'Never'], 'expected IfNotPresent, Always or Never'),

@@ -1,4 +1,4 @@
-import type { Environment, FissionFunction, Package } from '../cluster/fission.ts';
+import type { Archive, Environment, FissionFunction, Package } from '../cluster/fission.ts';
 import type { Cancel } from '../lib/clock.ts';
 import type { Language } from './languages.ts';
 
@@ -44,6 +44,16 @@ export interface Plan {
   readonly services: readonly Service[];
 }
 
+/** One run of a source package through its environment's build. */
+export interface Build {
+  readonly namespace: NamespaceId;
+  readonly environment: Environment;
+  /** Without its literals. */
+  readonly pkg: Package;
+  /** Takes the build's output as it comes. */
+  log(text: string): void;
+}
+
 /** Why something cannot run, in words for the person who defined it. */
 export class WorkloadError extends Error {
   /** `load`: the code itself. `start`: its image, its quota. `unsupported`: not on this backend. */
@@ -67,6 +77,11 @@ export interface Workloads {
   serviceProblem(deployable: Deployable): WorkloadError | undefined;
   /** Takes a warm instance and loads the function into it. On failure or abort, that instance is stopped. */
   claim(deployable: Deployable, signal: AbortSignal): Promise<Instance>;
+  /**
+   * Builds a package's source, isolated as a function is, and resolves to the stored result. A failure's
+   * message is for the code's author. On abort the build is stopped, and nothing of it is left either way.
+   */
+  build?(build: Build, signal: AbortSignal): Promise<Archive>;
   instances(namespace: string): Instance[];
   /** Lets go of an instance that has no calls and will get none. */
   release(instance: Instance): void;

@@ -1,11 +1,9 @@
-import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Archives } from '../../archives/archives.ts';
-import { defaultUnzipLimits, installArchive } from '../../archives/unzip.ts';
+import { installArchive, type UnzipLimits } from '../../archives/unzip.ts';
 import type { Cluster } from '../../cluster/cluster.ts';
 import { kinds } from '../../cluster/kinds.ts';
 import { messageOf } from '../../lib/errors.ts';
-import { sha256 } from '../../lib/json.ts';
 import { loadRequestFor, postJson } from '../runtime-protocol.ts';
 import { type Deployable, WorkloadError } from '../workloads.ts';
 import type { HostProcess } from './host-process.ts';
@@ -13,6 +11,7 @@ import type { HostProcess } from './host-process.ts';
 export interface CodeSource {
   readonly cluster: Pick<Cluster, 'get'>;
   readonly archives: Archives;
+  readonly unzipLimits: UnzipLimits;
 }
 
 /** Puts a function's code into the host's folder and has the host load it. */
@@ -38,27 +37,13 @@ export async function loadFunction(
 }
 
 async function placeCode(source: CodeSource, deployable: Deployable, destination: string): Promise<void> {
+  const { namespace, pkg, environment } = deployable;
+  const archive = pkg && (await source.cluster.get(kinds.package, pkg.metadata))?.spec.deployment;
   const file = `${destination}.download`;
-  await writeFile(file, await readCode(source, deployable));
-  const keepZipped = deployable.environment?.spec.keeparchive === true;
-  await installArchive(file, destination, keepZipped, defaultUnzipLimits).catch((error: unknown) => {
+  try {
+    await source.archives.saveTo(namespace.uid, archive, file);
+    await installArchive(file, destination, environment?.spec.keeparchive === true, source.unzipLimits);
+  } catch (error) {
     throw new WorkloadError('load', messageOf(error));
-  });
-}
-
-async function readCode({ cluster, archives }: CodeSource, { namespace, pkg }: Deployable): Promise<Buffer> {
-  const archive = pkg && (await cluster.get(kinds.package, pkg.metadata))?.spec.deployment;
-  const code = await archives.read(namespace.uid, archive);
-  if (!code)
-    throw new WorkloadError(
-      'load',
-      "The function's code is missing from the archive store. Deploy it again.",
-    );
-  if (archive?.checksum?.sum && archive.checksum.sum !== sha256(code)) {
-    throw new WorkloadError(
-      'load',
-      "The function's stored code does not match its checksum. Deploy it again.",
-    );
   }
-  return code;
 }
