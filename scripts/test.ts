@@ -2,7 +2,9 @@
 // Arguments go to vitest.
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { constants } from 'node:os';
+import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { constants, homedir, tmpdir } from 'node:os';
+import { delimiter, dirname, join } from 'node:path';
 
 const harness = 'test/support/cluster';
 const vitest = 'node_modules/vitest/vitest.mjs';
@@ -60,7 +62,15 @@ async function kubernetesSuitePasses(): Promise<boolean> {
   return maySkip;
 }
 
+// `.ci/run` installs programs here. They come last, so that the machine's own interpreters are the ones tested.
+const tools = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'tenantry/tools/bin');
+process.env.PATH += `${delimiter}${tools}`;
+const skipLog = join(mkdtempSync(join(tmpdir(), 'tenantry-skips-')), 'log');
+process.env.TENANTRY_TEST_SKIP_LOG = skipLog;
+
 const embeddedPassed = await passes(process.execPath, vitestArguments('embedded'));
 const kubernetesPassed = await kubernetesSuitePasses();
+if (existsSync(skipLog)) process.stderr.write(readFileSync(skipLog));
+rmSync(dirname(skipLog), { recursive: true });
 if (!embeddedPassed) console.error('The embedded suite failed: see above.');
 process.exitCode = embeddedPassed && kubernetesPassed ? 0 : 1;
