@@ -1,6 +1,7 @@
 import type { Services } from './api/services.ts';
 import { Archives } from './archives/archives.ts';
 import { DiskArchiveStore } from './archives/disk-archive-store.ts';
+import { Spool } from './archives/spool.ts';
 import type { Backend } from './backend.ts';
 import { CachedCluster } from './cluster/cached-cluster.ts';
 import { declareCaches } from './cluster/caches.ts';
@@ -79,6 +80,7 @@ export function assembleControlPlane(basics: Basics, needs: ControlPlaneNeeds): 
     cluster,
     caches,
     archives,
+    spool: new Spool(dataDir.spoolPath),
     workloads,
     manager,
     records,

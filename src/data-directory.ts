@@ -35,6 +35,10 @@ export class DataDirectory {
     return join(this.path, 'archives');
   }
 
+  get spoolPath(): string {
+    return join(this.path, 'spool');
+  }
+
   get adminTokenPath(): string {
     return join(this.path, 'admin-token');
   }

@@ -1,4 +1,5 @@
 import type { Archives } from '../archives/archives.ts';
+import type { Spool } from '../archives/spool.ts';
 import type { Caches } from '../cluster/caches.ts';
 import type { WatchHealth } from '../cluster/list-watch.ts';
 import type { EnvironmentService } from '../functions/environment-service.ts';
@@ -22,6 +23,7 @@ export interface Services extends ProxyParts {
   readonly functionFeed: FunctionFeed;
   readonly reader: FunctionReader;
   readonly archives: Archives;
+  readonly spool: Spool;
 }
 
 /** What can be told of the server at any time. */

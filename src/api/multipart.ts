@@ -1,0 +1,65 @@
+import { rm } from 'node:fs/promises';
+import type { IncomingMessage } from 'node:http';
+import { finished } from 'node:stream';
+import busboy, { type Busboy } from 'busboy';
+import { receiveFile } from '../archives/spool.ts';
+import { messageOf } from '../lib/errors.ts';
+import { quote, Refusal, refusal } from '../lib/refusal.ts';
+
+const limits = { files: 1, fields: 64, fieldSize: 256 * 1024 };
+
+/**
+ * Streams a form's one file to `path`, and resolves to the form's text fields. If it rejects, there is no
+ * file, and the rest of the request is read and dropped so that the client can hear the answer.
+ */
+export async function receiveMultipartFile(
+  request: IncomingMessage,
+  field: string,
+  path: string,
+  maxBytes: number,
+): Promise<Record<string, string>> {
+  const form = parserOf(request, field);
+  const fields = new Map<string, string>();
+  let writing: Promise<void> | undefined;
+  try {
+    await new Promise<void>((resolve, reject) => {
+      const invalid = (message: string): void => reject(refusal('INVALID', message, field));
+      form.on('file', (name, content) => {
+        // The form reports the same error, and may do so before anything reads this file.
+        content.on('error', () => {});
+        if (name !== field) return invalid(`The file belongs in the field "${field}", not ${quote(name)}.`);
+        writing = receiveFile(content, path, maxBytes);
+        writing.catch(reject);
+      });
+      form.on('field', (name, value, { valueTruncated }) => {
+        if (!valueTruncated) return void fields.set(name ?? '', value);
+        reject(refusal('TOO_LARGE', `The field ${quote(name ?? '')} is too long.`, name));
+      });
+      form.on('filesLimit', () => invalid('Send one file only.'));
+      form.on('fieldsLimit', () => invalid(`The form has more than ${limits.fields} fields.`));
+      form.on('error', (error) => invalid(`The form cannot be read: ${messageOf(error)}.`));
+      form.on('finish', resolve);
+      finished(request, (error) => error && invalid('The upload was cut off.'));
+      request.pipe(form);
+    });
+    if (!writing) throw refusal('INVALID', `The form has no file in the field "${field}".`, field);
+    await writing;
+    return Object.fromEntries(fields);
+  } catch (error) {
+    request.unpipe(form).resume();
+    form.destroy(error instanceof Refusal ? error : new Error(messageOf(error)));
+    await writing?.catch(() => {});
+    await rm(path, { force: true });
+    throw error;
+  }
+}
+
+function parserOf({ headers }: IncomingMessage, field: string): Busboy {
+  const expected = refusal('INVALID', `Send multipart/form-data, with the file in the field "${field}".`);
+  if (!/^multipart\/form-data\b/i.test(headers['content-type'] ?? '')) throw expected;
+  try {
+    return busboy({ headers, limits, defParamCharset: 'utf8' });
+  } catch {
+    throw expected;
+  }
+}
