@@ -116,6 +116,7 @@ export function assembleControlPlane(basics: Basics, needs: ControlPlaneNeeds): 
   return {
     services: {
       ...shared,
+      storageLimits: config,
       executor,
       router,
       tenants,

@@ -1,8 +1,8 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import { pipeline } from 'node:stream/promises';
 import type { Basics } from '../lib/basics.ts';
 import { type HttpHandlers, pathOf, sendJson } from '../lib/http-listener.ts';
 import { proxyByRoute } from '../router/proxy.ts';
+import { serveSignedArchives } from './archive-transfer.ts';
 import { AuthError, type Authenticator, tokenOf } from './auth/authenticator.ts';
 import { maySee } from './auth/caller.ts';
 import { createGraphql } from './graphql/over-http.ts';
@@ -18,7 +18,7 @@ export interface ApiParts {
 
 type Handler = (request: IncomingMessage, response: ServerResponse) => void | Promise<void>;
 
-/** The API port: GraphQL, private calls below `/fn/`, signed archive downloads and health checks. */
+/** The API port: GraphQL, private calls below `/fn/`, signed archive transfers and health checks. */
 export function apiPort({ clock, log }: Basics, parts: ApiParts): HttpHandlers {
   const { services, authenticator } = parts;
   const { readiness } = parts.system;
@@ -44,18 +44,10 @@ export function apiPort({ clock, log }: Basics, parts: ApiParts): HttpHandlers {
     );
   };
 
-  const archive: Handler = async (request, response) => {
-    if (!readiness.started) return sendJson(response, 503, { error: 'The server is not ready.' });
-    const content =
-      request.method === 'GET' ? await services.archives.openSigned(request.url ?? '') : undefined;
-    if (!content) return sendJson(response, 404, { error: 'There is no such archive.' });
-    response.writeHead(200, {
-      'content-type': 'application/octet-stream',
-      'x-content-type-options': 'nosniff',
-    });
-    // The only failure that the peer does not see for itself is its own leaving.
-    await pipeline(content, response).catch(() => {});
-  };
+  const archive: Handler = (request, response) =>
+    readiness.started
+      ? serveSignedArchives(services, request, response)
+      : sendJson(response, 503, { error: 'The server is not ready.' });
 
   const exact = new Map<string, Handler>([
     ['/graphql', graphql],

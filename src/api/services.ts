@@ -24,6 +24,7 @@ export interface Services extends ProxyParts {
   readonly reader: FunctionReader;
   readonly archives: Archives;
   readonly spool: Spool;
+  readonly storageLimits: { readonly maxArchiveBytes: number; readonly maxUnpackedBytes: number };
 }
 
 /** What can be told of the server at any time. */

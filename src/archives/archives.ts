@@ -6,23 +6,26 @@ import { pipeline } from 'node:stream/promises';
 import type { Archive } from '../cluster/fission.ts';
 import type { Installation } from '../cluster/installation.ts';
 import { sha256 } from '../lib/json.ts';
-import { sameSecret } from '../lib/secrets.ts';
 import type { ArchiveKey, ArchiveStore } from './archive-store.ts';
+import { ArchiveUrls } from './archive-urls.ts';
 
 /** Fission's webhook rejects larger literals. */
 const maxLiteralBytes = 256 * 1024 - 1;
-const archivePath = /\/archives\/([0-9a-f-]{36})\/([0-9a-f-]{36})\?signature=([\w-]+)$/;
+
+export interface SignedUpload {
+  readonly expiresAt: number;
+  /** Stores the file, in place of any that came by the same URL, and resolves to its id. */
+  store(path: string): Promise<string>;
+}
 
 /** Turns code into a Package's archive and back: a literal if it is small, else a signed URL of ours. */
 export class Archives {
   readonly #store: ArchiveStore;
-  readonly #installation: Installation;
-  readonly #gatewayUrl: () => string;
+  readonly #urls: ArchiveUrls;
 
   constructor(store: ArchiveStore, installation: Installation, gatewayUrl: () => string) {
     this.#store = store;
-    this.#installation = installation;
-    this.#gatewayUrl = gatewayUrl;
+    this.#urls = new ArchiveUrls(installation, gatewayUrl);
   }
 
   async pack(namespaceUid: string, content: Buffer): Promise<Archive> {
@@ -31,7 +34,7 @@ export class Archives {
       return { type: 'literal', literal: content.toString('base64'), checksum };
     const key = { namespaceUid, id: randomUUID() };
     await this.#store.put(key, Readable.from([content]), content.length);
-    return { type: 'url', url: this.#urlOf(key), checksum };
+    return { type: 'url', url: this.#urls.download(key), checksum };
   }
 
   /** Like `pack`, without holding a large file in memory. */
@@ -40,8 +43,8 @@ export class Archives {
     if (size <= maxLiteralBytes) return this.pack(namespaceUid, await readFile(path));
     const key = { namespaceUid, id: randomUUID() };
     const sum = await sha256OfFile(path);
-    await this.#store.put(key, createReadStream(path), size);
-    return { type: 'url', url: this.#urlOf(key), checksum: { type: 'sha256', sum } };
+    await this.#putFile(key, path);
+    return { type: 'url', url: this.#urls.download(key), checksum: { type: 'sha256', sum } };
   }
 
   /** A literal, or an archive that we stored for this namespace. */
@@ -64,14 +67,14 @@ export class Archives {
 
   /** Opens the archive that a signed URL names, for whoever holds that URL. */
   async openSigned(url: string): Promise<Readable | undefined> {
-    const key = this.#keyOf(url);
+    const key = this.#urls.readDownload(url);
     return key && this.#store.open(key);
   }
 
   /** Where a pod gets an archive of ours today: the address in its Package is that of when it was stored. */
   currentUrl(namespaceUid: string, archive: Archive | undefined): string | undefined {
     const key = this.#ownKey(namespaceUid, archive);
-    return key && this.#urlOf(key);
+    return key && this.#urls.download(key);
   }
 
   async discard(namespaceUid: string, archive: Archive | undefined): Promise<void> {
@@ -83,22 +86,37 @@ export class Archives {
     return this.#store.deleteAll(namespaceUid);
   }
 
-  #urlOf(key: ArchiveKey): string {
-    return `${this.#gatewayUrl()}/archives/${key.namespaceUid}/${key.id}?signature=${this.#signatureOf(key)}`;
+  /** A `storagesvcurl` for a builder's fetcher. It holds one archive, so each build needs its own. */
+  uploadUrl(namespaceUid: string, expiresAt: number): string {
+    return this.#urls.upload(namespaceUid, expiresAt);
   }
 
-  #signatureOf({ namespaceUid, id }: ArchiveKey): string {
-    return this.#installation.sign('archive', namespaceUid, id).toString('base64url');
+  /** What the holder of an upload URL may do, until it expires. */
+  signedUpload(url: string): SignedUpload | undefined {
+    const upload = this.#urls.readUpload(url);
+    if (!upload) return undefined;
+    const { key, expiresAt } = upload;
+    return { expiresAt, store: (path) => this.#putFile(key, path).then(() => key.id) };
   }
 
-  #keyOf(url: string): ArchiveKey | undefined {
-    const [, namespaceUid, id, signature] = archivePath.exec(url) ?? [];
-    if (!namespaceUid || !id || !signature) return undefined;
-    return sameSecret(signature, this.#signatureOf({ namespaceUid, id })) ? { namespaceUid, id } : undefined;
+  /** The archive that a fetcher reports, if it was uploaded by a URL made for this namespace. */
+  uploaded(
+    namespaceUid: string,
+    archiveDownloadUrl: string,
+    checksum: Archive['checksum'],
+  ): Archive | undefined {
+    const key = this.#urls.readUpload(archiveDownloadUrl)?.key;
+    if (key?.namespaceUid !== namespaceUid) return undefined;
+    return { type: 'url', url: this.#urls.download(key), checksum };
+  }
+
+  async #putFile(key: ArchiveKey, path: string): Promise<void> {
+    const { size } = await stat(path);
+    await this.#store.put(key, createReadStream(path), size);
   }
 
   #ownKey(namespaceUid: string, archive: Archive | undefined): ArchiveKey | undefined {
-    const key = this.#keyOf(archive?.url ?? '');
+    const key = this.#urls.readDownload(archive?.url ?? '');
     return key?.namespaceUid === namespaceUid ? key : undefined;
   }
 }

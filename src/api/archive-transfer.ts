@@ -1,0 +1,63 @@
+// Archives over HTTP: the signed downloads and uploads of the API port, and what other routes share with them.
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { join } from 'node:path';
+import type { Readable } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
+import { sendJson } from '../lib/http-listener.ts';
+import { Refusal, type UserErrorCode } from '../lib/refusal.ts';
+import { receiveMultipartFile } from './multipart.ts';
+import type { Services } from './services.ts';
+
+const statuses: Partial<Record<UserErrorCode, number>> = { TOO_LARGE: 413, UNAVAILABLE: 503 };
+
+/** Everything below `/archives/`. The signature in the URL is the only credential. */
+export function serveSignedArchives(
+  services: Services,
+  request: IncomingMessage,
+  response: ServerResponse,
+): Promise<void> {
+  const { archives, clock, storageLimits } = services;
+  const url = request.url ?? '';
+  return answeringRefusals(response, async () => {
+    if (request.method === 'GET') return sendArchive(response, await archives.openSigned(url));
+    const upload = request.method === 'POST' ? archives.signedUpload(url) : undefined;
+    if (!upload) return sendArchive(response, undefined);
+    if (clock.now() >= upload.expiresAt)
+      return sendJson(response, 403, { error: 'This upload URL has expired.' });
+    const id = await receiveArchive(services, request, storageLimits.maxUnpackedBytes, upload.store);
+    sendJson(response, 200, { id });
+  });
+}
+
+/** Takes an upload in the form that Fission's fetcher and CLI send, and hands its file to `store`. */
+export function receiveArchive(
+  { spool }: Services,
+  request: IncomingMessage,
+  maxBytes: number,
+  store: (path: string) => Promise<string>,
+): Promise<string> {
+  return spool.withFolder(async (folder) => {
+    const path = join(folder, 'upload');
+    await receiveMultipartFile(request, 'uploadfile', path, maxBytes);
+    return store(path);
+  });
+}
+
+export async function sendArchive(response: ServerResponse, content: Readable | undefined): Promise<void> {
+  if (!content) return sendJson(response, 404, { error: 'There is no such archive.' });
+  response.writeHead(200, {
+    'content-type': 'application/octet-stream',
+    'x-content-type-options': 'nosniff',
+  });
+  // The only failure that the peer does not see for itself is its own leaving.
+  await pipeline(content, response).catch(() => {});
+}
+
+export async function answeringRefusals(response: ServerResponse, work: () => Promise<void>): Promise<void> {
+  try {
+    await work();
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    sendJson(response, statuses[error.errors[0]?.code ?? 'INVALID'] ?? 400, { error: error.message });
+  }
+}
