@@ -1,6 +1,9 @@
 import type { Services } from './api/services.ts';
 import { Archives } from './archives/archives.ts';
 import { DiskArchiveStore } from './archives/disk-archive-store.ts';
+import { keepPruning } from './archives/pruner.ts';
+import { S3ArchiveStore } from './archives/s3-archive-store.ts';
+import { s3LocationOf } from './archives/s3-location.ts';
 import { Spool } from './archives/spool.ts';
 import type { Backend } from './backend.ts';
 import { CachedCluster } from './cluster/cached-cluster.ts';
@@ -58,11 +61,11 @@ export function assembleControlPlane(basics: Basics, needs: ControlPlaneNeeds): 
   const cluster = new CachedCluster(basics, backend.cluster);
   const caches = declareCaches(cluster);
   const installation = new Installation(basics, cluster, config.namespace);
-  const archives = new Archives(
-    new DiskArchiveStore(dataDir.archivesPath, installation),
-    installation,
-    () => config.gatewayUrl ?? urls().api,
-  );
+  const s3 = s3LocationOf(config);
+  const store = s3
+    ? new S3ArchiveStore(basics, s3, installation)
+    : new DiskArchiveStore(dataDir.archivesPath, installation);
+  const archives = new Archives(store, installation, () => config.gatewayUrl ?? urls().api);
   const workloads = backend.workloads({ cluster, caches, archives, installation });
   const manager = new NamespaceManager(basics, {
     parts: {
@@ -132,6 +135,13 @@ export function assembleControlPlane(basics: Basics, needs: ControlPlaneNeeds): 
       watchNamespaces(basics, { ...shared, namespaces: caches.namespaces });
       provisioner.removeLeftovers();
       startIngresses?.();
+      if (config.pruneEnabled) {
+        const times = {
+          intervalMs: config.pruneInterval * 60_000,
+          graceMs: config.pruneGraceMinutes * 60_000,
+        };
+        void keepPruning(basics, { store, cluster, ...times });
+      }
       await manager.caughtUp(undefined, firstRoundMs);
       logTransitions(basics.log, records);
     },

@@ -6,12 +6,13 @@ import { proxyTo, sendCallError } from '../router/proxy.ts';
 import type { Routed } from '../router/router.ts';
 import type { ApiParts } from './api-port.ts';
 import { AuthError, tokenOf } from './auth/authenticator.ts';
+import { serveCliStorage } from './cli-storage.ts';
 import type { Services } from './services.ts';
 
 /** The version of Fission whose CLI this port serves. */
 const fissionVersion = 'v1.22.0';
 
-/** What Fission's CLI expects of a router: its version, and for an admin every function by name. */
+/** What Fission's CLI expects of a server: its version, storage, and for an admin every function by name. */
 export function operatorPort({ services, system, authenticator }: ApiParts): HttpHandlers {
   return {
     async request(request, response) {
@@ -21,6 +22,13 @@ export function operatorPort({ services, system, authenticator }: ApiParts): Htt
         const now = new Date(services.clock.now()).toISOString();
         const Build = { GitCommit: `tenantry-${system.version}`, BuildDate: '', Version: fissionVersion };
         return sendJson(response, 200, { Build, ServerTime: { Timezone: 'UTC', CurrentTime: now } });
+      }
+      if (raw === '/v1/archive') {
+        // It asks for no token, which is safe only where functions run in pods, away from this loopback.
+        if (system.backend !== 'kubernetes')
+          return sendJson(response, 404, { error: 'Only the Kubernetes backend serves this path.' });
+        if (!system.readiness.started) return sendJson(response, 503, { error: 'The server is not ready.' });
+        return serveCliStorage(services, query, request, response);
       }
       // Function code can reach loopback too, so being local proves nothing.
       const caller = await authenticator.authenticate(tokenOf(request.headers));

@@ -5,6 +5,10 @@ import type { ArchiveKey } from './archive-store.ts';
 
 const downloadPath = /\/archives\/([\w-]+)\/([\w-]+)\?signature=([\w-]+)$/;
 const uploadPath = /\/archives\/upload\/([\w-]+)\/([\w-]+)\/(\d+)\/([\w-]+)\/v1\/archive(?:\?id=\2)?$/;
+const cliPath = /\/v1\/archive\?id=([\w.-]+)$/;
+
+/** Stands where a namespace's UID would, for the archives of Fission's CLI. */
+export const cliFolder = 'fission-cli';
 
 /** Writes and reads the signed addresses of archives. Reading ignores the host, which may have changed. */
 export class ArchiveUrls {
@@ -39,6 +43,22 @@ export class ArchiveUrls {
     if (!namespaceUid || !id || !expiresAt || !signature) return undefined;
     if (!sameSecret(signature, this.#sign('upload', namespaceUid, id, expiresAt))) return undefined;
     return { key: { namespaceUid, id }, expiresAt: Number(expiresAt) };
+  }
+
+  /** Signed, so that the ids of a Fission storage service that is still in use are never taken for ours. */
+  cliId(id: string): string {
+    return `${id}.${this.#sign('cli', id)}`;
+  }
+
+  readCliId(cliId: string): ArchiveKey | undefined {
+    const [id = ''] = cliId.split('.');
+    return sameSecret(cliId, this.cliId(id)) ? { namespaceUid: cliFolder, id } : undefined;
+  }
+
+  /** Reads the address that Fission's CLI writes into a Package. */
+  readCliUrl(url: string): ArchiveKey | undefined {
+    const cliId = cliPath.exec(url)?.[1];
+    return cliId ? this.readCliId(cliId) : undefined;
   }
 
   #sign(...words: string[]): string {

@@ -6,8 +6,10 @@ import { pipeline } from 'node:stream/promises';
 import type { Archive } from '../cluster/fission.ts';
 import type { Installation } from '../cluster/installation.ts';
 import { sha256 } from '../lib/json.ts';
-import type { ArchiveKey, ArchiveStore } from './archive-store.ts';
+import { Refusal } from '../lib/refusal.ts';
+import { type ArchiveKey, type ArchiveStore, putFile } from './archive-store.ts';
 import { ArchiveUrls } from './archive-urls.ts';
+import { CliArchives } from './cli-archives.ts';
 
 /** Fission's webhook rejects larger literals. */
 const maxLiteralBytes = 256 * 1024 - 1;
@@ -20,12 +22,14 @@ export interface SignedUpload {
 
 /** Turns code into a Package's archive and back: a literal if it is small, else a signed URL of ours. */
 export class Archives {
+  readonly cli: CliArchives;
   readonly #store: ArchiveStore;
   readonly #urls: ArchiveUrls;
 
   constructor(store: ArchiveStore, installation: Installation, gatewayUrl: () => string) {
     this.#store = store;
     this.#urls = new ArchiveUrls(installation, gatewayUrl);
+    this.cli = new CliArchives(this.#store, this.#urls);
   }
 
   async pack(namespaceUid: string, content: Buffer): Promise<Archive> {
@@ -43,14 +47,14 @@ export class Archives {
     if (size <= maxLiteralBytes) return this.pack(namespaceUid, await readFile(path));
     const key = { namespaceUid, id: randomUUID() };
     const sum = await sha256OfFile(path);
-    await this.#putFile(key, path);
+    await putFile(this.#store, key, path);
     return { type: 'url', url: this.#urls.download(key), checksum: { type: 'sha256', sum } };
   }
 
-  /** A literal, or an archive that we stored for this namespace. */
+  /** A literal, or an archive that we stored for this namespace or for Fission's CLI. */
   async open(namespaceUid: string, archive: Archive | undefined): Promise<Readable | undefined> {
     if (archive?.literal) return Readable.from([Buffer.from(archive.literal, 'base64')]);
-    const key = this.#ownKey(namespaceUid, archive);
+    const key = this.#usableKey(namespaceUid, archive);
     return key && this.#store.open(key);
   }
 
@@ -73,13 +77,18 @@ export class Archives {
 
   /** Where a pod gets an archive of ours today: the address in its Package is that of when it was stored. */
   currentUrl(namespaceUid: string, archive: Archive | undefined): string | undefined {
-    const key = this.#ownKey(namespaceUid, archive);
+    const key = this.#usableKey(namespaceUid, archive);
     return key && this.#urls.download(key);
   }
 
+  /** An archive from Fission's CLI may serve other namespaces too, so it is left to the pruner. */
   async discard(namespaceUid: string, archive: Archive | undefined): Promise<void> {
     const key = this.#ownKey(namespaceUid, archive);
-    if (key) await this.#store.delete(key);
+    if (!key) return;
+    // A store that is down does not fail the change that freed the archive: the pruner will find it.
+    await this.#store.delete(key).catch((error: unknown) => {
+      if (!(error instanceof Refusal)) throw error;
+    });
   }
 
   discardAll(namespaceUid: string): Promise<void> {
@@ -96,7 +105,7 @@ export class Archives {
     const upload = this.#urls.readUpload(url);
     if (!upload) return undefined;
     const { key, expiresAt } = upload;
-    return { expiresAt, store: (path) => this.#putFile(key, path).then(() => key.id) };
+    return { expiresAt, store: (path) => putFile(this.#store, key, path).then(() => key.id) };
   }
 
   /** The archive that a fetcher reports, if it was uploaded by a URL made for this namespace. */
@@ -110,9 +119,8 @@ export class Archives {
     return { type: 'url', url: this.#urls.download(key), checksum };
   }
 
-  async #putFile(key: ArchiveKey, path: string): Promise<void> {
-    const { size } = await stat(path);
-    await this.#store.put(key, createReadStream(path), size);
+  #usableKey(namespaceUid: string, archive: Archive | undefined): ArchiveKey | undefined {
+    return this.#ownKey(namespaceUid, archive) ?? this.#urls.readCliUrl(archive?.url ?? '');
   }
 
   #ownKey(namespaceUid: string, archive: Archive | undefined): ArchiveKey | undefined {

@@ -1,10 +1,10 @@
-import { open, rm } from 'node:fs/promises';
+import { open, readdir, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Readable } from 'node:stream';
 import type { Installation } from '../cluster/installation.ts';
 import { codeOf } from '../lib/errors.ts';
 import { writeDurably } from '../lib/files.ts';
-import type { ArchiveKey, ArchiveStore } from './archive-store.ts';
+import { type ArchiveKey, type ArchiveStore, isArchiveId, type StoredArchive } from './archive-store.ts';
 
 export class DiskArchiveStore implements ArchiveStore {
   readonly #root: string;
@@ -20,11 +20,18 @@ export class DiskArchiveStore implements ArchiveStore {
   }
 
   async open(key: ArchiveKey): Promise<Readable | undefined> {
-    try {
-      return (await open(this.#pathOf(key))).createReadStream();
-    } catch (error) {
-      if (codeOf(error) === 'ENOENT') return undefined;
-      throw error;
+    return (await open(this.#pathOf(key)).catch(ignoreMissing))?.createReadStream();
+  }
+
+  async *list(only?: string): AsyncGenerator<StoredArchive> {
+    const folders = only === undefined ? await namesIn(join(this.#root, this.#installation.id)) : [only];
+    for (const namespaceUid of folders) {
+      for (const id of await namesIn(this.#folderOf(namespaceUid))) {
+        if (!isArchiveId(id.replace(/\..+\.partial$/, ''))) continue;
+        const key = { namespaceUid, id };
+        const file = await stat(this.#pathOf(key)).catch(ignoreMissing);
+        if (file?.isFile()) yield { key, storedAt: file.mtimeMs };
+      }
     }
   }
 
@@ -44,4 +51,13 @@ export class DiskArchiveStore implements ArchiveStore {
   #pathOf({ namespaceUid, id }: ArchiveKey): string {
     return join(this.#folderOf(namespaceUid), id);
   }
+}
+
+async function namesIn(folder: string): Promise<string[]> {
+  return (await readdir(folder).catch(ignoreMissing)) ?? [];
+}
+
+function ignoreMissing(error: unknown): undefined {
+  if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR') return undefined;
+  throw error;
 }

@@ -182,6 +182,53 @@ export const sections = {
       help: "The most files in a zip or a build's result.",
     },
   },
+  Storage: {
+    s3Bucket: {
+      type: types.text,
+      variable: 'STORAGE_S3_BUCKET_NAME',
+      help: 'An existing bucket to keep archives in, in place of the data directory.',
+    },
+    s3Endpoint: {
+      type: types.hostOrUrl,
+      variable: 'STORAGE_S3_ENDPOINT',
+      help: "The S3 server, if it is not Amazon's. A bare host means HTTPS.",
+    },
+    s3Region: {
+      type: types.text,
+      variable: 'STORAGE_S3_REGION',
+      help: "The bucket's region. With an endpoint, `us-east-1` unless given.",
+    },
+    s3SubDir: { type: types.text, variable: 'STORAGE_S3_SUB_DIR', help: 'A folder inside the bucket.' },
+    s3AccessKeyId: {
+      type: types.token,
+      variable: 'STORAGE_S3_ACCESS_KEY_ID',
+      secret: true,
+      help: 'The access key for the bucket.',
+    },
+    s3SecretAccessKey: {
+      type: types.text,
+      variable: 'STORAGE_S3_SECRET_ACCESS_KEY',
+      secret: true,
+      help: "That key's secret.",
+    },
+    pruneEnabled: {
+      type: types.yesNo,
+      variable: 'PRUNE_ENABLED',
+      default: 'true',
+      help: 'Remove archives that no Package refers to.',
+    },
+    pruneInterval: {
+      type: types.wholeNumber(1, 10_080),
+      variable: 'PRUNE_INTERVAL',
+      default: '60',
+      help: 'Minutes between two rounds of pruning.',
+    },
+    pruneGraceMinutes: {
+      type: types.wholeNumber(60, 525_600),
+      default: '60',
+      help: 'How old an archive must be before it can be pruned. At least 60.',
+    },
+  },
   Builds: {
     buildTimeoutSeconds: { type: types.seconds, default: '600', help: 'How long one build may take.' },
     buildsAtOnce: {

@@ -37,6 +37,10 @@ export const httpUrl = z
   .url({ protocol: /^https?$/, error: 'expected a URL such as https://example.com' })
   .transform((url) => url.replace(/\/+$/, ''));
 
+export const hostOrUrl = text
+  .transform((host) => (host.includes('://') ? host : `https://${host}`))
+  .pipe(httpUrl);
+
 function checkedBy<T>(type: SettingType<T>, problemOf: (value: T) => string | undefined): SettingType<T> {
   return type.superRefine((value, context) => {
     const message = problemOf(value);

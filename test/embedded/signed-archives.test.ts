@@ -77,3 +77,9 @@ test("a tenant can neither guess another's archive nor use or delete it through 
   await archives().discard(otherUid, deployment);
   expect(await call(deployment.url)).toEqual({ status: 200, body: largeCode('private') });
 });
+
+test("the embedded backend has no upload for Fission's CLI", async () => {
+  await server.restart({ TENANTRY_OPERATOR_PORT: '0' });
+  const { api, router, operator } = server.app.urls;
+  for (const url of [api, router, operator]) expect((await postArchive(url, 'code')).status).toBe(404);
+});
