@@ -2,10 +2,8 @@ import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { temporaryDirectory } from '../../test/support/backend.ts';
-import { zip } from '../../test/support/zip.ts';
+import { link, zip } from '../../test/support/zip.ts';
 import { unzip } from './unzip.ts';
-
-const link = (name, content) => ({ name, content, mode: 0o120777 });
 
 function unpack(entries) {
   const directory = temporaryDirectory();
@@ -32,17 +30,17 @@ test('files keep their execute bit and no other, and links that stay inside work
 });
 
 test.each([
-  ['a path that climbs', [{ name: 'a/../../x' }], 'invalid relative path'],
-  ['an absolute path', [{ name: '/x' }], 'absolute path'],
+  ['a path that climbs', [{ name: 'a/../../x' }], 'leads outside'],
+  ['an absolute path', [{ name: '/x' }], 'leads outside'],
   ['a link that climbs', [link('a/l', '../..')], 'leads outside'],
   ['an absolute link', [link('l', '/etc')], 'leads outside'],
   ['a link that climbs through another', [link('here', '.'), link('l', 'here/..')], 'leads outside'],
-  ['a link inside a link', [link('a', '.'), link('a/l', '..')], 'same name'],
+  ['a link inside a link', [link('a', '.'), link('a/l', '..')], 'both a file and a folder'],
   ['too many bytes', [{ name: 'a', content: 'x'.repeat(1001) }], 'more than 1000 bytes'],
   [
     'a header that understates its size',
     [{ name: 'a', content: 'x'.repeat(5000), claimedSize: 10 }],
-    'too many bytes',
+    'larger than its header says',
   ],
   ['too many entries', [...'abcdef'].map((name) => ({ name })), 'more than 5 entries'],
 ])('%s is refused', async (_title, entries, reason) => {

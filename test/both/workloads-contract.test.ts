@@ -125,7 +125,7 @@ test('a zip is unpacked, and its entrypoint loaded', async () => {
 test.each([
   ['throws', 'throw new Error("no licence");', 'no licence'],
   ['exits', 'process.exit(3);', 'while the code was loading'],
-  ['is a zip that climbs out of its folder', zip({ '../evil.js': '' }), 'invalid relative path'],
+  ['is a zip that climbs out of its folder', zip({ '../evil.js': '' }), 'leads outside'],
 ])('code that %s fails to load with the reason, and leaves no instance', async (_title, code, reason) => {
   const target = await deployable(code);
   await expect(workloads.claim(target, signal)).rejects.toMatchObject({

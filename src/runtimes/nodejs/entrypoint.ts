@@ -13,14 +13,18 @@ export function parseEntrypoint(entrypoint: string): { file: string; exportName:
 
 /** The path of the script that `file` names in an unpacked archive, or of its default script. */
 export function findScript(directory: string, file: string): string {
-  const candidates = file ? spellings(file) : defaultScripts(directory);
-  const script = candidates
+  const script = scriptCandidates(file, readdirSync(directory), readManifest(directory))
     .map((candidate) => join(directory, candidate))
     .find((path) => path.startsWith(directory + sep) && isFile(path));
   if (script) return script;
 
   const wanted = file ? `script for the entrypoint "${file}"` : 'top-level .js, .mjs or .cjs file';
   throw new LoadError(`The archive has no ${wanted}. Files found: ${formatList(listFiles(directory))}.`);
+}
+
+/** The scripts that `file` may mean, best first, given the archive's top-level names and its package.json. */
+export function scriptCandidates(file: string, names: string[], manifest: string): string[] {
+  return file ? spellings(file) : defaultScripts(names, manifest);
 }
 
 function isScript(name: string): boolean {
@@ -34,10 +38,10 @@ function spellings(file: string): string[] {
 }
 
 /** In Fission's order, and then a `main` in a subdirectory, which Fission never tries. */
-function defaultScripts(directory: string): string[] {
+function defaultScripts(names: string[], manifest: string): string[] {
   // Dot files are tools' settings, or the `._index.js` shadows that macOS adds to archives.
-  const topLevel = readdirSync(directory).filter((name) => isScript(name) && !name.startsWith('.'));
-  const main = packageMain(directory);
+  const topLevel = names.filter((name) => isScript(name) && !name.startsWith('.'));
+  const main = packageMain(manifest);
   return [
     ...main.filter((name) => topLevel.includes(name)),
     ...CONVENTIONAL_SCRIPTS,
@@ -46,9 +50,14 @@ function defaultScripts(directory: string): string[] {
   ];
 }
 
-function packageMain(directory: string): string[] {
+function readManifest(directory: string): string {
+  const path = join(directory, 'package.json');
+  return isFile(path) ? readFileSync(path, 'utf8').replace(/^\uFEFF/, '') : '';
+}
+
+function packageMain(manifest: string): string[] {
   try {
-    const { main } = JSON.parse(readFileSync(join(directory, 'package.json'), 'utf8')) as { main?: unknown };
+    const { main } = JSON.parse(manifest) as { main?: unknown };
     return typeof main === 'string' ? spellings(main.replace(/^\.\//, '')) : [];
   } catch {
     return [];
