@@ -1,0 +1,11 @@
+AllCops:
+  TargetRubyVersion: 3.1
+  NewCops: disable
+  SuggestExtensions: false
+  Exclude:
+    - dist/**/*
+    - node_modules/**/*
+    - .tenantry/**/*
+
+Metrics/AbcSize:
+  Max: 22

@@ -1,0 +1,57 @@
+"""The Python function host: starts empty, is specialized to one function, and then serves it."""
+
+import contextlib
+import os
+import signal
+import socket
+import sys
+from collections.abc import Callable
+from queue import SimpleQueue
+
+from tenantry_host.server import Server
+from tenantry_host.specialization import Specialization
+
+RUNTIME_PORT = 8888
+READINESS_DESCRIPTOR = 3
+
+
+def listen(socket_path: str | None) -> socket.socket:
+    if socket_path:
+        return socket.create_server(socket_path, family=socket.AF_UNIX, backlog=socket.SOMAXCONN)
+    dual = socket.has_dualstack_ipv6()
+    family = socket.AF_INET6 if dual else socket.AF_INET
+    return socket.create_server(("", RUNTIME_PORT), family=family, dualstack_ipv6=dual, backlog=socket.SOMAXCONN)
+
+
+def signal_readiness() -> None:
+    # When started by hand, nobody is waiting for the signal.
+    with contextlib.suppress(OSError):
+        os.write(READINESS_DESCRIPTOR, b"\n")
+        os.close(READINESS_DESCRIPTOR)
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(encoding="utf-8", errors="backslashreplace", line_buffering=True)
+    # Instances may share the function's folder.
+    sys.dont_write_bytecode = True
+
+    socket_path = os.environ.pop("TENANTRY_HOST_SOCKET", None)
+    jobs: SimpleQueue[Callable[[], None] | None] = SimpleQueue()
+    server = Server(listen(socket_path), Specialization(run_on_main_thread=jobs.put).answer)
+    signal.signal(signal.SIGTERM, lambda *_: jobs.put(None))
+    server.start()
+    if socket_path:
+        signal_readiness()
+
+    while job := jobs.get():
+        job()
+    server.drain()
+    sys.stdout.flush()
+    sys.stderr.flush()
+    # A plain exit would wait for the function's own threads.
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    main()

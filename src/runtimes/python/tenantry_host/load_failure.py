@@ -1,0 +1,41 @@
+"""What went wrong in loading and where, in the author's terms."""
+
+import os
+import re
+import traceback
+from collections.abc import Iterable
+from pathlib import Path
+
+MAX_LISTED = 20
+MAX_MESSAGE_LENGTH = 2000
+ABSOLUTE_PATH = re.compile(r"""(?<![^\s'"(=])(/[^\s'"()/]+)[^\s'"()]*""")
+
+
+class LoadError(Exception):
+    """A failure that the host found itself, already worded for the function's author."""
+
+
+def format_list(names: Iterable[str]) -> str:
+    ordered = sorted(names)
+    more = f" and {len(ordered) - MAX_LISTED} more" if len(ordered) > MAX_LISTED else ""
+    return ", ".join(ordered[:MAX_LISTED]) + more or "none"
+
+
+def describe_load_failure(error: BaseException, code_path: Path) -> str:
+    """One paragraph that names no absolute path of this machine."""
+    if isinstance(error, LoadError):
+        return str(error)
+    base = f"{code_path if os.path.isdir(code_path) else code_path.parent}/"
+    places = [(frame.filename, frame.lineno) for frame in traceback.extract_tb(error.__traceback__)]
+    text = str(error)
+    if isinstance(error, SyntaxError):
+        places.append((error.filename or "", error.lineno))
+        text = str(error.msg)
+    own = [f" ({file.removeprefix(base)}:{line})" for file, line in places if file.startswith(base)]
+    message = " ".join(ABSOLUTE_PATH.sub(hide_path, text.replace(base, "")).split())
+    return f"{type(error).__name__}: {message[:MAX_MESSAGE_LENGTH]}{own[-1] if own else ''}"
+
+
+def hide_path(path: re.Match[str]) -> str:
+    """Leaves alone what only looks like a path, such as the route /api/users."""
+    return Path(path[0]).name if os.path.exists(path[1]) else path[0]

@@ -1,0 +1,84 @@
+# frozen_string_literal: true
+
+require 'socket'
+require_relative 'request_reader'
+require_relative 'response_writer'
+
+module TenantryHost
+  # A thread for each connection. The gateway owns every deadline, and closes what it no longer wants.
+  class Server
+    ACCEPT_RETRY_SECONDS = 0.1
+
+    # `app.call` takes a Request and returns a Rack triple.
+    def initialize(listeners, app)
+      @listeners = listeners
+      @app = app
+      @calls_in_flight = 0
+      @lock = Mutex.new
+      @call_ended = ConditionVariable.new
+      @draining = false
+    end
+
+    def start
+      @listeners.each { |listener| Thread.new { accept(listener) until @draining } }
+    end
+
+    # Stops accepting connections, and returns once no call is in flight.
+    def drain
+      @draining = true
+      @listeners.each(&:close)
+      @lock.synchronize { @call_ended.wait(@lock) until @calls_in_flight.zero? }
+    end
+
+    private
+
+    def accept(listener)
+      socket, address = listener.accept
+      Thread.new { serve(socket, address&.ip_address) }
+    rescue IOError, SystemCallError, ThreadError => e
+      return if @draining
+
+      # Out of descriptors or threads, perhaps only for now.
+      Log.error('A connection could not be accepted', e)
+      sleep ACCEPT_RETRY_SECONDS
+    end
+
+    def serve(socket, peer)
+      socket.setsockopt(:TCP, :NODELAY, true) if peer
+      loop { break if socket.eof? || !in_flight { exchange(socket, peer) } }
+    rescue IOError, SystemCallError
+      # The caller has left.
+    ensure
+      socket.close
+    end
+
+    # Returns whether the connection can take another request.
+    def exchange(socket, peer)
+      writer = ResponseWriter.new(socket)
+      request = RequestReader.new(socket, peer).read
+      respond(writer, request, @app.call(request))
+    rescue Exception => e # rubocop:disable Lint/RescueException -- Even `exit` ends only its own call.
+      return respond(writer, request, Reply.failure(e)) unless writer.started?
+
+      # Too late for a status. A broken connection at least keeps half a body from passing as whole.
+      Log.error('The function failed', e) unless e.is_a?(Errno::EPIPE) || e.is_a?(Errno::ECONNRESET)
+      false
+    end
+
+    def respond(writer, request, response)
+      keep_alive = request && !@draining && !request.headers['connection']&.casecmp?('close')
+      writer.write(response, verb: request&.verb, keep_alive:)
+      keep_alive
+    end
+
+    def in_flight
+      @lock.synchronize { @calls_in_flight += 1 }
+      yield
+    ensure
+      @lock.synchronize do
+        @calls_in_flight -= 1
+        @call_ended.signal
+      end
+    end
+  end
+end
