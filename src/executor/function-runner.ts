@@ -56,7 +56,7 @@ export class FunctionRunner {
   }
 
   get failure(): Error | undefined {
-    return this.#open.length === 0 ? this.#current?.scaler.failure : undefined;
+    return this.#open.length === 0 ? this.#current?.scaler.failure(this.#current.deployable) : undefined;
   }
 
   get slots(): Slot[] {
@@ -85,7 +85,7 @@ export class FunctionRunner {
     const kept = deployable.revision === this.deployable?.revision ? this.#current?.scaler : undefined;
     if (!kept) this.#endRevision();
     const settings = settingsOf(deployable.fn);
-    this.#current = { deployable, settings, scaler: kept ?? this.#scalerFor(deployable, settings, awake) };
+    this.#current = { deployable, settings, scaler: kept ?? this.#scalerFor(settings, awake) };
     this.#dispatch(false);
   }
 
@@ -128,7 +128,7 @@ export class FunctionRunner {
     const giveUp = (): void =>
       this.#refuse(
         applicant,
-        this.#open.length > 0
+        this.#open.length > 0 || (this.#current?.settings.onceOnly && this.#inFlight > 0)
           ? overloaded()
           : new CallError('unavailable', `None was ready within ${waitSeconds} s.`),
       );
@@ -146,11 +146,11 @@ export class FunctionRunner {
     this.#dispatch(false);
   }
 
-  #scalerFor(deployable: Deployable, settings: FunctionSettings, awake: boolean): Scaler {
+  #scalerFor(settings: FunctionSettings, awake: boolean): Scaler {
     const { clock, workloads, changed } = this.#context;
     return settings.executor === 'poolmgr'
       ? new PoolScaler(clock, workloads, changed)
-      : new ServiceScaler(clock, workloads, deployable, awake, changed);
+      : new ServiceScaler(clock, workloads, awake, changed);
   }
 
   #endRevision(): void {

@@ -16,7 +16,7 @@ export class PoolScaler implements Scaler {
     this.#onClaimEnded = onClaimEnded;
   }
 
-  get failure(): Error | undefined {
+  failure(): Error | undefined {
     return this.#attempts.failure;
   }
 
@@ -29,11 +29,13 @@ export class PoolScaler implements Scaler {
     return slots.find((slot) => slot.inFlight < settings.requestsPerInstance);
   }
 
-  grow({ deployable, settings, slots, waiting }: Demand): number {
+  grow({ deployable, settings, slots, inFlight, waiting }: Demand): number {
     const attempts = this.#attempts;
+    // An instance for one call leaves the slots when it gets that call, and counts until it ends.
+    const running = settings.onceOnly ? inFlight + slots.length : slots.length;
     // After a failure one instance has to prove the code, so that a burst does not burn a whole pool.
     const mostAtOnce = Math.min(
-      settings.maxInstances - slots.length,
+      settings.maxInstances - running,
       attempts.failure ? 1 : Number.POSITIVE_INFINITY,
     );
     while (

@@ -15,7 +15,7 @@ export interface Demand {
 /** An executor type: decides how many instances one revision of a function has, and gets them. */
 export interface Scaler {
   /** Why no instance can be had just now, if that is so. */
-  readonly failure: Error | undefined;
+  failure(deployable: Deployable): Error | undefined;
   /** What the backend should keep running for it, if anything. */
   service(demand: Demand): Service | undefined;
   /** The instance for the next call, if one has room. */

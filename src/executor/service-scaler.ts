@@ -10,29 +10,21 @@ import type { Slot } from './slot.ts';
 export class ServiceScaler implements Scaler {
   readonly #clock: Clock;
   readonly #workloads: Workloads;
-  readonly #deployable: Deployable;
   readonly #replan: () => void;
   /** The most instances that calls have needed since the function was last idle; 0 while it is. */
   #peak: number;
   #lastBusyAt: number;
 
-  constructor(
-    clock: Clock,
-    workloads: Workloads,
-    deployable: Deployable,
-    awake: boolean,
-    replan: () => void,
-  ) {
+  constructor(clock: Clock, workloads: Workloads, awake: boolean, replan: () => void) {
     this.#clock = clock;
     this.#workloads = workloads;
-    this.#deployable = deployable;
     this.#replan = replan;
     this.#peak = awake ? 1 : 0;
     this.#lastBusyAt = clock.now();
   }
 
-  get failure(): Error | undefined {
-    return this.#workloads.serviceProblem(this.#deployable);
+  failure(deployable: Deployable): Error | undefined {
+    return this.#workloads.serviceProblem(deployable);
   }
 
   service({ deployable, settings }: Demand): Service {
@@ -48,7 +40,7 @@ export class ServiceScaler implements Scaler {
     return best;
   }
 
-  grow({ settings, inFlight, waiting }: Demand): number {
+  grow({ deployable, settings, inFlight, waiting }: Demand): number {
     const needed = Math.min(
       Math.ceil((inFlight + waiting) / settings.requestsPerInstance),
       settings.maxInstances,
@@ -58,7 +50,7 @@ export class ServiceScaler implements Scaler {
       this.#peak = needed;
       this.#replan();
     }
-    return waiting > 0 && this.failure ? 0 : settings.maxInstances * settings.requestsPerInstance;
+    return waiting > 0 && this.failure(deployable) ? 0 : settings.maxInstances * settings.requestsPerInstance;
   }
 
   shrink({ settings, slots, inFlight, waiting }: Demand, now: number): Slot[] {

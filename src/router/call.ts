@@ -1,5 +1,5 @@
 import type { IncomingHttpHeaders } from 'node:http';
-import type { Duplex, Readable } from 'node:stream';
+import { type Duplex, Readable } from 'node:stream';
 import type { Dispatcher } from 'undici';
 import { CallError } from '../executor/call-error.ts';
 import type { Executor } from '../executor/executor.ts';
@@ -49,6 +49,7 @@ export class Call implements Applicant, Dispatcher.DispatchHandler {
   /** Set once there is a connection, after which the function may have seen the request. */
   #exchange: Dispatcher.DispatchController | undefined;
   #attempts = 0;
+  #answering = false;
   #over = false;
 
   constructor(parts: CallParts, request: CallRequest, reply: Reply) {
@@ -81,8 +82,8 @@ export class Call implements Applicant, Dispatcher.DispatchHandler {
     const { method, path, headers, body, upgrade } = this.#request;
     this.#lease = lease;
     this.#cancelDeadline = this.#parts.clock.after(lease.timeoutSeconds * 1000, () => {
-      // An instance that hangs may be stuck for good, and cannot be asked.
-      this.#fail(new CallError('timeout', `Its timeout is ${lease.timeoutSeconds} s.`), 'broken');
+      const error = new CallError('timeout', `Its timeout is ${lease.timeoutSeconds} s.`);
+      this.#fail(error, this.#instanceHangs() ? 'broken' : undefined);
     });
     addFunction(headers, lease.deployable.fn);
     lease.connections.dispatch({ method, path, headers, body, upgrade }, this);
@@ -105,7 +106,9 @@ export class Call implements Applicant, Dispatcher.DispatchHandler {
   }
 
   onResponseStart(_exchange: unknown, status: number, headers: IncomingHttpHeaders): void {
-    if (status >= 200) this.#reply.head(status, endToEnd(headers));
+    if (status < 200) return;
+    this.#answering = true;
+    this.#reply.head(status, endToEnd(headers));
   }
 
   onResponseData(exchange: Dispatcher.DispatchController, chunk: Buffer): void {
@@ -127,6 +130,15 @@ export class Call implements Applicant, Dispatcher.DispatchHandler {
     this.#cancelDeadline?.();
     this.#lease?.release('broken');
     this.start();
+  }
+
+  /**
+   * One that has the whole request and says nothing may be stuck for good, and cannot be asked. Any other
+   * delay may be the caller's, who must not be able to have instances stopped.
+   */
+  #instanceHangs(): boolean {
+    const { body } = this.#request;
+    return !this.#answering && (!(body instanceof Readable) || body.readableEnded);
   }
 
   #fail(error: CallError, condition?: 'broken'): void {

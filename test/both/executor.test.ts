@@ -1,3 +1,5 @@
+import { once } from 'node:events';
+import { request } from 'node:http';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { kinds } from '../../src/cluster/kinds.ts';
 import { call } from '../support/api.ts';
@@ -78,6 +80,41 @@ describe('poolmgr', () => {
     const answers = [await call(url), await call(url)];
     expect([answers[1].status, distinct(answers)]).toEqual([200, 2]);
     expect(await tenant.instances('once')).toEqual([]);
+  });
+
+  test('onceOnly keeps to the limit on instances', async () => {
+    const url = await tenant.deploy('single', identifying(), { onceOnly: true, concurrency: 1 });
+    const gate = await startGate();
+    const first = call(url + gate.query);
+    await gate.holding(1);
+    const statuses: number[] = [];
+    const rest = times(3, async () => statuses.push((await call(url)).status));
+    await expect.poll(() => statuses[0]).toBe(429);
+    gate.open();
+    await Promise.all([first, rest]);
+    expect(statuses).toEqual([429, 200, 200]);
+  });
+
+  test('calls that wait behind a crash are served by the next instance', async () => {
+    const url = await tenant.deploy('behind', identifying(), { concurrency: 1 });
+    const gate = await startGate();
+    const crashing = call(`${url}${gate.query}&exit=1`);
+    await gate.holding(1);
+    const statuses: number[] = [];
+    const rest = times(3, async () => statuses.push((await call(url, { method: 'POST', body: 'a' })).status));
+    await expect.poll(() => statuses).toEqual([429]);
+    gate.open();
+    await rest;
+    expect([(await crashing).status, ...statuses]).toEqual([502, 429, 200, 200]);
+  });
+
+  test('an instance that only drops a connection is kept', async () => {
+    const rude = `const id = String(Math.random());
+      module.exports = ({ request }) => (request.query.drop && request.socket.destroy(), { status: 200, body: id });`;
+    const url = await tenant.deploy('rude', rude, { concurrency: 1 });
+    const before = await call(url);
+    expect((await call(`${url}?drop=1`)).status).toBe(502);
+    expect(await call(url)).toEqual(before);
   });
 
   test('callers that leave during a cold start hold no place afterwards', async () => {
@@ -168,6 +205,21 @@ test('a call that hangs gets 504, and its instance is replaced', async () => {
   expect((await call(url + (await startGate()).query)).status).toBe(504);
   const after = await call(url);
   expect([after.status, distinct([before, after])]).toEqual([200, 2]);
+});
+
+test('a slow upload or a long answer times out without costing the instance', async () => {
+  const endless = `const id = String(Math.random());
+    module.exports = ({ request, response }) => request.query.endless ? (response.write('a'), response) : { status: 200, body: id };`;
+  const url = await tenant.deploy('patient', endless, { functionTimeout: 2 });
+  const before = await call(url);
+  const upload = request(url, { method: 'POST', headers: { 'content-type': 'application/json' } });
+  upload.write('[');
+  const [{ statusCode }] = await once(upload, 'response');
+  upload.destroy();
+  expect(statusCode).toBe(504);
+  expect(await call(url)).toEqual(before);
+  await expect(call(`${url}?endless=1`)).rejects.toThrow();
+  expect(await call(url)).toEqual(before);
 });
 
 test('no steady call fails through new code, a new environment, and another tenant coming and going', async () => {
