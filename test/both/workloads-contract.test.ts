@@ -18,7 +18,7 @@ import { Resolver } from '../../src/executor/resolver.ts';
 import { systemClock } from '../../src/lib/clock.ts';
 import * as blueprint from '../../src/tenants/provisioner/blueprint.ts';
 import type { Instance, Plan, Workloads } from '../../src/workloads/workloads.ts';
-import { baseSettings, uniqueName } from '../support/backend.ts';
+import { baseSettings, onKubernetes, uniqueName } from '../support/backend.ts';
 import { environment, fn, identifying, pkg, strategy } from '../support/fission.ts';
 import { startGate } from '../support/gate.ts';
 import { zip } from '../support/zip.ts';
@@ -146,6 +146,22 @@ test('an aborted claim stops its instance', async () => {
   await gate.holding(0);
   expect(listed(target)).toEqual([]);
 });
+
+if (onKubernetes) {
+  test('a claim whose pod is deleted while the code loads takes another', async () => {
+    const gate = await startGate();
+    const target = await deployable(`await fetch('${gate.url}'); export default () => 1;`);
+    const claiming = workloads.claim(target, signal);
+    await gate.holding(1);
+    const scope = { namespace: namespace.name, labels: { functionName: target.fn.metadata.name } };
+    const [{ metadata }] = (await cluster.list(kinds.pod, scope)).items;
+    await cluster.delete(kinds.pod, metadata, { graceSeconds: 2 });
+    gate.open();
+    const instance = await claiming;
+    expect(instance.name).not.toBe(metadata.name);
+    expect(listed(target)).toEqual([instance]);
+  });
+}
 
 test('an instance that dies leaves the list, and the change is reported', async () => {
   const target = await deployable(identifying());

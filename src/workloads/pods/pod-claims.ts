@@ -107,8 +107,12 @@ export class PodClaims {
     try {
       await this.#specialize(pod, deployable, signal);
       signal.throwIfAborted();
-      pods.markLoaded(pod);
-      const instance = pods.instanceOf(pod);
+      // Loading takes time, in which the pod may have been deleted or restarted.
+      const latest = pods
+        .in(deployable.namespace.name)
+        .find((each) => each.metadata.uid === pod.metadata.uid);
+      if (latest) pods.markLoaded(latest);
+      const instance = latest && pods.instanceOf(latest);
       if (!instance) throw new UnreachablePod(pod, 'it is not ready');
       return instance;
     } catch (error) {
