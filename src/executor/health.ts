@@ -21,7 +21,11 @@ export function healthOf(
   if ('problem' in resolved)
     return { status: resolved.building ? 'BUILDING' : 'FAILED', message: resolved.problem };
   const { fn, environment, revision } = resolved;
-  if (runner?.slots.some((slot) => slot.instance.revision === revision)) return { status: 'READY' };
+  const ready = {
+    status: 'READY',
+    message: runner?.service && workloads.serviceWarning?.(resolved),
+  } as const;
+  if (runner?.slots.some((slot) => slot.instance.revision === revision)) return ready;
 
   const failure = runner?.failure;
   if (failure instanceof WorkloadError && failure.stage === 'load') {
@@ -32,5 +36,5 @@ export function healthOf(
   if (annotationOf(fn, 'failedRevision') === revision) {
     return { status: 'FAILED', message: annotationOf(fn, 'lastError'), failedRevision: revision };
   }
-  return { status: 'READY' };
+  return ready;
 }

@@ -75,6 +75,8 @@ export interface Workloads {
   poolProblem(environment: Environment): WorkloadError | undefined;
   /** What keeps a service from getting instances of this revision, if anything does. */
   serviceProblem(deployable: Deployable): WorkloadError | undefined;
+  /** What is wrong with a service that runs all the same, if anything is. */
+  serviceWarning?(deployable: Deployable): string | undefined;
   /** Takes a warm instance and loads the function into it. On failure or abort, that instance is stopped. */
   claim(deployable: Deployable, signal: AbortSignal): Promise<Instance>;
   /**

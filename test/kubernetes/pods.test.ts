@@ -1,6 +1,7 @@
 import { beforeAll, describe, expect, test } from 'vitest';
 import { stringify } from 'yaml';
 import { kinds } from '../../src/cluster/kinds.ts';
+import { CreateEnvironmentDocument } from '../generated/operations.ts';
 import { answering, call } from '../support/api.ts';
 import { uniqueName } from '../support/backend.ts';
 import { kubectl } from '../support/cluster/control.ts';
@@ -188,6 +189,46 @@ test('a pool whose Deployment is deleted gets it back', async () => {
   await expect
     .poll(async () => (await pools()).filter((pool) => pool.metadata.uid !== metadata.uid))
     .toHaveLength(1);
+});
+
+test('an invalid autoscaler is named on the function, which keeps its pod, until it is mended', async () => {
+  const url = await tenant.deploy('tuned', identifying(), strategy('newdeploy', { MinScale: 1 }));
+  const before = await call(url);
+  const tune = (hpaMetrics) =>
+    tenant.patch(kinds.function, 'tuned', {
+      spec: { InvokeStrategy: { ExecutionStrategy: { hpaMetrics } } },
+    });
+  const scope = { namespace: tenant.name, labels: { functionName: 'tuned' } };
+  const autoscalers = async () => (await server.cluster.list(kinds.autoscaler, scope)).items;
+
+  await tune([{ type: 'Guesswork' }]);
+  await expect.poll(() => tenant.lastError(kinds.function, 'tuned')).toMatch(/no autoscaler.*Guesswork/);
+  expect(await server.admin.fn(tenant.name, 'tuned')).toMatchObject({ status: 'READY' });
+  await expect.poll(autoscalers).toEqual([]);
+  expect(await call(url)).toEqual(before);
+
+  await tune(null);
+  await expect.poll(() => tenant.lastError(kinds.function, 'tuned')).toBeUndefined();
+  await expect.poll(autoscalers).toHaveLength(1);
+  expect(await call(url)).toEqual(before);
+  await tenant.delete(kinds.function, 'tuned');
+});
+
+test('a full default quota of function pods starts', async () => {
+  const { name } = await server.admin.onboard(uniqueName('crowded'));
+  const { quota } = await server.admin.tenant(name);
+  const poolSize = Number(quota.find(({ resource }) => resource === 'pods').limit);
+  await server.admin.change(CreateEnvironmentDocument, {
+    namespace: name,
+    name: 'all',
+    language: 'NODEJS',
+    poolSize,
+  });
+  const pods = () => new RawTenant(server, name).pods();
+  await expect
+    .poll(async () => (await pods()).map(({ status }) => status.phase), { timeout: 100_000, interval: 250 })
+    .toEqual(Array(poolSize).fill('Running'));
+  await server.admin.retire(name);
 });
 
 describe('what keeps a function from running is named on it and on its environment', () => {

@@ -84,7 +84,7 @@ builder.objectFields(FunctionType, (t) => ({
   }),
   statusMessage: t.string({
     nullable: true,
-    description: 'Why it is not READY, in words that its author can act on.',
+    description: 'Why it is not READY, or what it runs without, in words that its author can act on.',
     resolve: (fn, _args, { services }) => services().reader.healthOf(fn).message,
   }),
   entrypoint: t.string({

@@ -4,7 +4,7 @@ import { failedWith } from '../../cluster/cluster.ts';
 import { converge } from '../../cluster/converge.ts';
 import { kinds } from '../../cluster/kinds.ts';
 import { annotationOf, annotations, isOurs } from '../../cluster/markers.ts';
-import type { ResourceQuota } from '../../cluster/objects.ts';
+import type { ClusterObject, Draft, ResourceQuota } from '../../cluster/objects.ts';
 import type { Deployment, OpaqueObject } from '../../cluster/workload-objects.ts';
 import { fingerprint } from '../../lib/json.ts';
 import { type Service, WorkloadError } from '../workloads.ts';
@@ -18,15 +18,21 @@ export class PodControllers {
   readonly autoscalers: Cache<OpaqueObject>;
   readonly #cluster: CachedCluster;
   readonly #quotas: Cache<ResourceQuota>;
-  /** Manifests that the API server found invalid. They are not sent again. */
-  readonly #rejected = new WeakMap<Manifest, WorkloadError>();
+  readonly #onRejection: (namespace: string) => void;
+  /** Drafts that the API server found invalid, with its reasons. They are not sent again. */
+  readonly #rejected = new WeakMap<Draft<ClusterObject>, string>();
 
-  constructor(cluster: CachedCluster, quotas: Cache<ResourceQuota>) {
+  constructor(
+    cluster: CachedCluster,
+    quotas: Cache<ResourceQuota>,
+    onRejection: (namespace: string) => void,
+  ) {
     // Fission's too, since its services have the names that ours need.
     const scope = { labels: { executorType: true } } as const;
     const opaque = { scope, trim: ({ metadata }: OpaqueObject): OpaqueObject => ({ metadata }) };
     this.#cluster = cluster;
     this.#quotas = quotas;
+    this.#onRejection = onRejection;
     this.deployments = cluster.cache(kinds.deployment, {
       scope,
       trim: ({ metadata, spec, status }) => ({
@@ -40,7 +46,17 @@ export class PodControllers {
   }
 
   rejectionOf(manifest: Manifest): WorkloadError | undefined {
-    return this.#rejected.get(manifest);
+    const reason = this.#rejected.get(manifest.deployment);
+    return reason === undefined ? undefined : new WorkloadError('start', `Kubernetes refuses it: ${reason}`);
+  }
+
+  /** Calls go straight to pods and the executor scales them, so a function runs without these two. */
+  warningOf({ service, autoscaler }: ServiceManifest): string | undefined {
+    const warnings = Object.entries({ Service: service, autoscaler }).flatMap(([what, draft]) => {
+      const reason = this.#rejected.get(draft);
+      return reason === undefined ? [] : `It has no ${what}, because Kubernetes refuses it: ${reason}`;
+    });
+    return warnings.join(' ') || undefined;
   }
 
   deploymentOf({ deployment: { metadata } }: Manifest): Deployment | undefined {
@@ -48,7 +64,7 @@ export class PodControllers {
   }
 
   applyPool(manifest: Manifest, signal: AbortSignal): Promise<void> {
-    return this.#unlessRejected(manifest, () =>
+    return this.#unlessRejected(manifest.deployment, () =>
       this.#applyDeployment(manifest, manifest.deployment.spec.replicas, {}, signal),
     );
   }
@@ -58,7 +74,7 @@ export class PodControllers {
     { replicas: asked, idle }: Service,
     signal: AbortSignal,
   ): Promise<void> {
-    return this.#unlessRejected(manifest, async () => {
+    return this.#unlessRejected(manifest.deployment, async () => {
       const found = this.deploymentOf(manifest);
       const running = found?.spec.replicas ?? 0;
       const askedBefore = found && annotationOf(found, 'askedReplicas');
@@ -67,13 +83,8 @@ export class PodControllers {
       const unchanged = ask === askedBefore && (running > 0 || asked === 0);
       const replicas = unchanged ? running : idle ? asked : Math.max(running, asked);
       await this.#applyDeployment(manifest, replicas, { [annotations.askedReplicas]: ask }, signal);
-      for (const [cache, draft] of [
-        [this.services, manifest.service],
-        [this.autoscalers, manifest.autoscaler],
-      ] as const) {
-        const { namespace = '', name } = draft.metadata;
-        await converge(this.#cluster, cache.kind, cache.get(namespace, name), draft, { signal });
-      }
+      await this.#applyOptional(this.services, manifest.service, signal);
+      await this.#applyOptional(this.autoscalers, manifest.autoscaler, signal);
     });
   }
 
@@ -121,13 +132,26 @@ export class PodControllers {
     );
   }
 
-  async #unlessRejected(manifest: Manifest, write: () => Promise<void>): Promise<void> {
-    if (this.#rejected.has(manifest)) return;
+  async #applyOptional(
+    cache: Cache<OpaqueObject>,
+    draft: Draft<OpaqueObject>,
+    signal: AbortSignal,
+  ): Promise<void> {
+    const found = cache.get(draft.metadata.namespace ?? '', draft.metadata.name);
+    await this.#unlessRejected(draft, () => converge(this.#cluster, cache.kind, found, draft, { signal }));
+    // An autoscaler left as it was would hold the function to its former limits.
+    if (found && this.#rejected.has(draft))
+      await this.#cluster.delete(cache.kind, found.metadata, { signal });
+  }
+
+  async #unlessRejected(draft: Draft<ClusterObject>, write: () => Promise<unknown>): Promise<void> {
+    if (this.#rejected.has(draft)) return;
     try {
       await write();
     } catch (error) {
       if (!failedWith(error, 'Invalid')) throw error;
-      this.#rejected.set(manifest, new WorkloadError('start', `Kubernetes refuses it: ${error.message}`));
+      this.#rejected.set(draft, error.message);
+      this.#onRejection(draft.metadata.namespace ?? '');
     }
   }
 }

@@ -55,7 +55,7 @@ export class PodWorkloads implements Workloads {
     this.#options = options;
     this.#listeners = new Listeners((err) => basics.log.error({ err }, 'a workloads listener failed'));
     this.#pods = new PodInventory(basics, cluster);
-    this.#controllers = new PodControllers(cluster, caches.quotas);
+    this.#controllers = new PodControllers(cluster, caches.quotas, (namespace) => this.#changed(namespace));
     this.#manifests = new Manifests({ ...options, namespaces: caches.namespaces });
     this.#loadFailures = new LoadFailures(basics.clock, (pod) => this.#pods.delete(pod));
     this.#claims = new PodClaims({
@@ -88,11 +88,7 @@ export class PodWorkloads implements Workloads {
     ): void => {
       if (manifest instanceof WorkloadError || this.#controllers.rejectionOf(manifest)) return;
       wanted.add(manifest.deployment.metadata.name);
-      writes.push(
-        send(manifest).then(
-          () => void (this.#controllers.rejectionOf(manifest) && this.#changed(namespace.name)),
-        ),
-      );
+      writes.push(send(manifest));
     };
     for (const environment of plan.pools.filter((each) => poolSizeOf(each) > 0)) {
       write(this.#manifests.pool(environment), (manifest) => this.#controllers.applyPool(manifest, signal));
@@ -121,6 +117,11 @@ export class PodWorkloads implements Workloads {
       this.#loadFailures.get(deployable.namespace.name, deployable.revision) ??
       this.#problemOf(this.#manifests.service(deployable))
     );
+  }
+
+  serviceWarning(deployable: Deployable): string | undefined {
+    const manifest = this.#manifests.service(deployable);
+    return manifest instanceof WorkloadError ? undefined : this.#controllers.warningOf(manifest);
   }
 
   claim(deployable: Deployable, signal: AbortSignal): Promise<Instance> {
