@@ -1,15 +1,12 @@
-import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { Agent, request as httpRequest, type IncomingMessage, type RequestOptions } from 'node:http';
+import { writeFileSync } from 'node:fs';
 import { connect } from 'node:net';
-import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
-import type { Readable } from 'node:stream';
+import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { WebSocket } from 'ws';
+import { type Code, startHostProcess, writeCode } from '../../../test/support/host-process.ts';
 import { isLoopback } from './specialization.ts';
 
 const HOST = fileURLToPath(new URL('../../../dist/runtimes/nodejs/host.mjs', import.meta.url));
@@ -17,9 +14,6 @@ const HOST = fileURLToPath(new URL('../../../dist/runtimes/nodejs/host.mjs', imp
 const NODE = process.env.TENANTRY_TEST_NODE ?? process.execPath;
 const PLAIN_TEXT = 'text/plain; charset=utf-8';
 
-/** Inline code, or an archive's files by name. */
-type Code = string | Record<string, string>;
-type Call = RequestOptions & { body?: string | Buffer };
 interface Setup {
   entrypoint?: string;
   env?: Record<string, string>;
@@ -28,56 +22,14 @@ interface Setup {
 }
 
 async function startHost({ env, outerPackage }: Setup = {}) {
-  const directory = mkdtempSync(join(tmpdir(), 'host test-'));
-  const socketPath = join(directory, 'socket');
-  const filepath = join(directory, 'code', 'deployarchive');
-  const write = (path: string, content: string) => {
-    mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(path, content);
+  const host = await startHostProcess([NODE, HOST], env);
+  if (outerPackage) writeFileSync(join(host.folder, 'package.json'), JSON.stringify(outerPackage));
+  return {
+    ...host,
+    specialize: (code: Code, functionName = '') =>
+      host.specialize({ filepath: writeCode(join(host.folder, 'code'), code), functionName }),
+    openWebSocket: () => new WebSocket('ws://host/', { createConnection: () => connect(host.socketPath) }),
   };
-  if (outerPackage) write(join(directory, 'package.json'), JSON.stringify(outerPackage));
-
-  const child = spawn(NODE, [HOST], {
-    env: { ...env, TENANTRY_HOST_SOCKET: socketPath },
-    stdio: ['ignore', 'pipe', 'pipe', 'pipe'],
-  });
-  const closed = once(child, 'close');
-  const agent = new Agent({ keepAlive: true });
-  onTestFinished(async () => {
-    agent.destroy();
-    child.kill('SIGKILL');
-    await closed;
-    rmSync(directory, { recursive: true });
-  });
-  const log = { stdout: '', stderr: '' };
-  for (const name of ['stdout', 'stderr'] as const) {
-    child[name]?.on('data', (chunk) => {
-      log[name] += chunk;
-    });
-  }
-  expect(await text(child.stdio[3] as Readable)).toBe('\n');
-
-  async function open({ body, ...options }: Call = {}) {
-    const request = httpRequest({ socketPath, agent, ...options }).end(body);
-    return (await once(request, 'response'))[0] as IncomingMessage;
-  }
-  async function call(options?: Call) {
-    const response = await open(options);
-    return { status: response.statusCode, headers: response.headers, body: await text(response) };
-  }
-  function specialize(code: Code | undefined, functionName = '') {
-    if (typeof code === 'string') write(filepath, code);
-    else for (const [name, content] of Object.entries(code ?? {})) write(join(filepath, name), content);
-    return call({ method: 'POST', path: '/v2/specialize', body: JSON.stringify({ filepath, functionName }) });
-  }
-  /** Resolves once the log is complete. */
-  async function stop() {
-    child.kill('SIGTERM');
-    const [exitCode] = await closed;
-    return { exitCode, ...log };
-  }
-  const openWebSocket = () => new WebSocket('ws://host/', { createConnection: () => connect(socketPath) });
-  return { socketPath, log, open, call, specialize, stop, openWebSocket };
 }
 
 async function startFunction(code: Code, setup: Setup = {}) {
@@ -92,44 +44,17 @@ const wrong = says('wrong');
 const cjs = (handler: string) => `module.exports = ${handler};`;
 
 describe('specialization', () => {
-  const refused = { status: 400, body: 'This host has already been specialized.' };
-
-  test('an empty host is healthy, serves nothing, and outlives malformed requests to specialize', async () => {
+  test('an empty host refuses WebSockets', async () => {
     const host = await startHost();
-    expect(await host.call({ path: '/healthz' })).toMatchObject({ status: 200 });
-    expect(await host.call()).toMatchObject({ status: 500, body: 'This host has no function loaded yet.' });
     expect((await once(host.openWebSocket(), 'error'))[0].message).toBe('Unexpected server response: 500');
-    for (const body of ['', '{', '{}', '{"filepath":1}', '{"filepath":"x","functionName":1}']) {
-      expect(await host.call({ method: 'POST', path: '/v2/specialize', body })).toMatchObject({
-        status: 400,
-      });
-    }
-    expect(await host.specialize(cjs(right))).toMatchObject({ status: 202 });
   });
 
-  test('one of several racers wins, and then every other path and method is the function’s', async () => {
+  test('one racer wins while the code loads, and a malformed path is the function’s', async () => {
     const host = await startHost();
-    const code = 'await null; export default ({ request }) => request.method + request.url;';
+    const code = 'await null; export default ({ request }) => request.url;';
     const answers = await Promise.all([1, 2, 3].map(() => host.specialize(code)));
     expect(answers.map(({ status }) => status).sort()).toEqual([202, 400, 400]);
-    expect(await host.call({ method: 'POST', path: '/specialize' })).toMatchObject(refused);
-    for (const line of ['GET /healthz', 'GET /specialize', 'PATCH /a/b?c', 'OPTIONS /', 'DELETE /%zz']) {
-      const [method, path] = line.split(' ');
-      expect(await host.call({ method, path })).toMatchObject({ status: 200, body: `${method}${path}` });
-    }
-  });
-
-  test('version 1 looks for /userfunc/user, and a failed attempt is the only one', async () => {
-    const host = await startHost();
-    expect(await host.call({ method: 'POST', path: '/specialize' })).toMatchObject({
-      status: 500,
-      body: "The function's code (user) is missing.",
-    });
-    expect(await host.specialize(cjs(right))).toMatchObject(refused);
-    expect(await host.call({ path: '/healthz' })).toMatchObject({
-      status: 500,
-      body: 'The function failed to load.',
-    });
+    expect(await host.call({ path: '/%zz' })).toMatchObject({ status: 200, body: '/%zz' });
   });
 
   test.each([
@@ -267,7 +192,6 @@ describe('handlers', () => {
     ],
     ["() => ({ status: 200, body: Readable.from(['a', 'b']) })", 200, 'ab'],
     ["() => Buffer.from('a')", 200, 'a', { 'content-type': 'application/octet-stream' }],
-    ['() => String(process.env.TENANTRY_HOST_SOCKET)', 200, 'undefined'],
     ['(c) => { const response = { title: 1, body: 2 }; return response; }', 200, '{"title":1,"body":2}'],
     [
       "(c) => { c.response.set('a', '1'); return { body: 'b', headers: { c: 2 } }; }",
@@ -394,26 +318,14 @@ describe('handlers', () => {
   });
 });
 
-test('SIGTERM refuses new connections, finishes calls and exits despite timers and idle connections', async () => {
+test('SIGTERM lets an unread answer finish, and exits despite timers', async () => {
   const size = 8_000_000;
   const host = await startFunction(`setInterval(() => {}, 1000);
-    const terminated = new Promise((resolve) => process.on('SIGTERM', resolve));
-    terminated.then(() => console.log('terminated'));
-    module.exports = async ({ request }) => {
-      if (request.path === '/large') return 'a'.repeat(${size});
-      console.log('called');
-      await terminated;
-      return 'finished';
-    };`);
-  const silent = connect(host.socketPath).resume();
-  const unread = await host.open({ path: '/large' });
-  const waiting = host.call();
-  await expect.poll(() => host.log.stdout).toBe('called\n');
-
+    process.on('SIGTERM', () => console.log('terminated'));
+    module.exports = () => 'a'.repeat(${size});`);
+  const unread = await host.open();
   const stopped = host.stop();
-  expect(await waiting).toMatchObject({ status: 200, body: 'finished' });
-  await expect(host.call({ agent: false })).rejects.toThrow('ENOENT');
+  await expect.poll(() => host.log.stdout).toBe('terminated\n');
   expect((await text(unread)).length).toBe(size);
-  expect(await stopped).toEqual({ exitCode: 0, stdout: 'called\nterminated\n', stderr: '' });
-  silent.destroy();
+  expect(await stopped).toMatchObject({ exitCode: 0, stderr: '' });
 });

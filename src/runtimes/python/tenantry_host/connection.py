@@ -53,8 +53,10 @@ class Connection:
         status, headers, body = response
         try:
             head = format_head(status, headers) + (b"" if self.keep_alive else b"Connection: close\r\n")
-            if status in (HTTPStatus.NO_CONTENT, HTTPStatus.NOT_MODIFIED) or self._method == "HEAD":
+            if status in (HTTPStatus.NO_CONTENT, HTTPStatus.NOT_MODIFIED):
                 self._write(head + b"\r\n")
+            elif self._method == "HEAD":
+                self._write(head + describe_unsent_body(response) + b"\r\n")
             elif isinstance(body, bytes):
                 self._write(b"%bContent-Length: %d\r\n\r\n%b" % (head, len(body), body))
             else:
@@ -132,6 +134,14 @@ def format_head(status: int, headers: list[tuple[str, str]]) -> bytes:
         if name.lower() not in FRAMING_HEADERS:
             head += encode_header(f"{name}: {value}\r\n")
     return head
+
+
+def describe_unsent_body(response: Response) -> bytes:
+    """For HEAD. Flask leaves the body out itself, and declares the length that it would have."""
+    declared = [value for name, value in response.headers if name.lower() == "content-length" and value.isdecimal()]
+    if declared or isinstance(response.body, bytes):
+        return b"Content-Length: %d\r\n" % (int(declared[0]) if declared else len(response.body))
+    return b"Transfer-Encoding: chunked\r\n"
 
 
 def encode_header(line: str) -> bytes:

@@ -28,7 +28,7 @@ def create_flask_call(invoke: Invoke, root: Path) -> Call:
         head = []
         body = app(create_environ(request), lambda status, headers, _error=None: head.extend((status, headers)))
         status, headers = head
-        # A body of known length that is not a file is in memory already, and can leave in one write.
+        # A body of known length leaves in one write, unless it is a file, which may be large.
         names = {name.lower() for name, _ in headers}
         if "content-length" in names and "content-disposition" not in names:
             pieces, body = body, b"".join(body)

@@ -41,7 +41,7 @@ module TenantryHost
       $LOAD_PATH.unshift(*installed_gem_paths, *source_gem_paths).push(@code_path, absolute('lib'))
       # For code that sets Bundler up itself.
       ENV.update('BUNDLE_GEMFILE' => absolute('Gemfile'), 'BUNDLE_PATH' => absolute('vendor/bundle'),
-                 'BUNDLE_WITHOUT' => 'development:test') { |_name, given, _default| given }
+                 'BUNDLE_WITHOUT' => 'development:test', 'BUNDLE_IGNORE_CONFIG' => '1')
     end
 
     def installed_gem_paths

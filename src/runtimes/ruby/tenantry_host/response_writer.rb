@@ -13,14 +13,16 @@ module TenantryHost
     def initialize(socket)
       @socket = socket
       @started = false
+      @head_only = false
     end
 
     def started? = @started
 
     def write((status, headers, body), verb:, keep_alive:)
+      @head_only = verb == 'HEAD'
       code = final_status(status)
       head = "HTTP/1.1 #{code} \r\n#{format_headers(headers)}#{"connection: close\r\n" unless keep_alive}"
-      return emit(head, "\r\n") if verb == 'HEAD' || BODILESS_STATUSES.include?(code)
+      return emit(head, "\r\n") if BODILESS_STATUSES.include?(code)
 
       body.is_a?(Array) || body.is_a?(String) ? write_whole(head, Array(body)) : write_chunked(head, body)
     ensure
@@ -37,18 +39,20 @@ module TenantryHost
     def write_whole(head, pieces)
       raise InvalidResponse, 'Each piece of the body must be a String.' unless pieces.all?(String)
 
-      emit(head, "content-length: #{pieces.sum(&:bytesize)}\r\n\r\n", pieces.map(&:b).join)
+      emit(head, "content-length: #{pieces.sum(&:bytesize)}\r\n\r\n", @head_only ? '' : pieces.map(&:b).join)
     end
 
     def write_chunked(head, body)
       raise InvalidResponse, "The body must respond to each, unlike #{body.class}." unless body.respond_to?(:each)
 
       head += "transfer-encoding: chunked\r\n\r\n"
-      body.each do |piece|
-        emit(started? ? '' : head, "#{piece.bytesize.to_s(16)}\r\n", piece, "\r\n") unless piece.empty?
-      end
-      emit(started? ? '' : head, "0\r\n\r\n")
+      return emit(head) if @head_only
+
+      body.each { |piece| emit_chunk(head, piece) unless piece.empty? }
+      emit_chunk(head, '')
     end
+
+    def emit_chunk(head, piece) = emit(started? ? '' : head, "#{piece.bytesize.to_s(16)}\r\n", piece, "\r\n")
 
     # A 1xx status would leave the caller waiting for the real one.
     def final_status(status)

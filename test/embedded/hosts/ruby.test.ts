@@ -1,0 +1,180 @@
+import { mkdirSync, renameSync, rmSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { expect, test } from 'vitest';
+import { hostConformance } from '../../support/conformance.ts';
+import { hostChecks, run } from '../../support/host-checks.ts';
+import { type Code, startHostProcess, writeCode } from '../../support/host-process.ts';
+import { suiteNeeding } from '../../support/needs.ts';
+
+const HOST = resolve('src/runtimes/ruby/host.rb');
+const command = ['ruby', HOST];
+/** Without RubyGems there is no Rack, as on a stock image. */
+const withoutRack = ['ruby', '--disable-gems', HOST];
+const { load, serve, build, callExample } = hostChecks('ruby', command);
+const says = (body: string, name = 'handler') => `def ${name}\n  '${body}'\nend\n`;
+const evaluator = "def handler(context) = eval(context.request.params['e'])";
+const evaluating = (e: string) => ({ path: `/a?${new URLSearchParams({ e })}` });
+
+function testRequestAndResponse(host: string[], hasRack: boolean): void {
+  test('a handler has a Rack request, a logger and Rack responses', async () => {
+    const served = await hostChecks('ruby', host).serve(evaluator);
+    const cases = {
+      'Rack.respond_to?(:release)': { body: String(hasRack) },
+      "context.request.params.values_at('a', 'id').join": { body: 'é42' },
+      "context.request.headers.values_at('X-Fission-Params-Id', 'Cookie').join": { body: '42b=1; c=2' },
+      "r = context.request; [r.post?, r.path, r.cookies['c'], r.body.tap(&:rewind).read].join": {
+        body: 'true/a2a=%C3%A9',
+      },
+      "context.logger.info('called'); context.env['REQUEST_METHOD']": { body: 'POST' },
+      "Rack::Response.new(['a'], 201, { 'b' => 'c' }).finish": {
+        status: 201,
+        body: 'a',
+        headers: { b: 'c' },
+      },
+      "Rack::Response.new.tap { |r| r.write('a'); r.redirect('/b') }": {
+        status: 302,
+        body: 'a',
+        headers: { location: '/b' },
+      },
+    };
+    const headers = {
+      'content-type': 'application/x-www-form-urlencoded',
+      cookie: 'b=1; c=2',
+      'x-fission-params-id': '42',
+      x_fission_params_id: '0',
+    };
+    for (const [e, expected] of Object.entries(cases)) {
+      const answer = await served.call({ ...evaluating(e), method: 'POST', headers, body: 'a=%C3%A9' });
+      expect(answer, e).toMatchObject(expected);
+    }
+    expect((await served.stop()).stderr).toMatch(/^I, .* called\n$/);
+  });
+}
+
+suiteNeeding('the Ruby host', { Ruby: ['ruby', '--version'] }, () => {
+  hostConformance({
+    language: 'ruby',
+    command: withoutRack,
+    broken: { code: '\na = )', cause: /^SyntaxError: .*unexpected.* \(deployarchive:2\)$/ },
+  });
+  testRequestAndResponse(withoutRack, false);
+
+  test('the example greets', async () => {
+    expect(await callExample()).toEqual({ hello: 'Ada' });
+  });
+
+  test.each<[string, Code, string?]>([
+    ['code with a BOM and CRLF', "\uFEFFdef handler\r\n  'right'\r\nend\r\n"],
+    ['a named method', says('wrong') + says('right', 'greet'), 'greet'],
+    [
+      'every file once, except for tests and vendored code',
+      {
+        'a.rb': "require_relative 'lib/word'\ndef handler = WORD + END_OF_WORD",
+        'lib/word.rb': "WORD = 'ri'",
+        'z.rb': "END_OF_WORD = 'ght'",
+        '._a.rb': '\0)',
+        'spec/a_spec.rb': 'raise',
+        'vendor/a.rb': 'raise',
+      },
+    ],
+    [
+      'code with names that the host uses',
+      `class Server; end\nRequest = 1\n${says('', 'load')}${says('right')}`,
+    ],
+  ])('loads %s', async (_title, code, entrypoint) => {
+    const host = await serve(code, entrypoint);
+    expect(await host.call()).toMatchObject({ status: 200, body: 'right' });
+    expect(await host.stop()).toEqual({ exitCode: 0, stdout: '', stderr: '' });
+  });
+
+  test.each<[Code, string, string?]>([
+    [{ 'lib/a.rb': '\n1 / 0' }, 'ZeroDivisionError: divided by 0 (lib/a.rb:2)'],
+    ["require 'absent'", 'LoadError: cannot load such file -- absent (deployarchive:1)'],
+    ["raise 'é /usr/a/b or /api/c'", 'RuntimeError: é b or /api/c (deployarchive:1)'],
+    [says('', 'a'), 'The code has no top-level method named "exit". Methods found: a.', 'exit'],
+    [{ 'a.txt': '' }, 'The archive has no .rb file to load. Files found: a.txt.'],
+    ['def handler(a, b); end', '"handler" needs 2 arguments. A handler takes none, or one.'],
+  ])('explains why %j does not load', async (code, body, entrypoint) => {
+    expect((await load(code, entrypoint)).answer).toMatchObject({ status: 500, body });
+  });
+
+  test('a result is a Rack triple or a body, and one that cannot be sent is a 500', async () => {
+    const host = await serve(evaluator);
+    const invalid = {
+      status: 500,
+      body: 'The function returned an invalid response. Its log has the details.',
+    };
+    const failed = { status: 500, body: 'Internal server error' };
+    const cases = {
+      nil: { status: 200, body: '' },
+      '{ a: 1 }': { body: '{"a":1}', headers: { 'content-type': 'application/json' } },
+      '[200, { "set-cookie" => "a=1\\nb=2" }, ["é", "é".b]]': {
+        body: 'éé',
+        headers: { 'set-cookie': ['a=1', 'b=2'] },
+      },
+      '[200, {}, ["a", "", "b"].each]': { body: 'ab', headers: { 'transfer-encoding': 'chunked' } },
+      '[1, 2]': invalid,
+      '[200, {}, [1]]': invalid,
+      '[200, { "a" => "b\\rc" }, []]': invalid,
+      '[200, {}, Enumerator.new { raise }]': failed,
+      exit: failed,
+    };
+    for (const [e, expected] of Object.entries(cases)) {
+      expect(await host.call(evaluating(e)), e).toMatchObject(expected);
+    }
+    const failsLate = await host.open(evaluating("Enumerator.new { |body| body << 'a'; raise }"));
+    await expect(text(failsLate)).rejects.toThrow('aborted');
+    expect((await host.call({ method: 'POST', body: Buffer.alloc(32 * 1024 * 1024 + 1) })).status).toBe(413);
+  });
+});
+
+suiteNeeding('the Ruby host with Rack', { Rack: ['ruby', '-rrack', '-e', ''] }, () => {
+  testRequestAndResponse(command, true);
+});
+
+suiteNeeding('the Ruby build', { Bundler: ['bundle', '--version'] }, () => {
+  const gemspec = (name: string) => `Gem::Specification.new('${name}', '1.0') do |gem|
+    gem.summary = gem.author = 'a'
+    gem.files = Dir['*/*.rb']
+    gem.require_paths = Dir['*/']
+  end`;
+
+  test.each([false, true])(
+    'installs a Gemfile into a result that can be moved (locked: %s)',
+    async (locked) => {
+      const host = await startHostProcess(command);
+      const gem = writeCode(join(host.folder, 'gem'), {
+        'greeting.gemspec': gemspec('greeting'),
+        'code/greeting.rb': "GREETING = 'installed'",
+      });
+      const source = writeCode(host.folder, {
+        // With every gem in vendor/cache, Bundler needs no source.
+        Gemfile: "gem 'greeting'\ngem 'mark', path: 'vendor/mark'\n",
+        'vendor/mark/mark.gemspec': gemspec('mark'),
+        'vendor/mark/lib/mark.rb': "MARK = '!'",
+        'handler.rb': `${locked ? "require 'bundler/setup'" : ''}
+        require 'greeting'
+        require 'mark'
+        def handler = GREETING + MARK`,
+      });
+      mkdirSync(join(source, 'vendor/cache'));
+      await run('gem', ['build', '--output', join(source, 'vendor/cache/greeting-1.0.gem')], { cwd: gem });
+      if (locked) await run('bundle', ['install', '--local', '--path', '../first'], { cwd: source });
+      // The author's .bundle/config is left, and names a folder that only the author has.
+      rmSync(join(host.folder, 'first'), { recursive: true, force: true });
+
+      const { result, files } = await build(host.folder, {});
+      expect(files).toContainEqual(expect.stringMatching(/^vendor\/bundle\/ruby\/.*\/greeting-1.0.gemspec$/));
+      const filepath = join(host.folder, 'moved');
+      renameSync(result, filepath);
+      expect(await host.specialize({ filepath, functionName: '' })).toMatchObject({ status: 202, body: '' });
+      expect((await host.call()).body).toBe('installed!');
+    },
+  );
+
+  test('fails on a gem that cannot be had, and names it', async () => {
+    const { folder } = await startHostProcess(command);
+    await expect(build(folder, { Gemfile: "gem 'absent'" })).rejects.toThrow(/Could not find gem 'absent'/);
+  });
+});
