@@ -27,6 +27,8 @@ export interface App {
   readonly urls: { api: string; router: string; operator?: string };
   readonly adminToken: string;
   readonly dataDir: DataDirectory;
+  /** Why functions run with the server's own rights, if they do. */
+  readonly sandboxProblem: string | undefined;
   readonly readiness: Readiness;
   readonly controlPlane: ControlPlane;
   /** Closes subscriptions, lets calls in flight finish, and releases everything. */
@@ -128,7 +130,16 @@ export async function startApp(
       );
       await cleanUp();
     };
-    return { urls, adminToken, dataDir, readiness, controlPlane, stop: () => (stopped ??= stop()) };
+    const { sandboxProblem } = backend;
+    return {
+      urls,
+      adminToken,
+      dataDir,
+      sandboxProblem,
+      readiness,
+      controlPlane,
+      stop: () => (stopped ??= stop()),
+    };
   } catch (error) {
     await cleanUp();
     throw error;

@@ -13,6 +13,7 @@ import { packageVersion } from './lib/package-root.ts';
 import type { PodSettings } from './workloads/pods/pod-parts.ts';
 import { PodWorkloads } from './workloads/pods/pod-workloads.ts';
 import { ProcessWorkloads } from './workloads/processes/process-workloads.ts';
+import { openSandbox } from './workloads/processes/sandbox.ts';
 import type { Workloads } from './workloads/workloads.ts';
 
 export interface WorkloadNeeds {
@@ -26,6 +27,8 @@ export interface Backend {
   readonly cluster: Cluster;
   /** Whether this is a real cluster, where network policies matter and someone reads Events. */
   readonly isKubernetes: boolean;
+  /** Why functions run with the server's own rights, if they do. */
+  readonly sandboxProblem?: string | undefined;
   workloads(needs: WorkloadNeeds): Workloads;
   close(): void;
 }
@@ -38,17 +41,24 @@ export function openBackend(
   return config.backend === 'embedded' ? embedded(basics, config, dataDir) : kubernetes(basics, config);
 }
 
-function embedded(basics: Basics, config: Config, dataDir: DataDirectory): Backend {
+async function embedded(basics: Basics, config: Config, dataDir: DataDirectory): Promise<Backend> {
+  const { sandbox, problem } = await openSandbox(config, process.env);
   const cluster = new EmbeddedCluster(basics.clock, dataDir.databasePath);
   return {
     cluster,
     isKubernetes: false,
+    sandboxProblem: problem,
     workloads: (needs) =>
       new ProcessWorkloads(basics, {
         ...needs,
         unzipLimits: config,
         dataDir: dataDir.path,
+        variables: process.env,
+        sandbox,
         warmHosts: config.warmHosts,
+        instanceMemory: config.instanceMemory,
+        buildMemory: config.buildMemory,
+        maxProcesses: config.maxProcesses,
       }),
     close: () => cluster.close(),
   };

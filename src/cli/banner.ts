@@ -2,7 +2,10 @@ import type { App } from '../app.ts';
 import type { Config } from '../config.ts';
 import { packageVersion } from '../lib/package-root.ts';
 
-export function banner(config: Config, { urls, adminToken, dataDir, readiness }: App): string {
+export function banner(
+  config: Config,
+  { urls, adminToken, dataDir, sandboxProblem, readiness }: App,
+): string {
   const token = config.adminToken ? '<your admin token>' : adminToken;
   const rows: Array<[string, string] | false> = [
     ['GraphQL', `${urls.api}/graphql  (open it in a browser for GraphiQL)`],
@@ -11,10 +14,11 @@ export function banner(config: Config, { urls, adminToken, dataDir, readiness }:
     ['Sign in', `Authorization: Bearer ${token}`],
     !config.adminToken && ['', `The token is kept in ${dataDir.adminTokenPath}`],
     config.demoAuth && ['', 'Demo logins are on: any token of 6 or more characters gets a tenant.'],
-    config.backend === 'embedded' && [
-      'Note',
-      "Functions run with this server's rights. Deploy only code that you trust.",
+    sandboxProblem !== undefined && [
+      'No sandbox',
+      `Functions run with this server's rights: ${sandboxProblem}.`,
     ],
+    sandboxProblem !== undefined && ['', 'Deploy only code that you trust.'],
     ...readiness.problems.map((problem): [string, string] => ['Not ready', problem]),
   ];
   const lines = rows.filter((row) => row !== false).map(([label, text]) => `  ${label.padEnd(11)}${text}`);

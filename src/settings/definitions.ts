@@ -248,6 +248,27 @@ export const sections = {
     },
     buildMemory: { type: types.limitOf('limits.memory'), default: '1Gi', help: "A build's memory limit." },
   },
+  Sandbox: {
+    sandbox: {
+      type: types.oneOf(['auto', 'required', 'off']),
+      default: 'auto',
+      help: 'Embedded backend: use bubblewrap if it works (`auto`), refuse to start without it (`required`), or `off`.',
+    },
+    sandboxPaths: {
+      type: types.listOf(types.text.startsWith('/', 'expected absolute paths')),
+      help: 'More files and folders that every function and build may read, separated by commas.',
+    },
+    instanceMemory: {
+      type: types.limitOf('limits.memory'),
+      default: '512Mi',
+      help: "Embedded backend: an instance's memory limit, unless its function or environment has one.",
+    },
+    maxProcesses: {
+      type: types.wholeNumber(8, 100_000),
+      default: '256',
+      help: 'Embedded backend: the most processes in one instance or build.',
+    },
+  },
   Kubernetes: {
     kubeconfig: {
       type: types.text,

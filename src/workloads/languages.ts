@@ -12,6 +12,15 @@ const imageStems: Record<Language, string> = {
   ruby: 'ruby',
 };
 
+/** What a source that is one file is called when it is built. */
+export const singleFileName: Record<Language, string> = {
+  nodejs: 'index.js',
+  python: 'main.py',
+  go: 'main.go',
+  php: 'index.php',
+  ruby: 'handler.rb',
+};
+
 export function stockImage(language: Language): string {
   return `fission/${imageStems[language]}-env`;
 }

@@ -127,13 +127,12 @@ test('a suspended tenant gets no new function', async () => {
   expect(await namesIn(server, 'paused')).toEqual([]);
 });
 
-test('zips and other languages are UNSUPPORTED', async () => {
+test('zips are UNSUPPORTED', async () => {
   const refusalOf = async (input: object) =>
     gist(await server.admin.refusals(op.CreateFunctionDocument, { ...valid, ...input }));
   expect(await refusalOf({ code: null, archiveBase64: 'UEsFBg==' })).toEqual([
     'UNSUPPORTED input.archiveBase64',
   ]);
-  expect(await refusalOf({ language: 'PYTHON' })).toEqual(['UNSUPPORTED input.language']);
   expect(await stateNow()).toEqual(before);
 });
 

@@ -1,8 +1,8 @@
 import { beforeAll, expect, test } from 'vitest';
 import * as op from '../generated/operations.ts';
 import { answering, call } from '../support/api.ts';
-import { isRunning } from '../support/built-server.ts';
 import { FakeClock } from '../support/fake-clock.ts';
+import { hostMark, isRunning } from '../support/processes.ts';
 import { sharedServer } from '../support/server.ts';
 import { namesIn } from '../support/stored.ts';
 
@@ -16,23 +16,23 @@ const instancesOf = async (name: string) => (await server.admin.fn(namespace, na
 beforeAll(() => server.admin.onboard(namespace));
 
 test('an idle instance is reaped, and the next call starts another', async () => {
-  await server.admin.deploy({ namespace, name: 'idle', idleSeconds: 10, code: answering('process.pid') });
-  const { body: pid } = await invoke('idle');
+  await server.admin.deploy({ namespace, name: 'idle', idleSeconds: 10, code: answering(hostMark) });
+  const { body: mark } = await invoke('idle');
   for (let round = 0; round < 2; round++) {
     await clock.advance(9000);
-    expect(await invoke('idle')).toMatchObject({ body: pid, coldStart: false });
+    expect(await invoke('idle')).toMatchObject({ body: mark, coldStart: false });
   }
 
   await clock.advance(11_000);
   expect(await instancesOf('idle')).toEqual([]);
-  await expect.poll(() => isRunning(Number(pid))).toBe(false);
+  await expect.poll(() => isRunning(mark)).toBe(false);
   expect(await invoke('idle')).toMatchObject({ status: 200, coldStart: true });
 });
 
 test('a call that outlasts its timeout is 504, and its stuck host is replaced', async () => {
-  const code = `module.exports = ({ request }) => { while (request.url === '/spin'); return String(process.pid); };`;
+  const code = `module.exports = ({ request }) => { while (request.url === '/spin'); return ${hostMark}; };`;
   await server.admin.deploy({ namespace, name: 'stuck', timeoutSeconds: 5, code });
-  const pid = Number((await invoke('stuck')).body);
+  const mark = (await invoke('stuck')).body;
   const stuck = invoke('stuck', '/spin');
   await expect.poll(() => instancesOf('stuck')).toMatchObject([{ inFlight: 1 }]);
 
@@ -43,7 +43,7 @@ test('a call that outlasts its timeout is 504, and its stuck host is replaced', 
     status: 504,
     body: 'The function did not answer in time. Its timeout is 5 s.',
   });
-  await expect.poll(() => isRunning(pid)).toBe(false);
+  await expect.poll(() => isRunning(mark)).toBe(false);
   expect(await invoke('stuck')).toMatchObject({ status: 200, coldStart: true });
 });
 

@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { NamespaceEventsDocument, UpdateFunctionDocument } from '../generated/operations.ts';
 import { answering, brief, call } from '../support/api.ts';
-import { isRunning, runNode, startBuiltServer } from '../support/built-server.ts';
+import { runNode, startBuiltServer } from '../support/built-server.ts';
+import { hostMark, isRunning } from '../support/processes.ts';
 
 test('a tenant is onboarded live, runs a function across a crash, and is retired', async () => {
   const first = await startBuiltServer();
@@ -28,14 +29,14 @@ test('a tenant is onboarded live, runs a function across a crash, and is retired
   expect(url).toBe(`${first.routerUrl}/acme/hello`);
   expect(await call(url)).toEqual({ status: 200, body: 'one' });
 
-  await first.admin.change(UpdateFunctionDocument, { ...hello, code: answering('process.pid') });
-  const firstHost = Number((await call(url)).body);
+  await first.admin.change(UpdateFunctionDocument, { ...hello, code: answering(hostMark) });
+  const firstHost = (await call(url)).body;
   expect(isRunning(firstHost)).toBe(true);
 
   first.child.kill('SIGKILL');
   await expect.poll(() => isRunning(firstHost)).toBe(false);
   const second = await startBuiltServer(first.settings);
-  const secondHost = Number((await call(url)).body);
+  const secondHost = (await call(url)).body;
   expect(isRunning(secondHost)).toBe(true);
 
   const retirement = second.admin.subscribe(NamespaceEventsDocument, { name: 'acme' });

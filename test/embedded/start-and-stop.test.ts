@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { connect } from 'node:net';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
@@ -7,7 +7,9 @@ import WebSocket from 'ws';
 import * as op from '../generated/operations.ts';
 import { answering, call } from '../support/api.ts';
 import { baseSettings, temporaryDirectory } from '../support/backend.ts';
-import { type BuiltServer, isRunning, runNode, startBuiltServer } from '../support/built-server.ts';
+import { type BuiltServer, runNode, startBuiltServer } from '../support/built-server.ts';
+import { startGate } from '../support/gate.ts';
+import { hostMark, isRunning, newMark } from '../support/processes.ts';
 
 const namespace = 'acme';
 
@@ -23,11 +25,8 @@ function stop({ child, ended }: BuiltServer, signal: NodeJS.Signals = 'SIGTERM')
   return ended;
 }
 
-/** Code that answers with its process id once the file exists. */
-const waitingFor = (gate: string) => `module.exports = async () => {
-  while (!require('node:fs').existsSync(${JSON.stringify(gate)})) await new Promise((go) => setTimeout(go, 10));
-  return String(process.pid);
-};`;
+/** Code that answers with its host's mark once the gate is open. */
+const waitingFor = (gate: { url: string }) => answering(`await fetch('${gate.url}').then(() => ${hostMark})`);
 
 const inFlight = ({ admin }: BuiltServer, name: string) =>
   expect.poll(async () =>
@@ -46,7 +45,7 @@ test('a port or a data directory in use gives one line, and harms nobody', async
   const taken = (setting: string) =>
     `Port ${settings[setting]} on 127.0.0.1 is already in use. Stop what uses it, or set ${setting}.`;
   await admin.onboard(namespace);
-  const { url } = await admin.deploy({ namespace, name: 'f', code: answering('process.pid') });
+  const { url } = await admin.deploy({ namespace, name: 'f', code: answering(hostMark) });
   const before = await call(url);
 
   await Promise.all(
@@ -109,7 +108,7 @@ test('SIGTERM closes subscriptions, lets calls in flight finish, and leaves no h
   // Far longer than the test may take, so that a drain that waits for anything else fails it.
   const server = await startBuiltServer({ TENANTRY_DRAIN_SECONDS: '600' });
   const { admin } = server;
-  const gate = join(temporaryDirectory(), 'open');
+  const gate = await startGate();
   await admin.onboard(namespace);
   const { url } = await admin.deploy({ namespace, name: 'slow', code: waitingFor(gate) });
   const streams = (['ws', 'sse'] as const).map((via) => admin.subscribe(op.NamespaceEventsDocument, {}, via));
@@ -133,17 +132,17 @@ test('SIGTERM closes subscriptions, lets calls in flight finish, and leaves no h
   await expect.poll(() => streams.map((stream) => stream.ended)).toEqual([true, true]);
   expect(streams.map((stream) => stream.errors)).toEqual([[{ message: 'closed: 1001' }], []]);
   server.child.kill('SIGTERM');
-  writeFileSync(gate, '');
+  gate.open();
 
   const answers = await calls;
   expect(answers.map((answer) => answer?.status)).toEqual([200, 200, 200, 200]);
   expect(await server.ended).toBe(0);
-  expect(answers.filter(({ body }) => isRunning(Number(body)))).toEqual([]);
+  expect(answers.filter(({ body }) => isRunning(body))).toEqual([]);
 });
 
 test('a socket that carries a call is closed only after its answer, with its subscriptions never completed', async () => {
   const server = await startBuiltServer();
-  const gate = join(temporaryDirectory(), 'open');
+  const gate = await startGate();
   await server.admin.onboard(namespace);
   await server.admin.deploy({ namespace, name: 'slow', code: waitingFor(gate) });
   const socket = server.admin.socket({ retryAttempts: 0 });
@@ -165,33 +164,34 @@ test('a socket that carries a call is closed only after its answer, with its sub
   await expect.poll(() => server.stderr).toContain('"msg":"stopping"');
   run('latecomer', op.ViewerDocument);
   await expect.poll(() => seen).toEqual(['stream answered', 'latecomer UNAVAILABLE']);
-  writeFileSync(gate, '');
+  gate.open();
   await expect.poll(() => seen.slice(2)).toEqual(['call answered', 'call completed', 'stream 1001']);
   expect(await server.ended).toBe(0);
 });
 
 test.each([
-  ['SIGKILL', null],
-  ['SIGTERM', 0],
-] as const)('a host that is stuck in a loop, and its child, do not outlive %s', async (signal, exitCode) => {
-  // A killed server leaves its hosts' folders behind.
-  const TMPDIR = temporaryDirectory();
-  const server = await startBuiltServer({ TENANTRY_DRAIN_SECONDS: '1', TMPDIR });
-  const report = join(TMPDIR, 'pids');
-  const code = `const fs = require('node:fs');
-    module.exports = () => {
-      const child = require('node:child_process').spawn('sleep', ['600']);
-      fs.writeFileSync('pids', [process.pid, child.pid].join());
-      fs.renameSync('pids', ${JSON.stringify(report)});
+  ['SIGKILL', 'auto', null],
+  ['SIGKILL', 'off', null],
+  ['SIGTERM', 'auto', 0],
+  ['SIGTERM', 'off', 0],
+] as const)(
+  'a host that is stuck in a loop, and its child, do not outlive %s (sandbox %s)',
+  async (signal, TENANTRY_SANDBOX, exitCode) => {
+    // A killed server leaves its hosts' folders behind.
+    const TMPDIR = temporaryDirectory();
+    const server = await startBuiltServer({ TENANTRY_DRAIN_SECONDS: '1', TENANTRY_SANDBOX, TMPDIR });
+    const marks = [newMark(), newMark()];
+    const code = `module.exports = () => {
+      require('node:child_process').spawn('sh', ['-c', 'sleep 600; :', '${marks[0]}']);
+      process.title = '${marks[1]}';
       for (;;);
     };`;
-  await server.admin.onboard(namespace);
-  const { url } = await server.admin.deploy({ namespace, name: 'spin', code });
-  const answer = call(url).catch(() => 'cut off');
-  await expect.poll(() => existsSync(report)).toBe(true);
-  const pids = readFileSync(report, 'utf8').split(',').map(Number);
-  expect(pids.map(isRunning)).toEqual([true, true]);
+    await server.admin.onboard(namespace);
+    const { url } = await server.admin.deploy({ namespace, name: 'spin', code });
+    const answer = call(url).catch(() => 'cut off');
+    await expect.poll(() => marks.map(isRunning)).toEqual([true, true]);
 
-  expect([await stop(server, signal), await answer]).toEqual([exitCode, 'cut off']);
-  await expect.poll(() => pids.map(isRunning)).toEqual([false, false]);
-});
+    expect([await stop(server, signal), await answer]).toEqual([exitCode, 'cut off']);
+    await expect.poll(() => marks.map(isRunning)).toEqual([false, false]);
+  },
+);

@@ -1,6 +1,5 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
 import { expect, onTestFinished } from 'vitest';
 import { Api } from './api.ts';
 import { baseSettings } from './backend.ts';
@@ -52,14 +51,4 @@ export async function startBuiltServer(given: Record<string, string> = {}): Prom
     routerUrl: router,
     settings: { ...settings, ...ports },
   });
-}
-
-/** Whether the process exists and is more than a zombie waiting for its parent. */
-export function isRunning(pid: number): boolean {
-  try {
-    process.kill(pid, 0);
-    return process.platform !== 'linux' || !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, 'utf8'));
-  } catch {
-    return false;
-  }
 }

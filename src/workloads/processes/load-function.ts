@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import type { Archives } from '../../archives/archives.ts';
 import { installArchive, type UnzipLimits } from '../../archives/unzip.ts';
 import type { Cluster } from '../../cluster/cluster.ts';
@@ -21,10 +20,10 @@ export async function loadFunction(
   deployable: Deployable,
   signal: AbortSignal,
 ): Promise<void> {
-  const filepath = join(host.directory, 'deployarchive');
-  await Promise.all([placeCode(source, deployable, filepath), host.ready]);
+  const { workspace } = host;
+  await Promise.all([placeCode(source, deployable, workspace.outside('deployarchive')), host.ready]);
 
-  const request = JSON.stringify(loadRequestFor(deployable, filepath));
+  const request = JSON.stringify(loadRequestFor(deployable, workspace.inside('deployarchive')));
   const answer = await postJson({ socketPath: host.socketPath }, '/v2/specialize', request, { signal }).catch(
     async () => {
       signal.throwIfAborted();

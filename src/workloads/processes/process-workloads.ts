@@ -1,5 +1,5 @@
-import { rm } from 'node:fs/promises';
-import type { Environment } from '../../cluster/fission.ts';
+import type { Archive, Environment } from '../../cluster/fission.ts';
+import { parseQuantity } from '../../cluster/quantity.ts';
 import type { Basics } from '../../lib/basics.ts';
 import type { Cancel } from '../../lib/clock.ts';
 import { Listeners } from '../../lib/listeners.ts';
@@ -7,6 +7,7 @@ import { quote } from '../../lib/refusal.ts';
 import { poolSizeOf } from '../function-settings.ts';
 import { type Language, languageNames, languageOf } from '../languages.ts';
 import {
+  type Build,
   type Deployable,
   type Instance,
   type NamespaceId,
@@ -14,26 +15,49 @@ import {
   WorkloadError,
   type Workloads,
 } from '../workloads.ts';
-import { hostCommand } from './host-commands.ts';
 import { HostProcess } from './host-process.ts';
-import { type CodeSource, loadFunction } from './load-function.ts';
+import { type Interpreter, Interpreters } from './interpreters.ts';
+import { loadFunction } from './load-function.ts';
+import { type BuildOptions, ProcessBuilds } from './process-builds.ts';
 import { ProcessService, type ServiceHost } from './process-service.ts';
+import { removeTree } from './remove-tree.ts';
+import type { Sandbox } from './sandbox.ts';
 import { makeScratchDirectory } from './scratch-directory.ts';
 import { WarmHosts } from './warm-hosts.ts';
+import { Watchdog } from './watchdog.ts';
+import type { Site } from './workspace.ts';
 
-export interface ProcessOptions extends CodeSource {
-  readonly dataDir: string;
+export interface ProcessOptions extends BuildOptions {
+  readonly sandbox: Sandbox | undefined;
+  /** For a function that has no limit of its own or of its environment. */
+  readonly instanceMemory: string;
+  readonly maxProcesses: number;
   /** The most pre-started hosts of each language. */
   readonly warmHosts: number;
+}
+
+/** A piece of what an instance wrote, which need not be a whole line. */
+export interface Output {
+  readonly namespace: string;
+  readonly functionName: string;
+  readonly instance: string;
+  readonly text: string;
 }
 
 const stopGraceMs = 1000;
 
 /** Runs functions as child processes on unix sockets. */
 export class ProcessWorkloads implements Workloads {
+  /** Resolves when `unsupported` and `versionOf` have their final answers. */
+  readonly discovered: Promise<unknown>;
   readonly #basics: Basics;
-  readonly #source: CodeSource;
-  readonly #scratch: string;
+  readonly #options: ProcessOptions;
+  readonly #site: Site;
+  readonly #swept: Promise<unknown>;
+  readonly #interpreters: Interpreters;
+  readonly #watchdog: Watchdog;
+  readonly #builds: ProcessBuilds;
+  readonly #outputListeners: Listeners<[Output]>;
   readonly #listeners: Listeners<[string]>;
   readonly #pools = new Map<Language, WarmHosts>();
   readonly #everyHost = new Set<HostProcess>();
@@ -44,20 +68,26 @@ export class ProcessWorkloads implements Workloads {
 
   constructor(basics: Basics, options: ProcessOptions) {
     this.#basics = basics;
-    this.#source = options;
-    this.#scratch = makeScratchDirectory(options.dataDir);
+    this.#options = options;
+    const scratch = makeScratchDirectory(basics.log, options.dataDir);
+    this.#site = { scratch: scratch.path, sandbox: options.sandbox };
+    this.#swept = scratch.swept;
+    this.#interpreters = new Interpreters(options.variables, basics.signal);
+    this.#watchdog = new Watchdog(basics.clock, options.maxProcesses);
+    this.#builds = new ProcessBuilds(basics, options, this.#site, this.#watchdog);
+    this.#outputListeners = new Listeners((err) => basics.log.error({ err }, 'an output listener failed'));
     this.#listeners = new Listeners((err) => basics.log.error({ err }, 'a workloads listener failed'));
-    for (const language of languageNames) {
-      const command = hostCommand(language);
-      if (command)
-        this.#pools.set(language, new WarmHosts(() => this.#start(language, command), options.warmHosts));
-    }
+    this.discovered = Promise.all(languageNames.map((language) => this.#openPool(language)));
   }
 
   unsupported(what: Language | 'container'): string | undefined {
     if (what === 'container')
       return 'The embedded backend cannot run container images. Use the Kubernetes backend.';
-    return this.#pools.has(what) ? undefined : `There is no host for ${what} functions yet. Use nodejs.`;
+    return this.#interpreters.problem(what);
+  }
+
+  versionOf(language: Language): string | undefined {
+    return this.#interpreters.get(language)?.version;
   }
 
   async apply(namespace: NamespaceId, plan: Plan): Promise<void> {
@@ -80,8 +110,8 @@ export class ProcessWorkloads implements Workloads {
   }
 
   poolProblem(environment: Environment): WorkloadError | undefined {
-    const pool = this.#poolFor(environment);
-    return pool instanceof WorkloadError ? pool : undefined;
+    const language = languageOf(environment);
+    return language && !this.unsupported(language) ? undefined : this.#refusal(environment);
   }
 
   serviceProblem({ namespace, revision }: Deployable): WorkloadError | undefined {
@@ -89,13 +119,17 @@ export class ProcessWorkloads implements Workloads {
   }
 
   async claim(deployable: Deployable, signal: AbortSignal): Promise<Instance> {
-    const pool = this.#poolFor(deployable.environment);
-    if (pool instanceof WorkloadError) throw pool;
+    const { language, interpreter } = await this.#runtimeFor(deployable.environment, signal);
+    const pool = this.#pools.get(language);
     const namespace = deployable.namespace.name;
-    const host = pool.take();
+    const functionName = deployable.fn.metadata.name;
+    const host = pool?.take() ?? this.#start(language, interpreter);
     const hosts = this.#track(namespace, host);
+    host.onOutput = (text) =>
+      this.#outputListeners.emit({ namespace, functionName, instance: host.name, text });
+    this.#watchdog.watch(host.process, memoryLimitOf(deployable) ?? this.#options.instanceMemory);
     try {
-      await loadFunction(this.#source, host, deployable, signal);
+      await loadFunction(this.#options, host, deployable, signal);
       signal.throwIfAborted();
       if (!hosts.has(host))
         throw new WorkloadError('load', `The process ${await host.exited} once it had loaded.`);
@@ -104,19 +138,26 @@ export class ProcessWorkloads implements Workloads {
       throw error;
     } finally {
       // Afterwards, so that starting a replacement does not compete with the call that is waiting.
-      setImmediate(() => this.#basics.signal.aborted || pool.refill());
+      setImmediate(() => this.#basics.signal.aborted || pool?.refill());
     }
     const instance: Instance = {
       id: host.name,
       name: host.name,
       namespace,
-      functionName: deployable.fn.metadata.name,
+      functionName,
       revision: deployable.revision,
       address: { socketPath: host.socketPath },
       startedAt: this.#basics.clock.now(),
     };
     hosts.set(host, instance);
     return instance;
+  }
+
+  async build(build: Build, signal: AbortSignal): Promise<Archive> {
+    return this.#builds.run(
+      { ...build, log: (text) => build.log(text), ...(await this.#runtimeFor(build.environment, signal)) },
+      signal,
+    );
   }
 
   instances(namespace: string): Instance[] {
@@ -134,17 +175,23 @@ export class ProcessWorkloads implements Workloads {
   async clear(namespace: NamespaceId): Promise<void> {
     await this.apply(namespace, { pools: [], services: [] });
     const hosts = [...(this.#claimed.get(namespace.name)?.keys() ?? [])];
-    await Promise.all(hosts.map((host) => host.stop(stopGraceMs)));
+    await Promise.all([this.#builds.clear(namespace), ...hosts.map((host) => host.stop(stopGraceMs))]);
   }
 
   onChange(listener: (namespace: string) => void): Cancel {
     return this.#listeners.add(listener);
   }
 
+  /** Gets what each instance writes from the moment it is claimed, and a line if it ends unasked. */
+  onOutput(listener: (output: Output) => void): Cancel {
+    return this.#outputListeners.add(listener);
+  }
+
   async close(): Promise<void> {
     for (const services of this.#services.values()) for (const service of services.values()) service.close();
-    await Promise.all([...this.#everyHost].map((host) => host.stop(stopGraceMs)));
-    await rm(this.#scratch, { recursive: true, force: true });
+    const hosts = [...this.#everyHost].map((host) => host.stop(stopGraceMs));
+    await Promise.all([...hosts, this.#builds.stop(), this.#swept]);
+    await removeTree(this.#site.scratch);
   }
 
   get #serviceHost(): ServiceHost {
@@ -156,18 +203,36 @@ export class ProcessWorkloads implements Workloads {
     };
   }
 
-  #poolFor(environment: Environment | undefined): WarmHosts | WorkloadError {
+  async #openPool(language: Language): Promise<void> {
+    const pool = new WarmHosts(this.#options.warmHosts);
+    this.#pools.set(language, pool);
+    await this.#interpreters.settled(language);
+    const interpreter = this.#interpreters.get(language);
+    if (interpreter && !this.#basics.signal.aborted) pool.open(() => this.#start(language, interpreter));
+  }
+
+  async #runtimeFor(
+    environment: Environment | undefined,
+    signal: AbortSignal,
+  ): Promise<{ language: Language; interpreter: Interpreter }> {
     const language = environment && languageOf(environment);
-    const pool = language && this.#pools.get(language);
-    if (pool) return pool;
+    if (language) await this.#interpreters.settled(language);
+    signal.throwIfAborted();
+    const interpreter = language && this.#interpreters.get(language);
+    if (!interpreter) throw this.#refusal(environment);
+    return { language, interpreter };
+  }
+
+  #refusal(environment: Environment | undefined): WorkloadError {
+    const language = environment && languageOf(environment);
     const image =
       environment && !language ? `${quote(environment.spec.runtime.image)} is not a stock image. ` : '';
     return new WorkloadError('unsupported', image + this.unsupported(language ?? 'container'));
   }
 
-  #start(language: Language, command: readonly string[]): HostProcess {
+  #start(language: Language, interpreter: Interpreter): HostProcess {
     this.#basics.signal.throwIfAborted();
-    const host = new HostProcess(this.#basics, language, command, this.#scratch);
+    const host = new HostProcess(this.#basics, this.#site, language, interpreter);
     this.#everyHost.add(host);
     void host.gone.then(() => this.#everyHost.delete(host));
     return host;
@@ -192,4 +257,10 @@ export class ProcessWorkloads implements Workloads {
     void host.stop(graceMs);
     queueMicrotask(() => this.#listeners.emit(namespace));
   }
+}
+
+function memoryLimitOf({ fn, environment }: Deployable): string | undefined {
+  const limits = [fn, environment].map((owner) => String(owner?.spec.resources?.limits?.memory));
+  // Fission's CLI writes 0 for no limit.
+  return limits.find((limit) => parseQuantity(limit));
 }

@@ -5,15 +5,20 @@ import type { HostProcess } from './host-process.ts';
  * one small pool serves them all; a pool for each tenant would cost a process or more for each.
  */
 export class WarmHosts {
-  readonly #start: () => HostProcess;
+  #start: (() => HostProcess) | undefined;
   readonly #limit: number;
   readonly #hosts = new Set<HostProcess>();
   readonly #asked = new Map<string, number>();
   #totalAsked = 0;
 
-  constructor(start: () => HostProcess, limit: number) {
-    this.#start = start;
+  constructor(limit: number) {
     this.#limit = limit;
+  }
+
+  /** Until it is told how to start a host, the pool only keeps count of what is asked. */
+  open(start: () => HostProcess): void {
+    this.#start = start;
+    this.refill();
   }
 
   /** Records how many warm hosts a namespace asks for. Resolves when any no longer needed are gone. */
@@ -27,16 +32,16 @@ export class WarmHosts {
     await Promise.all(surplus.map((host) => host.stop(0)));
   }
 
-  /** The host that has been starting for longest, or a new one if the pool is empty. */
-  take(): HostProcess {
-    const [host = this.#start()] = this.#hosts;
-    this.#hosts.delete(host);
+  /** The host that has been starting for longest, if there is any. */
+  take(): HostProcess | undefined {
+    const [host] = this.#hosts;
+    if (host) this.#hosts.delete(host);
     return host;
   }
 
   // A host that dies is replaced at the next claim and not at once, so one that cannot start cannot loop.
   refill(): void {
-    while (this.#hosts.size < this.#size) {
+    while (this.#start && this.#hosts.size < this.#size) {
       const host = this.#start();
       this.#hosts.add(host);
       void host.exited.then(() => this.#hosts.delete(host));

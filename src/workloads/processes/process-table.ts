@@ -1,0 +1,78 @@
+import { readFileSync } from 'node:fs';
+import { readdir } from 'node:fs/promises';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+
+export interface Usage {
+  memoryBytes: number;
+  processes: number;
+}
+
+interface Entry {
+  readonly parent: number;
+  readonly session: number;
+  readonly memoryBytes: number;
+}
+
+/** Reading /proc costs least when done synchronously, so it is done a little at a time. */
+const readsPerTurn = 32;
+
+/** Measures families of processes from Linux's /proc. Elsewhere it finds nothing. */
+export class ProcessTable {
+  /** Processes that were seen to be none of ours, and need not be read again. */
+  #strangers = new Set<number>();
+
+  /** By leader, what it uses together with its session and all their descendants. Leaders are our children. */
+  async measure(leaders: ReadonlySet<number>): Promise<Map<number, Usage>> {
+    const pids = (await readdir('/proc').catch(() => [])).map(Number).filter(Number.isInteger);
+    const strangers = new Set(pids.filter((pid) => this.#strangers.has(pid)));
+    const entries = new Map<number, Entry>();
+    for (const [index, pid] of pids.filter((each) => !strangers.has(each)).entries()) {
+      if (index % readsPerTurn === readsPerTurn - 1) await nextTurn();
+      const entry = readEntry(pid);
+      if (entry) entries.set(pid, entry);
+    }
+
+    const usages = new Map<number, Usage>();
+    for (const [pid, { memoryBytes }] of entries) {
+      const line = ancestry(pid, entries);
+      const leader = line.find(({ session }) => leaders.has(session))?.session;
+      if (leader !== undefined) {
+        const usage = usages.get(leader) ?? { memoryBytes: 0, processes: 0 };
+        usages.set(leader, { memoryBytes: usage.memoryBytes + memoryBytes, processes: usage.processes + 1 });
+      } else if (isStranger(line, entries, strangers)) strangers.add(pid);
+    }
+    this.#strangers = strangers;
+    return usages;
+  }
+}
+
+/** The process, its parent and so on, as far as they were read. The server itself is left out. */
+function ancestry(pid: number, entries: ReadonlyMap<number, Entry>): Entry[] {
+  const line = new Set<Entry>();
+  for (let entry = entries.get(pid); entry && !line.has(entry); entry = entries.get(entry.parent)) {
+    line.add(entry);
+    if (entry.parent === process.pid) break;
+  }
+  return [...line];
+}
+
+/** Not if it is ours but unclaimed, nor if its parent ended while we read. */
+function isStranger(line: Entry[], entries: ReadonlyMap<number, Entry>, strangers: Set<number>): boolean {
+  const top = line.at(-1)?.parent ?? 0;
+  return top !== process.pid && (top === 0 || strangers.has(top) || entries.has(top));
+}
+
+function readEntry(pid: number): Entry | undefined {
+  try {
+    const status = readFileSync(`/proc/${pid}/status`, 'latin1');
+    const field = (name: string): number => {
+      const at = status.indexOf(`\n${name}:`);
+      return at < 0 ? 0 : Number.parseInt(status.slice(at + name.length + 2), 10);
+    };
+    // Not the pages of files, such as the interpreter's own, which all hosts share.
+    const kibibytes = field('RssAnon') + field('RssShmem') + field('VmSwap');
+    return { parent: field('PPid'), session: field('NSsid'), memoryBytes: kibibytes * 1024 };
+  } catch {
+    return undefined;
+  }
+}

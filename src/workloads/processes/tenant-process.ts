@@ -1,0 +1,171 @@
+import { type ChildProcess, spawn } from 'node:child_process';
+import { constants } from 'node:os';
+import type { Readable } from 'node:stream';
+import { json } from 'node:stream/consumers';
+import { finished } from 'node:stream/promises';
+import { finishesWithin, systemClock } from '../../lib/clock.ts';
+import type { Interpreter } from './interpreters.ts';
+import type { Workspace } from './workspace.ts';
+
+export interface Launch {
+  readonly workspace: Workspace;
+  readonly interpreter: Interpreter;
+  readonly command: readonly string[];
+  /** The folder to start in, within the workspace's home. */
+  readonly folder?: string;
+  readonly variables: Readonly<Record<string, string>>;
+  output(text: string): void;
+}
+
+export interface Ending {
+  /** Such as "exited with code 3". */
+  readonly how: string;
+  readonly succeeded: boolean;
+  /** Whether it did no more than the server asked of it. */
+  readonly asked: boolean;
+}
+
+/**
+ * Runs the command, at a low priority, beside a shell that reads a pipe from the server. However the server
+ * ends, the pipe closes and that shell kills the whole process group, even one that is stuck in a loop.
+ */
+const tethered = `(trap "" TERM; read -r _ <&4; kill -9 0) >/dev/null 2>&1 3>&- 5>&- &
+  command -v nice >/dev/null && set -- nice -n 5 "$@"; exec "$@" 4<&-`;
+
+/**
+ * A sandbox's first process. Unlike bubblewrap's own it passes SIGTERM on, and bubblewrap waits for it, so
+ * bubblewrap's exit means that nothing in the sandbox still runs. SIGUSR1 kills all the others.
+ */
+const init = `trap 'again=1; kill $!' TERM; trap 'again=1; kill -9 -1' USR1
+  "$@" & exec 3>&- 2>/dev/null
+  while again=; wait $!; status=$?; [ "$again" ]; do :; done; exit $status`;
+
+/** For waits on the kernel, which does not go by the server's clock. */
+const kernelPatienceMs = 250;
+
+/** A process that runs tenants' code, with all that it starts: in a sandbox, if there is one. */
+export class TenantProcess {
+  /** Resolves as soon as it has ended. */
+  readonly exited: Promise<Ending>;
+  /** Resolves when the last of its output has been passed on too. */
+  readonly closed: Promise<Ending>;
+  readonly #child: ChildProcess;
+  readonly #initPid: Promise<number | undefined> | undefined;
+  #running = true;
+  #askedToEnd = false;
+  #killed = false;
+  #reason: string | undefined;
+
+  constructor({ workspace, interpreter, command, folder, variables, output }: Launch) {
+    const sandbox = workspace.sandboxCommand(interpreter);
+    const entry = [
+      '--chdir',
+      workspace.inside(folder),
+      '--info-fd',
+      '5',
+      '--as-pid-1',
+      '/bin/sh',
+      '-c',
+      init,
+    ];
+    const line = sandbox ? [...sandbox, ...entry, 'sh', ...command] : command;
+    this.#child = spawn('/bin/sh', ['-c', tethered, 'sh', ...line], {
+      cwd: workspace.outside(folder),
+      detached: true,
+      stdio: ['ignore', 'pipe', 'pipe', 'pipe', 'pipe', sandbox ? 'pipe' : 'ignore'],
+      env: { ...workspace.variables(interpreter), ...variables },
+    });
+    this.#initPid = sandbox && initPidFrom(this.#pipe(5));
+    const streams = [this.#pipe(1), this.#pipe(2)].filter((stream) => stream !== undefined);
+    const drained = Promise.allSettled(
+      streams.map((each) => finished(each.setEncoding('utf8').on('data', output))),
+    );
+    this.exited = this.#watchExit();
+    this.closed = this.exited.then(async (ending) => {
+      // Without a sandbox, a process that has left the group may hold the pipes open.
+      await (sandbox ? drained : finishesWithin(systemClock, kernelPatienceMs, drained));
+      for (const stream of this.#child.stdio ?? []) stream?.destroy();
+      return ending;
+    });
+  }
+
+  /** The ancestor of all its processes, and the leader of their session. */
+  get pid(): number | undefined {
+    return this.#child.pid;
+  }
+
+  /** Its file descriptor 3. */
+  get readiness(): Readable | undefined {
+    return this.#pipe(3);
+  }
+
+  /** Sends SIGTERM to the command itself, and to none of its children. */
+  terminate(): void {
+    this.#askedToEnd = true;
+    if (this.#initPid) void this.#signalInit('SIGTERM');
+    else this.#child.kill('SIGTERM');
+  }
+
+  /** A reason completes "was ended because", and becomes how it ended. */
+  kill(reason?: string): void {
+    if (!this.#running || this.#killed) return;
+    this.#killed = true;
+    this.#reason = reason;
+    if (!this.#initPid) return void send(this.pid && -this.pid, 'SIGKILL');
+    // Killing init outright would lose the exit code of a command that has just crashed.
+    void this.#signalInit('SIGUSR1');
+    void finishesWithin(systemClock, kernelPatienceMs, this.exited).then(() => this.#signalInit('SIGKILL'));
+  }
+
+  async #signalInit(signal: NodeJS.Signals): Promise<void> {
+    const pid = await this.#initPid;
+    if (this.#running) send(pid ?? this.pid, signal);
+  }
+
+  #pipe(descriptor: number): Readable | undefined {
+    return (this.#child.stdio?.at(descriptor) ?? undefined) as Readable | undefined;
+  }
+
+  #watchExit(): Promise<Ending> {
+    return new Promise((resolve) => {
+      const ended = (ending: Ending): void => {
+        if (this.#running) send(this.pid && -this.pid, 'SIGKILL');
+        this.#running = false;
+        resolve(ending);
+      };
+      this.#child.on('error', ({ message }) =>
+        ended({ how: `could not be run (${message})`, succeeded: false, asked: false }),
+      );
+      this.#child.on('exit', (code, signal) =>
+        ended(this.#endingOf(code, signal ?? (this.#initPid && signalBehind(code)))),
+      );
+    });
+  }
+
+  #endingOf(code: number | null, signal: string | undefined): Ending {
+    if (this.#reason) return { how: `was ended because ${this.#reason}`, succeeded: false, asked: false };
+    return {
+      how: signal ? `was ended by ${signal}` : `exited with code ${code}`,
+      succeeded: code === 0,
+      asked: signal === 'SIGKILL' ? this.#killed : this.#askedToEnd && (code === 0 || signal === 'SIGTERM'),
+    };
+  }
+}
+
+async function initPidFrom(info: Readable | undefined): Promise<number | undefined> {
+  const answer = info && (await json(info).catch(() => undefined));
+  return (answer as { 'child-pid'?: number } | undefined)?.['child-pid'];
+}
+
+/** A shell reports a signal as 128 plus its number. */
+function signalBehind(code: number | null): string | undefined {
+  return Object.entries(constants.signals).find(([, number]) => number + 128 === code)?.[0];
+}
+
+function send(pid: number | undefined, signal: NodeJS.Signals): void {
+  try {
+    if (pid) process.kill(pid, signal);
+  } catch {
+    // It has already ended.
+  }
+}

@@ -1,0 +1,106 @@
+// What a process host says and how it ends, in the sandbox and without one.
+import { existsSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { expect, test } from 'vitest';
+import { answering } from '../support/api.ts';
+import { FakeClock } from '../support/fake-clock.ts';
+import { startGate } from '../support/gate.ts';
+import { suiteNeeding } from '../support/needs.ts';
+import { ask, bubblewrap, startWorkloads } from '../support/process-workloads.ts';
+import { isRunning, newMark } from '../support/processes.ts';
+
+const memory = (limit: string) => ({ resources: { limits: { memory: limit } } });
+const holding200Mi = answering('(globalThis.held = Buffer.alloc(200 * 2 ** 20, 1)).length');
+
+for (const [mode, needs] of Object.entries({
+  required: bubblewrap,
+  off: { Linux: ['test', '-d', '/proc/self'] },
+})) {
+  suiteNeeding(`hosts with the sandbox ${mode}`, needs, () => {
+    const start = (settings = {}, clock?: FakeClock) =>
+      startWorkloads({ TENANTRY_SANDBOX: mode, ...settings }, clock);
+
+    test("output is passed on from loading to a crash's last words, and then how it ended", async () => {
+      const { workloads, tenant, outputs, outputOf } = await start();
+      const instance = await (await tenant()).claim(`console.log('héllo');
+        module.exports = () => { require('node:fs').writeSync(1, 'last words'); process.exit(3); };`);
+      await expect(ask(instance)).rejects.toThrow();
+      workloads.discard(instance);
+
+      await expect
+        .poll(() => outputOf(instance))
+        .toBe('héllo\nlast words\nThe instance exited with code 3.\n');
+      const { namespace, functionName, name } = instance;
+      expect(outputs[0]).toMatchObject({ namespace, functionName, instance: name });
+    });
+
+    test('the output of code that fails to load is passed on', async () => {
+      const { tenant, outputs } = await start();
+      await expect((await tenant()).claim('throw new Error("no licence")')).rejects.toThrow('no licence');
+      expect(outputs.map(({ text }) => text).join('')).toContain('no licence');
+    });
+
+    test('a host that is let go gets SIGTERM, finishes its call, and leaves no notice, child or file', async () => {
+      const [gate, child] = [await startGate(), newMark()];
+      // With a clock that stands still, the grace time cannot run out.
+      const { workloads, tenant, outputOf } = await start({}, new FakeClock());
+      const instance = await (await tenant()).claim(`process.on('SIGTERM', () => console.log('draining'));
+        require('node:child_process').spawn('sh', ['-c', 'sleep 600; :', '${child}']);
+        ${answering(`(await fetch('${gate.url}')).status`)}`);
+      const answer = ask(instance);
+      await gate.holding(1);
+
+      workloads.release(instance);
+      await expect.poll(() => outputOf(instance)).toBe('draining\n');
+      expect(isRunning(child)).toBe(true);
+      gate.open();
+      expect(await answer).toBe('200');
+      await expect.poll(() => existsSync(dirname(instance.address.socketPath))).toBe(false);
+      expect([outputOf(instance), isRunning(child)]).toEqual(['draining\n', false]);
+    });
+
+    test("the memory limit is the function's, else the environment's, else the setting", async () => {
+      const { tenant, outputOf } = await start({ TENANTRY_INSTANCE_MEMORY: '100Mi' });
+      const { claim } = await tenant();
+      const roomy = await claim(holding200Mi, { fn: memory('1Gi'), environment: memory('110Mi') });
+      await ask(roomy);
+
+      const cases = {
+        '120Mi': { fn: memory('120Mi') },
+        '110Mi': { fn: memory('0'), environment: memory('110Mi') },
+        '100Mi': {},
+      };
+      await Promise.all(
+        Object.entries(cases).map(async ([limit, given]) => {
+          const instance = await claim(holding200Mi, given);
+          await ask(instance).catch(() => {});
+          await expect
+            .poll(() => outputOf(instance))
+            .toBe(`The instance was ended because it passed its memory limit of ${limit}.\n`);
+        }),
+      );
+      expect([await ask(roomy), outputOf(roomy)]).toEqual([String(200 * 2 ** 20), '']);
+    });
+
+    test('an instance with too many processes is ended, orphans counted', async () => {
+      const { tenant, outputOf } = await start({ TENANTRY_MAX_PROCESSES: '10' });
+      const spawning = `require('node:child_process').execSync('for n in 1 2 3 4 5 6 7 8 9 10 11 12; do sleep 60 & done', { stdio: 'ignore' })`;
+      const instance = await (await tenant()).claim(answering(spawning));
+      await ask(instance).catch(() => {});
+      await expect
+        .poll(() => outputOf(instance))
+        .toBe('The instance was ended because it passed its limit of 10 processes.\n');
+    });
+
+    test('one timer watches all hosts, and none runs once they are gone', async () => {
+      const clock = new FakeClock();
+      const { workloads, tenant } = await start({}, clock);
+      const { claim, namespace } = await tenant();
+      const before = clock.pendingTimers;
+      await Promise.all([claim(answering('1')), claim(answering('2'))]);
+      expect(clock.pendingTimers).toBe(before + 1);
+      await workloads.clear(namespace);
+      expect(clock.pendingTimers).toBe(before);
+    });
+  });
+}

@@ -1,0 +1,107 @@
+// The embedded backend's Workloads alone, for tests of hosts and builds.
+import { once, setMaxListeners } from 'node:events';
+import { request } from 'node:http';
+import { text } from 'node:stream/consumers';
+import { pino } from 'pino';
+import { onTestFinished } from 'vitest';
+import { Archives } from '../../src/archives/archives.ts';
+import { DiskArchiveStore } from '../../src/archives/disk-archive-store.ts';
+import { openBackend } from '../../src/backend.ts';
+import { CachedCluster } from '../../src/cluster/cached-cluster.ts';
+import { declareCaches } from '../../src/cluster/caches.ts';
+import { Installation } from '../../src/cluster/installation.ts';
+import { kinds } from '../../src/cluster/kinds.ts';
+import { readConfig } from '../../src/config.ts';
+import { DataDirectory } from '../../src/data-directory.ts';
+import { type Clock, systemClock } from '../../src/lib/clock.ts';
+import { type Language, stockImage } from '../../src/workloads/languages.ts';
+import type { Output, ProcessWorkloads } from '../../src/workloads/processes/process-workloads.ts';
+import type { Instance } from '../../src/workloads/workloads.ts';
+import { baseSettings, uniqueName } from './backend.ts';
+import { environment, fn, pkg } from './fission.ts';
+
+export const bubblewrap = {
+  bubblewrap: ['bwrap', '--unshare-all', '--ro-bind', '/', '/', '--proc', '/proc', 'true'],
+};
+
+interface Given {
+  language?: Language;
+  /** Patches for the specs. */
+  fn?: object;
+  environment?: object;
+  buildcmd?: string;
+  signal?: AbortSignal;
+}
+
+export async function startWorkloads(settings: Record<string, string> = {}, clock: Clock = systemClock) {
+  const lifetime = new AbortController();
+  const { signal } = lifetime;
+  setMaxListeners(0, signal);
+  const basics = { clock, log: pino({ level: 'silent' }), signal };
+  const config = readConfig({ ...baseSettings(), ...settings });
+  const dataDir = new DataDirectory(config.dataDir);
+  const backend = await openBackend(basics, config, dataDir);
+  const cluster = new CachedCluster(basics, backend.cluster);
+  const caches = declareCaches(cluster);
+  const installation = new Installation(basics, cluster, config.namespace);
+  const archives = new Archives(
+    new DiskArchiveStore(dataDir.archivesPath, installation),
+    installation,
+    () => '',
+  );
+  const workloads = backend.workloads({ cluster, caches, archives, installation }) as ProcessWorkloads;
+  onTestFinished(async () => {
+    lifetime.abort();
+    await workloads.close();
+    backend.close();
+    dataDir.release();
+  });
+  await Promise.all([cluster.start(), installation.load()]);
+  const outputs: Output[] = [];
+  workloads.onOutput((output) => outputs.push(output));
+
+  async function tenant() {
+    const { name, uid } = (await cluster.create(kinds.namespace, { metadata: { name: uniqueName('t') } }))
+      .metadata;
+    const namespace = { name, uid };
+    const environmentOf = ({ language = 'nodejs', environment: spec }: Given) =>
+      environment(name, 'node', { runtime: { image: stockImage(language) }, ...spec });
+    return {
+      namespace,
+      async claim(code: string | Buffer, given: Given = {}): Promise<Instance> {
+        const stored = await cluster.create(kinds.package, pkg(name, uniqueName('fn'), code));
+        const target = { fn: fn(name, stored.metadata.name, given.fn), environment: environmentOf(given) };
+        return workloads.claim({ namespace, ...target, pkg: stored, revision: '1' }, signal);
+      },
+      /** `log` grows as the build runs, and `result` is the stored archive's content. */
+      build(source: string | Buffer, given: Given = {}) {
+        const run = async (): Promise<Buffer> => {
+          const object = pkg(name, uniqueName('source'), '');
+          const spec = {
+            environment: object.spec.environment,
+            buildcmd: given.buildcmd,
+            source: await archives.pack(uid, Buffer.from(source)),
+          };
+          const stored = await cluster.create(kinds.package, { ...object, spec });
+          const log = (more: string): void => {
+            build.log += more;
+          };
+          const job = { namespace, environment: environmentOf(given), pkg: stored, log };
+          const archive = await workloads.build(job, given.signal ?? signal);
+          return Buffer.concat(await (await archives.open(uid, archive)).toArray());
+        };
+        const build = { log: '', result: run() };
+        build.result.catch(() => {});
+        return build;
+      },
+    };
+  }
+
+  const outputOf = ({ name }: Instance): string =>
+    outputs.flatMap((output) => (output.instance === name ? [output.text] : [])).join('');
+  return { workloads, backend, dataDir, outputs, outputOf, tenant };
+}
+
+export async function ask({ address }: Instance, path = '/'): Promise<string> {
+  return text((await once(request({ ...address, path, agent: false }).end(), 'response'))[0]);
+}
