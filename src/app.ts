@@ -86,8 +86,9 @@ export async function startApp(
       tenants: services.tenants,
       readiness,
     });
-    // JSON may spell a byte of code with six characters.
-    const maxRequestBytes = 6 * config.maxCodeBytes + 2 ** 20;
+    // JSON may spell a byte of code with six characters, and base64 in lines takes 1.4 for a byte of a zip.
+    const maxRequestBytes =
+      Math.ceil(Math.max(6 * config.maxCodeBytes, 1.4 * config.maxArchiveBytes)) + 2 ** 20;
     const api = { services, system, authenticator, maxRequestBytes };
 
     const listeners: HttpListener[] = [];

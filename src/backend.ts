@@ -74,7 +74,7 @@ async function kubernetes(basics: Basics, config: Config): Promise<Backend> {
   return {
     cluster,
     isKubernetes: true,
-    workloads: (needs) => new PodWorkloads(basics, { ...needs, settings }),
+    workloads: (needs) => new PodWorkloads(basics, { ...needs, settings, logs: cluster }),
     close() {},
   };
 }
@@ -98,6 +98,20 @@ function podSettingsOf(config: Config): PodSettings {
       ruby: config.rubyImage,
       php: config.phpImage,
       go: image,
+    },
+    unzipLimits: { maxUnpackedBytes: config.maxUnpackedBytes, maxEntries: config.maxEntries },
+    build: {
+      images: {
+        nodejs: config.nodejsBuildImage,
+        python: config.pythonBuildImage,
+        ruby: config.rubyBuildImage,
+        php: config.phpBuildImage,
+        go: config.goBuildImage,
+      },
+      variables: config.buildVariables ?? {},
+      cpu: config.buildCpu,
+      memory: config.buildMemory,
+      timeoutSeconds: config.buildTimeoutSeconds,
     },
     imagePullPolicy: config.imagePullPolicy,
     allowPrivileged: config.allowPrivilegedPods,

@@ -6,6 +6,7 @@ import { S3ArchiveStore } from './archives/s3-archive-store.ts';
 import { s3LocationOf } from './archives/s3-location.ts';
 import { Spool } from './archives/spool.ts';
 import type { Backend } from './backend.ts';
+import { BuildManager } from './builder/build-manager.ts';
 import { CachedCluster } from './cluster/cached-cluster.ts';
 import { declareCaches } from './cluster/caches.ts';
 import { Installation } from './cluster/installation.ts';
@@ -17,7 +18,9 @@ import { FunctionFeed } from './functions/function-feed.ts';
 import { FunctionReader } from './functions/function-reader.ts';
 import { FunctionService } from './functions/function-service.ts';
 import { keepHouse } from './functions/housekeeping.ts';
+import { RevisionService } from './functions/revision-service.ts';
 import { TriggerService } from './functions/trigger-service.ts';
+import { Uploads } from './functions/uploads.ts';
 import type { Basics } from './lib/basics.ts';
 import { KeyedLock } from './lib/keyed-lock.ts';
 import { keepIngresses } from './router/ingresses.ts';
@@ -88,6 +91,7 @@ export function assembleControlPlane(basics: Basics, needs: ControlPlaneNeeds): 
     manager,
     records,
     policy,
+    limits: config,
     locks: new KeyedLock(),
   };
 
@@ -98,12 +102,18 @@ export function assembleControlPlane(basics: Basics, needs: ControlPlaneNeeds): 
   });
   const executor = new Executor(basics, { ...shared, queueLimit: config.queueLimit });
   const router = new Router(basics, { ...shared, allowUnprefixed: config.unprefixedRoutes });
-  for (const subscriber of [provisioner, executor, router, ...needs.subscribers])
+  const builds = new BuildManager(basics, {
+    ...shared,
+    timeoutSeconds: config.buildTimeoutSeconds,
+    atOnce: { total: config.buildsAtOnce, perTenant: config.buildsPerTenant },
+  });
+  for (const subscriber of [provisioner, executor, router, builds, ...needs.subscribers])
     manager.subscribe(subscriber);
 
   const prefixInUse = (namespace: string): boolean => router.prefixInUse(namespace);
   const tenants = new TenantService({ ...shared, ownNamespace: config.namespace, prefixInUse });
-  const functions = new FunctionService({ ...shared, limits: config, poolSize: config.poolSize });
+  const functions = new FunctionService({ ...shared, poolSize: config.poolSize });
+  const revisions = new RevisionService(shared);
   const reader = new FunctionReader({ ...shared, executor, urls });
   const environments = new EnvironmentService({ ...shared, poolSize: config.poolSize });
   const triggers = new TriggerService(shared);
@@ -111,7 +121,7 @@ export function assembleControlPlane(basics: Basics, needs: ControlPlaneNeeds): 
 
   annotateNamespaces(basics, { ...shared, namespaces: caches.namespaces });
   if (backend.isKubernetes) recordClusterEvents(basics, cluster, records);
-  keepHouse(basics, { ...shared, functions });
+  keepHouse(basics, { ...shared, functions, revisions });
   const { namespace, ingressService: service } = config;
   const startIngresses =
     service && backend.isKubernetes ? keepIngresses(basics, { ...shared, namespace, service }) : undefined;
@@ -119,7 +129,6 @@ export function assembleControlPlane(basics: Basics, needs: ControlPlaneNeeds): 
   return {
     services: {
       ...shared,
-      storageLimits: config,
       executor,
       router,
       tenants,
@@ -128,6 +137,9 @@ export function assembleControlPlane(basics: Basics, needs: ControlPlaneNeeds): 
       triggers,
       reader,
       functionFeed,
+      revisions,
+      builds,
+      uploads: new Uploads(basics, shared.spool),
     },
     cluster,
     async start() {
@@ -149,7 +161,7 @@ export function assembleControlPlane(basics: Basics, needs: ControlPlaneNeeds): 
       [...cluster.watchHealth().map((watch) => watch.error), installation.problem].filter(
         (text) => text !== undefined,
       ),
-    close: () => workloads.close(),
+    close: () => builds.close().then(() => workloads.close()),
   };
 }
 

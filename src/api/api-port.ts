@@ -4,10 +4,11 @@ import { type HttpHandlers, pathOf, sendJson } from '../lib/http-listener.ts';
 import { proxyByRoute } from '../router/proxy.ts';
 import { serveSignedArchives } from './archive-transfer.ts';
 import { AuthError, type Authenticator, tokenOf } from './auth/authenticator.ts';
-import { maySee } from './auth/caller.ts';
+import { type Caller, maySee } from './auth/caller.ts';
 import { createGraphql } from './graphql/over-http.ts';
 import { serveWebSockets } from './graphql/over-websocket.ts';
 import type { Services, SystemInfo } from './services.ts';
+import { serveUpload } from './upload-route.ts';
 
 export interface ApiParts {
   readonly services: Services;
@@ -17,8 +18,9 @@ export interface ApiParts {
 }
 
 type Handler = (request: IncomingMessage, response: ServerResponse) => void | Promise<void>;
+type CallerHandler = (caller: Caller, ...exchange: Parameters<Handler>) => void | Promise<void>;
 
-/** The API port: GraphQL, private calls below `/fn/`, signed archive transfers and health checks. */
+/** The API port: GraphQL, uploads, private calls below `/fn/`, signed archive transfers and health checks. */
 export function apiPort({ clock, log }: Basics, parts: ApiParts): HttpHandlers {
   const { services, authenticator } = parts;
   const { readiness } = parts.system;
@@ -30,10 +32,22 @@ export function apiPort({ clock, log }: Basics, parts: ApiParts): HttpHandlers {
     await yoga(req, res, { authentication });
   };
 
-  const privateCall: Handler = async (request, response) => {
-    const caller = await authenticator.authenticate(tokenOf(request.headers));
-    if (caller instanceof AuthError) return sendJson(response, caller.status, { error: caller.message });
-    if (!readiness.started) return sendJson(response, 503, { error: 'The server is not ready.' });
+  const onceStarted =
+    (handler: Handler): Handler =>
+    (request, response) =>
+      readiness.started
+        ? handler(request, response)
+        : sendJson(response, 503, { error: 'The server is not ready.' });
+
+  const signedIn =
+    (handler: CallerHandler): Handler =>
+    async (request, response) => {
+      const caller = await authenticator.authenticate(tokenOf(request.headers));
+      if (caller instanceof AuthError) return sendJson(response, caller.status, { error: caller.message });
+      await onceStarted(() => handler(caller, request, response))(request, response);
+    };
+
+  const privateCall = signedIn((caller, request, response) => {
     const url = (request.url ?? '').slice('/fn'.length);
     proxyByRoute(
       services,
@@ -42,15 +56,13 @@ export function apiPort({ clock, log }: Basics, parts: ApiParts): HttpHandlers {
       request,
       response,
     );
-  };
+  });
 
-  const archive: Handler = (request, response) =>
-    readiness.started
-      ? serveSignedArchives(services, request, response)
-      : sendJson(response, 503, { error: 'The server is not ready.' });
+  const archive = onceStarted((request, response) => serveSignedArchives(services, request, response));
 
   const exact = new Map<string, Handler>([
     ['/graphql', graphql],
+    ['/uploads', signedIn((caller, request, response) => serveUpload(services, caller, request, response))],
     ['/healthz', (_request, response) => sendJson(response, 200, { ok: true })],
     [
       '/readyz',

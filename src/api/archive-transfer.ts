@@ -4,11 +4,9 @@ import { join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { sendJson } from '../lib/http-listener.ts';
-import { Refusal, type UserErrorCode } from '../lib/refusal.ts';
 import { receiveMultipartFile } from './multipart.ts';
+import { answeringRefusals } from './refusal-answers.ts';
 import type { Services } from './services.ts';
-
-const statuses: Partial<Record<UserErrorCode, number>> = { TOO_LARGE: 413, UNAVAILABLE: 503 };
 
 /** Everything below `/archives/`. The signature in the URL is the only credential. */
 export function serveSignedArchives(
@@ -16,7 +14,7 @@ export function serveSignedArchives(
   request: IncomingMessage,
   response: ServerResponse,
 ): Promise<void> {
-  const { archives, clock, storageLimits } = services;
+  const { archives, clock, limits } = services;
   const url = request.url ?? '';
   return answeringRefusals(response, async () => {
     if (request.method === 'GET') return sendArchive(response, await archives.openSigned(url));
@@ -24,7 +22,7 @@ export function serveSignedArchives(
     if (!upload) return sendArchive(response, undefined);
     if (clock.now() >= upload.expiresAt)
       return sendJson(response, 403, { error: 'This upload URL has expired.' });
-    const id = await receiveArchive(services, request, storageLimits.maxUnpackedBytes, upload.store);
+    const id = await receiveArchive(services, request, limits.maxUnpackedBytes, upload.store);
     sendJson(response, 200, { id });
   });
 }
@@ -51,13 +49,4 @@ export async function sendArchive(response: ServerResponse, content: Readable | 
   });
   // The only failure that the peer does not see for itself is its own leaving.
   await pipeline(content, response).catch(() => {});
-}
-
-export async function answeringRefusals(response: ServerResponse, work: () => Promise<void>): Promise<void> {
-  try {
-    await work();
-  } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    sendJson(response, statuses[error.errors[0]?.code ?? 'INVALID'] ?? 400, { error: error.message });
-  }
 }

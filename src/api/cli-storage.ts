@@ -1,6 +1,7 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { sendJson } from '../lib/http-listener.ts';
-import { answeringRefusals, receiveArchive, sendArchive } from './archive-transfer.ts';
+import { receiveArchive, sendArchive } from './archive-transfer.ts';
+import { answeringRefusals } from './refusal-answers.ts';
 import type { Services } from './services.ts';
 
 /** `/v1/archive`, as Fission's CLI uses it. The CLI sends no credentials here. */
@@ -17,7 +18,7 @@ export function serveCliStorage(
     if (request.headers.origin) return sendJson(response, 403, { error: 'This is not for web pages.' });
     switch (request.method) {
       case 'POST': {
-        const { maxArchiveBytes } = services.storageLimits;
+        const { maxArchiveBytes } = services.limits;
         const added = await receiveArchive(services, request, maxArchiveBytes, (path) => cli.add(path));
         return sendJson(response, 200, { id: added });
       }

@@ -1,16 +1,21 @@
 import type { Archives } from '../archives/archives.ts';
 import type { Spool } from '../archives/spool.ts';
+import type { BuildManager } from '../builder/build-manager.ts';
 import type { Caches } from '../cluster/caches.ts';
 import type { WatchHealth } from '../cluster/list-watch.ts';
 import type { EnvironmentService } from '../functions/environment-service.ts';
+import type { CodeLimits } from '../functions/function-code.ts';
 import type { FunctionFeed } from '../functions/function-feed.ts';
 import type { FunctionReader } from '../functions/function-reader.ts';
 import type { FunctionService } from '../functions/function-service.ts';
+import type { RevisionService } from '../functions/revision-service.ts';
 import type { TriggerService } from '../functions/trigger-service.ts';
+import type { Uploads } from '../functions/uploads.ts';
 import type { Readiness } from '../lib/readiness.ts';
 import type { ProxyParts } from '../router/proxy.ts';
 import type { NamespaceManager } from '../tenants/manager.ts';
 import type { TenantService } from '../tenants/tenant-service.ts';
+import type { Workloads } from '../workloads/workloads.ts';
 
 /** What the APIs call. None of it may be used before the server has started. */
 export interface Services extends ProxyParts {
@@ -23,8 +28,12 @@ export interface Services extends ProxyParts {
   readonly functionFeed: FunctionFeed;
   readonly reader: FunctionReader;
   readonly archives: Archives;
+  readonly revisions: RevisionService;
+  readonly builds: BuildManager;
+  readonly uploads: Uploads;
+  readonly limits: CodeLimits;
+  readonly workloads: Pick<Workloads, 'unsupported' | 'versionOf'>;
   readonly spool: Spool;
-  readonly storageLimits: { readonly maxArchiveBytes: number; readonly maxUnpackedBytes: number };
 }
 
 /** What can be told of the server at any time. */

@@ -1,10 +1,11 @@
-import { createHash, randomUUID } from 'node:crypto';
-import { createReadStream, createWriteStream } from 'node:fs';
+import { randomUUID } from 'node:crypto';
+import { createWriteStream } from 'node:fs';
 import { readFile, stat, writeFile } from 'node:fs/promises';
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import type { Archive } from '../cluster/fission.ts';
 import type { Installation } from '../cluster/installation.ts';
+import { sha256OfFile } from '../lib/files.ts';
 import { sha256 } from '../lib/json.ts';
 import { Refusal } from '../lib/refusal.ts';
 import { type ArchiveKey, type ArchiveStore, putFile } from './archive-store.ts';
@@ -127,10 +128,4 @@ export class Archives {
     const key = this.#urls.readDownload(archive?.url ?? '');
     return key?.namespaceUid === namespaceUid ? key : undefined;
   }
-}
-
-async function sha256OfFile(path: string): Promise<string> {
-  const hash = createHash('sha256');
-  for await (const chunk of createReadStream(path) as AsyncIterable<Buffer>) hash.update(chunk);
-  return hash.digest('hex');
 }

@@ -16,9 +16,14 @@ export class Spool {
     mkdirSync(root, { recursive: true, mode: 0o700 });
   }
 
+  /** A path that nothing has. Whoever writes there removes it. */
+  newPath(): string {
+    return join(this.#root, randomUUID());
+  }
+
   /** Runs the work with a new folder, which is gone afterwards however the work ends. */
   async withFolder<T>(work: (folder: string) => Promise<T>): Promise<T> {
-    const folder = join(this.#root, randomUUID());
+    const folder = this.newPath();
     await mkdir(folder);
     try {
       return await work(folder);

@@ -34,12 +34,19 @@ export const annotations = {
   /** On a Function: the revision that `lastError` is about. */
   failedRevision: 'tenantry.io/failed-revision',
   expiresAt: 'tenantry.io/expires-at',
+  /** On a Function: its history of code, as a JSON list. */
+  revisions: 'tenantry.io/revisions',
+  /** On a Function: the package that takes over once it is built. */
+  nextPackage: 'tenantry.io/next-package',
   /** On an HTTPTrigger: `public` or `private`. */
   visibility: 'tenantry.io/visibility',
   /** On an Environment: `true` runs Tenantry's own host in place of Fission's stock image. */
   builtInHost: 'tenantry.io/built-in-host',
   /** On a Package: `code` or `archive`. */
   sourceType: 'tenantry.io/source-type',
+  archiveFilename: 'tenantry.io/archive-filename',
+  /** On a Package, while it builds: how often that build has been started. */
+  buildAttempts: 'tenantry.io/build-attempts',
 
   /** On a workload or Ingress: a hash of the draft that it was written from. */
   stamp: 'tenantry.io/stamp',

@@ -2,6 +2,8 @@ import { sha256 } from '../lib/json.ts';
 import type { Archive, Package } from './fission.ts';
 import type { ClusterObject, ObjectMeta } from './objects.ts';
 
+/** Enough to say why a build failed. */
+const logEndKept = 1500;
 const lastApplied = 'kubectl.kubernetes.io/last-applied-configuration';
 
 /** Drops the bookkeeping of the API server and kubectl, which is often larger than the object. */
@@ -13,14 +15,17 @@ export function withoutBulk<T extends ClusterObject>(object: T): T {
   return { ...object, metadata: metadata.annotations ? { ...metadata, annotations } : metadata };
 }
 
-/** Keeps code out of memory: a literal gives way to its checksum, which still identifies it. */
+/** Keeps code and logs out of memory. A literal gives way to its checksum, which still identifies it. */
 export function withoutLiterals(pkg: Package): Package {
   const trim = (archive: Archive | undefined): Archive | undefined =>
     archive?.literal
       ? { type: 'literal', checksum: { type: 'sha256', sum: sha256(Buffer.from(archive.literal, 'base64')) } }
       : archive;
+  const log = pkg.status?.buildlog;
   return {
     ...pkg,
+    // Through a buffer, since a slice of a string would keep the whole of it alive.
+    ...(log && { status: { ...pkg.status, buildlog: Buffer.from(log.slice(-logEndKept)).toString() } }),
     spec: { ...pkg.spec, source: trim(pkg.spec.source), deployment: trim(pkg.spec.deployment) },
   };
 }

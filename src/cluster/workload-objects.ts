@@ -17,8 +17,12 @@ export interface ContainerStatus {
 }
 
 export interface Pod extends ClusterObject {
+  /** Left out of the caches. */
+  spec?: V1PodSpec;
   status?: {
     phase?: string;
+    reason?: string;
+    message?: string;
     podIP?: string;
     conditions?: Array<Condition & { lastTransitionTime?: string }>;
     initContainerStatuses?: ContainerStatus[];

@@ -2,6 +2,7 @@ import { AnnotationWriter } from '../cluster/annotation-writer.ts';
 import type { CachedCluster } from '../cluster/cached-cluster.ts';
 import type { Caches } from '../cluster/caches.ts';
 import type { Environment, FissionFunction } from '../cluster/fission.ts';
+import { annotationOf } from '../cluster/markers.ts';
 import type { Basics } from '../lib/basics.ts';
 import { type Cancel, every } from '../lib/clock.ts';
 import { KeyedLock } from '../lib/keyed-lock.ts';
@@ -13,7 +14,7 @@ import type { Subscriber } from '../tenants/subscriber.ts';
 import type { Instance, NamespaceId, Workloads } from '../workloads/workloads.ts';
 import { CallError } from './call-error.ts';
 import type { Applicant } from './function-runner.ts';
-import { type FunctionHealth, healthOf } from './health.ts';
+import { buildHealthOf, type FunctionHealth, healthOf } from './health.ts';
 import { Resolver } from './resolver.ts';
 import { TenantRuntime } from './tenant-runtime.ts';
 
@@ -103,7 +104,10 @@ export class Executor implements Subscriber {
 
   healthOf(tenant: NamespaceId, fn: FissionFunction): FunctionHealth {
     const runner = this.#runtimeOf(tenant)?.runnerOf(fn.metadata.name);
-    return healthOf(this.#resolver.resolve(tenant, fn), runner, this.#parts.workloads);
+    const resolved = this.#resolver.resolve(tenant, fn);
+    const next = this.#parts.caches.packages.get(tenant.name, annotationOf(fn, 'nextPackage') ?? '');
+    const ofBuild = 'revision' in resolved ? buildHealthOf(resolved.pkg, next) : undefined;
+    return ofBuild ?? healthOf(resolved, runner, this.#parts.workloads);
   }
 
   problemOf(environment: Environment): string | undefined {
@@ -165,8 +169,8 @@ export class Executor implements Subscriber {
     const functions = new AnnotationWriter(this.#basics, cluster, caches.functions, (fn) => {
       const runtime = this.#runtimes.get(fn.metadata.namespace ?? '');
       if (!runtime) return {};
-      const { message, failedRevision } = this.healthOf(runtime.tenant, fn);
-      return { lastError: message, failedRevision };
+      const { status, message, failedRevision } = this.healthOf(runtime.tenant, fn);
+      return { lastError: status === 'FAILED' ? message : undefined, failedRevision };
     });
     const environments = new AnnotationWriter(this.#basics, cluster, caches.environments, (environment) =>
       this.#runtimes.has(environment.metadata.namespace ?? '')

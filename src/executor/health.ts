@@ -1,7 +1,9 @@
+import type { Package } from '../cluster/fission.ts';
 import { annotationOf } from '../cluster/markers.ts';
+import { buildStatusOf, isBuilding, isRunnable } from '../cluster/packages.ts';
 import { type Deployable, WorkloadError, type Workloads } from '../workloads/workloads.ts';
 import type { FunctionRunner } from './function-runner.ts';
-import type { Unresolved } from './resolver.ts';
+import { buildFailureOf, type Unresolved } from './resolver.ts';
 
 export const functionStatuses = ['BUILDING', 'READY', 'FAILED'] as const;
 export type FunctionStatus = (typeof functionStatuses)[number];
@@ -11,6 +13,21 @@ export interface FunctionHealth {
   readonly message?: string | undefined;
   /** Set when the code itself failed to load. That verdict is stored, and outlasts a restart. */
   readonly failedRevision?: string;
+}
+
+/** What a build means for a function that has code to serve meanwhile. `next` is an update's package. */
+export function buildHealthOf(
+  active: Package | undefined,
+  next: Package | undefined,
+): FunctionHealth | undefined {
+  const pkg = next ?? active;
+  if (!pkg || !isRunnable(active)) return undefined;
+  const serving = 'The previous code is still served.';
+  if (buildStatusOf(pkg) === 'failed')
+    return { status: 'FAILED', message: `${serving} ${buildFailureOf(pkg)}` };
+  return next || isBuilding(pkg)
+    ? { status: 'BUILDING', message: `Its package is being built. ${serving}` }
+    : undefined;
 }
 
 export function healthOf(

@@ -1,5 +1,6 @@
 import type { Caches } from '../cluster/caches.ts';
 import type { Environment, FissionFunction, Package } from '../cluster/fission.ts';
+import { hasContent, isBuilding, isRunnable } from '../cluster/packages.ts';
 import { fingerprint } from '../lib/json.ts';
 import { quote } from '../lib/refusal.ts';
 import { executorTypes, settingsOf } from '../workloads/function-settings.ts';
@@ -70,15 +71,14 @@ function codeProblem(
 ): Unresolved | undefined {
   if (!environment) return { problem: `Its environment ${quote(spec.environment.name)} does not exist.` };
   if (!pkg) return { problem: `Its package ${quote(spec.package.packageref?.name ?? '')} does not exist.` };
-  const { buildstatus, buildlog = '' } = pkg.status ?? {};
-  const { source, deployment } = pkg.spec;
-  const has = (archive: typeof source): boolean => Boolean(archive?.url || archive?.checksum?.sum);
-  if (buildstatus === 'failed')
-    return { problem: `Its package failed to build. ${buildlog.slice(-1500)}`.trim() };
-  if (has(deployment)) return undefined;
-  return has(source)
-    ? { problem: 'Its package has not been built.', building: true }
-    : { problem: 'Its package has no code.' };
+  // While it is built again, and if that fails, the previous result keeps serving.
+  if (isRunnable(pkg)) return undefined;
+  if (isBuilding(pkg)) return { problem: 'Its package has not been built yet.', building: true };
+  return { problem: hasContent(pkg.spec.source) ? buildFailureOf(pkg) : 'Its package has no code.' };
+}
+
+export function buildFailureOf(pkg: Package): string {
+  return `Its package failed to build.\n${pkg.status?.buildlog ?? ''}`.trim();
 }
 
 /** A hash of all that is fixed when an instance starts. Tuning and metadata are left out, so they keep instances. */

@@ -7,3 +7,8 @@ export class FetchError extends Error {
     this.status = status;
   }
 }
+
+export function requirePlainName(filename: string): void {
+  if (!/^\w[\w.-]*$/.test(filename))
+    throw new FetchError(400, `${JSON.stringify(filename)} is not a plain file name.`);
+}

@@ -6,7 +6,7 @@ import { pipeline } from 'node:stream/promises';
 import { defaultUnzipLimits, installArchive } from '../archives/unzip.ts';
 import type { Archive, Package, Reference } from '../cluster/fission.ts';
 import { messageOf } from '../lib/errors.ts';
-import { FetchError } from './fetch-error.ts';
+import { FetchError, requirePlainName } from './fetch-error.ts';
 import type { ReadObject } from './pod-api.ts';
 import { type FetchRequest, fetchTypes } from './protocol.ts';
 
@@ -27,8 +27,7 @@ export async function fetchAll(context: FetchContext, request: FetchRequest): Pr
   const foreign = references.find(({ namespace }) => namespace && namespace !== context.namespace);
   if (foreign)
     throw new FetchError(400, `${foreign.namespace}/${foreign.name} is outside the pod's namespace.`);
-  if (!/^\w[\w.-]*$/.test(filename))
-    throw new FetchError(400, `${JSON.stringify(filename)} is not a plain file name.`);
+  requirePlainName(filename);
 
   await Promise.all([
     placeCode(context, request),
@@ -42,9 +41,10 @@ async function placeCode(context: FetchContext, request: FetchRequest): Promise<
   if (existsSync(destination)) return;
   const archive = await archiveFor(context, request);
   const download = `${destination}.download`;
+  const { limits = defaultUnzipLimits } = request;
   try {
-    await save(archive, download);
-    await installArchive(download, destination, request.keeparchive === true, defaultUnzipLimits);
+    await save(archive, download, limits.maxUnpackedBytes);
+    await installArchive(download, destination, request.keeparchive === true, limits);
   } catch (error) {
     await rm(download, { force: true });
     throw new FetchError(400, messageOf(error));
@@ -52,6 +52,7 @@ async function placeCode(context: FetchContext, request: FetchRequest): Promise<
 }
 
 async function archiveFor({ read }: FetchContext, request: FetchRequest): Promise<Archive> {
+  if (request.archive) return request.archive;
   if (request.fetchType === fetchTypes.url) return { url: request.url };
   const { spec } = await read<Package>('packages', request.package.name);
   const archive = request.fetchType === fetchTypes.source ? spec.source : spec.deployment;
@@ -60,7 +61,7 @@ async function archiveFor({ read }: FetchContext, request: FetchRequest): Promis
   return { ...archive, url: request.url || archive.url };
 }
 
-async function save({ literal, url = '', checksum }: Archive, path: string): Promise<void> {
+async function save({ literal, url = '', checksum }: Archive, path: string, maxBytes: number): Promise<void> {
   // As in Fission, a literal's checksum is not checked: tools that replace a literal leave the old one.
   if (literal) return writeFile(path, Buffer.from(literal, 'base64'));
 
@@ -76,7 +77,7 @@ async function save({ literal, url = '', checksum }: Archive, path: string): Pro
   async function* measure(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
     for await (const chunk of chunks) {
       bytes += chunk.length;
-      if (bytes > defaultUnzipLimits.maxUnpackedBytes) throw new Error('The archive is too large.');
+      if (bytes > maxBytes) throw new Error('The archive is too large.');
       hash.update(chunk);
       yield chunk;
     }

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import type { IncomingMessage } from 'node:http';
 import { Agent, get } from 'node:https';
 import { text } from 'node:stream/consumers';
@@ -13,6 +13,8 @@ export type ReadObject = <T>(plural: 'packages' | 'secrets' | 'configmaps', name
 
 /** Reads objects of the pod's own namespace, as its service account. The official client would triple our memory. */
 export function podApi(namespace: string): ReadObject {
+  if (!existsSync(accountDirectory))
+    return () => Promise.reject(new FetchError(500, 'This fetcher has no service account token.'));
   const agent = new Agent({ keepAlive: true, ca: readFileSync(`${accountDirectory}/ca.crt`) });
   const { KUBERNETES_SERVICE_HOST: host, KUBERNETES_SERVICE_PORT: port } = process.env;
 

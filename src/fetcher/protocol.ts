@@ -1,6 +1,7 @@
 // What the gateway and a fetcher agree on: Fission's requests, and the signature that ours asks for.
 import { createPrivateKey, createPublicKey, type KeyObject, sign, verify } from 'node:crypto';
-import type { Reference } from '../cluster/fission.ts';
+import type { UnzipLimits } from '../archives/unzip.ts';
+import type { Archive, Reference } from '../cluster/fission.ts';
 import type { LoadRequest } from '../workloads/runtime-protocol.ts';
 
 export const fetcherPort = 8000;
@@ -16,6 +17,24 @@ export interface FetchRequest {
   readonly secretList?: readonly Reference[] | null;
   readonly configMapList?: readonly Reference[] | null;
   readonly keeparchive?: boolean;
+  /** Ours only: the archive itself, so that the fetcher needs no account to read the package. */
+  readonly archive?: Archive;
+  /** Ours only. */
+  readonly limits?: UnzipLimits;
+}
+
+export interface UploadRequest {
+  readonly filename: string;
+  readonly storagesvcurl: string;
+  /** Whether to zip it. Ours zips a folder, and sends a file as it is. */
+  readonly archivepackage: boolean;
+  /** Ours only. */
+  readonly limits?: UnzipLimits;
+}
+
+export interface UploadAnswer {
+  readonly archiveDownloadUrl: string;
+  readonly checksum: Archive['checksum'];
 }
 
 export interface SpecializeRequest {

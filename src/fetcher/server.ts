@@ -6,7 +6,13 @@ import { packageVersion } from '../lib/package-root.ts';
 import type { Address } from '../workloads/workloads.ts';
 import { type FetchContext, fetchAll } from './fetch.ts';
 import { FetchError } from './fetch-error.ts';
-import { type FetchRequest, isSignedBy, type SpecializeRequest, signatureHeader } from './protocol.ts';
+import {
+  type FetchRequest,
+  isSignedBy,
+  type SpecializeRequest,
+  signatureHeader,
+  type UploadRequest,
+} from './protocol.ts';
 import { specialize } from './specialize.ts';
 
 export interface FetcherOptions extends FetchContext {
@@ -52,6 +58,13 @@ export function createFetcher(options: FetcherOptions): { server: Server; starte
         ? specialize(options, options.runtime, body as SpecializeRequest)
         : fetchAll(options, body as FetchRequest));
       return '';
+    }
+    if (request.method === 'POST' && path === '/upload') {
+      const body = (await signedBody(request, path)) as UploadRequest;
+      if (spent) throw new FetchError(409, 'This pod already has its function.');
+      // Only a builder's pod needs it.
+      const { upload } = await import('./upload.ts');
+      return JSON.stringify(await upload(options.sharedDir, body));
     }
     if (path === '/readiness-healthz' && !ready) throw new FetchError(503, 'The function is still loading.');
     if (path === '/version') return JSON.stringify({ Version: packageVersion() });

@@ -8,6 +8,7 @@ import { isPublic } from '../router/route.ts';
 import type { RecordStore } from '../tenants/record-store.ts';
 import type { FunctionReader, FunctionView } from './function-reader.ts';
 import { expiryOf } from './housekeeping.ts';
+import { wantedPackageName } from './revisions.ts';
 
 export interface FunctionChange {
   readonly kind: 'CREATED' | 'UPDATED' | 'STATUS_CHANGED' | 'INSTANCES_CHANGED' | 'DELETED';
@@ -79,6 +80,7 @@ const aspects = {
   UPDATED: ({ object, state }) => [
     object.spec,
     expiryOf(object),
+    wantedPackageName(object),
     state?.trigger && [state.trigger.spec, isPublic(state.trigger)],
   ],
   STATUS_CHANGED: ({ state }) => [state?.health.status, state?.health.message],

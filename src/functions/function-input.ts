@@ -2,6 +2,7 @@ import { nameProblem } from '../cluster/names.ts';
 import { Problems, quote } from '../lib/refusal.ts';
 import type { Language } from '../workloads/languages.ts';
 import { collectImageProblems, type ImageChanges, imageFields } from './container-image.ts';
+import { type CodeInput, type CodeLimits, codeForms, collectCodeProblems, hasCode } from './function-code.ts';
 import { collectRouteProblems, type RouteChanges } from './route-input.ts';
 import { collectScalingProblems, type ScalingChanges } from './scaling.ts';
 import { parseTtl } from './ttl.ts';
@@ -10,33 +11,29 @@ import { parseTtl } from './ttl.ts';
 export interface FunctionChanges
   extends ScalingChanges,
     ImageChanges,
+    CodeInput,
     Pick<RouteChanges, 'route' | 'methods' | 'public'> {
-  readonly code?: string;
-  readonly archiveBase64?: string;
   readonly entrypoint?: string;
   readonly timeoutSeconds?: number;
+  /** From now. Empty for no expiry. */
+  readonly ttl?: string;
 }
 
 export interface NewFunction extends FunctionChanges {
   readonly name: string;
   readonly language?: Language;
   readonly environment?: string;
-  readonly ttl?: string;
-}
-
-export interface FunctionLimits {
-  readonly maxCodeBytes: number;
 }
 
 /** Leaves room for the `-route` of its trigger's name. */
 const maxNameLength = 57;
-const codeFields = ['language', 'environment', 'code', 'archiveBase64', 'entrypoint'] as const;
+const codeFields = ['language', 'environment', ...codeForms, 'entrypoint'] as const;
 
 export function isImage({ image, executor }: FunctionChanges): boolean {
   return executor === 'container' || (executor === undefined && image !== undefined);
 }
 
-export function checkNewFunction(namespace: string, input: NewFunction, limits: FunctionLimits): void {
+export function checkNewFunction(namespace: string, input: NewFunction, limits: CodeLimits): void {
   const problems = new Problems();
   problems.add('name', nameProblem(input.name, maxNameLength));
   if (isImage(input)) {
@@ -45,13 +42,9 @@ export function checkNewFunction(namespace: string, input: NewFunction, limits: 
     if ((input.language === undefined) === (input.environment === undefined)) {
       problems.add('language', 'Give exactly one of language and environment.');
     }
-    if (input.code === undefined && input.archiveBase64 === undefined)
-      problems.add('code', 'Give code or archiveBase64.');
+    if (!hasCode(input)) problems.add('code', 'Give code, archiveBase64 or upload.');
   }
-  if (input.ttl !== undefined && parseTtl(input.ttl) === undefined) {
-    const rule = 'use a positive whole number and m, h or d, such as 30m, 12h or 7d, up to 100 years';
-    problems.add('ttl', `${quote(input.ttl)} is not a valid ttl: ${rule}.`);
-  }
+  if (input.ttl === '') problems.add('ttl', ttlProblem(input.ttl));
   collectProblems(problems, namespace, input, isImage(input), limits);
   problems.throwIfAny();
 }
@@ -60,7 +53,7 @@ export function checkChanges(
   namespace: string,
   changes: FunctionChanges,
   ofImage: boolean,
-  limits: FunctionLimits,
+  limits: CodeLimits,
 ): void {
   const problems = new Problems();
   if (changes.executor !== undefined && isImage(changes) !== ofImage) {
@@ -78,7 +71,7 @@ function collectProblems(
   namespace: string,
   input: Partial<NewFunction>,
   ofImage: boolean,
-  limits: FunctionLimits,
+  limits: CodeLimits,
 ): void {
   for (const field of ofImage ? codeFields : imageFields) {
     if (input[field] !== undefined)
@@ -86,27 +79,19 @@ function collectProblems(
   }
   if (ofImage) collectImageProblems(problems, input);
   else collectCodeProblems(problems, input, limits);
+  problems.add('entrypoint', entrypointProblem(input.entrypoint ?? ''));
+  if (input.ttl) problems.add('ttl', ttlProblem(input.ttl));
   collectRouteProblems(problems, namespace, input);
   collectScalingProblems(problems, input);
   problems.requireWithin('timeoutSeconds', input.timeoutSeconds, 1, 86_400);
 }
 
-function collectCodeProblems(
-  problems: Problems,
-  { code, archiveBase64, entrypoint }: FunctionChanges,
-  limits: FunctionLimits,
-): void {
-  if (code !== undefined && archiveBase64 !== undefined) {
-    problems.add('code', 'Give only one of code and archiveBase64.');
-  } else if (archiveBase64 !== undefined) {
-    problems.add('archiveBase64', 'Zip archives are not supported yet. Give the code inline.', 'UNSUPPORTED');
-  } else if (code?.trim() === '') {
-    problems.add('code', 'The code is blank.');
-  } else if (code !== undefined && Buffer.byteLength(code) > limits.maxCodeBytes) {
-    const message = `The code has ${Buffer.byteLength(code)} bytes; the most is ${limits.maxCodeBytes}.`;
-    problems.add('code', message, 'TOO_LARGE');
-  }
-  if (entrypoint !== undefined && (entrypoint.length > 255 || /\p{Cc}/u.test(entrypoint))) {
-    problems.add('entrypoint', 'The entrypoint must be one line of at most 255 characters.');
-  }
+export function entrypointProblem(entrypoint: string): string | undefined {
+  const fits = entrypoint.length <= 255 && !/\p{Cc}/u.test(entrypoint);
+  return fits ? undefined : 'The entrypoint must be one line of at most 255 characters.';
+}
+
+function ttlProblem(ttl: string): string | undefined {
+  const rule = 'use a positive whole number and m, h or d, such as 30m, 12h or 7d, up to 100 years';
+  return parseTtl(ttl) === undefined ? `${quote(ttl)} is not a valid ttl: ${rule}.` : undefined;
 }

@@ -3,18 +3,24 @@ import { randomInt } from 'node:crypto';
 import type { Archive, Environment, FissionFunction, HttpTrigger, Package } from '../cluster/fission.ts';
 import { annotations, isOurs, labels, madeByUs } from '../cluster/markers.ts';
 import { deriveName } from '../cluster/names.ts';
-import type { ClusterObject, Draft, DraftMeta, StringMap } from '../cluster/objects.ts';
+import type { ClusterObject, Draft, DraftMeta } from '../cluster/objects.ts';
 import { applyMergePatch, type MergePatch } from '../lib/json.ts';
 import { type Language, languageOf } from '../workloads/languages.ts';
 import { imageFields, imagePodSpec } from './container-image.ts';
+import type { VettedCode } from './function-code.ts';
 import type { FunctionChanges, NewFunction } from './function-input.ts';
 import { scalingPatch } from './scaling.ts';
 import { triggerDraft } from './trigger-objects.ts';
 import { parseTtl } from './ttl.ts';
 
 /** Fission's default is one call at a time, which would start a process for each concurrent call. */
-const concurrentCalls: Partial<Record<Language, number>> = { nodejs: 100 };
+const concurrentCalls: Record<Language, number> = { nodejs: 100, go: 100, python: 10, ruby: 10, php: 1 };
 const concurrentCallsOfAnImage = 100;
+
+function concurrentCallsIn(environment: Draft<Environment>): number {
+  const language = languageOf(environment);
+  return language ? concurrentCalls[language] : 1;
+}
 
 export const triggerName = (fn: string): string => deriveName(fn, 'route');
 export const firstPackageName = (fn: string): string => deriveName(fn, 'pkg');
@@ -40,16 +46,23 @@ export function wasMadeFor(object: ClusterObject, fn: string): boolean {
 }
 
 export function packageDraft(
-  fn: DraftMeta,
+  fn: Draft<FissionFunction>,
   name: string,
-  environment: string,
-  deployment: Archive,
+  { sourceType, filename, needsBuild }: VettedCode,
+  archive: Archive,
 ): Draft<Package> {
-  const { namespace = '' } = fn;
+  const { namespace = '' } = fn.metadata;
+  const marks = {
+    [annotations.sourceType]: sourceType,
+    ...(filename && { [annotations.archiveFilename]: filename.slice(0, 255) }),
+  };
   return {
-    metadata: { ...madeFor(namespace, fn.name, name), annotations: { [annotations.sourceType]: 'code' } },
-    spec: { environment: { namespace, name: environment }, deployment },
-    status: { buildstatus: 'succeeded' },
+    metadata: { ...madeFor(namespace, fn.metadata.name, name), annotations: marks },
+    spec: {
+      environment: { namespace, name: fn.spec.environment.name },
+      ...(needsBuild ? { source: archive } : { deployment: archive }),
+    },
+    status: { buildstatus: needsBuild ? 'pending' : 'succeeded' },
   };
 }
 
@@ -60,12 +73,8 @@ export function functionDraft(
   environment: Draft<Environment> | undefined,
   now: number,
 ): Draft<FissionFunction> {
-  const language = environment && languageOf(environment);
-  const ttlMs = input.ttl === undefined ? undefined : parseTtl(input.ttl);
-  const expiry: StringMap =
-    ttlMs === undefined ? {} : { [annotations.expiresAt]: new Date(now + ttlMs).toISOString() };
   const defaults: Draft<FissionFunction> = {
-    metadata: { namespace, name: input.name, labels: madeByUs, annotations: expiry },
+    metadata: { namespace, name: input.name, labels: madeByUs },
     spec: {
       environment: environment ? { namespace, name: environment.metadata.name } : { namespace: '', name: '' },
       package: {},
@@ -74,38 +83,28 @@ export function functionDraft(
         ExecutionStrategy: { ExecutorType: environment ? 'poolmgr' : 'container' },
       },
       functionTimeout: 60,
-      requestsPerPod: environment ? ((language && concurrentCalls[language]) ?? 1) : concurrentCallsOfAnImage,
+      requestsPerPod: environment ? concurrentCallsIn(environment) : concurrentCallsOfAnImage,
     },
   };
-  return applyMergePatch(defaults, functionPatch(defaults, input)) as Draft<FissionFunction>;
+  return applyMergePatch(defaults, functionPatch(defaults, input, now)) as Draft<FissionFunction>;
 }
 
-/** All of the changes but new code. */
+/** All of the changes but the code and its entrypoint. */
 export function functionPatch(
   { metadata, spec }: Draft<FissionFunction>,
   changes: FunctionChanges,
+  now: number,
 ): MergePatch<FissionFunction> {
+  const ttlMs = parseTtl(changes.ttl ?? '');
+  const expiresAt = ttlMs === undefined ? null : new Date(now + ttlMs).toISOString();
   const changesImage = imageFields.some((field) => changes[field] !== undefined);
   return {
+    ...(changes.ttl !== undefined && { metadata: { annotations: { [annotations.expiresAt]: expiresAt } } }),
     spec: {
       ...scalingPatch(spec, changes),
-      package: { functionName: changes.entrypoint?.trim() },
       functionTimeout: changes.timeoutSeconds,
       podspec: changesImage ? imagePodSpec(metadata.name, spec.podspec, changes) : undefined,
     },
-  };
-}
-
-/** A Function, or a patch of one, that also points at the package, if there is one. */
-export function withPackage<T extends MergePatch<Draft<FissionFunction>>>(
-  fn: T,
-  pkg: Package | undefined,
-): T {
-  if (!pkg) return fn;
-  const { namespace, name, resourceVersion: resourceversion } = pkg.metadata;
-  return {
-    ...fn,
-    spec: { ...fn.spec, package: { ...fn.spec?.package, packageref: { namespace, name, resourceversion } } },
   };
 }
 

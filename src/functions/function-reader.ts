@@ -4,14 +4,16 @@ import { looksLikeZip } from '../archives/unzip.ts';
 import type { Cache } from '../cluster/cache.ts';
 import type { CachedCluster } from '../cluster/cached-cluster.ts';
 import type { Caches } from '../cluster/caches.ts';
-import type { Environment, FissionFunction, HttpTrigger } from '../cluster/fission.ts';
+import type { Environment, FissionFunction, HttpTrigger, Package } from '../cluster/fission.ts';
 import { kinds } from '../cluster/kinds.ts';
 import type { ClusterObject } from '../cluster/objects.ts';
+import { hasContent } from '../cluster/packages.ts';
 import type { Executor, InstanceUse } from '../executor/executor.ts';
 import type { FunctionHealth } from '../executor/health.ts';
 import { isPublic } from '../router/route.ts';
 import { isLive, type NamespaceRecord } from '../tenants/record.ts';
 import type { RecordStore } from '../tenants/record-store.ts';
+import { type Revision, revisionsOf, wantedPackageName } from './revisions.ts';
 import { pathOfTrigger, triggerOf } from './routes.ts';
 
 /** An object together with the tenant that it was read for. */
@@ -96,14 +98,24 @@ export class FunctionReader {
     return state?.instances ?? this.#parts.executor.instancesOf(tenant, object.metadata.name);
   }
 
-  /** The source of a function that is a single text file. Code is not cached, so this reads the cluster. */
-  async codeOf({ tenant, object }: FunctionView): Promise<string | undefined> {
-    const { cluster, caches, archives } = this.#parts;
-    const cached = this.get(caches.packages, tenant, object.spec.package.packageref?.name ?? '')?.object;
-    const pkg = cached && (await cluster.get(kinds.package, cached.metadata));
-    if (!pkg || pkg.metadata.uid !== cached?.metadata.uid) return undefined;
+  /** The package that was last deployed, which may still be building. */
+  wantedPackageOf({ tenant, object }: FunctionView): Owned<Package> | undefined {
+    return this.get(this.#parts.caches.packages, tenant, wantedPackageName(object) ?? '');
+  }
+
+  revisionsOf({ tenant, object }: FunctionView): Revision[] {
+    return this.serves(tenant) ? revisionsOf(this.#parts.caches, object) : [];
+  }
+
+  /** A package's source, if that is a single text file. Code is not cached, so this reads the cluster. */
+  async codeOf(cached: Owned<Package> | undefined): Promise<string | undefined> {
+    const { cluster, archives } = this.#parts;
+    const pkg = cached && (await cluster.get(kinds.package, cached.object.metadata));
+    if (!cached || pkg?.metadata.uid !== cached.object.metadata.uid) return undefined;
+    const { source, deployment } = pkg.spec;
+    const stream = await archives.open(cached.tenant.uid, hasContent(source) ? source : deployment);
     const chunks: Buffer[] = [];
-    for await (const chunk of (await archives.open(tenant.uid, pkg.spec.deployment)) ?? []) {
+    for await (const chunk of stream ?? []) {
       if (chunks.length === 0 && looksLikeZip(chunk)) return undefined;
       chunks.push(chunk);
     }

@@ -1,25 +1,28 @@
-import type { Environment, FissionFunction, HttpTrigger, Package } from '../cluster/fission.ts';
+import type { Environment, FissionFunction, HttpTrigger } from '../cluster/fission.ts';
 import { kinds } from '../cluster/kinds.ts';
 import type { Draft } from '../cluster/objects.ts';
 import type { Basics } from '../lib/basics.ts';
 import { messageOf } from '../lib/errors.ts';
-import { type MergePatch, replacingPatch } from '../lib/json.ts';
+import { applyMergePatch, combinedPatch, type MergePatch, replacingPatch } from '../lib/json.ts';
 import { refusal } from '../lib/refusal.ts';
 import type { NamespaceRecord } from '../tenants/record.ts';
 import { settingsOf } from '../workloads/function-settings.ts';
 import type { Workloads } from '../workloads/workloads.ts';
 import { automaticEnvironment, automaticName } from './environment-service.ts';
+import { type CodeParts, type VettedCode, withVettedCode } from './function-code.ts';
 import {
   checkChanges,
   checkNewFunction,
   type FunctionChanges,
-  type FunctionLimits,
   isImage,
   type NewFunction,
 } from './function-input.ts';
 import * as objects from './function-objects.ts';
 import { deletePackage, type LeftoverParts, removeLeftovers, unusedPackages } from './leftovers.ts';
+import { createPackage } from './package-writer.ts';
 import { createWithinQuota, type QuotaParts, requireRoom } from './quota-gate.ts';
+import { requireRevision } from './revision-service.ts';
+import { deployingPatch, entrypointPatch, wantedRevision } from './revisions.ts';
 import { requireFreeRoute, triggerOf } from './routes.ts';
 import { changeTenant, existing, requireFreeName, type TenantChangeParts } from './tenant-changes.ts';
 import { addTrigger, changeTrigger } from './trigger-service.ts';
@@ -28,9 +31,9 @@ export interface FunctionServiceParts
   extends TenantChangeParts,
     LeftoverParts,
     QuotaParts,
+    CodeParts,
     Pick<Basics, 'log'> {
   readonly workloads: Pick<Workloads, 'unsupported'>;
-  readonly limits: FunctionLimits;
   /** For the environments that are made for a language. */
   readonly poolSize: number;
 }
@@ -46,53 +49,74 @@ export class FunctionService {
     this.#parts = parts;
   }
 
-  async create(tenant: NamespaceRecord, input: NewFunction): Promise<FissionFunction> {
+  async create(tenant: NamespaceRecord, input: NewFunction, author: string): Promise<FissionFunction> {
     const { caches, limits, workloads, clock } = this.#parts;
-    const { name, language, code } = input;
+    const { name, language } = input;
     checkNewFunction(tenant.name, input, limits);
     const unsupported = isImage(input)
       ? workloads.unsupported('container')
       : language && workloads.unsupported(language);
     if (unsupported) throw refusal('UNSUPPORTED', unsupported, language ? 'language' : 'image');
+    const entrypoint = input.entrypoint?.trim() ?? '';
 
-    return this.#change(tenant, name, 'refused', async () => {
+    const write = async (code: VettedCode | undefined): Promise<FissionFunction> => {
       requireFreeName(caches.functions, tenant, name);
       await removeLeftovers(this.#parts, tenant, name);
       const environment = this.#environmentFor(tenant, input);
       const fn = objects.functionDraft(tenant.name, input, environment, clock.now());
       const trigger = objects.functionTriggerDraft(tenant.name, name, input);
       requireFreeRoute(caches, trigger);
-      requireRoom(caches, tenant.name, [
-        kinds.function,
-        kinds.httpTrigger,
-        ...(environment ? [kinds.package] : []),
-      ]);
+      requireRoom(caches, tenant.name, [kinds.function, kinds.httpTrigger]);
 
       if (environment && !caches.environments.get(tenant.name, environment.metadata.name)) {
         await createWithinQuota(this.#parts, kinds.environment, environment);
       }
-      const pkg = code === undefined ? undefined : await this.#createPackage(tenant, fn, code);
+      const deploying = code ? await this.#deploy(tenant, fn, code, entrypoint, author) : {};
       await createWithinQuota(this.#parts, kinds.httpTrigger, trigger);
-      return createWithinQuota(this.#parts, kinds.function, objects.withPackage(fn, pkg));
-    });
+      return createWithinQuota(this.#parts, kinds.function, applyMergePatch(fn, deploying) as typeof fn);
+    };
+    const target = { environment: this.#environmentFor(tenant, input), entrypoint };
+    return withVettedCode(this.#parts, input, target, (code) =>
+      this.#change(tenant, name, 'refused', () => write(code)),
+    );
   }
 
-  update(tenant: NamespaceRecord, name: string, changes: FunctionChanges): Promise<FissionFunction> {
-    const { cluster, caches, limits } = this.#parts;
-    return this.#change(tenant, name, 'refused', async () => {
+  async update(
+    tenant: NamespaceRecord,
+    name: string,
+    changes: FunctionChanges & { readonly expectedRevision?: number },
+    author: string,
+  ): Promise<FissionFunction> {
+    const { cluster, caches, limits, clock } = this.#parts;
+    const before = existing(caches.functions, tenant, name);
+    checkChanges(tenant.name, changes, settingsOf(before).executor === 'container', limits);
+    const entrypointFor = (fn: FissionFunction): string =>
+      changes.entrypoint?.trim() ??
+      wantedRevision(caches, fn)?.entrypoint ??
+      fn.spec.package.functionName ??
+      '';
+
+    const write = async (code: VettedCode | undefined): Promise<FissionFunction> => {
       const fn = existing(caches.functions, tenant, name);
-      checkChanges(tenant.name, changes, settingsOf(fn).executor === 'container', limits);
-      const patch = objects.functionPatch(fn, changes);
-      const pkg =
-        changes.code === undefined ? undefined : await this.#createPackage(tenant, fn, changes.code);
+      if (fn.metadata.uid !== before.metadata.uid)
+        throw refusal('CONFLICT', 'The function was deleted and created again meanwhile.', 'name');
+      requireRevision(caches, fn, changes.expectedRevision);
+      const tuning = objects.functionPatch(fn, changes, clock.now());
+      const ofCode = code
+        ? await this.#deploy(tenant, fn, code, entrypointFor(fn), author)
+        : changes.entrypoint !== undefined && entrypointPatch(caches, fn, entrypointFor(fn));
       const undoRoute = await this.#changeRoute(fn, changes);
       try {
-        return await cluster.patch(kinds.function, fn.metadata, objects.withPackage(patch, pkg));
+        return await cluster.patch(kinds.function, fn.metadata, combinedPatch(tuning, ofCode || {}));
       } catch (error) {
         await undoRoute?.().catch(() => {});
         throw error;
       }
-    });
+    };
+    const environment = caches.environments.get(tenant.name, before.spec.environment.name);
+    return withVettedCode(this.#parts, changes, { environment, entrypoint: entrypointFor(before) }, (code) =>
+      this.#change(tenant, name, 'refused', () => write(code)),
+    );
   }
 
   /** Deletes the function with its triggers and packages, provided that `when` holds for it by then. */
@@ -154,24 +178,17 @@ export class FunctionService {
     );
   }
 
-  async #createPackage(tenant: NamespaceRecord, fn: Draft<FissionFunction>, code: string): Promise<Package> {
-    const { caches, archives } = this.#parts;
-    const { name } = fn.metadata;
-    const first = objects.firstPackageName(name);
-    const isFirst = !caches.functions.get(tenant.name, name) && !caches.packages.get(tenant.name, first);
-    const deployment = await archives.pack(tenant.uid, Buffer.from(code));
-    try {
-      const draft = objects.packageDraft(
-        fn.metadata,
-        isFirst ? first : objects.nextPackageName(name),
-        fn.spec.environment.name,
-        deployment,
-      );
-      return await createWithinQuota(this.#parts, kinds.package, draft);
-    } catch (error) {
-      await archives.discard(tenant.uid, deployment);
-      throw error;
-    }
+  /** Writes the code's package, and resolves to the patch that makes it the function's newest revision. */
+  async #deploy(
+    tenant: NamespaceRecord,
+    fn: Draft<FissionFunction>,
+    code: VettedCode,
+    entrypoint: string,
+    author: string,
+  ): Promise<MergePatch<FissionFunction>> {
+    const { caches, clock } = this.#parts;
+    const pkg = await createPackage(this.#parts, tenant, fn, code);
+    return deployingPatch(caches, fn, pkg, { entrypoint, author, at: new Date(clock.now()).toISOString() });
   }
 
   async #deleteIfUnused(tenant: NamespaceRecord, fn: FissionFunction): Promise<void> {

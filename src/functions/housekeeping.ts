@@ -8,12 +8,14 @@ import { isLive, isSettled, type NamespaceRecord } from '../tenants/record.ts';
 import type { RecordStore } from '../tenants/record-store.ts';
 import type { FunctionService } from './function-service.ts';
 import { namesWithLeftovers } from './leftovers.ts';
+import type { RevisionService } from './revision-service.ts';
 
 export interface HousekeepingParts {
   readonly caches: Caches;
   readonly records: RecordStore;
   readonly archives: Archives;
   readonly functions: FunctionService;
+  readonly revisions: RevisionService;
 }
 
 /** A far expiry is approached in steps: timers overflow at 24 days, and the clock may be set meanwhile. */
@@ -24,8 +26,12 @@ export function expiryOf(fn: FissionFunction): number | undefined {
   return Number.isNaN(expiresAt) ? undefined : expiresAt;
 }
 
-/** Deletes, of its own accord, expired functions, the leftovers of a crash and deleted namespaces' archives. */
-export function keepHouse(basics: Basics, { caches, records, archives, functions }: HousekeepingParts): void {
+/**
+ * What happens to functions of its own accord: a built update takes over, and expired functions, the
+ * leftovers of a crash and deleted namespaces' archives are deleted.
+ */
+export function keepHouse(basics: Basics, parts: HousekeepingParts): void {
+  const { caches, records, archives, functions, revisions } = parts;
   const served = (namespace: string): NamespaceRecord | undefined => {
     const record = records.get(namespace);
     return record && isLive(record) ? record : undefined;
@@ -61,6 +67,17 @@ export function keepHouse(basics: Basics, { caches, records, archives, functions
     },
   });
 
+  const builtUpdates = new KeyedQueue(basics, {
+    name: 'built updates',
+    concurrency: 4,
+    async work(namespace) {
+      const tenant = served(namespace);
+      const waits = caches.functions.in(namespace).some((fn) => annotationOf(fn, 'nextPackage'));
+      if (tenant && waits) await revisions.promoteBuilt(tenant);
+      return undefined;
+    },
+  });
+
   const deletedNamespaces = new KeyedQueue(basics, {
     name: 'archives of a deleted namespace',
     concurrency: 4,
@@ -69,11 +86,14 @@ export function keepHouse(basics: Basics, { caches, records, archives, functions
 
   caches.functions.onChange(({ object }) => {
     if (expiryOf(object) !== undefined) expiries.add(object.metadata.namespace ?? '');
+    if (annotationOf(object, 'nextPackage')) builtUpdates.add(object.metadata.namespace ?? '');
   });
+  caches.packages.onChange(({ object }) => builtUpdates.add(object.metadata.namespace ?? ''));
   caches.namespaces.onChange(({ object, current }) => current || deletedNamespaces.add(object.metadata.uid));
   records.onChange(({ record, previousPhase }) => {
     if (previousPhase !== 'REGISTERING' || !isSettled(record)) return;
     expiries.add(record.name);
     leftovers.add(record.name);
+    builtUpdates.add(record.name);
   });
 }

@@ -1,12 +1,13 @@
 import type { Archives } from '../archives/archives.ts';
 import type { CachedCluster } from '../cluster/cached-cluster.ts';
 import type { Caches } from '../cluster/caches.ts';
-import type { Environment, Package } from '../cluster/fission.ts';
+import type { Archive, Environment, Package } from '../cluster/fission.ts';
 import { kinds } from '../cluster/kinds.ts';
 import { labels } from '../cluster/markers.ts';
 import { deriveName } from '../cluster/names.ts';
 import type { NamespaceId } from '../workloads/workloads.ts';
 import { makerOf, wasMadeFor } from './function-objects.ts';
+import { packageNamesOf } from './revisions.ts';
 
 export interface LeftoverParts {
   readonly cluster: CachedCluster;
@@ -37,7 +38,7 @@ export async function removeLeftovers(
   const fn = await cluster.get(kinds.function, { namespace: tenant.name, name });
   for (const trigger of fn ? [] : triggers) await cluster.delete(kinds.httpTrigger, trigger.metadata);
   for (const pkg of packages) {
-    if (pkg.metadata.name !== fn?.spec.package.packageref?.name) await deletePackage(parts, tenant, pkg);
+    if (!fn || !packageNamesOf(fn).includes(pkg.metadata.name)) await deletePackage(parts, tenant, pkg);
   }
   for (const { metadata } of environments) {
     if (metadata.name !== fn?.spec.environment.name) await cluster.delete(kinds.environment, metadata);
@@ -65,7 +66,7 @@ function unusedEnvironments(caches: Caches, namespace: string): Environment[] {
 }
 
 export function unusedPackages(caches: Caches, namespace: string): Package[] {
-  const used = new Set(caches.functions.in(namespace).map((fn) => fn.spec.package.packageref?.name));
+  const used = new Set(caches.functions.in(namespace).flatMap(packageNamesOf));
   return caches.packages.in(namespace).filter((pkg) => !used.has(pkg.metadata.name));
 }
 
@@ -75,9 +76,13 @@ export async function deletePackage(
   pkg: Package,
 ): Promise<void> {
   await cluster.delete(kinds.package, pkg.metadata);
-  const { deployment } = pkg.spec;
-  const shared = caches.packages
-    .in(tenant.name)
-    .some((other) => other.spec.deployment?.url === deployment?.url);
-  if (!shared) await archives.discard(tenant.uid, deployment);
+  const archivesOf = ({ spec }: Package): Archive[] => [spec.source ?? [], spec.deployment ?? []].flat();
+  const shared = new Set(
+    caches.packages
+      .in(tenant.name)
+      .flatMap(archivesOf)
+      .map(({ url }) => url),
+  );
+  for (const archive of archivesOf(pkg))
+    if (!shared.has(archive.url)) await archives.discard(tenant.uid, archive);
 }

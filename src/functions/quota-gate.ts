@@ -8,7 +8,7 @@ import { parseQuantity } from '../cluster/quantity.ts';
 import { backoffDelay } from '../lib/backoff.ts';
 import { type Clock, sleep } from '../lib/clock.ts';
 import { refusal } from '../lib/refusal.ts';
-import { quotaUsage } from '../tenants/quota.ts';
+import { type QuotaUsage, quotaUsage } from '../tenants/quota.ts';
 
 export interface QuotaParts {
   readonly clock: Clock;
@@ -18,21 +18,25 @@ export interface QuotaParts {
 
 const patienceMs = 20_000;
 
+function exhaustedLimit(caches: Caches, namespace: string, kind: Kind): QuotaUsage | undefined {
+  return quotaUsage(caches, namespace).find(
+    ({ resource, used, limit }) =>
+      resource === `count/${kind.resource}` &&
+      Number(used) >= (parseQuantity(limit) ?? Number.POSITIVE_INFINITY),
+  );
+}
+
+export function hasRoom(caches: Caches, namespace: string, kind: Kind): boolean {
+  return exhaustedLimit(caches, namespace, kind) === undefined;
+}
+
 /** Refuses, before anything is written, unless there is room for one more of each kind. */
 export function requireRoom(caches: Caches, namespace: string, wanted: readonly Kind[]): void {
-  const usage = quotaUsage(caches, namespace);
   for (const kind of wanted) {
-    const {
-      resource,
-      used,
-      limit = '',
-    } = usage.find((entry) => entry.resource === `count/${kind.resource}`) ?? {};
-    if (Number(used) >= (parseQuantity(limit) ?? Number.POSITIVE_INFINITY)) {
-      throw refusal(
-        'QUOTA_EXCEEDED',
-        `The tenant has reached its limit of ${limit} ${kind.plural} (${resource}).`,
-      );
-    }
+    const full = exhaustedLimit(caches, namespace, kind);
+    if (!full) continue;
+    const message = `The tenant has reached its limit of ${full.limit} ${kind.plural} (${full.resource}).`;
+    throw refusal('QUOTA_EXCEEDED', message);
   }
 }
 

@@ -30,6 +30,13 @@ export function applyMergePatch(target: unknown, patch: unknown): unknown {
   return Object.fromEntries(merged);
 }
 
+/** One patch that does what both do. Where they differ, the second wins. */
+export function combinedPatch<T>(first: T, second: T): T {
+  if (!isRecord(first) || !isRecord(second)) return second === undefined ? first : second;
+  const keys = new Set([...Object.keys(first), ...Object.keys(second)]);
+  return Object.fromEntries([...keys].map((key) => [key, combinedPatch(first[key], second[key])])) as T;
+}
+
 /** The merge patch that turns `from` into exactly `to`. */
 export function replacingPatch(from: unknown, to: unknown): unknown {
   if (!isRecord(from) || !isRecord(to)) return to ?? null;

@@ -247,6 +247,10 @@ export const sections = {
       help: "A build's CPU limit, on Kubernetes.",
     },
     buildMemory: { type: types.limitOf('limits.memory'), default: '1Gi', help: "A build's memory limit." },
+    buildVariables: {
+      type: types.variables,
+      help: 'On Kubernetes: variables for built-in builds, as `NAME=value` separated by spaces. Tenants can read them.',
+    },
   },
   Sandbox: {
     sandbox: {

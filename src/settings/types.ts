@@ -70,6 +70,14 @@ export const labelSelector = checkedBy(
   (labels) => (Object.keys(labels).length === 0 ? 'expected at least one label' : labelsProblem(labels)),
 );
 
+/** Separated by spaces, since values such as GOPROXY's have commas. */
+export const variables = text
+  .regex(/^\s*([A-Za-z_]\w*=\S*(\s+|$))+$/, 'expected NAME=value, separated by spaces')
+  .transform(
+    (list): Record<string, string> =>
+      Object.fromEntries([...list.matchAll(/(\w+)=(\S*)/g)].map(([, name, value]) => [name, value])),
+  );
+
 export const cidr = checkedBy(text, (block) => {
   const [, address = '', bits] = /^([^/]+)\/(\d{1,3})$/.exec(block) ?? [];
   const family = isIP(address);

@@ -21,6 +21,14 @@ export const singleFileName: Record<Language, string> = {
   ruby: 'handler.rb',
 };
 
+export const defaultEntrypoints: Record<Language, string> = {
+  nodejs: 'index',
+  python: 'main.main',
+  go: 'Handler',
+  php: 'index.php',
+  ruby: 'handler',
+};
+
 export function stockImage(language: Language): string {
   return `fission/${imageStems[language]}-env`;
 }

@@ -32,8 +32,9 @@ export function postJson(
   address: Address,
   path: string,
   body: string,
-  options: { signal?: AbortSignal; headers?: Record<string, string> } = {},
+  options: { signal?: AbortSignal; headers?: Record<string, string>; maxLength?: number } = {},
 ): Promise<Answer> {
+  const { maxLength = 8192 } = options;
   const headers = {
     'content-type': 'application/json',
     'content-length': Buffer.byteLength(body),
@@ -47,10 +48,10 @@ export function postJson(
         response.setEncoding('utf8').on('error', reject);
         // The peer runs a tenant's code, so what we keep of its answer is bounded.
         response.on('data', (chunk: string) => {
-          if (received.length < 8192) received += chunk;
+          if (received.length < maxLength) received += chunk;
         });
         response.on('end', () =>
-          resolve({ status: response.statusCode ?? 0, body: received.slice(0, 8192).trim() }),
+          resolve({ status: response.statusCode ?? 0, body: received.slice(0, maxLength).trim() }),
         );
       },
     )

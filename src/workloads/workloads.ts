@@ -69,6 +69,8 @@ export class WorkloadError extends Error {
 export interface Workloads {
   /** Why this backend cannot run a language, or any container image, if it cannot. */
   unsupported(what: Language | 'container'): string | undefined;
+  /** The interpreter's version or the image that a language runs on, where it is known. */
+  versionOf(language: Language): string | undefined;
   /** Makes the namespace's warm pools and services match the plan. One that cannot run harms no other. */
   apply(namespace: NamespaceId, plan: Plan, signal: AbortSignal): Promise<void>;
   /** What keeps an environment from having warm instances, if anything does. */
@@ -83,7 +85,7 @@ export interface Workloads {
    * Builds a package's source, isolated as a function is, and resolves to the stored result. A failure's
    * message is for the code's author. On abort the build is stopped, and nothing of it is left either way.
    */
-  build?(build: Build, signal: AbortSignal): Promise<Archive>;
+  build(build: Build, signal: AbortSignal): Promise<Archive>;
   instances(namespace: string): Instance[];
   /** Lets go of an instance that has no calls and will get none. */
   release(instance: Instance): void;

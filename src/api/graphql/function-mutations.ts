@@ -1,6 +1,7 @@
 import { type Invocation, invoke } from '../../functions/invoke.ts';
 import { existing } from '../../functions/tenant-changes.ts';
 import { builder } from './builder.ts';
+import { withUpload, zipHelp } from './code-input.ts';
 import { ExecutorEnum, FunctionType, HttpMethodEnum, LanguageEnum } from './function.ts';
 import { deletedName, selectorFields, tenantOf } from './owned.ts';
 import { type InputBuilder, mutation } from './payload.ts';
@@ -9,7 +10,8 @@ const returns = { field: 'function', type: FunctionType, description: 'The funct
 
 const changeFields = (t: InputBuilder) => ({
   code: t.string({ description: 'The source, as one file.' }),
-  archiveBase64: t.string({ description: 'The source as a zip, in place of `code`.' }),
+  archiveBase64: t.string({ description: `${zipHelp.archiveBase64} In place of \`code\`.` }),
+  upload: t.string({ description: `${zipHelp.upload} In place of \`code\`.` }),
   entrypoint: t.string({ description: "What to call in the code. Empty for the language's default." }),
   route: t.string({
     description: "Its path below the tenant's prefix, with any `{variable}`. At first `/<name>`.",
@@ -23,7 +25,8 @@ const changeFields = (t: InputBuilder) => ({
   }),
   timeoutSeconds: t.int({ description: 'How long one call may take. At first 60.' }),
   requestsPerInstance: t.int({
-    description: 'Calls that one instance takes at once. At first 100 for Node.js.',
+    description:
+      'Calls that one instance takes at once. At first 100 for Node.js and Go, 10 for Python and Ruby, 1 for PHP.',
   }),
   executor: t.field({
     type: ExecutorEnum,
@@ -42,7 +45,8 @@ const changeFields = (t: InputBuilder) => ({
 });
 
 mutation('createFunction', {
-  description: 'Creates a function and its route. It can be called as soon as this returns.',
+  description:
+    'Creates a function and its route. It can be called as soon as this returns, unless it is BUILDING.',
   input: (t) => ({
     ...selectorFields(t),
     language: t.field({ type: LanguageEnum, description: 'Its language, unless `environment` is given.' }),
@@ -57,17 +61,31 @@ mutation('createFunction', {
   returns,
   async resolve(input, context) {
     const tenant = await tenantOf(context, input);
-    return { tenant, object: await context.services().functions.create(tenant, input) };
+    const object = await withUpload(context, input, 'consume', (given) =>
+      context.services().functions.create(tenant, given, context.caller.subject),
+    );
+    return { tenant, object };
   },
 });
 
 mutation('updateFunction', {
-  description: 'Changes a function; what is omitted or null stays as it is. The next call sees the change.',
-  input: (t) => ({ ...selectorFields(t), ...changeFields(t) }),
+  description:
+    'Changes a function; what is omitted or null stays as it is. The next call sees the change, except that new code which needs a build takes over once that has succeeded.',
+  input: (t) => ({
+    ...selectorFields(t),
+    ...changeFields(t),
+    ttl: t.string({ description: 'Delete it this long from now, such as `12h`. Empty to keep it for good.' }),
+    expectedRevision: t.int({
+      description: 'Gives CONFLICT, and changes nothing, unless its `revision` is this.',
+    }),
+  }),
   returns,
   async resolve(input, context) {
     const tenant = await tenantOf(context, input);
-    return { tenant, object: await context.services().functions.update(tenant, input.name, input) };
+    const object = await withUpload(context, input, 'consume', (given) =>
+      context.services().functions.update(tenant, input.name, given, context.caller.subject),
+    );
+    return { tenant, object };
   },
 });
 

@@ -94,8 +94,8 @@ builder.objectFields(FunctionType, (t) => ({
   }),
   code: t.string({
     nullable: true,
-    description: 'Its source, if that is a single text file.',
-    resolve: (fn, _args, { services }) => services().reader.codeOf(fn),
+    description: 'The source that was last deployed, if that is a single text file.',
+    resolve: (fn, _args, { services }) => services().reader.codeOf(services().reader.wantedPackageOf(fn)),
   }),
   route: t.string({
     nullable: true,

@@ -1,25 +1,25 @@
 import type { Package } from '../../cluster/fission.ts';
-import { builder, described } from './builder.ts';
+import { buildStatusOf } from '../../cluster/packages.ts';
+import { builder } from './builder.ts';
 import { EnvironmentType } from './environment.ts';
 import { FunctionType } from './function.ts';
 import { type CacheOf, ownedQueries, ownedType } from './owned.ts';
 
-const cache: CacheOf<Package> = (caches) => caches.packages;
+export const packageCache: CacheOf<Package> = (caches) => caches.packages;
 
-const buildStatuses = {
-  NONE: 'It needs no build.',
-  PENDING: 'It waits for a build.',
-  RUNNING: 'It is being built.',
-  SUCCEEDED: 'It is ready to run.',
-  FAILED: 'Its build failed: see `buildLog`.',
-};
-const BuildStatusEnum = builder.enumType('BuildStatus', {
+export const BuildStatusEnum = builder.enumType('BuildStatus', {
   description: "Where a package's build stands.",
-  values: described(buildStatuses),
+  values: {
+    NONE: { value: 'none', description: 'It needs no build.' },
+    PENDING: { value: 'pending', description: 'It waits for a build.' },
+    RUNNING: { value: 'running', description: 'It is being built.' },
+    SUCCEEDED: { value: 'succeeded', description: 'It is ready to run.' },
+    FAILED: { value: 'failed', description: 'Its build failed: see `buildLog`.' },
+  } as const,
 });
 
-export const PackageType = ownedType('Package', "One version of a function's code.", cache);
-ownedQueries('package', 'packages', PackageType, cache);
+export const PackageType = ownedType('Package', "One version of a function's code.", packageCache);
+ownedQueries('package', 'packages', PackageType, packageCache);
 
 builder.objectFields(PackageType, (t) => ({
   environment: t.field({
@@ -32,15 +32,12 @@ builder.objectFields(PackageType, (t) => ({
   buildStatus: t.field({
     type: BuildStatusEnum,
     description: 'Where its build stands.',
-    resolve({ object }) {
-      const status = object.status?.buildstatus?.toUpperCase() ?? '';
-      return Object.hasOwn(buildStatuses, status) ? (status as keyof typeof buildStatuses) : 'NONE';
-    },
+    resolve: ({ object }) => buildStatusOf(object),
   }),
   buildLog: t.string({
     nullable: true,
-    description: "Its last build's output.",
-    resolve: ({ object }) => object.status?.buildlog || null,
+    description: 'The output of its build, or its last 64 KB. `Subscription.buildLog` streams it.',
+    resolve: async ({ object }, _args, { services }) => (await services().builds.logOf(object)) || null,
   }),
   checksum: t.string({
     nullable: true,
@@ -56,5 +53,15 @@ builder.objectField(FunctionType, 'package', (t) =>
     description: 'The package that it runs. Null for a container image, or if it is missing.',
     resolve: ({ tenant, object }, _args, { services }) =>
       services().reader.get(services().caches.packages, tenant, object.spec.package.packageref?.name ?? ''),
+  }),
+);
+
+builder.objectField(FunctionType, 'latestPackage', (t) =>
+  t.field({
+    type: PackageType,
+    nullable: true,
+    description:
+      'The package that was last deployed. It differs from `package` while it builds, and if that failed.',
+    resolve: (fn, _args, { services }) => services().reader.wantedPackageOf(fn),
   }),
 );

@@ -57,6 +57,17 @@ export class ApiClient {
     }
   }
 
+  /** Like `lines`, for text that may pause for any length of time. */
+  async text(request: ApiRequest): Promise<AsyncIterable<string>> {
+    try {
+      const response = await this.#open(request);
+      response.setTimeout(0).socket.setKeepAlive(true, this.#deadlines.watchStallMs);
+      return textOf(response, request.signal);
+    } catch (error) {
+      throw asClusterError(error);
+    }
+  }
+
   async #open(request: ApiRequest): Promise<IncomingMessage> {
     let credentialsReread = false;
     for (let attempt = 1; ; attempt++) {
@@ -129,17 +140,21 @@ function exchange(
   });
 }
 
-async function* linesOf(response: IncomingMessage, signal: AbortSignal | undefined): AsyncGenerator<string> {
-  let rest = '';
+async function* textOf(response: IncomingMessage, signal: AbortSignal | undefined): AsyncGenerator<string> {
   try {
-    for await (const chunk of response.setEncoding('utf8') as AsyncIterable<string>) {
-      const lines = chunk.split('\n');
-      lines[0] = rest + lines[0];
-      rest = lines.pop() ?? '';
-      yield* lines;
-    }
+    yield* response.setEncoding('utf8') as AsyncIterable<string>;
   } catch (error) {
     if (!signal?.aborted) throw asClusterError(error);
+  }
+}
+
+async function* linesOf(response: IncomingMessage, signal: AbortSignal | undefined): AsyncGenerator<string> {
+  let rest = '';
+  for await (const chunk of textOf(response, signal)) {
+    const lines = chunk.split('\n');
+    lines[0] = rest + lines[0];
+    rest = lines.pop() ?? '';
+    yield* lines;
   }
 }
 

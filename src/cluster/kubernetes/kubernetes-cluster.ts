@@ -12,8 +12,9 @@ import {
   type Scope,
   type WatchEvent,
 } from '../cluster.ts';
-import type { Kind } from '../kinds.ts';
+import { type Kind, kinds } from '../kinds.ts';
 import type { ClusterObject, Draft } from '../objects.ts';
+import type { LogQuery, PodLogs } from '../pod-logs.ts';
 import { ApiClient, type Deadlines } from './api-client.ts';
 import { type CredentialSource, Credentials } from './credentials.ts';
 import { errorFromStatus, type Status } from './status.ts';
@@ -28,7 +29,7 @@ interface ListPage<T> {
 const pageSize = 500;
 
 /** A Cluster on a Kubernetes API server. */
-export class KubernetesCluster implements Cluster {
+export class KubernetesCluster implements Cluster, PodLogs {
   readonly #api: ApiClient;
   readonly #watchStallMs: number;
 
@@ -129,6 +130,15 @@ export class KubernetesCluster implements Cluster {
       .json<T>({ ...options, kind, method: 'DELETE', path: objectPath(kind, ref), body })
       .catch(ignoring('NotFound', 'Conflict'));
     return answer?.metadata?.deletionTimestamp ? answer : undefined;
+  }
+
+  followLog(pod: ObjectRef, { signal, ...query }: LogQuery): Promise<AsyncIterable<string>> {
+    const given = Object.entries({ ...query, follow: true }).filter(([, value]) => value !== undefined);
+    const parameters = new URLSearchParams(
+      given.map(([key, value]): [string, string] => [key, String(value)]),
+    );
+    const path = `${objectPath(kinds.pod, pod)}/log?${parameters}`;
+    return this.#api.text({ kind: kinds.pod, method: 'GET', path, signal });
   }
 }
 

@@ -73,6 +73,15 @@ export class Manifests {
     return keyFromSeed(this.#parts.installation.sign('fetcher', namespaceUid));
   }
 
+  contextOf(namespaceName: string): PodContext {
+    const namespace = this.#parts.namespaces.get('', namespaceName);
+    return {
+      settings: this.#parts.settings,
+      publicKey: publicHalf(this.fetcherKey(namespace?.metadata.uid ?? '')),
+      enforcesRestricted: namespace?.metadata.labels?.[enforceLabel] === 'restricted',
+    };
+  }
+
   specializeRequest(deployable: Deployable): SpecializeRequest {
     const { namespace, fn, environment, pkg } = deployable;
     const filename = (environment?.spec.version ?? 2) < 2 ? 'user' : 'deployarchive';
@@ -86,6 +95,7 @@ export class Manifests {
         secretList: (fn.spec.secrets ?? []).map(here),
         configMapList: (fn.spec.configmaps ?? []).map(here),
         keeparchive: environment?.spec.keeparchive === true,
+        limits: this.#parts.settings.unzipLimits,
       },
       LoadReq: loadRequestFor(deployable, `${codeDirectory}/${filename}`),
     };
@@ -164,11 +174,7 @@ export class Manifests {
     if (known && known.namespace === namespace) return known.manifest as T | WorkloadError;
     let manifest: T | WorkloadError;
     try {
-      manifest = write({
-        settings: this.#parts.settings,
-        publicKey: publicHalf(this.fetcherKey(namespace?.metadata.uid ?? '')),
-        enforcesRestricted: namespace?.metadata.labels?.[enforceLabel] === 'restricted',
-      });
+      manifest = write(this.contextOf(namespaceName));
     } catch (error) {
       // The CRDs do not check the inside of a podspec, so it may be of any shape.
       manifest =

@@ -4,12 +4,11 @@ import type { Environment } from '../../cluster/fission.ts';
 import { kinds } from '../../cluster/kinds.ts';
 import { annotationOf, annotations } from '../../cluster/markers.ts';
 import type { Pod } from '../../cluster/workload-objects.ts';
-import { fetcherPort, signatureHeader, signRequest } from '../../fetcher/protocol.ts';
 import type { Clock } from '../../lib/clock.ts';
 import { messageOf } from '../../lib/errors.ts';
 import { poolSizeOf } from '../function-settings.ts';
-import { postJson } from '../runtime-protocol.ts';
 import { type Deployable, type Instance, WorkloadError } from '../workloads.ts';
+import { askFetcher } from './fetcher-client.ts';
 import type { Manifests } from './manifests.ts';
 import type { PodInventory } from './pod-inventory.ts';
 import { functionLabels, ownedBy } from './pod-labels.ts';
@@ -123,12 +122,11 @@ export class PodClaims {
 
   async #specialize(pod: Pod, deployable: Deployable, signal: AbortSignal): Promise<void> {
     const { manifests } = this.#parts;
-    const { namespace } = deployable;
-    const [path, body] = ['/specialize', JSON.stringify(manifests.specializeRequest(deployable))];
-    const signed = { namespace: namespace.name, pod: pod.metadata.name, path, body };
-    const headers = { [signatureHeader]: signRequest(manifests.fetcherKey(namespace.uid), signed) };
-    const address = { host: pod.status?.podIP ?? '', port: fetcherPort };
-    const answer = await postJson(address, path, body, { headers, signal }).catch((error: unknown) => {
+    const [key, request] = [
+      manifests.fetcherKey(deployable.namespace.uid),
+      manifests.specializeRequest(deployable),
+    ];
+    const answer = await askFetcher(pod, key, '/specialize', request, signal).catch((error: unknown) => {
       throw new UnreachablePod(pod, messageOf(error));
     });
     if (answer.status >= 300) throw new WorkloadError('load', answer.body);

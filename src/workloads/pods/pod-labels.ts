@@ -44,7 +44,10 @@ export function labelOf(
   return metadata.labels?.[key];
 }
 
-export function ownedBy(kind: 'Environment' | 'Function', { metadata }: ClusterObject): OwnerReference[] {
+export function ownedBy(
+  kind: 'Environment' | 'Function' | 'Package',
+  { metadata }: ClusterObject,
+): OwnerReference[] {
   return [{ apiVersion: fissionApi, kind, name: metadata.name, uid: metadata.uid }];
 }
 

@@ -6,6 +6,7 @@ import type {
   V1Volume,
   V1VolumeMount,
 } from '@kubernetes/client-node';
+import type { UnzipLimits } from '../../archives/unzip.ts';
 import { accountDirectory } from '../../fetcher/pod-api.ts';
 import { fetcherPort, publicKeyVariable, type SpecializeRequest } from '../../fetcher/protocol.ts';
 import type { Language } from '../languages.ts';
@@ -17,21 +18,35 @@ export interface PodSettings {
   readonly fetcherImage: string | undefined;
   readonly fetcherResources: V1ResourceRequirements;
   /** The stock images that built-in hosts run on. */
-  readonly languageImages: Readonly<Partial<Record<Language, string>>>;
+  readonly languageImages: Readonly<Record<Language, string>>;
+  readonly unzipLimits: UnzipLimits;
+  readonly build: {
+    readonly images: Readonly<Record<Language, string>>;
+    /** For the built-in builds, such as the address of a package registry. */
+    readonly variables: Readonly<Record<string, string>>;
+    readonly cpu: string;
+    readonly memory: string;
+    readonly timeoutSeconds: number;
+  };
   readonly imagePullPolicy: string;
   readonly allowPrivileged: boolean;
 }
 
 export const fetcherAccount = 'fission-fetcher';
+export const builderAccount = 'fission-builder';
 export const fetcherContainer = 'fetcher';
 export const hostInitContainer = 'tenantry-host';
 export const tokenVolume = 'fetcher-token';
 export const codeDirectory = '/userfunc';
-const hostDirectory = '/tenantry';
+export const hostDirectory = '/tenantry';
 const user = 10_001;
 
-export const hostCommands: Readonly<Partial<Record<Language, string[]>>> = {
+export const hostCommands: Readonly<Record<Language, string[]>> = {
   nodejs: ['node', `${hostDirectory}/host.mjs`],
+  python: ['python3', `${hostDirectory}/host.py`],
+  ruby: ['ruby', `${hostDirectory}/host.rb`],
+  php: ['php', `${hostDirectory}/host.php`],
+  go: ['node', `${hostDirectory}/host.mjs`],
 };
 
 /** What the `restricted` Pod Security Standard asks of a container. */
@@ -75,11 +90,12 @@ export function fetcher(
   settings: PodSettings,
   publicKey: string,
   atStartup: SpecializeRequest | undefined,
+  directory = codeDirectory,
 ): V1Container {
   // Kubernetes would expand `$(NAME)` in an argument, and an entrypoint is a user's text.
   const request = JSON.stringify(atStartup ?? {}).replaceAll('$', '\\u0024');
   const startup = atStartup ? ['-specialize-on-startup', '-specialize-request', request] : [];
-  const flags = ['-secret-dir', '/secrets', '-cfgmap-dir', '/configs', ...startup, codeDirectory];
+  const flags = ['-secret-dir', '/secrets', '-cfgmap-dir', '/configs', ...startup, directory];
   return {
     name: fetcherContainer,
     ...(settings.fetcherImage
@@ -98,6 +114,15 @@ export function fetcher(
     },
     terminationMessagePolicy: 'FallbackToLogsOnError',
   };
+}
+
+/** Ours is handed the source by the gateway, so a build's pod holds no token at all. */
+export function buildFetcher(settings: PodSettings, publicKey: string, directory: string): V1Container {
+  const container = fetcher(settings, publicKey, undefined, directory);
+  const volumeMounts = container.volumeMounts
+    ?.filter(({ name }) => name !== tokenVolume || settings.fetcherImage)
+    .map((mount) => (mount.mountPath === codeDirectory ? { ...mount, mountPath: directory } : mount));
+  return { ...container, volumeMounts };
 }
 
 export const hostVolume: V1Volume = { name: hostInitContainer, emptyDir: {} };

@@ -89,15 +89,18 @@ function runtimeContainerName({ metadata: { name } }: Environment): string {
     : deriveName(name);
 }
 
-function builtInLanguage(environment: Environment): Language | undefined {
+export function builtInLanguage(environment: Environment): Language | undefined {
   return annotationOf(environment, 'builtInHost') === 'true' ? languageOf(environment) : undefined;
 }
 
 function builtInHost(settings: parts.PodSettings, language: Language): Partial<V1Container> {
-  const [image, command] = [settings.languageImages[language], parts.hostCommands[language]];
-  if (!image || !command)
-    throw new WorkloadError('unsupported', `There is no host for ${language} functions.`);
-  return { image, command, volumeMounts: [...parts.sharedMounts, { ...parts.hostMount, readOnly: true }] };
+  return {
+    image: settings.languageImages[language],
+    command: parts.hostCommands[language],
+    // Our user has no home in a stock image.
+    env: [{ name: 'HOME', value: '/tmp' }],
+    volumeMounts: [...parts.sharedMounts, { ...parts.hostMount, readOnly: true }],
+  };
 }
 
 function podBasics(graceSeconds: number | undefined): Omit<V1PodSpec, 'containers'> {
@@ -109,21 +112,22 @@ function podBasics(graceSeconds: number | undefined): Omit<V1PodSpec, 'container
   };
 }
 
-function tenantContainer({ settings, enforcesRestricted }: PodContext): Partial<V1Container> {
-  // Many images, Fission's own among them, expect to be root. They get to be, where the namespace lets them.
-  const securityContext: V1SecurityContext = enforcesRestricted
-    ? parts.restricted
-    : { seccompProfile: { type: 'RuntimeDefault' } };
+/** Many images, Fission's own among them, expect to be root. They get to be, where the namespace lets them. */
+export function tenantSecurity({ enforcesRestricted }: PodContext): V1SecurityContext {
+  return enforcesRestricted ? parts.restricted : { seccompProfile: { type: 'RuntimeDefault' } };
+}
+
+function tenantContainer(context: PodContext): Partial<V1Container> {
   return {
-    imagePullPolicy: settings.imagePullPolicy,
-    securityContext,
+    imagePullPolicy: context.settings.imagePullPolicy,
+    securityContext: tenantSecurity(context),
     // Time for every gateway to see that the pod is going, before it stops accepting calls.
     lifecycle: { preStop: { sleep: { seconds: 1 } } },
     terminationMessagePolicy: 'FallbackToLogsOnError',
   };
 }
 
-function requireUnprivileged(
+export function requireUnprivileged(
   settings: parts.PodSettings,
   ...given: Parameters<typeof privilegedFields>
 ): void {

@@ -2,9 +2,10 @@ import { EventEmitter, once } from 'node:events';
 import type { CachedCluster } from '../../cluster/cached-cluster.ts';
 import type { Caches } from '../../cluster/caches.ts';
 import { ignoring } from '../../cluster/cluster.ts';
-import type { Environment } from '../../cluster/fission.ts';
+import type { Archive, Environment } from '../../cluster/fission.ts';
 import { kinds } from '../../cluster/kinds.ts';
 import { annotationOf } from '../../cluster/markers.ts';
+import type { PodLogs } from '../../cluster/pod-logs.ts';
 import type { Pod } from '../../cluster/workload-objects.ts';
 import type { Basics } from '../../lib/basics.ts';
 import { type Cancel, finishesWithin } from '../../lib/clock.ts';
@@ -12,6 +13,7 @@ import { Listeners } from '../../lib/listeners.ts';
 import { poolSizeOf } from '../function-settings.ts';
 import type { Language } from '../languages.ts';
 import {
+  type Build,
   type Deployable,
   type Instance,
   type NamespaceId,
@@ -22,16 +24,17 @@ import {
 } from '../workloads.ts';
 import { LoadFailures } from './load-failures.ts';
 import { type Manifest, type ManifestParts, Manifests } from './manifests.ts';
+import { PodBuilds } from './pod-builds.ts';
 import { PodClaims } from './pod-claims.ts';
 import { PodControllers } from './pod-controllers.ts';
 import { PodInventory } from './pod-inventory.ts';
 import { labelOf, ownedBy } from './pod-labels.ts';
-import { hostCommands } from './pod-parts.ts';
 import { hasStarted, isReady, loadFailureOf, startProblem } from './pod-status.ts';
 
 export interface PodOptions extends Omit<ManifestParts, 'namespaces'> {
   readonly cluster: CachedCluster;
   readonly caches: Caches;
+  readonly logs: PodLogs;
 }
 
 /** How long a tenant's removal waits for a pod to end by itself before it is deleted outright. */
@@ -45,6 +48,7 @@ export class PodWorkloads implements Workloads {
   readonly #controllers: PodControllers;
   readonly #manifests: Manifests;
   readonly #claims: PodClaims;
+  readonly #builds: PodBuilds;
   readonly #loadFailures: LoadFailures;
   readonly #listeners: Listeners<[string]>;
   readonly #waiters = new EventEmitter().setMaxListeners(0);
@@ -66,16 +70,32 @@ export class PodWorkloads implements Workloads {
       poolProblem: (environment) => this.poolProblem(environment),
       nextChange: (namespace, signal) => this.#nextChange(namespace, signal),
     });
+    this.#builds = new PodBuilds({
+      ...options,
+      clock: basics.clock,
+      manifests: this.#manifests,
+      nextChange: (namespace, signal) => this.#nextChange(namespace, signal),
+    });
     const { deployments, services, autoscalers } = this.#controllers;
-    for (const cache of [this.#pods.cache, deployments, services, autoscalers, caches.quotas]) {
+    for (const cache of [
+      this.#pods.cache,
+      this.#builds.cache,
+      deployments,
+      services,
+      autoscalers,
+      caches.quotas,
+    ]) {
       cache.onChange(({ object }) => this.#changed(object.metadata.namespace ?? ''));
     }
   }
 
-  unsupported(what: Language | 'container'): string | undefined {
-    return what === 'container' || hostCommands[what]
-      ? undefined
-      : `There is no host for ${what} functions yet. Use nodejs.`;
+  unsupported(): undefined {
+    return undefined;
+  }
+
+  versionOf(language: Language): string {
+    const { languageImages, build } = this.#options.settings;
+    return language === 'go' ? build.images.go : languageImages[language];
   }
 
   async apply(namespace: NamespaceId, plan: Plan, signal: AbortSignal): Promise<void> {
@@ -102,6 +122,7 @@ export class PodWorkloads implements Workloads {
     this.#removeBroken(namespace.name, plan.services);
     const results = await Promise.allSettled([
       ...writes,
+      this.#builds.removeUnused(namespace.name, signal),
       this.#controllers.deleteAllBut(namespace.name, wanted, signal),
     ]);
     const failure = results.find((result) => result.status === 'rejected');
@@ -128,6 +149,10 @@ export class PodWorkloads implements Workloads {
     return this.#claims.claim(deployable, signal);
   }
 
+  build(build: Build, signal: AbortSignal): Promise<Archive> {
+    return this.#builds.build(build, signal);
+  }
+
   instances(namespace: string): Instance[] {
     return this.#pods.in(namespace).flatMap((pod) => this.#pods.instanceOf(pod) ?? []);
   }
@@ -149,6 +174,7 @@ export class PodWorkloads implements Workloads {
     this.#loadFailures.keepOnly(name, new Set());
     if (!this.#isCurrent(namespace)) return;
     await this.#controllers.deleteAllBut(name, new Set(), signal);
+    await this.#builds.removeUnused(name, signal);
     const gone = this.#deletePodsUntilGone(namespace, signal);
     if (await finishesWithin(this.#basics.clock, clearPatienceMs, gone)) return;
     // A pod that ignores SIGTERM may have been given minutes by its Deployment, and a lost node never answers.

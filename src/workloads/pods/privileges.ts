@@ -26,12 +26,13 @@ type Findings = Record<string, unknown>;
 export function privilegedFields(
   spec: V1PodSpec | null | undefined,
   container: Partial<V1Container> | null | undefined,
+  ownAccount = fetcherAccount,
 ): string[] {
   const containers = [...(spec?.containers ?? []), ...(spec?.initContainers ?? [])];
   return [
     ...named('podspec', {
       serviceAccountName: [spec?.serviceAccountName, spec?.serviceAccount].some(
-        (name) => name && name !== fetcherAccount,
+        (name) => name && name !== ownAccount,
       ),
       automountServiceAccountToken: spec?.automountServiceAccountToken,
       hostNetwork: spec?.hostNetwork,

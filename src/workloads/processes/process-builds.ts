@@ -6,6 +6,7 @@ import type { Archive } from '../../cluster/fission.ts';
 import { kinds } from '../../cluster/kinds.ts';
 import type { Basics } from '../../lib/basics.ts';
 import { packageFile } from '../../lib/package-root.ts';
+import { customBuildCommand } from '../build-command.ts';
 import { type Language, singleFileName } from '../languages.ts';
 import type { Build, NamespaceId } from '../workloads.ts';
 import { certificatesIn } from './credentials.ts';
@@ -84,7 +85,7 @@ export class ProcessBuilds {
     const child = new TenantProcess({
       workspace,
       interpreter: job.interpreter,
-      command: commandOf(job),
+      command: customBuildCommand(job) ?? ['sh', packageFile(`dist/runtimes/${job.language}/build.sh`)],
       folder: 'source',
       variables,
       output: (text) => job.log(text),
@@ -158,11 +159,4 @@ export class ProcessBuilds {
   #cacheOf({ uid }: NamespaceId): string {
     return join(this.#options.dataDir, 'build-cache', uid);
   }
-}
-
-/** Fission's stock builder images call their script `build`, so that name means ours. */
-function commandOf({ pkg, environment, language }: Job): string[] {
-  const given = pkg.spec.buildcmd?.trim() || environment.spec.builder?.command?.trim() || 'build';
-  const isStock = given === 'build' || given === '/build';
-  return isStock ? ['sh', packageFile(`dist/runtimes/${language}/build.sh`)] : given.split(/ +/);
 }

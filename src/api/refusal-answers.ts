@@ -1,0 +1,29 @@
+import type { ServerResponse } from 'node:http';
+import { asRefusal } from '../cluster/refusals.ts';
+import { sendJson } from '../lib/http-listener.ts';
+import type { UserErrorCode } from '../lib/refusal.ts';
+
+const statuses: Record<UserErrorCode, number> = {
+  INVALID: 400,
+  SUSPENDED: 403,
+  NOT_FOUND: 404,
+  ALREADY_EXISTS: 409,
+  CONFLICT: 409,
+  TOO_LARGE: 413,
+  QUOTA_EXCEEDED: 429,
+  RATE_LIMITED: 429,
+  UNSUPPORTED: 501,
+  NOT_READY: 503,
+  UNAVAILABLE: 503,
+};
+
+/** For the routes outside GraphQL: a refusal becomes a status and `{error}`. */
+export async function answeringRefusals(response: ServerResponse, work: () => Promise<void>): Promise<void> {
+  try {
+    await work();
+  } catch (error) {
+    const refused = asRefusal(error);
+    if (!refused) throw error;
+    sendJson(response, statuses[refused.errors[0]?.code ?? 'INVALID'], { error: refused.message });
+  }
+}

@@ -1,0 +1,138 @@
+import type { CachedCluster } from '../cluster/cached-cluster.ts';
+import type { Caches } from '../cluster/caches.ts';
+import { failedWith } from '../cluster/cluster.ts';
+import type { Archive, Package } from '../cluster/fission.ts';
+import { annotationOf } from '../cluster/markers.ts';
+import { buildStatusOf, isBuilding } from '../cluster/packages.ts';
+import { backoffDelay } from '../lib/backoff.ts';
+import type { Basics } from '../lib/basics.ts';
+import { sleep } from '../lib/clock.ts';
+import { messageOf } from '../lib/errors.ts';
+import { fingerprint } from '../lib/json.ts';
+import { quote } from '../lib/refusal.ts';
+import type { NamespaceId, Workloads } from '../workloads/workloads.ts';
+import { BuildLog } from './build-log.ts';
+import type { FairSlots } from './fair-slots.ts';
+import { type StatusChange, writeStatus } from './package-status.ts';
+
+export interface BuildParts extends Basics {
+  readonly cluster: CachedCluster;
+  readonly caches: Caches;
+  readonly workloads: Pick<Workloads, 'build'>;
+  readonly slots: FairSlots;
+  readonly timeoutSeconds: number;
+  /** The build's log has grown. */
+  wrote(namespace: string): void;
+}
+
+/** A build that keeps being cut short may be what ends the server. */
+const maxAttempts = 3;
+
+const inputsOf = ({ spec }: Package): string => fingerprint([spec.source, spec.environment, spec.buildcmd]);
+
+/** One build of one package: it waits for a slot, runs, and leaves its outcome on the package. */
+export class PackageBuild {
+  readonly log = new BuildLog();
+  /** Resolves when nothing of it runs any more. Never rejects. */
+  readonly ended: Promise<void>;
+  readonly #parts: BuildParts;
+  readonly #tenant: NamespaceId;
+  readonly #original: Package;
+  readonly #cancelled = new AbortController();
+  #markedRunning = false;
+
+  constructor(parts: BuildParts, tenant: NamespaceId, pkg: Package) {
+    this.#parts = parts;
+    this.#tenant = tenant;
+    this.#original = pkg;
+    const { signal } = this.#cancelled;
+    this.ended = parts.slots
+      .run(tenant.uid, signal, () => this.#run())
+      .catch((err: unknown) => void (signal.aborted || parts.log.error({ err }, 'a build failed')));
+  }
+
+  /** The package as it is now, unless it is gone, has other inputs, or was set to be built afresh. */
+  get pkg(): Package | undefined {
+    const { name, uid } = this.#original.metadata;
+    const pkg = this.#parts.caches.packages.get(this.#tenant.name, name);
+    if (pkg?.metadata.uid !== uid || inputsOf(pkg) !== inputsOf(this.#original)) return undefined;
+    return (this.#markedRunning ? buildStatusOf(pkg) === 'running' : isBuilding(pkg)) ? pkg : undefined;
+  }
+
+  /** Stops it and leaves the package as it is, for a later build to pick up. */
+  cancel(): void {
+    this.#cancelled.abort();
+  }
+
+  async #run(): Promise<void> {
+    const interrupted = this.pkg && buildStatusOf(this.pkg) === 'running';
+    const attempts = interrupted ? Number(annotationOf(this.#original, 'buildAttempts')) || 1 : 0;
+    if (attempts >= maxAttempts) {
+      return this.#fail(`The build was cut short ${attempts} times, by restarts or suspensions. Rebuild it.`);
+    }
+    if (interrupted) this.log.note('The previous attempt was cut short. Building again.');
+    const running = await this.#write({ status: 'running', attempts: attempts + 1 });
+    if (!running) return;
+    this.#markedRunning = true;
+
+    let deployment: Archive;
+    try {
+      deployment = await this.#build(running);
+    } catch (error) {
+      return this.#fail(messageOf(error));
+    }
+    // A result that is no longer wanted, like the one that this replaces, is left to the pruner.
+    await this.#write({ status: 'succeeded', log: this.log.textFrom(0), deployment });
+  }
+
+  async #build(pkg: Package): Promise<Archive> {
+    const { caches, workloads, clock, timeoutSeconds, wrote } = this.#parts;
+    const { name, namespace } = pkg.spec.environment;
+    if (namespace && namespace !== this.#tenant.name)
+      throw new Error(`Its environment ${namespace}/${name} is outside its own namespace.`);
+    const environment = caches.environments.get(this.#tenant.name, name);
+    if (!environment) throw new Error(`Its environment ${quote(name)} does not exist.`);
+
+    const overdue = new AbortController();
+    const cancelDeadline = clock.after(timeoutSeconds * 1000, () => overdue.abort());
+    const log = (text: string): void => {
+      this.log.append(text);
+      wrote(this.#tenant.name);
+    };
+    try {
+      const signal = AbortSignal.any([this.#cancelled.signal, overdue.signal]);
+      return await workloads.build({ namespace: this.#tenant, environment, pkg, log }, signal);
+    } catch (error) {
+      throw overdue.signal.aborted
+        ? new Error(`The build did not finish within ${timeoutSeconds} s.`)
+        : error;
+    } finally {
+      cancelDeadline();
+    }
+  }
+
+  async #fail(reason: string): Promise<void> {
+    if (this.#cancelled.signal.aborted) return;
+    this.log.note(reason);
+    await this.#write({ status: 'failed', log: this.log.textFrom(0) });
+  }
+
+  /** Keeps trying, so that an outage does not waste a build. Resolves to nothing if it is no longer wanted. */
+  async #write(change: StatusChange): Promise<Package | undefined> {
+    const { signal } = this.#cancelled;
+    for (let failures = 1; !signal.aborted; failures++) {
+      const { pkg } = this;
+      if (!pkg) break;
+      try {
+        return await writeStatus(this.#parts, pkg, change);
+      } catch (error) {
+        if (!failedWith(error, 'Conflict', 'NotFound')) {
+          const about = { tenant: this.#tenant.name, package: pkg.metadata.name, error: messageOf(error) };
+          this.#parts.log.warn(about, "could not write a build's status");
+        }
+      }
+      await sleep(this.#parts.clock, backoffDelay({ firstMs: 20, maxMs: 10_000 }, failures), signal);
+    }
+    return undefined;
+  }
+}

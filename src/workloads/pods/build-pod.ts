@@ -1,0 +1,125 @@
+// The pod that runs one build: a builder beside a fetcher, which brings the source and takes the result.
+import type { V1Container, V1PodSpec } from '@kubernetes/client-node';
+import { madeByUs } from '../../cluster/markers.ts';
+import { deriveName } from '../../cluster/names.ts';
+import type { Draft } from '../../cluster/objects.ts';
+import { parseQuantity } from '../../cluster/quantity.ts';
+import type { Pod } from '../../cluster/workload-objects.ts';
+import { quote } from '../../lib/refusal.ts';
+import { customBuildCommand } from '../build-command.ts';
+import { type Language, singleFileName } from '../languages.ts';
+import type { Build } from '../workloads.ts';
+import { mergeContainer, mergePodSpec } from './merge.ts';
+import { ownedBy } from './pod-labels.ts';
+import * as parts from './pod-parts.ts';
+import { builtInLanguage, type PodContext, requireUnprivileged, tenantSecurity } from './pod-spec.ts';
+
+export const buildPodLabels = { ...madeByUs, owner: 'buildermgr' } as const;
+export const builderContainer = 'builder';
+export const builderPort = 8001;
+/** In the volume that the two containers share. */
+export const fetchedName = 'fetched';
+export const resultName = 'result';
+const directory = '/packages';
+
+/** Waits for the fetcher, gives a single file a folder and its usual name, and runs the rest of its arguments. */
+const startScript = `until [ -e ${directory}/${fetchedName} ]; do sleep 0.1; done
+if [ -d ${directory}/${fetchedName} ]; then mv ${directory}/${fetchedName} "$SRC_PKG"
+else mkdir "$SRC_PKG" && mv ${directory}/${fetchedName} "$SRC_PKG/$0"; fi
+cd "$SRC_PKG" && exec "$@"`;
+
+/** Throws, in words for the environment's owner, if there can be no such pod. */
+export function buildPod(context: PodContext, build: Build, suffix: string): Draft<Pod> {
+  const { namespace, environment, pkg } = build;
+  const { settings } = context;
+  const { builder, imagepullsecret } = environment.spec;
+  requireUnprivileged(settings, builder?.podspec, builder?.container, parts.builderAccount);
+  const language = builder?.image ? undefined : builtInLanguage(environment);
+  if (!language && !builder?.image)
+    throw new Error(`The environment ${quote(environment.metadata.name)} has no builder image.`);
+
+  const container: V1Container = {
+    name: builderContainer,
+    imagePullPolicy: settings.imagePullPolicy,
+    resources: buildResources(settings),
+    ...(language ? builtInBuilder(settings, language, build) : ownBuilder(context, builder?.image)),
+  };
+  const base: V1PodSpec = {
+    serviceAccountName: parts.builderAccount,
+    automountServiceAccountToken: false,
+    enableServiceLinks: false,
+    restartPolicy: 'Never',
+    terminationGracePeriodSeconds: 1,
+    // Ends it even if no gateway is left to.
+    activeDeadlineSeconds: settings.build.timeoutSeconds + 60,
+    imagePullSecrets: imagepullsecret ? [{ name: imagepullsecret }] : undefined,
+    initContainers: language ? [parts.hostInstaller(settings, language)] : [],
+    containers: [
+      mergeContainer(container, builder?.container),
+      parts.buildFetcher(settings, context.publicKey, directory),
+    ],
+    volumes: [...parts.fetcherVolumes, ...(language ? [parts.hostVolume] : [])],
+  };
+  return {
+    metadata: {
+      namespace: namespace.name,
+      name: deriveName('build', pkg.metadata.name, suffix),
+      labels: {
+        ...buildPodLabels,
+        envName: deriveName(environment.metadata.name),
+        envNamespace: namespace.name,
+      },
+      ownerReferences: ownedBy('Package', pkg),
+    },
+    spec: mergePodSpec(base, builder?.podspec),
+  };
+}
+
+const sharedMount = { name: 'userfunc', mountPath: directory };
+
+function builtInBuilder(settings: parts.PodSettings, language: Language, build: Build): Partial<V1Container> {
+  // Kubernetes would expand `$(NAME)` in an argument, and a build command is a user's text.
+  const custom = customBuildCommand(build)?.map((word) => word.replaceAll('$', () => '$$'));
+  const variables = {
+    SRC_PKG: `${directory}/source`,
+    DEPLOY_PKG: `${directory}/${resultName}`,
+    HOME: '/tmp',
+  };
+  return {
+    image: settings.build.images[language],
+    command: [
+      'sh',
+      '-c',
+      startScript,
+      singleFileName[language],
+      ...(custom ?? ['sh', `${parts.hostDirectory}/build.sh`]),
+    ],
+    env: Object.entries({ ...settings.build.variables, ...variables }).map(([name, value]) => ({
+      name,
+      value,
+    })),
+    securityContext: parts.restricted,
+    volumeMounts: [sharedMount, { ...parts.hostMount, readOnly: true }],
+  };
+}
+
+function ownBuilder(context: PodContext, image: string | undefined): Partial<V1Container> {
+  return {
+    image,
+    command: ['/builder', directory],
+    securityContext: tenantSecurity(context),
+    volumeMounts: [sharedMount],
+    startupProbe: {
+      httpGet: { path: '/healthz', port: builderPort },
+      periodSeconds: 1,
+      failureThreshold: 900,
+    },
+    terminationMessagePolicy: 'FallbackToLogsOnError',
+  };
+}
+
+/** A request left out would equal the limit, which is more than a tenant's whole quota of requests. */
+function buildResources({ build: { cpu, memory } }: parts.PodSettings): V1Container['resources'] {
+  const least = (a: string, b: string): string => ((parseQuantity(a) ?? 0) < (parseQuantity(b) ?? 0) ? a : b);
+  return { limits: { cpu, memory }, requests: { cpu: least(cpu, '100m'), memory: least(memory, '128Mi') } };
+}

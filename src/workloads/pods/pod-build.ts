@@ -1,0 +1,118 @@
+import type { KeyObject } from 'node:crypto';
+import type { Archives } from '../../archives/archives.ts';
+import type { Cluster } from '../../cluster/cluster.ts';
+import type { Archive } from '../../cluster/fission.ts';
+import { kinds } from '../../cluster/kinds.ts';
+import type { PodLogs } from '../../cluster/pod-logs.ts';
+import type { ContainerStatus, Pod } from '../../cluster/workload-objects.ts';
+import {
+  type FetchRequest,
+  fetchTypes,
+  type UploadAnswer,
+  type UploadRequest,
+} from '../../fetcher/protocol.ts';
+import type { Clock } from '../../lib/clock.ts';
+import { messageOf } from '../../lib/errors.ts';
+import { isRecord, parseJson } from '../../lib/json.ts';
+import { buildCommandOf } from '../build-command.ts';
+import { postJson } from '../runtime-protocol.ts';
+import type { Build } from '../workloads.ts';
+import { builderContainer, builderPort, fetchedName, resultName } from './build-pod.ts';
+import { askFetcher } from './fetcher-client.ts';
+import type { PodSettings } from './pod-parts.ts';
+
+export interface BuildSite {
+  readonly clock: Clock;
+  readonly cluster: Pick<Cluster, 'get'>;
+  readonly logs: PodLogs;
+  readonly archives: Archives;
+  readonly settings: PodSettings;
+  readonly key: KeyObject;
+  readonly signal: AbortSignal;
+  /** Resolves to the build's pod once it passes the test. Rejects, with the reason, if it never will. */
+  podWhen(test: (pod: Pod) => boolean): Promise<Pod>;
+}
+
+const uploadWindowMs = 600_000;
+const maxBuilderAnswer = 4 * 2 ** 20;
+
+const builderOf = ({ status }: Pod): ContainerStatus | undefined =>
+  status?.containerStatuses?.find(({ name }) => name === builderContainer);
+
+/** Takes a build through its pod: the source in, the builder run, the result out. */
+export async function buildInPod(site: BuildSite, build: Build): Promise<Archive> {
+  const pod = await site.podWhen(({ status }) =>
+    Boolean(status?.podIP && status.containerStatuses?.every(({ started }) => started)),
+  );
+  await fetchSource(site, pod, build);
+  const run = build.environment.spec.builder?.image ? runOwnBuilder : runBuiltInBuilder;
+  return uploadResult(site, pod, build, await run(site, pod, build));
+}
+
+async function fetchSource(site: BuildSite, pod: Pod, { namespace, pkg }: Build): Promise<void> {
+  const source = (await site.cluster.get(kinds.package, pkg.metadata))?.spec.source;
+  const request: FetchRequest = {
+    fetchType: fetchTypes.source,
+    package: { namespace: namespace.name, name: pkg.metadata.name },
+    archive: { ...source, url: site.archives.currentUrl(namespace.uid, source) ?? source?.url },
+    filename: fetchedName,
+    limits: site.settings.unzipLimits,
+  };
+  await ask(site, pod, '/fetch', request);
+}
+
+async function runBuiltInBuilder(site: BuildSite, pod: Pod, { log }: Build): Promise<string> {
+  try {
+    const query = { container: builderContainer, signal: site.signal };
+    for await (const text of await site.logs.followLog(pod.metadata, query)) log(text);
+  } catch (error) {
+    site.signal.throwIfAborted();
+    log(`\nThe build goes on, but its output cannot be read: ${messageOf(error)}\n`);
+  }
+  const ended = builderOf(await site.podWhen((each) => builderOf(each)?.state?.terminated !== undefined));
+  const { exitCode, reason } = ended?.state?.terminated ?? {};
+  if (reason === 'OOMKilled')
+    throw new Error(`The build passed its memory limit of ${site.settings.build.memory}.`);
+  if (exitCode !== 0) throw new Error(`The build exited with code ${exitCode}.`);
+  return resultName;
+}
+
+/** Fission's builder protocol: one request, answered when the build has ended. */
+async function runOwnBuilder({ signal }: BuildSite, pod: Pod, build: Build): Promise<string> {
+  const request = JSON.stringify({ srcPkgFilename: fetchedName, command: buildCommandOf(build) || '/build' });
+  const address = { host: pod.status?.podIP ?? '', port: builderPort };
+  const { status, body } = await postJson(address, '/', request, {
+    signal,
+    maxLength: maxBuilderAnswer,
+  }).catch((error: unknown) => Promise.reject(new Error(`The builder gave no answer: ${messageOf(error)}.`)));
+  const answer = parseJson(body);
+  const { artifactFilename, buildLogs = body } = isRecord(answer) ? answer : {};
+  build.log(String(buildLogs));
+  if (status !== 200 || typeof artifactFilename !== 'string')
+    throw new Error(`The builder reported a failure (status ${status}).`);
+  return artifactFilename;
+}
+
+async function uploadResult(site: BuildSite, pod: Pod, build: Build, filename: string): Promise<Archive> {
+  const { archives, clock, settings } = site;
+  const request: UploadRequest = {
+    filename,
+    storagesvcurl: archives.uploadUrl(build.namespace.uid, clock.now() + uploadWindowMs),
+    archivepackage: build.environment.spec.keeparchive !== true,
+    limits: settings.unzipLimits,
+  };
+  const { archiveDownloadUrl, checksum } = JSON.parse(
+    await ask(site, pod, '/upload', request),
+  ) as UploadAnswer;
+  const archive = archives.uploaded(build.namespace.uid, archiveDownloadUrl, checksum);
+  if (!archive) throw new Error("The fetcher reported an archive that is not this build's.");
+  return archive;
+}
+
+async function ask(site: BuildSite, pod: Pod, path: '/fetch' | '/upload', request: object): Promise<string> {
+  const { status, body } = await askFetcher(pod, site.key, path, request, site.signal).catch(
+    (error: unknown) => Promise.reject(new Error(`The build's pod cannot be reached: ${messageOf(error)}.`)),
+  );
+  if (status >= 300) throw new Error(body);
+  return body;
+}

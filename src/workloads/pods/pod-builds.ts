@@ -1,0 +1,108 @@
+import { randomBytes } from 'node:crypto';
+import type { Cache } from '../../cluster/cache.ts';
+import type { CachedCluster } from '../../cluster/cached-cluster.ts';
+import { failedWith } from '../../cluster/cluster.ts';
+import type { Archive } from '../../cluster/fission.ts';
+import { kinds } from '../../cluster/kinds.ts';
+import type { Draft } from '../../cluster/objects.ts';
+import type { Pod } from '../../cluster/workload-objects.ts';
+import { backoffDelay } from '../../lib/backoff.ts';
+import { sleep } from '../../lib/clock.ts';
+import type { Build } from '../workloads.ts';
+import { buildPod, buildPodLabels } from './build-pod.ts';
+import type { Manifests } from './manifests.ts';
+import { type BuildSite, buildInPod } from './pod-build.ts';
+import { isGoing, startProblem } from './pod-status.ts';
+
+export interface PodBuildParts extends Pick<BuildSite, 'clock' | 'logs' | 'archives' | 'settings'> {
+  readonly cluster: CachedCluster;
+  readonly manifests: Manifests;
+  /** Resolves at the next change in the namespace, or rejects when the signal aborts. */
+  nextChange(namespace: string, signal: AbortSignal): Promise<void>;
+}
+
+/** Gives each build a pod of its own, so that none leaves anything for the next and an idle tenant has none. */
+export class PodBuilds {
+  readonly cache: Cache<Pod>;
+  readonly #parts: PodBuildParts;
+  /** The names of the pods that builds of ours are using. */
+  readonly #held = new Set<string>();
+
+  constructor(parts: PodBuildParts) {
+    this.#parts = parts;
+    this.cache = parts.cluster.cache(kinds.pod, {
+      scope: { labels: buildPodLabels },
+      trim: ({ metadata, status }) => ({ metadata, status }),
+    });
+  }
+
+  async build(build: Build, signal: AbortSignal): Promise<Archive> {
+    const { manifests } = this.#parts;
+    const { namespace } = build;
+    const draft = buildPod(manifests.contextOf(namespace.name), build, randomBytes(4).toString('hex'));
+    const { name } = draft.metadata;
+    this.#held.add(name);
+    try {
+      await this.#create(draft, build, signal);
+      const podWhen: BuildSite['podWhen'] = (test) => this.#podWhen(namespace.name, name, test, signal);
+      return await buildInPod(
+        { ...this.#parts, key: manifests.fetcherKey(namespace.uid), signal, podWhen },
+        build,
+      );
+    } finally {
+      this.#held.delete(name);
+      // What this misses goes when the namespace's plan is next applied.
+      await this.removeUnused(namespace.name).catch(() => {});
+    }
+  }
+
+  /** Deletes the pods of builds that have ended, or that a previous server left. */
+  async removeUnused(namespace: string, signal?: AbortSignal): Promise<void> {
+    for (const { metadata } of this.cache.in(namespace)) {
+      if (this.#held.has(metadata.name) || metadata.deletionTimestamp) continue;
+      await this.#parts.cluster.delete(kinds.pod, metadata, { graceSeconds: 0, signal });
+    }
+  }
+
+  /** A full quota often has room again soon. The build's time limit ends the wait. */
+  async #create(draft: Draft<Pod>, { log }: Build, signal: AbortSignal): Promise<void> {
+    let told = false;
+    for (let failures = 1; ; failures++) {
+      signal.throwIfAborted();
+      try {
+        await this.#parts.cluster.create(kinds.pod, draft);
+        return;
+      } catch (error) {
+        if (!failedWith(error, 'QuotaExceeded', 'QuotaPending')) throw error;
+        if (error.reason === 'QuotaExceeded' && !told)
+          log(`Waiting for room in the quota: ${error.message}\n`);
+        told ||= error.reason === 'QuotaExceeded';
+      }
+      await sleep(this.#parts.clock, backoffDelay({ firstMs: 100, maxMs: 5000 }, failures), signal);
+    }
+  }
+
+  async #podWhen(
+    namespace: string,
+    name: string,
+    test: (pod: Pod) => boolean,
+    signal: AbortSignal,
+  ): Promise<Pod> {
+    for (;;) {
+      const pod = this.cache.get(namespace, name);
+      if (pod && test(pod)) return pod;
+      if (!pod || pod.metadata.deletionTimestamp) throw new Error("The build's pod was deleted.");
+      const problem = startProblem(undefined, [pod], this.#parts.clock.now());
+      if (problem) throw problem;
+      const crashed = pod.status?.containerStatuses?.find(({ state }) => state?.terminated);
+      if (crashed || isGoing(pod)) {
+        const { reason = pod.status?.reason, message = pod.status?.message } =
+          crashed?.state?.terminated ?? {};
+        throw new Error(
+          `The build's pod ended early (${reason ?? pod.status?.phase}). ${message ?? ''}`.trim(),
+        );
+      }
+      await this.#parts.nextChange(namespace, signal);
+    }
+  }
+}

@@ -1,0 +1,54 @@
+// Stand-ins for the official language images. They are large, so only the tests that need them load them.
+import { dirname, join } from 'node:path';
+import { onKubernetes } from './backend.ts';
+import { loadImage } from './cluster/control.ts';
+import { locate, outputOf, Rootfs } from './rootfs.ts';
+
+const python = '/usr/bin/python3';
+const lines = (text: string) => text.split('\n').filter(Boolean);
+const notTests = (path: string) => !/\/(test|testdata|tests)$|_test\.go$/.test(path);
+
+const contents = {
+  nodejs(rootfs: Rootfs) {
+    rootfs.addShell().addProgram(process.execPath, 'usr/local/bin/node');
+    rootfs.add(join(dirname(locate('npm')), '..'), 'npm').link('usr/local/bin/npm', '/npm/bin/npm-cli.js');
+  },
+  python(rootfs: Rootfs) {
+    const folderOf = (module: string) =>
+      dirname(outputOf(python, '-c', `import ${module}; print(${module}.__file__)`));
+    rootfs.addShell().addProgram(python).addModules(folderOf('os'), notTests).add(folderOf('pip'));
+  },
+  ruby(rootfs: Rootfs) {
+    const script = 'puts RbConfig::CONFIG.values_at("rubylibprefix", "rubyarchdir")';
+    rootfs.addProgram(locate('ruby'), 'usr/bin/ruby');
+    for (const folder of lines(outputOf('ruby', '-e', script))) rootfs.addModules(folder);
+  },
+  // With no php.ini it has only the extensions that are compiled in, which is fewer than the official image has.
+  php: (rootfs: Rootfs) => rootfs.addProgram(locate('php'), 'usr/bin/php').add('/usr/share/zoneinfo/UTC'),
+  go(rootfs: Rootfs) {
+    const unused = (path: string) => /\/(src\/cmd|api|doc|misc)$/.test(path);
+    rootfs.addShell().add(outputOf('go', 'env', 'GOROOT'), 'go', (path) => notTests(path) && !unused(path));
+    rootfs.link('usr/local/bin/go', '/go/bin/go');
+  },
+};
+
+export type ImageLanguage = keyof typeof contents;
+const imageOf = (language: ImageLanguage) => `test.local/full-${language}:1`;
+
+export const languageImageSettings = {
+  TENANTRY_NODEJS_BUILD_IMAGE: imageOf('nodejs'),
+  TENANTRY_PYTHON_IMAGE: imageOf('python'),
+  TENANTRY_PYTHON_BUILD_IMAGE: imageOf('python'),
+  TENANTRY_RUBY_IMAGE: imageOf('ruby'),
+  TENANTRY_PHP_IMAGE: imageOf('php'),
+  TENANTRY_GO_BUILD_IMAGE: imageOf('go'),
+};
+
+/** Does nothing on the embedded backend. */
+export async function loadLanguageImage(language: ImageLanguage): Promise<void> {
+  if (!onKubernetes) return;
+  const rootfs = new Rootfs();
+  contents[language](rootfs);
+  await loadImage({ name: imageOf(language), rootfs: rootfs.path, entrypoint: [], cmd: ['sh'] });
+  rootfs.remove();
+}
