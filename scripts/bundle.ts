@@ -26,4 +26,17 @@ export async function bundlePrograms(): Promise<void> {
     },
     logLevel: 'warning',
   });
+  // A thread cannot start from TypeScript. Its parsers stay in node_modules, beside their WebAssembly.
+  await build({
+    entryPoints: ['src/functions/code/parsers/worker.ts'],
+    outdir: 'dist/parsers',
+    outExtension: { '.js': '.mjs' },
+    bundle: true,
+    splitting: true,
+    packages: 'external',
+    platform: 'node',
+    target: 'node20',
+    format: 'esm',
+    logLevel: 'warning',
+  });
 }

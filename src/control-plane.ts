@@ -13,6 +13,7 @@ import { Installation } from './cluster/installation.ts';
 import { type Config, defaultQuotaOf } from './config.ts';
 import type { DataDirectory } from './data-directory.ts';
 import { Executor } from './executor/executor.ts';
+import { Linter } from './functions/code/linter.ts';
 import { EnvironmentService } from './functions/environment-service.ts';
 import { FunctionFeed } from './functions/function-feed.ts';
 import { FunctionReader } from './functions/function-reader.ts';
@@ -135,6 +136,7 @@ export function assembleControlPlane(basics: Basics, needs: ControlPlaneNeeds): 
       functions,
       environments,
       triggers,
+      linter: new Linter(basics, config),
       reader,
       functionFeed,
       revisions,

@@ -3,6 +3,7 @@ import type { Spool } from '../archives/spool.ts';
 import type { BuildManager } from '../builder/build-manager.ts';
 import type { Caches } from '../cluster/caches.ts';
 import type { WatchHealth } from '../cluster/list-watch.ts';
+import type { Linter } from '../functions/code/linter.ts';
 import type { EnvironmentService } from '../functions/environment-service.ts';
 import type { CodeLimits } from '../functions/function-code.ts';
 import type { FunctionFeed } from '../functions/function-feed.ts';
@@ -26,6 +27,7 @@ export interface Services extends ProxyParts {
   readonly environments: EnvironmentService;
   readonly triggers: TriggerService;
   readonly functionFeed: FunctionFeed;
+  readonly linter: Linter;
   readonly reader: FunctionReader;
   readonly archives: Archives;
   readonly revisions: RevisionService;

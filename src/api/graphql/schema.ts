@@ -5,6 +5,7 @@ import './function.ts';
 import './function-events.ts';
 import './http-trigger.ts';
 import './instance.ts';
+import './lint.ts';
 import './package.ts';
 import './build.ts';
 import './revision.ts';

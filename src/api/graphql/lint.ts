@@ -1,0 +1,54 @@
+import type { LintReport, LintResult } from '../../functions/code/lint-report.ts';
+import type { LintProblem } from '../../functions/code/parsers/protocol.ts';
+import { builder } from './builder.ts';
+import { LanguageEnum } from './function.ts';
+
+const LintProblemType = builder.objectRef<LintProblem>('LintProblem').implement({
+  description: 'A syntax error.',
+  fields: (t) => ({
+    message: t.exposeString('message', { description: "What is wrong, in the parser's words." }),
+    line: t.exposeInt('line', { description: 'Counted from 1.' }),
+    column: t.exposeInt('column', { description: 'Counted from 1.' }),
+  }),
+});
+
+const LintResultType = builder.objectRef<LintResult>('LintResult').implement({
+  description: 'The check of one source file, or of the entrypoint.',
+  fields: (t) => ({
+    file: t.exposeString('file', { description: "The file's path, or the entrypoint." }),
+    ok: t.exposeBoolean('ok', { description: 'Whether it passed.' }),
+    output: t.exposeString('output', {
+      nullable: true,
+      description: 'The finding as text. Null for a file that passed.',
+    }),
+    problems: t.expose('problems', {
+      type: [LintProblemType],
+      description: "The file's first syntax errors.",
+    }),
+  }),
+});
+
+export const LintReportType = builder.objectRef<LintReport>('LintReport').implement({
+  description: 'What a syntax check found.',
+  fields: (t) => ({
+    ok: t.exposeBoolean('ok', { description: 'Whether every result passed.' }),
+    results: t.expose('results', {
+      type: [LintResultType],
+      description: 'One for each source file, then one for the entrypoint if it was given.',
+    }),
+  }),
+});
+
+builder.queryField('lintCode', (t) =>
+  t.field({
+    type: LintReportType,
+    description: 'Checks the syntax of inline code, without running or keeping it.',
+    args: {
+      language: t.arg({ type: LanguageEnum, required: true, description: 'Any but `GO`.' }),
+      code: t.arg.string({ required: true, description: 'The source of one file.' }),
+      entrypoint: t.arg.string({ description: 'Also checks that the code has this function.' }),
+    },
+    resolve: (_root, { language, code, entrypoint }, { services }) =>
+      services().linter.lintCode({ language, code, entrypoint: entrypoint ?? undefined }),
+  }),
+);

@@ -1,0 +1,53 @@
+import { isUtf8 } from 'node:buffer';
+import { type Diagnostic, PositionEncoding, Workspace } from '@astral-sh/ruff-wasm-nodejs';
+import { maxProblems, type Parsed, type ParseRequest, type Presence } from './protocol.ts';
+
+/** Ruff reports as rules some of what Python raises as a SyntaxError, such as `return` outside a function. */
+const syntaxRules = ['F404', 'F622', 'F701', 'F702', 'F704', 'F706', 'F707', 'PLE0115', 'PLE1700'];
+const [undefinedExport, maybeStarImported] = ['F822', 'F405'];
+
+const syntax = checker(syntaxRules);
+const exported = checker([undefinedExport, maybeStarImported]);
+
+function checker(select: string[]): (text: string) => Diagnostic[] {
+  const workspace = new Workspace({ 'target-version': 'py314', lint: { select } }, PositionEncoding.Utf16);
+  return (text) => workspace.check(text);
+}
+
+export function parse({ source, symbol }: ParseRequest): Parsed {
+  const encoding = declaredEncoding(source);
+  const text = new TextDecoder(encoding).decode(source);
+  if (encoding === undefined && !isUtf8(source)) {
+    const lines = text.slice(0, text.indexOf('\uFFFD') + 1).split('\n');
+    const message = 'The file is not UTF-8, and declares no other encoding';
+    return { problems: [{ message, line: lines.length, column: lines.at(-1)?.length ?? 1 }] };
+  }
+  const problems = syntax(text)
+    .map(({ message, start_location: { row, column } }) => ({ message, line: row, column }))
+    .sort((a, b) => a.line - b.line || a.column - b.column)
+    .slice(0, maxProblems);
+  return { problems, presence: symbol && problems.length === 0 ? find(text, symbol) : undefined };
+}
+
+function declaredEncoding(source: Uint8Array): string | undefined {
+  const start = Buffer.from(source.subarray(0, 512)).toString('latin1');
+  const [, name] = /^(?:.*\r?\n)?[ \t]*#.*?coding[:=][ \t]*([\w.-]+)/.exec(start) ?? [];
+  if (name === undefined) return undefined;
+  try {
+    return new TextDecoder(name).encoding;
+  } catch {
+    // Python knows more names. Any one-byte encoding keeps the syntax.
+    return isUtf8(source) ? 'utf-8' : 'latin1';
+  }
+}
+
+/** Ruff gives out no syntax tree, but it does tell whether a name in `__all__` is bound in the module. */
+function find(text: string, symbol: string): Presence {
+  if (!/^\p{ID_Continue}+$/u.test(symbol)) return 'missing';
+  const lines = text.split(/\r\n?|\n/).length;
+  const complaint = exported(`${text}\n\n__all__ = ["${symbol}"]\n`).find(
+    ({ start_location }) => start_location.row > lines,
+  );
+  if (!complaint) return 'present';
+  return complaint.code === undefinedExport ? 'missing' : 'unknown';
+}
