@@ -50,7 +50,7 @@ export type CreateEnvironmentInput = {
 
 /** The input of `createFunction`. */
 export type CreateFunctionInput = {
-  /** The source as a zip, in place of `code`. */
+  /** A zip, in base64. In place of `code`. */
   archiveBase64?: InputMaybe<Scalars['String']['input']>;
   /** The source, as one file. */
   code?: InputMaybe<Scalars['String']['input']>;
@@ -84,7 +84,7 @@ export type CreateFunctionInput = {
   port?: InputMaybe<Scalars['Int']['input']>;
   /** Whether its route answers on the router port, with no credential. At first false. */
   public?: InputMaybe<Scalars['Boolean']['input']>;
-  /** Calls that one instance takes at once. At first 100 for Node.js. */
+  /** Calls that one instance takes at once. At first 100 for Node.js and Go, 10 for Python and Ruby, 1 for PHP. */
   requestsPerInstance?: InputMaybe<Scalars['Int']['input']>;
   /** Its path below the tenant's prefix, with any `{variable}`. At first `/<name>`. */
   route?: InputMaybe<Scalars['String']['input']>;
@@ -94,6 +94,8 @@ export type CreateFunctionInput = {
   timeoutSeconds?: InputMaybe<Scalars['Int']['input']>;
   /** Delete it after this long: a whole number and `m`, `h` or `d`, such as `12h`. */
   ttl?: InputMaybe<Scalars['String']['input']>;
+  /** The id that `POST /uploads` gave for a zip. It suits large ones, which it never holds in memory. In place of `code`. */
+  upload?: InputMaybe<Scalars['String']['input']>;
 };
 
 /** The input of `createHttpTrigger`. */
@@ -314,6 +316,14 @@ export type QuotaLimitInput = {
   resource: Scalars['String']['input'];
 };
 
+/** The input of `rebuildPackage`. */
+export type RebuildPackageInput = {
+  /** Its name within the namespace. */
+  name: Scalars['String']['input'];
+  /** The caller's own unless given. An admin must give it. */
+  namespace?: InputMaybe<Scalars['String']['input']>;
+};
+
 /** The input of `resumeTenant`. */
 export type ResumeTenantInput = {
   /** The tenant's namespace. */
@@ -341,6 +351,16 @@ export type RetireTenantInput = {
   name: Scalars['String']['input'];
   /** Return only once the tenant is REMOVED, or after 30 s. */
   wait?: InputMaybe<Scalars['Boolean']['input']>;
+};
+
+/** The input of `rollbackFunction`. */
+export type RollbackFunctionInput = {
+  /** Its name within the namespace. */
+  name: Scalars['String']['input'];
+  /** The caller's own unless given. An admin must give it. */
+  namespace?: InputMaybe<Scalars['String']['input']>;
+  /** Unless given, the one before the one that was last deployed. */
+  revision?: InputMaybe<Scalars['Int']['input']>;
 };
 
 /** A function for a trigger to call. */
@@ -385,7 +405,7 @@ export type UpdateEnvironmentInput = {
 
 /** The input of `updateFunction`. */
 export type UpdateFunctionInput = {
-  /** The source as a zip, in place of `code`. */
+  /** A zip, in base64. In place of `code`. */
   archiveBase64?: InputMaybe<Scalars['String']['input']>;
   /** The source, as one file. */
   code?: InputMaybe<Scalars['String']['input']>;
@@ -395,6 +415,8 @@ export type UpdateFunctionInput = {
   entrypoint?: InputMaybe<Scalars['String']['input']>;
   /** At first POOLMGR, or CONTAINER if there is an `image`. */
   executor?: InputMaybe<ExecutorType>;
+  /** Gives CONFLICT, and changes nothing, unless its `revision` is this. */
+  expectedRevision?: InputMaybe<Scalars['Int']['input']>;
   /** How long an instance is kept without a call. At first 120. */
   idleSeconds?: InputMaybe<Scalars['Int']['input']>;
   /** A container image that serves HTTP, in place of a language and code. */
@@ -415,7 +437,7 @@ export type UpdateFunctionInput = {
   port?: InputMaybe<Scalars['Int']['input']>;
   /** Whether its route answers on the router port, with no credential. At first false. */
   public?: InputMaybe<Scalars['Boolean']['input']>;
-  /** Calls that one instance takes at once. At first 100 for Node.js. */
+  /** Calls that one instance takes at once. At first 100 for Node.js and Go, 10 for Python and Ruby, 1 for PHP. */
   requestsPerInstance?: InputMaybe<Scalars['Int']['input']>;
   /** Its path below the tenant's prefix, with any `{variable}`. At first `/<name>`. */
   route?: InputMaybe<Scalars['String']['input']>;
@@ -423,6 +445,10 @@ export type UpdateFunctionInput = {
   targetCpuPercent?: InputMaybe<Scalars['Int']['input']>;
   /** How long one call may take. At first 60. */
   timeoutSeconds?: InputMaybe<Scalars['Int']['input']>;
+  /** Delete it this long from now, such as `12h`. Empty to keep it for good. */
+  ttl?: InputMaybe<Scalars['String']['input']>;
+  /** The id that `POST /uploads` gave for a zip. It suits large ones, which it never holds in memory. In place of `code`. */
+  upload?: InputMaybe<Scalars['String']['input']>;
 };
 
 /** The input of `updateHttpTrigger`. */
@@ -479,6 +505,49 @@ export type UserErrorCode =
   | 'UNAVAILABLE'
   /** This server or backend cannot do it. */
   | 'UNSUPPORTED';
+
+export type LanguagesQueryVariables = Exact<{ [key: string]: never; }>;
+
+
+export type LanguagesQuery = { __typename?: 'Query', languages: Array<{ __typename?: 'LanguageSupport', language: Language, available: boolean, problem?: string | null, version?: string | null, defaultEntrypoint: string }> };
+
+export type RevisionsQueryVariables = Exact<{
+  namespace?: InputMaybe<Scalars['String']['input']>;
+  name: Scalars['String']['input'];
+}>;
+
+
+export type RevisionsQuery = { __typename?: 'Query', function?: { __typename?: 'Function', revision?: number | null, package?: { __typename?: 'Package', name: string } | null, latestPackage?: { __typename?: 'Package', name: string, buildStatus: BuildStatus } | null, revisions: Array<{ __typename?: 'FunctionRevision', number: number, active: boolean, author?: string | null, createdAt: string, entrypoint?: string | null, code?: string | null, package?: { __typename?: 'Package', name: string } | null }> } | null };
+
+export type RollbackFunctionMutationVariables = Exact<{
+  input: RollbackFunctionInput;
+}>;
+
+
+export type RollbackFunctionMutation = { __typename?: 'Mutation', rollbackFunction: { __typename?: 'RollbackFunctionPayload', function?: { __typename?: 'Function', revision?: number | null, status: FunctionStatus } | null, userErrors: Array<{ __typename?: 'UserError', code: UserErrorCode, message: string, field?: Array<string> | null }> } };
+
+export type PackageBuildQueryVariables = Exact<{
+  namespace?: InputMaybe<Scalars['String']['input']>;
+  name: Scalars['String']['input'];
+}>;
+
+
+export type PackageBuildQuery = { __typename?: 'Query', package?: { __typename?: 'Package', buildStatus: BuildStatus, buildLog?: string | null } | null };
+
+export type RebuildPackageMutationVariables = Exact<{
+  input: RebuildPackageInput;
+}>;
+
+
+export type RebuildPackageMutation = { __typename?: 'Mutation', rebuildPackage: { __typename?: 'RebuildPackagePayload', package?: { __typename?: 'Package', buildStatus: BuildStatus } | null, userErrors: Array<{ __typename?: 'UserError', code: UserErrorCode, message: string, field?: Array<string> | null }> } };
+
+export type BuildLogSubscriptionVariables = Exact<{
+  namespace?: InputMaybe<Scalars['String']['input']>;
+  name: Scalars['String']['input'];
+}>;
+
+
+export type BuildLogSubscription = { __typename?: 'Subscription', buildLog: { __typename?: 'BuildEvent', status: BuildStatus, text: string } };
 
 export type DetailsFragment = { __typename?: 'Function', id: string, name: string, language?: Language | null, status: FunctionStatus, statusMessage?: string | null, entrypoint?: string | null, route?: string | null, url?: string | null, methods: Array<HttpMethod>, public: boolean, timeoutSeconds: number, expiresAt?: string | null, executor: ExecutorType, minInstances: number, image?: string | null, requestsPerInstance: number, maxInstances: number, idleSeconds: number, instances: Array<{ __typename?: 'FunctionInstance', name: string, inFlight: number, revision: string }> };
 
@@ -556,6 +625,27 @@ export type FunctionEventsSubscriptionVariables = Exact<{
 
 
 export type FunctionEventsSubscription = { __typename?: 'Subscription', functionEvents: { __typename?: 'FunctionEvent', kind: FunctionEventKind, cursor?: string | null, function?: { __typename?: 'Function', name: string, status: FunctionStatus, timeoutSeconds: number, route?: string | null, instances: Array<{ __typename?: 'FunctionInstance', name: string }>, namespace: { __typename?: 'NamespaceRecord', name: string } } | null } };
+
+export type LintCodeQueryVariables = Exact<{
+  language: Language;
+  code: Scalars['String']['input'];
+  entrypoint?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type LintCodeQuery = { __typename?: 'Query', lintCode: { __typename?: 'LintReport', ok: boolean, results: Array<{ __typename?: 'LintResult', file: string, ok: boolean, output?: string | null, problems: Array<{ __typename?: 'LintProblem', message: string, line: number, column: number }> }> } };
+
+export type LintFragment = { __typename?: 'LintReport', ok: boolean, results: Array<{ __typename?: 'LintResult', file: string, ok: boolean, output?: string | null, problems: Array<{ __typename?: 'LintProblem', message: string, line: number, column: number }> }> };
+
+export type LintArchiveQueryVariables = Exact<{
+  archiveBase64?: InputMaybe<Scalars['String']['input']>;
+  upload?: InputMaybe<Scalars['String']['input']>;
+  language?: InputMaybe<Language>;
+  entrypoint?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type LintArchiveQuery = { __typename?: 'Query', lintArchive: { __typename?: 'LintReport', ok: boolean, results: Array<{ __typename?: 'LintResult', file: string, ok: boolean, output?: string | null }> } };
 
 export type EnvironmentDetailsFragment = { __typename?: 'Environment', id: string, name: string, language?: Language | null, image: string, poolSize: number, cpu?: string | null, memory?: string | null, problem?: string | null };
 
@@ -765,6 +855,21 @@ export const DetailsFragmentDoc = new TypedDocumentString(`
   }
 }
     `, {"fragmentName":"Details"}) as unknown as TypedDocumentString<DetailsFragment, unknown>;
+export const LintFragmentDoc = new TypedDocumentString(`
+    fragment Lint on LintReport {
+  ok
+  results {
+    file
+    ok
+    output
+    problems {
+      message
+      line
+      column
+    }
+  }
+}
+    `, {"fragmentName":"Lint"}) as unknown as TypedDocumentString<LintFragment, unknown>;
 export const EnvironmentDetailsFragmentDoc = new TypedDocumentString(`
     fragment EnvironmentDetails on Environment {
   id
@@ -875,6 +980,91 @@ export const EventFragmentDoc = new TypedDocumentString(`
     durationMs
   }
 }`, {"fragmentName":"Event"}) as unknown as TypedDocumentString<EventFragment, unknown>;
+export const LanguagesDocument = new TypedDocumentString(`
+    query Languages {
+  languages {
+    language
+    available
+    problem
+    version
+    defaultEntrypoint
+  }
+}
+    `) as unknown as TypedDocumentString<LanguagesQuery, LanguagesQueryVariables>;
+export const RevisionsDocument = new TypedDocumentString(`
+    query Revisions($namespace: String, $name: String!) {
+  function(namespace: $namespace, name: $name) {
+    revision
+    package {
+      name
+    }
+    latestPackage {
+      name
+      buildStatus
+    }
+    revisions {
+      number
+      active
+      author
+      createdAt
+      entrypoint
+      code
+      package {
+        name
+      }
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<RevisionsQuery, RevisionsQueryVariables>;
+export const RollbackFunctionDocument = new TypedDocumentString(`
+    mutation RollbackFunction($input: RollbackFunctionInput!) {
+  rollbackFunction(input: $input) {
+    function {
+      revision
+      status
+    }
+    userErrors {
+      ...Errors
+    }
+  }
+}
+    fragment Errors on UserError {
+  code
+  message
+  field
+}`) as unknown as TypedDocumentString<RollbackFunctionMutation, RollbackFunctionMutationVariables>;
+export const PackageBuildDocument = new TypedDocumentString(`
+    query PackageBuild($namespace: String, $name: String!) {
+  package(namespace: $namespace, name: $name) {
+    buildStatus
+    buildLog
+  }
+}
+    `) as unknown as TypedDocumentString<PackageBuildQuery, PackageBuildQueryVariables>;
+export const RebuildPackageDocument = new TypedDocumentString(`
+    mutation RebuildPackage($input: RebuildPackageInput!) {
+  rebuildPackage(input: $input) {
+    package {
+      buildStatus
+    }
+    userErrors {
+      ...Errors
+    }
+  }
+}
+    fragment Errors on UserError {
+  code
+  message
+  field
+}`) as unknown as TypedDocumentString<RebuildPackageMutation, RebuildPackageMutationVariables>;
+export const BuildLogDocument = new TypedDocumentString(`
+    subscription BuildLog($namespace: String, $name: String!) {
+  buildLog(namespace: $namespace, name: $name) {
+    status
+    text
+  }
+}
+    `) as unknown as TypedDocumentString<BuildLogSubscription, BuildLogSubscriptionVariables>;
 export const FunctionDocument = new TypedDocumentString(`
     query Function($namespace: String, $name: String!) {
   function(namespace: $namespace, name: $name) {
@@ -1081,6 +1271,42 @@ export const FunctionEventsDocument = new TypedDocumentString(`
   }
 }
     `) as unknown as TypedDocumentString<FunctionEventsSubscription, FunctionEventsSubscriptionVariables>;
+export const LintCodeDocument = new TypedDocumentString(`
+    query LintCode($language: Language!, $code: String!, $entrypoint: String) {
+  lintCode(language: $language, code: $code, entrypoint: $entrypoint) {
+    ...Lint
+  }
+}
+    fragment Lint on LintReport {
+  ok
+  results {
+    file
+    ok
+    output
+    problems {
+      message
+      line
+      column
+    }
+  }
+}`) as unknown as TypedDocumentString<LintCodeQuery, LintCodeQueryVariables>;
+export const LintArchiveDocument = new TypedDocumentString(`
+    query LintArchive($archiveBase64: String, $upload: String, $language: Language, $entrypoint: String) {
+  lintArchive(
+    archiveBase64: $archiveBase64
+    upload: $upload
+    language: $language
+    entrypoint: $entrypoint
+  ) {
+    ok
+    results {
+      file
+      ok
+      output
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<LintArchiveQuery, LintArchiveQueryVariables>;
 export const ResourcesDocument = new TypedDocumentString(`
     query Resources($namespace: String!) {
   namespace(name: $namespace) {

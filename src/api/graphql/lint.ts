@@ -1,7 +1,11 @@
 import type { LintReport, LintResult } from '../../functions/code/lint-report.ts';
 import type { LintProblem } from '../../functions/code/parsers/protocol.ts';
+import { collectCodeProblems, hasCode, withZip } from '../../functions/function-code.ts';
+import { Problems } from '../../lib/refusal.ts';
 import { builder } from './builder.ts';
+import { withUpload, zipHelp } from './code-input.ts';
 import { LanguageEnum } from './function.ts';
+import { given } from './payload.ts';
 
 const LintProblemType = builder.objectRef<LintProblem>('LintProblem').implement({
   description: 'A syntax error.',
@@ -50,5 +54,29 @@ builder.queryField('lintCode', (t) =>
     },
     resolve: (_root, { language, code, entrypoint }, { services }) =>
       services().linter.lintCode({ language, code, entrypoint: entrypoint ?? undefined }),
+  }),
+);
+
+builder.queryField('lintArchive', (t) =>
+  t.field({
+    type: LintReportType,
+    description: "Checks the syntax of a zip's source files, without running or keeping them.",
+    args: {
+      archiveBase64: t.arg.string({ description: zipHelp.archiveBase64 }),
+      upload: t.arg.string({ description: `${zipHelp.upload} It can still be deployed afterwards.` }),
+      language: t.arg({ type: LanguageEnum, description: 'Requires a file in this language. Any but `GO`.' }),
+      entrypoint: t.arg.string({ description: 'Also checks that this module and function exist.' }),
+    },
+    resolve: (_root, args, context) =>
+      withUpload(context, given(args), 'keep', (input) => {
+        const { linter, spool, limits } = context.services();
+        const problems = new Problems();
+        if (!hasCode(input)) problems.add('upload', 'Give archiveBase64 or upload.');
+        collectCodeProblems(problems, input, limits);
+        problems.throwIfAny();
+        return withZip(spool, input, (path) =>
+          linter.lintArchive(path, { ...input, limits, signal: context.signal() }),
+        );
+      }),
   }),
 );

@@ -3,7 +3,7 @@ import { readZip, type ZipReader } from '../../archives/zip-reader.ts';
 import type { Basics } from '../../lib/basics.ts';
 import type { Clock } from '../../lib/clock.ts';
 import { refusal } from '../../lib/refusal.ts';
-import type { Language } from '../../workloads/languages.ts';
+import { type Language, singleFileName } from '../../workloads/languages.ts';
 import { CodeTree } from './code-tree.ts';
 import { findEntryFiles, missingEntrypoint, splitEntrypoint } from './entrypoints.ts';
 import { entrypointResult, fileResult, type LintReport, reportOf } from './lint-report.ts';
@@ -35,12 +35,6 @@ const maxFileBytes: Record<ParsedLanguage, number> = {
   python: 2 ** 20,
   ruby: 2 ** 20,
 };
-const inlineNames: Record<ParsedLanguage, string> = {
-  nodejs: 'index.js',
-  php: 'index.php',
-  python: 'main.py',
-  ruby: 'handler.rb',
-};
 
 /** Checks syntax and entrypoints without running anything. Lints take turns file by file. */
 export class Linter {
@@ -58,7 +52,7 @@ export class Linter {
   lintCode({ language, code, entrypoint }: CodeToLint): Promise<LintReport> {
     return this.#admit(async () => {
       requireParser(language);
-      const [file, source] = [inlineNames[language], Buffer.from(code)];
+      const [file, source] = [singleFileName[language], Buffer.from(code)];
       if (source.length > this.#maxCodeBytes)
         throw refusal('TOO_LARGE', `The code has ${source.length} bytes; the most is ${this.#maxCodeBytes}.`);
       const symbol = entrypoint?.trim() ? symbolOf(language, entrypoint) : undefined;
@@ -166,7 +160,7 @@ async function chooseLanguage(
   const present = new Set(sources.values());
   const candidates = (given ? [given] : parsedLanguages).filter((language) => present.has(language));
   if (!candidates[0]) {
-    const kind = given ? inlineNames[given].replace(/^\w+/, '') : '.py, .js, .rb or .php';
+    const kind = given ? singleFileName[given].replace(/^\w+/, '') : '.py, .js, .rb or .php';
     throw refusal('INVALID', `The zip has no ${kind} file to check. Files found: ${tree.summary}.`);
   }
   for (const language of candidates) {
