@@ -135,7 +135,9 @@ suiteNeeding('builds in the sandbox', { ...bubblewrap, Go: ['go', 'version'] }, 
   test("Go's cache is kept between one tenant's builds, hidden from others, and cleared", async () => {
     const { workloads, tenant, dataDir } = await startWorkloads();
     const [first, second] = [await tenant(), await tenant()];
-    const counting = script('cd "$(go env GOCACHE)"; echo run >> runs; cp runs "$DEPLOY_PKG"');
+    const counting = script(
+      'set -e; mkdir -p "$GOCACHE"; cd "$(go env GOCACHE)"; echo run >> runs; cp runs "$DEPLOY_PKG"',
+    );
     const runs = async ({ build }) => String(await build(counting, { ...byScript, language: 'go' }).result);
     expect([await runs(first), await runs(first), await runs(second)]).toEqual([
       'run\n',

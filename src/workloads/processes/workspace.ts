@@ -13,7 +13,7 @@ export interface Site {
   readonly sandbox: Sandbox | undefined;
 }
 
-const homeInSandbox = '/workspace';
+const homeInSandbox = '/sandbox';
 
 /** The files of one host or build: a home that is its own, inside a folder that only the server reaches. */
 export class Workspace {
