@@ -3,6 +3,7 @@ import { build } from 'esbuild';
 
 /** Programs that run outside the server, each as one file that needs no node_modules. */
 const programs: Record<string, string> = {
+  'runtimes/go/host': 'src/runtimes/go/host.ts',
   'runtimes/nodejs/host': 'src/runtimes/nodejs/host.ts',
 };
 

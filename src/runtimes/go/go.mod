@@ -1,0 +1,3 @@
+module tenantry/runtimes/go
+
+go 1.21
