@@ -1,0 +1,75 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Tenantry;
+
+use Tenantry\Http\Request;
+use Tenantry\Http\Response;
+use Throwable;
+
+/**
+ * Fission's specialize protocol. A host gets one attempt, since even a failed load may have run code whose
+ * traces the next function must not meet.
+ */
+final class Specialization
+{
+    private const V1_PATH = '/specialize';
+    private const V2_PATH = '/v2/specialize';
+    private const V1_CODE_PATH = '/userfunc/user';
+
+    private ?WorkerPool $pool = null;
+    private bool $attempted = false;
+    private bool $failed = false;
+
+    /** @param bool $loopbackOnly on TCP, only the fetcher beside the host may choose its code */
+    public function __construct(private readonly Loop $loop, private readonly bool $loopbackOnly)
+    {
+    }
+
+    public function answer(Request $request): Response
+    {
+        $path = $request->path();
+        return match (true) {
+            $request->method === 'POST' && in_array($path, [self::V1_PATH, self::V2_PATH], true)
+                => $this->specialize($request),
+            $this->pool !== null => $this->pool->call($request),
+            $this->failed => Response::text(500, 'The function failed to load.'),
+            $path === '/healthz' => Response::text(200, 'ok'),
+            default => Response::text(500, 'This host has no function loaded yet.'),
+        };
+    }
+
+    private function specialize(Request $request): Response
+    {
+        if ($this->attempted) {
+            return Response::text(400, 'This host has already been specialized.');
+        }
+        if ($this->loopbackOnly && !preg_match('/^(::1$|(::ffff:)?127\.)/', $request->peer)) {
+            return Response::text(403, 'Only a loopback peer may specialize this host.');
+        }
+        $target = $request->path() === self::V1_PATH
+            ? ['filepath' => self::V1_CODE_PATH]
+            : json_decode($request->body, true);
+        [$codePath, $entrypoint] = [$target['filepath'] ?? '', $target['functionName'] ?? ''];
+        if (!is_string($codePath) || $codePath === '' || !is_string($entrypoint)) {
+            return Response::text(400, 'Expected JSON with a filepath and, optionally, a functionName.');
+        }
+        $this->attempted = true;
+        return $this->load($codePath, $entrypoint);
+    }
+
+    private function load(string $codePath, string $entrypoint): Response
+    {
+        $code = null;
+        try {
+            $code = Code::open($codePath);
+            $this->pool = new WorkerPool($this->loop, Entrypoint::resolve($code, $entrypoint));
+            return new Response(202);
+        } catch (Throwable $error) {
+            $this->failed = true;
+            error_log("The function failed to load: {$error->getMessage()}");
+            return Response::text(500, $code?->withRelativePaths($error->getMessage()) ?? $error->getMessage());
+        }
+    }
+}

@@ -1,0 +1,94 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Tenantry;
+
+use LengthException;
+
+/** A buffered socket or pipe. It waits through the loop, or blocks if it has none. */
+final class Wire
+{
+    private const PIECE_BYTES = 256 * 1024;
+
+    private string $buffer = '';
+
+    /** @param resource $stream */
+    public function __construct(private $stream, private readonly ?Loop $loop = null)
+    {
+        stream_set_blocking($stream, $loop === null);
+        stream_set_timeout($stream, -1);
+        stream_set_read_buffer($stream, 0);
+    }
+
+    public function read(int $length): string
+    {
+        while (strlen($this->buffer) < $length) {
+            $this->fill() || throw new Disconnected();
+        }
+        $bytes = substr($this->buffer, 0, $length);
+        $this->buffer = substr($this->buffer, $length);
+        return $bytes;
+    }
+
+    /** Consumes the delimiter too, and leaves it out. */
+    public function readUntil(string $delimiter, int $limit): string
+    {
+        while (($length = strpos($this->buffer, $delimiter)) === false) {
+            if (strlen($this->buffer) > $limit) {
+                throw new LengthException();
+            }
+            $this->fill() || throw new Disconnected();
+        }
+        return substr($this->read($length + strlen($delimiter)), 0, $length);
+    }
+
+    public function readToEnd(): string
+    {
+        while ($this->fill()) {
+            continue;
+        }
+        return $this->read(strlen($this->buffer));
+    }
+
+    public function write(string $bytes): void
+    {
+        for ($offset = 0; $offset < strlen($bytes); $offset += $written) {
+            $written = @fwrite($this->stream, substr($bytes, $offset, self::PIECE_BYTES));
+            if ($written === false) {
+                throw new Disconnected();
+            }
+            if ($written === 0) {
+                $this->loop?->awaitWritable($this->stream);
+            }
+        }
+    }
+
+    /** Tells the far end of a socket that nothing more will come. */
+    public function endWriting(): void
+    {
+        @stream_socket_shutdown($this->stream, STREAM_SHUT_WR);
+    }
+
+    /** Messages pass between the host and a worker, each behind its length. */
+    public function send(mixed $message): void
+    {
+        $bytes = serialize($message);
+        $this->write(pack('J', strlen($bytes)) . $bytes);
+    }
+
+    public function receive(): mixed
+    {
+        $bytes = $this->read(unpack('J', $this->read(8))[1]);
+        $classes = [Entrypoint::class, Http\Request::class, Http\Response::class];
+        return unserialize($bytes, ['allowed_classes' => $classes]);
+    }
+
+    private function fill(): bool
+    {
+        $this->loop?->awaitReadable($this->stream);
+        $bytes = @fread($this->stream, self::PIECE_BYTES);
+        $this->buffer .= $bytes;
+        return $bytes !== false && ($bytes !== '' || !feof($this->stream));
+    }
+}

@@ -1,0 +1,74 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Tenantry;
+
+use Tenantry\Http\Request;
+use Tenantry\Http\Response;
+
+/** Gives each call a worker to itself, starting workers as calls overlap. */
+final class WorkerPool
+{
+    /** Further calls wait. */
+    private const MAX_WORKERS = 8;
+
+    /** @var list<WorkerProcess> */
+    private array $idle;
+    private int $busy = 0;
+
+    /** @throws LoadError */
+    public function __construct(private readonly Loop $loop, private readonly Entrypoint $entrypoint)
+    {
+        $this->idle = [$this->startWorker()];
+    }
+
+    public function call(Request $request): Response
+    {
+        $this->loop->awaitCondition(fn (): bool => $this->busy < self::MAX_WORKERS);
+        $this->busy++;
+        $worker = null;
+        try {
+            $worker = array_pop($this->idle) ?? $this->startWorker();
+            return $this->isScript() ? $this->runScript($worker, $request) : $this->runFunction($worker, $request);
+        } catch (LoadError $error) {
+            return Response::failure($error->getMessage());
+        } catch (Disconnected) {
+            $how = $worker ? "ended with status {$worker->end()} before it answered" : 'could not be started';
+            return Response::failure("its process $how.");
+        } finally {
+            $this->busy--;
+        }
+    }
+
+    private function runFunction(WorkerProcess $worker, Request $request): Response
+    {
+        $response = $worker->call($request);
+        $this->idle[] = $worker;
+        return $response;
+    }
+
+    /** Only a new process forgets the functions and classes that a script declares. */
+    private function runScript(WorkerProcess $worker, Request $request): Response
+    {
+        // Started now, so that the next call does not wait for PHP to start.
+        $this->idle[] = $this->startWorker();
+        $response = $worker->call($request);
+        $this->loop->start($worker->end(...));
+        return $response;
+    }
+
+    private function startWorker(): WorkerProcess
+    {
+        $worker = new WorkerProcess($this->loop, $this->entrypoint);
+        if (!$this->isScript()) {
+            $worker->awaitLoad();
+        }
+        return $worker;
+    }
+
+    private function isScript(): bool
+    {
+        return $this->entrypoint->function === null;
+    }
+}
