@@ -6,13 +6,14 @@ import signal
 import socket
 import sys
 from collections.abc import Callable
-from queue import SimpleQueue
+from queue import Empty, SimpleQueue
 
 from tenantry_host.server import Server
 from tenantry_host.specialization import Specialization
 
 RUNTIME_PORT = 8888
 READINESS_DESCRIPTOR = 3
+SIGNAL_CHECK_SECONDS = 0.25
 
 
 def listen(socket_path: str | None) -> socket.socket:
@@ -30,6 +31,15 @@ def signal_readiness() -> None:
         os.close(READINESS_DESCRIPTOR)
 
 
+def run_jobs(jobs: SimpleQueue[Callable[[], None] | None]) -> None:
+    """Until None is queued. A signal does not always interrupt a wait, and its handler runs only between waits."""
+    while True:
+        with contextlib.suppress(Empty):
+            if (job := jobs.get(timeout=SIGNAL_CHECK_SECONDS)) is None:
+                return
+            job()
+
+
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="backslashreplace", line_buffering=True)
@@ -44,8 +54,7 @@ def main() -> None:
     if socket_path:
         signal_readiness()
 
-    while job := jobs.get():
-        job()
+    run_jobs(jobs)
     server.drain()
     sys.stdout.flush()
     sys.stderr.flush()

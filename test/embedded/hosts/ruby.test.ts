@@ -56,7 +56,7 @@ suiteNeeding('the Ruby host', { Ruby: ['ruby', '--version'] }, () => {
   hostConformance({
     language: 'ruby',
     command: withoutRack,
-    broken: { code: '\na = )', cause: /^SyntaxError: .*unexpected.* \(deployarchive:2\)$/ },
+    broken: { code: '\na = )', cause: /^SyntaxError: .*expected.* \(deployarchive:2\)$/ },
   });
   testRequestAndResponse(withoutRack, false);
 
