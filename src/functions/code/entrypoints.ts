@@ -4,6 +4,8 @@ import { parseEntrypoint, scriptCandidates } from '../../runtimes/nodejs/entrypo
 import type { Language } from '../../workloads/languages.ts';
 import type { CodeTree } from './code-tree.ts';
 
+const unloadedByRuby = /^(vendor|test|spec)\/|(^|\/)\./;
+
 /** An entrypoint in its two parts. An empty one means the language's default, or that there is none. */
 export interface Entrypoint {
   readonly module: string;
@@ -19,8 +21,8 @@ export function splitEntrypoint(language: Language, entrypoint = ''): Entrypoint
       return { module: file, symbol: exportName };
     }
     case 'python': {
-      const dot = text.lastIndexOf('.');
-      return { module: text.slice(0, Math.max(0, dot)) || 'main', symbol: text.slice(dot + 1) || 'main' };
+      const parts = text.replace(/^\.\//, '').split(/[./]/);
+      return { module: parts.slice(0, -1).join('.') || 'main', symbol: parts.at(-1) || 'main' };
     }
     case 'php': {
       const [module = '', ...symbol] = text.split('::');
@@ -68,13 +70,13 @@ export async function findEntryFiles(
       return firstOf([`${path}/__init__.py`, `${path}.py`], quote(`${path}.py`));
     }
     case 'php': {
-      if (module) return firstOf([module], quote(module));
-      const scripts = names.filter((name) => name.endsWith('.php') && !name.startsWith('vendor/'));
+      if (module) return firstOf([module, `${module}.php`], quote(module));
+      const scripts = names.filter((name) => /^[^/.][^/]*\.php$/i.test(name));
       return firstOf(['index.php', ...(scripts.length === 1 ? scripts : [])], '"index.php"');
     }
     case 'ruby': {
-      const found = names.filter((name) => name.endsWith('.rb') && !name.startsWith('vendor/'));
-      return { found, wanted: '.rb file outside vendor' };
+      const found = names.filter((name) => name.endsWith('.rb') && !unloadedByRuby.test(name));
+      return { found, wanted: '.rb file outside vendor, test and spec' };
     }
     case 'go': {
       const found = names.filter((name) => /^[^/._][^/]*(?<!_test)\.go$/.test(name));

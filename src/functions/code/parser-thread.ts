@@ -5,10 +5,11 @@ import { codeOf } from '../../lib/errors.ts';
 import { KeyedLock } from '../../lib/keyed-lock.ts';
 import { packageFile } from '../../lib/package-root.ts';
 import { refusal } from '../../lib/refusal.ts';
-import type { Parsed, ParseRequest } from './parsers/protocol.ts';
+import type { Parsed, ParseRequest, ParserReply } from './parsers/protocol.ts';
 
 export const parseLimitMs = 10_000;
 export const idleMs = 30_000;
+const maxKeptBytes = 64 * 2 ** 20;
 const resourceLimits = { maxOldGenerationSizeMb: 256, maxYoungGenerationSizeMb: 16 };
 
 /** A file's parse, or why there is none. */
@@ -59,7 +60,11 @@ export class ParserThread {
     const options = { execArgv: ['--no-warnings'], env: {}, resourceLimits };
     const worker = new Worker(packageFile('dist/parsers/worker.mjs'), options);
     const isCurrent = (): boolean => this.#worker === worker;
-    worker.on('message', (parsed: Parsed) => isCurrent() && this.#settle?.(parsed));
+    worker.on('message', ({ parsed, externalBytes }: ParserReply) => {
+      if (!isCurrent()) return;
+      this.#settle?.(parsed);
+      if (externalBytes > maxKeptBytes) this.#end('the parser had grown');
+    });
     worker.on('error', (error) => {
       if (!isCurrent()) return;
       this.#basics.log.warn({ err: error }, 'A parser failed');

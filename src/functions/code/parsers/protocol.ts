@@ -26,6 +26,12 @@ export interface Parsed {
   readonly presence?: Presence;
 }
 
+export interface ParserReply {
+  readonly parsed: Parsed;
+  /** What the thread holds outside its heap, where WebAssembly never gives memory back. */
+  readonly externalBytes: number;
+}
+
 export type Parse = (request: ParseRequest) => Parsed;
 
 /** Later errors mostly follow from the first ones. */
