@@ -14,7 +14,7 @@ import { triggerDraft } from './trigger-objects.ts';
 import { parseTtl } from './ttl.ts';
 
 /** Fission's default is one call at a time, which would start a process for each concurrent call. */
-const concurrentCalls: Record<Language, number> = { nodejs: 100, go: 100, python: 10, ruby: 10, php: 1 };
+const concurrentCalls: Record<Language, number> = { nodejs: 100, go: 100, python: 10, ruby: 10, php: 8 };
 const concurrentCallsOfAnImage = 100;
 
 function concurrentCallsIn(environment: Draft<Environment>): number {

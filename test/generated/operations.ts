@@ -84,7 +84,7 @@ export type CreateFunctionInput = {
   port?: InputMaybe<Scalars['Int']['input']>;
   /** Whether its route answers on the router port, with no credential. At first false. */
   public?: InputMaybe<Scalars['Boolean']['input']>;
-  /** Calls that one instance takes at once. At first 100 for Node.js and Go, 10 for Python and Ruby, 1 for PHP. */
+  /** Calls that one instance takes at once. At first 100 for Node.js and Go, 10 for Python and Ruby, 8 for PHP. */
   requestsPerInstance?: InputMaybe<Scalars['Int']['input']>;
   /** Its path below the tenant's prefix, with any `{variable}`. At first `/<name>`. */
   route?: InputMaybe<Scalars['String']['input']>;
@@ -437,7 +437,7 @@ export type UpdateFunctionInput = {
   port?: InputMaybe<Scalars['Int']['input']>;
   /** Whether its route answers on the router port, with no credential. At first false. */
   public?: InputMaybe<Scalars['Boolean']['input']>;
-  /** Calls that one instance takes at once. At first 100 for Node.js and Go, 10 for Python and Ruby, 1 for PHP. */
+  /** Calls that one instance takes at once. At first 100 for Node.js and Go, 10 for Python and Ruby, 8 for PHP. */
   requestsPerInstance?: InputMaybe<Scalars['Int']['input']>;
   /** Its path below the tenant's prefix, with any `{variable}`. At first `/<name>`. */
   route?: InputMaybe<Scalars['String']['input']>;

@@ -1,9 +1,10 @@
 /** Shorthands for the tests of one language's host and build script. */
 import { execFile } from 'node:child_process';
-import { mkdirSync, readdirSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { readdirSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { expect } from 'vitest';
+import { runBuildScript } from './build-script.ts';
 import { type Code, startHostProcess, writeCode } from './host-process.ts';
 
 export const run = promisify(execFile);
@@ -23,13 +24,12 @@ export function hostChecks(language: string, command: string[]) {
 
   /** Runs build.sh in `folder`. Returns where the result is, and its files. */
   async function build(folder: string, code: Code, env: Record<string, string> = {}) {
-    const [source, home, result] = [writeCode(folder, code), join(folder, 'home'), join(folder, 'result')];
-    mkdirSync(home);
-    await run('sh', [resolve('src/runtimes', language, 'build.sh')], {
-      cwd: source,
-      env: { PATH: process.env.PATH, HOME: home, TMPDIR: home, SRC_PKG: source, DEPLOY_PKG: result, ...env },
+    const { succeeded, log, filepath } = await runBuildScript(language, writeCode(folder, code), {
+      HOME: folder,
+      ...env,
     });
-    return { result, files: readdirSync(result, { recursive: true }) };
+    if (!succeeded) throw new Error(log);
+    return { result: filepath, files: readdirSync(filepath, { recursive: true }) };
   }
 
   async function callExample() {

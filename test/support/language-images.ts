@@ -23,8 +23,12 @@ const contents = {
     rootfs.addProgram(locate('ruby'), 'usr/bin/ruby');
     for (const folder of lines(outputOf('ruby', '-e', script))) rootfs.addModules(folder);
   },
-  // With no php.ini it has only the extensions that are compiled in, which is fewer than the official image has.
-  php: (rootfs: Rootfs) => rootfs.addProgram(locate('php'), 'usr/bin/php').add('/usr/share/zoneinfo/UTC'),
+  php(rootfs: Rootfs) {
+    rootfs.addProgram(locate('php'), 'usr/bin/php').add('/usr/share/zoneinfo/UTC');
+    // Debian has as extensions what the official image has compiled in.
+    rootfs.addModules(outputOf('php', '-r', 'echo PHP_EXTENSION_DIR;'));
+    rootfs.add(outputOf('php', '-r', 'echo PHP_CONFIG_FILE_SCAN_DIR;'));
+  },
   go(rootfs: Rootfs) {
     const unused = (path: string) => /\/(src\/cmd|api|doc|misc)$/.test(path);
     rootfs.addShell().add(outputOf('go', 'env', 'GOROOT'), 'go', (path) => notTests(path) && !unused(path));

@@ -26,7 +26,7 @@ const changeFields = (t: InputBuilder) => ({
   timeoutSeconds: t.int({ description: 'How long one call may take. At first 60.' }),
   requestsPerInstance: t.int({
     description:
-      'Calls that one instance takes at once. At first 100 for Node.js and Go, 10 for Python and Ruby, 1 for PHP.',
+      'Calls that one instance takes at once. At first 100 for Node.js and Go, 10 for Python and Ruby, 8 for PHP.',
   }),
   executor: t.field({
     type: ExecutorEnum,
