@@ -68,7 +68,7 @@ export async function startHostProcess([program, ...args]: string[], env: Record
     const [exitCode] = await closed;
     return { exitCode, ...log };
   }
-  return { folder, socketPath, log, exited, open, call, specialize, stop };
+  return { pid: child.pid, folder, socketPath, log, exited, open, call, specialize, stop };
 }
 
 /** Writes code as the fetcher does: a file with no extension, or a directory. Returns its path. */

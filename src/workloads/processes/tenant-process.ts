@@ -34,9 +34,10 @@ const tethered = `(trap "" TERM; read -r _ <&4; kill -9 0) >/dev/null 2>&1 3>&- 
 
 /**
  * A sandbox's first process. Unlike bubblewrap's own it passes SIGTERM on, and bubblewrap waits for it, so
- * bubblewrap's exit means that nothing in the sandbox still runs. SIGUSR1 kills all the others.
+ * bubblewrap's exit means that nothing in the sandbox still runs. SIGUSR1 kills all the others, so it refuses
+ * to run anywhere but at the head of a process namespace of its own.
  */
-const init = `trap 'again=1; kill $!' TERM; trap 'again=1; kill -9 -1' USR1
+const init = `[ $$ = 1 ] || exit 126; trap 'again=1; kill $!' TERM; trap 'again=1; kill -9 -1' USR1
   "$@" & exec 3>&- 2>/dev/null
   while again=; wait $!; status=$?; [ "$again" ]; do :; done; exit $status`;
 

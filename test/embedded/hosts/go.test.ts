@@ -101,7 +101,8 @@ suiteNeeding('the Go host', { go: ['go', 'version'] }, () => {
 
     test('calls bypass the launcher, and the function does not outlive it', async () => {
       const host = await load(filepath, 'Pid');
-      const launcher = Number((await host.call()).body);
+      const launcher = host.pid;
+      expect((await host.call()).body).toBe(String(launcher));
       process.kill(launcher, 'SIGSTOP');
       expect((await host.call({ agent: false })).status).toBe(200);
       process.kill(launcher, 'SIGKILL');
