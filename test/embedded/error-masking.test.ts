@@ -3,7 +3,10 @@ import * as op from '../generated/operations.ts';
 import { call, type Transport } from '../support/api.ts';
 import { sharedServer } from '../support/server.ts';
 
-const server = sharedServer({ faultsExpected: true, settings: { TENANTRY_DEMO_AUTH: 'true' } });
+const server = sharedServer({
+  faultsExpected: true,
+  settings: { TENANTRY_DEMO_AUTH: 'true', TENANTRY_MAX_ARCHIVE_BYTES: '1000000' },
+});
 const transports: Transport[] = ['http', 'sse', 'ws'];
 const masked = { message: 'Unexpected error.', extensions: { code: 'INTERNAL_SERVER_ERROR' } };
 const services = () => server.app.controlPlane.services;

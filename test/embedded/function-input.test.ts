@@ -115,8 +115,8 @@ test('all that is wrong with an input is told at once', async () => {
   const input = { ...valid, name: 'Bad', ttl: '0d', code: ' ' };
   expect(gist(await server.admin.refusals(op.CreateFunctionDocument, input))).toEqual([
     'INVALID input.name',
-    'INVALID input.ttl',
     'INVALID input.code',
+    'INVALID input.ttl',
   ]);
 });
 
@@ -127,11 +127,10 @@ test('a suspended tenant gets no new function', async () => {
   expect(await namesIn(server, 'paused')).toEqual([]);
 });
 
-test('zips are UNSUPPORTED', async () => {
-  const refusalOf = async (input: object) =>
-    gist(await server.admin.refusals(op.CreateFunctionDocument, { ...valid, ...input }));
-  expect(await refusalOf({ code: null, archiveBase64: 'UEsFBg==' })).toEqual([
-    'UNSUPPORTED input.archiveBase64',
+test('a zip that is cut off changes nothing', async () => {
+  const input = { ...valid, code: null, archiveBase64: 'UEsFBg==' };
+  expect(gist(await server.admin.refusals(op.CreateFunctionDocument, input))).toEqual([
+    'INVALID input.archiveBase64',
   ]);
   expect(await stateNow()).toEqual(before);
 });

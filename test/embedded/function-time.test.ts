@@ -84,3 +84,18 @@ test('a function is deleted when it expires, also if that was while the server w
   await server.restart({}, () => clock.advance(3_600_000));
   await expect.poll(() => namesIn(server, namespace)).toEqual([]);
 });
+
+test('a ttl can be extended, past what one timer can hold, and cleared', async () => {
+  const fn = { namespace: (await server.admin.onboard('lasting')).name, name: 'f' };
+  const { url } = await server.admin.deploy({ ...fn, ttl: '1m', code: answering('1') });
+  const expiryAfter = async (ttl: string) =>
+    (await server.admin.change(op.UpdateFunctionDocument, { ...fn, ttl })).function.expiresAt;
+
+  expect(await expiryAfter('90d')).toBe(new Date(clock.now() + 90 * 86_400_000).toISOString());
+  await clock.advance(61_000);
+  expect((await call(url)).status).toBe(200);
+  await expiryAfter('1m');
+  expect(await expiryAfter('')).toBeNull();
+  await clock.advance(61_000);
+  expect((await call(url)).status).toBe(200);
+});

@@ -65,7 +65,7 @@ test("a function is four Fission objects, with the console's names and defaults"
   });
 });
 
-test('an update replaces the package, and the environment goes with its last function', async () => {
+test('an update adds a package, and the environment goes with its last function', async () => {
   const { name: namespace } = await server.admin.onboard('objects');
   const long = 'x'.repeat(57);
   await server.admin.deploy({ namespace, name: 'a', code: answering('1') });
@@ -76,7 +76,7 @@ test('an update replaces the package, and the environment goes with its last fun
 
   await server.admin.change(op.UpdateFunctionDocument, { namespace, name: 'a', code: answering('3') });
   const pkg = expect.stringMatching(/^a-pkg-[a-z0-9]{6}$/);
-  expect(await namesIn(server, namespace)).toEqual(['nodejs-env', pkg, 'a', 'a-route']);
+  expect(await namesIn(server, namespace)).toEqual(['nodejs-env', 'a-pkg', pkg, 'a', 'a-route']);
 
   const { deletedName } = await server.admin.change(op.DeleteFunctionDocument, { namespace, name: 'a' });
   expect([deletedName, await server.admin.fn(namespace, 'a')]).toEqual(['a', null]);

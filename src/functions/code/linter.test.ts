@@ -61,7 +61,7 @@ describe('inline code', () => {
     ['nodejs', 'a.run', 'exports.run = () => {}', found],
     ['nodejs', 'a.run', 'module.exports = { run() {} }', found],
     ['nodejs', 'a.run', 'const b = () => {}; export { b as run }', found],
-    ['nodejs', 'run', 'export const run = () => {}, other = 1', found],
+    ['nodejs', 'a.run', 'export const run = () => {}, other = 1', found],
     ['nodejs', 'a', 'export default async function () {}', found],
     ['nodejs', 'a.run', 'function run() {} module.exports = run', missing],
     ['nodejs', 'a.run', 'export function walk() {} // run', missing],
