@@ -14,16 +14,23 @@ import { type Config, defaultQuotaOf } from './config.ts';
 import type { DataDirectory } from './data-directory.ts';
 import { Executor } from './executor/executor.ts';
 import { Linter } from './functions/code/linter.ts';
+import { pollConfiguration } from './functions/configuration/configuration-poller.ts';
+import { ConfigurationService } from './functions/configuration/configuration-service.ts';
 import { EnvironmentService } from './functions/environment-service.ts';
+import { Figures } from './functions/figures/figures.ts';
 import { FunctionFeed } from './functions/function-feed.ts';
 import { FunctionReader } from './functions/function-reader.ts';
 import { FunctionService } from './functions/function-service.ts';
 import { keepHouse } from './functions/housekeeping.ts';
+import { LogStore } from './functions/logs/log-store.ts';
 import { RevisionService } from './functions/revision-service.ts';
+import { TimeTriggerService } from './functions/time-trigger-service.ts';
 import { TriggerService } from './functions/trigger-service.ts';
 import { Uploads } from './functions/uploads.ts';
 import type { Basics } from './lib/basics.ts';
 import { KeyedLock } from './lib/keyed-lock.ts';
+import { Listeners } from './lib/listeners.ts';
+import type { CallRecord } from './router/call.ts';
 import { keepIngresses } from './router/ingresses.ts';
 import { Router } from './router/router.ts';
 import type { TenancyPolicy } from './tenants/facts.ts';
@@ -36,6 +43,7 @@ import { logTransitions } from './tenants/status-log.ts';
 import type { Subscriber } from './tenants/subscriber.ts';
 import { TenantService } from './tenants/tenant-service.ts';
 import { watchNamespaces } from './tenants/watcher.ts';
+import { Timer } from './timer/timer.ts';
 
 export interface ControlPlaneNeeds {
   readonly config: Config;
@@ -94,6 +102,7 @@ export function assembleControlPlane(basics: Basics, needs: ControlPlaneNeeds): 
     policy,
     limits: config,
     locks: new KeyedLock(),
+    calls: new Listeners<[CallRecord]>((err) => basics.log.error({ err }, 'a call listener failed')),
   };
 
   const provisioner = new Provisioner({
@@ -108,7 +117,8 @@ export function assembleControlPlane(basics: Basics, needs: ControlPlaneNeeds): 
     timeoutSeconds: config.buildTimeoutSeconds,
     atOnce: { total: config.buildsAtOnce, perTenant: config.buildsPerTenant },
   });
-  for (const subscriber of [provisioner, executor, router, builds, ...needs.subscribers])
+  const timer = new Timer(basics, { ...shared, executor });
+  for (const subscriber of [provisioner, executor, router, builds, timer, ...needs.subscribers])
     manager.subscribe(subscriber);
 
   const prefixInUse = (namespace: string): boolean => router.prefixInUse(namespace);
@@ -118,11 +128,13 @@ export function assembleControlPlane(basics: Basics, needs: ControlPlaneNeeds): 
   const reader = new FunctionReader({ ...shared, executor, urls });
   const environments = new EnvironmentService({ ...shared, poolSize: config.poolSize });
   const triggers = new TriggerService(shared);
+  const configuration = new ConfigurationService(shared);
   const functionFeed = new FunctionFeed(basics, { ...shared, executor, reader });
 
   annotateNamespaces(basics, { ...shared, namespaces: caches.namespaces });
   if (backend.isKubernetes) recordClusterEvents(basics, cluster, records);
   keepHouse(basics, { ...shared, functions, revisions });
+  pollConfiguration(basics, { ...shared, executor, configuration });
   const { namespace, ingressService: service } = config;
   const startIngresses =
     service && backend.isKubernetes ? keepIngresses(basics, { ...shared, namespace, service }) : undefined;
@@ -136,6 +148,11 @@ export function assembleControlPlane(basics: Basics, needs: ControlPlaneNeeds): 
       functions,
       environments,
       triggers,
+      timeTriggers: new TimeTriggerService(shared),
+      timer,
+      configuration,
+      logs: new LogStore(basics, shared),
+      figures: new Figures(basics, shared),
       linter: new Linter(basics, config),
       reader,
       functionFeed,
@@ -146,6 +163,7 @@ export function assembleControlPlane(basics: Basics, needs: ControlPlaneNeeds): 
     cluster,
     async start() {
       await Promise.all([cluster.start(), installation.load()]);
+      workloads.start?.();
       watchNamespaces(basics, { ...shared, namespaces: caches.namespaces });
       provisioner.removeLeftovers();
       startIngresses?.();

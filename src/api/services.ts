@@ -4,18 +4,23 @@ import type { BuildManager } from '../builder/build-manager.ts';
 import type { Caches } from '../cluster/caches.ts';
 import type { WatchHealth } from '../cluster/list-watch.ts';
 import type { Linter } from '../functions/code/linter.ts';
+import type { ConfigurationService } from '../functions/configuration/configuration-service.ts';
 import type { EnvironmentService } from '../functions/environment-service.ts';
+import type { Figures } from '../functions/figures/figures.ts';
 import type { CodeLimits } from '../functions/function-code.ts';
 import type { FunctionFeed } from '../functions/function-feed.ts';
 import type { FunctionReader } from '../functions/function-reader.ts';
 import type { FunctionService } from '../functions/function-service.ts';
+import type { LogStore } from '../functions/logs/log-store.ts';
 import type { RevisionService } from '../functions/revision-service.ts';
+import type { TimeTriggerService } from '../functions/time-trigger-service.ts';
 import type { TriggerService } from '../functions/trigger-service.ts';
 import type { Uploads } from '../functions/uploads.ts';
 import type { Readiness } from '../lib/readiness.ts';
 import type { ProxyParts } from '../router/proxy.ts';
 import type { NamespaceManager } from '../tenants/manager.ts';
 import type { TenantService } from '../tenants/tenant-service.ts';
+import type { Timer } from '../timer/timer.ts';
 import type { Workloads } from '../workloads/workloads.ts';
 
 /** What the APIs call. None of it may be used before the server has started. */
@@ -26,6 +31,11 @@ export interface Services extends ProxyParts {
   readonly functions: FunctionService;
   readonly environments: EnvironmentService;
   readonly triggers: TriggerService;
+  readonly timeTriggers: TimeTriggerService;
+  readonly timer: Timer;
+  readonly configuration: ConfigurationService;
+  readonly logs: LogStore;
+  readonly figures: Figures;
   readonly functionFeed: FunctionFeed;
   readonly linter: Linter;
   readonly reader: FunctionReader;

@@ -74,6 +74,8 @@ export interface FunctionReference {
   functionweights?: Record<string, number> | null;
 }
 
+export const httpMethods = ['GET', 'HEAD', 'POST', 'PUT', 'PATCH', 'DELETE', 'OPTIONS'] as const;
+
 export interface HttpTrigger extends ClusterObject {
   spec: {
     functionref: FunctionReference;

@@ -4,6 +4,7 @@ import type {
   ClusterEvent,
   ClusterObject,
   ClusterRole,
+  ConfigMap,
   LimitRange,
   Namespace,
   NetworkPolicy,
@@ -40,6 +41,7 @@ export const kinds = {
   namespace: clusterKind<Namespace>('v1', 'Namespace', 'namespaces'),
   serviceAccount: kind<ServiceAccount>('v1', 'ServiceAccount', 'serviceaccounts'),
   secret: kind<Secret>('v1', 'Secret', 'secrets'),
+  configMap: kind<ConfigMap>('v1', 'ConfigMap', 'configmaps'),
   event: kind<ClusterEvent>('v1', 'Event', 'events'),
   resourceQuota: kind<ResourceQuota>('v1', 'ResourceQuota', 'resourcequotas'),
   limitRange: kind<LimitRange>('v1', 'LimitRange', 'limitranges'),
@@ -58,6 +60,12 @@ export const kinds = {
   autoscaler: kind<OpaqueObject>('autoscaling/v2', 'HorizontalPodAutoscaler', 'horizontalpodautoscalers'),
   ingress: kind<OpaqueObject>('networking.k8s.io/v1', 'Ingress', 'ingresses'),
 } as const;
+
+/** By the field of a Function that names them. */
+export const configurationKinds: Record<'secrets' | 'configmaps', Kind<ConfigMap>> = {
+  secrets: kinds.secret,
+  configmaps: kinds.configMap,
+};
 
 /** Kinds that a cluster has only if Fission's own CRDs are installed. Tenantry does not act on them. */
 export const unsupportedFissionKinds: readonly Kind[] = [

@@ -13,6 +13,8 @@ export const labels = {
   function: 'tenantry.io/function',
   /** `true` on an environment that was made for a language, and goes with its last function. */
   automatic: 'tenantry.io/automatic',
+  /** `true` on a Secret or ConfigMap that was made through the API, which touches no other. */
+  configuration: 'tenantry.io/configuration',
   /** On an Ingress, which lives in our own namespace: the tenant whose trigger asked for it. */
   tenant: 'tenantry.io/tenant',
 } as const;
@@ -38,6 +40,14 @@ export const annotations = {
   revisions: 'tenantry.io/revisions',
   /** On a Function: the package that takes over once it is built. */
   nextPackage: 'tenantry.io/next-package',
+  /** On a Function: its environment variables, as a JSON object. */
+  variables: 'tenantry.io/variables',
+  /** On a Function: a hash of the versions of its secrets and config maps. A change replaces its instances. */
+  configuration: 'tenantry.io/configuration',
+  /** On a TimeTrigger: the latest slot that was taken. None up to it fires again. */
+  lastSlot: 'tenantry.io/last-slot',
+  /** On a TimeTrigger: the result of its latest call, as a JSON object. */
+  lastRun: 'tenantry.io/last-run',
   /** On an HTTPTrigger: `public` or `private`. */
   visibility: 'tenantry.io/visibility',
   /** On an Environment: `true` runs Tenantry's own host in place of Fission's stock image. */
@@ -71,6 +81,10 @@ export const madeByUs = { [labels.madeBy]: 'tenantry' } as const;
 
 export function isOurs({ metadata }: { metadata: DraftMeta }): boolean {
   return metadata.labels?.[labels.madeBy] === 'tenantry';
+}
+
+export function isConfiguration({ metadata }: { metadata: DraftMeta }): boolean {
+  return metadata.labels?.[labels.configuration] === 'true';
 }
 
 export function annotationOf(

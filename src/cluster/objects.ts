@@ -52,6 +52,12 @@ export interface Secret extends ClusterObject {
   data?: StringMap;
 }
 
+export interface ConfigMap extends ClusterObject {
+  data?: StringMap;
+  /** Values are base64. */
+  binaryData?: StringMap;
+}
+
 export interface ClusterRole extends ClusterObject {
   rules?: Array<{ apiGroups: string[]; resources: string[]; verbs: string[] }>;
 }

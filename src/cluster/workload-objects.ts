@@ -4,13 +4,15 @@ import type { ClusterObject, Condition, StringMap } from './objects.ts';
 
 export interface ContainerState {
   waiting?: { reason?: string; message?: string };
-  terminated?: { exitCode: number; reason?: string; message?: string };
+  running?: object;
+  terminated?: { containerID?: string; exitCode: number; reason?: string; message?: string };
 }
 
 export interface ContainerStatus {
   name: string;
   image: string;
   restartCount: number;
+  containerID?: string;
   started?: boolean;
   state?: ContainerState;
   lastState?: ContainerState;

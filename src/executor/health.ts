@@ -38,10 +38,7 @@ export function healthOf(
   if ('problem' in resolved)
     return { status: resolved.building ? 'BUILDING' : 'FAILED', message: resolved.problem };
   const { fn, environment, revision } = resolved;
-  const ready = {
-    status: 'READY',
-    message: runner?.service && workloads.serviceWarning?.(resolved),
-  } as const;
+  const ready = { status: 'READY', message: workloads.warningOf?.(resolved) } as const;
   if (runner?.slots.some((slot) => slot.instance.revision === revision)) return ready;
 
   const failure = runner?.failure;

@@ -1,8 +1,10 @@
 import type { Caches } from '../cluster/caches.ts';
 import type { Environment, FissionFunction, Package } from '../cluster/fission.ts';
+import { annotationOf } from '../cluster/markers.ts';
 import { hasContent, isBuilding, isRunnable } from '../cluster/packages.ts';
 import { fingerprint } from '../lib/json.ts';
 import { quote } from '../lib/refusal.ts';
+import { variablesOf } from '../workloads/configuration.ts';
 import { executorTypes, settingsOf } from '../workloads/function-settings.ts';
 import type { Deployable, NamespaceId } from '../workloads/workloads.ts';
 
@@ -105,7 +107,7 @@ function revisionOf(
       keeparchive,
       imagepullsecret,
     ],
-    configuration: [secrets ?? [], configmaps ?? []],
+    configuration: [secrets ?? [], configmaps ?? [], annotationOf(fn, 'configuration'), variablesOf(fn)],
     pod: executor === 'poolmgr' ? undefined : [resources, podspec],
   });
 }

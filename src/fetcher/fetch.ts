@@ -1,11 +1,13 @@
 import { createHash } from 'node:crypto';
 import { createWriteStream, existsSync } from 'node:fs';
-import { mkdir, rm, writeFile } from 'node:fs/promises';
+import { rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { defaultUnzipLimits, installArchive } from '../archives/unzip.ts';
 import type { Archive, Package, Reference } from '../cluster/fission.ts';
+import type { ConfigMap } from '../cluster/objects.ts';
 import { messageOf } from '../lib/errors.ts';
+import { type ConfigurationField, writeKeys } from '../workloads/configuration.ts';
 import { FetchError, requirePlainName } from './fetch-error.ts';
 import type { ReadObject } from './pod-api.ts';
 import { type FetchRequest, fetchTypes } from './protocol.ts';
@@ -93,22 +95,9 @@ async function save({ literal, url = '', checksum }: Archive, path: string, maxB
 
 async function placeKeys(
   context: FetchContext,
-  plural: 'secrets' | 'configmaps',
+  field: ConfigurationField,
   { name }: Reference,
 ): Promise<void> {
-  const { data = {}, binaryData = {} } = await context.read<Record<string, Record<string, string>>>(
-    plural,
-    name,
-  );
-  const directory = join(
-    plural === 'secrets' ? context.secretDir : context.configMapDir,
-    context.namespace,
-    name,
-  );
-  await mkdir(directory, { recursive: true });
-  // The API server has made sure that each key is a plain file name.
-  for (const [key, value] of Object.entries({ ...data, ...binaryData })) {
-    const isText = plural === 'configmaps' && key in data;
-    await writeFile(join(directory, key), Buffer.from(value, isText ? 'utf8' : 'base64'));
-  }
+  const folder = field === 'secrets' ? context.secretDir : context.configMapDir;
+  await writeKeys(folder, field, await context.read<ConfigMap>(field, name));
 }

@@ -11,7 +11,13 @@ import { type Language, languageOf, stockImage } from '../workloads/languages.ts
 import type { Workloads } from '../workloads/workloads.ts';
 import { imageProblem } from './container-image.ts';
 import { createWithinQuota, type QuotaParts } from './quota-gate.ts';
-import { changeTenant, existing, requireFreeName, type TenantChangeParts } from './tenant-changes.ts';
+import {
+  changeTenant,
+  existing,
+  requireFreeName,
+  stillInUse,
+  type TenantChangeParts,
+} from './tenant-changes.ts';
 
 /** A field that is left out stays as it is. */
 export interface EnvironmentChanges {
@@ -115,13 +121,8 @@ export class EnvironmentService {
     await changeTenant(this.#parts, tenant, 'allowed', () => {
       const { metadata } = existing(caches.environments, tenant, name);
       const users = caches.functions.in(tenant.name).filter((fn) => fn.spec.environment.name === name);
-      if (users.length === 0) return cluster.delete(kinds.environment, metadata);
-      const names = users.slice(0, 5).map((fn) => fn.metadata.name);
-      throw refusal(
-        'CONFLICT',
-        `Functions still use it: ${names.join(', ')}${users.length > 5 ? ' and more' : ''}.`,
-        'name',
-      );
+      if (users.length > 0) throw stillInUse(users);
+      return cluster.delete(kinds.environment, metadata);
     });
   }
 

@@ -6,6 +6,7 @@ import { EventLog, type Step } from '../lib/event-log.ts';
 import { KeyedQueue } from '../lib/keyed-queue.ts';
 import { isPublic } from '../router/route.ts';
 import type { RecordStore } from '../tenants/record-store.ts';
+import { variablesOf } from '../workloads/configuration.ts';
 import type { FunctionReader, FunctionView } from './function-reader.ts';
 import { expiryOf } from './housekeeping.ts';
 import { wantedPackageName } from './revisions.ts';
@@ -80,6 +81,7 @@ const aspects = {
   UPDATED: ({ object, state }) => [
     object.spec,
     expiryOf(object),
+    variablesOf(object),
     wantedPackageName(object),
     state?.trigger && [state.trigger.spec, isPublic(state.trigger)],
   ],

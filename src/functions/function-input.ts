@@ -1,6 +1,7 @@
 import { nameProblem } from '../cluster/names.ts';
 import { Problems, quote } from '../lib/refusal.ts';
 import type { Language } from '../workloads/languages.ts';
+import type { ConfigurationChanges } from './configuration/function-configuration.ts';
 import { collectImageProblems, type ImageChanges, imageFields } from './container-image.ts';
 import { type CodeInput, type CodeLimits, codeForms, collectCodeProblems, hasCode } from './function-code.ts';
 import { collectRouteProblems, type RouteChanges } from './route-input.ts';
@@ -12,6 +13,7 @@ export interface FunctionChanges
   extends ScalingChanges,
     ImageChanges,
     CodeInput,
+    ConfigurationChanges,
     Pick<RouteChanges, 'route' | 'methods' | 'public'> {
   readonly entrypoint?: string;
   readonly timeoutSeconds?: number;

@@ -8,6 +8,7 @@ import { refusal } from '../lib/refusal.ts';
 import type { NamespaceRecord } from '../tenants/record.ts';
 import { settingsOf } from '../workloads/function-settings.ts';
 import type { Workloads } from '../workloads/workloads.ts';
+import { configurationPatch } from './configuration/function-configuration.ts';
 import { automaticEnvironment, automaticName } from './environment-service.ts';
 import { type CodeParts, type VettedCode, withVettedCode } from './function-code.ts';
 import {
@@ -50,7 +51,7 @@ export class FunctionService {
   }
 
   async create(tenant: NamespaceRecord, input: NewFunction, author: string): Promise<FissionFunction> {
-    const { caches, limits, workloads, clock } = this.#parts;
+    const { cluster, caches, limits, workloads, clock } = this.#parts;
     const { name, language } = input;
     checkNewFunction(tenant.name, input, limits);
     const unsupported = isImage(input)
@@ -63,7 +64,8 @@ export class FunctionService {
       requireFreeName(caches.functions, tenant, name);
       await removeLeftovers(this.#parts, tenant, name);
       const environment = this.#environmentFor(tenant, input);
-      const fn = objects.functionDraft(tenant.name, input, environment, clock.now());
+      const bare = objects.functionDraft(tenant.name, input, environment, clock.now());
+      const fn = applyMergePatch(bare, await configurationPatch(cluster, bare, input)) as typeof bare;
       const trigger = objects.functionTriggerDraft(tenant.name, name, input);
       requireFreeRoute(caches, trigger);
       requireRoom(caches, tenant.name, [kinds.function, kinds.httpTrigger]);
@@ -101,7 +103,10 @@ export class FunctionService {
       if (fn.metadata.uid !== before.metadata.uid)
         throw refusal('CONFLICT', 'The function was deleted and created again meanwhile.', 'name');
       requireRevision(caches, fn, changes.expectedRevision);
-      const tuning = objects.functionPatch(fn, changes, clock.now());
+      const tuning = combinedPatch(
+        objects.functionPatch(fn, changes, clock.now()),
+        await configurationPatch(cluster, fn, changes),
+      );
       const ofCode = code
         ? await this.#deploy(tenant, fn, code, entrypointFor(fn), author)
         : changes.entrypoint !== undefined && entrypointPatch(caches, fn, entrypointFor(fn));

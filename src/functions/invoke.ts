@@ -2,7 +2,7 @@ import { parseJson } from '../lib/json.ts';
 import { Problems, quote, refusal } from '../lib/refusal.ts';
 import { Call, type CallParts } from '../router/call.ts';
 import { addRouting, fromCaller, type Headers, headerText, requestIdOf } from '../router/headers.ts';
-import { mayReachSpecialize } from '../router/paths.ts';
+import { asRequestPath, mayReachSpecialize } from '../router/paths.ts';
 import type { FunctionView } from './function-reader.ts';
 
 export interface InvokeInput {
@@ -18,10 +18,12 @@ export interface Invocation {
   readonly body: string;
   readonly latencyMs: number;
   readonly coldStart: boolean;
+  readonly requestId: string;
 }
 
 /** The answer is held in memory; larger ones stream through `/fn/`. */
 const maxAnswerBytes = 8 * 2 ** 20;
+const maxPathLength = 4096;
 
 /**
  * Calls a function directly, whatever its routes. A call that never reached the function is refused; one
@@ -34,6 +36,7 @@ export function invoke(
   signal: AbortSignal | undefined,
 ): Promise<Invocation> {
   const request = { tenant, functionName: object.metadata.name, ...requestFor(input) };
+  const requestId = String(request.headers['x-request-id']);
   const startedAt = performance.now();
   const chunks: Buffer[] = [];
   let received = 0;
@@ -42,7 +45,13 @@ export function invoke(
 
   return new Promise<Invocation>((resolve, reject) => {
     const finish = (body: string): void =>
-      resolve({ ...head, body, coldStart: call.coldStart, latencyMs: performance.now() - startedAt });
+      resolve({
+        ...head,
+        body,
+        requestId,
+        coldStart: call.coldStart,
+        latencyMs: performance.now() - startedAt,
+      });
     const call = new Call(parts, request, {
       head(status, headers) {
         head = { status, headers };
@@ -76,6 +85,13 @@ export function invoke(
   }).finally(() => signal?.removeEventListener('abort', abandon));
 }
 
+export function requestPathProblem(text: string): string | undefined {
+  if (/^\w+:\/\//.test(text)) return 'The path must be a path, such as /items?id=1, not a URL.';
+  if (text.length > maxPathLength) return `The path is longer than ${maxPathLength} characters.`;
+  const path = asRequestPath(text);
+  return mayReachSpecialize(path) ? `The path ${quote(path)} is reserved for the runtime.` : undefined;
+}
+
 function requestFor(input: InvokeInput): {
   method: string;
   path: string;
@@ -91,14 +107,10 @@ function requestFor(input: InvokeInput): {
       problems.add('headers', `The value of the header ${quote(name)} is not a single line.`);
     given.set(name.toLowerCase(), [...(given.get(name.toLowerCase()) ?? []), headerText(value)]);
   }
-  if (/^\w+:\/\//.test(input.path ?? ''))
-    problems.add('path', 'The path must be a path, such as /items?id=1, not a URL.');
-  const path = `/${(input.path ?? '').replace(/^\//, '')}`.replace(/[^!-~]+|#/gu, (text) =>
-    encodeURIComponent(Buffer.from(text).toString()),
-  );
-  if (mayReachSpecialize(path)) problems.add('path', `The path ${quote(path)} is reserved for the runtime.`);
+  problems.add('path', requestPathProblem(input.path ?? ''));
   problems.throwIfAny();
 
+  const path = asRequestPath(input.path ?? '');
   const body = input.body ? Buffer.from(input.body) : null;
   const headers = fromCaller(
     Object.fromEntries([...given].map(([name, values]) => [name, values.length > 1 ? values : values[0]])),

@@ -18,11 +18,17 @@ export interface QuotaParts {
 
 const patienceMs = 20_000;
 
-function exhaustedLimit(caches: Caches, namespace: string, kind: Kind): QuotaUsage | undefined {
+/** `count` is given for a kind that no cache holds. */
+function exhaustedLimit(
+  caches: Caches,
+  namespace: string,
+  kind: Kind,
+  count?: number,
+): QuotaUsage | undefined {
   return quotaUsage(caches, namespace).find(
     ({ resource, used, limit }) =>
       resource === `count/${kind.resource}` &&
-      Number(used) >= (parseQuantity(limit) ?? Number.POSITIVE_INFINITY),
+      (count ?? Number(used)) >= (parseQuantity(limit) ?? Number.POSITIVE_INFINITY),
   );
 }
 
@@ -31,9 +37,14 @@ export function hasRoom(caches: Caches, namespace: string, kind: Kind): boolean 
 }
 
 /** Refuses, before anything is written, unless there is room for one more of each kind. */
-export function requireRoom(caches: Caches, namespace: string, wanted: readonly Kind[]): void {
+export function requireRoom(
+  caches: Caches,
+  namespace: string,
+  wanted: readonly Kind[],
+  count?: number,
+): void {
   for (const kind of wanted) {
-    const full = exhaustedLimit(caches, namespace, kind);
+    const full = exhaustedLimit(caches, namespace, kind, count);
     if (!full) continue;
     const message = `The tenant has reached its limit of ${full.limit} ${kind.plural} (${full.resource}).`;
     throw refusal('QUOTA_EXCEEDED', message);
@@ -48,12 +59,13 @@ export async function createWithinQuota<T extends ClusterObject>(
   parts: QuotaParts,
   kind: Kind<T>,
   draft: Draft<NoInfer<T>>,
+  count?: number,
 ): Promise<T> {
   const { clock, cluster, caches } = parts;
   const { namespace = '' } = draft.metadata;
   const giveUpAt = clock.now() + patienceMs;
   for (let failures = 1; ; failures++) {
-    requireRoom(caches, namespace, [kind]);
+    requireRoom(caches, namespace, [kind], count);
     try {
       return await cluster.create(kind, draft);
     } catch (error) {

@@ -2,7 +2,7 @@ import type { Cache } from '../cluster/cache.ts';
 import type { Kind } from '../cluster/kinds.ts';
 import type { ClusterObject } from '../cluster/objects.ts';
 import type { KeyedLock } from '../lib/keyed-lock.ts';
-import { quote, refusal } from '../lib/refusal.ts';
+import { quote, type Refusal, refusal } from '../lib/refusal.ts';
 import { isLive, type NamespaceRecord } from '../tenants/record.ts';
 import type { RecordStore } from '../tenants/record-store.ts';
 import { noSuchTenant } from '../tenants/tenant-service.ts';
@@ -40,8 +40,22 @@ export function changeTenant<T>(
   });
 }
 
-const nouns: Record<string, string> = { HTTPTrigger: 'HTTP trigger', TimeTrigger: 'time trigger' };
+const nouns: Record<string, string> = {
+  HTTPTrigger: 'HTTP trigger',
+  TimeTrigger: 'time trigger',
+  ConfigMap: 'config map',
+};
 const nounFor = ({ kind }: Kind): string => nouns[kind] ?? kind.toLowerCase();
+
+export function noSuchObject(kind: Kind, name: string, field: string): Refusal {
+  return refusal('NOT_FOUND', `There is no ${nounFor(kind)} named ${quote(name)}.`, field);
+}
+
+export function stillInUse(functions: readonly ClusterObject[]): Refusal {
+  const names = functions.slice(0, 5).map((fn) => fn.metadata.name);
+  const more = functions.length > names.length ? ' and more' : '';
+  return refusal('CONFLICT', `Functions still use it: ${names.join(', ')}${more}.`, 'name');
+}
 
 export function existing<T extends ClusterObject>(
   cache: Cache<T>,
@@ -50,7 +64,7 @@ export function existing<T extends ClusterObject>(
   field = 'name',
 ): T {
   const object = cache.get(tenant.name, name);
-  if (!object) throw refusal('NOT_FOUND', `There is no ${nounFor(cache.kind)} named ${quote(name)}.`, field);
+  if (!object) throw noSuchObject(cache.kind, name, field);
   return object;
 }
 

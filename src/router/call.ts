@@ -5,13 +5,35 @@ import { CallError } from '../executor/call-error.ts';
 import type { Executor } from '../executor/executor.ts';
 import type { Applicant, Lease } from '../executor/function-runner.ts';
 import type { Cancel, Clock } from '../lib/clock.ts';
+import type { Listeners } from '../lib/listeners.ts';
 import type { Tenant } from '../tenants/record.ts';
+import type { NamespaceId } from '../workloads/workloads.ts';
 import { addFunction, endToEnd, type Headers } from './headers.ts';
 import { mayReachSpecialize } from './paths.ts';
 
 export interface CallParts {
   readonly clock: Clock;
   readonly executor: Executor;
+  /** Told of every call when it ends. */
+  readonly calls: Listeners<[CallRecord]>;
+}
+
+/** What became of one call. */
+export interface CallRecord {
+  readonly tenant: NamespaceId;
+  readonly functionName: string;
+  readonly method: string;
+  readonly requestId: string;
+  readonly endedAt: number;
+  /** The function's, or the router's if the call failed. 499 if the caller left before either. */
+  readonly status: number;
+  /** Whether the router failed it, or the function answered 500 or above. */
+  readonly failed: boolean;
+  readonly coldStart: boolean;
+  /** With any wait for an instance. For a WebSocket, until it was open. */
+  readonly latencyMs: number;
+  /** For how long it had an instance, if it got one. */
+  readonly executionMs: number | undefined;
 }
 
 export interface CallRequest {
@@ -37,6 +59,7 @@ export interface Reply {
 }
 
 const maxUnsentAttempts = 4;
+const callerLeft = 499;
 
 /** One call of a function, from the wait for an instance to the last byte of its answer. */
 export class Call implements Applicant, Dispatcher.DispatchHandler {
@@ -49,7 +72,10 @@ export class Call implements Applicant, Dispatcher.DispatchHandler {
   /** Set once there is a connection, after which the function may have seen the request. */
   #exchange: Dispatcher.DispatchController | undefined;
   #attempts = 0;
-  #answering = false;
+  readonly #startedAt = performance.now();
+  #grantedAt: number | undefined;
+  /** Set once the function has begun to answer. */
+  #status: number | undefined;
   #over = false;
 
   constructor(parts: CallParts, request: CallRequest, reply: Reply) {
@@ -81,6 +107,7 @@ export class Call implements Applicant, Dispatcher.DispatchHandler {
   granted(lease: Lease): void {
     const { method, path, headers, body, upgrade } = this.#request;
     this.#lease = lease;
+    this.#grantedAt = performance.now();
     this.#cancelDeadline = this.#parts.clock.after(lease.timeoutSeconds * 1000, () => {
       const error = new CallError('timeout', `Its timeout is ${lease.timeoutSeconds} s.`);
       this.#fail(error, this.#instanceHangs() ? 'broken' : undefined);
@@ -98,16 +125,22 @@ export class Call implements Applicant, Dispatcher.DispatchHandler {
     if (this.#over) exchange.abort(new Error('The call is over.'));
   }
 
-  onRequestUpgrade(_exchange: unknown, _status: number, headers: IncomingHttpHeaders, socket: Duplex): void {
+  onRequestUpgrade(_exchange: unknown, status: number, headers: IncomingHttpHeaders, socket: Duplex): void {
     this.#cancelDeadline?.();
     this.#over = true;
-    socket.on('error', () => socket.destroy()).on('close', () => this.#lease?.release());
+    this.#status = status;
+    const openedAt = performance.now();
+    socket.on('error', () => socket.destroy());
+    socket.on('close', () => {
+      this.#lease?.release();
+      this.#report(undefined, openedAt);
+    });
     this.#reply.upgraded?.(endToEnd(headers), socket);
   }
 
   onResponseStart(_exchange: unknown, status: number, headers: IncomingHttpHeaders): void {
     if (status < 200) return;
-    this.#answering = true;
+    this.#status = status;
     this.#reply.head(status, endToEnd(headers));
   }
 
@@ -138,22 +171,41 @@ export class Call implements Applicant, Dispatcher.DispatchHandler {
    */
   #instanceHangs(): boolean {
     const { body } = this.#request;
-    return !this.#answering && (!(body instanceof Readable) || body.readableEnded);
+    return this.#status === undefined && (!(body instanceof Readable) || body.readableEnded);
   }
 
   #fail(error: CallError, condition?: 'broken'): void {
-    if (!this.#finish(condition)) return;
+    if (!this.#finish(error, condition)) return;
     this.#reply.failed(error);
     this.#exchange?.abort(error);
   }
 
-  #finish(condition?: 'broken'): boolean {
+  #finish(error?: CallError, condition?: 'broken'): boolean {
     if (this.#over) return false;
     this.#over = true;
     this.#withdraw?.();
     this.#cancelDeadline?.();
     this.#lease?.release(condition);
+    this.#report(error);
     return true;
+  }
+
+  #report(error: CallError | undefined, answeredAt?: number): void {
+    const { tenant, functionName, method, headers } = this.#request;
+    const now = performance.now();
+    const status = error?.status ?? this.#status ?? callerLeft;
+    this.#parts.calls.emit({
+      tenant,
+      functionName,
+      method,
+      requestId: String(headers['x-request-id']),
+      endedAt: this.#parts.clock.now(),
+      status,
+      failed: error !== undefined || status >= 500,
+      coldStart: this.coldStart,
+      latencyMs: (answeredAt ?? now) - this.#startedAt,
+      executionMs: this.#grantedAt === undefined ? undefined : now - this.#grantedAt,
+    });
   }
 }
 

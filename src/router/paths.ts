@@ -28,6 +28,13 @@ export function decodeLeniently(text: string): string {
   }
 }
 
+/** A user's text as the path and query of a request: with a leading slash, and with what needs it escaped. */
+export function asRequestPath(text: string): string {
+  return `/${text.replace(/^\//, '')}`.replace(/[^!-~]+|#/gu, (part) =>
+    encodeURIComponent(Buffer.from(part).toString()),
+  );
+}
+
 export function firstSegment(path: string): string {
   const end = path.indexOf('/', 1);
   return end < 0 ? path : path.slice(0, end);

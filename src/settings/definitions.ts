@@ -132,6 +132,7 @@ export const sections = {
     quotaTimetriggers: quota('count/timetriggers.fission.io', 'QUOTA_TIMETRIGGERS', '20'),
     quotaEnvironments: quota('count/environments.fission.io', 'QUOTA_ENVIRONMENTS', '10'),
     quotaSecrets: quota('count/secrets', 'QUOTA_SECRETS', '40'),
+    quotaConfigmaps: quota('count/configmaps', 'QUOTA_CONFIGMAPS', '40'),
     quotaPods: quota('pods', 'QUOTA_PODS', '30'),
     quotaReqCpu: quota('requests.cpu', 'QUOTA_REQ_CPU', '1'),
     quotaLimCpu: quota('limits.cpu', 'QUOTA_LIM_CPU', '12'),
@@ -163,6 +164,23 @@ export const sections = {
       type: types.yesNo,
       default: 'true',
       help: "Let triggers written with kubectl take paths outside their tenant's prefix.",
+    },
+  },
+  Logs: {
+    logBytes: {
+      type: types.wholeNumber(2 ** 16, 2 ** 32),
+      default: '67108864',
+      help: "Memory for all functions' recent output. The largest logs lose their oldest lines first.",
+    },
+    logBytesPerTenant: {
+      type: types.wholeNumber(2 ** 14, 2 ** 32),
+      default: '2097152',
+      help: 'How much of that one tenant may have.',
+    },
+    logLinesPerSecond: {
+      type: types.wholeNumber(1, 1_000_000),
+      default: '1000',
+      help: 'Lines that one function may write, with a burst of five times as many. More are dropped and counted.',
     },
   },
   Archives: {

@@ -12,6 +12,7 @@ export const quotaResources = [
   'count/environments.fission.io',
   'count/timetriggers.fission.io',
   'count/secrets',
+  'count/configmaps',
   'pods',
   'requests.cpu',
   'limits.cpu',

@@ -2,7 +2,7 @@ import type { Archives } from '../archives/archives.ts';
 import type { CachedCluster } from '../cluster/cached-cluster.ts';
 import type { Caches } from '../cluster/caches.ts';
 import { failedWith, ignoring } from '../cluster/cluster.ts';
-import { type Kind, kinds, unsupportedFissionKinds } from '../cluster/kinds.ts';
+import { configurationKinds, type Kind, kinds, unsupportedFissionKinds } from '../cluster/kinds.ts';
 import { annotationOf, annotations, labels } from '../cluster/markers.ts';
 import type { Namespace, StringMap } from '../cluster/objects.ts';
 import type { Clock } from '../lib/clock.ts';
@@ -210,6 +210,12 @@ export class TenantService {
     if (annotationOf(namespace, 'created') === 'true' || metadata.labels?.[labels.console] === consoleLabel) {
       await cluster.delete(kinds.namespace, metadata);
       return archives.discardAll(metadata.uid);
+    }
+    // While it is still a tenant, since the right to touch these ends with that.
+    for (const kind of Object.values(configurationKinds)) {
+      const scope = { namespace: metadata.name, labels: { [labels.configuration]: 'true' } };
+      for (const object of (await cluster.list(kind, scope)).items)
+        await cluster.delete(kind, object.metadata);
     }
     // Detached first and unmarked last: a purge that is cut short leaves a tenant that can be purged again.
     const detached = await this.#detach(namespace);

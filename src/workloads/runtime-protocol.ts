@@ -1,6 +1,7 @@
 // Fission's protocol between whoever places the code and the runtime that loads it.
 import { request } from 'node:http';
-import type { ObjectMeta } from '../cluster/objects.ts';
+import type { ObjectMeta, StringMap } from '../cluster/objects.ts';
+import { variablesOf } from './configuration.ts';
 import type { Address, Deployable } from './workloads.ts';
 
 export interface LoadRequest {
@@ -9,6 +10,8 @@ export interface LoadRequest {
   readonly url: string;
   readonly FunctionMetadata: Pick<ObjectMeta, 'name' | 'namespace' | 'uid' | 'resourceVersion'>;
   readonly envVersion: number;
+  /** Ours only: environment variables to set before the code is loaded. */
+  readonly variables?: StringMap | undefined;
 }
 
 export interface Answer {
@@ -24,6 +27,7 @@ export function loadRequestFor({ fn, environment }: Deployable, filepath: string
     url: '',
     FunctionMetadata: { name, namespace, uid, resourceVersion },
     envVersion: environment?.spec.version ?? 2,
+    variables: variablesOf(fn),
   };
 }
 

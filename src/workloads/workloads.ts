@@ -54,6 +54,20 @@ export interface Build {
   log(text: string): void;
 }
 
+/** Lines that an instance wrote, or a notice of ours about it. */
+export interface Output {
+  readonly namespace: string;
+  readonly functionName: string;
+  readonly functionUid: string;
+  readonly instance: string;
+  readonly at: number;
+  readonly lines: readonly string[];
+  readonly notice?: boolean;
+}
+
+/** A longer line of output is passed on as several. */
+export const maxLineLength = 8192;
+
 /** Why something cannot run, in words for the person who defined it. */
 export class WorkloadError extends Error {
   /** `load`: the code itself. `start`: its image, its quota. `unsupported`: not on this backend. */
@@ -67,6 +81,8 @@ export class WorkloadError extends Error {
 
 /** Where functions run: child processes or pods. It starts and stops instances; the executor decides when. */
 export interface Workloads {
+  /** Called once the caches have synced. */
+  start?(): void;
   /** Why this backend cannot run a language, or any container image, if it cannot. */
   unsupported(what: Language | 'container'): string | undefined;
   /** The interpreter's version or the image that a language runs on, where it is known. */
@@ -77,8 +93,8 @@ export interface Workloads {
   poolProblem(environment: Environment): WorkloadError | undefined;
   /** What keeps a service from getting instances of this revision, if anything does. */
   serviceProblem(deployable: Deployable): WorkloadError | undefined;
-  /** What is wrong with a service that runs all the same, if anything is. */
-  serviceWarning?(deployable: Deployable): string | undefined;
+  /** What a function has to do without, although it runs. */
+  warningOf?(deployable: Deployable): string | undefined;
   /** Takes a warm instance and loads the function into it. On failure or abort, that instance is stopped. */
   claim(deployable: Deployable, signal: AbortSignal): Promise<Instance>;
   /**
@@ -95,6 +111,10 @@ export interface Workloads {
   clear(namespace: NamespaceId, signal: AbortSignal): Promise<void>;
   /** Called when a namespace's instances or problems may have changed, or its plan needs applying again. */
   onChange(listener: (namespace: string) => void): Cancel;
+  /** Gets what each instance writes from the moment it is claimed, and a notice if it ends unasked. */
+  onOutput(listener: (output: Output) => void): Cancel;
+  /** What keeps the output of one of the function's instances from being read just now, if anything does. */
+  outputProblem(functionUid: string): Promise<string | undefined>;
   /** Stops what cannot outlive the server. */
   close(): Promise<void>;
 }

@@ -46,7 +46,7 @@ test('a function whose archive is lost says so', async () => {
   expect((await call(url)).status).toBe(502);
   expect(await server.admin.fn(fn.namespace, fn.name)).toMatchObject({
     status: 'FAILED',
-    statusMessage: "The code is missing from the archive store. Deploy it again.",
+    statusMessage: 'The code is missing from the archive store. Deploy it again.',
     code: null,
   });
 });

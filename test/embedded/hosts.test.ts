@@ -37,7 +37,7 @@ for (const [mode, needs] of Object.entries({
     test('the output of code that fails to load is passed on', async () => {
       const { tenant, outputs } = await start();
       await expect((await tenant()).claim('throw new Error("no licence")')).rejects.toThrow('no licence');
-      expect(outputs.map(({ text }) => text).join('')).toContain('no licence');
+      expect(outputs.flatMap(({ lines }) => lines).join('\n')).toContain('no licence');
     });
 
     test('a host that is let go gets SIGTERM, finishes its call, and leaves no notice, child or file', async () => {

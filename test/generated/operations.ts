@@ -30,6 +30,14 @@ export type BuildStatus =
   /** It is ready to run. */
   | 'SUCCEEDED';
 
+/** One key of a secret or config map. */
+export type ConfigEntryInput = {
+  /** The name of the file that a function sees. */
+  key: Scalars['String']['input'];
+  /** That file's text. Without one, the key is removed. */
+  value?: InputMaybe<Scalars['String']['input']>;
+};
+
 /** The input of `createEnvironment`. */
 export type CreateEnvironmentInput = {
   /** Each instance's CPU limit, such as `500m`. Empty for the tenant's default. */
@@ -56,6 +64,8 @@ export type CreateFunctionInput = {
   code?: InputMaybe<Scalars['String']['input']>;
   /** What to run in the image, in place of the image's own entrypoint. */
   command?: InputMaybe<Array<Scalars['String']['input']>>;
+  /** All the config maps that it can read, by name. */
+  configMaps?: InputMaybe<Array<Scalars['String']['input']>>;
   /** What to call in the code. Empty for the language's default. */
   entrypoint?: InputMaybe<Scalars['String']['input']>;
   /** The name of one of the tenant's environments, in place of `language`. */
@@ -88,6 +98,8 @@ export type CreateFunctionInput = {
   requestsPerInstance?: InputMaybe<Scalars['Int']['input']>;
   /** Its path below the tenant's prefix, with any `{variable}`. At first `/<name>`. */
   route?: InputMaybe<Scalars['String']['input']>;
+  /** All the secrets that it can read, by name. */
+  secrets?: InputMaybe<Array<Scalars['String']['input']>>;
   /** NEWDEPLOY and CONTAINER, on Kubernetes: the autoscaler's CPU target. */
   targetCpuPercent?: InputMaybe<Scalars['Int']['input']>;
   /** How long one call may take. At first 60. */
@@ -96,6 +108,8 @@ export type CreateFunctionInput = {
   ttl?: InputMaybe<Scalars['String']['input']>;
   /** The id that `POST /uploads` gave for a zip. It suits large ones, which it never holds in memory. In place of `code`. */
   upload?: InputMaybe<Scalars['String']['input']>;
+  /** Environment variables to set or remove. Those that are not named stay. */
+  variables?: InputMaybe<Array<VariableInput>>;
 };
 
 /** The input of `createHttpTrigger`. */
@@ -120,6 +134,30 @@ export type CreateHttpTriggerInput = {
   route?: InputMaybe<Scalars['String']['input']>;
 };
 
+/** The input of `createTimeTrigger`. */
+export type CreateTimeTriggerInput = {
+  /** Five fields, or six with the second first; a descriptor such as `@hourly`; or `@every 90s`. `CRON_TZ=<zone>` may come first. */
+  cron: Scalars['String']['input'];
+  /** The function to call. */
+  functionName: Scalars['String']['input'];
+  /** The method of its calls. At first POST. */
+  method?: InputMaybe<HttpMethod>;
+  /** Its name within the namespace. */
+  name: Scalars['String']['input'];
+  /** The caller's own unless given. An admin must give it. */
+  namespace?: InputMaybe<Scalars['String']['input']>;
+  /** The path that the function sees, with any query. At first `/`. */
+  subpath?: InputMaybe<Scalars['String']['input']>;
+};
+
+/** The input of `deleteConfigMap`. */
+export type DeleteConfigMapInput = {
+  /** Its name within the namespace. */
+  name: Scalars['String']['input'];
+  /** The caller's own unless given. An admin must give it. */
+  namespace?: InputMaybe<Scalars['String']['input']>;
+};
+
 /** The input of `deleteEnvironment`. */
 export type DeleteEnvironmentInput = {
   /** Its name within the namespace. */
@@ -138,6 +176,22 @@ export type DeleteFunctionInput = {
 
 /** The input of `deleteHttpTrigger`. */
 export type DeleteHttpTriggerInput = {
+  /** Its name within the namespace. */
+  name: Scalars['String']['input'];
+  /** The caller's own unless given. An admin must give it. */
+  namespace?: InputMaybe<Scalars['String']['input']>;
+};
+
+/** The input of `deleteSecret`. */
+export type DeleteSecretInput = {
+  /** Its name within the namespace. */
+  name: Scalars['String']['input'];
+  /** The caller's own unless given. An admin must give it. */
+  namespace?: InputMaybe<Scalars['String']['input']>;
+};
+
+/** The input of `deleteTimeTrigger`. */
+export type DeleteTimeTriggerInput = {
   /** Its name within the namespace. */
   name: Scalars['String']['input'];
   /** The caller's own unless given. An admin must give it. */
@@ -371,6 +425,26 @@ export type RouteTargetInput = {
   weight?: InputMaybe<Scalars['Int']['input']>;
 };
 
+/** The input of `setConfigMap`. */
+export type SetConfigMapInput = {
+  /** Keys that are not named stay. */
+  entries: Array<ConfigEntryInput>;
+  /** Its name within the namespace. */
+  name: Scalars['String']['input'];
+  /** The caller's own unless given. An admin must give it. */
+  namespace?: InputMaybe<Scalars['String']['input']>;
+};
+
+/** The input of `setSecret`. */
+export type SetSecretInput = {
+  /** Keys that are not named stay. */
+  entries: Array<ConfigEntryInput>;
+  /** Its name within the namespace. */
+  name: Scalars['String']['input'];
+  /** The caller's own unless given. An admin must give it. */
+  namespace?: InputMaybe<Scalars['String']['input']>;
+};
+
 /** The input of `suspendTenant`. */
 export type SuspendTenantInput = {
   /** The tenant's namespace. */
@@ -411,6 +485,8 @@ export type UpdateFunctionInput = {
   code?: InputMaybe<Scalars['String']['input']>;
   /** What to run in the image, in place of the image's own entrypoint. */
   command?: InputMaybe<Array<Scalars['String']['input']>>;
+  /** All the config maps that it can read, by name. */
+  configMaps?: InputMaybe<Array<Scalars['String']['input']>>;
   /** What to call in the code. Empty for the language's default. */
   entrypoint?: InputMaybe<Scalars['String']['input']>;
   /** At first POOLMGR, or CONTAINER if there is an `image`. */
@@ -441,6 +517,8 @@ export type UpdateFunctionInput = {
   requestsPerInstance?: InputMaybe<Scalars['Int']['input']>;
   /** Its path below the tenant's prefix, with any `{variable}`. At first `/<name>`. */
   route?: InputMaybe<Scalars['String']['input']>;
+  /** All the secrets that it can read, by name. */
+  secrets?: InputMaybe<Array<Scalars['String']['input']>>;
   /** NEWDEPLOY and CONTAINER, on Kubernetes: the autoscaler's CPU target. */
   targetCpuPercent?: InputMaybe<Scalars['Int']['input']>;
   /** How long one call may take. At first 60. */
@@ -449,6 +527,8 @@ export type UpdateFunctionInput = {
   ttl?: InputMaybe<Scalars['String']['input']>;
   /** The id that `POST /uploads` gave for a zip. It suits large ones, which it never holds in memory. In place of `code`. */
   upload?: InputMaybe<Scalars['String']['input']>;
+  /** Environment variables to set or remove. Those that are not named stay. */
+  variables?: InputMaybe<Array<VariableInput>>;
 };
 
 /** The input of `updateHttpTrigger`. */
@@ -481,6 +561,22 @@ export type UpdateTenantQuotaInput = {
   quota: Array<QuotaLimitInput>;
 };
 
+/** The input of `updateTimeTrigger`. */
+export type UpdateTimeTriggerInput = {
+  /** Five fields, or six with the second first; a descriptor such as `@hourly`; or `@every 90s`. `CRON_TZ=<zone>` may come first. */
+  cron?: InputMaybe<Scalars['String']['input']>;
+  /** The function to call. */
+  functionName?: InputMaybe<Scalars['String']['input']>;
+  /** The method of its calls. At first POST. */
+  method?: InputMaybe<HttpMethod>;
+  /** Its name within the namespace. */
+  name: Scalars['String']['input'];
+  /** The caller's own unless given. An admin must give it. */
+  namespace?: InputMaybe<Scalars['String']['input']>;
+  /** The path that the function sees, with any query. At first `/`. */
+  subpath?: InputMaybe<Scalars['String']['input']>;
+};
+
 /** The kind of a UserError, so that no client has to parse its message. */
 export type UserErrorCode =
   /** The name is taken. */
@@ -505,6 +601,14 @@ export type UserErrorCode =
   | 'UNAVAILABLE'
   /** This server or backend cannot do it. */
   | 'UNSUPPORTED';
+
+/** An environment variable. */
+export type VariableInput = {
+  /** Letters, digits and `_`. */
+  name: Scalars['String']['input'];
+  /** Without one, the variable is removed. */
+  value?: InputMaybe<Scalars['String']['input']>;
+};
 
 export type LanguagesQueryVariables = Exact<{ [key: string]: never; }>;
 
@@ -580,6 +684,7 @@ export type NodeQuery = { __typename?: 'Query', node?:
     | { __typename: 'HttpTrigger', id: string }
     | { __typename: 'NamespaceRecord', id: string }
     | { __typename: 'Package', id: string }
+    | { __typename: 'TimeTrigger', id: string }
    | null };
 
 export type CreateFunctionMutationVariables = Exact<{
@@ -646,6 +751,134 @@ export type LintArchiveQueryVariables = Exact<{
 
 
 export type LintArchiveQuery = { __typename?: 'Query', lintArchive: { __typename?: 'LintReport', ok: boolean, results: Array<{ __typename?: 'LintResult', file: string, ok: boolean, output?: string | null }> } };
+
+export type ScheduleFragment = { __typename?: 'TimeTrigger', name: string, cron: string, functionName: string, method?: HttpMethod | null, subpath: string, problem?: string | null, nextRuns: Array<string>, lastRun?: { __typename?: 'TimeTriggerRun', at: string, status: number, durationMs: number, error?: string | null } | null };
+
+export type TimeTriggerQueryVariables = Exact<{
+  namespace?: InputMaybe<Scalars['String']['input']>;
+  name: Scalars['String']['input'];
+}>;
+
+
+export type TimeTriggerQuery = { __typename?: 'Query', timeTrigger?: { __typename?: 'TimeTrigger', name: string, cron: string, functionName: string, method?: HttpMethod | null, subpath: string, problem?: string | null, nextRuns: Array<string>, lastRun?: { __typename?: 'TimeTriggerRun', at: string, status: number, durationMs: number, error?: string | null } | null } | null };
+
+export type SchedulePreviewQueryVariables = Exact<{
+  cron: Scalars['String']['input'];
+  first?: InputMaybe<Scalars['Int']['input']>;
+}>;
+
+
+export type SchedulePreviewQuery = { __typename?: 'Query', schedulePreview: Array<string> };
+
+export type CreateTimeTriggerMutationVariables = Exact<{
+  input: CreateTimeTriggerInput;
+}>;
+
+
+export type CreateTimeTriggerMutation = { __typename?: 'Mutation', createTimeTrigger: { __typename?: 'CreateTimeTriggerPayload', timeTrigger?: { __typename?: 'TimeTrigger', name: string, cron: string, functionName: string, method?: HttpMethod | null, subpath: string, problem?: string | null, nextRuns: Array<string>, lastRun?: { __typename?: 'TimeTriggerRun', at: string, status: number, durationMs: number, error?: string | null } | null } | null, userErrors: Array<{ __typename?: 'UserError', code: UserErrorCode, message: string, field?: Array<string> | null }> } };
+
+export type UpdateTimeTriggerMutationVariables = Exact<{
+  input: UpdateTimeTriggerInput;
+}>;
+
+
+export type UpdateTimeTriggerMutation = { __typename?: 'Mutation', updateTimeTrigger: { __typename?: 'UpdateTimeTriggerPayload', timeTrigger?: { __typename?: 'TimeTrigger', name: string, cron: string, functionName: string, method?: HttpMethod | null, subpath: string, problem?: string | null, nextRuns: Array<string>, lastRun?: { __typename?: 'TimeTriggerRun', at: string, status: number, durationMs: number, error?: string | null } | null } | null, userErrors: Array<{ __typename?: 'UserError', code: UserErrorCode, message: string, field?: Array<string> | null }> } };
+
+export type DeleteTimeTriggerMutationVariables = Exact<{
+  input: DeleteTimeTriggerInput;
+}>;
+
+
+export type DeleteTimeTriggerMutation = { __typename?: 'Mutation', deleteTimeTrigger: { __typename?: 'DeleteTimeTriggerPayload', deletedName?: string | null, userErrors: Array<{ __typename?: 'UserError', code: UserErrorCode, message: string, field?: Array<string> | null }> } };
+
+export type LineFragment = { __typename?: 'LogLine', at: string, instance?: string | null, text: string, notice: boolean };
+
+export type LogsQueryVariables = Exact<{
+  namespace?: InputMaybe<Scalars['String']['input']>;
+  name: Scalars['String']['input'];
+  tail?: InputMaybe<Scalars['Int']['input']>;
+  since?: InputMaybe<Scalars['DateTime']['input']>;
+}>;
+
+
+export type LogsQuery = { __typename?: 'Query', function?: { __typename?: 'Function', logs: Array<{ __typename?: 'LogLine', at: string, instance?: string | null, text: string, notice: boolean }> } | null };
+
+export type FunctionLogsSubscriptionVariables = Exact<{
+  namespace?: InputMaybe<Scalars['String']['input']>;
+  name: Scalars['String']['input'];
+  tail?: InputMaybe<Scalars['Int']['input']>;
+}>;
+
+
+export type FunctionLogsSubscription = { __typename?: 'Subscription', functionLogs: { __typename?: 'LogLine', at: string, instance?: string | null, text: string, notice: boolean } };
+
+export type SecretsQueryVariables = Exact<{
+  namespace?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type SecretsQuery = { __typename?: 'Query', secrets: Array<{ __typename?: 'Secret', name: string, keys: Array<string>, functions: Array<{ __typename?: 'Function', name: string }> }> };
+
+export type ConfigMapsQueryVariables = Exact<{
+  namespace?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type ConfigMapsQuery = { __typename?: 'Query', configMaps: Array<{ __typename?: 'ConfigMap', name: string, entries: Array<{ __typename?: 'ConfigEntry', key: string, value: string }> }> };
+
+export type ConfigurationQueryVariables = Exact<{
+  namespace?: InputMaybe<Scalars['String']['input']>;
+  name: Scalars['String']['input'];
+}>;
+
+
+export type ConfigurationQuery = { __typename?: 'Query', function?: { __typename?: 'Function', secrets: Array<string>, configMaps: Array<string>, variables: Array<{ __typename?: 'Variable', name: string, value: string }> } | null };
+
+export type SetSecretMutationVariables = Exact<{
+  input: SetSecretInput;
+}>;
+
+
+export type SetSecretMutation = { __typename?: 'Mutation', setSecret: { __typename?: 'SetSecretPayload', secret?: { __typename?: 'Secret', name: string, keys: Array<string> } | null, userErrors: Array<{ __typename?: 'UserError', code: UserErrorCode, message: string, field?: Array<string> | null }> } };
+
+export type DeleteSecretMutationVariables = Exact<{
+  input: DeleteSecretInput;
+}>;
+
+
+export type DeleteSecretMutation = { __typename?: 'Mutation', deleteSecret: { __typename?: 'DeleteSecretPayload', deletedName?: string | null, userErrors: Array<{ __typename?: 'UserError', code: UserErrorCode, message: string, field?: Array<string> | null }> } };
+
+export type SetConfigMapMutationVariables = Exact<{
+  input: SetConfigMapInput;
+}>;
+
+
+export type SetConfigMapMutation = { __typename?: 'Mutation', setConfigMap: { __typename?: 'SetConfigMapPayload', configMap?: { __typename?: 'ConfigMap', name: string, entries: Array<{ __typename?: 'ConfigEntry', key: string, value: string }> } | null, userErrors: Array<{ __typename?: 'UserError', code: UserErrorCode, message: string, field?: Array<string> | null }> } };
+
+export type DeleteConfigMapMutationVariables = Exact<{
+  input: DeleteConfigMapInput;
+}>;
+
+
+export type DeleteConfigMapMutation = { __typename?: 'Mutation', deleteConfigMap: { __typename?: 'DeleteConfigMapPayload', deletedName?: string | null, userErrors: Array<{ __typename?: 'UserError', code: UserErrorCode, message: string, field?: Array<string> | null }> } };
+
+export type TallyFragment = { __typename?: 'CallTally', from: string, calls: number, errors: number, coldStarts: number, p50Ms?: number | null, p95Ms?: number | null, p99Ms?: number | null };
+
+export type FunctionFiguresQueryVariables = Exact<{
+  namespace?: InputMaybe<Scalars['String']['input']>;
+  name: Scalars['String']['input'];
+  minutes?: InputMaybe<Scalars['Int']['input']>;
+}>;
+
+
+export type FunctionFiguresQuery = { __typename?: 'Query', function?: { __typename?: 'Function', figures: { __typename?: 'Figures', total: { __typename?: 'CallTally', from: string, calls: number, errors: number, coldStarts: number, p50Ms?: number | null, p95Ms?: number | null, p99Ms?: number | null }, byMinute: Array<{ __typename?: 'CallTally', from: string, calls: number, errors: number, coldStarts: number, p50Ms?: number | null, p95Ms?: number | null, p99Ms?: number | null }> }, invocations: Array<{ __typename?: 'InvocationRecord', at: string, method: string, status: number, durationMs: number, coldStart: boolean, requestId: string }> } | null };
+
+export type TenantFiguresQueryVariables = Exact<{
+  name: Scalars['String']['input'];
+}>;
+
+
+export type TenantFiguresQuery = { __typename?: 'Query', namespace?: { __typename?: 'NamespaceRecord', figures: { __typename?: 'Figures', total: { __typename?: 'CallTally', from: string, calls: number, errors: number, coldStarts: number, p50Ms?: number | null, p95Ms?: number | null, p99Ms?: number | null } }, usage: { __typename?: 'Usage', calls: number, executionMs: number, since: string } } | null };
 
 export type EnvironmentDetailsFragment = { __typename?: 'Environment', id: string, name: string, language?: Language | null, image: string, poolSize: number, cpu?: string | null, memory?: string | null, problem?: string | null };
 
@@ -870,6 +1103,42 @@ export const LintFragmentDoc = new TypedDocumentString(`
   }
 }
     `, {"fragmentName":"Lint"}) as unknown as TypedDocumentString<LintFragment, unknown>;
+export const ScheduleFragmentDoc = new TypedDocumentString(`
+    fragment Schedule on TimeTrigger {
+  name
+  cron
+  functionName
+  method
+  subpath
+  problem
+  nextRuns(first: 2)
+  lastRun {
+    at
+    status
+    durationMs
+    error
+  }
+}
+    `, {"fragmentName":"Schedule"}) as unknown as TypedDocumentString<ScheduleFragment, unknown>;
+export const LineFragmentDoc = new TypedDocumentString(`
+    fragment Line on LogLine {
+  at
+  instance
+  text
+  notice
+}
+    `, {"fragmentName":"Line"}) as unknown as TypedDocumentString<LineFragment, unknown>;
+export const TallyFragmentDoc = new TypedDocumentString(`
+    fragment Tally on CallTally {
+  from
+  calls
+  errors
+  coldStarts
+  p50Ms
+  p95Ms
+  p99Ms
+}
+    `, {"fragmentName":"Tally"}) as unknown as TypedDocumentString<TallyFragment, unknown>;
 export const EnvironmentDetailsFragmentDoc = new TypedDocumentString(`
     fragment EnvironmentDetails on Environment {
   id
@@ -1307,6 +1576,287 @@ export const LintArchiveDocument = new TypedDocumentString(`
   }
 }
     `) as unknown as TypedDocumentString<LintArchiveQuery, LintArchiveQueryVariables>;
+export const TimeTriggerDocument = new TypedDocumentString(`
+    query TimeTrigger($namespace: String, $name: String!) {
+  timeTrigger(namespace: $namespace, name: $name) {
+    ...Schedule
+  }
+}
+    fragment Schedule on TimeTrigger {
+  name
+  cron
+  functionName
+  method
+  subpath
+  problem
+  nextRuns(first: 2)
+  lastRun {
+    at
+    status
+    durationMs
+    error
+  }
+}`) as unknown as TypedDocumentString<TimeTriggerQuery, TimeTriggerQueryVariables>;
+export const SchedulePreviewDocument = new TypedDocumentString(`
+    query SchedulePreview($cron: String!, $first: Int) {
+  schedulePreview(cron: $cron, first: $first)
+}
+    `) as unknown as TypedDocumentString<SchedulePreviewQuery, SchedulePreviewQueryVariables>;
+export const CreateTimeTriggerDocument = new TypedDocumentString(`
+    mutation CreateTimeTrigger($input: CreateTimeTriggerInput!) {
+  createTimeTrigger(input: $input) {
+    timeTrigger {
+      ...Schedule
+    }
+    userErrors {
+      ...Errors
+    }
+  }
+}
+    fragment Schedule on TimeTrigger {
+  name
+  cron
+  functionName
+  method
+  subpath
+  problem
+  nextRuns(first: 2)
+  lastRun {
+    at
+    status
+    durationMs
+    error
+  }
+}
+fragment Errors on UserError {
+  code
+  message
+  field
+}`) as unknown as TypedDocumentString<CreateTimeTriggerMutation, CreateTimeTriggerMutationVariables>;
+export const UpdateTimeTriggerDocument = new TypedDocumentString(`
+    mutation UpdateTimeTrigger($input: UpdateTimeTriggerInput!) {
+  updateTimeTrigger(input: $input) {
+    timeTrigger {
+      ...Schedule
+    }
+    userErrors {
+      ...Errors
+    }
+  }
+}
+    fragment Schedule on TimeTrigger {
+  name
+  cron
+  functionName
+  method
+  subpath
+  problem
+  nextRuns(first: 2)
+  lastRun {
+    at
+    status
+    durationMs
+    error
+  }
+}
+fragment Errors on UserError {
+  code
+  message
+  field
+}`) as unknown as TypedDocumentString<UpdateTimeTriggerMutation, UpdateTimeTriggerMutationVariables>;
+export const DeleteTimeTriggerDocument = new TypedDocumentString(`
+    mutation DeleteTimeTrigger($input: DeleteTimeTriggerInput!) {
+  deleteTimeTrigger(input: $input) {
+    deletedName
+    userErrors {
+      ...Errors
+    }
+  }
+}
+    fragment Errors on UserError {
+  code
+  message
+  field
+}`) as unknown as TypedDocumentString<DeleteTimeTriggerMutation, DeleteTimeTriggerMutationVariables>;
+export const LogsDocument = new TypedDocumentString(`
+    query Logs($namespace: String, $name: String!, $tail: Int, $since: DateTime) {
+  function(namespace: $namespace, name: $name) {
+    logs(tail: $tail, since: $since) {
+      ...Line
+    }
+  }
+}
+    fragment Line on LogLine {
+  at
+  instance
+  text
+  notice
+}`) as unknown as TypedDocumentString<LogsQuery, LogsQueryVariables>;
+export const FunctionLogsDocument = new TypedDocumentString(`
+    subscription FunctionLogs($namespace: String, $name: String!, $tail: Int) {
+  functionLogs(namespace: $namespace, name: $name, tail: $tail) {
+    ...Line
+  }
+}
+    fragment Line on LogLine {
+  at
+  instance
+  text
+  notice
+}`) as unknown as TypedDocumentString<FunctionLogsSubscription, FunctionLogsSubscriptionVariables>;
+export const SecretsDocument = new TypedDocumentString(`
+    query Secrets($namespace: String) {
+  secrets(namespace: $namespace) {
+    name
+    keys
+    functions {
+      name
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<SecretsQuery, SecretsQueryVariables>;
+export const ConfigMapsDocument = new TypedDocumentString(`
+    query ConfigMaps($namespace: String) {
+  configMaps(namespace: $namespace) {
+    name
+    entries {
+      key
+      value
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<ConfigMapsQuery, ConfigMapsQueryVariables>;
+export const ConfigurationDocument = new TypedDocumentString(`
+    query Configuration($namespace: String, $name: String!) {
+  function(namespace: $namespace, name: $name) {
+    variables {
+      name
+      value
+    }
+    secrets
+    configMaps
+  }
+}
+    `) as unknown as TypedDocumentString<ConfigurationQuery, ConfigurationQueryVariables>;
+export const SetSecretDocument = new TypedDocumentString(`
+    mutation SetSecret($input: SetSecretInput!) {
+  setSecret(input: $input) {
+    secret {
+      name
+      keys
+    }
+    userErrors {
+      ...Errors
+    }
+  }
+}
+    fragment Errors on UserError {
+  code
+  message
+  field
+}`) as unknown as TypedDocumentString<SetSecretMutation, SetSecretMutationVariables>;
+export const DeleteSecretDocument = new TypedDocumentString(`
+    mutation DeleteSecret($input: DeleteSecretInput!) {
+  deleteSecret(input: $input) {
+    deletedName
+    userErrors {
+      ...Errors
+    }
+  }
+}
+    fragment Errors on UserError {
+  code
+  message
+  field
+}`) as unknown as TypedDocumentString<DeleteSecretMutation, DeleteSecretMutationVariables>;
+export const SetConfigMapDocument = new TypedDocumentString(`
+    mutation SetConfigMap($input: SetConfigMapInput!) {
+  setConfigMap(input: $input) {
+    configMap {
+      name
+      entries {
+        key
+        value
+      }
+    }
+    userErrors {
+      ...Errors
+    }
+  }
+}
+    fragment Errors on UserError {
+  code
+  message
+  field
+}`) as unknown as TypedDocumentString<SetConfigMapMutation, SetConfigMapMutationVariables>;
+export const DeleteConfigMapDocument = new TypedDocumentString(`
+    mutation DeleteConfigMap($input: DeleteConfigMapInput!) {
+  deleteConfigMap(input: $input) {
+    deletedName
+    userErrors {
+      ...Errors
+    }
+  }
+}
+    fragment Errors on UserError {
+  code
+  message
+  field
+}`) as unknown as TypedDocumentString<DeleteConfigMapMutation, DeleteConfigMapMutationVariables>;
+export const FunctionFiguresDocument = new TypedDocumentString(`
+    query FunctionFigures($namespace: String, $name: String!, $minutes: Int) {
+  function(namespace: $namespace, name: $name) {
+    figures(minutes: $minutes) {
+      total {
+        ...Tally
+      }
+      byMinute {
+        ...Tally
+      }
+    }
+    invocations(first: 50) {
+      at
+      method
+      status
+      durationMs
+      coldStart
+      requestId
+    }
+  }
+}
+    fragment Tally on CallTally {
+  from
+  calls
+  errors
+  coldStarts
+  p50Ms
+  p95Ms
+  p99Ms
+}`) as unknown as TypedDocumentString<FunctionFiguresQuery, FunctionFiguresQueryVariables>;
+export const TenantFiguresDocument = new TypedDocumentString(`
+    query TenantFigures($name: String!) {
+  namespace(name: $name) {
+    figures {
+      total {
+        ...Tally
+      }
+    }
+    usage {
+      calls
+      executionMs
+      since
+    }
+  }
+}
+    fragment Tally on CallTally {
+  from
+  calls
+  errors
+  coldStarts
+  p50Ms
+  p95Ms
+  p99Ms
+}`) as unknown as TypedDocumentString<TenantFiguresQuery, TenantFiguresQueryVariables>;
 export const ResourcesDocument = new TypedDocumentString(`
     query Resources($namespace: String!) {
   namespace(name: $namespace) {

@@ -15,8 +15,8 @@ import { readConfig } from '../../src/config.ts';
 import { DataDirectory } from '../../src/data-directory.ts';
 import { type Clock, systemClock } from '../../src/lib/clock.ts';
 import { type Language, stockImage } from '../../src/workloads/languages.ts';
-import type { Output, ProcessWorkloads } from '../../src/workloads/processes/process-workloads.ts';
-import type { Instance } from '../../src/workloads/workloads.ts';
+import type { ProcessWorkloads } from '../../src/workloads/processes/process-workloads.ts';
+import type { Instance, Output } from '../../src/workloads/workloads.ts';
 import { baseSettings, uniqueName } from './backend.ts';
 import { environment, fn, pkg } from './fission.ts';
 
@@ -98,7 +98,10 @@ export async function startWorkloads(settings: Record<string, string> = {}, cloc
   }
 
   const outputOf = ({ name }: Instance): string =>
-    outputs.flatMap((output) => (output.instance === name ? [output.text] : [])).join('');
+    outputs
+      .flatMap((output) => (output.instance === name ? output.lines : []))
+      .map((line) => `${line}\n`)
+      .join('');
   return { workloads, backend, dataDir, outputs, outputOf, tenant };
 }
 

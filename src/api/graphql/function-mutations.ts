@@ -8,6 +8,14 @@ import { type InputBuilder, mutation } from './payload.ts';
 
 const returns = { field: 'function', type: FunctionType, description: 'The function as it is now.' };
 
+const VariableInput = builder.inputType('VariableInput', {
+  description: 'An environment variable.',
+  fields: (t) => ({
+    name: t.string({ required: true, description: 'Letters, digits and `_`.' }),
+    value: t.string({ description: 'Without one, the variable is removed.' }),
+  }),
+});
+
 const changeFields = (t: InputBuilder) => ({
   code: t.string({ description: 'The source, as one file.' }),
   archiveBase64: t.string({ description: `${zipHelp.archiveBase64} In place of \`code\`.` }),
@@ -24,6 +32,12 @@ const changeFields = (t: InputBuilder) => ({
     description: 'Whether its route answers on the router port, with no credential. At first false.',
   }),
   timeoutSeconds: t.int({ description: 'How long one call may take. At first 60.' }),
+  variables: t.field({
+    type: [VariableInput],
+    description: 'Environment variables to set or remove. Those that are not named stay.',
+  }),
+  secrets: t.stringList({ description: 'All the secrets that it can read, by name.' }),
+  configMaps: t.stringList({ description: 'All the config maps that it can read, by name.' }),
   requestsPerInstance: t.int({
     description:
       'Calls that one instance takes at once. At first 100 for Node.js and Go, 10 for Python and Ruby, 8 for PHP.',
@@ -132,6 +146,7 @@ const InvocationType = builder.objectRef<Invocation>('Invocation').implement({
     body: t.exposeString('body', { description: 'The body, read as UTF-8.' }),
     latencyMs: t.exposeFloat('latencyMs', { description: 'How long the call took, with any cold start.' }),
     coldStart: t.exposeBoolean('coldStart', { description: 'Whether it had to wait for a new instance.' }),
+    requestId: t.exposeString('requestId', { description: 'The `X-Request-Id` that the function got.' }),
   }),
 });
 

@@ -1,4 +1,4 @@
-import { type FissionFunction, methodsOf } from '../../cluster/fission.ts';
+import { type FissionFunction, httpMethods, methodsOf } from '../../cluster/fission.ts';
 import type { FunctionStatus } from '../../executor/health.ts';
 import type { FunctionView } from '../../functions/function-reader.ts';
 import { expiryOf } from '../../functions/housekeeping.ts';
@@ -23,7 +23,6 @@ export const LanguageEnum = builder.enumType('Language', {
   } as const,
 });
 
-const httpMethods = ['GET', 'HEAD', 'POST', 'PUT', 'PATCH', 'DELETE', 'OPTIONS'] as const;
 export const HttpMethodEnum = builder.enumType('HttpMethod', {
   description: 'An HTTP method.',
   values: httpMethods,

@@ -1,10 +1,9 @@
 import type { InstanceUse } from '../../executor/executor.ts';
 import type { FunctionView } from '../../functions/function-reader.ts';
-import { namespaceMeant, visibleRecord } from '../auth/caller.ts';
 import { builder } from './builder.ts';
 import type { Context } from './context.ts';
 import { FunctionType } from './function.ts';
-import { selectorArgs } from './owned.ts';
+import { selectorArgs, servedTenant } from './owned.ts';
 
 interface InstanceView extends InstanceUse {
   readonly fn: FunctionView;
@@ -55,12 +54,8 @@ builder.queryField('instances', (t) =>
     description: "The instances of all of one tenant's functions.",
     args: { namespace: selectorArgs.namespace },
     resolve(_root, { namespace }, context) {
-      const { manager, reader, caches } = context.services();
-      const tenant = visibleRecord(
-        manager.records,
-        context.caller,
-        namespaceMeant(context.caller, namespace),
-      );
+      const { reader, caches } = context.services();
+      const tenant = servedTenant(context, namespace);
       return tenant ? reader.list(caches.functions, tenant).flatMap((fn) => instancesOf(fn, context)) : [];
     },
   }),

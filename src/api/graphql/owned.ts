@@ -5,7 +5,7 @@ import type { Caches } from '../../cluster/caches.ts';
 import type { ClusterObject } from '../../cluster/objects.ts';
 import type { Owned } from '../../functions/function-reader.ts';
 import { liveRecord } from '../../functions/tenant-changes.ts';
-import type { NamespaceRecord } from '../../tenants/record.ts';
+import { isLive, type NamespaceRecord } from '../../tenants/record.ts';
 import { namespaceMeant, tenantMeant, visibleRecord, visibleRecords } from '../auth/caller.ts';
 import { builder, type Types } from './builder.ts';
 import type { Context } from './context.ts';
@@ -40,6 +40,15 @@ export async function tenantOf(
     manager.records,
     await tenants.settled(tenantMeant(manager.records, caller, input.namespace)),
   );
+}
+
+/** The tenant that a query is about, if the caller may see it and it is served. */
+export function servedTenant(
+  { caller, services }: Context,
+  namespace: string | null | undefined,
+): NamespaceRecord | undefined {
+  const tenant = visibleRecord(services().manager.records, caller, namespaceMeant(caller, namespace));
+  return tenant && isLive(tenant) ? tenant : undefined;
 }
 
 /** A node type for one kind of object, with the fields that every kind has. */
@@ -80,12 +89,12 @@ export function ownedType<T extends ClusterObject>(
 }
 
 export function findOwned<T extends ClusterObject>(
-  { caller, services }: Context,
+  context: Context,
   cacheOf: CacheOf<T>,
   selector: { namespace?: string | null; name: string },
 ): Owned<T> | undefined {
-  const { manager, reader, caches } = services();
-  const tenant = visibleRecord(manager.records, caller, namespaceMeant(caller, selector.namespace));
+  const { reader, caches } = context.services();
+  const tenant = servedTenant(context, selector.namespace);
   return tenant && reader.get(cacheOf(caches), tenant, selector.name);
 }
 

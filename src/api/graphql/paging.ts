@@ -1,4 +1,4 @@
-import type { ObjectRef } from '@pothos/core';
+import type { ArgBuilder, ObjectRef } from '@pothos/core';
 import { refusal } from '../../lib/refusal.ts';
 import { builder, type Types } from './builder.ts';
 
@@ -22,14 +22,29 @@ export interface Page<T> {
   totalCount: () => number;
 }
 
-const defaultPageSize = 50;
-const maxPageSize = 1000;
+/** The bounds of an argument that says how many items are wanted. */
+export interface CountRule {
+  readonly usual: number;
+  readonly most: number;
+}
+
+export const pageSize: CountRule = { usual: 50, most: 1000 };
 const cursorPrefix = 'after:';
 
+/** The rule goes with the argument, so that the cost of a query can be told before it runs. */
+export function countArg(t: Pick<ArgBuilder<Types>, 'int'>, rule: CountRule) {
+  const description = `How many: ${rule.usual} unless given, and at most ${rule.most}.`;
+  return t.int({ description, extensions: { countRule: rule } });
+}
+
+export function countOf(name: string, given: number | null | undefined, { usual, most }: CountRule): number {
+  const count = given ?? usual;
+  if (count >= 0 && count <= most) return count;
+  throw refusal('INVALID', `${name} must be between 0 and ${most}, not ${count}.`);
+}
+
 export const pageArgs = builder.args((t) => ({
-  first: t.int({
-    description: `The page size: ${defaultPageSize} unless given, and at most ${maxPageSize}.`,
-  }),
+  first: countArg(t, pageSize),
   after: t.string({ description: "The previous page's `endCursor`." }),
 }));
 
@@ -76,9 +91,7 @@ export function connectionOf<T>(type: ObjectRef<Types, T>): ObjectRef<Types, Pag
 
 /** Cursors hold keys and not offsets, so paging neither skips nor repeats when the list changes. */
 export function pageOf<T>({ first, after }: PageArgs, { keyOf, itemsAfter, count }: Listing<T>): Page<T> {
-  const size = first ?? defaultPageSize;
-  if (size < 0 || size > maxPageSize)
-    throw refusal('INVALID', `first must be between 0 and ${maxPageSize}, not ${size}.`);
+  const size = countOf('first', first, pageSize);
   const decoded = after ? Buffer.from(after, 'base64url').toString() : cursorPrefix;
   if (!decoded.startsWith(cursorPrefix)) throw refusal('INVALID', 'after is not a cursor of this list.');
 

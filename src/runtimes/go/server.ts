@@ -30,11 +30,15 @@ export function createLauncherServer({ load, loopbackOnly }: LauncherOptions): S
     if (!attempted && loopbackOnly && !/^(::1$|(::ffff:)?127\.)/.test(request.socket.remoteAddress ?? '')) {
       return [403, 'Only a loopback peer may specialize this host.'];
     }
-    const target = path === V1_PATH ? { codePath: V1_CODE_PATH, entrypoint: '' } : await readTarget(request);
+    const target =
+      path === V1_PATH
+        ? { codePath: V1_CODE_PATH, entrypoint: '', variables: {} }
+        : await readTarget(request);
     // Checked after the body has arrived, with no await before the claim, so that one of two racers wins.
     if (attempted) return [400, 'This host has already been specialized.'];
     if (!target) return [400, 'Expected JSON with a filepath and, optionally, a functionName.'];
     attempted = true;
+    Object.assign(process.env, target.variables);
 
     try {
       await load(target.codePath, target.entrypoint);
@@ -64,5 +68,5 @@ async function readTarget(request: IncomingMessage) {
   const codePath = body?.filepath;
   const entrypoint = body?.functionName ?? '';
   if (typeof codePath !== 'string' || codePath === '' || typeof entrypoint !== 'string') return undefined;
-  return { codePath, entrypoint };
+  return { codePath, entrypoint, variables: body?.variables };
 }

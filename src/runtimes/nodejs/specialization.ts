@@ -52,6 +52,7 @@ export class Specialization {
       return sendText(response, 400, 'Expected JSON with a filepath and, optionally, a functionName.');
     }
     this.#attempted = true;
+    Object.assign(process.env, request.body?.variables);
 
     try {
       const handler = await this.#options.load(target.codePath, target.entrypoint);

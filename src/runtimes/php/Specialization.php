@@ -56,6 +56,9 @@ final class Specialization
             return Response::text(400, 'Expected JSON with a filepath and, optionally, a functionName.');
         }
         $this->attempted = true;
+        foreach ($target['variables'] ?? [] as $name => $value) {
+            putenv("$name=$value");
+        }
         return $this->load($codePath, $entrypoint);
     }
 

@@ -16,6 +16,7 @@ import {
 } from '../../fetcher/protocol.ts';
 import { messageOf } from '../../lib/errors.ts';
 import { fingerprint } from '../../lib/json.ts';
+import { variablesOf } from '../configuration.ts';
 import { poolSizeOf, settingsOf } from '../function-settings.ts';
 import { loadRequestFor } from '../runtime-protocol.ts';
 import { type Deployable, WorkloadError } from '../workloads.ts';
@@ -28,7 +29,7 @@ import {
   serviceSelector,
 } from './pod-labels.ts';
 import { codeDirectory, type PodSettings } from './pod-parts.ts';
-import { imagePodSpec, type PodContext, runtimePodSpec } from './pod-spec.ts';
+import { builtInLanguage, imagePodSpec, type PodContext, runtimePodSpec } from './pod-spec.ts';
 
 export interface ManifestParts {
   readonly settings: PodSettings;
@@ -101,6 +102,13 @@ export class Manifests {
     };
   }
 
+  /** A warm pod runs before its function is known, and only our own fetcher and hosts can set variables then. */
+  poolWarning({ fn, environment }: Deployable): string | undefined {
+    const deliverable = environment && builtInLanguage(environment) && !this.#parts.settings.fetcherImage;
+    if (deliverable || Object.keys(variablesOf(fn)).length === 0) return undefined;
+    return "It runs without its variables, which this environment's warm pods cannot take. Use the NEWDEPLOY executor.";
+  }
+
   pool(environment: Environment): Manifest | WorkloadError {
     const { namespace = '', labels, annotations: marks } = environment.metadata;
     return this.#remembered(environment, namespace, (context) => {
@@ -130,6 +138,8 @@ export class Manifests {
       const LoadReq = {
         ...request.LoadReq,
         FunctionMetadata: { ...request.LoadReq.FunctionMetadata, resourceVersion: '' },
+        // A service's container has them from its start.
+        variables: undefined,
       };
       const { spec, port } = environment
         ? {

@@ -9,6 +9,7 @@ import type {
 import type { UnzipLimits } from '../../archives/unzip.ts';
 import { accountDirectory } from '../../fetcher/pod-api.ts';
 import { fetcherPort, publicKeyVariable, type SpecializeRequest } from '../../fetcher/protocol.ts';
+import { configurationFolders } from '../configuration.ts';
 import type { Language } from '../languages.ts';
 
 export interface PodSettings {
@@ -40,6 +41,7 @@ export const tokenVolume = 'fetcher-token';
 export const codeDirectory = '/userfunc';
 export const hostDirectory = '/tenantry';
 const user = 10_001;
+const { secrets, configmaps } = configurationFolders;
 
 export const hostCommands: Readonly<Record<Language, string[]>> = {
   nodejs: ['node', `${hostDirectory}/host.mjs`],
@@ -61,8 +63,8 @@ export const restricted: V1SecurityContext = {
 
 export const sharedMounts: V1VolumeMount[] = [
   { name: 'userfunc', mountPath: codeDirectory },
-  { name: 'secrets', mountPath: '/secrets' },
-  { name: 'configmaps', mountPath: '/configs' },
+  { name: 'secrets', mountPath: secrets.path },
+  { name: 'configmaps', mountPath: configmaps.path },
   { name: 'podinfo', mountPath: '/etc/podinfo' },
 ];
 
@@ -95,7 +97,7 @@ export function fetcher(
   // Kubernetes would expand `$(NAME)` in an argument, and an entrypoint is a user's text.
   const request = JSON.stringify(atStartup ?? {}).replaceAll('$', '\\u0024');
   const startup = atStartup ? ['-specialize-on-startup', '-specialize-request', request] : [];
-  const flags = ['-secret-dir', '/secrets', '-cfgmap-dir', '/configs', ...startup, directory];
+  const flags = ['-secret-dir', secrets.path, '-cfgmap-dir', configmaps.path, ...startup, directory];
   return {
     name: fetcherContainer,
     ...(settings.fetcherImage

@@ -3,6 +3,7 @@ import type { Environment, FissionFunction } from '../../cluster/fission.ts';
 import { annotationOf } from '../../cluster/markers.ts';
 import { deriveName } from '../../cluster/names.ts';
 import { runtimePort, type SpecializeRequest } from '../../fetcher/protocol.ts';
+import { configurationFolders, variablesOf } from '../configuration.ts';
 import { type Language, languageOf } from '../languages.ts';
 import { WorkloadError } from '../workloads.ts';
 import { mergeContainer, mergePodSpec } from './merge.ts';
@@ -42,6 +43,7 @@ export function runtimePodSpec(
   };
   const container = mergeContainer(mergeContainer(base, runtime.container), {
     resources: nonZero(service?.fn.spec.resources),
+    ...(service && containerVariables(service.fn)),
   });
   const pod: V1PodSpec = {
     ...podBasics(terminationGracePeriod),
@@ -54,10 +56,8 @@ export function runtimePodSpec(
 }
 
 /** The pod of a function that is a container image, and the port that it serves on. */
-export function imagePodSpec(
-  context: PodContext,
-  { spec }: FissionFunction,
-): { spec: V1PodSpec; port: number } {
+export function imagePodSpec(context: PodContext, fn: FissionFunction): { spec: V1PodSpec; port: number } {
+  const { spec } = fn;
   const [given, ...others] = spec.podspec?.containers ?? [];
   const port = given?.ports?.length === 1 ? given.ports[0]?.containerPort : undefined;
   if (!given || others.length > 0 || !port) {
@@ -71,6 +71,7 @@ export function imagePodSpec(
     name: given.name,
     ...tenantContainer(context),
     resources: nonZero(spec.resources),
+    ...containerVariables(fn),
     envFrom: [
       ...(spec.configmaps ?? []).map(({ name }) => ({ configMapRef: { name } })),
       ...(spec.secrets ?? []).map(({ name }) => ({ secretRef: { name } })),
@@ -98,9 +99,21 @@ function builtInHost(settings: parts.PodSettings, language: Language): Partial<V
     image: settings.languageImages[language],
     command: parts.hostCommands[language],
     // Our user has no home in a stock image.
-    env: [{ name: 'HOME', value: '/tmp' }],
+    env: [
+      { name: 'HOME', value: '/tmp' },
+      ...Object.values(configurationFolders).map(({ variable, path }) => ({ name: variable, value: path })),
+    ],
     volumeMounts: [...parts.sharedMounts, { ...parts.hostMount, readOnly: true }],
   };
+}
+
+function containerVariables(fn: FissionFunction): Pick<V1Container, 'env'> {
+  // Kubernetes would expand `$(NAME)`; a doubled `$` stands for one.
+  const env = Object.entries(variablesOf(fn)).map(([name, text]) => ({
+    name,
+    value: text.replaceAll('$', '$$$$'),
+  }));
+  return env.length > 0 ? { env } : {};
 }
 
 function podBasics(graceSeconds: number | undefined): Omit<V1PodSpec, 'containers'> {

@@ -10,13 +10,14 @@ import type { Pod } from '../../cluster/workload-objects.ts';
 import type { Basics } from '../../lib/basics.ts';
 import { type Cancel, finishesWithin } from '../../lib/clock.ts';
 import { Listeners } from '../../lib/listeners.ts';
-import { poolSizeOf } from '../function-settings.ts';
+import { poolSizeOf, settingsOf } from '../function-settings.ts';
 import type { Language } from '../languages.ts';
 import {
   type Build,
   type Deployable,
   type Instance,
   type NamespaceId,
+  type Output,
   type Plan,
   type Service,
   WorkloadError,
@@ -29,6 +30,7 @@ import { PodClaims } from './pod-claims.ts';
 import { PodControllers } from './pod-controllers.ts';
 import { PodInventory } from './pod-inventory.ts';
 import { labelOf, ownedBy } from './pod-labels.ts';
+import { PodOutput } from './pod-output.ts';
 import { hasStarted, isReady, loadFailureOf, startProblem } from './pod-status.ts';
 
 export interface PodOptions extends Omit<ManifestParts, 'namespaces'> {
@@ -50,6 +52,7 @@ export class PodWorkloads implements Workloads {
   readonly #claims: PodClaims;
   readonly #builds: PodBuilds;
   readonly #loadFailures: LoadFailures;
+  readonly #output: PodOutput;
   readonly #listeners: Listeners<[string]>;
   readonly #waiters = new EventEmitter().setMaxListeners(0);
 
@@ -59,6 +62,7 @@ export class PodWorkloads implements Workloads {
     this.#options = options;
     this.#listeners = new Listeners((err) => basics.log.error({ err }, 'a workloads listener failed'));
     this.#pods = new PodInventory(basics, cluster);
+    this.#output = new PodOutput(basics, options.logs, this.#pods.cache);
     this.#controllers = new PodControllers(cluster, caches.quotas, (namespace) => this.#changed(namespace));
     this.#manifests = new Manifests({ ...options, namespaces: caches.namespaces });
     this.#loadFailures = new LoadFailures(basics.clock, (pod) => this.#pods.delete(pod));
@@ -87,6 +91,10 @@ export class PodWorkloads implements Workloads {
     ]) {
       cache.onChange(({ object }) => this.#changed(object.metadata.namespace ?? ''));
     }
+  }
+
+  start(): void {
+    this.#output.start();
   }
 
   unsupported(): undefined {
@@ -140,7 +148,8 @@ export class PodWorkloads implements Workloads {
     );
   }
 
-  serviceWarning(deployable: Deployable): string | undefined {
+  warningOf(deployable: Deployable): string | undefined {
+    if (settingsOf(deployable.fn).executor === 'poolmgr') return this.#manifests.poolWarning(deployable);
     const manifest = this.#manifests.service(deployable);
     return manifest instanceof WorkloadError ? undefined : this.#controllers.warningOf(manifest);
   }
@@ -186,6 +195,14 @@ export class PodWorkloads implements Workloads {
 
   onChange(listener: (namespace: string) => void): Cancel {
     return this.#listeners.add(listener);
+  }
+
+  onOutput(listener: (output: Output) => void): Cancel {
+    return this.#output.listeners.add(listener);
+  }
+
+  outputProblem(functionUid: string): Promise<string | undefined> {
+    return this.#output.problemOf(functionUid);
   }
 
   async close(): Promise<void> {

@@ -1,8 +1,12 @@
 import { once } from 'node:events';
+import { mkdirSync } from 'node:fs';
 import { rename } from 'node:fs/promises';
 import type { Basics } from '../../lib/basics.ts';
 import { finishesWithin } from '../../lib/clock.ts';
+import { LineSplitter } from '../../lib/line-splitter.ts';
+import { configurationFolders } from '../configuration.ts';
 import type { Language } from '../languages.ts';
+import { maxLineLength } from '../workloads.ts';
 import type { Interpreter } from './interpreters.ts';
 import { TenantProcess } from './tenant-process.ts';
 import { type Site, Workspace } from './workspace.ts';
@@ -21,8 +25,9 @@ export class HostProcess {
   readonly exited: Promise<string>;
   /** Resolves when its children and files are gone too. */
   readonly gone: Promise<void>;
-  /** Gets what the host writes, and a last line if it ends unasked. */
-  onOutput: ((text: string) => void) | undefined;
+  /** Gets the lines that the host writes, and a notice if it ends unasked. */
+  onOutput: ((lines: string[], notice: boolean) => void) | undefined;
+  readonly #splitter = new LineSplitter(maxLineLength);
   readonly #basics: Basics;
   #listening = false;
   #lastOutput = '';
@@ -33,11 +38,15 @@ export class HostProcess {
     this.name = workspace.name;
     this.workspace = workspace;
     this.socketPath = workspace.reserved('sock');
+    const folders = Object.entries(configurationFolders).map(([field, { path, variable }]) => {
+      mkdirSync(workspace.reserved(field));
+      return [variable, workspace.lend(workspace.reserved(field), path)];
+    });
     this.process = new TenantProcess({
       workspace,
       interpreter,
       command: interpreter.hostCommand,
-      variables: { TENANTRY_HOST_SOCKET: workspace.inside('sock') },
+      variables: { TENANTRY_HOST_SOCKET: workspace.inside('sock'), ...Object.fromEntries(folders) },
       output: (text) => this.#capture(text),
     });
     this.exited = this.process.exited.then(({ how }) => how);
@@ -74,14 +83,17 @@ export class HostProcess {
 
   async #cleanUp(): Promise<void> {
     const { how, asked } = await this.process.closed;
-    const lineBreak = /[^\n]$/.test(this.#lastOutput) ? '\n' : '';
-    if (!asked) this.onOutput?.(`${lineBreak}The instance ${how}.\n`);
+    this.#pass(this.#splitter.end());
+    if (!asked) this.onOutput?.([`The instance ${how}.`], true);
     await this.workspace.remove(this.#basics.log);
   }
 
   #capture(output: string): void {
     this.#lastOutput = (this.#lastOutput + output).slice(-outputKept);
-    this.#basics.log.debug({ instance: this.name, output }, 'function output');
-    this.onOutput?.(output);
+    this.#pass(this.#splitter.push(output));
+  }
+
+  #pass(lines: string[]): void {
+    if (lines.length > 0) this.onOutput?.(lines, false);
   }
 }

@@ -1,11 +1,14 @@
 import type { Archives } from '../../archives/archives.ts';
 import { installArchive, type UnzipLimits } from '../../archives/unzip.ts';
 import type { Cluster } from '../../cluster/cluster.ts';
-import { kinds } from '../../cluster/kinds.ts';
+import { configurationKinds, kinds } from '../../cluster/kinds.ts';
 import { messageOf } from '../../lib/errors.ts';
+import { quote } from '../../lib/refusal.ts';
+import { configurationFields, writeKeys } from '../configuration.ts';
 import { loadRequestFor, postJson } from '../runtime-protocol.ts';
 import { type Deployable, WorkloadError } from '../workloads.ts';
 import type { HostProcess } from './host-process.ts';
+import type { Workspace } from './workspace.ts';
 
 export interface CodeSource {
   readonly cluster: Pick<Cluster, 'get'>;
@@ -21,7 +24,11 @@ export async function loadFunction(
   signal: AbortSignal,
 ): Promise<void> {
   const { workspace } = host;
-  await Promise.all([placeCode(source, deployable, workspace.outside('deployarchive')), host.ready]);
+  await Promise.all([
+    placeCode(source, deployable, workspace.outside('deployarchive')),
+    placeConfiguration(source, deployable, workspace),
+    host.ready,
+  ]);
 
   const request = JSON.stringify(loadRequestFor(deployable, workspace.inside('deployarchive')));
   const answer = await postJson({ socketPath: host.socketPath }, '/v2/specialize', request, { signal }).catch(
@@ -33,6 +40,21 @@ export async function loadFunction(
     },
   );
   if (answer.status >= 300) throw new WorkloadError('load', answer.body);
+}
+
+async function placeConfiguration(
+  { cluster }: CodeSource,
+  { namespace, fn }: Deployable,
+  workspace: Workspace,
+): Promise<void> {
+  for (const field of configurationFields) {
+    const kind = configurationKinds[field];
+    for (const { name } of fn.spec[field] ?? []) {
+      const object = await cluster.get(kind, { namespace: namespace.name, name });
+      if (!object) throw new WorkloadError('load', `The ${kind.kind} ${quote(name)} does not exist.`);
+      await writeKeys(workspace.reserved(field), field, object);
+    }
+  }
 }
 
 async function placeCode(source: CodeSource, deployable: Deployable, destination: string): Promise<void> {

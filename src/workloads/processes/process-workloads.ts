@@ -11,6 +11,7 @@ import {
   type Deployable,
   type Instance,
   type NamespaceId,
+  type Output,
   type Plan,
   WorkloadError,
   type Workloads,
@@ -34,14 +35,6 @@ export interface ProcessOptions extends BuildOptions {
   readonly maxProcesses: number;
   /** The most pre-started hosts of each language. */
   readonly warmHosts: number;
-}
-
-/** A piece of what an instance wrote, which need not be a whole line. */
-export interface Output {
-  readonly namespace: string;
-  readonly functionName: string;
-  readonly instance: string;
-  readonly text: string;
 }
 
 const stopGraceMs = 1000;
@@ -122,11 +115,12 @@ export class ProcessWorkloads implements Workloads {
     const { language, interpreter } = await this.#runtimeFor(deployable.environment, signal);
     const pool = this.#pools.get(language);
     const namespace = deployable.namespace.name;
-    const functionName = deployable.fn.metadata.name;
+    const { name: functionName, uid: functionUid } = deployable.fn.metadata;
     const host = pool?.take() ?? this.#start(language, interpreter);
     const hosts = this.#track(namespace, host);
-    host.onOutput = (text) =>
-      this.#outputListeners.emit({ namespace, functionName, instance: host.name, text });
+    const source = { namespace, functionName, functionUid, instance: host.name };
+    host.onOutput = (lines, notice) =>
+      this.#outputListeners.emit({ ...source, at: this.#basics.clock.now(), lines, notice });
     this.#watchdog.watch(host.process, memoryLimitOf(deployable) ?? this.#options.instanceMemory);
     try {
       await loadFunction(this.#options, host, deployable, signal);
@@ -182,10 +176,12 @@ export class ProcessWorkloads implements Workloads {
     return this.#listeners.add(listener);
   }
 
-  /** Gets what each instance writes from the moment it is claimed, and a line if it ends unasked. */
   onOutput(listener: (output: Output) => void): Cancel {
     return this.#outputListeners.add(listener);
   }
+
+  /** Output comes by pipes, which last as long as their processes. */
+  async outputProblem(): Promise<undefined> {}
 
   async close(): Promise<void> {
     for (const services of this.#services.values()) for (const service of services.values()) service.close();

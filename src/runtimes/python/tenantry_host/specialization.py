@@ -1,7 +1,9 @@
 """Fission's specialize protocol."""
 
 import json
+import os
 import threading
+import time
 from collections.abc import Callable
 from pathlib import Path
 from queue import SimpleQueue
@@ -42,9 +44,11 @@ class Specialization:
         # On TCP, other pods can reach the host, and only the fetcher beside it may choose its code.
         if request.peer is not None and not is_loopback(request.peer):
             return text_response(403, "Only a loopback peer may specialize this host.")
-        code_path, entrypoint = read_target(request)
+        code_path, entrypoint, variables = read_target(request)
         if not self._attempt.acquire(blocking=False):
             return ALREADY_SPECIALIZED
+        os.environ.update(variables)
+        time.tzset()
         # Modules expect to be imported there: only it may set signal handlers, for example.
         outcome: SimpleQueue[Response] = SimpleQueue()
         self._run_on_main_thread(lambda: outcome.put(self._load(code_path, entrypoint)))
@@ -64,14 +68,14 @@ def is_loopback(address: str) -> bool:
     return address == "::1" or address.removeprefix("::ffff:").startswith("127.")
 
 
-def read_target(request: Request) -> tuple[Path, str]:
+def read_target(request: Request) -> tuple[Path, str, dict[str, str]]:
     if request.path == V1_PATH:
-        return V1_CODE_PATH, ""
+        return V1_CODE_PATH, "", {}
     try:
         target = json.loads(request.body)
     except ValueError:
         target = None
     match target:
         case {"filepath": str(filepath)} if filepath and isinstance(target.get("functionName"), str | None):
-            return Path(filepath).absolute(), target.get("functionName") or ""
+            return Path(filepath).absolute(), target.get("functionName") or "", target.get("variables") or {}
     raise BadRequestError("Expected JSON with a filepath and, optionally, a functionName.")

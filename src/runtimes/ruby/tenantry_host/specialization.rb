@@ -41,21 +41,22 @@ module TenantryHost
         raise BadRequest.new('Only a loopback peer may specialize this host.', 403)
       end
 
-      target = request.path == V1_PATH ? [V1_CODE_PATH, ''] : parse_target(request.body)
+      target = request.path == V1_PATH ? [V1_CODE_PATH, '', {}] : parse_target(request.body)
       @attempted = true
       target
     end
 
     def parse_target(body)
-      { functionName: nil, **JSON.parse(body, symbolize_names: true) } =>
-        { filepath: String => filepath, functionName: String | nil => entrypoint }
+      { functionName: nil, variables: {}, **JSON.parse(body, symbolize_names: true) } =>
+        { filepath: String => filepath, functionName: String | nil => entrypoint, variables: Hash => variables }
       # Ruby reports the files that it requires by their real paths.
-      [File.exist?(filepath) ? File.realpath(filepath) : filepath, entrypoint.to_s]
+      [File.exist?(filepath) ? File.realpath(filepath) : filepath, entrypoint.to_s, variables]
     rescue JSON::ParserError, TypeError, ArgumentError, NoMatchingPatternError
       raise BadRequest, 'Expected JSON with a filepath and, optionally, a functionName.'
     end
 
-    def load_function(code_path, entrypoint)
+    def load_function(code_path, entrypoint, variables)
+      ENV.update(variables.transform_keys(&:to_s))
       @function = Call.new(Loader.new(code_path).handler(entrypoint))
       [202, {}, []]
     rescue Exception => e # rubocop:disable Lint/RescueException -- A SyntaxError is no StandardError.

@@ -1,0 +1,56 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Caches } from '../../cluster/caches.ts';
+import type { FissionFunction } from '../../cluster/fission.ts';
+import { annotationOf } from '../../cluster/markers.ts';
+import type { Executor } from '../../executor/executor.ts';
+import type { Basics } from '../../lib/basics.ts';
+import { KeyedQueue } from '../../lib/keyed-queue.ts';
+import { isLive } from '../../tenants/record.ts';
+import type { RecordStore } from '../../tenants/record-store.ts';
+import type { ConfigurationService } from './configuration-service.ts';
+import { hasReferences } from './function-configuration.ts';
+
+export interface PollerParts {
+  readonly caches: Caches;
+  readonly records: RecordStore;
+  readonly executor: Executor;
+  readonly configuration: ConfigurationService;
+}
+
+const intervalMs = 15_000;
+
+/**
+ * Notices secrets and config maps that change behind the API's back. Watching them would take the right to
+ * read every Secret in the cluster, so each is read by name, and only while a function runs or fails on it.
+ */
+export function pollConfiguration(basics: Basics, parts: PollerParts): void {
+  const { caches, records, executor, configuration } = parts;
+  const queue = new KeyedQueue(basics, {
+    name: 'configuration',
+    concurrency: 4,
+    backoff: { firstMs: 1000, maxMs: intervalMs },
+    async work(key) {
+      const [namespace = '', name = ''] = key.split('/');
+      const [tenant, fn] = [records.get(namespace), caches.functions.get(namespace, name)];
+      if (!tenant || !isLive(tenant) || !fn || !hasReferences(fn)) return undefined;
+      const matters =
+        executor.instancesOf(tenant, name).length > 0 || executor.healthOf(tenant, fn).status === 'FAILED';
+      if (matters || !annotationOf(fn, 'configuration')) await configuration.refresh(tenant, name);
+      return matters ? { recheckAfterMs: intervalMs } : undefined;
+    },
+  });
+
+  const keyOf = ({ metadata }: FissionFunction): string => `${metadata.namespace}/${metadata.name}`;
+  const referencesOf = (fn?: FissionFunction): unknown => [fn?.spec.secrets, fn?.spec.configmaps];
+  caches.functions.onChange(({ current, previous }) => {
+    if (
+      current &&
+      hasReferences(current) &&
+      !isDeepStrictEqual(referencesOf(current), referencesOf(previous))
+    )
+      queue.add(keyOf(current));
+  });
+  executor.onChange((namespace) => {
+    for (const fn of caches.functions.in(namespace)) if (hasReferences(fn)) queue.nudge(keyOf(fn));
+  });
+}

@@ -1,0 +1,128 @@
+import { ignoring } from '../../cluster/cluster.ts';
+import type { FissionFunction } from '../../cluster/fission.ts';
+import { configurationKinds, kinds } from '../../cluster/kinds.ts';
+import { annotationOf, annotations, isConfiguration, labels, madeByUs } from '../../cluster/markers.ts';
+import { nameProblem } from '../../cluster/names.ts';
+import type { ConfigMap, StringMap } from '../../cluster/objects.ts';
+import { replacingPatch } from '../../lib/json.ts';
+import { Problems, quote, refusal } from '../../lib/refusal.ts';
+import type { NamespaceRecord } from '../../tenants/record.ts';
+import type { ConfigurationField } from '../../workloads/configuration.ts';
+import { createWithinQuota, type QuotaParts } from '../quota-gate.ts';
+import { changeTenant, noSuchObject, stillInUse, type TenantChangeParts } from '../tenant-changes.ts';
+import { findConfiguration, namesIn, versionStamp } from './function-configuration.ts';
+
+/** Keys that are not named stay, and one without a value goes. */
+export type Entries = ReadonlyArray<{ readonly key: string; readonly value?: string | null }>;
+
+const maxBytes = 256 * 1024;
+const maxKeys = 100;
+
+/** Sets, lists and deletes the secrets and config maps that the API made. No cache ever holds one. */
+export class ConfigurationService {
+  readonly #parts: TenantChangeParts & QuotaParts;
+
+  constructor(parts: TenantChangeParts & QuotaParts) {
+    this.#parts = parts;
+  }
+
+  /** In order of name. */
+  async list(tenant: NamespaceRecord, field: ConfigurationField): Promise<ConfigMap[]> {
+    const scope = { namespace: tenant.name, labels: { [labels.configuration]: 'true' } };
+    return (await this.#parts.cluster.list(configurationKinds[field], scope)).items;
+  }
+
+  usersOf(tenant: NamespaceRecord, field: ConfigurationField, name: string): FissionFunction[] {
+    return this.#parts.caches.functions.in(tenant.name).filter((fn) => namesIn(fn, field).includes(name));
+  }
+
+  /** Resolves once the next call of each function that uses it is sure to see the change. */
+  set(
+    tenant: NamespaceRecord,
+    field: ConfigurationField,
+    name: string,
+    entries: Entries,
+  ): Promise<ConfigMap> {
+    const { cluster } = this.#parts;
+    const kind = configurationKinds[field];
+    const ref = { namespace: tenant.name, name };
+    return changeTenant(this.#parts, tenant, 'refused', async () => {
+      checkEntries(name, entries);
+      const found = await cluster.get(kind, ref);
+      if (found && !isConfiguration(found)) {
+        const message = `The name ${quote(name)} is taken by one that was not made through this API.`;
+        throw refusal('CONFLICT', message, 'name');
+      }
+      const data = dataAfter(field, found?.data ?? {}, entries);
+      const saved = found
+        ? await cluster.patch(kind, found.metadata, { data: replacingPatch(found.data, data) as StringMap })
+        : await this.#create(field, ref, data);
+      for (const fn of this.usersOf(tenant, field, name)) await this.#restamp(fn);
+      return saved;
+    });
+  }
+
+  delete(tenant: NamespaceRecord, field: ConfigurationField, name: string): Promise<void> {
+    const { cluster } = this.#parts;
+    return changeTenant(this.#parts, tenant, 'allowed', async () => {
+      const found = await findConfiguration(cluster, field, tenant.name, name);
+      if (!found) throw noSuchObject(configurationKinds[field], name, 'name');
+      const users = this.usersOf(tenant, field, name);
+      if (users.length > 0) throw stillInUse(users);
+      await cluster.delete(configurationKinds[field], found.metadata);
+    });
+  }
+
+  /** Gives the function a new revision if one of its secrets or config maps has changed behind our back. */
+  refresh(tenant: NamespaceRecord, name: string): Promise<void> {
+    return changeTenant(this.#parts, tenant, 'allowed', async () => {
+      const fn = this.#parts.caches.functions.get(tenant.name, name);
+      if (fn) await this.#restamp(fn);
+    });
+  }
+
+  async #create(
+    field: ConfigurationField,
+    ref: { namespace: string; name: string },
+    data: StringMap,
+  ): Promise<ConfigMap> {
+    const kind = configurationKinds[field];
+    const { items } = await this.#parts.cluster.list(kind, { namespace: ref.namespace });
+    const metadata = { ...ref, labels: { ...madeByUs, [labels.configuration]: 'true' } };
+    return createWithinQuota(this.#parts, kind, { metadata, data }, items.length);
+  }
+
+  async #restamp(fn: FissionFunction): Promise<void> {
+    const { cluster } = this.#parts;
+    const stamp = await versionStamp(cluster, fn);
+    if (stamp === annotationOf(fn, 'configuration')) return;
+    const metadata = { annotations: { [annotations.configuration]: stamp ?? null } };
+    await cluster.patch(kinds.function, fn.metadata, { metadata }).catch(ignoring('NotFound', 'Conflict'));
+  }
+}
+
+function checkEntries(name: string, entries: Entries): void {
+  const problems = new Problems();
+  problems.add('name', nameProblem(name));
+  for (const { key } of entries) {
+    // Each becomes the name of a file.
+    if (!/^(?!\.\.|\.$)[\w.-]{1,253}$/.test(key))
+      problems.add('entries', `${quote(key)} is not a valid key: use letters, digits, '-', '_' and '.'.`);
+  }
+  problems.throwIfAny();
+}
+
+function dataAfter(field: ConfigurationField, before: StringMap, entries: Entries): StringMap {
+  const encoding = field === 'secrets' ? 'base64' : 'utf8';
+  const data = new Map(Object.entries(before));
+  for (const { key, value } of entries) {
+    if (typeof value === 'string') data.set(key, Buffer.from(value).toString(encoding));
+    else data.delete(key);
+  }
+  const bytes = [...data.values()].reduce((sum, value) => sum + Buffer.byteLength(value, encoding), 0);
+  if (bytes > maxBytes || data.size > maxKeys) {
+    const message = `It would have ${data.size} keys and ${bytes} bytes; the most is ${maxKeys} and ${maxBytes}.`;
+    throw refusal('TOO_LARGE', message, 'entries');
+  }
+  return Object.fromEntries(data);
+}

@@ -1,0 +1,115 @@
+// A function's variables, and the secrets and config maps that it names.
+import type { CachedCluster } from '../../cluster/cached-cluster.ts';
+import type { FissionFunction } from '../../cluster/fission.ts';
+import { configurationKinds } from '../../cluster/kinds.ts';
+import { annotations, isConfiguration } from '../../cluster/markers.ts';
+import { isDnsSubdomain } from '../../cluster/names.ts';
+import type { ConfigMap, Draft } from '../../cluster/objects.ts';
+import { applyMergePatch, fingerprint, type MergePatch } from '../../lib/json.ts';
+import { Problems, quote } from '../../lib/refusal.ts';
+import {
+  type ConfigurationField,
+  configurationFields,
+  isVariableName,
+  variablesOf,
+} from '../../workloads/configuration.ts';
+import { noSuchObject } from '../tenant-changes.ts';
+
+/** A field that is left out stays as it is. */
+export interface ConfigurationChanges {
+  /** Those not named stay, and one without a value goes. */
+  readonly variables?: ReadonlyArray<{ readonly name: string; readonly value?: string | null }>;
+  readonly secrets?: readonly string[];
+  readonly configMaps?: readonly string[];
+}
+
+type Fn = Draft<FissionFunction>;
+
+const inputFields = { secrets: 'secrets', configmaps: 'configMaps' } as const;
+const maxVariableBytes = 32 * 1024;
+const maxReferences = 20;
+
+export function namesIn({ spec }: Fn, field: ConfigurationField): string[] {
+  return (spec[field] ?? []).map(({ name }) => name);
+}
+
+export function hasReferences(fn: Fn): boolean {
+  return configurationFields.some((field) => namesIn(fn, field).length > 0);
+}
+
+/** The patch for these changes. Only what the API made can be added, since others' may live beside it. */
+export async function configurationPatch(
+  cluster: CachedCluster,
+  fn: Fn,
+  changes: ConfigurationChanges,
+): Promise<MergePatch<FissionFunction>> {
+  const { namespace = '' } = fn.metadata;
+  const problems = new Problems();
+  const variables = changes.variables && variablesAfter(problems, fn, changes.variables);
+  for (const field of Object.values(inputFields)) {
+    if ((changes[field]?.length ?? 0) > maxReferences) problems.add(field, `Give at most ${maxReferences}.`);
+  }
+  problems.throwIfAny();
+
+  const spec: MergePatch<FissionFunction['spec']> = {};
+  for (const field of configurationFields) {
+    const names = changes[inputFields[field]];
+    for (const name of names?.filter((each) => !namesIn(fn, field).includes(each)) ?? []) {
+      if (!(await findConfiguration(cluster, field, namespace, name)))
+        throw noSuchObject(configurationKinds[field], name, inputFields[field]);
+    }
+    if (names) spec[field] = [...new Set(names)].map((name) => ({ namespace, name }));
+  }
+  const changed = Object.keys(spec).length > 0 ? (applyMergePatch(fn, { spec }) as Fn) : undefined;
+  const marks = {
+    [annotations.variables]: variables,
+    [annotations.configuration]: changed && ((await versionStamp(cluster, changed)) ?? null),
+  };
+  return { metadata: { annotations: marks }, spec };
+}
+
+/** The secret or config map, provided that the API made it. */
+export async function findConfiguration(
+  cluster: CachedCluster,
+  field: ConfigurationField,
+  namespace: string,
+  name: string,
+): Promise<ConfigMap | undefined> {
+  const found = isDnsSubdomain(name) && (await cluster.get(configurationKinds[field], { namespace, name }));
+  return found && isConfiguration(found) ? found : undefined;
+}
+
+/** Changes whenever one of the function's secrets or config maps does, and tells nothing of their content. */
+export async function versionStamp(cluster: CachedCluster, fn: Fn): Promise<string | undefined> {
+  const versions: unknown[] = [];
+  for (const field of configurationFields) {
+    for (const name of namesIn(fn, field).filter(isDnsSubdomain)) {
+      const found = await cluster.get(configurationKinds[field], { namespace: fn.metadata.namespace, name });
+      versions.push([found?.metadata.uid, found?.metadata.resourceVersion]);
+    }
+  }
+  return versions.length > 0 ? fingerprint(versions) : undefined;
+}
+
+function variablesAfter(
+  problems: Problems,
+  fn: Fn,
+  changes: NonNullable<ConfigurationChanges['variables']>,
+): string | null {
+  const variables = new Map(Object.entries(variablesOf(fn)));
+  for (const { name, value } of changes) {
+    if (!isVariableName(name)) {
+      const rule = 'use letters, digits and _, and begin with neither a digit nor TENANTRY_';
+      problems.add('variables', `${quote(name)} is not a valid variable name: ${rule}.`);
+    }
+    if (value?.includes('\0')) problems.add('variables', `The value of ${quote(name)} has a NUL in it.`);
+    if (typeof value === 'string') variables.set(name, Buffer.from(value).toString());
+    else variables.delete(name);
+  }
+  const text = JSON.stringify(Object.fromEntries(variables));
+  if (Buffer.byteLength(text) > maxVariableBytes) {
+    const message = `The variables have over ${maxVariableBytes} bytes. Use a config map for large values.`;
+    problems.add('variables', message, 'TOO_LARGE');
+  }
+  return variables.size > 0 ? text : null;
+}

@@ -1,0 +1,32 @@
+/** Allows a steady rate, and a burst of what has been saved up. */
+export class TokenBucket {
+  readonly #perSecond: number;
+  readonly #burst: number;
+  #tokens: number;
+  #filledAt = 0;
+
+  constructor(perSecond: number, burst: number) {
+    this.#perSecond = perSecond;
+    this.#burst = burst;
+    this.#tokens = burst;
+  }
+
+  /** Takes as many as there are, up to those wanted, and tells how many that was. */
+  take(now: number, wanted = 1): number {
+    const taken = Math.min(wanted, Math.floor(this.#refill(now)));
+    this.#tokens -= taken;
+    return taken;
+  }
+
+  /** A full one is as good as a new one. */
+  isFull(now: number): boolean {
+    return this.#refill(now) === this.#burst;
+  }
+
+  #refill(now: number): number {
+    const earned = (Math.max(0, now - this.#filledAt) / 1000) * this.#perSecond;
+    this.#filledAt = now;
+    this.#tokens = Math.min(this.#burst, this.#tokens + earned);
+    return this.#tokens;
+  }
+}

@@ -1,0 +1,89 @@
+import type { ObjectRef } from '../../cluster/cluster.ts';
+import type { PodLogs } from '../../cluster/pod-logs.ts';
+import { backoffDelay } from '../../lib/backoff.ts';
+import { type Clock, sleep } from '../../lib/clock.ts';
+import { messageOf } from '../../lib/errors.ts';
+import { LineSplitter } from '../../lib/line-splitter.ts';
+import { maxLineLength } from '../workloads.ts';
+
+export interface ContainerLogParts {
+  readonly clock: Clock;
+  readonly logs: PodLogs;
+  readonly pod: ObjectRef;
+  readonly container: string;
+  readonly signal: AbortSignal;
+  /** Whether the container runs, as far as is known. */
+  isRunning(): boolean;
+  write(at: number, line: string, notice: boolean): void;
+}
+
+/** What a server that has just started takes over of a running container's log. */
+const linesTakenOver = 1000;
+const reopening = { firstMs: 250, maxMs: 10_000 };
+/** The kubelet writes all nine digits, so these sort as text. */
+const stamped = /^(\d{4}-\d\d-\d\dT[\d:.]+(?:Z|[+-]\d\d:\d\d)) /;
+
+/** Follows the log of one of a pod's containers, across its restarts and any break in the stream. */
+export class ContainerLog {
+  /** Why it cannot be read, while it cannot. */
+  problem: string | undefined;
+  /** Resolves when the latest attempt to open it has had a result. */
+  opened: Promise<unknown> = Promise.resolve();
+  readonly #parts: ContainerLogParts;
+  #following = false;
+  #lastStamp = '';
+
+  constructor(parts: ContainerLogParts) {
+    this.#parts = parts;
+  }
+
+  /** Reads what is new, and goes on for as long as the container runs. */
+  async follow(): Promise<void> {
+    const { clock, signal, isRunning } = this.#parts;
+    if (this.#following) return;
+    this.#following = true;
+    for (let breaks = 1; !signal.aborted; breaks++) {
+      const before = this.#lastStamp;
+      await this.#read().catch((error: unknown) => this.#noteFailure(error));
+      if (this.#lastStamp !== before) breaks = 1;
+      // The end of the stream comes before the news that the container has ended.
+      await sleep(clock, backoffDelay(reopening, breaks), signal);
+      if (!isRunning()) break;
+    }
+    this.problem = undefined;
+    this.#following = false;
+  }
+
+  async #read(): Promise<void> {
+    const { logs, pod, container, signal, clock, write } = this.#parts;
+    const seenUpTo = this.#lastStamp;
+    const from = seenUpTo ? { sinceTime: seenUpTo } : { tailLines: linesTakenOver };
+    const opening = logs.followLog(pod, { container, timestamps: true, signal, ...from });
+    this.opened = opening.catch((error: unknown) => this.#noteFailure(error));
+    const stream = await opening;
+    this.problem = undefined;
+
+    const splitter = new LineSplitter(maxLineLength);
+    // The rest of a line that was broken up has no stamp of its own.
+    let stamp = '';
+    const pass = (lines: string[]): void => {
+      for (const line of lines) {
+        const [prefix = '', own] = stamped.exec(line) ?? [];
+        stamp = own ?? stamp;
+        if (stamp <= seenUpTo) continue;
+        if (stamp > this.#lastStamp) this.#lastStamp = stamp;
+        write(Date.parse(stamp) || clock.now(), line.slice(prefix.length), false);
+      }
+    };
+    for await (const text of stream) pass(splitter.push(text));
+    pass(splitter.end());
+  }
+
+  #noteFailure(error: unknown): void {
+    const { pod, signal, clock, isRunning, write } = this.#parts;
+    if (signal.aborted || !isRunning()) return;
+    const isNews = this.problem === undefined;
+    this.problem = `The log of ${pod.name} cannot be read: ${messageOf(error)}`;
+    if (isNews) write(clock.now(), this.problem, true);
+  }
+}

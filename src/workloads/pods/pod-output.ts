@@ -1,0 +1,138 @@
+import type { Cache } from '../../cluster/cache.ts';
+import { annotationOf } from '../../cluster/markers.ts';
+import type { PodLogs } from '../../cluster/pod-logs.ts';
+import type { ContainerState, ContainerStatus, Pod } from '../../cluster/workload-objects.ts';
+import type { Basics } from '../../lib/basics.ts';
+import { Listeners } from '../../lib/listeners.ts';
+import type { Output } from '../workloads.ts';
+import { ContainerLog } from './container-log.ts';
+import { labelOf } from './pod-labels.ts';
+import { fetcherContainer } from './pod-parts.ts';
+
+interface Followed {
+  readonly functionUid: string;
+  readonly reading: AbortController;
+  /** By container name. */
+  readonly logs: Map<string, ContainerLog>;
+  /** By container name, the id of the run that was last seen to start, and of the one last seen to end. */
+  readonly started: Map<string, string>;
+  readonly ended: Map<string, string>;
+}
+
+/** Time for the last lines of a pod that is gone to arrive. */
+const lingerMs = 5000;
+
+/** Follows the logs of all pods that have a function, so that their lines outlast them. */
+export class PodOutput {
+  readonly listeners: Listeners<[Output]>;
+  readonly #basics: Basics;
+  readonly #logs: PodLogs;
+  readonly #pods: Cache<Pod>;
+  /** By pod UID. */
+  readonly #followed = new Map<string, Followed>();
+
+  constructor(basics: Basics, logs: PodLogs, pods: Cache<Pod>) {
+    this.#basics = basics;
+    this.#logs = logs;
+    this.#pods = pods;
+    this.listeners = new Listeners((err) => basics.log.error({ err }, 'an output listener failed'));
+    basics.signal.addEventListener('abort', () => {
+      for (const { reading } of this.#followed.values()) reading.abort();
+    });
+  }
+
+  /** Until the functions are known, their lines would have no place to go. */
+  start(): void {
+    this.#pods.onChange(({ object, current }) => (current ? this.#observe(current) : this.#letGo(object)));
+    for (const pod of this.#pods.all()) this.#observe(pod);
+  }
+
+  async problemOf(functionUid: string): Promise<string | undefined> {
+    const logs = [...this.#followed.values()].flatMap((pod) =>
+      pod.functionUid === functionUid ? [...pod.logs.values()] : [],
+    );
+    await Promise.all(logs.map((log) => log.opened));
+    return logs.find((log) => log.problem)?.problem;
+  }
+
+  #observe(pod: Pod): void {
+    const functionUid = labelOf(pod, 'functionUid');
+    if (!functionUid || this.#basics.signal.aborted) return;
+    const followed = this.#followed.get(pod.metadata.uid) ?? {
+      functionUid,
+      reading: new AbortController(),
+      logs: new Map(),
+      started: new Map(),
+      ended: new Map(),
+    };
+    this.#followed.set(pod.metadata.uid, followed);
+    for (const status of pod.status?.containerStatuses ?? [])
+      if (status.name !== fetcherContainer) this.#observeContainer(pod, status, followed);
+  }
+
+  #observeContainer(pod: Pod, status: ContainerStatus, followed: Followed): void {
+    const { name, containerID, state, lastState } = status;
+    if (containerID && followed.started.get(name) !== containerID) {
+      followed.started.set(name, containerID);
+      const log = followed.logs.get(name) ?? this.#logOf(pod, name, followed);
+      followed.logs.set(name, log);
+      void log.follow();
+    }
+    const ending = state?.terminated ?? lastState?.terminated;
+    if (ending?.containerID && followed.ended.get(name) !== ending.containerID) {
+      followed.ended.set(name, ending.containerID);
+      if (isCrash(pod, ending)) this.#write(pod, this.#basics.clock.now(), noticeOf(ending), true);
+    }
+  }
+
+  #logOf(pod: Pod, container: string, { reading }: Followed): ContainerLog {
+    const { namespace = '', name, uid } = pod.metadata;
+    return new ContainerLog({
+      clock: this.#basics.clock,
+      logs: this.#logs,
+      pod: { namespace, name },
+      container,
+      signal: reading.signal,
+      isRunning: () => {
+        const { metadata, status } = this.#pods.get(namespace, name) ?? {};
+        const runs = status?.containerStatuses?.some(
+          (each) => each.name === container && each.state?.running,
+        );
+        return metadata?.uid === uid && !metadata.deletionTimestamp && runs === true;
+      },
+      write: (at, line, notice) => this.#write(pod, at, line, notice),
+    });
+  }
+
+  #write(pod: Pod, at: number, line: string, notice: boolean): void {
+    this.listeners.emit({
+      namespace: pod.metadata.namespace ?? '',
+      functionName: annotationOf(pod, 'functionName') ?? '',
+      functionUid: labelOf(pod, 'functionUid') ?? '',
+      instance: pod.metadata.name,
+      at,
+      lines: [line],
+      notice,
+    });
+  }
+
+  #letGo({ metadata: { uid } }: Pod): void {
+    const followed = this.#followed.get(uid);
+    this.#followed.delete(uid);
+    if (followed) this.#basics.clock.after(lingerMs, () => followed.reading.abort());
+  }
+}
+
+type Ending = NonNullable<ContainerState['terminated']>;
+
+/** We delete a pod as soon as a call finds it dead, which is often before the kubelet has said so. */
+function isCrash({ metadata }: Pod, { exitCode, reason }: Ending): boolean {
+  const stoppedOrKilled = [0, 128 + 15, 128 + 9].includes(exitCode) && reason !== 'OOMKilled';
+  return !metadata.deletionTimestamp || !stoppedOrKilled;
+}
+
+function noticeOf({ exitCode, reason }: Ending): string {
+  return reason === 'OOMKilled'
+    ? 'The instance was ended because it passed its memory limit.'
+    : `The instance exited with code ${exitCode}.`;
+}
