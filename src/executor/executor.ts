@@ -170,7 +170,7 @@ export class Executor implements Subscriber {
       const runtime = this.#runtimes.get(fn.metadata.namespace ?? '');
       if (!runtime) return {};
       const { status, message, failedRevision } = this.healthOf(runtime.tenant, fn);
-      return { lastError: status === 'FAILED' ? message : undefined, failedRevision };
+      return { lastError: status === 'BUILDING' ? undefined : message, failedRevision };
     });
     const environments = new AnnotationWriter(this.#basics, cluster, caches.environments, (environment) =>
       this.#runtimes.has(environment.metadata.namespace ?? '')

@@ -79,35 +79,49 @@ for (const [language, { needs, dependent }] of Object.entries(languages)) {
       expect(listed).toMatchObject({ available: true, problem: null, version: expect.stringMatching(/\d/) });
     });
 
-    test('a hang is 504 and a crash is 502, and each time a new instance takes over', slow, async () => {
-      const name = `${language}-faults`;
-      const url = await deployed(language, name, {
-        ...zipped(filesIn(conformanceFixture(language))),
-        route: `/${name}/{id}`,
-      });
-      const ask = (query: string) => call(`${url.replace('{id}', '7')}?${query}`);
-      const instances = async () =>
-        (await server.admin.fn(namespace, name)).instances.map((each) => each.name);
-      const limit = (timeoutSeconds: number) =>
-        server.admin.change(op.UpdateFunctionDocument, { namespace, name, timeoutSeconds });
+    test(
+      'it has its variables and a log, and a new instance takes over after a hang or a crash',
+      slow,
+      async () => {
+        const name = `${language}-faults`;
+        const url = await deployed(language, name, {
+          ...zipped(filesIn(conformanceFixture(language))),
+          route: `/${name}/{id}`,
+          variables: [{ name: 'GREETING', value: 'Grüß = dich' }],
+        });
+        const ask = (query: string) => call(`${url.replace('{id}', '7')}?${query}`);
+        const instances = async () =>
+          (await server.admin.fn(namespace, name)).instances.map((each) => each.name);
+        const limit = (timeoutSeconds: number) =>
+          server.admin.change(op.UpdateFunctionDocument, { namespace, name, timeoutSeconds });
 
-      expect(JSON.parse((await ask('value=Zo%C3%AB')).body)).toMatchObject({
-        method: 'GET',
-        value: 'Zoë',
-        id: '7',
-      });
-      expect((await ask('do=throw')).status).toBe(500);
-      const [first] = await instances();
-      await limit(1);
-      expect((await ask('do=hang')).status).toBe(504);
-      await limit(60);
-      expect((await ask('do=echo')).status).toBe(200);
-      expect(await instances()).not.toContain(first);
+        expect(JSON.parse((await ask('value=Zo%C3%AB')).body)).toMatchObject({
+          method: 'GET',
+          value: 'Zoë',
+          id: '7',
+        });
+        expect((await ask('do=env&name=GREETING')).body).toBe('Grüß = dich');
+        expect((await ask('do=throw')).status).toBe(500);
+        await ask('do=print&value=hi');
+        const log = async () =>
+          (await server.admin.send(op.LogsDocument, { namespace, name })).logs.map(({ text }) => text);
+        await expect
+          .poll(log)
+          .toEqual(
+            expect.arrayContaining([expect.stringContaining('deliberate failure'), 'out: hi', 'err: hi']),
+          );
+        const [first] = await instances();
+        await limit(1);
+        expect((await ask('do=hang')).status).toBe(504);
+        await limit(60);
+        expect((await ask('do=echo')).status).toBe(200);
+        expect(await instances()).not.toContain(first);
 
-      // PHP runs each call in a worker, whose end its host reports as a failure of the function.
-      expect((await ask('do=crash')).status).toBe(language === 'php' ? 500 : 502);
-      expect((await ask('do=echo')).status).toBe(200);
-    });
+        // PHP runs each call in a worker, whose end its host reports as a failure of the function.
+        expect((await ask('do=crash')).status).toBe(language === 'php' ? 500 : 502);
+        expect((await ask('do=echo')).status).toBe(200);
+      },
+    );
 
     if (dependent) {
       test('a function with a dependency is built, and answers', slow, async () => {

@@ -29,7 +29,7 @@ describe('a tenant', () => {
 
     const seen = stream.events.map(brief);
     expect(phasesOf(stream)).toEqual(['DISCOVERED', 'REGISTERING', 'ACTIVE', 'DEREGISTERING', 'REMOVED']);
-    for (const part of ['provisioner', 'executor', 'router']) {
+    for (const part of ['provisioner', 'executor', 'router', 'buildermgr', 'timer']) {
       expect(seen.filter((step) => step.startsWith(part))).toEqual(
         ['REGISTERING', 'ACTIVE', 'DEREGISTERING', 'REMOVED'].map((state) => `${part} ${state}`),
       );

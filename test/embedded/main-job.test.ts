@@ -19,7 +19,7 @@ test('a tenant is onboarded live, runs a function across a crash, and is retired
     'ACTIVE',
   ]);
   expect(seen.at(-1)).toBe('ACTIVE');
-  for (const part of ['provisioner', 'executor', 'router']) {
+  for (const part of ['provisioner', 'executor', 'router', 'buildermgr', 'timer']) {
     expect(seen.filter((step) => step.startsWith(part))).toEqual([`${part} REGISTERING`, `${part} ACTIVE`]);
   }
   expect(seen.indexOf('executor REGISTERING')).toBeGreaterThan(seen.indexOf('provisioner ACTIVE'));

@@ -70,6 +70,8 @@ test('refused RBAC writes show on the record, the Namespace and in Events, and h
     { name: 'provisioner', state: 'FAILED', nextRetryAt: expect.any(String) },
     { name: 'executor', state: 'PENDING' },
     { name: 'router', state: 'ACTIVE' },
+    { name: 'buildermgr', state: 'PENDING' },
+    { name: 'timer', state: 'PENDING' },
   ]);
   const annotations = () => annotationsOf(server.cluster, name);
   await expect

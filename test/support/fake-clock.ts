@@ -23,6 +23,12 @@ export class FakeClock implements Clock {
     return () => void this.#timers.delete(timer);
   }
 
+  /** Sets the time of day, which timers do not go by. */
+  step(ms: number): void {
+    this.#now += ms;
+    for (const timer of this.#timers) timer.at += ms;
+  }
+
   /** Fires the timers that fall due, in order, letting the work that each starts run on. */
   async advance(ms: number): Promise<void> {
     const end = this.#now + ms;

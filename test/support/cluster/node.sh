@@ -74,6 +74,8 @@ enforceNodeAllocatable: []
 failSwapOn: false
 featureGates:
   KubeletInUserNamespace: true
+  # Without cgroups it takes some pods for ones that need resizing, and crashes on them.
+  InPlacePodVerticalScaling: false
 
 # An image that is collected cannot be pulled again, and an eviction would look like our bug.
 imageGCHighThresholdPercent: 100
