@@ -2,12 +2,18 @@ import { setMaxListeners } from 'node:events';
 import { isIPv6 } from 'node:net';
 import type { Logger } from 'pino';
 import { apiPort } from './api/api-port.ts';
+import { Audit } from './api/audit.ts';
 import { Authenticator } from './api/auth/authenticator.ts';
+import { Lapses } from './api/auth/lapses.ts';
+import { guardedFromBrowsers } from './api/browser-guard.ts';
+import { Allowances } from './api/limits.ts';
 import { operatorPort } from './api/operator-port.ts';
+import type { ApiParts } from './api/services.ts';
 import { openBackend } from './backend.ts';
 import type { Config } from './config.ts';
 import { assembleControlPlane, type ControlPlane } from './control-plane.ts';
 import { DataDirectory } from './data-directory.ts';
+import { apiLimitsOf, browserPolicyOf, requireSafeExposure } from './exposure.ts';
 import { type Clock, finishesWithin, systemClock } from './lib/clock.ts';
 import { type HttpHandlers, HttpListener } from './lib/http-listener.ts';
 import { packageVersion } from './lib/package-root.ts';
@@ -56,6 +62,7 @@ export async function startApp(
     const adminToken = config.adminToken ?? (await dataDir.adminToken());
     const backend = await openBackend(basics, config, dataDir);
     cleanUps.push(() => backend.close());
+    requireSafeExposure(config, backend.sandboxProblem);
 
     const urls: App['urls'] = { api: '', router: '' };
     const publicUrls = (): App['urls'] => ({
@@ -79,17 +86,24 @@ export async function startApp(
       readiness,
       watches: () => cluster.watchHealth(),
     };
-    const authenticator = new Authenticator({
-      log,
+    const authenticator = new Authenticator(basics, {
+      ...services,
       adminToken,
       demoLogins: config.demoAuth,
-      tenants: services.tenants,
+      issuers: config.oidcIssuers ?? [],
+      endpoints: config.validationEndpoints ?? [],
       readiness,
     });
-    // JSON may spell a byte of code with six characters, and base64 in lines takes 1.4 for a byte of a zip.
-    const maxRequestBytes =
-      Math.ceil(Math.max(6 * config.maxCodeBytes, 1.4 * config.maxArchiveBytes)) + 2 ** 20;
-    const api = { services, system, authenticator, maxRequestBytes };
+    const limits = apiLimitsOf(config);
+    const api: ApiParts = {
+      services,
+      system,
+      authenticator,
+      limits,
+      lapses: new Lapses(clock, services.tokens),
+      allowances: new Allowances(basics, limits),
+      audit: new Audit(log),
+    };
 
     const listeners: HttpListener[] = [];
     const open = async (
@@ -103,16 +117,21 @@ export async function startApp(
       cleanUps.push(() => listener.destroy());
       return urlOf(host, await listener.listen(host, port, setting));
     };
-    urls.api = await open(apiPort(basics, api), config.host, config.port, 'TENANTRY_PORT');
+    urls.api = await open(
+      guardedFromBrowsers(browserPolicyOf(config), apiPort(basics, api)),
+      config.host,
+      config.port,
+      'TENANTRY_PORT',
+    );
     urls.router = await open(
-      publicPort(services, readiness),
+      publicPort(services, readiness, authenticator.isOwnToken),
       config.host,
       config.routerPort,
       'TENANTRY_ROUTER_PORT',
     );
     if (config.operatorPort !== undefined) {
       urls.operator = await open(
-        operatorPort(api),
+        guardedFromBrowsers({ hosts: [], origins: [] }, operatorPort(api)),
         '127.0.0.1',
         config.operatorPort,
         'TENANTRY_OPERATOR_PORT',

@@ -34,7 +34,9 @@ import type { CallRecord } from './router/call.ts';
 import { keepIngresses } from './router/ingresses.ts';
 import { Router } from './router/router.ts';
 import type { TenancyPolicy } from './tenants/facts.ts';
+import { LoginTenants } from './tenants/login-tenants.ts';
 import { NamespaceManager } from './tenants/manager.ts';
+import { declareOwnSecrets } from './tenants/own-secrets.ts';
 import type { GatewayPeers } from './tenants/provisioner/blueprint.ts';
 import { Provisioner } from './tenants/provisioner/provisioner.ts';
 import { annotateNamespaces } from './tenants/status-annotations.ts';
@@ -42,6 +44,7 @@ import { recordClusterEvents } from './tenants/status-events.ts';
 import { logTransitions } from './tenants/status-log.ts';
 import type { Subscriber } from './tenants/subscriber.ts';
 import { TenantService } from './tenants/tenant-service.ts';
+import { Tokens } from './tenants/tokens.ts';
 import { watchNamespaces } from './tenants/watcher.ts';
 import { Timer } from './timer/timer.ts';
 
@@ -102,6 +105,7 @@ export function assembleControlPlane(basics: Basics, needs: ControlPlaneNeeds): 
     policy,
     limits: config,
     locks: new KeyedLock(),
+    ownSecrets: declareOwnSecrets(cluster, config.namespace),
     calls: new Listeners<[CallRecord]>((err) => basics.log.error({ err }, 'a call listener failed')),
   };
 
@@ -110,7 +114,7 @@ export function assembleControlPlane(basics: Basics, needs: ControlPlaneNeeds): 
     gateway: gatewayPeersOf(config),
     runsPods: backend.isKubernetes,
   });
-  const executor = new Executor(basics, { ...shared, queueLimit: config.queueLimit });
+  const executor = new Executor(basics, shared);
   const router = new Router(basics, { ...shared, allowUnprefixed: config.unprefixedRoutes });
   const builds = new BuildManager(basics, {
     ...shared,
@@ -122,7 +126,8 @@ export function assembleControlPlane(basics: Basics, needs: ControlPlaneNeeds): 
     manager.subscribe(subscriber);
 
   const prefixInUse = (namespace: string): boolean => router.prefixInUse(namespace);
-  const tenants = new TenantService({ ...shared, ownNamespace: config.namespace, prefixInUse });
+  const tokens = new Tokens(basics, shared);
+  const tenants = new TenantService({ ...shared, tokens, ownNamespace: config.namespace, prefixInUse });
   const functions = new FunctionService({ ...shared, poolSize: config.poolSize });
   const revisions = new RevisionService(shared);
   const reader = new FunctionReader({ ...shared, executor, urls });
@@ -145,6 +150,8 @@ export function assembleControlPlane(basics: Basics, needs: ControlPlaneNeeds): 
       executor,
       router,
       tenants,
+      tokens,
+      logins: new LoginTenants(caches, tenants, config),
       functions,
       environments,
       triggers,
@@ -166,6 +173,7 @@ export function assembleControlPlane(basics: Basics, needs: ControlPlaneNeeds): 
       workloads.start?.();
       watchNamespaces(basics, { ...shared, namespaces: caches.namespaces });
       provisioner.removeLeftovers();
+      tokens.removeLeftovers();
       startIngresses?.();
       if (config.pruneEnabled) {
         const times = {

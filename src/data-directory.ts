@@ -1,10 +1,10 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
-import { ownTokenPrefix } from './api/auth/authenticator.ts';
 import { Database } from './lib/database.ts';
 import { codeOf, messageOf, StartError } from './lib/errors.ts';
 import { writeDurably } from './lib/files.ts';
+import { ownTokenPrefix } from './lib/secrets.ts';
 
 /** The folder that one server at a time keeps its files in. */
 export class DataDirectory {

@@ -1,35 +1,35 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { Basics } from '../lib/basics.ts';
 import { type HttpHandlers, pathOf, sendJson } from '../lib/http-listener.ts';
-import { proxyByRoute } from '../router/proxy.ts';
+import { type Audience, proxyByRoute } from '../router/proxy.ts';
 import { serveSignedArchives } from './archive-transfer.ts';
-import { AuthError, type Authenticator, tokenOf } from './auth/authenticator.ts';
-import { type Caller, maySee } from './auth/caller.ts';
+import { AuthError } from './auth/auth-error.ts';
+import { tokenOf } from './auth/authenticator.ts';
+import { type Caller, letIn, maySee } from './auth/caller.ts';
 import { createGraphql } from './graphql/over-http.ts';
 import { serveWebSockets } from './graphql/over-websocket.ts';
-import type { Services, SystemInfo } from './services.ts';
+import { requestTooLarge } from './limits.ts';
+import { answeringRefusals } from './refusal-answers.ts';
+import type { ApiParts } from './services.ts';
 import { serveUpload } from './upload-route.ts';
 
-export interface ApiParts {
-  readonly services: Services;
-  readonly system: SystemInfo;
-  readonly authenticator: Authenticator;
-  readonly maxRequestBytes: number;
-}
-
 type Handler = (request: IncomingMessage, response: ServerResponse) => void | Promise<void>;
-type CallerHandler = (caller: Caller, ...exchange: Parameters<Handler>) => void | Promise<void>;
 
 /** The API port: GraphQL, uploads, private calls below `/fn/`, signed archive transfers and health checks. */
 export function apiPort({ clock, log }: Basics, parts: ApiParts): HttpHandlers {
-  const { services, authenticator } = parts;
+  const { services, authenticator, allowances, limits } = parts;
   const { readiness } = parts.system;
-  const yoga = createGraphql({ ...parts, log });
+  const yoga = createGraphql(log, parts);
   const upgrade = serveWebSockets({ ...parts, clock, log, yoga, stopping: readiness.stopping });
 
+  const admit = async ({ headers }: IncomingMessage): Promise<Caller | AuthError> =>
+    allowances.admit(await authenticator.authenticate(tokenOf(headers)));
+
   const graphql: Handler = async (req, res) => {
-    const authentication = await authenticator.authenticate(tokenOf(req.headers));
-    await yoga(req, res, { authentication });
+    const caller = await admit(req);
+    const tooLarge =
+      !(caller instanceof AuthError) && Number(req.headers['content-length']) > limits.maxRequestBytes;
+    await yoga(req, res, { authentication: tooLarge ? requestTooLarge(limits) : caller });
   };
 
   const onceStarted =
@@ -39,30 +39,26 @@ export function apiPort({ clock, log }: Basics, parts: ApiParts): HttpHandlers {
         ? handler(request, response)
         : sendJson(response, 503, { error: 'The server is not ready.' });
 
-  const signedIn =
-    (handler: CallerHandler): Handler =>
-    async (request, response) => {
-      const caller = await authenticator.authenticate(tokenOf(request.headers));
-      if (caller instanceof AuthError) return sendJson(response, caller.status, { error: caller.message });
-      await onceStarted(() => handler(caller, request, response))(request, response);
-    };
+  const upload: Handler = (request, response) =>
+    answeringRefusals(response, async () => {
+      const caller = letIn(await admit(request), 'MANAGE');
+      await onceStarted(() => serveUpload(services, caller, request, response))(request, response);
+    });
 
-  const privateCall = signedIn((caller, request, response) => {
-    const url = (request.url ?? '').slice('/fn'.length);
-    proxyByRoute(
-      services,
-      { authenticated: true, mayUse: (_route, tenant) => maySee(caller, tenant) },
-      url,
-      request,
-      response,
-    );
-  });
+  // Calls have limits of their own, and do not count toward the API's rate.
+  const privateCall: Handler = (request, response) =>
+    answeringRefusals(response, async () => {
+      const caller = letIn(await authenticator.authenticate(tokenOf(request.headers)), 'INVOKE');
+      const audience: Audience = { authenticated: true, mayUse: (_route, tenant) => maySee(caller, tenant) };
+      const url = (request.url ?? '').slice('/fn'.length);
+      await onceStarted(() => proxyByRoute(services, audience, url, request, response))(request, response);
+    });
 
   const archive = onceStarted((request, response) => serveSignedArchives(services, request, response));
 
   const exact = new Map<string, Handler>([
     ['/graphql', graphql],
-    ['/uploads', signedIn((caller, request, response) => serveUpload(services, caller, request, response))],
+    ['/uploads', upload],
     ['/healthz', (_request, response) => sendJson(response, 200, { ok: true })],
     [
       '/readyz',

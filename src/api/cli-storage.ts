@@ -14,8 +14,6 @@ export function serveCliStorage(
   const { cli } = services.archives;
   const id = new URLSearchParams(query).get('id');
   return answeringRefusals(response, async () => {
-    // Any page in a browser on this machine could post a form to loopback.
-    if (request.headers.origin) return sendJson(response, 403, { error: 'This is not for web pages.' });
     switch (request.method) {
       case 'POST': {
         const { maxArchiveBytes } = services.limits;

@@ -4,10 +4,11 @@ import { requestIdOf } from '../router/headers.ts';
 import { parseTarget } from '../router/paths.ts';
 import { proxyTo, sendCallError } from '../router/proxy.ts';
 import type { Routed } from '../router/router.ts';
-import type { ApiParts } from './api-port.ts';
-import { AuthError, tokenOf } from './auth/authenticator.ts';
+import { tokenOf } from './auth/authenticator.ts';
+import { letIn, requireAdmin } from './auth/caller.ts';
 import { serveCliStorage } from './cli-storage.ts';
-import type { Services } from './services.ts';
+import { answeringRefusals } from './refusal-answers.ts';
+import type { ApiParts, Services } from './services.ts';
 
 /** The version of Fission whose CLI this port serves. */
 const fissionVersion = 'v1.22.0';
@@ -30,23 +31,15 @@ export function operatorPort({ services, system, authenticator }: ApiParts): Htt
         if (!system.readiness.started) return sendJson(response, 503, { error: 'The server is not ready.' });
         return serveCliStorage(services, query, request, response);
       }
-      // Function code can reach loopback too, so being local proves nothing.
-      const caller = await authenticator.authenticate(tokenOf(request.headers));
-      if (caller instanceof AuthError) return sendJson(response, caller.status, { error: caller.message });
-      if (!caller.admin) return sendJson(response, 403, { error: 'Only an admin may use this port.' });
-
-      const found = system.readiness.started ? functionAt(services, raw) : undefined;
-      if (found)
-        return proxyTo(
-          services,
-          { authenticated: true },
-          { ...found, path: found.path + query },
-          url,
-          request,
-          response,
-        );
-      const error = new CallError(system.readiness.started ? 'no-route' : 'not-ready');
-      sendCallError(response, error, requestIdOf(request.headers), true);
+      return answeringRefusals(response, async () => {
+        // Function code can reach loopback too, so being local proves nothing.
+        requireAdmin(letIn(await authenticator.authenticate(tokenOf(request.headers)), 'INVOKE'));
+        const found = system.readiness.started ? functionAt(services, raw) : undefined;
+        const routed = found && { ...found, path: found.path + query };
+        if (routed) return proxyTo(services, { authenticated: true }, routed, url, request, response);
+        const error = new CallError(system.readiness.started ? 'no-route' : 'not-ready');
+        sendCallError(response, error, requestIdOf(request.headers), true);
+      });
     },
   };
 }

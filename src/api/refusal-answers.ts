@@ -2,6 +2,7 @@ import type { ServerResponse } from 'node:http';
 import { asRefusal } from '../cluster/refusals.ts';
 import { sendJson } from '../lib/http-listener.ts';
 import type { UserErrorCode } from '../lib/refusal.ts';
+import { AuthError } from './auth/auth-error.ts';
 
 const statuses: Record<UserErrorCode, number> = {
   INVALID: 400,
@@ -22,6 +23,8 @@ export async function answeringRefusals(response: ServerResponse, work: () => Pr
   try {
     await work();
   } catch (error) {
+    if (error instanceof AuthError)
+      return sendJson(response, error.status, { error: error.message }, error.headers);
     const refused = asRefusal(error);
     if (!refused) throw error;
     sendJson(response, statuses[refused.errors[0]?.code ?? 'INVALID'], { error: refused.message });

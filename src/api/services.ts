@@ -18,16 +18,24 @@ import type { TriggerService } from '../functions/trigger-service.ts';
 import type { Uploads } from '../functions/uploads.ts';
 import type { Readiness } from '../lib/readiness.ts';
 import type { ProxyParts } from '../router/proxy.ts';
+import type { LoginTenants } from '../tenants/login-tenants.ts';
 import type { NamespaceManager } from '../tenants/manager.ts';
 import type { TenantService } from '../tenants/tenant-service.ts';
+import type { Tokens } from '../tenants/tokens.ts';
 import type { Timer } from '../timer/timer.ts';
 import type { Workloads } from '../workloads/workloads.ts';
+import type { Audit } from './audit.ts';
+import type { Authenticator } from './auth/authenticator.ts';
+import type { Lapses } from './auth/lapses.ts';
+import type { Allowances, ApiLimits } from './limits.ts';
 
 /** What the APIs call. None of it may be used before the server has started. */
 export interface Services extends ProxyParts {
   readonly caches: Caches;
   readonly manager: NamespaceManager;
   readonly tenants: TenantService;
+  readonly logins: LoginTenants;
+  readonly tokens: Tokens;
   readonly functions: FunctionService;
   readonly environments: EnvironmentService;
   readonly triggers: TriggerService;
@@ -46,6 +54,17 @@ export interface Services extends ProxyParts {
   readonly limits: CodeLimits;
   readonly workloads: Pick<Workloads, 'unsupported' | 'versionOf'>;
   readonly spool: Spool;
+}
+
+/** What every API and transport shares, so that all have one identity, one set of limits and one audit. */
+export interface ApiParts {
+  readonly services: Services;
+  readonly system: SystemInfo;
+  readonly authenticator: Authenticator;
+  readonly lapses: Lapses;
+  readonly limits: ApiLimits;
+  readonly allowances: Allowances;
+  readonly audit: Audit;
 }
 
 /** What can be told of the server at any time. */

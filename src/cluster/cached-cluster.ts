@@ -51,7 +51,9 @@ export class CachedCluster implements Omit<Cluster, 'watch'> {
   /** Makes every cache current for one namespace, without relying on its watch. */
   async reloadNamespace(namespace: string): Promise<void> {
     const { signal } = this.#basics;
-    const caches = [...this.#caches.values()].flat().filter((cache) => cache.kind.namespaced);
+    const caches = [...this.#caches.values()]
+      .flat()
+      .filter(({ kind, scope }) => kind.namespaced && (scope.namespace ?? namespace) === namespace);
     await Promise.all(
       caches.map((cache) =>
         cache.reloadNamespace(namespace, () =>

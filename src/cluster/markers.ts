@@ -15,6 +15,8 @@ export const labels = {
   automatic: 'tenantry.io/automatic',
   /** `true` on a Secret or ConfigMap that was made through the API, which touches no other. */
   configuration: 'tenantry.io/configuration',
+  /** On a Secret in our own namespace: `token` or `tombstone`. */
+  holds: 'tenantry.io/holds',
   /** On an Ingress, which lives in our own namespace: the tenant whose trigger asked for it. */
   tenant: 'tenantry.io/tenant',
 } as const;

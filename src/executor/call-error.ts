@@ -10,6 +10,16 @@ const failures = {
     code: 'RATE_LIMITED',
     summary: 'The function is at its limit of concurrent calls.',
   },
+  'too-many-calls': {
+    status: 429,
+    code: 'RATE_LIMITED',
+    summary: 'The tenant is at its limit of concurrent calls.',
+  },
+  'too-many-instances': {
+    status: 429,
+    code: 'RATE_LIMITED',
+    summary: 'The limit of running instances is reached.',
+  },
   unsupported: { status: 501, code: 'UNSUPPORTED', summary: 'This server cannot run the function.' },
   'load-failed': { status: 502, code: 'NOT_READY', summary: 'The function failed to load.' },
   broken: {
@@ -42,7 +52,12 @@ export class CallError extends Error {
   }
 
   static fromStartFailure(error: Error): CallError {
-    const byStage = { load: 'load-failed', start: 'unavailable', unsupported: 'unsupported' } as const;
+    const byStage = {
+      load: 'load-failed',
+      start: 'unavailable',
+      unsupported: 'unsupported',
+      limit: 'too-many-instances',
+    } as const;
     return new CallError(
       error instanceof WorkloadError ? byStage[error.stage] : 'unavailable',
       error.message,

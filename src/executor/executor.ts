@@ -15,6 +15,7 @@ import type { Instance, NamespaceId, Workloads } from '../workloads/workloads.ts
 import { CallError } from './call-error.ts';
 import type { Applicant } from './function-runner.ts';
 import { buildHealthOf, type FunctionHealth, healthOf } from './health.ts';
+import { InstanceBudget, type InstanceLimits } from './instance-budget.ts';
 import { Resolver } from './resolver.ts';
 import { TenantRuntime } from './tenant-runtime.ts';
 
@@ -22,7 +23,7 @@ export interface ExecutorParts {
   readonly cluster: CachedCluster;
   readonly caches: Caches;
   readonly workloads: Workloads;
-  readonly queueLimit: number;
+  readonly limits: InstanceLimits & { readonly queueLimit: number; readonly callsPerTenant: number };
 }
 
 export interface InstanceUse {
@@ -31,6 +32,8 @@ export interface InstanceUse {
 }
 
 const sweepMs = 500;
+/** How often a service that has fewer instances than it asked for looks for room. */
+const roomRecheckMs = 1000;
 
 /** The part that runs a tenant's functions: it keeps pools warm, and finds each call an instance. */
 export class Executor implements Subscriber {
@@ -39,6 +42,7 @@ export class Executor implements Subscriber {
   readonly #basics: Basics;
   readonly #parts: ExecutorParts;
   readonly #resolver: Resolver;
+  readonly #budget: InstanceBudget;
   readonly #runtimes = new Map<string, TenantRuntime>();
   /** The runtimes that may have something to sweep, so that idle tenants cost no time. */
   readonly #busy = new Set<TenantRuntime>();
@@ -52,6 +56,7 @@ export class Executor implements Subscriber {
     this.#basics = basics;
     this.#parts = parts;
     this.#resolver = new Resolver(caches);
+    this.#budget = new InstanceBudget(workloads, parts.limits);
     this.#listeners = new Listeners((err) => basics.log.error({ err }, 'an executor listener failed'));
     this.#plans = new KeyedQueue(basics, {
       name: 'workloads',
@@ -78,7 +83,19 @@ export class Executor implements Subscriber {
     // Not at once: a runner reports from the middle of a change, and its callers may re-enter it.
     const changed = (): void =>
       queueMicrotask(() => this.#react(tenant.name, (runtime) => runtime.observeInstances()));
-    const context = { ...this.#parts, clock: this.#basics.clock, resolver: this.#resolver, changed };
+    const {
+      caches,
+      workloads,
+      limits: { queueLimit, callsPerTenant },
+    } = this.#parts;
+    const shared = { caches, workloads, queueLimit, callsPerTenant, clock: this.#basics.clock };
+    const context = {
+      ...shared,
+      resolver: this.#resolver,
+      budget: this.#budget,
+      load: { calls: 0 },
+      changed,
+    };
     this.#runtimes.set(tenant.name, new TenantRuntime(tenant, context));
     this.#react(tenant.name, (runtime) => runtime.adopt());
   }
@@ -137,12 +154,17 @@ export class Executor implements Subscriber {
     this.#listeners.emit(runtime.tenant.name);
   }
 
-  async #applyPlan(name: string): Promise<Outcome> {
-    await this.#locks.run(name, async () => {
+  #applyPlan(name: string): Promise<Outcome> {
+    return this.#locks.run(name, async () => {
       const runtime = this.#runtimes.get(name);
-      if (runtime) await this.#parts.workloads.apply(runtime.tenant, runtime.plan(), this.#basics.signal);
+      if (!runtime) return undefined;
+      const { pools, services: asked } = runtime.plan();
+      const services = this.#budget.allot(name, asked);
+      const short = services.some(({ replicas }, index) => replicas !== asked[index]?.replicas);
+      if (short) runtime.observeInstances();
+      await this.#parts.workloads.apply(runtime.tenant, { pools, services }, this.#basics.signal);
+      return short ? { recheckAfterMs: roomRecheckMs } : undefined;
     });
-    return undefined;
   }
 
   async #stop(tenant: Tenant, error: CallError, signal: AbortSignal): Promise<void> {
@@ -153,6 +175,7 @@ export class Executor implements Subscriber {
     this.#runtimes.delete(tenant.name);
     runtime?.halt(error);
     await this.#locks.run(tenant.name, () => this.#parts.workloads.clear(tenant, signal));
+    this.#budget.allot(tenant.name, []);
     this.#listeners.emit(tenant.name);
   }
 

@@ -3,6 +3,7 @@ import type { Cancel, Clock } from '../lib/clock.ts';
 import { type FunctionSettings, settingsOf } from '../workloads/function-settings.ts';
 import type { Deployable, Instance, Service, Workloads } from '../workloads/workloads.ts';
 import { CallError } from './call-error.ts';
+import type { InstanceBudget } from './instance-budget.ts';
 import { PoolScaler } from './pool-scaler.ts';
 import type { Demand, Scaler } from './scaler.ts';
 import { ServiceScaler } from './service-scaler.ts';
@@ -27,6 +28,9 @@ export interface Applicant {
 export interface RunnerContext {
   readonly clock: Clock;
   readonly workloads: Workloads;
+  readonly budget: InstanceBudget;
+  /** The tenant's calls that wait or run, which all of its runners count together. */
+  readonly load: { calls: number };
   /** How many calls may wait beyond those that starting instances will take. */
   readonly queueLimit: number;
   /** Its instances, its failure or what it needs kept running may have changed. */
@@ -133,6 +137,7 @@ export class FunctionRunner {
           : new CallError('unavailable', `None was ready within ${waitSeconds} s.`),
       );
     this.#waiting.set(applicant, this.#context.clock.after(waitSeconds * 1000, giveUp));
+    this.#context.load.calls++;
     if (this.#waiting.size > this.#dispatch(false) + this.#context.queueLimit)
       this.#refuse(applicant, overloaded());
     return () => this.#stopWaiting(applicant);
@@ -147,10 +152,12 @@ export class FunctionRunner {
   }
 
   #scalerFor(settings: FunctionSettings, awake: boolean): Scaler {
-    const { clock, workloads, changed } = this.#context;
+    const { clock, workloads, budget, changed } = this.#context;
+    const problemOf: Scaler['failure'] = (deployable) =>
+      budget.problemOf(deployable) ?? workloads.serviceProblem(deployable);
     return settings.executor === 'poolmgr'
-      ? new PoolScaler(clock, workloads, changed)
-      : new ServiceScaler(clock, workloads, awake, changed);
+      ? new PoolScaler(clock, budget, changed)
+      : new ServiceScaler(clock, problemOf, awake, changed);
   }
 
   #endRevision(): void {
@@ -191,6 +198,7 @@ export class FunctionRunner {
     let held = true;
     slot.inFlight++;
     this.#inFlight++;
+    this.#context.load.calls++;
     if (settings.onceOnly) this.#retire(slot, 'release');
     applicant.granted({
       connections: slot.connections,
@@ -202,6 +210,7 @@ export class FunctionRunner {
         held = false;
         slot.inFlight--;
         this.#inFlight--;
+        this.#context.load.calls--;
         slot.lastUsedAt = this.#context.clock.now();
         const fate = condition === 'broken' ? 'discard' : slot.fate;
         if (fate) this.#retire(slot, fate);
@@ -228,7 +237,9 @@ export class FunctionRunner {
 
   #stopWaiting(applicant: Applicant): boolean {
     this.#waiting.get(applicant)?.();
-    return this.#waiting.delete(applicant);
+    const waited = this.#waiting.delete(applicant);
+    if (waited) this.#context.load.calls--;
+    return waited;
   }
 
   #refuse(applicant: Applicant, error: CallError): void {

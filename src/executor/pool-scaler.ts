@@ -1,17 +1,17 @@
 import type { Clock } from '../lib/clock.ts';
 import { StartAttempts } from '../workloads/start-attempts.ts';
-import type { Workloads } from '../workloads/workloads.ts';
+import type { InstanceBudget } from './instance-budget.ts';
 import type { Demand, Scaler } from './scaler.ts';
 import type { Slot } from './slot.ts';
 
 /** `poolmgr`: claims a warm instance whenever calls are waiting that no instance under way will take. */
 export class PoolScaler implements Scaler {
-  readonly #workloads: Workloads;
+  readonly #budget: InstanceBudget;
   readonly #attempts: StartAttempts;
   readonly #onClaimEnded: () => void;
 
-  constructor(clock: Clock, workloads: Workloads, onClaimEnded: () => void) {
-    this.#workloads = workloads;
+  constructor(clock: Clock, budget: InstanceBudget, onClaimEnded: () => void) {
+    this.#budget = budget;
     this.#attempts = new StartAttempts(clock);
     this.#onClaimEnded = onClaimEnded;
   }
@@ -44,7 +44,7 @@ export class PoolScaler implements Scaler {
       attempts.waitMs === 0
     ) {
       void attempts
-        .run(deployable, (signal) => this.#workloads.claim(deployable, signal))
+        .run(deployable, (signal) => this.#budget.claim(deployable, signal))
         .then(this.#onClaimEnded);
     }
     return attempts.pending * settings.requestsPerInstance;

@@ -1,5 +1,5 @@
 import type { Clock } from '../lib/clock.ts';
-import type { Deployable, Service, Workloads } from '../workloads/workloads.ts';
+import type { Service } from '../workloads/workloads.ts';
 import type { Demand, Scaler } from './scaler.ts';
 import type { Slot } from './slot.ts';
 
@@ -9,22 +9,18 @@ import type { Slot } from './slot.ts';
  */
 export class ServiceScaler implements Scaler {
   readonly #clock: Clock;
-  readonly #workloads: Workloads;
+  readonly failure: Scaler['failure'];
   readonly #replan: () => void;
   /** The most instances that calls have needed since the function was last idle; 0 while it is. */
   #peak: number;
   #lastBusyAt: number;
 
-  constructor(clock: Clock, workloads: Workloads, awake: boolean, replan: () => void) {
+  constructor(clock: Clock, failure: Scaler['failure'], awake: boolean, replan: () => void) {
     this.#clock = clock;
-    this.#workloads = workloads;
+    this.failure = failure;
     this.#replan = replan;
     this.#peak = awake ? 1 : 0;
     this.#lastBusyAt = clock.now();
-  }
-
-  failure(deployable: Deployable): Error | undefined {
-    return this.#workloads.serviceProblem(deployable);
   }
 
   service({ deployable, settings }: Demand): Service {

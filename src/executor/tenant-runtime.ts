@@ -11,6 +11,7 @@ import type { Resolver } from './resolver.ts';
 export interface RuntimeContext extends RunnerContext {
   readonly caches: Caches;
   readonly resolver: Resolver;
+  readonly callsPerTenant: number;
 }
 
 /** One tenant's running functions. A function that has no instance, call or failure costs nothing here. */
@@ -33,6 +34,13 @@ export class TenantRuntime {
   }
 
   admit(name: string, applicant: Applicant): Cancel | undefined {
+    const { load, callsPerTenant } = this.#context;
+    if (load.calls >= callsPerTenant) {
+      applicant.refused(
+        new CallError('too-many-calls', `It is ${callsPerTenant} (TENANTRY_CALLS_PER_TENANT).`),
+      );
+      return undefined;
+    }
     const running = this.#runners.get(name);
     const runner = running?.deployable ? running : this.#update(name, true);
     if (runner instanceof FunctionRunner) return runner.admit(applicant);

@@ -4,7 +4,14 @@ import { type Duplex, PassThrough, type Readable } from 'node:stream';
 import { CallError } from '../executor/call-error.ts';
 import { sendJson, wantsWebSocket } from '../lib/http-listener.ts';
 import { Call, type CallParts, type Reply } from './call.ts';
-import { addForwarding, addRouting, fromCaller, type Headers, requestIdOf } from './headers.ts';
+import {
+  addForwarding,
+  addRouting,
+  confineToItself,
+  fromCaller,
+  type Headers,
+  requestIdOf,
+} from './headers.ts';
 import { parseTarget } from './paths.ts';
 import type { Routed, RouteQuery, Router } from './router.ts';
 
@@ -17,7 +24,11 @@ export interface Audience {
   readonly mayUse: RouteQuery['mayUse'];
   /** An authenticated caller is told why a call failed, and its credential is kept from the function. */
   readonly authenticated: boolean;
+  /** Tells a header that holds one of the server's tokens, sent although it was not needed. */
+  readonly isOwnToken?: (value: unknown) => boolean;
 }
+
+const credentialHeaders = ['authorization', 'x-auth-token', 'cookie'];
 
 /** Routes an HTTP request by `url`, and streams it to its function and the answer back. */
 export function proxyByRoute(
@@ -46,7 +57,7 @@ export function proxyByRoute(
 
 export function proxyTo(
   parts: CallParts,
-  { authenticated }: Pick<Audience, 'authenticated'>,
+  { authenticated, isOwnToken }: Omit<Audience, 'mayUse'>,
   { tenant, functionName, path, params }: Routed,
   url: string,
   request: IncomingMessage,
@@ -57,7 +68,10 @@ export function proxyTo(
   const requestId = requestIdOf(request.headers);
   const headers = fromCaller(request.headers);
   headers['x-request-id'] = requestId;
-  if (authenticated) headers.authorization = headers['x-auth-token'] = undefined;
+  for (const name of credentialHeaders) {
+    if (headers[name] !== undefined && (authenticated || isOwnToken?.(headers[name])))
+      headers[name] = undefined;
+  }
   addForwarding(headers, request);
   addRouting(headers, url, params);
 
@@ -66,6 +80,7 @@ export function proxyTo(
   const reply: Reply = {
     head(status, answerHeaders) {
       answerHeaders['x-request-id'] ??= requestId;
+      if (authenticated) confineToItself(answerHeaders);
       response.writeHead(status, answerHeaders);
       // An answer of unknown length may be a slow stream, whose caller should not wait for its first chunk.
       if (answerHeaders['content-length'] === undefined) response.flushHeaders();
@@ -76,7 +91,10 @@ export function proxyTo(
       return false;
     },
     end: () => response.end(),
-    upgraded: (answerHeaders, socket) => tunnel(request.socket, answerHeaders, socket),
+    upgraded(answerHeaders, socket) {
+      if (authenticated) confineToItself(answerHeaders);
+      tunnel(request.socket, answerHeaders, socket);
+    },
     failed(error) {
       // Once the status has gone out, a cut connection is the only honest signal left.
       if (response.headersSent) response.destroy();
@@ -129,6 +147,6 @@ export function sendCallError(
   headers?: Record<string, string>,
 ): void {
   const body = { error: detailed ? error.message : error.summary, requestId };
-  const retry = error.failure === 'overloaded' ? { 'retry-after': '1' } : undefined;
+  const retry = error.status === 429 ? { 'retry-after': '1' } : undefined;
   sendJson(response, error.status, body, { 'x-request-id': requestId, ...retry, ...headers });
 }

@@ -6,10 +6,14 @@ import { requestIdOf } from './headers.ts';
 import { type Audience, type ProxyParts, proxyByRoute, sendCallError } from './proxy.ts';
 import { routerPaths } from './router.ts';
 
-const anyone: Audience = { mayUse: (route) => route.isPublic, authenticated: false };
-
 /** The router port: public routes, and health checks that no route can shadow. */
-export function publicPort(parts: ProxyParts, readiness: Readiness): HttpHandlers {
+export function publicPort(
+  parts: ProxyParts,
+  readiness: Readiness,
+  isOwnToken: Audience['isOwnToken'],
+): HttpHandlers {
+  const anyone: Audience = { mayUse: (route) => route.isPublic, authenticated: false, isOwnToken };
+
   async function whenStarted(url: string, request: IncomingMessage, response: ServerResponse): Promise<void> {
     if (await readiness.startsSoon()) return proxyByRoute(parts, anyone, url, request, response);
     // Until the routes are known, a 404 would be a lie.

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { removalStrategies } from '../tenants/facts.ts';
 import type { QuotaResource } from '../tenants/quota.ts';
+import { oidcIssuers, validationEndpoints } from './identity-types.ts';
 import type { SettingType } from './types.ts';
 import * as types from './types.ts';
 
@@ -81,6 +82,109 @@ export const sections = {
       type: types.yesNo,
       default: 'false',
       help: 'Accept any text of 6 or more characters as a login. For trials only.',
+    },
+    oidcIssuers: {
+      type: oidcIssuers,
+      help: 'The issuers whose JWTs are trusted, as JSON: `[{"issuer": "https://…", "audience": "tenantry"}]`.',
+    },
+    validationEndpoints: {
+      type: validationEndpoints,
+      help: 'APIs that check other JWTs, as JSON: `[{"env": "prod", "url": "https://…"}]`.',
+    },
+    consoleIssuer: {
+      type: types.text,
+      help: 'The one issuer whose logins may claim a namespace that the old console made.',
+    },
+    selfOnboarding: {
+      type: types.yesNo,
+      default: 'true',
+      help: 'Give a new login a tenant at its first request.',
+    },
+    maxLoginTenants: {
+      type: types.wholeNumber(0, 10_000_000),
+      default: '1000',
+      help: 'Self-onboarding stops once this many namespaces belong to logins.',
+    },
+  },
+  Exposure: {
+    exposeDemoAuth: {
+      type: types.yesNo,
+      default: 'false',
+      help: 'Allow demo logins while listening beyond loopback.',
+    },
+    exposeWithoutSandbox: {
+      type: types.yesNo,
+      default: 'false',
+      help: 'Allow the embedded backend to listen beyond loopback without its sandbox.',
+    },
+    allowedHosts: {
+      type: types.listOf(types.hostName),
+      help: 'More names by which the API port is reached, separated by commas.',
+    },
+    corsOrigins: {
+      type: types.listOf(types.origin),
+      help: 'The origins of other web pages that may use the API, separated by commas.',
+    },
+  },
+  Limits: {
+    maxRequestBytes: {
+      type: types.wholeNumber(1024, 400 * 2 ** 20),
+      help: 'The largest API request. Unless given, just enough for the largest code or zip in base64.',
+    },
+    maxQueryTokens: {
+      type: types.wholeNumber(1, 100_000),
+      default: '5000',
+      help: 'Words and signs in one GraphQL document. A string counts as one.',
+    },
+    maxQueryAliases: {
+      type: types.wholeNumber(1, 10_000),
+      default: '100',
+      help: 'Aliases, or repeats of one field, in one document.',
+    },
+    maxQueryDepth: {
+      type: types.wholeNumber(1, 100),
+      default: '15',
+      help: 'Levels of fields in one operation.',
+    },
+    maxQueryCost: {
+      type: types.wholeNumber(1, 1e9),
+      default: '500000',
+      help: 'Fields in one answer, if every page were full and every other list had 10 items.',
+    },
+    requestsPerSecond: {
+      type: types.wholeNumber(1, 1_000_000),
+      default: '200',
+      help: 'API requests of one tenant, with a burst of five times as many. A costly query counts as several.',
+    },
+    subscriptionsPerConnection: {
+      type: types.wholeNumber(1, 1_000_000),
+      default: '200',
+      help: 'Open subscriptions on one WebSocket.',
+    },
+    subscriptionsPerTenant: {
+      type: types.wholeNumber(1, 1_000_000),
+      default: '1000',
+      help: 'Open subscriptions of one tenant.',
+    },
+    socketAuthSeconds: {
+      type: types.seconds,
+      default: '10',
+      help: 'How long a new WebSocket has to send its credential.',
+    },
+    callsPerTenant: {
+      type: types.wholeNumber(1, 1_000_000),
+      default: '1000',
+      help: 'Calls of one tenant that may run or wait at once.',
+    },
+    instancesPerTenant: {
+      type: types.wholeNumber(1, 1_000_000),
+      default: '100',
+      help: 'Running instances of one tenant.',
+    },
+    maxInstances: {
+      type: types.wholeNumber(1, 10_000_000),
+      default: '2000',
+      help: 'Running instances of all tenants together.',
     },
   },
   Tenants: {

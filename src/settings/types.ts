@@ -37,6 +37,12 @@ export const httpUrl = z
   .url({ protocol: /^https?$/, error: 'expected a URL such as https://example.com' })
   .transform((url) => url.replace(/\/+$/, ''));
 
+export const origin = httpUrl.transform((url) => new URL(url).origin);
+
+export const hostName = text
+  .toLowerCase()
+  .regex(/^[a-z0-9_.-]+$/, 'expected host names, with no scheme or port');
+
 export const hostOrUrl = text
   .transform((host) => (host.includes('://') ? host : `https://${host}`))
   .pipe(httpUrl);

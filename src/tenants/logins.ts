@@ -1,6 +1,8 @@
-import { annotationOf } from '../cluster/markers.ts';
-import type { Namespace } from '../cluster/objects.ts';
+import { annotationOf, annotations } from '../cluster/markers.ts';
+import type { Namespace, StringMap } from '../cluster/objects.ts';
 import { sha256 } from '../lib/json.ts';
+
+export const demoIssuer = 'demo';
 
 export interface Login {
   readonly issuer: string;
@@ -17,10 +19,15 @@ export function isLoginNamespace(name: string): boolean {
   return loginNamespaceName.test(name);
 }
 
-export function isOwnedBy(namespace: Namespace, { issuer, subject }: Login): boolean {
-  return (
-    annotationOf(namespace, 'ownerIssuer') === issuer && annotationOf(namespace, 'ownerSubject') === subject
-  );
+export function ownerOf(namespace: Namespace): Login | undefined {
+  const [issuer, subject] = [annotationOf(namespace, 'ownerIssuer'), annotationOf(namespace, 'ownerSubject')];
+  return issuer === undefined && subject === undefined
+    ? undefined
+    : { issuer: issuer ?? '', subject: subject ?? '' };
+}
+
+export function ownerMarks({ issuer, subject }: Login): StringMap {
+  return { [annotations.ownerIssuer]: issuer, [annotations.ownerSubject]: subject };
 }
 
 /** The path below which a tenant's routes live. */

@@ -1,19 +1,23 @@
+import { z } from 'zod';
 import type { Archives } from '../archives/archives.ts';
+import type { Cache } from '../cluster/cache.ts';
 import type { CachedCluster } from '../cluster/cached-cluster.ts';
 import type { Caches } from '../cluster/caches.ts';
 import { failedWith, ignoring } from '../cluster/cluster.ts';
 import { configurationKinds, type Kind, kinds, unsupportedFissionKinds } from '../cluster/kinds.ts';
 import { annotationOf, annotations, labels } from '../cluster/markers.ts';
-import type { Namespace, StringMap } from '../cluster/objects.ts';
+import type { Namespace, Secret } from '../cluster/objects.ts';
 import type { Clock } from '../lib/clock.ts';
 import type { KeyedLock } from '../lib/keyed-lock.ts';
 import { Problems, quote, type Refusal, refusal } from '../lib/refusal.ts';
 import { factsOf, type TenancyPolicy } from './facts.ts';
-import { isOwnedBy, type Login, namespaceOfLogin } from './logins.ts';
+import { type Login, namespaceOfLogin, ownerMarks, ownerOf } from './logins.ts';
 import type { NamespaceManager } from './manager.ts';
 import { checkOnboarding, type OnboardingInput } from './onboarding-input.ts';
+import { OwnSecrets } from './own-secrets.ts';
 import { collectQuotaProblems, type QuotaChanges, quotaAnnotation } from './quota.ts';
 import { isLive, isSettled, type NamespaceRecord } from './record.ts';
+import type { Tokens } from './tokens.ts';
 
 export interface TenantServiceParts {
   readonly clock: Clock;
@@ -23,6 +27,8 @@ export interface TenantServiceParts {
   readonly archives: Archives;
   readonly policy: TenancyPolicy;
   readonly ownNamespace: string;
+  readonly ownSecrets: Cache<Secret>;
+  readonly tokens: Tokens;
   /** Orders all changes made through the API to one namespace and its contents. */
   readonly locks: KeyedLock;
   /** Whether routes of others already lie below the prefix that this namespace would get. */
@@ -45,17 +51,24 @@ export function noSuchTenant(name: string, field: string): Refusal {
  */
 export class TenantService {
   readonly #parts: TenantServiceParts;
+  /** The owners of purged namespaces, by name, so that logging in does not undo a purge. */
+  readonly #tombstones: OwnSecrets<Login>;
 
   constructor(parts: TenantServiceParts) {
     this.#parts = parts;
+    const login = z.object({ issuer: z.string(), subject: z.string() });
+    this.#tombstones = new OwnSecrets(parts.cluster, parts.ownSecrets, 'tombstone', login);
   }
 
   /** Creates or labels the namespace. With `wait`, resolves once the tenant is ACTIVE or FAILED. */
   async onboard(input: OnboardingInput, wait: boolean): Promise<NamespaceRecord> {
     checkOnboarding(input, this.#parts.ownNamespace);
     const namespace = await this.#change(input.name, async (found) => {
-      if (!found) return this.#create(input, {});
-      return found.metadata.deletionTimestamp ? found : this.#label(found, input);
+      if (found?.metadata.deletionTimestamp) return found;
+      const owner = input.owner ?? this.#tombstones.get(input.name);
+      const made = await (found ? this.#label(found, input) : this.#create({ ...input, owner }));
+      await this.#tombstones.delete(input.name);
+      return made;
     });
     // Checked on the result, since the cache may not have heard of the deletion yet.
     if (namespace.metadata.deletionTimestamp) {
@@ -68,18 +81,30 @@ export class TenantService {
     return this.#recordOf(namespace, (record) => isLive(record) && (!wait || hasResult(record)));
   }
 
-  /** A login's tenant, onboarded on first use. Undefined if that namespace is somebody else's. */
-  async ofLogin(login: Login): Promise<NamespaceRecord | undefined> {
-    const name = namespaceOfLogin(login);
-    const owner = { [annotations.ownerIssuer]: login.issuer, [annotations.ownerSubject]: login.subject };
-    const namespace =
-      this.#parts.caches.namespaces.get('', name) ??
-      (await this.#change(
-        name,
-        async (found) => found ?? this.#create({ name, labels: { [labels.console]: consoleLabel } }, owner),
-      ));
-    if (!isOwnedBy(namespace, login) || this.#standingOf(namespace) === 'unrelated') return undefined;
-    return this.#recordOf(namespace, () => true);
+  /** A login's new namespace, or whatever proves to have that name already. */
+  createFor(owner: Login): Promise<Namespace> {
+    const name = namespaceOfLogin(owner);
+    return this.#change(name, async (found) => found ?? this.#create({ name, owner }));
+  }
+
+  /** Gives the namespace to the login, provided that it is a tenant and has no owner. */
+  claim({ metadata: { name } }: Namespace, login: Login): Promise<Namespace> {
+    return this.#change(name, async (found) => {
+      if (!found) throw noSuchTenant(name, 'name');
+      if (ownerOf(found) || this.#standingOf(found) === 'unrelated') return found;
+      const metadata = { resourceVersion: found.metadata.resourceVersion, annotations: ownerMarks(login) };
+      return this.#parts.cluster.patch(kinds.namespace, found.metadata, { metadata });
+    });
+  }
+
+  /** Whether it was a login's, and an admin has purged it and not onboarded it again. */
+  wasPurged(name: string): boolean {
+    return this.#tombstones.get(name) !== undefined;
+  }
+
+  /** Its record, if it is or was a tenant. */
+  async recordFor(namespace: Namespace): Promise<NamespaceRecord | undefined> {
+    return this.#standingOf(namespace) === 'unrelated' ? undefined : this.#recordOf(namespace, () => true);
   }
 
   /** The record once its registration has had a first result, or after 30 s. */
@@ -156,14 +181,18 @@ export class TenantService {
     });
   }
 
-  #create(input: OnboardingInput, owner: StringMap): Promise<Namespace> {
+  #create({ owner, ...input }: OnboardingInput): Promise<Namespace> {
     this.#checkPrefix(input.name);
     return this.#parts.cluster.create(kinds.namespace, {
       metadata: {
         name: input.name,
-        labels: { ...input.labels, [labels.managed]: 'true' },
+        labels: {
+          ...input.labels,
+          ...(owner && { [labels.console]: consoleLabel }),
+          [labels.managed]: 'true',
+        },
         annotations: {
-          ...owner,
+          ...(owner && ownerMarks(owner)),
           [annotations.created]: 'true',
           [annotations.onboarded]: this.#timestamp(),
           [annotations.quota]: quotaAnnotation(undefined, input.quota ?? {}),
@@ -175,10 +204,13 @@ export class TenantService {
   async #label(namespace: Namespace, input: OnboardingInput): Promise<Namespace> {
     const { name } = namespace.metadata;
     if (this.#standingOf(namespace) !== 'wanted') this.#checkPrefix(name);
+    if (input.owner && (ownerOf(namespace) ?? input.owner).issuer !== input.owner.issuer)
+      throw refusal('CONFLICT', `${quote(name)} belongs to a login of another issuer.`, 'owner');
     const labelled = await this.#patch(
       namespace,
       { ...input.labels, [labels.managed]: 'true' },
       {
+        ...(input.owner && ownerMarks(input.owner)),
         [annotations.detached]: null,
         [annotations.onboarded]: annotationOf(namespace, 'onboarded') ?? this.#timestamp(),
         ...(input.quota && { [annotations.quota]: quotaAnnotation(namespace, input.quota) }),
@@ -205,8 +237,11 @@ export class TenantService {
   }
 
   async #purge(namespace: Namespace): Promise<void> {
-    const { cluster, archives } = this.#parts;
+    const { cluster, archives, tokens } = this.#parts;
     const { metadata } = namespace;
+    const owner = ownerOf(namespace);
+    if (owner && !this.wasPurged(metadata.name)) await this.#tombstones.add(metadata.name, owner);
+    await tokens.revokeAll(metadata.uid);
     if (annotationOf(namespace, 'created') === 'true' || metadata.labels?.[labels.console] === consoleLabel) {
       await cluster.delete(kinds.namespace, metadata);
       return archives.discardAll(metadata.uid);

@@ -70,8 +70,8 @@ export const maxLineLength = 8192;
 
 /** Why something cannot run, in words for the person who defined it. */
 export class WorkloadError extends Error {
-  /** `load`: the code itself. `start`: its image, its quota. `unsupported`: not on this backend. */
-  readonly stage: 'load' | 'start' | 'unsupported';
+  /** `load`: the code itself. `start`: its image, its quota. `unsupported`: not here. `limit`: too many. */
+  readonly stage: 'load' | 'start' | 'unsupported' | 'limit';
 
   constructor(stage: WorkloadError['stage'], message: string) {
     super(message);

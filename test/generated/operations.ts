@@ -134,6 +134,18 @@ export type CreateHttpTriggerInput = {
   route?: InputMaybe<Scalars['String']['input']>;
 };
 
+/** The input of `createTenantToken`. */
+export type CreateTenantTokenInput = {
+  /** When it stops working. It cannot outlast a tenant token that creates it. */
+  expiresAt?: InputMaybe<Scalars['DateTime']['input']>;
+  /** What it is for, such as `ci`. */
+  name: Scalars['String']['input'];
+  /** The caller's own unless given. An admin must give it. */
+  namespace?: InputMaybe<Scalars['String']['input']>;
+  /** MANAGE unless given. */
+  scope?: InputMaybe<TokenScope>;
+};
+
 /** The input of `createTimeTrigger`. */
 export type CreateTimeTriggerInput = {
   /** Five fields, or six with the second first; a descriptor such as `@hourly`; or `@every 90s`. `CRON_TZ=<zone>` may come first. */
@@ -333,6 +345,8 @@ export type OnboardTenantInput = {
   labels?: InputMaybe<Array<LabelInput>>;
   /** The tenant's namespace. */
   name: Scalars['String']['input'];
+  /** The login whose tenant this is to be, where logins cannot onboard themselves. */
+  owner?: InputMaybe<OwnerInput>;
   /** Limits that differ from the defaults. A namespace that already exists gets a quota only if this is given. */
   quota?: InputMaybe<Array<QuotaLimitInput>>;
   /** Return only once the tenant is ACTIVE or FAILED, or after 30 s. */
@@ -345,6 +359,14 @@ export type OnboardTenantsInput = {
   tenants: Array<TenantInput>;
   /** Return only once each tenant is ACTIVE or FAILED, or after 30 s. */
   wait?: InputMaybe<Scalars['Boolean']['input']>;
+};
+
+/** A login. */
+export type OwnerInput = {
+  /** As in the server's settings, or `demo`. */
+  issuer: Scalars['String']['input'];
+  /** Its token's `sub`. */
+  subject: Scalars['String']['input'];
 };
 
 /** Where one part is in its work for one tenant. */
@@ -407,6 +429,14 @@ export type RetireTenantInput = {
   wait?: InputMaybe<Scalars['Boolean']['input']>;
 };
 
+/** The input of `revokeTenantToken`. */
+export type RevokeTenantTokenInput = {
+  /** The token's id. */
+  id: Scalars['String']['input'];
+  /** The caller's own unless given. An admin must give it. */
+  namespace?: InputMaybe<Scalars['String']['input']>;
+};
+
 /** The input of `rollbackFunction`. */
 export type RollbackFunctionInput = {
   /** Its name within the namespace. */
@@ -457,9 +487,20 @@ export type TenantInput = {
   labels?: InputMaybe<Array<LabelInput>>;
   /** The tenant's namespace. */
   name: Scalars['String']['input'];
+  /** The login whose tenant this is to be, where logins cannot onboard themselves. */
+  owner?: InputMaybe<OwnerInput>;
   /** Limits that differ from the defaults. A namespace that already exists gets a quota only if this is given. */
   quota?: InputMaybe<Array<QuotaLimitInput>>;
 };
+
+/** What a credential may do. Each includes those before it. */
+export type TokenScope =
+  /** Also calls of private functions. */
+  | 'INVOKE'
+  /** Also every change. */
+  | 'MANAGE'
+  /** Queries and subscriptions, which show code, variables and logs, but no secret. */
+  | 'READ';
 
 /** The input of `updateEnvironment`. */
 export type UpdateEnvironmentInput = {
@@ -1043,6 +1084,29 @@ export type SummaryChangesSubscriptionVariables = Exact<{ [key: string]: never; 
 
 export type SummaryChangesSubscription = { __typename?: 'Subscription', namespaceSummaryChanged: { __typename?: 'NamespaceSummary', total: number, subscribers: Array<string>, phases: Array<{ __typename?: 'PhaseCount', phase: NamespacePhase, count: number }>, sources: Array<{ __typename?: 'SourceCount', source: NamespaceSource, count: number }> } };
 
+export type TokenFragment = { __typename?: 'TenantToken', id: string, name: string, scope: TokenScope, author: string, createdAt: string, expiresAt?: string | null };
+
+export type TenantTokensQueryVariables = Exact<{
+  namespace?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type TenantTokensQuery = { __typename?: 'Query', tenantTokens: Array<{ __typename?: 'TenantToken', id: string, name: string, scope: TokenScope, author: string, createdAt: string, expiresAt?: string | null }> };
+
+export type CreateTenantTokenMutationVariables = Exact<{
+  input: CreateTenantTokenInput;
+}>;
+
+
+export type CreateTenantTokenMutation = { __typename?: 'Mutation', createTenantToken: { __typename?: 'CreateTenantTokenPayload', created?: { __typename?: 'CreatedTenantToken', secret: string, token: { __typename?: 'TenantToken', id: string, name: string, scope: TokenScope, author: string, createdAt: string, expiresAt?: string | null } } | null, userErrors: Array<{ __typename?: 'UserError', code: UserErrorCode, message: string, field?: Array<string> | null }> } };
+
+export type RevokeTenantTokenMutationVariables = Exact<{
+  input: RevokeTenantTokenInput;
+}>;
+
+
+export type RevokeTenantTokenMutation = { __typename?: 'Mutation', revokeTenantToken: { __typename?: 'RevokeTenantTokenPayload', revokedId?: string | null, userErrors: Array<{ __typename?: 'UserError', code: UserErrorCode, message: string, field?: Array<string> | null }> } };
+
 export class TypedDocumentString<TResult, TVariables>
   extends String
   implements DocumentTypeDecoration<TResult, TVariables>
@@ -1249,6 +1313,16 @@ export const EventFragmentDoc = new TypedDocumentString(`
     durationMs
   }
 }`, {"fragmentName":"Event"}) as unknown as TypedDocumentString<EventFragment, unknown>;
+export const TokenFragmentDoc = new TypedDocumentString(`
+    fragment Token on TenantToken {
+  id
+  name
+  scope
+  author
+  createdAt
+  expiresAt
+}
+    `, {"fragmentName":"Token"}) as unknown as TypedDocumentString<TokenFragment, unknown>;
 export const LanguagesDocument = new TypedDocumentString(`
     query Languages {
   languages {
@@ -2510,3 +2584,58 @@ export const SummaryChangesDocument = new TypedDocumentString(`
     count
   }
 }`) as unknown as TypedDocumentString<SummaryChangesSubscription, SummaryChangesSubscriptionVariables>;
+export const TenantTokensDocument = new TypedDocumentString(`
+    query TenantTokens($namespace: String) {
+  tenantTokens(namespace: $namespace) {
+    ...Token
+  }
+}
+    fragment Token on TenantToken {
+  id
+  name
+  scope
+  author
+  createdAt
+  expiresAt
+}`) as unknown as TypedDocumentString<TenantTokensQuery, TenantTokensQueryVariables>;
+export const CreateTenantTokenDocument = new TypedDocumentString(`
+    mutation CreateTenantToken($input: CreateTenantTokenInput!) {
+  createTenantToken(input: $input) {
+    created {
+      secret
+      token {
+        ...Token
+      }
+    }
+    userErrors {
+      ...Errors
+    }
+  }
+}
+    fragment Errors on UserError {
+  code
+  message
+  field
+}
+fragment Token on TenantToken {
+  id
+  name
+  scope
+  author
+  createdAt
+  expiresAt
+}`) as unknown as TypedDocumentString<CreateTenantTokenMutation, CreateTenantTokenMutationVariables>;
+export const RevokeTenantTokenDocument = new TypedDocumentString(`
+    mutation RevokeTenantToken($input: RevokeTenantTokenInput!) {
+  revokeTenantToken(input: $input) {
+    revokedId
+    userErrors {
+      ...Errors
+    }
+  }
+}
+    fragment Errors on UserError {
+  code
+  message
+  field
+}`) as unknown as TypedDocumentString<RevokeTenantTokenMutation, RevokeTenantTokenMutationVariables>;

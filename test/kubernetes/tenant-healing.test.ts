@@ -66,7 +66,7 @@ test('refused RBAC writes show on the record, the Namespace and in Events, and h
 
   const { lastError, parts } = await reaches(server, name, 'FAILED');
   expect(lastError).toMatch(/^provisioner: \w+ tenantry-fetcher could not be written: .* 503: etcd is away$/);
-  expect(parts.slice(0, 3)).toMatchObject([
+  expect(parts).toMatchObject([
     { name: 'provisioner', state: 'FAILED', nextRetryAt: expect.any(String) },
     { name: 'executor', state: 'PENDING' },
     { name: 'router', state: 'ACTIVE' },

@@ -36,6 +36,7 @@ export function baseSettings(): Record<string, string> {
       TENANTRY_GATEWAY_CIDR: `${process.env.NODE_IP}/32`,
       // The node's address, where pods can download archives too.
       TENANTRY_HOST: process.env.NODE_IP,
+      TENANTRY_EXPOSE_DEMO_AUTH: 'true',
       TENANTRY_IMAGE: images.gateway,
       TENANTRY_NODEJS_IMAGE: images.nodejs,
     }),

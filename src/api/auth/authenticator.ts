@@ -1,42 +1,36 @@
 import type { IncomingHttpHeaders } from 'node:http';
-import type { Logger } from 'pino';
 import { asRefusal } from '../../cluster/refusals.ts';
-import { isRecord, parseJson } from '../../lib/json.ts';
+import type { Basics } from '../../lib/basics.ts';
 import type { Readiness } from '../../lib/readiness.ts';
-import { sameSecret } from '../../lib/secrets.ts';
-import type { Login } from '../../tenants/logins.ts';
-import type { TenantService } from '../../tenants/tenant-service.ts';
+import { ownTokenPrefix, sameSecret } from '../../lib/secrets.ts';
+import type { Denial, LoginTenants } from '../../tenants/login-tenants.ts';
+import { demoIssuer, type Login, namespaceOfLogin } from '../../tenants/logins.ts';
+import type { Tokens } from '../../tenants/tokens.ts';
+import { AuthError, expiredToken, invalidToken } from './auth-error.ts';
 import type { Caller } from './caller.ts';
-
-/** Begins every token that Tenantry makes, so that a revoked or mistyped one is never taken for a demo login. */
-export const ownTokenPrefix = 'tnt_';
-
-const statuses = { UNAUTHENTICATED: 401, UNAVAILABLE: 503, INTERNAL_SERVER_ERROR: 500 } as const;
-
-/** Why a request has no caller. Only `UNAUTHENTICATED` is a refusal; the others mean that we could not tell. */
-export class AuthError extends Error {
-  readonly code: keyof typeof statuses;
-
-  constructor(code: AuthError['code'], message: string) {
-    super(message);
-    this.code = code;
-  }
-
-  get status(): number {
-    return statuses[this.code];
-  }
-}
+import { isJwt, satisfies, unverifiedClaims } from './jwt.ts';
+import { type IssuerSettings, OidcIssuer } from './oidc-issuer.ts';
+import { type EndpointSettings, ValidationEndpoints } from './validation-endpoints.ts';
 
 export interface AuthenticatorParts {
-  readonly log: Logger;
   readonly adminToken: string;
   readonly demoLogins: boolean;
-  readonly tenants: TenantService;
+  readonly issuers: readonly IssuerSettings[];
+  readonly endpoints: readonly EndpointSettings[];
+  readonly logins: LoginTenants;
+  readonly tokens: Tokens;
   readonly readiness: Readiness;
 }
 
 const demoLoginLength = { least: 6, most: 256 };
-const admin: Caller = { subject: 'admin', admin: true, namespace: undefined };
+const admin: Caller = { subject: 'admin', name: 'admin', admin: true, scope: 'MANAGE', namespace: undefined };
+
+const denials: Record<Denial['denied'], [AuthError['code'], string]> = {
+  taken: ['UNAUTHENTICATED', "This login's namespace belongs to someone else."],
+  purged: ['FORBIDDEN', "This login's tenant was retired. Only an admin can onboard it again."],
+  closed: ['FORBIDDEN', 'This login has no tenant, and only an admin can onboard one.'],
+  full: ['FORBIDDEN', 'The server is at its limit of tenants for logins (TENANTRY_MAX_LOGIN_TENANTS).'],
+};
 
 export function bearerToken(authorization: unknown): string | undefined {
   return typeof authorization === 'string' ? /^Bearer +(.+)$/i.exec(authorization.trim())?.[1] : undefined;
@@ -48,48 +42,103 @@ export function tokenOf(headers: IncomingHttpHeaders): string | undefined {
   return typeof token === 'string' ? Buffer.from(token, 'latin1').toString() : undefined;
 }
 
-/** Turns a token into a caller, the same way for every transport. */
+/** Turns a token into a caller, the same way for every transport. No kind of token falls back to another. */
 export class Authenticator {
+  readonly #basics: Basics;
   readonly #parts: AuthenticatorParts;
+  readonly #issuers: ReadonlyMap<unknown, OidcIssuer>;
+  readonly #endpoints: ValidationEndpoints;
 
-  constructor(parts: AuthenticatorParts) {
+  constructor(basics: Basics, parts: AuthenticatorParts) {
+    this.#basics = basics;
     this.#parts = parts;
+    this.#issuers = new Map(parts.issuers.map((each) => [each.issuer, new OidcIssuer(basics, each)]));
+    this.#endpoints = new ValidationEndpoints(basics, parts.endpoints);
   }
 
-  async authenticate(token: string | undefined): Promise<Caller | AuthError> {
+  /** `env` chooses among validation endpoints. */
+  async authenticate(token: string | undefined, env?: string): Promise<Caller | AuthError> {
     if (!token) return new AuthError('UNAUTHENTICATED', 'Send a token, as "Authorization: Bearer <token>".');
-    const isAdmin = sameSecret(token, this.#parts.adminToken);
-    const login = isAdmin ? undefined : this.#demoLogin(token);
-    if (!isAdmin && !login) return new AuthError('UNAUTHENTICATED', 'The token is not valid.');
-    const started = await this.#parts.readiness.startsSoon();
-    if (!login) return admin;
-    return started ? this.#callerOf(login) : new AuthError('UNAVAILABLE', 'The server is not ready.');
-  }
-
-  #demoLogin(token: string): Login | undefined {
-    const { least, most } = demoLoginLength;
-    const fits =
-      token.length >= least && token.length <= most && !token.startsWith(ownTokenPrefix) && !isJwt(token);
-    return this.#parts.demoLogins && fits ? { issuer: 'demo', subject: token } : undefined;
-  }
-
-  async #callerOf(login: Login): Promise<Caller | AuthError> {
     try {
-      const record = await this.#parts.tenants.ofLogin(login);
-      if (!record) return new AuthError('UNAUTHENTICATED', "This login's namespace belongs to someone else.");
-      return { subject: login.subject, admin: false, namespace: { name: record.name, uid: record.uid } };
+      const caller = await this.#callerOf(token, env);
+      this.#requireUnexpired(caller.expiresAt);
+      return caller;
     } catch (error) {
+      if (error instanceof AuthError) return error;
       const refused = asRefusal(error);
-      if (refused) {
+      if (refused)
         return new AuthError('UNAVAILABLE', `This login's namespace could not be made: ${refused.message}`);
-      }
-      this.#parts.log.error({ err: error }, 'a login failed');
+      this.#basics.log.error({ err: error }, 'a login failed');
       return new AuthError('INTERNAL_SERVER_ERROR', 'Unexpected error.');
     }
   }
-}
 
-function isJwt(token: string): boolean {
-  const [header = '', ...rest] = token.split('.');
-  return rest.length === 2 && isRecord(parseJson(Buffer.from(header, 'base64url').toString()));
+  /** Whether a header's value holds a token that means something here alone, and so is for no function. */
+  readonly isOwnToken = (value: unknown): boolean => {
+    const token = bearerToken(value) ?? String(value);
+    return token.startsWith(ownTokenPrefix) || sameSecret(token, this.#parts.adminToken);
+  };
+
+  async #callerOf(token: string, env: string | undefined): Promise<Caller> {
+    if (sameSecret(token, this.#parts.adminToken)) {
+      await this.#parts.readiness.startsSoon();
+      return admin;
+    }
+    if (token.startsWith(ownTokenPrefix)) return this.#ofTenantToken(token);
+    return isJwt(token) ? this.#ofJwt(token, env) : this.#ofDemoLogin(token);
+  }
+
+  async #ofTenantToken(text: string): Promise<Caller> {
+    await this.#requireStart();
+    const token = this.#parts.tokens.find(text);
+    if (!token) throw invalidToken();
+    const { id, scope, tenant, expiresAt } = token;
+    const subject = `token:${token.name}`;
+    return { subject, name: subject, admin: false, scope, namespace: tenant, expiresAt, tokenId: id };
+  }
+
+  async #ofJwt(token: string, env: string | undefined): Promise<Caller> {
+    const trusted = this.#issuers.get(unverifiedClaims(token).iss);
+    const { issuer, claims, rules } = await (trusted?.verify(token) ?? this.#endpoints.verify(token, env));
+    const { sub: subject, exp, email } = claims;
+    if (typeof subject !== 'string' || !/^\P{Cc}{1,256}$/u.test(subject))
+      throw invalidToken('its sub is not a line of 1 to 256 characters');
+    const expiresAt = typeof exp === 'number' ? exp * 1000 : undefined;
+    this.#requireUnexpired(expiresAt);
+    const person = {
+      subject,
+      name: subject,
+      issuer,
+      expiresAt,
+      email: typeof email === 'string' ? email : undefined,
+    };
+    const isAdmin = satisfies(claims, rules.adminClaim);
+    if (isAdmin || satisfies(claims, rules.readOnlyAdminClaim))
+      return { ...person, admin: true, scope: isAdmin ? 'MANAGE' : 'READ', namespace: undefined };
+    return { ...person, ...(await this.#rightsOf({ issuer, subject })) };
+  }
+
+  async #ofDemoLogin(subject: string): Promise<Caller> {
+    const { least, most } = demoLoginLength;
+    if (!this.#parts.demoLogins || subject.length < least || subject.length > most) throw invalidToken();
+    const login = { issuer: demoIssuer, subject };
+    // Its subject is its whole credential.
+    return { ...login, name: `demo:${namespaceOfLogin(login)}`, ...(await this.#rightsOf(login)) };
+  }
+
+  async #rightsOf(login: Login): Promise<Pick<Caller, 'admin' | 'scope' | 'namespace'>> {
+    await this.#requireStart();
+    const found = await this.#parts.logins.tenantOf(login);
+    if ('denied' in found) throw new AuthError(...denials[found.denied]);
+    return { admin: false, scope: 'MANAGE', namespace: { name: found.name, uid: found.uid } };
+  }
+
+  #requireUnexpired(expiresAt: number | undefined): void {
+    if (expiresAt !== undefined && expiresAt <= this.#basics.clock.now()) throw expiredToken();
+  }
+
+  async #requireStart(): Promise<void> {
+    if (!(await this.#parts.readiness.startsSoon()))
+      throw new AuthError('UNAVAILABLE', 'The server is not ready.');
+  }
 }

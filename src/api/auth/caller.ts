@@ -2,13 +2,40 @@ import { refusal } from '../../lib/refusal.ts';
 import type { NamespaceRecord } from '../../tenants/record.ts';
 import type { RecordStore } from '../../tenants/record-store.ts';
 import { noSuchTenant } from '../../tenants/tenant-service.ts';
+import { type Scope, scopes } from '../../tenants/tokens.ts';
 import type { NamespaceId } from '../../workloads/workloads.ts';
+import { AuthError } from './auth-error.ts';
 
 export interface Caller {
   readonly subject: string;
+  /** What logs and revisions call it. Unlike a demo login's subject, it is never a secret. */
+  readonly name: string;
+  readonly issuer?: string;
+  readonly email?: string | undefined;
+  /** Whether its rights are over every tenant. */
   readonly admin: boolean;
+  readonly scope: Scope;
   /** A tenant's own namespace. */
   readonly namespace: NamespaceId | undefined;
+  readonly expiresAt?: number | undefined;
+  /** Set if its credential is a tenant token, which can be revoked. */
+  readonly tokenId?: string;
+}
+
+export function requireScope(caller: Caller, needed: Scope): void {
+  if (scopes.indexOf(caller.scope) >= scopes.indexOf(needed)) return;
+  throw new AuthError('FORBIDDEN', `This needs the scope ${needed}, and the token has ${caller.scope}.`);
+}
+
+/** The caller, if there is one and it has the scope. Otherwise it throws why not. */
+export function letIn(authentication: Caller | AuthError, needed: Scope): Caller {
+  if (authentication instanceof AuthError) throw authentication;
+  requireScope(authentication, needed);
+  return authentication;
+}
+
+export function requireAdmin(caller: Caller): void {
+  if (!caller.admin) throw new AuthError('FORBIDDEN', 'Only an admin may do this.');
 }
 
 /** The one rule of visibility. It goes by UID, so a namespace's successor is a stranger to its owner. */

@@ -56,6 +56,9 @@ builder.scalarType('DateTime', {
   },
 });
 
+/** For a field that no cache can answer, so that a query cannot ask for very many. */
+export const readsTheCluster = { cost: 200 };
+
 /** An enum's values, each with its description. */
 export function described<Name extends string>(
   descriptions: Record<Name, string>,

@@ -3,7 +3,7 @@ import type { ConfigMap } from '../../cluster/objects.ts';
 import { namesIn } from '../../functions/configuration/function-configuration.ts';
 import type { Owned } from '../../functions/function-reader.ts';
 import { type ConfigurationField, variablesOf } from '../../workloads/configuration.ts';
-import { builder, type Types } from './builder.ts';
+import { builder, readsTheCluster, type Types } from './builder.ts';
 import { FunctionType } from './function.ts';
 import { deletedName, selectorArgs, selectorFields, servedTenant, tenantOf } from './owned.ts';
 import { mutation } from './payload.ts';
@@ -72,6 +72,7 @@ function declareStored(
     t.field({
       type: [type],
       description: `A tenant's ${noun}s that were made through this API, sorted by name.`,
+      extensions: readsTheCluster,
       args: { namespace: selectorArgs.namespace },
       async resolve(_root, { namespace }, context) {
         const tenant = servedTenant(context, namespace);

@@ -1,12 +1,16 @@
 import { GraphQLError } from 'graphql';
 import { refusal } from '../../lib/refusal.ts';
-import type { AuthError } from '../auth/authenticator.ts';
+import type { Audit } from '../audit.ts';
+import type { AuthError } from '../auth/auth-error.ts';
 import type { Caller } from '../auth/caller.ts';
 import type { Services, SystemInfo } from '../services.ts';
 
 export interface Context {
   readonly caller: Caller;
   readonly system: SystemInfo;
+  readonly audit: Audit;
+  /** The same for all operations on one WebSocket. */
+  readonly connection: object | undefined;
   /** Refuses until the server has started, when an empty answer would be a wrong one. */
   readonly services: () => Services;
   /** Aborts when the caller has gone. */
@@ -27,7 +31,6 @@ export function guardedServices(
   };
 }
 
-export function authFailure({ message, code, status }: AuthError): GraphQLError {
-  const headers: Record<string, string> = status === 401 ? { 'www-authenticate': 'Bearer' } : {};
+export function authFailure({ message, code, status, headers }: AuthError): GraphQLError {
   return new GraphQLError(message, { extensions: { code, http: { status, headers } } });
 }

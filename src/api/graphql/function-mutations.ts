@@ -76,7 +76,7 @@ mutation('createFunction', {
   async resolve(input, context) {
     const tenant = await tenantOf(context, input);
     const object = await withUpload(context, input, 'consume', (given) =>
-      context.services().functions.create(tenant, given, context.caller.subject),
+      context.services().functions.create(tenant, given, context.caller.name),
     );
     return { tenant, object };
   },
@@ -97,7 +97,7 @@ mutation('updateFunction', {
   async resolve(input, context) {
     const tenant = await tenantOf(context, input);
     const object = await withUpload(context, input, 'consume', (given) =>
-      context.services().functions.update(tenant, input.name, given, context.caller.subject),
+      context.services().functions.update(tenant, input.name, given, context.caller.name),
     );
     return { tenant, object };
   },
@@ -152,6 +152,7 @@ const InvocationType = builder.objectRef<Invocation>('Invocation').implement({
 
 mutation('invokeFunction', {
   description: 'Calls a function directly, whatever its route allows.',
+  scope: 'INVOKE',
   input: (t) => ({
     ...selectorFields(t),
     method: t.field({ type: HttpMethodEnum, description: 'Unless given: POST with a body, else GET.' }),

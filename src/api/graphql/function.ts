@@ -6,7 +6,7 @@ import { pathOfTrigger } from '../../functions/routes.ts';
 import { isPublic } from '../../router/route.ts';
 import { settingsOf } from '../../workloads/function-settings.ts';
 import { languageOf } from '../../workloads/languages.ts';
-import { builder, described } from './builder.ts';
+import { builder, described, readsTheCluster } from './builder.ts';
 import { type CacheOf, findOwned, listOnTenant, ownedType, pageOfOwned, selectorArgs } from './owned.ts';
 import { connectionOf, matchesSearch, pageArgs } from './paging.ts';
 
@@ -94,6 +94,7 @@ builder.objectFields(FunctionType, (t) => ({
   code: t.string({
     nullable: true,
     description: 'The source that was last deployed, if that is a single text file.',
+    extensions: readsTheCluster,
     resolve: (fn, _args, { services }) => services().reader.codeOf(services().reader.wantedPackageOf(fn)),
   }),
   route: t.string({

@@ -1,12 +1,20 @@
 import { GraphQLError } from 'graphql';
 import { maskError as maskUnexpected } from 'graphql-yoga';
 import { asRefusal } from '../../cluster/refusals.ts';
+import { AuthError } from '../auth/auth-error.ts';
+
+/** What a caller is told of an error that is no fault of ours. */
+export function deliberate(error: unknown): { message: string; code: string | undefined } | undefined {
+  if (error instanceof AuthError) return error;
+  const refused = asRefusal(error);
+  return refused && { message: refused.message, code: refused.errors[0]?.code };
+}
 
 /** A refusal outside a mutation's payload becomes a top-level error with its code. Faults are hidden. */
 export function maskError(error: unknown, message: string): Error {
   const located = error instanceof GraphQLError ? error : undefined;
-  const refused = asRefusal(located?.originalError ?? error);
-  if (!refused) return maskUnexpected(error, message, false);
+  const told = deliberate(located?.originalError ?? error);
+  if (!told) return maskUnexpected(error, message, false);
   const { nodes, path } = located ?? {};
-  return new GraphQLError(refused.message, { nodes, path, extensions: { code: refused.errors[0]?.code } });
+  return new GraphQLError(told.message, { nodes, path, extensions: { code: told.code } });
 }

@@ -1,13 +1,16 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
+import type { DocumentNode } from 'graphql';
 import { createYoga, type GraphiQLOptions, type Plugin, type YogaServerInstance } from 'graphql-yoga';
 import type { Logger } from 'pino';
-import { asRefusal } from '../../cluster/refusals.ts';
-import { AuthError } from '../auth/authenticator.ts';
+import { RecentMap } from '../../lib/recent-map.ts';
+import { AuthError } from '../auth/auth-error.ts';
 import type { Caller } from '../auth/caller.ts';
-import type { Services, SystemInfo } from '../services.ts';
+import type { ApiParts } from '../services.ts';
 import { authFailure, type Context, guardedServices } from './context.ts';
-import { maskError } from './mask-error.ts';
+import { deliberate, maskError } from './mask-error.ts';
+import { useQueryLimits } from './query-limits.ts';
 import { buildSchema } from './schema.ts';
+import { useSubscriptionGuard } from './subscription-guard.ts';
 
 /** What a transport knows of a request before it is executed. */
 export interface Admission {
@@ -19,13 +22,6 @@ export interface Admission {
 }
 
 export type Yoga = YogaServerInstance<Admission, Context>;
-
-export interface YogaParts {
-  readonly log: Logger;
-  readonly services: Services;
-  readonly system: SystemInfo;
-  readonly maxRequestBytes: number;
-}
 
 const graphiql: GraphiQLOptions = {
   title: 'Tenantry API',
@@ -42,16 +38,36 @@ const useAuthentication: Plugin<object, Admission> = {
   },
 };
 
+/** A cache by the text of a query. One with code in it may be megabytes long, and never comes again. */
+function shortQueries<T>(): Pick<RecentMap<string, T>, 'get' | 'set'> {
+  const recent = new RecentMap<string, T>(500);
+  return {
+    get: (query) => recent.get(query),
+    set: (query, value) => void (query.length <= 8192 && recent.set(query, value)),
+  };
+}
+
 /** Serves HTTP and server-sent events. WebSockets run their operations through the same instance. */
-export function createGraphql({ log, services, system, maxRequestBytes }: YogaParts): Yoga {
+export function createGraphql(log: Logger, parts: ApiParts): Yoga {
+  const { services, system, audit, limits, allowances, lapses } = parts;
   return createYoga<Admission, Context>({
     schema: buildSchema(),
-    plugins: [useAuthentication],
+    plugins: [
+      useAuthentication,
+      useQueryLimits(limits, allowances),
+      useSubscriptionGuard(allowances, lapses),
+    ],
+    parserAndValidationCache: {
+      documentCache: shortQueries<DocumentNode>(),
+      errorCache: shortQueries<unknown>(),
+    },
     context({ authentication: caller, request, closed }): Context {
       if (caller instanceof AuthError) throw authFailure(caller);
       return {
         caller,
         system,
+        audit,
+        connection: closed,
         services: guardedServices(services, system, caller),
         signal: () => closed ?? request?.signal,
       };
@@ -63,10 +79,10 @@ export function createGraphql({ log, services, system, maxRequestBytes }: YogaPa
       warn: (message: unknown) => log.warn(String(message)),
       error(error: Error & { originalError?: Error }) {
         const err = error.originalError ?? error;
-        if (!asRefusal(err)) log.error({ err }, 'a GraphQL operation failed');
+        if (!deliberate(err)) log.error({ err }, 'a GraphQL operation failed');
       },
     },
-    maxRequestBodySize: maxRequestBytes,
+    maxRequestBodySize: limits.maxRequestBytes,
     multipart: false,
     cors: false,
     landingPage: false,

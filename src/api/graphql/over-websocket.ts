@@ -5,18 +5,19 @@ import { CloseCode } from 'graphql-ws';
 import { useServer } from 'graphql-ws/use/ws';
 import type { Logger } from 'pino';
 import { type WebSocket, WebSocketServer } from 'ws';
-import type { Clock } from '../../lib/clock.ts';
-import { AuthError, type Authenticator, bearerToken, tokenOf } from '../auth/authenticator.ts';
+import type { Cancel, Clock } from '../../lib/clock.ts';
+import { AuthError } from '../auth/auth-error.ts';
+import { bearerToken, tokenOf } from '../auth/authenticator.ts';
 import type { Caller } from '../auth/caller.ts';
+import { requestTooLarge } from '../limits.ts';
+import type { ApiParts } from '../services.ts';
 import type { Yoga } from './over-http.ts';
 import { forClient, prepare, runnerOf } from './socket-operation.ts';
 
-export interface WebSocketParts {
+export interface WebSocketParts extends ApiParts {
   readonly clock: Clock;
   readonly log: Logger;
   readonly yoga: Yoga;
-  readonly authenticator: Authenticator;
-  readonly maxRequestBytes: number;
   readonly stopping: AbortSignal;
 }
 
@@ -25,10 +26,18 @@ interface Connection {
   /** The ids of the queries and mutations that are running. */
   readonly calls: Set<string>;
   readonly closed: AbortSignal;
+  /** Set once it has shown a good credential. */
+  trusted: boolean;
+  /** Ends the time that it has to show one. */
+  readonly cancelDeadline: Cancel;
+  largestMessage: number;
 }
 
 /** A stranger's operations each get an error, as over HTTP, and then its socket is closed. */
 const strangerGraceMs = 5000;
+/** All that a peer may send before it has shown a good credential. */
+const strangerBytes = 256 * 1024;
+const tooBig = 1009;
 const goingAway = 1001;
 const tryAgainLater = 1013;
 const stoppingMessage = 'The server is stopping.';
@@ -37,8 +46,9 @@ const stoppingMessage = 'The server is stopping.';
 export function serveWebSockets(
   parts: WebSocketParts,
 ): (request: IncomingMessage, socket: Socket, head: Buffer) => void {
-  const { clock, log, authenticator, stopping } = parts;
-  const server = new WebSocketServer({ noServer: true, maxPayload: parts.maxRequestBytes });
+  const { clock, log, authenticator, stopping, limits, allowances, lapses } = parts;
+  // With room to spare, so that an operation which is somewhat too large is refused, and its socket lives.
+  const server = new WebSocketServer({ noServer: true, maxPayload: limits.maxRequestBytes + 8 * 2 ** 20 });
   const connections = new WeakMap<WebSocket, Connection>();
 
   function closeIfDrained(client: WebSocket): void {
@@ -49,21 +59,72 @@ export function serveWebSockets(
     connection.socket.destroySoon();
   }
 
+  function admit(
+    caller: Caller | AuthError,
+    connection: Connection | undefined,
+    payload: object,
+  ): Caller | AuthError {
+    if (stopping.aborted) return new AuthError('UNAVAILABLE', stoppingMessage);
+    if (caller instanceof AuthError) return caller;
+    const mayBeLarge = (connection?.largestMessage ?? 0) > limits.maxRequestBytes;
+    if (mayBeLarge && Buffer.byteLength(JSON.stringify(payload)) > limits.maxRequestBytes)
+      return requestTooLarge(limits);
+    return lapses.of(caller) ?? allowances.admit(caller);
+  }
+
+  function track(client: WebSocket, socket: Socket): void {
+    const life = new AbortController();
+    setMaxListeners(0, life.signal);
+    const shutOut = (code: number, reason: string): void => {
+      client.close(code, reason);
+      socket.destroySoon();
+    };
+    const late = `No credential within ${limits.socketAuthSeconds} s (TENANTRY_SOCKET_AUTH_SECONDS).`;
+    const cancelDeadline = clock.after(limits.socketAuthSeconds * 1000, () =>
+      shutOut(CloseCode.ConnectionInitialisationTimeout, late),
+    );
+    const connection = {
+      socket,
+      calls: new Set<string>(),
+      closed: life.signal,
+      trusted: false,
+      cancelDeadline,
+      largestMessage: 0,
+    };
+    connections.set(client, connection);
+    socket.on('data', () => {
+      if (!connection.trusted && socket.bytesRead > strangerBytes)
+        shutOut(tooBig, 'Send a credential first.');
+    });
+    client.on('message', (data: Buffer) => {
+      connection.largestMessage = Math.max(connection.largestMessage, data.length);
+    });
+    client.once('close', () => {
+      cancelDeadline();
+      life.abort();
+    });
+  }
+
   useServer<{ authorization?: unknown; Authorization?: unknown }, { authentication: Caller | AuthError }>(
     {
       // Otherwise it tells a client the message of a fault, and writes to the console past the log.
       isProd: true,
+      connectionInitWaitTimeout: 0,
       async onConnect({ connectionParams, extra }) {
+        const connection = connections.get(extra.socket);
+        connection?.cancelDeadline();
         const token = bearerToken(connectionParams?.authorization ?? connectionParams?.Authorization);
         extra.authentication = await authenticator.authenticate(token ?? tokenOf(extra.request.headers));
+        if (connection) connection.trusted = !(extra.authentication instanceof AuthError);
         if (!(extra.authentication instanceof AuthError)) return;
         const { code } = extra.authentication;
-        const closeCode = code === 'UNAUTHENTICATED' ? CloseCode.Forbidden : tryAgainLater;
+        const closeCode =
+          code === 'UNAUTHENTICATED' || code === 'FORBIDDEN' ? CloseCode.Forbidden : tryAgainLater;
         const cancel = clock.after(strangerGraceMs, () => extra.socket.close(closeCode, code));
         extra.socket.once('close', cancel);
       },
       onSubscribe({ extra: { authentication, socket } }, id, payload) {
-        const admitted = stopping.aborted ? new AuthError('UNAVAILABLE', stoppingMessage) : authentication;
+        const admitted = authentication && admit(authentication, connections.get(socket), payload);
         const { calls, closed } = connections.get(socket) ?? {};
         return (
           admitted && prepare(parts, { authentication: admitted, closed }, payload, () => calls?.add(id))
@@ -93,10 +154,7 @@ export function serveWebSockets(
 
   return (request, socket, head) =>
     server.handleUpgrade(request, socket, head, (client) => {
-      const life = new AbortController();
-      setMaxListeners(0, life.signal);
-      client.once('close', () => life.abort());
-      connections.set(client, { socket, calls: new Set(), closed: life.signal });
+      track(client, socket);
       server.emit('connection', client, request);
       // A bad frame is the peer's fault and `ws` closes for it. graphql-ws would print it as our own.
       client.removeAllListeners('error');

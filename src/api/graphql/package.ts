@@ -1,6 +1,6 @@
 import type { Package } from '../../cluster/fission.ts';
 import { buildStatusOf } from '../../cluster/packages.ts';
-import { builder } from './builder.ts';
+import { builder, readsTheCluster } from './builder.ts';
 import { EnvironmentType } from './environment.ts';
 import { FunctionType } from './function.ts';
 import { type CacheOf, ownedQueries, ownedType } from './owned.ts';
@@ -37,6 +37,7 @@ builder.objectFields(PackageType, (t) => ({
   buildLog: t.string({
     nullable: true,
     description: 'The output of its build, or its last 64 KB. `Subscription.buildLog` streams it.',
+    extensions: readsTheCluster,
     resolve: async ({ object }, _args, { services }) => (await services().builds.logOf(object)) || null,
   }),
   checksum: t.string({

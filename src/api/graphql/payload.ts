@@ -1,6 +1,9 @@
 import type { InputFieldMap, InputShapeFromFields, OutputShape, OutputType } from '@pothos/core';
 import { asRefusal } from '../../cluster/refusals.ts';
 import type { UserError, UserErrorCode } from '../../lib/refusal.ts';
+import type { Scope } from '../../tenants/tokens.ts';
+import type { Attempt } from '../audit.ts';
+import { requireAdmin, requireScope } from '../auth/caller.ts';
 import { builder, described, type Types } from './builder.ts';
 import type { Context } from './context.ts';
 
@@ -62,6 +65,8 @@ export function given<T extends object>(input: T): Given<T> {
 interface Mutation<Fields extends InputFieldMap, Result extends OutputType<Types> | [OutputType<Types>]> {
   readonly description: string;
   readonly adminOnly?: true;
+  /** MANAGE unless given. */
+  readonly scope?: Scope;
   readonly input: (t: InputBuilder) => Fields;
   /** The payload's field for what the mutation made or changed. It is null when there are user errors. */
   readonly returns: { readonly field: string; readonly type: Result; readonly description: string };
@@ -80,11 +85,19 @@ type ShapeOf<Result> = Result extends [infer Item]
 export function mutation<
   Fields extends InputFieldMap,
   const Result extends OutputType<Types> | [OutputType<Types>],
->(name: string, { description, adminOnly, input, returns, resolve }: Mutation<Fields, Result>): void {
+>(
+  name: string,
+  { description, adminOnly, scope = 'MANAGE', input, returns, resolve }: Mutation<Fields, Result>,
+): void {
   const title = name.charAt(0).toUpperCase() + name.slice(1);
+  let inTenant = false;
   const Input = builder.inputType(`${title}Input`, {
     description: `The input of \`${name}\`.`,
-    fields: input,
+    fields(t) {
+      const fields = input(t);
+      inTenant = 'namespace' in fields;
+      return fields;
+    },
   });
   const Payload = builder.objectRef<Outcome<unknown>>(`${title}Payload`).implement({
     description: `The result of \`${name}\`.`,
@@ -103,10 +116,24 @@ export function mutation<
     t.field({
       type: Payload,
       description: adminOnly ? `${description} Admin only.` : description,
-      authScopes: adminOnly && { admin: true },
       args: { input: t.arg({ type: Input, required: true }) },
-      resolve: (_root, args, context) =>
-        outcomeOf(() => resolve(given((args as { input: InputShapeFromFields<Fields> }).input), context)),
+      resolve(_root, args, context) {
+        const { caller, audit } = context;
+        const fields = given((args as { input: InputShapeFromFields<Fields> }).input);
+        return outcomeOf(() =>
+          audit.run(caller, attemptOf(name, inTenant, fields), () => {
+            if (adminOnly) requireAdmin(caller);
+            requireScope(caller, scope);
+            return resolve(fields, context);
+          }),
+        );
+      },
     }),
   );
+}
+
+/** An input that has no `namespace` field is about a tenant itself. */
+function attemptOf(action: string, inTenant: boolean, input: object): Attempt {
+  const { namespace, name, id } = input as Record<string, string | undefined>;
+  return inTenant ? { action, tenant: namespace, target: name ?? id } : { action, tenant: name };
 }

@@ -1,6 +1,6 @@
 import type { FunctionView } from '../../functions/function-reader.ts';
 import { activePackageName, type Revision, wantedPackageName } from '../../functions/revisions.ts';
-import { builder } from './builder.ts';
+import { builder, readsTheCluster } from './builder.ts';
 import type { Context } from './context.ts';
 import { FunctionType } from './function.ts';
 import { selectorFields, tenantOf } from './owned.ts';
@@ -45,6 +45,7 @@ const RevisionType = builder.objectRef<RevisionView>('FunctionRevision').impleme
     code: t.string({
       nullable: true,
       description: 'Its source, if that is a single text file.',
+      extensions: readsTheCluster,
       resolve: (revision, _args, context) => context.services().reader.codeOf(packageOf(revision, context)),
     }),
   }),

@@ -18,6 +18,7 @@ import './function-mutations.ts';
 import './namespace.ts';
 import './namespace-events.ts';
 import './namespace-summary.ts';
+import './token.ts';
 import './system.ts';
 import './tenant-mutations.ts';
 

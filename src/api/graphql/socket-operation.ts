@@ -8,7 +8,7 @@ import {
 } from 'graphql';
 import type { SubscribePayload } from 'graphql-ws';
 import type { Logger } from 'pino';
-import { AuthError } from '../auth/authenticator.ts';
+import { AuthError } from '../auth/auth-error.ts';
 import type { Admission, Yoga } from './over-http.ts';
 
 interface Runner {

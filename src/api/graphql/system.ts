@@ -3,12 +3,19 @@ import { type Caller, visibleRecord } from '../auth/caller.ts';
 import type { SystemInfo } from '../services.ts';
 import { builder } from './builder.ts';
 import { NamespaceRecordType } from './namespace.ts';
+import { ScopeEnum } from './token.ts';
 
 const ViewerType = builder.objectRef<Caller>('Viewer').implement({
   description: 'The caller.',
   fields: (t) => ({
     subject: t.exposeString('subject', { description: 'Who the credential says that the caller is.' }),
-    admin: t.exposeBoolean('admin', { description: 'Whether the caller may see and manage every tenant.' }),
+    admin: t.exposeBoolean('admin', { description: 'Whether its rights are over every tenant.' }),
+    scope: t.expose('scope', { type: ScopeEnum, description: 'What it may do. A read-only admin has READ.' }),
+    expiresAt: t.expose('expiresAt', {
+      type: 'DateTime',
+      nullable: true,
+      description: 'When its credential stops working.',
+    }),
     namespace: t.field({
       type: NamespaceRecordType,
       nullable: true,

@@ -32,9 +32,21 @@ const QuotaLimitInput = builder.inputType('QuotaLimitInput', {
   }),
 });
 
+const OwnerInput = builder.inputType('OwnerInput', {
+  description: 'A login.',
+  fields: (t) => ({
+    issuer: t.string({ required: true, description: "As in the server's settings, or `demo`." }),
+    subject: t.string({ required: true, description: "Its token's `sub`." }),
+  }),
+});
+
 const onboardingFields = (t: InputBuilder) => ({
   name: nameField(t),
   labels: t.field({ type: [LabelInput], description: 'Labels to put on the namespace.' }),
+  owner: t.field({
+    type: OwnerInput,
+    description: 'The login whose tenant this is to be, where logins cannot onboard themselves.',
+  }),
   quota: t.field({
     type: [QuotaLimitInput],
     description:
@@ -80,10 +92,11 @@ function limitsOf(quota: ReadonlyArray<typeof QuotaLimitInput.$inferInput>): Rec
   return Object.fromEntries(quota.map(({ resource, limit }) => [resource, limit ?? null]));
 }
 
-function onboardingOf({ name, labels, quota }: typeof TenantInput.$inferInput): OnboardingInput {
+function onboardingOf({ name, labels, quota, owner }: typeof TenantInput.$inferInput): OnboardingInput {
   return {
     name,
     labels: labels ? Object.fromEntries(labels.map(({ key, value }) => [key, value])) : undefined,
+    owner: owner ?? undefined,
     quota: quota ? limitsOf(quota) : undefined,
   };
 }
@@ -108,7 +121,7 @@ mutation('onboardTenants', {
     type: [OnboardingResult],
     description: 'One for each tenant, in the order given.',
   },
-  resolve({ tenants, wait = false }, { services }) {
+  resolve({ tenants, wait = false }, { services, audit, caller }) {
     const service = services().tenants;
     if (tenants.length > maxBatch) {
       throw refusal(
@@ -120,7 +133,11 @@ mutation('onboardTenants', {
     return Promise.all(
       tenants.map(async (tenant) => ({
         name: tenant.name,
-        ...(await outcomeOf(() => service.onboard(onboardingOf(tenant), wait))),
+        ...(await outcomeOf(() =>
+          audit.run(caller, { action: 'onboardTenant', tenant: tenant.name }, () =>
+            service.onboard(onboardingOf(tenant), wait),
+          ),
+        )),
       })),
     );
   },

@@ -1,0 +1,99 @@
+import {
+  type Deployable,
+  type Instance,
+  type Service,
+  WorkloadError,
+  type Workloads,
+} from '../workloads/workloads.ts';
+
+export interface InstanceLimits {
+  readonly maxInstances: number;
+  readonly instancesPerTenant: number;
+}
+
+interface Account {
+  /** Instances from pools: those being claimed, and those that run. */
+  claiming: number;
+  running: number;
+  /** By revision, the replicas that each service may have, and why it gets none if it does not. */
+  allotted: Map<string, { replicas: number; problem?: WorkloadError | undefined }>;
+}
+
+const sumOf = ({ claiming, running, allotted }: Account): number =>
+  [...allotted.values()].reduce((sum, { replicas }) => sum + replicas, claiming + running);
+
+/** Keeps each tenant, and all together, within their number of instances. */
+export class InstanceBudget {
+  readonly #workloads: Workloads;
+  readonly #limits: InstanceLimits;
+  readonly #accounts = new Map<string, Account>();
+  #total = 0;
+
+  constructor(workloads: Workloads, limits: InstanceLimits) {
+    this.#workloads = workloads;
+    this.#limits = limits;
+    workloads.onChange((namespace) => this.#change(namespace, () => {}));
+  }
+
+  async claim(deployable: Deployable, signal: AbortSignal): Promise<Instance> {
+    const { name } = deployable.namespace;
+    this.#change(name, () => {});
+    const { room, problem } = this.#roomFor(name);
+    if (room === 0) throw problem();
+    this.#change(name, (account) => account.claiming++);
+    return this.#workloads
+      .claim(deployable, signal)
+      .finally(() => this.#change(name, (account) => account.claiming--));
+  }
+
+  /** The services with as many replicas as fit. What one already has is never taken for another. */
+  allot(namespace: string, services: readonly Service[]): Service[] {
+    const before = this.#accounts.get(namespace)?.allotted;
+    const grant = ({ deployable: { revision } }: Service, replicas: number, problem?: WorkloadError): void =>
+      this.#change(namespace, ({ allotted }) => allotted.set(revision, { replicas, problem }));
+    const keptOf = ({ deployable, replicas }: Service): number =>
+      Math.min(replicas, before?.get(deployable.revision)?.replicas ?? 0);
+    this.#change(namespace, (account) => {
+      account.allotted = new Map(
+        services.map((each) => [each.deployable.revision, { replicas: keptOf(each) }]),
+      );
+    });
+    return services.map((service) => {
+      const { room, problem } = this.#roomFor(namespace);
+      const replicas = Math.min(service.replicas, keptOf(service) + room);
+      grant(service, replicas, replicas === 0 && service.replicas > 0 ? problem() : undefined);
+      return { ...service, replicas };
+    });
+  }
+
+  /** Why a service gets no instance at all, if it does not. */
+  problemOf({ namespace, revision }: Deployable): WorkloadError | undefined {
+    return this.#accounts.get(namespace.name)?.allotted.get(revision)?.problem;
+  }
+
+  #roomFor(namespace: string): { room: number; problem(): WorkloadError } {
+    const { maxInstances, instancesPerTenant } = this.#limits;
+    const account = this.#accounts.get(namespace);
+    const own = instancesPerTenant - (account ? sumOf(account) : 0);
+    const limit = (): string =>
+      own > 0
+        ? `The server may have ${maxInstances} (TENANTRY_MAX_INSTANCES).`
+        : `A tenant may have ${instancesPerTenant} (TENANTRY_INSTANCES_PER_TENANT).`;
+    return {
+      room: Math.max(0, Math.min(own, maxInstances - this.#total)),
+      problem: () => new WorkloadError('limit', limit()),
+    };
+  }
+
+  #change(namespace: string, change: (account: Account) => unknown): void {
+    const account = this.#accounts.get(namespace) ?? { claiming: 0, running: 0, allotted: new Map() };
+    this.#total -= sumOf(account);
+    change(account);
+    account.running = this.#workloads
+      .instances(namespace)
+      .filter(({ revision }) => !account.allotted.has(revision)).length;
+    this.#total += sumOf(account);
+    if (sumOf(account) > 0 || account.allotted.size > 0) this.#accounts.set(namespace, account);
+    else this.#accounts.delete(namespace);
+  }
+}
