@@ -11,6 +11,7 @@ export interface ApiLimits {
   readonly maxQueryDepth: number;
   readonly maxQueryCost: number;
   readonly requestsPerSecond: number;
+  readonly eventsPerSecond: number;
   readonly subscriptionsPerConnection: number;
   readonly subscriptionsPerTenant: number;
   readonly socketAuthSeconds: number;
@@ -29,8 +30,10 @@ export function requestTooLarge({ maxRequestBytes }: ApiLimits): AuthError {
 export class Allowances {
   readonly #basics: Basics;
   readonly #limits: ApiLimits;
-  /** Both by namespace UID. */
+  /** By namespace UID, as are the others. */
   readonly #requests = new Map<string, TokenBucket>();
+  /** The time up to which its subscriptions have used their share of events. */
+  readonly #eventsSpentUntil = new Map<string, number>();
   readonly #subscriptions = new Map<string | object, number>();
 
   constructor(basics: Basics, limits: ApiLimits) {
@@ -39,6 +42,7 @@ export class Allowances {
     every(basics.clock, 60_000, basics.signal, () => {
       for (const [uid, bucket] of this.#requests)
         if (bucket.isFull(basics.clock.now())) this.#requests.delete(uid);
+      this.#eventsSpentUntil.clear();
     });
   }
 
@@ -51,6 +55,15 @@ export class Allowances {
 
   chargeFor(caller: Caller, cost: number): void {
     this.#take(caller, Math.floor(cost / costPerRequest));
+  }
+
+  /** Counts one event, and tells how long to hold it back. A stream that is slowed deals with that as with a slow reader. */
+  delayOfEvent({ namespace }: Caller): number {
+    if (!namespace) return 0;
+    const now = this.#basics.clock.now();
+    const from = Math.max(this.#eventsSpentUntil.get(namespace.uid) ?? 0, now - 1000);
+    this.#eventsSpentUntil.set(namespace.uid, from + 1000 / this.#limits.eventsPerSecond);
+    return Math.max(0, from - now);
   }
 
   /** Returns what gives the place back, which must be called exactly once. */

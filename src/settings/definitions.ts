@@ -166,6 +166,11 @@ export const sections = {
       default: '1000',
       help: 'Open subscriptions of one tenant.',
     },
+    eventsPerSecond: {
+      type: types.wholeNumber(1, 1_000_000),
+      default: '2000',
+      help: "Events of all of one tenant's subscriptions. Beyond it they are slowed.",
+    },
     socketAuthSeconds: {
       type: types.seconds,
       default: '10',

@@ -96,7 +96,8 @@ export class NamespaceManager {
    */
   async caughtUp(name: string | undefined, limitMs: number): Promise<void> {
     const inTurn = async (): Promise<void> => {
-      for (const runner of this.#runners) await runner.idle(name);
+      // Parts are added in this order, and removed in the opposite one.
+      for (const runner of [...this.#runners, ...this.#runners.toReversed()]) await runner.idle(name);
     };
     await finishesWithin(this.#basics.clock, limitMs, inTurn());
   }

@@ -161,6 +161,7 @@ describe('a quota', () => {
     expect(Object.fromEntries(namespace.quota.map(({ resource, limit }) => [resource, limit]))).toEqual({
       [functions]: '5',
       'count/packages.fission.io': '40',
+      'count/configmaps': '40',
       'count/httptriggers.fission.io': '20',
       'count/timetriggers.fission.io': '20',
       'count/environments.fission.io': '10',

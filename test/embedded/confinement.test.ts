@@ -172,6 +172,7 @@ describe('a namespace that is purged and made again', () => {
     const { cursor } = await open.until((event) => event.kind === 'SYNCED');
 
     await server.admin.retire(name, 'PURGE');
+    await server.admin.onboard(name);
     const fresh = await signUp('cat-login', 'hello');
     expect([fresh.record.name, fresh.record.uid === uid]).toEqual([name, false]);
 

@@ -92,7 +92,7 @@ describe.each(transports)('over %s', (transport) => {
       'signing in',
       op.ViewerDocument,
       {},
-      (fail) => vi.spyOn(services().tenants, 'ofLogin').mockImplementation(fail),
+      (fail) => vi.spyOn(services().logins, 'tenantOf').mockImplementation(fail),
     ],
   ])('a fault in %s is logged, and hidden from the caller', async (what, operation, variables, inject) => {
     const secret = `the cause of the fault in ${what} over ${transport}`;

@@ -36,6 +36,12 @@ export class Api {
     return new Api(this.url, token);
   }
 
+  /** A caller with a new token of this tenant's. */
+  async withNewToken(namespace: string, more: Partial<operations.CreateTenantTokenInput> = {}): Promise<Api> {
+    const input = { namespace, name: 'test', ...more };
+    return this.as((await this.change(operations.CreateTenantTokenDocument, input)).created.secret);
+  }
+
   /** The whole answer, with any top-level errors. */
   async raw<Result, Variables>(
     operation: Operation<Result, Variables>,

@@ -30,7 +30,7 @@ const contents = {
     rootfs.add(outputOf('php', '-r', 'echo PHP_CONFIG_FILE_SCAN_DIR;'));
   },
   go(rootfs: Rootfs) {
-    const unused = (path: string) => /\/(src\/cmd|api|doc|misc)$/.test(path);
+    const unused = (path: string) => /\/src\/cmd$|(?<!\/src\/.*)\/(api|doc|misc)$/.test(path);
     rootfs.addShell().add(outputOf('go', 'env', 'GOROOT'), 'go', (path) => notTests(path) && !unused(path));
     rootfs.link('usr/local/bin/go', '/go/bin/go');
   },

@@ -49,14 +49,10 @@ function shortQueries<T>(): Pick<RecentMap<string, T>, 'get' | 'set'> {
 
 /** Serves HTTP and server-sent events. WebSockets run their operations through the same instance. */
 export function createGraphql(log: Logger, parts: ApiParts): Yoga {
-  const { services, system, audit, limits, allowances, lapses } = parts;
+  const { services, system, audit, limits, allowances } = parts;
   return createYoga<Admission, Context>({
     schema: buildSchema(),
-    plugins: [
-      useAuthentication,
-      useQueryLimits(limits, allowances),
-      useSubscriptionGuard(allowances, lapses),
-    ],
+    plugins: [useAuthentication, useQueryLimits(limits, allowances), useSubscriptionGuard(parts)],
     parserAndValidationCache: {
       documentCache: shortQueries<DocumentNode>(),
       errorCache: shortQueries<unknown>(),

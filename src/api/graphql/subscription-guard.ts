@@ -1,16 +1,27 @@
 import type { ExecutionResult } from 'graphql';
 import { isAsyncIterable, type Plugin } from 'graphql-yoga';
-import type { Cancel } from '../../lib/clock.ts';
+import { type Cancel, sleep } from '../../lib/clock.ts';
+import { Pacer } from '../../lib/pacer.ts';
 import { AuthError } from '../auth/auth-error.ts';
 import type { Caller } from '../auth/caller.ts';
-import type { Lapses } from '../auth/lapses.ts';
-import type { Allowances } from '../limits.ts';
+import type { ApiParts } from '../services.ts';
 import { authFailure, type Context } from './context.ts';
 
 type Results = AsyncIterableIterator<ExecutionResult>;
 
-/** Counts subscriptions against their limits, and ends each when its credential lapses. */
-export function useSubscriptionGuard(allowances: Allowances, lapses: Lapses): Plugin<Context> {
+/** A stream with a backlog, and a socket that takes it all, would otherwise never let other work run. */
+const eventsAtAStretch = 32;
+
+/** Counts subscriptions against their limits, paces them, and ends each when its credential lapses. */
+export function useSubscriptionGuard({ services, allowances, lapses }: ApiParts): Plugin<Context> {
+  function paceOf(caller: Caller): () => Promise<void> {
+    const pacer = new Pacer(eventsAtAStretch);
+    return () => {
+      const delayMs = allowances.delayOfEvent(caller);
+      return delayMs > 0 ? sleep(services.clock, delayMs) : pacer.did();
+    };
+  }
+
   return {
     onSubscribe({ subscribeFn, setSubscribeFn, args }) {
       const { caller, connection } = args.contextValue;
@@ -22,7 +33,12 @@ export function useSubscriptionGuard(allowances: Allowances, lapses: Lapses): Pl
           const result: Results | ExecutionResult = await subscribeFn(given);
           if (!isAsyncIterable(result)) return result;
           isStream = true;
-          return guarded(result[Symbol.asyncIterator](), caller, lapses, release);
+          return guarded(
+            result[Symbol.asyncIterator](),
+            paceOf(caller),
+            (end) => lapses.watch(caller, end),
+            release,
+          );
         } finally {
           if (!isStream) release();
         }
@@ -34,8 +50,8 @@ export function useSubscriptionGuard(allowances: Allowances, lapses: Lapses): Pl
 /** No generator, whose `return` would wait for a next result that may never come. */
 function guarded(
   source: AsyncIterator<ExecutionResult>,
-  caller: Caller,
-  lapses: Lapses,
+  pace: () => Promise<void>,
+  watch: (end: (lapse: AuthError) => void) => Cancel,
   release: Cancel,
 ): Results {
   const done = { done: true, value: undefined } as const;
@@ -49,12 +65,13 @@ function guarded(
     await source.return?.();
     return done;
   };
-  const stopWatching = lapses.watch(caller, (lapse) => {
+  const stopWatching = watch((lapse) => {
     reason = lapse;
     void close();
   });
   return {
     async next() {
+      await pace();
       const step = open
         ? await source.next().catch((error) => close().then(() => Promise.reject(error)))
         : done;

@@ -1,0 +1,167 @@
+// Every root field of the schema, as each kind of caller, over each transport.
+import { describe, expect, test } from 'vitest';
+import { buildSchema } from '../../src/api/graphql/schema.ts';
+import * as op from '../generated/operations.ts';
+import { type Api, answering, type Transport } from '../support/api.ts';
+import { uniqueName } from '../support/backend.ts';
+import { built, zipped } from '../support/builds.ts';
+import { startIssuer } from '../support/issuer.ts';
+import { startServer } from '../support/server.ts';
+
+/** `own`: about a tenant's things. `open`: the same for all. `admin`: for no tenant. */
+type Row = [audience: 'own' | 'open' | 'admin', selection: string];
+
+// Everything of the owner's has the word "private" in its name. NS, NODE and TOKEN stand for values of the owner's.
+const one = (name: string) => `(namespace: "NS", name: "${name}")`;
+const listed: Row = ['own', '{ totalCount nodes { name } }'];
+const change = (input: string, audience: Row[0] = 'own'): Row => [
+  audience,
+  `(input: {${input}}) { userErrors { code message } }`,
+];
+const inTenant = (name: string, more = '') => change(`namespace: "NS", name: "${name}" ${more}`);
+const onTenant = (more = '') => change(`name: "NS" ${more}`, 'admin');
+
+const table: Record<'query' | 'subscription' | 'mutation', Record<string, Row>> = {
+  query: {
+    viewer: ['open', '{ admin }'],
+    languages: ['open', '{ language }'],
+    lintCode: ['open', '(language: NODEJS, code: "1") { ok }'],
+    lintArchive: ['open', `(archiveBase64: "${zipped({ 'a.js': '1' }).archiveBase64}") { ok }`],
+    schedulePreview: ['open', '(cron: "@yearly", first: 1)'],
+    system: ['admin', '{ backend }'],
+    node: ['own', '(id: "NODE") { ... on Function { name code } }'],
+    namespace: ['own', '(name: "NS") { functions { nodes { name } } }'],
+    namespaces: ['own', '{ totalCount nodes { functions { nodes { name } } } }'],
+    namespaceSummary: ['open', '{ total }'],
+    function: ['own', `${one('private')} { code logs { text } }`],
+    functions: listed,
+    instances: ['own', '(namespace: "NS") { function { name } }'],
+    environment: ['own', `${one('private')} { name }`],
+    environments: listed,
+    package: ['own', `${one('private-pkg')} { name }`],
+    packages: listed,
+    httpTrigger: ['own', `${one('private-route')} { name }`],
+    httpTriggers: listed,
+    timeTrigger: ['own', `${one('private')} { name }`],
+    timeTriggers: listed,
+    secrets: ['own', '(namespace: "NS") { name }'],
+    configMaps: ['own', '(namespace: "NS") { name }'],
+    tenantTokens: ['own', '(namespace: "NS") { name }'],
+  },
+  subscription: {
+    namespaceEvents: ['own', '(name: "NS") { kind namespace { functions { nodes { name } } } }'],
+    namespacePhaseChanged: ['own', '(name: "NS") { kind namespace { functions { nodes { name } } } }'],
+    namespaceSummaryChanged: ['open', '{ total }'],
+    functionEvents: ['own', '(namespace: "NS") { kind function { name } }'],
+    functionLogs: ['own', `${one('private')} { text }`],
+    buildLog: ['own', `${one('private-built-pkg')} { text }`],
+  },
+  // In an order in which each succeeds for the owner.
+  mutation: {
+    onboardTenant: onTenant(),
+    onboardTenants: change('tenants: [{name: "NS"}]', 'admin'),
+    retireTenant: onTenant(),
+    suspendTenant: onTenant(),
+    resumeTenant: onTenant(),
+    updateTenantQuota: onTenant('quota: []'),
+    resyncTenant: change('name: "NS"'),
+    invokeFunction: inTenant('private'),
+    createFunction: inTenant('new', 'language: NODEJS, code: "1"'),
+    updateFunction: inTenant('private', 'code: "2"'),
+    rollbackFunction: inTenant('private'),
+    createEnvironment: inTenant('new', 'language: NODEJS'),
+    updateEnvironment: inTenant('private', 'poolSize: 1'),
+    deleteEnvironment: inTenant('private'),
+    createHttpTrigger: inTenant('more', 'functions: [{name: "private"}]'),
+    updateHttpTrigger: inTenant('private-route', 'public: true'),
+    deleteHttpTrigger: inTenant('private-route'),
+    createTimeTrigger: inTenant('new', 'functionName: "private", cron: "@yearly"'),
+    updateTimeTrigger: inTenant('private', 'cron: "@monthly"'),
+    deleteTimeTrigger: inTenant('private'),
+    setSecret: inTenant('private', 'entries: []'),
+    deleteSecret: inTenant('private'),
+    setConfigMap: inTenant('private', 'entries: []'),
+    deleteConfigMap: inTenant('private'),
+    createTenantToken: inTenant('new'),
+    revokeTenantToken: change('namespace: "NS", id: "TOKEN"'),
+    deleteFunction: inTenant('private'),
+    rebuildPackage: inTenant('private-built-pkg'),
+  },
+};
+
+test('the table has every root field', () => {
+  const schema = buildSchema();
+  for (const [operation, rows] of Object.entries(table))
+    expect(Object.keys(rows).sort()).toEqual(Object.keys(schema.getRootType(operation).getFields()).sort());
+});
+
+/** A tenant with one of everything. */
+async function furnish(admin: Api) {
+  const { name: namespace } = await admin.onboard(uniqueName('owner'));
+  const ref = { namespace, name: 'private' };
+  const { id } = await admin.deploy({ ...ref, public: false, code: answering('console.log("private")') });
+  await admin.change(op.InvokeFunctionDocument, ref);
+  const source = zipped({
+    'index.js': '1',
+    'package.json': JSON.stringify({
+      scripts: { postinstall: 'echo private' },
+      dependencies: { a: 'file:a' },
+    }),
+    'a/package.json': '{}',
+  });
+  await admin.deploy({ namespace, name: 'private-built', ...source });
+  await built(admin, namespace, 'private-built');
+  await admin.change(op.CreateEnvironmentDocument, { ...ref, language: 'NODEJS' });
+  await admin.change(op.CreateTimeTriggerDocument, { ...ref, functionName: 'private', cron: '@yearly' });
+  for (const set of [op.SetSecretDocument, op.SetConfigMapDocument])
+    await admin.change(set, { ...ref, entries: [] });
+  const { created } = await admin.change(op.CreateTenantTokenDocument, ref);
+  return { NS: namespace, NODE: id, TOKEN: created.token.id };
+}
+
+const nowhere = { NS: 'nowhere', NODE: btoa('Function:nowhere/private/0'), TOKEN: '0' };
+const codesOf = ({ errors }) => errors?.map(({ extensions }) => extensions.code);
+
+describe.each<Transport>(['http', 'sse', 'ws'])('over %s', (transport) => {
+  test('each caller gets what is theirs and no more', async () => {
+    const issuer = await startIssuer();
+    const { admin } = await startServer({
+      settings: { TENANTRY_OIDC_ISSUERS: JSON.stringify(issuer.settings) },
+    });
+    const owned = await furnish(admin);
+    const owner = await admin.withNewToken(owned.NS);
+    const reader = await admin.withNewToken(owned.NS, { scope: 'READ' });
+    const stranger = await admin.withNewToken((await admin.onboard('stranger')).name);
+    const readOnlyAdmin = admin.as(await issuer.tokenOf('watcher'));
+
+    for (const [operation, rows] of Object.entries(table)) {
+      if (operation === 'subscription' && transport === 'http') continue;
+      for (const [field, [audience, selection]] of Object.entries(rows)) {
+        const ask = (api: Api, values = owned) => {
+          const text = selection.replace(/"(NS|NODE|TOKEN)"/g, (_, name) => `"${values[name]}"`);
+          return api.raw(`${operation} { ${field} ${text} }`, {}, transport);
+        };
+        const expectForbidden = async (api: Api) =>
+          expect(codesOf(await ask(api)), field).toEqual(['FORBIDDEN']);
+        const expectAllowed = async (api: Api) => {
+          const { data, errors } = await ask(api);
+          expect([errors, data[field].userErrors ?? []], field).toEqual([undefined, []]);
+          if (audience === 'own' && operation !== 'mutation')
+            expect(JSON.stringify(data), field).toContain('private');
+        };
+
+        expect(codesOf(await ask(admin.as(undefined))), field).toEqual(['UNAUTHENTICATED']);
+        await (operation === 'mutation' ? expectForbidden : expectAllowed)(readOnlyAdmin);
+        await (operation === 'mutation' || audience === 'admin' ? expectForbidden : expectAllowed)(reader);
+
+        const toStranger = await ask(stranger);
+        const ofNothing = JSON.stringify(await ask(stranger, nowhere));
+        expect(JSON.stringify(toStranger).replaceAll(owned.NS, nowhere.NS), field).toBe(ofNothing);
+        expect(JSON.stringify(toStranger.data ?? {}), field).not.toMatch(/private|"total(Count)?":[2-9]/);
+        if (operation === 'mutation') expect(toStranger.data?.[field].userErrors, field).not.toEqual([]);
+
+        await (audience === 'admin' ? expectForbidden : expectAllowed)(owner);
+      }
+    }
+  });
+});

@@ -1,0 +1,207 @@
+import { once } from 'node:events';
+import { getIntrospectionQuery } from 'graphql';
+import { auditServer } from 'graphql-http';
+import { describe, expect, test } from 'vitest';
+import WebSocket from 'ws';
+import * as op from '../generated/operations.ts';
+import { answering, call, type Transport } from '../support/api.ts';
+import { FakeClock } from '../support/fake-clock.ts';
+import { identifying } from '../support/fission.ts';
+import { startGate, steadyCalls } from '../support/gate.ts';
+import { printing } from '../support/printing.ts';
+import { sharedServer, startServer } from '../support/server.ts';
+
+const transports: Transport[] = ['http', 'sse', 'ws'];
+const limitNamed = ({ errors }) =>
+  errors?.map(({ message, extensions }) => `${extensions.code} ${/TENANTRY_\w+/.exec(message)}`).join();
+
+describe('the size of an operation', () => {
+  const server = sharedServer({ settings: { TENANTRY_MAX_REQUEST_BYTES: '100000' } });
+  const aliases = (count: number) =>
+    Array.from({ length: count }, (_, index) => `a${index}: __typename`).join(' ');
+  const nested = (rounds: number) =>
+    `{ function(namespace: "a", name: "b") { ${'package { environment { namespace { functions(first: 1) { nodes { '.repeat(rounds)}name${' } } } } }'.repeat(rounds)} } }`;
+  const doubling = Array.from(
+    { length: 40 },
+    (_, n) => `fragment F${n} on Viewer { ...F${n + 1} ...F${n + 1} }`,
+  ).join(' ');
+  const pages =
+    'query ($n: Int) { namespaces(first: $n) { nodes { functions(first: $n) { nodes { name } } } } }';
+
+  describe.each(transports)('over %s', (transport) => {
+    test.each([
+      ['REQUEST_BYTES', '{ __typename }', { padding: 'x'.repeat(100_000) }],
+      ['QUERY_TOKENS', `{ namespaces(phases: [${'ACTIVE '.repeat(5000)}]) { totalCount } }`],
+      ['QUERY_ALIASES', `{ ${aliases(101)} }`],
+      ['QUERY_ALIASES', `{ viewer { ${'admin '.repeat(101)} } }`],
+      ['QUERY_DEPTH', nested(3)],
+      ['QUERY_COST', pages, { n: 1000 }],
+      ['QUERY_COST', `{ viewer { ...F0 } } ${doubling} fragment F40 on Viewer { admin }`],
+    ])('case %# is over MAX_%s', async (limit, query, variables = {}) => {
+      expect(limitNamed(await server.admin.raw(query, variables, transport))).toBe(
+        `TOO_LARGE TENANTRY_MAX_${limit}`,
+      );
+    });
+
+    test('real use is within every limit', async () => {
+      for (const query of [
+        `{ ${aliases(100)} }`,
+        nested(2),
+        getIntrospectionQuery(),
+        String(op.TenantsDocument),
+        pages,
+      ])
+        expect(
+          (await server.admin.raw(query, { n: 400, first: 1000 }, transport)).errors,
+          query,
+        ).toBeUndefined();
+    });
+  });
+
+  test("graphql-http's audit finds no error", async () => {
+    const results = await auditServer({
+      url: `${server.admin.url}/graphql`,
+      fetchFn: (url, init) => fetch(url, { ...init, headers: { ...init?.headers, ...server.admin.headers } }),
+    });
+    expect(results.length).toBeGreaterThan(50);
+    expect(results.filter(({ status }) => status === 'error').map(({ name }) => name)).toEqual([]);
+  });
+});
+
+async function twoTenants(settings: Record<string, string>, clock?: FakeClock) {
+  const server = await startServer({ settings, clock });
+  const signUp = async (name: string) => server.admin.withNewToken((await server.admin.onboard(name)).name);
+  return { server, noisy: await signUp('noisy'), quiet: await signUp('quiet') };
+}
+
+test("a tenant's requests count together over all transports, and not against others", async () => {
+  const clock = new FakeClock();
+  const { noisy, quiet } = await twoTenants({ TENANTRY_REQUESTS_PER_SECOND: '1' }, clock);
+  const ask = async (api, transport: Transport) => limitNamed(await api.raw('{ __typename }', {}, transport));
+  for (const transport of [...transports, 'ws', 'http']) expect(await ask(noisy, transport)).toBeUndefined();
+  for (const transport of transports) {
+    expect(await ask(noisy, transport)).toBe('RATE_LIMITED TENANTRY_REQUESTS_PER_SECOND');
+    expect(await ask(quiet, transport)).toBeUndefined();
+  }
+  const upload = await fetch(`${noisy.url}/uploads`, { method: 'POST', headers: noisy.headers });
+  expect([upload.status, upload.headers.get('retry-after')]).toEqual([429, '1']);
+  await clock.advance(1000);
+  expect(await ask(noisy, 'ws')).toBeUndefined();
+});
+
+test('subscriptions are counted for a connection and for a tenant, and one that ends makes room', async () => {
+  const { noisy, quiet } = await twoTenants({
+    TENANTRY_SUBSCRIPTIONS_PER_CONNECTION: '2',
+    TENANTRY_SUBSCRIPTIONS_PER_TENANT: '3',
+  });
+  const query = String(op.SummaryChangesDocument);
+  const socket = noisy.socket();
+  const onSocket = async () => limitNamed((await socket.iterate({ query }).next()).value);
+  expect([await onSocket(), await onSocket(), await onSocket()]).toEqual([
+    undefined,
+    undefined,
+    'RATE_LIMITED TENANTRY_SUBSCRIPTIONS_PER_CONNECTION',
+  ]);
+
+  const third = noisy.subscribe(query, {}, 'sse');
+  await third.until(() => true);
+  for (const transport of ['ws', 'sse'] as const) {
+    expect(limitNamed(await noisy.raw(query, {}, transport))).toBe(
+      'RATE_LIMITED TENANTRY_SUBSCRIPTIONS_PER_TENANT',
+    );
+    expect(limitNamed(await quiet.raw(query, {}, transport))).toBeUndefined();
+  }
+  third.stop();
+  await expect.poll(async () => limitNamed(await noisy.raw(query, {}, 'ws'))).toBeUndefined();
+});
+
+test('a socket has little time and few bytes to show a credential', async () => {
+  const clock = new FakeClock();
+  const { admin } = await startServer({ clock });
+  const [silent, talkative] = [1, 2].map(() =>
+    new WebSocket(`${admin.url}/graphql`, 'graphql-transport-ws').on('error', () => {}),
+  );
+  const [late, large] = [silent, talkative].map(
+    (socket) => new Promise((resolve) => socket.on('close', (code, reason) => resolve(`${code} ${reason}`))),
+  );
+  await Promise.all([once(silent, 'open'), once(talkative, 'open')]);
+  talkative.send('x'.repeat(300_000), { fin: false });
+  expect(await large).toMatch(/^100[69]/);
+  await clock.advance(10_000);
+  expect(await late).toBe('4408 No credential within 10 s (TENANTRY_SOCKET_AUTH_SECONDS).');
+});
+
+test.each(['POOLMGR', 'NEWDEPLOY'] as const)(
+  '%s instances stop at the limits, until one goes',
+  async (executor) => {
+    const { noisy, quiet } = await twoTenants({
+      TENANTRY_INSTANCES_PER_TENANT: '2',
+      TENANTRY_MAX_INSTANCES: '3',
+    });
+    async function started(api, name: string) {
+      const { url } = await api.deploy({ name, executor, public: false, code: answering('1') });
+      return async () => {
+        const { status, body } = await call(url, { headers: api.headers });
+        return [status, /TENANTRY_\w+/.exec(body)?.[0]].join(' ').trim();
+      };
+    }
+    const answers = [];
+    let last: () => Promise<string>;
+    for (const [api, name] of [
+      [noisy, 'a'],
+      [noisy, 'b'],
+      [noisy, 'c'],
+      [quiet, 'a'],
+      [quiet, 'b'],
+    ]) {
+      last = await started(api, name);
+      answers.push(await last());
+    }
+    expect(answers).toEqual([
+      '200',
+      '200',
+      '429 TENANTRY_INSTANCES_PER_TENANT',
+      '200',
+      '429 TENANTRY_MAX_INSTANCES',
+    ]);
+    for (const name of ['c', 'a']) await noisy.change(op.DeleteFunctionDocument, { name });
+    await expect.poll(last).toBe('200');
+  },
+);
+
+test("while one tenant floods calls, logs and subscriptions up to its limits, another's calls all succeed", async () => {
+  const { noisy, quiet } = await twoTenants({
+    TENANTRY_CALLS_PER_TENANT: '50',
+    TENANTRY_SUBSCRIPTIONS_PER_TENANT: '100',
+  });
+  const gate = await startGate();
+  const held = await noisy.deploy({ name: 'held', code: identifying() });
+  const loud = await noisy.deploy({ name: 'loud', code: printing });
+  const steady = steadyCalls((await quiet.deploy({ name: 'f', code: answering('1') })).url);
+
+  const socket = noisy.socket();
+  const refusals = [];
+  for (let count = 0; count < 110; count++) {
+    const sink = { next: ({ errors = [] }) => refusals.push(...errors), error() {}, complete() {} };
+    socket.subscribe({ query: String(op.FunctionLogsDocument), variables: { name: 'loud' } }, sink);
+  }
+  await expect.poll(() => refusals.length).toBe(10);
+  await Promise.all(Array.from({ length: 10 }, () => call(`${loud.url}?say=noise&times=50000`)));
+  const waiting = Array.from({ length: 50 }, () => call(held.url + gate.query));
+  await gate.holding(50);
+  const excess = await Promise.all(Array.from({ length: 200 }, () => call(held.url)));
+  expect(new Set(excess.map(({ status, body }) => `${status} ${JSON.parse(body).error}`))).toEqual(
+    new Set(['429 The tenant is at its limit of concurrent calls.']),
+  );
+  expect(await noisy.refusals(op.InvokeFunctionDocument, { name: 'loud' })).toMatchObject([
+    { code: 'RATE_LIMITED', message: expect.stringContaining('TENANTRY_CALLS_PER_TENANT') },
+  ]);
+  const soFar = steady.answers.length;
+  await expect.poll(() => steady.answers.length).toBeGreaterThan(soFar + 10);
+  gate.open();
+
+  const statuses = [...(await steady.stop()), ...(await Promise.all(waiting)), await call(held.url)].map(
+    ({ status }) => status,
+  );
+  expect(new Set(statuses)).toEqual(new Set([200]));
+});
