@@ -14,10 +14,11 @@ import type { Config } from './config.ts';
 import { assembleControlPlane, type ControlPlane } from './control-plane.ts';
 import { DataDirectory } from './data-directory.ts';
 import { apiLimitsOf, browserPolicyOf, requireSafeExposure } from './exposure.ts';
-import { type Clock, finishesWithin, systemClock } from './lib/clock.ts';
+import { type Clock, finishesWithin, sleep, systemClock } from './lib/clock.ts';
 import { type HttpHandlers, HttpListener } from './lib/http-listener.ts';
 import { packageVersion } from './lib/package-root.ts';
 import { Readiness } from './lib/readiness.ts';
+import { Replication, sharesArchives } from './replication.ts';
 import { publicPort } from './router/public-port.ts';
 import type { Subscriber } from './tenants/subscriber.ts';
 
@@ -37,9 +38,13 @@ export interface App {
   readonly sandboxProblem: string | undefined;
   readonly readiness: Readiness;
   readonly controlPlane: ControlPlane;
+  /** Resolves if the server finds that it cannot go on. Its owner should then stop it. */
+  readonly failed: Promise<Error>;
   /** Closes subscriptions, lets calls in flight finish, and releases everything. */
   stop(): Promise<void>;
 }
+
+const keepAliveEndMs = 1000;
 
 /** Resolves once the ports are open; `readiness` tells when calls can be served. Rejects with a StartError. */
 export async function startApp(
@@ -117,8 +122,11 @@ export async function startApp(
       cleanUps.push(() => listener.destroy());
       return urlOf(host, await listener.listen(host, port, setting));
     };
+    const { election } = controlPlane;
+    const replication = election && new Replication(basics, config, election, controlPlane);
+    const ownApi = apiPort(basics, api);
     urls.api = await open(
-      guardedFromBrowsers(browserPolicyOf(config), apiPort(basics, api)),
+      guardedFromBrowsers(browserPolicyOf(config), replication?.apiPort(ownApi, readiness) ?? ownApi),
       config.host,
       config.port,
       'TENANTRY_PORT',
@@ -138,16 +146,24 @@ export async function startApp(
       );
     }
 
-    void controlPlane.start().then(() => readiness.markStarted());
+    void controlPlane
+      .start(urlOf(config.podAddress ?? config.host, Number(new URL(urls.api).port || 80)))
+      // Without the archives of the leader, it could serve only some of the functions.
+      .then(() => (sharesArchives(config) ? undefined : election?.won()))
+      .then(() => readiness.markStarted());
 
     let stopped: Promise<void> | undefined;
     const stop = async (): Promise<void> => {
       readiness.markStopping();
+      for (const listener of listeners) listener.endKeepAlive();
+      // Callers whose connections are busy move to another replica first, so that none finds its own closed.
+      if (replication) await Promise.all([replication.handOver(), sleep(clock, keepAliveEndMs)]);
       await finishesWithin(
         clock,
         config.drainSeconds * 1000,
         Promise.all(listeners.map((each) => each.drain())),
       );
+      await replication?.reportLastCalls();
       await cleanUp();
     };
     const { sandboxProblem } = backend;
@@ -158,6 +174,7 @@ export async function startApp(
       sandboxProblem,
       readiness,
       controlPlane,
+      failed: replication?.impossible ?? new Promise(() => {}),
       stop: () => (stopped ??= stop()),
     };
   } catch (error) {

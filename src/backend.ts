@@ -11,6 +11,7 @@ import type { DataDirectory } from './data-directory.ts';
 import type { Basics } from './lib/basics.ts';
 import { packageVersion } from './lib/package-root.ts';
 import type { PodSettings } from './workloads/pods/pod-parts.ts';
+import type { Replica } from './workloads/pods/pod-sharing.ts';
 import { PodWorkloads } from './workloads/pods/pod-workloads.ts';
 import { ProcessWorkloads } from './workloads/processes/process-workloads.ts';
 import { openSandbox } from './workloads/processes/sandbox.ts';
@@ -21,6 +22,7 @@ export interface WorkloadNeeds {
   readonly caches: Caches;
   readonly archives: Archives;
   readonly installation: Installation;
+  readonly replica?: Replica | undefined;
 }
 
 export interface Backend {

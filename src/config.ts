@@ -51,6 +51,16 @@ export function readConfig(variables: Texts, flags: Texts = {}): Config {
   if (config.port !== 0 && config.port === config.routerPort) {
     throw new StartError(`TENANTRY_PORT and TENANTRY_ROUTER_PORT are both ${config.port}; they must differ.`);
   }
+  if (config.leaderElection && config.backend !== 'kubernetes') {
+    throw new StartError(
+      'TENANTRY_LEADER_ELECTION needs the kubernetes backend. The embedded one is one server.',
+    );
+  }
+  if (config.leaderElection && ['0.0.0.0', '::'].includes(config.podAddress ?? config.host)) {
+    throw new StartError(
+      'TENANTRY_LEADER_ELECTION needs TENANTRY_POD_ADDRESS, at which other replicas reach this one.',
+    );
+  }
   return { ...config, dataDir: resolve(config.dataDir) };
 }
 

@@ -9,6 +9,7 @@ import type { Backend } from './backend.ts';
 import { BuildManager } from './builder/build-manager.ts';
 import { CachedCluster } from './cluster/cached-cluster.ts';
 import { declareCaches } from './cluster/caches.ts';
+import { Election } from './cluster/election.ts';
 import { Installation } from './cluster/installation.ts';
 import { type Config, defaultQuotaOf } from './config.ts';
 import type { DataDirectory } from './data-directory.ts';
@@ -29,6 +30,7 @@ import { TriggerService } from './functions/trigger-service.ts';
 import { Uploads } from './functions/uploads.ts';
 import type { Basics } from './lib/basics.ts';
 import { KeyedLock } from './lib/keyed-lock.ts';
+import { alwaysLeading } from './lib/leadership.ts';
 import { Listeners } from './lib/listeners.ts';
 import type { CallRecord } from './router/call.ts';
 import { keepIngresses } from './router/ingresses.ts';
@@ -42,7 +44,7 @@ import { Provisioner } from './tenants/provisioner/provisioner.ts';
 import { annotateNamespaces } from './tenants/status-annotations.ts';
 import { recordClusterEvents } from './tenants/status-events.ts';
 import { logTransitions } from './tenants/status-log.ts';
-import type { Subscriber } from './tenants/subscriber.ts';
+import { onLeaderOnly, type Subscriber } from './tenants/subscriber.ts';
 import { TenantService } from './tenants/tenant-service.ts';
 import { Tokens } from './tenants/tokens.ts';
 import { watchNamespaces } from './tenants/watcher.ts';
@@ -61,8 +63,11 @@ export interface ControlPlaneNeeds {
 export interface ControlPlane {
   readonly services: Services;
   readonly cluster: CachedCluster;
+  readonly installation: Installation;
+  /** Set where there may be other replicas. */
+  readonly election: Election | undefined;
   /** Resolves when calls can be served. It keeps trying, so it does not reject. */
-  start(): Promise<void>;
+  start(ownUrl: string): Promise<void>;
   /** What keeps it from starting, or from following the cluster. */
   obstacles(): string[];
   close(): Promise<void>;
@@ -76,12 +81,16 @@ export function assembleControlPlane(basics: Basics, needs: ControlPlaneNeeds): 
   const cluster = new CachedCluster(basics, backend.cluster);
   const caches = declareCaches(cluster);
   const installation = new Installation(basics, cluster, config.namespace);
+  const election = config.leaderElection ? new Election(basics, cluster, config.namespace) : undefined;
+  const leadership = election ?? alwaysLeading;
+  /** For the pieces that write of their own accord. */
+  const led = { ...basics, leadership };
   const s3 = s3LocationOf(config);
   const store = s3
     ? new S3ArchiveStore(basics, s3, installation)
     : new DiskArchiveStore(dataDir.archivesPath, installation);
   const archives = new Archives(store, installation, () => config.gatewayUrl ?? urls().api);
-  const workloads = backend.workloads({ cluster, caches, archives, installation });
+  const workloads = backend.workloads({ cluster, caches, archives, installation, replica: election });
   const manager = new NamespaceManager(basics, {
     parts: {
       timeoutMs: config.partTimeoutSeconds * 1000,
@@ -114,19 +123,26 @@ export function assembleControlPlane(basics: Basics, needs: ControlPlaneNeeds): 
     gateway: gatewayPeersOf(config),
     runsPods: backend.isKubernetes,
   });
-  const executor = new Executor(basics, shared);
-  const router = new Router(basics, { ...shared, allowUnprefixed: config.unprefixedRoutes });
-  const builds = new BuildManager(basics, {
+  const executor = new Executor(led, shared);
+  const router = new Router(led, { ...shared, allowUnprefixed: config.unprefixedRoutes });
+  const builds = new BuildManager(led, {
     ...shared,
     timeoutSeconds: config.buildTimeoutSeconds,
     atOnce: { total: config.buildsAtOnce, perTenant: config.buildsPerTenant },
   });
-  const timer = new Timer(basics, { ...shared, executor });
-  for (const subscriber of [provisioner, executor, router, builds, timer, ...needs.subscribers])
+  const timer = new Timer(led, { ...shared, executor });
+  for (const subscriber of [
+    onLeaderOnly(leadership, provisioner),
+    executor,
+    router,
+    builds,
+    timer,
+    ...needs.subscribers.map((extra) => onLeaderOnly(leadership, extra)),
+  ])
     manager.subscribe(subscriber);
 
   const prefixInUse = (namespace: string): boolean => router.prefixInUse(namespace);
-  const tokens = new Tokens(basics, shared);
+  const tokens = new Tokens(led, shared);
   const tenants = new TenantService({ ...shared, tokens, ownNamespace: config.namespace, prefixInUse });
   const functions = new FunctionService({ ...shared, poolSize: config.poolSize });
   const revisions = new RevisionService(shared);
@@ -136,13 +152,13 @@ export function assembleControlPlane(basics: Basics, needs: ControlPlaneNeeds): 
   const configuration = new ConfigurationService(shared);
   const functionFeed = new FunctionFeed(basics, { ...shared, executor, reader });
 
-  annotateNamespaces(basics, { ...shared, namespaces: caches.namespaces });
-  if (backend.isKubernetes) recordClusterEvents(basics, cluster, records);
-  keepHouse(basics, { ...shared, functions, revisions });
-  pollConfiguration(basics, { ...shared, executor, configuration });
+  annotateNamespaces(led, { ...shared, namespaces: caches.namespaces });
+  if (backend.isKubernetes) recordClusterEvents(led, cluster, records);
+  keepHouse(led, { ...shared, functions, revisions });
+  pollConfiguration(led, { ...shared, executor, configuration });
   const { namespace, ingressService: service } = config;
   const startIngresses =
-    service && backend.isKubernetes ? keepIngresses(basics, { ...shared, namespace, service }) : undefined;
+    service && backend.isKubernetes ? keepIngresses(led, { ...shared, namespace, service }) : undefined;
 
   return {
     services: {
@@ -159,7 +175,7 @@ export function assembleControlPlane(basics: Basics, needs: ControlPlaneNeeds): 
       timer,
       configuration,
       logs: new LogStore(basics, shared),
-      figures: new Figures(basics, shared),
+      figures: new Figures(led, shared),
       linter: new Linter(basics, config),
       reader,
       functionFeed,
@@ -168,9 +184,18 @@ export function assembleControlPlane(basics: Basics, needs: ControlPlaneNeeds): 
       uploads: new Uploads(basics, shared.spool),
     },
     cluster,
-    async start() {
+    installation,
+    election,
+    async start(ownUrl) {
       await Promise.all([cluster.start(), installation.load()]);
-      workloads.start?.();
+      await election?.stand(ownUrl);
+      if (leadership.leads) workloads.followOutput?.();
+      leadership.onChange(() => {
+        if (!leadership.leads) return;
+        workloads.followOutput?.();
+        manager.takeOver();
+        provisioner.removeLeftovers();
+      });
       watchNamespaces(basics, { ...shared, namespaces: caches.namespaces });
       provisioner.removeLeftovers();
       tokens.removeLeftovers();
@@ -180,7 +205,7 @@ export function assembleControlPlane(basics: Basics, needs: ControlPlaneNeeds): 
           intervalMs: config.pruneInterval * 60_000,
           graceMs: config.pruneGraceMinutes * 60_000,
         };
-        void keepPruning(basics, { store, cluster, ...times });
+        void keepPruning(led, { store, cluster, ...times });
       }
       await manager.caughtUp(undefined, firstRoundMs);
       logTransitions(basics.log, records);

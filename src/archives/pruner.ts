@@ -1,7 +1,7 @@
 import type { Cluster } from '../cluster/cluster.ts';
 import type { Package } from '../cluster/fission.ts';
 import { kinds } from '../cluster/kinds.ts';
-import type { Basics } from '../lib/basics.ts';
+import { type Basics, leads } from '../lib/basics.ts';
 import { sleep } from '../lib/clock.ts';
 import { messageOf } from '../lib/errors.ts';
 import { type ArchiveKey, type ArchiveStore, archiveIdsIn } from './archive-store.ts';
@@ -20,6 +20,7 @@ export async function keepPruning(basics: Basics, parts: PrunerParts): Promise<v
   for (;;) {
     await sleep(clock, parts.intervalMs, signal);
     if (signal.aborted) return;
+    if (!leads(basics)) continue;
     await prune(basics, parts).catch((error: unknown) => {
       if (!signal.aborted) log.warn({ error: messageOf(error) }, 'cannot prune archives');
     });

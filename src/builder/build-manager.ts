@@ -3,7 +3,7 @@ import { ignoring } from '../cluster/cluster.ts';
 import type { Package } from '../cluster/fission.ts';
 import { kinds } from '../cluster/kinds.ts';
 import { type BuildStatus, buildStatusOf, isBuilding } from '../cluster/packages.ts';
-import type { Basics } from '../lib/basics.ts';
+import { type Basics, leads } from '../lib/basics.ts';
 import { KeyedQueue, type Outcome } from '../lib/keyed-queue.ts';
 import { provisionerName } from '../tenants/provisioner/provisioner.ts';
 import type { Tenant } from '../tenants/record.ts';
@@ -54,6 +54,8 @@ export class BuildManager implements Subscriber {
       });
     }
     basics.signal.addEventListener('abort', () => void this.close(), { once: true });
+    // The next leader starts them again.
+    basics.leadership?.onChange(() => leads(basics) || void this.close());
   }
 
   async add(tenant: Tenant): Promise<void> {

@@ -75,6 +75,12 @@ export const annotations = {
   claimedAt: 'tenantry.io/claimed-at',
   /** How often its containers had restarted when it was claimed. */
   restarts: 'tenantry.io/restarts',
+  /** Changes every few seconds for as long as some replica has calls on it. */
+  usedAt: 'tenantry.io/used-at',
+  /** `true` once no replica may give it new calls. It goes when none has any left. */
+  retiring: 'tenantry.io/retiring',
+  /** The one replica that may call it, since it is for a single call. */
+  reservedFor: 'tenantry.io/reserved-for',
   /** Fission's mark of a pool pod that has its function: the address. */
   svcHost: 'svcHost',
 } as const;

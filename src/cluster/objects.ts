@@ -81,6 +81,10 @@ export interface NetworkPolicy extends ClusterObject {
   spec?: { podSelector: object; policyTypes: string[]; ingress?: object[]; egress?: object[] };
 }
 
+export interface Lease extends ClusterObject {
+  spec?: { holderIdentity?: string; leaseDurationSeconds?: number; renewTime?: string };
+}
+
 export interface ClusterEvent extends ClusterObject {
   involvedObject: OwnerReference & { namespace?: string };
   type: 'Normal' | 'Warning';

@@ -3,7 +3,7 @@ import type { CachedCluster } from '../cluster/cached-cluster.ts';
 import type { Caches } from '../cluster/caches.ts';
 import type { Environment, FissionFunction } from '../cluster/fission.ts';
 import { annotationOf } from '../cluster/markers.ts';
-import type { Basics } from '../lib/basics.ts';
+import { type Basics, leads } from '../lib/basics.ts';
 import { type Cancel, every } from '../lib/clock.ts';
 import { KeyedLock } from '../lib/keyed-lock.ts';
 import { KeyedQueue, type Outcome } from '../lib/keyed-queue.ts';
@@ -17,7 +17,7 @@ import type { Applicant } from './function-runner.ts';
 import { buildHealthOf, type FunctionHealth, healthOf } from './health.ts';
 import { InstanceBudget, type InstanceLimits } from './instance-budget.ts';
 import { Resolver } from './resolver.ts';
-import { TenantRuntime } from './tenant-runtime.ts';
+import { type ServiceCalls, TenantRuntime } from './tenant-runtime.ts';
 
 export interface ExecutorParts {
   readonly cluster: CachedCluster;
@@ -79,7 +79,7 @@ export class Executor implements Subscriber {
 
   async add(tenant: Tenant, signal: AbortSignal): Promise<void> {
     if (tenant.suspended) return this.#stop(tenant, new CallError('suspended'), signal);
-    if (this.#runtimes.get(tenant.name)?.tenant.uid === tenant.uid) return;
+    if (this.#runtimes.get(tenant.name)?.tenant.uid === tenant.uid) return this.resync(tenant);
     // Not at once: a runner reports from the middle of a change, and its callers may re-enter it.
     const changed = (): void =>
       queueMicrotask(() => this.#react(tenant.name, (runtime) => runtime.observeInstances()));
@@ -94,6 +94,7 @@ export class Executor implements Subscriber {
       resolver: this.#resolver,
       budget: this.#budget,
       load: { calls: 0 },
+      leads: () => leads(this.#basics),
       changed,
     };
     this.#runtimes.set(tenant.name, new TenantRuntime(tenant, context));
@@ -135,6 +136,15 @@ export class Executor implements Subscriber {
     return this.#runtimeOf(tenant)?.runnerOf(name)?.slots ?? [];
   }
 
+  serviceCalls(): ServiceCalls[] {
+    return [...this.#busy].flatMap((runtime) => runtime.serviceCalls());
+  }
+
+  noteCallsOf(replica: string, { namespace, functionName, calls }: ServiceCalls): void {
+    const runner = this.#runtimes.get(namespace)?.runnerOf(functionName);
+    if (runner?.service) runner.noteCallsOf(replica, calls);
+  }
+
   /** Called when the health or instances of a namespace's functions may have changed. */
   onChange(listener: (namespace: string) => void): Cancel {
     return this.#listeners.add(listener);
@@ -174,7 +184,8 @@ export class Executor implements Subscriber {
     if (runtime) this.#busy.delete(runtime);
     this.#runtimes.delete(tenant.name);
     runtime?.halt(error);
-    await this.#locks.run(tenant.name, () => this.#parts.workloads.clear(tenant, signal));
+    if (leads(this.#basics))
+      await this.#locks.run(tenant.name, () => this.#parts.workloads.clear(tenant, signal));
     this.#budget.allot(tenant.name, []);
     this.#listeners.emit(tenant.name);
   }
@@ -189,12 +200,19 @@ export class Executor implements Subscriber {
 
   #annotateProblems(): void {
     const { cluster, caches } = this.#parts;
-    const functions = new AnnotationWriter(this.#basics, cluster, caches.functions, (fn) => {
-      const runtime = this.#runtimes.get(fn.metadata.namespace ?? '');
-      if (!runtime) return {};
-      const { status, message, failedRevision } = this.healthOf(runtime.tenant, fn);
-      return { lastError: status === 'BUILDING' ? undefined : message, failedRevision };
-    });
+    // A follower that finds the code to be at fault is the only one to know, and says so too.
+    const functions = new AnnotationWriter(
+      { ...this.#basics, leadership: undefined },
+      cluster,
+      caches.functions,
+      (fn) => {
+        const runtime = this.#runtimes.get(fn.metadata.namespace ?? '');
+        if (!runtime) return {};
+        const { status, message, failedRevision } = this.healthOf(runtime.tenant, fn);
+        if (!leads(this.#basics) && !failedRevision) return {};
+        return { lastError: status === 'BUILDING' ? undefined : message, failedRevision };
+      },
+    );
     const environments = new AnnotationWriter(this.#basics, cluster, caches.environments, (environment) =>
       this.#runtimes.has(environment.metadata.namespace ?? '')
         ? { lastError: this.problemOf(environment) }

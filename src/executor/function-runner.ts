@@ -29,6 +29,8 @@ export interface RunnerContext {
   readonly clock: Clock;
   readonly workloads: Workloads;
   readonly budget: InstanceBudget;
+  /** Only the leader lets idle instances go. */
+  leads(): boolean;
   /** The tenant's calls that wait or run, which all of its runners count together. */
   readonly load: { calls: number };
   /** How many calls may wait beyond those that starting instances will take. */
@@ -39,6 +41,7 @@ export interface RunnerContext {
 
 /** A call waits for an instance as long as it may run, but never too briefly for a pod to start. */
 const shortestWaitSeconds = 30;
+const reportLifeMs = 3000;
 
 /** The instances of one function and the calls that wait for them. Every decision here is synchronous. */
 export class FunctionRunner {
@@ -48,6 +51,8 @@ export class FunctionRunner {
   readonly #waiting = new Map<Applicant, Cancel>();
   #open: Slot[] = [];
   #inFlight = 0;
+  /** By replica, its calls of this function as it last reported them. */
+  #elsewhere: Map<string, { calls: number; at: number }> | undefined;
   /** Undefined once the function is deleted or cannot run, while its last calls drain. */
   #current: { deployable: Deployable; settings: FunctionSettings; scaler: Scaler } | undefined;
 
@@ -65,6 +70,11 @@ export class FunctionRunner {
 
   get slots(): Slot[] {
     return [...this.#slots.values()];
+  }
+
+  /** Its calls here that wait or run. */
+  get calls(): number {
+    return this.#inFlight + this.#waiting.size;
   }
 
   get service(): Service | undefined {
@@ -145,10 +155,22 @@ export class FunctionRunner {
 
   /** Lets go of idle instances, and picks up what a back-off has held back. */
   sweep(now: number): void {
+    const { workloads, leads } = this.#context;
+    for (const slot of this.#open)
+      slot.lastUsedAt = Math.max(slot.lastUsedAt, workloads.usedUntil?.(slot.instance) ?? 0);
+    for (const [replica, { at }] of this.#elsewhere ?? [])
+      if (now - at > reportLifeMs) this.#elsewhere?.delete(replica);
     const demand = this.#demand();
-    for (const slot of (demand && this.#current?.scaler.shrink(demand, now)) ?? [])
-      this.#retire(slot, 'release');
+    const idle = (demand && this.#current?.scaler.shrink(demand, now)) ?? [];
+    for (const slot of leads() ? idle : []) this.#retire(slot, 'release');
     this.#dispatch(false);
+  }
+
+  /** Only the leader scales a service, so it must hear of the calls that other replicas have for it. */
+  noteCallsOf(replica: string, calls: number): void {
+    this.#elsewhere ??= new Map();
+    this.#elsewhere.set(replica, { calls, at: this.#context.clock.now() });
+    this.#grow();
   }
 
   #scalerFor(settings: FunctionSettings, awake: boolean): Scaler {
@@ -168,7 +190,9 @@ export class FunctionRunner {
   #demand(): Demand | undefined {
     if (!this.#current) return undefined;
     const { deployable, settings } = this.#current;
-    return { deployable, settings, slots: this.#open, inFlight: this.#inFlight, waiting: this.#waiting.size };
+    let inFlight = this.#inFlight;
+    if (this.#elsewhere) for (const { calls } of this.#elsewhere.values()) inFlight += calls;
+    return { deployable, settings, slots: this.#open, inFlight, waiting: this.#waiting.size };
   }
 
   #grow(): number {
@@ -195,6 +219,7 @@ export class FunctionRunner {
   #grant(applicant: Applicant, slot: Slot, coldStart: boolean): void {
     if (!this.#current) return;
     const { deployable, settings } = this.#current;
+    const letGo = this.#context.workloads.hold?.(slot.instance);
     let held = true;
     slot.inFlight++;
     this.#inFlight++;
@@ -208,6 +233,7 @@ export class FunctionRunner {
       release: (condition) => {
         if (!held) return;
         held = false;
+        letGo?.();
         slot.inFlight--;
         this.#inFlight--;
         this.#context.load.calls--;

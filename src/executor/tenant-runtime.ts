@@ -14,6 +14,13 @@ export interface RuntimeContext extends RunnerContext {
   readonly callsPerTenant: number;
 }
 
+/** How many calls wait for, or run on, a function that is a service. */
+export interface ServiceCalls {
+  readonly namespace: string;
+  readonly functionName: string;
+  readonly calls: number;
+}
+
 /** One tenant's running functions. A function that has no instance, call or failure costs nothing here. */
 export class TenantRuntime {
   readonly tenant: Tenant;
@@ -85,6 +92,13 @@ export class TenantRuntime {
       pools: this.#context.caches.environments.in(this.tenant.name),
       services: [...this.#runners.values()].flatMap((runner) => runner.service ?? []),
     };
+  }
+
+  serviceCalls(): ServiceCalls[] {
+    const { name: namespace } = this.tenant;
+    return [...this.#runners].flatMap(([functionName, { calls, service }]) =>
+      calls > 0 && service ? [{ namespace, functionName, calls }] : [],
+    );
   }
 
   sweep(now: number): void {

@@ -56,6 +56,7 @@ export class HttpListener {
   /** The WebSockets that were left to `request`. */
   readonly #tunnels = new WeakSet<Socket>();
   #draining = false;
+  #keepsAlive = true;
 
   constructor(log: Logger, handlers: HttpHandlers) {
     this.#log = log;
@@ -64,6 +65,7 @@ export class HttpListener {
     this.#server = createServer(
       { IncomingMessage: Request, keepAliveTimeout: 65_000 },
       (request, response) => {
+        if (!this.#keepsAlive) response.shouldKeepAlive = false;
         response.on('close', this.#closeIdleIfDraining);
         this.#handle(request, response);
       },
@@ -86,6 +88,11 @@ export class HttpListener {
         resolve((this.#server.address() as AddressInfo).port),
       );
     });
+  }
+
+  /** From now on each answer tells its caller that the connection ends with it. */
+  endKeepAlive(): void {
+    this.#keepsAlive = false;
   }
 
   /** Takes no more connections, and resolves when the requests in flight have been answered. */

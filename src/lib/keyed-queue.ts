@@ -1,5 +1,5 @@
 import { type Backoff, backoffDelay } from './backoff.ts';
-import type { Basics } from './basics.ts';
+import { type Basics, leads } from './basics.ts';
 import type { Cancel } from './clock.ts';
 import { messageOf } from './errors.ts';
 
@@ -41,6 +41,7 @@ export class KeyedQueue {
     this.#basics = basics;
     this.#options = options;
     basics.signal.addEventListener('abort', () => this.#stop(), { once: true });
+    basics.leadership?.onChange(() => this.#schedulePump());
   }
 
   /** Runs the key as soon as possible, cutting short any wait. */
@@ -78,7 +79,7 @@ export class KeyedQueue {
     setImmediate(() => {
       this.#pumpScheduled = false;
       for (const key of this.#ready) {
-        if (this.#slotsTaken >= this.#options.concurrency) break;
+        if (this.#slotsTaken >= this.#options.concurrency || !leads(this.#basics)) break;
         this.#ready.delete(key);
         void this.#run(key);
       }

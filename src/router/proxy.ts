@@ -121,7 +121,7 @@ function bodyOf(request: IncomingMessage): Readable | null {
   return request.pipe(new PassThrough().on('error', () => {}));
 }
 
-function tunnel(caller: Socket, headers: Headers, instance: Duplex): void {
+export function tunnel(caller: Socket, headers: Headers, instance: Duplex): void {
   const lines = Object.entries(headers).flatMap(([name, values = []]) =>
     [values].flat().map((value) => `${name}: ${value}`),
   );

@@ -425,6 +425,22 @@ export const sections = {
       help: 'How long it may stay silent on a watch. Watches are renewed well within this.',
     },
   },
+  Replicas: {
+    leaderElection: {
+      type: types.yesNo,
+      default: 'false',
+      help: 'Kubernetes backend: choose a leader by a Lease, so that several replicas can run.',
+    },
+    podAddress: {
+      type: types.ipAddress,
+      help: "This replica's address as the others reach it. Needed if it listens on all addresses.",
+    },
+    sharedDataDir: {
+      type: types.yesNo,
+      default: 'false',
+      help: "Says that the data directory's `archives` folder is the same volume on every replica.",
+    },
+  },
   Pods: {
     image: {
       type: types.text,

@@ -84,6 +84,8 @@ export const variables = text
       Object.fromEntries([...list.matchAll(/(\w+)=(\S*)/g)].map(([, name, value]) => [name, value])),
   );
 
+export const ipAddress = text.refine((address) => isIP(address) !== 0, 'expected an IP address');
+
 export const cidr = checkedBy(text, (block) => {
   const [, address = '', bits] = /^([^/]+)\/(\d{1,3})$/.exec(block) ?? [];
   const family = isIP(address);

@@ -77,6 +77,16 @@ export class NamespaceManager {
     for (const runner of this.#runners) runner.runNow(name);
   }
 
+  /** Has every part redo its work, or its removal, for each record. A former leader may have left any half done. */
+  takeOver(): void {
+    for (const record of this.records.after()) {
+      for (const runner of this.#runners) {
+        if (isLive(record)) runner.addAgain(record.name);
+        else this.removeLeftovers(record.name, runner.subscriber.name);
+      }
+    }
+  }
+
   /** Has one part check a tenant, because something that it made may have changed. */
   recheck(name: string, part: string): void {
     if (this.records.get(name)) this.#runnerOf(part)?.nudge(name);

@@ -1,3 +1,4 @@
+import type { Leadership } from '../lib/leadership.ts';
 import type { Tenant } from './record.ts';
 
 export interface PartReport {
@@ -28,4 +29,17 @@ export interface Subscriber {
   resync(tenant: Tenant, signal: AbortSignal): PartResult;
   /** Undoes `add`, which may have run in part or not at all. A throw is retried with back-off. */
   remove(tenant: Tenant, signal: AbortSignal): Promise<void>;
+}
+
+/** The subscriber, doing nothing while another replica leads. `NamespaceManager.takeOver` makes up for that. */
+export function onLeaderOnly(leadership: Leadership, subscriber: Subscriber): Subscriber {
+  const ifLeading = async <T>(work: () => Promise<T>): Promise<T | undefined> =>
+    leadership.leads ? work() : undefined;
+  return {
+    name: subscriber.name,
+    after: subscriber.after,
+    add: (tenant, signal) => ifLeading(() => subscriber.add(tenant, signal)),
+    resync: (tenant, signal) => ifLeading(() => subscriber.resync(tenant, signal)),
+    remove: (tenant, signal) => ifLeading(() => subscriber.remove(tenant, signal)),
+  };
 }

@@ -81,8 +81,6 @@ export class WorkloadError extends Error {
 
 /** Where functions run: child processes or pods. It starts and stops instances; the executor decides when. */
 export interface Workloads {
-  /** Called once the caches have synced. */
-  start?(): void;
   /** Why this backend cannot run a language, or any container image, if it cannot. */
   unsupported(what: Language | 'container'): string | undefined;
   /** The interpreter's version or the image that a language runs on, where it is known. */
@@ -103,6 +101,10 @@ export interface Workloads {
    */
   build(build: Build, signal: AbortSignal): Promise<Archive>;
   instances(namespace: string): Instance[];
+  /** Where replicas share instances: tells the others that a call is on this one, until it is cancelled. */
+  hold?(instance: Instance): Cancel | undefined;
+  /** Until when another replica may have had a call on it. */
+  usedUntil?(instance: Instance): number | undefined;
   /** Lets go of an instance that has no calls and will get none. */
   release(instance: Instance): void;
   /** Stops an instance that no longer works. A service gets a new one. */
@@ -111,6 +113,8 @@ export interface Workloads {
   clear(namespace: NamespaceId, signal: AbortSignal): Promise<void>;
   /** Called when a namespace's instances or problems may have changed, or its plan needs applying again. */
   onChange(listener: (namespace: string) => void): Cancel;
+  /** Starts to gather output, where that takes work. Called on the leader, once the caches have synced. */
+  followOutput?(): void;
   /** Gets what each instance writes from the moment it is claimed, and a notice if it ends unasked. */
   onOutput(listener: (output: Output) => void): Cancel;
   /** What keeps the output of one of the function's instances from being read just now, if anything does. */

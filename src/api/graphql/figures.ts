@@ -72,7 +72,10 @@ const UsageType = builder.objectRef<Usage>('Usage').implement({
     executionMs: t.exposeFloat('executionMs', {
       description: 'The time for which they had an instance, without waits and cold starts.',
     }),
-    since: t.expose('since', { type: 'DateTime', description: 'When this server began to count.' }),
+    since: t.expose('since', {
+      type: 'DateTime',
+      description: 'When the server started, or this replica began to lead.',
+    }),
   }),
 });
 

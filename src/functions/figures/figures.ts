@@ -1,5 +1,5 @@
 import type { Caches } from '../../cluster/caches.ts';
-import type { Basics } from '../../lib/basics.ts';
+import { type Basics, leads } from '../../lib/basics.ts';
 import { every } from '../../lib/clock.ts';
 import type { CallParts, CallRecord } from '../../router/call.ts';
 import type { RecordStore } from '../../tenants/record-store.ts';
@@ -21,16 +21,23 @@ export interface Usage {
 /** Counts calls for each function and tenant. One that has had none for an hour costs only its totals. */
 export class Figures {
   readonly #parts: FigureParts;
-  readonly #since: number;
+  #since: number;
   /** By the UID of a function or a namespace. */
   readonly #histories = new Map<string, CallHistory>();
   /** By namespace UID. They last as long as the tenant's record, so that a last bill can be collected. */
   readonly #totals = new Map<string, { name: string; calls: number; executionMs: number }>();
 
-  constructor({ clock, signal }: Basics, parts: FigureParts) {
+  constructor(basics: Basics, parts: FigureParts) {
+    const { clock, signal, leadership } = basics;
     this.#parts = parts;
     this.#since = clock.now();
-    parts.calls.add((call) => this.#count(call));
+    // A follower's calls are counted by the leader, and a term's figures begin with it.
+    parts.calls.add((call) => leads(basics) && this.count(call));
+    leadership?.onChange(() => {
+      this.#since = clock.now();
+      this.#histories.clear();
+      this.#totals.clear();
+    });
     parts.caches.functions.onChange(
       ({ object, current }) => current || this.#histories.delete(object.metadata.uid),
     );
@@ -45,7 +52,7 @@ export class Figures {
     return { calls: 0, executionMs: 0, ...this.#totals.get(uid), since: this.#since };
   }
 
-  #count(call: CallRecord): void {
+  count(call: CallRecord): void {
     const { tenant, functionName, executionMs } = call;
     const { caches, records } = this.#parts;
     if (records.get(tenant.name)?.uid !== tenant.uid) return;

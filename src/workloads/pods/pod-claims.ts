@@ -6,7 +6,7 @@ import { annotationOf, annotations } from '../../cluster/markers.ts';
 import type { Pod } from '../../cluster/workload-objects.ts';
 import type { Clock } from '../../lib/clock.ts';
 import { messageOf } from '../../lib/errors.ts';
-import { poolSizeOf } from '../function-settings.ts';
+import { poolSizeOf, settingsOf } from '../function-settings.ts';
 import { type Deployable, type Instance, WorkloadError } from '../workloads.ts';
 import { askFetcher } from './fetcher-client.ts';
 import type { Manifests } from './manifests.ts';
@@ -95,6 +95,7 @@ export class PodClaims {
         [annotations.revision]: revision,
         [annotations.claimedAt]: new Date(clock.now()).toISOString(),
         [annotations.restarts]: String(restartsOf(warm)),
+        [annotations.reservedFor]: settingsOf(fn).onceOnly ? pods.replica?.replicaId : undefined,
         functionResourceVersion: fn.metadata.resourceVersion,
       },
       ownerReferences: ownedBy('Function', fn),

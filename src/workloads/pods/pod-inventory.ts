@@ -10,6 +10,7 @@ import { KeyedQueue } from '../../lib/keyed-queue.ts';
 import type { Instance } from '../workloads.ts';
 import type { Manifest } from './manifests.ts';
 import { labelOf } from './pod-labels.ts';
+import { PodSharing, type Replica } from './pod-sharing.ts';
 import { hasLostItsFunction, isGoing, isReady, restartsOf } from './pod-status.ts';
 
 /** We delete only pods that have no calls, so their own grace period would be wasted. */
@@ -18,22 +19,29 @@ export const promptGraceSeconds = 2;
 /** Our function pods: the cache, and what we know of them that it does not show yet. */
 export class PodInventory {
   readonly cache: Cache<Pod>;
+  /** Both are set where other replicas use the same pods. */
+  readonly replica: Replica | undefined;
+  readonly sharing: PodSharing | undefined;
   /** By UID, pool pods that have their function, until their annotation says so. */
   readonly #loaded = new Set<string>();
   /** By UID, pods that we have given up: they are no instances, whatever the cache says. */
   readonly #dismissed = new Set<string>();
+  readonly #retiring = new Set<string>();
   readonly #doomed = new Set<string>();
   readonly #marks: AnnotationWriter<Pod>;
   readonly #deletions: KeyedQueue;
 
-  constructor(basics: Basics, cluster: CachedCluster) {
+  constructor(basics: Basics, cluster: CachedCluster, replica: Replica | undefined) {
     this.cache = cluster.cache(kinds.pod, {
       scope: { labels: { ...madeByUs, executorType: true } },
       trim: ({ metadata, status }) => ({ metadata, status }),
     });
-    this.#marks = new AnnotationWriter(basics, cluster, this.cache, (pod) =>
-      this.#loaded.has(pod.metadata.uid) ? { svcHost: `${pod.status?.podIP}:${runtimePort}` } : {},
-    );
+    this.#marks = new AnnotationWriter(basics, cluster, this.cache, ({ metadata: { uid }, status }) => ({
+      ...(this.#loaded.has(uid) && { svcHost: `${status?.podIP}:${runtimePort}` }),
+      ...(this.#retiring.has(uid) && { retiring: 'true' }),
+    }));
+    this.replica = replica;
+    this.sharing = replica && new PodSharing(basics, cluster, this.cache, replica, (pod) => this.delete(pod));
     this.#deletions = new KeyedQueue(basics, {
       name: 'pod deletion',
       concurrency: 8,
@@ -50,13 +58,19 @@ export class PodInventory {
     });
     this.cache.onChange(({ object, current }) => {
       if (!current)
-        for (const set of [this.#loaded, this.#dismissed, this.#doomed]) set.delete(object.metadata.uid);
+        for (const set of [this.#loaded, this.#dismissed, this.#retiring, this.#doomed])
+          set.delete(object.metadata.uid);
     });
   }
 
-  /** The pods that are neither going nor given up. */
+  /** The pods that are neither going, nor given up, nor another replica's alone. */
   in(namespace: string): Pod[] {
-    return this.cache.in(namespace).filter((pod) => !isGoing(pod) && !this.#dismissed.has(pod.metadata.uid));
+    const ours = this.replica?.replicaId;
+    const isOpen = (pod: Pod): boolean =>
+      !annotationOf(pod, 'retiring') && (annotationOf(pod, 'reservedFor') ?? ours) === ours;
+    return this.cache
+      .in(namespace)
+      .filter((pod) => !isGoing(pod) && !this.#dismissed.has(pod.metadata.uid) && isOpen(pod));
   }
 
   /** The pods that a Deployment holds and that are of its current template, ready or not. */
@@ -104,6 +118,17 @@ export class PodInventory {
   /** Forgets a pod that its Deployment is about to remove. */
   dismiss({ metadata }: Pod): void {
     if (this.cache.get(metadata.namespace ?? '', metadata.name)) this.#dismissed.add(metadata.uid);
+  }
+
+  /** Forgets a pod on which we have no calls, and deletes it once no other replica has any either. */
+  retire(pod: Pod): void {
+    if (!this.sharing || annotationOf(pod, 'reservedFor')) {
+      this.delete(pod);
+      return;
+    }
+    this.dismiss(pod);
+    if (this.#dismissed.has(pod.metadata.uid)) this.#retiring.add(pod.metadata.uid);
+    this.#marks.refresh(pod.metadata);
   }
 
   /** Forgets the pod now, and deletes it as soon as the API server allows. */

@@ -30,6 +30,7 @@ export class PodOutput {
   readonly #pods: Cache<Pod>;
   /** By pod UID. */
   readonly #followed = new Map<string, Followed>();
+  #started = false;
 
   constructor(basics: Basics, logs: PodLogs, pods: Cache<Pod>) {
     this.#basics = basics;
@@ -43,6 +44,8 @@ export class PodOutput {
 
   /** Until the functions are known, their lines would have no place to go. */
   start(): void {
+    if (this.#started) return;
+    this.#started = true;
     this.#pods.onChange(({ object, current }) => (current ? this.#observe(current) : this.#letGo(object)));
     for (const pod of this.#pods.all()) this.#observe(pod);
   }

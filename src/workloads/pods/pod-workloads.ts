@@ -31,12 +31,14 @@ import { PodControllers } from './pod-controllers.ts';
 import { PodInventory } from './pod-inventory.ts';
 import { labelOf, ownedBy } from './pod-labels.ts';
 import { PodOutput } from './pod-output.ts';
+import type { Replica } from './pod-sharing.ts';
 import { hasStarted, isReady, loadFailureOf, startProblem } from './pod-status.ts';
 
 export interface PodOptions extends Omit<ManifestParts, 'namespaces'> {
   readonly cluster: CachedCluster;
   readonly caches: Caches;
   readonly logs: PodLogs;
+  readonly replica?: Replica | undefined;
 }
 
 /** How long a tenant's removal waits for a pod to end by itself before it is deleted outright. */
@@ -61,7 +63,7 @@ export class PodWorkloads implements Workloads {
     this.#basics = basics;
     this.#options = options;
     this.#listeners = new Listeners((err) => basics.log.error({ err }, 'a workloads listener failed'));
-    this.#pods = new PodInventory(basics, cluster);
+    this.#pods = new PodInventory(basics, cluster, options.replica);
     this.#output = new PodOutput(basics, options.logs, this.#pods.cache);
     this.#controllers = new PodControllers(cluster, caches.quotas, (namespace) => this.#changed(namespace));
     this.#manifests = new Manifests({ ...options, namespaces: caches.namespaces });
@@ -93,7 +95,7 @@ export class PodWorkloads implements Workloads {
     }
   }
 
-  start(): void {
+  followOutput(): void {
     this.#output.start();
   }
 
@@ -168,9 +170,19 @@ export class PodWorkloads implements Workloads {
 
   release(instance: Instance): void {
     const pod = this.#pods.podOf(instance);
+    // A follower's caches may be behind, and what it takes for outdated may be new.
+    if (!pod || (this.#options.replica?.leads === false && !annotationOf(pod, 'reservedFor'))) return;
     // Deleting a pod that a Deployment still wants would only bring another like it.
-    if (pod && labelOf(pod, 'managed') === 'true') this.#pods.dismiss(pod);
-    else if (pod) this.#pods.delete(pod);
+    if (labelOf(pod, 'managed') === 'true') this.#pods.dismiss(pod);
+    else this.#pods.retire(pod);
+  }
+
+  hold(instance: Instance): Cancel | undefined {
+    return this.#pods.sharing?.hold(instance);
+  }
+
+  usedUntil(instance: Instance): number | undefined {
+    return this.#pods.sharing?.usedUntil(instance);
   }
 
   discard(instance: Instance): void {
@@ -231,7 +243,7 @@ export class PodWorkloads implements Workloads {
         .catch(ignoring('NotFound', 'Conflict'));
       // It may have drained while we were at it.
       if (!this.#pods.in(namespace.name).some((other) => other.metadata.uid === pod.metadata.uid))
-        this.#pods.delete(pod);
+        this.#pods.retire(pod);
     }
   }
 

@@ -1,0 +1,153 @@
+import { randomUUID } from 'node:crypto';
+import type { Basics } from '../lib/basics.ts';
+import type { Cancel } from '../lib/clock.ts';
+import { KeyedQueue, type Outcome } from '../lib/keyed-queue.ts';
+import type { Leadership } from '../lib/leadership.ts';
+import { Listeners } from '../lib/listeners.ts';
+import type { Cache } from './cache.ts';
+import type { CachedCluster } from './cached-cluster.ts';
+import { ignoring } from './cluster.ts';
+import { kinds } from './kinds.ts';
+import { madeByUs } from './markers.ts';
+import type { Lease } from './objects.ts';
+
+const name = 'tenantry-leader';
+const renewMs = 2000;
+/** A leader that could not renew for this long steps down. */
+const termMs = 10_000;
+/** A follower that has seen no renewal for this long takes over. Each goes by its own clock alone. */
+const lapseMs = 15_000;
+
+/** Chooses one leader among the replicas, by a Lease whose holder is the leader's address. */
+export class Election implements Leadership {
+  readonly replicaId = randomUUID();
+  readonly #basics: Basics;
+  readonly #cluster: CachedCluster;
+  readonly #leases: Cache<Lease>;
+  readonly #namespace: string;
+  readonly #queue: KeyedQueue;
+  readonly #listeners: Listeners<[]>;
+  readonly #holderListeners: Listeners<[renewed: boolean]>;
+  /** Set while it stands for election. */
+  #identity: string | undefined;
+  #termEndsAt = 0;
+  #announced = false;
+  #lastRenewalSeenAt = 0;
+  #cancelTermEnd: Cancel | undefined;
+
+  constructor(basics: Basics, cluster: CachedCluster, namespace: string) {
+    const report = (err: unknown): void => basics.log.error({ err }, 'an election listener failed');
+    this.#basics = basics;
+    this.#cluster = cluster;
+    this.#namespace = namespace;
+    this.#listeners = new Listeners(report);
+    this.#holderListeners = new Listeners(report);
+    this.#leases = cluster.cache(kinds.lease, { scope: { namespace, name } });
+    const backoff = { firstMs: 250, maxMs: 1000 };
+    this.#queue = new KeyedQueue(basics, {
+      name: 'election',
+      concurrency: 1,
+      backoff,
+      work: () => this.#step(),
+    });
+    this.#leases.onChange(({ current, previous }) => {
+      const holder = current?.spec?.holderIdentity;
+      this.#lastRenewalSeenAt = basics.clock.now();
+      if (holder !== this.#identity) {
+        this.#endTerm();
+        this.#queue.add(name);
+      }
+      this.#holderListeners.emit(Boolean(holder) && holder === previous?.spec?.holderIdentity);
+    });
+  }
+
+  /** It goes by the clock, and so is right even where the process has stalled past its timers. */
+  get leads(): boolean {
+    return this.#announced && this.#basics.clock.now() < this.#termEndsAt;
+  }
+
+  /** The API address of the leader, if that is another replica. */
+  get leaderUrl(): string | undefined {
+    const [url, replicaId] = this.#lease?.spec?.holderIdentity?.split(' ') ?? [];
+    return url && replicaId !== this.replicaId ? url : undefined;
+  }
+
+  onChange(listener: () => void): Cancel {
+    return this.#listeners.add(listener);
+  }
+
+  /** Called when the Lease changes hands, or is renewed. */
+  onHolder(listener: (renewed: boolean) => void): Cancel {
+    return this.#holderListeners.add(listener);
+  }
+
+  /** Resolves once this replica leads. */
+  won(): Promise<void> {
+    return new Promise((resolve) => (this.leads ? resolve() : this.onChange(() => this.leads && resolve())));
+  }
+
+  /** Call it once the caches have synced. Resolves after the first try. */
+  stand(ownUrl: string): Promise<void> {
+    this.#identity = `${ownUrl} ${this.replicaId}`;
+    this.#queue.add(name);
+    return this.#queue.idle();
+  }
+
+  /** Steps down for good, and frees the Lease so that another takes over at once. */
+  async withdraw(): Promise<void> {
+    const identity = this.#identity;
+    this.#identity = undefined;
+    this.#endTerm();
+    await this.#queue.idle();
+    if (identity !== undefined && this.#lease?.spec?.holderIdentity === identity) await this.#write('');
+  }
+
+  get #lease(): Lease | undefined {
+    return this.#leases.get(this.#namespace, name);
+  }
+
+  async #step(): Promise<Outcome> {
+    const identity = this.#identity;
+    if (identity === undefined) return undefined;
+    const askedAt = this.#basics.clock.now();
+    const holder = this.#lease?.spec?.holderIdentity;
+    const untilLapse = this.#lastRenewalSeenAt + lapseMs - askedAt;
+    if (holder && holder !== identity && untilLapse > 0) return { recheckAfterMs: untilLapse };
+    if ((await this.#write(identity)) && this.#identity === identity) this.#extendTerm(askedAt + termMs);
+    return { recheckAfterMs: renewMs };
+  }
+
+  /** On condition that it is as we last saw it, so that of two replicas one wins. */
+  #write(holderIdentity: string): Promise<Lease | undefined> {
+    const { clock, signal } = this.#basics;
+    const renewTime = new Date(clock.now()).toISOString().replace('Z', '000Z');
+    const spec = { holderIdentity, leaseDurationSeconds: lapseMs / 1000, renewTime };
+    const ref = { namespace: this.#namespace, name };
+    const resourceVersion = this.#lease?.metadata.resourceVersion;
+    const written = resourceVersion
+      ? this.#cluster.patch(kinds.lease, ref, { metadata: { resourceVersion }, spec }, { signal })
+      : this.#cluster.create(kinds.lease, { metadata: { ...ref, labels: madeByUs }, spec }, { signal });
+    return written.catch(ignoring('Conflict', 'AlreadyExists', 'NotFound'));
+  }
+
+  #extendTerm(endsAt: number): void {
+    const { clock } = this.#basics;
+    if (!this.leads) this.#endTerm();
+    this.#termEndsAt = endsAt;
+    this.#cancelTermEnd?.();
+    this.#cancelTermEnd = clock.after(endsAt - clock.now(), () => this.#endTerm());
+    this.#announce(clock.now() < endsAt);
+  }
+
+  #endTerm(): void {
+    this.#cancelTermEnd?.();
+    this.#announce(false);
+  }
+
+  #announce(leads: boolean): void {
+    if (this.#announced === leads) return;
+    this.#announced = leads;
+    this.#basics.log.info(leads ? 'this replica leads' : 'this replica has stepped down');
+    this.#listeners.emit();
+  }
+}

@@ -1,0 +1,128 @@
+import type { Cache } from '../../cluster/cache.ts';
+import type { CachedCluster } from '../../cluster/cached-cluster.ts';
+import { ignoring } from '../../cluster/cluster.ts';
+import { kinds } from '../../cluster/kinds.ts';
+import { annotationOf, annotations } from '../../cluster/markers.ts';
+import type { Pod } from '../../cluster/workload-objects.ts';
+import type { Basics } from '../../lib/basics.ts';
+import type { Cancel } from '../../lib/clock.ts';
+import { KeyedQueue, type Outcome } from '../../lib/keyed-queue.ts';
+import type { Leadership } from '../../lib/leadership.ts';
+
+/** This server as one of several. */
+export interface Replica extends Leadership {
+  readonly replicaId: string;
+}
+
+const stampIntervalMs = 5000;
+/** A pod whose stamp has not changed for this long has no call on any replica. */
+const quietMs = 2.5 * stampIntervalMs;
+/** A reserved pod may still be loading its code. */
+const reservedQuietMs = 300_000;
+
+const keyOf = ({ namespace, name }: { namespace?: string; name: string }): string => `${namespace}/${name}`;
+
+/**
+ * Lets replicas share pods. Each stamps those that it has calls on. The leader marks a pod as retiring,
+ * which ends new calls everywhere, and deletes it only once the stamps have stopped.
+ */
+export class PodSharing {
+  readonly #basics: Basics;
+  readonly #cluster: CachedCluster;
+  readonly #pods: Cache<Pod>;
+  /** By pod, our calls on it, and whether one has begun since its last stamp. */
+  readonly #uses = new Map<string, { calls: number; unstamped: boolean }>();
+  /** By pod, when we saw its marks change. The times in them are of other machines' clocks. */
+  readonly #seenAt = new Map<string, number>();
+  readonly #stamps: KeyedQueue;
+
+  constructor(
+    basics: Basics,
+    cluster: CachedCluster,
+    pods: Cache<Pod>,
+    replica: Replica,
+    remove: (pod: Pod) => void,
+  ) {
+    this.#basics = basics;
+    this.#cluster = cluster;
+    this.#pods = pods;
+    const backoff = { firstMs: 250, maxMs: stampIntervalMs / 2 };
+    this.#stamps = new KeyedQueue(basics, {
+      name: 'pod stamps',
+      concurrency: 16,
+      backoff,
+      work: (key) => this.#stamp(key),
+    });
+    const removals = new KeyedQueue(
+      { ...basics, leadership: replica },
+      { name: 'retiring pods', concurrency: 4, work: async (key) => this.#removeIfQuiet(key, remove) },
+    );
+    const marksOf = (pod?: Pod): string =>
+      pod
+        ? `${annotationOf(pod, 'usedAt')} ${annotationOf(pod, 'retiring')} ${annotationOf(pod, 'claimedAt')}`
+        : '';
+    pods.onChange(({ object, current, previous }) => {
+      const key = keyOf(object.metadata);
+      if (!current) return void this.#seenAt.delete(key);
+      if (marksOf(current) !== marksOf(previous)) this.#seenAt.set(key, basics.clock.now());
+      if (replica.leads && patienceWith(current) !== undefined) removals.add(key);
+    });
+    // While there was no leader the API server may have been away, and no stamp could be written.
+    replica.onChange(() => {
+      for (const pod of replica.leads ? pods.all() : []) {
+        this.#seenAt.set(keyOf(pod.metadata), basics.clock.now());
+        removals.add(keyOf(pod.metadata));
+      }
+    });
+  }
+
+  /** Keeps the pod stamped until the call ends. */
+  hold(pod: { namespace: string; name: string }): Cancel {
+    const key = keyOf(pod);
+    const known = this.#uses.get(key);
+    const use = known ?? { calls: 0, unstamped: true };
+    use.calls++;
+    use.unstamped = true;
+    if (!known) {
+      this.#uses.set(key, use);
+      this.#stamps.add(key);
+    }
+    return () => use.calls--;
+  }
+
+  /** Until when some replica may have had a call on it. */
+  usedUntil(pod: { namespace: string; name: string }): number {
+    return (this.#seenAt.get(keyOf(pod)) ?? 0) + stampIntervalMs;
+  }
+
+  async #stamp(key: string): Promise<Outcome> {
+    const { clock, signal } = this.#basics;
+    const [use, pod] = [this.#uses.get(key), this.#find(key)];
+    if (!use || !pod || (use.calls === 0 && !use.unstamped)) return void this.#uses.delete(key);
+    use.unstamped = false;
+    const metadata = { annotations: { [annotations.usedAt]: new Date(clock.now()).toISOString() } };
+    await this.#cluster
+      .patch(kinds.pod, pod.metadata, { metadata }, { signal })
+      .catch(ignoring('NotFound', 'Conflict'));
+    return { recheckAfterMs: stampIntervalMs };
+  }
+
+  #removeIfQuiet(key: string, remove: (pod: Pod) => void): Outcome {
+    const pod = this.#find(key);
+    const patienceMs = pod && patienceWith(pod);
+    if (!pod || patienceMs === undefined) return undefined;
+    const leftMs = (this.#seenAt.get(key) ?? 0) + patienceMs - this.#basics.clock.now();
+    return leftMs > 0 ? { recheckAfterMs: leftMs } : void remove(pod);
+  }
+
+  #find(key: string): Pod | undefined {
+    const [namespace = '', name = ''] = key.split('/');
+    return this.#pods.get(namespace, name);
+  }
+}
+
+/** How long after its last stamp the pod is deleted, if it is one that no executor of the leader's looks after. */
+function patienceWith(pod: Pod): number | undefined {
+  if (annotationOf(pod, 'retiring')) return quietMs;
+  return annotationOf(pod, 'reservedFor') ? reservedQuietMs : undefined;
+}
