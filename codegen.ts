@@ -1,19 +1,23 @@
 import type { CodegenConfig } from '@graphql-codegen/cli';
 
-/** Types the example operations, which the tests send. */
+const plugins = ['typescript', 'typescript-operations', 'typed-document-node'];
+const typedStrings = {
+  documentMode: 'string',
+  enumsAsTypes: true,
+  onlyOperationTypes: true,
+  useTypeImports: true,
+  scalars: { DateTime: 'string' },
+};
+
 const config: CodegenConfig = {
   schema: 'schema/schema.graphql',
-  documents: 'schema/operations/*.graphql',
   generates: {
-    'test/generated/operations.ts': {
-      plugins: ['typescript', 'typescript-operations', 'typed-document-node'],
-      config: {
-        documentMode: 'string',
-        enumsAsTypes: true,
-        onlyOperationTypes: true,
-        useTypeImports: true,
-        scalars: { DateTime: 'string' },
-      },
+    // The example operations, which the tests send.
+    'test/generated/operations.ts': { documents: 'schema/operations/*.graphql', plugins, config: typedStrings },
+    'src/cli/api/generated/operations.ts': {
+      documents: 'src/cli/api/operations/*.graphql',
+      plugins,
+      config: { ...typedStrings, skipTypename: true, avoidOptionals: { field: true } },
     },
   },
 };

@@ -25,7 +25,8 @@ export function serveHelp(): string {
   const lines = [
     'Usage: tenantry serve [flags]',
     '',
-    'Each flag can also be given as the variable beside it.',
+    'Start the server. With --demo, it starts on a throw-away data directory with a few tenants and functions.',
+    'Each other flag can also be given as the variable beside it.',
   ];
   for (const [index, setting] of settings.entries()) {
     if (setting.section !== settings[index - 1]?.section) lines.push('', `${setting.section}:`);
@@ -35,5 +36,6 @@ export function serveHelp(): string {
       `      ${setting.help.replaceAll('`', '')}${fallback}`,
     );
   }
+  lines.push('', 'Examples:', '  tenantry serve --demo', '  tenantry serve --port 4100 --data-dir /var/lib/tenantry');
   return lines.join('\n');
 }

@@ -1,22 +1,31 @@
-import { startApp } from '../app.ts';
+import { type App, startApp } from '../app.ts';
 import { readConfig } from '../config.ts';
 import { banner } from './banner.ts';
+import { demoConfig, fillDemo } from './demo/demo.ts';
+import { publishAddress } from './local-server.ts';
 import { createLogger } from './logger.ts';
 import { parseServeFlags, serveHelp } from './serve-flags.ts';
 
 export async function serve(args: string[]): Promise<void> {
   if (args.includes('--help') || args.includes('-h')) return console.log(serveHelp());
-  const config = readConfig(process.env, parseServeFlags(args));
+  const isDemo = args.includes('--demo');
+  const flags = parseServeFlags(args.filter((arg) => arg !== '--demo'));
+  const given = readConfig(process.env, flags);
+  const config = isDemo ? demoConfig(given, flags) : given;
   const log = await createLogger(config.logLevel);
   // Node.js would print them as plain text, in the middle of the JSON.
   process
     .removeAllListeners('warning')
     .on('warning', ({ name, message }) => log.warn({ warning: name }, message));
   const app = await startApp(config, { log });
+  const withdrawAddress = publishAddress(app.dataDir.path, app.urls.api);
 
   // Under npm one Ctrl-C arrives twice, so a repeated signal must not cut the drain short.
   const stop = (signal: NodeJS.Signals): void => {
-    if (!app.readiness.stopping.aborted) log.info({ signal }, 'stopping');
+    if (!app.readiness.stopping.aborted) {
+      log.info({ signal }, 'stopping');
+      withdrawAddress();
+    }
     app.stop().then(
       () => process.exit(0),
       (err: unknown) => {
@@ -26,10 +35,19 @@ export async function serve(args: string[]): Promise<void> {
     );
   };
   process.on('SIGTERM', stop).on('SIGINT', stop);
+  // Closing its terminal must not leave a demo's data directory behind.
+  if (isDemo) process.on('SIGHUP', stop);
   // One request's slip must not take every tenant down.
   process.on('unhandledRejection', (err) => log.error({ err }, 'unhandled rejection'));
 
   await app.readiness.startsSoon();
+  const demoNotes = isDemo && (await fillDemo(app).catch((error: unknown) => abandon(app, error)));
   console.log(banner(config, app));
+  if (demoNotes) console.log(demoNotes);
   void app.readiness.whenStarted.then(() => log.info({ ...app.urls, backend: config.backend }, 'ready'));
+}
+
+async function abandon(app: App, error: unknown): Promise<never> {
+  await app.stop();
+  throw error;
 }

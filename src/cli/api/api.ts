@@ -1,0 +1,75 @@
+import type { DocumentTypeDecoration } from '@graphql-typed-document-node/core';
+import { Failure } from '../failure.ts';
+import type { Connection } from './connection.ts';
+import type { ProblemFragment } from './generated/operations.ts';
+import { type Answer, notTheApi, post } from './post.ts';
+import { failedWith, refused, type TopLevelError } from './refusals.ts';
+
+export type Operation<Result, Variables> = DocumentTypeDecoration<Result, Variables>;
+
+type Payload<Result> = Result[keyof Result];
+/** A payload without user errors has all of its other fields. */
+type Accepted<P> = { [Field in Exclude<keyof P, 'userErrors'>]: NonNullable<P[Field]> };
+
+interface Page<Item> {
+  readonly nodes: Item[];
+  readonly pageInfo: { readonly hasNextPage: boolean; readonly endCursor: string | null };
+}
+
+/** The public API, as one caller. Whatever goes wrong is thrown as a Failure. */
+export class Api {
+  /** Asked anew each time, so that a long-running command follows a local server that restarts. */
+  readonly connection: () => Connection;
+
+  constructor(connection: () => Connection) {
+    this.connection = connection;
+  }
+
+  async query<Result, Variables>(
+    operation: Operation<Result, Variables>,
+    variables: NoInfer<Variables>,
+  ): Promise<Result> {
+    const connection = this.connection();
+    const request = Buffer.from(JSON.stringify({ query: String(operation), variables }));
+    const answer = await post(connection, '/graphql', 'application/json', request);
+    const { data, errors } = answer.body as { data?: Result; errors?: TopLevelError[] };
+    if (Array.isArray(errors)) throw failedWith(errors, connection.tokenSource);
+    if (!data) throw answer.status === 404 ? notTheApi(connection.url, 404) : httpFailure(connection, answer);
+    return data;
+  }
+
+  /** Sends one mutation, and returns its payload. */
+  async change<Result extends Record<string, { userErrors: ProblemFragment[] }>, Input>(
+    operation: Operation<Result, { input: Input }>,
+    input: NoInfer<Input>,
+  ): Promise<Accepted<Payload<Result>>> {
+    const [payload] = Object.values(await this.query(operation, { input }));
+    const { userErrors = [], ...accepted } = payload ?? {};
+    if (userErrors.length > 0) throw refused(userErrors);
+    return accepted as Accepted<Payload<Result>>;
+  }
+
+  /** Returns the id under which the zip can be linted and deployed. */
+  async upload(zip: Buffer): Promise<string> {
+    const connection = this.connection();
+    const answer = await post(connection, '/uploads', 'application/zip', zip);
+    if (typeof answer.body.upload !== 'string') throw httpFailure(connection, answer);
+    return answer.body.upload;
+  }
+}
+
+export async function allPages<Item>(fetchPage: (after: string | null) => Promise<Page<Item>>): Promise<Item[]> {
+  let page = await fetchPage(null);
+  const items = page.nodes;
+  while (page.pageInfo.hasNextPage) {
+    page = await fetchPage(page.pageInfo.endCursor);
+    items.push(...page.nodes);
+  }
+  return items;
+}
+
+function httpFailure({ url }: Connection, { status, body }: Answer): Failure {
+  if (typeof body.error !== 'string') return notTheApi(url, status);
+  if (status === 401 || status === 403) return new Failure('denied', body.error);
+  return new Failure(status === 503 ? 'unavailable' : 'failed', body.error);
+}

@@ -1,0 +1,35 @@
+import { quote } from '../../lib/refusal.ts';
+import { Failure, type FailureKind } from '../failure.ts';
+
+export interface TopLevelError {
+  readonly message: string;
+  readonly extensions?: { readonly code?: unknown };
+}
+
+const kinds: Record<string, FailureKind> = {
+  NOT_FOUND: 'notFound',
+  UNAUTHENTICATED: 'denied',
+  FORBIDDEN: 'denied',
+  UNAVAILABLE: 'unavailable',
+  RATE_LIMITED: 'unavailable',
+};
+
+export function refused(errors: ReadonlyArray<{ code?: unknown; message: string }>): Failure {
+  const messages = new Set(errors.map(({ message }) => message));
+  return new Failure(kinds[String(errors[0]?.code)] ?? 'failed', [...messages].join('\n'));
+}
+
+export function failedWith(errors: readonly TopLevelError[], tokenSource: string): Failure {
+  return refused(
+    errors.map(({ message, extensions: { code } = {} }) => ({
+      code,
+      message: code === 'UNAUTHENTICATED' ? `${message} It came from ${tokenSource}.` : message,
+    })),
+  );
+}
+
+/** The result of a lookup that must find something. */
+export function found<T>(value: T | null | undefined, noun: string, name: string, tenant?: string): T {
+  if (value !== null && value !== undefined) return value;
+  throw new Failure('notFound', `There is no ${noun} named ${quote(name)}${tenant ? ` in ${tenant}` : ''}.`);
+}

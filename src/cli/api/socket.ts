@@ -1,0 +1,59 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type Client, createClient } from 'graphql-ws/client';
+import WebSocket from 'ws';
+import { Failure } from '../failure.ts';
+import type { Api, Operation } from './api.ts';
+import { failedWith } from './refusals.ts';
+
+export const reconnectMs = 500;
+
+/** Runs the work with a WebSocket client, which connects again for each subscription after a loss. */
+export async function withSocket<T>(api: Api, work: (client: Client) => Promise<T>): Promise<T> {
+  let connection = api.connection();
+  const client = createClient({
+    webSocketImpl: WebSocket,
+    retryAttempts: 0,
+    async url() {
+      // While a local server is away, its old address is not to be trusted with the token.
+      for (;;) {
+        try {
+          connection = api.connection();
+          return `${connection.url.replace(/^http/, 'ws')}/graphql`;
+        } catch {
+          await sleep(reconnectMs);
+        }
+      }
+    },
+    connectionParams: () => ({ authorization: `Bearer ${connection.token}` }),
+  });
+  try {
+    return await work(client);
+  } finally {
+    void Promise.resolve(client.dispose()).catch(() => {});
+  }
+}
+
+/** Resolves when the server ends the stream. A lost connection is an `unavailable` Failure. */
+export function subscribe<Result, Variables extends Record<string, unknown>>(
+  api: Api,
+  operation: Operation<Result, Variables>,
+  variables: NoInfer<Variables>,
+  onEvent: (event: Result) => void,
+): Promise<void> {
+  const { url, tokenSource } = api.connection();
+  const lost = new Failure('unavailable', `The connection to ${url} was lost.`);
+  return withSocket(
+    api,
+    (client) =>
+      new Promise((resolve, reject) => {
+        client.subscribe<Result>(
+          { query: String(operation), variables },
+          {
+            next: ({ data, errors }) => (errors ? reject(failedWith(errors, tokenSource)) : data && onEvent(data)),
+            error: (error) => reject(Array.isArray(error) ? failedWith(error, tokenSource) : lost),
+            complete: resolve,
+          },
+        );
+      }),
+  );
+}

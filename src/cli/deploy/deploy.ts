@@ -1,0 +1,87 @@
+import {
+  CreateFunctionDocument,
+  type CreateFunctionInput,
+  DeploymentDocument,
+  type DeploymentFragment,
+  type Language,
+  UpdateFunctionDocument,
+} from '../api/generated/operations.ts';
+import { found } from '../api/refusals.ts';
+import type { Client } from '../commands/client-command.ts';
+import { Failure } from '../failure.ts';
+import { duration } from '../terminal/format.ts';
+import { dim, green } from '../terminal/text.ts';
+import { awaitBuild } from './build.ts';
+import { inferEntrypoint, inferLanguage } from './infer.ts';
+import { type Code, requireSoundCode } from './lint.ts';
+import { openSource, type Source } from './source.ts';
+
+export interface Plan {
+  readonly path: string;
+  readonly namespace: string;
+  readonly name: string;
+  readonly language: Language | undefined;
+  readonly entrypoint: string | undefined;
+  readonly lint: boolean;
+  readonly settings: Pick<
+    CreateFunctionInput,
+    'route' | 'methods' | 'public' | 'timeoutSeconds' | 'ttl' | 'variables' | 'secrets' | 'configMaps'
+  >;
+}
+
+/** Creates or updates the function, and resolves once calls go to the new code. */
+export async function deployOnce({ api, out }: Client, plan: Plan): Promise<DeploymentFragment> {
+  const { path, namespace, name } = plan;
+  const startedAt = performance.now();
+  const source = await openSource(path);
+  const { namespace: tenant, function: existing } = await api.query(DeploymentDocument, { namespace, name });
+  found(tenant, 'tenant', namespace);
+
+  const language = chooseLanguage(plan, source, existing);
+  // An entrypoint that was chosen earlier stays, like any other setting.
+  const entrypoint =
+    plan.entrypoint ?? existing?.entrypoint ?? (language ? await inferEntrypoint(source, language) : undefined);
+  const facts = [language?.toLowerCase(), entrypoint, sizeOf(source)].filter(Boolean).join(', ');
+  out.remark(`Deploying ${path} as ${namespace}/${name} `, dim(`(${facts})`));
+
+  const code: Code = 'code' in source.content ? source.content : { upload: await api.upload(source.content.zip) };
+  if (plan.lint && language) await requireSoundCode(api, path, code, { language, entrypoint });
+  const input = { namespace, name, entrypoint, ...code, ...plan.settings };
+  const written = await (existing
+    ? api.change(UpdateFunctionDocument, input)
+    : api.change(CreateFunctionDocument, { ...input, language, ttl: input.ttl || undefined }));
+
+  const fn = await awaitBuild({ api, out }, written.function);
+  if (fn.status === 'FAILED') throw new Failure('failed', `${name} is deployed, but cannot run: ${fn.statusMessage}`);
+  out.remark(
+    green(`${existing ? 'Updated' : 'Created'} ${name}`),
+    `, revision ${fn.revision}, in ${duration(performance.now() - startedAt)}.`,
+    fn.statusMessage ? ` ${fn.statusMessage}` : '',
+  );
+  if (!existing && !fn.public)
+    out.remark(dim(`It is private. Call it with "tenantry fn invoke ${name} -t ${namespace}", or deploy with --public.`));
+  return fn;
+}
+
+/** Null for an existing function whose environment has an image of its own. */
+function chooseLanguage(plan: Plan, source: Source, existing: DeploymentFragment | null): Language | null {
+  const language = plan.language ?? inferLanguage(source);
+  if (existing?.language && language && language !== existing.language) {
+    const [was, is] = [existing.language.toLowerCase(), language.toLowerCase()];
+    throw new Failure(
+      'failed',
+      `${plan.name} is a ${was} function, and this is ${is}. Delete it first, or give another --name.`,
+    );
+  }
+  if (existing) return existing.language;
+  if (language) return language;
+  const isTypeScript = source.topLevel.some((name) => /\.[cm]?ts$/.test(name));
+  const advice = isTypeScript ? 'Compile TypeScript to JavaScript first.' : 'Give --language.';
+  throw new Failure('usage', `Cannot tell the language of ${source.path}. ${advice}`);
+}
+
+function sizeOf({ content }: Source): string {
+  const bytes = 'code' in content ? Buffer.byteLength(content.code) : content.zip.length;
+  if (bytes < 1000) return `${bytes} bytes`;
+  return bytes < 1e6 ? `${Math.round(bytes / 1000)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
+}

@@ -1,0 +1,78 @@
+import { readFile, stat } from 'node:fs/promises';
+import { basename, join } from 'node:path';
+import type { Readable } from 'node:stream';
+import { text } from 'node:stream/consumers';
+import { promisify } from 'node:util';
+import type { Entry, ZipFile } from 'yauzl';
+import { messageOf } from '../../lib/errors.ts';
+import { Failure } from '../failure.ts';
+import { readText, unreadable } from '../terminal/input.ts';
+import { listFolder, zipEntries } from './folder.ts';
+
+/** A file, folder or zip on this machine. */
+export interface Source {
+  readonly path: string;
+  /** The files at its top, from which the language and entrypoint are told. */
+  readonly topLevel: readonly string[];
+  read(name: string): Promise<string>;
+  readonly content: { readonly code: string } | { readonly zip: Buffer };
+}
+
+export async function openSource(path: string): Promise<Source> {
+  try {
+    if ((await stat(path)).isDirectory()) return await folderSource(path);
+    if (/\.zip$/i.test(path)) return await zipSource(path);
+    const code = await readText(path);
+    return { path, topLevel: [basename(path)], read: async () => code, content: { code } };
+  } catch (error) {
+    throw error instanceof Failure ? error : unreadable(path, error);
+  }
+}
+
+const atTop = (names: string[]): string[] => names.filter((name) => /^[^./][^/]*$/.test(name));
+
+async function folderSource(path: string): Promise<Source> {
+  const entries = await listFolder(path);
+  if (entries.length === 0) throw new Failure('failed', `${path} has no files to deploy.`);
+  return {
+    path,
+    topLevel: atTop(entries.map(({ name }) => name)),
+    read: (name) => readFile(join(path, name), 'utf8').catch(() => ''),
+    content: { zip: await zipEntries(path, entries) },
+  };
+}
+
+async function zipSource(path: string): Promise<Source> {
+  const zip = await readFile(path);
+  const { file, entries } = await readIndex(zip).catch((error: unknown) => {
+    throw new Failure('failed', `${path} is not a usable zip: ${messageOf(error)}`);
+  });
+  const names = [...entries.keys()].filter((name) => !/^(__MACOSX\/|\.)/.test(name));
+  // The server, too, looks inside a zip of one folder, unless that is a Python package.
+  const folder = /^[^/]+\//.exec(names[0] ?? '')?.[0] ?? '';
+  const isWrapped = names.every((name) => name.startsWith(folder)) && !entries.has(`${folder}__init__.py`);
+  const prefix = isWrapped ? folder : '';
+  const open = promisify<Entry, Readable>(file.openReadStream.bind(file));
+  return {
+    path,
+    topLevel: atTop(names.map((name) => name.slice(prefix.length))),
+    async read(name) {
+      const entry = entries.get(prefix + name);
+      // What is wrong with an entry is for the server to say.
+      return entry ? open(entry).then(text).catch(() => '') : '';
+    },
+    content: { zip },
+  };
+}
+
+async function readIndex(zip: Buffer): Promise<{ file: ZipFile; entries: Map<string, Entry> }> {
+  const { default: yauzl } = await import('yauzl');
+  return new Promise((resolve, reject) =>
+    yauzl.fromBuffer(zip, (error, file) => {
+      if (error) return reject(error);
+      const entries = new Map<string, Entry>();
+      file.on('entry', (entry: Entry) => entries.set(entry.fileName, entry));
+      file.on('end', () => resolve({ file, entries })).on('error', reject);
+    }),
+  );
+}

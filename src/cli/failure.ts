@@ -1,0 +1,24 @@
+import { StartError } from '../lib/errors.ts';
+import { Screen } from './terminal/screen.ts';
+import { red } from './terminal/text.ts';
+
+export const exitCodes = { failed: 1, usage: 2, notFound: 3, denied: 4, unavailable: 5 } as const;
+export type FailureKind = keyof typeof exitCodes;
+
+/** Something that the user can act on. It is shown without a stack, and its kind decides the exit code. */
+export class Failure extends Error {
+  readonly kind: FailureKind;
+
+  constructor(kind: FailureKind, message: string) {
+    super(message);
+    this.kind = kind;
+  }
+}
+
+/** Tells the user, and returns the exit code. */
+export function reportFailure(error: unknown): number {
+  if (error instanceof Failure || error instanceof StartError)
+    new Screen(process.stderr).line(red('tenantry:'), ' ', error.message);
+  else console.error(error);
+  return exitCodes[error instanceof Failure ? error.kind : 'failed'];
+}

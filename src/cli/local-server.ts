@@ -1,0 +1,56 @@
+// How a server tells the commands beside it where it listens: through a file in its data directory.
+import { readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { codeOf } from '../lib/errors.ts';
+import { unreadable } from './terminal/input.ts';
+
+export const defaultDataDir = '.tenantry';
+export const addressFile = 'server.json';
+export const adminTokenFile = 'admin-token';
+
+interface Address {
+  readonly url: string;
+  readonly pid: number;
+}
+
+/** Returns a function that withdraws the address. */
+export function publishAddress(dataDir: string, url: string): () => void {
+  const path = join(dataDir, addressFile);
+  const address: Address = { url, pid: process.pid };
+  writeFileSync(`${path}.partial`, `${JSON.stringify(address)}\n`, { mode: 0o600 });
+  renameSync(`${path}.partial`, path);
+  return () => rmSync(path, { force: true });
+}
+
+/** The API address of the server that is running on this data directory, if one is. */
+export function localAddress(dataDir: string): string | undefined {
+  const path = join(dataDir, addressFile);
+  try {
+    // A file that came with a checkout is not private, and must not decide where a token goes.
+    if (statSync(path).mode & 0o077) return undefined;
+    const { url, pid } = JSON.parse(readFileSync(path, 'utf8')) as Address;
+    // A crash leaves the file behind, and another program may have the port by now.
+    return isRunning(pid) ? url : undefined;
+  } catch (error) {
+    if (codeOf(error) === 'ENOENT') return undefined;
+    throw unreadable(path, error);
+  }
+}
+
+export function generatedAdminToken(dataDir: string): string | undefined {
+  const path = join(dataDir, adminTokenFile);
+  try {
+    return readFileSync(path, 'utf8').trim();
+  } catch (error) {
+    if (codeOf(error) === 'ENOENT') return undefined;
+    throw unreadable(path, error);
+  }
+}
+
+function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return codeOf(error) === 'EPERM';
+  }
+}

@@ -1,0 +1,51 @@
+import { dim, green, red, type Text, yellow } from './text.ts';
+
+const units = [
+  ['d', 86_400_000],
+  ['h', 3_600_000],
+  ['m', 60_000],
+  ['s', 1000],
+] as const;
+
+/** Such as `5m ago` or `in 2h`. */
+export function relativeTime(moment: string): string {
+  const ahead = Date.parse(moment) - Date.now();
+  const unit = units.find(([, ms]) => Math.abs(ahead) >= ms);
+  if (!unit) return 'now';
+  const span = `${Math.round(Math.abs(ahead) / unit[1])}${unit[0]}`;
+  return ahead > 0 ? `in ${span}` : `${span} ago`;
+}
+
+/** The milliseconds of a span such as `90s` or `2h`. */
+export function parseSpan(text: string): number | undefined {
+  const unit = units.find(([letter]) => new RegExp(`^\\d{1,6}${letter}$`).test(text));
+  return unit && Number.parseInt(text, 10) * unit[1];
+}
+
+export function duration(ms: number): string {
+  return ms < 1000 ? `${ms < 10 ? Number(ms.toFixed(1)) : Math.round(ms)} ms` : `${(ms / 1000).toFixed(1)} s`;
+}
+
+export function clockTime(moment: string): string {
+  return new Date(moment).toTimeString().slice(0, 8);
+}
+
+export function count(number: number, noun: string): string {
+  return `${number} ${noun}${number === 1 ? '' : 's'}`;
+}
+
+/** A phase or status in its colour. */
+export function state(name: string): Text {
+  if (['ACTIVE', 'READY', 'SUCCEEDED'].includes(name)) return green(name);
+  if (name === 'FAILED') return red(name);
+  return ['REMOVED', 'PENDING'].includes(name) ? dim(name) : yellow(name);
+}
+
+export function httpStatus(status: number): Text {
+  return (status < 400 ? green : red)(String(status));
+}
+
+export function callFigures(tally: { calls: number; errors: number; p95Ms: number | null }): string {
+  if (tally.p95Ms === null) return 'no calls';
+  return `${count(tally.calls, 'call')}, ${count(tally.errors, 'error')}, p95 ${duration(tally.p95Ms)}`;
+}
