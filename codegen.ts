@@ -13,7 +13,11 @@ const config: CodegenConfig = {
   schema: 'schema/schema.graphql',
   generates: {
     // The example operations, which the tests send.
-    'test/generated/operations.ts': { documents: 'schema/operations/*.graphql', plugins, config: typedStrings },
+    'test/generated/operations.ts': {
+      documents: 'schema/operations/*.graphql',
+      plugins,
+      config: typedStrings,
+    },
     'src/cli/api/generated/operations.ts': {
       documents: 'src/cli/api/operations/*.graphql',
       plugins,

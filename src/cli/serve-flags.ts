@@ -36,6 +36,11 @@ export function serveHelp(): string {
       `      ${setting.help.replaceAll('`', '')}${fallback}`,
     );
   }
-  lines.push('', 'Examples:', '  tenantry serve --demo', '  tenantry serve --port 4100 --data-dir /var/lib/tenantry');
+  lines.push(
+    '',
+    'Examples:',
+    '  tenantry serve --demo',
+    '  tenantry serve --port 4100 --data-dir /var/lib/tenantry',
+  );
   return lines.join('\n');
 }

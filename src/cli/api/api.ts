@@ -58,7 +58,9 @@ export class Api {
   }
 }
 
-export async function allPages<Item>(fetchPage: (after: string | null) => Promise<Page<Item>>): Promise<Item[]> {
+export async function allPages<Item>(
+  fetchPage: (after: string | null) => Promise<Page<Item>>,
+): Promise<Item[]> {
   let page = await fetchPage(null);
   const items = page.nodes;
   while (page.pageInfo.hasNextPage) {

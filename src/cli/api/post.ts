@@ -28,7 +28,11 @@ export async function post(
   };
   const exchange = async (): Promise<[number, string]> => {
     const response = await new Promise<IncomingMessage>((resolve, reject) => {
-      const sent = request(url + path, { method: 'POST', headers, timeout: connectMs, agent: false }, resolve);
+      const sent = request(
+        url + path,
+        { method: 'POST', headers, timeout: connectMs, agent: false },
+        resolve,
+      );
       sent.on('timeout', () => sent.socket?.connecting && sent.destroy(new Error('it does not answer')));
       sent.on('error', reject).end(body);
     });

@@ -49,7 +49,8 @@ export function subscribe<Result, Variables extends Record<string, unknown>>(
         client.subscribe<Result>(
           { query: String(operation), variables },
           {
-            next: ({ data, errors }) => (errors ? reject(failedWith(errors, tokenSource)) : data && onEvent(data)),
+            next: ({ data, errors }) =>
+              errors ? reject(failedWith(errors, tokenSource)) : data && onEvent(data),
             error: (error) => reject(Array.isArray(error) ? failedWith(error, tokenSource) : lost),
             complete: resolve,
           },

@@ -1,4 +1,8 @@
-import { ConfigMapsDocument, DeleteConfigMapDocument, SetConfigMapDocument } from '../api/generated/operations.ts';
+import {
+  ConfigMapsDocument,
+  DeleteConfigMapDocument,
+  SetConfigMapDocument,
+} from '../api/generated/operations.ts';
 import { found } from '../api/refusals.ts';
 import { required } from '../syntax/parameters.ts';
 import { dim } from '../terminal/text.ts';
@@ -26,7 +30,8 @@ export const set = commandInTenant(
 export const list = commandInTenant(
   { examples: ['tenantry config list --tenant acme'] },
   async ({ api, out, namespace }) => {
-    const { configMaps } = await api.query(ConfigMapsDocument, { namespace });
+    const { namespace: tenant, configMaps } = await api.query(ConfigMapsDocument, { namespace });
+    found(tenant, 'tenant', namespace);
     out.list(configMaps, entriesRow, 'No config maps yet. Add one: tenantry config set <name> <key>=<value>');
   },
 );
@@ -45,5 +50,8 @@ export const get = commandInTenant(
 export const remove = commandInTenant(
   { about: 'No function may be using it.', args, examples: ['tenantry config delete shop --tenant acme'] },
   async ({ api, out, namespace, args: { name } }) =>
-    out.done(await api.change(DeleteConfigMapDocument, { namespace, name }), `Deleted the config map ${name}.`),
+    out.done(
+      await api.change(DeleteConfigMapDocument, { namespace, name }),
+      `Deleted the config map ${name}.`,
+    ),
 );

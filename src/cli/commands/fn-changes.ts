@@ -12,7 +12,11 @@ export const rollback = commandInTenant(
     examples: ['tenantry fn rollback hello --tenant acme', 'tenantry fn rollback hello --tenant acme --to 3'],
   },
   async ({ api, out, namespace, args: { name }, flags }) => {
-    const { function: fn } = await api.change(RollbackFunctionDocument, { namespace, name, revision: flags.to });
+    const { function: fn } = await api.change(RollbackFunctionDocument, {
+      namespace,
+      name,
+      revision: flags.to,
+    });
     out.done(fn, `${name} is back at revision ${fn.revision}.`);
   },
 );

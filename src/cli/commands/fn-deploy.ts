@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { deployOnce, type Plan } from '../deploy/deploy.ts';
 import { inferName, languages } from '../deploy/infer.ts';
 import { saves } from '../deploy/saves.ts';
@@ -19,7 +20,6 @@ import {
 } from '../syntax/parameters.ts';
 import { dim } from '../terminal/text.ts';
 import { type Client, commandInTenant } from './client-command.ts';
-import { existsSync } from 'node:fs';
 
 const settingFlags = {
   public: toggle('Let anyone call it, with no token'),
@@ -40,7 +40,11 @@ export const deploy = commandInTenant(
     args: { path: required('A source file, a folder or a .zip') },
     flags: {
       name: text('NAME', "Default: the file's or folder's"),
-      language: single('LANGUAGE', 'nodejs, python, go, php or ruby. Default: told from the files', oneOf(languages)),
+      language: single(
+        'LANGUAGE',
+        'nodejs, python, go, php or ruby. Default: told from the files',
+        oneOf(languages),
+      ),
       entrypoint: text('NAME', 'What to call in the code. At first told from the files'),
       ...settingFlags,
       watch: short('w', toggle('Deploy again on each save')),
@@ -55,7 +59,15 @@ export const deploy = commandInTenant(
   async ({ api, out, namespace, args: { path }, flags }) => {
     const { language, entrypoint } = flags;
     const name = flags.name ?? inferName(path);
-    const plan = { path, namespace, name, language, entrypoint, lint: !flags['no-lint'], settings: settingsOf(flags) };
+    const plan = {
+      path,
+      namespace,
+      name,
+      language,
+      entrypoint,
+      lint: !flags['no-lint'],
+      settings: settingsOf(flags),
+    };
     if (flags.watch) return deployOnEachSave({ api, out }, plan);
     const fn = await deployOnce({ api, out }, plan);
     out.result(fn, fn.url ? [fn.url] : []);
@@ -88,7 +100,8 @@ async function deployOnEachSave({ api, out }: Client, plan: Plan): Promise<void>
       out.event(fn, fn.url ?? '');
     } catch (error) {
       // A slip in the code is mended by the next save. A wrong path, tenant or token is not.
-      if (!(error instanceof Failure) || (isFirst && (error.kind !== 'failed' || !existsSync(plan.path)))) throw error;
+      if (!(error instanceof Failure) || (isFirst && (error.kind !== 'failed' || !existsSync(plan.path))))
+        throw error;
       reportFailure(error);
     }
     isFirst = false;

@@ -1,6 +1,16 @@
 import { InvokeFunctionDocument } from '../api/generated/operations.ts';
 import { Failure } from '../failure.ts';
-import { httpMethod, optional, pair, repeated, required, short, single, text, toggle } from '../syntax/parameters.ts';
+import {
+  httpMethod,
+  optional,
+  pair,
+  repeated,
+  required,
+  short,
+  single,
+  text,
+  toggle,
+} from '../syntax/parameters.ts';
 import { duration, httpStatus } from '../terminal/format.ts';
 import { readText } from '../terminal/input.ts';
 import type { Output } from '../terminal/output.ts';

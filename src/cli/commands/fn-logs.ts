@@ -18,7 +18,8 @@ const maxTail = 5000;
 const moment: Parse<string> = (text, flag) => {
   const span = parseSpan(text);
   const date = new Date(span === undefined ? (/^\d{4}-/.test(text) ? text : Number.NaN) : Date.now() - span);
-  if (!(date.getTime() > 0)) throw badValue(text, flag, 'a span such as 10m, or a time such as 2030-01-31T12:00Z');
+  if (!(date.getTime() > 0))
+    throw badValue(text, flag, 'a span such as 10m, or a time such as 2030-01-31T12:00Z');
   return date.toISOString();
 };
 

@@ -48,7 +48,11 @@ export const get = commandInTenant(
       String(revision.number),
       dim(relativeTime(revision.createdAt)),
       revision.author ?? '',
-      revision.active ? green('active') : revision.package?.buildStatus === 'FAILED' ? red('build failed') : '',
+      revision.active
+        ? green('active')
+        : revision.package?.buildStatus === 'FAILED'
+          ? red('build failed')
+          : '',
     ]);
     out.result(fn, [
       ...details({

@@ -1,4 +1,5 @@
 import { DeleteSecretDocument, SecretsDocument, SetSecretDocument } from '../api/generated/operations.ts';
+import { found } from '../api/refusals.ts';
 import { required } from '../syntax/parameters.ts';
 import { commandInTenant } from './client-command.ts';
 import { entriesRow, entryArguments, entryFlags, keysOf, readEntries } from './entries.ts';
@@ -26,7 +27,8 @@ export const set = commandInTenant(
 export const list = commandInTenant(
   { about: 'Values are never shown.', examples: ['tenantry secret list --tenant acme'] },
   async ({ api, out, namespace }) => {
-    const { secrets } = await api.query(SecretsDocument, { namespace });
+    const { namespace: tenant, secrets } = await api.query(SecretsDocument, { namespace });
+    found(tenant, 'tenant', namespace);
     out.list(secrets, entriesRow, 'No secrets yet. Add one: tenantry secret set <name> --stdin <key>');
   },
 );

@@ -49,13 +49,16 @@ export async function withProgress({ api, out }: Client, change: TenantChange): 
         }, reject);
       },
     });
-    const timer = setTimeout(() => {
-      const { phase, lastError } = stream.items.get(name) ?? {};
-      const message = sent
-        ? `${name} is still ${phase ?? 'unknown'} after ${timeoutSeconds} s, and the server goes on. ${lastError ?? ''}`
-        : `No WebSocket could be opened in ${timeoutSeconds} s, and nothing has changed. Try --no-wait.`;
-      reject(new Failure('failed', message.trim()));
-    }, Math.min(timeoutSeconds * 1000, 2 ** 31 - 1));
+    const timer = setTimeout(
+      () => {
+        const { phase, lastError } = stream.items.get(name) ?? {};
+        const message = sent
+          ? `${name} is still ${phase ?? 'unknown'} after ${timeoutSeconds} s, and the server goes on. ${lastError ?? ''}`
+          : `No WebSocket could be opened in ${timeoutSeconds} s, and nothing has changed. Try --no-wait.`;
+        reject(new Failure('failed', message.trim()));
+      },
+      Math.min(timeoutSeconds * 1000, 2 ** 31 - 1),
+    );
 
     return ended.finally(() => {
       clearTimeout(timer);

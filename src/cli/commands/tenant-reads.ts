@@ -42,7 +42,11 @@ export const get = clientCommand(
   async ({ api, out, args: { name } }) => {
     const tenant = found((await api.query(TenantDetailsDocument, { name })).namespace, 'tenant', name);
     const quota = tenant.quota.map(({ resource, used, limit }) => [resource, `${used ?? '-'} of ${limit}`]);
-    const history = tenant.transitions.map(({ at, to, reason }) => [dim(relativeTime(at)), state(to), reason]);
+    const history = tenant.transitions.map(({ at, to, reason }) => [
+      dim(relativeTime(at)),
+      state(to),
+      reason,
+    ]);
     out.result(tenant, [
       ...details({
         Name: bold(tenant.name),

@@ -104,7 +104,12 @@ export const demoTenants: readonly DemoTenant[] = [
   {
     name: 'globex',
     functions: [
-      { name: 'inventory', language: 'NODEJS', code: inventory, schedule: { name: 'sync', cron: '@every 2s' } },
+      {
+        name: 'inventory',
+        language: 'NODEJS',
+        code: inventory,
+        schedule: { name: 'sync', cron: '@every 2s' },
+      },
       { name: 'word-count', language: 'PYTHON', code: wordCount, public: true },
       { name: 'dice', language: 'RUBY', code: dice, public: true },
       { name: 'clock', language: 'PHP', code: clock, public: true },

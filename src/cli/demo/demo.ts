@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import type { App } from '../../app.ts';
 import type { Config } from '../../config.ts';
 import { StartError } from '../../lib/errors.ts';
+import { packageFile } from '../../lib/package-root.ts';
 import { Api } from '../api/api.ts';
 import * as operations from '../api/generated/operations.ts';
 import { type DemoTenant, demoTenants } from './content.ts';
@@ -12,7 +13,8 @@ import { type DemoTenant, demoTenants } from './content.ts';
 export function demoConfig(config: Config, flags: Record<string, string | undefined>): Config {
   if (config.backend !== 'embedded')
     throw new StartError('--demo needs the embedded backend: on a cluster its tenants would stay behind.');
-  if (flags['data-dir']) throw new StartError('--demo makes a data directory of its own. Leave out --data-dir.');
+  if (flags['data-dir'])
+    throw new StartError('--demo makes a data directory of its own. Leave out --data-dir.');
   const dataDir = mkdtempSync(join(tmpdir(), 'tenantry-demo-'));
   process.once('exit', () => rmSync(dataDir, { recursive: true, force: true, maxRetries: 3 }));
   return { ...config, dataDir };
@@ -30,8 +32,9 @@ export async function fillDemo({ urls, adminToken, dataDir }: App): Promise<stri
     '',
     `  curl '${urls.router}/acme/hello?name=Ada'`,
     `  export TENANTRY_DATA_DIR='${dataDir.path}'`,
-    '  npx tenantry fn list',
-    '  npx tenantry fn logs inventory --tenant globex --follow',
+    `  alias tenantry="'${packageFile('dist/main.js')}'"`,
+    '  tenantry fn list',
+    '  tenantry fn logs inventory --tenant globex --follow',
     '',
   ].join('\n');
 }
@@ -40,10 +43,12 @@ async function addTenant(api: Api, tenant: DemoTenant, languages: operations.Lan
   const { name: namespace, secrets = [], configMaps = [] } = tenant;
   await api.change(operations.OnboardTenantDocument, { name: namespace, wait: true });
   for (const secret of secrets) await api.change(operations.SetSecretDocument, { namespace, ...secret });
-  for (const configMap of configMaps) await api.change(operations.SetConfigMapDocument, { namespace, ...configMap });
+  for (const configMap of configMaps)
+    await api.change(operations.SetConfigMapDocument, { namespace, ...configMap });
   for (const { schedule, ...fn } of tenant.functions.filter(({ language }) => languages.includes(language))) {
     await api.change(operations.CreateFunctionDocument, { namespace, ...fn });
-    if (schedule) await api.change(operations.CreateScheduleDocument, { namespace, functionName: fn.name, ...schedule });
+    if (schedule)
+      await api.change(operations.CreateScheduleDocument, { namespace, functionName: fn.name, ...schedule });
   }
   if (tenant.suspended) await api.change(operations.SuspendTenantDocument, { name: namespace });
 }

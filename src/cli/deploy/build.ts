@@ -1,5 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { BuildLogDocument, DeploymentDocument, type DeploymentFragment } from '../api/generated/operations.ts';
+import {
+  BuildLogDocument,
+  DeploymentDocument,
+  type DeploymentFragment,
+} from '../api/generated/operations.ts';
 import { found } from '../api/refusals.ts';
 import type { Client } from '../commands/client-command.ts';
 import { Failure } from '../failure.ts';
@@ -9,7 +13,11 @@ const pollMs = 100;
 
 /** Shows the build of what was just deployed, if it needs one. Resolves once calls go to the new code. */
 export async function awaitBuild(client: Client, deployed: DeploymentFragment): Promise<DeploymentFragment> {
-  const { name, namespace: { name: namespace }, latestPackage: wanted } = deployed;
+  const {
+    name,
+    namespace: { name: namespace },
+    latestPackage: wanted,
+  } = deployed;
   if (!wanted || wanted.buildStatus === 'NONE') return deployed;
   if (wanted.buildStatus !== 'SUCCEEDED') await showBuildLog(client, namespace, wanted.name);
 

@@ -40,11 +40,14 @@ export async function deployOnce({ api, out }: Client, plan: Plan): Promise<Depl
   const language = chooseLanguage(plan, source, existing);
   // An entrypoint that was chosen earlier stays, like any other setting.
   const entrypoint =
-    plan.entrypoint ?? existing?.entrypoint ?? (language ? await inferEntrypoint(source, language) : undefined);
+    plan.entrypoint ??
+    existing?.entrypoint ??
+    (language ? await inferEntrypoint(source, language) : undefined);
   const facts = [language?.toLowerCase(), entrypoint, sizeOf(source)].filter(Boolean).join(', ');
   out.remark(`Deploying ${path} as ${namespace}/${name} `, dim(`(${facts})`));
 
-  const code: Code = 'code' in source.content ? source.content : { upload: await api.upload(source.content.zip) };
+  const code: Code =
+    'code' in source.content ? source.content : { upload: await api.upload(source.content.zip) };
   if (plan.lint && language) await requireSoundCode(api, path, code, { language, entrypoint });
   const input = { namespace, name, entrypoint, ...code, ...plan.settings };
   const written = await (existing
@@ -52,14 +55,19 @@ export async function deployOnce({ api, out }: Client, plan: Plan): Promise<Depl
     : api.change(CreateFunctionDocument, { ...input, language, ttl: input.ttl || undefined }));
 
   const fn = await awaitBuild({ api, out }, written.function);
-  if (fn.status === 'FAILED') throw new Failure('failed', `${name} is deployed, but cannot run: ${fn.statusMessage}`);
+  if (fn.status === 'FAILED')
+    throw new Failure('failed', `${name} is deployed, but cannot run: ${fn.statusMessage}`);
   out.remark(
     green(`${existing ? 'Updated' : 'Created'} ${name}`),
     `, revision ${fn.revision}, in ${duration(performance.now() - startedAt)}.`,
     fn.statusMessage ? ` ${fn.statusMessage}` : '',
   );
   if (!existing && !fn.public)
-    out.remark(dim(`It is private. Call it with "tenantry fn invoke ${name} -t ${namespace}", or deploy with --public.`));
+    out.remark(
+      dim(
+        `It is private. Call it with "tenantry fn invoke ${name} -t ${namespace}", or deploy with --public.`,
+      ),
+    );
   return fn;
 }
 

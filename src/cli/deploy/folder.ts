@@ -35,7 +35,10 @@ export async function listFolder(root: string): Promise<FolderEntry[]> {
 
 /** It holds the admin token and every tenant's data, and may lie in the folder that is deployed. */
 function isDataDirectory(names: string[]): boolean {
-  return names.includes('lock') && [adminTokenFile, addressFile, 'tenantry.db'].some((name) => names.includes(name));
+  return (
+    names.includes('lock') &&
+    [adminTokenFile, addressFile, 'tenantry.db'].some((name) => names.includes(name))
+  );
 }
 
 /** Links stay links, so that nothing outside the folder is sent. */

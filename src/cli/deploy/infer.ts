@@ -23,14 +23,18 @@ export function inferName(path: string): string {
   const { dir, name, base, ext } = parse(resolve(path));
   const isFolder = statSync(path, { throwIfNoEntry: false })?.isDirectory();
   const word = isFolder ? base : usualStems.includes(name) && ext !== '.zip' ? basename(dir) : name;
-  const label = word.toLowerCase().match(/[a-z\d]+/g)?.join('-');
+  const label = word
+    .toLowerCase()
+    .match(/[a-z\d]+/g)
+    ?.join('-');
   if (!label) throw new Failure('usage', `Cannot make a function's name from ${path}. Give --name.`);
   return label;
 }
 
 /** Undefined if nothing, or more than one language, suggests itself. */
 export function inferLanguage({ topLevel }: Source): Language | undefined {
-  const hasSource = (language: Language): boolean => topLevel.some((name) => signs[language].source.test(name));
+  const hasSource = (language: Language): boolean =>
+    topLevel.some((name) => signs[language].source.test(name));
   const hasManifest = (language: Language): boolean => topLevel.includes(signs[language].manifest);
   const hasUsualFile = (language: Language): boolean =>
     topLevel.some((name) => signs[language].source.test(name) && usualStems.includes(parse(name).name));

@@ -28,8 +28,21 @@ export async function requireSoundCode(
       return `${'code' in code ? path : join(path, file)}:${line}:${column}: ${message}`;
     }),
   );
+  if (syntaxErrors.length > 0) throw notDeployed(syntaxErrors);
   const ofEntrypoint = entrypoint ? report.results.at(-1) : undefined;
-  const findings = syntaxErrors.length > 0 || ofEntrypoint?.ok !== false ? syntaxErrors : [ofEntrypoint.output];
-  if (findings.length > 0)
-    throw new Failure('failed', ['Nothing was deployed. (--no-lint skips this check.)', ...findings].join('\n  '));
+  if (ofEntrypoint?.ok !== false) return;
+  // The server knows a single file only by a name of its own.
+  const finding = ofEntrypoint.output ?? '';
+  const ownName = 'code' in code ? report.results[0]?.file : undefined;
+  throw notDeployed([
+    ownName ? finding.replace(ownName, () => path) : finding,
+    'Name what to call with --entrypoint.',
+  ]);
+}
+
+function notDeployed(findings: string[]): Failure {
+  return new Failure(
+    'failed',
+    ['Nothing was deployed. (--no-lint skips this check.)', ...findings].join('\n  '),
+  );
 }

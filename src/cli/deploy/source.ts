@@ -59,7 +59,11 @@ async function zipSource(path: string): Promise<Source> {
     async read(name) {
       const entry = entries.get(prefix + name);
       // What is wrong with an entry is for the server to say.
-      return entry ? open(entry).then(text).catch(() => '') : '';
+      return entry
+        ? open(entry)
+            .then(text)
+            .catch(() => '')
+        : '';
     },
     content: { zip },
   };

@@ -87,6 +87,7 @@ function readFlags(tokens: Tokens, flags: Flags): Record<string, unknown> {
 function readArguments(tokens: Tokens, args: Arguments): Record<string, unknown> {
   const remaining = tokens.flatMap((token) => (token.kind === 'positional' ? [token.value] : []));
   const values = Object.entries(args).map(([name, argument]) => [name, argument.take(remaining, name)]);
-  if (remaining[0] !== undefined) throw new Failure('usage', `${quote(remaining[0])} is one argument too many.`);
+  if (remaining[0] !== undefined)
+    throw new Failure('usage', `${quote(remaining[0])} is one argument too many.`);
   return Object.fromEntries(values);
 }

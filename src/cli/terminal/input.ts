@@ -13,7 +13,10 @@ const fileProblems: Record<string, string> = {
 };
 
 export function unreadable(path: string, error: unknown): Failure {
-  return new Failure('failed', `Cannot read ${path}: ${fileProblems[codeOf(error) ?? ''] ?? messageOf(error)}.`);
+  return new Failure(
+    'failed',
+    `Cannot read ${path}: ${fileProblems[codeOf(error) ?? ''] ?? messageOf(error)}.`,
+  );
 }
 
 /** The text of a file, or of standard input for `-`. The API carries no other bytes than UTF-8. */

@@ -1,0 +1,183 @@
+import { renameSync, writeFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { inferEntrypoint, inferLanguage, inferName } from '../../src/cli/deploy/infer.ts';
+import { openSource } from '../../src/cli/deploy/source.ts';
+import { answering, call } from '../support/api.ts';
+import { builtBy } from '../support/builds.ts';
+import { failure, startServerAndCli, writeFiles } from '../support/cli.ts';
+import { zip } from '../support/zip.ts';
+
+const goHandler = (name: string) => `func ${name}(w http.ResponseWriter, r *http.Request) {}`;
+
+test.each([
+  ['Send Mail.mjs', { 'Send Mail.mjs': '' }, ['send-mail', 'NODEJS', undefined]],
+  ['shop/main.py', { 'shop/main.py': 'def helper(): pass\ndef main(): pass' }, ['shop', 'PYTHON', undefined]],
+  ['a.py', { 'a.py': 'def _own(): pass\nasync def greet(): pass' }, ['a', 'PYTHON', 'main.greet']],
+  [
+    'a',
+    { 'a/app.py': 'def handler(): pass', 'a/b.py': '', 'a/chart.js': '' },
+    ['a', 'PYTHON', 'app.handler'],
+  ],
+  ['a', { 'a/x.rb': 'def greet(context)\nend' }, ['a', 'RUBY', 'greet']],
+  ['a', { 'a/x.go': goHandler('Greet'), 'a/x_test.go': goHandler('Fake') }, ['a', 'GO', 'Greet']],
+  ['a', { 'a/package.json': '{}', 'a/lib/x.js': '' }, ['a', 'NODEJS', undefined]],
+  ['a', { 'a/x.php': '', 'a/y.rb': '' }, ['a', undefined, undefined]],
+  ['a.zip', { 'a.zip': zip({ 'wrapper/job.py': 'def run(): pass' }) }, ['a', 'PYTHON', 'job.run']],
+])('the name, language and entrypoint of %s are told from its files (%#)', async (name, files, expected) => {
+  const path = writeFiles(files)(name);
+  const source = await openSource(path);
+  const language = inferLanguage(source);
+  expect([inferName(path), language, language && (await inferEntrypoint(source, language))]).toEqual(
+    expected,
+  );
+});
+
+test('a file is deployed, called, updated, rolled back and deleted', async () => {
+  const { server, cli } = await startServerAndCli();
+  const path = writeFiles({
+    'hello.js': answering('"one"'),
+    'echo.js': `export default ({ request: { method, url, headers, body } }) =>
+      ({ status: 418, body: [method, url, headers['x-a'], body] });`,
+    'broken.js': '\nexport default (]',
+    'other.py': 'def main(): pass',
+    'notes.txt': 'Not code',
+  });
+  const url = `${server.routerUrl}/acme/hi`;
+  const settings = '--public --route /hi --methods get,post --timeout 7 --ttl 2h'.split(' ');
+  expect(await cli.ok('fn', 'deploy', path('hello.js'), ...settings)).toBe(`${url}\n`);
+  expect(await call(url, { method: 'POST' })).toEqual({ status: 200, body: 'one' });
+
+  const deploy = (file: string) => cli.run('fn', 'deploy', path(file), '--name', 'hello');
+  expect(await deploy('broken.js')).toEqual(failure(1, `${path('broken.js')}:2:17: Unexpected token`));
+  expect(await deploy('other.py')).toEqual(failure(1, 'hello is a nodejs function, and this is python.'));
+  expect(await deploy('absent.js')).toEqual(failure(1, 'absent.js: it does not exist.'));
+  expect(await cli.run('fn', 'deploy', path('notes.txt'))).toEqual(failure(2, 'Cannot tell the language'));
+
+  expect(await deploy('echo.js')).toMatchObject({ code: 0, stderr: expect.stringContaining('revision 2') });
+  expect(await cli.json('fn', 'get', 'hello')).toMatchObject({
+    url,
+    timeoutSeconds: 7,
+    expiresAt: expect.any(String),
+  });
+  expect(
+    await cli.fed('{"n":1}', 'fn', 'invoke', 'hello', '/x?y', '-X', 'put', '-H', 'X-A: b', '-d', '@-'),
+  ).toEqual({
+    code: 1,
+    stdout: '["PUT","/x?y","b",{"n":1}]',
+    stderr: 'tenantry: hello answered 418.\n',
+  });
+
+  expect(await cli.ok('fn', 'rollback', 'hello')).toBe('hello is back at revision 1.\n');
+  expect((await call(url)).body).toBe('one');
+  expect(await cli.ok('fn', 'list')).toMatch(/\nhello +nodejs +READY +1 +public +http/);
+  await cli.ok('fn', 'delete', 'hello');
+  expect(await cli.run('fn', 'logs', 'hello')).toEqual(failure(3, 'no function named "hello" in acme'));
+});
+
+test('a build is shown, and one that fails leaves the previous revision serving', async () => {
+  const { cli } = await startServerAndCli();
+  const archive = (script: string, answer: string) =>
+    Buffer.from(builtBy(script, answering(answer)).archiveBase64, 'base64');
+  const path = writeFiles({
+    'good.zip': archive('console.log("compiling")', '"good"'),
+    'bad.zip': archive('console.log("out of luck"); process.exit(1)', '"bad"'),
+  });
+  const good = await cli.run('fn', 'deploy', path('good.zip'));
+  expect(good).toMatchObject({
+    code: 0,
+    stderr: expect.stringMatching(/Building.*compiling.*Created good/s),
+  });
+  const bad = await cli.run('fn', 'deploy', path('bad.zip'), '--name', 'good');
+  expect(bad).toMatchObject({ code: 1, stderr: expect.stringMatching(/out of luck.*keeps serving/s) });
+  expect(await cli.ok('fn', 'invoke', 'good')).toBe('good');
+});
+
+test('a folder is deployed without its secrets, and again on each save', async () => {
+  const { server, cli } = await startServerAndCli();
+  const path = writeFiles({
+    'shop/index.js': answering('require("node:fs").readdirSync(__dirname).sort()'),
+    'shop/lib/word.js': '',
+    'shop/.env': 'KEY=secret',
+    'shop/.git/config': '',
+    'shop/state/lock': '',
+    'shop/state/admin-token': 'secret',
+  });
+  const watch = cli.start('fn', 'deploy', path('shop'), '--public', '--watch');
+  const answer = async () => (await call(`${server.routerUrl}/acme/shop`)).body;
+  await expect.poll(answer).toBe('index.js,lib');
+
+  writeFileSync(path('shop/index.js'), 'module.exports = (');
+  await expect.poll(() => watch.stderr).toContain('Nothing was deployed.');
+  expect(await answer()).toBe('index.js,lib');
+  writeFileSync(path('next'), answering('"saved by renaming"'));
+  renameSync(path('next'), path('shop/index.js'));
+  await expect.poll(answer).toBe('saved by renaming');
+});
+
+test('variables, secrets, config maps and a schedule reach a function', async () => {
+  const { cli } = await startServerAndCli();
+  const path = writeFiles({
+    'report.js': `const { env } = process;
+      const read = (path) => require('node:fs').readFileSync(path, 'utf8');
+      module.exports = async () => ({ status: 200, body: [
+        env.STAGE,
+        read(env.TENANTRY_SECRETS_DIR + '/acme/db/password'),
+        read(env.TENANTRY_SECRETS_DIR + '/acme/db/key'),
+        read(env.TENANTRY_CONFIGS_DIR + '/acme/shop/query'),
+      ] });`,
+    key: 'from a file\n',
+  });
+  const setSecret = (input: string | Buffer) =>
+    cli.fed(input, 'secret', 'set', 'db', '--stdin', 'password', '--file', `key=${path('key')}`);
+  expect(await setSecret('')).toEqual(failure(1, 'Standard input is empty.'));
+  expect(await setSecret(Buffer.from([0xff]))).toEqual(failure(1, 'it is not UTF-8 text'));
+  expect(await setSecret('hunter2\n')).toMatchObject({
+    code: 0,
+    stdout: 'The secret db has: key, password.\n',
+  });
+  await cli.ok('config', 'set', 'shop', 'query=a=b');
+  await cli.ok(
+    'fn',
+    'deploy',
+    path('report.js'),
+    '-e',
+    'STAGE=test',
+    '--secrets',
+    'db',
+    '--config-maps',
+    'shop',
+  );
+  expect(JSON.parse(await cli.ok('fn', 'invoke', 'report'))).toEqual([
+    'test',
+    'hunter2',
+    'from a file\n',
+    'a=b',
+  ]);
+  expect(await cli.ok('secret', 'list')).toMatch(/\ndb +key, password +report/);
+  expect(await cli.ok('config', 'get', 'shop')).toBe('query=a=b\n');
+
+  await cli.ok('schedule', 'set', 'often', '--function', 'report', '--cron', '@daily');
+  await cli.ok('schedule', 'set', 'often', '--cron', '@every 1s');
+  await expect.poll(() => cli.ok('schedule', 'list')).toMatch(/\noften +report +@every 1s +200/);
+  await cli.ok('schedule', 'delete', 'often');
+
+  expect(await cli.run('secret', 'delete', 'db')).toEqual(failure(1, 'report'));
+  await cli.ok(
+    'fn',
+    'deploy',
+    path('report.js'),
+    '--unset-env',
+    'STAGE',
+    '--secrets',
+    '',
+    '--config-maps',
+    '',
+  );
+  expect(await cli.json('fn', 'get', 'report')).toMatchObject({
+    variables: [],
+    secrets: [],
+    timeTriggers: [],
+  });
+  expect(await cli.json('secret', 'delete', 'db')).toEqual({ deletedName: 'db' });
+  expect(await cli.json('config', 'delete', 'shop')).toEqual({ deletedName: 'shop' });
+});
