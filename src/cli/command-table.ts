@@ -23,6 +23,7 @@ const functionChanges = () => import('./commands/fn-changes.ts');
 const schedules = () => import('./commands/schedule.ts');
 const secrets = () => import('./commands/secret.ts');
 const configMaps = () => import('./commands/config.ts');
+const tokens = () => import('./commands/token.ts');
 
 /** Every command, by its one or two words, in the order of the help. */
 export const commands: ReadonlyMap<string, Entry> = new Map(
@@ -61,6 +62,10 @@ export const commands: ReadonlyMap<string, Entry> = new Map(
     'config list': entry('List config maps and their keys', configMaps, 'list'),
     'config get': entry("Show a config map's values", configMaps, 'get'),
     'config delete': entry('Delete a config map', configMaps, 'remove'),
+
+    'token create': entry('Create a token for one tenant', tokens, 'create'),
+    'token list': entry("List a tenant's tokens", tokens, 'list'),
+    'token revoke': entry('Revoke a token', tokens, 'revoke'),
 
     fetcher: {
       summary: "Fetch a function pod's code",

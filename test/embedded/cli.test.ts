@@ -60,7 +60,7 @@ test('a tenant is onboarded, suspended, resumed and purged, with plain lines in 
 });
 
 test('a list goes on past its first page', async () => {
-  const { server, cli } = await startServerAndCli({ TENANTRY_POOL_SIZE: '0' });
+  const { server, cli } = await startServerAndCli();
   const tenants = Array.from({ length: 100 }, (_, index) => ({ name: `t${index}` }));
   await server.admin.change(
     'mutation ($input: OnboardTenantsInput!) { onboardTenants(input: $input) { userErrors { message } } }',
@@ -129,6 +129,26 @@ test('watching tenants and following logs go on when the server comes back on an
 
   await cli.ok('fn', 'delete', 'f');
   expect(await logs.ended).toBe(0);
+});
+
+test("a tenant's token needs no --tenant, does only what its scope allows, and stops when revoked", async () => {
+  const { server, cli } = await startServerAndCli();
+  await server.admin.onboard('globex');
+  await server.admin.deploy({ namespace: 'acme', name: 'f', code: answering('console.log("called")') });
+  const token = await cli.ok('token', 'create', 'probe', '--scope', 'invoke', '--expires', '2h');
+  expect(token).toMatch(/^tnt_\S+\n$/);
+  const tenant = new Cli({ TENANTRY_URL: server.admin.url, TENANTRY_TOKEN: token });
+  await tenant.ok('fn', 'invoke', 'f');
+  expect(await tenant.json('tenant', 'list')).toMatchObject([{ name: 'acme' }]);
+  expect(await tenant.run('fn', 'delete', 'f')).toMatchObject({ code: 4 });
+  expect(await tenant.run('tenant', 'onboard', 'initech')).toMatchObject({ code: 4 });
+
+  const followers = [tenant.start('fn', 'logs', 'f', '-f'), tenant.start('tenant', 'watch')];
+  await expect.poll(() => followers.every(({ stdout }) => stdout !== '')).toBe(true);
+  const [, id] = /\n(\S+) +probe +invoke +admin .* in 2h\n/.exec(await cli.ok('token', 'list'));
+  await cli.ok('token', 'revoke', id);
+  expect(await Promise.all(followers.map(({ ended }) => ended))).toEqual([4, 4]);
+  expect(await cli.json('token', 'list')).toEqual([]);
 });
 
 test('client commands load nothing of the server', async () => {

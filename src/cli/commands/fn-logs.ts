@@ -7,21 +7,13 @@ import {
 } from '../api/generated/operations.ts';
 import { found } from '../api/refusals.ts';
 import { Failure } from '../failure.ts';
-import { badValue, type Parse, required, short, single, toggle, wholeNumber } from '../syntax/parameters.ts';
-import { clockTime, parseSpan } from '../terminal/format.ts';
+import { moment, required, short, single, toggle, wholeNumber } from '../syntax/parameters.ts';
+import { clockTime } from '../terminal/format.ts';
 import type { Output } from '../terminal/output.ts';
 import { dim, oneLine, yellow } from '../terminal/text.ts';
 import { type Client, commandInTenant } from './client-command.ts';
 
 const maxTail = 5000;
-
-const moment: Parse<string> = (text, flag) => {
-  const span = parseSpan(text);
-  const date = new Date(span === undefined ? (/^\d{4}-/.test(text) ? text : Number.NaN) : Date.now() - span);
-  if (!(date.getTime() > 0))
-    throw badValue(text, flag, 'a span such as 10m, or a time such as 2030-01-31T12:00Z');
-  return date.toISOString();
-};
 
 export const logs = commandInTenant(
   {
@@ -29,7 +21,11 @@ export const logs = commandInTenant(
     flags: {
       follow: short('f', toggle('Go on printing new lines, also across restarts of the server')),
       tail: short('n', single('LINES', 'How many past lines. Default: 100', wholeNumber)),
-      since: single('WHEN', 'Only lines since a time, or within a span such as 30s, 10m or 2h', moment),
+      since: single(
+        'WHEN',
+        'Only lines since a time, or within a span such as 30s, 10m or 2h',
+        moment('ago'),
+      ),
     },
     examples: ['tenantry fn logs hello --tenant acme -f', 'tenantry fn logs hello --tenant acme --since 10m'],
   },

@@ -37,6 +37,7 @@ export const onboard = clientCommand(
     flags: {
       quota: repeated('RESOURCE=LIMIT', 'A limit that differs from the default', pair('=')),
       label: repeated('KEY=VALUE', 'A label for its namespace', pair('=')),
+      owner: single('ISSUER=SUBJECT', 'The login whose tenant this is to be', pair('=')),
       ...waitFlags,
     },
     examples: [
@@ -46,11 +47,12 @@ export const onboard = clientCommand(
   },
   async ({ api, out, args: { name }, flags }) => {
     const labels = flags.label.map(([key, value]) => ({ key, value }));
+    const owner = flags.owner && { issuer: flags.owner[0], subject: flags.owner[1] };
     // Even an empty list would give an existing namespace a quota.
     const quota = flags.quota[0] && flags.quota.map(([resource, limit]) => ({ resource, limit }));
     const tenant = await carryOut({ api, out }, flags, {
       name,
-      start: async () => (await api.change(OnboardTenantDocument, { name, labels, quota })).namespace,
+      start: async () => (await api.change(OnboardTenantDocument, { name, labels, quota, owner })).namespace,
       endsIn: ['ACTIVE', 'FAILED', 'REMOVED'],
     });
     for (const warning of tenant.warnings) out.remark(yellow('Warning: '), warning);

@@ -28,7 +28,8 @@ export async function awaitBuild(client: Client, deployed: DeploymentFragment): 
     if (fn.latestPackage?.name !== wanted.name)
       throw new Failure('failed', `Revision ${fn.revision} has taken the place of this deployment.`);
     if (fn.latestPackage.buildStatus === 'FAILED') {
-      const serving = fn.status === 'READY' ? ' The previous revision keeps serving.' : '';
+      const hasCode = ['NONE', 'SUCCEEDED'].includes(fn.package?.buildStatus ?? '');
+      const serving = hasCode ? ' The previous revision keeps serving.' : '';
       throw new Failure('failed', `The build of ${name} failed.${serving}`);
     }
     if (fn.package?.name === wanted.name && fn.status !== 'BUILDING') return fn;

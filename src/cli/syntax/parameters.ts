@@ -1,6 +1,7 @@
 // The kinds of flags and positional arguments. Each turns what was typed into a typed value.
 import { quote } from '../../lib/refusal.ts';
 import { Failure } from '../failure.ts';
+import { parseSpan } from '../terminal/format.ts';
 
 export interface Flag<T> {
   readonly help: string;
@@ -45,6 +46,17 @@ export function pair(separator: string): Parse<[name: string, value: string]> {
     const at = text.indexOf(separator);
     if (at < 1) throw badValue(text, flag, `a name and a value with "${separator}" between them`);
     return [text.slice(0, at), text.slice(at + 1)];
+  };
+}
+
+/** A time, or a span that counts from now. */
+export function moment(direction: 'ago' | 'ahead'): Parse<string> {
+  return (text, flag) => {
+    const span = parseSpan(text);
+    const spelledOut = /^\d{4}-/.test(text) ? Date.parse(text) : Number.NaN;
+    const time = span === undefined ? spelledOut : Date.now() + (direction === 'ago' ? -span : span);
+    if (!(time > 0)) throw badValue(text, flag, 'a span such as 10m, or a time such as 2030-01-31T12:00Z');
+    return new Date(time).toISOString();
   };
 }
 

@@ -134,6 +134,18 @@ export type CreateHttpTriggerInput = {
   route?: InputMaybe<Scalars['String']['input']>;
 };
 
+/** The input of `createTenantToken`. */
+export type CreateTenantTokenInput = {
+  /** When it stops working. It cannot outlast a tenant token that creates it. */
+  expiresAt?: InputMaybe<Scalars['DateTime']['input']>;
+  /** What it is for, such as `ci`. */
+  name: Scalars['String']['input'];
+  /** The caller's own unless given. An admin must give it. */
+  namespace?: InputMaybe<Scalars['String']['input']>;
+  /** MANAGE unless given. */
+  scope?: InputMaybe<TokenScope>;
+};
+
 /** The input of `createTimeTrigger`. */
 export type CreateTimeTriggerInput = {
   /** Five fields, or six with the second first; a descriptor such as `@hourly`; or `@every 90s`. `CRON_TZ=<zone>` may come first. */
@@ -333,6 +345,8 @@ export type OnboardTenantInput = {
   labels?: InputMaybe<Array<LabelInput>>;
   /** The tenant's namespace. */
   name: Scalars['String']['input'];
+  /** The login whose tenant this is to be, where logins cannot onboard themselves. */
+  owner?: InputMaybe<OwnerInput>;
   /** Limits that differ from the defaults. A namespace that already exists gets a quota only if this is given. */
   quota?: InputMaybe<Array<QuotaLimitInput>>;
   /** Return only once the tenant is ACTIVE or FAILED, or after 30 s. */
@@ -345,6 +359,14 @@ export type OnboardTenantsInput = {
   tenants: Array<TenantInput>;
   /** Return only once each tenant is ACTIVE or FAILED, or after 30 s. */
   wait?: InputMaybe<Scalars['Boolean']['input']>;
+};
+
+/** A login. */
+export type OwnerInput = {
+  /** As in the server's settings, or `demo`. */
+  issuer: Scalars['String']['input'];
+  /** Its token's `sub`. */
+  subject: Scalars['String']['input'];
 };
 
 /** Where one part is in its work for one tenant. */
@@ -407,6 +429,14 @@ export type RetireTenantInput = {
   wait?: InputMaybe<Scalars['Boolean']['input']>;
 };
 
+/** The input of `revokeTenantToken`. */
+export type RevokeTenantTokenInput = {
+  /** The token's id. */
+  id: Scalars['String']['input'];
+  /** The caller's own unless given. An admin must give it. */
+  namespace?: InputMaybe<Scalars['String']['input']>;
+};
+
 /** The input of `rollbackFunction`. */
 export type RollbackFunctionInput = {
   /** Its name within the namespace. */
@@ -457,9 +487,20 @@ export type TenantInput = {
   labels?: InputMaybe<Array<LabelInput>>;
   /** The tenant's namespace. */
   name: Scalars['String']['input'];
+  /** The login whose tenant this is to be, where logins cannot onboard themselves. */
+  owner?: InputMaybe<OwnerInput>;
   /** Limits that differ from the defaults. A namespace that already exists gets a quota only if this is given. */
   quota?: InputMaybe<Array<QuotaLimitInput>>;
 };
+
+/** What a credential may do. Each includes those before it. */
+export type TokenScope =
+  /** Also calls of private functions. */
+  | 'INVOKE'
+  /** Also every change. */
+  | 'MANAGE'
+  /** Queries and subscriptions, which show code, variables and logs, but no secret. */
+  | 'READ';
 
 /** The input of `updateEnvironment`. */
 export type UpdateEnvironmentInput = {
@@ -674,7 +715,7 @@ export type DeleteConfigMapMutation = { deleteConfigMap: { deletedName: string |
 
 export type FunctionFragment = { name: string, language: Language | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, url: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, namespace: { name: string } };
 
-export type DeploymentFragment = { name: string, language: Language | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, url: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, package: { name: string } | null, latestPackage: { name: string, buildStatus: BuildStatus } | null, namespace: { name: string } };
+export type DeploymentFragment = { name: string, language: Language | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, url: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, package: { name: string, buildStatus: BuildStatus } | null, latestPackage: { name: string, buildStatus: BuildStatus } | null, namespace: { name: string } };
 
 export type FunctionPageFragment = { nodes: Array<{ name: string, language: Language | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, url: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, namespace: { name: string } }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } };
 
@@ -709,7 +750,7 @@ export type DeploymentQueryVariables = Exact<{
 }>;
 
 
-export type DeploymentQuery = { namespace: { phase: NamespacePhase } | null, function: { name: string, language: Language | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, url: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, package: { name: string } | null, latestPackage: { name: string, buildStatus: BuildStatus } | null, namespace: { name: string } } | null };
+export type DeploymentQuery = { namespace: { phase: NamespacePhase } | null, function: { name: string, language: Language | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, url: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, package: { name: string, buildStatus: BuildStatus } | null, latestPackage: { name: string, buildStatus: BuildStatus } | null, namespace: { name: string } } | null };
 
 export type LogsQueryVariables = Exact<{
   namespace: Scalars['String']['input'];
@@ -764,14 +805,14 @@ export type CreateFunctionMutationVariables = Exact<{
 }>;
 
 
-export type CreateFunctionMutation = { createFunction: { function: { name: string, language: Language | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, url: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, package: { name: string } | null, latestPackage: { name: string, buildStatus: BuildStatus } | null, namespace: { name: string } } | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
+export type CreateFunctionMutation = { createFunction: { function: { name: string, language: Language | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, url: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, package: { name: string, buildStatus: BuildStatus } | null, latestPackage: { name: string, buildStatus: BuildStatus } | null, namespace: { name: string } } | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
 
 export type UpdateFunctionMutationVariables = Exact<{
   input: UpdateFunctionInput;
 }>;
 
 
-export type UpdateFunctionMutation = { updateFunction: { function: { name: string, language: Language | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, url: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, package: { name: string } | null, latestPackage: { name: string, buildStatus: BuildStatus } | null, namespace: { name: string } } | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
+export type UpdateFunctionMutation = { updateFunction: { function: { name: string, language: Language | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, url: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, package: { name: string, buildStatus: BuildStatus } | null, latestPackage: { name: string, buildStatus: BuildStatus } | null, namespace: { name: string } } | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
 
 export type RollbackFunctionMutationVariables = Exact<{
   input: RollbackFunctionInput;
@@ -898,6 +939,29 @@ export type ResumeTenantMutationVariables = Exact<{
 
 export type ResumeTenantMutation = { resumeTenant: { namespace: { name: string, phase: NamespacePhase, suspended: boolean, owner: string | null, routePrefix: string, lastError: string | null, warnings: Array<string>, createdAt: string, updatedAt: string, parts: Array<{ name: string, state: PartState, attempts: number, durationMs: number | null, lastError: string | null, nextRetryAt: string | null }> } | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
 
+export type TokenRowFragment = { id: string, name: string, scope: TokenScope, author: string, createdAt: string, expiresAt: string | null };
+
+export type TokensQueryVariables = Exact<{
+  namespace: Scalars['String']['input'];
+}>;
+
+
+export type TokensQuery = { namespace: { phase: NamespacePhase } | null, tenantTokens: Array<{ id: string, name: string, scope: TokenScope, author: string, createdAt: string, expiresAt: string | null }> };
+
+export type CreateTokenMutationVariables = Exact<{
+  input: CreateTenantTokenInput;
+}>;
+
+
+export type CreateTokenMutation = { createTenantToken: { created: { secret: string, token: { id: string, name: string, scope: TokenScope, author: string, createdAt: string, expiresAt: string | null } } | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
+
+export type RevokeTokenMutationVariables = Exact<{
+  input: RevokeTenantTokenInput;
+}>;
+
+
+export type RevokeTokenMutation = { revokeTenantToken: { revokedId: string | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
+
 export class TypedDocumentString<TResult, TVariables>
   extends String
   implements DocumentTypeDecoration<TResult, TVariables>
@@ -980,6 +1044,7 @@ export const DeploymentFragmentDoc = new TypedDocumentString(`
   ...Function
   package {
     name
+    buildStatus
   }
   latestPackage {
     name
@@ -1141,6 +1206,16 @@ export const TenantFragmentDoc = new TypedDocumentString(`
   lastError
   nextRetryAt
 }`, {"fragmentName":"Tenant"}) as unknown as TypedDocumentString<TenantFragment, unknown>;
+export const TokenRowFragmentDoc = new TypedDocumentString(`
+    fragment TokenRow on TenantToken {
+  id
+  name
+  scope
+  author
+  createdAt
+  expiresAt
+}
+    `, {"fragmentName":"TokenRow"}) as unknown as TypedDocumentString<TokenRowFragment, unknown>;
 export const ViewerDocument = new TypedDocumentString(`
     query Viewer {
   viewer {
@@ -1430,6 +1505,7 @@ fragment Deployment on Function {
   ...Function
   package {
     name
+    buildStatus
   }
   latestPackage {
     name
@@ -1544,6 +1620,7 @@ fragment Deployment on Function {
   ...Function
   package {
     name
+    buildStatus
   }
   latestPackage {
     name
@@ -1584,6 +1661,7 @@ fragment Deployment on Function {
   ...Function
   package {
     name
+    buildStatus
   }
   latestPackage {
     name
@@ -2097,3 +2175,59 @@ fragment Tenant on NamespaceRecord {
     ...Part
   }
 }`) as unknown as TypedDocumentString<ResumeTenantMutation, ResumeTenantMutationVariables>;
+export const TokensDocument = new TypedDocumentString(`
+    query Tokens($namespace: String!) {
+  namespace(name: $namespace) {
+    phase
+  }
+  tenantTokens(namespace: $namespace) {
+    ...TokenRow
+  }
+}
+    fragment TokenRow on TenantToken {
+  id
+  name
+  scope
+  author
+  createdAt
+  expiresAt
+}`) as unknown as TypedDocumentString<TokensQuery, TokensQueryVariables>;
+export const CreateTokenDocument = new TypedDocumentString(`
+    mutation CreateToken($input: CreateTenantTokenInput!) {
+  createTenantToken(input: $input) {
+    created {
+      secret
+      token {
+        ...TokenRow
+      }
+    }
+    userErrors {
+      ...Problem
+    }
+  }
+}
+    fragment Problem on UserError {
+  code
+  message
+}
+fragment TokenRow on TenantToken {
+  id
+  name
+  scope
+  author
+  createdAt
+  expiresAt
+}`) as unknown as TypedDocumentString<CreateTokenMutation, CreateTokenMutationVariables>;
+export const RevokeTokenDocument = new TypedDocumentString(`
+    mutation RevokeToken($input: RevokeTenantTokenInput!) {
+  revokeTenantToken(input: $input) {
+    revokedId
+    userErrors {
+      ...Problem
+    }
+  }
+}
+    fragment Problem on UserError {
+  code
+  message
+}`) as unknown as TypedDocumentString<RevokeTokenMutation, RevokeTokenMutationVariables>;
