@@ -9,6 +9,7 @@ import { answering } from '../support/api.ts';
 import { runNode, startBuiltServer } from '../support/built-server.ts';
 import { Cli, failure, startServerAndCli, writeFiles } from '../support/cli.ts';
 import { suiteNeeding } from '../support/needs.ts';
+import { startServer } from '../support/server.ts';
 
 test('the help lists every command, and a command has examples', async () => {
   const cli = new Cli();
@@ -57,6 +58,23 @@ test('a tenant is onboarded, suspended, resumed and purged, with plain lines in 
   expect(await cli.with({ TENANTRY_TENANT: '' }).run('fn', 'get', 'f')).toEqual(
     failure(2, 'Name the tenant'),
   );
+});
+
+test('an onboarding that fails, or a retirement that does not end, names the cause', async () => {
+  const refuse = () => Promise.reject(new Error('The ledger is away.'));
+  const { admin } = await startServer({
+    subscribers: [{ name: 'billing', add: refuse, resync: refuse, remove: refuse }],
+  });
+  const cli = new Cli({ TENANTRY_URL: admin.url, TENANTRY_TOKEN: admin.token });
+  expect(await cli.run('tenant', 'onboard', 'acme')).toEqual({
+    code: 1,
+    stdout: expect.stringContaining('acme: billing FAILED - The ledger is away.'),
+    stderr: expect.stringMatching(/acme has failed: .*The ledger is away/),
+  });
+  // On a busy machine, the second may pass before the retirement has begun.
+  await expect
+    .poll(() => cli.run('tenant', 'retire', 'acme', '--timeout', '1'))
+    .toMatchObject({ code: 1, stderr: expect.stringMatching(/after 1 s.*The ledger is away/) });
 });
 
 test('a list goes on past its first page', async () => {

@@ -56,7 +56,7 @@ function expiry(expiresAt: string | null): Text {
 export const revoke = commandInTenant(
   {
     args: { id: required('As "tenantry token list" shows it') },
-    examples: ['tenantry token revoke 3f9a1c07b2e4 --tenant acme'],
+    examples: ['tenantry token revoke 3f9a1c07b2e45d68 --tenant acme'],
   },
   async ({ api, out, namespace, args: { id } }) =>
     out.done(await api.change(RevokeTokenDocument, { namespace, id }), `Revoked the token ${id}.`),
