@@ -2,7 +2,6 @@ import { readdir, readlink } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
-import { ZipFile } from 'yazl';
 import { Failure } from '../failure.ts';
 import { addressFile, adminTokenFile } from '../local-server.ts';
 
@@ -43,6 +42,7 @@ function isDataDirectory(names: string[]): boolean {
 
 /** Links stay links, so that nothing outside the folder is sent. */
 export async function zipEntries(root: string, entries: readonly FolderEntry[]): Promise<Buffer> {
+  const { ZipFile } = await import('yazl');
   const zip = new ZipFile();
   const output = zip.outputStream as Readable;
   zip.on('error', (error: Error) => output.destroy(error));
