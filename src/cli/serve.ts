@@ -34,6 +34,11 @@ export async function serve(args: string[]): Promise<void> {
       },
     );
   };
+  void app.failed.then(async ({ message }) => {
+    log.error(message);
+    withdrawAddress();
+    await app.stop().finally(() => process.exit(1));
+  });
   process.on('SIGTERM', stop).on('SIGINT', stop);
   // Closing its terminal must not leave a demo's data directory behind.
   if (isDemo) process.on('SIGHUP', stop);

@@ -65,9 +65,9 @@ describe('where clocks change', () => {
 });
 
 test.each([
-  ['', 'It has 0 fields'],
-  ['* * * *', 'It has 4 fields'],
-  ['* * * * * * *', 'It has 7 fields'],
+  ['', 'Give five fields, not 0'],
+  ['* * * *', 'Give five fields, not 4'],
+  ['* * * * * * *', 'Give five fields, not 7'],
   ['60 * * * *', '"60" is not a valid minute: use 0 to 59'],
   ['* * * * 7', '"7" is not a valid weekday: use 0 to 6, or sun to sat'],
   ['* * 0 * *', 'not a valid day of the month'],

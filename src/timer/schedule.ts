@@ -78,7 +78,7 @@ function interval(duration: string, origin: number): Schedule {
 function calendar(words: string[], timezone: string | undefined, origin: number): Schedule {
   if (words.length !== 5 && words.length !== 6) {
     const order = 'minute, hour, day, month and weekday, or six with the second first';
-    throw new ScheduleError(`It has ${words.length} fields. Give five: ${order}.`);
+    throw new ScheduleError(`Give five fields, not ${words.length}: ${order}.`);
   }
   const all = words.length === 5 ? ['0', ...words] : words;
   const cron = new Cron(fields.map((field, index) => spelledOut(all[index] ?? '', field)).join(' '), {

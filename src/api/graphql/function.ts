@@ -38,7 +38,7 @@ const FunctionStatusEnum = builder.enumType('FunctionStatus', {
   values: described<FunctionStatus>({
     BUILDING: 'Its code is waiting to be built.',
     READY: 'Nothing is known to be wrong with it. Its code is loaded at the first call.',
-    FAILED: 'It cannot run: see `statusMessage`.',
+    FAILED: 'Its latest code cannot run: `statusMessage` says why, and whether earlier code still serves.',
   }),
 });
 

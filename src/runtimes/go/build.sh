@@ -17,6 +17,7 @@ else
 fi
 chmod -R u+w "$package"
 
+echo "Compiling with $(go env GOVERSION). The first build also compiles the standard library."
 cd "$runtime"
 GOFLAGS='' go build -trimpath -buildvcs=false -o "$work/register" ./register
 
