@@ -19,6 +19,7 @@ import { pollConfiguration } from './functions/configuration/configuration-polle
 import { ConfigurationService } from './functions/configuration/configuration-service.ts';
 import { EnvironmentService } from './functions/environment-service.ts';
 import { Figures } from './functions/figures/figures.ts';
+import { FissionArchives } from './functions/fission-archives.ts';
 import { FunctionFeed } from './functions/function-feed.ts';
 import { FunctionReader } from './functions/function-reader.ts';
 import { FunctionService } from './functions/function-service.ts';
@@ -40,13 +41,14 @@ import { LoginTenants } from './tenants/login-tenants.ts';
 import { NamespaceManager } from './tenants/manager.ts';
 import { declareOwnSecrets } from './tenants/own-secrets.ts';
 import type { GatewayPeers } from './tenants/provisioner/blueprint.ts';
-import { Provisioner } from './tenants/provisioner/provisioner.ts';
+import { Provisioner, provisionerName } from './tenants/provisioner/provisioner.ts';
 import { annotateNamespaces } from './tenants/status-annotations.ts';
 import { recordClusterEvents } from './tenants/status-events.ts';
 import { logTransitions } from './tenants/status-log.ts';
 import { onLeaderOnly, type Subscriber } from './tenants/subscriber.ts';
 import { TenantService } from './tenants/tenant-service.ts';
 import { Tokens } from './tenants/tokens.ts';
+import { UnsupportedObjects } from './tenants/unsupported-objects.ts';
 import { watchNamespaces } from './tenants/watcher.ts';
 import { Timer } from './timer/timer.ts';
 
@@ -118,7 +120,9 @@ export function assembleControlPlane(basics: Basics, needs: ControlPlaneNeeds): 
     calls: new Listeners<[CallRecord]>((err) => basics.log.error({ err }, 'a call listener failed')),
   };
 
+  const unsupported = new UnsupportedObjects(led, cluster, (name) => manager.recheck(name, provisionerName));
   const provisioner = new Provisioner({
+    moreWarnings: (name) => unsupported.warningsFor(name),
     ...shared,
     gateway: gatewayPeersOf(config),
     runsPods: backend.isKubernetes,
@@ -180,6 +184,7 @@ export function assembleControlPlane(basics: Basics, needs: ControlPlaneNeeds): 
       reader,
       functionFeed,
       revisions,
+      fissionArchives: new FissionArchives(shared),
       builds,
       uploads: new Uploads(basics, shared.spool),
     },
@@ -200,6 +205,7 @@ export function assembleControlPlane(basics: Basics, needs: ControlPlaneNeeds): 
       provisioner.removeLeftovers();
       tokens.removeLeftovers();
       startIngresses?.();
+      if (backend.isKubernetes) unsupported.keepCounting(config.healthCheckSeconds * 1000);
       if (config.pruneEnabled) {
         const times = {
           intervalMs: config.pruneInterval * 60_000,

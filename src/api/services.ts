@@ -7,6 +7,7 @@ import type { Linter } from '../functions/code/linter.ts';
 import type { ConfigurationService } from '../functions/configuration/configuration-service.ts';
 import type { EnvironmentService } from '../functions/environment-service.ts';
 import type { Figures } from '../functions/figures/figures.ts';
+import type { FissionArchives } from '../functions/fission-archives.ts';
 import type { CodeLimits } from '../functions/function-code.ts';
 import type { FunctionFeed } from '../functions/function-feed.ts';
 import type { FunctionReader } from '../functions/function-reader.ts';
@@ -51,6 +52,7 @@ export interface Services extends ProxyParts {
   readonly revisions: RevisionService;
   readonly builds: BuildManager;
   readonly uploads: Uploads;
+  readonly fissionArchives: FissionArchives;
   readonly limits: CodeLimits;
   readonly workloads: Pick<Workloads, 'unsupported' | 'versionOf'>;
   readonly spool: Spool;

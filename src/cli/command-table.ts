@@ -23,6 +23,7 @@ const functionChanges = () => import('./commands/fn-changes.ts');
 const schedules = () => import('./commands/schedule.ts');
 const secrets = () => import('./commands/secret.ts');
 const configMaps = () => import('./commands/config.ts');
+const fission = () => import('./commands/fission.ts');
 const tokens = () => import('./commands/token.ts');
 
 /** Every command, by its one or two words, in the order of the help. */
@@ -66,6 +67,9 @@ export const commands: ReadonlyMap<string, Entry> = new Map(
     'token create': entry('Create a token for one tenant', tokens, 'create'),
     'token list': entry("List a tenant's tokens", tokens, 'list'),
     'token revoke': entry('Revoke a token', tokens, 'revoke'),
+
+    'fission move-archives': entry("Copy archives from Fission's storage service", fission, 'move'),
+    'fission move-back': entry('Point packages at that service again', fission, 'moveBack'),
 
     fetcher: {
       summary: "Fetch a function pod's code",

@@ -57,6 +57,8 @@ export const annotations = {
   /** On a Package: `code` or `archive`. */
   sourceType: 'tenantry.io/source-type',
   archiveFilename: 'tenantry.io/archive-filename',
+  /** On a Package: where Fission's storage service had its archives before they were moved, as JSON. */
+  formerArchives: 'tenantry.io/former-archives',
   /** On a Package, while it builds: how often that build has been started. */
   buildAttempts: 'tenantry.io/build-attempts',
 

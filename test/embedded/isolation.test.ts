@@ -64,6 +64,8 @@ const table: Record<'query' | 'subscription' | 'mutation', Record<string, Row>> 
     suspendTenant: onTenant(),
     resumeTenant: onTenant(),
     updateTenantQuota: onTenant('quota: []'),
+    moveFissionArchive: change('namespace: "NS", name: "private-pkg", role: SOURCE, upload: "0"', 'admin'),
+    moveFissionArchivesBack: change('namespace: "NS", name: "private-pkg"', 'admin'),
     resyncTenant: change('name: "NS"'),
     invokeFunction: inTenant('private'),
     createFunction: inTenant('new', 'language: NODEJS, code: "1"'),

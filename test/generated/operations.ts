@@ -17,6 +17,13 @@ export type Scalars = {
   DateTime: { input: string; output: string; }
 };
 
+/** One of a package's two archives. */
+export type ArchiveRole =
+  /** What runs. */
+  | 'DEPLOYMENT'
+  /** What is built. */
+  | 'SOURCE';
+
 /** Where a package's build stands. */
 export type BuildStatus =
   /** Its build failed: see `buildLog`. */
@@ -242,7 +249,7 @@ export type FunctionEventKind =
 export type FunctionStatus =
   /** Its code is waiting to be built. */
   | 'BUILDING'
-  /** It cannot run: see `statusMessage`. */
+  /** Its latest code cannot run: `statusMessage` says why, and whether earlier code still serves. */
   | 'FAILED'
   /** Nothing is known to be wrong with it. Its code is loaded at the first call. */
   | 'READY';
@@ -301,6 +308,26 @@ export type Language =
   | 'PYTHON'
   /** Ruby 3. */
   | 'RUBY';
+
+/** The input of `moveFissionArchive`. */
+export type MoveFissionArchiveInput = {
+  /** Its name within the namespace. */
+  name: Scalars['String']['input'];
+  /** The caller's own unless given. An admin must give it. */
+  namespace?: InputMaybe<Scalars['String']['input']>;
+  /** Which archive it is. */
+  role: ArchiveRole;
+  /** The id that `POST /uploads` gave for the copy. */
+  upload: Scalars['String']['input'];
+};
+
+/** The input of `moveFissionArchivesBack`. */
+export type MoveFissionArchivesBackInput = {
+  /** Its name within the namespace. */
+  name: Scalars['String']['input'];
+  /** The caller's own unless given. An admin must give it. */
+  namespace?: InputMaybe<Scalars['String']['input']>;
+};
 
 /** What a NamespaceEvent tells. */
 export type NamespaceEventKind =

@@ -12,6 +12,7 @@ import './instance.ts';
 import './lint.ts';
 import './package.ts';
 import './build.ts';
+import './fission-archives.ts';
 import './revision.ts';
 import './language.ts';
 import './function-mutations.ts';

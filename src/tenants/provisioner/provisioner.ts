@@ -27,6 +27,8 @@ export interface ProvisionerParts {
   readonly gateway: blueprint.GatewayPeers | undefined;
   /** Whether functions run as pods, so that going without a NetworkPolicy deserves a warning. */
   readonly runsPods: boolean;
+  /** What else an operator should know of a namespace's contents. */
+  moreWarnings(namespace: string): string[];
 }
 
 export const provisionerName = 'provisioner';
@@ -156,6 +158,7 @@ export class Provisioner implements Subscriber {
   #report({ name }: Tenant): PartReport {
     const { gateway, runsPods } = this.#parts;
     const warnings = adminWarnings(name, [...this.#bindings.in(name), ...this.#clusterAdminGrants.values()]);
+    warnings.push(...this.#parts.moreWarnings(name));
     return { warnings: runsPods && !gateway ? [...warnings, noPolicyWarning] : warnings };
   }
 

@@ -17,6 +17,13 @@ export type Scalars = {
   DateTime: { input: string; output: string; }
 };
 
+/** One of a package's two archives. */
+export type ArchiveRole =
+  /** What runs. */
+  | 'DEPLOYMENT'
+  /** What is built. */
+  | 'SOURCE';
+
 /** Where a package's build stands. */
 export type BuildStatus =
   /** Its build failed: see `buildLog`. */
@@ -242,7 +249,7 @@ export type FunctionEventKind =
 export type FunctionStatus =
   /** Its code is waiting to be built. */
   | 'BUILDING'
-  /** It cannot run: see `statusMessage`. */
+  /** Its latest code cannot run: `statusMessage` says why, and whether earlier code still serves. */
   | 'FAILED'
   /** Nothing is known to be wrong with it. Its code is loaded at the first call. */
   | 'READY';
@@ -301,6 +308,26 @@ export type Language =
   | 'PYTHON'
   /** Ruby 3. */
   | 'RUBY';
+
+/** The input of `moveFissionArchive`. */
+export type MoveFissionArchiveInput = {
+  /** Its name within the namespace. */
+  name: Scalars['String']['input'];
+  /** The caller's own unless given. An admin must give it. */
+  namespace?: InputMaybe<Scalars['String']['input']>;
+  /** Which archive it is. */
+  role: ArchiveRole;
+  /** The id that `POST /uploads` gave for the copy. */
+  upload: Scalars['String']['input'];
+};
+
+/** The input of `moveFissionArchivesBack`. */
+export type MoveFissionArchivesBackInput = {
+  /** Its name within the namespace. */
+  name: Scalars['String']['input'];
+  /** The caller's own unless given. An admin must give it. */
+  namespace?: InputMaybe<Scalars['String']['input']>;
+};
 
 /** What a NamespaceEvent tells. */
 export type NamespaceEventKind =
@@ -834,6 +861,27 @@ export type InvokeFunctionMutationVariables = Exact<{
 
 
 export type InvokeFunctionMutation = { invokeFunction: { invocation: { status: number, body: string, latencyMs: number, coldStart: boolean, requestId: string, headers: Array<{ name: string, value: string }> } | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
+
+export type PackagesToMoveQueryVariables = Exact<{
+  after?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type PackagesToMoveQuery = { packages: { nodes: Array<{ name: string, movedArchives: Array<ArchiveRole>, namespace: { name: string }, fissionArchives: Array<{ role: ArchiveRole, id: string }> }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
+
+export type MoveFissionArchiveMutationVariables = Exact<{
+  input: MoveFissionArchiveInput;
+}>;
+
+
+export type MoveFissionArchiveMutation = { moveFissionArchive: { userErrors: Array<{ code: UserErrorCode, message: string }> } };
+
+export type MoveFissionArchivesBackMutationVariables = Exact<{
+  input: MoveFissionArchivesBackInput;
+}>;
+
+
+export type MoveFissionArchivesBackMutation = { moveFissionArchivesBack: { userErrors: Array<{ code: UserErrorCode, message: string }> } };
 
 export type ScheduleRowFragment = { name: string, functionName: string, cron: string, method: HttpMethod | null, subpath: string, problem: string | null, nextRuns: Array<string>, namespace: { name: string }, lastRun: { at: string, status: number, durationMs: number, error: string | null } | null };
 
@@ -1734,6 +1782,51 @@ export const InvokeFunctionDocument = new TypedDocumentString(`
   code
   message
 }`) as unknown as TypedDocumentString<InvokeFunctionMutation, InvokeFunctionMutationVariables>;
+export const PackagesToMoveDocument = new TypedDocumentString(`
+    query PackagesToMove($after: String) {
+  packages(first: 500, after: $after) {
+    nodes {
+      name
+      namespace {
+        name
+      }
+      fissionArchives {
+        role
+        id
+      }
+      movedArchives
+    }
+    pageInfo {
+      hasNextPage
+      endCursor
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<PackagesToMoveQuery, PackagesToMoveQueryVariables>;
+export const MoveFissionArchiveDocument = new TypedDocumentString(`
+    mutation MoveFissionArchive($input: MoveFissionArchiveInput!) {
+  moveFissionArchive(input: $input) {
+    userErrors {
+      ...Problem
+    }
+  }
+}
+    fragment Problem on UserError {
+  code
+  message
+}`) as unknown as TypedDocumentString<MoveFissionArchiveMutation, MoveFissionArchiveMutationVariables>;
+export const MoveFissionArchivesBackDocument = new TypedDocumentString(`
+    mutation MoveFissionArchivesBack($input: MoveFissionArchivesBackInput!) {
+  moveFissionArchivesBack(input: $input) {
+    userErrors {
+      ...Problem
+    }
+  }
+}
+    fragment Problem on UserError {
+  code
+  message
+}`) as unknown as TypedDocumentString<MoveFissionArchivesBackMutation, MoveFissionArchivesBackMutationVariables>;
 export const SchedulesDocument = new TypedDocumentString(`
     query Schedules($after: String) {
   timeTriggers(first: 100, after: $after) {

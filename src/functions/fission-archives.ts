@@ -1,0 +1,115 @@
+// Moves a Package's archives from Fission's storage service into our store, and back.
+import { z } from 'zod';
+import type { Archives } from '../archives/archives.ts';
+import type { CachedCluster } from '../cluster/cached-cluster.ts';
+import type { Caches } from '../cluster/caches.ts';
+import type { Archive, Package } from '../cluster/fission.ts';
+import { kinds } from '../cluster/kinds.ts';
+import { annotationOf, annotations } from '../cluster/markers.ts';
+import { sha256OfFile } from '../lib/files.ts';
+import { parseJson } from '../lib/json.ts';
+import { refusal } from '../lib/refusal.ts';
+import type { NamespaceRecord } from '../tenants/record.ts';
+import type { Owned } from './function-reader.ts';
+import { changeTenant, existing, type TenantChangeParts } from './tenant-changes.ts';
+
+export const archiveRoles = ['source', 'deployment'] as const;
+export type ArchiveRole = (typeof archiveRoles)[number];
+
+export interface FissionArchive {
+  readonly role: ArchiveRole;
+  /** As the storage service knows it. */
+  readonly id: string;
+}
+
+interface Parts extends TenantChangeParts {
+  readonly cluster: CachedCluster;
+  readonly caches: Caches;
+  readonly archives: Archives;
+}
+
+const storedFormer = z.partialRecord(z.enum(archiveRoles), z.object({ url: z.string(), sum: z.string() }));
+
+function formerOf(pkg: Package): z.infer<typeof storedFormer> {
+  return storedFormer.safeParse(parseJson(annotationOf(pkg, 'formerArchives') ?? '')).data ?? {};
+}
+
+/** Fission writes its service's address, or for S3 the bucket's. */
+function storageIdIn(text = ''): string | undefined {
+  const url = URL.canParse(text) ? new URL(text) : undefined;
+  if (url?.pathname.endsWith('/v1/archive')) return url.searchParams.get('id') || undefined;
+  return url?.hostname.endsWith('.s3.amazonaws.com') ? url.pathname.slice(1) : undefined;
+}
+
+export class FissionArchives {
+  readonly #parts: Parts;
+
+  constructor(parts: Parts) {
+    this.#parts = parts;
+  }
+
+  /** Those that are still to be moved. */
+  of({ tenant, object: { spec } }: Owned<Package>): FissionArchive[] {
+    return archiveRoles.flatMap((role) => {
+      const id = this.#parts.archives.currentUrl(tenant.uid, spec[role])
+        ? undefined
+        : storageIdIn(spec[role]?.url);
+      return id === undefined ? [] : [{ role, id }];
+    });
+  }
+
+  /** Those that were moved and have not been replaced since, so that their old copy is still right. */
+  movedIn(pkg: Package): ArchiveRole[] {
+    const former = formerOf(pkg);
+    return archiveRoles.filter((role) => former[role] && former[role].sum === pkg.spec[role]?.checksum?.sum);
+  }
+
+  /** `path` is the archive as the storage service gave it. The Package's build status stays as it is. */
+  move(tenant: NamespaceRecord, name: string, role: ArchiveRole, path: string): Promise<Package> {
+    const { cluster, caches, archives } = this.#parts;
+    return changeTenant(this.#parts, tenant, 'allowed', async () => {
+      const pkg = existing(caches.packages, tenant, name);
+      const { url = '', checksum } = pkg.spec[role] ?? {};
+      if (!this.of({ tenant, object: pkg }).some((each) => each.role === role))
+        throw refusal('CONFLICT', `Its ${role} is not in Fission's storage service.`, 'role');
+      const sum = await sha256OfFile(path);
+      if (checksum?.sum && checksum.sum.toLowerCase() !== sum)
+        throw refusal(
+          'INVALID',
+          `The archive's SHA-256 is ${sum}, and the Package has ${checksum.sum}.`,
+          'upload',
+        );
+
+      const archive = await archives.packFile(tenant.uid, path);
+      const former = JSON.stringify({ ...formerOf(pkg), [role]: { url, sum } });
+      const metadata = {
+        resourceVersion: pkg.metadata.resourceVersion,
+        annotations: { [annotations.formerArchives]: former },
+      };
+      return cluster.patch(kinds.package, pkg.metadata, {
+        metadata,
+        spec: { [role]: inPlaceOfAny(archive) },
+      });
+    });
+  }
+
+  /** Our copies are left to the pruner. */
+  moveBack(tenant: NamespaceRecord, name: string): Promise<Package> {
+    const { cluster, caches } = this.#parts;
+    return changeTenant(this.#parts, tenant, 'allowed', () => {
+      const pkg = existing(caches.packages, tenant, name);
+      const former = formerOf(pkg);
+      const restored = this.movedIn(pkg).map((role) => [
+        role,
+        inPlaceOfAny({ type: 'url', url: former[role]?.url }),
+      ]);
+      const metadata = {
+        resourceVersion: pkg.metadata.resourceVersion,
+        annotations: { [annotations.formerArchives]: null },
+      };
+      return cluster.patch(kinds.package, pkg.metadata, { metadata, spec: Object.fromEntries(restored) });
+    });
+  }
+}
+
+const inPlaceOfAny = (archive: Archive): object => ({ url: null, literal: null, ...archive });

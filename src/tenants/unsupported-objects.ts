@@ -1,0 +1,48 @@
+import type { CachedCluster } from '../cluster/cached-cluster.ts';
+import { ignoring } from '../cluster/cluster.ts';
+import { unsupportedFissionKinds } from '../cluster/kinds.ts';
+import type { Basics } from '../lib/basics.ts';
+import { KeyedQueue } from '../lib/keyed-queue.ts';
+
+/**
+ * Finds Fission's objects that nothing acts on any more. They are listed now and then, for all tenants at
+ * once, since a watch would need their CRDs to exist.
+ */
+export class UnsupportedObjects {
+  readonly #basics: Basics;
+  readonly #cluster: CachedCluster;
+  readonly #changed: (namespace: string) => void;
+  #warnings = new Map<string, string[]>();
+
+  constructor(basics: Basics, cluster: CachedCluster, changed: (namespace: string) => void) {
+    this.#basics = basics;
+    this.#cluster = cluster;
+    this.#changed = changed;
+  }
+
+  warningsFor(namespace: string): string[] {
+    return this.#warnings.get(namespace) ?? [];
+  }
+
+  keepCounting(intervalMs: number): void {
+    const work = () => this.#count().then(() => ({ recheckAfterMs: intervalMs }));
+    const backoff = { firstMs: intervalMs, maxMs: 2 * intervalMs };
+    new KeyedQueue(this.#basics, { name: 'unsupported objects', concurrency: 1, backoff, work }).add('all');
+  }
+
+  async #count(): Promise<void> {
+    const warnings = new Map<string, string[]>();
+    for (const kind of unsupportedFissionKinds) {
+      const listing = await this.#cluster
+        .list(kind, {}, { signal: this.#basics.signal })
+        .catch(ignoring('NotServed'));
+      for (const namespace of new Set(listing?.items.map(({ metadata }) => metadata.namespace ?? ''))) {
+        const warning = `It has ${kind.resource}, which Tenantry does not act on.`;
+        warnings.set(namespace, [...(warnings.get(namespace) ?? []), warning]);
+      }
+    }
+    const affected = new Set([...this.#warnings.keys(), ...warnings.keys()]);
+    this.#warnings = warnings;
+    for (const namespace of affected) this.#changed(namespace);
+  }
+}
