@@ -1,6 +1,7 @@
 // Writes the files that are derived from the source. They are committed, and CI checks that they are current.
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { printSchema } from 'graphql';
+import { openApiDocument } from '../src/api/console/openapi.ts';
 import { buildSchema } from '../src/api/graphql/schema.ts';
 import { settings } from '../src/config.ts';
 
@@ -22,4 +23,5 @@ function settingsPage(): string {
 
 mkdirSync('docs', { recursive: true });
 writeFileSync('schema/schema.graphql', `${printSchema(buildSchema())}\n`);
+writeFileSync('schema/openapi.json', `${JSON.stringify(openApiDocument(), null, 2)}\n`);
 writeFileSync('docs/settings.md', settingsPage());

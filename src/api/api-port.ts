@@ -6,6 +6,7 @@ import { serveSignedArchives } from './archive-transfer.ts';
 import { AuthError } from './auth/auth-error.ts';
 import { tokenOf } from './auth/authenticator.ts';
 import { type Caller, letIn, maySee } from './auth/caller.ts';
+import { isConsolePath, serveConsole } from './console/serve.ts';
 import { createGraphql } from './graphql/over-http.ts';
 import { serveWebSockets } from './graphql/over-websocket.ts';
 import { requestTooLarge } from './limits.ts';
@@ -15,7 +16,7 @@ import { serveUpload } from './upload-route.ts';
 
 type Handler = (request: IncomingMessage, response: ServerResponse) => void | Promise<void>;
 
-/** The API port: GraphQL, uploads, private calls below `/fn/`, signed archive transfers and health checks. */
+/** The API port: GraphQL, the console API, uploads, calls below `/fn/`, signed archives and health checks. */
 export function apiPort({ clock, log }: Basics, parts: ApiParts): HttpHandlers {
   const { services, authenticator, allowances, limits } = parts;
   const { readiness } = parts.system;
@@ -74,6 +75,7 @@ export function apiPort({ clock, log }: Basics, parts: ApiParts): HttpHandlers {
   return {
     request(request, response) {
       const path = pathOf(request.url ?? '/');
+      if (isConsolePath(path)) return serveConsole(parts, request, response);
       const handler = path.startsWith('/fn/')
         ? privateCall
         : path.startsWith('/archives/')

@@ -15,6 +15,7 @@ export interface ApiLimits {
   readonly subscriptionsPerConnection: number;
   readonly subscriptionsPerTenant: number;
   readonly socketAuthSeconds: number;
+  readonly consoleArchiveBytes: number;
 }
 
 const burstSeconds = 5;

@@ -48,7 +48,7 @@ function form(...parts: Array<[string, string | Blob]>): RequestInit {
 test('a file at the limit is written, and the fields on both sides of it are returned', async () => {
   const sent = form(['before', 'größe'], ['file', file(maxBytes)], ['after', '']);
   const response = await fetch(url, { method: 'POST', ...sent });
-  expect(await response.json()).toEqual({ before: 'größe', after: '' });
+  expect(await response.json()).toEqual({ fields: { before: 'größe', after: '' }, filename: 'blob' });
   expect(readFileSync(path, 'utf8')).toBe('x'.repeat(maxBytes));
 });
 

@@ -8,8 +8,14 @@ import { quote, Refusal, refusal } from '../lib/refusal.ts';
 
 const limits = { files: 1, fields: 64, fieldSize: 256 * 1024 };
 
+export interface ReceivedForm {
+  readonly fields: Record<string, string>;
+  /** What the client called its file, without any folder. */
+  readonly filename: string | undefined;
+}
+
 /**
- * Streams a form's one file to `path`, and resolves to the form's text fields. If it rejects, there is no
+ * Streams a form's one file to `path`, and resolves to the rest of the form. If it rejects, there is no
  * file, and the rest of the request is read and dropped so that the client can hear the answer.
  */
 export async function receiveMultipartFile(
@@ -17,17 +23,19 @@ export async function receiveMultipartFile(
   field: string,
   path: string,
   maxBytes: number,
-): Promise<Record<string, string>> {
+): Promise<ReceivedForm> {
   const form = parserOf(request, field);
   const fields = new Map<string, string>();
   let writing: Promise<void> | undefined;
+  let filename: string | undefined;
   try {
     await new Promise<void>((resolve, reject) => {
       const invalid = (message: string): void => reject(refusal('INVALID', message, field));
-      form.on('file', (name, content) => {
+      form.on('file', (name, content, info) => {
         // The form reports the same error, and may do so before anything reads this file.
         content.on('error', () => {});
         if (name !== field) return invalid(`The file belongs in the field "${field}", not ${quote(name)}.`);
+        filename = info.filename;
         writing = receiveFile(content, path, maxBytes);
         writing.catch(reject);
       });
@@ -44,7 +52,7 @@ export async function receiveMultipartFile(
     });
     if (!writing) throw refusal('INVALID', `The form has no file in the field "${field}".`, field);
     await writing;
-    return Object.fromEntries(fields);
+    return { fields: Object.fromEntries(fields), filename };
   } catch (error) {
     request.unpipe(form).resume();
     form.destroy(error instanceof Refusal ? error : new Error(messageOf(error)));

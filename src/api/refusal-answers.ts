@@ -18,8 +18,14 @@ const statuses: Record<UserErrorCode, number> = {
   UNAVAILABLE: 503,
 };
 
+export type RefusalStatuses = Partial<typeof statuses>;
+
 /** For the routes outside GraphQL: a refusal becomes a status and `{error}`. */
-export async function answeringRefusals(response: ServerResponse, work: () => Promise<void>): Promise<void> {
+export async function answeringRefusals(
+  response: ServerResponse,
+  work: () => Promise<void>,
+  ownStatuses: RefusalStatuses = {},
+): Promise<void> {
   try {
     await work();
   } catch (error) {
@@ -27,6 +33,7 @@ export async function answeringRefusals(response: ServerResponse, work: () => Pr
       return sendJson(response, error.status, { error: error.message }, error.headers);
     const refused = asRefusal(error);
     if (!refused) throw error;
-    sendJson(response, statuses[refused.errors[0]?.code ?? 'INVALID'], { error: refused.message });
+    const code = refused.errors[0]?.code ?? 'INVALID';
+    sendJson(response, ownStatuses[code] ?? statuses[code], { error: refused.message });
   }
 }

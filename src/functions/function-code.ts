@@ -11,11 +11,13 @@ import { languageOf } from '../workloads/languages.ts';
 import { vetZip } from './code/vet-zip.ts';
 import type { ReceivedArchive } from './uploads.ts';
 
-/** At most one of these is given. */
+/** At most one of the three forms is given. */
 export interface CodeInput {
   readonly code?: string;
   readonly archiveBase64?: string;
   readonly upload?: ReceivedArchive;
+  /** For an API whose zips must be smaller than the server's own limits allow. */
+  readonly unzipLimits?: UnzipLimits;
 }
 
 export interface CodeLimits extends UnzipLimits {
@@ -93,7 +95,7 @@ export function withVettedCode<T>(
   target: { readonly environment: Draft<Environment> | undefined; readonly entrypoint: string },
   work: (code: VettedCode | undefined) => Promise<T>,
 ): Promise<T> {
-  const { code } = input;
+  const { code, unzipLimits = limits } = input;
   const { environment, entrypoint } = target;
   const language = environment && languageOf(environment);
   if (!hasCode(input)) return work(undefined);
@@ -102,7 +104,7 @@ export function withVettedCode<T>(
     return work({ sourceType: 'code', needsBuild: language === 'go', store });
   }
   return withZip(spool, input, async (path, folder, blame) => {
-    const vetted = await vetZip(path, folder, { language, entrypoint, limits }).catch(blame);
+    const vetted = await vetZip(path, folder, { language, entrypoint, limits: unzipLimits }).catch(blame);
     return work({
       sourceType: 'archive',
       filename: input.upload?.filename,

@@ -8,6 +8,7 @@ import type { Environment, FissionFunction, HttpTrigger, Package } from '../clus
 import { kinds } from '../cluster/kinds.ts';
 import type { ClusterObject } from '../cluster/objects.ts';
 import { hasContent } from '../cluster/packages.ts';
+import { withoutBulk } from '../cluster/trim.ts';
 import type { Executor, InstanceUse } from '../executor/executor.ts';
 import type { FunctionHealth } from '../executor/health.ts';
 import { isPublic } from '../router/route.ts';
@@ -41,6 +42,8 @@ export interface ReaderParts {
   readonly urls: () => { readonly api: string; readonly router: string };
 }
 
+const byName = (a: ClusterObject, b: ClusterObject): number => (a.metadata.name < b.metadata.name ? -1 : 1);
+
 /**
  * Reads a tenant's objects. A record may be old, as in a replayed event, so every read first checks that
  * its namespace is still the one of that name: nothing of a successor is ever shown through it.
@@ -60,9 +63,7 @@ export class FunctionReader {
   /** In order of name. */
   list<T extends ClusterObject>(cache: Cache<T>, tenant: NamespaceRecord): Array<Owned<T>> {
     const objects = this.serves(tenant) ? cache.in(tenant.name) : [];
-    return objects
-      .sort((a, b) => (a.metadata.name < b.metadata.name ? -1 : 1))
-      .map((object) => ({ tenant, object }));
+    return objects.sort(byName).map((object) => ({ tenant, object }));
   }
 
   serves({ name, uid }: NamespaceRecord): boolean {
@@ -105,6 +106,12 @@ export class FunctionReader {
 
   revisionsOf({ tenant, object }: FunctionView): Revision[] {
     return this.serves(tenant) ? revisionsOf(this.#parts.caches, object) : [];
+  }
+
+  /** In order of name, with the literals and logs that the cache leaves out. This reads the cluster. */
+  async wholePackages(tenant: NamespaceRecord): Promise<Package[]> {
+    const { items } = await this.#parts.cluster.list(kinds.package, { namespace: tenant.name });
+    return this.serves(tenant) ? items.map(withoutBulk).sort(byName) : [];
   }
 
   /** A package's source, if that is a single text file. Code is not cached, so this reads the cluster. */

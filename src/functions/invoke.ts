@@ -13,6 +13,8 @@ export interface InvokeInput {
 }
 
 export interface Invocation {
+  /** False if it timed out or broke off, so that the status and body are ours. */
+  readonly answered: boolean;
   readonly status: number;
   readonly headers: Headers;
   readonly body: string;
@@ -40,7 +42,7 @@ export function invoke(
   const startedAt = performance.now();
   const chunks: Buffer[] = [];
   let received = 0;
-  let head = { status: 0, headers: {} as Headers };
+  let head = { answered: false, status: 0, headers: {} as Headers };
   let abandon = (): void => {};
 
   return new Promise<Invocation>((resolve, reject) => {
@@ -54,7 +56,7 @@ export function invoke(
       });
     const call = new Call(parts, request, {
       head(status, headers) {
-        head = { status, headers };
+        head = { answered: true, status, headers };
       },
       data(chunk) {
         chunks.push(chunk);
@@ -71,7 +73,7 @@ export function invoke(
       failed(error) {
         if (error.failure !== 'timeout' && error.failure !== 'broken')
           return reject(refusal(error.code, error.message));
-        head = { status: error.status, headers: {} };
+        head = { answered: false, status: error.status, headers: {} };
         finish(error.message);
       },
     });

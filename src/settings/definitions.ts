@@ -309,6 +309,13 @@ export const sections = {
       help: "The most files in a zip or a build's result.",
     },
   },
+  Console: {
+    consoleArchiveBytes: {
+      type: types.wholeNumber(1, 256 * 2 ** 20),
+      default: '102400',
+      help: 'The largest zip that the console API takes, both packed and unpacked.',
+    },
+  },
   Storage: {
     s3Bucket: {
       type: types.text,

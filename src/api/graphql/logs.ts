@@ -1,12 +1,10 @@
-import type { LogLine, LogSelection } from '../../functions/logs/function-log.ts';
+import { type LogLine, type LogSelection, linesShown } from '../../functions/logs/function-log.ts';
 import { interruptible } from '../../lib/interruptible.ts';
 import { quote, refusal } from '../../lib/refusal.ts';
 import { builder } from './builder.ts';
 import { FunctionType, functionCache } from './function.ts';
 import { findOwned, selectorArgs } from './owned.ts';
 import { countArg, countOf } from './paging.ts';
-
-export const linesShown = { usual: 100, most: 5000 };
 
 const LogLineType = builder.objectRef<LogLine>('LogLine').implement({
   description: "One line of a function's standard output or error.",

@@ -4,9 +4,9 @@ import type { Cache } from '../../cluster/cache.ts';
 import type { Caches } from '../../cluster/caches.ts';
 import type { ClusterObject } from '../../cluster/objects.ts';
 import type { Owned } from '../../functions/function-reader.ts';
-import { liveRecord } from '../../functions/tenant-changes.ts';
 import { isLive, type NamespaceRecord } from '../../tenants/record.ts';
-import { namespaceMeant, tenantMeant, visibleRecord, visibleRecords } from '../auth/caller.ts';
+import { namespaceMeant, visibleRecord, visibleRecords } from '../auth/caller.ts';
+import { settledTenant } from '../settled-tenant.ts';
 import { builder, type Types } from './builder.ts';
 import type { Context } from './context.ts';
 import { NamespaceRecordType } from './namespace.ts';
@@ -35,11 +35,7 @@ export async function tenantOf(
   { caller, services }: Context,
   input: { namespace?: string },
 ): Promise<NamespaceRecord> {
-  const { manager, tenants } = services();
-  return liveRecord(
-    manager.records,
-    await tenants.settled(tenantMeant(manager.records, caller, input.namespace)),
-  );
+  return settledTenant(services(), caller, input.namespace);
 }
 
 /** The tenant that a query is about, if the caller may see it and it is served. */

@@ -11,6 +11,9 @@ export interface LogLine {
   readonly notice: boolean;
 }
 
+/** The bounds of a selection's `tail`. */
+export const linesShown = { usual: 100, most: 5000 };
+
 export interface LogSelection {
   readonly tail: number;
   readonly since?: number | undefined;

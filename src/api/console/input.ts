@@ -1,0 +1,49 @@
+import type { IncomingMessage } from 'node:http';
+import { join } from 'node:path';
+import type { z } from 'zod';
+import { pathOf } from '../../lib/http-listener.ts';
+import { requestTooLarge } from '../limits.ts';
+import { receiveMultipartFile } from '../multipart.ts';
+import type { ApiParts } from '../services.ts';
+import { parsed } from './fields.ts';
+import { isMultipart, readJson } from './json-body.ts';
+import type { FormArchive, Route, RouteCall } from './route.ts';
+
+export type Received = Pick<RouteCall<unknown>, 'input' | 'text'>;
+
+/** Reads and validates what the route takes, and runs the work while any uploaded file exists. */
+export async function withInput<T>(
+  parts: ApiParts,
+  { json, form, query }: Route,
+  request: IncomingMessage,
+  work: (received: Received) => Promise<T>,
+): Promise<T> {
+  const { limits } = parts;
+  if (Number(request.headers['content-length']) > limits.maxRequestBytes) throw requestTooLarge(limits);
+  if (form && (isMultipart(request) || !json))
+    return withForm(parts, form, request, (input) => work({ input, text: '' }));
+  if (json) {
+    const { text, value } = await readJson(request, limits.maxRequestBytes, requestTooLarge(limits));
+    return work({ input: parsed(json, value), text });
+  }
+  const url = request.url ?? '';
+  const parameters = Object.fromEntries(new URLSearchParams(url.slice(pathOf(url).length)));
+  return work({ input: query && parsed(query, parameters), text: '' });
+}
+
+function withForm<T>(
+  { services: { spool, limits }, limits: { consoleArchiveBytes } }: ApiParts,
+  schema: z.ZodType,
+  request: IncomingMessage,
+  work: (input: FormArchive) => Promise<T>,
+): Promise<T> {
+  // The console's limit only ever tightens those that hold for every archive.
+  const maxBytes = Math.min(consoleArchiveBytes, limits.maxArchiveBytes);
+  const maxUnpackedBytes = Math.min(consoleArchiveBytes, limits.maxUnpackedBytes);
+  const unzipLimits = { maxUnpackedBytes, maxEntries: limits.maxEntries };
+  return spool.withFolder(async (folder) => {
+    const path = join(folder, 'archive');
+    const { fields, filename } = await receiveMultipartFile(request, 'archive', path, maxBytes);
+    return work(Object.assign({}, parsed(schema, fields), { upload: { path, filename }, unzipLimits }));
+  });
+}

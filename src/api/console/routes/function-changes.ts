@@ -1,0 +1,133 @@
+import { z } from 'zod';
+import type { FissionFunction } from '../../../cluster/fission.ts';
+import { annotationOf } from '../../../cluster/markers.ts';
+import type { FunctionChanges } from '../../../functions/function-input.ts';
+import { wantedPackageName } from '../../../functions/revisions.ts';
+import { pathOfTrigger } from '../../../functions/routes.ts';
+import { fields, language, methods, optional, text, wholeNumber } from '../fields.ts';
+import { type RouteCall, route } from '../route.ts';
+import { namedFunction, noSuchFunction } from './function-reads.ts';
+
+const code = text.describe('The source, as one file.');
+const timeout = wholeNumber().describe('Seconds that one call may take.');
+const entrypoint = optional(text).describe('What to call in the code.');
+
+const newFunctionFields = {
+  name: text.describe('Up to 57 lower-case letters, digits and inner hyphens.'),
+  entrypoint,
+  route: optional(text).describe("Its path below the tenant's prefix. `/<name>` unless given."),
+  methods: optional(methods).describe('GET unless given.'),
+  timeout: optional(timeout),
+  ttl: optional(text).describe('Delete it after this long, such as `30m`, `12h` or `7d`.'),
+};
+
+const newCode = z.object({ updated: z.literal(true), package: z.string() });
+const updating = {
+  method: 'PUT',
+  scope: 'MANAGE',
+  action: 'updateFunction',
+  errors: noSuchFunction,
+} as const;
+
+const packageOf = (fn: FissionFunction): string => wantedPackageName(fn) ?? '';
+
+async function update(
+  { services, tenant, name, caller }: RouteCall<unknown>,
+  changes: FunctionChanges,
+): Promise<z.infer<typeof newCode>> {
+  const fn = await services.functions.update(tenant, name, changes, caller.name);
+  return { updated: true, package: packageOf(fn) };
+}
+
+export const functionChangeRoutes = [
+  route({
+    method: 'POST',
+    path: '/functions',
+    scope: 'MANAGE',
+    id: 'createFunction',
+    action: 'createFunction',
+    summary: 'Creates a private function and its route, from inline code or a zip.',
+    json: fields({ ...newFunctionFields, language, code }),
+    form: fields({
+      ...newFunctionFields,
+      language: optional(language),
+      environment: optional(text).describe("One of the tenant's environments, in place of `language`."),
+    }),
+    status: 201,
+    answer: z.object({
+      name: z.string(),
+      namespace: z.string(),
+      environment: z.string(),
+      package: z.string(),
+      httptrigger: z.string(),
+      route: z.string().describe('Call it at `/fn<route>`.'),
+      source_type: z.enum(['code', 'archive']),
+      expires_at: z.iso.datetime().nullable(),
+    }),
+    errors: {
+      404: 'The tenant has no such environment.',
+      409: 'The name or the route is taken.',
+      501: 'This server cannot run the language.',
+    },
+    async handle({ services, tenant, caller, input: { timeout: timeoutSeconds, ...input } }) {
+      const object = await services.functions.create(tenant, { ...input, timeoutSeconds }, caller.name);
+      const trigger = services.reader.triggerOf({ tenant, object });
+      return {
+        name: input.name,
+        namespace: tenant.name,
+        environment: object.spec.environment.name,
+        package: packageOf(object),
+        httptrigger: trigger?.metadata.name ?? '',
+        route: trigger ? pathOfTrigger(trigger) : '',
+        source_type: 'upload' in input ? ('archive' as const) : ('code' as const),
+        expires_at: annotationOf(object, 'expiresAt') ?? null,
+      };
+    },
+  }),
+  route({
+    ...updating,
+    path: '/functions/{name}/code',
+    id: 'updateFunctionCode',
+    summary: "Replaces a function's code with one file.",
+    json: fields({ code, timeout: optional(timeout) }),
+    answer: newCode,
+    handle: (call) => update(call, { code: call.input.code, timeoutSeconds: call.input.timeout }),
+  }),
+  route({
+    ...updating,
+    path: '/functions/{name}/archive',
+    id: 'updateFunctionArchive',
+    summary: "Replaces a function's code with a zip.",
+    form: fields({ entrypoint }),
+    answer: newCode,
+    handle: (call) => update(call, call.input),
+  }),
+  route({
+    ...updating,
+    path: '/functions/{name}/timeout',
+    id: 'updateFunctionTimeout',
+    summary: "Changes a function's timeout, and its entrypoint if one is given.",
+    json: fields({ timeout, entrypoint }),
+    answer: z.object({ updated: z.literal(true), timeout: z.number() }),
+    async handle(call) {
+      const { timeout, entrypoint } = call.input;
+      const { updated } = await update(call, { timeoutSeconds: timeout, entrypoint });
+      return { updated, timeout };
+    },
+  }),
+  route({
+    method: 'DELETE',
+    path: '/functions/{name}',
+    scope: 'MANAGE',
+    id: 'deleteFunction',
+    action: 'deleteFunction',
+    summary: 'Deletes a function with its triggers and packages.',
+    answer: z.object({ deleted: z.literal(true), name: z.string(), package: z.string() }),
+    errors: noSuchFunction,
+    async handle(call) {
+      const { object } = namedFunction(call);
+      await call.services.functions.delete(call.tenant, call.name);
+      return { deleted: true as const, name: call.name, package: packageOf(object) };
+    },
+  }),
+];

@@ -1,0 +1,36 @@
+import { z } from 'zod';
+import { invoke } from '../../../functions/invoke.ts';
+import { refusal } from '../../../lib/refusal.ts';
+import { route } from '../route.ts';
+import { namedFunction, noSuchFunction } from './function-reads.ts';
+
+const asJson = [{ name: 'content-type', value: 'application/json' }];
+
+export const invokeRoute = route({
+  method: 'POST',
+  path: '/functions/{name}/invoke',
+  scope: 'INVOKE',
+  id: 'invokeFunction',
+  action: 'invokeFunction',
+  summary: 'Calls a function with POST, whatever its route allows.',
+  json: z.unknown().describe('Any JSON. The function gets it as it was sent.'),
+  answer: z.object({
+    status: z.number().describe("The function's own."),
+    latency_ms: z.number(),
+    response_raw: z.string().describe('The body of its answer, read as UTF-8.'),
+  }),
+  errors: { ...noSuchFunction, 502: 'The function could not be started, broke off or timed out.' },
+  refusalStatuses: { NOT_READY: 502, UNAVAILABLE: 502 },
+  async handle(call) {
+    const { services, text, signal } = call;
+    const request = { method: 'POST', headers: text ? asJson : [], body: text };
+    const { answered, status, latencyMs, body } = await invoke(
+      services,
+      namedFunction(call),
+      request,
+      signal,
+    );
+    if (!answered) throw refusal('UNAVAILABLE', body);
+    return { status, latency_ms: Math.round(latencyMs), response_raw: body };
+  },
+});

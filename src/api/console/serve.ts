@@ -1,0 +1,129 @@
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { pathOf, sendJson } from '../../lib/http-listener.ts';
+import { isRecord } from '../../lib/json.ts';
+import { refusal } from '../../lib/refusal.ts';
+import { AuthError } from '../auth/auth-error.ts';
+import { tokenOf } from '../auth/authenticator.ts';
+import { type Caller, letIn, tenantMeant } from '../auth/caller.ts';
+import { answeringRefusals } from '../refusal-answers.ts';
+import type { ApiParts } from '../services.ts';
+import { settledTenant } from '../settled-tenant.ts';
+import { parsed } from './fields.ts';
+import { type Received, withInput } from './input.ts';
+import { readJson } from './json-body.ts';
+import { openApiDocument } from './openapi.ts';
+import { basePath, type Route } from './route.ts';
+import { routesAt } from './route-table.ts';
+import { credential } from './routes/login.ts';
+
+/** Anyone may send this much, since it is read before the caller is known. */
+const maxSignInBytes = 64 * 1024;
+
+interface Exchange {
+  readonly route: Route;
+  readonly name: string;
+  readonly request: IncomingMessage;
+  readonly signal: AbortSignal;
+}
+
+export function isConsolePath(path: string): boolean {
+  return path.startsWith(`${basePath}/`);
+}
+
+/** Everything below `/console/api/`. */
+export async function serveConsole(
+  parts: ApiParts,
+  request: IncomingMessage,
+  response: ServerResponse,
+): Promise<void> {
+  const path = pathOf(request.url ?? '').slice(basePath.length);
+  if (path === '/openapi.json')
+    return request.method === 'GET'
+      ? sendJson(response, 200, openApiDocument())
+      : wrongMethod(response, ['GET']);
+
+  const matches = routesAt(path);
+  const match = matches.find(({ route }) => route.method === request.method);
+  if (matches.length === 0)
+    return sendJson(response, 404, { error: `There is nothing at this path. See ${basePath}/openapi.json.` });
+  const allowed = matches.map(({ route }) => route.method);
+  if (!match) return wrongMethod(response, allowed);
+
+  const { status = 200, signsIn, refusalStatuses } = match.route;
+  const exchange = { ...match, request, signal: whenGone(response) };
+  const answer = signsIn ? answerSignIn : answerCaller;
+  await answeringRefusals(
+    response,
+    async () => sendJson(response, status, await answer(parts, exchange)),
+    refusalStatuses,
+  );
+}
+
+async function answerSignIn(parts: ApiParts, exchange: Exchange): Promise<object> {
+  const tooLarge = refusal('TOO_LARGE', `The body is larger than ${maxSignInBytes} bytes.`);
+  const { value } = await readJson(exchange.request, maxSignInBytes, tooLarge);
+  const input = parsed(credential, value);
+  const caller = letIn(await admit(parts, input.token, input.env), exchange.route.scope);
+  requireTenant(caller);
+  return handle(parts, exchange, caller, { input, text: '' });
+}
+
+async function answerCaller(parts: ApiParts, exchange: Exchange): Promise<object> {
+  const { route, name, request } = exchange;
+  const caller = await admit(parts, tokenOf(request.headers));
+  if (caller instanceof AuthError) throw caller;
+
+  // The audit covers refusals too, so it starts before the body that names a new object has been read.
+  const attempt = { action: route.action ?? '', target: name || undefined };
+  const work = (): Promise<object> => {
+    requireTenant(letIn(caller, route.scope));
+    return withInput(parts, route, request, (received) => {
+      attempt.target ??= nameIn(received.input);
+      return handle(parts, exchange, caller, received);
+    });
+  };
+  return route.action ? parts.audit.run(caller, attempt, work) : work();
+}
+
+async function handle(
+  { services }: ApiParts,
+  { route, name, signal }: Exchange,
+  caller: Caller,
+  received: Received,
+): Promise<object> {
+  const tenant = route.answersEarly
+    ? tenantMeant(services.manager.records, caller, undefined)
+    : await settledTenant(services, caller, undefined);
+  return route.handle({ ...received, services, caller, tenant, name, signal });
+}
+
+/** No tenant is let in before the server has started, so the services are ready for whoever passes. */
+async function admit(
+  { authenticator, allowances }: ApiParts,
+  token: string | undefined,
+  env?: string,
+): Promise<Caller | AuthError> {
+  return allowances.admit(await authenticator.authenticate(token, env));
+}
+
+function requireTenant({ namespace }: Caller): void {
+  if (namespace) return;
+  const advice = "Use a tenant's token, or GraphQL, where the namespace can be named.";
+  throw new AuthError('FORBIDDEN', `An admin has no namespace in the console API. ${advice}`);
+}
+
+function nameIn(input: unknown): string | undefined {
+  return isRecord(input) && typeof input.name === 'string' ? input.name : undefined;
+}
+
+function whenGone(response: ServerResponse): AbortSignal {
+  const gone = new AbortController();
+  response.once('close', () => {
+    if (!response.writableEnded) gone.abort(refusal('UNAVAILABLE', 'The request was cancelled.'));
+  });
+  return gone.signal;
+}
+
+function wrongMethod(response: ServerResponse, allowed: readonly string[]): void {
+  sendJson(response, 405, { error: `Use ${allowed.join(' or ')}.` }, { allow: allowed.join(', ') });
+}
