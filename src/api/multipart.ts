@@ -9,6 +9,7 @@ import { quote, Refusal, refusal } from '../lib/refusal.ts';
 const limits = { files: 1, fields: 64, fieldSize: 256 * 1024 };
 
 export interface ReceivedForm {
+  /** The values of a field that is repeated are joined by commas, as a header's are. */
   readonly fields: Record<string, string>;
   /** What the client called its file, without any folder. */
   readonly filename: string | undefined;
@@ -40,7 +41,8 @@ export async function receiveMultipartFile(
         writing.catch(reject);
       });
       form.on('field', (name, value, { valueTruncated }) => {
-        if (!valueTruncated) return void fields.set(name ?? '', value);
+        const earlier = fields.get(name ?? '');
+        if (!valueTruncated) return void fields.set(name ?? '', earlier ? `${earlier},${value}` : value);
         reject(refusal('TOO_LARGE', `The field ${quote(name ?? '')} is too long.`, name));
       });
       form.on('filesLimit', () => invalid('Send one file only.'));

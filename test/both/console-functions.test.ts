@@ -132,7 +132,9 @@ describe('archives', () => {
     expect(await user.invoke('zipped')).toBe('second');
 
     const inEnvironment = archiveForm(saying('third'), { name: 'other', environment: 'nodejs-env' });
+    for (const method of ['GET', 'POST']) inEnvironment.append('methods', method);
     expect(await user.ok('POST', '/functions', inEnvironment)).toMatchObject({ environment: 'nodejs-env' });
+    expect(await user.ok('GET', '/functions/other')).toMatchObject({ methods: ['GET', 'POST'] });
   });
 });
 
