@@ -23,6 +23,11 @@ const config: CodegenConfig = {
       plugins,
       config: { ...typedStrings, skipTypename: true, avoidOptionals: { field: true } },
     },
+    'src/web/generated/operations.ts': {
+      documents: 'src/web/operations/*.graphql',
+      plugins,
+      config: { ...typedStrings, skipTypename: true, avoidOptionals: { field: true } },
+    },
   },
 };
 

@@ -3,6 +3,7 @@ import { createHash } from 'node:crypto';
 import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
+import { buildDashboard } from './build-dashboard.ts';
 import { bundlePrograms } from './bundle.ts';
 
 const stamp = 'dist/.source-hash';
@@ -12,7 +13,13 @@ function hashSources(): string {
     .map((name) => join('src', name))
     .filter((path) => statSync(path).isFile() && !path.endsWith('.test.ts'));
   const hash = createHash('sha256');
-  for (const path of [...sources.sort(), 'package-lock.json', 'tsconfig.build.json', 'scripts/bundle.ts']) {
+  const recipes = [
+    'package-lock.json',
+    'tsconfig.build.json',
+    'scripts/bundle.ts',
+    'scripts/build-dashboard.ts',
+  ];
+  for (const path of [...sources.sort(), ...recipes]) {
     hash.update(path).update(readFileSync(path));
   }
   return hash.digest('hex');
@@ -29,7 +36,7 @@ if (!(current && process.argv.includes('--if-stale'))) {
     stdio: 'inherit',
   });
   if (status !== 0) process.exit(status ?? 1);
-  await bundlePrograms();
+  await Promise.all([bundlePrograms(), buildDashboard()]);
   chmodSync('dist/main.js', 0o755);
   writeFileSync(stamp, sourceHash);
 }

@@ -7,6 +7,7 @@ import { AuthError } from './auth/auth-error.ts';
 import { tokenOf } from './auth/authenticator.ts';
 import { type Caller, letIn, maySee } from './auth/caller.ts';
 import { isConsolePath, serveConsole } from './console/serve.ts';
+import { dashboardFiles, isDashboardPath } from './dashboard-files.ts';
 import { createGraphql } from './graphql/over-http.ts';
 import { serveWebSockets } from './graphql/over-websocket.ts';
 import { requestTooLarge } from './limits.ts';
@@ -69,8 +70,8 @@ export function apiPort({ clock, log }: Basics, parts: ApiParts): HttpHandlers {
           problems: readiness.problems,
         }),
     ],
-    ['/', (_request, response) => void response.writeHead(302, { location: 'graphql' }).end()],
   ]);
+  const dashboard = dashboardFiles();
 
   return {
     request(request, response) {
@@ -80,7 +81,9 @@ export function apiPort({ clock, log }: Basics, parts: ApiParts): HttpHandlers {
         ? privateCall
         : path.startsWith('/archives/')
           ? archive
-          : exact.get(path);
+          : isDashboardPath(path)
+            ? dashboard
+            : exact.get(path);
       return handler
         ? handler(request, response)
         : sendJson(response, 404, { error: 'There is nothing at this path.' });

@@ -8,6 +8,8 @@ export function banner(
 ): string {
   const token = config.adminToken ? '<your admin token>' : adminToken;
   const rows: Array<[string, string] | false> = [
+    // A browser sends no fragment to a server, so the token reaches no access log.
+    ['Dashboard', config.adminToken ? `${urls.api}/` : `${urls.api}/#token=${adminToken}`],
     ['GraphQL', `${urls.api}/graphql  (open it in a browser for GraphiQL)`],
     ['Functions', `${urls.router}/<tenant>/<function>`],
     urls.operator !== undefined && ['Operator', `${urls.operator}  (FISSION_ROUTER_URL for Fission's CLI)`],

@@ -135,7 +135,7 @@ test("node gives a thing's own fields, and does not mistake a successor for it",
 });
 
 test('GraphiQL is served without a token, and loads nothing from another host', async () => {
-  const { status, body } = await call(`${server.admin.url}/`, { headers: { accept: 'text/html' } });
+  const { status, body } = await call(`${server.admin.url}/graphql`, { headers: { accept: 'text/html' } });
   expect([status, /<title>(.*?)<\/title>/.exec(body)?.[1]]).toEqual([200, 'Tenantry API']);
   const loads =
     /<(?:script|link|img|iframe)\b[^<>]*\b(?:src|href)=["']?(?:https?:)?\/\/[^\s>]+|url\(["']?https?:[^)]+/g;

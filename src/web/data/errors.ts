@@ -1,0 +1,31 @@
+import type { ProblemFragment } from '../generated/operations.ts';
+
+export type GraphQLErrors = ReadonlyArray<{ message: string; extensions?: { code?: unknown } }>;
+
+/** A request that failed as a whole. */
+export class RequestError extends Error {
+  readonly code: unknown;
+
+  constructor(errors: GraphQLErrors) {
+    super(errors.map((error) => error.message).join(' '));
+    this.code = errors[0]?.extensions?.code;
+  }
+}
+
+/** A mutation that did nothing, for reasons that the user can put right. */
+export class Refusal extends Error {
+  /** The names of the input fields at fault. */
+  readonly fields: readonly string[];
+
+  constructor(problems: readonly ProblemFragment[]) {
+    super(problems.map((problem) => problem.message).join('\n'));
+    this.fields = problems.flatMap((problem) => problem.field ?? []);
+  }
+}
+
+export const unreachable = (): RequestError =>
+  new RequestError([{ message: 'The server cannot be reached.', extensions: { code: 'UNAVAILABLE' } }]);
+
+export function asError(thrown: unknown): Error {
+  return thrown instanceof Error ? thrown : new Error(String(thrown));
+}

@@ -1,0 +1,47 @@
+import type { DocumentTypeDecoration } from '@graphql-typed-document-node/core';
+import type { ProblemFragment } from '../generated/operations.ts';
+import { credential, signOut } from './credential.ts';
+import { type GraphQLErrors, Refusal, RequestError, unreachable } from './errors.ts';
+
+export type Operation<Result, Variables> = DocumentTypeDecoration<Result, Variables>;
+type Payload = { userErrors: ProblemFragment[] };
+
+/** A header holds bytes, and the server reads a token's as UTF-8. */
+export function authorizationHeader(token = credential.get().token): string {
+  return `Bearer ${String.fromCharCode(...new TextEncoder().encode(token))}`;
+}
+
+/** The error to show. If it says that the token in use has ended, the user is signed out too. */
+export function failure(errors: GraphQLErrors, token = credential.get().token): RequestError {
+  const error = new RequestError(errors);
+  if (error.code === 'UNAUTHENTICATED' && token === credential.get().token) signOut(error.message);
+  return error;
+}
+
+/** Over HTTP and not the socket, whose client would send a mutation again after a lost connection. */
+export async function request<Result, Variables>(
+  operation: Operation<Result, Variables>,
+  variables: NoInfer<Variables>,
+  token = credential.get().token,
+): Promise<Result> {
+  const answer: { data?: Result; errors?: GraphQLErrors; error?: string } = await fetch('/graphql', {
+    method: 'POST',
+    headers: { authorization: authorizationHeader(token), 'content-type': 'application/json' },
+    body: JSON.stringify({ query: String(operation), variables }),
+  })
+    .then((response) => response.json())
+    .catch(() => Promise.reject(unreachable()));
+  if (answer.data && !answer.errors) return answer.data;
+  throw failure(answer.errors ?? [{ message: answer.error ?? 'The server gave no answer.' }], token);
+}
+
+/** Sends a mutation, and throws its user errors as a `Refusal`. */
+export async function mutate<Result extends Record<string, Payload>, Input>(
+  operation: Operation<Result, { input: Input }>,
+  input: NoInfer<Input>,
+): Promise<Result> {
+  const result = await request(operation, { input });
+  const problems = Object.values(result).flatMap((field) => field.userErrors);
+  if (problems.length > 0) throw new Refusal(problems);
+  return result;
+}

@@ -1,0 +1,53 @@
+import {
+  FleetDocument,
+  type FleetRowFragment,
+  type FleetSubscription,
+  type FleetSubscriptionVariables,
+  FunctionEventsDocument,
+  type FunctionEventsSubscription,
+  type FunctionEventsSubscriptionVariables,
+  type FunctionRowFragment,
+  TenantEventsDocument,
+  type TenantEventsSubscription,
+  type TenantEventsSubscriptionVariables,
+  type TenantFragment,
+} from '../generated/operations.ts';
+import type { ListStream } from './use-live-list.ts';
+
+/** Every tenant that is not retired. */
+export const fleetStream: ListStream<
+  FleetSubscription['namespaceEvents'],
+  FleetRowFragment,
+  FleetSubscriptionVariables
+> = {
+  operation: FleetDocument,
+  apply(tenants, { namespace: tenant }) {
+    if (tenant?.phase === 'REMOVED') tenants.delete(tenant.name);
+    else if (tenant) tenants.set(tenant.name, tenant);
+  },
+};
+
+/** One tenant, also once it is retired. */
+export const tenantStream: ListStream<
+  TenantEventsSubscription['namespaceEvents'],
+  TenantFragment,
+  TenantEventsSubscriptionVariables
+> = {
+  operation: TenantEventsDocument,
+  apply(tenants, { namespace: tenant }) {
+    if (tenant) tenants.set(tenant.name, tenant);
+  },
+};
+
+/** One tenant's functions. */
+export const functionStream: ListStream<
+  FunctionEventsSubscription['functionEvents'],
+  FunctionRowFragment,
+  FunctionEventsSubscriptionVariables
+> = {
+  operation: FunctionEventsDocument,
+  apply(functions, { kind, function: fn }) {
+    if (fn && kind === 'DELETED') functions.delete(fn.name);
+    else if (fn) functions.set(fn.name, fn);
+  },
+};

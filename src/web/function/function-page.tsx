@@ -1,0 +1,89 @@
+import { functionStream } from '../data/streams.ts';
+import { useLiveList } from '../data/use-live-list.ts';
+import { useQuery } from '../data/use-query.ts';
+import { useViewer } from '../data/viewer.ts';
+import { FunctionDetailDocument } from '../generated/operations.ts';
+import { CopyButton } from '../ui/button.tsx';
+import { languageNames } from '../ui/format.ts';
+import { NotFound, PageHeader } from '../ui/layout.tsx';
+import { paths } from '../ui/navigation.tsx';
+import { Notice, Placeholder } from '../ui/notice.tsx';
+import { Badge, StateBadge } from '../ui/status.tsx';
+import { type Section, Tabs } from '../ui/tabs.tsx';
+import { Activity } from './activity.tsx';
+import { BuildLog } from './build-log.tsx';
+import type { FunctionProps, FunctionSelector } from './function-props.ts';
+import { FunctionSettings } from './function-settings.tsx';
+import { InvokePanel } from './invoke-panel.tsx';
+import { Logs } from './logs.tsx';
+import { Revisions } from './revisions.tsx';
+import { Source } from './source.tsx';
+
+export function FunctionPage({ section, ...selector }: FunctionSelector & { section: string }) {
+  const { mayManage } = useViewer();
+  // Events say when to look again. The source is too large to send with each of them.
+  const changes = useLiveList(functionStream, selector).data;
+  const { data, error, refresh } = useQuery(FunctionDetailDocument, selector, { refreshOn: changes });
+  if (!data) return <Placeholder error={error} />;
+  const fn = data.function;
+  if (!fn) return <NotFound what={`function named ${selector.name}`} />;
+
+  const props = { selector, fn, refresh };
+  const sections: Section[] = [
+    { id: '', label: 'Code', content: <Workbench key={fn.id} {...props} /> },
+    { id: 'activity', label: 'Activity', content: <Activity selector={selector} /> },
+    { id: 'revisions', label: 'Revisions', content: <Revisions {...props} /> },
+    { id: 'settings', label: 'Settings', content: <FunctionSettings {...props} />, hidden: !mayManage },
+  ];
+
+  return (
+    <>
+      <PageHeader
+        title={fn.name}
+        badges={<StateBadge state={fn.status} />}
+        detail={
+          fn.url && (
+            <>
+              {fn.public ? (
+                <a className="mono" href={fn.url} target="_blank" rel="noreferrer">
+                  {fn.url}
+                </a>
+              ) : (
+                <code>{fn.url}</code>
+              )}
+              <CopyButton text={fn.url} label="Copy the URL" />
+            </>
+          )
+        }
+        actions={
+          <>
+            {fn.language && <Badge>{languageNames[fn.language]}</Badge>}
+            <Badge>{fn.public ? 'Public' : 'Private'}</Badge>
+            {fn.revision != null && <Badge>Revision {fn.revision}</Badge>}
+          </>
+        }
+      />
+      {fn.statusMessage && (
+        <Notice tone={fn.status === 'FAILED' ? 'bad' : 'warning'}>{fn.statusMessage}</Notice>
+      )}
+      <Tabs base={paths.function(selector.namespace, fn.name)} current={section} sections={sections} />
+    </>
+  );
+}
+
+function Workbench(props: FunctionProps) {
+  const { selector, fn, refresh } = props;
+  const packageName = fn.latestPackage?.name;
+  return (
+    <div className="columns">
+      <div className="stack">
+        <Source {...props} />
+        {packageName && (
+          <BuildLog key={packageName} namespace={selector.namespace} name={packageName} onEnd={refresh} />
+        )}
+        <Logs selector={selector} />
+      </div>
+      <InvokePanel selector={selector} />
+    </div>
+  );
+}

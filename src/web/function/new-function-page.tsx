@@ -1,0 +1,92 @@
+import { useState } from 'react';
+import { mutate } from '../data/requests.ts';
+import { useQuery } from '../data/use-query.ts';
+import { useViewer } from '../data/viewer.ts';
+import { CreateFunctionDocument, type Language, LanguagesDocument } from '../generated/operations.ts';
+import { Button } from '../ui/button.tsx';
+import { Choice, Form, FormError, type FormValues, Select, Submit, TextField } from '../ui/form.tsx';
+import { languageNames } from '../ui/format.ts';
+import { Card, NotFound, PageHeader } from '../ui/layout.tsx';
+import { navigate, paths } from '../ui/navigation.tsx';
+import { CodeEditor } from './editor/code-editor.tsx';
+import { starters } from './starters.ts';
+import { useZipUpload } from './use-zip-upload.tsx';
+
+export function NewFunctionPage({ namespace }: { namespace: string }) {
+  const { mayManage } = useViewer();
+  const languages = useQuery(LanguagesDocument, {}).data?.languages;
+  const [language, setLanguage] = useState<Language>('NODEJS');
+  // One text for each language, so that a look at another's starter loses no work.
+  const [sources, setSources] = useState(starters);
+  const [fromZip, setFromZip] = useState(false);
+  const zip = useZipUpload();
+  if (!mayManage) return <NotFound what="such page" />;
+
+  async function create({ text }: FormValues): Promise<void> {
+    const name = text('name').trim();
+    const code = fromZip
+      ? { upload: await zip.upload(), entrypoint: text('entrypoint').trim() }
+      : { code: sources[language] };
+    await mutate(CreateFunctionDocument, {
+      namespace,
+      name,
+      language,
+      public: text('public') !== '',
+      ...code,
+    });
+    navigate(paths.function(namespace, name));
+  }
+
+  const switchSource = (
+    <Button icon={fromZip ? 'code' : 'upload'} onClick={() => setFromZip(!fromZip)}>
+      {fromZip ? 'Write code' : 'Upload zip'}
+    </Button>
+  );
+
+  return (
+    <>
+      <PageHeader
+        title="New function"
+        detail="It gets a route of its own, and can be called as soon as it is deployed."
+      />
+      <Form className="columns" onSubmit={create}>
+        <Card title="Source" actions={switchSource}>
+          {fromZip ? (
+            <div className="form padded">
+              {zip.field}
+              <TextField label="Entrypoint" name="entrypoint" hint="Empty for the language's default." />
+            </div>
+          ) : (
+            <CodeEditor
+              key={language}
+              language={language}
+              value={sources[language]}
+              onChange={(code) => setSources({ ...sources, [language]: code })}
+            />
+          )}
+        </Card>
+        <Card title="Details">
+          <div className="form padded">
+            <TextField label="Name" name="name" placeholder="hello" required />
+            <Select
+              label="Language"
+              name="language"
+              value={language}
+              onChange={(event) => setLanguage(event.target.value as Language)}
+            >
+              {(languages ?? [{ language, available: true }]).map(({ language: one, available }) => (
+                <option key={one} value={one} disabled={!available}>
+                  {languageNames[one]}
+                  {!available && ' (not installed)'}
+                </option>
+              ))}
+            </Select>
+            <Choice label="Public" name="public" hint="Anyone can call it, with no token." />
+            <FormError />
+            <Submit>Deploy</Submit>
+          </div>
+        </Card>
+      </Form>
+    </>
+  );
+}

@@ -1,0 +1,1608 @@
+import type { DocumentTypeDecoration } from '@graphql-typed-document-node/core';
+export type Maybe<T> = T | null;
+export type InputMaybe<T> = Maybe<T>;
+export type Exact<T extends { [key: string]: unknown }> = { [K in keyof T]: T[K] };
+export type MakeOptional<T, K extends keyof T> = Omit<T, K> & { [SubKey in K]?: Maybe<T[SubKey]> };
+export type MakeMaybe<T, K extends keyof T> = Omit<T, K> & { [SubKey in K]: Maybe<T[SubKey]> };
+export type MakeEmpty<T extends { [key: string]: unknown }, K extends keyof T> = { [_ in K]?: never };
+export type Incremental<T> = T | { [P in keyof T]?: P extends ' $fragmentName' | '__typename' ? T[P] : never };
+/** All built-in and custom scalars, mapped to their actual values */
+export type Scalars = {
+  ID: { input: string; output: string; }
+  String: { input: string; output: string; }
+  Boolean: { input: boolean; output: boolean; }
+  Int: { input: number; output: number; }
+  Float: { input: number; output: number; }
+  /** A moment in RFC 3339 form, such as `2030-01-31T12:00:00.000Z`. */
+  DateTime: { input: string; output: string; }
+};
+
+/** Where a package's build stands. */
+export type BuildStatus =
+  /** Its build failed: see `buildLog`. */
+  | 'FAILED'
+  /** It needs no build. */
+  | 'NONE'
+  /** It waits for a build. */
+  | 'PENDING'
+  /** It is being built. */
+  | 'RUNNING'
+  /** It is ready to run. */
+  | 'SUCCEEDED';
+
+/** One key of a secret or config map. */
+export type ConfigEntryInput = {
+  /** The name of the file that a function sees. */
+  key: Scalars['String']['input'];
+  /** That file's text. Without one, the key is removed. */
+  value?: InputMaybe<Scalars['String']['input']>;
+};
+
+/** The input of `createEnvironment`. */
+export type CreateEnvironmentInput = {
+  /** Each instance's CPU limit, such as `500m`. Empty for the tenant's default. */
+  cpu?: InputMaybe<Scalars['String']['input']>;
+  /** An image that speaks Fission's runtime protocol. */
+  image?: InputMaybe<Scalars['String']['input']>;
+  /** A built-in language, in place of `image`. */
+  language?: InputMaybe<Language>;
+  /** Each instance's memory limit, such as `256Mi`. Empty for the tenant's default. */
+  memory?: InputMaybe<Scalars['String']['input']>;
+  /** Its name within the namespace. */
+  name: Scalars['String']['input'];
+  /** The caller's own unless given. An admin must give it. */
+  namespace?: InputMaybe<Scalars['String']['input']>;
+  /** Warm instances to keep. With 0, only NEWDEPLOY functions can use it on Kubernetes. */
+  poolSize?: InputMaybe<Scalars['Int']['input']>;
+};
+
+/** The input of `createFunction`. */
+export type CreateFunctionInput = {
+  /** A zip, in base64. In place of `code`. */
+  archiveBase64?: InputMaybe<Scalars['String']['input']>;
+  /** The source, as one file. */
+  code?: InputMaybe<Scalars['String']['input']>;
+  /** What to run in the image, in place of the image's own entrypoint. */
+  command?: InputMaybe<Array<Scalars['String']['input']>>;
+  /** All the config maps that it can read, by name. */
+  configMaps?: InputMaybe<Array<Scalars['String']['input']>>;
+  /** What to call in the code. Empty for the language's default. */
+  entrypoint?: InputMaybe<Scalars['String']['input']>;
+  /** The name of one of the tenant's environments, in place of `language`. */
+  environment?: InputMaybe<Scalars['String']['input']>;
+  /** At first POOLMGR, or CONTAINER if there is an `image`. */
+  executor?: InputMaybe<ExecutorType>;
+  /** How long an instance is kept without a call. At first 120. */
+  idleSeconds?: InputMaybe<Scalars['Int']['input']>;
+  /** A container image that serves HTTP, in place of a language and code. */
+  image?: InputMaybe<Scalars['String']['input']>;
+  /** Its language, unless `environment` is given. */
+  language?: InputMaybe<Language>;
+  /** The most instances at once. At first 500 for POOLMGR, else 1. */
+  maxInstances?: InputMaybe<Scalars['Int']['input']>;
+  /** The methods that its route allows. At first GET. */
+  methods?: InputMaybe<Array<HttpMethod>>;
+  /** Instances that idleness does not take away. At first 0. */
+  minInstances?: InputMaybe<Scalars['Int']['input']>;
+  /** Its name within the namespace. */
+  name: Scalars['String']['input'];
+  /** The caller's own unless given. An admin must give it. */
+  namespace?: InputMaybe<Scalars['String']['input']>;
+  /** POOLMGR: use each instance for one call only. */
+  onceOnly?: InputMaybe<Scalars['Boolean']['input']>;
+  /** The port on which the image listens. At first 8888. */
+  port?: InputMaybe<Scalars['Int']['input']>;
+  /** Whether its route answers on the router port, with no credential. At first false. */
+  public?: InputMaybe<Scalars['Boolean']['input']>;
+  /** Calls that one instance takes at once. At first 100 for Node.js and Go, 10 for Python and Ruby, 8 for PHP. */
+  requestsPerInstance?: InputMaybe<Scalars['Int']['input']>;
+  /** Its path below the tenant's prefix, with any `{variable}`. At first `/<name>`. */
+  route?: InputMaybe<Scalars['String']['input']>;
+  /** All the secrets that it can read, by name. */
+  secrets?: InputMaybe<Array<Scalars['String']['input']>>;
+  /** NEWDEPLOY and CONTAINER, on Kubernetes: the autoscaler's CPU target. */
+  targetCpuPercent?: InputMaybe<Scalars['Int']['input']>;
+  /** How long one call may take. At first 60. */
+  timeoutSeconds?: InputMaybe<Scalars['Int']['input']>;
+  /** Delete it after this long: a whole number and `m`, `h` or `d`, such as `12h`. */
+  ttl?: InputMaybe<Scalars['String']['input']>;
+  /** The id that `POST /uploads` gave for a zip. It suits large ones, which it never holds in memory. In place of `code`. */
+  upload?: InputMaybe<Scalars['String']['input']>;
+  /** Environment variables to set or remove. Those that are not named stay. */
+  variables?: InputMaybe<Array<VariableInput>>;
+};
+
+/** The input of `createHttpTrigger`. */
+export type CreateHttpTriggerInput = {
+  /** What it calls. */
+  functions: Array<RouteTargetInput>;
+  /** Answer only for this host. Empty for any. */
+  host?: InputMaybe<Scalars['String']['input']>;
+  /** Show the function the whole path, and not only what follows the prefix. */
+  keepPrefix?: InputMaybe<Scalars['Boolean']['input']>;
+  /** The methods to allow. At first GET. */
+  methods?: InputMaybe<Array<HttpMethod>>;
+  /** Its name within the namespace. */
+  name: Scalars['String']['input'];
+  /** The caller's own unless given. An admin must give it. */
+  namespace?: InputMaybe<Scalars['String']['input']>;
+  /** In place of `route`: match this path and all below it. */
+  prefix?: InputMaybe<Scalars['String']['input']>;
+  /** Answer on the router port, with no credential. At first false. */
+  public?: InputMaybe<Scalars['Boolean']['input']>;
+  /** A path below the tenant's prefix, with any `{variable}`. At first `/<name>`. */
+  route?: InputMaybe<Scalars['String']['input']>;
+};
+
+/** The input of `createTenantToken`. */
+export type CreateTenantTokenInput = {
+  /** When it stops working. It cannot outlast a tenant token that creates it. */
+  expiresAt?: InputMaybe<Scalars['DateTime']['input']>;
+  /** What it is for, such as `ci`. */
+  name: Scalars['String']['input'];
+  /** The caller's own unless given. An admin must give it. */
+  namespace?: InputMaybe<Scalars['String']['input']>;
+  /** MANAGE unless given. */
+  scope?: InputMaybe<TokenScope>;
+};
+
+/** The input of `createTimeTrigger`. */
+export type CreateTimeTriggerInput = {
+  /** Five fields, or six with the second first; a descriptor such as `@hourly`; or `@every 90s`. `CRON_TZ=<zone>` may come first. */
+  cron: Scalars['String']['input'];
+  /** The function to call. */
+  functionName: Scalars['String']['input'];
+  /** The method of its calls. At first POST. */
+  method?: InputMaybe<HttpMethod>;
+  /** Its name within the namespace. */
+  name: Scalars['String']['input'];
+  /** The caller's own unless given. An admin must give it. */
+  namespace?: InputMaybe<Scalars['String']['input']>;
+  /** The path that the function sees, with any query. At first `/`. */
+  subpath?: InputMaybe<Scalars['String']['input']>;
+};
+
+/** The input of `deleteConfigMap`. */
+export type DeleteConfigMapInput = {
+  /** Its name within the namespace. */
+  name: Scalars['String']['input'];
+  /** The caller's own unless given. An admin must give it. */
+  namespace?: InputMaybe<Scalars['String']['input']>;
+};
+
+/** The input of `deleteEnvironment`. */
+export type DeleteEnvironmentInput = {
+  /** Its name within the namespace. */
+  name: Scalars['String']['input'];
+  /** The caller's own unless given. An admin must give it. */
+  namespace?: InputMaybe<Scalars['String']['input']>;
+};
+
+/** The input of `deleteFunction`. */
+export type DeleteFunctionInput = {
+  /** Its name within the namespace. */
+  name: Scalars['String']['input'];
+  /** The caller's own unless given. An admin must give it. */
+  namespace?: InputMaybe<Scalars['String']['input']>;
+};
+
+/** The input of `deleteHttpTrigger`. */
+export type DeleteHttpTriggerInput = {
+  /** Its name within the namespace. */
+  name: Scalars['String']['input'];
+  /** The caller's own unless given. An admin must give it. */
+  namespace?: InputMaybe<Scalars['String']['input']>;
+};
+
+/** The input of `deleteSecret`. */
+export type DeleteSecretInput = {
+  /** Its name within the namespace. */
+  name: Scalars['String']['input'];
+  /** The caller's own unless given. An admin must give it. */
+  namespace?: InputMaybe<Scalars['String']['input']>;
+};
+
+/** The input of `deleteTimeTrigger`. */
+export type DeleteTimeTriggerInput = {
+  /** Its name within the namespace. */
+  name: Scalars['String']['input'];
+  /** The caller's own unless given. An admin must give it. */
+  namespace?: InputMaybe<Scalars['String']['input']>;
+};
+
+/** How a function's instances come about. */
+export type ExecutorType =
+  /** As NEWDEPLOY, from a container image of its own. Kubernetes only. */
+  | 'CONTAINER'
+  /** They are started for it alone, and kept between a minimum and a maximum. */
+  | 'NEWDEPLOY'
+  /** They are taken from its environment's warm pool as calls need them. */
+  | 'POOLMGR';
+
+/** What a FunctionEvent tells. */
+export type FunctionEventKind =
+  /** It was created, or its tenant was onboarded with it. */
+  | 'CREATED'
+  /** It was deleted, or its tenant was retired. */
+  | 'DELETED'
+  /** An instance came or went. */
+  | 'INSTANCES_CHANGED'
+  /** The changes since the cursor are no longer held. A snapshot follows. */
+  | 'RESET'
+  /** One item as it stands. A snapshot, up to its SYNCED, replaces all that the client held. */
+  | 'SNAPSHOT'
+  /** Its status or status message changed. */
+  | 'STATUS_CHANGED'
+  /** The client is up to date, and what follows is live. */
+  | 'SYNCED'
+  /** Its code, route or settings changed. */
+  | 'UPDATED';
+
+/** Whether a function can be called. */
+export type FunctionStatus =
+  /** Its code is waiting to be built. */
+  | 'BUILDING'
+  /** It cannot run: see `statusMessage`. */
+  | 'FAILED'
+  /** Nothing is known to be wrong with it. Its code is loaded at the first call. */
+  | 'READY';
+
+/** An HTTP header to send. */
+export type HeaderInput = {
+  /** Its name. */
+  name: Scalars['String']['input'];
+  /** Its value. */
+  value: Scalars['String']['input'];
+};
+
+/** An HTTP method. */
+export type HttpMethod =
+  | 'DELETE'
+  | 'GET'
+  | 'HEAD'
+  | 'OPTIONS'
+  | 'PATCH'
+  | 'POST'
+  | 'PUT';
+
+/** The input of `invokeFunction`. */
+export type InvokeFunctionInput = {
+  /** Sent as JSON if it is an object or array, else as text, unless a header says otherwise. */
+  body?: InputMaybe<Scalars['String']['input']>;
+  /** Headers to send. */
+  headers?: InputMaybe<Array<HeaderInput>>;
+  /** Unless given: POST with a body, else GET. */
+  method?: InputMaybe<HttpMethod>;
+  /** Its name within the namespace. */
+  name: Scalars['String']['input'];
+  /** The caller's own unless given. An admin must give it. */
+  namespace?: InputMaybe<Scalars['String']['input']>;
+  /** The path that the function sees, with any query. `/` unless given. */
+  path?: InputMaybe<Scalars['String']['input']>;
+};
+
+/** A Kubernetes label. */
+export type LabelInput = {
+  /** Such as `example.com/team`. */
+  key: Scalars['String']['input'];
+  /** At most 63 letters, digits, `-`, `_` or `.`. */
+  value: Scalars['String']['input'];
+};
+
+/** A language with a built-in host. */
+export type Language =
+  /** Go. */
+  | 'GO'
+  /** JavaScript, as CommonJS or ES modules. */
+  | 'NODEJS'
+  /** PHP 8. */
+  | 'PHP'
+  /** Python 3. */
+  | 'PYTHON'
+  /** Ruby 3. */
+  | 'RUBY';
+
+/** What a NamespaceEvent tells. */
+export type NamespaceEventKind =
+  /** A part changed its state, or failed again. */
+  | 'PART_CHANGED'
+  /** A record entered a phase. */
+  | 'PHASE_CHANGED'
+  /** The changes since the cursor are no longer held. A snapshot follows. */
+  | 'RESET'
+  /** One item as it stands. A snapshot, up to its SYNCED, replaces all that the client held. */
+  | 'SNAPSHOT'
+  /** The client is up to date, and what follows is live. */
+  | 'SYNCED'
+  /** Anything else about a record changed, such as its suspension or warnings. */
+  | 'UPDATED';
+
+/** Where a tenant is in its lifecycle. It follows from the states of its parts. */
+export type NamespacePhase =
+  /** Every part serves it. */
+  | 'ACTIVE'
+  /** Its parts are being removed, or its namespace is being deleted. */
+  | 'DEREGISTERING'
+  /** Its namespace has just been seen. */
+  | 'DISCOVERED'
+  /** A part has failed and is being retried. The healthy parts keep serving. */
+  | 'FAILED'
+  /** Its parts are being set up. */
+  | 'REGISTERING'
+  /** It is no longer served. */
+  | 'REMOVED';
+
+/** What makes a namespace a tenant. */
+export type NamespaceSource =
+  /** The server's settings name it. */
+  | 'ENV'
+  /** It is labelled `fission.io/managed=true`. */
+  | 'WATCHER';
+
+/** The input of `onboardTenant`. */
+export type OnboardTenantInput = {
+  /** Labels to put on the namespace. */
+  labels?: InputMaybe<Array<LabelInput>>;
+  /** The tenant's namespace. */
+  name: Scalars['String']['input'];
+  /** The login whose tenant this is to be, where logins cannot onboard themselves. */
+  owner?: InputMaybe<OwnerInput>;
+  /** Limits that differ from the defaults. A namespace that already exists gets a quota only if this is given. */
+  quota?: InputMaybe<Array<QuotaLimitInput>>;
+  /** Return only once the tenant is ACTIVE or FAILED, or after 30 s. */
+  wait?: InputMaybe<Scalars['Boolean']['input']>;
+};
+
+/** The input of `onboardTenants`. */
+export type OnboardTenantsInput = {
+  /** The tenants. */
+  tenants: Array<TenantInput>;
+  /** Return only once each tenant is ACTIVE or FAILED, or after 30 s. */
+  wait?: InputMaybe<Scalars['Boolean']['input']>;
+};
+
+/** A login. */
+export type OwnerInput = {
+  /** As in the server's settings, or `demo`. */
+  issuer: Scalars['String']['input'];
+  /** Its token's `sub`. */
+  subject: Scalars['String']['input'];
+};
+
+/** Where one part is in its work for one tenant. */
+export type PartState =
+  /** It serves the tenant. */
+  | 'ACTIVE'
+  /** It is being removed. */
+  | 'DEREGISTERING'
+  /** It has failed, or found drift, and is being retried. */
+  | 'FAILED'
+  /** It has not started, perhaps because it waits for another part. */
+  | 'PENDING'
+  /** It is being set up. */
+  | 'REGISTERING'
+  /** It holds nothing of the tenant. */
+  | 'REMOVED';
+
+/** One limit of a tenant's quota. */
+export type QuotaLimitInput = {
+  /** A quantity, such as `50` or `4Gi`. Without one, the server's default applies. */
+  limit?: InputMaybe<Scalars['String']['input']>;
+  /** As in `QuotaUsage`, such as `count/functions.fission.io`. */
+  resource: Scalars['String']['input'];
+};
+
+/** The input of `rebuildPackage`. */
+export type RebuildPackageInput = {
+  /** Its name within the namespace. */
+  name: Scalars['String']['input'];
+  /** The caller's own unless given. An admin must give it. */
+  namespace?: InputMaybe<Scalars['String']['input']>;
+};
+
+/** The input of `resumeTenant`. */
+export type ResumeTenantInput = {
+  /** The tenant's namespace. */
+  name: Scalars['String']['input'];
+};
+
+/** The input of `resyncTenant`. */
+export type ResyncTenantInput = {
+  /** The tenant's namespace. */
+  name: Scalars['String']['input'];
+};
+
+/** What becomes of a retired tenant's data. */
+export type RetireMode =
+  /** Keep its functions for a later onboarding. It stays listed as REMOVED, and can be purged later. */
+  | 'DETACH'
+  /** Delete the namespace if Tenantry or the console created it; otherwise only Fission's objects and our own. */
+  | 'PURGE';
+
+/** The input of `retireTenant`. */
+export type RetireTenantInput = {
+  /** DETACH unless given. */
+  mode?: InputMaybe<RetireMode>;
+  /** The tenant's namespace. */
+  name: Scalars['String']['input'];
+  /** Return only once the tenant is REMOVED, or after 30 s. */
+  wait?: InputMaybe<Scalars['Boolean']['input']>;
+};
+
+/** The input of `revokeTenantToken`. */
+export type RevokeTenantTokenInput = {
+  /** The token's id. */
+  id: Scalars['String']['input'];
+  /** The caller's own unless given. An admin must give it. */
+  namespace?: InputMaybe<Scalars['String']['input']>;
+};
+
+/** The input of `rollbackFunction`. */
+export type RollbackFunctionInput = {
+  /** Its name within the namespace. */
+  name: Scalars['String']['input'];
+  /** The caller's own unless given. An admin must give it. */
+  namespace?: InputMaybe<Scalars['String']['input']>;
+  /** Unless given, the one before the one that was last deployed. */
+  revision?: InputMaybe<Scalars['Int']['input']>;
+};
+
+/** A function for a trigger to call. */
+export type RouteTargetInput = {
+  /** The function's name. */
+  name: Scalars['String']['input'];
+  /** Its share of the calls, out of 100. Not needed for a single function. */
+  weight?: InputMaybe<Scalars['Int']['input']>;
+};
+
+/** The input of `setConfigMap`. */
+export type SetConfigMapInput = {
+  /** Keys that are not named stay. */
+  entries: Array<ConfigEntryInput>;
+  /** Its name within the namespace. */
+  name: Scalars['String']['input'];
+  /** The caller's own unless given. An admin must give it. */
+  namespace?: InputMaybe<Scalars['String']['input']>;
+};
+
+/** The input of `setSecret`. */
+export type SetSecretInput = {
+  /** Keys that are not named stay. */
+  entries: Array<ConfigEntryInput>;
+  /** Its name within the namespace. */
+  name: Scalars['String']['input'];
+  /** The caller's own unless given. An admin must give it. */
+  namespace?: InputMaybe<Scalars['String']['input']>;
+};
+
+/** The input of `suspendTenant`. */
+export type SuspendTenantInput = {
+  /** The tenant's namespace. */
+  name: Scalars['String']['input'];
+};
+
+/** One tenant of a batch. */
+export type TenantInput = {
+  /** Labels to put on the namespace. */
+  labels?: InputMaybe<Array<LabelInput>>;
+  /** The tenant's namespace. */
+  name: Scalars['String']['input'];
+  /** The login whose tenant this is to be, where logins cannot onboard themselves. */
+  owner?: InputMaybe<OwnerInput>;
+  /** Limits that differ from the defaults. A namespace that already exists gets a quota only if this is given. */
+  quota?: InputMaybe<Array<QuotaLimitInput>>;
+};
+
+/** What a credential may do. Each includes those before it. */
+export type TokenScope =
+  /** Also calls of private functions. */
+  | 'INVOKE'
+  /** Also every change. */
+  | 'MANAGE'
+  /** Queries and subscriptions, which show code, variables and logs, but no secret. */
+  | 'READ';
+
+/** The input of `updateEnvironment`. */
+export type UpdateEnvironmentInput = {
+  /** Each instance's CPU limit, such as `500m`. Empty for the tenant's default. */
+  cpu?: InputMaybe<Scalars['String']['input']>;
+  /** An image that speaks Fission's runtime protocol. */
+  image?: InputMaybe<Scalars['String']['input']>;
+  /** Each instance's memory limit, such as `256Mi`. Empty for the tenant's default. */
+  memory?: InputMaybe<Scalars['String']['input']>;
+  /** Its name within the namespace. */
+  name: Scalars['String']['input'];
+  /** The caller's own unless given. An admin must give it. */
+  namespace?: InputMaybe<Scalars['String']['input']>;
+  /** Warm instances to keep. With 0, only NEWDEPLOY functions can use it on Kubernetes. */
+  poolSize?: InputMaybe<Scalars['Int']['input']>;
+};
+
+/** The input of `updateFunction`. */
+export type UpdateFunctionInput = {
+  /** A zip, in base64. In place of `code`. */
+  archiveBase64?: InputMaybe<Scalars['String']['input']>;
+  /** The source, as one file. */
+  code?: InputMaybe<Scalars['String']['input']>;
+  /** What to run in the image, in place of the image's own entrypoint. */
+  command?: InputMaybe<Array<Scalars['String']['input']>>;
+  /** All the config maps that it can read, by name. */
+  configMaps?: InputMaybe<Array<Scalars['String']['input']>>;
+  /** What to call in the code. Empty for the language's default. */
+  entrypoint?: InputMaybe<Scalars['String']['input']>;
+  /** At first POOLMGR, or CONTAINER if there is an `image`. */
+  executor?: InputMaybe<ExecutorType>;
+  /** Gives CONFLICT, and changes nothing, unless its `revision` is this. */
+  expectedRevision?: InputMaybe<Scalars['Int']['input']>;
+  /** How long an instance is kept without a call. At first 120. */
+  idleSeconds?: InputMaybe<Scalars['Int']['input']>;
+  /** A container image that serves HTTP, in place of a language and code. */
+  image?: InputMaybe<Scalars['String']['input']>;
+  /** The most instances at once. At first 500 for POOLMGR, else 1. */
+  maxInstances?: InputMaybe<Scalars['Int']['input']>;
+  /** The methods that its route allows. At first GET. */
+  methods?: InputMaybe<Array<HttpMethod>>;
+  /** Instances that idleness does not take away. At first 0. */
+  minInstances?: InputMaybe<Scalars['Int']['input']>;
+  /** Its name within the namespace. */
+  name: Scalars['String']['input'];
+  /** The caller's own unless given. An admin must give it. */
+  namespace?: InputMaybe<Scalars['String']['input']>;
+  /** POOLMGR: use each instance for one call only. */
+  onceOnly?: InputMaybe<Scalars['Boolean']['input']>;
+  /** The port on which the image listens. At first 8888. */
+  port?: InputMaybe<Scalars['Int']['input']>;
+  /** Whether its route answers on the router port, with no credential. At first false. */
+  public?: InputMaybe<Scalars['Boolean']['input']>;
+  /** Calls that one instance takes at once. At first 100 for Node.js and Go, 10 for Python and Ruby, 8 for PHP. */
+  requestsPerInstance?: InputMaybe<Scalars['Int']['input']>;
+  /** Its path below the tenant's prefix, with any `{variable}`. At first `/<name>`. */
+  route?: InputMaybe<Scalars['String']['input']>;
+  /** All the secrets that it can read, by name. */
+  secrets?: InputMaybe<Array<Scalars['String']['input']>>;
+  /** NEWDEPLOY and CONTAINER, on Kubernetes: the autoscaler's CPU target. */
+  targetCpuPercent?: InputMaybe<Scalars['Int']['input']>;
+  /** How long one call may take. At first 60. */
+  timeoutSeconds?: InputMaybe<Scalars['Int']['input']>;
+  /** Delete it this long from now, such as `12h`. Empty to keep it for good. */
+  ttl?: InputMaybe<Scalars['String']['input']>;
+  /** The id that `POST /uploads` gave for a zip. It suits large ones, which it never holds in memory. In place of `code`. */
+  upload?: InputMaybe<Scalars['String']['input']>;
+  /** Environment variables to set or remove. Those that are not named stay. */
+  variables?: InputMaybe<Array<VariableInput>>;
+};
+
+/** The input of `updateHttpTrigger`. */
+export type UpdateHttpTriggerInput = {
+  /** What it calls from now on. */
+  functions?: InputMaybe<Array<RouteTargetInput>>;
+  /** Answer only for this host. Empty for any. */
+  host?: InputMaybe<Scalars['String']['input']>;
+  /** Show the function the whole path, and not only what follows the prefix. */
+  keepPrefix?: InputMaybe<Scalars['Boolean']['input']>;
+  /** The methods to allow. At first GET. */
+  methods?: InputMaybe<Array<HttpMethod>>;
+  /** Its name within the namespace. */
+  name: Scalars['String']['input'];
+  /** The caller's own unless given. An admin must give it. */
+  namespace?: InputMaybe<Scalars['String']['input']>;
+  /** In place of `route`: match this path and all below it. */
+  prefix?: InputMaybe<Scalars['String']['input']>;
+  /** Answer on the router port, with no credential. At first false. */
+  public?: InputMaybe<Scalars['Boolean']['input']>;
+  /** A path below the tenant's prefix, with any `{variable}`. At first `/<name>`. */
+  route?: InputMaybe<Scalars['String']['input']>;
+};
+
+/** The input of `updateTenantQuota`. */
+export type UpdateTenantQuotaInput = {
+  /** The tenant's namespace. */
+  name: Scalars['String']['input'];
+  /** The limits to change. */
+  quota: Array<QuotaLimitInput>;
+};
+
+/** The input of `updateTimeTrigger`. */
+export type UpdateTimeTriggerInput = {
+  /** Five fields, or six with the second first; a descriptor such as `@hourly`; or `@every 90s`. `CRON_TZ=<zone>` may come first. */
+  cron?: InputMaybe<Scalars['String']['input']>;
+  /** The function to call. */
+  functionName?: InputMaybe<Scalars['String']['input']>;
+  /** The method of its calls. At first POST. */
+  method?: InputMaybe<HttpMethod>;
+  /** Its name within the namespace. */
+  name: Scalars['String']['input'];
+  /** The caller's own unless given. An admin must give it. */
+  namespace?: InputMaybe<Scalars['String']['input']>;
+  /** The path that the function sees, with any query. At first `/`. */
+  subpath?: InputMaybe<Scalars['String']['input']>;
+};
+
+/** The kind of a UserError, so that no client has to parse its message. */
+export type UserErrorCode =
+  /** The name is taken. */
+  | 'ALREADY_EXISTS'
+  /** It clashes with the present state of something else. */
+  | 'CONFLICT'
+  /** A value is not allowed. */
+  | 'INVALID'
+  /** It does not exist, or is another tenant's. */
+  | 'NOT_FOUND'
+  /** It exists but cannot be used yet. */
+  | 'NOT_READY'
+  /** The tenant's quota has no room for it. */
+  | 'QUOTA_EXCEEDED'
+  /** There are too many requests at once. Try again shortly. */
+  | 'RATE_LIMITED'
+  /** The tenant is suspended. */
+  | 'SUSPENDED'
+  /** It is over a size limit. */
+  | 'TOO_LARGE'
+  /** Something that the server depends on is failing. Try again later. */
+  | 'UNAVAILABLE'
+  /** This server or backend cannot do it. */
+  | 'UNSUPPORTED';
+
+/** An environment variable. */
+export type VariableInput = {
+  /** Letters, digits and `_`. */
+  name: Scalars['String']['input'];
+  /** Without one, the variable is removed. */
+  value?: InputMaybe<Scalars['String']['input']>;
+};
+
+export type FunctionRowFragment = { name: string, status: FunctionStatus, language: Language | null, route: string | null, public: boolean, revision: number | null, instances: Array<{ name: string }> };
+
+export type FunctionDetailFragment = { id: string, name: string, status: FunctionStatus, statusMessage: string | null, language: Language | null, image: string | null, code: string | null, entrypoint: string | null, revision: number | null, url: string | null, public: boolean, methods: Array<HttpMethod>, secrets: Array<string>, timeoutSeconds: number, idleSeconds: number, minInstances: number, maxInstances: number, latestPackage: { name: string, buildStatus: BuildStatus } | null, revisions: Array<{ number: number, active: boolean, author: string | null, createdAt: string, package: { buildStatus: BuildStatus } | null }> };
+
+export type LogLineFragment = { at: string, text: string, notice: boolean };
+
+export type LintReportFragment = { results: Array<{ problems: Array<{ line: number, column: number, message: string }> }> };
+
+export type InvocationFragment = { status: number, latencyMs: number, coldStart: boolean, body: string, headers: Array<{ name: string, value: string }> };
+
+export type FunctionEventsSubscriptionVariables = Exact<{
+  namespace: Scalars['String']['input'];
+  name?: InputMaybe<Scalars['String']['input']>;
+  after?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type FunctionEventsSubscription = { functionEvents: { kind: FunctionEventKind, cursor: string | null, function: { name: string, status: FunctionStatus, language: Language | null, route: string | null, public: boolean, revision: number | null, instances: Array<{ name: string }> } | null } };
+
+export type FunctionDetailQueryVariables = Exact<{
+  namespace: Scalars['String']['input'];
+  name: Scalars['String']['input'];
+}>;
+
+
+export type FunctionDetailQuery = { function: { id: string, name: string, status: FunctionStatus, statusMessage: string | null, language: Language | null, image: string | null, code: string | null, entrypoint: string | null, revision: number | null, url: string | null, public: boolean, methods: Array<HttpMethod>, secrets: Array<string>, timeoutSeconds: number, idleSeconds: number, minInstances: number, maxInstances: number, latestPackage: { name: string, buildStatus: BuildStatus } | null, revisions: Array<{ number: number, active: boolean, author: string | null, createdAt: string, package: { buildStatus: BuildStatus } | null }> } | null };
+
+export type FunctionActivityQueryVariables = Exact<{
+  namespace: Scalars['String']['input'];
+  name: Scalars['String']['input'];
+}>;
+
+
+export type FunctionActivityQuery = { function: { figures: { total: { from: string, calls: number, errors: number, coldStarts: number, p50Ms: number | null, p95Ms: number | null, p99Ms: number | null }, byMinute: Array<{ from: string, calls: number, errors: number, coldStarts: number, p50Ms: number | null, p95Ms: number | null, p99Ms: number | null }> }, instances: Array<{ name: string, inFlight: number, startedAt: string }>, invocations: Array<{ requestId: string, at: string, method: string, status: number, durationMs: number, coldStart: boolean }> } | null };
+
+export type LanguagesQueryVariables = Exact<{ [key: string]: never; }>;
+
+
+export type LanguagesQuery = { languages: Array<{ language: Language, available: boolean }> };
+
+export type LintCodeQueryVariables = Exact<{
+  code: Scalars['String']['input'];
+  language: Language;
+}>;
+
+
+export type LintCodeQuery = { lintCode: { results: Array<{ problems: Array<{ line: number, column: number, message: string }> }> } };
+
+export type FunctionLogsSubscriptionVariables = Exact<{
+  namespace: Scalars['String']['input'];
+  name: Scalars['String']['input'];
+}>;
+
+
+export type FunctionLogsSubscription = { functionLogs: { at: string, text: string, notice: boolean } };
+
+export type BuildLogSubscriptionVariables = Exact<{
+  namespace: Scalars['String']['input'];
+  name: Scalars['String']['input'];
+}>;
+
+
+export type BuildLogSubscription = { buildLog: { status: BuildStatus, text: string } };
+
+export type CreateFunctionMutationVariables = Exact<{
+  input: CreateFunctionInput;
+}>;
+
+
+export type CreateFunctionMutation = { createFunction: { userErrors: Array<{ code: UserErrorCode, message: string, field: Array<string> | null }> } };
+
+export type UpdateFunctionMutationVariables = Exact<{
+  input: UpdateFunctionInput;
+}>;
+
+
+export type UpdateFunctionMutation = { updateFunction: { userErrors: Array<{ code: UserErrorCode, message: string, field: Array<string> | null }> } };
+
+export type RollbackFunctionMutationVariables = Exact<{
+  input: RollbackFunctionInput;
+}>;
+
+
+export type RollbackFunctionMutation = { rollbackFunction: { userErrors: Array<{ code: UserErrorCode, message: string, field: Array<string> | null }> } };
+
+export type DeleteFunctionMutationVariables = Exact<{
+  input: DeleteFunctionInput;
+}>;
+
+
+export type DeleteFunctionMutation = { deleteFunction: { userErrors: Array<{ code: UserErrorCode, message: string, field: Array<string> | null }> } };
+
+export type InvokeFunctionMutationVariables = Exact<{
+  input: InvokeFunctionInput;
+}>;
+
+
+export type InvokeFunctionMutation = { invokeFunction: { invocation: { status: number, latencyMs: number, coldStart: boolean, body: string, headers: Array<{ name: string, value: string }> } | null, userErrors: Array<{ code: UserErrorCode, message: string, field: Array<string> | null }> } };
+
+export type SchedulesQueryVariables = Exact<{
+  namespace: Scalars['String']['input'];
+}>;
+
+
+export type SchedulesQuery = { namespace: { timeTriggers: { totalCount: number, nodes: Array<{ name: string, cron: string, functionName: string, problem: string | null, nextRuns: Array<string>, lastRun: { at: string, status: number, error: string | null } | null }> } } | null };
+
+export type SchedulePreviewQueryVariables = Exact<{
+  cron: Scalars['String']['input'];
+}>;
+
+
+export type SchedulePreviewQuery = { schedulePreview: Array<string> };
+
+export type CreateScheduleMutationVariables = Exact<{
+  input: CreateTimeTriggerInput;
+}>;
+
+
+export type CreateScheduleMutation = { createTimeTrigger: { userErrors: Array<{ code: UserErrorCode, message: string, field: Array<string> | null }> } };
+
+export type DeleteScheduleMutationVariables = Exact<{
+  input: DeleteTimeTriggerInput;
+}>;
+
+
+export type DeleteScheduleMutation = { deleteTimeTrigger: { userErrors: Array<{ code: UserErrorCode, message: string, field: Array<string> | null }> } };
+
+export type SecretsQueryVariables = Exact<{
+  namespace: Scalars['String']['input'];
+}>;
+
+
+export type SecretsQuery = { secrets: Array<{ name: string, keys: Array<string>, createdAt: string, functions: Array<{ name: string }> }> };
+
+export type SetSecretMutationVariables = Exact<{
+  input: SetSecretInput;
+}>;
+
+
+export type SetSecretMutation = { setSecret: { userErrors: Array<{ code: UserErrorCode, message: string, field: Array<string> | null }> } };
+
+export type DeleteSecretMutationVariables = Exact<{
+  input: DeleteSecretInput;
+}>;
+
+
+export type DeleteSecretMutation = { deleteSecret: { userErrors: Array<{ code: UserErrorCode, message: string, field: Array<string> | null }> } };
+
+export type ProblemFragment = { code: UserErrorCode, message: string, field: Array<string> | null };
+
+export type ViewerQueryVariables = Exact<{ [key: string]: never; }>;
+
+
+export type ViewerQuery = { viewer: { subject: string, admin: boolean, namespace: { name: string } | null } };
+
+export type SystemQueryVariables = Exact<{ [key: string]: never; }>;
+
+
+export type SystemQuery = { system: { backend: string, version: string, problems: Array<string> } };
+
+export type FleetRowFragment = { name: string, phase: NamespacePhase, suspended: boolean, owner: string | null, lastError: string | null, createdAt: string, parts: Array<{ name: string, state: PartState }> };
+
+export type PartFragment = { name: string, state: PartState, attempts: number, durationMs: number | null, lastError: string | null, nextRetryAt: string | null };
+
+export type TenantFragment = { id: string, name: string, phase: NamespacePhase, suspended: boolean, owner: string | null, lastError: string | null, warnings: Array<string>, routePrefix: string, createdAt: string, parts: Array<{ name: string, state: PartState, attempts: number, durationMs: number | null, lastError: string | null, nextRetryAt: string | null }>, transitions: Array<{ at: string, to: NamespacePhase, reason: string }> };
+
+export type TallyFragment = { from: string, calls: number, errors: number, coldStarts: number, p50Ms: number | null, p95Ms: number | null, p99Ms: number | null };
+
+export type FiguresFragment = { total: { from: string, calls: number, errors: number, coldStarts: number, p50Ms: number | null, p95Ms: number | null, p99Ms: number | null }, byMinute: Array<{ from: string, calls: number, errors: number, coldStarts: number, p50Ms: number | null, p95Ms: number | null, p99Ms: number | null }> };
+
+export type FleetSubscriptionVariables = Exact<{
+  after?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type FleetSubscription = { namespaceEvents: { kind: NamespaceEventKind, cursor: string | null, namespace: { name: string, phase: NamespacePhase, suspended: boolean, owner: string | null, lastError: string | null, createdAt: string, parts: Array<{ name: string, state: PartState }> } | null } };
+
+export type FleetCountsSubscriptionVariables = Exact<{ [key: string]: never; }>;
+
+
+export type FleetCountsSubscription = { namespaceSummaryChanged: { total: number, phases: Array<{ phase: NamespacePhase, count: number }> } };
+
+export type RetiredTenantsQueryVariables = Exact<{
+  search?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type RetiredTenantsQuery = { namespaces: { totalCount: number, nodes: Array<{ name: string, phase: NamespacePhase, suspended: boolean, owner: string | null, lastError: string | null, createdAt: string, parts: Array<{ name: string, state: PartState }> }> } };
+
+export type TenantEventsSubscriptionVariables = Exact<{
+  name: Scalars['String']['input'];
+  after?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type TenantEventsSubscription = { namespaceEvents: { kind: NamespaceEventKind, cursor: string | null, namespace: { id: string, name: string, phase: NamespacePhase, suspended: boolean, owner: string | null, lastError: string | null, warnings: Array<string>, routePrefix: string, createdAt: string, parts: Array<{ name: string, state: PartState, attempts: number, durationMs: number | null, lastError: string | null, nextRetryAt: string | null }>, transitions: Array<{ at: string, to: NamespacePhase, reason: string }> } | null } };
+
+export type TenantUsageQueryVariables = Exact<{
+  name: Scalars['String']['input'];
+}>;
+
+
+export type TenantUsageQuery = { namespace: { quota: Array<{ resource: string, used: string | null, limit: string }>, figures: { total: { from: string, calls: number, errors: number, coldStarts: number, p50Ms: number | null, p95Ms: number | null, p99Ms: number | null }, byMinute: Array<{ from: string, calls: number, errors: number, coldStarts: number, p50Ms: number | null, p95Ms: number | null, p99Ms: number | null }> } } | null };
+
+export type OnboardTenantMutationVariables = Exact<{
+  input: OnboardTenantInput;
+}>;
+
+
+export type OnboardTenantMutation = { onboardTenant: { userErrors: Array<{ code: UserErrorCode, message: string, field: Array<string> | null }> } };
+
+export type ResyncTenantMutationVariables = Exact<{
+  input: ResyncTenantInput;
+}>;
+
+
+export type ResyncTenantMutation = { resyncTenant: { userErrors: Array<{ code: UserErrorCode, message: string, field: Array<string> | null }> } };
+
+export type SuspendTenantMutationVariables = Exact<{
+  input: SuspendTenantInput;
+}>;
+
+
+export type SuspendTenantMutation = { suspendTenant: { userErrors: Array<{ code: UserErrorCode, message: string, field: Array<string> | null }> } };
+
+export type ResumeTenantMutationVariables = Exact<{
+  input: ResumeTenantInput;
+}>;
+
+
+export type ResumeTenantMutation = { resumeTenant: { userErrors: Array<{ code: UserErrorCode, message: string, field: Array<string> | null }> } };
+
+export type RetireTenantMutationVariables = Exact<{
+  input: RetireTenantInput;
+}>;
+
+
+export type RetireTenantMutation = { retireTenant: { userErrors: Array<{ code: UserErrorCode, message: string, field: Array<string> | null }> } };
+
+export type UpdateTenantQuotaMutationVariables = Exact<{
+  input: UpdateTenantQuotaInput;
+}>;
+
+
+export type UpdateTenantQuotaMutation = { updateTenantQuota: { userErrors: Array<{ code: UserErrorCode, message: string, field: Array<string> | null }> } };
+
+export class TypedDocumentString<TResult, TVariables>
+  extends String
+  implements DocumentTypeDecoration<TResult, TVariables>
+{
+  __apiType?: NonNullable<DocumentTypeDecoration<TResult, TVariables>['__apiType']>;
+  private value: string;
+  public __meta__?: Record<string, any> | undefined;
+
+  constructor(value: string, __meta__?: Record<string, any> | undefined) {
+    super(value);
+    this.value = value;
+    this.__meta__ = __meta__;
+  }
+
+  override toString(): string & DocumentTypeDecoration<TResult, TVariables> {
+    return this.value;
+  }
+}
+export const FunctionRowFragmentDoc = new TypedDocumentString(`
+    fragment FunctionRow on Function {
+  name
+  status
+  language
+  route
+  public
+  revision
+  instances {
+    name
+  }
+}
+    `, {"fragmentName":"FunctionRow"}) as unknown as TypedDocumentString<FunctionRowFragment, unknown>;
+export const FunctionDetailFragmentDoc = new TypedDocumentString(`
+    fragment FunctionDetail on Function {
+  id
+  name
+  status
+  statusMessage
+  language
+  image
+  code
+  entrypoint
+  revision
+  url
+  public
+  methods
+  secrets
+  timeoutSeconds
+  idleSeconds
+  minInstances
+  maxInstances
+  latestPackage {
+    name
+    buildStatus
+  }
+  revisions {
+    number
+    active
+    author
+    createdAt
+    package {
+      buildStatus
+    }
+  }
+}
+    `, {"fragmentName":"FunctionDetail"}) as unknown as TypedDocumentString<FunctionDetailFragment, unknown>;
+export const LogLineFragmentDoc = new TypedDocumentString(`
+    fragment LogLine on LogLine {
+  at
+  text
+  notice
+}
+    `, {"fragmentName":"LogLine"}) as unknown as TypedDocumentString<LogLineFragment, unknown>;
+export const LintReportFragmentDoc = new TypedDocumentString(`
+    fragment LintReport on LintReport {
+  results {
+    problems {
+      line
+      column
+      message
+    }
+  }
+}
+    `, {"fragmentName":"LintReport"}) as unknown as TypedDocumentString<LintReportFragment, unknown>;
+export const InvocationFragmentDoc = new TypedDocumentString(`
+    fragment Invocation on Invocation {
+  status
+  latencyMs
+  coldStart
+  body
+  headers {
+    name
+    value
+  }
+}
+    `, {"fragmentName":"Invocation"}) as unknown as TypedDocumentString<InvocationFragment, unknown>;
+export const ProblemFragmentDoc = new TypedDocumentString(`
+    fragment Problem on UserError {
+  code
+  message
+  field
+}
+    `, {"fragmentName":"Problem"}) as unknown as TypedDocumentString<ProblemFragment, unknown>;
+export const FleetRowFragmentDoc = new TypedDocumentString(`
+    fragment FleetRow on NamespaceRecord {
+  name
+  phase
+  suspended
+  owner
+  lastError
+  createdAt
+  parts {
+    name
+    state
+  }
+}
+    `, {"fragmentName":"FleetRow"}) as unknown as TypedDocumentString<FleetRowFragment, unknown>;
+export const PartFragmentDoc = new TypedDocumentString(`
+    fragment Part on NamespacePart {
+  name
+  state
+  attempts
+  durationMs
+  lastError
+  nextRetryAt
+}
+    `, {"fragmentName":"Part"}) as unknown as TypedDocumentString<PartFragment, unknown>;
+export const TenantFragmentDoc = new TypedDocumentString(`
+    fragment Tenant on NamespaceRecord {
+  id
+  name
+  phase
+  suspended
+  owner
+  lastError
+  warnings
+  routePrefix
+  createdAt
+  parts {
+    ...Part
+  }
+  transitions {
+    at
+    to
+    reason
+  }
+}
+    fragment Part on NamespacePart {
+  name
+  state
+  attempts
+  durationMs
+  lastError
+  nextRetryAt
+}`, {"fragmentName":"Tenant"}) as unknown as TypedDocumentString<TenantFragment, unknown>;
+export const TallyFragmentDoc = new TypedDocumentString(`
+    fragment Tally on CallTally {
+  from
+  calls
+  errors
+  coldStarts
+  p50Ms
+  p95Ms
+  p99Ms
+}
+    `, {"fragmentName":"Tally"}) as unknown as TypedDocumentString<TallyFragment, unknown>;
+export const FiguresFragmentDoc = new TypedDocumentString(`
+    fragment Figures on Figures {
+  total {
+    ...Tally
+  }
+  byMinute {
+    ...Tally
+  }
+}
+    fragment Tally on CallTally {
+  from
+  calls
+  errors
+  coldStarts
+  p50Ms
+  p95Ms
+  p99Ms
+}`, {"fragmentName":"Figures"}) as unknown as TypedDocumentString<FiguresFragment, unknown>;
+export const FunctionEventsDocument = new TypedDocumentString(`
+    subscription FunctionEvents($namespace: String!, $name: String, $after: String) {
+  functionEvents(namespace: $namespace, name: $name, after: $after) {
+    kind
+    cursor
+    function {
+      ...FunctionRow
+    }
+  }
+}
+    fragment FunctionRow on Function {
+  name
+  status
+  language
+  route
+  public
+  revision
+  instances {
+    name
+  }
+}`) as unknown as TypedDocumentString<FunctionEventsSubscription, FunctionEventsSubscriptionVariables>;
+export const FunctionDetailDocument = new TypedDocumentString(`
+    query FunctionDetail($namespace: String!, $name: String!) {
+  function(namespace: $namespace, name: $name) {
+    ...FunctionDetail
+  }
+}
+    fragment FunctionDetail on Function {
+  id
+  name
+  status
+  statusMessage
+  language
+  image
+  code
+  entrypoint
+  revision
+  url
+  public
+  methods
+  secrets
+  timeoutSeconds
+  idleSeconds
+  minInstances
+  maxInstances
+  latestPackage {
+    name
+    buildStatus
+  }
+  revisions {
+    number
+    active
+    author
+    createdAt
+    package {
+      buildStatus
+    }
+  }
+}`) as unknown as TypedDocumentString<FunctionDetailQuery, FunctionDetailQueryVariables>;
+export const FunctionActivityDocument = new TypedDocumentString(`
+    query FunctionActivity($namespace: String!, $name: String!) {
+  function(namespace: $namespace, name: $name) {
+    figures {
+      ...Figures
+    }
+    instances {
+      name
+      inFlight
+      startedAt
+    }
+    invocations(first: 10) {
+      requestId
+      at
+      method
+      status
+      durationMs
+      coldStart
+    }
+  }
+}
+    fragment Tally on CallTally {
+  from
+  calls
+  errors
+  coldStarts
+  p50Ms
+  p95Ms
+  p99Ms
+}
+fragment Figures on Figures {
+  total {
+    ...Tally
+  }
+  byMinute {
+    ...Tally
+  }
+}`) as unknown as TypedDocumentString<FunctionActivityQuery, FunctionActivityQueryVariables>;
+export const LanguagesDocument = new TypedDocumentString(`
+    query Languages {
+  languages {
+    language
+    available
+  }
+}
+    `) as unknown as TypedDocumentString<LanguagesQuery, LanguagesQueryVariables>;
+export const LintCodeDocument = new TypedDocumentString(`
+    query LintCode($code: String!, $language: Language!) {
+  lintCode(code: $code, language: $language) {
+    ...LintReport
+  }
+}
+    fragment LintReport on LintReport {
+  results {
+    problems {
+      line
+      column
+      message
+    }
+  }
+}`) as unknown as TypedDocumentString<LintCodeQuery, LintCodeQueryVariables>;
+export const FunctionLogsDocument = new TypedDocumentString(`
+    subscription FunctionLogs($namespace: String!, $name: String!) {
+  functionLogs(namespace: $namespace, name: $name, tail: 200) {
+    ...LogLine
+  }
+}
+    fragment LogLine on LogLine {
+  at
+  text
+  notice
+}`) as unknown as TypedDocumentString<FunctionLogsSubscription, FunctionLogsSubscriptionVariables>;
+export const BuildLogDocument = new TypedDocumentString(`
+    subscription BuildLog($namespace: String!, $name: String!) {
+  buildLog(namespace: $namespace, name: $name) {
+    status
+    text
+  }
+}
+    `) as unknown as TypedDocumentString<BuildLogSubscription, BuildLogSubscriptionVariables>;
+export const CreateFunctionDocument = new TypedDocumentString(`
+    mutation CreateFunction($input: CreateFunctionInput!) {
+  createFunction(input: $input) {
+    userErrors {
+      ...Problem
+    }
+  }
+}
+    fragment Problem on UserError {
+  code
+  message
+  field
+}`) as unknown as TypedDocumentString<CreateFunctionMutation, CreateFunctionMutationVariables>;
+export const UpdateFunctionDocument = new TypedDocumentString(`
+    mutation UpdateFunction($input: UpdateFunctionInput!) {
+  updateFunction(input: $input) {
+    userErrors {
+      ...Problem
+    }
+  }
+}
+    fragment Problem on UserError {
+  code
+  message
+  field
+}`) as unknown as TypedDocumentString<UpdateFunctionMutation, UpdateFunctionMutationVariables>;
+export const RollbackFunctionDocument = new TypedDocumentString(`
+    mutation RollbackFunction($input: RollbackFunctionInput!) {
+  rollbackFunction(input: $input) {
+    userErrors {
+      ...Problem
+    }
+  }
+}
+    fragment Problem on UserError {
+  code
+  message
+  field
+}`) as unknown as TypedDocumentString<RollbackFunctionMutation, RollbackFunctionMutationVariables>;
+export const DeleteFunctionDocument = new TypedDocumentString(`
+    mutation DeleteFunction($input: DeleteFunctionInput!) {
+  deleteFunction(input: $input) {
+    userErrors {
+      ...Problem
+    }
+  }
+}
+    fragment Problem on UserError {
+  code
+  message
+  field
+}`) as unknown as TypedDocumentString<DeleteFunctionMutation, DeleteFunctionMutationVariables>;
+export const InvokeFunctionDocument = new TypedDocumentString(`
+    mutation InvokeFunction($input: InvokeFunctionInput!) {
+  invokeFunction(input: $input) {
+    invocation {
+      ...Invocation
+    }
+    userErrors {
+      ...Problem
+    }
+  }
+}
+    fragment Invocation on Invocation {
+  status
+  latencyMs
+  coldStart
+  body
+  headers {
+    name
+    value
+  }
+}
+fragment Problem on UserError {
+  code
+  message
+  field
+}`) as unknown as TypedDocumentString<InvokeFunctionMutation, InvokeFunctionMutationVariables>;
+export const SchedulesDocument = new TypedDocumentString(`
+    query Schedules($namespace: String!) {
+  namespace(name: $namespace) {
+    timeTriggers(first: 200) {
+      totalCount
+      nodes {
+        name
+        cron
+        functionName
+        problem
+        nextRuns(first: 1)
+        lastRun {
+          at
+          status
+          error
+        }
+      }
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<SchedulesQuery, SchedulesQueryVariables>;
+export const SchedulePreviewDocument = new TypedDocumentString(`
+    query SchedulePreview($cron: String!) {
+  schedulePreview(cron: $cron, first: 3)
+}
+    `) as unknown as TypedDocumentString<SchedulePreviewQuery, SchedulePreviewQueryVariables>;
+export const CreateScheduleDocument = new TypedDocumentString(`
+    mutation CreateSchedule($input: CreateTimeTriggerInput!) {
+  createTimeTrigger(input: $input) {
+    userErrors {
+      ...Problem
+    }
+  }
+}
+    fragment Problem on UserError {
+  code
+  message
+  field
+}`) as unknown as TypedDocumentString<CreateScheduleMutation, CreateScheduleMutationVariables>;
+export const DeleteScheduleDocument = new TypedDocumentString(`
+    mutation DeleteSchedule($input: DeleteTimeTriggerInput!) {
+  deleteTimeTrigger(input: $input) {
+    userErrors {
+      ...Problem
+    }
+  }
+}
+    fragment Problem on UserError {
+  code
+  message
+  field
+}`) as unknown as TypedDocumentString<DeleteScheduleMutation, DeleteScheduleMutationVariables>;
+export const SecretsDocument = new TypedDocumentString(`
+    query Secrets($namespace: String!) {
+  secrets(namespace: $namespace) {
+    name
+    keys
+    createdAt
+    functions {
+      name
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<SecretsQuery, SecretsQueryVariables>;
+export const SetSecretDocument = new TypedDocumentString(`
+    mutation SetSecret($input: SetSecretInput!) {
+  setSecret(input: $input) {
+    userErrors {
+      ...Problem
+    }
+  }
+}
+    fragment Problem on UserError {
+  code
+  message
+  field
+}`) as unknown as TypedDocumentString<SetSecretMutation, SetSecretMutationVariables>;
+export const DeleteSecretDocument = new TypedDocumentString(`
+    mutation DeleteSecret($input: DeleteSecretInput!) {
+  deleteSecret(input: $input) {
+    userErrors {
+      ...Problem
+    }
+  }
+}
+    fragment Problem on UserError {
+  code
+  message
+  field
+}`) as unknown as TypedDocumentString<DeleteSecretMutation, DeleteSecretMutationVariables>;
+export const ViewerDocument = new TypedDocumentString(`
+    query Viewer {
+  viewer {
+    subject
+    admin
+    namespace {
+      name
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<ViewerQuery, ViewerQueryVariables>;
+export const SystemDocument = new TypedDocumentString(`
+    query System {
+  system {
+    backend
+    version
+    problems
+  }
+}
+    `) as unknown as TypedDocumentString<SystemQuery, SystemQueryVariables>;
+export const FleetDocument = new TypedDocumentString(`
+    subscription Fleet($after: String) {
+  namespaceEvents(after: $after) {
+    kind
+    cursor
+    namespace {
+      ...FleetRow
+    }
+  }
+}
+    fragment FleetRow on NamespaceRecord {
+  name
+  phase
+  suspended
+  owner
+  lastError
+  createdAt
+  parts {
+    name
+    state
+  }
+}`) as unknown as TypedDocumentString<FleetSubscription, FleetSubscriptionVariables>;
+export const FleetCountsDocument = new TypedDocumentString(`
+    subscription FleetCounts {
+  namespaceSummaryChanged {
+    total
+    phases {
+      phase
+      count
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<FleetCountsSubscription, FleetCountsSubscriptionVariables>;
+export const RetiredTenantsDocument = new TypedDocumentString(`
+    query RetiredTenants($search: String) {
+  namespaces(phases: [REMOVED], search: $search, first: 200) {
+    totalCount
+    nodes {
+      ...FleetRow
+    }
+  }
+}
+    fragment FleetRow on NamespaceRecord {
+  name
+  phase
+  suspended
+  owner
+  lastError
+  createdAt
+  parts {
+    name
+    state
+  }
+}`) as unknown as TypedDocumentString<RetiredTenantsQuery, RetiredTenantsQueryVariables>;
+export const TenantEventsDocument = new TypedDocumentString(`
+    subscription TenantEvents($name: String!, $after: String) {
+  namespaceEvents(name: $name, after: $after) {
+    kind
+    cursor
+    namespace {
+      ...Tenant
+    }
+  }
+}
+    fragment Part on NamespacePart {
+  name
+  state
+  attempts
+  durationMs
+  lastError
+  nextRetryAt
+}
+fragment Tenant on NamespaceRecord {
+  id
+  name
+  phase
+  suspended
+  owner
+  lastError
+  warnings
+  routePrefix
+  createdAt
+  parts {
+    ...Part
+  }
+  transitions {
+    at
+    to
+    reason
+  }
+}`) as unknown as TypedDocumentString<TenantEventsSubscription, TenantEventsSubscriptionVariables>;
+export const TenantUsageDocument = new TypedDocumentString(`
+    query TenantUsage($name: String!) {
+  namespace(name: $name) {
+    quota {
+      resource
+      used
+      limit
+    }
+    figures {
+      ...Figures
+    }
+  }
+}
+    fragment Tally on CallTally {
+  from
+  calls
+  errors
+  coldStarts
+  p50Ms
+  p95Ms
+  p99Ms
+}
+fragment Figures on Figures {
+  total {
+    ...Tally
+  }
+  byMinute {
+    ...Tally
+  }
+}`) as unknown as TypedDocumentString<TenantUsageQuery, TenantUsageQueryVariables>;
+export const OnboardTenantDocument = new TypedDocumentString(`
+    mutation OnboardTenant($input: OnboardTenantInput!) {
+  onboardTenant(input: $input) {
+    userErrors {
+      ...Problem
+    }
+  }
+}
+    fragment Problem on UserError {
+  code
+  message
+  field
+}`) as unknown as TypedDocumentString<OnboardTenantMutation, OnboardTenantMutationVariables>;
+export const ResyncTenantDocument = new TypedDocumentString(`
+    mutation ResyncTenant($input: ResyncTenantInput!) {
+  resyncTenant(input: $input) {
+    userErrors {
+      ...Problem
+    }
+  }
+}
+    fragment Problem on UserError {
+  code
+  message
+  field
+}`) as unknown as TypedDocumentString<ResyncTenantMutation, ResyncTenantMutationVariables>;
+export const SuspendTenantDocument = new TypedDocumentString(`
+    mutation SuspendTenant($input: SuspendTenantInput!) {
+  suspendTenant(input: $input) {
+    userErrors {
+      ...Problem
+    }
+  }
+}
+    fragment Problem on UserError {
+  code
+  message
+  field
+}`) as unknown as TypedDocumentString<SuspendTenantMutation, SuspendTenantMutationVariables>;
+export const ResumeTenantDocument = new TypedDocumentString(`
+    mutation ResumeTenant($input: ResumeTenantInput!) {
+  resumeTenant(input: $input) {
+    userErrors {
+      ...Problem
+    }
+  }
+}
+    fragment Problem on UserError {
+  code
+  message
+  field
+}`) as unknown as TypedDocumentString<ResumeTenantMutation, ResumeTenantMutationVariables>;
+export const RetireTenantDocument = new TypedDocumentString(`
+    mutation RetireTenant($input: RetireTenantInput!) {
+  retireTenant(input: $input) {
+    userErrors {
+      ...Problem
+    }
+  }
+}
+    fragment Problem on UserError {
+  code
+  message
+  field
+}`) as unknown as TypedDocumentString<RetireTenantMutation, RetireTenantMutationVariables>;
+export const UpdateTenantQuotaDocument = new TypedDocumentString(`
+    mutation UpdateTenantQuota($input: UpdateTenantQuotaInput!) {
+  updateTenantQuota(input: $input) {
+    userErrors {
+      ...Problem
+    }
+  }
+}
+    fragment Problem on UserError {
+  code
+  message
+  field
+}`) as unknown as TypedDocumentString<UpdateTenantQuotaMutation, UpdateTenantQuotaMutationVariables>;

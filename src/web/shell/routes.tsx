@@ -1,0 +1,39 @@
+import type { ReactNode } from 'react';
+import { FleetPage } from '../fleet/fleet-page.tsx';
+import { FunctionPage } from '../function/function-page.tsx';
+import { NewFunctionPage } from '../function/new-function-page.tsx';
+import { TenantPage } from '../tenant/tenant-page.tsx';
+import { NotFound } from '../ui/layout.tsx';
+import { paths } from '../ui/navigation.tsx';
+
+export interface Route {
+  /** The way here from the start. Its last step names the page, whichever section is open. */
+  readonly trail: ReadonlyArray<{ label: string; to: string }>;
+  readonly page: ReactNode;
+}
+
+/** A viewer with a `homeTenant` starts there, in place of the fleet. */
+export function routeOf(pathname: string, homeTenant: string | undefined): Route {
+  const [, , tenant = homeTenant, section = '', name, functionSection = ''] = pathname
+    .replace(/\/$/, '')
+    .split('/');
+  if (!tenant) return { trail: [], page: <FleetPage /> };
+
+  const trail = [{ label: tenant, to: paths.tenant(tenant) }];
+  if (section === 'new-function') {
+    return {
+      trail: [...trail, { label: 'New function', to: paths.newFunction(tenant) }],
+      page: <NewFunctionPage namespace={tenant} />,
+    };
+  }
+  if (section === 'functions' && name) {
+    return {
+      trail: [...trail, { label: name, to: paths.function(tenant, name) }],
+      page: <FunctionPage namespace={tenant} name={name} section={functionSection} />,
+    };
+  }
+  return {
+    trail,
+    page: name ? <NotFound what="such page" /> : <TenantPage name={tenant} section={section} />,
+  };
+}

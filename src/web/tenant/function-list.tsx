@@ -1,0 +1,55 @@
+import { useViewer } from '../data/viewer.ts';
+import type { FunctionRowFragment } from '../generated/operations.ts';
+import { languageNames } from '../ui/format.ts';
+import { Table } from '../ui/layout.tsx';
+import { Link, paths } from '../ui/navigation.tsx';
+import { Empty } from '../ui/notice.tsx';
+import { Badge, StateBadge } from '../ui/status.tsx';
+
+export function FunctionList({
+  namespace,
+  functions,
+}: {
+  namespace: string;
+  functions: readonly FunctionRowFragment[];
+}) {
+  const { mayManage } = useViewer();
+  if (functions.length === 0) {
+    return (
+      <Empty
+        icon="code"
+        title="No functions yet"
+        action={
+          mayManage && (
+            <Link className="button" to={paths.newFunction(namespace)}>
+              Write the first one
+            </Link>
+          )
+        }
+      >
+        A function is a handler with a URL, written in the browser or uploaded as a zip.
+      </Empty>
+    );
+  }
+  return (
+    <Table label="functions" columns={['Name', 'Status', 'Language', 'Route', 'Instances']}>
+      {functions.map((fn) => (
+        <tr key={fn.name}>
+          <td>
+            <Link className="row-link" to={paths.function(namespace, fn.name)}>
+              {fn.name}
+            </Link>
+          </td>
+          <td>
+            <StateBadge state={fn.status} />
+          </td>
+          <td className="muted">{fn.language ? languageNames[fn.language] : 'Image'}</td>
+          <td>
+            <code>{fn.route ?? '–'}</code> {fn.route && !fn.public && <Badge>Private</Badge>}
+          </td>
+          <td className="muted">{fn.instances.length}</td>
+        </tr>
+      ))}
+    </Table>
+  );
+}

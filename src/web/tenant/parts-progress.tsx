@@ -1,0 +1,45 @@
+import { mutate } from '../data/requests.ts';
+import { useViewer } from '../data/viewer.ts';
+import { type PartFragment, ResyncTenantDocument, type TenantFragment } from '../generated/operations.ts';
+import { ActionButton } from '../ui/button.tsx';
+import { formatDuration, sentenceCase } from '../ui/format.ts';
+import { StateIcon } from '../ui/status.tsx';
+import { useNow } from '../ui/time.tsx';
+
+export function PartsProgress({ tenant }: { tenant: TenantFragment }) {
+  return (
+    <ul className="parts">
+      {tenant.parts.map((part) => (
+        <li key={part.name}>
+          <StateIcon state={part.state} />
+          <span>{part.name}</span>
+          <span className="muted">
+            {part.state === 'ACTIVE' ? formatDuration(part.durationMs) : sentenceCase(part.state)}
+          </span>
+          {part.lastError && <Failure tenantName={tenant.name} part={part} />}
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+function Failure({ tenantName, part }: { tenantName: string; part: PartFragment }) {
+  const { mayManage } = useViewer();
+  const now = useNow();
+  const seconds = part.nextRetryAt ? Math.ceil((Date.parse(part.nextRetryAt) - now) / 1000) : 0;
+  return (
+    <div className="part-failure tone-bad">
+      <p>{part.lastError}</p>
+      <div className="row">
+        <span>
+          Attempt {part.attempts} · {seconds > 0 ? `next in ${seconds} s` : 'retrying'}
+        </span>
+        {mayManage && (
+          <ActionButton action={() => mutate(ResyncTenantDocument, { name: tenantName })}>
+            Retry now
+          </ActionButton>
+        )}
+      </div>
+    </div>
+  );
+}

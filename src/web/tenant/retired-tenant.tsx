@@ -1,0 +1,32 @@
+import { mutate } from '../data/requests.ts';
+import { useViewer } from '../data/viewer.ts';
+import { OnboardTenantDocument, type TenantFragment } from '../generated/operations.ts';
+import { ActionButton } from '../ui/button.tsx';
+import { DialogButton } from '../ui/dialog.tsx';
+import { Empty } from '../ui/notice.tsx';
+import { RetireDialog } from './retire-dialog.tsx';
+import { Timeline } from './timeline.tsx';
+
+export function RetiredTenant({ tenant: { name, transitions } }: { tenant: TenantFragment }) {
+  const actions = useViewer().mayAdminister && (
+    <div className="row">
+      <ActionButton action={() => mutate(OnboardTenantDocument, { name })}>Onboard again</ActionButton>
+      <DialogButton
+        variant="danger"
+        dialog={(close) => <RetireDialog name={name} purgeOnly onClose={close} />}
+      >
+        Purge
+      </DialogButton>
+    </div>
+  );
+  return (
+    <div className="columns">
+      <div className="card">
+        <Empty icon="grid" title="This tenant is no longer served" action={actions}>
+          Unless it was purged, onboarding it again brings its functions back.
+        </Empty>
+      </div>
+      <Timeline transitions={transitions} />
+    </div>
+  );
+}

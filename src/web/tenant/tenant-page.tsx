@@ -1,0 +1,75 @@
+import { tenantStream } from '../data/streams.ts';
+import { useLiveList } from '../data/use-live-list.ts';
+import { useViewer } from '../data/viewer.ts';
+import { Icon } from '../ui/icon.tsx';
+import { NotFound, PageHeader } from '../ui/layout.tsx';
+import { Link, paths } from '../ui/navigation.tsx';
+import { Notice, Placeholder } from '../ui/notice.tsx';
+import { TenantBadges } from '../ui/status.tsx';
+import { type Section, Tabs } from '../ui/tabs.tsx';
+import { RelativeTime } from '../ui/time.tsx';
+import { Overview } from './overview.tsx';
+import { RetiredTenant } from './retired-tenant.tsx';
+import { Schedules } from './schedules.tsx';
+import { Secrets } from './secrets.tsx';
+import { TenantSettings } from './tenant-settings.tsx';
+
+export function TenantPage({ name, section }: { name: string; section: string }) {
+  const { mayManage, mayAdminister } = useViewer();
+  const { data, error } = useLiveList(tenantStream, { name });
+  if (!data) return <Placeholder error={error} />;
+  const [tenant] = data;
+  if (!tenant) return <NotFound what={`tenant named ${name}`} />;
+
+  const retired = tenant.phase === 'REMOVED';
+  const sections: Section[] = [
+    { id: '', label: 'Overview', content: <Overview tenant={tenant} /> },
+    { id: 'schedules', label: 'Schedules', content: <Schedules namespace={name} /> },
+    { id: 'secrets', label: 'Secrets', content: <Secrets namespace={name} /> },
+    {
+      id: 'settings',
+      label: 'Settings',
+      content: <TenantSettings tenant={tenant} />,
+      hidden: !mayAdminister,
+    },
+  ];
+
+  return (
+    <>
+      <PageHeader
+        title={name}
+        badges={<TenantBadges tenant={tenant} />}
+        detail={
+          <span>
+            Routes below <code>{tenant.routePrefix}</code> · onboarded <RelativeTime at={tenant.createdAt} />
+            {tenant.owner && ` · owned by ${tenant.owner}`}
+          </span>
+        }
+        actions={
+          mayManage &&
+          !retired && (
+            <Link className="button button-primary" to={paths.newFunction(name)}>
+              <Icon name="plus" /> New function
+            </Link>
+          )
+        }
+      />
+      {tenant.suspended && !retired && (
+        <Notice tone="warning">This tenant is suspended. Its calls get 503 until an admin resumes it.</Notice>
+      )}
+      {tenant.lastError && tenant.parts.every((part) => !part.lastError) && (
+        <Notice tone="warning">{tenant.lastError}</Notice>
+      )}
+      {tenant.warnings.map((warning) => (
+        <Notice key={warning} tone="warning">
+          {warning}
+        </Notice>
+      ))}
+      {retired ? (
+        <RetiredTenant tenant={tenant} />
+      ) : (
+        <Tabs base={paths.tenant(name)} current={section} sections={sections} />
+      )}
+    </>
+  );
+}

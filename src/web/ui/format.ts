@@ -1,0 +1,44 @@
+import type { Language } from '../generated/operations.ts';
+
+export const languageNames: Record<Language, string> = {
+  NODEJS: 'Node.js',
+  PYTHON: 'Python',
+  GO: 'Go',
+  RUBY: 'Ruby',
+  PHP: 'PHP',
+};
+
+export const formatCount = (count: number): string => count.toLocaleString('en');
+
+export function formatDuration(ms: number | null | undefined): string {
+  if (ms == null) return '–';
+  if (ms >= 1000) return `${Number((ms / 1000).toFixed(1))} s`;
+  return `${Number(ms.toFixed(ms < 10 ? 1 : 0))} ms`;
+}
+
+const units = [
+  ['d', 86_400],
+  ['h', 3600],
+  ['min', 60],
+  ['s', 1],
+] as const;
+
+/** Such as `5 min ago` or `in 12 s`. */
+export function formatRelative(msFromNow: number): string {
+  const seconds = Math.abs(msFromNow) / 1000;
+  if (msFromNow < 1000 && seconds < 10) return 'just now';
+  const [unit, size] = units.find(([, size]) => seconds >= size) ?? ['s', 1];
+  const amount = `${Math.floor(seconds / size)} ${unit}`;
+  return msFromNow > 0 ? `in ${amount}` : `${amount} ago`;
+}
+
+export function formatClock(at: string, timeStyle: 'short' | 'medium' = 'medium'): string {
+  return new Date(at).toLocaleTimeString('en-GB', { timeStyle });
+}
+
+export function formatMoment(at: string): string {
+  return new Date(at).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'long' });
+}
+
+/** `ACTIVE` as `Active`. */
+export const sentenceCase = (word: string): string => word.charAt(0) + word.slice(1).toLowerCase();

@@ -1,0 +1,67 @@
+import type { ReactNode } from 'react';
+import type { BuildStatus, FunctionStatus, NamespacePhase, PartState } from '../generated/operations.ts';
+import { sentenceCase } from './format.ts';
+import { Icon, type IconName } from './icon.tsx';
+
+export type Tone = 'good' | 'busy' | 'bad' | 'warning' | 'neutral';
+type State = NamespacePhase | PartState | FunctionStatus | BuildStatus;
+
+export const tones: Record<State, Tone> = {
+  ACTIVE: 'good',
+  READY: 'good',
+  SUCCEEDED: 'good',
+  DISCOVERED: 'busy',
+  REGISTERING: 'busy',
+  DEREGISTERING: 'busy',
+  BUILDING: 'busy',
+  RUNNING: 'busy',
+  FAILED: 'bad',
+  PENDING: 'neutral',
+  REMOVED: 'neutral',
+  NONE: 'neutral',
+};
+
+const icons: Record<Tone, IconName> = {
+  good: 'check',
+  busy: 'spinner',
+  bad: 'close',
+  warning: 'alert',
+  neutral: 'circle',
+};
+
+export function Badge({ tone = 'neutral', children }: { tone?: Tone; children: ReactNode }) {
+  return <span className={`badge tone-${tone}`}>{children}</span>;
+}
+
+export function StateBadge({ state }: { state: State }) {
+  return (
+    <Badge tone={tones[state]}>
+      <span className="dot" />
+      {sentenceCase(state)}
+    </Badge>
+  );
+}
+
+/** A shape as well as a colour, for those who cannot tell the colours apart. */
+export function StateIcon({ state }: { state: State }) {
+  return (
+    <span className={`state-icon tone-${tones[state]}`} role="img" aria-label={sentenceCase(state)}>
+      <Icon name={icons[tones[state]]} />
+    </span>
+  );
+}
+
+export function TenantBadges({ tenant }: { tenant: { phase: NamespacePhase; suspended: boolean } }) {
+  if (tenant.phase === 'REMOVED') return <Badge>Retired</Badge>;
+  const suspended = tenant.suspended && <Badge tone="warning">Suspended</Badge>;
+  if (suspended && tenant.phase === 'ACTIVE') return suspended;
+  return (
+    <>
+      <StateBadge state={tenant.phase} /> {suspended}
+    </>
+  );
+}
+
+export function HttpStatus({ status }: { status: number }) {
+  return <Badge tone={status >= 500 ? 'bad' : status >= 400 ? 'warning' : 'good'}>{status}</Badge>;
+}
