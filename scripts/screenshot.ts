@@ -37,7 +37,7 @@ const config = readConfig({
   TENANTRY_ROUTER_PORT: '0',
 });
 const executablePath = execFileSync('which', ['chromium'], { encoding: 'utf8' }).trim();
-const app = await startApp(config, { log: pino({ level: 'error' }) });
+const app = await startApp(config, { log: pino({ enabled: false }) });
 const browser = await chromium.launch({ executablePath });
 try {
   await app.readiness.whenStarted;

@@ -124,13 +124,11 @@ suiteNeeding('the dashboard', needsChromium, () => {
     const { archiveBase64 } = builtBy('', answering(`'built'`));
     const page = await open('/tenants/builder/new-function');
     await button(page, 'Upload zip').click();
-    await page
-      .getByLabel('Zip file')
-      .setInputFiles({
-        name: 'code.zip',
-        mimeType: 'application/zip',
-        buffer: Buffer.from(archiveBase64, 'base64'),
-      });
+    await page.getByLabel('Zip file').setInputFiles({
+      name: 'code.zip',
+      mimeType: 'application/zip',
+      buffer: Buffer.from(archiveBase64, 'base64'),
+    });
     await page.getByLabel('Name').fill('packed');
     await button(page, 'Deploy').click();
     await textOf(card(page, 'Build')).toMatch(/Succeeded.*node build\.js/s);
@@ -183,6 +181,34 @@ suiteNeeding('the dashboard', needsChromium, () => {
     await page.keyboard.type('d\n');
     await page.getByRole('heading', { name: 'Tenants' }).waitFor();
     await expect.poll(async () => (await server.admin.tenant('doomed'))?.phase ?? 'REMOVED').toBe('REMOVED');
+  });
+
+  test('a tenant signs in with a token, sees only its own, and is signed out when that is revoked', async () => {
+    await Promise.all([server.admin.onboard('mine'), server.admin.onboard('theirs')]);
+    await server.admin.deploy({ namespace: 'mine', name: 'report', code: answering('1') });
+    const admin = await open('/tenants/mine/tokens');
+    await button(admin, 'New token').click();
+    await admin.getByLabel('Name').fill('auditor');
+    await admin.getByRole('radio', { name: /^Read/ }).check();
+    await button(admin, 'Create').click();
+    const secret = await admin.getByRole('dialog').getByText(/^tnt_/).innerText();
+    await button(admin, 'Done').click();
+
+    const page = await visit(`${server.admin.url}/tenants/theirs`, { expectedErrors: /status of 401/ });
+    await page.getByLabel('Token').fill('tnt_mistyped');
+    await button(page, 'Sign in').click();
+    await textOf(page.getByRole('alert')).toContain('not valid');
+    await page.getByLabel('Token').fill(secret);
+    await button(page, 'Sign in').click();
+    await page.getByText('There is no tenant named theirs').waitFor();
+    await link(page, 'Back to the start').click();
+    await link(page, 'report').click();
+    await textOf(card(page, 'Invoke')).toContain('can read, but not call');
+    expect(await page.getByRole('button', { name: /Deploy|Upload|Invoke/ }).count()).toBe(0);
+
+    await button(admin, 'Revoke auditor').click();
+    await button(admin.getByRole('dialog'), 'Revoke').click();
+    await page.getByText('You were signed out').waitFor();
   });
 
   test('a long fleet draws only the rows in view, and can be scrolled and searched', async () => {

@@ -31,7 +31,7 @@ export function useSubscription<Result, Variables extends Record<string, unknown
       stop();
       const error = failure(errors);
       setState({ data, error });
-      if (error.code !== 'UNAVAILABLE') return;
+      if (error.code !== 'UNAVAILABLE' && error.code !== 'RATE_LIMITED') return;
       const timer = setTimeout(subscribe, retryMs);
       stop = () => clearTimeout(timer);
     };

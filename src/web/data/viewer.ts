@@ -7,10 +7,10 @@ export const ViewerContext = createContext<ViewerQuery['viewer'] | undefined>(un
 export function useViewer() {
   const viewer = use(ViewerContext);
   if (!viewer) throw new Error('Nobody is signed in.');
-  const mayManage = true as boolean;
+  const mayManage = viewer.scope === 'MANAGE';
   return {
     ...viewer,
-    mayInvoke: true as boolean,
+    mayInvoke: viewer.scope !== 'READ',
     mayManage,
     mayAdminister: viewer.admin && mayManage,
   };

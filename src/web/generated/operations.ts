@@ -799,12 +799,33 @@ export type DeleteSecretMutationVariables = Exact<{
 
 export type DeleteSecretMutation = { deleteSecret: { userErrors: Array<{ code: UserErrorCode, message: string, field: Array<string> | null }> } };
 
+export type TokensQueryVariables = Exact<{
+  namespace: Scalars['String']['input'];
+}>;
+
+
+export type TokensQuery = { tenantTokens: Array<{ id: string, name: string, scope: TokenScope, author: string, createdAt: string, expiresAt: string | null }> };
+
+export type CreateTokenMutationVariables = Exact<{
+  input: CreateTenantTokenInput;
+}>;
+
+
+export type CreateTokenMutation = { createTenantToken: { created: { secret: string } | null, userErrors: Array<{ code: UserErrorCode, message: string, field: Array<string> | null }> } };
+
+export type RevokeTokenMutationVariables = Exact<{
+  input: RevokeTenantTokenInput;
+}>;
+
+
+export type RevokeTokenMutation = { revokeTenantToken: { userErrors: Array<{ code: UserErrorCode, message: string, field: Array<string> | null }> } };
+
 export type ProblemFragment = { code: UserErrorCode, message: string, field: Array<string> | null };
 
 export type ViewerQueryVariables = Exact<{ [key: string]: never; }>;
 
 
-export type ViewerQuery = { viewer: { subject: string, admin: boolean, namespace: { name: string } | null } };
+export type ViewerQuery = { viewer: { subject: string, admin: boolean, scope: TokenScope, namespace: { name: string } | null } };
 
 export type SystemQueryVariables = Exact<{ [key: string]: never; }>;
 
@@ -1387,11 +1408,53 @@ export const DeleteSecretDocument = new TypedDocumentString(`
   message
   field
 }`) as unknown as TypedDocumentString<DeleteSecretMutation, DeleteSecretMutationVariables>;
+export const TokensDocument = new TypedDocumentString(`
+    query Tokens($namespace: String!) {
+  tenantTokens(namespace: $namespace) {
+    id
+    name
+    scope
+    author
+    createdAt
+    expiresAt
+  }
+}
+    `) as unknown as TypedDocumentString<TokensQuery, TokensQueryVariables>;
+export const CreateTokenDocument = new TypedDocumentString(`
+    mutation CreateToken($input: CreateTenantTokenInput!) {
+  createTenantToken(input: $input) {
+    created {
+      secret
+    }
+    userErrors {
+      ...Problem
+    }
+  }
+}
+    fragment Problem on UserError {
+  code
+  message
+  field
+}`) as unknown as TypedDocumentString<CreateTokenMutation, CreateTokenMutationVariables>;
+export const RevokeTokenDocument = new TypedDocumentString(`
+    mutation RevokeToken($input: RevokeTenantTokenInput!) {
+  revokeTenantToken(input: $input) {
+    userErrors {
+      ...Problem
+    }
+  }
+}
+    fragment Problem on UserError {
+  code
+  message
+  field
+}`) as unknown as TypedDocumentString<RevokeTokenMutation, RevokeTokenMutationVariables>;
 export const ViewerDocument = new TypedDocumentString(`
     query Viewer {
   viewer {
     subject
     admin
+    scope
     namespace {
       name
     }

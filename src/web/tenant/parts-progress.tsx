@@ -14,7 +14,7 @@ export function PartsProgress({ tenant }: { tenant: TenantFragment }) {
           <StateIcon state={part.state} />
           <span>{part.name}</span>
           <span className="muted">
-            {part.state === 'ACTIVE' ? formatDuration(part.durationMs) : sentenceCase(part.state)}
+            {part.state === 'ACTIVE' ? timeTaken(part) : sentenceCase(part.state)}
           </span>
           {part.lastError && <Failure tenantName={tenant.name} part={part} />}
         </li>
@@ -22,6 +22,8 @@ export function PartsProgress({ tenant }: { tenant: TenantFragment }) {
     </ul>
   );
 }
+
+const timeTaken = ({ durationMs }: PartFragment): string => durationMs === 0 ? '< 1 ms' : formatDuration(durationMs);
 
 function Failure({ tenantName, part }: { tenantName: string; part: PartFragment }) {
   const { mayManage } = useViewer();

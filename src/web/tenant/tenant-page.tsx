@@ -13,6 +13,7 @@ import { RetiredTenant } from './retired-tenant.tsx';
 import { Schedules } from './schedules.tsx';
 import { Secrets } from './secrets.tsx';
 import { TenantSettings } from './tenant-settings.tsx';
+import { Tokens } from './tokens.tsx';
 
 export function TenantPage({ name, section }: { name: string; section: string }) {
   const { mayManage, mayAdminister } = useViewer();
@@ -26,6 +27,7 @@ export function TenantPage({ name, section }: { name: string; section: string })
     { id: '', label: 'Overview', content: <Overview tenant={tenant} /> },
     { id: 'schedules', label: 'Schedules', content: <Schedules namespace={name} /> },
     { id: 'secrets', label: 'Secrets', content: <Secrets namespace={name} /> },
+    { id: 'tokens', label: 'Tokens', content: <Tokens namespace={name} /> },
     {
       id: 'settings',
       label: 'Settings',

@@ -22,6 +22,17 @@ const fromProps = Annotation.define<true>();
 const writability = new Compartment();
 const grammar = new Compartment();
 
+/** Chromium would keep the replaced text's colour with an inline style, which the page's policy forbids. */
+const typeOverSelection = EditorView.domEventHandlers({
+  beforeinput({ inputType, data }, editor) {
+    const { state } = editor;
+    if (inputType !== 'insertText' || data === null || state.readOnly || state.selection.main.empty)
+      return false;
+    editor.dispatch(state.replaceSelection(data), { userEvent: 'input.type', scrollIntoView: true });
+    return true;
+  },
+});
+
 export default function Editor({ language, value, readOnly = false, onChange, onSave }: EditorProps) {
   const host = useRef<HTMLDivElement>(null);
   const view = useRef<EditorView>(undefined);
@@ -47,6 +58,7 @@ export default function Editor({ language, value, readOnly = false, onChange, on
         bracketMatching(),
         highlightActiveLine(),
         theme,
+        typeOverSelection,
         writability.of([]),
         grammar.of([]),
         keymap.of([{ key: 'Mod-s', run: () => save() }, ...defaultKeymap, ...historyKeymap, indentWithTab]),
