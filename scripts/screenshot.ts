@@ -46,7 +46,7 @@ try {
     headers: { authorization: `Bearer ${app.adminToken}`, 'content-type': 'application/json' },
     body: JSON.stringify({ query: seed, variables: { code } }),
   });
-  const page = await browser.newPage({ viewport: { width: 1240, height: 830 }, colorScheme: 'dark' });
+  const page = await browser.newPage({ viewport: { width: 1240, height: 820 }, colorScheme: 'dark' });
   await page.goto(`${app.urls.api}/tenants/acme/functions/quote#token=${app.adminToken}`);
   for (const [plan, seats] of [
     ['starter', 2],

@@ -69,7 +69,7 @@ const Row = memo(({ tenant, position }: { tenant: FleetRowFragment; position: nu
       </td>
       <td className="wide-only">
         {tenant.parts.map(({ name, state }) => (
-          <span key={name} className={`chip chip-${tones[state]}`} title={sentenceCase(state)}>
+          <span key={name} className={`chip chip-${tones[state]}`} title={`${name}: ${sentenceCase(state)}`}>
             <StateIcon state={state} />
             {name}
           </span>

@@ -23,7 +23,8 @@ export function PartsProgress({ tenant }: { tenant: TenantFragment }) {
   );
 }
 
-const timeTaken = ({ durationMs }: PartFragment): string => durationMs === 0 ? '< 1 ms' : formatDuration(durationMs);
+const timeTaken = ({ durationMs }: PartFragment): string =>
+  durationMs === 0 ? '< 1 ms' : formatDuration(durationMs);
 
 function Failure({ tenantName, part }: { tenantName: string; part: PartFragment }) {
   const { mayManage } = useViewer();
