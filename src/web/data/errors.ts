@@ -1,4 +1,4 @@
-import type { ProblemFragment } from '../generated/operations.ts';
+import type { UserProblemFragment } from '../generated/operations.ts';
 
 export type GraphQLErrors = ReadonlyArray<{ message: string; extensions?: { code?: unknown } }>;
 
@@ -17,7 +17,7 @@ export class Refusal extends Error {
   /** The names of the input fields at fault. */
   readonly fields: readonly string[];
 
-  constructor(problems: readonly ProblemFragment[]) {
+  constructor(problems: readonly UserProblemFragment[]) {
     super(problems.map((problem) => problem.message).join('\n'));
     this.fields = problems.flatMap((problem) => problem.field ?? []);
   }

@@ -1,10 +1,10 @@
 import type { DocumentTypeDecoration } from '@graphql-typed-document-node/core';
-import type { ProblemFragment } from '../generated/operations.ts';
+import type { UserProblemFragment } from '../generated/operations.ts';
 import { credential, signOut } from './credential.ts';
 import { type GraphQLErrors, Refusal, RequestError, unreachable } from './errors.ts';
 
 export type Operation<Result, Variables> = DocumentTypeDecoration<Result, Variables>;
-type Payload = { userErrors: ProblemFragment[] };
+type Payload = { userErrors: UserProblemFragment[] };
 
 /** A header holds bytes, and the server reads a token's as UTF-8. */
 export function authorizationHeader(token = credential.get().token): string {

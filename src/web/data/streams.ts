@@ -7,10 +7,10 @@ import {
   type FunctionEventsSubscription,
   type FunctionEventsSubscriptionVariables,
   type FunctionRowFragment,
+  type TenantDetailFragment,
   TenantEventsDocument,
   type TenantEventsSubscription,
   type TenantEventsSubscriptionVariables,
-  type TenantFragment,
 } from '../generated/operations.ts';
 import type { ListStream } from './use-live-list.ts';
 
@@ -30,7 +30,7 @@ export const fleetStream: ListStream<
 /** One tenant, also once it is retired. */
 export const tenantStream: ListStream<
   TenantEventsSubscription['namespaceEvents'],
-  TenantFragment,
+  TenantDetailFragment,
   TenantEventsSubscriptionVariables
 > = {
   operation: TenantEventsDocument,

@@ -3,7 +3,7 @@ import { useSubscription } from '../data/use-subscription.ts';
 import {
   FunctionLogsDocument,
   type FunctionLogsSubscription,
-  type LogLineFragment,
+  type LogEntryFragment,
 } from '../generated/operations.ts';
 import { formatClock } from '../ui/format.ts';
 import { Card } from '../ui/layout.tsx';
@@ -11,7 +11,7 @@ import { ErrorNotice } from '../ui/notice.tsx';
 import { Console } from './console.tsx';
 import type { FunctionSelector } from './function-props.ts';
 
-type NumberedLine = LogLineFragment & { readonly number: number };
+type NumberedLine = LogEntryFragment & { readonly number: number };
 
 const linesKept = 1000;
 

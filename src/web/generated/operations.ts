@@ -17,6 +17,13 @@ export type Scalars = {
   DateTime: { input: string; output: string; }
 };
 
+/** One of a package's two archives. */
+export type ArchiveRole =
+  /** What runs. */
+  | 'DEPLOYMENT'
+  /** What is built. */
+  | 'SOURCE';
+
 /** Where a package's build stands. */
 export type BuildStatus =
   /** Its build failed: see `buildLog`. */
@@ -242,7 +249,7 @@ export type FunctionEventKind =
 export type FunctionStatus =
   /** Its code is waiting to be built. */
   | 'BUILDING'
-  /** It cannot run: see `statusMessage`. */
+  /** Its latest code cannot run: `statusMessage` says why, and whether earlier code still serves. */
   | 'FAILED'
   /** Nothing is known to be wrong with it. Its code is loaded at the first call. */
   | 'READY';
@@ -301,6 +308,26 @@ export type Language =
   | 'PYTHON'
   /** Ruby 3. */
   | 'RUBY';
+
+/** The input of `moveFissionArchive`. */
+export type MoveFissionArchiveInput = {
+  /** Its name within the namespace. */
+  name: Scalars['String']['input'];
+  /** The caller's own unless given. An admin must give it. */
+  namespace?: InputMaybe<Scalars['String']['input']>;
+  /** Which archive it is. */
+  role: ArchiveRole;
+  /** The id that `POST /uploads` gave for the copy. */
+  upload: Scalars['String']['input'];
+};
+
+/** The input of `moveFissionArchivesBack`. */
+export type MoveFissionArchivesBackInput = {
+  /** Its name within the namespace. */
+  name: Scalars['String']['input'];
+  /** The caller's own unless given. An admin must give it. */
+  namespace?: InputMaybe<Scalars['String']['input']>;
+};
 
 /** What a NamespaceEvent tells. */
 export type NamespaceEventKind =
@@ -655,7 +682,7 @@ export type FunctionRowFragment = { name: string, status: FunctionStatus, langua
 
 export type FunctionDetailFragment = { id: string, name: string, status: FunctionStatus, statusMessage: string | null, language: Language | null, image: string | null, code: string | null, entrypoint: string | null, revision: number | null, url: string | null, public: boolean, methods: Array<HttpMethod>, secrets: Array<string>, timeoutSeconds: number, idleSeconds: number, minInstances: number, maxInstances: number, latestPackage: { name: string, buildStatus: BuildStatus } | null, revisions: Array<{ number: number, active: boolean, author: string | null, createdAt: string, package: { buildStatus: BuildStatus } | null }> };
 
-export type LogLineFragment = { at: string, text: string, notice: boolean };
+export type LogEntryFragment = { at: string, text: string, notice: boolean };
 
 export type LintReportFragment = { results: Array<{ problems: Array<{ line: number, column: number, message: string }> }> };
 
@@ -820,7 +847,7 @@ export type RevokeTokenMutationVariables = Exact<{
 
 export type RevokeTokenMutation = { revokeTenantToken: { userErrors: Array<{ code: UserErrorCode, message: string, field: Array<string> | null }> } };
 
-export type ProblemFragment = { code: UserErrorCode, message: string, field: Array<string> | null };
+export type UserProblemFragment = { code: UserErrorCode, message: string, field: Array<string> | null };
 
 export type ViewerQueryVariables = Exact<{ [key: string]: never; }>;
 
@@ -836,7 +863,7 @@ export type FleetRowFragment = { name: string, phase: NamespacePhase, suspended:
 
 export type PartFragment = { name: string, state: PartState, attempts: number, durationMs: number | null, lastError: string | null, nextRetryAt: string | null };
 
-export type TenantFragment = { id: string, name: string, phase: NamespacePhase, suspended: boolean, owner: string | null, lastError: string | null, warnings: Array<string>, routePrefix: string, createdAt: string, parts: Array<{ name: string, state: PartState, attempts: number, durationMs: number | null, lastError: string | null, nextRetryAt: string | null }>, transitions: Array<{ at: string, to: NamespacePhase, reason: string }> };
+export type TenantDetailFragment = { id: string, name: string, phase: NamespacePhase, suspended: boolean, owner: string | null, lastError: string | null, warnings: Array<string>, routePrefix: string, createdAt: string, parts: Array<{ name: string, state: PartState, attempts: number, durationMs: number | null, lastError: string | null, nextRetryAt: string | null }>, transitions: Array<{ at: string, to: NamespacePhase, reason: string }> };
 
 export type TallyFragment = { from: string, calls: number, errors: number, coldStarts: number, p50Ms: number | null, p95Ms: number | null, p99Ms: number | null };
 
@@ -983,13 +1010,13 @@ export const FunctionDetailFragmentDoc = new TypedDocumentString(`
   }
 }
     `, {"fragmentName":"FunctionDetail"}) as unknown as TypedDocumentString<FunctionDetailFragment, unknown>;
-export const LogLineFragmentDoc = new TypedDocumentString(`
-    fragment LogLine on LogLine {
+export const LogEntryFragmentDoc = new TypedDocumentString(`
+    fragment LogEntry on LogLine {
   at
   text
   notice
 }
-    `, {"fragmentName":"LogLine"}) as unknown as TypedDocumentString<LogLineFragment, unknown>;
+    `, {"fragmentName":"LogEntry"}) as unknown as TypedDocumentString<LogEntryFragment, unknown>;
 export const LintReportFragmentDoc = new TypedDocumentString(`
     fragment LintReport on LintReport {
   results {
@@ -1013,13 +1040,13 @@ export const InvocationFragmentDoc = new TypedDocumentString(`
   }
 }
     `, {"fragmentName":"Invocation"}) as unknown as TypedDocumentString<InvocationFragment, unknown>;
-export const ProblemFragmentDoc = new TypedDocumentString(`
-    fragment Problem on UserError {
+export const UserProblemFragmentDoc = new TypedDocumentString(`
+    fragment UserProblem on UserError {
   code
   message
   field
 }
-    `, {"fragmentName":"Problem"}) as unknown as TypedDocumentString<ProblemFragment, unknown>;
+    `, {"fragmentName":"UserProblem"}) as unknown as TypedDocumentString<UserProblemFragment, unknown>;
 export const FleetRowFragmentDoc = new TypedDocumentString(`
     fragment FleetRow on NamespaceRecord {
   name
@@ -1044,8 +1071,8 @@ export const PartFragmentDoc = new TypedDocumentString(`
   nextRetryAt
 }
     `, {"fragmentName":"Part"}) as unknown as TypedDocumentString<PartFragment, unknown>;
-export const TenantFragmentDoc = new TypedDocumentString(`
-    fragment Tenant on NamespaceRecord {
+export const TenantDetailFragmentDoc = new TypedDocumentString(`
+    fragment TenantDetail on NamespaceRecord {
   id
   name
   phase
@@ -1071,7 +1098,7 @@ export const TenantFragmentDoc = new TypedDocumentString(`
   durationMs
   lastError
   nextRetryAt
-}`, {"fragmentName":"Tenant"}) as unknown as TypedDocumentString<TenantFragment, unknown>;
+}`, {"fragmentName":"TenantDetail"}) as unknown as TypedDocumentString<TenantDetailFragment, unknown>;
 export const TallyFragmentDoc = new TypedDocumentString(`
     fragment Tally on CallTally {
   from
@@ -1224,10 +1251,10 @@ export const LintCodeDocument = new TypedDocumentString(`
 export const FunctionLogsDocument = new TypedDocumentString(`
     subscription FunctionLogs($namespace: String!, $name: String!) {
   functionLogs(namespace: $namespace, name: $name, tail: 200) {
-    ...LogLine
+    ...LogEntry
   }
 }
-    fragment LogLine on LogLine {
+    fragment LogEntry on LogLine {
   at
   text
   notice
@@ -1244,11 +1271,11 @@ export const CreateFunctionDocument = new TypedDocumentString(`
     mutation CreateFunction($input: CreateFunctionInput!) {
   createFunction(input: $input) {
     userErrors {
-      ...Problem
+      ...UserProblem
     }
   }
 }
-    fragment Problem on UserError {
+    fragment UserProblem on UserError {
   code
   message
   field
@@ -1257,11 +1284,11 @@ export const UpdateFunctionDocument = new TypedDocumentString(`
     mutation UpdateFunction($input: UpdateFunctionInput!) {
   updateFunction(input: $input) {
     userErrors {
-      ...Problem
+      ...UserProblem
     }
   }
 }
-    fragment Problem on UserError {
+    fragment UserProblem on UserError {
   code
   message
   field
@@ -1270,11 +1297,11 @@ export const RollbackFunctionDocument = new TypedDocumentString(`
     mutation RollbackFunction($input: RollbackFunctionInput!) {
   rollbackFunction(input: $input) {
     userErrors {
-      ...Problem
+      ...UserProblem
     }
   }
 }
-    fragment Problem on UserError {
+    fragment UserProblem on UserError {
   code
   message
   field
@@ -1283,11 +1310,11 @@ export const DeleteFunctionDocument = new TypedDocumentString(`
     mutation DeleteFunction($input: DeleteFunctionInput!) {
   deleteFunction(input: $input) {
     userErrors {
-      ...Problem
+      ...UserProblem
     }
   }
 }
-    fragment Problem on UserError {
+    fragment UserProblem on UserError {
   code
   message
   field
@@ -1299,7 +1326,7 @@ export const InvokeFunctionDocument = new TypedDocumentString(`
       ...Invocation
     }
     userErrors {
-      ...Problem
+      ...UserProblem
     }
   }
 }
@@ -1313,7 +1340,7 @@ export const InvokeFunctionDocument = new TypedDocumentString(`
     value
   }
 }
-fragment Problem on UserError {
+fragment UserProblem on UserError {
   code
   message
   field
@@ -1348,11 +1375,11 @@ export const CreateScheduleDocument = new TypedDocumentString(`
     mutation CreateSchedule($input: CreateTimeTriggerInput!) {
   createTimeTrigger(input: $input) {
     userErrors {
-      ...Problem
+      ...UserProblem
     }
   }
 }
-    fragment Problem on UserError {
+    fragment UserProblem on UserError {
   code
   message
   field
@@ -1361,11 +1388,11 @@ export const DeleteScheduleDocument = new TypedDocumentString(`
     mutation DeleteSchedule($input: DeleteTimeTriggerInput!) {
   deleteTimeTrigger(input: $input) {
     userErrors {
-      ...Problem
+      ...UserProblem
     }
   }
 }
-    fragment Problem on UserError {
+    fragment UserProblem on UserError {
   code
   message
   field
@@ -1386,11 +1413,11 @@ export const SetSecretDocument = new TypedDocumentString(`
     mutation SetSecret($input: SetSecretInput!) {
   setSecret(input: $input) {
     userErrors {
-      ...Problem
+      ...UserProblem
     }
   }
 }
-    fragment Problem on UserError {
+    fragment UserProblem on UserError {
   code
   message
   field
@@ -1399,11 +1426,11 @@ export const DeleteSecretDocument = new TypedDocumentString(`
     mutation DeleteSecret($input: DeleteSecretInput!) {
   deleteSecret(input: $input) {
     userErrors {
-      ...Problem
+      ...UserProblem
     }
   }
 }
-    fragment Problem on UserError {
+    fragment UserProblem on UserError {
   code
   message
   field
@@ -1427,11 +1454,11 @@ export const CreateTokenDocument = new TypedDocumentString(`
       secret
     }
     userErrors {
-      ...Problem
+      ...UserProblem
     }
   }
 }
-    fragment Problem on UserError {
+    fragment UserProblem on UserError {
   code
   message
   field
@@ -1440,11 +1467,11 @@ export const RevokeTokenDocument = new TypedDocumentString(`
     mutation RevokeToken($input: RevokeTenantTokenInput!) {
   revokeTenantToken(input: $input) {
     userErrors {
-      ...Problem
+      ...UserProblem
     }
   }
 }
-    fragment Problem on UserError {
+    fragment UserProblem on UserError {
   code
   message
   field
@@ -1530,7 +1557,7 @@ export const TenantEventsDocument = new TypedDocumentString(`
     kind
     cursor
     namespace {
-      ...Tenant
+      ...TenantDetail
     }
   }
 }
@@ -1542,7 +1569,7 @@ export const TenantEventsDocument = new TypedDocumentString(`
   lastError
   nextRetryAt
 }
-fragment Tenant on NamespaceRecord {
+fragment TenantDetail on NamespaceRecord {
   id
   name
   phase
@@ -1595,11 +1622,11 @@ export const OnboardTenantDocument = new TypedDocumentString(`
     mutation OnboardTenant($input: OnboardTenantInput!) {
   onboardTenant(input: $input) {
     userErrors {
-      ...Problem
+      ...UserProblem
     }
   }
 }
-    fragment Problem on UserError {
+    fragment UserProblem on UserError {
   code
   message
   field
@@ -1608,11 +1635,11 @@ export const ResyncTenantDocument = new TypedDocumentString(`
     mutation ResyncTenant($input: ResyncTenantInput!) {
   resyncTenant(input: $input) {
     userErrors {
-      ...Problem
+      ...UserProblem
     }
   }
 }
-    fragment Problem on UserError {
+    fragment UserProblem on UserError {
   code
   message
   field
@@ -1621,11 +1648,11 @@ export const SuspendTenantDocument = new TypedDocumentString(`
     mutation SuspendTenant($input: SuspendTenantInput!) {
   suspendTenant(input: $input) {
     userErrors {
-      ...Problem
+      ...UserProblem
     }
   }
 }
-    fragment Problem on UserError {
+    fragment UserProblem on UserError {
   code
   message
   field
@@ -1634,11 +1661,11 @@ export const ResumeTenantDocument = new TypedDocumentString(`
     mutation ResumeTenant($input: ResumeTenantInput!) {
   resumeTenant(input: $input) {
     userErrors {
-      ...Problem
+      ...UserProblem
     }
   }
 }
-    fragment Problem on UserError {
+    fragment UserProblem on UserError {
   code
   message
   field
@@ -1647,11 +1674,11 @@ export const RetireTenantDocument = new TypedDocumentString(`
     mutation RetireTenant($input: RetireTenantInput!) {
   retireTenant(input: $input) {
     userErrors {
-      ...Problem
+      ...UserProblem
     }
   }
 }
-    fragment Problem on UserError {
+    fragment UserProblem on UserError {
   code
   message
   field
@@ -1660,11 +1687,11 @@ export const UpdateTenantQuotaDocument = new TypedDocumentString(`
     mutation UpdateTenantQuota($input: UpdateTenantQuotaInput!) {
   updateTenantQuota(input: $input) {
     userErrors {
-      ...Problem
+      ...UserProblem
     }
   }
 }
-    fragment Problem on UserError {
+    fragment UserProblem on UserError {
   code
   message
   field

@@ -1,7 +1,7 @@
 import { functionStream } from '../data/streams.ts';
 import { useLiveList } from '../data/use-live-list.ts';
 import { useQuery } from '../data/use-query.ts';
-import { type TenantFragment, TenantUsageDocument } from '../generated/operations.ts';
+import { type TenantDetailFragment, TenantUsageDocument } from '../generated/operations.ts';
 import { CallsChart } from '../ui/figure-charts.tsx';
 import { Card } from '../ui/layout.tsx';
 import { Loaded } from '../ui/notice.tsx';
@@ -10,7 +10,7 @@ import { PartsProgress } from './parts-progress.tsx';
 import { Quota } from './quota.tsx';
 import { Timeline } from './timeline.tsx';
 
-export function Overview({ tenant }: { tenant: TenantFragment }) {
+export function Overview({ tenant }: { tenant: TenantDetailFragment }) {
   const { name } = tenant;
   const functions = useLiveList(functionStream, { namespace: name });
   const usage = useQuery(TenantUsageDocument, { name }, { pollMs: 5000, refreshOn: functions.data?.length });

@@ -1,12 +1,16 @@
 import { mutate } from '../data/requests.ts';
 import { useViewer } from '../data/viewer.ts';
-import { type PartFragment, ResyncTenantDocument, type TenantFragment } from '../generated/operations.ts';
+import {
+  type PartFragment,
+  ResyncTenantDocument,
+  type TenantDetailFragment,
+} from '../generated/operations.ts';
 import { ActionButton } from '../ui/button.tsx';
 import { formatDuration, sentenceCase } from '../ui/format.ts';
 import { StateIcon } from '../ui/status.tsx';
 import { useNow } from '../ui/time.tsx';
 
-export function PartsProgress({ tenant }: { tenant: TenantFragment }) {
+export function PartsProgress({ tenant }: { tenant: TenantDetailFragment }) {
   return (
     <ul className="parts">
       {tenant.parts.map((part) => (

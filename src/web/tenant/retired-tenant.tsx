@@ -1,13 +1,13 @@
 import { mutate } from '../data/requests.ts';
 import { useViewer } from '../data/viewer.ts';
-import { OnboardTenantDocument, type TenantFragment } from '../generated/operations.ts';
+import { OnboardTenantDocument, type TenantDetailFragment } from '../generated/operations.ts';
 import { ActionButton } from '../ui/button.tsx';
 import { DialogButton } from '../ui/dialog.tsx';
 import { Empty } from '../ui/notice.tsx';
 import { RetireDialog } from './retire-dialog.tsx';
 import { Timeline } from './timeline.tsx';
 
-export function RetiredTenant({ tenant: { name, transitions } }: { tenant: TenantFragment }) {
+export function RetiredTenant({ tenant: { name, transitions } }: { tenant: TenantDetailFragment }) {
   const actions = useViewer().mayAdminister && (
     <div className="row">
       <ActionButton action={() => mutate(OnboardTenantDocument, { name })}>Onboard again</ActionButton>

@@ -3,7 +3,7 @@ import {
   ResumeTenantDocument,
   ResyncTenantDocument,
   SuspendTenantDocument,
-  type TenantFragment,
+  type TenantDetailFragment,
 } from '../generated/operations.ts';
 import { ActionButton } from '../ui/button.tsx';
 import { ConfirmButton, DialogButton } from '../ui/dialog.tsx';
@@ -12,7 +12,7 @@ import { RetireDialog } from './retire-dialog.tsx';
 
 const suspension = 'Its instances stop and its calls get 503. Its data stays.';
 
-export function TenantSettings({ tenant: { name, suspended } }: { tenant: TenantFragment }) {
+export function TenantSettings({ tenant: { name, suspended } }: { tenant: TenantDetailFragment }) {
   return (
     <Card title="Lifecycle">
       <SettingRow

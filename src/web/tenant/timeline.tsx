@@ -1,10 +1,10 @@
-import type { TenantFragment } from '../generated/operations.ts';
+import type { TenantDetailFragment } from '../generated/operations.ts';
 import { sentenceCase } from '../ui/format.ts';
 import { Card } from '../ui/layout.tsx';
 import { tones } from '../ui/status.tsx';
 import { RelativeTime } from '../ui/time.tsx';
 
-export function Timeline({ transitions }: Pick<TenantFragment, 'transitions'>) {
+export function Timeline({ transitions }: Pick<TenantDetailFragment, 'transitions'>) {
   return (
     <Card title="Timeline">
       {transitions.length === 0 ? (
