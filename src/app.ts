@@ -161,7 +161,7 @@ export async function startApp(
       await finishesWithin(
         clock,
         config.drainSeconds * 1000,
-        Promise.all(listeners.map((each) => each.drain())),
+        Promise.all([...listeners, services.timer].map((each) => each.drain())),
       );
       await replication?.reportLastCalls();
       await cleanUp();

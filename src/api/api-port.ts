@@ -31,7 +31,11 @@ export function apiPort({ clock, log }: Basics, parts: ApiParts): HttpHandlers {
     const caller = await admit(req);
     const tooLarge =
       !(caller instanceof AuthError) && Number(req.headers['content-length']) > limits.maxRequestBytes;
+    const { socket } = req;
+    const readBefore = socket.bytesRead;
     await yoga(req, res, { authentication: tooLarge ? requestTooLarge(limits) : caller });
+    if (!(caller instanceof AuthError))
+      allowances.chargeFor(caller, { bytes: socket.bytesRead - readBefore });
   };
 
   const onceStarted =

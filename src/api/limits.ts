@@ -6,6 +6,7 @@ import type { Caller } from './auth/caller.ts';
 
 export interface ApiLimits {
   readonly maxRequestBytes: number;
+  readonly maxAnswerBytes: number;
   readonly maxQueryTokens: number;
   readonly maxQueryAliases: number;
   readonly maxQueryDepth: number;
@@ -19,8 +20,14 @@ export interface ApiLimits {
 }
 
 const burstSeconds = 5;
-/** A query counts as one more request for each so much of its cost. */
 const costPerRequest = 2000;
+const bytesPerRequest = 64 * 1024;
+const costPerEvent = 500;
+
+interface Buckets {
+  readonly requests: TokenBucket;
+  readonly events: TokenBucket;
+}
 
 export function requestTooLarge({ maxRequestBytes }: ApiLimits): AuthError {
   const message = `The request is over the limit of ${maxRequestBytes} bytes (TENANTRY_MAX_REQUEST_BYTES).`;
@@ -31,40 +38,40 @@ export function requestTooLarge({ maxRequestBytes }: ApiLimits): AuthError {
 export class Allowances {
   readonly #basics: Basics;
   readonly #limits: ApiLimits;
-  /** By namespace UID, as are the others. */
-  readonly #requests = new Map<string, TokenBucket>();
-  /** The time up to which its subscriptions have used their share of events. */
-  readonly #eventsSpentUntil = new Map<string, number>();
+  /** By namespace UID. */
+  readonly #buckets = new Map<string, Buckets>();
+  /** By namespace UID, and by connection. */
   readonly #subscriptions = new Map<string | object, number>();
 
   constructor(basics: Basics, limits: ApiLimits) {
     this.#basics = basics;
     this.#limits = limits;
     every(basics.clock, 60_000, basics.signal, () => {
-      for (const [uid, bucket] of this.#requests)
-        if (bucket.isFull(basics.clock.now())) this.#requests.delete(uid);
-      this.#eventsSpentUntil.clear();
+      const now = basics.clock.now();
+      for (const [uid, { requests, events }] of this.#buckets)
+        if (requests.isFull(now) && events.isFull(now)) this.#buckets.delete(uid);
     });
   }
 
   /** Counts one request, and passes the caller on unless it is over its rate. */
   admit(caller: Caller | AuthError): Caller | AuthError {
-    if (caller instanceof AuthError || this.#take(caller, 1)) return caller;
+    if (caller instanceof AuthError || this.#bucketsOf(caller)?.requests.take(this.#basics.clock.now()) !== 0)
+      return caller;
     const limit = `${this.#limits.requestsPerSecond} requests a second (TENANTRY_REQUESTS_PER_SECOND)`;
     return new AuthError('RATE_LIMITED', `The tenant is over its limit of ${limit}.`);
   }
 
-  chargeFor(caller: Caller, cost: number): void {
-    this.#take(caller, Math.floor(cost / costPerRequest));
+  /** A request that proves costly or large counts as several, and may leave the tenant in debt for a while. */
+  chargeFor(caller: Caller, { cost = 0, bytes = 0 }): void {
+    const requests = Math.floor(cost / costPerRequest + bytes / bytesPerRequest);
+    if (requests > 0) this.#bucketsOf(caller)?.requests.charge(this.#basics.clock.now(), requests);
   }
 
-  /** Counts one event, and tells how long to hold it back. A stream that is slowed deals with that as with a slow reader. */
-  delayOfEvent({ namespace }: Caller): number {
-    if (!namespace) return 0;
-    const now = this.#basics.clock.now();
-    const from = Math.max(this.#eventsSpentUntil.get(namespace.uid) ?? 0, now - 1000);
-    this.#eventsSpentUntil.set(namespace.uid, from + 1000 / this.#limits.eventsPerSecond);
-    return Math.max(0, from - now);
+  /** Counts one event, and tells how long to hold it back. A stream deals with that as with a slow reader. */
+  delayOfEvent(caller: Caller, cost: number): number {
+    return (
+      this.#bucketsOf(caller)?.events.charge(this.#basics.clock.now(), Math.ceil(cost / costPerEvent)) ?? 0
+    );
   }
 
   /** Returns what gives the place back, which must be called exactly once. */
@@ -90,11 +97,14 @@ export class Allowances {
     return () => count(-1);
   }
 
-  #take({ namespace }: Caller, requests: number): boolean {
-    if (!namespace) return true;
-    const rate = this.#limits.requestsPerSecond;
-    const bucket = this.#requests.get(namespace.uid) ?? new TokenBucket(rate, rate * burstSeconds);
-    this.#requests.set(namespace.uid, bucket);
-    return bucket.take(this.#basics.clock.now(), requests) === requests;
+  #bucketsOf({ namespace }: Caller): Buckets | undefined {
+    if (!namespace) return undefined;
+    const { requestsPerSecond, eventsPerSecond } = this.#limits;
+    const buckets = this.#buckets.get(namespace.uid) ?? {
+      requests: new TokenBucket(requestsPerSecond, requestsPerSecond * burstSeconds),
+      events: new TokenBucket(eventsPerSecond, eventsPerSecond),
+    };
+    this.#buckets.set(namespace.uid, buckets);
+    return buckets;
   }
 }

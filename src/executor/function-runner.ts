@@ -9,6 +9,9 @@ import type { Demand, Scaler } from './scaler.ts';
 import { ServiceScaler } from './service-scaler.ts';
 import { Slot } from './slot.ts';
 
+/** `silent`: the caller left before the instance had said anything, which may mean that it is stuck. */
+export type Condition = 'broken' | 'silent';
+
 /** A call's place on an instance. */
 export interface Lease {
   readonly connections: Dispatcher;
@@ -16,7 +19,7 @@ export interface Lease {
   readonly timeoutSeconds: number;
   readonly coldStart: boolean;
   /** Gives the place back; only the first call counts. A `broken` instance is replaced. */
-  release(condition?: 'broken'): void;
+  release(condition?: Condition): void;
 }
 
 /** A call that wants a lease. Exactly one of these is called, perhaps at once, unless it withdraws. */
@@ -160,6 +163,11 @@ export class FunctionRunner {
       slot.lastUsedAt = Math.max(slot.lastUsedAt, workloads.usedUntil?.(slot.instance) ?? 0);
     for (const [replica, { at }] of this.#elsewhere ?? [])
       if (now - at > reportLifeMs) this.#elsewhere?.delete(replica);
+    for (const slot of this.#open) {
+      // One impatient caller proves nothing, and must not be able to have instances stopped.
+      if (slot.silence && slot.silence.calls > 1 && now >= slot.silence.deadline)
+        this.#retire(slot, 'discard');
+    }
     const demand = this.#demand();
     const idle = (demand && this.#current?.scaler.shrink(demand, now)) ?? [];
     for (const slot of leads() ? idle : []) this.#retire(slot, 'release');
@@ -220,6 +228,7 @@ export class FunctionRunner {
     if (!this.#current) return;
     const { deployable, settings } = this.#current;
     const letGo = this.#context.workloads.hold?.(slot.instance);
+    const grantedAt = this.#context.clock.now();
     let held = true;
     slot.inFlight++;
     this.#inFlight++;
@@ -238,6 +247,8 @@ export class FunctionRunner {
         this.#inFlight--;
         this.#context.load.calls--;
         slot.lastUsedAt = this.#context.clock.now();
+        const silence = slot.silence ?? { calls: 0, deadline: grantedAt + settings.timeoutSeconds * 1000 };
+        slot.silence = condition === 'silent' ? { ...silence, calls: silence.calls + 1 } : undefined;
         const fate = condition === 'broken' ? 'discard' : slot.fate;
         if (fate) this.#retire(slot, fate);
         this.#dispatch(false);

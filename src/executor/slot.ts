@@ -9,6 +9,8 @@ export class Slot {
   readonly connections: Dispatcher;
   inFlight = 0;
   lastUsedAt: number;
+  /** The calls in a row that were given up without a word from it, and when the first would have timed out. */
+  silence: { calls: number; deadline: number } | undefined;
   /** Set once it takes no more calls, to what becomes of it when those in flight have ended. */
   fate: 'release' | 'discard' | undefined;
 

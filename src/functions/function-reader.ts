@@ -50,6 +50,8 @@ const byName = (a: ClusterObject, b: ClusterObject): number => (a.metadata.name 
  */
 export class FunctionReader {
   readonly #parts: ReaderParts;
+  /** One query may ask for the same code many times over. */
+  readonly #readings = new Map<Package, Promise<string | undefined>>();
 
   constructor(parts: ReaderParts) {
     this.#parts = parts;
@@ -116,9 +118,16 @@ export class FunctionReader {
 
   /** A package's source, if that is a single text file. Code is not cached, so this reads the cluster. */
   async codeOf(cached: Owned<Package> | undefined): Promise<string | undefined> {
+    if (!cached) return undefined;
+    const reading = this.#readings.get(cached.object) ?? this.#readCode(cached);
+    this.#readings.set(cached.object, reading);
+    return reading.finally(() => this.#readings.delete(cached.object));
+  }
+
+  async #readCode(cached: Owned<Package>): Promise<string | undefined> {
     const { cluster, archives } = this.#parts;
-    const pkg = cached && (await cluster.get(kinds.package, cached.object.metadata));
-    if (!cached || pkg?.metadata.uid !== cached.object.metadata.uid) return undefined;
+    const pkg = await cluster.get(kinds.package, cached.object.metadata);
+    if (pkg?.metadata.uid !== cached.object.metadata.uid) return undefined;
     const { source, deployment } = pkg.spec;
     const stream = await archives.open(cached.tenant.uid, hasContent(source) ? source : deployment);
     const chunks: Buffer[] = [];

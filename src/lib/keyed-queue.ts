@@ -64,7 +64,7 @@ export class KeyedQueue {
     else if (!asked && !this.#delayed.has(key)) this.add(key);
   }
 
-  /** Resolves when the key, or without one every key, neither runs nor is ready to. A wait does not count. */
+  /** Resolves when the key, or without one every key, neither runs nor is ready to. No wait counts, nor work held for a leader. */
   idle(key?: string): Promise<void> {
     return new Promise((resolve) => {
       this.#idleWaiters.set(key, [...(this.#idleWaiters.get(key) ?? []), resolve]);
@@ -143,7 +143,7 @@ export class KeyedQueue {
   #reportIfIdle(key: string | undefined): void {
     const busy = (keys: Set<string> | Map<string, unknown>): boolean =>
       key === undefined ? keys.size > 0 : keys.has(key);
-    if (busy(this.#ready) || busy(this.#running)) return;
+    if ((busy(this.#ready) && leads(this.#basics)) || busy(this.#running)) return;
     for (const resolve of this.#idleWaiters.get(key) ?? []) resolve();
     this.#idleWaiters.delete(key);
   }

@@ -3,7 +3,7 @@ export class TokenBucket {
   readonly #perSecond: number;
   readonly #burst: number;
   #tokens: number;
-  #filledAt = 0;
+  #filledAt = Number.NEGATIVE_INFINITY;
 
   constructor(perSecond: number, burst: number) {
     this.#perSecond = perSecond;
@@ -13,9 +13,15 @@ export class TokenBucket {
 
   /** Takes as many as there are, up to those wanted, and tells how many that was. */
   take(now: number, wanted = 1): number {
-    const taken = Math.min(wanted, Math.floor(this.#refill(now)));
+    const taken = Math.min(wanted, Math.max(0, Math.floor(this.#refill(now))));
     this.#tokens -= taken;
     return taken;
+  }
+
+  /** Takes them all, going into debt if need be. Tells how many milliseconds it will take to pay that off. */
+  charge(now: number, amount: number): number {
+    this.#tokens = this.#refill(now) - amount;
+    return (Math.max(0, -this.#tokens) / this.#perSecond) * 1000;
   }
 
   /** A full one is as good as a new one. */

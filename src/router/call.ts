@@ -3,7 +3,7 @@ import { type Duplex, Readable } from 'node:stream';
 import type { Dispatcher } from 'undici';
 import { CallError } from '../executor/call-error.ts';
 import type { Executor } from '../executor/executor.ts';
-import type { Applicant, Lease } from '../executor/function-runner.ts';
+import type { Applicant, Condition, Lease } from '../executor/function-runner.ts';
 import type { Cancel, Clock } from '../lib/clock.ts';
 import type { Listeners } from '../lib/listeners.ts';
 import type { Tenant } from '../tenants/record.ts';
@@ -101,7 +101,9 @@ export class Call implements Applicant, Dispatcher.DispatchHandler {
 
   /** The caller has gone. The function sees its connection close. */
   cancel(): void {
-    if (this.#finish()) this.#exchange?.abort(new Error('The caller has gone.'));
+    if (this.#over) return;
+    this.#finish(undefined, this.#instanceHangs() ? 'silent' : undefined);
+    this.#exchange?.abort(new Error('The caller has gone.'));
   }
 
   granted(lease: Lease): void {
@@ -180,7 +182,7 @@ export class Call implements Applicant, Dispatcher.DispatchHandler {
     this.#exchange?.abort(error);
   }
 
-  #finish(error?: CallError, condition?: 'broken'): boolean {
+  #finish(error?: CallError, condition?: Condition): boolean {
     if (this.#over) return false;
     this.#over = true;
     this.#withdraw?.();

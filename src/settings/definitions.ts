@@ -131,10 +131,15 @@ export const sections = {
       type: types.wholeNumber(1024, 400 * 2 ** 20),
       help: 'The largest API request. Unless given, just enough for the largest code or zip in base64.',
     },
+    maxAnswerBytes: {
+      type: types.wholeNumber(2 ** 16, 400 * 2 ** 20),
+      default: '67108864',
+      help: 'Code, logs and other long text in one answer.',
+    },
     maxQueryTokens: {
       type: types.wholeNumber(1, 100_000),
       default: '5000',
-      help: 'Words and signs in one GraphQL document. A string counts as one.',
+      help: 'Words and signs in one GraphQL document. A string counts as one. Variables may hold ten times as many values.',
     },
     maxQueryAliases: {
       type: types.wholeNumber(1, 10_000),
@@ -154,7 +159,7 @@ export const sections = {
     requestsPerSecond: {
       type: types.wholeNumber(1, 1_000_000),
       default: '200',
-      help: 'API requests of one tenant, with a burst of five times as many. A costly query counts as several.',
+      help: 'API requests of one tenant, with a burst of five times as many. A costly or large one counts as several.',
     },
     subscriptionsPerConnection: {
       type: types.wholeNumber(1, 1_000_000),

@@ -40,6 +40,7 @@ export class Timer implements Subscriber {
   readonly #dueFrom = new Map<string, number>();
   readonly #queue: KeyedQueue;
   readonly #problems: AnnotationWriter<TimeTrigger>;
+  #draining = false;
 
   constructor(basics: Basics, parts: TimerParts) {
     const { cluster, caches, executor } = parts;
@@ -79,6 +80,12 @@ export class Timer implements Subscriber {
 
   async remove({ name, uid }: Tenant): Promise<void> {
     if (this.#served.get(name)?.uid === uid) this.#served.delete(name);
+  }
+
+  /** Takes no more slots, and resolves when the calls in flight have ended and been recorded. */
+  drain(): Promise<void> {
+    this.#draining = true;
+    return this.#queue.idle();
   }
 
   /** Why the trigger does not fire, if it does not. */
@@ -121,7 +128,7 @@ export class Timer implements Subscriber {
     const trigger = this.#parts.caches.timeTriggers.get(namespace, name);
     const tenant = trigger && this.#runningTenantOf(trigger);
     const schedule = tenant && this.#scheduleOf(trigger);
-    if (!schedule || 'problem' in schedule) return undefined;
+    if (!schedule || 'problem' in schedule || this.#draining) return undefined;
 
     const now = this.#basics.clock.now();
     const { uid, creationTimestamp, resourceVersion } = trigger.metadata;

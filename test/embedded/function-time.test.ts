@@ -99,3 +99,24 @@ test('a ttl can be extended, past what one timer can hold, and cleared', async (
   await clock.advance(61_000);
   expect((await call(url)).status).toBe(200);
 });
+
+test('a stuck host is replaced also if every caller leaves before its timeout', async () => {
+  const name = 'deserted';
+  const code = `module.exports = ({ request }) => { while (request.url === '/spin'); return ${hostMark}; };`;
+  await server.admin.deploy({ namespace, name, timeoutSeconds: 5, code });
+  const mark = (await invoke(name)).body;
+  async function giveUpOn(path: string) {
+    const caller = server.admin.subscribe(op.InvokeFunctionDocument, { input: { namespace, name, path } });
+    await expect.poll(() => instancesOf(name)).toMatchObject([{ inFlight: 1 }]);
+    caller.stop();
+    await expect.poll(() => instancesOf(name)).toMatchObject([{ inFlight: 0 }]);
+  }
+  await giveUpOn('/spin');
+  await clock.advance(6000);
+  expect(await instancesOf(name)).toHaveLength(1);
+
+  await giveUpOn('/');
+  await clock.advance(500);
+  await expect.poll(() => isRunning(mark)).toBe(false);
+  expect(await invoke(name)).toMatchObject({ status: 200, coldStart: true });
+});

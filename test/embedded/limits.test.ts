@@ -16,7 +16,9 @@ const limitNamed = ({ errors }) =>
   errors?.map(({ message, extensions }) => `${extensions.code} ${/TENANTRY_\w+/.exec(message)}`).join();
 
 describe('the size of an operation', () => {
-  const server = sharedServer({ settings: { TENANTRY_MAX_REQUEST_BYTES: '100000' } });
+  const server = sharedServer({
+    settings: { TENANTRY_MAX_REQUEST_BYTES: '200000', TENANTRY_MAX_ANSWER_BYTES: '500000' },
+  });
   const aliases = (count: number) =>
     Array.from({ length: count }, (_, index) => `a${index}: __typename`).join(' ');
   const nested = (rounds: number) =>
@@ -30,11 +32,18 @@ describe('the size of an operation', () => {
 
   describe.each(transports)('over %s', (transport) => {
     test.each([
-      ['REQUEST_BYTES', '{ __typename }', { padding: 'x'.repeat(100_000) }],
+      ['REQUEST_BYTES', '{ __typename }', { padding: 'x'.repeat(200_000) }],
       ['QUERY_TOKENS', `{ namespaces(phases: [${'ACTIVE '.repeat(5000)}]) { totalCount } }`],
       ['QUERY_ALIASES', `{ ${aliases(101)} }`],
       ['QUERY_ALIASES', `{ viewer { ${'admin '.repeat(101)} } }`],
+      [
+        'QUERY_TOKENS',
+        'query ($p: [NamespacePhase!]) { namespaces(phases: $p) { totalCount } }',
+        { p: Array(50_000).fill(0) },
+      ],
       ['QUERY_DEPTH', nested(3)],
+      ['QUERY_COST', '{ timeTriggers(first: 200) { nodes { nextRuns(first: 100) } } }'],
+      ['QUERY_COST', '{ __schema { a: types { ...T } } } fragment T on __Type { name }'],
       ['QUERY_COST', pages, { n: 1000 }],
       ['QUERY_COST', `{ viewer { ...F0 } } ${doubling} fragment F40 on Viewer { admin }`],
     ])('case %# is over MAX_%s', async (limit, query, variables = {}) => {
@@ -56,6 +65,32 @@ describe('the size of an operation', () => {
           query,
         ).toBeUndefined();
     });
+  });
+
+  test('an answer cannot multiply long text without bound', async () => {
+    await server.admin.onboard('wordy');
+    await server.admin.deploy({ namespace: 'wordy', name: 'f', code: '//'.padEnd(150_000, '.') });
+    const copies = (count: number) =>
+      server.admin.raw(
+        `{ function(namespace: "wordy", name: "f") { ${aliases(count).replaceAll('__typename', 'code')} } }`,
+      );
+    expect(limitNamed(await copies(3))).toBeUndefined();
+    expect(limitNamed(await copies(4))).toBe('TOO_LARGE TENANTRY_MAX_ANSWER_BYTES');
+  });
+
+  test('a body that does not announce its length, or an endless name, is refused too', async () => {
+    const headers = { ...server.admin.headers, 'content-type': 'application/json' };
+    const body = new Blob([JSON.stringify({ query: ' '.repeat(300_000) })]).stream();
+    const answer = await fetch(`${server.admin.url}/graphql`, {
+      method: 'POST',
+      headers,
+      body,
+      duplex: 'half',
+    });
+    expect(limitNamed(await answer.json())).toBe('TOO_LARGE TENANTRY_MAX_REQUEST_BYTES');
+    expect((await server.admin.raw(`{ ${'a'.repeat(1000)} }`)).errors).toMatchObject([
+      { message: 'A name is over 256 characters.' },
+    ]);
   });
 
   test("graphql-http's audit finds no error", async () => {
@@ -87,6 +122,11 @@ test("a tenant's requests count together over all transports, and not against ot
   expect([upload.status, upload.headers.get('retry-after')]).toEqual([429, '1']);
   await clock.advance(1000);
   expect(await ask(noisy, 'ws')).toBeUndefined();
+
+  const costly = '{ functions(first: 100) { nodes { code } } }';
+  expect(limitNamed(await quiet.raw(costly))).toBeUndefined();
+  await clock.advance(5000);
+  expect(await ask(quiet, 'http')).toBe('RATE_LIMITED TENANTRY_REQUESTS_PER_SECOND');
 });
 
 test('subscriptions are counted for a connection and for a tenant, and one that ends makes room', async () => {
@@ -186,7 +226,7 @@ test("while one tenant floods calls, logs and subscriptions up to its limits, an
     socket.subscribe({ query: String(op.FunctionLogsDocument), variables: { name: 'loud' } }, sink);
   }
   await expect.poll(() => refusals.length).toBe(10);
-  await Promise.all(Array.from({ length: 10 }, () => call(`${loud.url}?say=noise&times=50000`)));
+  await Promise.all(Array.from({ length: 10 }, () => call(`${loud.url}?say=noise&times=10000`)));
   const waiting = Array.from({ length: 50 }, () => call(held.url + gate.query));
   await gate.holding(50);
   const excess = await Promise.all(Array.from({ length: 200 }, () => call(held.url)));

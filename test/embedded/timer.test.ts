@@ -100,3 +100,17 @@ test("one trigger's calls never overlap", async () => {
   await ran('00:00:30');
   expect(fired()).toEqual(['00:00:10', '00:00:30']);
 });
+
+test('a stop lets a scheduled call finish, and records it', async () => {
+  const gate = await startGate();
+  const { clock, server, trigger } = await scheduled('@every 10s', (url) =>
+    reportingTo(url, `await fetch('${gate.url}');`),
+  );
+  await clock.advance(10_000);
+  await gate.holding(1);
+  const restarted = server.restart();
+  await clock.advance(5000);
+  gate.open();
+  await restarted;
+  expect((await trigger()).lastRun).toMatchObject({ status: 202 });
+});

@@ -9,6 +9,8 @@ export interface Context {
   readonly caller: Caller;
   readonly system: SystemInfo;
   readonly audit: Audit;
+  /** Counts long text against the size of the answer, and throws once that is too large. */
+  readonly spend: (bytes: number) => void;
   /** The same for all operations on one WebSocket. */
   readonly connection: object | undefined;
   /** Refuses until the server has started, when an empty answer would be a wrong one. */

@@ -46,6 +46,7 @@ export const LintReportType = builder.objectRef<LintReport>('LintReport').implem
 builder.queryField('lintCode', (t) =>
   t.field({
     type: LintReportType,
+    extensions: { cost: 10_000 },
     description: 'Checks the syntax of inline code, without running or keeping it.',
     args: {
       language: t.arg({ type: LanguageEnum, required: true, description: 'Any but `GO`.' }),
@@ -60,6 +61,7 @@ builder.queryField('lintCode', (t) =>
 builder.queryField('lintArchive', (t) =>
   t.field({
     type: LintReportType,
+    extensions: { cost: 10_000 },
     description: "Checks the syntax of a zip's source files, without running or keeping them.",
     args: {
       archiveBase64: t.arg.string({ description: zipHelp.archiveBase64 }),

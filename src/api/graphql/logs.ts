@@ -36,6 +36,7 @@ builder.objectField(FunctionType, 'logs', (t) =>
     description:
       'The last lines of all its instances, past and present, oldest first. UNAVAILABLE if one cannot be read.',
     args: selectionArgs,
+    extensions: { cost: 500 },
     resolve: ({ tenant, object }, args, { services }) =>
       services().reader.serves(tenant) ? services().logs.read(object, selectionOf(args)) : [],
   }),

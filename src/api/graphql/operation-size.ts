@@ -9,6 +9,7 @@ import {
   getNullableType,
   getOperationAST,
   isInterfaceType,
+  isIntrospectionType,
   isListType,
   isObjectType,
   Kind,
@@ -65,14 +66,24 @@ export function sizeOf({ schema, document, operationName, variableValues }: Exec
   }
 
   function ofField(node: FieldNode, type: GraphQLNamedType | undefined, paged: boolean): Size {
+    // Introspection has a depth limit of its own. Without aliases, it is about the size of the schema at most.
+    if (!type || isIntrospectionType(type))
+      return {
+        depth: 0,
+        cost: node.alias ? Number.POSITIVE_INFINITY : ofSet(node.selectionSet, undefined, false).cost,
+      };
     const field = isObjectType(type) || isInterfaceType(type) ? type.getFields()[node.name.value] : undefined;
-    // Introspection has a depth limit of its own, and is charged as about the size of the schema.
-    if (!field) return { depth: 1, cost: node.selectionSet ? 10_000 : 1 };
+    if (!field)
+      return {
+        depth: 1,
+        cost: node.selectionSet ? 10_000 + ofSet(node.selectionSet, undefined, false).cost : 1,
+      };
     const isList = isListType(getNullableType(field.type));
     const asked = countAskedFor(field, node, variables);
     const inner = ofSet(node.selectionSet, getNamedType(field.type), asked !== undefined && !isList);
     const times = asked ?? (isList && !paged ? assumedLength : 1);
-    return { depth: inner.depth + 1, cost: Number(field.extensions.cost ?? 1) + times * inner.cost };
+    const { cost = 1, itemCost = 0 } = field.extensions as { cost?: number; itemCost?: number };
+    return { depth: inner.depth + 1, cost: cost + times * (itemCost + inner.cost) };
   }
 
   return ofSet(

@@ -6,6 +6,7 @@ import { RecentMap } from '../../lib/recent-map.ts';
 import { AuthError } from '../auth/auth-error.ts';
 import type { Caller } from '../auth/caller.ts';
 import type { ApiParts } from '../services.ts';
+import { answerBudget } from './answer-budget.ts';
 import { authFailure, type Context, guardedServices } from './context.ts';
 import { deliberate, maskError } from './mask-error.ts';
 import { useQueryLimits } from './query-limits.ts';
@@ -63,6 +64,7 @@ export function createGraphql(log: Logger, parts: ApiParts): Yoga {
         caller,
         system,
         audit,
+        spend: answerBudget(limits.maxAnswerBytes),
         connection: closed,
         services: guardedServices(services, system, caller),
         signal: () => closed ?? request?.signal,

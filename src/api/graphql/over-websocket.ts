@@ -30,7 +30,7 @@ interface Connection {
   trusted: boolean;
   /** Ends the time that it has to show one. */
   readonly cancelDeadline: Cancel;
-  largestMessage: number;
+  lastMessageBytes: number;
 }
 
 /** A stranger's operations each get an error, as over HTTP, and then its socket is closed. */
@@ -59,17 +59,15 @@ export function serveWebSockets(
     connection.socket.destroySoon();
   }
 
-  function admit(
-    caller: Caller | AuthError,
-    connection: Connection | undefined,
-    payload: object,
-  ): Caller | AuthError {
+  function admit(caller: Caller | AuthError, connection: Connection | undefined): Caller | AuthError {
     if (stopping.aborted) return new AuthError('UNAVAILABLE', stoppingMessage);
     if (caller instanceof AuthError) return caller;
-    const mayBeLarge = (connection?.largestMessage ?? 0) > limits.maxRequestBytes;
-    if (mayBeLarge && Buffer.byteLength(JSON.stringify(payload)) > limits.maxRequestBytes)
-      return requestTooLarge(limits);
-    return lapses.of(caller) ?? allowances.admit(caller);
+    // graphql-ws gets here in the same step in which the message arrives.
+    const bytes = connection?.lastMessageBytes ?? 0;
+    if (bytes > limits.maxRequestBytes) return requestTooLarge(limits);
+    const admitted = lapses.of(caller) ?? allowances.admit(caller);
+    allowances.chargeFor(caller, { bytes });
+    return admitted;
   }
 
   function track(client: WebSocket, socket: Socket): void {
@@ -89,7 +87,7 @@ export function serveWebSockets(
       closed: life.signal,
       trusted: false,
       cancelDeadline,
-      largestMessage: 0,
+      lastMessageBytes: 0,
     };
     connections.set(client, connection);
     socket.on('data', () => {
@@ -97,7 +95,7 @@ export function serveWebSockets(
         shutOut(tooBig, 'Send a credential first.');
     });
     client.on('message', (data: Buffer) => {
-      connection.largestMessage = Math.max(connection.largestMessage, data.length);
+      connection.lastMessageBytes = data.length;
     });
     client.once('close', () => {
       cancelDeadline();
@@ -124,7 +122,7 @@ export function serveWebSockets(
         extra.socket.once('close', cancel);
       },
       onSubscribe({ extra: { authentication, socket } }, id, payload) {
-        const admitted = authentication && admit(authentication, connections.get(socket), payload);
+        const admitted = authentication && admit(authentication, connections.get(socket));
         const { calls, closed } = connections.get(socket) ?? {};
         return (
           admitted && prepare(parts, { authentication: admitted, closed }, payload, () => calls?.add(id))

@@ -1,4 +1,5 @@
 import type { GraphQLSchema } from 'graphql';
+import { withTextCharged } from './answer-budget.ts';
 import { builder } from './builder.ts';
 import './environment.ts';
 import './function.ts';
@@ -24,5 +25,5 @@ import './system.ts';
 import './tenant-mutations.ts';
 
 export function buildSchema(): GraphQLSchema {
-  return builder.toSchema();
+  return withTextCharged(builder.toSchema());
 }

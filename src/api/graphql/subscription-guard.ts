@@ -6,6 +6,7 @@ import { AuthError } from '../auth/auth-error.ts';
 import type { Caller } from '../auth/caller.ts';
 import type { ApiParts } from '../services.ts';
 import { authFailure, type Context } from './context.ts';
+import { sizeOf } from './operation-size.ts';
 
 type Results = AsyncIterableIterator<ExecutionResult>;
 
@@ -14,10 +15,10 @@ const eventsAtAStretch = 32;
 
 /** Counts subscriptions against their limits, paces them, and ends each when its credential lapses. */
 export function useSubscriptionGuard({ services, allowances, lapses }: ApiParts): Plugin<Context> {
-  function paceOf(caller: Caller): () => Promise<void> {
+  function paceOf(caller: Caller, cost: number): () => Promise<void> {
     const pacer = new Pacer(eventsAtAStretch);
     return () => {
-      const delayMs = allowances.delayOfEvent(caller);
+      const delayMs = allowances.delayOfEvent(caller, cost);
       return delayMs > 0 ? sleep(services.clock, delayMs) : pacer.did();
     };
   }
@@ -35,7 +36,7 @@ export function useSubscriptionGuard({ services, allowances, lapses }: ApiParts)
           isStream = true;
           return guarded(
             result[Symbol.asyncIterator](),
-            paceOf(caller),
+            paceOf(caller, sizeOf(given).cost),
             (end) => lapses.watch(caller, end),
             release,
           );

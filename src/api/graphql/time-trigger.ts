@@ -50,6 +50,7 @@ builder.objectFields(TimeTriggerType, (t) => ({
   }),
   nextRuns: t.field({
     type: ['DateTime'],
+    extensions: { itemCost: 50 },
     description: 'When it will fire. Empty while it has a problem, or its tenant is suspended.',
     args: { first: countArg(t.arg, runsShown) },
     resolve: ({ object }, { first }, { services }) =>
@@ -82,6 +83,7 @@ builder.objectField(FunctionType, 'timeTriggers', (t) =>
 builder.queryField('schedulePreview', (t) =>
   t.field({
     type: ['DateTime'],
+    extensions: { itemCost: 50 },
     description: 'When a trigger made now with this schedule would fire. INVALID says what is wrong with it.',
     args: {
       cron: t.arg.string({ required: true, description: cronHelp }),

@@ -4,6 +4,7 @@ import { backoffDelay } from '../../lib/backoff.ts';
 import { type Clock, sleep } from '../../lib/clock.ts';
 import { messageOf } from '../../lib/errors.ts';
 import { LineSplitter } from '../../lib/line-splitter.ts';
+import { outputThrottle } from '../output-throttle.ts';
 import { maxLineLength } from '../workloads.ts';
 
 export interface ContainerLogParts {
@@ -30,6 +31,7 @@ export class ContainerLog {
   /** Resolves when the latest attempt to open it has had a result. */
   opened: Promise<unknown> = Promise.resolve();
   readonly #parts: ContainerLogParts;
+  readonly #throttle = outputThrottle();
   #following = false;
   #lastStamp = '';
 
@@ -75,7 +77,11 @@ export class ContainerLog {
         write(Date.parse(stamp) || clock.now(), line.slice(prefix.length), false);
       }
     };
-    for await (const text of stream) pass(splitter.push(text));
+    for await (const text of stream) {
+      pass(splitter.push(text));
+      const waitMs = this.#throttle(text);
+      if (waitMs > 0) await sleep(clock, waitMs, signal);
+    }
     pass(splitter.end());
   }
 

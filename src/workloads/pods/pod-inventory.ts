@@ -2,7 +2,7 @@ import { AnnotationWriter } from '../../cluster/annotation-writer.ts';
 import type { Cache } from '../../cluster/cache.ts';
 import type { CachedCluster } from '../../cluster/cached-cluster.ts';
 import { kinds } from '../../cluster/kinds.ts';
-import { annotationOf, madeByUs } from '../../cluster/markers.ts';
+import { annotationOf, annotations, madeByUs } from '../../cluster/markers.ts';
 import type { Pod } from '../../cluster/workload-objects.ts';
 import { runtimePort } from '../../fetcher/protocol.ts';
 import type { Basics } from '../../lib/basics.ts';
@@ -13,7 +13,7 @@ import { labelOf } from './pod-labels.ts';
 import { PodSharing, type Replica } from './pod-sharing.ts';
 import { hasLostItsFunction, isGoing, isReady, restartsOf } from './pod-status.ts';
 
-/** We delete only pods that have no calls, so their own grace period would be wasted. */
+/** For a pod that has no calls, whose own grace period would be wasted. */
 export const promptGraceSeconds = 2;
 
 /** Our function pods: the cache, and what we know of them that it does not show yet. */
@@ -49,8 +49,10 @@ export class PodInventory {
         const [namespace = '', name = ''] = key.split('/');
         const metadata = this.cache.get(namespace, name)?.metadata;
         if (!metadata || !this.#doomed.has(metadata.uid)) return undefined;
+        const mayHaveCalls =
+          replica && metadata.labels?.managed === 'true' && metadata.annotations?.[annotations.usedAt];
         await cluster.delete(kinds.pod, metadata, {
-          graceSeconds: promptGraceSeconds,
+          graceSeconds: mayHaveCalls ? undefined : promptGraceSeconds,
           signal: basics.signal,
         });
         return undefined;

@@ -187,7 +187,9 @@ export class PodWorkloads implements Workloads {
 
   discard(instance: Instance): void {
     const pod = this.#pods.podOf(instance);
-    if (pod) this.#pods.delete(pod);
+    // One that a Deployment holds must go now, so that its successor can come.
+    if (pod && labelOf(pod, 'managed') === 'true') this.#pods.delete(pod);
+    else if (pod) this.#pods.retire(pod);
   }
 
   async clear(namespace: NamespaceId, signal: AbortSignal): Promise<void> {

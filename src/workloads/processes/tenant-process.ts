@@ -2,8 +2,8 @@ import { type ChildProcess, spawn } from 'node:child_process';
 import { constants } from 'node:os';
 import type { Readable } from 'node:stream';
 import { json } from 'node:stream/consumers';
-import { finished } from 'node:stream/promises';
-import { finishesWithin, systemClock } from '../../lib/clock.ts';
+import { finishesWithin, sleep, systemClock } from '../../lib/clock.ts';
+import { outputThrottle } from '../output-throttle.ts';
 import type { Interpreter } from './interpreters.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -78,15 +78,22 @@ export class TenantProcess {
     });
     this.#initPid = sandbox && initPidFrom(this.#pipe(5));
     const streams = [this.#pipe(1), this.#pipe(2)].filter((stream) => stream !== undefined);
-    const drained = Promise.allSettled(
-      streams.map((each) => finished(each.setEncoding('utf8').on('data', output))),
-    );
+    const [throttle, ending] = [outputThrottle(), new AbortController()];
+    const read = async (stream: Readable): Promise<void> => {
+      for await (const text of stream.setEncoding('utf8') as AsyncIterable<string>) {
+        output(text);
+        const waitMs = throttle(text);
+        if (waitMs > 0) await sleep(systemClock, waitMs, ending.signal);
+      }
+    };
+    const drained = Promise.allSettled(streams.map(read));
     this.exited = this.#watchExit();
-    this.closed = this.exited.then(async (ending) => {
+    this.closed = this.exited.then(async (how) => {
+      ending.abort();
       // Without a sandbox, a process that has left the group may hold the pipes open.
       await (sandbox ? drained : finishesWithin(systemClock, kernelPatienceMs, drained));
       for (const stream of this.#child.stdio ?? []) stream?.destroy();
-      return ending;
+      return how;
     });
   }
 
