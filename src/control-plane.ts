@@ -125,6 +125,9 @@ export function assembleControlPlane(basics: Basics, needs: ControlPlaneNeeds): 
     moreWarnings: (name) => unsupported.warningsFor(name),
     ...shared,
     gateway: gatewayPeersOf(config),
+    gatewayAccount: config.gatewayAccount
+      ? { namespace: config.namespace, name: config.gatewayAccount }
+      : undefined,
     runsPods: backend.isKubernetes,
   });
   const executor = new Executor(led, shared);
@@ -147,7 +150,13 @@ export function assembleControlPlane(basics: Basics, needs: ControlPlaneNeeds): 
 
   const prefixInUse = (namespace: string): boolean => router.prefixInUse(namespace);
   const tokens = new Tokens(led, shared);
-  const tenants = new TenantService({ ...shared, tokens, ownNamespace: config.namespace, prefixInUse });
+  const tenants = new TenantService({
+    ...shared,
+    tokens,
+    provisioner,
+    ownNamespace: config.namespace,
+    prefixInUse,
+  });
   const functions = new FunctionService({ ...shared, poolSize: config.poolSize });
   const revisions = new RevisionService(shared);
   const reader = new FunctionReader({ ...shared, executor, urls });

@@ -418,6 +418,10 @@ export const sections = {
       variable: 'KUBECONFIG',
       help: "The cluster's credentials. Without it, the pod's service account is used.",
     },
+    gatewayAccount: {
+      type: types.accountName,
+      help: "The gateway's service account, in Tenantry's namespace. Each tenant binds it to `tenantry-gateway-in-tenant`.",
+    },
     gatewaySelector: {
       type: types.labelSelector,
       help: "The labels of the gateway's pods, which network policies admit: `app=tenantry`.",

@@ -1,7 +1,7 @@
 // The kinds of value that a setting can have: each reads text, or says what it expected.
 import { isIP } from 'node:net';
 import { z } from 'zod';
-import { labelsProblem, nameProblem } from '../cluster/names.ts';
+import { isDnsSubdomain, labelsProblem, nameProblem } from '../cluster/names.ts';
 import { limitProblem, type QuotaResource } from '../tenants/quota.ts';
 
 export type SettingType<T> = z.ZodType<T, string>;
@@ -67,6 +67,11 @@ export function listOf<T>(item: SettingType<T>): SettingType<T[]> {
 }
 
 export const namespaceName = checkedBy(text, (name) => nameProblem(name));
+
+export const accountName = text.refine(
+  isDnsSubdomain,
+  "expected a service account's name, with no namespace",
+);
 
 export const labelSelector = checkedBy(
   listOf(text.regex(/^[^=]+=[^=]*$/, 'expected labels such as app=tenantry,tier=gateway')).transform(

@@ -15,6 +15,7 @@ import { type Login, namespaceOfLogin, ownerMarks, ownerOf } from './logins.ts';
 import type { NamespaceManager } from './manager.ts';
 import { checkOnboarding, type OnboardingInput } from './onboarding-input.ts';
 import { OwnSecrets } from './own-secrets.ts';
+import type { Provisioner } from './provisioner/provisioner.ts';
 import { collectQuotaProblems, type QuotaChanges, quotaAnnotation } from './quota.ts';
 import { isLive, isSettled, type NamespaceRecord } from './record.ts';
 import type { Tokens } from './tokens.ts';
@@ -24,6 +25,7 @@ export interface TenantServiceParts {
   readonly cluster: CachedCluster;
   readonly caches: Caches;
   readonly manager: NamespaceManager;
+  readonly provisioner: Pick<Provisioner, 'withAccess'>;
   readonly archives: Archives;
   readonly policy: TenancyPolicy;
   readonly ownNamespace: string;
@@ -237,7 +239,7 @@ export class TenantService {
   }
 
   async #purge(namespace: Namespace): Promise<void> {
-    const { cluster, archives, tokens } = this.#parts;
+    const { cluster, archives, tokens, provisioner } = this.#parts;
     const { metadata } = namespace;
     const owner = ownerOf(namespace);
     if (owner && !this.wasPurged(metadata.name)) await this.#tombstones.add(metadata.name, owner);
@@ -246,12 +248,8 @@ export class TenantService {
       await cluster.delete(kinds.namespace, metadata);
       return archives.discardAll(metadata.uid);
     }
-    // While it is still a tenant, since the right to touch these ends with that.
-    for (const kind of Object.values(configurationKinds)) {
-      const scope = { namespace: metadata.name, labels: { [labels.configuration]: 'true' } };
-      for (const object of (await cluster.list(kind, scope)).items)
-        await cluster.delete(kind, object.metadata);
-    }
+    // The right to touch these ended with the tenancy, if it was detached earlier.
+    await provisioner.withAccess(metadata.name, () => this.#deleteConfiguration(metadata.name));
     // Detached first and unmarked last: a purge that is cut short leaves a tenant that can be purged again.
     const detached = await this.#detach(namespace);
     const { httpTrigger, timeTrigger, environment } = kinds;
@@ -273,6 +271,15 @@ export class TenantService {
       null,
     ]);
     await this.#patch(detached, {}, Object.fromEntries(unmarked));
+  }
+
+  async #deleteConfiguration(namespace: string): Promise<void> {
+    const { cluster } = this.#parts;
+    const scope = { namespace, labels: { [labels.configuration]: 'true' } };
+    for (const kind of Object.values(configurationKinds)) {
+      for (const object of (await cluster.list(kind, scope)).items)
+        await cluster.delete(kind, object.metadata);
+    }
   }
 
   #patch({ metadata }: Namespace, labelMarks: Marks, annotationMarks: Marks): Promise<Namespace> {

@@ -17,6 +17,7 @@ import { DataDirectory } from '../../src/data-directory.ts';
 import { Resolver } from '../../src/executor/resolver.ts';
 import { systemClock } from '../../src/lib/clock.ts';
 import * as blueprint from '../../src/tenants/provisioner/blueprint.ts';
+import { roles } from '../../src/tenants/provisioner/roles.ts';
 import type { Instance, Plan, Workloads } from '../../src/workloads/workloads.ts';
 import { baseSettings, onKubernetes, uniqueName } from '../support/backend.ts';
 import { environment, fn, identifying, pkg, strategy } from '../support/fission.ts';
@@ -52,9 +53,12 @@ beforeAll(async () => {
 
   const { name } = namespace;
   namespace.uid = (await cluster.create(kinds.namespace, { metadata: { name } })).metadata.uid;
-  for (const role of blueprint.clusterRoles()) await cluster.create(kinds.clusterRole, role).catch(() => {});
+  await cluster.create(kinds.clusterRole, blueprint.clusterRole(roles.fetcher)).catch(() => {});
   await cluster.create(kinds.serviceAccount, blueprint.serviceAccount(name, 'fission-fetcher'));
-  await cluster.create(kinds.roleBinding, blueprint.roleBinding(name, 'fission-fetcher'));
+  await cluster.create(
+    kinds.roleBinding,
+    blueprint.roleBinding(name, roles.fetcher, { namespace: name, name: 'fission-fetcher' }),
+  );
   await setPlan({
     pools: [await cluster.create(kinds.environment, environment(name, 'node', { poolsize: 2 }))],
     services: [],

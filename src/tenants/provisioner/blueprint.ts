@@ -12,9 +12,15 @@ import type {
   StringMap,
 } from '../../cluster/objects.ts';
 import { parseQuantity } from '../../cluster/quantity.ts';
+import { type Role, roles } from './roles.ts';
 
 export const accountNames = ['fission-fetcher', 'fission-builder'] as const;
 export type AccountName = (typeof accountNames)[number];
+
+export interface Account {
+  readonly namespace: string;
+  readonly name: string;
+}
 
 /** How a NetworkPolicy recognises the gateway: by its pods, by its addresses, or both. */
 export interface GatewayPeers {
@@ -27,9 +33,9 @@ export const policyNames = { functions: 'tenantry-functions', builders: 'tenantr
 /** The name of our ResourceQuota and our LimitRange. */
 export const limitsName = 'tenantry';
 
-const roleNames: Record<AccountName, string> = {
-  'fission-fetcher': 'tenantry-fetcher',
-  'fission-builder': 'tenantry-builder',
+export const accountRoles: Record<AccountName, Role> = {
+  'fission-fetcher': roles.fetcher,
+  'fission-builder': roles.builder,
 };
 
 const meta = (namespace: string | undefined, name: string): DraftMeta => ({
@@ -38,20 +44,8 @@ const meta = (namespace: string | undefined, name: string): DraftMeta => ({
   labels: madeByUs,
 });
 
-/** Shared by all tenants. Onboarding only binds them, so the gateway needs `bind` and never `escalate`. */
-export function clusterRoles(): Array<Draft<ClusterRole>> {
-  const readCode = [
-    { apiGroups: ['fission.io'], resources: ['packages'], verbs: ['get'] },
-    { apiGroups: [''], resources: ['secrets', 'configmaps'], verbs: ['get'] },
-  ];
-  const reportWebSockets = [
-    { apiGroups: [''], resources: ['pods'], verbs: ['get'] },
-    { apiGroups: [''], resources: ['events'], verbs: ['create'] },
-  ];
-  return [
-    { metadata: meta(undefined, roleNames['fission-fetcher']), rules: [...readCode, ...reportWebSockets] },
-    { metadata: meta(undefined, roleNames['fission-builder']), rules: readCode },
-  ];
+export function clusterRole({ name, rules }: Role): Draft<ClusterRole> {
+  return { metadata: meta(undefined, name), rules };
 }
 
 export function serviceAccount(namespace: string, name: AccountName): Draft<ServiceAccount> {
@@ -59,11 +53,11 @@ export function serviceAccount(namespace: string, name: AccountName): Draft<Serv
   return { metadata: meta(namespace, name), automountServiceAccountToken: false };
 }
 
-export function roleBinding(namespace: string, account: AccountName): Draft<Binding> {
+export function roleBinding(namespace: string, role: Role, account: Account): Draft<Binding> {
   return {
-    metadata: meta(namespace, roleNames[account]),
-    roleRef: { apiGroup: 'rbac.authorization.k8s.io', kind: 'ClusterRole', name: roleNames[account] },
-    subjects: [{ kind: 'ServiceAccount', name: account, namespace }],
+    metadata: meta(namespace, role.name),
+    roleRef: { apiGroup: 'rbac.authorization.k8s.io', kind: 'ClusterRole', name: role.name },
+    subjects: [{ kind: 'ServiceAccount', name: account.name, namespace: account.namespace }],
   };
 }
 

@@ -1,5 +1,4 @@
 import type { Cache } from '../../cluster/cache.ts';
-import type { CachedCluster } from '../../cluster/cached-cluster.ts';
 import type { Caches } from '../../cluster/caches.ts';
 import { kinds } from '../../cluster/kinds.ts';
 import { isOurs, madeByUs } from '../../cluster/markers.ts';
@@ -17,10 +16,12 @@ import type { Tenant } from '../record.ts';
 import type { PartReport, Subscriber } from '../subscriber.ts';
 import { adminGrantsOf, adminWarnings } from './admin-grants.ts';
 import * as blueprint from './blueprint.ts';
+import { GatewayAccess, type GatewayAccessParts } from './gateway-access.ts';
 import { type Expectation, type ManagedObject, managedObject } from './managed-object.ts';
+import { roles } from './roles.ts';
 
-export interface ProvisionerParts {
-  readonly cluster: CachedCluster;
+export interface ProvisionerParts extends GatewayAccessParts {
+  readonly signal: AbortSignal;
   readonly caches: Caches;
   readonly manager: NamespaceManager;
   /** Undefined where the operator has not said how to recognise the gateway. */
@@ -42,6 +43,7 @@ export class Provisioner implements Subscriber {
   readonly #parts: ProvisionerParts;
   readonly #accounts: Array<{ name: blueprint.AccountName; cache: Cache<ServiceAccount> }>;
   readonly #bindings: Cache<Binding>;
+  readonly #gatewayAccess: GatewayAccess;
   readonly #limitRanges: Cache<LimitRange>;
   readonly #policies: Cache<NetworkPolicy>;
   readonly #roles: ManagedObject[];
@@ -59,6 +61,7 @@ export class Provisioner implements Subscriber {
       cache: cluster.cache(kinds.serviceAccount, { scope: { name } }),
     }));
     this.#bindings = cluster.cache(kinds.roleBinding);
+    this.#gatewayAccess = new GatewayAccess(parts, this.#bindings);
     this.#limitRanges = cluster.cache(kinds.limitRange, ours);
     this.#policies = cluster.cache(kinds.networkPolicy, ours);
 
@@ -75,7 +78,8 @@ export class Provisioner implements Subscriber {
   async add(tenant: Tenant, signal: AbortSignal): Promise<PartReport> {
     // Every tenant shares the roles, so one at a time looks after them and the rest find them in place.
     await this.#rolesLock.run('', () => applyAll(this.#roles, signal));
-    if (this.#exists(tenant)) await applyAll(this.#objectsOf(tenant, true), signal);
+    if (this.#exists(tenant))
+      await this.#gatewayAccess.onceAllowed(() => applyAll(this.#objectsOf(tenant, true), signal), signal);
     return this.#report(tenant);
   }
 
@@ -88,6 +92,16 @@ export class Provisioner implements Subscriber {
 
   async remove(tenant: Tenant, signal: AbortSignal): Promise<void> {
     if (this.#exists(tenant)) await applyAll(this.#objectsOf(tenant, false), signal);
+  }
+
+  /** Does repeatable work with the gateway's rights in a namespace, even one that is no longer a tenant. */
+  async withAccess(namespace: string, work: () => Promise<void>): Promise<void> {
+    const { manager, signal } = this.#parts;
+    try {
+      await this.#gatewayAccess.hold(namespace, work, signal);
+    } finally {
+      manager.removeLeftovers(namespace, this.name);
+    }
   }
 
   /** Call it once the manager knows every namespace, for what a crash left in those that are no tenants. */
@@ -118,7 +132,7 @@ export class Provisioner implements Subscriber {
 
     const access = this.#accounts.flatMap(({ name, cache }) => {
       const account = blueprint.serviceAccount(namespace, name);
-      const binding = blueprint.roleBinding(namespace, name);
+      const binding = blueprint.roleBinding(namespace, blueprint.accountRoles[name], { namespace, name });
       return [
         manage({ cache, name, wanted: account, fields: ['automountServiceAccountToken'], sharedName: true }),
         manage({
@@ -152,7 +166,7 @@ export class Provisioner implements Subscriber {
         fields: ['spec'],
       }),
     );
-    return [...access, ...limits, ...policies];
+    return [...access, this.#gatewayAccess.bindingIn(namespace, wanted), ...limits, ...policies];
   }
 
   #report({ name }: Tenant): PartReport {
@@ -163,9 +177,10 @@ export class Provisioner implements Subscriber {
   }
 
   #watchRoles(cache: Cache<ClusterRole>): ManagedObject[] {
-    const { cluster, manager } = this.#parts;
+    const { cluster, manager, gatewayAccount } = this.#parts;
+    const needed = [roles.fetcher, roles.builder, ...(gatewayAccount ? [roles.gateway] : [])];
     // Roles that came with a chart do not carry our label, and are the chart's to keep.
-    const roles = blueprint.clusterRoles().map((wanted) => {
+    const managed = needed.map(blueprint.clusterRole).map((wanted) => {
       const { name } = wanted.metadata;
       return managedObject(cluster, {
         cache,
@@ -177,10 +192,10 @@ export class Provisioner implements Subscriber {
       });
     });
     cache.onChange(({ previous }) => {
-      if (!previous || !roles.some((role) => role.drift())) return;
+      if (!previous || !managed.some((role) => role.drift())) return;
       for (const record of manager.records.after()) manager.recheck(record.name, this.name);
     });
-    return roles;
+    return managed;
   }
 
   #watchAdminGrants(cache: Cache<Binding>): void {
