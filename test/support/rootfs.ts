@@ -40,13 +40,13 @@ export class Rootfs {
 
   /** A program with the shared libraries that it needs. */
   addProgram(program: string, destination = program): this {
-    return this.add(program, destination).#addLibrariesOf([program]);
+    return this.add(program, destination).addLibrariesOf([program]);
   }
 
   /** A language's library folder, with the shared libraries that its native modules need. */
   addModules(folder: string, wanted?: (path: string) => boolean): this {
     const native = outputOf('find', '-L', folder, '-name', '*.so', '-type', 'f').split('\n').filter(Boolean);
-    return this.add(folder, folder, wanted).#addLibrariesOf(native);
+    return this.add(folder, folder, wanted).addLibrariesOf(native);
   }
 
   /** `sh` and the usual small tools. */
@@ -67,7 +67,8 @@ export class Rootfs {
     rmSync(this.path, { recursive: true });
   }
 
-  #addLibrariesOf(files: string[]): this {
+  /** The shared libraries that these files need, without the files. */
+  addLibrariesOf(files: string[]): this {
     const libraries = files.length === 0 ? [] : (outputOf('ldd', ...files).match(/\/\S+(?= \(0x)/g) ?? []);
     for (const library of new Set(libraries)) this.add(library);
     return this;

@@ -31,6 +31,11 @@ export async function kubectl(args: string[], stdin?: string): Promise<string> {
   return run('kubectl', ['--kubeconfig', clusterFile('kubeconfig'), ...args], stdin);
 }
 
+/** Runs Helm as the admin, and reports as `kubectl` does. */
+export async function helm(args: string[], stdin?: string): Promise<string> {
+  return run('helm', ['--kubeconfig', clusterFile('kubeconfig'), ...args], stdin);
+}
+
 /** Kills the API server, as a crash would, and resolves when its successor is ready. */
 export async function restartApiServer(): Promise<void> {
   const readPid = async () => Number(await readFile(clusterFile('api-server.pid'), 'utf8'));

@@ -1,0 +1,31 @@
+{{/* Names are fixed, not derived from the release: a server sees every tenant, so a cluster has one. */}}
+
+{{- define "tenantry.selector" -}}
+app.kubernetes.io/name: tenantry
+app.kubernetes.io/instance: {{ .Release.Name | quote }}
+{{- end }}
+
+{{/* The server repairs only roles that are managed by `tenantry`, so it leaves those with these labels alone. */}}
+{{- define "tenantry.labels" -}}
+{{ include "tenantry.selector" . }}
+app.kubernetes.io/version: {{ .Chart.AppVersion | quote }}
+app.kubernetes.io/managed-by: {{ .Release.Service }}
+{{- end }}
+
+{{- define "tenantry.image" -}}
+{{ .Values.image.repository }}:{{ .Values.image.tag | default .Chart.AppVersion }}
+{{- end }}
+
+{{- define "tenantry.adminSecret" -}}
+{{ .Values.adminToken.existingSecret | default "tenantry-admin" }}
+{{- end }}
+
+{{/* Where archives are kept: S3, ReadWriteMany or ReadWriteOnce. */}}
+{{- define "tenantry.storage" -}}
+{{ if .Values.storage.s3.bucket }}S3{{ else }}{{ .Values.storage.volume.accessMode }}{{ end }}
+{{- end }}
+
+{{/* The URL of one entry of `ingress`, or nothing if it has no host. */}}
+{{- define "tenantry.ingressUrl" -}}
+{{ if .host }}http{{ if .tlsSecret }}s{{ end }}://{{ .host }}{{ end }}
+{{- end }}

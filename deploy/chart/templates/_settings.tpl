@@ -1,0 +1,72 @@
+{{/* The variables that must agree with the rest of the chart. An empty one is left unset. */}}
+{{- define "tenantry.fixedSettings" -}}
+{{- $tenants := .Values.tenants -}}
+TENANTRY_BACKEND: kubernetes
+TENANTRY_PORT: 4000
+TENANTRY_ROUTER_PORT: 8888
+TENANTRY_METRICS_PORT: {{ .Values.metrics.port }}
+TENANTRY_DATA_DIR: /data
+TENANTRY_SHARED_DATA_DIR: {{ eq (include "tenantry.storage" .) "ReadWriteMany" }}
+TENANTRY_LEADER_ELECTION: true
+TENANTRY_NAMESPACE: {{ .Release.Namespace | quote }}
+TENANTRY_IMAGE: {{ include "tenantry.image" . | quote }}
+TENANTRY_GATEWAY_ACCOUNT: tenantry
+TENANTRY_GATEWAY_SELECTOR: app.kubernetes.io/name=tenantry,app.kubernetes.io/instance={{ .Release.Name }}
+TENANTRY_GATEWAY_URL: {{ .Values.gatewayUrl | default (include "tenantry.apiServiceUrl" .) | quote }}
+TENANTRY_REMOVAL_STRATEGY: {{ $tenants.removalStrategy }}
+TENANTRY_ALLOW_PRIVILEGED_PODS: {{ $tenants.allowPrivilegedPods }}
+TENANTRY_INGRESS_SERVICE: {{ ternary "tenantry-router" "" $tenants.createIngresses | quote }}
+FISSION_RESOURCE_NAMESPACES: {{ join "," $tenants.static | quote }}
+FISSION_DEFAULT_NAMESPACE: ""
+{{- with .Values.storage.s3 }}
+STORAGE_S3_BUCKET_NAME: {{ .bucket | quote }}
+STORAGE_S3_ENDPOINT: {{ .endpoint | quote }}
+STORAGE_S3_REGION: {{ .region | quote }}
+STORAGE_S3_SUB_DIR: {{ .subDir | quote }}
+{{- end }}
+{{- end }}
+
+{{/* The variables that the pod reads from somewhere else, each with its `valueFrom`. */}}
+{{- define "tenantry.referencedSettings" -}}
+TENANTRY_POD_ADDRESS:
+  fieldRef: { fieldPath: status.podIP }
+TENANTRY_ADMIN_TOKEN:
+  secretKeyRef: { name: {{ include "tenantry.adminSecret" . | quote }}, key: token }
+{{- with .Values.storage.s3.existingSecret }}
+STORAGE_S3_ACCESS_KEY_ID:
+  secretKeyRef: { name: {{ quote . }}, key: accessKeyId }
+STORAGE_S3_SECRET_ACCESS_KEY:
+  secretKeyRef: { name: {{ quote . }}, key: secretAccessKey }
+{{- end }}
+{{- end }}
+
+{{/* The variables that `settings` may replace. */}}
+{{- define "tenantry.defaultSettings" -}}
+{{- $routerServiceUrl := printf "http://tenantry-router.%s.svc" .Release.Namespace -}}
+TENANTRY_HOST: 0.0.0.0
+TENANTRY_PUBLIC_URL: {{ include "tenantry.ingressUrl" .Values.ingress.api | default (include "tenantry.apiServiceUrl" .) }}
+TENANTRY_ROUTER_URL: {{ include "tenantry.ingressUrl" .Values.ingress.router | default $routerServiceUrl }}
+{{- end }}
+
+{{- define "tenantry.apiServiceUrl" -}}
+http://tenantry.{{ .Release.Namespace }}.svc:{{ .Values.services.api.port }}
+{{- end }}
+
+{{- define "tenantry.env" -}}
+{{- $defaults := include "tenantry.defaultSettings" . | fromYaml }}
+{{- $fixed := include "tenantry.fixedSettings" . | fromYaml }}
+{{- range $name, $value := mergeOverwrite $defaults .Values.settings $fixed }}
+{{- /* As JSON, a large number keeps its digits, and a list of issuers can be written as YAML. */}}
+{{- with kindIs "string" $value | ternary $value (toJson $value) }}
+- name: {{ $name }}
+  value: {{ quote . }}
+{{- end }}
+{{- end }}
+{{- range $name, $source := include "tenantry.referencedSettings" . | fromYaml }}
+- name: {{ $name }}
+  valueFrom: {{ toJson $source }}
+{{- end }}
+{{- with .Values.extraEnv }}
+{{ toYaml . }}
+{{- end }}
+{{- end }}

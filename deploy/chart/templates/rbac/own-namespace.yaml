@@ -1,0 +1,37 @@
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: tenantry
+  namespace: {{ .Release.Namespace | quote }}
+  labels: {{- include "tenantry.labels" . | nindent 4 }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: tenantry
+  namespace: {{ .Release.Namespace | quote }}
+  labels: {{- include "tenantry.labels" . | nindent 4 }}
+rules:
+  # The signing key, tenants' tokens and the tombstones of purged logins.
+  - apiGroups: ['']
+    resources: [secrets]
+    verbs: [get, list, watch, create, delete]
+  # Choosing a leader.
+  - apiGroups: [coordination.k8s.io]
+    resources: [leases]
+    verbs: [get, list, watch, create, update, patch]
+  {{- if .Values.tenants.createIngresses }}
+  - apiGroups: [networking.k8s.io]
+    resources: [ingresses]
+    verbs: [list, watch, create, update, delete]
+  {{- end }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: tenantry
+  namespace: {{ .Release.Namespace | quote }}
+  labels: {{- include "tenantry.labels" . | nindent 4 }}
+roleRef: { apiGroup: rbac.authorization.k8s.io, kind: Role, name: tenantry }
+subjects:
+  - { kind: ServiceAccount, name: tenantry, namespace: {{ .Release.Namespace | quote }} }

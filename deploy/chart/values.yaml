@@ -1,0 +1,101 @@
+image:
+  # Build the Dockerfile, and push it to a registry that every node can pull from.
+  repository: tenantry
+  # The chart's appVersion unless given.
+  tag: ""
+  pullPolicy: IfNotPresent
+  # Names of Secrets, for the gateway's pods only. Function pods pull this image too.
+  pullSecrets: []
+
+# More than one needs S3 or a ReadWriteMany volume.
+replicas: 1
+
+adminToken:
+  # A Secret with the key `token`. Without one, the chart generates a token and keeps it.
+  # Tools that only render the chart, such as Argo CD, cannot keep it, and need this.
+  existingSecret: ""
+
+# Where archives are kept: in S3 if a bucket is named, else on a volume.
+storage:
+  volume:
+    # Without one, the chart makes a claim, which outlives the release.
+    existingClaim: ""
+    # ReadWriteOnce or ReadWriteMany. Of an existing claim, say which it is.
+    accessMode: ReadWriteOnce
+    size: 10Gi
+    # The cluster's default unless given.
+    storageClass: ""
+  s3:
+    bucket: ""
+    # An endpoint, or for Amazon a region.
+    endpoint: ""
+    region: ""
+    subDir: ""
+    # A Secret with the keys `accessKeyId` and `secretAccessKey`.
+    existingSecret: ""
+
+tenants:
+  # Namespaces that are tenants without a label.
+  static: []
+  # Namespaces that the gateway may never label or write in, besides kube-* and its own.
+  # List every one whose Secrets matter, such as cert-manager's.
+  protected: []
+  # What losing the label does: dispatch-remove retires the tenant, track-only warns.
+  removalStrategy: dispatch-remove
+  # Lets tenants' pod specs have fields that give privilege.
+  allowPrivilegedPods: false
+  # Honours `createingress` on triggers. Tenants then choose an Ingress's host, path and annotations.
+  createIngresses: false
+
+# Any other variable of docs/settings.md, such as TENANTRY_POOL_SIZE: 1.
+settings: {}
+# More entries for the container's env, such as those that come from a Secret.
+extraEnv: []
+
+# The API port as function pods reach it. The Service's DNS name unless given.
+gatewayUrl: ""
+
+services:
+  api:
+    type: ClusterIP
+    port: 4000
+    clusterIP: ""
+    annotations: {}
+  # Always on port 80.
+  router:
+    type: ClusterIP
+    clusterIP: ""
+    annotations: {}
+
+# An Ingress is made for each host that is given. Keep them apart: functions serve tenants' own pages.
+ingress:
+  className: ""
+  api:
+    host: ""
+    tlsSecret: ""
+    annotations: {}
+  router:
+    host: ""
+    tlsSecret: ""
+    annotations: {}
+
+metrics:
+  port: 9090
+  # Needs the Prometheus operator.
+  serviceMonitor:
+    enabled: false
+    interval: 30s
+    labels: {}
+
+resources:
+  requests:
+    cpu: 100m
+    memory: 256Mi
+  limits:
+    memory: 1Gi
+
+podAnnotations: {}
+priorityClassName: ""
+nodeSelector: {}
+tolerations: []
+affinity: {}

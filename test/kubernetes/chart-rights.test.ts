@@ -1,0 +1,161 @@
+// What the API server lets the gateway's token do. No gateway runs: the requests are the test's.
+import { beforeAll, expect, test } from 'vitest';
+import { madeByUs } from '../../src/cluster/markers.ts';
+import { uniqueName } from '../support/backend.ts';
+import { chartNeeds, sharedRelease } from '../support/chart.ts';
+import { kubectl } from '../support/cluster/control.ts';
+import { suiteNeeding } from '../support/needs.ts';
+
+interface Request {
+  args: string[];
+  stdin?: string;
+}
+
+const command = (line: string): Request => ({ args: line.split(' ') });
+const creating = (object: object): Request => ({
+  args: ['create', '-f', '-'],
+  stdin: JSON.stringify(object),
+});
+const asAdmin = ({ args, stdin }: Request) => kubectl(args, stdin);
+
+suiteNeeding("the gateway's rights", chartNeeds, () => {
+  const [tenant, fixed, former, stranger, vault] = ['tenant', 'static', 'former', 'stranger', 'vault'].map(
+    uniqueName,
+  );
+  const release = sharedRelease({ replicas: 0, tenants: { static: [fixed], protected: [vault] } });
+  const gateway = `${release.namespace}:tenantry`;
+  let token: string;
+
+  /** Resolves to `allowed`, or to the refusal. */
+  const asGateway = ({ args, stdin }: Request, ...flags: string[]) =>
+    kubectl([...args, '--token', token, ...flags], stdin).then(
+      () => 'allowed',
+      (error) => error.message,
+    );
+  /** A dry run comes first, since policies, labels and bindings each take a moment to be in force. */
+  async function expectAnswer(request: Request, answer: string): Promise<void> {
+    await expect.poll(() => asGateway(request, '--dry-run=server')).toContain(answer);
+    expect(await asGateway(request)).toContain(answer);
+  }
+
+  const binding = (namespace: string, role: string, account = gateway, name = role) =>
+    command(`create rolebinding ${name} -n ${namespace} --clusterrole=${role} --serviceaccount=${account}`);
+  const ownBinding = (namespace: string) => binding(namespace, 'tenantry-gateway-in-tenant');
+  const account = (namespace: string) => command(`create serviceaccount fission-fetcher -n ${namespace}`);
+  const service = (namespace: string, name: string, labels = {}) =>
+    creating({
+      apiVersion: 'v1',
+      kind: 'Service',
+      metadata: { namespace, name, labels },
+      spec: { clusterIP: 'None' },
+    });
+  const pod = (spec: object, container = {}) =>
+    creating({
+      apiVersion: 'v1',
+      kind: 'Pod',
+      metadata: { namespace: tenant, generateName: 'pod-' },
+      // No node has this label, so it would never start.
+      spec: {
+        nodeSelector: { none: 'none' },
+        serviceAccountName: 'fission-fetcher',
+        containers: [{ name: 'main', image: 'test.local/none:1', ...container }],
+        ...spec,
+      },
+    });
+
+  beforeAll(async () => {
+    token = (await release.kubectl(['create', 'token', 'tenantry'])).trim();
+    const others = [fixed, former, stranger, vault];
+    for (const name of [tenant, ...others]) await asAdmin(command(`create namespace ${name}`));
+    await asAdmin(command(`annotate namespace ${former} tenantry.io/detached=2026-01-01T00:00:00Z`));
+    await asAdmin(service(stranger, 'theirs'));
+    await asAdmin(service(stranger, 'ours', madeByUs));
+    return () => asAdmin(command(`delete namespace --wait=false ${others.join(' ')}`));
+  });
+
+  test('let it onboard a namespace, and then work in it', async () => {
+    expect(await asGateway(command(`get secrets -n ${tenant}`))).toContain('cannot list resource "secrets"');
+    await expectAnswer(command(`label namespace ${tenant} fission.io/managed=true`), 'allowed');
+    for (const request of [account(tenant), ownBinding(tenant), pod({}), account(fixed)])
+      await expectAnswer(request, 'allowed');
+    expect(await asGateway(command(`get secrets -n ${tenant}`))).toBe('allowed');
+
+    // The server needs this only just after the CRDs are installed, and says nothing if it is refused.
+    const mayFillInQuota = `auth can-i patch resourcequotas --subresource=status -n ${tenant}`;
+    expect(await asGateway(command(mayFillInQuota))).toBe('allowed');
+  });
+
+  test('let it keep a Lease, and clean up after itself outside its tenants', async () => {
+    const metadata = { namespace: release.namespace, name: 'leader' };
+    await expectAnswer(
+      creating({ apiVersion: 'coordination.k8s.io/v1', kind: 'Lease', metadata }),
+      'allowed',
+    );
+    await expectAnswer(command(`delete service ours -n ${stranger}`), 'allowed');
+    await expectAnswer(ownBinding(former), 'allowed');
+  });
+
+  const label = (name: string) => command(`label namespace ${name} fission.io/managed=true`);
+  const [notProtected, notOutside, notThatBinding, notTheNode] = [
+    'a protected namespace',
+    'may only clean up after itself',
+    'each to its own account',
+    'may not reach their node',
+  ];
+  test.each([
+    ['label kube-system', label('kube-system'), notProtected],
+    ['label its own namespace', label(release.namespace), notProtected],
+    ['label a namespace that the operator protects', label(vault), notProtected],
+    ['bind itself into kube-system', ownBinding('kube-system'), notProtected],
+    ['bind itself into a namespace that is no tenant', ownBinding(stranger), notOutside],
+    ['create in a namespace that is no tenant', account(stranger), notOutside],
+    ['create in a detached tenant', account(former), notOutside],
+    ["delete another's object there", command(`delete service theirs -n ${stranger}`), notOutside],
+    ['delete a namespace that it did not make', command(`delete namespace ${tenant}`), 'may delete only'],
+    ['mark one as its own', command(`annotate namespace ${tenant} tenantry.io/created=true`), 'may not mark'],
+    [
+      'give a role to another account',
+      binding(tenant, 'tenantry-fetcher', `${tenant}:default`),
+      notThatBinding,
+    ],
+    ['bind a role that it holds', binding(tenant, 'tenantry-gateway'), notThatBinding],
+    ['bind cluster-admin', binding(tenant, 'cluster-admin'), 'not currently held'],
+    [
+      'write a ClusterRole',
+      command('create clusterrole more --verb=get --resource=pods'),
+      'cannot create resource',
+    ],
+    [
+      'create a Secret of a special type',
+      command(
+        `create secret generic token -n ${tenant} --type=kubernetes.io/basic-auth --from-literal=username=a`,
+      ),
+      'only Opaque',
+    ],
+    ['run a pod as another account', pod({ serviceAccountName: 'default' }), 'may run only as'],
+    ["run a pod on the node's network", pod({ hostNetwork: true }), notTheNode],
+    ["mount the node's files", pod({ volumes: [{ name: 'node', hostPath: { path: '/none' } }] }), notTheNode],
+    ['add a capability', pod({}, { securityContext: { capabilities: { add: ['CHOWN'] } } }), notTheNode],
+    [
+      'run a Deployment as another account',
+      command(`create deployment other -n ${tenant} --image=test.local/none:1 --replicas=0`),
+      'may run only as',
+    ],
+  ])('do not let it %s', (_title, request, refusal) => expectAnswer(request, refusal));
+
+  test('do not let it read a Secret in kube-system, or list them all', async () => {
+    const name = uniqueName('private');
+    await asAdmin(command(`create secret generic ${name} -n kube-system`));
+    const answer = await asGateway(command(`get secret ${name} -n kube-system`));
+    await asAdmin(command(`delete secret ${name} -n kube-system`));
+    expect(answer).toContain(`User "system:serviceaccount:${gateway}" cannot get resource "secrets"`);
+    expect(await asGateway(command('get secrets -A'))).toContain('cannot list resource "secrets"');
+  });
+
+  test('reach a tenant that has lost its label only under track-only', async () => {
+    await asAdmin(command(`annotate namespace ${stranger} tenantry.io/onboarded=2026-01-01T00:00:00Z`));
+    await expectAnswer(account(stranger), notOutside);
+    await release.upgrade({ tenants: { removalStrategy: 'track-only' } });
+    await expectAnswer(account(stranger), 'allowed');
+  });
+});

@@ -1,0 +1,128 @@
+// What the chart renders, without installing it.
+import { readFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { parse, parseAllDocuments } from 'yaml';
+import { readConfig } from '../../src/config.ts';
+import { packageVersion } from '../../src/lib/package-root.ts';
+import { chartFolder, chartNeeds, type Values } from '../support/chart.ts';
+import { helm, kubectl } from '../support/cluster/control.ts';
+import { suiteNeeding } from '../support/needs.ts';
+
+const s3 = { bucket: 'code', region: 'eu-west-1', existingSecret: 's3-keys' };
+const sharedVolume = { accessMode: 'ReadWriteMany' };
+
+async function render(values: Values) {
+  const args = ['template', 'tenantry', chartFolder, '--namespace', 'default', '--values', '-'];
+  const objects = parseAllDocuments(await helm(args, JSON.stringify(values))).map((each) => each.toJS());
+  const all = (kind: string) => objects.filter((object) => object?.kind === kind);
+  const { strategy, template } = all('Deployment')[0].spec;
+  const [container] = template.spec.containers;
+  const variables = Object.fromEntries(
+    container.env.map(({ name, value, valueFrom }) => [name, value ?? valueFrom]),
+  );
+  return { all, strategy, container, variables };
+}
+
+suiteNeeding("the chart's values", chartNeeds, () => {
+  test('name the image of this version', () => {
+    expect(parse(readFileSync(`${chartFolder}/Chart.yaml`, 'utf8')).appVersion).toBe(packageVersion());
+  });
+
+  test.each([
+    ['two replicas on a volume for one', { replicas: 2 }, 'Replicas must share their archives'],
+    ['half of S3', { storage: { s3: { bucket: 'code' } } }, 'storage.s3 needs'],
+    ['a system namespace as a tenant', { tenants: { static: ['kube-public'] } }, 'is protected'],
+    [
+      'a setting that the policies depend on',
+      { settings: { FISSION_RESOURCE_NAMESPACES: 'a' } },
+      'sets FISSION_',
+    ],
+    [
+      'one host for both ports',
+      { ingress: { api: { host: 'a.test' }, router: { host: 'a.test' } } },
+      'must differ',
+    ],
+    ['a misspelt key', { replica: 2 }, "'replica' not allowed"],
+  ])('refuse %s', (_title, values, message) => expect(render(values)).rejects.toThrow(message));
+
+  test('replace the pod at once only on a ReadWriteOnce volume', async () => {
+    expect((await render({})).strategy).toEqual({ type: 'Recreate' });
+    for (const storage of [{ s3 }, { volume: sharedVolume }]) {
+      const { all, strategy, container, variables } = await render({ replicas: 2, storage });
+      expect(strategy.rollingUpdate.maxUnavailable).toBe(0);
+      expect(container.lifecycle.preStop.sleep.seconds).toBeGreaterThan(0);
+      expect(all('PodDisruptionBudget')).toHaveLength(1);
+      expect(all('PersistentVolumeClaim')).toHaveLength(storage.s3 ? 0 : 1);
+      expect(variables.TENANTRY_SHARED_DATA_DIR).toBe(String(!storage.s3));
+    }
+  });
+
+  test('give settings that the server reads, and objects that the API server takes', async () => {
+    const issuers = [{ issuer: 'https://login.test', audience: 'tenantry' }];
+    const { all, variables } = await render({
+      replicas: 2,
+      image: { pullSecrets: ['registry'] },
+      adminToken: { existingSecret: 'mine' },
+      storage: { s3 },
+      tenants: { static: ['a', 'b'] },
+      settings: { TENANTRY_MAX_ARCHIVE_BYTES: 2 ** 27, TENANTRY_OIDC_ISSUERS: issuers, PRUNE_ENABLED: false },
+      extraEnv: [{ name: 'TZ', value: 'UTC' }],
+      ingress: {
+        className: 'edge',
+        api: { host: 'api.test', tlsSecret: 'tls' },
+        router: { host: 'fn.test' },
+      },
+      metrics: { serviceMonitor: { enabled: true, labels: { release: 'prometheus' } } },
+      nodeSelector: { pool: 'system' },
+      tolerations: [{ operator: 'Exists' }],
+    });
+    const plain = Object.entries(variables).filter(([, value]) => typeof value === 'string');
+    expect(readConfig({ ...Object.fromEntries(plain), TENANTRY_POD_ADDRESS: '10.244.0.9' })).toMatchObject({
+      publicUrl: 'https://api.test',
+      routerUrl: 'http://fn.test',
+      gatewayUrl: 'http://tenantry.default.svc:4000',
+      gatewaySelector: all('Deployment')[0].spec.selector.matchLabels,
+      resourceNamespaces: ['a', 'b'],
+      s3Bucket: 'code',
+      maxArchiveBytes: 2 ** 27,
+      oidcIssuers: issuers,
+      pruneEnabled: false,
+    });
+    expect(variables).toMatchObject({
+      TENANTRY_POD_ADDRESS: { fieldRef: { fieldPath: 'status.podIP' } },
+      TENANTRY_ADMIN_TOKEN: { secretKeyRef: { name: 'mine' } },
+      STORAGE_S3_SECRET_ACCESS_KEY: { secretKeyRef: { name: 's3-keys' } },
+    });
+    expect(all('Secret')).toEqual([]);
+
+    const [{ spec: monitor }] = all('ServiceMonitor');
+    const metrics = all('Service').find(({ spec }) => spec.ports[0].name === monitor.endpoints[0].port);
+    expect(metrics.metadata.labels).toMatchObject(monitor.selector.matchLabels);
+    const items = ['Deployment', 'Service', 'Ingress', 'PodDisruptionBudget'].flatMap(all);
+    const list = JSON.stringify({ apiVersion: 'v1', kind: 'List', items });
+    const accepted = await kubectl(['create', '--dry-run=server', '-o', 'name', '-f', '-'], list);
+    expect(accepted.trim().split('\n')).toHaveLength(7);
+  });
+
+  test('grant no wildcard or escalation, and no write that the policy on tenants does not judge', async () => {
+    const { all } = await render({ tenants: { createIngresses: true } });
+    const rules = all('ClusterRole').flatMap((role) => role.rules);
+    expect(JSON.stringify([rules, all('Role')])).not.toMatch(/\*|escalate|impersonate/);
+
+    const policy = all('ValidatingAdmissionPolicy').find(({ metadata }) =>
+      metadata.name.endsWith('tenants-only'),
+    );
+    const isJudged = (group: string, resource: string) =>
+      policy.spec.matchConstraints.resourceRules.some(
+        ({ apiGroups, resources }) =>
+          apiGroups[0] === group && [resource, '*/*'].some((each) => resources.includes(each)),
+      );
+    const unjudged = rules
+      .filter(({ verbs }) => verbs.some((verb) => !['get', 'list', 'watch', 'bind'].includes(verb)))
+      .flatMap(({ apiGroups, resources }) =>
+        resources.filter((resource) => !isJudged(apiGroups[0], resource)),
+      );
+    // They have a policy of their own.
+    expect(unjudged).toEqual(['namespaces']);
+  });
+});
