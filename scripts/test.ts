@@ -1,4 +1,4 @@
-// Runs the tests on the embedded backend, then on a real cluster if this machine can hold one.
+// Runs the tests on the embedded backend, then on two real clusters side by side, if this machine can hold them.
 // Arguments go to vitest.
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
@@ -49,8 +49,13 @@ async function kubernetesSuitePasses(): Promise<boolean> {
     return true;
   }
   const lacking = process.platform === 'linux' ? outputLines(`${harness}/lacking.sh`, []) : ['Linux'];
-  if (lacking.length === 0)
-    return passes(`${harness}/run.sh`, [process.execPath, ...vitestArguments('kubernetes')]);
+  if (lacking.length === 0) {
+    // Each cluster holds one server at a time, and mostly waits for pods.
+    const shards = filters.length > 0 ? [[]] : [['--shard=1/2'], ['--shard=2/2']];
+    const run = (shard: string[]) =>
+      passes(`${harness}/run.sh`, [process.execPath, ...vitestArguments('kubernetes'), ...shard]);
+    return (await Promise.all(shards.map(run))).every(Boolean);
+  }
 
   const maySkip = process.env.TENANTRY_TEST_NO_SKIP !== '1';
   console.error(

@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { createServer, type ServerResponse } from 'node:http';
+import { setTimeout as pause } from 'node:timers/promises';
 import { expect, onTestFinished } from 'vitest';
 
 /** A server that keeps functions waiting until the test opens it, so that no test has to sleep. */
@@ -26,13 +27,14 @@ export async function startGate() {
 }
 
 /** Calls a URL from a few workers, one call after another, until it is stopped. Bounded in count. */
-export function steadyCalls(url: string, workers = 3) {
+export function steadyCalls(url: string, workers = 3, gapMs = 0) {
   const answers: Array<{ status: number; body: string }> = [];
   let running = true;
   const work = async () => {
     while (running && answers.length < 200_000) {
       const response = await fetch(url);
       answers.push({ status: response.status, body: await response.text() });
+      if (gapMs > 0) await pause(gapMs);
     }
   };
   const done = Promise.all(Array.from({ length: workers }, work));

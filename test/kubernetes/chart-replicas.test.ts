@@ -1,0 +1,81 @@
+// Two replicas as pods, under steady calls through their Service and with a schedule that fires every second.
+import { readdirSync, readFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import * as op from '../generated/operations.ts';
+import { call } from '../support/api.ts';
+import { uniqueName } from '../support/backend.ts';
+import { chartNeeds, sharedRelease } from '../support/chart.ts';
+import { identifying } from '../support/fission.ts';
+import { steadyCalls } from '../support/gate.ts';
+import { suiteNeeding } from '../support/needs.ts';
+import { reportingTo, startSink } from '../support/sink.ts';
+
+/** The server in the pod with this address. Only the test cluster's processes can be seen from here. */
+function serverAt(address: string): number {
+  const hasAddress = (pid: string) => {
+    try {
+      return readFileSync(`/proc/${pid}/environ`, 'utf8')
+        .split('\0')
+        .includes(`TENANTRY_POD_ADDRESS=${address}`);
+    } catch {
+      return false;
+    }
+  };
+  const pids = readdirSync('/proc').filter((name) => /^\d+$/.test(name) && hasAddress(name));
+  expect(pids).toHaveLength(1);
+  return Number(pids[0]);
+}
+
+suiteNeeding('two replicas', chartNeeds, () => {
+  const release = sharedRelease({ replicas: 2, storage: { volume: { accessMode: 'ReadWriteMany' } } });
+  const holder = () =>
+    release.kubectl(['get', 'lease', 'tenantry-leader', '-o', 'jsonpath={.spec.holderIdentity}']);
+
+  test('neither a rolling restart nor a killed leader fails a call or fires a slot twice', {
+    timeout: 300_000,
+  }, async () => {
+    const { admin } = release;
+    const { name: namespace } = await admin.onboard(uniqueName('steady'));
+    const { url: sink, reports } = await startSink();
+    const { url } = await admin.deploy({ namespace, name: 'f', code: identifying() });
+    await admin.deploy({ namespace, name: 'tick', code: reportingTo(sink) });
+    await admin.change(op.CreateTimeTriggerDocument, {
+      namespace,
+      name: 'tick',
+      functionName: 'tick',
+      cron: '@every 1s',
+    });
+    const firesAgain = async () => {
+      const before = reports.length;
+      await expect.poll(() => reports.length).toBeGreaterThan(before + 1);
+    };
+    await expect.poll(async () => (await call(url)).status).toBe(200);
+    await firesAgain();
+    const warm = await call(url);
+
+    const before = await release.pods();
+    const throughService = steadyCalls(url, 2, 5);
+    await release.kubectl(['rollout', 'restart', 'deployment/tenantry']);
+    await release.rolledOut();
+    await firesAgain();
+    const pods = await release.pods();
+    expect(pods.filter(({ name }) => before.some((old) => old.name === name))).toEqual([]);
+    const answers = await throughService.stop();
+    expect(answers.length).toBeGreaterThan(100);
+    // The body names the instance, so a cold start would show.
+    expect(answers.filter(({ status, body }) => status !== 200 || body !== warm.body)).toEqual([]);
+
+    const killed = await holder();
+    const survivor = pods.find(({ apiUrl }) => !killed.startsWith(`${apiUrl} `));
+    const onSurvivor = steadyCalls(`${survivor.routerUrl}/${namespace}/f`, 1, 5);
+    process.kill(serverAt(new URL(killed.split(' ')[0]).hostname), 'SIGKILL');
+    const t0 = Date.now();
+    await expect.poll(holder, { interval: 500 }).not.toBe(killed);
+    console.log('TAKEOVER', Date.now() - t0, answers.length);
+    await firesAgain();
+    expect(new Set((await onSurvivor.stop()).map(({ body }) => body))).toEqual(new Set([warm.body]));
+    const slots = reports.map(({ slot }) => slot);
+    expect(slots).toEqual([...new Set(slots)]);
+    await admin.onboard(uniqueName('later'));
+  });
+});
