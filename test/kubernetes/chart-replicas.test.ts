@@ -69,9 +69,7 @@ suiteNeeding('two replicas', chartNeeds, () => {
     const survivor = pods.find(({ apiUrl }) => !killed.startsWith(`${apiUrl} `));
     const onSurvivor = steadyCalls(`${survivor.routerUrl}/${namespace}/f`, 1, 5);
     process.kill(serverAt(new URL(killed.split(' ')[0]).hostname), 'SIGKILL');
-    const t0 = Date.now();
     await expect.poll(holder, { interval: 500 }).not.toBe(killed);
-    console.log('TAKEOVER', Date.now() - t0, answers.length);
     await firesAgain();
     expect(new Set((await onSurvivor.stop()).map(({ body }) => body))).toEqual(new Set([warm.body]));
     const slots = reports.map(({ slot }) => slot);
