@@ -1,7 +1,15 @@
+import type { IncomingHttpHeaders } from 'node:http';
 import { parseJson } from '../lib/json.ts';
 import { Problems, quote, refusal } from '../lib/refusal.ts';
 import { Call, type CallParts } from '../router/call.ts';
-import { addRouting, fromCaller, type Headers, headerText, requestIdOf } from '../router/headers.ts';
+import {
+  addRouting,
+  fromCaller,
+  type Headers,
+  headerText,
+  inheritTrace,
+  requestIdOf,
+} from '../router/headers.ts';
 import { asRequestPath, mayReachSpecialize } from '../router/paths.ts';
 import type { FunctionView } from './function-reader.ts';
 
@@ -10,6 +18,8 @@ export interface InvokeInput {
   readonly path?: string;
   readonly headers?: ReadonlyArray<{ readonly name: string; readonly value: string }>;
   readonly body?: string;
+  /** Of the HTTP request that asks for the call. Only its trace and its id are passed on. */
+  readonly parentHeaders?: IncomingHttpHeaders | undefined;
 }
 
 export interface Invocation {
@@ -118,6 +128,7 @@ function requestFor(input: InvokeInput): {
     Object.fromEntries([...given].map(([name, values]) => [name, values.length > 1 ? values : values[0]])),
   );
   headers['content-length'] = undefined;
+  inheritTrace(headers, input.parentHeaders ?? {});
   headers['x-request-id'] = requestIdOf(headers);
   if (input.body)
     headers['content-type'] ??=

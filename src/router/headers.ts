@@ -42,6 +42,14 @@ export function requestIdOf(headers: IncomingHttpHeaders | Headers): string {
   return typeof given === 'string' && /^[\w.:=-]{1,128}$/.test(given) ? given : randomUUID();
 }
 
+/** Makes a call part of the request that asked for it, unless it has a trace or an id of its own. */
+export function inheritTrace(headers: Headers, parent: IncomingHttpHeaders): void {
+  headers['x-request-id'] ??= parent['x-request-id'];
+  if (headers.traceparent !== undefined || parent.traceparent === undefined) return;
+  headers.traceparent = parent.traceparent;
+  headers.tracestate = parent.tracestate;
+}
+
 export function addForwarding(headers: Headers, request: IncomingMessage): void {
   const { host, forwarded, 'x-forwarded-host': forwardedHost, 'x-forwarded-for': chain } = request.headers;
   const peer = request.socket.remoteAddress ?? 'unknown';

@@ -1,3 +1,4 @@
+import type { IncomingHttpHeaders } from 'node:http';
 import { GraphQLError } from 'graphql';
 import { refusal } from '../../lib/refusal.ts';
 import type { Audit } from '../audit.ts';
@@ -13,6 +14,8 @@ export interface Context {
   readonly spend: (bytes: number) => void;
   /** The same for all operations on one WebSocket. */
   readonly connection: object | undefined;
+  /** Of the HTTP request. An operation on a WebSocket has none. */
+  readonly headers: IncomingHttpHeaders | undefined;
   /** Refuses until the server has started, when an empty answer would be a wrong one. */
   readonly services: () => Services;
   /** Aborts when the caller has gone. */

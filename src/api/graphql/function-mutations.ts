@@ -171,6 +171,11 @@ mutation('invokeFunction', {
     const services = context.services();
     const tenant = await tenantOf(context, input);
     const object = existing(services.caches.functions, tenant, input.name);
-    return invoke(services, { tenant, object }, input, context.signal());
+    return invoke(
+      services,
+      { tenant, object },
+      { ...input, parentHeaders: context.headers },
+      context.signal(),
+    );
   },
 });

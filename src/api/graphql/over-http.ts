@@ -58,7 +58,7 @@ export function createGraphql(log: Logger, parts: ApiParts): Yoga {
       documentCache: shortQueries<DocumentNode>(),
       errorCache: shortQueries<unknown>(),
     },
-    context({ authentication: caller, request, closed }): Context {
+    context({ authentication: caller, request, req, closed }): Context {
       if (caller instanceof AuthError) throw authFailure(caller);
       return {
         caller,
@@ -66,6 +66,7 @@ export function createGraphql(log: Logger, parts: ApiParts): Yoga {
         audit,
         spend: answerBudget(limits.maxAnswerBytes),
         connection: closed,
+        headers: req?.headers,
         services: guardedServices(services, system, caller),
         signal: () => closed ?? request?.signal,
       };
