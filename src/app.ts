@@ -14,6 +14,7 @@ import type { Config } from './config.ts';
 import { assembleControlPlane, type ControlPlane } from './control-plane.ts';
 import { DataDirectory } from './data-directory.ts';
 import { apiLimitsOf, browserPolicyOf, requireSafeExposure } from './exposure.ts';
+import type { QueueStats } from './lib/basics.ts';
 import { type Clock, finishesWithin, sleep, systemClock } from './lib/clock.ts';
 import { type HttpHandlers, HttpListener } from './lib/http-listener.ts';
 import { packageVersion } from './lib/package-root.ts';
@@ -31,7 +32,7 @@ export interface AppOptions {
 
 export interface App {
   /** Where the ports listen, which public URLs may differ from. */
-  readonly urls: { api: string; router: string; operator?: string };
+  readonly urls: { api: string; router: string; operator?: string; metrics?: string };
   readonly adminToken: string;
   readonly dataDir: DataDirectory;
   /** Why functions run with the server's own rights, if they do. */
@@ -53,7 +54,7 @@ export async function startApp(
 ): Promise<App> {
   const lifetime = new AbortController();
   setMaxListeners(0, lifetime.signal);
-  const basics = { clock, log, signal: lifetime.signal };
+  const basics = { clock, log, signal: lifetime.signal, queues: new Set<() => QueueStats>() };
   /** Run from last to first, at the end or when a later step of the start fails. */
   const cleanUps: Array<() => unknown> = [];
   const cleanUp = async (): Promise<void> => {
@@ -144,6 +145,12 @@ export async function startApp(
         config.operatorPort,
         'TENANTRY_OPERATOR_PORT',
       );
+    }
+    if (config.metricsPort !== undefined) {
+      const { metricsPort } = await import('./metrics/metrics-port.ts');
+      const handlers = metricsPort(basics, { ...api, urls, isLeader: () => election?.leads ?? true });
+      const guarded = guardedFromBrowsers(browserPolicyOf(config), handlers);
+      urls.metrics = await open(guarded, config.host, config.metricsPort, 'TENANTRY_METRICS_PORT');
     }
 
     void controlPlane

@@ -42,6 +42,7 @@ export class Allowances {
   readonly #buckets = new Map<string, Buckets>();
   /** By namespace UID, and by connection. */
   readonly #subscriptions = new Map<string | object, number>();
+  #openSubscriptions = 0;
 
   constructor(basics: Basics, limits: ApiLimits) {
     this.#basics = basics;
@@ -51,6 +52,11 @@ export class Allowances {
       for (const [uid, { requests, events }] of this.#buckets)
         if (requests.isFull(now) && events.isFull(now)) this.#buckets.delete(uid);
     });
+  }
+
+  /** Those of admins too. */
+  get openSubscriptions(): number {
+    return this.#openSubscriptions;
   }
 
   /** Counts one request, and passes the caller on unless it is over its rate. */
@@ -87,6 +93,7 @@ export class Allowances {
       return new AuthError('RATE_LIMITED', `The ${full.noun} is at its limit of ${limit}.`);
     }
     const count = (by: number): void => {
+      this.#openSubscriptions += by;
       for (const key of holders.flatMap((holder) => holder.key ?? [])) {
         const held = (this.#subscriptions.get(key) ?? 0) + by;
         if (held > 0) this.#subscriptions.set(key, held);

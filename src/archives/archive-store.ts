@@ -12,6 +12,7 @@ export interface StoredArchive {
   readonly key: ArchiveKey;
   /** When it was written, by the store's own clock. */
   readonly storedAt: number;
+  readonly bytes: number;
 }
 
 /** Where code lives that is too large for a Package's literal. */

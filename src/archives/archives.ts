@@ -33,6 +33,16 @@ export class Archives {
     this.cli = new CliArchives(this.#store, this.#urls);
   }
 
+  /** What the store holds. It lists every archive to tell. */
+  async totals(): Promise<{ count: number; bytes: number }> {
+    const totals = { count: 0, bytes: 0 };
+    for await (const { bytes } of this.#store.list()) {
+      totals.count++;
+      totals.bytes += bytes;
+    }
+    return totals;
+  }
+
   async pack(namespaceUid: string, content: Buffer): Promise<Archive> {
     const checksum = { type: 'sha256', sum: sha256(content) };
     if (content.length <= maxLiteralBytes)

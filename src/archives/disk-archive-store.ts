@@ -30,7 +30,7 @@ export class DiskArchiveStore implements ArchiveStore {
         if (!isArchiveId(id.replace(/\..+\.partial$/, ''))) continue;
         const key = { namespaceUid, id };
         const file = await stat(this.#pathOf(key)).catch(ignoreMissing);
-        if (file?.isFile()) yield { key, storedAt: file.mtimeMs };
+        if (file?.isFile()) yield { key, storedAt: file.mtimeMs, bytes: file.size };
       }
     }
   }

@@ -58,10 +58,10 @@ export class S3ArchiveStore implements ArchiveStore {
       const page = await this.#request((s3, options) =>
         s3.listObjectsV2({ ...query, ContinuationToken: next }, options),
       );
-      for (const { Key = '', LastModified } of page.Contents ?? []) {
+      for (const { Key = '', LastModified, Size = 0 } of page.Contents ?? []) {
         const [folder, id = '', ...deeper] = Key.slice(root.length).split('/');
         if (!folder || !isArchiveId(id) || deeper.length > 0 || !LastModified) continue;
-        yield { key: { namespaceUid: folder, id }, storedAt: LastModified.getTime() };
+        yield { key: { namespaceUid: folder, id }, storedAt: LastModified.getTime(), bytes: Size };
       }
       next = page.NextContinuationToken;
     } while (next);

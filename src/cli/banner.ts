@@ -13,6 +13,7 @@ export function banner(
     ['GraphQL', `${urls.api}/graphql  (open it in a browser for GraphiQL)`],
     ['Functions', `${urls.router}/<tenant>/<function>`],
     urls.operator !== undefined && ['Operator', `${urls.operator}  (FISSION_ROUTER_URL for Fission's CLI)`],
+    urls.metrics !== undefined && ['Metrics', `${urls.metrics}/metrics`],
     ['Sign in', `Authorization: Bearer ${token}`],
     !config.adminToken && ['', `The token is kept in ${dataDir.adminTokenPath}`],
     config.demoAuth && ['', 'Demo logins are on: any token of 6 or more characters gets a tenant.'],

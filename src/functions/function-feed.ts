@@ -51,6 +51,10 @@ export class FunctionFeed {
     parts.records.onChange(({ kind, record }) => kind === 'PHASE_CHANGED' && queue.add(record.name));
   }
 
+  get resets(): number {
+    return this.#log.resets;
+  }
+
   follow(
     after: string | undefined,
     wanted: (view: FunctionView) => boolean,

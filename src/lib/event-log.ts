@@ -26,6 +26,7 @@ export class EventLog<Change> {
   readonly #sleepers = new Set<() => void>();
   /** The number of changes ever appended. A follower at position n has seen the first n. */
   #head = 0;
+  #resets = 0;
 
   constructor(capacity: number) {
     this.#capacity = capacity;
@@ -34,6 +35,11 @@ export class EventLog<Change> {
   /** The followers that have caught up and wait for more. */
   get waiting(): number {
     return this.#sleepers.size;
+  }
+
+  /** How often a follower has had to start over. */
+  get resets(): number {
+    return this.#resets;
   }
 
   append(change: Change): void {
@@ -52,7 +58,10 @@ export class EventLog<Change> {
 
     while (!signal.aborted) {
       if (position === undefined || position < this.#head - this.#capacity) {
-        if (!fresh) yield { step: 'reset' };
+        if (!fresh) {
+          this.#resets++;
+          yield { step: 'reset' };
+        }
         fresh = false;
         // Taken in one step with the position, so that no change falls between the two.
         position = this.#head;

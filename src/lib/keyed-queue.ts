@@ -1,5 +1,5 @@
 import { type Backoff, backoffDelay } from './backoff.ts';
-import { type Basics, leads } from './basics.ts';
+import { type Basics, leads, type QueueStats } from './basics.ts';
 import type { Cancel } from './clock.ts';
 import { messageOf } from './errors.ts';
 
@@ -7,7 +7,7 @@ import { messageOf } from './errors.ts';
 export type Outcome = undefined | { readonly recheckAfterMs: number };
 
 export interface KeyedQueueOptions {
-  /** Names the work in the log. */
+  /** Names the work in the log and the metrics. */
   readonly name: string;
   readonly concurrency: number;
   readonly work: (key: string) => Promise<Outcome>;
@@ -36,10 +36,17 @@ export class KeyedQueue {
   readonly #idleWaiters = new Map<string | undefined, Array<() => void>>();
   #slotsTaken = 0;
   #pumpScheduled = false;
+  #retries = 0;
+  readonly #stats = (): QueueStats => ({
+    name: this.#options.name,
+    depth: this.#ready.size,
+    retries: this.#retries,
+  });
 
   constructor(basics: Basics, options: KeyedQueueOptions) {
     this.#basics = basics;
     this.#options = options;
+    basics.queues?.add(this.#stats);
     basics.signal.addEventListener('abort', () => this.#stop(), { once: true });
     basics.leadership?.onChange(() => this.#schedulePump());
   }
@@ -108,6 +115,7 @@ export class KeyedQueue {
       if (this.#basics.signal.aborted) return undefined;
       const failures = (this.#failures.get(key) ?? 0) + 1;
       this.#failures.set(key, failures);
+      this.#retries++;
       this.#basics.log.warn(
         { work: this.#options.name, key, failures, error: messageOf(error) },
         'will retry',
@@ -149,6 +157,7 @@ export class KeyedQueue {
   }
 
   #stop(): void {
+    this.#basics.queues?.delete(this.#stats);
     for (const cancel of this.#delayed.values()) cancel();
     this.#delayed.clear();
     this.#ready.clear();

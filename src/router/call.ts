@@ -1,7 +1,7 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import { type Duplex, Readable } from 'node:stream';
 import type { Dispatcher } from 'undici';
-import { CallError } from '../executor/call-error.ts';
+import { CallError, type CallFailure } from '../executor/call-error.ts';
 import type { Executor } from '../executor/executor.ts';
 import type { Applicant, Condition, Lease } from '../executor/function-runner.ts';
 import type { Cancel, Clock } from '../lib/clock.ts';
@@ -22,6 +22,8 @@ export interface CallParts {
 export interface CallRecord {
   readonly tenant: NamespaceId;
   readonly functionName: string;
+  /** The pattern of its route, if it came by one. */
+  readonly route?: string | undefined;
   readonly method: string;
   readonly requestId: string;
   readonly endedAt: number;
@@ -29,6 +31,8 @@ export interface CallRecord {
   readonly status: number;
   /** Whether the router failed it, or the function answered 500 or above. */
   readonly failed: boolean;
+  /** Why the router failed it, if it did. */
+  readonly failure?: CallFailure | undefined;
   readonly coldStart: boolean;
   /** With any wait for an instance. For a WebSocket, until it was open. */
   readonly latencyMs: number;
@@ -39,6 +43,7 @@ export interface CallRecord {
 export interface CallRequest {
   readonly tenant: Tenant;
   readonly functionName: string;
+  readonly route?: string | undefined;
   readonly method: string;
   /** With its query. */
   readonly path: string;
@@ -193,17 +198,19 @@ export class Call implements Applicant, Dispatcher.DispatchHandler {
   }
 
   #report(error: CallError | undefined, answeredAt?: number): void {
-    const { tenant, functionName, method, headers } = this.#request;
+    const { tenant, functionName, route, method, headers } = this.#request;
     const now = performance.now();
     const status = error?.status ?? this.#status ?? callerLeft;
     this.#parts.calls.emit({
       tenant,
       functionName,
+      route,
       method,
       requestId: String(headers['x-request-id']),
       endedAt: this.#parts.clock.now(),
       status,
       failed: error !== undefined || status >= 500,
+      failure: error?.failure,
       coldStart: this.coldStart,
       latencyMs: (answeredAt ?? now) - this.#startedAt,
       executionMs: this.#grantedAt === undefined ? undefined : now - this.#grantedAt,

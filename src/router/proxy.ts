@@ -58,7 +58,7 @@ export function proxyByRoute(
 export function proxyTo(
   parts: CallParts,
   { authenticated, isOwnToken }: Omit<Audience, 'mayUse'>,
-  { tenant, functionName, path, params }: Routed,
+  { tenant, functionName, route, path, params }: Routed,
   url: string,
   request: IncomingMessage,
   response: ServerResponse,
@@ -103,7 +103,7 @@ export function proxyTo(
   };
   const call = new Call(
     parts,
-    { tenant, functionName, method: request.method ?? 'GET', path, headers, body, upgrade },
+    { tenant, functionName, route, method: request.method ?? 'GET', path, headers, body, upgrade },
     reply,
   );
   response.on('close', () => {

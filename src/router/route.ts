@@ -11,6 +11,8 @@ export interface Route {
   readonly name: string;
   readonly createdAt: number;
   readonly pattern: Pattern;
+  /** The pattern as it was written. */
+  readonly source: string;
   /** Empty for any host. */
   readonly host: string;
   readonly methods: readonly string[];
@@ -57,6 +59,7 @@ function compile(trigger: Trigger): Route | { problem: string } {
       name,
       createdAt: Date.parse(creationTimestamp),
       pattern,
+      source: trigger.spec.prefix || (trigger.spec.relativeurl ?? ''),
       host: trigger.spec.host?.toLowerCase() ?? '',
       methods,
       functions,

@@ -31,6 +31,8 @@ export interface RouteQuery {
 export interface Routed extends PathMatch {
   readonly tenant: Tenant;
   readonly functionName: string;
+  /** The pattern that matched, if the call came by a route. */
+  readonly route?: string;
 }
 
 interface Served {
@@ -106,7 +108,8 @@ export class Router implements Subscriber {
       if (!tenant || !mayUse(route, tenant) || (route.host !== '' && route.host !== host)) return false;
       const match = route.pattern.match(target);
       if (!match || this.#missingFunction(route) || this.#trespasses(route, target.decoded)) return false;
-      if (route.methods.includes(method)) routed = { ...match, tenant, functionName: pickFunction(route) };
+      if (route.methods.includes(method))
+        routed = { ...match, tenant, functionName: pickFunction(route), route: route.source };
       else allowed.push(...route.methods);
       return routed !== undefined;
     };

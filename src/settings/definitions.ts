@@ -42,7 +42,7 @@ export const sections = {
     host: {
       type: types.text,
       default: '127.0.0.1',
-      help: 'The address on which the API and router ports listen.',
+      help: 'The address on which the API, router and metrics ports listen.',
     },
     port: { type: types.port, default: '4000', help: 'The API port. 0 picks a free one.' },
     routerPort: {
@@ -51,6 +51,10 @@ export const sections = {
       help: 'The port for public routes. 0 picks a free one.',
     },
     operatorPort: { type: types.port, help: "A port on loopback for Fission's CLI. Off unless given." },
+    metricsPort: {
+      type: types.port,
+      help: 'A port for Prometheus, with `/metrics`. It asks for no token. Off unless given.',
+    },
     publicUrl: {
       type: types.httpUrl,
       help: 'The API port as callers reach it, for the URLs that the API shows.',

@@ -69,6 +69,10 @@ export class RecordStore {
     return this.#listeners.size + this.#countWatchers.size + this.#waiters.size + this.#log.waiting;
   }
 
+  get resets(): number {
+    return this.#log.resets;
+  }
+
   follow(follower: Follower<NamespaceRecord, RecordChange>, signal: AbortSignal): AsyncGenerator<RecordStep> {
     return this.#log.follow(follower, signal);
   }

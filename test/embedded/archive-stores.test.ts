@@ -60,13 +60,14 @@ function storeContract(newStore: () => Promise<ArchiveStore>): void {
     expect(await idsIn(store)).toEqual([other.id]);
   });
 
-  test('an installation lists its own archives with their times, and cannot reach the others', async () => {
+  test('an installation lists its own archives with their times and sizes, and cannot reach the others', async () => {
     const [ours, theirs] = [await newStore(), await newStore()];
     // Stores round times down.
     const before = Date.now() - 2000;
     const [key, foreign] = [await put(ours), await put(theirs)];
     const listed = await Readable.from(ours.list()).toArray();
-    expect(listed).toEqual([{ key, storedAt: expect.toSatisfy((at) => at >= before && at <= Date.now()) }]);
+    const storedAt = expect.toSatisfy((at) => at >= before && at <= Date.now());
+    expect(listed).toEqual([{ key, storedAt, bytes: (await buffer(await ours.open(key))).length }]);
     expect(await ours.open(foreign)).toBeUndefined();
     await ours.deleteAll(foreign.namespaceUid);
     expect(await idsIn(theirs)).toEqual([foreign.id]);

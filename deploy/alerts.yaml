@@ -1,0 +1,32 @@
+# Alert rules for Prometheus. docs/operations.md says what to do about each.
+# Replicas are grouped by `job` and `namespace`, which a ServiceMonitor sets for each installation.
+groups:
+  - name: tenantry
+    rules:
+      - alert: TenantryTenantStuck
+        expr: max by (job, namespace, tenant, phase) (tenantry_tenant_unsettled_seconds) > 600
+        labels:
+          severity: warning
+        annotations:
+          summary: Tenant {{ $labels.tenant }} has been {{ $labels.phase }} for over 10 minutes.
+          description: Its lastError names the part and the cause.
+
+      # A watch that stalls and reopens is up at almost every scrape, so its failures count too.
+      # Their window is shorter than the wait, so that one burst of them is not enough.
+      - alert: TenantryWatchStale
+        expr: tenantry_watch_up == 0 or increase(tenantry_watch_failures_total[3m]) >= 2
+        for: 5m
+        labels:
+          severity: critical
+        annotations:
+          summary: The watch of {{ $labels.watch }} on {{ $labels.instance }} is down or keeps breaking.
+          description: Warm calls go on, but changes in the cluster are seen late or not at all.
+
+      - alert: TenantryNoLeader
+        expr: max by (job, namespace) (tenantry_leader) == 0 or absent(tenantry_leader)
+        for: 1m
+        labels:
+          severity: critical
+        annotations:
+          summary: No replica of Tenantry leads, or none can be scraped.
+          description: The API, onboarding, builds and schedules wait for a leader.

@@ -1,0 +1,70 @@
+import type { ApiParts } from '../api/services.ts';
+import type { WatchHealth } from '../cluster/list-watch.ts';
+import type { Basics, QueueStats } from '../lib/basics.ts';
+import type { Meter } from './meter.ts';
+
+export interface ServerParts extends Pick<ApiParts, 'services' | 'system' | 'allowances'> {
+  readonly isLeader: () => boolean;
+}
+
+/** The server's own workings: its role, its watches, its queues and its subscriptions. */
+export function measureServer(meter: Meter, { queues }: Basics, parts: ServerParts): void {
+  const { system, services, allowances, isLeader } = parts;
+  meter.readGauge('tenantry_info', 'Always 1.', ['version', 'backend'], () => [
+    [{ version: system.version, backend: system.backend }, 1],
+  ]);
+  meter.readGauge('tenantry_ready', '1 while calls can be served.', [], () => [
+    [{}, Number(system.readiness.ready)],
+  ]);
+  meter.readGauge('tenantry_leader', '1 on the replica that leads.', [], () => [[{}, Number(isLeader())]]);
+
+  const byWatch = (read: (health: WatchHealth) => number) => () =>
+    system.watches().map((health) => [{ watch: health.name }, read(health)] as const);
+  meter.readGauge(
+    'tenantry_watch_up',
+    '1 while the watch has synced and is open.',
+    ['watch'],
+    byWatch(({ synced, error }) => Number(synced && error === undefined)),
+  );
+  meter.readGauge(
+    'tenantry_watch_last_contact_timestamp_seconds',
+    'When the cluster last answered on the watch, or 0.',
+    ['watch'],
+    byWatch(({ lastContactAt = 0 }) => lastContactAt / 1000),
+  );
+  meter.readCounter(
+    'tenantry_watch_lists_total',
+    'Full lists that the watch has needed.',
+    ['watch'],
+    byWatch(({ lists }) => lists),
+  );
+  meter.readCounter(
+    'tenantry_watch_failures_total',
+    'Times that the watch broke, stalled or could not open.',
+    ['watch'],
+    byWatch(({ failures }) => failures),
+  );
+
+  const byQueue = (field: keyof Omit<QueueStats, 'name'>) => () =>
+    [...(queues ?? [])].map((read) => read()).map((stats) => [{ queue: stats.name }, stats[field]] as const);
+  meter.readGauge(
+    'tenantry_queue_depth',
+    'Work that is due and waits for a slot.',
+    ['queue'],
+    byQueue('depth'),
+  );
+  meter.readCounter(
+    'tenantry_queue_retries_total',
+    'Work that failed and was queued again.',
+    ['queue'],
+    byQueue('retries'),
+  );
+
+  meter.readGauge('tenantry_subscriptions', 'Open GraphQL subscriptions.', [], () => [
+    [{}, allowances.openSubscriptions],
+  ]);
+  meter.readCounter('tenantry_subscription_resets_total', 'RESET events sent.', ['stream'], () => [
+    [{ stream: 'namespaces' }, services.manager.records.resets],
+    [{ stream: 'functions' }, services.functionFeed.resets],
+  ]);
+}

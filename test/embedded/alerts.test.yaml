@@ -1,0 +1,71 @@
+# Run by metrics.test.ts, through `promtool test rules`. Samples are a minute apart.
+rule_files:
+  - ../../deploy/alerts.yaml
+
+tests:
+  - name: a tenant that stays failed alerts once for all replicas, and one that recovers does not
+    interval: 1m
+    input_series:
+      - series: tenantry_tenant_unsettled_seconds{job="t", instance="a", tenant="acme", phase="FAILED"}
+        values: 0+60x12 stale
+      - series: tenantry_tenant_unsettled_seconds{job="t", instance="b", tenant="acme", phase="FAILED"}
+        values: 0+60x12 stale
+      - series: tenantry_tenant_unsettled_seconds{job="t", instance="a", tenant="brief", phase="REGISTERING"}
+        values: 0+60x8 stale
+    alert_rule_test:
+      - { alertname: TenantryTenantStuck, eval_time: 9m }
+      - alertname: TenantryTenantStuck
+        eval_time: 11m
+        exp_alerts:
+          - exp_labels: { severity: warning, job: t, tenant: acme, phase: FAILED }
+            exp_annotations:
+              summary: Tenant acme has been FAILED for over 10 minutes.
+              description: Its lastError names the part and the cause.
+      - { alertname: TenantryTenantStuck, eval_time: 13m }
+
+  - name: a watch that is down or keeps stalling alerts, and a short outage does not
+    interval: 1m
+    input_series:
+      - { series: 'tenantry_watch_up{instance="a", watch="functions"}', values: 1 0+0x14 }
+      - { series: 'tenantry_watch_failures_total{instance="a", watch="functions"}', values: 0+12x15 }
+      - { series: 'tenantry_watch_up{instance="a", watch="packages"}', values: 1+0x15 }
+      - { series: 'tenantry_watch_failures_total{instance="a", watch="packages"}', values: 0+1x15 }
+      - { series: 'tenantry_watch_up{instance="a", watch="namespaces"}', values: 1 1 1 1 1 0 0 1+0x8 }
+      - {
+          series: 'tenantry_watch_failures_total{instance="a", watch="namespaces"}',
+          values: 0 0 0 0 0 12 24 24+0x8,
+        }
+    alert_rule_test:
+      - { alertname: TenantryWatchStale, eval_time: 4m }
+      - alertname: TenantryWatchStale
+        eval_time: 10m
+        exp_alerts:
+          - exp_labels: { severity: critical, instance: a, watch: functions }
+            exp_annotations:
+              summary: The watch of functions on a is down or keeps breaking.
+              description: Warm calls go on, but changes in the cluster are seen late or not at all.
+          - exp_labels: { severity: critical, instance: a, watch: packages }
+            exp_annotations:
+              summary: The watch of packages on a is down or keeps breaking.
+              description: Warm calls go on, but changes in the cluster are seen late or not at all.
+
+  - name: a handover is quiet, while no leader and no replica both alert
+    interval: 1m
+    input_series:
+      - { series: 'tenantry_leader{job="t", instance="a"}', values: 1 0 0 0 0 0 0 stale }
+      - { series: 'tenantry_leader{job="t", instance="b"}', values: 0 0 1 1 0 0 0 stale }
+    alert_rule_test:
+      - { alertname: TenantryNoLeader, eval_time: 1m }
+      - { alertname: TenantryNoLeader, eval_time: 3m }
+      - alertname: TenantryNoLeader
+        eval_time: 5m
+        exp_alerts:
+          - exp_labels: { severity: critical, job: t }
+            exp_annotations: &no-leader
+              summary: No replica of Tenantry leads, or none can be scraped.
+              description: The API, onboarding, builds and schedules wait for a leader.
+      - alertname: TenantryNoLeader
+        eval_time: 9m
+        exp_alerts:
+          - exp_labels: { severity: critical }
+            exp_annotations: *no-leader
