@@ -10,6 +10,18 @@ const patience = {
   hookTimeout: 120_000,
   expect: { poll: { timeout: 30_000, interval: 20 } },
 };
+/**
+ * The tests that lean on Node.js itself: its HTTP, streams, threads, crypto, child processes and module
+ * loading. Those of other languages, the browser, S3 and the API's own rules come out the same on any version.
+ */
+const dependingOnNode = [
+  'src/**/*.test.ts',
+  'test/both/{cluster,workloads}-contract.test.ts',
+  'test/both/{console,executor,logs,router,tracing,uploads}.test.ts',
+  'test/embedded/{hosts,hosts/nodejs,lint,process-builds,sandbox}.test.ts',
+  'test/embedded/{client,connections,error-masking,exposure,limits,subscriptions,verified-logins}.test.ts',
+  'test/embedded/{cli,extending,main-job,metrics,start-and-stop}.test.ts',
+];
 
 export default defineConfig({
   test: {
@@ -34,6 +46,27 @@ export default defineConfig({
           globalSetup: [patience.globalSetup, 'test/support/images.ts'],
           // A server sees every tenant of its cluster, so only one may run at a time.
           fileParallelism: false,
+        },
+      },
+      {
+        ...shared,
+        test: {
+          ...patience,
+          name: 'node',
+          include: dependingOnNode,
+          provide: { backend: 'embedded' },
+          maxWorkers: 2,
+        },
+      },
+      {
+        ...shared,
+        test: {
+          ...patience,
+          name: 'package',
+          include: ['test/package/**/*.test.ts'],
+          provide: { backend: 'embedded' },
+          // Its first step installs from a registry, twice.
+          hookTimeout: 600_000,
         },
       },
     ],

@@ -1,12 +1,19 @@
 import { type App, startApp } from '../app.ts';
 import { readConfig } from '../config.ts';
+import type { Subscriber } from '../tenants/subscriber.ts';
 import { banner } from './banner.ts';
 import { demoConfig, fillDemo } from './demo/demo.ts';
 import { publishAddress } from './local-server.ts';
 import { createLogger } from './logger.ts';
 import { parseServeFlags, serveHelp } from './serve-flags.ts';
 
-export async function serve(args: string[]): Promise<void> {
+export interface ServeOptions {
+  /** More parts for every tenant, after the built-in ones. */
+  readonly subscribers?: readonly Subscriber[];
+}
+
+/** `tenantry serve`. It takes over the process: on SIGTERM or SIGINT it drains and exits. */
+export async function serve(args: string[], { subscribers }: ServeOptions = {}): Promise<void> {
   if (args.includes('--help') || args.includes('-h')) return console.log(serveHelp());
   const isDemo = args.includes('--demo');
   const flags = parseServeFlags(args.filter((arg) => arg !== '--demo'));
@@ -17,7 +24,7 @@ export async function serve(args: string[]): Promise<void> {
   process
     .removeAllListeners('warning')
     .on('warning', ({ name, message }) => log.warn({ warning: name }, message));
-  const app = await startApp(config, { log });
+  const app = await startApp(config, { log, subscribers });
   const withdrawAddress = publishAddress(app.dataDir.path, app.urls.api);
 
   // Under npm one Ctrl-C arrives twice, so a repeated signal must not cut the drain short.

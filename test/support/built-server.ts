@@ -20,28 +20,38 @@ export interface BuiltServer extends Run {
   settings: Record<string, string>;
 }
 
-/** Runs a Node.js program with only these variables, and kills it at the end of the test if need be. */
-export function runNode(args: string[], variables: Record<string, string> = {}): Run {
-  const { PATH, TMPDIR } = process.env;
-  const child = spawn(process.execPath, args, { env: { PATH, TMPDIR, ...variables } });
+export function watched(child: ChildProcess): Run {
   const run: Run = { child, stdout: '', stderr: '', ended: once(child, 'close').then(([code]) => code) };
   for (const stream of ['stdout', 'stderr'] as const) {
     child[stream].setEncoding('utf8').on('data', (text) => {
       run[stream] += text;
     });
   }
+  return run;
+}
+
+/** Runs a Node.js program with only these variables, and kills it at the end of the test if need be. */
+export function runNode(args: string[], variables: Record<string, string> = {}): Run {
+  const { PATH, TMPDIR } = process.env;
+  const run = watched(spawn(process.execPath, args, { env: { PATH, TMPDIR, ...variables } }));
   onTestFinished(async () => {
-    child.kill('SIGTERM');
+    run.child.kill('SIGTERM');
     await run.ended;
   });
   return run;
 }
 
 /** Starts `tenantry serve` from dist/, as users do, and waits until it is ready. */
-export async function startBuiltServer(given: Record<string, string> = {}): Promise<BuiltServer> {
+export function startBuiltServer(
+  given: Record<string, string> = {},
+  command = ['dist/main.js', 'serve'],
+): Promise<BuiltServer> {
   const settings = { ...baseSettings(), ...given };
   onTestFinished(deleteTenants);
-  const run = runNode(['dist/main.js', 'serve'], settings);
+  return whenReady(runNode(command, settings), settings);
+}
+
+export async function whenReady(run: Run, settings: Record<string, string>): Promise<BuiltServer> {
   await expect.poll(() => run.stderr).toContain('"msg":"ready"');
   const { api, router } = JSON.parse(run.stderr.split('\n').find((line) => line.includes('"msg":"ready"')));
   const token = settings.TENANTRY_ADMIN_TOKEN || /Bearer (\S+)/.exec(run.stdout)?.[1];

@@ -1,0 +1,85 @@
+import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { beforeAll, describe, expect, test } from 'vitest';
+import * as op from '../generated/operations.ts';
+import { call } from '../support/api.ts';
+import { startBillingWebhook } from '../support/billing.ts';
+import { whenReady } from '../support/built-server.ts';
+import { gitUrl, type Project, packedTarball, projectWith, run, start } from './project.ts';
+
+const sources = { 'npm pack': packedTarball, 'a git URL': gitUrl };
+const projects: Record<string, Project> = {};
+const anyPorts = { TENANTRY_PORT: '0', TENANTRY_ROUTER_PORT: '0' };
+const filesBelow = (folder: string) => readdirSync(folder, { recursive: true }).sort();
+
+// Side by side, since each mostly waits for the registry.
+beforeAll(async () => {
+  const install = async ([way, source]) => {
+    projects[way] = await projectWith(await source());
+  };
+  await Promise.all(Object.entries(sources).map(install));
+});
+
+describe.each(Object.keys(sources))('installed from %s', (way) => {
+  const installed = (path: string) => join(projects[way].folder, 'node_modules/tenantry', path);
+
+  test('it warns of no engine, here or on the oldest Node.js that it supports', async () => {
+    const { folder, output } = projects[way];
+    expect(output).not.toContain('EBADENGINE');
+    const oldest = `${JSON.parse(readFileSync('package.json', 'utf8')).engines.node.replace('>=', '')}.0`;
+    const refusing = async (version: string) => {
+      const query = `:attr(engines, [node]):not(:semver(${version}, :attr(engines, [node])))`;
+      return JSON.parse((await run(folder, 'npm', 'query', query)).stdout).map(({ name }) => name);
+    };
+    expect(await refusing(oldest)).toEqual([]);
+    expect(await refusing('18.0.0')).toContain('tenantry');
+  });
+
+  test('it holds every host and the files to deploy, and no source or test', () => {
+    for (const folder of ['dist/runtimes', 'deploy'])
+      expect(filesBelow(installed(folder))).toEqual(
+        filesBelow(folder).filter((file) => !file.includes('__pycache__')),
+      );
+    expect(['src', 'test'].filter((folder) => existsSync(installed(folder)))).toEqual([]);
+  });
+
+  test('npx tenantry serve runs the main job, and all that it loads late', async () => {
+    const project = projects[way];
+    const settings = { ...anyPorts, TENANTRY_METRICS_PORT: '0' };
+    const { admin, stdout } = await whenReady(
+      start(project, ['npx', '--no', 'tenantry', 'serve'], settings),
+      settings,
+    );
+
+    const job = start(project, ['node', installed('examples/main-job.mjs')], { TENANTRY_URL: admin.url });
+    expect([await job.ended, job.stderr]).toEqual([0, '']);
+    expect(job.stdout.match(/(?<=-> ).*/g)).toEqual(['200 Hello', '200 Hello again', '404 ']);
+
+    await admin.onboard('acme');
+    const python = { language: 'PYTHON', code: 'def main():\n    return "from Python"\n' } as const;
+    const { url } = await admin.deploy({ namespace: 'acme', name: 'py', ...python });
+    expect(await call(url)).toEqual({ status: 200, body: 'from Python' });
+    for (const language of ['NODEJS', 'PYTHON', 'RUBY', 'PHP'] as const) {
+      const { results } = await admin.send(op.LintCodeDocument, { language, code: '<?php (' });
+      expect(results[0].problems).not.toEqual([]);
+    }
+    const page = await call(`${admin.url}/graphql`, { headers: { accept: 'text/html' } });
+    expect(page.body).toContain('Tenantry API');
+    const metrics = await call(/\S+\/metrics/.exec(stdout)[0]);
+    expect(metrics.body).toContain('function_name="py"');
+  });
+
+  test('a copy of the billing example type-checks strictly, and runs as a part', async () => {
+    const project = projects[way];
+    cpSync(installed('examples/billing-part'), project.folder, { recursive: true });
+    // With the package's declarations checked too, which must not need a development dependency.
+    const options = '--noEmit --strict --allowJs --checkJs --module nodenext --types node'.split(' ');
+    await run(project.folder, 'node', resolve('node_modules/typescript/bin/tsc'), ...options, 'server.mjs');
+
+    const webhook = await startBillingWebhook();
+    const settings = { ...anyPorts, TENANTRY_DATA_DIR: 'with-billing', BILLING_WEBHOOK_URL: webhook.url };
+    const { admin } = await whenReady(start(project, ['node', 'server.mjs'], settings), settings);
+    expect((await admin.onboard('acme')).parts.at(-1)).toMatchObject({ name: 'billing', state: 'ACTIVE' });
+    expect(webhook.events).toMatchObject([{ event: 'active', name: 'acme' }]);
+  });
+});
