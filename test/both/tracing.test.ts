@@ -51,6 +51,18 @@ test('invokeFunction passes on the trace and id of its request, and nothing else
   expect(seen).not.toHaveProperty('authorization');
 });
 
+test("the console's invoke does the same", async () => {
+  const tenant = await server.admin.withNewToken(namespace);
+  const { body } = await call(`${tenant.url}/console/api/functions/echo/invoke`, {
+    method: 'POST',
+    headers: { ...tenant.headers, 'content-type': 'application/json', ...trace },
+    body: '{}',
+  });
+  const seen = JSON.parse(JSON.parse(body).response_raw);
+  expect(seen).toMatchObject(trace);
+  expect(seen).not.toHaveProperty('authorization');
+});
+
 test("a trace in the input replaces the request's, state included", async () => {
   const own = { traceparent: `00-${'1'.repeat(32)}-${'2'.repeat(16)}-00`, 'x-request-id': 'own' };
   const seen = await seenByInvocation(trace, { headers: asInput(own) });

@@ -1,3 +1,4 @@
+import type { IncomingHttpHeaders } from 'node:http';
 import type { z } from 'zod';
 import type { UnzipLimits } from '../../archives/unzip.ts';
 import type { ReceivedArchive } from '../../functions/uploads.ts';
@@ -25,6 +26,7 @@ export interface RouteCall<Input> {
   readonly input: Input;
   /** A JSON body as it was sent, or empty. */
   readonly text: string;
+  readonly headers: IncomingHttpHeaders;
   /** Aborts when the caller has gone. */
   readonly signal: AbortSignal;
 }

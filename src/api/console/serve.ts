@@ -87,14 +87,14 @@ async function answerCaller(parts: ApiParts, exchange: Exchange): Promise<object
 
 async function handle(
   { services }: ApiParts,
-  { route, name, signal }: Exchange,
+  { route, name, request, signal }: Exchange,
   caller: Caller,
   received: Received,
 ): Promise<object> {
   const tenant = route.answersEarly
     ? tenantMeant(services.manager.records, caller, undefined)
     : await settledTenant(services, caller, undefined);
-  return route.handle({ ...received, services, caller, tenant, name, signal });
+  return route.handle({ ...received, services, caller, tenant, name, headers: request.headers, signal });
 }
 
 /** No tenant is let in before the server has started, so the services are ready for whoever passes. */

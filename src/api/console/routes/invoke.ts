@@ -22,8 +22,8 @@ export const invokeRoute = route({
   errors: { ...noSuchFunction, 502: 'The function could not be started, broke off or timed out.' },
   refusalStatuses: { NOT_READY: 502, UNAVAILABLE: 502 },
   async handle(call) {
-    const { services, text, signal } = call;
-    const request = { method: 'POST', headers: text ? asJson : [], body: text };
+    const { services, text, headers, signal } = call;
+    const request = { method: 'POST', headers: text ? asJson : [], body: text, parentHeaders: headers };
     const { answered, status, latencyMs, body } = await invoke(
       services,
       namedFunction(call),
