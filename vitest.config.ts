@@ -20,7 +20,7 @@ const dependingOnNode = [
   'test/both/{console,executor,logs,router,tracing,uploads}.test.ts',
   'test/embedded/{hosts,hosts/nodejs,lint,process-builds,sandbox}.test.ts',
   'test/embedded/{client,connections,error-masking,exposure,limits,subscriptions,verified-logins}.test.ts',
-  'test/embedded/{cli,extending,main-job,metrics,start-and-stop}.test.ts',
+  'test/embedded/{extending,main-job,metrics,start-and-stop}.test.ts',
 ];
 
 export default defineConfig({
