@@ -35,15 +35,15 @@ describe.each(Object.keys(sources))('installed from %s', (way) => {
     expect(await refusing('18.0.0')).toContain('tenantry');
   });
 
-  test('it holds every host and the files to deploy, and no source or test', () => {
-    for (const folder of ['dist/runtimes', 'deploy'])
+  test('it holds every host, the dashboard and the files to deploy, and no source or test', () => {
+    for (const folder of ['dist/runtimes', 'dist/web', 'deploy'])
       expect(filesBelow(installed(folder))).toEqual(
         filesBelow(folder).filter((file) => !file.includes('__pycache__')),
       );
     expect(['src', 'test'].filter((folder) => existsSync(installed(folder)))).toEqual([]);
   });
 
-  test('npx tenantry serve runs the main job, and all that it loads late', async () => {
+  test('npx tenantry serve runs the main job, with its dashboard and all that it loads late', async () => {
     const project = projects[way];
     const settings = { ...anyPorts, TENANTRY_METRICS_PORT: '0' };
     const { admin, stdout } = await whenReady(
@@ -54,6 +54,11 @@ describe.each(Object.keys(sources))('installed from %s', (way) => {
     const job = start(project, ['node', installed('examples/main-job.mjs')], { TENANTRY_URL: admin.url });
     expect([await job.ended, job.stderr]).toEqual([0, '']);
     expect(job.stdout.match(/(?<=-> ).*/g)).toEqual(['200 Hello', '200 Hello again', '404 ']);
+
+    const dashboard = await fetch(`${admin.url}/`, { redirect: 'error', headers: { accept: 'text/html' } });
+    const [, script] = /<script[^>]* src="(.*?)"/.exec(await dashboard.text());
+    const { status, headers } = await fetch(new URL(script, admin.url), { method: 'HEAD' });
+    expect([status, headers.get('content-type')]).toEqual([200, expect.stringContaining('javascript')]);
 
     await admin.onboard('acme');
     const python = { language: 'PYTHON', code: 'def main():\n    return "from Python"\n' } as const;
