@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { fakeBasics, settle } from '../../test/support/fake-clock.ts';
+import type { QueueStats } from './basics.ts';
 import { KeyedQueue, type Outcome } from './keyed-queue.ts';
 
 /** A queue whose work lasts until the test ends it. */
@@ -130,4 +131,17 @@ test('after the stop nothing starts and no timer is left', async () => {
   await end('running', new Error('cancelled'));
   await add('late');
   expect([started, clock.pendingTimers]).toEqual([['waiting', 'running'], 0]);
+});
+
+test('it tells its depth and its retries until it stops', async () => {
+  const basics = { ...fakeBasics(), queues: new Set<() => QueueStats>() };
+  const stats = () => [...basics.queues].map((read) => read());
+  const work = (key: string) =>
+    key === 'fails' ? Promise.reject(new Error('no')) : new Promise<never>(() => {});
+  const queue = new KeyedQueue(basics, { name: 'test', concurrency: 1, work });
+  for (const key of ['fails', 'hangs', 'waits', 'waits too']) queue.add(key);
+  await settle();
+  expect(stats()).toEqual([{ name: 'test', depth: 2, retries: 1 }]);
+  basics.stop();
+  expect(stats()).toEqual([]);
 });

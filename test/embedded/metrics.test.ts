@@ -1,9 +1,13 @@
 import { randomBytes } from 'node:crypto';
-import { readFileSync } from 'node:fs';
-import { expect, test } from 'vitest';
+import { once } from 'node:events';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
 import { maxCallSeries } from '../../src/metrics/function-series.ts';
 import * as op from '../generated/operations.ts';
 import { answering, call } from '../support/api.ts';
+import { temporaryDirectory } from '../support/backend.ts';
 import { built, builtBy } from '../support/builds.ts';
 import { needsPromtool, promtoolComplaints, scrape, withMetrics } from '../support/metrics.ts';
 import { suiteNeeding } from '../support/needs.ts';
@@ -41,6 +45,36 @@ test('metrics are off unless asked for, and then only on their own port', async 
   expect(metrics.sum('tenantry_watch_lists_total', { watch: 'namespaces' })).toBe(1);
   expect(metrics.sum('tenantry_queue_depth', { queue: 'part router' })).toBe(0);
   expect(metrics.sum('nodejs_eventloop_lag_p99_seconds')).toBeGreaterThanOrEqual(0);
+});
+
+test('a server whose cluster does not answer can be scraped, and says so', async () => {
+  const apiServer = createServer((_request, response) => response.writeHead(503).end());
+  await once(apiServer.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => apiServer.close().closeAllConnections());
+  const cluster = {
+    server: `http://127.0.0.1:${apiServer.address().port}`,
+    'insecure-skip-tls-verify': true,
+  };
+  const KUBECONFIG = join(temporaryDirectory(), 'kubeconfig');
+  const kubeconfig = {
+    clusters: [{ name: 'down', cluster }],
+    users: [{ name: 'down', user: { token: 'none' } }],
+    contexts: [{ name: 'down', context: { cluster: 'down', user: 'down' } }],
+    'current-context': 'down',
+  };
+  writeFileSync(KUBECONFIG, JSON.stringify(kubeconfig));
+  const settings = {
+    ...withMetrics,
+    KUBECONFIG,
+    TENANTRY_BACKEND: 'kubernetes',
+    TENANTRY_LEADER_ELECTION: 'true',
+  };
+  const server = await startServer({ settings, ready: false });
+
+  await eventually(server, 'tenantry_watch_failures_total', { watch: 'namespaces' }).toBeGreaterThan(0);
+  const metrics = await scrape(server);
+  for (const name of ['tenantry_watch_up', 'tenantry_ready', 'tenantry_leader'])
+    expect(metrics.sum(name)).toBe(0);
 });
 
 test("calls are counted under Fission's names, by the route's pattern", async () => {
@@ -102,13 +136,9 @@ test('series go with their function and their tenant, and a late call does not b
   await call(`${url}?status=500`);
   const caller = new AbortController();
   const late = call(hanging.url, { signal: caller.signal }).catch(() => {});
+  const { executor, manager } = server.app.controlPlane.services;
   await expect
-    .poll(() =>
-      server.app.controlPlane.services.executor.instancesOf(
-        server.app.controlPlane.services.manager.records.get('acme'),
-        'hanging',
-      ),
-    )
+    .poll(() => executor.instancesOf(manager.records.get('acme'), 'hanging'))
     .toMatchObject([{ inFlight: 1 }]);
 
   await server.admin.change(op.DeleteFunctionDocument, { ...hello, name: 'hanging' });
