@@ -55,6 +55,7 @@ test('a container function is held to the same rules, and gets no token', () => 
     imagePodSpec(context, { spec: { podspec: { containers: [container], hostNetwork: true } } }),
   ).toThrow('hostNetwork');
   const { spec, port } = imagePodSpec(context, {
+    metadata: { name: 'f' },
     spec: { podspec: { containers: [container] }, secrets: [{ name: 's' }] },
   });
   expect([port, spec.automountServiceAccountToken, spec.volumes]).toEqual([80, false, undefined]);
@@ -92,7 +93,7 @@ test('a name that appears twice is an error', () => {
 });
 
 test("a function's non-zero resources override its environment's, and its entrypoint stays text", () => {
-  const fn = { spec: { resources: { limits: { cpu: '0', memory: '1Gi' } } } };
+  const fn = { metadata: { name: 'f' }, spec: { resources: { limits: { cpu: '0', memory: '1Gi' } } } };
   const request = { LoadReq: { functionName: '$(HOME)' } };
   const { containers } = specFor(
     {},
