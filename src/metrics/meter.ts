@@ -1,4 +1,6 @@
-import { Counter, Gauge, Histogram, Registry, Summary } from 'prom-client';
+import { Counter, Gauge, Histogram, type Metric, Registry } from 'prom-client';
+import type { Basics } from '../lib/basics.ts';
+import { Summary } from './summary.ts';
 
 export type Labels<Name extends string> = Record<Name, string>;
 /** The values of one metric as they are now. Those with equal labels add up. */
@@ -10,6 +12,11 @@ const secondsBuckets = [0.005, 0.025, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60, 300
 /** Declares the metrics of one server, in a registry of its own. */
 export class Meter {
   readonly registry = new Registry();
+  readonly #basics: Basics;
+
+  constructor(basics: Basics) {
+    this.#basics = basics;
+  }
 
   counter<Name extends string>(name: string, help: string, labelNames: readonly Name[]): Counter<Name> {
     return new Counter({ name, help, labelNames, registers: [this.registry] });
@@ -23,10 +30,11 @@ export class Meter {
     return new Histogram({ name, help, labelNames, buckets: secondsBuckets, registers: [this.registry] });
   }
 
-  /** For Fission's names, with its quantiles. They cover the last five to ten minutes. */
   summary<Name extends string>(name: string, help: string, labelNames: readonly Name[]): Summary<Name> {
-    const window = { percentiles: [0.5, 0.9, 0.99], maxAgeSeconds: 600, ageBuckets: 2 };
-    return new Summary({ name, help, labelNames, ...window, registers: [this.registry] });
+    const summary = new Summary(name, help, labelNames, this.#basics);
+    // A registry uses only `name` and `get`, but its type admits only prom-client's own classes.
+    this.registry.registerMetric(summary as unknown as Metric);
+    return summary;
   }
 
   /** Read afresh at each scrape, so a series lasts only as long as what it describes. */

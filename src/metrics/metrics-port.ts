@@ -16,7 +16,7 @@ export interface MetricsParts extends ServerParts, Pick<ApiParts, 'services'> {
 
 /** Starts measuring, and serves the result at `/metrics`. Call it before the control plane starts. */
 export function metricsPort(basics: Basics, parts: MetricsParts): HttpHandlers {
-  const meter = new Meter();
+  const meter = new Meter(basics);
   const { registry } = meter;
   const { services } = parts;
   measureServer(meter, basics, parts);
