@@ -6,7 +6,7 @@ import type { Config } from './config.ts';
 import type { Readiness } from './lib/readiness.ts';
 
 export { createLogger } from './cli/logger.ts';
-export { type ServeOptions, serve } from './cli/serve.ts';
+export { type ServeOptions, serveWith as serve } from './cli/serve.ts';
 export { watchNamespaces } from './client/index.ts';
 export { type Config, readConfig } from './config.ts';
 export type { Basics } from './lib/basics.ts';

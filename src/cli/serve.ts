@@ -12,8 +12,12 @@ export interface ServeOptions {
   readonly subscribers?: readonly Subscriber[];
 }
 
+export function serve(args: string[]): Promise<void> {
+  return serveWith(args);
+}
+
 /** `tenantry serve`. It takes over the process: on SIGTERM or SIGINT it drains and exits. */
-export async function serve(args: string[], { subscribers }: ServeOptions = {}): Promise<void> {
+export async function serveWith(args: string[], { subscribers }: ServeOptions = {}): Promise<void> {
   if (args.includes('--help') || args.includes('-h')) return console.log(serveHelp());
   const isDemo = args.includes('--demo');
   const flags = parseServeFlags(args.filter((arg) => arg !== '--demo'));
