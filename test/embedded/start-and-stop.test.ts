@@ -98,9 +98,7 @@ test('every line of the log is JSON, and no output holds a token', async () => {
 
   const lines = server.stderr.trimEnd().split('\n');
   expect(lines.filter((line) => !line.startsWith('{'))).toEqual([]);
-  expect(lines.map((line) => JSON.parse(line).msg)).toEqual(
-    expect.arrayContaining(['audit', 'stopping']),
-  );
+  expect(lines.map((line) => JSON.parse(line).msg)).toEqual(expect.arrayContaining(['audit', 'stopping']));
   expect(tokens.filter((token) => (server.stdout + server.stderr).includes(token))).toEqual([]);
 });
 
