@@ -1,6 +1,6 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { Basics } from '../lib/basics.ts';
-import { type HttpHandlers, pathOf, sendJson } from '../lib/http-listener.ts';
+import { bodyOf, type HttpHandlers, pathOf, sendJson } from '../lib/http-listener.ts';
 import { type Audience, proxyByRoute } from '../router/proxy.ts';
 import { serveSignedArchives } from './archive-transfer.ts';
 import { AuthError } from './auth/auth-error.ts';
@@ -33,6 +33,8 @@ export function apiPort({ clock, log }: Basics, parts: ApiParts): HttpHandlers {
       !(caller instanceof AuthError) && Number(req.headers['content-length']) > limits.maxRequestBytes;
     const { socket } = req;
     const readBefore = socket.bytesRead;
+    // Only a body of unknown length can prove too large after Yoga has begun to read it.
+    if (req.headers['transfer-encoding']) Object.assign(req, { body: bodyOf(req) });
     await yoga(req, res, { authentication: tooLarge ? requestTooLarge(limits) : caller });
     if (!(caller instanceof AuthError))
       allowances.chargeFor(caller, { bytes: socket.bytesRead - readBefore });

@@ -1,5 +1,6 @@
 import { createServer, IncomingMessage, type Server, ServerResponse } from 'node:http';
 import type { AddressInfo, Socket } from 'node:net';
+import { PassThrough, type Readable } from 'node:stream';
 import type { Logger } from 'pino';
 import { codeOf, messageOf, StartError } from './errors.ts';
 
@@ -47,6 +48,18 @@ export function pathOf(url: string): string {
   return query < 0 ? url : url.slice(0, query);
 }
 
+/** A stream of its own, for a reader that destroys what it cannot finish, which would cost the connection. */
+export function bodyOf(request: IncomingMessage): Readable | null {
+  const { 'content-length': length, 'transfer-encoding': encoding } = request.headers;
+  if (encoding === undefined && !Number(length)) return null;
+  return request.pipe(new PassThrough().on('error', () => {}));
+}
+
+/** Node.js drops a body that nobody read, but one that was given up halfway would block the connection. */
+function discardUnread(request: IncomingMessage): void {
+  if (!request.complete) request.unpipe().resume();
+}
+
 /** One HTTP port that can stop gracefully. */
 export class HttpListener {
   readonly #log: Logger;
@@ -66,7 +79,10 @@ export class HttpListener {
       { IncomingMessage: Request, keepAliveTimeout: 65_000 },
       (request, response) => {
         if (!this.#keepsAlive) response.shouldKeepAlive = false;
-        response.on('close', this.#closeIdleIfDraining);
+        response.on('close', () => {
+          discardUnread(request);
+          this.#closeIdleIfDraining();
+        });
         this.#handle(request, response);
       },
     );
@@ -111,9 +127,9 @@ export class HttpListener {
     for (const socket of this.#sockets) socket.destroy();
   }
 
-  readonly #closeIdleIfDraining = (): void => {
+  #closeIdleIfDraining(): void {
     if (this.#draining) setImmediate(() => this.#server.closeIdleConnections());
-  };
+  }
 
   #handle(request: IncomingMessage, response: ServerResponse): void {
     const fail = (err: unknown): void => {

@@ -1,8 +1,8 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { Socket } from 'node:net';
-import { type Duplex, PassThrough, type Readable } from 'node:stream';
+import type { Duplex } from 'node:stream';
 import { CallError } from '../executor/call-error.ts';
-import { sendJson, wantsWebSocket } from '../lib/http-listener.ts';
+import { bodyOf, sendJson, wantsWebSocket } from '../lib/http-listener.ts';
 import { Call, type CallParts, type Reply } from './call.ts';
 import {
   addForwarding,
@@ -106,19 +106,8 @@ export function proxyTo(
     { tenant, functionName, route, method: request.method ?? 'GET', path, headers, body, upgrade },
     reply,
   );
-  response.on('close', () => {
-    call.cancel();
-    // Whatever the function did not read must be read, or the connection is stuck.
-    if (body) request.unpipe().resume();
-  });
+  response.on('close', () => call.cancel());
   call.start();
-}
-
-/** A stream of its own, since the HTTP client destroys a body that it cannot finish sending. */
-function bodyOf(request: IncomingMessage): Readable | null {
-  const { 'content-length': length, 'transfer-encoding': encoding } = request.headers;
-  if (encoding === undefined && !Number(length)) return null;
-  return request.pipe(new PassThrough().on('error', () => {}));
 }
 
 export function tunnel(caller: Socket, headers: Headers, instance: Duplex): void {

@@ -214,5 +214,13 @@ test("a host has none of the server's environment", async () => {
   const { url } = await server.admin.deploy({ namespace, name: 'env', code });
   const setByTheShell = ['PWD', 'SHLVL', '_'];
   const names = (await call(url)).body.split(',').filter((name) => !setByTheShell.includes(name));
-  expect(names).toEqual(['HOME', 'LANG', 'PATH', 'TMPDIR', 'TZ']);
+  expect(names).toEqual([
+    'HOME',
+    'LANG',
+    'PATH',
+    'TENANTRY_CONFIGS_DIR',
+    'TENANTRY_SECRETS_DIR',
+    'TMPDIR',
+    'TZ',
+  ]);
 });

@@ -1,7 +1,8 @@
 import { once } from 'node:events';
+import { Agent, request } from 'node:http';
 import { getIntrospectionQuery } from 'graphql';
 import { auditServer } from 'graphql-http';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import WebSocket from 'ws';
 import * as op from '../generated/operations.ts';
 import { answering, call, type Transport } from '../support/api.ts';
@@ -91,6 +92,21 @@ describe('the size of an operation', () => {
     expect((await server.admin.raw(`{ ${'a'.repeat(1000)} }`)).errors).toMatchObject([
       { message: 'A name is over 256 characters.' },
     ]);
+  });
+
+  test('a connection goes on serving after a body was refused halfway', async () => {
+    const agent = new Agent({ keepAlive: true, maxSockets: 1 });
+    onTestFinished(() => agent.destroy());
+    const post = async (query: string) => {
+      const headers = { ...server.admin.headers, 'content-type': 'application/json' };
+      const sent = request(`${server.admin.url}/graphql`, { method: 'POST', headers, agent });
+      sent.write(JSON.stringify({ query }));
+      const [answer] = await once(sent.end(), 'response');
+      await once(answer.resume(), 'end');
+      return answer.statusCode;
+    };
+    expect(await post(' '.repeat(5_000_000))).toBe(413);
+    expect(await post('{ __typename }')).toBe(200);
   });
 
   test("graphql-http's audit finds no error", async () => {

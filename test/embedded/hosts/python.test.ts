@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { readdirSync, renameSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { text } from 'node:stream/consumers';
@@ -10,7 +11,10 @@ import { suiteNeeding } from '../../support/needs.ts';
 const HOST = resolve('src/runtimes/python/host.py');
 /** With -S no installed package can be imported, as on a stock image. */
 const command = ['python3', '-B', '-S', HOST];
-const withPackages = ['python3', '-B', HOST];
+/** Debian's Flask is for Debian's Python, which need not be the first on the PATH. */
+const importFlask = ['-c', 'import flask'];
+const flaskPython = spawnSync('python3', importFlask).status === 0 ? 'python3' : '/usr/bin/python3';
+const withPackages = [flaskPython, '-B', HOST];
 const { load, serve, build, callExample } = hostChecks('python', command);
 const says = (body: string, name = 'main') => `def ${name}():\n    return "${body}"\n`;
 const post = (type: string, body: string | Buffer, path = '/') => ({
@@ -128,7 +132,7 @@ suiteNeeding('the Python host', { Python: ['python3', '--version'] }, () => {
   });
 });
 
-suiteNeeding('the Python host with Flask', { Flask: ['python3', '-c', 'import flask'] }, () => {
+suiteNeeding('the Python host with Flask', { Flask: [flaskPython, ...importFlask] }, () => {
   const { serve } = hostChecks('python', withPackages);
 
   test('a handler has Flask’s request, application and responses', async () => {
