@@ -15,6 +15,8 @@ export interface Follower<Item, Change> {
   readonly wants: (change: Change) => boolean;
 }
 
+const stepsShared = 1024;
+
 /**
  * A bounded, ordered log of changes. A follower holds only a position in it and pulls at its own pace,
  * so a slow one costs no memory; one that falls off the end is reset.
@@ -23,7 +25,9 @@ export class EventLog<Change> {
   readonly #capacity: number;
   readonly #ring: Change[] = [];
   readonly #cursors = new CursorCodec();
-  readonly #sleepers = new Set<() => void>();
+  readonly #sleepers = new Set<(change: Change) => void>();
+  /** The latest steps. Followers get the very same one, and so can share whatever they make of it. */
+  readonly #steps: Array<{ position: number; step: Step<never, Change> }> = [];
   /** The number of changes ever appended. A follower at position n has seen the first n. */
   #head = 0;
   #resets = 0;
@@ -44,7 +48,7 @@ export class EventLog<Change> {
 
   append(change: Change): void {
     this.#ring[this.#head++ % this.#capacity] = change;
-    for (const wake of this.#sleepers) wake();
+    for (const offer of this.#sleepers) offer(change);
   }
 
   /** A snapshot or the missed changes, then `synced`, then every change. Ends when the signal aborts. */
@@ -55,6 +59,18 @@ export class EventLog<Change> {
     let position = follower.after === undefined ? undefined : this.#cursors.decode(follower.after);
     let fresh = follower.after === undefined;
     let syncAt: number | undefined = this.#head;
+
+    let wake = (): void => {};
+    /** A change that is not wanted is passed over at once, which costs far less than waking up for it. */
+    const offer = (change?: Change): void => {
+      if (change !== undefined && !follower.wants(change)) {
+        position = this.#head;
+        return;
+      }
+      this.#sleepers.delete(offer);
+      wake();
+    };
+    signal.addEventListener('abort', () => offer(), { once: true });
 
     while (!signal.aborted) {
       if (position === undefined || position < this.#head - this.#capacity) {
@@ -72,23 +88,22 @@ export class EventLog<Change> {
         syncAt = undefined;
         yield { step: 'synced', cursor: this.#cursors.encode(position) };
       } else if (position === this.#head) {
-        await this.#grown(signal);
+        await new Promise<void>((resolve) => {
+          wake = resolve;
+          this.#sleepers.add(offer);
+        });
       } else {
         const change = this.#ring[position++ % this.#capacity] as Change;
-        if (follower.wants(change)) yield { step: 'change', change, cursor: this.#cursors.encode(position) };
+        if (follower.wants(change)) yield this.#stepAt(position, change);
       }
     }
   }
 
-  #grown(signal: AbortSignal): Promise<void> {
-    return new Promise((resolve) => {
-      const wake = (): void => {
-        this.#sleepers.delete(wake);
-        signal.removeEventListener('abort', wake);
-        resolve();
-      };
-      this.#sleepers.add(wake);
-      signal.addEventListener('abort', wake);
-    });
+  #stepAt(position: number, change: Change): Step<never, Change> {
+    const known = this.#steps[position % stepsShared];
+    if (known?.position === position) return known.step;
+    const step = { step: 'change', change, cursor: this.#cursors.encode(position) } as const;
+    this.#steps[position % stepsShared] = { position, step };
+    return step;
   }
 }

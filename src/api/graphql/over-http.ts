@@ -7,6 +7,7 @@ import { AuthError } from '../auth/auth-error.ts';
 import type { Caller } from '../auth/caller.ts';
 import type { ApiParts } from '../services.ts';
 import { answerBudget } from './answer-budget.ts';
+import { useCompiledExecution } from './compiled-execution.ts';
 import { authFailure, type Context, guardedServices } from './context.ts';
 import { deliberate, maskError } from './mask-error.ts';
 import { useQueryLimits } from './query-limits.ts';
@@ -53,7 +54,12 @@ export function createGraphql(log: Logger, parts: ApiParts): Yoga {
   const { services, system, audit, limits, allowances } = parts;
   return createYoga<Admission, Context>({
     schema: buildSchema(),
-    plugins: [useAuthentication, useQueryLimits(limits, allowances), useSubscriptionGuard(parts)],
+    plugins: [
+      useAuthentication,
+      useCompiledExecution(services.clock),
+      useQueryLimits(limits, allowances),
+      useSubscriptionGuard(parts),
+    ],
     parserAndValidationCache: {
       documentCache: shortQueries<DocumentNode>(),
       errorCache: shortQueries<unknown>(),

@@ -10,6 +10,7 @@ import type { SubscribePayload } from 'graphql-ws';
 import type { Logger } from 'pino';
 import { AuthError } from '../auth/auth-error.ts';
 import type { Admission, Yoga } from './over-http.ts';
+import type { SocketConnection } from './socket-connection.ts';
 
 interface Runner {
   execute(args: ExecutionArgs): Promise<ExecutionResult>;
@@ -65,6 +66,47 @@ export async function prepare(
     log.error({ err }, 'a GraphQL operation failed');
     return failure('INTERNAL_SERVER_ERROR', 'Unexpected error.');
   }
+}
+
+/** Subscribers that are alike get the very same result, which is then serialised once. */
+const serialised = new WeakMap<ExecutionResult, string>();
+
+/**
+ * Sends a stream's results by itself, since graphql-ws would serialise each for every subscriber. What it
+ * returns for graphql-ws has no items, ends with the stream, and stops that when it is stopped.
+ */
+export function sentBy(
+  connection: SocketConnection,
+  id: string,
+  stream: AsyncIterable<ExecutionResult>,
+): AsyncIterableIterator<never> {
+  const results = stream[Symbol.asyncIterator]();
+  const head = `{"id":${JSON.stringify(id)},"type":"next","payload":`;
+  const done = { done: true, value: undefined } as const;
+  let stopped = false;
+  const stop = async (): Promise<typeof done> => {
+    stopped = true;
+    await results.return?.();
+    return done;
+  };
+  return {
+    async next() {
+      while (connection.isOpen) {
+        const { done: ended, value: result } = await results.next();
+        if (ended || stopped) return done;
+        const payload =
+          serialised.get(result) ?? JSON.stringify({ ...result, errors: result.errors?.map(forClient) });
+        serialised.set(result, payload);
+        const backlog = connection.send(`${head}${payload}}`);
+        if (backlog) await backlog;
+      }
+      return stop();
+    },
+    return: stop,
+    [Symbol.asyncIterator]() {
+      return this;
+    },
+  };
 }
 
 /** An error without the notes that Yoga leaves on it for its own HTTP layer. */
