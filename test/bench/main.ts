@@ -1,4 +1,4 @@
-// Usage: npm run bench -- [--quick] [part of a case's name...]
+// Usage: npm run bench -- [--quick] [name of a case...]
 import { spawnSync } from 'node:child_process';
 import { cpus } from 'node:os';
 import { fanOut, fanOutToTenants, listQuery } from './api.ts';
@@ -26,7 +26,7 @@ const quick = args.includes('--quick');
 const filters = args.filter((arg) => !arg.startsWith('--')).map((arg) => arg.toLowerCase());
 const chosen = (cases: object) =>
   Object.entries(cases).filter(
-    ([name]) => filters.length === 0 || filters.some((filter) => name.toLowerCase().includes(filter)),
+    ([name]) => filters.length === 0 || filters.some((filter) => name.toLowerCase() === filter),
   );
 const skip = (what: string, lack: string) => console.error(`Skipped ${what}, for lack of: ${lack}`);
 
