@@ -25,12 +25,13 @@ export class EventLog<Change> {
   readonly #capacity: number;
   readonly #ring: Change[] = [];
   readonly #cursors = new CursorCodec();
-  readonly #sleepers = new Set<(change: Change) => void>();
+  readonly #sleepers = new Set<() => void>();
   /** The latest steps. Followers get the very same one, and so can share whatever they make of it. */
   readonly #steps: Array<{ position: number; step: Step<never, Change> }> = [];
   /** The number of changes ever appended. A follower at position n has seen the first n. */
   #head = 0;
   #resets = 0;
+  #offering = false;
 
   constructor(capacity: number) {
     this.#capacity = capacity;
@@ -48,7 +49,13 @@ export class EventLog<Change> {
 
   append(change: Change): void {
     this.#ring[this.#head++ % this.#capacity] = change;
-    for (const offer of this.#sleepers) offer(change);
+    if (this.#offering || this.#sleepers.size === 0) return;
+    // Followers wake once for all the changes of a turn, and after the writer has gone on.
+    this.#offering = true;
+    setImmediate(() => {
+      this.#offering = false;
+      for (const offer of this.#sleepers) offer();
+    });
   }
 
   /** A snapshot or the missed changes, then `synced`, then every change. Ends when the signal aborts. */
@@ -61,18 +68,22 @@ export class EventLog<Change> {
     let syncAt: number | undefined = this.#head;
 
     let wake = (): void => {};
-    /** A change that is not wanted is passed over at once, which costs far less than waking up for it. */
-    const offer = (change?: Change): void => {
-      if (change !== undefined && !follower.wants(change)) {
-        position = this.#head;
-        return;
-      }
+    let ended = signal.aborted;
+    /** Changes that are not wanted are passed over here, which costs far less than waking up for them. */
+    const offer = (): void => {
+      const isUnwanted = (at: number): boolean =>
+        at < this.#head && at >= this.#head - this.#capacity && !follower.wants(this.#changeAt(at));
+      while (position !== undefined && isUnwanted(position)) position++;
+      if (position === this.#head && !ended) return;
       this.#sleepers.delete(offer);
       wake();
     };
-    signal.addEventListener('abort', () => offer(), { once: true });
+    signal.addEventListener('abort', () => {
+      ended = true;
+      offer();
+    });
 
-    while (!signal.aborted) {
+    while (!ended) {
       if (position === undefined || position < this.#head - this.#capacity) {
         if (!fresh) {
           this.#resets++;
@@ -93,10 +104,14 @@ export class EventLog<Change> {
           this.#sleepers.add(offer);
         });
       } else {
-        const change = this.#ring[position++ % this.#capacity] as Change;
+        const change = this.#changeAt(position++);
         if (follower.wants(change)) yield this.#stepAt(position, change);
       }
     }
+  }
+
+  #changeAt(position: number): Change {
+    return this.#ring[position % this.#capacity] as Change;
   }
 
   #stepAt(position: number, change: Change): Step<never, Change> {

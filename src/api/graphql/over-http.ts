@@ -7,12 +7,12 @@ import { AuthError } from '../auth/auth-error.ts';
 import type { Caller } from '../auth/caller.ts';
 import type { ApiParts } from '../services.ts';
 import { answerBudget } from './answer-budget.ts';
-import { useCompiledExecution } from './compiled-execution.ts';
+import { Compiler, useCompiledQueries } from './compiler.ts';
 import { authFailure, type Context, guardedServices } from './context.ts';
-import { deliberate, maskError } from './mask-error.ts';
+import { logIfFault, maskError } from './mask-error.ts';
 import { useQueryLimits } from './query-limits.ts';
 import { buildSchema } from './schema.ts';
-import { useSubscriptionGuard } from './subscription-guard.ts';
+import { useSubscriptions } from './subscriptions.ts';
 
 /** What a transport knows of a request before it is executed. */
 export interface Admission {
@@ -52,13 +52,14 @@ function shortQueries<T>(): Pick<RecentMap<string, T>, 'get' | 'set'> {
 /** Serves HTTP and server-sent events. WebSockets run their operations through the same instance. */
 export function createGraphql(log: Logger, parts: ApiParts): Yoga {
   const { services, system, audit, limits, allowances } = parts;
+  const compiler = new Compiler();
   return createYoga<Admission, Context>({
     schema: buildSchema(),
     plugins: [
       useAuthentication,
-      useCompiledExecution(services.clock),
+      useCompiledQueries(compiler),
       useQueryLimits(limits, allowances),
-      useSubscriptionGuard(parts),
+      useSubscriptions(log, parts, compiler),
     ],
     parserAndValidationCache: {
       documentCache: shortQueries<DocumentNode>(),
@@ -82,10 +83,7 @@ export function createGraphql(log: Logger, parts: ApiParts): Yoga {
       debug() {},
       info() {},
       warn: (message: unknown) => log.warn(String(message)),
-      error(error: Error & { originalError?: Error }) {
-        const err = error.originalError ?? error;
-        if (!deliberate(err)) log.error({ err }, 'a GraphQL operation failed');
-      },
+      error: (error: Error) => logIfFault(log, error),
     },
     maxRequestBodySize: limits.maxRequestBytes,
     multipart: false,

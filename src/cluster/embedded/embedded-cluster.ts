@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import type { Clock } from '../../lib/clock.ts';
 import { applyMergePatch, type MergePatch } from '../../lib/json.ts';
+import { Turns } from '../../lib/turns.ts';
 import { quote } from '../../lib/refusal.ts';
 import {
   type Cluster,
@@ -24,6 +25,8 @@ export class EmbeddedCluster implements Cluster {
   readonly #clock: Clock;
   readonly #store: ObjectStore;
   readonly #feed: ChangeFeed;
+  readonly #turns = new Turns(0.5);
+  #closed = false;
 
   constructor(clock: Clock, path: string) {
     this.#clock = clock;
@@ -49,7 +52,39 @@ export class EmbeddedCluster implements Cluster {
     return this.#feed.watch(kind.resource, scope, Number(resourceVersion), signal);
   }
 
-  async create<T extends ClusterObject>(kind: Kind<T>, draft: Draft<T>): Promise<T> {
+  create<T extends ClusterObject>(kind: Kind<T>, draft: Draft<T>): Promise<T> {
+    return this.#write(() => this.#create(kind, draft));
+  }
+
+  update<T extends ClusterObject>(kind: Kind<T>, object: T): Promise<T> {
+    return this.#write(() => this.#replace(kind, this.#require(kind, object.metadata), object));
+  }
+
+  patch<T extends ClusterObject>(kind: Kind<T>, ref: ObjectRef, patch: MergePatch<T>): Promise<T> {
+    return this.#write(() => {
+      const stored = this.#require(kind, ref);
+      return this.#replace(kind, stored, applyMergePatch(stored, patch) as T);
+    });
+  }
+
+  delete<T extends ClusterObject>(kind: Kind<T>, ref: ObjectRef): Promise<undefined> {
+    return this.#write(() => this.#delete(kind, ref));
+  }
+
+  close(): void {
+    this.#closed = true;
+    this.#store.close();
+  }
+
+  /** Each waits for the disk, so a burst of them takes turns with calls. */
+  #write<T>(write: () => T): Promise<T> {
+    return this.#turns.run(() => {
+      if (this.#closed) throw new ClusterError('Unavailable', 'The server is stopping.');
+      return write();
+    });
+  }
+
+  #create<T extends ClusterObject>(kind: Kind<T>, draft: Draft<T>): T {
     const { namespace = '', name } = draft.metadata;
     if (kind.namespaced && !this.#find(kinds.namespace, { name: namespace })) {
       throw new ClusterError('NotFound', `namespaces ${quote(namespace)} not found`);
@@ -63,25 +98,12 @@ export class EmbeddedCluster implements Cluster {
     return this.#save(kind, { apiVersion: kind.apiVersion, kind: kind.kind, ...draft, metadata }, undefined);
   }
 
-  async update<T extends ClusterObject>(kind: Kind<T>, object: T): Promise<T> {
-    return this.#replace(kind, this.#require(kind, object.metadata), object);
-  }
-
-  async patch<T extends ClusterObject>(kind: Kind<T>, ref: ObjectRef, patch: MergePatch<T>): Promise<T> {
-    const stored = this.#require(kind, ref);
-    return this.#replace(kind, stored, applyMergePatch(stored, patch) as T);
-  }
-
-  async delete<T extends ClusterObject>(kind: Kind<T>, ref: ObjectRef): Promise<undefined> {
+  #delete(kind: Kind, ref: ObjectRef): undefined {
     const stored = this.#find(kind, ref);
     if (!stored || (ref.uid !== undefined && ref.uid !== stored.metadata.uid)) return;
     const contents = kind.resource === kinds.namespace.resource ? this.#contentsOf(ref.name) : [];
     const doomed = [...contents, { resource: kind.resource, object: stored }];
     this.#commit(doomed.map((entry) => ({ ...entry, previous: entry.object, deleted: true })));
-  }
-
-  close(): void {
-    this.#store.close();
   }
 
   #find<T extends ClusterObject>(kind: Kind<T>, { namespace = '', name }: ObjectRef): T | undefined {
