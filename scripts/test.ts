@@ -2,7 +2,7 @@
 // Arguments go to vitest.
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { constants, homedir, tmpdir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
 
@@ -43,6 +43,13 @@ function filtersExclude(project: string): boolean {
   );
 }
 
+/** Each cluster holds one server at a time, and mostly waits for pods. These two take about equally long. */
+function kubernetesHalves(): string[][] {
+  const both = readdirSync('test/both').map((name) => `test/both/${name}`);
+  const moved = 'test/both/builds.test.ts';
+  return [['test/kubernetes/', moved], both.filter((file) => file !== moved)];
+}
+
 async function kubernetesSuitePasses(): Promise<boolean> {
   if (filtersExclude('kubernetes')) {
     console.error('No file of the kubernetes suite matches, so no cluster is started.');
@@ -50,8 +57,7 @@ async function kubernetesSuitePasses(): Promise<boolean> {
   }
   const lacking = process.platform === 'linux' ? outputLines(`${harness}/lacking.sh`, []) : ['Linux'];
   if (lacking.length === 0) {
-    // Each cluster holds one server at a time, and mostly waits for pods.
-    const shards = filters.length > 0 ? [[]] : [['--shard=1/2'], ['--shard=2/2']];
+    const shards = filters.length > 0 ? [[]] : kubernetesHalves();
     const run = (shard: string[]) =>
       passes(`${harness}/run.sh`, [process.execPath, ...vitestArguments('kubernetes'), ...shard]);
     return (await Promise.all(shards.map(run))).every(Boolean);

@@ -16,6 +16,8 @@ export interface Follower<Item, Change> {
 }
 
 const stepsShared = 1024;
+const followersPerGatherMs = 25;
+const mostGatherMs = 50;
 
 /**
  * A bounded, ordered log of changes. A follower holds only a position in it and pulls at its own pace,
@@ -50,13 +52,18 @@ export class EventLog<Change> {
   append(change: Change): void {
     this.#ring[this.#head++ % this.#capacity] = change;
     if (this.#offering || this.#sleepers.size === 0) return;
-    // Followers wake once for all the changes of a turn, and after the writer has gone on.
+    // Followers wake after the writer has gone on, once for all that has changed by then. Waking costs each
+    // of them a write to a socket, so the more there are, the longer a burst is given to gather.
     this.#offering = true;
-    setImmediate(() => {
-      this.#offering = false;
-      for (const offer of this.#sleepers) offer();
-    });
+    const gatherMs = Math.min(Math.floor(this.#sleepers.size / followersPerGatherMs), mostGatherMs);
+    if (gatherMs > 0) setTimeout(this.#offerToAll, gatherMs);
+    else setImmediate(this.#offerToAll);
   }
+
+  readonly #offerToAll = (): void => {
+    this.#offering = false;
+    for (const offer of this.#sleepers) offer();
+  };
 
   /** A snapshot or the missed changes, then `synced`, then every change. Ends when the signal aborts. */
   async *follow<Item>(

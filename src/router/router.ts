@@ -109,7 +109,13 @@ export class Router implements Subscriber {
       const match = route.pattern.match(target);
       if (!match || this.#missingFunction(route) || this.#trespasses(route, target.decoded)) return false;
       if (route.methods.includes(method))
-        routed = { path: match.path, params: match.params, tenant, functionName: pickFunction(route), route: route.source };
+        routed = {
+          path: match.path,
+          params: match.params,
+          tenant,
+          functionName: pickFunction(route),
+          route: route.source,
+        };
       else allowed.push(...route.methods);
       return routed !== undefined;
     };

@@ -26,6 +26,8 @@ type CallResult = { readonly report: PartReport; readonly error?: undefined } | 
 
 /** Drift right after a repair means that something is fighting us; this keeps the fight slow. */
 const minRepairSpacingMs = 250;
+/** One for all parts of all tenants, most of which never have any. */
+const noWarnings: readonly string[] = [];
 
 /** Drives one subscriber toward what each tenant's record asks of it. */
 export class PartRunner {
@@ -127,7 +129,7 @@ export class PartRunner {
     const result = await this.#call(method, tenant);
     if (!this.#stillLive(tenant)) return undefined;
     if (result.error === undefined) {
-      this.#host.updatePart(tenant.name, { warnings: result.report.warnings ?? [] });
+      this.#host.updatePart(tenant.name, { warnings: result.report.warnings ?? noWarnings });
       return undefined;
     }
     const now = this.#basics.clock.now();
@@ -190,7 +192,7 @@ export class PartRunner {
       attempts,
       lastError: undefined,
       nextRetryAt: undefined,
-      warnings: report.warnings ?? [],
+      warnings: report.warnings ?? noWarnings,
       durationMs: Math.max(0, this.#basics.clock.now() - startedAt),
     });
   }

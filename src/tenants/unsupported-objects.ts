@@ -25,17 +25,20 @@ export class UnsupportedObjects {
   }
 
   keepCounting(intervalMs: number): void {
-    const work = () => this.#count().then(() => ({ recheckAfterMs: intervalMs }));
+    // On a cluster that has never had Fission there is nothing to find, and an idle server stays silent.
+    const work = async () => ((await this.#count()).anyServed ? { recheckAfterMs: intervalMs } : undefined);
     const backoff = { firstMs: intervalMs, maxMs: 2 * intervalMs };
     new KeyedQueue(this.#basics, { name: 'unsupported objects', concurrency: 1, backoff, work }).add('all');
   }
 
-  async #count(): Promise<void> {
+  async #count(): Promise<{ anyServed: boolean }> {
+    let anyServed = false;
     const warnings = new Map<string, string[]>();
     for (const kind of unsupportedFissionKinds) {
       const listing = await this.#cluster
         .list(kind, {}, { signal: this.#basics.signal })
         .catch(ignoring('NotServed'));
+      anyServed ||= listing !== undefined;
       for (const namespace of new Set(listing?.items.map(({ metadata }) => metadata.namespace ?? ''))) {
         const warning = `It has ${kind.resource}, which Tenantry does not act on.`;
         warnings.set(namespace, [...(warnings.get(namespace) ?? []), warning]);
@@ -44,5 +47,6 @@ export class UnsupportedObjects {
     const affected = new Set([...this.#warnings.keys(), ...warnings.keys()]);
     this.#warnings = warnings;
     for (const namespace of affected) this.#changed(namespace);
+    return { anyServed };
   }
 }

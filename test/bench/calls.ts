@@ -7,7 +7,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { ObjectStore } from '../../src/cluster/embedded/object-store.ts';
 import { zip } from '../support/zip.ts';
 import { startBareHost } from './kit/host.ts';
-import { Program, scratchFolder } from './kit/programs.ts';
+import { Program, scratchFolder, startPeer } from './kit/programs.ts';
 import { type Bench, compare, interleaved, quantile, repeated, timed } from './kit/report.ts';
 import { Caller, namesOf, type Server, startServer, until } from './kit/server.ts';
 
@@ -52,13 +52,17 @@ async function startNginx() {
 
 export async function warmCall({ quick }: Bench) {
   const [server, nginx] = [await serving(), await startNginx()];
-  const count = quick ? 3000 : 10_000;
+  const bare = await startPeer('bare-proxy.mjs', { UPSTREAM: (await startBareHost()).socketPath });
+  const count = quick ? 3000 : 20_000;
   const sides = [
     cpuPerCall(server.program, server.router, count),
     cpuPerCall(nginx.program, nginx.caller, count),
+    cpuPerCall(bare.program, new Caller(bare.url), count),
   ];
   await interleaved(2, ...sides);
-  compare('A warm call, gateway CPU', 'µs', await interleaved(quick ? 3 : 5, ...sides), 'nginx', 2.5);
+  const [ours, ofNginx, ofBare] = await interleaved(quick ? 3 : 5, ...sides);
+  compare('A warm call, gateway CPU', 'µs', [ours, ofNginx], 'nginx', 2.5);
+  compare('The same', 'µs', [ours, ofBare], 'a bare Node.js proxy');
 }
 
 /** Routes are written into the stopped server's database in one go, since making each takes a sync to disk. */
@@ -165,7 +169,7 @@ export async function coldStart({ quick }: Bench) {
 }
 
 export async function callsUnderLoad({ quick }: Bench) {
-  const { api, router } = await serving();
+  const { api, router, program } = await serving();
   await repeated(5000, 32, () => router.hello('/acme/hello'));
   /** Calls start at a fixed pace, so that a stall counts for every call that it holds up. */
   async function p99While(work: () => Promise<unknown>): Promise<number> {
@@ -196,8 +200,12 @@ export async function callsUnderLoad({ quick }: Bench) {
 
   const tenants = quick ? 100 : 1000;
   const [quiet, onboarding, linting] = await interleaved(
-    quick ? 2 : 3,
-    () => p99While(() => sleep(quick ? 1000 : 2000)),
+    quick ? 2 : 5,
+    async () => {
+      // What the last round left to do in the background would flatter the ratio.
+      await until(async () => (await program.cpuOf(() => sleep(200))) < 5000);
+      return p99While(() => sleep(quick ? 1000 : 3000));
+    },
     elsewhere({ TENANTS: String(tenants) }),
     elsewhere({ ZIP: path }),
   );

@@ -88,6 +88,7 @@ if (onKubernetes) {
     const warnings = async () => (await server.admin.tenant(tenant.name)).warnings;
 
     await expect.poll(() => server.cluster.create(kind, { metadata })).toBeDefined();
+    await server.restart();
     await expect.poll(warnings).toEqual([expect.stringContaining('messagequeuetriggers.fission.io')]);
     await server.cluster.delete(kind, metadata);
     await expect.poll(warnings).toEqual([]);

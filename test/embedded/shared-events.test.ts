@@ -11,7 +11,8 @@ test('subscribers of the very same operation each get only what is theirs', asyn
     await server.admin.onboard(namespace);
     await server.admin.deploy({ namespace, name: `of-${namespace}`, code: answering('1') });
   }
-  const query = 'subscription ($first: Int) { namespaceEvents { kind namespace { suspended functions(first: $first) { nodes { name } } } } }';
+  const query =
+    'subscription ($first: Int) { namespaceEvents { kind namespace { suspended functions(first: $first) { nodes { name } } } } }';
   const [ann, bob] = await Promise.all(names.map((name) => server.admin.withNewToken(name)));
   const streams = [
     server.admin.subscribe(query),
@@ -30,17 +31,23 @@ test('subscribers of the very same operation each get only what is theirs', asyn
     for (const name of names) await server.admin.change(change, { name });
   }
   const seenBy = ({ events }) =>
-    events.flatMap(({ kind, namespace }) => (kind === 'UPDATED' ? `${namespace.suspended} ${namespace.functions.nodes[0]?.name}` : []));
+    events.flatMap(({ kind, namespace }) =>
+      kind === 'UPDATED' ? `${namespace.suspended} ${namespace.functions.nodes[0]?.name}` : [],
+    );
   const expected = (...functions: unknown[]) =>
-    Array.from({ length: rounds }, (_, round) => functions.map((name) => `${round % 2 === 0} ${name}`)).flat();
-  await expect.poll(() => streams.map(seenBy)).toEqual([
-    expected('of-ann', 'of-bob'),
-    expected('of-ann', 'of-bob'),
-    expected(undefined, undefined),
-    expected('of-ann'),
-    expected('of-ann'),
-    expected('of-bob'),
-  ]);
+    Array.from({ length: rounds }, (_, round) =>
+      functions.map((name) => `${round % 2 === 0} ${name}`),
+    ).flat();
+  await expect
+    .poll(() => streams.map(seenBy))
+    .toEqual([
+      expected('of-ann', 'of-bob'),
+      expected('of-ann', 'of-bob'),
+      expected(undefined, undefined),
+      expected('of-ann'),
+      expected('of-ann'),
+      expected('of-bob'),
+    ]);
 });
 
 test('a query answers the same once it has been compiled, refusals and all', async () => {
@@ -52,8 +59,9 @@ test('a query answers the same once it has been compiled, refusals and all', asy
     [String(op.NodeDocument), { id }],
     [String(op.SystemDocument)],
     [String(op.TenantsDocument), { first: -1 }],
+    [String(op.TenantsDocument), { first: 'many' }],
     [String(op.LogsDocument), { name: 'f', since: '2020-01-01T00:00:00Z' }],
-    ['{ __proto__: viewer { constructor: admin } function(name: "`${process.exit()}`\\"\\u2028") { name } }'],
+    ['{ __proto__: viewer { constructor: admin } function(name: "`+process.exit()+`\\"\\u2028") { name } }'],
   ];
   for (const [query, variables] of cases) {
     const first = await tenant.raw(query, variables);

@@ -21,7 +21,9 @@ export class Compiler {
       const compiled = compileQuery(schema, document, name ?? undefined);
       if (isCompiledQuery(compiled)) known.compiled = compiled;
     }
-    return known.compiled?.query(args.rootValue, args.contextValue, args.variableValues) ?? interpret(args);
+    const result = known.compiled?.query(args.rootValue, args.contextValue, args.variableValues);
+    // With no data the variables were refused and nothing has run. The interpreter words that as usual.
+    return result && ('then' in result || 'data' in result) ? result : interpret(args);
   }
 }
 

@@ -75,7 +75,9 @@ export function useSubscriptions(log: Logger, parts: ApiParts, compiler: Compile
     async onSubscribe({ args, setResultAndStopExecution: answer }) {
       const release = allowances.holdSubscription(args.contextValue.caller, args.contextValue.connection);
       if (release instanceof AuthError) return answer({ errors: [authFailure(release)] });
-      const events = await createSourceEventStream(args).catch((error: unknown) => ({ errors: [locatedError(error, undefined)] }));
+      const events = await createSourceEventStream(args).catch((error: unknown) => ({
+        errors: [locatedError(error, undefined)],
+      }));
       if (isAsyncIterable(events)) return answer(streamOf(args, events, release));
       release();
       answer(masked(events as ExecutionResult));

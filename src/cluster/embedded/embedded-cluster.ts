@@ -2,8 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import type { Clock } from '../../lib/clock.ts';
 import { applyMergePatch, type MergePatch } from '../../lib/json.ts';
-import { Turns } from '../../lib/turns.ts';
 import { quote } from '../../lib/refusal.ts';
+import { Turns } from '../../lib/turns.ts';
 import {
   type Cluster,
   ClusterError,
