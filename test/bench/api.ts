@@ -118,8 +118,7 @@ export async function fanOutToTenants({ quick }: Bench) {
     await subscribe(server.api.url, eventsQuery, audience.listener(index), created.secret);
   });
   const toggleUnheard = toggler(unheard);
-  const samples = await interleaved(
-    quick ? 2 : 3,
+  const sides = [
     () =>
       audience.cpuUntilEachHas(1, server.program, () =>
         repeated(size, 16, (index) => toggle(tenants[index])),
@@ -127,7 +126,9 @@ export async function fanOutToTenants({ quick }: Bench) {
     async () =>
       (await unheard.program.cpuOf(() => repeated(size, 16, (index) => toggleUnheard(tenants[index])))) /
       1000,
-  );
+  ];
+  await interleaved(quick ? 1 : 4, ...sides);
+  const samples = await interleaved(quick ? 2 : 7, ...sides);
   compare(
     `A change and its event for each of ${size.toLocaleString('en')} subscribed tenants, CPU`,
     'ms',

@@ -10,7 +10,7 @@ import { startFaultProxy } from '../support/cluster/fault-proxy.ts';
 import loadImages, { images } from '../support/images.ts';
 import { afterCase } from './kit/programs.ts';
 import { type Bench, bound, compare, interleaved, repeated, timed } from './kit/report.ts';
-import { hello, namesOf, type Server, startServer, subscribe, until } from './kit/server.ts';
+import { namesOf, type Server, startServer, subscribe, until } from './kit/server.ts';
 
 const { KUBECONFIG, NODE_IP } = process.env;
 const gateway = { namespace: 'tenantry', podLabels: undefined, cidrs: [`${NODE_IP}/32`] };
@@ -48,7 +48,10 @@ async function writeTheSame(cluster: KubernetesCluster, name: string): Promise<v
       kinds.serviceAccount,
       blueprint.serviceAccount(name, account),
     ]),
-    ...blueprint.accountNames.map((account) => [kinds.roleBinding, blueprint.roleBinding(name, account)]),
+    ...blueprint.accountNames.map((account) => [
+      kinds.roleBinding,
+      blueprint.roleBinding(name, blueprint.accountRoles[account], { namespace: name, name: account }),
+    ]),
     ...['functions', 'builders'].map((pods) => [
       kinds.networkPolicy,
       blueprint.networkPolicy(name, pods, gateway),
@@ -104,7 +107,7 @@ export async function podColdStart({ quick }: Bench) {
   }
   async function barePod() {
     const metadata = { namespace, name: unique('bare') };
-    const script = `${hello} require('http').createServer((_, answer) => answer.end(module.exports().body)).listen(8888)`;
+    const script = "require('http').createServer((_, answer) => answer.end('hello')).listen(8888)";
     const spec = { containers: [{ name: 'main', image: images.nodejs, command: ['node', '-e', script] }] };
     await atRest();
     const ms = await timed(async () => {
@@ -145,7 +148,7 @@ export async function onboardingOnKubernetes({ quick }: Bench) {
     await sleep(1000);
     const before = plainRequests().length;
     await sleep(4000);
-    const idle = { watches: proxy.openWatches, requests: plainRequests().length - before };
+    const idle = { watches: proxy.openWatches(), requests: plainRequests().length - before };
     await server.program.stop();
     return {
       ...idle,
