@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { NamespaceFacts, NamespaceRecord, Part, Phase } from './record.ts';
+import { type NamespaceFacts, type NamespaceRecord, noWarnings, type Part, type Phase } from './record.ts';
 
 /** A record, and what has been seen of its namespace; no facts means that the namespace is gone. */
 interface Situation {
@@ -89,13 +89,7 @@ export function firstRecord(
     owner: facts.owner,
     ...facts.settings,
     phase,
-    parts: partNames.map((part) => ({
-      name: part,
-      state: 'PENDING',
-      attempts: 0,
-      warnings: [],
-      updatedAt: now,
-    })),
+    parts: partNames.map((part) => pendingPart(part, now)),
     lastError: undefined,
     warnings: [],
     transitions: [
@@ -106,6 +100,21 @@ export function firstRecord(
     updatedAt: now,
   };
   return withFacts(record, facts);
+}
+
+/** With every field, since a copy that gains one takes more memory, and the event log keeps many copies. */
+function pendingPart(name: string, now: number): Part {
+  return {
+    name,
+    state: 'PENDING',
+    attempts: 0,
+    lastError: undefined,
+    nextRetryAt: undefined,
+    warnings: noWarnings,
+    startedAt: undefined,
+    durationMs: undefined,
+    updatedAt: now,
+  };
 }
 
 function entering(record: NamespaceRecord, phase: Phase, reason: string, now: number): NamespaceRecord {

@@ -3,7 +3,7 @@ import type { Basics } from '../lib/basics.ts';
 import { finishesWithin } from '../lib/clock.ts';
 import { messageOf } from '../lib/errors.ts';
 import { KeyedQueue, type Outcome } from '../lib/keyed-queue.ts';
-import { isLive, type NamespaceRecord, type Part, partOf, type Tenant } from './record.ts';
+import { isLive, type NamespaceRecord, noWarnings, type Part, partOf, type Tenant } from './record.ts';
 import type { PartReport, PartResult, Subscriber } from './subscriber.ts';
 
 export interface PartPolicy {
@@ -26,8 +26,6 @@ type CallResult = { readonly report: PartReport; readonly error?: undefined } | 
 
 /** Drift right after a repair means that something is fighting us; this keeps the fight slow. */
 const minRepairSpacingMs = 250;
-/** One for all parts of all tenants, most of which never have any. */
-const noWarnings: readonly string[] = [];
 
 /** Drives one subscriber toward what each tenant's record asks of it. */
 export class PartRunner {

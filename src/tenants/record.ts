@@ -38,6 +38,9 @@ export interface Part {
   readonly updatedAt: number;
 }
 
+/** One for all parts of all tenants, most of which never have any. */
+export const noWarnings: readonly string[] = [];
+
 export interface Transition {
   readonly from: Phase | undefined;
   readonly to: Phase;
