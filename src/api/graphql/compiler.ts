@@ -1,4 +1,11 @@
-import { type DocumentNode, type ExecutionArgs, type ExecutionResult, getOperationAST } from 'graphql';
+import {
+  type DocumentNode,
+  type ExecutionArgs,
+  type ExecutionResult,
+  GraphQLError,
+  getOperationAST,
+  type Token,
+} from 'graphql';
 import { type CompiledQuery, compileQuery, isCompiledQuery } from 'graphql-jit';
 import type { Plugin } from 'graphql-yoga';
 
@@ -22,9 +29,23 @@ export class Compiler {
       if (isCompiledQuery(compiled)) known.compiled = compiled;
     }
     const result = known.compiled?.query(args.rootValue, args.contextValue, args.variableValues);
+    if (result && 'then' in result) return result.then((settled) => withPositions(settled, document));
     // With no data the variables were refused and nothing has run. The interpreter words that as usual.
-    return result && ('then' in result || 'data' in result) ? result : interpret(args);
+    return result && 'data' in result ? withPositions(result, document) : interpret(args);
   }
+}
+
+/** A compiled operation's errors have only lines and columns, which are lost whenever an error is copied. */
+function withPositions(result: ExecutionResult, { loc }: DocumentNode): ExecutionResult {
+  if (!result.errors || !loc) return result;
+  const offsets = new Map<string, number>();
+  for (let token: Token | null = loc.startToken; token; token = token.next)
+    offsets.set(`${token.line}:${token.column}`, token.start);
+  const errors = result.errors.map(({ message, locations, path, originalError }) => {
+    const positions = locations?.flatMap(({ line, column }) => offsets.get(`${line}:${column}`) ?? []);
+    return new GraphQLError(message, { source: loc.source, positions, path, originalError });
+  });
+  return { ...result, errors };
 }
 
 /** Mutations are left as they are, since their time goes to their writes. */

@@ -20,9 +20,7 @@ export function logIfFault(log: Logger, error: Error & { originalError?: Error |
 export function maskError(error: unknown, message: string): Error {
   const located = error instanceof GraphQLError ? error : undefined;
   const told = deliberate(located?.originalError ?? error);
-  const masked = told
-    ? new GraphQLError(told.message, { path: located?.path, extensions: { code: told.code } })
-    : maskUnexpected(error, message, false);
-  // A compiled operation's errors have locations, but not the nodes from which a new error would take them.
-  return masked === error ? masked : Object.assign(masked, { locations: located?.locations });
+  if (!told) return maskUnexpected(error, message, false);
+  const { source, positions, path } = located ?? {};
+  return new GraphQLError(told.message, { source, positions, path, extensions: { code: told.code } });
 }

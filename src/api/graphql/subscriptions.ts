@@ -5,6 +5,7 @@ import {
   type ExecutionResult,
   execute,
   type GraphQLError,
+  Kind,
   locatedError,
 } from 'graphql';
 import { isAsyncIterable, type Plugin } from 'graphql-yoga';
@@ -80,9 +81,17 @@ export function useSubscriptions(log: Logger, parts: ApiParts, compiler: Compile
       }));
       if (isAsyncIterable(events)) return answer(streamOf(args, events, release));
       release();
-      answer(masked(events as ExecutionResult));
+      const refused = events as ExecutionResult;
+      for (const error of refused.errors ?? []) markBadVariable(error);
+      answer(masked(refused));
     },
   };
+}
+
+/** As Yoga does for queries and mutations. */
+function markBadVariable({ nodes, extensions }: GraphQLError): void {
+  if (nodes?.[0]?.kind === Kind.VARIABLE_DEFINITION)
+    Object.assign(extensions, { code: 'BAD_USER_INPUT', http: { status: 400 } });
 }
 
 /** No generator, whose `return` would wait for a next result that may never come. */
