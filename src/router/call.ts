@@ -4,7 +4,7 @@ import type { Dispatcher } from 'undici';
 import { CallError, type CallFailure } from '../executor/call-error.ts';
 import type { Executor } from '../executor/executor.ts';
 import type { Applicant, Condition, Lease } from '../executor/function-runner.ts';
-import type { Cancel, Clock } from '../lib/clock.ts';
+import { type Cancel, type Clock, systemClock } from '../lib/clock.ts';
 import type { Listeners } from '../lib/listeners.ts';
 import type { Tenant } from '../tenants/record.ts';
 import type { NamespaceId } from '../workloads/workloads.ts';
@@ -64,6 +64,7 @@ export interface Reply {
 }
 
 const maxUnsentAttempts = 4;
+const dyingMs = 250;
 const callerLeft = 499;
 
 /** One call of a function, from the wait for an instance to the last byte of its answer. */
@@ -162,14 +163,19 @@ export class Call implements Applicant, Dispatcher.DispatchHandler {
   onResponseError(_exchange: unknown, error: Error): void {
     if (this.#over) return;
     const unreachable = !this.#exchange && isConnectFailure(error);
-    if (!unreachable || ++this.#attempts >= maxUnsentAttempts) {
-      this.#fail(new CallError('broken', `(${error.message})`), unreachable ? 'broken' : undefined);
-      return;
-    }
-    // The request was never sent, so another instance can take it without running anything twice.
+    const failure = new CallError('broken', `(${error.message})`);
     this.#cancelDeadline?.();
-    this.#lease?.release('broken');
-    this.start();
+    if (!unreachable) {
+      // A dying process still accepts connections for a moment, so the next call must not follow at once.
+      // That is a matter of the kernel, and of no clock that a test may move.
+      this.#cancelDeadline = systemClock.after(dyingMs, () => this.#fail(failure));
+    } else if (++this.#attempts >= maxUnsentAttempts) {
+      this.#fail(failure, 'broken');
+    } else {
+      // The request was never sent, so another instance can take it without running anything twice.
+      this.#lease?.release('broken');
+      this.start();
+    }
   }
 
   /**
