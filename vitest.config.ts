@@ -17,7 +17,7 @@ const patience = {
 const dependingOnNode = [
   'src/**/*.test.ts',
   'test/both/{cluster,workloads}-contract.test.ts',
-  'test/both/{console,executor,logs,router,tracing,uploads}.test.ts',
+  'test/both/{console,executor,logs,router,tracing}.test.ts',
   'test/embedded/{hosts,hosts/nodejs,lint,process-builds,sandbox}.test.ts',
   'test/embedded/{client,connections,error-masking,exposure,limits,subscriptions,verified-logins}.test.ts',
   'test/embedded/{extending,main-job,metrics,start-and-stop}.test.ts',
