@@ -62,6 +62,17 @@ export default defineConfig({
         ...shared,
         test: {
           ...patience,
+          name: 'faults',
+          include: ['test/faults/*.test.ts'],
+          provide: { backend: 'embedded' },
+          testTimeout: 900_000,
+          maxWorkers: 2,
+        },
+      },
+      {
+        ...shared,
+        test: {
+          ...patience,
           name: 'package',
           include: ['test/package/**/*.test.ts'],
           provide: { backend: 'embedded' },
