@@ -32,7 +32,7 @@ export interface Backend {
   /** Why functions run with the server's own rights, if they do. */
   readonly sandboxProblem?: string | undefined;
   workloads(needs: WorkloadNeeds): Workloads;
-  close(): void;
+  close(): void | Promise<void>;
 }
 
 export function openBackend(

@@ -1,7 +1,7 @@
 import Libsql from 'libsql';
 
 /** libsql aborts the process when it is given a boolean or a Buffer to bind, so nothing else gets through. */
-type Bindable = string | number;
+export type Bindable = string | number;
 
 /** A SQLite file, with prepared statements kept for reuse. */
 export class Database {

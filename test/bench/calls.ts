@@ -89,7 +89,7 @@ async function withRoutes(count: number): Promise<Server> {
   );
   const models = Object.fromEntries(resources.map((resource) => [resource, store.list(resource, 'acme')]));
   const [environments, packages, functions, triggers] = resources;
-  store.commit([
+  await store.commit([
     ...tenants.flatMap((namespace) => {
       const environment = { namespace, name: 'nodejs-env' };
       return [

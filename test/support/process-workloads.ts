@@ -53,7 +53,7 @@ export async function startWorkloads(settings: Record<string, string> = {}, cloc
   onTestFinished(async () => {
     lifetime.abort();
     await workloads.close();
-    backend.close();
+    await backend.close();
     dataDir.release();
   });
   await Promise.all([cluster.start(), installation.load()]);

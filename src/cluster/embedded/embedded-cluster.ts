@@ -3,7 +3,6 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Clock } from '../../lib/clock.ts';
 import { applyMergePatch, type MergePatch } from '../../lib/json.ts';
 import { quote } from '../../lib/refusal.ts';
-import { Turns } from '../../lib/turns.ts';
 import {
   type Cluster,
   ClusterError,
@@ -17,7 +16,8 @@ import { type Kind, kinds } from '../kinds.ts';
 import { isDnsSubdomain, labelsProblem } from '../names.ts';
 import type { ClusterObject, Draft, DraftMeta, ResourceQuota } from '../objects.ts';
 import { parseQuantity } from '../quantity.ts';
-import { ChangeFeed, type FeedChange } from './change-feed.ts';
+import { ChangeFeed } from './change-feed.ts';
+import { CommitQueue, type Stage } from './commit-queue.ts';
 import { ObjectStore } from './object-store.ts';
 
 /** A Cluster in one SQLite file. It cascades a namespace's deletion and enforces count quotas. */
@@ -25,13 +25,13 @@ export class EmbeddedCluster implements Cluster {
   readonly #clock: Clock;
   readonly #store: ObjectStore;
   readonly #feed: ChangeFeed;
-  readonly #turns = new Turns(0.5);
-  #closed = false;
+  readonly #commits: CommitQueue;
 
   constructor(clock: Clock, path: string) {
     this.#clock = clock;
     this.#store = new ObjectStore(path);
     this.#feed = new ChangeFeed(this.#store.revision);
+    this.#commits = new CommitQueue(this.#store, this.#feed);
   }
 
   async get<T extends ClusterObject>(kind: Kind<T>, ref: ObjectRef): Promise<T | undefined> {
@@ -53,38 +53,37 @@ export class EmbeddedCluster implements Cluster {
   }
 
   create<T extends ClusterObject>(kind: Kind<T>, draft: Draft<T>): Promise<T> {
-    return this.#write(() => this.#create(kind, draft));
+    return this.#write(draft.metadata, (stage) => this.#create(stage, kind, draft));
   }
 
   update<T extends ClusterObject>(kind: Kind<T>, object: T): Promise<T> {
-    return this.#write(() => this.#replace(kind, this.#require(kind, object.metadata), object));
+    return this.#write(object.metadata, (stage) =>
+      this.#replace(stage, kind, this.#require(kind, object.metadata), object),
+    );
   }
 
   patch<T extends ClusterObject>(kind: Kind<T>, ref: ObjectRef, patch: MergePatch<T>): Promise<T> {
-    return this.#write(() => {
+    return this.#write(ref, (stage) => {
       const stored = this.#require(kind, ref);
-      return this.#replace(kind, stored, applyMergePatch(stored, patch) as T);
+      return this.#replace(stage, kind, stored, applyMergePatch(stored, patch) as T);
     });
   }
 
   delete<T extends ClusterObject>(kind: Kind<T>, ref: ObjectRef): Promise<undefined> {
-    return this.#write(() => this.#delete(kind, ref));
+    return this.#write(ref, (stage) => this.#delete(stage, kind, ref));
   }
 
-  close(): void {
-    this.#closed = true;
+  async close(): Promise<void> {
+    await this.#commits.close();
     this.#store.close();
   }
 
-  /** Each waits for the disk, so a burst of them takes turns with calls. */
-  #write<T>(write: () => T): Promise<T> {
-    return this.#turns.run(() => {
-      if (this.#closed) throw new ClusterError('Unavailable', 'The server is stopping.');
-      return write();
-    });
+  /** A Namespace counts as part of itself. */
+  #write<T>({ namespace, name }: ObjectRef, decide: (stage: Stage) => T): Promise<T> {
+    return this.#commits.write(namespace || name, decide);
   }
 
-  #create<T extends ClusterObject>(kind: Kind<T>, draft: Draft<T>): T {
+  #create<T extends ClusterObject>(stage: Stage, kind: Kind<T>, draft: Draft<T>): T {
     const { namespace = '', name } = draft.metadata;
     if (kind.namespaced && !this.#find(kinds.namespace, { name: namespace })) {
       throw new ClusterError('NotFound', `namespaces ${quote(namespace)} not found`);
@@ -95,15 +94,21 @@ export class EmbeddedCluster implements Cluster {
     if (kind.namespaced) this.#enforceQuota(kind, namespace);
     const creationTimestamp = new Date(this.#clock.now()).toISOString();
     const metadata = { ...draft.metadata, uid: randomUUID(), creationTimestamp };
-    return this.#save(kind, { apiVersion: kind.apiVersion, kind: kind.kind, ...draft, metadata }, undefined);
+    return this.#save(
+      stage,
+      kind,
+      { apiVersion: kind.apiVersion, kind: kind.kind, ...draft, metadata },
+      undefined,
+    );
   }
 
-  #delete(kind: Kind, ref: ObjectRef): undefined {
+  #delete(stage: Stage, kind: Kind, ref: ObjectRef): undefined {
     const stored = this.#find(kind, ref);
     if (!stored || (ref.uid !== undefined && ref.uid !== stored.metadata.uid)) return;
     const contents = kind.resource === kinds.namespace.resource ? this.#contentsOf(ref.name) : [];
-    const doomed = [...contents, { resource: kind.resource, object: stored }];
-    this.#commit(doomed.map((entry) => ({ ...entry, previous: entry.object, deleted: true })));
+    for (const doomed of [...contents, { resource: kind.resource, object: stored }]) {
+      stage({ ...doomed, previous: doomed.object, deleted: true });
+    }
   }
 
   #find<T extends ClusterObject>(kind: Kind<T>, { namespace = '', name }: ObjectRef): T | undefined {
@@ -139,7 +144,7 @@ export class EmbeddedCluster implements Cluster {
     }
   }
 
-  #replace<T extends ClusterObject>(kind: Kind<T>, stored: T, next: T): T {
+  #replace<T extends ClusterObject>(stage: Stage, kind: Kind<T>, stored: T, next: T): T {
     const { name, namespace, uid, creationTimestamp, resourceVersion } = stored.metadata;
     if (next.metadata.resourceVersion !== resourceVersion) {
       throw new ClusterError('Conflict', `${kind.resource} ${quote(name)} was changed by someone else`);
@@ -148,10 +153,11 @@ export class EmbeddedCluster implements Cluster {
       ...next,
       metadata: { ...next.metadata, name, namespace, uid, creationTimestamp },
     });
-    return isDeepStrictEqual(object, stored) ? stored : this.#save(kind, object, stored);
+    return isDeepStrictEqual(object, stored) ? stored : this.#save(stage, kind, object, stored);
   }
 
   #save<T extends ClusterObject>(
+    stage: Stage,
     kind: Kind<T>,
     object: { metadata: DraftMeta } & object,
     previous: T | undefined,
@@ -159,21 +165,7 @@ export class EmbeddedCluster implements Cluster {
     const { name, labels = {} } = object.metadata;
     const problem = isDnsSubdomain(name) ? labelsProblem(labels) : 'The name is not a DNS subdomain.';
     if (problem) throw new ClusterError('Invalid', `${kind.kind} ${quote(name)} is invalid: ${problem}`);
-    const [saved] = this.#commit([
-      { resource: kind.resource, object: asStored(object) as T, previous, deleted: false },
-    ]);
-    return saved?.object as T;
-  }
-
-  #commit(drafts: Array<Omit<FeedChange, 'revision'>>): FeedChange[] {
-    const changes = drafts.map((draft, index) => {
-      const revision = this.#store.revision + index + 1;
-      const metadata = { ...draft.object.metadata, resourceVersion: String(revision) };
-      return { ...draft, revision, object: { ...draft.object, metadata } };
-    });
-    this.#store.commit(changes);
-    for (const change of changes) this.#feed.publish(change);
-    return changes;
+    return stage({ resource: kind.resource, object: asStored(object) as T, previous, deleted: false }) as T;
   }
 }
 

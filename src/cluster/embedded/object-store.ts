@@ -1,22 +1,9 @@
+import { BackgroundWriter, type Statement } from '../../lib/background-writer.ts';
 import { Database } from '../../lib/database.ts';
 import { messageOf, StartError } from '../../lib/errors.ts';
 import { ClusterError } from '../cluster.ts';
 import type { ClusterObject } from '../objects.ts';
-
-const formatVersion = 1;
-
-const schema = `
-  CREATE TABLE objects (
-    resource TEXT NOT NULL,
-    namespace TEXT NOT NULL,
-    name TEXT NOT NULL,
-    body TEXT NOT NULL,
-    PRIMARY KEY (resource, namespace, name)
-  );
-  CREATE INDEX objects_by_namespace ON objects (namespace);
-  CREATE TABLE revision (latest INTEGER NOT NULL);
-  INSERT INTO revision VALUES (0);
-  PRAGMA user_version = ${formatVersion};`;
+import { migrate, requireReadable } from './formats.ts';
 
 export interface StoredChange {
   readonly resource: string;
@@ -26,15 +13,21 @@ export interface StoredChange {
   readonly deleted: boolean;
 }
 
-/** Objects as JSON rows in SQLite, with one revision counter for all of them. */
+/** Objects as JSON rows in SQLite, with one revision counter for all of them. Reads see only what is on disk. */
 export class ObjectStore {
   readonly #database: Database;
+  readonly #writer: BackgroundWriter;
   #revision: number;
 
   constructor(path: string) {
     try {
       this.#database = new Database(path);
-      this.#prepareFormat();
+      requireReadable(this.#database);
+      this.#database.script(
+        'PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA busy_timeout = 2000',
+      );
+      migrate(this.#database, path);
+      this.#writer = new BackgroundWriter(path);
       this.#revision = this.#database.rows<{ latest: number }>('SELECT latest FROM revision')[0]?.latest ?? 0;
     } catch (error) {
       throw new StartError(`Cannot open the database ${path}: ${messageOf(error)}`);
@@ -65,14 +58,14 @@ export class ObjectStore {
     return this.#database.rows<{ resource: string }>(sql, namespace).map((row) => row.resource);
   }
 
-  /** Writes all of the changes or none. They are on disk when this returns. */
-  commit(changes: readonly StoredChange[]): void {
+  /** Writes all of the changes or none, and resolves once they are on disk. One call at a time. */
+  async commit(changes: readonly StoredChange[]): Promise<void> {
     const revision = changes.at(-1)?.revision ?? this.#revision;
     try {
-      this.#database.transaction(() => {
-        for (const change of changes) this.#write(change);
-        this.#database.run('UPDATE revision SET latest = ?', revision);
-      });
+      await this.#writer.transaction([
+        ...changes.map(statementFor),
+        ['UPDATE revision SET latest = ?', revision],
+      ]);
     } catch (error) {
       throw new ClusterError('Unavailable', `The database cannot be written: ${messageOf(error)}`);
     }
@@ -80,32 +73,19 @@ export class ObjectStore {
   }
 
   close(): void {
+    this.#writer.close();
     this.#database.close();
-  }
-
-  #write({ resource, object, deleted }: StoredChange): void {
-    const key = [resource, object.metadata.namespace ?? '', object.metadata.name];
-    if (deleted)
-      this.#database.run('DELETE FROM objects WHERE resource = ? AND namespace = ? AND name = ?', ...key);
-    else
-      this.#database.run(
-        'INSERT OR REPLACE INTO objects VALUES (?, ?, ?, ?)',
-        ...key,
-        JSON.stringify(object),
-      );
   }
 
   #select<T>(condition: string, ...values: string[]): T[] {
     const sql = `SELECT body FROM objects WHERE ${condition} ORDER BY namespace, name`;
     return this.#database.rows<{ body: string }>(sql, ...values).map((row) => JSON.parse(row.body) as T);
   }
+}
 
-  #prepareFormat(): void {
-    const found = this.#database.rows<{ user_version: number }>('PRAGMA user_version')[0]?.user_version ?? 0;
-    if (found > formatVersion) {
-      throw new Error(`it has format ${found}, and this version of Tenantry reads up to ${formatVersion}.`);
-    }
-    this.#database.script('PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA busy_timeout = 2000');
-    if (found === 0) this.#database.transaction(() => this.#database.script(schema));
-  }
+function statementFor({ resource, object, deleted }: StoredChange): Statement {
+  const key = [resource, object.metadata.namespace ?? '', object.metadata.name];
+  return deleted
+    ? ['DELETE FROM objects WHERE resource = ? AND namespace = ? AND name = ?', ...key]
+    : ['INSERT OR REPLACE INTO objects VALUES (?, ?, ?, ?)', ...key, JSON.stringify(object)];
 }
