@@ -32,7 +32,7 @@ export async function readZip<T>(
     });
     const entries: ZipEntry[] = [];
     const zip = new ZipReader(window, entries);
-    const tree = new TreeCheck(limits);
+    const [tree, pacer] = [new TreeCheck(limits), new Pacer()];
     let end = 0;
     for (const listed of index.sort((a, b) => a.headerStart - b.headerStart)) {
       if (listed.headerStart < end) throw unusableZip('its entries overlap, as those of a zip bomb do');
@@ -42,6 +42,7 @@ export async function readZip<T>(
       const entry = Object.assign(stored, { target: isLink ? (await zip.read(stored)).toString() : '' });
       tree.add(entry);
       entries.push(entry);
+      await pacer.pause();
     }
     return await use(zip);
   } finally {
@@ -57,6 +58,7 @@ async function readIndex(window: FileWindow, size: number, limits: UnzipLimits):
   if (zip.entryCount > limits.maxEntries)
     throw unusableZip(`it has more than ${limits.maxEntries} entries`, 'TOO_LARGE');
   const index: Listed[] = [];
+  const pacer = new Pacer();
   let bytes = 0;
   for await (const record of zip.eachEntry()) {
     // These are only claims, but reading stops at the first byte beyond one.
@@ -64,6 +66,7 @@ async function readIndex(window: FileWindow, size: number, limits: UnzipLimits):
     if (bytes > limits.maxUnpackedBytes)
       throw unusableZip(`it unpacks to more than ${limits.maxUnpackedBytes} bytes`, 'TOO_LARGE');
     index.push(entryOf(record));
+    await pacer.pause();
   }
   return index;
 }
@@ -100,7 +103,7 @@ export class ZipReader {
   /** In the order of their data, which is the quickest to read them in. */
   readonly entries: readonly ZipEntry[];
   readonly #window: FileWindow;
-  readonly #pacer = new Pacer(4 * chunkBytes);
+  readonly #pacer = new Pacer();
 
   constructor(window: FileWindow, entries: readonly ZipEntry[]) {
     this.#window = window;
@@ -152,6 +155,6 @@ export class ZipReader {
     const room = Math.max(64, entry.size + 1);
     const packed = await this.#window.bytes(entry.dataStart, entry.packedSize);
     yield inflateRawSync(packed, { chunkSize: room, maxOutputLength: room });
-    await this.#pacer.did(entry.size + 4096);
+    await this.#pacer.pause();
   }
 }

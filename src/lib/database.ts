@@ -20,6 +20,11 @@ export class Database {
     this.#prepared(sql).run(values);
   }
 
+  /** The first row. Unlike `rows`, it leaves no native cursor for the collector to finalise. */
+  row<Row>(sql: string, ...values: Bindable[]): Row | undefined {
+    return this.#prepared(sql).get(values) as Row | undefined;
+  }
+
   rows<Row>(sql: string, ...values: Bindable[]): Row[] {
     return this.#prepared(sql).all(values) as Row[];
   }

@@ -16,6 +16,7 @@ export interface KeyedQueueOptions {
 
 const defaultBackoff: Backoff = { firstMs: 250, maxMs: 30_000 };
 const slotMs = 1000;
+const startsPerTurn = 2;
 
 /**
  * Level-triggered work, by key.
@@ -79,14 +80,16 @@ export class KeyedQueue {
     });
   }
 
-  // Pumping on the next turn of the event loop lets I/O in between, however long the queue is.
+  // Starting a few keys in each turn of the event loop lets I/O in between, however long the queue is.
   #schedulePump(): void {
     if (this.#pumpScheduled || this.#ready.size === 0) return;
     this.#pumpScheduled = true;
     setImmediate(() => {
       this.#pumpScheduled = false;
+      let started = 0;
       for (const key of this.#ready) {
         if (this.#slotsTaken >= this.#options.concurrency || !leads(this.#basics)) break;
+        if (started++ === startsPerTurn) return this.#schedulePump();
         this.#ready.delete(key);
         void this.#run(key);
       }

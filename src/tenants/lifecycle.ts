@@ -1,4 +1,4 @@
-import { isDeepStrictEqual } from 'node:util';
+import { sameFields } from '../lib/json.ts';
 import { type NamespaceFacts, type NamespaceRecord, noWarnings, type Part, type Phase } from './record.ts';
 
 /** A record, and what has been seen of its namespace; no facts means that the namespace is gone. */
@@ -91,7 +91,7 @@ export function firstRecord(
     phase,
     parts: partNames.map((part) => pendingPart(part, now)),
     lastError: undefined,
-    warnings: [],
+    warnings: noWarnings,
     transitions: [
       ...history,
       { from: known ? 'REMOVED' : undefined, to: phase, at: now, reason: facts.reason },
@@ -130,18 +130,25 @@ function entering(record: NamespaceRecord, phase: Phase, reason: string, now: nu
 /** The record with all that follows from its parts and the facts; the same value if that is nothing new. */
 export function withFacts(record: NamespaceRecord, seen: NamespaceFacts | undefined): NamespaceRecord {
   const facts = ownFacts({ record, facts: seen });
-  const errors = record.parts.flatMap((part) => (part.lastError ? [`${part.name}: ${part.lastError}`] : []));
-  const warnings = [...(facts?.warnings ?? []), ...record.parts.flatMap((part) => part.warnings)];
+  const errors: string[] = [];
+  const warnings = [...(facts?.warnings ?? [])];
+  for (const part of record.parts) {
+    if (part.lastError) errors.push(`${part.name}: ${part.lastError}`);
+    warnings.push(...part.warnings);
+  }
   if (facts?.uid === '') errors.push('The namespace does not exist. It is onboarded as soon as it does.');
   if (facts?.terminating) (record.phase === 'REMOVED' ? warnings : errors).push(facts.terminating);
 
-  const derived = {
-    ...(facts && { uid: facts.uid, source: facts.source, owner: facts.owner, ...facts.settings }),
-    lastError: errors.join('; ') || undefined,
-    warnings,
-  };
-  const changed = Object.entries(derived).filter(
-    ([key, value]) => !isDeepStrictEqual(record[key as keyof NamespaceRecord], value),
-  );
-  return changed.length === 0 ? record : { ...record, ...Object.fromEntries(changed) };
+  const { uid, source, owner } = facts ?? record;
+  const { suspended, quota } = facts?.settings ?? record;
+  const lastError = errors.join('; ') || undefined;
+  const unchanged =
+    uid === record.uid &&
+    source === record.source &&
+    owner === record.owner &&
+    suspended === record.suspended &&
+    lastError === record.lastError &&
+    sameFields(quota, record.quota) &&
+    sameFields(warnings, record.warnings);
+  return unchanged ? record : { ...record, uid, source, owner, suspended, quota, lastError, warnings };
 }

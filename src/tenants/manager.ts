@@ -1,6 +1,6 @@
-import { isDeepStrictEqual } from 'node:util';
 import type { Basics } from '../lib/basics.ts';
 import { every, finishesWithin } from '../lib/clock.ts';
+import { sameFields } from '../lib/json.ts';
 import { firstRecord, nextRecord, withFacts } from './lifecycle.ts';
 import { type PartPolicy, PartRunner } from './part-runner.ts';
 import { isLive, type NamespaceFacts, type NamespaceRecord, type Part, partOf } from './record.ts';
@@ -134,7 +134,7 @@ export class NamespaceManager {
   #updatePart(name: string, subscriber: Subscriber, change: Partial<Part>): void {
     const before = this.records.get(name);
     const old = before && partOf(before, subscriber.name);
-    if (!before || !old || isDeepStrictEqual({ ...old, ...change }, old)) return;
+    if (!before || !old || !alters(change, old)) return;
 
     const updatedAt = this.#basics.clock.now();
     const part = { ...old, ...change, updatedAt };
@@ -186,5 +186,11 @@ export class NamespaceManager {
 }
 
 function sameTenant(a: NamespaceRecord, b: NamespaceRecord): boolean {
-  return a.uid === b.uid && a.suspended === b.suspended && isDeepStrictEqual(a.quota, b.quota);
+  return a.uid === b.uid && a.suspended === b.suspended && sameFields(a.quota, b.quota);
+}
+
+function alters(change: Partial<Part>, part: Part): boolean {
+  return (Object.keys(change) as Array<keyof Part>).some((key) =>
+    key === 'warnings' ? !sameFields(change.warnings, part.warnings) : change[key] !== part[key],
+  );
 }

@@ -1,3 +1,4 @@
+import { mapPaced } from '../../lib/pacer.ts';
 import { refusal } from '../../lib/refusal.ts';
 import type { OnboardingInput } from '../../tenants/onboarding-input.ts';
 import type { NamespaceRecord } from '../../tenants/record.ts';
@@ -121,7 +122,7 @@ mutation('onboardTenants', {
     type: [OnboardingResult],
     description: 'One for each tenant, in the order given.',
   },
-  resolve({ tenants, wait = false }, { services, audit, caller }) {
+  async resolve({ tenants, wait = false }, { services, audit, caller }) {
     const service = services().tenants;
     if (tenants.length > maxBatch) {
       throw refusal(
@@ -130,16 +131,14 @@ mutation('onboardTenants', {
         'tenants',
       );
     }
-    return Promise.all(
-      tenants.map(async (tenant) => ({
-        name: tenant.name,
-        ...(await outcomeOf(() =>
-          audit.run(caller, { action: 'onboardTenant', tenant: tenant.name }, () =>
-            service.onboard(onboardingOf(tenant), wait),
-          ),
-        )),
-      })),
-    );
+    return mapPaced(tenants, async (tenant) => ({
+      name: tenant.name,
+      ...(await outcomeOf(() =>
+        audit.run(caller, { action: 'onboardTenant', tenant: tenant.name }, () =>
+          service.onboard(onboardingOf(tenant), wait),
+        ),
+      )),
+    }));
   },
 });
 

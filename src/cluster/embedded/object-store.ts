@@ -39,7 +39,9 @@ export class ObjectStore {
   }
 
   get<T extends ClusterObject>(resource: string, namespace: string, name: string): T | undefined {
-    return this.#select<T>('resource = ? AND namespace = ? AND name = ?', resource, namespace, name)[0];
+    const sql = 'SELECT body FROM objects WHERE resource = ? AND namespace = ? AND name = ?';
+    const row = this.#database.row<{ body: string }>(sql, resource, namespace, name);
+    return row && (JSON.parse(row.body) as T);
   }
 
   list<T extends ClusterObject>(resource: string, namespace?: string): T[] {
@@ -50,7 +52,7 @@ export class ObjectStore {
 
   count(resource: string, namespace: string): number {
     const sql = 'SELECT count(*) AS total FROM objects WHERE resource = ? AND namespace = ?';
-    return this.#database.rows<{ total: number }>(sql, resource, namespace)[0]?.total ?? 0;
+    return this.#database.row<{ total: number }>(sql, resource, namespace)?.total ?? 0;
   }
 
   resourcesIn(namespace: string): string[] {

@@ -31,9 +31,9 @@ export class CodeTree {
   /** The tree under `prefix`, without litter. An entry that needs no change stays the same object. */
   static async of(zip: ZipReader, limits: UnzipLimits, prefix = ''): Promise<CodeTree> {
     const [entries, files] = [[] as ZipEntry[], new Map<string, ZipEntry>()];
-    const [check, pacer] = [new TreeCheck(limits), new Pacer(1000)];
+    const [check, pacer] = [new TreeCheck(limits), new Pacer()];
     for (const original of zip.entries) {
-      await pacer.did();
+      await pacer.pause();
       // macOS writes an accent apart from its letter, while the code that names the file does not.
       const [path, target] = [original.name.normalize(), original.target.normalize()];
       if (litter.test(path) || path === '' || !path.startsWith(prefix)) continue;

@@ -18,9 +18,9 @@ const maxRecordBytes = 2 ** 20;
 export async function ownSources(tree: CodeTree): Promise<Map<string, ParsedLanguage>> {
   const sources = new Map<string, ParsedLanguage>();
   const records: string[] = [];
-  const pacer = new Pacer(1000);
+  const pacer = new Pacer();
   for (const { name, kind, size } of tree.entries) {
-    await pacer.did();
+    await pacer.pause();
     if (kind !== 'file' || dependencyFolder.test(name)) continue;
     const language = parsedLanguages.find((candidate) => extensions[candidate].test(name));
     if (language) sources.set(name, language);
@@ -31,7 +31,7 @@ export async function ownSources(tree: CodeTree): Promise<Map<string, ParsedLang
     const folder = record.split('/').slice(0, -2);
     for (const [path] of (await tree.manifest(record)).matchAll(/^[^,\r\n\u2028\u2029]+/gm)) {
       sources.delete([...folder, path].join('/'));
-      await pacer.did();
+      await pacer.pause();
     }
   }
   return sources;

@@ -51,7 +51,7 @@ async function readThrough(
   signal?: AbortSignal,
 ): Promise<ZipEntry[]> {
   const checked: ZipEntry[] = [];
-  const pacer = new Pacer(1000);
+  const pacer = new Pacer();
   for (const entry of entries) {
     let start: string | undefined;
     for await (const chunk of zip.content(entry)) {
@@ -61,7 +61,7 @@ async function readThrough(
     checked.push(
       entry.isExecutable === undefined && start === '#!' ? { ...entry, isExecutable: true } : entry,
     );
-    await pacer.did();
+    await pacer.pause();
   }
   return checked;
 }
