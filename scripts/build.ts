@@ -5,6 +5,7 @@ import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { buildDashboard } from './build-dashboard.ts';
 import { bundlePrograms } from './bundle.ts';
+import { bundleCommand } from './bundle-command.ts';
 
 const stamp = 'dist/.source-hash';
 
@@ -17,6 +18,7 @@ function hashSources(): string {
     'package-lock.json',
     'tsconfig.build.json',
     'scripts/bundle.ts',
+    'scripts/bundle-command.ts',
     'scripts/build-dashboard.ts',
   ];
   for (const path of [...sources.sort(), ...recipes]) {
@@ -36,7 +38,7 @@ if (!(current && process.argv.includes('--if-stale'))) {
     stdio: 'inherit',
   });
   if (status !== 0) process.exit(status ?? 1);
-  await Promise.all([bundlePrograms(), buildDashboard()]);
+  await Promise.all([bundleCommand(), bundlePrograms(), buildDashboard()]);
   chmodSync('dist/main.js', 0o755);
   writeFileSync(stamp, sourceHash);
 }

@@ -1,5 +1,17 @@
 import { cpSync, readdirSync } from 'node:fs';
-import { build } from 'esbuild';
+import { type BuildOptions, build } from 'esbuild';
+
+export const forNode = {
+  bundle: true,
+  platform: 'node',
+  target: 'node20',
+  format: 'esm',
+  // Bundled CommonJS dependencies still require Node's built-in modules.
+  banner: {
+    js: "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);",
+  },
+  logLevel: 'warning',
+} satisfies BuildOptions;
 
 /** Programs that run outside the server, each as one file that needs no node_modules. */
 const programs: Record<string, string> = {
@@ -13,31 +25,14 @@ export async function bundlePrograms(): Promise<void> {
     const filter = (path: string): boolean => !/\.ts$|__pycache__/.test(path);
     cpSync(`src/runtimes/${language}`, `dist/runtimes/${language}`, { recursive: true, filter });
   }
-  await build({
-    entryPoints: programs,
-    outdir: 'dist',
-    outExtension: { '.js': '.mjs' },
-    bundle: true,
-    platform: 'node',
-    target: 'node20',
-    format: 'esm',
-    // Bundled CommonJS dependencies still require Node's built-in modules.
-    banner: {
-      js: "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);",
-    },
-    logLevel: 'warning',
-  });
+  await build({ ...forNode, entryPoints: programs, outdir: 'dist', outExtension: { '.js': '.mjs' } });
   // A thread cannot start from TypeScript. Its parsers stay in node_modules, beside their WebAssembly.
   await build({
+    ...forNode,
     entryPoints: ['src/functions/code/parsers/worker.ts'],
     outdir: 'dist/parsers',
     outExtension: { '.js': '.mjs' },
-    bundle: true,
     splitting: true,
     packages: 'external',
-    platform: 'node',
-    target: 'node20',
-    format: 'esm',
-    logLevel: 'warning',
   });
 }

@@ -6,6 +6,7 @@ import { messageOf, StartError } from '../lib/errors.ts';
 import { podApi } from './pod-api.ts';
 import { fetcherPort, publicKeyVariable, runtimePort, type SpecializeRequest } from './protocol.ts';
 import { createFetcher, type FetcherOptions } from './server.ts';
+import { warmUp } from './warm-up.ts';
 
 const usage =
   'Usage: tenantry fetcher -secret-dir DIR -cfgmap-dir DIR [-specialize-on-startup -specialize-request JSON] SHARED_DIR';
@@ -19,6 +20,8 @@ export async function runFetcher(args: string[]): Promise<void> {
   }
   // As the container's first process it gets no default handler.
   process.on('SIGTERM', () => process.exit(0));
+  if (!options.atStartup)
+    await warmUp(options).catch((error: unknown) => console.error(`The warm-up failed: ${messageOf(error)}`));
   const { server, started } = createFetcher(options);
   server.listen(fetcherPort);
 

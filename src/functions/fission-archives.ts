@@ -1,5 +1,5 @@
 // Moves a Package's archives from Fission's storage service into our store, and back.
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Archives } from '../archives/archives.ts';
 import type { CachedCluster } from '../cluster/cached-cluster.ts';
 import type { Caches } from '../cluster/caches.ts';

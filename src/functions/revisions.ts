@@ -1,6 +1,6 @@
 // A function's history of code. It is one annotation on the Function, so that the write which switches
 // the code also decides which packages are kept. Pure: the service writes.
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Caches } from '../cluster/caches.ts';
 import type { FissionFunction, Package } from '../cluster/fission.ts';
 import { annotationOf, annotations } from '../cluster/markers.ts';

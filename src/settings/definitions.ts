@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { removalStrategies } from '../tenants/facts.ts';
 import type { QuotaResource } from '../tenants/quota.ts';
 import { oidcIssuers, validationEndpoints } from './identity-types.ts';

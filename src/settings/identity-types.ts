@@ -1,5 +1,5 @@
 // The settings that say whose tokens are trusted.
-import { z } from 'zod';
+import * as z from 'zod';
 import { parseJson } from '../lib/json.ts';
 import { isSafeForSecrets } from '../lib/loopback.ts';
 import type { SettingType } from './types.ts';

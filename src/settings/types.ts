@@ -1,6 +1,6 @@
 // The kinds of value that a setting can have: each reads text, or says what it expected.
 import { isIP } from 'node:net';
-import { z } from 'zod';
+import * as z from 'zod';
 import { isDnsSubdomain, labelsProblem, nameProblem } from '../cluster/names.ts';
 import { limitProblem, type QuotaResource } from '../tenants/quota.ts';
 

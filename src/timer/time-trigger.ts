@@ -1,5 +1,5 @@
 // What a TimeTrigger's fields and annotations add up to. It may come from our API or from kubectl.
-import { z } from 'zod';
+import * as z from 'zod';
 import { httpMethods, type TimeTrigger } from '../cluster/fission.ts';
 import { annotationOf } from '../cluster/markers.ts';
 import { parseJson } from '../lib/json.ts';

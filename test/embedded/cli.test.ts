@@ -181,9 +181,16 @@ test('client commands load nothing of the server', async () => {
   });
   const { cli } = await startServerAndCli();
   const traced = cli.with({ NODE_OPTIONS: `--import "${path('register.mjs')}"` });
-  const loaded = (pattern: RegExp): string[] =>
-    [...new Set(readFileSync(path('loaded'), 'utf8').match(pattern))].sort();
-  const packages = /(?<=\/node_modules\/)[^/]+/g;
+  /** A bundle stands for the sources that its comments name. */
+  const sourcesOf = (url: string): string[] =>
+    url.includes('/dist/command/')
+      ? (readFileSync(new URL(url), 'utf8').match(/(?<=^\/\/ )(src|node_modules)\/.*/gm) ?? [])
+      : [url.replace(/^.*\/dist\/(?<!node_modules.*)(.*)js$/, 'src/$1ts')];
+  const loaded = (pattern: RegExp): string[] => {
+    const sources = readFileSync(path('loaded'), 'utf8').split('\n').flatMap(sourcesOf);
+    return [...new Set(sources.join('\n').match(pattern))].sort();
+  };
+  const packages = /(?<=node_modules\/)[^/]+/g;
 
   await traced.ok('tenant', 'list');
   expect(loaded(packages)).toEqual([]);
@@ -194,14 +201,14 @@ test('client commands load nothing of the server', async () => {
   const loadAll = `const { commands } = await import('./dist/cli/command-table.js');
     for (const [name, { load }] of commands) if (name.includes(' ')) await load();`;
   expect(await runNode(['--input-type=module', '--eval', loadAll], traced.variables).ended).toBe(0);
-  expect(loaded(packages)).toEqual(['graphql-ws', 'ws', 'yazl']);
-  expect(loaded(/(?<=(?<!node_modules.*)\/dist\/)(?!cli\/(?!serve|banner|logger|demo)).*/g)).toEqual([
-    'client/follow.js',
-    'lib/errors.js',
-    'lib/json.js',
-    'lib/package-root.js',
-    'lib/refusal.js',
-    'main.js',
+  expect(loaded(packages)).toEqual(['buffer-crc32', 'graphql-ws', 'ws', 'yazl']);
+  expect(loaded(/(?<=^src\/)(?!cli\/(?!serve|banner|logger|demo)).*/gm)).toEqual([
+    'client/follow.ts',
+    'lib/errors.ts',
+    'lib/json.ts',
+    'lib/package-root.ts',
+    'lib/refusal.ts',
+    'main.ts',
   ]);
 });
 

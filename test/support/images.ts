@@ -1,5 +1,5 @@
 // The images that every test on the cluster may use.
-import { readFileSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { loadImage } from './cluster/control.ts';
 import { Rootfs } from './rootfs.ts';
@@ -14,20 +14,13 @@ export const images = {
   fetcher: 'test.local/fetcher:1',
 };
 
-function addPackage(files: Rootfs, name: string): void {
-  files.add(`node_modules/${name}`, `app/node_modules/${name}`);
-  const { dependencies = {} } = JSON.parse(readFileSync(`node_modules/${name}/package.json`, 'utf8'));
-  for (const dependency of Object.keys(dependencies)) addPackage(files, dependency);
-}
-
 export default async function loadImages(): Promise<void> {
   const files = new Rootfs().addProgram(process.execPath, 'usr/local/bin/node');
   const rootfs = files.path;
   await loadImage({ name: images.nodejs, rootfs, entrypoint: [], cmd: ['node'] });
 
-  // Of the dependencies only the fetcher's, which shows that it loads nothing of the server.
+  // Without node_modules, which shows that the fetcher loads nothing of the server.
   files.add('dist', 'app/dist').add('package.json', 'app/package.json');
-  for (const name of ['yauzl', 'yazl']) addPackage(files, name);
   files.add('test/fixtures/builder.cjs', 'builder');
   const launcher =
     "#!/usr/local/bin/node\nprocess.argv.splice(2, 0, 'fetcher');\nimport('/app/dist/main.js');\n";

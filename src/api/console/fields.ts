@@ -1,6 +1,6 @@
 // The shapes of what callers send. Each takes what a slip of the hand plainly meant. Whether a value is
 // allowed is for the services to say.
-import { z } from 'zod';
+import * as z from 'zod';
 import { httpMethods } from '../../cluster/fission.ts';
 import { Problems } from '../../lib/refusal.ts';
 import { languageNames } from '../../workloads/languages.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { basePath, type Route } from './route.ts';
 import { consoleRoutes } from './route-table.ts';
 

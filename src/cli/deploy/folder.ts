@@ -42,8 +42,8 @@ function isDataDirectory(names: string[]): boolean {
 
 /** Links stay links, so that nothing outside the folder is sent. */
 export async function zipEntries(root: string, entries: readonly FolderEntry[]): Promise<Buffer> {
-  const { ZipFile } = await import('yazl');
-  const zip = new ZipFile();
+  const { default: yazl } = await import('yazl');
+  const zip = new yazl.ZipFile();
   const output = zip.outputStream as Readable;
   zip.on('error', (error: Error) => output.destroy(error));
   for (const { name } of entries.filter(({ isLink }) => isLink))

@@ -1,7 +1,4 @@
-import { readFileSync } from 'node:fs';
 import type { Agent, RequestOptions } from 'node:https';
-import { delimiter, dirname, resolve } from 'node:path';
-import type { KubeConfig } from '@kubernetes/client-node';
 import type { Clock } from '../../lib/clock.ts';
 
 export interface Access {
@@ -47,7 +44,9 @@ export class Credentials {
   }
 
   async #read(): Promise<Access> {
-    const config = await loadConfig(this.#source.kubeconfig);
+    // Imported here, since the embedded backend need not pay for the official client.
+    const { loadKubeconfig } = await import('./kubeconfig.ts');
+    const config = loadKubeconfig(this.#source.kubeconfig);
     const cluster = config.getCurrentCluster();
     if (!cluster) throw new Error('the kubeconfig has no current context');
     const options: RequestOptions = {};
@@ -64,36 +63,4 @@ export class Credentials {
       options: { agent: this.#connections.agent, auth, headers },
     };
   }
-}
-
-async function loadConfig(kubeconfig: string | undefined): Promise<KubeConfig> {
-  // Imported here because it costs half a second and 70 MB, which the embedded backend need not pay.
-  const client = await import('@kubernetes/client-node');
-  const config = new client.KubeConfig();
-  if (kubeconfig === undefined) {
-    config.loadFromCluster();
-    return config;
-  }
-  for (const path of kubeconfig.split(delimiter).filter(Boolean)) {
-    const file = new client.KubeConfig();
-    file.loadFromFile(path);
-    // The client overlooks `tokenFile`, which kubectl honours.
-    const raw = client.loadYaml<{ users?: Array<{ name: string; user?: { tokenFile?: string } }> }>(
-      readFileSync(path, 'utf8'),
-    );
-    file.users = file.users.map((user) => {
-      const tokenFile = raw.users?.find(({ name }) => name === user.name)?.user?.tokenFile;
-      return tokenFile
-        ? { ...user, token: readFileSync(resolve(dirname(path), tokenFile), 'utf8').trim() }
-        : user;
-    });
-    // As for kubectl, the first file to define something wins.
-    config.loadFromOptions({
-      clusters: [...config.clusters, ...file.clusters],
-      contexts: [...config.contexts, ...file.contexts],
-      users: [...config.users, ...file.users],
-      currentContext: config.currentContext || file.currentContext,
-    });
-  }
-  return config;
 }

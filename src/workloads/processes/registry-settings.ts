@@ -3,7 +3,7 @@
 import { readFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Language } from '../languages.ts';
 import { withoutCredentials } from './credentials.ts';
 import type { Variables } from './programs.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { FissionFunction } from '../../../cluster/fission.ts';
 import { annotationOf } from '../../../cluster/markers.ts';
 import type { FunctionChanges } from '../../../functions/function-input.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { methodsOf } from '../../../cluster/fission.ts';
 import { annotationOf } from '../../../cluster/markers.ts';
 import type { FunctionReader, FunctionView } from '../../../functions/function-reader.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { invoke } from '../../../functions/invoke.ts';
 import { refusal } from '../../../lib/refusal.ts';
 import { route } from '../route.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { fields, language, optional, text } from '../fields.ts';
 import { route } from '../route.ts';
 

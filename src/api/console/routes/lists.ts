@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Cache } from '../../../cluster/cache.ts';
 import type { Caches } from '../../../cluster/caches.ts';
 import type { ClusterObject } from '../../../cluster/objects.ts';

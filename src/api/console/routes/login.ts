@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { provisionerName } from '../../../tenants/provisioner/provisioner.ts';
 import { partOf, phases } from '../../../tenants/record.ts';
 import { fields, lowerCaseOneOf, optional, text } from '../fields.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { TimeTrigger } from '../../../cluster/fission.ts';
 import { existing } from '../../../functions/tenant-changes.ts';
 import { methodOf } from '../../../timer/time-trigger.ts';
