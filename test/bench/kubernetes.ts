@@ -127,7 +127,7 @@ export async function podColdStart({ quick }: Bench) {
   compare(
     'A cold start, pods',
     'ms',
-    await interleaved(quick ? 3 : 9, fromPool, barePod),
+    await interleaved(quick ? 3 : 15, fromPool, barePod),
     'a bare pod',
     0.07,
   );

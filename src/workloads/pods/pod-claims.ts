@@ -1,6 +1,6 @@
 import type { CachedCluster } from '../../cluster/cached-cluster.ts';
 import { ignoring } from '../../cluster/cluster.ts';
-import type { Environment } from '../../cluster/fission.ts';
+import type { Archive, Environment } from '../../cluster/fission.ts';
 import { kinds } from '../../cluster/kinds.ts';
 import { annotationOf, annotations } from '../../cluster/markers.ts';
 import type { Pod } from '../../cluster/workload-objects.ts';
@@ -27,6 +27,8 @@ export interface ClaimParts {
 /** A claimed pod that has no function after this long was abandoned by a gateway that died. */
 const abandonedAfterMs = 150_000;
 const maxDeadPods = 3;
+/** Half of what a fetcher takes in one request. */
+const maxSentLiteral = 2 ** 19;
 
 /** Takes warm pods out of their pools and loads functions into them. */
 export class PodClaims {
@@ -100,12 +102,13 @@ export class PodClaims {
       },
       ownerReferences: ownedBy('Function', fn),
     };
+    const literal = this.#literalOf(deployable, signal);
     const pod = await cluster
       .patch(kinds.pod, warm.metadata, { metadata })
       .catch(ignoring('Conflict', 'NotFound'));
     if (!pod) return void this.#lost.add(warm);
     try {
-      await this.#specialize(pod, deployable, signal);
+      await this.#specialize(pod, deployable, await literal, signal);
       signal.throwIfAborted();
       // Loading takes time, in which the pod may have been deleted or restarted.
       const latest = pods
@@ -121,12 +124,26 @@ export class PodClaims {
     }
   }
 
-  async #specialize(pod: Pod, deployable: Deployable, signal: AbortSignal): Promise<void> {
+  /** Small code, read while the pod is claimed, which spares its fetcher a request. Without it, that reads for itself. */
+  async #literalOf({ pkg }: Deployable, signal: AbortSignal): Promise<Archive | undefined> {
+    if (pkg?.spec.deployment?.type !== 'literal') return undefined;
+    const whole = await this.#parts.cluster
+      .get(kinds.package, pkg.metadata, { signal })
+      .catch(() => undefined);
+    const literal = whole?.spec.deployment?.literal;
+    return literal && literal.length <= maxSentLiteral ? { literal } : undefined;
+  }
+
+  async #specialize(
+    pod: Pod,
+    deployable: Deployable,
+    archive: Archive | undefined,
+    signal: AbortSignal,
+  ): Promise<void> {
     const { manifests } = this.#parts;
-    const [key, request] = [
-      manifests.fetcherKey(deployable.namespace.uid),
-      manifests.specializeRequest(deployable),
-    ];
+    const key = manifests.fetcherKey(deployable.namespace.uid);
+    const { FetchReq, LoadReq } = manifests.specializeRequest(deployable);
+    const request = { FetchReq: { ...FetchReq, archive }, LoadReq };
     const answer = await askFetcher(pod, key, '/specialize', request, signal).catch((error: unknown) => {
       throw new UnreachablePod(pod, messageOf(error));
     });
