@@ -93,7 +93,8 @@ export class EmbeddedCluster implements Cluster {
     }
     if (kind.namespaced) this.#enforceQuota(kind, namespace);
     const creationTimestamp = new Date(this.#clock.now()).toISOString();
-    const metadata = { ...draft.metadata, uid: randomUUID(), creationTimestamp };
+    // The version is filled in later. A copy that gained the field would get a hidden class of its own.
+    const metadata = { ...draft.metadata, uid: randomUUID(), creationTimestamp, resourceVersion: '' };
     return this.#save(
       stage,
       kind,
