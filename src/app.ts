@@ -65,6 +65,7 @@ export async function startApp(
   try {
     const dataDir = new DataDirectory(config.dataDir);
     cleanUps.push(() => dataDir.release());
+    dataDir.requireNoUnfinishedRestore();
     const adminToken = config.adminToken ?? (await dataDir.adminToken());
     const backend = await openBackend(basics, config, dataDir);
     cleanUps.push(() => backend.close());

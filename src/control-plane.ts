@@ -1,9 +1,7 @@
 import type { Services } from './api/services.ts';
 import { Archives } from './archives/archives.ts';
-import { DiskArchiveStore } from './archives/disk-archive-store.ts';
+import { openArchiveStore } from './archives/open-archive-store.ts';
 import { keepPruning } from './archives/pruner.ts';
-import { S3ArchiveStore } from './archives/s3-archive-store.ts';
-import { s3LocationOf } from './archives/s3-location.ts';
 import { Spool } from './archives/spool.ts';
 import type { Backend } from './backend.ts';
 import { BuildManager } from './builder/build-manager.ts';
@@ -87,10 +85,7 @@ export function assembleControlPlane(basics: Basics, needs: ControlPlaneNeeds): 
   const leadership = election ?? alwaysLeading;
   /** For the pieces that write of their own accord. */
   const led = { ...basics, leadership };
-  const s3 = s3LocationOf(config);
-  const store = s3
-    ? new S3ArchiveStore(basics, s3, installation)
-    : new DiskArchiveStore(dataDir.archivesPath, installation);
+  const store = openArchiveStore(basics, config, dataDir.archivesPath, installation);
   const archives = new Archives(store, installation, () => config.gatewayUrl ?? urls().api);
   const workloads = backend.workloads({ cluster, caches, archives, installation, replica: election });
   const manager = new NamespaceManager(basics, {

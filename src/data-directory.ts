@@ -6,6 +6,18 @@ import { codeOf, messageOf, StartError } from './lib/errors.ts';
 import { writeDurably } from './lib/files.ts';
 import { ownTokenPrefix } from './lib/secrets.ts';
 
+export function dataPathsIn(folder: string) {
+  return {
+    lockPath: join(folder, 'lock'),
+    databasePath: join(folder, 'tenantry.db'),
+    archivesPath: join(folder, 'archives'),
+    adminTokenPath: join(folder, 'admin-token'),
+    /** Where a restore keeps the database until everything else is in place. */
+    restoringPath: join(folder, 'restoring'),
+  } as const;
+}
+export type DataPaths = ReturnType<typeof dataPathsIn>;
+
 /** The folder that one server at a time keeps its files in. */
 export class DataDirectory {
   readonly path: string;
@@ -16,7 +28,7 @@ export class DataDirectory {
     try {
       mkdirSync(path, { recursive: true, mode: 0o700 });
       this.path = realpathSync(path);
-      this.#lock = new Database(join(path, 'lock'));
+      this.#lock = new Database(dataPathsIn(path).lockPath);
       this.#lock.script('PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE');
     } catch (error) {
       throw new StartError(
@@ -28,11 +40,11 @@ export class DataDirectory {
   }
 
   get databasePath(): string {
-    return join(this.path, 'tenantry.db');
+    return dataPathsIn(this.path).databasePath;
   }
 
   get archivesPath(): string {
-    return join(this.path, 'archives');
+    return dataPathsIn(this.path).archivesPath;
   }
 
   get spoolPath(): string {
@@ -40,7 +52,17 @@ export class DataDirectory {
   }
 
   get adminTokenPath(): string {
-    return join(this.path, 'admin-token');
+    return dataPathsIn(this.path).adminTokenPath;
+  }
+
+  get hasUnfinishedRestore(): boolean {
+    return existsSync(dataPathsIn(this.path).restoringPath) && !existsSync(this.databasePath);
+  }
+
+  /** A server would start afresh there, as if the backup had held nothing. */
+  requireNoUnfinishedRestore(): void {
+    if (!this.hasUnfinishedRestore) return;
+    throw new StartError(`A restore into ${this.path} was cut short. Run "tenantry restore" again.`);
   }
 
   /** The token that an earlier start generated, or a new one. */

@@ -10,6 +10,12 @@ const cliPath = /\/v1\/archive\?id=([\w.-]+)$/;
 /** Stands where a namespace's UID would, for the archives of Fission's CLI. */
 export const cliFolder = 'fission-cli';
 
+/** The archive that a download address names, whoever signed it. */
+export function keyInDownloadUrl(url: string): ArchiveKey | undefined {
+  const [, namespaceUid, id] = downloadPath.exec(url) ?? [];
+  return namespaceUid && id ? { namespaceUid, id } : undefined;
+}
+
 /** Writes and reads the signed addresses of archives. Reading ignores the host, which may have changed. */
 export class ArchiveUrls {
   readonly #installation: Installation;

@@ -8,9 +8,9 @@ import { type ArchiveKey, type ArchiveStore, isArchiveId, type StoredArchive } f
 
 export class DiskArchiveStore implements ArchiveStore {
   readonly #root: string;
-  readonly #installation: Installation;
+  readonly #installation: Pick<Installation, 'id'>;
 
-  constructor(root: string, installation: Installation) {
+  constructor(root: string, installation: Pick<Installation, 'id'>) {
     this.#root = root;
     this.#installation = installation;
   }

@@ -14,10 +14,10 @@ const deadlineMs = (bytes: number): number => 30_000 + Math.ceil(bytes / 256);
 export class S3ArchiveStore implements ArchiveStore {
   readonly #basics: Basics;
   readonly #location: S3Location;
-  readonly #installation: Installation;
+  readonly #installation: Pick<Installation, 'id'>;
   #client: Promise<S3> | undefined;
 
-  constructor(basics: Basics, location: S3Location, installation: Installation) {
+  constructor(basics: Basics, location: S3Location, installation: Pick<Installation, 'id'>) {
     this.#basics = basics;
     this.#location = location;
     this.#installation = installation;

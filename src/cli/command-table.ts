@@ -24,6 +24,7 @@ const schedules = () => import('./commands/schedule.ts');
 const secrets = () => import('./commands/secret.ts');
 const configMaps = () => import('./commands/config.ts');
 const fission = () => import('./commands/fission.ts');
+const backups = () => import('./commands/backup.ts');
 const tokens = () => import('./commands/token.ts');
 
 /** Every command, by its one or two words, in the order of the help. */
@@ -67,6 +68,9 @@ export const commands: ReadonlyMap<string, Entry> = new Map(
     'token create': entry('Create a token for one tenant', tokens, 'create'),
     'token list': entry("List a tenant's tokens", tokens, 'list'),
     'token revoke': entry('Revoke a token', tokens, 'revoke'),
+
+    backup: entry("Write an embedded server's whole state to a file", backups, 'backup'),
+    restore: entry('Fill a new data directory from a backup', backups, 'restore'),
 
     'fission move-archives': entry("Copy archives from Fission's storage service", fission, 'move'),
     'fission move-back': entry('Point packages at that service again', fission, 'moveBack'),

@@ -1,4 +1,5 @@
 import { StartError } from '../lib/errors.ts';
+import { Refusal } from '../lib/refusal.ts';
 import { Screen } from './terminal/screen.ts';
 import { red } from './terminal/text.ts';
 
@@ -17,7 +18,7 @@ export class Failure extends Error {
 
 /** Tells the user, and returns the exit code. */
 export function reportFailure(error: unknown): number {
-  if (error instanceof Failure || error instanceof StartError)
+  if (error instanceof Failure || error instanceof StartError || error instanceof Refusal)
     new Screen(process.stderr).line(red('tenantry:'), ' ', error.message);
   else console.error(error);
   return exitCodes[error instanceof Failure ? error.kind : 'failed'];

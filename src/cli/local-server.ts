@@ -10,27 +10,28 @@ export const adminTokenFile = 'admin-token';
 
 interface Address {
   readonly url: string;
+  readonly backend?: string;
   readonly pid: number;
 }
 
 /** Returns a function that withdraws the address. */
-export function publishAddress(dataDir: string, url: string): () => void {
+export function publishAddress(dataDir: string, url: string, backend: string): () => void {
   const path = join(dataDir, addressFile);
-  const address: Address = { url, pid: process.pid };
+  const address: Address = { url, backend, pid: process.pid };
   writeFileSync(`${path}.partial`, `${JSON.stringify(address)}\n`, { mode: 0o600 });
   renameSync(`${path}.partial`, path);
   return () => rmSync(path, { force: true });
 }
 
-/** The API address of the server that is running on this data directory, if one is. */
-export function localAddress(dataDir: string): string | undefined {
+/** The server that is running on this data directory, if one is. */
+export function localServer(dataDir: string): Address | undefined {
   const path = join(dataDir, addressFile);
   try {
     // A file that came with a checkout is not private, and must not decide where a token goes.
     if (statSync(path).mode & 0o077) return undefined;
-    const { url, pid } = JSON.parse(readFileSync(path, 'utf8')) as Address;
+    const address = JSON.parse(readFileSync(path, 'utf8')) as Address;
     // A crash leaves the file behind, and another program may have the port by now.
-    return isRunning(pid) ? url : undefined;
+    return isRunning(address.pid) ? address : undefined;
   } catch (error) {
     if (codeOf(error) === 'ENOENT') return undefined;
     throw unreadable(path, error);

@@ -7,7 +7,7 @@ import { type Cluster, ClusterError } from './cluster.ts';
 import { kinds } from './kinds.ts';
 import { madeByUs } from './markers.ts';
 
-const secretName = 'tenantry-installation';
+export const installationSecret = 'tenantry-installation';
 
 interface Identity {
   readonly id: string;
@@ -60,7 +60,7 @@ export class Installation {
 
   async #readOrCreate(): Promise<Identity> {
     const options = { signal: this.#basics.signal };
-    const ref = { namespace: this.#namespace, name: secretName };
+    const ref = { namespace: this.#namespace, name: installationSecret };
     let secret = await this.#cluster.get(kinds.secret, ref, options);
     if (!secret) {
       const home = { name: this.#namespace };

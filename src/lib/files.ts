@@ -14,8 +14,13 @@ export async function writeDurably(path: string, content: string | AsyncIterable
     await rm(partial, { force: true });
     throw error;
   }
-  const directory = await open(dirname(path));
-  await directory.sync().finally(() => directory.close());
+  await syncToDisk(dirname(path));
+}
+
+/** For a folder, this makes the names in it last. */
+export async function syncToDisk(path: string): Promise<void> {
+  const file = await open(path);
+  await file.sync().finally(() => file.close());
 }
 
 export async function sha256OfFile(path: string): Promise<string> {

@@ -20,6 +20,16 @@ export function parseJson(text: string): unknown {
   }
 }
 
+/** Drops a byte order mark; Windows PowerShell writes UTF-16, with one. Undefined if it is not text. */
+export function decodeJsonText(bytes: Uint8Array): string | undefined {
+  const encoding = bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : 'utf-8';
+  try {
+    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
+  } catch {
+    return undefined;
+  }
+}
+
 /** A JSON merge patch (RFC 7386): objects merge, `null` removes, anything else replaces. */
 export type MergePatch<T> = T extends readonly unknown[]
   ? T

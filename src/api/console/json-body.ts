@@ -1,5 +1,6 @@
 import type { IncomingMessage } from 'node:http';
 import { messageOf } from '../../lib/errors.ts';
+import { decodeJsonText } from '../../lib/json.ts';
 import { refusal } from '../../lib/refusal.ts';
 
 export interface JsonBody {
@@ -19,7 +20,8 @@ export async function readJson(
   tooLarge: Error,
 ): Promise<JsonBody> {
   if (isMultipart(request)) throw refusal('INVALID', 'Send JSON here, not a multipart form.');
-  const text = decode(await readBytes(request, maxBytes, tooLarge));
+  const text = decodeJsonText(await readBytes(request, maxBytes, tooLarge));
+  if (text === undefined) throw refusal('INVALID', 'The body is not JSON: it is not text in UTF-8.');
   if (text.trim() === '') return { text: '', value: undefined };
   try {
     return { text, value: JSON.parse(text) };
@@ -43,16 +45,6 @@ async function readBytes(request: IncomingMessage, maxBytes: number, tooLarge: E
   } finally {
     // The rest of a refused body is read and dropped, so that the client can hear the answer.
     request.resume();
-  }
-}
-
-/** Drops a byte order mark. Windows PowerShell writes its files in UTF-16, with one. */
-function decode(bytes: Buffer): string {
-  const encoding = bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : 'utf-8';
-  try {
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
-  } catch {
-    throw refusal('INVALID', 'The body is not JSON: it is not text in UTF-8.');
   }
 }
 

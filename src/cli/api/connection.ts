@@ -1,6 +1,6 @@
 import { join, resolve } from 'node:path';
 import { Failure } from '../failure.ts';
-import { adminTokenFile, defaultDataDir, generatedAdminToken, localAddress } from '../local-server.ts';
+import { adminTokenFile, defaultDataDir, generatedAdminToken, localServer } from '../local-server.ts';
 import { badValue } from '../syntax/parameters.ts';
 
 export interface Connection {
@@ -28,7 +28,7 @@ export function findConnection(flags: { url?: string; dataDir?: string }): Conne
   }
 
   const dataDir = resolve(flags.dataDir || variable('TENANTRY_DATA_DIR') || defaultDataDir);
-  const url = localAddress(dataDir);
+  const url = localServer(dataDir)?.url;
   if (!url) {
     throw new Failure(
       'unavailable',

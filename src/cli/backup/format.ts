@@ -1,0 +1,23 @@
+import { z } from 'zod';
+import type { ArchiveKey } from '../../archives/archive-store.ts';
+import type { BundleFormat } from '../../archives/bundle.ts';
+
+const contents = z.object({
+  createdAt: z.iso.datetime(),
+  /** False where the server was given a token of its own. */
+  hasAdminToken: z.boolean(),
+  /** The files of archives that the database refers to and the store did not have. */
+  missingArchives: z.array(z.string()),
+});
+
+export type BackupContents = z.infer<typeof contents>;
+export const backupFormat: BundleFormat<BackupContents> = { kind: 'backup', version: 1, contents };
+
+export const databaseFile = 'tenantry.db';
+export const tokenFile = 'admin-token';
+export const archiveFile = ({ namespaceUid, id }: ArchiveKey): string => `archives/${namespaceUid}/${id}`;
+
+export interface BackupSummary extends BackupContents {
+  readonly functions: number;
+  readonly archives: number;
+}

@@ -1,0 +1,87 @@
+import { readdirSync } from 'node:fs';
+import { mkdir, rename, rm } from 'node:fs/promises';
+import { basename, join } from 'node:path';
+import { Readable } from 'node:stream';
+import { finished } from 'node:stream/promises';
+import { type Bundle, readBundle } from '../../archives/bundle.ts';
+import { DataDirectory } from '../../data-directory.ts';
+import { syncToDisk, writeDurably } from '../../lib/files.ts';
+import { Failure } from '../failure.ts';
+import { requireFile, unwritable } from '../terminal/input.ts';
+import {
+  archiveFile,
+  type BackupContents,
+  type BackupSummary,
+  backupFormat,
+  databaseFile,
+  tokenFile,
+} from './format.ts';
+import type { Site } from './site.ts';
+import { readSnapshot } from './snapshot.ts';
+
+/**
+ * Fills an empty data directory from a backup. The database waits in a folder of its own and takes its
+ * place last. Until then no server starts there, and another restore may clear what this one wrote.
+ */
+export async function restoreBackup(site: Site, path: string): Promise<BackupSummary> {
+  await requireFile(path);
+  return readBundle(path, backupFormat, async (backup) => {
+    const directory = new DataDirectory(site.dataDir);
+    try {
+      requireEmpty(site, directory.hasUnfinishedRestore);
+      await clear(site);
+      return await fill(site, backup).catch(async (error: unknown) => {
+        if (directory.hasUnfinishedRestore) await clear(site);
+        throw error instanceof Error && 'syscall' in error ? unwritable(site.dataDir, error) : error;
+      });
+    } finally {
+      directory.release();
+    }
+  });
+}
+
+/** What an unfinished restore may have written, with its mark last. */
+const writtenBy = (site: Site): string[] => [site.archivesPath, site.adminTokenPath, site.restoringPath];
+
+function requireEmpty(site: Site, wasCutShort: boolean): void {
+  const ours = [site.lockPath, ...(wasCutShort ? writtenBy(site) : [])].map((path) => basename(path));
+  // A volume of its own comes with lost+found.
+  const others = readdirSync(site.dataDir).filter((name) => ![...ours, 'lost+found'].includes(name));
+  if (others.length === 0) return;
+  throw new Failure(
+    'failed',
+    `${site.dataDir} is not empty (it has ${others.slice(0, 3).join(', ')}), and a restore overwrites nothing. Move it away, or name a new one with --data-dir.`,
+  );
+}
+
+async function clear(site: Site): Promise<void> {
+  for (const path of writtenBy(site)) await rm(path, { recursive: true, force: true });
+}
+
+async function fill(site: Site, backup: Bundle<BackupContents>): Promise<BackupSummary> {
+  const { hasAdminToken, missingArchives } = backup.contents;
+  await mkdir(site.restoringPath, { mode: 0o700 });
+  await syncToDisk(site.dataDir);
+  const [database, token] = [join(site.restoringPath, databaseFile), join(site.restoringPath, tokenFile)];
+  await writeDurably(database, backup.file(databaseFile).read());
+  const snapshot = readSnapshot(database, "the backup's database", site.ownNamespace);
+  if (hasAdminToken) await writeDurably(token, backup.file(tokenFile).read());
+
+  const archives = snapshot.archives
+    .filter(({ key }) => !missingArchives.includes(archiveFile(key)))
+    .map(({ key }) => ({ key, file: backup.file(archiveFile(key)) }));
+  // All are proved first, since S3 would keep an archive whose damage shows only at its last byte.
+  for (const { file } of archives) await finished(Readable.from(file.read()).resume());
+  const store = site.archivesOf(snapshot);
+  for (const { key, file } of archives) {
+    const present = await store.open(key);
+    if (present) present.destroy();
+    else await store.put(key, Readable.from(file.read(), { objectMode: false }), file.size);
+  }
+
+  if (hasAdminToken) await rename(token, site.adminTokenPath);
+  await rename(database, site.databasePath);
+  await rm(site.restoringPath, { recursive: true });
+  await syncToDisk(site.dataDir);
+  return { ...backup.contents, functions: snapshot.functions, archives: archives.length };
+}
