@@ -25,6 +25,8 @@ import { keepHouse } from './functions/housekeeping.ts';
 import { LogStore } from './functions/logs/log-store.ts';
 import { RevisionService } from './functions/revision-service.ts';
 import { TimeTriggerService } from './functions/time-trigger-service.ts';
+import { TenantExport } from './functions/transfer/tenant-export.ts';
+import { TenantImport } from './functions/transfer/tenant-import.ts';
 import { TriggerService } from './functions/trigger-service.ts';
 import { Uploads } from './functions/uploads.ts';
 import type { Basics } from './lib/basics.ts';
@@ -189,6 +191,8 @@ export function assembleControlPlane(basics: Basics, needs: ControlPlaneNeeds): 
       functionFeed,
       revisions,
       fissionArchives: new FissionArchives(shared),
+      tenantExport: new TenantExport({ ...shared, configuration }),
+      tenantImport: new TenantImport({ ...shared, tenants, poolSize: config.poolSize }),
       builds,
       uploads: new Uploads(basics, shared.spool),
     },

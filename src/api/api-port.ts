@@ -13,11 +13,12 @@ import { serveWebSockets } from './graphql/over-websocket.ts';
 import { requestTooLarge } from './limits.ts';
 import { answeringRefusals } from './refusal-answers.ts';
 import type { ApiParts } from './services.ts';
+import { serveExport, serveImport } from './transfer-routes.ts';
 import { serveUpload } from './upload-route.ts';
 
 type Handler = (request: IncomingMessage, response: ServerResponse) => void | Promise<void>;
 
-/** The API port: GraphQL, the console API, uploads, calls below `/fn/`, signed archives and health checks. */
+/** The API port: GraphQL, the console API, files, calls below `/fn/`, signed archives and health checks. */
 export function apiPort({ clock, log }: Basics, parts: ApiParts): HttpHandlers {
   const { services, authenticator, allowances, limits } = parts;
   const { readiness } = parts.system;
@@ -47,11 +48,17 @@ export function apiPort({ clock, log }: Basics, parts: ApiParts): HttpHandlers {
         ? handler(request, response)
         : sendJson(response, 503, { error: 'The server is not ready.' });
 
-  const upload: Handler = (request, response) =>
-    answeringRefusals(response, async () => {
-      const caller = letIn(await admit(request), 'MANAGE');
-      await onceStarted(() => serveUpload(services, caller, request, response))(request, response);
-    });
+  const fileRoute =
+    (serve: typeof serveUpload): Handler =>
+    (request, response) =>
+      answeringRefusals(response, async () => {
+        const caller = letIn(await admit(request), 'MANAGE');
+        const post: Handler = () =>
+          request.method === 'POST'
+            ? serve(parts, caller, request, response)
+            : sendJson(response, 405, { error: 'Use POST.' }, { allow: 'POST' });
+        await onceStarted(post)(request, response);
+      });
 
   // Calls have limits of their own, and do not count toward the API's rate.
   const privateCall: Handler = (request, response) =>
@@ -66,7 +73,9 @@ export function apiPort({ clock, log }: Basics, parts: ApiParts): HttpHandlers {
 
   const exact = new Map<string, Handler>([
     ['/graphql', graphql],
-    ['/uploads', upload],
+    ['/uploads', fileRoute(serveUpload)],
+    ['/export', fileRoute(serveExport)],
+    ['/import', fileRoute(serveImport)],
     ['/healthz', (_request, response) => sendJson(response, 200, { ok: true })],
     [
       '/readyz',

@@ -17,6 +17,7 @@ export interface ApiLimits {
   readonly subscriptionsPerTenant: number;
   readonly socketAuthSeconds: number;
   readonly consoleArchiveBytes: number;
+  readonly maxImportBytes: number;
 }
 
 const burstSeconds = 5;

@@ -15,6 +15,8 @@ import type { FunctionService } from '../functions/function-service.ts';
 import type { LogStore } from '../functions/logs/log-store.ts';
 import type { RevisionService } from '../functions/revision-service.ts';
 import type { TimeTriggerService } from '../functions/time-trigger-service.ts';
+import type { TenantExport } from '../functions/transfer/tenant-export.ts';
+import type { TenantImport } from '../functions/transfer/tenant-import.ts';
 import type { TriggerService } from '../functions/trigger-service.ts';
 import type { Uploads } from '../functions/uploads.ts';
 import type { Readiness } from '../lib/readiness.ts';
@@ -53,6 +55,8 @@ export interface Services extends ProxyParts {
   readonly builds: BuildManager;
   readonly uploads: Uploads;
   readonly fissionArchives: FissionArchives;
+  readonly tenantExport: TenantExport;
+  readonly tenantImport: TenantImport;
   readonly limits: CodeLimits;
   readonly workloads: Pick<Workloads, 'unsupported' | 'versionOf'>;
   readonly spool: Spool;

@@ -15,6 +15,9 @@ import { CliArchives } from './cli-archives.ts';
 /** Fission's webhook rejects larger literals. */
 const maxLiteralBytes = 256 * 1024 - 1;
 
+/** Code that the store no longer has as it was written. */
+export class LostCode extends Error {}
+
 export interface SignedUpload {
   readonly expiresAt: number;
   /** Stores the file, in place of any that came by the same URL, and resolves to its id. */
@@ -73,10 +76,10 @@ export class Archives {
   async saveTo(namespaceUid: string, archive: Archive | undefined, path: string): Promise<void> {
     if (archive?.literal) return writeFile(path, Buffer.from(archive.literal, 'base64'));
     const content = await this.open(namespaceUid, archive);
-    if (!content) throw new Error('The code is missing from the archive store. Deploy it again.');
+    if (!content) throw new LostCode('The code is missing from the archive store. Deploy it again.');
     await pipeline(content, createWriteStream(path));
     if (archive?.checksum?.sum && archive.checksum.sum !== (await sha256OfFile(path))) {
-      throw new Error('The stored code does not match its checksum. Deploy it again.');
+      throw new LostCode('The stored code does not match its checksum. Deploy it again.');
     }
   }
 

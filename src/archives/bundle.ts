@@ -1,7 +1,6 @@
 // A zip of files with a JSON manifest that names its format. Backups and exports are both bundles.
-import { open } from 'node:fs/promises';
 import { posix } from 'node:path';
-import type { Readable } from 'node:stream';
+import { Readable } from 'node:stream';
 import { finished } from 'node:stream/promises';
 import { ZipFile } from 'yazl';
 import type { z } from 'zod';
@@ -10,8 +9,8 @@ import { writeDurably } from '../lib/files.ts';
 import { decodeJsonText, isRecord } from '../lib/json.ts';
 import { packageVersion } from '../lib/package-root.ts';
 import { quote, type Refusal, refusal } from '../lib/refusal.ts';
+import { isZipFile } from './unzip.ts';
 import type { ZipEntry } from './zip-entry.ts';
-import { looksLikeZip } from './zip-format.ts';
 import { readZip, type ZipReader } from './zip-reader.ts';
 
 /** The command that reads each kind. */
@@ -28,6 +27,8 @@ export interface BundledFile {
   readonly size: number;
   /** Fails at its end if the bytes are not those that were written. */
   read(): AsyncIterable<Buffer>;
+  /** Reads it only to see that it can be read. */
+  prove(): Promise<void>;
 }
 
 export interface Bundle<Contents> {
@@ -86,9 +87,7 @@ export async function readBundle<Contents, T>(
   use: (bundle: Bundle<Contents>) => Promise<T>,
 ): Promise<T> {
   const { kind } = format;
-  const file = await open(path);
-  const { buffer } = await file.read(Buffer.alloc(4), 0, 4, 0).finally(() => file.close());
-  if (!looksLikeZip(buffer)) throw notBundle(kind, 'it is not a zip');
+  if (!(await isZipFile(path))) throw notBundle(kind, 'it is not a zip');
 
   return readZip(path, limits, async (zip) => {
     const files = new Map(zip.entries.filter((entry) => entry.kind === 'file').map((one) => [one.name, one]));
@@ -100,7 +99,8 @@ export async function readBundle<Contents, T>(
       file(name) {
         const entry = files.get(posix.join(posix.dirname(manifest.name), name));
         if (!entry) throw refusal('INVALID', `The ${kind} is incomplete: it lacks ${quote(name)}.`);
-        return { size: entry.size, read: () => zip.content(entry) };
+        const read = () => zip.content(entry);
+        return { size: entry.size, read, prove: () => finished(Readable.from(read()).resume()) };
       },
     });
   });
@@ -116,7 +116,10 @@ function notBundle(kind: string, cause: string): Refusal {
 
 function requireReadableManifest(kind: string, bytes: number): void {
   if (bytes <= maxManifestBytes) return;
-  throw refusal('TOO_LARGE', `The ${kind}'s ${manifestName} has ${bytes} bytes; the most is ${maxManifestBytes}.`);
+  throw refusal(
+    'TOO_LARGE',
+    `The ${kind}'s ${manifestName} has ${bytes} bytes; the most is ${maxManifestBytes}.`,
+  );
 }
 
 async function readManifest(kind: string, zip: ZipReader, entry: ZipEntry): Promise<unknown> {
@@ -134,7 +137,10 @@ function contentsOf<Contents>(manifest: unknown, format: BundleFormat<Contents>)
   const { kind, version, contents } = isRecord(manifest) ? manifest : {};
   if (kind !== `tenantry-${format.kind}`) {
     const reader = Object.entries(readers).find(([other]) => kind === `tenantry-${other}`)?.[1];
-    throw notBundle(format.kind, reader ? `it is for "tenantry ${reader}"` : `its ${manifestName} is another's`);
+    throw notBundle(
+      format.kind,
+      reader ? `it is for "tenantry ${reader}"` : `its ${manifestName} is another's`,
+    );
   }
   if (typeof version !== 'number') throw notBundle(format.kind, `its ${manifestName} has no version`);
   if (version > format.version) {

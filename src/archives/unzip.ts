@@ -27,7 +27,7 @@ export async function installArchive(
   }
 }
 
-async function isZipFile(path: string): Promise<boolean> {
+export async function isZipFile(path: string): Promise<boolean> {
   const file = await open(path);
   const { buffer } = await file.read(Buffer.alloc(4), 0, 4, 0).finally(() => file.close());
   return looksLikeZip(buffer);

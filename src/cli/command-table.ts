@@ -25,6 +25,7 @@ const secrets = () => import('./commands/secret.ts');
 const configMaps = () => import('./commands/config.ts');
 const fission = () => import('./commands/fission.ts');
 const backups = () => import('./commands/backup.ts');
+const transfers = () => import('./commands/transfer.ts');
 const tokens = () => import('./commands/token.ts');
 
 /** Every command, by its one or two words, in the order of the help. */
@@ -69,6 +70,8 @@ export const commands: ReadonlyMap<string, Entry> = new Map(
     'token list': entry("List a tenant's tokens", tokens, 'list'),
     'token revoke': entry('Revoke a token', tokens, 'revoke'),
 
+    export: entry('Write one tenant, with its code and secrets, to a file', transfers, 'exportTenant'),
+    import: entry('Make a tenant from an export, on either backend', transfers, 'importTenant'),
     backup: entry("Write an embedded server's whole state to a file", backups, 'backup'),
     restore: entry('Fill a new data directory from a backup', backups, 'restore'),
 

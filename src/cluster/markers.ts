@@ -32,6 +32,10 @@ export const annotations = {
   /** A JSON object of limits that differ from the defaults. Its presence asks for a quota. */
   quota: 'tenantry.io/quota',
   phase: 'tenantry.io/phase',
+  /** `true` from the start of an import to its end. */
+  importing: 'tenantry.io/importing',
+  /** The SHA-256 of the export that the tenant was imported from. */
+  importedFrom: 'tenantry.io/imported-from',
 
   /** On any object: what is wrong with it. */
   lastError: 'tenantry.io/last-error',

@@ -43,3 +43,13 @@ export function imagePodSpec(
   };
   return { terminationGracePeriodSeconds: 60, ...current, containers: [changed] };
 }
+
+/** The changes from which `imagePodSpec` makes this one's first container. */
+export function imageChangesOf(spec: V1PodSpec | null | undefined): ImageChanges & { command?: string[] } {
+  const [container] = spec?.containers ?? [];
+  return {
+    image: container?.image,
+    port: container?.ports?.[0]?.containerPort,
+    command: container?.command?.map((word) => word.replaceAll('$$', '$')),
+  };
+}

@@ -18,6 +18,8 @@ export interface CodeInput {
   readonly upload?: ReceivedArchive;
   /** For an API whose zips must be smaller than the server's own limits allow. */
   readonly unzipLimits?: UnzipLimits;
+  /** For a zip that has been deployed before: a single folder in it is part of the code. */
+  readonly keepLayout?: boolean;
 }
 
 export interface CodeLimits extends UnzipLimits {
@@ -95,7 +97,7 @@ export function withVettedCode<T>(
   target: { readonly environment: Draft<Environment> | undefined; readonly entrypoint: string },
   work: (code: VettedCode | undefined) => Promise<T>,
 ): Promise<T> {
-  const { code, unzipLimits = limits } = input;
+  const { code, unzipLimits = limits, keepLayout } = input;
   const { environment, entrypoint } = target;
   const language = environment && languageOf(environment);
   if (!hasCode(input)) return work(undefined);
@@ -104,7 +106,12 @@ export function withVettedCode<T>(
     return work({ sourceType: 'code', needsBuild: language === 'go', store });
   }
   return withZip(spool, input, async (path, folder, blame) => {
-    const vetted = await vetZip(path, folder, { language, entrypoint, limits: unzipLimits }).catch(blame);
+    const vetted = await vetZip(path, folder, {
+      language,
+      entrypoint,
+      limits: unzipLimits,
+      keepLayout,
+    }).catch(blame);
     return work({
       sourceType: 'archive',
       filename: input.upload?.filename,

@@ -35,7 +35,12 @@ export function isImage({ image, executor }: FunctionChanges): boolean {
   return executor === 'container' || (executor === undefined && image !== undefined);
 }
 
-export function checkNewFunction(namespace: string, input: NewFunction, limits: CodeLimits): void {
+export function checkNewFunction(
+  namespace: string,
+  input: NewFunction,
+  limits: CodeLimits,
+  { codeFollows = false } = {},
+): void {
   const problems = new Problems();
   problems.add('name', nameProblem(input.name, maxNameLength));
   if (isImage(input)) {
@@ -44,7 +49,7 @@ export function checkNewFunction(namespace: string, input: NewFunction, limits: 
     if ((input.language === undefined) === (input.environment === undefined)) {
       problems.add('language', 'Give exactly one of language and environment.');
     }
-    if (!hasCode(input)) problems.add('code', 'Give code, archiveBase64 or upload.');
+    if (!hasCode(input) && !codeFollows) problems.add('code', 'Give code, archiveBase64 or upload.');
   }
   if (input.ttl === '') problems.add('ttl', ttlProblem(input.ttl));
   collectProblems(problems, namespace, input, isImage(input), limits);

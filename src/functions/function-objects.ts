@@ -32,7 +32,7 @@ export function nextPackageName(fn: string): string {
   return deriveName(fn, 'pkg', suffix);
 }
 
-function madeFor(namespace: string, fn: string, name: string): DraftMeta {
+export function madeFor(namespace: string, fn: string, name: string): DraftMeta {
   return { namespace, name, labels: { ...madeByUs, [labels.function]: deriveName(fn) } };
 }
 

@@ -1,4 +1,4 @@
-import type { Environment, FissionFunction, HttpTrigger } from '../cluster/fission.ts';
+import type { Environment, FissionFunction, HttpTrigger, Package } from '../cluster/fission.ts';
 import { kinds } from '../cluster/kinds.ts';
 import type { Draft } from '../cluster/objects.ts';
 import type { Basics } from '../lib/basics.ts';
@@ -11,6 +11,7 @@ import type { Workloads } from '../workloads/workloads.ts';
 import { configurationPatch } from './configuration/function-configuration.ts';
 import { automaticEnvironment, automaticName } from './environment-service.ts';
 import { type CodeParts, type VettedCode, withVettedCode } from './function-code.ts';
+import { checkHistory, type FunctionHistory, historyPatch } from './function-history.ts';
 import {
   checkChanges,
   checkNewFunction,
@@ -51,28 +52,19 @@ export class FunctionService {
   }
 
   async create(tenant: NamespaceRecord, input: NewFunction, author: string): Promise<FissionFunction> {
-    const { cluster, caches, limits, workloads, clock } = this.#parts;
-    const { name, language } = input;
+    const { caches, limits } = this.#parts;
+    const { name } = input;
     checkNewFunction(tenant.name, input, limits);
-    const unsupported = isImage(input)
-      ? workloads.unsupported('container')
-      : language && workloads.unsupported(language);
-    if (unsupported) throw refusal('UNSUPPORTED', unsupported, language ? 'language' : 'image');
+    this.#requireSupport(input);
     const entrypoint = input.entrypoint?.trim() ?? '';
 
     const write = async (code: VettedCode | undefined): Promise<FissionFunction> => {
-      requireFreeName(caches.functions, tenant, name);
-      await removeLeftovers(this.#parts, tenant, name);
-      const environment = this.#environmentFor(tenant, input);
-      const bare = objects.functionDraft(tenant.name, input, environment, clock.now());
-      const fn = applyMergePatch(bare, await configurationPatch(cluster, bare, input)) as typeof bare;
+      const { fn, environment } = await this.#draft(tenant, input);
       const trigger = objects.functionTriggerDraft(tenant.name, name, input);
       requireFreeRoute(caches, trigger);
       requireRoom(caches, tenant.name, [kinds.function, kinds.httpTrigger]);
 
-      if (environment && !caches.environments.get(tenant.name, environment.metadata.name)) {
-        await createWithinQuota(this.#parts, kinds.environment, environment);
-      }
+      await this.#provide(tenant, environment);
       const deploying = code ? await this.#deploy(tenant, fn, code, entrypoint, author) : {};
       await createWithinQuota(this.#parts, kinds.httpTrigger, trigger);
       return createWithinQuota(this.#parts, kinds.function, applyMergePatch(fn, deploying) as typeof fn);
@@ -81,6 +73,33 @@ export class FunctionService {
     return withVettedCode(this.#parts, input, target, (code) =>
       this.#change(tenant, name, 'refused', () => write(code)),
     );
+  }
+
+  /** Creates a function with the revisions that it had elsewhere, and with no route. */
+  async recreate(
+    tenant: NamespaceRecord,
+    input: NewFunction,
+    history: FunctionHistory,
+  ): Promise<FissionFunction> {
+    const { limits, clock } = this.#parts;
+    checkNewFunction(tenant.name, input, limits, { codeFollows: true });
+    checkHistory(history, isImage(input), clock.now());
+    this.#requireSupport(input);
+    return this.#change(tenant, input.name, 'refused', async () => {
+      const { fn, environment } = await this.#draft(tenant, input);
+      await this.#provide(tenant, environment);
+      const packages = new Map<number, Package>();
+      for (const { number, entrypoint, withCode } of history.revisions) {
+        await withCode((given) => {
+          checkChanges(tenant.name, { ...given, entrypoint }, false, limits);
+          return withVettedCode(this.#parts, given, { environment, entrypoint }, async (code) => {
+            if (code) packages.set(number, await createPackage(this.#parts, tenant, fn, code));
+          });
+        });
+      }
+      const whole = applyMergePatch(fn, historyPatch(history, packages)) as typeof fn;
+      return createWithinQuota(this.#parts, kinds.function, whole);
+    });
   }
 
   async update(
@@ -167,6 +186,34 @@ export class FunctionService {
         ),
       ),
     );
+  }
+
+  #requireSupport(input: NewFunction): void {
+    const { workloads } = this.#parts;
+    const { language } = input;
+    const unsupported = isImage(input)
+      ? workloads.unsupported('container')
+      : language && workloads.unsupported(language);
+    if (unsupported) throw refusal('UNSUPPORTED', unsupported, language ? 'language' : 'image');
+  }
+
+  /** Clears the way for a new function, and drafts it without its code. */
+  async #draft(
+    tenant: NamespaceRecord,
+    input: NewFunction,
+  ): Promise<{ fn: Draft<FissionFunction>; environment: Draft<Environment> | undefined }> {
+    const { cluster, caches, clock } = this.#parts;
+    requireFreeName(caches.functions, tenant, input.name);
+    await removeLeftovers(this.#parts, tenant, input.name);
+    const environment = this.#environmentFor(tenant, input);
+    const bare = objects.functionDraft(tenant.name, input, environment, clock.now());
+    const fn = applyMergePatch(bare, await configurationPatch(cluster, bare, input)) as typeof bare;
+    return { fn, environment };
+  }
+
+  async #provide(tenant: NamespaceRecord, environment: Draft<Environment> | undefined): Promise<void> {
+    if (environment && !this.#parts.caches.environments.get(tenant.name, environment.metadata.name))
+      await createWithinQuota(this.#parts, kinds.environment, environment);
   }
 
   /** The environment that a new function will use, which may be one that is yet to be created. */

@@ -22,7 +22,7 @@ export type Revision = z.infer<typeof storedRevisions>[number];
 type Fn = Draft<FissionFunction>;
 type Packages = Pick<Caches, 'packages'>;
 
-const revisionsKept = 5;
+export const revisionsKept = 5;
 
 export const activePackageName = (fn: Fn): string | undefined => fn.spec.package.packageref?.name;
 

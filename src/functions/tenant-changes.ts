@@ -11,6 +11,8 @@ import type { NamespaceId } from '../workloads/workloads.ts';
 export interface TenantChangeParts {
   readonly records: RecordStore;
   readonly locks: KeyedLock;
+  /** For an import, which fills a tenant while it keeps everyone else out. */
+  readonly ignoresSuspension?: boolean;
 }
 
 /** The tenant's record as it is now, provided that it is still the same namespace and still served. */
@@ -27,13 +29,13 @@ export function liveRecord(records: RecordStore, { name, uid }: NamespaceId): Na
  * (names, routes, quota) still holds when it writes.
  */
 export function changeTenant<T>(
-  { records, locks }: TenantChangeParts,
+  { records, locks, ignoresSuspension }: TenantChangeParts,
   tenant: NamespaceRecord,
   whileSuspended: 'allowed' | 'refused',
   change: () => Promise<T>,
 ): Promise<T> {
   return locks.run(tenant.name, () => {
-    if (liveRecord(records, tenant).suspended && whileSuspended === 'refused') {
+    if (liveRecord(records, tenant).suspended && whileSuspended === 'refused' && !ignoresSuspension) {
       throw refusal('SUSPENDED', `The tenant ${quote(tenant.name)} is suspended.`);
     }
     return change();

@@ -1,4 +1,4 @@
-import type { HttpTrigger } from '../cluster/fission.ts';
+import type { FissionFunction, HttpTrigger } from '../cluster/fission.ts';
 import { kinds } from '../cluster/kinds.ts';
 import { madeByUs } from '../cluster/markers.ts';
 import { nameProblem } from '../cluster/names.ts';
@@ -6,6 +6,7 @@ import type { Draft } from '../cluster/objects.ts';
 import { applyMergePatch } from '../lib/json.ts';
 import { Problems } from '../lib/refusal.ts';
 import type { NamespaceRecord } from '../tenants/record.ts';
+import { madeFor } from './function-objects.ts';
 import { createWithinQuota, type QuotaParts } from './quota-gate.ts';
 import { collectRouteProblems, type RouteChanges } from './route-input.ts';
 import { requireFreeRoute } from './routes.ts';
@@ -35,13 +36,19 @@ export class TriggerService {
     this.#parts = parts;
   }
 
-  create(tenant: NamespaceRecord, name: string, changes: RouteChanges): Promise<HttpTrigger> {
+  /** With `maker`, it counts as the route that was made with that function, and goes with it. */
+  create(
+    tenant: NamespaceRecord,
+    name: string,
+    changes: RouteChanges,
+    maker?: FissionFunction,
+  ): Promise<HttpTrigger> {
     return changeTenant(this.#parts, tenant, 'refused', () => {
       this.#check(tenant, changes, nameProblem(name));
-      return addTrigger(
-        this.#parts,
-        triggerDraft({ namespace: tenant.name, name, labels: madeByUs }, name, changes),
-      );
+      const metadata = maker
+        ? madeFor(tenant.name, maker.metadata.name, name)
+        : { namespace: tenant.name, name, labels: madeByUs };
+      return addTrigger(this.#parts, triggerDraft(metadata, name, changes));
     });
   }
 

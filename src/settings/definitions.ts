@@ -317,6 +317,11 @@ export const sections = {
       default: '50000',
       help: "The most files in a zip or a build's result.",
     },
+    maxImportBytes: {
+      type: types.wholeNumber(1, 2 ** 40),
+      default: '4294967296',
+      help: 'The largest export that can be imported. It is held in the data directory meanwhile.',
+    },
   },
   Console: {
     consoleArchiveBytes: {

@@ -14,7 +14,7 @@ export interface OnboardingInput {
   readonly owner?: Login | undefined;
 }
 
-const ownLabels: readonly string[] = [labels.managed, labels.console, 'kubernetes.io/metadata.name'];
+export const ownLabels: readonly string[] = [labels.managed, labels.console, 'kubernetes.io/metadata.name'];
 
 export function checkOnboarding(input: OnboardingInput, ownNamespace: string): void {
   const problems = new Problems();

@@ -57,7 +57,7 @@ export function limitProblem(resource: string, limit: unknown): string | undefin
 }
 
 /** The limits that a namespace's annotation sets. Anyone with kubectl can write it, so it is checked. */
-function quotaOverridesOf(namespace: Namespace): { overrides?: StringMap; warnings: string[] } {
+export function quotaOverridesOf(namespace: Namespace): { overrides?: StringMap; warnings: string[] } {
   const text = annotationOf(namespace, 'quota');
   if (text === undefined) return { warnings: [] };
   const parsed = parseJson(text);

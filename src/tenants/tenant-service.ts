@@ -19,6 +19,7 @@ import type { Provisioner } from './provisioner/provisioner.ts';
 import { collectQuotaProblems, type QuotaChanges, quotaAnnotation } from './quota.ts';
 import { isLive, isSettled, type NamespaceRecord } from './record.ts';
 import type { Tokens } from './tokens.ts';
+import { hasUnfinishedImport } from './unfinished-import.ts';
 
 export interface TenantServiceParts {
   readonly clock: Clock;
@@ -147,7 +148,31 @@ export class TenantService {
   }
 
   setSuspended(name: string, suspended: boolean): Promise<NamespaceRecord> {
-    return this.#configure(name, () => ({ [annotations.suspended]: suspended ? 'true' : null }));
+    return this.#configure(name, (namespace) => ({
+      [annotations.suspended]: suspended ? 'true' : null,
+      // Once it has been in use, what it holds is no longer an import's to delete.
+      [annotations.importing]: suspended && hasUnfinishedImport(namespace) ? 'true' : null,
+    }));
+  }
+
+  /** Suspends the tenant for an import. No change comes between `check`, which may refuse, and that. */
+  beginImport(name: string, check: (namespace: Namespace) => Promise<void>): Promise<NamespaceRecord> {
+    return this.#configure(name, async (namespace) => {
+      await check(namespace);
+      return {
+        [annotations.suspended]: 'true',
+        [annotations.importing]: 'true',
+        [annotations.importedFrom]: null,
+      };
+    });
+  }
+
+  finishImport(name: string, digest: string, suspended: boolean): Promise<NamespaceRecord> {
+    return this.#configure(name, () => ({
+      [annotations.suspended]: suspended ? 'true' : null,
+      [annotations.importing]: null,
+      [annotations.importedFrom]: digest,
+    }));
   }
 
   async updateQuota(name: string, changes: QuotaChanges): Promise<NamespaceRecord> {
@@ -160,11 +185,14 @@ export class TenantService {
   }
 
   /** Changes a live tenant's settings, and resolves once its parts have acted on them. */
-  async #configure(name: string, marksFor: (namespace: Namespace) => Marks): Promise<NamespaceRecord> {
+  async #configure(
+    name: string,
+    marksFor: (namespace: Namespace) => Marks | Promise<Marks>,
+  ): Promise<NamespaceRecord> {
     const { manager } = this.#parts;
-    const namespace = await this.#change(name, (found) => {
+    const namespace = await this.#change(name, async (found) => {
       if (!found || this.#standingOf(found) !== 'wanted') throw noSuchTenant(name, 'name');
-      return this.#patch(found, {}, marksFor(found));
+      return this.#patch(found, {}, await marksFor(found));
     });
     await manager.caughtUp(name, waitMs);
     return this.#recordOf(namespace, () => true);
@@ -266,10 +294,8 @@ export class TenantService {
       for (const object of listing?.items ?? []) await cluster.delete(kind, object.metadata);
     }
     await archives.discardAll(metadata.uid);
-    const unmarked = [annotations.detached, annotations.suspended, annotations.quota].map((key) => [
-      key,
-      null,
-    ]);
+    const marks = ['detached', 'suspended', 'quota', 'importing', 'importedFrom'] as const;
+    const unmarked = marks.map((mark) => [annotations[mark], null]);
     await this.#patch(detached, {}, Object.fromEntries(unmarked));
   }
 

@@ -1,8 +1,11 @@
+import type { Readable } from 'node:stream';
 import type { DocumentTypeDecoration } from '@graphql-typed-document-node/core';
+import { codeOf } from '../../lib/errors.ts';
+import { writeDurably } from '../../lib/files.ts';
 import { Failure } from '../failure.ts';
 import type { Connection } from './connection.ts';
 import type { ProblemFragment } from './generated/operations.ts';
-import { type Answer, notTheApi, post } from './post.ts';
+import { type Answer, answerOf, notTheApi, post, send, unreachable } from './post.ts';
 import { failedWith, refused, type TopLevelError } from './refusals.ts';
 
 export type Operation<Result, Variables> = DocumentTypeDecoration<Result, Variables>;
@@ -56,6 +59,24 @@ export class Api {
     if (typeof answer.body.upload !== 'string') throw httpFailure(connection, answer);
     return answer.body.upload;
   }
+
+  /** Streams a zip to a route that answers with JSON. */
+  async sendZip<Result>(path: string, zip: Readable): Promise<Result> {
+    const connection = this.connection();
+    const answer = await post(connection, path, 'application/zip', zip);
+    if (answer.status !== 200) throw httpFailure(connection, answer);
+    return answer.body as Result;
+  }
+
+  /** Streams a route's answer into a private file. */
+  async download(path: string, file: string): Promise<void> {
+    const connection = this.connection();
+    const response = await send(connection, path, 'application/json', Buffer.alloc(0));
+    if (response.statusCode !== 200) throw httpFailure(connection, await answerOf(connection, response));
+    await writeDurably(file, response).catch((error: unknown) => {
+      throw codeOf(error) === 'ECONNRESET' ? unreachable(connection.url, error) : error;
+    });
+  }
 }
 
 export async function allPages<Item>(
@@ -73,5 +94,6 @@ export async function allPages<Item>(
 function httpFailure({ url }: Connection, { status, body }: Answer): Failure {
   if (typeof body.error !== 'string') return notTheApi(url, status);
   if (status === 401 || status === 403) return new Failure('denied', body.error);
+  if (status === 404) return new Failure('notFound', body.error);
   return new Failure(status === 503 ? 'unavailable' : 'failed', body.error);
 }

@@ -1,4 +1,5 @@
 import type { IncomingMessage } from 'node:http';
+import type { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { codeOf, messageOf } from '../../lib/errors.ts';
 import { isRecord, parseJson } from '../../lib/json.ts';
@@ -12,39 +13,55 @@ export interface Answer {
 
 const connectMs = 10_000;
 
-/** Not `fetch`, which is slow to load, follows redirects and gives up on a call after five minutes. */
 export async function post(
+  connection: Connection,
+  path: string,
+  contentType: string,
+  body: Buffer | Readable,
+): Promise<Answer> {
+  return answerOf(connection, await send(connection, path, contentType, body));
+}
+
+/** Not `fetch`, which is slow to load, follows redirects and gives up on a call after five minutes. */
+export async function send(
   { url, token }: Connection,
   path: string,
   contentType: string,
-  body: Buffer,
-): Promise<Answer> {
+  body: Buffer | Readable,
+): Promise<IncomingMessage> {
   const { request } = await (url.startsWith('https:') ? import('node:https') : import('node:http'));
   const headers = {
     // Node.js sends a header's characters as Latin-1, and the server reads a token as UTF-8.
     authorization: `Bearer ${Buffer.from(token).toString('latin1')}`,
     'content-type': contentType,
     accept: 'application/json',
+    // A server that refuses a long body early then reads on, where closing could lose its answer.
+    ...(!Buffer.isBuffer(body) && { connection: 'keep-alive' }),
   };
-  const exchange = async (): Promise<[number, string]> => {
-    const response = await new Promise<IncomingMessage>((resolve, reject) => {
-      const sent = request(
-        url + path,
-        { method: 'POST', headers, timeout: connectMs, agent: false },
-        resolve,
-      );
-      sent.on('timeout', () => sent.socket?.connecting && sent.destroy(new Error('it does not answer')));
-      sent.on('error', reject).end(body);
-    });
-    return [response.statusCode ?? 0, await text(response)];
-  };
-  const [status, answer] = await exchange().catch((error: unknown) => {
-    const reason = codeOf(error) === 'ECONNREFUSED' ? 'nothing is listening there' : messageOf(error).trim();
-    throw new Failure('unavailable', `Cannot reach ${url}: ${reason}.`);
+  return new Promise<IncomingMessage>((resolve, reject) => {
+    const sent = request(url + path, { method: 'POST', headers, timeout: connectMs, agent: false }, resolve);
+    sent.on('timeout', () => sent.socket?.connecting && sent.destroy(new Error('it does not answer')));
+    sent.on('error', reject);
+    if (Buffer.isBuffer(body)) sent.end(body);
+    else body.on('error', (error) => sent.destroy(error)).pipe(sent);
+  }).catch((error: unknown) => {
+    throw unreachable(url, error);
   });
-  const parsed = parseJson(answer);
-  if (!isRecord(parsed)) throw notTheApi(url, status);
-  return { status, body: parsed };
+}
+
+export async function answerOf({ url }: Connection, response: IncomingMessage): Promise<Answer> {
+  const status = response.statusCode ?? 0;
+  const answer = await text(response).catch((error: unknown) => {
+    throw unreachable(url, error);
+  });
+  const body = parseJson(answer);
+  if (!isRecord(body)) throw notTheApi(url, status);
+  return { status, body };
+}
+
+export function unreachable(url: string, error: unknown): Failure {
+  const reason = codeOf(error) === 'ECONNREFUSED' ? 'nothing is listening there' : messageOf(error).trim();
+  return new Failure('unavailable', `Cannot reach ${url}: ${reason}.`);
 }
 
 export function notTheApi(url: string, status: number): Failure {

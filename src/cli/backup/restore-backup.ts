@@ -2,7 +2,6 @@ import { readdirSync } from 'node:fs';
 import { mkdir, rename, rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { Readable } from 'node:stream';
-import { finished } from 'node:stream/promises';
 import { type Bundle, readBundle } from '../../archives/bundle.ts';
 import { DataDirectory } from '../../data-directory.ts';
 import { syncToDisk, writeDurably } from '../../lib/files.ts';
@@ -71,7 +70,7 @@ async function fill(site: Site, backup: Bundle<BackupContents>): Promise<BackupS
     .filter(({ key }) => !missingArchives.includes(archiveFile(key)))
     .map(({ key }) => ({ key, file: backup.file(archiveFile(key)) }));
   // All are proved first, since S3 would keep an archive whose damage shows only at its last byte.
-  for (const { file } of archives) await finished(Readable.from(file.read()).resume());
+  for (const { file } of archives) await file.prove();
   const store = site.archivesOf(snapshot);
   for (const { key, file } of archives) {
     const present = await store.open(key);

@@ -1,7 +1,7 @@
 // A copy of the embedded database at one moment, and what that copy needs beside it.
 import { type ArchiveKey, isArchiveId } from '../../archives/archive-store.ts';
 import { keyInDownloadUrl } from '../../archives/archive-urls.ts';
-import { formatVersion } from '../../cluster/embedded/formats.ts';
+import { requireReadable } from '../../cluster/embedded/formats.ts';
 import { installationSecret } from '../../cluster/installation.ts';
 import { kinds } from '../../cluster/kinds.ts';
 import { isConfiguration } from '../../cluster/markers.ts';
@@ -33,11 +33,7 @@ export function copyDatabase(path: string, copy: string): void {
 /** Fails for a database that is damaged or of a newer format. `title` is what a failure calls it. */
 export function readSnapshot(path: string, title: string, ownNamespace: string): Snapshot {
   return withDatabase(path, `Cannot use ${title}`, (database) => {
-    const format = database.rows<{ user_version: number }>('PRAGMA user_version')[0]?.user_version ?? 0;
-    if (format > formatVersion)
-      throw new Error(`it has format ${format}, and this version of Tenantry reads up to ${formatVersion}`);
-    const verdict = database.rows<{ integrity_check: string }>('PRAGMA integrity_check(1)')[0];
-    if (verdict?.integrity_check !== 'ok') throw new Error(`it is damaged (${verdict?.integrity_check})`);
+    requireReadable(database);
     const counting = 'SELECT count(*) AS total FROM objects WHERE resource = ?';
     return {
       installation: { id: installationIdIn(database, ownNamespace) },
@@ -56,7 +52,7 @@ function installationIdIn(database: Database, ownNamespace: string): string {
     .find((each) => !isConfiguration(each));
   const id = Buffer.from(secret?.data?.id ?? '', 'base64').toString();
   // It becomes the name of a folder.
-  if (!isArchiveId(id)) throw new Error('it has no valid installation id');
+  if (!isArchiveId(id)) throw new Error('it has no valid installation id.');
   return id;
 }
 
@@ -80,7 +76,7 @@ function withDatabase<T>(path: string, problem: string, use: (database: Database
     database = new Database(path);
     return use(database);
   } catch (error) {
-    throw new Failure('failed', `${problem}: ${messageOf(error)}.`);
+    throw new Failure('failed', `${problem}: ${messageOf(error)}`);
   } finally {
     database?.close();
   }

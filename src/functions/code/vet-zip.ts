@@ -16,6 +16,7 @@ export interface ZipOptions {
   readonly language?: Language;
   readonly entrypoint?: string;
   readonly limits: UnzipLimits;
+  readonly keepLayout?: boolean | undefined;
   readonly signal?: AbortSignal;
 }
 
@@ -29,7 +30,8 @@ export interface VettedZip {
 export function vetZip(path: string, workFolder: string, options: ZipOptions): Promise<VettedZip> {
   const { language, entrypoint, limits, signal } = options;
   return readZip(path, limits, async (zip) => {
-    const tree = await unwrap(await CodeTree.of(zip, limits), language, entrypoint);
+    const whole = await CodeTree.of(zip, limits);
+    const tree = options.keepLayout ? whole : await unwrap(whole, language, entrypoint);
     const entries = await readThrough(zip, tree.entries, signal);
     if (language) {
       const { found, wanted } = await findEntryFiles(tree, language, entrypoint);

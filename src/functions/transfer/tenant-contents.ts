@@ -1,0 +1,171 @@
+// Makes and deletes a tenant's contents, only through the services, so that all of their rules hold.
+import { isUtf8 } from 'node:buffer';
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { buffer } from 'node:stream/consumers';
+import type { Bundle } from '../../archives/bundle.ts';
+import type { Spool } from '../../archives/spool.ts';
+import type { Caches } from '../../cluster/caches.ts';
+import { asRefusal } from '../../cluster/refusals.ts';
+import { quote, refusal } from '../../lib/refusal.ts';
+import { routePrefix } from '../../tenants/logins.ts';
+import type { NamespaceRecord } from '../../tenants/record.ts';
+import { type ConfigurationField, configurationFields } from '../../workloads/configuration.ts';
+import type { ConfigurationService } from '../configuration/configuration-service.ts';
+import { automaticName, type EnvironmentService } from '../environment-service.ts';
+import type { CodeInput } from '../function-code.ts';
+import type { FunctionService } from '../function-service.ts';
+import { namesWithLeftovers } from '../leftovers.ts';
+import type { TimeTriggerService } from '../time-trigger-service.ts';
+import type { TriggerService } from '../trigger-service.ts';
+import type {
+  ExportedConfiguration,
+  ExportedEnvironment,
+  ExportedFunction,
+  ExportedRevision,
+  ExportedTenant,
+} from './format.ts';
+
+export interface ContentParts {
+  readonly caches: Caches;
+  readonly spool: Spool;
+  readonly configuration: ConfigurationService;
+  readonly environments: EnvironmentService;
+  readonly functions: FunctionService;
+  readonly triggers: TriggerService;
+  readonly timeTriggers: TimeTriggerService;
+}
+
+type Files = Pick<Bundle<unknown>, 'file'>;
+
+export async function createContents(
+  parts: ContentParts,
+  tenant: NamespaceRecord,
+  plan: ExportedTenant,
+  files: Files,
+): Promise<void> {
+  const { caches, configuration, environments, triggers, timeTriggers } = parts;
+  const set =
+    (field: ConfigurationField) =>
+    ({ name, data }: ExportedConfiguration) =>
+      configuration.set(
+        tenant,
+        field,
+        name,
+        Object.entries(data).map(([key, value]) => ({ key, value })),
+      );
+  await each('secret', plan.secrets, set('secrets'));
+  await each('config map', plan.configMaps, set('configmaps'));
+  const automatic = plan.environments.filter(isAutomatic);
+  const ordinary = plan.environments.filter((environment) => !isAutomatic(environment));
+  await each('environment', ordinary, (environment) => environments.create(tenant, environment));
+  await each('function', plan.functions, (fn) => createFunction(parts, tenant, fn, automatic, files));
+  const made = automatic.filter(({ name }) => caches.environments.get(tenant.name, name));
+  await each('environment', made, (environment) =>
+    environments.update(tenant, environment.name, environment),
+  );
+
+  // Spelled out, or a path that begins with the tenant's name would be taken to have its prefix already.
+  const below = (path: string | undefined): string | undefined =>
+    path?.startsWith('/') ? routePrefix(tenant.name) + path : path;
+  await each('route', plan.routes, ({ name, madeFor, route, prefix, ...rest }) =>
+    triggers.create(
+      tenant,
+      name,
+      { ...rest, route: below(route), prefix: below(prefix) },
+      caches.functions.get(tenant.name, madeFor ?? ''),
+    ),
+  );
+  await each('schedule', plan.schedules, (schedule) => timeTriggers.create(tenant, schedule));
+}
+
+export async function deleteContents(parts: ContentParts, tenant: NamespaceRecord): Promise<void> {
+  const { caches, functions, configuration } = parts;
+  const kinds = [
+    [caches.timeTriggers, parts.timeTriggers],
+    [caches.httpTriggers, parts.triggers],
+    [caches.functions, functions],
+  ] as const;
+  for (const [cache, service] of kinds)
+    for (const { metadata } of cache.in(tenant.name)) await service.delete(tenant, metadata.name);
+  for (const name of namesWithLeftovers(caches, tenant.name)) await functions.tidy(tenant, name);
+  for (const { metadata } of caches.environments.in(tenant.name))
+    await parts.environments.delete(tenant, metadata.name);
+  for (const field of configurationFields)
+    for (const { metadata } of await configuration.list(tenant, field))
+      await configuration.delete(tenant, field, metadata.name);
+}
+
+function isAutomatic({ automatic, language, name }: ExportedEnvironment): boolean {
+  return automatic === true && language !== undefined && name === automaticName(language);
+}
+
+/** A refusal says which of the items it is about. */
+async function each<Item extends { name: string }>(
+  noun: string,
+  items: readonly Item[],
+  make: (item: Item) => Promise<unknown>,
+): Promise<void> {
+  for (const item of items) {
+    await make(item).catch((error: unknown) => {
+      const refused = asRefusal(error);
+      if (!refused) throw error;
+      const code = refused.errors[0]?.code ?? 'INVALID';
+      throw refusal(code, `The ${noun} ${quote(item.name)} cannot be imported. ${refused.message}`);
+    });
+  }
+}
+
+function createFunction(
+  parts: ContentParts,
+  tenant: NamespaceRecord,
+  {
+    revisions,
+    activeRevision,
+    nextRevision,
+    expiresAt,
+    variables,
+    environment,
+    ...settings
+  }: ExportedFunction,
+  automatic: readonly ExportedEnvironment[],
+  files: Files,
+): Promise<unknown> {
+  const language = automatic.find(({ name }) => name === environment)?.language;
+  const input = {
+    ...settings,
+    ...(language ? { language } : { environment }),
+    variables: Object.entries(variables).map(([name, value]) => ({ name, value })),
+  };
+  return parts.functions.recreate(tenant, input, {
+    activeRevision,
+    nextRevision,
+    expiresAt,
+    revisions: revisions.map((revision) => ({
+      number: revision.number,
+      entrypoint: revision.entrypoint,
+      at: revision.at,
+      author: revision.author,
+      withCode: (use) => withCodeOf(parts, revision, files, use),
+    })),
+  });
+}
+
+async function withCodeOf<T>(
+  { spool }: ContentParts,
+  { file, sourceType, filename }: ExportedRevision,
+  files: Files,
+  use: (code: CodeInput) => Promise<T>,
+): Promise<T> {
+  const content = files.file(file).read();
+  if (sourceType === 'code') {
+    const code = await buffer(content);
+    if (!isUtf8(code)) throw refusal('INVALID', `${quote(file)} is not text in UTF-8.`);
+    return use({ code: code.toString() });
+  }
+  return spool.withFolder(async (folder) => {
+    const path = join(folder, 'code.zip');
+    await writeFile(path, content);
+    return use({ upload: { path, filename }, keepLayout: true });
+  });
+}

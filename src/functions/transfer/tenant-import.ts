@@ -1,0 +1,156 @@
+import { type Bundle, readBundle } from '../../archives/bundle.ts';
+import { annotationOf, isOurs } from '../../cluster/markers.ts';
+import type { ClusterObject, Namespace } from '../../cluster/objects.ts';
+import { asRefusal } from '../../cluster/refusals.ts';
+import { sha256OfFile } from '../../lib/files.ts';
+import { KeyedLock } from '../../lib/keyed-lock.ts';
+import { quote, type Refusal, refusal } from '../../lib/refusal.ts';
+import type { TenancyPolicy } from '../../tenants/facts.ts';
+import { quotaOverridesOf } from '../../tenants/quota.ts';
+import { isLive, type NamespaceRecord } from '../../tenants/record.ts';
+import type { TenantService } from '../../tenants/tenant-service.ts';
+import { hasUnfinishedImport } from '../../tenants/unfinished-import.ts';
+import { configurationFields } from '../../workloads/configuration.ts';
+import { ConfigurationService } from '../configuration/configuration-service.ts';
+import { EnvironmentService } from '../environment-service.ts';
+import { FunctionService, type FunctionServiceParts } from '../function-service.ts';
+import { TimeTriggerService } from '../time-trigger-service.ts';
+import { TriggerService } from '../trigger-service.ts';
+import { type ExportedTenant, exportFormat } from './format.ts';
+import { planImport, requireFit, requireSoundCode } from './import-plan.ts';
+import { Omissions } from './omissions.ts';
+import { type ContentParts, createContents, deleteContents } from './tenant-contents.ts';
+
+export interface ImportParts extends FunctionServiceParts {
+  readonly tenants: TenantService;
+  readonly policy: TenancyPolicy;
+}
+
+export interface ImportOptions {
+  /** In place of the name that the tenant had. */
+  readonly name?: string | undefined;
+  readonly allowPartial: boolean;
+}
+
+export interface ImportResult {
+  readonly name: string;
+  /** False if this very file had been imported there already. */
+  readonly changed: boolean;
+  readonly suspended: boolean;
+  readonly functions: number;
+  readonly leftOut: readonly string[];
+}
+
+/**
+ * Makes a tenant from an export. It stays suspended until it is whole, so nothing of it runs early, and
+ * nobody can add to it: whatever an unfinished import has left is therefore the next one's to delete.
+ */
+export class TenantImport {
+  readonly #parts: ImportParts;
+  readonly #contents: ContentParts;
+  readonly #imports = new KeyedLock();
+
+  constructor(parts: ImportParts) {
+    this.#parts = parts;
+    const own = { ...parts, ignoresSuspension: true };
+    this.#contents = {
+      ...parts,
+      configuration: new ConfigurationService(own),
+      environments: new EnvironmentService(own),
+      functions: new FunctionService(own),
+      triggers: new TriggerService(own),
+      timeTriggers: new TimeTriggerService(own),
+    };
+  }
+
+  /** `onName` hears which tenant it is about, as soon as that is known. */
+  run(path: string, options: ImportOptions, onName: (name: string) => void): Promise<ImportResult> {
+    const { clock, workloads } = this.#parts;
+    return readBundle(path, exportFormat, async (bundle) => {
+      const name = options.name ?? bundle.contents.name;
+      onName(name);
+      const omissions = new Omissions();
+      const plan = planImport(bundle.contents, { name, now: clock.now(), workloads }, omissions.add);
+      omissions.requireNone(options);
+      const digest = await sha256OfFile(path);
+      const outcome = await this.#imports.run(name, () => this.#carryOut(plan, bundle, digest));
+      return { name, ...outcome, functions: plan.functions.length, leftOut: omissions.all };
+    });
+  }
+
+  async #carryOut(
+    plan: ExportedTenant,
+    files: Bundle<unknown>,
+    digest: string,
+  ): Promise<Pick<ImportResult, 'changed' | 'suspended'>> {
+    const { caches, tenants, policy, limits } = this.#parts;
+    const { name, owner, labels, suspended } = plan;
+    const namespace = caches.namespaces.get('', name);
+    if (namespace && (await this.#isTaken(namespace))) {
+      // The answer to an earlier try may have been lost.
+      if (annotationOf(namespace, 'importedFrom') !== digest || !this.#served(name)) throw notEmpty(name);
+      return { changed: false, suspended: annotationOf(namespace, 'suspended') === 'true' };
+    }
+    // Limits that were set here stay, which is how an admin makes room for a tenant that would not fit.
+    const quota = { ...plan.quota, ...(namespace && quotaOverridesOf(namespace).overrides) };
+    requireFit(plan, { ...policy.defaultQuota, ...quota });
+    await requireSoundCode(plan, files, limits);
+
+    const tenant = await tenants.onboard({ name, owner, labels, quota }, true);
+    if (tenant.phase !== 'ACTIVE') {
+      const reason = tenant.lastError ?? 'it is taking long';
+      throw refusal('NOT_READY', `${quote(name)} cannot be onboarded yet: ${reason}`);
+    }
+    await tenants.beginImport(name, async (current) => {
+      if (await this.#isTaken(current)) throw notEmpty(name);
+    });
+    try {
+      await deleteContents(this.#contents, tenant);
+      await createContents(this.#contents, tenant, plan, files);
+      await tenants.finishImport(name, digest, suspended);
+    } catch (error) {
+      throw asUnfinished(name, error);
+    }
+    return { changed: true, suspended };
+  }
+
+  /** Whether it holds anything that an import may not delete. */
+  async #isTaken(namespace: Namespace): Promise<boolean> {
+    const { caches } = this.#parts;
+    const { name, deletionTimestamp } = namespace.metadata;
+    if (deletionTimestamp) return false;
+    const cached = [
+      caches.functions,
+      caches.packages,
+      caches.environments,
+      caches.httpTriggers,
+      caches.timeTriggers,
+    ];
+    const objects = cached.flatMap((cache): ClusterObject[] => cache.in(name));
+    if (hasUnfinishedImport(namespace)) return !objects.every(isOurs);
+    // The server may read secrets only in a namespace that it serves.
+    const tenant = this.#served(name);
+    for (const field of configurationFields)
+      objects.push(...(tenant ? await this.#contents.configuration.list(tenant, field) : []));
+    return objects.length > 0;
+  }
+
+  #served(name: string): NamespaceRecord | undefined {
+    const record = this.#parts.records.get(name);
+    return record && isLive(record) ? record : undefined;
+  }
+}
+
+function notEmpty(name: string): Refusal {
+  const remedy = 'Import under another name with --as, or purge it first.';
+  return refusal(
+    'ALREADY_EXISTS',
+    `${quote(name)} is not empty, and an import overwrites nothing. ${remedy}`,
+  );
+}
+
+function asUnfinished(name: string, error: unknown): unknown {
+  const refused = asRefusal(error);
+  const state = `${quote(name)} is incomplete, and stays suspended until it is imported again.`;
+  return refused ? refusal(refused.errors[0]?.code ?? 'INVALID', `${refused.message}\n${state}`) : error;
+}
