@@ -15,11 +15,13 @@ import { CreateFunctionDocument, DeleteFunctionDocument } from '../generated/ope
 import { call } from '../support/api.ts';
 import { idsIn, newInstallation, put } from '../support/archive-stores.ts';
 import { temporaryDirectory } from '../support/backend.ts';
+import { Cli, failure } from '../support/cli.ts';
 import { fakeBasics } from '../support/fake-clock.ts';
 import { suiteNeeding } from '../support/needs.ts';
 import { s3Needs, s3Settings, sharedS3 } from '../support/s3.ts';
 import { startServer } from '../support/server.ts';
 import { archiveFiles, namesIn } from '../support/stored.ts';
+import { newPath } from '../support/transfer.ts';
 import { largeCode } from '../support/uploads.ts';
 
 const unknownKey = () => ({ namespaceUid: randomUUID(), id: randomUUID() });
@@ -109,6 +111,24 @@ suiteNeeding('the S3 store', s3Needs, () => {
     expect(await call(url)).toEqual({ status: 200, body: 'from S3' });
     await server.admin.retire('acme', 'PURGE');
     expect(await s3.keys('my code/')).toEqual([]);
+  });
+
+  test('a backup takes the archives from the bucket, and a restore puts them into one', async () => {
+    const [from, to] = ['from', 'to'].map((folder) => ({
+      ...s3.settings,
+      STORAGE_S3_SUB_DIR: folder,
+      TENANTRY_DATA_DIR: temporaryDirectory(),
+    }));
+    const [server, file] = [await startServer({ settings: from }), newPath()];
+    await server.admin.onboard('acme');
+    await server.admin.deploy({ namespace: 'acme', name: 'big', code: largeCode('restored') });
+    expect(await new Cli({ TENANTRY_DATA_DIR: from.TENANTRY_DATA_DIR }).run('backup', file)).toEqual(
+      failure(1, 'STORAGE_S3_'),
+    );
+    await new Cli(from).ok('backup', file);
+    await new Cli(to).ok('restore', file);
+    const { routerUrl } = await startServer({ settings: to });
+    expect(await call(`${routerUrl}/acme/big`)).toEqual({ status: 200, body: 'restored' });
   });
 });
 

@@ -1,0 +1,186 @@
+import { execFileSync } from 'node:child_process';
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { open } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { beforeAll, expect, test } from 'vitest';
+import { Database } from '../../src/lib/database.ts';
+import * as op from '../generated/operations.ts';
+import { Api, call } from '../support/api.ts';
+import { temporaryDirectory } from '../support/backend.ts';
+import { startBuiltServer } from '../support/built-server.ts';
+import { Cli, failure } from '../support/cli.ts';
+import { sharedServer, startServer } from '../support/server.ts';
+import { archiveFiles } from '../support/stored.ts';
+import {
+  expectSampleAnswers,
+  filesOfZip,
+  makeSampleTenant,
+  newPath,
+  portraitOf,
+  withManifest,
+} from '../support/transfer.ts';
+import { largeCode } from '../support/uploads.ts';
+import { zip } from '../support/zip.ts';
+
+const server = sharedServer({ settings: { TENANTRY_ADMIN_TOKEN: '' } });
+const at = (dataDir: string, variables = {}) => new Cli({ TENANTRY_DATA_DIR: dataDir, ...variables });
+const backup = newPath();
+let admin: Api;
+
+beforeAll(async () => {
+  admin = new Api(server.app.urls.api, server.app.adminToken);
+  await makeSampleTenant(admin, 'sample');
+});
+
+function asFile(content: Buffer): string {
+  const path = newPath();
+  writeFileSync(path, content);
+  return path;
+}
+
+test('a running server comes back whole, with its tokens, in files that only their owner reads', async () => {
+  const tenant = await admin.withNewToken('sample');
+  const dataDir = newPath('restored');
+  expect(await at(server.app.dataDir.path).ok('backup', backup)).toContain('5 functions, 1 archive.');
+  expect(readdirSync(dirname(backup))).toEqual(['file.zip']);
+  await at(dataDir).ok('restore', backup);
+  const written = readdirSync(dataDir, { recursive: true, encoding: 'utf8' }).filter(
+    (name) => name !== 'lock',
+  );
+  const paths = [backup, dataDir, ...written.map((name) => join(dataDir, name))];
+  expect(paths.filter((path) => statSync(path).mode & 0o077)).toEqual([]);
+
+  const restored = await startServer({ settings: { TENANTRY_DATA_DIR: dataDir, TENANTRY_ADMIN_TOKEN: '' } });
+  expect(await portraitOf(restored.admin.as(admin.token), 'sample')).toEqual(
+    await portraitOf(admin, 'sample'),
+  );
+  expect((await restored.admin.as(tenant.token).send(op.ViewerDocument)).namespace.name).toBe('sample');
+  await expectSampleAnswers(restored.routerUrl, 'sample');
+});
+
+test('a server that was killed is backed up with every change that it acknowledged', async () => {
+  const killed = await startBuiltServer();
+  await killed.admin.onboard('acme');
+  await killed.admin.deploy({ namespace: 'acme', name: 'last', code: largeCode('last') });
+  killed.child.kill('SIGKILL');
+  await killed.ended;
+  expect(await at(killed.settings.TENANTRY_DATA_DIR).json('backup', newPath())).toMatchObject({
+    functions: 1,
+    archives: 1,
+    hasAdminToken: false,
+  });
+});
+
+test('an archive that is deleted during the backup calls for a newer snapshot', async () => {
+  const busy = await startServer();
+  await busy.admin.onboard('acme');
+  await busy.admin.deploy({ namespace: 'acme', name: 'a', code: largeCode('a') });
+  // The backup waits at this archive, with its first snapshot taken, until the test writes to the pipe.
+  const [slow] = archiveFiles(busy);
+  const content = readFileSync(slow);
+  await busy.admin.deploy({ namespace: 'acme', name: 'b', code: largeCode('b') });
+  rmSync(slow);
+  execFileSync('mkfifo', [slow]);
+
+  const [file, dataDir] = [newPath(), temporaryDirectory()];
+  const backingUp = at(busy.app.dataDir.path).ok('backup', file);
+  const pipe = await open(slow, 'w');
+  await busy.admin.change(op.DeleteFunctionDocument, { namespace: 'acme', name: 'b' });
+  await busy.admin.deploy({ namespace: 'acme', name: 'c', code: largeCode('c') });
+  await pipe.writeFile(content).finally(() => pipe.close());
+  await backingUp;
+
+  await at(dataDir).ok('restore', file);
+  const { routerUrl } = await startServer({ settings: { TENANTRY_DATA_DIR: dataDir } });
+  const answers = await Promise.all(['a', 'b', 'c'].map((name) => call(`${routerUrl}/acme/${name}`)));
+  expect(answers).toMatchObject([{ body: 'a' }, { status: 404 }, { body: 'c' }]);
+});
+
+test('an archive that the store has lost stops the backup, unless that is allowed', async () => {
+  const [[archive], aside, file] = [archiveFiles(server), newPath(), newPath()];
+  const cli = at(server.app.dataDir.path);
+  renameSync(archive, aside);
+  try {
+    expect(await cli.run('backup', file)).toEqual(failure(1, 'lacks 1 archive, of sample/large-pkg'));
+    expect(readdirSync(dirname(file))).toEqual([]);
+    await cli.ok('backup', file, '--allow-partial');
+  } finally {
+    renameSync(aside, archive);
+  }
+  expect(await at(temporaryDirectory()).run('restore', file)).toMatchObject({
+    code: 0,
+    stderr: expect.stringContaining('Left out'),
+  });
+});
+
+test('nothing is overwritten, and a backup is never made of the wrong thing', async () => {
+  const [live, occupied, empty] = [server.app.dataDir.path, temporaryDirectory(), temporaryDirectory()];
+  writeFileSync(join(occupied, 'admin-token'), 'theirs');
+  const runs = [
+    at(live).run('backup', backup),
+    at(live).run('restore', backup),
+    at(occupied).run('restore', backup),
+    at(empty).run('backup', newPath()),
+    at(live, { TENANTRY_BACKEND: 'kubernetes' }).run('backup', newPath()),
+  ];
+  expect(await Promise.all(runs)).toEqual([
+    failure(1, 'exists already'),
+    failure(1, 'Another Tenantry server is using'),
+    failure(1, 'is not empty (it has admin-token)'),
+    failure(3, 'There is no database'),
+    failure(1, '"tenantry export"'),
+  ]);
+  expect([readFileSync(join(occupied, 'admin-token'), 'utf8'), readdirSync(empty)]).toEqual(['theirs', []]);
+});
+
+test('a damaged, newer or hostile backup is refused with the cause, and leaves nothing', async () => {
+  const files = await filesOfZip(backup);
+  const archive = Object.keys(files).find((name) => name.startsWith('archives/'));
+  const { [archive]: _archive, ...withoutArchive } = files;
+  const afterSql = (sql: string) => {
+    const path = asFile(files['tenantry.db']);
+    const database = new Database(path);
+    database.script(sql);
+    database.close();
+    return zip({ ...files, 'tenantry.db': readFileSync(path) });
+  };
+  const whole = readFileSync(backup);
+  const cases: Array<[string, Buffer]> = [
+    ['cut off', whole.subarray(0, whole.length / 2)],
+    ['its checksum is wrong', Buffer.from(whole).fill('y', 100_000, 100_001)],
+    ['it lacks "archives/', zip(withoutArchive)],
+    ['leads outside it', zip({ ...files, '../outside': 'x' })],
+    ['The backup has format 2', zip(withManifest(files, (all) => Object.assign(all, { version: 2 })))],
+    ['it has format 99', afterSql('PRAGMA user_version = 99')],
+    [
+      'no valid installation id',
+      afterSql(`UPDATE objects SET body = json_set(body, '$.data.id', '${btoa('../..')}')`),
+    ],
+  ];
+  const refuses = async ([cause, content]) => {
+    const dataDir = temporaryDirectory();
+    expect(await at(dataDir).run('restore', asFile(content))).toEqual(failure(1, cause));
+    expect(readdirSync(dataDir).filter((name) => name !== 'lock')).toEqual([]);
+  };
+  await Promise.all(cases.map(refuses));
+});
+
+test('no server starts on a restore that was cut short, and the next restore finishes it', async () => {
+  const dataDir = temporaryDirectory();
+  await at(dataDir).ok('restore', backup);
+  // As it is just before the last step.
+  mkdirSync(join(dataDir, 'restoring'));
+  renameSync(join(dataDir, 'tenantry.db'), join(dataDir, 'restoring/tenantry.db'));
+  await expect(startServer({ settings: { TENANTRY_DATA_DIR: dataDir } })).rejects.toThrow('was cut short');
+  await at(dataDir).ok('restore', backup);
+  expect(['tenantry.db', 'restoring'].map((name) => existsSync(join(dataDir, name)))).toEqual([true, false]);
+});
