@@ -191,7 +191,7 @@ test('an empty tenant keeps its own limits, and two imports at once make one', a
 
 test('what has expired stays behind, and what cannot run here does so only if that is allowed', async () => {
   const files = edited(({ functions, environments }) => {
-    named(functions, 'routeless').expiresAt = '2001-01-01T00:00:00Z';
+    named(functions, 'routeless').expiresAt = '2001-01-01T05:30:00+05:30';
     Object.assign(named(environments, 'own'), { language: undefined, image: 'example.com/own:1' });
   });
   expect(await imported('partial', files)).toMatchObject(refusedWith('cannot run container images'));

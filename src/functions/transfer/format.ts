@@ -10,6 +10,7 @@ const name = z.string();
 const texts = z.record(z.string(), z.string());
 const optionalNumber = z.int32().optional();
 const method = z.enum(httpMethods);
+const time = z.iso.datetime({ offset: true }).transform((text) => new Date(text).toISOString());
 
 const configuration = z.strictObject({ name, data: texts });
 
@@ -27,7 +28,7 @@ const environment = z.strictObject({
 const revision = z.strictObject({
   number: z.int32().positive(),
   entrypoint: z.string(),
-  at: z.iso.datetime(),
+  at: time,
   author: z.string().max(1000).optional(),
   /** The file in the export that has its code. */
   file: z.string(),
@@ -53,7 +54,7 @@ const fn = z.strictObject({
   variables: texts,
   secrets: z.array(name),
   configMaps: z.array(name),
-  expiresAt: z.iso.datetime().optional(),
+  expiresAt: time.optional(),
   /** Oldest first. */
   revisions: z.array(revision),
   activeRevision: optionalNumber,
@@ -85,7 +86,7 @@ function named<Item extends { name: string }>(item: z.ZodType<Item>): z.ZodType<
 
 const contents = z.strictObject({
   name,
-  exportedAt: z.iso.datetime(),
+  exportedAt: time,
   owner: z.strictObject({ issuer: z.string(), subject: z.string() }).optional(),
   labels: texts,
   /** The limits that differ from the server's defaults. */
