@@ -118,7 +118,7 @@ export async function startApp(
       port: number,
       setting: string,
     ): Promise<string> => {
-      const listener = new HttpListener(log, handlers);
+      const listener = new HttpListener(log, handlers, config.clientTimeoutSeconds * 1000);
       listeners.push(listener);
       cleanUps.push(() => listener.destroy());
       return urlOf(host, await listener.listen(host, port, setting));

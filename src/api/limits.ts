@@ -16,6 +16,7 @@ export interface ApiLimits {
   readonly subscriptionsPerConnection: number;
   readonly subscriptionsPerTenant: number;
   readonly socketAuthSeconds: number;
+  readonly clientTimeoutSeconds: number;
   readonly consoleArchiveBytes: number;
 }
 

@@ -16,17 +16,21 @@ const opening = '--edge\r\ncontent-disposition: form-data; name="file"; filename
 let url: string;
 let lastRefusal: string | undefined;
 
-const listener = new HttpListener(pino({ level: 'silent' }), {
-  async request(request, response) {
-    try {
-      sendJson(response, 200, await receiveMultipartFile(request, 'file', path, maxBytes));
-    } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      lastRefusal = error.message;
-      sendJson(response, 400, { error: error.message });
-    }
+const listener = new HttpListener(
+  pino({ level: 'silent' }),
+  {
+    async request(request, response) {
+      try {
+        sendJson(response, 200, await receiveMultipartFile(request, 'file', path, maxBytes));
+      } catch (error) {
+        if (!(error instanceof Refusal)) throw error;
+        lastRefusal = error.message;
+        sendJson(response, 400, { error: error.message });
+      }
+    },
   },
-});
+  60_000,
+);
 
 beforeAll(async () => {
   url = `http://127.0.0.1:${await listener.listen('127.0.0.1', 0, 'port')}`;

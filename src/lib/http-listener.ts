@@ -1,8 +1,9 @@
-import { createServer, IncomingMessage, type Server, ServerResponse } from 'node:http';
+import { createServer, IncomingMessage, type Server, type ServerOptions, ServerResponse } from 'node:http';
 import type { AddressInfo, Socket } from 'node:net';
 import { PassThrough, type Readable } from 'node:stream';
 import type { Logger } from 'pino';
 import { codeOf, messageOf, StartError } from './errors.ts';
+import { StallWatch } from './stall-watch.ts';
 
 export interface HttpHandlers {
   request(request: IncomingMessage, response: ServerResponse): void | Promise<void>;
@@ -60,7 +61,35 @@ function discardUnread(request: IncomingMessage): void {
   if (!request.complete) request.unpipe().resume();
 }
 
-/** One HTTP port that can stop gracefully. */
+/** By connection, the answers to pipelined requests that wait for their turn on it. */
+const queuedAnswers = new WeakMap<Socket, Set<ServerResponse>>();
+
+/** Node.js never closes an answer whose connection ends before its turn, so its work would never stop. */
+function closeIfTurnNeverComes(socket: Socket, response: ServerResponse): void {
+  const queued = queuedAnswers.get(socket) ?? new Set();
+  if (!queuedAnswers.has(socket)) {
+    queuedAnswers.set(socket, queued);
+    socket.once('close', () => {
+      for (const each of queued) if (!each.closed) each.destroy().emit('close');
+    });
+  }
+  queued.add(response.once('socket', () => queued.delete(response)));
+}
+
+function timeoutsFor(clientTimeoutMs: number): ServerOptions {
+  return {
+    headersTimeout: clientTimeoutMs,
+    requestTimeout: 5 * clientTimeoutMs,
+    connectionsCheckingInterval: clientTimeoutMs / 4,
+    // Load balancers usually drop an idle connection after 60 s, and should be the first to close it.
+    keepAliveTimeout: clientTimeoutMs + 5000,
+    // A tunnel or a stream may rightly be quiet for ever. Only the kernel can tell that its peer has vanished.
+    keepAlive: true,
+    keepAliveInitialDelay: clientTimeoutMs,
+  };
+}
+
+/** One HTTP port that lets go of clients that have gone silent, and can stop gracefully. */
 export class HttpListener {
   readonly #log: Logger;
   readonly #handlers: HttpHandlers;
@@ -71,14 +100,14 @@ export class HttpListener {
   #draining = false;
   #keepsAlive = true;
 
-  constructor(log: Logger, handlers: HttpHandlers) {
+  constructor(log: Logger, handlers: HttpHandlers, clientTimeoutMs: number) {
     this.#log = log;
     this.#handlers = handlers;
-    // Longer than the 60 s after which load balancers drop an idle connection, so that they close first.
     this.#server = createServer(
-      { IncomingMessage: Request, keepAliveTimeout: 65_000 },
+      { ...timeoutsFor(clientTimeoutMs), IncomingMessage: Request },
       (request, response) => {
         if (!this.#keepsAlive) response.shouldKeepAlive = false;
+        if (!response.socket) closeIfTurnNeverComes(request.socket, response);
         response.on('close', () => {
           discardUnread(request);
           this.#closeIdleIfDraining();
@@ -90,6 +119,12 @@ export class HttpListener {
       this.#sockets.add(socket.on('close', () => this.#sockets.delete(socket)));
     });
     this.#server.on('upgrade', (request, socket, head) => this.#upgrade(request, socket as Socket, head));
+
+    const watch = new StallWatch(clientTimeoutMs);
+    const checks = setInterval(() => {
+      for (const socket of watch.stalled(this.#sockets, performance.now())) socket.destroy();
+    }, clientTimeoutMs / 4).unref();
+    this.#server.on('close', () => clearInterval(checks));
   }
 
   /** Resolves to the port, which matters when 0 was asked for. `setting` is named if it is taken. */
@@ -152,6 +187,8 @@ export class HttpListener {
     const response = new ServerResponse(request);
     response.shouldKeepAlive = false;
     response.assignSocket(socket);
+    // Node.js passes this on only to its own answers. Without it a large one would wait for ever.
+    socket.on('drain', () => response.emit('drain'));
     response.on('finish', () => socket.destroySoon());
     this.#handle(request, response);
   }

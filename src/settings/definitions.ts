@@ -185,6 +185,11 @@ export const sections = {
       default: '10',
       help: 'How long a new WebSocket has to send its credential.',
     },
+    clientTimeoutSeconds: {
+      type: types.seconds,
+      default: '60',
+      help: 'How long a client may take over its headers, leave an answer unread or ignore pings. A whole request has five times as long.',
+    },
     callsPerTenant: {
       type: types.wholeNumber(1, 1_000_000),
       default: '1000',

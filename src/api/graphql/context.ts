@@ -1,4 +1,4 @@
-import type { IncomingHttpHeaders } from 'node:http';
+import type { IncomingHttpHeaders, ServerResponse } from 'node:http';
 import { GraphQLError } from 'graphql';
 import { refusal } from '../../lib/refusal.ts';
 import type { Audit } from '../audit.ts';
@@ -14,8 +14,9 @@ export interface Context {
   readonly spend: (bytes: number) => void;
   /** The same for all operations on one WebSocket. */
   readonly connection: object | undefined;
-  /** Of the HTTP request. An operation on a WebSocket has none. */
+  /** Of the HTTP request. An operation on a WebSocket has neither. */
   readonly headers: IncomingHttpHeaders | undefined;
+  readonly response: ServerResponse | undefined;
   /** Refuses until the server has started, when an empty answer would be a wrong one. */
   readonly services: () => Services;
   /** Aborts when the caller has gone. */

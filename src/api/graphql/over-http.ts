@@ -65,7 +65,7 @@ export function createGraphql(log: Logger, parts: ApiParts): Yoga {
       documentCache: shortQueries<DocumentNode>(),
       errorCache: shortQueries<unknown>(),
     },
-    context({ authentication: caller, request, req, closed }): Context {
+    context({ authentication: caller, request, req, res, closed }): Context {
       if (caller instanceof AuthError) throw authFailure(caller);
       return {
         caller,
@@ -74,6 +74,7 @@ export function createGraphql(log: Logger, parts: ApiParts): Yoga {
         spend: answerBudget(limits.maxAnswerBytes),
         connection: closed,
         headers: req?.headers,
+        response: res,
         services: guardedServices(services, system, caller),
         signal: () => closed ?? request?.signal,
       };

@@ -13,7 +13,7 @@ import type { Caller } from '../auth/caller.ts';
 import { requestTooLarge } from '../limits.ts';
 import type { ApiParts } from '../services.ts';
 import type { Yoga } from './over-http.ts';
-import { SocketConnection } from './socket-connection.ts';
+import { pingsPerTimeout, SocketConnection } from './socket-connection.ts';
 import { forClient, prepare, runnerOf, sentBy } from './socket-operation.ts';
 
 export interface WebSocketParts extends ApiParts {
@@ -32,7 +32,6 @@ interface Peer {
 
 /** A stranger's operations each get an error, as over HTTP, and then its socket is closed. */
 const strangerGraceMs = 5000;
-const pingMs = 12_000;
 const goingAway = 1001;
 const tryAgainLater = 1013;
 const stoppingMessage = 'The server is stopping.';
@@ -121,7 +120,7 @@ export function serveWebSockets(
   }
 
   // Whether a peer answers is a matter of the network, and of no clock that a test may move.
-  every(systemClock, pingMs, stopping, () => {
+  every(systemClock, (limits.clientTimeoutSeconds * 1000) / pingsPerTimeout, stopping, () => {
     for (const connection of connections) connection.ping();
   });
   stopping.addEventListener('abort', () => connections.forEach(closeIfDrained));

@@ -8,6 +8,9 @@ import type { ApiLimits } from '../limits.ts';
 /** All that a peer may send before it has shown a good credential. */
 const strangerBytes = 256 * 1024;
 const tooBig = 1009;
+/** Subscriptions wait for their reader long before this. Only answers to a peer that asks on can reach it. */
+const mostUnsentBytes = 4 * 2 ** 20;
+export const pingsPerTimeout = 5;
 
 /** One client's WebSocket: how it is written to, and how long and how much it may go without a credential. */
 export class SocketConnection {
@@ -20,7 +23,7 @@ export class SocketConnection {
   readonly #life = new AbortController();
   #cancelDeadline: Cancel;
   #drained: Promise<void> | undefined;
-  #answeredPing = true;
+  #unansweredPings = 0;
 
   constructor(client: WebSocket, socket: Socket, clock: Clock, { socketAuthSeconds }: ApiLimits) {
     this.#client = client;
@@ -36,7 +39,7 @@ export class SocketConnection {
       this.lastMessageBytes = data.length;
     });
     client.on('pong', () => {
-      this.#answeredPing = true;
+      this.#unansweredPings = 0;
     });
     client.once('close', () => {
       this.#cancelDeadline();
@@ -72,11 +75,10 @@ export class SocketConnection {
     this.#socket.destroySoon();
   }
 
-  /** Ends it if it has not answered since the last time. */
+  /** Ends it if it has answered none for a whole timeout. */
   ping(): void {
-    if (!this.#answeredPing) return void this.#client.terminate();
-    this.#answeredPing = false;
-    this.#client.ping();
+    if (this.#unansweredPings++ < pingsPerTimeout) this.#client.ping();
+    else this.#client.terminate();
   }
 
   /**
@@ -92,10 +94,12 @@ export class SocketConnection {
     }
     this.#client.send(message);
     if (!socket.writableNeedDrain) return undefined;
+    if (socket.writableLength > mostUnsentBytes) this.#client.pause();
     this.#drained ??= new Promise((resolve) => {
       const proceed = (): void => {
         socket.off('drain', proceed).off('close', proceed);
         this.#drained = undefined;
+        if (this.#client.isPaused) this.#client.resume();
         resolve();
       };
       socket.on('drain', proceed).on('close', proceed);

@@ -1,3 +1,4 @@
+import type { ServerResponse } from 'node:http';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import {
   createSourceEventStream,
@@ -79,13 +80,22 @@ export function useSubscriptions(log: Logger, parts: ApiParts, compiler: Compile
       const events = await createSourceEventStream(args).catch((error: unknown) => ({
         errors: [locatedError(error, undefined)],
       }));
-      if (isAsyncIterable(events)) return answer(streamOf(args, events, release));
+      if (isAsyncIterable(events))
+        return answer(endingWith(args.contextValue.response, streamOf(args, events, release)));
       release();
       const refused = events as ExecutionResult;
       for (const error of refused.errors ?? []) markBadVariable(error);
       answer(masked(refused));
     },
   };
+}
+
+/** Yoga stops only a stream that it has begun to send, which it never does to a caller that has left. */
+function endingWith(response: ServerResponse | undefined, results: Results): Results {
+  const stop = (): void => void results.return?.();
+  if (response?.destroyed) stop();
+  else response?.once('close', stop);
+  return results;
 }
 
 /** As Yoga does for queries and mutations. */
