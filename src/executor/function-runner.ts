@@ -1,7 +1,7 @@
 import type { Dispatcher } from 'undici';
 import type { Cancel, Clock } from '../lib/clock.ts';
 import { type FunctionSettings, settingsOf } from '../workloads/function-settings.ts';
-import type { Deployable, Instance, Service, Workloads } from '../workloads/workloads.ts';
+import type { Address, Deployable, Instance, Service, Workloads } from '../workloads/workloads.ts';
 import { CallError } from './call-error.ts';
 import type { InstanceBudget } from './instance-budget.ts';
 import { PoolScaler } from './pool-scaler.ts';
@@ -15,6 +15,7 @@ export type Condition = 'broken' | 'silent';
 /** A call's place on an instance. */
 export interface Lease {
   readonly connections: Dispatcher;
+  readonly address: Address;
   readonly deployable: Deployable;
   readonly timeoutSeconds: number;
   readonly coldStart: boolean;
@@ -236,6 +237,7 @@ export class FunctionRunner {
     if (settings.onceOnly) this.#retire(slot, 'release');
     applicant.granted({
       connections: slot.connections,
+      address: slot.instance.address,
       deployable,
       timeoutSeconds: settings.timeoutSeconds,
       coldStart,

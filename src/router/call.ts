@@ -4,7 +4,8 @@ import type { Dispatcher } from 'undici';
 import { CallError, type CallFailure } from '../executor/call-error.ts';
 import type { Executor } from '../executor/executor.ts';
 import type { Applicant, Condition, Lease } from '../executor/function-runner.ts';
-import { type Cancel, type Clock, systemClock } from '../lib/clock.ts';
+import { hasDied } from '../executor/liveness.ts';
+import type { Cancel, Clock } from '../lib/clock.ts';
 import type { Listeners } from '../lib/listeners.ts';
 import type { Tenant } from '../tenants/record.ts';
 import type { NamespaceId } from '../workloads/workloads.ts';
@@ -64,7 +65,6 @@ export interface Reply {
 }
 
 const maxUnsentAttempts = 4;
-const dyingMs = 250;
 const callerLeft = 499;
 
 /** One call of a function, from the wait for an instance to the last byte of its answer. */
@@ -82,6 +82,7 @@ export class Call implements Applicant, Dispatcher.DispatchHandler {
   #grantedAt: number | undefined;
   /** Set once the function has begun to answer. */
   #status: number | undefined;
+  #brokenOff = false;
   #over = false;
 
   constructor(parts: CallParts, request: CallRequest, reply: Reply) {
@@ -107,7 +108,7 @@ export class Call implements Applicant, Dispatcher.DispatchHandler {
 
   /** The caller has gone. The function sees its connection close. */
   cancel(): void {
-    if (this.#over) return;
+    if (this.#over || this.#brokenOff) return;
     this.#finish(undefined, this.#instanceHangs() ? 'silent' : undefined);
     this.#exchange?.abort(new Error('The caller has gone.'));
   }
@@ -166,9 +167,7 @@ export class Call implements Applicant, Dispatcher.DispatchHandler {
     const failure = new CallError('broken', `(${error.message})`);
     this.#cancelDeadline?.();
     if (!unreachable) {
-      // A dying process still accepts connections for a moment, so the next call must not follow at once.
-      // That is a matter of the kernel, and of no clock that a test may move.
-      this.#cancelDeadline = systemClock.after(dyingMs, () => this.#fail(failure));
+      void this.#failOnceExamined(failure);
     } else if (++this.#attempts >= maxUnsentAttempts) {
       this.#fail(failure, 'broken');
     } else {
@@ -176,6 +175,13 @@ export class Call implements Applicant, Dispatcher.DispatchHandler {
       this.#lease?.release('broken');
       this.start();
     }
+  }
+
+  /** The call keeps its place until it is known whether the instance lives, so none follows it to a dead one. */
+  async #failOnceExamined(failure: CallError): Promise<void> {
+    this.#brokenOff = true;
+    const died = this.#lease && (await hasDied(this.#lease.address));
+    this.#fail(failure, died ? 'broken' : undefined);
   }
 
   /**
