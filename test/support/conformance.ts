@@ -207,7 +207,7 @@ export function hostConformance(options: Conformance): void {
       ({ status }) => String(status),
       (error) => error.code,
     );
-    expect(outcome).toMatch(survivesCrash ? /^(ECONNRESET|50\d)$/ : /^ECONNRESET$/);
+    expect(outcome).toBe('ECONNRESET');
     if (survivesCrash) expect((await host.call()).status).toBe(200);
     else expect(await host.exited).toEqual([3, null]);
   });

@@ -12,6 +12,7 @@ final class WorkerPool
 {
     /** Further calls wait. */
     private const MAX_WORKERS = 8;
+    private const FATAL_ERROR_STATUS = 255;
 
     /** @var list<WorkerProcess> */
     private array $idle;
@@ -23,6 +24,7 @@ final class WorkerPool
         $this->idle = [$this->startWorker()];
     }
 
+    /** @throws Disconnected if the worker dies */
     public function call(Request $request): Response
     {
         $this->loop->awaitCondition(fn (): bool => $this->busy < self::MAX_WORKERS);
@@ -33,9 +35,12 @@ final class WorkerPool
             return $this->isScript() ? $this->runScript($worker, $request) : $this->runFunction($worker, $request);
         } catch (LoadError $error) {
             return Response::failure($error->getMessage());
-        } catch (Disconnected) {
-            $how = $worker ? "ended with status {$worker->end()} before it answered" : 'could not be started';
-            return Response::failure("its process $how.");
+        } catch (Disconnected $gone) {
+            $status = $worker?->end();
+            $how = $worker ? "ended with status $status before it answered" : 'could not be started';
+            $failure = Response::failure("its process $how.");
+            // A crash cuts the connection, as it does in any other language, and the gateway answers 502.
+            return $status === self::FATAL_ERROR_STATUS ? $failure : throw $gone;
         } finally {
             $this->busy--;
         }

@@ -131,11 +131,16 @@ suiteNeeding('the PHP host', { php: ['php', '--version'] }, () => {
     test.each([
       ['throw new Exception("deliberate");', /deliberate.*Stack trace/s],
       ['header("X-A: 1\\r\\nX-B: 2");', /"X-A" has a character that HTTP forbids/],
-      ['exec("kill -9 " . getmypid());', /ended with status 9 before it answered/],
     ])('fails without its output on %s', async (statement, cause) => {
       const host = await load(`<?php echo "half"; ${statement}`);
       expect(await host.call()).toMatchObject({ status: 500, body: 'Internal server error' });
       await expect.poll(() => host.log.stderr).toMatch(cause);
+    });
+
+    test('cuts the connection if it is killed', async () => {
+      const host = await load('<?php echo "half"; exec("kill -9 " . getmypid());');
+      await expect(host.call()).rejects.toMatchObject({ code: 'ECONNRESET' });
+      await expect.poll(() => host.log.stderr).toContain('ended with status 9 before it answered');
     });
 
     test('has its warnings in the log and not in the body', async () => {
