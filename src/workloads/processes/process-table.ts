@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
-import { readdir } from 'node:fs/promises';
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { homeOf, listProcesses, readsPerTurn } from './strays.ts';
 
 export interface Usage {
   memoryBytes: number;
@@ -13,17 +13,20 @@ interface Entry {
   readonly memoryBytes: number;
 }
 
-/** Reading /proc costs least when done synchronously, so it is done a little at a time. */
-const readsPerTurn = 32;
-
 /** Measures families of processes from Linux's /proc. Elsewhere it finds nothing. */
 export class ProcessTable {
   /** Processes that were seen to be none of ours, and need not be read again. */
   #strangers = new Set<number>();
+  /** A stray shows no environment while it starts a new program, so one look proves nothing. */
+  #seenOnce = new Set<number>();
 
-  /** By leader, what it uses together with its session and all their descendants. Leaders are our children. */
-  async measure(leaders: ReadonlySet<number>): Promise<Map<number, Usage>> {
-    const pids = (await readdir('/proc').catch(() => [])).map(Number).filter(Number.isInteger);
+  /**
+   * By leader, what it uses together with its session, all their descendants and its strays. Leaders are our
+   * children, each given with the home of its strays if it can have any.
+   */
+  async measure(leaders: ReadonlyMap<number, string | undefined>): Promise<Map<number, Usage>> {
+    const pids = await listProcesses();
+    const byHome = new Map([...leaders].flatMap(([leader, home]) => (home ? [[home, leader] as const] : [])));
     const strangers = new Set(pids.filter((pid) => this.#strangers.has(pid)));
     const entries = new Map<number, Entry>();
     for (const [index, pid] of pids.filter((each) => !strangers.has(each)).entries()) {
@@ -32,16 +35,21 @@ export class ProcessTable {
       if (entry) entries.set(pid, entry);
     }
 
+    const seenOnce = new Set<number>();
     const usages = new Map<number, Usage>();
     for (const [pid, { memoryBytes }] of entries) {
       const line = ancestry(pid, entries);
-      const leader = line.find(({ session }) => leaders.has(session))?.session;
+      const leader =
+        line.find(({ session }) => leaders.has(session))?.session ??
+        (byHome.size > 0 ? byHome.get(homeOf(pid) ?? '') : undefined);
       if (leader !== undefined) {
         const usage = usages.get(leader) ?? { memoryBytes: 0, processes: 0 };
         usages.set(leader, { memoryBytes: usage.memoryBytes + memoryBytes, processes: usage.processes + 1 });
-      } else if (isStranger(line, entries, strangers)) strangers.add(pid);
+      } else if (isStranger(line, entries, strangers))
+        (this.#seenOnce.has(pid) ? strangers : seenOnce).add(pid);
     }
     this.#strangers = strangers;
+    this.#seenOnce = seenOnce;
     return usages;
   }
 }

@@ -5,6 +5,7 @@ import type { Logger } from 'pino';
 import { messageOf } from '../../lib/errors.ts';
 import { sha256 } from '../../lib/json.ts';
 import { removeTree } from './remove-tree.ts';
+import { endStrays } from './strays.ts';
 
 /** A unix socket's whole path may have about 100 bytes, and ours add up to 55 to the root. */
 const longestRoot = 48;
@@ -21,11 +22,16 @@ export function makeScratchDirectory(
   // We hold the data directory's lock, so no running server has a folder with this prefix.
   const prefix = `tenantry-${sha256(`${process.getuid?.()}:${dataDir}`).slice(0, 10)}-`;
   const leftovers = readdirSync(root).filter((name) => name.startsWith(prefix));
-  const swept = Promise.all(leftovers.map((name) => removeTree(join(root, name)))).catch((error: unknown) =>
+  const swept = Promise.all(leftovers.map((name) => sweep(join(root, name)))).catch((error: unknown) =>
     log.warn({ error: messageOf(error) }, "could not remove an earlier server's folder"),
   );
   const directory = mkdtempSync(join(root, prefix));
   // Stops Node.js from applying some outer project's module type to functions' code.
   writeFileSync(join(directory, 'package.json'), '{}');
   return { path: directory, swept };
+}
+
+async function sweep(folder: string): Promise<void> {
+  await endStrays(folder);
+  await removeTree(folder);
 }

@@ -5,6 +5,7 @@ import { json } from 'node:stream/consumers';
 import { finishesWithin, sleep, systemClock } from '../../lib/clock.ts';
 import { outputThrottle } from '../output-throttle.ts';
 import type { Interpreter } from './interpreters.ts';
+import { endStrays, sendSignal } from './strays.ts';
 import type { Workspace } from './workspace.ts';
 
 export interface Launch {
@@ -48,8 +49,10 @@ const kernelPatienceMs = 250;
 export class TenantProcess {
   /** Resolves as soon as it has ended. */
   readonly exited: Promise<Ending>;
-  /** Resolves when the last of its output has been passed on too. */
+  /** Resolves when its strays are ended, and the last of its output has been passed on too. */
   readonly closed: Promise<Ending>;
+  /** Where there is no sandbox, the home by which its strays are known. */
+  readonly home: string | undefined;
   readonly #child: ChildProcess;
   readonly #initPid: Promise<number | undefined> | undefined;
   #running = true;
@@ -76,6 +79,7 @@ export class TenantProcess {
       stdio: ['ignore', 'pipe', 'pipe', 'pipe', 'pipe', sandbox ? 'pipe' : 'ignore'],
       env: { ...workspace.variables(interpreter), ...variables },
     });
+    this.home = sandbox ? undefined : workspace.outside();
     this.#initPid = sandbox && initPidFrom(this.#pipe(5));
     const streams = [this.#pipe(1), this.#pipe(2)].filter((stream) => stream !== undefined);
     const [throttle, ending] = [outputThrottle(), new AbortController()];
@@ -90,7 +94,8 @@ export class TenantProcess {
     this.exited = this.#watchExit();
     this.closed = this.exited.then(async (how) => {
       ending.abort();
-      // Without a sandbox, a process that has left the group may hold the pipes open.
+      if (!sandbox) await endStrays(workspace.reserved(''));
+      // Without a sandbox, a process that could not be found may hold the pipes open.
       await (sandbox ? drained : finishesWithin(systemClock, kernelPatienceMs, drained));
       for (const stream of this.#child.stdio ?? []) stream?.destroy();
       return how;
@@ -119,7 +124,7 @@ export class TenantProcess {
     if (!this.#running || this.#killed) return;
     this.#killed = true;
     this.#reason = reason;
-    if (!this.#initPid) return void send(this.pid && -this.pid, 'SIGKILL');
+    if (!this.#initPid) return void sendSignal(this.pid && -this.pid, 'SIGKILL');
     // Killing init outright would lose the exit code of a command that has just crashed.
     void this.#signalInit('SIGUSR1');
     void finishesWithin(systemClock, kernelPatienceMs, this.exited).then(() => this.#signalInit('SIGKILL'));
@@ -127,7 +132,7 @@ export class TenantProcess {
 
   async #signalInit(signal: NodeJS.Signals): Promise<void> {
     const pid = await this.#initPid;
-    if (this.#running) send(pid ?? this.pid, signal);
+    if (this.#running) sendSignal(pid ?? this.pid, signal);
   }
 
   #pipe(descriptor: number): Readable | undefined {
@@ -137,7 +142,7 @@ export class TenantProcess {
   #watchExit(): Promise<Ending> {
     return new Promise((resolve) => {
       const ended = (ending: Ending): void => {
-        if (this.#running) send(this.pid && -this.pid, 'SIGKILL');
+        if (this.#running) sendSignal(this.pid && -this.pid, 'SIGKILL');
         this.#running = false;
         resolve(ending);
       };
@@ -168,12 +173,4 @@ async function initPidFrom(info: Readable | undefined): Promise<number | undefin
 /** A shell reports a signal as 128 plus its number. */
 function signalBehind(code: number | null): string | undefined {
   return Object.entries(constants.signals).find(([, number]) => number + 128 === code)?.[0];
-}
-
-function send(pid: number | undefined, signal: NodeJS.Signals): void {
-  try {
-    if (pid) process.kill(pid, signal);
-  } catch {
-    // It has already ended.
-  }
 }

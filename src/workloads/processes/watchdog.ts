@@ -41,7 +41,8 @@ export class Watchdog {
   }
 
   async #check(): Promise<void> {
-    const usages = await this.#table.measure(new Set(this.#watched.keys()));
+    const homes = [...this.#watched].map(([pid, { target }]) => [pid, target.home] as const);
+    const usages = await this.#table.measure(new Map(homes));
     for (const [pid, { target, memory }] of this.#watched) {
       const { memoryBytes = 0, processes = 0 } = usages.get(pid) ?? {};
       if (processes > this.#maxProcesses)
