@@ -11,12 +11,29 @@ export interface Target {
 export function parseTarget(url: string): Target {
   const mark = url.indexOf('?');
   let raw = mark < 0 ? url : url.slice(0, mark);
-  if (/\/(\.|%2e)/i.test(raw) && raw.startsWith('/')) raw = new URL(`http://host${raw}`).pathname;
+  if (/\/(\.|%2e)/i.test(raw) && raw.startsWith('/')) raw = withoutDotSegments(raw);
   return { raw, decoded: decodePath(raw), query: mark < 0 ? '' : url.slice(mark) };
 }
 
+/** Not by `URL`, which would also turn a backslash into a slash, escape some characters and stop at a `#`. */
+function withoutDotSegments(path: string): string {
+  const segments = path.split('/').slice(1);
+  const kept: string[] = [];
+  for (const [index, segment] of segments.entries()) {
+    const name = segment.replace(/%2e/gi, '.');
+    if (name === '..') kept.pop();
+    if (name !== '.' && name !== '..') kept.push(segment);
+    else if (index === segments.length - 1) kept.push('');
+  }
+  return `/${kept.join('/')}`;
+}
+
+/** The escapes that stay are put in upper case, so that each has one spelling. */
 export function decodePath(path: string): string {
-  return path.includes('%') ? path.replace(/(?:%(?!2f|3f|23|25)[0-9a-f]{2})+/gi, decodeLeniently) : path;
+  if (!path.includes('%')) return path;
+  return path.replace(/(%[23]f)|(?:%(?!2f|3f|23|25)[0-9a-f]{2})+/gi, (escapes, kept?: string) =>
+    kept ? kept.toUpperCase() : decodeLeniently(escapes),
+  );
 }
 
 /** Bytes that are no UTF-8 stay as they were written. */

@@ -31,6 +31,7 @@ const wholePath: PathMatch = { path: '/', params: [] };
 /** A `relativeurl`: a whole path, perhaps with `{name}` for one segment and `{name:regex}`. */
 export function urlPattern(text: string): Pattern {
   const { literals, variables } = splitTemplate(checked(text));
+  refuseDotSegments(literals.join('{}'));
   const [head = ''] = literals;
   if (variables.length === 0) {
     return {
@@ -65,6 +66,7 @@ export function urlPattern(text: string): Pattern {
 /** A `prefix`: `/a` matches itself and all below it, and `/a/` only what is below. */
 export function prefixPattern(text: string, keepPrefix: boolean): Pattern {
   const prefix = literal(checked(text));
+  refuseDotSegments(prefix);
   const stem = prefix.replace(/\/$/, '');
   const depth = stem.split('/').length;
   return {
@@ -108,9 +110,12 @@ function splitTemplate(text: string): Template {
 
 function literal(text: string): string {
   if (/[?#]/.test(text)) throw new PatternError('A route is only a path: it cannot have a ? or a #.');
-  if (/\/\.\.?(\/|$)/.test(decodePath(text)))
-    throw new PatternError('A route cannot have a . or .. segment.');
   return decodePath(text);
+}
+
+/** They are resolved before a path is matched, so such a route could never be reached. */
+function refuseDotSegments(path: string): void {
+  if (/\/\.\.?(\/|$)/.test(path)) throw new PatternError('A route cannot have a . or .. segment.');
 }
 
 function variable(text: string, { variables }: Template): { name: string; regex: string } {
@@ -124,8 +129,9 @@ function variable(text: string, { variables }: Template): { name: string; regex:
   if (variables.some((other) => other.name.toLowerCase() === name.toLowerCase())) {
     throw new PatternError(`The variable ${quote(name)} appears twice.`);
   }
-  // Compiled alone too, so that it cannot close its own group and rewrite the rest of the route.
+  // It must neither close its own group nor keep it open, either of which would rewrite the rest of the route.
   compile(regex);
+  compile(`(?:${regex})`);
   return { name, regex };
 }
 

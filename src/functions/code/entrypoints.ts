@@ -67,7 +67,9 @@ export async function findEntryFiles(
     }
     case 'python': {
       const path = module.replaceAll('.', '/');
-      return firstOf([`${path}/__init__.py`, `${path}.py`], quote(`${path}.py`));
+      // A path may have an empty part, but no module that Python can import has.
+      const candidates = module.split('.').includes('') ? [] : [`${path}/__init__.py`, `${path}.py`];
+      return firstOf(candidates, quote(`${path}.py`));
     }
     case 'php': {
       if (module) return firstOf([module, `${module}.php`], quote(module));

@@ -1,0 +1,96 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { pageOf } from '../../src/api/graphql/paging.ts';
+import { CursorCodec } from '../../src/lib/cursor-codec.ts';
+import { EventLog } from '../../src/lib/event-log.ts';
+import { Refusal } from '../../src/lib/refusal.ts';
+import { SortedMap } from '../../src/lib/sorted-map.ts';
+import { sized } from './support/plan.ts';
+import { check, textOf } from './support/properties.ts';
+
+test('a damaged or foreign cursor never stands for another position, nor disturbs the next', () => {
+  const [codec, other] = [new CursorCodec(), new CursorCodec()];
+  check(
+    fc.property(fc.maxSafeNat(), fc.nat(22), fc.nat(3), fc.string(), (position, at, count, text) => {
+      const cursor = codec.encode(position);
+      const damaged = cursor.slice(0, at) + text + cursor.slice(at + count);
+      expect([undefined, position]).toContain(codec.decode(damaged));
+      expect([other.decode(cursor), codec.decode(cursor)]).toEqual([undefined, position]);
+    }),
+  );
+});
+
+test('a reader that stops and resumes at will ends up with each change once, and is reset only if it must be', () => {
+  const visits = fc.array(fc.record({ appended: fc.nat(12), steps: fc.nat(12) }), { maxLength: 8 });
+  const property = fc.asyncProperty(fc.integer({ min: 1, max: 10 }), visits, async (capacity, plan) => {
+    const log = new EventLog<number>(capacity);
+    const all: number[] = [];
+    const wants = (change: number) => change % 3 !== 0;
+    /** What a client keeps, as of its last cursor, and how many changes there had been by then. */
+    let kept: { after?: string; held: number[]; position: number } = { held: [], position: 0 };
+
+    for (const { appended, steps } of [...plan, { appended: 0, steps: Number.POSITIVE_INFINITY }]) {
+      for (let count = 0; count < appended; count++) log.append(all.push(all.length + 1));
+      const mustReset = kept.after !== undefined && all.length - kept.position > capacity;
+      const follower = { after: kept.after, wants, snapshot: () => all.filter(wants) };
+      let [held, taken] = [[...kept.held], 0];
+      for await (const step of log.follow(follower, new AbortController().signal)) {
+        expect(step.step === 'reset').toBe(taken === 0 && mustReset);
+        if (step.step === 'reset') held = [];
+        if (step.step === 'snapshot' || step.step === 'change') held.push(step.item ?? step.change);
+        if (step.cursor) kept = { after: step.cursor, held: [...held], position: step.change ?? all.length };
+        if (step.step === 'synced' || taken++ === steps) break;
+      }
+    }
+    expect(kept.held).toEqual(all.filter(wants));
+  });
+  return check(property, sized(5000, 200));
+});
+
+const key = textOf(['a', 'b', '-', '.', ' ', '0', 'after:', 'é'], 3).filter(Boolean);
+
+test('paging skips and repeats nothing that stays, while other items come and go', () => {
+  const changes = fc.infiniteStream(fc.array(key, { maxLength: 2 }));
+  check(
+    fc.property(
+      fc.uniqueArray(key, { size: 'medium', maxLength: 20 }),
+      fc.integer({ min: 1, max: 4 }),
+      changes,
+      (keys, first, toggles) => {
+        const items = new SortedMap<string>();
+        for (const each of keys) items.set(each, each);
+        const [stayed, seen] = [new Set(keys), []];
+        const listing = {
+          keyOf: (item: string) => item,
+          itemsAfter: (last: string) => items.valuesAfter(last),
+        };
+        for (let after: string, more = true; more; ) {
+          const { edges, pageInfo } = pageOf({ first, after }, listing);
+          seen.push(...edges.map(({ node }) => node));
+          [after, more] = [pageInfo.endCursor, pageInfo.hasNextPage];
+          expect(edges.length).toBe(more ? first : Math.min(edges.length, first));
+          for (const each of toggles.next().value) {
+            stayed.delete(each);
+            if (items.get(each)) items.delete(each);
+            else items.set(each, each);
+          }
+        }
+        expect(seen).toEqual([...new Set(seen)].sort());
+        expect(seen).toEqual(expect.arrayContaining([...stayed]));
+      },
+    ),
+  );
+});
+
+test("text that is no page's cursor is refused, an event's cursor included", () => {
+  const codec = new CursorCodec();
+  const foreign = fc.oneof(
+    fc.string({ minLength: 1 }),
+    fc.nat().map((position) => codec.encode(position)),
+  );
+  check(
+    fc.property(foreign, (after) => {
+      expect(() => pageOf({ after }, { keyOf: String, itemsAfter: () => [] })).toThrow(Refusal);
+    }),
+  );
+});
