@@ -78,7 +78,7 @@ function serverEndOf({ socket }: RawClient): { probed: boolean } | undefined {
 }
 
 suiteNeeding('half-open sockets', { Linux: ['test', '-f', '/proc/net/tcp'] }, () => {
-  test('are all let go in the end, while clients that are only slow or quiet stay', async () => {
+  test('are all let go in the end, while clients that are only quiet stay', async () => {
     const timeoutSeconds = sized(6, 2);
     const server = await startObservedServer({ TENANTRY_CLIENT_TIMEOUT_SECONDS: String(timeoutSeconds) });
     const { admin, routerUrl } = server;

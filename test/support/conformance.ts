@@ -23,6 +23,7 @@ import { connect } from 'node:net';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect, onTestFinished, test } from 'vitest';
+import { hasDied } from '../../src/executor/liveness.ts';
 import { type Call, type HostProcess, startHostProcess, type Target, writeCode } from './host-process.ts';
 
 export interface Conformance {
@@ -208,6 +209,7 @@ export function hostConformance(options: Conformance): void {
       (error) => error.code,
     );
     expect(outcome).toBe('ECONNRESET');
+    expect(await hasDied({ socketPath: host.socketPath })).toBe(!survivesCrash);
     if (survivesCrash) expect((await host.call()).status).toBe(200);
     else expect(await host.exited).toEqual([3, null]);
   });

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
-import { setImmediate as nextTurn } from 'node:timers/promises';
-import { homeOf, listProcesses, readsPerTurn } from './strays.ts';
+import { Pacer } from '../../lib/pacer.ts';
+import { homeOf, listProcesses } from './strays.ts';
 
 export interface Usage {
   memoryBytes: number;
@@ -29,8 +29,10 @@ export class ProcessTable {
     const byHome = new Map([...leaders].flatMap(([leader, home]) => (home ? [[home, leader] as const] : [])));
     const strangers = new Set(pids.filter((pid) => this.#strangers.has(pid)));
     const entries = new Map<number, Entry>();
-    for (const [index, pid] of pids.filter((each) => !strangers.has(each)).entries()) {
-      if (index % readsPerTurn === readsPerTurn - 1) await nextTurn();
+    // Reading /proc costs least when done synchronously, so it is done a little at a time.
+    const pacer = new Pacer();
+    for (const pid of pids.filter((each) => !strangers.has(each))) {
+      await pacer.pause();
       const entry = readEntry(pid);
       if (entry) entries.set(pid, entry);
     }

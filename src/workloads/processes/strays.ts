@@ -4,8 +4,6 @@ import { readFileSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { Pacer } from '../../lib/pacer.ts';
 
-/** Reading /proc costs least when done synchronously, so it is done a little at a time. */
-export const readsPerTurn = 32;
 /** A process may start another between being found and being killed. */
 const mostRounds = 10;
 
@@ -24,11 +22,11 @@ export function homeOf(pid: number): string | undefined {
 
 /** Kills every process whose home is below this folder, which must be one that the server made. */
 export async function endStrays(folder: string): Promise<void> {
-  const pacer = new Pacer(readsPerTurn);
+  const pacer = new Pacer();
   for (let round = 0, found = true; found && round < mostRounds; round++) {
     found = false;
     for (const pid of await listProcesses()) {
-      await pacer.did();
+      await pacer.pause();
       if (!homeOf(pid)?.startsWith(`${folder}/`)) continue;
       found = true;
       sendSignal(pid, 'SIGKILL');
