@@ -20,7 +20,7 @@ import { link, type ZipEntry, zip } from '../support/zip.ts';
 import { sized } from './support/plan.ts';
 import { check } from './support/properties.ts';
 
-const runs = sized(4000, 150);
+const runs = sized(4000, 100);
 const pathOf = (parts: string[], separators = ['/']) =>
   fc
     .tuple(

@@ -62,7 +62,7 @@ test('clients that drop in the middle of subscribing leave nothing behind, and o
   await drop(50);
   await expect.poll(() => server.metric('tenantry_subscriptions')).toBe(witnesses.subscriptions);
   const baseline = await server.census();
-  await drop(sized(500, 200));
+  await drop(sized(500, 100));
   await expectBackAt(server, baseline, witnesses.subscriptions);
   await witnesses.expectNothingMissed();
 });

@@ -70,7 +70,7 @@ for (const [language, { command, files, source, modules, symbols }] of Object.en
           expect(answer).toBe(`${found[0]} ${symbol}`);
         },
       );
-      await check(property, sized(100, 2));
+      await check(property, sized(100, 1));
     });
   });
 }

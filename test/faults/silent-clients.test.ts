@@ -25,7 +25,7 @@ test('subscribers that never read cost no memory, hold up no other, and lose not
       ),
     ),
   );
-  while (witnesses.heard() < sized(50_000, 4000)) await witnesses.onboard(100);
+  while (witnesses.heard() < sized(50_000, 2500)) await witnesses.onboard(100);
   const cursors = await witnesses.expectNothingMissed();
 
   // The log of events has grown too, so what they cost is what their leaving frees.

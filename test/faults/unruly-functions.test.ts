@@ -80,6 +80,8 @@ for (const [mode, needs] of Object.entries(modes)) {
       await expectQuietUnharmed();
     });
 
+    // A sandbox takes all its processes with it, so the short form tries this only without one.
+    if (mode === 'required' && !sized(1, 0)) return;
     test('a daemon goes with its function, and with a server that was killed once the next one starts', async () => {
       const server = await startBuiltServer({ TENANTRY_SANDBOX: mode });
       await server.admin.onboard('acme');

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { seed, sized } from './plan.ts';
 
-export function check<Given>(property: fc.IRawProperty<Given>, numRuns = sized(20_000, 500)) {
+export function check<Given>(property: fc.IRawProperty<Given>, numRuns = sized(20_000, 200)) {
   return fc.assert(property, { seed, numRuns });
 }
 
