@@ -29,8 +29,8 @@ async function soak(): Promise<void> {
   const atStart = await server.sample();
   let rounds = 0;
   async function round(stage: string): Promise<Sample> {
-    await workload.round(rounds++);
-    assert.deepEqual(server.complaints, []);
+    // If a round fails, what the server has logged says more than the failed check does.
+    await workload.round(rounds++).finally(() => assert.deepEqual(server.complaints, []));
     const sample = await server.sample();
     console.error(`${stage}, round ${rounds}: ${Object.values(sample).map(shown).join('  ')}`);
     return sample;
