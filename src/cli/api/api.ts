@@ -1,7 +1,6 @@
 import type { Readable } from 'node:stream';
 import type { DocumentTypeDecoration } from '@graphql-typed-document-node/core';
 import { codeOf } from '../../lib/errors.ts';
-import { writeDurably } from '../../lib/files.ts';
 import { Failure } from '../failure.ts';
 import type { Connection } from './connection.ts';
 import type { ProblemFragment } from './generated/operations.ts';
@@ -68,12 +67,12 @@ export class Api {
     return answer.body as Result;
   }
 
-  /** Streams a route's answer into a private file. */
-  async download(path: string, file: string): Promise<void> {
+  /** Streams a route's answer to `save`. */
+  async download(path: string, save: (content: Readable) => Promise<void>): Promise<void> {
     const connection = this.connection();
     const response = await send(connection, path, 'application/json', Buffer.alloc(0));
     if (response.statusCode !== 200) throw httpFailure(connection, await answerOf(connection, response));
-    await writeDurably(file, response).catch((error: unknown) => {
+    await save(response).catch((error: unknown) => {
       throw codeOf(error) === 'ECONNRESET' ? unreachable(connection.url, error) : error;
     });
   }

@@ -2,6 +2,7 @@ import { createReadStream } from 'node:fs';
 import { readBundle } from '../../archives/bundle.ts';
 import { exportFormat } from '../../functions/transfer/format.ts';
 import type { ImportResult } from '../../functions/transfer/tenant-import.ts';
+import { writeDurably } from '../../lib/files.ts';
 import { writeNewFile } from '../new-file.ts';
 import { required, text, toggle } from '../syntax/parameters.ts';
 import { count } from '../terminal/format.ts';
@@ -21,7 +22,9 @@ export const exportTenant = clientCommand(
   },
   async ({ api, out, args: { tenant, file }, flags }) => {
     const { name, functions, leftOut } = await writeNewFile(file, async (draft) => {
-      await api.download(`/export?${queryOf(tenant, flags['allow-partial'])}`, draft);
+      await api.download(`/export?${queryOf(tenant, flags['allow-partial'])}`, (content) =>
+        writeDurably(draft, content),
+      );
       return readBundle(draft, exportFormat, async ({ contents }) => contents);
     });
     out.done(
