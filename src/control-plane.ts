@@ -192,7 +192,12 @@ export function assembleControlPlane(basics: Basics, needs: ControlPlaneNeeds): 
       revisions,
       fissionArchives: new FissionArchives(shared),
       tenantExport: new TenantExport({ ...shared, configuration }),
-      tenantImport: new TenantImport({ ...shared, tenants, poolSize: config.poolSize }),
+      tenantImport: new TenantImport({
+        ...shared,
+        tenants,
+        ownNamespace: namespace,
+        poolSize: config.poolSize,
+      }),
       builds,
       uploads: new Uploads(basics, shared.spool),
     },

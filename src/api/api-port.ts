@@ -2,6 +2,7 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { Basics } from '../lib/basics.ts';
 import { bodyOf, type HttpHandlers, pathOf, sendJson } from '../lib/http-listener.ts';
 import { type Audience, proxyByRoute } from '../router/proxy.ts';
+import type { Scope } from '../tenants/tokens.ts';
 import { serveSignedArchives } from './archive-transfer.ts';
 import { AuthError } from './auth/auth-error.ts';
 import { tokenOf } from './auth/authenticator.ts';
@@ -49,10 +50,10 @@ export function apiPort({ clock, log }: Basics, parts: ApiParts): HttpHandlers {
         : sendJson(response, 503, { error: 'The server is not ready.' });
 
   const fileRoute =
-    (serve: typeof serveUpload): Handler =>
+    (serve: typeof serveUpload, scope: Scope): Handler =>
     (request, response) =>
       answeringRefusals(response, async () => {
-        const caller = letIn(await admit(request), 'MANAGE');
+        const caller = letIn(await admit(request), scope);
         const post: Handler = () =>
           request.method === 'POST'
             ? serve(parts, caller, request, response)
@@ -73,9 +74,10 @@ export function apiPort({ clock, log }: Basics, parts: ApiParts): HttpHandlers {
 
   const exact = new Map<string, Handler>([
     ['/graphql', graphql],
-    ['/uploads', fileRoute(serveUpload)],
-    ['/export', fileRoute(serveExport)],
-    ['/import', fileRoute(serveImport)],
+    ['/uploads', fileRoute(serveUpload, 'MANAGE')],
+    // These ask for more themselves, so that a refusal is audited.
+    ['/export', fileRoute(serveExport, 'READ')],
+    ['/import', fileRoute(serveImport, 'READ')],
     ['/healthz', (_request, response) => sendJson(response, 200, { ok: true })],
     [
       '/readyz',

@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { sendJson } from '../lib/http-listener.ts';
 import { quote, refusal } from '../lib/refusal.ts';
-import { type Caller, requireAdmin } from './auth/caller.ts';
+import { type Caller, letIn, requireAdmin } from './auth/caller.ts';
 import type { ApiParts } from './services.ts';
 import { settledTenant } from './settled-tenant.ts';
 import { receiveBody } from './upload-route.ts';
@@ -27,7 +27,7 @@ export async function serveExport(
 ): Promise<void> {
   const options = optionsOf(request);
   await audit.run(caller, { action: 'exportTenant', tenant: options.name }, async () => {
-    requireAdmin(caller);
+    requireAdmin(letIn(caller, 'MANAGE'));
     const tenant = await settledTenant(services, caller, options.name);
     await services.tenantExport.run(tenant, options, async (path) => {
       const { size } = await stat(path);
@@ -52,7 +52,7 @@ export async function serveImport(
   // Only the file may tell which tenant it is about.
   const attempt = { action: 'importTenant', tenant: options.name };
   const result = await audit.run(caller, attempt, () => {
-    requireAdmin(caller);
+    requireAdmin(letIn(caller, 'MANAGE'));
     return services.spool.withFolder(async (folder) => {
       const path = join(folder, 'import.zip');
       await receiveBody(request, path, limits.maxImportBytes);

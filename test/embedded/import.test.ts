@@ -1,12 +1,14 @@
 // What an import refuses, what it leaves when it fails, and what it changes on the way.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { beforeAll, expect, test } from 'vitest';
+import { kinds } from '../../src/cluster/kinds.ts';
 import { namespaceOfLogin, routePrefix } from '../../src/tenants/logins.ts';
 import * as op from '../generated/operations.ts';
 import { type Api, answering, call } from '../support/api.ts';
 import { uniqueName } from '../support/backend.ts';
 import { built, builtBy } from '../support/builds.ts';
 import { failure } from '../support/cli.ts';
+import { RawTenant } from '../support/fission.ts';
 import { suiteNeeding } from '../support/needs.ts';
 import { sharedServer, startServer } from '../support/server.ts';
 import { archiveFiles } from '../support/stored.ts';
@@ -53,6 +55,8 @@ test('only an admin may export or import, and each try is audited', async () => 
   const file = newPath();
   writeFileSync(file, zip([{ name: 'large', content: Buffer.alloc(20 * 2 ** 20), method: 0 }]));
   expect((await post('/export?name=sample', undefined, tenant)).status).toBe(403);
+  const reader = await server.admin.withNewToken('sample', { scope: 'READ' });
+  expect((await post('/export?name=sample', undefined, reader)).status).toBe(403);
   expect((await post('/export?name=sample', undefined, tenant.as(undefined))).status).toBe(401);
   expect(await cliOf(tenant).run('import', file)).toEqual(failure(4, 'Only an admin'));
   expect(await cliOf(server.admin).run('export', 'nobody', newPath())).toEqual(failure(3, 'not a tenant'));
@@ -60,6 +64,7 @@ test('only an admin may export or import, and each try is audited', async () => 
   const audited = server.logs.filter(({ action }) => /^(ex|im)portTenant$/.test(String(action)));
   expect(audited.map(({ action, tenant, outcome }) => `${action} ${tenant} ${outcome}`)).toEqual([
     'exportTenant sample OK',
+    'exportTenant sample FORBIDDEN',
     'exportTenant sample FORBIDDEN',
     'importTenant sample FORBIDDEN',
     'exportTenant nobody NOT_FOUND',
@@ -134,6 +139,7 @@ test("the services' rules hold, a failed import serves nothing, and the next one
     ['further off than any ttl', change('functions', 'configured', { expiresAt: '9000-01-01T00:00:00Z' })],
     ['leads outside it', { ...sample, 'code/large/1.zip': zip({ '../escape.js': '' }) }],
     ['is already the route of', change('routes', 'large-route', { route: '/versions' })],
+    ['Give at least one function', change('routes', 'large-route', { functions: [] })],
     ['The schedule "leap-day" cannot be imported', change('schedules', 'leap-day', { cron: 'never' })],
   ];
   for (const [cause, files] of hostile) {
@@ -171,15 +177,38 @@ test('a failed import that was resumed is no longer replaced, nor is a tenant th
 
   await server.admin.onboard('secretive');
   await server.admin.change(op.SetSecretDocument, { namespace: 'secretive', name: 'kept', entries: [] });
-  for (const _state of ['served', 'retired']) {
-    expect(await imported('secretive', sample)).toMatchObject({ status: 409 });
-    await server.admin.retire('secretive');
-  }
-  await server.admin.onboard('secretive');
+  expect(await imported('secretive', sample)).toMatchObject({ status: 409 });
   expect(await portraitOf(server.admin, 'secretive')).toMatchObject({
     namespace: { suspended: false },
     secrets: [{ name: 'kept' }],
   });
+});
+
+test('a namespace that is not served, retired or never a tenant, is left exactly as it is', async () => {
+  await server.admin.onboard('retired');
+  await server.admin.change(op.SetSecretDocument, { namespace: 'retired', name: 'kept', entries: [] });
+  await server.admin.retire('retired');
+  await server.cluster.create(kinds.namespace, { metadata: { name: 'unrelated' } });
+  await expect
+    .poll(() => server.app.controlPlane.services.caches.namespaces.get('', 'unrelated'))
+    .toBeDefined();
+  for (const name of ['retired', 'unrelated']) {
+    const marks = async () => {
+      const { labels, annotations } = (await server.cluster.get(kinds.namespace, { name })).metadata;
+      return [labels, annotations?.['tenantry.io/quota']];
+    };
+    const before = await marks();
+    const answer = await imported(name, sample);
+    expect(await marks()).toEqual(before);
+    expect(answer).toMatchObject({ status: 409, ...refusedWith('is not served') });
+  }
+});
+
+test('an empty tenant without a quota gets none from a file that sets no limit', async () => {
+  const { name } = await new RawTenant(server).start(false);
+  const files = edited((contents) => Object.assign(contents, { quota: {} }));
+  expect(await imported(name, files)).toMatchObject({ status: 200 });
+  expect((await server.admin.tenant(name)).quota).toEqual([]);
 });
 
 test('an empty tenant keeps its own limits, and two imports at once make one', async () => {

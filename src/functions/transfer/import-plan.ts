@@ -1,10 +1,11 @@
 // What of an export will be made here. Nothing is written until this has been settled.
 import type { Bundle } from '../../archives/bundle.ts';
 import { type Kind, kinds } from '../../cluster/kinds.ts';
-import type { StringMap } from '../../cluster/objects.ts';
+import type { Namespace, StringMap } from '../../cluster/objects.ts';
 import { parseQuantity } from '../../cluster/quantity.ts';
 import { Problems, quote, refusal } from '../../lib/refusal.ts';
 import { namespaceOfLogin } from '../../tenants/logins.ts';
+import { quotaOverridesOf } from '../../tenants/quota.ts';
 import { languageOf } from '../../workloads/languages.ts';
 import type { Workloads } from '../../workloads/workloads.ts';
 import type { CodeLimits } from '../function-code.ts';
@@ -70,9 +71,21 @@ function withoutExpired(file: ExportedTenant, now: number): ExportedTenant {
   return {
     ...file,
     functions: file.functions.filter(({ name }) => !expired.has(name)),
-    routes: file.routes.filter(({ functions }) => !functions.every(({ name }) => expired.has(name))),
+    routes: file.routes.filter(
+      ({ functions }) => functions.length === 0 || functions.some(({ name }) => !expired.has(name)),
+    ),
     schedules: file.schedules.filter(({ functionName }) => !expired.has(functionName)),
   };
+}
+
+/**
+ * The limits to onboard with. Those set here stay, which is how an admin makes room for a tenant that would
+ * not fit. As at any onboarding, a namespace that exists without a quota gets one only if a limit is given.
+ */
+export function quotaFor(plan: ExportedTenant, namespace: Namespace | undefined): StringMap | undefined {
+  if (!namespace) return plan.quota;
+  const { overrides } = quotaOverridesOf(namespace);
+  return overrides || Object.keys(plan.quota).length > 0 ? { ...plan.quota, ...overrides } : undefined;
 }
 
 /** Checked as a whole, since deploying at a full quota would give up past revisions to make room. */

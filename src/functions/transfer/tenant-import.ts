@@ -6,8 +6,8 @@ import { sha256OfFile } from '../../lib/files.ts';
 import { KeyedLock } from '../../lib/keyed-lock.ts';
 import { quote, type Refusal, refusal } from '../../lib/refusal.ts';
 import type { TenancyPolicy } from '../../tenants/facts.ts';
-import { quotaOverridesOf } from '../../tenants/quota.ts';
-import { isLive, type NamespaceRecord } from '../../tenants/record.ts';
+import { checkOnboarding } from '../../tenants/onboarding-input.ts';
+import { isLive } from '../../tenants/record.ts';
 import type { TenantService } from '../../tenants/tenant-service.ts';
 import { hasUnfinishedImport } from '../../tenants/unfinished-import.ts';
 import { configurationFields } from '../../workloads/configuration.ts';
@@ -17,13 +17,14 @@ import { FunctionService, type FunctionServiceParts } from '../function-service.
 import { TimeTriggerService } from '../time-trigger-service.ts';
 import { TriggerService } from '../trigger-service.ts';
 import { type ExportedTenant, exportFormat } from './format.ts';
-import { planImport, requireFit, requireSoundCode } from './import-plan.ts';
+import { planImport, quotaFor, requireFit, requireSoundCode } from './import-plan.ts';
 import { Omissions } from './omissions.ts';
 import { type ContentParts, createContents, deleteContents } from './tenant-contents.ts';
 
 export interface ImportParts extends FunctionServiceParts {
   readonly tenants: TenantService;
   readonly policy: TenancyPolicy;
+  readonly ownNamespace: string;
 }
 
 export interface ImportOptions {
@@ -83,17 +84,19 @@ export class TenantImport {
     files: Bundle<unknown>,
     digest: string,
   ): Promise<Pick<ImportResult, 'changed' | 'suspended'>> {
-    const { caches, tenants, policy, limits } = this.#parts;
+    const { caches, tenants, policy, limits, ownNamespace } = this.#parts;
     const { name, owner, labels, suspended } = plan;
-    const namespace = caches.namespaces.get('', name);
+    checkOnboarding(plan, ownNamespace);
+    const found = caches.namespaces.get('', name);
+    // Onboarding refuses one that is being deleted, in its own words.
+    const namespace = found?.metadata.deletionTimestamp ? undefined : found;
     if (namespace && (await this.#isTaken(namespace))) {
       // The answer to an earlier try may have been lost.
-      if (annotationOf(namespace, 'importedFrom') !== digest || !this.#served(name)) throw notEmpty(name);
+      if (annotationOf(namespace, 'importedFrom') !== digest) throw notEmpty(name);
       return { changed: false, suspended: annotationOf(namespace, 'suspended') === 'true' };
     }
-    // Limits that were set here stay, which is how an admin makes room for a tenant that would not fit.
-    const quota = { ...plan.quota, ...(namespace && quotaOverridesOf(namespace).overrides) };
-    requireFit(plan, { ...policy.defaultQuota, ...quota });
+    const quota = quotaFor(plan, namespace);
+    if (quota) requireFit(plan, { ...policy.defaultQuota, ...quota });
     await requireSoundCode(plan, files, limits);
 
     const tenant = await tenants.onboard({ name, owner, labels, quota }, true);
@@ -114,11 +117,13 @@ export class TenantImport {
     return { changed: true, suspended };
   }
 
-  /** Whether it holds anything that an import may not delete. */
+  /** Whether it holds anything that an import may not delete. It refuses a namespace that is not served. */
   async #isTaken(namespace: Namespace): Promise<boolean> {
-    const { caches } = this.#parts;
-    const { name, deletionTimestamp } = namespace.metadata;
-    if (deletionTimestamp) return false;
+    const { caches, records } = this.#parts;
+    const { name } = namespace.metadata;
+    const tenant = records.get(name);
+    // A name in a file is no reason to take a namespace over, and its secrets cannot be seen from outside.
+    if (!tenant || !isLive(tenant)) throw notServed(name);
     const cached = [
       caches.functions,
       caches.packages,
@@ -128,17 +133,15 @@ export class TenantImport {
     ];
     const objects = cached.flatMap((cache): ClusterObject[] => cache.in(name));
     if (hasUnfinishedImport(namespace)) return !objects.every(isOurs);
-    // The server may read secrets only in a namespace that it serves.
-    const tenant = this.#served(name);
     for (const field of configurationFields)
-      objects.push(...(tenant ? await this.#contents.configuration.list(tenant, field) : []));
+      objects.push(...(await this.#contents.configuration.list(tenant, field)));
     return objects.length > 0;
   }
+}
 
-  #served(name: string): NamespaceRecord | undefined {
-    const record = this.#parts.records.get(name);
-    return record && isLive(record) ? record : undefined;
-  }
+function notServed(name: string): Refusal {
+  const remedy = 'Onboard it first, or import under another name with --as.';
+  return refusal('CONFLICT', `The namespace ${quote(name)} exists, but is not served. ${remedy}`);
 }
 
 function notEmpty(name: string): Refusal {
