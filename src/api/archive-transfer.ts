@@ -3,7 +3,9 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import { join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
+import { receiveFile } from '../archives/spool.ts';
 import { sendJson } from '../lib/http-listener.ts';
+import { refusal } from '../lib/refusal.ts';
 import { receiveMultipartFile } from './multipart.ts';
 import { answeringRefusals } from './refusal-answers.ts';
 import type { Services } from './services.ts';
@@ -39,6 +41,15 @@ export function receiveArchive(
     await receiveMultipartFile(request, 'uploadfile', path, maxBytes);
     return store(path);
   });
+}
+
+/** Streams a body to `path`. The rest of a refused one is read and dropped, so that the client hears the answer. */
+export function receiveBody(request: IncomingMessage, path: string, maxBytes: number): Promise<void> {
+  return receiveFile(request.iterator({ destroyOnReturn: false }), path, maxBytes)
+    .catch((error: unknown) =>
+      Promise.reject(request.errored ? refusal('INVALID', 'The upload was cut off.') : error),
+    )
+    .finally(() => request.resume());
 }
 
 export async function sendArchive(response: ServerResponse, content: Readable | undefined): Promise<void> {

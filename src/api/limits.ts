@@ -36,7 +36,7 @@ export function requestTooLarge({ maxRequestBytes }: ApiLimits): AuthError {
   return new AuthError('TOO_LARGE', message);
 }
 
-/** What each tenant may ask of the API, over all transports and credentials together. Admins are not counted. */
+/** What each tenant may ask of the API, over all transports and credentials together. An admin is no tenant. */
 export class Allowances {
   readonly #basics: Basics;
   readonly #limits: ApiLimits;

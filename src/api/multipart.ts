@@ -15,6 +15,10 @@ export interface ReceivedForm {
   readonly filename: string | undefined;
 }
 
+export function isMultipart({ headers }: IncomingMessage): boolean {
+  return /^multipart\//i.test(headers['content-type'] ?? '');
+}
+
 /**
  * Streams a form's one file to `path`, and resolves to the rest of the form. If it rejects, there is no
  * file, and the rest of the request is read and dropped so that the client can hear the answer.

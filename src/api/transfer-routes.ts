@@ -6,10 +6,10 @@ import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { sendJson } from '../lib/http-listener.ts';
 import { quote, refusal } from '../lib/refusal.ts';
+import { receiveBody } from './archive-transfer.ts';
 import { type Caller, letIn, requireAdmin } from './auth/caller.ts';
 import type { ApiParts } from './services.ts';
 import { settledTenant } from './settled-tenant.ts';
-import { receiveBody } from './upload-route.ts';
 
 function optionsOf({ url = '' }: IncomingMessage): { name: string | undefined; allowPartial: boolean } {
   const query = new URL(url, 'http://localhost').searchParams;

@@ -79,3 +79,7 @@ export function tenantMeant(
   if (!record) throw noSuchTenant(name, field);
   return record;
 }
+
+/** An upload belongs to the tenant that sent it, or to the admins. */
+export const ownerOfUploads = (caller: Caller): string =>
+  caller.admin ? 'admin' : (caller.namespace?.uid ?? '');

@@ -3,10 +3,10 @@ import { join } from 'node:path';
 import type { z } from 'zod';
 import { pathOf } from '../../lib/http-listener.ts';
 import { requestTooLarge } from '../limits.ts';
-import { receiveMultipartFile } from '../multipart.ts';
+import { isMultipart, receiveMultipartFile } from '../multipart.ts';
 import type { ApiParts } from '../services.ts';
 import { parsed } from './fields.ts';
-import { isMultipart, readJson } from './json-body.ts';
+import { readJson } from './json-body.ts';
 import type { FormArchive, Route, RouteCall } from './route.ts';
 
 export type Received = Pick<RouteCall<unknown>, 'input' | 'text'>;

@@ -2,15 +2,12 @@ import type { IncomingMessage } from 'node:http';
 import { messageOf } from '../../lib/errors.ts';
 import { decodeJsonText } from '../../lib/json.ts';
 import { refusal } from '../../lib/refusal.ts';
+import { isMultipart } from '../multipart.ts';
 
 export interface JsonBody {
   readonly text: string;
   /** Undefined if there was no body. */
   readonly value: unknown;
-}
-
-export function isMultipart({ headers }: IncomingMessage): boolean {
-  return /^multipart\//i.test(headers['content-type'] ?? '');
 }
 
 /** Reads JSON whatever the Content-Type says, since `curl -d` calls everything a form. */

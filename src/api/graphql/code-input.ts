@@ -1,5 +1,5 @@
 import type { ReceivedArchive } from '../../functions/uploads.ts';
-import { ownerOfUploads } from '../upload-route.ts';
+import { ownerOfUploads } from '../auth/caller.ts';
 import type { Context } from './context.ts';
 
 export const zipHelp = {

@@ -2,7 +2,8 @@ import type { Environment } from '../../cluster/fission.ts';
 import { poolSizeOf } from '../../workloads/function-settings.ts';
 import { languageOf } from '../../workloads/languages.ts';
 import { builder } from './builder.ts';
-import { FunctionType, LanguageEnum } from './function.ts';
+import { FunctionType } from './function.ts';
+import { LanguageEnum } from './language.ts';
 import { type CacheOf, deletedName, ownedQueries, ownedType, selectorFields, tenantOf } from './owned.ts';
 import { type InputBuilder, mutation } from './payload.ts';
 

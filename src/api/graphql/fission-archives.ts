@@ -1,5 +1,5 @@
 import type { FissionArchive } from '../../functions/fission-archives.ts';
-import { ownerOfUploads } from '../upload-route.ts';
+import { ownerOfUploads } from '../auth/caller.ts';
 import { builder } from './builder.ts';
 import { selectorFields, tenantOf } from './owned.ts';
 import { PackageType } from './package.ts';

@@ -2,7 +2,9 @@ import { type Invocation, invoke } from '../../functions/invoke.ts';
 import { existing } from '../../functions/tenant-changes.ts';
 import { builder } from './builder.ts';
 import { withUpload, zipHelp } from './code-input.ts';
-import { ExecutorEnum, FunctionType, HttpMethodEnum, LanguageEnum } from './function.ts';
+import { ExecutorEnum, FunctionType } from './function.ts';
+import { HttpMethodEnum } from './http-method.ts';
+import { LanguageEnum } from './language.ts';
 import { deletedName, selectorFields, tenantOf } from './owned.ts';
 import { type InputBuilder, mutation } from './payload.ts';
 

@@ -1,4 +1,4 @@
-import { type FissionFunction, httpMethods, methodsOf } from '../../cluster/fission.ts';
+import { type FissionFunction, methodsOf } from '../../cluster/fission.ts';
 import type { FunctionStatus } from '../../executor/health.ts';
 import type { FunctionView } from '../../functions/function-reader.ts';
 import { expiryOf } from '../../functions/housekeeping.ts';
@@ -7,31 +7,12 @@ import { isPublic } from '../../router/route.ts';
 import { settingsOf } from '../../workloads/function-settings.ts';
 import { languageOf } from '../../workloads/languages.ts';
 import { builder, described, readsTheCluster } from './builder.ts';
+import { HttpMethodEnum, knownMethods } from './http-method.ts';
+import { LanguageEnum } from './language.ts';
 import { type CacheOf, findOwned, listOnTenant, ownedType, pageOfOwned, selectorArgs } from './owned.ts';
 import { connectionOf, matchesSearch, pageArgs } from './paging.ts';
 
 export const functionCache: CacheOf<FissionFunction> = (caches) => caches.functions;
-
-export const LanguageEnum = builder.enumType('Language', {
-  description: 'A language with a built-in host.',
-  values: {
-    NODEJS: { value: 'nodejs', description: 'JavaScript, as CommonJS or ES modules.' },
-    PYTHON: { value: 'python', description: 'Python 3.' },
-    GO: { value: 'go', description: 'Go.' },
-    PHP: { value: 'php', description: 'PHP 8.' },
-    RUBY: { value: 'ruby', description: 'Ruby 3.' },
-  } as const,
-});
-
-export const HttpMethodEnum = builder.enumType('HttpMethod', {
-  description: 'An HTTP method.',
-  values: httpMethods,
-});
-
-/** A trigger written with kubectl may name others, such as TRACE, which the enum cannot show. */
-export function knownMethods(methods: readonly string[]): Array<(typeof httpMethods)[number]> {
-  return methods.flatMap((method) => httpMethods.find((known) => known === method) ?? []);
-}
 
 const FunctionStatusEnum = builder.enumType('FunctionStatus', {
   description: 'Whether a function can be called.',

@@ -1,6 +1,16 @@
 import { defaultEntrypoints, type Language, languageNames } from '../../workloads/languages.ts';
 import { builder } from './builder.ts';
-import { LanguageEnum } from './function.ts';
+
+export const LanguageEnum = builder.enumType('Language', {
+  description: 'A language with a built-in host.',
+  values: {
+    NODEJS: { value: 'nodejs', description: 'JavaScript, as CommonJS or ES modules.' },
+    PYTHON: { value: 'python', description: 'Python 3.' },
+    GO: { value: 'go', description: 'Go.' },
+    PHP: { value: 'php', description: 'PHP 8.' },
+    RUBY: { value: 'ruby', description: 'Ruby 3.' },
+  } as const,
+});
 
 const LanguageSupportType = builder.objectRef<{ language: Language }>('LanguageSupport').implement({
   description: 'What this server can do with a language.',

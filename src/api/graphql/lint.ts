@@ -4,7 +4,7 @@ import { collectCodeProblems, hasCode, withZip } from '../../functions/function-
 import { Problems } from '../../lib/refusal.ts';
 import { builder } from './builder.ts';
 import { withUpload, zipHelp } from './code-input.ts';
-import { LanguageEnum } from './function.ts';
+import { LanguageEnum } from './language.ts';
 import { given } from './payload.ts';
 
 const LintProblemType = builder.objectRef<LintProblem>('LintProblem').implement({
@@ -32,7 +32,7 @@ const LintResultType = builder.objectRef<LintResult>('LintResult').implement({
   }),
 });
 
-export const LintReportType = builder.objectRef<LintReport>('LintReport').implement({
+const LintReportType = builder.objectRef<LintReport>('LintReport').implement({
   description: 'What a syntax check found.',
   fields: (t) => ({
     ok: t.exposeBoolean('ok', { description: 'Whether every result passed.' }),

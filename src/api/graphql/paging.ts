@@ -28,7 +28,7 @@ export interface CountRule {
   readonly most: number;
 }
 
-export const pageSize: CountRule = { usual: 50, most: 1000 };
+const pageSize: CountRule = { usual: 50, most: 1000 };
 const cursorPrefix = 'after:';
 
 /** The rule goes with the argument, so that the cost of a query can be told before it runs. */
