@@ -2,7 +2,7 @@
 import { readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { codeOf } from '../lib/errors.ts';
-import { unreadable } from './terminal/input.ts';
+import { unreadable } from './file-failures.ts';
 
 export const defaultDataDir = '.tenantry';
 export const addressFile = 'server.json';

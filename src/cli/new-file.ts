@@ -5,7 +5,10 @@ import { basename, dirname, join } from 'node:path';
 import { codeOf } from '../lib/errors.ts';
 import { syncToDisk } from '../lib/files.ts';
 import { Failure } from './failure.ts';
-import { unwritable } from './terminal/input.ts';
+import { unwritable } from './file-failures.ts';
+
+/** A draft holds secrets, so none may be left by Ctrl-C or a terminal that closes. */
+const interruptions = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 /**
  * Makes a file that appears whole or not at all, and never in place of another. `write` makes it at
@@ -22,7 +25,7 @@ export async function writeNewFile<T>(path: string, write: (draft: string) => Pr
     discard();
     process.exit(128 + constants.signals[signal]);
   };
-  process.on('SIGINT', interrupt).on('SIGTERM', interrupt);
+  for (const signal of interruptions) process.on(signal, interrupt);
   try {
     const draft = join(folder, basename(path));
     const result = await write(draft);
@@ -31,7 +34,7 @@ export async function writeNewFile<T>(path: string, write: (draft: string) => Pr
   } catch (error) {
     throw ['ENOSPC', 'EDQUOT', 'EFBIG'].includes(codeOf(error) ?? '') ? unwritable(path, error) : error;
   } finally {
-    process.off('SIGINT', interrupt).off('SIGTERM', interrupt);
+    for (const signal of interruptions) process.off(signal, interrupt);
     discard();
   }
 }

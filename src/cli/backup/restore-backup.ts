@@ -6,7 +6,7 @@ import { type Bundle, readBundle } from '../../archives/bundle.ts';
 import { DataDirectory } from '../../data-directory.ts';
 import { syncToDisk, writeDurably } from '../../lib/files.ts';
 import { Failure } from '../failure.ts';
-import { requireFile, unwritable } from '../terminal/input.ts';
+import { requireFile, unwritable } from '../file-failures.ts';
 import {
   archiveFile,
   type BackupContents,

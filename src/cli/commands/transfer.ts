@@ -3,10 +3,10 @@ import { readBundle } from '../../archives/bundle.ts';
 import { exportFormat } from '../../functions/transfer/format.ts';
 import type { ImportResult } from '../../functions/transfer/tenant-import.ts';
 import { writeDurably } from '../../lib/files.ts';
+import { requireFile } from '../file-failures.ts';
 import { writeNewFile } from '../new-file.ts';
 import { required, text, toggle } from '../syntax/parameters.ts';
 import { count } from '../terminal/format.ts';
-import { requireFile } from '../terminal/input.ts';
 import { clientCommand } from './client-command.ts';
 
 function queryOf(name: string | undefined, allowPartial: boolean): URLSearchParams {

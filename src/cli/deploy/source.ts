@@ -6,7 +6,8 @@ import { promisify } from 'node:util';
 import type { Entry, ZipFile } from 'yauzl';
 import { messageOf } from '../../lib/errors.ts';
 import { Failure } from '../failure.ts';
-import { readText, unreadable } from '../terminal/input.ts';
+import { unreadable } from '../file-failures.ts';
+import { readText } from '../terminal/input.ts';
 import { listFolder, zipEntries } from './folder.ts';
 
 /** A file, folder or zip on this machine. */

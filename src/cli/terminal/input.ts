@@ -1,39 +1,10 @@
-import { access, constants, readFile, stat } from 'node:fs/promises';
+import { readFile } from 'node:fs/promises';
 import { createInterface } from 'node:readline';
 import { Writable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
-import { codeOf, messageOf } from '../../lib/errors.ts';
 import { Failure } from '../failure.ts';
+import { unreadable } from '../file-failures.ts';
 import { printable } from './text.ts';
-
-const fileProblems: Record<string, string> = {
-  ENOENT: 'it does not exist',
-  EACCES: 'permission is denied',
-  EISDIR: 'it is a folder',
-  ENOSPC: 'the disk is full',
-};
-
-export function unreadable(path: string, error: unknown): Failure {
-  return new Failure('failed', `Cannot read ${path}: ${causeOf(error)}.`);
-}
-
-export function unwritable(path: string, error: unknown): Failure {
-  return new Failure('failed', `Cannot write to ${path}: ${causeOf(error)}.`);
-}
-
-function causeOf(error: unknown): string {
-  return fileProblems[codeOf(error) ?? ''] ?? messageOf(error);
-}
-
-/** For a file that is read in pieces and out of order, as a pipe cannot be. */
-export async function requireFile(path: string): Promise<void> {
-  try {
-    await access(path, constants.R_OK);
-    if (!(await stat(path)).isFile()) throw new Error('it is not a plain file');
-  } catch (error) {
-    throw unreadable(path, error);
-  }
-}
 
 /** The text of a file, or of standard input for `-`. The API carries no other bytes than UTF-8. */
 export async function readText(path: string): Promise<string> {
