@@ -15,7 +15,7 @@ const channel = 'http.server.request.start';
 
 // Anyone can send any path and method, so only these become labels.
 const knownRoots: Record<keyof MeasuredPorts, readonly string[]> = {
-  api: ['/graphql', '/console', '/fn', '/uploads', '/archives', '/healthz', '/readyz'],
+  api: ['/graphql', '/console', '/fn', '/uploads', '/export', '/import', '/archives', '/healthz', '/readyz'],
   router: routerPaths,
 };
 const knownMethods = ['GET', 'HEAD', 'POST', 'PUT', 'PATCH', 'DELETE', 'OPTIONS'];
