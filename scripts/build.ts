@@ -16,7 +16,9 @@ function hashSources(): string {
   const hash = createHash('sha256');
   const recipes = [
     'package-lock.json',
+    'tsconfig.json',
     'tsconfig.build.json',
+    'scripts/build.ts',
     'scripts/bundle.ts',
     'scripts/bundle-command.ts',
     'scripts/build-dashboard.ts',
