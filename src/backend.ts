@@ -1,4 +1,4 @@
-// The only place that knows which backend is in use.
+// The only place that chooses a backend.
 import type { Archives } from './archives/archives.ts';
 import type { CachedCluster } from './cluster/cached-cluster.ts';
 import type { Caches } from './cluster/caches.ts';
