@@ -20,7 +20,13 @@ export function publishAddress(dataDir: string, url: string, backend: string): (
   const address: Address = { url, backend, pid: process.pid };
   writeFileSync(`${path}.partial`, `${JSON.stringify(address)}\n`, { mode: 0o600 });
   renameSync(`${path}.partial`, path);
-  return () => rmSync(path, { force: true });
+  return () => {
+    try {
+      rmSync(path, { force: true });
+    } catch {
+      // On a read-only disk it stays, as after a crash, and the server still has to drain.
+    }
+  };
 }
 
 /** The server that is running on this data directory, if one is. */
