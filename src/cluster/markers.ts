@@ -50,12 +50,18 @@ export const annotations = {
   variables: 'tenantry.io/variables',
   /** On a Function: a hash of the versions of its secrets and config maps. A change replaces its instances. */
   configuration: 'tenantry.io/configuration',
+  /** On a Function: the id of the last change to its route that counts. */
+  routeChange: 'tenantry.io/route-change',
+  /** On a Function: `true` once its deletion has begun, which is then finished whatever cuts it short. */
+  deleting: 'tenantry.io/deleting',
   /** On a TimeTrigger: the latest slot that was taken. None up to it fires again. */
   lastSlot: 'tenantry.io/last-slot',
   /** On a TimeTrigger: the result of its latest call, as a JSON object. */
   lastRun: 'tenantry.io/last-run',
   /** On an HTTPTrigger: `public` or `private`. */
   visibility: 'tenantry.io/visibility',
+  /** On an HTTPTrigger, during an update of its function: that change's id and what it replaces, as JSON. */
+  provisional: 'tenantry.io/provisional',
   /** On an Environment: `true` runs Tenantry's own host in place of Fission's stock image. */
   builtInHost: 'tenantry.io/built-in-host',
   /** On a Package: `code` or `archive`. */

@@ -1,9 +1,12 @@
-import type { Environment, FissionFunction, HttpTrigger, Package } from '../cluster/fission.ts';
+import { failedWith } from '../cluster/cluster.ts';
+import type { Environment, FissionFunction, Package } from '../cluster/fission.ts';
 import { kinds } from '../cluster/kinds.ts';
 import type { Draft } from '../cluster/objects.ts';
 import type { Basics } from '../lib/basics.ts';
+import type { Cancel } from '../lib/clock.ts';
 import { messageOf } from '../lib/errors.ts';
-import { applyMergePatch, combinedPatch, type MergePatch, replacingPatch } from '../lib/json.ts';
+import { applyMergePatch, combinedPatch, type MergePatch } from '../lib/json.ts';
+import { Listeners } from '../lib/listeners.ts';
 import { refusal } from '../lib/refusal.ts';
 import type { NamespaceRecord } from '../tenants/record.ts';
 import { settingsOf } from '../workloads/function-settings.ts';
@@ -20,14 +23,14 @@ import {
   type NewFunction,
 } from './function-input.ts';
 import * as objects from './function-objects.ts';
-import { deletePackage, type LeftoverParts, removeLeftovers, unusedPackages } from './leftovers.ts';
+import { deleteFunction, type LeftoverParts, removeLeftovers } from './leftovers.ts';
 import { createPackage } from './package-writer.ts';
 import { createWithinQuota, type QuotaParts, requireRoom } from './quota-gate.ts';
 import { requireRevision } from './revision-service.ts';
 import { deployingPatch, entrypointPatch, wantedRevision } from './revisions.ts';
-import { requireFreeRoute, triggerOf } from './routes.ts';
+import { changeRoute } from './route-change.ts';
+import { requireFreeRoute } from './routes.ts';
 import { changeTenant, existing, requireFreeName, type TenantChangeParts } from './tenant-changes.ts';
-import { addTrigger, changeTrigger } from './trigger-service.ts';
 
 export interface FunctionServiceParts
   extends TenantChangeParts,
@@ -46,9 +49,11 @@ export interface FunctionServiceParts
  */
 export class FunctionService {
   readonly #parts: FunctionServiceParts;
+  readonly #interruptions: Listeners<[namespace: string]>;
 
   constructor(parts: FunctionServiceParts) {
     this.#parts = parts;
+    this.#interruptions = new Listeners((err) => parts.log.error({ err }, 'an interruption listener failed'));
   }
 
   async create(tenant: NamespaceRecord, input: NewFunction, author: string): Promise<FissionFunction> {
@@ -118,6 +123,7 @@ export class FunctionService {
       '';
 
     const write = async (code: VettedCode | undefined): Promise<FissionFunction> => {
+      await removeLeftovers(this.#parts, tenant, name);
       const fn = existing(caches.functions, tenant, name);
       if (fn.metadata.uid !== before.metadata.uid)
         throw refusal('CONFLICT', 'The function was deleted and created again meanwhile.', 'name');
@@ -129,13 +135,12 @@ export class FunctionService {
       const ofCode = code
         ? await this.#deploy(tenant, fn, code, entrypointFor(fn), author)
         : changes.entrypoint !== undefined && entrypointPatch(caches, fn, entrypointFor(fn));
-      const undoRoute = await this.#changeRoute(fn, changes);
-      try {
-        return await cluster.patch(kinds.function, fn.metadata, combinedPatch(tuning, ofCode || {}));
-      } catch (error) {
-        await undoRoute?.().catch(() => {});
-        throw error;
-      }
+      const ofRoute = await changeRoute(this.#parts, fn, changes);
+      return cluster.patch(
+        kinds.function,
+        fn.metadata,
+        [tuning, ofCode || {}, ofRoute].reduce(combinedPatch),
+      );
     };
     const environment = caches.environments.get(tenant.name, before.spec.environment.name);
     return withVettedCode(this.#parts, changes, { environment, entrypoint: entrypointFor(before) }, (code) =>
@@ -149,22 +154,18 @@ export class FunctionService {
     name: string,
     when: (fn: FissionFunction) => boolean = () => true,
   ): Promise<void> {
-    const { cluster, caches } = this.#parts;
     return this.#change(tenant, name, 'allowed', async () => {
-      const fn = existing(caches.functions, tenant, name);
-      if (!when(fn)) return;
-      // Triggers that we did not make for it would not be known as leftovers, so they go before it.
-      for (const cache of [caches.httpTriggers, caches.timeTriggers]) {
-        const triggers = cache.in(tenant.name).filter((trigger) => trigger.spec.functionref.name === name);
-        for (const trigger of triggers)
-          if (!objects.wasMadeFor(trigger, name)) await cluster.delete(cache.kind, trigger.metadata);
-      }
-      await cluster.delete(kinds.function, fn.metadata);
-      await this.#deleteIfUnused(tenant, fn);
+      const fn = existing(this.#parts.caches.functions, tenant, name);
+      if (when(fn)) await deleteFunction(this.#parts, tenant, fn);
     });
   }
 
-  /** Cleans up after a change that a crash cut short. */
+  /** Called with a namespace in which a failure of the store may have left something for `tidy`. */
+  onInterrupted(listener: (namespace: string) => void): Cancel {
+    return this.#interruptions.add(listener);
+  }
+
+  /** Cleans up after a change that a crash or an outage cut short. */
   tidy(tenant: NamespaceRecord, name: string): Promise<void> {
     return changeTenant(this.#parts, tenant, 'allowed', () => removeLeftovers(this.#parts, tenant, name));
   }
@@ -175,17 +176,21 @@ export class FunctionService {
     whileSuspended: 'allowed' | 'refused',
     change: () => Promise<T>,
   ): Promise<T> {
-    return changeTenant(this.#parts, tenant, whileSuspended, () =>
-      change().finally(() =>
-        // They harm nothing meanwhile, and the next change or start tries again.
-        removeLeftovers(this.#parts, tenant, name).catch((error: unknown) =>
-          this.#parts.log.warn(
-            { tenant: tenant.name, function: name, error: messageOf(error) },
-            'leftovers remain',
-          ),
-        ),
-      ),
-    );
+    return changeTenant(this.#parts, tenant, whileSuspended, async () => {
+      try {
+        return await change();
+      } catch (error) {
+        // A write that got no answer may have landed, unknown to the caches.
+        if (failedWith(error, 'Unavailable')) this.#interruptions.emit(tenant.name);
+        throw error;
+      } finally {
+        await removeLeftovers(this.#parts, tenant, name).catch((error: unknown) => {
+          const about = { tenant: tenant.name, function: name, error: messageOf(error) };
+          this.#parts.log.warn(about, 'leftovers remain');
+          this.#interruptions.emit(tenant.name);
+        });
+      }
+    });
   }
 
   #requireSupport(input: NewFunction): void {
@@ -203,8 +208,8 @@ export class FunctionService {
     input: NewFunction,
   ): Promise<{ fn: Draft<FissionFunction>; environment: Draft<Environment> | undefined }> {
     const { cluster, caches, clock } = this.#parts;
-    requireFreeName(caches.functions, tenant, input.name);
     await removeLeftovers(this.#parts, tenant, input.name);
+    requireFreeName(caches.functions, tenant, input.name);
     const environment = this.#environmentFor(tenant, input);
     const bare = objects.functionDraft(tenant.name, input, environment, clock.now());
     const fn = applyMergePatch(bare, await configurationPatch(cluster, bare, input)) as typeof bare;
@@ -241,37 +246,5 @@ export class FunctionService {
     const { caches, clock } = this.#parts;
     const pkg = await createPackage(this.#parts, tenant, fn, code);
     return deployingPatch(caches, fn, pkg, { entrypoint, author, at: new Date(clock.now()).toISOString() });
-  }
-
-  async #deleteIfUnused(tenant: NamespaceRecord, fn: FissionFunction): Promise<void> {
-    const name = fn.spec.package.packageref?.name;
-    const pkg = unusedPackages(this.#parts.caches, tenant.name).find(
-      ({ metadata }) => metadata.name === name,
-    );
-    if (pkg) await deletePackage(this.#parts, tenant, pkg);
-  }
-
-  /** Resolves to a way to undo the change, if there was one. */
-  async #changeRoute(
-    fn: FissionFunction,
-    changes: FunctionChanges,
-  ): Promise<(() => Promise<unknown>) | undefined> {
-    const { cluster, caches } = this.#parts;
-    const { namespace = '', name } = fn.metadata;
-    if (changes.route === undefined && changes.methods === undefined && changes.public === undefined)
-      return undefined;
-
-    const before = triggerOf(caches, fn);
-    if (!before) {
-      const created = await addTrigger(this.#parts, objects.functionTriggerDraft(namespace, name, changes));
-      return () => cluster.delete(kinds.httpTrigger, created.metadata);
-    }
-    const after = await changeTrigger(this.#parts, before, changes);
-    const contents = ({ metadata, spec }: HttpTrigger): object => ({
-      metadata: { annotations: metadata.annotations },
-      spec,
-    });
-    const undo = replacingPatch(contents(after), contents(before)) as MergePatch<HttpTrigger>;
-    return () => cluster.patch(kinds.httpTrigger, after.metadata, undo);
   }
 }

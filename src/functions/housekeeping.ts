@@ -1,4 +1,5 @@
 import type { Archives } from '../archives/archives.ts';
+import type { CachedCluster } from '../cluster/cached-cluster.ts';
 import type { Caches } from '../cluster/caches.ts';
 import type { FissionFunction } from '../cluster/fission.ts';
 import { annotationOf } from '../cluster/markers.ts';
@@ -11,6 +12,7 @@ import { namesWithLeftovers } from './leftovers.ts';
 import type { RevisionService } from './revision-service.ts';
 
 export interface HousekeepingParts {
+  readonly cluster: CachedCluster;
   readonly caches: Caches;
   readonly records: RecordStore;
   readonly archives: Archives;
@@ -28,14 +30,16 @@ export function expiryOf(fn: FissionFunction): number | undefined {
 
 /**
  * What happens to functions of its own accord: a built update takes over, and expired functions, the
- * leftovers of a crash and deleted namespaces' archives are deleted.
+ * leftovers of a crash or an outage and deleted namespaces' archives are deleted.
  */
 export function keepHouse(basics: Basics, parts: HousekeepingParts): void {
-  const { caches, records, archives, functions, revisions } = parts;
+  const { cluster, caches, records, archives, functions, revisions } = parts;
   const served = (namespace: string): NamespaceRecord | undefined => {
     const record = records.get(namespace);
     return record && isLive(record) ? record : undefined;
   };
+  const isDeleted = ({ name, uid }: NamespaceRecord): boolean =>
+    uid !== '' && caches.namespaces.get('', name)?.metadata.uid !== uid;
   const timeLeft = (fn: FissionFunction): number =>
     (expiryOf(fn) ?? Number.POSITIVE_INFINITY) - basics.clock.now();
 
@@ -67,6 +71,17 @@ export function keepHouse(basics: Basics, parts: HousekeepingParts): void {
     },
   });
 
+  // Until the store is back this fails and is retried. By then the watches may still be behind.
+  const interrupted = new KeyedQueue(basics, {
+    name: 'interrupted changes',
+    concurrency: 4,
+    async work(namespace) {
+      await cluster.reloadNamespace(namespace);
+      leftovers.add(namespace);
+      return undefined;
+    },
+  });
+
   const builtUpdates = new KeyedQueue(basics, {
     name: 'built updates',
     concurrency: 4,
@@ -90,7 +105,10 @@ export function keepHouse(basics: Basics, parts: HousekeepingParts): void {
   });
   caches.packages.onChange(({ object }) => builtUpdates.add(object.metadata.namespace ?? ''));
   caches.namespaces.onChange(({ object, current }) => current || deletedNamespaces.add(object.metadata.uid));
+  functions.onInterrupted((namespace) => interrupted.add(namespace));
   records.onChange(({ record, previousPhase }) => {
+    // Again, since a build may have stored its result before it was stopped.
+    if (record.phase === 'REMOVED' && isDeleted(record)) deletedNamespaces.add(record.uid);
     if (previousPhase !== 'REGISTERING' || !isSettled(record)) return;
     expiries.add(record.name);
     leftovers.add(record.name);

@@ -1,13 +1,15 @@
 import type { Archives } from '../archives/archives.ts';
 import type { CachedCluster } from '../cluster/cached-cluster.ts';
 import type { Caches } from '../cluster/caches.ts';
-import type { Archive, Environment, Package } from '../cluster/fission.ts';
-import { kinds } from '../cluster/kinds.ts';
-import { labels } from '../cluster/markers.ts';
+import { ignoring } from '../cluster/cluster.ts';
+import type { Archive, Environment, FissionFunction, Package } from '../cluster/fission.ts';
+import { type Kind, kinds } from '../cluster/kinds.ts';
+import { annotationOf, annotations, labels } from '../cluster/markers.ts';
 import { deriveName } from '../cluster/names.ts';
 import type { NamespaceId } from '../workloads/workloads.ts';
 import { makerOf, wasMadeFor } from './function-objects.ts';
-import { packageNamesOf } from './revisions.ts';
+import { activePackageName, packageNamesOf } from './revisions.ts';
+import { isProvisional, settleRoute } from './route-change.ts';
 
 export interface LeftoverParts {
   readonly cluster: CachedCluster;
@@ -17,8 +19,9 @@ export interface LeftoverParts {
 
 /**
  * Deletes what we made for a function and it does not use: packages, its trigger if it does not exist,
- * and automatic environments. A change of several objects counts when its Function is written, so this
- * one step undoes a failed change, completes a successful one, and cleans up after a crash.
+ * and automatic environments. It also settles a change of route, and finishes a deletion that has begun.
+ * A change of several objects counts when its Function is written, so this one step undoes a failed change,
+ * completes a successful one, and cleans up after a crash.
  */
 export async function removeLeftovers(
   parts: LeftoverParts,
@@ -26,16 +29,22 @@ export async function removeLeftovers(
   name: string,
 ): Promise<void> {
   const { cluster, caches } = parts;
+  const cached = caches.functions.get(tenant.name, name);
+  if (cached && isBeingDeleted(cached)) await deleteFunction(parts, tenant, cached);
+  const provisional = caches.httpTriggers
+    .in(tenant.name)
+    .filter((trigger) => isProvisional(trigger) && trigger.spec.functionref.name === name);
   const packages = unusedPackages(caches, tenant.name).filter((pkg) => wasMadeFor(pkg, name));
   const exists = caches.functions.get(tenant.name, name) !== undefined;
   const triggers = exists
     ? []
     : caches.httpTriggers.in(tenant.name).filter((trigger) => wasMadeFor(trigger, name));
   const environments = unusedEnvironments(caches, tenant.name);
-  if (packages.length + triggers.length + environments.length === 0) return;
+  if (provisional.length + packages.length + triggers.length + environments.length === 0) return;
 
   // A write that seemed to fail may have landed after all, and the cache would not know yet.
   const fn = await cluster.get(kinds.function, { namespace: tenant.name, name });
+  for (const trigger of provisional) await settleRoute(cluster, trigger, fn);
   for (const trigger of fn ? [] : triggers) await cluster.delete(kinds.httpTrigger, trigger.metadata);
   for (const pkg of packages) {
     if (!fn || !packageNamesOf(fn).includes(pkg.metadata.name)) await deletePackage(parts, tenant, pkg);
@@ -43,6 +52,41 @@ export async function removeLeftovers(
   for (const { metadata } of environments) {
     if (metadata.name !== fn?.spec.environment.name) await cluster.delete(kinds.environment, metadata);
   }
+}
+
+const isBeingDeleted = (fn: FissionFunction): boolean => annotationOf(fn, 'deleting') !== undefined;
+
+/**
+ * Deletes the Function. Those of its triggers and its package that we did not make for it would not be
+ * known as leftovers, so they go before it, once it is marked so that a crash cannot stop half way.
+ */
+export async function deleteFunction(
+  parts: LeftoverParts,
+  tenant: NamespaceId,
+  fn: FissionFunction,
+): Promise<void> {
+  const { cluster, caches } = parts;
+  const { name, uid } = fn.metadata;
+  const triggers = [caches.httpTriggers, caches.timeTriggers].flatMap((cache) =>
+    cache
+      .in(tenant.name)
+      .filter((trigger) => trigger.spec.functionref.name === name && !wasMadeFor(trigger, name))
+      .map(({ metadata }) => ({ kind: cache.kind as Kind, metadata })),
+  );
+  const pkg = caches.packages.get(tenant.name, activePackageName(fn) ?? '');
+  const isShared = ({ metadata }: Package): boolean =>
+    caches.functions
+      .in(tenant.name)
+      .some((other) => other.metadata.uid !== uid && packageNamesOf(other).includes(metadata.name));
+  const packages = pkg && !wasMadeFor(pkg, name) && !isShared(pkg) ? [pkg] : [];
+
+  if (triggers.length + packages.length > 0) {
+    const mark = { metadata: { annotations: { [annotations.deleting]: 'true' } } };
+    await cluster.patch(kinds.function, fn.metadata, mark).catch(ignoring('NotFound'));
+  }
+  for (const { kind, metadata } of triggers) await cluster.delete(kind, metadata);
+  for (const each of packages) await deletePackage(parts, tenant, each);
+  await cluster.delete(kinds.function, fn.metadata);
 }
 
 /** The functions, existing or not, for which something may be left over. */
@@ -53,6 +97,10 @@ export function namesWithLeftovers(caches: Caches, namespace: string): Set<strin
     .filter((trigger) => !functions.has(makerOf(trigger) ?? ''));
   return new Set([
     ...[...unusedPackages(caches, namespace), ...orphanedTriggers].flatMap((object) => makerOf(object) ?? []),
+    ...caches.functions.in(namespace).flatMap((fn) => (isBeingDeleted(fn) ? fn.metadata.name : [])),
+    ...caches.httpTriggers
+      .in(namespace)
+      .flatMap((each) => (isProvisional(each) ? each.spec.functionref.name : [])),
     // An environment is made for no one function and goes with the leftovers of any, so its own name will do.
     ...unusedEnvironments(caches, namespace).map(({ metadata }) => metadata.name),
   ]);
@@ -65,7 +113,7 @@ function unusedEnvironments(caches: Caches, namespace: string): Environment[] {
     .filter(({ metadata }) => metadata.labels?.[labels.automatic] === 'true' && !inUse.has(metadata.name));
 }
 
-export function unusedPackages(caches: Caches, namespace: string): Package[] {
+function unusedPackages(caches: Caches, namespace: string): Package[] {
   const used = new Set(caches.functions.in(namespace).flatMap(packageNamesOf));
   return caches.packages.in(namespace).filter((pkg) => !used.has(pkg.metadata.name));
 }

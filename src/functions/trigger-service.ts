@@ -1,9 +1,9 @@
 import type { FissionFunction, HttpTrigger } from '../cluster/fission.ts';
 import { kinds } from '../cluster/kinds.ts';
-import { madeByUs } from '../cluster/markers.ts';
+import { annotations, madeByUs } from '../cluster/markers.ts';
 import { nameProblem } from '../cluster/names.ts';
 import type { Draft } from '../cluster/objects.ts';
-import { applyMergePatch } from '../lib/json.ts';
+import { applyMergePatch, combinedPatch } from '../lib/json.ts';
 import { Problems } from '../lib/refusal.ts';
 import type { NamespaceRecord } from '../tenants/record.ts';
 import { madeFor } from './function-objects.ts';
@@ -18,12 +18,15 @@ export async function addTrigger(parts: QuotaParts, draft: Draft<HttpTrigger>): 
   return createWithinQuota(parts, kinds.httpTrigger, draft);
 }
 
+/** A change that is not `provisional` itself is made to what its caller saw, and so confirms any that was. */
 export async function changeTrigger(
   { cluster, caches }: QuotaParts,
   trigger: HttpTrigger,
   changes: RouteChanges,
+  provisional: string | null = null,
 ): Promise<HttpTrigger> {
-  const patch = triggerPatch(trigger, changes);
+  const mark = { metadata: { annotations: { [annotations.provisional]: provisional } } };
+  const patch = combinedPatch(triggerPatch(trigger, changes), mark);
   requireFreeRoute(caches, applyMergePatch(trigger, patch) as HttpTrigger, trigger);
   return cluster.patch(kinds.httpTrigger, trigger.metadata, patch);
 }

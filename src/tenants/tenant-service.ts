@@ -271,11 +271,13 @@ export class TenantService {
     const { metadata } = namespace;
     const owner = ownerOf(namespace);
     if (owner && !this.wasPurged(metadata.name)) await this.#tombstones.add(metadata.name, owner);
-    await tokens.revokeAll(metadata.uid);
     if (annotationOf(namespace, 'created') === 'true' || metadata.labels?.[labels.console] === consoleLabel) {
+      // First, since the rest follows from it even if we get no further.
       await cluster.delete(kinds.namespace, metadata);
+      await tokens.revokeAll(metadata.uid);
       return archives.discardAll(metadata.uid);
     }
+    await tokens.revokeAll(metadata.uid);
     // The right to touch these ended with the tenancy, if it was detached earlier.
     await provisioner.withAccess(metadata.name, () => this.#deleteConfiguration(metadata.name));
     // Detached first and unmarked last: a purge that is cut short leaves a tenant that can be purged again.
