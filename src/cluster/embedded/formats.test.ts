@@ -15,11 +15,12 @@ function open(path = join(temporaryDirectory(), 'tenantry.db')) {
 function withOneObject() {
   const { path, database } = open();
   migrate(database, path);
-  database.run("INSERT INTO objects VALUES ('things', '', 'one', ?)", '{"size":1}');
+  database.run("INSERT INTO objects VALUES ('things', '', 'one', ?)", '{"metadata":{"name":"one"},"size":1}');
   return { path, database };
 }
 
-const bodies = (database: Database) => database.rows('SELECT body FROM objects').map(({ body }) => body);
+const sizes = (database: Database) =>
+  database.rows('SELECT body FROM objects').map(({ body }) => JSON.parse(body).size);
 const double: Migration = (database) =>
   database.run("UPDATE objects SET body = json_set(body, '$.size', json_extract(body, '$.size') * 2)");
 
@@ -29,9 +30,9 @@ test('each missing migration runs once, and the old format is kept beside the ne
   migrate(database, path, steps);
   migrate(database, path, steps);
 
-  expect([formatOf(database), bodies(database)]).toEqual([formatVersion + 2, ['{"size":4}']]);
+  expect([formatOf(database), sizes(database)]).toEqual([formatVersion + 2, [4]]);
   const kept = open(`${path}.format-${formatVersion}`).database;
-  expect([formatOf(kept), bodies(kept)]).toEqual([formatVersion, ['{"size":1}']]);
+  expect([formatOf(kept), sizes(kept)]).toEqual([formatVersion, [1]]);
 });
 
 test('a migration that fails halfway changes nothing, and the next start goes on from there', () => {
@@ -41,10 +42,10 @@ test('a migration that fails halfway changes nothing, and the next start goes on
     throw new Error('no room');
   };
   expect(() => migrate(database, path, [...migrations, double, failing])).toThrow('no room');
-  expect([formatOf(database), bodies(database)]).toEqual([formatVersion + 1, ['{"size":2}']]);
+  expect([formatOf(database), sizes(database)]).toEqual([formatVersion + 1, [2]]);
 
   migrate(database, path, [...migrations, double, double]);
-  expect(bodies(database)).toEqual(['{"size":4}']);
+  expect(sizes(database)).toEqual([4]);
 });
 
 test.each([

@@ -1,5 +1,6 @@
-import { renameSync, rmSync } from 'node:fs';
-import type { Database } from '../../lib/database.ts';
+import { renameSync, rmSync, writeFileSync } from 'node:fs';
+import { Database } from '../../lib/database.ts';
+import { requireWholeObjects, requireWholePages } from './damage.ts';
 
 /** Takes a database from one format to the next. It runs in a transaction of its own. */
 export type Migration = (database: Database) => void;
@@ -35,10 +36,16 @@ export function requireReadable(database: Database, newest = formatVersion): voi
   if (format < 1 && database.rows('SELECT 1 FROM sqlite_master LIMIT 1').length > 0) {
     throw new Error('it holds tables, but was not made by Tenantry.');
   }
-  const [finding] = database.rows<{ quick_check: string }>('PRAGMA quick_check(1)');
-  if (finding?.quick_check !== 'ok') {
-    throw new Error(`it is damaged (${finding?.quick_check.split('\n').at(-1)}).`);
-  }
+  requireWholePages(database);
+  if (format > 0) requireWholeObjects(database);
+}
+
+/** Makes a new database, which appears whole or not at all. So an empty file is always one that was damaged. */
+export function createDatabase(path: string): void {
+  const model = new Database(':memory:');
+  migrate(model, path);
+  keepCopy(model, path);
+  model.close();
 }
 
 /** Brings the database at `path` to the newest format, and leaves a copy beside it that the old version opens. */
@@ -56,7 +63,9 @@ export function migrate(database: Database, path: string, steps = migrations): v
 
 function keepCopy(database: Database, path: string): void {
   const partial = `${path}.partial`;
-  rmSync(partial, { force: true });
+  for (const stale of [partial, `${partial}-journal`]) rmSync(stale, { force: true });
   database.run('VACUUM INTO ?', partial);
+  // SQLite does not sync such a copy.
+  writeFileSync(partial, '', { flag: 'a', flush: true });
   renameSync(partial, path);
 }

@@ -1,9 +1,11 @@
+import { existsSync } from 'node:fs';
 import { BackgroundWriter, type Statement } from '../../lib/background-writer.ts';
 import { Database } from '../../lib/database.ts';
 import { messageOf, StartError } from '../../lib/errors.ts';
 import { ClusterError } from '../cluster.ts';
 import type { ClusterObject } from '../objects.ts';
-import { migrate, requireReadable } from './formats.ts';
+import { asDamage, requireWholeFile } from './damage.ts';
+import { createDatabase, migrate, requireReadable } from './formats.ts';
 
 export interface StoredChange {
   readonly resource: string;
@@ -21,6 +23,8 @@ export class ObjectStore {
 
   constructor(path: string) {
     try {
+      requireWholeFile(path);
+      if (!existsSync(path)) createDatabase(path);
       this.#database = new Database(path);
       requireReadable(this.#database);
       this.#database.script(
@@ -30,7 +34,7 @@ export class ObjectStore {
       this.#writer = new BackgroundWriter(path);
       this.#revision = this.#database.rows<{ latest: number }>('SELECT latest FROM revision')[0]?.latest ?? 0;
     } catch (error) {
-      throw new StartError(`Cannot open the database ${path}: ${messageOf(error)}`);
+      throw new StartError(`Cannot open the database ${path}: ${messageOf(asDamage(error) ?? error)}`);
     }
   }
 
@@ -40,8 +44,10 @@ export class ObjectStore {
 
   get<T extends ClusterObject>(resource: string, namespace: string, name: string): T | undefined {
     const sql = 'SELECT body FROM objects WHERE resource = ? AND namespace = ? AND name = ?';
-    const row = this.#database.row<{ body: string }>(sql, resource, namespace, name);
-    return row && (JSON.parse(row.body) as T);
+    return reading(() => {
+      const row = this.#database.row<{ body: string }>(sql, resource, namespace, name);
+      return row && (JSON.parse(row.body) as T);
+    });
   }
 
   list<T extends ClusterObject>(resource: string, namespace?: string): T[] {
@@ -52,12 +58,14 @@ export class ObjectStore {
 
   count(resource: string, namespace: string): number {
     const sql = 'SELECT count(*) AS total FROM objects WHERE resource = ? AND namespace = ?';
-    return this.#database.row<{ total: number }>(sql, resource, namespace)?.total ?? 0;
+    return reading(() => this.#database.row<{ total: number }>(sql, resource, namespace)?.total ?? 0);
   }
 
   resourcesIn(namespace: string): string[] {
     const sql = 'SELECT DISTINCT resource FROM objects WHERE namespace = ?';
-    return this.#database.rows<{ resource: string }>(sql, namespace).map((row) => row.resource);
+    return reading(() =>
+      this.#database.rows<{ resource: string }>(sql, namespace).map((row) => row.resource),
+    );
   }
 
   /** Writes all of the changes or none, and resolves once they are on disk. One call at a time. */
@@ -81,7 +89,20 @@ export class ObjectStore {
 
   #select<T>(condition: string, ...values: string[]): T[] {
     const sql = `SELECT body FROM objects WHERE ${condition} ORDER BY namespace, name`;
-    return this.#database.rows<{ body: string }>(sql, ...values).map((row) => JSON.parse(row.body) as T);
+    return reading(() =>
+      this.#database.rows<{ body: string }>(sql, ...values).map((row) => JSON.parse(row.body) as T),
+    );
+  }
+}
+
+/** For damage that came after the start's check. */
+function reading<T>(read: () => T): T {
+  try {
+    return read();
+  } catch (error) {
+    // The parser's own message would quote the row, which may be a secret.
+    const cause = error instanceof SyntaxError ? 'a row is not JSON' : messageOf(error);
+    throw new ClusterError('Unavailable', `The database cannot be read: ${cause}`);
   }
 }
 
