@@ -49,12 +49,14 @@ describe('a request', () => {
     expect(statuses(proxy)).toEqual([401, 401, 401, 200]);
   });
 
-  test('that is never answered fails at its deadline', async () => {
+  test('that is never answered fails at its deadline, and harms no other', async () => {
     const { server, proxy } = await startProxied({ settings: { TENANTRY_REQUEST_TIMEOUT_SECONDS: '1' } });
-    proxy.hang(({ method }) => method === 'POST');
+    const lift = proxy.hang(({ method }) => method === 'POST');
     expect(await server.admin.refusals(OnboardTenantDocument, { name: uniqueName('hung') })).toMatchObject([
       { code: 'UNAVAILABLE', message: 'The API server cannot be reached: no answer for 1 s' },
     ]);
+    lift();
+    await server.admin.onboard(uniqueName('next'));
   });
 });
 

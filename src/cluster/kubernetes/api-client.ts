@@ -7,6 +7,7 @@ import { isRecord, parseJson } from '../../lib/json.ts';
 import { ClusterError } from '../cluster.ts';
 import type { Kind } from '../kinds.ts';
 import type { Credentials } from './credentials.ts';
+import { Silence } from './silence.ts';
 import { errorFromStatus, type Status } from './status.ts';
 
 export interface ApiRequest {
@@ -25,17 +26,22 @@ export interface Deadlines {
 }
 
 const maxThrottledAttempts = 3;
+const probePath = '/version';
+
+class NoAnswer extends Error {}
 
 /** Requests to the API server, with deadlines, `Retry-After` and a second try with fresh credentials. */
 export class ApiClient {
   readonly #clock: Clock;
   readonly #credentials: Credentials;
   readonly #deadlines: Deadlines;
+  readonly #silence: Silence;
 
   constructor(clock: Clock, credentials: Credentials, deadlines: Deadlines) {
     this.#clock = clock;
     this.#credentials = credentials;
     this.#deadlines = deadlines;
+    this.#silence = new Silence(clock, () => this.#probe());
   }
 
   async json<T>(request: ApiRequest): Promise<T> {
@@ -69,6 +75,7 @@ export class ApiClient {
   }
 
   async #open(request: ApiRequest): Promise<IncomingMessage> {
+    await this.#silence.requireEnded();
     let credentialsReread = false;
     for (let attempt = 1; ; attempt++) {
       const response = await this.#send(request);
@@ -88,7 +95,15 @@ export class ApiClient {
     }
   }
 
-  async #send(request: ApiRequest): Promise<IncomingMessage> {
+  async #probe(): Promise<void> {
+    const { agent } = (await this.#credentials.get()).options;
+    // Idle connections may have died with the one that timed out, and each would cost a request its deadline.
+    if (agent instanceof http.Agent)
+      for (const socket of Object.values(agent.freeSockets).flat()) socket?.destroy();
+    (await this.#send({ method: 'GET', path: probePath })).resume();
+  }
+
+  async #send(request: Omit<ApiRequest, 'kind'>): Promise<IncomingMessage> {
     const { method, path, body, signal } = request;
     const { server, options } = await this.#credentials.get();
     const headers = {
@@ -105,8 +120,11 @@ export class ApiClient {
       timeout: this.#deadlines.requestMs,
     });
     try {
-      return await exchange(outgoing, payload, signal);
+      const response = await exchange(outgoing, payload, signal);
+      this.#silence.end();
+      return response;
     } catch (error) {
+      if (error instanceof NoAnswer && path !== probePath) this.#silence.begin(error);
       // The server closed an idle connection just as we reused it. Repeating even a write is safe, as a
       // create names its object and the rest are idempotent or conditional.
       if (outgoing.reusedSocket && codeOf(error) === 'ECONNRESET') return this.#send(request);
@@ -128,7 +146,7 @@ function exchange(
     outgoing
       .on('close', () => signal?.removeEventListener('abort', abort))
       .on('timeout', () =>
-        current.destroy(new Error(`no answer for ${(outgoing.socket?.timeout ?? 0) / 1000} s`)),
+        current.destroy(new NoAnswer(`no answer for ${(outgoing.socket?.timeout ?? 0) / 1000} s`)),
       )
       .on('error', reject)
       .on('response', (response) => {
