@@ -16,6 +16,8 @@ import { DataDirectory } from './data-directory.ts';
 import { apiLimitsOf, browserPolicyOf, requireSafeExposure } from './exposure.ts';
 import type { QueueStats } from './lib/basics.ts';
 import { type Clock, finishesWithin, sleep, systemClock } from './lib/clock.ts';
+import { diskTroubleOf } from './lib/disk-trouble.ts';
+import { messageOf, StartError } from './lib/errors.ts';
 import { type HttpHandlers, HttpListener } from './lib/http-listener.ts';
 import { packageVersion } from './lib/package-root.ts';
 import { Readiness } from './lib/readiness.ts';
@@ -187,7 +189,8 @@ export async function startApp(
     };
   } catch (error) {
     await cleanUp();
-    throw error;
+    const trouble = diskTroubleOf(error);
+    throw trouble ? new StartError(`${trouble} ${messageOf(error)}`) : error;
   }
 }
 

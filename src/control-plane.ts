@@ -10,6 +10,7 @@ import { declareCaches } from './cluster/caches.ts';
 import { Election } from './cluster/election.ts';
 import { Installation } from './cluster/installation.ts';
 import { type Config, defaultQuotaOf } from './config.ts';
+import { sweepAfterCrash } from './crash-sweep.ts';
 import type { DataDirectory } from './data-directory.ts';
 import { Executor } from './executor/executor.ts';
 import { Linter } from './functions/code/linter.ts';
@@ -206,6 +207,8 @@ export function assembleControlPlane(basics: Basics, needs: ControlPlaneNeeds): 
     election,
     async start(ownUrl) {
       await Promise.all([cluster.start(), installation.load()]);
+      // Before any tenant is served, so that nothing is on its way into the folder.
+      if (config.pruneEnabled && !backend.isKubernetes) await sweepAfterCrash(basics, dataDir, store, caches);
       await election?.stand(ownUrl);
       if (leadership.leads) workloads.followOutput?.();
       leadership.onChange(() => {

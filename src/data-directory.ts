@@ -1,9 +1,9 @@
 import { randomBytes } from 'node:crypto';
-import { existsSync, mkdirSync, readFileSync, realpathSync } from 'node:fs';
+import { accessSync, constants, existsSync, mkdirSync, readFileSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { Database } from './lib/database.ts';
 import { codeOf, messageOf, StartError } from './lib/errors.ts';
-import { writeDurably } from './lib/files.ts';
+import { removePartialsOf, writeDurably } from './lib/files.ts';
 import { ownTokenPrefix } from './lib/secrets.ts';
 
 export function dataPathsIn(folder: string) {
@@ -18,6 +18,9 @@ export function dataPathsIn(folder: string) {
 }
 export type DataPaths = ReturnType<typeof dataPathsIn>;
 
+const unusable = (path: string, error: unknown): StartError =>
+  new StartError(`Cannot use the data directory ${path}: ${messageOf(error)}`);
+
 /** The folder that one server at a time keeps its files in. */
 export class DataDirectory {
   readonly path: string;
@@ -28,13 +31,14 @@ export class DataDirectory {
     try {
       mkdirSync(path, { recursive: true, mode: 0o700 });
       this.path = realpathSync(path);
+      // SQLite would open its files for reading alone, and take no lock.
+      accessSync(path, constants.W_OK);
       this.#lock = new Database(dataPathsIn(path).lockPath);
       this.#lock.script('PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE');
     } catch (error) {
+      if (codeOf(error) !== 'SQLITE_BUSY') throw unusable(path, error);
       throw new StartError(
-        codeOf(error) === 'SQLITE_BUSY'
-          ? `Another Tenantry server is using the data directory ${path}. Stop it, or set TENANTRY_DATA_DIR.`
-          : `Cannot use the data directory ${path}: ${messageOf(error)}`,
+        `Another Tenantry server is using the data directory ${path}. Stop it, or set TENANTRY_DATA_DIR.`,
       );
     }
   }
@@ -70,7 +74,9 @@ export class DataDirectory {
     const kept = existsSync(this.adminTokenPath) ? readFileSync(this.adminTokenPath, 'utf8').trim() : '';
     if (kept) return kept;
     const token = ownTokenPrefix + randomBytes(24).toString('base64url');
-    await writeDurably(this.adminTokenPath, `${token}\n`);
+    await removePartialsOf(this.adminTokenPath)
+      .then(() => writeDurably(this.adminTokenPath, `${token}\n`))
+      .catch((error: unknown) => Promise.reject(unusable(this.path, error)));
     return token;
   }
 

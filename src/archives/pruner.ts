@@ -47,6 +47,6 @@ async function prune(
 }
 
 /** An id counts wherever it is in a URL, so no change of host, path or signature costs anyone their code. */
-function idsNamedBy({ spec }: Package): string[] {
+export function idsNamedBy({ spec }: Package): string[] {
   return [spec.source, spec.deployment].flatMap((archive) => archiveIdsIn(archive?.url ?? ''));
 }

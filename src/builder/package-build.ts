@@ -4,13 +4,14 @@ import { failedWith } from '../cluster/cluster.ts';
 import type { Archive, Package } from '../cluster/fission.ts';
 import { annotationOf } from '../cluster/markers.ts';
 import { buildStatusOf, isBuilding } from '../cluster/packages.ts';
+import { outageBehind } from '../cluster/refusals.ts';
 import { backoffDelay } from '../lib/backoff.ts';
 import type { Basics } from '../lib/basics.ts';
 import { sleep } from '../lib/clock.ts';
 import { messageOf } from '../lib/errors.ts';
 import { fingerprint } from '../lib/json.ts';
 import { quote } from '../lib/refusal.ts';
-import type { NamespaceId, Workloads } from '../workloads/workloads.ts';
+import type { Build, NamespaceId, Workloads } from '../workloads/workloads.ts';
 import { BuildLog } from './build-log.ts';
 import type { FairSlots } from './fair-slots.ts';
 import { type StatusChange, writeStatus } from './package-status.ts';
@@ -86,7 +87,7 @@ export class PackageBuild {
   }
 
   async #build(pkg: Package): Promise<Archive> {
-    const { caches, workloads, clock, timeoutSeconds, wrote } = this.#parts;
+    const { caches, clock, timeoutSeconds, wrote } = this.#parts;
     const { name, namespace } = pkg.spec.environment;
     if (namespace && namespace !== this.#tenant.name)
       throw new Error(`Its environment ${namespace}/${name} is outside its own namespace.`);
@@ -101,13 +102,30 @@ export class PackageBuild {
     };
     try {
       const signal = AbortSignal.any([this.#cancelled.signal, overdue.signal]);
-      return await workloads.build({ namespace: this.#tenant, environment, pkg, log }, signal);
+      return await this.#buildThroughOutages({ namespace: this.#tenant, environment, pkg, log }, signal);
     } catch (error) {
       throw overdue.signal.aborted
         ? new Error(`The build did not finish within ${timeoutSeconds} s.`)
         : error;
     } finally {
       cancelDeadline();
+    }
+  }
+
+  /** A store or a disk that is out of order says nothing about the source. The time limit ends the retries. */
+  async #buildThroughOutages(build: Build, signal: AbortSignal): Promise<Archive> {
+    const { workloads, clock, wrote } = this.#parts;
+    for (let failures = 1; ; failures++) {
+      try {
+        return await workloads.build(build, signal);
+      } catch (error) {
+        const outage = signal.aborted ? undefined : outageBehind(error);
+        if (!outage) throw error;
+        this.log.note(`The build will be run again. ${outage}`);
+        wrote(this.#tenant.name);
+      }
+      await sleep(clock, backoffDelay({ firstMs: 1000, maxMs: 30_000 }, failures), signal);
+      signal.throwIfAborted();
     }
   }
 

@@ -1,3 +1,4 @@
+import { diskTroubleOf } from '../lib/disk-trouble.ts';
 import { Refusal, refusal, type UserErrorCode } from '../lib/refusal.ts';
 import { ClusterError, type ClusterErrorReason } from './cluster.ts';
 
@@ -18,5 +19,14 @@ const codes: Record<ClusterErrorReason, UserErrorCode> = {
 /** The error as a caller should hear it, unless it is a fault of ours. */
 export function asRefusal(error: unknown): Refusal | undefined {
   if (error instanceof Refusal) return error;
-  return error instanceof ClusterError ? refusal(codes[error.reason], error.message) : undefined;
+  if (error instanceof ClusterError) return refusal(codes[error.reason], error.message);
+  const trouble = diskTroubleOf(error);
+  return trouble ? refusal('UNAVAILABLE', trouble) : undefined;
+}
+
+/** The cause, if it lies with a store or a disk that is out of order, and so may pass at any moment. */
+export function outageBehind(error: unknown): string | undefined {
+  if (error instanceof ClusterError && error.reason !== 'Unavailable') return undefined;
+  const refused = asRefusal(error);
+  return refused?.errors[0]?.code === 'UNAVAILABLE' ? refused.message : undefined;
 }

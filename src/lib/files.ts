@@ -1,7 +1,7 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { createReadStream } from 'node:fs';
-import { mkdir, open, rename, rm, writeFile } from 'node:fs/promises';
-import { dirname } from 'node:path';
+import { mkdir, open, readdir, rename, rm, writeFile } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
 
 /** Writes a private file that is on disk, whole, when this resolves, and never seen in part. */
 export async function writeDurably(path: string, content: string | AsyncIterable<Uint8Array>): Promise<void> {
@@ -21,6 +21,13 @@ export async function writeDurably(path: string, content: string | AsyncIterable
 export async function syncToDisk(path: string): Promise<void> {
   const file = await open(path);
   await file.sync().finally(() => file.close());
+}
+
+/** Removes what writes of this file left when their process was killed. */
+export async function removePartialsOf(path: string): Promise<void> {
+  const isPartial = (name: string): boolean =>
+    name.startsWith(`${basename(path)}.`) && name.endsWith('.partial');
+  for (const name of (await readdir(dirname(path))).filter(isPartial)) await rm(join(dirname(path), name));
 }
 
 export async function sha256OfFile(path: string): Promise<string> {

@@ -1,3 +1,4 @@
+import { outageBehind } from '../cluster/refusals.ts';
 import { type Backoff, backoffDelay } from '../lib/backoff.ts';
 import type { Clock } from '../lib/clock.ts';
 import { messageOf } from '../lib/errors.ts';
@@ -59,7 +60,9 @@ export class StartAttempts {
   }
 
   #noteFailure(error: unknown): void {
-    this.#failure = error instanceof Error ? error : new Error(messageOf(error));
+    const outage = outageBehind(error);
+    if (outage) this.#failure = new WorkloadError('start', outage);
+    else this.#failure = error instanceof Error ? error : new Error(messageOf(error));
     // Attempts that ran side by side count as one.
     if (this.waitMs > 0) return;
     const policy =

@@ -1,12 +1,16 @@
-import { rmSync, statSync } from 'node:fs';
+import { randomUUID } from 'node:crypto';
+import { mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
+import { join } from 'node:path';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { ClusterError } from '../../src/cluster/cluster.ts';
 import { kinds } from '../../src/cluster/kinds.ts';
+import { buildCachesIn } from '../../src/workloads/processes/process-builds.ts';
 import * as op from '../generated/operations.ts';
 import { answering, call } from '../support/api.ts';
 import { uniqueName } from '../support/backend.ts';
 import { sharedServer } from '../support/server.ts';
 import { archiveFiles, namesIn } from '../support/stored.ts';
+import { comesToRest } from '../support/tenants.ts';
 
 const server = sharedServer();
 const whole = ['nodejs-env', 'f-pkg', 'f', 'f-route'];
@@ -79,12 +83,14 @@ test.each([
   expect(await call(url)).toEqual({ status: 200, body: '1' });
 });
 
-/** Makes the store fail one kind of write. Failing deletes too leaves behind what a crash would. */
-function failWrites(method: 'create' | 'patch' | 'delete', kind?: unknown) {
+/** Makes the store fail one kind of write, after so many have passed. Failing deletes too leaves behind what a crash would. */
+function failWrites(method: 'create' | 'patch' | 'delete', kind?: unknown, passing = 0) {
   const { cluster } = server.app.controlPlane;
   const real = cluster[method].bind(cluster);
   vi.spyOn(cluster, method).mockImplementation((target, ...rest) =>
-    kind && target !== kind ? real(target, ...rest) : Promise.reject(new ClusterError('Unavailable', 'down')),
+    (kind && target !== kind) || passing-- > 0
+      ? real(target, ...rest)
+      : Promise.reject(new ClusterError('Unavailable', 'down')),
   );
 }
 
@@ -138,4 +144,58 @@ test('an update that fails at its last step leaves the old code on the old route
   expect(await server.admin.fn(fn.namespace, fn.name)).toMatchObject(before);
   expect(await call(before.url)).toEqual({ status: 200, body: 'old' });
   expect([await namesIn(server, fn.namespace), archiveFiles(server)]).toEqual([whole, []]);
+});
+
+describe.each([
+  ['once the store is back', async () => void vi.restoreAllMocks()],
+  ['at the next start', () => server.restart()],
+])('%s', (_when, recover) => {
+  test('the route of an update that could neither be finished nor undone is put back', async () => {
+    const fn = await newFunction();
+    const before = await server.admin.deploy({ ...fn, public: false, code: answering("'old'") });
+    const changes = { ...fn, code: answering("'new'"), route: '/moved', public: true };
+    await comesToRest(server, fn.namespace);
+    failWrites('patch', undefined, 1);
+    await server.admin.refusals(op.UpdateFunctionDocument, changes);
+    expect(await server.admin.fn(fn.namespace, fn.name)).toMatchObject({ public: true });
+
+    await recover();
+    await expect.poll(() => server.admin.fn(fn.namespace, fn.name)).toMatchObject(before);
+    await expect.poll(() => namesIn(server, fn.namespace)).toEqual(whole);
+  });
+
+  test('a deletion that has taken a trigger is finished', async () => {
+    const fn = await newFunction();
+    await server.admin.deploy({ ...fn, code: answering('1') });
+    await server.admin.change(op.CreateHttpTriggerDocument, {
+      ...fn,
+      name: 'alias',
+      functions: [{ name: 'f' }],
+    });
+    failWrites('delete', undefined, 1);
+    await server.admin.refusals(op.DeleteFunctionDocument, fn);
+    expect(await namesIn(server, fn.namespace)).toEqual(whole);
+
+    await recover();
+    await expect.poll(() => namesIn(server, fn.namespace)).toEqual([]);
+  });
+});
+
+test('a purge that fails leaves the tenant its tokens', async () => {
+  const { namespace } = await newFunction();
+  const tenant = await server.admin.withNewToken(namespace);
+  failWrites('delete', kinds.namespace);
+  const refusals = await server.admin.refusals(op.RetireTenantDocument, { name: namespace, mode: 'PURGE' });
+  expect([refusals, await tenant.tenant(namespace)]).toMatchObject([
+    [{ code: 'UNAVAILABLE' }],
+    { phase: 'ACTIVE' },
+  ]);
+});
+
+test("a start removes the build cache of a namespace that is gone, and keeps a tenant's", async () => {
+  const { uid } = await server.admin.onboard(uniqueName('t'));
+  const caches = buildCachesIn(server.app.dataDir.path);
+  for (const folder of [uid, randomUUID()]) mkdirSync(join(caches, folder, 'go-build'), { recursive: true });
+  await server.restart();
+  expect(readdirSync(caches)).toEqual([uid]);
 });

@@ -102,12 +102,18 @@ test("a killed server's half-written file goes; one being written, and what othe
   expect(readdirSync(foreign)).toHaveLength(1);
 });
 
-test('a server prunes every PRUNE_INTERVAL minutes, unless PRUNE_ENABLED is false', async () => {
+test('a server prunes at its start and every PRUNE_INTERVAL minutes, unless PRUNE_ENABLED is false', async () => {
   const clock = new FakeClock();
   const server = await startServer({ clock, settings: { PRUNE_ENABLED: 'false', PRUNE_INTERVAL: '2' } });
-  await server.app.controlPlane.services.archives.pack(randomUUID(), Buffer.from(largeCode('')));
+  const store = () =>
+    server.app.controlPlane.services.archives.pack(randomUUID(), Buffer.from(largeCode('')));
+  await store();
   await clock.advance(6 * minute);
+  await server.restart();
+  expect(archiveFiles(server)).toHaveLength(1);
   await server.restart({ PRUNE_ENABLED: 'true' });
+  expect(archiveFiles(server)).toEqual([]);
+  await store();
   await clock.advance(minute);
   expect(archiveFiles(server)).toHaveLength(1);
   await clock.advance(minute);

@@ -2,6 +2,7 @@ import type { Archives } from '../../archives/archives.ts';
 import { installArchive, type UnzipLimits } from '../../archives/unzip.ts';
 import type { Cluster } from '../../cluster/cluster.ts';
 import { configurationKinds, kinds } from '../../cluster/kinds.ts';
+import { outageBehind } from '../../cluster/refusals.ts';
 import { messageOf } from '../../lib/errors.ts';
 import { quote } from '../../lib/refusal.ts';
 import { configurationFields, writeKeys } from '../configuration.ts';
@@ -65,6 +66,6 @@ async function placeCode(source: CodeSource, deployable: Deployable, destination
     await source.archives.saveTo(namespace.uid, archive, file);
     await installArchive(file, destination, environment?.spec.keeparchive === true, source.unzipLimits);
   } catch (error) {
-    throw new WorkloadError('load', messageOf(error));
+    throw outageBehind(error) ? error : new WorkloadError('load', messageOf(error));
   }
 }

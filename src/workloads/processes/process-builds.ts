@@ -31,6 +31,9 @@ interface Job extends Build {
   readonly interpreter: Interpreter;
 }
 
+/** It has a folder for each namespace's UID. */
+export const buildCachesIn = (dataDir: string): string => join(dataDir, 'build-cache');
+
 /** Runs builds as child processes, isolated as hosts are. */
 export class ProcessBuilds {
   readonly #basics: Basics;
@@ -157,6 +160,6 @@ export class ProcessBuilds {
   }
 
   #cacheOf({ uid }: NamespaceId): string {
-    return join(this.#options.dataDir, 'build-cache', uid);
+    return join(buildCachesIn(this.#options.dataDir), uid);
   }
 }

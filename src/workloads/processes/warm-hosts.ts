@@ -42,9 +42,19 @@ export class WarmHosts {
   // A host that dies is replaced at the next claim and not at once, so one that cannot start cannot loop.
   refill(): void {
     while (this.#start && this.#hosts.size < this.#size) {
-      const host = this.#start();
+      const host = this.#tryToStart(this.#start);
+      if (!host) return;
       this.#hosts.add(host);
       void host.exited.then(() => this.#hosts.delete(host));
+    }
+  }
+
+  /** On a full disk, say. The next claim then starts a host itself, and reports the cause to its caller. */
+  #tryToStart(start: () => HostProcess): HostProcess | undefined {
+    try {
+      return start();
+    } catch {
+      return undefined;
     }
   }
 
