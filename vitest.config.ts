@@ -10,6 +10,13 @@ const patience = {
   hookTimeout: 120_000,
   expect: { poll: { timeout: 30_000, interval: 20 } },
 };
+const onCluster = {
+  provide: { backend: 'kubernetes' },
+  globalSetup: [patience.globalSetup, 'test/support/images.ts'],
+  // A server sees every tenant of its cluster, so only one may run at a time.
+  fileParallelism: false,
+};
+const clusterFaults = 'test/faults/kubernetes/*.test.ts';
 /**
  * The tests that lean on Node.js itself: its HTTP, streams, threads, crypto, child processes and module
  * loading. Those of other languages, the browser, S3 and the API's own rules come out the same on any version.
@@ -41,11 +48,10 @@ export default defineConfig({
         test: {
           ...patience,
           name: 'kubernetes',
-          include: ['test/both/**/*.test.ts', 'test/kubernetes/**/*.test.ts'],
-          provide: { backend: 'kubernetes' },
-          globalSetup: [patience.globalSetup, 'test/support/images.ts'],
-          // A server sees every tenant of its cluster, so only one may run at a time.
-          fileParallelism: false,
+          ...onCluster,
+          // The short form of a cluster's faults takes less time than a cluster of its own would to start.
+          include: ['test/both/**/*.test.ts', 'test/kubernetes/**/*.test.ts', clusterFaults],
+          env: { TENANTRY_FAULTS: 'short' },
         },
       },
       {
@@ -67,6 +73,16 @@ export default defineConfig({
           provide: { backend: 'embedded' },
           testTimeout: 900_000,
           maxWorkers: 2,
+        },
+      },
+      {
+        ...shared,
+        test: {
+          ...patience,
+          name: 'kubernetes-faults',
+          ...onCluster,
+          include: [clusterFaults],
+          testTimeout: 300_000,
         },
       },
       {

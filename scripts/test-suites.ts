@@ -1,0 +1,91 @@
+// Runs a vitest project here and another beside real clusters, and names what this machine has to skip.
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { constants, homedir, tmpdir } from 'node:os';
+import { delimiter, dirname, join } from 'node:path';
+
+const harness = 'test/support/cluster';
+const vitest = 'node_modules/vitest/vitest.mjs';
+
+export interface Suites {
+  /** The names of the two vitest projects. */
+  readonly embedded: string;
+  readonly kubernetes: string;
+  /** For each cluster, the files that it runs when there are no filters. */
+  readonly shards: string[][];
+}
+
+function vitestArguments(project: string, filters: string[]): string[] {
+  // A filter may well match files of one project only.
+  const leniency = filters.length > 0 ? ['--passWithNoTests'] : [];
+  return [vitest, 'run', '--project', project, ...leniency, ...filters];
+}
+
+/** Whether the program succeeded. If we are told to stop, it stops first and nothing runs after it. */
+async function passes(program: string, args: string[]): Promise<boolean> {
+  const child = spawn(program, args, { stdio: 'inherit' });
+  let stoppedBy: NodeJS.Signals | undefined;
+  const stop = (signal: NodeJS.Signals) => {
+    stoppedBy = signal;
+    child.kill(signal);
+  };
+  process.on('SIGINT', stop).on('SIGTERM', stop);
+  const [status] = await once(child, 'exit');
+  process.off('SIGINT', stop).off('SIGTERM', stop);
+  if (stoppedBy) process.exit(128 + constants.signals[stoppedBy]);
+  return status === 0;
+}
+
+function outputLines(program: string, args: string[]): string[] {
+  return execFileSync(program, args, { encoding: 'utf8' }).split('\n').filter(Boolean);
+}
+
+function filtersExclude(project: string, filters: string[]): boolean {
+  if (filters.length === 0) return false;
+  return (
+    outputLines(process.execPath, [vitest, 'list', '--project', project, ...filters, '--filesOnly'])
+      .length === 0
+  );
+}
+
+async function kubernetesSuitePasses(
+  { kubernetes: project, shards }: Suites,
+  filters: string[],
+): Promise<boolean> {
+  if (filtersExclude(project, filters)) {
+    console.error(`No file of the ${project} suite matches, so no cluster is started.`);
+    return true;
+  }
+  const lacking = process.platform === 'linux' ? outputLines(`${harness}/lacking.sh`, []) : ['Linux'];
+  if (lacking.length === 0) {
+    const run = (shard: string[]) =>
+      passes(`${harness}/run.sh`, [process.execPath, ...vitestArguments(project, filters), ...shard]);
+    return (await Promise.all((filters.length > 0 ? [[]] : shards).map(run))).every(Boolean);
+  }
+
+  const maySkip = process.env.TENANTRY_TEST_NO_SKIP !== '1';
+  console.error(
+    maySkip
+      ? `Skipped the ${project} suite, for lack of:`
+      : `TENANTRY_TEST_NO_SKIP=1 forbids skipping the ${project} suite, which cannot run for lack of:`,
+  );
+  for (const need of lacking) console.error(`  - ${need}`);
+  return maySkip;
+}
+
+/** Sets the exit code. `filters` go to vitest. */
+export async function runSuites(suites: Suites, filters: string[]): Promise<void> {
+  // `.ci/run` installs programs here. They come last, so that the machine's own interpreters are the ones tested.
+  const tools = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'tenantry/tools/bin');
+  process.env.PATH += `${delimiter}${tools}`;
+  const skipLog = join(mkdtempSync(join(tmpdir(), 'tenantry-skips-')), 'log');
+  process.env.TENANTRY_TEST_SKIP_LOG = skipLog;
+
+  const embeddedPassed = await passes(process.execPath, vitestArguments(suites.embedded, filters));
+  const kubernetesPassed = await kubernetesSuitePasses(suites, filters);
+  if (existsSync(skipLog)) process.stderr.write(readFileSync(skipLog));
+  rmSync(dirname(skipLog), { recursive: true });
+  if (!embeddedPassed) console.error(`The ${suites.embedded} suite failed: see above.`);
+  process.exitCode = embeddedPassed && kubernetesPassed ? 0 : 1;
+}

@@ -1,0 +1,238 @@
+// `kill -9` in the middle of operations. Each must then be just as it is before or after an undisturbed run.
+import { once } from 'node:events';
+import { readdirSync, readFileSync, rmSync, watch } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as pause } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
+import { expect, test } from 'vitest';
+import { baseSettings, temporaryDirectory, uniqueName } from '../support/backend.ts';
+import { built } from '../support/builds.ts';
+import { type BuiltServer, type Run, runNode, whenReady } from '../support/built-server.ts';
+import { suiteNeeding } from '../support/needs.ts';
+import { type Operation, operations } from './support/operations.ts';
+import { seed, seededRandom, sized } from './support/plan.ts';
+import { processesUsing, storedObjects, storedOf, strayFiles } from './support/remains.ts';
+import { restingStateOf, stateOf, type TenantState } from './support/tenant-state.ts';
+
+const kills = sized(100, 3);
+/** How many operations each kill may hit. The kill is timed for the first of them. */
+const atOnce = 4;
+/** After every so many kills, the server that recovers is killed too. */
+const killsPerStartKill = 3;
+
+/** What an operation does when nothing disturbs it, and where the kills have found it. */
+interface Profile {
+  operation: Operation;
+  before: TenantState;
+  after: TenantState;
+  /** The time after its sending within which the next kill for it falls. */
+  windowMs: number;
+  found: Record<Progress, number>;
+}
+
+type Progress = 'not begun' | 'under way' | 'finished';
+
+interface Attempt {
+  profile: Profile;
+  tenant: string;
+  acknowledged?: true;
+  finished?: true;
+}
+
+const random = seededRandom();
+
+/** Every item once in a random order, and then again. */
+function* dealt<T>(items: T[]): Generator<T, never> {
+  for (;;) {
+    const deck = [...items];
+    while (deck.length > 0) yield deck.splice(Math.floor(random() * deck.length), 1)[0];
+  }
+}
+
+/** One data directory and one temporary folder, and the servers that follow each other on them. */
+class Machine {
+  readonly settings: Record<string, string> = {
+    ...baseSettings(),
+    TMPDIR: temporaryDirectory(),
+    TENANTRY_ADMIN_TOKEN: '',
+  };
+  readonly dataDir = this.settings.TENANTRY_DATA_DIR;
+  server: BuiltServer;
+  /** How long the last start took from its first touch of the data directory. */
+  #recoveryMs = 0;
+
+  async start(): Promise<void> {
+    const { run, touched } = this.#launch();
+    const touchedAt = await touched;
+    this.server = await whenReady(run, this.settings);
+    this.server.admin = this.server.admin.as(readFileSync(join(this.dataDir, 'admin-token'), 'utf8').trim());
+    this.#recoveryMs = performance.now() - touchedAt;
+  }
+
+  /** Resolves to whether the kill came before the server was ready. */
+  async startAndKill(): Promise<boolean> {
+    const { run, touched } = this.#launch();
+    await touched;
+    await pause(random() * this.#recoveryMs);
+    await this.kill(run);
+    return !run.stderr.includes('"msg":"ready"');
+  }
+
+  /** As it was before the first start. */
+  wipe(): void {
+    for (const name of readdirSync(this.dataDir)) rmSync(join(this.dataDir, name), { recursive: true });
+  }
+
+  async kill(run: Run = this.server): Promise<void> {
+    run.child.kill('SIGKILL');
+    expect(await run.ended, run.stderr).toBeNull();
+    expect(run.stderr.split('\n').filter((line) => line.includes('"level":"error"'))).toEqual([]);
+    await expect.poll(() => processesUsing(this.settings.TMPDIR)).toEqual([]);
+  }
+
+  async expectNothingStray(): Promise<void> {
+    await expect.poll(() => strayFiles(this.dataDir)).toEqual([]);
+    // The one that is left has the sockets and code of the server that runs.
+    await expect.poll(() => readdirSync(this.settings.TMPDIR)).toHaveLength(1);
+  }
+
+  #launch() {
+    const watcher = watch(this.dataDir);
+    const TENANTRY_SANDBOX = random() < 0.5 ? 'auto' : 'off';
+    const run = runNode(['dist/main.js', 'serve'], { ...this.settings, TENANTRY_SANDBOX });
+    const touched = Promise.race([once(watcher, 'change'), run.ended]).finally(() => watcher.close());
+    return { run, touched: touched.then(() => performance.now()) };
+  }
+}
+
+async function perform({ admin }: BuiltServer, operation: Operation, attempt: Omit<Attempt, 'profile'>) {
+  expect(await operation.send(admin, attempt.tenant), operation.name).toEqual([]);
+  attempt.acknowledged = true;
+  if (operation.builds) await built(admin, attempt.tenant, 'f');
+  attempt.finished = true;
+}
+
+async function rehearse(server: BuiltServer, operation: Operation): Promise<Profile> {
+  const tenant = uniqueName('rehearsal');
+  await operation.prepare(server.admin, tenant);
+  const before = await restingStateOf(server, tenant);
+  const sentAt = performance.now();
+  await perform(server, operation, { tenant });
+  const windowMs = performance.now() - sentAt;
+  const after = await restingStateOf(server, tenant);
+  expect(after).not.toEqual(before);
+  await purge(server, tenant);
+  return { operation, before, after, windowMs, found: { 'not begun': 0, 'under way': 0, finished: 0 } };
+}
+
+async function purge({ admin }: BuiltServer, tenant: string): Promise<void> {
+  if (await admin.tenant(tenant)) await admin.retire(tenant, 'PURGE');
+}
+
+async function prepare({ server, dataDir }: Machine, profile: Profile): Promise<Attempt> {
+  const tenant = uniqueName('t');
+  await profile.operation.prepare(server.admin, tenant);
+  await expect.poll(() => storedOf(dataDir, tenant)).toEqual(profile.before.stored);
+  return { profile, tenant };
+}
+
+async function killDuring(machine: Machine, attempts: Attempt[]): Promise<void> {
+  const rowsOf = (objects: object[], tenant: string) =>
+    objects.map((object) => JSON.stringify(object)).filter((row) => row.includes(tenant));
+  const earlier = storedObjects(machine.dataDir);
+  const { child } = machine.server;
+  const performed = attempts.map((attempt) =>
+    perform(machine.server, attempt.profile.operation, attempt).catch((error) => {
+      // Once the server is killed a request may fail, but an answer that does arrive must be right.
+      if (!child.killed || (!attempt.acknowledged && error.name === 'AssertionError')) throw error;
+    }),
+  );
+  await pause(random() * attempts[0].profile.windowMs);
+  await Promise.all([machine.kill(), ...performed]);
+
+  const later = storedObjects(machine.dataDir);
+  for (const [index, { profile, tenant, finished }] of attempts.entries()) {
+    const hasWritten =
+      !isDeepStrictEqual(rowsOf(later, tenant), rowsOf(earlier, tenant)) ||
+      !isDeepStrictEqual(storedOf(machine.dataDir, tenant, later), profile.before.stored);
+    const progress = finished ? 'finished' : hasWritten ? 'under way' : 'not begun';
+    profile.found[progress]++;
+    // The window follows the machine's speed, so that kills keep landing inside the operation.
+    if (index === 0) profile.windowMs *= { 'not begun': 1.3, 'under way': 1, finished: 0.6 }[progress];
+  }
+}
+
+async function expectWholeAndRepeatable(server: BuiltServer, { profile, tenant, acknowledged }: Attempt) {
+  const { operation, before, after } = profile;
+  const message = `${operation.name}, ${acknowledged ? 'acknowledged' : 'unanswered'}`;
+  let undone = false;
+  await expect
+    .poll(
+      async () => {
+        const state = await stateOf(server, tenant);
+        undone = !acknowledged && isDeepStrictEqual(state, before);
+        return undone ? after : state;
+      },
+      { message, interval: 50 },
+    )
+    .toEqual(after);
+  if (acknowledged) return;
+
+  const refusals = (await operation.send(server.admin, tenant)).map(({ code }) => code);
+  expect(refusals, message).toBeOneOf(undone ? [[]] : [[], [operation.whenRepeated]]);
+  if (undone) await expect.poll(() => stateOf(server, tenant), { message, interval: 50 }).toEqual(after);
+}
+
+suiteNeeding('kill -9', { '/proc': ['test', '-r', '/proc/self/mountinfo'] }, () => {
+  test(`at ${kills} moments loses nothing, leaves nothing half made and orphans nothing (seed ${seed})`, {
+    timeout: kills * 20_000 + 120_000,
+  }, async () => {
+    const machine = new Machine();
+    await machine.start();
+    const profiles: Profile[] = [];
+    for (let next = 0; next < operations.length; next += atOnce) {
+      const group = operations.slice(next, next + atOnce);
+      profiles.push(...(await Promise.all(group.map((operation) => rehearse(machine.server, operation)))));
+    }
+    const deck = dealt(profiles);
+    const starts = { 'before ready': 0, 'just after': 0 };
+    const isCovered = () =>
+      profiles.every(({ found }) => found['under way'] >= sized(3, 0)) &&
+      profiles.some(({ found }) => found['under way'] > 0);
+
+    let round = 0;
+    while (round < kills || (!isCovered() && round < kills + 50)) {
+      const chosen = Array.from({ length: atOnce }, () => deck.next().value);
+      const attempts = await Promise.all(chosen.map((profile) => prepare(machine, profile)));
+      await killDuring(machine, attempts);
+      if (++round % killsPerStartKill === 0)
+        starts[(await machine.startAndKill()) ? 'before ready' : 'just after']++;
+
+      await machine.start();
+      await Promise.all(attempts.map((attempt) => expectWholeAndRepeatable(machine.server, attempt)));
+      await Promise.all(attempts.map(({ tenant }) => purge(machine.server, tenant)));
+      await machine.expectNothingStray();
+    }
+
+    console.log(`${round} kills found the operations as follows. More came during a start:`, starts);
+    console.table(Object.fromEntries(profiles.map(({ operation, found }) => [operation.name, found])));
+    expect(isCovered()).toBe(true);
+    expect(starts['before ready']).toBeGreaterThanOrEqual(sized(3, 0));
+    expect(processesUsing(machine.settings.TMPDIR)).not.toEqual([]);
+    machine.server.child.kill('SIGTERM');
+    expect([await machine.server.ended, readdirSync(machine.settings.TMPDIR)]).toEqual([0, []]);
+  });
+
+  test('during the very first start never keeps the second from working', async () => {
+    const machine = new Machine();
+    await machine.start();
+    for (let round = 0; round < sized(15, 1); round++) {
+      await machine.kill();
+      machine.wipe();
+      await machine.startAndKill();
+      await machine.start();
+      await machine.server.admin.onboard('acme');
+      await machine.expectNothingStray();
+    }
+  });
+});
