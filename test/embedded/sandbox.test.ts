@@ -77,7 +77,7 @@ suiteNeeding('the sandbox', bubblewrap, () => {
     expect(JSON.parse(await ask(instance))).toEqual({
       capabilities: [0, 0, 0],
       priority: Math.min(19, getPriority() + 5),
-      processes: 2,
+      processes: 3,
       writable: ['.', '/tmp', '/dev/shm'],
       etc: ['/etc/hosts'],
       shown: 'for all',

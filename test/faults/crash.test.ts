@@ -1,15 +1,17 @@
 // `kill -9` in the middle of operations. Each must then be just as it is before or after an undisturbed run.
 import { once } from 'node:events';
-import { readdirSync, readFileSync, rmSync, watch } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, watch, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { expect, test } from 'vitest';
+import { findProgram } from '../../src/workloads/processes/programs.ts';
+import { call } from '../support/api.ts';
 import { baseSettings, temporaryDirectory, uniqueName } from '../support/backend.ts';
 import { built } from '../support/builds.ts';
 import { type BuiltServer, type Run, runNode, whenReady } from '../support/built-server.ts';
 import { suiteNeeding } from '../support/needs.ts';
-import { type Operation, operations } from './support/operations.ts';
+import { inline, type Operation, operations } from './support/operations.ts';
 import { seed, seededRandom, sized } from './support/plan.ts';
 import { processesUsing, storedObjects, storedOf, strayFiles } from './support/remains.ts';
 import { restingStateOf, stateOf, type TenantState } from './support/tenant-state.ts';
@@ -99,7 +101,7 @@ class Machine {
   #launch() {
     const watcher = watch(this.dataDir);
     const TENANTRY_SANDBOX = random() < 0.5 ? 'auto' : 'off';
-    const run = runNode(['dist/main.js', 'serve'], { ...this.settings, TENANTRY_SANDBOX });
+    const run = runNode(['dist/main.js', 'serve'], { TENANTRY_SANDBOX, ...this.settings });
     const touched = Promise.race([once(watcher, 'change'), run.ended]).finally(() => watcher.close());
     return { run, touched: touched.then(() => performance.now()) };
   }
@@ -236,3 +238,27 @@ suiteNeeding('kill -9', { '/proc': ['test', '-r', '/proc/self/mountinfo'] }, () 
     }
   });
 });
+
+suiteNeeding(
+  'kill -9 while a sandbox starts',
+  { bubblewrap: ['bwrap', '--unshare-all', '--ro-bind', '/', '/', 'true'] },
+  () => {
+    test('leaves no process, though bubblewrap has yet to tie the sandbox to itself', async () => {
+      // The moment is too short to aim at, so this bubblewrap never does.
+      const folder = temporaryDirectory();
+      const script = `for word; do shift; [ "$word" = --die-with-parent ] || set -- "$@" "$word"; done`;
+      const real = findProgram('bwrap', process.env);
+      writeFileSync(join(folder, 'bwrap'), `#!/bin/sh\n${script}\nexec ${real} "$@"\n`, { mode: 0o755 });
+      const machine = new Machine();
+      Object.assign(machine.settings, {
+        PATH: `${folder}:${process.env.PATH}`,
+        TENANTRY_SANDBOX: 'required',
+      });
+      await machine.start();
+      await machine.server.admin.onboard('acme');
+      const { url } = await machine.server.admin.deploy({ namespace: 'acme', name: 'f', ...inline('f') });
+      expect(await call(url)).toEqual({ status: 200, body: 'f' });
+      await machine.kill();
+    });
+  },
+);

@@ -31,16 +31,18 @@ export interface Ending {
  * ends, the pipe closes and that shell kills the whole process group, even one that is stuck in a loop.
  */
 const tethered = `(trap "" TERM; read -r _ <&4; kill -9 0) >/dev/null 2>&1 3>&- 5>&- &
-  command -v nice >/dev/null && set -- nice -n 5 "$@"; exec "$@" 4<&-`;
+  command -v nice >/dev/null && set -- nice -n 5 "$@"; exec "$@"`;
 
 /**
  * A sandbox's first process. Unlike bubblewrap's own it passes SIGTERM on, and bubblewrap waits for it, so
  * bubblewrap's exit means that nothing in the sandbox still runs. SIGUSR1 kills all the others, so it refuses
- * to run anywhere but at the head of a process namespace of its own.
+ * to run anywhere but at the head of a process namespace of its own. It reads the server's pipe too, since a
+ * bubblewrap that is killed while it starts leaves its sandbox running.
  */
-const init = `[ $$ = 1 ] || exit 126; trap 'again=1; kill $!' TERM; trap 'again=1; kill -9 -1' USR1
-  "$@" & exec 3>&- 2>/dev/null
-  while again=; wait $!; status=$?; [ "$again" ]; do :; done; exit $status`;
+const init = `[ $$ = 1 ] || exit 126; trap 'again=1; kill $main' TERM; trap 'again=1; kill -9 -1' USR1
+  "$@" 4<&- & main=$!; exec 3>&- 2>/dev/null
+  (read -r _ <&4; kill -9 -1) >/dev/null &
+  while again=; wait $main; status=$?; [ "$again" ]; do :; done; exit $status`;
 
 /** For waits on the kernel, which does not go by the server's clock. */
 const kernelPatienceMs = 250;
@@ -73,7 +75,7 @@ export class TenantProcess {
       init,
     ];
     const line = sandbox ? [...sandbox, ...entry, 'sh', ...command] : command;
-    this.#child = spawn('/bin/sh', ['-c', tethered, 'sh', ...line], {
+    this.#child = spawn('/bin/sh', ['-c', sandbox ? tethered : `${tethered} 4<&-`, 'sh', ...line], {
       cwd: workspace.outside(folder),
       detached: true,
       stdio: ['ignore', 'pipe', 'pipe', 'pipe', 'pipe', sandbox ? 'pipe' : 'ignore'],
