@@ -8,7 +8,6 @@ import { expect, test } from 'vitest';
 import { findProgram } from '../../src/workloads/processes/programs.ts';
 import { call } from '../support/api.ts';
 import { baseSettings, temporaryDirectory, uniqueName } from '../support/backend.ts';
-import { built } from '../support/builds.ts';
 import { type BuiltServer, type Run, runNode, whenReady } from '../support/built-server.ts';
 import { suiteNeeding } from '../support/needs.ts';
 import { inline, type Operation, operations } from './support/operations.ts';
@@ -41,6 +40,8 @@ interface Attempt {
   finished?: true;
 }
 
+/** For whatever may wait for a build. */
+const patiently = { timeout: 120_000, interval: 50 };
 const random = seededRandom();
 
 /** Every item once in a random order, and then again. */
@@ -107,11 +108,12 @@ class Machine {
   }
 }
 
-async function perform({ admin }: BuiltServer, operation: Operation, attempt: Omit<Attempt, 'profile'>) {
+async function perform({ admin, child }: BuiltServer, operation: Operation, attempt: Omit<Attempt, 'profile'>) {
   expect(await operation.send(admin, attempt.tenant), operation.name).toEqual([]);
   attempt.acknowledged = true;
-  if (operation.builds) await built(admin, attempt.tenant, 'f');
-  attempt.finished = true;
+  const isBuilding = async () => (await admin.fn(attempt.tenant, 'f')).status === 'BUILDING';
+  if (operation.builds) await expect.poll(() => !child.killed && isBuilding(), patiently).toBe(false);
+  if (!child.killed) attempt.finished = true;
 }
 
 async function rehearse(server: BuiltServer, operation: Operation): Promise<Profile> {
@@ -175,14 +177,14 @@ async function expectWholeAndRepeatable(server: BuiltServer, { profile, tenant, 
         undone = !acknowledged && isDeepStrictEqual(state, before);
         return undone ? after : state;
       },
-      { message, interval: 50 },
+      { message, ...patiently },
     )
     .toEqual(after);
   if (acknowledged) return;
 
   const refusals = (await operation.send(server.admin, tenant)).map(({ code }) => code);
   expect(refusals, message).toBeOneOf(undone ? [[]] : [[], [operation.whenRepeated]]);
-  if (undone) await expect.poll(() => stateOf(server, tenant), { message, interval: 50 }).toEqual(after);
+  if (undone) await expect.poll(() => stateOf(server, tenant), { message, ...patiently }).toEqual(after);
 }
 
 suiteNeeding('kill -9', { '/proc': ['test', '-r', '/proc/self/mountinfo'] }, () => {
