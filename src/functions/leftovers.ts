@@ -113,7 +113,7 @@ function unusedEnvironments(caches: Caches, namespace: string): Environment[] {
     .filter(({ metadata }) => metadata.labels?.[labels.automatic] === 'true' && !inUse.has(metadata.name));
 }
 
-function unusedPackages(caches: Caches, namespace: string): Package[] {
+export function unusedPackages(caches: Caches, namespace: string): Package[] {
   const used = new Set(caches.functions.in(namespace).flatMap(packageNamesOf));
   return caches.packages.in(namespace).filter((pkg) => !used.has(pkg.metadata.name));
 }

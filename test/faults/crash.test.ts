@@ -108,7 +108,11 @@ class Machine {
   }
 }
 
-async function perform({ admin, child }: BuiltServer, operation: Operation, attempt: Omit<Attempt, 'profile'>) {
+async function perform(
+  { admin, child }: BuiltServer,
+  operation: Operation,
+  attempt: Omit<Attempt, 'profile'>,
+) {
   expect(await operation.send(admin, attempt.tenant), operation.name).toEqual([]);
   attempt.acknowledged = true;
   const isBuilding = async () => (await admin.fn(attempt.tenant, 'f')).status === 'BUILDING';
@@ -216,6 +220,7 @@ suiteNeeding('kill -9', { '/proc': ['test', '-r', '/proc/self/mountinfo'] }, () 
       await Promise.all(attempts.map((attempt) => expectWholeAndRepeatable(machine.server, attempt)));
       await Promise.all(attempts.map(({ tenant }) => purge(machine.server, tenant)));
       await machine.expectNothingStray();
+      if (round % 10 === 0) console.log(`Recovered from ${round} of ${kills} kills.`);
     }
 
     console.log(`${round} kills found the operations as follows. More came during a start:`, starts);

@@ -5,9 +5,9 @@ import { codeOf, messageOf } from '../../lib/errors.ts';
 
 const smallestPageBytes = 512;
 
-export class DamageError extends Error {
+class DamageError extends Error {
   constructor(finding: string) {
-    super(`it is damaged (${finding}). It was left as it is. Restore a backup.`);
+    super(`it is damaged (${finding}).`);
   }
 }
 
@@ -37,6 +37,7 @@ export function requireWholeObjects(database: Database): void {
 }
 
 /** SQLite reports some damage by failing whatever it is asked. */
-export function asDamage(error: unknown): DamageError | undefined {
+export function asDamage(error: unknown): Error | undefined {
+  if (error instanceof DamageError) return error;
   return /^SQLITE_(CORRUPT|NOTADB)/.test(codeOf(error) ?? '') ? new DamageError(messageOf(error)) : undefined;
 }

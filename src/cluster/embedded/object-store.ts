@@ -34,7 +34,9 @@ export class ObjectStore {
       this.#writer = new BackgroundWriter(path);
       this.#revision = this.#database.rows<{ latest: number }>('SELECT latest FROM revision')[0]?.latest ?? 0;
     } catch (error) {
-      throw new StartError(`Cannot open the database ${path}: ${messageOf(asDamage(error) ?? error)}`);
+      const damage = asDamage(error);
+      const cause = damage ? `${damage.message} It was left as it is. Restore a backup.` : messageOf(error);
+      throw new StartError(`Cannot open the database ${path}: ${cause}`);
     }
   }
 
