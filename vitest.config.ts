@@ -6,6 +6,9 @@ const shared = {
 };
 const patience = {
   globalSetup: 'test/support/global-setup.ts',
+  // The server has no module-level state, and importing it anew for each file takes a fifth of a run.
+  isolate: false,
+  unstubEnvs: true,
   testTimeout: 120_000,
   hookTimeout: 120_000,
   expect: { poll: { timeout: 30_000, interval: 20 } },

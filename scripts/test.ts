@@ -4,7 +4,7 @@ import { readdirSync } from 'node:fs';
 import { runSuites } from './test-suites.ts';
 
 /** The same code serves these on both backends, so a cluster's time goes to them only if a filter names them. */
-const onlyWhenAskedFor = ['router.test.ts', 'tokens.test.ts', 'tracing.test.ts'];
+const onlyWhenAskedFor = ['router.test.ts', 'tokens.test.ts', 'tracing.test.ts', 'transfer.test.ts'];
 
 /** Each cluster holds one server at a time, and mostly waits for pods. These two take about equally long. */
 function kubernetesHalves(): string[][] {

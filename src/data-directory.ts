@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { accessSync, constants, existsSync, mkdirSync, readFileSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
+import { dataFiles } from './data-files.ts';
 import { Database } from './lib/database.ts';
 import { codeOf, messageOf, StartError } from './lib/errors.ts';
 import { removePartialsOf, writeDurably } from './lib/files.ts';
@@ -8,12 +9,11 @@ import { ownTokenPrefix } from './lib/secrets.ts';
 
 export function dataPathsIn(folder: string) {
   return {
-    lockPath: join(folder, 'lock'),
-    databasePath: join(folder, 'tenantry.db'),
-    archivesPath: join(folder, 'archives'),
-    adminTokenPath: join(folder, 'admin-token'),
-    /** Where a restore keeps the database until everything else is in place. */
-    restoringPath: join(folder, 'restoring'),
+    lockPath: join(folder, dataFiles.lock),
+    databasePath: join(folder, dataFiles.database),
+    archivesPath: join(folder, dataFiles.archives),
+    adminTokenPath: join(folder, dataFiles.adminToken),
+    restoringPath: join(folder, dataFiles.restoring),
   } as const;
 }
 export type DataPaths = ReturnType<typeof dataPathsIn>;
@@ -52,7 +52,7 @@ export class DataDirectory {
   }
 
   get spoolPath(): string {
-    return join(this.path, 'spool');
+    return join(this.path, dataFiles.spool);
   }
 
   get adminTokenPath(): string {

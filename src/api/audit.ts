@@ -29,7 +29,7 @@ export class Audit {
       this.#record(caller, attempt, 'OK');
       return result;
     } catch (error) {
-      const code = error instanceof AuthError ? error.code : asRefusal(error)?.errors[0]?.code;
+      const code = error instanceof AuthError ? error.code : asRefusal(error)?.code;
       this.#record(caller, attempt, code ?? 'INTERNAL_SERVER_ERROR');
       throw error;
     }

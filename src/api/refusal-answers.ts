@@ -33,7 +33,7 @@ export async function answeringRefusals(
       return sendJson(response, error.status, { error: error.message }, error.headers);
     const refused = asRefusal(error);
     if (!refused) throw error;
-    const code = refused.errors[0]?.code ?? 'INVALID';
+    const code = refused.code;
     sendJson(response, ownStatuses[code] ?? statuses[code], { error: refused.message });
   }
 }

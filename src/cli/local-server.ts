@@ -1,12 +1,9 @@
 // How a server tells the commands beside it where it listens: through a file in its data directory.
 import { readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { dataFiles } from '../data-files.ts';
 import { codeOf } from '../lib/errors.ts';
 import { unreadable } from './file-failures.ts';
-
-export const defaultDataDir = '.tenantry';
-export const addressFile = 'server.json';
-export const adminTokenFile = 'admin-token';
 
 interface Address {
   readonly url: string;
@@ -16,7 +13,7 @@ interface Address {
 
 /** Returns a function that withdraws the address. */
 export function publishAddress(dataDir: string, url: string, backend: string): () => void {
-  const path = join(dataDir, addressFile);
+  const path = join(dataDir, dataFiles.address);
   const address: Address = { url, backend, pid: process.pid };
   writeFileSync(`${path}.partial`, `${JSON.stringify(address)}\n`, { mode: 0o600 });
   renameSync(`${path}.partial`, path);
@@ -31,7 +28,7 @@ export function publishAddress(dataDir: string, url: string, backend: string): (
 
 /** The server that is running on this data directory, if one is. */
 export function localServer(dataDir: string): Address | undefined {
-  const path = join(dataDir, addressFile);
+  const path = join(dataDir, dataFiles.address);
   try {
     // A file that came with a checkout is not private, and must not decide where a token goes.
     if (statSync(path).mode & 0o077) return undefined;
@@ -45,7 +42,7 @@ export function localServer(dataDir: string): Address | undefined {
 }
 
 export function generatedAdminToken(dataDir: string): string | undefined {
-  const path = join(dataDir, adminTokenFile);
+  const path = join(dataDir, dataFiles.adminToken);
   try {
     return readFileSync(path, 'utf8').trim();
   } catch (error) {

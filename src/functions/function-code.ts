@@ -18,8 +18,8 @@ export interface CodeInput {
   readonly upload?: ReceivedArchive;
   /** For an API whose zips must be smaller than the server's own limits allow. */
   readonly unzipLimits?: UnzipLimits;
-  /** For a zip that has been deployed before: a single folder in it is part of the code. */
-  readonly keepLayout?: boolean;
+  /** A single folder in such a zip is part of the code, and its entrypoint may since have been mistyped. */
+  readonly deployedBefore?: boolean;
 }
 
 export interface CodeLimits extends UnzipLimits {
@@ -97,7 +97,7 @@ export function withVettedCode<T>(
   target: { readonly environment: Draft<Environment> | undefined; readonly entrypoint: string },
   work: (code: VettedCode | undefined) => Promise<T>,
 ): Promise<T> {
-  const { code, unzipLimits = limits, keepLayout } = input;
+  const { code, unzipLimits = limits, deployedBefore } = input;
   const { environment, entrypoint } = target;
   const language = environment && languageOf(environment);
   if (!hasCode(input)) return work(undefined);
@@ -110,7 +110,7 @@ export function withVettedCode<T>(
       language,
       entrypoint,
       limits: unzipLimits,
-      keepLayout,
+      deployedBefore,
     }).catch(blame);
     return work({
       sourceType: 'archive',

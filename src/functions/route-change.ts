@@ -2,7 +2,7 @@
 // if the Function then comes to name it. So no crash leaves a new route on the old code.
 import { randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { CachedCluster } from '../cluster/cached-cluster.ts';
 import type { FissionFunction, HttpTrigger } from '../cluster/fission.ts';
 import { kinds } from '../cluster/kinds.ts';

@@ -28,6 +28,11 @@ export class Refusal extends Error {
     super(errors.map((error) => error.message).join(' '));
     this.errors = errors;
   }
+
+  /** For an answer that has room for only one. */
+  get code(): UserErrorCode {
+    return this.errors[0]?.code ?? 'INVALID';
+  }
 }
 
 export function refusal(code: UserErrorCode, message: string, field?: string): Refusal {

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { defaultDataDir } from '../data-files.ts';
 import { removalStrategies } from '../tenants/facts.ts';
 import type { QuotaResource } from '../tenants/quota.ts';
 import { oidcIssuers, validationEndpoints } from './identity-types.ts';
@@ -62,7 +63,7 @@ export const sections = {
     routerUrl: { type: types.httpUrl, help: 'The router port as callers reach it.' },
     dataDir: {
       type: types.text,
-      default: '.tenantry',
+      default: defaultDataDir,
       help: 'The folder for the database, archives and generated admin token.',
     },
     logLevel: {

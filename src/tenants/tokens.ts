@@ -94,10 +94,19 @@ export class Tokens {
     return this.#stored.onChange((previous, current) => previous && !current && listener(previous.id));
   }
 
-  /** The text is returned here alone, and kept nowhere. */
-  create({ name, uid }: NamespaceId, input: NewToken): Promise<{ token: TenantToken; text: string }> {
+  /** The text is returned here alone, and kept nowhere. `latestExpiry` is that of the token which creates it. */
+  create(
+    { name, uid }: NamespaceId,
+    given: NewToken,
+    latestExpiry?: number,
+  ): Promise<{ token: TenantToken; text: string }> {
     return this.#parts.locks.run(name, async () => {
       const createdAt = this.#basics.clock.now();
+      const input = { ...given, expiresAt: given.expiresAt ?? latestExpiry };
+      if (latestExpiry !== undefined && (input.expiresAt ?? 0) > latestExpiry) {
+        const message = `It cannot outlast the token that creates it, which expires at ${new Date(latestExpiry).toISOString()}.`;
+        throw refusal('INVALID', message, 'expiresAt');
+      }
       check(input, createdAt);
       if (this.of({ uid }).length >= tokensPerTenant)
         throw refusal('QUOTA_EXCEEDED', `The tenant has reached its limit of ${tokensPerTenant} tokens.`);

@@ -204,6 +204,7 @@ test('client commands load nothing of the server', async () => {
   expect(loaded(packages)).toEqual(['buffer-crc32', 'graphql-ws', 'ws', 'yazl']);
   expect(loaded(/(?<=^src\/)(?!cli\/(?!serve|banner|logger|demo)).*/gm)).toEqual([
     'client/follow.ts',
+    'data-files.ts',
     'lib/errors.ts',
     'lib/json.ts',
     'lib/package-root.ts',

@@ -1,4 +1,4 @@
-import { type FissionFunction, methodsOf } from '../../cluster/fission.ts';
+import { type FissionFunction, knownMethods, methodsOf } from '../../cluster/fission.ts';
 import type { FunctionStatus } from '../../executor/health.ts';
 import type { FunctionView } from '../../functions/function-reader.ts';
 import { expiryOf } from '../../functions/housekeeping.ts';
@@ -7,7 +7,7 @@ import { isPublic } from '../../router/route.ts';
 import { settingsOf } from '../../workloads/function-settings.ts';
 import { languageOf } from '../../workloads/languages.ts';
 import { builder, described, readsTheCluster } from './builder.ts';
-import { HttpMethodEnum, knownMethods } from './http-method.ts';
+import { HttpMethodEnum } from './http-method.ts';
 import { LanguageEnum } from './language.ts';
 import { type CacheOf, findOwned, listOnTenant, ownedType, pageOfOwned, selectorArgs } from './owned.ts';
 import { connectionOf, matchesSearch, pageArgs } from './paging.ts';

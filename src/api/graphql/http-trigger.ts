@@ -1,9 +1,9 @@
-import { type HttpTrigger, methodsOf, weightsOf } from '../../cluster/fission.ts';
+import { type HttpTrigger, knownMethods, methodsOf, weightsOf } from '../../cluster/fission.ts';
 import { isPublic } from '../../router/route.ts';
 import type { NamespaceRecord } from '../../tenants/record.ts';
 import { builder } from './builder.ts';
 import { FunctionType } from './function.ts';
-import { HttpMethodEnum, knownMethods } from './http-method.ts';
+import { HttpMethodEnum } from './http-method.ts';
 import { type CacheOf, deletedName, ownedQueries, ownedType, selectorFields, tenantOf } from './owned.ts';
 import { type InputBuilder, mutation } from './payload.ts';
 

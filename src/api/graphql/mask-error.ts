@@ -8,7 +8,7 @@ import { AuthError } from '../auth/auth-error.ts';
 function deliberate(error: unknown): { message: string; code: string | undefined } | undefined {
   if (error instanceof AuthError) return error;
   const refused = asRefusal(error);
-  return refused && { message: refused.message, code: refused.errors[0]?.code };
+  return refused && { message: refused.message, code: refused.code };
 }
 
 export function logIfFault(log: Logger, error: Error & { originalError?: Error | undefined }): void {

@@ -1,9 +1,10 @@
 import type { TimeTrigger } from '../../cluster/fission.ts';
+import { knownMethods } from '../../cluster/fission.ts';
 import { refusal } from '../../lib/refusal.ts';
 import { lastRunOf, methodOf, type Run, readSchedule, slotsAfter } from '../../timer/time-trigger.ts';
 import { builder } from './builder.ts';
 import { FunctionType } from './function.ts';
-import { HttpMethodEnum, knownMethods } from './http-method.ts';
+import { HttpMethodEnum } from './http-method.ts';
 import { type CacheOf, deletedName, ownedQueries, ownedType, selectorFields, tenantOf } from './owned.ts';
 import { countArg, countOf } from './paging.ts';
 import { type InputBuilder, mutation } from './payload.ts';

@@ -1,4 +1,3 @@
-import { refusal } from '../../lib/refusal.ts';
 import type { Scope, TenantToken } from '../../tenants/tokens.ts';
 import { builder, described } from './builder.ts';
 import { selectorArgs, selectorFields, servedTenant, tenantOf } from './owned.ts';
@@ -65,13 +64,9 @@ mutation('createTenantToken', {
   returns: { field: 'created', type: CreatedType, description: 'The token.' },
   async resolve({ namespace, name, scope = 'MANAGE', expiresAt }, context) {
     const { caller } = context;
-    const latest = caller.tokenId === undefined ? undefined : caller.expiresAt;
-    if (latest !== undefined && (expiresAt ?? latest) > latest) {
-      const message = `It cannot outlast the token that creates it, which expires at ${new Date(latest).toISOString()}.`;
-      throw refusal('INVALID', message, 'expiresAt');
-    }
-    const input = { name, scope, expiresAt: expiresAt ?? latest, author: caller.name };
-    return context.services().tokens.create(await tenantOf(context, { namespace }), input);
+    const latestExpiry = caller.tokenId === undefined ? undefined : caller.expiresAt;
+    const input = { name, scope, expiresAt, author: caller.name };
+    return context.services().tokens.create(await tenantOf(context, { namespace }), input, latestExpiry);
   },
 });
 

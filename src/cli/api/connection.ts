@@ -1,6 +1,7 @@
 import { join, resolve } from 'node:path';
+import { dataFiles, defaultDataDir } from '../../data-files.ts';
 import { Failure } from '../failure.ts';
-import { adminTokenFile, defaultDataDir, generatedAdminToken, localServer } from '../local-server.ts';
+import { generatedAdminToken, localServer } from '../local-server.ts';
 import { badValue } from '../syntax/parameters.ts';
 
 export interface Connection {
@@ -42,7 +43,7 @@ function localAdminToken(dataDir: string): Omit<Connection, 'url'> {
   const configured = variable('TENANTRY_ADMIN_TOKEN');
   if (configured) return { token: configured, tokenSource: 'TENANTRY_ADMIN_TOKEN' };
   const token = generatedAdminToken(dataDir);
-  if (token) return { token, tokenSource: join(dataDir, adminTokenFile) };
+  if (token) return { token, tokenSource: join(dataDir, dataFiles.adminToken) };
   throw new Failure('denied', 'The server was given an admin token of its own. Set TENANTRY_TOKEN.');
 }
 

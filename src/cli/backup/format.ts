@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { ArchiveKey } from '../../archives/archive-store.ts';
 import type { BundleFormat } from '../../archives/bundle.ts';
 

@@ -2,8 +2,8 @@ import { readdir, readlink } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
+import { dataFiles } from '../../data-files.ts';
 import { Failure } from '../failure.ts';
-import { addressFile, adminTokenFile } from '../local-server.ts';
 
 export interface FolderEntry {
   /** Its path within the folder. */
@@ -36,7 +36,7 @@ export async function listFolder(root: string): Promise<FolderEntry[]> {
 function isDataDirectory(names: string[]): boolean {
   return (
     names.includes('lock') &&
-    [adminTokenFile, addressFile, 'tenantry.db'].some((name) => names.includes(name))
+    [dataFiles.adminToken, dataFiles.address, dataFiles.database].some((name) => names.includes(name))
   );
 }
 

@@ -1,3 +1,4 @@
+import { copyFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { temporaryDirectory } from '../../../test/support/backend.ts';
@@ -55,5 +56,7 @@ test('closing waits for the writes that were accepted, and refuses later ones', 
   const closed = cluster.close();
   expect(await outcomes([...accepted, create('c')])).toEqual(['done', 'done', 'Unavailable']);
   await closed;
-  expect(await open(path).names(kinds.namespace)).toEqual(['a', 'b']);
+  // The file alone holds them, without its log.
+  copyFileSync(path, `${path}.copy`);
+  expect(await open(`${path}.copy`).names(kinds.namespace)).toEqual(['a', 'b']);
 });

@@ -86,6 +86,12 @@ export class ObjectStore {
 
   close(): void {
     this.#writer.close();
+    try {
+      // libsql closes the file only at a later collection. Until then the log would hold the newest changes.
+      this.#database.script('PRAGMA wal_checkpoint(TRUNCATE)');
+    } catch {
+      // On a full disk, for one, they stay there, where the next start finds them.
+    }
     this.#database.close();
   }
 

@@ -16,7 +16,7 @@ export interface ZipOptions {
   readonly language?: Language;
   readonly entrypoint?: string;
   readonly limits: UnzipLimits;
-  readonly keepLayout?: boolean | undefined;
+  readonly deployedBefore?: boolean | undefined;
   readonly signal?: AbortSignal;
 }
 
@@ -31,9 +31,9 @@ export function vetZip(path: string, workFolder: string, options: ZipOptions): P
   const { language, entrypoint, limits, signal } = options;
   return readZip(path, limits, async (zip) => {
     const whole = await CodeTree.of(zip, limits);
-    const tree = options.keepLayout ? whole : await unwrap(whole, language, entrypoint);
+    const tree = options.deployedBefore ? whole : await unwrap(whole, language, entrypoint);
     const entries = await readThrough(zip, tree.entries, signal);
-    if (language) {
+    if (language && !options.deployedBefore) {
       const { found, wanted } = await findEntryFiles(tree, language, entrypoint);
       if (found.length === 0) throw refusal('INVALID', missingEntrypoint(tree, wanted, entrypoint));
     }

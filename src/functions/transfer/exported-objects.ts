@@ -5,7 +5,7 @@ import {
   type Environment,
   type FissionFunction,
   type HttpTrigger,
-  httpMethods,
+  knownMethods,
   methodsOf,
   type TimeTrigger,
   weightsOf,
@@ -153,7 +153,7 @@ export function exportedRoute(trigger: HttpTrigger, leaveOut: LeaveOut): Exporte
   const atHome = whole.startsWith(`${prefix}/`);
   if (!atHome) leaveOut(`Of ${subject}, its place outside ${prefix}/. It moves below the tenant's prefix.`);
   const path = atHome ? whole.slice(prefix.length) : whole.replace(/^\/?/, '/');
-  const methods = methodsOf(trigger).flatMap((method) => httpMethods.find((known) => known === method) ?? []);
+  const methods = knownMethods(methodsOf(trigger));
   leaveOutFields(leaveOut, subject, {
     createingress: spec.createingress,
     methods: methods.length < methodsOf(trigger).length,
@@ -172,7 +172,7 @@ export function exportedRoute(trigger: HttpTrigger, leaveOut: LeaveOut): Exporte
 
 export function exportedSchedule(trigger: TimeTrigger, leaveOut: LeaveOut): ExportedSchedule | undefined {
   const { metadata, spec } = trigger;
-  const method = httpMethods.find((known) => known === methodOf(trigger));
+  const [method] = knownMethods([methodOf(trigger)]);
   if (!method) return void leaveOut(`The schedule ${quote(metadata.name)}, whose method is unknown.`);
   const { cron, functionref, subpath = '' } = spec;
   return { name: metadata.name, functionName: functionref.name, cron, method, subpath };

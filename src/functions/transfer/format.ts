@@ -1,6 +1,6 @@
 // What an export says of a tenant. It has the API's own terms and no backend's, so that an import is a
 // series of ordinary changes. Only types are checked here: the services check the values.
-import { z } from 'zod';
+import * as z from 'zod';
 import type { BundleFormat } from '../../archives/bundle.ts';
 import { httpMethods } from '../../cluster/fission.ts';
 import { executorTypes } from '../../workloads/function-settings.ts';

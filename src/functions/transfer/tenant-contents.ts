@@ -110,7 +110,7 @@ async function each<Item extends { name: string }>(
     await make(item).catch((error: unknown) => {
       const refused = asRefusal(error);
       if (!refused) throw error;
-      const code = refused.errors[0]?.code ?? 'INVALID';
+      const code = refused.code;
       throw refusal(code, `The ${noun} ${quote(item.name)} cannot be imported. ${refused.message}`);
     });
   }
@@ -166,6 +166,6 @@ async function withCodeOf<T>(
   return spool.withFolder(async (folder) => {
     const path = join(folder, 'code.zip');
     await writeFile(path, content);
-    return use({ upload: { path, filename }, keepLayout: true });
+    return use({ upload: { path, filename }, deployedBefore: true });
   });
 }

@@ -155,5 +155,5 @@ function notEmpty(name: string): Refusal {
 function asUnfinished(name: string, error: unknown): unknown {
   const refused = asRefusal(error);
   const state = `${quote(name)} is incomplete, and stays suspended until it is imported again.`;
-  return refused ? refusal(refused.errors[0]?.code ?? 'INVALID', `${refused.message}\n${state}`) : error;
+  return refused ? refusal(refused.code, `${refused.message}\n${state}`) : error;
 }
