@@ -2,7 +2,7 @@ import type { CachedCluster } from '../cluster/cached-cluster.ts';
 import type { Archive, Package } from '../cluster/fission.ts';
 import { kinds } from '../cluster/kinds.ts';
 import { annotations } from '../cluster/markers.ts';
-import type { BuildStatus } from '../cluster/packages.ts';
+import { archivePatch, type BuildStatus } from '../cluster/packages.ts';
 import type { Clock } from '../lib/clock.ts';
 
 export interface StatusChange {
@@ -29,7 +29,7 @@ export async function writeStatus(
       resourceVersion: metadata.resourceVersion,
       annotations: { [annotations.buildAttempts]: attempts === undefined ? null : String(attempts) },
     },
-    ...(deployment && { spec: { deployment: { literal: null, url: null, ...deployment } } }),
+    ...(deployment && { spec: { deployment: archivePatch(deployment) } }),
     status,
   });
   if (written.status?.buildstatus === buildstatus) return written;

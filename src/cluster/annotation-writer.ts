@@ -1,7 +1,7 @@
 import type { Basics } from '../lib/basics.ts';
 import type { MergePatch } from '../lib/json.ts';
 import { KeyedQueue, type Outcome } from '../lib/keyed-queue.ts';
-import type { Cache } from './cache.ts';
+import { type Cache, keyOf } from './cache.ts';
 import type { CachedCluster } from './cached-cluster.ts';
 import { ignoring, type ObjectRef } from './cluster.ts';
 import { annotations } from './markers.ts';
@@ -19,8 +19,7 @@ export class AnnotationWriter<T extends ClusterObject> {
 
   constructor(basics: Basics, cluster: CachedCluster, cache: Cache<T>, marksFor: (object: T) => Marks) {
     async function write(key: string): Promise<Outcome> {
-      const [namespace = '', name = ''] = key.split('/');
-      const object = cache.get(namespace, name);
+      const object = cache.at(key);
       if (!object) return undefined;
       const changes = Object.entries(marksFor(object))
         .map(
@@ -49,8 +48,8 @@ export class AnnotationWriter<T extends ClusterObject> {
   }
 
   /** Call it when something other than the object itself has changed what it should say. */
-  refresh({ namespace = '', name }: ObjectRef): void {
-    this.#queue.nudge(`${namespace}/${name}`);
+  refresh(ref: ObjectRef): void {
+    this.#queue.nudge(keyOf(ref));
   }
 }
 

@@ -19,6 +19,9 @@ export interface CacheOptions<T> {
   readonly trim?: (object: T) => T;
 }
 
+/** Stands for an object in a keyed queue or a map. `Cache.at` finds the object again. */
+export const keyOf = ({ namespace = '', name }: ObjectRef): string => `${namespace}/${name}`;
+
 const versionOf = (object: { metadata: { resourceVersion: string } }): number =>
   Number(object.metadata.resourceVersion);
 
@@ -52,6 +55,12 @@ export class Cache<T extends ClusterObject> {
   /** Objects that have no namespace are under `''`. */
   get(namespace: string, name: string): T | undefined {
     return this.#namespaces.get(namespace)?.get(name);
+  }
+
+  /** By the key that `keyOf` gives. */
+  at(key: string): T | undefined {
+    const [namespace = '', name = ''] = key.split('/');
+    return this.get(namespace, name);
   }
 
   in(namespace: string): T[] {

@@ -3,6 +3,10 @@
 import type { V1Container, V1PodSpec, V1ResourceRequirements } from '@kubernetes/client-node';
 import type { ClusterObject, StringMap } from './objects.ts';
 
+/** The ServiceAccounts in each tenant that function pods and build pods run as. */
+export const fetcherAccount = 'fission-fetcher';
+export const builderAccount = 'fission-builder';
+
 export interface Reference {
   name: string;
   namespace: string;

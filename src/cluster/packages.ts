@@ -1,4 +1,5 @@
 // What a Package's fields add up to. It may come from our API, Fission's CLI or hand-written YAML.
+import { type MergePatch } from '../lib/json.ts';
 import type { Archive, Package } from './fission.ts';
 
 export const buildStatuses = ['none', 'pending', 'running', 'succeeded', 'failed'] as const;
@@ -7,6 +8,11 @@ export type BuildStatus = (typeof buildStatuses)[number];
 /** Holds for a cached archive too, whose literal has given way to its checksum. */
 export function hasContent(archive: Archive | undefined): boolean {
   return Boolean(archive?.url || archive?.literal || archive?.checksum?.sum);
+}
+
+/** The merge patch that puts this archive in place of one of either form. */
+export function archivePatch(archive: Archive): MergePatch<Archive> {
+  return { url: null, literal: null, ...archive };
 }
 
 export function isRunnable(pkg: Package | undefined): boolean {

@@ -1,3 +1,4 @@
+import { escapeExpansion, unescapeExpansion } from '../cluster/expansion.ts';
 import type { V1PodSpec } from '@kubernetes/client-node';
 import { deriveName } from '../cluster/names.ts';
 import { type Problems, quote } from '../lib/refusal.ts';
@@ -34,8 +35,7 @@ export function imagePodSpec(
     name: deriveName(name),
     ...container,
     image: changes.image ?? container?.image,
-    // Kubernetes would expand `$(NAME)`; a doubled `$` stands for one.
-    command: changes.command?.map((word) => word.replaceAll('$', '$$$$')) ?? container?.command,
+    command: changes.command?.map(escapeExpansion) ?? container?.command,
     ports:
       changes.port || !container?.ports
         ? [{ name: 'http-env', containerPort: changes.port ?? defaultPort }]
@@ -50,6 +50,6 @@ export function imageChangesOf(spec: V1PodSpec | null | undefined): ImageChanges
   return {
     image: container?.image,
     port: container?.ports?.[0]?.containerPort,
-    command: container?.command?.map((word) => word.replaceAll('$$', '$')),
+    command: container?.command?.map(unescapeExpansion),
   };
 }

@@ -1,9 +1,10 @@
 // Moves a Package's archives from Fission's storage service into our store, and back.
+import { archivePatch } from '../cluster/packages.ts';
 import * as z from 'zod';
 import type { Archives } from '../archives/archives.ts';
 import type { CachedCluster } from '../cluster/cached-cluster.ts';
 import type { Caches } from '../cluster/caches.ts';
-import type { Archive, Package } from '../cluster/fission.ts';
+import type { Package } from '../cluster/fission.ts';
 import { kinds } from '../cluster/kinds.ts';
 import { annotationOf, annotations } from '../cluster/markers.ts';
 import { sha256OfFile } from '../lib/files.ts';
@@ -88,7 +89,7 @@ export class FissionArchives {
       };
       return cluster.patch(kinds.package, pkg.metadata, {
         metadata,
-        spec: { [role]: inPlaceOfAny(archive) },
+        spec: { [role]: archivePatch(archive) },
       });
     });
   }
@@ -101,7 +102,7 @@ export class FissionArchives {
       const former = formerOf(pkg);
       const restored = this.movedIn(pkg).map((role) => [
         role,
-        inPlaceOfAny({ type: 'url', url: former[role]?.url }),
+        archivePatch({ type: 'url', url: former[role]?.url }),
       ]);
       const metadata = {
         resourceVersion: pkg.metadata.resourceVersion,
@@ -111,5 +112,3 @@ export class FissionArchives {
     });
   }
 }
-
-const inPlaceOfAny = (archive: Archive): object => ({ url: null, literal: null, ...archive });

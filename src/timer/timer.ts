@@ -1,3 +1,4 @@
+import { keyOf } from '../cluster/cache.ts';
 import { AnnotationWriter } from '../cluster/annotation-writer.ts';
 import type { CachedCluster } from '../cluster/cached-cluster.ts';
 import type { Caches } from '../cluster/caches.ts';
@@ -119,13 +120,12 @@ export class Timer implements Subscriber {
   }
 
   #review({ metadata }: TimeTrigger): void {
-    this.#queue.add(`${metadata.namespace}/${metadata.name}`);
+    this.#queue.add(keyOf(metadata));
     this.#problems.refresh(metadata);
   }
 
   async #tick(key: string): Promise<Outcome> {
-    const [namespace = '', name = ''] = key.split('/');
-    const trigger = this.#parts.caches.timeTriggers.get(namespace, name);
+    const trigger = this.#parts.caches.timeTriggers.at(key);
     const tenant = trigger && this.#runningTenantOf(trigger);
     const schedule = tenant && this.#scheduleOf(trigger);
     if (!schedule || 'problem' in schedule || this.#draining) return undefined;

@@ -29,6 +29,15 @@ export const defaultEntrypoints: Record<Language, string> = {
   ruby: 'handler',
 };
 
+/** What starts each language's host, within its folder of `dist/runtimes`. */
+export const hostFiles: Record<Language, string> = {
+  nodejs: 'host.mjs',
+  python: 'host.py',
+  go: 'host.mjs',
+  php: 'host.php',
+  ruby: 'host.rb',
+};
+
 export function stockImage(language: Language): string {
   return `fission/${imageStems[language]}-env`;
 }

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { quote } from '../../lib/refusal.ts';
 import { parseEntrypoint, scriptCandidates } from '../../runtimes/nodejs/entrypoint.ts';
-import type { Language } from '../../workloads/languages.ts';
+import { defaultEntrypoints, type Language } from '../../workloads/languages.ts';
 import type { CodeTree } from './code-tree.ts';
 
 const unloadedByRuby = /^(vendor|test|spec)\/|(^|\/)\./;
@@ -29,9 +29,8 @@ export function splitEntrypoint(language: Language, entrypoint = ''): Entrypoint
       return { module, symbol: symbol.join('::') };
     }
     case 'ruby':
-      return { module: '', symbol: text || 'handler' };
     case 'go':
-      return { module: '', symbol: text || 'Handler' };
+      return { module: '', symbol: text || defaultEntrypoints[language] };
   }
 }
 

@@ -1,3 +1,4 @@
+import { keyOf } from '../../cluster/cache.ts';
 import { isDeepStrictEqual } from 'node:util';
 import type { Caches } from '../../cluster/caches.ts';
 import type { FissionFunction } from '../../cluster/fission.ts';
@@ -30,9 +31,10 @@ export function pollConfiguration(basics: Basics, parts: PollerParts): void {
     concurrency: 4,
     backoff: { firstMs: 1000, maxMs: intervalMs },
     async work(key) {
-      const [namespace = '', name = ''] = key.split('/');
-      const [tenant, fn] = [records.get(namespace), caches.functions.get(namespace, name)];
-      if (!tenant || !isLive(tenant) || !fn || !hasReferences(fn)) return undefined;
+      const fn = caches.functions.at(key);
+      const tenant = fn && records.get(fn.metadata.namespace ?? '');
+      if (!tenant || !isLive(tenant) || !hasReferences(fn)) return undefined;
+      const { name } = fn.metadata;
       const matters =
         executor.instancesOf(tenant, name).length > 0 || executor.healthOf(tenant, fn).status === 'FAILED';
       if (matters || !annotationOf(fn, 'configuration')) await configuration.refresh(tenant, name);
@@ -40,7 +42,6 @@ export function pollConfiguration(basics: Basics, parts: PollerParts): void {
     },
   });
 
-  const keyOf = ({ metadata }: FissionFunction): string => `${metadata.namespace}/${metadata.name}`;
   const referencesOf = (fn?: FissionFunction): unknown => [fn?.spec.secrets, fn?.spec.configmaps];
   caches.functions.onChange(({ current, previous }) => {
     if (
@@ -48,9 +49,9 @@ export function pollConfiguration(basics: Basics, parts: PollerParts): void {
       hasReferences(current) &&
       !isDeepStrictEqual(referencesOf(current), referencesOf(previous))
     )
-      queue.add(keyOf(current));
+      queue.add(keyOf(current.metadata));
   });
   executor.onChange((namespace) => {
-    for (const fn of caches.functions.in(namespace)) if (hasReferences(fn)) queue.nudge(keyOf(fn));
+    for (const fn of caches.functions.in(namespace)) if (hasReferences(fn)) queue.nudge(keyOf(fn.metadata));
   });
 }

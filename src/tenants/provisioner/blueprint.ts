@@ -1,4 +1,5 @@
 // What a tenant's namespace should hold. Pure: the provisioner compares and writes.
+import { builderAccount, fetcherAccount } from '../../cluster/fission.ts';
 import { madeByUs } from '../../cluster/markers.ts';
 import type {
   Binding,
@@ -14,7 +15,7 @@ import type {
 import { parseQuantity } from '../../cluster/quantity.ts';
 import { type Role, roles } from './roles.ts';
 
-export const accountNames = ['fission-fetcher', 'fission-builder'] as const;
+export const accountNames = [fetcherAccount, builderAccount] as const;
 export type AccountName = (typeof accountNames)[number];
 
 export interface Account {
@@ -34,8 +35,8 @@ export const policyNames = { functions: 'tenantry-functions', builders: 'tenantr
 export const limitsName = 'tenantry';
 
 export const accountRoles: Record<AccountName, Role> = {
-  'fission-fetcher': roles.fetcher,
-  'fission-builder': roles.builder,
+  [fetcherAccount]: roles.fetcher,
+  [builderAccount]: roles.builder,
 };
 
 const meta = (namespace: string | undefined, name: string): DraftMeta => ({

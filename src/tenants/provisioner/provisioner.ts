@@ -1,3 +1,4 @@
+import { allEnded } from '../../lib/all-ended.ts';
 import type { Cache } from '../../cluster/cache.ts';
 import type { Caches } from '../../cluster/caches.ts';
 import { kinds } from '../../cluster/kinds.ts';
@@ -211,8 +212,6 @@ export class Provisioner implements Subscriber {
 }
 
 /** Lets every write end before it reports a failure, so that none lands after a removal has looked. */
-async function applyAll(objects: ManagedObject[], signal: AbortSignal): Promise<void> {
-  const results = await Promise.allSettled(objects.map((object) => object.apply(signal)));
-  const failure = results.find((result) => result.status === 'rejected');
-  if (failure) throw failure.reason;
+function applyAll(objects: ManagedObject[], signal: AbortSignal): Promise<void> {
+  return allEnded(objects.map((object) => object.apply(signal)));
 }

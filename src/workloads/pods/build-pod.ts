@@ -1,4 +1,6 @@
 // The pod that runs one build: a builder beside a fetcher, which brings the source and takes the result.
+import { escapeExpansion } from '../../cluster/expansion.ts';
+import { builderAccount } from '../../cluster/fission.ts';
 import type { V1Container, V1PodSpec } from '@kubernetes/client-node';
 import { madeByUs } from '../../cluster/markers.ts';
 import { deriveName } from '../../cluster/names.ts';
@@ -33,7 +35,7 @@ export function buildPod(context: PodContext, build: Build, suffix: string): Dra
   const { namespace, environment, pkg } = build;
   const { settings } = context;
   const { builder, imagepullsecret } = environment.spec;
-  requireUnprivileged(settings, builder?.podspec, builder?.container, parts.builderAccount);
+  requireUnprivileged(settings, builder?.podspec, builder?.container, builderAccount);
   const language = builder?.image ? undefined : builtInLanguage(environment);
   if (!language && !builder?.image)
     throw new Error(`The environment ${quote(environment.metadata.name)} has no builder image.`);
@@ -45,7 +47,7 @@ export function buildPod(context: PodContext, build: Build, suffix: string): Dra
     ...(language ? builtInBuilder(settings, language, build) : ownBuilder(context, builder?.image)),
   };
   const base: V1PodSpec = {
-    serviceAccountName: parts.builderAccount,
+    serviceAccountName: builderAccount,
     automountServiceAccountToken: false,
     enableServiceLinks: false,
     restartPolicy: 'Never',
@@ -78,8 +80,7 @@ export function buildPod(context: PodContext, build: Build, suffix: string): Dra
 const sharedMount = { name: 'userfunc', mountPath: directory };
 
 function builtInBuilder(settings: parts.PodSettings, language: Language, build: Build): Partial<V1Container> {
-  // Kubernetes would expand `$(NAME)` in an argument, and a build command is a user's text.
-  const custom = customBuildCommand(build)?.map((word) => word.replaceAll('$', () => '$$'));
+  const custom = customBuildCommand(build)?.map(escapeExpansion);
   const variables = {
     SRC_PKG: `${directory}/source`,
     DEPLOY_PKG: `${directory}/${resultName}`,

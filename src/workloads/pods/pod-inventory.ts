@@ -1,5 +1,5 @@
 import { AnnotationWriter } from '../../cluster/annotation-writer.ts';
-import type { Cache } from '../../cluster/cache.ts';
+import { type Cache, keyOf } from '../../cluster/cache.ts';
 import type { CachedCluster } from '../../cluster/cached-cluster.ts';
 import { kinds } from '../../cluster/kinds.ts';
 import { annotationOf, annotations, madeByUs } from '../../cluster/markers.ts';
@@ -46,8 +46,7 @@ export class PodInventory {
       name: 'pod deletion',
       concurrency: 8,
       work: async (key) => {
-        const [namespace = '', name = ''] = key.split('/');
-        const metadata = this.cache.get(namespace, name)?.metadata;
+        const metadata = this.cache.at(key)?.metadata;
         if (!metadata || !this.#doomed.has(metadata.uid)) return undefined;
         const mayHaveCalls =
           replica && metadata.labels?.managed === 'true' && metadata.annotations?.[annotations.usedAt];
@@ -139,6 +138,6 @@ export class PodInventory {
     if (this.#doomed.has(uid) || !this.cache.get(namespace, name)) return;
     this.dismiss(pod);
     this.#doomed.add(uid);
-    this.#deletions.add(`${namespace}/${name}`);
+    this.#deletions.add(keyOf(pod.metadata));
   }
 }

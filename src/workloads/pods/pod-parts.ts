@@ -10,7 +10,7 @@ import type { UnzipLimits } from '../../archives/unzip.ts';
 import { accountDirectory } from '../../fetcher/pod-api.ts';
 import { fetcherPort, publicKeyVariable, type SpecializeRequest } from '../../fetcher/protocol.ts';
 import { configurationFolders } from '../configuration.ts';
-import type { Language } from '../languages.ts';
+import { hostFiles, type Language } from '../languages.ts';
 
 export interface PodSettings {
   /** Tenantry's own image, which has the fetcher and the hosts. */
@@ -33,8 +33,6 @@ export interface PodSettings {
   readonly allowPrivileged: boolean;
 }
 
-export const fetcherAccount = 'fission-fetcher';
-export const builderAccount = 'fission-builder';
 export const fetcherContainer = 'fetcher';
 export const hostInitContainer = 'tenantry-host';
 export const tokenVolume = 'fetcher-token';
@@ -43,13 +41,17 @@ export const hostDirectory = '/tenantry';
 const user = 10_001;
 const { secrets, configmaps } = configurationFolders;
 
-export const hostCommands: Readonly<Record<Language, string[]>> = {
-  nodejs: ['node', `${hostDirectory}/host.mjs`],
-  python: ['python3', `${hostDirectory}/host.py`],
-  ruby: ['ruby', `${hostDirectory}/host.rb`],
-  php: ['php', `${hostDirectory}/host.php`],
-  go: ['node', `${hostDirectory}/host.mjs`],
+const hostPrograms: Record<Language, string> = {
+  nodejs: 'node',
+  python: 'python3',
+  ruby: 'ruby',
+  php: 'php',
+  go: 'node',
 };
+
+export function hostCommand(language: Language): string[] {
+  return [hostPrograms[language], `${hostDirectory}/${hostFiles[language]}`];
+}
 
 /** What the `restricted` Pod Security Standard asks of a container. */
 export const restricted: V1SecurityContext = {

@@ -1,4 +1,4 @@
-import type { Cache } from '../../cluster/cache.ts';
+import { type Cache, keyOf } from '../../cluster/cache.ts';
 import type { CachedCluster } from '../../cluster/cached-cluster.ts';
 import { ignoring } from '../../cluster/cluster.ts';
 import { kinds } from '../../cluster/kinds.ts';
@@ -20,7 +20,6 @@ const quietMs = 2.5 * stampIntervalMs;
 /** A reserved pod may still be loading its code. */
 const reservedQuietMs = 300_000;
 
-const keyOf = ({ namespace, name }: { namespace?: string; name: string }): string => `${namespace}/${name}`;
 
 /**
  * Lets replicas share pods. Each stamps those that it has calls on. The leader marks a pod as retiring,
@@ -97,7 +96,7 @@ export class PodSharing {
 
   async #stamp(key: string): Promise<Outcome> {
     const { clock, signal } = this.#basics;
-    const [use, pod] = [this.#uses.get(key), this.#find(key)];
+    const [use, pod] = [this.#uses.get(key), this.#pods.at(key)];
     if (!use || !pod || (use.calls === 0 && !use.unstamped)) return void this.#uses.delete(key);
     use.unstamped = false;
     const metadata = { annotations: { [annotations.usedAt]: new Date(clock.now()).toISOString() } };
@@ -108,16 +107,11 @@ export class PodSharing {
   }
 
   #removeIfQuiet(key: string, remove: (pod: Pod) => void): Outcome {
-    const pod = this.#find(key);
+    const pod = this.#pods.at(key);
     const patienceMs = pod && patienceWith(pod);
     if (!pod || patienceMs === undefined) return undefined;
     const leftMs = (this.#seenAt.get(key) ?? 0) + patienceMs - this.#basics.clock.now();
     return leftMs > 0 ? { recheckAfterMs: leftMs } : void remove(pod);
-  }
-
-  #find(key: string): Pod | undefined {
-    const [namespace = '', name = ''] = key.split('/');
-    return this.#pods.get(namespace, name);
   }
 }
 

@@ -1,5 +1,6 @@
+import { escapeExpansion } from '../../cluster/expansion.ts';
 import type { V1Container, V1PodSpec, V1SecurityContext } from '@kubernetes/client-node';
-import type { Environment, FissionFunction } from '../../cluster/fission.ts';
+import { type Environment, type FissionFunction, fetcherAccount } from '../../cluster/fission.ts';
 import { annotationOf } from '../../cluster/markers.ts';
 import { deriveName } from '../../cluster/names.ts';
 import { runtimePort, type SpecializeRequest } from '../../fetcher/protocol.ts';
@@ -97,7 +98,7 @@ export function builtInLanguage(environment: Environment): Language | undefined 
 function builtInHost(settings: parts.PodSettings, language: Language): Partial<V1Container> {
   return {
     image: settings.languageImages[language],
-    command: parts.hostCommands[language],
+    command: parts.hostCommand(language),
     // Our user has no home in a stock image.
     env: [
       { name: 'HOME', value: '/tmp' },
@@ -108,17 +109,16 @@ function builtInHost(settings: parts.PodSettings, language: Language): Partial<V
 }
 
 function containerVariables(fn: FissionFunction): Pick<V1Container, 'env'> {
-  // Kubernetes would expand `$(NAME)`; a doubled `$` stands for one.
   const env = Object.entries(variablesOf(fn)).map(([name, text]) => ({
     name,
-    value: text.replaceAll('$', '$$$$'),
+    value: escapeExpansion(text),
   }));
   return env.length > 0 ? { env } : {};
 }
 
 function podBasics(graceSeconds: number | undefined): Omit<V1PodSpec, 'containers'> {
   return {
-    serviceAccountName: parts.fetcherAccount,
+    serviceAccountName: fetcherAccount,
     automountServiceAccountToken: false,
     enableServiceLinks: false,
     terminationGracePeriodSeconds: graceSeconds || defaultGraceSeconds,

@@ -1,3 +1,4 @@
+import { allEnded } from '../../lib/all-ended.ts';
 import { EventEmitter, once } from 'node:events';
 import type { CachedCluster } from '../../cluster/cached-cluster.ts';
 import type { Caches } from '../../cluster/caches.ts';
@@ -130,13 +131,11 @@ export class PodWorkloads implements Workloads {
       });
     }
     this.#removeBroken(namespace.name, plan.services);
-    const results = await Promise.allSettled([
+    await allEnded([
       ...writes,
       this.#builds.removeUnused(namespace.name, signal),
       this.#controllers.deleteAllBut(namespace.name, wanted, signal),
     ]);
-    const failure = results.find((result) => result.status === 'rejected');
-    if (failure) throw failure.reason;
   }
 
   poolProblem(environment: Environment): WorkloadError | undefined {

@@ -1,3 +1,4 @@
+import { fetcherAccount } from '../../cluster/fission.ts';
 import type {
   V1Container,
   V1PodSecurityContext,
@@ -5,7 +6,7 @@ import type {
   V1SecurityContext,
   V1Volume,
 } from '@kubernetes/client-node';
-import { fetcherAccount, fetcherContainer, hostInitContainer, tokenVolume } from './pod-parts.ts';
+import { fetcherContainer, hostInitContainer, tokenVolume } from './pod-parts.ts';
 
 /** The volume types of the `restricted` Pod Security Standard. */
 const harmlessVolumes = [

@@ -4,7 +4,7 @@ import { homedir } from 'node:os';
 import { dirname, isAbsolute, join } from 'node:path';
 import { promisify } from 'node:util';
 import { packageFile } from '../../lib/package-root.ts';
-import { type Language, languageNames } from '../languages.ts';
+import { hostFiles, type Language, languageNames } from '../languages.ts';
 import { complaintOf, findProgram, type Variables } from './programs.ts';
 import { isWithin } from './sandbox-mounts.ts';
 
@@ -44,13 +44,6 @@ const probes: Record<Exclude<Language, 'nodejs'>, Probe> = {
   go: { program: 'go', install: 'Go', args: ['env', 'GOVERSION', 'GOROOT'] },
 };
 
-const hosts: Record<Language, string> = {
-  nodejs: 'host.mjs',
-  python: 'host.py',
-  ruby: 'host.rb',
-  php: 'host.php',
-  go: 'host.mjs',
-};
 
 /** Not the whole of an installation: its `etc` and `share` may hold tokens. */
 const installationParts = ['bin', 'lib', 'lib64', 'libexec', 'include', 'ssl', 'etc/php', 'pyvenv.cfg'];
@@ -115,7 +108,7 @@ function interpreterOf(language: Language, answer: readonly string[], variables:
   const [version = '', location = '', ...prefixes] = answer;
   if (!isAbsolute(location)) throw new Error('it did not say where it is');
   const runtime = packageFile(`dist/runtimes/${language}`);
-  const host = join(runtime, hosts[language]);
+  const host = join(runtime, hostFiles[language]);
   if (language === 'go') {
     return {
       version: version.replace(/^go/, ''),
