@@ -1,3 +1,4 @@
+import { accountDirectory } from './protocol.ts';
 import { existsSync, readFileSync } from 'node:fs';
 import type { IncomingMessage } from 'node:http';
 import { Agent, get } from 'node:https';
@@ -6,7 +7,6 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../lib/errors.ts';
 import { FetchError } from './fetch-error.ts';
 
-export const accountDirectory = '/var/run/secrets/kubernetes.io/serviceaccount';
 const attempts = 5;
 
 export type ReadObject = <T>(plural: 'packages' | 'secrets' | 'configmaps', name: string) => Promise<T>;

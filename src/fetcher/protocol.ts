@@ -6,6 +6,8 @@ import type { LoadRequest } from '../workloads/runtime-protocol.ts';
 
 export const fetcherPort = 8000;
 export const runtimePort = 8888;
+/** Where the fetcher finds its service account's token. */
+export const accountDirectory = '/var/run/secrets/kubernetes.io/serviceaccount';
 export const fetchTypes = { source: 0, deployment: 1, url: 2 } as const;
 
 export interface FetchRequest {

@@ -25,7 +25,7 @@ export function collectImageProblems(problems: Problems, { image, port }: ImageC
   problems.requireWithin('port', port, 1, 65_535);
 }
 
-export function imagePodSpec(
+export function podSpecAfter(
   name: string,
   current: V1PodSpec | null | undefined,
   changes: ImageChanges,
@@ -44,7 +44,7 @@ export function imagePodSpec(
   return { terminationGracePeriodSeconds: 60, ...current, containers: [changed] };
 }
 
-/** The changes from which `imagePodSpec` makes this one's first container. */
+/** The changes from which `podSpecAfter` makes this one's first container. */
 export function imageChangesOf(spec: V1PodSpec | null | undefined): ImageChanges & { command?: string[] } {
   const [container] = spec?.containers ?? [];
   return {

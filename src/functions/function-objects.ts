@@ -6,7 +6,7 @@ import { deriveName } from '../cluster/names.ts';
 import type { ClusterObject, Draft, DraftMeta } from '../cluster/objects.ts';
 import { applyMergePatch, type MergePatch } from '../lib/json.ts';
 import { type Language, languageOf } from '../workloads/languages.ts';
-import { imageFields, imagePodSpec } from './container-image.ts';
+import { imageFields, podSpecAfter } from './container-image.ts';
 import type { VettedCode } from './function-code.ts';
 import type { FunctionChanges, NewFunction } from './function-input.ts';
 import { scalingPatch } from './scaling.ts';
@@ -103,7 +103,7 @@ export function functionPatch(
     spec: {
       ...scalingPatch(spec, changes),
       functionTimeout: changes.timeoutSeconds,
-      podspec: changesImage ? imagePodSpec(metadata.name, spec.podspec, changes) : undefined,
+      podspec: changesImage ? podSpecAfter(metadata.name, spec.podspec, changes) : undefined,
     },
   };
 }

@@ -1,5 +1,5 @@
 import { quote } from '../../lib/refusal.ts';
-import type { Outcome } from './parser-thread.ts';
+import type { ParseOutcome } from './parser-thread.ts';
 import type { LintProblem } from './parsers/protocol.ts';
 
 export interface LintResult {
@@ -20,7 +20,7 @@ export function reportOf(results: readonly LintResult[]): LintReport {
   return { ok: results.every((result) => result.ok), results };
 }
 
-export function fileResult(file: string, outcome: Outcome): LintResult {
+export function fileResult(file: string, outcome: ParseOutcome): LintResult {
   if ('failure' in outcome)
     return { file, ok: false, output: `${file} could not be checked: ${outcome.failure}.`, problems: [] };
   const { problems } = outcome;
@@ -33,7 +33,7 @@ export function fileResult(file: string, outcome: Outcome): LintResult {
 export function entrypointResult(
   entrypoint: string,
   symbol: string | undefined,
-  candidates: [file: string, outcome?: Outcome][],
+  candidates: [file: string, outcome?: ParseOutcome][],
 ): LintResult {
   const result = (ok: boolean, output: string): LintResult => ({
     file: entrypoint,
@@ -41,9 +41,9 @@ export function entrypointResult(
     output,
     problems: [],
   });
-  const firstWhere = (test: (outcome?: Outcome) => boolean): string | undefined =>
+  const firstWhere = (test: (outcome?: ParseOutcome) => boolean): string | undefined =>
     candidates.find(([, outcome]) => test(outcome))?.[0];
-  const presenceOf = (outcome?: Outcome): string | undefined =>
+  const presenceOf = (outcome?: ParseOutcome): string | undefined =>
     outcome && 'presence' in outcome ? outcome.presence : undefined;
   const place = candidates.length === 1 ? candidates[0]?.[0] : 'the code';
   if (symbol === undefined) return result(true, `Found ${place}.`);

@@ -8,7 +8,7 @@ import { CodeTree } from './code-tree.ts';
 import { findEntryFiles, missingEntrypoint, splitEntrypoint } from './entrypoints.ts';
 import { entrypointResult, fileResult, type LintReport, reportOf } from './lint-report.ts';
 import { ownSources, parsedLanguages } from './own-sources.ts';
-import { type Outcome, ParserThread } from './parser-thread.ts';
+import { type ParseOutcome, ParserThread } from './parser-thread.ts';
 import type { ParsedLanguage } from './parsers/protocol.ts';
 import { unwrap } from './unwrap.ts';
 
@@ -85,7 +85,7 @@ export class Linter {
     const { found, wanted } = await findEntryFiles(tree, language, entrypoint);
     const symbol = entrypoint && symbolOf(language, entrypoint);
 
-    const outcomes = new Map<string, Outcome>();
+    const outcomes = new Map<string, ParseOutcome>();
     const entryFiles = new Set(found);
     for (const [file, entry] of tree.files) {
       const language = sources.get(file);
@@ -136,7 +136,7 @@ function requireParser(language: Language): asserts language is ParsedLanguage {
     throw refusal('UNSUPPORTED', 'Go cannot be linted. Its build reports syntax errors.');
 }
 
-function tooLarge(language: ParsedLanguage, bytes: number): Outcome | undefined {
+function tooLarge(language: ParsedLanguage, bytes: number): ParseOutcome | undefined {
   return bytes > maxFileBytes[language]
     ? { failure: `it has more than ${maxFileBytes[language]} bytes` }
     : undefined;

@@ -13,7 +13,7 @@ const maxKeptBytes = 64 * 2 ** 20;
 const resourceLimits = { maxOldGenerationSizeMb: 256, maxYoungGenerationSizeMb: 16 };
 
 /** A file's parse, or why there is none. */
-export type Outcome = Parsed | { readonly failure: string };
+export type ParseOutcome = Parsed | { readonly failure: string };
 
 /** Parses one file at a time, in a thread that exists only while there is work. */
 export class ParserThread {
@@ -22,14 +22,14 @@ export class ParserThread {
   #worker: Worker | undefined;
   #cancelIdle: Cancel | undefined;
   /** Ends the parse that is under way. */
-  #settle: ((outcome: Outcome) => void) | undefined;
+  #settle: ((outcome: ParseOutcome) => void) | undefined;
 
   constructor(basics: Basics) {
     this.#basics = basics;
     basics.signal.addEventListener('abort', () => this.#end('the server is stopping'), { once: true });
   }
 
-  parse(request: ParseRequest): Promise<Outcome> {
+  parse(request: ParseRequest): Promise<ParseOutcome> {
     const { clock, signal } = this.#basics;
     return this.#turns.run('', async () => {
       const outcome = signal.aborted ? undefined : await this.#send(request);
@@ -39,7 +39,7 @@ export class ParserThread {
     });
   }
 
-  #send(request: ParseRequest): Promise<Outcome> {
+  #send(request: ParseRequest): Promise<ParseOutcome> {
     this.#cancelIdle?.();
     this.#worker ??= this.#start();
     this.#worker.postMessage(request);

@@ -9,9 +9,9 @@ import type { Pod } from '../../cluster/workload-objects.ts';
 import { backoffDelay } from '../../lib/backoff.ts';
 import { sleep } from '../../lib/clock.ts';
 import type { Build } from '../workloads.ts';
-import { buildPod, buildPodLabels } from './build-pod.ts';
+import { buildPod, buildPodLabels } from './build-pod-spec.ts';
 import type { Manifests } from './manifests.ts';
-import { type BuildSite, buildInPod } from './pod-build.ts';
+import { type BuildSite, buildInPod } from './build-steps.ts';
 import { isGoing, startProblem } from './pod-status.ts';
 
 export interface PodBuildParts extends Pick<BuildSite, 'clock' | 'logs' | 'archives' | 'settings'> {

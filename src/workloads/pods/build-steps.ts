@@ -17,7 +17,7 @@ import { isRecord, parseJson } from '../../lib/json.ts';
 import { buildCommandOf } from '../build-command.ts';
 import { postJson } from '../runtime-protocol.ts';
 import type { Build } from '../workloads.ts';
-import { builderContainer, builderPort, fetchedName, resultName } from './build-pod.ts';
+import { builderContainer, builderPort, fetchedName, resultName } from './build-pod-spec.ts';
 import { askFetcher } from './fetcher-client.ts';
 import type { PodSettings } from './pod-parts.ts';
 
