@@ -18,7 +18,10 @@ test('a peer is stalled once it takes nothing for the limit, and not while it is
 
   // One write, so that its progress cannot be told from writes that have ended.
   socket.write(Buffer.alloc(100e6));
-  expect(stalledAt(6000, 6999, 7000)).toEqual([false, false, true]);
+  expect(stalledAt(6000, 6999)).toEqual([false, false]);
+  // What only joins the queue is no progress, although Node.js counts it now in bytes and now in characters.
+  socket.write('é');
+  expect(stalledAt(7000)).toEqual([true]);
   await new Promise((resolve) =>
     peer.on('data', () => peer.bytesRead > 30e6 && resolve(peer.pause())).resume(),
   );
