@@ -125,6 +125,13 @@ describe('reloading one namespace', () => {
     expect(held()).toEqual(['a/x#1@10']);
   });
 
+  test('yields to a later one that has overtaken it', async () => {
+    const { cache, held } = setUp();
+    await cache.reloadNamespace('a', async () => listing(10, at('a/x#1', 10)));
+    await cache.reloadNamespace('a', async () => listing(9));
+    expect(held()).toEqual(['a/x#1@10']);
+  });
+
   test('is not undone by an older relist that answers later', async () => {
     const { cache, hear, held } = setUp();
     const { list, answer } = slowList();

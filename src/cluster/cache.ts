@@ -132,7 +132,7 @@ export class Cache<T extends ClusterObject> {
   /** Brings one namespace up to date now, however far behind the watch may be. */
   async reloadNamespace(namespace: string, list: () => Promise<Listing<T>>): Promise<void> {
     await this.#withListing(list, ({ items, resourceVersion }, written) => {
-      if (Number(resourceVersion) <= this.#watched) return;
+      if (Number(resourceVersion) <= this.#knownUpTo(namespace)) return;
       this.#listedAhead.set(namespace, Number(resourceVersion));
       this.#replace(this.in(namespace), items, Number(resourceVersion), written);
     });
