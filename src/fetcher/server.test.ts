@@ -9,6 +9,7 @@ import { sha256 } from '../lib/json.ts';
 import { postJson } from '../workloads/runtime-protocol.ts';
 import { keyFromSeed, publicHalf, signatureHeader, signRequest } from './protocol.ts';
 import { createFetcher } from './server.ts';
+import { warmUp } from './warm-up.ts';
 
 async function listening(server: Server) {
   await once(server.listen(0, '127.0.0.1'), 'listening');
@@ -81,5 +82,11 @@ test.each([
 ])('%s is a 400 that leaves no file', async (_title, checksum, fetch, reason) => {
   const { sharedDir, specialize } = await start(checksum);
   expect(await specialize({ fetch })).toEqual({ status: 400, body: expect.stringContaining(reason) });
+  expect(readdirSync(sharedDir)).toEqual([]);
+});
+
+test('the warm-up gets through a specialization, and leaves no file', async () => {
+  const sharedDir = temporaryDirectory();
+  await warmUp({ namespace: 'acme', pod: 'pod-1', sharedDir });
   expect(readdirSync(sharedDir)).toEqual([]);
 });
