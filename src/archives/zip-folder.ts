@@ -11,7 +11,7 @@ import { linkStaysInside, type UnzipLimits } from './unzip.ts';
  * Zips a folder's contents, within the limits that unpacking will apply. The folder may be the work of a
  * tenant's build, so links are stored as links and never followed.
  */
-export async function zipFolder(root: string, zipPath: string, limits: UnzipLimits): Promise<void> {
+async function zipFolder(root: string, zipPath: string, limits: UnzipLimits): Promise<void> {
   const zip = new ZipFile();
   const files: string[] = [];
   const links = new Map<string, string>();

@@ -1,4 +1,3 @@
-import { accountDirectory } from './protocol.ts';
 import { existsSync, readFileSync } from 'node:fs';
 import type { IncomingMessage } from 'node:http';
 import { Agent, get } from 'node:https';
@@ -6,6 +5,7 @@ import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../lib/errors.ts';
 import { FetchError } from './fetch-error.ts';
+import { accountDirectory } from './protocol.ts';
 
 const attempts = 5;
 

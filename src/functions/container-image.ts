@@ -1,5 +1,5 @@
-import { escapeExpansion, unescapeExpansion } from '../cluster/expansion.ts';
 import type { V1PodSpec } from '@kubernetes/client-node';
+import { escapeExpansion, unescapeExpansion } from '../cluster/expansion.ts';
 import { deriveName } from '../cluster/names.ts';
 import { type Problems, quote } from '../lib/refusal.ts';
 

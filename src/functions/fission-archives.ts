@@ -1,5 +1,5 @@
 // Moves a Package's archives from Fission's storage service into our store, and back.
-import { archivePatch } from '../cluster/packages.ts';
+
 import * as z from 'zod';
 import type { Archives } from '../archives/archives.ts';
 import type { CachedCluster } from '../cluster/cached-cluster.ts';
@@ -7,6 +7,7 @@ import type { Caches } from '../cluster/caches.ts';
 import type { Package } from '../cluster/fission.ts';
 import { kinds } from '../cluster/kinds.ts';
 import { annotationOf, annotations } from '../cluster/markers.ts';
+import { archivePatch } from '../cluster/packages.ts';
 import { sha256OfFile } from '../lib/files.ts';
 import { parseJson } from '../lib/json.ts';
 import { refusal } from '../lib/refusal.ts';
@@ -14,7 +15,7 @@ import type { NamespaceRecord } from '../tenants/record.ts';
 import type { Owned } from './function-reader.ts';
 import { changeTenant, existing, type TenantChangeParts } from './tenant-changes.ts';
 
-export const archiveRoles = ['source', 'deployment'] as const;
+const archiveRoles = ['source', 'deployment'] as const;
 export type ArchiveRole = (typeof archiveRoles)[number];
 
 export interface FissionArchive {

@@ -93,7 +93,7 @@ function collectProblems(
   problems.requireWithin('timeoutSeconds', input.timeoutSeconds, 1, 86_400);
 }
 
-export function entrypointProblem(entrypoint: string): string | undefined {
+function entrypointProblem(entrypoint: string): string | undefined {
   const fits = entrypoint.length <= 255 && !/\p{Cc}/u.test(entrypoint);
   return fits ? undefined : 'The entrypoint must be one line of at most 255 characters.';
 }

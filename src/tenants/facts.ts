@@ -13,7 +13,7 @@ export interface TenancyPolicy {
   readonly defaultQuota: Readonly<StringMap>;
 }
 
-export function isLabelled(namespace: Namespace): boolean {
+function isLabelled(namespace: Namespace): boolean {
   return namespace.metadata.labels?.[labels.managed] === 'true';
 }
 

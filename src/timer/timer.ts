@@ -1,5 +1,5 @@
-import { keyOf } from '../cluster/cache.ts';
 import { AnnotationWriter } from '../cluster/annotation-writer.ts';
+import { keyOf } from '../cluster/cache.ts';
 import type { CachedCluster } from '../cluster/cached-cluster.ts';
 import type { Caches } from '../cluster/caches.ts';
 import { ignoring } from '../cluster/cluster.ts';

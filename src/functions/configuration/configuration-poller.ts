@@ -1,5 +1,5 @@
-import { keyOf } from '../../cluster/cache.ts';
 import { isDeepStrictEqual } from 'node:util';
+import { keyOf } from '../../cluster/cache.ts';
 import type { Caches } from '../../cluster/caches.ts';
 import type { FissionFunction } from '../../cluster/fission.ts';
 import { annotationOf } from '../../cluster/markers.ts';

@@ -1,4 +1,3 @@
-import { allEnded } from '../../lib/all-ended.ts';
 import type { Cache } from '../../cluster/cache.ts';
 import type { Caches } from '../../cluster/caches.ts';
 import { kinds } from '../../cluster/kinds.ts';
@@ -11,6 +10,7 @@ import type {
   NetworkPolicy,
   ServiceAccount,
 } from '../../cluster/objects.ts';
+import { allEnded } from '../../lib/all-ended.ts';
 import { KeyedLock } from '../../lib/keyed-lock.ts';
 import type { NamespaceManager } from '../manager.ts';
 import type { Tenant } from '../record.ts';

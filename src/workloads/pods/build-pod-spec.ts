@@ -1,7 +1,8 @@
 // The pod that runs one build: a builder beside a fetcher, which brings the source and takes the result.
+
+import type { V1Container, V1PodSpec } from '@kubernetes/client-node';
 import { escapeExpansion } from '../../cluster/expansion.ts';
 import { builderAccount } from '../../cluster/fission.ts';
-import type { V1Container, V1PodSpec } from '@kubernetes/client-node';
 import { madeByUs } from '../../cluster/markers.ts';
 import { deriveName } from '../../cluster/names.ts';
 import type { Draft } from '../../cluster/objects.ts';

@@ -51,11 +51,11 @@ export interface ServiceManifest extends Manifest {
 
 const enforceLabel = 'pod-security.kubernetes.io/enforce';
 
-export function poolName({ metadata }: Environment): string {
+function poolName({ metadata }: Environment): string {
   return deriveName('poolmgr', metadata.name, metadata.namespace ?? '', metadata.uid.slice(0, 8));
 }
 
-export function serviceName({ fn, namespace }: Deployable): string {
+function serviceName({ fn, namespace }: Deployable): string {
   return deriveName(settingsOf(fn).executor, fn.metadata.name, namespace.name, fn.metadata.uid.slice(-17));
 }
 

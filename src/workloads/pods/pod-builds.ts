@@ -10,8 +10,8 @@ import { backoffDelay } from '../../lib/backoff.ts';
 import { sleep } from '../../lib/clock.ts';
 import type { Build } from '../workloads.ts';
 import { buildPod, buildPodLabels } from './build-pod-spec.ts';
-import type { Manifests } from './manifests.ts';
 import { type BuildSite, buildInPod } from './build-steps.ts';
+import type { Manifests } from './manifests.ts';
 import { isGoing, startProblem } from './pod-status.ts';
 
 export interface PodBuildParts extends Pick<BuildSite, 'clock' | 'logs' | 'archives' | 'settings'> {

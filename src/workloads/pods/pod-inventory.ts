@@ -14,7 +14,7 @@ import { PodSharing, type Replica } from './pod-sharing.ts';
 import { hasLostItsFunction, isGoing, isReady, restartsOf } from './pod-status.ts';
 
 /** For a pod that has no calls, whose own grace period would be wasted. */
-export const promptGraceSeconds = 2;
+const promptGraceSeconds = 2;
 
 /** Our function pods: the cache, and what we know of them that it does not show yet. */
 export class PodInventory {

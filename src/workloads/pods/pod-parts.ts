@@ -7,7 +7,12 @@ import type {
   V1VolumeMount,
 } from '@kubernetes/client-node';
 import type { UnzipLimits } from '../../archives/unzip.ts';
-import { accountDirectory, fetcherPort, publicKeyVariable, type SpecializeRequest } from '../../fetcher/protocol.ts';
+import {
+  accountDirectory,
+  fetcherPort,
+  publicKeyVariable,
+  type SpecializeRequest,
+} from '../../fetcher/protocol.ts';
 import { configurationFolders } from '../configuration.ts';
 import { hostFiles, type Language } from '../languages.ts';
 

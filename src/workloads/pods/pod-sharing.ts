@@ -20,7 +20,6 @@ const quietMs = 2.5 * stampIntervalMs;
 /** A reserved pod may still be loading its code. */
 const reservedQuietMs = 300_000;
 
-
 /**
  * Lets replicas share pods. Each stamps those that it has calls on. The leader marks a pod as retiring,
  * which ends new calls everywhere, and deletes it only once the stamps have stopped.

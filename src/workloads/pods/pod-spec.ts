@@ -1,5 +1,5 @@
-import { escapeExpansion } from '../../cluster/expansion.ts';
 import type { V1Container, V1PodSpec, V1SecurityContext } from '@kubernetes/client-node';
+import { escapeExpansion } from '../../cluster/expansion.ts';
 import { type Environment, type FissionFunction, fetcherAccount } from '../../cluster/fission.ts';
 import { annotationOf } from '../../cluster/markers.ts';
 import { deriveName } from '../../cluster/names.ts';

@@ -1,4 +1,3 @@
-import { allEnded } from '../../lib/all-ended.ts';
 import { EventEmitter, once } from 'node:events';
 import type { CachedCluster } from '../../cluster/cached-cluster.ts';
 import type { Caches } from '../../cluster/caches.ts';
@@ -8,6 +7,7 @@ import { kinds } from '../../cluster/kinds.ts';
 import { annotationOf } from '../../cluster/markers.ts';
 import type { PodLogs } from '../../cluster/pod-logs.ts';
 import type { Pod } from '../../cluster/workload-objects.ts';
+import { allEnded } from '../../lib/all-ended.ts';
 import type { Basics } from '../../lib/basics.ts';
 import { type Cancel, finishesWithin } from '../../lib/clock.ts';
 import { Listeners } from '../../lib/listeners.ts';

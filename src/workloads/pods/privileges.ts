@@ -1,4 +1,3 @@
-import { fetcherAccount } from '../../cluster/fission.ts';
 import type {
   V1Container,
   V1PodSecurityContext,
@@ -6,6 +5,7 @@ import type {
   V1SecurityContext,
   V1Volume,
 } from '@kubernetes/client-node';
+import { fetcherAccount } from '../../cluster/fission.ts';
 import { fetcherContainer, hostInitContainer, tokenVolume } from './pod-parts.ts';
 
 /** The volume types of the `restricted` Pod Security Standard. */

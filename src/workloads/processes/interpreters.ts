@@ -44,7 +44,6 @@ const probes: Record<Exclude<Language, 'nodejs'>, Probe> = {
   go: { program: 'go', install: 'Go', args: ['env', 'GOVERSION', 'GOROOT'] },
 };
 
-
 /** Not the whole of an installation: its `etc` and `share` may hold tokens. */
 const installationParts = ['bin', 'lib', 'lib64', 'libexec', 'include', 'ssl', 'etc/php', 'pyvenv.cfg'];
 const probeLimitMs = 60_000;
