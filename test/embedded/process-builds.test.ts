@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { dirname, join } from 'node:path';
 import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
+import { kinds } from '../../src/cluster/kinds.ts';
 import { answering } from '../support/api.ts';
 import { temporaryDirectory } from '../support/backend.ts';
 import { suiteNeeding } from '../support/needs.ts';
@@ -87,6 +88,27 @@ test.each(['abort', 'clear'])('%s stops a build, and leaves no process or file',
   await expect(running.result).rejects.toThrow('The build was stopped.');
   await expect.poll(() => isRunning(mark)).toBe(false);
   expect(readdirSync(scratch)).toEqual(before);
+});
+
+test('an instance that is stopped while it is being filled leaves no file', async () => {
+  const { workloads, backend, tenant } = await startWorkloads();
+  const { claim, namespace } = await tenant();
+  const scratch = dirname(dirname((await claim(answering('1'))).address.socketPath));
+  const metadata = { namespace: namespace.name, name: 'key' };
+  await backend.cluster.create(kinds.secret, { metadata, data: { key: 'AAAA' } });
+  // A store so slow with the secret that the host has started, and been stopped, by then.
+  const get = backend.cluster.get.bind(backend.cluster);
+  const listens = (name: string) => existsSync(join(scratch, name, 'sock'));
+  vi.spyOn(backend.cluster, 'get').mockImplementation(async (kind, ref) => {
+    if (kind === kinds.secret) {
+      await vi.waitUntil(() => readdirSync(scratch).filter(listens).length === 2, { timeout: 30_000 });
+      await workloads.clear(namespace);
+    }
+    return get(kind, ref);
+  });
+
+  await expect(claim(answering('2'), { fn: { secrets: [metadata] } })).rejects.toThrow();
+  expect(readdirSync(scratch)).toEqual(['package.json']);
 });
 
 test("npm asks the machine's registry, without the machine's credentials", async () => {

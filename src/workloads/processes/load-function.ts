@@ -3,6 +3,7 @@ import { installArchive, type UnzipLimits } from '../../archives/unzip.ts';
 import type { Cluster } from '../../cluster/cluster.ts';
 import { configurationKinds, kinds } from '../../cluster/kinds.ts';
 import { outageBehind } from '../../cluster/refusals.ts';
+import { allEnded } from '../../lib/all-ended.ts';
 import { messageOf } from '../../lib/errors.ts';
 import { quote } from '../../lib/refusal.ts';
 import { configurationFields, writeKeys } from '../configuration.ts';
@@ -17,7 +18,7 @@ export interface CodeSource {
   readonly unzipLimits: UnzipLimits;
 }
 
-/** Puts a function's code into the host's folder and has the host load it. */
+/** Puts a function's code into the host's folder and has the host load it. Nothing is written once it has ended. */
 export async function loadFunction(
   source: CodeSource,
   host: HostProcess,
@@ -25,10 +26,10 @@ export async function loadFunction(
   signal: AbortSignal,
 ): Promise<void> {
   const { workspace } = host;
-  await Promise.all([
-    placeCode(source, deployable, workspace.outside('deployarchive')),
-    placeConfiguration(source, deployable, workspace),
+  await allEnded([
     host.ready,
+    placeConfiguration(source, deployable, workspace),
+    placeCode(source, deployable, workspace.outside('deployarchive')),
   ]);
 
   const request = JSON.stringify(loadRequestFor(deployable, workspace.inside('deployarchive')));

@@ -129,6 +129,8 @@ export class ProcessWorkloads implements Workloads {
         throw new WorkloadError('load', `The process ${await host.exited} once it had loaded.`);
     } catch (error) {
       await host.stop(0);
+      // Again, since a host that ended first lost its folder while code and secrets were still being put there.
+      await host.workspace.remove(this.#basics.log);
       throw error;
     } finally {
       // Afterwards, so that starting a replacement does not compete with the call that is waiting.
@@ -148,10 +150,7 @@ export class ProcessWorkloads implements Workloads {
   }
 
   async build(build: Build, signal: AbortSignal): Promise<Archive> {
-    return this.#builds.run(
-      { ...build, log: (text) => build.log(text), ...(await this.#runtimeFor(build.environment, signal)) },
-      signal,
-    );
+    return this.#builds.run({ ...build, ...(await this.#runtimeFor(build.environment, signal)) }, signal);
   }
 
   instances(namespace: string): Instance[] {
