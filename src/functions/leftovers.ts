@@ -91,12 +91,17 @@ export async function deleteFunction(
 
 /** The functions, existing or not, for which something may be left over. */
 export function namesWithLeftovers(caches: Caches, namespace: string): Set<string> {
-  const functions = new Set(caches.functions.in(namespace).map((fn) => deriveName(fn.metadata.name)));
+  // By label value, which differs from a name that has dots or is very long.
+  const functions = new Map(
+    caches.functions.in(namespace).map(({ metadata: { name } }) => [deriveName(name), name]),
+  );
   const orphanedTriggers = caches.httpTriggers
     .in(namespace)
     .filter((trigger) => !functions.has(makerOf(trigger) ?? ''));
   return new Set([
-    ...[...unusedPackages(caches, namespace), ...orphanedTriggers].flatMap((object) => makerOf(object) ?? []),
+    ...[...unusedPackages(caches, namespace), ...orphanedTriggers]
+      .flatMap((object) => makerOf(object) ?? [])
+      .map((maker) => functions.get(maker) ?? maker),
     ...caches.functions.in(namespace).flatMap((fn) => (isBeingDeleted(fn) ? fn.metadata.name : [])),
     ...caches.httpTriggers
       .in(namespace)

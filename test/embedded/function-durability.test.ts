@@ -4,10 +4,12 @@ import { join } from 'node:path';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { ClusterError } from '../../src/cluster/cluster.ts';
 import { kinds } from '../../src/cluster/kinds.ts';
+import { madeFor, triggerName } from '../../src/functions/function-objects.ts';
 import { buildCachesIn } from '../../src/workloads/processes/process-builds.ts';
 import * as op from '../generated/operations.ts';
 import { answering, call } from '../support/api.ts';
 import { uniqueName } from '../support/backend.ts';
+import * as fission from '../support/fission.ts';
 import { sharedServer } from '../support/server.ts';
 import { archiveFiles, namesIn } from '../support/stored.ts';
 import { comesToRest } from '../support/tenants.ts';
@@ -130,6 +132,21 @@ describe.each([
     await expect.poll(() => namesIn(server, fn.namespace)).toEqual([]);
     expect(archiveFiles(server)).toEqual([]);
   });
+});
+
+test("clearing away a package spares the route of a function whose name is no label's value", async () => {
+  const fn = { ...(await newFunction()), name: 'a.b' };
+  const stray = {
+    ...fission.pkg(fn.namespace, 'stray', '1'),
+    metadata: madeFor(fn.namespace, fn.name, 'stray'),
+  };
+  await server.cluster.create(kinds.function, fission.fn(fn.namespace, fn.name));
+  await server.admin.change(op.UpdateFunctionDocument, { ...fn, route: '/kept' });
+  await server.cluster.create(kinds.package, stray);
+  await server.restart();
+
+  await expect.poll(() => namesIn(server, fn.namespace)).not.toContain('stray');
+  expect(await namesIn(server, fn.namespace)).toEqual([fn.name, triggerName(fn.name)]);
 });
 
 test('an update that fails at its last step leaves the old code on the old route', async () => {
