@@ -1,6 +1,6 @@
 import type { Basics } from '../lib/basics.ts';
-import type { MergePatch } from '../lib/json.ts';
 import { KeyedQueue, type Outcome } from '../lib/keyed-queue.ts';
+import type { MergePatch } from '../lib/merge-patch.ts';
 import { type Cache, keyOf } from './cache.ts';
 import type { CachedCluster } from './cached-cluster.ts';
 import { ignoring, type ObjectRef } from './cluster.ts';

@@ -1,5 +1,5 @@
 import type { Basics } from '../lib/basics.ts';
-import type { MergePatch } from '../lib/json.ts';
+import type { MergePatch } from '../lib/merge-patch.ts';
 import { Cache, type CacheOptions } from './cache.ts';
 import type {
   Cluster,

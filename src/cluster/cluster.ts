@@ -1,4 +1,4 @@
-import type { MergePatch } from '../lib/json.ts';
+import type { MergePatch } from '../lib/merge-patch.ts';
 import type { Kind } from './kinds.ts';
 import type { ClusterObject, Draft, StringMap } from './objects.ts';
 

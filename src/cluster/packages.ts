@@ -1,5 +1,5 @@
 // What a Package's fields add up to. It may come from our API, Fission's CLI or hand-written YAML.
-import type { MergePatch } from '../lib/json.ts';
+import type { MergePatch } from '../lib/merge-patch.ts';
 import type { Archive, Package } from './fission.ts';
 
 export const buildStatuses = ['none', 'pending', 'running', 'succeeded', 'failed'] as const;

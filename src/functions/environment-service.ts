@@ -4,7 +4,7 @@ import { annotations, labels, madeByUs } from '../cluster/markers.ts';
 import { deriveName, nameProblem } from '../cluster/names.ts';
 import type { Draft } from '../cluster/objects.ts';
 import { parseQuantity } from '../cluster/quantity.ts';
-import { applyMergePatch, type MergePatch } from '../lib/json.ts';
+import { applyMergePatch, type MergePatch } from '../lib/merge-patch.ts';
 import { Problems, quote, refusal } from '../lib/refusal.ts';
 import type { NamespaceRecord } from '../tenants/record.ts';
 import { type Language, languageOf, stockImage } from '../workloads/languages.ts';

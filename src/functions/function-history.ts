@@ -1,7 +1,7 @@
 // The past of a function that was made on another server, and is made again on this one.
 import type { FissionFunction, Package } from '../cluster/fission.ts';
 import { annotations } from '../cluster/markers.ts';
-import { combinedPatch, type MergePatch } from '../lib/json.ts';
+import { combinedPatch, type MergePatch } from '../lib/merge-patch.ts';
 import { Problems } from '../lib/refusal.ts';
 import type { CodeInput } from './function-code.ts';
 import { activatingPatch, type Revision, revisionsKept } from './revisions.ts';

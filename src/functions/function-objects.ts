@@ -4,7 +4,7 @@ import type { Archive, Environment, FissionFunction, HttpTrigger, Package } from
 import { annotations, isOurs, labels, madeByUs } from '../cluster/markers.ts';
 import { deriveName } from '../cluster/names.ts';
 import type { ClusterObject, Draft, DraftMeta } from '../cluster/objects.ts';
-import { applyMergePatch, type MergePatch } from '../lib/json.ts';
+import { applyMergePatch, type MergePatch } from '../lib/merge-patch.ts';
 import { type Language, languageOf } from '../workloads/languages.ts';
 import { imageFields, podSpecAfter } from './container-image.ts';
 import type { VettedCode } from './function-code.ts';

@@ -5,8 +5,8 @@ import type { Draft } from '../cluster/objects.ts';
 import type { Basics } from '../lib/basics.ts';
 import type { Cancel } from '../lib/clock.ts';
 import { messageOf } from '../lib/errors.ts';
-import { applyMergePatch, combinedPatch, type MergePatch } from '../lib/json.ts';
 import { Listeners } from '../lib/listeners.ts';
+import { applyMergePatch, combinedPatch, type MergePatch } from '../lib/merge-patch.ts';
 import { refusal } from '../lib/refusal.ts';
 import type { NamespaceRecord } from '../tenants/record.ts';
 import { settingsOf } from '../workloads/function-settings.ts';
@@ -45,7 +45,7 @@ export interface FunctionServiceParts
 
 /**
  * Creates, updates and deletes functions. Each is several objects, and the Function is what makes the
- * change count: it is written last and deleted first, and `removeLeftovers` sees to the rest.
+ * change count: what we make for it is written before it and deleted after it, by `removeLeftovers`.
  */
 export class FunctionService {
   readonly #parts: FunctionServiceParts;

@@ -6,7 +6,8 @@ import type { FissionFunction, Package } from '../cluster/fission.ts';
 import { annotationOf, annotations } from '../cluster/markers.ts';
 import type { Draft } from '../cluster/objects.ts';
 import { isRunnable } from '../cluster/packages.ts';
-import { type MergePatch, parseJson } from '../lib/json.ts';
+import { parseJson } from '../lib/json.ts';
+import type { MergePatch } from '../lib/merge-patch.ts';
 
 const storedRevisions = z.array(
   z.object({

@@ -1,5 +1,5 @@
 import type { FissionFunction } from '../cluster/fission.ts';
-import { applyMergePatch, type MergePatch } from '../lib/json.ts';
+import { applyMergePatch, type MergePatch } from '../lib/merge-patch.ts';
 import { Problems } from '../lib/refusal.ts';
 import { type ExecutorType, settingsOf } from '../workloads/function-settings.ts';
 

@@ -1,7 +1,7 @@
 import type { FunctionReference, HttpTrigger } from '../cluster/fission.ts';
 import { annotations } from '../cluster/markers.ts';
 import type { Draft, DraftMeta } from '../cluster/objects.ts';
-import { applyMergePatch, type MergePatch, replacingPatch } from '../lib/json.ts';
+import { applyMergePatch, type MergePatch, replacingPatch } from '../lib/merge-patch.ts';
 import { routePrefix } from '../tenants/logins.ts';
 import { belowPrefix, type RouteChanges } from './route-input.ts';
 

@@ -3,7 +3,7 @@ import { kinds } from '../cluster/kinds.ts';
 import { annotations, madeByUs } from '../cluster/markers.ts';
 import { nameProblem } from '../cluster/names.ts';
 import type { Draft } from '../cluster/objects.ts';
-import { applyMergePatch, combinedPatch } from '../lib/json.ts';
+import { applyMergePatch, combinedPatch } from '../lib/merge-patch.ts';
 import { Problems } from '../lib/refusal.ts';
 import type { NamespaceRecord } from '../tenants/record.ts';
 import { madeFor } from './function-objects.ts';

@@ -1,7 +1,9 @@
 import type { Socket } from 'node:net';
 
 /** Node.js has no public way to tell how far a write has got. Its own timeouts read this too. */
-type WritingSocket = Socket & { readonly _handle?: { readonly bytesWritten: number; readonly writeQueueSize: number } | null };
+type WritingSocket = Socket & {
+  readonly _handle?: { readonly bytesWritten: number; readonly writeQueueSize: number } | null;
+};
 
 /** Finds the sockets whose peers have stopped taking what is written to them, by looking now and then. */
 export class StallWatch {

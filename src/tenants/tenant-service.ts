@@ -49,8 +49,8 @@ export function noSuchTenant(name: string, field: string): Refusal {
 }
 
 /**
- * What admins do to tenants. Each method only writes to the Namespace; the manager reacts to that, just
- * as it does to `kubectl label`.
+ * What admins do to tenants. It writes to the Namespace, and the manager reacts to that just as it does to
+ * `kubectl label`. Only a purge also deletes what the tenant has.
  */
 export class TenantService {
   readonly #parts: TenantServiceParts;

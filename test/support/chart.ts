@@ -1,7 +1,7 @@
 // The chart, installed with Helm on the test cluster. No other server may run meanwhile.
 import { chmodSync } from 'node:fs';
 import { afterAll, beforeAll, vi } from 'vitest';
-import { applyMergePatch } from '../../src/lib/json.ts';
+import { applyMergePatch } from '../../src/lib/merge-patch.ts';
 import { Api } from './api.ts';
 import { temporaryDirectory, uniqueName } from './backend.ts';
 import { helm, kubectl } from './cluster/control.ts';

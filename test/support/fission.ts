@@ -1,7 +1,7 @@
 // Fission's objects as its CLI or a user's YAML would have them, with no mark of Tenantry's.
 import { vi } from 'vitest';
 import { kinds } from '../../src/cluster/kinds.ts';
-import { applyMergePatch } from '../../src/lib/json.ts';
+import { applyMergePatch } from '../../src/lib/merge-patch.ts';
 import { onKubernetes, uniqueName } from './backend.ts';
 import { images } from './images.ts';
 import type { TestServer } from './server.ts';

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import type { Clock } from '../../lib/clock.ts';
-import { applyMergePatch, type MergePatch } from '../../lib/json.ts';
+import { applyMergePatch, type MergePatch } from '../../lib/merge-patch.ts';
 import { quote } from '../../lib/refusal.ts';
 import {
   type Cluster,

@@ -1,6 +1,6 @@
 import type { Clock } from '../../lib/clock.ts';
 import { messageOf, StartError } from '../../lib/errors.ts';
-import type { MergePatch } from '../../lib/json.ts';
+import type { MergePatch } from '../../lib/merge-patch.ts';
 import {
   type Cluster,
   type DeleteOptions,

@@ -4,7 +4,7 @@ import { configurationKinds, kinds } from '../../cluster/kinds.ts';
 import { annotationOf, annotations, isConfiguration, labels, madeByUs } from '../../cluster/markers.ts';
 import { nameProblem } from '../../cluster/names.ts';
 import type { ConfigMap, StringMap } from '../../cluster/objects.ts';
-import { replacingPatch } from '../../lib/json.ts';
+import { replacingPatch } from '../../lib/merge-patch.ts';
 import { Problems, quote, refusal } from '../../lib/refusal.ts';
 import type { NamespaceRecord } from '../../tenants/record.ts';
 import type { ConfigurationField } from '../../workloads/configuration.ts';

@@ -5,7 +5,8 @@ import { configurationKinds } from '../../cluster/kinds.ts';
 import { annotations, isConfiguration } from '../../cluster/markers.ts';
 import { isDnsSubdomain } from '../../cluster/names.ts';
 import type { ConfigMap, Draft } from '../../cluster/objects.ts';
-import { applyMergePatch, fingerprint, type MergePatch } from '../../lib/json.ts';
+import { fingerprint } from '../../lib/json.ts';
+import { applyMergePatch, type MergePatch } from '../../lib/merge-patch.ts';
 import { Problems, quote } from '../../lib/refusal.ts';
 import {
   type ConfigurationField,
