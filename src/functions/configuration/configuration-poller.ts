@@ -5,7 +5,7 @@ import { annotationOf } from '../../cluster/markers.ts';
 import type { Executor } from '../../executor/executor.ts';
 import type { Basics } from '../../lib/basics.ts';
 import { KeyedQueue } from '../../lib/keyed-queue.ts';
-import { isLive } from '../../tenants/record.ts';
+import { isLive, type NamespaceRecord } from '../../tenants/record.ts';
 import type { RecordStore } from '../../tenants/record-store.ts';
 import type { ConfigurationService } from './configuration-service.ts';
 import { hasReferences } from './function-configuration.ts';
@@ -25,6 +25,15 @@ const intervalMs = 15_000;
  */
 export function pollConfiguration(basics: Basics, parts: PollerParts): void {
   const { caches, records, executor, configuration } = parts;
+  async function refresh(tenant: NamespaceRecord, name: string): Promise<void> {
+    try {
+      await configuration.refresh(tenant, name);
+    } catch (error) {
+      // A tenant that was retired meanwhile leaves nothing to retry or to warn of.
+      const now = records.get(tenant.name);
+      if (now && isLive(now)) throw error;
+    }
+  }
   const queue = new KeyedQueue(basics, {
     name: 'configuration',
     concurrency: 4,
@@ -35,7 +44,7 @@ export function pollConfiguration(basics: Basics, parts: PollerParts): void {
       if (!tenant || !isLive(tenant) || !fn || !hasReferences(fn)) return undefined;
       const matters =
         executor.instancesOf(tenant, name).length > 0 || executor.healthOf(tenant, fn).status === 'FAILED';
-      if (matters || !annotationOf(fn, 'configuration')) await configuration.refresh(tenant, name);
+      if (matters || !annotationOf(fn, 'configuration')) await refresh(tenant, name);
       return matters ? { recheckAfterMs: intervalMs } : undefined;
     },
   });
