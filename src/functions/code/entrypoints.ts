@@ -72,7 +72,14 @@ export async function findEntryFiles(
       return firstOf(candidates, quote(`${path}.py`));
     }
     case 'php': {
-      if (module) return firstOf([module, `${module}.php`], quote(module));
+      // The host leaves the path to the file system, which cannot climb out of a folder that is not there.
+      const climbed = [...module.matchAll(/\/\.\.(?=\/)/g)].map(({ index }) =>
+        posix.normalize(module.slice(0, index + 1)),
+      );
+      const isWalkable = climbed.every(
+        (folder) => folder === './' || names.some((name) => name.startsWith(folder)),
+      );
+      if (module) return firstOf(isWalkable ? [module, `${module}.php`] : [], quote(module));
       const scripts = names.filter((name) => /^[^/.][^/]*\.php$/i.test(name));
       return firstOf(['index.php', ...(scripts.length === 1 ? scripts : [])], '"index.php"');
     }
