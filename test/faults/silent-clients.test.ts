@@ -31,10 +31,10 @@ test('subscribers that never read cost no memory, hold up no other, and lose not
   // The log of events has grown too, so what they cost is what their leaving frees.
   const subscriptions = () => server.metric('tenantry_subscriptions');
   expect(await subscriptions()).toBe(witnesses.subscriptions + 4);
-  const { bytes } = await server.census();
+  const bytes = await server.settledBytes();
   for (const { socket } of leaving) socket.destroy();
   await expect.poll(subscriptions).toBe(witnesses.subscriptions + 2);
-  expect(bytes - (await server.census()).bytes).toBeLessThan(3e6);
+  expect(bytes - (await server.settledBytes())).toBeLessThan(3e6);
 
   for (const client of returning) {
     const text = await client.readUntil(cursors.at(-1));
@@ -53,15 +53,7 @@ test('a socket that asks on and never reads is no longer listened to, until it r
   client.socket.write(frame({ type: 'ping', payload: { text: 'the last' } }));
 
   // Each census takes many turns of the server's loop, in which it would have read on.
-  let { bytes } = before;
-  await expect
-    .poll(async () => {
-      const earlier = bytes;
-      ({ bytes } = await server.census());
-      return Math.abs(bytes - earlier);
-    })
-    .toBeLessThan(100_000);
-  expect(bytes - before.bytes).toBeLessThan(25e6);
+  expect((await server.settledBytes()) - before.bytes).toBeLessThan(25e6);
   await client.readUntil('the last');
 });
 

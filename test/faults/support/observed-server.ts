@@ -34,9 +34,21 @@ export async function startObservedServer(settings: Record<string, string> = {})
     return JSON.parse(answer());
   }
 
+  /** The bytes in use, once the work under way has ended and they no longer change. */
+  async function settledBytes(): Promise<number> {
+    const readings: number[] = [];
+    const spread = async () => {
+      readings.unshift((await census()).bytes);
+      const latest = readings.slice(0, 3);
+      return latest.length < 3 ? Number.POSITIVE_INFINITY : Math.max(...latest) - Math.min(...latest);
+    };
+    await expect.poll(spread, { timeout: 120_000 }).toBeLessThan(100_000);
+    return readings[0];
+  }
+
   async function metric(name: string, labels?: Record<string, string>): Promise<number> {
     return new Scrape(await (await fetch(`${metricsUrl}/metrics`)).text()).sum(name, labels) ?? 0;
   }
 
-  return Object.assign(server, { census, metric });
+  return Object.assign(server, { census, settledBytes, metric });
 }
