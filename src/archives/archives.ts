@@ -6,7 +6,7 @@ import { pipeline } from 'node:stream/promises';
 import type { Archive } from '../cluster/fission.ts';
 import type { Installation } from '../cluster/installation.ts';
 import { sha256OfFile } from '../lib/files.ts';
-import { sha256 } from '../lib/json.ts';
+import { sha256 } from '../lib/hash.ts';
 import { Refusal } from '../lib/refusal.ts';
 import { type ArchiveKey, type ArchiveStore, putFile } from './archive-store.ts';
 import { ArchiveUrls } from './archive-urls.ts';

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { ZipFile } from 'yazl';
+import { diskTroubleOf } from '../lib/disk-trouble.ts';
 import { quote } from '../lib/refusal.ts';
 import { linkStaysInside, type UnzipLimits } from './unzip.ts';
 
@@ -51,6 +52,7 @@ export async function fileOfResult(result: string, zipPath: string, limits: Unzi
   if (found?.isFile() && found.size > 0 && found.size <= limits.maxUnpackedBytes) return result;
   if (!found?.isDirectory()) throw new Error('The build wrote nothing that can be run to $DEPLOY_PKG.');
   await zipFolder(result, zipPath, limits).catch((error: Error) => {
+    if (diskTroubleOf(error)) throw error;
     throw new Error(`The build's result cannot be used. ${error.message}`);
   });
   return zipPath;

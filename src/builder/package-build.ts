@@ -9,7 +9,7 @@ import { backoffDelay } from '../lib/backoff.ts';
 import type { Basics } from '../lib/basics.ts';
 import { sleep } from '../lib/clock.ts';
 import { messageOf } from '../lib/errors.ts';
-import { fingerprint } from '../lib/json.ts';
+import { fingerprint } from '../lib/hash.ts';
 import { quote } from '../lib/refusal.ts';
 import type { Build, NamespaceId, Workloads } from '../workloads/workloads.ts';
 import { BuildLog } from './build-log.ts';

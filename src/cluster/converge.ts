@@ -1,4 +1,4 @@
-import { fingerprint } from '../lib/json.ts';
+import { fingerprint } from '../lib/hash.ts';
 import type { CachedCluster } from './cached-cluster.ts';
 import { failedWith } from './cluster.ts';
 import type { Kind } from './kinds.ts';

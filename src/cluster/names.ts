@@ -1,4 +1,4 @@
-import { sha256 } from '../lib/json.ts';
+import { sha256 } from '../lib/hash.ts';
 import { quote } from '../lib/refusal.ts';
 import type { StringMap } from './objects.ts';
 

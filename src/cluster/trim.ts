@@ -1,4 +1,4 @@
-import { sha256 } from '../lib/json.ts';
+import { sha256 } from '../lib/hash.ts';
 import type { Archive, Package } from './fission.ts';
 import type { ClusterObject, ObjectMeta } from './objects.ts';
 

@@ -2,7 +2,7 @@ import type { Caches } from '../cluster/caches.ts';
 import type { Environment, FissionFunction, Package } from '../cluster/fission.ts';
 import { annotationOf } from '../cluster/markers.ts';
 import { hasContent, isBuilding, isRunnable } from '../cluster/packages.ts';
-import { fingerprint } from '../lib/json.ts';
+import { fingerprint } from '../lib/hash.ts';
 import { quote } from '../lib/refusal.ts';
 import { variablesOf } from '../workloads/configuration.ts';
 import { executorTypes, settingsOf } from '../workloads/function-settings.ts';

@@ -5,7 +5,7 @@ import { createServer, type Server } from 'node:http';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { temporaryDirectory } from '../../test/support/backend.ts';
-import { sha256 } from '../lib/json.ts';
+import { sha256 } from '../lib/hash.ts';
 import { postJson } from '../workloads/runtime-protocol.ts';
 import { keyFromSeed, publicHalf, signatureHeader, signRequest } from './protocol.ts';
 import { createFetcher } from './server.ts';

@@ -9,7 +9,7 @@ import { deriveName } from '../cluster/names.ts';
 import type { Draft } from '../cluster/objects.ts';
 import type { OpaqueObject } from '../cluster/workload-objects.ts';
 import type { Basics } from '../lib/basics.ts';
-import { sha256 } from '../lib/json.ts';
+import { sha256 } from '../lib/hash.ts';
 import { KeyedQueue } from '../lib/keyed-queue.ts';
 import { isLive } from '../tenants/record.ts';
 import type { RecordStore } from '../tenants/record-store.ts';

@@ -1,6 +1,6 @@
 import { annotationOf, annotations } from '../cluster/markers.ts';
 import type { Namespace, StringMap } from '../cluster/objects.ts';
-import { sha256 } from '../lib/json.ts';
+import { sha256 } from '../lib/hash.ts';
 
 export const demoIssuer = 'demo';
 

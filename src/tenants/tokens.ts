@@ -7,7 +7,7 @@ import { kinds } from '../cluster/kinds.ts';
 import type { Secret } from '../cluster/objects.ts';
 import type { Basics } from '../lib/basics.ts';
 import type { Cancel } from '../lib/clock.ts';
-import { sha256 } from '../lib/json.ts';
+import { sha256 } from '../lib/hash.ts';
 import type { KeyedLock } from '../lib/keyed-lock.ts';
 import { KeyedQueue } from '../lib/keyed-queue.ts';
 import { Problems, quote, refusal } from '../lib/refusal.ts';

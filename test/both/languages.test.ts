@@ -120,8 +120,7 @@ for (const [language, { needs, dependent }] of Object.entries(languages)) {
         expect((await ask('do=echo')).status).toBe(200);
         expect(await instances()).not.toContain(first);
 
-        // PHP runs each call in a worker, whose end its host reports as a failure of the function.
-        expect((await ask('do=crash')).status).toBe(language === 'php' ? 500 : 502);
+        expect((await ask('do=crash')).status).toBe(502);
         expect((await ask('do=echo')).status).toBe(200);
       },
     );

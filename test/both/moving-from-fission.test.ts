@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { expect, onTestFinished, test } from 'vitest';
 import { kinds, unsupportedFissionKinds } from '../../src/cluster/kinds.ts';
-import { sha256 } from '../../src/lib/json.ts';
+import { sha256 } from '../../src/lib/hash.ts';
 import { answering, call } from '../support/api.ts';
 import { onKubernetes } from '../support/backend.ts';
 import { Cli } from '../support/cli.ts';

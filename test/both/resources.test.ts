@@ -1,6 +1,6 @@
 import { beforeAll, expect, test } from 'vitest';
 import { kinds } from '../../src/cluster/kinds.ts';
-import { sha256 } from '../../src/lib/json.ts';
+import { sha256 } from '../../src/lib/hash.ts';
 import * as op from '../generated/operations.ts';
 import { answering, call } from '../support/api.ts';
 import { onKubernetes, uniqueName } from '../support/backend.ts';

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { request } from 'node:http';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { sha256 } from '../../src/lib/json.ts';
+import { sha256 } from '../../src/lib/hash.ts';
 import * as op from '../generated/operations.ts';
 import { type Api, answering, call } from '../support/api.ts';
 import { uniqueName } from '../support/backend.ts';

@@ -10,7 +10,7 @@ import { DiskArchiveStore } from '../../src/archives/disk-archive-store.ts';
 import { S3ArchiveStore } from '../../src/archives/s3-archive-store.ts';
 import { s3LocationOf } from '../../src/archives/s3-location.ts';
 import { readConfig } from '../../src/config.ts';
-import { sha256 } from '../../src/lib/json.ts';
+import { sha256 } from '../../src/lib/hash.ts';
 import { CreateFunctionDocument, DeleteFunctionDocument } from '../generated/operations.ts';
 import { call } from '../support/api.ts';
 import { idsIn, newInstallation, put } from '../support/archive-stores.ts';

@@ -1,8 +1,9 @@
 // What a process host says and how it ends, in the sandbox and without one.
-import { existsSync } from 'node:fs';
-import { dirname } from 'node:path';
-import { expect, test } from 'vitest';
+import { existsSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { expect, test, vi } from 'vitest';
 import { answering } from '../support/api.ts';
+import { temporaryDirectory } from '../support/backend.ts';
 import { FakeClock } from '../support/fake-clock.ts';
 import { startGate } from '../support/gate.ts';
 import { suiteNeeding } from '../support/needs.ts';
@@ -104,3 +105,17 @@ for (const [mode, needs] of Object.entries({
     });
   });
 }
+
+test('a claim that is given up ends a host that never listens', async () => {
+  const python = join(temporaryDirectory(), 'python3');
+  const hanging = `case $1 in *.py) touch "$0.started"; exec sleep 300;; esac; echo 3.11.0; echo "$0"`;
+  writeFileSync(python, `#!/bin/sh\n${hanging}\n`, { mode: 0o755 });
+  vi.stubEnv('PATH', `${dirname(python)}:${process.env.PATH}`);
+  const { tenant } = await startWorkloads({ TENANTRY_SANDBOX: 'off', TENANTRY_WARM_HOSTS: '0' });
+  const attempt = new AbortController();
+  const claim = (await tenant()).claim('pass', { language: 'python', signal: attempt.signal });
+
+  await expect.poll(() => existsSync(`${python}.started`)).toBe(true);
+  attempt.abort();
+  await expect(claim).rejects.toThrow(/python host .* at start/);
+});

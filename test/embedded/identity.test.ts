@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { kinds } from '../../src/cluster/kinds.ts';
-import { sha256 } from '../../src/lib/json.ts';
+import { sha256 } from '../../src/lib/hash.ts';
 import * as op from '../generated/operations.ts';
 import { call, type Transport } from '../support/api.ts';
 import { adminToken } from '../support/backend.ts';

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { kinds } from '../../src/cluster/kinds.ts';
-import { sha256 } from '../../src/lib/json.ts';
+import { sha256 } from '../../src/lib/hash.ts';
 import { call } from '../support/api.ts';
 import { fn, pkg, RawTenant, trigger } from '../support/fission.ts';
 import { sharedServer } from '../support/server.ts';

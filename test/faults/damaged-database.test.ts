@@ -2,7 +2,7 @@ import { cpSync, readdirSync, readFileSync, rmSync, statSync, truncateSync, writ
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { Database } from '../../src/lib/database.ts';
-import { sha256 } from '../../src/lib/json.ts';
+import { sha256 } from '../../src/lib/hash.ts';
 import * as op from '../generated/operations.ts';
 import { call } from '../support/api.ts';
 import { baseSettings, temporaryDirectory } from '../support/backend.ts';

@@ -71,7 +71,7 @@ export async function startWorkloads(settings: Record<string, string> = {}, cloc
       async claim(code: string | Buffer, given: Given = {}): Promise<Instance> {
         const stored = await cluster.create(kinds.package, pkg(name, uniqueName('fn'), code));
         const target = { fn: fn(name, stored.metadata.name, given.fn), environment: environmentOf(given) };
-        return workloads.claim({ namespace, ...target, pkg: stored, revision: '1' }, signal);
+        return workloads.claim({ namespace, ...target, pkg: stored, revision: '1' }, given.signal ?? signal);
       },
       /** `log` grows as the build runs, and `result` is the stored archive's content. */
       build(source: string | Buffer, given: Given = {}) {

@@ -1,6 +1,6 @@
 import { type ExecutionArgs, print } from 'graphql';
 import type { Clock } from '../../lib/clock.ts';
-import { sha256 } from '../../lib/json.ts';
+import { sha256 } from '../../lib/hash.ts';
 import type { Result } from './compiler.ts';
 import type { Context } from './context.ts';
 

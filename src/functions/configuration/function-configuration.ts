@@ -5,7 +5,7 @@ import { configurationKinds } from '../../cluster/kinds.ts';
 import { annotations, isConfiguration } from '../../cluster/markers.ts';
 import { isDnsSubdomain } from '../../cluster/names.ts';
 import type { ConfigMap, Draft } from '../../cluster/objects.ts';
-import { fingerprint } from '../../lib/json.ts';
+import { fingerprint } from '../../lib/hash.ts';
 import { applyMergePatch, type MergePatch } from '../../lib/merge-patch.ts';
 import { Problems, quote } from '../../lib/refusal.ts';
 import {

@@ -15,7 +15,7 @@ import {
   type SpecializeRequest,
 } from '../../fetcher/protocol.ts';
 import { messageOf } from '../../lib/errors.ts';
-import { fingerprint } from '../../lib/json.ts';
+import { fingerprint } from '../../lib/hash.ts';
 import { variablesOf } from '../configuration.ts';
 import { poolSizeOf, settingsOf } from '../function-settings.ts';
 import { loadRequestFor } from '../runtime-protocol.ts';

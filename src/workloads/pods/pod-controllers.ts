@@ -6,7 +6,7 @@ import { kinds } from '../../cluster/kinds.ts';
 import { annotationOf, annotations, isOurs } from '../../cluster/markers.ts';
 import type { ClusterObject, Draft, ResourceQuota } from '../../cluster/objects.ts';
 import type { Deployment, OpaqueObject } from '../../cluster/workload-objects.ts';
-import { fingerprint } from '../../lib/json.ts';
+import { fingerprint } from '../../lib/hash.ts';
 import { type Service, WorkloadError } from '../workloads.ts';
 import type { Manifest, ServiceManifest } from './manifests.ts';
 import { creationFailureOf } from './pod-status.ts';

@@ -63,6 +63,14 @@ export class HostProcess {
     return this.#lastOutput.trim();
   }
 
+  /** Like `ready`, but a host that has yet to listen when the signal aborts is ended. */
+  async listening(signal: AbortSignal): Promise<void> {
+    const giveUp = (): void => this.process.kill();
+    if (signal.aborted) giveUp();
+    signal.addEventListener('abort', giveUp);
+    await this.ready.finally(() => signal.removeEventListener('abort', giveUp));
+  }
+
   /** Asks the host to finish its calls and end, and kills it if the grace time passes. */
   async stop(graceMs: number): Promise<void> {
     if (this.#listening && graceMs > 0) {

@@ -27,7 +27,7 @@ export async function loadFunction(
 ): Promise<void> {
   const { workspace } = host;
   await allEnded([
-    host.ready,
+    host.listening(signal),
     placeConfiguration(source, deployable, workspace),
     placeCode(source, deployable, workspace.outside('deployarchive')),
   ]);

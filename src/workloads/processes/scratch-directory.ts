@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Logger } from 'pino';
 import { messageOf } from '../../lib/errors.ts';
-import { sha256 } from '../../lib/json.ts';
+import { sha256 } from '../../lib/hash.ts';
 import { removeTree } from './remove-tree.ts';
 import { endStrays } from './strays.ts';
 
