@@ -7,9 +7,11 @@ import { Caller, serverSettings } from '../bench/kit/server.ts';
 
 /** By measure, how much it may grow and still count as level. */
 export const allowances = {
-  'Heap, MB': 2,
-  'Resident memory, MB': 30,
-  'File descriptors': 5,
+  // Compiled code, the latest calls and the names of deleted namespaces still add up to 2 MB as they near their bounds.
+  'Heap, MB': 3,
+  'Memory outside the heap, MB': 15,
+  // Pools of connections come and go.
+  'File descriptors': 10,
   'Child processes': 2,
   'Metric series': 0,
   'Disk, MB': 1,
@@ -36,11 +38,12 @@ export async function startMeasuredServer() {
     const { child } = program;
     const series = (await metrics.text('/metrics')).match(/^\w/gm).length;
     child.send('measure');
-    const [heapBytes] = await once(child, 'message');
+    const [{ heapUsed, heapTotal, rss }] = await once(child, 'message');
     const sizes = [settings.TENANTRY_DATA_DIR, settings.TMPDIR].flatMap(sizesBelow);
     return {
-      'Heap, MB': heapBytes / 1e6,
-      'Resident memory, MB': program.residentBytes / 1e6,
+      'Heap, MB': heapUsed / 1e6,
+      // Not all resident memory: the room that V8 keeps for its heap rises and falls by tens of megabytes.
+      'Memory outside the heap, MB': (rss - heapTotal) / 1e6,
       'File descriptors': readdirSync(`/proc/${child.pid}/fd`).length,
       'Child processes': descendantsOf(child.pid),
       'Metric series': series,

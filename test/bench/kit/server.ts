@@ -100,7 +100,7 @@ export async function startServer(settings: Record<string, string> = {}, probed 
   const { api, router } = JSON.parse(await program.logged('"msg":"ready"'));
   async function heapBytes(): Promise<number> {
     program.child.send('measure');
-    return (await once(program.child, 'message'))[0];
+    return (await once(program.child, 'message'))[0].heapUsed;
   }
   return { program, api: new Caller(api), router: new Caller(router), heapBytes };
 }
