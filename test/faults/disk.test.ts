@@ -104,6 +104,46 @@ suiteNeeding('a disk of its own', smallDiskNeeds, () => {
     await expectRecovery(disk, busy);
   });
 
+  test('whichever file of a cold start is one too many, the caller hears that the disk is full', async () => {
+    const disk = await SmallDisk.mount({ TENANTRY_WARM_HOSTS: '0' });
+    const { admin } = await disk.start();
+    await admin.onboard(namespace);
+    const free = disk.useUpFiles();
+    const heard = [];
+    // A function each, since one that has just failed to start is refused without an attempt.
+    for (let spare = 0; spare < 20; spare++) {
+      await admin.deploy({ ...fn(`cold-${spare}`), ...inline('cold') });
+      const [refusal] = await admin.refusals(op.InvokeFunctionDocument, fn(`cold-${spare}`));
+      heard.push(refusal?.message ?? 'an answer');
+      if (!refusal) break;
+      expect(disk.workspaces()).toEqual([]);
+      free(1);
+    }
+    expect([...new Set(heard)]).toEqual([
+      "No instance of the function could be started. The server's disk is full.",
+      'an answer',
+    ]);
+  });
+
+  test('a build whose own command meets a full disk is run again', async () => {
+    const disk = await SmallDisk.mount({ TENANTRY_WARM_HOSTS: '0' });
+    const { admin } = await disk.start();
+    await admin.onboard(namespace);
+    const gate = await startGate();
+    const script = `fetch('${gate.url}').then(() => require('node:fs').writeFileSync('made', ''))`;
+    const { url } = await admin.deploy({ ...fn('slow'), ...builtBy(script, inline('slow').code) });
+    await gate.holding(1);
+    const free = disk.useUpFiles();
+    gate.open();
+    await expect
+      .poll(() => admin.send(op.PackageBuildDocument, fn('slow-pkg')))
+      .toMatchObject({ buildLog: expect.stringContaining("will be run again. The server's disk is full.") });
+
+    free();
+    expect(await built(admin, namespace, 'slow')).toMatchObject({ status: 'READY' });
+    expect(await call(url)).toEqual({ status: 200, body: 'slow' });
+  });
+
   test.each(
     [
       [

@@ -1,10 +1,9 @@
 import { once } from 'node:events';
-import { mkdirSync } from 'node:fs';
 import { rename } from 'node:fs/promises';
 import type { Basics } from '../../lib/basics.ts';
 import { finishesWithin } from '../../lib/clock.ts';
 import { LineSplitter } from '../../lib/line-splitter.ts';
-import { configurationFolders } from '../configuration.ts';
+import { configurationFields, configurationFolders } from '../configuration.ts';
 import type { Language } from '../languages.ts';
 import { maxLineLength } from '../workloads.ts';
 import type { Interpreter } from './interpreters.ts';
@@ -33,15 +32,15 @@ export class HostProcess {
   #lastOutput = '';
 
   constructor(basics: Basics, site: Site, language: Language, interpreter: Interpreter) {
-    const workspace = new Workspace(site, language);
+    const workspace = new Workspace(site, language, configurationFields);
     this.#basics = basics;
     this.name = workspace.name;
     this.workspace = workspace;
     this.socketPath = workspace.reserved('sock');
-    const folders = Object.entries(configurationFolders).map(([field, { path, variable }]) => {
-      mkdirSync(workspace.reserved(field));
-      return [variable, workspace.lend(workspace.reserved(field), path)];
-    });
+    const folders = Object.entries(configurationFolders).map(([field, { path, variable }]) => [
+      variable,
+      workspace.lend(workspace.reserved(field), path),
+    ]);
     this.process = new TenantProcess({
       workspace,
       interpreter,

@@ -123,7 +123,10 @@ export class ProcessWorkloads implements Workloads {
       this.#outputListeners.emit({ ...source, at: this.#basics.clock.now(), lines, notice });
     this.#watchdog.watch(host.process, memoryLimitOf(deployable) ?? this.#options.instanceMemory);
     try {
-      await loadFunction(this.#options, host, deployable, signal);
+      await loadFunction(this.#options, host, deployable, signal).catch(async (error: unknown) => {
+        await host.workspace.requireRoom();
+        throw error;
+      });
       signal.throwIfAborted();
       if (!hosts.has(host))
         throw new WorkloadError('load', `The process ${await host.exited} once it had loaded.`);

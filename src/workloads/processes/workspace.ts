@@ -1,7 +1,8 @@
 import { randomBytes } from 'node:crypto';
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Logger } from 'pino';
+import { requireRoomIn } from '../../lib/disk-trouble.ts';
 import { messageOf } from '../../lib/errors.ts';
 import type { Interpreter } from './interpreters.ts';
 import { removeTree } from './remove-tree.ts';
@@ -22,11 +23,18 @@ export class Workspace {
   readonly #shown: string[] = [];
   readonly #writable: Record<string, string>;
 
-  constructor(site: Site, stem: string) {
+  /** Makes its folders, with any more reserved ones that are named: all of them, or none. */
+  constructor(site: Site, stem: string, more: readonly string[] = []) {
     this.#site = site;
     this.name = `${stem}-${randomBytes(4).toString('hex')}`;
     const temporary = this.reserved('tmp');
-    for (const folder of [this.outside(), temporary]) mkdirSync(folder, { recursive: true, mode: 0o700 });
+    try {
+      for (const folder of [this.outside(), temporary]) mkdirSync(folder, { recursive: true, mode: 0o700 });
+      for (const name of more) mkdirSync(this.reserved(name));
+    } catch (error) {
+      rmSync(this.reserved(''), { recursive: true, force: true });
+      throw error;
+    }
     this.#writable = { [homeInSandbox]: this.outside(), '/tmp': temporary, '/dev/shm': temporary };
   }
 
@@ -76,6 +84,11 @@ export class Workspace {
       LANG: 'C.UTF-8',
       TZ: 'UTC',
     };
+  }
+
+  /** Call it when the process has failed: a full disk is then the cause to report, and one that may pass. */
+  async requireRoom(): Promise<void> {
+    await Promise.all([this.#site.scratch, ...Object.values(this.#writable)].map(requireRoomIn));
   }
 
   async remove(log: Logger): Promise<void> {

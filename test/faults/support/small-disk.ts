@@ -1,6 +1,6 @@
 // A server whose data, temporary files and log share a tmpfs, in a mount namespace that only it is in.
 import { execFileSync, spawn } from 'node:child_process';
-import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
 import { baseSettings, temporaryDirectory } from '../../support/backend.ts';
@@ -30,9 +30,11 @@ export class SmallDisk {
   readonly dataDir = join(this.root, 'data');
   /** Holds the namespace open, until its input closes. */
   #holder: Run;
+  #moreSettings: Record<string, string>;
 
-  static async mount(): Promise<SmallDisk> {
+  static async mount(settings: Record<string, string> = {}): Promise<SmallDisk> {
     const disk = new SmallDisk();
+    disk.#moreSettings = settings;
     const script = `mount -t tmpfs -o size=${diskBytes},nr_inodes=${diskFiles} none "$0" && echo mounted && cat`;
     const holder = watched(spawn('unshare', [...unshare, 'sh', '-c', script, disk.root]));
     disk.#holder = holder;
@@ -74,20 +76,41 @@ export class SmallDisk {
 
   /** Takes all the room that is left, for bytes and for new files. Returns what frees it. */
   fill(): () => void {
-    const folder = join(this.root, 'filler');
-    this.run('mkdir', folder);
-    const write = (name: string, bytes: number) =>
-      writeFileSync(this.outside(join(folder, name)), Buffer.alloc(bytes));
-    expect(() => write('bytes', diskBytes)).toThrow('ENOSPC');
+    const file = this.outside(join(this.root, 'bytes'));
+    writeFileSync(file, '');
+    const freeFiles = this.useUpFiles();
+    expect(() => writeFileSync(file, Buffer.alloc(diskBytes))).toThrow('ENOSPC');
+    return () => {
+      rmSync(file);
+      freeFiles();
+    };
+  }
+
+  /** Leaves room for bytes, but not for one more file. Returns what frees some of the files, or all. */
+  useUpFiles(): (count?: number) => void {
+    const files: string[] = [];
     expect(() => {
-      for (let file = 0; file < diskFiles; file++) write(String(file), 0);
+      while (files.length < diskFiles) {
+        const file = this.outside(join(this.root, `filler-${files.length}`));
+        writeFileSync(file, '');
+        files.push(file);
+      }
     }).toThrow('ENOSPC');
-    return () => rmSync(this.outside(folder), { recursive: true });
+    return (count = diskFiles) => {
+      for (const file of files.splice(0, count)) rmSync(file);
+    };
+  }
+
+  /** The folders of the hosts and builds that the server has now. */
+  workspaces(): string[] {
+    const [scratch] = readdirSync(this.outside(this.root)).filter((name) => name.startsWith('tenantry-'));
+    return readdirSync(this.outside(join(this.root, scratch))).filter((name) => name !== 'package.json');
   }
 
   #settings(): Record<string, string> {
     // A sandbox cannot be made without capabilities in here.
-    return { ...baseSettings(), TENANTRY_DATA_DIR: this.dataDir, TMPDIR: this.root, TENANTRY_SANDBOX: 'off' };
+    const own = { TENANTRY_DATA_DIR: this.dataDir, TMPDIR: this.root, TENANTRY_SANDBOX: 'off' };
+    return { ...baseSettings(), ...own, ...this.#moreSettings };
   }
 
   #entering(): string[] {
