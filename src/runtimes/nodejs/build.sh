@@ -3,8 +3,8 @@
 set -eu
 
 if [ -f package-lock.json ]; then
-  npm ci --omit=dev --no-audit --no-fund
+  npm ci --omit=dev --no-audit --no-fund --no-update-notifier
 elif [ -f package.json ]; then
-  npm install --omit=dev --no-audit --no-fund
+  npm install --omit=dev --no-audit --no-fund --no-update-notifier
 fi
 cp -a "$SRC_PKG" "$DEPLOY_PKG"
