@@ -52,6 +52,8 @@ export const annotations = {
   configuration: 'tenantry.io/configuration',
   /** On a Function: the id of the last change to its route that counts. */
   routeChange: 'tenantry.io/route-change',
+  /** On a Function: a random value, written so that a change which was given up can no longer land. */
+  fence: 'tenantry.io/fence',
   /** On a Function: `true` once its deletion has begun, which is then finished whatever cuts it short. */
   deleting: 'tenantry.io/deleting',
   /** On a TimeTrigger: the latest slot that was taken. None up to it fires again. */

@@ -23,6 +23,7 @@ import {
   type NewFunction,
 } from './function-input.ts';
 import * as objects from './function-objects.ts';
+import { patchFunction } from './function-writes.ts';
 import { deleteFunction, type LeftoverParts, removeLeftovers } from './leftovers.ts';
 import { createPackage } from './package-writer.ts';
 import { createWithinQuota, type QuotaParts, requireRoom } from './quota-gate.ts';
@@ -136,11 +137,7 @@ export class FunctionService {
         ? await this.#deploy(tenant, fn, code, entrypointFor(fn), author)
         : changes.entrypoint !== undefined && entrypointPatch(caches, fn, entrypointFor(fn));
       const ofRoute = await changeRoute(this.#parts, fn, changes);
-      return cluster.patch(
-        kinds.function,
-        fn.metadata,
-        [tuning, ofCode || {}, ofRoute].reduce(combinedPatch),
-      );
+      return patchFunction(cluster, fn, [tuning, ofCode || {}, ofRoute].reduce(combinedPatch));
     };
     const environment = caches.environments.get(tenant.name, before.spec.environment.name);
     return withVettedCode(this.#parts, changes, { environment, entrypoint: entrypointFor(before) }, (code) =>
@@ -176,19 +173,22 @@ export class FunctionService {
     whileSuspended: 'allowed' | 'refused',
     change: () => Promise<T>,
   ): Promise<T> {
+    const cleanUp = (lastChange: 'succeeded' | 'in doubt'): Promise<void> =>
+      removeLeftovers(this.#parts, tenant, name, lastChange).catch((error: unknown) => {
+        const about = { tenant: tenant.name, function: name, error: messageOf(error) };
+        this.#parts.log.warn(about, 'leftovers remain');
+        this.#interruptions.emit(tenant.name);
+      });
     return changeTenant(this.#parts, tenant, whileSuspended, async () => {
       try {
-        return await change();
+        const result = await change();
+        await cleanUp('succeeded');
+        return result;
       } catch (error) {
         // A write that got no answer may have landed, unknown to the caches.
         if (failedWith(error, 'Unavailable')) this.#interruptions.emit(tenant.name);
+        await cleanUp('in doubt');
         throw error;
-      } finally {
-        await removeLeftovers(this.#parts, tenant, name).catch((error: unknown) => {
-          const about = { tenant: tenant.name, function: name, error: messageOf(error) };
-          this.#parts.log.warn(about, 'leftovers remain');
-          this.#interruptions.emit(tenant.name);
-        });
       }
     });
   }

@@ -8,6 +8,7 @@ import { annotationOf, annotations, labels } from '../cluster/markers.ts';
 import { deriveName } from '../cluster/names.ts';
 import type { NamespaceId } from '../workloads/workloads.ts';
 import { makerOf, wasMadeFor } from './function-objects.ts';
+import { fenceFunction } from './function-writes.ts';
 import { activePackageName, packageNamesOf } from './revisions.ts';
 import { isProvisional, settleRoute } from './route-change.ts';
 
@@ -27,6 +28,7 @@ export async function removeLeftovers(
   parts: LeftoverParts,
   tenant: NamespaceId,
   name: string,
+  lastChange: 'succeeded' | 'in doubt' = 'in doubt',
 ): Promise<void> {
   const { cluster, caches } = parts;
   const cached = caches.functions.get(tenant.name, name);
@@ -42,8 +44,10 @@ export async function removeLeftovers(
   const environments = unusedEnvironments(caches, tenant.name);
   if (provisional.length + packages.length + triggers.length + environments.length === 0) return;
 
-  // A write that seemed to fail may have landed after all, and the cache would not know yet.
-  const fn = await cluster.get(kinds.function, { namespace: tenant.name, name });
+  // A write that seemed to fail may have landed unknown to the cache, or may yet land.
+  const ref = { namespace: tenant.name, name };
+  const undoes = lastChange === 'in doubt' && provisional.length + packages.length > 0;
+  const fn = await (undoes ? fenceFunction(cluster, ref) : cluster.get(kinds.function, ref));
   for (const trigger of provisional) await settleRoute(cluster, trigger, fn);
   for (const trigger of fn ? [] : triggers) await cluster.delete(kinds.httpTrigger, trigger.metadata);
   for (const pkg of packages) {

@@ -1,11 +1,11 @@
 import { writeStatus } from '../builder/package-status.ts';
 import type { Caches } from '../cluster/caches.ts';
 import type { FissionFunction, Package } from '../cluster/fission.ts';
-import { kinds } from '../cluster/kinds.ts';
 import { annotationOf, annotations } from '../cluster/markers.ts';
 import { buildStatusOf, hasContent, isBuilding, isRunnable } from '../cluster/packages.ts';
 import { quote, refusal } from '../lib/refusal.ts';
 import type { NamespaceRecord } from '../tenants/record.ts';
+import { patchFunction } from './function-writes.ts';
 import type { QuotaParts } from './quota-gate.ts';
 import { activatingPatch, revisionsOf, wantedRevision } from './revisions.ts';
 import { changeTenant, existing, type TenantChangeParts } from './tenant-changes.ts';
@@ -48,7 +48,7 @@ export class RevisionService {
         );
       }
       const pkg = existing(caches.packages, tenant, target.package);
-      return cluster.patch(kinds.function, fn.metadata, activatingPatch(all, target, pkg));
+      return patchFunction(cluster, fn, activatingPatch(all, target, pkg));
     });
   }
 
@@ -69,15 +69,11 @@ export class RevisionService {
         const next = wantedRevision(caches, fn);
         const pkg = next && caches.packages.get(tenant.name, next.package);
         if (!next || !pkg) {
-          await cluster.patch(kinds.function, fn.metadata, {
+          await patchFunction(cluster, fn, {
             metadata: { annotations: { [annotations.nextPackage]: null } },
           });
         } else if (buildStatusOf(pkg) === 'succeeded') {
-          await cluster.patch(
-            kinds.function,
-            fn.metadata,
-            activatingPatch(revisionsOf(caches, fn), next, pkg),
-          );
+          await patchFunction(cluster, fn, activatingPatch(revisionsOf(caches, fn), next, pkg));
         }
       }
     });

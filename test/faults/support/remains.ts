@@ -2,6 +2,7 @@
 import { copyFileSync, existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { archiveIdsIn } from '../../../src/archives/archive-store.ts';
+import { annotations } from '../../../src/cluster/markers.ts';
 import { Database } from '../../../src/lib/database.ts';
 import { temporaryDirectory } from '../../support/backend.ts';
 
@@ -41,9 +42,12 @@ export function storedOf(dataDir: string, tenant: string, objects = storedObject
   const archives = namespace
     ? pathsIn(dataDir).filter((path) => path.includes(`${namespace.metadata.uid}/`))
     : [];
+  // Undoing a change leaves this mark, which nothing reads.
+  const marksOf = (metadata) =>
+    Object.keys(metadata.annotations ?? {}).filter((key) => key !== annotations.fence);
   return [
     ...own.map(({ kind, metadata, status }) =>
-      [kind, ...Object.keys(metadata.annotations ?? {}).sort(), status?.buildstatus ?? []].flat().join(' '),
+      [kind, ...marksOf(metadata).sort(), status?.buildstatus ?? []].flat().join(' '),
     ),
     ...tokens.map(() => 'token'),
     ...archives.map(() => 'archive'),

@@ -7,9 +7,10 @@ import type { AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Duplex } from 'node:stream';
+import { buffer } from 'node:stream/consumers';
 import { parse, stringify } from 'yaml';
 import { clusterFile } from './control.ts';
-import { type Relay, relay } from './relay.ts';
+import { deliver, type Relay, relay } from './relay.ts';
 
 export interface ProxiedRequest {
   method: string;
@@ -47,6 +48,8 @@ export interface FaultProxy {
   fail(match: Match, failure: Failure): () => void;
   /** Holds requests back. Lifting it sends on those whose clients still wait. */
   hang(match: Match): () => void;
+  /** Holds one request back. Returns what delivers it, though its client has given up, and tells the status. */
+  delay(match: Match): () => Promise<number>;
   /** Silences the watches that are open now, for good. New ones work. */
   stallWatches(match?: Match): void;
   /** Drops the connections of open watches, and of new ones until lifted. */
@@ -165,6 +168,12 @@ export async function startFaultProxy(credentials?: Credentials): Promise<FaultP
         lift();
         for (const exchange of held.splice(0)) if (!exchange.response.destroyed) handle(exchange);
       };
+    },
+    delay(match) {
+      const held = new Promise<[IncomingMessage, Buffer]>((resolve) => {
+        addFault(match, async ({ incoming }) => resolve([incoming, await buffer(incoming)]), 1);
+      });
+      return async () => deliver(...(await held), upstream);
     },
     stallWatches(match = everything) {
       for (const [, watch] of watchesThat(match)) watch.stall();

@@ -1,4 +1,5 @@
-import type { IncomingMessage, ServerResponse } from 'node:http';
+import { once } from 'node:events';
+import type { ClientRequest, IncomingMessage, ServerResponse } from 'node:http';
 import { type Agent, request } from 'node:https';
 
 /** The ways to spoil a response that is being passed on. */
@@ -18,18 +19,28 @@ export interface Upstream {
 
 const newline = 0x0a;
 
+function requestLike(incoming: IncomingMessage, { url, agent }: Upstream): ClientRequest {
+  const { host: _proxyHost, ...headers } = incoming.headers;
+  return request(url, { method: incoming.method, path: incoming.url, headers, agent });
+}
+
+/** Sends a request whose answer no client waits for, and resolves to its status. */
+export async function deliver(incoming: IncomingMessage, body: Buffer, upstream: Upstream): Promise<number> {
+  const [answer] = await once(requestLike(incoming, upstream).end(body), 'response');
+  return answer.resume().statusCode;
+}
+
 /** Streams a request to the upstream and its response back. A failure on one side drops the other. */
 export function relay(
   incoming: IncomingMessage,
   response: ServerResponse,
-  { url, agent }: Upstream,
+  upstream: Upstream,
   onStatus: (status: number) => void,
 ): Relay {
   let state: 'flowing' | 'finishing' | 'detached' = 'flowing';
   let midLine = false;
 
-  const { host: _proxyHost, ...headers } = incoming.headers;
-  const outgoing = request(url, { method: incoming.method, path: incoming.url, headers, agent });
+  const outgoing = requestLike(incoming, upstream);
 
   function detach(): void {
     state = 'detached';

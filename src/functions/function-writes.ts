@@ -1,0 +1,39 @@
+// An API server may carry out a write long after we gave up waiting for it. So each change of a Function
+// names the version that it expects, and any write in between makes a late one fail.
+import { randomUUID } from 'node:crypto';
+import type { CachedCluster } from '../cluster/cached-cluster.ts';
+import { failedWith, ignoring, type ObjectRef } from '../cluster/cluster.ts';
+import type { FissionFunction } from '../cluster/fission.ts';
+import { kinds } from '../cluster/kinds.ts';
+import { annotations } from '../cluster/markers.ts';
+import { combinedPatch, type MergePatch } from '../lib/merge-patch.ts';
+
+const mostAttempts = 5;
+
+/** A write by someone else is no reason to refuse this one, which is then sent again. */
+export async function patchFunction(
+  cluster: CachedCluster,
+  { metadata }: FissionFunction,
+  patch: MergePatch<FissionFunction>,
+): Promise<FissionFunction> {
+  for (let { resourceVersion } = metadata, attempt = 1; ; attempt++) {
+    try {
+      return await cluster.patch(
+        kinds.function,
+        metadata,
+        combinedPatch(patch, { metadata: { resourceVersion } }),
+      );
+    } catch (error) {
+      if (!failedWith(error, 'Conflict') || attempt === mostAttempts) throw error;
+      const current = await cluster.get(kinds.function, metadata);
+      if (current?.metadata.uid !== metadata.uid) throw error;
+      resourceVersion = current.metadata.resourceVersion;
+    }
+  }
+}
+
+/** Resolves to the Function, if it exists, in a state that no change which is still under way can alter. */
+export function fenceFunction(cluster: CachedCluster, ref: ObjectRef): Promise<FissionFunction | undefined> {
+  const mark = { metadata: { annotations: { [annotations.fence]: randomUUID() } } };
+  return cluster.patch(kinds.function, ref, mark).catch(ignoring('NotFound'));
+}
