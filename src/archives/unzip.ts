@@ -5,9 +5,6 @@ import { type UnzipLimits, unusableZip, type ZipEntry } from './zip-entry.ts';
 import { looksLikeZip } from './zip-format.ts';
 import { readZip, type ZipReader } from './zip-reader.ts';
 
-export { linkStaysInside, type UnzipLimits } from './zip-entry.ts';
-export { looksLikeZip };
-
 export const defaultUnzipLimits: UnzipLimits = { maxUnpackedBytes: 250 * 2 ** 20, maxEntries: 50_000 };
 
 /** Moves a fetched archive to where the runtime expects it: a zip as a folder, anything else as one file. */

@@ -29,6 +29,12 @@ export interface ClusterObject {
   metadata: ObjectMeta;
 }
 
+/** The UID tells a namespace from an earlier one of the same name. */
+export interface NamespaceId {
+  readonly name: string;
+  readonly uid: string;
+}
+
 /** An object that is yet to be created. */
 export type Draft<T extends ClusterObject> = Omit<T, 'metadata'> & { metadata: DraftMeta };
 

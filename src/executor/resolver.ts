@@ -1,12 +1,13 @@
 import type { Caches } from '../cluster/caches.ts';
 import type { Environment, FissionFunction, Package } from '../cluster/fission.ts';
 import { annotationOf } from '../cluster/markers.ts';
+import type { NamespaceId } from '../cluster/objects.ts';
 import { hasContent, isBuilding, isRunnable } from '../cluster/packages.ts';
 import { fingerprint } from '../lib/hash.ts';
 import { quote } from '../lib/refusal.ts';
 import { variablesOf } from '../workloads/configuration.ts';
 import { executorTypes, settingsOf } from '../workloads/function-settings.ts';
-import type { Deployable, NamespaceId } from '../workloads/workloads.ts';
+import type { Deployable } from '../workloads/workloads.ts';
 
 /** Why a function cannot run as it is written. */
 export interface Unresolved {

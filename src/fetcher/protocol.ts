@@ -1,6 +1,7 @@
 // What the gateway and a fetcher agree on: Fission's requests, and the signature that ours asks for.
+
 import { createPrivateKey, createPublicKey, type KeyObject, sign, verify } from 'node:crypto';
-import type { UnzipLimits } from '../archives/unzip.ts';
+import type { UnzipLimits } from '../archives/zip-entry.ts';
 import type { Archive, Reference } from '../cluster/fission.ts';
 import type { LoadRequest } from '../workloads/runtime-protocol.ts';
 

@@ -1,9 +1,10 @@
 // Turns the code that a caller gives, in any of its forms, into what a Package holds.
+
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Archives } from '../archives/archives.ts';
 import type { Spool } from '../archives/spool.ts';
-import type { UnzipLimits } from '../archives/unzip.ts';
+import type { UnzipLimits } from '../archives/zip-entry.ts';
 import type { Archive, Environment } from '../cluster/fission.ts';
 import type { Draft } from '../cluster/objects.ts';
 import { type Problems, Refusal } from '../lib/refusal.ts';

@@ -8,8 +8,8 @@ import { isPublic } from '../router/route.ts';
 import type { RecordStore } from '../tenants/record-store.ts';
 import { variablesOf } from '../workloads/configuration.ts';
 import type { FunctionReader, FunctionView } from './function-reader.ts';
-import { expiryOf } from './housekeeping.ts';
 import { wantedPackageName } from './revisions.ts';
+import { expiryOf } from './ttl.ts';
 
 export interface FunctionChange {
   readonly kind: 'CREATED' | 'UPDATED' | 'STATUS_CHANGED' | 'INSTANCES_CHANGED' | 'DELETED';

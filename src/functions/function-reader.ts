@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import type { Archives } from '../archives/archives.ts';
-import { looksLikeZip } from '../archives/unzip.ts';
+import { looksLikeZip } from '../archives/zip-format.ts';
 import type { Cache } from '../cluster/cache.ts';
 import type { CachedCluster } from '../cluster/cached-cluster.ts';
 import type { Caches } from '../cluster/caches.ts';

@@ -10,6 +10,7 @@ import type { RecordStore } from '../tenants/record-store.ts';
 import type { FunctionService } from './function-service.ts';
 import { namesWithLeftovers } from './leftovers.ts';
 import type { RevisionService } from './revision-service.ts';
+import { expiryOf } from './ttl.ts';
 
 export interface HousekeepingParts {
   readonly cluster: CachedCluster;
@@ -22,11 +23,6 @@ export interface HousekeepingParts {
 
 /** A far expiry is approached in steps: timers overflow at 24 days, and the clock may be set meanwhile. */
 const longestWaitMs = 60_000;
-
-export function expiryOf(fn: FissionFunction): number | undefined {
-  const expiresAt = Date.parse(annotationOf(fn, 'expiresAt') ?? '');
-  return Number.isNaN(expiresAt) ? undefined : expiresAt;
-}
 
 /**
  * What happens to functions of its own accord: a built update takes over, and expired functions, the

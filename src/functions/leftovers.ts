@@ -6,7 +6,7 @@ import type { Archive, Environment, FissionFunction, Package } from '../cluster/
 import { type Kind, kinds } from '../cluster/kinds.ts';
 import { annotationOf, annotations, labels } from '../cluster/markers.ts';
 import { deriveName } from '../cluster/names.ts';
-import type { NamespaceId } from '../workloads/workloads.ts';
+import type { NamespaceId } from '../cluster/objects.ts';
 import { makerOf, wasMadeFor } from './function-objects.ts';
 import { fenceFunction } from './function-writes.ts';
 import { activePackageName, packageNamesOf } from './revisions.ts';

@@ -1,7 +1,6 @@
 import type { FissionFunction, Package } from '../cluster/fission.ts';
 import { kinds } from '../cluster/kinds.ts';
-import type { Draft } from '../cluster/objects.ts';
-import type { NamespaceId } from '../workloads/workloads.ts';
+import type { Draft, NamespaceId } from '../cluster/objects.ts';
 import type { VettedCode } from './function-code.ts';
 import { firstPackageName, makerOf, nextPackageName, packageDraft } from './function-objects.ts';
 import { deletePackage, type LeftoverParts } from './leftovers.ts';

@@ -1,12 +1,11 @@
 import type { Cache } from '../cluster/cache.ts';
 import type { Kind } from '../cluster/kinds.ts';
-import type { ClusterObject } from '../cluster/objects.ts';
+import type { ClusterObject, NamespaceId } from '../cluster/objects.ts';
 import type { KeyedLock } from '../lib/keyed-lock.ts';
 import { quote, type Refusal, refusal } from '../lib/refusal.ts';
 import { isLive, type NamespaceRecord } from '../tenants/record.ts';
 import type { RecordStore } from '../tenants/record-store.ts';
 import { noSuchTenant } from '../tenants/tenant-service.ts';
-import type { NamespaceId } from '../workloads/workloads.ts';
 
 export interface TenantChangeParts {
   readonly records: RecordStore;

@@ -1,8 +1,8 @@
 import type { Services } from '../api/services.ts';
+import type { NamespaceId } from '../cluster/objects.ts';
 import type { Basics } from '../lib/basics.ts';
 import type { CallRecord } from '../router/call.ts';
 import { isLive } from '../tenants/record.ts';
-import type { NamespaceId } from '../workloads/workloads.ts';
 import { callLabelNames, FunctionSeries, functionLabelNames } from './function-series.ts';
 import type { Meter } from './meter.ts';
 

@@ -1,6 +1,7 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import { type Duplex, Readable } from 'node:stream';
 import type { Dispatcher } from 'undici';
+import type { NamespaceId } from '../cluster/objects.ts';
 import { CallError, type CallFailure } from '../executor/call-error.ts';
 import type { Executor } from '../executor/executor.ts';
 import type { Applicant, Condition, Lease } from '../executor/function-runner.ts';
@@ -8,7 +9,6 @@ import { hasDied } from '../executor/liveness.ts';
 import type { Cancel, Clock } from '../lib/clock.ts';
 import type { Listeners } from '../lib/listeners.ts';
 import type { Tenant } from '../tenants/record.ts';
-import type { NamespaceId } from '../workloads/workloads.ts';
 import { addFunction, endToEnd, type Headers } from './headers.ts';
 import { mayReachSpecialize } from './paths.ts';
 

@@ -4,7 +4,7 @@ import type { Cache } from '../cluster/cache.ts';
 import type { CachedCluster } from '../cluster/cached-cluster.ts';
 import type { Caches } from '../cluster/caches.ts';
 import { kinds } from '../cluster/kinds.ts';
-import type { Secret } from '../cluster/objects.ts';
+import type { NamespaceId, Secret } from '../cluster/objects.ts';
 import type { Basics } from '../lib/basics.ts';
 import type { Cancel } from '../lib/clock.ts';
 import { sha256 } from '../lib/hash.ts';
@@ -12,7 +12,6 @@ import type { KeyedLock } from '../lib/keyed-lock.ts';
 import { KeyedQueue } from '../lib/keyed-queue.ts';
 import { Problems, quote, refusal } from '../lib/refusal.ts';
 import { ownTokenPrefix, sameSecret } from '../lib/secrets.ts';
-import type { NamespaceId } from '../workloads/workloads.ts';
 import { OwnSecrets } from './own-secrets.ts';
 
 /** Each includes those before it. */

@@ -1,11 +1,7 @@
 import type { Archive, Environment, FissionFunction, Package } from '../cluster/fission.ts';
+import type { NamespaceId } from '../cluster/objects.ts';
 import type { Cancel } from '../lib/clock.ts';
 import type { Language } from './languages.ts';
-
-export interface NamespaceId {
-  readonly name: string;
-  readonly uid: string;
-}
 
 /** One revision of a function, with all that it takes to run it. */
 export interface Deployable {

@@ -1,9 +1,9 @@
+import type { NamespaceId } from '../../cluster/objects.ts';
 import { refusal } from '../../lib/refusal.ts';
 import type { NamespaceRecord } from '../../tenants/record.ts';
 import type { RecordStore } from '../../tenants/record-store.ts';
 import { noSuchTenant } from '../../tenants/tenant-service.ts';
 import { type Scope, scopes } from '../../tenants/tokens.ts';
-import type { NamespaceId } from '../../workloads/workloads.ts';
 import { AuthError } from './auth-error.ts';
 
 export interface Caller {

@@ -1,6 +1,6 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import type { z } from 'zod';
-import type { UnzipLimits } from '../../archives/unzip.ts';
+import type { UnzipLimits } from '../../archives/zip-entry.ts';
 import type { ReceivedArchive } from '../../functions/uploads.ts';
 import type { NamespaceRecord } from '../../tenants/record.ts';
 import type { Scope } from '../../tenants/tokens.ts';

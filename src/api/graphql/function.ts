@@ -1,8 +1,8 @@
 import { type FissionFunction, knownMethods, methodsOf } from '../../cluster/fission.ts';
 import type { FunctionStatus } from '../../executor/health.ts';
 import type { FunctionView } from '../../functions/function-reader.ts';
-import { expiryOf } from '../../functions/housekeeping.ts';
 import { pathOfTrigger } from '../../functions/routes.ts';
+import { expiryOf } from '../../functions/ttl.ts';
 import { isPublic } from '../../router/route.ts';
 import { settingsOf } from '../../workloads/function-settings.ts';
 import { languageOf } from '../../workloads/languages.ts';

@@ -1,9 +1,9 @@
 import type { Caches } from '../../cluster/caches.ts';
+import type { NamespaceId } from '../../cluster/objects.ts';
 import { type Basics, leads } from '../../lib/basics.ts';
 import { every } from '../../lib/clock.ts';
 import type { CallParts, CallRecord } from '../../router/call.ts';
 import type { RecordStore } from '../../tenants/record-store.ts';
-import type { NamespaceId } from '../../workloads/workloads.ts';
 import { CallHistory, minuteMs } from './call-history.ts';
 
 export interface FigureParts extends Pick<CallParts, 'calls'> {

@@ -1,5 +1,6 @@
 // Each kind of object in the API's terms. Anyone with kubectl can write what the API cannot, and each
 // such thing is told to `leaveOut`.
+
 import { isUtf8 } from 'node:buffer';
 import {
   type Environment,
@@ -24,8 +25,8 @@ import { namesIn } from '../configuration/function-configuration.ts';
 import { imageChangesOf } from '../container-image.ts';
 import { automaticName } from '../environment-service.ts';
 import { makerOf } from '../function-objects.ts';
-import { expiryOf } from '../housekeeping.ts';
 import { pathOfTrigger } from '../routes.ts';
+import { expiryOf } from '../ttl.ts';
 import type {
   ExportedConfiguration,
   ExportedEnvironment,

@@ -1,4 +1,5 @@
 // The containers and volumes that Tenantry itself puts into function pods.
+
 import type {
   V1Container,
   V1ResourceRequirements,
@@ -6,7 +7,7 @@ import type {
   V1Volume,
   V1VolumeMount,
 } from '@kubernetes/client-node';
-import type { UnzipLimits } from '../../archives/unzip.ts';
+import type { UnzipLimits } from '../../archives/zip-entry.ts';
 import {
   accountDirectory,
   fetcherPort,

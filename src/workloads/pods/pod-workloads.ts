@@ -5,6 +5,7 @@ import { ignoring } from '../../cluster/cluster.ts';
 import type { Archive, Environment } from '../../cluster/fission.ts';
 import { kinds } from '../../cluster/kinds.ts';
 import { annotationOf } from '../../cluster/markers.ts';
+import type { NamespaceId } from '../../cluster/objects.ts';
 import type { PodLogs } from '../../cluster/pod-logs.ts';
 import type { Pod } from '../../cluster/workload-objects.ts';
 import { allEnded } from '../../lib/all-ended.ts';
@@ -17,7 +18,6 @@ import {
   type Build,
   type Deployable,
   type Instance,
-  type NamespaceId,
   type Output,
   type Plan,
   type Service,

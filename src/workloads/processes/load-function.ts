@@ -1,5 +1,6 @@
 import type { Archives } from '../../archives/archives.ts';
-import { installArchive, type UnzipLimits } from '../../archives/unzip.ts';
+import { installArchive } from '../../archives/unzip.ts';
+import type { UnzipLimits } from '../../archives/zip-entry.ts';
 import type { Cluster } from '../../cluster/cluster.ts';
 import { configurationKinds, kinds } from '../../cluster/kinds.ts';
 import { outageBehind } from '../../cluster/refusals.ts';

@@ -1,4 +1,5 @@
 import type { Archive, Environment } from '../../cluster/fission.ts';
+import type { NamespaceId } from '../../cluster/objects.ts';
 import { parseQuantity } from '../../cluster/quantity.ts';
 import type { Basics } from '../../lib/basics.ts';
 import type { Cancel } from '../../lib/clock.ts';
@@ -10,7 +11,6 @@ import {
   type Build,
   type Deployable,
   type Instance,
-  type NamespaceId,
   type Output,
   type Plan,
   WorkloadError,
