@@ -9,12 +9,14 @@ import { KubernetesCluster } from './cluster/kubernetes/kubernetes-cluster.ts';
 import type { Config } from './config.ts';
 import type { DataDirectory } from './data-directory.ts';
 import type { Basics } from './lib/basics.ts';
+import { diskTroubleOf, lackOfRoomIn } from './lib/disk-trouble.ts';
 import { packageVersion } from './lib/package-root.ts';
 import type { PodSettings } from './workloads/pods/pod-parts.ts';
 import type { Replica } from './workloads/pods/pod-sharing.ts';
 import { PodWorkloads } from './workloads/pods/pod-workloads.ts';
 import { ProcessWorkloads } from './workloads/processes/process-workloads.ts';
 import { openSandbox } from './workloads/processes/sandbox.ts';
+import { scratchRoot } from './workloads/processes/scratch-directory.ts';
 import type { Workloads } from './workloads/workloads.ts';
 
 export interface WorkloadNeeds {
@@ -31,6 +33,8 @@ export interface Backend {
   readonly isKubernetes: boolean;
   /** Why functions run with the server's own rights, if they do. */
   readonly sandboxProblem?: string | undefined;
+  /** What is wrong with the disks that its objects and functions are on, if it can tell. */
+  diskProblem?(): string | undefined;
   workloads(needs: WorkloadNeeds): Workloads;
   close(): void | Promise<void>;
 }
@@ -50,6 +54,7 @@ async function embedded(basics: Basics, config: Config, dataDir: DataDirectory):
     cluster,
     isKubernetes: false,
     sandboxProblem: problem,
+    diskProblem: () => diskTroubleOf(lackOfRoomIn([dataDir.path, scratchRoot()])),
     workloads: (needs) =>
       new ProcessWorkloads(basics, {
         ...needs,

@@ -71,7 +71,7 @@ export interface ControlPlane {
   readonly election: Election | undefined;
   /** Resolves when calls can be served. It keeps trying, so it does not reject. */
   start(ownUrl: string): Promise<void>;
-  /** What keeps it from starting, or from following the cluster. */
+  /** What keeps it from starting, from following the cluster, or from writing. */
   obstacles(): string[];
   close(): Promise<void>;
 }
@@ -233,9 +233,11 @@ export function assembleControlPlane(basics: Basics, needs: ControlPlaneNeeds): 
       logTransitions(basics.log, records);
     },
     obstacles: () =>
-      [...cluster.watchHealth().map((watch) => watch.error), installation.problem].filter(
-        (text) => text !== undefined,
-      ),
+      [
+        ...cluster.watchHealth().map((watch) => watch.error),
+        installation.problem,
+        backend.diskProblem?.(),
+      ].filter((text) => text !== undefined),
     close: () => builds.close().then(() => workloads.close()),
   };
 }

@@ -1,4 +1,4 @@
-import { statfs } from 'node:fs/promises';
+import { statfsSync } from 'node:fs';
 import { codeOf } from './errors.ts';
 
 const troubles: Record<string, string> = {
@@ -19,12 +19,19 @@ export function diskTroubleOf(error: unknown): string | undefined {
 /** Not zero, since a program that runs out of room tends to remove a few files as it ends. */
 const leastRoom = { bytes: 2 ** 20, files: 32 };
 
-/** Fails as a write would if the folder's disk is full. For when another process failed, and gave no error code. */
-export async function requireRoomIn(folder: string): Promise<void> {
-  const disk = await statfs(folder).catch(() => undefined);
-  if (!disk) return;
-  // A file system that sets no limit reports a total of zero.
-  const lacksBytes = disk.blocks > 0 && disk.bavail * disk.bsize < leastRoom.bytes;
-  const lacksFiles = disk.files > 0 && disk.ffree < leastRoom.files;
-  if (lacksBytes || lacksFiles) throw Object.assign(new Error(`No room in ${folder}`), { code: 'ENOSPC' });
+/** The error that a write would get, if the disk of one of the folders is full. */
+export function lackOfRoomIn(folders: readonly string[]): Error | undefined {
+  const full = folders.find(isFull);
+  return full ? Object.assign(new Error(`There is no room in ${full}`), { code: 'ENOSPC' }) : undefined;
+}
+
+function isFull(folder: string): boolean {
+  try {
+    const { blocks, bavail, bsize, files, ffree } = statfsSync(folder);
+    // A file system that sets no limit reports a total of zero.
+    return (blocks > 0 && bavail * bsize < leastRoom.bytes) || (files > 0 && ffree < leastRoom.files);
+  } catch {
+    // A folder that is gone says nothing about its disk.
+    return false;
+  }
 }

@@ -97,8 +97,11 @@ suiteNeeding('a disk of its own', smallDiskNeeds, () => {
     );
     expect(await admin.fn(namespace, 'cold')).toMatchObject({ status: 'READY' });
     expect(stored()).toEqual(before);
+    const readiness = async () => JSON.parse((await call(`${admin.url}/readyz`)).body);
+    expect(await readiness()).toEqual({ ok: true, problems: ["The server's disk is full."] });
 
     free();
+    expect(await readiness()).toEqual({ ok: true, problems: [] });
     await admin.onboard('late');
     expect(busy.server.stderr).toMatch(/"action":"onboardTenant"[^\n]*"late","outcome":"OK"/);
     await expectRecovery(disk, busy);

@@ -63,7 +63,7 @@ const SystemType = builder.objectRef<SystemInfo>('System').implement({
       resolve: ({ readiness }) => readiness.ready,
     }),
     problems: t.stringList({
-      description: 'What keeps it from being ready, or from following the cluster.',
+      description: 'What keeps it from being ready, from following the cluster, or from writing.',
       resolve: ({ readiness }) => readiness.problems,
     }),
     watches: t.field({

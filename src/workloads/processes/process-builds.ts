@@ -100,10 +100,7 @@ export class ProcessBuilds {
     const { succeeded, how } = await child.closed;
     signal.removeEventListener('abort', kill);
     signal.throwIfAborted();
-    if (!succeeded) {
-      await workspace.requireRoom();
-      throw new Error(`The build ${how}.`);
-    }
+    if (!succeeded) throw workspace.lackOfRoom() ?? new Error(`The build ${how}.`);
 
     // Nothing of the sandbox runs any more, so no file can turn into a link while it is being read.
     const file = await fileOfResult(

@@ -123,18 +123,16 @@ export class ProcessWorkloads implements Workloads {
       this.#outputListeners.emit({ ...source, at: this.#basics.clock.now(), lines, notice });
     this.#watchdog.watch(host.process, memoryLimitOf(deployable) ?? this.#options.instanceMemory);
     try {
-      await loadFunction(this.#options, host, deployable, signal).catch(async (error: unknown) => {
-        await host.workspace.requireRoom();
-        throw error;
-      });
+      await loadFunction(this.#options, host, deployable, signal);
       signal.throwIfAborted();
       if (!hosts.has(host))
         throw new WorkloadError('load', `The process ${await host.exited} once it had loaded.`);
     } catch (error) {
+      const cause = host.workspace.lackOfRoom() ?? error;
       await host.stop(0);
       // Again, since a host that ended first lost its folder while code and secrets were still being put there.
       await host.workspace.remove(this.#basics.log);
-      throw error;
+      throw cause;
     } finally {
       // Afterwards, so that starting a replacement does not compete with the call that is waiting.
       setImmediate(() => this.#basics.signal.aborted || pool?.refill());

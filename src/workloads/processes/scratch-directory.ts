@@ -10,6 +10,8 @@ import { endStrays } from './strays.ts';
 /** A unix socket's whole path may have about 100 bytes, and ours add up to 55 to the root. */
 const longestRoot = 48;
 
+export const scratchRoot = (): string => (Buffer.byteLength(tmpdir()) <= longestRoot ? tmpdir() : '/tmp');
+
 /**
  * Makes the private folder for hosts' sockets and code, and removes any that a killed server left. It is
  * not inside the data directory, whose path may be too long for a socket.
@@ -18,7 +20,7 @@ export function makeScratchDirectory(
   log: Logger,
   dataDir: string,
 ): { path: string; swept: Promise<unknown> } {
-  const root = Buffer.byteLength(tmpdir()) <= longestRoot ? tmpdir() : '/tmp';
+  const root = scratchRoot();
   // We hold the data directory's lock, so no running server has a folder with this prefix.
   const prefix = `tenantry-${sha256(`${process.getuid?.()}:${dataDir}`).slice(0, 10)}-`;
   const leftovers = readdirSync(root).filter((name) => name.startsWith(prefix));

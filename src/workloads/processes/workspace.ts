@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { mkdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Logger } from 'pino';
-import { requireRoomIn } from '../../lib/disk-trouble.ts';
+import { lackOfRoomIn } from '../../lib/disk-trouble.ts';
 import { messageOf } from '../../lib/errors.ts';
 import type { Interpreter } from './interpreters.ts';
 import { removeTree } from './remove-tree.ts';
@@ -86,9 +86,9 @@ export class Workspace {
     };
   }
 
-  /** Call it when the process has failed: a full disk is then the cause to report, and one that may pass. */
-  async requireRoom(): Promise<void> {
-    await Promise.all([this.#site.scratch, ...Object.values(this.#writable)].map(requireRoomIn));
+  /** A process that fails gives no error code. If its disk is full, this is the cause to report in its place. */
+  lackOfRoom(): Error | undefined {
+    return lackOfRoomIn([this.#site.scratch, ...Object.values(this.#writable)]);
   }
 
   async remove(log: Logger): Promise<void> {
