@@ -53,14 +53,15 @@ async function startNginx() {
 export async function warmCall({ quick }: Bench) {
   const [server, nginx] = [await serving(), await startNginx()];
   const bare = await startPeer('bare-proxy.mjs', { UPSTREAM: (await startBareHost()).socketPath });
-  const count = quick ? 3000 : 20_000;
+  // Many short rounds, since a shared machine's speed drifts within seconds.
+  const count = 2000;
   const sides = [
     cpuPerCall(server.program, server.router, count),
     cpuPerCall(nginx.program, nginx.caller, count),
     cpuPerCall(bare.program, new Caller(bare.url), count),
   ];
-  await interleaved(2, ...sides);
-  const [ours, ofNginx, ofBare] = await interleaved(quick ? 3 : 5, ...sides);
+  await interleaved(quick ? 3 : 20, ...sides);
+  const [ours, ofNginx, ofBare] = await interleaved(quick ? 5 : 50, ...sides);
   compare('A warm call, gateway CPU', 'µs', [ours, ofNginx], 'nginx', 2.5);
   compare('The same', 'µs', [ours, ofBare], 'a bare Node.js proxy');
 }
