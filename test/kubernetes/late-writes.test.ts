@@ -43,6 +43,22 @@ test('an update that was given up cannot overwrite a later one', async () => {
   expect(await deliver()).toBe(409);
 });
 
+test('a create that lands after it was undone leaves a failed function, which can be made again', async () => {
+  const { admin, proxy, fn, cluster } = await startWithFunction();
+  const late = { ...fn, name: 'late' };
+  const input = { ...late, language: 'NODEJS' as const, code: code('late') };
+  const deliver = proxy.delay(({ method, path }) => method === 'POST' && path.endsWith('/functions'));
+  expect(await admin.refusals(op.CreateFunctionDocument, input)).toMatchObject([{ code: 'UNAVAILABLE' }]);
+  await expect.poll(() => cluster.get(kinds.package, { ...fn, name: 'late-pkg' })).toBeUndefined();
+
+  expect(await deliver()).toBe(201);
+  await expect
+    .poll(() => admin.fn(fn.namespace, 'late'))
+    .toMatchObject({ status: 'FAILED', statusMessage: expect.stringContaining('late-pkg') });
+  await admin.change(op.DeleteFunctionDocument, late);
+  expect(await admin.refusals(op.CreateFunctionDocument, input)).toEqual([]);
+});
+
 test('an update goes through though someone has changed the function, unseen by the server', async () => {
   const { admin, proxy, fn, cluster } = await startWithFunction();
   proxy.stallWatches(({ path }) => path.endsWith('/functions'));
