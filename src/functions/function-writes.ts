@@ -2,7 +2,7 @@
 // names the version that it expects, and any write in between makes a late one fail.
 import { randomUUID } from 'node:crypto';
 import type { CachedCluster } from '../cluster/cached-cluster.ts';
-import { failedWith, ignoring, type ObjectRef } from '../cluster/cluster.ts';
+import { failedWith, ignoring } from '../cluster/cluster.ts';
 import type { FissionFunction } from '../cluster/fission.ts';
 import { kinds } from '../cluster/kinds.ts';
 import { annotations } from '../cluster/markers.ts';
@@ -32,8 +32,10 @@ export async function patchFunction(
   }
 }
 
-/** Resolves to the Function, if it exists, in a state that no change which is still under way can alter. */
-export function fenceFunction(cluster: CachedCluster, ref: ObjectRef): Promise<FissionFunction | undefined> {
+/** Resolves to the Function in a state that no change which is still under way can alter. */
+export async function fenceFunction(cluster: CachedCluster, fn: FissionFunction): Promise<FissionFunction> {
   const mark = { metadata: { annotations: { [annotations.fence]: randomUUID() } } };
-  return cluster.patch(kinds.function, ref, mark).catch(ignoring('NotFound'));
+  // What refuses even this write refuses a late one too.
+  const refused = ignoring('NotFound', 'Forbidden', 'Invalid');
+  return (await cluster.patch(kinds.function, fn.metadata, mark).catch(refused)) ?? fn;
 }

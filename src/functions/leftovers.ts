@@ -44,11 +44,12 @@ export async function removeLeftovers(
   const environments = unusedEnvironments(caches, tenant.name);
   if (provisional.length + packages.length + triggers.length + environments.length === 0) return;
 
-  // A write that seemed to fail may have landed unknown to the cache, or may yet land.
-  const ref = { namespace: tenant.name, name };
-  const undoes = lastChange === 'in doubt' && provisional.length + packages.length > 0;
-  const fn = await (undoes ? fenceFunction(cluster, ref) : cluster.get(kinds.function, ref));
+  // A write that seemed to fail may have landed after all, and the cache would not know yet.
+  let fn = await cluster.get(kinds.function, { namespace: tenant.name, name });
   for (const trigger of provisional) await settleRoute(cluster, trigger, fn);
+  // It may also land yet. Only now, since a route is live and cannot wait until the Function can be written.
+  if (fn && lastChange === 'in doubt' && provisional.length + packages.length > 0)
+    fn = await fenceFunction(cluster, fn);
   for (const trigger of fn ? [] : triggers) await cluster.delete(kinds.httpTrigger, trigger.metadata);
   for (const pkg of packages) {
     if (!fn || !packageNamesOf(fn).includes(pkg.metadata.name)) await deletePackage(parts, tenant, pkg);

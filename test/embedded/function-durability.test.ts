@@ -160,6 +160,23 @@ test('an update that fails at its last step leaves the old code on the old route
 
   expect(await server.admin.fn(fn.namespace, fn.name)).toMatchObject(before);
   expect(await call(before.url)).toEqual({ status: 200, body: 'old' });
+
+  // The new code stays for as long as the write that names it could still land.
+  expect(archiveFiles(server)).toHaveLength(1);
+  vi.restoreAllMocks();
+  await expect
+    .poll(async () => [await namesIn(server, fn.namespace), archiveFiles(server)])
+    .toEqual([whole, []]);
+});
+
+test('an update of a function that may not be written leaves nothing behind', async () => {
+  const fn = await newFunction();
+  await server.admin.deploy({ ...fn, code: answering("'old'") });
+  await comesToRest(server, fn.namespace);
+  vi.spyOn(server.cluster, 'patch').mockRejectedValue(new ClusterError('Forbidden', 'a policy denies it'));
+  expect(
+    await server.admin.refusals(op.UpdateFunctionDocument, { ...fn, code: sized('new', 300_000) }),
+  ).toMatchObject([{ message: expect.stringContaining('a policy denies it') }]);
   expect([await namesIn(server, fn.namespace), archiveFiles(server)]).toEqual([whole, []]);
 });
 
