@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { ClusterError } from '../../src/cluster/cluster.ts';
 import { kinds } from '../../src/cluster/kinds.ts';
+import { annotations } from '../../src/cluster/markers.ts';
 import { madeFor, triggerName } from '../../src/functions/function-objects.ts';
 import { buildCachesIn } from '../../src/workloads/processes/process-builds.ts';
 import * as op from '../generated/operations.ts';
@@ -85,12 +86,15 @@ test.each([
   expect(await call(url)).toEqual({ status: 200, body: '1' });
 });
 
-/** Makes the store fail one kind of write, after so many have passed. Failing deletes too leaves behind what a crash would. */
-function failWrites(method: 'create' | 'patch' | 'delete', kind?: unknown, passing = 0) {
+/**
+ * Makes the store fail one kind of write. Failing deletes too leaves behind what a crash would. A write that is
+ * to pass is named and not counted, since status annotations are written in between.
+ */
+function failWrites(method: 'create' | 'patch' | 'delete', kind?: unknown, passes = (_ref, _patch) => false) {
   const { cluster } = server.app.controlPlane;
   const real = cluster[method].bind(cluster);
   vi.spyOn(cluster, method).mockImplementation((target, ...rest) =>
-    (kind && target !== kind) || passing-- > 0
+    (kind && target !== kind) || passes(...rest)
       ? real(target, ...rest)
       : Promise.reject(new ClusterError('Unavailable', 'down')),
   );
@@ -189,7 +193,7 @@ describe.each([
     const before = await server.admin.deploy({ ...fn, public: false, code: answering("'old'") });
     const changes = { ...fn, code: answering("'new'"), route: '/moved', public: true };
     await comesToRest(server, fn.namespace);
-    failWrites('patch', undefined, 1);
+    failWrites('patch', undefined, (_ref, patch) => patch.metadata?.annotations?.[annotations.provisional]);
     await server.admin.refusals(op.UpdateFunctionDocument, changes);
     expect(await server.admin.fn(fn.namespace, fn.name)).toMatchObject({ public: true });
 
@@ -206,7 +210,7 @@ describe.each([
       name: 'alias',
       functions: [{ name: 'f' }],
     });
-    failWrites('delete', undefined, 1);
+    failWrites('delete', undefined, ({ name }) => name === 'alias');
     await server.admin.refusals(op.DeleteFunctionDocument, fn);
     expect(await namesIn(server, fn.namespace)).toEqual(whole);
 

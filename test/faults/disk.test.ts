@@ -75,6 +75,8 @@ suiteNeeding('a disk of its own', smallDiskNeeds, () => {
     const { admin } = busy.server;
     const stored = () => storedOf(disk.outside(disk.dataDir), namespace);
     await expect.poll(stored).toContainEqual(expect.stringContaining('tenantry.io/phase'));
+    // A new function's trigger has one for a moment, until its Function is written.
+    await expect.poll(stored).not.toContainEqual(expect.stringContaining('tenantry.io/last-error'));
     const before = stored();
     const free = disk.fill();
 
