@@ -24,7 +24,7 @@ import {
 } from './function-input.ts';
 import * as objects from './function-objects.ts';
 import { patchFunction } from './function-writes.ts';
-import { deleteFunction, type LeftoverParts, removeLeftovers } from './leftovers.ts';
+import { deleteFunction, type LastChange, type LeftoverParts, removeLeftovers } from './leftovers.ts';
 import { createPackage } from './package-writer.ts';
 import { createWithinQuota, type QuotaParts, requireRoom } from './quota-gate.ts';
 import { requireRevision } from './revision-service.ts';
@@ -173,7 +173,7 @@ export class FunctionService {
     whileSuspended: 'allowed' | 'refused',
     change: () => Promise<T>,
   ): Promise<T> {
-    const cleanUp = (lastChange: 'succeeded' | 'in doubt'): Promise<void> =>
+    const cleanUp = (lastChange: LastChange): Promise<void> =>
       removeLeftovers(this.#parts, tenant, name, lastChange).catch((error: unknown) => {
         const about = { tenant: tenant.name, function: name, error: messageOf(error) };
         this.#parts.log.warn(about, 'leftovers remain');

@@ -18,6 +18,9 @@ export interface LeftoverParts {
   readonly archives: Archives;
 }
 
+/** Unless the last change is known to have succeeded, its write of the Function may still be under way. */
+export type LastChange = 'succeeded' | 'in doubt';
+
 /**
  * Deletes what we made for a function and it does not use: packages, its trigger if it does not exist,
  * and automatic environments. It also settles a change of route, and finishes a deletion that has begun.
@@ -28,7 +31,7 @@ export async function removeLeftovers(
   parts: LeftoverParts,
   tenant: NamespaceId,
   name: string,
-  lastChange: 'succeeded' | 'in doubt' = 'in doubt',
+  lastChange: LastChange = 'in doubt',
 ): Promise<void> {
   const { cluster, caches } = parts;
   const cached = caches.functions.get(tenant.name, name);
@@ -47,7 +50,7 @@ export async function removeLeftovers(
   // A write that seemed to fail may have landed after all, and the cache would not know yet.
   let fn = await cluster.get(kinds.function, { namespace: tenant.name, name });
   for (const trigger of provisional) await settleRoute(cluster, trigger, fn);
-  // It may also land yet. Only now, since a route is live and cannot wait until the Function can be written.
+  // It may also land later. The fence comes after the routes, which are live and must not wait for it.
   if (fn && lastChange === 'in doubt' && provisional.length + packages.length > 0)
     fn = await fenceFunction(cluster, fn);
   for (const trigger of fn ? [] : triggers) await cluster.delete(kinds.httpTrigger, trigger.metadata);

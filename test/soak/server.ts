@@ -7,7 +7,7 @@ import { Caller, serverSettings } from '../bench/kit/server.ts';
 
 /** By measure, how much it may grow and still count as level. */
 export const allowances = {
-  // Compiled code, the latest calls and the names of deleted namespaces still add up to 2 MB as they near their bounds.
+  // Compiled code and retired tenants' latest calls go on growing after the logs of events are full.
   'Heap, MB': 3,
   'Memory outside the heap, MB': 15,
   // Pools of connections come and go.
