@@ -1,4 +1,4 @@
-// Runs a vitest project here and another beside real clusters, and names what this machine has to skip.
+// Runs a vitest project here and another beside real clusters, and ends by naming what was skipped or failed.
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
@@ -7,6 +7,7 @@ import { delimiter, dirname, join } from 'node:path';
 
 const harness = 'test/support/cluster';
 const vitest = 'node_modules/vitest/vitest.mjs';
+const reporters = ['--reporter=default', '--reporter=./scripts/failure-recap.ts'];
 
 export interface Suites {
   /** The names of the two vitest projects. */
@@ -19,7 +20,7 @@ export interface Suites {
 function vitestArguments(project: string, filters: string[]): string[] {
   // A filter may well match files of one project only.
   const leniency = filters.length > 0 ? ['--passWithNoTests'] : [];
-  return [vitest, 'run', '--project', project, ...leniency, ...filters];
+  return [vitest, 'run', '--project', project, ...reporters, ...leniency, ...filters];
 }
 
 /** Whether the program succeeded. If we are told to stop, it stops first and nothing runs after it. */
@@ -79,13 +80,13 @@ export async function runSuites(suites: Suites, filters: string[]): Promise<void
   // `.ci/run` installs programs here. They come last, so that the machine's own interpreters are the ones tested.
   const tools = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'tenantry/tools/bin');
   process.env.PATH += `${delimiter}${tools}`;
-  const skipLog = join(mkdtempSync(join(tmpdir(), 'tenantry-skips-')), 'log');
-  process.env.TENANTRY_TEST_SKIP_LOG = skipLog;
+  const closingLog = join(mkdtempSync(join(tmpdir(), 'tenantry-closing-')), 'log');
+  process.env.TENANTRY_TEST_CLOSING_LOG = closingLog;
 
   const embeddedPassed = await passes(process.execPath, vitestArguments(suites.embedded, filters));
   const kubernetesPassed = await kubernetesSuitePasses(suites, filters);
-  if (existsSync(skipLog)) process.stderr.write(readFileSync(skipLog));
-  rmSync(dirname(skipLog), { recursive: true });
+  if (existsSync(closingLog)) process.stderr.write(readFileSync(closingLog));
+  rmSync(dirname(closingLog), { recursive: true });
   if (!embeddedPassed) console.error(`The ${suites.embedded} suite failed: see above.`);
   process.exitCode = embeddedPassed && kubernetesPassed ? 0 : 1;
 }

@@ -18,7 +18,8 @@ export function suiteNeeding(title: string, needs: Needs, tests: () => void): vo
     test(title, () => Promise.reject(new Error(notice)));
   } else {
     // `npm test` prints these at its very end, where they are seen.
-    if (process.env.TENANTRY_TEST_SKIP_LOG) appendFileSync(process.env.TENANTRY_TEST_SKIP_LOG, `${notice}\n`);
+    if (process.env.TENANTRY_TEST_CLOSING_LOG)
+      appendFileSync(process.env.TENANTRY_TEST_CLOSING_LOG, `${notice}\n`);
     test.skip(notice);
   }
 }
