@@ -59,11 +59,11 @@ export class Figures {
     const fn = caches.functions.get(tenant.name, functionName);
     this.#openHistory(tenant.uid).add(call);
     if (fn) this.#openHistory(fn.metadata.uid).add(call);
-    if (executionMs === undefined) return;
     const totals = this.#totals.get(tenant.uid) ?? { name: tenant.name, calls: 0, executionMs: 0 };
+    this.#totals.set(tenant.uid, totals);
+    if (executionMs === undefined) return;
     totals.calls++;
     totals.executionMs += executionMs;
-    this.#totals.set(tenant.uid, totals);
   }
 
   #openHistory(uid: string): CallHistory {
@@ -74,7 +74,10 @@ export class Figures {
 
   #expire(now: number): void {
     for (const [uid, history] of this.#histories) if (history.expire(now)) this.#histories.delete(uid);
-    for (const [uid, { name }] of this.#totals)
-      if (this.#parts.records.get(name)?.uid !== uid) this.#totals.delete(uid);
+    for (const [uid, { name }] of this.#totals) {
+      if (this.#parts.records.get(name)?.uid === uid) continue;
+      this.#totals.delete(uid);
+      this.#histories.delete(uid);
+    }
   }
 }
