@@ -5,6 +5,7 @@ import * as op from '../generated/operations.ts';
 import { call, type Transport } from '../support/api.ts';
 import { adminToken } from '../support/backend.ts';
 import { sharedServer, startServer } from '../support/server.ts';
+import { reaches } from '../support/tenants.ts';
 
 const server = sharedServer({ settings: { TENANTRY_DEMO_AUTH: 'true' } });
 const transports: Transport[] = ['http', 'sse', 'ws'];
@@ -64,7 +65,8 @@ describe.each(transports)('over %s', (transport) => {
       expect([answer.data, codesOf(answer)]).toEqual([null, ['FORBIDDEN']]);
     }
     expect(await server.admin.tenant('intruder')).toBeNull();
-    expect(await server.admin.tenant(name)).toMatchObject({ phase: 'ACTIVE', suspended: false });
+    // The first of these requests began its onboarding, and none has waited for that.
+    expect(await reaches(server, name, 'ACTIVE')).toMatchObject({ suspended: false });
   });
 });
 
