@@ -30,7 +30,8 @@ export async function withProgress({ api, out }: Client, change: TenantChange): 
     let started: TenantFragment | undefined;
 
     const check = (): void => {
-      const tenant = stream.items.get(name) ?? started;
+      // The answer may overtake the steps, so it ends the wait only for a record that may be forgotten already.
+      const tenant = stream.items.get(name) ?? (started?.phase === 'REMOVED' ? started : undefined);
       // The stream may be behind the mutation's answer, and still show how an earlier change ended.
       if (started && tenant && tenant.updatedAt >= started.updatedAt && endsIn.includes(tenant.phase))
         resolve(tenant);
