@@ -7,8 +7,8 @@ import { Caller, serverSettings } from '../bench/kit/server.ts';
 
 /** By measure, how much it may grow and still count as level. */
 export const allowances = {
-  // Compiled code and retired tenants' latest calls go on growing after the logs of events are full.
-  'Heap, MB': 3,
+  // Compiled code and the first hour's figures go on growing after the logs of events are full.
+  'Heap, MB': 2,
   'Memory outside the heap, MB': 15,
   // Pools of connections come and go.
   'File descriptors': 10,
