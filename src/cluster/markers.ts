@@ -105,6 +105,11 @@ export function isOurs({ metadata }: { metadata: DraftMeta }): boolean {
   return metadata.labels?.[labels.madeBy] === 'tenantry';
 }
 
+/** The function, as a label value, that we made this package or trigger for. */
+export function makerOf(object: { metadata: DraftMeta }): string | undefined {
+  return isOurs(object) ? object.metadata.labels?.[labels.function] : undefined;
+}
+
 export function isConfiguration({ metadata }: { metadata: DraftMeta }): boolean {
   return metadata.labels?.[labels.configuration] === 'true';
 }

@@ -1,7 +1,7 @@
 // The Fission objects that stand for a function made through the API. Pure: the service writes them.
 import { randomInt } from 'node:crypto';
 import type { Archive, Environment, FissionFunction, HttpTrigger, Package } from '../cluster/fission.ts';
-import { annotations, isOurs, labels, madeByUs } from '../cluster/markers.ts';
+import { annotations, labels, madeByUs, makerOf } from '../cluster/markers.ts';
 import { deriveName } from '../cluster/names.ts';
 import type { ClusterObject, Draft, DraftMeta } from '../cluster/objects.ts';
 import { applyMergePatch, type MergePatch } from '../lib/merge-patch.ts';
@@ -34,11 +34,6 @@ export function nextPackageName(fn: string): string {
 
 export function madeFor(namespace: string, fn: string, name: string): DraftMeta {
   return { namespace, name, labels: { ...madeByUs, [labels.function]: deriveName(fn) } };
-}
-
-/** The function, as a label value, that we made this package or trigger for. */
-export function makerOf(object: ClusterObject): string | undefined {
-  return isOurs(object) ? object.metadata.labels?.[labels.function] : undefined;
 }
 
 export function wasMadeFor(object: ClusterObject, fn: string): boolean {

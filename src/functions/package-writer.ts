@@ -1,8 +1,9 @@
 import type { FissionFunction, Package } from '../cluster/fission.ts';
 import { kinds } from '../cluster/kinds.ts';
+import { makerOf } from '../cluster/markers.ts';
 import type { Draft, NamespaceId } from '../cluster/objects.ts';
 import type { VettedCode } from './function-code.ts';
-import { firstPackageName, makerOf, nextPackageName, packageDraft } from './function-objects.ts';
+import { firstPackageName, nextPackageName, packageDraft } from './function-objects.ts';
 import { deletePackage, type LeftoverParts } from './leftovers.ts';
 import { createWithinQuota, hasRoom, type QuotaParts } from './quota-gate.ts';
 import { activePackageName, packageNamesOf, wantedPackageName } from './revisions.ts';

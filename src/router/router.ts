@@ -1,8 +1,9 @@
-import { AnnotationWriter } from '../cluster/annotation-writer.ts';
+import { AnnotationWriter, type Marks } from '../cluster/annotation-writer.ts';
 import type { Change } from '../cluster/cache.ts';
 import type { CachedCluster } from '../cluster/cached-cluster.ts';
 import type { Caches } from '../cluster/caches.ts';
 import type { HttpTrigger } from '../cluster/fission.ts';
+import { makerOf } from '../cluster/markers.ts';
 import type { Basics } from '../lib/basics.ts';
 import { quote } from '../lib/refusal.ts';
 import { routePrefix } from '../tenants/logins.ts';
@@ -59,7 +60,7 @@ export class Router implements Subscriber {
     const { cluster, caches } = parts;
     this.#parts = parts;
     this.#problems = new AnnotationWriter(basics, cluster, caches.httpTriggers, (trigger) =>
-      this.#served.has(trigger.metadata.namespace ?? '') ? { lastError: this.problemOf(trigger) } : {},
+      this.#marksOf(trigger),
     );
     caches.httpTriggers.onChange((change) => this.#triggerChanged(change));
     caches.functions.onChange(({ object: { metadata }, current, previous }) => {
@@ -152,6 +153,15 @@ export class Router implements Subscriber {
       (this.#prefixes.get(prefix) ?? []).some((holder) => holder.tenant.name !== namespace) ||
       this.#abroad.below(prefix).some((route) => route.namespace !== namespace)
     );
+  }
+
+  #marksOf(trigger: HttpTrigger): Marks {
+    const { namespace = '' } = trigger.metadata;
+    if (!this.#served.has(namespace)) return {};
+    // A function's own trigger is written before it and deleted after it, which is nothing to report.
+    if (makerOf(trigger) && !this.#parts.caches.functions.get(namespace, trigger.spec.functionref.name))
+      return {};
+    return { lastError: this.problemOf(trigger) };
   }
 
   #triggerChanged({ object: { metadata }, current }: Change<HttpTrigger>): void {

@@ -10,6 +10,7 @@ import { buildCachesIn } from '../../src/workloads/processes/process-builds.ts';
 import * as op from '../generated/operations.ts';
 import { answering, call } from '../support/api.ts';
 import { uniqueName } from '../support/backend.ts';
+import { settle } from '../support/fake-clock.ts';
 import * as fission from '../support/fission.ts';
 import { sharedServer } from '../support/server.ts';
 import { archiveFiles, namesIn } from '../support/stored.ts';
@@ -44,6 +45,19 @@ test('code of 256 KB or more lives in the archive store for as long as its funct
   }
   await server.admin.change(op.DeleteFunctionDocument, fn);
   expect(archiveFiles(server)).toEqual([]);
+});
+
+test("a new function's trigger reports no problem while the Function is being written", async () => {
+  const fn = await newFunction();
+  const { cluster } = server.app.controlPlane;
+  const create = cluster.create.bind(cluster);
+  vi.spyOn(cluster, 'create').mockImplementation(async (kind, ...rest) => {
+    if (kind === kinds.function) await settle();
+    return create(kind, ...rest);
+  });
+  const patch = vi.spyOn(cluster, 'patch');
+  await server.admin.deploy({ ...fn, code: answering('1') });
+  expect(patch.mock.calls.filter(([kind]) => kind === kinds.httpTrigger)).toEqual([]);
 });
 
 test('a function whose archive is lost says so', async () => {

@@ -11,7 +11,7 @@ import {
   type TimeTrigger,
   weightsOf,
 } from '../../cluster/fission.ts';
-import { annotationOf, labels } from '../../cluster/markers.ts';
+import { annotationOf, labels, makerOf } from '../../cluster/markers.ts';
 import type { ConfigMap } from '../../cluster/objects.ts';
 import { isRecord } from '../../lib/json.ts';
 import { quote } from '../../lib/refusal.ts';
@@ -24,7 +24,6 @@ import { languageOf } from '../../workloads/languages.ts';
 import { namesIn } from '../configuration/function-configuration.ts';
 import { imageChangesOf } from '../container-image.ts';
 import { automaticName } from '../environment-service.ts';
-import { makerOf } from '../function-objects.ts';
 import { pathOfTrigger } from '../routes.ts';
 import { expiryOf } from '../ttl.ts';
 import type {
