@@ -29,7 +29,7 @@ export async function bundlePrograms(): Promise<void> {
   // A thread cannot start from TypeScript. Its parsers stay in node_modules, beside their WebAssembly.
   await build({
     ...forNode,
-    entryPoints: ['src/functions/code/parsers/worker.ts'],
+    entryPoints: ['src/code/parsers/worker.ts'],
     outdir: 'dist/parsers',
     outExtension: { '.js': '.mjs' },
     splitting: true,

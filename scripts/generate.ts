@@ -3,9 +3,10 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { printSchema } from 'graphql';
 import { stringify } from 'yaml';
 import { openApiDocument } from '../src/api/console/openapi.ts';
-import { buildSchema } from '../src/api/graphql/schema.ts';
-import { settings } from '../src/config.ts';
+import { buildSchema } from '../src/api/graphql/schema/index.ts';
+import { settings } from '../src/settings/index.ts';
 import { roles } from '../src/tenants/provisioner/roles.ts';
+import { layerRules } from './layers.ts';
 
 function settingsPage(): string {
   const lines = [
@@ -28,8 +29,10 @@ function chartRoles(): string {
   return `${notice}\n${stringify(roles, { aliasDuplicateObjects: false })}`;
 }
 
-for (const folder of ['docs', 'deploy/chart/generated']) mkdirSync(folder, { recursive: true });
+for (const folder of ['docs', 'deploy/chart/generated', 'scripts/generated'])
+  mkdirSync(folder, { recursive: true });
 writeFileSync('deploy/chart/generated/roles.yaml', chartRoles());
 writeFileSync('schema/schema.graphql', `${printSchema(buildSchema())}\n`);
 writeFileSync('schema/openapi.json', `${JSON.stringify(openApiDocument(), null, 2)}\n`);
+writeFileSync('scripts/generated/layers.json', `${JSON.stringify(layerRules())}\n`);
 writeFileSync('docs/settings.md', settingsPage());

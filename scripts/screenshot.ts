@@ -5,8 +5,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pino } from 'pino';
 import { chromium } from 'playwright-core';
-import { startApp } from '../src/app.ts';
-import { readConfig } from '../src/config.ts';
+import { startApp } from '../src/server/index.ts';
+import { readConfig } from '../src/settings/index.ts';
 
 const code = `const prices = { starter: 9, team: 49, scale: 249 };
 

@@ -1,17 +1,17 @@
 // What `import … from 'tenantry'` gives. A browser should import 'tenantry/client', which holds no server.
 import type { Logger } from 'pino';
-import { startApp as startWholeApp } from './app.ts';
 import type { ServeOptions } from './cli/serve.ts';
-import type { Config } from './config.ts';
 import type { Readiness } from './lib/readiness.ts';
+import { startApp as startWholeApp } from './server/index.ts';
+import type { Config } from './settings/index.ts';
 
 export { createLogger } from './cli/logger.ts';
 export { type ServeOptions, serveWith as serve } from './cli/serve.ts';
 export { watchNamespaces } from './client/index.ts';
-export { type Config, readConfig } from './config.ts';
-export type { Basics } from './lib/basics.ts';
 export { type Clock, systemClock } from './lib/clock.ts';
 export { StartError } from './lib/errors.ts';
+export type { Basics } from './lib/index.ts';
+export { type Config, readConfig } from './settings/index.ts';
 export { type ManagerOptions, NamespaceManager } from './tenants/manager.ts';
 export type { NamespaceFacts, NamespaceRecord, Part, PartState, Phase, Tenant } from './tenants/record.ts';
 export type { RecordChange } from './tenants/record-store.ts';

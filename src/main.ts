@@ -1,6 +1,6 @@
 #!/usr/bin/env node
-import { dispatch } from './cli/dispatch.ts';
 import { reportFailure } from './cli/failure.ts';
+import { dispatch } from './cli/index.ts';
 
 try {
   await dispatch(process.argv.slice(2));

@@ -1,5 +1,5 @@
-import type { Basics } from '../lib/basics.ts';
 import { type Cancel, every } from '../lib/clock.ts';
+import type { Basics } from '../lib/index.ts';
 import { TokenBucket } from '../lib/token-bucket.ts';
 import { AuthError } from './auth/auth-error.ts';
 import type { Caller } from './auth/caller.ts';

@@ -2,9 +2,9 @@ import { rm } from 'node:fs/promises';
 import type { IncomingMessage } from 'node:http';
 import { finished } from 'node:stream';
 import busboy, { type Busboy } from 'busboy';
-import { receiveFile } from '../archives/spool.ts';
 import { messageOf } from '../lib/errors.ts';
 import { quote, Refusal, refusal } from '../lib/refusal.ts';
+import { receiveFile } from '../storage/spool.ts';
 
 const limits = { files: 1, fields: 64, fieldSize: 256 * 1024 };
 

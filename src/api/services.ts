@@ -1,39 +1,39 @@
-import type { Archives } from '../archives/archives.ts';
-import type { Spool } from '../archives/spool.ts';
-import type { BuildManager } from '../builder/build-manager.ts';
+import type { BuildManager } from '../builder/index.ts';
 import type { Caches } from '../cluster/caches.ts';
 import type { WatchHealth } from '../cluster/list-watch.ts';
-import type { Linter } from '../functions/code/linter.ts';
+import type { CodeLimits } from '../code/code-input.ts';
+import type { Linter } from '../code/linter.ts';
+import type { Uploads } from '../code/uploads.ts';
 import type { ConfigurationService } from '../functions/configuration/configuration-service.ts';
 import type { EnvironmentService } from '../functions/environment-service.ts';
-import type { Figures } from '../functions/figures/figures.ts';
-import type { FissionArchives } from '../functions/fission-archives.ts';
-import type { CodeLimits } from '../functions/function-code.ts';
 import type { FunctionFeed } from '../functions/function-feed.ts';
 import type { FunctionReader } from '../functions/function-reader.ts';
 import type { FunctionService } from '../functions/function-service.ts';
-import type { LogStore } from '../functions/logs/log-store.ts';
-import type { RevisionService } from '../functions/revision-service.ts';
-import type { TimeTriggerService } from '../functions/time-trigger-service.ts';
-import type { TenantExport } from '../functions/transfer/tenant-export.ts';
-import type { TenantImport } from '../functions/transfer/tenant-import.ts';
-import type { TriggerService } from '../functions/trigger-service.ts';
-import type { Uploads } from '../functions/uploads.ts';
+import type { RevisionService } from '../functions/revisions/revision-service.ts';
 import type { Readiness } from '../lib/readiness.ts';
-import type { ProxyParts } from '../router/proxy.ts';
+import type { ProxyDeps } from '../router/proxy.ts';
+import type { Archives } from '../storage/archives/archives.ts';
+import type { Spool } from '../storage/spool.ts';
+import type { Figures } from '../telemetry/figures/figures.ts';
+import type { LogStore } from '../telemetry/logs/log-store.ts';
 import type { LoginTenants } from '../tenants/login-tenants.ts';
 import type { NamespaceManager } from '../tenants/manager.ts';
 import type { TenantService } from '../tenants/tenant-service.ts';
 import type { Tokens } from '../tenants/tokens.ts';
-import type { Timer } from '../timer/timer.ts';
-import type { Workloads } from '../workloads/workloads.ts';
+import type { Timer } from '../timer/index.ts';
+import type { FissionArchives } from '../transfer/fission-archives.ts';
+import type { TenantExport } from '../transfer/tenant/tenant-export.ts';
+import type { TenantImport } from '../transfer/tenant/tenant-import.ts';
+import type { TriggerService } from '../triggers/http-trigger-service.ts';
+import type { TimeTriggerService } from '../triggers/time-trigger-service.ts';
+import type { Workloads } from '../workloads/index.ts';
 import type { Audit } from './audit.ts';
 import type { Authenticator } from './auth/authenticator.ts';
 import type { Lapses } from './auth/lapses.ts';
 import type { Allowances, ApiLimits } from './limits.ts';
 
 /** What the APIs call. None of it may be used before the server has started. */
-export interface Services extends ProxyParts {
+export interface Services extends ProxyDeps {
   readonly caches: Caches;
   readonly manager: NamespaceManager;
   readonly tenants: TenantService;
@@ -63,7 +63,7 @@ export interface Services extends ProxyParts {
 }
 
 /** What every API and transport shares, so that all have one identity, one set of limits and one audit. */
-export interface ApiParts {
+export interface ApiDeps {
   readonly services: Services;
   readonly system: SystemInfo;
   readonly authenticator: Authenticator;

@@ -1,5 +1,5 @@
-import { liveRecord } from '../functions/tenant-changes.ts';
 import type { NamespaceRecord } from '../tenants/record.ts';
+import { liveRecord } from '../tenants/tenant-changes.ts';
 import { type Caller, tenantMeant } from './auth/caller.ts';
 import type { Services } from './services.ts';
 

@@ -8,7 +8,7 @@ import { sendJson } from '../lib/http-listener.ts';
 import { quote, refusal } from '../lib/refusal.ts';
 import { receiveBody } from './archive-transfer.ts';
 import { type Caller, letIn, requireAdmin } from './auth/caller.ts';
-import type { ApiParts } from './services.ts';
+import type { ApiDeps } from './services.ts';
 import { settledTenant } from './settled-tenant.ts';
 
 function optionsOf({ url = '' }: IncomingMessage): { name: string | undefined; allowPartial: boolean } {
@@ -20,7 +20,7 @@ function optionsOf({ url = '' }: IncomingMessage): { name: string | undefined; a
 }
 
 export async function serveExport(
-  { services, audit }: ApiParts,
+  { services, audit }: ApiDeps,
   caller: Caller,
   request: IncomingMessage,
   response: ServerResponse,
@@ -43,7 +43,7 @@ export async function serveExport(
 }
 
 export async function serveImport(
-  { services, audit, limits }: ApiParts,
+  { services, audit, limits }: ApiDeps,
   caller: Caller,
   request: IncomingMessage,
   response: ServerResponse,

@@ -3,11 +3,11 @@ import { sendJson } from '../lib/http-listener.ts';
 import { receiveBody } from './archive-transfer.ts';
 import { type Caller, ownerOfUploads } from './auth/caller.ts';
 import { isMultipart, receiveMultipartFile } from './multipart.ts';
-import type { ApiParts } from './services.ts';
+import type { ApiDeps } from './services.ts';
 
 /** `POST /uploads`: streams a zip to disk, as the body itself or as a form's `archive`, and answers with its id. */
 export async function serveUpload(
-  { services: { uploads, limits } }: ApiParts,
+  { services: { uploads, limits } }: ApiDeps,
   caller: Caller,
   request: IncomingMessage,
   response: ServerResponse,

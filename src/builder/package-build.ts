@@ -1,23 +1,23 @@
 import type { CachedCluster } from '../cluster/cached-cluster.ts';
 import type { Caches } from '../cluster/caches.ts';
-import { failedWith } from '../cluster/cluster.ts';
 import type { Archive, Package } from '../cluster/fission.ts';
+import { failedWith } from '../cluster/index.ts';
 import { annotationOf } from '../cluster/markers.ts';
 import type { NamespaceId } from '../cluster/objects.ts';
 import { buildStatusOf, isBuilding } from '../cluster/packages.ts';
 import { outageBehind } from '../cluster/refusals.ts';
 import { backoffDelay } from '../lib/backoff.ts';
-import type { Basics } from '../lib/basics.ts';
 import { sleep } from '../lib/clock.ts';
 import { messageOf } from '../lib/errors.ts';
 import { fingerprint } from '../lib/hash.ts';
+import type { Basics } from '../lib/index.ts';
 import { quote } from '../lib/refusal.ts';
-import type { Build, Workloads } from '../workloads/workloads.ts';
+import type { Build, Workloads } from '../workloads/index.ts';
 import { BuildLog } from './build-log.ts';
 import type { FairSlots } from './fair-slots.ts';
 import { type StatusChange, writeStatus } from './package-status.ts';
 
-export interface BuildParts extends Basics {
+export interface BuildDeps extends Basics {
   readonly cluster: CachedCluster;
   readonly caches: Caches;
   readonly workloads: Pick<Workloads, 'build'>;
@@ -37,26 +37,26 @@ export class PackageBuild {
   readonly log = new BuildLog();
   /** Resolves when nothing of it runs any more. Never rejects. */
   readonly ended: Promise<void>;
-  readonly #parts: BuildParts;
+  readonly #deps: BuildDeps;
   readonly #tenant: NamespaceId;
   readonly #original: Package;
   readonly #cancelled = new AbortController();
   #markedRunning = false;
 
-  constructor(parts: BuildParts, tenant: NamespaceId, pkg: Package) {
-    this.#parts = parts;
+  constructor(deps: BuildDeps, tenant: NamespaceId, pkg: Package) {
+    this.#deps = deps;
     this.#tenant = tenant;
     this.#original = pkg;
     const { signal } = this.#cancelled;
-    this.ended = parts.slots
+    this.ended = deps.slots
       .run(tenant.uid, signal, () => this.#run())
-      .catch((err: unknown) => void (signal.aborted || parts.log.error({ err }, 'a build failed')));
+      .catch((err: unknown) => void (signal.aborted || deps.log.error({ err }, 'a build failed')));
   }
 
   /** The package as it is now, unless it is gone, has other inputs, or was set to be built afresh. */
   get pkg(): Package | undefined {
     const { name, uid } = this.#original.metadata;
-    const pkg = this.#parts.caches.packages.get(this.#tenant.name, name);
+    const pkg = this.#deps.caches.packages.get(this.#tenant.name, name);
     if (pkg?.metadata.uid !== uid || inputsOf(pkg) !== inputsOf(this.#original)) return undefined;
     return (this.#markedRunning ? buildStatusOf(pkg) === 'running' : isBuilding(pkg)) ? pkg : undefined;
   }
@@ -88,7 +88,7 @@ export class PackageBuild {
   }
 
   async #build(pkg: Package): Promise<Archive> {
-    const { caches, clock, timeoutSeconds, wrote } = this.#parts;
+    const { caches, clock, timeoutSeconds, wrote } = this.#deps;
     const { name, namespace } = pkg.spec.environment;
     if (namespace && namespace !== this.#tenant.name)
       throw new Error(`Its environment ${namespace}/${name} is outside its own namespace.`);
@@ -115,7 +115,7 @@ export class PackageBuild {
 
   /** A store or a disk that is out of order says nothing about the source. The time limit ends the retries. */
   async #buildThroughOutages(build: Build, signal: AbortSignal): Promise<Archive> {
-    const { workloads, clock, wrote } = this.#parts;
+    const { workloads, clock, wrote } = this.#deps;
     for (let failures = 1; ; failures++) {
       try {
         return await workloads.build(build, signal);
@@ -143,14 +143,14 @@ export class PackageBuild {
       const { pkg } = this;
       if (!pkg) break;
       try {
-        return await writeStatus(this.#parts, pkg, change);
+        return await writeStatus(this.#deps, pkg, change);
       } catch (error) {
         if (!failedWith(error, 'Conflict', 'NotFound')) {
           const about = { tenant: this.#tenant.name, package: pkg.metadata.name, error: messageOf(error) };
-          this.#parts.log.warn(about, "could not write a build's status");
+          this.#deps.log.warn(about, "could not write a build's status");
         }
       }
-      await sleep(this.#parts.clock, backoffDelay({ firstMs: 20, maxMs: 10_000 }, failures), signal);
+      await sleep(this.#deps.clock, backoffDelay({ firstMs: 20, maxMs: 10_000 }, failures), signal);
     }
     return undefined;
   }

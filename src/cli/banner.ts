@@ -1,6 +1,6 @@
-import type { App } from '../app.ts';
-import type { Config } from '../config.ts';
 import { packageVersion } from '../lib/package-root.ts';
+import type { App } from '../server/index.ts';
+import type { Config } from '../settings/index.ts';
 
 export function banner(
   config: Config,

@@ -80,7 +80,7 @@ export const commands: ReadonlyMap<string, Entry> = new Map(
 
     fetcher: {
       summary: "Fetch a function pod's code",
-      load: async () => (await import('../fetcher/command.ts')).runFetcher,
+      load: async () => (await import('../fetcher/index.ts')).runFetcher,
       internal: true,
     },
     'copy-host': {

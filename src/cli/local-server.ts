@@ -1,8 +1,8 @@
 // How a server tells the commands beside it where it listens: through a file in its data directory.
 import { readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { dataFiles } from '../data-files.ts';
 import { codeOf } from '../lib/errors.ts';
+import { dataFiles } from '../storage/data-files.ts';
 import { unreadable } from './file-failures.ts';
 
 interface Address {

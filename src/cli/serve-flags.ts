@@ -1,6 +1,6 @@
 import { parseArgs } from 'node:util';
-import { type Setting, settings } from '../config.ts';
 import { messageOf, StartError } from '../lib/errors.ts';
+import { type Setting, settings } from '../settings/index.ts';
 import { yesNo } from '../settings/types.ts';
 
 const isSwitch = (setting: Setting): boolean => setting.type === yesNo;

@@ -1,5 +1,5 @@
-import { type App, startApp } from '../app.ts';
-import { readConfig } from '../config.ts';
+import { type App, startApp } from '../server/index.ts';
+import { readConfig } from '../settings/index.ts';
 import type { Subscriber } from '../tenants/subscriber.ts';
 import { banner } from './banner.ts';
 import { demoConfig, fillDemo } from './demo/demo.ts';

@@ -1,9 +1,9 @@
-import type { Basics } from '../lib/basics.ts';
+import type { Basics } from '../lib/index.ts';
 import { KeyedQueue, type Outcome } from '../lib/keyed-queue.ts';
 import type { MergePatch } from '../lib/merge-patch.ts';
 import { type Cache, keyOf } from './cache.ts';
 import type { CachedCluster } from './cached-cluster.ts';
-import { ignoring, type ObjectRef } from './cluster.ts';
+import { ignoring, type ObjectRef } from './index.ts';
 import { annotations } from './markers.ts';
 import type { ClusterObject } from './objects.ts';
 

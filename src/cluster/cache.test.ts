@@ -1,7 +1,7 @@
 import { pino } from 'pino';
 import { describe, expect, test } from 'vitest';
 import { Cache } from './cache.ts';
-import type { Listing, Scope } from './cluster.ts';
+import type { Listing, Scope } from './index.ts';
 import { kinds } from './kinds.ts';
 import type { Secret, StringMap } from './objects.ts';
 

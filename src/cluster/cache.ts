@@ -1,7 +1,7 @@
 import type { Logger } from 'pino';
 import type { Cancel } from '../lib/clock.ts';
 import { Listeners } from '../lib/listeners.ts';
-import { inScope, type Listing, type ObjectRef, type Scope, type WatchEvent } from './cluster.ts';
+import { inScope, type Listing, type ObjectRef, type Scope, type WatchEvent } from './index.ts';
 import type { Kind } from './kinds.ts';
 import type { ClusterObject } from './objects.ts';
 import { withoutBulk } from './trim.ts';

@@ -1,4 +1,4 @@
-import type { Basics } from '../lib/basics.ts';
+import type { Basics } from '../lib/index.ts';
 import type { MergePatch } from '../lib/merge-patch.ts';
 import { Cache, type CacheOptions } from './cache.ts';
 import type {
@@ -9,7 +9,7 @@ import type {
   PatchOptions,
   RequestOptions,
   Scope,
-} from './cluster.ts';
+} from './index.ts';
 import type { Kind } from './kinds.ts';
 import { ListWatch, type WatchHealth } from './list-watch.ts';
 import type { ClusterObject, Draft } from './objects.ts';

@@ -1,6 +1,6 @@
 import { fingerprint } from '../lib/hash.ts';
 import type { CachedCluster } from './cached-cluster.ts';
-import { failedWith } from './cluster.ts';
+import { failedWith } from './index.ts';
 import type { Kind } from './kinds.ts';
 import { annotationOf, annotations } from './markers.ts';
 import type { ClusterObject, Draft } from './objects.ts';

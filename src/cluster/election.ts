@@ -1,12 +1,12 @@
 import { randomUUID } from 'node:crypto';
-import type { Basics } from '../lib/basics.ts';
 import type { Cancel } from '../lib/clock.ts';
+import type { Basics } from '../lib/index.ts';
 import { KeyedQueue, type Outcome } from '../lib/keyed-queue.ts';
 import type { Leadership } from '../lib/leadership.ts';
 import { Listeners } from '../lib/listeners.ts';
 import type { Cache } from './cache.ts';
 import type { CachedCluster } from './cached-cluster.ts';
-import { ignoring } from './cluster.ts';
+import { ignoring } from './index.ts';
 import { kinds } from './kinds.ts';
 import { madeByUs } from './markers.ts';
 import type { Lease } from './objects.ts';

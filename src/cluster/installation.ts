@@ -1,9 +1,9 @@
 import { createHmac, randomBytes, randomUUID } from 'node:crypto';
 import { backoffDelay } from '../lib/backoff.ts';
-import type { Basics } from '../lib/basics.ts';
 import { sleep } from '../lib/clock.ts';
 import { messageOf } from '../lib/errors.ts';
-import { type Cluster, ClusterError } from './cluster.ts';
+import type { Basics } from '../lib/index.ts';
+import { type Cluster, ClusterError } from './index.ts';
 import { kinds } from './kinds.ts';
 import { madeByUs } from './markers.ts';
 

@@ -1,9 +1,9 @@
 import { type Backoff, backoffDelay } from '../lib/backoff.ts';
-import type { Basics } from '../lib/basics.ts';
 import { sleep } from '../lib/clock.ts';
 import { messageOf } from '../lib/errors.ts';
+import type { Basics } from '../lib/index.ts';
 import type { Cache } from './cache.ts';
-import { type Cluster, ClusterError, failedWith } from './cluster.ts';
+import { type Cluster, ClusterError, failedWith } from './index.ts';
 import type { ClusterObject } from './objects.ts';
 
 export interface WatchHealth {

@@ -39,10 +39,10 @@ export const annotations = {
 
   /** On any object: what is wrong with it. */
   lastError: 'tenantry.io/last-error',
-  /** On a Function: the revision that `lastError` is about. */
-  failedRevision: 'tenantry.io/failed-revision',
+  /** On a Function: the spec hash that `lastError` is about. */
+  failedSpecHash: 'tenantry.io/failed-revision',
   expiresAt: 'tenantry.io/expires-at',
-  /** On a Function: its history of code, as a JSON list. */
+  /** On a Function: its revisions, as a JSON list. */
   revisions: 'tenantry.io/revisions',
   /** On a Function: the package that takes over once it is built. */
   nextPackage: 'tenantry.io/next-package',
@@ -84,7 +84,7 @@ export const annotations = {
   template: 'tenantry.io/template',
   /** In full, since the label may be cut short. */
   functionName: 'tenantry.io/function-name',
-  revision: 'tenantry.io/revision',
+  specHash: 'tenantry.io/revision',
   port: 'tenantry.io/port',
   claimedAt: 'tenantry.io/claimed-at',
   /** How often its containers had restarted when it was claimed. */

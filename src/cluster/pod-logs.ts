@@ -1,4 +1,4 @@
-import type { ObjectRef } from './cluster.ts';
+import type { ObjectRef } from './index.ts';
 
 export interface LogQuery {
   readonly container: string;

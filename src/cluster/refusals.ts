@@ -1,6 +1,6 @@
 import { diskTroubleOf } from '../lib/disk-trouble.ts';
 import { Refusal, refusal, type UserErrorCode } from '../lib/refusal.ts';
-import { ClusterError, type ClusterErrorReason } from './cluster.ts';
+import { ClusterError, type ClusterErrorReason } from './index.ts';
 
 const codes: Record<ClusterErrorReason, UserErrorCode> = {
   NotFound: 'NOT_FOUND',

@@ -1,5 +1,5 @@
 import type { UserErrorCode } from '../lib/refusal.ts';
-import { WorkloadError } from '../workloads/workloads.ts';
+import { WorkloadError } from '../workloads/index.ts';
 
 /** Every way in which a call can fail without an answer from its function. */
 const failures = {

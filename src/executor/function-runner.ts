@@ -1,7 +1,8 @@
 import type { Dispatcher } from 'undici';
+import type { Address } from '../fetcher/runtime-protocol.ts';
 import type { Cancel, Clock } from '../lib/clock.ts';
 import { type FunctionSettings, settingsOf } from '../workloads/function-settings.ts';
-import type { Address, Deployable, Instance, Service, Workloads } from '../workloads/workloads.ts';
+import type { Deployable, Instance, Service, Workloads } from '../workloads/index.ts';
 import { CallError } from './call-error.ts';
 import type { InstanceBudget } from './instance-budget.ts';
 import { PoolScaler } from './pool-scaler.ts';
@@ -97,11 +98,11 @@ export class FunctionRunner {
     );
   }
 
-  /** From now on calls go to this revision, and instances of any other drain. */
+  /** From now on calls go to this spec, and instances of any other drain. */
   run(deployable: Deployable, awake: boolean): void {
     if (deployable === this.deployable) return;
-    const kept = deployable.revision === this.deployable?.revision ? this.#current?.scaler : undefined;
-    if (!kept) this.#endRevision();
+    const kept = deployable.specHash === this.deployable?.specHash ? this.#current?.scaler : undefined;
+    if (!kept) this.#endSpec();
     const settings = settingsOf(deployable.fn);
     this.#current = { deployable, settings, scaler: kept ?? this.#scalerFor(settings, awake) };
     this.#dispatch(false);
@@ -109,7 +110,7 @@ export class FunctionRunner {
 
   /** Refuses the calls that wait, and lets those in flight finish. */
   halt(error: CallError): void {
-    this.#endRevision();
+    this.#endSpec();
     this.#current = undefined;
     this.#refuseWaiting(error);
   }
@@ -121,7 +122,7 @@ export class FunctionRunner {
     let grew = false;
     for (const instance of instances) {
       if (this.#slots.has(instance.id)) continue;
-      if (instance.revision === this.deployable?.revision) {
+      if (instance.specHash === this.deployable?.specHash) {
         const slot = new Slot(instance, this.#context.clock.now());
         this.#slots.set(instance.id, slot);
         this.#open.push(slot);
@@ -191,7 +192,7 @@ export class FunctionRunner {
       : new ServiceScaler(clock, problemOf, awake, changed);
   }
 
-  #endRevision(): void {
+  #endSpec(): void {
     this.#current?.scaler.close();
     for (const slot of this.#open) this.#retire(slot, 'release');
   }

@@ -1,7 +1,7 @@
 import type { Package } from '../cluster/fission.ts';
 import { annotationOf } from '../cluster/markers.ts';
 import { buildStatusOf, isBuilding, isRunnable } from '../cluster/packages.ts';
-import { type Deployable, WorkloadError, type Workloads } from '../workloads/workloads.ts';
+import { type Deployable, WorkloadError, type Workloads } from '../workloads/index.ts';
 import type { FunctionRunner } from './function-runner.ts';
 import { buildFailureOf, type Unresolved } from './resolver.ts';
 
@@ -12,7 +12,7 @@ export interface FunctionHealth {
   readonly status: FunctionStatus;
   readonly message?: string | undefined;
   /** Set when the code itself failed to load. That verdict is stored, and outlasts a restart. */
-  readonly failedRevision?: string;
+  readonly failedSpecHash?: string;
 }
 
 /** What a build means for a function that has code to serve meanwhile. `next` is an update's package. */
@@ -37,18 +37,18 @@ export function healthOf(
 ): FunctionHealth {
   if ('problem' in resolved)
     return { status: resolved.building ? 'BUILDING' : 'FAILED', message: resolved.problem };
-  const { fn, environment, revision } = resolved;
+  const { fn, environment, specHash } = resolved;
   const ready = { status: 'READY', message: workloads.warningOf?.(resolved) } as const;
-  if (runner?.slots.some((slot) => slot.instance.revision === revision)) return ready;
+  if (runner?.slots.some((slot) => slot.instance.specHash === specHash)) return ready;
 
   const failure = runner?.failure;
   if (failure instanceof WorkloadError && failure.stage === 'load') {
-    return { status: 'FAILED', message: failure.message, failedRevision: revision };
+    return { status: 'FAILED', message: failure.message, failedSpecHash: specHash };
   }
   const problem = runner?.service ? failure : environment && workloads.poolProblem(environment);
   if (problem) return { status: 'FAILED', message: problem.message };
-  if (annotationOf(fn, 'failedRevision') === revision) {
-    return { status: 'FAILED', message: annotationOf(fn, 'lastError'), failedRevision: revision };
+  if (annotationOf(fn, 'failedSpecHash') === specHash) {
+    return { status: 'FAILED', message: annotationOf(fn, 'lastError'), failedSpecHash: specHash };
   }
   return ready;
 }

@@ -4,7 +4,7 @@ import {
   type Service,
   WorkloadError,
   type Workloads,
-} from '../workloads/workloads.ts';
+} from '../workloads/index.ts';
 
 export interface InstanceLimits {
   readonly maxInstances: number;
@@ -15,7 +15,7 @@ interface Account {
   /** Instances from pools: those being claimed, and those that run. */
   claiming: number;
   running: number;
-  /** By revision, the replicas that each service may have, and why it gets none if it does not. */
+  /** By spec hash, the replicas that each service may have, and why it gets none if it does not. */
   allotted: Map<string, { replicas: number; problem?: WorkloadError | undefined }>;
 }
 
@@ -49,13 +49,13 @@ export class InstanceBudget {
   /** The services with as many replicas as fit. What one already has is never taken for another. */
   allot(namespace: string, services: readonly Service[]): Service[] {
     const before = this.#accounts.get(namespace)?.allotted;
-    const grant = ({ deployable: { revision } }: Service, replicas: number, problem?: WorkloadError): void =>
-      this.#change(namespace, ({ allotted }) => allotted.set(revision, { replicas, problem }));
+    const grant = ({ deployable: { specHash } }: Service, replicas: number, problem?: WorkloadError): void =>
+      this.#change(namespace, ({ allotted }) => allotted.set(specHash, { replicas, problem }));
     const keptOf = ({ deployable, replicas }: Service): number =>
-      Math.min(replicas, before?.get(deployable.revision)?.replicas ?? 0);
+      Math.min(replicas, before?.get(deployable.specHash)?.replicas ?? 0);
     this.#change(namespace, (account) => {
       account.allotted = new Map(
-        services.map((each) => [each.deployable.revision, { replicas: keptOf(each) }]),
+        services.map((each) => [each.deployable.specHash, { replicas: keptOf(each) }]),
       );
     });
     return services.map((service) => {
@@ -67,8 +67,8 @@ export class InstanceBudget {
   }
 
   /** Why a service gets no instance at all, if it does not. */
-  problemOf({ namespace, revision }: Deployable): WorkloadError | undefined {
-    return this.#accounts.get(namespace.name)?.allotted.get(revision)?.problem;
+  problemOf({ namespace, specHash }: Deployable): WorkloadError | undefined {
+    return this.#accounts.get(namespace.name)?.allotted.get(specHash)?.problem;
   }
 
   #roomFor(namespace: string): { room: number; problem(): WorkloadError } {
@@ -91,7 +91,7 @@ export class InstanceBudget {
     change(account);
     account.running = this.#workloads
       .instances(namespace)
-      .filter(({ revision }) => !account.allotted.has(revision)).length;
+      .filter(({ specHash }) => !account.allotted.has(specHash)).length;
     this.#total += sumOf(account);
     if (sumOf(account) > 0 || account.allotted.size > 0) this.#accounts.set(namespace, account);
     else this.#accounts.delete(namespace);

@@ -1,5 +1,5 @@
 import { connect } from 'node:net';
-import type { Address } from '../workloads/workloads.ts';
+import type { Address } from '../fetcher/runtime-protocol.ts';
 
 /** An instance that is only busy keeps the connection waiting. One that is dying has closed it long before. */
 const patienceMs = 2000;

@@ -5,9 +5,9 @@ import type { NamespaceId } from '../cluster/objects.ts';
 import { hasContent, isBuilding, isRunnable } from '../cluster/packages.ts';
 import { fingerprint } from '../lib/hash.ts';
 import { quote } from '../lib/refusal.ts';
-import { variablesOf } from '../workloads/configuration.ts';
 import { executorTypes, settingsOf } from '../workloads/function-settings.ts';
-import type { Deployable } from '../workloads/workloads.ts';
+import type { Deployable } from '../workloads/index.ts';
+import { variablesOf } from '../workloads/variables.ts';
 
 /** Why a function cannot run as it is written. */
 export interface Unresolved {
@@ -41,7 +41,7 @@ export class Resolver {
       fn,
       environment,
       pkg,
-      revision: revisionOf(fn, environment, pkg),
+      specHash: specHashOf(fn, environment, pkg),
     };
     this.#known.set(fn, deployable);
     return deployable;
@@ -85,7 +85,7 @@ export function buildFailureOf(pkg: Package): string {
 }
 
 /** A hash of all that is fixed when an instance starts. Tuning and metadata are left out, so they keep instances. */
-function revisionOf(
+function specHashOf(
   fn: FissionFunction,
   environment: Environment | undefined,
   pkg: Package | undefined,

@@ -1,5 +1,5 @@
 import type { FunctionSettings } from '../workloads/function-settings.ts';
-import type { Deployable, Service } from '../workloads/workloads.ts';
+import type { Deployable, Service } from '../workloads/index.ts';
 import type { Slot } from './slot.ts';
 
 /** A function's state, as its scaler sees it. */
@@ -12,7 +12,7 @@ export interface Demand {
   readonly waiting: number;
 }
 
-/** An executor type: decides how many instances one revision of a function has, and gets them. */
+/** An executor type: decides how many instances one spec of a function has, and gets them. */
 export interface Scaler {
   /** Why no instance can be had just now, if that is so. */
   failure(deployable: Deployable): Error | undefined;

@@ -1,5 +1,5 @@
 import type { Clock } from '../lib/clock.ts';
-import type { Service } from '../workloads/workloads.ts';
+import type { Service } from '../workloads/index.ts';
 import type { Demand, Scaler } from './scaler.ts';
 import type { Slot } from './slot.ts';
 

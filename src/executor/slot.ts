@@ -1,5 +1,6 @@
 import { type Dispatcher, Pool } from 'undici';
-import type { Address, Instance } from '../workloads/workloads.ts';
+import type { Address } from '../fetcher/runtime-protocol.ts';
+import type { Instance } from '../workloads/index.ts';
 
 const connectTimeoutMs = 2000;
 

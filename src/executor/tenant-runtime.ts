@@ -3,7 +3,7 @@ import type { FissionFunction } from '../cluster/fission.ts';
 import type { Cancel } from '../lib/clock.ts';
 import type { Tenant } from '../tenants/record.ts';
 import { settingsOf } from '../workloads/function-settings.ts';
-import type { Instance, Plan } from '../workloads/workloads.ts';
+import type { Instance, Plan } from '../workloads/index.ts';
 import { CallError } from './call-error.ts';
 import { type Applicant, FunctionRunner, type RunnerContext } from './function-runner.ts';
 import type { Resolver } from './resolver.ts';
@@ -55,7 +55,7 @@ export class TenantRuntime {
     return undefined;
   }
 
-  /** Takes over whatever already runs, and only then lets go of what belongs to no current revision. */
+  /** Takes over whatever already runs, and only then lets go of what belongs to no current spec. */
   adopt(): void {
     const running = new Set(
       this.#context.workloads.instances(this.tenant.name).map((instance) => instance.functionName),
@@ -72,7 +72,7 @@ export class TenantRuntime {
     if (this.#runners.has(name) || (fn && isService(fn))) this.#update(name, true);
   }
 
-  /** An environment or package has changed, which may make a new revision of any function. */
+  /** An environment or package has changed, which may change the spec hash of any function. */
   dependencyChanged(): void {
     for (const fn of this.#context.caches.functions.in(this.tenant.name))
       this.functionChanged(fn.metadata.name);
@@ -112,13 +112,13 @@ export class TenantRuntime {
     for (const runner of this.#runners.values()) runner.halt(error);
   }
 
-  /** Points the function's runner at its current revision, or halts it and says why. */
+  /** Points the function's runner at its current spec, or halts it and says why. */
   #update(name: string, awake: boolean): FunctionRunner | CallError {
     const runner = this.#runners.get(name) ?? new FunctionRunner(this.#context);
     this.#runners.set(name, runner);
     const fn = this.#context.caches.functions.get(this.tenant.name, name);
     const resolved = fn && this.#context.resolver.resolve(this.tenant, fn);
-    if (resolved && 'revision' in resolved) {
+    if (resolved && 'specHash' in resolved) {
       runner.run(resolved, awake);
       return runner;
     }

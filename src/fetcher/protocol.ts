@@ -1,9 +1,9 @@
 // What the gateway and a fetcher agree on: Fission's requests, and the signature that ours asks for.
 
 import { createPrivateKey, createPublicKey, type KeyObject, sign, verify } from 'node:crypto';
-import type { UnzipLimits } from '../archives/zip-entry.ts';
 import type { Archive, Reference } from '../cluster/fission.ts';
-import type { LoadRequest } from '../workloads/runtime-protocol.ts';
+import type { UnzipLimits } from '../storage/zip/zip-entry.ts';
+import type { LoadRequest } from './runtime-protocol.ts';
 
 export const fetcherPort = 8000;
 export const runtimePort = 8888;

@@ -6,8 +6,8 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { temporaryDirectory } from '../../test/support/backend.ts';
 import { sha256 } from '../lib/hash.ts';
-import { postJson } from '../workloads/runtime-protocol.ts';
 import { keyFromSeed, publicHalf, signatureHeader, signRequest } from './protocol.ts';
+import { postJson } from './runtime-protocol.ts';
 import { createFetcher } from './server.ts';
 import { warmUp } from './warm-up.ts';
 

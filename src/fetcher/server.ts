@@ -3,7 +3,6 @@ import { text } from 'node:stream/consumers';
 import { messageOf } from '../lib/errors.ts';
 import { isRecord, parseJson } from '../lib/json.ts';
 import { packageVersion } from '../lib/package-root.ts';
-import type { Address } from '../workloads/workloads.ts';
 import { type FetchContext, fetchAll } from './fetch.ts';
 import { FetchError } from './fetch-error.ts';
 import {
@@ -13,6 +12,7 @@ import {
   signatureHeader,
   type UploadRequest,
 } from './protocol.ts';
+import type { Address } from './runtime-protocol.ts';
 import { specialize } from './specialize.ts';
 
 export interface FetcherOptions extends FetchContext {

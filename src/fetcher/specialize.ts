@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { codeOf, messageOf } from '../lib/errors.ts';
-import { type Answer, type LoadRequest, postJson } from '../workloads/runtime-protocol.ts';
-import type { Address } from '../workloads/workloads.ts';
 import { type FetchContext, fetchAll } from './fetch.ts';
 import { FetchError } from './fetch-error.ts';
 import type { SpecializeRequest } from './protocol.ts';
+import type { Address } from './runtime-protocol.ts';
+import { type Answer, type LoadRequest, postJson } from './runtime-protocol.ts';
 
 const runtimeStartMs = 60_000;
 

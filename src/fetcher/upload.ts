@@ -1,10 +1,10 @@
 import { openAsBlob } from 'node:fs';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { defaultUnzipLimits } from '../archives/unzip.ts';
-import { fileOfResult } from '../archives/zip-folder.ts';
 import { messageOf } from '../lib/errors.ts';
 import { sha256OfFile } from '../lib/files.ts';
+import { defaultUnzipLimits } from '../storage/zip/unzip.ts';
+import { fileOfResult } from '../storage/zip/zip-folder.ts';
 import { FetchError, requirePlainName } from './fetch-error.ts';
 import type { UploadAnswer, UploadRequest } from './protocol.ts';
 

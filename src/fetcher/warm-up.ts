@@ -4,9 +4,9 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
-import { postJson } from '../workloads/runtime-protocol.ts';
-import type { Address } from '../workloads/workloads.ts';
 import { fetchTypes, publicHalf, signatureHeader, signRequest } from './protocol.ts';
+import type { Address } from './runtime-protocol.ts';
+import { postJson } from './runtime-protocol.ts';
 import { createFetcher, type FetcherOptions } from './server.ts';
 
 /**

@@ -6,18 +6,18 @@ import type { Draft } from '../cluster/objects.ts';
 import { parseQuantity } from '../cluster/quantity.ts';
 import { applyMergePatch, type MergePatch } from '../lib/merge-patch.ts';
 import { Problems, quote, refusal } from '../lib/refusal.ts';
+import { createWithinQuota, type QuotaDeps } from '../tenants/quota-gate.ts';
 import type { NamespaceRecord } from '../tenants/record.ts';
-import { type Language, languageOf, stockImage } from '../workloads/languages.ts';
-import type { Workloads } from '../workloads/workloads.ts';
-import { imageProblem } from './container-image.ts';
-import { createWithinQuota, type QuotaParts } from './quota-gate.ts';
 import {
   changeTenant,
   existing,
   requireFreeName,
   stillInUse,
-  type TenantChangeParts,
-} from './tenant-changes.ts';
+  type TenantChangeDeps,
+} from '../tenants/tenant-changes.ts';
+import type { Workloads } from '../workloads/index.ts';
+import { type Language, languageOf, stockImage } from '../workloads/languages.ts';
+import { imageProblem } from './container-image.ts';
 
 /** A field that is left out stays as it is. */
 export interface EnvironmentChanges {
@@ -33,7 +33,7 @@ export interface NewEnvironment extends EnvironmentChanges {
   readonly language?: Language;
 }
 
-export interface EnvironmentParts extends TenantChangeParts, QuotaParts {
+export interface EnvironmentDeps extends TenantChangeDeps, QuotaDeps {
   readonly workloads: Pick<Workloads, 'unsupported'>;
   readonly poolSize: number;
 }
@@ -82,10 +82,10 @@ function environmentPatch({ image, poolSize, cpu, memory }: EnvironmentChanges):
 
 /** Creates, updates and deletes environments. */
 export class EnvironmentService {
-  readonly #parts: EnvironmentParts;
+  readonly #deps: EnvironmentDeps;
 
-  constructor(parts: EnvironmentParts) {
-    this.#parts = parts;
+  constructor(deps: EnvironmentDeps) {
+    this.#deps = deps;
   }
 
   async create(tenant: NamespaceRecord, input: NewEnvironment): Promise<Environment> {
@@ -94,18 +94,18 @@ export class EnvironmentService {
     if ((input.language === undefined) === (input.image === undefined))
       problems.add('language', 'Give exactly one of language and image.');
     problems.throwIfAny();
-    const draft = environmentDraft(tenant.name, { poolSize: this.#parts.poolSize, ...input });
+    const draft = environmentDraft(tenant.name, { poolSize: this.#deps.poolSize, ...input });
     this.#requireSupport(draft, input.language ? 'language' : 'image');
-    return changeTenant(this.#parts, tenant, 'refused', () => {
-      requireFreeName(this.#parts.caches.environments, tenant, input.name);
-      return createWithinQuota(this.#parts, kinds.environment, draft);
+    return changeTenant(this.#deps, tenant, 'refused', () => {
+      requireFreeName(this.#deps.caches.environments, tenant, input.name);
+      return createWithinQuota(this.#deps, kinds.environment, draft);
     });
   }
 
   async update(tenant: NamespaceRecord, name: string, changes: EnvironmentChanges): Promise<Environment> {
-    const { cluster, caches } = this.#parts;
+    const { cluster, caches } = this.#deps;
     problemsOf(changes).throwIfAny();
-    return changeTenant(this.#parts, tenant, 'refused', () => {
+    return changeTenant(this.#deps, tenant, 'refused', () => {
       const environment = existing(caches.environments, tenant, name);
       const patch = environmentPatch(changes);
       if (changes.image) this.#requireSupport(applyMergePatch(environment, patch) as Environment, 'image');
@@ -117,8 +117,8 @@ export class EnvironmentService {
   }
 
   async delete(tenant: NamespaceRecord, name: string): Promise<void> {
-    const { cluster, caches } = this.#parts;
-    await changeTenant(this.#parts, tenant, 'allowed', () => {
+    const { cluster, caches } = this.#deps;
+    await changeTenant(this.#deps, tenant, 'allowed', () => {
       const { metadata } = existing(caches.environments, tenant, name);
       const users = caches.functions.in(tenant.name).filter((fn) => fn.spec.environment.name === name);
       if (users.length > 0) throw stillInUse(users);
@@ -127,7 +127,7 @@ export class EnvironmentService {
   }
 
   #requireSupport(environment: Draft<Environment>, field: string): void {
-    const reason = this.#parts.workloads.unsupported(languageOf(environment) ?? 'container');
+    const reason = this.#deps.workloads.unsupported(languageOf(environment) ?? 'container');
     if (reason) throw refusal('UNSUPPORTED', reason, field);
   }
 }

@@ -1,14 +1,14 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Caches } from '../cluster/caches.ts';
-import type { Executor } from '../executor/executor.ts';
-import type { Basics } from '../lib/basics.ts';
+import type { Executor } from '../executor/index.ts';
 import { EventLog, type Step } from '../lib/event-log.ts';
+import type { Basics } from '../lib/index.ts';
 import { KeyedQueue } from '../lib/keyed-queue.ts';
 import { isPublic } from '../router/route.ts';
 import type { RecordStore } from '../tenants/record-store.ts';
-import { variablesOf } from '../workloads/configuration.ts';
+import { variablesOf } from '../workloads/variables.ts';
 import type { FunctionReader, FunctionView } from './function-reader.ts';
-import { wantedPackageName } from './revisions.ts';
+import { wantedPackageName } from './revisions/revisions.ts';
 import { expiryOf } from './ttl.ts';
 
 export interface FunctionChange {
@@ -19,7 +19,7 @@ export interface FunctionChange {
 
 export type FunctionStep = Step<FunctionView, FunctionChange>;
 
-export interface FeedParts {
+export interface FeedDeps {
   readonly caches: Caches;
   readonly records: RecordStore;
   readonly executor: Executor;
@@ -31,24 +31,24 @@ const eventsKept = 20_000;
 /** The log of changes to served functions. It finds them by comparing each with how it last looked. */
 export class FunctionFeed {
   readonly #basics: Basics;
-  readonly #parts: FeedParts;
+  readonly #deps: FeedDeps;
   readonly #log = new EventLog<FunctionChange>(eventsKept);
   /** By namespace, then UID: what the log's changes so far add up to. */
   readonly #published = new Map<string, Map<string, FunctionView>>();
 
-  constructor(basics: Basics, parts: FeedParts) {
+  constructor(basics: Basics, deps: FeedDeps) {
     this.#basics = basics;
-    this.#parts = parts;
+    this.#deps = deps;
     const queue = new KeyedQueue(basics, {
       name: 'function events',
       concurrency: 16,
       work: async (name) => void this.#publish(name),
     });
-    for (const cache of [parts.caches.functions, parts.caches.httpTriggers]) {
+    for (const cache of [deps.caches.functions, deps.caches.httpTriggers]) {
       cache.onChange(({ object }) => queue.add(object.metadata.namespace ?? ''));
     }
-    parts.executor.onChange((namespace) => queue.add(namespace));
-    parts.records.onChange(({ kind, record }) => kind === 'PHASE_CHANGED' && queue.add(record.name));
+    deps.executor.onChange((namespace) => queue.add(namespace));
+    deps.records.onChange(({ kind, record }) => kind === 'PHASE_CHANGED' && queue.add(record.name));
   }
 
   get resets(): number {
@@ -66,7 +66,7 @@ export class FunctionFeed {
   }
 
   #publish(namespace: string): void {
-    const { records, reader, caches } = this.#parts;
+    const { records, reader, caches } = this.#deps;
     const record = records.get(namespace);
     const before = this.#published.get(namespace) ?? new Map<string, FunctionView>();
     const views = record ? reader.list(caches.functions, record) : [];

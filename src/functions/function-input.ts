@@ -1,10 +1,16 @@
 import { nameProblem } from '../cluster/names.ts';
+import {
+  type CodeInput,
+  type CodeLimits,
+  codeForms,
+  collectCodeProblems,
+  hasCode,
+} from '../code/code-input.ts';
 import { Problems, quote } from '../lib/refusal.ts';
 import type { Language } from '../workloads/languages.ts';
 import type { ConfigurationChanges } from './configuration/function-configuration.ts';
 import { collectImageProblems, type ImageChanges, imageFields } from './container-image.ts';
-import { type CodeInput, type CodeLimits, codeForms, collectCodeProblems, hasCode } from './function-code.ts';
-import { collectRouteProblems, type RouteChanges } from './route-input.ts';
+import { collectRouteProblems, type RouteChanges } from './routes/route-input.ts';
 import { collectScalingProblems, type ScalingChanges } from './scaling.ts';
 import { parseTtl } from './ttl.ts';
 

@@ -4,13 +4,13 @@ import type { Archive, Environment, FissionFunction, HttpTrigger, Package } from
 import { annotations, labels, madeByUs, makerOf } from '../cluster/markers.ts';
 import { deriveName } from '../cluster/names.ts';
 import type { ClusterObject, Draft, DraftMeta } from '../cluster/objects.ts';
+import type { VettedCode } from '../code/code-input.ts';
 import { applyMergePatch, type MergePatch } from '../lib/merge-patch.ts';
 import { type Language, languageOf } from '../workloads/languages.ts';
 import { imageFields, podSpecAfter } from './container-image.ts';
-import type { VettedCode } from './function-code.ts';
 import type { FunctionChanges, NewFunction } from './function-input.ts';
+import { triggerDraft } from './routes/trigger-objects.ts';
 import { scalingPatch } from './scaling.ts';
-import { triggerDraft } from './trigger-objects.ts';
 import { parseTtl } from './ttl.ts';
 
 /** Fission's default is one call at a time, which would start a process for each concurrent call. */

@@ -1,6 +1,4 @@
 import { isUtf8 } from 'node:buffer';
-import type { Archives } from '../archives/archives.ts';
-import { looksLikeZip } from '../archives/zip-format.ts';
 import type { Cache } from '../cluster/cache.ts';
 import type { CachedCluster } from '../cluster/cached-cluster.ts';
 import type { Caches } from '../cluster/caches.ts';
@@ -9,13 +7,15 @@ import { kinds } from '../cluster/kinds.ts';
 import type { ClusterObject } from '../cluster/objects.ts';
 import { hasContent } from '../cluster/packages.ts';
 import { withoutBulk } from '../cluster/trim.ts';
-import type { Executor, InstanceUse } from '../executor/executor.ts';
 import type { FunctionHealth } from '../executor/health.ts';
+import type { Executor, InstanceUse } from '../executor/index.ts';
 import { isPublic } from '../router/route.ts';
+import type { Archives } from '../storage/archives/archives.ts';
+import { looksLikeZip } from '../storage/zip/zip-format.ts';
 import { isLive, type NamespaceRecord } from '../tenants/record.ts';
 import type { RecordStore } from '../tenants/record-store.ts';
-import { type Revision, revisionsOf, wantedPackageName } from './revisions.ts';
-import { pathOfTrigger, triggerOf } from './routes.ts';
+import { type Revision, revisionsOf, wantedPackageName } from './revisions/revisions.ts';
+import { pathOfTrigger, triggerOf } from './routes/function-route.ts';
 
 /** An object together with the tenant that it was read for. */
 export interface Owned<T> {
@@ -32,7 +32,7 @@ export interface FunctionView extends Owned<FissionFunction> {
   };
 }
 
-export interface ReaderParts {
+export interface ReaderDeps {
   readonly cluster: CachedCluster;
   readonly caches: Caches;
   readonly records: RecordStore;
@@ -49,12 +49,12 @@ const byName = (a: ClusterObject, b: ClusterObject): number => (a.metadata.name 
  * its namespace is still the one of that name: nothing of a successor is ever shown through it.
  */
 export class FunctionReader {
-  readonly #parts: ReaderParts;
+  readonly #deps: ReaderDeps;
   /** One query may ask for the same code many times over. */
   readonly #readings = new Map<Package, Promise<string | undefined>>();
 
-  constructor(parts: ReaderParts) {
-    this.#parts = parts;
+  constructor(deps: ReaderDeps) {
+    this.#deps = deps;
   }
 
   get<T extends ClusterObject>(cache: Cache<T>, tenant: NamespaceRecord, name: string): Owned<T> | undefined {
@@ -69,12 +69,12 @@ export class FunctionReader {
   }
 
   serves({ name, uid }: NamespaceRecord): boolean {
-    const record = this.#parts.records.get(name);
+    const record = this.#deps.records.get(name);
     return record?.uid === uid && isLive(record);
   }
 
   environmentOf({ tenant, object }: FunctionView): Owned<Environment> | undefined {
-    return this.get(this.#parts.caches.environments, tenant, object.spec.environment.name);
+    return this.get(this.#deps.caches.environments, tenant, object.spec.environment.name);
   }
 
   frozen(view: FunctionView): FunctionView {
@@ -84,35 +84,35 @@ export class FunctionReader {
 
   triggerOf({ tenant, object, state }: FunctionView): HttpTrigger | undefined {
     if (state) return state.trigger;
-    return this.serves(tenant) ? triggerOf(this.#parts.caches, object) : undefined;
+    return this.serves(tenant) ? triggerOf(this.#deps.caches, object) : undefined;
   }
 
   urlOf(trigger: HttpTrigger): string {
-    const { api, router } = this.#parts.urls();
+    const { api, router } = this.#deps.urls();
     return (isPublic(trigger) ? router : `${api}/fn`) + pathOfTrigger(trigger);
   }
 
   healthOf({ tenant, object, state }: FunctionView): FunctionHealth {
     if (state) return state.health;
-    return this.serves(tenant) ? this.#parts.executor.healthOf(tenant, object) : { status: 'READY' };
+    return this.serves(tenant) ? this.#deps.executor.healthOf(tenant, object) : { status: 'READY' };
   }
 
   instancesOf({ tenant, object, state }: FunctionView): InstanceUse[] {
-    return state?.instances ?? this.#parts.executor.instancesOf(tenant, object.metadata.name);
+    return state?.instances ?? this.#deps.executor.instancesOf(tenant, object.metadata.name);
   }
 
   /** The package that was last deployed, which may still be building. */
   wantedPackageOf({ tenant, object }: FunctionView): Owned<Package> | undefined {
-    return this.get(this.#parts.caches.packages, tenant, wantedPackageName(object) ?? '');
+    return this.get(this.#deps.caches.packages, tenant, wantedPackageName(object) ?? '');
   }
 
   revisionsOf({ tenant, object }: FunctionView): Revision[] {
-    return this.serves(tenant) ? revisionsOf(this.#parts.caches, object) : [];
+    return this.serves(tenant) ? revisionsOf(this.#deps.caches, object) : [];
   }
 
   /** In order of name, with the literals and logs that the cache leaves out. This reads the cluster. */
   async wholePackages(tenant: NamespaceRecord): Promise<Package[]> {
-    const { items } = await this.#parts.cluster.list(kinds.package, { namespace: tenant.name });
+    const { items } = await this.#deps.cluster.list(kinds.package, { namespace: tenant.name });
     return this.serves(tenant) ? items.map(withoutBulk).sort(byName) : [];
   }
 
@@ -125,7 +125,7 @@ export class FunctionReader {
   }
 
   async #readCode(cached: Owned<Package>): Promise<string | undefined> {
-    const { cluster, archives } = this.#parts;
+    const { cluster, archives } = this.#deps;
     const pkg = await cluster.get(kinds.package, cached.object.metadata);
     if (pkg?.metadata.uid !== cached.object.metadata.uid) return undefined;
     const { source, deployment } = pkg.spec;

@@ -1,20 +1,21 @@
-import { failedWith } from '../cluster/cluster.ts';
 import type { Environment, FissionFunction, Package } from '../cluster/fission.ts';
+import { failedWith } from '../cluster/index.ts';
 import { kinds } from '../cluster/kinds.ts';
 import type { Draft } from '../cluster/objects.ts';
-import type { Basics } from '../lib/basics.ts';
+import { type CodeDeps, type VettedCode, withVettedCode } from '../code/code-input.ts';
 import type { Cancel } from '../lib/clock.ts';
 import { messageOf } from '../lib/errors.ts';
+import type { Basics } from '../lib/index.ts';
 import { Listeners } from '../lib/listeners.ts';
 import { applyMergePatch, combinedPatch, type MergePatch } from '../lib/merge-patch.ts';
 import { refusal } from '../lib/refusal.ts';
+import { createWithinQuota, type QuotaDeps, requireRoom } from '../tenants/quota-gate.ts';
 import type { NamespaceRecord } from '../tenants/record.ts';
+import { changeTenant, existing, requireFreeName, type TenantChangeDeps } from '../tenants/tenant-changes.ts';
 import { settingsOf } from '../workloads/function-settings.ts';
-import type { Workloads } from '../workloads/workloads.ts';
+import type { Workloads } from '../workloads/index.ts';
 import { configurationPatch } from './configuration/function-configuration.ts';
 import { automaticEnvironment, automaticName } from './environment-service.ts';
-import { type CodeParts, type VettedCode, withVettedCode } from './function-code.ts';
-import { checkHistory, type FunctionHistory, historyPatch } from './function-history.ts';
 import {
   checkChanges,
   checkNewFunction,
@@ -24,20 +25,19 @@ import {
 } from './function-input.ts';
 import * as objects from './function-objects.ts';
 import { patchFunction } from './function-writes.ts';
-import { deleteFunction, type LastChange, type LeftoverParts, removeLeftovers } from './leftovers.ts';
-import { createPackage } from './package-writer.ts';
-import { createWithinQuota, type QuotaParts, requireRoom } from './quota-gate.ts';
-import { requireRevision } from './revision-service.ts';
-import { deployingPatch, entrypointPatch, wantedRevision } from './revisions.ts';
-import { changeRoute } from './route-change.ts';
-import { requireFreeRoute } from './routes.ts';
-import { changeTenant, existing, requireFreeName, type TenantChangeParts } from './tenant-changes.ts';
+import { deleteFunction, type LastChange, type LeftoverDeps, removeLeftovers } from './leftovers.ts';
+import { createPackage } from './revisions/package-writer.ts';
+import { checkPast, type FunctionPast, pastPatch } from './revisions/past-revisions.ts';
+import { requireRevision } from './revisions/revision-service.ts';
+import { deployingPatch, entrypointPatch, wantedRevision } from './revisions/revisions.ts';
+import { requireFreeRoute } from './routes/function-route.ts';
+import { changeRoute } from './routes/route-change.ts';
 
-export interface FunctionServiceParts
-  extends TenantChangeParts,
-    LeftoverParts,
-    QuotaParts,
-    CodeParts,
+export interface FunctionServiceDeps
+  extends TenantChangeDeps,
+    LeftoverDeps,
+    QuotaDeps,
+    CodeDeps,
     Pick<Basics, 'log'> {
   readonly workloads: Pick<Workloads, 'unsupported'>;
   /** For the environments that are made for a language. */
@@ -49,16 +49,16 @@ export interface FunctionServiceParts
  * change count: what we make for it is written before it and deleted after it, by `removeLeftovers`.
  */
 export class FunctionService {
-  readonly #parts: FunctionServiceParts;
+  readonly #deps: FunctionServiceDeps;
   readonly #interruptions: Listeners<[namespace: string]>;
 
-  constructor(parts: FunctionServiceParts) {
-    this.#parts = parts;
-    this.#interruptions = new Listeners((err) => parts.log.error({ err }, 'an interruption listener failed'));
+  constructor(deps: FunctionServiceDeps) {
+    this.#deps = deps;
+    this.#interruptions = new Listeners((err) => deps.log.error({ err }, 'an interruption listener failed'));
   }
 
   async create(tenant: NamespaceRecord, input: NewFunction, author: string): Promise<FissionFunction> {
-    const { caches, limits } = this.#parts;
+    const { caches, limits } = this.#deps;
     const { name } = input;
     checkNewFunction(tenant.name, input, limits);
     this.#requireSupport(input);
@@ -72,39 +72,35 @@ export class FunctionService {
 
       await this.#provide(tenant, environment);
       const deploying = code ? await this.#deploy(tenant, fn, code, entrypoint, author) : {};
-      await createWithinQuota(this.#parts, kinds.httpTrigger, trigger);
-      return createWithinQuota(this.#parts, kinds.function, applyMergePatch(fn, deploying) as typeof fn);
+      await createWithinQuota(this.#deps, kinds.httpTrigger, trigger);
+      return createWithinQuota(this.#deps, kinds.function, applyMergePatch(fn, deploying) as typeof fn);
     };
     const target = { environment: this.#environmentFor(tenant, input), entrypoint };
-    return withVettedCode(this.#parts, input, target, (code) =>
+    return withVettedCode(this.#deps, input, target, (code) =>
       this.#change(tenant, name, 'refused', () => write(code)),
     );
   }
 
   /** Creates a function with the revisions that it had elsewhere, and with no route. */
-  async recreate(
-    tenant: NamespaceRecord,
-    input: NewFunction,
-    history: FunctionHistory,
-  ): Promise<FissionFunction> {
-    const { limits, clock } = this.#parts;
+  async recreate(tenant: NamespaceRecord, input: NewFunction, past: FunctionPast): Promise<FissionFunction> {
+    const { limits, clock } = this.#deps;
     checkNewFunction(tenant.name, input, limits, { codeFollows: true });
-    checkHistory(history, isImage(input), clock.now());
+    checkPast(past, isImage(input), clock.now());
     this.#requireSupport(input);
     return this.#change(tenant, input.name, 'refused', async () => {
       const { fn, environment } = await this.#draft(tenant, input);
       await this.#provide(tenant, environment);
       const packages = new Map<number, Package>();
-      for (const { number, entrypoint, withCode } of history.revisions) {
+      for (const { number, entrypoint, withCode } of past.revisions) {
         await withCode((given) => {
           checkChanges(tenant.name, { ...given, entrypoint }, false, limits);
-          return withVettedCode(this.#parts, given, { environment, entrypoint }, async (code) => {
-            if (code) packages.set(number, await createPackage(this.#parts, tenant, fn, code));
+          return withVettedCode(this.#deps, given, { environment, entrypoint }, async (code) => {
+            if (code) packages.set(number, await createPackage(this.#deps, tenant, fn, code));
           });
         });
       }
-      const whole = applyMergePatch(fn, historyPatch(history, packages)) as typeof fn;
-      return createWithinQuota(this.#parts, kinds.function, whole);
+      const whole = applyMergePatch(fn, pastPatch(past, packages)) as typeof fn;
+      return createWithinQuota(this.#deps, kinds.function, whole);
     });
   }
 
@@ -114,7 +110,7 @@ export class FunctionService {
     changes: FunctionChanges & { readonly expectedRevision?: number },
     author: string,
   ): Promise<FissionFunction> {
-    const { cluster, caches, limits, clock } = this.#parts;
+    const { cluster, caches, limits, clock } = this.#deps;
     const before = existing(caches.functions, tenant, name);
     checkChanges(tenant.name, changes, settingsOf(before).executor === 'container', limits);
     const entrypointFor = (fn: FissionFunction): string =>
@@ -124,7 +120,7 @@ export class FunctionService {
       '';
 
     const write = async (code: VettedCode | undefined): Promise<FissionFunction> => {
-      await removeLeftovers(this.#parts, tenant, name);
+      await removeLeftovers(this.#deps, tenant, name);
       const fn = existing(caches.functions, tenant, name);
       if (fn.metadata.uid !== before.metadata.uid)
         throw refusal('CONFLICT', 'The function was deleted and created again meanwhile.', 'name');
@@ -136,11 +132,11 @@ export class FunctionService {
       const ofCode = code
         ? await this.#deploy(tenant, fn, code, entrypointFor(fn), author)
         : changes.entrypoint !== undefined && entrypointPatch(caches, fn, entrypointFor(fn));
-      const ofRoute = await changeRoute(this.#parts, fn, changes);
+      const ofRoute = await changeRoute(this.#deps, fn, changes);
       return patchFunction(cluster, fn, [tuning, ofCode || {}, ofRoute].reduce(combinedPatch));
     };
     const environment = caches.environments.get(tenant.name, before.spec.environment.name);
-    return withVettedCode(this.#parts, changes, { environment, entrypoint: entrypointFor(before) }, (code) =>
+    return withVettedCode(this.#deps, changes, { environment, entrypoint: entrypointFor(before) }, (code) =>
       this.#change(tenant, name, 'refused', () => write(code)),
     );
   }
@@ -152,8 +148,8 @@ export class FunctionService {
     when: (fn: FissionFunction) => boolean = () => true,
   ): Promise<void> {
     return this.#change(tenant, name, 'allowed', async () => {
-      const fn = existing(this.#parts.caches.functions, tenant, name);
-      if (when(fn)) await deleteFunction(this.#parts, tenant, fn);
+      const fn = existing(this.#deps.caches.functions, tenant, name);
+      if (when(fn)) await deleteFunction(this.#deps, tenant, fn);
     });
   }
 
@@ -164,7 +160,7 @@ export class FunctionService {
 
   /** Cleans up after a change that a crash or an outage cut short. */
   tidy(tenant: NamespaceRecord, name: string): Promise<void> {
-    return changeTenant(this.#parts, tenant, 'allowed', () => removeLeftovers(this.#parts, tenant, name));
+    return changeTenant(this.#deps, tenant, 'allowed', () => removeLeftovers(this.#deps, tenant, name));
   }
 
   #change<T>(
@@ -174,12 +170,12 @@ export class FunctionService {
     change: () => Promise<T>,
   ): Promise<T> {
     const cleanUp = (lastChange: LastChange): Promise<void> =>
-      removeLeftovers(this.#parts, tenant, name, lastChange).catch((error: unknown) => {
+      removeLeftovers(this.#deps, tenant, name, lastChange).catch((error: unknown) => {
         const about = { tenant: tenant.name, function: name, error: messageOf(error) };
-        this.#parts.log.warn(about, 'leftovers remain');
+        this.#deps.log.warn(about, 'leftovers remain');
         this.#interruptions.emit(tenant.name);
       });
-    return changeTenant(this.#parts, tenant, whileSuspended, async () => {
+    return changeTenant(this.#deps, tenant, whileSuspended, async () => {
       try {
         const result = await change();
         await cleanUp('succeeded');
@@ -194,7 +190,7 @@ export class FunctionService {
   }
 
   #requireSupport(input: NewFunction): void {
-    const { workloads } = this.#parts;
+    const { workloads } = this.#deps;
     const { language } = input;
     const unsupported = isImage(input)
       ? workloads.unsupported('container')
@@ -207,8 +203,8 @@ export class FunctionService {
     tenant: NamespaceRecord,
     input: NewFunction,
   ): Promise<{ fn: Draft<FissionFunction>; environment: Draft<Environment> | undefined }> {
-    const { cluster, caches, clock } = this.#parts;
-    await removeLeftovers(this.#parts, tenant, input.name);
+    const { cluster, caches, clock } = this.#deps;
+    await removeLeftovers(this.#deps, tenant, input.name);
     requireFreeName(caches.functions, tenant, input.name);
     const environment = this.#environmentFor(tenant, input);
     const bare = objects.functionDraft(tenant.name, input, environment, clock.now());
@@ -217,8 +213,8 @@ export class FunctionService {
   }
 
   async #provide(tenant: NamespaceRecord, environment: Draft<Environment> | undefined): Promise<void> {
-    if (environment && !this.#parts.caches.environments.get(tenant.name, environment.metadata.name))
-      await createWithinQuota(this.#parts, kinds.environment, environment);
+    if (environment && !this.#deps.caches.environments.get(tenant.name, environment.metadata.name))
+      await createWithinQuota(this.#deps, kinds.environment, environment);
   }
 
   /** The environment that a new function will use, which may be one that is yet to be created. */
@@ -226,7 +222,7 @@ export class FunctionService {
     tenant: NamespaceRecord,
     { language, environment }: NewFunction,
   ): Draft<Environment> | undefined {
-    const { caches, poolSize } = this.#parts;
+    const { caches, poolSize } = this.#deps;
     if (environment !== undefined) return existing(caches.environments, tenant, environment, 'environment');
     if (!language) return undefined;
     return (
@@ -243,8 +239,8 @@ export class FunctionService {
     entrypoint: string,
     author: string,
   ): Promise<MergePatch<FissionFunction>> {
-    const { caches, clock } = this.#parts;
-    const pkg = await createPackage(this.#parts, tenant, fn, code);
+    const { caches, clock } = this.#deps;
+    const pkg = await createPackage(this.#deps, tenant, fn, code);
     return deployingPatch(caches, fn, pkg, { entrypoint, author, at: new Date(clock.now()).toISOString() });
   }
 }

@@ -2,8 +2,8 @@
 // names the version that it expects, and any write in between makes a late one fail.
 import { randomUUID } from 'node:crypto';
 import type { CachedCluster } from '../cluster/cached-cluster.ts';
-import { failedWith, ignoring } from '../cluster/cluster.ts';
 import type { FissionFunction } from '../cluster/fission.ts';
+import { failedWith, ignoring } from '../cluster/index.ts';
 import { kinds } from '../cluster/kinds.ts';
 import { annotations } from '../cluster/markers.ts';
 import { combinedPatch, type MergePatch } from '../lib/merge-patch.ts';

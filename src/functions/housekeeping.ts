@@ -1,18 +1,18 @@
-import type { Archives } from '../archives/archives.ts';
 import type { CachedCluster } from '../cluster/cached-cluster.ts';
 import type { Caches } from '../cluster/caches.ts';
 import type { FissionFunction } from '../cluster/fission.ts';
 import { annotationOf } from '../cluster/markers.ts';
-import type { Basics } from '../lib/basics.ts';
+import type { Basics } from '../lib/index.ts';
 import { KeyedQueue } from '../lib/keyed-queue.ts';
+import type { Archives } from '../storage/archives/archives.ts';
 import { isLive, isSettled, type NamespaceRecord } from '../tenants/record.ts';
 import type { RecordStore } from '../tenants/record-store.ts';
 import type { FunctionService } from './function-service.ts';
 import { namesWithLeftovers } from './leftovers.ts';
-import type { RevisionService } from './revision-service.ts';
+import type { RevisionService } from './revisions/revision-service.ts';
 import { expiryOf } from './ttl.ts';
 
-export interface HousekeepingParts {
+export interface HousekeepingDeps {
   readonly cluster: CachedCluster;
   readonly caches: Caches;
   readonly records: RecordStore;
@@ -28,8 +28,8 @@ const longestWaitMs = 60_000;
  * What happens to functions of its own accord: a built update takes over, and expired functions, the
  * leftovers of a crash or an outage and deleted namespaces' archives are deleted.
  */
-export function keepHouse(basics: Basics, parts: HousekeepingParts): void {
-  const { cluster, caches, records, archives, functions, revisions } = parts;
+export function keepHouse(basics: Basics, deps: HousekeepingDeps): void {
+  const { cluster, caches, records, archives, functions, revisions } = deps;
   const served = (namespace: string): NamespaceRecord | undefined => {
     const record = records.get(namespace);
     return record && isLive(record) ? record : undefined;

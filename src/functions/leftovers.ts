@@ -1,18 +1,18 @@
-import type { Archives } from '../archives/archives.ts';
 import type { CachedCluster } from '../cluster/cached-cluster.ts';
 import type { Caches } from '../cluster/caches.ts';
-import { ignoring } from '../cluster/cluster.ts';
 import type { Archive, Environment, FissionFunction, Package } from '../cluster/fission.ts';
+import { ignoring } from '../cluster/index.ts';
 import { type Kind, kinds } from '../cluster/kinds.ts';
 import { annotationOf, annotations, labels, makerOf } from '../cluster/markers.ts';
 import { deriveName } from '../cluster/names.ts';
 import type { NamespaceId } from '../cluster/objects.ts';
+import type { Archives } from '../storage/archives/archives.ts';
 import { wasMadeFor } from './function-objects.ts';
 import { fenceFunction } from './function-writes.ts';
-import { activePackageName, packageNamesOf } from './revisions.ts';
-import { isProvisional, settleRoute } from './route-change.ts';
+import { activePackageName, packageNamesOf } from './revisions/revisions.ts';
+import { isProvisional, settleRoute } from './routes/route-change.ts';
 
-export interface LeftoverParts {
+export interface LeftoverDeps {
   readonly cluster: CachedCluster;
   readonly caches: Caches;
   readonly archives: Archives;
@@ -28,14 +28,14 @@ export type LastChange = 'succeeded' | 'in doubt';
  * completes a successful one, and cleans up after a crash.
  */
 export async function removeLeftovers(
-  parts: LeftoverParts,
+  deps: LeftoverDeps,
   tenant: NamespaceId,
   name: string,
   lastChange: LastChange = 'in doubt',
 ): Promise<void> {
-  const { cluster, caches } = parts;
+  const { cluster, caches } = deps;
   const cached = caches.functions.get(tenant.name, name);
-  if (cached && isBeingDeleted(cached)) await deleteFunction(parts, tenant, cached);
+  if (cached && isBeingDeleted(cached)) await deleteFunction(deps, tenant, cached);
   const provisional = caches.httpTriggers
     .in(tenant.name)
     .filter((trigger) => isProvisional(trigger) && trigger.spec.functionref.name === name);
@@ -55,7 +55,7 @@ export async function removeLeftovers(
     fn = await fenceFunction(cluster, fn);
   for (const trigger of fn ? [] : triggers) await cluster.delete(kinds.httpTrigger, trigger.metadata);
   for (const pkg of packages) {
-    if (!fn || !packageNamesOf(fn).includes(pkg.metadata.name)) await deletePackage(parts, tenant, pkg);
+    if (!fn || !packageNamesOf(fn).includes(pkg.metadata.name)) await deletePackage(deps, tenant, pkg);
   }
   for (const { metadata } of environments) {
     if (metadata.name !== fn?.spec.environment.name) await cluster.delete(kinds.environment, metadata);
@@ -69,11 +69,11 @@ const isBeingDeleted = (fn: FissionFunction): boolean => annotationOf(fn, 'delet
  * known as leftovers, so they go before it, once it is marked so that a crash cannot stop half way.
  */
 export async function deleteFunction(
-  parts: LeftoverParts,
+  deps: LeftoverDeps,
   tenant: NamespaceId,
   fn: FissionFunction,
 ): Promise<void> {
-  const { cluster, caches } = parts;
+  const { cluster, caches } = deps;
   const { name, uid } = fn.metadata;
   const triggers = [caches.httpTriggers, caches.timeTriggers].flatMap((cache) =>
     cache
@@ -93,7 +93,7 @@ export async function deleteFunction(
     await cluster.patch(kinds.function, fn.metadata, mark).catch(ignoring('NotFound'));
   }
   for (const { kind, metadata } of triggers) await cluster.delete(kind, metadata);
-  for (const each of packages) await deletePackage(parts, tenant, each);
+  for (const each of packages) await deletePackage(deps, tenant, each);
   await cluster.delete(kinds.function, fn.metadata);
 }
 
@@ -132,7 +132,7 @@ export function unusedPackages(caches: Caches, namespace: string): Package[] {
 }
 
 export async function deletePackage(
-  { cluster, caches, archives }: LeftoverParts,
+  { cluster, caches, archives }: LeftoverDeps,
   tenant: NamespaceId,
   pkg: Package,
 ): Promise<void> {

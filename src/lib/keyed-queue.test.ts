@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { fakeBasics, settle } from '../../test/support/fake-clock.ts';
-import type { QueueStats } from './basics.ts';
+import type { QueueStats } from './index.ts';
 import { KeyedQueue, type Outcome } from './keyed-queue.ts';
 
 /** A queue whose work lasts until the test ends it. */

@@ -1,7 +1,7 @@
 import { type Backoff, backoffDelay } from './backoff.ts';
-import { type Basics, leads, type QueueStats } from './basics.ts';
 import type { Cancel } from './clock.ts';
 import { messageOf } from './errors.ts';
+import { type Basics, leads, type QueueStats } from './index.ts';
 
 /** Nothing when the key is settled, or when to look at it again. A failure is a throw. */
 export type Outcome = undefined | { readonly recheckAfterMs: number };

@@ -1,7 +1,7 @@
-import type { Archives } from '../archives/archives.ts';
-import type { Basics } from '../lib/basics.ts';
 import { finishesWithin } from '../lib/clock.ts';
 import { messageOf } from '../lib/errors.ts';
+import type { Basics } from '../lib/index.ts';
+import type { Archives } from '../storage/archives/archives.ts';
 import type { Meter } from './meter.ts';
 
 /** Counting lists the whole store, which on S3 costs time and money. */

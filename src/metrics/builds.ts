@@ -1,7 +1,7 @@
 import type { Cache } from '../cluster/cache.ts';
 import type { Package } from '../cluster/fission.ts';
 import { buildStatusOf, isBuilding } from '../cluster/packages.ts';
-import type { Basics } from '../lib/basics.ts';
+import type { Basics } from '../lib/index.ts';
 import type { Meter } from './meter.ts';
 
 const outcomes = ['succeeded', 'failed'] as const;

@@ -1,4 +1,4 @@
-import type { CallRecord } from '../router/call.ts';
+import type { CallRecord } from '../calls/call.ts';
 import type { Labels } from './meter.ts';
 
 export const functionLabelNames = ['function_namespace', 'function_name'] as const;

@@ -1,17 +1,17 @@
 import type { Services } from '../api/services.ts';
+import type { CallRecord } from '../calls/call.ts';
 import type { NamespaceId } from '../cluster/objects.ts';
-import type { Basics } from '../lib/basics.ts';
-import type { CallRecord } from '../router/call.ts';
+import type { Basics } from '../lib/index.ts';
 import { isLive } from '../tenants/record.ts';
 import { callLabelNames, FunctionSeries, functionLabelNames } from './function-series.ts';
 import type { Meter } from './meter.ts';
 
-type FunctionParts = Pick<Services, 'calls' | 'caches' | 'executor' | 'manager'>;
+type FunctionDeps = Pick<Services, 'calls' | 'caches' | 'executor' | 'manager'>;
 
 /** Calls and instances, under Fission's names. A function's series go when it or its tenant does. */
-export function measureFunctions(meter: Meter, { clock }: Basics, parts: FunctionParts): void {
-  const { caches, executor } = parts;
-  const { records } = parts.manager;
+export function measureFunctions(meter: Meter, { clock }: Basics, deps: FunctionDeps): void {
+  const { caches, executor } = deps;
+  const { records } = deps.manager;
   const byCall = {
     calls: meter.counter('fission_function_calls_total', 'Calls that have ended.', callLabelNames),
     errors: meter.counter(
@@ -91,7 +91,7 @@ export function measureFunctions(meter: Meter, { clock }: Basics, parts: Functio
     }
   }
 
-  parts.calls.add(count);
+  deps.calls.add(count);
   executor.onChange((namespace) => {
     const tenant = records.get(namespace);
     if (tenant)

@@ -1,5 +1,5 @@
 import { Counter, Gauge, Histogram, type Metric, Registry } from 'prom-client';
-import type { Basics } from '../lib/basics.ts';
+import type { Basics } from '../lib/index.ts';
 import { Summary } from './summary.ts';
 
 export type Labels<Name extends string> = Record<Name, string>;

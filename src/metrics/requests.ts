@@ -1,7 +1,7 @@
 import { subscribe, unsubscribe } from 'node:diagnostics_channel';
 import { type IncomingMessage, type ServerResponse, STATUS_CODES } from 'node:http';
-import type { Basics } from '../lib/basics.ts';
-import { routerPaths } from '../router/router.ts';
+import type { Basics } from '../lib/index.ts';
+import { routerPaths } from '../router/index.ts';
 import type { Meter } from './meter.ts';
 
 /** The URLs at which the two ports listen. */

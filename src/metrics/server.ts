@@ -1,15 +1,15 @@
-import type { ApiParts } from '../api/services.ts';
+import type { ApiDeps } from '../api/services.ts';
 import type { WatchHealth } from '../cluster/list-watch.ts';
-import type { Basics, QueueStats } from '../lib/basics.ts';
+import type { Basics, QueueStats } from '../lib/index.ts';
 import type { Meter } from './meter.ts';
 
-export interface ServerParts extends Pick<ApiParts, 'services' | 'system' | 'allowances'> {
+export interface ServerDeps extends Pick<ApiDeps, 'services' | 'system' | 'allowances'> {
   readonly isLeader: () => boolean;
 }
 
 /** The server's own workings: its role, its watches, its queues and its subscriptions. */
-export function measureServer(meter: Meter, { queues }: Basics, parts: ServerParts): void {
-  const { system, services, allowances, isLeader } = parts;
+export function measureServer(meter: Meter, { queues }: Basics, deps: ServerDeps): void {
+  const { system, services, allowances, isLeader } = deps;
   meter.readGauge('tenantry_info', 'Always 1.', ['version', 'backend'], () => [
     [{ version: system.version, backend: system.backend }, 1],
   ]);

@@ -1,6 +1,6 @@
-import type { Basics } from '../lib/basics.ts';
 import { every } from '../lib/clock.ts';
 import { Histogram } from '../lib/histogram.ts';
+import type { Basics } from '../lib/index.ts';
 
 interface Series {
   readonly labels: Readonly<Record<string, string>>;

@@ -1,4 +1,4 @@
-import type { Basics } from '../lib/basics.ts';
+import type { Basics } from '../lib/index.ts';
 import type { NamespaceManager } from '../tenants/manager.ts';
 import { type NamespaceRecord, type Part, phases } from '../tenants/record.ts';
 import type { Meter } from './meter.ts';

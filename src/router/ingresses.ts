@@ -1,21 +1,21 @@
 import type { CachedCluster } from '../cluster/cached-cluster.ts';
 import type { Caches } from '../cluster/caches.ts';
-import { ignoring } from '../cluster/cluster.ts';
 import { converge } from '../cluster/converge.ts';
 import type { HttpTrigger } from '../cluster/fission.ts';
+import { ignoring } from '../cluster/index.ts';
 import { kinds } from '../cluster/kinds.ts';
 import { labels, madeByUs } from '../cluster/markers.ts';
 import { deriveName } from '../cluster/names.ts';
 import type { Draft } from '../cluster/objects.ts';
 import type { OpaqueObject } from '../cluster/workload-objects.ts';
-import type { Basics } from '../lib/basics.ts';
 import { sha256 } from '../lib/hash.ts';
+import type { Basics } from '../lib/index.ts';
 import { KeyedQueue } from '../lib/keyed-queue.ts';
 import { isLive } from '../tenants/record.ts';
 import type { RecordStore } from '../tenants/record-store.ts';
 import { isPublic } from './route.ts';
 
-export interface IngressParts {
+export interface IngressDeps {
   readonly cluster: CachedCluster;
   readonly caches: Caches;
   readonly records: RecordStore;
@@ -28,8 +28,8 @@ export interface IngressParts {
  * Keeps an Ingress for each public trigger with `createingress`. Returns what starts it, to be called
  * once the tenants are known, since until then every Ingress would look unwanted.
  */
-export function keepIngresses(basics: Basics, parts: IngressParts): () => void {
-  const { cluster, caches, records, namespace } = parts;
+export function keepIngresses(basics: Basics, deps: IngressDeps): () => void {
+  const { cluster, caches, records, namespace } = deps;
   const { signal, log } = basics;
   const ingresses = cluster.cache(kinds.ingress, {
     scope: { namespace, labels: { ...madeByUs, [labels.tenant]: true } },
@@ -44,7 +44,7 @@ export function keepIngresses(basics: Basics, parts: IngressParts): () => void {
       const triggers = record && isLive(record) ? caches.httpTriggers.in(tenant) : [];
       const drafts = triggers
         .filter((each) => each.spec.createingress && isPublic(each))
-        .map((each) => ingressFor(each, parts));
+        .map((each) => ingressFor(each, deps));
       for (const ingress of ingresses.in(namespace).filter((each) => tenantOf(each) === tenant)) {
         const wanted = drafts.some((draft) => draft.metadata.name === ingress.metadata.name);
         if (!wanted) await cluster.delete(kinds.ingress, ingress.metadata, { signal });
@@ -71,7 +71,7 @@ export function keepIngresses(basics: Basics, parts: IngressParts): () => void {
 
 function ingressFor(
   { metadata, spec }: HttpTrigger,
-  { namespace, service }: IngressParts,
+  { namespace, service }: IngressDeps,
 ): Draft<OpaqueObject> {
   const tenant = metadata.namespace ?? '';
   const { annotations, path, host: given, tls } = spec.ingressconfig ?? {};

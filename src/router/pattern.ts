@@ -1,12 +1,13 @@
 import { RE2JS } from 're2js';
+import type { PathParams } from '../calls/paths.ts';
+import { decodeLeniently, decodePath, type Target } from '../calls/paths.ts';
 import { messageOf } from '../lib/errors.ts';
 import { quote } from '../lib/refusal.ts';
-import { decodeLeniently, decodePath, type Target } from './paths.ts';
 
 export interface PathMatch {
   /** The path that the function sees, without the query. */
   readonly path: string;
-  readonly params: ReadonlyArray<readonly [name: string, value: string]>;
+  readonly params: PathParams;
 }
 
 /** The path part of a route. */

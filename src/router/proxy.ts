@@ -1,9 +1,7 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { Socket } from 'node:net';
 import type { Duplex } from 'node:stream';
-import { CallError } from '../executor/call-error.ts';
-import { bodyOf, sendJson, wantsWebSocket } from '../lib/http-listener.ts';
-import { Call, type CallParts, type Reply } from './call.ts';
+import { Call, type CallDeps, type Reply } from '../calls/call.ts';
 import {
   addForwarding,
   addRouting,
@@ -11,11 +9,13 @@ import {
   fromCaller,
   type Headers,
   requestIdOf,
-} from './headers.ts';
-import { parseTarget } from './paths.ts';
-import type { Routed, RouteQuery, Router } from './router.ts';
+} from '../calls/headers.ts';
+import { parseTarget } from '../calls/paths.ts';
+import { CallError } from '../executor/call-error.ts';
+import { bodyOf, sendJson, wantsWebSocket } from '../lib/http-listener.ts';
+import type { Routed, RouteQuery, Router } from './index.ts';
 
-export interface ProxyParts extends CallParts {
+export interface ProxyDeps extends CallDeps {
   readonly router: Router;
 }
 
@@ -32,7 +32,7 @@ const credentialHeaders = ['authorization', 'x-auth-token', 'cookie'];
 
 /** Routes an HTTP request by `url`, and streams it to its function and the answer back. */
 export function proxyByRoute(
-  parts: ProxyParts,
+  deps: ProxyDeps,
   audience: Audience,
   url: string,
   request: IncomingMessage,
@@ -40,14 +40,14 @@ export function proxyByRoute(
 ): void {
   const target = parseTarget(url);
   const host = (request.headers.host ?? '').replace(/:\d*$/, '').toLowerCase();
-  const found = parts.router.match({
+  const found = deps.router.match({
     method: request.method ?? 'GET',
     host,
     target,
     mayUse: audience.mayUse,
   });
   if ('tenant' in found) {
-    proxyTo(parts, audience, { ...found, path: found.path + target.query }, url, request, response);
+    proxyTo(deps, audience, { ...found, path: found.path + target.query }, url, request, response);
     return;
   }
   const error = new CallError(found.allowed.length > 0 ? 'wrong-method' : 'no-route');
@@ -56,7 +56,7 @@ export function proxyByRoute(
 }
 
 export function proxyTo(
-  parts: CallParts,
+  deps: CallDeps,
   { authenticated, isOwnToken }: Omit<Audience, 'mayUse'>,
   { tenant, functionName, route, path, params }: Routed,
   url: string,
@@ -102,7 +102,7 @@ export function proxyTo(
     },
   };
   const call = new Call(
-    parts,
+    deps,
     { tenant, functionName, route, method: request.method ?? 'GET', path, headers, body, upgrade },
     reply,
   );

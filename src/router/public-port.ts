@@ -1,21 +1,21 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
+import { requestIdOf } from '../calls/headers.ts';
 import { CallError } from '../executor/call-error.ts';
 import { type HttpHandlers, pathOf, sendJson } from '../lib/http-listener.ts';
 import type { Readiness } from '../lib/readiness.ts';
-import { requestIdOf } from './headers.ts';
-import { type Audience, type ProxyParts, proxyByRoute, sendCallError } from './proxy.ts';
-import { routerPaths } from './router.ts';
+import { routerPaths } from './index.ts';
+import { type Audience, type ProxyDeps, proxyByRoute, sendCallError } from './proxy.ts';
 
 /** The router port: public routes, and health checks that no route can shadow. */
 export function publicPort(
-  parts: ProxyParts,
+  deps: ProxyDeps,
   readiness: Readiness,
   isOwnToken: Audience['isOwnToken'],
 ): HttpHandlers {
   const anyone: Audience = { mayUse: (route) => route.isPublic, authenticated: false, isOwnToken };
 
   async function whenStarted(url: string, request: IncomingMessage, response: ServerResponse): Promise<void> {
-    if (await readiness.startsSoon()) return proxyByRoute(parts, anyone, url, request, response);
+    if (await readiness.startsSoon()) return proxyByRoute(deps, anyone, url, request, response);
     // Until the routes are known, a 404 would be a lie.
     sendCallError(response, new CallError('not-ready'), requestIdOf(request.headers), false, {
       'retry-after': '1',
@@ -31,7 +31,7 @@ export function publicPort(
         return sendJson(response, ok ? 200 : 503, { ok });
       }
       return readiness.started
-        ? proxyByRoute(parts, anyone, url, request, response)
+        ? proxyByRoute(deps, anyone, url, request, response)
         : whenStarted(url, request, response);
     },
   };

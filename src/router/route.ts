@@ -1,8 +1,8 @@
+import { firstSegment } from '../calls/paths.ts';
 import { type HttpTrigger, methodsOf, weightsOf } from '../cluster/fission.ts';
 import { annotationOf } from '../cluster/markers.ts';
 import type { Draft } from '../cluster/objects.ts';
 import { isLoginNamespace, routePrefix } from '../tenants/logins.ts';
-import { firstSegment } from './paths.ts';
 import { type Pattern, PatternError, prefixPattern, urlPattern } from './pattern.ts';
 
 /** An HTTPTrigger, compiled. */

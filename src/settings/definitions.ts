@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { defaultDataDir } from '../data-files.ts';
+import { defaultDataDir } from '../storage/data-files.ts';
 import { removalStrategies } from '../tenants/facts.ts';
 import type { QuotaResource } from '../tenants/quota.ts';
 import { oidcIssuers, validationEndpoints } from './identity-types.ts';

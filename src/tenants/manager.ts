@@ -1,5 +1,5 @@
-import type { Basics } from '../lib/basics.ts';
 import { every, finishesWithin } from '../lib/clock.ts';
+import type { Basics } from '../lib/index.ts';
 import { sameFields } from '../lib/json.ts';
 import { firstRecord, nextRecord, withFacts } from './lifecycle.ts';
 import { type PartPolicy, PartRunner } from './part-runner.ts';

@@ -1,7 +1,7 @@
 import { type Backoff, backoffDelay } from '../lib/backoff.ts';
-import type { Basics } from '../lib/basics.ts';
 import { finishesWithin } from '../lib/clock.ts';
 import { messageOf } from '../lib/errors.ts';
+import type { Basics } from '../lib/index.ts';
 import { KeyedQueue, type Outcome } from '../lib/keyed-queue.ts';
 import { isLive, type NamespaceRecord, noWarnings, type Part, partOf, type Tenant } from './record.ts';
 import type { PartReport, PartResult, Subscriber } from './subscriber.ts';

@@ -1,6 +1,6 @@
-import type { Basics } from '../lib/basics.ts';
 import type { Cancel } from '../lib/clock.ts';
 import { EventLog, type Follower, type Step } from '../lib/event-log.ts';
+import type { Basics } from '../lib/index.ts';
 import { Listeners } from '../lib/listeners.ts';
 import { SortedMap } from '../lib/sorted-map.ts';
 import { type NamespaceRecord, type Part, type Phase, phases, type Source, sources } from './record.ts';

@@ -3,12 +3,12 @@ import type { Cache } from '../cluster/cache.ts';
 import type { CachedCluster } from '../cluster/cached-cluster.ts';
 import { annotationOf } from '../cluster/markers.ts';
 import type { Namespace } from '../cluster/objects.ts';
-import type { Basics } from '../lib/basics.ts';
+import type { Basics } from '../lib/index.ts';
 import { factsOf, type TenancyPolicy } from './facts.ts';
 import { isLive, isSettled, type NamespaceRecord } from './record.ts';
 import type { RecordStore } from './record-store.ts';
 
-export interface StatusParts {
+export interface StatusDeps {
   readonly cluster: CachedCluster;
   readonly namespaces: Cache<Namespace>;
   readonly records: RecordStore;
@@ -18,7 +18,7 @@ export interface StatusParts {
 /** Shows each tenant's phase and last error on its Namespace, and marks there that it is or was one. */
 export function annotateNamespaces(
   basics: Basics,
-  { cluster, namespaces, records, policy }: StatusParts,
+  { cluster, namespaces, records, policy }: StatusDeps,
 ): void {
   const writer = new AnnotationWriter(basics, cluster, namespaces, (namespace) => {
     const record = records.get(namespace.metadata.name);

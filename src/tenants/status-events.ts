@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import type { CachedCluster } from '../cluster/cached-cluster.ts';
-import { ignoring } from '../cluster/cluster.ts';
+import { ignoring } from '../cluster/index.ts';
 import { kinds } from '../cluster/kinds.ts';
 import type { ClusterEvent, Draft } from '../cluster/objects.ts';
-import type { Basics } from '../lib/basics.ts';
+import type { Basics } from '../lib/index.ts';
 import { KeyedQueue } from '../lib/keyed-queue.ts';
 import type { NamespaceRecord } from './record.ts';
 import type { RecordStore } from './record-store.ts';

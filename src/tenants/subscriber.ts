@@ -18,7 +18,7 @@ export type PartResult = Promise<PartReport | void>;
  */
 export interface Subscriber {
   readonly name: string;
-  /** Parts that must be active before this one is added, and are removed only after it. */
+  /** Deps that must be active before this one is added, and are removed only after it. */
   readonly after?: readonly string[];
   /**
    * Serves the tenant as it is described. Called again when its settings change, after a failed

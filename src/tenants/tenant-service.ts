@@ -1,15 +1,15 @@
 import * as z from 'zod';
-import type { Archives } from '../archives/archives.ts';
 import type { Cache } from '../cluster/cache.ts';
 import type { CachedCluster } from '../cluster/cached-cluster.ts';
 import type { Caches } from '../cluster/caches.ts';
-import { failedWith, ignoring } from '../cluster/cluster.ts';
+import { failedWith, ignoring } from '../cluster/index.ts';
 import { configurationKinds, type Kind, kinds, unsupportedFissionKinds } from '../cluster/kinds.ts';
 import { annotationOf, annotations, labels } from '../cluster/markers.ts';
 import type { Namespace, Secret } from '../cluster/objects.ts';
 import type { Clock } from '../lib/clock.ts';
 import type { KeyedLock } from '../lib/keyed-lock.ts';
 import { Problems, quote, type Refusal, refusal } from '../lib/refusal.ts';
+import type { Archives } from '../storage/archives/archives.ts';
 import { factsOf, type TenancyPolicy } from './facts.ts';
 import { type Login, namespaceOfLogin, ownerMarks, ownerOf } from './logins.ts';
 import type { NamespaceManager } from './manager.ts';
@@ -21,7 +21,7 @@ import { isLive, isSettled, type NamespaceRecord } from './record.ts';
 import type { Tokens } from './tokens.ts';
 import { hasUnfinishedImport } from './unfinished-import.ts';
 
-export interface TenantServiceParts {
+export interface TenantServiceDeps {
   readonly clock: Clock;
   readonly cluster: CachedCluster;
   readonly caches: Caches;
@@ -53,19 +53,19 @@ export function noSuchTenant(name: string, field: string): Refusal {
  * `kubectl label`. Only a purge also deletes what the tenant has.
  */
 export class TenantService {
-  readonly #parts: TenantServiceParts;
+  readonly #deps: TenantServiceDeps;
   /** The owners of purged namespaces, by name, so that logging in does not undo a purge. */
   readonly #tombstones: OwnSecrets<Login>;
 
-  constructor(parts: TenantServiceParts) {
-    this.#parts = parts;
+  constructor(deps: TenantServiceDeps) {
+    this.#deps = deps;
     const login = z.object({ issuer: z.string(), subject: z.string() });
-    this.#tombstones = new OwnSecrets(parts.cluster, parts.ownSecrets, 'tombstone', login);
+    this.#tombstones = new OwnSecrets(deps.cluster, deps.ownSecrets, 'tombstone', login);
   }
 
   /** Creates or labels the namespace. With `wait`, resolves once the tenant is ACTIVE or FAILED. */
   async onboard(input: OnboardingInput, wait: boolean): Promise<NamespaceRecord> {
-    checkOnboarding(input, this.#parts.ownNamespace);
+    checkOnboarding(input, this.#deps.ownNamespace);
     const namespace = await this.#change(input.name, async (found) => {
       if (found?.metadata.deletionTimestamp) return found;
       const owner = input.owner ?? this.#tombstones.get(input.name);
@@ -96,7 +96,7 @@ export class TenantService {
       if (!found) throw noSuchTenant(name, 'name');
       if (ownerOf(found) || this.#standingOf(found) === 'unrelated') return found;
       const metadata = { resourceVersion: found.metadata.resourceVersion, annotations: ownerMarks(login) };
-      return this.#parts.cluster.patch(kinds.namespace, found.metadata, { metadata });
+      return this.#deps.cluster.patch(kinds.namespace, found.metadata, { metadata });
     });
   }
 
@@ -112,13 +112,13 @@ export class TenantService {
 
   /** The record once its registration has had a first result, or after 30 s. */
   async settled(record: NamespaceRecord): Promise<NamespaceRecord> {
-    const later = await this.#parts.manager.records.waitFor(record.name, isSettled, waitMs);
+    const later = await this.#deps.manager.records.waitFor(record.name, isSettled, waitMs);
     return later?.uid === record.uid ? later : record;
   }
 
   /** With `wait`, resolves once the tenant is REMOVED and nothing of it is still being deleted. */
   async retire(name: string, mode: RetireMode, wait: boolean): Promise<NamespaceRecord> {
-    const { manager, caches } = this.#parts;
+    const { manager, caches } = this.#deps;
     const record = manager.records.get(name);
     if (!record) throw noSuchTenant(name, 'name');
     if (record.source === 'ENV') {
@@ -141,9 +141,9 @@ export class TenantService {
   }
 
   resync(name: string): NamespaceRecord {
-    const record = this.#parts.manager.records.get(name);
+    const record = this.#deps.manager.records.get(name);
     if (!record || record.phase === 'REMOVED') throw noSuchTenant(name, 'name');
-    this.#parts.manager.resync(name);
+    this.#deps.manager.resync(name);
     return record;
   }
 
@@ -189,7 +189,7 @@ export class TenantService {
     name: string,
     marksFor: (namespace: Namespace) => Marks | Promise<Marks>,
   ): Promise<NamespaceRecord> {
-    const { manager } = this.#parts;
+    const { manager } = this.#deps;
     const namespace = await this.#change(name, async (found) => {
       if (!found || this.#standingOf(found) !== 'wanted') throw noSuchTenant(name, 'name');
       return this.#patch(found, {}, await marksFor(found));
@@ -200,7 +200,7 @@ export class TenantService {
 
   /** Works from the cached namespace, and once more from the real one if the cache proves to be behind. */
   #change<T>(name: string, change: (found: Namespace | undefined) => Promise<T>): Promise<T> {
-    const { locks, caches, cluster } = this.#parts;
+    const { locks, caches, cluster } = this.#deps;
     return locks.run(name, async () => {
       try {
         return await change(caches.namespaces.get('', name));
@@ -213,7 +213,7 @@ export class TenantService {
 
   #create({ owner, ...input }: OnboardingInput): Promise<Namespace> {
     this.#checkPrefix(input.name);
-    return this.#parts.cluster.create(kinds.namespace, {
+    return this.#deps.cluster.create(kinds.namespace, {
       metadata: {
         name: input.name,
         labels: {
@@ -247,12 +247,12 @@ export class TenantService {
       },
     );
     if (input.quota && this.#standingOf(namespace) === 'wanted')
-      await this.#parts.manager.caughtUp(name, waitMs);
+      await this.#deps.manager.caughtUp(name, waitMs);
     return labelled;
   }
 
   #checkPrefix(name: string): void {
-    if (!this.#parts.prefixInUse(name)) return;
+    if (!this.#deps.prefixInUse(name)) return;
     throw refusal(
       'CONFLICT',
       `The route prefix of ${quote(name)} is already in use by another tenant.`,
@@ -267,7 +267,7 @@ export class TenantService {
   }
 
   async #purge(namespace: Namespace): Promise<void> {
-    const { cluster, archives, tokens, provisioner } = this.#parts;
+    const { cluster, archives, tokens, provisioner } = this.#deps;
     const { metadata } = namespace;
     const owner = ownerOf(namespace);
     if (owner && !this.wasPurged(metadata.name)) await this.#tombstones.add(metadata.name, owner);
@@ -302,7 +302,7 @@ export class TenantService {
   }
 
   async #deleteConfiguration(namespace: string): Promise<void> {
-    const { cluster } = this.#parts;
+    const { cluster } = this.#deps;
     const scope = { namespace, labels: { [labels.configuration]: 'true' } };
     for (const kind of Object.values(configurationKinds)) {
       for (const object of (await cluster.list(kind, scope)).items)
@@ -312,14 +312,14 @@ export class TenantService {
 
   #patch({ metadata }: Namespace, labelMarks: Marks, annotationMarks: Marks): Promise<Namespace> {
     const patch = { metadata: { labels: labelMarks, annotations: annotationMarks } };
-    return this.#parts.cluster.patch(kinds.namespace, metadata, patch);
+    return this.#deps.cluster.patch(kinds.namespace, metadata, patch);
   }
 
   async #recordOf(
     { metadata }: Namespace,
     test: (record: NamespaceRecord) => boolean,
   ): Promise<NamespaceRecord> {
-    const record = await this.#parts.manager.records.waitFor(
+    const record = await this.#deps.manager.records.waitFor(
       metadata.name,
       (found) => found.uid === metadata.uid && test(found),
       waitMs,
@@ -330,10 +330,10 @@ export class TenantService {
   }
 
   #standingOf(namespace: Namespace): string | undefined {
-    return factsOf(namespace.metadata.name, namespace, this.#parts.policy)?.standing;
+    return factsOf(namespace.metadata.name, namespace, this.#deps.policy)?.standing;
   }
 
   #timestamp(): string {
-    return new Date(this.#parts.clock.now()).toISOString();
+    return new Date(this.#deps.clock.now()).toISOString();
   }
 }

@@ -5,9 +5,9 @@ import type { CachedCluster } from '../cluster/cached-cluster.ts';
 import type { Caches } from '../cluster/caches.ts';
 import { kinds } from '../cluster/kinds.ts';
 import type { NamespaceId, Secret } from '../cluster/objects.ts';
-import type { Basics } from '../lib/basics.ts';
 import type { Cancel } from '../lib/clock.ts';
 import { sha256 } from '../lib/hash.ts';
+import type { Basics } from '../lib/index.ts';
 import type { KeyedLock } from '../lib/keyed-lock.ts';
 import { KeyedQueue } from '../lib/keyed-queue.ts';
 import { Problems, quote, refusal } from '../lib/refusal.ts';
@@ -32,7 +32,7 @@ const storedToken = z.object({
 export type TenantToken = z.infer<typeof storedToken>;
 export type NewToken = Pick<TenantToken, 'name' | 'scope' | 'author' | 'expiresAt'>;
 
-export interface TokenParts {
+export interface TokenDeps {
   readonly cluster: CachedCluster;
   readonly caches: Caches;
   readonly ownSecrets: Cache<Secret>;
@@ -45,23 +45,23 @@ const syntax = new RegExp(`^${ownTokenPrefix}([0-9a-f]{16})_`);
 /** Tenants' API tokens. Each belongs to a namespace's UID, and goes with it. */
 export class Tokens {
   readonly #basics: Basics;
-  readonly #parts: TokenParts;
+  readonly #deps: TokenDeps;
   readonly #stored: OwnSecrets<TenantToken>;
   /** By namespace UID, then id. */
   readonly #byTenant = new Map<string, Map<string, TenantToken>>();
   readonly #orphans: KeyedQueue;
 
-  constructor(basics: Basics, parts: TokenParts) {
+  constructor(basics: Basics, deps: TokenDeps) {
     this.#basics = basics;
-    this.#parts = parts;
-    this.#stored = new OwnSecrets(parts.cluster, parts.ownSecrets, 'token', storedToken);
+    this.#deps = deps;
+    this.#stored = new OwnSecrets(deps.cluster, deps.ownSecrets, 'token', storedToken);
     this.#stored.onChange((previous, current) => this.#index(previous, current));
     this.#orphans = new KeyedQueue(basics, {
       name: 'tokens of a deleted namespace',
       concurrency: 4,
       work: (uid) => this.#revokeIfOrphaned(uid).then(() => undefined),
     });
-    parts.caches.namespaces.onChange(({ object: { metadata }, current }) => {
+    deps.caches.namespaces.onChange(({ object: { metadata }, current }) => {
       if (!current && this.#byTenant.has(metadata.uid)) this.#orphans.add(metadata.uid);
     });
   }
@@ -74,7 +74,7 @@ export class Tokens {
   /** The token that this text is, expired or not. */
   find(text: string): TenantToken | undefined {
     const token = this.#stored.get(syntax.exec(text)?.[1] ?? '');
-    const namespace = token && this.#parts.caches.namespaces.get('', token.tenant.name);
+    const namespace = token && this.#deps.caches.namespaces.get('', token.tenant.name);
     return token && namespace?.metadata.uid === token.tenant.uid && sameSecret(sha256(text), token.hash)
       ? token
       : undefined;
@@ -99,7 +99,7 @@ export class Tokens {
     given: NewToken,
     latestExpiry?: number,
   ): Promise<{ token: TenantToken; text: string }> {
-    return this.#parts.locks.run(name, async () => {
+    return this.#deps.locks.run(name, async () => {
       const createdAt = this.#basics.clock.now();
       const input = { ...given, expiresAt: given.expiresAt ?? latestExpiry };
       if (latestExpiry !== undefined && (input.expiresAt ?? 0) > latestExpiry) {
@@ -129,9 +129,9 @@ export class Tokens {
 
   async #revokeIfOrphaned(uid: string): Promise<void> {
     const name = this.of({ uid })[0]?.tenant.name;
-    if (name === undefined || this.#parts.caches.namespaces.get('', name)?.metadata.uid === uid) return;
+    if (name === undefined || this.#deps.caches.namespaces.get('', name)?.metadata.uid === uid) return;
     // The two kinds have separate watches, so the cache may be yet to hear of a new namespace.
-    const namespace = await this.#parts.cluster.get(kinds.namespace, { name });
+    const namespace = await this.#deps.cluster.get(kinds.namespace, { name });
     if (namespace?.metadata.uid !== uid) await this.revokeAll(uid);
   }
 

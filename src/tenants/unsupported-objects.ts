@@ -1,7 +1,7 @@
 import type { CachedCluster } from '../cluster/cached-cluster.ts';
-import { ignoring } from '../cluster/cluster.ts';
+import { ignoring } from '../cluster/index.ts';
 import { unsupportedFissionKinds } from '../cluster/kinds.ts';
-import type { Basics } from '../lib/basics.ts';
+import type { Basics } from '../lib/index.ts';
 import { KeyedQueue } from '../lib/keyed-queue.ts';
 
 /**

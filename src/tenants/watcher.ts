@@ -1,12 +1,12 @@
 import type { Cache } from '../cluster/cache.ts';
 import type { CachedCluster } from '../cluster/cached-cluster.ts';
 import type { Namespace } from '../cluster/objects.ts';
-import type { Basics } from '../lib/basics.ts';
+import type { Basics } from '../lib/index.ts';
 import { KeyedQueue } from '../lib/keyed-queue.ts';
 import { factsOf, type TenancyPolicy } from './facts.ts';
 import type { NamespaceManager } from './manager.ts';
 
-export interface WatcherParts {
+export interface WatcherDeps {
   readonly cluster: CachedCluster;
   readonly namespaces: Cache<Namespace>;
   readonly manager: NamespaceManager;
@@ -22,10 +22,7 @@ const deletedNamesKept = 10_000;
  * comes back, the other caches may still hold the old owner's objects under it. They are reloaded for
  * that name before the manager hears of the newcomer.
  */
-export function watchNamespaces(
-  basics: Basics,
-  { cluster, namespaces, manager, policy }: WatcherParts,
-): void {
+export function watchNamespaces(basics: Basics, { cluster, namespaces, manager, policy }: WatcherDeps): void {
   const deletedNames = new Set<string>();
   const report = (name: string, namespace: Namespace | undefined): void =>
     manager.observe(name, factsOf(name, namespace, policy));

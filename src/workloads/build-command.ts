@@ -1,4 +1,4 @@
-import type { Build } from './workloads.ts';
+import type { Build } from './index.ts';
 
 /** As Fission's builders take it: one text, split on spaces and run with no shell. */
 export function buildCommandOf({ pkg, environment }: Build): string {

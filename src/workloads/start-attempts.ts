@@ -3,13 +3,13 @@ import { type Backoff, backoffDelay } from '../lib/backoff.ts';
 import type { Clock } from '../lib/clock.ts';
 import { messageOf } from '../lib/errors.ts';
 import { settingsOf } from './function-settings.ts';
-import { type Deployable, WorkloadError } from './workloads.ts';
+import { type Deployable, WorkloadError } from './index.ts';
 
 const afterLoadFailure: Backoff = { firstMs: 1000, maxMs: 60_000 };
 /** Other causes lie outside the function and may pass at any moment, and trying again burns nothing. */
 const afterOtherFailure: Backoff = { firstMs: 250, maxMs: 2000 };
 
-/** The attempts to start instances of one revision: their time limit, last failure and back-off. */
+/** The attempts to start instances of one spec: their time limit, last failure and back-off. */
 export class StartAttempts {
   readonly #clock: Clock;
   readonly #pending = new Set<AbortController>();

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import type { Cluster, Scope } from '../../src/cluster/cluster.ts';
 import { EmbeddedCluster } from '../../src/cluster/embedded/embedded-cluster.ts';
+import type { Cluster, Scope } from '../../src/cluster/index.ts';
 import { kinds } from '../../src/cluster/kinds.ts';
 import type { StringMap } from '../../src/cluster/objects.ts';
 import { systemClock } from '../../src/lib/clock.ts';

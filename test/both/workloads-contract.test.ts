@@ -5,20 +5,20 @@ import { request } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { pino } from 'pino';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { Archives } from '../../src/archives/archives.ts';
-import { DiskArchiveStore } from '../../src/archives/disk-archive-store.ts';
-import { openBackend } from '../../src/backend.ts';
 import { CachedCluster } from '../../src/cluster/cached-cluster.ts';
 import { declareCaches } from '../../src/cluster/caches.ts';
 import { Installation } from '../../src/cluster/installation.ts';
 import { kinds } from '../../src/cluster/kinds.ts';
-import { readConfig } from '../../src/config.ts';
-import { DataDirectory } from '../../src/data-directory.ts';
 import { Resolver } from '../../src/executor/resolver.ts';
 import { systemClock } from '../../src/lib/clock.ts';
+import { openBackend } from '../../src/server/backends/backend.ts';
+import { readConfig } from '../../src/settings/index.ts';
+import { Archives } from '../../src/storage/archives/archives.ts';
+import { DiskArchiveStore } from '../../src/storage/archives/disk-archive-store.ts';
+import { DataDirectory } from '../../src/storage/data-directory.ts';
 import * as blueprint from '../../src/tenants/provisioner/blueprint.ts';
 import { roles } from '../../src/tenants/provisioner/roles.ts';
-import type { Instance, Plan, Workloads } from '../../src/workloads/workloads.ts';
+import type { Instance, Plan, Workloads } from '../../src/workloads/index.ts';
 import { baseSettings, onKubernetes, uniqueName } from '../support/backend.ts';
 import { environment, fn, identifying, pkg, strategy } from '../support/fission.ts';
 import { startGate } from '../support/gate.ts';
@@ -94,8 +94,8 @@ async function ask({ address }: Instance, path = '/'): Promise<string> {
   return text((await once(request({ ...address, path, agent: false }).end(), 'response'))[0]);
 }
 
-const listed = ({ revision }) =>
-  workloads.instances(namespace.name).filter((each) => each.revision === revision);
+const listed = ({ specHash }) =>
+  workloads.instances(namespace.name).filter((each) => each.specHash === specHash);
 const isGone = (instance: Instance) =>
   ask(instance).then(
     () => false,

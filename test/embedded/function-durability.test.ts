@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, describe, expect, test, vi } from 'vitest';
-import { ClusterError } from '../../src/cluster/cluster.ts';
+import { ClusterError } from '../../src/cluster/index.ts';
 import { kinds } from '../../src/cluster/kinds.ts';
 import { annotations } from '../../src/cluster/markers.ts';
 import { madeFor, triggerName } from '../../src/functions/function-objects.ts';

@@ -1,6 +1,6 @@
 // Every root field of the schema, as each kind of caller, over each transport.
 import { describe, expect, test } from 'vitest';
-import { buildSchema } from '../../src/api/graphql/schema.ts';
+import { buildSchema } from '../../src/api/graphql/schema/index.ts';
 import * as op from '../generated/operations.ts';
 import { type Api, answering, type Transport } from '../support/api.ts';
 import { uniqueName } from '../support/backend.ts';

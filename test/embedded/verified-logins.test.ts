@@ -3,7 +3,7 @@ import { createServer } from 'node:http';
 import { decodeJwt, SignJWT, UnsecuredJWT } from 'jose';
 import { expect, onTestFinished, test } from 'vitest';
 import { kinds } from '../../src/cluster/kinds.ts';
-import { readConfig } from '../../src/config.ts';
+import { readConfig } from '../../src/settings/index.ts';
 import { namespaceOfLogin } from '../../src/tenants/logins.ts';
 import * as op from '../generated/operations.ts';
 import { call } from '../support/api.ts';

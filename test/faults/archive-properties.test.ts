@@ -12,9 +12,9 @@ import {
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { defaultUnzipLimits as limits, unzip } from '../../src/archives/unzip.ts';
-import { vetZip } from '../../src/functions/code/vet-zip.ts';
+import { vetZip } from '../../src/code/vet-zip.ts';
 import { Refusal } from '../../src/lib/refusal.ts';
+import { defaultUnzipLimits as limits, unzip } from '../../src/storage/zip/unzip.ts';
 import { temporaryDirectory } from '../support/backend.ts';
 import { link, type ZipEntry, zip } from '../support/zip.ts';
 import { sized } from './support/plan.ts';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { pageOf } from '../../src/api/graphql/paging.ts';
+import { pageOf } from '../../src/api/graphql/schema/paging.ts';
 import { CursorCodec } from '../../src/lib/cursor-codec.ts';
 import { EventLog } from '../../src/lib/event-log.ts';
 import { Refusal } from '../../src/lib/refusal.ts';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { belowPrefix } from '../../src/functions/route-input.ts';
-import { mayReachSpecialize, parseTarget } from '../../src/router/paths.ts';
+import { mayReachSpecialize, parseTarget } from '../../src/calls/paths.ts';
+import { belowPrefix } from '../../src/functions/routes/route-input.ts';
 import { type Pattern, PatternError, prefixPattern, urlPattern } from '../../src/router/pattern.ts';
 import { RouteTable } from '../../src/router/route-table.ts';
 import { check, textOf } from './support/properties.ts';

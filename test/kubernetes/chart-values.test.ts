@@ -2,8 +2,8 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { parse, parseAllDocuments } from 'yaml';
-import { readConfig } from '../../src/config.ts';
 import { packageVersion } from '../../src/lib/package-root.ts';
+import { readConfig } from '../../src/settings/index.ts';
 import { chartFolder, chartNeeds, type Values } from '../support/chart.ts';
 import { helm, kubectl } from '../support/cluster/control.ts';
 import { suiteNeeding } from '../support/needs.ts';

@@ -1,6 +1,6 @@
 // The gateway as a pod, with no rights but the chart's. A permission that is missing shows here.
 import { beforeAll, expect, test } from 'vitest';
-import type { Cluster } from '../../src/cluster/cluster.ts';
+import type { Cluster } from '../../src/cluster/index.ts';
 import { kinds } from '../../src/cluster/kinds.ts';
 import * as op from '../generated/operations.ts';
 import { answering, brief, call } from '../support/api.ts';

@@ -11,7 +11,7 @@ const names = [];
 for (const [path, methods] of Object.entries(JSON.parse(read('schema/openapi.json')).paths))
   for (const method of Object.keys(methods)) names.push(`route ${method.toUpperCase()} ${path}`);
 
-for (const { flag, variable } of (await load('dist/config.js')).settings)
+for (const { flag, variable } of (await load('dist/settings/index.js')).settings)
   names.push(`setting --${flag} ${variable}`);
 
 const { labels, annotations } = await load('dist/cluster/markers.js');

@@ -2,10 +2,10 @@ import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { onTestFinished } from 'vitest';
-import type { ArchiveKey, ArchiveStore } from '../../src/archives/archive-store.ts';
 import { EmbeddedCluster } from '../../src/cluster/embedded/embedded-cluster.ts';
 import { Installation } from '../../src/cluster/installation.ts';
-import type { Basics } from '../../src/lib/basics.ts';
+import type { Basics } from '../../src/lib/index.ts';
+import type { ArchiveKey, ArchiveStore } from '../../src/storage/archives/archive-store.ts';
 import { temporaryDirectory } from './backend.ts';
 
 /** An installation with a cluster of its own, for one test. */

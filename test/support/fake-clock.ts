@@ -1,8 +1,8 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { pino } from 'pino';
 import { onTestFinished } from 'vitest';
-import type { Basics } from '../../src/lib/basics.ts';
 import type { Clock } from '../../src/lib/clock.ts';
+import type { Basics } from '../../src/lib/index.ts';
 
 /** A clock that moves only when it is told to. */
 export class FakeClock implements Clock {

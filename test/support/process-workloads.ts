@@ -4,19 +4,19 @@ import { request } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { pino } from 'pino';
 import { onTestFinished } from 'vitest';
-import { Archives } from '../../src/archives/archives.ts';
-import { DiskArchiveStore } from '../../src/archives/disk-archive-store.ts';
-import { openBackend } from '../../src/backend.ts';
 import { CachedCluster } from '../../src/cluster/cached-cluster.ts';
 import { declareCaches } from '../../src/cluster/caches.ts';
 import { Installation } from '../../src/cluster/installation.ts';
 import { kinds } from '../../src/cluster/kinds.ts';
-import { readConfig } from '../../src/config.ts';
-import { DataDirectory } from '../../src/data-directory.ts';
 import { type Clock, systemClock } from '../../src/lib/clock.ts';
+import { openBackend } from '../../src/server/backends/backend.ts';
+import { readConfig } from '../../src/settings/index.ts';
+import { Archives } from '../../src/storage/archives/archives.ts';
+import { DiskArchiveStore } from '../../src/storage/archives/disk-archive-store.ts';
+import { DataDirectory } from '../../src/storage/data-directory.ts';
+import type { Instance, Output } from '../../src/workloads/index.ts';
 import { type Language, stockImage } from '../../src/workloads/languages.ts';
 import type { ProcessWorkloads } from '../../src/workloads/processes/process-workloads.ts';
-import type { Instance, Output } from '../../src/workloads/workloads.ts';
 import { baseSettings, uniqueName } from './backend.ts';
 import { environment, fn, pkg } from './fission.ts';
 
@@ -71,7 +71,7 @@ export async function startWorkloads(settings: Record<string, string> = {}, cloc
       async claim(code: string | Buffer, given: Given = {}): Promise<Instance> {
         const stored = await cluster.create(kinds.package, pkg(name, uniqueName('fn'), code));
         const target = { fn: fn(name, stored.metadata.name, given.fn), environment: environmentOf(given) };
-        return workloads.claim({ namespace, ...target, pkg: stored, revision: '1' }, given.signal ?? signal);
+        return workloads.claim({ namespace, ...target, pkg: stored, specHash: '1' }, given.signal ?? signal);
       },
       /** `log` grows as the build runs, and `result` is the stored archive's content. */
       build(source: string | Buffer, given: Given = {}) {

@@ -1,10 +1,10 @@
 import { pino } from 'pino';
 import { afterAll, beforeAll, onTestFinished } from 'vitest';
-import { type App, type AppOptions, startApp } from '../../src/app.ts';
-import type { Cluster } from '../../src/cluster/cluster.ts';
+import type { Cluster } from '../../src/cluster/index.ts';
 import { kinds } from '../../src/cluster/kinds.ts';
 import { labels } from '../../src/cluster/markers.ts';
-import { readConfig } from '../../src/config.ts';
+import { type App, type AppOptions, startApp } from '../../src/server/index.ts';
+import { readConfig } from '../../src/settings/index.ts';
 import { Api } from './api.ts';
 import { adminToken, baseSettings, onKubernetes, openKubernetes } from './backend.ts';
 

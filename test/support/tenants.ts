@@ -1,7 +1,7 @@
 // What tests of the tenant lifecycle do to a server and its cluster.
 import { expect } from 'vitest';
-import type { Cluster } from '../../src/cluster/cluster.ts';
 import { EmbeddedCluster } from '../../src/cluster/embedded/embedded-cluster.ts';
+import type { Cluster } from '../../src/cluster/index.ts';
 import { type Kind, kinds } from '../../src/cluster/kinds.ts';
 import { labels, madeByUs } from '../../src/cluster/markers.ts';
 import { systemClock } from '../../src/lib/clock.ts';

@@ -1,8 +1,8 @@
 // What tests of backups and exports share.
 import { join } from 'node:path';
 import { expect } from 'vitest';
-import { defaultUnzipLimits } from '../../src/archives/unzip.ts';
-import { readZip } from '../../src/archives/zip-reader.ts';
+import { defaultUnzipLimits } from '../../src/storage/zip/unzip.ts';
+import { readZip } from '../../src/storage/zip/zip-reader.ts';
 import { routePrefix } from '../../src/tenants/logins.ts';
 import { type Api, call } from './api.ts';
 import { temporaryDirectory } from './backend.ts';

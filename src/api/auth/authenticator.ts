@@ -1,6 +1,6 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import { asRefusal } from '../../cluster/refusals.ts';
-import type { Basics } from '../../lib/basics.ts';
+import type { Basics } from '../../lib/index.ts';
 import type { Readiness } from '../../lib/readiness.ts';
 import { ownTokenPrefix, sameSecret } from '../../lib/secrets.ts';
 import type { Denial, LoginTenants } from '../../tenants/login-tenants.ts';
@@ -12,7 +12,7 @@ import { isJwt, satisfies, unverifiedClaims } from './jwt.ts';
 import { type IssuerSettings, OidcIssuer } from './oidc-issuer.ts';
 import { type EndpointSettings, ValidationEndpoints } from './validation-endpoints.ts';
 
-export interface AuthenticatorParts {
+export interface AuthenticatorDeps {
   readonly adminToken: string;
   readonly demoLogins: boolean;
   readonly issuers: readonly IssuerSettings[];
@@ -45,15 +45,15 @@ export function tokenOf(headers: IncomingHttpHeaders): string | undefined {
 /** Turns a token into a caller, the same way for every transport. No kind of token falls back to another. */
 export class Authenticator {
   readonly #basics: Basics;
-  readonly #parts: AuthenticatorParts;
+  readonly #deps: AuthenticatorDeps;
   readonly #issuers: ReadonlyMap<unknown, OidcIssuer>;
   readonly #endpoints: ValidationEndpoints;
 
-  constructor(basics: Basics, parts: AuthenticatorParts) {
+  constructor(basics: Basics, deps: AuthenticatorDeps) {
     this.#basics = basics;
-    this.#parts = parts;
-    this.#issuers = new Map(parts.issuers.map((each) => [each.issuer, new OidcIssuer(basics, each)]));
-    this.#endpoints = new ValidationEndpoints(basics, parts.endpoints);
+    this.#deps = deps;
+    this.#issuers = new Map(deps.issuers.map((each) => [each.issuer, new OidcIssuer(basics, each)]));
+    this.#endpoints = new ValidationEndpoints(basics, deps.endpoints);
   }
 
   /** `env` chooses among validation endpoints. */
@@ -76,12 +76,12 @@ export class Authenticator {
   /** Whether a header's value holds a token that means something here alone, and so is for no function. */
   readonly isOwnToken = (value: unknown): boolean => {
     const token = bearerToken(value) ?? String(value);
-    return token.startsWith(ownTokenPrefix) || sameSecret(token, this.#parts.adminToken);
+    return token.startsWith(ownTokenPrefix) || sameSecret(token, this.#deps.adminToken);
   };
 
   async #callerOf(token: string, env: string | undefined): Promise<Caller> {
-    if (sameSecret(token, this.#parts.adminToken)) {
-      await this.#parts.readiness.startsSoon();
+    if (sameSecret(token, this.#deps.adminToken)) {
+      await this.#deps.readiness.startsSoon();
       return admin;
     }
     if (token.startsWith(ownTokenPrefix)) return this.#ofTenantToken(token);
@@ -90,7 +90,7 @@ export class Authenticator {
 
   async #ofTenantToken(text: string): Promise<Caller> {
     await this.#requireStart();
-    const token = this.#parts.tokens.find(text);
+    const token = this.#deps.tokens.find(text);
     if (!token) throw invalidToken();
     const { id, scope, tenant, expiresAt } = token;
     const subject = `token:${token.name}`;
@@ -120,7 +120,7 @@ export class Authenticator {
 
   async #ofDemoLogin(subject: string): Promise<Caller> {
     const { least, most } = demoLoginLength;
-    if (!this.#parts.demoLogins || subject.length < least || subject.length > most) throw invalidToken();
+    if (!this.#deps.demoLogins || subject.length < least || subject.length > most) throw invalidToken();
     const login = { issuer: demoIssuer, subject };
     // Its subject is its whole credential.
     return { ...login, name: `demo:${namespaceOfLogin(login)}`, ...(await this.#rightsOf(login)) };
@@ -128,7 +128,7 @@ export class Authenticator {
 
   async #rightsOf(login: Login): Promise<Pick<Caller, 'admin' | 'scope' | 'namespace'>> {
     await this.#requireStart();
-    const found = await this.#parts.logins.tenantOf(login);
+    const found = await this.#deps.logins.tenantOf(login);
     if ('denied' in found) throw new AuthError(...denials[found.denied]);
     return { admin: false, scope: 'MANAGE', namespace: { name: found.name, uid: found.uid } };
   }
@@ -138,7 +138,7 @@ export class Authenticator {
   }
 
   async #requireStart(): Promise<void> {
-    if (!(await this.#parts.readiness.startsSoon()))
+    if (!(await this.#deps.readiness.startsSoon()))
       throw new AuthError('UNAVAILABLE', 'The server is not ready.');
   }
 }

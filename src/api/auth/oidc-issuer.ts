@@ -1,6 +1,6 @@
 import { createRemoteJWKSet, errors, type JWTVerifyGetKey, jwtVerify } from 'jose';
-import type { Basics } from '../../lib/basics.ts';
 import { messageOf } from '../../lib/errors.ts';
+import type { Basics } from '../../lib/index.ts';
 import { isRecord } from '../../lib/json.ts';
 import { isSafeForSecrets } from '../../lib/loopback.ts';
 import { AuthError, expiredToken, invalidToken } from './auth-error.ts';

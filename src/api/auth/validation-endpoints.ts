@@ -1,6 +1,6 @@
-import type { Basics } from '../../lib/basics.ts';
 import { messageOf } from '../../lib/errors.ts';
 import { sha256 } from '../../lib/hash.ts';
+import type { Basics } from '../../lib/index.ts';
 import { RecentMap } from '../../lib/recent-map.ts';
 import { AuthError, invalidToken } from './auth-error.ts';
 import { type AdminRules, unverifiedClaims, type Verified } from './jwt.ts';

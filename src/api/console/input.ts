@@ -4,7 +4,7 @@ import type { z } from 'zod';
 import { pathOf } from '../../lib/http-listener.ts';
 import { requestTooLarge } from '../limits.ts';
 import { isMultipart, receiveMultipartFile } from '../multipart.ts';
-import type { ApiParts } from '../services.ts';
+import type { ApiDeps } from '../services.ts';
 import { parsed } from './fields.ts';
 import { readJson } from './json-body.ts';
 import type { FormArchive, Route, RouteCall } from './route.ts';
@@ -13,15 +13,15 @@ export type Received = Pick<RouteCall<unknown>, 'input' | 'text'>;
 
 /** Reads and validates what the route takes, and runs the work while any uploaded file exists. */
 export async function withInput<T>(
-  parts: ApiParts,
+  deps: ApiDeps,
   { json, form, query }: Route,
   request: IncomingMessage,
   work: (received: Received) => Promise<T>,
 ): Promise<T> {
-  const { limits } = parts;
+  const { limits } = deps;
   if (Number(request.headers['content-length']) > limits.maxRequestBytes) throw requestTooLarge(limits);
   if (form && (isMultipart(request) || !json))
-    return withForm(parts, form, request, (input) => work({ input, text: '' }));
+    return withForm(deps, form, request, (input) => work({ input, text: '' }));
   if (json) {
     const { text, value } = await readJson(request, limits.maxRequestBytes, requestTooLarge(limits));
     return work({ input: parsed(json, value), text });
@@ -32,7 +32,7 @@ export async function withInput<T>(
 }
 
 function withForm<T>(
-  { services: { spool, limits }, limits: { consoleArchiveBytes } }: ApiParts,
+  { services: { spool, limits }, limits: { consoleArchiveBytes } }: ApiDeps,
   schema: z.ZodType,
   request: IncomingMessage,
   work: (input: FormArchive) => Promise<T>,

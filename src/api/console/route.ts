@@ -1,7 +1,7 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import type { z } from 'zod';
-import type { UnzipLimits } from '../../archives/zip-entry.ts';
-import type { ReceivedArchive } from '../../functions/uploads.ts';
+import type { ReceivedArchive } from '../../code/uploads.ts';
+import type { UnzipLimits } from '../../storage/zip/zip-entry.ts';
 import type { NamespaceRecord } from '../../tenants/record.ts';
 import type { Scope } from '../../tenants/tokens.ts';
 import type { Caller } from '../auth/caller.ts';

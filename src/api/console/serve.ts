@@ -6,7 +6,7 @@ import { AuthError } from '../auth/auth-error.ts';
 import { tokenOf } from '../auth/authenticator.ts';
 import { type Caller, letIn, tenantMeant } from '../auth/caller.ts';
 import { answeringRefusals } from '../refusal-answers.ts';
-import type { ApiParts } from '../services.ts';
+import type { ApiDeps } from '../services.ts';
 import { settledTenant } from '../settled-tenant.ts';
 import { parsed } from './fields.ts';
 import { type Received, withInput } from './input.ts';
@@ -32,7 +32,7 @@ export function isConsolePath(path: string): boolean {
 
 /** Everything below `/console/api/`. */
 export async function serveConsole(
-  parts: ApiParts,
+  deps: ApiDeps,
   request: IncomingMessage,
   response: ServerResponse,
 ): Promise<void> {
@@ -54,39 +54,39 @@ export async function serveConsole(
   const answer = signsIn ? answerSignIn : answerCaller;
   await answeringRefusals(
     response,
-    async () => sendJson(response, status, await answer(parts, exchange)),
+    async () => sendJson(response, status, await answer(deps, exchange)),
     refusalStatuses,
   );
 }
 
-async function answerSignIn(parts: ApiParts, exchange: Exchange): Promise<object> {
+async function answerSignIn(deps: ApiDeps, exchange: Exchange): Promise<object> {
   const tooLarge = refusal('TOO_LARGE', `The body is larger than ${maxSignInBytes} bytes.`);
   const { value } = await readJson(exchange.request, maxSignInBytes, tooLarge);
   const input = parsed(credential, value);
-  const caller = letIn(await admit(parts, input.token, input.env), exchange.route.scope);
+  const caller = letIn(await admit(deps, input.token, input.env), exchange.route.scope);
   requireTenant(caller);
-  return handle(parts, exchange, caller, { input, text: '' });
+  return handle(deps, exchange, caller, { input, text: '' });
 }
 
-async function answerCaller(parts: ApiParts, exchange: Exchange): Promise<object> {
+async function answerCaller(deps: ApiDeps, exchange: Exchange): Promise<object> {
   const { route, name, request } = exchange;
-  const caller = await admit(parts, tokenOf(request.headers));
+  const caller = await admit(deps, tokenOf(request.headers));
   if (caller instanceof AuthError) throw caller;
 
   // The audit covers refusals too, so it starts before the body that names a new object has been read.
   const attempt = { action: route.action ?? '', target: name || undefined };
   const work = (): Promise<object> => {
     requireTenant(letIn(caller, route.scope));
-    return withInput(parts, route, request, (received) => {
+    return withInput(deps, route, request, (received) => {
       attempt.target ??= nameIn(received.input);
-      return handle(parts, exchange, caller, received);
+      return handle(deps, exchange, caller, received);
     });
   };
-  return route.action ? parts.audit.run(caller, attempt, work) : work();
+  return route.action ? deps.audit.run(caller, attempt, work) : work();
 }
 
 async function handle(
-  { services }: ApiParts,
+  { services }: ApiDeps,
   { route, name, request, signal }: Exchange,
   caller: Caller,
   received: Received,
@@ -99,7 +99,7 @@ async function handle(
 
 /** No tenant is let in before the server has started, so the services are ready for whoever passes. */
 async function admit(
-  { authenticator, allowances }: ApiParts,
+  { authenticator, allowances }: ApiDeps,
   token: string | undefined,
   env?: string,
 ): Promise<Caller | AuthError> {

@@ -1,16 +1,16 @@
 // Followers tell the leader of their calls, for its figures and so that it scales services for them.
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { text } from 'node:stream/consumers';
+import type { CallRecord } from '../../calls/call.ts';
 import type { Election } from '../../cluster/election.ts';
 import type { Installation } from '../../cluster/installation.ts';
 import type { ServiceCalls } from '../../executor/tenant-runtime.ts';
-import type { Basics } from '../../lib/basics.ts';
 import { sleep } from '../../lib/clock.ts';
 import { sha256 } from '../../lib/hash.ts';
 import { sendJson } from '../../lib/http-listener.ts';
+import type { Basics } from '../../lib/index.ts';
 import { RecentMap } from '../../lib/recent-map.ts';
 import { sameSecret } from '../../lib/secrets.ts';
-import type { CallRecord } from '../../router/call.ts';
 import type { Services } from '../services.ts';
 
 export const reportPath = '/replicas/report';

@@ -1,12 +1,12 @@
 import { once } from 'node:events';
 import { Agent, request as httpRequest, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { Socket } from 'node:net';
+import { endToEnd } from '../../calls/headers.ts';
 import type { Election } from '../../cluster/election.ts';
-import type { Basics } from '../../lib/basics.ts';
 import { sleep } from '../../lib/clock.ts';
 import { type HttpHandlers, pathOf, sendJson, wantsWebSocket } from '../../lib/http-listener.ts';
+import type { Basics } from '../../lib/index.ts';
 import type { Readiness } from '../../lib/readiness.ts';
-import { endToEnd } from '../../router/headers.ts';
 import { tunnel } from '../../router/proxy.ts';
 
 /** What every replica answers for itself: calls, archives and its own health. */

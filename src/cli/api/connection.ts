@@ -1,5 +1,5 @@
 import { join, resolve } from 'node:path';
-import { dataFiles, defaultDataDir } from '../../data-files.ts';
+import { dataFiles, defaultDataDir } from '../../storage/data-files.ts';
 import { Failure } from '../failure.ts';
 import { generatedAdminToken, localServer } from '../local-server.ts';
 import { badValue } from '../syntax/parameters.ts';

@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import type { ArchiveKey } from '../../archives/archive-store.ts';
-import type { BundleFormat } from '../../archives/bundle.ts';
+import type { ArchiveKey } from '../../storage/archives/archive-store.ts';
+import type { BundleFormat } from '../../storage/zip/bundle.ts';
 
 const contents = z.object({
   createdAt: z.iso.datetime(),

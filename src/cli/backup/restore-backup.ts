@@ -2,9 +2,9 @@ import { readdirSync } from 'node:fs';
 import { mkdir, rename, rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { Readable } from 'node:stream';
-import { type Bundle, readBundle } from '../../archives/bundle.ts';
-import { DataDirectory } from '../../data-directory.ts';
 import { syncToDisk, writeDurably } from '../../lib/files.ts';
+import { DataDirectory } from '../../storage/data-directory.ts';
+import { type Bundle, readBundle } from '../../storage/zip/bundle.ts';
 import { Failure } from '../failure.ts';
 import { requireFile, unwritable } from '../file-failures.ts';
 import {

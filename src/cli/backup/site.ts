@@ -1,9 +1,9 @@
 import { pino } from 'pino';
-import type { ArchiveStore } from '../../archives/archive-store.ts';
-import { openArchiveStore } from '../../archives/open-archive-store.ts';
-import { readConfig } from '../../config.ts';
-import { type DataPaths, dataPathsIn } from '../../data-directory.ts';
 import { systemClock } from '../../lib/clock.ts';
+import { readConfig } from '../../settings/index.ts';
+import type { ArchiveStore } from '../../storage/archives/archive-store.ts';
+import { type DataPaths, dataPathsIn } from '../../storage/data-directory.ts';
+import { openArchiveStore } from '../../storage/index.ts';
 import { Failure } from '../failure.ts';
 import { localServer } from '../local-server.ts';
 import type { Snapshot } from './snapshot.ts';

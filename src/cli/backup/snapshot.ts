@@ -1,6 +1,5 @@
 // A copy of the embedded database at one moment, and what that copy needs beside it.
-import { type ArchiveKey, isArchiveId } from '../../archives/archive-store.ts';
-import { keyInDownloadUrl } from '../../archives/archive-urls.ts';
+
 import { requireReadable } from '../../cluster/embedded/formats.ts';
 import { installationSecret } from '../../cluster/installation.ts';
 import { kinds } from '../../cluster/kinds.ts';
@@ -8,6 +7,8 @@ import { isConfiguration } from '../../cluster/markers.ts';
 import type { Secret } from '../../cluster/objects.ts';
 import { Database } from '../../lib/database.ts';
 import { messageOf } from '../../lib/errors.ts';
+import { type ArchiveKey, isArchiveId } from '../../storage/archives/archive-store.ts';
+import { keyInDownloadUrl } from '../../storage/archives/archive-urls.ts';
 import { Failure } from '../failure.ts';
 
 export interface NeededArchive {

@@ -1,7 +1,7 @@
 import { createReadStream, existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { Readable } from 'node:stream';
-import { type AddFile, writeBundle } from '../../archives/bundle.ts';
+import { type AddFile, writeBundle } from '../../storage/zip/bundle.ts';
 import { Failure } from '../failure.ts';
 import { generatedAdminToken } from '../local-server.ts';
 import { writeNewFile } from '../new-file.ts';

@@ -1,8 +1,8 @@
 import { createReadStream } from 'node:fs';
-import { readBundle } from '../../archives/bundle.ts';
-import { exportFormat } from '../../functions/transfer/format.ts';
-import type { ImportResult } from '../../functions/transfer/tenant-import.ts';
 import { writeDurably } from '../../lib/files.ts';
+import { readBundle } from '../../storage/zip/bundle.ts';
+import { exportFormat } from '../../transfer/tenant/format.ts';
+import type { ImportResult } from '../../transfer/tenant/tenant-import.ts';
 import { requireFile } from '../file-failures.ts';
 import { writeNewFile } from '../new-file.ts';
 import { required, text, toggle } from '../syntax/parameters.ts';

@@ -1,10 +1,10 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type { App } from '../../app.ts';
-import type { Config } from '../../config.ts';
 import { StartError } from '../../lib/errors.ts';
 import { packageFile } from '../../lib/package-root.ts';
+import type { App } from '../../server/index.ts';
+import type { Config } from '../../settings/index.ts';
 import { Api } from '../api/api.ts';
 import * as operations from '../api/generated/operations.ts';
 import { type DemoTenant, demoTenants } from './content.ts';

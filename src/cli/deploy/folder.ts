@@ -2,7 +2,7 @@ import { readdir, readlink } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
-import { dataFiles } from '../../data-files.ts';
+import { dataFiles } from '../../storage/data-files.ts';
 import { Failure } from '../failure.ts';
 
 export interface FolderEntry {

@@ -1,5 +1,5 @@
 import { EventEmitter, on } from 'node:events';
-import { ClusterError, inScope, type Scope, type WatchEvent } from '../cluster.ts';
+import { ClusterError, inScope, type Scope, type WatchEvent } from '../index.ts';
 import type { ClusterObject } from '../objects.ts';
 import type { StoredChange } from './object-store.ts';
 
@@ -7,29 +7,29 @@ export interface FeedChange extends StoredChange {
   readonly previous: ClusterObject | undefined;
 }
 
-/** Watches here never break, so the history only has to bridge the moment between a list and its watch. */
-const historyLength = 100;
+/** Watches here never break, so the kept changes only have to bridge the moment between a list and its watch. */
+const changesKept = 100;
 
 /** Delivers committed changes to watches. */
 export class ChangeFeed {
   readonly #live = new EventEmitter().setMaxListeners(0);
-  readonly #history: FeedChange[] = [];
-  /** The newest revision that is no longer in the history. */
+  readonly #recent: FeedChange[] = [];
+  /** The newest version whose change is no longer kept. */
   #forgotten: number;
 
-  constructor(revision: number) {
-    this.#forgotten = revision;
+  constructor(version: number) {
+    this.#forgotten = version;
   }
 
   publish(change: FeedChange): void {
-    this.#history.push(change);
-    if (this.#history.length > historyLength) this.#forgotten = this.#history.shift()?.revision ?? 0;
+    this.#recent.push(change);
+    if (this.#recent.length > changesKept) this.#forgotten = this.#recent.shift()?.version ?? 0;
     this.#live.emit(change.resource, change);
   }
 
   watch<T>(resource: string, scope: Scope, after: number, signal: AbortSignal): AsyncIterable<WatchEvent<T>> {
     if (after < this.#forgotten) throw new ClusterError('Expired', `Resource version ${after} is too old.`);
-    const missed = this.#history.filter((change) => change.revision > after && change.resource === resource);
+    const missed = this.#recent.filter((change) => change.version > after && change.resource === resource);
     return eventsOf<T>(missed, on(this.#live, resource, { signal }), scope, signal);
   }
 }

@@ -1,9 +1,9 @@
-import { ClusterError } from '../cluster.ts';
+import { ClusterError } from '../index.ts';
 import type { ChangeFeed, FeedChange } from './change-feed.ts';
 import type { ObjectStore } from './object-store.ts';
 
 /** Adds a change to the commit that is being gathered, and returns its object with the new resourceVersion. */
-export type Stage = (change: Omit<FeedChange, 'revision'>) => FeedChange['object'];
+export type Stage = (change: Omit<FeedChange, 'version'>) => FeedChange['object'];
 
 interface Write {
   readonly namespace: string;
@@ -67,10 +67,10 @@ export class CommitQueue {
   async #commit(group: Write[]): Promise<void> {
     const changes: FeedChange[] = [];
     const stage: Stage = (change) => {
-      const revision = this.#store.revision + changes.length + 1;
-      const metadata = { ...change.object.metadata, resourceVersion: String(revision) };
+      const version = this.#store.version + changes.length + 1;
+      const metadata = { ...change.object.metadata, resourceVersion: String(version) };
       const object = { ...change.object, metadata };
-      changes.push({ ...change, revision, object });
+      changes.push({ ...change, version, object });
       return object;
     };
     const answers = group.flatMap(({ decide, reject }) => {

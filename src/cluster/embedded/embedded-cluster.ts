@@ -11,7 +11,7 @@ import {
   type ObjectRef,
   type Scope,
   type WatchEvent,
-} from '../cluster.ts';
+} from '../index.ts';
 import { type Kind, kinds } from '../kinds.ts';
 import { isDnsSubdomain, labelsProblem } from '../names.ts';
 import type { ClusterObject, Draft, DraftMeta, ResourceQuota } from '../objects.ts';
@@ -30,7 +30,7 @@ export class EmbeddedCluster implements Cluster {
   constructor(clock: Clock, path: string) {
     this.#clock = clock;
     this.#store = new ObjectStore(path);
-    this.#feed = new ChangeFeed(this.#store.revision);
+    this.#feed = new ChangeFeed(this.#store.version);
     this.#commits = new CommitQueue(this.#store, this.#feed);
   }
 
@@ -40,7 +40,7 @@ export class EmbeddedCluster implements Cluster {
 
   async list<T extends ClusterObject>(kind: Kind<T>, scope: Scope): Promise<Listing<T>> {
     const items = this.#store.list<T>(kind.resource, scope.namespace).filter((item) => inScope(item, scope));
-    return { items, resourceVersion: String(this.#store.revision) };
+    return { items, resourceVersion: String(this.#store.version) };
   }
 
   async watch<T extends ClusterObject>(

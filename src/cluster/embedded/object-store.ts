@@ -2,24 +2,24 @@ import { existsSync } from 'node:fs';
 import { BackgroundWriter, type Statement } from '../../lib/background-writer.ts';
 import { Database } from '../../lib/database.ts';
 import { messageOf, StartError } from '../../lib/errors.ts';
-import { ClusterError } from '../cluster.ts';
+import { ClusterError } from '../index.ts';
 import type { ClusterObject } from '../objects.ts';
 import { asDamage, requireWholeFile } from './damage.ts';
 import { createDatabase, migrate, requireReadable } from './formats.ts';
 
 export interface StoredChange {
   readonly resource: string;
-  readonly revision: number;
+  readonly version: number;
   /** The object with its new resourceVersion; for a deletion, its last state. */
   readonly object: ClusterObject;
   readonly deleted: boolean;
 }
 
-/** Objects as JSON rows in SQLite, with one revision counter for all of them. Reads see only what is on disk. */
+/** Objects as JSON rows in SQLite, with one version counter for all of them. Reads see only what is on disk. */
 export class ObjectStore {
   readonly #database: Database;
   readonly #writer: BackgroundWriter;
-  #revision: number;
+  #version: number;
 
   constructor(path: string) {
     try {
@@ -32,7 +32,7 @@ export class ObjectStore {
       );
       migrate(this.#database, path);
       this.#writer = new BackgroundWriter(path);
-      this.#revision = this.#database.rows<{ latest: number }>('SELECT latest FROM revision')[0]?.latest ?? 0;
+      this.#version = this.#database.rows<{ latest: number }>('SELECT latest FROM revision')[0]?.latest ?? 0;
     } catch (error) {
       const damage = asDamage(error);
       const cause = damage ? `${damage.message} It was left as it is. Restore a backup.` : messageOf(error);
@@ -40,8 +40,8 @@ export class ObjectStore {
     }
   }
 
-  get revision(): number {
-    return this.#revision;
+  get version(): number {
+    return this.#version;
   }
 
   get<T extends ClusterObject>(resource: string, namespace: string, name: string): T | undefined {
@@ -72,16 +72,16 @@ export class ObjectStore {
 
   /** Writes all of the changes or none, and resolves once they are on disk. One call at a time. */
   async commit(changes: readonly StoredChange[]): Promise<void> {
-    const revision = changes.at(-1)?.revision ?? this.#revision;
+    const version = changes.at(-1)?.version ?? this.#version;
     try {
       await this.#writer.transaction([
         ...changes.map(statementFor),
-        ['UPDATE revision SET latest = ?', revision],
+        ['UPDATE revision SET latest = ?', version],
       ]);
     } catch (error) {
       throw new ClusterError('Unavailable', `The database cannot be written: ${messageOf(error)}`);
     }
-    this.#revision = revision;
+    this.#version = version;
   }
 
   close(): void {

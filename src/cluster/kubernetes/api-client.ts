@@ -4,7 +4,7 @@ import { text } from 'node:stream/consumers';
 import { type Clock, sleep } from '../../lib/clock.ts';
 import { codeOf, messageOf } from '../../lib/errors.ts';
 import { isRecord, parseJson } from '../../lib/json.ts';
-import { ClusterError } from '../cluster.ts';
+import { ClusterError } from '../index.ts';
 import type { Kind } from '../kinds.ts';
 import type { Credentials } from './credentials.ts';
 import { Silence } from './silence.ts';

@@ -11,7 +11,7 @@ import {
   type RequestOptions,
   type Scope,
   type WatchEvent,
-} from '../cluster.ts';
+} from '../index.ts';
 import { type Kind, kinds } from '../kinds.ts';
 import type { ClusterObject, Draft } from '../objects.ts';
 import type { LogQuery, PodLogs } from '../pod-logs.ts';

@@ -1,4 +1,4 @@
-import { ClusterError, type ClusterErrorReason } from '../cluster.ts';
+import { ClusterError, type ClusterErrorReason } from '../index.ts';
 import { fissionApi, type Kind } from '../kinds.ts';
 
 /** What the API server sends in place of an object when it refuses. */

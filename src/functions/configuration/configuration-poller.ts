@@ -3,15 +3,15 @@ import { keyOf } from '../../cluster/cache.ts';
 import type { Caches } from '../../cluster/caches.ts';
 import type { FissionFunction } from '../../cluster/fission.ts';
 import { annotationOf } from '../../cluster/markers.ts';
-import type { Executor } from '../../executor/executor.ts';
-import type { Basics } from '../../lib/basics.ts';
+import type { Executor } from '../../executor/index.ts';
+import type { Basics } from '../../lib/index.ts';
 import { KeyedQueue } from '../../lib/keyed-queue.ts';
 import { isLive, type NamespaceRecord } from '../../tenants/record.ts';
 import type { RecordStore } from '../../tenants/record-store.ts';
 import type { ConfigurationService } from './configuration-service.ts';
 import { hasReferences } from './function-configuration.ts';
 
-export interface PollerParts {
+export interface PollerDeps {
   readonly caches: Caches;
   readonly records: RecordStore;
   readonly executor: Executor;
@@ -24,8 +24,8 @@ const intervalMs = 15_000;
  * Notices secrets and config maps that change behind the API's back. Watching them would take the right to
  * read every Secret in the cluster, so each is read by name, and only while a function runs or fails on it.
  */
-export function pollConfiguration(basics: Basics, parts: PollerParts): void {
-  const { caches, records, executor, configuration } = parts;
+export function pollConfiguration(basics: Basics, deps: PollerDeps): void {
+  const { caches, records, executor, configuration } = deps;
   async function refresh(tenant: NamespaceRecord, name: string): Promise<void> {
     try {
       await configuration.refresh(tenant, name);

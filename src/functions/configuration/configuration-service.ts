@@ -1,15 +1,20 @@
-import { ignoring } from '../../cluster/cluster.ts';
 import type { FissionFunction } from '../../cluster/fission.ts';
+import { ignoring } from '../../cluster/index.ts';
 import { configurationKinds, kinds } from '../../cluster/kinds.ts';
 import { annotationOf, annotations, isConfiguration, labels, madeByUs } from '../../cluster/markers.ts';
 import { nameProblem } from '../../cluster/names.ts';
 import type { ConfigMap, StringMap } from '../../cluster/objects.ts';
+import type { ConfigurationField } from '../../fetcher/configuration-files.ts';
 import { replacingPatch } from '../../lib/merge-patch.ts';
 import { Problems, quote, refusal } from '../../lib/refusal.ts';
+import { createWithinQuota, type QuotaDeps } from '../../tenants/quota-gate.ts';
 import type { NamespaceRecord } from '../../tenants/record.ts';
-import type { ConfigurationField } from '../../workloads/configuration.ts';
-import { createWithinQuota, type QuotaParts } from '../quota-gate.ts';
-import { changeTenant, noSuchObject, stillInUse, type TenantChangeParts } from '../tenant-changes.ts';
+import {
+  changeTenant,
+  noSuchObject,
+  stillInUse,
+  type TenantChangeDeps,
+} from '../../tenants/tenant-changes.ts';
 import { findConfiguration, namesIn, versionStamp } from './function-configuration.ts';
 
 /** Keys that are not named stay, and one without a value goes. */
@@ -20,20 +25,20 @@ const maxKeys = 100;
 
 /** Sets, lists and deletes the secrets and config maps that the API made. No cache ever holds one. */
 export class ConfigurationService {
-  readonly #parts: TenantChangeParts & QuotaParts;
+  readonly #deps: TenantChangeDeps & QuotaDeps;
 
-  constructor(parts: TenantChangeParts & QuotaParts) {
-    this.#parts = parts;
+  constructor(deps: TenantChangeDeps & QuotaDeps) {
+    this.#deps = deps;
   }
 
   /** In order of name. */
   async list(tenant: NamespaceRecord, field: ConfigurationField): Promise<ConfigMap[]> {
     const scope = { namespace: tenant.name, labels: { [labels.configuration]: 'true' } };
-    return (await this.#parts.cluster.list(configurationKinds[field], scope)).items;
+    return (await this.#deps.cluster.list(configurationKinds[field], scope)).items;
   }
 
   usersOf(tenant: NamespaceRecord, field: ConfigurationField, name: string): FissionFunction[] {
-    return this.#parts.caches.functions.in(tenant.name).filter((fn) => namesIn(fn, field).includes(name));
+    return this.#deps.caches.functions.in(tenant.name).filter((fn) => namesIn(fn, field).includes(name));
   }
 
   /** Resolves once the next call of each function that uses it is sure to see the change. */
@@ -43,10 +48,10 @@ export class ConfigurationService {
     name: string,
     entries: Entries,
   ): Promise<ConfigMap> {
-    const { cluster } = this.#parts;
+    const { cluster } = this.#deps;
     const kind = configurationKinds[field];
     const ref = { namespace: tenant.name, name };
-    return changeTenant(this.#parts, tenant, 'refused', async () => {
+    return changeTenant(this.#deps, tenant, 'refused', async () => {
       checkEntries(name, entries);
       const found = await cluster.get(kind, ref);
       if (found && !isConfiguration(found)) {
@@ -63,8 +68,8 @@ export class ConfigurationService {
   }
 
   delete(tenant: NamespaceRecord, field: ConfigurationField, name: string): Promise<void> {
-    const { cluster } = this.#parts;
-    return changeTenant(this.#parts, tenant, 'allowed', async () => {
+    const { cluster } = this.#deps;
+    return changeTenant(this.#deps, tenant, 'allowed', async () => {
       const found = await findConfiguration(cluster, field, tenant.name, name);
       if (!found) throw noSuchObject(configurationKinds[field], name, 'name');
       const users = this.usersOf(tenant, field, name);
@@ -73,10 +78,10 @@ export class ConfigurationService {
     });
   }
 
-  /** Gives the function a new revision if one of its secrets or config maps has changed behind our back. */
+  /** Has the instances of the function replaced if one of its secrets or config maps has changed behind our back. */
   refresh(tenant: NamespaceRecord, name: string): Promise<void> {
-    return changeTenant(this.#parts, tenant, 'allowed', async () => {
-      const fn = this.#parts.caches.functions.get(tenant.name, name);
+    return changeTenant(this.#deps, tenant, 'allowed', async () => {
+      const fn = this.#deps.caches.functions.get(tenant.name, name);
       if (fn) await this.#restamp(fn);
     });
   }
@@ -87,13 +92,13 @@ export class ConfigurationService {
     data: StringMap,
   ): Promise<ConfigMap> {
     const kind = configurationKinds[field];
-    const { items } = await this.#parts.cluster.list(kind, { namespace: ref.namespace });
+    const { items } = await this.#deps.cluster.list(kind, { namespace: ref.namespace });
     const metadata = { ...ref, labels: { ...madeByUs, [labels.configuration]: 'true' } };
-    return createWithinQuota(this.#parts, kind, { metadata, data }, items.length);
+    return createWithinQuota(this.#deps, kind, { metadata, data }, items.length);
   }
 
   async #restamp(fn: FissionFunction): Promise<void> {
-    const { cluster } = this.#parts;
+    const { cluster } = this.#deps;
     const stamp = await versionStamp(cluster, fn);
     if (stamp === annotationOf(fn, 'configuration')) return;
     const metadata = { annotations: { [annotations.configuration]: stamp ?? null } };

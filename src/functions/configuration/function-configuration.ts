@@ -5,16 +5,13 @@ import { configurationKinds } from '../../cluster/kinds.ts';
 import { annotations, isConfiguration } from '../../cluster/markers.ts';
 import { isDnsSubdomain } from '../../cluster/names.ts';
 import type { ConfigMap, Draft } from '../../cluster/objects.ts';
+import type { ConfigurationField } from '../../fetcher/configuration-files.ts';
+import { configurationFields } from '../../fetcher/configuration-files.ts';
 import { fingerprint } from '../../lib/hash.ts';
 import { applyMergePatch, type MergePatch } from '../../lib/merge-patch.ts';
 import { Problems, quote } from '../../lib/refusal.ts';
-import {
-  type ConfigurationField,
-  configurationFields,
-  isVariableName,
-  variablesOf,
-} from '../../workloads/configuration.ts';
-import { noSuchObject } from '../tenant-changes.ts';
+import { noSuchObject } from '../../tenants/tenant-changes.ts';
+import { isVariableName, variablesOf } from '../../workloads/variables.ts';
 
 /** A field that is left out stays as it is. */
 export interface ConfigurationChanges {

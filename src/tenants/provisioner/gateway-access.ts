@@ -1,6 +1,6 @@
 import type { Cache } from '../../cluster/cache.ts';
 import type { CachedCluster } from '../../cluster/cached-cluster.ts';
-import { failedWith } from '../../cluster/cluster.ts';
+import { failedWith } from '../../cluster/index.ts';
 import { kinds } from '../../cluster/kinds.ts';
 import type { Binding } from '../../cluster/objects.ts';
 import { backoffDelay } from '../../lib/backoff.ts';
@@ -9,7 +9,7 @@ import { type Account, roleBinding } from './blueprint.ts';
 import { type ManagedObject, managedObject } from './managed-object.ts';
 import { roles } from './roles.ts';
 
-export interface GatewayAccessParts {
+export interface GatewayAccessDeps {
   readonly clock: Clock;
   readonly cluster: CachedCluster;
   /** Undefined for a gateway whose rights come from elsewhere, such as an admin's kubeconfig. */
@@ -21,19 +21,19 @@ const patienceMs = 3000;
 
 /** The gateway's own rights in a namespace, which it has only through a RoleBinding there. */
 export class GatewayAccess {
-  readonly #parts: GatewayAccessParts;
+  readonly #deps: GatewayAccessDeps;
   readonly #bindings: Cache<Binding>;
   /** Namespaces that keep the binding for now, tenants or not. */
   readonly #held = new Set<string>();
 
-  constructor(parts: GatewayAccessParts, bindings: Cache<Binding>) {
-    this.#parts = parts;
+  constructor(deps: GatewayAccessDeps, bindings: Cache<Binding>) {
+    this.#deps = deps;
     this.#bindings = bindings;
   }
 
   /** Applying it resolves only once a new binding is in force, so that whatever waits for it is let in. */
   bindingIn(namespace: string, isTenant: boolean): ManagedObject {
-    const { cluster, gatewayAccount } = this.#parts;
+    const { cluster, gatewayAccount } = this.#deps;
     const { name } = roles.gateway;
     const needed = gatewayAccount && (isTenant || this.#held.has(namespace));
     const wanted = needed ? roleBinding(namespace, roles.gateway, gatewayAccount) : undefined;
@@ -69,7 +69,7 @@ export class GatewayAccess {
 
   /** Repeats requests that are forbidden, for as long as the right to make them may be on its way. */
   async onceAllowed<T>(requests: () => Promise<T>, signal: AbortSignal): Promise<T> {
-    const { clock, gatewayAccount } = this.#parts;
+    const { clock, gatewayAccount } = this.#deps;
     const giveUpAt = clock.now() + patienceMs;
     for (let failures = 1; ; failures++) {
       try {

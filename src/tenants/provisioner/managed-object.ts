@@ -1,6 +1,6 @@
 import type { Cache } from '../../cluster/cache.ts';
 import type { CachedCluster } from '../../cluster/cached-cluster.ts';
-import { failedWith } from '../../cluster/cluster.ts';
+import { failedWith } from '../../cluster/index.ts';
 import { isOurs } from '../../cluster/markers.ts';
 import type { ClusterObject, Draft } from '../../cluster/objects.ts';
 import { sameQuantity } from '../../cluster/quantity.ts';

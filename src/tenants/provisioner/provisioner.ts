@@ -17,11 +17,11 @@ import type { Tenant } from '../record.ts';
 import type { PartReport, Subscriber } from '../subscriber.ts';
 import { adminGrantsOf, adminWarnings } from './admin-grants.ts';
 import * as blueprint from './blueprint.ts';
-import { GatewayAccess, type GatewayAccessParts } from './gateway-access.ts';
+import { GatewayAccess, type GatewayAccessDeps } from './gateway-access.ts';
 import { type Expectation, type ManagedObject, managedObject } from './managed-object.ts';
 import { roles } from './roles.ts';
 
-export interface ProvisionerParts extends GatewayAccessParts {
+export interface ProvisionerDeps extends GatewayAccessDeps {
   readonly signal: AbortSignal;
   readonly caches: Caches;
   readonly manager: NamespaceManager;
@@ -41,7 +41,7 @@ const noPolicyWarning =
 /** The part that gives a tenant its accounts, bindings, quota and network policies, and keeps them so. */
 export class Provisioner implements Subscriber {
   readonly name = provisionerName;
-  readonly #parts: ProvisionerParts;
+  readonly #deps: ProvisionerDeps;
   readonly #accounts: Array<{ name: blueprint.AccountName; cache: Cache<ServiceAccount> }>;
   readonly #bindings: Cache<Binding>;
   readonly #gatewayAccess: GatewayAccess;
@@ -52,17 +52,17 @@ export class Provisioner implements Subscriber {
   /** By name, the ClusterRoleBindings that make some tenant's account an admin. */
   readonly #clusterAdminGrants = new Map<string, Binding>();
 
-  constructor(parts: ProvisionerParts) {
-    const { cluster, manager } = parts;
+  constructor(deps: ProvisionerDeps) {
+    const { cluster, manager } = deps;
     const ours = { scope: { labels: madeByUs } };
-    this.#parts = parts;
+    this.#deps = deps;
     // Accounts and bindings that others made carry no label of ours, and we need to see those too.
     this.#accounts = blueprint.accountNames.map((name) => ({
       name,
       cache: cluster.cache(kinds.serviceAccount, { scope: { name } }),
     }));
     this.#bindings = cluster.cache(kinds.roleBinding);
-    this.#gatewayAccess = new GatewayAccess(parts, this.#bindings);
+    this.#gatewayAccess = new GatewayAccess(deps, this.#bindings);
     this.#limitRanges = cluster.cache(kinds.limitRange, ours);
     this.#policies = cluster.cache(kinds.networkPolicy, ours);
 
@@ -97,7 +97,7 @@ export class Provisioner implements Subscriber {
 
   /** Does repeatable work with the gateway's rights in a namespace, even one that is no longer a tenant. */
   async withAccess(namespace: string, work: () => Promise<void>): Promise<void> {
-    const { manager, signal } = this.#parts;
+    const { manager, signal } = this.#deps;
     try {
       await this.#gatewayAccess.hold(namespace, work, signal);
     } finally {
@@ -112,22 +112,22 @@ export class Provisioner implements Subscriber {
 
   // A create that was aborted by a removal can still land after it.
   #removeIfLeftOver(object: ClusterObject): void {
-    if (isOurs(object)) this.#parts.manager.removeLeftovers(object.metadata.namespace ?? '', this.name);
+    if (isOurs(object)) this.#deps.manager.removeLeftovers(object.metadata.namespace ?? '', this.name);
   }
 
   #tenantCaches(): Array<Pick<Cache<ClusterObject>, 'onChange' | 'all'>> {
     const accounts = this.#accounts.map(({ cache }) => cache);
-    return [...accounts, this.#bindings, this.#limitRanges, this.#policies, this.#parts.caches.quotas];
+    return [...accounts, this.#bindings, this.#limitRanges, this.#policies, this.#deps.caches.quotas];
   }
 
   /** A namespace that is going takes its contents along, and a successor's are not ours to touch. */
   #exists({ name, uid }: Tenant): boolean {
-    const metadata = this.#parts.caches.namespaces.get('', name)?.metadata;
+    const metadata = this.#deps.caches.namespaces.get('', name)?.metadata;
     return metadata?.uid === uid && !metadata.deletionTimestamp;
   }
 
   #objectsOf({ name: namespace, quota }: Tenant, wanted: boolean): ManagedObject[] {
-    const { cluster, caches, gateway } = this.#parts;
+    const { cluster, caches, gateway } = this.#deps;
     const manage = <T extends ClusterObject>(expectation: Omit<Expectation<T>, 'namespace'>): ManagedObject =>
       managedObject(cluster, { ...expectation, namespace, wanted: wanted ? expectation.wanted : undefined });
 
@@ -171,14 +171,14 @@ export class Provisioner implements Subscriber {
   }
 
   #report({ name }: Tenant): PartReport {
-    const { gateway, runsPods } = this.#parts;
+    const { gateway, runsPods } = this.#deps;
     const warnings = adminWarnings(name, [...this.#bindings.in(name), ...this.#clusterAdminGrants.values()]);
-    warnings.push(...this.#parts.moreWarnings(name));
+    warnings.push(...this.#deps.moreWarnings(name));
     return { warnings: runsPods && !gateway ? [...warnings, noPolicyWarning] : warnings };
   }
 
   #watchRoles(cache: Cache<ClusterRole>): ManagedObject[] {
-    const { cluster, manager, gatewayAccount } = this.#parts;
+    const { cluster, manager, gatewayAccount } = this.#deps;
     const needed = [roles.fetcher, roles.builder, ...(gatewayAccount ? [roles.gateway] : [])];
     // Roles that came with a chart do not carry our label, and are the chart's to keep.
     const managed = needed.map(blueprint.clusterRole).map((wanted) => {
@@ -205,7 +205,7 @@ export class Provisioner implements Subscriber {
         this.#clusterAdminGrants.set(object.metadata.name, current);
       else this.#clusterAdminGrants.delete(object.metadata.name);
       for (const { namespace } of [object, previous ?? object].flatMap(adminGrantsOf)) {
-        this.#parts.manager.recheck(namespace, this.name);
+        this.#deps.manager.recheck(namespace, this.name);
       }
     });
   }

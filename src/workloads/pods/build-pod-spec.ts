@@ -10,11 +10,11 @@ import { parseQuantity } from '../../cluster/quantity.ts';
 import type { Pod } from '../../cluster/workload-objects.ts';
 import { quote } from '../../lib/refusal.ts';
 import { customBuildCommand } from '../build-command.ts';
+import type { Build } from '../index.ts';
 import { type Language, singleFileName } from '../languages.ts';
-import type { Build } from '../workloads.ts';
 import { mergeContainer, mergePodSpec } from './merge.ts';
+import * as ours from './pod-containers.ts';
 import { ownedBy } from './pod-labels.ts';
-import * as parts from './pod-parts.ts';
 import { builtInLanguage, type PodContext, requireUnprivileged, tenantSecurity } from './pod-spec.ts';
 
 export const buildPodLabels = { ...madeByUs, owner: 'buildermgr' } as const;
@@ -56,12 +56,12 @@ export function buildPod(context: PodContext, build: Build, suffix: string): Dra
     // Ends it even if no gateway is left to.
     activeDeadlineSeconds: settings.build.timeoutSeconds + 60,
     imagePullSecrets: imagepullsecret ? [{ name: imagepullsecret }] : undefined,
-    initContainers: language ? [parts.hostInstaller(settings, language)] : [],
+    initContainers: language ? [ours.hostInstaller(settings, language)] : [],
     containers: [
       mergeContainer(container, builder?.container),
-      parts.buildFetcher(settings, context.publicKey, directory),
+      ours.buildFetcher(settings, context.publicKey, directory),
     ],
-    volumes: [...parts.fetcherVolumes, ...(language ? [parts.hostVolume] : [])],
+    volumes: [...ours.fetcherVolumes, ...(language ? [ours.hostVolume] : [])],
   };
   return {
     metadata: {
@@ -80,7 +80,7 @@ export function buildPod(context: PodContext, build: Build, suffix: string): Dra
 
 const sharedMount = { name: 'userfunc', mountPath: directory };
 
-function builtInBuilder(settings: parts.PodSettings, language: Language, build: Build): Partial<V1Container> {
+function builtInBuilder(settings: ours.PodSettings, language: Language, build: Build): Partial<V1Container> {
   const custom = customBuildCommand(build)?.map(escapeExpansion);
   const variables = {
     SRC_PKG: `${directory}/source`,
@@ -94,14 +94,14 @@ function builtInBuilder(settings: parts.PodSettings, language: Language, build: 
       '-c',
       startScript,
       singleFileName[language],
-      ...(custom ?? ['sh', `${parts.hostDirectory}/build.sh`]),
+      ...(custom ?? ['sh', `${ours.hostDirectory}/build.sh`]),
     ],
     env: Object.entries({ ...settings.build.variables, ...variables }).map(([name, value]) => ({
       name,
       value,
     })),
-    securityContext: parts.restricted,
-    volumeMounts: [sharedMount, { ...parts.hostMount, readOnly: true }],
+    securityContext: ours.restricted,
+    volumeMounts: [sharedMount, { ...ours.hostMount, readOnly: true }],
   };
 }
 
@@ -121,7 +121,7 @@ function ownBuilder(context: PodContext, image: string | undefined): Partial<V1C
 }
 
 /** A request left out would equal the limit, which is more than a tenant's whole quota of requests. */
-function buildResources({ build: { cpu, memory } }: parts.PodSettings): V1Container['resources'] {
+function buildResources({ build: { cpu, memory } }: ours.PodSettings): V1Container['resources'] {
   const least = (a: string, b: string): string => ((parseQuantity(a) ?? 0) < (parseQuantity(b) ?? 0) ? a : b);
   return { limits: { cpu, memory }, requests: { cpu: least(cpu, '100m'), memory: least(memory, '128Mi') } };
 }

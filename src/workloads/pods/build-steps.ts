@@ -1,7 +1,6 @@
 import type { KeyObject } from 'node:crypto';
-import type { Archives } from '../../archives/archives.ts';
-import type { Cluster } from '../../cluster/cluster.ts';
 import type { Archive } from '../../cluster/fission.ts';
+import type { Cluster } from '../../cluster/index.ts';
 import { kinds } from '../../cluster/kinds.ts';
 import type { PodLogs } from '../../cluster/pod-logs.ts';
 import type { ContainerStatus, Pod } from '../../cluster/workload-objects.ts';
@@ -11,15 +10,16 @@ import {
   type UploadAnswer,
   type UploadRequest,
 } from '../../fetcher/protocol.ts';
+import { postJson } from '../../fetcher/runtime-protocol.ts';
 import type { Clock } from '../../lib/clock.ts';
 import { messageOf } from '../../lib/errors.ts';
 import { isRecord, parseJson } from '../../lib/json.ts';
+import type { Archives } from '../../storage/archives/archives.ts';
 import { buildCommandOf } from '../build-command.ts';
-import { postJson } from '../runtime-protocol.ts';
-import type { Build } from '../workloads.ts';
+import type { Build } from '../index.ts';
 import { builderContainer, builderPort, fetchedName, resultName } from './build-pod-spec.ts';
 import { askFetcher } from './fetcher-client.ts';
-import type { PodSettings } from './pod-parts.ts';
+import type { PodSettings } from './pod-containers.ts';
 
 export interface BuildSite {
   readonly clock: Clock;

@@ -1,13 +1,13 @@
-import type { ObjectRef } from '../../cluster/cluster.ts';
+import type { ObjectRef } from '../../cluster/index.ts';
 import type { PodLogs } from '../../cluster/pod-logs.ts';
 import { backoffDelay } from '../../lib/backoff.ts';
 import { type Clock, sleep } from '../../lib/clock.ts';
 import { messageOf } from '../../lib/errors.ts';
 import { LineSplitter } from '../../lib/line-splitter.ts';
+import { maxLineLength } from '../index.ts';
 import { outputThrottle } from '../output-throttle.ts';
-import { maxLineLength } from '../workloads.ts';
 
-export interface ContainerLogParts {
+export interface ContainerLogDeps {
   readonly clock: Clock;
   readonly logs: PodLogs;
   readonly pod: ObjectRef;
@@ -30,18 +30,18 @@ export class ContainerLog {
   problem: string | undefined;
   /** Resolves when the latest attempt to open it has had a result. */
   opened: Promise<unknown> = Promise.resolve();
-  readonly #parts: ContainerLogParts;
+  readonly #deps: ContainerLogDeps;
   readonly #throttle = outputThrottle();
   #following = false;
   #lastStamp = '';
 
-  constructor(parts: ContainerLogParts) {
-    this.#parts = parts;
+  constructor(deps: ContainerLogDeps) {
+    this.#deps = deps;
   }
 
   /** Reads what is new, and goes on for as long as the container runs. */
   async follow(): Promise<void> {
-    const { clock, signal, isRunning } = this.#parts;
+    const { clock, signal, isRunning } = this.#deps;
     if (this.#following) return;
     this.#following = true;
     for (let breaks = 1; !signal.aborted; breaks++) {
@@ -57,7 +57,7 @@ export class ContainerLog {
   }
 
   async #read(): Promise<void> {
-    const { logs, pod, container, signal, clock, write } = this.#parts;
+    const { logs, pod, container, signal, clock, write } = this.#deps;
     const seenUpTo = this.#lastStamp;
     const from = seenUpTo ? { sinceTime: seenUpTo } : { tailLines: linesTakenOver };
     const opening = logs.followLog(pod, { container, timestamps: true, signal, ...from });
@@ -86,7 +86,7 @@ export class ContainerLog {
   }
 
   #noteFailure(error: unknown): void {
-    const { pod, signal, clock, isRunning, write } = this.#parts;
+    const { pod, signal, clock, isRunning, write } = this.#deps;
     if (signal.aborted || !isRunning()) return;
     const isNews = this.problem === undefined;
     this.problem = `The log of ${pod.name} cannot be read: ${messageOf(error)}`;

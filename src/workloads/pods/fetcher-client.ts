@@ -1,7 +1,7 @@
 import type { KeyObject } from 'node:crypto';
 import type { Pod } from '../../cluster/workload-objects.ts';
 import { fetcherPort, signatureHeader, signRequest } from '../../fetcher/protocol.ts';
-import { type Answer, postJson } from '../runtime-protocol.ts';
+import { type Answer, postJson } from '../../fetcher/runtime-protocol.ts';
 
 /** One signed request to a pod's fetcher. */
 export function askFetcher(

@@ -1,7 +1,7 @@
 import type { Pod } from '../../cluster/workload-objects.ts';
 import { type Backoff, backoffDelay } from '../../lib/backoff.ts';
 import type { Cancel, Clock } from '../../lib/clock.ts';
-import { type Instance, WorkloadError } from '../workloads.ts';
+import { type Instance, WorkloadError } from '../index.ts';
 
 interface Failure {
   readonly error: WorkloadError;
@@ -14,13 +14,13 @@ interface Failure {
 const replacement: Backoff = { firstMs: 5000, maxMs: 300_000 };
 
 /**
- * Service revisions whose code fails to load. Such a pod never recovers, and a new one will probably
+ * Specs of services whose code fails to load. Such a pod never recovers, and a new one will probably
  * fail too, so it is replaced only after a back-off. The reason stands until some pod succeeds.
  */
 export class LoadFailures {
   readonly #clock: Clock;
   readonly #replace: (pod: Pod) => void;
-  /** By namespace, then revision. */
+  /** By namespace, then spec hash. */
   readonly #failures = new Map<string, Map<string, Failure>>();
 
   constructor(clock: Clock, replace: (pod: Pod) => void) {
@@ -28,15 +28,15 @@ export class LoadFailures {
     this.#replace = replace;
   }
 
-  get(namespace: string, revision: string): WorkloadError | undefined {
-    return this.#failures.get(namespace)?.get(revision)?.error;
+  get(namespace: string, specHash: string): WorkloadError | undefined {
+    return this.#failures.get(namespace)?.get(specHash)?.error;
   }
 
   /** Returns whether this is a new failure, and not one more sight of the last. */
-  note(pod: Pod, revision: string, message: string): boolean {
+  note(pod: Pod, specHash: string, message: string): boolean {
     const { namespace = '', uid } = pod.metadata;
     const failures = this.#failures.get(namespace) ?? new Map<string, Failure>();
-    const last = failures.get(revision);
+    const last = failures.get(specHash);
     if (last?.pods.size) {
       last.pods.set(uid, pod);
       return false;
@@ -48,23 +48,23 @@ export class LoadFailures {
       for (const failed of pods.values()) this.#replace(failed);
       pods.clear();
     });
-    failures.set(revision, { error: new WorkloadError('load', message), count, cancelReplacement, pods });
+    failures.set(specHash, { error: new WorkloadError('load', message), count, cancelReplacement, pods });
     this.#failures.set(namespace, failures);
     return true;
   }
 
-  succeeded({ namespace, revision }: Instance): void {
+  succeeded({ namespace, specHash }: Instance): void {
     const failures = this.#failures.get(namespace);
-    if (failures?.get(revision)?.pods.size === 0) failures.delete(revision);
+    if (failures?.get(specHash)?.pods.size === 0) failures.delete(specHash);
   }
 
-  /** Forgets the revisions of a namespace that are not among these. */
-  keepOnly(namespace: string, revisions: ReadonlySet<string>): void {
+  /** Forgets the spec hashes of a namespace that are not among these. */
+  keepOnly(namespace: string, specHashes: ReadonlySet<string>): void {
     const failures = this.#failures.get(namespace);
-    for (const [revision, failure] of failures ?? []) {
-      if (revisions.has(revision)) continue;
+    for (const [specHash, failure] of failures ?? []) {
+      if (specHashes.has(specHash)) continue;
       failure.cancelReplacement();
-      failures?.delete(revision);
+      failures?.delete(specHash);
     }
     if (failures?.size === 0) this.#failures.delete(namespace);
   }

@@ -1,5 +1,4 @@
 import type { KeyObject } from 'node:crypto';
-import type { Archives } from '../../archives/archives.ts';
 import type { Cache } from '../../cluster/cache.ts';
 import type { Environment } from '../../cluster/fission.ts';
 import type { Installation } from '../../cluster/installation.ts';
@@ -16,10 +15,12 @@ import {
 } from '../../fetcher/protocol.ts';
 import { messageOf } from '../../lib/errors.ts';
 import { fingerprint } from '../../lib/hash.ts';
-import { variablesOf } from '../configuration.ts';
+import type { Archives } from '../../storage/archives/archives.ts';
 import { poolSizeOf, settingsOf } from '../function-settings.ts';
-import { loadRequestFor } from '../runtime-protocol.ts';
-import { type Deployable, WorkloadError } from '../workloads.ts';
+import { type Deployable, WorkloadError } from '../index.ts';
+import { loadRequestFor } from '../load-request.ts';
+import { variablesOf } from '../variables.ts';
+import { codeDirectory, type PodSettings } from './pod-containers.ts';
 import {
   environmentLabels,
   functionLabels,
@@ -28,10 +29,9 @@ import {
   poolSelector,
   serviceSelector,
 } from './pod-labels.ts';
-import { codeDirectory, type PodSettings } from './pod-parts.ts';
 import { builtInLanguage, imagePodSpec, type PodContext, runtimePodSpec } from './pod-spec.ts';
 
-export interface ManifestParts {
+export interface ManifestDeps {
   readonly settings: PodSettings;
   readonly installation: Installation;
   readonly archives: Archives;
@@ -61,23 +61,23 @@ function serviceName({ fn, namespace }: Deployable): string {
 
 /** Writes the Kubernetes objects for pools and services, or says why there can be none. */
 export class Manifests {
-  readonly #parts: ManifestParts;
+  readonly #deps: ManifestDeps;
   /** A manifest is asked for at every change of a pod, and depends only on its source and namespace. */
   readonly #known = new WeakMap<object, { namespace: Namespace | undefined; manifest: unknown }>();
 
-  constructor(parts: ManifestParts) {
-    this.#parts = parts;
+  constructor(deps: ManifestDeps) {
+    this.#deps = deps;
   }
 
   /** The key that fetchers in this namespace, and in no other or later one, obey. */
   fetcherKey(namespaceUid: string): KeyObject {
-    return keyFromSeed(this.#parts.installation.sign('fetcher', namespaceUid));
+    return keyFromSeed(this.#deps.installation.sign('fetcher', namespaceUid));
   }
 
   contextOf(namespaceName: string): PodContext {
-    const namespace = this.#parts.namespaces.get('', namespaceName);
+    const namespace = this.#deps.namespaces.get('', namespaceName);
     return {
-      settings: this.#parts.settings,
+      settings: this.#deps.settings,
       publicKey: publicHalf(this.fetcherKey(namespace?.metadata.uid ?? '')),
       enforcesRestricted: namespace?.metadata.labels?.[enforceLabel] === 'restricted',
     };
@@ -91,12 +91,12 @@ export class Manifests {
       FetchReq: {
         fetchType: fetchTypes.deployment,
         package: here({ name: pkg?.metadata.name ?? '' }),
-        url: this.#parts.archives.currentUrl(namespace.uid, pkg?.spec.deployment),
+        url: this.#deps.archives.currentUrl(namespace.uid, pkg?.spec.deployment),
         filename,
         secretList: (fn.spec.secrets ?? []).map(here),
         configMapList: (fn.spec.configmaps ?? []).map(here),
         keeparchive: environment?.spec.keeparchive === true,
-        limits: this.#parts.settings.unzipLimits,
+        limits: this.#deps.settings.unzipLimits,
       },
       LoadReq: loadRequestFor(deployable, `${codeDirectory}/${filename}`),
     };
@@ -104,7 +104,7 @@ export class Manifests {
 
   /** A warm pod runs before its function is known, and only our own fetcher and hosts can set variables then. */
   poolWarning({ fn, environment }: Deployable): string | undefined {
-    const deliverable = environment && builtInLanguage(environment) && !this.#parts.settings.fetcherImage;
+    const deliverable = environment && builtInLanguage(environment) && !this.#deps.settings.fetcherImage;
     if (deliverable || Object.keys(variablesOf(fn)).length === 0) return undefined;
     return "It runs without its variables, which this environment's warm pods cannot take. Use the NEWDEPLOY executor.";
   }
@@ -131,7 +131,7 @@ export class Manifests {
   }
 
   service(deployable: Deployable): ServiceManifest | WorkloadError {
-    const { namespace, fn, environment, revision } = deployable;
+    const { namespace, fn, environment, specHash } = deployable;
     return this.#remembered(deployable, namespace.name, (context) => {
       const request = this.specializeRequest(deployable);
       // The version changes at every write, and a pod must not be replaced for that.
@@ -153,7 +153,7 @@ export class Manifests {
       const marks = {
         ...inherited(environment?.metadata.annotations),
         [annotations.functionName]: fn.metadata.name,
-        [annotations.revision]: revision,
+        [annotations.specHash]: specHash,
         [annotations.port]: String(port),
       };
       const metadata = {
@@ -163,7 +163,7 @@ export class Manifests {
         ownerReferences: ownedBy('Function', fn),
       };
       // Users' labels are left out of the hash: they reach pods when something else replaces them.
-      const template = fingerprint([revision, spec]);
+      const template = fingerprint([specHash, spec]);
       return {
         ...manifestOf(metadata, selector, { metadata: { labels, annotations: marks }, spec }, template, 0, {
           maxUnavailable: 0,
@@ -179,7 +179,7 @@ export class Manifests {
     namespaceName: string,
     write: (context: PodContext) => T,
   ): T | WorkloadError {
-    const namespace = this.#parts.namespaces.get('', namespaceName);
+    const namespace = this.#deps.namespaces.get('', namespaceName);
     const known = this.#known.get(source);
     if (known && known.namespace === namespace) return known.manifest as T | WorkloadError;
     let manifest: T | WorkloadError;

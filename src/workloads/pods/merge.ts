@@ -2,7 +2,7 @@
 import type { V1Container, V1PodSpec } from '@kubernetes/client-node';
 import { isRecord } from '../../lib/json.ts';
 import { quote } from '../../lib/refusal.ts';
-import { WorkloadError } from '../workloads.ts';
+import { WorkloadError } from '../index.ts';
 
 /** Go clients write unset fields as empty values, which therefore override nothing. */
 function isUnset(value: unknown): boolean {

@@ -1,20 +1,20 @@
 import { randomBytes } from 'node:crypto';
 import type { Cache } from '../../cluster/cache.ts';
 import type { CachedCluster } from '../../cluster/cached-cluster.ts';
-import { failedWith } from '../../cluster/cluster.ts';
 import type { Archive } from '../../cluster/fission.ts';
+import { failedWith } from '../../cluster/index.ts';
 import { kinds } from '../../cluster/kinds.ts';
 import type { Draft } from '../../cluster/objects.ts';
 import type { Pod } from '../../cluster/workload-objects.ts';
 import { backoffDelay } from '../../lib/backoff.ts';
 import { sleep } from '../../lib/clock.ts';
-import type { Build } from '../workloads.ts';
+import type { Build } from '../index.ts';
 import { buildPod, buildPodLabels } from './build-pod-spec.ts';
 import { type BuildSite, buildInPod } from './build-steps.ts';
 import type { Manifests } from './manifests.ts';
 import { isGoing, startProblem } from './pod-status.ts';
 
-export interface PodBuildParts extends Pick<BuildSite, 'clock' | 'logs' | 'archives' | 'settings'> {
+export interface PodBuildDeps extends Pick<BuildSite, 'clock' | 'logs' | 'archives' | 'settings'> {
   readonly cluster: CachedCluster;
   readonly manifests: Manifests;
   /** Resolves at the next change in the namespace, or rejects when the signal aborts. */
@@ -24,20 +24,20 @@ export interface PodBuildParts extends Pick<BuildSite, 'clock' | 'logs' | 'archi
 /** Gives each build a pod of its own, so that none leaves anything for the next and an idle tenant has none. */
 export class PodBuilds {
   readonly cache: Cache<Pod>;
-  readonly #parts: PodBuildParts;
+  readonly #deps: PodBuildDeps;
   /** The names of the pods that builds of ours are using. */
   readonly #held = new Set<string>();
 
-  constructor(parts: PodBuildParts) {
-    this.#parts = parts;
-    this.cache = parts.cluster.cache(kinds.pod, {
+  constructor(deps: PodBuildDeps) {
+    this.#deps = deps;
+    this.cache = deps.cluster.cache(kinds.pod, {
       scope: { labels: buildPodLabels },
       trim: ({ metadata, status }) => ({ metadata, status }),
     });
   }
 
   async build(build: Build, signal: AbortSignal): Promise<Archive> {
-    const { manifests } = this.#parts;
+    const { manifests } = this.#deps;
     const { namespace } = build;
     const draft = buildPod(manifests.contextOf(namespace.name), build, randomBytes(4).toString('hex'));
     const { name } = draft.metadata;
@@ -46,7 +46,7 @@ export class PodBuilds {
       await this.#create(draft, build, signal);
       const podWhen: BuildSite['podWhen'] = (test) => this.#podWhen(namespace.name, name, test, signal);
       return await buildInPod(
-        { ...this.#parts, key: manifests.fetcherKey(namespace.uid), signal, podWhen },
+        { ...this.#deps, key: manifests.fetcherKey(namespace.uid), signal, podWhen },
         build,
       );
     } finally {
@@ -60,7 +60,7 @@ export class PodBuilds {
   async removeUnused(namespace: string, signal?: AbortSignal): Promise<void> {
     for (const { metadata } of this.cache.in(namespace)) {
       if (this.#held.has(metadata.name) || metadata.deletionTimestamp) continue;
-      await this.#parts.cluster.delete(kinds.pod, metadata, { graceSeconds: 0, signal });
+      await this.#deps.cluster.delete(kinds.pod, metadata, { graceSeconds: 0, signal });
     }
   }
 
@@ -70,7 +70,7 @@ export class PodBuilds {
     for (let failures = 1; ; failures++) {
       signal.throwIfAborted();
       try {
-        await this.#parts.cluster.create(kinds.pod, draft);
+        await this.#deps.cluster.create(kinds.pod, draft);
         return;
       } catch (error) {
         if (!failedWith(error, 'QuotaExceeded', 'QuotaPending')) throw error;
@@ -78,7 +78,7 @@ export class PodBuilds {
           log(`Waiting for room in the quota: ${error.message}\n`);
         told ||= error.reason === 'QuotaExceeded';
       }
-      await sleep(this.#parts.clock, backoffDelay({ firstMs: 100, maxMs: 5000 }, failures), signal);
+      await sleep(this.#deps.clock, backoffDelay({ firstMs: 100, maxMs: 5000 }, failures), signal);
     }
   }
 
@@ -92,7 +92,7 @@ export class PodBuilds {
       const pod = this.cache.get(namespace, name);
       if (pod && test(pod)) return pod;
       if (!pod || pod.metadata.deletionTimestamp) throw new Error("The build's pod was deleted.");
-      const problem = startProblem(undefined, [pod], this.#parts.clock.now());
+      const problem = startProblem(undefined, [pod], this.#deps.clock.now());
       if (problem) throw problem;
       const crashed = pod.status?.containerStatuses?.find(({ state }) => state?.terminated);
       if (crashed || isGoing(pod)) {
@@ -102,7 +102,7 @@ export class PodBuilds {
           `The build's pod ended early (${reason ?? pod.status?.phase}). ${message ?? ''}`.trim(),
         );
       }
-      await this.#parts.nextChange(namespace, signal);
+      await this.#deps.nextChange(namespace, signal);
     }
   }
 }

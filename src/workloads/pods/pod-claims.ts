@@ -1,20 +1,20 @@
 import type { CachedCluster } from '../../cluster/cached-cluster.ts';
-import { ignoring } from '../../cluster/cluster.ts';
 import type { Archive, Environment } from '../../cluster/fission.ts';
+import { ignoring } from '../../cluster/index.ts';
 import { kinds } from '../../cluster/kinds.ts';
 import { annotationOf, annotations } from '../../cluster/markers.ts';
 import type { Pod } from '../../cluster/workload-objects.ts';
 import type { Clock } from '../../lib/clock.ts';
 import { messageOf } from '../../lib/errors.ts';
 import { poolSizeOf, settingsOf } from '../function-settings.ts';
-import { type Deployable, type Instance, WorkloadError } from '../workloads.ts';
+import { type Deployable, type Instance, WorkloadError } from '../index.ts';
 import { askFetcher } from './fetcher-client.ts';
 import type { Manifests } from './manifests.ts';
 import type { PodInventory } from './pod-inventory.ts';
 import { functionLabels, ownedBy } from './pod-labels.ts';
 import { isReady, restartsOf } from './pod-status.ts';
 
-export interface ClaimParts {
+export interface ClaimDeps {
   readonly clock: Clock;
   readonly cluster: CachedCluster;
   readonly pods: PodInventory;
@@ -32,19 +32,19 @@ const maxSentLiteral = 2 ** 19;
 
 /** Takes warm pods out of their pools and loads functions into them. */
 export class PodClaims {
-  readonly #parts: ClaimParts;
+  readonly #deps: ClaimDeps;
   /** By UID, the pods that a claim of ours is working on. */
   readonly #held = new Set<string>();
   /** Versions of pods that we tried for and lost. The cache will soon show what became of them. */
   readonly #lost = new WeakSet<Pod>();
 
-  constructor(parts: ClaimParts) {
-    this.#parts = parts;
+  constructor(deps: ClaimDeps) {
+    this.#deps = deps;
   }
 
   isAbandoned(pod: Pod): boolean {
-    const age = this.#parts.clock.now() - Date.parse(annotationOf(pod, 'claimedAt') ?? '');
-    return age > abandonedAfterMs && !this.#parts.pods.hasFunction(pod) && !this.#held.has(pod.metadata.uid);
+    const age = this.#deps.clock.now() - Date.parse(annotationOf(pod, 'claimedAt') ?? '');
+    return age > abandonedAfterMs && !this.#deps.pods.hasFunction(pod) && !this.#held.has(pod.metadata.uid);
   }
 
   async claim(deployable: Deployable, signal: AbortSignal): Promise<Instance> {
@@ -54,12 +54,12 @@ export class PodClaims {
       signal.throwIfAborted();
       const free = (pod: Pod): boolean =>
         isReady(pod) && !this.#held.has(pod.metadata.uid) && !this.#lost.has(pod);
-      const manifest = this.#parts.manifests.pool(environment);
+      const manifest = this.#deps.manifests.pool(environment);
       if (manifest instanceof WorkloadError) throw manifest;
-      const pod = this.#parts.pods.attachedTo(manifest).find(free);
+      const pod = this.#deps.pods.attachedTo(manifest).find(free);
       if (!pod) {
         this.#requireHope(environment);
-        await this.#parts.nextChange(namespace.name, signal);
+        await this.#deps.nextChange(namespace.name, signal);
         continue;
       }
       this.#held.add(pod.metadata.uid);
@@ -75,7 +75,7 @@ export class PodClaims {
   }
 
   #requireHope(environment: Environment): void {
-    const problem = this.#parts.poolProblem(environment);
+    const problem = this.#deps.poolProblem(environment);
     if (problem) throw problem;
     if (poolSizeOf(environment) > 0) return;
     throw new WorkloadError(
@@ -86,15 +86,15 @@ export class PodClaims {
 
   /** Resolves to nothing if somebody else changed the pod first. */
   async #tryPod(warm: Pod, deployable: Deployable, signal: AbortSignal): Promise<Instance | undefined> {
-    const { cluster, clock, pods } = this.#parts;
-    const { fn, revision } = deployable;
+    const { cluster, clock, pods } = this.#deps;
+    const { fn, specHash } = deployable;
     // Conditional on the version, so that of two gateways exactly one gets the pod.
     const metadata = {
       resourceVersion: warm.metadata.resourceVersion,
       labels: { managed: 'false', ...functionLabels(fn) },
       annotations: {
         [annotations.functionName]: fn.metadata.name,
-        [annotations.revision]: revision,
+        [annotations.specHash]: specHash,
         [annotations.claimedAt]: new Date(clock.now()).toISOString(),
         [annotations.restarts]: String(restartsOf(warm)),
         [annotations.reservedFor]: settingsOf(fn).onceOnly ? pods.replica?.replicaId : undefined,
@@ -127,7 +127,7 @@ export class PodClaims {
   /** Small code, read while the pod is claimed, which spares its fetcher a request. Without it, that reads for itself. */
   async #literalOf({ pkg }: Deployable, signal: AbortSignal): Promise<Archive | undefined> {
     if (pkg?.spec.deployment?.type !== 'literal') return undefined;
-    const whole = await this.#parts.cluster
+    const whole = await this.#deps.cluster
       .get(kinds.package, pkg.metadata, { signal })
       .catch(() => undefined);
     const literal = whole?.spec.deployment?.literal;
@@ -140,7 +140,7 @@ export class PodClaims {
     archive: Archive | undefined,
     signal: AbortSignal,
   ): Promise<void> {
-    const { manifests } = this.#parts;
+    const { manifests } = this.#deps;
     const key = manifests.fetcherKey(deployable.namespace.uid);
     const { FetchReq, LoadReq } = manifests.specializeRequest(deployable);
     const request = { FetchReq: { ...FetchReq, archive }, LoadReq };

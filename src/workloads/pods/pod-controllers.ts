@@ -1,13 +1,13 @@
 import type { Cache } from '../../cluster/cache.ts';
 import type { CachedCluster } from '../../cluster/cached-cluster.ts';
-import { failedWith } from '../../cluster/cluster.ts';
 import { converge } from '../../cluster/converge.ts';
+import { failedWith } from '../../cluster/index.ts';
 import { kinds } from '../../cluster/kinds.ts';
 import { annotationOf, annotations, isOurs } from '../../cluster/markers.ts';
 import type { ClusterObject, Draft, ResourceQuota } from '../../cluster/objects.ts';
 import type { Deployment, OpaqueObject } from '../../cluster/workload-objects.ts';
 import { fingerprint } from '../../lib/hash.ts';
-import { type Service, WorkloadError } from '../workloads.ts';
+import { type Service, WorkloadError } from '../index.ts';
 import type { Manifest, ServiceManifest } from './manifests.ts';
 import { creationFailureOf } from './pod-status.ts';
 

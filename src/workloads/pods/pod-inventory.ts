@@ -5,9 +5,9 @@ import { kinds } from '../../cluster/kinds.ts';
 import { annotationOf, annotations, madeByUs } from '../../cluster/markers.ts';
 import type { Pod } from '../../cluster/workload-objects.ts';
 import { runtimePort } from '../../fetcher/protocol.ts';
-import type { Basics } from '../../lib/basics.ts';
+import type { Basics } from '../../lib/index.ts';
 import { KeyedQueue } from '../../lib/keyed-queue.ts';
-import type { Instance } from '../workloads.ts';
+import type { Instance } from '../index.ts';
 import type { Manifest } from './manifests.ts';
 import { labelOf } from './pod-labels.ts';
 import { PodSharing, type Replica } from './pod-sharing.ts';
@@ -104,7 +104,7 @@ export class PodInventory {
       name,
       namespace,
       functionName: annotationOf(pod, 'functionName') ?? '',
-      revision: annotationOf(pod, 'revision') ?? '',
+      specHash: annotationOf(pod, 'specHash') ?? '',
       address: { host: pod.status?.podIP ?? '', port: Number(annotationOf(pod, 'port') ?? runtimePort) },
       startedAt: Date.parse(annotationOf(pod, 'claimedAt') ?? creationTimestamp),
     };

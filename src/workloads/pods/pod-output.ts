@@ -2,12 +2,12 @@ import type { Cache } from '../../cluster/cache.ts';
 import { annotationOf } from '../../cluster/markers.ts';
 import type { PodLogs } from '../../cluster/pod-logs.ts';
 import type { ContainerState, ContainerStatus, Pod } from '../../cluster/workload-objects.ts';
-import type { Basics } from '../../lib/basics.ts';
+import type { Basics } from '../../lib/index.ts';
 import { Listeners } from '../../lib/listeners.ts';
-import type { Output } from '../workloads.ts';
+import type { Output } from '../index.ts';
 import { ContainerLog } from './container-log.ts';
+import { fetcherContainer } from './pod-containers.ts';
 import { labelOf } from './pod-labels.ts';
-import { fetcherContainer } from './pod-parts.ts';
 
 interface Followed {
   readonly functionUid: string;

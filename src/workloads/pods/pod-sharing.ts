@@ -1,11 +1,11 @@
 import { type Cache, keyOf } from '../../cluster/cache.ts';
 import type { CachedCluster } from '../../cluster/cached-cluster.ts';
-import { ignoring } from '../../cluster/cluster.ts';
+import { ignoring } from '../../cluster/index.ts';
 import { kinds } from '../../cluster/kinds.ts';
 import { annotationOf, annotations } from '../../cluster/markers.ts';
 import type { Pod } from '../../cluster/workload-objects.ts';
-import type { Basics } from '../../lib/basics.ts';
 import type { Cancel } from '../../lib/clock.ts';
+import type { Basics } from '../../lib/index.ts';
 import { KeyedQueue, type Outcome } from '../../lib/keyed-queue.ts';
 import type { Leadership } from '../../lib/leadership.ts';
 

@@ -3,16 +3,17 @@ import { escapeExpansion } from '../../cluster/expansion.ts';
 import { type Environment, type FissionFunction, fetcherAccount } from '../../cluster/fission.ts';
 import { annotationOf } from '../../cluster/markers.ts';
 import { deriveName } from '../../cluster/names.ts';
+import { configurationFolders } from '../../fetcher/configuration-files.ts';
 import { runtimePort, type SpecializeRequest } from '../../fetcher/protocol.ts';
-import { configurationFolders, variablesOf } from '../configuration.ts';
+import { WorkloadError } from '../index.ts';
 import { type Language, languageOf } from '../languages.ts';
-import { WorkloadError } from '../workloads.ts';
+import { variablesOf } from '../variables.ts';
 import { mergeContainer, mergePodSpec } from './merge.ts';
-import * as parts from './pod-parts.ts';
+import * as ours from './pod-containers.ts';
 import { privilegedFields } from './privileges.ts';
 
 export interface PodContext {
-  readonly settings: parts.PodSettings;
+  readonly settings: ours.PodSettings;
   /** The public half of the namespace's fetcher key. */
   readonly publicKey: string;
   /** Whether the namespace admits only `restricted` pods. */
@@ -36,9 +37,9 @@ export function runtimePodSpec(
     name: runtimeContainerName(environment),
     ...(language
       ? builtInHost(settings, language)
-      : { image: runtime.image, volumeMounts: parts.sharedMounts }),
+      : { image: runtime.image, volumeMounts: ours.sharedMounts }),
     ...tenantContainer(context),
-    ...(language && { securityContext: parts.restricted }),
+    ...(language && { securityContext: ours.restricted }),
     ports: [{ name: 'http-env', containerPort: runtimePort }],
     resources,
   };
@@ -49,9 +50,9 @@ export function runtimePodSpec(
   const pod: V1PodSpec = {
     ...podBasics(terminationGracePeriod),
     imagePullSecrets: imagepullsecret ? [{ name: imagepullsecret }] : undefined,
-    initContainers: language ? [parts.hostInstaller(settings, language)] : [],
-    containers: [container, parts.fetcher(settings, context.publicKey, service?.request)],
-    volumes: [...parts.fetcherVolumes, ...(language ? [parts.hostVolume] : [])],
+    initContainers: language ? [ours.hostInstaller(settings, language)] : [],
+    containers: [container, ours.fetcher(settings, context.publicKey, service?.request)],
+    volumes: [...ours.fetcherVolumes, ...(language ? [ours.hostVolume] : [])],
   };
   return mergePodSpec(pod, runtime.podspec);
 }
@@ -86,7 +87,7 @@ export function imagePodSpec(context: PodContext, fn: FissionFunction): { spec: 
 }
 
 function runtimeContainerName({ metadata: { name } }: Environment): string {
-  return name === parts.fetcherContainer || name === parts.hostInitContainer
+  return name === ours.fetcherContainer || name === ours.hostInitContainer
     ? `${name}-runtime`
     : deriveName(name);
 }
@@ -95,16 +96,16 @@ export function builtInLanguage(environment: Environment): Language | undefined 
   return annotationOf(environment, 'builtInHost') === 'true' ? languageOf(environment) : undefined;
 }
 
-function builtInHost(settings: parts.PodSettings, language: Language): Partial<V1Container> {
+function builtInHost(settings: ours.PodSettings, language: Language): Partial<V1Container> {
   return {
     image: settings.languageImages[language],
-    command: parts.hostCommand(language),
+    command: ours.hostCommand(language),
     // Our user has no home in a stock image.
     env: [
       { name: 'HOME', value: '/tmp' },
       ...Object.values(configurationFolders).map(({ variable, path }) => ({ name: variable, value: path })),
     ],
-    volumeMounts: [...parts.sharedMounts, { ...parts.hostMount, readOnly: true }],
+    volumeMounts: [...ours.sharedMounts, { ...ours.hostMount, readOnly: true }],
   };
 }
 
@@ -127,7 +128,7 @@ function podBasics(graceSeconds: number | undefined): Omit<V1PodSpec, 'container
 
 /** Many images, Fission's own among them, expect to be root. They get to be, where the namespace lets them. */
 export function tenantSecurity({ enforcesRestricted }: PodContext): V1SecurityContext {
-  return enforcesRestricted ? parts.restricted : { seccompProfile: { type: 'RuntimeDefault' } };
+  return enforcesRestricted ? ours.restricted : { seccompProfile: { type: 'RuntimeDefault' } };
 }
 
 function tenantContainer(context: PodContext): Partial<V1Container> {
@@ -141,7 +142,7 @@ function tenantContainer(context: PodContext): Partial<V1Container> {
 }
 
 export function requireUnprivileged(
-  settings: parts.PodSettings,
+  settings: ours.PodSettings,
   ...given: Parameters<typeof privilegedFields>
 ): void {
   const fields = settings.allowPrivileged ? [] : privilegedFields(...given);

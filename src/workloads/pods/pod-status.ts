@@ -1,8 +1,8 @@
 // What pods and Deployments say about themselves.
 import type { ContainerStatus, Deployment, Pod } from '../../cluster/workload-objects.ts';
-import { WorkloadError } from '../workloads.ts';
+import { WorkloadError } from '../index.ts';
+import { fetcherContainer } from './pod-containers.ts';
 import { labelOf } from './pod-labels.ts';
-import { fetcherContainer } from './pod-parts.ts';
 
 const pullFailures = ['ErrImagePull', 'ImagePullBackOff', 'ErrImageNeverPull', 'InvalidImageName'];
 const startFailures = ['CreateContainerConfigError', 'CreateContainerError', 'RunContainerError'];

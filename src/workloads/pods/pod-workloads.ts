@@ -1,19 +1,18 @@
 import { EventEmitter, once } from 'node:events';
 import type { CachedCluster } from '../../cluster/cached-cluster.ts';
 import type { Caches } from '../../cluster/caches.ts';
-import { ignoring } from '../../cluster/cluster.ts';
 import type { Archive, Environment } from '../../cluster/fission.ts';
+import { ignoring } from '../../cluster/index.ts';
 import { kinds } from '../../cluster/kinds.ts';
 import { annotationOf } from '../../cluster/markers.ts';
 import type { NamespaceId } from '../../cluster/objects.ts';
 import type { PodLogs } from '../../cluster/pod-logs.ts';
 import type { Pod } from '../../cluster/workload-objects.ts';
 import { allEnded } from '../../lib/all-ended.ts';
-import type { Basics } from '../../lib/basics.ts';
 import { type Cancel, finishesWithin } from '../../lib/clock.ts';
+import type { Basics } from '../../lib/index.ts';
 import { Listeners } from '../../lib/listeners.ts';
 import { poolSizeOf, settingsOf } from '../function-settings.ts';
-import type { Language } from '../languages.ts';
 import {
   type Build,
   type Deployable,
@@ -23,9 +22,10 @@ import {
   type Service,
   WorkloadError,
   type Workloads,
-} from '../workloads.ts';
+} from '../index.ts';
+import type { Language } from '../languages.ts';
 import { LoadFailures } from './load-failures.ts';
-import { type Manifest, type ManifestParts, Manifests } from './manifests.ts';
+import { type Manifest, type ManifestDeps, Manifests } from './manifests.ts';
 import { PodBuilds } from './pod-builds.ts';
 import { PodClaims } from './pod-claims.ts';
 import { PodControllers } from './pod-controllers.ts';
@@ -35,7 +35,7 @@ import { PodOutput } from './pod-output.ts';
 import type { Replica } from './pod-sharing.ts';
 import { hasStarted, isReady, loadFailureOf, startProblem } from './pod-status.ts';
 
-export interface PodOptions extends Omit<ManifestParts, 'namespaces'> {
+export interface PodOptions extends Omit<ManifestDeps, 'namespaces'> {
   readonly cluster: CachedCluster;
   readonly caches: Caches;
   readonly logs: PodLogs;
@@ -144,7 +144,7 @@ export class PodWorkloads implements Workloads {
 
   serviceProblem(deployable: Deployable): WorkloadError | undefined {
     return (
-      this.#loadFailures.get(deployable.namespace.name, deployable.revision) ??
+      this.#loadFailures.get(deployable.namespace.name, deployable.specHash) ??
       this.#problemOf(this.#manifests.service(deployable))
     );
   }
@@ -232,11 +232,11 @@ export class PodWorkloads implements Workloads {
   }
 
   /** A rollout would end old pods in the middle of their calls. Out of its reach, they are released once drained. */
-  async #detachOutdated({ namespace, fn, revision }: Deployable, signal: AbortSignal): Promise<void> {
+  async #detachOutdated({ namespace, fn, specHash }: Deployable, signal: AbortSignal): Promise<void> {
     const isOutdated = (pod: Pod): boolean =>
       labelOf(pod, 'functionUid') === fn.metadata.uid &&
       labelOf(pod, 'managed') === 'true' &&
-      annotationOf(pod, 'revision') !== revision;
+      annotationOf(pod, 'specHash') !== specHash;
     for (const pod of this.#pods.in(namespace.name).filter((each) => isOutdated(each) && isReady(each))) {
       const metadata = { labels: { managed: 'false' }, ownerReferences: ownedBy('Function', fn) };
       await this.#options.cluster
@@ -249,23 +249,23 @@ export class PodWorkloads implements Workloads {
   }
 
   #removeBroken(namespace: string, services: readonly Service[]): void {
-    const planned = new Set(services.map(({ deployable }) => deployable.revision));
+    const planned = new Set(services.map(({ deployable }) => deployable.specHash));
     this.#loadFailures.keepOnly(namespace, planned);
     for (const instance of this.instances(namespace)) this.#loadFailures.succeeded(instance);
 
     const inUse = new Set(this.#pods.in(namespace));
     for (const pod of this.#pods.cache.in(namespace).filter(({ metadata }) => !metadata.deletionTimestamp)) {
-      const revision = annotationOf(pod, 'revision') ?? '';
+      const specHash = annotationOf(pod, 'specHash') ?? '';
       const attached = labelOf(pod, 'managed') === 'true';
       const loadFailure = attached ? loadFailureOf(pod) : undefined;
       if (loadFailure) {
         const news =
-          inUse.has(pod) && planned.has(revision) && this.#loadFailures.note(pod, revision, loadFailure);
+          inUse.has(pod) && planned.has(specHash) && this.#loadFailures.note(pod, specHash, loadFailure);
         if (news) this.#changed(namespace);
       } else if (pod.status?.phase === 'Failed' || this.#claims.isAbandoned(pod)) {
         this.#pods.delete(pod);
-      } else if (attached && !inUse.has(pod) && planned.has(revision)) {
-        // It was released, and then its revision came back before the Deployment had removed it.
+      } else if (attached && !inUse.has(pod) && planned.has(specHash)) {
+        // It was released, and then its spec came back before the Deployment had removed it.
         this.#pods.delete(pod);
       } else if (this.#pods.isEmptied(pod) && (!attached || hasStarted(pod))) {
         // A service pod that is still starting is left to its fetcher, which will say what went wrong.

@@ -6,7 +6,7 @@ import type {
   V1Volume,
 } from '@kubernetes/client-node';
 import { fetcherAccount } from '../../cluster/fission.ts';
-import { fetcherContainer, hostInitContainer, tokenVolume } from './pod-parts.ts';
+import { fetcherContainer, hostInitContainer, tokenVolume } from './pod-containers.ts';
 
 /** The volume types of the `restricted` Pod Security Standard. */
 const harmlessVolumes = [

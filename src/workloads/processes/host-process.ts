@@ -1,11 +1,11 @@
 import { once } from 'node:events';
 import { rename } from 'node:fs/promises';
-import type { Basics } from '../../lib/basics.ts';
+import { configurationFields, configurationFolders } from '../../fetcher/configuration-files.ts';
 import { finishesWithin } from '../../lib/clock.ts';
+import type { Basics } from '../../lib/index.ts';
 import { LineSplitter } from '../../lib/line-splitter.ts';
-import { configurationFields, configurationFolders } from '../configuration.ts';
+import { maxLineLength } from '../index.ts';
 import type { Language } from '../languages.ts';
-import { maxLineLength } from '../workloads.ts';
 import type { Interpreter } from './interpreters.ts';
 import { TenantProcess } from './tenant-process.ts';
 import { type Site, Workspace } from './workspace.ts';

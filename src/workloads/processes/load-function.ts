@@ -1,15 +1,16 @@
-import type { Archives } from '../../archives/archives.ts';
-import { installArchive } from '../../archives/unzip.ts';
-import type { UnzipLimits } from '../../archives/zip-entry.ts';
-import type { Cluster } from '../../cluster/cluster.ts';
+import type { Cluster } from '../../cluster/index.ts';
 import { configurationKinds, kinds } from '../../cluster/kinds.ts';
 import { outageBehind } from '../../cluster/refusals.ts';
+import { configurationFields, writeKeys } from '../../fetcher/configuration-files.ts';
+import { postJson } from '../../fetcher/runtime-protocol.ts';
 import { allEnded } from '../../lib/all-ended.ts';
 import { messageOf } from '../../lib/errors.ts';
 import { quote } from '../../lib/refusal.ts';
-import { configurationFields, writeKeys } from '../configuration.ts';
-import { loadRequestFor, postJson } from '../runtime-protocol.ts';
-import { type Deployable, WorkloadError } from '../workloads.ts';
+import type { Archives } from '../../storage/archives/archives.ts';
+import { installArchive } from '../../storage/zip/unzip.ts';
+import type { UnzipLimits } from '../../storage/zip/zip-entry.ts';
+import { type Deployable, WorkloadError } from '../index.ts';
+import { loadRequestFor } from '../load-request.ts';
 import type { HostProcess } from './host-process.ts';
 import type { Workspace } from './workspace.ts';
 

@@ -1,15 +1,15 @@
 import { lstat, mkdir, readFile, rename, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { installArchive } from '../../archives/unzip.ts';
-import { fileOfResult } from '../../archives/zip-folder.ts';
 import type { Archive } from '../../cluster/fission.ts';
 import { kinds } from '../../cluster/kinds.ts';
 import type { NamespaceId } from '../../cluster/objects.ts';
-import type { Basics } from '../../lib/basics.ts';
+import type { Basics } from '../../lib/index.ts';
 import { packageFile } from '../../lib/package-root.ts';
+import { installArchive } from '../../storage/zip/unzip.ts';
+import { fileOfResult } from '../../storage/zip/zip-folder.ts';
 import { customBuildCommand } from '../build-command.ts';
+import type { Build } from '../index.ts';
 import { type Language, singleFileName } from '../languages.ts';
-import type { Build } from '../workloads.ts';
 import { certificatesIn } from './credentials.ts';
 import type { Interpreter } from './interpreters.ts';
 import type { CodeSource } from './load-function.ts';
@@ -27,7 +27,7 @@ export interface BuildOptions extends CodeSource {
   readonly variables: Variables;
 }
 
-interface Job extends Build {
+interface LocalBuild extends Build {
   readonly language: Language;
   readonly interpreter: Interpreter;
 }
@@ -50,14 +50,14 @@ export class ProcessBuilds {
     this.#watchdog = watchdog;
   }
 
-  run(job: Job, signal: AbortSignal): Promise<Archive> {
+  run(build: LocalBuild, signal: AbortSignal): Promise<Archive> {
     const stop = new AbortController();
     const workspace = new Workspace(this.#site, 'build');
-    const done = this.#build(job, workspace, AbortSignal.any([signal, stop.signal])).finally(async () => {
+    const done = this.#build(build, workspace, AbortSignal.any([signal, stop.signal])).finally(async () => {
       await workspace.remove(this.#basics.log);
       this.#running.delete(running);
     });
-    const running = { uid: job.namespace.uid, stop, done };
+    const running = { uid: build.namespace.uid, stop, done };
     this.#running.add(running);
     return done;
   }
@@ -75,12 +75,12 @@ export class ProcessBuilds {
     await Promise.allSettled(builds.map(({ done }) => done));
   }
 
-  async #build(job: Job, workspace: Workspace, signal: AbortSignal): Promise<Archive> {
+  async #build(build: LocalBuild, workspace: Workspace, signal: AbortSignal): Promise<Archive> {
     const { archives, unzipLimits, buildMemory } = this.#options;
-    await this.#placeSource(job, workspace);
+    await this.#placeSource(build, workspace);
     const variables = {
-      ...(await this.#lendSettings(job.language, workspace)),
-      ...(job.language === 'go' && (await this.#lendGoCache(job.namespace, workspace))),
+      ...(await this.#lendSettings(build.language, workspace)),
+      ...(build.language === 'go' && (await this.#lendGoCache(build.namespace, workspace))),
       SRC_PKG: workspace.inside('source'),
       DEPLOY_PKG: workspace.inside('result'),
     };
@@ -88,11 +88,11 @@ export class ProcessBuilds {
     signal.throwIfAborted();
     const child = new TenantProcess({
       workspace,
-      interpreter: job.interpreter,
-      command: customBuildCommand(job) ?? ['sh', packageFile(`dist/runtimes/${job.language}/build.sh`)],
+      interpreter: build.interpreter,
+      command: customBuildCommand(build) ?? ['sh', packageFile(`dist/runtimes/${build.language}/build.sh`)],
       folder: 'source',
       variables,
-      output: (text) => job.log(text),
+      output: (text) => build.log(text),
     });
     this.#watchdog.watch(child, buildMemory);
     const kill = (): void => child.kill();
@@ -108,13 +108,13 @@ export class ProcessBuilds {
       workspace.reserved('result.zip'),
       unzipLimits,
     );
-    const archive = await archives.packFile(job.namespace.uid, file);
-    if (signal.aborted) await archives.discard(job.namespace.uid, archive);
+    const archive = await archives.packFile(build.namespace.uid, file);
+    if (signal.aborted) await archives.discard(build.namespace.uid, archive);
     signal.throwIfAborted();
     return archive;
   }
 
-  async #placeSource({ namespace, pkg, language }: Job, workspace: Workspace): Promise<void> {
+  async #placeSource({ namespace, pkg, language }: LocalBuild, workspace: Workspace): Promise<void> {
     const { cluster, archives, unzipLimits } = this.#options;
     const [download, fetched] = [workspace.reserved('download'), workspace.reserved('fetched')];
     await archives.saveTo(

@@ -1,9 +1,9 @@
-import type { Basics } from '../../lib/basics.ts';
 import type { Cancel } from '../../lib/clock.ts';
 import { messageOf } from '../../lib/errors.ts';
+import type { Basics } from '../../lib/index.ts';
 import { settingsOf } from '../function-settings.ts';
+import { type Deployable, type Instance, WorkloadError, type Workloads } from '../index.ts';
 import { StartAttempts } from '../start-attempts.ts';
-import { type Deployable, type Instance, WorkloadError, type Workloads } from '../workloads.ts';
 
 export interface ServiceHost extends Pick<Workloads, 'claim' | 'instances'> {
   stop(instance: Instance, graceMs: number): void;
@@ -11,7 +11,7 @@ export interface ServiceHost extends Pick<Workloads, 'claim' | 'instances'> {
   changed(namespace: string): void;
 }
 
-/** Keeps a number of processes of one revision running: what a Deployment does for pods. */
+/** Keeps a number of processes of one spec running: what a Deployment does for pods. */
 export class ProcessService {
   readonly #basics: Basics;
   readonly #host: ServiceHost;
@@ -33,8 +33,8 @@ export class ProcessService {
   }
 
   scaleTo(replicas: number): void {
-    const { namespace, revision, fn } = this.#deployable;
-    const running = this.#host.instances(namespace.name).filter((instance) => instance.revision === revision);
+    const { namespace, specHash, fn } = this.#deployable;
+    const running = this.#host.instances(namespace.name).filter((instance) => instance.specHash === specHash);
     // A call may have just arrived at one of these, so each gets the time that a call may take.
     for (const surplus of running.slice(replicas))
       this.#host.stop(surplus, settingsOf(fn).timeoutSeconds * 1000);

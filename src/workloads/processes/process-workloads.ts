@@ -1,12 +1,11 @@
 import type { Archive, Environment } from '../../cluster/fission.ts';
 import type { NamespaceId } from '../../cluster/objects.ts';
 import { parseQuantity } from '../../cluster/quantity.ts';
-import type { Basics } from '../../lib/basics.ts';
 import type { Cancel } from '../../lib/clock.ts';
+import type { Basics } from '../../lib/index.ts';
 import { Listeners } from '../../lib/listeners.ts';
 import { quote } from '../../lib/refusal.ts';
 import { poolSizeOf } from '../function-settings.ts';
-import { type Language, languageNames, languageOf } from '../languages.ts';
 import {
   type Build,
   type Deployable,
@@ -15,7 +14,8 @@ import {
   type Plan,
   WorkloadError,
   type Workloads,
-} from '../workloads.ts';
+} from '../index.ts';
+import { type Language, languageNames, languageOf } from '../languages.ts';
 import { HostProcess } from './host-process.ts';
 import { type Interpreter, Interpreters } from './interpreters.ts';
 import { loadFunction } from './load-function.ts';
@@ -56,7 +56,7 @@ export class ProcessWorkloads implements Workloads {
   readonly #everyHost = new Set<HostProcess>();
   /** By namespace, every host that was given its code, with its instance for as long as it takes calls. */
   readonly #claimed = new Map<string, Map<HostProcess, Instance | undefined>>();
-  /** By namespace and revision. */
+  /** By namespace and spec hash. */
   readonly #services = new Map<string, Map<string, ProcessService>>();
 
   constructor(basics: Basics, options: ProcessOptions) {
@@ -88,11 +88,11 @@ export class ProcessWorkloads implements Workloads {
     const after = new Map<string, ProcessService>();
     for (const { deployable, replicas } of plan.services) {
       const service =
-        before.get(deployable.revision) ?? new ProcessService(this.#basics, this.#serviceHost, deployable);
-      after.set(deployable.revision, service);
+        before.get(deployable.specHash) ?? new ProcessService(this.#basics, this.#serviceHost, deployable);
+      after.set(deployable.specHash, service);
       service.scaleTo(replicas);
     }
-    for (const [revision, service] of before) if (!after.has(revision)) service.close();
+    for (const [specHash, service] of before) if (!after.has(specHash)) service.close();
     if (after.size > 0) this.#services.set(namespace.name, after);
     else this.#services.delete(namespace.name);
 
@@ -107,8 +107,8 @@ export class ProcessWorkloads implements Workloads {
     return language && !this.unsupported(language) ? undefined : this.#refusal(environment);
   }
 
-  serviceProblem({ namespace, revision }: Deployable): WorkloadError | undefined {
-    return this.#services.get(namespace.name)?.get(revision)?.problem;
+  serviceProblem({ namespace, specHash }: Deployable): WorkloadError | undefined {
+    return this.#services.get(namespace.name)?.get(specHash)?.problem;
   }
 
   async claim(deployable: Deployable, signal: AbortSignal): Promise<Instance> {
@@ -142,7 +142,7 @@ export class ProcessWorkloads implements Workloads {
       name: host.name,
       namespace,
       functionName,
-      revision: deployable.revision,
+      specHash: deployable.specHash,
       address: { socketPath: host.socketPath },
       startedAt: this.#basics.clock.now(),
     };

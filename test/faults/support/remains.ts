@@ -1,9 +1,9 @@
 // What a server has on the machine, read past its API: objects, files and processes.
 import { copyFileSync, existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { archiveIdsIn } from '../../../src/archives/archive-store.ts';
 import { annotations } from '../../../src/cluster/markers.ts';
 import { Database } from '../../../src/lib/database.ts';
+import { archiveIdsIn } from '../../../src/storage/archives/archive-store.ts';
 import { temporaryDirectory } from '../../support/backend.ts';
 
 const databaseFiles = ['tenantry.db', 'tenantry.db-wal'];

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { invoke } from '../../../functions/invoke.ts';
+import { invoke } from '../../../calls/direct-call.ts';
 import { refusal } from '../../../lib/refusal.ts';
 import { route } from '../route.ts';
 import { namedFunction, noSuchFunction } from './function-reads.ts';

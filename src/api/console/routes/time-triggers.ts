@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { TimeTrigger } from '../../../cluster/fission.ts';
-import { existing } from '../../../functions/tenant-changes.ts';
+import { existing } from '../../../tenants/tenant-changes.ts';
 import { methodOf } from '../../../timer/time-trigger.ts';
 import { fields, method, optional, text } from '../fields.ts';
 import { rawObject } from '../raw-object.ts';

@@ -1,0 +1,49 @@
+// The order of the folders in `src/`. `npm run generate` turns it into rules for the linter.
+
+/** A folder may import those on later lines, and none on its own line or an earlier one. */
+export const layers = [
+  ['cli'],
+  ['server'],
+  ['settings'],
+  ['metrics'],
+  ['api'],
+  ['transfer'],
+  ['triggers'],
+  ['functions'],
+  ['telemetry'],
+  ['router', 'timer'],
+  ['calls'],
+  ['executor', 'builder'],
+  ['code'],
+  ['tenants'],
+  ['workloads'],
+  ['fetcher'],
+  ['storage'],
+  ['cluster'],
+  ['lib'],
+  ['web'],
+  ['runtimes', 'client'],
+];
+
+const anywhereIn = (folder: string): string => `**/${folder}/**`;
+
+function restrictionsOf(folder: string, depth: number): object[] {
+  const forbidden = layers
+    .slice(0, depth + 1)
+    .flat()
+    .filter((other) => other !== folder);
+  return [{ group: forbidden.map(anywhereIn), message: 'Imports point down the list in scripts/layers.ts.' }];
+}
+
+export function layerRules(): object {
+  const overrides = layers.flatMap((folders, depth) =>
+    folders.map((folder) => {
+      const noRestrictedImports = { level: 'error', options: { patterns: restrictionsOf(folder, depth) } };
+      return {
+        includes: [`src/${folder}/**`, '!**/*.test.ts'],
+        linter: { rules: { style: { noRestrictedImports } } },
+      };
+    }),
+  );
+  return { overrides };
+}

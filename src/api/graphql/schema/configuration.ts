@@ -1,0 +1,146 @@
+import type { ObjectRef } from '@pothos/core';
+import type { ConfigMap } from '../../../cluster/objects.ts';
+import type { ConfigurationField } from '../../../fetcher/configuration-files.ts';
+import { namesIn } from '../../../functions/configuration/function-configuration.ts';
+import type { Owned } from '../../../functions/function-reader.ts';
+import { variablesOf } from '../../../workloads/variables.ts';
+import { builder, readsTheCluster, type Types } from './builder.ts';
+import { FunctionType } from './function.ts';
+import { deletedName, selectorArgs, selectorFields, servedTenant, tenantOf } from './owned.ts';
+import { mutation } from './payload.ts';
+
+type Stored = Owned<ConfigMap>;
+
+const VariableType = builder.objectRef<[string, string]>('Variable').implement({
+  description: 'An environment variable. It is no secret: whoever may see the function may read it.',
+  fields: (t) => ({
+    name: t.string({ description: 'Its name.', resolve: ([name]) => name }),
+    value: t.string({ description: 'Its value.', resolve: ([, value]) => value }),
+  }),
+});
+
+const EntryType = builder.objectRef<[string, string]>('ConfigEntry').implement({
+  description: 'One key of a config map.',
+  fields: (t) => ({
+    key: t.string({ description: 'The name of the file that a function sees.', resolve: ([key]) => key }),
+    value: t.string({ description: "That file's text.", resolve: ([, value]) => value }),
+  }),
+});
+
+const EntryInput = builder.inputType('ConfigEntryInput', {
+  description: 'One key of a secret or config map.',
+  fields: (t) => ({
+    key: t.string({ required: true, description: 'The name of the file that a function sees.' }),
+    value: t.string({ description: "That file's text. Without one, the key is removed." }),
+  }),
+});
+
+const sorted = (entries: Record<string, string> = {}): Array<[string, string]> =>
+  Object.entries(entries).sort(([a], [b]) => (a < b ? -1 : 1));
+
+/** Declares the type, its list and its two mutations. */
+function declareStored(
+  field: ConfigurationField,
+  typeName: string,
+  { one, noun, description }: { one: string; noun: string; description: string },
+): ObjectRef<Types, Stored> {
+  const type = builder.objectRef<Stored>(typeName);
+  type.implement({
+    description,
+    fields: (t) => ({
+      name: t.string({ description: 'Its name.', resolve: ({ object }) => object.metadata.name }),
+      keys: t.stringList({
+        description: 'Its keys, sorted.',
+        resolve: ({ object }) => Object.keys({ ...object.data, ...object.binaryData }).sort(),
+      }),
+      createdAt: t.field({
+        type: 'DateTime',
+        description: 'When it was created.',
+        resolve: ({ object }) => Date.parse(object.metadata.creationTimestamp),
+      }),
+      functions: t.field({
+        type: [FunctionType],
+        description: 'The functions that use it.',
+        resolve: ({ tenant, object: { metadata } }, _args, { services }) =>
+          services()
+            .configuration.usersOf(tenant, field, metadata.name)
+            .map((object) => ({ tenant, object })),
+      }),
+    }),
+  });
+
+  builder.queryField(`${one}s`, (t) =>
+    t.field({
+      type: [type],
+      description: `A tenant's ${noun}s that were made through this API, sorted by name.`,
+      extensions: readsTheCluster,
+      args: { namespace: selectorArgs.namespace },
+      async resolve(_root, { namespace }, context) {
+        const tenant = servedTenant(context, namespace);
+        const objects = tenant ? await context.services().configuration.list(tenant, field) : [];
+        return tenant ? objects.map((object) => ({ tenant, object })) : [];
+      },
+    }),
+  );
+
+  mutation(`set${typeName}`, {
+    description: `Creates a ${noun}, or changes some of its keys. The next call of each function that uses it sees that.`,
+    input: (t) => ({
+      ...selectorFields(t),
+      entries: t.field({ type: [EntryInput], required: true, description: 'Keys that are not named stay.' }),
+    }),
+    returns: { field: one, type, description: `The ${noun} as it is now.` },
+    async resolve(input, context) {
+      const tenant = await tenantOf(context, input);
+      const object = await context.services().configuration.set(tenant, field, input.name, input.entries);
+      return { tenant, object };
+    },
+  });
+
+  mutation(`delete${typeName}`, {
+    description: `Deletes a ${noun} that no function uses.`,
+    input: selectorFields,
+    returns: deletedName,
+    async resolve(input, context) {
+      await context.services().configuration.delete(await tenantOf(context, input), field, input.name);
+      return input.name;
+    },
+  });
+  return type;
+}
+
+declareStored('secrets', 'Secret', {
+  one: 'secret',
+  noun: 'secret',
+  description: 'Values that functions read as files. The API never gives them back.',
+});
+
+const ConfigMapType = declareStored('configmaps', 'ConfigMap', {
+  one: 'configMap',
+  noun: 'config map',
+  description: 'Text that functions read as files.',
+});
+
+builder.objectField(ConfigMapType, 'entries', (t) =>
+  t.field({
+    type: [EntryType],
+    description: 'Its text, sorted by key.',
+    resolve: ({ object }) => sorted(object.data),
+  }),
+);
+
+builder.objectFields(FunctionType, (t) => ({
+  variables: t.field({
+    type: [VariableType],
+    description: 'Its environment variables, sorted by name.',
+    resolve: ({ object }) => sorted(variablesOf(object)),
+  }),
+  secrets: t.stringList({
+    description: 'The names of the secrets that it can read.',
+    resolve: ({ object }) => namesIn(object, 'secrets'),
+  }),
+  configMaps: t.stringList({
+    description: 'The names of the config maps that it can read.',
+    resolve: ({ object }) => namesIn(object, 'configmaps'),
+  }),
+}));

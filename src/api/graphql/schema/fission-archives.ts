@@ -1,0 +1,67 @@
+import type { FissionArchive } from '../../../transfer/fission-archives.ts';
+import { ownerOfUploads } from '../../auth/caller.ts';
+import { builder } from './builder.ts';
+import { selectorFields, tenantOf } from './owned.ts';
+import { PackageType } from './package.ts';
+import { mutation } from './payload.ts';
+
+const RoleEnum = builder.enumType('ArchiveRole', {
+  description: "One of a package's two archives.",
+  values: {
+    SOURCE: { value: 'source', description: 'What is built.' },
+    DEPLOYMENT: { value: 'deployment', description: 'What runs.' },
+  } as const,
+});
+
+const FissionArchiveType = builder.objectRef<FissionArchive>('FissionArchive').implement({
+  description: "An archive that lies in Fission's storage service.",
+  fields: (t) => ({
+    role: t.expose('role', { type: RoleEnum, description: 'Which one it is.' }),
+    id: t.exposeString('id', { description: 'As that service knows it.' }),
+  }),
+});
+
+builder.objectFields(PackageType, (t) => ({
+  fissionArchives: t.field({
+    type: [FissionArchiveType],
+    description: "Its archives that still depend on Fission's storage service.",
+    resolve: (pkg, _args, { services }) => services().fissionArchives.of(pkg),
+  }),
+  movedArchives: t.field({
+    type: [RoleEnum],
+    description: 'Those that were moved from there, and can be moved back.',
+    resolve: ({ object }, _args, { services }) => services().fissionArchives.movedIn(object),
+  }),
+}));
+
+const returns = { field: 'package', type: PackageType, description: 'The package as it is now.' };
+
+mutation('moveFissionArchive', {
+  description: "Stores a copy of an archive from Fission's storage service, and points its package at that.",
+  adminOnly: true,
+  input: (t) => ({
+    ...selectorFields(t),
+    role: t.field({ type: RoleEnum, required: true, description: 'Which archive it is.' }),
+    upload: t.string({ required: true, description: 'The id that `POST /uploads` gave for the copy.' }),
+  }),
+  returns,
+  async resolve(input, context) {
+    const { uploads, fissionArchives } = context.services();
+    const tenant = await tenantOf(context, input);
+    const object = await uploads.use(ownerOfUploads(context.caller), input.upload, 'consume', ({ path }) =>
+      fissionArchives.move(tenant, input.name, input.role, path),
+    );
+    return { tenant, object };
+  },
+});
+
+mutation('moveFissionArchivesBack', {
+  description: "Points a package's `movedArchives` at Fission's storage service again.",
+  adminOnly: true,
+  input: selectorFields,
+  returns,
+  async resolve(input, context) {
+    const tenant = await tenantOf(context, input);
+    return { tenant, object: await context.services().fissionArchives.moveBack(tenant, input.name) };
+  },
+});

@@ -1,0 +1,183 @@
+import { type Invocation, invoke } from '../../../calls/direct-call.ts';
+import { existing } from '../../../tenants/tenant-changes.ts';
+import { builder } from './builder.ts';
+import { withUpload, zipHelp } from './code-input.ts';
+import { ExecutorEnum, FunctionType } from './function.ts';
+import { HttpMethodEnum } from './http-method.ts';
+import { LanguageEnum } from './language.ts';
+import { deletedName, selectorFields, tenantOf } from './owned.ts';
+import { type InputBuilder, mutation } from './payload.ts';
+
+const returns = { field: 'function', type: FunctionType, description: 'The function as it is now.' };
+
+const VariableInput = builder.inputType('VariableInput', {
+  description: 'An environment variable.',
+  fields: (t) => ({
+    name: t.string({ required: true, description: 'Letters, digits and `_`.' }),
+    value: t.string({ description: 'Without one, the variable is removed.' }),
+  }),
+});
+
+const changeFields = (t: InputBuilder) => ({
+  code: t.string({ description: 'The source, as one file.' }),
+  archiveBase64: t.string({ description: `${zipHelp.archiveBase64} In place of \`code\`.` }),
+  upload: t.string({ description: `${zipHelp.upload} In place of \`code\`.` }),
+  entrypoint: t.string({ description: "What to call in the code. Empty for the language's default." }),
+  route: t.string({
+    description: "Its path below the tenant's prefix, with any `{variable}`. At first `/<name>`.",
+  }),
+  methods: t.field({
+    type: [HttpMethodEnum],
+    description: 'The methods that its route allows. At first GET.',
+  }),
+  public: t.boolean({
+    description: 'Whether its route answers on the router port, with no credential. At first false.',
+  }),
+  timeoutSeconds: t.int({ description: 'How long one call may take. At first 60.' }),
+  variables: t.field({
+    type: [VariableInput],
+    description: 'Environment variables to set or remove. Those that are not named stay.',
+  }),
+  secrets: t.stringList({ description: 'All the secrets that it can read, by name.' }),
+  configMaps: t.stringList({ description: 'All the config maps that it can read, by name.' }),
+  requestsPerInstance: t.int({
+    description:
+      'Calls that one instance takes at once. At first 100 for Node.js and Go, 10 for Python and Ruby, 8 for PHP.',
+  }),
+  executor: t.field({
+    type: ExecutorEnum,
+    description: 'At first POOLMGR, or CONTAINER if there is an `image`.',
+  }),
+  minInstances: t.int({ description: 'Instances that idleness does not take away. At first 0.' }),
+  onceOnly: t.boolean({ description: 'POOLMGR: use each instance for one call only.' }),
+  targetCpuPercent: t.int({
+    description: "NEWDEPLOY and CONTAINER, on Kubernetes: the autoscaler's CPU target.",
+  }),
+  image: t.string({ description: 'A container image that serves HTTP, in place of a language and code.' }),
+  port: t.int({ description: 'The port on which the image listens. At first 8888.' }),
+  command: t.stringList({ description: "What to run in the image, in place of the image's own entrypoint." }),
+  maxInstances: t.int({ description: 'The most instances at once. At first 500 for POOLMGR, else 1.' }),
+  idleSeconds: t.int({ description: 'How long an instance is kept without a call. At first 120.' }),
+});
+
+mutation('createFunction', {
+  description:
+    'Creates a function and its route. It can be called as soon as this returns, unless it is BUILDING.',
+  input: (t) => ({
+    ...selectorFields(t),
+    language: t.field({ type: LanguageEnum, description: 'Its language, unless `environment` is given.' }),
+    environment: t.string({
+      description: "The name of one of the tenant's environments, in place of `language`.",
+    }),
+    ...changeFields(t),
+    ttl: t.string({
+      description: 'Delete it after this long: a whole number and `m`, `h` or `d`, such as `12h`.',
+    }),
+  }),
+  returns,
+  async resolve(input, context) {
+    const tenant = await tenantOf(context, input);
+    const object = await withUpload(context, input, 'consume', (given) =>
+      context.services().functions.create(tenant, given, context.caller.name),
+    );
+    return { tenant, object };
+  },
+});
+
+mutation('updateFunction', {
+  description:
+    'Changes a function; what is omitted or null stays as it is. The next call sees the change, except that new code which needs a build takes over once that has succeeded.',
+  input: (t) => ({
+    ...selectorFields(t),
+    ...changeFields(t),
+    ttl: t.string({ description: 'Delete it this long from now, such as `12h`. Empty to keep it for good.' }),
+    expectedRevision: t.int({
+      description: 'Gives CONFLICT, and changes nothing, unless its `revision` is this.',
+    }),
+  }),
+  returns,
+  async resolve(input, context) {
+    const tenant = await tenantOf(context, input);
+    const object = await withUpload(context, input, 'consume', (given) =>
+      context.services().functions.update(tenant, input.name, given, context.caller.name),
+    );
+    return { tenant, object };
+  },
+});
+
+mutation('deleteFunction', {
+  description: 'Deletes a function with its triggers and packages. Calls in flight may finish.',
+  input: selectorFields,
+  returns: deletedName,
+  async resolve(input, context) {
+    await context.services().functions.delete(await tenantOf(context, input), input.name);
+    return input.name;
+  },
+});
+
+const HeaderInput = builder.inputType('HeaderInput', {
+  description: 'An HTTP header to send.',
+  fields: (t) => ({
+    name: t.string({ required: true, description: 'Its name.' }),
+    value: t.string({ required: true, description: 'Its value.' }),
+  }),
+});
+
+const HeaderType = builder.objectRef<{ name: string; value: string }>('Header').implement({
+  description: 'An HTTP header of an answer.',
+  fields: (t) => ({
+    name: t.exposeString('name', { description: 'Its name, in lower case.' }),
+    value: t.exposeString('value', { description: 'Its value.' }),
+  }),
+});
+
+const InvocationType = builder.objectRef<Invocation>('Invocation').implement({
+  description: "A function's answer to one call.",
+  fields: (t) => ({
+    status: t.exposeInt('status', {
+      description: "The function's own; 504 if it timed out, 502 if it broke off.",
+    }),
+    headers: t.field({
+      type: [HeaderType],
+      description: 'The headers of the answer.',
+      resolve: ({ headers }) =>
+        Object.entries(headers).flatMap(([name, values = []]) =>
+          [values].flat().map((value) => ({ name, value })),
+        ),
+    }),
+    body: t.exposeString('body', { description: 'The body, read as UTF-8.' }),
+    latencyMs: t.exposeFloat('latencyMs', { description: 'How long the call took, with any cold start.' }),
+    coldStart: t.exposeBoolean('coldStart', { description: 'Whether it had to wait for a new instance.' }),
+    requestId: t.exposeString('requestId', { description: 'The `X-Request-Id` that the function got.' }),
+  }),
+});
+
+mutation('invokeFunction', {
+  description: 'Calls a function directly, whatever its route allows.',
+  scope: 'INVOKE',
+  input: (t) => ({
+    ...selectorFields(t),
+    method: t.field({ type: HttpMethodEnum, description: 'Unless given: POST with a body, else GET.' }),
+    path: t.string({ description: 'The path that the function sees, with any query. `/` unless given.' }),
+    headers: t.field({ type: [HeaderInput], description: 'Headers to send.' }),
+    body: t.string({
+      description: 'Sent as JSON if it is an object or array, else as text, unless a header says otherwise.',
+    }),
+  }),
+  returns: {
+    field: 'invocation',
+    type: InvocationType,
+    description: 'The answer. Null if the call never reached it.',
+  },
+  async resolve(input, context) {
+    const services = context.services();
+    const tenant = await tenantOf(context, input);
+    const object = existing(services.caches.functions, tenant, input.name);
+    return invoke(
+      services,
+      { tenant, object },
+      { ...input, parentHeaders: context.headers },
+      context.signal(),
+    );
+  },
+});

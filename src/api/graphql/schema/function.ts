@@ -1,0 +1,188 @@
+import { type FissionFunction, knownMethods, methodsOf } from '../../../cluster/fission.ts';
+import type { FunctionStatus } from '../../../executor/health.ts';
+import type { FunctionView } from '../../../functions/function-reader.ts';
+import { pathOfTrigger } from '../../../functions/routes/function-route.ts';
+import { expiryOf } from '../../../functions/ttl.ts';
+import { isPublic } from '../../../router/route.ts';
+import { settingsOf } from '../../../workloads/function-settings.ts';
+import { languageOf } from '../../../workloads/languages.ts';
+import { builder, described, readsTheCluster } from './builder.ts';
+import { HttpMethodEnum } from './http-method.ts';
+import { LanguageEnum } from './language.ts';
+import { type CacheOf, findOwned, listOnTenant, ownedType, pageOfOwned, selectorArgs } from './owned.ts';
+import { connectionOf, matchesSearch, pageArgs } from './paging.ts';
+
+export const functionCache: CacheOf<FissionFunction> = (caches) => caches.functions;
+
+const FunctionStatusEnum = builder.enumType('FunctionStatus', {
+  description: 'Whether a function can be called.',
+  values: described<FunctionStatus>({
+    BUILDING: 'Its code is waiting to be built.',
+    READY: 'Nothing is known to be wrong with it. Its code is loaded at the first call.',
+    FAILED: 'Its latest code cannot run: `statusMessage` says why, and whether earlier code still serves.',
+  }),
+});
+
+export const ExecutorEnum = builder.enumType('ExecutorType', {
+  description: "How a function's instances come about.",
+  values: {
+    POOLMGR: {
+      value: 'poolmgr',
+      description: "They are taken from its environment's warm pool as calls need them.",
+    },
+    NEWDEPLOY: {
+      value: 'newdeploy',
+      description: 'They are started for it alone, and kept between a minimum and a maximum.',
+    },
+    CONTAINER: {
+      value: 'container',
+      description: 'As NEWDEPLOY, from a container image of its own. Kubernetes only.',
+    },
+  } as const,
+});
+
+export const FunctionType = ownedType(
+  'Function',
+  "A tenant's function, with its code and its route.",
+  functionCache,
+);
+
+builder.objectFields(FunctionType, (t) => ({
+  language: t.field({
+    type: LanguageEnum,
+    nullable: true,
+    description: 'Null for a container image, or an environment with an image of its own.',
+    resolve(fn, _args, { services }) {
+      const environment = services().reader.environmentOf(fn);
+      return environment && languageOf(environment.object);
+    },
+  }),
+  status: t.field({
+    type: FunctionStatusEnum,
+    description: 'Whether it can be called.',
+    resolve: (fn, _args, { services }) => services().reader.healthOf(fn).status,
+  }),
+  statusMessage: t.string({
+    nullable: true,
+    description: 'Why it is not READY, or what it runs without, in words that its author can act on.',
+    resolve: (fn, _args, { services }) => services().reader.healthOf(fn).message,
+  }),
+  entrypoint: t.string({
+    nullable: true,
+    description: "What is called in the code. Null where the language's default applies.",
+    resolve: ({ object }) => object.spec.package.functionName || null,
+  }),
+  code: t.string({
+    nullable: true,
+    description: 'The source that was last deployed, if that is a single text file.',
+    extensions: readsTheCluster,
+    resolve: (fn, _args, { services }) => services().reader.codeOf(services().reader.wantedPackageOf(fn)),
+  }),
+  route: t.string({
+    nullable: true,
+    description: "Its whole path, with the tenant's prefix: `/acme/hello`. Null if it has no HTTP trigger.",
+    resolve(fn, _args, { services }) {
+      const trigger = services().reader.triggerOf(fn);
+      return trigger && pathOfTrigger(trigger);
+    },
+  }),
+  url: t.string({
+    nullable: true,
+    description:
+      "Where to call it: on the router port if it is public, else below `/fn` with the tenant's credential.",
+    resolve(fn, _args, { services }) {
+      const trigger = services().reader.triggerOf(fn);
+      return trigger && services().reader.urlOf(trigger);
+    },
+  }),
+  methods: t.field({
+    type: [HttpMethodEnum],
+    description: 'The methods that its route allows.',
+    resolve(fn, _args, { services }) {
+      const trigger = services().reader.triggerOf(fn);
+      return trigger ? knownMethods(methodsOf(trigger)) : [];
+    },
+  }),
+  public: t.boolean({
+    description: 'Whether its route answers on the router port, with no credential.',
+    resolve(fn, _args, { services }) {
+      const trigger = services().reader.triggerOf(fn);
+      return trigger !== undefined && isPublic(trigger);
+    },
+  }),
+  timeoutSeconds: t.int({
+    description: 'How long one call may take.',
+    resolve: ({ object }) => settingsOf(object).timeoutSeconds,
+  }),
+  requestsPerInstance: t.int({
+    description: 'How many calls one instance takes before another is started.',
+    resolve: ({ object }) => settingsOf(object).requestsPerInstance,
+  }),
+  maxInstances: t.int({
+    description: 'The most instances at once.',
+    resolve: ({ object }) => settingsOf(object).maxInstances,
+  }),
+  idleSeconds: t.int({
+    description: 'How long an instance is kept without a call.',
+    resolve: ({ object }) => settingsOf(object).idleSeconds,
+  }),
+  expiresAt: t.field({
+    type: 'DateTime',
+    nullable: true,
+    description: 'When it will be deleted, if it was given a `ttl`.',
+    resolve: ({ object }) => expiryOf(object),
+  }),
+  executor: t.field({
+    type: ExecutorEnum,
+    description: 'How its instances come about.',
+    resolve: ({ object }) => settingsOf(object).executor,
+  }),
+  minInstances: t.int({
+    description: 'Instances that idleness does not take away.',
+    resolve: ({ object }) => settingsOf(object).minInstances,
+  }),
+  onceOnly: t.boolean({
+    description: 'Whether each instance takes one call only.',
+    resolve: ({ object }) => settingsOf(object).onceOnly,
+  }),
+  targetCpuPercent: t.int({
+    nullable: true,
+    description: "Its autoscaler's CPU target, if it has one.",
+    resolve: ({ object }) => object.spec.InvokeStrategy.ExecutionStrategy?.TargetCPUPercent || null,
+  }),
+  image: t.string({
+    nullable: true,
+    description: 'Its container image, if it is one.',
+    resolve: ({ object }) => object.spec.podspec?.containers?.[0]?.image,
+  }),
+}));
+
+const FunctionConnection = connectionOf(FunctionType);
+listOnTenant('functions', FunctionConnection, functionCache);
+
+builder.queryFields((t) => ({
+  function: t.field({
+    type: FunctionType,
+    nullable: true,
+    description: 'One function.',
+    args: selectorArgs,
+    resolve: (_root, selector, context) => findOwned(context, functionCache, selector),
+  }),
+  functions: t.field({
+    type: FunctionConnection,
+    description: 'Every function that the caller may see, sorted by namespace and name.',
+    args: {
+      ...pageArgs,
+      status: t.arg({ type: FunctionStatusEnum, description: 'Only those with this status.' }),
+      search: t.arg.string({
+        description: "Text to find in the function's name or its namespace's, in any case.",
+      }),
+    },
+    resolve(_root, { status, search, ...page }, context) {
+      const wanted = (fn: FunctionView): boolean =>
+        matchesSearch(search, fn.object.metadata.name, fn.tenant.name) &&
+        (!status || context.services().reader.healthOf(fn).status === status);
+      return pageOfOwned(context, functionCache, page, undefined, wanted);
+    },
+  }),
+}));

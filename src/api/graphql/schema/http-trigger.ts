@@ -1,0 +1,149 @@
+import { type HttpTrigger, knownMethods, methodsOf, weightsOf } from '../../../cluster/fission.ts';
+import { isPublic } from '../../../router/route.ts';
+import type { NamespaceRecord } from '../../../tenants/record.ts';
+import { builder } from './builder.ts';
+import { FunctionType } from './function.ts';
+import { HttpMethodEnum } from './http-method.ts';
+import { type CacheOf, deletedName, ownedQueries, ownedType, selectorFields, tenantOf } from './owned.ts';
+import { type InputBuilder, mutation } from './payload.ts';
+
+const cache: CacheOf<HttpTrigger> = (caches) => caches.httpTriggers;
+
+const TargetType = builder
+  .objectRef<{ tenant: NamespaceRecord; name: string; weight: number }>('RouteTarget')
+  .implement({
+    description: 'A function that a trigger calls.',
+    fields: (t) => ({
+      name: t.exposeString('name', { description: "The function's name." }),
+      weight: t.exposeInt('weight', {
+        description: 'Its share of the calls, as a part of the sum of all weights.',
+      }),
+      function: t.field({
+        type: FunctionType,
+        nullable: true,
+        description: 'Null if it does not exist, and the trigger then serves nothing.',
+        resolve: ({ tenant, name }, _args, { services }) =>
+          services().reader.get(services().caches.functions, tenant, name),
+      }),
+    }),
+  });
+
+const HttpTriggerType = ownedType('HttpTrigger', 'A route to one function, or to several by weight.', cache);
+ownedQueries('httpTrigger', 'httpTriggers', HttpTriggerType, cache);
+
+builder.objectFields(HttpTriggerType, (t) => ({
+  route: t.string({
+    nullable: true,
+    description: 'The whole path that it matches, with any variables. Null if it has a `prefix`.',
+    resolve: ({ object: { spec } }) => (spec.prefix ? null : spec.relativeurl),
+  }),
+  prefix: t.string({
+    nullable: true,
+    description: 'The path at and below which it matches.',
+    resolve: ({ object }) => object.spec.prefix || null,
+  }),
+  keepPrefix: t.boolean({
+    description: 'Whether the function sees the prefix too.',
+    resolve: ({ object }) => object.spec.keepPrefix === true,
+  }),
+  host: t.string({
+    nullable: true,
+    description: 'The one host that it answers for. Null for any.',
+    resolve: ({ object }) => object.spec.host || null,
+  }),
+  methods: t.field({
+    type: [HttpMethodEnum],
+    description: 'The methods that it allows.',
+    resolve: ({ object }) => knownMethods(methodsOf(object)),
+  }),
+  public: t.boolean({
+    description: 'Whether it answers on the router port, with no credential.',
+    resolve: ({ object }) => isPublic(object),
+  }),
+  url: t.string({
+    description: 'Where to call it.',
+    resolve: ({ object }, _args, { services }) => services().reader.urlOf(object),
+  }),
+  functions: t.field({
+    type: [TargetType],
+    description: 'The functions that it calls.',
+    resolve: ({ tenant, object }) =>
+      weightsOf(object.spec.functionref).map(([name, weight]) => ({ tenant, name, weight })),
+  }),
+  problem: t.string({
+    nullable: true,
+    description: 'Why it does not get the requests that it asks for, if it does not.',
+    resolve: ({ object }, _args, { services }) => services().router.problemOf(object),
+  }),
+}));
+
+builder.objectField(FunctionType, 'httpTriggers', (t) =>
+  t.field({
+    type: [HttpTriggerType],
+    description: 'Every trigger that calls it.',
+    resolve: ({ tenant, object: { metadata } }, _args, { services }) =>
+      services()
+        .reader.list(services().caches.httpTriggers, tenant)
+        .filter(({ object }) => weightsOf(object.spec.functionref).some(([name]) => name === metadata.name)),
+  }),
+);
+
+const TargetInput = builder.inputType('RouteTargetInput', {
+  description: 'A function for a trigger to call.',
+  fields: (t) => ({
+    name: t.string({ required: true, description: "The function's name." }),
+    weight: t.int({ description: 'Its share of the calls, out of 100. Not needed for a single function.' }),
+  }),
+});
+
+const returns = { field: 'httpTrigger', type: HttpTriggerType, description: 'The trigger as it is now.' };
+
+const changeFields = (t: InputBuilder) => ({
+  ...selectorFields(t),
+  route: t.string({
+    description: "A path below the tenant's prefix, with any `{variable}`. At first `/<name>`.",
+  }),
+  prefix: t.string({ description: 'In place of `route`: match this path and all below it.' }),
+  keepPrefix: t.boolean({
+    description: 'Show the function the whole path, and not only what follows the prefix.',
+  }),
+  host: t.string({ description: 'Answer only for this host. Empty for any.' }),
+  methods: t.field({ type: [HttpMethodEnum], description: 'The methods to allow. At first GET.' }),
+  public: t.boolean({ description: 'Answer on the router port, with no credential. At first false.' }),
+});
+
+mutation('createHttpTrigger', {
+  description: 'Creates a route, beside the one that each function comes with.',
+  input: (t) => ({
+    ...changeFields(t),
+    functions: t.field({ type: [TargetInput], required: true, description: 'What it calls.' }),
+  }),
+  returns,
+  async resolve(input, context) {
+    const tenant = await tenantOf(context, input);
+    return { tenant, object: await context.services().triggers.create(tenant, input.name, input) };
+  },
+});
+
+mutation('updateHttpTrigger', {
+  description: 'Changes a route; what is omitted or null stays as it is.',
+  input: (t) => ({
+    ...changeFields(t),
+    functions: t.field({ type: [TargetInput], description: 'What it calls from now on.' }),
+  }),
+  returns,
+  async resolve(input, context) {
+    const tenant = await tenantOf(context, input);
+    return { tenant, object: await context.services().triggers.update(tenant, input.name, input) };
+  },
+});
+
+mutation('deleteHttpTrigger', {
+  description: 'Deletes a route. Its functions stay.',
+  input: selectorFields,
+  returns: deletedName,
+  async resolve(input, context) {
+    await context.services().triggers.delete(await tenantOf(context, input), input.name);
+    return input.name;
+  },
+});

@@ -1,0 +1,62 @@
+import type { InstanceUse } from '../../../executor/index.ts';
+import type { FunctionView } from '../../../functions/function-reader.ts';
+import type { Context } from '../context.ts';
+import { builder } from './builder.ts';
+import { FunctionType } from './function.ts';
+import { selectorArgs, servedTenant } from './owned.ts';
+
+interface InstanceView extends InstanceUse {
+  readonly fn: FunctionView;
+}
+
+const InstanceType = builder.objectRef<InstanceView>('FunctionInstance').implement({
+  description: 'A process or pod that has a function loaded.',
+  fields: (t) => ({
+    name: t.string({
+      description: "The pod's name, or the process's.",
+      resolve: ({ instance }) => instance.name,
+    }),
+    function: t.field({
+      type: FunctionType,
+      description: 'The function that it runs.',
+      resolve: ({ fn }) => fn,
+    }),
+    inFlight: t.exposeInt('inFlight', { description: 'The calls that it is handling.' }),
+    revision: t.string({
+      description: 'A hash of the code and configuration that it runs.',
+      resolve: ({ instance }) => instance.specHash,
+    }),
+    startedAt: t.field({
+      type: 'DateTime',
+      description: 'When it got its code.',
+      resolve: ({ instance }) => instance.startedAt,
+    }),
+  }),
+});
+
+function instancesOf(fn: FunctionView, { services }: Context): InstanceView[] {
+  return services()
+    .reader.instancesOf(fn)
+    .map(({ instance, inFlight }) => ({ instance, inFlight, fn }));
+}
+
+builder.objectField(FunctionType, 'instances', (t) =>
+  t.field({
+    type: [InstanceType],
+    description: 'What runs it, with any outdated instances that are finishing their calls.',
+    resolve: (fn, _args, context) => instancesOf(fn, context),
+  }),
+);
+
+builder.queryField('instances', (t) =>
+  t.field({
+    type: [InstanceType],
+    description: "The instances of all of one tenant's functions.",
+    args: { namespace: selectorArgs.namespace },
+    resolve(_root, { namespace }, context) {
+      const { reader, caches } = context.services();
+      const tenant = servedTenant(context, namespace);
+      return tenant ? reader.list(caches.functions, tenant).flatMap((fn) => instancesOf(fn, context)) : [];
+    },
+  }),
+);

@@ -1,0 +1,47 @@
+import { defaultEntrypoints, type Language, languageNames } from '../../../workloads/languages.ts';
+import { builder } from './builder.ts';
+
+export const LanguageEnum = builder.enumType('Language', {
+  description: 'A language with a built-in host.',
+  values: {
+    NODEJS: { value: 'nodejs', description: 'JavaScript, as CommonJS or ES modules.' },
+    PYTHON: { value: 'python', description: 'Python 3.' },
+    GO: { value: 'go', description: 'Go.' },
+    PHP: { value: 'php', description: 'PHP 8.' },
+    RUBY: { value: 'ruby', description: 'Ruby 3.' },
+  } as const,
+});
+
+const LanguageSupportType = builder.objectRef<{ language: Language }>('LanguageSupport').implement({
+  description: 'What this server can do with a language.',
+  fields: (t) => ({
+    language: t.expose('language', { type: LanguageEnum, description: 'The language.' }),
+    available: t.boolean({
+      description: 'Whether functions in it can run here.',
+      resolve: ({ language }, _args, { services }) =>
+        services().workloads.unsupported(language) === undefined,
+    }),
+    problem: t.string({
+      nullable: true,
+      description: 'What to install, if it is not available.',
+      resolve: ({ language }, _args, { services }) => services().workloads.unsupported(language),
+    }),
+    version: t.string({
+      nullable: true,
+      description: "The interpreter's version, or on Kubernetes the image.",
+      resolve: ({ language }, _args, { services }) => services().workloads.versionOf(language),
+    }),
+    defaultEntrypoint: t.string({
+      description: 'What is called in a function that names no entrypoint.',
+      resolve: ({ language }) => defaultEntrypoints[language],
+    }),
+  }),
+});
+
+builder.queryField('languages', (t) =>
+  t.field({
+    type: [LanguageSupportType],
+    description: 'Every built-in language, and whether it is available.',
+    resolve: () => languageNames.map((language) => ({ language })),
+  }),
+);

@@ -1,0 +1,180 @@
+import { routePrefix } from '../../../tenants/logins.ts';
+import { type QuotaUsage, quotaUsage } from '../../../tenants/quota.ts';
+import type { NamespaceRecord, Part, PartState, Phase, Source, Transition } from '../../../tenants/record.ts';
+import { visibleRecord, visibleRecords } from '../../auth/caller.ts';
+import { builder, described } from './builder.ts';
+import { connectionOf, filtered, matchesSearch, pageArgs, pageOf } from './paging.ts';
+
+export const PhaseEnum = builder.enumType('NamespacePhase', {
+  description: 'Where a tenant is in its lifecycle. It follows from the states of its parts.',
+  values: described<Phase>({
+    DISCOVERED: 'Its namespace has just been seen.',
+    REGISTERING: 'Its parts are being set up.',
+    ACTIVE: 'Every part serves it.',
+    FAILED: 'A part has failed and is being retried. The healthy parts keep serving.',
+    DEREGISTERING: 'Its parts are being removed, or its namespace is being deleted.',
+    REMOVED: 'It is no longer served.',
+  }),
+});
+
+export const SourceEnum = builder.enumType('NamespaceSource', {
+  description: 'What makes a namespace a tenant.',
+  values: described<Source>({
+    ENV: "The server's settings name it.",
+    WATCHER: 'It is labelled `fission.io/managed=true`.',
+  }),
+});
+
+const PartStateEnum = builder.enumType('PartState', {
+  description: 'Where one part is in its work for one tenant.',
+  values: described<PartState>({
+    PENDING: 'It has not started, perhaps because it waits for another part.',
+    REGISTERING: 'It is being set up.',
+    ACTIVE: 'It serves the tenant.',
+    FAILED: 'It has failed, or found drift, and is being retried.',
+    DEREGISTERING: 'It is being removed.',
+    REMOVED: 'It holds nothing of the tenant.',
+  }),
+});
+
+export const PartType = builder.objectRef<Part>('NamespacePart').implement({
+  description: "One subscriber's state in one namespace.",
+  fields: (t) => ({
+    name: t.exposeString('name', {
+      description: 'The subscriber, such as `provisioner`, `executor` or `router`.',
+    }),
+    state: t.expose('state', { type: PartStateEnum, description: 'Where it is in its work.' }),
+    attempts: t.exposeInt('attempts', {
+      description: 'Tries at its latest registration, repair or removal.',
+    }),
+    lastError: t.exposeString('lastError', {
+      nullable: true,
+      description: 'Why it is failing, while it is.',
+    }),
+    nextRetryAt: t.expose('nextRetryAt', {
+      type: 'DateTime',
+      nullable: true,
+      description: 'When it is tried again.',
+    }),
+    durationMs: t.exposeFloat('durationMs', {
+      nullable: true,
+      description:
+        'How long its latest registration, repair or removal took, with retries. Null until that ends.',
+    }),
+    updatedAt: t.expose('updatedAt', { type: 'DateTime', description: 'When it last changed.' }),
+  }),
+});
+
+const TransitionType = builder.objectRef<Transition>('NamespaceTransition').implement({
+  description: 'One change of phase.',
+  fields: (t) => ({
+    from: t.expose('from', { type: PhaseEnum, nullable: true, description: 'Null where the record began.' }),
+    to: t.expose('to', { type: PhaseEnum, description: 'The phase that it entered.' }),
+    at: t.expose('at', { type: 'DateTime', description: 'When it happened.' }),
+    reason: t.exposeString('reason', { description: 'Why it happened.' }),
+  }),
+});
+
+const QuotaUsageType = builder.objectRef<QuotaUsage>('QuotaUsage').implement({
+  description:
+    "One limit of a tenant's quota. Amounts are Kubernetes quantities, such as `20`, `500m` or `2Gi`.",
+  fields: (t) => ({
+    resource: t.exposeString('resource', {
+      description: 'What is limited, such as `count/functions.fission.io`.',
+    }),
+    used: t.exposeString('used', {
+      nullable: true,
+      description: 'Null where this backend does not count it.',
+    }),
+    limit: t.exposeString('limit', { description: 'The most that the tenant may use.' }),
+  }),
+});
+
+export const NamespaceRecordType = builder.objectRef<NamespaceRecord>('NamespaceRecord');
+
+builder.node(NamespaceRecordType, {
+  description: 'A tenant: a namespace that is, or was, served.',
+  extensions: { isNode: true },
+  id: { resolve: ({ name, uid }) => `${name}/${uid}` },
+  loadWithoutCache(id, { caller, services }) {
+    const [name, uid] = id.split('/');
+    const record = visibleRecord(services().manager.records, caller, name);
+    // A copy, since the plugin writes a mark on what it returns.
+    return record && record.uid === uid ? { ...record } : null;
+  },
+  fields: (t) => ({
+    name: t.exposeString('name', { description: "The namespace's name." }),
+    uid: t.string({
+      nullable: true,
+      description: "The namespace's UID. Null for a static one that does not exist yet.",
+      resolve: ({ uid }) => uid || null,
+    }),
+    phase: t.expose('phase', { type: PhaseEnum, description: 'Where it is in its lifecycle.' }),
+    source: t.expose('source', { type: SourceEnum, description: 'What makes it a tenant.' }),
+    owner: t.exposeString('owner', {
+      nullable: true,
+      description: 'The login whose namespace this is, if any.',
+    }),
+    routePrefix: t.string({
+      description: 'The path below which its routes lie.',
+      resolve: ({ name }) => routePrefix(name),
+    }),
+    suspended: t.exposeBoolean('suspended', {
+      description: 'While true, calls get 503 and nothing of it runs.',
+    }),
+    warnings: t.exposeStringList('warnings', {
+      description: 'What an operator should look at, though it still works.',
+    }),
+    parts: t.expose('parts', { type: [PartType], description: "Each subscriber's state." }),
+    lastError: t.exposeString('lastError', {
+      nullable: true,
+      description: 'What it is failing at or waiting for.',
+    }),
+    transitions: t.expose('transitions', {
+      type: [TransitionType],
+      description: 'Its last 20 changes of phase since the server started, oldest first.',
+    }),
+    quota: t.field({
+      type: [QuotaUsageType],
+      description: 'Its limits and their use as they are now. Empty if it has no quota.',
+      resolve: (record, _args, { services }) =>
+        services().reader.serves(record) ? quotaUsage(services().caches, record.name) : [],
+    }),
+    createdAt: t.expose('createdAt', { type: 'DateTime', description: 'When it was onboarded.' }),
+    updatedAt: t.expose('updatedAt', { type: 'DateTime', description: 'When the record last changed.' }),
+  }),
+});
+
+builder.queryFields((t) => ({
+  namespace: t.field({
+    type: NamespaceRecordType,
+    nullable: true,
+    description: 'One tenant, also if it is REMOVED.',
+    args: { name: t.arg.string({ required: true, description: "The namespace's name." }) },
+    resolve: (_root, { name }, { caller, services }) =>
+      visibleRecord(services().manager.records, caller, name),
+  }),
+  namespaces: t.field({
+    type: connectionOf(NamespaceRecordType),
+    description: 'The tenants, sorted by name.',
+    args: {
+      ...pageArgs,
+      phases: t.arg({ type: [PhaseEnum], description: 'Only these phases. Unless given, all but REMOVED.' }),
+      search: t.arg.string({ description: 'Text to find in the name or the owner, in any case.' }),
+    },
+    resolve(_root, { phases, search, ...page }, { caller, services }) {
+      const { records } = services().manager;
+      const inPhases = (phase: Phase): boolean =>
+        phases?.length ? phases.includes(phase) : phase !== 'REMOVED';
+      const wanted = (record: NamespaceRecord): boolean =>
+        inPhases(record.phase) && matchesSearch(search, record.name, record.owner);
+      const fromSummary = (): number =>
+        records.summary().phases.reduce((sum, { phase, count }) => (inPhases(phase) ? sum + count : sum), 0);
+      return pageOf<NamespaceRecord>(page, {
+        keyOf: (record) => record.name,
+        itemsAfter: (name) => filtered(visibleRecords(records, caller, name), wanted),
+        count: caller.admin && !search ? fromSummary : undefined,
+      });
+    },
+  }),
+}));

@@ -1,0 +1,139 @@
+import type { InputFieldMap, InputShapeFromFields, OutputShape, OutputType } from '@pothos/core';
+import { asRefusal } from '../../../cluster/refusals.ts';
+import type { UserError, UserErrorCode } from '../../../lib/refusal.ts';
+import type { Scope } from '../../../tenants/tokens.ts';
+import type { Attempt } from '../../audit.ts';
+import { requireAdmin, requireScope } from '../../auth/caller.ts';
+import type { Context } from '../context.ts';
+import { builder, described, type Types } from './builder.ts';
+
+export type InputBuilder = PothosSchemaTypes.InputFieldBuilder<Types, 'InputObject'>;
+
+/** An input in which `null` means the same as leaving the field out. */
+export type Given<T> = { [K in keyof T]: Exclude<T[K], null> };
+
+export interface Outcome<T> {
+  readonly value: T | undefined;
+  readonly userErrors: readonly UserError[];
+}
+
+const UserErrorCodeEnum = builder.enumType('UserErrorCode', {
+  description: 'The kind of a UserError, so that no client has to parse its message.',
+  values: described<UserErrorCode>({
+    INVALID: 'A value is not allowed.',
+    NOT_FOUND: "It does not exist, or is another tenant's.",
+    ALREADY_EXISTS: 'The name is taken.',
+    CONFLICT: 'It clashes with the present state of something else.',
+    QUOTA_EXCEEDED: "The tenant's quota has no room for it.",
+    TOO_LARGE: 'It is over a size limit.',
+    NOT_READY: 'It exists but cannot be used yet.',
+    SUSPENDED: 'The tenant is suspended.',
+    RATE_LIMITED: 'There are too many requests at once. Try again shortly.',
+    UNAVAILABLE: 'Something that the server depends on is failing. Try again later.',
+    UNSUPPORTED: 'This server or backend cannot do it.',
+  }),
+});
+
+export const UserErrorType = builder.objectRef<UserError>('UserError').implement({
+  description: 'A reason why a mutation did nothing.',
+  fields: (t) => ({
+    code: t.expose('code', { type: UserErrorCodeEnum, description: 'What kind of problem it is.' }),
+    message: t.exposeString('message', { description: 'The problem, in words for a person.' }),
+    field: t.stringList({
+      nullable: true,
+      description: 'The path to the input field at fault, if one is.',
+      resolve: ({ field }) => (field ? ['input', field] : null),
+    }),
+  }),
+});
+
+/** Runs a change, turning a refusal into user errors. Anything else is a fault, and is masked. */
+export async function outcomeOf<T>(change: () => T | Promise<T>): Promise<Outcome<T>> {
+  try {
+    return { value: await change(), userErrors: [] };
+  } catch (error) {
+    const refused = asRefusal(error);
+    if (!refused) throw error;
+    return { value: undefined, userErrors: refused.errors };
+  }
+}
+
+export function given<T extends object>(input: T): Given<T> {
+  return Object.fromEntries(Object.entries(input).filter(([, value]) => value !== null)) as Given<T>;
+}
+
+interface Mutation<Fields extends InputFieldMap, Result extends OutputType<Types> | [OutputType<Types>]> {
+  readonly description: string;
+  readonly adminOnly?: true;
+  /** MANAGE unless given. */
+  readonly scope?: Scope;
+  readonly input: (t: InputBuilder) => Fields;
+  /** The payload's field for what the mutation made or changed. It is null when there are user errors. */
+  readonly returns: { readonly field: string; readonly type: Result; readonly description: string };
+  readonly resolve: (
+    input: Given<InputShapeFromFields<Fields>>,
+    context: Context,
+  ) => Awaitable<ShapeOf<Result>>;
+}
+
+type Awaitable<T> = T | Promise<T>;
+type ShapeOf<Result> = Result extends [infer Item]
+  ? Array<OutputShape<Types, Item>>
+  : OutputShape<Types, Result>;
+
+/** Declares `name(input: NameInput!): NamePayload!`, the one shape that every mutation has. */
+export function mutation<
+  Fields extends InputFieldMap,
+  const Result extends OutputType<Types> | [OutputType<Types>],
+>(
+  name: string,
+  { description, adminOnly, scope = 'MANAGE', input, returns, resolve }: Mutation<Fields, Result>,
+): void {
+  const title = name.charAt(0).toUpperCase() + name.slice(1);
+  let inTenant = false;
+  const Input = builder.inputType(`${title}Input`, {
+    description: `The input of \`${name}\`.`,
+    fields(t) {
+      const fields = input(t);
+      inTenant = 'namespace' in fields;
+      return fields;
+    },
+  });
+  const Payload = builder.objectRef<Outcome<unknown>>(`${title}Payload`).implement({
+    description: `The result of \`${name}\`.`,
+    fields: (t) => ({
+      // `Mutation` ties the resolver's result to this type, which Pothos cannot follow through a generic.
+      [returns.field]: t.field({
+        type: returns.type as 'String',
+        nullable: true,
+        description: returns.description,
+        resolve: ({ value }) => value as string,
+      }),
+      userErrors: t.expose('userErrors', { type: [UserErrorType], description: 'Empty if it succeeded.' }),
+    }),
+  });
+  builder.mutationField(name, (t) =>
+    t.field({
+      type: Payload,
+      description: adminOnly ? `${description} Admin only.` : description,
+      args: { input: t.arg({ type: Input, required: true }) },
+      resolve(_root, args, context) {
+        const { caller, audit } = context;
+        const fields = given((args as { input: InputShapeFromFields<Fields> }).input);
+        return outcomeOf(() =>
+          audit.run(caller, attemptOf(name, inTenant, fields), () => {
+            if (adminOnly) requireAdmin(caller);
+            requireScope(caller, scope);
+            return resolve(fields, context);
+          }),
+        );
+      },
+    }),
+  );
+}
+
+/** An input that has no `namespace` field is about a tenant itself. */
+function attemptOf(action: string, inTenant: boolean, input: object): Attempt {
+  const { namespace, name, id } = input as Record<string, string | undefined>;
+  return inTenant ? { action, tenant: namespace, target: name ?? id } : { action, tenant: name };
+}

@@ -1,0 +1,93 @@
+import type { FunctionView } from '../../../functions/function-reader.ts';
+import {
+  activePackageName,
+  type Revision,
+  wantedPackageName,
+} from '../../../functions/revisions/revisions.ts';
+import type { Context } from '../context.ts';
+import { builder, readsTheCluster } from './builder.ts';
+import { FunctionType } from './function.ts';
+import { selectorFields, tenantOf } from './owned.ts';
+import { PackageType } from './package.ts';
+import { mutation } from './payload.ts';
+
+interface RevisionView extends Revision {
+  readonly fn: FunctionView;
+}
+
+const packageOf = ({ fn, package: name }: RevisionView, { services }: Context) =>
+  services().reader.get(services().caches.packages, fn.tenant, name);
+
+const RevisionType = builder.objectRef<RevisionView>('FunctionRevision').implement({
+  description: "One deployment of a function's code.",
+  fields: (t) => ({
+    number: t.exposeInt('number', { description: 'From 1, and never used again for this function.' }),
+    active: t.boolean({
+      description: 'Whether calls go to it.',
+      resolve: (revision) => revision.package === activePackageName(revision.fn.object),
+    }),
+    author: t.exposeString('author', {
+      nullable: true,
+      description: 'Who deployed it. Null if it did not come through this API.',
+    }),
+    createdAt: t.field({
+      type: 'DateTime',
+      description: 'When it was deployed.',
+      resolve: ({ at }) => Date.parse(at),
+    }),
+    entrypoint: t.string({
+      nullable: true,
+      description: "What is called in it. Null where the language's default applies.",
+      resolve: ({ entrypoint }) => entrypoint || null,
+    }),
+    package: t.field({
+      type: PackageType,
+      nullable: true,
+      description: 'Its package, with the state of its build.',
+      resolve: (revision, _args, context) => packageOf(revision, context),
+    }),
+    code: t.string({
+      nullable: true,
+      description: 'Its source, if that is a single text file.',
+      extensions: readsTheCluster,
+      resolve: (revision, _args, context) => context.services().reader.codeOf(packageOf(revision, context)),
+    }),
+  }),
+});
+
+builder.objectFields(FunctionType, (t) => ({
+  revision: t.int({
+    nullable: true,
+    description:
+      'The number of the revision that was last deployed or rolled back to. It may still be building.',
+    resolve: (fn, _args, { services }) =>
+      services()
+        .reader.revisionsOf(fn)
+        .find((revision) => revision.package === wantedPackageName(fn.object))?.number,
+  }),
+  revisions: t.field({
+    type: [RevisionType],
+    description: 'The last five, newest first. Fewer where the package quota has needed the room.',
+    resolve: (fn, _args, { services }) =>
+      services()
+        .reader.revisionsOf(fn)
+        .map((revision) => ({ ...revision, fn }))
+        .reverse(),
+  }),
+}));
+
+mutation('rollbackFunction', {
+  description: "Goes back to a revision's code and entrypoint. The next call sees it.",
+  input: (t) => ({
+    ...selectorFields(t),
+    revision: t.int({ description: 'Unless given, the one before the one that was last deployed.' }),
+  }),
+  returns: { field: 'function', type: FunctionType, description: 'The function as it is now.' },
+  async resolve(input, context) {
+    const tenant = await tenantOf(context, input);
+    return {
+      tenant,
+      object: await context.services().revisions.rollback(tenant, input.name, input.revision),
+    };
+  },
+});

@@ -1,0 +1,89 @@
+import type { WatchHealth } from '../../../cluster/list-watch.ts';
+import { type Caller, visibleRecord } from '../../auth/caller.ts';
+import type { SystemInfo } from '../../services.ts';
+import { builder } from './builder.ts';
+import { NamespaceRecordType } from './namespace.ts';
+import { ScopeEnum } from './token.ts';
+
+const ViewerType = builder.objectRef<Caller>('Viewer').implement({
+  description: 'The caller.',
+  fields: (t) => ({
+    subject: t.exposeString('subject', { description: 'Who the credential says that the caller is.' }),
+    admin: t.exposeBoolean('admin', { description: 'Whether its rights are over every tenant.' }),
+    scope: t.expose('scope', { type: ScopeEnum, description: 'What it may do. A read-only admin has READ.' }),
+    expiresAt: t.expose('expiresAt', {
+      type: 'DateTime',
+      nullable: true,
+      description: 'When its credential stops working.',
+    }),
+    namespace: t.field({
+      type: NamespaceRecordType,
+      nullable: true,
+      description: "A tenant's own namespace, onboarded on first use. Null for an admin who has none.",
+      resolve(caller, _args, { services }) {
+        const record =
+          caller.namespace && visibleRecord(services().manager.records, caller, caller.namespace.name);
+        return record && services().tenants.settled(record);
+      },
+    }),
+  }),
+});
+
+const WatchType = builder.objectRef<WatchHealth>('WatchHealth').implement({
+  description: 'One of the watches through which the server follows the cluster. All tenants share them.',
+  fields: (t) => ({
+    name: t.exposeString('name', { description: 'The resource that it watches.' }),
+    healthy: t.boolean({
+      description: 'Whether it is open.',
+      resolve: ({ synced, error }) => synced && !error,
+    }),
+    synced: t.exposeBoolean('synced', {
+      description: 'Whether it has been open at all since the server started.',
+    }),
+    error: t.exposeString('error', { nullable: true, description: 'What keeps it down, while it is.' }),
+    lastContactAt: t.expose('lastContactAt', {
+      type: 'DateTime',
+      nullable: true,
+      description: 'When the cluster last opened it or sent anything on it.',
+    }),
+    lists: t.exposeInt('lists', {
+      description: 'How often everything was listed: once at start, then after each gap.',
+    }),
+    failures: t.exposeInt('failures', { description: 'How often it has broken, stalled or failed to open.' }),
+  }),
+});
+
+const SystemType = builder.objectRef<SystemInfo>('System').implement({
+  description: 'The server itself.',
+  fields: (t) => ({
+    backend: t.exposeString('backend', { description: '`embedded` or `kubernetes`.' }),
+    version: t.exposeString('version', { description: "Tenantry's version." }),
+    ready: t.boolean({
+      description: 'Whether it serves calls, as `/readyz` tells.',
+      resolve: ({ readiness }) => readiness.ready,
+    }),
+    problems: t.stringList({
+      description: 'What keeps it from being ready, from following the cluster, or from writing.',
+      resolve: ({ readiness }) => readiness.problems,
+    }),
+    watches: t.field({
+      type: [WatchType],
+      description: 'The health of each watch.',
+      resolve: (system) => system.watches(),
+    }),
+  }),
+});
+
+builder.queryFields((t) => ({
+  viewer: t.field({
+    type: ViewerType,
+    description: 'The caller.',
+    resolve: (_root, _args, { caller }) => caller,
+  }),
+  system: t.field({
+    type: SystemType,
+    description: 'The server and its health. It answers even while the server is not ready. Admin only.',
+    authScopes: { admin: true },
+    resolve: (_root, _args, { system }) => system,
+  }),
+}));

@@ -1,0 +1,148 @@
+import type { TimeTrigger } from '../../../cluster/fission.ts';
+import { knownMethods } from '../../../cluster/fission.ts';
+import { refusal } from '../../../lib/refusal.ts';
+import { lastRunOf, methodOf, type Run, readSchedule, slotsAfter } from '../../../timer/time-trigger.ts';
+import { builder } from './builder.ts';
+import { FunctionType } from './function.ts';
+import { HttpMethodEnum } from './http-method.ts';
+import { type CacheOf, deletedName, ownedQueries, ownedType, selectorFields, tenantOf } from './owned.ts';
+import { countArg, countOf } from './paging.ts';
+import { type InputBuilder, mutation } from './payload.ts';
+
+const cache: CacheOf<TimeTrigger> = (caches) => caches.timeTriggers;
+const runsShown = { usual: 5, most: 100 };
+const cronHelp =
+  'Five fields, or six with the second first; a descriptor such as `@hourly`; or `@every 90s`. `CRON_TZ=<zone>` may come first.';
+
+const RunType = builder.objectRef<Run>('TimeTriggerRun').implement({
+  description: 'One call that a time trigger made.',
+  fields: (t) => ({
+    at: t.field({ type: 'DateTime', description: 'Its slot.', resolve: ({ slot }) => Date.parse(slot) }),
+    status: t.exposeInt('status', { description: "The function's status, or the router's if it gave none." }),
+    durationMs: t.exposeFloat('durationMs', { description: 'How long it took, with any cold start.' }),
+    error: t.exposeString('error', { nullable: true, description: 'Why the function gave no answer.' }),
+  }),
+});
+
+const TimeTriggerType = ownedType('TimeTrigger', 'Calls a function on a schedule.', cache);
+ownedQueries('timeTrigger', 'timeTriggers', TimeTriggerType, cache);
+
+builder.objectFields(TimeTriggerType, (t) => ({
+  cron: t.string({ description: 'Its schedule.', resolve: ({ object }) => object.spec.cron }),
+  functionName: t.string({
+    description: 'The name of the function that it calls.',
+    resolve: ({ object }) => object.spec.functionref.name,
+  }),
+  function: t.field({
+    type: FunctionType,
+    nullable: true,
+    description: 'Null if it does not exist.',
+    resolve: ({ tenant, object }, _args, { services }) =>
+      services().reader.get(services().caches.functions, tenant, object.spec.functionref.name),
+  }),
+  method: t.field({
+    type: HttpMethodEnum,
+    nullable: true,
+    description: 'The method of its calls. Null if it was written with one that is not valid.',
+    resolve: ({ object }) => knownMethods([methodOf(object)])[0],
+  }),
+  subpath: t.string({
+    description: 'The path that the function sees, with any query. Empty for `/`.',
+    resolve: ({ object }) => object.spec.subpath ?? '',
+  }),
+  nextRuns: t.field({
+    type: ['DateTime'],
+    extensions: { itemCost: 50 },
+    description: 'When it will fire. Empty while it has a problem, or its tenant is suspended.',
+    args: { first: countArg(t.arg, runsShown) },
+    resolve: ({ object }, { first }, { services }) =>
+      services().timer.nextRuns(object, countOf('first', first, runsShown)),
+  }),
+  lastRun: t.field({
+    type: RunType,
+    nullable: true,
+    description: 'Its latest call that has ended.',
+    resolve: ({ object }) => lastRunOf(object),
+  }),
+  problem: t.string({
+    nullable: true,
+    description: 'Why it does not fire, if it does not.',
+    resolve: ({ object }, _args, { services }) => services().timer.problemOf(object),
+  }),
+}));
+
+builder.objectField(FunctionType, 'timeTriggers', (t) =>
+  t.field({
+    type: [TimeTriggerType],
+    description: 'Every schedule that calls it.',
+    resolve: ({ tenant, object: { metadata } }, _args, { services }) =>
+      services()
+        .reader.list(services().caches.timeTriggers, tenant)
+        .filter(({ object }) => object.spec.functionref.name === metadata.name),
+  }),
+);
+
+builder.queryField('schedulePreview', (t) =>
+  t.field({
+    type: ['DateTime'],
+    extensions: { itemCost: 50 },
+    description: 'When a trigger made now with this schedule would fire. INVALID says what is wrong with it.',
+    args: {
+      cron: t.arg.string({ required: true, description: cronHelp }),
+      first: countArg(t.arg, runsShown),
+    },
+    resolve(_root, { cron, first }, { services }) {
+      const now = services().clock.now();
+      const schedule = readSchedule(cron, now);
+      if ('problem' in schedule) throw refusal('INVALID', schedule.problem);
+      return slotsAfter(schedule, now, countOf('first', first, runsShown));
+    },
+  }),
+);
+
+const returns = { field: 'timeTrigger', type: TimeTriggerType, description: 'The trigger as it is now.' };
+
+const callFields = (t: InputBuilder) => ({
+  method: t.field({ type: HttpMethodEnum, description: 'The method of its calls. At first POST.' }),
+  subpath: t.string({ description: 'The path that the function sees, with any query. At first `/`.' }),
+});
+
+mutation('createTimeTrigger', {
+  description: 'Calls a function on a schedule, from now on.',
+  input: (t) => ({
+    ...selectorFields(t),
+    functionName: t.string({ required: true, description: 'The function to call.' }),
+    cron: t.string({ required: true, description: cronHelp }),
+    ...callFields(t),
+  }),
+  returns,
+  async resolve(input, context) {
+    const tenant = await tenantOf(context, input);
+    return { tenant, object: await context.services().timeTriggers.create(tenant, input) };
+  },
+});
+
+mutation('updateTimeTrigger', {
+  description: 'Changes a time trigger; what is omitted or null stays as it is.',
+  input: (t) => ({
+    ...selectorFields(t),
+    functionName: t.string({ description: 'The function to call.' }),
+    cron: t.string({ description: cronHelp }),
+    ...callFields(t),
+  }),
+  returns,
+  async resolve(input, context) {
+    const tenant = await tenantOf(context, input);
+    return { tenant, object: await context.services().timeTriggers.update(tenant, input.name, input) };
+  },
+});
+
+mutation('deleteTimeTrigger', {
+  description: 'Deletes a time trigger. Its function stays.',
+  input: selectorFields,
+  returns: deletedName,
+  async resolve(input, context) {
+    await context.services().timeTriggers.delete(await tenantOf(context, input), input.name);
+    return input.name;
+  },
+});

@@ -1,0 +1,84 @@
+import type { Scope, TenantToken } from '../../../tenants/tokens.ts';
+import { builder, described } from './builder.ts';
+import { selectorArgs, selectorFields, servedTenant, tenantOf } from './owned.ts';
+import { mutation } from './payload.ts';
+
+export const ScopeEnum = builder.enumType('TokenScope', {
+  description: 'What a credential may do. Each includes those before it.',
+  values: described<Scope>({
+    READ: 'Queries and subscriptions, which show code, variables and logs, but no secret.',
+    INVOKE: 'Also calls of private functions.',
+    MANAGE: 'Also every change.',
+  }),
+});
+
+const TokenType = builder.objectRef<TenantToken>('TenantToken').implement({
+  description: "A credential for one tenant's API and private functions.",
+  fields: (t) => ({
+    id: t.exposeString('id', { description: 'It is no secret, and follows `tnt_` in the token itself.' }),
+    name: t.exposeString('name', { description: 'What it is for.' }),
+    scope: t.expose('scope', { type: ScopeEnum, description: 'What it may do.' }),
+    author: t.exposeString('author', { description: 'Who created it.' }),
+    createdAt: t.expose('createdAt', { type: 'DateTime', description: 'When it was created.' }),
+    expiresAt: t.expose('expiresAt', {
+      type: 'DateTime',
+      nullable: true,
+      description: 'When it stops working.',
+    }),
+  }),
+});
+
+const CreatedType = builder.objectRef<{ token: TenantToken; text: string }>('CreatedTenantToken').implement({
+  description: 'A new token, with its text.',
+  fields: (t) => ({
+    secret: t.exposeString('text', {
+      description: 'What to send as the credential. It is never shown again.',
+    }),
+    token: t.expose('token', { type: TokenType, description: 'As `tenantTokens` lists it.' }),
+  }),
+});
+
+builder.queryField('tenantTokens', (t) =>
+  t.field({
+    type: [TokenType],
+    description: "A tenant's tokens, oldest first. Expired ones are listed until they are revoked.",
+    args: { namespace: selectorArgs.namespace },
+    resolve(_root, { namespace }, context) {
+      const tenant = servedTenant(context, namespace);
+      return tenant ? context.services().tokens.of(tenant) : [];
+    },
+  }),
+);
+
+mutation('createTenantToken', {
+  description: 'Creates a credential for a tenant. Only its hash is kept.',
+  input: (t) => ({
+    namespace: selectorFields(t).namespace,
+    name: t.string({ required: true, description: 'What it is for, such as `ci`.' }),
+    scope: t.field({ type: ScopeEnum, description: 'MANAGE unless given.' }),
+    expiresAt: t.field({
+      type: 'DateTime',
+      description: 'When it stops working. It cannot outlast a tenant token that creates it.',
+    }),
+  }),
+  returns: { field: 'created', type: CreatedType, description: 'The token.' },
+  async resolve({ namespace, name, scope = 'MANAGE', expiresAt }, context) {
+    const { caller } = context;
+    const latestExpiry = caller.tokenId === undefined ? undefined : caller.expiresAt;
+    const input = { name, scope, expiresAt, author: caller.name };
+    return context.services().tokens.create(await tenantOf(context, { namespace }), input, latestExpiry);
+  },
+});
+
+mutation('revokeTenantToken', {
+  description: 'Deletes a token. Subscriptions that use it end.',
+  input: (t) => ({
+    namespace: selectorFields(t).namespace,
+    id: t.string({ required: true, description: "The token's id." }),
+  }),
+  returns: { field: 'revokedId', type: 'String', description: 'The id of the token that is gone.' },
+  async resolve(input, context) {
+    await context.services().tokens.revoke(await tenantOf(context, input), input.id);
+    return input.id;
+  },
+});

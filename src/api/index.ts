@@ -1,0 +1,114 @@
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { bodyOf, type HttpHandlers, pathOf, sendJson } from '../lib/http-listener.ts';
+import type { Basics } from '../lib/index.ts';
+import { type Audience, proxyByRoute } from '../router/proxy.ts';
+import type { Scope } from '../tenants/tokens.ts';
+import { serveSignedArchives } from './archive-transfer.ts';
+import { AuthError } from './auth/auth-error.ts';
+import { tokenOf } from './auth/authenticator.ts';
+import { type Caller, letIn, maySee } from './auth/caller.ts';
+import { isConsolePath, serveConsole } from './console/serve.ts';
+import { dashboardFiles, isDashboardPath } from './dashboard-files.ts';
+import { createGraphql } from './graphql/transport/over-http.ts';
+import { serveWebSockets } from './graphql/transport/over-websocket.ts';
+import { requestTooLarge } from './limits.ts';
+import { answeringRefusals } from './refusal-answers.ts';
+import type { ApiDeps } from './services.ts';
+import { serveExport, serveImport } from './transfer-routes.ts';
+import { serveUpload } from './upload-route.ts';
+
+type Handler = (request: IncomingMessage, response: ServerResponse) => void | Promise<void>;
+
+/** The API port: GraphQL, the console API, files, calls below `/fn/`, signed archives and health checks. */
+export function apiPort({ clock, log }: Basics, deps: ApiDeps): HttpHandlers {
+  const { services, authenticator, allowances, limits } = deps;
+  const { readiness } = deps.system;
+  const yoga = createGraphql(log, deps);
+  const upgrade = serveWebSockets({ ...deps, clock, log, yoga, stopping: readiness.stopping });
+
+  const admit = async ({ headers }: IncomingMessage): Promise<Caller | AuthError> =>
+    allowances.admit(await authenticator.authenticate(tokenOf(headers)));
+
+  const graphql: Handler = async (req, res) => {
+    const caller = await admit(req);
+    const tooLarge =
+      !(caller instanceof AuthError) && Number(req.headers['content-length']) > limits.maxRequestBytes;
+    const { socket } = req;
+    const readBefore = socket.bytesRead;
+    // Only a body of unknown length can prove too large after Yoga has begun to read it.
+    if (req.headers['transfer-encoding']) Object.assign(req, { body: bodyOf(req) });
+    await yoga(req, res, { authentication: tooLarge ? requestTooLarge(limits) : caller });
+    if (!(caller instanceof AuthError))
+      allowances.chargeFor(caller, { bytes: socket.bytesRead - readBefore });
+  };
+
+  const onceStarted =
+    (handler: Handler): Handler =>
+    (request, response) =>
+      readiness.started
+        ? handler(request, response)
+        : sendJson(response, 503, { error: 'The server is not ready.' });
+
+  const fileRoute =
+    (serve: typeof serveUpload, scope: Scope): Handler =>
+    (request, response) =>
+      answeringRefusals(response, async () => {
+        const caller = letIn(await admit(request), scope);
+        const post: Handler = () =>
+          request.method === 'POST'
+            ? serve(deps, caller, request, response)
+            : sendJson(response, 405, { error: 'Use POST.' }, { allow: 'POST' });
+        await onceStarted(post)(request, response);
+      });
+
+  // Calls have limits of their own, and do not count toward the API's rate.
+  const privateCall: Handler = (request, response) =>
+    answeringRefusals(response, async () => {
+      const caller = letIn(await authenticator.authenticate(tokenOf(request.headers)), 'INVOKE');
+      const audience: Audience = { authenticated: true, mayUse: (_route, tenant) => maySee(caller, tenant) };
+      const url = (request.url ?? '').slice('/fn'.length);
+      await onceStarted(() => proxyByRoute(services, audience, url, request, response))(request, response);
+    });
+
+  const archive = onceStarted((request, response) => serveSignedArchives(services, request, response));
+
+  const exact = new Map<string, Handler>([
+    ['/graphql', graphql],
+    ['/uploads', fileRoute(serveUpload, 'MANAGE')],
+    // These ask for more themselves, so that a refusal is audited.
+    ['/export', fileRoute(serveExport, 'READ')],
+    ['/import', fileRoute(serveImport, 'READ')],
+    ['/healthz', (_request, response) => sendJson(response, 200, { ok: true })],
+    [
+      '/readyz',
+      (_request, response) =>
+        sendJson(response, readiness.ready ? 200 : 503, {
+          ok: readiness.ready,
+          problems: readiness.problems,
+        }),
+    ],
+  ]);
+  const dashboard = dashboardFiles();
+
+  return {
+    request(request, response) {
+      const path = pathOf(request.url ?? '/');
+      if (isConsolePath(path)) return serveConsole(deps, request, response);
+      const handler = path.startsWith('/fn/')
+        ? privateCall
+        : path.startsWith('/archives/')
+          ? archive
+          : isDashboardPath(path)
+            ? dashboard
+            : exact.get(path);
+      return handler
+        ? handler(request, response)
+        : sendJson(response, 404, { error: 'There is nothing at this path.' });
+    },
+    upgrade(request, socket, head) {
+      const ours = pathOf(request.url ?? '/') === '/graphql';
+      if (ours) upgrade(request, socket, head);
+      return ours;
+    },
+  };
+}

@@ -1,0 +1,235 @@
+import type { IncomingHttpHeaders } from 'node:http';
+import { type Duplex, Readable } from 'node:stream';
+import type { Dispatcher } from 'undici';
+import type { NamespaceId } from '../cluster/objects.ts';
+import { CallError, type CallFailure } from '../executor/call-error.ts';
+import type { Applicant, Condition, Lease } from '../executor/function-runner.ts';
+import type { Executor } from '../executor/index.ts';
+import { hasDied } from '../executor/liveness.ts';
+import type { Cancel, Clock } from '../lib/clock.ts';
+import type { Listeners } from '../lib/listeners.ts';
+import type { Tenant } from '../tenants/record.ts';
+import { addFunction, endToEnd, type Headers } from './headers.ts';
+import { mayReachSpecialize } from './paths.ts';
+
+export interface CallDeps {
+  readonly clock: Clock;
+  readonly executor: Executor;
+  /** Told of every call when it ends. */
+  readonly calls: Listeners<[CallRecord]>;
+}
+
+/** What became of one call. */
+export interface CallRecord {
+  readonly tenant: NamespaceId;
+  readonly functionName: string;
+  /** The pattern of its route, if it came by one. */
+  readonly route?: string | undefined;
+  readonly method: string;
+  readonly requestId: string;
+  readonly endedAt: number;
+  /** The function's, or the router's if the call failed. 499 if the caller left before either. */
+  readonly status: number;
+  /** Whether the router failed it, or the function answered 500 or above. */
+  readonly failed: boolean;
+  /** Why the router failed it, if it did. */
+  readonly failure?: CallFailure | undefined;
+  readonly coldStart: boolean;
+  /** With any wait for an instance. For a WebSocket, until it was open. */
+  readonly latencyMs: number;
+  /** For how long it had an instance, if it got one. */
+  readonly executionMs: number | undefined;
+}
+
+export interface CallRequest {
+  readonly tenant: Tenant;
+  readonly functionName: string;
+  readonly route?: string | undefined;
+  readonly method: string;
+  /** With its query. */
+  readonly path: string;
+  readonly headers: Headers;
+  readonly body: Readable | Buffer | null;
+  readonly upgrade?: string | undefined;
+}
+
+/** Where a call's answer goes. It ends with exactly one of `end`, `upgraded` and `failed`, unless cancelled. */
+export interface Reply {
+  head(status: number, headers: Headers): void;
+  /** Returning false pauses the function's output until the call is resumed. */
+  data(chunk: Buffer): boolean;
+  end(): void;
+  /** The call keeps its instance until this socket closes. */
+  upgraded?(headers: Headers, socket: Duplex): void;
+  failed(error: CallError): void;
+}
+
+const maxUnsentAttempts = 4;
+const callerLeft = 499;
+
+/** One call of a function, from the wait for an instance to the last byte of its answer. */
+export class Call implements Applicant, Dispatcher.DispatchHandler {
+  readonly #deps: CallDeps;
+  readonly #request: CallRequest;
+  readonly #reply: Reply;
+  #withdraw: Cancel | undefined;
+  #lease: Lease | undefined;
+  #cancelDeadline: Cancel | undefined;
+  /** Set once there is a connection, after which the function may have seen the request. */
+  #exchange: Dispatcher.DispatchController | undefined;
+  #attempts = 0;
+  readonly #startedAt = performance.now();
+  #grantedAt: number | undefined;
+  /** Set once the function has begun to answer. */
+  #status: number | undefined;
+  #brokenOff = false;
+  #over = false;
+
+  constructor(deps: CallDeps, request: CallRequest, reply: Reply) {
+    this.#deps = deps;
+    this.#request = request;
+    this.#reply = reply;
+  }
+
+  get coldStart(): boolean {
+    return this.#lease?.coldStart === true;
+  }
+
+  start(): void {
+    const { tenant, functionName, path } = this.#request;
+    if (tenant.suspended) this.refused(new CallError('suspended'));
+    else if (mayReachSpecialize(path)) this.refused(new CallError('no-route', 'That path is reserved.'));
+    else this.#withdraw = this.#deps.executor.admit(tenant, functionName, this) ?? this.#withdraw;
+  }
+
+  resume(): void {
+    if (!this.#over) this.#exchange?.resume();
+  }
+
+  /** The caller has gone. The function sees its connection close. */
+  cancel(): void {
+    if (this.#over || this.#brokenOff) return;
+    this.#finish(undefined, this.#instanceHangs() ? 'silent' : undefined);
+    this.#exchange?.abort(new Error('The caller has gone.'));
+  }
+
+  granted(lease: Lease): void {
+    const { method, path, headers, body, upgrade } = this.#request;
+    this.#lease = lease;
+    this.#grantedAt = performance.now();
+    this.#cancelDeadline = this.#deps.clock.after(lease.timeoutSeconds * 1000, () => {
+      const error = new CallError('timeout', `Its timeout is ${lease.timeoutSeconds} s.`);
+      this.#fail(error, this.#instanceHangs() ? 'broken' : undefined);
+    });
+    addFunction(headers, lease.deployable.fn);
+    lease.connections.dispatch({ method, path, headers, body, upgrade }, this);
+  }
+
+  refused(error: CallError): void {
+    this.#fail(error);
+  }
+
+  onRequestStart(exchange: Dispatcher.DispatchController): void {
+    this.#exchange = exchange;
+    if (this.#over) exchange.abort(new Error('The call is over.'));
+  }
+
+  onRequestUpgrade(_exchange: unknown, status: number, headers: IncomingHttpHeaders, socket: Duplex): void {
+    this.#cancelDeadline?.();
+    this.#over = true;
+    this.#status = status;
+    const openedAt = performance.now();
+    socket.on('error', () => socket.destroy());
+    socket.on('close', () => {
+      this.#lease?.release();
+      this.#report(undefined, openedAt);
+    });
+    this.#reply.upgraded?.(endToEnd(headers), socket);
+  }
+
+  onResponseStart(_exchange: unknown, status: number, headers: IncomingHttpHeaders): void {
+    if (status < 200) return;
+    this.#status = status;
+    this.#reply.head(status, endToEnd(headers));
+  }
+
+  onResponseData(exchange: Dispatcher.DispatchController, chunk: Buffer): void {
+    if (!this.#reply.data(chunk)) exchange.pause();
+  }
+
+  onResponseEnd(): void {
+    if (this.#finish()) this.#reply.end();
+  }
+
+  onResponseError(_exchange: unknown, error: Error): void {
+    if (this.#over) return;
+    const unreachable = !this.#exchange && isConnectFailure(error);
+    const failure = new CallError('broken', `(${error.message})`);
+    this.#cancelDeadline?.();
+    if (!unreachable) {
+      void this.#failOnceExamined(failure);
+    } else if (++this.#attempts >= maxUnsentAttempts) {
+      this.#fail(failure, 'broken');
+    } else {
+      // The request was never sent, so another instance can take it without running anything twice.
+      this.#lease?.release('broken');
+      this.start();
+    }
+  }
+
+  /** The call keeps its place until it is known whether the instance lives, so none follows it to a dead one. */
+  async #failOnceExamined(failure: CallError): Promise<void> {
+    this.#brokenOff = true;
+    const died = this.#lease && (await hasDied(this.#lease.address));
+    this.#fail(failure, died ? 'broken' : undefined);
+  }
+
+  /**
+   * One that has the whole request and says nothing may be stuck for good, and cannot be asked. Any other
+   * delay may be the caller's, who must not be able to have instances stopped.
+   */
+  #instanceHangs(): boolean {
+    const { body } = this.#request;
+    return this.#status === undefined && (!(body instanceof Readable) || body.readableEnded);
+  }
+
+  #fail(error: CallError, condition?: 'broken'): void {
+    if (!this.#finish(error, condition)) return;
+    this.#reply.failed(error);
+    this.#exchange?.abort(error);
+  }
+
+  #finish(error?: CallError, condition?: Condition): boolean {
+    if (this.#over) return false;
+    this.#over = true;
+    this.#withdraw?.();
+    this.#cancelDeadline?.();
+    this.#lease?.release(condition);
+    this.#report(error);
+    return true;
+  }
+
+  #report(error: CallError | undefined, answeredAt?: number): void {
+    const { tenant, functionName, route, method, headers } = this.#request;
+    const now = performance.now();
+    const status = error?.status ?? this.#status ?? callerLeft;
+    this.#deps.calls.emit({
+      tenant,
+      functionName,
+      route,
+      method,
+      requestId: String(headers['x-request-id']),
+      endedAt: this.#deps.clock.now(),
+      status,
+      failed: error !== undefined || status >= 500,
+      failure: error?.failure,
+      coldStart: this.coldStart,
+      latencyMs: (answeredAt ?? now) - this.#startedAt,
+      executionMs: this.#grantedAt === undefined ? undefined : now - this.#grantedAt,
+    });
+  }
+}
+
+function isConnectFailure(error: Error & { syscall?: string; code?: string }): boolean {
+  return error.syscall === 'connect' || error.code === 'UND_ERR_CONNECT_TIMEOUT';
+}

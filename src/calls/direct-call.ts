@@ -1,0 +1,132 @@
+import type { IncomingHttpHeaders } from 'node:http';
+import type { FissionFunction } from '../cluster/fission.ts';
+import { parseJson } from '../lib/json.ts';
+import { Problems, quote, refusal } from '../lib/refusal.ts';
+import type { Tenant } from '../tenants/record.ts';
+import { Call, type CallDeps } from './call.ts';
+import { addRouting, fromCaller, type Headers, headerText, inheritTrace, requestIdOf } from './headers.ts';
+import { asRequestPath, mayReachSpecialize } from './paths.ts';
+
+export interface InvokeInput {
+  readonly method?: string;
+  readonly path?: string;
+  readonly headers?: ReadonlyArray<{ readonly name: string; readonly value: string }>;
+  readonly body?: string;
+  /** Of the HTTP request that asks for the call. Only its trace and its id are passed on. */
+  readonly parentHeaders?: IncomingHttpHeaders | undefined;
+}
+
+export interface Invocation {
+  /** False if it timed out or broke off, so that the status and body are ours. */
+  readonly answered: boolean;
+  readonly status: number;
+  readonly headers: Headers;
+  readonly body: string;
+  readonly latencyMs: number;
+  readonly coldStart: boolean;
+  readonly requestId: string;
+}
+
+/** The answer is held in memory; larger ones stream through `/fn/`. */
+const maxAnswerBytes = 8 * 2 ** 20;
+const maxPathLength = 4096;
+
+/**
+ * Calls a function directly, whatever its routes. A call that never reached the function is refused; one
+ * that timed out or broke off has the 504 or 502 that an HTTP caller would get.
+ */
+export function invoke(
+  deps: CallDeps,
+  { tenant, object }: { readonly tenant: Tenant; readonly object: FissionFunction },
+  input: InvokeInput,
+  signal: AbortSignal | undefined,
+): Promise<Invocation> {
+  const request = { tenant, functionName: object.metadata.name, ...requestFor(input) };
+  const requestId = String(request.headers['x-request-id']);
+  const startedAt = performance.now();
+  const chunks: Buffer[] = [];
+  let received = 0;
+  let head = { answered: false, status: 0, headers: {} as Headers };
+  let abandon = (): void => {};
+
+  return new Promise<Invocation>((resolve, reject) => {
+    const finish = (body: string): void =>
+      resolve({
+        ...head,
+        body,
+        requestId,
+        coldStart: call.coldStart,
+        latencyMs: performance.now() - startedAt,
+      });
+    const call = new Call(deps, request, {
+      head(status, headers) {
+        head = { answered: true, status, headers };
+      },
+      data(chunk) {
+        chunks.push(chunk);
+        received += chunk.length;
+        if (received > maxAnswerBytes) {
+          call.cancel();
+          reject(
+            refusal('TOO_LARGE', `The answer is over ${maxAnswerBytes} bytes. Call the function at its URL.`),
+          );
+        }
+        return true;
+      },
+      end: () => finish(Buffer.concat(chunks).toString()),
+      failed(error) {
+        if (error.failure !== 'timeout' && error.failure !== 'broken')
+          return reject(refusal(error.code, error.message));
+        head = { answered: false, status: error.status, headers: {} };
+        finish(error.message);
+      },
+    });
+    abandon = () => {
+      call.cancel();
+      reject(refusal('UNAVAILABLE', 'The request was cancelled.'));
+    };
+    signal?.addEventListener('abort', abandon);
+    if (signal?.aborted) abandon();
+    else call.start();
+  }).finally(() => signal?.removeEventListener('abort', abandon));
+}
+
+export function requestPathProblem(text: string): string | undefined {
+  if (/^\w+:\/\//.test(text)) return 'The path must be a path, such as /items?id=1, not a URL.';
+  if (text.length > maxPathLength) return `The path is longer than ${maxPathLength} characters.`;
+  const path = asRequestPath(text);
+  return mayReachSpecialize(path) ? `The path ${quote(path)} is reserved for the runtime.` : undefined;
+}
+
+function requestFor(input: InvokeInput): {
+  method: string;
+  path: string;
+  headers: Headers;
+  body: Buffer | null;
+} {
+  const problems = new Problems();
+  const given = new Map<string, string[]>();
+  for (const { name, value } of input.headers ?? []) {
+    if (!/^[!#$%&'*+.^`|~\w-]+$/.test(name))
+      problems.add('headers', `${quote(name)} is not a valid header name.`);
+    if (/[\r\n\0]/.test(value))
+      problems.add('headers', `The value of the header ${quote(name)} is not a single line.`);
+    given.set(name.toLowerCase(), [...(given.get(name.toLowerCase()) ?? []), headerText(value)]);
+  }
+  problems.add('path', requestPathProblem(input.path ?? ''));
+  problems.throwIfAny();
+
+  const path = asRequestPath(input.path ?? '');
+  const body = input.body ? Buffer.from(input.body) : null;
+  const headers = fromCaller(
+    Object.fromEntries([...given].map(([name, values]) => [name, values.length > 1 ? values : values[0]])),
+  );
+  headers['content-length'] = undefined;
+  inheritTrace(headers, input.parentHeaders ?? {});
+  headers['x-request-id'] = requestIdOf(headers);
+  if (input.body)
+    headers['content-type'] ??=
+      parseJson(input.body) instanceof Object ? 'application/json' : 'text/plain; charset=utf-8';
+  addRouting(headers, path, []);
+  return { method: input.method ?? (body ? 'POST' : 'GET'), path, headers, body };
+}

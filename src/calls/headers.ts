@@ -1,0 +1,88 @@
+import { randomUUID } from 'node:crypto';
+import type { IncomingHttpHeaders, IncomingMessage } from 'node:http';
+import type { FissionFunction } from '../cluster/fission.ts';
+import type { PathParams } from './paths.ts';
+
+export type Headers = Record<string, string | string[] | undefined>;
+
+const hopByHop: ReadonlySet<string> = new Set([
+  'connection',
+  'expect',
+  'keep-alive',
+  'proxy-authenticate',
+  'proxy-authorization',
+  'proxy-connection',
+  'te',
+  'trailer',
+  'transfer-encoding',
+  'upgrade',
+]);
+
+/** CGI-style runtimes read `X_Fission_…` as `X-Fission-…`. */
+const fissionHeader = /^x[-_]fission[-_]/;
+
+/** The headers that are meant for the far end and not for this connection. */
+export function endToEnd(headers: IncomingHttpHeaders | Headers): Headers {
+  const named = headers.connection === 'keep-alive' ? '' : String(headers.connection ?? '').toLowerCase();
+  const listed = named === '' ? [] : named.split(',').map((name) => name.trim());
+  const kept: Headers = {};
+  for (const name in headers) if (!hopByHop.has(name) && !listed.includes(name)) kept[name] = headers[name];
+  return kept;
+}
+
+/** What a function may see of a caller's headers, whose names are in lower case. */
+export function fromCaller(headers: IncomingHttpHeaders | Headers): Headers {
+  const kept = endToEnd(headers);
+  for (const name in kept) if (name === 'host' || fissionHeader.test(name)) kept[name] = undefined;
+  return kept;
+}
+
+export function requestIdOf(headers: IncomingHttpHeaders | Headers): string {
+  const given = headers['x-request-id'];
+  return typeof given === 'string' && /^[\w.:=-]{1,128}$/.test(given) ? given : randomUUID();
+}
+
+/** Makes a call part of the request that asked for it, unless it has a trace or an id of its own. */
+export function inheritTrace(headers: Headers, parent: IncomingHttpHeaders): void {
+  headers['x-request-id'] ??= parent['x-request-id'];
+  if (headers.traceparent !== undefined || parent.traceparent === undefined) return;
+  headers.traceparent = parent.traceparent;
+  headers.tracestate = parent.tracestate;
+}
+
+export function addForwarding(headers: Headers, request: IncomingMessage): void {
+  const { host, forwarded, 'x-forwarded-host': forwardedHost, 'x-forwarded-for': chain } = request.headers;
+  const peer = request.socket.remoteAddress ?? 'unknown';
+  headers['x-forwarded-for'] = chain ? `${chain}, ${peer}` : peer;
+  if (!host || forwarded || forwardedHost) return;
+  headers.forwarded = `host=${/^[\w.:[\]-]+$/.test(host) ? host : JSON.stringify(host)};`;
+  headers['x-forwarded-host'] = host;
+}
+
+export function addRouting(headers: Headers, fullUrl: string, params: PathParams): void {
+  headers['x-fission-full-url'] = fullUrl;
+  for (const [name, value] of params) headers[`x-fission-params-${name}`] = headerText(value);
+}
+
+export function addFunction(headers: Headers, { metadata }: FissionFunction): void {
+  headers['x-fission-function-uid'] = metadata.uid;
+  headers['x-fission-function-name'] = metadata.name;
+  headers['x-fission-function-namespace'] = metadata.namespace;
+  headers['x-fission-function-resourceversion'] = metadata.resourceVersion;
+}
+
+/** Headers by which one answer changes how a browser treats its whole origin. */
+const ofTheOrigin =
+  /^(set-cookie|clear-site-data|service-worker-allowed|strict-transport-security|alt-svc|nel|report-to|access-control-.*)$/;
+
+/** For an answer that shares the dashboard's origin: a browser will treat it as from an origin of its own. */
+export function confineToItself(headers: Headers): void {
+  for (const name in headers) if (ofTheOrigin.test(name)) delete headers[name];
+  headers['content-security-policy'] = ['sandbox', headers['content-security-policy'] ?? []].flat();
+  headers['x-content-type-options'] = 'nosniff';
+}
+
+/** Text as the bytes of a header value: UTF-8, with control characters percent-encoded. */
+export function headerText(text: string): string {
+  return Buffer.from(text.replace(/\p{Cc}/gu, encodeURIComponent)).toString('latin1');
+}

@@ -1,0 +1,124 @@
+// Turns the code that a caller gives, in any of its forms, into what a Package holds.
+
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Archive, Environment } from '../cluster/fission.ts';
+import type { Draft } from '../cluster/objects.ts';
+import { type Problems, Refusal } from '../lib/refusal.ts';
+import type { Archives } from '../storage/archives/archives.ts';
+import type { Spool } from '../storage/spool.ts';
+import type { UnzipLimits } from '../storage/zip/zip-entry.ts';
+import { languageOf } from '../workloads/languages.ts';
+import type { ReceivedArchive } from './uploads.ts';
+import { vetZip } from './vet-zip.ts';
+
+/** At most one of the three forms is given. */
+export interface CodeInput {
+  readonly code?: string;
+  readonly archiveBase64?: string;
+  readonly upload?: ReceivedArchive;
+  /** For an API whose zips must be smaller than the server's own limits allow. */
+  readonly unzipLimits?: UnzipLimits;
+  /** A single folder in such a zip is part of the code, and its entrypoint may since have been mistyped. */
+  readonly deployedBefore?: boolean;
+}
+
+export interface CodeLimits extends UnzipLimits {
+  readonly maxCodeBytes: number;
+  readonly maxArchiveBytes: number;
+}
+
+export interface CodeDeps {
+  readonly archives: Archives;
+  readonly spool: Spool;
+  readonly limits: CodeLimits;
+}
+
+/** Code that has passed every check, and is not stored yet. */
+export interface VettedCode {
+  readonly sourceType: 'code' | 'archive';
+  readonly filename?: string | undefined;
+  readonly needsBuild: boolean;
+  store(namespaceUid: string): Promise<Archive>;
+}
+
+export const codeForms = ['code', 'archiveBase64', 'upload'] as const;
+
+export function hasCode(input: CodeInput): boolean {
+  return codeForms.some((form) => input[form] !== undefined);
+}
+
+export function collectCodeProblems(problems: Problems, input: CodeInput, limits: CodeLimits): void {
+  const { code, archiveBase64 } = input;
+  const requireAtMost = (field: string, what: string, bytes: number, most: number): void =>
+    problems.add(
+      field,
+      bytes > most ? `The ${what} has ${bytes} bytes; the most is ${most}.` : undefined,
+      'TOO_LARGE',
+    );
+  const given = codeForms.filter((form) => input[form] !== undefined);
+  if (given.length > 1) {
+    problems.add(given[0] ?? 'code', `Give only one of ${given.join(' and ')}.`);
+  } else if (code?.trim() === '') {
+    problems.add('code', 'The code is blank.');
+  } else if (code !== undefined) {
+    requireAtMost('code', 'code', Buffer.byteLength(code), limits.maxCodeBytes);
+  } else if (archiveBase64 !== undefined && /[^\w\s+/=-]/.test(archiveBase64)) {
+    problems.add('archiveBase64', 'This is not base64. Give the bytes alone, with no `data:` in front.');
+  } else if (archiveBase64 !== undefined) {
+    // The `base64` command breaks its output into lines.
+    const bytes = Buffer.byteLength(archiveBase64.replace(/\s+/g, ''), 'base64');
+    requireAtMost('archiveBase64', 'archive', bytes, limits.maxArchiveBytes);
+  }
+}
+
+/** Runs the work on the input's zip as a file. `blame` rethrows a refusal as one about the zip's field. */
+export function withZip<T>(
+  spool: Spool,
+  { archiveBase64 = '', upload }: CodeInput,
+  work: (path: string, folder: string, blame: (error: unknown) => never) => Promise<T>,
+): Promise<T> {
+  const blame = (error: unknown): never => {
+    const field = upload ? 'upload' : 'archiveBase64';
+    throw error instanceof Refusal
+      ? new Refusal(error.errors.map((each) => ({ ...each, field: each.field ?? field })))
+      : error;
+  };
+  return spool.withFolder(async (folder) => {
+    const path = upload?.path ?? join(folder, 'given.zip');
+    if (!upload) await writeFile(path, Buffer.from(archiveBase64, 'base64'));
+    return work(path, folder, blame);
+  });
+}
+
+/** Vets the input's code, if it has any, and runs the work while the files that this takes exist. */
+export function withVettedCode<T>(
+  { archives, spool, limits }: CodeDeps,
+  input: CodeInput,
+  target: { readonly environment: Draft<Environment> | undefined; readonly entrypoint: string },
+  work: (code: VettedCode | undefined) => Promise<T>,
+): Promise<T> {
+  const { code, unzipLimits = limits, deployedBefore } = input;
+  const { environment, entrypoint } = target;
+  const language = environment && languageOf(environment);
+  if (!hasCode(input)) return work(undefined);
+  if (code !== undefined) {
+    const store = (namespaceUid: string): Promise<Archive> => archives.pack(namespaceUid, Buffer.from(code));
+    return work({ sourceType: 'code', needsBuild: language === 'go', store });
+  }
+  return withZip(spool, input, async (path, folder, blame) => {
+    const vetted = await vetZip(path, folder, {
+      language,
+      entrypoint,
+      limits: unzipLimits,
+      deployedBefore,
+    }).catch(blame);
+    return work({
+      sourceType: 'archive',
+      filename: input.upload?.filename,
+      // Only its own builder knows what an unknown language needs.
+      needsBuild: language ? vetted.needsBuild : Boolean(environment?.spec.builder?.image),
+      store: (namespaceUid) => archives.packFile(namespaceUid, vetted.path),
+    });
+  });
+}

@@ -1,0 +1,88 @@
+import { Pacer } from '../lib/pacer.ts';
+import { quote, refusal } from '../lib/refusal.ts';
+import { TreeCheck, type UnzipLimits, type ZipEntry } from '../storage/zip/zip-entry.ts';
+import type { ZipReader } from '../storage/zip/zip-reader.ts';
+
+/** What file managers add to a folder or a zip. */
+const litter = /(^|\/)(__MACOSX(\/|$)|(\.DS_Store|\._[^/]*|Thumbs\.db|desktop\.ini)$)/;
+const maxManifestBytes = 2 ** 20;
+const maxListed = 20;
+
+/** The files of a zip as a function will see them. */
+export class CodeTree {
+  readonly entries: readonly ZipEntry[];
+  /** Files and links, by name. */
+  readonly files: ReadonlyMap<string, ZipEntry>;
+  readonly #zip: ZipReader;
+  readonly #limits: UnzipLimits;
+
+  private constructor(
+    zip: ZipReader,
+    limits: UnzipLimits,
+    entries: ZipEntry[],
+    files: Map<string, ZipEntry>,
+  ) {
+    this.#zip = zip;
+    this.#limits = limits;
+    this.entries = entries;
+    this.files = files;
+  }
+
+  /** The tree under `prefix`, without litter. An entry that needs no change stays the same object. */
+  static async of(zip: ZipReader, limits: UnzipLimits, prefix = ''): Promise<CodeTree> {
+    const [entries, files] = [[] as ZipEntry[], new Map<string, ZipEntry>()];
+    const [check, pacer] = [new TreeCheck(limits), new Pacer()];
+    for (const original of zip.entries) {
+      await pacer.pause();
+      // macOS writes an accent apart from its letter, while the code that names the file does not.
+      const [path, target] = [original.name.normalize(), original.target.normalize()];
+      if (litter.test(path) || path === '' || !path.startsWith(prefix)) continue;
+      const name = path.slice(prefix.length);
+      const isSame = name === original.name && target === original.target;
+      const entry = isSame ? original : { ...original, name, target, isPortable: false };
+      check.add(entry);
+      entries.push(entry);
+      if (entry.kind !== 'folder') files.set(name, entry);
+    }
+    if (files.size === 0) throw refusal('INVALID', 'The zip is empty: it has no files.');
+    return new CodeTree(zip, limits, entries, files);
+  }
+
+  get names(): string[] {
+    return [...this.files.keys()];
+  }
+
+  /** The one folder that holds every file, if there is one. */
+  get onlyFolder(): string | undefined {
+    const { names } = this;
+    const [folder] = names[0]?.split('/') ?? [];
+    return names.every((name) => name.startsWith(`${folder}/`)) ? folder : undefined;
+  }
+
+  inside(folder: string): Promise<CodeTree> {
+    return CodeTree.of(this.#zip, this.#limits, `${folder}/`);
+  }
+
+  /** The text of a small file such as package.json. Empty if there is none. */
+  async manifest(name: string): Promise<string> {
+    const entry = this.files.get(name);
+    if (entry?.kind !== 'file') return '';
+    if (entry.size > maxManifestBytes)
+      throw refusal('TOO_LARGE', `${name} has more than ${maxManifestBytes} bytes.`);
+    const bytes = await this.#zip.read(entry);
+    // PowerShell writes UTF-16 when output is sent to a file, as in `pip freeze > requirements.txt`.
+    return new TextDecoder(bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : 'utf-8').decode(bytes);
+  }
+
+  /** For messages: the files nearest to the root. */
+  get summary(): string {
+    const byDepth: string[][] = [[], [], []];
+    for (const name of this.files.keys()) {
+      const level = byDepth[name.split('/', byDepth.length).length - 1];
+      if (level && level.length < maxListed) level.push(name);
+    }
+    const listed = byDepth.flatMap((level) => level.sort()).slice(0, maxListed);
+    const rest = this.files.size - listed.length;
+    return listed.map(quote).join(', ') + (rest > 0 ? ` and ${rest} more` : '');
+  }
+}

@@ -1,0 +1,204 @@
+import { existsSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { pino } from 'pino';
+import { afterAll, describe, expect, test } from 'vitest';
+import { temporaryDirectory } from '../../test/support/backend.ts';
+import { FakeClock, fakeBasics } from '../../test/support/fake-clock.ts';
+import { zip } from '../../test/support/zip.ts';
+import { defaultUnzipLimits as limits } from '../storage/zip/unzip.ts';
+import { Linter, maxLintsAtOnce } from './linter.ts';
+import { idleMs, parseLimitMs } from './parser-thread.ts';
+
+const lifetime = new AbortController();
+const linter = new Linter({
+  clock: new FakeClock(),
+  log: pino({ level: 'silent' }),
+  signal: lifetime.signal,
+});
+afterAll(() => lifetime.abort());
+
+const fromWindows = (code: string) => `\uFEFF${code.replaceAll('\n', '\r\n')}`;
+const refused = (code: string, text = '') => ({ errors: [{ code, message: expect.stringContaining(text) }] });
+
+function lintZip(files, options = {}) {
+  const path = join(temporaryDirectory(), 'in.zip');
+  writeFileSync(path, Buffer.isBuffer(files) ? files : zip(files));
+  return linter.lintArchive(path, { limits, ...options });
+}
+
+describe('inline code', () => {
+  test.each([
+    ['nodejs', '#!/usr/bin/env node\nif (!module.parent) return;\nwith (Math) PI;'],
+    ['nodejs', "import a from './a.json' with { type: 'json' };\nexport default await a?.b;"],
+    ['python', 'import unused\ntype A[T] = list[T]\nmatch undefined:\n    case [a, *_]: pass\n'],
+    ['ruby', 'def a(...) = b(...)\ncase 1\nin Integer => n then n\nend\n'],
+    ['php', '<p><?php\nenum A: int { case B = 1; }\necho match (1) { default => A::B?->name }; ?>'],
+  ])('sound %s passes, also with a BOM and CRLF: %j', async (language, code) => {
+    for (const text of [code, fromWindows(code)]) {
+      const results = [{ file: expect.any(String), ok: true, problems: [] }];
+      expect(await linter.lintCode({ language, code: text })).toEqual({ ok: true, results });
+    }
+  });
+
+  test.each([
+    ['nodejs', 'a();\n"é" + ;', 'index.js', 2, 7],
+    ['nodejs', 'import a from "a";\n\nlet = = 1;', 'index.js', 3, 1],
+    ['python', 'a = 1\nprint "é"', 'main.py', 2, 7],
+    ['python', 'a = 1\nreturn a', 'main.py', 2, 1],
+    ['ruby', 'a = 1\n"é" + )', 'handler.rb', 2, 7],
+    ['php', '<?php\n$a = ;', 'index.php', 2, 6],
+  ])('a mistake in %s is placed: %j', async (language, code, file, line, column) => {
+    for (const text of [code, fromWindows(code)]) {
+      const { ok, results } = await linter.lintCode({ language, code: text });
+      expect([ok, results[0].ok]).toEqual([false, false]);
+      expect(results[0].problems).toContainEqual({ message: expect.any(String), line, column });
+      expect(results[0].output).toContain(`${file}:${line}:${column}: `);
+    }
+  });
+
+  const [found, missing, open] = ['Found the', 'Found no', 'Only running it'];
+  test.each([
+    ['nodejs', 'a.run', 'exports.run = () => {}', found],
+    ['nodejs', 'a.run', 'module.exports = { run() {} }', found],
+    ['nodejs', 'a.run', 'const b = () => {}; export { b as run }', found],
+    ['nodejs', 'a.run', 'export const run = () => {}, other = 1', found],
+    ['nodejs', 'a', 'export default async function () {}', found],
+    ['nodejs', 'a.run', 'function run() {} module.exports = run', missing],
+    ['nodejs', 'a.run', 'export function walk() {} // run', missing],
+    ['nodejs', 'a', 'function handler() {}', missing],
+    ['nodejs', 'a.run', 'module.exports = require("b")', open],
+    ['nodejs', 'a.run', 'Object.assign(exports, b)', open],
+    ['python', 'main.run', '__all__ = ["gone"]\nasync def run(): pass', found],
+    ['python', 'run', 'from b import c as run', found],
+    ['python', 'main.run', 'class A:\n  def run(self): pass\n"""\ndef run(): pass\n"""', missing],
+    ['python', 'main.run', 'from b import *', open],
+    ['python', 'main.run', 'def run(:', 'until main.py parses'],
+    ['ruby', 'run', 'private def run = 1', found],
+    ['ruby', 'run', 'class A\n  def run = 1\nend', missing],
+    ['ruby', 'run', 'define_method(:run) { 1 }', open],
+    ['php', 'a.php::run', '<?php namespace A; function Run() {}', found],
+    ['php', 'a.php', 'Hello', 'Found index.php'],
+    ['php', 'a.php::run', '<?php class A { function run() {} }', missing],
+    ['php', 'a.php::run', '<?php require "b.php";', open],
+  ])('%s: the entrypoint %s in %j', async (language, entrypoint, code, output) => {
+    const { results } = await linter.lintCode({ language, code, entrypoint });
+    const ok = output !== missing && !output.startsWith('until');
+    expect(results[1]).toEqual({
+      file: entrypoint,
+      ok,
+      output: expect.stringContaining(output),
+      problems: [],
+    });
+  });
+
+  test('the code is not run', async () => {
+    const mark = join(temporaryDirectory(), 'ran');
+    const code = `require('fs').writeFileSync(${JSON.stringify(mark)}, ''); exports.run = () => {};`;
+    expect((await linter.lintCode({ language: 'nodejs', code, entrypoint: 'a.run' })).ok).toBe(true);
+    expect(existsSync(mark)).toBe(false);
+  });
+});
+
+describe('archives', () => {
+  test("each of the author's files has a result, and then the entrypoint", async () => {
+    const files = {
+      'app/web/a.py': 'def run(): pass',
+      'app/b.cjs': 'export {}',
+      'app/c.rb': 'def a = 1',
+      'app/d.php': '<?php (',
+      'app/latin.py': Buffer.from('# coding: latin-1\né = 1', 'latin1'),
+      'app/notes.txt': '(',
+      'app/node_modules/a/a.js': '(',
+      'app/vendor/a.php': '<?php (',
+      'app/six.py': '(',
+      'app/six-1.0.dist-info/RECORD': 'six.py,,\r\n',
+      'app/undeclared.py': Buffer.from('a = "é"', 'latin1'),
+      '__MACOSX/app/._c.rb': '(',
+    };
+    const { ok, results } = await lintZip(files, { entrypoint: 'web.a.run' });
+    expect(ok).toBe(false);
+    expect(results.map((result) => `${result.file} ${result.ok}`)).toEqual([
+      'b.cjs false',
+      'c.rb true',
+      'd.php false',
+      'latin.py true',
+      'undeclared.py false',
+      'web/a.py true',
+      'web.a.run true',
+    ]);
+  });
+
+  test.each([
+    [
+      'nodejs',
+      'app.run',
+      { 'a.js': '' },
+      false,
+      'no "app.js" for the entrypoint "app.run". Files found: "a.js"',
+    ],
+    ['ruby', 'run', { 'a.rb': '', 'lib/b.rb': 'def run = 1' }, true, 'in lib/b.rb'],
+    ['ruby', 'run', { 'a.rb': '', 'spec/b.rb': 'def run = 1' }, false, 'Found no function "run"'],
+    [undefined, 'b::run', { 'a.js': '', 'b.php': '<?php function run() {}' }, true, 'in b.php'],
+  ])('%s: the entrypoint %s in %j', async (language, entrypoint, files, ok, output) => {
+    const report = await lintZip(files, { language, entrypoint });
+    expect(report.ok).toBe(ok);
+    expect(report.results.at(-1).output).toContain(output);
+  });
+
+  test.each([
+    [{ 'a.txt': '', 'vendor/a.rb': '' }, undefined, refused('INVALID', 'no .py, .js, .rb or .php file')],
+    [{ 'a.js': '' }, 'python', refused('INVALID', 'no .py file')],
+    [{ 'a.go': '' }, 'go', refused('UNSUPPORTED')],
+    [Buffer.from('text'), undefined, refused('INVALID', 'not a zip')],
+  ])('%j as %s is refused', async (files, language, error) => {
+    await expect(lintZip(files, { language })).rejects.toMatchObject(error);
+  });
+
+  test('a file that is too large, or that crashes its parser, fails alone', async () => {
+    const { results } = await lintZip({
+      'a.rb': '['.repeat(200_000),
+      'b.rb': '1',
+      'c.rb': ' '.repeat(2 ** 21),
+    });
+    expect(results.map(({ output }) => output)).toEqual([
+      'a.rb could not be checked: the parser failed on it.',
+      undefined,
+      'c.rb could not be checked: it has more than 1048576 bytes.',
+    ]);
+  });
+});
+
+describe('the thread', () => {
+  const quick = { language: 'nodejs', code: '1' } as const;
+  const slow = { language: 'nodejs', code: 'a;'.repeat(2 ** 21) } as const;
+
+  test('a parse ends at its time limit, and the next one works', async () => {
+    const basics = fakeBasics();
+    const own = new Linter(basics);
+    const [first, second] = [own.lintCode(slow), own.lintCode(quick)];
+    await basics.clock.advance(parseLimitMs);
+    expect((await first).results[0].output).toContain('took more than 10 seconds');
+    expect((await second).ok).toBe(true);
+  });
+
+  test('it ends when idle, and starts again', async () => {
+    const basics = fakeBasics();
+    const own = new Linter(basics);
+    const threads = () => process.report.getReport().workers.length;
+    await own.lintCode(quick);
+    const busy = threads();
+    await basics.clock.advance(idleMs);
+    await expect.poll(threads).toBeLessThan(busy);
+    expect((await own.lintCode(quick)).ok).toBe(true);
+  });
+
+  test('its queue is bounded, and a stop refuses all who wait', async () => {
+    const basics = fakeBasics();
+    const own = new Linter(basics);
+    const waiting = Promise.allSettled(Array.from({ length: maxLintsAtOnce }, () => own.lintCode(slow)));
+    await expect(own.lintCode(quick)).rejects.toMatchObject(refused('RATE_LIMITED'));
+    basics.stop();
+    for (const { reason } of await waiting) expect(reason).toMatchObject(refused('UNAVAILABLE'));
+    expect(basics.clock.pendingTimers).toBe(0);
+  });
+});

@@ -1,0 +1,170 @@
+import type { Clock } from '../lib/clock.ts';
+import type { Basics } from '../lib/index.ts';
+import { refusal } from '../lib/refusal.ts';
+import type { UnzipLimits } from '../storage/zip/zip-entry.ts';
+import { readZip, type ZipReader } from '../storage/zip/zip-reader.ts';
+import { type Language, singleFileName } from '../workloads/languages.ts';
+import { CodeTree } from './code-tree.ts';
+import { findEntryFiles, missingEntrypoint, splitEntrypoint } from './entrypoints.ts';
+import { entrypointResult, fileResult, type LintReport, reportOf } from './lint-report.ts';
+import { ownSources, parsedLanguages } from './own-sources.ts';
+import { type ParseOutcome, ParserThread } from './parser-thread.ts';
+import type { ParsedLanguage } from './parsers/protocol.ts';
+import { unwrap } from './unwrap.ts';
+
+export interface CodeToLint {
+  readonly language: Language;
+  readonly code: string;
+  readonly entrypoint?: string;
+}
+
+export interface ArchiveLintOptions {
+  readonly language?: Language;
+  readonly entrypoint?: string;
+  readonly limits: UnzipLimits;
+  readonly signal?: AbortSignal;
+}
+
+export const maxLintsAtOnce = 16;
+const maxFiles = 5000;
+const archiveLimitMs = 60_000;
+/** The thread's memory limit does not cover the Python and Ruby parsers, so their input is what bounds them. */
+const maxFileBytes: Record<ParsedLanguage, number> = {
+  nodejs: 4 * 2 ** 20,
+  php: 4 * 2 ** 20,
+  python: 2 ** 20,
+  ruby: 2 ** 20,
+};
+
+/** Checks syntax and entrypoints without running anything. Lints take turns file by file. */
+export class Linter {
+  readonly #clock: Clock;
+  readonly #thread: ParserThread;
+  readonly #maxCodeBytes: number;
+  #running = 0;
+
+  constructor(basics: Basics, { maxCodeBytes = Number.POSITIVE_INFINITY } = {}) {
+    this.#maxCodeBytes = maxCodeBytes;
+    this.#clock = basics.clock;
+    this.#thread = new ParserThread(basics);
+  }
+
+  lintCode({ language, code, entrypoint }: CodeToLint): Promise<LintReport> {
+    return this.#admit(async () => {
+      requireParser(language);
+      const [file, source] = [singleFileName[language], Buffer.from(code)];
+      if (source.length > this.#maxCodeBytes)
+        throw refusal('TOO_LARGE', `The code has ${source.length} bytes; the most is ${this.#maxCodeBytes}.`);
+      const symbol = entrypoint?.trim() ? symbolOf(language, entrypoint) : undefined;
+      const outcome =
+        tooLarge(language, source.length) ?? (await this.#thread.parse({ language, file, source, symbol }));
+      const results = [fileResult(file, outcome)];
+      if (entrypoint?.trim()) results.push(entrypointResult(entrypoint, symbol, [[file, outcome]]));
+      return reportOf(results);
+    });
+  }
+
+  lintArchive(zipPath: string, options: ArchiveLintOptions): Promise<LintReport> {
+    return this.#admit(async () => {
+      const { language, limits } = options;
+      if (language) requireParser(language);
+      const entrypoint = options.entrypoint?.trim() || undefined;
+      return readZip(zipPath, limits, (zip) => this.#lintZip(zip, language, { ...options, entrypoint }));
+    });
+  }
+
+  async #lintZip(
+    zip: ZipReader,
+    given: ParsedLanguage | undefined,
+    { entrypoint, limits, signal }: ArchiveLintOptions,
+  ): Promise<LintReport> {
+    const deadline = this.#clock.now() + archiveLimitMs;
+    const tree = await unwrap(await CodeTree.of(zip, limits), given, entrypoint);
+    const sources = await ownSources(tree);
+    const language = await chooseLanguage(tree, sources, given, entrypoint);
+    const { found, wanted } = await findEntryFiles(tree, language, entrypoint);
+    const symbol = entrypoint && symbolOf(language, entrypoint);
+
+    const outcomes = new Map<string, ParseOutcome>();
+    const entryFiles = new Set(found);
+    for (const [file, entry] of tree.files) {
+      const language = sources.get(file);
+      if (!language) continue;
+      signal?.throwIfAborted();
+      if (this.#clock.now() > deadline)
+        throw refusal('TOO_LARGE', `The zip could not be checked within ${archiveLimitMs / 1000} seconds.`);
+      const request = { language, file, symbol: entryFiles.has(file) ? symbol : undefined };
+      outcomes.set(
+        file,
+        tooLarge(language, entry.size) ??
+          (await this.#thread.parse({ ...request, source: await zip.read(entry) })),
+      );
+    }
+
+    const results = [...outcomes]
+      .sort(([a], [b]) => (a < b ? -1 : 1))
+      .map(([file, outcome]) => fileResult(file, outcome));
+    if (entrypoint && found.length === 0) {
+      results.push({
+        file: entrypoint,
+        ok: false,
+        output: missingEntrypoint(tree, wanted, entrypoint),
+        problems: [],
+      });
+    } else if (entrypoint) {
+      results.push(
+        entrypointResult(
+          entrypoint,
+          symbol,
+          found.map((file) => [file, outcomes.get(file)]),
+        ),
+      );
+    }
+    return reportOf(results);
+  }
+
+  async #admit(lint: () => Promise<LintReport>): Promise<LintReport> {
+    if (this.#running >= maxLintsAtOnce)
+      throw refusal('RATE_LIMITED', 'Too much code is waiting to be checked. Try again in a moment.');
+    this.#running++;
+    return lint().finally(() => this.#running--);
+  }
+}
+
+function requireParser(language: Language): asserts language is ParsedLanguage {
+  if (language === 'go')
+    throw refusal('UNSUPPORTED', 'Go cannot be linted. Its build reports syntax errors.');
+}
+
+function tooLarge(language: ParsedLanguage, bytes: number): ParseOutcome | undefined {
+  return bytes > maxFileBytes[language]
+    ? { failure: `it has more than ${maxFileBytes[language]} bytes` }
+    : undefined;
+}
+
+/** The function to look for. A PHP script that names none runs from its top. */
+function symbolOf(language: ParsedLanguage, entrypoint: string): string | undefined {
+  const { symbol } = splitEntrypoint(language, entrypoint);
+  return language === 'php' && symbol === '' ? undefined : symbol;
+}
+
+/** The language of the entrypoint: the given one, or else the first in which it names a file. */
+async function chooseLanguage(
+  tree: CodeTree,
+  sources: Map<string, ParsedLanguage>,
+  given?: ParsedLanguage,
+  entrypoint?: string,
+): Promise<ParsedLanguage> {
+  if (sources.size > maxFiles)
+    throw refusal('TOO_LARGE', `The zip has more than ${maxFiles} source files to check.`);
+  const present = new Set(sources.values());
+  const candidates = (given ? [given] : parsedLanguages).filter((language) => present.has(language));
+  if (!candidates[0]) {
+    const kind = given ? singleFileName[given].replace(/^\w+/, '') : '.py, .js, .rb or .php';
+    throw refusal('INVALID', `The zip has no ${kind} file to check. Files found: ${tree.summary}.`);
+  }
+  for (const language of candidates) {
+    if ((await findEntryFiles(tree, language, entrypoint)).found.length > 0) return language;
+  }
+  return candidates[0];
+}

@@ -1,0 +1,69 @@
+import { randomUUID } from 'node:crypto';
+import { join } from 'node:path';
+import { Pacer } from '../lib/pacer.ts';
+import { refusal } from '../lib/refusal.ts';
+import { repack } from '../storage/zip/repack.ts';
+import type { UnzipLimits, ZipEntry } from '../storage/zip/zip-entry.ts';
+import { readZip, type ZipReader } from '../storage/zip/zip-reader.ts';
+import type { Language } from '../workloads/languages.ts';
+import { CodeTree } from './code-tree.ts';
+import { findEntryFiles, missingEntrypoint } from './entrypoints.ts';
+import { needsBuild } from './needs-build.ts';
+import { unwrap } from './unwrap.ts';
+
+export interface ZipOptions {
+  /** Undefined for an environment with its own image, whose rules are unknown. */
+  readonly language?: Language;
+  readonly entrypoint?: string;
+  readonly limits: UnzipLimits;
+  readonly deployedBefore?: boolean | undefined;
+  readonly signal?: AbortSignal;
+}
+
+export interface VettedZip {
+  /** The zip itself, or a rewritten one in the work folder. */
+  readonly path: string;
+  readonly needsBuild: boolean;
+}
+
+/** Refuses an uploaded zip that could not run, and makes of any other one that every unzip unpacks rightly. */
+export function vetZip(path: string, workFolder: string, options: ZipOptions): Promise<VettedZip> {
+  const { language, entrypoint, limits, signal } = options;
+  return readZip(path, limits, async (zip) => {
+    const whole = await CodeTree.of(zip, limits);
+    const tree = options.deployedBefore ? whole : await unwrap(whole, language, entrypoint);
+    const entries = await readThrough(zip, tree.entries, signal);
+    if (language && !options.deployedBefore) {
+      const { found, wanted } = await findEntryFiles(tree, language, entrypoint);
+      if (found.length === 0) throw refusal('INVALID', missingEntrypoint(tree, wanted, entrypoint));
+    }
+    const mustBuild = language !== undefined && (await needsBuild(tree, language));
+    if (entries.length === zip.entries.length && entries.every((entry) => entry.isPortable))
+      return { path, needsBuild: mustBuild };
+    const rewritten = join(workFolder, `${randomUUID()}.zip`);
+    await repack(zip, entries, rewritten);
+    return { path: rewritten, needsBuild: mustBuild };
+  });
+}
+
+/** Proves each file's size and checksum. Where the zip has no modes, a file that starts with `#!` may be run. */
+async function readThrough(
+  zip: ZipReader,
+  entries: readonly ZipEntry[],
+  signal?: AbortSignal,
+): Promise<ZipEntry[]> {
+  const checked: ZipEntry[] = [];
+  const pacer = new Pacer();
+  for (const entry of entries) {
+    let start: string | undefined;
+    for await (const chunk of zip.content(entry)) {
+      signal?.throwIfAborted();
+      start ??= chunk.toString('latin1', 0, 2);
+    }
+    checked.push(
+      entry.isExecutable === undefined && start === '#!' ? { ...entry, isExecutable: true } : entry,
+    );
+    await pacer.pause();
+  }
+  return checked;
+}

@@ -1,0 +1,48 @@
+import type { FunctionReference, HttpTrigger } from '../../cluster/fission.ts';
+import { annotations } from '../../cluster/markers.ts';
+import type { Draft, DraftMeta } from '../../cluster/objects.ts';
+import { applyMergePatch, type MergePatch, replacingPatch } from '../../lib/merge-patch.ts';
+import { routePrefix } from '../../tenants/logins.ts';
+import { belowPrefix, type RouteChanges } from './route-input.ts';
+
+/** A private GET route to the function of the given name, at that name, with the changes laid over it. */
+export function triggerDraft(metadata: DraftMeta, name: string, changes: RouteChanges): Draft<HttpTrigger> {
+  const defaults: Draft<HttpTrigger> = {
+    metadata: { ...metadata, annotations: { [annotations.visibility]: 'private' } },
+    spec: {
+      functionref: { type: 'name', name },
+      relativeurl: `${routePrefix(metadata.namespace ?? '')}/${name}`,
+      methods: ['GET'],
+    },
+  };
+  return applyMergePatch(defaults, triggerPatch(defaults, changes)) as Draft<HttpTrigger>;
+}
+
+export function triggerPatch(
+  { metadata, spec }: Draft<HttpTrigger>,
+  changes: RouteChanges,
+): MergePatch<HttpTrigger> {
+  const { route, prefix, methods, functions } = changes;
+  const below = (path: string): string => belowPrefix(metadata.namespace ?? '', path);
+  const visibility = changes.public ? 'public' : 'private';
+  return {
+    metadata: changes.public === undefined ? {} : { annotations: { [annotations.visibility]: visibility } },
+    spec: {
+      ...(route !== undefined && { relativeurl: below(route), prefix: null }),
+      ...(prefix !== undefined && { relativeurl: '', prefix: below(prefix) }),
+      ...(methods && { methods: [...new Set(methods)], method: null }),
+      ...(functions && {
+        functionref: replacingPatch(spec.functionref, referenceTo(functions)) as FunctionReference,
+      }),
+      keepPrefix: changes.keepPrefix,
+      host: changes.host?.toLowerCase(),
+    },
+  };
+}
+
+function referenceTo(functions: NonNullable<RouteChanges['functions']>): FunctionReference {
+  const [only] = functions;
+  if (only && functions.length === 1) return { type: 'name', name: only.name };
+  const functionweights = Object.fromEntries(functions.map(({ name, weight }) => [name, weight ?? 0]));
+  return { type: 'function-weights', name: '', functionweights };
+}

@@ -1,0 +1,229 @@
+import { firstSegment, type Target } from '../calls/paths.ts';
+import { AnnotationWriter, type Marks } from '../cluster/annotation-writer.ts';
+import type { Change } from '../cluster/cache.ts';
+import type { CachedCluster } from '../cluster/cached-cluster.ts';
+import type { Caches } from '../cluster/caches.ts';
+import type { HttpTrigger } from '../cluster/fission.ts';
+import { makerOf } from '../cluster/markers.ts';
+import type { Basics } from '../lib/index.ts';
+import { quote } from '../lib/refusal.ts';
+import { routePrefix } from '../tenants/logins.ts';
+import type { Tenant } from '../tenants/record.ts';
+import type { Subscriber } from '../tenants/subscriber.ts';
+import type { PathMatch } from './pattern.ts';
+import { compileRoute, pickFunction, type Route, sharedMethods } from './route.ts';
+import { RouteTable } from './route-table.ts';
+
+export interface RouterDeps {
+  readonly cluster: CachedCluster;
+  readonly caches: Caches;
+  /** Whether a trigger written straight to the cluster may take a path outside its tenant's prefix. */
+  readonly allowUnprefixed: boolean;
+}
+
+export interface RouteQuery {
+  readonly method: string;
+  readonly host: string;
+  readonly target: Target;
+  /** Whether the caller may use the route. One that it may not use does not exist for it. */
+  readonly mayUse: (route: Route, tenant: Tenant) => boolean;
+}
+
+export interface Routed extends PathMatch {
+  readonly tenant: Tenant;
+  readonly functionName: string;
+  /** The pattern that matched, if the call came by a route. */
+  readonly route?: string;
+}
+
+interface Served {
+  tenant: Tenant;
+  readonly routes: Map<string, Route | { problem: string }>;
+}
+
+/** Answered by the router port itself, before any route. */
+export const routerPaths: readonly string[] = ['/router-healthz', '/healthz', '/readyz'];
+
+/** The part that keeps each tenant's HTTP triggers in the route tables, and matches requests to them. */
+export class Router implements Subscriber {
+  readonly name = 'router';
+  readonly #deps: RouterDeps;
+  readonly #served = new Map<string, Served>();
+  /** Routes below their own tenant's prefix. They are matched first. */
+  readonly #home = new RouteTable();
+  readonly #abroad = new RouteTable();
+  /** Nearly always one tenant for each prefix; a login's can coincide with a namespace's name. */
+  readonly #prefixes = new Map<string, Served[]>();
+  readonly #problems: AnnotationWriter<HttpTrigger>;
+
+  constructor(basics: Basics, deps: RouterDeps) {
+    const { cluster, caches } = deps;
+    this.#deps = deps;
+    this.#problems = new AnnotationWriter(basics, cluster, caches.httpTriggers, (trigger) =>
+      this.#marksOf(trigger),
+    );
+    caches.httpTriggers.onChange((change) => this.#triggerChanged(change));
+    caches.functions.onChange(({ object: { metadata }, current, previous }) => {
+      if (current && previous) return;
+      for (const route of this.#served.get(metadata.namespace ?? '')?.routes.values() ?? []) {
+        if ('functions' in route && route.functions.some(([name]) => name === metadata.name))
+          this.#reviewRivals(route);
+      }
+    });
+  }
+
+  async add(tenant: Tenant): Promise<void> {
+    const known = this.#served.get(tenant.name);
+    if (known?.tenant.uid === tenant.uid) {
+      known.tenant = tenant;
+      return;
+    }
+    if (known) await this.remove(known.tenant);
+    const served: Served = { tenant, routes: new Map() };
+    this.#served.set(tenant.name, served);
+    this.#setPrefixHolders(tenant.name, (holders) => [...holders, served]);
+    for (const trigger of this.#deps.caches.httpTriggers.in(tenant.name)) this.#put(served, trigger);
+  }
+
+  async resync(tenant: Tenant): Promise<void> {
+    const triggers = this.#deps.caches.httpTriggers.countIn(tenant.name);
+    if (this.#served.get(tenant.name)?.routes.size === triggers) return;
+    await this.remove(tenant);
+    throw new Error('Its routes were out of step with its triggers.');
+  }
+
+  async remove(tenant: Tenant): Promise<void> {
+    const served = this.#served.get(tenant.name);
+    if (served?.tenant.uid !== tenant.uid) return;
+    for (const name of served.routes.keys()) this.#take(served, name);
+    this.#served.delete(tenant.name);
+    this.#setPrefixHolders(tenant.name, (holders) => holders.filter((holder) => holder !== served));
+  }
+
+  /** Where the request goes; or else the methods, perhaps none, for which its path has a route. */
+  match({ method, host, target, mayUse }: RouteQuery): Routed | { allowed: string[] } {
+    const allowed: string[] = [];
+    let routed: Routed | undefined;
+    const fits = (route: Route): boolean => {
+      const tenant = this.#served.get(route.namespace)?.tenant;
+      if (!tenant || !mayUse(route, tenant) || (route.host !== '' && route.host !== host)) return false;
+      const match = route.pattern.match(target);
+      if (!match || this.#missingFunction(route) || this.#trespasses(route, target.decoded)) return false;
+      if (route.methods.includes(method))
+        routed = {
+          path: match.path,
+          params: match.params,
+          tenant,
+          functionName: pickFunction(route),
+          route: route.source,
+        };
+      else allowed.push(...route.methods);
+      return routed !== undefined;
+    };
+    if (!this.#home.find(target.decoded, fits)) this.#abroad.find(target.decoded, fits);
+    return routed ?? { allowed: [...new Set(allowed)] };
+  }
+
+  /** Why the trigger does not get the requests that it asks for, if it does not. */
+  problemOf({ metadata }: HttpTrigger): string | undefined {
+    const route = this.#served.get(metadata.namespace ?? '')?.routes.get(metadata.name);
+    if (!route || 'problem' in route) return route?.problem;
+    const missing = this.#missingFunction(route);
+    if (missing) return `Its function ${quote(missing)} does not exist.`;
+    if (this.#trespasses(route, route.pattern.stem))
+      return 'Its path is below the prefix of another, older tenant.';
+
+    const rivals = this.#rivalsOf(route);
+    for (const rival of rivals.slice(0, rivals.indexOf(route))) {
+      const lost = sharedMethods(route, rival);
+      if (lost.length === 0 || this.#missingFunction(rival) || this.#trespasses(rival, rival.pattern.stem))
+        continue;
+      const winner =
+        rival.namespace === route.namespace ? `The older trigger ${rival.name}` : 'Another tenant';
+      return `${winner} has the same route for ${lost.join(', ')}, and takes precedence.`;
+    }
+    return undefined;
+  }
+
+  /** Whether another tenant has this namespace's prefix, or routes below it. */
+  prefixInUse(namespace: string): boolean {
+    const prefix = routePrefix(namespace);
+    return (
+      routerPaths.includes(prefix) ||
+      (this.#prefixes.get(prefix) ?? []).some((holder) => holder.tenant.name !== namespace) ||
+      this.#abroad.below(prefix).some((route) => route.namespace !== namespace)
+    );
+  }
+
+  #marksOf(trigger: HttpTrigger): Marks {
+    const { namespace = '' } = trigger.metadata;
+    if (!this.#served.has(namespace)) return {};
+    // A function's own trigger is written before it and deleted after it, which is nothing to report.
+    if (makerOf(trigger) && !this.#deps.caches.functions.get(namespace, trigger.spec.functionref.name))
+      return {};
+    return { lastError: this.problemOf(trigger) };
+  }
+
+  #triggerChanged({ object: { metadata }, current }: Change<HttpTrigger>): void {
+    const served = this.#served.get(metadata.namespace ?? '');
+    if (served) this.#take(served, metadata.name);
+    if (served && current) this.#put(served, current);
+  }
+
+  #put(served: Served, trigger: HttpTrigger): void {
+    const compiled = compileRoute(trigger);
+    const problem = 'problem' in compiled ? undefined : this.#placementProblem(compiled);
+    const route = problem ? { problem } : compiled;
+    served.routes.set(trigger.metadata.name, route);
+    this.#problems.refresh(trigger.metadata);
+    if ('problem' in route) return;
+    (route.atHome ? this.#home : this.#abroad).add(route);
+    this.#reviewRivals(route);
+  }
+
+  #take(served: Served, name: string): void {
+    const route = served.routes.get(name);
+    served.routes.delete(name);
+    if (!route || 'problem' in route) return;
+    (route.atHome ? this.#home : this.#abroad).delete(route);
+    this.#reviewRivals(route);
+  }
+
+  #placementProblem({ pattern, atHome, namespace }: Route): string | undefined {
+    if (pattern.rank === 0 && routerPaths.includes(pattern.stem))
+      return `${pattern.stem} is the router's own path.`;
+    if (atHome || this.#deps.allowUnprefixed) return undefined;
+    return `This server allows routes only below the tenant's prefix, ${routePrefix(namespace)}/.`;
+  }
+
+  #missingFunction({ namespace, functions }: Route): string | undefined {
+    return functions.find(([name]) => !this.#deps.caches.functions.get(namespace, name))?.[0];
+  }
+
+  /** Whether the path belongs to another tenant, which was there before the route. */
+  #trespasses(route: Route, path: string): boolean {
+    const owner = this.#prefixes.get(firstSegment(path))?.[0]?.tenant;
+    if (!owner || owner.name === route.namespace) return false;
+    // An API server stamps whole seconds, so within the same second the tenant counts as older.
+    return route.atHome || Math.floor(owner.createdAt / 1000) * 1000 <= route.createdAt;
+  }
+
+  #rivalsOf({ pattern }: Route): Route[] {
+    return [...this.#home.at(pattern.stem), ...this.#abroad.at(pattern.stem)];
+  }
+
+  #reviewRivals(route: Route): void {
+    for (const rival of this.#rivalsOf(route)) this.#problems.refresh(rival);
+  }
+
+  #setPrefixHolders(namespace: string, change: (holders: Served[]) => Served[]): void {
+    const prefix = routePrefix(namespace);
+    const holders = change(this.#prefixes.get(prefix) ?? []).sort(
+      (a, b) => a.tenant.createdAt - b.tenant.createdAt,
+    );
+    if (holders.length > 0) this.#prefixes.set(prefix, holders);
+    else this.#prefixes.delete(prefix);
+    for (const route of [...this.#home.below(prefix), ...this.#abroad.below(prefix)])
+      this.#problems.refresh(route);
+  }
+}

@@ -1,0 +1,200 @@
+import { setMaxListeners } from 'node:events';
+import { isIPv6 } from 'node:net';
+import type { Logger } from 'pino';
+import { Audit } from '../api/audit.ts';
+import { Authenticator } from '../api/auth/authenticator.ts';
+import { Lapses } from '../api/auth/lapses.ts';
+import { guardedFromBrowsers } from '../api/browser-guard.ts';
+import { operatorPort } from '../api/fission/operator-port.ts';
+import { apiPort } from '../api/index.ts';
+import { Allowances } from '../api/limits.ts';
+import type { ApiDeps } from '../api/services.ts';
+import { type Clock, finishesWithin, sleep, systemClock } from '../lib/clock.ts';
+import { diskTroubleOf } from '../lib/disk-trouble.ts';
+import { messageOf, StartError } from '../lib/errors.ts';
+import { type HttpHandlers, HttpListener } from '../lib/http-listener.ts';
+import type { QueueStats } from '../lib/index.ts';
+import { packageVersion } from '../lib/package-root.ts';
+import { Readiness } from '../lib/readiness.ts';
+import { publicPort } from '../router/public-port.ts';
+import type { Config } from '../settings/index.ts';
+import { DataDirectory } from '../storage/data-directory.ts';
+import type { Subscriber } from '../tenants/subscriber.ts';
+import { openBackend } from './backends/backend.ts';
+import { assembleControlPlane, type ControlPlane } from './control-plane.ts';
+import { apiLimitsOf, browserPolicyOf, requireSafeExposure } from './exposure.ts';
+import { Replication, sharesArchives } from './replicas.ts';
+
+export interface AppOptions {
+  readonly log: Logger;
+  readonly clock?: Clock;
+  /** More parts for every tenant, after the built-in ones. */
+  readonly subscribers?: readonly Subscriber[];
+}
+
+export interface App {
+  /** Where the ports listen, which public URLs may differ from. */
+  readonly urls: { api: string; router: string; operator?: string; metrics?: string };
+  readonly adminToken: string;
+  readonly dataDir: DataDirectory;
+  /** Why functions run with the server's own rights, if they do. */
+  readonly sandboxProblem: string | undefined;
+  readonly readiness: Readiness;
+  readonly controlPlane: ControlPlane;
+  /** Resolves if the server finds that it cannot go on. Its owner should then stop it. */
+  readonly failed: Promise<Error>;
+  /** Closes subscriptions, lets calls in flight finish, and releases everything. */
+  stop(): Promise<void>;
+}
+
+const keepAliveEndMs = 1000;
+
+/** Resolves once the ports are open; `readiness` tells when calls can be served. Rejects with a StartError. */
+export async function startApp(
+  config: Config,
+  { log, clock = systemClock, subscribers = [] }: AppOptions,
+): Promise<App> {
+  const lifetime = new AbortController();
+  setMaxListeners(0, lifetime.signal);
+  const basics = { clock, log, signal: lifetime.signal, queues: new Set<() => QueueStats>() };
+  /** Run from last to first, at the end or when a later step of the start fails. */
+  const cleanUps: Array<() => unknown> = [];
+  const cleanUp = async (): Promise<void> => {
+    lifetime.abort();
+    for (const step of cleanUps.splice(0).reverse()) await step();
+  };
+
+  try {
+    const dataDir = new DataDirectory(config.dataDir);
+    cleanUps.push(() => dataDir.release());
+    dataDir.requireNoUnfinishedRestore();
+    const adminToken = config.adminToken ?? (await dataDir.adminToken());
+    const backend = await openBackend(basics, config, dataDir);
+    cleanUps.push(() => backend.close());
+    requireSafeExposure(config, backend.sandboxProblem);
+
+    const urls: App['urls'] = { api: '', router: '' };
+    const publicUrls = (): App['urls'] => ({
+      api: config.publicUrl ?? urls.api,
+      router: config.routerUrl ?? urls.router,
+    });
+    const controlPlane = assembleControlPlane(basics, {
+      config,
+      backend,
+      dataDir,
+      subscribers,
+      urls: publicUrls,
+    });
+    cleanUps.push(() => controlPlane.close());
+
+    const { services, cluster } = controlPlane;
+    const readiness = new Readiness(clock, controlPlane.obstacles);
+    const system = {
+      backend: config.backend,
+      version: packageVersion(),
+      readiness,
+      watches: () => cluster.watchHealth(),
+    };
+    const authenticator = new Authenticator(basics, {
+      ...services,
+      adminToken,
+      demoLogins: config.demoAuth,
+      issuers: config.oidcIssuers ?? [],
+      endpoints: config.validationEndpoints ?? [],
+      readiness,
+    });
+    const limits = apiLimitsOf(config);
+    const api: ApiDeps = {
+      services,
+      system,
+      authenticator,
+      limits,
+      lapses: new Lapses(clock, services.tokens),
+      allowances: new Allowances(basics, limits),
+      audit: new Audit(log),
+    };
+
+    const listeners: HttpListener[] = [];
+    const open = async (
+      handlers: HttpHandlers,
+      host: string,
+      port: number,
+      setting: string,
+    ): Promise<string> => {
+      const listener = new HttpListener(log, handlers, config.clientTimeoutSeconds * 1000);
+      listeners.push(listener);
+      cleanUps.push(() => listener.destroy());
+      return urlOf(host, await listener.listen(host, port, setting));
+    };
+    const { election } = controlPlane;
+    const replication = election && new Replication(basics, config, election, controlPlane);
+    const ownApi = apiPort(basics, api);
+    urls.api = await open(
+      guardedFromBrowsers(browserPolicyOf(config), replication?.apiPort(ownApi, readiness) ?? ownApi),
+      config.host,
+      config.port,
+      'TENANTRY_PORT',
+    );
+    urls.router = await open(
+      publicPort(services, readiness, authenticator.isOwnToken),
+      config.host,
+      config.routerPort,
+      'TENANTRY_ROUTER_PORT',
+    );
+    if (config.operatorPort !== undefined) {
+      urls.operator = await open(
+        guardedFromBrowsers({ hosts: [], origins: [] }, operatorPort(api)),
+        '127.0.0.1',
+        config.operatorPort,
+        'TENANTRY_OPERATOR_PORT',
+      );
+    }
+    if (config.metricsPort !== undefined) {
+      const { metricsPort } = await import('../metrics/index.ts');
+      const handlers = metricsPort(basics, { ...api, urls, isLeader: () => election?.leads ?? true });
+      const guarded = guardedFromBrowsers(browserPolicyOf(config), handlers);
+      urls.metrics = await open(guarded, config.host, config.metricsPort, 'TENANTRY_METRICS_PORT');
+    }
+
+    void controlPlane
+      .start(urlOf(config.podAddress ?? config.host, Number(new URL(urls.api).port || 80)))
+      // Without the archives of the leader, it could serve only some of the functions.
+      .then(() => (sharesArchives(config) ? undefined : election?.won()))
+      .then(() => readiness.markStarted());
+
+    let stopped: Promise<void> | undefined;
+    const stop = async (): Promise<void> => {
+      readiness.markStopping();
+      for (const listener of listeners) listener.endKeepAlive();
+      // Callers whose connections are busy move to another replica first, so that none finds its own closed.
+      if (replication) await Promise.all([replication.handOver(), sleep(clock, keepAliveEndMs)]);
+      await finishesWithin(
+        clock,
+        config.drainSeconds * 1000,
+        Promise.all([...listeners, services.timer].map((each) => each.drain())),
+      );
+      await replication?.reportLastCalls();
+      await cleanUp();
+    };
+    const { sandboxProblem } = backend;
+    return {
+      urls,
+      adminToken,
+      dataDir,
+      sandboxProblem,
+      readiness,
+      controlPlane,
+      failed: replication?.impossible ?? new Promise(() => {}),
+      stop: () => (stopped ??= stop()),
+    };
+  } catch (error) {
+    await cleanUp();
+    const trouble = diskTroubleOf(error);
+    throw trouble ? new StartError(`${trouble} ${messageOf(error)}`) : error;
+  }
+}
+
+function urlOf(host: string, port: number): string {
+  const reachable = { '0.0.0.0': '127.0.0.1', '::': '::1' }[host] ?? host;
+  return `http://${isIPv6(reachable) ? `[${reachable}]` : reachable}:${port}`;
+}

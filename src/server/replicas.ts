@@ -1,0 +1,60 @@
+// What a server needs in order to be one of several.
+import { CallReports, reportPath } from '../api/replicas/call-reports.ts';
+import { answeredByLeader } from '../api/replicas/leader-forwarding.ts';
+import type { Election } from '../cluster/election.ts';
+import { finishesWithin } from '../lib/clock.ts';
+import { messageOf, StartError } from '../lib/errors.ts';
+import type { HttpHandlers } from '../lib/http-listener.ts';
+import type { Basics } from '../lib/index.ts';
+import type { Readiness } from '../lib/readiness.ts';
+import type { Config } from '../settings/index.ts';
+import type { ControlPlane } from './control-plane.ts';
+
+const handOverMs = 2000;
+
+export class Replication {
+  /** Resolves if this replica finds that it cannot work beside another. */
+  readonly impossible: Promise<StartError>;
+  readonly #basics: Basics;
+  readonly #election: Election;
+  readonly #reports: CallReports;
+
+  constructor(basics: Basics, config: Config, election: Election, { installation, services }: ControlPlane) {
+    this.#basics = basics;
+    this.#election = election;
+    this.#reports = new CallReports(basics, election, installation, services);
+    const message =
+      'Another replica is running, and this one keeps archives on its own disk. Set STORAGE_S3_BUCKET_NAME, or share the archives folder and set TENANTRY_SHARED_DATA_DIR.';
+    this.impossible = new Promise((resolve) => {
+      // A holder that renews is alive. One that does not may be this server's predecessor.
+      if (!sharesArchives(config))
+        election.onHolder((renewed) => renewed && election.leaderUrl && resolve(new StartError(message)));
+    });
+  }
+
+  apiPort(own: HttpHandlers, readiness: Readiness): HttpHandlers {
+    return answeredByLeader(this.#basics, this.#election, readiness, {
+      ...own,
+      request: (request, response) =>
+        request.url === reportPath
+          ? this.#reports.receive(request, response)
+          : own.request(request, response),
+    });
+  }
+
+  async handOver(): Promise<void> {
+    const { clock, log } = this.#basics;
+    const withdrawn = this.#election
+      .withdraw()
+      .catch((error: unknown) => log.warn({ error: messageOf(error) }, 'the Lease is left to lapse'));
+    await finishesWithin(clock, handOverMs, withdrawn);
+  }
+
+  reportLastCalls(): Promise<unknown> {
+    return this.#reports.flush();
+  }
+}
+
+export function sharesArchives({ s3Bucket, sharedDataDir }: Config): boolean {
+  return s3Bucket !== undefined || sharedDataDir;
+}

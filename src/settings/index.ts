@@ -1,0 +1,71 @@
+import { resolve } from 'node:path';
+import { StartError } from '../lib/errors.ts';
+import { quote } from '../lib/refusal.ts';
+import { type Definition, sections } from './definitions.ts';
+
+type Intersection<Union> = (Union extends unknown ? (all: Union) => void : never) extends (
+  all: infer All,
+) => void
+  ? All
+  : never;
+type Definitions = Intersection<(typeof sections)[keyof typeof sections]>;
+type ValueOf<D> = D extends Definition<infer T> ? (D extends { default: string } ? T : T | undefined) : never;
+
+/** Every setting, validated. */
+export type Config = { readonly [Key in keyof Definitions]: ValueOf<Definitions[Key]> };
+
+export interface Setting extends Definition<unknown> {
+  readonly section: string;
+  readonly key: string;
+  readonly flag: string;
+  readonly variable: string;
+}
+
+export const settings: readonly Setting[] = Object.entries(sections).flatMap(([section, definitions]) =>
+  Object.entries<Definition<unknown>>(definitions).map(([key, definition]) => {
+    const flag = key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+    const variable = definition.variable ?? `TENANTRY_${flag.replaceAll('-', '_').toUpperCase()}`;
+    return { ...definition, section, key, flag, variable };
+  }),
+);
+
+type Texts = Readonly<Record<string, string | undefined>>;
+
+/** A flag beats a variable, which beats the default. An empty value counts as none. */
+export function readConfig(variables: Texts, flags: Texts = {}): Config {
+  const problems: string[] = [];
+  const values = settings.map((setting): [string, unknown] => {
+    const fromFlag = flags[setting.flag]?.trim();
+    const given = fromFlag || variables[setting.variable]?.trim() || setting.default;
+    const result = given === undefined ? undefined : setting.type.safeParse(given);
+    if (result?.error) {
+      const value = setting.secret ? '' : ` ${quote(given ?? '')}`;
+      const reason = result.error.issues[0]?.message.replace(/\.$/, '');
+      problems.push(`Bad value${value} for ${fromFlag ? `--${setting.flag}` : setting.variable}: ${reason}.`);
+    }
+    return [setting.key, result?.data];
+  });
+  if (problems.length > 0) throw new StartError(problems.join(' '));
+
+  const config = Object.fromEntries(values) as Config;
+  if (config.port !== 0 && config.port === config.routerPort) {
+    throw new StartError(`TENANTRY_PORT and TENANTRY_ROUTER_PORT are both ${config.port}; they must differ.`);
+  }
+  if (config.leaderElection && config.backend !== 'kubernetes') {
+    throw new StartError(
+      'TENANTRY_LEADER_ELECTION needs the kubernetes backend. The embedded one is one server.',
+    );
+  }
+  if (config.leaderElection && ['0.0.0.0', '::'].includes(config.podAddress ?? config.host)) {
+    throw new StartError(
+      'TENANTRY_LEADER_ELECTION needs TENANTRY_POD_ADDRESS, at which other replicas reach this one.',
+    );
+  }
+  return { ...config, dataDir: resolve(config.dataDir) };
+}
+
+export function defaultQuotaOf(config: Config): Record<string, string> {
+  return Object.fromEntries(
+    settings.flatMap(({ key, quota }) => (quota ? [[quota, String(config[key as keyof Config])]] : [])),
+  );
+}

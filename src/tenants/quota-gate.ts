@@ -1,0 +1,96 @@
+import type { CachedCluster } from '../cluster/cached-cluster.ts';
+import type { Caches } from '../cluster/caches.ts';
+import { failedWith, ignoring } from '../cluster/index.ts';
+import { type Kind, kinds } from '../cluster/kinds.ts';
+import { isOurs } from '../cluster/markers.ts';
+import type { ClusterObject, Draft } from '../cluster/objects.ts';
+import { parseQuantity } from '../cluster/quantity.ts';
+import { backoffDelay } from '../lib/backoff.ts';
+import { type Clock, sleep } from '../lib/clock.ts';
+import { refusal } from '../lib/refusal.ts';
+import { type QuotaUsage, quotaUsage } from './quota.ts';
+
+export interface QuotaDeps {
+  readonly clock: Clock;
+  readonly cluster: CachedCluster;
+  readonly caches: Caches;
+}
+
+const patienceMs = 20_000;
+
+/** `count` is given for a kind that no cache holds. */
+function exhaustedLimit(
+  caches: Caches,
+  namespace: string,
+  kind: Kind,
+  count?: number,
+): QuotaUsage | undefined {
+  return quotaUsage(caches, namespace).find(
+    ({ resource, used, limit }) =>
+      resource === `count/${kind.resource}` &&
+      (count ?? Number(used)) >= (parseQuantity(limit) ?? Number.POSITIVE_INFINITY),
+  );
+}
+
+export function hasRoom(caches: Caches, namespace: string, kind: Kind): boolean {
+  return exhaustedLimit(caches, namespace, kind) === undefined;
+}
+
+/** Refuses, before anything is written, unless there is room for one more of each kind. */
+export function requireRoom(
+  caches: Caches,
+  namespace: string,
+  wanted: readonly Kind[],
+  count?: number,
+): void {
+  for (const kind of wanted) {
+    const full = exhaustedLimit(caches, namespace, kind, count);
+    if (!full) continue;
+    const message = `The tenant has reached its limit of ${full.limit} ${kind.plural} (${full.resource}).`;
+    throw refusal('QUOTA_EXCEEDED', message);
+  }
+}
+
+/**
+ * Creates an object, riding out an API server's quota accounting: a new or raised quota takes a moment
+ * to apply, and room that was freed takes a moment to count. Our own count says whether to keep trying.
+ */
+export async function createWithinQuota<T extends ClusterObject>(
+  deps: QuotaDeps,
+  kind: Kind<T>,
+  draft: Draft<NoInfer<T>>,
+  count?: number,
+): Promise<T> {
+  const { clock, cluster, caches } = deps;
+  const { namespace = '' } = draft.metadata;
+  const giveUpAt = clock.now() + patienceMs;
+  for (let failures = 1; ; failures++) {
+    requireRoom(caches, namespace, [kind], count);
+    try {
+      return await cluster.create(kind, draft);
+    } catch (error) {
+      if (!failedWith(error, 'QuotaExceeded', 'QuotaPending') || clock.now() > giveUpAt) throw error;
+      if (error.reason === 'QuotaPending') await fillInCount(deps, namespace, kind);
+    }
+    await sleep(clock, backoffDelay({ firstMs: 20, maxMs: 500 }, failures));
+  }
+}
+
+/**
+ * The quota controller looks for new CRDs every 30 s. A quota made before it has found ours gets no count
+ * for them, and refuses every create until the controller's next full pass, five minutes later.
+ */
+async function fillInCount({ cluster, caches }: QuotaDeps, namespace: string, kind: Kind): Promise<void> {
+  const resource = `count/${kind.resource}`;
+  const count = quotaUsage(caches, namespace).find((entry) => entry.resource === resource)?.used;
+  for (const { metadata, status } of caches.quotas.in(namespace).filter(isOurs)) {
+    if (status?.hard?.[resource] === undefined || status.used?.[resource] !== undefined) continue;
+    const patch = {
+      metadata: { resourceVersion: metadata.resourceVersion },
+      status: { used: { [resource]: count } },
+    };
+    await cluster
+      .patch(kinds.resourceQuota, metadata, patch, { subresource: 'status' })
+      .catch(ignoring('Conflict', 'NotFound', 'Forbidden'));
+  }
+}

@@ -1,0 +1,115 @@
+// Moves a Package's archives from Fission's storage service into our store, and back.
+
+import * as z from 'zod';
+import type { CachedCluster } from '../cluster/cached-cluster.ts';
+import type { Caches } from '../cluster/caches.ts';
+import type { Package } from '../cluster/fission.ts';
+import { kinds } from '../cluster/kinds.ts';
+import { annotationOf, annotations } from '../cluster/markers.ts';
+import { archivePatch } from '../cluster/packages.ts';
+import type { Owned } from '../functions/function-reader.ts';
+import { sha256OfFile } from '../lib/files.ts';
+import { parseJson } from '../lib/json.ts';
+import { refusal } from '../lib/refusal.ts';
+import type { Archives } from '../storage/archives/archives.ts';
+import type { NamespaceRecord } from '../tenants/record.ts';
+import { changeTenant, existing, type TenantChangeDeps } from '../tenants/tenant-changes.ts';
+
+const archiveRoles = ['source', 'deployment'] as const;
+export type ArchiveRole = (typeof archiveRoles)[number];
+
+export interface FissionArchive {
+  readonly role: ArchiveRole;
+  /** As the storage service knows it. */
+  readonly id: string;
+}
+
+interface Deps extends TenantChangeDeps {
+  readonly cluster: CachedCluster;
+  readonly caches: Caches;
+  readonly archives: Archives;
+}
+
+const storedFormer = z.partialRecord(z.enum(archiveRoles), z.object({ url: z.string(), sum: z.string() }));
+
+function formerOf(pkg: Package): z.infer<typeof storedFormer> {
+  return storedFormer.safeParse(parseJson(annotationOf(pkg, 'formerArchives') ?? '')).data ?? {};
+}
+
+/** Fission writes its service's address, or for S3 the bucket's. */
+function storageIdIn(text = ''): string | undefined {
+  const url = URL.canParse(text) ? new URL(text) : undefined;
+  if (url?.pathname.endsWith('/v1/archive')) return url.searchParams.get('id') || undefined;
+  return url?.hostname.endsWith('.s3.amazonaws.com') ? url.pathname.slice(1) : undefined;
+}
+
+export class FissionArchives {
+  readonly #deps: Deps;
+
+  constructor(deps: Deps) {
+    this.#deps = deps;
+  }
+
+  /** Those that are still to be moved. */
+  of({ tenant, object: { spec } }: Owned<Package>): FissionArchive[] {
+    return archiveRoles.flatMap((role) => {
+      const id = this.#deps.archives.currentUrl(tenant.uid, spec[role])
+        ? undefined
+        : storageIdIn(spec[role]?.url);
+      return id === undefined ? [] : [{ role, id }];
+    });
+  }
+
+  /** Those that were moved and have not been replaced since, so that their old copy is still right. */
+  movedIn(pkg: Package): ArchiveRole[] {
+    const former = formerOf(pkg);
+    return archiveRoles.filter((role) => former[role] && former[role].sum === pkg.spec[role]?.checksum?.sum);
+  }
+
+  /** `path` is the archive as the storage service gave it. The Package's build status stays as it is. */
+  move(tenant: NamespaceRecord, name: string, role: ArchiveRole, path: string): Promise<Package> {
+    const { cluster, caches, archives } = this.#deps;
+    return changeTenant(this.#deps, tenant, 'allowed', async () => {
+      const pkg = existing(caches.packages, tenant, name);
+      const { url = '', checksum } = pkg.spec[role] ?? {};
+      if (!this.of({ tenant, object: pkg }).some((each) => each.role === role))
+        throw refusal('CONFLICT', `Its ${role} is not in Fission's storage service.`, 'role');
+      const sum = await sha256OfFile(path);
+      if (checksum?.sum && checksum.sum.toLowerCase() !== sum)
+        throw refusal(
+          'INVALID',
+          `The archive's SHA-256 is ${sum}, and the Package has ${checksum.sum}.`,
+          'upload',
+        );
+
+      const archive = await archives.packFile(tenant.uid, path);
+      const former = JSON.stringify({ ...formerOf(pkg), [role]: { url, sum } });
+      const metadata = {
+        resourceVersion: pkg.metadata.resourceVersion,
+        annotations: { [annotations.formerArchives]: former },
+      };
+      return cluster.patch(kinds.package, pkg.metadata, {
+        metadata,
+        spec: { [role]: archivePatch(archive) },
+      });
+    });
+  }
+
+  /** Our copies are left to the pruner. */
+  moveBack(tenant: NamespaceRecord, name: string): Promise<Package> {
+    const { cluster, caches } = this.#deps;
+    return changeTenant(this.#deps, tenant, 'allowed', () => {
+      const pkg = existing(caches.packages, tenant, name);
+      const former = formerOf(pkg);
+      const restored = this.movedIn(pkg).map((role) => [
+        role,
+        archivePatch({ type: 'url', url: former[role]?.url }),
+      ]);
+      const metadata = {
+        resourceVersion: pkg.metadata.resourceVersion,
+        annotations: { [annotations.formerArchives]: null },
+      };
+      return cluster.patch(kinds.package, pkg.metadata, { metadata, spec: Object.fromEntries(restored) });
+    });
+  }
+}

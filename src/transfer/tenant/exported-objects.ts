@@ -1,0 +1,179 @@
+// Each kind of object in the API's terms. Anyone with kubectl can write what the API cannot, and each
+// such thing is told to `leaveOut`.
+
+import { isUtf8 } from 'node:buffer';
+import {
+  type Environment,
+  type FissionFunction,
+  type HttpTrigger,
+  knownMethods,
+  methodsOf,
+  type TimeTrigger,
+  weightsOf,
+} from '../../cluster/fission.ts';
+import { annotationOf, labels, makerOf } from '../../cluster/markers.ts';
+import type { ConfigMap } from '../../cluster/objects.ts';
+import type { ConfigurationField } from '../../fetcher/configuration-files.ts';
+import { namesIn } from '../../functions/configuration/function-configuration.ts';
+import { imageChangesOf } from '../../functions/container-image.ts';
+import { automaticName } from '../../functions/environment-service.ts';
+import { pathOfTrigger } from '../../functions/routes/function-route.ts';
+import { expiryOf } from '../../functions/ttl.ts';
+import { isRecord } from '../../lib/json.ts';
+import { quote } from '../../lib/refusal.ts';
+import { isPublic } from '../../router/route.ts';
+import { routePrefix } from '../../tenants/logins.ts';
+import { methodOf } from '../../timer/time-trigger.ts';
+import { poolSizeOf, settingsOf } from '../../workloads/function-settings.ts';
+import { languageOf } from '../../workloads/languages.ts';
+import { variablesOf } from '../../workloads/variables.ts';
+import type {
+  ExportedConfiguration,
+  ExportedEnvironment,
+  ExportedFunction,
+  ExportedRoute,
+  ExportedSchedule,
+} from './format.ts';
+import type { LeaveOut } from './omissions.ts';
+
+/** Fission's CLI spells out fields that say nothing, such as `resources: {}`. */
+function saysSomething(value: unknown): boolean {
+  return Array.isArray(value) || isRecord(value) ? Object.values(value).some(saysSomething) : Boolean(value);
+}
+
+function leaveOutFields(leaveOut: LeaveOut, subject: string, fields: Record<string, unknown>): void {
+  const set = Object.keys(fields).filter((field) => saysSomething(fields[field]));
+  if (set.length > 0) leaveOut(`Of ${subject}, what the API cannot set: ${set.join(', ')}.`);
+}
+
+export function exportedConfiguration(
+  field: ConfigurationField,
+  { metadata: { name }, data = {}, binaryData = {} }: ConfigMap,
+  leaveOut: LeaveOut,
+): ExportedConfiguration {
+  const encoding = field === 'secrets' ? 'base64' : 'utf8';
+  const values = Object.entries(data).map(([key, value]) => ({ key, bytes: Buffer.from(value, encoding) }));
+  const texts = values.filter(({ bytes }) => isUtf8(bytes));
+  const binary = [
+    ...values.filter((each) => !texts.includes(each)).map(({ key }) => key),
+    ...Object.keys(binaryData),
+  ];
+  if (binary.length > 0) leaveOut(`Of ${quote(name)}, the keys that are not text: ${binary.join(', ')}.`);
+  return { name, data: Object.fromEntries(texts.map(({ key, bytes }) => [key, bytes.toString()])) };
+}
+
+export function exportedEnvironment(environment: Environment, leaveOut: LeaveOut): ExportedEnvironment {
+  const { metadata, spec } = environment;
+  const { name } = metadata;
+  const language = annotationOf(environment, 'builtInHost') === 'true' ? languageOf(environment) : undefined;
+  const { cpu, memory, ...otherLimits } = spec.resources?.limits ?? {};
+  const { containers = [], ...pod } = spec.runtime.podspec ?? {};
+  const beyondImage = (container: object | null | undefined): object => ({
+    ...container,
+    name: '',
+    image: '',
+  });
+  leaveOutFields(leaveOut, `the environment ${quote(name)}`, {
+    'version 1': spec.version === 1,
+    builder: spec.builder,
+    'runtime.container': beyondImage(spec.runtime.container),
+    'runtime.podspec': [pod, containers.slice(1), beyondImage(containers[0])],
+    resources: [spec.resources?.requests, otherLimits],
+    allowedFunctionsPerContainer: spec.allowedFunctionsPerContainer === 'infinite',
+    keeparchive: spec.keeparchive,
+    imagepullsecret: spec.imagepullsecret,
+  });
+  const automatic =
+    language && metadata.labels?.[labels.automatic] === 'true' && name === automaticName(language);
+  return {
+    name,
+    ...(language ? { language } : { image: spec.runtime.image }),
+    automatic: automatic || undefined,
+    poolSize: poolSizeOf(environment),
+    cpu,
+    memory,
+  };
+}
+
+/** All but its code. `exported` tells which secrets and config maps go with it. */
+export function exportedSettings(
+  fn: FissionFunction,
+  exported: Record<ConfigurationField, readonly ExportedConfiguration[]>,
+  leaveOut: LeaveOut,
+): Omit<ExportedFunction, 'revisions'> {
+  const { metadata, spec } = fn;
+  const subject = `the function ${quote(metadata.name)}`;
+  const settings = settingsOf(fn);
+  const { executor } = settings;
+  const strategy = spec.InvokeStrategy.ExecutionStrategy ?? {};
+  const { containers: [container, ...sidecars] = [], ...pod } = spec.podspec ?? {};
+  const beyondImage = [
+    { ...pod, terminationGracePeriodSeconds: 0 },
+    { ...container, name: '', image: '', command: [], ports: container?.ports?.slice(1) },
+    sidecars,
+  ];
+  leaveOutFields(leaveOut, subject, {
+    resources: spec.resources,
+    podspec: executor === 'container' ? beyondImage : spec.podspec,
+    SpecializationTimeout: (strategy.SpecializationTimeout ?? 0) > 120,
+    hpaMetrics: strategy.hpaMetrics,
+    hpaBehavior: strategy.hpaBehavior,
+  });
+  const references = (field: ConfigurationField): string[] =>
+    namesIn(fn, field).filter((name) => {
+      const goesAlong = exported[field].some((each) => each.name === name);
+      if (!goesAlong) leaveOut(`Of ${subject}, its use of ${quote(name)}, which the API did not make.`);
+      return goesAlong;
+    });
+  const expiresAt = expiryOf(fn);
+  const pooled = executor === 'poolmgr';
+  return {
+    name: metadata.name,
+    ...(executor === 'container' ? imageChangesOf(spec.podspec) : { environment: spec.environment.name }),
+    executor,
+    timeoutSeconds: spec.functionTimeout || undefined,
+    requestsPerInstance: spec.requestsPerPod || 1,
+    minInstances: settings.minInstances || undefined,
+    maxInstances: (pooled ? spec.concurrency : settings.maxInstances) || undefined,
+    idleSeconds: spec.idletimeout,
+    onceOnly: settings.onceOnly || undefined,
+    targetCpuPercent: (!pooled && strategy.TargetCPUPercent) || undefined,
+    variables: variablesOf(fn),
+    secrets: references('secrets'),
+    configMaps: references('configmaps'),
+    expiresAt: expiresAt === undefined ? undefined : new Date(expiresAt).toISOString(),
+  };
+}
+
+export function exportedRoute(trigger: HttpTrigger, leaveOut: LeaveOut): ExportedRoute {
+  const { metadata, spec } = trigger;
+  const subject = `the route ${quote(metadata.name)}`;
+  const prefix = routePrefix(metadata.namespace ?? '');
+  const whole = pathOfTrigger(trigger);
+  const atHome = whole.startsWith(`${prefix}/`);
+  if (!atHome) leaveOut(`Of ${subject}, its place outside ${prefix}/. It moves below the tenant's prefix.`);
+  const path = atHome ? whole.slice(prefix.length) : whole.replace(/^\/?/, '/');
+  const methods = knownMethods(methodsOf(trigger));
+  leaveOutFields(leaveOut, subject, {
+    createingress: spec.createingress,
+    methods: methods.length < methodsOf(trigger).length,
+  });
+  return {
+    name: metadata.name,
+    madeFor: makerOf(trigger),
+    ...(spec.prefix ? { prefix: path } : { route: path }),
+    keepPrefix: spec.keepPrefix || undefined,
+    host: spec.host || undefined,
+    methods,
+    public: isPublic(trigger),
+    functions: weightsOf(spec.functionref).map(([name, weight]) => ({ name, weight })),
+  };
+}
+
+export function exportedSchedule(trigger: TimeTrigger, leaveOut: LeaveOut): ExportedSchedule | undefined {
+  const { metadata, spec } = trigger;
+  const [method] = knownMethods([methodOf(trigger)]);
+  if (!method) return void leaveOut(`The schedule ${quote(metadata.name)}, whose method is unknown.`);
+  const { cron, functionref, subpath = '' } = spec;
+  return { name: metadata.name, functionName: functionref.name, cron, method, subpath };
+}

@@ -1,0 +1,118 @@
+// What an export says of a tenant. It has the API's own terms and no backend's, so that an import is a
+// series of ordinary changes. Only types are checked here: the services check the values.
+import * as z from 'zod';
+import { httpMethods } from '../../cluster/fission.ts';
+import type { BundleFormat } from '../../storage/zip/bundle.ts';
+import { executorTypes } from '../../workloads/function-settings.ts';
+import { languageNames } from '../../workloads/languages.ts';
+
+const name = z.string();
+const texts = z.record(z.string(), z.string());
+const optionalNumber = z.int32().optional();
+const method = z.enum(httpMethods);
+const time = z.iso.datetime({ offset: true }).transform((text) => new Date(text).toISOString());
+
+const configuration = z.strictObject({ name, data: texts });
+
+const environment = z.strictObject({
+  name,
+  language: z.enum(languageNames).optional(),
+  image: z.string().optional(),
+  /** It came with its language's first function, and goes with the last. */
+  automatic: z.boolean().optional(),
+  poolSize: optionalNumber,
+  cpu: z.string().optional(),
+  memory: z.string().optional(),
+});
+
+const revision = z.strictObject({
+  number: z.int32().positive(),
+  entrypoint: z.string(),
+  at: time,
+  author: z.string().max(1000).optional(),
+  /** The file in the export that has its code. */
+  file: z.string(),
+  sourceType: z.enum(['code', 'archive']),
+  /** What its zip was called when it was uploaded. */
+  filename: z.string().optional(),
+});
+
+const fn = z.strictObject({
+  name,
+  environment: z.string().optional(),
+  image: z.string().optional(),
+  port: optionalNumber,
+  command: z.array(z.string()).optional(),
+  executor: z.enum(executorTypes),
+  timeoutSeconds: optionalNumber,
+  requestsPerInstance: optionalNumber,
+  minInstances: optionalNumber,
+  maxInstances: optionalNumber,
+  idleSeconds: optionalNumber,
+  onceOnly: z.boolean().optional(),
+  targetCpuPercent: optionalNumber,
+  variables: texts,
+  secrets: z.array(name),
+  configMaps: z.array(name),
+  expiresAt: time.optional(),
+  /** Oldest first. */
+  revisions: z.array(revision),
+  activeRevision: optionalNumber,
+  /** The one that takes over once it is built. */
+  nextRevision: optionalNumber,
+});
+
+const route = z.strictObject({
+  name,
+  /** The function that it was made with, and is deleted with. */
+  madeFor: name.optional(),
+  /** Paths start below the tenant's prefix. */
+  route: z.string().optional(),
+  prefix: z.string().optional(),
+  keepPrefix: z.boolean().optional(),
+  host: z.string().optional(),
+  methods: z.array(method),
+  public: z.boolean(),
+  functions: z.array(z.strictObject({ name, weight: z.int32() })),
+});
+
+const schedule = z.strictObject({ name, functionName: name, cron: z.string(), method, subpath: z.string() });
+
+function named<Item extends { name: string }>(item: z.ZodType<Item>): z.ZodType<Item[]> {
+  return z.array(item).refine((items) => new Set(items.map((each) => each.name)).size === items.length, {
+    error: 'A name appears twice',
+  });
+}
+
+const contents = z.strictObject({
+  name,
+  exportedAt: time,
+  owner: z.strictObject({ issuer: z.string(), subject: z.string() }).optional(),
+  labels: texts,
+  /** The limits that differ from the server's defaults. */
+  quota: texts,
+  suspended: z.boolean(),
+  secrets: named(configuration),
+  configMaps: named(configuration),
+  environments: named(environment),
+  functions: named(fn),
+  routes: named(route),
+  schedules: named(schedule),
+  /** What the tenant had and this export has not, in words. */
+  leftOut: z.array(z.string()),
+});
+
+export type ExportedTenant = z.infer<typeof contents>;
+export type ExportedConfiguration = z.infer<typeof configuration>;
+export type ExportedEnvironment = z.infer<typeof environment>;
+export type ExportedFunction = z.infer<typeof fn>;
+export type ExportedRevision = z.infer<typeof revision>;
+export type ExportedRoute = z.infer<typeof route>;
+export type ExportedSchedule = z.infer<typeof schedule>;
+
+export const exportFormat: BundleFormat<ExportedTenant> = { kind: 'export', version: 1, contents };
+
+/** Kubernetes' own labels can loosen a namespace's confinement, and mean nothing on another cluster. */
+export function isKubernetesLabel(key: string): boolean {
+  return /^([^/]+\.)?(kubernetes|k8s)\.io\//.test(key);
+}

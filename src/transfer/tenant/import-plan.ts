@@ -1,0 +1,132 @@
+// What of an export will be made here. Nothing is written until this has been settled.
+
+import { type Kind, kinds } from '../../cluster/kinds.ts';
+import type { Namespace, StringMap } from '../../cluster/objects.ts';
+import { parseQuantity } from '../../cluster/quantity.ts';
+import type { CodeLimits } from '../../code/code-input.ts';
+import { Problems, quote, refusal } from '../../lib/refusal.ts';
+import type { Bundle } from '../../storage/zip/bundle.ts';
+import { namespaceOfLogin } from '../../tenants/logins.ts';
+import { quotaOverridesOf } from '../../tenants/quota.ts';
+import type { Workloads } from '../../workloads/index.ts';
+import { languageOf } from '../../workloads/languages.ts';
+import {
+  type ExportedEnvironment,
+  type ExportedFunction,
+  type ExportedTenant,
+  isKubernetesLabel,
+} from './format.ts';
+import { withoutLooseTriggers } from './loose-triggers.ts';
+import type { LeaveOut } from './omissions.ts';
+
+export interface Destination {
+  readonly name: string;
+  readonly now: number;
+  readonly workloads: Pick<Workloads, 'unsupported'>;
+}
+
+export function planImport(file: ExportedTenant, to: Destination, leaveOut: LeaveOut): ExportedTenant {
+  const { name, workloads } = to;
+  const keepsOwner = !file.owner || namespaceOfLogin(file.owner) === name;
+  if (!keepsOwner) leaveOut("The owner, since a login's tenant cannot have another name.");
+  const labels = Object.entries(file.labels).filter(([key]) => {
+    if (isKubernetesLabel(key)) leaveOut(`The label ${quote(key)}, which is Kubernetes' own.`);
+    return !isKubernetesLabel(key);
+  });
+
+  const environments = file.environments.filter((environment) => {
+    const reason = workloads.unsupported(runtimeOf(environment));
+    if (reason) leaveOut(`The environment ${quote(environment.name)}. ${reason}`);
+    return !reason;
+  });
+  const canRun = (fn: ExportedFunction): boolean => {
+    const environment = file.environments.find((each) => each.name === fn.environment);
+    const runtime = fn.executor === 'container' ? 'container' : environment && runtimeOf(environment);
+    const reason = runtime && workloads.unsupported(runtime);
+    if (reason) leaveOut(`The function ${quote(fn.name)}. ${reason}`);
+    return !reason;
+  };
+  const { functions, ...rest } = withoutExpired(file, to.now);
+  const planned = {
+    ...rest,
+    name,
+    owner: keepsOwner ? file.owner : undefined,
+    labels: Object.fromEntries(labels),
+    environments,
+    functions: functions.filter(canRun),
+  };
+  return withoutLooseTriggers(planned, leaveOut);
+}
+
+function runtimeOf({ language, image = '' }: ExportedEnvironment): Parameters<Workloads['unsupported']>[0] {
+  return language ?? languageOf({ spec: { version: 3, runtime: { image } } }) ?? 'container';
+}
+
+/** They would have been deleted by now, with their routes and schedules, so that is no omission. */
+function withoutExpired(file: ExportedTenant, now: number): ExportedTenant {
+  const expired = new Set(
+    file.functions
+      .filter(({ expiresAt }) => expiresAt && Date.parse(expiresAt) <= now)
+      .map(({ name }) => name),
+  );
+  return {
+    ...file,
+    functions: file.functions.filter(({ name }) => !expired.has(name)),
+    routes: file.routes.filter(
+      ({ functions }) => functions.length === 0 || functions.some(({ name }) => !expired.has(name)),
+    ),
+    schedules: file.schedules.filter(({ functionName }) => !expired.has(functionName)),
+  };
+}
+
+/**
+ * The limits to onboard with. Those set here stay, which is how an admin makes room for a tenant that would
+ * not fit. As at any onboarding, a namespace that exists without a quota gets one only if a limit is given.
+ */
+export function quotaFor(plan: ExportedTenant, namespace: Namespace | undefined): StringMap | undefined {
+  if (!namespace) return plan.quota;
+  const { overrides } = quotaOverridesOf(namespace);
+  return overrides || Object.keys(plan.quota).length > 0 ? { ...plan.quota, ...overrides } : undefined;
+}
+
+/** Checked as a whole, since deploying at a full quota would give up past revisions to make room. */
+export function requireFit(plan: ExportedTenant, limits: Readonly<StringMap>): void {
+  const needs: Array<[Kind, readonly unknown[]]> = [
+    [kinds.function, plan.functions],
+    [kinds.package, plan.functions.flatMap(({ revisions }) => revisions)],
+    [kinds.environment, plan.environments],
+    [kinds.httpTrigger, plan.routes],
+    [kinds.timeTrigger, plan.schedules],
+    [kinds.secret, plan.secrets],
+    [kinds.configMap, plan.configMaps],
+  ];
+  const problems = new Problems();
+  for (const [{ resource, plural }, { length }] of needs) {
+    const limit = limits[`count/${resource}`];
+    if (limit === undefined || length <= (parseQuantity(limit) ?? Number.POSITIVE_INFINITY)) continue;
+    const remedy = `Onboard ${quote(plan.name)} here with a higher count/${resource}, and import again.`;
+    problems.add(
+      'quota',
+      `The export has ${length} ${plural}, and the limit is ${limit}. ${remedy}`,
+      'QUOTA_EXCEEDED',
+    );
+  }
+  problems.throwIfAny();
+}
+
+export async function requireSoundCode(
+  plan: ExportedTenant,
+  files: Bundle<unknown>,
+  limits: CodeLimits,
+): Promise<void> {
+  for (const { file: name, sourceType } of plan.functions.flatMap(({ revisions }) => revisions)) {
+    const file = files.file(name);
+    const [most, setting] =
+      sourceType === 'code'
+        ? [limits.maxCodeBytes, 'TENANTRY_MAX_CODE_BYTES']
+        : [limits.maxArchiveBytes, 'TENANTRY_MAX_ARCHIVE_BYTES'];
+    if (file.size > most)
+      throw refusal('TOO_LARGE', `${quote(name)} has ${file.size} bytes; the most is ${most} (${setting}).`);
+    await file.prove();
+  }
+}

@@ -1,0 +1,172 @@
+// Makes and deletes a tenant's contents, only through the services, so that all of their rules hold.
+import { isUtf8 } from 'node:buffer';
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { buffer } from 'node:stream/consumers';
+import type { Caches } from '../../cluster/caches.ts';
+import { asRefusal } from '../../cluster/refusals.ts';
+import type { CodeInput } from '../../code/code-input.ts';
+import type { ConfigurationField } from '../../fetcher/configuration-files.ts';
+import { configurationFields } from '../../fetcher/configuration-files.ts';
+import type { ConfigurationService } from '../../functions/configuration/configuration-service.ts';
+import { automaticName, type EnvironmentService } from '../../functions/environment-service.ts';
+import type { FunctionService } from '../../functions/function-service.ts';
+import { namesWithLeftovers } from '../../functions/leftovers.ts';
+import { quote, refusal } from '../../lib/refusal.ts';
+import type { Spool } from '../../storage/spool.ts';
+import type { Bundle } from '../../storage/zip/bundle.ts';
+import { routePrefix } from '../../tenants/logins.ts';
+import type { NamespaceRecord } from '../../tenants/record.ts';
+import type { TriggerService } from '../../triggers/http-trigger-service.ts';
+import type { TimeTriggerService } from '../../triggers/time-trigger-service.ts';
+import type {
+  ExportedConfiguration,
+  ExportedEnvironment,
+  ExportedFunction,
+  ExportedRevision,
+  ExportedTenant,
+} from './format.ts';
+
+export interface ContentDeps {
+  readonly caches: Caches;
+  readonly spool: Spool;
+  readonly configuration: ConfigurationService;
+  readonly environments: EnvironmentService;
+  readonly functions: FunctionService;
+  readonly triggers: TriggerService;
+  readonly timeTriggers: TimeTriggerService;
+}
+
+type Files = Pick<Bundle<unknown>, 'file'>;
+
+export async function createContents(
+  deps: ContentDeps,
+  tenant: NamespaceRecord,
+  plan: ExportedTenant,
+  files: Files,
+): Promise<void> {
+  const { caches, configuration, environments, triggers, timeTriggers } = deps;
+  const set =
+    (field: ConfigurationField) =>
+    ({ name, data }: ExportedConfiguration) =>
+      configuration.set(
+        tenant,
+        field,
+        name,
+        Object.entries(data).map(([key, value]) => ({ key, value })),
+      );
+  await each('secret', plan.secrets, set('secrets'));
+  await each('config map', plan.configMaps, set('configmaps'));
+  const automatic = plan.environments.filter(isAutomatic);
+  const ordinary = plan.environments.filter((environment) => !isAutomatic(environment));
+  await each('environment', ordinary, (environment) => environments.create(tenant, environment));
+  await each('function', plan.functions, (fn) => createFunction(deps, tenant, fn, automatic, files));
+  const made = automatic.filter(({ name }) => caches.environments.get(tenant.name, name));
+  await each('environment', made, (environment) =>
+    environments.update(tenant, environment.name, environment),
+  );
+
+  // Spelled out, or a path that begins with the tenant's name would be taken to have its prefix already.
+  const below = (path: string | undefined): string | undefined =>
+    path?.startsWith('/') ? routePrefix(tenant.name) + path : path;
+  await each('route', plan.routes, ({ name, madeFor, route, prefix, ...rest }) =>
+    triggers.create(
+      tenant,
+      name,
+      { ...rest, route: below(route), prefix: below(prefix) },
+      caches.functions.get(tenant.name, madeFor ?? ''),
+    ),
+  );
+  await each('schedule', plan.schedules, (schedule) => timeTriggers.create(tenant, schedule));
+}
+
+export async function deleteContents(deps: ContentDeps, tenant: NamespaceRecord): Promise<void> {
+  const { caches, functions, configuration } = deps;
+  const kinds = [
+    [caches.timeTriggers, deps.timeTriggers],
+    [caches.httpTriggers, deps.triggers],
+    [caches.functions, functions],
+  ] as const;
+  for (const [cache, service] of kinds)
+    for (const { metadata } of cache.in(tenant.name)) await service.delete(tenant, metadata.name);
+  for (const name of namesWithLeftovers(caches, tenant.name)) await functions.tidy(tenant, name);
+  for (const { metadata } of caches.environments.in(tenant.name))
+    await deps.environments.delete(tenant, metadata.name);
+  for (const field of configurationFields)
+    for (const { metadata } of await configuration.list(tenant, field))
+      await configuration.delete(tenant, field, metadata.name);
+}
+
+function isAutomatic({ automatic, language, name }: ExportedEnvironment): boolean {
+  return automatic === true && language !== undefined && name === automaticName(language);
+}
+
+/** A refusal says which of the items it is about. */
+async function each<Item extends { name: string }>(
+  noun: string,
+  items: readonly Item[],
+  make: (item: Item) => Promise<unknown>,
+): Promise<void> {
+  for (const item of items) {
+    await make(item).catch((error: unknown) => {
+      const refused = asRefusal(error);
+      if (!refused) throw error;
+      const code = refused.code;
+      throw refusal(code, `The ${noun} ${quote(item.name)} cannot be imported. ${refused.message}`);
+    });
+  }
+}
+
+function createFunction(
+  deps: ContentDeps,
+  tenant: NamespaceRecord,
+  {
+    revisions,
+    activeRevision,
+    nextRevision,
+    expiresAt,
+    variables,
+    environment,
+    ...settings
+  }: ExportedFunction,
+  automatic: readonly ExportedEnvironment[],
+  files: Files,
+): Promise<unknown> {
+  const language = automatic.find(({ name }) => name === environment)?.language;
+  const input = {
+    ...settings,
+    ...(language ? { language } : { environment }),
+    variables: Object.entries(variables).map(([name, value]) => ({ name, value })),
+  };
+  return deps.functions.recreate(tenant, input, {
+    activeRevision,
+    nextRevision,
+    expiresAt,
+    revisions: revisions.map((revision) => ({
+      number: revision.number,
+      entrypoint: revision.entrypoint,
+      at: revision.at,
+      author: revision.author,
+      withCode: (use) => withCodeOf(deps, revision, files, use),
+    })),
+  });
+}
+
+async function withCodeOf<T>(
+  { spool }: ContentDeps,
+  { file, sourceType, filename }: ExportedRevision,
+  files: Files,
+  use: (code: CodeInput) => Promise<T>,
+): Promise<T> {
+  const content = files.file(file).read();
+  if (sourceType === 'code') {
+    const code = await buffer(content);
+    if (!isUtf8(code)) throw refusal('INVALID', `${quote(file)} is not text in UTF-8.`);
+    return use({ code: code.toString() });
+  }
+  return spool.withFolder(async (folder) => {
+    const path = join(folder, 'code.zip');
+    await writeFile(path, content);
+    return use({ upload: { path, filename }, deployedBefore: true });
+  });
+}

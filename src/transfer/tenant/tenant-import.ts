@@ -1,0 +1,159 @@
+import { annotationOf, isOurs } from '../../cluster/markers.ts';
+import type { ClusterObject, Namespace } from '../../cluster/objects.ts';
+import { asRefusal } from '../../cluster/refusals.ts';
+import { configurationFields } from '../../fetcher/configuration-files.ts';
+import { ConfigurationService } from '../../functions/configuration/configuration-service.ts';
+import { EnvironmentService } from '../../functions/environment-service.ts';
+import { FunctionService, type FunctionServiceDeps } from '../../functions/function-service.ts';
+import { sha256OfFile } from '../../lib/files.ts';
+import { KeyedLock } from '../../lib/keyed-lock.ts';
+import { quote, type Refusal, refusal } from '../../lib/refusal.ts';
+import { type Bundle, readBundle } from '../../storage/zip/bundle.ts';
+import type { TenancyPolicy } from '../../tenants/facts.ts';
+import { checkOnboarding } from '../../tenants/onboarding-input.ts';
+import { isLive } from '../../tenants/record.ts';
+import type { TenantService } from '../../tenants/tenant-service.ts';
+import { hasUnfinishedImport } from '../../tenants/unfinished-import.ts';
+import { TriggerService } from '../../triggers/http-trigger-service.ts';
+import { TimeTriggerService } from '../../triggers/time-trigger-service.ts';
+import { type ExportedTenant, exportFormat } from './format.ts';
+import { planImport, quotaFor, requireFit, requireSoundCode } from './import-plan.ts';
+import { Omissions } from './omissions.ts';
+import { type ContentDeps, createContents, deleteContents } from './tenant-contents.ts';
+
+export interface ImportDeps extends FunctionServiceDeps {
+  readonly tenants: TenantService;
+  readonly policy: TenancyPolicy;
+  readonly ownNamespace: string;
+}
+
+export interface ImportOptions {
+  /** In place of the name that the tenant had. */
+  readonly name?: string | undefined;
+  readonly allowPartial: boolean;
+}
+
+export interface ImportResult {
+  readonly name: string;
+  /** False if this very file had been imported there already. */
+  readonly changed: boolean;
+  readonly suspended: boolean;
+  readonly functions: number;
+  readonly leftOut: readonly string[];
+}
+
+/**
+ * Makes a tenant from an export. It stays suspended until it is whole, so nothing of it runs early, and
+ * nobody can add to it: whatever an unfinished import has left is therefore the next one's to delete.
+ */
+export class TenantImport {
+  readonly #deps: ImportDeps;
+  readonly #contents: ContentDeps;
+  readonly #imports = new KeyedLock();
+
+  constructor(deps: ImportDeps) {
+    this.#deps = deps;
+    const own = { ...deps, ignoresSuspension: true };
+    this.#contents = {
+      ...deps,
+      configuration: new ConfigurationService(own),
+      environments: new EnvironmentService(own),
+      functions: new FunctionService(own),
+      triggers: new TriggerService(own),
+      timeTriggers: new TimeTriggerService(own),
+    };
+  }
+
+  /** `onName` hears which tenant it is about, as soon as that is known. */
+  run(path: string, options: ImportOptions, onName: (name: string) => void): Promise<ImportResult> {
+    const { clock, workloads } = this.#deps;
+    return readBundle(path, exportFormat, async (bundle) => {
+      const name = options.name ?? bundle.contents.name;
+      onName(name);
+      const omissions = new Omissions();
+      const plan = planImport(bundle.contents, { name, now: clock.now(), workloads }, omissions.add);
+      omissions.requireNone(options);
+      const digest = await sha256OfFile(path);
+      const outcome = await this.#imports.run(name, () => this.#carryOut(plan, bundle, digest));
+      return { name, ...outcome, functions: plan.functions.length, leftOut: omissions.all };
+    });
+  }
+
+  async #carryOut(
+    plan: ExportedTenant,
+    files: Bundle<unknown>,
+    digest: string,
+  ): Promise<Pick<ImportResult, 'changed' | 'suspended'>> {
+    const { caches, tenants, policy, limits, ownNamespace } = this.#deps;
+    const { name, owner, labels, suspended } = plan;
+    checkOnboarding(plan, ownNamespace);
+    const found = caches.namespaces.get('', name);
+    // Onboarding refuses one that is being deleted, in its own words.
+    const namespace = found?.metadata.deletionTimestamp ? undefined : found;
+    if (namespace && (await this.#isTaken(namespace))) {
+      // The answer to an earlier try may have been lost.
+      if (annotationOf(namespace, 'importedFrom') !== digest) throw notEmpty(name);
+      return { changed: false, suspended: annotationOf(namespace, 'suspended') === 'true' };
+    }
+    const quota = quotaFor(plan, namespace);
+    if (quota) requireFit(plan, { ...policy.defaultQuota, ...quota });
+    await requireSoundCode(plan, files, limits);
+
+    const tenant = await tenants.onboard({ name, owner, labels, quota }, true);
+    if (tenant.phase !== 'ACTIVE') {
+      const reason = tenant.lastError ?? 'it is taking long';
+      throw refusal('NOT_READY', `${quote(name)} cannot be onboarded yet: ${reason}`);
+    }
+    await tenants.beginImport(name, async (current) => {
+      if (await this.#isTaken(current)) throw notEmpty(name);
+    });
+    try {
+      await deleteContents(this.#contents, tenant);
+      await createContents(this.#contents, tenant, plan, files);
+      await tenants.finishImport(name, digest, suspended);
+    } catch (error) {
+      throw asUnfinished(name, error);
+    }
+    return { changed: true, suspended };
+  }
+
+  /** Whether it holds anything that an import may not delete. It refuses a namespace that is not served. */
+  async #isTaken(namespace: Namespace): Promise<boolean> {
+    const { caches, records } = this.#deps;
+    const { name } = namespace.metadata;
+    const tenant = records.get(name);
+    // A name in a file is no reason to take a namespace over, and its secrets cannot be seen from outside.
+    if (!tenant || !isLive(tenant)) throw notServed(name);
+    const cached = [
+      caches.functions,
+      caches.packages,
+      caches.environments,
+      caches.httpTriggers,
+      caches.timeTriggers,
+    ];
+    const objects = cached.flatMap((cache): ClusterObject[] => cache.in(name));
+    if (hasUnfinishedImport(namespace)) return !objects.every(isOurs);
+    for (const field of configurationFields)
+      objects.push(...(await this.#contents.configuration.list(tenant, field)));
+    return objects.length > 0;
+  }
+}
+
+function notServed(name: string): Refusal {
+  const remedy = 'Onboard it first, or import under another name with --as.';
+  return refusal('CONFLICT', `The namespace ${quote(name)} exists, but is not served. ${remedy}`);
+}
+
+function notEmpty(name: string): Refusal {
+  const remedy = 'Import under another name with --as, or purge it first.';
+  return refusal(
+    'ALREADY_EXISTS',
+    `${quote(name)} is not empty, and an import overwrites nothing. ${remedy}`,
+  );
+}
+
+function asUnfinished(name: string, error: unknown): unknown {
+  const refused = asRefusal(error);
+  const state = `${quote(name)} is incomplete, and stays suspended until it is imported again.`;
+  return refused ? refusal(refused.code, `${refused.message}\n${state}`) : error;
+}

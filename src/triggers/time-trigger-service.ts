@@ -1,0 +1,76 @@
+import { requestPathProblem } from '../calls/direct-call.ts';
+import type { TimeTrigger } from '../cluster/fission.ts';
+import { kinds } from '../cluster/kinds.ts';
+import { madeByUs } from '../cluster/markers.ts';
+import { nameProblem } from '../cluster/names.ts';
+import { Problems } from '../lib/refusal.ts';
+import { createWithinQuota, type QuotaDeps } from '../tenants/quota-gate.ts';
+import type { NamespaceRecord } from '../tenants/record.ts';
+import { changeTenant, existing, requireFreeName, type TenantChangeDeps } from '../tenants/tenant-changes.ts';
+import { readSchedule } from '../timer/time-trigger.ts';
+
+/** A field that is left out stays as it is. */
+export interface TimeTriggerChanges {
+  readonly functionName?: string;
+  readonly cron?: string;
+  readonly method?: string;
+  readonly subpath?: string;
+}
+
+export interface NewTimeTrigger extends TimeTriggerChanges {
+  readonly name: string;
+  readonly functionName: string;
+  readonly cron: string;
+}
+
+/** Creates, updates and deletes time triggers. The timer fires them. */
+export class TimeTriggerService {
+  readonly #deps: TenantChangeDeps & QuotaDeps;
+
+  constructor(deps: TenantChangeDeps & QuotaDeps) {
+    this.#deps = deps;
+  }
+
+  create(tenant: NamespaceRecord, input: NewTimeTrigger): Promise<TimeTrigger> {
+    const { name, functionName, cron, method = 'POST', subpath = '' } = input;
+    return changeTenant(this.#deps, tenant, 'refused', () => {
+      this.#check(tenant, input, nameProblem(name));
+      requireFreeName(this.#deps.caches.timeTriggers, tenant, name);
+      return createWithinQuota(this.#deps, kinds.timeTrigger, {
+        metadata: { namespace: tenant.name, name, labels: madeByUs },
+        spec: { cron: cron.trim(), functionref: { type: 'name', name: functionName }, method, subpath },
+      });
+    });
+  }
+
+  update(tenant: NamespaceRecord, name: string, changes: TimeTriggerChanges): Promise<TimeTrigger> {
+    const { cluster, caches } = this.#deps;
+    const { functionName, cron, method, subpath } = changes;
+    return changeTenant(this.#deps, tenant, 'refused', () => {
+      const { metadata } = existing(caches.timeTriggers, tenant, name);
+      this.#check(tenant, changes, undefined);
+      const functionref = functionName === undefined ? undefined : { type: 'name', name: functionName };
+      const spec = { cron: cron?.trim(), functionref, method, subpath };
+      return cluster.patch(kinds.timeTrigger, metadata, { spec });
+    });
+  }
+
+  async delete(tenant: NamespaceRecord, name: string): Promise<void> {
+    const { cluster, caches } = this.#deps;
+    await changeTenant(this.#deps, tenant, 'allowed', () =>
+      cluster.delete(kinds.timeTrigger, existing(caches.timeTriggers, tenant, name).metadata),
+    );
+  }
+
+  #check(tenant: NamespaceRecord, changes: TimeTriggerChanges, badName: string | undefined): void {
+    const { functionName, cron, subpath } = changes;
+    const { caches, clock } = this.#deps;
+    const problems = new Problems();
+    problems.add('name', badName);
+    const schedule = cron === undefined ? undefined : readSchedule(cron, clock.now());
+    if (schedule && 'problem' in schedule) problems.add('cron', schedule.problem);
+    problems.add('subpath', requestPathProblem(subpath ?? ''));
+    problems.throwIfAny();
+    if (functionName !== undefined) existing(caches.functions, tenant, functionName, 'functionName');
+  }
+}

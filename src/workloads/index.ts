@@ -1,0 +1,120 @@
+import type { Archive, Environment, FissionFunction, Package } from '../cluster/fission.ts';
+import type { NamespaceId } from '../cluster/objects.ts';
+import type { Address } from '../fetcher/runtime-protocol.ts';
+import type { Cancel } from '../lib/clock.ts';
+import type { Language } from './languages.ts';
+
+/** A function as it is now, with all that it takes to run it. */
+export interface Deployable {
+  readonly namespace: NamespaceId;
+  readonly fn: FissionFunction;
+  /** Both are missing for a function that is a container image. The package is without its literals. */
+  readonly environment: Environment | undefined;
+  readonly pkg: Package | undefined;
+  /** Of all that is fixed when an instance starts. An instance with another hash is outdated. */
+  readonly specHash: string;
+}
+
+/** A running copy of a function that is ready for calls. */
+export interface Instance {
+  /** Never used again, not even if the same pod restarts. */
+  readonly id: string;
+  readonly name: string;
+  readonly namespace: string;
+  readonly functionName: string;
+  readonly specHash: string;
+  readonly address: Address;
+  readonly startedAt: number;
+}
+
+export interface Service {
+  readonly deployable: Deployable;
+  /** What its calls need just now. A backend with an autoscaler may run more, unless it is idle. */
+  readonly replicas: number;
+  readonly idle: boolean;
+}
+
+/** Everything that should run in a namespace without being asked for by a call. */
+export interface Plan {
+  readonly pools: readonly Environment[];
+  readonly services: readonly Service[];
+}
+
+/** One run of a source package through its environment's build. */
+export interface Build {
+  readonly namespace: NamespaceId;
+  readonly environment: Environment;
+  /** Without its literals. */
+  readonly pkg: Package;
+  /** Takes the build's output as it comes. */
+  log(text: string): void;
+}
+
+/** Lines that an instance wrote, or a notice of ours about it. */
+export interface Output {
+  readonly namespace: string;
+  readonly functionName: string;
+  readonly functionUid: string;
+  readonly instance: string;
+  readonly at: number;
+  readonly lines: readonly string[];
+  readonly notice?: boolean;
+}
+
+/** A longer line of output is passed on as several. */
+export const maxLineLength = 8192;
+
+/** Why something cannot run, in words for the person who defined it. */
+export class WorkloadError extends Error {
+  /** `load`: the code itself. `start`: its image, its quota. `unsupported`: not here. `limit`: too many. */
+  readonly stage: 'load' | 'start' | 'unsupported' | 'limit';
+
+  constructor(stage: WorkloadError['stage'], message: string) {
+    super(message);
+    this.stage = stage;
+  }
+}
+
+/** Where functions run: child processes or pods. It starts and stops instances; the executor decides when. */
+export interface Workloads {
+  /** Why this backend cannot run a language, or any container image, if it cannot. */
+  unsupported(what: Language | 'container'): string | undefined;
+  /** The interpreter's version or the image that a language runs on, where it is known. */
+  versionOf(language: Language): string | undefined;
+  /** Makes the namespace's warm pools and services match the plan. One that cannot run harms no other. */
+  apply(namespace: NamespaceId, plan: Plan, signal: AbortSignal): Promise<void>;
+  /** What keeps an environment from having warm instances, if anything does. */
+  poolProblem(environment: Environment): WorkloadError | undefined;
+  /** What keeps a service from getting instances of this spec, if anything does. */
+  serviceProblem(deployable: Deployable): WorkloadError | undefined;
+  /** What a function has to do without, although it runs. */
+  warningOf?(deployable: Deployable): string | undefined;
+  /** Takes a warm instance and loads the function into it. On failure or abort, that instance is stopped. */
+  claim(deployable: Deployable, signal: AbortSignal): Promise<Instance>;
+  /**
+   * Builds a package's source, isolated as a function is, and resolves to the stored result. A failure's
+   * message is for the code's author. On abort the build is stopped, and nothing of it is left either way.
+   */
+  build(build: Build, signal: AbortSignal): Promise<Archive>;
+  instances(namespace: string): Instance[];
+  /** Where replicas share instances: tells the others that a call is on this one, until it is cancelled. */
+  hold?(instance: Instance): Cancel | undefined;
+  /** Until when another replica may have had a call on it. */
+  usedUntil?(instance: Instance): number | undefined;
+  /** Lets go of an instance that has no calls and will get none. */
+  release(instance: Instance): void;
+  /** Stops an instance that no longer works. A service gets a new one. */
+  discard(instance: Instance): void;
+  /** Stops all that runs in the namespace, and resolves when it is gone. */
+  clear(namespace: NamespaceId, signal: AbortSignal): Promise<void>;
+  /** Called when a namespace's instances or problems may have changed, or its plan needs applying again. */
+  onChange(listener: (namespace: string) => void): Cancel;
+  /** Starts to gather output, where that takes work. Called on the leader, once the caches have synced. */
+  followOutput?(): void;
+  /** Gets what each instance writes from the moment it is claimed, and a notice if it ends unasked. */
+  onOutput(listener: (output: Output) => void): Cancel;
+  /** What keeps the output of one of the function's instances from being read just now, if anything does. */
+  outputProblem(functionUid: string): Promise<string | undefined>;
+  /** Stops what cannot outlive the server. */
+  close(): Promise<void>;
+}

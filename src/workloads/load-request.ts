@@ -1,0 +1,16 @@
+import type { LoadRequest } from '../fetcher/runtime-protocol.ts';
+import type { Deployable } from './index.ts';
+import { variablesOf } from './variables.ts';
+
+/** What a runtime is told in order to load the function from `filepath`. */
+export function loadRequestFor({ fn, environment }: Deployable, filepath: string): LoadRequest {
+  const { name, namespace, uid, resourceVersion } = fn.metadata;
+  return {
+    filepath,
+    functionName: fn.spec.package.functionName ?? '',
+    url: '',
+    FunctionMetadata: { name, namespace, uid, resourceVersion },
+    envVersion: environment?.spec.version ?? 2,
+    variables: variablesOf(fn),
+  };
+}
