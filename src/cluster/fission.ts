@@ -78,13 +78,6 @@ export interface FunctionReference {
   functionweights?: Record<string, number> | null;
 }
 
-export const httpMethods = ['GET', 'HEAD', 'POST', 'PUT', 'PATCH', 'DELETE', 'OPTIONS'] as const;
-
-/** A trigger written with kubectl may name others, such as TRACE, which the APIs cannot show. */
-export function knownMethods(methods: readonly string[]): Array<(typeof httpMethods)[number]> {
-  return methods.flatMap((method) => httpMethods.find((known) => known === method) ?? []);
-}
-
 export interface HttpTrigger extends ClusterObject {
   spec: {
     functionref: FunctionReference;

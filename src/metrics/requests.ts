@@ -1,5 +1,6 @@
 import { subscribe, unsubscribe } from 'node:diagnostics_channel';
 import { type IncomingMessage, type ServerResponse, STATUS_CODES } from 'node:http';
+import { isHttpMethod } from '../client/http-methods.ts';
 import type { Basics } from '../lib/index.ts';
 import { routerPaths } from '../router/index.ts';
 import type { Meter } from './meter.ts';
@@ -18,7 +19,6 @@ const knownRoots: Record<keyof MeasuredPorts, readonly string[]> = {
   api: ['/graphql', '/console', '/fn', '/uploads', '/export', '/import', '/archives', '/healthz', '/readyz'],
   router: routerPaths,
 };
-const knownMethods = ['GET', 'HEAD', 'POST', 'PUT', 'PATCH', 'DELETE', 'OPTIONS'];
 const callerLeft = '499';
 
 /** HTTP requests, under Fission's names, whether or not they reach a function. WebSockets are not counted. */
@@ -46,7 +46,7 @@ export function measureRequests(meter: Meter, { signal }: Basics, urls: Measured
     const labels = {
       listener,
       path: knownRoots[listener].find((known) => known === root) ?? 'other',
-      method: knownMethods.find((known) => known === request.method) ?? 'other',
+      method: isHttpMethod(request.method) ? request.method : 'other',
     };
     const startedAt = performance.now();
     inFlight.inc(labels);

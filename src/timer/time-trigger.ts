@@ -1,6 +1,7 @@
 // What a TimeTrigger's fields and annotations add up to. It may come from our API or from kubectl.
 import * as z from 'zod';
-import { httpMethods, type TimeTrigger } from '../cluster/fission.ts';
+import { httpMethods, isHttpMethod } from '../client/http-methods.ts';
+import type { TimeTrigger } from '../cluster/fission.ts';
 import { annotationOf } from '../cluster/markers.ts';
 import { parseJson } from '../lib/json.ts';
 import { quote } from '../lib/refusal.ts';
@@ -39,7 +40,7 @@ export function readSchedule(cron: string, origin: number): Schedule | { problem
 /** When the trigger fires, or why it cannot. */
 export function scheduleOf(trigger: TimeTrigger): Schedule | { problem: string } {
   const method = methodOf(trigger);
-  if (!httpMethods.some((known) => known === method))
+  if (!isHttpMethod(method))
     return { problem: `${quote(method)} is not a method. Use one of: ${httpMethods.join(', ')}.` };
   return readSchedule(trigger.spec.cron, Date.parse(trigger.metadata.creationTimestamp));
 }

@@ -1,7 +1,7 @@
 // The shapes of what callers send. Each takes what a slip of the hand plainly meant. Whether a value is
 // allowed is for the services to say.
 import * as z from 'zod';
-import { httpMethods } from '../../cluster/fission.ts';
+import { httpMethods } from '../../client/http-methods.ts';
 import { Problems } from '../../lib/refusal.ts';
 import { languageNames } from '../../workloads/languages.ts';
 

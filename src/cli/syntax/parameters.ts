@@ -1,4 +1,6 @@
 // The kinds of flags and positional arguments. Each turns what was typed into a typed value.
+
+import { httpMethods } from '../../client/http-methods.ts';
 import { quote } from '../../lib/refusal.ts';
 import { Failure } from '../failure.ts';
 import { parseSpan } from '../terminal/format.ts';
@@ -60,7 +62,7 @@ export function moment(direction: 'ago' | 'ahead'): Parse<string> {
   };
 }
 
-export const httpMethod = oneOf(['GET', 'POST', 'PUT', 'PATCH', 'DELETE', 'HEAD', 'OPTIONS']);
+export const httpMethod = oneOf(httpMethods);
 
 export function toggle(help: string): Flag<boolean> {
   return { help, read: (given) => given.length > 0 };

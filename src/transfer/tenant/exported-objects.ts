@@ -2,11 +2,11 @@
 // such thing is told to `leaveOut`.
 
 import { isUtf8 } from 'node:buffer';
+import { isHttpMethod } from '../../client/http-methods.ts';
 import {
   type Environment,
   type FissionFunction,
   type HttpTrigger,
-  knownMethods,
   methodsOf,
   type TimeTrigger,
   weightsOf,
@@ -153,7 +153,7 @@ export function exportedRoute(trigger: HttpTrigger, leaveOut: LeaveOut): Exporte
   const atHome = whole.startsWith(`${prefix}/`);
   if (!atHome) leaveOut(`Of ${subject}, its place outside ${prefix}/. It moves below the tenant's prefix.`);
   const path = atHome ? whole.slice(prefix.length) : whole.replace(/^\/?/, '/');
-  const methods = knownMethods(methodsOf(trigger));
+  const methods = methodsOf(trigger).filter(isHttpMethod);
   leaveOutFields(leaveOut, subject, {
     createingress: spec.createingress,
     methods: methods.length < methodsOf(trigger).length,
@@ -172,7 +172,7 @@ export function exportedRoute(trigger: HttpTrigger, leaveOut: LeaveOut): Exporte
 
 export function exportedSchedule(trigger: TimeTrigger, leaveOut: LeaveOut): ExportedSchedule | undefined {
   const { metadata, spec } = trigger;
-  const [method] = knownMethods([methodOf(trigger)]);
+  const [method] = [methodOf(trigger)].filter(isHttpMethod);
   if (!method) return void leaveOut(`The schedule ${quote(metadata.name)}, whose method is unknown.`);
   const { cron, functionref, subpath = '' } = spec;
   return { name: metadata.name, functionName: functionref.name, cron, method, subpath };

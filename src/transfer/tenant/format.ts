@@ -1,7 +1,7 @@
 // What an export says of a tenant. It has the API's own terms and no backend's, so that an import is a
 // series of ordinary changes. Only types are checked here: the services check the values.
 import * as z from 'zod';
-import { httpMethods } from '../../cluster/fission.ts';
+import { httpMethods } from '../../client/http-methods.ts';
 import type { BundleFormat } from '../../storage/zip/bundle.ts';
 import { executorTypes } from '../../workloads/function-settings.ts';
 import { languageNames } from '../../workloads/languages.ts';

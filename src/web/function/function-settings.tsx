@@ -1,4 +1,5 @@
 import { useState } from 'react';
+import { httpMethods } from '../../client/http-methods.ts';
 import { mutate } from '../data/requests.ts';
 import { useQuery } from '../data/use-query.ts';
 import { DeleteFunctionDocument, SecretsDocument, UpdateFunctionDocument } from '../generated/operations.ts';
@@ -7,7 +8,6 @@ import { Choice, Form, FormError, type FormValues, Submit, TextField } from '../
 import { Card, SettingRow } from '../ui/layout.tsx';
 import { navigate, paths } from '../ui/navigation.tsx';
 import type { FunctionProps } from './function-props.ts';
-import { httpMethods } from './http-methods.ts';
 
 const numbers = [
   ['timeoutSeconds', 'Timeout, in seconds'],

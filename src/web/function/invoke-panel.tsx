@@ -1,4 +1,5 @@
 import { useState } from 'react';
+import { httpMethods } from '../../client/http-methods.ts';
 import { mutate } from '../data/requests.ts';
 import { useViewer } from '../data/viewer.ts';
 import {
@@ -12,7 +13,6 @@ import { formatDuration } from '../ui/format.ts';
 import { Card, Scrollable } from '../ui/layout.tsx';
 import { Badge, HttpStatus } from '../ui/status.tsx';
 import type { FunctionSelector } from './function-props.ts';
-import { httpMethods } from './http-methods.ts';
 
 export function InvokePanel({ selector }: { selector: FunctionSelector }) {
   const { mayInvoke } = useViewer();

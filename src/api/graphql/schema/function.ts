@@ -1,4 +1,5 @@
-import { type FissionFunction, knownMethods, methodsOf } from '../../../cluster/fission.ts';
+import { isHttpMethod } from '../../../client/http-methods.ts';
+import { type FissionFunction, methodsOf } from '../../../cluster/fission.ts';
 import type { FunctionStatus } from '../../../executor/health.ts';
 import type { FunctionView } from '../../../functions/function-reader.ts';
 import { pathOfTrigger } from '../../../functions/routes/function-route.ts';
@@ -100,7 +101,7 @@ builder.objectFields(FunctionType, (t) => ({
     description: 'The methods that its route allows.',
     resolve(fn, _args, { services }) {
       const trigger = services().reader.triggerOf(fn);
-      return trigger ? knownMethods(methodsOf(trigger)) : [];
+      return trigger ? methodsOf(trigger).filter(isHttpMethod) : [];
     },
   }),
   public: t.boolean({

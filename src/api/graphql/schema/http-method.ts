@@ -1,4 +1,4 @@
-import { httpMethods } from '../../../cluster/fission.ts';
+import { httpMethods } from '../../../client/http-methods.ts';
 import { builder } from './builder.ts';
 
 export const HttpMethodEnum = builder.enumType('HttpMethod', {

@@ -1,4 +1,5 @@
-import { type HttpTrigger, knownMethods, methodsOf, weightsOf } from '../../../cluster/fission.ts';
+import { isHttpMethod } from '../../../client/http-methods.ts';
+import { type HttpTrigger, methodsOf, weightsOf } from '../../../cluster/fission.ts';
 import { isPublic } from '../../../router/route.ts';
 import type { NamespaceRecord } from '../../../tenants/record.ts';
 import { builder } from './builder.ts';
@@ -54,7 +55,7 @@ builder.objectFields(HttpTriggerType, (t) => ({
   methods: t.field({
     type: [HttpMethodEnum],
     description: 'The methods that it allows.',
-    resolve: ({ object }) => knownMethods(methodsOf(object)),
+    resolve: ({ object }) => methodsOf(object).filter(isHttpMethod),
   }),
   public: t.boolean({
     description: 'Whether it answers on the router port, with no credential.',

@@ -1,5 +1,5 @@
+import { isHttpMethod } from '../../../client/http-methods.ts';
 import type { TimeTrigger } from '../../../cluster/fission.ts';
-import { knownMethods } from '../../../cluster/fission.ts';
 import { refusal } from '../../../lib/refusal.ts';
 import { lastRunOf, methodOf, type Run, readSchedule, slotsAfter } from '../../../timer/time-trigger.ts';
 import { builder } from './builder.ts';
@@ -44,7 +44,7 @@ builder.objectFields(TimeTriggerType, (t) => ({
     type: HttpMethodEnum,
     nullable: true,
     description: 'The method of its calls. Null if it was written with one that is not valid.',
-    resolve: ({ object }) => knownMethods([methodOf(object)])[0],
+    resolve: ({ object }) => [methodOf(object)].filter(isHttpMethod)[0],
   }),
   subpath: t.string({
     description: 'The path that the function sees, with any query. Empty for `/`.',
