@@ -1,0 +1,21 @@
+// The one place where users' bytes become text. Nothing here guesses an encoding.
+
+// Node.js 20's own TextDecoder reads Windows-1252 as Latin-1, and so loses `€` and curly quotes.
+import { getBOMEncoding, labelToName, TextDecoder } from '@exodus/bytes/encoding.js';
+import { quote, refusal } from './refusal.ts';
+
+/**
+ * Reads bytes as their byte order mark says, or else as `charset` says, and drops the mark. Throws a
+ * Refusal if they are not valid in that encoding. Its message starts with `subject`, such as a file's name.
+ */
+export function decodeText(bytes: Uint8Array, subject: string, charset = 'utf-8'): string {
+  const encoding = labelToName(getBOMEncoding(bytes) ?? charset);
+  if (encoding === null || encoding === 'replacement')
+    throw refusal('INVALID', `${subject} has the unknown charset ${quote(charset)}. Use UTF-8.`);
+  try {
+    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
+  } catch (error) {
+    if (!(error instanceof TypeError)) throw error;
+    throw refusal('INVALID', `${subject} is not ${encoding} text. Save it as UTF-8.`);
+  }
+}
