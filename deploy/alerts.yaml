@@ -1,4 +1,4 @@
-# Alert rules for Prometheus. docs/operations.md says what to do about each.
+# Alert rules for Prometheus. docs/guides/operations.md says what to do about each.
 # Replicas are grouped by `job` and `namespace`, which a ServiceMonitor sets for each installation.
 groups:
   - name: tenantry

@@ -29,10 +29,10 @@ function chartRoles(): string {
   return `${notice}\n${stringify(roles, { aliasDuplicateObjects: false })}`;
 }
 
-for (const folder of ['docs', 'deploy/chart/generated', 'scripts/generated'])
+for (const folder of ['docs/reference', 'deploy/chart/generated', 'scripts/generated'])
   mkdirSync(folder, { recursive: true });
 writeFileSync('deploy/chart/generated/roles.yaml', chartRoles());
 writeFileSync('schema/schema.graphql', `${printSchema(buildSchema())}\n`);
 writeFileSync('schema/openapi.json', `${JSON.stringify(openApiDocument(), null, 2)}\n`);
 writeFileSync('scripts/generated/layers.json', `${JSON.stringify(layerRules())}\n`);
-writeFileSync('docs/settings.md', settingsPage());
+writeFileSync('docs/reference/settings.md', settingsPage());

@@ -47,7 +47,7 @@ tenants:
   # Honours `createingress` on triggers. Tenants then choose an Ingress's host, path and annotations.
   createIngresses: false
 
-# Any other variable of docs/settings.md, such as TENANTRY_POOL_SIZE: 1.
+# Any other variable of docs/reference/settings.md, such as TENANTRY_POOL_SIZE: 1.
 settings: {}
 # More entries for the container's env, such as those that come from a Secret.
 extraEnv: []

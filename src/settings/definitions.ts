@@ -32,7 +32,7 @@ function quota(
   };
 }
 
-/** Every setting, by section. The flags, `--help` and docs/settings.md all come from this. */
+/** Every setting, by section. The flags, `--help` and docs/reference/settings.md all come from this. */
 export const sections = {
   Server: {
     backend: {

@@ -31,7 +31,7 @@ test('the billing example is a part: it fails with its webhook, recovers, and he
 /** The first code in a section of the manual. */
 function sampleUnder(heading: string): string {
   return new RegExp(`## ${heading}\n.*?\`\`\`js\n(.*?)\`\`\``, 's').exec(
-    readFileSync('docs/extending.md', 'utf8'),
+    readFileSync('docs/guides/extending.md', 'utf8'),
   )[1];
 }
 

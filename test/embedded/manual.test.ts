@@ -75,7 +75,7 @@ suiteNeeding('the quick start', { bash: ['bash', '--version'], curl: ['curl', '-
     const onItsPorts = (script: string): string =>
       script.replaceAll('http://127.0.0.1:4000', admin.url).replaceAll('http://127.0.0.1:8888', routerUrl);
 
-    const follower = terminal(onItsPorts(blocksOf('docs/api.md', 'sh')[0]));
+    const follower = terminal(onItsPorts(blocksOf('docs/reference/api.md', 'sh')[0]));
     await expect.poll(() => follower.stdout).toContain('SYNCED');
     const user = terminal(onItsPorts(steps.join('\n')));
     expect(await user.ended, user.stderr).toBe(0);

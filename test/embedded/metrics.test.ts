@@ -234,7 +234,7 @@ test('the alerts use only metrics that exist, and the manual lists every one', a
   const served = text.match(/(?<=^# TYPE )(tenantry|fission|http)_\w+/gm);
   const namedIn = (path: string) => readFileSync(path, 'utf8').match(/\b(tenantry|fission|http)_\w+/g);
   expect(served).toEqual(expect.arrayContaining(namedIn('deploy/alerts.yaml')));
-  expect(new Set(namedIn('docs/operations.md'))).toEqual(new Set(served));
+  expect(new Set(namedIn('docs/reference/metrics.md'))).toEqual(new Set(served));
 });
 
 suiteNeeding('promtool', needsPromtool, () => {

@@ -1,6 +1,6 @@
 {{- /*
 What the gateway may do in every namespace. RBAC cannot say "only in tenants", so each write here is narrowed
-by a policy in ../policies. docs/kubernetes.md gives the reason for each rule.
+by a policy in ../policies. docs/reference/kubernetes.md gives the reason for each rule.
 */}}
 {{- $roles := .Files.Get "generated/roles.yaml" | fromYaml }}
 {{- $roleNames := list $roles.fetcher.name $roles.builder.name $roles.gateway.name | toJson -}}
