@@ -20,11 +20,11 @@ import { serveUpload } from './upload-route.ts';
 type Handler = (request: IncomingMessage, response: ServerResponse) => void | Promise<void>;
 
 /** The API port: GraphQL, the console API, files, calls below `/fn/`, signed archives and health checks. */
-export function apiPort({ clock, log }: Basics, deps: ApiDeps): HttpHandlers {
+export function apiPort(basics: Basics, deps: ApiDeps): HttpHandlers {
   const { services, authenticator, allowances, limits } = deps;
   const { readiness } = deps.system;
-  const yoga = createGraphql(log, deps);
-  const upgrade = serveWebSockets({ ...deps, clock, log, yoga, stopping: readiness.stopping });
+  const yoga = createGraphql(basics.log, deps);
+  const upgrade = serveWebSockets(basics, deps, yoga);
 
   const admit = async ({ headers }: IncomingMessage): Promise<Caller | AuthError> =>
     allowances.admit(await authenticator.authenticate(tokenOf(headers)));

@@ -1,4 +1,5 @@
 import { type Cancel, every } from '../lib/clock.ts';
+import type { Module } from '../lib/index.js';
 import type { Basics } from '../lib/index.ts';
 import { TokenBucket } from '../lib/token-bucket.ts';
 import { AuthError } from './auth/auth-error.ts';
@@ -37,7 +38,7 @@ export function requestTooLarge({ maxRequestBytes }: ApiLimits): AuthError {
 }
 
 /** What each tenant may ask of the API, over all transports and credentials together. An admin is no tenant. */
-export class Allowances {
+export class Allowances implements Module {
   readonly #basics: Basics;
   readonly #limits: ApiLimits;
   /** By namespace UID. */
@@ -49,8 +50,12 @@ export class Allowances {
   constructor(basics: Basics, limits: ApiLimits) {
     this.#basics = basics;
     this.#limits = limits;
-    every(basics.clock, 60_000, basics.signal, () => {
-      const now = basics.clock.now();
+  }
+
+  run(signal: AbortSignal): void {
+    const { clock } = this.#basics;
+    every(clock, 60_000, signal, () => {
+      const now = clock.now();
       for (const [uid, { requests, events }] of this.#buckets)
         if (requests.isFull(now) && events.isFull(now)) this.#buckets.delete(uid);
     });

@@ -1,5 +1,4 @@
 import type { BuildManager } from '../builder/index.ts';
-import type { Caches } from '../cluster/caches.ts';
 import type { WatchHealth } from '../cluster/list-watch.ts';
 import type { CodeLimits } from '../code/code-input.ts';
 import type { Linter } from '../code/linter.ts';
@@ -7,9 +6,10 @@ import type { Uploads } from '../code/uploads.ts';
 import type { ConfigurationService } from '../functions/configuration/configuration-service.ts';
 import type { EnvironmentService } from '../functions/environment-service.ts';
 import type { FunctionFeed } from '../functions/function-feed.ts';
-import type { FunctionReader } from '../functions/function-reader.ts';
 import type { FunctionService } from '../functions/function-service.ts';
+import type { Functions } from '../functions/index.js';
 import type { RevisionService } from '../functions/revisions/revision-service.ts';
+import type { Clock } from '../lib/clock.js';
 import type { Readiness } from '../lib/readiness.ts';
 import type { ProxyDeps } from '../router/proxy.ts';
 import type { Archives } from '../storage/archives/archives.ts';
@@ -20,45 +20,45 @@ import type { LoginTenants } from '../tenants/login-tenants.ts';
 import type { NamespaceManager } from '../tenants/manager.ts';
 import type { TenantService } from '../tenants/tenant-service.ts';
 import type { Tokens } from '../tenants/tokens.ts';
-import type { Timer } from '../timer/index.ts';
-import type { FissionArchives } from '../transfer/fission-archives.ts';
-import type { TenantExport } from '../transfer/tenant/tenant-export.ts';
-import type { TenantImport } from '../transfer/tenant/tenant-import.ts';
-import type { TriggerService } from '../triggers/http-trigger-service.ts';
+import type { Transfer } from '../transfer/index.js';
+import type { HttpTriggerService } from '../triggers/http-trigger-service.ts';
+import type { Triggers } from '../triggers/index.js';
 import type { TimeTriggerService } from '../triggers/time-trigger-service.ts';
-import type { Workloads } from '../workloads/index.ts';
+import type { Languages } from '../workloads/index.js';
 import type { Audit } from './audit.ts';
 import type { Authenticator } from './auth/authenticator.ts';
 import type { Lapses } from './auth/lapses.ts';
 import type { Allowances, ApiLimits } from './limits.ts';
 
+/** How the APIs read tenants' objects. */
+export type Views = Functions['views'] & Triggers['views'];
+
 /** What the APIs call. None of it may be used before the server has started. */
 export interface Services extends ProxyDeps {
-  readonly caches: Caches;
+  readonly clock: Clock;
+  readonly views: Views;
   readonly manager: NamespaceManager;
   readonly tenants: TenantService;
   readonly logins: LoginTenants;
   readonly tokens: Tokens;
   readonly functions: FunctionService;
   readonly environments: EnvironmentService;
-  readonly triggers: TriggerService;
+  readonly triggers: HttpTriggerService;
   readonly timeTriggers: TimeTriggerService;
-  readonly timer: Timer;
+
   readonly configuration: ConfigurationService;
   readonly logs: LogStore;
   readonly figures: Figures;
   readonly functionFeed: FunctionFeed;
   readonly linter: Linter;
-  readonly reader: FunctionReader;
+
   readonly archives: Archives;
   readonly revisions: RevisionService;
   readonly builds: BuildManager;
   readonly uploads: Uploads;
-  readonly fissionArchives: FissionArchives;
-  readonly tenantExport: TenantExport;
-  readonly tenantImport: TenantImport;
+  readonly transfer: Transfer;
   readonly limits: CodeLimits;
-  readonly workloads: Pick<Workloads, 'unsupported' | 'versionOf'>;
+  readonly languages: Languages;
   readonly spool: Spool;
 }
 
@@ -76,6 +76,8 @@ export interface ApiDeps {
 /** What can be told of the server at any time. */
 export interface SystemInfo {
   readonly backend: string;
+  /** Whether functions run where they cannot reach this machine's loopback. */
+  readonly isolatesLoopback: boolean;
   readonly version: string;
   readonly readiness: Readiness;
   watches(): WatchHealth[];

@@ -29,7 +29,7 @@ export async function serveExport(
   await audit.run(caller, { action: 'exportTenant', tenant: options.name }, async () => {
     requireAdmin(letIn(caller, 'MANAGE'));
     const tenant = await settledTenant(services, caller, options.name);
-    await services.tenantExport.run(tenant, options, async (path) => {
+    await services.transfer.export.run(tenant, options, async (path) => {
       const { size } = await stat(path);
       response.writeHead(200, {
         'content-type': 'application/zip',
@@ -56,7 +56,7 @@ export async function serveImport(
     return services.spool.withFolder(async (folder) => {
       const path = join(folder, 'import.zip');
       await receiveBody(request, path, limits.maxImportBytes);
-      return services.tenantImport.run(path, options, (name) => {
+      return services.transfer.import.run(path, options, (name) => {
         attempt.tenant = name;
       });
     });

@@ -4,8 +4,10 @@ import { ignoring } from '../cluster/index.ts';
 import { kinds } from '../cluster/kinds.ts';
 import type { NamespaceId } from '../cluster/objects.ts';
 import { type BuildStatus, buildStatusOf, isBuilding } from '../cluster/packages.ts';
-import { type Basics, leads } from '../lib/index.ts';
+import type { Module } from '../lib/index.js';
+import type { Basics } from '../lib/index.ts';
 import { KeyedQueue, type Outcome } from '../lib/keyed-queue.ts';
+import { whenAborted } from '../lib/signals.js';
 import { provisionerName } from '../tenants/provisioner/provisioner.ts';
 import type { Tenant } from '../tenants/record.ts';
 import type { Subscriber } from '../tenants/subscriber.ts';
@@ -14,7 +16,8 @@ import { FairSlots, type SlotLimits } from './fair-slots.ts';
 import { type BuildDeps, PackageBuild } from './package-build.ts';
 import { writeStatus } from './package-status.ts';
 
-export interface BuildManagerDeps extends Omit<BuildDeps, keyof Basics | 'slots' | 'wrote'> {
+export interface BuildManagerDeps
+  extends Pick<BuildDeps, 'cluster' | 'caches' | 'builds' | 'timeoutSeconds'> {
   readonly atOnce: SlotLimits;
 }
 
@@ -28,54 +31,72 @@ export interface BuildEvent {
 const environmentPatienceMs = 5000;
 
 /** The part that builds a tenant's source packages. */
-export class BuildManager implements Subscriber {
+export class BuildManager implements Subscriber, Module {
   readonly name = 'buildermgr';
   readonly after = [provisionerName];
+  readonly #basics: Basics;
   readonly #deps: BuildDeps;
   readonly #tenants = new Map<string, NamespaceId>();
   /** By namespace, then by the package's UID. */
   readonly #builds = new Map<string, Map<string, PackageBuild>>();
-  readonly #queue: KeyedQueue;
+  /** Set while this replica leads. */
+  #queue: KeyedQueue | undefined;
   readonly #news = new EventEmitter().setMaxListeners(0);
 
   constructor(basics: Basics, deps: BuildManagerDeps) {
     const wrote = (namespace: string): void => void this.#news.emit(`in ${namespace}`);
-    this.#deps = { ...deps, ...basics, slots: new FairSlots(deps.atOnce), wrote };
-    this.#queue = new KeyedQueue(basics, {
-      name: 'builds',
-      concurrency: 8,
-      work: (namespace) => this.#reconcile(namespace),
-    });
-    for (const cache of [deps.caches.packages, deps.caches.environments]) {
-      cache.onChange(({ object: { metadata } }) => {
-        const { namespace = '' } = metadata;
-        if (this.#tenants.has(namespace)) this.#queue.add(namespace);
-        wrote(namespace);
-      });
-    }
-    basics.signal.addEventListener('abort', () => void this.close(), { once: true });
-    // The next leader starts them again.
-    basics.leadership?.onChange(() => leads(basics) || void this.close());
+    const { clock, log } = basics;
+    const { cluster, caches, builds, timeoutSeconds } = deps;
+    this.#basics = basics;
+    this.#deps = {
+      clock,
+      log,
+      cluster,
+      caches,
+      builds,
+      timeoutSeconds,
+      wrote,
+      slots: new FairSlots(deps.atOnce),
+    };
   }
 
-  async add(tenant: Tenant): Promise<void> {
-    if (tenant.suspended) return this.remove(tenant);
+  /** Builds end with the term, and the next leader starts them again. */
+  async lead(term: AbortSignal): Promise<void> {
+    const { caches, wrote } = this.#deps;
+    const queue = new KeyedQueue(this.#basics, {
+      name: 'builds',
+      concurrency: 8,
+      until: term,
+      work: (namespace) => this.#reconcile(namespace),
+    });
+    for (const cache of [caches.packages, caches.environments]) {
+      cache.track(({ object: { metadata } }) => {
+        const { namespace = '' } = metadata;
+        if (this.#tenants.has(namespace)) queue.add(namespace);
+        wrote(namespace);
+      }, term);
+    }
+    this.#queue = queue;
+    await whenAborted(term);
+    if (this.#queue === queue) this.#queue = undefined;
+    await Promise.all([...this.#builds.keys()].map((namespace) => this.#stopBuildsIn(namespace)));
+  }
+
+  async add(tenant: Tenant, signal: AbortSignal): Promise<void> {
+    if (tenant.suspended) return this.remove(tenant, signal);
     this.#tenants.set(tenant.name, { name: tenant.name, uid: tenant.uid });
     await this.resync(tenant);
   }
 
   async resync({ name }: Tenant): Promise<void> {
-    if (this.#deps.caches.packages.countIn(name) > 0) this.#queue.nudge(name);
+    if (this.#deps.caches.packages.countIn(name) > 0) this.#queue?.nudge(name);
   }
 
-  async remove({ name, uid }: Tenant): Promise<void> {
+  async remove({ name, uid }: Tenant, signal: AbortSignal): Promise<void> {
     if (this.#tenants.get(name)?.uid === uid) this.#tenants.delete(name);
     if (!this.#tenants.has(name)) await this.#stopBuildsIn(name);
     this.#deps.wrote(name);
-  }
-
-  async close(): Promise<void> {
-    await Promise.all([...this.#builds.keys()].map((namespace) => this.#stopBuildsIn(namespace)));
+    if (this.#queue) await this.#deps.builds.clear({ name, uid }, signal);
   }
 
   /** A package's build output from its start, as it comes. The last event has the final status. */
@@ -144,7 +165,7 @@ export class BuildManager implements Subscriber {
     void build.ended.then(() => {
       builds.delete(pkg.metadata.uid);
       if (builds.size === 0) this.#builds.delete(tenant.name);
-      this.#queue.add(tenant.name);
+      this.#queue?.add(tenant.name);
     });
   }
 

@@ -1,3 +1,4 @@
+import type { Logger } from 'pino';
 import type { CachedCluster } from '../cluster/cached-cluster.ts';
 import type { Caches } from '../cluster/caches.ts';
 import type { Archive, Package } from '../cluster/fission.ts';
@@ -7,20 +8,23 @@ import type { NamespaceId } from '../cluster/objects.ts';
 import { buildStatusOf, isBuilding } from '../cluster/packages.ts';
 import { outageBehind } from '../cluster/refusals.ts';
 import { backoffDelay } from '../lib/backoff.ts';
+import type { Clock } from '../lib/clock.js';
 import { sleep } from '../lib/clock.ts';
 import { messageOf } from '../lib/errors.ts';
 import { fingerprint } from '../lib/hash.ts';
-import type { Basics } from '../lib/index.ts';
 import { quote } from '../lib/refusal.ts';
-import type { Build, Workloads } from '../workloads/index.ts';
+import type { Builds } from '../workloads/index.js';
+import type { Build } from '../workloads/index.ts';
 import { BuildLog } from './build-log.ts';
 import type { FairSlots } from './fair-slots.ts';
 import { type StatusChange, writeStatus } from './package-status.ts';
 
-export interface BuildDeps extends Basics {
+export interface BuildDeps {
+  readonly clock: Clock;
+  readonly log: Logger;
   readonly cluster: CachedCluster;
   readonly caches: Caches;
-  readonly workloads: Pick<Workloads, 'build'>;
+  readonly builds: Builds;
   readonly slots: FairSlots;
   readonly timeoutSeconds: number;
   /** The build's log has grown. */
@@ -115,10 +119,10 @@ export class PackageBuild {
 
   /** A store or a disk that is out of order says nothing about the source. The time limit ends the retries. */
   async #buildThroughOutages(build: Build, signal: AbortSignal): Promise<Archive> {
-    const { workloads, clock, wrote } = this.#deps;
+    const { builds, clock, wrote } = this.#deps;
     for (let failures = 1; ; failures++) {
       try {
-        return await workloads.build(build, signal);
+        return await builds.build(build, signal);
       } catch (error) {
         const outage = signal.aborted ? undefined : outageBehind(error);
         if (!outage) throw error;

@@ -4,19 +4,17 @@ import type { Dispatcher } from 'undici';
 import type { NamespaceId } from '../cluster/objects.ts';
 import { CallError, type CallFailure } from '../executor/call-error.ts';
 import type { Applicant, Condition, Lease } from '../executor/function-runner.ts';
-import type { Executor } from '../executor/index.ts';
+import type { Executor } from '../executor/index.js';
 import { hasDied } from '../executor/liveness.ts';
 import type { Cancel, Clock } from '../lib/clock.ts';
-import type { Listeners } from '../lib/listeners.ts';
 import type { Tenant } from '../tenants/record.ts';
 import { addFunction, endToEnd, type Headers } from './headers.ts';
 import { mayReachSpecialize } from './paths.ts';
 
 export interface CallDeps {
   readonly clock: Clock;
-  readonly executor: Executor;
-  /** Told of every call when it ends. */
-  readonly calls: Listeners<[CallRecord]>;
+  readonly executor: Pick<Executor, 'admit'>;
+  ended(call: CallRecord): void;
 }
 
 /** What became of one call. */
@@ -213,7 +211,7 @@ export class Call implements Applicant, Dispatcher.DispatchHandler {
     const { tenant, functionName, route, method, headers } = this.#request;
     const now = performance.now();
     const status = error?.status ?? this.#status ?? callerLeft;
-    this.#deps.calls.emit({
+    this.#deps.ended({
       tenant,
       functionName,
       route,

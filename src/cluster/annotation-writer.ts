@@ -15,41 +15,58 @@ export type Marks = Partial<Record<keyof typeof annotations, string | undefined>
  * It works in the background, and writes only what differs.
  */
 export class AnnotationWriter<T extends ClusterObject> {
-  readonly #queue: KeyedQueue;
+  readonly #basics: Basics;
+  readonly #cluster: CachedCluster;
+  readonly #cache: Cache<T>;
+  readonly #marksFor: (object: T) => Marks;
+  #queue: KeyedQueue | undefined;
 
   constructor(basics: Basics, cluster: CachedCluster, cache: Cache<T>, marksFor: (object: T) => Marks) {
-    async function write(key: string): Promise<Outcome> {
-      const object = cache.at(key);
-      if (!object) return undefined;
-      const changes = Object.entries(marksFor(object))
-        .map(
-          ([mark, text]) =>
-            [annotations[mark as keyof Marks], text === undefined ? null : fitted(text)] as const,
-        )
-        .filter(([annotation, text]) => (object.metadata.annotations?.[annotation] ?? null) !== text);
-      if (changes.length === 0) return undefined;
+    this.#basics = basics;
+    this.#cluster = cluster;
+    this.#cache = cache;
+    this.#marksFor = marksFor;
+  }
 
-      // Conditional, so that it cannot undo a change made meanwhile. That change brings us back here.
-      const metadata = {
-        resourceVersion: object.metadata.resourceVersion,
-        annotations: Object.fromEntries(changes),
-      };
-      await cluster
-        .patch(cache.kind, object.metadata, { metadata } as MergePatch<T>, { signal: basics.signal })
-        .catch(ignoring('NotFound', 'Conflict'));
-      return undefined;
-    }
-    this.#queue = new KeyedQueue(basics, {
-      name: `status of ${cache.kind.resource}`,
+  /** Looks at every object, and then at each that changes, until the signal aborts. */
+  run(signal: AbortSignal): void {
+    this.#queue = new KeyedQueue(this.#basics, {
+      name: `status of ${this.#cache.kind.resource}`,
       concurrency: 2,
-      work: write,
+      until: signal,
+      work: (key) => this.#write(key, signal),
     });
-    cache.onChange(({ current }) => current && this.refresh(current.metadata));
+    this.#cache.track(({ current }) => current && this.refresh(current.metadata), signal);
   }
 
   /** Call it when something other than the object itself has changed what it should say. */
   refresh(ref: ObjectRef): void {
-    this.#queue.nudge(keyOf(ref));
+    this.#queue?.nudge(keyOf(ref));
+  }
+
+  refreshAllIn(namespace: string): void {
+    for (const { metadata } of this.#cache.in(namespace)) this.refresh(metadata);
+  }
+
+  async #write(key: string, signal: AbortSignal): Promise<Outcome> {
+    const object = this.#cache.at(key);
+    if (!object) return undefined;
+    const changes = Object.entries(this.#marksFor(object))
+      .map(
+        ([mark, text]) =>
+          [annotations[mark as keyof Marks], text === undefined ? null : fitted(text)] as const,
+      )
+      .filter(([annotation, text]) => (object.metadata.annotations?.[annotation] ?? null) !== text);
+    if (changes.length === 0) return undefined;
+    // Conditional, so that it cannot undo a change made meanwhile. That change brings us back here.
+    const metadata = {
+      resourceVersion: object.metadata.resourceVersion,
+      annotations: Object.fromEntries(changes),
+    };
+    await this.#cluster
+      .patch(this.#cache.kind, object.metadata, { metadata } as MergePatch<T>, { signal })
+      .catch(ignoring('NotFound', 'Conflict'));
+    return undefined;
   }
 }
 

@@ -76,8 +76,14 @@ export class Cache<T extends ClusterObject> {
   }
 
   /** The listener runs synchronously, after the change is visible. */
-  onChange(listener: (change: Change<T>) => void): Cancel {
-    return this.#listeners.add(listener);
+  onChange(listener: (change: Change<T>) => void, until?: AbortSignal): Cancel {
+    return this.#listeners.add(listener, until);
+  }
+
+  /** Like `onChange`, but first reports each object that is there as if it had just been created. */
+  track(listener: (change: Change<T>) => void, until: AbortSignal): void {
+    this.onChange(listener, until);
+    for (const object of this.all()) listener({ object, current: object, previous: undefined });
   }
 
   applyEvent(event: WatchEvent<T>): void {

@@ -2,7 +2,6 @@ import { randomUUID } from 'node:crypto';
 import type { Cancel } from '../lib/clock.ts';
 import type { Basics } from '../lib/index.ts';
 import { KeyedQueue, type Outcome } from '../lib/keyed-queue.ts';
-import type { Leadership } from '../lib/leadership.ts';
 import { Listeners } from '../lib/listeners.ts';
 import type { Cache } from './cache.ts';
 import type { CachedCluster } from './cached-cluster.ts';
@@ -19,19 +18,19 @@ const termMs = 10_000;
 const lapseMs = 15_000;
 
 /** Chooses one leader among the replicas, by a Lease whose holder is the leader's address. */
-export class Election implements Leadership {
+export class Election {
   readonly replicaId = randomUUID();
   readonly #basics: Basics;
   readonly #cluster: CachedCluster;
   readonly #leases: Cache<Lease>;
   readonly #namespace: string;
   readonly #queue: KeyedQueue;
-  readonly #listeners: Listeners<[]>;
+  readonly #termListeners: Listeners<[term: AbortSignal]>;
   readonly #holderListeners: Listeners<[renewed: boolean]>;
   /** Set while it stands for election. */
   #identity: string | undefined;
   #termEndsAt = 0;
-  #announced = false;
+  #term: AbortController | undefined;
   #lastRenewalSeenAt = 0;
   #cancelTermEnd: Cancel | undefined;
 
@@ -40,7 +39,7 @@ export class Election implements Leadership {
     this.#basics = basics;
     this.#cluster = cluster;
     this.#namespace = namespace;
-    this.#listeners = new Listeners(report);
+    this.#termListeners = new Listeners(report);
     this.#holderListeners = new Listeners(report);
     this.#leases = cluster.cache(kinds.lease, { scope: { namespace, name } });
     const backoff = { firstMs: 250, maxMs: 1000 };
@@ -63,7 +62,7 @@ export class Election implements Leadership {
 
   /** It goes by the clock, and so is right even where the process has stalled past its timers. */
   get leads(): boolean {
-    return this.#announced && this.#basics.clock.now() < this.#termEndsAt;
+    return this.#term !== undefined && this.#basics.clock.now() < this.#termEndsAt;
   }
 
   /** The API address of the leader, if that is another replica. */
@@ -72,8 +71,9 @@ export class Election implements Leadership {
     return url && replicaId !== this.replicaId ? url : undefined;
   }
 
-  onChange(listener: () => void): Cancel {
-    return this.#listeners.add(listener);
+  /** Called each time that this replica begins to lead, with a signal that aborts when it steps down. */
+  onTerm(listener: (term: AbortSignal) => void): Cancel {
+    return this.#termListeners.add(listener);
   }
 
   /** Called when the Lease changes hands, or is renewed. */
@@ -83,7 +83,7 @@ export class Election implements Leadership {
 
   /** Resolves once this replica leads. */
   won(): Promise<void> {
-    return new Promise((resolve) => (this.leads ? resolve() : this.onChange(() => this.leads && resolve())));
+    return new Promise((resolve) => (this.leads ? resolve() : this.onTerm(() => resolve())));
   }
 
   /** Call it once the caches have synced. Resolves after the first try. */
@@ -131,23 +131,22 @@ export class Election implements Leadership {
   }
 
   #extendTerm(endsAt: number): void {
-    const { clock } = this.#basics;
+    const { clock, log } = this.#basics;
     if (!this.leads) this.#endTerm();
     this.#termEndsAt = endsAt;
     this.#cancelTermEnd?.();
     this.#cancelTermEnd = clock.after(endsAt - clock.now(), () => this.#endTerm());
-    this.#announce(clock.now() < endsAt);
+    if (this.#term || clock.now() >= endsAt) return;
+    this.#term = new AbortController();
+    log.info('this replica leads');
+    this.#termListeners.emit(this.#term.signal);
   }
 
   #endTerm(): void {
     this.#cancelTermEnd?.();
-    this.#announce(false);
-  }
-
-  #announce(leads: boolean): void {
-    if (this.#announced === leads) return;
-    this.#announced = leads;
-    this.#basics.log.info(leads ? 'this replica leads' : 'this replica has stepped down');
-    this.#listeners.emit();
+    const term = this.#term;
+    this.#term = undefined;
+    if (term) this.#basics.log.info('this replica has stepped down');
+    term?.abort();
   }
 }

@@ -2,7 +2,8 @@ import type { Dispatcher } from 'undici';
 import type { Address } from '../fetcher/runtime-protocol.ts';
 import type { Cancel, Clock } from '../lib/clock.ts';
 import { type FunctionSettings, settingsOf } from '../workloads/function-settings.ts';
-import type { Deployable, Instance, Service, Workloads } from '../workloads/index.ts';
+import type { Instances, Sharing } from '../workloads/index.js';
+import type { Deployable, Instance, Service } from '../workloads/index.ts';
 import { CallError } from './call-error.ts';
 import type { InstanceBudget } from './instance-budget.ts';
 import { PoolScaler } from './pool-scaler.ts';
@@ -32,7 +33,8 @@ export interface Applicant {
 
 export interface RunnerContext {
   readonly clock: Clock;
-  readonly workloads: Workloads;
+  readonly instances: Instances;
+  readonly sharing: Sharing | undefined;
   readonly budget: InstanceBudget;
   /** Only the leader lets idle instances go. */
   leads(): boolean;
@@ -128,7 +130,7 @@ export class FunctionRunner {
         this.#open.push(slot);
         grew = true;
       } else {
-        this.#context.workloads.release(instance);
+        this.#context.instances.release(instance);
       }
     }
     this.#dispatch(grew);
@@ -160,9 +162,9 @@ export class FunctionRunner {
 
   /** Lets go of idle instances, and picks up what a back-off has held back. */
   sweep(now: number): void {
-    const { workloads, leads } = this.#context;
+    const { sharing, leads } = this.#context;
     for (const slot of this.#open)
-      slot.lastUsedAt = Math.max(slot.lastUsedAt, workloads.usedUntil?.(slot.instance) ?? 0);
+      slot.lastUsedAt = Math.max(slot.lastUsedAt, sharing?.usedUntil(slot.instance) ?? 0);
     for (const [replica, { at }] of this.#elsewhere ?? [])
       if (now - at > reportLifeMs) this.#elsewhere?.delete(replica);
     for (const slot of this.#open) {
@@ -184,9 +186,9 @@ export class FunctionRunner {
   }
 
   #scalerFor(settings: FunctionSettings, awake: boolean): Scaler {
-    const { clock, workloads, budget, changed } = this.#context;
+    const { clock, instances, budget, changed } = this.#context;
     const problemOf: Scaler['failure'] = (deployable) =>
-      budget.problemOf(deployable) ?? workloads.serviceProblem(deployable);
+      budget.problemOf(deployable) ?? instances.serviceProblem(deployable);
     return settings.executor === 'poolmgr'
       ? new PoolScaler(clock, budget, changed)
       : new ServiceScaler(clock, problemOf, awake, changed);
@@ -229,7 +231,7 @@ export class FunctionRunner {
   #grant(applicant: Applicant, slot: Slot, coldStart: boolean): void {
     if (!this.#current) return;
     const { deployable, settings } = this.#current;
-    const letGo = this.#context.workloads.hold?.(slot.instance);
+    const letGo = this.#context.sharing?.hold(slot.instance);
     const grantedAt = this.#context.clock.now();
     let held = true;
     slot.inFlight++;
@@ -265,7 +267,7 @@ export class FunctionRunner {
     this.#open = this.#open.filter((other) => other !== slot);
     if (slot.inFlight > 0 || !this.#slots.has(slot.instance.id)) return;
     this.#drop(slot);
-    this.#context.workloads[slot.fate](slot.instance);
+    this.#context.instances[slot.fate](slot.instance);
   }
 
   #drop(slot: Slot): void {

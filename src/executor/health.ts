@@ -1,7 +1,8 @@
 import type { Package } from '../cluster/fission.ts';
 import { annotationOf } from '../cluster/markers.ts';
 import { buildStatusOf, isBuilding, isRunnable } from '../cluster/packages.ts';
-import { type Deployable, WorkloadError, type Workloads } from '../workloads/index.ts';
+import type { Instances } from '../workloads/index.js';
+import { type Deployable, WorkloadError } from '../workloads/index.ts';
 import type { FunctionRunner } from './function-runner.ts';
 import { buildFailureOf, type Unresolved } from './resolver.ts';
 
@@ -33,19 +34,19 @@ export function buildHealthOf(
 export function healthOf(
   resolved: Deployable | Unresolved,
   runner: FunctionRunner | undefined,
-  workloads: Workloads,
+  instances: Instances,
 ): FunctionHealth {
   if ('problem' in resolved)
     return { status: resolved.building ? 'BUILDING' : 'FAILED', message: resolved.problem };
   const { fn, environment, specHash } = resolved;
-  const ready = { status: 'READY', message: workloads.warningOf?.(resolved) } as const;
+  const ready = { status: 'READY', message: instances.warningOf(resolved) } as const;
   if (runner?.slots.some((slot) => slot.instance.specHash === specHash)) return ready;
 
   const failure = runner?.failure;
   if (failure instanceof WorkloadError && failure.stage === 'load') {
     return { status: 'FAILED', message: failure.message, failedSpecHash: specHash };
   }
-  const problem = runner?.service ? failure : environment && workloads.poolProblem(environment);
+  const problem = runner?.service ? failure : environment && instances.poolProblem(environment);
   if (problem) return { status: 'FAILED', message: problem.message };
   if (annotationOf(fn, 'failedSpecHash') === specHash) {
     return { status: 'FAILED', message: annotationOf(fn, 'lastError'), failedSpecHash: specHash };

@@ -5,14 +5,16 @@ import type { Environment, FissionFunction } from '../cluster/fission.ts';
 import { annotationOf } from '../cluster/markers.ts';
 import type { NamespaceId } from '../cluster/objects.ts';
 import { type Cancel, every } from '../lib/clock.ts';
-import { type Basics, leads } from '../lib/index.ts';
+import type { Module } from '../lib/index.js';
+import type { Basics } from '../lib/index.ts';
 import { KeyedLock } from '../lib/keyed-lock.ts';
 import { KeyedQueue, type Outcome } from '../lib/keyed-queue.ts';
 import { Listeners } from '../lib/listeners.ts';
 import { provisionerName } from '../tenants/provisioner/provisioner.ts';
 import type { Tenant } from '../tenants/record.ts';
 import type { Subscriber } from '../tenants/subscriber.ts';
-import type { Instance, Workloads } from '../workloads/index.ts';
+import type { Instances, Sharing } from '../workloads/index.js';
+import type { Instance } from '../workloads/index.ts';
 import { CallError } from './call-error.ts';
 import type { Applicant } from './function-runner.ts';
 import { buildHealthOf, type FunctionHealth, healthOf } from './health.ts';
@@ -23,7 +25,8 @@ import { type ServiceCalls, TenantRuntime } from './tenant-runtime.ts';
 export interface ExecutorDeps {
   readonly cluster: CachedCluster;
   readonly caches: Caches;
-  readonly workloads: Workloads;
+  readonly instances: Instances;
+  readonly sharing: Sharing | undefined;
   readonly limits: InstanceLimits & { readonly queueLimit: number; readonly callsPerTenant: number };
 }
 
@@ -32,13 +35,14 @@ export interface InstanceUse {
   readonly inFlight: number;
 }
 
+export const executorName = 'executor';
 const sweepMs = 500;
 /** How often a service that has fewer instances than it asked for looks for room. */
 const roomRecheckMs = 1000;
 
 /** The part that runs a tenant's functions: it keeps pools warm, and finds each call an instance. */
-export class Executor implements Subscriber {
-  readonly name = 'executor';
+export class Executor implements Subscriber, Module {
+  readonly name = executorName;
   readonly after = [provisionerName];
   readonly #basics: Basics;
   readonly #deps: ExecutorDeps;
@@ -47,24 +51,19 @@ export class Executor implements Subscriber {
   readonly #runtimes = new Map<string, TenantRuntime>();
   /** The runtimes that may have something to sweep, so that idle tenants cost no time. */
   readonly #busy = new Set<TenantRuntime>();
-  readonly #plans: KeyedQueue;
+  #plans: KeyedQueue | undefined;
+  #term: AbortSignal | undefined;
   /** Keeps a plan from being applied to a namespace while it is cleared. */
   readonly #locks = new KeyedLock();
   readonly #listeners: Listeners<[namespace: string]>;
 
   constructor(basics: Basics, deps: ExecutorDeps) {
-    const { caches, workloads } = deps;
+    const { caches, instances } = deps;
     this.#basics = basics;
     this.#deps = deps;
     this.#resolver = new Resolver(caches);
-    this.#budget = new InstanceBudget(workloads, deps.limits);
+    this.#budget = new InstanceBudget(instances, deps.limits);
     this.#listeners = new Listeners((err) => basics.log.error({ err }, 'an executor listener failed'));
-    this.#plans = new KeyedQueue(basics, {
-      name: 'workloads',
-      concurrency: 16,
-      work: (name) => this.#applyPlan(name),
-    });
-
     caches.functions.onChange(({ object: { metadata } }) =>
       this.#react(metadata.namespace, (runtime) => runtime.functionChanged(metadata.name)),
     );
@@ -73,9 +72,42 @@ export class Executor implements Subscriber {
         this.#react(object.metadata.namespace, (runtime) => runtime.dependencyChanged()),
       );
     }
-    workloads.onChange((namespace) => this.#react(namespace, (runtime) => runtime.observeInstances()));
-    every(basics.clock, sweepMs, basics.signal, () => this.#sweep());
-    this.#annotateProblems();
+    instances.onChange((namespace) => this.#react(namespace, (runtime) => runtime.observeInstances()));
+  }
+
+  run(signal: AbortSignal): void {
+    const { cluster, caches } = this.#deps;
+    every(this.#basics.clock, sweepMs, signal, () => this.#sweep());
+    // A follower that finds the code to be at fault is the only one to know, and says so too.
+    const problems = new AnnotationWriter(this.#basics, cluster, caches.functions, (fn) => {
+      const runtime = this.#runtimes.get(fn.metadata.namespace ?? '');
+      if (!runtime) return {};
+      const { status, message, failedSpecHash } = this.healthOf(runtime.tenant, fn);
+      if (!this.#leads && !failedSpecHash) return {};
+      return { lastError: status === 'BUILDING' ? undefined : message, failedSpecHash };
+    });
+    problems.run(signal);
+    this.onChange((namespace) => problems.refreshAllIn(namespace), signal);
+  }
+
+  /** Keeps each tenant's pools and services as its plan has them. */
+  lead(term: AbortSignal): void {
+    const { cluster, caches } = this.#deps;
+    this.#term = term;
+    this.#plans = new KeyedQueue(this.#basics, {
+      name: 'workloads',
+      concurrency: 16,
+      until: term,
+      work: (name) => this.#applyPlan(name, term),
+    });
+    const problems = new AnnotationWriter(this.#basics, cluster, caches.environments, (environment) =>
+      this.#runtimes.has(environment.metadata.namespace ?? '')
+        ? { lastError: this.problemOf(environment) }
+        : {},
+    );
+    problems.run(term);
+    this.onChange((namespace) => problems.refreshAllIn(namespace), term);
+    for (const name of this.#runtimes.keys()) this.#react(name, (runtime) => runtime.observeInstances());
   }
 
   async add(tenant: Tenant, signal: AbortSignal): Promise<void> {
@@ -84,18 +116,18 @@ export class Executor implements Subscriber {
     // Not at once: a runner reports from the middle of a change, and its callers may re-enter it.
     const changed = (): void =>
       queueMicrotask(() => this.#react(tenant.name, (runtime) => runtime.observeInstances()));
-    const {
-      caches,
-      workloads,
-      limits: { queueLimit, callsPerTenant },
-    } = this.#deps;
-    const shared = { caches, workloads, queueLimit, callsPerTenant, clock: this.#basics.clock };
+    const { caches, instances, sharing, limits } = this.#deps;
     const context = {
-      ...shared,
+      clock: this.#basics.clock,
+      caches,
+      instances,
+      sharing,
+      queueLimit: limits.queueLimit,
+      callsPerTenant: limits.callsPerTenant,
       resolver: this.#resolver,
       budget: this.#budget,
       load: { calls: 0 },
-      leads: () => leads(this.#basics),
+      leads: () => this.#leads,
       changed,
     };
     this.#runtimes.set(tenant.name, new TenantRuntime(tenant, context));
@@ -126,11 +158,11 @@ export class Executor implements Subscriber {
     const resolved = this.#resolver.resolve(tenant, fn);
     const next = this.#deps.caches.packages.get(tenant.name, annotationOf(fn, 'nextPackage') ?? '');
     const ofBuild = 'specHash' in resolved ? buildHealthOf(resolved.pkg, next) : undefined;
-    return ofBuild ?? healthOf(resolved, runner, this.#deps.workloads);
+    return ofBuild ?? healthOf(resolved, runner, this.#deps.instances);
   }
 
   problemOf(environment: Environment): string | undefined {
-    return this.#deps.workloads.poolProblem(environment)?.message;
+    return this.#deps.instances.poolProblem(environment)?.message;
   }
 
   instancesOf(tenant: NamespaceId, name: string): InstanceUse[] {
@@ -147,8 +179,12 @@ export class Executor implements Subscriber {
   }
 
   /** Called when the health or instances of a namespace's functions may have changed. */
-  onChange(listener: (namespace: string) => void): Cancel {
-    return this.#listeners.add(listener);
+  onChange(listener: (namespace: string) => void, until?: AbortSignal): Cancel {
+    return this.#listeners.add(listener, until);
+  }
+
+  get #leads(): boolean {
+    return this.#term?.aborted === false;
   }
 
   #runtimeOf({ name, uid }: NamespaceId): TenantRuntime | undefined {
@@ -161,19 +197,19 @@ export class Executor implements Subscriber {
     if (!runtime) return;
     change(runtime);
     if (runtime.busy) this.#busy.add(runtime);
-    this.#plans.add(runtime.tenant.name);
+    this.#plans?.add(runtime.tenant.name);
     this.#listeners.emit(runtime.tenant.name);
   }
 
-  #applyPlan(name: string): Promise<Outcome> {
+  #applyPlan(name: string, term: AbortSignal): Promise<Outcome> {
     return this.#locks.run(name, async () => {
       const runtime = this.#runtimes.get(name);
-      if (!runtime) return undefined;
+      if (!runtime || term.aborted) return undefined;
       const { pools, services: asked } = runtime.plan();
       const services = this.#budget.allot(name, asked);
       const short = services.some(({ replicas }, index) => replicas !== asked[index]?.replicas);
       if (short) runtime.observeInstances();
-      await this.#deps.workloads.apply(runtime.tenant, { pools, services }, this.#basics.signal);
+      await this.#deps.instances.apply(runtime.tenant, { pools, services }, term);
       return short ? { recheckAfterMs: roomRecheckMs } : undefined;
     });
   }
@@ -185,8 +221,7 @@ export class Executor implements Subscriber {
     if (runtime) this.#busy.delete(runtime);
     this.#runtimes.delete(tenant.name);
     runtime?.halt(error);
-    if (leads(this.#basics))
-      await this.#locks.run(tenant.name, () => this.#deps.workloads.clear(tenant, signal));
+    if (this.#leads) await this.#locks.run(tenant.name, () => this.#deps.instances.clear(tenant, signal));
     this.#budget.allot(tenant.name, []);
     this.#listeners.emit(tenant.name);
   }
@@ -197,31 +232,5 @@ export class Executor implements Subscriber {
       runtime.sweep(now);
       if (!runtime.busy) this.#busy.delete(runtime);
     }
-  }
-
-  #annotateProblems(): void {
-    const { cluster, caches } = this.#deps;
-    // A follower that finds the code to be at fault is the only one to know, and says so too.
-    const functions = new AnnotationWriter(
-      { ...this.#basics, leadership: undefined },
-      cluster,
-      caches.functions,
-      (fn) => {
-        const runtime = this.#runtimes.get(fn.metadata.namespace ?? '');
-        if (!runtime) return {};
-        const { status, message, failedSpecHash } = this.healthOf(runtime.tenant, fn);
-        if (!leads(this.#basics) && !failedSpecHash) return {};
-        return { lastError: status === 'BUILDING' ? undefined : message, failedSpecHash };
-      },
-    );
-    const environments = new AnnotationWriter(this.#basics, cluster, caches.environments, (environment) =>
-      this.#runtimes.has(environment.metadata.namespace ?? '')
-        ? { lastError: this.problemOf(environment) }
-        : {},
-    );
-    this.onChange((namespace) => {
-      for (const fn of caches.functions.in(namespace)) functions.refresh(fn.metadata);
-      for (const environment of caches.environments.in(namespace)) environments.refresh(environment.metadata);
-    });
   }
 }

@@ -1,9 +1,9 @@
 import {
   type Deployable,
   type Instance,
+  type Instances,
   type Service,
   WorkloadError,
-  type Workloads,
 } from '../workloads/index.ts';
 
 export interface InstanceLimits {
@@ -24,15 +24,15 @@ const sumOf = ({ claiming, running, allotted }: Account): number =>
 
 /** Keeps each tenant, and all together, within their number of instances. */
 export class InstanceBudget {
-  readonly #workloads: Workloads;
+  readonly #instances: Instances;
   readonly #limits: InstanceLimits;
   readonly #accounts = new Map<string, Account>();
   #total = 0;
 
-  constructor(workloads: Workloads, limits: InstanceLimits) {
-    this.#workloads = workloads;
+  constructor(instances: Instances, limits: InstanceLimits) {
+    this.#instances = instances;
     this.#limits = limits;
-    workloads.onChange((namespace) => this.#change(namespace, () => {}));
+    instances.onChange((namespace) => this.#change(namespace, () => {}));
   }
 
   async claim(deployable: Deployable, signal: AbortSignal): Promise<Instance> {
@@ -41,7 +41,7 @@ export class InstanceBudget {
     const { room, problem } = this.#roomFor(name);
     if (room === 0) throw problem();
     this.#change(name, (account) => account.claiming++);
-    return this.#workloads
+    return this.#instances
       .claim(deployable, signal)
       .finally(() => this.#change(name, (account) => account.claiming--));
   }
@@ -89,8 +89,8 @@ export class InstanceBudget {
     const account = this.#accounts.get(namespace) ?? { claiming: 0, running: 0, allotted: new Map() };
     this.#total -= sumOf(account);
     change(account);
-    account.running = this.#workloads
-      .instances(namespace)
+    account.running = this.#instances
+      .in(namespace)
       .filter(({ specHash }) => !account.allotted.has(specHash)).length;
     this.#total += sumOf(account);
     if (sumOf(account) > 0 || account.allotted.size > 0) this.#accounts.set(namespace, account);

@@ -58,7 +58,7 @@ export class TenantRuntime {
   /** Takes over whatever already runs, and only then lets go of what belongs to no current spec. */
   adopt(): void {
     const running = new Set(
-      this.#context.workloads.instances(this.tenant.name).map((instance) => instance.functionName),
+      this.#context.instances.in(this.tenant.name).map((instance) => instance.functionName),
     );
     for (const fn of this.#context.caches.functions.in(this.tenant.name)) {
       // A service that had gone to zero stays there.
@@ -80,7 +80,7 @@ export class TenantRuntime {
 
   observeInstances(): void {
     const byFunction = new Map<string, Instance[]>();
-    for (const instance of this.#context.workloads.instances(this.tenant.name)) {
+    for (const instance of this.#context.instances.in(this.tenant.name)) {
       byFunction.set(instance.functionName, [...(byFunction.get(instance.functionName) ?? []), instance]);
     }
     for (const name of byFunction.keys()) if (!this.#runners.has(name)) this.#update(name, true);

@@ -7,7 +7,7 @@ import { parseQuantity } from '../cluster/quantity.ts';
 import { applyMergePatch, type MergePatch } from '../lib/merge-patch.ts';
 import { Problems, quote, refusal } from '../lib/refusal.ts';
 import { createWithinQuota, type QuotaDeps } from '../tenants/quota-gate.ts';
-import type { NamespaceRecord } from '../tenants/record.ts';
+import type { ChangeTarget } from '../tenants/tenant-changes.js';
 import {
   changeTenant,
   existing,
@@ -15,7 +15,7 @@ import {
   stillInUse,
   type TenantChangeDeps,
 } from '../tenants/tenant-changes.ts';
-import type { Workloads } from '../workloads/index.ts';
+import type { Languages } from '../workloads/index.js';
 import { type Language, languageOf, stockImage } from '../workloads/languages.ts';
 import { imageProblem } from './container-image.ts';
 
@@ -34,7 +34,7 @@ export interface NewEnvironment extends EnvironmentChanges {
 }
 
 export interface EnvironmentDeps extends TenantChangeDeps, QuotaDeps {
-  readonly workloads: Pick<Workloads, 'unsupported'>;
+  readonly languages: Languages;
   readonly poolSize: number;
 }
 
@@ -88,7 +88,7 @@ export class EnvironmentService {
     this.#deps = deps;
   }
 
-  async create(tenant: NamespaceRecord, input: NewEnvironment): Promise<Environment> {
+  async create(tenant: ChangeTarget, input: NewEnvironment): Promise<Environment> {
     const problems = problemsOf(input);
     problems.add('name', nameProblem(input.name));
     if ((input.language === undefined) === (input.image === undefined))
@@ -102,7 +102,7 @@ export class EnvironmentService {
     });
   }
 
-  async update(tenant: NamespaceRecord, name: string, changes: EnvironmentChanges): Promise<Environment> {
+  async update(tenant: ChangeTarget, name: string, changes: EnvironmentChanges): Promise<Environment> {
     const { cluster, caches } = this.#deps;
     problemsOf(changes).throwIfAny();
     return changeTenant(this.#deps, tenant, 'refused', () => {
@@ -116,7 +116,7 @@ export class EnvironmentService {
     });
   }
 
-  async delete(tenant: NamespaceRecord, name: string): Promise<void> {
+  async delete(tenant: ChangeTarget, name: string): Promise<void> {
     const { cluster, caches } = this.#deps;
     await changeTenant(this.#deps, tenant, 'allowed', () => {
       const { metadata } = existing(caches.environments, tenant, name);
@@ -127,7 +127,7 @@ export class EnvironmentService {
   }
 
   #requireSupport(environment: Draft<Environment>, field: string): void {
-    const reason = this.#deps.workloads.unsupported(languageOf(environment) ?? 'container');
+    const reason = this.#deps.languages.unsupported(languageOf(environment) ?? 'container');
     if (reason) throw refusal('UNSUPPORTED', reason, field);
   }
 }

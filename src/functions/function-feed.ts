@@ -1,15 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Caches } from '../cluster/caches.ts';
-import type { Executor } from '../executor/index.ts';
+import type { Executor } from '../executor/index.js';
 import { EventLog, type Step } from '../lib/event-log.ts';
 import type { Basics } from '../lib/index.ts';
 import { KeyedQueue } from '../lib/keyed-queue.ts';
-import { isPublic } from '../router/route.ts';
+import type { Catalog } from '../tenants/catalog.js';
 import type { RecordStore } from '../tenants/record-store.ts';
-import { variablesOf } from '../workloads/variables.ts';
-import type { FunctionReader, FunctionView } from './function-reader.ts';
-import { wantedPackageName } from './revisions/revisions.ts';
-import { expiryOf } from './ttl.ts';
+import type { FunctionView } from './views/function-view.js';
 
 export interface FunctionChange {
   readonly kind: 'CREATED' | 'UPDATED' | 'STATUS_CHANGED' | 'INSTANCES_CHANGED' | 'DELETED';
@@ -23,7 +20,7 @@ export interface FeedDeps {
   readonly caches: Caches;
   readonly records: RecordStore;
   readonly executor: Executor;
-  readonly reader: FunctionReader;
+  readonly functions: Catalog<FunctionView>;
 }
 
 const eventsKept = 20_000;
@@ -66,11 +63,11 @@ export class FunctionFeed {
   }
 
   #publish(namespace: string): void {
-    const { records, reader, caches } = this.#deps;
+    const { records, functions } = this.#deps;
     const record = records.get(namespace);
     const before = this.#published.get(namespace) ?? new Map<string, FunctionView>();
-    const views = record ? reader.list(caches.functions, record) : [];
-    const now = new Map(views.map((view) => [view.object.metadata.uid, reader.frozen(view)]));
+    const views = record ? functions.list(record) : [];
+    const now = new Map(views.map((view) => [view.uid, view.freeze()]));
     if (now.size > 0) this.#published.set(namespace, now);
     else this.#published.delete(namespace);
 
@@ -82,15 +79,15 @@ export class FunctionFeed {
 }
 
 const aspects = {
-  UPDATED: ({ object, state }) => [
+  UPDATED: ({ object, expiresAt, variables, latestPackageName, route }) => [
     object.spec,
-    expiryOf(object),
-    variablesOf(object),
-    wantedPackageName(object),
-    state?.trigger && [state.trigger.spec, isPublic(state.trigger)],
+    expiresAt,
+    variables,
+    latestPackageName,
+    route && [route.object.spec, route.public],
   ],
-  STATUS_CHANGED: ({ state }) => [state?.health.status, state?.health.message],
-  INSTANCES_CHANGED: ({ state }) => state?.instances.map(({ instance }) => instance.id),
+  STATUS_CHANGED: ({ health }) => [health.status, health.message],
+  INSTANCES_CHANGED: ({ instances }) => instances.map(({ instance }) => instance.id),
 } satisfies Record<string, (view: FunctionView) => unknown>;
 
 function differences(before: FunctionView | undefined, now: FunctionView): Array<FunctionChange['kind']> {

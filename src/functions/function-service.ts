@@ -1,19 +1,18 @@
+import type { Logger } from 'pino';
 import type { Environment, FissionFunction, Package } from '../cluster/fission.ts';
 import { failedWith } from '../cluster/index.ts';
 import { kinds } from '../cluster/kinds.ts';
 import type { Draft } from '../cluster/objects.ts';
 import { type CodeDeps, type VettedCode, withVettedCode } from '../code/code-input.ts';
-import type { Cancel } from '../lib/clock.ts';
 import { messageOf } from '../lib/errors.ts';
-import type { Basics } from '../lib/index.ts';
 import { Listeners } from '../lib/listeners.ts';
 import { applyMergePatch, combinedPatch, type MergePatch } from '../lib/merge-patch.ts';
 import { refusal } from '../lib/refusal.ts';
 import { createWithinQuota, type QuotaDeps, requireRoom } from '../tenants/quota-gate.ts';
-import type { NamespaceRecord } from '../tenants/record.ts';
+import type { ChangeTarget } from '../tenants/tenant-changes.js';
 import { changeTenant, existing, requireFreeName, type TenantChangeDeps } from '../tenants/tenant-changes.ts';
 import { settingsOf } from '../workloads/function-settings.ts';
-import type { Workloads } from '../workloads/index.ts';
+import type { Languages } from '../workloads/index.js';
 import { configurationPatch } from './configuration/function-configuration.ts';
 import { automaticEnvironment, automaticName } from './environment-service.ts';
 import {
@@ -33,13 +32,8 @@ import { deployingPatch, entrypointPatch, wantedRevision } from './revisions/rev
 import { requireFreeRoute } from './routes/function-route.ts';
 import { changeRoute } from './routes/route-change.ts';
 
-export interface FunctionServiceDeps
-  extends TenantChangeDeps,
-    LeftoverDeps,
-    QuotaDeps,
-    CodeDeps,
-    Pick<Basics, 'log'> {
-  readonly workloads: Pick<Workloads, 'unsupported'>;
+export interface FunctionServiceDeps extends TenantChangeDeps, LeftoverDeps, QuotaDeps, CodeDeps {
+  readonly languages: Languages;
   /** For the environments that are made for a language. */
   readonly poolSize: number;
 }
@@ -49,15 +43,17 @@ export interface FunctionServiceDeps
  * change count: what we make for it is written before it and deleted after it, by `removeLeftovers`.
  */
 export class FunctionService {
+  readonly #log: Logger;
   readonly #deps: FunctionServiceDeps;
   readonly #interruptions: Listeners<[namespace: string]>;
 
-  constructor(deps: FunctionServiceDeps) {
+  constructor(log: Logger, deps: FunctionServiceDeps) {
+    this.#log = log;
     this.#deps = deps;
-    this.#interruptions = new Listeners((err) => deps.log.error({ err }, 'an interruption listener failed'));
+    this.#interruptions = new Listeners((err) => log.error({ err }, 'an interruption listener failed'));
   }
 
-  async create(tenant: NamespaceRecord, input: NewFunction, author: string): Promise<FissionFunction> {
+  async create(tenant: ChangeTarget, input: NewFunction, author: string): Promise<FissionFunction> {
     const { caches, limits } = this.#deps;
     const { name } = input;
     checkNewFunction(tenant.name, input, limits);
@@ -82,7 +78,7 @@ export class FunctionService {
   }
 
   /** Creates a function with the revisions that it had elsewhere, and with no route. */
-  async recreate(tenant: NamespaceRecord, input: NewFunction, past: FunctionPast): Promise<FissionFunction> {
+  async recreate(tenant: ChangeTarget, input: NewFunction, past: FunctionPast): Promise<FissionFunction> {
     const { limits, clock } = this.#deps;
     checkNewFunction(tenant.name, input, limits, { codeFollows: true });
     checkPast(past, isImage(input), clock.now());
@@ -105,7 +101,7 @@ export class FunctionService {
   }
 
   async update(
-    tenant: NamespaceRecord,
+    tenant: ChangeTarget,
     name: string,
     changes: FunctionChanges & { readonly expectedRevision?: number },
     author: string,
@@ -143,7 +139,7 @@ export class FunctionService {
 
   /** Deletes the function with its triggers and packages, provided that `when` holds for it by then. */
   delete(
-    tenant: NamespaceRecord,
+    tenant: ChangeTarget,
     name: string,
     when: (fn: FissionFunction) => boolean = () => true,
   ): Promise<void> {
@@ -154,17 +150,17 @@ export class FunctionService {
   }
 
   /** Called with a namespace in which a failure of the store may have left something for `tidy`. */
-  onInterrupted(listener: (namespace: string) => void): Cancel {
-    return this.#interruptions.add(listener);
+  onInterrupted(listener: (namespace: string) => void, until: AbortSignal): void {
+    this.#interruptions.add(listener, until);
   }
 
   /** Cleans up after a change that a crash or an outage cut short. */
-  tidy(tenant: NamespaceRecord, name: string): Promise<void> {
+  tidy(tenant: ChangeTarget, name: string): Promise<void> {
     return changeTenant(this.#deps, tenant, 'allowed', () => removeLeftovers(this.#deps, tenant, name));
   }
 
   #change<T>(
-    tenant: NamespaceRecord,
+    tenant: ChangeTarget,
     name: string,
     whileSuspended: 'allowed' | 'refused',
     change: () => Promise<T>,
@@ -172,7 +168,7 @@ export class FunctionService {
     const cleanUp = (lastChange: LastChange): Promise<void> =>
       removeLeftovers(this.#deps, tenant, name, lastChange).catch((error: unknown) => {
         const about = { tenant: tenant.name, function: name, error: messageOf(error) };
-        this.#deps.log.warn(about, 'leftovers remain');
+        this.#log.warn(about, 'leftovers remain');
         this.#interruptions.emit(tenant.name);
       });
     return changeTenant(this.#deps, tenant, whileSuspended, async () => {
@@ -190,17 +186,17 @@ export class FunctionService {
   }
 
   #requireSupport(input: NewFunction): void {
-    const { workloads } = this.#deps;
+    const { languages } = this.#deps;
     const { language } = input;
     const unsupported = isImage(input)
-      ? workloads.unsupported('container')
-      : language && workloads.unsupported(language);
+      ? languages.unsupported('container')
+      : language && languages.unsupported(language);
     if (unsupported) throw refusal('UNSUPPORTED', unsupported, language ? 'language' : 'image');
   }
 
   /** Clears the way for a new function, and drafts it without its code. */
   async #draft(
-    tenant: NamespaceRecord,
+    tenant: ChangeTarget,
     input: NewFunction,
   ): Promise<{ fn: Draft<FissionFunction>; environment: Draft<Environment> | undefined }> {
     const { cluster, caches, clock } = this.#deps;
@@ -212,14 +208,14 @@ export class FunctionService {
     return { fn, environment };
   }
 
-  async #provide(tenant: NamespaceRecord, environment: Draft<Environment> | undefined): Promise<void> {
+  async #provide(tenant: ChangeTarget, environment: Draft<Environment> | undefined): Promise<void> {
     if (environment && !this.#deps.caches.environments.get(tenant.name, environment.metadata.name))
       await createWithinQuota(this.#deps, kinds.environment, environment);
   }
 
   /** The environment that a new function will use, which may be one that is yet to be created. */
   #environmentFor(
-    tenant: NamespaceRecord,
+    tenant: ChangeTarget,
     { language, environment }: NewFunction,
   ): Draft<Environment> | undefined {
     const { caches, poolSize } = this.#deps;
@@ -233,7 +229,7 @@ export class FunctionService {
 
   /** Writes the code's package, and resolves to the patch that makes it the function's newest revision. */
   async #deploy(
-    tenant: NamespaceRecord,
+    tenant: ChangeTarget,
     fn: Draft<FissionFunction>,
     code: VettedCode,
     entrypoint: string,

@@ -62,7 +62,7 @@ export async function removeLeftovers(
   }
 }
 
-const isBeingDeleted = (fn: FissionFunction): boolean => annotationOf(fn, 'deleting') !== undefined;
+export const isBeingDeleted = (fn: FissionFunction): boolean => annotationOf(fn, 'deleting') !== undefined;
 
 /**
  * Deletes the Function. Those of its triggers and its package that we did not make for it would not be

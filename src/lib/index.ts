@@ -1,6 +1,5 @@
 import type { Logger } from 'pino';
 import type { Clock } from './clock.ts';
-import type { Leadership } from './leadership.ts';
 
 export interface QueueStats {
   readonly name: string;
@@ -16,12 +15,22 @@ export interface Basics {
   readonly log: Logger;
   /** Aborts when the server stops. */
   readonly signal: AbortSignal;
-  /** Given to a piece that is the leader's business: its queues hold their work while another replica leads. */
-  readonly leadership?: Leadership;
+
   /** Each keyed queue enters itself here for as long as it runs, so that it can be measured. */
   readonly queues?: Set<() => QueueStats>;
 }
 
-export function leads({ leadership }: Basics): boolean {
-  return leadership?.leads ?? true;
+/**
+ * Background work. Making a feature starts nothing: it hands its modules to the composition root, which
+ * calls them. Either method may return as soon as it has set its work going. One that returns a promise
+ * is waited for when the server stops, and stops the server if it rejects.
+ */
+export interface Module {
+  /** Runs on every replica, until the signal aborts. */
+  run?(signal: AbortSignal): void | Promise<void>;
+  /**
+   * Runs on the leader, from scratch in each term, until the term ends. Another replica may have led in
+   * between and left anything half done, so it begins by looking at all that there is.
+   */
+  lead?(term: AbortSignal): void | Promise<void>;
 }

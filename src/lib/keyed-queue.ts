@@ -1,7 +1,8 @@
 import { type Backoff, backoffDelay } from './backoff.ts';
 import type { Cancel } from './clock.ts';
 import { messageOf } from './errors.ts';
-import { type Basics, leads, type QueueStats } from './index.ts';
+import type { Basics, QueueStats } from './index.ts';
+import { onAbort } from './signals.js';
 
 /** Nothing when the key is settled, or when to look at it again. A failure is a throw. */
 export type Outcome = undefined | { readonly recheckAfterMs: number };
@@ -12,6 +13,8 @@ export interface KeyedQueueOptions {
   readonly concurrency: number;
   readonly work: (key: string) => Promise<Outcome>;
   readonly backoff?: Backoff;
+  /** Ends the queue before the server stops. What waits is dropped, and what runs is left to finish. */
+  readonly until?: AbortSignal;
 }
 
 const defaultBackoff: Backoff = { firstMs: 250, maxMs: 30_000 };
@@ -29,6 +32,7 @@ const startsPerTurn = 2;
 export class KeyedQueue {
   readonly #basics: Basics;
   readonly #options: KeyedQueueOptions;
+  readonly #until: AbortSignal;
   readonly #ready = new Set<string>();
   /** Running keys, with what was asked for them meanwhile. */
   readonly #running = new Map<string, 'nothing' | 'nudged' | 'added'>();
@@ -47,14 +51,14 @@ export class KeyedQueue {
   constructor(basics: Basics, options: KeyedQueueOptions) {
     this.#basics = basics;
     this.#options = options;
+    this.#until = options.until ?? basics.signal;
     basics.queues?.add(this.#stats);
-    basics.signal.addEventListener('abort', () => this.#stop(), { once: true });
-    basics.leadership?.onChange(() => this.#schedulePump());
+    onAbort(this.#until, () => this.#stop());
   }
 
   /** Runs the key as soon as possible, cutting short any wait. */
   add(key: string): void {
-    if (this.#basics.signal.aborted) return;
+    if (this.#until.aborted) return;
     this.#delayed.get(key)?.();
     this.#delayed.delete(key);
     if (this.#running.has(key)) {
@@ -72,7 +76,7 @@ export class KeyedQueue {
     else if (!asked && !this.#delayed.has(key)) this.add(key);
   }
 
-  /** Resolves when the key, or without one every key, neither runs nor is ready to. No wait counts, nor work held for a leader. */
+  /** Resolves when the key, or without one every key, neither runs nor is ready to. No wait counts. */
   idle(key?: string): Promise<void> {
     return new Promise((resolve) => {
       this.#idleWaiters.set(key, [...(this.#idleWaiters.get(key) ?? []), resolve]);
@@ -88,7 +92,7 @@ export class KeyedQueue {
       this.#pumpScheduled = false;
       let started = 0;
       for (const key of this.#ready) {
-        if (this.#slotsTaken >= this.#options.concurrency || !leads(this.#basics)) break;
+        if (this.#slotsTaken >= this.#options.concurrency) break;
         if (started++ === startsPerTurn) return this.#schedulePump();
         this.#ready.delete(key);
         void this.#run(key);
@@ -115,7 +119,7 @@ export class KeyedQueue {
       this.#failures.delete(key);
       return outcome;
     } catch (error) {
-      if (this.#basics.signal.aborted) return undefined;
+      if (this.#until.aborted) return undefined;
       const failures = (this.#failures.get(key) ?? 0) + 1;
       this.#failures.set(key, failures);
       this.#retries++;
@@ -142,7 +146,7 @@ export class KeyedQueue {
   }
 
   #addAfter(key: string, delayMs: number): void {
-    if (this.#basics.signal.aborted) return;
+    if (this.#until.aborted) return;
     if (delayMs <= 0) this.add(key);
     else
       this.#delayed.set(
@@ -154,7 +158,7 @@ export class KeyedQueue {
   #reportIfIdle(key: string | undefined): void {
     const busy = (keys: Set<string> | Map<string, unknown>): boolean =>
       key === undefined ? keys.size > 0 : keys.has(key);
-    if ((busy(this.#ready) && leads(this.#basics)) || busy(this.#running)) return;
+    if (busy(this.#ready) || busy(this.#running)) return;
     for (const resolve of this.#idleWaiters.get(key) ?? []) resolve();
     this.#idleWaiters.delete(key);
   }

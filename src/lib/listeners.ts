@@ -1,4 +1,5 @@
 import type { Cancel } from './clock.ts';
+import { onAbort } from './signals.js';
 
 /** Synchronous listeners. One that throws is reported, and disturbs neither the emitter nor the rest. */
 export class Listeners<Args extends unknown[]> {
@@ -13,9 +14,11 @@ export class Listeners<Args extends unknown[]> {
     return this.#listeners.size;
   }
 
-  add(listener: (...args: Args) => void): Cancel {
+  add(listener: (...args: Args) => void, until?: AbortSignal): Cancel {
+    const cancel = (): void => void this.#listeners.delete(listener);
     this.#listeners.add(listener);
-    return () => this.#listeners.delete(listener);
+    if (until) onAbort(until, cancel);
+    return cancel;
   }
 
   emit(...args: Args): void {

@@ -1,12 +1,20 @@
-import type { Services } from '../api/services.ts';
 import type { CallRecord } from '../calls/call.ts';
+import type { Invoker } from '../calls/index.js';
+import type { Caches } from '../cluster/caches.js';
 import type { NamespaceId } from '../cluster/objects.ts';
+import type { Executor } from '../executor/index.js';
 import type { Basics } from '../lib/index.ts';
+import type { NamespaceManager } from '../tenants/manager.js';
 import { isLive } from '../tenants/record.ts';
 import { callLabelNames, FunctionSeries, functionLabelNames } from './function-series.ts';
 import type { Meter } from './meter.ts';
 
-type FunctionDeps = Pick<Services, 'calls' | 'caches' | 'executor' | 'manager'>;
+export interface FunctionDeps {
+  readonly caches: Caches;
+  readonly manager: NamespaceManager;
+  readonly executor: Executor;
+  readonly invoker: Invoker;
+}
 
 /** Calls and instances, under Fission's names. A function's series go when it or its tenant does. */
 export function measureFunctions(meter: Meter, { clock }: Basics, deps: FunctionDeps): void {
@@ -47,9 +55,7 @@ export function measureFunctions(meter: Meter, { clock }: Basics, deps: Function
 
   /** Nothing for a function that is gone, so that a call that outlasts it does not bring its series back. */
   function seriesOf(tenant: NamespaceId, name: string): FunctionSeries | undefined {
-    const record = records.get(tenant.name);
-    if (record?.uid !== tenant.uid || !isLive(record) || !caches.functions.get(tenant.name, name))
-      return undefined;
+    if (!records.serves(tenant) || !caches.functions.get(tenant.name, name)) return undefined;
     const functions = reported.get(tenant.name) ?? new Map<string, FunctionSeries>();
     const series = functions.get(name) ?? new FunctionSeries(tenant.name, name);
     reported.set(tenant.name, functions.set(name, series));
@@ -91,7 +97,7 @@ export function measureFunctions(meter: Meter, { clock }: Basics, deps: Function
     }
   }
 
-  deps.calls.add(count);
+  deps.invoker.onCall(count);
   executor.onChange((namespace) => {
     const tenant = records.get(namespace);
     if (tenant)

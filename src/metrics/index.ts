@@ -1,30 +1,34 @@
 import { collectDefaultMetrics } from 'prom-client';
-import type { ApiDeps } from '../api/services.ts';
 import { type HttpHandlers, pathOf, sendJson } from '../lib/http-listener.ts';
+import type { Module } from '../lib/index.js';
 import type { Basics } from '../lib/index.ts';
+import type { Archives } from '../storage/archives/archives.js';
 import { measureArchives } from './archives.ts';
 import { measureBuilds } from './builds.ts';
+import type { FunctionDeps } from './functions.js';
 import { measureFunctions } from './functions.ts';
 import { Meter } from './meter.ts';
 import { type MeasuredPorts, measureRequests } from './requests.ts';
 import { measureServer, type ServerDeps } from './server.ts';
 import { measureTenants } from './tenants.ts';
 
-export interface MetricsDeps extends ServerDeps, Pick<ApiDeps, 'services'> {
+export interface MetricsDeps extends ServerDeps, FunctionDeps {
+  readonly archives: Archives;
   readonly urls: MeasuredPorts;
 }
 
-/** Starts measuring, and serves the result at `/metrics`. Call it before the control plane starts. */
-export function metricsPort(basics: Basics, deps: MetricsDeps): HttpHandlers {
+/** Measures, and serves the result at `/metrics`. Call it before the control plane starts. */
+export function metricsPort(
+  basics: Basics,
+  deps: MetricsDeps,
+): HttpHandlers & { readonly modules: Module[] } {
   const meter = new Meter(basics);
   const { registry } = meter;
-  const { services } = deps;
-  measureServer(meter, basics, deps);
-  measureTenants(meter, basics, services.manager);
-  measureFunctions(meter, basics, services);
-  measureBuilds(meter, basics, services.caches.packages);
-  measureRequests(meter, basics, deps.urls);
-  const refreshArchives = measureArchives(meter, basics, services.archives);
+  const modules = [meter, measureServer(meter, basics, deps), measureRequests(meter, deps.urls)];
+  measureTenants(meter, basics, deps.manager);
+  measureFunctions(meter, basics, deps);
+  measureBuilds(meter, basics, deps.caches.packages);
+  const refreshArchives = measureArchives(meter, basics, deps.archives);
 
   collectDefaultMetrics({ register: registry });
   // These gauges are named like counters, and each only sums another.
@@ -32,6 +36,7 @@ export function metricsPort(basics: Basics, deps: MetricsDeps): HttpHandlers {
     registry.removeSingleMetric(`nodejs_active_${what}_total`);
 
   return {
+    modules,
     async request(request, response) {
       if (pathOf(request.url ?? '/') !== '/metrics')
         return sendJson(response, 404, { error: 'This port serves only /metrics.' });

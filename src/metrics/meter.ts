@@ -1,5 +1,9 @@
 import { Counter, Gauge, Histogram, type Metric, Registry } from 'prom-client';
+import type { Clock } from '../lib/clock.js';
+import { every } from '../lib/clock.js';
+import type { Module } from '../lib/index.js';
 import type { Basics } from '../lib/index.ts';
+import { windowMs } from './summary.js';
 import { Summary } from './summary.ts';
 
 export type Labels<Name extends string> = Record<Name, string>;
@@ -10,12 +14,19 @@ type Reading<Name extends string> = () => Iterable<readonly [labels: Labels<Name
 const secondsBuckets = [0.005, 0.025, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60, 300];
 
 /** Declares the metrics of one server, in a registry of its own. */
-export class Meter {
+export class Meter implements Module {
   readonly registry = new Registry();
-  readonly #basics: Basics;
+  readonly #clock: Clock;
+  readonly #summaries: Array<Pick<Summary<string>, 'rotate'>> = [];
 
-  constructor(basics: Basics) {
-    this.#basics = basics;
+  constructor({ clock }: Basics) {
+    this.#clock = clock;
+  }
+
+  run(signal: AbortSignal): void {
+    every(this.#clock, windowMs, signal, () => {
+      for (const summary of this.#summaries) summary.rotate();
+    });
   }
 
   counter<Name extends string>(name: string, help: string, labelNames: readonly Name[]): Counter<Name> {
@@ -31,7 +42,8 @@ export class Meter {
   }
 
   summary<Name extends string>(name: string, help: string, labelNames: readonly Name[]): Summary<Name> {
-    const summary = new Summary(name, help, labelNames, this.#basics);
+    const summary = new Summary(name, help, labelNames);
+    this.#summaries.push(summary);
     // A registry uses only `name` and `get`, but its type admits only prom-client's own classes.
     this.registry.registerMetric(summary as unknown as Metric);
     return summary;

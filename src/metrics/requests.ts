@@ -1,7 +1,8 @@
 import { subscribe, unsubscribe } from 'node:diagnostics_channel';
 import { type IncomingMessage, type ServerResponse, STATUS_CODES } from 'node:http';
 import { isHttpMethod } from '../client/http-methods.ts';
-import type { Basics } from '../lib/index.ts';
+import type { Module } from '../lib/index.js';
+import { onAbort } from '../lib/signals.js';
 import { routerPaths } from '../router/index.ts';
 import type { Meter } from './meter.ts';
 
@@ -22,7 +23,7 @@ const knownRoots: Record<keyof MeasuredPorts, readonly string[]> = {
 const callerLeft = '499';
 
 /** HTTP requests, under Fission's names, whether or not they reach a function. WebSockets are not counted. */
-export function measureRequests(meter: Meter, { signal }: Basics, urls: MeasuredPorts): void {
+export function measureRequests(meter: Meter, urls: MeasuredPorts): Module {
   const labelNames = ['listener', 'path', 'method'] as const;
   const answered = meter.counter('http_requests_total', 'HTTP requests that have ended.', [
     ...labelNames,
@@ -57,8 +58,12 @@ export function measureRequests(meter: Meter, { signal }: Basics, urls: Measured
     });
   }
 
-  subscribe(channel, measure);
-  signal.addEventListener('abort', () => unsubscribe(channel, measure), { once: true });
+  return {
+    run(signal) {
+      subscribe(channel, measure);
+      onAbort(signal, () => unsubscribe(channel, measure));
+    },
+  };
 }
 
 /** A function may answer with any number, and these series outlast it. */

@@ -1,22 +1,27 @@
 import type { ApiDeps } from '../api/services.ts';
 import type { WatchHealth } from '../cluster/list-watch.ts';
+import type { FunctionFeed } from '../functions/function-feed.js';
+import type { Module } from '../lib/index.js';
 import type { Basics, QueueStats } from '../lib/index.ts';
+import { onAbort } from '../lib/signals.js';
+import type { NamespaceManager } from '../tenants/manager.js';
 import type { Meter } from './meter.ts';
 
-export interface ServerDeps extends Pick<ApiDeps, 'services' | 'system' | 'allowances'> {
-  readonly isLeader: () => boolean;
+export interface ServerDeps extends Pick<ApiDeps, 'system' | 'allowances'> {
+  readonly manager: NamespaceManager;
+  readonly functionFeed: FunctionFeed;
 }
 
 /** The server's own workings: its role, its watches, its queues and its subscriptions. */
-export function measureServer(meter: Meter, { queues }: Basics, deps: ServerDeps): void {
-  const { system, services, allowances, isLeader } = deps;
+export function measureServer(meter: Meter, { queues }: Basics, deps: ServerDeps): Module {
+  const { system, allowances, manager, functionFeed } = deps;
   meter.readGauge('tenantry_info', 'Always 1.', ['version', 'backend'], () => [
     [{ version: system.version, backend: system.backend }, 1],
   ]);
   meter.readGauge('tenantry_ready', '1 while calls can be served.', [], () => [
     [{}, Number(system.readiness.ready)],
   ]);
-  meter.readGauge('tenantry_leader', '1 on the replica that leads.', [], () => [[{}, Number(isLeader())]]);
+  const leader = meter.gauge('tenantry_leader', '1 on the replica that leads.', []);
 
   const byWatch = (read: (health: WatchHealth) => number) => () =>
     system.watches().map((health) => [{ watch: health.name }, read(health)] as const);
@@ -64,7 +69,14 @@ export function measureServer(meter: Meter, { queues }: Basics, deps: ServerDeps
     [{}, allowances.openSubscriptions],
   ]);
   meter.readCounter('tenantry_subscription_resets_total', 'RESET events sent.', ['stream'], () => [
-    [{ stream: 'namespaces' }, services.manager.records.resets],
-    [{ stream: 'functions' }, services.functionFeed.resets],
+    [{ stream: 'namespaces' }, manager.records.resets],
+    [{ stream: 'functions' }, functionFeed.resets],
   ]);
+
+  return {
+    lead(term) {
+      leader.set(1);
+      onAbort(term, () => leader.set(0));
+    },
+  };
 }

@@ -6,6 +6,7 @@ import { Meter } from './meter.ts';
 test('quantiles forget old values, while the count and the sum keep them', async () => {
   const basics = fakeBasics();
   const meter = new Meter(basics);
+  meter.run(basics.signal);
   const summary = meter.summary('work_seconds', 'Work.', ['kind']);
   const scrape = async () => new Scrape(await meter.registry.metrics());
   for (let seconds = 1; seconds <= 100; seconds++) summary.observe({ kind: 'a' }, seconds);

@@ -1,6 +1,4 @@
-import { every } from '../lib/clock.ts';
 import { Histogram } from '../lib/histogram.ts';
-import type { Basics } from '../lib/index.ts';
 
 interface Series {
   readonly labels: Readonly<Record<string, string>>;
@@ -12,7 +10,7 @@ interface Series {
 }
 
 const quantiles = [0.5, 0.9, 0.99];
-const windowMs = 5 * 60_000;
+export const windowMs = 5 * 60_000;
 
 /**
  * A Prometheus summary of seconds, with Fission's quantiles over the last five to ten minutes. It stands in
@@ -24,14 +22,16 @@ export class Summary<Name extends string> {
   readonly #labelNames: readonly Name[];
   readonly #series = new Map<string, Series>();
 
-  constructor(name: string, help: string, labelNames: readonly Name[], { clock, signal }: Basics) {
+  constructor(name: string, help: string, labelNames: readonly Name[]) {
     this.name = name;
     this.#help = help;
     this.#labelNames = labelNames;
-    every(clock, windowMs, signal, () => {
-      for (const series of this.#series.values())
-        [series.previous, series.current] = [series.current, new Histogram()];
-    });
+  }
+
+  /** Call it at the end of each window. */
+  rotate(): void {
+    for (const series of this.#series.values())
+      [series.previous, series.current] = [series.current, new Histogram()];
   }
 
   observe(labels: Record<Name, string>, seconds: number): void {

@@ -5,6 +5,7 @@ import type { CachedCluster } from '../cluster/cached-cluster.ts';
 import type { Caches } from '../cluster/caches.ts';
 import type { HttpTrigger } from '../cluster/fission.ts';
 import { makerOf } from '../cluster/markers.ts';
+import type { Module } from '../lib/index.js';
 import type { Basics } from '../lib/index.ts';
 import { quote } from '../lib/refusal.ts';
 import { routePrefix } from '../tenants/logins.ts';
@@ -45,7 +46,7 @@ interface Served {
 export const routerPaths: readonly string[] = ['/router-healthz', '/healthz', '/readyz'];
 
 /** The part that keeps each tenant's HTTP triggers in the route tables, and matches requests to them. */
-export class Router implements Subscriber {
+export class Router implements Subscriber, Module {
   readonly name = 'router';
   readonly #deps: RouterDeps;
   readonly #served = new Map<string, Served>();
@@ -70,6 +71,10 @@ export class Router implements Subscriber {
           this.#reviewRivals(route);
       }
     });
+  }
+
+  lead(term: AbortSignal): void {
+    this.#problems.run(term);
   }
 
   async add(tenant: Tenant): Promise<void> {

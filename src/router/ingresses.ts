@@ -9,7 +9,9 @@ import { deriveName } from '../cluster/names.ts';
 import type { Draft } from '../cluster/objects.ts';
 import type { OpaqueObject } from '../cluster/workload-objects.ts';
 import { sha256 } from '../lib/hash.ts';
+import type { Module } from '../lib/index.js';
 import type { Basics } from '../lib/index.ts';
+import type { Outcome } from '../lib/keyed-queue.js';
 import { KeyedQueue } from '../lib/keyed-queue.ts';
 import { isLive } from '../tenants/record.ts';
 import type { RecordStore } from '../tenants/record-store.ts';
@@ -24,48 +26,42 @@ export interface IngressDeps {
   readonly service: string;
 }
 
-/**
- * Keeps an Ingress for each public trigger with `createingress`. Returns what starts it, to be called
- * once the tenants are known, since until then every Ingress would look unwanted.
- */
-export function keepIngresses(basics: Basics, deps: IngressDeps): () => void {
+/** Keeps an Ingress for each public trigger with `createingress`. */
+export function ingressKeeper(basics: Basics, deps: IngressDeps): Module {
   const { cluster, caches, records, namespace } = deps;
-  const { signal, log } = basics;
   const ingresses = cluster.cache(kinds.ingress, {
     scope: { namespace, labels: { ...madeByUs, [labels.tenant]: true } },
   });
   const tenantOf = (ingress: OpaqueObject): string => ingress.metadata.labels?.[labels.tenant] ?? '';
 
-  const queue = new KeyedQueue(basics, {
-    name: 'ingresses',
-    concurrency: 4,
-    async work(tenant) {
-      const record = records.get(tenant);
-      const triggers = record && isLive(record) ? caches.httpTriggers.in(tenant) : [];
-      const drafts = triggers
-        .filter((each) => each.spec.createingress && isPublic(each))
-        .map((each) => ingressFor(each, deps));
-      for (const ingress of ingresses.in(namespace).filter((each) => tenantOf(each) === tenant)) {
-        const wanted = drafts.some((draft) => draft.metadata.name === ingress.metadata.name);
-        if (!wanted) await cluster.delete(kinds.ingress, ingress.metadata, { signal });
-      }
-      for (const draft of drafts) {
-        const found = ingresses.get(namespace, draft.metadata.name);
-        await converge(cluster, kinds.ingress, found, draft, { signal }).catch((error: Error) => {
-          ignoring('Invalid')(error);
-          log.warn({ tenant, error: error.message }, "a trigger's ingressconfig is not valid");
-        });
-      }
-      return undefined;
-    },
-  });
+  async function reconcile(tenant: string, signal: AbortSignal): Promise<Outcome> {
+    const record = records.get(tenant);
+    const triggers = record && isLive(record) ? caches.httpTriggers.in(tenant) : [];
+    const drafts = triggers
+      .filter((each) => each.spec.createingress && isPublic(each))
+      .map((each) => ingressFor(each, deps));
+    for (const ingress of ingresses.in(namespace).filter((each) => tenantOf(each) === tenant)) {
+      const wanted = drafts.some((draft) => draft.metadata.name === ingress.metadata.name);
+      if (!wanted) await cluster.delete(kinds.ingress, ingress.metadata, { signal });
+    }
+    for (const draft of drafts) {
+      const found = ingresses.get(namespace, draft.metadata.name);
+      await converge(cluster, kinds.ingress, found, draft, { signal }).catch((error: Error) => {
+        ignoring('Invalid')(error);
+        basics.log.warn({ tenant, error: error.message }, "a trigger's ingressconfig is not valid");
+      });
+    }
+    return undefined;
+  }
 
-  return () => {
-    caches.httpTriggers.onChange(({ object }) => queue.add(object.metadata.namespace ?? ''));
-    ingresses.onChange(({ object }) => queue.add(tenantOf(object)));
-    records.onChange(({ kind, record }) => kind === 'PHASE_CHANGED' && queue.add(record.name));
-    for (const { name } of records.after()) queue.add(name);
-    for (const ingress of ingresses.all()) queue.add(tenantOf(ingress));
+  return {
+    lead(term) {
+      const work = (tenant: string): Promise<Outcome> => reconcile(tenant, term);
+      const queue = new KeyedQueue(basics, { name: 'ingresses', concurrency: 4, until: term, work });
+      caches.httpTriggers.track(({ object }) => queue.add(object.metadata.namespace ?? ''), term);
+      ingresses.track(({ object }) => queue.add(tenantOf(object)), term);
+      records.onChange(({ kind, record }) => kind === 'PHASE_CHANGED' && queue.add(record.name), term);
+    },
   };
 }
 

@@ -1,7 +1,7 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { Socket } from 'node:net';
 import type { Duplex } from 'node:stream';
-import { Call, type CallDeps, type Reply } from '../calls/call.ts';
+import type { Reply } from '../calls/call.ts';
 import {
   addForwarding,
   addRouting,
@@ -10,12 +10,14 @@ import {
   type Headers,
   requestIdOf,
 } from '../calls/headers.ts';
+import type { Invoker } from '../calls/index.js';
 import { parseTarget } from '../calls/paths.ts';
 import { CallError } from '../executor/call-error.ts';
 import { bodyOf, sendJson, wantsWebSocket } from '../lib/http-listener.ts';
 import type { Routed, RouteQuery, Router } from './index.ts';
 
-export interface ProxyDeps extends CallDeps {
+export interface ProxyDeps {
+  readonly invoker: Invoker;
   readonly router: Router;
 }
 
@@ -47,7 +49,7 @@ export function proxyByRoute(
     mayUse: audience.mayUse,
   });
   if ('tenant' in found) {
-    proxyTo(deps, audience, { ...found, path: found.path + target.query }, url, request, response);
+    proxyTo(deps.invoker, audience, { ...found, path: found.path + target.query }, url, request, response);
     return;
   }
   const error = new CallError(found.allowed.length > 0 ? 'wrong-method' : 'no-route');
@@ -56,7 +58,7 @@ export function proxyByRoute(
 }
 
 export function proxyTo(
-  deps: CallDeps,
+  invoker: Invoker,
   { authenticated, isOwnToken }: Omit<Audience, 'mayUse'>,
   { tenant, functionName, route, path, params }: Routed,
   url: string,
@@ -101,13 +103,11 @@ export function proxyTo(
       else sendCallError(response, error, requestId, authenticated);
     },
   };
-  const call = new Call(
-    deps,
+  const call = invoker.start(
     { tenant, functionName, route, method: request.method ?? 'GET', path, headers, body, upgrade },
     reply,
   );
   response.on('close', () => call.cancel());
-  call.start();
 }
 
 export function tunnel(caller: Socket, headers: Headers, instance: Duplex): void {

@@ -1,234 +1,220 @@
 import type { Services } from '../api/services.ts';
 import { BuildManager } from '../builder/index.ts';
-import type { CallRecord } from '../calls/call.ts';
+import { Invoker } from '../calls/index.js';
 import { CachedCluster } from '../cluster/cached-cluster.ts';
+import type { Caches } from '../cluster/caches.js';
 import { declareCaches } from '../cluster/caches.ts';
 import { Election } from '../cluster/election.ts';
 import { Installation } from '../cluster/installation.ts';
 import { Linter } from '../code/linter.ts';
 import { Uploads } from '../code/uploads.ts';
-import { Executor } from '../executor/index.ts';
-import { pollConfiguration } from '../functions/configuration/configuration-poller.ts';
-import { ConfigurationService } from '../functions/configuration/configuration-service.ts';
-import { EnvironmentService } from '../functions/environment-service.ts';
-import { FunctionFeed } from '../functions/function-feed.ts';
-import { FunctionReader } from '../functions/function-reader.ts';
-import { FunctionService } from '../functions/function-service.ts';
-import { keepHouse } from '../functions/housekeeping.ts';
-import { RevisionService } from '../functions/revisions/revision-service.ts';
+import { Executor } from '../executor/index.js';
+import { createFunctions } from '../functions/index.js';
+import type { PublicUrls } from '../functions/views/route-view.js';
+import type { Module } from '../lib/index.js';
 import type { Basics } from '../lib/index.ts';
 import { KeyedLock } from '../lib/keyed-lock.ts';
-import { alwaysLeading } from '../lib/leadership.ts';
-import { Listeners } from '../lib/listeners.ts';
+import { pick } from '../lib/pick.js';
 import { Router } from '../router/index.ts';
-import { keepIngresses } from '../router/ingresses.ts';
 import { type Config, defaultQuotaOf } from '../settings/index.ts';
 import { Archives } from '../storage/archives/archives.ts';
-import { keepPruning } from '../storage/archives/pruner.ts';
+import { archivePruner } from '../storage/archives/pruner.js';
+import { s3LocationOf } from '../storage/archives/s3-location.js';
 import type { DataDirectory } from '../storage/data-directory.ts';
 import { openArchiveStore } from '../storage/index.ts';
 import { Spool } from '../storage/spool.ts';
-import { Figures } from '../telemetry/figures/figures.ts';
-import { LogStore } from '../telemetry/logs/log-store.ts';
+import { createTelemetry } from '../telemetry/index.js';
 import type { TenancyPolicy } from '../tenants/facts.ts';
-import { LoginTenants } from '../tenants/login-tenants.ts';
+import { createTenants } from '../tenants/index.js';
+import type { ManagerOptions } from '../tenants/manager.js';
 import { NamespaceManager } from '../tenants/manager.ts';
-import { declareOwnSecrets } from '../tenants/own-secrets.ts';
-import type { GatewayPeers } from '../tenants/provisioner/blueprint.ts';
-import { Provisioner, provisionerName } from '../tenants/provisioner/provisioner.ts';
-import { annotateNamespaces } from '../tenants/status-annotations.ts';
-import { recordClusterEvents } from '../tenants/status-events.ts';
 import { logTransitions } from '../tenants/status-log.ts';
 import { onLeaderOnly, type Subscriber } from '../tenants/subscriber.ts';
-import { TenantService } from '../tenants/tenant-service.ts';
-import { Tokens } from '../tenants/tokens.ts';
-import { UnsupportedObjects } from '../tenants/unsupported-objects.ts';
-import { watchNamespaces } from '../tenants/watcher.ts';
 import { Timer } from '../timer/index.ts';
-import { FissionArchives } from '../transfer/fission-archives.ts';
-import { TenantExport } from '../transfer/tenant/tenant-export.ts';
-import { TenantImport } from '../transfer/tenant/tenant-import.ts';
-import { TriggerService } from '../triggers/http-trigger-service.ts';
-import { TimeTriggerService } from '../triggers/time-trigger-service.ts';
+import { createTransfer } from '../transfer/index.js';
+import { createTriggers } from '../triggers/index.js';
 import type { Backend } from './backends/backend.ts';
-import { sweepAfterCrash } from './backends/crash-sweep.ts';
+import { gatewayPeersOf } from './exposure.js';
+import type { Modules } from './modules.js';
 
-export interface ControlPlaneNeeds {
+export interface ControlPlaneDeps {
   readonly config: Config;
   readonly backend: Backend;
   readonly dataDir: DataDirectory;
   readonly subscribers: readonly Subscriber[];
-  /** Known only once the ports are open. */
-  readonly urls: () => { readonly api: string; readonly router: string };
+  readonly urls: PublicUrls;
+  /** Aborts when the server begins to drain. */
+  readonly stopping: AbortSignal;
 }
 
 /** Everything but the ports, wired together. */
 export interface ControlPlane {
   readonly services: Services;
   readonly cluster: CachedCluster;
+  readonly caches: Caches;
+  readonly executor: Executor;
   readonly installation: Installation;
   /** Set where there may be other replicas. */
   readonly election: Election | undefined;
   /** Resolves when calls can be served. It keeps trying, so it does not reject. */
-  start(ownUrl: string): Promise<void>;
+  start(runner: Modules, ownUrl: string): Promise<void>;
   /** What keeps it from starting, from following the cluster, or from writing. */
   obstacles(): string[];
-  close(): Promise<void>;
 }
 
 /** At start, a part that is slow for some tenants may hold up the rest for no longer than this. */
 const firstRoundMs = 5000;
 
-export function assembleControlPlane(basics: Basics, needs: ControlPlaneNeeds): ControlPlane {
-  const { config, backend, dataDir, urls } = needs;
+/** Makes each feature, lowest first, from exactly what it needs. Nothing runs until `start`. */
+export function assembleControlPlane(basics: Basics, deps: ControlPlaneDeps): ControlPlane {
+  const { clock } = basics;
+  const { config, backend, dataDir, urls, stopping } = deps;
+  const { namespace: ownNamespace, poolSize } = config;
+  const policy = tenancyPolicyOf(config);
+  const limits = pick(config, 'maxCodeBytes', 'maxArchiveBytes', 'maxUnpackedBytes', 'maxEntries');
+
   const cluster = new CachedCluster(basics, backend.cluster);
   const caches = declareCaches(cluster);
-  const installation = new Installation(basics, cluster, config.namespace);
-  const election = config.leaderElection ? new Election(basics, cluster, config.namespace) : undefined;
-  const leadership = election ?? alwaysLeading;
-  /** For the pieces that write of their own accord. */
-  const led = { ...basics, leadership };
-  const store = openArchiveStore(basics, config, dataDir.archivesPath, installation);
+  const installation = new Installation(basics, cluster, ownNamespace);
+  const election = config.leaderElection ? new Election(basics, cluster, ownNamespace) : undefined;
+  const store = openArchiveStore(basics, s3LocationOf(config), dataDir.archivesPath, installation);
   const archives = new Archives(store, installation, () => config.gatewayUrl ?? urls().api);
-  const workloads = backend.workloads({ cluster, caches, archives, installation, replica: election });
-  const manager = new NamespaceManager(basics, {
-    parts: {
-      timeoutMs: config.partTimeoutSeconds * 1000,
-      retry: { firstMs: 1000, maxMs: 30_000 },
-      concurrency: 16,
-    },
-    healthCheckMs: config.healthCheckSeconds * 1000,
-    retention: { ms: config.removedRecordSeconds * 1000, count: config.removedRecordCount },
-  });
+  const pruning = {
+    store,
+    cluster,
+    intervalMs: config.pruneInterval * 60_000,
+    graceMs: config.pruneGraceMinutes * 60_000,
+  };
+  const spool = new Spool(dataDir.spoolPath);
+  const locks = new KeyedLock();
+  const manager = new NamespaceManager(basics, managerOptionsOf(config));
   const { records } = manager;
-  const policy = tenancyPolicyOf(config);
-  const shared = {
-    ...basics,
+
+  const replicaId = election?.replicaId;
+  const attached = backend.attach({ cluster, caches, store, archives, installation, manager, replicaId });
+  const { languages, instances, sharing, outputs } = attached;
+  const tenants = createTenants(basics, {
     cluster,
     caches,
-    archives,
-    spool: new Spool(dataDir.spoolPath),
-    workloads,
     manager,
-    records,
+    archives,
+    locks,
     policy,
-    limits: config,
-    locks: new KeyedLock(),
-    ownSecrets: declareOwnSecrets(cluster, config.namespace),
-    calls: new Listeners<[CallRecord]>((err) => basics.log.error({ err }, 'a call listener failed')),
-  };
-
-  const unsupported = new UnsupportedObjects(led, cluster, (name) => manager.recheck(name, provisionerName));
-  const provisioner = new Provisioner({
-    moreWarnings: (name) => unsupported.warningsFor(name),
-    ...shared,
+    ownNamespace,
+    loginPolicy: pick(config, 'selfOnboarding', 'maxLoginTenants', 'consoleIssuer'),
     gateway: gatewayPeersOf(config),
     gatewayAccount: config.gatewayAccount
-      ? { namespace: config.namespace, name: config.gatewayAccount }
+      ? { namespace: ownNamespace, name: config.gatewayAccount }
       : undefined,
-    runsPods: backend.isKubernetes,
+    moreWarnings: attached.warningsFor,
+    prefixInUse: (namespace) => router.prefixInUse(namespace),
   });
-  const executor = new Executor(led, shared);
-  const router = new Router(led, { ...shared, allowUnprefixed: config.unprefixedRoutes });
-  const builds = new BuildManager(led, {
-    ...shared,
+  const instanceLimits = pick(config, 'maxInstances', 'instancesPerTenant', 'queueLimit', 'callsPerTenant');
+  const executor = new Executor(basics, { cluster, caches, instances, sharing, limits: instanceLimits });
+  const builds = new BuildManager(basics, {
+    cluster,
+    caches,
+    builds: attached.builds,
     timeoutSeconds: config.buildTimeoutSeconds,
     atOnce: { total: config.buildsAtOnce, perTenant: config.buildsPerTenant },
   });
-  const timer = new Timer(led, { ...shared, executor });
-  for (const subscriber of [
-    onLeaderOnly(leadership, provisioner),
+  const invoker = new Invoker(basics, executor);
+  const router = new Router(basics, { cluster, caches, allowUnprefixed: config.unprefixedRoutes });
+  const timer = new Timer(basics, { cluster, caches, invoker, stopping });
+  const logLimits = pick(config, 'logBytes', 'logBytesPerTenant', 'logLinesPerSecond');
+  const telemetry = createTelemetry(basics, { caches, records, invoker, outputs, limits: logLimits });
+  const functions = createFunctions(basics, {
+    clock,
+    cluster,
+    caches,
+    records,
+    locks,
+    archives,
+    spool,
+    limits,
+    languages,
+    poolSize,
+    executor,
+    urls,
+  });
+  const triggers = createTriggers({ clock, cluster, caches, records, locks, router, timer, urls });
+
+  /** The steps of serving a tenant, each after those that it waits for. */
+  const parts: ReadonlyArray<Subscriber & Module> = [
+    onLeaderOnly(tenants.provisioner),
     executor,
     router,
     builds,
     timer,
-    ...needs.subscribers.map((extra) => onLeaderOnly(leadership, extra)),
-  ])
-    manager.subscribe(subscriber);
+    ...deps.subscribers.map(onLeaderOnly),
+  ];
+  for (const part of parts) manager.subscribe(part);
+  const modules: readonly Module[] = [
+    ...attached.modules,
+    ...tenants.modules,
+    ...parts,
+    ...telemetry.modules,
+    ...functions.modules,
+    ...(config.pruneEnabled ? [archivePruner(basics, pruning)] : []),
+  ];
 
-  const prefixInUse = (namespace: string): boolean => router.prefixInUse(namespace);
-  const tokens = new Tokens(led, shared);
-  const tenants = new TenantService({
-    ...shared,
-    tokens,
-    provisioner,
-    ownNamespace: config.namespace,
-    prefixInUse,
-  });
-  const functions = new FunctionService({ ...shared, poolSize: config.poolSize });
-  const revisions = new RevisionService(shared);
-  const reader = new FunctionReader({ ...shared, executor, urls });
-  const environments = new EnvironmentService({ ...shared, poolSize: config.poolSize });
-  const triggers = new TriggerService(shared);
-  const configuration = new ConfigurationService(shared);
-  const functionFeed = new FunctionFeed(basics, { ...shared, executor, reader });
-
-  annotateNamespaces(led, { ...shared, namespaces: caches.namespaces });
-  if (backend.isKubernetes) recordClusterEvents(led, cluster, records);
-  keepHouse(led, { ...shared, functions, revisions });
-  pollConfiguration(led, { ...shared, executor, configuration });
-  const { namespace, ingressService: service } = config;
-  const startIngresses =
-    service && backend.isKubernetes ? keepIngresses(led, { ...shared, namespace, service }) : undefined;
-
+  const { configuration, environments } = functions;
   return {
     services: {
-      ...shared,
-      executor,
-      router,
-      tenants,
-      tokens,
-      logins: new LoginTenants(caches, tenants, config),
-      functions,
-      environments,
-      triggers,
-      timeTriggers: new TimeTriggerService(shared),
-      timer,
-      configuration,
-      logs: new LogStore(basics, shared),
-      figures: new Figures(led, shared),
-      linter: new Linter(basics, config),
-      reader,
-      functionFeed,
-      revisions,
-      fissionArchives: new FissionArchives(shared),
-      tenantExport: new TenantExport({ ...shared, configuration }),
-      tenantImport: new TenantImport({
-        ...shared,
-        tenants,
-        ownNamespace: namespace,
-        poolSize: config.poolSize,
-      }),
+      clock,
+      manager,
+      archives,
+      spool,
+      limits,
+      languages,
       builds,
-      uploads: new Uploads(basics, shared.spool),
+      invoker,
+      router,
+      configuration,
+      environments,
+      tenants: tenants.service,
+      tokens: tenants.tokens,
+      logins: tenants.logins,
+      uploads: new Uploads(basics, spool),
+      linter: new Linter(basics, limits),
+      logs: telemetry.logs,
+      figures: telemetry.figures,
+      functions: functions.service,
+      revisions: functions.revisions,
+      functionFeed: functions.feed,
+      triggers: triggers.http,
+      timeTriggers: triggers.time,
+      views: { ...functions.views, ...triggers.views },
+      transfer: createTransfer({
+        clock,
+        cluster,
+        caches,
+        records,
+        locks,
+        archives,
+        spool,
+        limits,
+        languages,
+        policy,
+        ownNamespace,
+        configuration,
+        environments,
+        tenants: tenants.service,
+        functions: functions.service,
+        triggers: triggers.http,
+        timeTriggers: triggers.time,
+      }),
     },
     cluster,
+    caches,
+    executor,
     installation,
     election,
-    async start(ownUrl) {
+    async start(runner, ownUrl) {
       await Promise.all([cluster.start(), installation.load()]);
-      // Before any tenant is served, so that nothing is on its way into the folder.
-      if (config.pruneEnabled && !backend.isKubernetes) await sweepAfterCrash(basics, dataDir, store, caches);
+      await attached.recover();
       await election?.stand(ownUrl);
-      if (leadership.leads) workloads.followOutput?.();
-      leadership.onChange(() => {
-        if (!leadership.leads) return;
-        workloads.followOutput?.();
-        manager.takeOver();
-        provisioner.removeLeftovers();
-      });
-      watchNamespaces(basics, { ...shared, namespaces: caches.namespaces });
-      provisioner.removeLeftovers();
-      tokens.removeLeftovers();
-      startIngresses?.();
-      if (backend.isKubernetes) unsupported.keepCounting(config.healthCheckSeconds * 1000);
-      if (config.pruneEnabled) {
-        const times = {
-          intervalMs: config.pruneInterval * 60_000,
-          graceMs: config.pruneGraceMinutes * 60_000,
-        };
-        void keepPruning(led, { store, cluster, ...times });
-      }
+      runner.start(modules);
       await manager.caughtUp(undefined, firstRoundMs);
       logTransitions(basics.log, records);
     },
@@ -236,9 +222,20 @@ export function assembleControlPlane(basics: Basics, needs: ControlPlaneNeeds): 
       [
         ...cluster.watchHealth().map((watch) => watch.error),
         installation.problem,
-        backend.diskProblem?.(),
+        backend.diskProblem(),
       ].filter((text) => text !== undefined),
-    close: () => builds.close().then(() => workloads.close()),
+  };
+}
+
+function managerOptionsOf(config: Config): ManagerOptions {
+  return {
+    parts: {
+      timeoutMs: config.partTimeoutSeconds * 1000,
+      retry: { firstMs: 1000, maxMs: 30_000 },
+      concurrency: 16,
+    },
+    healthCheckMs: config.healthCheckSeconds * 1000,
+    retention: { ms: config.removedRecordSeconds * 1000, count: config.removedRecordCount },
   };
 }
 
@@ -248,9 +245,4 @@ function tenancyPolicyOf(config: Config): TenancyPolicy {
     removalStrategy: config.removalStrategy,
     defaultQuota: defaultQuotaOf(config),
   };
-}
-
-function gatewayPeersOf({ namespace, gatewaySelector, gatewayCidr = [] }: Config): GatewayPeers | undefined {
-  const known = gatewaySelector !== undefined || gatewayCidr.length > 0;
-  return known ? { namespace, podLabels: gatewaySelector, cidrs: gatewayCidr } : undefined;
 }

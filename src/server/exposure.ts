@@ -3,7 +3,9 @@ import type { BrowserPolicy } from '../api/browser-guard.ts';
 import type { ApiLimits } from '../api/limits.ts';
 import { StartError } from '../lib/errors.ts';
 import { isLoopback } from '../lib/loopback.ts';
+import { pick } from '../lib/pick.js';
 import type { Config } from '../settings/index.ts';
+import type { GatewayPeers } from '../tenants/provisioner/blueprint.js';
 
 /** Refuses to offer strangers what is safe only on one's own machine, unless that was asked for by name. */
 export function requireSafeExposure(config: Config, sandboxProblem: string | undefined): void {
@@ -35,5 +37,21 @@ export function browserPolicyOf(config: Config): BrowserPolicy {
 export function apiLimitsOf(config: Config): ApiLimits {
   // JSON may spell a byte of code with six characters, and base64 in lines takes 1.4 for a byte of a zip.
   const roomForCode = Math.ceil(Math.max(6 * config.maxCodeBytes, 1.4 * config.maxArchiveBytes)) + 2 ** 20;
-  return { ...config, maxRequestBytes: config.maxRequestBytes ?? roomForCode };
+  return {
+    ...pick(config, 'maxAnswerBytes', 'maxImportBytes', 'consoleArchiveBytes', 'clientTimeoutSeconds'),
+    ...pick(config, 'maxQueryTokens', 'maxQueryAliases', 'maxQueryDepth', 'maxQueryCost'),
+    ...pick(config, 'requestsPerSecond', 'eventsPerSecond', 'socketAuthSeconds'),
+    ...pick(config, 'subscriptionsPerConnection', 'subscriptionsPerTenant'),
+    maxRequestBytes: config.maxRequestBytes ?? roomForCode,
+  };
+}
+
+/** How network policies recognise this server, if the operator has said. */
+export function gatewayPeersOf({
+  namespace,
+  gatewaySelector,
+  gatewayCidr = [],
+}: Config): GatewayPeers | undefined {
+  const known = gatewaySelector !== undefined || gatewayCidr.length > 0;
+  return known ? { namespace, podLabels: gatewaySelector, cidrs: gatewayCidr } : undefined;
 }

@@ -23,7 +23,8 @@ import type { Subscriber } from '../tenants/subscriber.ts';
 import { openBackend } from './backends/backend.ts';
 import { assembleControlPlane, type ControlPlane } from './control-plane.ts';
 import { apiLimitsOf, browserPolicyOf, requireSafeExposure } from './exposure.ts';
-import { Replication, sharesArchives } from './replicas.ts';
+import { Modules } from './modules.js';
+import { Replication } from './replicas.ts';
 
 export interface AppOptions {
   readonly log: Logger;
@@ -78,25 +79,32 @@ export async function startApp(
       api: config.publicUrl ?? urls.api,
       router: config.routerUrl ?? urls.router,
     });
-    const controlPlane = assembleControlPlane(basics, {
+    const readiness = new Readiness(clock, () => controlPlane.obstacles());
+    const controlPlane: ControlPlane = assembleControlPlane(basics, {
       config,
       backend,
       dataDir,
       subscribers,
       urls: publicUrls,
+      stopping: readiness.stopping,
     });
-    cleanUps.push(() => controlPlane.close());
+    const modules = new Modules(lifetime.signal);
+    cleanUps.push(() => modules.ended());
 
-    const { services, cluster } = controlPlane;
-    const readiness = new Readiness(clock, controlPlane.obstacles);
+    const { services, cluster, caches, executor, election } = controlPlane;
+    const { logins, tokens } = services;
+    if (election) election.onTerm((term) => modules.lead(term));
+    else modules.lead(lifetime.signal);
     const system = {
       backend: config.backend,
+      isolatesLoopback: backend.isolatesLoopback,
       version: packageVersion(),
       readiness,
       watches: () => cluster.watchHealth(),
     };
     const authenticator = new Authenticator(basics, {
-      ...services,
+      logins,
+      tokens,
       adminToken,
       demoLogins: config.demoAuth,
       issuers: config.oidcIssuers ?? [],
@@ -109,7 +117,7 @@ export async function startApp(
       system,
       authenticator,
       limits,
-      lapses: new Lapses(clock, services.tokens),
+      lapses: new Lapses(clock, tokens),
       allowances: new Allowances(basics, limits),
       audit: new Audit(log),
     };
@@ -126,8 +134,9 @@ export async function startApp(
       cleanUps.push(() => listener.destroy());
       return urlOf(host, await listener.listen(host, port, setting));
     };
-    const { election } = controlPlane;
-    const replication = election && new Replication(basics, config, election, controlPlane);
+    const sharesArchives = config.s3Bucket !== undefined || config.sharedDataDir;
+    const replication = election && new Replication(basics, sharesArchives, election, controlPlane);
+    modules.start(replication ? [api.allowances, replication] : [api.allowances]);
     const ownApi = apiPort(basics, api);
     urls.api = await open(
       guardedFromBrowsers(browserPolicyOf(config), replication?.apiPort(ownApi, readiness) ?? ownApi),
@@ -151,15 +160,27 @@ export async function startApp(
     }
     if (config.metricsPort !== undefined) {
       const { metricsPort } = await import('../metrics/index.ts');
-      const handlers = metricsPort(basics, { ...api, urls, isLeader: () => election?.leads ?? true });
+      const [{ manager, invoker, archives, functionFeed }, { allowances }] = [services, api];
+      const handlers = metricsPort(basics, {
+        system,
+        allowances,
+        caches,
+        manager,
+        executor,
+        invoker,
+        archives,
+        functionFeed,
+        urls,
+      });
+      modules.start(handlers.modules);
       const guarded = guardedFromBrowsers(browserPolicyOf(config), handlers);
       urls.metrics = await open(guarded, config.host, config.metricsPort, 'TENANTRY_METRICS_PORT');
     }
 
     void controlPlane
-      .start(urlOf(config.podAddress ?? config.host, Number(new URL(urls.api).port || 80)))
+      .start(modules, urlOf(config.podAddress ?? config.host, Number(new URL(urls.api).port || 80)))
       // Without the archives of the leader, it could serve only some of the functions.
-      .then(() => (sharesArchives(config) ? undefined : election?.won()))
+      .then(() => (sharesArchives ? undefined : election?.won()))
       .then(() => readiness.markStarted());
 
     let stopped: Promise<void> | undefined;
@@ -168,11 +189,9 @@ export async function startApp(
       for (const listener of listeners) listener.endKeepAlive();
       // Callers whose connections are busy move to another replica first, so that none finds its own closed.
       if (replication) await Promise.all([replication.handOver(), sleep(clock, keepAliveEndMs)]);
-      await finishesWithin(
-        clock,
-        config.drainSeconds * 1000,
-        Promise.all([...listeners, services.timer].map((each) => each.drain())),
-      );
+      // A lone server leads for as long as it has calls, which may be waiting for an instance.
+      const drained = Promise.all(listeners.map((each) => each.drain())).then(() => modules.stepDown());
+      await finishesWithin(clock, config.drainSeconds * 1000, drained);
       await replication?.reportLastCalls();
       await cleanUp();
     };
@@ -184,7 +203,7 @@ export async function startApp(
       sandboxProblem,
       readiness,
       controlPlane,
-      failed: replication?.impossible ?? new Promise(() => {}),
+      failed: Promise.race([modules.failed, ...(replication ? [replication.impossible] : [])]),
       stop: () => (stopped ??= stop()),
     };
   } catch (error) {

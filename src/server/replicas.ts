@@ -5,31 +5,41 @@ import type { Election } from '../cluster/election.ts';
 import { finishesWithin } from '../lib/clock.ts';
 import { messageOf, StartError } from '../lib/errors.ts';
 import type { HttpHandlers } from '../lib/http-listener.ts';
+import type { Module } from '../lib/index.js';
 import type { Basics } from '../lib/index.ts';
 import type { Readiness } from '../lib/readiness.ts';
-import type { Config } from '../settings/index.ts';
 import type { ControlPlane } from './control-plane.ts';
 
 const handOverMs = 2000;
 
-export class Replication {
+export class Replication implements Module {
   /** Resolves if this replica finds that it cannot work beside another. */
   readonly impossible: Promise<StartError>;
   readonly #basics: Basics;
   readonly #election: Election;
   readonly #reports: CallReports;
 
-  constructor(basics: Basics, config: Config, election: Election, { installation, services }: ControlPlane) {
+  constructor(
+    basics: Basics,
+    sharesArchives: boolean,
+    election: Election,
+    { installation, executor, services }: ControlPlane,
+  ) {
     this.#basics = basics;
     this.#election = election;
-    this.#reports = new CallReports(basics, election, installation, services);
+    const { invoker, figures } = services;
+    this.#reports = new CallReports(basics, { election, installation, invoker, executor, figures });
     const message =
       'Another replica is running, and this one keeps archives on its own disk. Set STORAGE_S3_BUCKET_NAME, or share the archives folder and set TENANTRY_SHARED_DATA_DIR.';
     this.impossible = new Promise((resolve) => {
       // A holder that renews is alive. One that does not may be this server's predecessor.
-      if (!sharesArchives(config))
+      if (!sharesArchives)
         election.onHolder((renewed) => renewed && election.leaderUrl && resolve(new StartError(message)));
     });
+  }
+
+  run(signal: AbortSignal): Promise<void> {
+    return this.#reports.run(signal);
   }
 
   apiPort(own: HttpHandlers, readiness: Readiness): HttpHandlers {
@@ -53,8 +63,4 @@ export class Replication {
   reportLastCalls(): Promise<unknown> {
     return this.#reports.flush();
   }
-}
-
-export function sharesArchives({ s3Bucket, sharedDataDir }: Config): boolean {
-  return s3Bucket !== undefined || sharedDataDir;
 }

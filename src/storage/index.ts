@@ -3,15 +3,14 @@ import type { Basics } from '../lib/index.ts';
 import type { ArchiveStore } from './archives/archive-store.ts';
 import { DiskArchiveStore } from './archives/disk-archive-store.ts';
 import { S3ArchiveStore } from './archives/s3-archive-store.ts';
-import { type S3Settings, s3LocationOf } from './archives/s3-location.ts';
+import type { S3Location } from './archives/s3-location.js';
 
-/** The bucket that the settings name, or else the folder. */
+/** The bucket, if there is one, or else the folder. */
 export function openArchiveStore(
   basics: Basics,
-  settings: S3Settings,
+  s3: S3Location | undefined,
   folder: string,
   installation: Pick<Installation, 'id'>,
 ): ArchiveStore {
-  const s3 = s3LocationOf(settings);
   return s3 ? new S3ArchiveStore(basics, s3, installation) : new DiskArchiveStore(folder, installation);
 }

@@ -1,4 +1,5 @@
 import { every, finishesWithin } from '../lib/clock.ts';
+import type { Module } from '../lib/index.js';
 import type { Basics } from '../lib/index.ts';
 import { sameFields } from '../lib/json.ts';
 import { firstRecord, nextRecord, withFacts } from './lifecycle.ts';
@@ -18,7 +19,7 @@ export interface ManagerOptions {
  * The one place that knows who is a tenant. It is told what namespaces look like, moves each record
  * through the lifecycle, and has every subscriber do its part.
  */
-export class NamespaceManager {
+export class NamespaceManager implements Module {
   readonly records: RecordStore;
   readonly #basics: Basics;
   readonly #options: ManagerOptions;
@@ -26,12 +27,12 @@ export class NamespaceManager {
   readonly #facts = new Map<string, NamespaceFacts>();
   /** Records that may be forgotten, oldest first, with the time since when. */
   readonly #expendable = new Map<string, number>();
+  #started = false;
 
   constructor(basics: Basics, options: ManagerOptions) {
     this.#basics = basics;
     this.#options = options;
     this.records = new RecordStore(basics);
-    every(basics.clock, options.healthCheckMs, basics.signal, () => this.#checkHealth());
   }
 
   get subscriberNames(): string[] {
@@ -42,7 +43,7 @@ export class NamespaceManager {
   subscribe(subscriber: Subscriber): void {
     const { name, after = [] } = subscriber;
     const unknown = after.find((other) => !this.subscriberNames.includes(other));
-    if (this.#facts.size > 0) throw new Error(`Subscriber ${name} must be added before the manager starts.`);
+    if (this.#started) throw new Error(`Subscriber ${name} must be added before the manager starts.`);
     if (this.subscriberNames.includes(name)) throw new Error(`There is already a subscriber named ${name}.`);
     if (unknown) throw new Error(`Subscriber ${name} waits for ${unknown}, which must be added first.`);
     this.#runners.push(
@@ -56,13 +57,16 @@ export class NamespaceManager {
 
   /** Tells the manager how a namespace stands now; no facts means that it does not exist. */
   observe(name: string, facts: NamespaceFacts | undefined): void {
+    const { clock, signal } = this.#basics;
+    if (!this.#started) every(clock, this.#options.healthCheckMs, signal, () => this.#checkHealth());
+    this.#started = true;
     if (facts) this.#facts.set(name, facts);
     else this.#facts.delete(name);
 
     const before = this.records.get(name);
     const record = before && withFacts(before, facts);
     if (before && record && record !== before && !nextRecord(record, facts, 0)) {
-      this.records.publish({ kind: 'UPDATED', record: { ...record, updatedAt: this.#basics.clock.now() } });
+      this.records.publish({ kind: 'UPDATED', record: { ...record, updatedAt: clock.now() } });
     }
     this.#advance(name);
 
@@ -78,11 +82,11 @@ export class NamespaceManager {
   }
 
   /** Has every part redo its work, or its removal, for each record. A former leader may have left any half done. */
-  takeOver(): void {
+  lead(): void {
     for (const record of this.records.after()) {
       for (const runner of this.#runners) {
         if (isLive(record)) runner.addAgain(record.name);
-        else this.removeLeftovers(record.name, runner.subscriber.name);
+        else this.undoPart(record.name, runner.subscriber.name);
       }
     }
   }
@@ -93,7 +97,7 @@ export class NamespaceManager {
   }
 
   /** Has one part remove what it has found of its own in a namespace that is no tenant. */
-  removeLeftovers(name: string, part: string): void {
+  undoPart(name: string, part: string): void {
     const facts = this.#facts.get(name);
     if (!facts || facts.standing === 'wanted') return;
     const createdAt = this.#basics.clock.now();

@@ -1,8 +1,10 @@
+import type { NamespaceId } from '../cluster/objects.js';
 import type { Cancel } from '../lib/clock.ts';
 import { EventLog, type Follower, type Step } from '../lib/event-log.ts';
 import type { Basics } from '../lib/index.ts';
 import { Listeners } from '../lib/listeners.ts';
 import { SortedMap } from '../lib/sorted-map.ts';
+import { isLive } from './record.js';
 import { type NamespaceRecord, type Part, type Phase, phases, type Source, sources } from './record.ts';
 
 export interface RecordChange {
@@ -50,6 +52,12 @@ export class RecordStore {
     return this.#records.get(name);
   }
 
+  /** Whether this very namespace is a tenant that is being served, or on its way to that. */
+  serves({ name, uid }: NamespaceId): boolean {
+    const record = this.get(name);
+    return record?.uid === uid && isLive(record);
+  }
+
   /** In order of name. */
   after(name?: string): Iterable<NamespaceRecord> {
     return this.#records.valuesAfter(name);
@@ -60,8 +68,8 @@ export class RecordStore {
   }
 
   /** The listener runs synchronously, after the change is visible. */
-  onChange(listener: (change: RecordChange) => void): Cancel {
-    return this.#listeners.add(listener);
+  onChange(listener: (change: RecordChange) => void, until?: AbortSignal): Cancel {
+    return this.#listeners.add(listener, until);
   }
 
   /** Everything that is waiting on these records just now: listeners, waiters and caught-up streams. */

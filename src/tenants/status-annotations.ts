@@ -3,6 +3,7 @@ import type { Cache } from '../cluster/cache.ts';
 import type { CachedCluster } from '../cluster/cached-cluster.ts';
 import { annotationOf } from '../cluster/markers.ts';
 import type { Namespace } from '../cluster/objects.ts';
+import type { Module } from '../lib/index.js';
 import type { Basics } from '../lib/index.ts';
 import { factsOf, type TenancyPolicy } from './facts.ts';
 import { isLive, isSettled, type NamespaceRecord } from './record.ts';
@@ -16,17 +17,16 @@ export interface StatusDeps {
 }
 
 /** Shows each tenant's phase and last error on its Namespace, and marks there that it is or was one. */
-export function annotateNamespaces(
+export function namespaceAnnotator(
   basics: Basics,
   { cluster, namespaces, records, policy }: StatusDeps,
-): void {
+): Module {
   const writer = new AnnotationWriter(basics, cluster, namespaces, (namespace) => {
     const record = records.get(namespace.metadata.name);
     return record?.uid === namespace.metadata.uid ? marksFor(record, namespace, policy) : {};
   });
-  records.onChange(({ record }) => {
-    if (isSettled(record)) writer.refresh(record);
-  });
+  records.onChange(({ record }) => isSettled(record) && writer.refresh(record));
+  return { lead: (term) => writer.run(term) };
 }
 
 function marksFor(record: NamespaceRecord, namespace: Namespace, policy: TenancyPolicy): Marks {

@@ -3,6 +3,7 @@ import type { CachedCluster } from '../cluster/cached-cluster.ts';
 import { ignoring } from '../cluster/index.ts';
 import { kinds } from '../cluster/kinds.ts';
 import type { ClusterEvent, Draft } from '../cluster/objects.ts';
+import type { Module } from '../lib/index.js';
 import type { Basics } from '../lib/index.ts';
 import { KeyedQueue } from '../lib/keyed-queue.ts';
 import type { NamespaceRecord } from './record.ts';
@@ -12,18 +13,23 @@ import type { RecordStore } from './record-store.ts';
 const pendingPerTenant = 10;
 
 /** Writes a Kubernetes Event for each failure and recovery, in the background. */
-export function recordClusterEvents(basics: Basics, cluster: CachedCluster, records: RecordStore): void {
+export function clusterEventRecorder(basics: Basics, cluster: CachedCluster, records: RecordStore): Module {
+  return { lead: (term) => recordEvents(basics, cluster, records, term) };
+}
+
+function recordEvents(basics: Basics, cluster: CachedCluster, records: RecordStore, term: AbortSignal): void {
   const pending = new Map<string, NamespaceRecord[]>();
 
   const queue = new KeyedQueue(basics, {
     name: 'Kubernetes Events',
     concurrency: 2,
+    until: term,
     async work(name) {
       const backlog = pending.get(name) ?? [];
       for (let record = backlog[0]; record; record = backlog[0]) {
         if (record.uid !== '' && record.uid === records.get(name)?.uid) {
           await cluster
-            .create(kinds.event, eventFor(record), { signal: basics.signal })
+            .create(kinds.event, eventFor(record), { signal: term })
             .catch(ignoring('NotFound', 'Terminating', 'Forbidden'));
         }
         if (backlog[0] === record) backlog.shift();
@@ -40,7 +46,7 @@ export function recordClusterEvents(basics: Basics, cluster: CachedCluster, reco
     if (backlog.push(record) > pendingPerTenant) backlog.shift();
     pending.set(record.name, backlog);
     queue.add(record.name);
-  });
+  }, term);
 }
 
 function eventFor({ name, uid, phase, lastError = '', updatedAt }: NamespaceRecord): Draft<ClusterEvent> {

@@ -1,4 +1,4 @@
-import type { Leadership } from '../lib/leadership.ts';
+import type { Module } from '../lib/index.js';
 import type { Tenant } from './record.ts';
 
 export interface PartReport {
@@ -18,7 +18,7 @@ export type PartResult = Promise<PartReport | void>;
  */
 export interface Subscriber {
   readonly name: string;
-  /** Deps that must be active before this one is added, and are removed only after it. */
+  /** Parts that must be active before this one is added, and are removed only after it. */
   readonly after?: readonly string[];
   /**
    * Serves the tenant as it is described. Called again when its settings change, after a failed
@@ -31,11 +31,15 @@ export interface Subscriber {
   remove(tenant: Tenant, signal: AbortSignal): Promise<void>;
 }
 
-/** The subscriber, doing nothing while another replica leads. `NamespaceManager.takeOver` makes up for that. */
-export function onLeaderOnly(leadership: Leadership, subscriber: Subscriber): Subscriber {
+/** The subscriber, doing nothing while another replica leads. The manager redoes every part in each term. */
+export function onLeaderOnly(subscriber: Subscriber): Subscriber & Module {
+  let latestTerm: AbortSignal | undefined;
   const ifLeading = async <T>(work: () => Promise<T>): Promise<T | undefined> =>
-    leadership.leads ? work() : undefined;
+    latestTerm?.aborted === false ? work() : undefined;
   return {
+    lead(term) {
+      latestTerm = term;
+    },
     name: subscriber.name,
     after: subscriber.after,
     add: (tenant, signal) => ifLeading(() => subscriber.add(tenant, signal)),

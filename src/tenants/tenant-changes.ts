@@ -10,8 +10,12 @@ import { noSuchTenant } from './tenant-service.ts';
 export interface TenantChangeDeps {
   readonly records: RecordStore;
   readonly locks: KeyedLock;
-  /** For an import, which fills a tenant while it keeps everyone else out. */
-  readonly ignoresSuspension?: boolean;
+}
+
+/** The tenant that a change is for. */
+export interface ChangeTarget extends NamespaceId {
+  /** Set by an import, which fills a tenant while its suspension keeps everyone else out. */
+  readonly byImport?: true;
 }
 
 /** The tenant's record as it is now, provided that it is still the same namespace and still served. */
@@ -28,13 +32,13 @@ export function liveRecord(records: RecordStore, { name, uid }: NamespaceId): Na
  * (names, routes, quota) still holds when it writes.
  */
 export function changeTenant<T>(
-  { records, locks, ignoresSuspension }: TenantChangeDeps,
-  tenant: NamespaceRecord,
+  { records, locks }: TenantChangeDeps,
+  tenant: ChangeTarget,
   whileSuspended: 'allowed' | 'refused',
   change: () => Promise<T>,
 ): Promise<T> {
   return locks.run(tenant.name, () => {
-    if (liveRecord(records, tenant).suspended && whileSuspended === 'refused' && !ignoresSuspension) {
+    if (liveRecord(records, tenant).suspended && whileSuspended === 'refused' && !tenant.byImport) {
       throw refusal('SUSPENDED', `The tenant ${quote(tenant.name)} is suspended.`);
     }
     return change();

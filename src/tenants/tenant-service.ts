@@ -5,6 +5,7 @@ import type { Caches } from '../cluster/caches.ts';
 import { failedWith, ignoring } from '../cluster/index.ts';
 import { configurationKinds, type Kind, kinds, unsupportedFissionKinds } from '../cluster/kinds.ts';
 import { annotationOf, annotations, labels } from '../cluster/markers.ts';
+import type { NamespaceId } from '../cluster/objects.js';
 import type { Namespace, Secret } from '../cluster/objects.ts';
 import type { Clock } from '../lib/clock.ts';
 import type { KeyedLock } from '../lib/keyed-lock.ts';
@@ -16,6 +17,8 @@ import type { NamespaceManager } from './manager.ts';
 import { checkOnboarding, type OnboardingInput } from './onboarding-input.ts';
 import { OwnSecrets } from './own-secrets.ts';
 import type { Provisioner } from './provisioner/provisioner.ts';
+import type { QuotaUsage } from './quota.js';
+import { quotaUsage } from './quota.js';
 import { collectQuotaProblems, type QuotaChanges, quotaAnnotation } from './quota.ts';
 import { isLive, isSettled, type NamespaceRecord } from './record.ts';
 import type { Tokens } from './tokens.ts';
@@ -114,6 +117,11 @@ export class TenantService {
   async settled(record: NamespaceRecord): Promise<NamespaceRecord> {
     const later = await this.#deps.manager.records.waitFor(record.name, isSettled, waitMs);
     return later?.uid === record.uid ? later : record;
+  }
+
+  quotaOf(tenant: NamespaceId): QuotaUsage[] {
+    const { manager, caches } = this.#deps;
+    return manager.records.serves(tenant) ? quotaUsage(caches, tenant.name) : [];
   }
 
   /** With `wait`, resolves once the tenant is REMOVED and nothing of it is still being deleted. */

@@ -7,6 +7,7 @@ import { kinds } from '../cluster/kinds.ts';
 import type { NamespaceId, Secret } from '../cluster/objects.ts';
 import type { Cancel } from '../lib/clock.ts';
 import { sha256 } from '../lib/hash.ts';
+import type { Module } from '../lib/index.js';
 import type { Basics } from '../lib/index.ts';
 import type { KeyedLock } from '../lib/keyed-lock.ts';
 import { KeyedQueue } from '../lib/keyed-queue.ts';
@@ -43,32 +44,32 @@ const tokensPerTenant = 100;
 const syntax = new RegExp(`^${ownTokenPrefix}([0-9a-f]{16})_`);
 
 /** Tenants' API tokens. Each belongs to a namespace's UID, and goes with it. */
-export class Tokens {
+export class Tokens implements Module {
   readonly #basics: Basics;
   readonly #deps: TokenDeps;
   readonly #stored: OwnSecrets<TenantToken>;
   /** By namespace UID, then id. */
   readonly #byTenant = new Map<string, Map<string, TenantToken>>();
-  readonly #orphans: KeyedQueue;
 
   constructor(basics: Basics, deps: TokenDeps) {
     this.#basics = basics;
     this.#deps = deps;
     this.#stored = new OwnSecrets(deps.cluster, deps.ownSecrets, 'token', storedToken);
     this.#stored.onChange((previous, current) => this.#index(previous, current));
-    this.#orphans = new KeyedQueue(basics, {
-      name: 'tokens of a deleted namespace',
-      concurrency: 4,
-      work: (uid) => this.#revokeIfOrphaned(uid).then(() => undefined),
-    });
-    deps.caches.namespaces.onChange(({ object: { metadata }, current }) => {
-      if (!current && this.#byTenant.has(metadata.uid)) this.#orphans.add(metadata.uid);
-    });
   }
 
-  /** For namespaces that were deleted while no server ran. Call it once the caches have synced. */
-  removeLeftovers(): void {
-    for (const uid of this.#byTenant.keys()) this.#orphans.add(uid);
+  /** Revokes the tokens of deleted namespaces. */
+  lead(term: AbortSignal): void {
+    const orphans = new KeyedQueue(this.#basics, {
+      name: 'tokens of a deleted namespace',
+      concurrency: 4,
+      until: term,
+      work: (uid) => this.#revokeIfOrphaned(uid).then(() => undefined),
+    });
+    for (const uid of this.#byTenant.keys()) orphans.add(uid);
+    this.#deps.caches.namespaces.onChange(({ object: { metadata }, current }) => {
+      if (!current && this.#byTenant.has(metadata.uid)) orphans.add(metadata.uid);
+    }, term);
   }
 
   /** The token that this text is, expired or not. */

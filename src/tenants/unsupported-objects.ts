@@ -1,6 +1,7 @@
 import type { CachedCluster } from '../cluster/cached-cluster.ts';
 import { ignoring } from '../cluster/index.ts';
 import { unsupportedFissionKinds } from '../cluster/kinds.ts';
+import type { Module } from '../lib/index.js';
 import type { Basics } from '../lib/index.ts';
 import { KeyedQueue } from '../lib/keyed-queue.ts';
 
@@ -8,15 +9,22 @@ import { KeyedQueue } from '../lib/keyed-queue.ts';
  * Finds Fission's objects that nothing acts on any more. They are listed now and then, for all tenants at
  * once, since a watch would need their CRDs to exist.
  */
-export class UnsupportedObjects {
+export class UnsupportedObjects implements Module {
   readonly #basics: Basics;
   readonly #cluster: CachedCluster;
+  readonly #intervalMs: number;
   readonly #changed: (namespace: string) => void;
   #warnings = new Map<string, string[]>();
 
-  constructor(basics: Basics, cluster: CachedCluster, changed: (namespace: string) => void) {
+  constructor(
+    basics: Basics,
+    cluster: CachedCluster,
+    intervalMs: number,
+    changed: (namespace: string) => void,
+  ) {
     this.#basics = basics;
     this.#cluster = cluster;
+    this.#intervalMs = intervalMs;
     this.#changed = changed;
   }
 
@@ -24,11 +32,18 @@ export class UnsupportedObjects {
     return this.#warnings.get(namespace) ?? [];
   }
 
-  keepCounting(intervalMs: number): void {
+  lead(term: AbortSignal): void {
+    const intervalMs = this.#intervalMs;
     // On a cluster that has never had Fission there is nothing to find, and an idle server stays silent.
     const work = async () => ((await this.#count()).anyServed ? { recheckAfterMs: intervalMs } : undefined);
     const backoff = { firstMs: intervalMs, maxMs: 2 * intervalMs };
-    new KeyedQueue(this.#basics, { name: 'unsupported objects', concurrency: 1, backoff, work }).add('all');
+    new KeyedQueue(this.#basics, {
+      name: 'unsupported objects',
+      concurrency: 1,
+      until: term,
+      backoff,
+      work,
+    }).add('all');
   }
 
   async #count(): Promise<{ anyServed: boolean }> {

@@ -1,6 +1,7 @@
 import type { Cache } from '../cluster/cache.ts';
 import type { CachedCluster } from '../cluster/cached-cluster.ts';
 import type { Namespace } from '../cluster/objects.ts';
+import type { Module } from '../lib/index.js';
 import type { Basics } from '../lib/index.ts';
 import { KeyedQueue } from '../lib/keyed-queue.ts';
 import { factsOf, type TenancyPolicy } from './facts.ts';
@@ -16,13 +17,18 @@ export interface WatcherDeps {
 const deletedNamesKept = 10_000;
 
 /**
- * Tells the manager about every namespace, now and as they change. Call it once the caches have synced.
+ * Tells the manager about every namespace, now and as they change.
  *
  * Each kind has its own watch, and any of them may be behind. So when the name of a deleted namespace
  * comes back, the other caches may still hold the old owner's objects under it. They are reloaded for
  * that name before the manager hears of the newcomer.
  */
-export function watchNamespaces(basics: Basics, { cluster, namespaces, manager, policy }: WatcherDeps): void {
+export function namespaceWatcher(basics: Basics, deps: WatcherDeps): Module {
+  return { run: (signal) => watchNamespaces(basics, deps, signal) };
+}
+
+function watchNamespaces(basics: Basics, deps: WatcherDeps, signal: AbortSignal): void {
+  const { cluster, namespaces, manager, policy } = deps;
   const deletedNames = new Set<string>();
   const report = (name: string, namespace: Namespace | undefined): void =>
     manager.observe(name, factsOf(name, namespace, policy));
@@ -41,15 +47,13 @@ export function watchNamespaces(basics: Basics, { cluster, namespaces, manager, 
     },
   });
 
-  namespaces.onChange(({ object: { metadata }, current }) => {
+  namespaces.track(({ object: { metadata }, current }) => {
     if (!current) {
       deletedNames.add(metadata.name);
       if (deletedNames.size > deletedNamesKept) deletedNames.delete(deletedNames.values().next().value ?? '');
     }
     if (current && deletedNames.has(metadata.name)) newcomers.add(metadata.name);
     else report(metadata.name, current);
-  });
-
-  for (const namespace of namespaces.all()) report(namespace.metadata.name, namespace);
+  }, signal);
   for (const name of policy.staticNamespaces) report(name, namespaces.get('', name));
 }

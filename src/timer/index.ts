@@ -1,5 +1,5 @@
-import { Call, type CallDeps } from '../calls/call.ts';
 import { addRouting, type Headers, requestIdOf } from '../calls/headers.ts';
+import type { Invoker } from '../calls/index.js';
 import { asRequestPath } from '../calls/paths.ts';
 import { AnnotationWriter } from '../cluster/annotation-writer.ts';
 import { keyOf } from '../cluster/cache.ts';
@@ -9,17 +9,23 @@ import type { TimeTrigger } from '../cluster/fission.ts';
 import { ignoring } from '../cluster/index.ts';
 import { kinds } from '../cluster/kinds.ts';
 import { annotations } from '../cluster/markers.ts';
+import { executorName } from '../executor/index.js';
+import type { Module } from '../lib/index.js';
 import type { Basics } from '../lib/index.ts';
 import { KeyedQueue, type Outcome } from '../lib/keyed-queue.ts';
 import { quote } from '../lib/refusal.ts';
+import { whenAborted } from '../lib/signals.js';
 import type { Tenant } from '../tenants/record.ts';
 import type { Subscriber } from '../tenants/subscriber.ts';
 import type { Schedule } from './schedule.ts';
 import { lastSlotOf, methodOf, type Run, scheduleOf, slotsAfter } from './time-trigger.ts';
 
-export interface TimerDeps extends CallDeps {
+export interface TimerDeps {
   readonly cluster: CachedCluster;
   readonly caches: Caches;
+  readonly invoker: Invoker;
+  /** Once it aborts, no more slots are taken. */
+  readonly stopping: AbortSignal;
 }
 
 /** A slot that is later than this is skipped. It covers a restart, and not an outage. */
@@ -31,24 +37,23 @@ const longestWaitMs = latenessAllowedMs / 2;
  * The part that fires time triggers. A slot is written on its trigger, on condition that nobody else has
  * written meanwhile, before the call is made. So no restart, clock or second server can fire it twice.
  */
-export class Timer implements Subscriber {
+export class Timer implements Subscriber, Module {
   readonly name = 'timer';
-  readonly after: readonly string[];
+  readonly after = [executorName];
   readonly #basics: Basics;
   readonly #deps: TimerDeps;
   readonly #served = new Map<string, Tenant>();
   /** By trigger UID, when it was last rescheduled or resumed. Slots before that were never due. */
   readonly #dueFrom = new Map<string, number>();
-  readonly #queue: KeyedQueue;
+
   readonly #problems: AnnotationWriter<TimeTrigger>;
-  #draining = false;
+  #queue: KeyedQueue | undefined;
 
   constructor(basics: Basics, deps: TimerDeps) {
-    const { cluster, caches, executor } = deps;
-    this.after = [executor.name];
+    const { cluster, caches } = deps;
     this.#basics = basics;
     this.#deps = deps;
-    this.#queue = new KeyedQueue(basics, { name: 'timers', concurrency: 32, work: (key) => this.#tick(key) });
+
     this.#problems = new AnnotationWriter(basics, cluster, caches.timeTriggers, (trigger) =>
       this.#served.has(trigger.metadata.namespace ?? '') ? { lastError: this.problemOf(trigger) } : {},
     );
@@ -67,6 +72,17 @@ export class Timer implements Subscriber {
     });
   }
 
+  /** Resolves after the term, once the calls in flight have ended and been recorded. */
+  async lead(term: AbortSignal): Promise<void> {
+    const work = (key: string): Promise<Outcome> => this.#tick(key);
+    const queue = new KeyedQueue(this.#basics, { name: 'timers', concurrency: 32, until: term, work });
+    this.#queue = queue;
+    this.#problems.run(term);
+    for (const trigger of this.#deps.caches.timeTriggers.all()) this.#review(trigger);
+    await whenAborted(term);
+    await queue.idle();
+  }
+
   async add(tenant: Tenant): Promise<void> {
     const resumed = this.#served.get(tenant.name)?.suspended && !tenant.suspended;
     this.#served.set(tenant.name, tenant);
@@ -81,12 +97,6 @@ export class Timer implements Subscriber {
 
   async remove({ name, uid }: Tenant): Promise<void> {
     if (this.#served.get(name)?.uid === uid) this.#served.delete(name);
-  }
-
-  /** Takes no more slots, and resolves when the calls in flight have ended and been recorded. */
-  drain(): Promise<void> {
-    this.#draining = true;
-    return this.#queue.idle();
   }
 
   /** Why the trigger does not fire, if it does not. */
@@ -120,7 +130,7 @@ export class Timer implements Subscriber {
   }
 
   #review({ metadata }: TimeTrigger): void {
-    this.#queue.add(keyOf(metadata));
+    this.#queue?.add(keyOf(metadata));
     this.#problems.refresh(metadata);
   }
 
@@ -128,7 +138,7 @@ export class Timer implements Subscriber {
     const trigger = this.#deps.caches.timeTriggers.at(key);
     const tenant = trigger && this.#runningTenantOf(trigger);
     const schedule = tenant && this.#scheduleOf(trigger);
-    if (!schedule || 'problem' in schedule || this.#draining) return undefined;
+    if (!schedule || 'problem' in schedule || this.#deps.stopping.aborted) return undefined;
 
     const now = this.#basics.clock.now();
     const { uid, creationTimestamp, resourceVersion } = trigger.metadata;
@@ -163,7 +173,7 @@ export class Timer implements Subscriber {
       .catch(ignoring('Conflict', 'NotFound'));
   }
 
-  #fire(tenant: Tenant, trigger: TimeTrigger, slot: string): Promise<Run> {
+  async #fire(tenant: Tenant, trigger: TimeTrigger, slot: string): Promise<Run> {
     const path = asRequestPath(trigger.spec.subpath ?? '');
     const headers: Headers = {
       'x-fission-timer-name': trigger.metadata.name,
@@ -173,19 +183,7 @@ export class Timer implements Subscriber {
     addRouting(headers, path, []);
     const functionName = trigger.spec.functionref.name;
     const request = { tenant, functionName, method: methodOf(trigger), path, headers, body: null };
-    const startedAt = performance.now();
-    let status = 0;
-    return new Promise((resolve) => {
-      const finish = (outcome: Pick<Run, 'status' | 'error'>): void =>
-        resolve({ slot, durationMs: Math.round(performance.now() - startedAt), ...outcome });
-      new Call(this.#deps, request, {
-        head(answered) {
-          status = answered;
-        },
-        data: () => true,
-        end: () => finish({ status }),
-        failed: (error) => finish({ status: error.status, error: error.message.slice(0, 500) }),
-      }).start();
-    });
+    const { status, latencyMs, error } = await this.#deps.invoker.complete(request, this.#basics.signal);
+    return { slot, durationMs: Math.round(latencyMs), status, error: error?.message.slice(0, 500) };
   }
 }

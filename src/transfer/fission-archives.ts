@@ -7,7 +7,7 @@ import type { Package } from '../cluster/fission.ts';
 import { kinds } from '../cluster/kinds.ts';
 import { annotationOf, annotations } from '../cluster/markers.ts';
 import { archivePatch } from '../cluster/packages.ts';
-import type { Owned } from '../functions/function-reader.ts';
+import type { PackageView } from '../functions/views/package-view.js';
 import { sha256OfFile } from '../lib/files.ts';
 import { parseJson } from '../lib/json.ts';
 import { refusal } from '../lib/refusal.ts';
@@ -24,7 +24,7 @@ export interface FissionArchive {
   readonly id: string;
 }
 
-interface Deps extends TenantChangeDeps {
+export interface FissionArchiveDeps extends TenantChangeDeps {
   readonly cluster: CachedCluster;
   readonly caches: Caches;
   readonly archives: Archives;
@@ -44,14 +44,14 @@ function storageIdIn(text = ''): string | undefined {
 }
 
 export class FissionArchives {
-  readonly #deps: Deps;
+  readonly #deps: FissionArchiveDeps;
 
-  constructor(deps: Deps) {
+  constructor(deps: FissionArchiveDeps) {
     this.#deps = deps;
   }
 
   /** Those that are still to be moved. */
-  of({ tenant, object: { spec } }: Owned<Package>): FissionArchive[] {
+  of({ tenant, object: { spec } }: Pick<PackageView, 'tenant' | 'object'>): FissionArchive[] {
     return archiveRoles.flatMap((role) => {
       const id = this.#deps.archives.currentUrl(tenant.uid, spec[role])
         ? undefined

@@ -8,11 +8,11 @@ import { collectRouteProblems, type RouteChanges } from '../functions/routes/rou
 import { triggerDraft } from '../functions/routes/trigger-objects.ts';
 import { Problems } from '../lib/refusal.ts';
 import type { QuotaDeps } from '../tenants/quota-gate.ts';
-import type { NamespaceRecord } from '../tenants/record.ts';
+import type { ChangeTarget } from '../tenants/tenant-changes.js';
 import { changeTenant, existing, type TenantChangeDeps } from '../tenants/tenant-changes.ts';
 
 /** Creates, updates and deletes HTTP triggers of their own, apart from any function's. */
-export class TriggerService {
+export class HttpTriggerService {
   readonly #deps: TenantChangeDeps & QuotaDeps;
 
   constructor(deps: TenantChangeDeps & QuotaDeps) {
@@ -21,7 +21,7 @@ export class TriggerService {
 
   /** With `maker`, it counts as the route that was made with that function, and goes with it. */
   create(
-    tenant: NamespaceRecord,
+    tenant: ChangeTarget,
     name: string,
     changes: RouteChanges,
     maker?: FissionFunction,
@@ -35,21 +35,21 @@ export class TriggerService {
     });
   }
 
-  update(tenant: NamespaceRecord, name: string, changes: RouteChanges): Promise<HttpTrigger> {
+  update(tenant: ChangeTarget, name: string, changes: RouteChanges): Promise<HttpTrigger> {
     return changeTenant(this.#deps, tenant, 'refused', () => {
       this.#check(tenant, changes, undefined);
       return changeTrigger(this.#deps, existing(this.#deps.caches.httpTriggers, tenant, name), changes);
     });
   }
 
-  async delete(tenant: NamespaceRecord, name: string): Promise<void> {
+  async delete(tenant: ChangeTarget, name: string): Promise<void> {
     const { cluster, caches } = this.#deps;
     await changeTenant(this.#deps, tenant, 'allowed', () =>
       cluster.delete(kinds.httpTrigger, existing(caches.httpTriggers, tenant, name).metadata),
     );
   }
 
-  #check(tenant: NamespaceRecord, changes: RouteChanges, badName: string | undefined): void {
+  #check(tenant: ChangeTarget, changes: RouteChanges, badName: string | undefined): void {
     const problems = new Problems();
     problems.add('name', badName);
     collectRouteProblems(problems, tenant.name, changes);

@@ -1,11 +1,11 @@
-import { requestPathProblem } from '../calls/direct-call.ts';
+import { requestPathProblem } from '../calls/invocation.js';
 import type { TimeTrigger } from '../cluster/fission.ts';
 import { kinds } from '../cluster/kinds.ts';
 import { madeByUs } from '../cluster/markers.ts';
 import { nameProblem } from '../cluster/names.ts';
 import { Problems } from '../lib/refusal.ts';
 import { createWithinQuota, type QuotaDeps } from '../tenants/quota-gate.ts';
-import type { NamespaceRecord } from '../tenants/record.ts';
+import type { ChangeTarget } from '../tenants/tenant-changes.js';
 import { changeTenant, existing, requireFreeName, type TenantChangeDeps } from '../tenants/tenant-changes.ts';
 import { readSchedule } from '../timer/time-trigger.ts';
 
@@ -31,7 +31,7 @@ export class TimeTriggerService {
     this.#deps = deps;
   }
 
-  create(tenant: NamespaceRecord, input: NewTimeTrigger): Promise<TimeTrigger> {
+  create(tenant: ChangeTarget, input: NewTimeTrigger): Promise<TimeTrigger> {
     const { name, functionName, cron, method = 'POST', subpath = '' } = input;
     return changeTenant(this.#deps, tenant, 'refused', () => {
       this.#check(tenant, input, nameProblem(name));
@@ -43,7 +43,7 @@ export class TimeTriggerService {
     });
   }
 
-  update(tenant: NamespaceRecord, name: string, changes: TimeTriggerChanges): Promise<TimeTrigger> {
+  update(tenant: ChangeTarget, name: string, changes: TimeTriggerChanges): Promise<TimeTrigger> {
     const { cluster, caches } = this.#deps;
     const { functionName, cron, method, subpath } = changes;
     return changeTenant(this.#deps, tenant, 'refused', () => {
@@ -55,14 +55,14 @@ export class TimeTriggerService {
     });
   }
 
-  async delete(tenant: NamespaceRecord, name: string): Promise<void> {
+  async delete(tenant: ChangeTarget, name: string): Promise<void> {
     const { cluster, caches } = this.#deps;
     await changeTenant(this.#deps, tenant, 'allowed', () =>
       cluster.delete(kinds.timeTrigger, existing(caches.timeTriggers, tenant, name).metadata),
     );
   }
 
-  #check(tenant: NamespaceRecord, changes: TimeTriggerChanges, badName: string | undefined): void {
+  #check(tenant: ChangeTarget, changes: TimeTriggerChanges, badName: string | undefined): void {
     const { functionName, cron, subpath } = changes;
     const { caches, clock } = this.#deps;
     const problems = new Problems();

@@ -75,12 +75,25 @@ export class WorkloadError extends Error {
   }
 }
 
-/** Where functions run: child processes or pods. It starts and stops instances; the executor decides when. */
+/** Where functions run. Each backend has its own. */
 export interface Workloads {
+  readonly languages: Languages;
+  readonly instances: Instances;
+  /** Set where other replicas call the same instances. */
+  readonly sharing: Sharing | undefined;
+  readonly builds: Builds;
+  readonly outputs: Outputs;
+}
+
+export interface Languages {
   /** Why this backend cannot run a language, or any container image, if it cannot. */
   unsupported(what: Language | 'container'): string | undefined;
   /** The interpreter's version or the image that a language runs on, where it is known. */
   versionOf(language: Language): string | undefined;
+}
+
+/** Starts and stops instances. The executor decides when. */
+export interface Instances {
   /** Makes the namespace's warm pools and services match the plan. One that cannot run harms no other. */
   apply(namespace: NamespaceId, plan: Plan, signal: AbortSignal): Promise<void>;
   /** What keeps an environment from having warm instances, if anything does. */
@@ -88,19 +101,10 @@ export interface Workloads {
   /** What keeps a service from getting instances of this spec, if anything does. */
   serviceProblem(deployable: Deployable): WorkloadError | undefined;
   /** What a function has to do without, although it runs. */
-  warningOf?(deployable: Deployable): string | undefined;
+  warningOf(deployable: Deployable): string | undefined;
   /** Takes a warm instance and loads the function into it. On failure or abort, that instance is stopped. */
   claim(deployable: Deployable, signal: AbortSignal): Promise<Instance>;
-  /**
-   * Builds a package's source, isolated as a function is, and resolves to the stored result. A failure's
-   * message is for the code's author. On abort the build is stopped, and nothing of it is left either way.
-   */
-  build(build: Build, signal: AbortSignal): Promise<Archive>;
-  instances(namespace: string): Instance[];
-  /** Where replicas share instances: tells the others that a call is on this one, until it is cancelled. */
-  hold?(instance: Instance): Cancel | undefined;
-  /** Until when another replica may have had a call on it. */
-  usedUntil?(instance: Instance): number | undefined;
+  in(namespace: string): Instance[];
   /** Lets go of an instance that has no calls and will get none. */
   release(instance: Instance): void;
   /** Stops an instance that no longer works. A service gets a new one. */
@@ -109,12 +113,28 @@ export interface Workloads {
   clear(namespace: NamespaceId, signal: AbortSignal): Promise<void>;
   /** Called when a namespace's instances or problems may have changed, or its plan needs applying again. */
   onChange(listener: (namespace: string) => void): Cancel;
-  /** Starts to gather output, where that takes work. Called on the leader, once the caches have synced. */
-  followOutput?(): void;
+}
+
+export interface Sharing {
+  /** Tells the other replicas that a call is on this instance, until it is cancelled. */
+  hold(instance: Instance): Cancel;
+  /** Until when some replica may have had a call on it. */
+  usedUntil(instance: Instance): number;
+}
+
+export interface Builds {
+  /**
+   * Builds a package's source, isolated as a function is, and resolves to the stored result. A failure's
+   * message is for the code's author. On abort the build is stopped, and nothing of it is left either way.
+   */
+  build(build: Build, signal: AbortSignal): Promise<Archive>;
+  /** Removes what is kept for a namespace's builds. Call it once they have ended. */
+  clear(namespace: NamespaceId, signal: AbortSignal): Promise<void>;
+}
+
+export interface Outputs {
   /** Gets what each instance writes from the moment it is claimed, and a notice if it ends unasked. */
   onOutput(listener: (output: Output) => void): Cancel;
   /** What keeps the output of one of the function's instances from being read just now, if anything does. */
-  outputProblem(functionUid: string): Promise<string | undefined>;
-  /** Stops what cannot outlive the server. */
-  close(): Promise<void>;
+  problemOf(functionUid: string): Promise<string | undefined>;
 }

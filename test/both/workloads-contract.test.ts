@@ -1,55 +1,35 @@
 // What the executor relies on, whether instances are processes or pods.
 
-import { once, setMaxListeners } from 'node:events';
+import { once } from 'node:events';
 import { request } from 'node:http';
 import { text } from 'node:stream/consumers';
-import { pino } from 'pino';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { CachedCluster } from '../../src/cluster/cached-cluster.ts';
-import { declareCaches } from '../../src/cluster/caches.ts';
-import { Installation } from '../../src/cluster/installation.ts';
+import type { CachedCluster } from '../../src/cluster/cached-cluster.ts';
 import { kinds } from '../../src/cluster/kinds.ts';
 import { Resolver } from '../../src/executor/resolver.ts';
-import { systemClock } from '../../src/lib/clock.ts';
-import { openBackend } from '../../src/server/backends/backend.ts';
-import { readConfig } from '../../src/settings/index.ts';
-import { Archives } from '../../src/storage/archives/archives.ts';
-import { DiskArchiveStore } from '../../src/storage/archives/disk-archive-store.ts';
-import { DataDirectory } from '../../src/storage/data-directory.ts';
 import * as blueprint from '../../src/tenants/provisioner/blueprint.ts';
 import { roles } from '../../src/tenants/provisioner/roles.ts';
-import type { Instance, Plan, Workloads } from '../../src/workloads/index.ts';
-import { baseSettings, onKubernetes, uniqueName } from '../support/backend.ts';
+import type { Instance, Instances, Plan } from '../../src/workloads/index.ts';
+import { onKubernetes, uniqueName } from '../support/backend.ts';
 import { environment, fn, identifying, pkg, strategy } from '../support/fission.ts';
 import { startGate } from '../support/gate.ts';
+import { attachBackend } from '../support/process-instances.ts';
 import { zip } from '../support/zip.ts';
 
-const lifetime = new AbortController();
-const { signal } = lifetime;
 const namespace = { name: uniqueName('contract'), uid: '' };
-let workloads: Workloads;
+let instances: Instances;
+let signal: AbortSignal;
+let close: () => Promise<void>;
 let cluster: CachedCluster;
 let resolver: Resolver;
 let plan: Plan;
 let changes = 0;
 
 beforeAll(async () => {
-  setMaxListeners(0, signal);
-  const basics = { clock: systemClock, log: pino({ level: 'silent' }), signal };
-  const config = readConfig(baseSettings());
-  const dataDir = new DataDirectory(config.dataDir);
-  const backend = await openBackend(basics, config, dataDir);
-  cluster = new CachedCluster(basics, backend.cluster);
-  const caches = declareCaches(cluster);
-  const installation = new Installation(basics, cluster, config.namespace);
-  const archives = new Archives(
-    new DiskArchiveStore(dataDir.archivesPath, installation),
-    installation,
-    () => '',
-  );
-  workloads = backend.workloads({ cluster, caches, archives, installation });
-  resolver = new Resolver(caches);
-  await Promise.all([cluster.start(), installation.load()]);
+  const attached = await attachBackend();
+  ({ cluster, signal, close } = attached);
+  instances = attached.workloads.instances;
+  resolver = new Resolver(attached.caches);
 
   const { name } = namespace;
   namespace.uid = (await cluster.create(kinds.namespace, { metadata: { name } })).metadata.uid;
@@ -63,7 +43,7 @@ beforeAll(async () => {
     pools: [await cluster.create(kinds.environment, environment(name, 'node', { poolsize: 2 }))],
     services: [],
   });
-  workloads.onChange((changed) => {
+  instances.onChange((changed) => {
     if (changed !== name) return;
     changes++;
     void setPlan({});
@@ -72,15 +52,14 @@ beforeAll(async () => {
 
 afterAll(async () => {
   await cluster.delete(kinds.namespace, namespace);
-  lifetime.abort();
-  await workloads.close();
+  await close();
 });
 
 /** Applies the plan after each change, one at a time, as the executor does. */
 let applying = Promise.resolve();
 function setPlan(change: Partial<Plan>): Promise<void> {
   plan = { ...plan, ...change };
-  applying = applying.then(() => workloads.apply(namespace, plan, signal)).catch(() => {});
+  applying = applying.then(() => instances.apply(namespace, plan, signal)).catch(() => {});
   return applying;
 }
 
@@ -94,8 +73,7 @@ async function ask({ address }: Instance, path = '/'): Promise<string> {
   return text((await once(request({ ...address, path, agent: false }).end(), 'response'))[0]);
 }
 
-const listed = ({ specHash }) =>
-  workloads.instances(namespace.name).filter((each) => each.specHash === specHash);
+const listed = ({ specHash }) => instances.in(namespace.name).filter((each) => each.specHash === specHash);
 const isGone = (instance: Instance) =>
   ask(instance).then(
     () => false,
@@ -104,7 +82,7 @@ const isGone = (instance: Instance) =>
 
 test('claims at once get different instances, each listed and serving the function', async () => {
   const target = await deployable(identifying('a'));
-  const claimed = await Promise.all([workloads.claim(target, signal), workloads.claim(target, signal)]);
+  const claimed = await Promise.all([instances.claim(target, signal), instances.claim(target, signal)]);
   const answers = await Promise.all(claimed.map((instance) => ask(instance)));
 
   expect(new Set(answers).size).toBe(2);
@@ -112,8 +90,8 @@ test('claims at once get different instances, each listed and serving the functi
   expect(listed(target)).toEqual(expect.arrayContaining(claimed));
   expect(claimed[0]).toMatchObject({ namespace: namespace.name, functionName: target.fn.metadata.name });
 
-  workloads.release(claimed[0]);
-  workloads.discard(claimed[1]);
+  instances.release(claimed[0]);
+  instances.discard(claimed[1]);
   expect(listed(target)).toEqual([]);
 });
 
@@ -123,7 +101,7 @@ test('a zip is unpacked, and its entrypoint loaded', async () => {
     'app.js': 'exports.run = () => ({ status: 200, body: require("./lib/word") });',
   };
   const target = await deployable(zip(files), { package: { functionName: 'app.run' } });
-  expect(await ask(await workloads.claim(target, signal))).toBe('zipped');
+  expect(await ask(await instances.claim(target, signal))).toBe('zipped');
 });
 
 test.each([
@@ -132,7 +110,7 @@ test.each([
   ['is a zip that climbs out of its folder', zip({ '../evil.js': '' }), 'leads outside'],
 ])('code that %s fails to load with the reason, and leaves no instance', async (_title, code, reason) => {
   const target = await deployable(code);
-  await expect(workloads.claim(target, signal)).rejects.toMatchObject({
+  await expect(instances.claim(target, signal)).rejects.toMatchObject({
     stage: 'load',
     message: expect.stringContaining(reason),
   });
@@ -143,7 +121,7 @@ test('an aborted claim stops its instance', async () => {
   const gate = await startGate();
   const target = await deployable(`await fetch('${gate.url}'); export default () => 1;`);
   const abort = new AbortController();
-  const claiming = workloads.claim(target, abort.signal);
+  const claiming = instances.claim(target, abort.signal);
   await gate.holding(1);
   abort.abort();
   await expect(claiming).rejects.toThrow();
@@ -155,7 +133,7 @@ if (onKubernetes) {
   test('a claim whose pod is deleted while the code loads takes another', async () => {
     const gate = await startGate();
     const target = await deployable(`await fetch('${gate.url}'); export default () => 1;`);
-    const claiming = workloads.claim(target, signal);
+    const claiming = instances.claim(target, signal);
     await gate.holding(1);
     const scope = { namespace: namespace.name, labels: { functionName: target.fn.metadata.name } };
     const [{ metadata }] = (await cluster.list(kinds.pod, scope)).items;
@@ -169,7 +147,7 @@ if (onKubernetes) {
 
 test('an instance that dies leaves the list, and the change is reported', async () => {
   const target = await deployable(identifying());
-  const instance = await workloads.claim(target, signal);
+  const instance = await instances.claim(target, signal);
   const before = changes;
   await expect(ask(instance, '/?exit=1')).rejects.toThrow();
   await expect.poll(() => listed(target)).toEqual([]);
@@ -183,7 +161,7 @@ test('a service has its replicas, replaces one that is discarded, and goes to ze
   const [discarded] = listed(target);
   expect(await ask(discarded)).toMatch(/^s/);
 
-  workloads.discard(discarded);
+  instances.discard(discarded);
   await expect.poll(() => listed(target)).toHaveLength(2);
   expect(listed(target)).not.toContainEqual(discarded);
 
@@ -198,16 +176,16 @@ test('an environment that cannot run has a problem that names its image, and fai
   const created = await cluster.create(kinds.environment, broken);
   await setPlan({ pools: [...plan.pools, created] });
   const target = await deployable(identifying(), { environment: { name: 'broken' } });
-  await expect(workloads.claim(target, signal)).rejects.toThrow('test.local/absent:1');
-  expect(workloads.poolProblem(created).message).toContain('test.local/absent:1');
-  expect(workloads.poolProblem(plan.pools[0])).toBeUndefined();
+  await expect(instances.claim(target, signal)).rejects.toThrow('test.local/absent:1');
+  expect(instances.poolProblem(created).message).toContain('test.local/absent:1');
+  expect(instances.poolProblem(plan.pools[0])).toBeUndefined();
 });
 
 test('clearing a namespace resolves when nothing of it runs', async () => {
-  const instance = await workloads.claim(await deployable(identifying()), signal);
+  const instance = await instances.claim(await deployable(identifying()), signal);
   await setPlan({ pools: [], services: [] });
-  await workloads.clear(namespace, signal);
-  expect(workloads.instances(namespace.name)).toEqual([]);
+  await instances.clear(namespace, signal);
+  expect(instances.in(namespace.name)).toEqual([]);
   expect((await cluster.list(kinds.pod, { namespace: namespace.name })).items).toEqual([]);
   if ('socketPath' in instance.address) expect(await isGone(instance)).toBe(true);
 });

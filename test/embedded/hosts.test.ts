@@ -26,7 +26,7 @@ for (const [mode, needs] of Object.entries({
       const instance = await (await tenant()).claim(`console.log('héllo');
         module.exports = () => { require('node:fs').writeSync(1, 'last words'); process.exit(3); };`);
       await expect(ask(instance)).rejects.toThrow();
-      workloads.discard(instance);
+      workloads.instances.discard(instance);
 
       await expect
         .poll(() => outputOf(instance))
@@ -51,7 +51,7 @@ for (const [mode, needs] of Object.entries({
       const answer = ask(instance);
       await gate.holding(1);
 
-      workloads.release(instance);
+      workloads.instances.release(instance);
       await expect.poll(() => outputOf(instance)).toBe('draining\n');
       expect(isRunning(child)).toBe(true);
       gate.open();
@@ -100,7 +100,7 @@ for (const [mode, needs] of Object.entries({
       const before = clock.pendingTimers;
       await Promise.all([claim(answering('1')), claim(answering('2'))]);
       expect(clock.pendingTimers).toBe(before + 1);
-      await workloads.clear(namespace);
+      await workloads.instances.clear(namespace);
       expect(clock.pendingTimers).toBe(before);
     });
   });

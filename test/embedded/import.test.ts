@@ -189,9 +189,7 @@ test('a namespace that is not served, retired or never a tenant, is left exactly
   await server.admin.change(op.SetSecretDocument, { namespace: 'retired', name: 'kept', entries: [] });
   await server.admin.retire('retired');
   await server.cluster.create(kinds.namespace, { metadata: { name: 'unrelated' } });
-  await expect
-    .poll(() => server.app.controlPlane.services.caches.namespaces.get('', 'unrelated'))
-    .toBeDefined();
+  await expect.poll(() => server.app.controlPlane.caches.namespaces.get('', 'unrelated')).toBeDefined();
   for (const name of ['retired', 'unrelated']) {
     const marks = async () => {
       const { labels, annotations } = (await server.cluster.get(kinds.namespace, { name })).metadata;

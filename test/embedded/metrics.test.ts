@@ -136,7 +136,10 @@ test('series go with their function and their tenant, and a late call does not b
   await call(`${url}?status=500`);
   const caller = new AbortController();
   const late = call(hanging.url, { signal: caller.signal }).catch(() => {});
-  const { executor, manager } = server.app.controlPlane.services;
+  const {
+    executor,
+    services: { manager },
+  } = server.app.controlPlane;
   await expect
     .poll(() => executor.instancesOf(manager.records.get('acme'), 'hanging'))
     .toMatchObject([{ inFlight: 1 }]);

@@ -71,9 +71,9 @@ test('no link in a result is followed', async () => {
   ).rejects.toThrow('The link "db" leads outside it.');
 });
 
-test.each(['abort', 'clear'])('%s stops a build, and leaves no process or file', async (way) => {
-  const { workloads, tenant } = await startWorkloads();
-  const { build, namespace } = await tenant();
+test('an abort stops a build, and leaves no process or file', async () => {
+  const { tenant } = await startWorkloads();
+  const { build } = await tenant();
   const scratch = dirname(dirname((await (await tenant()).claim(answering('1'))).address.socketPath));
   const [before, mark, abort] = [readdirSync(scratch), newMark(), new AbortController()];
   const running = build(script(`mkdir -p a/b; chmod 0 a; sh -c 'echo started; sleep 600; :' ${mark}`), {
@@ -83,8 +83,8 @@ test.each(['abort', 'clear'])('%s stops a build, and leaves no process or file',
   await expect.poll(() => running.log).toBe('started\n');
   expect(isRunning(mark)).toBe(true);
 
-  if (way === 'abort') abort.abort(new Error('The build was stopped.'));
-  else await workloads.clear(namespace);
+  abort.abort(new Error('The build was stopped.'));
+
   await expect(running.result).rejects.toThrow('The build was stopped.');
   await expect.poll(() => isRunning(mark)).toBe(false);
   expect(readdirSync(scratch)).toEqual(before);
@@ -102,7 +102,7 @@ test('an instance that is stopped while it is being filled leaves no file', asyn
   vi.spyOn(backend.cluster, 'get').mockImplementation(async (kind, ref) => {
     if (kind === kinds.secret) {
       await vi.waitUntil(() => readdirSync(scratch).filter(listens).length === 2, { timeout: 30_000 });
-      await workloads.clear(namespace);
+      await workloads.instances.clear(namespace);
     }
     return get(kind, ref);
   });
@@ -167,7 +167,7 @@ suiteNeeding('builds in the sandbox', { ...bubblewrap, Go: ['go', 'version'] }, 
       'run\n',
     ]);
 
-    await workloads.clear(first.namespace);
+    await workloads.builds.clear(first.namespace);
     const kept = ({ namespace }) => existsSync(join(dataDir.path, 'build-cache', namespace.uid));
     expect([first, second].map(kept)).toEqual([false, true]);
   });

@@ -7,7 +7,6 @@ import { kinds } from '../../src/cluster/kinds.ts';
 import type { ArchiveKey } from '../../src/storage/archives/archive-store.ts';
 import { Archives } from '../../src/storage/archives/archives.ts';
 import { DiskArchiveStore } from '../../src/storage/archives/disk-archive-store.ts';
-import { keepPruning } from '../../src/storage/archives/pruner.ts';
 import { idsIn, newInstallation, put } from '../support/archive-stores.ts';
 import { temporaryDirectory } from '../support/backend.ts';
 import { FakeClock, fakeBasics } from '../support/fake-clock.ts';

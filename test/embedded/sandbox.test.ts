@@ -110,7 +110,7 @@ suiteNeeding('the sandbox', bubblewrap, () => {
 
     const { result } = (await tenant()).build('x', { language: 'ruby', buildcmd: 'ruby' });
     expect(String(await result)).toBe(`${home}:\nversions\n\n${home}/versions/1:\nbin\n`);
-    expect(workloads.versionOf('ruby')).toBe('9.9.9');
+    expect(workloads.languages.versionOf('ruby')).toBe('9.9.9');
   });
 });
 
@@ -143,14 +143,16 @@ test('a language whose interpreter is missing or broken says what to install', a
   const noPython =
     'This server cannot run python functions: python3 is not on its PATH. Install Python 3 and restart the server.';
 
-  expect(workloads.unsupported('python')).toBe(noPython);
+  expect(workloads.languages.unsupported('python')).toBe(noPython);
   await expect((await tenant()).claim('x', { language: 'python' })).rejects.toMatchObject({
     stage: 'unsupported',
     message: noPython,
   });
-  await workloads.discovered;
-  expect(workloads.unsupported('ruby')).toContain('ruby does not work (rbenv: no version set). Install Ruby');
-  expect([workloads.versionOf('ruby'), workloads.versionOf('nodejs')]).toEqual([
+  await workloads.languages.find('ruby');
+  expect(workloads.languages.unsupported('ruby')).toContain(
+    'ruby does not work (rbenv: no version set). Install Ruby',
+  );
+  expect([workloads.languages.versionOf('ruby'), workloads.languages.versionOf('nodejs')]).toEqual([
     undefined,
     process.versions.node,
   ]);

@@ -113,8 +113,11 @@ test('a leader that is cut off steps down before another takes over, and its cal
   const { url } = await cutOff.admin.deploy({ namespace, name: 'f', code: identifying() });
   const warm = await call(url);
   const history: string[] = [];
-  for (const [name, server] of Object.entries({ cutOff, other }))
-    onTestFinished(server.app.controlPlane.election.onChange(() => history.push(`${name} ${leads(server)}`)));
+  onTestFinished(
+    other.app.controlPlane.election.onTerm(() =>
+      history.push(`cutOff ${leads(cutOff)}`, `other ${leads(other)}`),
+    ),
+  );
 
   const mend = proxy.down();
   await expect.poll(() => leads(cutOff)).toBe(false);

@@ -149,9 +149,7 @@ export class RawTenant {
   }
 
   async #seen(kind, { metadata }): Promise<void> {
-    const cache = Object.values(this.server.app.controlPlane.services.caches).find(
-      (each) => each.kind === kind,
-    );
+    const cache = Object.values(this.server.app.controlPlane.caches).find((each) => each.kind === kind);
     const version = () => Number(cache.get(this.name, metadata.name)?.metadata.resourceVersion);
     if (cache) await vi.waitUntil(() => version() >= Number(metadata.resourceVersion), patience);
   }

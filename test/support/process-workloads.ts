@@ -10,13 +10,14 @@ import { Installation } from '../../src/cluster/installation.ts';
 import { kinds } from '../../src/cluster/kinds.ts';
 import { type Clock, systemClock } from '../../src/lib/clock.ts';
 import { openBackend } from '../../src/server/backends/backend.ts';
+import { Modules } from '../../src/server/modules.ts';
 import { readConfig } from '../../src/settings/index.ts';
 import { Archives } from '../../src/storage/archives/archives.ts';
 import { DiskArchiveStore } from '../../src/storage/archives/disk-archive-store.ts';
 import { DataDirectory } from '../../src/storage/data-directory.ts';
+import { NamespaceManager } from '../../src/tenants/manager.ts';
 import type { Instance, Output } from '../../src/workloads/index.ts';
 import { type Language, stockImage } from '../../src/workloads/languages.ts';
-import type { ProcessWorkloads } from '../../src/workloads/processes/process-workloads.ts';
 import { baseSettings, uniqueName } from './backend.ts';
 import { environment, fn, pkg } from './fission.ts';
 
@@ -33,7 +34,8 @@ interface Given {
   signal?: AbortSignal;
 }
 
-export async function startWorkloads(settings: Record<string, string> = {}, clock: Clock = systemClock) {
+/** The suite's backend with its modules running, and nothing above it. */
+export async function attachBackend(settings: Record<string, string> = {}, clock: Clock = systemClock) {
   const lifetime = new AbortController();
   const { signal } = lifetime;
   setMaxListeners(0, signal);
@@ -44,21 +46,31 @@ export async function startWorkloads(settings: Record<string, string> = {}, cloc
   const cluster = new CachedCluster(basics, backend.cluster);
   const caches = declareCaches(cluster);
   const installation = new Installation(basics, cluster, config.namespace);
-  const archives = new Archives(
-    new DiskArchiveStore(dataDir.archivesPath, installation),
-    installation,
-    () => '',
-  );
-  const workloads = backend.workloads({ cluster, caches, archives, installation }) as ProcessWorkloads;
-  onTestFinished(async () => {
+  const store = new DiskArchiveStore(dataDir.archivesPath, installation);
+  const archives = new Archives(store, installation, () => '');
+  const manager = new NamespaceManager(basics, {});
+  const workloads = backend.attach({ cluster, caches, store, archives, installation, manager });
+  const modules = new Modules(signal);
+  await Promise.all([cluster.start(), installation.load()]);
+  modules.lead(signal);
+  modules.start(workloads.modules);
+  async function close(): Promise<void> {
     lifetime.abort();
-    await workloads.close();
+    await modules.ended();
     await backend.close();
     dataDir.release();
-  });
-  await Promise.all([cluster.start(), installation.load()]);
+  }
+  return { workloads, backend, dataDir, cluster, caches, archives, signal, close };
+}
+
+export async function startWorkloads(settings: Record<string, string> = {}, clock: Clock = systemClock) {
+  const { workloads, backend, dataDir, cluster, archives, signal, close } = await attachBackend(
+    settings,
+    clock,
+  );
+  onTestFinished(close);
   const outputs: Output[] = [];
-  workloads.onOutput((output) => outputs.push(output));
+  workloads.outputs.onOutput((output) => outputs.push(output));
 
   async function tenant() {
     const { name, uid } = (await cluster.create(kinds.namespace, { metadata: { name: uniqueName('t') } }))
@@ -71,7 +83,10 @@ export async function startWorkloads(settings: Record<string, string> = {}, cloc
       async claim(code: string | Buffer, given: Given = {}): Promise<Instance> {
         const stored = await cluster.create(kinds.package, pkg(name, uniqueName('fn'), code));
         const target = { fn: fn(name, stored.metadata.name, given.fn), environment: environmentOf(given) };
-        return workloads.claim({ namespace, ...target, pkg: stored, specHash: '1' }, given.signal ?? signal);
+        return workloads.instances.claim(
+          { namespace, ...target, pkg: stored, specHash: '1' },
+          given.signal ?? signal,
+        );
       },
       /** `log` grows as the build runs, and `result` is the stored archive's content. */
       build(source: string | Buffer, given: Given = {}) {
@@ -87,7 +102,7 @@ export async function startWorkloads(settings: Record<string, string> = {}, cloc
             build.log += more;
           };
           const job = { namespace, environment: environmentOf(given), pkg: stored, log };
-          const archive = await workloads.build(job, given.signal ?? signal);
+          const archive = await workloads.builds.build(job, given.signal ?? signal);
           return Buffer.concat(await (await archives.open(uid, archive)).toArray());
         };
         const build = { log: '', result: run() };

@@ -26,7 +26,7 @@ export function operatorPort({ services, system, authenticator }: ApiDeps): Http
       }
       if (raw === '/v1/archive') {
         // It asks for no token, which is safe only where functions run in pods, away from this loopback.
-        if (system.backend !== 'kubernetes')
+        if (!system.isolatesLoopback)
           return sendJson(response, 404, { error: 'Only the Kubernetes backend serves this path.' });
         if (!system.readiness.started) return sendJson(response, 503, { error: 'The server is not ready.' });
         return serveCliStorage(services, query, request, response);
@@ -36,7 +36,7 @@ export function operatorPort({ services, system, authenticator }: ApiDeps): Http
         requireAdmin(letIn(await authenticator.authenticate(tokenOf(request.headers)), 'INVOKE'));
         const found = system.readiness.started ? functionAt(services, raw) : undefined;
         const routed = found && { ...found, path: found.path + query };
-        if (routed) return proxyTo(services, { authenticated: true }, routed, url, request, response);
+        if (routed) return proxyTo(services.invoker, { authenticated: true }, routed, url, request, response);
         const error = new CallError(system.readiness.started ? 'no-route' : 'not-ready');
         sendCallError(response, error, requestIdOf(request.headers), true);
       });
@@ -45,12 +45,12 @@ export function operatorPort({ services, system, authenticator }: ApiDeps): Http
 }
 
 /** `/fission-function/<namespace>/<name>/…`, where the CLI leaves out the namespace if it is `default`. */
-function functionAt({ manager, reader, caches }: Services, path: string): Routed | undefined {
+function functionAt({ manager, views }: Services, path: string): Routed | undefined {
   const [, root, ...segments] = path.split('/');
   if (root !== 'fission-function') return undefined;
   for (const [namespace = '', functionName = '', ...rest] of [segments, ['default', ...segments]]) {
     const tenant = manager.records.get(namespace);
-    if (tenant && reader.get(caches.functions, tenant, functionName)) {
+    if (tenant && views.functions.get(tenant, functionName)) {
       return { tenant, functionName, path: `/${rest.join('/')}`, params: [] };
     }
   }

@@ -2,16 +2,19 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { text } from 'node:stream/consumers';
 import type { CallRecord } from '../../calls/call.ts';
+import type { Invoker } from '../../calls/index.js';
 import type { Election } from '../../cluster/election.ts';
 import type { Installation } from '../../cluster/installation.ts';
+import type { Executor } from '../../executor/index.js';
 import type { ServiceCalls } from '../../executor/tenant-runtime.ts';
 import { sleep } from '../../lib/clock.ts';
 import { sha256 } from '../../lib/hash.ts';
 import { sendJson } from '../../lib/http-listener.ts';
+import type { Module } from '../../lib/index.js';
 import type { Basics } from '../../lib/index.ts';
 import { RecentMap } from '../../lib/recent-map.ts';
 import { sameSecret } from '../../lib/secrets.ts';
-import type { Services } from '../services.ts';
+import type { Figures } from '../../telemetry/figures/figures.js';
 
 export const reportPath = '/replicas/report';
 
@@ -29,27 +32,39 @@ const callsPerBatch = 10_000;
 /** While no leader can be reached, calls beyond these go uncounted. */
 const callsKept = 200_000;
 
-export class CallReports {
+export interface CallReportDeps {
+  readonly election: Election;
+  readonly installation: Installation;
+  readonly invoker: Invoker;
+  readonly executor: Executor;
+  readonly figures: Figures;
+}
+
+export class CallReports implements Module {
   readonly #basics: Basics;
-  readonly #election: Election;
-  readonly #installation: Installation;
-  readonly #services: Services;
+  readonly #deps: CallReportDeps;
   readonly #lastBatches = new RecentMap<string, number>(1000);
   readonly #waiting: CallRecord[] = [];
   #unconfirmed: CallRecord[] = [];
   #batch = 0;
   #sending: Promise<unknown> = Promise.resolve();
 
-  constructor(basics: Basics, election: Election, installation: Installation, services: Services) {
+  constructor(basics: Basics, deps: CallReportDeps) {
     this.#basics = basics;
-    this.#election = election;
-    this.#installation = installation;
-    this.#services = services;
-    services.calls.add(({ tenant: { name, uid }, ...call }) => {
+    this.#deps = deps;
+  }
+
+  async run(signal: AbortSignal): Promise<void> {
+    const { invoker, election } = this.#deps;
+    invoker.onCall(({ tenant: { name, uid }, ...call }) => {
       if (!election.leads && this.#waiting.length < callsKept)
         this.#waiting.push({ ...call, tenant: { name, uid } });
-    });
-    void this.#keepReporting();
+    }, signal);
+    for (;;) {
+      await sleep(this.#basics.clock, intervalMs, signal);
+      if (signal.aborted) return;
+      await this.flush();
+    }
   }
 
   /** Sends what is waiting, once. It never rejects: what fails is sent again next time. */
@@ -67,29 +82,24 @@ export class CallReports {
     const { replica, batch, calls, services } = JSON.parse(body) as Report;
     if (batch > (this.#lastBatches.get(replica) ?? 0)) {
       this.#lastBatches.set(replica, batch);
-      for (const call of calls) this.#services.figures.count(call);
+      for (const call of calls) this.#deps.figures.count(call);
     }
-    for (const each of services) this.#services.executor.noteCallsOf(replica, each);
+    for (const each of services) this.#deps.executor.noteCallsOf(replica, each);
     sendJson(response, 200, {});
   }
 
-  async #keepReporting(): Promise<void> {
-    const { clock, signal } = this.#basics;
-    while (!signal.aborted) await sleep(clock, intervalMs, signal).then(() => this.flush());
-  }
-
   async #send(): Promise<void> {
-    const { leads, leaderUrl, replicaId } = this.#election;
+    const { leads, leaderUrl, replicaId } = this.#deps.election;
     if (leads) {
       for (const call of [...this.#unconfirmed.splice(0), ...this.#waiting.splice(0)])
-        this.#services.figures.count(call);
+        this.#deps.figures.count(call);
       return;
     }
     if (this.#unconfirmed.length === 0) {
       this.#unconfirmed = this.#waiting.splice(0, callsPerBatch);
       this.#batch++;
     }
-    const services = this.#services.executor.serviceCalls();
+    const services = this.#deps.executor.serviceCalls();
     if (!leaderUrl || this.#unconfirmed.length + services.length === 0) return;
     const body = JSON.stringify({
       replica: replicaId,
@@ -110,6 +120,6 @@ export class CallReports {
   }
 
   #signatureOf(hash: string): string {
-    return this.#installation.sign('report', hash).toString('base64url');
+    return this.#deps.installation.sign('report', hash).toString('base64url');
   }
 }

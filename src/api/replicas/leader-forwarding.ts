@@ -7,6 +7,7 @@ import { sleep } from '../../lib/clock.ts';
 import { type HttpHandlers, pathOf, sendJson, wantsWebSocket } from '../../lib/http-listener.ts';
 import type { Basics } from '../../lib/index.ts';
 import type { Readiness } from '../../lib/readiness.ts';
+import { onAbort } from '../../lib/signals.js';
 import { tunnel } from '../../router/proxy.ts';
 
 /** What every replica answers for itself: calls, archives and its own health. */
@@ -36,10 +37,10 @@ export function answeredByLeader(
   const streams = new Map<{ destroy(): unknown }, string>();
 
   // Subscribers reconnect, and find the next leader. A server that is stopping ends them more gently.
-  election.onChange(() => {
-    if (election.leads || readiness.stopping.aborted) return;
-    for (const exchange of exchanges) exchange.destroy();
-  });
+  const cutExchanges = (): void => {
+    if (!readiness.stopping.aborted) for (const exchange of exchanges) exchange.destroy();
+  };
+  election.onTerm((term) => onAbort(term, cutExchanges));
   const cutStreams = (): void => {
     for (const [stream, leader] of streams)
       if (readiness.stopping.aborted || leader !== election.leaderUrl) stream.destroy();

@@ -2,6 +2,7 @@ import { pino } from 'pino';
 import { systemClock } from '../../lib/clock.ts';
 import { readConfig } from '../../settings/index.ts';
 import type { ArchiveStore } from '../../storage/archives/archive-store.ts';
+import { s3LocationOf } from '../../storage/archives/s3-location.js';
 import { type DataPaths, dataPathsIn } from '../../storage/data-directory.ts';
 import { openArchiveStore } from '../../storage/index.ts';
 import { Failure } from '../failure.ts';
@@ -31,6 +32,7 @@ export function findSite(dataDirFlag: string | undefined): Site {
     ...paths,
     dataDir,
     ownNamespace: config.namespace,
-    archivesOf: ({ installation }) => openArchiveStore(basics, config, paths.archivesPath, installation),
+    archivesOf: ({ installation }) =>
+      openArchiveStore(basics, s3LocationOf(config), paths.archivesPath, installation),
   };
 }

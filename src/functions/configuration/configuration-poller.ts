@@ -3,7 +3,8 @@ import { keyOf } from '../../cluster/cache.ts';
 import type { Caches } from '../../cluster/caches.ts';
 import type { FissionFunction } from '../../cluster/fission.ts';
 import { annotationOf } from '../../cluster/markers.ts';
-import type { Executor } from '../../executor/index.ts';
+import type { Executor } from '../../executor/index.js';
+import type { Module } from '../../lib/index.js';
 import type { Basics } from '../../lib/index.ts';
 import { KeyedQueue } from '../../lib/keyed-queue.ts';
 import { isLive, type NamespaceRecord } from '../../tenants/record.ts';
@@ -24,20 +25,24 @@ const intervalMs = 15_000;
  * Notices secrets and config maps that change behind the API's back. Watching them would take the right to
  * read every Secret in the cluster, so each is read by name, and only while a function runs or fails on it.
  */
-export function pollConfiguration(basics: Basics, deps: PollerDeps): void {
+export function configurationPoller(basics: Basics, deps: PollerDeps): Module {
+  return { lead: (term) => poll(basics, deps, term) };
+}
+
+function poll(basics: Basics, deps: PollerDeps, term: AbortSignal): void {
   const { caches, records, executor, configuration } = deps;
   async function refresh(tenant: NamespaceRecord, name: string): Promise<void> {
     try {
       await configuration.refresh(tenant, name);
     } catch (error) {
       // A tenant that was retired meanwhile leaves nothing to retry or to warn of.
-      const now = records.get(tenant.name);
-      if (now && isLive(now)) throw error;
+      if (records.serves(tenant)) throw error;
     }
   }
   const queue = new KeyedQueue(basics, {
     name: 'configuration',
     concurrency: 4,
+    until: term,
     backoff: { firstMs: 1000, maxMs: intervalMs },
     async work(key) {
       const fn = caches.functions.at(key);
@@ -52,15 +57,15 @@ export function pollConfiguration(basics: Basics, deps: PollerDeps): void {
   });
 
   const referencesOf = (fn?: FissionFunction): unknown => [fn?.spec.secrets, fn?.spec.configmaps];
-  caches.functions.onChange(({ current, previous }) => {
+  caches.functions.track(({ current, previous }) => {
     if (
       current &&
       hasReferences(current) &&
       !isDeepStrictEqual(referencesOf(current), referencesOf(previous))
     )
       queue.add(keyOf(current.metadata));
-  });
+  }, term);
   executor.onChange((namespace) => {
     for (const fn of caches.functions.in(namespace)) if (hasReferences(fn)) queue.nudge(keyOf(fn.metadata));
-  });
+  }, term);
 }

@@ -8,7 +8,7 @@ import type { ConfigurationField } from '../../fetcher/configuration-files.ts';
 import { replacingPatch } from '../../lib/merge-patch.ts';
 import { Problems, quote, refusal } from '../../lib/refusal.ts';
 import { createWithinQuota, type QuotaDeps } from '../../tenants/quota-gate.ts';
-import type { NamespaceRecord } from '../../tenants/record.ts';
+import type { ChangeTarget } from '../../tenants/tenant-changes.js';
 import {
   changeTenant,
   noSuchObject,
@@ -32,22 +32,17 @@ export class ConfigurationService {
   }
 
   /** In order of name. */
-  async list(tenant: NamespaceRecord, field: ConfigurationField): Promise<ConfigMap[]> {
+  async list(tenant: ChangeTarget, field: ConfigurationField): Promise<ConfigMap[]> {
     const scope = { namespace: tenant.name, labels: { [labels.configuration]: 'true' } };
     return (await this.#deps.cluster.list(configurationKinds[field], scope)).items;
   }
 
-  usersOf(tenant: NamespaceRecord, field: ConfigurationField, name: string): FissionFunction[] {
+  #usersOf(tenant: ChangeTarget, field: ConfigurationField, name: string): FissionFunction[] {
     return this.#deps.caches.functions.in(tenant.name).filter((fn) => namesIn(fn, field).includes(name));
   }
 
   /** Resolves once the next call of each function that uses it is sure to see the change. */
-  set(
-    tenant: NamespaceRecord,
-    field: ConfigurationField,
-    name: string,
-    entries: Entries,
-  ): Promise<ConfigMap> {
+  set(tenant: ChangeTarget, field: ConfigurationField, name: string, entries: Entries): Promise<ConfigMap> {
     const { cluster } = this.#deps;
     const kind = configurationKinds[field];
     const ref = { namespace: tenant.name, name };
@@ -62,24 +57,24 @@ export class ConfigurationService {
       const saved = found
         ? await cluster.patch(kind, found.metadata, { data: replacingPatch(found.data, data) as StringMap })
         : await this.#create(field, ref, data);
-      for (const fn of this.usersOf(tenant, field, name)) await this.#restamp(fn);
+      for (const fn of this.#usersOf(tenant, field, name)) await this.#restamp(fn);
       return saved;
     });
   }
 
-  delete(tenant: NamespaceRecord, field: ConfigurationField, name: string): Promise<void> {
+  delete(tenant: ChangeTarget, field: ConfigurationField, name: string): Promise<void> {
     const { cluster } = this.#deps;
     return changeTenant(this.#deps, tenant, 'allowed', async () => {
       const found = await findConfiguration(cluster, field, tenant.name, name);
       if (!found) throw noSuchObject(configurationKinds[field], name, 'name');
-      const users = this.usersOf(tenant, field, name);
+      const users = this.#usersOf(tenant, field, name);
       if (users.length > 0) throw stillInUse(users);
       await cluster.delete(configurationKinds[field], found.metadata);
     });
   }
 
   /** Has the instances of the function replaced if one of its secrets or config maps has changed behind our back. */
-  refresh(tenant: NamespaceRecord, name: string): Promise<void> {
+  refresh(tenant: ChangeTarget, name: string): Promise<void> {
     return changeTenant(this.#deps, tenant, 'allowed', async () => {
       const fn = this.#deps.caches.functions.get(tenant.name, name);
       if (fn) await this.#restamp(fn);

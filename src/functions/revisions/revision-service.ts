@@ -1,11 +1,15 @@
 import { writeStatus } from '../../builder/package-status.ts';
 import type { Caches } from '../../cluster/caches.ts';
 import type { FissionFunction, Package } from '../../cluster/fission.ts';
+import { kinds } from '../../cluster/kinds.js';
 import { annotationOf, annotations } from '../../cluster/markers.ts';
+import type { NamespaceId } from '../../cluster/objects.js';
 import { buildStatusOf, hasContent, isBuilding, isRunnable } from '../../cluster/packages.ts';
+import { withoutBulk } from '../../cluster/trim.js';
 import { quote, refusal } from '../../lib/refusal.ts';
+import { byName } from '../../tenants/catalog.js';
 import type { QuotaDeps } from '../../tenants/quota-gate.ts';
-import type { NamespaceRecord } from '../../tenants/record.ts';
+import type { ChangeTarget } from '../../tenants/tenant-changes.js';
 import { changeTenant, existing, type TenantChangeDeps } from '../../tenants/tenant-changes.ts';
 import { patchFunction } from '../function-writes.ts';
 import { activatingPatch, revisionsOf, wantedRevision } from './revisions.ts';
@@ -28,7 +32,7 @@ export class RevisionService {
   }
 
   /** Without a number, to the newest one that can run and is older than the one last deployed. */
-  rollback(tenant: NamespaceRecord, name: string, number: number | undefined): Promise<FissionFunction> {
+  rollback(tenant: ChangeTarget, name: string, number: number | undefined): Promise<FissionFunction> {
     const { cluster, caches } = this.#deps;
     return changeTenant(this.#deps, tenant, 'refused', () => {
       const fn = existing(caches.functions, tenant, name);
@@ -52,7 +56,13 @@ export class RevisionService {
     });
   }
 
-  rebuild(tenant: NamespaceRecord, name: string): Promise<Package> {
+  /** In order of name, with the literals and logs that the cache leaves out. This reads the cluster. */
+  async wholePackages(tenant: NamespaceId): Promise<Package[]> {
+    const { items } = await this.#deps.cluster.list(kinds.package, { namespace: tenant.name });
+    return this.#deps.records.serves(tenant) ? items.map(withoutBulk).sort(byName) : [];
+  }
+
+  rebuild(tenant: ChangeTarget, name: string): Promise<Package> {
     return changeTenant(this.#deps, tenant, 'refused', async () => {
       const pkg = existing(this.#deps.caches.packages, tenant, name);
       if (!hasContent(pkg.spec.source))
@@ -62,7 +72,7 @@ export class RevisionService {
   }
 
   /** Switches each function whose update has been built over to it. */
-  promoteBuilt(tenant: NamespaceRecord): Promise<void> {
+  promoteBuilt(tenant: ChangeTarget): Promise<void> {
     const { cluster, caches } = this.#deps;
     return changeTenant(this.#deps, tenant, 'allowed', async () => {
       for (const fn of caches.functions.in(tenant.name).filter((each) => annotationOf(each, 'nextPackage'))) {

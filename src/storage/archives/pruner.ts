@@ -3,7 +3,8 @@ import type { Cluster } from '../../cluster/index.ts';
 import { kinds } from '../../cluster/kinds.ts';
 import { sleep } from '../../lib/clock.ts';
 import { messageOf } from '../../lib/errors.ts';
-import { type Basics, leads } from '../../lib/index.ts';
+import type { Module } from '../../lib/index.js';
+import type { Basics } from '../../lib/index.ts';
 import { type ArchiveKey, type ArchiveStore, archiveIdsIn } from './archive-store.ts';
 
 export interface PrunerDeps {
@@ -14,20 +15,26 @@ export interface PrunerDeps {
   readonly graceMs: number;
 }
 
-/** Removes, at each interval, the old archives that no Package refers to. Resolves when the server stops. */
-export async function keepPruning(basics: Basics, deps: PrunerDeps): Promise<void> {
-  const { clock, log, signal } = basics;
-  for (;;) {
-    await sleep(clock, deps.intervalMs, signal);
-    if (signal.aborted) return;
-    if (!leads(basics)) continue;
-    await prune(basics, deps).catch((error: unknown) => {
-      if (!signal.aborted) log.warn({ error: messageOf(error) }, 'cannot prune archives');
-    });
-  }
+/** Removes, at each interval, the old archives that no Package refers to. */
+export function archivePruner(basics: Basics, deps: PrunerDeps): Module {
+  return {
+    async lead(term) {
+      for (;;) {
+        await sleep(basics.clock, deps.intervalMs, term);
+        if (term.aborted) return;
+        await prune(basics, deps, term).catch((error: unknown) => {
+          if (!term.aborted) basics.log.warn({ error: messageOf(error) }, 'cannot prune archives');
+        });
+      }
+    },
+  };
 }
 
-async function prune({ clock, log, signal }: Basics, { store, cluster, graceMs }: PrunerDeps): Promise<void> {
+async function prune(
+  { clock, log }: Basics,
+  { store, cluster, graceMs }: PrunerDeps,
+  signal: AbortSignal,
+): Promise<void> {
   const oldest = clock.now() - graceMs;
   const old: ArchiveKey[] = [];
   for await (const { key, storedAt } of store.list()) if (storedAt <= oldest) old.push(key);

@@ -2,7 +2,6 @@ import { expect, test } from 'vitest';
 import { fakeBasics } from '../../../test/support/fake-clock.ts';
 import { Cache } from '../../cluster/cache.ts';
 import { kinds } from '../../cluster/kinds.ts';
-import { Listeners } from '../../lib/listeners.ts';
 import { RecordStore } from '../../tenants/record-store.ts';
 import { Figures } from './figures.ts';
 import { minuteMs } from './recent-calls.ts';
@@ -14,7 +13,8 @@ test.each([
   const basics = fakeBasics();
   const records = new RecordStore(basics);
   const caches = { functions: new Cache(kinds.function, basics.log) };
-  const figures = new Figures(basics, { records, caches, calls: new Listeners(expect.unreachable) });
+  const figures = new Figures(basics, { records, caches, invoker: { onCall() {} } });
+  figures.lead(basics.signal);
   const tenant = { name: 'acme', uid: 'first' };
   const kept = () => [figures.recentCallsOf(tenant.uid).latest(10).length, figures.usageOf(tenant).calls];
 

@@ -1,12 +1,16 @@
-import type { CallDeps, CallRecord } from '../../calls/call.ts';
+import type { CallRecord } from '../../calls/call.ts';
+import type { Invoker } from '../../calls/index.js';
 import type { Caches } from '../../cluster/caches.ts';
 import type { NamespaceId } from '../../cluster/objects.ts';
+import type { Clock } from '../../lib/clock.js';
 import { every } from '../../lib/clock.ts';
-import { type Basics, leads } from '../../lib/index.ts';
+import type { Module } from '../../lib/index.js';
+import type { Basics } from '../../lib/index.ts';
 import type { RecordStore } from '../../tenants/record-store.ts';
 import { minuteMs, RecentCalls } from './recent-calls.ts';
 
-export interface FigureDeps extends Pick<CallDeps, 'calls'> {
+export interface FigureDeps {
+  readonly invoker: Pick<Invoker, 'onCall'>;
   readonly caches: Caches;
   readonly records: RecordStore;
 }
@@ -19,29 +23,32 @@ export interface Usage {
 }
 
 /** Counts calls for each function and tenant. One that has had none for an hour costs only its totals. */
-export class Figures {
+export class Figures implements Module {
+  readonly #clock: Clock;
   readonly #deps: FigureDeps;
-  #since: number;
+  #since = 0;
   /** By the UID of a function or a namespace. */
   readonly #recent = new Map<string, RecentCalls>();
   /** By namespace UID. They last as long as the tenant's record, so that a last bill can be collected. */
   readonly #totals = new Map<string, { name: string; calls: number; executionMs: number }>();
 
-  constructor(basics: Basics, deps: FigureDeps) {
-    const { clock, signal, leadership } = basics;
+  constructor({ clock }: Basics, deps: FigureDeps) {
+    this.#clock = clock;
     this.#deps = deps;
-    this.#since = clock.now();
-    // A follower's calls are counted by the leader, and a term's figures begin with it.
-    deps.calls.add((call) => leads(basics) && this.count(call));
-    leadership?.onChange(() => {
-      this.#since = clock.now();
-      this.#recent.clear();
-      this.#totals.clear();
-    });
-    deps.caches.functions.onChange(
+  }
+
+  /** A follower's calls are counted by the leader, and a term's figures begin with it. */
+  lead(term: AbortSignal): void {
+    const { invoker, caches } = this.#deps;
+    this.#since = this.#clock.now();
+    this.#recent.clear();
+    this.#totals.clear();
+    invoker.onCall((call) => this.count(call), term);
+    caches.functions.onChange(
       ({ object, current }) => current || this.#recent.delete(object.metadata.uid),
+      term,
     );
-    every(clock, minuteMs, signal, () => this.#expire(clock.now()));
+    every(this.#clock, minuteMs, term, () => this.#expire(this.#clock.now()));
   }
 
   recentCallsOf(uid: string): RecentCalls {

@@ -11,8 +11,8 @@ function openStore() {
   const basics = fakeBasics();
   const functions = new Cache(kinds.function, basics.log);
   let emit: (output: object) => void;
-  const workloads = { onOutput: (listener) => (emit = listener), outputProblem: async () => undefined };
-  const store = new LogStore(basics, { caches: { functions }, workloads, limits });
+  const outputs = { onOutput: (listener) => (emit = listener), problemOf: async () => undefined };
+  const store = new LogStore(basics, { caches: { functions }, outputs, limits });
   function add(namespace: string, name: string) {
     const fn = { metadata: { namespace, name, uid: `${namespace}/${name}`, resourceVersion: '1' } };
     functions.applyWrite(fn);

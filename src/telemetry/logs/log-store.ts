@@ -1,8 +1,10 @@
 import type { Caches } from '../../cluster/caches.ts';
 import type { FissionFunction } from '../../cluster/fission.ts';
+import type { Module } from '../../lib/index.js';
 import type { Basics } from '../../lib/index.ts';
 import { refusal } from '../../lib/refusal.ts';
-import type { Workloads } from '../../workloads/index.ts';
+import { onAbort } from '../../lib/signals.js';
+import type { Outputs } from '../../workloads/index.js';
 import { FunctionLog, type LogLine, type LogSelection } from './function-log.ts';
 
 export interface LogLimits {
@@ -13,7 +15,7 @@ export interface LogLimits {
 
 export interface LogDeps {
   readonly caches: Pick<Caches, 'functions'>;
-  readonly workloads: Pick<Workloads, 'onOutput' | 'outputProblem'>;
+  readonly outputs: Outputs;
   readonly limits: LogLimits;
 }
 
@@ -36,7 +38,7 @@ class TenantLogs implements Trimmable {
 const shareKept = 0.9;
 
 /** Every function's recent output, in bounded memory. It outlasts instances, and goes with the function. */
-export class LogStore {
+export class LogStore implements Module {
   bytes = 0;
   readonly #basics: Basics;
   readonly #deps: LogDeps;
@@ -46,11 +48,18 @@ export class LogStore {
     const { functions } = deps.caches;
     this.#basics = basics;
     this.#deps = deps;
-    deps.workloads.onOutput((output) => {
+    deps.outputs.onOutput((output) => {
       const fn = functions.get(output.namespace, output.functionName);
       if (fn?.metadata.uid === output.functionUid) this.#logOf(fn).write(output);
     });
     functions.onChange(({ object, current }) => current || this.#forget(object));
+  }
+
+  /** A term's logs end with it. In a later one, the backend gives its instances' lines again. */
+  lead(term: AbortSignal): void {
+    onAbort(term, () => {
+      for (const fn of this.#deps.caches.functions.all()) this.#forget(fn);
+    });
   }
 
   async read(fn: FissionFunction, selection: LogSelection): Promise<LogLine[]> {
@@ -74,7 +83,7 @@ export class LogStore {
   }
 
   async #requireSources({ metadata }: FissionFunction): Promise<void> {
-    const problem = await this.#deps.workloads.outputProblem(metadata.uid);
+    const problem = await this.#deps.outputs.problemOf(metadata.uid);
     if (problem) throw refusal('UNAVAILABLE', problem);
   }
 

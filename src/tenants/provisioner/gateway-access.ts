@@ -10,7 +10,6 @@ import { type ManagedObject, managedObject } from './managed-object.ts';
 import { roles } from './roles.ts';
 
 export interface GatewayAccessDeps {
-  readonly clock: Clock;
   readonly cluster: CachedCluster;
   /** Undefined for a gateway whose rights come from elsewhere, such as an admin's kubeconfig. */
   readonly gatewayAccount: Account | undefined;
@@ -21,12 +20,14 @@ const patienceMs = 3000;
 
 /** The gateway's own rights in a namespace, which it has only through a RoleBinding there. */
 export class GatewayAccess {
+  readonly #clock: Clock;
   readonly #deps: GatewayAccessDeps;
   readonly #bindings: Cache<Binding>;
   /** Namespaces that keep the binding for now, tenants or not. */
   readonly #held = new Set<string>();
 
-  constructor(deps: GatewayAccessDeps, bindings: Cache<Binding>) {
+  constructor(clock: Clock, deps: GatewayAccessDeps, bindings: Cache<Binding>) {
+    this.#clock = clock;
     this.#deps = deps;
     this.#bindings = bindings;
   }
@@ -69,7 +70,7 @@ export class GatewayAccess {
 
   /** Repeats requests that are forbidden, for as long as the right to make them may be on its way. */
   async onceAllowed<T>(requests: () => Promise<T>, signal: AbortSignal): Promise<T> {
-    const { clock, gatewayAccount } = this.#deps;
+    const [clock, { gatewayAccount }] = [this.#clock, this.#deps];
     const giveUpAt = clock.now() + patienceMs;
     for (let failures = 1; ; failures++) {
       try {

@@ -11,6 +11,7 @@ import type {
   ServiceAccount,
 } from '../../cluster/objects.ts';
 import { allEnded } from '../../lib/all-ended.ts';
+import type { Basics, Module } from '../../lib/index.js';
 import { KeyedLock } from '../../lib/keyed-lock.ts';
 import type { NamespaceManager } from '../manager.ts';
 import type { Tenant } from '../record.ts';
@@ -22,25 +23,20 @@ import { type Expectation, type ManagedObject, managedObject } from './managed-o
 import { roles } from './roles.ts';
 
 export interface ProvisionerDeps extends GatewayAccessDeps {
-  readonly signal: AbortSignal;
   readonly caches: Caches;
   readonly manager: NamespaceManager;
   /** Undefined where the operator has not said how to recognise the gateway. */
   readonly gateway: blueprint.GatewayPeers | undefined;
-  /** Whether functions run as pods, so that going without a NetworkPolicy deserves a warning. */
-  readonly runsPods: boolean;
   /** What else an operator should know of a namespace's contents. */
   moreWarnings(namespace: string): string[];
 }
 
 export const provisionerName = 'provisioner';
 
-const noPolicyWarning =
-  'Function pods have no NetworkPolicy, so any pod can reach them. Set TENANTRY_GATEWAY_SELECTOR or TENANTRY_GATEWAY_CIDR.';
-
 /** The part that gives a tenant its accounts, bindings, quota and network policies, and keeps them so. */
-export class Provisioner implements Subscriber {
+export class Provisioner implements Subscriber, Module {
   readonly name = provisionerName;
+  readonly #basics: Basics;
   readonly #deps: ProvisionerDeps;
   readonly #accounts: Array<{ name: blueprint.AccountName; cache: Cache<ServiceAccount> }>;
   readonly #bindings: Cache<Binding>;
@@ -52,9 +48,10 @@ export class Provisioner implements Subscriber {
   /** By name, the ClusterRoleBindings that make some tenant's account an admin. */
   readonly #clusterAdminGrants = new Map<string, Binding>();
 
-  constructor(deps: ProvisionerDeps) {
-    const { cluster, manager } = deps;
+  constructor(basics: Basics, deps: ProvisionerDeps) {
+    const { cluster } = deps;
     const ours = { scope: { labels: madeByUs } };
+    this.#basics = basics;
     this.#deps = deps;
     // Accounts and bindings that others made carry no label of ours, and we need to see those too.
     this.#accounts = blueprint.accountNames.map((name) => ({
@@ -62,16 +59,10 @@ export class Provisioner implements Subscriber {
       cache: cluster.cache(kinds.serviceAccount, { scope: { name } }),
     }));
     this.#bindings = cluster.cache(kinds.roleBinding);
-    this.#gatewayAccess = new GatewayAccess(deps, this.#bindings);
+    this.#gatewayAccess = new GatewayAccess(basics.clock, deps, this.#bindings);
     this.#limitRanges = cluster.cache(kinds.limitRange, ours);
     this.#policies = cluster.cache(kinds.networkPolicy, ours);
 
-    for (const cache of this.#tenantCaches()) {
-      cache.onChange(({ object, current }) => {
-        manager.recheck(object.metadata.namespace ?? '', this.name);
-        if (current) this.#removeIfLeftOver(current);
-      });
-    }
     this.#roles = this.#watchRoles(cluster.cache(kinds.clusterRole));
     this.#watchAdminGrants(cluster.cache(kinds.clusterRoleBinding));
   }
@@ -97,25 +88,26 @@ export class Provisioner implements Subscriber {
 
   /** Does repeatable work with the gateway's rights in a namespace, even one that is no longer a tenant. */
   async withAccess(namespace: string, work: () => Promise<void>): Promise<void> {
-    const { manager, signal } = this.#deps;
     try {
-      await this.#gatewayAccess.hold(namespace, work, signal);
+      await this.#gatewayAccess.hold(namespace, work, this.#basics.signal);
     } finally {
-      manager.removeLeftovers(namespace, this.name);
+      this.#deps.manager.undoPart(namespace, this.name);
     }
   }
 
-  /** Call it once the manager knows every namespace, for what a crash left in those that are no tenants. */
-  removeLeftovers(): void {
-    for (const object of this.#tenantCaches().flatMap((cache) => cache.all())) this.#removeIfLeftOver(object);
+  /** Has drift repaired, and has what is ours removed from namespaces that are no tenants. */
+  lead(term: AbortSignal): void {
+    const { manager } = this.#deps;
+    for (const cache of this.#tenantCaches()) {
+      cache.track(({ object, current }) => {
+        manager.recheck(object.metadata.namespace ?? '', this.name);
+        // A crash may have left it, and a create that was aborted by a removal can still land after that.
+        if (current && isOurs(current)) manager.undoPart(current.metadata.namespace ?? '', this.name);
+      }, term);
+    }
   }
 
-  // A create that was aborted by a removal can still land after it.
-  #removeIfLeftOver(object: ClusterObject): void {
-    if (isOurs(object)) this.#deps.manager.removeLeftovers(object.metadata.namespace ?? '', this.name);
-  }
-
-  #tenantCaches(): Array<Pick<Cache<ClusterObject>, 'onChange' | 'all'>> {
+  #tenantCaches(): Array<Pick<Cache<ClusterObject>, 'track'>> {
     const accounts = this.#accounts.map(({ cache }) => cache);
     return [...accounts, this.#bindings, this.#limitRanges, this.#policies, this.#deps.caches.quotas];
   }
@@ -171,10 +163,8 @@ export class Provisioner implements Subscriber {
   }
 
   #report({ name }: Tenant): PartReport {
-    const { gateway, runsPods } = this.#deps;
-    const warnings = adminWarnings(name, [...this.#bindings.in(name), ...this.#clusterAdminGrants.values()]);
-    warnings.push(...this.#deps.moreWarnings(name));
-    return { warnings: runsPods && !gateway ? [...warnings, noPolicyWarning] : warnings };
+    const grants = [...this.#bindings.in(name), ...this.#clusterAdminGrants.values()];
+    return { warnings: [...adminWarnings(name, grants), ...this.#deps.moreWarnings(name)] };
   }
 
   #watchRoles(cache: Cache<ClusterRole>): ManagedObject[] {

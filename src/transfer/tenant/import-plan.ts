@@ -8,7 +8,7 @@ import { Problems, quote, refusal } from '../../lib/refusal.ts';
 import type { Bundle } from '../../storage/zip/bundle.ts';
 import { namespaceOfLogin } from '../../tenants/logins.ts';
 import { quotaOverridesOf } from '../../tenants/quota.ts';
-import type { Workloads } from '../../workloads/index.ts';
+import type { Languages } from '../../workloads/index.js';
 import { languageOf } from '../../workloads/languages.ts';
 import {
   type ExportedEnvironment,
@@ -22,11 +22,11 @@ import type { LeaveOut } from './omissions.ts';
 export interface Destination {
   readonly name: string;
   readonly now: number;
-  readonly workloads: Pick<Workloads, 'unsupported'>;
+  readonly languages: Languages;
 }
 
 export function planImport(file: ExportedTenant, to: Destination, leaveOut: LeaveOut): ExportedTenant {
-  const { name, workloads } = to;
+  const { name, languages } = to;
   const keepsOwner = !file.owner || namespaceOfLogin(file.owner) === name;
   if (!keepsOwner) leaveOut("The owner, since a login's tenant cannot have another name.");
   const labels = Object.entries(file.labels).filter(([key]) => {
@@ -35,14 +35,14 @@ export function planImport(file: ExportedTenant, to: Destination, leaveOut: Leav
   });
 
   const environments = file.environments.filter((environment) => {
-    const reason = workloads.unsupported(runtimeOf(environment));
+    const reason = languages.unsupported(runtimeOf(environment));
     if (reason) leaveOut(`The environment ${quote(environment.name)}. ${reason}`);
     return !reason;
   });
   const canRun = (fn: ExportedFunction): boolean => {
     const environment = file.environments.find((each) => each.name === fn.environment);
     const runtime = fn.executor === 'container' ? 'container' : environment && runtimeOf(environment);
-    const reason = runtime && workloads.unsupported(runtime);
+    const reason = runtime && languages.unsupported(runtime);
     if (reason) leaveOut(`The function ${quote(fn.name)}. ${reason}`);
     return !reason;
   };
@@ -58,7 +58,7 @@ export function planImport(file: ExportedTenant, to: Destination, leaveOut: Leav
   return withoutLooseTriggers(planned, leaveOut);
 }
 
-function runtimeOf({ language, image = '' }: ExportedEnvironment): Parameters<Workloads['unsupported']>[0] {
+function runtimeOf({ language, image = '' }: ExportedEnvironment): Parameters<Languages['unsupported']>[0] {
   return language ?? languageOf({ spec: { version: 3, runtime: { image } } }) ?? 'container';
 }
 

@@ -16,8 +16,8 @@ import { quote, refusal } from '../../lib/refusal.ts';
 import type { Spool } from '../../storage/spool.ts';
 import type { Bundle } from '../../storage/zip/bundle.ts';
 import { routePrefix } from '../../tenants/logins.ts';
-import type { NamespaceRecord } from '../../tenants/record.ts';
-import type { TriggerService } from '../../triggers/http-trigger-service.ts';
+import type { ChangeTarget } from '../../tenants/tenant-changes.js';
+import type { HttpTriggerService } from '../../triggers/http-trigger-service.ts';
 import type { TimeTriggerService } from '../../triggers/time-trigger-service.ts';
 import type {
   ExportedConfiguration,
@@ -33,7 +33,7 @@ export interface ContentDeps {
   readonly configuration: ConfigurationService;
   readonly environments: EnvironmentService;
   readonly functions: FunctionService;
-  readonly triggers: TriggerService;
+  readonly triggers: HttpTriggerService;
   readonly timeTriggers: TimeTriggerService;
 }
 
@@ -41,7 +41,7 @@ type Files = Pick<Bundle<unknown>, 'file'>;
 
 export async function createContents(
   deps: ContentDeps,
-  tenant: NamespaceRecord,
+  tenant: ChangeTarget,
   plan: ExportedTenant,
   files: Files,
 ): Promise<void> {
@@ -80,7 +80,7 @@ export async function createContents(
   await each('schedule', plan.schedules, (schedule) => timeTriggers.create(tenant, schedule));
 }
 
-export async function deleteContents(deps: ContentDeps, tenant: NamespaceRecord): Promise<void> {
+export async function deleteContents(deps: ContentDeps, tenant: ChangeTarget): Promise<void> {
   const { caches, functions, configuration } = deps;
   const kinds = [
     [caches.timeTriggers, deps.timeTriggers],
@@ -119,7 +119,7 @@ async function each<Item extends { name: string }>(
 
 function createFunction(
   deps: ContentDeps,
-  tenant: NamespaceRecord,
+  tenant: ChangeTarget,
   {
     revisions,
     activeRevision,

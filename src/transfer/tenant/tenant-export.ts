@@ -63,7 +63,7 @@ export class TenantExport {
     scratchFile: string,
     leaveOut: LeaveOut,
   ): Promise<ExportedTenant> {
-    const { caches, clock, configuration } = this.#deps;
+    const { cluster, caches, archives, clock, configuration } = this.#deps;
     const namespace = caches.namespaces.get('', tenant.name);
     if (!namespace) throw noSuchTenant(tenant.name, 'name');
     if (hasUnfinishedImport(namespace))
@@ -85,7 +85,7 @@ export class TenantExport {
     const functions: ExportedFunction[] = [];
     for (const fn of oldestFirst(caches.functions)) {
       const settings = exported.exportedSettings(fn, { secrets, configmaps: configMaps }, leaveOut);
-      const codeExport = { ...this.#deps, tenant, scratchFile, add, leaveOut };
+      const codeExport = { cluster, caches, archives, tenant, scratchFile, add, leaveOut };
       const exportedCode =
         settings.executor === 'container' ? { revisions: [] } : await exportCode(codeExport, fn);
       if (exportedCode) functions.push({ ...settings, ...exportedCode });

@@ -1,10 +1,9 @@
 import { annotationOf, isOurs } from '../../cluster/markers.ts';
 import type { ClusterObject, Namespace } from '../../cluster/objects.ts';
 import { asRefusal } from '../../cluster/refusals.ts';
+import type { CodeLimits } from '../../code/code-input.js';
 import { configurationFields } from '../../fetcher/configuration-files.ts';
-import { ConfigurationService } from '../../functions/configuration/configuration-service.ts';
-import { EnvironmentService } from '../../functions/environment-service.ts';
-import { FunctionService, type FunctionServiceDeps } from '../../functions/function-service.ts';
+import type { Clock } from '../../lib/clock.js';
 import { sha256OfFile } from '../../lib/files.ts';
 import { KeyedLock } from '../../lib/keyed-lock.ts';
 import { quote, type Refusal, refusal } from '../../lib/refusal.ts';
@@ -12,16 +11,20 @@ import { type Bundle, readBundle } from '../../storage/zip/bundle.ts';
 import type { TenancyPolicy } from '../../tenants/facts.ts';
 import { checkOnboarding } from '../../tenants/onboarding-input.ts';
 import { isLive } from '../../tenants/record.ts';
+import type { RecordStore } from '../../tenants/record-store.js';
 import type { TenantService } from '../../tenants/tenant-service.ts';
 import { hasUnfinishedImport } from '../../tenants/unfinished-import.ts';
-import { TriggerService } from '../../triggers/http-trigger-service.ts';
-import { TimeTriggerService } from '../../triggers/time-trigger-service.ts';
+import type { Languages } from '../../workloads/index.js';
 import { type ExportedTenant, exportFormat } from './format.ts';
 import { planImport, quotaFor, requireFit, requireSoundCode } from './import-plan.ts';
 import { Omissions } from './omissions.ts';
 import { type ContentDeps, createContents, deleteContents } from './tenant-contents.ts';
 
-export interface ImportDeps extends FunctionServiceDeps {
+export interface ImportDeps extends ContentDeps {
+  readonly clock: Clock;
+  readonly records: RecordStore;
+  readonly languages: Languages;
+  readonly limits: CodeLimits;
   readonly tenants: TenantService;
   readonly policy: TenancyPolicy;
   readonly ownNamespace: string;
@@ -48,30 +51,21 @@ export interface ImportResult {
  */
 export class TenantImport {
   readonly #deps: ImportDeps;
-  readonly #contents: ContentDeps;
+
   readonly #imports = new KeyedLock();
 
   constructor(deps: ImportDeps) {
     this.#deps = deps;
-    const own = { ...deps, ignoresSuspension: true };
-    this.#contents = {
-      ...deps,
-      configuration: new ConfigurationService(own),
-      environments: new EnvironmentService(own),
-      functions: new FunctionService(own),
-      triggers: new TriggerService(own),
-      timeTriggers: new TimeTriggerService(own),
-    };
   }
 
   /** `onName` hears which tenant it is about, as soon as that is known. */
   run(path: string, options: ImportOptions, onName: (name: string) => void): Promise<ImportResult> {
-    const { clock, workloads } = this.#deps;
+    const { clock, languages } = this.#deps;
     return readBundle(path, exportFormat, async (bundle) => {
       const name = options.name ?? bundle.contents.name;
       onName(name);
       const omissions = new Omissions();
-      const plan = planImport(bundle.contents, { name, now: clock.now(), workloads }, omissions.add);
+      const plan = planImport(bundle.contents, { name, now: clock.now(), languages }, omissions.add);
       omissions.requireNone(options);
       const digest = await sha256OfFile(path);
       const outcome = await this.#imports.run(name, () => this.#carryOut(plan, bundle, digest));
@@ -108,8 +102,9 @@ export class TenantImport {
       if (await this.#isTaken(current)) throw notEmpty(name);
     });
     try {
-      await deleteContents(this.#contents, tenant);
-      await createContents(this.#contents, tenant, plan, files);
+      const target = { name, uid: tenant.uid, byImport: true } as const;
+      await deleteContents(this.#deps, target);
+      await createContents(this.#deps, target, plan, files);
       await tenants.finishImport(name, digest, suspended);
     } catch (error) {
       throw asUnfinished(name, error);
@@ -134,7 +129,7 @@ export class TenantImport {
     const objects = cached.flatMap((cache): ClusterObject[] => cache.in(name));
     if (hasUnfinishedImport(namespace)) return !objects.every(isOurs);
     for (const field of configurationFields)
-      objects.push(...(await this.#contents.configuration.list(tenant, field)));
+      objects.push(...(await this.#deps.configuration.list(tenant, field)));
     return objects.length > 0;
   }
 }

@@ -1,43 +1,66 @@
 import { randomBytes } from 'node:crypto';
+import { EventEmitter, once } from 'node:events';
+import { keyOf } from '../../cluster/cache.js';
 import type { Cache } from '../../cluster/cache.ts';
 import type { CachedCluster } from '../../cluster/cached-cluster.ts';
 import type { Archive } from '../../cluster/fission.ts';
 import { failedWith } from '../../cluster/index.ts';
 import { kinds } from '../../cluster/kinds.ts';
+import type { Namespace, NamespaceId } from '../../cluster/objects.js';
 import type { Draft } from '../../cluster/objects.ts';
 import type { Pod } from '../../cluster/workload-objects.ts';
 import { backoffDelay } from '../../lib/backoff.ts';
 import { sleep } from '../../lib/clock.ts';
+import type { Basics, Module } from '../../lib/index.js';
+import { KeyedQueue } from '../../lib/keyed-queue.js';
+import type { Builds } from '../index.js';
 import type { Build } from '../index.ts';
 import { buildPod, buildPodLabels } from './build-pod-spec.ts';
 import { type BuildSite, buildInPod } from './build-steps.ts';
 import type { Manifests } from './manifests.ts';
 import { isGoing, startProblem } from './pod-status.ts';
 
-export interface PodBuildDeps extends Pick<BuildSite, 'clock' | 'logs' | 'archives' | 'settings'> {
+export interface PodBuildDeps extends Pick<BuildSite, 'logs' | 'archives' | 'settings'> {
   readonly cluster: CachedCluster;
+  readonly namespaces: Cache<Namespace>;
   readonly manifests: Manifests;
-  /** Resolves at the next change in the namespace, or rejects when the signal aborts. */
-  nextChange(namespace: string, signal: AbortSignal): Promise<void>;
 }
 
 /** Gives each build a pod of its own, so that none leaves anything for the next and an idle tenant has none. */
-export class PodBuilds {
-  readonly cache: Cache<Pod>;
+export class PodBuilds implements Builds, Module {
+  readonly #basics: Basics;
+  readonly #cache: Cache<Pod>;
   readonly #deps: PodBuildDeps;
   /** The names of the pods that builds of ours are using. */
   readonly #held = new Set<string>();
+  #unused: KeyedQueue | undefined;
 
-  constructor(deps: PodBuildDeps) {
+  readonly #changes = new EventEmitter().setMaxListeners(0);
+
+  constructor(basics: Basics, deps: PodBuildDeps) {
+    this.#basics = basics;
     this.#deps = deps;
-    this.cache = deps.cluster.cache(kinds.pod, {
+    this.#cache = deps.cluster.cache(kinds.pod, {
       scope: { labels: buildPodLabels },
       trim: ({ metadata, status }) => ({ metadata, status }),
     });
+    this.#cache.onChange(({ object }) => this.#changes.emit(keyOf(object.metadata)));
+  }
+
+  /** Deletes the pods that a former leader left, and those that could not be deleted when their build ended. */
+  lead(term: AbortSignal): void {
+    const unused = new KeyedQueue(this.#basics, {
+      name: 'unused build pods',
+      concurrency: 4,
+      until: term,
+      work: (namespace) => this.#deleteUnused(namespace, term).then(() => undefined),
+    });
+    this.#unused = unused;
+    this.#cache.track(({ current }) => current && unused.add(current.metadata.namespace ?? ''), term);
   }
 
   async build(build: Build, signal: AbortSignal): Promise<Archive> {
-    const { manifests } = this.#deps;
+    const { cluster, logs, archives, settings, manifests } = this.#deps;
     const { namespace } = build;
     const draft = buildPod(manifests.contextOf(namespace.name), build, randomBytes(4).toString('hex'));
     const { name } = draft.metadata;
@@ -45,20 +68,20 @@ export class PodBuilds {
     try {
       await this.#create(draft, build, signal);
       const podWhen: BuildSite['podWhen'] = (test) => this.#podWhen(namespace.name, name, test, signal);
-      return await buildInPod(
-        { ...this.#deps, key: manifests.fetcherKey(namespace.uid), signal, podWhen },
-        build,
-      );
+      const [{ clock }, key] = [this.#basics, manifests.fetcherKey(namespace.uid)];
+      return await buildInPod({ clock, cluster, logs, archives, settings, key, signal, podWhen }, build);
     } finally {
       this.#held.delete(name);
-      // What this misses goes when the namespace's plan is next applied.
-      await this.removeUnused(namespace.name).catch(() => {});
+      await this.#deleteUnused(namespace.name).catch(() => this.#unused?.add(namespace.name));
     }
   }
 
-  /** Deletes the pods of builds that have ended, or that a previous server left. */
-  async removeUnused(namespace: string, signal?: AbortSignal): Promise<void> {
-    for (const { metadata } of this.cache.in(namespace)) {
+  async clear({ name, uid }: NamespaceId, signal: AbortSignal): Promise<void> {
+    if (this.#deps.namespaces.get('', name)?.metadata.uid === uid) await this.#deleteUnused(name, signal);
+  }
+
+  async #deleteUnused(namespace: string, signal?: AbortSignal): Promise<void> {
+    for (const { metadata } of this.#cache.in(namespace)) {
       if (this.#held.has(metadata.name) || metadata.deletionTimestamp) continue;
       await this.#deps.cluster.delete(kinds.pod, metadata, { graceSeconds: 0, signal });
     }
@@ -78,7 +101,7 @@ export class PodBuilds {
           log(`Waiting for room in the quota: ${error.message}\n`);
         told ||= error.reason === 'QuotaExceeded';
       }
-      await sleep(this.#deps.clock, backoffDelay({ firstMs: 100, maxMs: 5000 }, failures), signal);
+      await sleep(this.#basics.clock, backoffDelay({ firstMs: 100, maxMs: 5000 }, failures), signal);
     }
   }
 
@@ -89,10 +112,10 @@ export class PodBuilds {
     signal: AbortSignal,
   ): Promise<Pod> {
     for (;;) {
-      const pod = this.cache.get(namespace, name);
+      const pod = this.#cache.get(namespace, name);
       if (pod && test(pod)) return pod;
       if (!pod || pod.metadata.deletionTimestamp) throw new Error("The build's pod was deleted.");
-      const problem = startProblem(undefined, [pod], this.#deps.clock.now());
+      const problem = startProblem(undefined, [pod], this.#basics.clock.now());
       if (problem) throw problem;
       const crashed = pod.status?.containerStatuses?.find(({ state }) => state?.terminated);
       if (crashed || isGoing(pod)) {
@@ -102,7 +125,7 @@ export class PodBuilds {
           `The build's pod ended early (${reason ?? pod.status?.phase}). ${message ?? ''}`.trim(),
         );
       }
-      await this.#deps.nextChange(namespace, signal);
+      await once(this.#changes, keyOf({ namespace, name }), { signal });
     }
   }
 }

@@ -97,7 +97,7 @@ export class PodClaims {
         [annotations.specHash]: specHash,
         [annotations.claimedAt]: new Date(clock.now()).toISOString(),
         [annotations.restarts]: String(restartsOf(warm)),
-        [annotations.reservedFor]: settingsOf(fn).onceOnly ? pods.replica?.replicaId : undefined,
+        [annotations.reservedFor]: settingsOf(fn).onceOnly ? pods.replicaId : undefined,
         functionResourceVersion: fn.metadata.resourceVersion,
       },
       ownerReferences: ownedBy('Function', fn),

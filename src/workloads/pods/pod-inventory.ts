@@ -5,22 +5,23 @@ import { kinds } from '../../cluster/kinds.ts';
 import { annotationOf, annotations, madeByUs } from '../../cluster/markers.ts';
 import type { Pod } from '../../cluster/workload-objects.ts';
 import { runtimePort } from '../../fetcher/protocol.ts';
+import type { Module } from '../../lib/index.js';
 import type { Basics } from '../../lib/index.ts';
 import { KeyedQueue } from '../../lib/keyed-queue.ts';
 import type { Instance } from '../index.ts';
 import type { Manifest } from './manifests.ts';
 import { labelOf } from './pod-labels.ts';
-import { PodSharing, type Replica } from './pod-sharing.ts';
+import { PodSharing } from './pod-sharing.ts';
 import { hasLostItsFunction, isGoing, isReady, restartsOf } from './pod-status.ts';
 
 /** For a pod that has no calls, whose own grace period would be wasted. */
 const promptGraceSeconds = 2;
 
 /** Our function pods: the cache, and what we know of them that it does not show yet. */
-export class PodInventory {
+export class PodInventory implements Module {
   readonly cache: Cache<Pod>;
   /** Both are set where other replicas use the same pods. */
-  readonly replica: Replica | undefined;
+  readonly replicaId: string | undefined;
   readonly sharing: PodSharing | undefined;
   /** By UID, pool pods that have their function, until their annotation says so. */
   readonly #loaded = new Set<string>();
@@ -31,7 +32,7 @@ export class PodInventory {
   readonly #marks: AnnotationWriter<Pod>;
   readonly #deletions: KeyedQueue;
 
-  constructor(basics: Basics, cluster: CachedCluster, replica: Replica | undefined) {
+  constructor(basics: Basics, cluster: CachedCluster, replicaId: string | undefined) {
     this.cache = cluster.cache(kinds.pod, {
       scope: { labels: { ...madeByUs, executorType: true } },
       trim: ({ metadata, status }) => ({ metadata, status }),
@@ -40,8 +41,10 @@ export class PodInventory {
       ...(this.#loaded.has(uid) && { svcHost: `${status?.podIP}:${runtimePort}` }),
       ...(this.#retiring.has(uid) && { retiring: 'true' }),
     }));
-    this.replica = replica;
-    this.sharing = replica && new PodSharing(basics, cluster, this.cache, replica, (pod) => this.delete(pod));
+    this.replicaId = replicaId;
+    this.sharing = replicaId
+      ? new PodSharing(basics, cluster, this.cache, (pod) => this.delete(pod))
+      : undefined;
     this.#deletions = new KeyedQueue(basics, {
       name: 'pod deletion',
       concurrency: 8,
@@ -49,7 +52,7 @@ export class PodInventory {
         const metadata = this.cache.at(key)?.metadata;
         if (!metadata || !this.#doomed.has(metadata.uid)) return undefined;
         const mayHaveCalls =
-          replica && metadata.labels?.managed === 'true' && metadata.annotations?.[annotations.usedAt];
+          replicaId && metadata.labels?.managed === 'true' && metadata.annotations?.[annotations.usedAt];
         await cluster.delete(kinds.pod, metadata, {
           graceSeconds: mayHaveCalls ? undefined : promptGraceSeconds,
           signal: basics.signal,
@@ -64,9 +67,17 @@ export class PodInventory {
     });
   }
 
+  run(signal: AbortSignal): void {
+    this.#marks.run(signal);
+  }
+
+  lead(term: AbortSignal): void {
+    this.sharing?.lead(term);
+  }
+
   /** The pods that are neither going, nor given up, nor another replica's alone. */
   in(namespace: string): Pod[] {
-    const ours = this.replica?.replicaId;
+    const ours = this.replicaId;
     const isOpen = (pod: Pod): boolean =>
       !annotationOf(pod, 'retiring') && (annotationOf(pod, 'reservedFor') ?? ours) === ours;
     return this.cache

@@ -2,8 +2,12 @@ import type { Cache } from '../../cluster/cache.ts';
 import { annotationOf } from '../../cluster/markers.ts';
 import type { PodLogs } from '../../cluster/pod-logs.ts';
 import type { ContainerState, ContainerStatus, Pod } from '../../cluster/workload-objects.ts';
+import type { Cancel } from '../../lib/clock.js';
+import type { Module } from '../../lib/index.js';
 import type { Basics } from '../../lib/index.ts';
 import { Listeners } from '../../lib/listeners.ts';
+import { onAbort } from '../../lib/signals.js';
+import type { Outputs } from '../index.js';
 import type { Output } from '../index.ts';
 import { ContainerLog } from './container-log.ts';
 import { fetcherContainer } from './pod-containers.ts';
@@ -23,31 +27,32 @@ interface Followed {
 const lingerMs = 5000;
 
 /** Follows the logs of all pods that have a function, so that their lines outlast them. */
-export class PodOutput {
-  readonly listeners: Listeners<[Output]>;
+export class PodOutput implements Outputs, Module {
+  readonly #listeners: Listeners<[Output]>;
   readonly #basics: Basics;
   readonly #logs: PodLogs;
   readonly #pods: Cache<Pod>;
   /** By pod UID. */
   readonly #followed = new Map<string, Followed>();
-  #started = false;
 
   constructor(basics: Basics, logs: PodLogs, pods: Cache<Pod>) {
     this.#basics = basics;
     this.#logs = logs;
     this.#pods = pods;
-    this.listeners = new Listeners((err) => basics.log.error({ err }, 'an output listener failed'));
-    basics.signal.addEventListener('abort', () => {
+    this.#listeners = new Listeners((err) => basics.log.error({ err }, 'an output listener failed'));
+  }
+
+  /** Only the leader answers the API, so only it needs the lines. */
+  lead(term: AbortSignal): void {
+    this.#pods.track(({ object, current }) => (current ? this.#observe(current) : this.#letGo(object)), term);
+    onAbort(term, () => {
       for (const { reading } of this.#followed.values()) reading.abort();
+      this.#followed.clear();
     });
   }
 
-  /** Until the functions are known, their lines would have no place to go. */
-  start(): void {
-    if (this.#started) return;
-    this.#started = true;
-    this.#pods.onChange(({ object, current }) => (current ? this.#observe(current) : this.#letGo(object)));
-    for (const pod of this.#pods.all()) this.#observe(pod);
+  onOutput(listener: (output: Output) => void): Cancel {
+    return this.#listeners.add(listener);
   }
 
   async problemOf(functionUid: string): Promise<string | undefined> {
@@ -60,7 +65,7 @@ export class PodOutput {
 
   #observe(pod: Pod): void {
     const functionUid = labelOf(pod, 'functionUid');
-    if (!functionUid || this.#basics.signal.aborted) return;
+    if (!functionUid) return;
     const followed = this.#followed.get(pod.metadata.uid) ?? {
       functionUid,
       reading: new AbortController(),
@@ -108,7 +113,7 @@ export class PodOutput {
   }
 
   #write(pod: Pod, at: number, line: string, notice: boolean): void {
-    this.listeners.emit({
+    this.#listeners.emit({
       namespace: pod.metadata.namespace ?? '',
       functionName: annotationOf(pod, 'functionName') ?? '',
       functionUid: labelOf(pod, 'functionUid') ?? '',

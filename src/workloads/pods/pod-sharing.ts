@@ -5,14 +5,10 @@ import { kinds } from '../../cluster/kinds.ts';
 import { annotationOf, annotations } from '../../cluster/markers.ts';
 import type { Pod } from '../../cluster/workload-objects.ts';
 import type { Cancel } from '../../lib/clock.ts';
+import type { Module } from '../../lib/index.js';
 import type { Basics } from '../../lib/index.ts';
 import { KeyedQueue, type Outcome } from '../../lib/keyed-queue.ts';
-import type { Leadership } from '../../lib/leadership.ts';
-
-/** This server as one of several. */
-export interface Replica extends Leadership {
-  readonly replicaId: string;
-}
+import type { Sharing } from '../index.js';
 
 const stampIntervalMs = 5000;
 /** A pod whose stamp has not changed for this long has no call on any replica. */
@@ -24,10 +20,11 @@ const reservedQuietMs = 300_000;
  * Lets replicas share pods. Each stamps those that it has calls on. The leader marks a pod as retiring,
  * which ends new calls everywhere, and deletes it only once the stamps have stopped.
  */
-export class PodSharing {
+export class PodSharing implements Sharing, Module {
   readonly #basics: Basics;
   readonly #cluster: CachedCluster;
   readonly #pods: Cache<Pod>;
+  readonly #remove: (pod: Pod) => void;
   /** By pod, our calls on it, and whether one has begun since its last stamp. */
   readonly #uses = new Map<string, { calls: number; unstamped: boolean }>();
   /** By pod, when we saw its marks change. The times in them are of other machines' clocks. */
@@ -38,12 +35,13 @@ export class PodSharing {
     basics: Basics,
     cluster: CachedCluster,
     pods: Cache<Pod>,
-    replica: Replica,
+
     remove: (pod: Pod) => void,
   ) {
     this.#basics = basics;
     this.#cluster = cluster;
     this.#pods = pods;
+    this.#remove = remove;
     const backoff = { firstMs: 250, maxMs: stampIntervalMs / 2 };
     this.#stamps = new KeyedQueue(basics, {
       name: 'pod stamps',
@@ -51,10 +49,6 @@ export class PodSharing {
       backoff,
       work: (key) => this.#stamp(key),
     });
-    const removals = new KeyedQueue(
-      { ...basics, leadership: replica },
-      { name: 'retiring pods', concurrency: 4, work: async (key) => this.#removeIfQuiet(key, remove) },
-    );
     const marksOf = (pod?: Pod): string =>
       pod
         ? `${annotationOf(pod, 'usedAt')} ${annotationOf(pod, 'retiring')} ${annotationOf(pod, 'claimedAt')}`
@@ -63,15 +57,21 @@ export class PodSharing {
       const key = keyOf(object.metadata);
       if (!current) return void this.#seenAt.delete(key);
       if (marksOf(current) !== marksOf(previous)) this.#seenAt.set(key, basics.clock.now());
-      if (replica.leads && patienceWith(current) !== undefined) removals.add(key);
+    });
+  }
+
+  lead(term: AbortSignal): void {
+    const removals = new KeyedQueue(this.#basics, {
+      name: 'retiring pods',
+      concurrency: 4,
+      until: term,
+      work: async (key) => this.#removeIfQuiet(key),
     });
     // While there was no leader the API server may have been away, and no stamp could be written.
-    replica.onChange(() => {
-      for (const pod of replica.leads ? pods.all() : []) {
-        this.#seenAt.set(keyOf(pod.metadata), basics.clock.now());
-        removals.add(keyOf(pod.metadata));
-      }
-    });
+    for (const key of this.#seenAt.keys()) this.#seenAt.set(key, this.#basics.clock.now());
+    this.#pods.track(({ current }) => {
+      if (current && patienceWith(current) !== undefined) removals.add(keyOf(current.metadata));
+    }, term);
   }
 
   /** Keeps the pod stamped until the call ends. */
@@ -105,12 +105,12 @@ export class PodSharing {
     return { recheckAfterMs: stampIntervalMs };
   }
 
-  #removeIfQuiet(key: string, remove: (pod: Pod) => void): Outcome {
+  #removeIfQuiet(key: string): Outcome {
     const pod = this.#pods.at(key);
     const patienceMs = pod && patienceWith(pod);
     if (!pod || patienceMs === undefined) return undefined;
     const leftMs = (this.#seenAt.get(key) ?? 0) + patienceMs - this.#basics.clock.now();
-    return leftMs > 0 ? { recheckAfterMs: leftMs } : void remove(pod);
+    return leftMs > 0 ? { recheckAfterMs: leftMs } : void this.#remove(pod);
   }
 }
 

@@ -3,7 +3,13 @@ import { realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, isAbsolute, join } from 'node:path';
 import { promisify } from 'node:util';
+import type { Environment } from '../../cluster/fission.js';
+import type { Module } from '../../lib/index.js';
 import { packageFile } from '../../lib/package-root.ts';
+import { quote } from '../../lib/refusal.js';
+import type { Languages } from '../index.js';
+import { WorkloadError } from '../index.js';
+import { languageOf } from '../languages.js';
 import { hostFiles, type Language, languageNames } from '../languages.ts';
 import { complaintOf, findProgram, type Variables } from './programs.ts';
 import { isWithin } from './sandbox-mounts.ts';
@@ -16,6 +22,11 @@ export interface Interpreter {
   readonly searchPath: readonly string[];
   /** What a sandbox must show of it, and of our own files. */
   readonly paths: readonly string[];
+}
+
+export interface Runtime {
+  readonly language: Language;
+  readonly interpreter: Interpreter;
 }
 
 interface Probe {
@@ -52,12 +63,18 @@ const probeLimitMs = 60_000;
  * Finds each language's interpreter. A look at the PATH answers at once; each program is then asked, in the
  * background, where it really is, since a version manager's shim is slow and does not work in a sandbox.
  */
-export class Interpreters {
+export class Interpreters implements Languages, Module {
+  readonly #variables: Variables;
   readonly #found = new Map<Language, Interpreter>();
   readonly #problems = new Map<Language, string>();
   readonly #probing = new Map<Language, Promise<void>>();
 
-  constructor(variables: Variables, signal: AbortSignal) {
+  constructor(variables: Variables) {
+    this.#variables = variables;
+  }
+
+  run(signal: AbortSignal): void {
+    const variables = this.#variables;
     for (const language of languageNames) {
       if (language === 'nodejs')
         this.#found.set(
@@ -68,18 +85,36 @@ export class Interpreters {
     }
   }
 
-  /** Undefined until it has answered. */
-  get(language: Language): Interpreter | undefined {
+  unsupported(what: Language | 'container'): string | undefined {
+    if (what === 'container')
+      return 'The embedded backend cannot run container images. Use the Kubernetes backend.';
+    return this.#problems.get(what);
+  }
+
+  versionOf(language: Language): string | undefined {
+    return this.#found.get(language)?.version;
+  }
+
+  /** Resolves once the language's program has answered, or has failed to. */
+  async find(language: Language): Promise<Interpreter | undefined> {
+    await this.#probing.get(language);
     return this.#found.get(language);
   }
 
-  problem(language: Language): string | undefined {
-    return this.#problems.get(language);
+  /** Rejects, with the reason, if this machine cannot run the environment. */
+  async runtimeFor(environment: Environment | undefined, signal: AbortSignal): Promise<Runtime> {
+    const language = environment && languageOf(environment);
+    const interpreter = language && (await this.find(language));
+    signal.throwIfAborted();
+    if (!interpreter) throw this.refusalOf(environment);
+    return { language, interpreter };
   }
 
-  /** Resolves when the language has either an interpreter or a problem. */
-  async settled(language: Language): Promise<void> {
-    await this.#probing.get(language);
+  refusalOf(environment: Environment | undefined): WorkloadError {
+    const language = environment && languageOf(environment);
+    const image =
+      environment && !language ? `${quote(environment.spec.runtime.image)} is not a stock image. ` : '';
+    return new WorkloadError('unsupported', image + this.unsupported(language ?? 'container'));
   }
 
   async #probe(language: Language, probe: Probe, variables: Variables, signal: AbortSignal): Promise<void> {

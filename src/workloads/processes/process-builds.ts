@@ -8,10 +8,11 @@ import { packageFile } from '../../lib/package-root.ts';
 import { installArchive } from '../../storage/zip/unzip.ts';
 import { fileOfResult } from '../../storage/zip/zip-folder.ts';
 import { customBuildCommand } from '../build-command.ts';
+import type { Builds } from '../index.js';
 import type { Build } from '../index.ts';
 import { type Language, singleFileName } from '../languages.ts';
 import { certificatesIn } from './credentials.ts';
-import type { Interpreter } from './interpreters.ts';
+import type { Interpreters, Runtime } from './interpreters.js';
 import type { CodeSource } from './load-function.ts';
 import type { Variables } from './programs.ts';
 import { registrySettings } from './registry-settings.ts';
@@ -20,63 +21,48 @@ import { TenantProcess } from './tenant-process.ts';
 import type { Watchdog } from './watchdog.ts';
 import { type Site, Workspace } from './workspace.ts';
 
-export interface BuildOptions extends CodeSource {
+export interface ProcessBuildDeps {
+  readonly code: CodeSource;
+  readonly site: Site;
+  readonly interpreters: Interpreters;
+  readonly watchdog: Watchdog;
   readonly dataDir: string;
   readonly buildMemory: string;
   /** The server's environment. */
   readonly variables: Variables;
 }
 
-interface LocalBuild extends Build {
-  readonly language: Language;
-  readonly interpreter: Interpreter;
-}
+type LocalBuild = Build & Runtime;
 
 /** It has a folder for each namespace's UID. */
 export const buildCachesIn = (dataDir: string): string => join(dataDir, 'build-cache');
 
 /** Runs builds as child processes, isolated as hosts are. */
-export class ProcessBuilds {
+export class ProcessBuilds implements Builds {
   readonly #basics: Basics;
-  readonly #options: BuildOptions;
-  readonly #site: Site;
-  readonly #watchdog: Watchdog;
-  readonly #running = new Set<{ uid: string; stop: AbortController; done: Promise<Archive> }>();
+  readonly #deps: ProcessBuildDeps;
 
-  constructor(basics: Basics, options: BuildOptions, site: Site, watchdog: Watchdog) {
+  constructor(basics: Basics, deps: ProcessBuildDeps) {
     this.#basics = basics;
-    this.#options = options;
-    this.#site = site;
-    this.#watchdog = watchdog;
+    this.#deps = deps;
   }
 
-  run(build: LocalBuild, signal: AbortSignal): Promise<Archive> {
-    const stop = new AbortController();
-    const workspace = new Workspace(this.#site, 'build');
-    const done = this.#build(build, workspace, AbortSignal.any([signal, stop.signal])).finally(async () => {
+  async build(build: Build, signal: AbortSignal): Promise<Archive> {
+    const runtime = await this.#deps.interpreters.runtimeFor(build.environment, signal);
+    const workspace = new Workspace(this.#deps.site, 'build');
+    try {
+      return await this.#build({ ...build, ...runtime }, workspace, signal);
+    } finally {
       await workspace.remove(this.#basics.log);
-      this.#running.delete(running);
-    });
-    const running = { uid: build.namespace.uid, stop, done };
-    this.#running.add(running);
-    return done;
+    }
   }
 
-  /** Stops the namespace's builds, and removes its cache. */
-  async clear(namespace: NamespaceId): Promise<void> {
-    await this.stop(namespace);
-    await removeTree(this.#cacheOf(namespace));
-  }
-
-  /** Stops the builds of one namespace, or of all. */
-  async stop(namespace?: NamespaceId): Promise<void> {
-    const builds = [...this.#running].filter(({ uid }) => !namespace || uid === namespace.uid);
-    for (const { stop } of builds) stop.abort(new Error('The build was stopped.'));
-    await Promise.allSettled(builds.map(({ done }) => done));
+  clear(namespace: NamespaceId): Promise<void> {
+    return removeTree(this.#cacheOf(namespace));
   }
 
   async #build(build: LocalBuild, workspace: Workspace, signal: AbortSignal): Promise<Archive> {
-    const { archives, unzipLimits, buildMemory } = this.#options;
+    const { archives, unzipLimits } = this.#deps.code;
     await this.#placeSource(build, workspace);
     const variables = {
       ...(await this.#lendSettings(build.language, workspace)),
@@ -94,7 +80,7 @@ export class ProcessBuilds {
       variables,
       output: (text) => build.log(text),
     });
-    this.#watchdog.watch(child, buildMemory);
+    this.#deps.watchdog.watch(child, this.#deps.buildMemory);
     const kill = (): void => child.kill();
     signal.addEventListener('abort', kill);
     const { succeeded, how } = await child.closed;
@@ -115,7 +101,7 @@ export class ProcessBuilds {
   }
 
   async #placeSource({ namespace, pkg, language }: LocalBuild, workspace: Workspace): Promise<void> {
-    const { cluster, archives, unzipLimits } = this.#options;
+    const { cluster, archives, unzipLimits } = this.#deps.code;
     const [download, fetched] = [workspace.reserved('download'), workspace.reserved('fetched')];
     await archives.saveTo(
       namespace.uid,
@@ -131,8 +117,8 @@ export class ProcessBuilds {
 
   /** Puts the machine's registry settings in the workspace, and resolves to the variables that go with them. */
   async #lendSettings(language: Language, workspace: Workspace): Promise<Record<string, string>> {
-    const { SSL_CERT_DIR } = this.#options.variables;
-    const settings = await registrySettings(language, this.#options.variables);
+    const { SSL_CERT_DIR } = this.#deps.variables;
+    const settings = await registrySettings(language, this.#deps.variables);
     const variables = Object.fromEntries(settings.variables);
     const files = [...settings.files];
     for (const [name, path] of settings.certificates) {
@@ -161,6 +147,6 @@ export class ProcessBuilds {
   }
 
   #cacheOf({ uid }: NamespaceId): string {
-    return join(buildCachesIn(this.#options.dataDir), uid);
+    return join(buildCachesIn(this.#deps.dataDir), uid);
   }
 }

@@ -2,10 +2,11 @@ import type { Cancel } from '../../lib/clock.ts';
 import { messageOf } from '../../lib/errors.ts';
 import type { Basics } from '../../lib/index.ts';
 import { settingsOf } from '../function-settings.ts';
-import { type Deployable, type Instance, WorkloadError, type Workloads } from '../index.ts';
+import type { Instances } from '../index.js';
+import { type Deployable, type Instance, WorkloadError } from '../index.ts';
 import { StartAttempts } from '../start-attempts.ts';
 
-export interface ServiceHost extends Pick<Workloads, 'claim' | 'instances'> {
+export interface ServiceHost extends Pick<Instances, 'claim' | 'in'> {
   stop(instance: Instance, graceMs: number): void;
   /** Asks for the namespace's plan to be applied again. */
   changed(namespace: string): void;
@@ -34,7 +35,7 @@ export class ProcessService {
 
   scaleTo(replicas: number): void {
     const { namespace, specHash, fn } = this.#deployable;
-    const running = this.#host.instances(namespace.name).filter((instance) => instance.specHash === specHash);
+    const running = this.#host.in(namespace.name).filter((instance) => instance.specHash === specHash);
     // A call may have just arrived at one of these, so each gets the time that a call may take.
     for (const surplus of running.slice(replicas))
       this.#host.stop(surplus, settingsOf(fn).timeoutSeconds * 1000);

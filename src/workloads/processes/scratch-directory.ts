@@ -16,10 +16,10 @@ export const scratchRoot = (): string => (Buffer.byteLength(tmpdir()) <= longest
  * Makes the private folder for hosts' sockets and code, and removes any that a killed server left. It is
  * not inside the data directory, whose path may be too long for a socket.
  */
-export function makeScratchDirectory(
+export async function makeScratchDirectory(
   log: Logger,
   dataDir: string,
-): { path: string; swept: Promise<unknown> } {
+): Promise<{ path: string; remove(): Promise<void> }> {
   const root = scratchRoot();
   // We hold the data directory's lock, so no running server has a folder with this prefix.
   const prefix = `tenantry-${sha256(`${process.getuid?.()}:${dataDir}`).slice(0, 10)}-`;
@@ -30,7 +30,7 @@ export function makeScratchDirectory(
   const directory = mkdtempSync(join(root, prefix));
   // Stops Node.js from applying some outer project's module type to functions' code.
   writeFileSync(join(directory, 'package.json'), '{}');
-  return { path: directory, swept };
+  return { path: directory, remove: () => swept.then(() => removeTree(directory)) };
 }
 
 async function sweep(folder: string): Promise<void> {

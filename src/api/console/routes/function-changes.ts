@@ -1,9 +1,5 @@
 import * as z from 'zod';
-import type { FissionFunction } from '../../../cluster/fission.ts';
-import { annotationOf } from '../../../cluster/markers.ts';
 import type { FunctionChanges } from '../../../functions/function-input.ts';
-import { wantedPackageName } from '../../../functions/revisions/revisions.ts';
-import { pathOfTrigger } from '../../../functions/routes/function-route.ts';
 import { fields, language, methods, optional, text, wholeNumber } from '../fields.ts';
 import { type RouteCall, route } from '../route.ts';
 import { namedFunction, noSuchFunction } from './function-reads.ts';
@@ -29,14 +25,12 @@ const updating = {
   errors: noSuchFunction,
 } as const;
 
-const packageOf = (fn: FissionFunction): string => wantedPackageName(fn) ?? '';
-
 async function update(
   { services, tenant, name, caller }: RouteCall<unknown>,
   changes: FunctionChanges,
 ): Promise<z.infer<typeof newCode>> {
   const fn = await services.functions.update(tenant, name, changes, caller.name);
-  return { updated: true, package: packageOf(fn) };
+  return { updated: true, package: services.views.functions.of(tenant, fn).latestPackageName ?? '' };
 }
 
 export const functionChangeRoutes = [
@@ -71,16 +65,16 @@ export const functionChangeRoutes = [
     },
     async handle({ services, tenant, caller, input: { timeout: timeoutSeconds, ...input } }) {
       const object = await services.functions.create(tenant, { ...input, timeoutSeconds }, caller.name);
-      const trigger = services.reader.triggerOf({ tenant, object });
+      const fn = services.views.functions.of(tenant, object);
       return {
         name: input.name,
         namespace: tenant.name,
-        environment: object.spec.environment.name,
-        package: packageOf(object),
-        httptrigger: trigger?.metadata.name ?? '',
-        route: trigger ? pathOfTrigger(trigger) : '',
+        environment: fn.environmentName,
+        package: fn.latestPackageName ?? '',
+        httptrigger: fn.route?.name ?? '',
+        route: fn.route?.path ?? '',
         source_type: 'upload' in input ? ('archive' as const) : ('code' as const),
-        expires_at: annotationOf(object, 'expiresAt') ?? null,
+        expires_at: fn.expiresAt === undefined ? null : new Date(fn.expiresAt).toISOString(),
       };
     },
   }),
@@ -125,9 +119,9 @@ export const functionChangeRoutes = [
     answer: z.object({ deleted: z.literal(true), name: z.string(), package: z.string() }),
     errors: noSuchFunction,
     async handle(call) {
-      const { object } = namedFunction(call);
+      const { latestPackageName = '' } = namedFunction(call);
       await call.services.functions.delete(call.tenant, call.name);
-      return { deleted: true as const, name: call.name, package: packageOf(object) };
+      return { deleted: true as const, name: call.name, package: latestPackageName };
     },
   }),
 ];

@@ -1,13 +1,7 @@
 import * as z from 'zod';
-import { methodsOf } from '../../../cluster/fission.ts';
-import { annotationOf } from '../../../cluster/markers.ts';
-import type { FunctionReader, FunctionView } from '../../../functions/function-reader.ts';
-import { wantedPackageName } from '../../../functions/revisions/revisions.ts';
-import { pathOfTrigger } from '../../../functions/routes/function-route.ts';
+import type { FunctionView } from '../../../functions/views/function-view.js';
 import { linesShown } from '../../../telemetry/logs/function-log.ts';
-import { existing } from '../../../tenants/tenant-changes.ts';
-import { settingsOf } from '../../../workloads/function-settings.ts';
-import { defaultEntrypoints, languageOf } from '../../../workloads/languages.ts';
+import { defaultEntrypoints } from '../../../workloads/languages.ts';
 import { fields, optional, wholeNumber } from '../fields.ts';
 import { rawObject } from '../raw-object.ts';
 import { type RouteCall, route } from '../route.ts';
@@ -15,7 +9,7 @@ import { type RouteCall, route } from '../route.ts';
 export const noSuchFunction = { 404: 'The tenant has no such function.' };
 
 export function namedFunction({ services, tenant, name }: RouteCall<unknown>): FunctionView {
-  return { tenant, object: existing(services.caches.functions, tenant, name) };
+  return services.views.functions.require(tenant, name);
 }
 
 const functionDetails = z.object({
@@ -35,35 +29,27 @@ const functionDetails = z.object({
   raw: rawObject,
 });
 
-async function detailsOf(reader: FunctionReader, fn: FunctionView): Promise<z.infer<typeof functionDetails>> {
-  const { metadata, spec } = fn.object;
-  const pkg = reader.wantedPackageOf(fn);
-  const trigger = reader.triggerOf(fn);
-  const code = await reader.codeOf(pkg);
+async function detailsOf(fn: FunctionView): Promise<z.infer<typeof functionDetails>> {
+  const { latestPackage, route: trigger, object: raw } = fn;
+  const code = await latestPackage?.code();
   return {
-    name: metadata.name,
+    name: fn.name,
     namespace: fn.tenant.name,
-    environment: spec.environment.name,
-    package: wantedPackageName(fn.object) ?? '',
-    entrypoint: entrypointOf(reader, fn),
-    timeout: settingsOf(fn.object).timeoutSeconds,
-    created_at: metadata.creationTimestamp,
-    updated_at: reader.revisionsOf(fn).at(-1)?.at ?? metadata.creationTimestamp,
+    environment: fn.environmentName,
+    package: fn.latestPackageName ?? '',
+    // Consoles expect Python's default to be spelled out, and no other language's.
+    entrypoint: fn.entrypoint ?? (fn.environment?.language === 'python' ? defaultEntrypoints.python : ''),
+    timeout: fn.settings.timeoutSeconds,
+    created_at: raw.metadata.creationTimestamp,
+    updated_at: fn.revisions.at(-1)?.at ?? raw.metadata.creationTimestamp,
     code: code ?? '',
     // By its content, since a package that was written with kubectl has no mark of ours.
     source_type: code === undefined ? 'archive' : 'code',
-    archive_filename: (pkg && annotationOf(pkg.object, 'archiveFilename')) ?? '',
-    route: trigger ? pathOfTrigger(trigger) : '',
-    methods: trigger ? methodsOf(trigger) : [],
-    raw: fn.object,
+    archive_filename: latestPackage?.archiveFilename ?? '',
+    route: trigger?.path ?? '',
+    methods: trigger?.methods ?? [],
+    raw,
   };
-}
-
-/** Consoles expect Python's default to be spelled out, and no other language's. */
-function entrypointOf(reader: FunctionReader, fn: FunctionView): string {
-  const environment = reader.environmentOf(fn);
-  const isPython = environment && languageOf(environment.object) === 'python';
-  return fn.object.spec.package.functionName || (isPython ? defaultEntrypoints.python : '');
 }
 
 const tailRange = `a whole number from 0 to ${linesShown.most}`;
@@ -77,7 +63,7 @@ export const functionReadRoutes = [
     summary: 'One function, with its code and route.',
     answer: functionDetails,
     errors: noSuchFunction,
-    handle: (call) => detailsOf(call.services.reader, namedFunction(call)),
+    handle: (call) => detailsOf(namedFunction(call)),
   }),
   route({
     method: 'GET',

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { invoke } from '../../../calls/direct-call.ts';
+import { invoke } from '../../../calls/invocation.js';
 import { refusal } from '../../../lib/refusal.ts';
 import { route } from '../route.ts';
 import { namedFunction, noSuchFunction } from './function-reads.ts';
@@ -25,7 +25,7 @@ export const invokeRoute = route({
     const { services, text, headers, signal } = call;
     const request = { method: 'POST', headers: text ? asJson : [], body: text, parentHeaders: headers };
     const { answered, status, latencyMs, body } = await invoke(
-      services,
+      services.invoker,
       namedFunction(call),
       request,
       signal,

@@ -1,33 +1,30 @@
 import * as z from 'zod';
-import type { Cache } from '../../../cluster/cache.ts';
-import type { Caches } from '../../../cluster/caches.ts';
-import type { ClusterObject } from '../../../cluster/objects.ts';
+import type { Views } from '../../services.js';
 import { rawObject } from '../raw-object.ts';
 import { type Route, route } from '../route.ts';
 
 const listing = { method: 'GET', scope: 'READ', answer: z.array(rawObject) } as const;
 
-function cachedList<T extends ClusterObject>(plural: string, cacheOf: (caches: Caches) => Cache<T>): Route {
+function listOf(plural: string, kind: keyof Views): Route {
   return route({
     ...listing,
     path: `/${plural.toLowerCase()}`,
     id: `list${plural}`,
     summary: `The tenant's ${plural}, sorted by name.`,
-    handle: ({ services: { reader, caches }, tenant }) =>
-      reader.list(cacheOf(caches), tenant).map(({ object }) => object),
+    handle: ({ services, tenant }) => services.views[kind].list(tenant).map(({ object }) => object),
   });
 }
 
 export const listRoutes = [
-  cachedList('Functions', (caches) => caches.functions),
-  cachedList('Environments', (caches) => caches.environments),
-  cachedList('HTTPTriggers', (caches) => caches.httpTriggers),
-  cachedList('TimeTriggers', (caches) => caches.timeTriggers),
+  listOf('Functions', 'functions'),
+  listOf('Environments', 'environments'),
+  listOf('HTTPTriggers', 'httpTriggers'),
+  listOf('TimeTriggers', 'timeTriggers'),
   route({
     ...listing,
     path: '/packages',
     id: 'listPackages',
     summary: "The tenant's Packages, with their literals and build logs, sorted by name.",
-    handle: ({ services, tenant }) => services.reader.wholePackages(tenant),
+    handle: ({ services, tenant }) => services.revisions.wholePackages(tenant),
   }),
 ];

@@ -1,7 +1,5 @@
 import * as z from 'zod';
-import type { TimeTrigger } from '../../../cluster/fission.ts';
-import { existing } from '../../../tenants/tenant-changes.ts';
-import { methodOf } from '../../../timer/time-trigger.ts';
+import type { TimeTriggerView } from '../../../triggers/trigger-views.js';
 import { fields, method, optional, text } from '../fields.ts';
 import { rawObject } from '../raw-object.ts';
 import { route } from '../route.ts';
@@ -27,17 +25,9 @@ const triggerDetails = z.object({
   raw: rawObject,
 });
 
-function detailsOf(trigger: TimeTrigger): z.infer<typeof triggerDetails> {
-  const { metadata, spec } = trigger;
-  return {
-    name: metadata.name,
-    namespace: metadata.namespace ?? '',
-    cron: spec.cron,
-    method: methodOf(trigger),
-    subpath: spec.subpath ?? '',
-    function: spec.functionref.name,
-    raw: trigger,
-  };
+function detailsOf(trigger: TimeTriggerView): z.infer<typeof triggerDetails> {
+  const { name, tenant, cron, method, subpath, functionName, object: raw } = trigger;
+  return { name, namespace: tenant.name, cron, method, subpath, function: functionName, raw };
 }
 
 const noSuchTrigger = { 404: 'The tenant has no such time trigger.' };
@@ -55,7 +45,7 @@ export const timeTriggerRoutes = [
     answer: triggerDetails,
     errors: { 404: 'The tenant has no such function.', 409: 'The name is taken.' },
     handle: async ({ services, tenant, input }) =>
-      detailsOf(await services.timeTriggers.create(tenant, input)),
+      detailsOf(services.views.timeTriggers.of(tenant, await services.timeTriggers.create(tenant, input))),
   }),
   route({
     method: 'GET',
@@ -65,7 +55,7 @@ export const timeTriggerRoutes = [
     summary: 'One time trigger.',
     answer: triggerDetails,
     errors: noSuchTrigger,
-    handle: ({ services, tenant, name }) => detailsOf(existing(services.caches.timeTriggers, tenant, name)),
+    handle: ({ services, tenant, name }) => detailsOf(services.views.timeTriggers.require(tenant, name)),
   }),
   route({
     method: 'PUT',
@@ -82,7 +72,7 @@ export const timeTriggerRoutes = [
     errors: { 404: 'The tenant has no such time trigger, or no such function.' },
     async handle({ services, tenant, name, input }) {
       const trigger = await services.timeTriggers.update(tenant, name, input);
-      return { updated: true as const, trigger: detailsOf(trigger) };
+      return { updated: true as const, trigger: detailsOf(services.views.timeTriggers.of(tenant, trigger)) };
     },
   }),
   route({

@@ -3,7 +3,7 @@ import { interruptible } from '../../../lib/interruptible.ts';
 import { quote, refusal } from '../../../lib/refusal.ts';
 import { builder } from './builder.ts';
 import { findOwned, selectorArgs, selectorFields, tenantOf } from './owned.ts';
-import { BuildStatusEnum, PackageType, packageCache } from './package.ts';
+import { BuildStatusEnum, PackageType, packageCatalog } from './package.ts';
 import { mutation } from './payload.ts';
 
 mutation('rebuildPackage', {
@@ -13,7 +13,8 @@ mutation('rebuildPackage', {
   returns: { field: 'package', type: PackageType, description: 'The package, waiting for its build.' },
   async resolve(input, context) {
     const tenant = await tenantOf(context, input);
-    return { tenant, object: await context.services().revisions.rebuild(tenant, input.name) };
+    const { views, revisions } = context.services();
+    return views.packages.of(tenant, await revisions.rebuild(tenant, input.name));
   },
 });
 
@@ -32,7 +33,7 @@ builder.subscriptionField('buildLog', (t) =>
       "A package's build output from its start, as it comes. It ends with the build's final status.",
     args: selectorArgs,
     subscribe(_root, selector, context) {
-      const pkg = findOwned(context, packageCache, selector);
+      const pkg = findOwned(context, packageCatalog, selector);
       if (!pkg) throw refusal('NOT_FOUND', `There is no package named ${quote(selector.name)}.`);
       const { builds } = context.services();
       return interruptible(context.system.readiness.stopping, (signal) => builds.follow(pkg.object, signal));

@@ -1,15 +1,10 @@
 import type { ObjectRef } from '@pothos/core';
-import type { ConfigMap } from '../../../cluster/objects.ts';
 import type { ConfigurationField } from '../../../fetcher/configuration-files.ts';
-import { namesIn } from '../../../functions/configuration/function-configuration.ts';
-import type { Owned } from '../../../functions/function-reader.ts';
-import { variablesOf } from '../../../workloads/variables.ts';
+import { ConfigurationView } from '../../../functions/views/configuration-view.js';
 import { builder, readsTheCluster, type Types } from './builder.ts';
 import { FunctionType } from './function.ts';
 import { deletedName, selectorArgs, selectorFields, servedTenant, tenantOf } from './owned.ts';
 import { mutation } from './payload.ts';
-
-type Stored = Owned<ConfigMap>;
 
 const VariableType = builder.objectRef<[string, string]>('Variable').implement({
   description: 'An environment variable. It is no secret: whoever may see the function may read it.',
@@ -35,7 +30,7 @@ const EntryInput = builder.inputType('ConfigEntryInput', {
   }),
 });
 
-const sorted = (entries: Record<string, string> = {}): Array<[string, string]> =>
+const sorted = (entries: Record<string, string>): Array<[string, string]> =>
   Object.entries(entries).sort(([a], [b]) => (a < b ? -1 : 1));
 
 /** Declares the type, its list and its two mutations. */
@@ -43,28 +38,21 @@ function declareStored(
   field: ConfigurationField,
   typeName: string,
   { one, noun, description }: { one: string; noun: string; description: string },
-): ObjectRef<Types, Stored> {
-  const type = builder.objectRef<Stored>(typeName);
+): ObjectRef<Types, ConfigurationView> {
+  const type = builder.objectRef<ConfigurationView>(typeName);
   type.implement({
     description,
     fields: (t) => ({
-      name: t.string({ description: 'Its name.', resolve: ({ object }) => object.metadata.name }),
-      keys: t.stringList({
-        description: 'Its keys, sorted.',
-        resolve: ({ object }) => Object.keys({ ...object.data, ...object.binaryData }).sort(),
-      }),
-      createdAt: t.field({
-        type: 'DateTime',
-        description: 'When it was created.',
-        resolve: ({ object }) => Date.parse(object.metadata.creationTimestamp),
-      }),
+      name: t.exposeString('name', { description: 'Its name.' }),
+      keys: t.exposeStringList('keys', { description: 'Its keys, sorted.' }),
+      createdAt: t.expose('createdAt', { type: 'DateTime', description: 'When it was created.' }),
       functions: t.field({
         type: [FunctionType],
         description: 'The functions that use it.',
-        resolve: ({ tenant, object: { metadata } }, _args, { services }) =>
+        resolve: ({ tenant, name }, _args, { services }) =>
           services()
-            .configuration.usersOf(tenant, field, metadata.name)
-            .map((object) => ({ tenant, object })),
+            .views.functions.list(tenant)
+            .filter((fn) => fn.namesIn(field).includes(name)),
       }),
     }),
   });
@@ -77,8 +65,9 @@ function declareStored(
       args: { namespace: selectorArgs.namespace },
       async resolve(_root, { namespace }, context) {
         const tenant = servedTenant(context, namespace);
-        const objects = tenant ? await context.services().configuration.list(tenant, field) : [];
-        return tenant ? objects.map((object) => ({ tenant, object })) : [];
+        if (!tenant) return [];
+        const objects = await context.services().configuration.list(tenant, field);
+        return objects.map((object) => new ConfigurationView(undefined, tenant, object));
       },
     }),
   );
@@ -93,7 +82,7 @@ function declareStored(
     async resolve(input, context) {
       const tenant = await tenantOf(context, input);
       const object = await context.services().configuration.set(tenant, field, input.name, input.entries);
-      return { tenant, object };
+      return new ConfigurationView(undefined, tenant, object);
     },
   });
 
@@ -125,7 +114,7 @@ builder.objectField(ConfigMapType, 'entries', (t) =>
   t.field({
     type: [EntryType],
     description: 'Its text, sorted by key.',
-    resolve: ({ object }) => sorted(object.data),
+    resolve: ({ entries }) => sorted(entries),
   }),
 );
 
@@ -133,14 +122,14 @@ builder.objectFields(FunctionType, (t) => ({
   variables: t.field({
     type: [VariableType],
     description: 'Its environment variables, sorted by name.',
-    resolve: ({ object }) => sorted(variablesOf(object)),
+    resolve: ({ variables }) => sorted(variables),
   }),
   secrets: t.stringList({
     description: 'The names of the secrets that it can read.',
-    resolve: ({ object }) => namesIn(object, 'secrets'),
+    resolve: (fn) => fn.namesIn('secrets'),
   }),
   configMaps: t.stringList({
     description: 'The names of the config maps that it can read.',
-    resolve: ({ object }) => namesIn(object, 'configmaps'),
+    resolve: (fn) => fn.namesIn('configmaps'),
   }),
 }));

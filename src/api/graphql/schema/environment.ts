@@ -1,47 +1,39 @@
-import type { Environment } from '../../../cluster/fission.ts';
-import { poolSizeOf } from '../../../workloads/function-settings.ts';
-import { languageOf } from '../../../workloads/languages.ts';
+import type { EnvironmentView } from '../../../functions/views/environment-view.js';
 import { builder } from './builder.ts';
 import { FunctionType } from './function.ts';
 import { LanguageEnum } from './language.ts';
-import { type CacheOf, deletedName, ownedQueries, ownedType, selectorFields, tenantOf } from './owned.ts';
+import type { CatalogOf } from './owned.js';
+import { deletedName, ownedQueries, ownedType, selectorFields, tenantOf } from './owned.ts';
 import { type InputBuilder, mutation } from './payload.ts';
 
-const cache: CacheOf<Environment> = (caches) => caches.environments;
+const catalog: CatalogOf<EnvironmentView> = (views) => views.environments;
 
 export const EnvironmentType = ownedType(
   'Environment',
   'A runtime for functions, with a pool of warm instances.',
-  cache,
+  catalog,
 );
-ownedQueries('environment', 'environments', EnvironmentType, cache);
+ownedQueries('environment', 'environments', EnvironmentType, catalog);
 
 builder.objectFields(EnvironmentType, (t) => ({
-  language: t.field({
+  language: t.expose('language', {
     type: LanguageEnum,
     nullable: true,
     description: "Null unless its image is one of Fission's stock ones.",
-    resolve: ({ object }) => languageOf(object),
   }),
-  image: t.string({ description: 'Its runtime image.', resolve: ({ object }) => object.spec.runtime.image }),
-  poolSize: t.int({
-    description: 'The warm instances that it asks for.',
-    resolve: ({ object }) => poolSizeOf(object),
-  }),
-  cpu: t.string({
+  image: t.exposeString('image', { description: 'Its runtime image.' }),
+  poolSize: t.exposeInt('poolSize', { description: 'The warm instances that it asks for.' }),
+  cpu: t.exposeString('cpu', {
     nullable: true,
     description: "Each instance's CPU limit, unless the tenant's default applies.",
-    resolve: ({ object }) => object.spec.resources?.limits?.cpu,
   }),
-  memory: t.string({
+  memory: t.exposeString('memory', {
     nullable: true,
     description: "Each instance's memory limit, unless the tenant's default applies.",
-    resolve: ({ object }) => object.spec.resources?.limits?.memory,
   }),
-  problem: t.string({
+  problem: t.exposeString('problem', {
     nullable: true,
     description: 'What keeps it from having warm instances, such as an image that cannot be pulled.',
-    resolve: ({ object }, _args, { services }) => services().executor.problemOf(object),
   }),
 }));
 
@@ -50,7 +42,7 @@ builder.objectField(FunctionType, 'environment', (t) =>
     type: EnvironmentType,
     nullable: true,
     description: 'Null for a container image, or if it is missing.',
-    resolve: (fn, _args, { services }) => services().reader.environmentOf(fn),
+    resolve: (fn) => fn.environment,
   }),
 );
 
@@ -80,7 +72,8 @@ mutation('createEnvironment', {
   returns,
   async resolve(input, context) {
     const tenant = await tenantOf(context, input);
-    return { tenant, object: await context.services().environments.create(tenant, input) };
+    const { views, environments } = context.services();
+    return views.environments.of(tenant, await environments.create(tenant, input));
   },
 });
 
@@ -91,7 +84,8 @@ mutation('updateEnvironment', {
   returns,
   async resolve(input, context) {
     const tenant = await tenantOf(context, input);
-    return { tenant, object: await context.services().environments.update(tenant, input.name, input) };
+    const { views, environments } = context.services();
+    return views.environments.of(tenant, await environments.update(tenant, input.name, input));
   },
 });
 

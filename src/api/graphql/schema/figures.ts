@@ -103,7 +103,7 @@ function addFigures<T>(type: ObjectRef<Types, T>, uidOf: (parent: T) => string):
   }));
 }
 
-addFigures(FunctionType, ({ object }) => object.metadata.uid);
+addFigures(FunctionType, ({ uid }) => uid);
 addFigures(NamespaceRecordType, ({ uid }) => uid);
 
 builder.objectField(NamespaceRecordType, 'usage', (t) =>

@@ -25,12 +25,12 @@ builder.objectFields(PackageType, (t) => ({
   fissionArchives: t.field({
     type: [FissionArchiveType],
     description: "Its archives that still depend on Fission's storage service.",
-    resolve: (pkg, _args, { services }) => services().fissionArchives.of(pkg),
+    resolve: (pkg, _args, { services }) => services().transfer.fissionArchives.of(pkg),
   }),
   movedArchives: t.field({
     type: [RoleEnum],
     description: 'Those that were moved from there, and can be moved back.',
-    resolve: ({ object }, _args, { services }) => services().fissionArchives.movedIn(object),
+    resolve: ({ object }, _args, { services }) => services().transfer.fissionArchives.movedIn(object),
   }),
 }));
 
@@ -46,12 +46,12 @@ mutation('moveFissionArchive', {
   }),
   returns,
   async resolve(input, context) {
-    const { uploads, fissionArchives } = context.services();
+    const { uploads, transfer } = context.services();
     const tenant = await tenantOf(context, input);
     const object = await uploads.use(ownerOfUploads(context.caller), input.upload, 'consume', ({ path }) =>
-      fissionArchives.move(tenant, input.name, input.role, path),
+      transfer.fissionArchives.move(tenant, input.name, input.role, path),
     );
-    return { tenant, object };
+    return context.services().views.packages.of(tenant, object);
   },
 });
 
@@ -62,6 +62,7 @@ mutation('moveFissionArchivesBack', {
   returns,
   async resolve(input, context) {
     const tenant = await tenantOf(context, input);
-    return { tenant, object: await context.services().fissionArchives.moveBack(tenant, input.name) };
+    const { views, transfer } = context.services();
+    return views.packages.of(tenant, await transfer.fissionArchives.moveBack(tenant, input.name));
   },
 });

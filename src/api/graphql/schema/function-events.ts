@@ -1,5 +1,5 @@
 import type { FunctionStep } from '../../../functions/function-feed.ts';
-import type { FunctionView } from '../../../functions/function-reader.ts';
+import type { FunctionView } from '../../../functions/views/function-view.js';
 import { interruptible } from '../../../lib/interruptible.ts';
 import { maySee } from '../../auth/caller.ts';
 import { builder, described } from './builder.ts';
@@ -52,10 +52,10 @@ builder.subscriptionField('functionEvents', (t) =>
     },
     subscribe(_root, { namespace, name, after }, { caller, services, system }) {
       const { functionFeed } = services();
-      const wanted = ({ tenant, object }: FunctionView): boolean =>
-        maySee(caller, tenant) &&
-        tenant.name === (namespace ?? tenant.name) &&
-        object.metadata.name === (name ?? object.metadata.name);
+      const wanted = (fn: FunctionView): boolean =>
+        maySee(caller, fn.tenant) &&
+        fn.tenant.name === (namespace ?? fn.tenant.name) &&
+        fn.name === (name ?? fn.name);
       return interruptible(system.readiness.stopping, (signal) =>
         functionFeed.follow(after ?? undefined, wanted, signal),
       );

@@ -1,5 +1,4 @@
-import { type Invocation, invoke } from '../../../calls/direct-call.ts';
-import { existing } from '../../../tenants/tenant-changes.ts';
+import { type Invocation, invoke } from '../../../calls/invocation.js';
 import { builder } from './builder.ts';
 import { withUpload, zipHelp } from './code-input.ts';
 import { ExecutorEnum, FunctionType } from './function.ts';
@@ -80,7 +79,7 @@ mutation('createFunction', {
     const object = await withUpload(context, input, 'consume', (given) =>
       context.services().functions.create(tenant, given, context.caller.name),
     );
-    return { tenant, object };
+    return context.services().views.functions.of(tenant, object);
   },
 });
 
@@ -101,7 +100,7 @@ mutation('updateFunction', {
     const object = await withUpload(context, input, 'consume', (given) =>
       context.services().functions.update(tenant, input.name, given, context.caller.name),
     );
-    return { tenant, object };
+    return context.services().views.functions.of(tenant, object);
   },
 });
 
@@ -170,14 +169,8 @@ mutation('invokeFunction', {
     description: 'The answer. Null if the call never reached it.',
   },
   async resolve(input, context) {
-    const services = context.services();
-    const tenant = await tenantOf(context, input);
-    const object = existing(services.caches.functions, tenant, input.name);
-    return invoke(
-      services,
-      { tenant, object },
-      { ...input, parentHeaders: context.headers },
-      context.signal(),
-    );
+    const { views, invoker } = context.services();
+    const fn = views.functions.require(await tenantOf(context, input), input.name);
+    return invoke(invoker, fn, { ...input, parentHeaders: context.headers }, context.signal());
   },
 });

@@ -1,19 +1,14 @@
 import { isHttpMethod } from '../../../client/http-methods.ts';
-import { type FissionFunction, methodsOf } from '../../../cluster/fission.ts';
 import type { FunctionStatus } from '../../../executor/health.ts';
-import type { FunctionView } from '../../../functions/function-reader.ts';
-import { pathOfTrigger } from '../../../functions/routes/function-route.ts';
-import { expiryOf } from '../../../functions/ttl.ts';
-import { isPublic } from '../../../router/route.ts';
-import { settingsOf } from '../../../workloads/function-settings.ts';
-import { languageOf } from '../../../workloads/languages.ts';
+import type { FunctionView } from '../../../functions/views/function-view.js';
 import { builder, described, readsTheCluster } from './builder.ts';
 import { HttpMethodEnum } from './http-method.ts';
 import { LanguageEnum } from './language.ts';
-import { type CacheOf, findOwned, listOnTenant, ownedType, pageOfOwned, selectorArgs } from './owned.ts';
+import type { CatalogOf } from './owned.js';
+import { findOwned, listOnTenant, ownedType, pageOfOwned, selectorArgs } from './owned.ts';
 import { connectionOf, matchesSearch, pageArgs } from './paging.ts';
 
-export const functionCache: CacheOf<FissionFunction> = (caches) => caches.functions;
+export const functionCatalog: CatalogOf<FunctionView> = (views) => views.functions;
 
 const FunctionStatusEnum = builder.enumType('FunctionStatus', {
   description: 'Whether a function can be called.',
@@ -45,7 +40,7 @@ export const ExecutorEnum = builder.enumType('ExecutorType', {
 export const FunctionType = ownedType(
   'Function',
   "A tenant's function, with its code and its route.",
-  functionCache,
+  functionCatalog,
 );
 
 builder.objectFields(FunctionType, (t) => ({
@@ -53,113 +48,91 @@ builder.objectFields(FunctionType, (t) => ({
     type: LanguageEnum,
     nullable: true,
     description: 'Null for a container image, or an environment with an image of its own.',
-    resolve(fn, _args, { services }) {
-      const environment = services().reader.environmentOf(fn);
-      return environment && languageOf(environment.object);
-    },
+    resolve: (fn) => fn.environment?.language,
   }),
   status: t.field({
     type: FunctionStatusEnum,
     description: 'Whether it can be called.',
-    resolve: (fn, _args, { services }) => services().reader.healthOf(fn).status,
+    resolve: (fn) => fn.health.status,
   }),
   statusMessage: t.string({
     nullable: true,
     description: 'Why it is not READY, or what it runs without, in words that its author can act on.',
-    resolve: (fn, _args, { services }) => services().reader.healthOf(fn).message,
+    resolve: (fn) => fn.health.message,
   }),
-  entrypoint: t.string({
+  entrypoint: t.exposeString('entrypoint', {
     nullable: true,
     description: "What is called in the code. Null where the language's default applies.",
-    resolve: ({ object }) => object.spec.package.functionName || null,
   }),
   code: t.string({
     nullable: true,
     description: 'The source that was last deployed, if that is a single text file.',
     extensions: readsTheCluster,
-    resolve: (fn, _args, { services }) => services().reader.codeOf(services().reader.wantedPackageOf(fn)),
+    resolve: (fn) => fn.latestPackage?.code(),
   }),
   route: t.string({
     nullable: true,
     description: "Its whole path, with the tenant's prefix: `/acme/hello`. Null if it has no HTTP trigger.",
-    resolve(fn, _args, { services }) {
-      const trigger = services().reader.triggerOf(fn);
-      return trigger && pathOfTrigger(trigger);
-    },
+    resolve: (fn) => fn.route?.path,
   }),
   url: t.string({
     nullable: true,
     description:
       "Where to call it: on the router port if it is public, else below `/fn` with the tenant's credential.",
-    resolve(fn, _args, { services }) {
-      const trigger = services().reader.triggerOf(fn);
-      return trigger && services().reader.urlOf(trigger);
-    },
+    resolve: (fn) => fn.route?.url,
   }),
   methods: t.field({
     type: [HttpMethodEnum],
     description: 'The methods that its route allows.',
-    resolve(fn, _args, { services }) {
-      const trigger = services().reader.triggerOf(fn);
-      return trigger ? methodsOf(trigger).filter(isHttpMethod) : [];
-    },
+    resolve: (fn) => fn.route?.methods.filter(isHttpMethod) ?? [],
   }),
   public: t.boolean({
     description: 'Whether its route answers on the router port, with no credential.',
-    resolve(fn, _args, { services }) {
-      const trigger = services().reader.triggerOf(fn);
-      return trigger !== undefined && isPublic(trigger);
-    },
+    resolve: (fn) => fn.route?.public ?? false,
   }),
   timeoutSeconds: t.int({
     description: 'How long one call may take.',
-    resolve: ({ object }) => settingsOf(object).timeoutSeconds,
+    resolve: ({ settings }) => settings.timeoutSeconds,
   }),
   requestsPerInstance: t.int({
     description: 'How many calls one instance takes before another is started.',
-    resolve: ({ object }) => settingsOf(object).requestsPerInstance,
+    resolve: ({ settings }) => settings.requestsPerInstance,
   }),
   maxInstances: t.int({
     description: 'The most instances at once.',
-    resolve: ({ object }) => settingsOf(object).maxInstances,
+    resolve: ({ settings }) => settings.maxInstances,
   }),
   idleSeconds: t.int({
     description: 'How long an instance is kept without a call.',
-    resolve: ({ object }) => settingsOf(object).idleSeconds,
+    resolve: ({ settings }) => settings.idleSeconds,
   }),
-  expiresAt: t.field({
+  expiresAt: t.expose('expiresAt', {
     type: 'DateTime',
     nullable: true,
     description: 'When it will be deleted, if it was given a `ttl`.',
-    resolve: ({ object }) => expiryOf(object),
   }),
   executor: t.field({
     type: ExecutorEnum,
     description: 'How its instances come about.',
-    resolve: ({ object }) => settingsOf(object).executor,
+    resolve: ({ settings }) => settings.executor,
   }),
   minInstances: t.int({
     description: 'Instances that idleness does not take away.',
-    resolve: ({ object }) => settingsOf(object).minInstances,
+    resolve: ({ settings }) => settings.minInstances,
   }),
   onceOnly: t.boolean({
     description: 'Whether each instance takes one call only.',
-    resolve: ({ object }) => settingsOf(object).onceOnly,
+    resolve: ({ settings }) => settings.onceOnly,
   }),
-  targetCpuPercent: t.int({
+  targetCpuPercent: t.exposeInt('targetCpuPercent', {
     nullable: true,
     description: "Its autoscaler's CPU target, if it has one.",
-    resolve: ({ object }) => object.spec.InvokeStrategy.ExecutionStrategy?.TargetCPUPercent || null,
   }),
-  image: t.string({
-    nullable: true,
-    description: 'Its container image, if it is one.',
-    resolve: ({ object }) => object.spec.podspec?.containers?.[0]?.image,
-  }),
+  image: t.exposeString('image', { nullable: true, description: 'Its container image, if it is one.' }),
 }));
 
 const FunctionConnection = connectionOf(FunctionType);
-listOnTenant('functions', FunctionConnection, functionCache);
+listOnTenant('functions', FunctionConnection, functionCatalog);
 
 builder.queryFields((t) => ({
   function: t.field({
@@ -167,7 +140,7 @@ builder.queryFields((t) => ({
     nullable: true,
     description: 'One function.',
     args: selectorArgs,
-    resolve: (_root, selector, context) => findOwned(context, functionCache, selector),
+    resolve: (_root, selector, context) => findOwned(context, functionCatalog, selector),
   }),
   functions: t.field({
     type: FunctionConnection,
@@ -181,9 +154,8 @@ builder.queryFields((t) => ({
     },
     resolve(_root, { status, search, ...page }, context) {
       const wanted = (fn: FunctionView): boolean =>
-        matchesSearch(search, fn.object.metadata.name, fn.tenant.name) &&
-        (!status || context.services().reader.healthOf(fn).status === status);
-      return pageOfOwned(context, functionCache, page, undefined, wanted);
+        matchesSearch(search, fn.name, fn.tenant.name) && (!status || fn.health.status === status);
+      return pageOfOwned(context, functionCatalog, page, undefined, wanted);
     },
   }),
 }));

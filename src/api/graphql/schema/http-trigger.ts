@@ -1,14 +1,14 @@
 import { isHttpMethod } from '../../../client/http-methods.ts';
-import { type HttpTrigger, methodsOf, weightsOf } from '../../../cluster/fission.ts';
-import { isPublic } from '../../../router/route.ts';
 import type { NamespaceRecord } from '../../../tenants/record.ts';
+import type { HttpTriggerView } from '../../../triggers/trigger-views.js';
 import { builder } from './builder.ts';
 import { FunctionType } from './function.ts';
 import { HttpMethodEnum } from './http-method.ts';
-import { type CacheOf, deletedName, ownedQueries, ownedType, selectorFields, tenantOf } from './owned.ts';
+import type { CatalogOf } from './owned.js';
+import { deletedName, ownedQueries, ownedType, selectorFields, tenantOf } from './owned.ts';
 import { type InputBuilder, mutation } from './payload.ts';
 
-const cache: CacheOf<HttpTrigger> = (caches) => caches.httpTriggers;
+const catalog: CatalogOf<HttpTriggerView> = (views) => views.httpTriggers;
 
 const TargetType = builder
   .objectRef<{ tenant: NamespaceRecord; name: string; weight: number }>('RouteTarget')
@@ -23,58 +23,49 @@ const TargetType = builder
         type: FunctionType,
         nullable: true,
         description: 'Null if it does not exist, and the trigger then serves nothing.',
-        resolve: ({ tenant, name }, _args, { services }) =>
-          services().reader.get(services().caches.functions, tenant, name),
+        resolve: ({ tenant, name }, _args, { services }) => services().views.functions.get(tenant, name),
       }),
     }),
   });
 
-const HttpTriggerType = ownedType('HttpTrigger', 'A route to one function, or to several by weight.', cache);
-ownedQueries('httpTrigger', 'httpTriggers', HttpTriggerType, cache);
+const HttpTriggerType = ownedType(
+  'HttpTrigger',
+  'A route to one function, or to several by weight.',
+  catalog,
+);
+ownedQueries('httpTrigger', 'httpTriggers', HttpTriggerType, catalog);
 
 builder.objectFields(HttpTriggerType, (t) => ({
-  route: t.string({
+  route: t.exposeString('route', {
     nullable: true,
     description: 'The whole path that it matches, with any variables. Null if it has a `prefix`.',
-    resolve: ({ object: { spec } }) => (spec.prefix ? null : spec.relativeurl),
   }),
-  prefix: t.string({
+  prefix: t.exposeString('prefix', {
     nullable: true,
     description: 'The path at and below which it matches.',
-    resolve: ({ object }) => object.spec.prefix || null,
   }),
-  keepPrefix: t.boolean({
-    description: 'Whether the function sees the prefix too.',
-    resolve: ({ object }) => object.spec.keepPrefix === true,
-  }),
-  host: t.string({
+  keepPrefix: t.exposeBoolean('keepPrefix', { description: 'Whether the function sees the prefix too.' }),
+  host: t.exposeString('host', {
     nullable: true,
     description: 'The one host that it answers for. Null for any.',
-    resolve: ({ object }) => object.spec.host || null,
   }),
   methods: t.field({
     type: [HttpMethodEnum],
     description: 'The methods that it allows.',
-    resolve: ({ object }) => methodsOf(object).filter(isHttpMethod),
+    resolve: ({ methods }) => methods.filter(isHttpMethod),
   }),
-  public: t.boolean({
+  public: t.exposeBoolean('public', {
     description: 'Whether it answers on the router port, with no credential.',
-    resolve: ({ object }) => isPublic(object),
   }),
-  url: t.string({
-    description: 'Where to call it.',
-    resolve: ({ object }, _args, { services }) => services().reader.urlOf(object),
-  }),
+  url: t.exposeString('url', { description: 'Where to call it.' }),
   functions: t.field({
     type: [TargetType],
     description: 'The functions that it calls.',
-    resolve: ({ tenant, object }) =>
-      weightsOf(object.spec.functionref).map(([name, weight]) => ({ tenant, name, weight })),
+    resolve: ({ tenant, targets }) => targets.map((target) => ({ ...target, tenant })),
   }),
-  problem: t.string({
+  problem: t.exposeString('problem', {
     nullable: true,
     description: 'Why it does not get the requests that it asks for, if it does not.',
-    resolve: ({ object }, _args, { services }) => services().router.problemOf(object),
   }),
 }));
 
@@ -82,10 +73,10 @@ builder.objectField(FunctionType, 'httpTriggers', (t) =>
   t.field({
     type: [HttpTriggerType],
     description: 'Every trigger that calls it.',
-    resolve: ({ tenant, object: { metadata } }, _args, { services }) =>
+    resolve: ({ tenant, name }, _args, { services }) =>
       services()
-        .reader.list(services().caches.httpTriggers, tenant)
-        .filter(({ object }) => weightsOf(object.spec.functionref).some(([name]) => name === metadata.name)),
+        .views.httpTriggers.list(tenant)
+        .filter(({ targets }) => targets.some((target) => target.name === name)),
   }),
 );
 
@@ -122,7 +113,8 @@ mutation('createHttpTrigger', {
   returns,
   async resolve(input, context) {
     const tenant = await tenantOf(context, input);
-    return { tenant, object: await context.services().triggers.create(tenant, input.name, input) };
+    const { views, triggers } = context.services();
+    return views.httpTriggers.of(tenant, await triggers.create(tenant, input.name, input));
   },
 });
 
@@ -135,7 +127,8 @@ mutation('updateHttpTrigger', {
   returns,
   async resolve(input, context) {
     const tenant = await tenantOf(context, input);
-    return { tenant, object: await context.services().triggers.update(tenant, input.name, input) };
+    const { views, triggers } = context.services();
+    return views.httpTriggers.of(tenant, await triggers.update(tenant, input.name, input));
   },
 });
 

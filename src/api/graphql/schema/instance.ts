@@ -1,6 +1,5 @@
-import type { InstanceUse } from '../../../executor/index.ts';
-import type { FunctionView } from '../../../functions/function-reader.ts';
-import type { Context } from '../context.ts';
+import type { InstanceUse } from '../../../executor/index.js';
+import type { FunctionView } from '../../../functions/views/function-view.js';
 import { builder } from './builder.ts';
 import { FunctionType } from './function.ts';
 import { selectorArgs, servedTenant } from './owned.ts';
@@ -34,17 +33,13 @@ const InstanceType = builder.objectRef<InstanceView>('FunctionInstance').impleme
   }),
 });
 
-function instancesOf(fn: FunctionView, { services }: Context): InstanceView[] {
-  return services()
-    .reader.instancesOf(fn)
-    .map(({ instance, inFlight }) => ({ instance, inFlight, fn }));
-}
+const instancesOf = (fn: FunctionView): InstanceView[] => fn.instances.map((use) => ({ ...use, fn }));
 
 builder.objectField(FunctionType, 'instances', (t) =>
   t.field({
     type: [InstanceType],
     description: 'What runs it, with any outdated instances that are finishing their calls.',
-    resolve: (fn, _args, context) => instancesOf(fn, context),
+    resolve: instancesOf,
   }),
 );
 
@@ -54,9 +49,8 @@ builder.queryField('instances', (t) =>
     description: "The instances of all of one tenant's functions.",
     args: { namespace: selectorArgs.namespace },
     resolve(_root, { namespace }, context) {
-      const { reader, caches } = context.services();
       const tenant = servedTenant(context, namespace);
-      return tenant ? reader.list(caches.functions, tenant).flatMap((fn) => instancesOf(fn, context)) : [];
+      return tenant ? context.services().views.functions.list(tenant).flatMap(instancesOf) : [];
     },
   }),
 );

@@ -19,17 +19,17 @@ const LanguageSupportType = builder.objectRef<{ language: Language }>('LanguageS
     available: t.boolean({
       description: 'Whether functions in it can run here.',
       resolve: ({ language }, _args, { services }) =>
-        services().workloads.unsupported(language) === undefined,
+        services().languages.unsupported(language) === undefined,
     }),
     problem: t.string({
       nullable: true,
       description: 'What to install, if it is not available.',
-      resolve: ({ language }, _args, { services }) => services().workloads.unsupported(language),
+      resolve: ({ language }, _args, { services }) => services().languages.unsupported(language),
     }),
     version: t.string({
       nullable: true,
       description: "The interpreter's version, or on Kubernetes the image.",
-      resolve: ({ language }, _args, { services }) => services().workloads.versionOf(language),
+      resolve: ({ language }, _args, { services }) => services().languages.versionOf(language),
     }),
     defaultEntrypoint: t.string({
       description: 'What is called in a function that names no entrypoint.',

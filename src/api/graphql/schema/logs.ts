@@ -2,7 +2,7 @@ import { interruptible } from '../../../lib/interruptible.ts';
 import { quote, refusal } from '../../../lib/refusal.ts';
 import { type LogLine, type LogSelection, linesShown } from '../../../telemetry/logs/function-log.ts';
 import { builder } from './builder.ts';
-import { FunctionType, functionCache } from './function.ts';
+import { FunctionType, functionCatalog } from './function.ts';
 import { findOwned, selectorArgs } from './owned.ts';
 import { countArg, countOf } from './paging.ts';
 
@@ -37,8 +37,8 @@ builder.objectField(FunctionType, 'logs', (t) =>
       'The last lines of all its instances, past and present, oldest first. UNAVAILABLE if one cannot be read.',
     args: selectionArgs,
     extensions: { cost: 500 },
-    resolve: ({ tenant, object }, args, { services }) =>
-      services().reader.serves(tenant) ? services().logs.read(object, selectionOf(args)) : [],
+    resolve: ({ isServed, object }, args, { services }) =>
+      isServed ? services().logs.read(object, selectionOf(args)) : [],
   }),
 );
 
@@ -48,7 +48,7 @@ builder.subscriptionField('functionLogs', (t) =>
     description: 'The lines of `Function.logs`, then each new one. It ends when the function is deleted.',
     args: { ...selectorArgs, ...selectionArgs },
     async subscribe(_root, args, context) {
-      const fn = findOwned(context, functionCache, args);
+      const fn = findOwned(context, functionCatalog, args);
       if (!fn) throw refusal('NOT_FOUND', `There is no function named ${quote(args.name)}.`);
       const lines = await context.services().logs.follow(fn.object, selectionOf(args));
       return interruptible(context.system.readiness.stopping, lines);

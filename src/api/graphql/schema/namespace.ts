@@ -1,5 +1,5 @@
 import { routePrefix } from '../../../tenants/logins.ts';
-import { type QuotaUsage, quotaUsage } from '../../../tenants/quota.ts';
+import type { QuotaUsage } from '../../../tenants/quota.ts';
 import type { NamespaceRecord, Part, PartState, Phase, Source, Transition } from '../../../tenants/record.ts';
 import { visibleRecord, visibleRecords } from '../../auth/caller.ts';
 import { builder, described } from './builder.ts';
@@ -137,8 +137,7 @@ builder.node(NamespaceRecordType, {
     quota: t.field({
       type: [QuotaUsageType],
       description: 'Its limits and their use as they are now. Empty if it has no quota.',
-      resolve: (record, _args, { services }) =>
-        services().reader.serves(record) ? quotaUsage(services().caches, record.name) : [],
+      resolve: (record, _args, { services }) => services().tenants.quotaOf(record),
     }),
     createdAt: t.expose('createdAt', { type: 'DateTime', description: 'When it was onboarded.' }),
     updatedAt: t.expose('updatedAt', { type: 'DateTime', description: 'When the record last changed.' }),

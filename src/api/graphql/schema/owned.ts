@@ -1,11 +1,9 @@
 // What all of a tenant's objects share in the schema: ids, lookup by name, and listing.
 import type { ObjectRef } from '@pothos/core';
-import type { Cache } from '../../../cluster/cache.ts';
-import type { Caches } from '../../../cluster/caches.ts';
-import type { ClusterObject } from '../../../cluster/objects.ts';
-import type { Owned } from '../../../functions/function-reader.ts';
+import type { Catalog, ObjectView } from '../../../tenants/catalog.js';
 import { isLive, type NamespaceRecord } from '../../../tenants/record.ts';
 import { namespaceMeant, visibleRecord, visibleRecords } from '../../auth/caller.ts';
+import type { Views } from '../../services.js';
 import { settledTenant } from '../../settled-tenant.ts';
 import type { Context } from '../context.ts';
 import { builder, type Types } from './builder.ts';
@@ -13,7 +11,7 @@ import { NamespaceRecordType } from './namespace.ts';
 import { connectionOf, type Page, type PageArgs, pageArgs, pageOf } from './paging.ts';
 import type { InputBuilder } from './payload.ts';
 
-export type CacheOf<T extends ClusterObject> = (caches: Caches) => Cache<T>;
+export type CatalogOf<View extends ObjectView> = (views: Views) => Catalog<View>;
 
 const selectorHelp = {
   namespace: "The caller's own unless given. An admin must give it.",
@@ -48,63 +46,51 @@ export function servedTenant(
 }
 
 /** A node type for one kind of object, with the fields that every kind has. */
-export function ownedType<T extends ClusterObject>(
+export function ownedType<View extends ObjectView>(
   name: string,
   description: string,
-  cacheOf: CacheOf<T>,
-): ObjectRef<Types, Owned<T>> {
-  const ref = builder.objectRef<Owned<T>>(name);
+  catalogOf: CatalogOf<View>,
+): ObjectRef<Types, View> {
+  const ref = builder.objectRef<View>(name);
   // The common fields read only what every object has.
-  builder.node(ref as unknown as ObjectRef<Types, Owned<ClusterObject>>, {
+  builder.node(ref as unknown as ObjectRef<Types, ObjectView>, {
     description,
     extensions: { isNode: true },
-    id: { resolve: ({ object: { metadata } }) => `${metadata.namespace}/${metadata.name}/${metadata.uid}` },
+    id: { resolve: ({ tenant, name, uid }) => `${tenant.name}/${name}/${uid}` },
     loadWithoutCache(id, context) {
       const [namespace = '', objectName = '', uid] = id.split('/');
-      const found = findOwned(context, cacheOf, { namespace, name: objectName });
-      return found && found.object.metadata.uid === uid ? found : null;
+      const found = findOwned(context, catalogOf, { namespace, name: objectName });
+      return found && found.uid === uid ? found : null;
     },
     fields: (t) => ({
-      name: t.string({
-        description: 'Its name within its namespace.',
-        resolve: ({ object }) => object.metadata.name,
-      }),
-      namespace: t.field({
-        type: NamespaceRecordType,
-        description: 'Its tenant.',
-        resolve: ({ tenant }) => tenant,
-      }),
-      createdAt: t.field({
-        type: 'DateTime',
-        description: 'When it was created.',
-        resolve: ({ object }) => Date.parse(object.metadata.creationTimestamp),
-      }),
+      name: t.exposeString('name', { description: 'Its name within its namespace.' }),
+      namespace: t.expose('tenant', { type: NamespaceRecordType, description: 'Its tenant.' }),
+      createdAt: t.expose('createdAt', { type: 'DateTime', description: 'When it was created.' }),
     }),
   });
   return ref;
 }
 
-export function findOwned<T extends ClusterObject>(
+export function findOwned<View extends ObjectView>(
   context: Context,
-  cacheOf: CacheOf<T>,
+  catalogOf: CatalogOf<View>,
   selector: { namespace?: string | null; name: string },
-): Owned<T> | undefined {
-  const { reader, caches } = context.services();
+): View | undefined {
   const tenant = servedTenant(context, selector.namespace);
-  return tenant && reader.get(cacheOf(caches), tenant, selector.name);
+  return tenant && catalogOf(context.services().views).get(tenant, selector.name);
 }
 
 /** One tenant's objects, or without a tenant all that the caller may see: by namespace, then by name. */
-export function pageOfOwned<T extends ClusterObject>(
+export function pageOfOwned<View extends ObjectView>(
   { caller, services }: Context,
-  cacheOf: CacheOf<T>,
+  catalogOf: CatalogOf<View>,
   args: PageArgs,
   tenant: NamespaceRecord | undefined,
-  test: (item: Owned<T>) => boolean = () => true,
-): Page<Owned<T>> {
-  const { manager, reader, caches } = services();
+  test: (item: View) => boolean = () => true,
+): Page<View> {
+  const { manager, views } = services();
   // A space sorts before every character of a name, so keys sort as the list does.
-  const keyOf = ({ tenant: { name }, object }: Owned<T>): string => `${name} ${object.metadata.name}`;
+  const keyOf = ({ tenant, name }: View): string => `${tenant.name} ${name}`;
 
   function* tenantsFrom(name: string): Generator<NamespaceRecord> {
     const first = tenant ?? visibleRecord(manager.records, caller, name);
@@ -116,50 +102,52 @@ export function pageOfOwned<T extends ClusterObject>(
     keyOf,
     *itemsAfter(key) {
       for (const record of tenantsFrom(key.split(' ')[0] ?? '')) {
-        yield* reader.list(cacheOf(caches), record).filter((item) => keyOf(item) > key && test(item));
+        yield* catalogOf(views)
+          .list(record)
+          .filter((item) => keyOf(item) > key && test(item));
       }
     },
   });
 }
 
 /** Adds the list of a tenant's objects of one kind to its record. */
-export function listOnTenant<T extends ClusterObject>(
+export function listOnTenant<View extends ObjectView>(
   field: string,
-  connection: ObjectRef<Types, Page<Owned<T>>>,
-  cacheOf: CacheOf<T>,
+  connection: ObjectRef<Types, Page<View>>,
+  catalogOf: CatalogOf<View>,
 ): void {
   builder.objectField(NamespaceRecordType, field, (t) =>
     t.field({
       type: connection as ObjectRef<Types, unknown>,
       description: `Its ${field} as they are now, sorted by name. Empty once it is retired.`,
       args: pageArgs,
-      resolve: (tenant, page, context) => pageOfOwned(context, cacheOf, page, tenant),
+      resolve: (tenant, page, context) => pageOfOwned(context, catalogOf, page, tenant),
     }),
   );
 }
 
 /** Declares the three usual ways to a kind: `one(namespace, name)`, `many`, and `many` on a tenant's record. */
-export function ownedQueries<T extends ClusterObject>(
+export function ownedQueries<View extends ObjectView>(
   one: string,
   many: string,
-  type: ObjectRef<Types, Owned<T>>,
-  cacheOf: CacheOf<T>,
+  type: ObjectRef<Types, View>,
+  catalogOf: CatalogOf<View>,
 ): void {
   const connection = connectionOf(type);
-  listOnTenant(many, connection, cacheOf);
+  listOnTenant(many, connection, catalogOf);
   builder.queryFields((t) => ({
     [one]: t.field({
       type: type as ObjectRef<Types, unknown>,
       nullable: true,
       description: `One ${type.name}.`,
       args: selectorArgs,
-      resolve: (_root, selector, context) => findOwned(context, cacheOf, selector),
+      resolve: (_root, selector, context) => findOwned(context, catalogOf, selector),
     }),
     [many]: t.field({
       type: connection as ObjectRef<Types, unknown>,
       description: `Every ${type.name} that the caller may see, sorted by namespace and name.`,
       args: pageArgs,
-      resolve: (_root, page, context) => pageOfOwned(context, cacheOf, page, undefined),
+      resolve: (_root, page, context) => pageOfOwned(context, catalogOf, page, undefined),
     }),
   }));
 }

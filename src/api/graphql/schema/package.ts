@@ -1,11 +1,11 @@
-import type { Package } from '../../../cluster/fission.ts';
-import { buildStatusOf } from '../../../cluster/packages.ts';
+import type { PackageView } from '../../../functions/views/package-view.js';
 import { builder, readsTheCluster } from './builder.ts';
 import { EnvironmentType } from './environment.ts';
 import { FunctionType } from './function.ts';
-import { type CacheOf, ownedQueries, ownedType } from './owned.ts';
+import type { CatalogOf } from './owned.js';
+import { ownedQueries, ownedType } from './owned.ts';
 
-export const packageCache: CacheOf<Package> = (caches) => caches.packages;
+export const packageCatalog: CatalogOf<PackageView> = (views) => views.packages;
 
 export const BuildStatusEnum = builder.enumType('BuildStatus', {
   description: "Where a package's build stands.",
@@ -18,32 +18,27 @@ export const BuildStatusEnum = builder.enumType('BuildStatus', {
   } as const,
 });
 
-export const PackageType = ownedType('Package', "One version of a function's code.", packageCache);
-ownedQueries('package', 'packages', PackageType, packageCache);
+export const PackageType = ownedType('Package', "One version of a function's code.", packageCatalog);
+ownedQueries('package', 'packages', PackageType, packageCatalog);
 
 builder.objectFields(PackageType, (t) => ({
   environment: t.field({
     type: EnvironmentType,
     nullable: true,
     description: 'The environment that it is for. Null if that is missing.',
-    resolve: ({ tenant, object }, _args, { services }) =>
-      services().reader.get(services().caches.environments, tenant, object.spec.environment.name),
+    resolve: ({ tenant, environmentName }, _args, { services }) =>
+      services().views.environments.get(tenant, environmentName),
   }),
-  buildStatus: t.field({
-    type: BuildStatusEnum,
-    description: 'Where its build stands.',
-    resolve: ({ object }) => buildStatusOf(object),
-  }),
+  buildStatus: t.expose('buildStatus', { type: BuildStatusEnum, description: 'Where its build stands.' }),
   buildLog: t.string({
     nullable: true,
     description: 'The output of its build, or its last 64 KB. `Subscription.buildLog` streams it.',
     extensions: readsTheCluster,
     resolve: async ({ object }, _args, { services }) => (await services().builds.logOf(object)) || null,
   }),
-  checksum: t.string({
+  checksum: t.exposeString('checksum', {
     nullable: true,
     description: 'The SHA-256 of the code that runs, if it is known.',
-    resolve: ({ object }) => object.spec.deployment?.checksum?.sum || null,
   }),
 }));
 
@@ -52,8 +47,8 @@ builder.objectField(FunctionType, 'package', (t) =>
     type: PackageType,
     nullable: true,
     description: 'The package that it runs. Null for a container image, or if it is missing.',
-    resolve: ({ tenant, object }, _args, { services }) =>
-      services().reader.get(services().caches.packages, tenant, object.spec.package.packageref?.name ?? ''),
+    resolve: ({ tenant, packageName }, _args, { services }) =>
+      services().views.packages.get(tenant, packageName),
   }),
 );
 
@@ -63,6 +58,6 @@ builder.objectField(FunctionType, 'latestPackage', (t) =>
     nullable: true,
     description:
       'The package that was last deployed. It differs from `package` while it builds, and if that failed.',
-    resolve: (fn, _args, { services }) => services().reader.wantedPackageOf(fn),
+    resolve: (fn) => fn.latestPackage,
   }),
 );

@@ -1,9 +1,5 @@
-import type { FunctionView } from '../../../functions/function-reader.ts';
-import {
-  activePackageName,
-  type Revision,
-  wantedPackageName,
-} from '../../../functions/revisions/revisions.ts';
+import type { Revision } from '../../../functions/revisions/revisions.ts';
+import type { FunctionView } from '../../../functions/views/function-view.js';
 import type { Context } from '../context.ts';
 import { builder, readsTheCluster } from './builder.ts';
 import { FunctionType } from './function.ts';
@@ -16,7 +12,7 @@ interface RevisionView extends Revision {
 }
 
 const packageOf = ({ fn, package: name }: RevisionView, { services }: Context) =>
-  services().reader.get(services().caches.packages, fn.tenant, name);
+  services().views.packages.get(fn.tenant, name);
 
 const RevisionType = builder.objectRef<RevisionView>('FunctionRevision').implement({
   description: "One deployment of a function's code.",
@@ -24,7 +20,7 @@ const RevisionType = builder.objectRef<RevisionView>('FunctionRevision').impleme
     number: t.exposeInt('number', { description: 'From 1, and never used again for this function.' }),
     active: t.boolean({
       description: 'Whether calls go to it.',
-      resolve: (revision) => revision.package === activePackageName(revision.fn.object),
+      resolve: (revision) => revision.package === revision.fn.packageName,
     }),
     author: t.exposeString('author', {
       nullable: true,
@@ -50,7 +46,7 @@ const RevisionType = builder.objectRef<RevisionView>('FunctionRevision').impleme
       nullable: true,
       description: 'Its source, if that is a single text file.',
       extensions: readsTheCluster,
-      resolve: (revision, _args, context) => context.services().reader.codeOf(packageOf(revision, context)),
+      resolve: (revision, _args, context) => packageOf(revision, context)?.code(),
     }),
   }),
 });
@@ -60,19 +56,12 @@ builder.objectFields(FunctionType, (t) => ({
     nullable: true,
     description:
       'The number of the revision that was last deployed or rolled back to. It may still be building.',
-    resolve: (fn, _args, { services }) =>
-      services()
-        .reader.revisionsOf(fn)
-        .find((revision) => revision.package === wantedPackageName(fn.object))?.number,
+    resolve: (fn) => fn.revisions.find((revision) => revision.package === fn.latestPackageName)?.number,
   }),
   revisions: t.field({
     type: [RevisionType],
     description: 'The last five, newest first. Fewer where the package quota has needed the room.',
-    resolve: (fn, _args, { services }) =>
-      services()
-        .reader.revisionsOf(fn)
-        .map((revision) => ({ ...revision, fn }))
-        .reverse(),
+    resolve: (fn) => fn.revisions.map((revision) => ({ ...revision, fn })).reverse(),
   }),
 }));
 
@@ -85,9 +74,7 @@ mutation('rollbackFunction', {
   returns: { field: 'function', type: FunctionType, description: 'The function as it is now.' },
   async resolve(input, context) {
     const tenant = await tenantOf(context, input);
-    return {
-      tenant,
-      object: await context.services().revisions.rollback(tenant, input.name, input.revision),
-    };
+    const { views, revisions } = context.services();
+    return views.functions.of(tenant, await revisions.rollback(tenant, input.name, input.revision));
   },
 });

@@ -1,15 +1,16 @@
 import { isHttpMethod } from '../../../client/http-methods.ts';
-import type { TimeTrigger } from '../../../cluster/fission.ts';
 import { refusal } from '../../../lib/refusal.ts';
-import { lastRunOf, methodOf, type Run, readSchedule, slotsAfter } from '../../../timer/time-trigger.ts';
+import { type Run, readSchedule, slotsAfter } from '../../../timer/time-trigger.ts';
+import type { TimeTriggerView } from '../../../triggers/trigger-views.js';
 import { builder } from './builder.ts';
 import { FunctionType } from './function.ts';
 import { HttpMethodEnum } from './http-method.ts';
-import { type CacheOf, deletedName, ownedQueries, ownedType, selectorFields, tenantOf } from './owned.ts';
+import type { CatalogOf } from './owned.js';
+import { deletedName, ownedQueries, ownedType, selectorFields, tenantOf } from './owned.ts';
 import { countArg, countOf } from './paging.ts';
 import { type InputBuilder, mutation } from './payload.ts';
 
-const cache: CacheOf<TimeTrigger> = (caches) => caches.timeTriggers;
+const catalog: CatalogOf<TimeTriggerView> = (views) => views.timeTriggers;
 const runsShown = { usual: 5, most: 100 };
 const cronHelp =
   'Five fields, or six with the second first; a descriptor such as `@hourly`; or `@every 90s`. `CRON_TZ=<zone>` may come first.';
@@ -24,50 +25,43 @@ const RunType = builder.objectRef<Run>('TimeTriggerRun').implement({
   }),
 });
 
-const TimeTriggerType = ownedType('TimeTrigger', 'Calls a function on a schedule.', cache);
-ownedQueries('timeTrigger', 'timeTriggers', TimeTriggerType, cache);
+const TimeTriggerType = ownedType('TimeTrigger', 'Calls a function on a schedule.', catalog);
+ownedQueries('timeTrigger', 'timeTriggers', TimeTriggerType, catalog);
 
 builder.objectFields(TimeTriggerType, (t) => ({
-  cron: t.string({ description: 'Its schedule.', resolve: ({ object }) => object.spec.cron }),
-  functionName: t.string({
-    description: 'The name of the function that it calls.',
-    resolve: ({ object }) => object.spec.functionref.name,
-  }),
+  cron: t.exposeString('cron', { description: 'Its schedule.' }),
+  functionName: t.exposeString('functionName', { description: 'The name of the function that it calls.' }),
   function: t.field({
     type: FunctionType,
     nullable: true,
     description: 'Null if it does not exist.',
-    resolve: ({ tenant, object }, _args, { services }) =>
-      services().reader.get(services().caches.functions, tenant, object.spec.functionref.name),
+    resolve: ({ tenant, functionName }, _args, { services }) =>
+      services().views.functions.get(tenant, functionName),
   }),
   method: t.field({
     type: HttpMethodEnum,
     nullable: true,
     description: 'The method of its calls. Null if it was written with one that is not valid.',
-    resolve: ({ object }) => [methodOf(object)].filter(isHttpMethod)[0],
+    resolve: ({ method }) => (isHttpMethod(method) ? method : null),
   }),
-  subpath: t.string({
+  subpath: t.exposeString('subpath', {
     description: 'The path that the function sees, with any query. Empty for `/`.',
-    resolve: ({ object }) => object.spec.subpath ?? '',
   }),
   nextRuns: t.field({
     type: ['DateTime'],
     extensions: { itemCost: 50 },
     description: 'When it will fire. Empty while it has a problem, or its tenant is suspended.',
     args: { first: countArg(t.arg, runsShown) },
-    resolve: ({ object }, { first }, { services }) =>
-      services().timer.nextRuns(object, countOf('first', first, runsShown)),
+    resolve: (trigger, { first }) => trigger.nextRuns(countOf('first', first, runsShown)),
   }),
-  lastRun: t.field({
+  lastRun: t.expose('lastRun', {
     type: RunType,
     nullable: true,
     description: 'Its latest call that has ended.',
-    resolve: ({ object }) => lastRunOf(object),
   }),
-  problem: t.string({
+  problem: t.exposeString('problem', {
     nullable: true,
     description: 'Why it does not fire, if it does not.',
-    resolve: ({ object }, _args, { services }) => services().timer.problemOf(object),
   }),
 }));
 
@@ -75,10 +69,10 @@ builder.objectField(FunctionType, 'timeTriggers', (t) =>
   t.field({
     type: [TimeTriggerType],
     description: 'Every schedule that calls it.',
-    resolve: ({ tenant, object: { metadata } }, _args, { services }) =>
+    resolve: ({ tenant, name }, _args, { services }) =>
       services()
-        .reader.list(services().caches.timeTriggers, tenant)
-        .filter(({ object }) => object.spec.functionref.name === metadata.name),
+        .views.timeTriggers.list(tenant)
+        .filter(({ functionName }) => functionName === name),
   }),
 );
 
@@ -118,7 +112,8 @@ mutation('createTimeTrigger', {
   returns,
   async resolve(input, context) {
     const tenant = await tenantOf(context, input);
-    return { tenant, object: await context.services().timeTriggers.create(tenant, input) };
+    const { views, timeTriggers } = context.services();
+    return views.timeTriggers.of(tenant, await timeTriggers.create(tenant, input));
   },
 });
 
@@ -133,7 +128,8 @@ mutation('updateTimeTrigger', {
   returns,
   async resolve(input, context) {
     const tenant = await tenantOf(context, input);
-    return { tenant, object: await context.services().timeTriggers.update(tenant, input.name, input) };
+    const { views, timeTriggers } = context.services();
+    return views.timeTriggers.of(tenant, await timeTriggers.update(tenant, input.name, input));
   },
 });
 

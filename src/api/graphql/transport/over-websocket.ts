@@ -4,9 +4,9 @@ import type { Socket } from 'node:net';
 import type { ExecutionResult } from 'graphql';
 import { CloseCode, handleProtocols, makeServer } from 'graphql-ws';
 import { isAsyncIterable } from 'graphql-yoga';
-import type { Logger } from 'pino';
 import { type WebSocket, WebSocketServer } from 'ws';
-import { type Clock, every, systemClock } from '../../../lib/clock.ts';
+import { every, systemClock } from '../../../lib/clock.ts';
+import type { Basics } from '../../../lib/index.js';
 import { AuthError } from '../../auth/auth-error.ts';
 import { bearerToken, tokenOf } from '../../auth/authenticator.ts';
 import type { Caller } from '../../auth/caller.ts';
@@ -15,13 +15,6 @@ import type { ApiDeps } from '../../services.ts';
 import type { Yoga } from './over-http.ts';
 import { pingsPerTimeout, SocketConnection } from './socket-connection.ts';
 import { forClient, prepare, runnerOf, sentBy } from './socket-operation.ts';
-
-export interface WebSocketDeps extends ApiDeps {
-  readonly clock: Clock;
-  readonly log: Logger;
-  readonly yoga: Yoga;
-  readonly stopping: AbortSignal;
-}
 
 interface Peer {
   readonly connection: SocketConnection;
@@ -38,9 +31,11 @@ const stoppingMessage = 'The server is stopping.';
 
 /** Serves graphql-ws. Returns the handler for upgrade requests. */
 export function serveWebSockets(
-  deps: WebSocketDeps,
+  { clock, log }: Basics,
+  { authenticator, limits, allowances, lapses, system }: ApiDeps,
+  yoga: Yoga,
 ): (request: IncomingMessage, socket: Socket, head: Buffer) => void {
-  const { clock, log, authenticator, stopping, limits, allowances, lapses } = deps;
+  const { stopping } = system.readiness;
   // With room to spare, so that an operation which is somewhat too large is refused, and its socket lives.
   const maxPayload = limits.maxRequestBytes + 8 * 2 ** 20;
   const sockets = new WebSocketServer({ noServer: true, clientTracking: false, handleProtocols, maxPayload });
@@ -74,7 +69,7 @@ export function serveWebSockets(
     },
     onSubscribe({ extra: peer }, id, payload) {
       const { calls, closed } = peer.connection;
-      return prepare(deps, { authentication: admit(peer), closed }, payload, () => calls.add(id));
+      return prepare({ yoga, log }, { authentication: admit(peer), closed }, payload, () => calls.add(id));
     },
     execute: (args) => runnerOf(args).execute(args),
     subscribe: (args) => runnerOf(args).subscribe(args),

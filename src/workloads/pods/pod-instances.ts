@@ -1,73 +1,62 @@
 import { EventEmitter, once } from 'node:events';
 import type { CachedCluster } from '../../cluster/cached-cluster.ts';
 import type { Caches } from '../../cluster/caches.ts';
-import type { Archive, Environment } from '../../cluster/fission.ts';
+import type { Environment } from '../../cluster/fission.ts';
 import { ignoring } from '../../cluster/index.ts';
 import { kinds } from '../../cluster/kinds.ts';
 import { annotationOf } from '../../cluster/markers.ts';
 import type { NamespaceId } from '../../cluster/objects.ts';
-import type { PodLogs } from '../../cluster/pod-logs.ts';
 import type { Pod } from '../../cluster/workload-objects.ts';
 import { allEnded } from '../../lib/all-ended.ts';
 import { type Cancel, finishesWithin } from '../../lib/clock.ts';
+import type { Module } from '../../lib/index.js';
 import type { Basics } from '../../lib/index.ts';
 import { Listeners } from '../../lib/listeners.ts';
+import { onAbort } from '../../lib/signals.js';
 import { poolSizeOf, settingsOf } from '../function-settings.ts';
-import {
-  type Build,
-  type Deployable,
-  type Instance,
-  type Output,
-  type Plan,
-  type Service,
-  WorkloadError,
-  type Workloads,
-} from '../index.ts';
-import type { Language } from '../languages.ts';
+import type { Instances } from '../index.js';
+import { type Deployable, type Instance, type Plan, type Service, WorkloadError } from '../index.ts';
 import { LoadFailures } from './load-failures.ts';
-import { type Manifest, type ManifestDeps, Manifests } from './manifests.ts';
-import { PodBuilds } from './pod-builds.ts';
+import type { Manifest, Manifests } from './manifests.ts';
 import { PodClaims } from './pod-claims.ts';
 import { PodControllers } from './pod-controllers.ts';
-import { PodInventory } from './pod-inventory.ts';
+import type { PodInventory } from './pod-inventory.ts';
 import { labelOf, ownedBy } from './pod-labels.ts';
-import { PodOutput } from './pod-output.ts';
-import type { Replica } from './pod-sharing.ts';
 import { hasStarted, isReady, loadFailureOf, startProblem } from './pod-status.ts';
 
-export interface PodOptions extends Omit<ManifestDeps, 'namespaces'> {
+export interface PodInstanceDeps {
   readonly cluster: CachedCluster;
   readonly caches: Caches;
-  readonly logs: PodLogs;
-  readonly replica?: Replica | undefined;
+  readonly pods: PodInventory;
+  readonly manifests: Manifests;
 }
 
 /** How long a tenant's removal waits for a pod to end by itself before it is deleted outright. */
 const clearPatienceMs = 10_000;
 
 /** Runs functions in pods. Pods outlive the server, and the next one finds them again by their marks. */
-export class PodWorkloads implements Workloads {
+export class PodInstances implements Instances, Module {
   readonly #basics: Basics;
-  readonly #options: PodOptions;
+  readonly #deps: PodInstanceDeps;
   readonly #pods: PodInventory;
   readonly #controllers: PodControllers;
   readonly #manifests: Manifests;
   readonly #claims: PodClaims;
-  readonly #builds: PodBuilds;
+
   readonly #loadFailures: LoadFailures;
-  readonly #output: PodOutput;
+
   readonly #listeners: Listeners<[string]>;
   readonly #waiters = new EventEmitter().setMaxListeners(0);
+  #term: AbortSignal | undefined;
 
-  constructor(basics: Basics, options: PodOptions) {
-    const { cluster, caches } = options;
+  constructor(basics: Basics, deps: PodInstanceDeps) {
+    const { cluster, caches } = deps;
     this.#basics = basics;
-    this.#options = options;
+    this.#deps = deps;
     this.#listeners = new Listeners((err) => basics.log.error({ err }, 'a workloads listener failed'));
-    this.#pods = new PodInventory(basics, cluster, options.replica);
-    this.#output = new PodOutput(basics, options.logs, this.#pods.cache);
+    this.#pods = deps.pods;
     this.#controllers = new PodControllers(cluster, caches.quotas, (namespace) => this.#changed(namespace));
-    this.#manifests = new Manifests({ ...options, namespaces: caches.namespaces });
+    this.#manifests = deps.manifests;
     this.#loadFailures = new LoadFailures(basics.clock, (pod) => this.#pods.delete(pod));
     this.#claims = new PodClaims({
       clock: basics.clock,
@@ -77,16 +66,10 @@ export class PodWorkloads implements Workloads {
       poolProblem: (environment) => this.poolProblem(environment),
       nextChange: (namespace, signal) => this.#nextChange(namespace, signal),
     });
-    this.#builds = new PodBuilds({
-      ...options,
-      clock: basics.clock,
-      manifests: this.#manifests,
-      nextChange: (namespace, signal) => this.#nextChange(namespace, signal),
-    });
     const { deployments, services, autoscalers } = this.#controllers;
     for (const cache of [
       this.#pods.cache,
-      this.#builds.cache,
+
       deployments,
       services,
       autoscalers,
@@ -96,17 +79,12 @@ export class PodWorkloads implements Workloads {
     }
   }
 
-  followOutput(): void {
-    this.#output.start();
+  run(signal: AbortSignal): void {
+    onAbort(signal, () => this.#loadFailures.close());
   }
 
-  unsupported(): undefined {
-    return undefined;
-  }
-
-  versionOf(language: Language): string {
-    const { languageImages, build } = this.#options.settings;
-    return language === 'go' ? build.images.go : languageImages[language];
+  lead(term: AbortSignal): void {
+    this.#term = term;
   }
 
   async apply(namespace: NamespaceId, plan: Plan, signal: AbortSignal): Promise<void> {
@@ -133,7 +111,7 @@ export class PodWorkloads implements Workloads {
     this.#removeBroken(namespace.name, plan.services);
     await allEnded([
       ...writes,
-      this.#builds.removeUnused(namespace.name, signal),
+
       this.#controllers.deleteAllBut(namespace.name, wanted, signal),
     ]);
   }
@@ -159,29 +137,17 @@ export class PodWorkloads implements Workloads {
     return this.#claims.claim(deployable, signal);
   }
 
-  build(build: Build, signal: AbortSignal): Promise<Archive> {
-    return this.#builds.build(build, signal);
-  }
-
-  instances(namespace: string): Instance[] {
+  in(namespace: string): Instance[] {
     return this.#pods.in(namespace).flatMap((pod) => this.#pods.instanceOf(pod) ?? []);
   }
 
   release(instance: Instance): void {
     const pod = this.#pods.podOf(instance);
     // A follower's caches may be behind, and what it takes for outdated may be new.
-    if (!pod || (this.#options.replica?.leads === false && !annotationOf(pod, 'reservedFor'))) return;
+    if (!pod || (this.#term?.aborted !== false && !annotationOf(pod, 'reservedFor'))) return;
     // Deleting a pod that a Deployment still wants would only bring another like it.
     if (labelOf(pod, 'managed') === 'true') this.#pods.dismiss(pod);
     else this.#pods.retire(pod);
-  }
-
-  hold(instance: Instance): Cancel | undefined {
-    return this.#pods.sharing?.hold(instance);
-  }
-
-  usedUntil(instance: Instance): number | undefined {
-    return this.#pods.sharing?.usedUntil(instance);
   }
 
   discard(instance: Instance): void {
@@ -196,30 +162,18 @@ export class PodWorkloads implements Workloads {
     this.#loadFailures.keepOnly(name, new Set());
     if (!this.#isCurrent(namespace)) return;
     await this.#controllers.deleteAllBut(name, new Set(), signal);
-    await this.#builds.removeUnused(name, signal);
+
     const gone = this.#deletePodsUntilGone(namespace, signal);
     if (await finishesWithin(this.#basics.clock, clearPatienceMs, gone)) return;
     // A pod that ignores SIGTERM may have been given minutes by its Deployment, and a lost node never answers.
     for (const { metadata } of this.#pods.cache.in(name)) {
-      await this.#options.cluster.delete(kinds.pod, metadata, { graceSeconds: 0, signal });
+      await this.#deps.cluster.delete(kinds.pod, metadata, { graceSeconds: 0, signal });
     }
     await gone;
   }
 
   onChange(listener: (namespace: string) => void): Cancel {
     return this.#listeners.add(listener);
-  }
-
-  onOutput(listener: (output: Output) => void): Cancel {
-    return this.#output.listeners.add(listener);
-  }
-
-  outputProblem(functionUid: string): Promise<string | undefined> {
-    return this.#output.problemOf(functionUid);
-  }
-
-  async close(): Promise<void> {
-    this.#loadFailures.close();
   }
 
   #problemOf(manifest: Manifest | WorkloadError): WorkloadError | undefined {
@@ -239,7 +193,7 @@ export class PodWorkloads implements Workloads {
       annotationOf(pod, 'specHash') !== specHash;
     for (const pod of this.#pods.in(namespace.name).filter((each) => isOutdated(each) && isReady(each))) {
       const metadata = { labels: { managed: 'false' }, ownerReferences: ownedBy('Function', fn) };
-      await this.#options.cluster
+      await this.#deps.cluster
         .patch(kinds.pod, pod.metadata, { metadata }, { signal })
         .catch(ignoring('NotFound', 'Conflict'));
       // It may have drained while we were at it.
@@ -251,7 +205,7 @@ export class PodWorkloads implements Workloads {
   #removeBroken(namespace: string, services: readonly Service[]): void {
     const planned = new Set(services.map(({ deployable }) => deployable.specHash));
     this.#loadFailures.keepOnly(namespace, planned);
-    for (const instance of this.instances(namespace)) this.#loadFailures.succeeded(instance);
+    for (const instance of this.in(namespace)) this.#loadFailures.succeeded(instance);
 
     const inUse = new Set(this.#pods.in(namespace));
     for (const pod of this.#pods.cache.in(namespace).filter(({ metadata }) => !metadata.deletionTimestamp)) {
@@ -282,11 +236,11 @@ export class PodWorkloads implements Workloads {
   }
 
   #isCurrent({ name, uid }: NamespaceId): boolean {
-    return this.#options.caches.namespaces.get('', name)?.metadata.uid === uid;
+    return this.#deps.caches.namespaces.get('', name)?.metadata.uid === uid;
   }
 
   #isTerminating({ name }: NamespaceId): boolean {
-    return this.#options.caches.namespaces.get('', name)?.metadata.deletionTimestamp !== undefined;
+    return this.#deps.caches.namespaces.get('', name)?.metadata.deletionTimestamp !== undefined;
   }
 
   #changed(namespace: string): void {

@@ -1,10 +1,9 @@
 import type { IncomingHttpHeaders } from 'node:http';
-import type { FissionFunction } from '../cluster/fission.ts';
 import { parseJson } from '../lib/json.ts';
 import { Problems, quote, refusal } from '../lib/refusal.ts';
 import type { Tenant } from '../tenants/record.ts';
-import { Call, type CallDeps } from './call.ts';
 import { addRouting, fromCaller, type Headers, headerText, inheritTrace, requestIdOf } from './headers.ts';
+import type { Completion, Invoker } from './index.js';
 import { asRequestPath, mayReachSpecialize } from './paths.ts';
 
 export interface InvokeInput {
@@ -16,14 +15,10 @@ export interface InvokeInput {
   readonly parentHeaders?: IncomingHttpHeaders | undefined;
 }
 
-export interface Invocation {
+export interface Invocation extends Omit<Completion, 'error'> {
   /** False if it timed out or broke off, so that the status and body are ours. */
   readonly answered: boolean;
-  readonly status: number;
-  readonly headers: Headers;
   readonly body: string;
-  readonly latencyMs: number;
-  readonly coldStart: boolean;
   readonly requestId: string;
 }
 
@@ -35,60 +30,25 @@ const maxPathLength = 4096;
  * Calls a function directly, whatever its routes. A call that never reached the function is refused; one
  * that timed out or broke off has the 504 or 502 that an HTTP caller would get.
  */
-export function invoke(
-  deps: CallDeps,
-  { tenant, object }: { readonly tenant: Tenant; readonly object: FissionFunction },
+export async function invoke(
+  invoker: Invoker,
+  { tenant, name: functionName }: { readonly tenant: Tenant; readonly name: string },
   input: InvokeInput,
   signal: AbortSignal | undefined,
 ): Promise<Invocation> {
-  const request = { tenant, functionName: object.metadata.name, ...requestFor(input) };
-  const requestId = String(request.headers['x-request-id']);
-  const startedAt = performance.now();
+  const request = { tenant, functionName, ...requestFor(input) };
   const chunks: Buffer[] = [];
   let received = 0;
-  let head = { answered: false, status: 0, headers: {} as Headers };
-  let abandon = (): void => {};
-
-  return new Promise<Invocation>((resolve, reject) => {
-    const finish = (body: string): void =>
-      resolve({
-        ...head,
-        body,
-        requestId,
-        coldStart: call.coldStart,
-        latencyMs: performance.now() - startedAt,
-      });
-    const call = new Call(deps, request, {
-      head(status, headers) {
-        head = { answered: true, status, headers };
-      },
-      data(chunk) {
-        chunks.push(chunk);
-        received += chunk.length;
-        if (received > maxAnswerBytes) {
-          call.cancel();
-          reject(
-            refusal('TOO_LARGE', `The answer is over ${maxAnswerBytes} bytes. Call the function at its URL.`),
-          );
-        }
-        return true;
-      },
-      end: () => finish(Buffer.concat(chunks).toString()),
-      failed(error) {
-        if (error.failure !== 'timeout' && error.failure !== 'broken')
-          return reject(refusal(error.code, error.message));
-        head = { answered: false, status: error.status, headers: {} };
-        finish(error.message);
-      },
-    });
-    abandon = () => {
-      call.cancel();
-      reject(refusal('UNAVAILABLE', 'The request was cancelled.'));
-    };
-    signal?.addEventListener('abort', abandon);
-    if (signal?.aborted) abandon();
-    else call.start();
-  }).finally(() => signal?.removeEventListener('abort', abandon));
+  const { error, ...completion } = await invoker.complete(request, signal, (chunk) => {
+    chunks.push(chunk);
+    received += chunk.length;
+    if (received > maxAnswerBytes)
+      throw refusal('TOO_LARGE', `The answer is over ${maxAnswerBytes} bytes. Call the function at its URL.`);
+  });
+  if (error && error.failure !== 'timeout' && error.failure !== 'broken')
+    throw refusal(error.code, error.message);
+  const body = error?.message ?? Buffer.concat(chunks).toString();
+  return { ...completion, answered: !error, body, requestId: String(request.headers['x-request-id']) };
 }
 
 export function requestPathProblem(text: string): string | undefined {

@@ -1,38 +1,32 @@
-import type { Archive, Environment } from '../../cluster/fission.ts';
+import type { Environment } from '../../cluster/fission.ts';
 import type { NamespaceId } from '../../cluster/objects.ts';
 import { parseQuantity } from '../../cluster/quantity.ts';
 import type { Cancel } from '../../lib/clock.ts';
+import type { Module } from '../../lib/index.js';
 import type { Basics } from '../../lib/index.ts';
 import { Listeners } from '../../lib/listeners.ts';
-import { quote } from '../../lib/refusal.ts';
+import { whenAborted } from '../../lib/signals.js';
 import { poolSizeOf } from '../function-settings.ts';
-import {
-  type Build,
-  type Deployable,
-  type Instance,
-  type Output,
-  type Plan,
-  WorkloadError,
-  type Workloads,
-} from '../index.ts';
+import type { Instances, Outputs } from '../index.js';
+import { type Deployable, type Instance, type Output, type Plan, WorkloadError } from '../index.ts';
 import { type Language, languageNames, languageOf } from '../languages.ts';
 import { HostProcess } from './host-process.ts';
-import { type Interpreter, Interpreters } from './interpreters.ts';
+import type { Runtime } from './interpreters.js';
+import type { Interpreters } from './interpreters.ts';
+import type { CodeSource } from './load-function.js';
 import { loadFunction } from './load-function.ts';
-import { type BuildOptions, ProcessBuilds } from './process-builds.ts';
 import { ProcessService, type ServiceHost } from './process-service.ts';
-import { removeTree } from './remove-tree.ts';
-import type { Sandbox } from './sandbox.ts';
-import { makeScratchDirectory } from './scratch-directory.ts';
 import { WarmHosts } from './warm-hosts.ts';
-import { Watchdog } from './watchdog.ts';
+import type { Watchdog } from './watchdog.ts';
 import type { Site } from './workspace.ts';
 
-export interface ProcessOptions extends BuildOptions {
-  readonly sandbox: Sandbox | undefined;
+export interface ProcessInstanceDeps {
+  readonly code: CodeSource;
+  readonly site: Site;
+  readonly interpreters: Interpreters;
+  readonly watchdog: Watchdog;
   /** For a function that has no limit of its own or of its environment. */
   readonly instanceMemory: string;
-  readonly maxProcesses: number;
   /** The most pre-started hosts of each language. */
   readonly warmHosts: number;
 }
@@ -40,47 +34,36 @@ export interface ProcessOptions extends BuildOptions {
 const stopGraceMs = 1000;
 
 /** Runs functions as child processes on unix sockets. */
-export class ProcessWorkloads implements Workloads {
-  /** Resolves when `unsupported` and `versionOf` have their final answers. */
-  readonly discovered: Promise<unknown>;
+export class ProcessInstances implements Instances, Outputs, Module {
   readonly #basics: Basics;
-  readonly #options: ProcessOptions;
-  readonly #site: Site;
-  readonly #swept: Promise<unknown>;
-  readonly #interpreters: Interpreters;
-  readonly #watchdog: Watchdog;
-  readonly #builds: ProcessBuilds;
+  readonly #deps: ProcessInstanceDeps;
   readonly #outputListeners: Listeners<[Output]>;
   readonly #listeners: Listeners<[string]>;
-  readonly #pools = new Map<Language, WarmHosts>();
+  readonly #pools: ReadonlyMap<Language, WarmHosts>;
   readonly #everyHost = new Set<HostProcess>();
   /** By namespace, every host that was given its code, with its instance for as long as it takes calls. */
   readonly #claimed = new Map<string, Map<HostProcess, Instance | undefined>>();
   /** By namespace and spec hash. */
   readonly #services = new Map<string, Map<string, ProcessService>>();
 
-  constructor(basics: Basics, options: ProcessOptions) {
+  constructor(basics: Basics, deps: ProcessInstanceDeps) {
     this.#basics = basics;
-    this.#options = options;
-    const scratch = makeScratchDirectory(basics.log, options.dataDir);
-    this.#site = { scratch: scratch.path, sandbox: options.sandbox };
-    this.#swept = scratch.swept;
-    this.#interpreters = new Interpreters(options.variables, basics.signal);
-    this.#watchdog = new Watchdog(basics.clock, options.maxProcesses);
-    this.#builds = new ProcessBuilds(basics, options, this.#site, this.#watchdog);
+    this.#deps = deps;
+    this.#pools = new Map(languageNames.map((language) => [language, new WarmHosts(deps.warmHosts)]));
     this.#outputListeners = new Listeners((err) => basics.log.error({ err }, 'an output listener failed'));
     this.#listeners = new Listeners((err) => basics.log.error({ err }, 'a workloads listener failed'));
-    this.discovered = Promise.all(languageNames.map((language) => this.#openPool(language)));
   }
 
-  unsupported(what: Language | 'container'): string | undefined {
-    if (what === 'container')
-      return 'The embedded backend cannot run container images. Use the Kubernetes backend.';
-    return this.#interpreters.problem(what);
-  }
-
-  versionOf(language: Language): string | undefined {
-    return this.#interpreters.get(language)?.version;
+  /** No process outlives the server. */
+  async run(signal: AbortSignal): Promise<void> {
+    for (const [language, pool] of this.#pools) {
+      void this.#deps.interpreters.find(language).then((interpreter) => {
+        if (interpreter && !signal.aborted) pool.open(() => this.#start({ language, interpreter }));
+      });
+    }
+    await whenAborted(signal);
+    for (const services of this.#services.values()) for (const service of services.values()) service.close();
+    await Promise.all([...this.#everyHost].map((host) => host.stop(stopGraceMs)));
   }
 
   async apply(namespace: NamespaceId, plan: Plan): Promise<void> {
@@ -104,26 +87,30 @@ export class ProcessWorkloads implements Workloads {
 
   poolProblem(environment: Environment): WorkloadError | undefined {
     const language = languageOf(environment);
-    return language && !this.unsupported(language) ? undefined : this.#refusal(environment);
+    const { interpreters } = this.#deps;
+    return language && !interpreters.unsupported(language) ? undefined : interpreters.refusalOf(environment);
   }
 
   serviceProblem({ namespace, specHash }: Deployable): WorkloadError | undefined {
     return this.#services.get(namespace.name)?.get(specHash)?.problem;
   }
 
+  warningOf(): undefined {}
+
   async claim(deployable: Deployable, signal: AbortSignal): Promise<Instance> {
-    const { language, interpreter } = await this.#runtimeFor(deployable.environment, signal);
-    const pool = this.#pools.get(language);
+    const { code, interpreters, watchdog, instanceMemory } = this.#deps;
+    const runtime = await interpreters.runtimeFor(deployable.environment, signal);
+    const pool = this.#pools.get(runtime.language);
     const namespace = deployable.namespace.name;
     const { name: functionName, uid: functionUid } = deployable.fn.metadata;
-    const host = pool?.take() ?? this.#start(language, interpreter);
+    const host = pool?.take() ?? this.#start(runtime);
     const hosts = this.#track(namespace, host);
     const source = { namespace, functionName, functionUid, instance: host.name };
     host.onOutput = (lines, notice) =>
       this.#outputListeners.emit({ ...source, at: this.#basics.clock.now(), lines, notice });
-    this.#watchdog.watch(host.process, memoryLimitOf(deployable) ?? this.#options.instanceMemory);
+    watchdog.watch(host.process, memoryLimitOf(deployable) ?? instanceMemory);
     try {
-      await loadFunction(this.#options, host, deployable, signal);
+      await loadFunction(code, host, deployable, signal);
       signal.throwIfAborted();
       if (!hosts.has(host))
         throw new WorkloadError('load', `The process ${await host.exited} once it had loaded.`);
@@ -150,11 +137,7 @@ export class ProcessWorkloads implements Workloads {
     return instance;
   }
 
-  async build(build: Build, signal: AbortSignal): Promise<Archive> {
-    return this.#builds.run({ ...build, ...(await this.#runtimeFor(build.environment, signal)) }, signal);
-  }
-
-  instances(namespace: string): Instance[] {
+  in(namespace: string): Instance[] {
     return [...(this.#claimed.get(namespace)?.values() ?? [])].filter((instance) => instance !== undefined);
   }
 
@@ -169,7 +152,7 @@ export class ProcessWorkloads implements Workloads {
   async clear(namespace: NamespaceId): Promise<void> {
     await this.apply(namespace, { pools: [], services: [] });
     const hosts = [...(this.#claimed.get(namespace.name)?.keys() ?? [])];
-    await Promise.all([this.#builds.clear(namespace), ...hosts.map((host) => host.stop(stopGraceMs))]);
+    await Promise.all(hosts.map((host) => host.stop(stopGraceMs)));
   }
 
   onChange(listener: (namespace: string) => void): Cancel {
@@ -181,54 +164,20 @@ export class ProcessWorkloads implements Workloads {
   }
 
   /** Output comes by pipes, which last as long as their processes. */
-  async outputProblem(): Promise<undefined> {}
-
-  async close(): Promise<void> {
-    for (const services of this.#services.values()) for (const service of services.values()) service.close();
-    const hosts = [...this.#everyHost].map((host) => host.stop(stopGraceMs));
-    await Promise.all([...hosts, this.#builds.stop(), this.#swept]);
-    await removeTree(this.#site.scratch);
-  }
+  async problemOf(): Promise<undefined> {}
 
   get #serviceHost(): ServiceHost {
     return {
       claim: (deployable, signal) => this.claim(deployable, signal),
-      instances: (namespace) => this.instances(namespace),
+      in: (namespace) => this.in(namespace),
       stop: (instance, graceMs) => this.#stop(instance, graceMs),
       changed: (namespace) => this.#listeners.emit(namespace),
     };
   }
 
-  async #openPool(language: Language): Promise<void> {
-    const pool = new WarmHosts(this.#options.warmHosts);
-    this.#pools.set(language, pool);
-    await this.#interpreters.settled(language);
-    const interpreter = this.#interpreters.get(language);
-    if (interpreter && !this.#basics.signal.aborted) pool.open(() => this.#start(language, interpreter));
-  }
-
-  async #runtimeFor(
-    environment: Environment | undefined,
-    signal: AbortSignal,
-  ): Promise<{ language: Language; interpreter: Interpreter }> {
-    const language = environment && languageOf(environment);
-    if (language) await this.#interpreters.settled(language);
-    signal.throwIfAborted();
-    const interpreter = language && this.#interpreters.get(language);
-    if (!interpreter) throw this.#refusal(environment);
-    return { language, interpreter };
-  }
-
-  #refusal(environment: Environment | undefined): WorkloadError {
-    const language = environment && languageOf(environment);
-    const image =
-      environment && !language ? `${quote(environment.spec.runtime.image)} is not a stock image. ` : '';
-    return new WorkloadError('unsupported', image + this.unsupported(language ?? 'container'));
-  }
-
-  #start(language: Language, interpreter: Interpreter): HostProcess {
+  #start({ language, interpreter }: Runtime): HostProcess {
     this.#basics.signal.throwIfAborted();
-    const host = new HostProcess(this.#basics, this.#site, language, interpreter);
+    const host = new HostProcess(this.#basics, this.#deps.site, language, interpreter);
     this.#everyHost.add(host);
     void host.gone.then(() => this.#everyHost.delete(host));
     return host;

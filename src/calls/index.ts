@@ -1,0 +1,86 @@
+// A call is one request to a function. The router, the API and the timer all make theirs through the
+// Invoker, so every call has the same limits, time-out and record, however it came.
+//
+// A call is sent to an instance at most once. Its lease is released exactly once, and it ends in exactly
+// one record. A call to a warm instance touches no store.
+
+import type { CallError } from '../executor/call-error.js';
+import type { Cancel } from '../lib/clock.js';
+import type { Basics } from '../lib/index.js';
+import { Listeners } from '../lib/listeners.js';
+import { refusal } from '../lib/refusal.js';
+import type { CallDeps, CallRecord, CallRequest, Reply } from './call.js';
+import { Call } from './call.js';
+
+import type { Headers } from './headers.ts';
+
+/** How a call ended, for a caller that waits for all of it. */
+export interface Completion {
+  /** The function's, or else that of the error. */
+  readonly status: number;
+  readonly headers: Headers;
+  /** Set if the function gave no whole answer. */
+  readonly error?: CallError;
+  readonly coldStart: boolean;
+  readonly latencyMs: number;
+}
+
+export class Invoker {
+  readonly #deps: CallDeps;
+  readonly #listeners: Listeners<[CallRecord]>;
+
+  constructor({ clock, log }: Basics, executor: CallDeps['executor']) {
+    this.#listeners = new Listeners((err) => log.error({ err }, 'a call listener failed'));
+    this.#deps = { clock, executor, ended: (call) => this.#listeners.emit(call) };
+  }
+
+  /** Streams the answer to `reply`, which may hear of a failure before this returns. */
+  start(request: CallRequest, reply: Reply): Pick<Call, 'resume' | 'cancel'> {
+    const call = new Call(this.#deps, request, reply);
+    call.start();
+    return call;
+  }
+
+  /** Passes the answer's body to `take`. If that throws or the signal aborts, the call is cancelled and this rejects. */
+  complete(
+    request: CallRequest,
+    signal: AbortSignal | undefined,
+    take?: (chunk: Buffer) => void,
+  ): Promise<Completion> {
+    const startedAt = performance.now();
+    let abandon = (): void => {};
+    return new Promise<Completion>((resolve, reject) => {
+      let head = { status: 0, headers: {} as Headers };
+      const finish = (outcome: Pick<Completion, 'status' | 'headers' | 'error'>): void =>
+        resolve({ ...outcome, coldStart: call.coldStart, latencyMs: performance.now() - startedAt });
+      const giveUp = (reason: unknown): void => {
+        call.cancel();
+        reject(reason);
+      };
+      const call = new Call(this.#deps, request, {
+        head(status, headers) {
+          head = { status, headers };
+        },
+        data(chunk) {
+          try {
+            take?.(chunk);
+          } catch (error) {
+            giveUp(error);
+          }
+          return true;
+        },
+        end: () => finish(head),
+        failed: (error) => finish({ status: error.status, headers: {}, error }),
+      });
+      abandon = () => giveUp(refusal('UNAVAILABLE', 'The request was cancelled.'));
+      signal?.addEventListener('abort', abandon);
+      if (signal?.aborted) abandon();
+      else call.start();
+    }).finally(() => signal?.removeEventListener('abort', abandon));
+  }
+
+  /** The listener is told of each call when it ends. */
+  onCall(listener: (call: CallRecord) => void, until?: AbortSignal): Cancel {
+    return this.#listeners.add(listener, until);
+  }
+}

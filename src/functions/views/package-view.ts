@@ -1,0 +1,45 @@
+import { isUtf8 } from 'node:buffer';
+import type { CachedCluster } from '../../cluster/cached-cluster.js';
+import type { Package } from '../../cluster/fission.js';
+import { kinds } from '../../cluster/kinds.js';
+import { annotationOf } from '../../cluster/markers.js';
+import { buildStatusOf, hasContent } from '../../cluster/packages.js';
+import type { Archives } from '../../storage/archives/archives.js';
+import { looksLikeZip } from '../../storage/zip/zip-format.js';
+import { ObjectView } from '../../tenants/catalog.js';
+
+export interface PackageViewDeps {
+  readonly cluster: CachedCluster;
+  readonly archives: Archives;
+}
+
+/** One query may ask for the same code many times over. */
+const readings = new WeakMap<Package, Promise<string | undefined>>();
+
+export class PackageView extends ObjectView<Package, PackageViewDeps> {
+  readonly environmentName = this.object.spec.environment.name;
+  readonly buildStatus = buildStatusOf(this.object);
+  readonly checksum = this.object.spec.deployment?.checksum?.sum || undefined;
+  readonly archiveFilename = annotationOf(this.object, 'archiveFilename');
+
+  /** Its source, if that is a single text file. Code is not cached, so this reads the cluster. */
+  code(): Promise<string | undefined> {
+    const reading = readings.get(this.object) ?? this.#readCode().finally(() => readings.delete(this.object));
+    readings.set(this.object, reading);
+    return reading;
+  }
+
+  async #readCode(): Promise<string | undefined> {
+    const pkg = await this.deps.cluster.get(kinds.package, this.object.metadata);
+    if (pkg?.metadata.uid !== this.uid) return undefined;
+    const { source, deployment } = pkg.spec;
+    const stream = await this.deps.archives.open(this.tenant.uid, hasContent(source) ? source : deployment);
+    const chunks: Buffer[] = [];
+    for await (const chunk of stream ?? []) {
+      if (chunks.length === 0 && looksLikeZip(chunk)) return undefined;
+      chunks.push(chunk);
+    }
+    const content = Buffer.concat(chunks);
+    return content.length > 0 && isUtf8(content) ? content.toString() : undefined;
+  }
+}

@@ -1,0 +1,114 @@
+import { KubernetesCluster } from '../../cluster/kubernetes/kubernetes-cluster.js';
+import type { PodLogs } from '../../cluster/pod-logs.js';
+import type { Basics } from '../../lib/index.js';
+import { packageVersion } from '../../lib/package-root.js';
+import { ingressKeeper } from '../../router/ingresses.js';
+import type { Config } from '../../settings/index.js';
+import { provisionerName } from '../../tenants/provisioner/provisioner.js';
+import { clusterEventRecorder } from '../../tenants/status-events.js';
+import { UnsupportedObjects } from '../../tenants/unsupported-objects.js';
+import { Manifests } from '../../workloads/pods/manifests.js';
+import { PodBuilds } from '../../workloads/pods/pod-builds.js';
+import type { PodSettings } from '../../workloads/pods/pod-containers.js';
+import { PodInstances } from '../../workloads/pods/pod-instances.js';
+import { PodInventory } from '../../workloads/pods/pod-inventory.js';
+import { PodOutput } from '../../workloads/pods/pod-output.js';
+import { gatewayPeersOf } from '../exposure.js';
+import type { Attachment, Backend, BackendDeps } from './backend.js';
+
+const noPolicyWarning =
+  'Function pods have no NetworkPolicy, so any pod can reach them. Set TENANTRY_GATEWAY_SELECTOR or TENANTRY_GATEWAY_CIDR.';
+
+/** Objects on an API server, and functions in pods. */
+export async function openKubernetes(basics: Basics, config: Config): Promise<Backend> {
+  const apiServer = await KubernetesCluster.open(basics.clock, {
+    kubeconfig: config.kubeconfig,
+    requestMs: config.requestTimeoutSeconds * 1000,
+    watchStallMs: config.watchStallSeconds * 1000,
+  });
+  return {
+    cluster: apiServer,
+    isolatesLoopback: true,
+    sandboxProblem: undefined,
+    diskProblem: () => undefined,
+    attach: (deps) => attach(basics, config, apiServer, deps),
+    async close() {},
+  };
+}
+
+function attach(basics: Basics, config: Config, logs: PodLogs, deps: BackendDeps): Attachment {
+  const { cluster, caches, archives, installation, manager, replicaId } = deps;
+  const [{ namespaces }, { records }, { namespace, ingressService: service }] = [caches, manager, config];
+  const settings = podSettingsOf(config);
+  const manifests = new Manifests({ settings, installation, archives, namespaces });
+  const pods = new PodInventory(basics, cluster, replicaId);
+  const instances = new PodInstances(basics, { cluster, caches, pods, manifests });
+  const builds = new PodBuilds(basics, { cluster, namespaces, logs, archives, settings, manifests });
+  const outputs = new PodOutput(basics, logs, pods.cache);
+  const unsupported = new UnsupportedObjects(basics, cluster, config.healthCheckSeconds * 1000, (name) =>
+    manager.recheck(name, provisionerName),
+  );
+  const ingresses = service ? [ingressKeeper(basics, { cluster, caches, records, namespace, service })] : [];
+  const warningsForAll = gatewayPeersOf(config) ? [] : [noPolicyWarning];
+  return {
+    languages: {
+      unsupported: () => undefined,
+      versionOf: (language) =>
+        language === 'go' ? settings.build.images.go : settings.languageImages[language],
+    },
+    instances,
+    sharing: pods.sharing,
+    builds,
+    outputs,
+    modules: [
+      pods,
+      instances,
+      builds,
+      outputs,
+      unsupported,
+      clusterEventRecorder(basics, cluster, records),
+      ...ingresses,
+    ],
+    async recover() {},
+    warningsFor: (name) => [...unsupported.warningsFor(name), ...warningsForAll],
+  };
+}
+
+function podSettingsOf(config: Config): PodSettings {
+  const amounts = (cpu?: string, memory?: string): Record<string, string> => ({
+    ...(cpu && { cpu }),
+    ...(memory && { memory }),
+  });
+  const image = config.image ?? `tenantry:${packageVersion()}`;
+  return {
+    image,
+    fetcherImage: config.fetcherImage === image ? undefined : config.fetcherImage,
+    fetcherResources: {
+      requests: amounts(config.fetcherMinCpu, config.fetcherMinMem),
+      limits: amounts(config.fetcherMaxCpu, config.fetcherMaxMem),
+    },
+    languageImages: {
+      nodejs: config.nodejsImage,
+      python: config.pythonImage,
+      ruby: config.rubyImage,
+      php: config.phpImage,
+      go: image,
+    },
+    unzipLimits: { maxUnpackedBytes: config.maxUnpackedBytes, maxEntries: config.maxEntries },
+    build: {
+      images: {
+        nodejs: config.nodejsBuildImage,
+        python: config.pythonBuildImage,
+        ruby: config.rubyBuildImage,
+        php: config.phpBuildImage,
+        go: config.goBuildImage,
+      },
+      variables: config.buildVariables ?? {},
+      cpu: config.buildCpu,
+      memory: config.buildMemory,
+      timeoutSeconds: config.buildTimeoutSeconds,
+    },
+    imagePullPolicy: config.imagePullPolicy,
+    allowPrivileged: config.allowPrivilegedPods,
+  };
+}

@@ -1,0 +1,40 @@
+import type { TimeTrigger } from '../cluster/fission.js';
+import { weightsOf } from '../cluster/fission.js';
+import type { PublicUrls } from '../functions/views/route-view.js';
+import { RouteView } from '../functions/views/route-view.js';
+import type { Router } from '../router/index.js';
+import { ObjectView } from '../tenants/catalog.js';
+import type { Timer } from '../timer/index.js';
+import type { Run } from '../timer/time-trigger.js';
+import { lastRunOf, methodOf } from '../timer/time-trigger.js';
+
+export class HttpTriggerView extends RouteView<{ readonly urls: PublicUrls; readonly router: Router }> {
+  readonly prefix = this.object.spec.prefix || undefined;
+  readonly route = this.prefix ? undefined : this.object.spec.relativeurl;
+  readonly keepPrefix = this.object.spec.keepPrefix === true;
+  readonly host = this.object.spec.host || undefined;
+  readonly targets = weightsOf(this.object.spec.functionref).map(([name, weight]) => ({ name, weight }));
+
+  get problem(): string | undefined {
+    return this.deps.router.problemOf(this.object);
+  }
+}
+
+export class TimeTriggerView extends ObjectView<TimeTrigger, Timer> {
+  readonly cron = this.object.spec.cron;
+  readonly functionName = this.object.spec.functionref.name;
+  readonly method = methodOf(this.object);
+  readonly subpath = this.object.spec.subpath ?? '';
+
+  get lastRun(): Run | undefined {
+    return lastRunOf(this.object);
+  }
+
+  get problem(): string | undefined {
+    return this.deps.problemOf(this.object);
+  }
+
+  nextRuns(count: number): number[] {
+    return this.deps.nextRuns(this.object, count);
+  }
+}
