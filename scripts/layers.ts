@@ -27,12 +27,29 @@ export const layers = [
 
 const anywhereIn = (folder: string): string => `**/${folder}/**`;
 
+/** What the APIs know of stored objects comes through views. */
+const storedForms = {
+  group: ['cache', 'caches', 'cached-cluster', 'annotation-*', 'fission', 'markers', 'packages'].map(
+    (file) => `**/cluster/${file}.ts`,
+  ),
+  message: 'Read a view, and add the field to it if need be.',
+};
+const annotations = {
+  group: ['**/cluster/annotations.ts'],
+  importNamePattern: 'Marks$',
+  message: storedForms.message,
+};
+
 function restrictionsOf(folder: string, depth: number): object[] {
   const forbidden = layers
     .slice(0, depth + 1)
     .flat()
     .filter((other) => other !== folder);
-  return [{ group: forbidden.map(anywhereIn), message: 'Imports point down the list in scripts/layers.ts.' }];
+  const upward = {
+    group: forbidden.map(anywhereIn),
+    message: 'Imports point down the list in scripts/layers.ts.',
+  };
+  return folder === 'api' ? [upward, storedForms, annotations] : [upward];
 }
 
 export function layerRules(): object {

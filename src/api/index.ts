@@ -1,3 +1,8 @@
+// Everything that is served on the API port and the operator port. A handler authenticates its caller,
+// calls a service or reads a view, and shapes the answer.
+//
+// GraphQL and the console API share one identity, one set of limits and one audit log. Nothing here reads
+// a cache or an annotation, and a caller sees only its own tenant unless it is an admin.
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { bodyOf, type HttpHandlers, pathOf, sendJson } from '../lib/http-listener.ts';
 import type { Basics } from '../lib/index.ts';

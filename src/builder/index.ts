@@ -1,3 +1,7 @@
+// Builds source packages. The manager decides which builds should run, and the backend runs them.
+//
+// Only the leader builds. Tenants take fair turns at a limited number of slots, and a build that is cut
+// short is started again. While a package is built again, its previous result keeps serving.
 import { EventEmitter, once } from 'node:events';
 import type { Package } from '../cluster/fission.ts';
 import { ignoring } from '../cluster/index.ts';
@@ -71,7 +75,7 @@ export class BuildManager implements Subscriber, Module {
     });
     for (const cache of [caches.packages, caches.environments]) {
       cache.track(({ object: { metadata } }) => {
-        const { namespace = '' } = metadata;
+        const { namespace } = metadata;
         if (this.#tenants.has(namespace)) queue.add(namespace);
         wrote(namespace);
       }, term);
@@ -101,7 +105,7 @@ export class BuildManager implements Subscriber, Module {
 
   /** A package's build output from its start, as it comes. The last event has the final status. */
   async *follow({ metadata }: Package, signal: AbortSignal): AsyncGenerator<BuildEvent> {
-    const { namespace = '', name, uid } = metadata;
+    const { namespace, name, uid } = metadata;
     let [position, told]: [number, BuildStatus | undefined] = [0, undefined];
     let log: BuildLog | undefined;
     while (!signal.aborted) {
@@ -124,7 +128,7 @@ export class BuildManager implements Subscriber, Module {
 
   /** The output of the build that runs, or else of the last one. */
   async logOf(pkg: Package): Promise<string> {
-    const { namespace = '', uid } = pkg.metadata;
+    const { namespace, uid } = pkg.metadata;
     const live = isBuilding(pkg) ? this.#builds.get(namespace)?.get(uid) : undefined;
     return live ? live.log.textFrom(0) : this.#storedLog(pkg);
   }
@@ -153,9 +157,7 @@ export class BuildManager implements Subscriber, Module {
   #awaitsEnvironment({ metadata, spec }: Package): boolean {
     const { caches, clock } = this.#deps;
     const age = clock.now() - Date.parse(metadata.creationTimestamp);
-    return (
-      !caches.environments.get(metadata.namespace ?? '', spec.environment.name) && age < environmentPatienceMs
-    );
+    return !caches.environments.get(metadata.namespace, spec.environment.name) && age < environmentPatienceMs;
   }
 
   #start(tenant: NamespaceId, pkg: Package): void {

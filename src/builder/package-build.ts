@@ -1,9 +1,9 @@
 import type { Logger } from 'pino';
+import { packageMarks } from '../cluster/annotations.js';
 import type { CachedCluster } from '../cluster/cached-cluster.ts';
 import type { Caches } from '../cluster/caches.ts';
 import type { Archive, Package } from '../cluster/fission.ts';
 import { failedWith } from '../cluster/index.ts';
-import { annotationOf } from '../cluster/markers.ts';
 import type { NamespaceId } from '../cluster/objects.ts';
 import { buildStatusOf, isBuilding } from '../cluster/packages.ts';
 import { outageBehind } from '../cluster/refusals.ts';
@@ -72,7 +72,7 @@ export class PackageBuild {
 
   async #run(): Promise<void> {
     const interrupted = this.pkg && buildStatusOf(this.pkg) === 'running';
-    const attempts = interrupted ? Number(annotationOf(this.#original, 'buildAttempts')) || 1 : 0;
+    const attempts = interrupted ? (packageMarks.read(this.#original, 'buildAttempts') ?? 1) : 0;
     if (attempts >= maxAttempts) {
       return this.#fail(`The build was cut short ${attempts} times, by restarts or suspensions. Rebuild it.`);
     }

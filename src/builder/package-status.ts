@@ -1,7 +1,7 @@
+import { packageMarks } from '../cluster/annotations.js';
 import type { CachedCluster } from '../cluster/cached-cluster.ts';
 import type { Archive, Package } from '../cluster/fission.ts';
 import { kinds } from '../cluster/kinds.ts';
-import { annotations } from '../cluster/markers.ts';
 import { archivePatch, type BuildStatus } from '../cluster/packages.ts';
 import type { Clock } from '../lib/clock.ts';
 
@@ -27,7 +27,7 @@ export async function writeStatus(
   const written = await cluster.patch(kinds.package, metadata, {
     metadata: {
       resourceVersion: metadata.resourceVersion,
-      annotations: { [annotations.buildAttempts]: attempts === undefined ? null : String(attempts) },
+      annotations: packageMarks.write({ buildAttempts: attempts ?? null }),
     },
     ...(deployment && { spec: { deployment: archivePatch(deployment) } }),
     status,

@@ -1,14 +1,11 @@
 import type { Basics } from '../lib/index.ts';
 import { KeyedQueue, type Outcome } from '../lib/keyed-queue.ts';
 import type { MergePatch } from '../lib/merge-patch.ts';
+import type { AnnotationPatch } from './annotation-codec.js';
 import { type Cache, keyOf } from './cache.ts';
 import type { CachedCluster } from './cached-cluster.ts';
 import { ignoring, type ObjectRef } from './index.ts';
-import { annotations } from './markers.ts';
 import type { ClusterObject } from './objects.ts';
-
-/** The annotations that an object should have; `undefined` removes one, and those left out stay. */
-export type Marks = Partial<Record<keyof typeof annotations, string | undefined>>;
 
 /**
  * Keeps status annotations on the objects of one kind, since Fission's CRDs have no status fields.
@@ -18,10 +15,15 @@ export class AnnotationWriter<T extends ClusterObject> {
   readonly #basics: Basics;
   readonly #cluster: CachedCluster;
   readonly #cache: Cache<T>;
-  readonly #marksFor: (object: T) => Marks;
+  readonly #marksFor: (object: T) => AnnotationPatch;
   #queue: KeyedQueue | undefined;
 
-  constructor(basics: Basics, cluster: CachedCluster, cache: Cache<T>, marksFor: (object: T) => Marks) {
+  constructor(
+    basics: Basics,
+    cluster: CachedCluster,
+    cache: Cache<T>,
+    marksFor: (object: T) => AnnotationPatch,
+  ) {
     this.#basics = basics;
     this.#cluster = cluster;
     this.#cache = cache;
@@ -52,10 +54,7 @@ export class AnnotationWriter<T extends ClusterObject> {
     const object = this.#cache.at(key);
     if (!object) return undefined;
     const changes = Object.entries(this.#marksFor(object))
-      .map(
-        ([mark, text]) =>
-          [annotations[mark as keyof Marks], text === undefined ? null : fitted(text)] as const,
-      )
+      .map(([annotation, text]) => [annotation, text && fitted(text)] as const)
       .filter(([annotation, text]) => (object.metadata.annotations?.[annotation] ?? null) !== text);
     if (changes.length === 0) return undefined;
     // Conditional, so that it cannot undo a change made meanwhile. That change brings us back here.

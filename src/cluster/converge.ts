@@ -1,8 +1,8 @@
 import { fingerprint } from '../lib/hash.ts';
+import { controllerMarks } from './annotations.js';
 import type { CachedCluster } from './cached-cluster.ts';
 import { failedWith } from './index.ts';
 import type { Kind } from './kinds.ts';
-import { annotationOf, annotations } from './markers.ts';
 import type { ClusterObject, Draft } from './objects.ts';
 
 /**
@@ -18,10 +18,10 @@ export async function converge<T extends ClusterObject>(
 ): Promise<T> {
   const { identity = draft, signal } = options;
   const stamp = fingerprint(identity);
-  if (found && annotationOf(found, 'stamp') === stamp) return found;
+  if (found && controllerMarks.read(found, 'stamp') === stamp) return found;
   const metadata = {
     ...draft.metadata,
-    annotations: { ...draft.metadata.annotations, [annotations.stamp]: stamp },
+    annotations: { ...draft.metadata.annotations, ...controllerMarks.write({ stamp }) },
   };
   if (found) {
     try {

@@ -1,7 +1,8 @@
 // The fission.io/v1 objects, with Fission's own spelling. Anyone with kubectl can write them, so
 // whatever the CRDs do not require is optional here.
 import type { V1Container, V1PodSpec, V1ResourceRequirements } from '@kubernetes/client-node';
-import type { ClusterObject, StringMap } from './objects.ts';
+import type { NamespacedObject } from './objects.js';
+import type { StringMap } from './objects.ts';
 
 /** The ServiceAccounts in each tenant that function pods and build pods run as. */
 export const fetcherAccount = 'fission-fetcher';
@@ -12,7 +13,7 @@ export interface Reference {
   namespace: string;
 }
 
-export interface Environment extends ClusterObject {
+export interface Environment extends NamespacedObject {
   spec: {
     version: number;
     runtime: { image: string; container?: Partial<V1Container> | null; podspec?: V1PodSpec | null };
@@ -39,7 +40,7 @@ export interface Archive {
   checksum?: { type?: string; sum?: string };
 }
 
-export interface Package extends ClusterObject {
+export interface Package extends NamespacedObject {
   spec: { environment: Reference; source?: Archive; deployment?: Archive; buildcmd?: string };
   status?: { buildstatus?: string; buildlog?: string; lastUpdateTimestamp?: string | null };
 }
@@ -54,7 +55,7 @@ export interface ExecutionStrategy {
   hpaBehavior?: object | null;
 }
 
-export interface FissionFunction extends ClusterObject {
+export interface FissionFunction extends NamespacedObject {
   spec: {
     environment: Reference;
     package: { packageref?: Partial<Reference> & { resourceversion?: string }; functionName?: string };
@@ -78,7 +79,7 @@ export interface FunctionReference {
   functionweights?: Record<string, number> | null;
 }
 
-export interface HttpTrigger extends ClusterObject {
+export interface HttpTrigger extends NamespacedObject {
   spec: {
     functionref: FunctionReference;
     relativeurl?: string;
@@ -92,7 +93,7 @@ export interface HttpTrigger extends ClusterObject {
   };
 }
 
-export interface TimeTrigger extends ClusterObject {
+export interface TimeTrigger extends NamespacedObject {
   spec: { cron: string; functionref: FunctionReference; method?: string; subpath?: string };
 }
 

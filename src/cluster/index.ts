@@ -1,3 +1,8 @@
+// What is wanted is stored as Kubernetes-shaped objects, on an API server or in SQLite. This folder has
+// their types, the two stores, and the caches through which the rest of the server reads them.
+//
+// There is one watch for each kind, however many tenants there are. A write is in the caches before its
+// writer goes on, and no cached object ever goes back to an older state.
 import type { MergePatch } from '../lib/merge-patch.ts';
 import type { Kind } from './kinds.ts';
 import type { ClusterObject, Draft, StringMap } from './objects.ts';

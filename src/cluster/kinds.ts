@@ -1,4 +1,5 @@
 import type { Environment, FissionFunction, HttpTrigger, Package, TimeTrigger } from './fission.ts';
+import type { NamespacedObject, RoleBinding } from './objects.js';
 import type {
   Binding,
   ClusterEvent,
@@ -48,7 +49,7 @@ export const kinds = {
   limitRange: kind<LimitRange>('v1', 'LimitRange', 'limitranges'),
   networkPolicy: kind<NetworkPolicy>('networking.k8s.io/v1', 'NetworkPolicy', 'networkpolicies'),
   clusterRole: clusterKind<ClusterRole>(rbac, 'ClusterRole', 'clusterroles'),
-  roleBinding: kind<Binding>(rbac, 'RoleBinding', 'rolebindings'),
+  roleBinding: kind<RoleBinding>(rbac, 'RoleBinding', 'rolebindings'),
   clusterRoleBinding: clusterKind<Binding>(rbac, 'ClusterRoleBinding', 'clusterrolebindings'),
   lease: kind<Lease>('coordination.k8s.io/v1', 'Lease', 'leases'),
   environment: kind<Environment>(fissionApi, 'Environment', 'environments'),
@@ -70,7 +71,7 @@ export const configurationKinds: Record<'secrets' | 'configmaps', Kind<ConfigMap
 };
 
 /** Kinds that a cluster has only if Fission's own CRDs are installed. Tenantry does not act on them. */
-export const unsupportedFissionKinds: readonly Kind[] = [
+export const unsupportedFissionKinds: ReadonlyArray<Kind<NamespacedObject>> = [
   kind(fissionApi, 'KubernetesWatchTrigger', 'kuberneteswatchtriggers'),
   kind(fissionApi, 'MessageQueueTrigger', 'messagequeuetriggers'),
   kind(fissionApi, 'CanaryConfig', 'canaryconfigs'),

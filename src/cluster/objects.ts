@@ -16,6 +16,10 @@ export interface DraftMeta {
   ownerReferences?: OwnerReference[];
 }
 
+export interface NamespacedMeta extends DraftMeta {
+  namespace: string;
+}
+
 export interface ObjectMeta extends DraftMeta {
   uid: string;
   resourceVersion: string;
@@ -29,6 +33,10 @@ export interface ClusterObject {
   metadata: ObjectMeta;
 }
 
+export interface NamespacedObject extends ClusterObject {
+  metadata: ObjectMeta & NamespacedMeta;
+}
+
 /** The UID tells a namespace from an earlier one of the same name. */
 export interface NamespaceId {
   readonly name: string;
@@ -36,7 +44,9 @@ export interface NamespaceId {
 }
 
 /** An object that is yet to be created. */
-export type Draft<T extends ClusterObject> = Omit<T, 'metadata'> & { metadata: DraftMeta };
+export type Draft<T extends ClusterObject> = Omit<T, 'metadata'> & {
+  metadata: DraftMeta & Pick<T['metadata'], 'namespace'>;
+};
 
 export interface Condition {
   type: string;
@@ -49,16 +59,16 @@ export interface Namespace extends ClusterObject {
   status?: { conditions?: Condition[] };
 }
 
-export interface ServiceAccount extends ClusterObject {
+export interface ServiceAccount extends NamespacedObject {
   automountServiceAccountToken?: boolean;
 }
 
-export interface Secret extends ClusterObject {
+export interface Secret extends NamespacedObject {
   /** Values are base64. */
   data?: StringMap;
 }
 
-export interface ConfigMap extends ClusterObject {
+export interface ConfigMap extends NamespacedObject {
   data?: StringMap;
   /** Values are base64. */
   binaryData?: StringMap;
@@ -74,24 +84,26 @@ export interface Binding extends ClusterObject {
   subjects?: Array<{ kind: string; name: string; namespace?: string }>;
 }
 
-export interface ResourceQuota extends ClusterObject {
+export type RoleBinding = Binding & NamespacedObject;
+
+export interface ResourceQuota extends NamespacedObject {
   spec?: { hard?: StringMap };
   status?: { hard?: StringMap; used?: StringMap };
 }
 
-export interface LimitRange extends ClusterObject {
+export interface LimitRange extends NamespacedObject {
   spec?: { limits?: Array<{ type: string; default?: StringMap; defaultRequest?: StringMap }> };
 }
 
-export interface NetworkPolicy extends ClusterObject {
+export interface NetworkPolicy extends NamespacedObject {
   spec?: { podSelector: object; policyTypes: string[]; ingress?: object[]; egress?: object[] };
 }
 
-export interface Lease extends ClusterObject {
+export interface Lease extends NamespacedObject {
   spec?: { holderIdentity?: string; leaseDurationSeconds?: number; renewTime?: string };
 }
 
-export interface ClusterEvent extends ClusterObject {
+export interface ClusterEvent extends NamespacedObject {
   involvedObject: OwnerReference & { namespace?: string };
   type: 'Normal' | 'Warning';
   reason: string;

@@ -1,6 +1,7 @@
 // The kinds that only a real cluster acts on, with as much of each as we read or write.
 import type { V1PodSpec } from '@kubernetes/client-node';
-import type { ClusterObject, Condition, StringMap } from './objects.ts';
+import type { NamespacedObject } from './objects.js';
+import type { Condition, StringMap } from './objects.ts';
 
 export interface ContainerState {
   waiting?: { reason?: string; message?: string };
@@ -18,7 +19,7 @@ export interface ContainerStatus {
   lastState?: ContainerState;
 }
 
-export interface Pod extends ClusterObject {
+export interface Pod extends NamespacedObject {
   /** Left out of the caches. */
   spec?: V1PodSpec;
   status?: {
@@ -37,7 +38,7 @@ export interface PodTemplate {
   spec: V1PodSpec;
 }
 
-export interface Deployment extends ClusterObject {
+export interface Deployment extends NamespacedObject {
   spec: {
     replicas: number;
     selector?: { matchLabels: StringMap };
@@ -49,6 +50,6 @@ export interface Deployment extends ClusterObject {
 }
 
 /** A Service, an autoscaler or an Ingress: written whole, and never read. */
-export interface OpaqueObject extends ClusterObject {
+export interface OpaqueObject extends NamespacedObject {
   spec?: object;
 }

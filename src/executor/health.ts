@@ -1,5 +1,5 @@
+import { functionMarks } from '../cluster/annotations.js';
 import type { Package } from '../cluster/fission.ts';
-import { annotationOf } from '../cluster/markers.ts';
 import { buildStatusOf, isBuilding, isRunnable } from '../cluster/packages.ts';
 import type { Instances } from '../workloads/index.js';
 import { type Deployable, WorkloadError } from '../workloads/index.ts';
@@ -48,8 +48,8 @@ export function healthOf(
   }
   const problem = runner?.service ? failure : environment && instances.poolProblem(environment);
   if (problem) return { status: 'FAILED', message: problem.message };
-  if (annotationOf(fn, 'failedSpecHash') === specHash) {
-    return { status: 'FAILED', message: annotationOf(fn, 'lastError'), failedSpecHash: specHash };
+  if (functionMarks.read(fn, 'failedSpecHash') === specHash) {
+    return { status: 'FAILED', message: functionMarks.read(fn, 'lastError'), failedSpecHash: specHash };
   }
   return ready;
 }

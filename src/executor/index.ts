@@ -1,8 +1,12 @@
+// Decides which instances should exist, and finds each call a place on one. The backend starts and stops them.
+//
+// A lease on an instance with room is granted synchronously. After a change, no new call goes to an
+// outdated instance, and those in flight finish. A tenant stays within its limits on calls and instances.
 import { AnnotationWriter } from '../cluster/annotation-writer.ts';
+import { environmentMarks, functionMarks } from '../cluster/annotations.js';
 import type { CachedCluster } from '../cluster/cached-cluster.ts';
 import type { Caches } from '../cluster/caches.ts';
 import type { Environment, FissionFunction } from '../cluster/fission.ts';
-import { annotationOf } from '../cluster/markers.ts';
 import type { NamespaceId } from '../cluster/objects.ts';
 import { type Cancel, every } from '../lib/clock.ts';
 import type { Module } from '../lib/index.js';
@@ -80,11 +84,12 @@ export class Executor implements Subscriber, Module {
     every(this.#basics.clock, sweepMs, signal, () => this.#sweep());
     // A follower that finds the code to be at fault is the only one to know, and says so too.
     const problems = new AnnotationWriter(this.#basics, cluster, caches.functions, (fn) => {
-      const runtime = this.#runtimes.get(fn.metadata.namespace ?? '');
+      const runtime = this.#runtimes.get(fn.metadata.namespace);
       if (!runtime) return {};
       const { status, message, failedSpecHash } = this.healthOf(runtime.tenant, fn);
       if (!this.#leads && !failedSpecHash) return {};
-      return { lastError: status === 'BUILDING' ? undefined : message, failedSpecHash };
+      const lastError = (status !== 'BUILDING' && message) || null;
+      return functionMarks.write({ lastError, failedSpecHash: failedSpecHash ?? null });
     });
     problems.run(signal);
     this.onChange((namespace) => problems.refreshAllIn(namespace), signal);
@@ -101,8 +106,8 @@ export class Executor implements Subscriber, Module {
       work: (name) => this.#applyPlan(name, term),
     });
     const problems = new AnnotationWriter(this.#basics, cluster, caches.environments, (environment) =>
-      this.#runtimes.has(environment.metadata.namespace ?? '')
-        ? { lastError: this.problemOf(environment) }
+      this.#runtimes.has(environment.metadata.namespace)
+        ? environmentMarks.write({ lastError: this.problemOf(environment) ?? null })
         : {},
     );
     problems.run(term);
@@ -156,7 +161,7 @@ export class Executor implements Subscriber, Module {
   healthOf(tenant: NamespaceId, fn: FissionFunction): FunctionHealth {
     const runner = this.#runtimeOf(tenant)?.runnerOf(fn.metadata.name);
     const resolved = this.#resolver.resolve(tenant, fn);
-    const next = this.#deps.caches.packages.get(tenant.name, annotationOf(fn, 'nextPackage') ?? '');
+    const next = this.#deps.caches.packages.get(tenant.name, functionMarks.read(fn, 'nextPackage') ?? '');
     const ofBuild = 'specHash' in resolved ? buildHealthOf(resolved.pkg, next) : undefined;
     return ofBuild ?? healthOf(resolved, runner, this.#deps.instances);
   }

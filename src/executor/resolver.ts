@@ -1,6 +1,6 @@
+import { functionMarks } from '../cluster/annotations.js';
 import type { Caches } from '../cluster/caches.ts';
 import type { Environment, FissionFunction, Package } from '../cluster/fission.ts';
-import { annotationOf } from '../cluster/markers.ts';
 import type { NamespaceId } from '../cluster/objects.ts';
 import { hasContent, isBuilding, isRunnable } from '../cluster/packages.ts';
 import { fingerprint } from '../lib/hash.ts';
@@ -108,7 +108,12 @@ function specHashOf(
       keeparchive,
       imagepullsecret,
     ],
-    configuration: [secrets ?? [], configmaps ?? [], annotationOf(fn, 'configuration'), variablesOf(fn)],
+    configuration: [
+      secrets ?? [],
+      configmaps ?? [],
+      functionMarks.read(fn, 'configuration'),
+      variablesOf(fn),
+    ],
     pod: executor === 'poolmgr' ? undefined : [resources, podspec],
   });
 }

@@ -18,7 +18,7 @@ export async function writeKeys(
   field: ConfigurationField,
   { metadata, data = {}, binaryData = {} }: ConfigMap,
 ): Promise<void> {
-  const directory = join(folder, metadata.namespace ?? '', metadata.name);
+  const directory = join(folder, metadata.namespace, metadata.name);
   await mkdir(directory, { recursive: true });
   for (const [key, value] of Object.entries({ ...data, ...binaryData })) {
     const isText = field === 'configmaps' && Object.hasOwn(data, key);

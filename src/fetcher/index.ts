@@ -1,4 +1,8 @@
-// `tenantry fetcher`: the sidecar of a function pod. It loads nothing of the server.
+// Gets code, secrets and config maps into an instance, and owns the runtime protocol that hosts speak. In a
+// pod it runs as the sidecar `tenantry fetcher`; the embedded backend calls the same code directly.
+//
+// It loads nothing of the server, so that a pod starts quickly, and it obeys only signed requests.
+
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';

@@ -1,6 +1,7 @@
+import { environmentMarks } from '../cluster/annotations.js';
 import type { Environment } from '../cluster/fission.ts';
 import { kinds } from '../cluster/kinds.ts';
-import { annotations, labels, madeByUs } from '../cluster/markers.ts';
+import { labels, madeByUs } from '../cluster/markers.ts';
 import { deriveName, nameProblem } from '../cluster/names.ts';
 import type { Draft } from '../cluster/objects.ts';
 import { parseQuantity } from '../cluster/quantity.ts';
@@ -57,7 +58,7 @@ function environmentDraft(namespace: string, input: NewEnvironment): Draft<Envir
       namespace,
       name,
       labels: madeByUs,
-      annotations: language && { [annotations.builtInHost]: 'true' },
+      annotations: language && environmentMarks.write({ builtInHost: true }),
     },
     // It names Fission's stock image, so that Fission could run these functions too.
     spec: { version: 3, runtime: { image: language ? stockImage(language) : '' } },
@@ -70,7 +71,7 @@ function environmentPatch({ image, poolSize, cpu, memory }: EnvironmentChanges):
     value === undefined ? [] : [[key, value || null]],
   );
   return {
-    metadata: image === undefined ? {} : { annotations: { [annotations.builtInHost]: null } },
+    metadata: image === undefined ? {} : { annotations: environmentMarks.write({ builtInHost: null }) },
     spec: {
       runtime: { image },
       // Fission honours a pool's size only from version 3.

@@ -42,7 +42,7 @@ export class FunctionFeed {
       work: async (name) => void this.#publish(name),
     });
     for (const cache of [deps.caches.functions, deps.caches.httpTriggers]) {
-      cache.onChange(({ object }) => queue.add(object.metadata.namespace ?? ''));
+      cache.onChange(({ object }) => queue.add(object.metadata.namespace));
     }
     deps.executor.onChange((namespace) => queue.add(namespace));
     deps.records.onChange(({ kind, record }) => kind === 'PHASE_CHANGED' && queue.add(record.name));

@@ -1,9 +1,11 @@
 // The Fission objects that stand for a function made through the API. Pure: the service writes them.
 import { randomInt } from 'node:crypto';
+import { functionMarks, packageMarks } from '../cluster/annotations.js';
 import type { Archive, Environment, FissionFunction, HttpTrigger, Package } from '../cluster/fission.ts';
-import { annotations, labels, madeByUs, makerOf } from '../cluster/markers.ts';
+import { labels, madeByUs, makerOf } from '../cluster/markers.ts';
 import { deriveName } from '../cluster/names.ts';
-import type { ClusterObject, Draft, DraftMeta } from '../cluster/objects.ts';
+import type { NamespacedMeta } from '../cluster/objects.js';
+import type { ClusterObject, Draft } from '../cluster/objects.ts';
 import type { VettedCode } from '../code/code-input.ts';
 import { applyMergePatch, type MergePatch } from '../lib/merge-patch.ts';
 import { type Language, languageOf } from '../workloads/languages.ts';
@@ -32,7 +34,7 @@ export function nextPackageName(fn: string): string {
   return deriveName(fn, 'pkg', suffix);
 }
 
-export function madeFor(namespace: string, fn: string, name: string): DraftMeta {
+export function madeFor(namespace: string, fn: string, name: string): NamespacedMeta {
   return { namespace, name, labels: { ...madeByUs, [labels.function]: deriveName(fn) } };
 }
 
@@ -46,11 +48,8 @@ export function packageDraft(
   { sourceType, filename, needsBuild }: VettedCode,
   archive: Archive,
 ): Draft<Package> {
-  const { namespace = '' } = fn.metadata;
-  const marks = {
-    [annotations.sourceType]: sourceType,
-    ...(filename && { [annotations.archiveFilename]: filename.slice(0, 255) }),
-  };
+  const { namespace } = fn.metadata;
+  const marks = packageMarks.write({ sourceType, archiveFilename: filename?.slice(0, 255) || undefined });
   return {
     metadata: { ...madeFor(namespace, fn.metadata.name, name), annotations: marks },
     spec: {
@@ -91,10 +90,10 @@ export function functionPatch(
   now: number,
 ): MergePatch<FissionFunction> {
   const ttlMs = parseTtl(changes.ttl ?? '');
-  const expiresAt = ttlMs === undefined ? null : new Date(now + ttlMs).toISOString();
+  const expiresAt = ttlMs === undefined ? null : now + ttlMs;
   const changesImage = imageFields.some((field) => changes[field] !== undefined);
   return {
-    ...(changes.ttl !== undefined && { metadata: { annotations: { [annotations.expiresAt]: expiresAt } } }),
+    ...(changes.ttl !== undefined && { metadata: { annotations: functionMarks.write({ expiresAt }) } }),
     spec: {
       ...scalingPatch(spec, changes),
       functionTimeout: changes.timeoutSeconds,

@@ -1,8 +1,8 @@
+import { functionMarks } from '../cluster/annotations.js';
 import type { CachedCluster } from '../cluster/cached-cluster.ts';
 import type { Caches } from '../cluster/caches.ts';
 import type { FissionFunction } from '../cluster/fission.ts';
-import { annotationOf } from '../cluster/markers.ts';
-import type { ClusterObject } from '../cluster/objects.js';
+import type { NamespacedObject } from '../cluster/objects.js';
 import { sleep } from '../lib/clock.js';
 import type { Module } from '../lib/index.js';
 import type { Basics } from '../lib/index.ts';
@@ -16,7 +16,6 @@ import { isBeingDeleted } from './leftovers.js';
 import { namesWithLeftovers } from './leftovers.ts';
 import type { RevisionService } from './revisions/revision-service.ts';
 import { isProvisional } from './routes/route-change.js';
-import { expiryOf } from './ttl.ts';
 
 export interface HousekeepingDeps {
   readonly cluster: CachedCluster;
@@ -51,7 +50,7 @@ function keepHouse(basics: Basics, deps: HousekeepingDeps, term: AbortSignal): v
       return record && isLive(record) ? work(record) : undefined;
     });
   const timeLeft = (fn: FissionFunction): number =>
-    (expiryOf(fn) ?? Number.POSITIVE_INFINITY) - basics.clock.now();
+    (functionMarks.read(fn, 'expiresAt') ?? Number.POSITIVE_INFINITY) - basics.clock.now();
 
   const expiries = tenantQueueOf('expiry', async (tenant) => {
     for (const fn of caches.functions.in(tenant.name)) {
@@ -73,7 +72,7 @@ function keepHouse(basics: Basics, deps: HousekeepingDeps, term: AbortSignal): v
     return void leftovers.add(namespace);
   });
   const builtUpdates = tenantQueueOf('built updates', async (tenant) => {
-    if (caches.functions.in(tenant.name).some((fn) => annotationOf(fn, 'nextPackage')))
+    if (caches.functions.in(tenant.name).some((fn) => functionMarks.read(fn, 'nextPackage')))
       await revisions.promoteBuilt(tenant);
     return undefined;
   });
@@ -90,23 +89,23 @@ function keepHouse(basics: Basics, deps: HousekeepingDeps, term: AbortSignal): v
       for (const queue of [expiries, leftovers, builtUpdates]) queue.add(name);
   }
   /** A watch that was behind when the term began shows a former leader's half-done change only later. */
-  const sweepSoon = ({ metadata }: ClusterObject): void =>
-    void sleep(basics.clock, handOverMs, term).then(() => leftovers.add(metadata.namespace ?? ''));
+  const sweepSoon = ({ metadata }: NamespacedObject): void =>
+    void sleep(basics.clock, handOverMs, term).then(() => leftovers.add(metadata.namespace));
 
   for (const record of records.after()) review(record);
   records.onChange(({ record, previousPhase }) => {
     if (record.phase === 'REMOVED' || previousPhase === 'REGISTERING') review(record);
   }, term);
   caches.functions.onChange(({ object, current }) => {
-    if (expiryOf(object) !== undefined) expiries.add(object.metadata.namespace ?? '');
-    if (annotationOf(object, 'nextPackage')) builtUpdates.add(object.metadata.namespace ?? '');
+    if (functionMarks.read(object, 'expiresAt') !== undefined) expiries.add(object.metadata.namespace);
+    if (functionMarks.read(object, 'nextPackage')) builtUpdates.add(object.metadata.namespace);
     if (current && isBeingDeleted(current)) sweepSoon(current);
   }, term);
   caches.httpTriggers.onChange(
     ({ current }) => current && isProvisional(current) && sweepSoon(current),
     term,
   );
-  caches.packages.onChange(({ object }) => builtUpdates.add(object.metadata.namespace ?? ''), term);
+  caches.packages.onChange(({ object }) => builtUpdates.add(object.metadata.namespace), term);
   caches.namespaces.onChange(
     ({ object, current }) => current || deletedNamespaces.add(object.metadata.uid),
     term,

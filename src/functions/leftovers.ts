@@ -1,9 +1,10 @@
+import { functionMarks } from '../cluster/annotations.js';
 import type { CachedCluster } from '../cluster/cached-cluster.ts';
 import type { Caches } from '../cluster/caches.ts';
 import type { Archive, Environment, FissionFunction, Package } from '../cluster/fission.ts';
 import { ignoring } from '../cluster/index.ts';
 import { type Kind, kinds } from '../cluster/kinds.ts';
-import { annotationOf, annotations, labels, makerOf } from '../cluster/markers.ts';
+import { labels, makerOf } from '../cluster/markers.ts';
 import { deriveName } from '../cluster/names.ts';
 import type { NamespaceId } from '../cluster/objects.ts';
 import type { Archives } from '../storage/archives/archives.ts';
@@ -62,7 +63,7 @@ export async function removeLeftovers(
   }
 }
 
-export const isBeingDeleted = (fn: FissionFunction): boolean => annotationOf(fn, 'deleting') !== undefined;
+export const isBeingDeleted = (fn: FissionFunction): boolean => functionMarks.has(fn, 'deleting');
 
 /**
  * Deletes the Function. Those of its triggers and its package that we did not make for it would not be
@@ -89,7 +90,7 @@ export async function deleteFunction(
   const packages = pkg && !wasMadeFor(pkg, name) && !isShared(pkg) ? [pkg] : [];
 
   if (triggers.length + packages.length > 0) {
-    const mark = { metadata: { annotations: { [annotations.deleting]: 'true' } } };
+    const mark = { metadata: { annotations: functionMarks.write({ deleting: true }) } };
     await cluster.patch(kinds.function, fn.metadata, mark).catch(ignoring('NotFound'));
   }
   for (const { kind, metadata } of triggers) await cluster.delete(kind, metadata);

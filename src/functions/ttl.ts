@@ -1,6 +1,3 @@
-import type { FissionFunction } from '../cluster/fission.ts';
-import { annotationOf } from '../cluster/markers.ts';
-
 const unitMs: Record<string, number> = { m: 60_000, h: 3_600_000, d: 86_400_000 };
 const longestMs = 100 * 365 * 86_400_000;
 
@@ -9,9 +6,4 @@ export function parseTtl(text: string): number | undefined {
   const [, count, unit = ''] = /^(\d+)([mhd])$/.exec(text.trim()) ?? [];
   const ms = Number(count) * (unitMs[unit] ?? 0);
   return ms > 0 && ms <= longestMs ? ms : undefined;
-}
-
-export function expiryOf(fn: FissionFunction): number | undefined {
-  const expiresAt = Date.parse(annotationOf(fn, 'expiresAt') ?? '');
-  return Number.isNaN(expiresAt) ? undefined : expiresAt;
 }

@@ -1,3 +1,6 @@
+// Plumbing that knows nothing of tenants or functions: the clock, queues, listeners, the event log and refusals.
+//
+// Whatever waits does so on the clock in `Basics`, so that a test can move time, and ends with its signal.
 import type { Logger } from 'pino';
 import type { Clock } from './clock.ts';
 

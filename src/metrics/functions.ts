@@ -104,7 +104,7 @@ export function measureFunctions(meter: Meter, { clock }: Basics, deps: Function
       for (const { metadata } of caches.functions.in(namespace)) timeInstances(tenant, metadata.name);
   });
   caches.functions.onChange(({ object: { metadata }, current }) => {
-    if (!current) withdraw(metadata.namespace ?? '', metadata.name);
+    if (!current) withdraw(metadata.namespace, metadata.name);
   });
   records.onChange(({ record }) => {
     if (!isLive(record))

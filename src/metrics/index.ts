@@ -1,3 +1,7 @@
+// Prometheus metrics, under Fission's names where it has them. This is loaded only if there is a metrics port.
+//
+// It listens to the folders below, which know nothing of it. No label takes values that a caller can choose
+// without limit, and a function's series go when the function does.
 import { collectDefaultMetrics } from 'prom-client';
 import { type HttpHandlers, pathOf, sendJson } from '../lib/http-listener.ts';
 import type { Module } from '../lib/index.js';

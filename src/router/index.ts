@@ -1,5 +1,11 @@
+// Turns an HTTP request into a call: it matches the request to a route, and streams both bodies.
+//
+// A tenant cannot take a path below another's prefix, and a private route does not exist for a stranger.
+// A trigger that is not valid harms no other, and says why in an annotation.
 import { firstSegment, type Target } from '../calls/paths.ts';
-import { AnnotationWriter, type Marks } from '../cluster/annotation-writer.ts';
+import type { AnnotationPatch } from '../cluster/annotation-codec.js';
+import { AnnotationWriter } from '../cluster/annotation-writer.ts';
+import { httpTriggerMarks } from '../cluster/annotations.js';
 import type { Change } from '../cluster/cache.ts';
 import type { CachedCluster } from '../cluster/cached-cluster.ts';
 import type { Caches } from '../cluster/caches.ts';
@@ -66,7 +72,7 @@ export class Router implements Subscriber, Module {
     caches.httpTriggers.onChange((change) => this.#triggerChanged(change));
     caches.functions.onChange(({ object: { metadata }, current, previous }) => {
       if (current && previous) return;
-      for (const route of this.#served.get(metadata.namespace ?? '')?.routes.values() ?? []) {
+      for (const route of this.#served.get(metadata.namespace)?.routes.values() ?? []) {
         if ('functions' in route && route.functions.some(([name]) => name === metadata.name))
           this.#reviewRivals(route);
       }
@@ -131,7 +137,7 @@ export class Router implements Subscriber, Module {
 
   /** Why the trigger does not get the requests that it asks for, if it does not. */
   problemOf({ metadata }: HttpTrigger): string | undefined {
-    const route = this.#served.get(metadata.namespace ?? '')?.routes.get(metadata.name);
+    const route = this.#served.get(metadata.namespace)?.routes.get(metadata.name);
     if (!route || 'problem' in route) return route?.problem;
     const missing = this.#missingFunction(route);
     if (missing) return `Its function ${quote(missing)} does not exist.`;
@@ -160,17 +166,17 @@ export class Router implements Subscriber, Module {
     );
   }
 
-  #marksOf(trigger: HttpTrigger): Marks {
-    const { namespace = '' } = trigger.metadata;
+  #marksOf(trigger: HttpTrigger): AnnotationPatch {
+    const { namespace } = trigger.metadata;
     if (!this.#served.has(namespace)) return {};
     // A function's own trigger is written before it and deleted after it, which is nothing to report.
     if (makerOf(trigger) && !this.#deps.caches.functions.get(namespace, trigger.spec.functionref.name))
       return {};
-    return { lastError: this.problemOf(trigger) };
+    return httpTriggerMarks.write({ lastError: this.problemOf(trigger) ?? null });
   }
 
   #triggerChanged({ object: { metadata }, current }: Change<HttpTrigger>): void {
-    const served = this.#served.get(metadata.namespace ?? '');
+    const served = this.#served.get(metadata.namespace);
     if (served) this.#take(served, metadata.name);
     if (served && current) this.#put(served, current);
   }

@@ -58,7 +58,7 @@ export function ingressKeeper(basics: Basics, deps: IngressDeps): Module {
     lead(term) {
       const work = (tenant: string): Promise<Outcome> => reconcile(tenant, term);
       const queue = new KeyedQueue(basics, { name: 'ingresses', concurrency: 4, until: term, work });
-      caches.httpTriggers.track(({ object }) => queue.add(object.metadata.namespace ?? ''), term);
+      caches.httpTriggers.track(({ object }) => queue.add(object.metadata.namespace), term);
       ingresses.track(({ object }) => queue.add(tenantOf(object)), term);
       records.onChange(({ kind, record }) => kind === 'PHASE_CHANGED' && queue.add(record.name), term);
     },
@@ -69,7 +69,7 @@ function ingressFor(
   { metadata, spec }: HttpTrigger,
   { namespace, service }: IngressDeps,
 ): Draft<OpaqueObject> {
-  const tenant = metadata.namespace ?? '';
+  const tenant = metadata.namespace;
   const { annotations, path, host: given, tls } = spec.ingressconfig ?? {};
   const host = given === '*' ? undefined : given || spec.host || undefined;
   const rule = {

@@ -1,6 +1,6 @@
 import { firstSegment } from '../calls/paths.ts';
+import { httpTriggerMarks } from '../cluster/annotations.js';
 import { type HttpTrigger, methodsOf, weightsOf } from '../cluster/fission.ts';
-import { annotationOf } from '../cluster/markers.ts';
 import type { Draft } from '../cluster/objects.ts';
 import { isLoginNamespace, routePrefix } from '../tenants/logins.ts';
 import { type Pattern, PatternError, prefixPattern, urlPattern } from './pattern.ts';
@@ -24,10 +24,8 @@ export interface Route {
 
 /** The old console made its triggers with no mark, and kept them from the public by other means. */
 export function isPublic(trigger: Draft<HttpTrigger>): boolean {
-  const visibility = annotationOf(trigger, 'visibility');
-  return visibility === undefined
-    ? !isLoginNamespace(trigger.metadata.namespace ?? '')
-    : visibility === 'public';
+  const visibility = httpTriggerMarks.read(trigger, 'visibility');
+  return visibility === undefined ? !isLoginNamespace(trigger.metadata.namespace) : visibility === 'public';
 }
 
 function patternOf({ prefix, keepPrefix, relativeurl }: HttpTrigger['spec']): Pattern {
@@ -47,7 +45,7 @@ export function compileRoute(trigger: Trigger): Route | { problem: string } {
 }
 
 function compile(trigger: Trigger): Route | { problem: string } {
-  const { namespace = '', name, creationTimestamp = '' } = trigger.metadata;
+  const { namespace, name, creationTimestamp = '' } = trigger.metadata;
   const methods = methodsOf(trigger);
   const functions = weightsOf(trigger.spec.functionref).filter(([, weight]) => weight > 0);
   if (methods.length === 0) return { problem: 'It allows no method.' };

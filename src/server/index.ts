@@ -1,3 +1,7 @@
+// The composition root. It chooses the backend, makes each feature, opens the ports and runs the modules.
+//
+// Only this folder sees the whole `Config`, and only it knows which backend is in use. A start that fails
+// releases all that it took, and a stop lets calls in flight finish first.
 import { setMaxListeners } from 'node:events';
 import { isIPv6 } from 'node:net';
 import type { Logger } from 'pino';

@@ -1,3 +1,6 @@
+// The server's settings. Each is defined once, and its flag, variable, help and documentation follow from that.
+//
+// A value that is not valid is refused at start, with the name of its setting.
 import { resolve } from 'node:path';
 import { StartError } from '../lib/errors.ts';
 import { quote } from '../lib/refusal.ts';

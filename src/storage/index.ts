@@ -1,3 +1,7 @@
+// What is kept as files: the data directory, archives of code on disk or in S3, and the zips that they are.
+//
+// One server at a time holds a data directory. An archive belongs to a namespace's UID, and is on disk
+// before anything refers to it. No zip is unpacked beyond its limits or outside its folder.
 import type { Installation } from '../cluster/installation.ts';
 import type { Basics } from '../lib/index.ts';
 import type { ArchiveStore } from './archives/archive-store.ts';

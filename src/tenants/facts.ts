@@ -1,4 +1,5 @@
-import { annotationOf, labels } from '../cluster/markers.ts';
+import { namespaceMarks } from '../cluster/annotations.js';
+import { labels } from '../cluster/markers.ts';
 import type { Namespace, StringMap } from '../cluster/objects.ts';
 import { quotaOf } from './quota.ts';
 import type { NamespaceFacts } from './record.ts';
@@ -26,7 +27,6 @@ export function factsOf(
   const isStatic = policy.staticNamespaces.has(name);
   if (!namespace) return isStatic ? missingStaticNamespace : undefined;
 
-  const onboardedAt = Date.parse(annotationOf(namespace, 'onboarded') ?? '');
   const { warnings = [], ...standing } = standingOf(namespace, policy);
   const quota = quotaOf(namespace, policy.defaultQuota);
   return {
@@ -34,9 +34,9 @@ export function factsOf(
     source: isStatic ? 'ENV' : 'WATCHER',
     ...standing,
     terminating: namespace.metadata.deletionTimestamp ? describeTermination(namespace) : undefined,
-    onboardedAt: Number.isNaN(onboardedAt) ? undefined : onboardedAt,
-    owner: annotationOf(namespace, 'ownerSubject'),
-    settings: { suspended: annotationOf(namespace, 'suspended') === 'true', quota: quota.limits },
+    onboardedAt: namespaceMarks.read(namespace, 'onboarded'),
+    owner: namespaceMarks.read(namespace, 'ownerSubject'),
+    settings: { suspended: namespaceMarks.read(namespace, 'suspended') === true, quota: quota.limits },
     warnings: [...warnings, ...quota.warnings],
   };
 }
@@ -60,8 +60,8 @@ function standingOf(
   policy: TenancyPolicy,
 ): Pick<NamespaceFacts, 'standing' | 'reason'> & { warnings?: string[] } {
   const isStatic = policy.staticNamespaces.has(namespace.metadata.name);
-  const onboarded = annotationOf(namespace, 'onboarded') !== undefined;
-  const detached = annotationOf(namespace, 'detached') !== undefined;
+  const onboarded = namespaceMarks.has(namespace, 'onboarded');
+  const detached = namespaceMarks.has(namespace, 'detached');
   const label = `${labels.managed}=true`;
 
   if (namespace.metadata.deletionTimestamp) {

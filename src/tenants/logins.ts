@@ -1,5 +1,5 @@
-import { annotationOf, annotations } from '../cluster/markers.ts';
-import type { Namespace, StringMap } from '../cluster/objects.ts';
+import { namespaceMarks } from '../cluster/annotations.js';
+import type { Namespace } from '../cluster/objects.ts';
 import { sha256 } from '../lib/hash.ts';
 
 export const demoIssuer = 'demo';
@@ -20,14 +20,17 @@ export function isLoginNamespace(name: string): boolean {
 }
 
 export function ownerOf(namespace: Namespace): Login | undefined {
-  const [issuer, subject] = [annotationOf(namespace, 'ownerIssuer'), annotationOf(namespace, 'ownerSubject')];
+  const [issuer, subject] = [
+    namespaceMarks.read(namespace, 'ownerIssuer'),
+    namespaceMarks.read(namespace, 'ownerSubject'),
+  ];
   return issuer === undefined && subject === undefined
     ? undefined
     : { issuer: issuer ?? '', subject: subject ?? '' };
 }
 
-export function ownerMarks({ issuer, subject }: Login): StringMap {
-  return { [annotations.ownerIssuer]: issuer, [annotations.ownerSubject]: subject };
+export function ownerMarks(owner: Login | undefined): { ownerIssuer?: string; ownerSubject?: string } {
+  return { ownerIssuer: owner?.issuer, ownerSubject: owner?.subject };
 }
 
 /** The path below which a tenant's routes live. */

@@ -15,6 +15,7 @@ export function declareOwnSecrets(cluster: CachedCluster, namespace: string): Ca
 export class OwnSecrets<Value> {
   readonly #cluster: CachedCluster;
   readonly #cache: Cache<Secret>;
+  readonly #namespace: string;
   readonly #holds: string;
   readonly #shape: z.ZodType<Value>;
   readonly #parsed = new WeakMap<Secret, Value | undefined>();
@@ -22,6 +23,7 @@ export class OwnSecrets<Value> {
   constructor(cluster: CachedCluster, cache: Cache<Secret>, holds: string, shape: z.ZodType<Value>) {
     this.#cluster = cluster;
     this.#cache = cache;
+    this.#namespace = cache.scope.namespace ?? '';
     this.#holds = holds;
     this.#shape = shape;
   }
@@ -32,7 +34,7 @@ export class OwnSecrets<Value> {
 
   async add(key: string, value: Value): Promise<void> {
     const metadata = {
-      namespace: this.#cache.scope.namespace,
+      namespace: this.#namespace,
       name: `${this.#holds}-${key}`,
       labels: { ...madeByUs, [labels.holds]: this.#holds },
     };
@@ -52,7 +54,7 @@ export class OwnSecrets<Value> {
   }
 
   #find(key: string): Secret | undefined {
-    return this.#cache.get(this.#cache.scope.namespace ?? '', `${this.#holds}-${key}`);
+    return this.#cache.get(this.#namespace, `${this.#holds}-${key}`);
   }
 
   #valueOf(secret: Secret | undefined): Value | undefined {

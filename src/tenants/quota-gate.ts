@@ -3,7 +3,8 @@ import type { Caches } from '../cluster/caches.ts';
 import { failedWith, ignoring } from '../cluster/index.ts';
 import { type Kind, kinds } from '../cluster/kinds.ts';
 import { isOurs } from '../cluster/markers.ts';
-import type { ClusterObject, Draft } from '../cluster/objects.ts';
+import type { NamespacedObject } from '../cluster/objects.js';
+import type { Draft } from '../cluster/objects.ts';
 import { parseQuantity } from '../cluster/quantity.ts';
 import { backoffDelay } from '../lib/backoff.ts';
 import { type Clock, sleep } from '../lib/clock.ts';
@@ -55,14 +56,14 @@ export function requireRoom(
  * Creates an object, riding out an API server's quota accounting: a new or raised quota takes a moment
  * to apply, and room that was freed takes a moment to count. Our own count says whether to keep trying.
  */
-export async function createWithinQuota<T extends ClusterObject>(
+export async function createWithinQuota<T extends NamespacedObject>(
   deps: QuotaDeps,
   kind: Kind<T>,
   draft: Draft<NoInfer<T>>,
   count?: number,
 ): Promise<T> {
   const { clock, cluster, caches } = deps;
-  const { namespace = '' } = draft.metadata;
+  const { namespace } = draft.metadata;
   const giveUpAt = clock.now() + patienceMs;
   for (let failures = 1; ; failures++) {
     requireRoom(caches, namespace, [kind], count);

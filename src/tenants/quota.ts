@@ -1,8 +1,7 @@
+import { namespaceMarks } from '../cluster/annotations.js';
 import type { Caches } from '../cluster/caches.ts';
-import { annotationOf, annotations } from '../cluster/markers.ts';
 import type { Namespace, StringMap } from '../cluster/objects.ts';
 import { parseQuantity } from '../cluster/quantity.ts';
-import { isRecord, parseJson } from '../lib/json.ts';
 import { type Problems, quote } from '../lib/refusal.ts';
 
 export const quotaResources = [
@@ -36,10 +35,9 @@ export function collectQuotaProblems(problems: Problems, changes: QuotaChanges):
     problems.add('quota', limitProblem(resource, limit ?? '0'));
 }
 
-/** The text of a namespace's quota annotation after the changes. */
-export function quotaAnnotation(namespace: Namespace | undefined, changes: QuotaChanges): string {
+export function quotaOverridesAfter(namespace: Namespace | undefined, changes: QuotaChanges): QuotaChanges {
   const merged = Object.entries({ ...(namespace && quotaOverridesOf(namespace).overrides), ...changes });
-  return JSON.stringify(Object.fromEntries(merged.filter(([, limit]) => limit !== null)));
+  return Object.fromEntries(merged.filter(([, limit]) => limit !== null));
 }
 
 /** Why this is no valid limit, if it is not. */
@@ -58,21 +56,16 @@ export function limitProblem(resource: string, limit: unknown): string | undefin
 
 /** The limits that a namespace's annotation sets. Anyone with kubectl can write it, so it is checked. */
 export function quotaOverridesOf(namespace: Namespace): { overrides?: StringMap; warnings: string[] } {
-  const text = annotationOf(namespace, 'quota');
-  if (text === undefined) return { warnings: [] };
-  const parsed = parseJson(text);
-  if (!isRecord(parsed)) {
-    return {
-      overrides: {},
-      warnings: [`${annotations.quota} is not a JSON object, so the default quota applies.`],
-    };
-  }
+  if (!namespaceMarks.has(namespace, 'quota')) return { warnings: [] };
+  const [parsed, { key }] = [namespaceMarks.read(namespace, 'quota'), namespaceMarks.fields.quota];
+  if (!parsed)
+    return { overrides: {}, warnings: [`${key} is not a JSON object, so the default quota applies.`] };
   const overrides: StringMap = {};
   const warnings: string[] = [];
   for (const [resource, value] of Object.entries(parsed)) {
     const limit = typeof value === 'number' ? String(value) : value;
     const problem = limitProblem(resource, limit);
-    if (problem) warnings.push(`${annotations.quota}: ${problem}`);
+    if (problem) warnings.push(`${key}: ${problem}`);
     else overrides[resource] = String(limit);
   }
   return { overrides, warnings };

@@ -1,7 +1,8 @@
-import { AnnotationWriter, type Marks } from '../cluster/annotation-writer.ts';
+import type { AnnotationPatch } from '../cluster/annotation-codec.js';
+import { AnnotationWriter } from '../cluster/annotation-writer.ts';
+import { namespaceMarks } from '../cluster/annotations.js';
 import type { Cache } from '../cluster/cache.ts';
 import type { CachedCluster } from '../cluster/cached-cluster.ts';
-import { annotationOf } from '../cluster/markers.ts';
 import type { Namespace } from '../cluster/objects.ts';
 import type { Module } from '../lib/index.js';
 import type { Basics } from '../lib/index.ts';
@@ -29,17 +30,17 @@ export function namespaceAnnotator(
   return { lead: (term) => writer.run(term) };
 }
 
-function marksFor(record: NamespaceRecord, namespace: Namespace, policy: TenancyPolicy): Marks {
-  const { phase, lastError } = record;
+function marksFor(record: NamespaceRecord, namespace: Namespace, policy: TenancyPolicy): AnnotationPatch {
+  const { phase, lastError = null } = record;
   // Phases that pass in a moment are not worth a write, nor a rewrite at each restart.
-  if (!isSettled(record)) return {};
-  if (phase === 'DEREGISTERING') return lastError ? { phase, lastError } : {};
-
+  if (!isSettled(record) || (phase === 'DEREGISTERING' && !lastError)) return {};
+  if (phase === 'DEREGISTERING') return namespaceMarks.write({ phase, lastError });
   if (isLive(record)) {
-    const onboarded = annotationOf(namespace, 'onboarded') ?? new Date(record.createdAt).toISOString();
-    return { phase, lastError, onboarded, detached: undefined };
+    const onboarded = namespaceMarks.has(namespace, 'onboarded') ? undefined : record.createdAt;
+    return namespaceMarks.write({ phase, lastError, onboarded, detached: null });
   }
-  if (factsOf(record.name, namespace, policy)?.standing !== 'former') return { phase: undefined, lastError };
-  const detached = annotationOf(namespace, 'detached') ?? new Date(record.updatedAt).toISOString();
-  return { phase, lastError, onboarded: undefined, detached };
+  if (factsOf(record.name, namespace, policy)?.standing !== 'former')
+    return namespaceMarks.write({ phase: null, lastError });
+  const detached = namespaceMarks.has(namespace, 'detached') ? undefined : record.updatedAt;
+  return namespaceMarks.write({ phase, lastError, onboarded: null, detached });
 }

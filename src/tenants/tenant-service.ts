@@ -1,14 +1,17 @@
 import * as z from 'zod';
+import type { MarkChanges } from '../cluster/annotation-codec.js';
+import { namespaceMarks } from '../cluster/annotations.js';
 import type { Cache } from '../cluster/cache.ts';
 import type { CachedCluster } from '../cluster/cached-cluster.ts';
 import type { Caches } from '../cluster/caches.ts';
 import { failedWith, ignoring } from '../cluster/index.ts';
 import { configurationKinds, type Kind, kinds, unsupportedFissionKinds } from '../cluster/kinds.ts';
-import { annotationOf, annotations, labels } from '../cluster/markers.ts';
-import type { NamespaceId } from '../cluster/objects.js';
+import { labels } from '../cluster/markers.ts';
+import type { NamespaceId, StringMap } from '../cluster/objects.js';
 import type { Namespace, Secret } from '../cluster/objects.ts';
 import type { Clock } from '../lib/clock.ts';
 import type { KeyedLock } from '../lib/keyed-lock.ts';
+import type { MergePatch } from '../lib/merge-patch.js';
 import { Problems, quote, type Refusal, refusal } from '../lib/refusal.ts';
 import type { Archives } from '../storage/archives/archives.ts';
 import { factsOf, type TenancyPolicy } from './facts.ts';
@@ -18,8 +21,8 @@ import { checkOnboarding, type OnboardingInput } from './onboarding-input.ts';
 import { OwnSecrets } from './own-secrets.ts';
 import type { Provisioner } from './provisioner/provisioner.ts';
 import type { QuotaUsage } from './quota.js';
-import { quotaUsage } from './quota.js';
-import { collectQuotaProblems, type QuotaChanges, quotaAnnotation } from './quota.ts';
+import { quotaOverridesAfter, quotaUsage } from './quota.js';
+import { collectQuotaProblems, type QuotaChanges } from './quota.ts';
 import { isLive, isSettled, type NamespaceRecord } from './record.ts';
 import type { Tokens } from './tokens.ts';
 import { hasUnfinishedImport } from './unfinished-import.ts';
@@ -42,7 +45,7 @@ export interface TenantServiceDeps {
 }
 
 export type RetireMode = 'DETACH' | 'PURGE';
-type Marks = Record<string, string | null>;
+type Marks = MarkChanges<typeof namespaceMarks>;
 
 const waitMs = 30_000;
 const consoleLabel = 'fission-console';
@@ -98,7 +101,10 @@ export class TenantService {
     return this.#change(name, async (found) => {
       if (!found) throw noSuchTenant(name, 'name');
       if (ownerOf(found) || this.#standingOf(found) === 'unrelated') return found;
-      const metadata = { resourceVersion: found.metadata.resourceVersion, annotations: ownerMarks(login) };
+      const metadata = {
+        resourceVersion: found.metadata.resourceVersion,
+        annotations: namespaceMarks.write(ownerMarks(login)),
+      };
       return this.#deps.cluster.patch(kinds.namespace, found.metadata, { metadata });
     });
   }
@@ -157,9 +163,9 @@ export class TenantService {
 
   setSuspended(name: string, suspended: boolean): Promise<NamespaceRecord> {
     return this.#configure(name, (namespace) => ({
-      [annotations.suspended]: suspended ? 'true' : null,
+      suspended: suspended || null,
       // Once it has been in use, what it holds is no longer an import's to delete.
-      [annotations.importing]: suspended && hasUnfinishedImport(namespace) ? 'true' : null,
+      importing: (suspended && hasUnfinishedImport(namespace)) || null,
     }));
   }
 
@@ -167,19 +173,15 @@ export class TenantService {
   beginImport(name: string, check: (namespace: Namespace) => Promise<void>): Promise<NamespaceRecord> {
     return this.#configure(name, async (namespace) => {
       await check(namespace);
-      return {
-        [annotations.suspended]: 'true',
-        [annotations.importing]: 'true',
-        [annotations.importedFrom]: null,
-      };
+      return { suspended: true, importing: true, importedFrom: null };
     });
   }
 
   finishImport(name: string, digest: string, suspended: boolean): Promise<NamespaceRecord> {
     return this.#configure(name, () => ({
-      [annotations.suspended]: suspended ? 'true' : null,
-      [annotations.importing]: null,
-      [annotations.importedFrom]: digest,
+      suspended: suspended || null,
+      importing: null,
+      importedFrom: digest,
     }));
   }
 
@@ -187,9 +189,7 @@ export class TenantService {
     const problems = new Problems();
     collectQuotaProblems(problems, changes);
     problems.throwIfAny();
-    return this.#configure(name, (namespace) => ({
-      [annotations.quota]: quotaAnnotation(namespace, changes),
-    }));
+    return this.#configure(name, (namespace) => ({ quota: quotaOverridesAfter(namespace, changes) }));
   }
 
   /** Changes a live tenant's settings, and resolves once its parts have acted on them. */
@@ -229,12 +229,12 @@ export class TenantService {
           ...(owner && { [labels.console]: consoleLabel }),
           [labels.managed]: 'true',
         },
-        annotations: {
-          ...(owner && ownerMarks(owner)),
-          [annotations.created]: 'true',
-          [annotations.onboarded]: this.#timestamp(),
-          [annotations.quota]: quotaAnnotation(undefined, input.quota ?? {}),
-        },
+        annotations: namespaceMarks.write({
+          ...ownerMarks(owner),
+          created: true,
+          onboarded: this.#deps.clock.now(),
+          quota: quotaOverridesAfter(undefined, input.quota ?? {}),
+        }),
       },
     });
   }
@@ -248,10 +248,10 @@ export class TenantService {
       namespace,
       { ...input.labels, [labels.managed]: 'true' },
       {
-        ...(input.owner && ownerMarks(input.owner)),
-        [annotations.detached]: null,
-        [annotations.onboarded]: annotationOf(namespace, 'onboarded') ?? this.#timestamp(),
-        ...(input.quota && { [annotations.quota]: quotaAnnotation(namespace, input.quota) }),
+        ...ownerMarks(input.owner),
+        detached: null,
+        onboarded: namespaceMarks.read(namespace, 'onboarded') ?? this.#deps.clock.now(),
+        quota: input.quota && quotaOverridesAfter(namespace, input.quota),
       },
     );
     if (input.quota && this.#standingOf(namespace) === 'wanted')
@@ -269,9 +269,8 @@ export class TenantService {
   }
 
   #detach(namespace: Namespace): Promise<Namespace> {
-    const detached = annotationOf(namespace, 'detached') ?? this.#timestamp();
-    const marks = { [annotations.onboarded]: null, [annotations.detached]: detached };
-    return this.#patch(namespace, { [labels.managed]: null }, marks);
+    const detached = namespaceMarks.read(namespace, 'detached') ?? this.#deps.clock.now();
+    return this.#patch(namespace, { [labels.managed]: null }, { onboarded: null, detached });
   }
 
   async #purge(namespace: Namespace): Promise<void> {
@@ -279,7 +278,7 @@ export class TenantService {
     const { metadata } = namespace;
     const owner = ownerOf(namespace);
     if (owner && !this.wasPurged(metadata.name)) await this.#tombstones.add(metadata.name, owner);
-    if (annotationOf(namespace, 'created') === 'true' || metadata.labels?.[labels.console] === consoleLabel) {
+    if (namespaceMarks.read(namespace, 'created') || metadata.labels?.[labels.console] === consoleLabel) {
       // First, since the rest follows from it even if we get no further.
       await cluster.delete(kinds.namespace, metadata);
       await tokens.revokeAll(metadata.uid);
@@ -304,9 +303,8 @@ export class TenantService {
       for (const object of listing?.items ?? []) await cluster.delete(kind, object.metadata);
     }
     await archives.discardAll(metadata.uid);
-    const marks = ['detached', 'suspended', 'quota', 'importing', 'importedFrom'] as const;
-    const unmarked = marks.map((mark) => [annotations[mark], null]);
-    await this.#patch(detached, {}, Object.fromEntries(unmarked));
+    const unmarked = { detached: null, suspended: null, quota: null, importing: null, importedFrom: null };
+    await this.#patch(detached, {}, unmarked);
   }
 
   async #deleteConfiguration(namespace: string): Promise<void> {
@@ -318,8 +316,8 @@ export class TenantService {
     }
   }
 
-  #patch({ metadata }: Namespace, labelMarks: Marks, annotationMarks: Marks): Promise<Namespace> {
-    const patch = { metadata: { labels: labelMarks, annotations: annotationMarks } };
+  #patch({ metadata }: Namespace, labelChanges: MergePatch<StringMap>, marks: Marks): Promise<Namespace> {
+    const patch = { metadata: { labels: labelChanges, annotations: namespaceMarks.write(marks) } };
     return this.#deps.cluster.patch(kinds.namespace, metadata, patch);
   }
 
@@ -339,9 +337,5 @@ export class TenantService {
 
   #standingOf(namespace: Namespace): string | undefined {
     return factsOf(namespace.metadata.name, namespace, this.#deps.policy)?.standing;
-  }
-
-  #timestamp(): string {
-    return new Date(this.#deps.clock.now()).toISOString();
   }
 }

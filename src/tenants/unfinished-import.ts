@@ -1,7 +1,10 @@
-import { annotationOf } from '../cluster/markers.ts';
+import { namespaceMarks } from '../cluster/annotations.js';
 import type { Namespace } from '../cluster/objects.ts';
 
 /** Whether an import has begun and not ended, with the tenant suspended ever since. */
 export function hasUnfinishedImport(namespace: Namespace): boolean {
-  return annotationOf(namespace, 'importing') === 'true' && annotationOf(namespace, 'suspended') === 'true';
+  return (
+    namespaceMarks.read(namespace, 'importing') === true &&
+    namespaceMarks.read(namespace, 'suspended') === true
+  );
 }

@@ -54,7 +54,7 @@ export class UnsupportedObjects implements Module {
         .list(kind, {}, { signal: this.#basics.signal })
         .catch(ignoring('NotServed'));
       anyServed ||= listing !== undefined;
-      for (const namespace of new Set(listing?.items.map(({ metadata }) => metadata.namespace ?? ''))) {
+      for (const namespace of new Set(listing?.items.map(({ metadata }) => metadata.namespace))) {
         const warning = `It has ${kind.resource}, which Tenantry does not act on.`;
         warnings.set(namespace, [...(warnings.get(namespace) ?? []), warning]);
       }

@@ -1,14 +1,20 @@
+// Turns a schedule's tick into a call.
+//
+// Only the leader fires, and a slot fires at most once. A run that is over a minute late, or that falls
+// due while its tenant is suspended, is skipped.
 import { addRouting, type Headers, requestIdOf } from '../calls/headers.ts';
 import type { Invoker } from '../calls/index.js';
 import { asRequestPath } from '../calls/paths.ts';
+import type { MarkChanges } from '../cluster/annotation-codec.js';
 import { AnnotationWriter } from '../cluster/annotation-writer.ts';
+import type { Run } from '../cluster/annotations.js';
+import { timeTriggerMarks } from '../cluster/annotations.js';
 import { keyOf } from '../cluster/cache.ts';
 import type { CachedCluster } from '../cluster/cached-cluster.ts';
 import type { Caches } from '../cluster/caches.ts';
 import type { TimeTrigger } from '../cluster/fission.ts';
 import { ignoring } from '../cluster/index.ts';
 import { kinds } from '../cluster/kinds.ts';
-import { annotations } from '../cluster/markers.ts';
 import { executorName } from '../executor/index.js';
 import type { Module } from '../lib/index.js';
 import type { Basics } from '../lib/index.ts';
@@ -18,7 +24,7 @@ import { whenAborted } from '../lib/signals.js';
 import type { Tenant } from '../tenants/record.ts';
 import type { Subscriber } from '../tenants/subscriber.ts';
 import type { Schedule } from './schedule.ts';
-import { lastSlotOf, methodOf, type Run, scheduleOf, slotsAfter } from './time-trigger.ts';
+import { lastSlotOf, methodOf, scheduleOf, slotsAfter } from './time-trigger.ts';
 
 export interface TimerDeps {
   readonly cluster: CachedCluster;
@@ -55,7 +61,9 @@ export class Timer implements Subscriber, Module {
     this.#deps = deps;
 
     this.#problems = new AnnotationWriter(basics, cluster, caches.timeTriggers, (trigger) =>
-      this.#served.has(trigger.metadata.namespace ?? '') ? { lastError: this.problemOf(trigger) } : {},
+      this.#served.has(trigger.metadata.namespace)
+        ? timeTriggerMarks.write({ lastError: this.problemOf(trigger) ?? null })
+        : {},
     );
     caches.timeTriggers.onChange(({ object, current, previous }) => {
       if (!current) this.#dueFrom.delete(object.metadata.uid);
@@ -64,9 +72,9 @@ export class Timer implements Subscriber, Module {
     });
     caches.functions.onChange(({ object: { metadata }, current, previous }) => {
       if (current && previous) return;
-      for (const trigger of caches.timeTriggers.in(metadata.namespace ?? '')) {
+      for (const trigger of caches.timeTriggers.in(metadata.namespace)) {
         if (trigger.spec.functionref.name !== metadata.name) continue;
-        if (this.#served.has(metadata.namespace ?? '')) this.#startAfresh(trigger);
+        if (this.#served.has(metadata.namespace)) this.#startAfresh(trigger);
         this.#review(trigger);
       }
     });
@@ -115,13 +123,13 @@ export class Timer implements Subscriber, Module {
   #scheduleOf(trigger: TimeTrigger): Schedule | { problem: string } {
     const schedule = scheduleOf(trigger);
     const { name } = trigger.spec.functionref;
-    if ('problem' in schedule || this.#deps.caches.functions.get(trigger.metadata.namespace ?? '', name))
+    if ('problem' in schedule || this.#deps.caches.functions.get(trigger.metadata.namespace, name))
       return schedule;
     return { problem: `Its function ${quote(name)} does not exist.` };
   }
 
   #runningTenantOf({ metadata }: TimeTrigger): Tenant | undefined {
-    const tenant = this.#served.get(metadata.namespace ?? '');
+    const tenant = this.#served.get(metadata.namespace);
     return tenant?.suspended ? undefined : tenant;
   }
 
@@ -154,22 +162,22 @@ export class Timer implements Subscriber, Module {
     if (due === undefined)
       return next === undefined ? undefined : { recheckAfterMs: Math.min(next - now, longestWaitMs) };
 
-    const slot = new Date(due).toISOString();
     // If it was changed meanwhile, that change brings us back here.
-    if (!(await this.#annotate(trigger, { [annotations.lastSlot]: slot }, resourceVersion))) return undefined;
-    const run = await this.#fire(tenant, trigger, slot);
-    await this.#annotate(trigger, { [annotations.lastRun]: JSON.stringify(run) });
+    if (!(await this.#annotate(trigger, { lastSlot: due }, resourceVersion))) return undefined;
+    await this.#annotate(trigger, {
+      lastRun: await this.#fire(tenant, trigger, new Date(due).toISOString()),
+    });
     return { recheckAfterMs: 0 };
   }
 
   #annotate(
     { metadata }: TimeTrigger,
-    marks: Record<string, string>,
+    marks: MarkChanges<typeof timeTriggerMarks>,
     resourceVersion?: string,
   ): Promise<TimeTrigger | undefined> {
-    const { signal } = this.#basics;
+    const [{ signal }, annotations] = [this.#basics, timeTriggerMarks.write(marks)];
     return this.#deps.cluster
-      .patch(kinds.timeTrigger, metadata, { metadata: { resourceVersion, annotations: marks } }, { signal })
+      .patch(kinds.timeTrigger, metadata, { metadata: { resourceVersion, annotations } }, { signal })
       .catch(ignoring('Conflict', 'NotFound'));
   }
 

@@ -1,26 +1,12 @@
 // What a TimeTrigger's fields and annotations add up to. It may come from our API or from kubectl.
-import * as z from 'zod';
 import { httpMethods, isHttpMethod } from '../client/http-methods.ts';
+import { timeTriggerMarks } from '../cluster/annotations.js';
 import type { TimeTrigger } from '../cluster/fission.ts';
-import { annotationOf } from '../cluster/markers.ts';
-import { parseJson } from '../lib/json.ts';
 import { quote } from '../lib/refusal.ts';
 import { parseSchedule, type Schedule, ScheduleError } from './schedule.ts';
 
-const storedRun = z.object({
-  slot: z.iso.datetime(),
-  status: z.int32(),
-  durationMs: z.number(),
-  error: z.string().optional(),
-});
-export type Run = z.infer<typeof storedRun>;
-
-export function lastRunOf(trigger: TimeTrigger): Run | undefined {
-  return storedRun.safeParse(parseJson(annotationOf(trigger, 'lastRun') ?? '')).data;
-}
-
 export function lastSlotOf(trigger: TimeTrigger): number {
-  return Date.parse(annotationOf(trigger, 'lastSlot') ?? '') || 0;
+  return timeTriggerMarks.read(trigger, 'lastSlot') ?? 0;
 }
 
 export function methodOf({ spec }: TimeTrigger): string {

@@ -1,15 +1,13 @@
 // Moves a Package's archives from Fission's storage service into our store, and back.
 
-import * as z from 'zod';
+import { packageMarks } from '../cluster/annotations.js';
 import type { CachedCluster } from '../cluster/cached-cluster.ts';
 import type { Caches } from '../cluster/caches.ts';
 import type { Package } from '../cluster/fission.ts';
 import { kinds } from '../cluster/kinds.ts';
-import { annotationOf, annotations } from '../cluster/markers.ts';
 import { archivePatch } from '../cluster/packages.ts';
 import type { PackageView } from '../functions/views/package-view.js';
 import { sha256OfFile } from '../lib/files.ts';
-import { parseJson } from '../lib/json.ts';
 import { refusal } from '../lib/refusal.ts';
 import type { Archives } from '../storage/archives/archives.ts';
 import type { NamespaceRecord } from '../tenants/record.ts';
@@ -30,11 +28,7 @@ export interface FissionArchiveDeps extends TenantChangeDeps {
   readonly archives: Archives;
 }
 
-const storedFormer = z.partialRecord(z.enum(archiveRoles), z.object({ url: z.string(), sum: z.string() }));
-
-function formerOf(pkg: Package): z.infer<typeof storedFormer> {
-  return storedFormer.safeParse(parseJson(annotationOf(pkg, 'formerArchives') ?? '')).data ?? {};
-}
+const formerOf = (pkg: Package) => packageMarks.read(pkg, 'formerArchives') ?? {};
 
 /** Fission writes its service's address, or for S3 the bucket's. */
 function storageIdIn(text = ''): string | undefined {
@@ -83,10 +77,10 @@ export class FissionArchives {
         );
 
       const archive = await archives.packFile(tenant.uid, path);
-      const former = JSON.stringify({ ...formerOf(pkg), [role]: { url, sum } });
+      const former = { ...formerOf(pkg), [role]: { url, sum } };
       const metadata = {
         resourceVersion: pkg.metadata.resourceVersion,
-        annotations: { [annotations.formerArchives]: former },
+        annotations: packageMarks.write({ formerArchives: former }),
       };
       return cluster.patch(kinds.package, pkg.metadata, {
         metadata,
@@ -107,7 +101,7 @@ export class FissionArchives {
       ]);
       const metadata = {
         resourceVersion: pkg.metadata.resourceVersion,
-        annotations: { [annotations.formerArchives]: null },
+        annotations: packageMarks.write({ formerArchives: null }),
       };
       return cluster.patch(kinds.package, pkg.metadata, { metadata, spec: Object.fromEntries(restored) });
     });

@@ -1,3 +1,5 @@
+import type { Run } from '../cluster/annotations.js';
+import { timeTriggerMarks } from '../cluster/annotations.js';
 import type { TimeTrigger } from '../cluster/fission.js';
 import { weightsOf } from '../cluster/fission.js';
 import type { PublicUrls } from '../functions/views/route-view.js';
@@ -5,8 +7,7 @@ import { RouteView } from '../functions/views/route-view.js';
 import type { Router } from '../router/index.js';
 import { ObjectView } from '../tenants/catalog.js';
 import type { Timer } from '../timer/index.js';
-import type { Run } from '../timer/time-trigger.js';
-import { lastRunOf, methodOf } from '../timer/time-trigger.js';
+import { methodOf } from '../timer/time-trigger.js';
 
 export class HttpTriggerView extends RouteView<{ readonly urls: PublicUrls; readonly router: Router }> {
   readonly prefix = this.object.spec.prefix || undefined;
@@ -27,7 +28,7 @@ export class TimeTriggerView extends ObjectView<TimeTrigger, Timer> {
   readonly subpath = this.object.spec.subpath ?? '';
 
   get lastRun(): Run | undefined {
-    return lastRunOf(this.object);
+    return timeTriggerMarks.read(this.object, 'lastRun');
   }
 
   get problem(): string | undefined {

@@ -1,3 +1,8 @@
+// Where functions run: in child processes or in pods. Both offer the small interfaces in this file, and one
+// contract suite holds them to the same behaviour.
+//
+// They start and stop things when told to, and decide nothing. What cannot run harms nothing else, and is
+// explained in words for the person who defined it.
 import type { Archive, Environment, FissionFunction, Package } from '../cluster/fission.ts';
 import type { NamespaceId } from '../cluster/objects.ts';
 import type { Address } from '../fetcher/runtime-protocol.ts';

@@ -2,9 +2,9 @@ import { randomUUID } from 'node:crypto';
 import { mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, describe, expect, test, vi } from 'vitest';
+import { httpTriggerMarks } from '../../src/cluster/annotations.ts';
 import { ClusterError } from '../../src/cluster/index.ts';
 import { kinds } from '../../src/cluster/kinds.ts';
-import { annotations } from '../../src/cluster/markers.ts';
 import { madeFor, triggerName } from '../../src/functions/function-objects.ts';
 import { buildCachesIn } from '../../src/workloads/processes/process-builds.ts';
 import * as op from '../generated/operations.ts';
@@ -207,7 +207,11 @@ describe.each([
     const before = await server.admin.deploy({ ...fn, public: false, code: answering("'old'") });
     const changes = { ...fn, code: answering("'new'"), route: '/moved', public: true };
     await comesToRest(server, fn.namespace);
-    failWrites('patch', undefined, (_ref, patch) => patch.metadata?.annotations?.[annotations.provisional]);
+    failWrites(
+      'patch',
+      undefined,
+      (_ref, patch) => patch.metadata?.annotations?.[httpTriggerMarks.fields.provisional.key],
+    );
     await server.admin.refusals(op.UpdateFunctionDocument, changes);
     expect(await server.admin.fn(fn.namespace, fn.name)).toMatchObject({ public: true });
 

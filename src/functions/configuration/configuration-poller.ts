@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
+import { functionMarks } from '../../cluster/annotations.js';
 import { keyOf } from '../../cluster/cache.ts';
 import type { Caches } from '../../cluster/caches.ts';
 import type { FissionFunction } from '../../cluster/fission.ts';
-import { annotationOf } from '../../cluster/markers.ts';
 import type { Executor } from '../../executor/index.js';
 import type { Module } from '../../lib/index.js';
 import type { Basics } from '../../lib/index.ts';
@@ -46,12 +46,12 @@ function poll(basics: Basics, deps: PollerDeps, term: AbortSignal): void {
     backoff: { firstMs: 1000, maxMs: intervalMs },
     async work(key) {
       const fn = caches.functions.at(key);
-      const tenant = fn && records.get(fn.metadata.namespace ?? '');
+      const tenant = fn && records.get(fn.metadata.namespace);
       if (!tenant || !isLive(tenant) || !hasReferences(fn)) return undefined;
       const { name } = fn.metadata;
       const matters =
         executor.instancesOf(tenant, name).length > 0 || executor.healthOf(tenant, fn).status === 'FAILED';
-      if (matters || !annotationOf(fn, 'configuration')) await refresh(tenant, name);
+      if (matters || !functionMarks.read(fn, 'configuration')) await refresh(tenant, name);
       return matters ? { recheckAfterMs: intervalMs } : undefined;
     },
   });

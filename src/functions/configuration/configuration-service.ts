@@ -1,7 +1,8 @@
+import { functionMarks } from '../../cluster/annotations.js';
 import type { FissionFunction } from '../../cluster/fission.ts';
 import { ignoring } from '../../cluster/index.ts';
 import { configurationKinds, kinds } from '../../cluster/kinds.ts';
-import { annotationOf, annotations, isConfiguration, labels, madeByUs } from '../../cluster/markers.ts';
+import { isConfiguration, labels, madeByUs } from '../../cluster/markers.ts';
 import { nameProblem } from '../../cluster/names.ts';
 import type { ConfigMap, StringMap } from '../../cluster/objects.ts';
 import type { ConfigurationField } from '../../fetcher/configuration-files.ts';
@@ -95,8 +96,8 @@ export class ConfigurationService {
   async #restamp(fn: FissionFunction): Promise<void> {
     const { cluster } = this.#deps;
     const stamp = await versionStamp(cluster, fn);
-    if (stamp === annotationOf(fn, 'configuration')) return;
-    const metadata = { annotations: { [annotations.configuration]: stamp ?? null } };
+    if (stamp === functionMarks.read(fn, 'configuration')) return;
+    const metadata = { annotations: functionMarks.write({ configuration: stamp ?? null }) };
     await cluster.patch(kinds.function, fn.metadata, { metadata }).catch(ignoring('NotFound', 'Conflict'));
   }
 }

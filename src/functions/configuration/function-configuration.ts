@@ -1,9 +1,12 @@
 // A function's variables, and the secrets and config maps that it names.
+
+import { functionMarks } from '../../cluster/annotations.js';
 import type { CachedCluster } from '../../cluster/cached-cluster.ts';
 import type { FissionFunction } from '../../cluster/fission.ts';
 import { configurationKinds } from '../../cluster/kinds.ts';
-import { annotations, isConfiguration } from '../../cluster/markers.ts';
+import { isConfiguration } from '../../cluster/markers.ts';
 import { isDnsSubdomain } from '../../cluster/names.ts';
+import type { StringMap } from '../../cluster/objects.js';
 import type { ConfigMap, Draft } from '../../cluster/objects.ts';
 import type { ConfigurationField } from '../../fetcher/configuration-files.ts';
 import { configurationFields } from '../../fetcher/configuration-files.ts';
@@ -41,7 +44,7 @@ export async function configurationPatch(
   fn: Fn,
   changes: ConfigurationChanges,
 ): Promise<MergePatch<FissionFunction>> {
-  const { namespace = '' } = fn.metadata;
+  const { namespace } = fn.metadata;
   const problems = new Problems();
   const variables = changes.variables && variablesAfter(problems, fn, changes.variables);
   for (const field of Object.values(inputFields)) {
@@ -59,11 +62,8 @@ export async function configurationPatch(
     if (names) spec[field] = [...new Set(names)].map((name) => ({ namespace, name }));
   }
   const changed = Object.keys(spec).length > 0 ? (applyMergePatch(fn, { spec }) as Fn) : undefined;
-  const marks = {
-    [annotations.variables]: variables,
-    [annotations.configuration]: changed && ((await versionStamp(cluster, changed)) ?? null),
-  };
-  return { metadata: { annotations: marks }, spec };
+  const configuration = changed && ((await versionStamp(cluster, changed)) ?? null);
+  return { metadata: { annotations: functionMarks.write({ variables, configuration }) }, spec };
 }
 
 /** The secret or config map, provided that the API made it. */
@@ -93,7 +93,7 @@ function variablesAfter(
   problems: Problems,
   fn: Fn,
   changes: NonNullable<ConfigurationChanges['variables']>,
-): string | null {
+): StringMap | null {
   const variables = new Map(Object.entries(variablesOf(fn)));
   for (const { name, value } of changes) {
     if (!isVariableName(name)) {
@@ -104,10 +104,10 @@ function variablesAfter(
     if (typeof value === 'string') variables.set(name, Buffer.from(value).toString());
     else variables.delete(name);
   }
-  const text = JSON.stringify(Object.fromEntries(variables));
-  if (Buffer.byteLength(text) > maxVariableBytes) {
+  const after = Object.fromEntries(variables);
+  if (Buffer.byteLength(JSON.stringify(after)) > maxVariableBytes) {
     const message = `The variables have over ${maxVariableBytes} bytes. Use a config map for large values.`;
     problems.add('variables', message, 'TOO_LARGE');
   }
-  return variables.size > 0 ? text : null;
+  return variables.size > 0 ? after : null;
 }

@@ -1,11 +1,13 @@
 // The past of a function that was made on another server, and is made again on this one.
+
+import type { Revision } from '../../cluster/annotations.js';
+import { functionMarks } from '../../cluster/annotations.js';
 import type { FissionFunction, Package } from '../../cluster/fission.ts';
-import { annotations } from '../../cluster/markers.ts';
 import type { CodeInput } from '../../code/code-input.ts';
 import { combinedPatch, type MergePatch } from '../../lib/merge-patch.ts';
 import { Problems } from '../../lib/refusal.ts';
 import { parseTtl } from '../ttl.ts';
-import { activatingPatch, type Revision, revisionsKept } from './revisions.ts';
+import { activatingPatch, revisionsKept } from './revisions.ts';
 
 export interface PastRevision extends Omit<Revision, 'package'> {
   /** Lends its code, so that only one revision's is at hand at a time. */
@@ -54,7 +56,10 @@ export function pastPatch(
     author,
   }));
   const [active, pkg] = [all.find(({ number }) => number === activeRevision), packages.get(activeRevision)];
-  const marks = { [annotations.nextPackage]: nameOf(nextRevision), [annotations.expiresAt]: expiresAt };
+  const marks = functionMarks.write({
+    nextPackage: nameOf(nextRevision),
+    expiresAt: expiresAt ? Date.parse(expiresAt) : undefined,
+  });
   return combinedPatch(active && pkg ? activatingPatch(all, active, pkg) : {}, {
     metadata: { annotations: marks },
   });

@@ -1,8 +1,8 @@
 import { writeStatus } from '../../builder/package-status.ts';
+import { functionMarks } from '../../cluster/annotations.js';
 import type { Caches } from '../../cluster/caches.ts';
 import type { FissionFunction, Package } from '../../cluster/fission.ts';
 import { kinds } from '../../cluster/kinds.js';
-import { annotationOf, annotations } from '../../cluster/markers.ts';
 import type { NamespaceId } from '../../cluster/objects.js';
 import { buildStatusOf, hasContent, isBuilding, isRunnable } from '../../cluster/packages.ts';
 import { withoutBulk } from '../../cluster/trim.js';
@@ -75,12 +75,14 @@ export class RevisionService {
   promoteBuilt(tenant: ChangeTarget): Promise<void> {
     const { cluster, caches } = this.#deps;
     return changeTenant(this.#deps, tenant, 'allowed', async () => {
-      for (const fn of caches.functions.in(tenant.name).filter((each) => annotationOf(each, 'nextPackage'))) {
+      for (const fn of caches.functions
+        .in(tenant.name)
+        .filter((each) => functionMarks.read(each, 'nextPackage'))) {
         const next = wantedRevision(caches, fn);
         const pkg = next && caches.packages.get(tenant.name, next.package);
         if (!next || !pkg) {
           await patchFunction(cluster, fn, {
-            metadata: { annotations: { [annotations.nextPackage]: null } },
+            metadata: { annotations: functionMarks.write({ nextPackage: null }) },
           });
         } else if (buildStatusOf(pkg) === 'succeeded') {
           await patchFunction(cluster, fn, activatingPatch(revisionsOf(caches, fn), next, pkg));

@@ -1,24 +1,12 @@
 // A function's revisions. They are one annotation on the Function, so that the write which switches
 // the code also decides which packages are kept. Pure: the service writes.
-import * as z from 'zod';
+import type { Revision } from '../../cluster/annotations.js';
+import { functionMarks } from '../../cluster/annotations.js';
 import type { Caches } from '../../cluster/caches.ts';
 import type { FissionFunction, Package } from '../../cluster/fission.ts';
-import { annotationOf, annotations } from '../../cluster/markers.ts';
 import type { Draft } from '../../cluster/objects.ts';
 import { isRunnable } from '../../cluster/packages.ts';
-import { parseJson } from '../../lib/json.ts';
 import type { MergePatch } from '../../lib/merge-patch.ts';
-
-const storedRevisions = z.array(
-  z.object({
-    number: z.int().positive(),
-    package: z.string(),
-    entrypoint: z.string(),
-    at: z.iso.datetime(),
-    author: z.string().optional(),
-  }),
-);
-export type Revision = z.infer<typeof storedRevisions>[number];
 
 type Fn = Draft<FissionFunction>;
 type Packages = Pick<Caches, 'packages'>;
@@ -29,12 +17,9 @@ export const activePackageName = (fn: Fn): string | undefined => fn.spec.package
 
 /** The package that was last deployed: the active one, or one that takes over once it is built. */
 export const wantedPackageName = (fn: Fn): string | undefined =>
-  annotationOf(fn, 'nextPackage') ?? activePackageName(fn);
+  functionMarks.read(fn, 'nextPackage') ?? activePackageName(fn);
 
-function storedOf(fn: Fn): Revision[] {
-  const stored = annotationOf(fn, 'revisions');
-  return (stored && storedRevisions.safeParse(parseJson(stored)).data) || [];
-}
+const storedOf = (fn: Fn): Revision[] => functionMarks.read(fn, 'revisions') ?? [];
 
 export function packageNamesOf(fn: Fn): string[] {
   return [activePackageName(fn) ?? [], storedOf(fn).map((revision) => revision.package)].flat();
@@ -42,7 +27,7 @@ export function packageNamesOf(fn: Fn): string[] {
 
 /** Oldest first, without those whose package is gone. Code that came by kubectl counts as the newest. */
 export function revisionsOf({ packages }: Packages, fn: Fn): Revision[] {
-  const packageOf = (name = ''): Package | undefined => packages.get(fn.metadata.namespace ?? '', name);
+  const packageOf = (name = ''): Package | undefined => packages.get(fn.metadata.namespace, name);
   const stored = storedOf(fn);
   const active = packageOf(activePackageName(fn));
   const entrypoint = fn.spec.package.functionName ?? '';
@@ -69,7 +54,7 @@ export function deployingPatch(
   pkg: Package,
   details: Omit<Revision, 'number' | 'package'>,
 ): MergePatch<FissionFunction> {
-  const runs = (name = ''): boolean => isRunnable(caches.packages.get(fn.metadata.namespace ?? '', name));
+  const runs = (name = ''): boolean => isRunnable(caches.packages.get(fn.metadata.namespace, name));
   const before = revisionsOf(caches, fn);
   const added = { ...details, number: nextNumber([...storedOf(fn), ...before]), package: pkg.metadata.name };
   const waits = !isRunnable(pkg) && runs(activePackageName(fn));
@@ -81,31 +66,27 @@ export function deployingPatch(
     kept.splice(spared ? 1 : 0, 1);
   }
   if (!waits) return activatingPatch(kept, added, pkg);
-  return { metadata: { annotations: { ...revisionsMark(kept), [annotations.nextPackage]: added.package } } };
+  return { metadata: { annotations: functionMarks.write({ revisions: kept, nextPackage: added.package }) } };
 }
 
 /** The patch that makes calls go to this revision, in place of any that waits for its build. */
 export function activatingPatch(
-  all: readonly Revision[],
+  all: Revision[],
   { entrypoint }: Revision,
   { metadata: { namespace, name, resourceVersion: resourceversion } }: Package,
 ): MergePatch<FissionFunction> {
   return {
-    metadata: { annotations: { ...revisionsMark(all), [annotations.nextPackage]: null } },
+    metadata: { annotations: functionMarks.write({ revisions: all, nextPackage: null }) },
     spec: { package: { packageref: { namespace, name, resourceversion }, functionName: entrypoint } },
   };
 }
 
 /** The patch that changes the entrypoint of the code that was last deployed, be it still building. */
 export function entrypointPatch(caches: Packages, fn: Fn, entrypoint: string): MergePatch<FissionFunction> {
-  const next = annotationOf(fn, 'nextPackage');
+  const next = functionMarks.read(fn, 'nextPackage');
   const all = revisionsOf(caches, fn);
   if (!all.some((revision) => revision.package === next))
     return { spec: { package: { functionName: entrypoint } } };
   const changed = all.map((revision) => (revision.package === next ? { ...revision, entrypoint } : revision));
-  return { metadata: { annotations: revisionsMark(changed) } };
-}
-
-function revisionsMark(revisions: readonly Revision[]): Record<string, string> {
-  return { [annotations.revisions]: JSON.stringify(revisions) };
+  return { metadata: { annotations: functionMarks.write({ revisions: changed }) } };
 }

@@ -1,7 +1,8 @@
+import type { ProvisionalChange } from '../../cluster/annotations.js';
+import { httpTriggerMarks } from '../../cluster/annotations.js';
 import type { Caches } from '../../cluster/caches.ts';
 import type { FissionFunction, HttpTrigger } from '../../cluster/fission.ts';
 import { kinds } from '../../cluster/kinds.ts';
-import { annotations } from '../../cluster/markers.ts';
 import type { Draft } from '../../cluster/objects.ts';
 import { applyMergePatch, combinedPatch } from '../../lib/merge-patch.ts';
 import { refusal } from '../../lib/refusal.ts';
@@ -19,7 +20,7 @@ export function pathOfTrigger({ spec }: Pick<HttpTrigger, 'spec'>): string {
 
 /** The trigger that counts as a function's route: the one named after it, else any that calls only it. */
 export function triggerOf(caches: Caches, { metadata }: FissionFunction): HttpTrigger | undefined {
-  const { namespace = '', name } = metadata;
+  const { namespace, name } = metadata;
   const calls = (trigger: HttpTrigger | undefined): boolean => trigger?.spec.functionref.name === name;
   const named = caches.httpTriggers.get(namespace, triggerName(name));
   return calls(named) ? named : caches.httpTriggers.in(namespace).find(calls);
@@ -27,7 +28,7 @@ export function triggerOf(caches: Caches, { metadata }: FissionFunction): HttpTr
 
 /** Refuses a trigger that would take the name or the requests of one that its tenant already has. */
 export function requireFreeRoute(caches: Caches, draft: Draft<HttpTrigger>, replaces?: HttpTrigger): void {
-  const { namespace = '', name } = draft.metadata;
+  const { namespace, name } = draft.metadata;
   if (!replaces) requireFreeName(caches.httpTriggers, { name: namespace }, name);
   const wanted = compileRoute(draft);
   if ('problem' in wanted) throw refusal('INVALID', wanted.problem, 'route');
@@ -50,9 +51,9 @@ export async function changeTrigger(
   { cluster, caches }: QuotaDeps,
   trigger: HttpTrigger,
   changes: RouteChanges,
-  provisional: string | null = null,
+  provisional: ProvisionalChange | null = null,
 ): Promise<HttpTrigger> {
-  const mark = { metadata: { annotations: { [annotations.provisional]: provisional } } };
+  const mark = { metadata: { annotations: httpTriggerMarks.write({ provisional }) } };
   const patch = combinedPatch(triggerPatch(trigger, changes), mark);
   requireFreeRoute(caches, applyMergePatch(trigger, patch) as HttpTrigger, trigger);
   return cluster.patch(kinds.httpTrigger, trigger.metadata, patch);

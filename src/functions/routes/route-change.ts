@@ -2,13 +2,12 @@
 // if the Function then comes to name it. So no crash leaves a new route on the old code.
 import { randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
-import * as z from 'zod';
+import type { ProvisionalChange } from '../../cluster/annotations.js';
+import { functionMarks, httpTriggerMarks } from '../../cluster/annotations.js';
 import type { CachedCluster } from '../../cluster/cached-cluster.ts';
 import type { FissionFunction, HttpTrigger } from '../../cluster/fission.ts';
 import { kinds } from '../../cluster/kinds.ts';
-import { annotationOf, annotations } from '../../cluster/markers.ts';
 import type { Draft } from '../../cluster/objects.ts';
-import { parseJson } from '../../lib/json.ts';
 import { applyMergePatch, type MergePatch, replacingPatch } from '../../lib/merge-patch.ts';
 import type { QuotaDeps } from '../../tenants/quota-gate.ts';
 import type { FunctionChanges } from '../function-input.ts';
@@ -16,16 +15,10 @@ import { functionTriggerDraft } from '../function-objects.ts';
 import { addTrigger, changeTrigger, triggerOf } from './function-route.ts';
 import { triggerPatch } from './trigger-objects.ts';
 
-const provisionalChange = z.object({
-  id: z.string(),
-  /** Missing if the change made the trigger. */
-  before: z.object({ visibility: z.string().optional(), spec: z.looseObject({}) }).optional(),
-});
-type ProvisionalChange = z.infer<typeof provisionalChange>;
 type Route = NonNullable<ProvisionalChange['before']>;
 
 const routeOf = (trigger: Draft<HttpTrigger>): Route => ({
-  visibility: annotationOf(trigger, 'visibility'),
+  visibility: httpTriggerMarks.read(trigger, 'visibility'),
   spec: { ...trigger.spec },
 });
 
@@ -41,17 +34,16 @@ export async function changeRoute(
   if (trigger) {
     const after = applyMergePatch(trigger, triggerPatch(trigger, changes)) as HttpTrigger;
     if (isDeepStrictEqual(routeOf(after), change.before)) return {};
-    await changeTrigger(deps, trigger, changes, JSON.stringify(change));
+    await changeTrigger(deps, trigger, changes, change);
   } else {
-    const draft = functionTriggerDraft(fn.metadata.namespace ?? '', fn.metadata.name, changes);
-    const mark = { metadata: { annotations: { [annotations.provisional]: JSON.stringify(change) } } };
+    const draft = functionTriggerDraft(fn.metadata.namespace, fn.metadata.name, changes);
+    const mark = { metadata: { annotations: httpTriggerMarks.write({ provisional: change }) } };
     await addTrigger(deps, applyMergePatch(draft, mark) as typeof draft);
   }
-  return { metadata: { annotations: { [annotations.routeChange]: change.id } } };
+  return { metadata: { annotations: functionMarks.write({ routeChange: change.id }) } };
 }
 
-export const isProvisional = (trigger: HttpTrigger): boolean =>
-  annotationOf(trigger, 'provisional') !== undefined;
+export const isProvisional = (trigger: HttpTrigger): boolean => httpTriggerMarks.has(trigger, 'provisional');
 
 /** Confirms the trigger's provisional change if the function names it, and otherwise undoes it. */
 export async function settleRoute(
@@ -59,14 +51,14 @@ export async function settleRoute(
   trigger: HttpTrigger,
   fn: FissionFunction | undefined,
 ): Promise<void> {
-  const change = provisionalChange.safeParse(parseJson(annotationOf(trigger, 'provisional') ?? '')).data;
-  const stands = !change || (fn && annotationOf(fn, 'routeChange') === change.id);
+  const change = httpTriggerMarks.read(trigger, 'provisional');
+  const stands = !change || (fn && functionMarks.read(fn, 'routeChange') === change.id);
   const route = stands ? routeOf(trigger) : change.before;
   if (!route) return void (await cluster.delete(kinds.httpTrigger, trigger.metadata));
   await cluster.patch(kinds.httpTrigger, trigger.metadata, {
     metadata: {
       resourceVersion: trigger.metadata.resourceVersion,
-      annotations: { [annotations.provisional]: null, [annotations.visibility]: route.visibility ?? null },
+      annotations: httpTriggerMarks.write({ provisional: null, visibility: route.visibility ?? null }),
     },
     spec: replacingPatch(trigger.spec, route.spec) as MergePatch<HttpTrigger['spec']>,
   });

@@ -1,17 +1,22 @@
+import { httpTriggerMarks } from '../../cluster/annotations.js';
 import type { FunctionReference, HttpTrigger } from '../../cluster/fission.ts';
-import { annotations } from '../../cluster/markers.ts';
-import type { Draft, DraftMeta } from '../../cluster/objects.ts';
+import type { NamespacedMeta } from '../../cluster/objects.js';
+import type { Draft } from '../../cluster/objects.ts';
 import { applyMergePatch, type MergePatch, replacingPatch } from '../../lib/merge-patch.ts';
 import { routePrefix } from '../../tenants/logins.ts';
 import { belowPrefix, type RouteChanges } from './route-input.ts';
 
 /** A private GET route to the function of the given name, at that name, with the changes laid over it. */
-export function triggerDraft(metadata: DraftMeta, name: string, changes: RouteChanges): Draft<HttpTrigger> {
+export function triggerDraft(
+  metadata: NamespacedMeta,
+  name: string,
+  changes: RouteChanges,
+): Draft<HttpTrigger> {
   const defaults: Draft<HttpTrigger> = {
-    metadata: { ...metadata, annotations: { [annotations.visibility]: 'private' } },
+    metadata: { ...metadata, annotations: httpTriggerMarks.write({ visibility: 'private' }) },
     spec: {
       functionref: { type: 'name', name },
-      relativeurl: `${routePrefix(metadata.namespace ?? '')}/${name}`,
+      relativeurl: `${routePrefix(metadata.namespace)}/${name}`,
       methods: ['GET'],
     },
   };
@@ -23,10 +28,10 @@ export function triggerPatch(
   changes: RouteChanges,
 ): MergePatch<HttpTrigger> {
   const { route, prefix, methods, functions } = changes;
-  const below = (path: string): string => belowPrefix(metadata.namespace ?? '', path);
+  const below = (path: string): string => belowPrefix(metadata.namespace, path);
   const visibility = changes.public ? 'public' : 'private';
   return {
-    metadata: changes.public === undefined ? {} : { annotations: { [annotations.visibility]: visibility } },
+    metadata: changes.public === undefined ? {} : { annotations: httpTriggerMarks.write({ visibility }) },
     spec: {
       ...(route !== undefined && { relativeurl: below(route), prefix: null }),
       ...(prefix !== undefined && { relativeurl: '', prefix: below(prefix) }),

@@ -1,3 +1,5 @@
+import type { Revision } from '../../cluster/annotations.js';
+import { functionMarks } from '../../cluster/annotations.js';
 import type { Caches } from '../../cluster/caches.js';
 import type { FissionFunction } from '../../cluster/fission.js';
 import type { StringMap } from '../../cluster/objects.js';
@@ -9,10 +11,8 @@ import type { RecordStore } from '../../tenants/record-store.js';
 import { settingsOf } from '../../workloads/function-settings.js';
 import { variablesOf } from '../../workloads/variables.js';
 import { namesIn } from '../configuration/function-configuration.js';
-import type { Revision } from '../revisions/revisions.js';
 import { activePackageName, revisionsOf, wantedPackageName } from '../revisions/revisions.js';
 import { triggerOf } from '../routes/function-route.js';
-import { expiryOf } from '../ttl.js';
 import type { EnvironmentView } from './environment-view.js';
 import type { PackageView } from './package-view.js';
 import type { PublicUrls } from './route-view.js';
@@ -33,7 +33,7 @@ export class FunctionView extends ObjectView<FissionFunction, FunctionViewDeps> 
   readonly image = this.object.spec.podspec?.containers?.[0]?.image;
   readonly targetCpuPercent =
     this.object.spec.InvokeStrategy.ExecutionStrategy?.TargetCPUPercent || undefined;
-  readonly expiresAt = expiryOf(this.object);
+  readonly expiresAt = functionMarks.read(this.object, 'expiresAt');
   readonly environmentName = this.object.spec.environment.name;
   readonly packageName = activePackageName(this.object);
   /** Of the package that was last deployed, which may still be building. */

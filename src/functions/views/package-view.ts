@@ -1,8 +1,8 @@
 import { isUtf8 } from 'node:buffer';
+import { packageMarks } from '../../cluster/annotations.js';
 import type { CachedCluster } from '../../cluster/cached-cluster.js';
 import type { Package } from '../../cluster/fission.js';
 import { kinds } from '../../cluster/kinds.js';
-import { annotationOf } from '../../cluster/markers.js';
 import { buildStatusOf, hasContent } from '../../cluster/packages.js';
 import type { Archives } from '../../storage/archives/archives.js';
 import { looksLikeZip } from '../../storage/zip/zip-format.js';
@@ -20,7 +20,7 @@ export class PackageView extends ObjectView<Package, PackageViewDeps> {
   readonly environmentName = this.object.spec.environment.name;
   readonly buildStatus = buildStatusOf(this.object);
   readonly checksum = this.object.spec.deployment?.checksum?.sum || undefined;
-  readonly archiveFilename = annotationOf(this.object, 'archiveFilename');
+  readonly archiveFilename = packageMarks.read(this.object, 'archiveFilename');
 
   /** Its source, if that is a single text file. Code is not cached, so this reads the cluster. */
   code(): Promise<string | undefined> {

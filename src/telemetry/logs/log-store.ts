@@ -64,12 +64,7 @@ export class LogStore implements Module {
 
   async read(fn: FissionFunction, selection: LogSelection): Promise<LogLine[]> {
     await this.#requireSources(fn);
-    return (
-      this.#tenants
-        .get(fn.metadata.namespace ?? '')
-        ?.logs.get(fn.metadata.uid)
-        ?.read(selection) ?? []
-    );
+    return this.#tenants.get(fn.metadata.namespace)?.logs.get(fn.metadata.uid)?.read(selection) ?? [];
   }
 
   /** Resolves once it is known that the lines can be had. They end when the function is deleted. */
@@ -87,7 +82,7 @@ export class LogStore implements Module {
     if (problem) throw refusal('UNAVAILABLE', problem);
   }
 
-  #logOf({ metadata: { namespace = '', uid } }: FissionFunction): FunctionLog {
+  #logOf({ metadata: { namespace, uid } }: FissionFunction): FunctionLog {
     const tenant = this.#tenants.get(namespace) ?? new TenantLogs();
     const log =
       tenant.logs.get(uid) ??
@@ -108,7 +103,7 @@ export class LogStore implements Module {
     if (this.bytes > logBytes) trimLargestFirst(this, this.#tenants, logBytes * shareKept);
   }
 
-  #forget({ metadata: { namespace = '', uid } }: FissionFunction): void {
+  #forget({ metadata: { namespace, uid } }: FissionFunction): void {
     const logs = this.#tenants.get(namespace)?.logs;
     logs?.get(uid)?.close();
     logs?.delete(uid);

@@ -1,8 +1,8 @@
 // What a tenant's namespace should hold. Pure: the provisioner compares and writes.
 import { builderAccount, fetcherAccount } from '../../cluster/fission.ts';
 import { madeByUs } from '../../cluster/markers.ts';
+import type { RoleBinding } from '../../cluster/objects.js';
 import type {
-  Binding,
   ClusterRole,
   Draft,
   DraftMeta,
@@ -39,7 +39,10 @@ export const accountRoles: Record<AccountName, Role> = {
   [builderAccount]: roles.builder,
 };
 
-const meta = (namespace: string | undefined, name: string): DraftMeta => ({
+const meta = <Place extends string | undefined>(
+  namespace: Place,
+  name: string,
+): DraftMeta & { namespace: Place } => ({
   namespace,
   name,
   labels: madeByUs,
@@ -54,7 +57,7 @@ export function serviceAccount(namespace: string, name: AccountName): Draft<Serv
   return { metadata: meta(namespace, name), automountServiceAccountToken: false };
 }
 
-export function roleBinding(namespace: string, role: Role, account: Account): Draft<Binding> {
+export function roleBinding(namespace: string, role: Role, account: Account): Draft<RoleBinding> {
   return {
     metadata: meta(namespace, role.name),
     roleRef: { apiGroup: 'rbac.authorization.k8s.io', kind: 'ClusterRole', name: role.name },

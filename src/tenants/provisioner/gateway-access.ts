@@ -2,7 +2,7 @@ import type { Cache } from '../../cluster/cache.ts';
 import type { CachedCluster } from '../../cluster/cached-cluster.ts';
 import { failedWith } from '../../cluster/index.ts';
 import { kinds } from '../../cluster/kinds.ts';
-import type { Binding } from '../../cluster/objects.ts';
+import type { RoleBinding } from '../../cluster/objects.js';
 import { backoffDelay } from '../../lib/backoff.ts';
 import { type Clock, sleep } from '../../lib/clock.ts';
 import { type Account, roleBinding } from './blueprint.ts';
@@ -22,11 +22,11 @@ const patienceMs = 3000;
 export class GatewayAccess {
   readonly #clock: Clock;
   readonly #deps: GatewayAccessDeps;
-  readonly #bindings: Cache<Binding>;
+  readonly #bindings: Cache<RoleBinding>;
   /** Namespaces that keep the binding for now, tenants or not. */
   readonly #held = new Set<string>();
 
-  constructor(clock: Clock, deps: GatewayAccessDeps, bindings: Cache<Binding>) {
+  constructor(clock: Clock, deps: GatewayAccessDeps, bindings: Cache<RoleBinding>) {
     this.#clock = clock;
     this.#deps = deps;
     this.#bindings = bindings;

@@ -2,6 +2,7 @@ import type { Cache } from '../../cluster/cache.ts';
 import type { Caches } from '../../cluster/caches.ts';
 import { kinds } from '../../cluster/kinds.ts';
 import { isOurs, madeByUs } from '../../cluster/markers.ts';
+import type { NamespacedObject, RoleBinding } from '../../cluster/objects.js';
 import type {
   Binding,
   ClusterObject,
@@ -39,7 +40,7 @@ export class Provisioner implements Subscriber, Module {
   readonly #basics: Basics;
   readonly #deps: ProvisionerDeps;
   readonly #accounts: Array<{ name: blueprint.AccountName; cache: Cache<ServiceAccount> }>;
-  readonly #bindings: Cache<Binding>;
+  readonly #bindings: Cache<RoleBinding>;
   readonly #gatewayAccess: GatewayAccess;
   readonly #limitRanges: Cache<LimitRange>;
   readonly #policies: Cache<NetworkPolicy>;
@@ -100,14 +101,14 @@ export class Provisioner implements Subscriber, Module {
     const { manager } = this.#deps;
     for (const cache of this.#tenantCaches()) {
       cache.track(({ object, current }) => {
-        manager.recheck(object.metadata.namespace ?? '', this.name);
+        manager.recheck(object.metadata.namespace, this.name);
         // A crash may have left it, and a create that was aborted by a removal can still land after that.
-        if (current && isOurs(current)) manager.undoPart(current.metadata.namespace ?? '', this.name);
+        if (current && isOurs(current)) manager.undoPart(current.metadata.namespace, this.name);
       }, term);
     }
   }
 
-  #tenantCaches(): Array<Pick<Cache<ClusterObject>, 'track'>> {
+  #tenantCaches(): Array<Pick<Cache<NamespacedObject>, 'track'>> {
     const accounts = this.#accounts.map(({ cache }) => cache);
     return [...accounts, this.#bindings, this.#limitRanges, this.#policies, this.#deps.caches.quotas];
   }

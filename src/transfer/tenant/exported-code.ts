@@ -1,11 +1,11 @@
 import { isUtf8 } from 'node:buffer';
 import { createReadStream } from 'node:fs';
 import { readFile, rm } from 'node:fs/promises';
+import { functionMarks, packageMarks } from '../../cluster/annotations.js';
 import type { CachedCluster } from '../../cluster/cached-cluster.ts';
 import type { Caches } from '../../cluster/caches.ts';
 import type { FissionFunction, Package } from '../../cluster/fission.ts';
 import { kinds } from '../../cluster/kinds.ts';
-import { annotationOf } from '../../cluster/markers.ts';
 import type { NamespaceId } from '../../cluster/objects.ts';
 import { hasContent } from '../../cluster/packages.ts';
 import { activePackageName, revisionsOf } from '../../functions/revisions/revisions.ts';
@@ -55,7 +55,7 @@ export async function exportCode(
     if (pkg?.spec.buildcmd) leaveOut(`Of ${subject}, the build command of revision ${revision.number}.`);
     exportedCode.revisions.push({ ...revision, ...code });
     if (name === activePackageName(fn)) exportedCode.activeRevision = revision.number;
-    if (name === annotationOf(fn, 'nextPackage')) exportedCode.nextRevision = revision.number;
+    if (name === functionMarks.read(fn, 'nextPackage')) exportedCode.nextRevision = revision.number;
   }
   if (exportedCode.activeRevision === undefined)
     return void leaveOut(`All of ${subject}, which has no code to run.`);
@@ -79,9 +79,13 @@ async function addCode(
     if (error instanceof LostCode) return messageOf(error);
     throw error;
   }
-  const isZip = annotationOf(pkg, 'sourceType') !== 'code' && (await isZipFile(scratchFile));
+  const isZip = packageMarks.read(pkg, 'sourceType') !== 'code' && (await isZipFile(scratchFile));
   if (!isZip && !isUtf8(await readFile(scratchFile))) return 'Its code is neither text nor a zip.';
   const file = `${stem}.${isZip ? 'zip' : 'txt'}`;
   await add(file, createReadStream(scratchFile), { compress: !isZip });
-  return { file, sourceType: isZip ? 'archive' : 'code', filename: annotationOf(pkg, 'archiveFilename') };
+  return {
+    file,
+    sourceType: isZip ? 'archive' : 'code',
+    filename: packageMarks.read(pkg, 'archiveFilename'),
+  };
 }

@@ -3,6 +3,7 @@
 
 import { isUtf8 } from 'node:buffer';
 import { isHttpMethod } from '../../client/http-methods.ts';
+import { environmentMarks, functionMarks } from '../../cluster/annotations.js';
 import {
   type Environment,
   type FissionFunction,
@@ -11,14 +12,13 @@ import {
   type TimeTrigger,
   weightsOf,
 } from '../../cluster/fission.ts';
-import { annotationOf, labels, makerOf } from '../../cluster/markers.ts';
+import { labels, makerOf } from '../../cluster/markers.ts';
 import type { ConfigMap } from '../../cluster/objects.ts';
 import type { ConfigurationField } from '../../fetcher/configuration-files.ts';
 import { namesIn } from '../../functions/configuration/function-configuration.ts';
 import { imageChangesOf } from '../../functions/container-image.ts';
 import { automaticName } from '../../functions/environment-service.ts';
 import { pathOfTrigger } from '../../functions/routes/function-route.ts';
-import { expiryOf } from '../../functions/ttl.ts';
 import { isRecord } from '../../lib/json.ts';
 import { quote } from '../../lib/refusal.ts';
 import { isPublic } from '../../router/route.ts';
@@ -65,7 +65,7 @@ export function exportedConfiguration(
 export function exportedEnvironment(environment: Environment, leaveOut: LeaveOut): ExportedEnvironment {
   const { metadata, spec } = environment;
   const { name } = metadata;
-  const language = annotationOf(environment, 'builtInHost') === 'true' ? languageOf(environment) : undefined;
+  const language = environmentMarks.read(environment, 'builtInHost') ? languageOf(environment) : undefined;
   const { cpu, memory, ...otherLimits } = spec.resources?.limits ?? {};
   const { containers = [], ...pod } = spec.runtime.podspec ?? {};
   const beyondImage = (container: object | null | undefined): object => ({
@@ -125,7 +125,7 @@ export function exportedSettings(
       if (!goesAlong) leaveOut(`Of ${subject}, its use of ${quote(name)}, which the API did not make.`);
       return goesAlong;
     });
-  const expiresAt = expiryOf(fn);
+  const expiresAt = functionMarks.read(fn, 'expiresAt');
   const pooled = executor === 'poolmgr';
   return {
     name: metadata.name,
@@ -148,7 +148,7 @@ export function exportedSettings(
 export function exportedRoute(trigger: HttpTrigger, leaveOut: LeaveOut): ExportedRoute {
   const { metadata, spec } = trigger;
   const subject = `the route ${quote(metadata.name)}`;
-  const prefix = routePrefix(metadata.namespace ?? '');
+  const prefix = routePrefix(metadata.namespace);
   const whole = pathOfTrigger(trigger);
   const atHome = whole.startsWith(`${prefix}/`);
   if (!atHome) leaveOut(`Of ${subject}, its place outside ${prefix}/. It moves below the tenant's prefix.`);

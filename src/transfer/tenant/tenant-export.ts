@@ -1,6 +1,7 @@
 import { join } from 'node:path';
+import { namespaceMarks } from '../../cluster/annotations.js';
 import type { Cache } from '../../cluster/cache.ts';
-import { annotationOf, makerOf } from '../../cluster/markers.ts';
+import { makerOf } from '../../cluster/markers.ts';
 import type { ClusterObject } from '../../cluster/objects.ts';
 import type { ConfigurationField } from '../../fetcher/configuration-files.ts';
 import type { ConfigurationService } from '../../functions/configuration/configuration-service.ts';
@@ -101,7 +102,7 @@ export class TenantExport {
       owner: ownerOf(namespace),
       labels: Object.fromEntries(Object.entries(namespace.metadata.labels ?? {}).filter(movesAlong)),
       quota: quotaOverridesOf(namespace).overrides ?? {},
-      suspended: annotationOf(namespace, 'suspended') === 'true',
+      suspended: namespaceMarks.read(namespace, 'suspended') === true,
       secrets,
       configMaps,
       environments: oldestFirst(caches.environments).map((each) =>

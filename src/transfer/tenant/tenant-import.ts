@@ -1,4 +1,5 @@
-import { annotationOf, isOurs } from '../../cluster/markers.ts';
+import { namespaceMarks } from '../../cluster/annotations.js';
+import { isOurs } from '../../cluster/markers.ts';
 import type { ClusterObject, Namespace } from '../../cluster/objects.ts';
 import { asRefusal } from '../../cluster/refusals.ts';
 import type { CodeLimits } from '../../code/code-input.js';
@@ -86,8 +87,8 @@ export class TenantImport {
     const namespace = found?.metadata.deletionTimestamp ? undefined : found;
     if (namespace && (await this.#isTaken(namespace))) {
       // The answer to an earlier try may have been lost.
-      if (annotationOf(namespace, 'importedFrom') !== digest) throw notEmpty(name);
-      return { changed: false, suspended: annotationOf(namespace, 'suspended') === 'true' };
+      if (namespaceMarks.read(namespace, 'importedFrom') !== digest) throw notEmpty(name);
+      return { changed: false, suspended: namespaceMarks.read(namespace, 'suspended') === true };
     }
     const quota = quotaFor(plan, namespace);
     if (quota) requireFit(plan, { ...policy.defaultQuota, ...quota });

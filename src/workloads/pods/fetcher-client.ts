@@ -12,7 +12,7 @@ export function askFetcher(
   signal: AbortSignal,
 ): Promise<Answer> {
   const body = JSON.stringify(request);
-  const signed = { namespace: metadata.namespace ?? '', pod: metadata.name, path, body };
+  const signed = { namespace: metadata.namespace, pod: metadata.name, path, body };
   const headers = { [signatureHeader]: signRequest(key, signed) };
   return postJson({ host: status?.podIP ?? '', port: fetcherPort }, path, body, { headers, signal });
 }

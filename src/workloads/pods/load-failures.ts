@@ -34,7 +34,7 @@ export class LoadFailures {
 
   /** Returns whether this is a new failure, and not one more sight of the last. */
   note(pod: Pod, specHash: string, message: string): boolean {
-    const { namespace = '', uid } = pod.metadata;
+    const { namespace, uid } = pod.metadata;
     const failures = this.#failures.get(namespace) ?? new Map<string, Failure>();
     const last = failures.get(specHash);
     if (last?.pods.size) {

@@ -1,10 +1,11 @@
 import type { KeyObject } from 'node:crypto';
+import { podMarks } from '../../cluster/annotations.js';
 import type { Cache } from '../../cluster/cache.ts';
 import type { Environment } from '../../cluster/fission.ts';
 import type { Installation } from '../../cluster/installation.ts';
-import { annotations } from '../../cluster/markers.ts';
 import { deriveName } from '../../cluster/names.ts';
-import type { Draft, DraftMeta, Namespace, StringMap } from '../../cluster/objects.ts';
+import type { NamespacedMeta } from '../../cluster/objects.js';
+import type { Draft, Namespace, StringMap } from '../../cluster/objects.ts';
 import type { Deployment, OpaqueObject, PodTemplate } from '../../cluster/workload-objects.ts';
 import {
   fetchTypes,
@@ -52,7 +53,7 @@ export interface ServiceManifest extends Manifest {
 const enforceLabel = 'pod-security.kubernetes.io/enforce';
 
 function poolName({ metadata }: Environment): string {
-  return deriveName('poolmgr', metadata.name, metadata.namespace ?? '', metadata.uid.slice(0, 8));
+  return deriveName('poolmgr', metadata.name, metadata.namespace, metadata.uid.slice(0, 8));
 }
 
 function serviceName({ fn, namespace }: Deployable): string {
@@ -110,7 +111,7 @@ export class Manifests {
   }
 
   pool(environment: Environment): Manifest | WorkloadError {
-    const { namespace = '', labels, annotations: marks } = environment.metadata;
+    const { namespace, labels, annotations: marks } = environment.metadata;
     return this.#remembered(environment, namespace, (context) => {
       const selector = poolSelector(environment);
       const all = { ...inherited(labels), ...environmentLabels(environment), ...selector };
@@ -152,9 +153,7 @@ export class Manifests {
       const labels = { ...inherited(environment?.metadata.labels), ...inherited(fn.metadata.labels), ...own };
       const marks = {
         ...inherited(environment?.metadata.annotations),
-        [annotations.functionName]: fn.metadata.name,
-        [annotations.specHash]: specHash,
-        [annotations.port]: String(port),
+        ...podMarks.write({ functionName: fn.metadata.name, specHash, port }),
       };
       const metadata = {
         namespace: namespace.name,
@@ -198,14 +197,14 @@ export class Manifests {
 }
 
 function manifestOf(
-  metadata: DraftMeta,
+  metadata: NamespacedMeta,
   matchLabels: StringMap,
   pod: PodTemplate,
   template: string,
   replicas: number,
   rollingUpdate: object,
 ): Manifest {
-  const marks = { ...pod.metadata.annotations, [annotations.template]: template };
+  const marks = { ...pod.metadata.annotations, ...podMarks.write({ template }) };
   const spec = {
     replicas,
     selector: { matchLabels },

@@ -56,7 +56,7 @@ export class PodBuilds implements Builds, Module {
       work: (namespace) => this.#deleteUnused(namespace, term).then(() => undefined),
     });
     this.#unused = unused;
-    this.#cache.track(({ current }) => current && unused.add(current.metadata.namespace ?? ''), term);
+    this.#cache.track(({ current }) => current && unused.add(current.metadata.namespace), term);
   }
 
   async build(build: Build, signal: AbortSignal): Promise<Archive> {

@@ -1,8 +1,8 @@
+import { podMarks } from '../../cluster/annotations.js';
 import type { CachedCluster } from '../../cluster/cached-cluster.ts';
 import type { Archive, Environment } from '../../cluster/fission.ts';
 import { ignoring } from '../../cluster/index.ts';
 import { kinds } from '../../cluster/kinds.ts';
-import { annotationOf, annotations } from '../../cluster/markers.ts';
 import type { Pod } from '../../cluster/workload-objects.ts';
 import type { Clock } from '../../lib/clock.ts';
 import { messageOf } from '../../lib/errors.ts';
@@ -43,7 +43,7 @@ export class PodClaims {
   }
 
   isAbandoned(pod: Pod): boolean {
-    const age = this.#deps.clock.now() - Date.parse(annotationOf(pod, 'claimedAt') ?? '');
+    const age = this.#deps.clock.now() - (podMarks.read(pod, 'claimedAt') ?? Infinity);
     return age > abandonedAfterMs && !this.#deps.pods.hasFunction(pod) && !this.#held.has(pod.metadata.uid);
   }
 
@@ -92,14 +92,14 @@ export class PodClaims {
     const metadata = {
       resourceVersion: warm.metadata.resourceVersion,
       labels: { managed: 'false', ...functionLabels(fn) },
-      annotations: {
-        [annotations.functionName]: fn.metadata.name,
-        [annotations.specHash]: specHash,
-        [annotations.claimedAt]: new Date(clock.now()).toISOString(),
-        [annotations.restarts]: String(restartsOf(warm)),
-        [annotations.reservedFor]: settingsOf(fn).onceOnly ? pods.replicaId : undefined,
-        functionResourceVersion: fn.metadata.resourceVersion,
-      },
+      annotations: podMarks.write({
+        functionName: fn.metadata.name,
+        specHash,
+        claimedAt: clock.now(),
+        restarts: restartsOf(warm),
+        reservedFor: settingsOf(fn).onceOnly ? pods.replicaId : undefined,
+        functionVersion: fn.metadata.resourceVersion,
+      }),
       ownerReferences: ownedBy('Function', fn),
     };
     const literal = this.#literalOf(deployable, signal);

@@ -1,9 +1,11 @@
+import { controllerMarks } from '../../cluster/annotations.js';
 import type { Cache } from '../../cluster/cache.ts';
 import type { CachedCluster } from '../../cluster/cached-cluster.ts';
 import { converge } from '../../cluster/converge.ts';
 import { failedWith } from '../../cluster/index.ts';
 import { kinds } from '../../cluster/kinds.ts';
-import { annotationOf, annotations, isOurs } from '../../cluster/markers.ts';
+import { isOurs } from '../../cluster/markers.ts';
+import type { NamespacedObject } from '../../cluster/objects.js';
 import type { ClusterObject, Draft, ResourceQuota } from '../../cluster/objects.ts';
 import type { Deployment, OpaqueObject } from '../../cluster/workload-objects.ts';
 import { fingerprint } from '../../lib/hash.ts';
@@ -60,7 +62,7 @@ export class PodControllers {
   }
 
   deploymentOf({ deployment: { metadata } }: Manifest): Deployment | undefined {
-    return this.deployments.get(metadata.namespace ?? '', metadata.name);
+    return this.deployments.get(metadata.namespace, metadata.name);
   }
 
   applyPool(manifest: Manifest, signal: AbortSignal): Promise<void> {
@@ -77,12 +79,12 @@ export class PodControllers {
     return this.#unlessRejected(manifest.deployment, async () => {
       const found = this.deploymentOf(manifest);
       const running = found?.spec.replicas ?? 0;
-      const askedBefore = found && annotationOf(found, 'askedReplicas');
+      const askedBefore = found && controllerMarks.read(found, 'askedReplicas');
       const ask = `${asked}${idle ? ' idle' : ''}`;
       // Between our changes of mind the autoscaler owns the number, except that it cannot leave zero.
       const unchanged = ask === askedBefore && (running > 0 || asked === 0);
       const replicas = unchanged ? running : idle ? asked : Math.max(running, asked);
-      await this.#applyDeployment(manifest, replicas, { [annotations.askedReplicas]: ask }, signal);
+      await this.#applyDeployment(manifest, replicas, controllerMarks.write({ askedReplicas: ask }), signal);
       await this.#applyOptional(this.services, manifest.service, signal);
       await this.#applyOptional(this.autoscalers, manifest.autoscaler, signal);
     });
@@ -118,8 +120,8 @@ export class PodControllers {
 
     // A ReplicaSet that hits a quota backs off for minutes. Touching it when the quota changes ends that.
     const quota =
-      creationFailureOf(current) && this.#quotas.in(metadata.namespace ?? '').map((each) => each.status);
-    const wanted = quota ? { ...marks, [annotations.quotaSeen]: fingerprint(quota) } : marks;
+      creationFailureOf(current) && this.#quotas.in(metadata.namespace).map((each) => each.status);
+    const wanted = quota ? { ...marks, ...controllerMarks.write({ quotaSeen: fingerprint(quota) }) } : marks;
     const marked = Object.entries(wanted).every(
       ([key, value]) => current.metadata.annotations?.[key] === value,
     );
@@ -137,21 +139,21 @@ export class PodControllers {
     draft: Draft<OpaqueObject>,
     signal: AbortSignal,
   ): Promise<void> {
-    const found = cache.get(draft.metadata.namespace ?? '', draft.metadata.name);
+    const found = cache.get(draft.metadata.namespace, draft.metadata.name);
     await this.#unlessRejected(draft, () => converge(this.#cluster, cache.kind, found, draft, { signal }));
     // An autoscaler left as it was would hold the function to its former limits.
     if (found && this.#rejected.has(draft))
       await this.#cluster.delete(cache.kind, found.metadata, { signal });
   }
 
-  async #unlessRejected(draft: Draft<ClusterObject>, write: () => Promise<unknown>): Promise<void> {
+  async #unlessRejected(draft: Draft<NamespacedObject>, write: () => Promise<unknown>): Promise<void> {
     if (this.#rejected.has(draft)) return;
     try {
       await write();
     } catch (error) {
       if (!failedWith(error, 'Invalid')) throw error;
       this.#rejected.set(draft, error.message);
-      this.#onRejection(draft.metadata.namespace ?? '');
+      this.#onRejection(draft.metadata.namespace);
     }
   }
 }

@@ -1,10 +1,10 @@
 import { EventEmitter, once } from 'node:events';
+import { podMarks } from '../../cluster/annotations.js';
 import type { CachedCluster } from '../../cluster/cached-cluster.ts';
 import type { Caches } from '../../cluster/caches.ts';
 import type { Environment } from '../../cluster/fission.ts';
 import { ignoring } from '../../cluster/index.ts';
 import { kinds } from '../../cluster/kinds.ts';
-import { annotationOf } from '../../cluster/markers.ts';
 import type { NamespaceId } from '../../cluster/objects.ts';
 import type { Pod } from '../../cluster/workload-objects.ts';
 import { allEnded } from '../../lib/all-ended.ts';
@@ -75,7 +75,7 @@ export class PodInstances implements Instances, Module {
       autoscalers,
       caches.quotas,
     ]) {
-      cache.onChange(({ object }) => this.#changed(object.metadata.namespace ?? ''));
+      cache.onChange(({ object }) => this.#changed(object.metadata.namespace));
     }
   }
 
@@ -144,7 +144,7 @@ export class PodInstances implements Instances, Module {
   release(instance: Instance): void {
     const pod = this.#pods.podOf(instance);
     // A follower's caches may be behind, and what it takes for outdated may be new.
-    if (!pod || (this.#term?.aborted !== false && !annotationOf(pod, 'reservedFor'))) return;
+    if (!pod || (this.#term?.aborted !== false && !podMarks.read(pod, 'reservedFor'))) return;
     // Deleting a pod that a Deployment still wants would only bring another like it.
     if (labelOf(pod, 'managed') === 'true') this.#pods.dismiss(pod);
     else this.#pods.retire(pod);
@@ -190,7 +190,7 @@ export class PodInstances implements Instances, Module {
     const isOutdated = (pod: Pod): boolean =>
       labelOf(pod, 'functionUid') === fn.metadata.uid &&
       labelOf(pod, 'managed') === 'true' &&
-      annotationOf(pod, 'specHash') !== specHash;
+      podMarks.read(pod, 'specHash') !== specHash;
     for (const pod of this.#pods.in(namespace.name).filter((each) => isOutdated(each) && isReady(each))) {
       const metadata = { labels: { managed: 'false' }, ownerReferences: ownedBy('Function', fn) };
       await this.#deps.cluster
@@ -209,7 +209,7 @@ export class PodInstances implements Instances, Module {
 
     const inUse = new Set(this.#pods.in(namespace));
     for (const pod of this.#pods.cache.in(namespace).filter(({ metadata }) => !metadata.deletionTimestamp)) {
-      const specHash = annotationOf(pod, 'specHash') ?? '';
+      const specHash = podMarks.read(pod, 'specHash') ?? '';
       const attached = labelOf(pod, 'managed') === 'true';
       const loadFailure = attached ? loadFailureOf(pod) : undefined;
       if (loadFailure) {

@@ -1,8 +1,9 @@
 import { AnnotationWriter } from '../../cluster/annotation-writer.ts';
+import { podMarks } from '../../cluster/annotations.js';
 import { type Cache, keyOf } from '../../cluster/cache.ts';
 import type { CachedCluster } from '../../cluster/cached-cluster.ts';
 import { kinds } from '../../cluster/kinds.ts';
-import { annotationOf, annotations, madeByUs } from '../../cluster/markers.ts';
+import { madeByUs } from '../../cluster/markers.ts';
 import type { Pod } from '../../cluster/workload-objects.ts';
 import { runtimePort } from '../../fetcher/protocol.ts';
 import type { Module } from '../../lib/index.js';
@@ -37,10 +38,12 @@ export class PodInventory implements Module {
       scope: { labels: { ...madeByUs, executorType: true } },
       trim: ({ metadata, status }) => ({ metadata, status }),
     });
-    this.#marks = new AnnotationWriter(basics, cluster, this.cache, ({ metadata: { uid }, status }) => ({
-      ...(this.#loaded.has(uid) && { svcHost: `${status?.podIP}:${runtimePort}` }),
-      ...(this.#retiring.has(uid) && { retiring: 'true' }),
-    }));
+    this.#marks = new AnnotationWriter(basics, cluster, this.cache, ({ metadata: { uid }, status }) =>
+      podMarks.write({
+        svcHost: this.#loaded.has(uid) ? `${status?.podIP}:${runtimePort}` : undefined,
+        retiring: this.#retiring.has(uid) || undefined,
+      }),
+    );
     this.replicaId = replicaId;
     this.sharing = replicaId
       ? new PodSharing(basics, cluster, this.cache, (pod) => this.delete(pod))
@@ -52,7 +55,7 @@ export class PodInventory implements Module {
         const metadata = this.cache.at(key)?.metadata;
         if (!metadata || !this.#doomed.has(metadata.uid)) return undefined;
         const mayHaveCalls =
-          replicaId && metadata.labels?.managed === 'true' && metadata.annotations?.[annotations.usedAt];
+          replicaId && metadata.labels?.managed === 'true' && podMarks.has({ metadata }, 'usedAt');
         await cluster.delete(kinds.pod, metadata, {
           graceSeconds: mayHaveCalls ? undefined : promptGraceSeconds,
           signal: basics.signal,
@@ -79,7 +82,7 @@ export class PodInventory implements Module {
   in(namespace: string): Pod[] {
     const ours = this.replicaId;
     const isOpen = (pod: Pod): boolean =>
-      !annotationOf(pod, 'retiring') && (annotationOf(pod, 'reservedFor') ?? ours) === ours;
+      !podMarks.read(pod, 'retiring') && (podMarks.read(pod, 'reservedFor') ?? ours) === ours;
     return this.cache
       .in(namespace)
       .filter((pod) => !isGoing(pod) && !this.#dismissed.has(pod.metadata.uid) && isOpen(pod));
@@ -87,8 +90,8 @@ export class PodInventory implements Module {
 
   /** The pods that a Deployment holds and that are of its current template, ready or not. */
   attachedTo({ deployment, template }: Manifest): Pod[] {
-    return this.in(deployment.metadata.namespace ?? '').filter(
-      (pod) => labelOf(pod, 'managed') === 'true' && annotationOf(pod, 'template') === template,
+    return this.in(deployment.metadata.namespace).filter(
+      (pod) => labelOf(pod, 'managed') === 'true' && podMarks.read(pod, 'template') === template,
     );
   }
 
@@ -100,24 +103,24 @@ export class PodInventory implements Module {
   /** Whether it was given a function, be it by a claim or by its own spec. */
   hasFunction(pod: Pod): boolean {
     const pooled = labelOf(pod, 'executorType') === 'poolmgr';
-    return !pooled || this.#loaded.has(pod.metadata.uid) || annotationOf(pod, 'svcHost') !== undefined;
+    return !pooled || this.#loaded.has(pod.metadata.uid) || podMarks.has(pod, 'svcHost');
   }
 
   isEmptied(pod: Pod): boolean {
-    return this.hasFunction(pod) && hasLostItsFunction(pod, Number(annotationOf(pod, 'restarts') ?? 0));
+    return this.hasFunction(pod) && hasLostItsFunction(pod, podMarks.read(pod, 'restarts') ?? 0);
   }
 
   instanceOf(pod: Pod): Instance | undefined {
     if (!isReady(pod) || !this.hasFunction(pod) || this.isEmptied(pod)) return undefined;
-    const { namespace = '', name, uid, creationTimestamp } = pod.metadata;
+    const { namespace, name, uid, creationTimestamp } = pod.metadata;
     return {
       id: `${uid}/${restartsOf(pod)}`,
       name,
       namespace,
-      functionName: annotationOf(pod, 'functionName') ?? '',
-      specHash: annotationOf(pod, 'specHash') ?? '',
-      address: { host: pod.status?.podIP ?? '', port: Number(annotationOf(pod, 'port') ?? runtimePort) },
-      startedAt: Date.parse(annotationOf(pod, 'claimedAt') ?? creationTimestamp),
+      functionName: podMarks.read(pod, 'functionName') ?? '',
+      specHash: podMarks.read(pod, 'specHash') ?? '',
+      address: { host: pod.status?.podIP ?? '', port: podMarks.read(pod, 'port') ?? runtimePort },
+      startedAt: podMarks.read(pod, 'claimedAt') ?? Date.parse(creationTimestamp),
     };
   }
 
@@ -129,12 +132,12 @@ export class PodInventory implements Module {
 
   /** Forgets a pod that its Deployment is about to remove. */
   dismiss({ metadata }: Pod): void {
-    if (this.cache.get(metadata.namespace ?? '', metadata.name)) this.#dismissed.add(metadata.uid);
+    if (this.cache.get(metadata.namespace, metadata.name)) this.#dismissed.add(metadata.uid);
   }
 
   /** Forgets a pod on which we have no calls, and deletes it once no other replica has any either. */
   retire(pod: Pod): void {
-    if (!this.sharing || annotationOf(pod, 'reservedFor')) {
+    if (!this.sharing || podMarks.read(pod, 'reservedFor')) {
       this.delete(pod);
       return;
     }
@@ -145,7 +148,7 @@ export class PodInventory implements Module {
 
   /** Forgets the pod now, and deletes it as soon as the API server allows. */
   delete(pod: Pod): void {
-    const { namespace = '', name, uid } = pod.metadata;
+    const { namespace, name, uid } = pod.metadata;
     if (this.#doomed.has(uid) || !this.cache.get(namespace, name)) return;
     this.dismiss(pod);
     this.#doomed.add(uid);

@@ -9,7 +9,7 @@ import { settingsOf } from '../function-settings.ts';
 export function environmentLabels({ metadata }: Environment): StringMap {
   return {
     environmentName: deriveName(metadata.name),
-    environmentNamespace: metadata.namespace ?? '',
+    environmentNamespace: metadata.namespace,
     environmentUid: metadata.uid,
   };
 }
@@ -17,7 +17,7 @@ export function environmentLabels({ metadata }: Environment): StringMap {
 export function functionLabels({ metadata }: FissionFunction): StringMap {
   return {
     functionName: deriveName(metadata.name),
-    functionNamespace: metadata.namespace ?? '',
+    functionNamespace: metadata.namespace,
     functionUid: metadata.uid,
   };
 }

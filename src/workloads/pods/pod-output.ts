@@ -1,5 +1,5 @@
+import { podMarks } from '../../cluster/annotations.js';
 import type { Cache } from '../../cluster/cache.ts';
-import { annotationOf } from '../../cluster/markers.ts';
 import type { PodLogs } from '../../cluster/pod-logs.ts';
 import type { ContainerState, ContainerStatus, Pod } from '../../cluster/workload-objects.ts';
 import type { Cancel } from '../../lib/clock.js';
@@ -94,7 +94,7 @@ export class PodOutput implements Outputs, Module {
   }
 
   #logOf(pod: Pod, container: string, { reading }: Followed): ContainerLog {
-    const { namespace = '', name, uid } = pod.metadata;
+    const { namespace, name, uid } = pod.metadata;
     return new ContainerLog({
       clock: this.#basics.clock,
       logs: this.#logs,
@@ -114,8 +114,8 @@ export class PodOutput implements Outputs, Module {
 
   #write(pod: Pod, at: number, line: string, notice: boolean): void {
     this.#listeners.emit({
-      namespace: pod.metadata.namespace ?? '',
-      functionName: annotationOf(pod, 'functionName') ?? '',
+      namespace: pod.metadata.namespace,
+      functionName: podMarks.read(pod, 'functionName') ?? '',
       functionUid: labelOf(pod, 'functionUid') ?? '',
       instance: pod.metadata.name,
       at,

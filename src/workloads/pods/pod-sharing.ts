@@ -1,8 +1,8 @@
+import { podMarks } from '../../cluster/annotations.js';
 import { type Cache, keyOf } from '../../cluster/cache.ts';
 import type { CachedCluster } from '../../cluster/cached-cluster.ts';
 import { ignoring } from '../../cluster/index.ts';
 import { kinds } from '../../cluster/kinds.ts';
-import { annotationOf, annotations } from '../../cluster/markers.ts';
 import type { Pod } from '../../cluster/workload-objects.ts';
 import type { Cancel } from '../../lib/clock.ts';
 import type { Module } from '../../lib/index.js';
@@ -49,10 +49,8 @@ export class PodSharing implements Sharing, Module {
       backoff,
       work: (key) => this.#stamp(key),
     });
-    const marksOf = (pod?: Pod): string =>
-      pod
-        ? `${annotationOf(pod, 'usedAt')} ${annotationOf(pod, 'retiring')} ${annotationOf(pod, 'claimedAt')}`
-        : '';
+    const marksOf = (pod?: Pod): string | undefined =>
+      pod && (['usedAt', 'retiring', 'claimedAt'] as const).map((mark) => podMarks.read(pod, mark)).join();
     pods.onChange(({ object, current, previous }) => {
       const key = keyOf(object.metadata);
       if (!current) return void this.#seenAt.delete(key);
@@ -98,7 +96,7 @@ export class PodSharing implements Sharing, Module {
     const [use, pod] = [this.#uses.get(key), this.#pods.at(key)];
     if (!use || !pod || (use.calls === 0 && !use.unstamped)) return void this.#uses.delete(key);
     use.unstamped = false;
-    const metadata = { annotations: { [annotations.usedAt]: new Date(clock.now()).toISOString() } };
+    const metadata = { annotations: podMarks.write({ usedAt: clock.now() }) };
     await this.#cluster
       .patch(kinds.pod, pod.metadata, { metadata }, { signal })
       .catch(ignoring('NotFound', 'Conflict'));
@@ -116,6 +114,6 @@ export class PodSharing implements Sharing, Module {
 
 /** How long after its last stamp the pod is deleted, if it is one that no executor of the leader's looks after. */
 function patienceWith(pod: Pod): number | undefined {
-  if (annotationOf(pod, 'retiring')) return quietMs;
-  return annotationOf(pod, 'reservedFor') ? reservedQuietMs : undefined;
+  if (podMarks.read(pod, 'retiring')) return quietMs;
+  return podMarks.read(pod, 'reservedFor') ? reservedQuietMs : undefined;
 }

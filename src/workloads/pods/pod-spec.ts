@@ -1,7 +1,7 @@
 import type { V1Container, V1PodSpec, V1SecurityContext } from '@kubernetes/client-node';
+import { environmentMarks } from '../../cluster/annotations.js';
 import { escapeExpansion } from '../../cluster/expansion.ts';
 import { type Environment, type FissionFunction, fetcherAccount } from '../../cluster/fission.ts';
-import { annotationOf } from '../../cluster/markers.ts';
 import { deriveName } from '../../cluster/names.ts';
 import { configurationFolders } from '../../fetcher/configuration-files.ts';
 import { runtimePort, type SpecializeRequest } from '../../fetcher/protocol.ts';
@@ -93,7 +93,7 @@ function runtimeContainerName({ metadata: { name } }: Environment): string {
 }
 
 export function builtInLanguage(environment: Environment): Language | undefined {
-  return annotationOf(environment, 'builtInHost') === 'true' ? languageOf(environment) : undefined;
+  return environmentMarks.read(environment, 'builtInHost') ? languageOf(environment) : undefined;
 }
 
 function builtInHost(settings: ours.PodSettings, language: Language): Partial<V1Container> {

@@ -1,7 +1,7 @@
 // What a server has on the machine, read past its API: objects, files and processes.
 import { copyFileSync, existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { annotations } from '../../../src/cluster/markers.ts';
+import { functionMarks } from '../../../src/cluster/annotations.ts';
 import { Database } from '../../../src/lib/database.ts';
 import { archiveIdsIn } from '../../../src/storage/archives/archive-store.ts';
 import { temporaryDirectory } from '../../support/backend.ts';
@@ -44,7 +44,7 @@ export function storedOf(dataDir: string, tenant: string, objects = storedObject
     : [];
   // Undoing a change leaves this mark, which nothing reads.
   const marksOf = (metadata) =>
-    Object.keys(metadata.annotations ?? {}).filter((key) => key !== annotations.fence);
+    Object.keys(metadata.annotations ?? {}).filter((key) => key !== functionMarks.fields.fence.key);
   return [
     ...own.map(({ kind, metadata, status }) =>
       [kind, ...marksOf(metadata).sort(), status?.buildstatus ?? []].flat().join(' '),

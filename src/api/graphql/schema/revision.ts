@@ -1,4 +1,4 @@
-import type { Revision } from '../../../functions/revisions/revisions.ts';
+import type { Revision } from '../../../cluster/annotations.js';
 import type { FunctionView } from '../../../functions/views/function-view.js';
 import type { Context } from '../context.ts';
 import { builder, readsTheCluster } from './builder.ts';

@@ -1,6 +1,7 @@
 import { isHttpMethod } from '../../../client/http-methods.ts';
+import type { Run } from '../../../cluster/annotations.js';
 import { refusal } from '../../../lib/refusal.ts';
-import { type Run, readSchedule, slotsAfter } from '../../../timer/time-trigger.ts';
+import { readSchedule, slotsAfter } from '../../../timer/time-trigger.ts';
 import type { TimeTriggerView } from '../../../triggers/trigger-views.js';
 import { builder } from './builder.ts';
 import { FunctionType } from './function.ts';
