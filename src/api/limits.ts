@@ -1,6 +1,5 @@
 import { type Cancel, every } from '../lib/clock.ts';
-import type { Module } from '../lib/index.js';
-import type { Basics } from '../lib/index.ts';
+import type { Basics, Module } from '../lib/index.ts';
 import { TokenBucket } from '../lib/token-bucket.ts';
 import { AuthError } from './auth/auth-error.ts';
 import type { Caller } from './auth/caller.ts';

@@ -1,4 +1,4 @@
-import { packageMarks } from '../cluster/annotations.js';
+import { packageMarks } from '../cluster/annotations.ts';
 import type { CachedCluster } from '../cluster/cached-cluster.ts';
 import type { Archive, Package } from '../cluster/fission.ts';
 import { kinds } from '../cluster/kinds.ts';

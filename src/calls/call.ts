@@ -4,7 +4,7 @@ import type { Dispatcher } from 'undici';
 import type { NamespaceId } from '../cluster/objects.ts';
 import { CallError, type CallFailure } from '../executor/call-error.ts';
 import type { Applicant, Condition, Lease } from '../executor/function-runner.ts';
-import type { Executor } from '../executor/index.js';
+import type { Executor } from '../executor/index.ts';
 import { hasDied } from '../executor/liveness.ts';
 import type { Cancel, Clock } from '../lib/clock.ts';
 import type { Tenant } from '../tenants/record.ts';

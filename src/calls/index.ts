@@ -4,13 +4,12 @@
 // A call is sent to an instance at most once. Its lease is released exactly once, and it ends in exactly
 // one record. A call to a warm instance touches no store.
 
-import type { CallError } from '../executor/call-error.js';
-import type { Cancel } from '../lib/clock.js';
-import type { Basics } from '../lib/index.js';
-import { Listeners } from '../lib/listeners.js';
-import { refusal } from '../lib/refusal.js';
-import type { CallDeps, CallRecord, CallRequest, Reply } from './call.js';
-import { Call } from './call.js';
+import type { CallError } from '../executor/call-error.ts';
+import type { Cancel } from '../lib/clock.ts';
+import type { Basics } from '../lib/index.ts';
+import { Listeners } from '../lib/listeners.ts';
+import { refusal } from '../lib/refusal.ts';
+import { Call, type CallDeps, type CallRecord, type CallRequest, type Reply } from './call.ts';
 
 import type { Headers } from './headers.ts';
 

@@ -3,7 +3,7 @@ import { parseJson } from '../lib/json.ts';
 import { Problems, quote, refusal } from '../lib/refusal.ts';
 import type { Tenant } from '../tenants/record.ts';
 import { addRouting, fromCaller, type Headers, headerText, inheritTrace, requestIdOf } from './headers.ts';
-import type { Completion, Invoker } from './index.js';
+import type { Completion, Invoker } from './index.ts';
 import { asRequestPath, mayReachSpecialize } from './paths.ts';
 
 export interface InvokeInput {

@@ -1,6 +1,6 @@
 import type * as z from 'zod';
-import { parseJson } from '../lib/json.js';
-import type { DraftMeta, StringMap } from './objects.js';
+import { parseJson } from '../lib/json.ts';
+import type { DraftMeta, StringMap } from './objects.ts';
 
 /** One annotation. Anyone with kubectl can write it, so text that makes no sense is read as no value. */
 export interface Field<Value> {

@@ -1,7 +1,7 @@
 import type { Basics } from '../lib/index.ts';
 import { KeyedQueue, type Outcome } from '../lib/keyed-queue.ts';
 import type { MergePatch } from '../lib/merge-patch.ts';
-import type { AnnotationPatch } from './annotation-codec.js';
+import type { AnnotationPatch } from './annotation-codec.ts';
 import { type Cache, keyOf } from './cache.ts';
 import type { CachedCluster } from './cached-cluster.ts';
 import { ignoring, type ObjectRef } from './index.ts';

@@ -1,7 +1,7 @@
 // Every annotation that Tenantry reads or writes, by the kind of object that has it. They are stored with
 // users' data: add to them freely, but never rename one or change its meaning.
 import * as z from 'zod';
-import { isRecord } from '../lib/json.js';
+import { isRecord } from '../lib/json.ts';
 import { AnnotationCodec, count, flag, json, text, time } from './annotation-codec.ts';
 
 /** What is wrong with the object. Fission's CRDs have no status fields. */

@@ -1,5 +1,5 @@
 import { fingerprint } from '../lib/hash.ts';
-import { controllerMarks } from './annotations.js';
+import { controllerMarks } from './annotations.ts';
 import type { CachedCluster } from './cached-cluster.ts';
 import { failedWith } from './index.ts';
 import type { Kind } from './kinds.ts';

@@ -1,8 +1,7 @@
 // The fission.io/v1 objects, with Fission's own spelling. Anyone with kubectl can write them, so
 // whatever the CRDs do not require is optional here.
 import type { V1Container, V1PodSpec, V1ResourceRequirements } from '@kubernetes/client-node';
-import type { NamespacedObject } from './objects.js';
-import type { StringMap } from './objects.ts';
+import type { NamespacedObject, StringMap } from './objects.ts';
 
 /** The ServiceAccounts in each tenant that function pods and build pods run as. */
 export const fetcherAccount = 'fission-fetcher';

@@ -1,5 +1,4 @@
 import type { Environment, FissionFunction, HttpTrigger, Package, TimeTrigger } from './fission.ts';
-import type { NamespacedObject, RoleBinding } from './objects.js';
 import type {
   Binding,
   ClusterEvent,
@@ -9,8 +8,10 @@ import type {
   Lease,
   LimitRange,
   Namespace,
+  NamespacedObject,
   NetworkPolicy,
   ResourceQuota,
+  RoleBinding,
   Secret,
   ServiceAccount,
 } from './objects.ts';

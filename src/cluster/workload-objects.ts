@@ -1,7 +1,6 @@
 // The kinds that only a real cluster acts on, with as much of each as we read or write.
 import type { V1PodSpec } from '@kubernetes/client-node';
-import type { NamespacedObject } from './objects.js';
-import type { Condition, StringMap } from './objects.ts';
+import type { Condition, NamespacedObject, StringMap } from './objects.ts';
 
 export interface ContainerState {
   waiting?: { reason?: string; message?: string };

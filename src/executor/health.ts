@@ -1,8 +1,7 @@
-import { functionMarks } from '../cluster/annotations.js';
+import { functionMarks } from '../cluster/annotations.ts';
 import type { Package } from '../cluster/fission.ts';
 import { buildStatusOf, isBuilding, isRunnable } from '../cluster/packages.ts';
-import type { Instances } from '../workloads/index.js';
-import { type Deployable, WorkloadError } from '../workloads/index.ts';
+import { type Deployable, type Instances, WorkloadError } from '../workloads/index.ts';
 import type { FunctionRunner } from './function-runner.ts';
 import { buildFailureOf, type Unresolved } from './resolver.ts';
 

@@ -3,22 +3,20 @@
 // A lease on an instance with room is granted synchronously. After a change, no new call goes to an
 // outdated instance, and those in flight finish. A tenant stays within its limits on calls and instances.
 import { AnnotationWriter } from '../cluster/annotation-writer.ts';
-import { environmentMarks, functionMarks } from '../cluster/annotations.js';
+import { environmentMarks, functionMarks } from '../cluster/annotations.ts';
 import type { CachedCluster } from '../cluster/cached-cluster.ts';
 import type { Caches } from '../cluster/caches.ts';
 import type { Environment, FissionFunction } from '../cluster/fission.ts';
 import type { NamespaceId } from '../cluster/objects.ts';
 import { type Cancel, every } from '../lib/clock.ts';
-import type { Module } from '../lib/index.js';
-import type { Basics } from '../lib/index.ts';
+import type { Basics, Module } from '../lib/index.ts';
 import { KeyedLock } from '../lib/keyed-lock.ts';
 import { KeyedQueue, type Outcome } from '../lib/keyed-queue.ts';
 import { Listeners } from '../lib/listeners.ts';
 import { provisionerName } from '../tenants/provisioner/provisioner.ts';
 import type { Tenant } from '../tenants/record.ts';
 import type { Subscriber } from '../tenants/subscriber.ts';
-import type { Instances, Sharing } from '../workloads/index.js';
-import type { Instance } from '../workloads/index.ts';
+import type { Instance, Instances, Sharing } from '../workloads/index.ts';
 import { CallError } from './call-error.ts';
 import type { Applicant } from './function-runner.ts';
 import { buildHealthOf, type FunctionHealth, healthOf } from './health.ts';

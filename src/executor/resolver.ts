@@ -1,4 +1,4 @@
-import { functionMarks } from '../cluster/annotations.js';
+import { functionMarks } from '../cluster/annotations.ts';
 import type { Caches } from '../cluster/caches.ts';
 import type { Environment, FissionFunction, Package } from '../cluster/fission.ts';
 import type { NamespaceId } from '../cluster/objects.ts';

@@ -3,8 +3,7 @@ import { codeOf, messageOf } from '../lib/errors.ts';
 import { type FetchContext, fetchAll } from './fetch.ts';
 import { FetchError } from './fetch-error.ts';
 import type { SpecializeRequest } from './protocol.ts';
-import type { Address } from './runtime-protocol.ts';
-import { type Answer, type LoadRequest, postJson } from './runtime-protocol.ts';
+import { type Address, type Answer, type LoadRequest, postJson } from './runtime-protocol.ts';
 
 const runtimeStartMs = 60_000;
 

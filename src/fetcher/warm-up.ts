@@ -5,8 +5,7 @@ import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { fetchTypes, publicHalf, signatureHeader, signRequest } from './protocol.ts';
-import type { Address } from './runtime-protocol.ts';
-import { postJson } from './runtime-protocol.ts';
+import { type Address, postJson } from './runtime-protocol.ts';
 import { createFetcher, type FetcherOptions } from './server.ts';
 
 /**

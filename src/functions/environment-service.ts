@@ -1,4 +1,4 @@
-import { environmentMarks } from '../cluster/annotations.js';
+import { environmentMarks } from '../cluster/annotations.ts';
 import type { Environment } from '../cluster/fission.ts';
 import { kinds } from '../cluster/kinds.ts';
 import { labels, madeByUs } from '../cluster/markers.ts';
@@ -8,15 +8,15 @@ import { parseQuantity } from '../cluster/quantity.ts';
 import { applyMergePatch, type MergePatch } from '../lib/merge-patch.ts';
 import { Problems, quote, refusal } from '../lib/refusal.ts';
 import { createWithinQuota, type QuotaDeps } from '../tenants/quota-gate.ts';
-import type { ChangeTarget } from '../tenants/tenant-changes.js';
 import {
+  type ChangeTarget,
   changeTenant,
   existing,
   requireFreeName,
   stillInUse,
   type TenantChangeDeps,
 } from '../tenants/tenant-changes.ts';
-import type { Languages } from '../workloads/index.js';
+import type { Languages } from '../workloads/index.ts';
 import { type Language, languageOf, stockImage } from '../workloads/languages.ts';
 import { imageProblem } from './container-image.ts';
 

@@ -1,12 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Caches } from '../cluster/caches.ts';
-import type { Executor } from '../executor/index.js';
+import type { Executor } from '../executor/index.ts';
 import { EventLog, type Step } from '../lib/event-log.ts';
 import type { Basics } from '../lib/index.ts';
 import { KeyedQueue } from '../lib/keyed-queue.ts';
-import type { Catalog } from '../tenants/catalog.js';
+import type { Catalog } from '../tenants/catalog.ts';
 import type { RecordStore } from '../tenants/record-store.ts';
-import type { FunctionView } from './views/function-view.js';
+import type { FunctionView } from './views/function-view.ts';
 
 export interface FunctionChange {
   readonly kind: 'CREATED' | 'UPDATED' | 'STATUS_CHANGED' | 'INSTANCES_CHANGED' | 'DELETED';

@@ -1,11 +1,10 @@
 // The Fission objects that stand for a function made through the API. Pure: the service writes them.
 import { randomInt } from 'node:crypto';
-import { functionMarks, packageMarks } from '../cluster/annotations.js';
+import { functionMarks, packageMarks } from '../cluster/annotations.ts';
 import type { Archive, Environment, FissionFunction, HttpTrigger, Package } from '../cluster/fission.ts';
 import { labels, madeByUs, makerOf } from '../cluster/markers.ts';
 import { deriveName } from '../cluster/names.ts';
-import type { NamespacedMeta } from '../cluster/objects.js';
-import type { ClusterObject, Draft } from '../cluster/objects.ts';
+import type { ClusterObject, Draft, NamespacedMeta } from '../cluster/objects.ts';
 import type { VettedCode } from '../code/code-input.ts';
 import { applyMergePatch, type MergePatch } from '../lib/merge-patch.ts';
 import { type Language, languageOf } from '../workloads/languages.ts';

@@ -9,10 +9,15 @@ import { Listeners } from '../lib/listeners.ts';
 import { applyMergePatch, combinedPatch, type MergePatch } from '../lib/merge-patch.ts';
 import { refusal } from '../lib/refusal.ts';
 import { createWithinQuota, type QuotaDeps, requireRoom } from '../tenants/quota-gate.ts';
-import type { ChangeTarget } from '../tenants/tenant-changes.js';
-import { changeTenant, existing, requireFreeName, type TenantChangeDeps } from '../tenants/tenant-changes.ts';
+import {
+  type ChangeTarget,
+  changeTenant,
+  existing,
+  requireFreeName,
+  type TenantChangeDeps,
+} from '../tenants/tenant-changes.ts';
 import { settingsOf } from '../workloads/function-settings.ts';
-import type { Languages } from '../workloads/index.js';
+import type { Languages } from '../workloads/index.ts';
 import { configurationPatch } from './configuration/function-configuration.ts';
 import { automaticEnvironment, automaticName } from './environment-service.ts';
 import {

@@ -1,7 +1,7 @@
 // An API server may carry out a write long after we gave up waiting for it. So each change of a Function
 // names the version that it expects, and any write in between makes a late one fail.
 import { randomUUID } from 'node:crypto';
-import { functionMarks } from '../cluster/annotations.js';
+import { functionMarks } from '../cluster/annotations.ts';
 import type { CachedCluster } from '../cluster/cached-cluster.ts';
 import type { FissionFunction } from '../cluster/fission.ts';
 import { failedWith, ignoring } from '../cluster/index.ts';

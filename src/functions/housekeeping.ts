@@ -1,21 +1,18 @@
-import { functionMarks } from '../cluster/annotations.js';
+import { functionMarks } from '../cluster/annotations.ts';
 import type { CachedCluster } from '../cluster/cached-cluster.ts';
 import type { Caches } from '../cluster/caches.ts';
 import type { FissionFunction } from '../cluster/fission.ts';
-import type { NamespacedObject } from '../cluster/objects.js';
-import { sleep } from '../lib/clock.js';
-import type { Module } from '../lib/index.js';
-import type { Basics } from '../lib/index.ts';
-import type { KeyedQueueOptions, Outcome } from '../lib/keyed-queue.js';
-import { KeyedQueue } from '../lib/keyed-queue.ts';
+import type { NamespacedObject } from '../cluster/objects.ts';
+import { sleep } from '../lib/clock.ts';
+import type { Basics, Module } from '../lib/index.ts';
+import { KeyedQueue, type KeyedQueueOptions, type Outcome } from '../lib/keyed-queue.ts';
 import type { Archives } from '../storage/archives/archives.ts';
 import { isLive, isSettled, type NamespaceRecord } from '../tenants/record.ts';
 import type { RecordStore } from '../tenants/record-store.ts';
 import type { FunctionService } from './function-service.ts';
-import { isBeingDeleted } from './leftovers.js';
-import { namesWithLeftovers } from './leftovers.ts';
+import { isBeingDeleted, namesWithLeftovers } from './leftovers.ts';
 import type { RevisionService } from './revisions/revision-service.ts';
-import { isProvisional } from './routes/route-change.js';
+import { isProvisional } from './routes/route-change.ts';
 
 export interface HousekeepingDeps {
   readonly cluster: CachedCluster;

@@ -4,42 +4,40 @@
 // Changes to one tenant run one at a time. A change of several objects counts once its Function is
 // written, and whatever a crash or a former leader left of one is finished or undone in each term.
 
-import type { Executor } from '../executor/index.js';
-import type { Basics, Module } from '../lib/index.js';
-import { Catalog } from '../tenants/catalog.js';
-import { configurationPoller } from './configuration/configuration-poller.js';
-import { ConfigurationService } from './configuration/configuration-service.js';
-import { EnvironmentService } from './environment-service.js';
-import { FunctionFeed } from './function-feed.js';
-import type { FunctionServiceDeps } from './function-service.js';
-import { FunctionService } from './function-service.js';
-import { housekeeping } from './housekeeping.js';
-import { RevisionService } from './revisions/revision-service.js';
-import { EnvironmentView } from './views/environment-view.js';
-import { FunctionView } from './views/function-view.js';
-import { PackageView } from './views/package-view.js';
-import type { PublicUrls } from './views/route-view.js';
+import type { Executor } from '../executor/index.ts';
+import type { Basics, Feature } from '../lib/index.ts';
+import { Catalog } from '../tenants/catalog.ts';
+import { configurationPoller } from './configuration/configuration-poller.ts';
+import { ConfigurationService } from './configuration/configuration-service.ts';
+import { EnvironmentService } from './environment-service.ts';
+import { FunctionFeed } from './function-feed.ts';
+import { FunctionService, type FunctionServiceDeps } from './function-service.ts';
+import { housekeeping } from './housekeeping.ts';
+import { RevisionService } from './revisions/revision-service.ts';
+import { EnvironmentView } from './views/environment-view.ts';
+import { FunctionView } from './views/function-view.ts';
+import { PackageView } from './views/package-view.ts';
+import type { PublicUrls } from './views/route-view.ts';
 
 export interface FunctionsDeps extends FunctionServiceDeps {
   readonly executor: Executor;
   readonly urls: PublicUrls;
 }
 
-export interface Functions {
-  readonly service: FunctionService;
+export interface FunctionServices {
+  readonly functions: FunctionService;
   readonly revisions: RevisionService;
   readonly environments: EnvironmentService;
   readonly configuration: ConfigurationService;
-  readonly feed: FunctionFeed;
+  readonly functionFeed: FunctionFeed;
   readonly views: {
     readonly functions: Catalog<FunctionView>;
     readonly environments: Catalog<EnvironmentView>;
     readonly packages: Catalog<PackageView>;
   };
-  readonly modules: readonly Module[];
 }
 
-export function createFunctions(basics: Basics, deps: FunctionsDeps): Functions {
+export function createFunctions(basics: Basics, deps: FunctionsDeps): Feature<FunctionServices> {
   const { cluster, caches, records, archives, executor, urls } = deps;
   const environments = new Catalog<EnvironmentView>(
     records,
@@ -62,12 +60,14 @@ export function createFunctions(basics: Basics, deps: FunctionsDeps): Functions 
   const revisions = new RevisionService(deps);
   const configuration = new ConfigurationService(deps);
   return {
-    service,
-    revisions,
-    configuration,
-    environments: new EnvironmentService(deps),
-    feed: new FunctionFeed(basics, { caches, records, executor, functions }),
-    views: { functions, environments, packages },
+    services: {
+      functions: service,
+      revisions,
+      configuration,
+      environments: new EnvironmentService(deps),
+      functionFeed: new FunctionFeed(basics, { caches, records, executor, functions }),
+      views: { functions, environments, packages },
+    },
     modules: [
       housekeeping(basics, { cluster, caches, records, archives, functions: service, revisions }),
       configurationPoller(basics, { caches, records, executor, configuration }),

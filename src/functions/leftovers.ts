@@ -1,4 +1,4 @@
-import { functionMarks } from '../cluster/annotations.js';
+import { functionMarks } from '../cluster/annotations.ts';
 import type { CachedCluster } from '../cluster/cached-cluster.ts';
 import type { Caches } from '../cluster/caches.ts';
 import type { Archive, Environment, FissionFunction, Package } from '../cluster/fission.ts';

@@ -37,3 +37,9 @@ export interface Module {
    */
   lead?(term: AbortSignal): void | Promise<void>;
 }
+
+/** What a folder gives the composition root: services for those above it to call, and its background work. */
+export interface Feature<Services> {
+  readonly services: Services;
+  readonly modules: readonly Module[];
+}

@@ -2,7 +2,7 @@ import { type Backoff, backoffDelay } from './backoff.ts';
 import type { Cancel } from './clock.ts';
 import { messageOf } from './errors.ts';
 import type { Basics, QueueStats } from './index.ts';
-import { onAbort } from './signals.js';
+import { onAbort } from './signals.ts';
 
 /** Nothing when the key is settled, or when to look at it again. A failure is a throw. */
 export type Outcome = undefined | { readonly recheckAfterMs: number };

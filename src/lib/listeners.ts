@@ -1,5 +1,5 @@
 import type { Cancel } from './clock.ts';
-import { onAbort } from './signals.js';
+import { onAbort } from './signals.ts';
 
 /** Synchronous listeners. One that throws is reported, and disturbs neither the emitter nor the rest. */
 export class Listeners<Args extends unknown[]> {

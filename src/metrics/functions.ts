@@ -1,10 +1,10 @@
 import type { CallRecord } from '../calls/call.ts';
-import type { Invoker } from '../calls/index.js';
-import type { Caches } from '../cluster/caches.js';
+import type { Invoker } from '../calls/index.ts';
+import type { Caches } from '../cluster/caches.ts';
 import type { NamespaceId } from '../cluster/objects.ts';
-import type { Executor } from '../executor/index.js';
+import type { Executor } from '../executor/index.ts';
 import type { Basics } from '../lib/index.ts';
-import type { NamespaceManager } from '../tenants/manager.js';
+import type { NamespaceManager } from '../tenants/manager.ts';
 import { isLive } from '../tenants/record.ts';
 import { callLabelNames, FunctionSeries, functionLabelNames } from './function-series.ts';
 import type { Meter } from './meter.ts';

@@ -4,13 +4,11 @@
 // without limit, and a function's series go when the function does.
 import { collectDefaultMetrics } from 'prom-client';
 import { type HttpHandlers, pathOf, sendJson } from '../lib/http-listener.ts';
-import type { Module } from '../lib/index.js';
-import type { Basics } from '../lib/index.ts';
-import type { Archives } from '../storage/archives/archives.js';
+import type { Basics, Module } from '../lib/index.ts';
+import type { Archives } from '../storage/archives/archives.ts';
 import { measureArchives } from './archives.ts';
 import { measureBuilds } from './builds.ts';
-import type { FunctionDeps } from './functions.js';
-import { measureFunctions } from './functions.ts';
+import { type FunctionDeps, measureFunctions } from './functions.ts';
 import { Meter } from './meter.ts';
 import { type MeasuredPorts, measureRequests } from './requests.ts';
 import { measureServer, type ServerDeps } from './server.ts';

@@ -1,10 +1,7 @@
 import { Counter, Gauge, Histogram, type Metric, Registry } from 'prom-client';
-import type { Clock } from '../lib/clock.js';
-import { every } from '../lib/clock.js';
-import type { Module } from '../lib/index.js';
-import type { Basics } from '../lib/index.ts';
-import { windowMs } from './summary.js';
-import { Summary } from './summary.ts';
+import { type Clock, every } from '../lib/clock.ts';
+import type { Basics, Module } from '../lib/index.ts';
+import { Summary, windowMs } from './summary.ts';
 
 export type Labels<Name extends string> = Record<Name, string>;
 /** The values of one metric as they are now. Those with equal labels add up. */

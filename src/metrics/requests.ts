@@ -1,8 +1,8 @@
 import { subscribe, unsubscribe } from 'node:diagnostics_channel';
 import { type IncomingMessage, type ServerResponse, STATUS_CODES } from 'node:http';
 import { isHttpMethod } from '../client/http-methods.ts';
-import type { Module } from '../lib/index.js';
-import { onAbort } from '../lib/signals.js';
+import type { Module } from '../lib/index.ts';
+import { onAbort } from '../lib/signals.ts';
 import { routerPaths } from '../router/index.ts';
 import type { Meter } from './meter.ts';
 

@@ -1,10 +1,9 @@
 import type { ApiDeps } from '../api/services.ts';
 import type { WatchHealth } from '../cluster/list-watch.ts';
-import type { FunctionFeed } from '../functions/function-feed.js';
-import type { Module } from '../lib/index.js';
-import type { Basics, QueueStats } from '../lib/index.ts';
-import { onAbort } from '../lib/signals.js';
-import type { NamespaceManager } from '../tenants/manager.js';
+import type { FunctionFeed } from '../functions/function-feed.ts';
+import type { Basics, Module, QueueStats } from '../lib/index.ts';
+import { onAbort } from '../lib/signals.ts';
+import type { NamespaceManager } from '../tenants/manager.ts';
 import type { Meter } from './meter.ts';
 
 export interface ServerDeps extends Pick<ApiDeps, 'system' | 'allowances'> {

@@ -3,16 +3,15 @@
 // A tenant cannot take a path below another's prefix, and a private route does not exist for a stranger.
 // A trigger that is not valid harms no other, and says why in an annotation.
 import { firstSegment, type Target } from '../calls/paths.ts';
-import type { AnnotationPatch } from '../cluster/annotation-codec.js';
+import type { AnnotationPatch } from '../cluster/annotation-codec.ts';
 import { AnnotationWriter } from '../cluster/annotation-writer.ts';
-import { httpTriggerMarks } from '../cluster/annotations.js';
+import { httpTriggerMarks } from '../cluster/annotations.ts';
 import type { Change } from '../cluster/cache.ts';
 import type { CachedCluster } from '../cluster/cached-cluster.ts';
 import type { Caches } from '../cluster/caches.ts';
 import type { HttpTrigger } from '../cluster/fission.ts';
 import { makerOf } from '../cluster/markers.ts';
-import type { Module } from '../lib/index.js';
-import type { Basics } from '../lib/index.ts';
+import type { Basics, Module } from '../lib/index.ts';
 import { quote } from '../lib/refusal.ts';
 import { routePrefix } from '../tenants/logins.ts';
 import type { Tenant } from '../tenants/record.ts';

@@ -1,6 +1,5 @@
 import { RE2JS } from 're2js';
-import type { PathParams } from '../calls/paths.ts';
-import { decodeLeniently, decodePath, type Target } from '../calls/paths.ts';
+import { decodeLeniently, decodePath, type PathParams, type Target } from '../calls/paths.ts';
 import { messageOf } from '../lib/errors.ts';
 import { quote } from '../lib/refusal.ts';
 

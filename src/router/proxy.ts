@@ -10,7 +10,7 @@ import {
   type Headers,
   requestIdOf,
 } from '../calls/headers.ts';
-import type { Invoker } from '../calls/index.js';
+import type { Invoker } from '../calls/index.ts';
 import { parseTarget } from '../calls/paths.ts';
 import { CallError } from '../executor/call-error.ts';
 import { bodyOf, sendJson, wantsWebSocket } from '../lib/http-listener.ts';

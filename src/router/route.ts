@@ -1,5 +1,5 @@
 import { firstSegment } from '../calls/paths.ts';
-import { httpTriggerMarks } from '../cluster/annotations.js';
+import { httpTriggerMarks } from '../cluster/annotations.ts';
 import { type HttpTrigger, methodsOf, weightsOf } from '../cluster/fission.ts';
 import type { Draft } from '../cluster/objects.ts';
 import { isLoginNamespace, routePrefix } from '../tenants/logins.ts';

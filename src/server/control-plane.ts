@@ -1,41 +1,38 @@
 import type { Services } from '../api/services.ts';
 import { BuildManager } from '../builder/index.ts';
-import { Invoker } from '../calls/index.js';
+import { Invoker } from '../calls/index.ts';
 import { CachedCluster } from '../cluster/cached-cluster.ts';
-import type { Caches } from '../cluster/caches.js';
-import { declareCaches } from '../cluster/caches.ts';
+import { type Caches, declareCaches } from '../cluster/caches.ts';
 import { Election } from '../cluster/election.ts';
 import { Installation } from '../cluster/installation.ts';
 import { Linter } from '../code/linter.ts';
 import { Uploads } from '../code/uploads.ts';
-import { Executor } from '../executor/index.js';
-import { createFunctions } from '../functions/index.js';
-import type { PublicUrls } from '../functions/views/route-view.js';
-import type { Module } from '../lib/index.js';
-import type { Basics } from '../lib/index.ts';
+import { Executor } from '../executor/index.ts';
+import { createFunctions } from '../functions/index.ts';
+import type { PublicUrls } from '../functions/views/route-view.ts';
+import type { Basics, Module } from '../lib/index.ts';
 import { KeyedLock } from '../lib/keyed-lock.ts';
-import { pick } from '../lib/pick.js';
+import { pick } from '../lib/pick.ts';
 import { Router } from '../router/index.ts';
 import { type Config, defaultQuotaOf } from '../settings/index.ts';
 import { Archives } from '../storage/archives/archives.ts';
-import { archivePruner } from '../storage/archives/pruner.js';
-import { s3LocationOf } from '../storage/archives/s3-location.js';
+import { archivePruner } from '../storage/archives/pruner.ts';
+import { s3LocationOf } from '../storage/archives/s3-location.ts';
 import type { DataDirectory } from '../storage/data-directory.ts';
 import { openArchiveStore } from '../storage/index.ts';
 import { Spool } from '../storage/spool.ts';
-import { createTelemetry } from '../telemetry/index.js';
+import { createTelemetry } from '../telemetry/index.ts';
 import type { TenancyPolicy } from '../tenants/facts.ts';
-import { createTenants } from '../tenants/index.js';
-import type { ManagerOptions } from '../tenants/manager.js';
-import { NamespaceManager } from '../tenants/manager.ts';
+import { createTenants } from '../tenants/index.ts';
+import { type ManagerOptions, NamespaceManager } from '../tenants/manager.ts';
 import { logTransitions } from '../tenants/status-log.ts';
 import { onLeaderOnly, type Subscriber } from '../tenants/subscriber.ts';
 import { Timer } from '../timer/index.ts';
-import { createTransfer } from '../transfer/index.js';
-import { createTriggers } from '../triggers/index.js';
+import { createTransfer } from '../transfer/index.ts';
+import { createTriggers } from '../triggers/index.ts';
 import type { Backend } from './backends/backend.ts';
-import { gatewayPeersOf } from './exposure.js';
-import type { Modules } from './modules.js';
+import { gatewayPeersOf } from './exposure.ts';
+import type { Modules } from './modules.ts';
 
 export interface ControlPlaneDeps {
   readonly config: Config;
@@ -158,7 +155,7 @@ export function assembleControlPlane(basics: Basics, deps: ControlPlaneDeps): Co
     ...(config.pruneEnabled ? [archivePruner(basics, pruning)] : []),
   ];
 
-  const { configuration, environments } = functions;
+  const [{ configuration, environments }, { httpTriggers, timeTriggers }] = [functions.services, triggers];
   return {
     services: {
       clock,
@@ -170,21 +167,13 @@ export function assembleControlPlane(basics: Basics, deps: ControlPlaneDeps): Co
       builds,
       invoker,
       router,
-      configuration,
-      environments,
-      tenants: tenants.service,
-      tokens: tenants.tokens,
-      logins: tenants.logins,
       uploads: new Uploads(basics, spool),
       linter: new Linter(basics, limits),
-      logs: telemetry.logs,
-      figures: telemetry.figures,
-      functions: functions.service,
-      revisions: functions.revisions,
-      functionFeed: functions.feed,
-      triggers: triggers.http,
-      timeTriggers: triggers.time,
-      views: { ...functions.views, ...triggers.views },
+      ...tenants.services,
+      ...telemetry.services,
+      ...functions.services,
+      ...triggers,
+      views: { ...functions.services.views, ...triggers.views },
       transfer: createTransfer({
         clock,
         cluster,
@@ -199,10 +188,10 @@ export function assembleControlPlane(basics: Basics, deps: ControlPlaneDeps): Co
         ownNamespace,
         configuration,
         environments,
-        tenants: tenants.service,
-        functions: functions.service,
-        triggers: triggers.http,
-        timeTriggers: triggers.time,
+        httpTriggers,
+        timeTriggers,
+        tenants: tenants.services.tenants,
+        functions: functions.services.functions,
       }),
     },
     cluster,

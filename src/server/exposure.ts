@@ -3,9 +3,9 @@ import type { BrowserPolicy } from '../api/browser-guard.ts';
 import type { ApiLimits } from '../api/limits.ts';
 import { StartError } from '../lib/errors.ts';
 import { isLoopback } from '../lib/loopback.ts';
-import { pick } from '../lib/pick.js';
+import { pick } from '../lib/pick.ts';
 import type { Config } from '../settings/index.ts';
-import type { GatewayPeers } from '../tenants/provisioner/blueprint.js';
+import type { GatewayPeers } from '../tenants/provisioner/blueprint.ts';
 
 /** Refuses to offer strangers what is safe only on one's own machine, unless that was asked for by name. */
 export function requireSafeExposure(config: Config, sandboxProblem: string | undefined): void {

@@ -27,7 +27,7 @@ import type { Subscriber } from '../tenants/subscriber.ts';
 import { openBackend } from './backends/backend.ts';
 import { assembleControlPlane, type ControlPlane } from './control-plane.ts';
 import { apiLimitsOf, browserPolicyOf, requireSafeExposure } from './exposure.ts';
-import { Modules } from './modules.js';
+import { Modules } from './modules.ts';
 import { Replication } from './replicas.ts';
 
 export interface AppOptions {

@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events';
-import { messageOf } from '../lib/errors.js';
-import type { Module } from '../lib/index.js';
-import { onAbort } from '../lib/signals.js';
+import { messageOf } from '../lib/errors.ts';
+import type { Module } from '../lib/index.ts';
+import { onAbort } from '../lib/signals.ts';
 
 /** Calls the modules of one server: `run` once, and `lead` in each term. */
 export class Modules {

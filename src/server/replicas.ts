@@ -5,8 +5,7 @@ import type { Election } from '../cluster/election.ts';
 import { finishesWithin } from '../lib/clock.ts';
 import { messageOf, StartError } from '../lib/errors.ts';
 import type { HttpHandlers } from '../lib/http-listener.ts';
-import type { Module } from '../lib/index.js';
-import type { Basics } from '../lib/index.ts';
+import type { Basics, Module } from '../lib/index.ts';
 import type { Readiness } from '../lib/readiness.ts';
 import type { ControlPlane } from './control-plane.ts';
 

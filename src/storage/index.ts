@@ -7,7 +7,7 @@ import type { Basics } from '../lib/index.ts';
 import type { ArchiveStore } from './archives/archive-store.ts';
 import { DiskArchiveStore } from './archives/disk-archive-store.ts';
 import { S3ArchiveStore } from './archives/s3-archive-store.ts';
-import type { S3Location } from './archives/s3-location.js';
+import type { S3Location } from './archives/s3-location.ts';
 
 /** The bucket, if there is one, or else the folder. */
 export function openArchiveStore(

@@ -1,8 +1,8 @@
-import type { Cache } from '../cluster/cache.js';
-import type { ClusterObject } from '../cluster/objects.js';
-import type { NamespaceRecord } from './record.js';
-import type { RecordStore } from './record-store.js';
-import { noSuchObject } from './tenant-changes.js';
+import type { Cache } from '../cluster/cache.ts';
+import type { ClusterObject } from '../cluster/objects.ts';
+import type { NamespaceRecord } from './record.ts';
+import type { RecordStore } from './record-store.ts';
+import { noSuchObject } from './tenant-changes.ts';
 
 /** One of a tenant's objects, as the APIs show it. Each kind adds its own fields. */
 export class ObjectView<T extends ClusterObject = ClusterObject, Deps = unknown> {

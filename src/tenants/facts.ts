@@ -1,4 +1,4 @@
-import { namespaceMarks } from '../cluster/annotations.js';
+import { namespaceMarks } from '../cluster/annotations.ts';
 import { labels } from '../cluster/markers.ts';
 import type { Namespace, StringMap } from '../cluster/objects.ts';
 import { quotaOf } from './quota.ts';

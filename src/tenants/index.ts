@@ -4,55 +4,38 @@
 // A record only ever changes by the table in `lifecycle.ts`. One tenant's failing part holds up no other
 // tenant. A tenant is its namespace's UID, so nothing of a deleted one reaches a successor of its name.
 
-import type { CachedCluster } from '../cluster/cached-cluster.js';
-import type { Caches } from '../cluster/caches.js';
-import type { Basics, Module } from '../lib/index.js';
-import type { KeyedLock } from '../lib/keyed-lock.js';
-import type { Archives } from '../storage/archives/archives.js';
-import type { TenancyPolicy } from './facts.js';
-import type { LoginPolicy } from './login-tenants.js';
-import { LoginTenants } from './login-tenants.js';
-import type { NamespaceManager } from './manager.js';
-import { declareOwnSecrets } from './own-secrets.js';
-import type { ProvisionerDeps } from './provisioner/provisioner.js';
-import { Provisioner } from './provisioner/provisioner.js';
-import { namespaceAnnotator } from './status-annotations.js';
-import type { TenantServiceDeps } from './tenant-service.js';
-import { TenantService } from './tenant-service.js';
-import { Tokens } from './tokens.js';
-import { namespaceWatcher } from './watcher.js';
+import type { Basics, Feature } from '../lib/index.ts';
+import { type LoginPolicy, LoginTenants } from './login-tenants.ts';
+import { declareOwnSecrets } from './own-secrets.ts';
+import { Provisioner, type ProvisionerDeps } from './provisioner/provisioner.ts';
+import { namespaceAnnotator } from './status-annotations.ts';
+import { TenantService, type TenantServiceDeps } from './tenant-service.ts';
+import { Tokens } from './tokens.ts';
+import { namespaceWatcher } from './watcher.ts';
 
-export interface TenantsDeps {
-  readonly cluster: CachedCluster;
-  readonly caches: Caches;
-  readonly manager: NamespaceManager;
-  readonly archives: Archives;
-  readonly locks: KeyedLock;
-  readonly policy: TenancyPolicy;
+export interface TenantsDeps
+  extends ProvisionerDeps,
+    Omit<TenantServiceDeps, 'clock' | 'provisioner' | 'tokens' | 'ownSecrets'> {
   readonly loginPolicy: LoginPolicy;
-  readonly ownNamespace: string;
-  readonly gateway: ProvisionerDeps['gateway'];
-  readonly gatewayAccount: ProvisionerDeps['gatewayAccount'];
-  readonly moreWarnings: ProvisionerDeps['moreWarnings'];
-  readonly prefixInUse: TenantServiceDeps['prefixInUse'];
 }
 
-export interface Tenants {
-  readonly service: TenantService;
+export interface TenantServices {
+  readonly tenants: TenantService;
   readonly tokens: Tokens;
   readonly logins: LoginTenants;
-  readonly provisioner: Provisioner;
-  readonly modules: readonly Module[];
 }
 
-export function createTenants(basics: Basics, deps: TenantsDeps): Tenants {
+export function createTenants(
+  basics: Basics,
+  deps: TenantsDeps,
+): Feature<TenantServices> & { readonly provisioner: Provisioner } {
   const { clock } = basics;
   const { cluster, caches, manager, archives, locks, policy, ownNamespace, prefixInUse } = deps;
   const { namespaces } = caches;
   const ownSecrets = declareOwnSecrets(cluster, ownNamespace);
   const provisioner = new Provisioner(basics, deps);
   const tokens = new Tokens(basics, { cluster, caches, ownSecrets, locks });
-  const service = new TenantService({
+  const tenants = new TenantService({
     clock,
     cluster,
     caches,
@@ -67,10 +50,8 @@ export function createTenants(basics: Basics, deps: TenantsDeps): Tenants {
     ownSecrets,
   });
   return {
-    service,
-    tokens,
+    services: { tenants, tokens, logins: new LoginTenants(caches, tenants, deps.loginPolicy) },
     provisioner,
-    logins: new LoginTenants(caches, service, deps.loginPolicy),
     modules: [
       namespaceWatcher(basics, { cluster, namespaces, manager, policy }),
       namespaceAnnotator(basics, { cluster, namespaces, records: manager.records, policy }),

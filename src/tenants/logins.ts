@@ -1,4 +1,4 @@
-import { namespaceMarks } from '../cluster/annotations.js';
+import { namespaceMarks } from '../cluster/annotations.ts';
 import type { Namespace } from '../cluster/objects.ts';
 import { sha256 } from '../lib/hash.ts';
 

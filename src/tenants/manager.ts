@@ -1,6 +1,5 @@
 import { every, finishesWithin } from '../lib/clock.ts';
-import type { Module } from '../lib/index.js';
-import type { Basics } from '../lib/index.ts';
+import type { Basics, Module } from '../lib/index.ts';
 import { sameFields } from '../lib/json.ts';
 import { firstRecord, nextRecord, withFacts } from './lifecycle.ts';
 import { type PartPolicy, PartRunner } from './part-runner.ts';

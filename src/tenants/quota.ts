@@ -1,4 +1,4 @@
-import { namespaceMarks } from '../cluster/annotations.js';
+import { namespaceMarks } from '../cluster/annotations.ts';
 import type { Caches } from '../cluster/caches.ts';
 import type { Namespace, StringMap } from '../cluster/objects.ts';
 import { parseQuantity } from '../cluster/quantity.ts';

@@ -1,11 +1,18 @@
-import type { NamespaceId } from '../cluster/objects.js';
+import type { NamespaceId } from '../cluster/objects.ts';
 import type { Cancel } from '../lib/clock.ts';
 import { EventLog, type Follower, type Step } from '../lib/event-log.ts';
 import type { Basics } from '../lib/index.ts';
 import { Listeners } from '../lib/listeners.ts';
 import { SortedMap } from '../lib/sorted-map.ts';
-import { isLive } from './record.js';
-import { type NamespaceRecord, type Part, type Phase, phases, type Source, sources } from './record.ts';
+import {
+  isLive,
+  type NamespaceRecord,
+  type Part,
+  type Phase,
+  phases,
+  type Source,
+  sources,
+} from './record.ts';
 
 export interface RecordChange {
   readonly kind: 'PHASE_CHANGED' | 'PART_CHANGED' | 'UPDATED';

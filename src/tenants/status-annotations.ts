@@ -1,11 +1,10 @@
-import type { AnnotationPatch } from '../cluster/annotation-codec.js';
+import type { AnnotationPatch } from '../cluster/annotation-codec.ts';
 import { AnnotationWriter } from '../cluster/annotation-writer.ts';
-import { namespaceMarks } from '../cluster/annotations.js';
+import { namespaceMarks } from '../cluster/annotations.ts';
 import type { Cache } from '../cluster/cache.ts';
 import type { CachedCluster } from '../cluster/cached-cluster.ts';
 import type { Namespace } from '../cluster/objects.ts';
-import type { Module } from '../lib/index.js';
-import type { Basics } from '../lib/index.ts';
+import type { Basics, Module } from '../lib/index.ts';
 import { factsOf, type TenancyPolicy } from './facts.ts';
 import { isLive, isSettled, type NamespaceRecord } from './record.ts';
 import type { RecordStore } from './record-store.ts';

@@ -1,4 +1,4 @@
-import type { Module } from '../lib/index.js';
+import type { Module } from '../lib/index.ts';
 import type { Tenant } from './record.ts';
 
 export interface PartReport {

@@ -1,17 +1,16 @@
 import * as z from 'zod';
-import type { MarkChanges } from '../cluster/annotation-codec.js';
-import { namespaceMarks } from '../cluster/annotations.js';
+import type { MarkChanges } from '../cluster/annotation-codec.ts';
+import { namespaceMarks } from '../cluster/annotations.ts';
 import type { Cache } from '../cluster/cache.ts';
 import type { CachedCluster } from '../cluster/cached-cluster.ts';
 import type { Caches } from '../cluster/caches.ts';
 import { failedWith, ignoring } from '../cluster/index.ts';
 import { configurationKinds, type Kind, kinds, unsupportedFissionKinds } from '../cluster/kinds.ts';
 import { labels } from '../cluster/markers.ts';
-import type { NamespaceId, StringMap } from '../cluster/objects.js';
-import type { Namespace, Secret } from '../cluster/objects.ts';
+import type { Namespace, NamespaceId, Secret, StringMap } from '../cluster/objects.ts';
 import type { Clock } from '../lib/clock.ts';
 import type { KeyedLock } from '../lib/keyed-lock.ts';
-import type { MergePatch } from '../lib/merge-patch.js';
+import type { MergePatch } from '../lib/merge-patch.ts';
 import { Problems, quote, type Refusal, refusal } from '../lib/refusal.ts';
 import type { Archives } from '../storage/archives/archives.ts';
 import { factsOf, type TenancyPolicy } from './facts.ts';
@@ -20,9 +19,13 @@ import type { NamespaceManager } from './manager.ts';
 import { checkOnboarding, type OnboardingInput } from './onboarding-input.ts';
 import { OwnSecrets } from './own-secrets.ts';
 import type { Provisioner } from './provisioner/provisioner.ts';
-import type { QuotaUsage } from './quota.js';
-import { quotaOverridesAfter, quotaUsage } from './quota.js';
-import { collectQuotaProblems, type QuotaChanges } from './quota.ts';
+import {
+  collectQuotaProblems,
+  type QuotaChanges,
+  type QuotaUsage,
+  quotaOverridesAfter,
+  quotaUsage,
+} from './quota.ts';
 import { isLive, isSettled, type NamespaceRecord } from './record.ts';
 import type { Tokens } from './tokens.ts';
 import { hasUnfinishedImport } from './unfinished-import.ts';

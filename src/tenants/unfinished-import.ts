@@ -1,4 +1,4 @@
-import { namespaceMarks } from '../cluster/annotations.js';
+import { namespaceMarks } from '../cluster/annotations.ts';
 import type { Namespace } from '../cluster/objects.ts';
 
 /** Whether an import has begun and not ended, with the tenant suspended ever since. */

@@ -1,8 +1,7 @@
 import type { CachedCluster } from '../cluster/cached-cluster.ts';
 import { ignoring } from '../cluster/index.ts';
 import { unsupportedFissionKinds } from '../cluster/kinds.ts';
-import type { Module } from '../lib/index.js';
-import type { Basics } from '../lib/index.ts';
+import type { Basics, Module } from '../lib/index.ts';
 import { KeyedQueue } from '../lib/keyed-queue.ts';
 
 /**

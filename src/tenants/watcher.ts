@@ -1,8 +1,7 @@
 import type { Cache } from '../cluster/cache.ts';
 import type { CachedCluster } from '../cluster/cached-cluster.ts';
 import type { Namespace } from '../cluster/objects.ts';
-import type { Module } from '../lib/index.js';
-import type { Basics } from '../lib/index.ts';
+import type { Basics, Module } from '../lib/index.ts';
 import { KeyedQueue } from '../lib/keyed-queue.ts';
 import { factsOf, type TenancyPolicy } from './facts.ts';
 import type { NamespaceManager } from './manager.ts';

@@ -3,24 +3,22 @@
 // Only the leader fires, and a slot fires at most once. A run that is over a minute late, or that falls
 // due while its tenant is suspended, is skipped.
 import { addRouting, type Headers, requestIdOf } from '../calls/headers.ts';
-import type { Invoker } from '../calls/index.js';
+import type { Invoker } from '../calls/index.ts';
 import { asRequestPath } from '../calls/paths.ts';
-import type { MarkChanges } from '../cluster/annotation-codec.js';
+import type { MarkChanges } from '../cluster/annotation-codec.ts';
 import { AnnotationWriter } from '../cluster/annotation-writer.ts';
-import type { Run } from '../cluster/annotations.js';
-import { timeTriggerMarks } from '../cluster/annotations.js';
+import { type Run, timeTriggerMarks } from '../cluster/annotations.ts';
 import { keyOf } from '../cluster/cache.ts';
 import type { CachedCluster } from '../cluster/cached-cluster.ts';
 import type { Caches } from '../cluster/caches.ts';
 import type { TimeTrigger } from '../cluster/fission.ts';
 import { ignoring } from '../cluster/index.ts';
 import { kinds } from '../cluster/kinds.ts';
-import { executorName } from '../executor/index.js';
-import type { Module } from '../lib/index.js';
-import type { Basics } from '../lib/index.ts';
+import { executorName } from '../executor/index.ts';
+import type { Basics, Module } from '../lib/index.ts';
 import { KeyedQueue, type Outcome } from '../lib/keyed-queue.ts';
 import { quote } from '../lib/refusal.ts';
-import { whenAborted } from '../lib/signals.js';
+import { whenAborted } from '../lib/signals.ts';
 import type { Tenant } from '../tenants/record.ts';
 import type { Subscriber } from '../tenants/subscriber.ts';
 import type { Schedule } from './schedule.ts';

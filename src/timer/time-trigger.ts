@@ -1,6 +1,6 @@
 // What a TimeTrigger's fields and annotations add up to. It may come from our API or from kubectl.
 import { httpMethods, isHttpMethod } from '../client/http-methods.ts';
-import { timeTriggerMarks } from '../cluster/annotations.js';
+import { timeTriggerMarks } from '../cluster/annotations.ts';
 import type { TimeTrigger } from '../cluster/fission.ts';
 import { quote } from '../lib/refusal.ts';
 import { parseSchedule, type Schedule, ScheduleError } from './schedule.ts';

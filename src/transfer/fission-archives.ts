@@ -1,12 +1,12 @@
 // Moves a Package's archives from Fission's storage service into our store, and back.
 
-import { packageMarks } from '../cluster/annotations.js';
+import { packageMarks } from '../cluster/annotations.ts';
 import type { CachedCluster } from '../cluster/cached-cluster.ts';
 import type { Caches } from '../cluster/caches.ts';
 import type { Package } from '../cluster/fission.ts';
 import { kinds } from '../cluster/kinds.ts';
 import { archivePatch } from '../cluster/packages.ts';
-import type { PackageView } from '../functions/views/package-view.js';
+import type { PackageView } from '../functions/views/package-view.ts';
 import { sha256OfFile } from '../lib/files.ts';
 import { refusal } from '../lib/refusal.ts';
 import type { Archives } from '../storage/archives/archives.ts';

@@ -4,12 +4,9 @@
 // An import goes through the same services as the API, so all of their rules hold, and its tenant stays
 // suspended until it is whole. Nothing is left out unless the caller has allowed it.
 
-import type { FissionArchiveDeps } from './fission-archives.js';
-import { FissionArchives } from './fission-archives.js';
-import type { ExportDeps } from './tenant/tenant-export.js';
-import { TenantExport } from './tenant/tenant-export.js';
-import type { ImportDeps } from './tenant/tenant-import.js';
-import { TenantImport } from './tenant/tenant-import.js';
+import { type FissionArchiveDeps, FissionArchives } from './fission-archives.ts';
+import { type ExportDeps, TenantExport } from './tenant/tenant-export.ts';
+import { type ImportDeps, TenantImport } from './tenant/tenant-import.ts';
 
 export interface Transfer {
   readonly export: TenantExport;

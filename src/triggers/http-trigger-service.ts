@@ -8,8 +8,12 @@ import { collectRouteProblems, type RouteChanges } from '../functions/routes/rou
 import { triggerDraft } from '../functions/routes/trigger-objects.ts';
 import { Problems } from '../lib/refusal.ts';
 import type { QuotaDeps } from '../tenants/quota-gate.ts';
-import type { ChangeTarget } from '../tenants/tenant-changes.js';
-import { changeTenant, existing, type TenantChangeDeps } from '../tenants/tenant-changes.ts';
+import {
+  type ChangeTarget,
+  changeTenant,
+  existing,
+  type TenantChangeDeps,
+} from '../tenants/tenant-changes.ts';
 
 /** Creates, updates and deletes HTTP triggers of their own, apart from any function's. */
 export class HttpTriggerService {

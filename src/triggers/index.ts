@@ -3,15 +3,15 @@
 //
 // A trigger is checked, and written, under its tenant's lock. So two changes cannot both take one route.
 
-import type { PublicUrls } from '../functions/views/route-view.js';
-import type { Router } from '../router/index.js';
-import { Catalog } from '../tenants/catalog.js';
-import type { QuotaDeps } from '../tenants/quota-gate.js';
-import type { TenantChangeDeps } from '../tenants/tenant-changes.js';
-import type { Timer } from '../timer/index.js';
-import { HttpTriggerService } from './http-trigger-service.js';
-import { TimeTriggerService } from './time-trigger-service.js';
-import { HttpTriggerView, TimeTriggerView } from './trigger-views.js';
+import type { PublicUrls } from '../functions/views/route-view.ts';
+import type { Router } from '../router/index.ts';
+import { Catalog } from '../tenants/catalog.ts';
+import type { QuotaDeps } from '../tenants/quota-gate.ts';
+import type { TenantChangeDeps } from '../tenants/tenant-changes.ts';
+import type { Timer } from '../timer/index.ts';
+import { HttpTriggerService } from './http-trigger-service.ts';
+import { TimeTriggerService } from './time-trigger-service.ts';
+import { HttpTriggerView, TimeTriggerView } from './trigger-views.ts';
 
 export interface TriggersDeps extends TenantChangeDeps, QuotaDeps {
   readonly router: Router;
@@ -19,20 +19,20 @@ export interface TriggersDeps extends TenantChangeDeps, QuotaDeps {
   readonly urls: PublicUrls;
 }
 
-export interface Triggers {
-  readonly http: HttpTriggerService;
-  readonly time: TimeTriggerService;
+export interface TriggerServices {
+  readonly httpTriggers: HttpTriggerService;
+  readonly timeTriggers: TimeTriggerService;
   readonly views: {
     readonly httpTriggers: Catalog<HttpTriggerView>;
     readonly timeTriggers: Catalog<TimeTriggerView>;
   };
 }
 
-export function createTriggers(deps: TriggersDeps): Triggers {
+export function createTriggers(deps: TriggersDeps): TriggerServices {
   const { records, caches, timer } = deps;
   return {
-    http: new HttpTriggerService(deps),
-    time: new TimeTriggerService(deps),
+    httpTriggers: new HttpTriggerService(deps),
+    timeTriggers: new TimeTriggerService(deps),
     views: {
       httpTriggers: new Catalog(records, caches.httpTriggers, (...of) => new HttpTriggerView(deps, ...of)),
       timeTriggers: new Catalog(records, caches.timeTriggers, (...of) => new TimeTriggerView(timer, ...of)),

@@ -1,12 +1,17 @@
-import { requestPathProblem } from '../calls/invocation.js';
+import { requestPathProblem } from '../calls/invocation.ts';
 import type { TimeTrigger } from '../cluster/fission.ts';
 import { kinds } from '../cluster/kinds.ts';
 import { madeByUs } from '../cluster/markers.ts';
 import { nameProblem } from '../cluster/names.ts';
 import { Problems } from '../lib/refusal.ts';
 import { createWithinQuota, type QuotaDeps } from '../tenants/quota-gate.ts';
-import type { ChangeTarget } from '../tenants/tenant-changes.js';
-import { changeTenant, existing, requireFreeName, type TenantChangeDeps } from '../tenants/tenant-changes.ts';
+import {
+  type ChangeTarget,
+  changeTenant,
+  existing,
+  requireFreeName,
+  type TenantChangeDeps,
+} from '../tenants/tenant-changes.ts';
 import { readSchedule } from '../timer/time-trigger.ts';
 
 /** A field that is left out stays as it is. */

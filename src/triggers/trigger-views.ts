@@ -1,13 +1,10 @@
-import type { Run } from '../cluster/annotations.js';
-import { timeTriggerMarks } from '../cluster/annotations.js';
-import type { TimeTrigger } from '../cluster/fission.js';
-import { weightsOf } from '../cluster/fission.js';
-import type { PublicUrls } from '../functions/views/route-view.js';
-import { RouteView } from '../functions/views/route-view.js';
-import type { Router } from '../router/index.js';
-import { ObjectView } from '../tenants/catalog.js';
-import type { Timer } from '../timer/index.js';
-import { methodOf } from '../timer/time-trigger.js';
+import { type Run, timeTriggerMarks } from '../cluster/annotations.ts';
+import { type TimeTrigger, weightsOf } from '../cluster/fission.ts';
+import { type PublicUrls, RouteView } from '../functions/views/route-view.ts';
+import type { Router } from '../router/index.ts';
+import { ObjectView } from '../tenants/catalog.ts';
+import type { Timer } from '../timer/index.ts';
+import { methodOf } from '../timer/time-trigger.ts';
 
 export class HttpTriggerView extends RouteView<{ readonly urls: PublicUrls; readonly router: Router }> {
   readonly prefix = this.object.spec.prefix || undefined;

@@ -1,4 +1,4 @@
-import { functionMarks } from '../cluster/annotations.js';
+import { functionMarks } from '../cluster/annotations.ts';
 import type { FissionFunction } from '../cluster/fission.ts';
 import type { Draft, StringMap } from '../cluster/objects.ts';
 

@@ -2,19 +2,18 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { text } from 'node:stream/consumers';
 import type { CallRecord } from '../../calls/call.ts';
-import type { Invoker } from '../../calls/index.js';
+import type { Invoker } from '../../calls/index.ts';
 import type { Election } from '../../cluster/election.ts';
 import type { Installation } from '../../cluster/installation.ts';
-import type { Executor } from '../../executor/index.js';
+import type { Executor } from '../../executor/index.ts';
 import type { ServiceCalls } from '../../executor/tenant-runtime.ts';
 import { sleep } from '../../lib/clock.ts';
 import { sha256 } from '../../lib/hash.ts';
 import { sendJson } from '../../lib/http-listener.ts';
-import type { Module } from '../../lib/index.js';
-import type { Basics } from '../../lib/index.ts';
+import type { Basics, Module } from '../../lib/index.ts';
 import { RecentMap } from '../../lib/recent-map.ts';
 import { sameSecret } from '../../lib/secrets.ts';
-import type { Figures } from '../../telemetry/figures/figures.js';
+import type { Figures } from '../../telemetry/figures/figures.ts';
 
 export const reportPath = '/replicas/report';
 

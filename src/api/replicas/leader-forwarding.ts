@@ -7,7 +7,7 @@ import { sleep } from '../../lib/clock.ts';
 import { type HttpHandlers, pathOf, sendJson, wantsWebSocket } from '../../lib/http-listener.ts';
 import type { Basics } from '../../lib/index.ts';
 import type { Readiness } from '../../lib/readiness.ts';
-import { onAbort } from '../../lib/signals.js';
+import { onAbort } from '../../lib/signals.ts';
 import { tunnel } from '../../router/proxy.ts';
 
 /** What every replica answers for itself: calls, archives and its own health. */

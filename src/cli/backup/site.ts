@@ -2,7 +2,7 @@ import { pino } from 'pino';
 import { systemClock } from '../../lib/clock.ts';
 import { readConfig } from '../../settings/index.ts';
 import type { ArchiveStore } from '../../storage/archives/archive-store.ts';
-import { s3LocationOf } from '../../storage/archives/s3-location.js';
+import { s3LocationOf } from '../../storage/archives/s3-location.ts';
 import { type DataPaths, dataPathsIn } from '../../storage/data-directory.ts';
 import { openArchiveStore } from '../../storage/index.ts';
 import { Failure } from '../failure.ts';

@@ -1,11 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
-import { functionMarks } from '../../cluster/annotations.js';
+import { functionMarks } from '../../cluster/annotations.ts';
 import { keyOf } from '../../cluster/cache.ts';
 import type { Caches } from '../../cluster/caches.ts';
 import type { FissionFunction } from '../../cluster/fission.ts';
-import type { Executor } from '../../executor/index.js';
-import type { Module } from '../../lib/index.js';
-import type { Basics } from '../../lib/index.ts';
+import type { Executor } from '../../executor/index.ts';
+import type { Basics, Module } from '../../lib/index.ts';
 import { KeyedQueue } from '../../lib/keyed-queue.ts';
 import { isLive, type NamespaceRecord } from '../../tenants/record.ts';
 import type { RecordStore } from '../../tenants/record-store.ts';

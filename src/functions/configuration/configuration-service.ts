@@ -1,4 +1,4 @@
-import { functionMarks } from '../../cluster/annotations.js';
+import { functionMarks } from '../../cluster/annotations.ts';
 import type { FissionFunction } from '../../cluster/fission.ts';
 import { ignoring } from '../../cluster/index.ts';
 import { configurationKinds, kinds } from '../../cluster/kinds.ts';
@@ -9,8 +9,8 @@ import type { ConfigurationField } from '../../fetcher/configuration-files.ts';
 import { replacingPatch } from '../../lib/merge-patch.ts';
 import { Problems, quote, refusal } from '../../lib/refusal.ts';
 import { createWithinQuota, type QuotaDeps } from '../../tenants/quota-gate.ts';
-import type { ChangeTarget } from '../../tenants/tenant-changes.js';
 import {
+  type ChangeTarget,
   changeTenant,
   noSuchObject,
   stillInUse,

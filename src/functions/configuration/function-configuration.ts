@@ -1,15 +1,13 @@
 // A function's variables, and the secrets and config maps that it names.
 
-import { functionMarks } from '../../cluster/annotations.js';
+import { functionMarks } from '../../cluster/annotations.ts';
 import type { CachedCluster } from '../../cluster/cached-cluster.ts';
 import type { FissionFunction } from '../../cluster/fission.ts';
 import { configurationKinds } from '../../cluster/kinds.ts';
 import { isConfiguration } from '../../cluster/markers.ts';
 import { isDnsSubdomain } from '../../cluster/names.ts';
-import type { StringMap } from '../../cluster/objects.js';
-import type { ConfigMap, Draft } from '../../cluster/objects.ts';
-import type { ConfigurationField } from '../../fetcher/configuration-files.ts';
-import { configurationFields } from '../../fetcher/configuration-files.ts';
+import type { ConfigMap, Draft, StringMap } from '../../cluster/objects.ts';
+import { type ConfigurationField, configurationFields } from '../../fetcher/configuration-files.ts';
 import { fingerprint } from '../../lib/hash.ts';
 import { applyMergePatch, type MergePatch } from '../../lib/merge-patch.ts';
 import { Problems, quote } from '../../lib/refusal.ts';

@@ -1,7 +1,6 @@
 // The past of a function that was made on another server, and is made again on this one.
 
-import type { Revision } from '../../cluster/annotations.js';
-import { functionMarks } from '../../cluster/annotations.js';
+import { functionMarks, type Revision } from '../../cluster/annotations.ts';
 import type { FissionFunction, Package } from '../../cluster/fission.ts';
 import type { CodeInput } from '../../code/code-input.ts';
 import { combinedPatch, type MergePatch } from '../../lib/merge-patch.ts';

@@ -1,16 +1,20 @@
 import { writeStatus } from '../../builder/package-status.ts';
-import { functionMarks } from '../../cluster/annotations.js';
+import { functionMarks } from '../../cluster/annotations.ts';
 import type { Caches } from '../../cluster/caches.ts';
 import type { FissionFunction, Package } from '../../cluster/fission.ts';
-import { kinds } from '../../cluster/kinds.js';
-import type { NamespaceId } from '../../cluster/objects.js';
+import { kinds } from '../../cluster/kinds.ts';
+import type { NamespaceId } from '../../cluster/objects.ts';
 import { buildStatusOf, hasContent, isBuilding, isRunnable } from '../../cluster/packages.ts';
-import { withoutBulk } from '../../cluster/trim.js';
+import { withoutBulk } from '../../cluster/trim.ts';
 import { quote, refusal } from '../../lib/refusal.ts';
-import { byName } from '../../tenants/catalog.js';
+import { byName } from '../../tenants/catalog.ts';
 import type { QuotaDeps } from '../../tenants/quota-gate.ts';
-import type { ChangeTarget } from '../../tenants/tenant-changes.js';
-import { changeTenant, existing, type TenantChangeDeps } from '../../tenants/tenant-changes.ts';
+import {
+  type ChangeTarget,
+  changeTenant,
+  existing,
+  type TenantChangeDeps,
+} from '../../tenants/tenant-changes.ts';
 import { patchFunction } from '../function-writes.ts';
 import { activatingPatch, revisionsOf, wantedRevision } from './revisions.ts';
 

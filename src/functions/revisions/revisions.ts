@@ -1,7 +1,6 @@
 // A function's revisions. They are one annotation on the Function, so that the write which switches
 // the code also decides which packages are kept. Pure: the service writes.
-import type { Revision } from '../../cluster/annotations.js';
-import { functionMarks } from '../../cluster/annotations.js';
+import { functionMarks, type Revision } from '../../cluster/annotations.ts';
 import type { Caches } from '../../cluster/caches.ts';
 import type { FissionFunction, Package } from '../../cluster/fission.ts';
 import type { Draft } from '../../cluster/objects.ts';

@@ -1,5 +1,4 @@
-import type { ProvisionalChange } from '../../cluster/annotations.js';
-import { httpTriggerMarks } from '../../cluster/annotations.js';
+import { httpTriggerMarks, type ProvisionalChange } from '../../cluster/annotations.ts';
 import type { Caches } from '../../cluster/caches.ts';
 import type { FissionFunction, HttpTrigger } from '../../cluster/fission.ts';
 import { kinds } from '../../cluster/kinds.ts';
@@ -7,8 +6,7 @@ import type { Draft } from '../../cluster/objects.ts';
 import { applyMergePatch, combinedPatch } from '../../lib/merge-patch.ts';
 import { refusal } from '../../lib/refusal.ts';
 import { compileRoute, sharedMethods } from '../../router/route.ts';
-import type { QuotaDeps } from '../../tenants/quota-gate.ts';
-import { createWithinQuota } from '../../tenants/quota-gate.ts';
+import { createWithinQuota, type QuotaDeps } from '../../tenants/quota-gate.ts';
 import { requireFreeName } from '../../tenants/tenant-changes.ts';
 import { triggerName } from '../function-objects.ts';
 import type { RouteChanges } from './route-input.ts';

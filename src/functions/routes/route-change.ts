@@ -2,8 +2,7 @@
 // if the Function then comes to name it. So no crash leaves a new route on the old code.
 import { randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
-import type { ProvisionalChange } from '../../cluster/annotations.js';
-import { functionMarks, httpTriggerMarks } from '../../cluster/annotations.js';
+import { functionMarks, httpTriggerMarks, type ProvisionalChange } from '../../cluster/annotations.ts';
 import type { CachedCluster } from '../../cluster/cached-cluster.ts';
 import type { FissionFunction, HttpTrigger } from '../../cluster/fission.ts';
 import { kinds } from '../../cluster/kinds.ts';

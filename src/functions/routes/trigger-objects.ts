@@ -1,7 +1,6 @@
-import { httpTriggerMarks } from '../../cluster/annotations.js';
+import { httpTriggerMarks } from '../../cluster/annotations.ts';
 import type { FunctionReference, HttpTrigger } from '../../cluster/fission.ts';
-import type { NamespacedMeta } from '../../cluster/objects.js';
-import type { Draft } from '../../cluster/objects.ts';
+import type { Draft, NamespacedMeta } from '../../cluster/objects.ts';
 import { applyMergePatch, type MergePatch, replacingPatch } from '../../lib/merge-patch.ts';
 import { routePrefix } from '../../tenants/logins.ts';
 import { belowPrefix, type RouteChanges } from './route-input.ts';

@@ -1,5 +1,5 @@
-import type { ConfigMap } from '../../cluster/objects.js';
-import { ObjectView } from '../../tenants/catalog.js';
+import type { ConfigMap } from '../../cluster/objects.ts';
+import { ObjectView } from '../../tenants/catalog.ts';
 
 /** A secret or a config map. */
 export class ConfigurationView extends ObjectView<ConfigMap, undefined> {

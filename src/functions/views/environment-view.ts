@@ -1,8 +1,8 @@
-import type { Environment } from '../../cluster/fission.js';
-import type { Executor } from '../../executor/index.js';
-import { ObjectView } from '../../tenants/catalog.js';
-import { poolSizeOf } from '../../workloads/function-settings.js';
-import { languageOf } from '../../workloads/languages.js';
+import type { Environment } from '../../cluster/fission.ts';
+import type { Executor } from '../../executor/index.ts';
+import { ObjectView } from '../../tenants/catalog.ts';
+import { poolSizeOf } from '../../workloads/function-settings.ts';
+import { languageOf } from '../../workloads/languages.ts';
 
 export class EnvironmentView extends ObjectView<Environment, Pick<Executor, 'problemOf'>> {
   readonly language = languageOf(this.object);

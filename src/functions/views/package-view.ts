@@ -1,12 +1,12 @@
 import { isUtf8 } from 'node:buffer';
-import { packageMarks } from '../../cluster/annotations.js';
-import type { CachedCluster } from '../../cluster/cached-cluster.js';
-import type { Package } from '../../cluster/fission.js';
-import { kinds } from '../../cluster/kinds.js';
-import { buildStatusOf, hasContent } from '../../cluster/packages.js';
-import type { Archives } from '../../storage/archives/archives.js';
-import { looksLikeZip } from '../../storage/zip/zip-format.js';
-import { ObjectView } from '../../tenants/catalog.js';
+import { packageMarks } from '../../cluster/annotations.ts';
+import type { CachedCluster } from '../../cluster/cached-cluster.ts';
+import type { Package } from '../../cluster/fission.ts';
+import { kinds } from '../../cluster/kinds.ts';
+import { buildStatusOf, hasContent } from '../../cluster/packages.ts';
+import type { Archives } from '../../storage/archives/archives.ts';
+import { looksLikeZip } from '../../storage/zip/zip-format.ts';
+import { ObjectView } from '../../tenants/catalog.ts';
 
 export interface PackageViewDeps {
   readonly cluster: CachedCluster;

@@ -1,8 +1,7 @@
-import type { HttpTrigger } from '../../cluster/fission.js';
-import { methodsOf } from '../../cluster/fission.js';
-import { isPublic } from '../../router/route.js';
-import { ObjectView } from '../../tenants/catalog.js';
-import { pathOfTrigger } from '../routes/function-route.js';
+import { type HttpTrigger, methodsOf } from '../../cluster/fission.ts';
+import { isPublic } from '../../router/route.ts';
+import { ObjectView } from '../../tenants/catalog.ts';
+import { pathOfTrigger } from '../routes/function-route.ts';
 
 /** The addresses at which callers reach the two ports. They are known only once the ports are open. */
 export type PublicUrls = () => { readonly api: string; readonly router: string };

@@ -1,16 +1,16 @@
-import type { CachedCluster } from '../../cluster/cached-cluster.js';
-import type { Caches } from '../../cluster/caches.js';
-import type { Cluster } from '../../cluster/index.js';
-import type { Installation } from '../../cluster/installation.js';
-import type { Basics, Module } from '../../lib/index.js';
-import type { Config } from '../../settings/index.js';
-import type { ArchiveStore } from '../../storage/archives/archive-store.js';
-import type { Archives } from '../../storage/archives/archives.js';
-import type { DataDirectory } from '../../storage/data-directory.js';
-import type { NamespaceManager } from '../../tenants/manager.js';
-import type { Workloads } from '../../workloads/index.js';
-import { openEmbedded } from './embedded.js';
-import { openKubernetes } from './kubernetes.js';
+import type { CachedCluster } from '../../cluster/cached-cluster.ts';
+import type { Caches } from '../../cluster/caches.ts';
+import type { Cluster } from '../../cluster/index.ts';
+import type { Installation } from '../../cluster/installation.ts';
+import type { Basics, Module } from '../../lib/index.ts';
+import type { Config } from '../../settings/index.ts';
+import type { ArchiveStore } from '../../storage/archives/archive-store.ts';
+import type { Archives } from '../../storage/archives/archives.ts';
+import type { DataDirectory } from '../../storage/data-directory.ts';
+import type { NamespaceManager } from '../../tenants/manager.ts';
+import type { Workloads } from '../../workloads/index.ts';
+import { openEmbedded } from './embedded.ts';
+import { openKubernetes } from './kubernetes.ts';
 
 export interface Backend {
   readonly cluster: Cluster;

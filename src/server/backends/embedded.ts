@@ -1,17 +1,17 @@
-import { EmbeddedCluster } from '../../cluster/embedded/embedded-cluster.js';
-import { diskTroubleOf, lackOfRoomIn } from '../../lib/disk-trouble.js';
-import type { Basics } from '../../lib/index.js';
-import { pick } from '../../lib/pick.js';
-import type { Config } from '../../settings/index.js';
-import type { DataDirectory } from '../../storage/data-directory.js';
-import { Interpreters } from '../../workloads/processes/interpreters.js';
-import { ProcessBuilds } from '../../workloads/processes/process-builds.js';
-import { ProcessInstances } from '../../workloads/processes/process-instances.js';
-import { openSandbox } from '../../workloads/processes/sandbox.js';
-import { makeScratchDirectory, scratchRoot } from '../../workloads/processes/scratch-directory.js';
-import { Watchdog } from '../../workloads/processes/watchdog.js';
-import type { Backend } from './backend.js';
-import { sweepAfterCrash } from './crash-sweep.js';
+import { EmbeddedCluster } from '../../cluster/embedded/embedded-cluster.ts';
+import { diskTroubleOf, lackOfRoomIn } from '../../lib/disk-trouble.ts';
+import type { Basics } from '../../lib/index.ts';
+import { pick } from '../../lib/pick.ts';
+import type { Config } from '../../settings/index.ts';
+import type { DataDirectory } from '../../storage/data-directory.ts';
+import { Interpreters } from '../../workloads/processes/interpreters.ts';
+import { ProcessBuilds } from '../../workloads/processes/process-builds.ts';
+import { ProcessInstances } from '../../workloads/processes/process-instances.ts';
+import { openSandbox } from '../../workloads/processes/sandbox.ts';
+import { makeScratchDirectory, scratchRoot } from '../../workloads/processes/scratch-directory.ts';
+import { Watchdog } from '../../workloads/processes/watchdog.ts';
+import type { Backend } from './backend.ts';
+import { sweepAfterCrash } from './crash-sweep.ts';
 
 /** Objects in SQLite, and functions in child processes. */
 export async function openEmbedded(basics: Basics, config: Config, dataDir: DataDirectory): Promise<Backend> {

@@ -1,20 +1,20 @@
-import { KubernetesCluster } from '../../cluster/kubernetes/kubernetes-cluster.js';
-import type { PodLogs } from '../../cluster/pod-logs.js';
-import type { Basics } from '../../lib/index.js';
-import { packageVersion } from '../../lib/package-root.js';
-import { ingressKeeper } from '../../router/ingresses.js';
-import type { Config } from '../../settings/index.js';
-import { provisionerName } from '../../tenants/provisioner/provisioner.js';
-import { clusterEventRecorder } from '../../tenants/status-events.js';
-import { UnsupportedObjects } from '../../tenants/unsupported-objects.js';
-import { Manifests } from '../../workloads/pods/manifests.js';
-import { PodBuilds } from '../../workloads/pods/pod-builds.js';
-import type { PodSettings } from '../../workloads/pods/pod-containers.js';
-import { PodInstances } from '../../workloads/pods/pod-instances.js';
-import { PodInventory } from '../../workloads/pods/pod-inventory.js';
-import { PodOutput } from '../../workloads/pods/pod-output.js';
-import { gatewayPeersOf } from '../exposure.js';
-import type { Attachment, Backend, BackendDeps } from './backend.js';
+import { KubernetesCluster } from '../../cluster/kubernetes/kubernetes-cluster.ts';
+import type { PodLogs } from '../../cluster/pod-logs.ts';
+import type { Basics } from '../../lib/index.ts';
+import { packageVersion } from '../../lib/package-root.ts';
+import { ingressKeeper } from '../../router/ingresses.ts';
+import type { Config } from '../../settings/index.ts';
+import { provisionerName } from '../../tenants/provisioner/provisioner.ts';
+import { clusterEventRecorder } from '../../tenants/status-events.ts';
+import { UnsupportedObjects } from '../../tenants/unsupported-objects.ts';
+import { Manifests } from '../../workloads/pods/manifests.ts';
+import { PodBuilds } from '../../workloads/pods/pod-builds.ts';
+import type { PodSettings } from '../../workloads/pods/pod-containers.ts';
+import { PodInstances } from '../../workloads/pods/pod-instances.ts';
+import { PodInventory } from '../../workloads/pods/pod-inventory.ts';
+import { PodOutput } from '../../workloads/pods/pod-output.ts';
+import { gatewayPeersOf } from '../exposure.ts';
+import type { Attachment, Backend, BackendDeps } from './backend.ts';
 
 const noPolicyWarning =
   'Function pods have no NetworkPolicy, so any pod can reach them. Set TENANTRY_GATEWAY_SELECTOR or TENANTRY_GATEWAY_CIDR.';

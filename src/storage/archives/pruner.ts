@@ -3,8 +3,7 @@ import type { Cluster } from '../../cluster/index.ts';
 import { kinds } from '../../cluster/kinds.ts';
 import { sleep } from '../../lib/clock.ts';
 import { messageOf } from '../../lib/errors.ts';
-import type { Module } from '../../lib/index.js';
-import type { Basics } from '../../lib/index.ts';
+import type { Basics, Module } from '../../lib/index.ts';
 import { type ArchiveKey, type ArchiveStore, archiveIdsIn } from './archive-store.ts';
 
 export interface PrunerDeps {

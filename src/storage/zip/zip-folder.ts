@@ -6,8 +6,7 @@ import { pipeline } from 'node:stream/promises';
 import { ZipFile } from 'yazl';
 import { diskTroubleOf } from '../../lib/disk-trouble.ts';
 import { quote } from '../../lib/refusal.ts';
-import type { UnzipLimits } from './zip-entry.ts';
-import { linkStaysInside } from './zip-entry.ts';
+import { linkStaysInside, type UnzipLimits } from './zip-entry.ts';
 
 /**
  * Zips a folder's contents, within the limits that unpacking will apply. The folder may be the work of a

@@ -1,11 +1,9 @@
 import type { CallRecord } from '../../calls/call.ts';
-import type { Invoker } from '../../calls/index.js';
+import type { Invoker } from '../../calls/index.ts';
 import type { Caches } from '../../cluster/caches.ts';
 import type { NamespaceId } from '../../cluster/objects.ts';
-import type { Clock } from '../../lib/clock.js';
-import { every } from '../../lib/clock.ts';
-import type { Module } from '../../lib/index.js';
-import type { Basics } from '../../lib/index.ts';
+import { type Clock, every } from '../../lib/clock.ts';
+import type { Basics, Module } from '../../lib/index.ts';
 import type { RecordStore } from '../../tenants/record-store.ts';
 import { minuteMs, RecentCalls } from './recent-calls.ts';
 

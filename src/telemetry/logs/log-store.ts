@@ -1,10 +1,9 @@
 import type { Caches } from '../../cluster/caches.ts';
 import type { FissionFunction } from '../../cluster/fission.ts';
-import type { Module } from '../../lib/index.js';
-import type { Basics } from '../../lib/index.ts';
+import type { Basics, Module } from '../../lib/index.ts';
 import { refusal } from '../../lib/refusal.ts';
-import { onAbort } from '../../lib/signals.js';
-import type { Outputs } from '../../workloads/index.js';
+import { onAbort } from '../../lib/signals.ts';
+import type { Outputs } from '../../workloads/index.ts';
 import { FunctionLog, type LogLine, type LogSelection } from './function-log.ts';
 
 export interface LogLimits {

@@ -1,7 +1,6 @@
 // What a tenant's namespace should hold. Pure: the provisioner compares and writes.
 import { builderAccount, fetcherAccount } from '../../cluster/fission.ts';
 import { madeByUs } from '../../cluster/markers.ts';
-import type { RoleBinding } from '../../cluster/objects.js';
 import type {
   ClusterRole,
   Draft,
@@ -9,6 +8,7 @@ import type {
   LimitRange,
   NetworkPolicy,
   ResourceQuota,
+  RoleBinding,
   ServiceAccount,
   StringMap,
 } from '../../cluster/objects.ts';

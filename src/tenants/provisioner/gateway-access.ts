@@ -2,7 +2,7 @@ import type { Cache } from '../../cluster/cache.ts';
 import type { CachedCluster } from '../../cluster/cached-cluster.ts';
 import { failedWith } from '../../cluster/index.ts';
 import { kinds } from '../../cluster/kinds.ts';
-import type { RoleBinding } from '../../cluster/objects.js';
+import type { RoleBinding } from '../../cluster/objects.ts';
 import { backoffDelay } from '../../lib/backoff.ts';
 import { type Clock, sleep } from '../../lib/clock.ts';
 import { type Account, roleBinding } from './blueprint.ts';

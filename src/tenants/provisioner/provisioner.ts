@@ -2,17 +2,18 @@ import type { Cache } from '../../cluster/cache.ts';
 import type { Caches } from '../../cluster/caches.ts';
 import { kinds } from '../../cluster/kinds.ts';
 import { isOurs, madeByUs } from '../../cluster/markers.ts';
-import type { NamespacedObject, RoleBinding } from '../../cluster/objects.js';
 import type {
   Binding,
   ClusterObject,
   ClusterRole,
   LimitRange,
+  NamespacedObject,
   NetworkPolicy,
+  RoleBinding,
   ServiceAccount,
 } from '../../cluster/objects.ts';
 import { allEnded } from '../../lib/all-ended.ts';
-import type { Basics, Module } from '../../lib/index.js';
+import type { Basics, Module } from '../../lib/index.ts';
 import { KeyedLock } from '../../lib/keyed-lock.ts';
 import type { NamespaceManager } from '../manager.ts';
 import type { Tenant } from '../record.ts';

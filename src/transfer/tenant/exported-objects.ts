@@ -3,7 +3,7 @@
 
 import { isUtf8 } from 'node:buffer';
 import { isHttpMethod } from '../../client/http-methods.ts';
-import { environmentMarks, functionMarks } from '../../cluster/annotations.js';
+import { environmentMarks, functionMarks } from '../../cluster/annotations.ts';
 import {
   type Environment,
   type FissionFunction,

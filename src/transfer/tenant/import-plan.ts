@@ -8,7 +8,7 @@ import { Problems, quote, refusal } from '../../lib/refusal.ts';
 import type { Bundle } from '../../storage/zip/bundle.ts';
 import { namespaceOfLogin } from '../../tenants/logins.ts';
 import { quotaOverridesOf } from '../../tenants/quota.ts';
-import type { Languages } from '../../workloads/index.js';
+import type { Languages } from '../../workloads/index.ts';
 import { languageOf } from '../../workloads/languages.ts';
 import {
   type ExportedEnvironment,

@@ -6,8 +6,7 @@ import { buffer } from 'node:stream/consumers';
 import type { Caches } from '../../cluster/caches.ts';
 import { asRefusal } from '../../cluster/refusals.ts';
 import type { CodeInput } from '../../code/code-input.ts';
-import type { ConfigurationField } from '../../fetcher/configuration-files.ts';
-import { configurationFields } from '../../fetcher/configuration-files.ts';
+import { type ConfigurationField, configurationFields } from '../../fetcher/configuration-files.ts';
 import type { ConfigurationService } from '../../functions/configuration/configuration-service.ts';
 import { automaticName, type EnvironmentService } from '../../functions/environment-service.ts';
 import type { FunctionService } from '../../functions/function-service.ts';
@@ -16,7 +15,7 @@ import { quote, refusal } from '../../lib/refusal.ts';
 import type { Spool } from '../../storage/spool.ts';
 import type { Bundle } from '../../storage/zip/bundle.ts';
 import { routePrefix } from '../../tenants/logins.ts';
-import type { ChangeTarget } from '../../tenants/tenant-changes.js';
+import type { ChangeTarget } from '../../tenants/tenant-changes.ts';
 import type { HttpTriggerService } from '../../triggers/http-trigger-service.ts';
 import type { TimeTriggerService } from '../../triggers/time-trigger-service.ts';
 import type {
@@ -33,7 +32,7 @@ export interface ContentDeps {
   readonly configuration: ConfigurationService;
   readonly environments: EnvironmentService;
   readonly functions: FunctionService;
-  readonly triggers: HttpTriggerService;
+  readonly httpTriggers: HttpTriggerService;
   readonly timeTriggers: TimeTriggerService;
 }
 
@@ -45,7 +44,7 @@ export async function createContents(
   plan: ExportedTenant,
   files: Files,
 ): Promise<void> {
-  const { caches, configuration, environments, triggers, timeTriggers } = deps;
+  const { caches, configuration, environments, httpTriggers, timeTriggers } = deps;
   const set =
     (field: ConfigurationField) =>
     ({ name, data }: ExportedConfiguration) =>
@@ -70,7 +69,7 @@ export async function createContents(
   const below = (path: string | undefined): string | undefined =>
     path?.startsWith('/') ? routePrefix(tenant.name) + path : path;
   await each('route', plan.routes, ({ name, madeFor, route, prefix, ...rest }) =>
-    triggers.create(
+    httpTriggers.create(
       tenant,
       name,
       { ...rest, route: below(route), prefix: below(prefix) },
@@ -84,7 +83,7 @@ export async function deleteContents(deps: ContentDeps, tenant: ChangeTarget): P
   const { caches, functions, configuration } = deps;
   const kinds = [
     [caches.timeTriggers, deps.timeTriggers],
-    [caches.httpTriggers, deps.triggers],
+    [caches.httpTriggers, deps.httpTriggers],
     [caches.functions, functions],
   ] as const;
   for (const [cache, service] of kinds)

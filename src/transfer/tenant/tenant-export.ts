@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { namespaceMarks } from '../../cluster/annotations.js';
+import { namespaceMarks } from '../../cluster/annotations.ts';
 import type { Cache } from '../../cluster/cache.ts';
 import { makerOf } from '../../cluster/markers.ts';
 import type { ClusterObject } from '../../cluster/objects.ts';

@@ -1,11 +1,10 @@
 import type { KeyObject } from 'node:crypto';
-import { podMarks } from '../../cluster/annotations.js';
+import { podMarks } from '../../cluster/annotations.ts';
 import type { Cache } from '../../cluster/cache.ts';
 import type { Environment } from '../../cluster/fission.ts';
 import type { Installation } from '../../cluster/installation.ts';
 import { deriveName } from '../../cluster/names.ts';
-import type { NamespacedMeta } from '../../cluster/objects.js';
-import type { Draft, Namespace, StringMap } from '../../cluster/objects.ts';
+import type { Draft, Namespace, NamespacedMeta, StringMap } from '../../cluster/objects.ts';
 import type { Deployment, OpaqueObject, PodTemplate } from '../../cluster/workload-objects.ts';
 import {
   fetchTypes,

@@ -1,4 +1,4 @@
-import { podMarks } from '../../cluster/annotations.js';
+import { podMarks } from '../../cluster/annotations.ts';
 import type { CachedCluster } from '../../cluster/cached-cluster.ts';
 import type { Archive, Environment } from '../../cluster/fission.ts';
 import { ignoring } from '../../cluster/index.ts';

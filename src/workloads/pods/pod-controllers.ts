@@ -1,12 +1,11 @@
-import { controllerMarks } from '../../cluster/annotations.js';
+import { controllerMarks } from '../../cluster/annotations.ts';
 import type { Cache } from '../../cluster/cache.ts';
 import type { CachedCluster } from '../../cluster/cached-cluster.ts';
 import { converge } from '../../cluster/converge.ts';
 import { failedWith } from '../../cluster/index.ts';
 import { kinds } from '../../cluster/kinds.ts';
 import { isOurs } from '../../cluster/markers.ts';
-import type { NamespacedObject } from '../../cluster/objects.js';
-import type { ClusterObject, Draft, ResourceQuota } from '../../cluster/objects.ts';
+import type { ClusterObject, Draft, NamespacedObject, ResourceQuota } from '../../cluster/objects.ts';
 import type { Deployment, OpaqueObject } from '../../cluster/workload-objects.ts';
 import { fingerprint } from '../../lib/hash.ts';
 import { type Service, WorkloadError } from '../index.ts';

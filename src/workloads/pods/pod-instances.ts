@@ -1,5 +1,5 @@
 import { EventEmitter, once } from 'node:events';
-import { podMarks } from '../../cluster/annotations.js';
+import { podMarks } from '../../cluster/annotations.ts';
 import type { CachedCluster } from '../../cluster/cached-cluster.ts';
 import type { Caches } from '../../cluster/caches.ts';
 import type { Environment } from '../../cluster/fission.ts';
@@ -9,13 +9,18 @@ import type { NamespaceId } from '../../cluster/objects.ts';
 import type { Pod } from '../../cluster/workload-objects.ts';
 import { allEnded } from '../../lib/all-ended.ts';
 import { type Cancel, finishesWithin } from '../../lib/clock.ts';
-import type { Module } from '../../lib/index.js';
-import type { Basics } from '../../lib/index.ts';
+import type { Basics, Module } from '../../lib/index.ts';
 import { Listeners } from '../../lib/listeners.ts';
-import { onAbort } from '../../lib/signals.js';
+import { onAbort } from '../../lib/signals.ts';
 import { poolSizeOf, settingsOf } from '../function-settings.ts';
-import type { Instances } from '../index.js';
-import { type Deployable, type Instance, type Plan, type Service, WorkloadError } from '../index.ts';
+import {
+  type Deployable,
+  type Instance,
+  type Instances,
+  type Plan,
+  type Service,
+  WorkloadError,
+} from '../index.ts';
 import { LoadFailures } from './load-failures.ts';
 import type { Manifest, Manifests } from './manifests.ts';
 import { PodClaims } from './pod-claims.ts';

@@ -1,13 +1,12 @@
 import { AnnotationWriter } from '../../cluster/annotation-writer.ts';
-import { podMarks } from '../../cluster/annotations.js';
+import { podMarks } from '../../cluster/annotations.ts';
 import { type Cache, keyOf } from '../../cluster/cache.ts';
 import type { CachedCluster } from '../../cluster/cached-cluster.ts';
 import { kinds } from '../../cluster/kinds.ts';
 import { madeByUs } from '../../cluster/markers.ts';
 import type { Pod } from '../../cluster/workload-objects.ts';
 import { runtimePort } from '../../fetcher/protocol.ts';
-import type { Module } from '../../lib/index.js';
-import type { Basics } from '../../lib/index.ts';
+import type { Basics, Module } from '../../lib/index.ts';
 import { KeyedQueue } from '../../lib/keyed-queue.ts';
 import type { Instance } from '../index.ts';
 import type { Manifest } from './manifests.ts';

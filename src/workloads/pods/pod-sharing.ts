@@ -1,14 +1,13 @@
-import { podMarks } from '../../cluster/annotations.js';
+import { podMarks } from '../../cluster/annotations.ts';
 import { type Cache, keyOf } from '../../cluster/cache.ts';
 import type { CachedCluster } from '../../cluster/cached-cluster.ts';
 import { ignoring } from '../../cluster/index.ts';
 import { kinds } from '../../cluster/kinds.ts';
 import type { Pod } from '../../cluster/workload-objects.ts';
 import type { Cancel } from '../../lib/clock.ts';
-import type { Module } from '../../lib/index.js';
-import type { Basics } from '../../lib/index.ts';
+import type { Basics, Module } from '../../lib/index.ts';
 import { KeyedQueue, type Outcome } from '../../lib/keyed-queue.ts';
-import type { Sharing } from '../index.js';
+import type { Sharing } from '../index.ts';
 
 const stampIntervalMs = 5000;
 /** A pod whose stamp has not changed for this long has no call on any replica. */

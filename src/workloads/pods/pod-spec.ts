@@ -1,5 +1,5 @@
 import type { V1Container, V1PodSpec, V1SecurityContext } from '@kubernetes/client-node';
-import { environmentMarks } from '../../cluster/annotations.js';
+import { environmentMarks } from '../../cluster/annotations.ts';
 import { escapeExpansion } from '../../cluster/expansion.ts';
 import { type Environment, type FissionFunction, fetcherAccount } from '../../cluster/fission.ts';
 import { deriveName } from '../../cluster/names.ts';

@@ -2,19 +2,23 @@ import type { Environment } from '../../cluster/fission.ts';
 import type { NamespaceId } from '../../cluster/objects.ts';
 import { parseQuantity } from '../../cluster/quantity.ts';
 import type { Cancel } from '../../lib/clock.ts';
-import type { Module } from '../../lib/index.js';
-import type { Basics } from '../../lib/index.ts';
+import type { Basics, Module } from '../../lib/index.ts';
 import { Listeners } from '../../lib/listeners.ts';
-import { whenAborted } from '../../lib/signals.js';
+import { whenAborted } from '../../lib/signals.ts';
 import { poolSizeOf } from '../function-settings.ts';
-import type { Instances, Outputs } from '../index.js';
-import { type Deployable, type Instance, type Output, type Plan, WorkloadError } from '../index.ts';
+import {
+  type Deployable,
+  type Instance,
+  type Instances,
+  type Output,
+  type Outputs,
+  type Plan,
+  WorkloadError,
+} from '../index.ts';
 import { type Language, languageNames, languageOf } from '../languages.ts';
 import { HostProcess } from './host-process.ts';
-import type { Runtime } from './interpreters.js';
-import type { Interpreters } from './interpreters.ts';
-import type { CodeSource } from './load-function.js';
-import { loadFunction } from './load-function.ts';
+import type { Interpreters, Runtime } from './interpreters.ts';
+import { type CodeSource, loadFunction } from './load-function.ts';
 import { ProcessService, type ServiceHost } from './process-service.ts';
 import { WarmHosts } from './warm-hosts.ts';
 import type { Watchdog } from './watchdog.ts';

@@ -2,8 +2,7 @@ import type { Cancel } from '../../lib/clock.ts';
 import { messageOf } from '../../lib/errors.ts';
 import type { Basics } from '../../lib/index.ts';
 import { settingsOf } from '../function-settings.ts';
-import type { Instances } from '../index.js';
-import { type Deployable, type Instance, WorkloadError } from '../index.ts';
+import { type Deployable, type Instance, type Instances, WorkloadError } from '../index.ts';
 import { StartAttempts } from '../start-attempts.ts';
 
 export interface ServiceHost extends Pick<Instances, 'claim' | 'in'> {

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { FunctionView } from '../../../functions/views/function-view.js';
+import type { FunctionView } from '../../../functions/views/function-view.ts';
 import { linesShown } from '../../../telemetry/logs/function-log.ts';
 import { defaultEntrypoints } from '../../../workloads/languages.ts';
 import { fields, optional, wholeNumber } from '../fields.ts';

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { invoke } from '../../../calls/invocation.js';
+import { invoke } from '../../../calls/invocation.ts';
 import { refusal } from '../../../lib/refusal.ts';
 import { route } from '../route.ts';
 import { namedFunction, noSuchFunction } from './function-reads.ts';

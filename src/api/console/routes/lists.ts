@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { Views } from '../../services.js';
+import type { Views } from '../../services.ts';
 import { rawObject } from '../raw-object.ts';
 import { type Route, route } from '../route.ts';
 

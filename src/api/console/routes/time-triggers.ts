@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { TimeTriggerView } from '../../../triggers/trigger-views.js';
+import type { TimeTriggerView } from '../../../triggers/trigger-views.ts';
 import { fields, method, optional, text } from '../fields.ts';
 import { rawObject } from '../raw-object.ts';
 import { route } from '../route.ts';

@@ -2,20 +2,15 @@ import type { BuildEvent } from '../../../builder/index.ts';
 import { interruptible } from '../../../lib/interruptible.ts';
 import { quote, refusal } from '../../../lib/refusal.ts';
 import { builder } from './builder.ts';
-import { findOwned, selectorArgs, selectorFields, tenantOf } from './owned.ts';
+import { findOwned, ownedMutation, selectorArgs, selectorFields } from './owned.ts';
 import { BuildStatusEnum, PackageType, packageCatalog } from './package.ts';
-import { mutation } from './payload.ts';
 
-mutation('rebuildPackage', {
+ownedMutation('rebuildPackage', packageCatalog, {
   description:
     "Builds a package's source again. Meanwhile, and if that fails, the previous result keeps serving.",
   input: selectorFields,
   returns: { field: 'package', type: PackageType, description: 'The package, waiting for its build.' },
-  async resolve(input, context) {
-    const tenant = await tenantOf(context, input);
-    const { views, revisions } = context.services();
-    return views.packages.of(tenant, await revisions.rebuild(tenant, input.name));
-  },
+  change: ({ revisions }, tenant, input) => revisions.rebuild(tenant, input.name),
 });
 
 const BuildEventType = builder.objectRef<BuildEvent>('BuildEvent').implement({

@@ -1,9 +1,9 @@
 import type { ObjectRef } from '@pothos/core';
 import type { ConfigurationField } from '../../../fetcher/configuration-files.ts';
-import { ConfigurationView } from '../../../functions/views/configuration-view.js';
+import { ConfigurationView } from '../../../functions/views/configuration-view.ts';
 import { builder, readsTheCluster, type Types } from './builder.ts';
 import { FunctionType } from './function.ts';
-import { deletedName, selectorArgs, selectorFields, servedTenant, tenantOf } from './owned.ts';
+import { deleteMutation, selectorArgs, selectorFields, servedTenant, tenantOf } from './owned.ts';
 import { mutation } from './payload.ts';
 
 const VariableType = builder.objectRef<[string, string]>('Variable').implement({
@@ -86,15 +86,11 @@ function declareStored(
     },
   });
 
-  mutation(`delete${typeName}`, {
-    description: `Deletes a ${noun} that no function uses.`,
-    input: selectorFields,
-    returns: deletedName,
-    async resolve(input, context) {
-      await context.services().configuration.delete(await tenantOf(context, input), field, input.name);
-      return input.name;
-    },
-  });
+  deleteMutation(
+    `delete${typeName}`,
+    `Deletes a ${noun} that no function uses.`,
+    ({ configuration }, tenant, name) => configuration.delete(tenant, field, name),
+  );
   return type;
 }
 

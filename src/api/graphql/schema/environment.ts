@@ -1,10 +1,16 @@
-import type { EnvironmentView } from '../../../functions/views/environment-view.js';
+import type { EnvironmentView } from '../../../functions/views/environment-view.ts';
 import { builder } from './builder.ts';
 import { FunctionType } from './function.ts';
 import { LanguageEnum } from './language.ts';
-import type { CatalogOf } from './owned.js';
-import { deletedName, ownedQueries, ownedType, selectorFields, tenantOf } from './owned.ts';
-import { type InputBuilder, mutation } from './payload.ts';
+import {
+  type CatalogOf,
+  deleteMutation,
+  ownedMutation,
+  ownedQueries,
+  ownedType,
+  selectorFields,
+} from './owned.ts';
+import type { InputBuilder } from './payload.ts';
 
 const catalog: CatalogOf<EnvironmentView> = (views) => views.environments;
 
@@ -62,7 +68,7 @@ const changeFields = (t: InputBuilder) => ({
   }),
 });
 
-mutation('createEnvironment', {
+ownedMutation('createEnvironment', catalog, {
   description:
     'Creates an environment, for functions that need another image, pool or size than their language gives.',
   input: (t) => ({
@@ -70,31 +76,19 @@ mutation('createEnvironment', {
     language: t.field({ type: LanguageEnum, description: 'A built-in language, in place of `image`.' }),
   }),
   returns,
-  async resolve(input, context) {
-    const tenant = await tenantOf(context, input);
-    const { views, environments } = context.services();
-    return views.environments.of(tenant, await environments.create(tenant, input));
-  },
+  change: ({ environments }, tenant, input) => environments.create(tenant, input),
 });
 
-mutation('updateEnvironment', {
+ownedMutation('updateEnvironment', catalog, {
   description:
     "Changes an environment; what is omitted or null stays. A new image or size replaces its functions' instances.",
   input: changeFields,
   returns,
-  async resolve(input, context) {
-    const tenant = await tenantOf(context, input);
-    const { views, environments } = context.services();
-    return views.environments.of(tenant, await environments.update(tenant, input.name, input));
-  },
+  change: ({ environments }, tenant, input) => environments.update(tenant, input.name, input),
 });
 
-mutation('deleteEnvironment', {
-  description: 'Deletes an environment that no function uses.',
-  input: selectorFields,
-  returns: deletedName,
-  async resolve(input, context) {
-    await context.services().environments.delete(await tenantOf(context, input), input.name);
-    return input.name;
-  },
-});
+deleteMutation(
+  'deleteEnvironment',
+  'Deletes an environment that no function uses.',
+  ({ environments }, tenant, name) => environments.delete(tenant, name),
+);

@@ -1,9 +1,8 @@
 import type { FissionArchive } from '../../../transfer/fission-archives.ts';
 import { ownerOfUploads } from '../../auth/caller.ts';
 import { builder } from './builder.ts';
-import { selectorFields, tenantOf } from './owned.ts';
-import { PackageType } from './package.ts';
-import { mutation } from './payload.ts';
+import { ownedMutation, selectorFields } from './owned.ts';
+import { PackageType, packageCatalog } from './package.ts';
 
 const RoleEnum = builder.enumType('ArchiveRole', {
   description: "One of a package's two archives.",
@@ -36,7 +35,7 @@ builder.objectFields(PackageType, (t) => ({
 
 const returns = { field: 'package', type: PackageType, description: 'The package as it is now.' };
 
-mutation('moveFissionArchive', {
+ownedMutation('moveFissionArchive', packageCatalog, {
   description: "Stores a copy of an archive from Fission's storage service, and points its package at that.",
   adminOnly: true,
   input: (t) => ({
@@ -45,24 +44,16 @@ mutation('moveFissionArchive', {
     upload: t.string({ required: true, description: 'The id that `POST /uploads` gave for the copy.' }),
   }),
   returns,
-  async resolve(input, context) {
-    const { uploads, transfer } = context.services();
-    const tenant = await tenantOf(context, input);
-    const object = await uploads.use(ownerOfUploads(context.caller), input.upload, 'consume', ({ path }) =>
+  change: ({ uploads, transfer }, tenant, input, context) =>
+    uploads.use(ownerOfUploads(context.caller), input.upload, 'consume', ({ path }) =>
       transfer.fissionArchives.move(tenant, input.name, input.role, path),
-    );
-    return context.services().views.packages.of(tenant, object);
-  },
+    ),
 });
 
-mutation('moveFissionArchivesBack', {
+ownedMutation('moveFissionArchivesBack', packageCatalog, {
   description: "Points a package's `movedArchives` at Fission's storage service again.",
   adminOnly: true,
   input: selectorFields,
   returns,
-  async resolve(input, context) {
-    const tenant = await tenantOf(context, input);
-    const { views, transfer } = context.services();
-    return views.packages.of(tenant, await transfer.fissionArchives.moveBack(tenant, input.name));
-  },
+  change: ({ transfer }, tenant, input) => transfer.fissionArchives.moveBack(tenant, input.name),
 });

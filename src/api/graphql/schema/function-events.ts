@@ -1,5 +1,5 @@
 import type { FunctionStep } from '../../../functions/function-feed.ts';
-import type { FunctionView } from '../../../functions/views/function-view.js';
+import type { FunctionView } from '../../../functions/views/function-view.ts';
 import { interruptible } from '../../../lib/interruptible.ts';
 import { maySee } from '../../auth/caller.ts';
 import { builder, described } from './builder.ts';

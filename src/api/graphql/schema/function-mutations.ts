@@ -1,10 +1,10 @@
-import { type Invocation, invoke } from '../../../calls/invocation.js';
+import { type Invocation, invoke } from '../../../calls/invocation.ts';
 import { builder } from './builder.ts';
 import { withUpload, zipHelp } from './code-input.ts';
-import { ExecutorEnum, FunctionType } from './function.ts';
+import { ExecutorEnum, FunctionType, functionCatalog } from './function.ts';
 import { HttpMethodEnum } from './http-method.ts';
 import { LanguageEnum } from './language.ts';
-import { deletedName, selectorFields, tenantOf } from './owned.ts';
+import { deleteMutation, ownedMutation, selectorFields, tenantOf } from './owned.ts';
 import { type InputBuilder, mutation } from './payload.ts';
 
 const returns = { field: 'function', type: FunctionType, description: 'The function as it is now.' };
@@ -59,7 +59,7 @@ const changeFields = (t: InputBuilder) => ({
   idleSeconds: t.int({ description: 'How long an instance is kept without a call. At first 120.' }),
 });
 
-mutation('createFunction', {
+ownedMutation('createFunction', functionCatalog, {
   description:
     'Creates a function and its route. It can be called as soon as this returns, unless it is BUILDING.',
   input: (t) => ({
@@ -74,16 +74,11 @@ mutation('createFunction', {
     }),
   }),
   returns,
-  async resolve(input, context) {
-    const tenant = await tenantOf(context, input);
-    const object = await withUpload(context, input, 'consume', (given) =>
-      context.services().functions.create(tenant, given, context.caller.name),
-    );
-    return context.services().views.functions.of(tenant, object);
-  },
+  change: ({ functions }, tenant, input, context) =>
+    withUpload(context, input, 'consume', (given) => functions.create(tenant, given, context.caller.name)),
 });
 
-mutation('updateFunction', {
+ownedMutation('updateFunction', functionCatalog, {
   description:
     'Changes a function; what is omitted or null stays as it is. The next call sees the change, except that new code which needs a build takes over once that has succeeded.',
   input: (t) => ({
@@ -95,24 +90,17 @@ mutation('updateFunction', {
     }),
   }),
   returns,
-  async resolve(input, context) {
-    const tenant = await tenantOf(context, input);
-    const object = await withUpload(context, input, 'consume', (given) =>
-      context.services().functions.update(tenant, input.name, given, context.caller.name),
-    );
-    return context.services().views.functions.of(tenant, object);
-  },
+  change: ({ functions }, tenant, input, context) =>
+    withUpload(context, input, 'consume', (given) =>
+      functions.update(tenant, input.name, given, context.caller.name),
+    ),
 });
 
-mutation('deleteFunction', {
-  description: 'Deletes a function with its triggers and packages. Calls in flight may finish.',
-  input: selectorFields,
-  returns: deletedName,
-  async resolve(input, context) {
-    await context.services().functions.delete(await tenantOf(context, input), input.name);
-    return input.name;
-  },
-});
+deleteMutation(
+  'deleteFunction',
+  'Deletes a function with its triggers and packages. Calls in flight may finish.',
+  ({ functions }, tenant, name) => functions.delete(tenant, name),
+);
 
 const HeaderInput = builder.inputType('HeaderInput', {
   description: 'An HTTP header to send.',

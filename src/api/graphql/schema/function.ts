@@ -1,11 +1,10 @@
 import { isHttpMethod } from '../../../client/http-methods.ts';
 import type { FunctionStatus } from '../../../executor/health.ts';
-import type { FunctionView } from '../../../functions/views/function-view.js';
+import type { FunctionView } from '../../../functions/views/function-view.ts';
 import { builder, described, readsTheCluster } from './builder.ts';
 import { HttpMethodEnum } from './http-method.ts';
 import { LanguageEnum } from './language.ts';
-import type { CatalogOf } from './owned.js';
-import { findOwned, listOnTenant, ownedType, pageOfOwned, selectorArgs } from './owned.ts';
+import { type CatalogOf, findOwned, listOnTenant, ownedType, pageOfOwned, selectorArgs } from './owned.ts';
 import { connectionOf, matchesSearch, pageArgs } from './paging.ts';
 
 export const functionCatalog: CatalogOf<FunctionView> = (views) => views.functions;

@@ -1,12 +1,18 @@
 import { isHttpMethod } from '../../../client/http-methods.ts';
 import type { NamespaceRecord } from '../../../tenants/record.ts';
-import type { HttpTriggerView } from '../../../triggers/trigger-views.js';
+import type { HttpTriggerView } from '../../../triggers/trigger-views.ts';
 import { builder } from './builder.ts';
 import { FunctionType } from './function.ts';
 import { HttpMethodEnum } from './http-method.ts';
-import type { CatalogOf } from './owned.js';
-import { deletedName, ownedQueries, ownedType, selectorFields, tenantOf } from './owned.ts';
-import { type InputBuilder, mutation } from './payload.ts';
+import {
+  type CatalogOf,
+  deleteMutation,
+  ownedMutation,
+  ownedQueries,
+  ownedType,
+  selectorFields,
+} from './owned.ts';
+import type { InputBuilder } from './payload.ts';
 
 const catalog: CatalogOf<HttpTriggerView> = (views) => views.httpTriggers;
 
@@ -104,40 +110,28 @@ const changeFields = (t: InputBuilder) => ({
   public: t.boolean({ description: 'Answer on the router port, with no credential. At first false.' }),
 });
 
-mutation('createHttpTrigger', {
+ownedMutation('createHttpTrigger', catalog, {
   description: 'Creates a route, beside the one that each function comes with.',
   input: (t) => ({
     ...changeFields(t),
     functions: t.field({ type: [TargetInput], required: true, description: 'What it calls.' }),
   }),
   returns,
-  async resolve(input, context) {
-    const tenant = await tenantOf(context, input);
-    const { views, triggers } = context.services();
-    return views.httpTriggers.of(tenant, await triggers.create(tenant, input.name, input));
-  },
+  change: ({ httpTriggers }, tenant, input) => httpTriggers.create(tenant, input.name, input),
 });
 
-mutation('updateHttpTrigger', {
+ownedMutation('updateHttpTrigger', catalog, {
   description: 'Changes a route; what is omitted or null stays as it is.',
   input: (t) => ({
     ...changeFields(t),
     functions: t.field({ type: [TargetInput], description: 'What it calls from now on.' }),
   }),
   returns,
-  async resolve(input, context) {
-    const tenant = await tenantOf(context, input);
-    const { views, triggers } = context.services();
-    return views.httpTriggers.of(tenant, await triggers.update(tenant, input.name, input));
-  },
+  change: ({ httpTriggers }, tenant, input) => httpTriggers.update(tenant, input.name, input),
 });
 
-mutation('deleteHttpTrigger', {
-  description: 'Deletes a route. Its functions stay.',
-  input: selectorFields,
-  returns: deletedName,
-  async resolve(input, context) {
-    await context.services().triggers.delete(await tenantOf(context, input), input.name);
-    return input.name;
-  },
-});
+deleteMutation(
+  'deleteHttpTrigger',
+  'Deletes a route. Its functions stay.',
+  ({ httpTriggers }, tenant, name) => httpTriggers.delete(tenant, name),
+);

@@ -1,5 +1,5 @@
-import type { InstanceUse } from '../../../executor/index.js';
-import type { FunctionView } from '../../../functions/views/function-view.js';
+import type { InstanceUse } from '../../../executor/index.ts';
+import type { FunctionView } from '../../../functions/views/function-view.ts';
 import { builder } from './builder.ts';
 import { FunctionType } from './function.ts';
 import { selectorArgs, servedTenant } from './owned.ts';

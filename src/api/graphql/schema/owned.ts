@@ -1,15 +1,15 @@
 // What all of a tenant's objects share in the schema: ids, lookup by name, and listing.
-import type { ObjectRef } from '@pothos/core';
-import type { Catalog, ObjectView } from '../../../tenants/catalog.js';
+import type { InputFieldMap, InputShapeFromFields, ObjectRef } from '@pothos/core';
+import type { Catalog, ObjectView } from '../../../tenants/catalog.ts';
 import { isLive, type NamespaceRecord } from '../../../tenants/record.ts';
 import { namespaceMeant, visibleRecord, visibleRecords } from '../../auth/caller.ts';
-import type { Views } from '../../services.js';
+import type { Services, Views } from '../../services.ts';
 import { settledTenant } from '../../settled-tenant.ts';
 import type { Context } from '../context.ts';
 import { builder, type Types } from './builder.ts';
 import { NamespaceRecordType } from './namespace.ts';
 import { connectionOf, type Page, type PageArgs, pageArgs, pageOf } from './paging.ts';
-import type { InputBuilder } from './payload.ts';
+import { type Given, type InputBuilder, type Mutation, mutation } from './payload.ts';
 
 export type CatalogOf<View extends ObjectView> = (views: Views) => Catalog<View>;
 
@@ -152,9 +152,44 @@ export function ownedQueries<View extends ObjectView>(
   }));
 }
 
-/** The payload of a mutation that deletes something. */
-export const deletedName = {
-  field: 'deletedName',
-  type: 'String',
-  description: 'The name of what is gone.',
-} as const;
+interface OwnedMutation<View extends ObjectView, Fields extends InputFieldMap>
+  extends Omit<Mutation<Fields, ObjectRef<Types, View>>, 'resolve'> {
+  change(
+    services: Services,
+    tenant: NamespaceRecord,
+    input: Given<InputShapeFromFields<Fields>>,
+    context: Context,
+  ): Promise<View['object']>;
+}
+
+/** Declares a mutation that makes or changes one of a tenant's objects, and answers with its view. */
+export function ownedMutation<View extends ObjectView, Fields extends InputFieldMap>(
+  name: string,
+  catalogOf: CatalogOf<View>,
+  { change, ...definition }: OwnedMutation<View, Fields>,
+): void {
+  mutation(name, {
+    ...definition,
+    async resolve(input, context) {
+      const [services, tenant] = [context.services(), await tenantOf(context, input)];
+      return catalogOf(services.views).of(tenant, await change(services, tenant, input, context));
+    },
+  });
+}
+
+/** Declares a mutation that deletes one of a tenant's objects, and answers with its name. */
+export function deleteMutation(
+  name: string,
+  description: string,
+  remove: (services: Services, tenant: NamespaceRecord, name: string) => Promise<void>,
+): void {
+  mutation(name, {
+    description,
+    input: selectorFields,
+    returns: { field: 'deletedName', type: 'String', description: 'The name of what is gone.' },
+    async resolve(input, context) {
+      await remove(context.services(), await tenantOf(context, input), input.name);
+      return input.name;
+    },
+  });
+}

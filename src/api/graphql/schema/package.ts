@@ -1,9 +1,8 @@
-import type { PackageView } from '../../../functions/views/package-view.js';
+import type { PackageView } from '../../../functions/views/package-view.ts';
 import { builder, readsTheCluster } from './builder.ts';
 import { EnvironmentType } from './environment.ts';
 import { FunctionType } from './function.ts';
-import type { CatalogOf } from './owned.js';
-import { ownedQueries, ownedType } from './owned.ts';
+import { type CatalogOf, ownedQueries, ownedType } from './owned.ts';
 
 export const packageCatalog: CatalogOf<PackageView> = (views) => views.packages;
 

@@ -62,7 +62,10 @@ export function given<T extends object>(input: T): Given<T> {
   return Object.fromEntries(Object.entries(input).filter(([, value]) => value !== null)) as Given<T>;
 }
 
-interface Mutation<Fields extends InputFieldMap, Result extends OutputType<Types> | [OutputType<Types>]> {
+export interface Mutation<
+  Fields extends InputFieldMap,
+  Result extends OutputType<Types> | [OutputType<Types>],
+> {
   readonly description: string;
   readonly adminOnly?: true;
   /** MANAGE unless given. */

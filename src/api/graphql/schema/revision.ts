@@ -1,11 +1,10 @@
-import type { Revision } from '../../../cluster/annotations.js';
-import type { FunctionView } from '../../../functions/views/function-view.js';
+import type { Revision } from '../../../cluster/annotations.ts';
+import type { FunctionView } from '../../../functions/views/function-view.ts';
 import type { Context } from '../context.ts';
 import { builder, readsTheCluster } from './builder.ts';
-import { FunctionType } from './function.ts';
-import { selectorFields, tenantOf } from './owned.ts';
+import { FunctionType, functionCatalog } from './function.ts';
+import { ownedMutation, selectorFields } from './owned.ts';
 import { PackageType } from './package.ts';
-import { mutation } from './payload.ts';
 
 interface RevisionView extends Revision {
   readonly fn: FunctionView;
@@ -65,16 +64,12 @@ builder.objectFields(FunctionType, (t) => ({
   }),
 }));
 
-mutation('rollbackFunction', {
+ownedMutation('rollbackFunction', functionCatalog, {
   description: "Goes back to a revision's code and entrypoint. The next call sees it.",
   input: (t) => ({
     ...selectorFields(t),
     revision: t.int({ description: 'Unless given, the one before the one that was last deployed.' }),
   }),
   returns: { field: 'function', type: FunctionType, description: 'The function as it is now.' },
-  async resolve(input, context) {
-    const tenant = await tenantOf(context, input);
-    const { views, revisions } = context.services();
-    return views.functions.of(tenant, await revisions.rollback(tenant, input.name, input.revision));
-  },
+  change: ({ revisions }, tenant, input) => revisions.rollback(tenant, input.name, input.revision),
 });

@@ -1,15 +1,21 @@
 import { isHttpMethod } from '../../../client/http-methods.ts';
-import type { Run } from '../../../cluster/annotations.js';
+import type { Run } from '../../../cluster/annotations.ts';
 import { refusal } from '../../../lib/refusal.ts';
 import { readSchedule, slotsAfter } from '../../../timer/time-trigger.ts';
-import type { TimeTriggerView } from '../../../triggers/trigger-views.js';
+import type { TimeTriggerView } from '../../../triggers/trigger-views.ts';
 import { builder } from './builder.ts';
 import { FunctionType } from './function.ts';
 import { HttpMethodEnum } from './http-method.ts';
-import type { CatalogOf } from './owned.js';
-import { deletedName, ownedQueries, ownedType, selectorFields, tenantOf } from './owned.ts';
+import {
+  type CatalogOf,
+  deleteMutation,
+  ownedMutation,
+  ownedQueries,
+  ownedType,
+  selectorFields,
+} from './owned.ts';
 import { countArg, countOf } from './paging.ts';
-import { type InputBuilder, mutation } from './payload.ts';
+import type { InputBuilder } from './payload.ts';
 
 const catalog: CatalogOf<TimeTriggerView> = (views) => views.timeTriggers;
 const runsShown = { usual: 5, most: 100 };
@@ -102,7 +108,7 @@ const callFields = (t: InputBuilder) => ({
   subpath: t.string({ description: 'The path that the function sees, with any query. At first `/`.' }),
 });
 
-mutation('createTimeTrigger', {
+ownedMutation('createTimeTrigger', catalog, {
   description: 'Calls a function on a schedule, from now on.',
   input: (t) => ({
     ...selectorFields(t),
@@ -111,14 +117,10 @@ mutation('createTimeTrigger', {
     ...callFields(t),
   }),
   returns,
-  async resolve(input, context) {
-    const tenant = await tenantOf(context, input);
-    const { views, timeTriggers } = context.services();
-    return views.timeTriggers.of(tenant, await timeTriggers.create(tenant, input));
-  },
+  change: ({ timeTriggers }, tenant, input) => timeTriggers.create(tenant, input),
 });
 
-mutation('updateTimeTrigger', {
+ownedMutation('updateTimeTrigger', catalog, {
   description: 'Changes a time trigger; what is omitted or null stays as it is.',
   input: (t) => ({
     ...selectorFields(t),
@@ -127,19 +129,11 @@ mutation('updateTimeTrigger', {
     ...callFields(t),
   }),
   returns,
-  async resolve(input, context) {
-    const tenant = await tenantOf(context, input);
-    const { views, timeTriggers } = context.services();
-    return views.timeTriggers.of(tenant, await timeTriggers.update(tenant, input.name, input));
-  },
+  change: ({ timeTriggers }, tenant, input) => timeTriggers.update(tenant, input.name, input),
 });
 
-mutation('deleteTimeTrigger', {
-  description: 'Deletes a time trigger. Its function stays.',
-  input: selectorFields,
-  returns: deletedName,
-  async resolve(input, context) {
-    await context.services().timeTriggers.delete(await tenantOf(context, input), input.name);
-    return input.name;
-  },
-});
+deleteMutation(
+  'deleteTimeTrigger',
+  'Deletes a time trigger. Its function stays.',
+  ({ timeTriggers }, tenant, name) => timeTriggers.delete(tenant, name),
+);

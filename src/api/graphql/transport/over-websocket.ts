@@ -6,7 +6,7 @@ import { CloseCode, handleProtocols, makeServer } from 'graphql-ws';
 import { isAsyncIterable } from 'graphql-yoga';
 import { type WebSocket, WebSocketServer } from 'ws';
 import { every, systemClock } from '../../../lib/clock.ts';
-import type { Basics } from '../../../lib/index.js';
+import type { Basics } from '../../../lib/index.ts';
 import { AuthError } from '../../auth/auth-error.ts';
 import { bearerToken, tokenOf } from '../../auth/authenticator.ts';
 import type { Caller } from '../../auth/caller.ts';
