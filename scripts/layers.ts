@@ -36,7 +36,7 @@ const storedForms = {
 };
 const annotations = {
   group: ['**/cluster/annotations.ts'],
-  importNamePattern: 'Marks$',
+  importNamePattern: '.*Marks',
   message: storedForms.message,
 };
 

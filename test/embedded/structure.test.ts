@@ -27,7 +27,7 @@ test.each(layers.flat().filter((folder) => !programsOfTheirOwn.includes(folder))
 
 test('assembling the control plane sets no timer and starts no process', async () => {
   const basics = fakeBasics();
-  const config = readConfig({ ...baseSettings(), TENANTRY_LEADER_ELECTION: 'true' });
+  const config = readConfig(baseSettings());
   const dataDir = new DataDirectory(config.dataDir);
   const backend = await openBackend(basics, config, dataDir);
   onTestFinished(() => backend.close().then(() => dataDir.release()));
