@@ -28,7 +28,7 @@ function quota(
     variable,
     default: limit,
     quota: resource,
-    help: `Default quota of \`${resource}\`.`,
+    help: `The default limit on \`${resource}\` in a tenant's quota.`,
   };
 }
 
@@ -45,22 +45,29 @@ export const sections = {
       default: '127.0.0.1',
       help: 'The address on which the API, router and metrics ports listen.',
     },
-    port: { type: types.port, default: '4000', help: 'The API port. 0 picks a free one.' },
+    port: {
+      type: types.port,
+      default: '4000',
+      help: 'The port for the APIs, the dashboard and private routes. 0 picks a free port.',
+    },
     routerPort: {
       type: types.port,
       default: '8888',
-      help: 'The port for public routes. 0 picks a free one.',
+      help: 'The port for public routes. 0 picks a free port.',
     },
-    operatorPort: { type: types.port, help: "A port on loopback for Fission's CLI. Off unless given." },
+    operatorPort: { type: types.port, help: "A port on loopback for Fission's CLI. It is off unless set." },
     metricsPort: {
       type: types.port,
-      help: 'A port for Prometheus, with `/metrics`. It asks for no token. Off unless given.',
+      help: 'A port that serves `/metrics` for Prometheus, without a token. It is off unless set.',
     },
     publicUrl: {
       type: types.httpUrl,
-      help: 'The API port as callers reach it, for the URLs that the API shows.',
+      help: 'The URL at which callers reach the API port. It is used in the URLs that the API shows.',
     },
-    routerUrl: { type: types.httpUrl, help: 'The router port as callers reach it.' },
+    routerUrl: {
+      type: types.httpUrl,
+      help: 'The URL at which callers reach the router port. It is used in the URLs of public routes.',
+    },
     dataDir: {
       type: types.text,
       default: defaultDataDir,
@@ -69,24 +76,24 @@ export const sections = {
     logLevel: {
       type: types.oneOf(['debug', 'info', 'warn', 'error', 'silent']),
       default: 'info',
-      help: '`debug`, `info`, `warn`, `error` or `silent`.',
+      help: 'How much the server logs: `debug`, `info`, `warn`, `error` or `silent`.',
     },
     drainSeconds: {
       type: types.seconds,
       default: '25',
-      help: 'How long calls in flight may go on after SIGTERM.',
+      help: 'How long calls in flight have to finish after SIGTERM.',
     },
   },
   Identity: {
     adminToken: {
       type: types.token,
       secret: true,
-      help: "The admin's token. Without it, one is generated and kept in the data directory.",
+      help: 'The admin token. Unless set, one is generated and kept in the data directory.',
     },
     demoAuth: {
       type: types.yesNo,
       default: 'false',
-      help: 'Accept any text of 6 or more characters as a login. For trials only.',
+      help: 'Accept any text of 6 to 256 characters as a login. For trials only.',
     },
     oidcIssuers: {
       type: oidcIssuers,
@@ -98,12 +105,12 @@ export const sections = {
     },
     consoleIssuer: {
       type: types.text,
-      help: 'The one issuer whose logins may claim a namespace that the old console made.',
+      help: 'The one issuer whose logins may claim an existing namespace that has no owner, such as one from an earlier console.',
     },
     selfOnboarding: {
       type: types.yesNo,
       default: 'true',
-      help: 'Give a new login a tenant at its first request.',
+      help: 'Onboard a tenant for each new login at its first request.',
     },
     maxLoginTenants: {
       type: types.wholeNumber(0, 10_000_000),
@@ -124,7 +131,7 @@ export const sections = {
     },
     allowedHosts: {
       type: types.listOf(types.hostName),
-      help: 'More names by which the API port is reached, separated by commas.',
+      help: 'Additional host names under which the API port is reached, separated by commas.',
     },
     corsOrigins: {
       type: types.listOf(types.origin),
@@ -134,52 +141,52 @@ export const sections = {
   Limits: {
     maxRequestBytes: {
       type: types.wholeNumber(1024, 400 * 2 ** 20),
-      help: 'The largest API request. Unless given, just enough for the largest code or zip in base64.',
+      help: 'The largest API request. By default, just enough for the largest code or zip in base64.',
     },
     maxAnswerBytes: {
       type: types.wholeNumber(2 ** 16, 400 * 2 ** 20),
       default: '67108864',
-      help: 'Code, logs and other long text in one answer.',
+      help: 'The most code, logs and other long text in one GraphQL response.',
     },
     maxQueryTokens: {
       type: types.wholeNumber(1, 100_000),
       default: '5000',
-      help: 'Words and signs in one GraphQL document. A string counts as one. Variables may hold ten times as many values.',
+      help: 'The most tokens in one GraphQL document. Its variables may hold ten times as many values.',
     },
     maxQueryAliases: {
       type: types.wholeNumber(1, 10_000),
       default: '100',
-      help: 'Aliases, or repeats of one field, in one document.',
+      help: 'The most aliases, or repeats of one field, in one GraphQL document.',
     },
     maxQueryDepth: {
       type: types.wholeNumber(1, 100),
       default: '15',
-      help: 'Levels of fields in one operation.',
+      help: 'The deepest nesting of fields in one GraphQL operation.',
     },
     maxQueryCost: {
       type: types.wholeNumber(1, 1e9),
       default: '500000',
-      help: 'Fields in one answer, if every page were full and every other list had 10 items.',
+      help: 'The most fields that one response could have, assuming full pages and 10 items in every other list.',
     },
     requestsPerSecond: {
       type: types.wholeNumber(1, 1_000_000),
       default: '200',
-      help: 'API requests of one tenant, with a burst of five times as many. A costly or large one counts as several.',
+      help: 'The rate of API requests for one tenant, with bursts of five times as many. A costly or large request counts as several.',
     },
     subscriptionsPerConnection: {
       type: types.wholeNumber(1, 1_000_000),
       default: '200',
-      help: 'Open subscriptions on one WebSocket.',
+      help: 'The most open subscriptions on one WebSocket.',
     },
     subscriptionsPerTenant: {
       type: types.wholeNumber(1, 1_000_000),
       default: '1000',
-      help: 'Open subscriptions of one tenant.',
+      help: 'The most open subscriptions for one tenant.',
     },
     eventsPerSecond: {
       type: types.wholeNumber(1, 1_000_000),
       default: '2000',
-      help: "Events of all of one tenant's subscriptions. Beyond it they are slowed.",
+      help: "The rate of events across all of a tenant's subscriptions. Further events are delayed.",
     },
     socketAuthSeconds: {
       type: types.seconds,
@@ -189,44 +196,44 @@ export const sections = {
     clientTimeoutSeconds: {
       type: types.seconds,
       default: '60',
-      help: 'How long a client may take over its headers, leave an answer unread or ignore pings. A whole request has five times as long.',
+      help: 'How long a client may take to send its headers, leave a response unread or ignore pings. A whole request may take five times as long.',
     },
     callsPerTenant: {
       type: types.wholeNumber(1, 1_000_000),
       default: '1000',
-      help: 'Calls of one tenant that may run or wait at once.',
+      help: 'The most calls that one tenant may have running or waiting at once.',
     },
     instancesPerTenant: {
       type: types.wholeNumber(1, 1_000_000),
       default: '100',
-      help: 'Running instances of one tenant.',
+      help: 'The most running instances for one tenant.',
     },
     maxInstances: {
       type: types.wholeNumber(1, 10_000_000),
       default: '2000',
-      help: 'Running instances of all tenants together.',
+      help: 'The most running instances for all tenants together.',
     },
   },
   Tenants: {
     namespace: {
       type: types.namespaceName,
       default: 'tenantry',
-      help: "Tenantry's own namespace, made if it is missing.",
+      help: "Tenantry's own namespace. It is created if it does not exist.",
     },
     resourceNamespaces: {
       type: types.listOf(types.namespaceName),
       variable: 'FISSION_RESOURCE_NAMESPACES',
-      help: 'Static tenants, which need no label, separated by commas.',
+      help: 'Namespaces that are static tenants and need no label, separated by commas.',
     },
     defaultNamespace: {
       type: types.namespaceName,
       variable: 'FISSION_DEFAULT_NAMESPACE',
-      help: 'One more static tenant.',
+      help: 'One more namespace that is a static tenant.',
     },
     removalStrategy: {
       type: types.oneOf(removalStrategies),
       default: 'dispatch-remove',
-      help: 'What losing the label does: `dispatch-remove` retires the tenant, `track-only` warns.',
+      help: 'What happens when a namespace loses its label: `dispatch-remove` retires the tenant, and `track-only` only warns.',
     },
     partTimeoutSeconds: {
       type: types.seconds,
@@ -236,17 +243,17 @@ export const sections = {
     healthCheckSeconds: {
       type: types.seconds,
       default: '60',
-      help: 'How often every part checks every tenant, from the caches.',
+      help: "How often each part checks each tenant for drift. The built-in parts read only the server's caches.",
     },
     removedRecordSeconds: {
       type: types.seconds,
       default: '3600',
-      help: "How long a deleted namespace's record stays listed.",
+      help: 'How long the record of a deleted namespace stays listed.',
     },
     removedRecordCount: {
       type: types.wholeNumber(1, 1_000_000),
       default: '1000',
-      help: 'How many such records are kept.',
+      help: 'The most records of deleted namespaces that are kept.',
     },
   },
   'Default quota': {
@@ -267,44 +274,44 @@ export const sections = {
     maxCodeBytes: {
       type: types.wholeNumber(1, 64 * 2 ** 20),
       default: '1048576',
-      help: 'The most inline code in one function.',
+      help: 'The largest code that can be deployed as a single file.',
     },
     poolSize: {
       type: types.wholeNumber(1, 100),
       default: '2',
-      help: 'Warm instances for each environment that is made for a language.',
+      help: 'The pool size of the environments that are created automatically for each language.',
     },
     warmHosts: {
       type: types.wholeNumber(0, 100),
       default: '4',
-      help: 'Embedded backend: the most pre-started hosts of one language, for all tenants together.',
+      help: 'Embedded backend: the most language hosts that are started ahead of time for one language. All tenants share them.',
     },
     queueLimit: {
       type: types.wholeNumber(0, 1_000_000),
       default: '100',
-      help: 'Calls that may wait for a function at its instance limit. More get 429.',
+      help: 'The most calls that may wait for a function that is at its instance limit. Further calls get 429.',
     },
     unprefixedRoutes: {
       type: types.yesNo,
       default: 'true',
-      help: "Let triggers written with kubectl take paths outside their tenant's prefix.",
+      help: "Let triggers that are written with kubectl use paths outside their tenant's route prefix.",
     },
   },
   Logs: {
     logBytes: {
       type: types.wholeNumber(2 ** 16, 2 ** 32),
       default: '67108864',
-      help: "Memory for all functions' recent output. The largest logs lose their oldest lines first.",
+      help: 'The memory for the logs of all functions. When it is full, the largest logs lose their oldest lines.',
     },
     logBytesPerTenant: {
       type: types.wholeNumber(2 ** 14, 2 ** 32),
       default: '2097152',
-      help: 'How much of that one tenant may have.',
+      help: "The most memory that one tenant's function logs may use.",
     },
     logLinesPerSecond: {
       type: types.wholeNumber(1, 1_000_000),
       default: '1000',
-      help: 'Lines that one function may write, with a burst of five times as many. More are dropped and counted.',
+      help: 'The rate of log lines for one function, with bursts of five times as many. Further lines are dropped and counted.',
     },
   },
   Archives: {
@@ -316,7 +323,7 @@ export const sections = {
     maxUnpackedBytes: {
       type: types.wholeNumber(1, 2 ** 34),
       default: '262144000',
-      help: "The most that a zip, or a build's result, may hold unpacked.",
+      help: "The largest unpacked size of a zip or a build's result.",
     },
     maxEntries: {
       type: types.wholeNumber(1, 1_000_000),
@@ -326,44 +333,48 @@ export const sections = {
     maxImportBytes: {
       type: types.wholeNumber(1, 2 ** 40),
       default: '4294967296',
-      help: 'The largest export that can be imported. It is held in the data directory meanwhile.',
+      help: 'The largest export that can be imported. The file is kept in the data directory during the import.',
     },
   },
   Console: {
     consoleArchiveBytes: {
       type: types.wholeNumber(1, 256 * 2 ** 20),
       default: '102400',
-      help: 'The largest zip that the console API takes, both packed and unpacked.',
+      help: 'The largest zip that the console API accepts, both packed and unpacked.',
     },
   },
   Storage: {
     s3Bucket: {
       type: types.text,
       variable: 'STORAGE_S3_BUCKET_NAME',
-      help: 'An existing bucket to keep archives in, in place of the data directory.',
+      help: 'An existing bucket in which to keep archives, instead of the data directory.',
     },
     s3Endpoint: {
       type: types.hostOrUrl,
       variable: 'STORAGE_S3_ENDPOINT',
-      help: "The S3 server, if it is not Amazon's. A bare host means HTTPS.",
+      help: "The S3 server, if it is not Amazon's. A host name without a scheme means HTTPS.",
     },
     s3Region: {
       type: types.text,
       variable: 'STORAGE_S3_REGION',
-      help: "The bucket's region. With an endpoint, `us-east-1` unless given.",
+      help: "The bucket's region. If an endpoint is set, the default is `us-east-1`.",
     },
-    s3SubDir: { type: types.text, variable: 'STORAGE_S3_SUB_DIR', help: 'A folder inside the bucket.' },
+    s3SubDir: {
+      type: types.text,
+      variable: 'STORAGE_S3_SUB_DIR',
+      help: 'The folder in the bucket that holds the archives.',
+    },
     s3AccessKeyId: {
       type: types.token,
       variable: 'STORAGE_S3_ACCESS_KEY_ID',
       secret: true,
-      help: 'The access key for the bucket.',
+      help: 'The id of the access key for the bucket.',
     },
     s3SecretAccessKey: {
       type: types.text,
       variable: 'STORAGE_S3_SECRET_ACCESS_KEY',
       secret: true,
-      help: "That key's secret.",
+      help: 'The secret of the access key for the bucket.',
     },
     pruneEnabled: {
       type: types.yesNo,
@@ -375,12 +386,12 @@ export const sections = {
       type: types.wholeNumber(1, 10_080),
       variable: 'PRUNE_INTERVAL',
       default: '60',
-      help: 'Minutes between two rounds of pruning.',
+      help: 'The number of minutes between rounds of pruning.',
     },
     pruneGraceMinutes: {
       type: types.wholeNumber(60, 525_600),
       default: '60',
-      help: 'How old an archive must be before it can be pruned. At least 60.',
+      help: 'How old an archive must be before it can be pruned. The minimum is 60.',
     },
   },
   Builds: {
@@ -388,33 +399,33 @@ export const sections = {
     buildsAtOnce: {
       type: types.wholeNumber(1, 1000),
       default: '4',
-      help: 'Builds that may run at once, for all tenants together.',
+      help: 'The most builds that may run at once for all tenants together.',
     },
     buildsPerTenant: {
       type: types.wholeNumber(1, 1000),
       default: '1',
-      help: 'Builds that may run at once for one tenant.',
+      help: 'The most builds that may run at once for one tenant.',
     },
     buildCpu: {
       type: types.limitOf('limits.cpu'),
       default: '2',
-      help: "A build's CPU limit, on Kubernetes.",
+      help: "Kubernetes backend: a build's CPU limit.",
     },
     buildMemory: { type: types.limitOf('limits.memory'), default: '1Gi', help: "A build's memory limit." },
     buildVariables: {
       type: types.variables,
-      help: 'On Kubernetes: variables for built-in builds, as `NAME=value` separated by spaces. Tenants can read them.',
+      help: 'Kubernetes backend: environment variables for built-in builds, as `NAME=value` separated by spaces. Tenants can read them.',
     },
   },
   Sandbox: {
     sandbox: {
       type: types.oneOf(['auto', 'required', 'off']),
       default: 'auto',
-      help: 'Embedded backend: use bubblewrap if it works (`auto`), refuse to start without it (`required`), or `off`.',
+      help: 'Embedded backend: `auto` uses bubblewrap if it works, `required` refuses to start without it, and `off` never uses it.',
     },
     sandboxPaths: {
       type: types.listOf(types.text.startsWith('/', 'expected absolute paths')),
-      help: 'More files and folders that every function and build may read, separated by commas.',
+      help: 'Additional files and folders that every function and build may read, separated by commas.',
     },
     instanceMemory: {
       type: types.limitOf('limits.memory'),
@@ -431,51 +442,51 @@ export const sections = {
     kubeconfig: {
       type: types.text,
       variable: 'KUBECONFIG',
-      help: "The cluster's credentials. Without it, the pod's service account is used.",
+      help: "The kubeconfig file for the cluster. Unless set, the pod's service account is used.",
     },
     gatewayAccount: {
       type: types.accountName,
-      help: "The gateway's service account, in Tenantry's namespace. Each tenant binds it to `tenantry-gateway-in-tenant`.",
+      help: "The server's service account, in Tenantry's namespace. It is bound to `tenantry-gateway-in-tenant` in each tenant.",
     },
     gatewaySelector: {
       type: types.labelSelector,
-      help: "The labels of the gateway's pods, which network policies admit: `app=tenantry`.",
+      help: "The labels of the server's pods, such as `app=tenantry`. Tenants' network policies admit those pods.",
     },
     gatewayCidr: {
       type: types.listOf(types.cidr),
-      help: "The gateway's address blocks, which network policies admit, separated by commas.",
+      help: "The server's address blocks, separated by commas. Tenants' network policies admit those addresses.",
     },
     requestTimeoutSeconds: {
       type: types.seconds,
       default: '10',
-      help: 'How long the API server may stay silent on a request.',
+      help: 'How long the Kubernetes API server may stay silent before a request fails.',
     },
     watchStallSeconds: {
       type: types.wholeNumber(2, 3600),
       default: '60',
-      help: 'How long it may stay silent on a watch. Watches are renewed well within this.',
+      help: 'How long a watch may stay silent before it is replaced. Healthy watches are renewed sooner than this.',
     },
   },
   Replicas: {
     leaderElection: {
       type: types.yesNo,
       default: 'false',
-      help: 'Kubernetes backend: choose a leader by a Lease, so that several replicas can run.',
+      help: 'Kubernetes backend: elect a leader with a Lease, so that several replicas can run.',
     },
     podAddress: {
       type: types.ipAddress,
-      help: "This replica's address as the others reach it. Needed if it listens on all addresses.",
+      help: 'The address at which other replicas reach this one. It is required if the server listens on all addresses.',
     },
     sharedDataDir: {
       type: types.yesNo,
       default: 'false',
-      help: "Says that the data directory's `archives` folder is the same volume on every replica.",
+      help: "Declare that the data directory's `archives` folder is the same volume on every replica.",
     },
   },
   Pods: {
     image: {
       type: types.text,
-      help: "Tenantry's own image, for the fetcher and the hosts. Unless given, `tenantry:<version>`.",
+      help: "Tenantry's own image, which provides the fetcher and the language hosts. The default is `tenantry:<version>`.",
     },
     nodejsImage: {
       type: types.text,
@@ -502,18 +513,21 @@ export const sections = {
       type: z.enum(['IfNotPresent', 'Always', 'Never'], 'expected IfNotPresent, Always or Never'),
       variable: 'RUNTIME_IMAGE_PULL_POLICY',
       default: 'IfNotPresent',
-      help: 'For every container of a function pod.',
+      help: 'The image pull policy for every container of a function pod.',
     },
-    gatewayUrl: { type: types.httpUrl, help: 'The API port as pods reach it, to download archives.' },
+    gatewayUrl: {
+      type: types.httpUrl,
+      help: 'The URL at which pods reach the API port, to download archives.',
+    },
     allowPrivilegedPods: {
       type: types.yesNo,
       default: 'false',
-      help: "Let tenants' pod specs have fields that give privilege.",
+      help: "Allow privileged fields, such as host volumes, in tenants' pod specs.",
     },
     fetcherImage: {
       type: types.text,
       variable: 'FETCHER_IMAGE',
-      help: "An image with Fission's fetcher, to run in place of Tenantry's.",
+      help: "An image with Fission's fetcher, to run instead of Tenantry's.",
     },
     fetcherMinCpu: {
       type: types.limitOf('requests.cpu'),
@@ -539,7 +553,7 @@ export const sections = {
     },
     ingressService: {
       type: types.namespaceName,
-      help: "Turns `createingress` on: the Service, in Tenantry's namespace, whose port 80 leads to the router.",
+      help: "The Service in Tenantry's namespace whose port 80 leads to the router. Setting it turns on `createingress`.",
     },
   },
 } satisfies Record<string, Record<string, Definition<unknown>>>;
