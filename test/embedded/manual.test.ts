@@ -4,7 +4,7 @@ import { dirname, join, resolve } from 'node:path';
 import { buildSchema, parse, validate } from 'graphql';
 import { expect, onTestFinished, test } from 'vitest';
 import { temporaryDirectory } from '../support/backend.ts';
-import { watched, whenReady } from '../support/built-server.ts';
+import { type Run, watched, whenReady } from '../support/built-server.ts';
 import { suiteNeeding } from '../support/needs.ts';
 
 const read = (path: string): string => readFileSync(path, 'utf8');
@@ -52,8 +52,17 @@ test('every link leads to a file and a heading that exist, and some link leads t
   expect(docs.filter((doc) => !links.some(({ page, target }) => target === doc && page !== doc))).toEqual([]);
 });
 
-suiteNeeding('the quick start', { bash: ['bash', '--version'], curl: ['curl', '--version'] }, () => {
-  test("runs as the README has it, beside the API page's recipe for following it", async () => {
+/** The tutorial's commands, each with the output that the page shows after it, if it shows any. */
+function tutorialSteps(): { script: string; shown: string }[] {
+  const sections = read('docs/tutorial.md').split('```sh\n').slice(1);
+  return sections.map((section) => ({
+    script: section.split('```')[0],
+    shown: matchesIn(section, /```text\n(.*?)```/gs).join(''),
+  }));
+}
+
+suiteNeeding('the first steps', { bash: ['bash', '--version'], curl: ['curl', '--version'] }, () => {
+  test('run as written: the quick start, the recipe for following it, and the tutorial', async () => {
     // A checkout that is already installed and built, and has no data of its own.
     const folder = temporaryDirectory();
     for (const name of readdirSync('.').filter((each) => !each.startsWith('.')))
@@ -75,12 +84,22 @@ suiteNeeding('the quick start', { bash: ['bash', '--version'], curl: ['curl', '-
     const onItsPorts = (script: string): string =>
       script.replaceAll('http://127.0.0.1:4000', admin.url).replaceAll('http://127.0.0.1:8888', routerUrl);
 
-    const follower = terminal(onItsPorts(blocksOf('docs/reference/api.md', 'sh')[0]));
+    const follower = terminal(onItsPorts(blocksOf('docs/guides/subscriptions.md', 'sh')[0]));
     await expect.poll(() => follower.stdout).toContain('SYNCED');
     const user = terminal(onItsPorts(steps.join('\n')));
     expect(await user.ended, user.stderr).toBe(0);
     expect(user.stdout).toContain('Hello');
     expect(user.stdout).toContain('{"data":{"namespaces":{"nodes":[{"name":"acme","phase":"ACTIVE"}]}}}');
     await expect.poll(() => follower.stdout).toContain('"phase":"ACTIVE"');
+
+    const [alias, ...tutorial] = tutorialSteps();
+    let logs: Run | undefined;
+    for (const { script, shown } of tutorial) {
+      const step = terminal(alias.script + onItsPorts(script));
+      if (script.includes('--follow')) logs = step;
+      else expect(await step.ended, script + step.stderr).toBe(0);
+      // What a step causes may show in the terminal that follows the log.
+      await expect.poll(() => step.stdout + (logs?.stdout ?? ''), { message: script }).toContain(shown);
+    }
   });
 });
