@@ -96,6 +96,8 @@ async function run(steps: Step[]): Promise<void> {
     for (const part of Object.values(parts)) expect(part.holds.get(name)).toBe(wanted?.uid);
   }
   // Only the health check is left.
+  // The health check's timer is set at the first observation, which a short run may lack.
+  manager.observe('unrelated', undefined);
   expect(clock.pendingTimers).toBe(1);
   stop();
   await following;

@@ -13,7 +13,7 @@ import type { Instance, Instances, Plan } from '../../src/workloads/index.ts';
 import { onKubernetes, uniqueName } from '../support/backend.ts';
 import { environment, fn, identifying, pkg, strategy } from '../support/fission.ts';
 import { startGate } from '../support/gate.ts';
-import { attachBackend } from '../support/process-instances.ts';
+import { attachBackend } from '../support/process-workloads.ts';
 import { zip } from '../support/zip.ts';
 
 const namespace = { name: uniqueName('contract'), uid: '' };

@@ -7,6 +7,7 @@ import { kinds } from '../../src/cluster/kinds.ts';
 import type { ArchiveKey } from '../../src/storage/archives/archive-store.ts';
 import { Archives } from '../../src/storage/archives/archives.ts';
 import { DiskArchiveStore } from '../../src/storage/archives/disk-archive-store.ts';
+import { archivePruner } from '../../src/storage/archives/pruner.ts';
 import { idsIn, newInstallation, put } from '../support/archive-stores.ts';
 import { temporaryDirectory } from '../support/backend.ts';
 import { FakeClock, fakeBasics } from '../support/fake-clock.ts';
@@ -24,7 +25,9 @@ async function startPruner() {
   const root = temporaryDirectory();
   const store = new DiskArchiveStore(root, installation);
   await cluster.create(kinds.namespace, { metadata: { name: 'unmanaged' } });
-  void keepPruning(basics, { store, cluster, intervalMs: 40 * minute, graceMs: 60 * minute });
+  void archivePruner(basics, { store, cluster, intervalMs: 40 * minute, graceMs: 60 * minute }).lead(
+    basics.signal,
+  );
   const pathOf = ({ namespaceUid, id }: ArchiveKey) => join(root, installation.id, namespaceUid, id);
   return {
     root,
