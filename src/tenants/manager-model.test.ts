@@ -95,8 +95,7 @@ async function run(steps: Step[]): Promise<void> {
     if (wanted) expect(records.get(name)).toMatchObject({ uid: wanted.uid, ...wanted.settings });
     for (const part of Object.values(parts)) expect(part.holds.get(name)).toBe(wanted?.uid);
   }
-  // Only the health check is left.
-  // The health check's timer is set at the first observation, which a short run may lack.
+  // Only the health check is left. It begins with the first observation, which a short run may lack.
   manager.observe('unrelated', undefined);
   expect(clock.pendingTimers).toBe(1);
   stop();
