@@ -1,4 +1,4 @@
-// Whatever a release stored, answered or named must keep working. CONTRIBUTING.md tells of the recordings.
+// Whatever a release stored, answered or documented must keep working. CONTRIBUTING.md tells of the recordings.
 import { execFileSync } from 'node:child_process';
 import { cpSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -45,7 +45,7 @@ describe.each(readdirSync(recordings))('release %s', (release) => {
     expect(findBreakingChanges(buildSchema(read('schema.graphql')), today)).toEqual([]);
   });
 
-  test('its routes, settings, commands, flags, exports, labels and annotations are all still there', () => {
+  test('the routes, settings, commands, flags, exports, labels and annotations of its manual are still there', () => {
     const today = execFileSync(process.execPath, ['test/released/list-names.mjs', '.'], {
       encoding: 'utf8',
     }).split('\n');

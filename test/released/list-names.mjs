@@ -1,49 +1,98 @@
-// Prints every name that users of a built checkout may rely on, one to a line: node list-names.mjs CHECKOUT
-import { readFileSync } from 'node:fs';
-import { resolve } from 'node:path';
+// Prints the names that a built checkout offers, one to a line: node list-names.mjs CHECKOUT
+// It sees the checkout as a user does, so it works on any release, however its source is arranged.
+import { spawnSync } from 'node:child_process';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { setTimeout as pause } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
+import Database from 'libsql';
 
 const inCheckout = (path) => resolve(process.argv[2], path);
 const read = (path) => readFileSync(inCheckout(path), 'utf8');
-const load = (path) => import(pathToFileURL(inCheckout(path)));
-const names = [];
+const { bin, exports } = JSON.parse(read('package.json'));
 
-for (const [path, methods] of Object.entries(JSON.parse(read('schema/openapi.json')).paths))
-  for (const method of Object.keys(methods)) names.push(`route ${method.toUpperCase()} ${path}`);
-
-for (const { flag, variable } of (await load('dist/settings/index.js')).settings)
-  names.push(`setting --${flag} ${variable}`);
-
-const { labels, annotations } = await load('dist/cluster/markers.js');
-for (const label of Object.values(labels)) names.push(`label ${label}`);
-for (const annotation of Object.values(annotations)) names.push(`annotation ${annotation}`);
-
-for (const [entry, target] of Object.entries(JSON.parse(read('package.json')).exports)) {
-  names.push(`export ${entry}`);
-  const declarations = target.types ? read(target.types) : '';
-  for (const [, list, single] of declarations.matchAll(
-    /^export (?:type )?\{(.*?)\}|^export (?:declare )?\w+ (\w+)/gms,
-  ))
-    for (const name of list?.match(/\w+(?=\s*(,|$))/g) ?? [single]) names.push(`export ${entry} ${name}`);
+function* routes() {
+  for (const [path, methods] of Object.entries(JSON.parse(read('schema/openapi.json')).paths))
+    for (const method of Object.keys(methods)) yield `route ${method.toUpperCase()} ${path}`;
 }
 
-for (const [name, entry] of (await load('dist/cli/command-table.js')).commands) {
-  names.push(`command ${name}`);
-  // The flags of `serve` are the settings.
-  if (entry.internal || name === 'serve') continue;
-  const help = await printedBy(async () => (await entry.load())(['--help'], { name, summary: '' }));
-  for (const [, short, long] of help.matchAll(/^ {2}(?:(-\w),| {3}) (--[\w-]+)/gm))
-    names.push(`command ${name} ${long}`, ...(short ? [`command ${name} ${short}`] : []));
+function* exported() {
+  for (const [entry, { types }] of Object.entries(exports)) {
+    yield `export ${entry}`;
+    const declarations = types ? read(types) : '';
+    for (const [, list, single] of declarations.matchAll(
+      /^export (?:type )?\{(.*?)\}|^export (?:declare )?\w+ (\w+)/gms,
+    ))
+      for (const name of list?.match(/\w+(?=\s*(,|$))/g) ?? [single]) yield `export ${entry} ${name}`;
+  }
 }
 
-console.log([...new Set(names)].sort().join('\n'));
+/** Follows `--help` from command to command. It relies only on each command and flag starting a line. */
+function* commands(words = []) {
+  const name = words.join(' ');
+  const program = [inCheckout(bin.tenantry), ...words, '--help'];
+  const { status, stdout: help } = spawnSync(process.execPath, program, { encoding: 'utf8' });
+  // Words that are no command get an error, or the help of their parent.
+  if (status !== 0 || !help.includes(`tenantry ${name}`)) return;
+  if (name) yield `command ${name}`;
 
-async function printedBy(work) {
-  const { write } = process.stdout;
-  let text = '';
-  process.stdout.write = (chunk) => {
-    text += chunk;
+  for (const [text, list] of help.matchAll(/^[ \t]*((?:-\w, )?--[a-z\d-]+).*(?:\n(?![ \t]*-).*)*/gm)) {
+    const flags = list.split(', ');
+    if (name === 'serve')
+      for (const variable of text.match(/[A-Z][A-Z\d_]+/g) ?? []) yield `setting ${flags.at(-1)} ${variable}`;
+    else if (name) for (const flag of flags) yield `command ${name} ${flag}`;
+  }
+  for (const [, more] of help.matchAll(/^[ \t]+([a-z-]+(?: [a-z-]+)?)(?= {2}| [<[]|\||$)/gm))
+    if (!/^(-|help$)/.test(more)) yield* commands([...words, ...more.split(' ')]);
+}
+
+/** The labels and annotations that a server stores for a tenant with a function, and for one that fails. */
+async function markers(dataDir) {
+  const { createLogger, readConfig, startApp } = await import(
+    pathToFileURL(inCheckout(exports['.'].default))
+  );
+  const failure = 'This tenant is meant to fail.';
+  const part = {
+    name: 'failing',
+    add: async ({ name }) => (name === 'broken' ? Promise.reject(new Error(failure)) : undefined),
+    remove: async () => {},
   };
-  await work().finally(() => Object.assign(process.stdout, { write }));
-  return text;
+  const config = readConfig({ TENANTRY_DATA_DIR: dataDir, TENANTRY_PORT: '0', TENANTRY_ROUTER_PORT: '0' });
+  const app = await startApp(config, { log: await createLogger('silent'), subscribers: [part] });
+  const database = new Database(join(dataDir, 'tenantry.db'));
+  const stored = () => database.prepare('SELECT body FROM objects').all();
+  try {
+    await app.readiness.whenStarted;
+    const query = `mutation {
+      broken: onboardTenant(input: { name: "broken" }) { __typename }
+      onboardTenant(input: { name: "acme", wait: true }) { __typename }
+      createFunction(input: { namespace: "acme", name: "hello", language: NODEJS, code: "module.exports = () => 1" }) {
+        __typename
+      }
+    }`;
+    const headers = { authorization: `Bearer ${app.adminToken}`, 'content-type': 'application/json' };
+    await fetch(`${app.urls.api}/graphql`, { method: 'POST', headers, body: JSON.stringify({ query }) });
+    // A tenant's failure is written in the background.
+    const signal = AbortSignal.timeout(30_000);
+    while (!stored().some(({ body }) => body.includes(failure))) await pause(20, undefined, { signal });
+    return stored().flatMap(({ body }) => {
+      const { labels = {}, annotations = {} } = JSON.parse(body).metadata;
+      return [
+        ...Object.keys(labels).map((key) => `label ${key}`),
+        ...Object.keys(annotations).map((key) => `annotation ${key}`),
+      ];
+    });
+  } finally {
+    database.close();
+    await app.stop();
+  }
+}
+
+const dataDir = mkdtempSync(join(tmpdir(), 'tenantry-names-'));
+try {
+  const names = [...routes(), ...exported(), ...commands(), ...(await markers(dataDir))];
+  console.log([...new Set(names)].sort().join('\n'));
+} finally {
+  rmSync(dataDir, { recursive: true });
 }

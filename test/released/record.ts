@@ -11,6 +11,7 @@ import * as op from '../generated/operations.ts';
 import { furnish } from '../support/sample-tenant.ts';
 import { zip } from '../support/zip.ts';
 import { answerTo, type Exchange, type SavedRequest, type Target } from './exchange.ts';
+import { shownInManual } from './manual.ts';
 import { answering, type Credentials, clientCalls, readsOfStoredData } from './requests.ts';
 
 const [checkout, folder] = process.argv.slice(2);
@@ -102,7 +103,10 @@ try {
   const names = execFileSync(process.execPath, ['test/released/list-names.mjs', checkout], {
     encoding: 'utf8',
   });
-  writeFileSync(join(folder, 'names.txt'), names);
+  writeFileSync(
+    join(folder, 'names.txt'),
+    `${shownInManual(checkout, names.trim().split('\n')).join('\n')}\n`,
+  );
   cpSync(join(checkout, 'schema/schema.graphql'), join(folder, 'schema.graphql'));
 
   const credentials = await withServer(scratch, fill);
