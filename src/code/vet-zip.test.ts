@@ -140,16 +140,19 @@ describe('refusals', () => {
     return error.errors[0];
   }
 
-  const tar = Buffer.alloc(1024).fill('ustar', 257, 262);
   test.each([
-    ['a tar', tar, 'a tar archive, not a zip'],
-    ['a gzip', gzipSync(tar), 'a gzip file'],
+    ['a gzip', gzipSync(index.content), 'is not a zip'],
     ['a script', Buffer.from(index.content), 'is not a zip'],
     ['an empty file', Buffer.alloc(0), 'empty file'],
     ['an empty zip', [], 'no files'],
     ['a zip of litter', [{ name: 'app/.DS_Store' }], 'no files'],
     ['an encrypted zip', [{ ...index, flags: 1 }], 'encrypted'],
-    ['a cut-off zip', zip([index]).subarray(0, -30), 'cut off'],
+    ['a cut-off zip', zip([index]).subarray(0, -30), 'cut off or damaged'],
+    [
+      'a zip with bytes after its end',
+      Buffer.concat([zip([index]), Buffer.from('\n')]),
+      'cut off or damaged',
+    ],
     ['an unknown compression', [{ ...index, method: 12 }], 'method 12'],
     ['a bad checksum', [{ ...index, claimedCrc: 1 }], '"index.js" is damaged (its checksum is wrong)'],
     ['an overstated size', [{ ...index, claimedSize: 999 }], 'shorter than its header says'],

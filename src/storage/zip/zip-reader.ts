@@ -7,7 +7,7 @@ import { Pacer } from '../../lib/pacer.ts';
 import { quote, Refusal, refusal } from '../../lib/refusal.ts';
 import { FileWindow, windowBytes } from './file-window.ts';
 import { entryOf, TreeCheck, type UnzipLimits, unusableZip, type ZipEntry } from './zip-entry.ts';
-import { whyNotZip } from './zip-format.ts';
+import { looksLikeZip } from './zip-format.ts';
 
 type Stored = Omit<ZipEntry, 'target'>;
 
@@ -24,9 +24,10 @@ export async function readZip<T>(
   const file = await open(path);
   try {
     const window = new FileWindow(file);
-    const problem = whyNotZip(await window.bytes(0, 512));
-    if (problem) throw refusal('INVALID', problem);
     const { size } = await file.stat();
+    if (size === 0) throw refusal('INVALID', 'The archive is an empty file.');
+    if (!looksLikeZip(await window.bytes(0, 4)))
+      throw refusal('INVALID', 'The archive is not a zip. Send the code as one .zip file.');
     const index = await readIndex(window, size, limits).catch((error: unknown) => {
       throw explain(error);
     });
@@ -83,12 +84,7 @@ async function findData(window: FileWindow, entry: Listed, fileSize: number): Pr
 /** A failure of the disk is not the zip's fault, and stays as it is. */
 function explain(error: unknown): unknown {
   if (error instanceof Refusal || (error instanceof Error && 'syscall' in error)) return error;
-  const message = messageOf(error);
-  if (/signature not found|unexpected EOF/.test(message)) return unusableZip('it is cut off before its end');
-  if (/encryption/.test(message)) return unusableZip('it is encrypted');
-  if (/multi-disk/.test(message)) return unusableZip('it is one part of a split archive');
-  if (/comment length/.test(message)) return unusableZip('it is cut off, or has other bytes after its end');
-  return unusableZip(`its index is damaged (${message})`);
+  return unusableZip(`it is cut off or damaged (${messageOf(error)})`);
 }
 
 function damaged({ name }: Listed, how: string): Refusal {
