@@ -44,10 +44,14 @@ export async function receiveMultipartFile(
         writing = receiveFile(content, path, maxBytes);
         writing.catch(reject);
       });
-      form.on('field', (name, value, { valueTruncated }) => {
-        const earlier = fields.get(name ?? '');
-        if (!valueTruncated) return void fields.set(name ?? '', earlier ? `${earlier},${value}` : value);
-        reject(refusal('TOO_LARGE', `The field ${quote(name ?? '')} is too long.`, name));
+      // busboy decodes a field by its part's charset, and hides the bytes. Only the result shows a failure.
+      form.on('field', (name = '', value: string | undefined, { valueTruncated }) => {
+        if (valueTruncated)
+          return reject(refusal('TOO_LARGE', `The field ${quote(name)} is too long.`, name));
+        if (value === undefined || value.includes('\uFFFD'))
+          return reject(refusal('INVALID', `The field ${quote(name)} is not UTF-8 text.`, name));
+        const [earlier, text] = [fields.get(name), value.replace(/^\uFEFF/, '')];
+        fields.set(name, earlier ? `${earlier},${text}` : text);
       });
       form.on('filesLimit', () => invalid('Send one file only.'));
       form.on('fieldsLimit', () => invalid(`The form has more than ${limits.fields} fields.`));

@@ -19,7 +19,7 @@ export interface CodeInput {
   readonly upload?: ReceivedArchive;
   /** For an API whose zips must be smaller than the server's own limits allow. */
   readonly unzipLimits?: UnzipLimits;
-  /** A single folder in such a zip is part of the code, and its entrypoint may since have been mistyped. */
+  /** Such a zip is taken as it is: a single folder in it is kept, and its entrypoint and text are not checked. */
   readonly deployedBefore?: boolean;
 }
 

@@ -1,5 +1,6 @@
 import { Pacer } from '../lib/pacer.ts';
 import { quote, refusal } from '../lib/refusal.ts';
+import { decodeLeniently } from '../lib/text.ts';
 import { TreeCheck, type UnzipLimits, type ZipEntry } from '../storage/zip/zip-entry.ts';
 import type { ZipReader } from '../storage/zip/zip-reader.ts';
 
@@ -63,15 +64,17 @@ export class CodeTree {
     return CodeTree.of(this.#zip, this.#limits, `${folder}/`);
   }
 
-  /** The text of a small file such as package.json. Empty if there is none. */
+  read(entry: ZipEntry): Promise<Buffer> {
+    return this.#zip.read(entry);
+  }
+
+  /** A look into a small file such as package.json, even a stored or vendored one. Empty if there is none. */
   async manifest(name: string): Promise<string> {
     const entry = this.files.get(name);
     if (entry?.kind !== 'file') return '';
     if (entry.size > maxManifestBytes)
       throw refusal('TOO_LARGE', `${name} has more than ${maxManifestBytes} bytes.`);
-    const bytes = await this.#zip.read(entry);
-    // PowerShell writes UTF-16 when output is sent to a file, as in `pip freeze > requirements.txt`.
-    return new TextDecoder(bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : 'utf-8').decode(bytes);
+    return decodeLeniently(await this.read(entry));
   }
 
   /** For messages: the files nearest to the root. */

@@ -1,15 +1,17 @@
 import type { Clock } from '../lib/clock.ts';
 import type { Basics } from '../lib/index.ts';
-import { refusal } from '../lib/refusal.ts';
+import { Refusal, refusal } from '../lib/refusal.ts';
+import { decodeLeniently } from '../lib/text.ts';
 import type { UnzipLimits } from '../storage/zip/zip-entry.ts';
 import { readZip, type ZipReader } from '../storage/zip/zip-reader.ts';
 import { type Language, singleFileName } from '../workloads/languages.ts';
 import { CodeTree } from './code-tree.ts';
 import { findEntryFiles, missingEntrypoint, splitEntrypoint } from './entrypoints.ts';
 import { entrypointResult, fileResult, type LintReport, reportOf } from './lint-report.ts';
-import { ownSources, parsedLanguages } from './own-sources.ts';
+import { ownSources } from './own-sources.ts';
 import { type ParseOutcome, ParserThread } from './parser-thread.ts';
-import type { ParsedLanguage } from './parsers/protocol.ts';
+import type { ParsedLanguage, ParseRequest } from './parsers/protocol.ts';
+import { sourceText } from './source-text.ts';
 import { unwrap } from './unwrap.ts';
 
 export interface CodeToLint {
@@ -25,7 +27,10 @@ export interface ArchiveLintOptions {
   readonly signal?: AbortSignal;
 }
 
+/** Ruby is last, since any of its files fits any entrypoint. */
+const parsedLanguages: readonly ParsedLanguage[] = ['python', 'nodejs', 'php', 'ruby'];
 export const maxLintsAtOnce = 16;
+const unchecked: ParseOutcome = { problems: [], presence: 'unknown' };
 const maxFiles = 5000;
 const archiveLimitMs = 60_000;
 /** The thread's memory limit does not cover the Python and Ruby parsers, so their input is what bounds them. */
@@ -57,7 +62,7 @@ export class Linter {
         throw refusal('TOO_LARGE', `The code has ${source.length} bytes; the most is ${this.#maxCodeBytes}.`);
       const symbol = entrypoint?.trim() ? symbolOf(language, entrypoint) : undefined;
       const outcome =
-        tooLarge(language, source.length) ?? (await this.#thread.parse({ language, file, source, symbol }));
+        tooLarge(language, source.length) ?? (await this.#parse({ language, file, symbol }, source));
       const results = [fileResult(file, outcome)];
       if (entrypoint?.trim()) results.push(entrypointResult(entrypoint, symbol, [[file, outcome]]));
       return reportOf(results);
@@ -89,15 +94,16 @@ export class Linter {
     const entryFiles = new Set(found);
     for (const [file, entry] of tree.files) {
       const language = sources.get(file);
-      if (!language) continue;
+      if (!language || language === 'go') continue;
       signal?.throwIfAborted();
       if (this.#clock.now() > deadline)
         throw refusal('TOO_LARGE', `The zip could not be checked within ${archiveLimitMs / 1000} seconds.`);
       const request = { language, file, symbol: entryFiles.has(file) ? symbol : undefined };
+      // Such as the scripts that a Python function serves to browsers.
+      const isData = given !== undefined && language !== given;
       outcomes.set(
         file,
-        tooLarge(language, entry.size) ??
-          (await this.#thread.parse({ ...request, source: await zip.read(entry) })),
+        tooLarge(language, entry.size) ?? (await this.#parse(request, await tree.read(entry), isData)),
       );
     }
 
@@ -123,6 +129,23 @@ export class Linter {
     return reportOf(results);
   }
 
+  async #parse(
+    request: Omit<ParseRequest, 'text' | 'source'>,
+    source: Buffer,
+    isData = false,
+  ): Promise<ParseOutcome> {
+    let text: string | undefined;
+    try {
+      text = sourceText(request.language, request.file, source);
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      return isData ? unchecked : { problems: [{ message: error.message, ...placeOfInvalidBytes(source) }] };
+    }
+    // Ruby's parser reads the bytes, and knows every encoding that Ruby does.
+    if (text === undefined && request.language !== 'ruby') return unchecked;
+    return this.#thread.parse({ ...request, text: text ?? '', source });
+  }
+
   async #admit(lint: () => Promise<LintReport>): Promise<LintReport> {
     if (this.#running >= maxLintsAtOnce)
       throw refusal('RATE_LIMITED', 'Too much code is waiting to be checked. Try again in a moment.');
@@ -142,6 +165,12 @@ function tooLarge(language: ParsedLanguage, bytes: number): ParseOutcome | undef
     : undefined;
 }
 
+function placeOfInvalidBytes(source: Buffer): { line: number; column: number } {
+  const text = decodeLeniently(source);
+  const lines = text.slice(0, text.indexOf('\uFFFD') + 1).split('\n');
+  return { line: lines.length, column: lines.at(-1)?.length || 1 };
+}
+
 /** The function to look for. A PHP script that names none runs from its top. */
 function symbolOf(language: ParsedLanguage, entrypoint: string): string | undefined {
   const { symbol } = splitEntrypoint(language, entrypoint);
@@ -151,7 +180,7 @@ function symbolOf(language: ParsedLanguage, entrypoint: string): string | undefi
 /** The language of the entrypoint: the given one, or else the first in which it names a file. */
 async function chooseLanguage(
   tree: CodeTree,
-  sources: Map<string, ParsedLanguage>,
+  sources: Map<string, Language>,
   given?: ParsedLanguage,
   entrypoint?: string,
 ): Promise<ParsedLanguage> {

@@ -1,28 +1,28 @@
 import { Pacer } from '../lib/pacer.ts';
+import { type Language, languageNames } from '../workloads/languages.ts';
 import type { CodeTree } from './code-tree.ts';
-import type { ParsedLanguage } from './parsers/protocol.ts';
 
-const extensions: Record<ParsedLanguage, RegExp> = {
+const extensions: Record<Language, RegExp> = {
   python: /\.py$/,
   nodejs: /\.[cm]?js$/,
-  php: /\.php$/,
+  php: /\.(php|phtml|inc)$/i,
   ruby: /\.rb$/,
+  go: /\.go$/,
 };
-/** Ruby is last, since any of its files fits any entrypoint. */
-export const parsedLanguages = Object.keys(extensions) as ParsedLanguage[];
 
-const dependencyFolder = /(^|\/)(node_modules|vendor|site-packages|dist-packages|\.?venv|\.git)\//;
+const foreignFolder =
+  /(^|\/)(node_modules|bower_components|_?vendor|third[_-]party|(site|dist)-packages|\.?venv|\.git|testdata)\//;
 const maxRecordBytes = 2 ** 20;
 
-/** The source files that the author wrote, with their languages: not links, and not installed dependencies. */
-export async function ownSources(tree: CodeTree): Promise<Map<string, ParsedLanguage>> {
-  const sources = new Map<string, ParsedLanguage>();
+/** The source files that the author wrote, with their languages: not links, dependencies or test data. */
+export async function ownSources(tree: CodeTree): Promise<Map<string, Language>> {
+  const sources = new Map<string, Language>();
   const records: string[] = [];
   const pacer = new Pacer();
   for (const { name, kind, size } of tree.entries) {
     await pacer.pause();
-    if (kind !== 'file' || dependencyFolder.test(name)) continue;
-    const language = parsedLanguages.find((candidate) => extensions[candidate].test(name));
+    if (kind !== 'file' || foreignFolder.test(name)) continue;
+    const language = languageNames.find((candidate) => extensions[candidate].test(name));
     if (language) sources.set(name, language);
     if (name.endsWith('.dist-info/RECORD') && size <= maxRecordBytes) records.push(name);
   }

@@ -9,6 +9,7 @@ import type { Language } from '../workloads/languages.ts';
 import { CodeTree } from './code-tree.ts';
 import { findEntryFiles, missingEntrypoint } from './entrypoints.ts';
 import { needsBuild } from './needs-build.ts';
+import { requireSourceText } from './source-text.ts';
 import { unwrap } from './unwrap.ts';
 
 export interface ZipOptions {
@@ -34,6 +35,7 @@ export function vetZip(path: string, workFolder: string, options: ZipOptions): P
     const tree = options.deployedBefore ? whole : await unwrap(whole, language, entrypoint);
     const entries = await readThrough(zip, tree.entries, signal);
     if (language && !options.deployedBefore) {
+      await requireSourceText(tree, language);
       const { found, wanted } = await findEntryFiles(tree, language, entrypoint);
       if (found.length === 0) throw refusal('INVALID', missingEntrypoint(tree, wanted, entrypoint));
     }

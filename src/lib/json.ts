@@ -17,13 +17,3 @@ export function parseJson(text: string): unknown {
     return undefined;
   }
 }
-
-/** Drops a byte order mark; Windows PowerShell writes UTF-16, with one. Undefined if it is not text. */
-export function decodeJsonText(bytes: Uint8Array): string | undefined {
-  const encoding = bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : 'utf-8';
-  try {
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
-  } catch {
-    return undefined;
-  }
-}

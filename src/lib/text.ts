@@ -4,18 +4,29 @@
 import { getBOMEncoding, labelToName, TextDecoder } from '@exodus/bytes/encoding.js';
 import { quote, refusal } from './refusal.ts';
 
+/** The encoding that the byte order mark names, or else the one that `charset` does, if it is known. */
+export function encodingOf(bytes: Uint8Array, charset = 'utf-8'): string | undefined {
+  const encoding = labelToName(getBOMEncoding(bytes) ?? charset);
+  // The standard gives this name to the encodings that it has withdrawn.
+  return encoding === null || encoding === 'replacement' ? undefined : encoding;
+}
+
 /**
  * Reads bytes as their byte order mark says, or else as `charset` says, and drops the mark. Throws a
  * Refusal if they are not valid in that encoding. Its message starts with `subject`, such as a file's name.
  */
 export function decodeText(bytes: Uint8Array, subject: string, charset = 'utf-8'): string {
-  const encoding = labelToName(getBOMEncoding(bytes) ?? charset);
-  if (encoding === null || encoding === 'replacement')
-    throw refusal('INVALID', `${subject} has the unknown charset ${quote(charset)}. Use UTF-8.`);
+  const encoding = encodingOf(bytes, charset);
+  if (!encoding) throw refusal('INVALID', `${subject} has the unknown charset ${quote(charset)}. Use UTF-8.`);
   try {
     return new TextDecoder(encoding, { fatal: true }).decode(bytes);
   } catch (error) {
     if (!(error instanceof TypeError)) throw error;
     throw refusal('INVALID', `${subject} is not ${encoding} text. Save it as UTF-8.`);
   }
+}
+
+/** For looking into what must never be refused. Invalid bytes become U+FFFD, so do not store the result. */
+export function decodeLeniently(bytes: Uint8Array): string {
+  return new TextDecoder(encodingOf(bytes)).decode(bytes);
 }

@@ -1,8 +1,8 @@
 import type { IncomingMessage } from 'node:http';
 import { messageOf } from '../../lib/errors.ts';
-import { decodeJsonText } from '../../lib/json.ts';
 import { refusal } from '../../lib/refusal.ts';
 import { isMultipart } from '../multipart.ts';
+import { decodeBody } from '../request-text.ts';
 
 export interface JsonBody {
   readonly text: string;
@@ -17,8 +17,7 @@ export async function readJson(
   tooLarge: Error,
 ): Promise<JsonBody> {
   if (isMultipart(request)) throw refusal('INVALID', 'Send JSON here, not a multipart form.');
-  const text = decodeJsonText(await readBytes(request, maxBytes, tooLarge));
-  if (text === undefined) throw refusal('INVALID', 'The body is not JSON: it is not text in UTF-8.');
+  const text = decodeBody(await readBytes(request, maxBytes, tooLarge), request.headers['content-type']);
   if (text.trim() === '') return { text: '', value: undefined };
   try {
     return { text, value: JSON.parse(text) };

@@ -4,8 +4,7 @@ import type { Parsed, ParseRequest } from './protocol.ts';
 
 type AcornError = SyntaxError & { pos: number; loc: { line: number; column: number } };
 
-export function parse({ file, source, symbol }: ParseRequest): Parsed {
-  const text = new TextDecoder().decode(source);
+export function parse({ file, text, symbol }: ParseRequest): Parsed {
   const errors: AcornError[] = [];
   for (const sourceType of formatsOf(file)) {
     let program: Program;

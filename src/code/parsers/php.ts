@@ -7,10 +7,10 @@ interface PhpNode {
   readonly name?: string | { readonly name: string };
 }
 
-export function parse({ file, source, symbol }: ParseRequest): Parsed {
+export function parse({ file, text, symbol }: ParseRequest): Parsed {
   const engine = new Engine({ parser: { version: '8.5' } });
   try {
-    const program = engine.parseCode(new TextDecoder().decode(source), file);
+    const program = engine.parseCode(text, file);
     return { problems: [], presence: symbol ? find(program, symbol) : undefined };
   } catch (error) {
     if (!(error instanceof SyntaxError)) throw error;

@@ -5,6 +5,8 @@ export type ParsedLanguage = Exclude<Language, 'go'>;
 export interface ParseRequest {
   readonly language: ParsedLanguage;
   readonly file: string;
+  readonly text: string;
+  /** The bytes that the text was read from. */
   readonly source: Uint8Array;
   /** A function to look for. Empty asks for a Node.js module's default handler. */
   readonly symbol?: string;

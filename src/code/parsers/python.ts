@@ -1,4 +1,3 @@
-import { isUtf8 } from 'node:buffer';
 import { type Diagnostic, PositionEncoding, Workspace } from '@astral-sh/ruff-wasm-nodejs';
 import { maxProblems, type Parsed, type ParseRequest, type Presence } from './protocol.ts';
 
@@ -14,31 +13,12 @@ function checker(select: string[]): (text: string) => Diagnostic[] {
   return (text) => workspace.check(text);
 }
 
-export function parse({ source, symbol }: ParseRequest): Parsed {
-  const encoding = declaredEncoding(source);
-  const text = new TextDecoder(encoding).decode(source);
-  if (encoding === undefined && !isUtf8(source)) {
-    const lines = text.slice(0, text.indexOf('\uFFFD') + 1).split('\n');
-    const message = 'The file is not UTF-8, and declares no other encoding';
-    return { problems: [{ message, line: lines.length, column: lines.at(-1)?.length ?? 1 }] };
-  }
+export function parse({ text, symbol }: ParseRequest): Parsed {
   const problems = syntax(text)
     .map(({ message, start_location: { row, column } }) => ({ message, line: row, column }))
     .sort((a, b) => a.line - b.line || a.column - b.column)
     .slice(0, maxProblems);
   return { problems, presence: symbol && problems.length === 0 ? find(text, symbol) : undefined };
-}
-
-function declaredEncoding(source: Uint8Array): string | undefined {
-  const start = Buffer.from(source.subarray(0, 512)).toString('latin1');
-  const [, name] = /^(?:.*\r?\n)?[ \t]*#.*?coding[:=][ \t]*([\w.-]+)/.exec(start) ?? [];
-  if (name === undefined) return undefined;
-  try {
-    return new TextDecoder(name).encoding;
-  } catch {
-    // Python knows more names. Any one-byte encoding keeps the syntax.
-    return isUtf8(source) ? 'utf-8' : 'latin1';
-  }
 }
 
 /** Ruff gives out no syntax tree, but it does tell whether a name in `__all__` is bound in the module. */

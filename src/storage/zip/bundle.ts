@@ -6,9 +6,10 @@ import { ZipFile } from 'yazl';
 import type { z } from 'zod';
 import { messageOf } from '../../lib/errors.ts';
 import { writeDurably } from '../../lib/files.ts';
-import { decodeJsonText, isRecord } from '../../lib/json.ts';
+import { isRecord } from '../../lib/json.ts';
 import { packageVersion } from '../../lib/package-root.ts';
 import { quote, type Refusal, refusal } from '../../lib/refusal.ts';
+import { decodeText } from '../../lib/text.ts';
 import { isZipFile } from './unzip.ts';
 import type { ZipEntry } from './zip-entry.ts';
 import { readZip, type ZipReader } from './zip-reader.ts';
@@ -124,8 +125,7 @@ function requireReadableManifest(kind: string, bytes: number): void {
 
 async function readManifest(kind: string, zip: ZipReader, entry: ZipEntry): Promise<unknown> {
   requireReadableManifest(kind, entry.size);
-  const text = decodeJsonText(await zip.read(entry));
-  if (text === undefined) throw notBundle(kind, `its ${manifestName} is not text in UTF-8`);
+  const text = decodeText(await zip.read(entry), `The ${kind}'s ${manifestName}`);
   try {
     return JSON.parse(text);
   } catch (error) {

@@ -1,5 +1,4 @@
 // Makes and deletes a tenant's contents, only through the services, so that all of their rules hold.
-import { isUtf8 } from 'node:buffer';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
@@ -12,6 +11,7 @@ import { automaticName, type EnvironmentService } from '../../functions/environm
 import type { FunctionService } from '../../functions/function-service.ts';
 import { namesWithLeftovers } from '../../functions/leftovers.ts';
 import { quote, refusal } from '../../lib/refusal.ts';
+import { decodeText } from '../../lib/text.ts';
 import type { Spool } from '../../storage/spool.ts';
 import type { Bundle } from '../../storage/zip/bundle.ts';
 import { routePrefix } from '../../tenants/logins.ts';
@@ -158,11 +158,7 @@ async function withCodeOf<T>(
   use: (code: CodeInput) => Promise<T>,
 ): Promise<T> {
   const content = files.file(file).read();
-  if (sourceType === 'code') {
-    const code = await buffer(content);
-    if (!isUtf8(code)) throw refusal('INVALID', `${quote(file)} is not text in UTF-8.`);
-    return use({ code: code.toString() });
-  }
+  if (sourceType === 'code') return use({ code: decodeText(await buffer(content), quote(file)) });
   return spool.withFolder(async (folder) => {
     const path = join(folder, 'code.zip');
     await writeFile(path, content);

@@ -1,10 +1,12 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import type { DocumentNode } from 'graphql';
+import { type DocumentNode, GraphQLError } from 'graphql';
 import { createYoga, type GraphiQLOptions, type Plugin, type YogaServerInstance } from 'graphql-yoga';
 import type { Logger } from 'pino';
+import { messageOf } from '../../../lib/errors.ts';
 import { RecentMap } from '../../../lib/recent-map.ts';
 import { AuthError } from '../../auth/auth-error.ts';
 import type { Caller } from '../../auth/caller.ts';
+import { decodeBody, withUtf8Escapes } from '../../request-text.ts';
 import type { ApiDeps } from '../../services.ts';
 import { authFailure, type Context, guardedServices } from '../context.ts';
 import { buildSchema } from '../schema/index.ts';
@@ -40,6 +42,32 @@ const useAuthentication: Plugin<object, Admission> = {
   },
 };
 
+/** Yoga's parsers take any bytes for UTF-8 and replace those that are not, so they are given text. */
+const useStrictText: Plugin = {
+  onRequestParse({ requestParser, setRequestParser, fetchAPI }) {
+    if (!requestParser) return;
+    setRequestParser(async (request) => {
+      const { method, headers } = request;
+      const { url, body } = await textOf(request).catch((error: unknown) => {
+        if (error instanceof GraphQLError) throw error;
+        throw new GraphQLError(messageOf(error), {
+          extensions: { code: 'BAD_REQUEST', http: { status: 400 } },
+        });
+      });
+      return requestParser(new fetchAPI.Request(url, { method, headers, body }));
+    });
+  },
+};
+
+async function textOf(request: Request): Promise<{ url: string; body?: string }> {
+  const { url, method, headers } = request;
+  if (method === 'GET') return { url: withUtf8Escapes(url, 'The URL') };
+  const type = headers.get('content-type');
+  const text = decodeBody(new Uint8Array(await request.arrayBuffer()), type);
+  const isForm = type?.startsWith('application/x-www-form-urlencoded');
+  return { url, body: isForm ? withUtf8Escapes(text, 'The body', type) : text };
+}
+
 /** A cache by the text of a query. One with code in it may be megabytes long, and never comes again. */
 function shortQueries<T>(): Pick<RecentMap<string, T>, 'get' | 'set'> {
   const recent = new RecentMap<string, T>(500);
@@ -57,6 +85,7 @@ export function createGraphql(log: Logger, deps: ApiDeps): Yoga {
     schema: buildSchema(),
     plugins: [
       useAuthentication,
+      useStrictText,
       useCompiledQueries(compiler),
       useQueryLimits(limits, allowances),
       useSubscriptions(log, deps, compiler),

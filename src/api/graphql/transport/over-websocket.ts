@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { once } from 'node:events';
 import type { IncomingMessage } from 'node:http';
 import type { Socket } from 'node:net';
@@ -100,7 +101,12 @@ export function serveWebSockets(
         protocol: client.protocol,
         send: (message) => connection.send(message),
         close: (code, reason) => client.close(code, reason),
-        onMessage: (handle) => void client.on('message', (data) => handle(String(data)).catch(fail)),
+        onMessage: (handle) =>
+          void client.on('message', (data: Buffer) => {
+            // `ws` checks text frames in this way, but lets any binary frame through.
+            if (isUtf8(data)) handle(String(data)).catch(fail);
+            else client.close(CloseCode.BadRequest, 'The message is not UTF-8 text.');
+          }),
       },
       { connection, headerToken },
     );
