@@ -69,7 +69,9 @@ export class PodBuilds implements Builds, Module {
       return await buildInPod({ clock, cluster, logs, archives, settings, key, signal, podWhen }, build);
     } finally {
       this.#held.delete(name);
-      await this.#deleteUnused(namespace.name).catch(() => this.#unused?.add(namespace.name));
+      // Only its own, since by now another replica may lead, and be building.
+      const pod = this.#cache.get(namespace.name, name);
+      if (pod) await this.#delete(pod).catch(() => this.#unused?.add(namespace.name));
     }
   }
 
@@ -78,10 +80,13 @@ export class PodBuilds implements Builds, Module {
   }
 
   async #deleteUnused(namespace: string, signal?: AbortSignal): Promise<void> {
-    for (const { metadata } of this.#cache.in(namespace)) {
-      if (this.#held.has(metadata.name) || metadata.deletionTimestamp) continue;
+    for (const pod of this.#cache.in(namespace))
+      if (!this.#held.has(pod.metadata.name)) await this.#delete(pod, signal);
+  }
+
+  async #delete({ metadata }: Pod, signal?: AbortSignal): Promise<void> {
+    if (!metadata.deletionTimestamp)
       await this.#deps.cluster.delete(kinds.pod, metadata, { graceSeconds: 0, signal });
-    }
   }
 
   /** A full quota often has room again soon. The build's time limit ends the wait. */

@@ -22,7 +22,8 @@ const InstanceType = builder.objectRef<InstanceView>('FunctionInstance').impleme
     }),
     inFlight: t.exposeInt('inFlight', { description: 'The calls that it is handling.' }),
     revision: t.string({
-      description: 'A hash of the code and configuration that it runs.',
+      description:
+        'Its spec hash, which stands for the code and configuration that it runs. This is not the number of a revision.',
       resolve: ({ instance }) => instance.specHash,
     }),
     startedAt: t.field({
