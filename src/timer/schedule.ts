@@ -1,6 +1,7 @@
 // Fission's cron dialect. Its fields are spelled out here as plain lists, so that the library which finds
 // the next match, time zones included, never applies a dialect of its own.
 import { Cron } from 'croner';
+import { centuryMs, parseDuration } from '../lib/duration.ts';
 import { quote } from '../lib/refusal.ts';
 
 export interface Schedule {
@@ -36,9 +37,6 @@ const descriptors = new Map([
   ['@hourly', '0 * * * *'],
 ]);
 
-const unitMs: Record<string, number> = { h: 3.6e6, m: 6e4, s: 1e3, ms: 1, us: 1e-3, µs: 1e-3, ns: 1e-6 };
-const durationTerm = /(\d+\.?\d*|\.\d+)(ms|us|µs|ns|h|m|s)/g;
-const longestIntervalMs = 100 * 365 * 86_400_000;
 const maxLength = 500;
 
 /** `@every` counts from `origin`, so that its slots are the same after a restart. */
@@ -66,9 +64,8 @@ function knownZone(timeZone: string): string {
 }
 
 function interval(duration: string, origin: number): Schedule {
-  const terms = [...duration.matchAll(durationTerm)];
-  const ms = terms.reduce((sum, [, count, unit = '']) => sum + Number(count) * (unitMs[unit] ?? 0), 0);
-  if (duration.replace(durationTerm, '') !== '' || ms <= 0 || ms > longestIntervalMs)
+  const ms = parseDuration(duration, ['h', 'm', 's', 'ms', 'us', 'µs', 'ns'], { compound: true });
+  if (!ms || ms > centuryMs)
     throw new ScheduleError(`${quote(duration)} is not a duration, such as 30s, 5m or 1h30m.`);
   const step = Math.max(1, Math.floor(ms / 1000)) * 1000;
   const start = Math.floor(origin / 1000) * 1000;

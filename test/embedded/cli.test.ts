@@ -204,12 +204,14 @@ test('client commands load nothing of the server', async () => {
   expect(loaded(packages)).toEqual(['buffer-crc32', 'graphql-ws', 'ws', 'yazl']);
   expect(loaded(/(?<=^src\/)(?!cli\/(?!serve|banner|logger|demo)).*/gm)).toEqual([
     'client/follow.ts',
-    'data-files.ts',
+    'client/http-methods.ts',
+    'lib/duration.ts',
     'lib/errors.ts',
     'lib/json.ts',
     'lib/package-root.ts',
     'lib/refusal.ts',
     'main.ts',
+    'storage/data-files.ts',
   ]);
 });
 

@@ -1,9 +1,10 @@
 // The kinds of flags and positional arguments. Each turns what was typed into a typed value.
 
 import { httpMethods } from '../../client/http-methods.ts';
+import { parseDuration } from '../../lib/duration.ts';
 import { quote } from '../../lib/refusal.ts';
 import { Failure } from '../failure.ts';
-import { parseSpan } from '../terminal/format.ts';
+import { spanUnits } from '../terminal/format.ts';
 
 export interface Flag<T> {
   readonly help: string;
@@ -54,7 +55,8 @@ export function pair(separator: string): Parse<[name: string, value: string]> {
 /** A time, or a span that counts from now. */
 export function moment(direction: 'ago' | 'ahead'): Parse<string> {
   return (text, flag) => {
-    const span = parseSpan(text);
+    // Six digits keep the time within the years that the API takes.
+    const span = text.length <= 7 ? parseDuration(text, spanUnits) : undefined;
     const spelledOut = /^\d{4}-/.test(text) ? Date.parse(text) : Number.NaN;
     const time = span === undefined ? spelledOut : Date.now() + (direction === 'ago' ? -span : span);
     if (!(time > 0)) throw badValue(text, flag, 'a span such as 10m, or a time such as 2030-01-31T12:00Z');

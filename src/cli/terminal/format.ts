@@ -1,25 +1,16 @@
+import { millisecondsIn } from '../../lib/duration.ts';
 import { dim, green, red, type Text, yellow } from './text.ts';
 
-const units = [
-  ['d', 86_400_000],
-  ['h', 3_600_000],
-  ['m', 60_000],
-  ['s', 1000],
-] as const;
+/** The units in which spans of time are shown and typed, longest first. */
+export const spanUnits = ['d', 'h', 'm', 's'] as const;
 
 /** Such as `5m ago` or `in 2h`. */
 export function relativeTime(moment: string): string {
   const ahead = Date.parse(moment) - Date.now();
-  const unit = units.find(([, ms]) => Math.abs(ahead) >= ms);
+  const unit = spanUnits.find((each) => Math.abs(ahead) >= millisecondsIn(each));
   if (!unit) return 'now';
-  const span = `${Math.round(Math.abs(ahead) / unit[1])}${unit[0]}`;
+  const span = `${Math.round(Math.abs(ahead) / millisecondsIn(unit))}${unit}`;
   return ahead > 0 ? `in ${span}` : `${span} ago`;
-}
-
-/** The milliseconds of a span such as `90s` or `2h`. */
-export function parseSpan(text: string): number | undefined {
-  const unit = units.find(([letter]) => new RegExp(`^\\d{1,6}${letter}$`).test(text));
-  return unit && Number.parseInt(text, 10) * unit[1];
 }
 
 export function duration(ms: number): string {
