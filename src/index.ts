@@ -6,7 +6,7 @@ import { startApp as startWholeApp } from './server/index.ts';
 import type { Config } from './settings/index.ts';
 
 export { createLogger } from './cli/logger.ts';
-export { type ServeOptions, serveWith as serve } from './cli/serve.ts';
+export { type ServeOptions, serve } from './cli/serve.ts';
 export { watchNamespaces } from './client/index.ts';
 export { type Clock, systemClock } from './lib/clock.ts';
 export { StartError } from './lib/errors.ts';

@@ -1,11 +1,7 @@
 #!/usr/bin/env node
-import { reportFailure } from './cli/failure.ts';
-import { dispatch } from './cli/index.ts';
+import { runCli } from './cli/index.ts';
+import { processShell } from './cli/shell.ts';
 
-try {
-  await dispatch(process.argv.slice(2));
-} catch (error) {
-  const code = reportFailure(error);
-  // A pipe may still be taking output, which an immediate exit would cut off.
-  process.stdout.write('', () => process.stderr.write('', () => process.exit(code)));
-}
+const code = await runCli(process.argv.slice(2), processShell());
+// After a success a server may be running. A pipe may still be taking output, which an exit would cut off.
+if (code !== 0) process.stdout.write('', () => process.stderr.write('', () => process.exit(code)));

@@ -1,4 +1,5 @@
 import { access, constants, stat } from 'node:fs/promises';
+import { resolve } from 'node:path';
 import { codeOf, messageOf } from '../lib/errors.ts';
 import { Failure } from './failure.ts';
 
@@ -21,11 +22,13 @@ function causeOf(error: unknown): string {
   return fileProblems[codeOf(error) ?? ''] ?? messageOf(error);
 }
 
-/** For a file that is read in pieces and out of order, as a pipe cannot be. */
-export async function requireFile(path: string): Promise<void> {
+/** The absolute path of a file that is read in pieces and out of order, as a pipe cannot be. */
+export async function requireFile(cwd: string, path: string): Promise<string> {
+  const location = resolve(cwd, path);
   try {
-    await access(path, constants.R_OK);
-    if (!(await stat(path)).isFile()) throw new Error('it is not a plain file');
+    await access(location, constants.R_OK);
+    if (!(await stat(location)).isFile()) throw new Error('it is not a plain file');
+    return location;
   } catch (error) {
     throw unreadable(path, error);
   }

@@ -1,41 +1,95 @@
+// The `tenantry` command. Commander parses the command line, and only the command that it names is loaded.
+// Client commands use nothing but the public API. They take their variables, folder and streams from a
+// Shell, so several can run in one process. Whatever they print is cleared of control sequences.
+import { Command, CommanderError, type CommandUnknownOpts } from '@commander-js/extra-typings';
 import { packageVersion } from '../lib/package-root.ts';
-import { quote } from '../lib/refusal.ts';
-import { commands, type Entry } from './command-table.ts';
-import { Failure } from './failure.ts';
-import { overviewHelp } from './syntax/help.ts';
-import { suggestion } from './syntax/suggestion.ts';
-import { Screen } from './terminal/screen.ts';
+import { commands } from './command-table.ts';
+import { Failure, reportFailure } from './failure.ts';
+import type { Shell } from './shell.ts';
+import { examples, refuseMissingValues, usageProblem } from './usage.ts';
 
-const asksForHelp = (word: string | undefined): boolean => [undefined, '--help', '-h'].includes(word);
+const firstSteps = examples(
+  'tenantry serve --demo',
+  'tenantry tenant onboard acme',
+  'tenantry fn deploy hello.js --tenant acme --public',
+  'tenantry fn logs hello --tenant acme --follow',
+);
 
-/** Runs the command that the arguments name. */
-export async function dispatch(argv: string[]): Promise<void> {
-  const [first = '--help', second] = argv;
-  if (first === 'help') return dispatch([...argv.slice(1), '--help']);
-  if (first === '--version') return console.log(packageVersion());
+const variables = `
+Variables:
+  TENANTRY_URL     The server's API address. Not needed beside a local server
+  TENANTRY_TOKEN   The admin's token or a tenant's. Not needed beside a local server
+  TENANTRY_TENANT  The default for --tenant
+  NO_COLOR         Turns colours off
 
-  for (const words of [2, 1]) {
-    const name = argv.slice(0, words).join(' ');
-    const entry = commands.get(name);
-    if (entry) return (await entry.load())(argv.slice(words), { name, summary: entry.summary });
+Each command has a --help of its own.`;
+
+/** What a shell reports after Ctrl-C. */
+const interruptedCode = 130;
+
+/** Runs the command that the arguments name, reports any failure, and resolves to the exit code. */
+export async function runCli(argv: readonly string[], shell: Shell): Promise<number> {
+  try {
+    // Commander's own help command goes only one level deep.
+    await dispatch(argv[0] === 'help' ? [...argv.slice(1), '--help'] : argv, shell);
+    return 0;
+  } catch (error) {
+    return shell.signal.aborted ? interruptedCode : reportFailure(error, shell);
   }
-
-  const listed = [...commands].filter(([, { internal }]) => !internal);
-  const group = listed.filter(([name]) => name.startsWith(`${first} `));
-  if (asksForHelp(first)) return showHelp(listed);
-  if (group.length === 0) throw unknown('', first, listed);
-  if (asksForHelp(second)) return showHelp(group, first);
-  throw unknown(`${first} `, second ?? '', group);
 }
 
-function showHelp(entries: Array<[string, Entry]>, group?: string): void {
-  new Screen(process.stdout).lines(overviewHelp(entries, group));
+async function dispatch(argv: readonly string[], shell: Shell): Promise<void> {
+  const program = createProgram(shell);
+  const path: CommandUnknownOpts[] = [];
+  const enter = (command: CommandUnknownOpts): void => {
+    path.push(command);
+    refuseMissingValues(command, argv);
+    if (command.commands.length === 0) return;
+    // Without this, a mistyped command followed by --help would succeed.
+    command.passThroughOptions().helpCommand(false);
+    command.hook('preSubcommand', (_, next) => enter(next));
+  };
+  enter(program);
+  try {
+    await program.parseAsync(argv, { from: 'user' });
+  } catch (error) {
+    const hint = `See: ${path.map((command) => command.name()).join(' ')} --help`;
+    if (error instanceof Failure && error.kind === 'usage')
+      throw new Failure('usage', `${error.message} ${hint}`);
+    if (!(error instanceof CommanderError)) throw error;
+    // A group's name alone asks for its help, which commander counts as a failure.
+    if (error.exitCode === 0 || error.code === 'commander.help') return;
+    const isTooEarly = error.code === 'commander.unknownOption' && path.at(-1)?.commands.length;
+    const advice = isTooEarly ? ' The command comes before its options.' : '';
+    throw new Failure('usage', `${usageProblem(error)}${advice} ${hint}`);
+  }
 }
 
-function unknown(prefix: string, word: string, entries: Array<[string, Entry]>): Failure {
-  const known = entries.map(([name]) => name.slice(prefix.length).replace(/ .*/, ''));
-  const problem = word.startsWith('-')
-    ? `The command comes before flags such as ${word.replace(/=.*/s, '')}.`
-    : `There is no command ${quote(prefix + word)}.${suggestion(word, known)}`;
-  return new Failure('usage', `${problem} See: tenantry ${prefix}--help`);
+function createProgram(shell: Shell): Command {
+  const write = (help: string) => shell.stdout.write(help);
+  const width = () => shell.stdout.columns || 100;
+  const program = new Command('tenantry')
+    .version(packageVersion(), '--version')
+    .enablePositionalOptions()
+    .exitOverride()
+    .configureOutput({
+      writeOut: write,
+      writeErr: write,
+      getOutHelpWidth: width,
+      getErrHelpWidth: width,
+      outputError() {},
+    })
+    .configureHelp({
+      subcommandTerm: (command) => command.name(),
+      commandDescription: (command) =>
+        [command.summary() && `${command.summary()}.`, command.description()].join(' ').trim(),
+    })
+    .addHelpText('after', `${firstSteps}\n${variables}`);
+  for (const [name, { summary, load }] of Object.entries(commands)) {
+    const command = program.command(name, { hidden: !summary }).summary(summary ?? '');
+    program.hook('preSubcommand', async (_, chosen) => {
+      if (chosen === command) (await load())(command, shell);
+    });
+  }
+  return program;
 }

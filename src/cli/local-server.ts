@@ -1,14 +1,19 @@
 // How a server tells the commands beside it where it listens: through a file in its data directory.
 import { readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { codeOf } from '../lib/errors.ts';
-import { dataFiles } from '../storage/data-files.ts';
+import { dataFiles, defaultDataDir } from '../storage/data-files.ts';
 import { unreadable } from './file-failures.ts';
+import type { Shell } from './shell.ts';
 
 interface Address {
   readonly url: string;
-  readonly backend?: string;
+  readonly backend: string;
   readonly pid: number;
+}
+
+export function findDataDir({ cwd, env }: Shell, flag: string | undefined): string {
+  return resolve(cwd, flag?.trim() || env.TENANTRY_DATA_DIR?.trim() || defaultDataDir);
 }
 
 /** Returns a function that withdraws the address. */

@@ -1,46 +1,47 @@
-import { parseArgs } from 'node:util';
-import { messageOf, StartError } from '../lib/errors.ts';
-import { type Setting, settings } from '../settings/index.ts';
+import { Command, CommanderError, Option } from '@commander-js/extra-typings';
+import { StartError } from '../lib/errors.ts';
+import { settings } from '../settings/index.ts';
 import { yesNo } from '../settings/types.ts';
+import { examples, refuseMissingValues, usageProblem } from './usage.ts';
 
-const isSwitch = (setting: Setting): boolean => setting.type === yesNo;
-
+/** The text of each flag that is given, by its name. `readConfig` checks the values. */
 export function parseServeFlags(args: string[]): Record<string, string | undefined> {
-  // A switch may stand alone, or take a value like any other flag.
-  const spelledOut = args.map((arg, index) => {
-    const alone = (args[index + 1] ?? '--').startsWith('--');
-    return alone && settings.some((setting) => isSwitch(setting) && arg === `--${setting.flag}`)
-      ? `${arg}=true`
-      : arg;
-  });
-  const options = Object.fromEntries(settings.map(({ flag }) => [flag, { type: 'string' as const }]));
+  const command = serveCommand();
+  refuseMissingValues(command, args);
   try {
-    return parseArgs({ args: spelledOut, options }).values;
+    command.parse(args, { from: 'user' });
   } catch (error) {
-    throw new StartError(`${messageOf(error).split(/\.\s|\n/)[0]}. See: tenantry serve --help`);
+    if (!(error instanceof CommanderError)) throw error;
+    throw new StartError(`${usageProblem(error)} See: tenantry serve --help`);
   }
+  const textOf = (option: Option) => command.getOptionValue(option.attributeName())?.toString();
+  return Object.fromEntries(command.options.map((option) => [option.name(), textOf(option)]));
 }
 
-export function serveHelp(): string {
-  const lines = [
-    'Usage: tenantry serve [flags]',
-    '',
-    'Start the server. With --demo, it starts on a throw-away data directory with a few tenants and functions.',
-    'Each other flag can also be given as the variable beside it.',
-  ];
-  for (const [index, setting] of settings.entries()) {
-    if (setting.section !== settings[index - 1]?.section) lines.push('', `${setting.section}:`);
-    const fallback = setting.default === undefined ? '' : ` Default: ${setting.default}.`;
-    lines.push(
-      `  --${setting.flag.padEnd(28)}${setting.variable}`,
-      `      ${setting.help.replaceAll('`', '')}${fallback}`,
-    );
+export function printServeHelp(): void {
+  serveCommand().outputHelp();
+}
+
+function serveCommand(): Command {
+  const command = new Command('tenantry serve')
+    .description('Start the server. Each setting can also be given as the variable beside it.')
+    .option('--demo', 'Start on a throw-away data directory, with a few tenants and functions')
+    .addHelpText(
+      'after',
+      examples('tenantry serve --demo', 'tenantry serve --port 4100 --data-dir /var/lib/tenantry'),
+    )
+    .exitOverride()
+    .configureOutput({
+      // Unlike the stream itself, the console does not mind a reader such as `head` leaving early.
+      writeOut: (help) => console.log(help.trimEnd()),
+      outputError() {},
+      getOutHelpWidth: () => process.stdout.columns || 100,
+    });
+  for (const { flag, variable, type, help, section, default: fallback } of settings) {
+    // A switch may stand alone, or take a value like any other flag.
+    const flags: string = `--${flag} ${type === yesNo ? '[value]' : '<value>'}`;
+    const text = `${variable}\n${help.replaceAll('`', '')}${fallback === undefined ? '' : ` Default: ${fallback}.`}`;
+    command.addOption(new Option(flags, text).helpGroup(`${section}:`));
   }
-  lines.push(
-    '',
-    'Examples:',
-    '  tenantry serve --demo',
-    '  tenantry serve --port 4100 --data-dir /var/lib/tenantry',
-  );
-  return lines.join('\n');
+  return command;
 }

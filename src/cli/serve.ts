@@ -5,22 +5,18 @@ import { banner } from './banner.ts';
 import { demoConfig, fillDemo } from './demo/demo.ts';
 import { publishAddress } from './local-server.ts';
 import { createLogger } from './logger.ts';
-import { parseServeFlags, serveHelp } from './serve-flags.ts';
+import { parseServeFlags, printServeHelp } from './serve-flags.ts';
 
 export interface ServeOptions {
   /** More parts for every tenant, after the built-in ones. */
   readonly subscribers?: readonly Subscriber[];
 }
 
-export function serve(args: string[]): Promise<void> {
-  return serveWith(args);
-}
-
 /** `tenantry serve`. It takes over the process: on SIGTERM or SIGINT it drains and exits. */
-export async function serveWith(args: string[], { subscribers }: ServeOptions = {}): Promise<void> {
-  if (args.includes('--help') || args.includes('-h')) return console.log(serveHelp());
-  const isDemo = args.includes('--demo');
-  const flags = parseServeFlags(args.filter((arg) => arg !== '--demo'));
+export async function serve(args: string[], { subscribers }: ServeOptions = {}): Promise<void> {
+  if (args.includes('--help') || args.includes('-h')) return printServeHelp();
+  const flags = parseServeFlags(args);
+  const isDemo = flags.demo !== undefined;
   const given = readConfig(process.env, flags);
   const config = isDemo ? demoConfig(given, flags) : given;
   const log = await createLogger(config.logLevel);

@@ -48,7 +48,7 @@ test.each([
     'Bad value "ftp://x" for --router-url: expected a URL such as https://example.com.',
   ],
   [{}, '--port 8888', 'TENANTRY_PORT and TENANTRY_ROUTER_PORT are both 8888; they must differ.'],
-  [{}, '--prot 1', "Unknown option '--prot'. See: tenantry serve --help"],
+  [{}, '--prot 1', "Unknown option '--prot'. Did you mean --port? See: tenantry serve --help"],
   [{}, '--port', "Option '--port <value>' argument missing. See: tenantry serve --help"],
 ])('%j with the flags "%s" is refused', (variables, line, message) => {
   expect(() => configOf(variables, line)).toThrow(expect.objectContaining({ message }));

@@ -11,13 +11,13 @@ import {
 } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { beforeAll, expect, test } from 'vitest';
+import { beforeAll, expect, onTestFinished, test } from 'vitest';
 import { Database } from '../../src/lib/database.ts';
 import * as op from '../generated/operations.ts';
 import { Api, call } from '../support/api.ts';
 import { temporaryDirectory } from '../support/backend.ts';
 import { startBuiltServer } from '../support/built-server.ts';
-import { Cli, failure } from '../support/cli.ts';
+import { Cli, failure, outcomeOf } from '../support/cli.ts';
 import { sharedServer, startServer } from '../support/server.ts';
 import { archiveFiles } from '../support/stored.ts';
 import {
@@ -50,7 +50,11 @@ function asFile(content: Buffer): string {
 test('a running server comes back whole, with its tokens, in files that only their owner reads', async () => {
   const tenant = await admin.withNewToken('sample');
   const dataDir = newPath('restored');
-  expect(await at(server.app.dataDir.path).ok('backup', backup)).toContain('5 functions, 1 archive.');
+  // From another process, since that is where SQLite's locks come into play.
+  expect(await outcomeOf(at(server.app.dataDir.path).spawn('backup', backup))).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining('5 functions, 1 archive.'),
+  });
   expect(readdirSync(dirname(backup))).toEqual(['file.zip']);
   await at(dataDir).ok('restore', backup);
   const written = readdirSync(dataDir, { recursive: true, encoding: 'utf8' }).filter(
@@ -103,6 +107,21 @@ test('an archive that is deleted during the backup calls for a newer snapshot', 
   const { routerUrl } = await startServer({ settings: { TENANTRY_DATA_DIR: dataDir } });
   const answers = await Promise.all(['a', 'b', 'c'].map((name) => call(`${routerUrl}/acme/${name}`)));
   expect(answers).toMatchObject([{ body: 'a' }, { status: 404 }, { body: 'c' }]);
+});
+
+test('a backup that is interrupted leaves no draft, which would hold secrets', async () => {
+  const [[archive], aside, file] = [archiveFiles(server), newPath(), newPath()];
+  renameSync(archive, aside);
+  onTestFinished(() => renameSync(aside, archive));
+  execFileSync('mkfifo', [archive]);
+  const { child, ended } = at(server.app.dataDir.path).spawn('backup', file);
+  const pipe = await open(archive, 'w');
+  onTestFinished(() => pipe.close());
+  expect(readdirSync(dirname(file))).toEqual([expect.stringContaining('.partial-')]);
+
+  child.kill('SIGINT');
+  await ended;
+  expect([child.signalCode, readdirSync(dirname(file))]).toEqual(['SIGINT', []]);
 });
 
 test('an archive that the store has lost stops the backup, unless that is allowed', async () => {

@@ -4,8 +4,10 @@ import { inferEntrypoint, inferLanguage, inferName } from '../../src/cli/deploy/
 import { openSource } from '../../src/cli/deploy/source.ts';
 import { answering, call } from '../support/api.ts';
 import { builtBy } from '../support/builds.ts';
-import { failure, startServerAndCli, writeFiles } from '../support/cli.ts';
+import { failure, sharedServerAndCli, writeFiles } from '../support/cli.ts';
 import { zip } from '../support/zip.ts';
+
+const { server, newTenant } = sharedServerAndCli();
 
 const goHandler = (name: string) => `func ${name}(w http.ResponseWriter, r *http.Request) {}`;
 
@@ -18,22 +20,27 @@ test.each([
     { 'a/app.py': 'def handler(): pass', 'a/b.py': '', 'a/chart.js': '' },
     ['a', 'PYTHON', 'app.handler'],
   ],
+  [
+    'a',
+    { 'a/job.py': Buffer.from('# coding: latin-1\n# café\ndef run(): pass', 'latin1') },
+    ['a', 'PYTHON', 'job.run'],
+  ],
   ['a', { 'a/x.rb': 'def greet(context)\nend' }, ['a', 'RUBY', 'greet']],
   ['a', { 'a/x.go': goHandler('Greet'), 'a/x_test.go': goHandler('Fake') }, ['a', 'GO', 'Greet']],
   ['a', { 'a/package.json': '{}', 'a/lib/x.js': '' }, ['a', 'NODEJS', undefined]],
   ['a', { 'a/x.php': '', 'a/y.rb': '' }, ['a', undefined, undefined]],
   ['a.zip', { 'a.zip': zip({ 'wrapper/job.py': 'def run(): pass' }) }, ['a', 'PYTHON', 'job.run']],
 ])('the name, language and entrypoint of %s are told from its files (%#)', async (name, files, expected) => {
-  const path = writeFiles(files)(name);
-  const source = await openSource(path);
+  const cwd = writeFiles(files)('.');
+  const source = await openSource({ cwd }, name);
   const language = inferLanguage(source);
-  expect([inferName(path), language, language && (await inferEntrypoint(source, language))]).toEqual(
+  expect([inferName(cwd, name), language, language && (await inferEntrypoint(source, language))]).toEqual(
     expected,
   );
 });
 
 test('a file is deployed, called, updated, rolled back and deleted', async () => {
-  const { server, cli } = await startServerAndCli();
+  const { namespace, cli } = await newTenant();
   const path = writeFiles({
     'hello.js': answering('"one"'),
     'echo.js': `export default ({ request: { method, url, headers, body } }) =>
@@ -42,7 +49,7 @@ test('a file is deployed, called, updated, rolled back and deleted', async () =>
     'other.py': 'def main(): pass',
     'notes.txt': 'Not code',
   });
-  const url = `${server.routerUrl}/acme/hi`;
+  const url = `${server.routerUrl}/${namespace}/hi`;
   const settings = '--public --route /hi --methods get,post --timeout 7 --ttl 2h'.split(' ');
   expect(await cli.ok('fn', 'deploy', path('hello.js'), ...settings)).toBe(`${url}\n`);
   expect(await call(url, { method: 'POST' })).toEqual({ status: 200, body: 'one' });
@@ -71,11 +78,26 @@ test('a file is deployed, called, updated, rolled back and deleted', async () =>
   expect((await call(url)).body).toBe('one');
   expect(await cli.ok('fn', 'list')).toMatch(/\nhello +nodejs +READY +1 +public +http/);
   await cli.ok('fn', 'delete', 'hello');
-  expect(await cli.run('fn', 'logs', 'hello')).toEqual(failure(3, 'no function named "hello" in acme'));
+  expect(await cli.run('fn', 'logs', 'hello')).toEqual(
+    failure(3, `no function named "hello" in ${namespace}`),
+  );
+});
+
+test('files are found from the current folder, and read as their byte order mark says', async () => {
+  const marked = (text: string, encoding: BufferEncoding) => Buffer.from(`\ufeff${text}`, encoding);
+  const path = writeFiles({
+    'echo/index.js': marked(answering('"café " + context.request.body.n'), 'utf16le'),
+    'echo/body.json': marked('{"n":1}', 'utf8'),
+    'echo/latin.js': Buffer.from(answering('"café"'), 'latin1'),
+  });
+  const cli = (await newTenant()).cli.with({}, { cwd: path('echo') });
+  await cli.ok('fn', 'deploy', 'index.js');
+  expect(await cli.ok('fn', 'invoke', 'echo', '-d', '@body.json')).toBe('café 1');
+  expect(await cli.run('fn', 'deploy', 'latin.js')).toEqual(failure(1, 'latin.js is not UTF-8 text.'));
 });
 
 test('a build is shown, and one that fails leaves the previous revision serving', async () => {
-  const { cli } = await startServerAndCli();
+  const { cli } = await newTenant();
   const archive = (script: string, answer: string) =>
     Buffer.from(builtBy(script, answering(answer)).archiveBase64, 'base64');
   const path = writeFiles({
@@ -93,7 +115,7 @@ test('a build is shown, and one that fails leaves the previous revision serving'
 });
 
 test('a folder is deployed without its secrets, and again on each save', async () => {
-  const { server, cli } = await startServerAndCli();
+  const { namespace, cli } = await newTenant();
   const path = writeFiles({
     'shop/index.js': answering('require("node:fs").readdirSync(__dirname).sort()'),
     'shop/lib/word.js': '',
@@ -103,7 +125,7 @@ test('a folder is deployed without its secrets, and again on each save', async (
     'shop/state/admin-token': 'secret',
   });
   const watch = cli.start('fn', 'deploy', path('shop'), '--public', '--watch');
-  const answer = async () => (await call(`${server.routerUrl}/acme/shop`)).body;
+  const answer = async () => (await call(`${server.routerUrl}/${namespace}/shop`)).body;
   await expect.poll(answer).toBe('index.js,lib');
 
   writeFileSync(path('shop/index.js'), 'module.exports = (');
@@ -112,25 +134,26 @@ test('a folder is deployed without its secrets, and again on each save', async (
   writeFileSync(path('next'), answering('"saved by renaming"'));
   renameSync(path('next'), path('shop/index.js'));
   await expect.poll(answer).toBe('saved by renaming');
+  expect(await watch.interrupt()).toBe(130);
 });
 
 test('variables, secrets, config maps and a schedule reach a function', async () => {
-  const { cli } = await startServerAndCli();
+  const { namespace, cli } = await newTenant();
   const path = writeFiles({
     'report.js': `const { env } = process;
       const read = (path) => require('node:fs').readFileSync(path, 'utf8');
       module.exports = async () => ({ status: 200, body: [
         env.STAGE,
-        read(env.TENANTRY_SECRETS_DIR + '/acme/db/password'),
-        read(env.TENANTRY_SECRETS_DIR + '/acme/db/key'),
-        read(env.TENANTRY_CONFIGS_DIR + '/acme/shop/query'),
+        read(env.TENANTRY_SECRETS_DIR + '/${namespace}/db/password'),
+        read(env.TENANTRY_SECRETS_DIR + '/${namespace}/db/key'),
+        read(env.TENANTRY_CONFIGS_DIR + '/${namespace}/shop/query'),
       ] });`,
     key: 'from a file\n',
   });
   const setSecret = (input: string | Buffer) =>
     cli.fed(input, 'secret', 'set', 'db', '--stdin', 'password', '--file', `key=${path('key')}`);
   expect(await setSecret('')).toEqual(failure(1, 'Standard input is empty.'));
-  expect(await setSecret(Buffer.from([0xff]))).toEqual(failure(1, 'it is not UTF-8 text'));
+  expect(await setSecret(Buffer.from([0xff]))).toEqual(failure(1, 'standard input is not UTF-8 text'));
   expect(await setSecret('hunter2\n')).toMatchObject({
     code: 0,
     stdout: 'The secret db has: key, password.\n',

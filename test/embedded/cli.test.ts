@@ -3,40 +3,80 @@ import { chmodSync, existsSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { commands } from '../../src/cli/command-table.ts';
 import { packageVersion } from '../../src/lib/package-root.ts';
 import { answering } from '../support/api.ts';
 import { runNode, startBuiltServer } from '../support/built-server.ts';
-import { Cli, failure, startServerAndCli, writeFiles } from '../support/cli.ts';
+import {
+  Cli,
+  failure,
+  outcomeOf,
+  sharedServerAndCli,
+  startServerAndCli,
+  writeFiles,
+} from '../support/cli.ts';
 import { suiteNeeding } from '../support/needs.ts';
 import { startServer } from '../support/server.ts';
 
-test('the help lists every command, and a command has examples', async () => {
+const { server, newTenant } = sharedServerAndCli();
+
+/** `tenantry serve` with the tenant `acme`, and commands that know only its data directory and that tenant. */
+async function startBuiltServerAndCli() {
+  const server = await startBuiltServer({ TENANTRY_ADMIN_TOKEN: '' });
+  await server.admin.onboard('acme');
+  const cli = new Cli({ TENANTRY_DATA_DIR: server.settings.TENANTRY_DATA_DIR, TENANTRY_TENANT: 'acme' });
+  return { server, cli };
+}
+
+test('the help lists every command, and each has examples', async () => {
   const cli = new Cli();
-  const [overview, group, own, version] = await Promise.all([
-    cli.ok(),
-    cli.ok('fn'),
-    cli.ok('help', 'fn', 'logs'),
-    cli.ok('--version'),
-  ]);
-  for (const [name, { internal }] of commands) expect(overview.includes(`  ${name} `), name).toBe(!internal);
-  expect([group.includes('fn deploy'), group.includes('tenant list')]).toEqual([true, false]);
-  expect(own).toMatch(/^Usage: tenantry fn logs <name>.*-f, --follow.*Examples:\n {2}tenantry fn logs/s);
-  expect(version).toBe(`${packageVersion()}\n`);
+  const listedIn = (help: string) =>
+    /^Commands:\n(.*?\n)(\n|(?!.))/ms.exec(help)?.[1].match(/(?<=^ {2})\S+/gm);
+  const [serve, ...others] = listedIn(await cli.ok());
+  const groups: Record<string, string | undefined> = {};
+  for (const first of others) {
+    const seconds = listedIn(await cli.ok('help', first));
+    groups[first] = seconds?.join(' ');
+    for (const name of seconds?.map((second) => `${first} ${second}`) ?? [first]) {
+      const help = await cli.ok(...name.split(' '), '--help');
+      expect(help).toMatch(new RegExp(`^Usage: tenantry ${name} .*Examples:\n {2}tenantry ${name}`, 's'));
+    }
+  }
+  expect(serve).toBe('serve');
+  expect(groups).toStrictEqual({
+    tenant: 'list get watch onboard retire suspend resume',
+    fn: 'deploy list get invoke logs rollback delete',
+    schedule: 'set list delete',
+    secret: 'set list delete',
+    config: 'set list get delete',
+    token: 'create list revoke',
+    export: undefined,
+    import: undefined,
+    backup: undefined,
+    restore: undefined,
+    fission: 'move-archives move-back',
+  });
+  expect(await cli.ok('fn')).toBe(await cli.ok('fn', '-h'));
+  expect(await cli.ok('help', 'fn', 'logs')).toMatch(/^Usage: tenantry fn logs .*<name>.*-f, --follow/s);
+  expect(await cli.ok('--version')).toBe(`${packageVersion()}\n`);
 });
 
 test.each([
-  ['sevre', 'There is no command "sevre". Did you mean "serve"? See: tenantry --help'],
-  ['--json fn list', 'The command comes before flags such as --json.'],
-  ['fn list --jsno', 'There is no flag --jsno. Did you mean "--json"? See: tenantry fn list --help'],
-  ['fn get', '<name> is missing.'],
-  ['fn get a b', '"b" is one argument too many.'],
-  ['fn list --tenant --json', '--tenant needs a value.'],
-  ['fn deploy f.js --public=false', '--public takes no value.'],
-  ['fn logs f --since yesterday', 'Bad value "yesterday" for --since'],
+  ['sevre', "Unknown command 'sevre'. Did you mean serve? See: tenantry --help"],
+  ['fn lsit --help', "Unknown command 'lsit'. Did you mean list? See: tenantry fn --help"],
+  ['--json fn list', "Unknown option '--json'. The command comes before its options."],
+  ['fn list --jsno', "Unknown option '--jsno'. Did you mean --json? See: tenantry fn list --help"],
+  ['fn list --token=secret', "Unknown option '--token=…'."],
+  ['fn list --\x1b]0;title', "Unknown option '--\\u001b]0;title'."],
+  ['fn get', "Missing required argument 'name'."],
+  ['fn deploy ', "Missing required argument 'path'."],
+  ['fn get a b', "Too many arguments for 'get'. Expected 1 argument but got 2."],
+  ['fn list --tenant --json', "Option '-t, --tenant <name>' argument missing."],
+  ['fn deploy f.js --public=false', "Unknown option '--public=…'."],
+  ['fn deploy f.js --public --private', "Option '--private' cannot be used with option '--public'."],
+  ['fn logs f --since yesterday', "'--since <when>' argument 'yesterday' is invalid. Expected a span"],
   ['fn list --url localhost', 'Bad value "localhost" for --url'],
   ['tenant retire acme --purge', 'Confirm it with --yes.'],
-])('"%s" is a usage error', async (line, message) => {
+])('%j is a usage error', async (line, message) => {
   expect(await new Cli().run(...line.split(' '))).toEqual(failure(2, message));
 });
 
@@ -88,7 +128,7 @@ test('a list goes on past its first page', async () => {
 });
 
 test('the local admin token goes only to the server that is running beside it', async () => {
-  const { server, cli } = await startServerAndCli();
+  const { server, cli } = await startBuiltServerAndCli();
   const heard: Array<string | undefined> = [];
   const other = createServer((request, response) => {
     heard.push(request.headers.authorization);
@@ -124,7 +164,7 @@ test('the local admin token goes only to the server that is running beside it', 
 });
 
 test('watching tenants and following logs go on when the server comes back on another port', async () => {
-  const { server, cli } = await startServerAndCli();
+  const { server, cli } = await startBuiltServerAndCli();
   await server.admin.deploy({
     namespace: 'acme',
     name: 'f',
@@ -146,18 +186,17 @@ test('watching tenants and following logs go on when the server comes back on an
   await expect.poll(() => logs.stdout.match(/\/\w+$/gm)).toEqual(['/before', '/after']);
 
   await cli.ok('fn', 'delete', 'f');
-  expect(await logs.ended).toBe(0);
+  expect([await logs.ended, await watch.interrupt()]).toEqual([0, 130]);
 });
 
 test("a tenant's token needs no --tenant, does only what its scope allows, and stops when revoked", async () => {
-  const { server, cli } = await startServerAndCli();
-  await server.admin.onboard('globex');
-  await server.admin.deploy({ namespace: 'acme', name: 'f', code: answering('console.log("called")') });
+  const [{ namespace, cli }] = await Promise.all([newTenant(), newTenant()]);
+  await server.admin.deploy({ namespace, name: 'f', code: answering('console.log("called")') });
   const token = await cli.ok('token', 'create', 'probe', '--scope', 'invoke', '--expires', '2h');
   expect(token).toMatch(/^tnt_\S+\n$/);
   const tenant = new Cli({ TENANTRY_URL: server.admin.url, TENANTRY_TOKEN: token });
   await tenant.ok('fn', 'invoke', 'f');
-  expect(await tenant.json('tenant', 'list')).toMatchObject([{ name: 'acme' }]);
+  expect(await tenant.json('tenant', 'list')).toMatchObject([{ name: namespace }]);
   expect(await tenant.run('fn', 'delete', 'f')).toMatchObject({ code: 4 });
   expect(await tenant.run('tenant', 'onboard', 'initech')).toMatchObject({ code: 4 });
 
@@ -167,6 +206,22 @@ test("a tenant's token needs no --tenant, does only what its scope allows, and s
   await cli.ok('token', 'revoke', id);
   expect(await Promise.all(followers.map(({ ended }) => ended))).toEqual([4, 4]);
   expect(await cli.json('token', 'list')).toEqual([]);
+});
+
+test('the built command reads a pipe, gives its exit code, and ends quietly when its reader leaves', async () => {
+  const { namespace, cli } = await newTenant();
+  await server.admin.deploy({ namespace, name: 'f', code: answering('context.request.body.n') });
+  const invoke = cli.spawn('fn', 'invoke', 'f', '-d', '@-');
+  invoke.child.stdin.end('{"n":1}');
+  const watch = cli.spawn('tenant', 'watch');
+  const helps = [cli.spawn('--help'), cli.spawn('serve', '--help')];
+  for (const { child } of [watch, ...helps]) child.stdout.destroy();
+  expect(await Promise.all([invoke, cli.spawn('fn', 'get', 'g'), watch, ...helps].map(outcomeOf))).toEqual([
+    { code: 0, stdout: '1', stderr: '' },
+    failure(3, 'There is no function named "g"'),
+    { code: 0, stdout: '', stderr: expect.not.stringContaining('EPIPE') },
+    ...helps.map(() => ({ code: 0, stdout: '', stderr: '' })),
+  ]);
 });
 
 test('client commands load nothing of the server', async () => {
@@ -179,7 +234,7 @@ test('client commands load nothing of the server', async () => {
       }`,
     'f/index.js': answering('1'),
   });
-  const { cli } = await startServerAndCli();
+  const { cli } = await newTenant();
   const traced = cli.with({ NODE_OPTIONS: `--import "${path('register.mjs')}"` });
   /** A bundle stands for the sources that its comments name. */
   const sourcesOf = (url: string): string[] =>
@@ -190,18 +245,25 @@ test('client commands load nothing of the server', async () => {
     const sources = readFileSync(path('loaded'), 'utf8').split('\n').flatMap(sourcesOf);
     return [...new Set(sources.join('\n').match(pattern))].sort();
   };
-  const packages = /(?<=node_modules\/)[^/]+/g;
+  const packages = /(?<=node_modules\/)(@[^/]+\/)?[^/]+/g;
+  const succeeds = async (...args: string[]) => expect(await traced.spawn(...args).ended).toBe(0);
 
-  await traced.ok('tenant', 'list');
-  expect(loaded(packages)).toEqual([]);
+  await succeeds('tenant', 'list');
+  expect(loaded(packages)).toEqual(['@commander-js/extra-typings', 'commander']);
 
-  await traced.ok('tenant', 'onboard', 'globex');
-  await traced.ok('fn', 'deploy', path('f'));
-  // Every client command, in one process.
+  // Every group of client commands, in one process.
   const loadAll = `const { commands } = await import('./dist/cli/command-table.js');
-    for (const [name, { load }] of commands) if (name.includes(' ')) await load();`;
+    for (const name of ['tenant', 'fn', 'schedule', 'secret', 'config', 'token', 'fission']) await commands[name].load();`;
+  await Promise.all([succeeds('tenant', 'onboard', 'globex'), succeeds('fn', 'deploy', path('f'))]);
   expect(await runNode(['--input-type=module', '--eval', loadAll], traced.variables).ended).toBe(0);
-  expect(loaded(packages)).toEqual(['buffer-crc32', 'graphql-ws', 'ws', 'yazl']);
+  expect(loaded(packages)).toEqual([
+    '@commander-js/extra-typings',
+    'buffer-crc32',
+    'commander',
+    'graphql-ws',
+    'ws',
+    'yazl',
+  ]);
   expect(loaded(/(?<=^src\/)(?!cli\/(?!serve|banner|logger|demo)).*/gm)).toEqual([
     'client/follow.ts',
     'client/http-methods.ts',
@@ -215,10 +277,26 @@ test('client commands load nothing of the server', async () => {
   ]);
 });
 
+test("a tenant's text cannot send control sequences", async () => {
+  const { namespace, cli } = await newTenant();
+  const text = 'a\x1b]0;title\x07b\x9b2Jc\rd\u202e';
+  const harmless = 'a\\u001b]0;title\\u0007b\\u009b2Jc';
+  const code = answering('console.log(process.env.TEXT) ?? process.env.TEXT');
+  await server.admin.deploy({ namespace, name: 'f', code, variables: [{ name: 'TEXT', value: text }] });
+  expect(await cli.ok('fn', 'invoke', 'f')).toBe(text);
+
+  for (const line of ['fn invoke f', 'fn logs f', 'fn get f', 'fn get f --json']) {
+    const shown = await cli.with({ NO_COLOR: '1' }, { isTTY: true }).run(...line.split(' '));
+    expect(shown).toMatchObject({ code: 0, stdout: expect.stringContaining(harmless) });
+    expect((shown.stdout + shown.stderr).replaceAll('\n', '')).not.toMatch(/[\p{Cc}\u202e]/u);
+  }
+  expect((await cli.json('fn', 'get', 'f')).variables).toEqual([{ name: 'TEXT', value: text }]);
+});
+
 suiteNeeding('on a terminal', { "util-linux's script": ['script', '--version'] }, () => {
   test('progress is redrawn in place, a secret is not shown, and a purge needs the name', async () => {
-    const { server, cli } = await startServerAndCli();
-    const onboarding = cli.onTerminal('tenant', 'onboard', 'globex');
+    const { namespace, cli } = await newTenant();
+    const onboarding = cli.onTerminal('tenant', 'onboard', 'initrode');
     expect(await onboarding.ended).toBe(0);
     const lastFrame = onboarding.shown.split('\x1b[J').at(-1);
     expect(lastFrame).not.toContain('REGISTERING');
@@ -226,7 +304,7 @@ suiteNeeding('on a terminal', { "util-linux's script": ['script', '--version'] }
 
     const plain = cli.with({ NO_COLOR: '1' }).onTerminal('tenant', 'list');
     await plain.ended;
-    expect([plain.shown.includes('globex'), plain.shown.includes('\x1b')]).toEqual([true, false]);
+    expect([plain.shown.includes('initrode'), plain.shown.includes('\x1b')]).toEqual([true, false]);
 
     const secret = cli.onTerminal('secret', 'set', 'db', '--stdin', 'password');
     await expect.poll(() => secret.shown).toContain('(not shown)');
@@ -235,35 +313,13 @@ suiteNeeding('on a terminal', { "util-linux's script": ['script', '--version'] }
     expect(secret.shown).not.toContain('hunter2');
 
     for (const [typed, code, phase] of [
-      ['acme', 1, 'ACTIVE'],
-      ['globex', 0, 'REMOVED'],
+      [namespace, 1, 'ACTIVE'],
+      ['initrode', 0, 'REMOVED'],
     ]) {
-      const purge = cli.onTerminal('tenant', 'retire', 'globex', '--purge');
+      const purge = cli.onTerminal('tenant', 'retire', 'initrode', '--purge');
       await expect.poll(() => purge.shown).toContain('Type its name');
       purge.type(`${typed}\r`);
-      expect([await purge.ended, (await server.admin.tenant('globex')).phase]).toEqual([code, phase]);
+      expect([await purge.ended, (await server.admin.tenant('initrode')).phase]).toEqual([code, phase]);
     }
-  });
-
-  test("a tenant's text cannot send control sequences", async () => {
-    const { server, cli } = await startServerAndCli();
-    const text = 'a\x1b]0;title\x07b\x9b2Jc\rd\u202e';
-    const harmless = 'a\\u001b]0;title\\u0007b\\u009b2Jc';
-    const code = answering('console.log(process.env.TEXT) ?? process.env.TEXT');
-    await server.admin.deploy({
-      namespace: 'acme',
-      name: 'f',
-      code,
-      variables: [{ name: 'TEXT', value: text }],
-    });
-    expect(await cli.ok('fn', 'invoke', 'f')).toBe(text);
-
-    for (const line of ['fn invoke f', 'fn logs f', 'fn get f', 'fn get f --json']) {
-      const terminal = cli.with({ NO_COLOR: '1' }).onTerminal(...line.split(' '));
-      expect(await terminal.ended).toBe(0);
-      expect(terminal.shown).toContain(harmless);
-      expect(terminal.shown.replaceAll('\r\n', '')).not.toMatch(/[\p{Cc}\u202e]/u);
-    }
-    expect((await cli.json('fn', 'get', 'f')).variables).toEqual([{ name: 'TEXT', value: text }]);
   });
 });

@@ -2,11 +2,11 @@ import { existsSync, readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { call } from '../support/api.ts';
 import { baseSettings } from '../support/backend.ts';
-import { Cli, failure } from '../support/cli.ts';
+import { Cli, failure, outcomeOf } from '../support/cli.ts';
 
 test('the demo starts with tenants whose functions answer, and leaves nothing behind', async () => {
   const settings = { ...baseSettings(), TENANTRY_ADMIN_TOKEN: '' };
-  const demo = new Cli(settings).start('serve', '--demo');
+  const demo = new Cli(settings).spawn('serve', '--demo');
   await expect.poll(() => demo.stdout).toContain('This is a demo');
   const dataDir = /export TENANTRY_DATA_DIR='(.*)'/.exec(demo.stdout)[1];
   const cli = new Cli({ TENANTRY_DATA_DIR: dataDir });
@@ -27,7 +27,6 @@ test('the demo starts with tenants whose functions answer, and leaves nothing be
 
 test('the demo refuses a data directory that would outlast it', async () => {
   const settings = baseSettings();
-  expect(await new Cli(settings).run('serve', '--demo', '--data-dir', settings.TENANTRY_DATA_DIR)).toEqual(
-    failure(1, 'Leave out --data-dir.'),
-  );
+  const demo = new Cli(settings).spawn('serve', '--demo', '--data-dir', settings.TENANTRY_DATA_DIR);
+  expect(await outcomeOf(demo)).toEqual(failure(1, 'Leave out --data-dir.'));
 });

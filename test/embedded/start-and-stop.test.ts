@@ -35,7 +35,7 @@ const inFlight = ({ admin }: BuiltServer, name: string) =>
 
 test.each([
   [['serve', '--port', 'x'], 'Bad value "x" for --port: expected a whole number from 0 to 65535.'],
-  [['serve', '--prot', '1'], "Unknown option '--prot'. See: tenantry serve --help"],
+  [['serve', '--prot', '1'], "Unknown option '--prot'. Did you mean --port? See: tenantry serve --help"],
 ])('%j gives one line and fails', async (args, line) => {
   expect(await outcomeOf(args)).toEqual(refusedWith(line));
 });

@@ -22,9 +22,12 @@ interface Page<Item> {
 export class Api {
   /** Asked anew each time, so that a long-running command follows a local server that restarts. */
   readonly connection: () => Connection;
+  /** Ends every request and stream. */
+  readonly signal: AbortSignal;
 
-  constructor(connection: () => Connection) {
+  constructor(connection: () => Connection, signal = new AbortController().signal) {
     this.connection = connection;
+    this.signal = signal;
   }
 
   async query<Result, Variables>(
@@ -33,7 +36,7 @@ export class Api {
   ): Promise<Result> {
     const connection = this.connection();
     const request = Buffer.from(JSON.stringify({ query: String(operation), variables }));
-    const answer = await post(connection, '/graphql', 'application/json', request);
+    const answer = await post(connection, '/graphql', 'application/json', request, this.signal);
     const { data, errors } = answer.body as { data?: Result; errors?: TopLevelError[] };
     if (Array.isArray(errors)) throw failedWith(errors, connection.tokenSource);
     if (!data) throw answer.status === 404 ? notTheApi(connection.url, 404) : httpFailure(connection, answer);
@@ -54,7 +57,7 @@ export class Api {
   /** Returns the id under which the zip can be linted and deployed. */
   async upload(zip: Buffer): Promise<string> {
     const connection = this.connection();
-    const answer = await post(connection, '/uploads', 'application/zip', zip);
+    const answer = await post(connection, '/uploads', 'application/zip', zip, this.signal);
     if (typeof answer.body.upload !== 'string') throw httpFailure(connection, answer);
     return answer.body.upload;
   }
@@ -62,7 +65,7 @@ export class Api {
   /** Streams a zip to a route that answers with JSON. */
   async sendZip<Result>(path: string, zip: Readable): Promise<Result> {
     const connection = this.connection();
-    const answer = await post(connection, path, 'application/zip', zip);
+    const answer = await post(connection, path, 'application/zip', zip, this.signal);
     if (answer.status !== 200) throw httpFailure(connection, answer);
     return answer.body as Result;
   }
@@ -70,7 +73,7 @@ export class Api {
   /** Streams a route's answer to `save`. */
   async download(path: string, save: (content: Readable) => Promise<void>): Promise<void> {
     const connection = this.connection();
-    const response = await send(connection, path, 'application/json', Buffer.alloc(0));
+    const response = await send(connection, path, 'application/json', Buffer.alloc(0), this.signal);
     if (response.statusCode !== 200) throw httpFailure(connection, await answerOf(connection, response));
     await save(response).catch((error: unknown) => {
       throw codeOf(error) === 'ECONNRESET' ? unreachable(connection.url, error) : error;

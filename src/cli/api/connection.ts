@@ -1,8 +1,9 @@
-import { join, resolve } from 'node:path';
-import { dataFiles, defaultDataDir } from '../../storage/data-files.ts';
+import { join } from 'node:path';
+import { quote } from '../../lib/refusal.ts';
+import { dataFiles } from '../../storage/data-files.ts';
 import { Failure } from '../failure.ts';
-import { generatedAdminToken, localServer } from '../local-server.ts';
-import { badValue } from '../syntax/parameters.ts';
+import { findDataDir, generatedAdminToken, localServer } from '../local-server.ts';
+import type { Shell } from '../shell.ts';
 
 export interface Connection {
   /** The API port, without a trailing slash. */
@@ -12,10 +13,9 @@ export interface Connection {
   readonly tokenSource: string;
 }
 
-const variable = (name: string): string | undefined => process.env[name]?.trim() || undefined;
-
 /** The local admin token only ever goes to the address that was found beside it. */
-export function findConnection(flags: { url?: string; dataDir?: string }): Connection {
+export function findConnection(shell: Shell, flags: { url?: string; dataDir?: string }): Connection {
+  const variable = (name: string): string | undefined => shell.env[name]?.trim() || undefined;
   const token = variable('TENANTRY_TOKEN');
   if (token && /\p{Cc}/u.test(token)) throw new Failure('denied', 'TENANTRY_TOKEN must be a single line.');
   const given = token && { token, tokenSource: 'TENANTRY_TOKEN' };
@@ -28,7 +28,7 @@ export function findConnection(flags: { url?: string; dataDir?: string }): Conne
     return { url, ...given };
   }
 
-  const dataDir = resolve(flags.dataDir || variable('TENANTRY_DATA_DIR') || defaultDataDir);
+  const dataDir = findDataDir(shell, flags.dataDir);
   const url = localServer(dataDir)?.url;
   if (!url) {
     throw new Failure(
@@ -36,11 +36,10 @@ export function findConnection(flags: { url?: string; dataDir?: string }): Conne
       `No server is running on ${dataDir}. Start one with "tenantry serve", or name one with --data-dir or TENANTRY_URL.`,
     );
   }
-  return { url, ...(given || localAdminToken(dataDir)) };
+  return { url, ...(given || localAdminToken(dataDir, variable('TENANTRY_ADMIN_TOKEN'))) };
 }
 
-function localAdminToken(dataDir: string): Omit<Connection, 'url'> {
-  const configured = variable('TENANTRY_ADMIN_TOKEN');
+function localAdminToken(dataDir: string, configured: string | undefined): Omit<Connection, 'url'> {
   if (configured) return { token: configured, tokenSource: 'TENANTRY_ADMIN_TOKEN' };
   const token = generatedAdminToken(dataDir);
   if (token) return { token, tokenSource: join(dataDir, dataFiles.adminToken) };
@@ -49,6 +48,7 @@ function localAdminToken(dataDir: string): Omit<Connection, 'url'> {
 
 function baseUrl(text: string, source: string): string {
   const url = /^https?:\/\//i.test(text) && URL.canParse(text) ? new URL(text) : undefined;
-  if (!url) throw badValue(text, source, 'a URL such as https://tenantry.example.com');
+  const expected = 'a URL such as https://tenantry.example.com';
+  if (!url) throw new Failure('usage', `Bad value ${quote(text)} for ${source}: expected ${expected}.`);
   return url.origin + url.pathname.replace(/(\/graphql)?\/*$/, '');
 }

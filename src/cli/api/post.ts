@@ -13,13 +13,8 @@ export interface Answer {
 
 const connectMs = 10_000;
 
-export async function post(
-  connection: Connection,
-  path: string,
-  contentType: string,
-  body: Buffer | Readable,
-): Promise<Answer> {
-  return answerOf(connection, await send(connection, path, contentType, body));
+export async function post(...request: Parameters<typeof send>): Promise<Answer> {
+  return answerOf(request[0], await send(...request));
 }
 
 /** Not `fetch`, which is slow to load, follows redirects and gives up on a call after five minutes. */
@@ -28,6 +23,7 @@ export async function send(
   path: string,
   contentType: string,
   body: Buffer | Readable,
+  signal: AbortSignal,
 ): Promise<IncomingMessage> {
   const { request } = await (url.startsWith('https:') ? import('node:https') : import('node:http'));
   const headers = {
@@ -39,7 +35,8 @@ export async function send(
     ...(!Buffer.isBuffer(body) && { connection: 'keep-alive' }),
   };
   return new Promise<IncomingMessage>((resolve, reject) => {
-    const sent = request(url + path, { method: 'POST', headers, timeout: connectMs, agent: false }, resolve);
+    const options = { method: 'POST', headers, timeout: connectMs, agent: false, signal };
+    const sent = request(url + path, options, resolve);
     sent.on('timeout', () => sent.socket?.connecting && sent.destroy(new Error('it does not answer')));
     sent.on('error', reject);
     if (Buffer.isBuffer(body)) sent.end(body);

@@ -1,3 +1,4 @@
+import { addAbortListener } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Client, createClient } from 'graphql-ws/client';
 import WebSocket from 'ws';
@@ -15,7 +16,7 @@ export async function withSocket<T>(api: Api, work: (client: Client) => Promise<
     retryAttempts: 0,
     async url() {
       // While a local server is away, its old address is not to be trusted with the token.
-      for (;;) {
+      while (!api.signal.aborted) {
         try {
           connection = api.connection();
           return `${connection.url.replace(/^http/, 'ws')}/graphql`;
@@ -23,6 +24,8 @@ export async function withSocket<T>(api: Api, work: (client: Client) => Promise<
           await sleep(reconnectMs);
         }
       }
+      // graphql-ws would leave a rejection unhandled.
+      return new Promise(() => {});
     },
     connectionParams: () => ({ authorization: `Bearer ${connection.token}` }),
   });
@@ -31,6 +34,14 @@ export async function withSocket<T>(api: Api, work: (client: Client) => Promise<
   } finally {
     void Promise.resolve(client.dispose()).catch(() => {});
   }
+}
+
+/** For work that waits for events, and so cannot be given the signal. */
+export function unlessAborted<T>(signal: AbortSignal, work: Promise<T>): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const listener = addAbortListener(signal, () => reject(signal.reason));
+    work.finally(() => listener[Symbol.dispose]()).then(resolve, reject);
+  });
 }
 
 /** Resolves when the server ends the stream. A lost connection is an `unavailable` Failure. */
@@ -42,19 +53,18 @@ export function subscribe<Result, Variables extends Record<string, unknown>>(
 ): Promise<void> {
   const { url, tokenSource } = api.connection();
   const lost = new Failure('unavailable', `The connection to ${url} was lost.`);
-  return withSocket(
-    api,
-    (client) =>
-      new Promise((resolve, reject) => {
-        client.subscribe<Result>(
-          { query: String(operation), variables },
-          {
-            next: ({ data, errors }) =>
-              errors ? reject(failedWith(errors, tokenSource)) : data && onEvent(data),
-            error: (error) => reject(Array.isArray(error) ? failedWith(error, tokenSource) : lost),
-            complete: resolve,
-          },
-        );
-      }),
-  );
+  return withSocket(api, (client) => {
+    const ended = new Promise<void>((resolve, reject) => {
+      client.subscribe<Result>(
+        { query: String(operation), variables },
+        {
+          next: ({ data, errors }) =>
+            errors ? reject(failedWith(errors, tokenSource)) : data && onEvent(data),
+          error: (error) => reject(Array.isArray(error) ? failedWith(error, tokenSource) : lost),
+          complete: resolve,
+        },
+      );
+    });
+    return unlessAborted(api.signal, ended);
+  });
 }

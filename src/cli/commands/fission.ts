@@ -6,61 +6,58 @@ import {
   PackagesToMoveDocument,
 } from '../api/generated/operations.ts';
 import { Failure } from '../failure.ts';
-import { required, toggle } from '../syntax/parameters.ts';
-import { type Client, clientCommand } from './client-command.ts';
+import { examples } from '../usage.ts';
+import { type Client, clientGroup } from './client.ts';
 
 interface Step {
   readonly what: string;
   run(): Promise<unknown>;
 }
 
-const flags = { 'dry-run': toggle('List what would change, and change nothing') };
+const dryRunHelp = 'List what would change, and change nothing';
 const downloadMs = 300_000;
 
 const allPackages = (api: Api) =>
   allPages(async (after) => (await api.query(PackagesToMoveDocument, { after })).packages);
 
-export const move = clientCommand(
-  {
-    about: "It covers every tenant's packages, deletes nothing there, and can be run again.",
-    args: { storage: required("The address of Fission's storage service") },
-    flags,
-    examples: ['tenantry fission move-archives http://127.0.0.1:8000 --dry-run'],
-  },
-  async ({ api, out, args: { storage }, flags }) => {
-    if (!/^https?:\/\//.test(storage) || !URL.canParse(storage))
-      throw new Failure('usage', 'Give the storage service as a URL, such as http://127.0.0.1:8000.');
-    const steps = (await allPackages(api)).flatMap(
-      ({ name, namespace: { name: namespace }, fissionArchives }) =>
-        fissionArchives.map(({ role, id }) => ({
-          what: `${namespace}/${name} ${role.toLowerCase()}`,
-          async run() {
-            const upload = await api.upload(await download(storage, id));
-            await api.change(MoveFissionArchiveDocument, { namespace, name, role, upload });
-          },
-        })),
-    );
-    await runAll(out, steps, flags['dry-run']);
-  },
-);
+export const fissionCommands = clientGroup(({ api, out, command }) => {
+  command('move-archives', "Copy archives from Fission's storage service")
+    .description("It covers every tenant's packages, deletes nothing there, and can be run again.")
+    .argument('<storage>', "The address of Fission's storage service")
+    .option('--dry-run', dryRunHelp)
+    .addHelpText('after', examples('tenantry fission move-archives http://127.0.0.1:8000 --dry-run'))
+    .action(async (storage, { dryRun }) => {
+      if (!/^https?:\/\//.test(storage) || !URL.canParse(storage))
+        throw new Failure('usage', 'Give the storage service as a URL, such as http://127.0.0.1:8000.');
+      const steps = (await allPackages(api)).flatMap(
+        ({ name, namespace: { name: namespace }, fissionArchives }) =>
+          fissionArchives.map(({ role, id }) => ({
+            what: `${namespace}/${name} ${role.toLowerCase()}`,
+            async run() {
+              const upload = await api.upload(await download(storage, id));
+              await api.change(MoveFissionArchiveDocument, { namespace, name, role, upload });
+            },
+          })),
+      );
+      await runAll(out, steps, dryRun);
+    });
 
-export const moveBack = clientCommand(
-  {
-    about:
+  command('move-back', "Point packages at Fission's storage service again")
+    .description(
       "Fission's storage service must still have them. Code that was deployed or built since is not covered.",
-    flags,
-    examples: ['tenantry fission move-back'],
-  },
-  async ({ api, out, flags }) => {
-    const steps = (await allPackages(api))
-      .filter(({ movedArchives }) => movedArchives.length > 0)
-      .map(({ name, namespace: { name: namespace } }) => ({
-        what: `${namespace}/${name}`,
-        run: () => api.change(MoveFissionArchivesBackDocument, { namespace, name }),
-      }));
-    await runAll(out, steps, flags['dry-run']);
-  },
-);
+    )
+    .option('--dry-run', dryRunHelp)
+    .addHelpText('after', examples('tenantry fission move-back'))
+    .action(async ({ dryRun }) => {
+      const steps = (await allPackages(api))
+        .filter(({ movedArchives }) => movedArchives.length > 0)
+        .map(({ name, namespace: { name: namespace } }) => ({
+          what: `${namespace}/${name}`,
+          run: () => api.change(MoveFissionArchivesBackDocument, { namespace, name }),
+        }));
+      await runAll(out, steps, dryRun);
+    });
+});
 
 /** From the service that the operator named, and never from the address in a tenant's Package. */
 async function download(storage: string, id: string): Promise<Buffer> {
@@ -73,7 +70,7 @@ async function download(storage: string, id: string): Promise<Buffer> {
 }
 
 /** One package's failure does not hold up the rest. */
-async function runAll(out: Client['out'], steps: readonly Step[], dryRun: boolean): Promise<void> {
+async function runAll(out: Client['out'], steps: readonly Step[], dryRun = false): Promise<void> {
   const results: Array<{ package: string; result: string }> = [];
   let failures = 0;
   for (const { what, run } of steps) {

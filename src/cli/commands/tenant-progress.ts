@@ -1,11 +1,11 @@
 import { followTenants, type TenantEvent } from '../api/follow-tenants.ts';
 import { type NamespacePhase, type TenantFragment, ViewerDocument } from '../api/generated/operations.ts';
-import { withSocket } from '../api/socket.ts';
+import { unlessAborted, withSocket } from '../api/socket.ts';
 import { Failure } from '../failure.ts';
 import { columns } from '../terminal/layout.ts';
 import type { Output } from '../terminal/output.ts';
 import { dim, green, red, type Text, yellow } from '../terminal/text.ts';
-import type { Client } from './client-command.ts';
+import type { Client } from './client.ts';
 import { eventLine, partRow, phaseOf } from './tenant-text.ts';
 
 export interface TenantChange {
@@ -61,7 +61,7 @@ export async function withProgress({ api, out }: Client, change: TenantChange): 
       Math.min(timeoutSeconds * 1000, 2 ** 31 - 1),
     );
 
-    return ended.finally(() => {
+    return unlessAborted(api.signal, ended).finally(() => {
       clearTimeout(timer);
       stream.stop();
       view?.close();

@@ -5,7 +5,7 @@ import {
   type DeploymentFragment,
 } from '../api/generated/operations.ts';
 import { found } from '../api/refusals.ts';
-import type { Client } from '../commands/client-command.ts';
+import type { Client } from '../commands/client.ts';
 import { Failure } from '../failure.ts';
 import { dim } from '../terminal/text.ts';
 

@@ -7,7 +7,7 @@ import {
   UpdateFunctionDocument,
 } from '../api/generated/operations.ts';
 import { found } from '../api/refusals.ts';
-import type { Client } from '../commands/client-command.ts';
+import type { Client } from '../commands/client.ts';
 import { Failure } from '../failure.ts';
 import { duration } from '../terminal/format.ts';
 import { dim, green } from '../terminal/text.ts';
@@ -30,10 +30,11 @@ export interface Plan {
 }
 
 /** Creates or updates the function, and resolves once calls go to the new code. */
-export async function deployOnce({ api, out }: Client, plan: Plan): Promise<DeploymentFragment> {
+export async function deployOnce(client: Client, plan: Plan): Promise<DeploymentFragment> {
+  const { api, out, shell } = client;
   const { path, namespace, name } = plan;
   const startedAt = performance.now();
-  const source = await openSource(path);
+  const source = await openSource(shell, path);
   const { namespace: tenant, function: existing } = await api.query(DeploymentDocument, { namespace, name });
   found(tenant, 'tenant', namespace);
 
@@ -54,7 +55,7 @@ export async function deployOnce({ api, out }: Client, plan: Plan): Promise<Depl
     ? api.change(UpdateFunctionDocument, input)
     : api.change(CreateFunctionDocument, { ...input, language, ttl: input.ttl || undefined }));
 
-  const fn = await awaitBuild({ api, out }, written.function);
+  const fn = await awaitBuild(client, written.function);
   if (fn.status === 'FAILED')
     throw new Failure('failed', `${name} is deployed, but cannot run: ${fn.statusMessage}`);
   out.remark(

@@ -19,9 +19,10 @@ export const languages = Object.keys(signs) as Language[];
 const usualStems = ['main', 'index', 'handler', 'app', 'function'];
 
 /** A file's or folder's own name, but for a file such as `index.js` that of its folder. */
-export function inferName(path: string): string {
-  const { dir, name, base, ext } = parse(resolve(path));
-  const isFolder = statSync(path, { throwIfNoEntry: false })?.isDirectory();
+export function inferName(cwd: string, path: string): string {
+  const location = resolve(cwd, path);
+  const { dir, name, base, ext } = parse(location);
+  const isFolder = statSync(location, { throwIfNoEntry: false })?.isDirectory();
   const word = isFolder ? base : usualStems.includes(name) && ext !== '.zip' ? basename(dir) : name;
   const label = word
     .toLowerCase()

@@ -11,7 +11,7 @@ const leastPauseMs = 150;
  *
  * It polls, because `fs.watch` loses track of a file that an editor saves by renaming.
  */
-export async function* saves(path: string): AsyncGenerator<void, never> {
+export async function* saves(path: string, signal: AbortSignal): AsyncGenerator<void, never> {
   let deployed = await fingerprint(path);
   let previous = deployed;
   yield;
@@ -25,7 +25,7 @@ export async function* saves(path: string): AsyncGenerator<void, never> {
     }
     previous = current;
     // A large folder is looked at less often.
-    await sleep(Math.max(leastPauseMs, scanMs * 5));
+    await sleep(Math.max(leastPauseMs, scanMs * 5), undefined, { signal });
   }
 }
 

@@ -1,12 +1,13 @@
 import { readFile, stat } from 'node:fs/promises';
-import { basename, join } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import type { Readable } from 'node:stream';
-import { text } from 'node:stream/consumers';
+import { buffer } from 'node:stream/consumers';
 import { promisify } from 'node:util';
 import type { Entry, ZipFile } from 'yauzl';
 import { messageOf } from '../../lib/errors.ts';
 import { Failure } from '../failure.ts';
 import { unreadable } from '../file-failures.ts';
+import type { Shell } from '../shell.ts';
 import { readText } from '../terminal/input.ts';
 import { listFolder, zipEntries } from './folder.ts';
 
@@ -19,32 +20,41 @@ export interface Source {
   readonly content: { readonly code: string } | { readonly zip: Buffer };
 }
 
-export async function openSource(path: string): Promise<Source> {
+export async function openSource(shell: Shell, path: string): Promise<Source> {
+  const location = resolve(shell.cwd, path);
   try {
-    if ((await stat(path)).isDirectory()) return await folderSource(path);
-    if (/\.zip$/i.test(path)) return await zipSource(path);
-    const code = await readText(path);
+    if ((await stat(location)).isDirectory()) return await folderSource(path, location);
+    if (/\.zip$/i.test(path)) return await zipSource(path, await readFile(location));
+    const code = await readText(shell, path);
     return { path, topLevel: [basename(path)], read: async () => code, content: { code } };
   } catch (error) {
     throw error instanceof Failure ? error : unreadable(path, error);
   }
 }
 
+/**
+ * Only ASCII names are looked for, so a charset that takes every byte will do. A file may declare an encoding
+ * of its own, and what is wrong with one is for the server to say.
+ */
+async function skim(reading: Promise<Buffer>): Promise<string> {
+  const { decodeText } = await import('../../lib/text.ts');
+  return reading.then((bytes) => decodeText(bytes, 'A file', 'windows-1252')).catch(() => '');
+}
+
 const atTop = (names: string[]): string[] => names.filter((name) => /^[^./][^/]*$/.test(name));
 
-async function folderSource(path: string): Promise<Source> {
-  const entries = await listFolder(path);
+async function folderSource(path: string, location: string): Promise<Source> {
+  const entries = await listFolder(location);
   if (entries.length === 0) throw new Failure('failed', `${path} has no files to deploy.`);
   return {
     path,
     topLevel: atTop(entries.map(({ name }) => name)),
-    read: (name) => readFile(join(path, name), 'utf8').catch(() => ''),
-    content: { zip: await zipEntries(path, entries) },
+    read: (name) => skim(readFile(join(location, name))),
+    content: { zip: await zipEntries(location, entries) },
   };
 }
 
-async function zipSource(path: string): Promise<Source> {
-  const zip = await readFile(path);
+async function zipSource(path: string, zip: Buffer): Promise<Source> {
   const { file, entries } = await readIndex(zip).catch((error: unknown) => {
     throw new Failure('failed', `${path} is not a usable zip: ${messageOf(error)}`);
   });
@@ -59,12 +69,7 @@ async function zipSource(path: string): Promise<Source> {
     topLevel: atTop(names.map((name) => name.slice(prefix.length))),
     async read(name) {
       const entry = entries.get(prefix + name);
-      // What is wrong with an entry is for the server to say.
-      return entry
-        ? open(entry)
-            .then(text)
-            .catch(() => '')
-        : '';
+      return entry ? skim(open(entry).then(buffer)) : '';
     },
     content: { zip },
   };

@@ -1,15 +1,23 @@
+import type { Shell } from '../shell.ts';
 import { table } from './layout.ts';
 import { Screen } from './screen.ts';
 import { green, type Text } from './text.ts';
 
 /** Results go to standard output, for a person or as JSON. Remarks go to standard error. */
 export class Output {
-  readonly stdout = new Screen(process.stdout);
-  readonly stderr = new Screen(process.stderr);
-  readonly json: boolean;
+  readonly stdout: Screen;
+  readonly stderr: Screen;
+  readonly #wantsJson: () => boolean | undefined;
 
-  constructor(json: boolean) {
-    this.json = json;
+  /** `wantsJson` is asked only later, since a command is defined before its options are parsed. */
+  constructor({ stdout, stderr, env }: Shell, wantsJson: () => boolean | undefined) {
+    this.stdout = new Screen(stdout, env);
+    this.stderr = new Screen(stderr, env);
+    this.#wantsJson = wantsJson;
+  }
+
+  get json(): boolean {
+    return this.#wantsJson() === true;
   }
 
   result(value: unknown, lines: readonly Text[]): void {

@@ -1,17 +1,18 @@
+import type { OutputStream, Shell } from '../shell.ts';
 import { csi, oneLine, printableJson, render, type Text } from './text.ts';
 
 /** Standard output or error. Nothing that is written through it can carry a control sequence. */
 export class Screen {
-  readonly #stream: NodeJS.WriteStream;
+  readonly #stream: OutputStream;
   readonly #colour: boolean;
   /** Whether lines can be redrawn. */
   readonly isLive: boolean;
   #drawn = 0;
 
-  constructor(stream: NodeJS.WriteStream) {
+  constructor(stream: OutputStream, env: Shell['env']) {
     this.#stream = stream;
-    this.isLive = stream.isTTY === true && process.env.TERM !== 'dumb';
-    this.#colour = this.isLive && !process.env.NO_COLOR;
+    this.isLive = stream.isTTY === true && env.TERM !== 'dumb';
+    this.#colour = this.isLive && !env.NO_COLOR;
   }
 
   write(text: Text): void {

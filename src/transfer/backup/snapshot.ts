@@ -7,9 +7,9 @@ import { isConfiguration } from '../../cluster/markers.ts';
 import type { Secret } from '../../cluster/objects.ts';
 import { Database } from '../../lib/database.ts';
 import { messageOf } from '../../lib/errors.ts';
+import { refusal } from '../../lib/refusal.ts';
 import { type ArchiveKey, isArchiveId } from '../../storage/archives/archive-store.ts';
 import { keyInDownloadUrl } from '../../storage/archives/archive-urls.ts';
-import { Failure } from '../failure.ts';
 
 export interface NeededArchive {
   readonly key: ArchiveKey;
@@ -77,7 +77,7 @@ function withDatabase<T>(path: string, problem: string, use: (database: Database
     database = new Database(path);
     return use(database);
   } catch (error) {
-    throw new Failure('failed', `${problem}: ${messageOf(error)}`);
+    throw refusal('INVALID', `${problem}: ${messageOf(error)}`);
   } finally {
     database?.close();
   }

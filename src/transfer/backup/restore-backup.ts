@@ -3,10 +3,9 @@ import { mkdir, rename, rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { Readable } from 'node:stream';
 import { syncToDisk, writeDurably } from '../../lib/files.ts';
+import { refusal } from '../../lib/refusal.ts';
 import { DataDirectory } from '../../storage/data-directory.ts';
 import { type Bundle, readBundle } from '../../storage/zip/bundle.ts';
-import { Failure } from '../failure.ts';
-import { requireFile, unwritable } from '../file-failures.ts';
 import {
   archiveFile,
   type BackupContents,
@@ -23,7 +22,6 @@ import { readSnapshot } from './snapshot.ts';
  * place last. Until then no server starts there, and another restore may clear what this one wrote.
  */
 export async function restoreBackup(site: Site, path: string): Promise<BackupSummary> {
-  await requireFile(path);
   return readBundle(path, backupFormat, async (backup) => {
     const directory = new DataDirectory(site.dataDir);
     try {
@@ -31,7 +29,7 @@ export async function restoreBackup(site: Site, path: string): Promise<BackupSum
       await clear(site);
       return await fill(site, backup).catch(async (error: unknown) => {
         if (directory.hasUnfinishedRestore) await clear(site);
-        throw error instanceof Error && 'syscall' in error ? unwritable(site.dataDir, error) : error;
+        throw error;
       });
     } finally {
       directory.release();
@@ -47,8 +45,8 @@ function requireEmpty(site: Site, wasCutShort: boolean): void {
   // A volume of its own comes with lost+found.
   const others = readdirSync(site.dataDir).filter((name) => ![...ours, 'lost+found'].includes(name));
   if (others.length === 0) return;
-  throw new Failure(
-    'failed',
+  throw refusal(
+    'ALREADY_EXISTS',
     `${site.dataDir} is not empty (it has ${others.slice(0, 3).join(', ')}), and a restore overwrites nothing. Move it away, or name a new one with --data-dir.`,
   );
 }

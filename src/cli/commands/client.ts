@@ -1,0 +1,73 @@
+// What the commands that talk to a server share: their options, the connection and the output.
+import type { Command, CommandUnknownOpts } from '@commander-js/extra-typings';
+import { Api } from '../api/api.ts';
+import { findConnection } from '../api/connection.ts';
+import { ViewerDocument } from '../api/generated/operations.ts';
+import type { Define } from '../command-table.ts';
+import { Failure } from '../failure.ts';
+import type { Shell } from '../shell.ts';
+import { Output } from '../terminal/output.ts';
+
+export interface Client {
+  readonly api: Api;
+  readonly out: Output;
+  readonly shell: Shell;
+}
+
+export interface Group extends Client {
+  command(name: string, summary: string): Command;
+  /** Adds a command that works within one tenant, whose name it always gets as the option `tenant`. */
+  commandInTenant(name: string, summary: string): Command<[], { tenant: string }>;
+  /** Adds a command that covers every tenant unless one is named. */
+  commandAcrossTenants(name: string, summary: string): Command<[], { tenant?: string }>;
+}
+
+/** A command of one word. */
+export function clientCommand(define: (command: Command, client: Client) => void): Define {
+  return (command, shell) => {
+    let options: { json?: boolean; url?: string; dataDir?: string } = {};
+    command.hook('preAction', (_, running) => {
+      options = running.opts();
+    });
+    const api = new Api(() => findConnection(shell, options), shell.signal);
+    define(command, { api, out: new Output(shell, () => options.json), shell });
+    // Added last, so that a command's own options come first in its help.
+    for (const each of command.commands.length > 0 ? command.commands : [command]) addClientOptions(each);
+  };
+}
+
+/** Commands that share their first word. */
+export function clientGroup(define: (group: Group) => void): Define {
+  return clientCommand((parent, client) => {
+    const command = (name: string, summary: string) => parent.command(name).summary(summary);
+    const withTenant = (name: string, summary: string, help: string) =>
+      command(name, summary)
+        .option('-t, --tenant <name>', `${help}. Default: TENANTRY_TENANT, or the token's own`)
+        .setOptionValue('tenant', client.shell.env.TENANTRY_TENANT);
+    define({
+      ...client,
+      command,
+      commandInTenant: (name, summary) =>
+        withTenant(name, summary, 'The tenant').hook('preAction', async (running) => {
+          if (!running.opts().tenant) running.setOptionValue('tenant', await tenantOfToken(client.api));
+        }) as Command<[], { tenant: string }>,
+      commandAcrossTenants: (name, summary) =>
+        withTenant(name, summary, "Only this tenant's").description(
+          "Without a tenant, an admin gets every tenant's.",
+        ),
+    });
+  });
+}
+
+function addClientOptions(command: CommandUnknownOpts): void {
+  command
+    .option('--json', 'Print the result as JSON')
+    .option('--url <url>', "The server's API address, in place of TENANTRY_URL")
+    .option('--data-dir <folder>', "A local server's data directory, in place of TENANTRY_DATA_DIR");
+}
+
+async function tenantOfToken(api: Api): Promise<string> {
+  const { namespace } = (await api.query(ViewerDocument, {})).viewer;
+  if (!namespace) throw new Failure('usage', 'Name the tenant, with --tenant or TENANTRY_TENANT.');
+  return namespace.name;
+}

@@ -1,0 +1,35 @@
+import { DeleteFunctionDocument, RollbackFunctionDocument } from '../api/generated/operations.ts';
+import { examples } from '../usage.ts';
+import { clientGroup, type Group } from './client.ts';
+import { addDeploy } from './fn-deploy.ts';
+import { addInvoke } from './fn-invoke.ts';
+import { addLogs } from './fn-logs.ts';
+import { addFunctionReads } from './fn-reads.ts';
+import { wholeNumber } from './values.ts';
+
+export const functionCommands = clientGroup((group) => {
+  for (const add of [addDeploy, addFunctionReads, addInvoke, addLogs, addChanges]) add(group);
+});
+
+function addChanges({ api, out, commandInTenant }: Group): void {
+  commandInTenant('rollback', 'Go back to an earlier revision')
+    .description('"tenantry fn get" lists the revisions that are kept.')
+    .argument('<name>', 'The function')
+    .option('--to <revision>', 'Default: the one before the last deployed', wholeNumber)
+    .addHelpText(
+      'after',
+      examples('tenantry fn rollback hello --tenant acme', 'tenantry fn rollback hello --tenant acme --to 3'),
+    )
+    .action(async (name, { tenant: namespace, to: revision }) => {
+      const { function: fn } = await api.change(RollbackFunctionDocument, { namespace, name, revision });
+      out.done(fn, `${name} is back at revision ${fn.revision}.`);
+    });
+
+  commandInTenant('delete', 'Delete a function, with its routes and schedules')
+    .argument('<name>', 'The function')
+    .addHelpText('after', examples('tenantry fn delete hello --tenant acme'))
+    .action(async (name, { tenant: namespace }) => {
+      const deleted = await api.change(DeleteFunctionDocument, { namespace, name });
+      out.done(deleted, `Deleted the function ${name}.`);
+    });
+}
