@@ -8,7 +8,6 @@ import {
 } from '../api/generated/operations.ts';
 import { Failure } from '../failure.ts';
 import type { Shell } from '../shell.ts';
-import { ask } from '../terminal/input.ts';
 import { yellow } from '../terminal/text.ts';
 import { examples } from '../usage.ts';
 import type { Client, Group } from './client.ts';
@@ -112,6 +111,7 @@ export function addTenantChanges({ command, ...client }: Group): void {
 
 async function confirmPurge(shell: Shell, name: string): Promise<void> {
   if (!shell.stdin.isTTY) throw new Failure('usage', 'A purge cannot be undone. Confirm it with --yes.');
+  const { ask } = await import('../terminal/input.ts');
   const answer = await ask(shell, `This deletes all that ${name} has, for good. Type its name to go on: `);
   if (answer.trim() !== name) throw new Failure('failed', 'That is not its name. Nothing has changed.');
 }

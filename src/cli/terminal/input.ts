@@ -1,6 +1,5 @@
 import { readFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
-import { createInterface } from 'node:readline';
 import { addAbortSignal, Writable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { messageOf } from '../../lib/errors.ts';
@@ -27,11 +26,12 @@ export async function readText(shell: Shell, path: string): Promise<string> {
 }
 
 /** Asks on the terminal for one line. */
-export function ask(
+export async function ask(
   { stdin, stderr, signal }: Shell,
   question: string,
   { hidden = false } = {},
 ): Promise<string> {
+  const { createInterface } = await import('node:readline');
   const output = hidden ? new Writable({ write: (_chunk, _encoding, done) => done() }) : stderr;
   // Echo is off from here on, before the question invites any typing.
   const lines = createInterface({ input: stdin, output, terminal: true, signal });
