@@ -3,16 +3,22 @@ import { execFile } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { loadImage } from './cluster/control.ts';
+import { loadImage, unlessLoaded } from './cluster/control.ts';
 import { outputOf, Rootfs } from './rootfs.ts';
 
 export const productionImage = { repository: 'test.local/tenantry-production', tag: '1' };
 
-export async function loadProductionImage(): Promise<void> {
+const name = `${productionImage.repository}:${productionImage.tag}`;
+
+export function loadProductionImage(): Promise<void> {
+  return unlessLoaded(name, assembleAndLoad);
+}
+
+async function assembleAndLoad(): Promise<void> {
   const lastStage = readFileSync('Dockerfile', 'utf8')
     .split(/^FROM /m)
     .at(-1);
-  const instruction = (name: string) => new RegExp(`^${name} (.*)$`, 'm').exec(lastStage)[1];
+  const instruction = (keyword: string) => new RegExp(`^${keyword} (.*)$`, 'm').exec(lastStage)[1];
   const variables = instruction('ENV').split(' ');
 
   const rootfs = new Rootfs().addProgram(process.execPath, 'usr/local/bin/node');
@@ -21,7 +27,7 @@ export async function loadProductionImage(): Promise<void> {
   const native = outputOf('find', rootfs.path, '-name', '*.node', '-not', '-path', '*musl*');
   rootfs.addLibrariesOf(native.split('\n'));
   await loadImage({
-    name: `${productionImage.repository}:${productionImage.tag}`,
+    name,
     rootfs: rootfs.path,
     entrypoint: JSON.parse(instruction('ENTRYPOINT')),
     cmd: JSON.parse(instruction('CMD')),

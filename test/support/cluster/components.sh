@@ -8,7 +8,9 @@ declare -A component_pids=()
 launch() {
   local name=$1
   shift
-  "$@" </dev/null &>>"$CLUSTER_DIR/logs/$name.log" &
+  # All are written in Go. Several clusters share a few cores, where more threads would only wake
+  # each other, and memory is cheaper than collecting it.
+  GOMAXPROCS=1 GOGC=300 "$@" </dev/null &>>"$CLUSTER_DIR/logs/$name.log" &
   component_pids[$name]=$!
 }
 

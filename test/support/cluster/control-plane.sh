@@ -6,6 +6,18 @@ CERTIFICATE=$CLUSTER_DIR/api-server.crt
 CERTIFICATE_KEY=$CLUSTER_DIR/api-server.key
 ACCOUNT_KEY=$CLUSTER_DIR/service-accounts.key
 
+# Every kind costs a watch, and several requests whenever a namespace is deleted.
+UNUSED_APIS=(
+  autoscaling/v1 batch/v1 certificates.k8s.io/v1 events.k8s.io/v1 flowcontrol.apiserver.k8s.io/v1
+  resource.k8s.io/v1 apps/v1/controllerrevisions
+)
+UNUSED_FEATURES=DynamicResourceAllocation=false
+CONTROLLERS=(
+  deployment endpointslice garbagecollector horizontalpodautoscaling namespace nodelifecycle
+  persistentvolume-binder podgc pv-protection pvc-protection replicaset resourcequota
+  root-ca-cert-publisher serviceaccount
+)
+
 write_credentials() {
   openssl ecparam -genkey -name prime256v1 -noout -out "$CERTIFICATE_KEY"
   openssl req -x509 -key "$CERTIFICATE_KEY" -out "$CERTIFICATE" -days 30 -subj /CN=test-cluster \
@@ -34,11 +46,11 @@ YAML
 start_api_server() {
   local etcd_url=http://127.0.0.1:2379
   write_credentials
-  # A lone member has nobody to wait for in an election. Progress reports are frequent because the
-  # API server cannot ask etcd 3.4.16 for one, and without them a watch that names no
-  # resourceVersion fails with "Too large resource version".
-  launch etcd etcd --data-dir="$CLUSTER_DIR/etcd" --heartbeat-interval=20 --election-timeout=100 \
-    --experimental-watch-progress-notify-interval=250ms \
+  # The API server cannot ask etcd 3.4.16 for a progress report, and a watch that names no
+  # resourceVersion fails with "Too large resource version" unless one comes within 3 s. Each goes to
+  # a watch for every kind, so more of them would keep an idle cluster busy.
+  launch etcd etcd --data-dir="$CLUSTER_DIR/etcd" --heartbeat-interval=50 --election-timeout=250 \
+    --experimental-watch-progress-notify-interval=1500ms \
     --listen-client-urls=$etcd_url --advertise-client-urls=$etcd_url
   launch kube-apiserver restart_when_killed "$CLUSTER_DIR/api-server.pid" kube-apiserver \
     --etcd-servers=$etcd_url \
@@ -48,6 +60,9 @@ start_api_server() {
     --tls-private-key-file="$CERTIFICATE_KEY" \
     --token-auth-file="$CLUSTER_DIR/users.csv" \
     --authorization-mode=RBAC \
+    --enable-priority-and-fairness=false \
+    --feature-gates=$UNUSED_FEATURES \
+    --runtime-config="$(printf '%s=false,' "${UNUSED_APIS[@]}")" \
     --service-account-issuer=https://kubernetes.default.svc \
     --service-account-key-file="$ACCOUNT_KEY" \
     --service-account-signing-key-file="$ACCOUNT_KEY" \
@@ -58,10 +73,11 @@ start_controllers() {
   # Without an election to lose, both outlive a restart of the API server. The rates are raised for
   # tests that make and delete hundreds of namespaces.
   local shared=(
-    --kubeconfig="$KUBECONFIG" --leader-elect=false --secure-port=0
+    --kubeconfig="$KUBECONFIG" --leader-elect=false --secure-port=0 --feature-gates="$UNUSED_FEATURES"
     --kube-api-qps=1000 --kube-api-burst=2000
   )
   launch kube-controller-manager kube-controller-manager "${shared[@]}" \
+    --controllers="$(IFS=, && echo "${CONTROLLERS[*]}")" \
     --concurrent-namespace-syncs=50 \
     --flex-volume-plugin-dir="$CLUSTER_DIR/volume-plugins" \
     --root-ca-file="$CERTIFICATE" \

@@ -69,6 +69,20 @@ export async function loadImage({ name, rootfs, entrypoint, cmd, env, user }: Im
   await run(fileURLToPath(new URL('load-image.sh', import.meta.url)), [name, rootfs, JSON.stringify(config)]);
 }
 
+/** Runs `load` unless an earlier test on this cluster has loaded the image. */
+export async function unlessLoaded(name: string, load: () => Promise<void>): Promise<void> {
+  const query = [
+    '--address',
+    clusterFile('containerd.sock'),
+    '--namespace',
+    'k8s.io',
+    'images',
+    'list',
+    '--quiet',
+  ];
+  if (!(await run('ctr', query)).split('\n').includes(name)) await load();
+}
+
 function run(program: string, args: string[], stdin?: string): Promise<string> {
   return new Promise((resolve, reject) => {
     const child = execFile(program, args, { maxBuffer: 256 * 1024 * 1024 }, (error, stdout, stderr) => {

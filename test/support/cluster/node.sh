@@ -67,6 +67,9 @@ resolvConf: ""
 maxPods: 200
 kubeAPIQPS: 200
 kubeAPIBurst: 400
+# Events about containers would be a quarter of all writes, and nothing depends on them.
+eventRecordQPS: 1
+eventBurst: 10
 
 # Make no cgroups, and put up with whatever the machine is like.
 cgroupsPerQOS: false
@@ -74,6 +77,7 @@ enforceNodeAllocatable: []
 failSwapOn: false
 featureGates:
   KubeletInUserNamespace: true
+  DynamicResourceAllocation: false
   # Without cgroups it takes some pods for ones that need resizing, and crashes on them.
   InPlacePodVerticalScaling: false
 
