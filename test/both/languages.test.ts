@@ -1,7 +1,7 @@
 import { beforeAll, expect, test } from 'vitest';
 import * as op from '../generated/operations.ts';
 import { answering, call } from '../support/api.ts';
-import { onKubernetes, uniqueName } from '../support/backend.ts';
+import { uniqueName } from '../support/backend.ts';
 import { built, filesIn, npmPackage, serveFile, wheel, zipped } from '../support/builds.ts';
 import { conformanceFixture } from '../support/conformance.ts';
 import { languageImageSettings, loadLanguageImage } from '../support/language-images.ts';
@@ -78,9 +78,6 @@ for (const [language, { needs, dependent }] of Object.entries(languages)) {
       );
       expect(listed).toMatchObject({ available: true, problem: null, version: expect.stringMatching(/\d/) });
     });
-
-    // A pod compiles Go's standard library afresh for each build, which takes most of a minute.
-    if (onKubernetes && language === 'go') return;
 
     test(
       'it has its variables and a log, and a new instance takes over after a hang or a crash',

@@ -1,7 +1,8 @@
 // Stand-ins for the official language images. They are large, so only the tests that need them load them.
 import { dirname, join } from 'node:path';
 import { onKubernetes } from './backend.ts';
-import { loadImage } from './cluster/control.ts';
+import { loadImage, unlessLoaded } from './cluster/control.ts';
+import { warmGoCache } from './go-cache.ts';
 import { locate, outputOf, Rootfs } from './rootfs.ts';
 
 const python = '/usr/bin/python3';
@@ -33,6 +34,9 @@ const contents = {
     const unused = (path: string) => /\/src\/cmd$|(?<!\/src\/.*)\/(api|doc|misc)$/.test(path);
     rootfs.addShell().add(outputOf('go', 'env', 'GOROOT'), 'go', (path) => notTests(path) && !unused(path));
     rootfs.link('usr/local/bin/go', '/go/bin/go');
+    // Where a build looks for its cache. Each pod would otherwise compile the standard library.
+    rootfs.add(warmGoCache(), 'tmp/.cache/go-build');
+    outputOf('chmod', '-R', 'a+rwX', join(rootfs.path, 'tmp/.cache'));
   },
 };
 
@@ -51,8 +55,10 @@ export const languageImageSettings = {
 /** Does nothing on the embedded backend. */
 export async function loadLanguageImage(language: ImageLanguage): Promise<void> {
   if (!onKubernetes) return;
-  const rootfs = new Rootfs();
-  contents[language](rootfs);
-  await loadImage({ name: imageOf(language), rootfs: rootfs.path, entrypoint: [], cmd: ['sh'] });
-  rootfs.remove();
+  await unlessLoaded(imageOf(language), async () => {
+    const rootfs = new Rootfs();
+    contents[language](rootfs);
+    await loadImage({ name: imageOf(language), rootfs: rootfs.path, entrypoint: [], cmd: ['sh'] });
+    rootfs.remove();
+  });
 }

@@ -5,12 +5,13 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import { packageFile } from '../../../src/lib/package-root.ts';
 import { runBuildScript, temporaryFolder, writeSource } from '../../support/build-script.ts';
 import { conformanceFixture, hostConformance } from '../../support/conformance.ts';
+import { goCache } from '../../support/go-cache.ts';
 import { type Code, startHostProcess } from '../../support/host-process.ts';
 import { suiteNeeding } from '../../support/needs.ts';
 import { zip } from '../../support/zip.ts';
 
 const command = [process.execPath, packageFile('dist/runtimes/go/host.mjs')];
-const offline = { GOPROXY: 'off', GOSUMDB: 'off', GOTOOLCHAIN: 'local' };
+const offline = { GOPROXY: 'off', GOSUMDB: 'off', GOTOOLCHAIN: 'local', GOCACHE: goCache };
 
 async function build(source: string, env: Record<string, string> = {}): Promise<string> {
   const { succeeded, log, filepath } = await runBuildScript('go', source, { ...offline, ...env });
