@@ -9,7 +9,6 @@ import { baseSettings, temporaryDirectory } from '../support/backend.ts';
 import { runNode, startBuiltServer } from '../support/built-server.ts';
 import { TestServer } from '../support/server.ts';
 import { archive, inline } from './support/operations.ts';
-import { sized } from './support/plan.ts';
 
 const pageBytes = 4096;
 const originals = { 'a clean stop': temporaryDirectory(), 'a crash': temporaryDirectory() };
@@ -83,7 +82,7 @@ async function expectRefusal(original: string, damage: (path: string) => void, f
   expect(contentsOf(dataDir)).toEqual(before);
 }
 
-describe.each(Object.entries(originals).slice(sized(0, 1)))('after %s', (_how, original) => {
+describe.each(Object.entries(originals))('after %s', (_how, original) => {
   test.each(damages)(
     'a database with %s is reported in one line, and left as it is',
     (_what, damage, finding) => expectRefusal(original, damage, finding),

@@ -7,7 +7,6 @@ import { startGate, steadyCalls } from '../support/gate.ts';
 import { suiteNeeding } from '../support/needs.ts';
 import { largeCode } from '../support/uploads.ts';
 import { archive, inline } from './support/operations.ts';
-import { sized } from './support/plan.ts';
 import { storedOf, strayFiles } from './support/remains.ts';
 import { SmallDisk, smallDiskNeeds } from './support/small-disk.ts';
 
@@ -149,22 +148,20 @@ suiteNeeding('a disk of its own', smallDiskNeeds, () => {
     expect(await call(url)).toEqual({ status: 200, body: 'slow' });
   });
 
-  test.each(
+  test.each([
     [
-      [
-        'read-only',
-        ['mount', '--bind', '-o', 'ro', '$data', '$data'],
-        ['umount', '$data'],
-        /disk is read-only/,
-      ],
-      [
-        'without permission',
-        ['chmod', '-R', 'u-w', '$data'],
-        ['chmod', '-R', 'u+w', '$data'],
-        /lacks permission/,
-      ],
-    ].slice(0, sized(2, 1)),
-  )(
+      'read-only',
+      ['mount', '--bind', '-o', 'ro', '$data', '$data'],
+      ['umount', '$data'],
+      /disk is read-only/,
+    ],
+    [
+      'without permission',
+      ['chmod', '-R', 'u-w', '$data'],
+      ['chmod', '-R', 'u+w', '$data'],
+      /lacks permission/,
+    ],
+  ])(
     'while the data directory is %s, code is refused, a build waits and calls go on',
     async (_how, inflict, lift, cause) => {
       const disk = await SmallDisk.mount();

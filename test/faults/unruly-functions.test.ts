@@ -74,14 +74,11 @@ for (const [mode, needs] of Object.entries(modes)) {
         expect((await call(url)).status, name).toBe(200);
       }
       const names = Object.keys(faults);
-      const chosen = sized(1, 0) ? names : ['loops-deaf', 'exits', 'hoards-in-daemon'];
-      for (let from = 0; from < chosen.length; from += 3)
-        await Promise.all(chosen.slice(from, from + 3).map(provoke));
+      for (let from = 0; from < names.length; from += 3)
+        await Promise.all(names.slice(from, from + 3).map(provoke));
       await expectQuietUnharmed();
     });
 
-    // A sandbox takes all its processes with it, so the short form tries this only without one.
-    if (mode === 'required' && !sized(1, 0)) return;
     test('a daemon goes with its function, and with a server that was killed once the next one starts', async () => {
       const server = await startBuiltServer({ TENANTRY_SANDBOX: mode });
       await server.admin.onboard('acme');

@@ -81,7 +81,7 @@ const problemsOf = async ({ admin }: BuiltServer) => {
   return JSON.parse(body).problems;
 };
 
-test.each(Object.entries(outages).slice(sized(0, 1)))(
+test.each(Object.entries(outages))(
   'while the API server %s, calls go on and mutations fail fast, and afterwards everything converges',
   async (_how, inflict) => {
     const proxy = await openProxy();
@@ -143,8 +143,7 @@ test.each(Object.entries(outages).slice(sized(0, 1)))(
   },
 );
 
-// A leader steps down only after 10 s, which is too long for the short form.
-test.each(Object.entries(outages).slice(0, sized(2, 0)))(
+test.each(Object.entries(outages))(
   'while the API server %s, two replicas serve calls with no leader, and afterwards one leads',
   async (_how, inflict) => {
     const proxy = await openProxy();
