@@ -18,23 +18,20 @@ const onCluster = {
   globalSetup: [patience.globalSetup, 'test/support/images.ts'],
   // A server sees every tenant of its cluster, so only one may run at a time.
   fileParallelism: false,
+  // Most waits here are for a pod, which each poll would only keep from the processor.
+  expect: { poll: { ...patience.expect.poll, interval: 100 } },
 };
 const clusterFaults = 'test/faults/kubernetes/*.test.ts';
-/**
- * The tests that lean on Node.js itself: its HTTP, streams, threads, crypto, child processes and module
- * loading. Those of other languages, the browser, S3 and the API's own rules come out the same on any version.
- */
+/** A smoke test for another version of Node.js: its module loading, HTTP, threads, addons and child processes. */
 const dependingOnNode = [
-  'src/**/*.test.ts',
-  'test/both/{cluster,workloads}-contract.test.ts',
-  'test/both/{console,executor,logs,router,tracing}.test.ts',
-  'test/embedded/{hosts,hosts/nodejs,lint,process-builds,sandbox}.test.ts',
-  'test/embedded/{client,connections,error-masking,exposure,limits,subscriptions,verified-logins}.test.ts',
-  'test/embedded/{extending,main-job,metrics,start-and-stop}.test.ts',
+  'src/runtimes/nodejs/host.test.ts',
+  'test/both/{cluster-contract,router,workloads-contract}.test.ts',
+  'test/embedded/{connections,hosts/nodejs,lint,main-job}.test.ts',
 ];
 
 export default defineConfig({
   test: {
+    reporters: ['default', './scripts/failure-recap.ts', './scripts/test-skip-guard.ts'],
     projects: [
       {
         ...shared,

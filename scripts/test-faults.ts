@@ -5,6 +5,6 @@ import { runSuites } from './test-suites.ts';
 const args = process.argv.slice(2);
 process.env.TENANTRY_FAULTS = args.includes('--short') ? 'short' : 'full';
 await runSuites(
-  { embedded: 'faults', kubernetes: 'kubernetes-faults', shards: [[]] },
+  { embedded: 'faults', kubernetes: 'kubernetes-faults', shards: [] },
   args.filter((arg) => arg !== '--short'),
 );

@@ -3,24 +3,23 @@ import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { constants, homedir, tmpdir } from 'node:os';
-import { delimiter, dirname, join } from 'node:path';
+import { basename, delimiter, dirname, join } from 'node:path';
 
 const harness = 'test/support/cluster';
 const vitest = 'node_modules/vitest/vitest.mjs';
-const reporters = ['--reporter=default', '--reporter=./scripts/failure-recap.ts'];
 
 export interface Suites {
   /** The names of the two vitest projects. */
   readonly embedded: string;
   readonly kubernetes: string;
-  /** For each cluster, the files that it runs when there are no filters. */
+  /** Groups of files, by name without `.test.ts`, that each get a cluster of their own if there are no filters. */
   readonly shards: string[][];
 }
 
 function vitestArguments(project: string, filters: string[]): string[] {
   // A filter may well match files of one project only.
   const leniency = filters.length > 0 ? ['--passWithNoTests'] : [];
-  return [vitest, 'run', '--project', project, ...reporters, ...leniency, ...filters];
+  return [vitest, 'run', '--project', project, ...leniency, ...filters];
 }
 
 /** Whether the program succeeded. If we are told to stop, it stops first and nothing runs after it. */
@@ -42,27 +41,28 @@ function outputLines(program: string, args: string[]): string[] {
   return execFileSync(program, args, { encoding: 'utf8' }).split('\n').filter(Boolean);
 }
 
-function filtersExclude(project: string, filters: string[]): boolean {
-  if (filters.length === 0) return false;
-  return (
-    outputLines(process.execPath, [vitest, 'list', '--project', project, ...filters, '--filesOnly'])
-      .length === 0
+/** For each cluster, the files that it runs. Whatever no shard names goes to the last, so none is left out. */
+function filesByCluster({ kubernetes: project, shards }: Suites, filters: string[]): string[][] {
+  const listing = [vitest, 'list', '--project', project, ...filters, '--filesOnly'];
+  const files = outputLines(process.execPath, listing).map((line) => line.replace(`[${project}] `, ''));
+  const named = (filters.length > 0 ? [] : shards).map((names) =>
+    files.filter((file) => names.includes(basename(file, '.test.ts'))),
   );
+  return [...named, files.filter((file) => !named.flat().includes(file))].filter(({ length }) => length > 0);
 }
 
-async function kubernetesSuitePasses(
-  { kubernetes: project, shards }: Suites,
-  filters: string[],
-): Promise<boolean> {
-  if (filtersExclude(project, filters)) {
+async function kubernetesSuitePasses(suites: Suites, filters: string[]): Promise<boolean> {
+  const project = suites.kubernetes;
+  const clusters = filesByCluster(suites, filters);
+  if (filters.length > 0 && clusters.length === 0) {
     console.error(`No file of the ${project} suite matches, so no cluster is started.`);
     return true;
   }
   const lacking = process.platform === 'linux' ? outputLines(`${harness}/lacking.sh`, []) : ['Linux'];
   if (lacking.length === 0) {
-    const run = (shard: string[]) =>
-      passes(`${harness}/run.sh`, [process.execPath, ...vitestArguments(project, filters), ...shard]);
-    return (await Promise.all((filters.length > 0 ? [[]] : shards).map(run))).every(Boolean);
+    const run = (files: string[]) =>
+      passes(`${harness}/run.sh`, [process.execPath, ...vitestArguments(project, filters), ...files]);
+    return clusters.length > 0 && (await Promise.all(clusters.map(run))).every(Boolean);
   }
 
   const maySkip = process.env.TENANTRY_TEST_NO_SKIP !== '1';

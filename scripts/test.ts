@@ -1,24 +1,26 @@
-// Runs the tests on the embedded backend, then on two real clusters side by side, if this machine can hold them.
+// Runs the tests on the embedded backend, then on real clusters side by side, if this machine can hold them.
 // Arguments go to vitest.
-import { readdirSync } from 'node:fs';
 import { runSuites } from './test-suites.ts';
 
-/** The same code serves these on both backends, so a cluster's time goes to them only if a filter names them. */
-const onlyWhenAskedFor = ['router.test.ts', 'tokens.test.ts', 'tracing.test.ts', 'transfer.test.ts'];
+/**
+ * A cluster holds one server at a time, and waits for pods for about half of that. These take about equally
+ * long, as do the files that are left, which get a cluster too. Files that load the same images share one.
+ */
+const shards = [
+  ['chart', 'chart-replicas', 'chart-rights', 'builds', 'languages', 'pods'],
+  [
+    'api-server-faults',
+    'adoption',
+    'late-writes',
+    'outage',
+    'replicas',
+    'tenant-healing',
+    'tenant-removal',
+    'tenant-restart',
+    'watch-faults',
+    'workloads-contract',
+    'uploads',
+  ],
+];
 
-/** Each cluster holds one server at a time, and mostly waits for pods. These two take about equally long. */
-function kubernetesHalves(): string[][] {
-  const both = readdirSync('test/both')
-    .filter((name) => !onlyWhenAskedFor.includes(name))
-    .map((name) => `test/both/${name}`);
-  const moved = 'test/both/builds.test.ts';
-  return [
-    ['test/kubernetes/', moved],
-    [...both.filter((file) => file !== moved), 'test/faults/kubernetes/'],
-  ];
-}
-
-await runSuites(
-  { embedded: 'embedded', kubernetes: 'kubernetes', shards: kubernetesHalves() },
-  process.argv.slice(2),
-);
+await runSuites({ embedded: 'embedded', kubernetes: 'kubernetes', shards }, process.argv.slice(2));

@@ -127,13 +127,15 @@ describe('a list', () => {
     expect(await names({ labels: { team: 'blue', tier: true } })).toEqual([]);
   });
 
-  test.runIf(onKubernetes)('is whole although it takes several pages', async () => {
-    const { create, names } = await setUp();
-    const wanted = Array.from({ length: 510 }, (_, index) => `s${1000 + index}`);
-    for (let at = 0; at < wanted.length; at += 30)
-      await Promise.all(wanted.slice(at, at + 30).map((name) => create(name)));
-    expect(await names()).toEqual(wanted);
-  });
+  if (onKubernetes) {
+    test('is whole although it takes several pages', async () => {
+      const { create, names } = await setUp();
+      const wanted = Array.from({ length: 510 }, (_, index) => `s${1000 + index}`);
+      for (let at = 0; at < wanted.length; at += 30)
+        await Promise.all(wanted.slice(at, at + 30).map((name) => create(name)));
+      expect(await names()).toEqual(wanted);
+    });
+  }
 });
 
 describe('a watch', () => {

@@ -76,9 +76,8 @@ test('what only kubectl can write is named, and left out only if that is allowed
   expect(await call(`${embedded.routerUrl}/${name}/raw`)).toEqual({ status: 200, body: 'raw' });
 });
 
-test.runIf(onKubernetes)(
-  'a container image moves within Kubernetes, and the embedded backend says that it cannot',
-  async () => {
+if (onKubernetes) {
+  test('a container image moves within Kubernetes, and the embedded backend says that it cannot', async () => {
     const [namespace, copy, file] = [uniqueName('image'), uniqueName('copy'), newPath()];
     const program = "require('http').createServer((_, response) => response.end('$(HOME) $$')).listen(3000)";
     const image = { image: images.nodejs, port: 3000, command: ['node', '-e', program], language: undefined };
@@ -91,5 +90,5 @@ test.runIf(onKubernetes)(
     expect(await cliOf(embedded.admin).run('import', file)).toEqual(
       failure(1, 'cannot run container images'),
     );
-  },
-);
+  });
+}

@@ -114,24 +114,29 @@ suiteNeeding('the sandbox', bubblewrap, () => {
   });
 });
 
-test('where bubblewrap is missing or cannot start, the banner says why, and `required` refuses', async () => {
-  const PATH = temporaryDirectory();
-  const missing = await startBuiltServer({ PATH });
+test('where bubblewrap is missing, the banner says why', async () => {
+  const missing = await startBuiltServer({ PATH: temporaryDirectory() });
   const reason =
     process.platform === 'linux' ? 'bubblewrap (bwrap) is not installed' : 'the sandbox needs Linux';
   await expect.poll(() => missing.stdout).toContain(`Functions run with this server's rights: ${reason}.`);
-  if (process.platform !== 'linux') return;
+});
 
-  writeFileSync(join(PATH, 'bwrap'), '#!/bin/sh\necho "bwrap: No permissions." >&2; exit 1', { mode: 0o755 });
-  const refused = runNode(['dist/main.js', 'serve'], {
-    ...baseSettings(),
-    PATH,
-    TENANTRY_SANDBOX: 'required',
+suiteNeeding('a bubblewrap that cannot start', { Linux: ['test', '-d', '/proc/self'] }, () => {
+  test('makes `required` refuse, with its complaint', async () => {
+    const PATH = temporaryDirectory();
+    writeFileSync(join(PATH, 'bwrap'), '#!/bin/sh\necho "bwrap: No permissions." >&2; exit 1', {
+      mode: 0o755,
+    });
+    const refused = runNode(['dist/main.js', 'serve'], {
+      ...baseSettings(),
+      PATH,
+      TENANTRY_SANDBOX: 'required',
+    });
+    expect([await refused.ended, refused.stderr]).toEqual([
+      1,
+      'tenantry: TENANTRY_SANDBOX is required, but bubblewrap cannot start (bwrap: No permissions).\n',
+    ]);
   });
-  expect([await refused.ended, refused.stderr]).toEqual([
-    1,
-    'tenantry: TENANTRY_SANDBOX is required, but bubblewrap cannot start (bwrap: No permissions).\n',
-  ]);
 });
 
 test('a language whose interpreter is missing or broken says what to install', async () => {
