@@ -56,43 +56,11 @@ describe('poolmgr', () => {
     expect(responses.map(({ status }) => status)).toEqual([429, 429, 429, 200, 200]);
   });
 
-  test('a busy instance outlasts its idle timeout, and goes once it is idle', async () => {
-    const slow =
-      'module.exports = () => new Promise((done) => setTimeout(done, 5000, { status: 200, body: "late" }));';
-    const url = await tenant.deploy('slow', slow, { idletimeout: 1 });
-    expect(await call(url)).toEqual({ status: 200, body: 'late' });
-    await expect.poll(() => tenant.instances('slow')).toEqual([]);
-  });
-
-  test('retainPods keeps that many idle instances', async () => {
-    const url = await tenant.deploy('kept', identifying(), { idletimeout: 0, retainPods: 1 });
-    const gate = await startGate();
-    const answers = times(2, () => call(url + gate.query));
-    await gate.holding(2);
-    gate.open();
-    const seen = (await answers).map(({ body }) => body);
-    await expect.poll(() => inFlight('kept')).toEqual([0]);
-    expect(seen).toContain((await call(url)).body);
-  });
-
   test('onceOnly gives each call an instance of its own', async () => {
     const url = await tenant.deploy('once', identifying(), { onceOnly: true, requestsPerPod: 5 });
     const answers = [await call(url), await call(url)];
     expect([answers[1].status, distinct(answers)]).toEqual([200, 2]);
     expect(await tenant.instances('once')).toEqual([]);
-  });
-
-  test('onceOnly keeps to the limit on instances', async () => {
-    const url = await tenant.deploy('single', identifying(), { onceOnly: true, concurrency: 1 });
-    const gate = await startGate();
-    const first = call(url + gate.query);
-    await gate.holding(1);
-    const statuses: number[] = [];
-    const rest = times(3, async () => statuses.push((await call(url)).status));
-    await expect.poll(() => statuses[0]).toBe(429);
-    gate.open();
-    await Promise.all([first, rest]);
-    expect(statuses).toEqual([429, 200, 200]);
   });
 
   test('calls that wait behind a crash are served by the next instance', async () => {

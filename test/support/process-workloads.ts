@@ -60,7 +60,7 @@ export async function attachBackend(settings: Record<string, string> = {}, clock
     await backend.close();
     dataDir.release();
   }
-  return { workloads, backend, dataDir, cluster, caches, archives, signal, close };
+  return { basics, config, workloads, backend, dataDir, cluster, caches, archives, signal, close };
 }
 
 export async function startWorkloads(settings: Record<string, string> = {}, clock: Clock = systemClock) {

@@ -5,7 +5,10 @@ import { type Kind, kinds } from '../../src/cluster/kinds.ts';
 import type { TestServer } from './server.ts';
 
 /** The names of a namespace's environments, packages, functions and HTTP triggers, in that order. */
-export async function namesIn({ cluster }: TestServer, namespace: string): Promise<string[]> {
+export async function namesIn(
+  { cluster }: Pick<TestServer, 'cluster'>,
+  namespace: string,
+): Promise<string[]> {
   const wanted: Kind[] = [kinds.environment, kinds.package, kinds.function, kinds.httpTrigger];
   const listings = await Promise.all(wanted.map((kind) => cluster.list(kind, { namespace })));
   return listings.flatMap(({ items }) => items.map(({ metadata }) => metadata.name).sort());
