@@ -1,4 +1,5 @@
 import { cpSync, readdirSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { type BuildOptions, build } from 'esbuild';
 
 export const forNode = {
@@ -19,13 +20,24 @@ const programs: Record<string, string> = {
   'runtimes/nodejs/host': 'src/runtimes/nodejs/host.ts',
 };
 
+/** npm gives Express and three of its dependencies a copy each, and every copy builds its tables when a host starts. */
+const oneMimeTypes = {
+  'mime-types': createRequire(createRequire(import.meta.url).resolve('express')).resolve('mime-types'),
+};
+
 export async function bundlePrograms(): Promise<void> {
   // Hosts in other languages, and the build scripts, are used as they are.
   for (const language of readdirSync('src/runtimes')) {
     const filter = (path: string): boolean => !/\.ts$|__pycache__/.test(path);
     cpSync(`src/runtimes/${language}`, `dist/runtimes/${language}`, { recursive: true, filter });
   }
-  await build({ ...forNode, entryPoints: programs, outdir: 'dist', outExtension: { '.js': '.mjs' } });
+  await build({
+    ...forNode,
+    entryPoints: programs,
+    alias: oneMimeTypes,
+    outdir: 'dist',
+    outExtension: { '.js': '.mjs' },
+  });
   // A thread cannot start from TypeScript. Its parsers stay in node_modules, beside their WebAssembly.
   await build({
     ...forNode,
