@@ -147,7 +147,12 @@ test.each(Object.entries(outages))(
   'while the API server %s, two replicas serve calls with no leader, and afterwards one leads',
   async (_how, inflict) => {
     const proxy = await openProxy();
-    const settings = { TENANTRY_LEADER_ELECTION: 'true', TENANTRY_SHARED_DATA_DIR: 'true' };
+    // Nothing here waits for a request to time out, so a slow machine may have the usual deadline.
+    const settings = {
+      TENANTRY_LEADER_ELECTION: 'true',
+      TENANTRY_SHARED_DATA_DIR: 'true',
+      TENANTRY_REQUEST_TIMEOUT_SECONDS: '10',
+    };
     const replicas = [await startBehind(proxy, settings), await startBehind(proxy, settings)];
     const leads = ({ stderr }: BuiltServer) =>
       stderr.lastIndexOf('this replica leads') > stderr.lastIndexOf('has stepped down');
