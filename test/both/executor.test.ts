@@ -8,7 +8,7 @@ import { environment, fn, identifying, RawTenant, strategy } from '../support/fi
 import { startGate, steadyCalls } from '../support/gate.ts';
 import { sharedServer } from '../support/server.ts';
 
-const server = sharedServer({ settings: { TENANTRY_QUEUE_LIMIT: '2' } });
+const server = sharedServer({ settings: { TENANTRY_QUEUE_LIMIT: '2', TENANTRY_WARM_HOSTS: '4' } });
 const tenant = new RawTenant(server);
 beforeAll(async () => void (await tenant.start({ poolsize: 3 })));
 

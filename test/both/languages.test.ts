@@ -8,7 +8,7 @@ import { languageImageSettings, loadLanguageImage } from '../support/language-im
 import { suiteNeeding } from '../support/needs.ts';
 import { sharedServer } from '../support/server.ts';
 
-const server = sharedServer({ settings: languageImageSettings });
+const server = sharedServer({ settings: { ...languageImageSettings, TENANTRY_WARM_HOSTS: '1' } });
 const namespace = uniqueName('languages');
 const slow = { timeout: 300_000 };
 

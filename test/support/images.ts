@@ -1,7 +1,7 @@
 // The images that every test on the cluster may use.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { loadImage } from './cluster/control.ts';
+import { loadImages } from './cluster/control.ts';
 import { Rootfs } from './rootfs.ts';
 
 export const images = {
@@ -14,10 +14,10 @@ export const images = {
   fetcher: 'test.local/fetcher:1',
 };
 
-export default async function loadImages(): Promise<void> {
+export default async function loadSharedImages(): Promise<void> {
   const files = new Rootfs().addProgram(process.execPath, 'usr/local/bin/node');
   const rootfs = files.path;
-  await loadImage({ name: images.nodejs, rootfs, entrypoint: [], cmd: ['node'] });
+  await loadImages(rootfs, { name: images.nodejs, entrypoint: [], cmd: ['node'] });
 
   // Without node_modules, which shows that the fetcher loads nothing of the server.
   files.add('dist', 'app/dist').add('package.json', 'app/package.json');
@@ -25,12 +25,11 @@ export default async function loadImages(): Promise<void> {
   const launcher =
     "#!/usr/local/bin/node\nprocess.argv.splice(2, 0, 'fetcher');\nimport('/app/dist/main.js');\n";
   writeFileSync(join(rootfs, 'fetcher'), launcher, { mode: 0o755 });
-  await loadImage({ name: images.gateway, rootfs, entrypoint: ['node', '/app/dist/main.js'], user: '1000' });
-  await loadImage({ name: images.fetcher, rootfs, entrypoint: [], cmd: ['/fetcher'], user: '1000' });
-  await loadImage({
-    name: images.runtime,
+  await loadImages(
     rootfs,
-    entrypoint: ['node', '/app/dist/runtimes/nodejs/host.mjs'],
-  });
+    { name: images.gateway, entrypoint: ['node', '/app/dist/main.js'], user: '1000' },
+    { name: images.fetcher, entrypoint: [], cmd: ['/fetcher'], user: '1000' },
+    { name: images.runtime, entrypoint: ['node', '/app/dist/runtimes/nodejs/host.mjs'] },
+  );
   files.remove();
 }

@@ -1,7 +1,7 @@
 // Stand-ins for the official language images. They are large, so only the tests that need them load them.
 import { dirname, join } from 'node:path';
 import { onKubernetes } from './backend.ts';
-import { loadImage, unlessLoaded } from './cluster/control.ts';
+import { loadImages, unlessLoaded } from './cluster/control.ts';
 import { warmGoCache } from './go-cache.ts';
 import { locate, outputOf, Rootfs } from './rootfs.ts';
 
@@ -58,7 +58,7 @@ export async function loadLanguageImage(language: ImageLanguage): Promise<void> 
   await unlessLoaded(imageOf(language), async () => {
     const rootfs = new Rootfs();
     contents[language](rootfs);
-    await loadImage({ name: imageOf(language), rootfs: rootfs.path, entrypoint: [], cmd: ['sh'] });
+    await loadImages(rootfs.path, { name: imageOf(language), entrypoint: [], cmd: ['sh'] });
     rootfs.remove();
   });
 }

@@ -3,7 +3,7 @@ import { execFile } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { loadImage, unlessLoaded } from './cluster/control.ts';
+import { loadImages, unlessLoaded } from './cluster/control.ts';
 import { outputOf, Rootfs } from './rootfs.ts';
 
 export const productionImage = { repository: 'test.local/tenantry-production', tag: '1' };
@@ -26,9 +26,8 @@ async function assembleAndLoad(): Promise<void> {
   // The real base has all of the C library, of which native modules need more than Node.js does.
   const native = outputOf('find', rootfs.path, '-name', '*.node', '-not', '-path', '*musl*');
   rootfs.addLibrariesOf(native.split('\n'));
-  await loadImage({
+  await loadImages(rootfs.path, {
     name,
-    rootfs: rootfs.path,
     entrypoint: JSON.parse(instruction('ENTRYPOINT')),
     cmd: JSON.parse(instruction('CMD')),
     env: Object.fromEntries(variables.map((pair) => pair.split('='))),

@@ -27,7 +27,9 @@ export class TestServer {
   #options: ServerOptions;
 
   constructor(options: ServerOptions) {
-    this.#options = { ...options, settings: { ...baseSettings(), ...options.settings } };
+    // Most warm hosts would never get a call. The built server has them, as do the tests of the executor and of languages.
+    const settings = { ...baseSettings(), TENANTRY_WARM_HOSTS: '0', ...options.settings };
+    this.#options = { ...options, settings };
   }
 
   get routerUrl(): string {

@@ -8,8 +8,6 @@ import { fileURLToPath } from 'node:url';
 export interface Image {
   /** Needs a tag other than `latest`, which makes the kubelet try to pull. */
   name: string;
-  /** The folder that becomes the image's `/`, with its owners and modes. */
-  rootfs: string;
   entrypoint: string[];
   cmd?: string[];
   env?: Record<string, string>;
@@ -57,16 +55,20 @@ export async function restartApiServer(): Promise<void> {
   }
 }
 
-/** Makes an image available to pods, there being no registry. */
-export async function loadImage({ name, rootfs, entrypoint, cmd, env, user }: Image): Promise<void> {
+function configOf({ entrypoint, cmd, env, user }: Image): string {
   const variables = { PATH: '/usr/local/bin:/usr/bin:/bin', ...env };
-  const config = {
+  return JSON.stringify({
     Entrypoint: entrypoint,
     Cmd: cmd,
     Env: Object.entries(variables).map(([key, value]) => `${key}=${value}`),
     User: user,
-  };
-  await run(fileURLToPath(new URL('load-image.sh', import.meta.url)), [name, rootfs, JSON.stringify(config)]);
+  });
+}
+
+/** Makes images available to pods, there being no registry. `rootfs` becomes the `/` of each, with its owners and modes. */
+export async function loadImages(rootfs: string, ...images: Image[]): Promise<void> {
+  const described = images.flatMap((image) => [image.name, configOf(image)]);
+  await run(fileURLToPath(new URL('load-image.sh', import.meta.url)), [rootfs, ...described]);
 }
 
 /** Runs `load` unless an earlier test on this cluster has loaded the image. */
@@ -85,7 +87,9 @@ export async function unlessLoaded(name: string, load: () => Promise<void>): Pro
 
 function run(program: string, args: string[], stdin?: string): Promise<string> {
   return new Promise((resolve, reject) => {
-    const child = execFile(program, args, { maxBuffer: 256 * 1024 * 1024 }, (error, stdout, stderr) => {
+    // These programs are written in Go, and end too soon to gain from collecting garbage.
+    const options = { maxBuffer: 256 * 1024 * 1024, env: { ...process.env, GOGC: '800' } };
+    const child = execFile(program, args, options, (error, stdout, stderr) => {
       if (error) reject(new Error(stderr.trim() || error.message, { cause: error }));
       else resolve(stdout);
     });

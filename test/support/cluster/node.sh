@@ -26,6 +26,10 @@ JSON
 # start_container_runtime IMAGE_LOADER
 start_container_runtime() {
   local load_image=$1 crun=$CLUSTER_DIR/crun-without-cgroups
+  # Unless its file is read-only, crun makes such a copy of itself and starts again, at every call.
+  local program
+  program=$(realpath "$(command -v crun)")
+  mount -o bind,ro "$program" "$program"
   # containerd has no setting that passes a flag to the runtime.
   cat >"$crun" <<'SH'
 #!/bin/sh
@@ -54,7 +58,7 @@ TOML
   await containerd ctr --connect-timeout 1s version
 
   install -D "$(command -v busybox)" "$CLUSTER_DIR/sandbox/busybox"
-  "$load_image" "$SANDBOX_IMAGE" "$CLUSTER_DIR/sandbox" '{"Entrypoint": ["/busybox", "sleep", "365d"]}'
+  "$load_image" "$CLUSTER_DIR/sandbox" "$SANDBOX_IMAGE" '{"Entrypoint": ["/busybox", "sleep", "365d"]}'
 }
 
 start_node() {
