@@ -40,7 +40,6 @@ export default defineConfig({
           name: 'embedded',
           include: ['src/**/*.test.ts', 'test/both/**/*.test.ts', 'test/embedded/**/*.test.ts'],
           provide: { backend: 'embedded' },
-          maxWorkers: 2,
         },
       },
       {
@@ -72,7 +71,6 @@ export default defineConfig({
           include: ['test/faults/*.test.ts'],
           provide: { backend: 'embedded' },
           testTimeout: 900_000,
-          maxWorkers: 2,
         },
       },
       {
