@@ -32,12 +32,12 @@ function withoutDotSegments(path: string): string {
 export function decodePath(path: string): string {
   if (!path.includes('%')) return path;
   return path.replace(/(%[23]f)|(?:%(?!2f|3f|23|25)[0-9a-f]{2})+/gi, (escapes, kept?: string) =>
-    kept ? kept.toUpperCase() : decodeLeniently(escapes),
+    kept ? kept.toUpperCase() : unescapeLeniently(escapes),
   );
 }
 
 /** Bytes that are no UTF-8 stay as they were written. */
-export function decodeLeniently(text: string): string {
+export function unescapeLeniently(text: string): string {
   try {
     return decodeURIComponent(text);
   } catch {

@@ -1,6 +1,8 @@
 // The `tenantry` command. Commander parses the command line, and only the command that it names is loaded.
+//
 // Client commands use nothing but the public API. They take their variables, folder and streams from a
 // Shell, so several can run in one process. Whatever they print is cleared of control sequences.
+
 import { Command, CommanderError, type CommandUnknownOpts } from '@commander-js/extra-typings';
 import { packageVersion } from '../lib/package-root.ts';
 import { commands } from './command-table.ts';

@@ -1,5 +1,5 @@
 import { RE2JS } from 're2js';
-import { decodeLeniently, decodePath, type PathParams, type Target } from '../calls/paths.ts';
+import { decodePath, type PathParams, type Target, unescapeLeniently } from '../calls/paths.ts';
 import { messageOf } from '../lib/errors.ts';
 import { quote } from '../lib/refusal.ts';
 
@@ -56,7 +56,7 @@ export function urlPattern(text: string): Pattern {
       const matcher = decoded.length <= maxLength ? expression.matcher(decoded) : undefined;
       if (!matcher?.matches()) return undefined;
       const params = variables.map(
-        ({ name }, index) => [name, decodeLeniently(matcher.group(`v${index}`) ?? '')] as const,
+        ({ name }, index) => [name, unescapeLeniently(matcher.group(`v${index}`) ?? '')] as const,
       );
       return { path: '/', params };
     },

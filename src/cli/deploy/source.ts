@@ -32,13 +32,10 @@ export async function openSource(shell: Shell, path: string): Promise<Source> {
   }
 }
 
-/**
- * Only ASCII names are looked for, so a charset that takes every byte will do. A file may declare an encoding
- * of its own, and what is wrong with one is for the server to say.
- */
+/** Only ASCII names are looked for. What is wrong with a file's encoding is for the server to say. */
 async function skim(reading: Promise<Buffer>): Promise<string> {
-  const { decodeText } = await import('../../lib/text.ts');
-  return reading.then((bytes) => decodeText(bytes, 'A file', 'windows-1252')).catch(() => '');
+  const { decodeLeniently } = await import('../../lib/text.ts');
+  return reading.then(decodeLeniently).catch(() => '');
 }
 
 const atTop = (names: string[]): string[] => names.filter((name) => /^[^./][^/]*$/.test(name));
