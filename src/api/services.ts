@@ -1,8 +1,6 @@
 import type { BuildManager } from '../builder/index.ts';
 import type { WatchHealth } from '../cluster/list-watch.ts';
-import type { CodeLimits } from '../code/code-input.ts';
-import type { Linter } from '../code/linter.ts';
-import type { Uploads } from '../code/uploads.ts';
+import type { CodeServices } from '../code/index.ts';
 import type { FunctionServices } from '../functions/index.ts';
 import type { Clock } from '../lib/clock.ts';
 import type { Readiness } from '../lib/readiness.ts';
@@ -22,6 +20,7 @@ import type { Allowances, ApiLimits } from './limits.ts';
 
 /** What the APIs call. None of it may be used before the server has started. */
 export type Services = TenantServices &
+  CodeServices &
   FunctionServices &
   TriggerServices &
   TelemetryServices &
@@ -32,9 +31,7 @@ export type Services = TenantServices &
     readonly spool: Spool;
     readonly languages: Languages;
     readonly builds: BuildManager;
-    readonly uploads: Uploads;
-    readonly linter: Linter;
-    readonly limits: CodeLimits;
+
     readonly transfer: Transfer;
   };
 

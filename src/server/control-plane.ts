@@ -5,8 +5,7 @@ import { CachedCluster } from '../cluster/cached-cluster.ts';
 import { type Caches, declareCaches } from '../cluster/caches.ts';
 import { Election } from '../cluster/election.ts';
 import { Installation } from '../cluster/installation.ts';
-import { Linter } from '../code/linter.ts';
-import { Uploads } from '../code/uploads.ts';
+import { createCode } from '../code/index.ts';
 import { Executor } from '../executor/index.ts';
 import { createFunctions } from '../functions/index.ts';
 import type { PublicUrls } from '../functions/views/route-view.ts';
@@ -162,13 +161,11 @@ export function assembleControlPlane(basics: Basics, deps: ControlPlaneDeps): Co
       manager,
       archives,
       spool,
-      limits,
       languages,
       builds,
       invoker,
       router,
-      uploads: new Uploads(basics, spool),
-      linter: new Linter(basics, limits),
+      ...createCode(basics, spool, limits),
       ...tenants.services,
       ...telemetry.services,
       ...functions.services,
