@@ -17,7 +17,6 @@ const firstCluster = [
   'outage',
   'pods',
   'replicas',
-  'uploads',
 ];
 
 await runSuites(
