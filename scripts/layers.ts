@@ -29,15 +29,10 @@ const anywhereIn = (folder: string): string => `**/${folder}/**`;
 
 /** What the APIs know of stored objects comes through views. */
 const storedForms = {
-  group: ['cache', 'caches', 'cached-cluster', 'annotation-*', 'fission', 'markers', 'packages'].map(
+  group: ['cache', 'caches', 'cached-cluster', 'annotation*', 'fission', 'markers', 'packages'].map(
     (file) => `**/cluster/${file}.ts`,
   ),
   message: 'Read a view, and add the field to it if need be.',
-};
-const annotations = {
-  group: ['**/cluster/annotations.ts'],
-  importNamePattern: '.*Marks',
-  message: storedForms.message,
 };
 
 function restrictionsOf(folder: string, depth: number): object[] {
@@ -49,7 +44,7 @@ function restrictionsOf(folder: string, depth: number): object[] {
     group: forbidden.map(anywhereIn),
     message: 'Imports point down the list in scripts/layers.ts.',
   };
-  return folder === 'api' ? [upward, storedForms, annotations] : [upward];
+  return folder === 'api' ? [upward, storedForms] : [upward];
 }
 
 export function layerRules(): object {

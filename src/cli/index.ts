@@ -32,6 +32,9 @@ const interruptedCode = 130;
 /** Runs the command that the arguments name, reports any failure, and resolves to the exit code. */
 export async function runCli(argv: readonly string[], shell: Shell): Promise<number> {
   try {
+    // Node.js has already replaced any invalid bytes, so this mark is all that is left of them.
+    if (argv.some((argument) => argument.includes('\uFFFD')))
+      throw new Failure('usage', 'An argument is not UTF-8 text. Set your terminal or script to UTF-8.');
     // Commander's own help command goes only one level deep.
     await dispatch(argv[0] === 'help' ? [...argv.slice(1), '--help'] : argv, shell);
     return 0;

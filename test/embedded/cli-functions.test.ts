@@ -93,7 +93,13 @@ test('files are found from the current folder, and read as their byte order mark
   const cli = (await newTenant()).cli.with({}, { cwd: path('echo') });
   await cli.ok('fn', 'deploy', 'index.js');
   expect(await cli.ok('fn', 'invoke', 'echo', '-d', '@body.json')).toBe('café 1');
-  expect(await cli.run('fn', 'deploy', 'latin.js')).toEqual(failure(1, 'latin.js is not UTF-8 text.'));
+  expect(await cli.run('fn', 'deploy', 'latin.js')).toEqual(
+    failure(1, 'latin.js is not UTF-8 text. Save it as UTF-8. If it declares another encoding'),
+  );
+  const argument = Buffer.from('key=café', 'latin1').toString();
+  expect(await cli.run('config', 'set', 'menu', argument)).toEqual(
+    failure(2, 'An argument is not UTF-8 text.'),
+  );
 });
 
 test('a build is shown, and one that fails leaves the previous revision serving', async () => {

@@ -37,6 +37,7 @@ const unreadable: [title: string, save: Save, parameter: string, cause: string][
   ['Windows-1252', windows1252, '', 'is not UTF-8 text'],
   ['Windows-1252 that claims to be UTF-8', windows1252, '; charset=utf-8', 'is not UTF-8 text'],
   ['UTF-16 that lacks a byte', (text) => utf16(text).subarray(0, -1), '', 'is not UTF-16LE text'],
+  ['UTF-8 that claims to be ASCII', utf8, '; charset=us-ascii', 'is not ASCII text'],
   ['an unknown charset', utf8, '; charset=runes', 'unknown charset "runes"'],
 ];
 
@@ -215,6 +216,8 @@ function testReading(language: Language): void {
       'prices.json': utf16('[]'),
       [language === 'NODEJS' ? 'samples/old.py' : 'static/old.js']: windows1252('"café"'),
       [`vendor/old/${file}`]: windows1252(code),
+      'public/legacy.js': windows1252('// ©'),
+      'chart.min.js': windows1252('// ©'),
       'node_modules/old/index.js': utf16(''),
       'old.py': windows1252('"café"'),
       'old-1.0.dist-info/RECORD': windows1252('old.py,,\ncafé.txt,,\n'),

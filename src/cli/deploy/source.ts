@@ -20,12 +20,15 @@ export interface Source {
   readonly content: { readonly code: string } | { readonly zip: Buffer };
 }
 
+const otherForms =
+  ' If it declares another encoding, deploy its folder. If it is an archive, deploy a .zip or a folder.';
+
 export async function openSource(shell: Shell, path: string): Promise<Source> {
   const location = resolve(shell.cwd, path);
   try {
     if ((await stat(location)).isDirectory()) return await folderSource(path, location);
     if (/\.zip$/i.test(path)) return await zipSource(path, await readFile(location));
-    const code = await readText(shell, path);
+    const code = await readText(shell, path, otherForms);
     return { path, topLevel: [basename(path)], read: async () => code, content: { code } };
   } catch (error) {
     throw error instanceof Failure ? error : unreadable(path, error);

@@ -9,7 +9,7 @@ import type { Shell } from '../shell.ts';
 import { printable } from './text.ts';
 
 /** The text of a file, or of standard input for `-`. */
-export async function readText(shell: Shell, path: string): Promise<string> {
+export async function readText(shell: Shell, path: string, adviceIfNoText = ''): Promise<string> {
   const name = path === '-' ? 'standard input' : path;
   const reading =
     path === '-' ? buffer(addAbortSignal(shell.signal, shell.stdin)) : readFile(resolve(shell.cwd, path));
@@ -21,7 +21,7 @@ export async function readText(shell: Shell, path: string): Promise<string> {
   try {
     return decodeText(bytes, name);
   } catch (error) {
-    throw new Failure('failed', messageOf(error));
+    throw new Failure('failed', messageOf(error) + adviceIfNoText);
   }
 }
 

@@ -1,4 +1,3 @@
-import type { Revision } from '../../../cluster/annotations.ts';
 import type { FunctionView } from '../../../functions/views/function-view.ts';
 import type { Context } from '../context.ts';
 import { builder, readsTheCluster } from './builder.ts';
@@ -6,9 +5,7 @@ import { FunctionType, functionCatalog } from './function.ts';
 import { ownedMutation, selectorFields } from './owned.ts';
 import { PackageType } from './package.ts';
 
-interface RevisionView extends Revision {
-  readonly fn: FunctionView;
-}
+type RevisionView = FunctionView['revisions'][number] & { readonly fn: FunctionView };
 
 const packageOf = ({ fn, package: name }: RevisionView, { services }: Context) =>
   services().views.packages.get(fn.tenant, name);

@@ -1,5 +1,5 @@
 import { isHttpMethod } from '../../../client/http-methods.ts';
-import type { Run } from '../../../cluster/annotations.ts';
+
 import { refusal } from '../../../lib/refusal.ts';
 import { readSchedule, slotsAfter } from '../../../timer/time-trigger.ts';
 import type { TimeTriggerView } from '../../../triggers/trigger-views.ts';
@@ -21,6 +21,8 @@ const catalog: CatalogOf<TimeTriggerView> = (views) => views.timeTriggers;
 const runsShown = { usual: 5, most: 100 };
 const cronHelp =
   'Five fields, or six with the second first; a descriptor such as `@hourly`; or `@every 90s`. `CRON_TZ=<zone>` may come first.';
+
+type Run = NonNullable<TimeTriggerView['lastRun']>;
 
 const RunType = builder.objectRef<Run>('TimeTriggerRun').implement({
   description: 'One call that a time trigger made.',
