@@ -40,6 +40,7 @@ export default defineConfig({
           name: 'embedded',
           include: ['src/**/*.test.ts', 'test/both/**/*.test.ts', 'test/embedded/**/*.test.ts'],
           provide: { backend: 'embedded' },
+          maxWorkers: 2,
         },
       },
       {
@@ -71,6 +72,7 @@ export default defineConfig({
           include: ['test/faults/*.test.ts'],
           provide: { backend: 'embedded' },
           testTimeout: 900_000,
+          maxWorkers: 2,
         },
       },
       {

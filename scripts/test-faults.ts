@@ -1,4 +1,4 @@
-// Runs the fault suite on the embedded backend and on a real cluster, if this machine can hold one.
+// Runs the fault suite on the embedded backend, then on a real cluster, if this machine can hold one.
 // `--short` cuts its counts and durations down. Other arguments go to vitest.
 import { runSuites } from './test-suites.ts';
 

@@ -1,9 +1,8 @@
-// Runs a vitest project here and, at the same time, another beside real clusters.
-// It ends by naming what was skipped or failed.
+// Runs a vitest project here and another beside real clusters, and ends by naming what was skipped or failed.
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
-import { availableParallelism, constants, homedir, tmpdir } from 'node:os';
+import { constants, homedir, tmpdir } from 'node:os';
 import { basename, delimiter, dirname, join } from 'node:path';
 
 const harness = 'test/support/cluster';
@@ -23,16 +22,18 @@ function vitestArguments(project: string, filters: string[]): string[] {
   return [vitest, 'run', '--project', project, ...leniency, ...filters];
 }
 
-/** Whether the program succeeded. If we are told to stop, so is it, and we end once it has. */
+/** Whether the program succeeded. If we are told to stop, it stops first and nothing runs after it. */
 async function passes(program: string, args: string[]): Promise<boolean> {
   const child = spawn(program, args, { stdio: 'inherit' });
+  let stoppedBy: NodeJS.Signals | undefined;
   const stop = (signal: NodeJS.Signals) => {
-    process.exitCode = 128 + constants.signals[signal];
+    stoppedBy = signal;
     child.kill(signal);
   };
   process.on('SIGINT', stop).on('SIGTERM', stop);
   const [status] = await once(child, 'exit');
   process.off('SIGINT', stop).off('SIGTERM', stop);
+  if (stoppedBy) process.exit(128 + constants.signals[stoppedBy]);
   return status === 0;
 }
 
@@ -44,19 +45,26 @@ function outputLines(program: string, args: string[]): string[] {
 function filesByCluster({ kubernetes: project, shards }: Suites, filters: string[]): string[][] {
   const listing = [vitest, 'list', '--project', project, ...filters, '--filesOnly'];
   const files = outputLines(process.execPath, listing).map((line) => line.replace(`[${project}] `, ''));
-  if (files.length === 0 && filters.length === 0) throw new Error(`The ${project} suite has no files.`);
   const named = (filters.length > 0 ? [] : shards).map((names) =>
     files.filter((file) => names.includes(basename(file, '.test.ts'))),
   );
   return [...named, files.filter((file) => !named.flat().includes(file))].filter(({ length }) => length > 0);
 }
 
-function lackingForCluster(): string[] {
-  return process.platform === 'linux' ? outputLines(`${harness}/lacking.sh`, []) : ['Linux'];
-}
+async function kubernetesSuitePasses(suites: Suites, filters: string[]): Promise<boolean> {
+  const project = suites.kubernetes;
+  const clusters = filesByCluster(suites, filters);
+  if (filters.length > 0 && clusters.length === 0) {
+    console.error(`No file of the ${project} suite matches, so no cluster is started.`);
+    return true;
+  }
+  const lacking = process.platform === 'linux' ? outputLines(`${harness}/lacking.sh`, []) : ['Linux'];
+  if (lacking.length === 0) {
+    const run = (files: string[]) =>
+      passes(`${harness}/run.sh`, [process.execPath, ...vitestArguments(project, filters), ...files]);
+    return clusters.length > 0 && (await Promise.all(clusters.map(run))).every(Boolean);
+  }
 
-/** Says what was skipped, and returns whether that is allowed. */
-function reportSkip(project: string, lacking: string[]): boolean {
   const maySkip = process.env.TENANTRY_TEST_NO_SKIP !== '1';
   console.error(
     maySkip
@@ -75,26 +83,10 @@ export async function runSuites(suites: Suites, filters: string[]): Promise<void
   const closingLog = join(mkdtempSync(join(tmpdir(), 'tenantry-closing-')), 'log');
   process.env.TENANTRY_TEST_CLOSING_LOG = closingLog;
 
-  const wanted = filesByCluster(suites, filters);
-  const lacking = wanted.length === 0 ? [] : lackingForCluster();
-  const clusters = lacking.length === 0 ? wanted : [];
-  // A cluster waits for its pods about half of the time. More work than fills that would slow every test down.
-  const workers = Math.min(2, Math.max(1, availableParallelism() - clusters.length));
-  const outcomes = await Promise.all([
-    passes(process.execPath, [...vitestArguments(suites.embedded, filters), `--maxWorkers=${workers}`]),
-    ...clusters.map((files) =>
-      passes(`${harness}/run.sh`, [
-        process.execPath,
-        ...vitestArguments(suites.kubernetes, filters),
-        ...files,
-      ]),
-    ),
-  ]);
-
-  if (lacking.length > 0) outcomes.push(reportSkip(suites.kubernetes, lacking));
+  const embeddedPassed = await passes(process.execPath, vitestArguments(suites.embedded, filters));
+  const kubernetesPassed = await kubernetesSuitePasses(suites, filters);
   if (existsSync(closingLog)) process.stderr.write(readFileSync(closingLog));
   rmSync(dirname(closingLog), { recursive: true });
-  if (outcomes.every(Boolean)) return;
-  console.error('The tests failed: see above.');
-  process.exitCode ??= 1;
+  if (!embeddedPassed) console.error(`The ${suites.embedded} suite failed: see above.`);
+  process.exitCode = embeddedPassed && kubernetesPassed ? 0 : 1;
 }

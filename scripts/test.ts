@@ -1,25 +1,26 @@
-// Runs the tests on the embedded backend and on two real clusters side by side, if this machine can hold them.
+// Runs the tests on the embedded backend, then on real clusters side by side, if this machine can hold them.
 // Arguments go to vitest.
 import { runSuites } from './test-suites.ts';
 
 /**
- * A cluster holds one server at a time. These files take about as long as all the others, and include every
- * one that loads a large image.
+ * A cluster holds one server at a time, and waits for pods for about half of that. These take about equally
+ * long, as do the files that are left, which get a cluster too. Files that load the same images share one.
  */
-const firstCluster = [
-  'adoption',
-  'builds',
-  'chart',
-  'chart-replicas',
-  'chart-rights',
-  'languages',
-  'late-writes',
-  'outage',
-  'pods',
-  'replicas',
+const shards = [
+  ['chart', 'chart-replicas', 'chart-rights', 'builds', 'languages', 'pods'],
+  [
+    'api-server-faults',
+    'adoption',
+    'late-writes',
+    'outage',
+    'replicas',
+    'tenant-healing',
+    'tenant-removal',
+    'tenant-restart',
+    'watch-faults',
+    'workloads-contract',
+    'uploads',
+  ],
 ];
 
-await runSuites(
-  { embedded: 'embedded', kubernetes: 'kubernetes', shards: [firstCluster] },
-  process.argv.slice(2),
-);
+await runSuites({ embedded: 'embedded', kubernetes: 'kubernetes', shards }, process.argv.slice(2));
