@@ -1,7 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { buildDashboard } from './build-dashboard.ts';
 import { bundlePrograms } from './bundle.ts';
@@ -35,7 +34,7 @@ const current = existsSync(stamp) && readFileSync(stamp, 'utf8') === sourceHash;
 if (!(current && process.argv.includes('--if-stale'))) {
   console.error('Building...');
   rmSync('dist', { recursive: true, force: true });
-  const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc');
+  const tsc = 'node_modules/typescript/bin/tsc';
   const { status } = spawnSync(process.execPath, [tsc, '--project', 'tsconfig.build.json'], {
     stdio: 'inherit',
   });

@@ -53,6 +53,6 @@ builder.subscriptionField('functionLogs', (t) =>
       const lines = await context.services().logs.follow(fn.object, selectionOf(args));
       return interruptible(context.system.readiness.stopping, lines);
     },
-    resolve: (line) => line,
+    resolve: (line: LogLine) => line,
   }),
 );
