@@ -57,10 +57,7 @@ test('lines outlast an instance that was reaped', async () => {
 
 test('a flood is cut short, and every line is either kept or counted', async () => {
   const { url } = await deploy('flooding');
-  // Of what a pod writes before its log is being followed, only the last lines are read.
-  await call(`${url}?say=first`);
-  await expect.poll(() => textsOf('flooding')).toEqual(['first']);
-  await call(`${url}?say=x&times=4999`);
+  await call(`${url}?say=x&times=5000`);
   const tally = async () => {
     const lines = await logsOf('flooding', { tail: 5000 });
     const dropped = lines.map(({ text }) => Number(/^(\d+) lines were dropped/.exec(text)?.[1] ?? 0));

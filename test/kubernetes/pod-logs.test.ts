@@ -28,3 +28,17 @@ test('a log that cannot be read is an error; afterwards, and after a restart, ea
   await server.restart();
   await expect.poll(read).toEqual(['one', 'two']);
 });
+
+test("a new pod's log is read from its first line, however much it wrote before it could be followed", async () => {
+  const { proxy, server } = await startProxied();
+  const fn = { namespace: (await server.admin.onboard(uniqueName('logs'))).name, name: 'f' };
+  const { url } = await server.admin.deploy({ ...fn, code: printing });
+  const mend = proxy.fail(({ path }) => path.endsWith('/log'), { status: 500 });
+  await call(`${url}?say=x&times=1500`);
+  mend();
+  const read = async () =>
+    (await server.admin.raw(LogsDocument, { ...fn, tail: 5000 })).data?.function.logs.filter(
+      ({ notice }) => !notice,
+    );
+  await expect.poll(read).toHaveLength(1500);
+});

@@ -13,6 +13,8 @@ export interface ContainerLogDeps {
   readonly pod: ObjectRef;
   readonly container: string;
   readonly signal: AbortSignal;
+  /** Whether the pod had its function before this leader's term, so that its log may be of any length. */
+  readonly takenOver: boolean;
   /** Whether the container runs, as far as is known. */
   isRunning(): boolean;
   write(at: number, line: string, notice: boolean): void;
@@ -57,9 +59,10 @@ export class ContainerLog {
   }
 
   async #read(): Promise<void> {
-    const { logs, pod, container, signal, clock, write } = this.#deps;
+    const { logs, pod, container, signal, takenOver, clock, write } = this.#deps;
     const seenUpTo = this.#lastStamp;
-    const from = seenUpTo ? { sinceTime: seenUpTo } : { tailLines: linesTakenOver };
+    const start = takenOver ? { tailLines: linesTakenOver } : {};
+    const from = seenUpTo ? { sinceTime: seenUpTo } : start;
     const opening = logs.followLog(pod, { container, timestamps: true, signal, ...from });
     this.opened = opening.catch((error: unknown) => this.#noteFailure(error));
     const stream = await opening;

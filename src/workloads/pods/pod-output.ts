@@ -13,6 +13,7 @@ import { labelOf } from './pod-labels.ts';
 
 interface Followed {
   readonly functionUid: string;
+  readonly takenOver: boolean;
   readonly reading: AbortController;
   /** By container name. */
   readonly logs: Map<string, ContainerLog>;
@@ -42,7 +43,11 @@ export class PodOutput implements Outputs, Module {
 
   /** Only the leader answers the API, so only it needs the lines. */
   lead(term: AbortSignal): void {
-    this.#pods.track(({ object, current }) => (current ? this.#observe(current) : this.#letGo(object)), term);
+    for (const pod of this.#pods.all()) this.#observe(pod, { takenOver: true });
+    this.#pods.onChange(
+      ({ object, current }) => (current ? this.#observe(current) : this.#letGo(object)),
+      term,
+    );
     onAbort(term, () => {
       for (const { reading } of this.#followed.values()) reading.abort();
       this.#followed.clear();
@@ -61,11 +66,12 @@ export class PodOutput implements Outputs, Module {
     return logs.find((log) => log.problem)?.problem;
   }
 
-  #observe(pod: Pod): void {
+  #observe(pod: Pod, { takenOver = false } = {}): void {
     const functionUid = labelOf(pod, 'functionUid');
     if (!functionUid) return;
     const followed = this.#followed.get(pod.metadata.uid) ?? {
       functionUid,
+      takenOver,
       reading: new AbortController(),
       logs: new Map(),
       started: new Map(),
@@ -91,7 +97,7 @@ export class PodOutput implements Outputs, Module {
     }
   }
 
-  #logOf(pod: Pod, container: string, { reading }: Followed): ContainerLog {
+  #logOf(pod: Pod, container: string, { reading, takenOver }: Followed): ContainerLog {
     const { namespace, name, uid } = pod.metadata;
     return new ContainerLog({
       clock: this.#basics.clock,
@@ -99,6 +105,7 @@ export class PodOutput implements Outputs, Module {
       pod: { namespace, name },
       container,
       signal: reading.signal,
+      takenOver,
       isRunning: () => {
         const { metadata, status } = this.#pods.get(namespace, name) ?? {};
         const runs = status?.containerStatuses?.some(
