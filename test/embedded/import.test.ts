@@ -58,11 +58,7 @@ test('only an admin may export or import, and each try is audited', async () => 
   const reader = await server.admin.withNewToken('sample', { scope: 'READ' });
   expect((await post('/export?name=sample', undefined, reader)).status).toBe(403);
   expect((await post('/export?name=sample', undefined, tenant.as(undefined))).status).toBe(401);
-  // In a process of its own, whose end closes the refused upload. The server would wait for that when it stops.
-  const refused = cliOf(tenant).spawn('import', file);
-  expect({ code: await refused.ended, stdout: refused.stdout, stderr: refused.stderr }).toEqual(
-    failure(4, 'Only an admin'),
-  );
+  expect(await cliOf(tenant).run('import', file)).toEqual(failure(4, 'Only an admin'));
   expect(await cliOf(server.admin).run('export', 'nobody', newPath())).toEqual(failure(3, 'not a tenant'));
   await post('/import', zip(sample));
   const audited = server.logs.filter(({ action }) => /^(ex|im)portTenant$/.test(String(action)));

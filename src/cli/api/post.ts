@@ -39,6 +39,8 @@ export async function send(
     const sent = request(url + path, options, resolve);
     sent.on('timeout', () => sent.socket?.connecting && sent.destroy(new Error('it does not answer')));
     sent.on('error', reject);
+    // An answer that comes early is a refusal, so the rest of the body is not wanted.
+    sent.on('response', (response) => response.on('end', () => sent.destroy()));
     if (Buffer.isBuffer(body)) sent.end(body);
     else body.on('error', (error) => sent.destroy(error)).pipe(sent);
   }).catch((error: unknown) => {
