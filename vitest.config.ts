@@ -24,7 +24,6 @@ const onCluster = {
 const clusterFaults = 'test/faults/kubernetes/*.test.ts';
 /** A smoke test for another version of Node.js: its module loading, HTTP, threads, addons and child processes. */
 const dependingOnNode = [
-  'src/runtimes/nodejs/host.test.ts',
   'test/both/{cluster-contract,router,workloads-contract}.test.ts',
   'test/embedded/{connections,hosts/nodejs,lint,main-job}.test.ts',
 ];

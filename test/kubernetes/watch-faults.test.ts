@@ -102,18 +102,8 @@ test('200 tenants hold the watches of one, and neither idling nor a restart send
   await comesToRest(server, first);
   expect(proxy.openWatches()).toBe(watches.length);
 
-  // A few at a time, since each request that is under way takes a TLS connection of its own.
-  const batches = Array.from({ length: 10 }, (_, index) =>
-    Array.from({ length: index === 0 ? 19 : 20 }, () => uniqueName('many')),
-  );
-  const names = batches.flat();
-  for (const batch of batches) {
-    await Promise.all(batch.map((name) => server.cluster.create(kinds.namespace, { metadata: { name } })));
-    await server.admin.change(OnboardTenantsDocument, {
-      tenants: batch.map((name) => ({ name })),
-      wait: true,
-    });
-  }
+  const names = await Promise.all(Array.from({ length: 199 }, () => makeNamespace(server.cluster, 'many')));
+  await server.admin.change(OnboardTenantsDocument, { tenants: names.map((name) => ({ name })), wait: true });
   for (const name of names) await comesToRest(server, name);
   expect((await server.admin.send(SummaryDocument)).phases).toContainEqual({ phase: 'ACTIVE', count: 200 });
   await expect.poll(() => proxy.openWatches()).toBe(watches.length);
@@ -134,7 +124,6 @@ test('200 tenants hold the watches of one, and neither idling nor a restart send
 
   // Unmarked, they are not deleted after the test, which would slow the cluster down for the tests to come.
   const unmarked = { metadata: { labels: { 'fission.io/managed': null }, annotations: null } };
-  for (const batch of batches)
-    await Promise.all(batch.map((name) => server.cluster.patch(kinds.namespace, { name }, unmarked)));
+  await Promise.all(names.map((name) => server.cluster.patch(kinds.namespace, { name }, unmarked)));
   await expect.poll(async () => (await server.admin.send(SummaryDocument)).total).toBe(1);
 });
