@@ -1,4 +1,5 @@
 import { defineConfig } from 'vitest/config';
+import { SlowFirst } from './scripts/test-order.ts';
 
 const shared = {
   // One copy of graphql for our code and for Yoga; with two, deliberate errors get masked.
@@ -8,6 +9,9 @@ const patience = {
   globalSetup: 'test/support/global-setup.ts',
   // The server has no module-level state, and importing it anew for each file takes a fifth of a run.
   isolate: false,
+  // No test runs the same code for long enough to repay the optimising compiler. Built servers have it.
+  execArgv: ['--max-opt=1'],
+  experimental: { fsModuleCache: true },
   unstubEnvs: true,
   testTimeout: 120_000,
   hookTimeout: 120_000,
@@ -21,7 +25,9 @@ const onCluster = {
   // Most waits here are for a pod, which each poll would only keep from the processor.
   expect: { poll: { ...patience.expect.poll, interval: 100 } },
 };
+const faults = 'test/faults/*.test.ts';
 const clusterFaults = 'test/faults/kubernetes/*.test.ts';
+const shortFaults = { TENANTRY_FAULTS: 'short' };
 /** A smoke test for another version of Node.js: its module loading, HTTP, threads, addons and child processes. */
 const dependingOnNode = [
   'test/both/{cluster-contract,router,workloads-contract}.test.ts',
@@ -31,15 +37,18 @@ const dependingOnNode = [
 export default defineConfig({
   test: {
     reporters: ['default', './scripts/failure-recap.ts', './scripts/test-skip-guard.ts'],
+    sequence: { sequencer: SlowFirst },
     projects: [
       {
         ...shared,
         test: {
           ...patience,
           name: 'embedded',
-          include: ['src/**/*.test.ts', 'test/both/**/*.test.ts', 'test/embedded/**/*.test.ts'],
+          include: ['src/**/*.test.ts', 'test/both/**/*.test.ts', 'test/embedded/**/*.test.ts', faults],
+          env: shortFaults,
           provide: { backend: 'embedded' },
-          maxWorkers: 2,
+          // One more than CI has cores, since a test often waits for a timer or a process.
+          maxWorkers: 3,
         },
       },
       {
@@ -48,9 +57,8 @@ export default defineConfig({
           ...patience,
           name: 'kubernetes',
           ...onCluster,
-          // The short form of a cluster's faults takes less time than a cluster of its own would to start.
           include: ['test/both/**/*.test.ts', 'test/kubernetes/**/*.test.ts', clusterFaults],
-          env: { TENANTRY_FAULTS: 'short' },
+          env: shortFaults,
         },
       },
       {
@@ -68,7 +76,7 @@ export default defineConfig({
         test: {
           ...patience,
           name: 'faults',
-          include: ['test/faults/*.test.ts'],
+          include: [faults],
           provide: { backend: 'embedded' },
           testTimeout: 900_000,
           maxWorkers: 2,
@@ -91,8 +99,8 @@ export default defineConfig({
           name: 'package',
           include: ['test/package/**/*.test.ts'],
           provide: { backend: 'embedded' },
-          // Its first step installs from a registry, twice.
-          hookTimeout: 600_000,
+          // Its first step installs from a registry, twice, at a low priority.
+          hookTimeout: 1_200_000,
         },
       },
     ],

@@ -7,8 +7,11 @@ import { SuspendTenantDocument, UpdateTenantQuotaDocument } from '../generated/o
 import { adminToken, uniqueName } from '../support/backend.ts';
 import { archiveForm, ConsoleUser, newFunction, refused, withDemoLogins } from '../support/console.ts';
 import { sharedServer } from '../support/server.ts';
+import { noPods } from '../support/tenants.ts';
 
-const server = sharedServer({ settings: { ...withDemoLogins, TENANTRY_MAX_REQUEST_BYTES: '200000' } });
+const server = sharedServer({
+  settings: { ...withDemoLogins, ...noPods, TENANTRY_MAX_REQUEST_BYTES: '200000' },
+});
 const nobody = new ConsoleUser(server, null);
 
 describe('signing in', () => {

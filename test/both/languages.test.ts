@@ -1,9 +1,10 @@
-import { beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, test } from 'vitest';
 import * as op from '../generated/operations.ts';
 import { answering, call } from '../support/api.ts';
-import { uniqueName } from '../support/backend.ts';
+import { onKubernetes, uniqueName } from '../support/backend.ts';
 import { built, filesIn, npmPackage, serveFile, wheel, zipped } from '../support/builds.ts';
 import { conformanceFixture } from '../support/conformance.ts';
+import { keepGoCacheOf } from '../support/go-cache.ts';
 import { languageImageSettings, loadLanguageImage } from '../support/language-images.ts';
 import { suiteNeeding } from '../support/needs.ts';
 import { sharedServer } from '../support/server.ts';
@@ -64,6 +65,10 @@ const languages = {
 for (const [language, { needs, dependent }] of Object.entries(languages)) {
   suiteNeeding(`${language} functions`, needs, () => {
     beforeAll(() => loadLanguageImage(language));
+    if (language === 'go' && !onKubernetes)
+      afterAll(async () =>
+        keepGoCacheOf(server.app.dataDir.path, (await server.admin.tenant(namespace)).uid),
+      );
 
     test('the example answers, and the language is listed as available', slow, async () => {
       const url = await deployed(

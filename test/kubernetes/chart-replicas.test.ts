@@ -1,6 +1,7 @@
 // Two replicas as pods, under steady calls through their Service and with a schedule that fires every second.
 import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { kinds } from '../../src/cluster/kinds.ts';
 import * as op from '../generated/operations.ts';
 import { call } from '../support/api.ts';
 import { uniqueName } from '../support/backend.ts';
@@ -28,8 +29,8 @@ function serverAt(address: string): number {
 
 suiteNeeding('two replicas', chartNeeds, () => {
   const release = sharedRelease({ replicas: 2, storage: { volume: { accessMode: 'ReadWriteMany' } } });
-  const holder = () =>
-    release.kubectl(['get', 'lease', 'tenantry-leader', '-o', 'jsonpath={.spec.holderIdentity}']);
+  const lease = { namespace: release.namespace, name: 'tenantry-leader' };
+  const holder = async () => (await release.cluster.get(kinds.lease, lease)).spec.holderIdentity;
 
   test('neither a rolling restart nor a killed leader fails a call or fires a slot twice', {
     timeout: 300_000,
@@ -69,7 +70,7 @@ suiteNeeding('two replicas', chartNeeds, () => {
     const survivor = pods.find(({ apiUrl }) => !killed.startsWith(`${apiUrl} `));
     const onSurvivor = steadyCalls(`${survivor.routerUrl}/${namespace}/f`, 1, 5);
     process.kill(serverAt(new URL(killed.split(' ')[0]).hostname), 'SIGKILL');
-    await expect.poll(holder, { interval: 500 }).not.toBe(killed);
+    await expect.poll(holder).not.toBe(killed);
     await firesAgain();
     expect(new Set((await onSurvivor.stop()).map(({ body }) => body))).toEqual(new Set([warm.body]));
     const slots = reports.map(({ slot }) => slot);

@@ -5,12 +5,13 @@ import * as op from '../generated/operations.ts';
 import { openKubernetes, uniqueName } from '../support/backend.ts';
 import type { Match } from '../support/cluster/fault-proxy.ts';
 import { startProxied } from '../support/proxied-server.ts';
+import { noPods } from '../support/tenants.ts';
 
 const code = (word: string) => `module.exports = async () => ({ status: 200, body: '${word}' });`;
 const patchesFunction: Match = ({ method, path }) => method === 'PATCH' && path.endsWith('/functions/f');
 
 async function startWithFunction() {
-  const settings = { TENANTRY_REQUEST_TIMEOUT_SECONDS: '2', TENANTRY_POOL_SIZE: '1' };
+  const settings = { ...noPods, TENANTRY_REQUEST_TIMEOUT_SECONDS: '2' };
   const { server, proxy } = await startProxied({ settings });
   const { name: namespace } = await server.admin.onboard(uniqueName('late'));
   const fn = { namespace, name: 'f' };

@@ -32,7 +32,7 @@ function* exported() {
 function* commands(words = []) {
   const name = words.join(' ');
   const program = [inCheckout(bin.tenantry), ...words, '--help'];
-  const { status, stdout: help } = spawnSync(process.execPath, program, { encoding: 'utf8' });
+  const { status, stdout: help } = spawnSync(process.execPath, program, { encoding: 'utf8', env: {} });
   // Words that are no command get an error, or the help of their parent.
   if (status !== 0 || !help.includes(`tenantry ${name}`)) return;
   if (name) yield `command ${name}`;

@@ -1,9 +1,11 @@
 // The chart, installed with Helm on the test cluster. No other server may run meanwhile.
 import { chmodSync } from 'node:fs';
 import { afterAll, beforeAll, vi } from 'vitest';
+import type { Cluster } from '../../src/cluster/index.ts';
+import { kinds } from '../../src/cluster/kinds.ts';
 import { applyMergePatch } from '../../src/lib/merge-patch.ts';
 import { Api } from './api.ts';
-import { temporaryDirectory, uniqueName } from './backend.ts';
+import { openKubernetes, temporaryDirectory, uniqueName } from './backend.ts';
 import { helm, kubectl } from './cluster/control.ts';
 import { images } from './images.ts';
 import type { Needs } from './needs.ts';
@@ -26,6 +28,8 @@ export class Release {
   readonly routerUrl = `http://${addresses.router}`;
   /** With the token that the chart generated at the latest install. */
   admin: Api;
+  /** As the cluster's admin. Cheaper than kubectl, for what is polled. */
+  cluster: Cluster;
   #values: Values;
 
   /** The values are laid over those that the test cluster needs. Its volume allows either access mode. */
@@ -47,6 +51,7 @@ export class Release {
 
   /** What an operator has before installing: an image, a namespace and somewhere to keep archives. */
   async prepare(): Promise<void> {
+    this.cluster = await openKubernetes();
     const path = temporaryDirectory();
     // The kubelet does not apply fsGroup to a folder of the node's.
     chmodSync(path, 0o777);
@@ -109,7 +114,7 @@ export class Release {
 
   /** The gateway's pods, with those that are going. */
   async pods(): Promise<Array<{ name: string; apiUrl: string; routerUrl: string }>> {
-    const { items } = JSON.parse(await this.kubectl(['get', 'pods', '-o', 'json']));
+    const { items } = await this.cluster.list(kinds.pod, { namespace: this.namespace });
     return items.map(({ metadata: { name }, status: { podIP } }) => ({
       name,
       apiUrl: `http://${podIP}:4000`,
@@ -124,7 +129,7 @@ export class Release {
 
   /** Its data, in base64. */
   async secret(name: string): Promise<Record<string, string>> {
-    return JSON.parse(await this.kubectl(['get', 'secret', name, '-o', 'json'])).data;
+    return (await this.cluster.get(kinds.secret, { namespace: this.namespace, name })).data;
   }
 
   /** Leaves the cluster with no release, policy or tenant. */

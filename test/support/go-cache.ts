@@ -1,7 +1,9 @@
-// Compiling Go's standard library takes half a minute, so the tests and `.ci/run`'s `go vet` share one build
-// cache. Only `languages.test.ts` on the embedded backend starts from an empty one, as a new tenant does.
+// Compiling Go's standard library takes half a minute, so it is done once: by `languages.test.ts` on the
+// embedded backend, from an empty cache as for any new tenant. The other tests and `go vet` share the result.
 import { execFileSync } from 'node:child_process';
-import { resolve } from 'node:path';
+import { cp } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+import { buildCachesIn } from '../../src/workloads/processes/process-builds.ts';
 
 /** Not the user's own, which may be too large to copy into an image. */
 export const goCache = resolve('node_modules/.cache/go-build');
@@ -11,4 +13,9 @@ export function warmGoCache(): string {
   const env = { ...process.env, GOCACHE: goCache, CGO_ENABLED: '0', GOFLAGS: '' };
   execFileSync('go', ['build', '-trimpath', '-buildvcs=false', './...'], { cwd: 'src/runtimes/go', env });
   return goCache;
+}
+
+/** Adds what the builds of this tenant of an embedded server have compiled. */
+export function keepGoCacheOf(dataDir: string, tenantUid: string): Promise<void> {
+  return cp(join(buildCachesIn(dataDir), tenantUid, 'go-build'), goCache, { recursive: true, force: false });
 }

@@ -15,6 +15,9 @@ type Writer = Omit<Cluster, 'watch'>;
 /** With this, only a watch can be what noticed a change. */
 export const noHealthCheck = { TENANTRY_HEALTH_CHECK_SECONDS: '3600' };
 
+/** For tests that deploy functions but call none, and so need not pay for warm pods. */
+export const noPods = { QUOTA_PODS: '0' };
+
 /** Makes a namespace as an outside platform would, and returns its name. */
 export async function makeNamespace(cluster: Writer, stem: string, labelled = false): Promise<string> {
   const name = uniqueName(stem);

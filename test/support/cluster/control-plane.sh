@@ -19,7 +19,8 @@ CONTROLLERS=(
 )
 
 write_credentials() {
-  openssl ecparam -genkey -name prime256v1 -noout -out "$CERTIFICATE_KEY"
+  # The cheapest kind to check, as each server that a test starts opens a connection for each of its watches.
+  openssl genpkey -algorithm ed25519 -out "$CERTIFICATE_KEY"
   openssl req -x509 -key "$CERTIFICATE_KEY" -out "$CERTIFICATE" -days 30 -subj /CN=test-cluster \
     -addext "subjectAltName=IP:$NODE_IP,IP:$API_SERVICE_IP,IP:127.0.0.1,DNS:kubernetes.default.svc"
   openssl ecparam -genkey -name prime256v1 -noout -out "$ACCOUNT_KEY"

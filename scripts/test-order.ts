@@ -1,0 +1,25 @@
+import { BaseSequencer, type TestSpecification } from 'vitest/node';
+
+/** `languages` leads because it fills Go's build cache, which `hosts/go` would otherwise have to do too. */
+const slowest = [
+  'languages',
+  'disk',
+  'unruly-functions',
+  'dashboard',
+  'crash',
+  'silent-clients',
+  'archive-stores',
+  'builds',
+  'configuration',
+  'start-and-stop',
+];
+
+/** Starts the slowest files first, so that the workers end together. A fresh clone has no timings to go by. */
+export class SlowFirst extends BaseSequencer {
+  override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
+    const slow = slowest.flatMap((name) =>
+      files.filter(({ moduleId }) => moduleId.endsWith(`/${name}.test.ts`)),
+    );
+    return [...new Set([...slow, ...(await super.sort(files))])];
+  }
+}
