@@ -96,7 +96,7 @@ export class EnvironmentService {
       problems.add('language', 'Give exactly one of language and image.');
     problems.throwIfAny();
     const draft = environmentDraft(tenant.name, { poolSize: this.#deps.poolSize, ...input });
-    this.#requireSupport(draft, input.language ? 'language' : 'image');
+    await this.#requireSupport(draft, input.language ? 'language' : 'image');
     return changeTenant(this.#deps, tenant, 'refused', () => {
       requireFreeName(this.#deps.caches.environments, tenant, input.name);
       return createWithinQuota(this.#deps, kinds.environment, draft);
@@ -106,10 +106,11 @@ export class EnvironmentService {
   async update(tenant: ChangeTarget, name: string, changes: EnvironmentChanges): Promise<Environment> {
     const { cluster, caches } = this.#deps;
     problemsOf(changes).throwIfAny();
-    return changeTenant(this.#deps, tenant, 'refused', () => {
+    return changeTenant(this.#deps, tenant, 'refused', async () => {
       const environment = existing(caches.environments, tenant, name);
       const patch = environmentPatch(changes);
-      if (changes.image) this.#requireSupport(applyMergePatch(environment, patch) as Environment, 'image');
+      if (changes.image)
+        await this.#requireSupport(applyMergePatch(environment, patch) as Environment, 'image');
       if (environment.spec.version === 1 && changes.poolSize !== undefined) {
         throw refusal('INVALID', 'A version 1 environment always has a pool of 3.', 'poolSize');
       }
@@ -127,8 +128,8 @@ export class EnvironmentService {
     });
   }
 
-  #requireSupport(environment: Draft<Environment>, field: string): void {
-    const reason = this.#deps.languages.unsupported(languageOf(environment) ?? 'container');
+  async #requireSupport(environment: Draft<Environment>, field: string): Promise<void> {
+    const reason = await this.#deps.languages.unsupported(languageOf(environment) ?? 'container');
     if (reason) throw refusal('UNSUPPORTED', reason, field);
   }
 }

@@ -62,7 +62,7 @@ export class FunctionService {
     const { caches, limits } = this.#deps;
     const { name } = input;
     checkNewFunction(tenant.name, input, limits);
-    this.#requireSupport(input);
+    await this.#requireSupport(input);
     const entrypoint = input.entrypoint?.trim() ?? '';
 
     const write = async (code: VettedCode | undefined): Promise<FissionFunction> => {
@@ -87,7 +87,7 @@ export class FunctionService {
     const { limits, clock } = this.#deps;
     checkNewFunction(tenant.name, input, limits, { codeFollows: true });
     checkPast(past, isImage(input), clock.now());
-    this.#requireSupport(input);
+    await this.#requireSupport(input);
     return this.#change(tenant, input.name, 'refused', async () => {
       const { fn, environment } = await this.#draft(tenant, input);
       await this.#provide(tenant, environment);
@@ -190,12 +190,10 @@ export class FunctionService {
     });
   }
 
-  #requireSupport(input: NewFunction): void {
-    const { languages } = this.#deps;
+  async #requireSupport(input: NewFunction): Promise<void> {
     const { language } = input;
-    const unsupported = isImage(input)
-      ? languages.unsupported('container')
-      : language && languages.unsupported(language);
+    const runtime = isImage(input) ? 'container' : language;
+    const unsupported = runtime && (await this.#deps.languages.unsupported(runtime));
     if (unsupported) throw refusal('UNSUPPORTED', unsupported, language ? 'language' : 'image');
   }
 

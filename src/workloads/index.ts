@@ -92,9 +92,9 @@ export interface Workloads {
 
 export interface Languages {
   /** Why this backend cannot run a language, or any container image, if it cannot. */
-  unsupported(what: Language | 'container'): string | undefined;
-  /** The interpreter's version or the image that a language runs on, where it is known. */
-  versionOf(language: Language): string | undefined;
+  unsupported(what: Language | 'container'): Promise<string | undefined>;
+  /** The interpreter's version or the image that a language runs on, if it can run. */
+  versionOf(language: Language): Promise<string | undefined>;
 }
 
 /** Starts and stops instances. The executor decides when. */

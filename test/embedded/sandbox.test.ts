@@ -148,17 +148,16 @@ test('a language whose interpreter is missing or broken says what to install', a
   const noPython =
     'This server cannot run python functions: python3 is not on its PATH. Install Python 3 and restart the server.';
 
-  expect(workloads.languages.unsupported('python')).toBe(noPython);
+  expect(await workloads.languages.unsupported('python')).toBe(noPython);
   await expect((await tenant()).claim('x', { language: 'python' })).rejects.toMatchObject({
     stage: 'unsupported',
     message: noPython,
   });
-  await workloads.languages.find('ruby');
-  expect(workloads.languages.unsupported('ruby')).toContain(
+  expect(await workloads.languages.unsupported('ruby')).toContain(
     'ruby does not work (rbenv: no version set). Install Ruby',
   );
-  expect([workloads.languages.versionOf('ruby'), workloads.languages.versionOf('nodejs')]).toEqual([
-    undefined,
-    process.versions.node,
-  ]);
+  expect([
+    await workloads.languages.versionOf('ruby'),
+    await workloads.languages.versionOf('nodejs'),
+  ]).toEqual([undefined, process.versions.node]);
 });

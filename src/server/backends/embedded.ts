@@ -34,7 +34,7 @@ export async function openEmbedded(basics: Basics, config: Config, dataDir: Data
       const { instanceMemory, warmHosts, buildMemory } = config;
       const code = { cluster, archives, unzipLimits: pick(config, 'maxUnpackedBytes', 'maxEntries') };
       const site = { scratch: scratch.path, sandbox };
-      const interpreters = new Interpreters(variables);
+      const interpreters = new Interpreters(variables, basics.signal);
       const watchdog = new Watchdog(basics.clock, config.maxProcesses);
       const instances = new ProcessInstances(basics, {
         code,
@@ -58,7 +58,7 @@ export async function openEmbedded(basics: Basics, config: Config, dataDir: Data
           variables,
         }),
         outputs: instances,
-        modules: [interpreters, instances],
+        modules: [instances],
         recover: async () =>
           config.pruneEnabled ? sweepAfterCrash(basics, dataDir, store, caches) : undefined,
         warningsFor: () => [],

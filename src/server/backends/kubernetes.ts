@@ -52,8 +52,8 @@ function attach(basics: Basics, config: Config, logs: PodLogs, deps: BackendDeps
   const warningsForAll = gatewayPeersOf(config) ? [] : [noPolicyWarning];
   return {
     languages: {
-      unsupported: () => undefined,
-      versionOf: (language) =>
+      unsupported: async () => undefined,
+      versionOf: async (language) =>
         language === 'go' ? settings.build.images.go : settings.languageImages[language],
     },
     instances,

@@ -25,7 +25,11 @@ export interface Destination {
   readonly languages: Languages;
 }
 
-export function planImport(file: ExportedTenant, to: Destination, leaveOut: LeaveOut): ExportedTenant {
+export async function planImport(
+  file: ExportedTenant,
+  to: Destination,
+  leaveOut: LeaveOut,
+): Promise<ExportedTenant> {
   const { name, languages } = to;
   const keepsOwner = !file.owner || namespaceOfLogin(file.owner) === name;
   if (!keepsOwner) leaveOut("The owner, since a login's tenant cannot have another name.");
@@ -34,15 +38,18 @@ export function planImport(file: ExportedTenant, to: Destination, leaveOut: Leav
     return !isKubernetesLabel(key);
   });
 
+  const unsupported = new Map<string, string | undefined>();
+  for (const runtime of new Set(['container' as const, ...file.environments.map(runtimeOf)]))
+    unsupported.set(runtime, await languages.unsupported(runtime));
   const environments = file.environments.filter((environment) => {
-    const reason = languages.unsupported(runtimeOf(environment));
+    const reason = unsupported.get(runtimeOf(environment));
     if (reason) leaveOut(`The environment ${quote(environment.name)}. ${reason}`);
     return !reason;
   });
   const canRun = (fn: ExportedFunction): boolean => {
     const environment = file.environments.find((each) => each.name === fn.environment);
     const runtime = fn.executor === 'container' ? 'container' : environment && runtimeOf(environment);
-    const reason = runtime && languages.unsupported(runtime);
+    const reason = runtime && unsupported.get(runtime);
     if (reason) leaveOut(`The function ${quote(fn.name)}. ${reason}`);
     return !reason;
   };

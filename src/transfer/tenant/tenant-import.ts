@@ -66,7 +66,7 @@ export class TenantImport {
       const name = options.name ?? bundle.contents.name;
       onName(name);
       const omissions = new Omissions();
-      const plan = planImport(bundle.contents, { name, now: clock.now(), languages }, omissions.add);
+      const plan = await planImport(bundle.contents, { name, now: clock.now(), languages }, omissions.add);
       omissions.requireNone(options);
       const digest = await sha256OfFile(path);
       const outcome = await this.#imports.run(name, () => this.#carryOut(plan, bundle, digest));

@@ -4,11 +4,10 @@ import { homedir } from 'node:os';
 import { dirname, isAbsolute, join } from 'node:path';
 import { promisify } from 'node:util';
 import type { Environment } from '../../cluster/fission.ts';
-import type { Module } from '../../lib/index.ts';
 import { packageFile } from '../../lib/package-root.ts';
 import { quote } from '../../lib/refusal.ts';
 import { type Languages, WorkloadError } from '../index.ts';
-import { hostFiles, type Language, languageNames, languageOf } from '../languages.ts';
+import { hostFiles, type Language, languageOf } from '../languages.ts';
 import { complaintOf, findProgram, type Variables } from './programs.ts';
 import { isWithin } from './sandbox-mounts.ts';
 
@@ -56,47 +55,41 @@ const probes: Record<Exclude<Language, 'nodejs'>, Probe> = {
 /** Not the whole of an installation: its `etc` and `share` may hold tokens. */
 const installationParts = ['bin', 'lib', 'lib64', 'libexec', 'include', 'ssl', 'etc/php', 'pyvenv.cfg'];
 const probeLimitMs = 60_000;
+const noContainers = 'The embedded backend cannot run container images. Use the Kubernetes backend.';
 
 /**
- * Finds each language's interpreter. A look at the PATH answers at once; each program is then asked, in the
- * background, where it really is, since a version manager's shim is slow and does not work in a sandbox.
+ * Finds a language's interpreter when it is first needed. A look at the PATH answers at once; the program is then
+ * asked where it really is, since a version manager's shim is slow and does not work in a sandbox.
  */
-export class Interpreters implements Languages, Module {
+export class Interpreters implements Languages {
   readonly #variables: Variables;
-  readonly #found = new Map<Language, Interpreter>();
+  readonly #signal: AbortSignal;
+  readonly #nodejs: Interpreter;
   readonly #problems = new Map<Language, string>();
-  readonly #probing = new Map<Language, Promise<void>>();
+  readonly #searches = new Map<Language, Promise<Interpreter | undefined>>();
 
-  constructor(variables: Variables) {
+  constructor(variables: Variables, signal: AbortSignal) {
     this.#variables = variables;
+    this.#signal = signal;
+    this.#nodejs = interpreterOf('nodejs', [process.versions.node, process.execPath], variables);
   }
 
-  run(signal: AbortSignal): void {
-    const variables = this.#variables;
-    for (const language of languageNames) {
-      if (language === 'nodejs')
-        this.#found.set(
-          language,
-          interpreterOf(language, [process.versions.node, process.execPath], variables),
-        );
-      else this.#probing.set(language, this.#probe(language, probes[language], variables, signal));
-    }
-  }
-
-  unsupported(what: Language | 'container'): string | undefined {
-    if (what === 'container')
-      return 'The embedded backend cannot run container images. Use the Kubernetes backend.';
+  async unsupported(what: Language | 'container'): Promise<string | undefined> {
+    if (what === 'container') return noContainers;
+    await this.find(what);
     return this.#problems.get(what);
   }
 
-  versionOf(language: Language): string | undefined {
-    return this.#found.get(language)?.version;
+  async versionOf(language: Language): Promise<string | undefined> {
+    return (await this.find(language))?.version;
   }
 
   /** Resolves once the language's program has answered, or has failed to. */
   async find(language: Language): Promise<Interpreter | undefined> {
-    await this.#probing.get(language);
-    return this.#found.get(language);
+    if (language === 'nodejs') return this.#nodejs;
+    const search = this.#searches.get(language) ?? this.#search(language);
+    this.#searches.set(language, search);
+    return search;
   }
 
   /** Rejects, with the reason, if this machine cannot run the environment. */
@@ -108,15 +101,19 @@ export class Interpreters implements Languages, Module {
     return { language, interpreter };
   }
 
-  refusalOf(environment: Environment | undefined): WorkloadError {
+  /** Why this machine cannot run the environment, as far as is known yet. */
+  refusalOf(environment: Environment | undefined): WorkloadError | undefined {
     const language = environment && languageOf(environment);
-    const image =
-      environment && !language ? `${quote(environment.spec.runtime.image)} is not a stock image. ` : '';
-    return new WorkloadError('unsupported', image + this.unsupported(language ?? 'container'));
+    if (language) void this.find(language);
+    const image = environment ? `${quote(environment.spec.runtime.image)} is not a stock image. ` : '';
+    const problem = language ? this.#problems.get(language) : image + noContainers;
+    return problem === undefined ? undefined : new WorkloadError('unsupported', problem);
   }
 
-  async #probe(language: Language, probe: Probe, variables: Variables, signal: AbortSignal): Promise<void> {
-    const fail = (cause: string): void => {
+  async #search(language: keyof typeof probes): Promise<Interpreter | undefined> {
+    const variables = this.#variables;
+    const probe = probes[language];
+    const fail = (cause: string): undefined => {
       const advice = `Install ${probe.install} and restart the server.`;
       this.#problems.set(language, `This server cannot run ${language} functions: ${cause}. ${advice}`);
     };
@@ -124,14 +121,11 @@ export class Interpreters implements Languages, Module {
     if (!program) return fail(`${probe.program} is not on its PATH`);
     try {
       const env = { ...variables, GOTOOLCHAIN: 'local' };
-      const { stdout } = await promisify(execFile)(program, probe.args, {
-        env,
-        signal,
-        timeout: probeLimitMs,
-      });
-      this.#found.set(language, interpreterOf(language, stdout.trim().split('\n'), variables));
+      const options = { env, signal: this.#signal, timeout: probeLimitMs };
+      const { stdout } = await promisify(execFile)(program, probe.args, options);
+      return interpreterOf(language, stdout.trim().split('\n'), variables);
     } catch (error) {
-      fail(`${probe.program} does not work (${complaintOf(error)})`);
+      return fail(`${probe.program} does not work (${complaintOf(error)})`);
     }
   }
 }

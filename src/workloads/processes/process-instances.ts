@@ -60,11 +60,6 @@ export class ProcessInstances implements Instances, Outputs, Module {
 
   /** No process outlives the server. */
   async run(signal: AbortSignal): Promise<void> {
-    for (const [language, pool] of this.#pools) {
-      void this.#deps.interpreters.find(language).then((interpreter) => {
-        if (interpreter && !signal.aborted) pool.open(() => this.#start({ language, interpreter }));
-      });
-    }
     await whenAborted(signal);
     for (const services of this.#services.values()) for (const service of services.values()) service.close();
     await Promise.all([...this.#everyHost].map((host) => host.stop(stopGraceMs)));
@@ -85,14 +80,13 @@ export class ProcessInstances implements Instances, Outputs, Module {
 
     for (const [language, pool] of this.#pools) {
       const sizes = plan.pools.filter((environment) => languageOf(environment) === language).map(poolSizeOf);
+      if (sizes.length > 0) void this.#open(pool, language);
       await pool.ask(namespace.name, Math.max(0, ...sizes));
     }
   }
 
   poolProblem(environment: Environment): WorkloadError | undefined {
-    const language = languageOf(environment);
-    const { interpreters } = this.#deps;
-    return language && !interpreters.unsupported(language) ? undefined : interpreters.refusalOf(environment);
+    return this.#deps.interpreters.refusalOf(environment);
   }
 
   serviceProblem({ namespace, specHash }: Deployable): WorkloadError | undefined {
@@ -177,6 +171,12 @@ export class ProcessInstances implements Instances, Outputs, Module {
       stop: (instance, graceMs) => this.#stop(instance, graceMs),
       changed: (namespace) => this.#listeners.emit(namespace),
     };
+  }
+
+  async #open(pool: WarmHosts, language: Language): Promise<void> {
+    const interpreter = await this.#deps.interpreters.find(language);
+    if (interpreter && !pool.isOpen && !this.#basics.signal.aborted)
+      pool.open(() => this.#start({ language, interpreter }));
   }
 
   #start({ language, interpreter }: Runtime): HostProcess {

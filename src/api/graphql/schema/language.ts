@@ -18,8 +18,8 @@ const LanguageSupportType = builder.objectRef<{ language: Language }>('LanguageS
     language: t.expose('language', { type: LanguageEnum, description: 'The language.' }),
     available: t.boolean({
       description: 'Whether functions in it can run here.',
-      resolve: ({ language }, _args, { services }) =>
-        services().languages.unsupported(language) === undefined,
+      resolve: async ({ language }, _args, { services }) =>
+        (await services().languages.unsupported(language)) === undefined,
     }),
     problem: t.string({
       nullable: true,
