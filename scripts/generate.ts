@@ -3,7 +3,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { printSchema } from 'graphql';
 import { stringify } from 'yaml';
 import { openApiDocument } from '../src/api/console/openapi.ts';
-import { buildSchema } from '../src/api/graphql/schema/index.ts';
+import { schema } from '../src/api/graphql/schema/index.ts';
 import { settings } from '../src/settings/index.ts';
 import { roles } from '../src/tenants/provisioner/roles.ts';
 import { layerRules } from './layers.ts';
@@ -33,7 +33,7 @@ function chartRoles(): string {
 for (const folder of ['docs/reference', 'deploy/chart/generated', 'scripts/generated'])
   mkdirSync(folder, { recursive: true });
 writeFileSync('deploy/chart/generated/roles.yaml', chartRoles());
-writeFileSync('schema/schema.graphql', `${printSchema(buildSchema())}\n`);
+writeFileSync('schema/schema.graphql', `${printSchema(schema)}\n`);
 writeFileSync('schema/openapi.json', `${JSON.stringify(openApiDocument(), null, 2)}\n`);
 writeFileSync('scripts/generated/layers.json', `${JSON.stringify(layerRules())}\n`);
 writeFileSync('docs/reference/settings.md', settingsPage());

@@ -24,6 +24,4 @@ import './token.ts';
 import './system.ts';
 import './tenant-mutations.ts';
 
-export function buildSchema(): GraphQLSchema {
-  return withTextCharged(builder.toSchema());
-}
+export const schema: GraphQLSchema = withTextCharged(builder.toSchema());

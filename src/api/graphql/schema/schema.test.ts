@@ -7,9 +7,7 @@ import {
   printSchema,
 } from 'graphql';
 import { expect, test } from 'vitest';
-import { buildSchema } from './index.ts';
-
-const schema = buildSchema();
+import { schema } from './index.ts';
 
 test('every type, field, argument and enum value has a description', () => {
   const types = Object.values(schema.getTypeMap()).filter((type) => !isIntrospectionType(type));

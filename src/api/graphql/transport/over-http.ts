@@ -9,7 +9,7 @@ import type { Caller } from '../../auth/caller.ts';
 import { decodeBody, withUtf8Escapes } from '../../request-text.ts';
 import type { ApiDeps } from '../../services.ts';
 import { authFailure, type Context, guardedServices } from '../context.ts';
-import { buildSchema } from '../schema/index.ts';
+import { schema } from '../schema/index.ts';
 import { answerBudget } from './answer-budget.ts';
 import { Compiler, useCompiledQueries } from './compiler.ts';
 import { logIfFault, maskError } from './mask-error.ts';
@@ -82,7 +82,7 @@ export function createGraphql(log: Logger, deps: ApiDeps): Yoga {
   const { services, system, audit, limits, allowances } = deps;
   const compiler = new Compiler();
   return createYoga<Admission, Context>({
-    schema: buildSchema(),
+    schema,
     plugins: [
       useAuthentication,
       useStrictText,
