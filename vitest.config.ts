@@ -9,8 +9,7 @@ const patience = {
   globalSetup: 'test/support/global-setup.ts',
   // The server has no module-level state, and importing it anew for each file takes a fifth of a run.
   isolate: false,
-  // No test runs the same code for long enough to repay the optimising compiler. Built servers have it.
-  execArgv: ['--max-opt=1'],
+  // Several runs of vitest compile the same files.
   experimental: { fsModuleCache: true },
   unstubEnvs: true,
   testTimeout: 120_000,
@@ -68,7 +67,7 @@ export default defineConfig({
           name: 'node',
           include: dependingOnNode,
           provide: { backend: 'embedded' },
-          maxWorkers: 2,
+          maxWorkers: 1,
         },
       },
       {

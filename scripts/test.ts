@@ -11,12 +11,10 @@ const shards = [
   [
     'api-server-faults',
     'adoption',
-    'late-writes',
     'outage',
     'replicas',
     'tenant-healing',
     'tenant-removal',
-    'tenant-restart',
     'watch-faults',
     'workloads-contract',
     'uploads',
