@@ -9,6 +9,8 @@ const patience = {
   globalSetup: 'test/support/global-setup.ts',
   // The server has no module-level state, and importing it anew for each file takes a fifth of a run.
   isolate: false,
+  // Inlining is most of what the optimising compiler costs, and no test runs long enough to repay it.
+  execArgv: ['--no-turbo-inlining'],
   // Several runs of vitest compile the same files.
   experimental: { fsModuleCache: true },
   unstubEnvs: true,
@@ -29,7 +31,7 @@ const clusterFaults = 'test/faults/kubernetes/*.test.ts';
 const shortFaults = { TENANTRY_FAULTS: 'short' };
 /** A smoke test for another version of Node.js: its module loading, HTTP, threads, addons and child processes. */
 const dependingOnNode = [
-  'test/both/{cluster-contract,router,workloads-contract}.test.ts',
+  'test/both/{cluster-contract,router}.test.ts',
   'test/embedded/{connections,hosts/nodejs,lint,main-job}.test.ts',
 ];
 

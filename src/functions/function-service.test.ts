@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { answering } from '../../test/support/api.ts';
 import { facts, startManager } from '../../test/support/manager.ts';
@@ -44,6 +45,7 @@ async function startService() {
     clock,
     functions,
     tenant,
+    locks: deps.locks,
     lead: () => backend.lead(keeper),
     create: (more = {}) =>
       functions.create(tenant, { name: 'f', language: 'nodejs', code: answering('1'), ...more }, 'ann'),
@@ -76,9 +78,14 @@ describe('changes at the same moment', () => {
   });
 
   test('cannot update a function that was deleted and made again meanwhile', async () => {
-    const { functions, tenant, create, update } = await startService();
+    const { functions, tenant, locks, create, update } = await startService();
     await create();
-    const changes = [functions.delete(tenant, 'f'), create(), update({ timeoutSeconds: 5 })];
+    // With the tenant's lock held, each has asked for its turn before any is made.
+    const changes = await locks.run(tenant.name, async () => {
+      const earlier = [functions.delete(tenant, 'f'), create()];
+      await setImmediate();
+      return [...earlier, update({ timeoutSeconds: 5 })];
+    });
     expect(await Promise.all(changes.map(codeOf))).toEqual(['OK', 'OK', 'CONFLICT']);
   });
 });

@@ -48,7 +48,7 @@ suiteNeeding('builds', { npm: ['npm', '--version'] }, () => {
   test('the old code serves while an update builds, whose log streams and is kept', async () => {
     const { url } = await server.admin.deploy({ namespace, name: 'staged', code: answering("'old'") });
     const gate = await startGate();
-    const calls = steadyCalls(url, 1);
+    const paced = steadyCalls(url, 1, 20);
     const handler = "exports.other = () => ({ status: 200, body: 'new' });";
     expect(
       await update('staged', { ...builtBy(waitingAt(gate), handler), entrypoint: 'index.other' }),
@@ -67,13 +67,17 @@ suiteNeeding('builds', { npm: ['npm', '--version'] }, () => {
     for (const { spec } of await buildPods())
       expect(JSON.stringify([spec.containers, spec.initContainers])).not.toContain('serviceaccount');
 
+    // With no gap, for the moment at which the new code takes over.
+    const calls = steadyCalls(url, 1);
     gate.open();
     expect(await built(server.admin, namespace, 'staged')).toMatchObject({
       status: 'READY',
       entrypoint: 'index.other',
     });
     expect((await call(url)).body).toBe('new');
-    expect((await calls.stop()).filter(({ status }) => status !== 200)).toEqual([]);
+    expect([...(await paced.stop()), ...(await calls.stop())].filter(({ status }) => status !== 200)).toEqual(
+      [],
+    );
     await expect.poll(() => log.ended).toBe(true);
     expect(log.events.at(-1).status).toBe('SUCCEEDED');
     expect(text()).toContain('through');

@@ -6,6 +6,8 @@ import { startGate } from '../support/gate.ts';
 import { sharedServer } from '../support/server.ts';
 
 const server = sharedServer({ settings: withDemoLogins });
+/** For the tests that need no tenant to themselves. */
+const regular = new ConsoleUser(server);
 
 const saying = (word: string) => ({ 'index.js': answering(`'${word}'`) });
 const echo = answering('JSON.stringify([context.request.method, context.request.body])');
@@ -68,7 +70,7 @@ describe('inline code', () => {
   });
 
   test('the optional fields take effect, also where they are spelled loosely', async () => {
-    const user = new ConsoleUser(server);
+    const user = regular;
     const before = Date.now();
     const fields = { language: 'NodeJS', route: 'a/b', methods: 'get, post', timeout: '15', ttl: '2h' };
     const { route, expires_at } = await user.deploy('loose', fields);
@@ -83,7 +85,7 @@ describe('inline code', () => {
   });
 
   test('the timeout changes alone, or with the entrypoint', async () => {
-    const user = new ConsoleUser(server);
+    const user = regular;
     const code = ['one', 'two'].map(
       (name) => `exports.${name} = async () => ({status: 200, body: '${name}'});`,
     );
@@ -139,7 +141,7 @@ describe('archives', () => {
 });
 
 describe('calls', () => {
-  const user = new ConsoleUser(server);
+  const user = regular;
 
   test("invoke passes any JSON to a GET-only function, and /fn/ passes on the caller's method", async () => {
     await user.deploy('echo', { code: echo });

@@ -7,10 +7,10 @@ import { SuspendTenantDocument, UpdateTenantQuotaDocument } from '../generated/o
 import { adminToken, uniqueName } from '../support/backend.ts';
 import { archiveForm, ConsoleUser, newFunction, refused, withDemoLogins } from '../support/console.ts';
 import { sharedServer } from '../support/server.ts';
-import { noPods } from '../support/tenants.ts';
 
+// No function answers a call here, so none needs a pod.
 const server = sharedServer({
-  settings: { ...withDemoLogins, ...noPods, TENANTRY_MAX_REQUEST_BYTES: '200000' },
+  settings: { ...withDemoLogins, QUOTA_PODS: '0', TENANTRY_MAX_REQUEST_BYTES: '200000' },
 });
 const nobody = new ConsoleUser(server, null);
 

@@ -35,7 +35,7 @@ const echo = `module.exports = async ({ request, response }) => {
 };`;
 
 beforeAll(async () => {
-  await tenant.start({ poolsize: 2 });
+  await tenant.start();
   await tenant.deploy('echo', echo, { requestsPerPod: 100 });
   await tenant.deploy('other', answering("'other'"), { requestsPerPod: 100 });
 });

@@ -13,6 +13,7 @@ import {
   phasesOf,
   reaches,
   setLabel,
+  withoutWarmPods,
 } from '../support/tenants.ts';
 
 const server = sharedServer();
@@ -139,6 +140,7 @@ describe('a quota', () => {
   test('has room at once after a delete, and after it is raised', async () => {
     const name = uniqueName('quota');
     await server.admin.onboard(name, { quota: [{ resource: functions, limit: '1' }] });
+    await withoutWarmPods(server, name);
     await deployHello(server, name, 'first');
     await server.admin.change(operations.DeleteFunctionDocument, { namespace: name, name: 'first' });
     await deployHello(server, name, 'second');

@@ -5,6 +5,7 @@ import { answering, call } from '../support/api.ts';
 import { uniqueName } from '../support/backend.ts';
 import { RawTenant } from '../support/fission.ts';
 import { sharedServer } from '../support/server.ts';
+import { withoutWarmPods } from '../support/tenants.ts';
 
 const server = sharedServer({ settings: { TENANTRY_DEMO_AUTH: 'true' } });
 const newTenant = async () => (await server.admin.onboard(uniqueName('tokens'))).name;
@@ -35,6 +36,7 @@ test.each([
   ['INVOKE', 200],
 ] as const)('with %s a private call gets %i, and no change is allowed', async (scope, status) => {
   const namespace = await newTenant();
+  if (status !== 200) await withoutWarmPods(server, namespace);
   const { url } = await server.admin.deploy({ namespace, name: 'f', public: false, code: answering('1') });
   const api = await server.admin.withNewToken(namespace, { scope });
   const { headers } = api;
@@ -96,6 +98,7 @@ test('tokens go with a purge or a deleted namespace', async () => {
 
 test('every mutation is in the audit log, with no code, secret or credential', async () => {
   const namespace = await newTenant();
+  await withoutWarmPods(server, namespace);
   const from = server.logs.length;
   const api = await server.admin.withNewToken(namespace);
   const demo = server.admin.as(uniqueName('hush-login'));

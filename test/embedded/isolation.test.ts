@@ -1,6 +1,6 @@
 // Every root field of the schema, as each kind of caller, over each transport.
 import { describe, expect, test } from 'vitest';
-import { buildSchema } from '../../src/api/graphql/schema/index.ts';
+import { schema } from '../../src/api/graphql/schema/index.ts';
 import * as op from '../generated/operations.ts';
 import { type Api, answering, type Transport } from '../support/api.ts';
 import { uniqueName } from '../support/backend.ts';
@@ -92,7 +92,6 @@ const table: Record<'query' | 'subscription' | 'mutation', Record<string, Row>> 
 };
 
 test('the table has every root field', () => {
-  const schema = buildSchema();
   for (const [operation, rows] of Object.entries(table))
     expect(Object.keys(rows).sort()).toEqual(Object.keys(schema.getRootType(operation).getFields()).sort());
 });

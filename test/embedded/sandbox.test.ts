@@ -110,7 +110,7 @@ suiteNeeding('the sandbox', bubblewrap, () => {
 
     const { result } = (await tenant()).build('x', { language: 'ruby', buildcmd: 'ruby' });
     expect(String(await result)).toBe(`${home}:\nversions\n\n${home}/versions/1:\nbin\n`);
-    expect(workloads.languages.versionOf('ruby')).toBe('9.9.9');
+    expect(await workloads.languages.versionOf('ruby')).toBe('9.9.9');
   });
 });
 

@@ -4,6 +4,7 @@ import { sha256 } from '../../src/lib/hash.ts';
 import { call } from '../support/api.ts';
 import { fn, pkg, RawTenant, trigger } from '../support/fission.ts';
 import { sharedServer } from '../support/server.ts';
+import { withoutWarmPods } from '../support/tenants.ts';
 import { largeCode, postArchive } from '../support/uploads.ts';
 
 const server = sharedServer({
@@ -41,6 +42,7 @@ test('an upload can be listed, downloaded and deleted', async () => {
 test('what tenants stored through the API is out of its reach', async () => {
   const before = await listed();
   const { name: namespace } = await new RawTenant(server).start(false);
+  await withoutWarmPods(server, namespace);
   await server.admin.deploy({ namespace, name: 'private', code: largeCode('private') });
   const { url } = (await server.cluster.list(kinds.package, { namespace })).items[0].spec.deployment;
   const [, , uid, id] = new URL(url).pathname.split('/');

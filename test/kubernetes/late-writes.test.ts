@@ -5,15 +5,16 @@ import * as op from '../generated/operations.ts';
 import { openKubernetes, uniqueName } from '../support/backend.ts';
 import type { Match } from '../support/cluster/fault-proxy.ts';
 import { startProxied } from '../support/proxied-server.ts';
-import { noPods } from '../support/tenants.ts';
+import { withoutWarmPods } from '../support/tenants.ts';
 
 const code = (word: string) => `module.exports = async () => ({ status: 200, body: '${word}' });`;
 const patchesFunction: Match = ({ method, path }) => method === 'PATCH' && path.endsWith('/functions/f');
 
 async function startWithFunction() {
-  const settings = { ...noPods, TENANTRY_REQUEST_TIMEOUT_SECONDS: '2' };
+  const settings = { TENANTRY_REQUEST_TIMEOUT_SECONDS: '2' };
   const { server, proxy } = await startProxied({ settings });
   const { name: namespace } = await server.admin.onboard(uniqueName('late'));
+  await withoutWarmPods(server, namespace);
   const fn = { namespace, name: 'f' };
   await server.admin.deploy({ ...fn, code: code('first') });
   return { admin: server.admin, proxy, fn, cluster: await openKubernetes() };

@@ -17,6 +17,7 @@ import {
   provisioned,
   reaches,
   setLabel,
+  withoutWarmPods,
 } from '../support/tenants.ts';
 
 const rbacWrites: Match = ({ method, path }) =>
@@ -163,6 +164,7 @@ test('a create succeeds although the quota controller has not counted its kind',
   const quota = { namespace: name, name: 'tenantry' };
   const resource = 'count/functions.fission.io';
   const used = async () => (await server.cluster.get(kinds.resourceQuota, quota)).status.used?.[resource];
+  await withoutWarmPods(server, name);
   await deployHello(server, name, 'first');
 
   // This is how the controller leaves a quota made before it has discovered the CRDs.

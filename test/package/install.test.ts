@@ -1,6 +1,7 @@
-import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
+import { sha256 } from '../../src/lib/hash.ts';
 import * as op from '../generated/operations.ts';
 import { call } from '../support/api.ts';
 import { startBillingWebhook } from '../support/billing.ts';
@@ -20,12 +21,33 @@ beforeAll(async () => {
   await Promise.all(Object.entries(sources).map(install));
 });
 
-describe.each(Object.keys(sources))('installed from %s', (way) => {
+test('a git URL gives the same files as npm pack, and the same dependencies, and neither warns of an engine', async () => {
+  const [packed, cloned] = await Promise.all(
+    Object.keys(sources).map(async (way) => {
+      const { folder, output } = projects[way];
+      expect(output).not.toContain('EBADENGINE');
+      const root = join(folder, 'node_modules/tenantry');
+      const files = filesBelow(root).filter((file) => statSync(join(root, file)).isFile());
+      const { packages } = JSON.parse(readFileSync(join(folder, 'package-lock.json'), 'utf8'));
+      return {
+        files: files.map((file) => [
+          file,
+          statSync(join(root, file)).mode,
+          sha256(readFileSync(join(root, file))),
+        ]),
+        dependencies: Object.keys(packages).map((path) => [path, packages[path].version]),
+      };
+    }),
+  );
+  expect(cloned).toEqual(packed);
+});
+
+describe('the installed package', () => {
+  const way = 'a git URL';
   const installed = (path: string) => join(projects[way].folder, 'node_modules/tenantry', path);
 
-  test('it warns of no engine, here or on the oldest Node.js that it supports', async () => {
-    const { folder, output } = projects[way];
-    expect(output).not.toContain('EBADENGINE');
+  test('no dependency refuses the oldest Node.js that it supports', async () => {
+    const { folder } = projects[way];
     const oldest = `${JSON.parse(readFileSync('package.json', 'utf8')).engines.node.replace('>=', '')}.0`;
     const refusing = async (version: string) => {
       const query = `:attr(engines, [node]):not(:semver(${version}, :attr(engines, [node])))`;

@@ -17,8 +17,6 @@ export const images = {
 export default async function loadSharedImages(): Promise<void> {
   const files = new Rootfs().addProgram(process.execPath, 'usr/local/bin/node');
   const rootfs = files.path;
-  await loadImages(rootfs, { name: images.nodejs, entrypoint: [], cmd: ['node'] });
-
   // Without node_modules, which shows that the fetcher loads nothing of the server.
   files.add('dist', 'app/dist').add('package.json', 'app/package.json');
   files.add('test/fixtures/builder.cjs', 'builder');
@@ -27,6 +25,7 @@ export default async function loadSharedImages(): Promise<void> {
   writeFileSync(join(rootfs, 'fetcher'), launcher, { mode: 0o755 });
   await loadImages(
     rootfs,
+    { name: images.nodejs, entrypoint: [], cmd: ['node'] },
     { name: images.gateway, entrypoint: ['node', '/app/dist/main.js'], user: '1000' },
     { name: images.fetcher, entrypoint: [], cmd: ['/fetcher'], user: '1000' },
     { name: images.runtime, entrypoint: ['node', '/app/dist/runtimes/nodejs/host.mjs'] },

@@ -5,7 +5,11 @@ import type { Cluster } from '../../src/cluster/index.ts';
 import { type Kind, kinds } from '../../src/cluster/kinds.ts';
 import { labels, madeByUs } from '../../src/cluster/markers.ts';
 import { systemClock } from '../../src/lib/clock.ts';
-import { type EventFragment, NamespaceEventsDocument } from '../generated/operations.ts';
+import {
+  CreateEnvironmentDocument,
+  type EventFragment,
+  NamespaceEventsDocument,
+} from '../generated/operations.ts';
 import { answering, brief, type Subscribed } from './api.ts';
 import { onKubernetes, uniqueName } from './backend.ts';
 import type { TestServer } from './server.ts';
@@ -14,9 +18,6 @@ type Writer = Omit<Cluster, 'watch'>;
 
 /** With this, only a watch can be what noticed a change. */
 export const noHealthCheck = { TENANTRY_HEALTH_CHECK_SECONDS: '3600' };
-
-/** For tests that deploy functions but call none, and so need not pay for warm pods. */
-export const noPods = { QUOTA_PODS: '0' };
 
 /** Makes a namespace as an outside platform would, and returns its name. */
 export async function makeNamespace(cluster: Writer, stem: string, labelled = false): Promise<string> {
@@ -59,6 +60,12 @@ export async function follow(server: TestServer, name: string): Promise<Subscrib
 
 export function phasesOf({ events }: Subscribed<EventFragment>): string[] {
   return events.filter((event) => event.kind === 'PHASE_CHANGED').map(brief);
+}
+
+/** For a tenant whose functions are deployed but never called, and so need not cost a warm pod. */
+export async function withoutWarmPods(server: TestServer, namespace: string): Promise<void> {
+  const environment = { namespace, name: 'nodejs-env', language: 'NODEJS', poolSize: 0 } as const;
+  await server.admin.change(CreateEnvironmentDocument, environment);
 }
 
 export function deployHello(server: TestServer, namespace: string, name = 'hello') {

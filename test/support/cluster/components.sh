@@ -10,7 +10,7 @@ launch() {
   shift
   # All are written in Go. Several clusters share a few cores, where more threads would only wake
   # each other, and memory is cheaper than collecting it.
-  GOMAXPROCS=1 GOGC=300 "$@" </dev/null &>>"$CLUSTER_DIR/logs/$name.log" &
+  GOMAXPROCS=1 GOGC=600 "$@" </dev/null &>>"$CLUSTER_DIR/logs/$name.log" &
   component_pids[$name]=$!
 }
 
