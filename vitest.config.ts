@@ -16,7 +16,7 @@ const patience = {
   unstubEnvs: true,
   testTimeout: 120_000,
   hookTimeout: 120_000,
-  expect: { poll: { timeout: 30_000, interval: 20 } },
+  expect: { poll: { timeout: 30_000, interval: 40 } },
 };
 const onCluster = {
   provide: { backend: 'kubernetes' },
@@ -48,8 +48,8 @@ export default defineConfig({
           include: ['src/**/*.test.ts', 'test/both/**/*.test.ts', 'test/embedded/**/*.test.ts', faults],
           env: shortFaults,
           provide: { backend: 'embedded' },
-          // One more than CI has cores, since a test often waits for a timer or a process.
-          maxWorkers: 3,
+          // More than CI has cores, since a test often waits for a timer or a process.
+          maxWorkers: 4,
         },
       },
       {

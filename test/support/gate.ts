@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { createServer, type ServerResponse } from 'node:http';
 import { setTimeout as pause } from 'node:timers/promises';
+import { request } from 'undici';
 import { expect, onTestFinished } from 'vitest';
 
 /** A server that keeps functions waiting until the test opens it, so that no test has to sleep. */
@@ -32,8 +33,9 @@ export function steadyCalls(url: string, workers = 3, gapMs = 0) {
   let running = true;
   const work = async () => {
     while (running && answers.length < 200_000) {
-      const response = await fetch(url);
-      answers.push({ status: response.status, body: await response.text() });
+      // Not `fetch`, which would cost more than the router and the function together.
+      const { statusCode, body } = await request(url);
+      answers.push({ status: statusCode, body: await body.text() });
       if (gapMs > 0) await pause(gapMs);
     }
   };

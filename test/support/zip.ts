@@ -34,7 +34,7 @@ export function zip(entries: ZipContents, { zip64 = false } = {}): Buffer {
   for (const entry of list) {
     const { name, content = '', mode = 0o100644, flags = 0x800, method = 8 } = entry;
     const [path, data] = [Buffer.from(name), Buffer.from(content)];
-    const packed = method === 0 ? data : deflateRawSync(data);
+    const packed = method === 0 ? data : deflateRawSync(data, { level: 1 });
     const sizes = [packed.length, entry.claimedSize ?? data.length];
     const extra = zip64
       ? Buffer.concat([numbers(2, 1, 16), numbers(8, ...sizes.toReversed())])

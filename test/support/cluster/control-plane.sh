@@ -47,11 +47,10 @@ YAML
 start_api_server() {
   local etcd_url=http://127.0.0.1:2379
   write_credentials
-  # The API server cannot ask etcd 3.4.16 for a progress report, and a watch that names no
-  # resourceVersion fails with "Too large resource version" unless one comes within 3 s. Each goes to
-  # a watch for every kind, so more of them would keep an idle cluster busy.
-  launch etcd etcd --data-dir="$CLUSTER_DIR/etcd" --heartbeat-interval=50 --election-timeout=250 \
-    --experimental-watch-progress-notify-interval=1500ms \
+  # The API server cannot ask etcd 3.4.16 for a progress report, so a watch that names no
+  # resourceVersion may fail with "Too large resource version". No client here sends one, and
+  # reports every second or two would double what an idle cluster costs.
+  launch etcd etcd --data-dir="$CLUSTER_DIR/etcd" \
     --listen-client-urls=$etcd_url --advertise-client-urls=$etcd_url
   launch kube-apiserver restart_when_killed "$CLUSTER_DIR/api-server.pid" kube-apiserver \
     --etcd-servers=$etcd_url \
