@@ -12,6 +12,7 @@ const slowest = [
   'builds',
   'configuration',
   'start-and-stop',
+  'released',
 ];
 
 /** Starts the slowest files first, so that the workers end together. A fresh clone has no timings to go by. */
