@@ -16,15 +16,14 @@ export const images = {
 
 export default async function loadSharedImages(): Promise<void> {
   const files = new Rootfs().addProgram(process.execPath, 'usr/local/bin/node');
-  const rootfs = files.path;
   // Without node_modules, which shows that the fetcher loads nothing of the server.
   files.add('dist', 'app/dist').add('package.json', 'app/package.json');
   files.add('test/fixtures/builder.cjs', 'builder');
   const launcher =
     "#!/usr/local/bin/node\nprocess.argv.splice(2, 0, 'fetcher');\nimport('/app/dist/main.js');\n";
-  writeFileSync(join(rootfs, 'fetcher'), launcher, { mode: 0o755 });
+  writeFileSync(join(files.path, 'fetcher'), launcher, { mode: 0o755 });
   await loadImages(
-    rootfs,
+    files.path,
     { name: images.nodejs, entrypoint: [], cmd: ['node'] },
     { name: images.gateway, entrypoint: ['node', '/app/dist/main.js'], user: '1000' },
     { name: images.fetcher, entrypoint: [], cmd: ['/fetcher'], user: '1000' },

@@ -104,9 +104,12 @@ export class Interpreters implements Languages {
   /** Why this machine cannot run the environment, as far as is known yet. */
   refusalOf(environment: Environment | undefined): WorkloadError | undefined {
     const language = environment && languageOf(environment);
-    if (language) void this.find(language);
-    const image = environment ? `${quote(environment.spec.runtime.image)} is not a stock image. ` : '';
-    const problem = language ? this.#problems.get(language) : image + noContainers;
+    if (!language) {
+      const image = environment ? `${quote(environment.spec.runtime.image)} is not a stock image. ` : '';
+      return new WorkloadError('unsupported', image + noContainers);
+    }
+    void this.find(language);
+    const problem = this.#problems.get(language);
     return problem === undefined ? undefined : new WorkloadError('unsupported', problem);
   }
 

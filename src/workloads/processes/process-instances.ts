@@ -175,8 +175,7 @@ export class ProcessInstances implements Instances, Outputs, Module {
 
   async #open(pool: WarmHosts, language: Language): Promise<void> {
     const interpreter = await this.#deps.interpreters.find(language);
-    if (interpreter && !pool.isOpen && !this.#basics.signal.aborted)
-      pool.open(() => this.#start({ language, interpreter }));
+    if (interpreter && !this.#basics.signal.aborted) pool.open(() => this.#start({ language, interpreter }));
   }
 
   #start({ language, interpreter }: Runtime): HostProcess {

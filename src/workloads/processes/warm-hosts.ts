@@ -15,10 +15,6 @@ export class WarmHosts {
     this.#limit = limit;
   }
 
-  get isOpen(): boolean {
-    return this.#start !== undefined;
-  }
-
   /** Until it is told how to start a host, the pool only keeps count of what is asked. */
   open(start: () => HostProcess): void {
     this.#start = start;
