@@ -63,6 +63,8 @@ export interface Output {
   readonly instance: string;
   readonly at: number;
   readonly lines: readonly string[];
+  /** Of the call that wrote them, where the host has said. */
+  readonly requestId?: string | undefined;
   readonly notice?: boolean;
 }
 
