@@ -10,6 +10,7 @@ const leftInNodeModules = [
   'utf-8-validate',
   '@aws-sdk/client-s3',
   '@graphql-yoga/render-graphiql',
+  'pg',
   'pino-pretty',
   'prom-client',
 ];

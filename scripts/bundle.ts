@@ -38,7 +38,13 @@ export async function bundlePrograms(): Promise<void> {
     outdir: 'dist',
     outExtension: { '.js': '.mjs' },
   });
-  // A thread cannot start from TypeScript. Its parsers stay in node_modules, beside their WebAssembly.
+  // A thread cannot start from TypeScript. What it uses stays in node_modules, beside its WebAssembly or addon.
+  await build({
+    ...forNode,
+    entryPoints: ['src/history/engines/sqlite-thread.ts'],
+    outfile: 'dist/history/sqlite-thread.mjs',
+    packages: 'external',
+  });
   await build({
     ...forNode,
     entryPoints: ['src/code/parsers/worker.ts'],

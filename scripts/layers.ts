@@ -18,6 +18,7 @@ export const layers = [
   ['tenants'],
   ['workloads'],
   ['fetcher'],
+  ['history'],
   ['storage'],
   ['cluster'],
   ['lib'],

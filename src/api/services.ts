@@ -2,6 +2,8 @@ import type { BuildManager } from '../builder/index.ts';
 import type { WatchHealth } from '../cluster/list-watch.ts';
 import type { CodeServices } from '../code/index.ts';
 import type { FunctionServices } from '../functions/index.ts';
+import type { History } from '../history/index.ts';
+import type { AuditLog } from '../history/ledgers/audit-log.ts';
 import type { Clock } from '../lib/clock.ts';
 import type { Readiness } from '../lib/readiness.ts';
 import type { ProxyDeps } from '../router/proxy.ts';
@@ -26,6 +28,7 @@ export type Services = TenantServices &
   TelemetryServices &
   ProxyDeps & {
     readonly clock: Clock;
+    readonly auditLog: AuditLog;
     readonly manager: NamespaceManager;
     readonly archives: Archives;
     readonly spool: Spool;
@@ -56,5 +59,8 @@ export interface SystemInfo {
   readonly isolatesLoopback: boolean;
   readonly version: string;
   readonly readiness: Readiness;
+  /** `sqlite` or `postgresql`. */
+  readonly historyStore: string;
+  readonly history: Pick<History, 'problem' | 'lost'>;
   watches(): WatchHealth[];
 }

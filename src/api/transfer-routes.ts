@@ -56,7 +56,7 @@ export async function serveImport(
     return services.spool.withFolder(async (folder) => {
       const path = join(folder, 'import.zip');
       await receiveBody(request, path, limits.maxImportBytes);
-      return services.transfer.import.run(path, options, (name) => {
+      return services.transfer.import.run(path, { ...options, by: caller.name }, (name) => {
         attempt.tenant = name;
       });
     });

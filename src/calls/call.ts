@@ -1,7 +1,7 @@
 import type { IncomingHttpHeaders } from 'node:http';
+import type { Socket } from 'node:net';
 import { type Duplex, Readable } from 'node:stream';
 import type { Dispatcher } from 'undici';
-import type { NamespaceId } from '../cluster/objects.ts';
 import { CallError, type CallFailure } from '../executor/call-error.ts';
 import type { Applicant, Condition, Lease } from '../executor/function-runner.ts';
 import type { Executor } from '../executor/index.ts';
@@ -13,14 +13,16 @@ import { mayReachSpecialize } from './paths.ts';
 
 export interface CallDeps {
   readonly clock: Clock;
-  readonly executor: Pick<Executor, 'admit'>;
+  readonly executor: Pick<Executor, 'admit' | 'functionUidOf'>;
   ended(call: CallRecord): void;
 }
 
 /** What became of one call. */
 export interface CallRecord {
-  readonly tenant: NamespaceId;
+  readonly tenant: Tenant;
   readonly functionName: string;
+  /** Missing if there is no such function. */
+  readonly functionUid: string | undefined;
   /** The pattern of its route, if it came by one. */
   readonly route?: string | undefined;
   readonly method: string;
@@ -37,6 +39,8 @@ export interface CallRecord {
   readonly latencyMs: number;
   /** For how long it had an instance, if it got one. */
   readonly executionMs: number | undefined;
+  /** Of the answer's body, or of all that the function sent on a WebSocket. */
+  readonly bytesSent: number;
 }
 
 export interface CallRequest {
@@ -80,6 +84,7 @@ export class Call implements Applicant, Dispatcher.DispatchHandler {
   #grantedAt: number | undefined;
   /** Set once the function has begun to answer. */
   #status: number | undefined;
+  #bytesSent = 0;
   #brokenOff = false;
   #over = false;
 
@@ -137,8 +142,10 @@ export class Call implements Applicant, Dispatcher.DispatchHandler {
     this.#over = true;
     this.#status = status;
     const openedAt = performance.now();
+    const readBefore = (socket as Socket).bytesRead - socket.readableLength;
     socket.on('error', () => socket.destroy());
     socket.on('close', () => {
+      this.#bytesSent = Math.max(0, (socket as Socket).bytesRead - readBefore);
       this.#lease?.release();
       this.#report(undefined, openedAt);
     });
@@ -152,6 +159,7 @@ export class Call implements Applicant, Dispatcher.DispatchHandler {
   }
 
   onResponseData(exchange: Dispatcher.DispatchController, chunk: Buffer): void {
+    this.#bytesSent += chunk.length;
     if (!this.#reply.data(chunk)) exchange.pause();
   }
 
@@ -214,6 +222,8 @@ export class Call implements Applicant, Dispatcher.DispatchHandler {
     this.#deps.ended({
       tenant,
       functionName,
+      functionUid:
+        this.#lease?.deployable.fn.metadata.uid ?? this.#deps.executor.functionUidOf(tenant, functionName),
       route,
       method,
       requestId: String(headers['x-request-id']),
@@ -224,6 +234,7 @@ export class Call implements Applicant, Dispatcher.DispatchHandler {
       coldStart: this.coldStart,
       latencyMs: (answeredAt ?? now) - this.#startedAt,
       executionMs: this.#grantedAt === undefined ? undefined : now - this.#grantedAt,
+      bytesSent: this.#bytesSent,
     });
   }
 }

@@ -40,6 +40,12 @@ export class Invoker {
     return call;
   }
 
+  /** Ends a call that was turned away on its way here, so that it counts for its function as any other does. */
+  refuse(request: Omit<CallRequest, 'body'>, error: CallError): void {
+    const unheard = { head() {}, data: () => true, end() {}, failed() {} };
+    new Call(this.#deps, { ...request, body: null }, unheard).refused(error);
+  }
+
   /** Passes the answer's body to `take`. If that throws or the signal aborts, the call is cancelled and this rejects. */
   complete(
     request: CallRequest,

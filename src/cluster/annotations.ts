@@ -13,6 +13,8 @@ export const namespaceMarks = new AnnotationCodec({
   created: flag('tenantry.io/created'),
   onboarded: time('tenantry.io/onboarded'),
   detached: time('tenantry.io/detached'),
+  /** When it was last purged. Only a namespace that Tenantry did not create outlasts that. */
+  purged: time('tenantry.io/purged'),
   suspended: flag('tenantry.io/suspended'),
   ownerIssuer: text('tenantry.io/owner-issuer'),
   ownerSubject: text('tenantry.io/owner-subject'),

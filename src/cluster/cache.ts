@@ -137,11 +137,28 @@ export class Cache<T extends ClusterObject> {
 
   /** Brings one namespace up to date now, however far behind the watch may be. */
   async reloadNamespace(namespace: string, list: () => Promise<Listing<T>>): Promise<void> {
+    await this.#withListing(list, ({ items, resourceVersion }, written) =>
+      this.#replaceAhead(namespace, items, Number(resourceVersion), written),
+    );
+  }
+
+  /** Brings everything up to date now, while the watch goes on. */
+  async catchUp(list: () => Promise<Listing<T>>): Promise<void> {
     await this.#withListing(list, ({ items, resourceVersion }, written) => {
-      if (Number(resourceVersion) <= this.#knownUpTo(namespace)) return;
-      this.#listedAhead.set(namespace, Number(resourceVersion));
-      this.#replace(this.in(namespace), items, Number(resourceVersion), written);
+      const byNamespace = new Map([...this.#namespaces.keys()].map((namespace) => [namespace, [] as T[]]));
+      for (const item of items) {
+        const { namespace = '' } = item.metadata;
+        if (!byNamespace.get(namespace)?.push(item)) byNamespace.set(namespace, [item]);
+      }
+      for (const [namespace, listed] of byNamespace)
+        this.#replaceAhead(namespace, listed, Number(resourceVersion), written);
     });
+  }
+
+  #replaceAhead(namespace: string, items: T[], version: number, written: Set<string>): void {
+    if (version <= this.#knownUpTo(namespace)) return;
+    this.#listedAhead.set(namespace, version);
+    this.#replace(this.in(namespace), items, version, written);
   }
 
   async #withListing(

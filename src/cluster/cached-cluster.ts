@@ -63,6 +63,11 @@ export class CachedCluster implements Omit<Cluster, 'watch'> {
     );
   }
 
+  /** Makes a cache current, without relying on its watch. */
+  catchUp<T extends ClusterObject>(cache: Cache<T>, signal: AbortSignal): Promise<void> {
+    return cache.catchUp(() => this.list(cache.kind, cache.scope, { signal }));
+  }
+
   get<T extends ClusterObject>(
     kind: Kind<T>,
     ref: ObjectRef,

@@ -156,6 +156,13 @@ export class Executor implements Subscriber, Module {
     return runtime.admit(name, applicant);
   }
 
+  functionUidOf({ name, uid }: NamespaceId, functionName: string): string | undefined {
+    const { namespaces, functions } = this.#deps.caches;
+    return namespaces.get('', name)?.metadata.uid === uid
+      ? functions.get(name, functionName)?.metadata.uid
+      : undefined;
+  }
+
   healthOf(tenant: NamespaceId, fn: FissionFunction): FunctionHealth {
     const runner = this.#runtimeOf(tenant)?.runnerOf(fn.metadata.name);
     const resolved = this.#resolver.resolve(tenant, fn);

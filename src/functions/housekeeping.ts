@@ -90,6 +90,7 @@ function keepHouse(basics: Basics, deps: HousekeepingDeps, term: AbortSignal): v
     void sleep(basics.clock, handOverMs, term).then(() => leftovers.add(metadata.namespace));
 
   for (const record of records.after()) review(record);
+  records.onResume(review, term);
   records.onChange(({ record, previousPhase }) => {
     if (record.phase === 'REMOVED' || previousPhase === 'REGISTERING') review(record);
   }, term);

@@ -5,8 +5,10 @@
 // written, and whatever a crash or a former leader left of one is finished or undone in each term.
 
 import type { Executor } from '../executor/index.ts';
+import type { StreamDeps } from '../history/events/event-stream.ts';
 import type { Basics, Feature } from '../lib/index.ts';
 import { Catalog } from '../tenants/catalog.ts';
+import type { NamespaceManager } from '../tenants/manager.ts';
 import { configurationPoller } from './configuration/configuration-poller.ts';
 import { ConfigurationService } from './configuration/configuration-service.ts';
 import { EnvironmentService } from './environment-service.ts';
@@ -22,6 +24,8 @@ import type { PublicUrls } from './views/route-view.ts';
 export interface FunctionsDeps extends FunctionServiceDeps {
   readonly executor: Executor;
   readonly urls: PublicUrls;
+  readonly manager: NamespaceManager;
+  readonly streams: StreamDeps;
 }
 
 export interface FunctionServices {
@@ -38,7 +42,7 @@ export interface FunctionServices {
 }
 
 export function createFunctions(basics: Basics, deps: FunctionsDeps): Feature<FunctionServices> {
-  const { cluster, caches, records, archives, executor, urls } = deps;
+  const { cluster, caches, records, archives, executor, urls, manager, streams } = deps;
   const environments = new Catalog<EnvironmentView>(
     records,
     caches.environments,
@@ -59,16 +63,18 @@ export function createFunctions(basics: Basics, deps: FunctionsDeps): Feature<Fu
   const service = new FunctionService(basics.log, deps);
   const revisions = new RevisionService(deps);
   const configuration = new ConfigurationService(deps);
+  const functionFeed = new FunctionFeed(basics, { ...streams, caches, manager, executor, functions });
   return {
     services: {
       functions: service,
       revisions,
       configuration,
       environments: new EnvironmentService(deps),
-      functionFeed: new FunctionFeed(basics, { caches, records, executor, functions }),
+      functionFeed,
       views: { functions, environments, packages },
     },
     modules: [
+      functionFeed,
       housekeeping(basics, { cluster, caches, records, archives, functions: service, revisions }),
       configurationPoller(basics, { caches, records, executor, configuration }),
     ],

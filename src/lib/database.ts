@@ -1,12 +1,15 @@
 import Libsql from 'libsql';
+import { RecentMap } from './recent-map.ts';
 
 /** libsql aborts the process when it is given a boolean or a Buffer to bind, so nothing else gets through. */
-export type Bindable = string | number;
+export type Bindable = string | number | null;
+
+const statementsKept = 100;
 
 /** A SQLite file, with prepared statements kept for reuse. */
 export class Database {
   readonly #connection: Libsql.Database;
-  readonly #statements = new Map<string, Libsql.Statement>();
+  #statements = new RecentMap<string, Libsql.Statement>(statementsKept);
 
   constructor(path: string) {
     this.#connection = new Libsql(path);
@@ -42,7 +45,7 @@ export class Database {
   }
 
   close(): void {
-    this.#statements.clear();
+    this.#statements = new RecentMap(0);
     this.#connection.close();
   }
 

@@ -16,6 +16,15 @@ export class Histogram {
     for (const [bin, count] of other.#bins) this.#addTo(bin, count);
   }
 
+  /** It is stored, so the meaning of a bin must never change. */
+  encode(): string {
+    return JSON.stringify([...this.#bins]);
+  }
+
+  mergeEncoded(text: string): void {
+    for (const [bin, count] of JSON.parse(text) as Array<[number, number]>) this.#addTo(bin, count);
+  }
+
   /** The least value that this share of all are at or below. */
   quantile(share: number): number | undefined {
     let remaining = Math.ceil(share * this.#count);

@@ -1,4 +1,4 @@
-// Plumbing that knows nothing of tenants or functions: the clock, queues, listeners, the event log and refusals.
+// Plumbing that knows nothing of tenants or functions: the clock, queues, listeners and refusals.
 //
 // Whatever waits does so on the clock in `Basics`, so that a test can move time, and ends with its signal.
 import type { Logger } from 'pino';

@@ -1,19 +1,20 @@
 import type { ApiDeps } from '../api/services.ts';
 import type { WatchHealth } from '../cluster/list-watch.ts';
 import type { FunctionFeed } from '../functions/function-feed.ts';
+import { historyKinds } from '../history/outbox.ts';
 import type { Basics, Module, QueueStats } from '../lib/index.ts';
 import { onAbort } from '../lib/signals.ts';
-import type { NamespaceManager } from '../tenants/manager.ts';
+import type { RecordFeed } from '../tenants/record-feed.ts';
 import type { Meter } from './meter.ts';
 
 export interface ServerDeps extends Pick<ApiDeps, 'system' | 'allowances'> {
-  readonly manager: NamespaceManager;
+  readonly recordFeed: RecordFeed;
   readonly functionFeed: FunctionFeed;
 }
 
-/** The server's own workings: its role, its watches, its queues and its subscriptions. */
+/** The server's own workings: its role, its watches, its queues, its subscriptions and its history. */
 export function measureServer(meter: Meter, { queues }: Basics, deps: ServerDeps): Module {
-  const { system, allowances, manager, functionFeed } = deps;
+  const { system, allowances, recordFeed, functionFeed } = deps;
   meter.readGauge('tenantry_info', 'Always 1.', ['version', 'backend'], () => [
     [{ version: system.version, backend: system.backend }, 1],
   ]);
@@ -68,9 +69,17 @@ export function measureServer(meter: Meter, { queues }: Basics, deps: ServerDeps
     [{}, allowances.openSubscriptions],
   ]);
   meter.readCounter('tenantry_subscription_resets_total', 'RESET events sent.', ['stream'], () => [
-    [{ stream: 'namespaces' }, manager.records.resets],
-    [{ stream: 'functions' }, functionFeed.resets],
+    [{ stream: 'namespaces' }, recordFeed.stream.resets],
+    [{ stream: 'functions' }, functionFeed.stream.resets],
   ]);
+
+  const { history } = system;
+  meter.readGauge('tenantry_history_up', '1 while the history store takes writes.', [], () => [
+    [{}, Number(history.problem === undefined)],
+  ]);
+  meter.readCounter('tenantry_history_lost_total', 'History that could not be stored.', ['kind'], () =>
+    historyKinds.map((kind) => [{ kind }, history.lost.get(kind) ?? 0]),
+  );
 
   return {
     lead(term) {

@@ -42,6 +42,12 @@ export interface Routed extends PathMatch {
   readonly route?: string;
 }
 
+export interface Unrouted {
+  readonly allowed: readonly string[];
+  /** Where the request would have gone with one of those methods. */
+  readonly nearest: Routed | undefined;
+}
+
 interface Served {
   tenant: Tenant;
   readonly routes: Map<string, Route | { problem: string }>;
@@ -111,27 +117,24 @@ export class Router implements Subscriber, Module {
   }
 
   /** Where the request goes; or else the methods, perhaps none, for which its path has a route. */
-  match({ method, host, target, mayUse }: RouteQuery): Routed | { allowed: string[] } {
+  match({ method, host, target, mayUse }: RouteQuery): Routed | Unrouted {
     const allowed: string[] = [];
     let routed: Routed | undefined;
+    let nearest: Routed | undefined;
     const fits = (route: Route): boolean => {
       const tenant = this.#served.get(route.namespace)?.tenant;
       if (!tenant || !mayUse(route, tenant) || (route.host !== '' && route.host !== host)) return false;
       const match = route.pattern.match(target);
       if (!match || this.#missingFunction(route) || this.#trespasses(route, target.decoded)) return false;
-      if (route.methods.includes(method))
-        routed = {
-          path: match.path,
-          params: match.params,
-          tenant,
-          functionName: pickFunction(route),
-          route: route.source,
-        };
+      const { path, params } = match;
+      const found = { path, params, tenant, functionName: pickFunction(route), route: route.source };
+      nearest ??= found;
+      if (route.methods.includes(method)) routed = found;
       else allowed.push(...route.methods);
       return routed !== undefined;
     };
     if (!this.#home.find(target.decoded, fits)) this.#abroad.find(target.decoded, fits);
-    return routed ?? { allowed: [...new Set(allowed)] };
+    return routed ?? { allowed: [...new Set(allowed)], nearest };
   }
 
   /** Why the trigger does not get the requests that it asks for, if it does not. */

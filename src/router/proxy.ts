@@ -42,19 +42,17 @@ export function proxyByRoute(
 ): void {
   const target = parseTarget(url);
   const host = (request.headers.host ?? '').replace(/:\d*$/, '').toLowerCase();
-  const found = deps.router.match({
-    method: request.method ?? 'GET',
-    host,
-    target,
-    mayUse: audience.mayUse,
-  });
+  const method = request.method ?? 'GET';
+  const found = deps.router.match({ method, host, target, mayUse: audience.mayUse });
   if ('tenant' in found) {
     proxyTo(deps.invoker, audience, { ...found, path: found.path + target.query }, url, request, response);
     return;
   }
-  const error = new CallError(found.allowed.length > 0 ? 'wrong-method' : 'no-route');
-  const allow = found.allowed.length > 0 ? { allow: found.allowed.join(', ') } : undefined;
-  sendCallError(response, error, requestIdOf(request.headers), false, allow);
+  const { nearest, allowed } = found;
+  const error = new CallError(nearest ? 'wrong-method' : 'no-route');
+  const requestId = requestIdOf(request.headers);
+  if (nearest) deps.invoker.refuse({ ...nearest, method, headers: { 'x-request-id': requestId } }, error);
+  sendCallError(response, error, requestId, false, nearest && { allow: allowed.join(', ') });
 }
 
 export function proxyTo(

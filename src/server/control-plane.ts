@@ -9,6 +9,12 @@ import { createCode } from '../code/index.ts';
 import { Executor } from '../executor/index.ts';
 import { createFunctions } from '../functions/index.ts';
 import type { PublicUrls } from '../functions/views/route-view.ts';
+import { pruneEvents } from '../history/events/event-rows.ts';
+import type { StreamDeps } from '../history/events/event-stream.ts';
+import { engineFor, type History } from '../history/index.ts';
+import { AuditLog } from '../history/ledgers/audit-log.ts';
+import { LogLines } from '../history/ledgers/log-lines.ts';
+import { pruneByKey, pruner } from '../history/pruning.ts';
 import type { Basics, Module } from '../lib/index.ts';
 import { KeyedLock } from '../lib/keyed-lock.ts';
 import { pick } from '../lib/pick.ts';
@@ -37,6 +43,7 @@ export interface ControlPlaneDeps {
   readonly config: Config;
   readonly backend: Backend;
   readonly dataDir: DataDirectory;
+  readonly history: History;
   readonly subscribers: readonly Subscriber[];
   readonly urls: PublicUrls;
   /** Aborts when the server begins to drain. */
@@ -52,7 +59,7 @@ export interface ControlPlane {
   readonly installation: Installation;
   /** Set where there may be other replicas. */
   readonly election: Election | undefined;
-  /** Resolves when calls can be served. It keeps trying, so it does not reject. */
+  /** Resolves when calls can be served. It keeps trying, and rejects only if the history is unusable. */
   start(runner: Modules, ownUrl: string): Promise<void>;
   /** What keeps it from starting, from following the cluster, or from writing. */
   obstacles(): string[];
@@ -64,7 +71,7 @@ const firstRoundMs = 5000;
 /** Makes each feature, lowest first, from exactly what it needs. Nothing runs until `start`. */
 export function assembleControlPlane(basics: Basics, deps: ControlPlaneDeps): ControlPlane {
   const { clock } = basics;
-  const { config, backend, dataDir, urls, stopping } = deps;
+  const { config, backend, dataDir, history, urls, stopping } = deps;
   const { namespace: ownNamespace, poolSize } = config;
   const policy = tenancyPolicyOf(config);
   const limits = pick(config, 'maxCodeBytes', 'maxArchiveBytes', 'maxUnpackedBytes', 'maxEntries');
@@ -86,8 +93,30 @@ export function assembleControlPlane(basics: Basics, deps: ControlPlaneDeps): Co
   const manager = new NamespaceManager(basics, managerOptionsOf(config));
   const { records } = manager;
 
+  const auditLog = new AuditLog(history);
+  const logLines = new LogLines(history, {
+    days: config.logRetentionDays,
+    bytes: config.logBytes,
+    bytesPerTenant: config.logBytesPerTenant,
+  });
+  /** A lone server has just listed everything. A replica's watches may be behind those of the last leader. */
+  const streamsAfter = (catchUp: (term: AbortSignal) => Promise<unknown>): StreamDeps => ({
+    history,
+    installation,
+    catchUp: async (term) => void (election && (await catchUp(term))),
+  });
+
   const replicaId = election?.replicaId;
-  const attached = backend.attach({ cluster, caches, store, archives, installation, manager, replicaId });
+  const attached = backend.attach({
+    cluster,
+    caches,
+    store,
+    archives,
+    installation,
+    manager,
+    logLines,
+    replicaId,
+  });
   const { languages, instances, sharing, outputs } = attached;
   const tenants = createTenants(basics, {
     cluster,
@@ -102,6 +131,7 @@ export function assembleControlPlane(basics: Basics, deps: ControlPlaneDeps): Co
     gatewayAccount: config.gatewayAccount
       ? { namespace: ownNamespace, name: config.gatewayAccount }
       : undefined,
+    streams: streamsAfter((term) => cluster.catchUp(caches.namespaces, term)),
     moreWarnings: attached.warningsFor,
     prefixInUse: (namespace) => router.prefixInUse(namespace),
   });
@@ -117,8 +147,19 @@ export function assembleControlPlane(basics: Basics, deps: ControlPlaneDeps): Co
   const invoker = new Invoker(basics, executor);
   const router = new Router(basics, { cluster, caches, allowUnprefixed: config.unprefixedRoutes });
   const timer = new Timer(basics, { cluster, caches, invoker, stopping });
-  const logLimits = pick(config, 'logBytes', 'logBytesPerTenant', 'logLinesPerSecond');
-  const telemetry = createTelemetry(basics, { caches, records, invoker, outputs, limits: logLimits });
+  const telemetry = createTelemetry(basics, {
+    history,
+    caches,
+    invoker,
+    outputs,
+    lines: logLines,
+    linesPerSecond: config.logLinesPerSecond,
+    days: {
+      logs: config.logRetentionDays,
+      figures: config.figureRetentionDays,
+      usage: config.usageRetentionDays,
+    },
+  });
   const functions = createFunctions(basics, {
     clock,
     cluster,
@@ -132,6 +173,10 @@ export function assembleControlPlane(basics: Basics, deps: ControlPlaneDeps): Co
     poolSize,
     executor,
     urls,
+    manager,
+    streams: streamsAfter((term) =>
+      Promise.all([cluster.catchUp(caches.functions, term), cluster.catchUp(caches.httpTriggers, term)]),
+    ),
   });
   const triggers = createTriggers({ clock, cluster, caches, records, locks, router, timer, urls });
 
@@ -151,6 +196,12 @@ export function assembleControlPlane(basics: Basics, deps: ControlPlaneDeps): Co
     ...parts,
     ...telemetry.modules,
     ...functions.modules,
+    pruner(basics, history, {
+      ...telemetry.chores,
+      events: pruneEvents(history, { days: config.eventRetentionDays, count: config.maxEvents }),
+      audit: pruneByKey(history, 'audit', config.auditRetentionDays),
+      timelines: pruneByKey(history, 'timeline', config.auditRetentionDays),
+    }),
     ...(config.pruneEnabled ? [archivePruner(basics, pruning)] : []),
   ];
 
@@ -158,6 +209,7 @@ export function assembleControlPlane(basics: Basics, deps: ControlPlaneDeps): Co
   return {
     services: {
       clock,
+      auditLog,
       manager,
       archives,
       spool,
@@ -198,10 +250,24 @@ export function assembleControlPlane(basics: Basics, deps: ControlPlaneDeps): Co
     election,
     async start(runner, ownUrl) {
       await Promise.all([cluster.start(), installation.load()]);
-      await attached.recover();
+      if (basics.signal.aborted) return;
+      const { id } = installation;
+      await Promise.all([
+        history.open(await engineFor(config.databaseUrl, backend.historyPath(id)), id),
+        attached.recover(),
+      ]);
       await election?.stand(ownUrl);
+      manager.hold();
+      runner.start(tenants.first);
+      await tenants.services.recordFeed.stream.opened();
+      manager.resume();
       runner.start(modules);
-      await manager.caughtUp(undefined, firstRoundMs);
+      await Promise.all([
+        // Until the router has every tenant, a 404 could be a lie. A call that another part is not ready for gets 503.
+        manager.partCaughtUp(router.name),
+        manager.caughtUp(undefined, firstRoundMs),
+        functions.services.functionFeed.stream.opened(),
+      ]);
       logTransitions(basics.log, records);
     },
     obstacles: () =>
@@ -209,6 +275,7 @@ export function assembleControlPlane(basics: Basics, deps: ControlPlaneDeps): Co
         ...cluster.watchHealth().map((watch) => watch.error),
         installation.problem,
         backend.diskProblem(),
+        history.problem,
       ].filter((text) => text !== undefined),
   };
 }

@@ -13,6 +13,7 @@ import { operatorPort } from '../api/fission/operator-port.ts';
 import { apiPort } from '../api/index.ts';
 import { Allowances } from '../api/limits.ts';
 import type { ApiDeps } from '../api/services.ts';
+import { History } from '../history/index.ts';
 import { type Clock, finishesWithin, sleep, systemClock } from '../lib/clock.ts';
 import { diskTroubleOf } from '../lib/disk-trouble.ts';
 import { messageOf, StartError } from '../lib/errors.ts';
@@ -21,7 +22,7 @@ import type { QueueStats } from '../lib/index.ts';
 import { packageVersion } from '../lib/package-root.ts';
 import { Readiness } from '../lib/readiness.ts';
 import { publicPort } from '../router/public-port.ts';
-import type { Config } from '../settings/index.ts';
+import { type Config, sharesArchives } from '../settings/index.ts';
 import { DataDirectory } from '../storage/data-directory.ts';
 import type { Subscriber } from '../tenants/subscriber.ts';
 import { openBackend } from './backends/backend.ts';
@@ -78,6 +79,9 @@ export async function startApp(
     cleanUps.push(() => backend.close());
     requireSafeExposure(config, backend.sandboxProblem);
 
+    const history = new History(basics);
+    cleanUps.push(() => history.close());
+
     const urls: App['urls'] = { api: '', router: '' };
     const publicUrls = (): App['urls'] => ({
       api: config.publicUrl ?? urls.api,
@@ -88,6 +92,7 @@ export async function startApp(
       config,
       backend,
       dataDir,
+      history,
       subscribers,
       urls: publicUrls,
       stopping: readiness.stopping,
@@ -96,7 +101,7 @@ export async function startApp(
     cleanUps.push(() => modules.ended());
 
     const { services, cluster, caches, executor, election } = controlPlane;
-    const { logins, tokens } = services;
+    const { logins, tokens, manager, auditLog, recordFeed, functionFeed } = services;
     if (election) election.onTerm((term) => modules.lead(term));
     else modules.lead(lifetime.signal);
     const system = {
@@ -104,6 +109,8 @@ export async function startApp(
       isolatesLoopback: backend.isolatesLoopback,
       version: packageVersion(),
       readiness,
+      historyStore: config.databaseUrl ? 'postgresql' : 'sqlite',
+      history,
       watches: () => cluster.watchHealth(),
     };
     const authenticator = new Authenticator(basics, {
@@ -123,7 +130,7 @@ export async function startApp(
       limits,
       lapses: new Lapses(clock, tokens),
       allowances: new Allowances(basics, limits),
-      audit: new Audit(log),
+      audit: new Audit(basics, { history, auditLog, records: manager.records, functionFeed }),
     };
 
     const listeners: HttpListener[] = [];
@@ -138,8 +145,8 @@ export async function startApp(
       cleanUps.push(() => listener.destroy());
       return urlOf(host, await listener.listen(host, port, setting));
     };
-    const sharesArchives = config.s3Bucket !== undefined || config.sharedDataDir;
-    const replication = election && new Replication(basics, sharesArchives, election, controlPlane);
+    const replication =
+      election && new Replication(basics, sharesArchives(config), election, history, controlPlane);
     modules.start(replication ? [api.allowances, replication] : [api.allowances]);
     const ownApi = apiPort(basics, api);
     urls.api = await open(
@@ -164,7 +171,7 @@ export async function startApp(
     }
     if (config.metricsPort !== undefined) {
       const { metricsPort } = await import('../metrics/index.ts');
-      const [{ manager, invoker, archives, functionFeed }, { allowances }] = [services, api];
+      const [{ invoker, archives }, { allowances }] = [services, api];
       const handlers = metricsPort(basics, {
         system,
         allowances,
@@ -173,6 +180,7 @@ export async function startApp(
         executor,
         invoker,
         archives,
+        recordFeed,
         functionFeed,
         urls,
       });
@@ -181,11 +189,12 @@ export async function startApp(
       urls.metrics = await open(guarded, config.host, config.metricsPort, 'TENANTRY_METRICS_PORT');
     }
 
-    void controlPlane
+    const starting = controlPlane
       .start(modules, urlOf(config.podAddress ?? config.host, Number(new URL(urls.api).port || 80)))
       // Without the archives of the leader, it could serve only some of the functions.
-      .then(() => (sharesArchives ? undefined : election?.won()))
+      .then(() => (sharesArchives(config) ? undefined : election?.won()))
       .then(() => readiness.markStarted());
+    const startFailed = new Promise<Error>((resolve) => void starting.catch(resolve));
 
     let stopped: Promise<void> | undefined;
     const stop = async (): Promise<void> => {
@@ -196,7 +205,6 @@ export async function startApp(
       // A lone server leads for as long as it has calls, which may be waiting for an instance.
       const drained = Promise.all(listeners.map((each) => each.drain())).then(() => modules.stepDown());
       await finishesWithin(clock, config.drainSeconds * 1000, drained);
-      await replication?.reportLastCalls();
       await cleanUp();
     };
     const { sandboxProblem } = backend;
@@ -207,7 +215,12 @@ export async function startApp(
       sandboxProblem,
       readiness,
       controlPlane,
-      failed: Promise.race([modules.failed, ...(replication ? [replication.impossible] : [])]),
+      failed: Promise.race([
+        startFailed,
+        modules.failed,
+        history.unusable,
+        ...(replication ? [replication.impossible] : []),
+      ]),
       stop: () => (stopped ??= stop()),
     };
   } catch (error) {

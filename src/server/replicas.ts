@@ -1,7 +1,9 @@
 // What a server needs in order to be one of several.
-import { CallReports, reportPath } from '../api/replicas/call-reports.ts';
+
 import { answeredByLeader } from '../api/replicas/leader-forwarding.ts';
+import { LoadReports, reportPath } from '../api/replicas/load-reports.ts';
 import type { Election } from '../cluster/election.ts';
+import type { History } from '../history/index.ts';
 import { finishesWithin } from '../lib/clock.ts';
 import { messageOf, StartError } from '../lib/errors.ts';
 import type { HttpHandlers } from '../lib/http-listener.ts';
@@ -16,18 +18,22 @@ export class Replication implements Module {
   readonly impossible: Promise<StartError>;
   readonly #basics: Basics;
   readonly #election: Election;
-  readonly #reports: CallReports;
+  readonly #reports: LoadReports;
+  readonly #history: History;
+  readonly #streams: ReadonlyArray<{ readonly isOpen: boolean }>;
 
   constructor(
     basics: Basics,
     sharesArchives: boolean,
     election: Election,
+    history: History,
     { installation, executor, services }: ControlPlane,
   ) {
     this.#basics = basics;
     this.#election = election;
-    const { invoker, figures } = services;
-    this.#reports = new CallReports(basics, { election, installation, invoker, executor, figures });
+    this.#history = history;
+    this.#streams = [services.recordFeed.stream, services.functionFeed.stream];
+    this.#reports = new LoadReports(basics, { election, installation, executor });
     const message =
       'Another replica is running, and this one keeps archives on its own disk. Set STORAGE_S3_BUCKET_NAME, or share the archives folder and set TENANTRY_SHARED_DATA_DIR.';
     this.impossible = new Promise((resolve) => {
@@ -42,24 +48,32 @@ export class Replication implements Module {
   }
 
   apiPort(own: HttpHandlers, readiness: Readiness): HttpHandlers {
-    return answeredByLeader(this.#basics, this.#election, readiness, {
-      ...own,
-      request: (request, response) =>
-        request.url === reportPath
-          ? this.#reports.receive(request, response)
-          : own.request(request, response),
-    });
+    // A new leader's own records have the dates of its own start, until it has taken over the stored ones.
+    const hasTakenOver = (): boolean => !readiness.started || this.#streams.every(({ isOpen }) => isOpen);
+    return answeredByLeader(
+      this.#basics,
+      { election: this.#election, readiness, hasTakenOver },
+      {
+        ...own,
+        request: (request, response) =>
+          request.url === reportPath
+            ? this.#reports.receive(request, response)
+            : own.request(request, response),
+      },
+    );
   }
 
   async handOver(): Promise<void> {
     const { clock, log } = this.#basics;
+    // The next leader's claim shuts out whatever events are not stored by then.
+    await finishesWithin(
+      clock,
+      handOverMs,
+      this.#history.flush().catch(() => {}),
+    );
     const withdrawn = this.#election
       .withdraw()
       .catch((error: unknown) => log.warn({ error: messageOf(error) }, 'the Lease is left to lapse'));
     await finishesWithin(clock, handOverMs, withdrawn);
-  }
-
-  reportLastCalls(): Promise<unknown> {
-    return this.#reports.flush();
   }
 }

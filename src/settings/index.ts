@@ -64,7 +64,17 @@ export function readConfig(variables: Texts, flags: Texts = {}): Config {
       'TENANTRY_LEADER_ELECTION needs TENANTRY_POD_ADDRESS, at which other replicas reach this one.',
     );
   }
+  if (config.leaderElection && sharesArchives(config) && config.databaseUrl === undefined) {
+    throw new StartError(
+      'With TENANTRY_LEADER_ELECTION and archives in S3 or on a shared volume, two servers can run at once, so they must share their history too. Create a PostgreSQL database, and set TENANTRY_DATABASE_URL.',
+    );
+  }
   return { ...config, dataDir: resolve(config.dataDir) };
+}
+
+/** Whether another server could read this one's archives. */
+export function sharesArchives({ s3Bucket, sharedDataDir }: Config): boolean {
+  return s3Bucket !== undefined || sharedDataDir;
 }
 
 export function defaultQuotaOf(config: Config): Record<string, string> {

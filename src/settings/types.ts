@@ -32,6 +32,13 @@ export function wholeNumber(least: number, most: number): SettingType<number> {
 
 export const port = wholeNumber(0, 65_535);
 export const seconds = wholeNumber(1, 86_400);
+export const days = wholeNumber(1, 36_500);
+
+export const postgresqlUrl = z.url({
+  protocol: /^postgres(ql)?$/,
+  error:
+    'expected a URL such as postgres://user:password@host:5432/database, with any special character in the password percent-encoded',
+});
 
 export const httpUrl = z
   .url({ protocol: /^https?$/, error: 'expected a URL such as https://example.com' })

@@ -11,6 +11,7 @@ export function dataPathsIn(folder: string) {
   return {
     lockPath: join(folder, dataFiles.lock),
     databasePath: join(folder, dataFiles.database),
+    historyPath: join(folder, dataFiles.history),
     archivesPath: join(folder, dataFiles.archives),
     adminTokenPath: join(folder, dataFiles.adminToken),
     restoringPath: join(folder, dataFiles.restoring),
@@ -45,6 +46,10 @@ export class DataDirectory {
 
   get databasePath(): string {
     return dataPathsIn(this.path).databasePath;
+  }
+
+  get historyPath(): string {
+    return dataPathsIn(this.path).historyPath;
   }
 
   get archivesPath(): string {

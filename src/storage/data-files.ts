@@ -4,6 +4,7 @@ export const defaultDataDir = '.tenantry';
 export const dataFiles = {
   lock: 'lock',
   database: 'tenantry.db',
+  history: 'history.db',
   archives: 'archives',
   spool: 'spool',
   adminToken: 'admin-token',

@@ -18,6 +18,16 @@ function isLabelled(namespace: Namespace): boolean {
   return namespace.metadata.labels?.[labels.managed] === 'true';
 }
 
+/** Tells a namespace's present tenant from those before it, also where a purge has left it with the same UID. */
+export function tenancyOf(namespace: Namespace): string {
+  const purgedAt = namespaceMarks.read(namespace, 'purged');
+  return purgedAt === undefined ? namespace.metadata.uid : `${namespace.metadata.uid}/${purgedAt}`;
+}
+
+export function uidOf(tenancy: string): string {
+  return tenancy.split('/', 1)[0] ?? '';
+}
+
 /** What a namespace, or its absence, means for tenancy. */
 export function factsOf(
   name: string,
@@ -31,6 +41,7 @@ export function factsOf(
   const quota = quotaOf(namespace, policy.defaultQuota);
   return {
     uid: namespace.metadata.uid,
+    tenancy: tenancyOf(namespace),
     source: isStatic ? 'ENV' : 'WATCHER',
     ...standing,
     terminating: namespace.metadata.deletionTimestamp ? describeTermination(namespace) : undefined,

@@ -4,10 +4,12 @@
 // A record only ever changes by the table in `lifecycle.ts`. One tenant's failing part holds up no other
 // tenant. A tenant is its namespace's UID, so nothing of a deleted one reaches a successor of its name.
 
-import type { Basics, Feature } from '../lib/index.ts';
+import type { StreamDeps } from '../history/events/event-stream.ts';
+import type { Basics, Feature, Module } from '../lib/index.ts';
 import { type LoginPolicy, LoginTenants } from './login-tenants.ts';
 import { declareOwnSecrets } from './own-secrets.ts';
 import { Provisioner, type ProvisionerDeps } from './provisioner/provisioner.ts';
+import { RecordFeed } from './record-feed.ts';
 import { namespaceAnnotator } from './status-annotations.ts';
 import { TenantService, type TenantServiceDeps } from './tenant-service.ts';
 import { Tokens } from './tokens.ts';
@@ -15,7 +17,8 @@ import { namespaceWatcher } from './watcher.ts';
 
 export interface TenantsDeps
   extends ProvisionerDeps,
-    Omit<TenantServiceDeps, 'clock' | 'provisioner' | 'tokens' | 'ownSecrets'> {
+    Omit<TenantServiceDeps, 'clock' | 'provisioner' | 'tokens' | 'ownSecrets' | 'feed'> {
+  readonly streams: StreamDeps;
   readonly loginPolicy: LoginPolicy;
 }
 
@@ -23,18 +26,24 @@ export interface TenantServices {
   readonly tenants: TenantService;
   readonly tokens: Tokens;
   readonly logins: LoginTenants;
+  readonly recordFeed: RecordFeed;
 }
 
 export function createTenants(
   basics: Basics,
   deps: TenantsDeps,
-): Feature<TenantServices> & { readonly provisioner: Provisioner } {
+): Feature<TenantServices> & {
+  readonly provisioner: Provisioner;
+  /** The modules that give the manager its records. Every other one may take a namespace without a record for no tenant. */
+  readonly first: readonly Module[];
+} {
   const { clock } = basics;
   const { cluster, caches, manager, archives, locks, policy, ownNamespace, prefixInUse } = deps;
   const { namespaces } = caches;
   const ownSecrets = declareOwnSecrets(cluster, ownNamespace);
   const provisioner = new Provisioner(basics, deps);
   const tokens = new Tokens(basics, { cluster, caches, ownSecrets, locks });
+  const feed = new RecordFeed(basics, deps.streams, manager);
   const tenants = new TenantService({
     clock,
     cluster,
@@ -48,12 +57,18 @@ export function createTenants(
     provisioner,
     tokens,
     ownSecrets,
+    feed,
   });
   return {
-    services: { tenants, tokens, logins: new LoginTenants(caches, tenants, deps.loginPolicy) },
+    services: {
+      tenants,
+      tokens,
+      recordFeed: feed,
+      logins: new LoginTenants(caches, tenants, deps.loginPolicy),
+    },
     provisioner,
+    first: [namespaceWatcher(basics, { cluster, namespaces, manager, policy }), feed],
     modules: [
-      namespaceWatcher(basics, { cluster, namespaces, manager, policy }),
       namespaceAnnotator(basics, { cluster, namespaces, records: manager.records, policy }),
       manager,
       provisioner,

@@ -1,5 +1,13 @@
 import { sameFields } from '../lib/json.ts';
-import { type NamespaceFacts, type NamespaceRecord, noWarnings, type Part, type Phase } from './record.ts';
+import {
+  type NamespaceFacts,
+  type NamespaceRecord,
+  noWarnings,
+  type Part,
+  type Phase,
+  partOf,
+  tenancyIn,
+} from './record.ts';
 
 /** A record, and what has been seen of its namespace; no facts means that the namespace is gone. */
 interface Situation {
@@ -49,7 +57,10 @@ function ownFacts({ record, facts }: Situation): NamespaceFacts | undefined {
 function whyUnwanted(situation: Situation): string | undefined {
   const facts = ownFacts(situation);
   if (!facts) return 'The namespace was deleted.';
-  return facts.standing === 'wanted' ? undefined : facts.reason;
+  if (facts.standing !== 'wanted') return facts.reason;
+  return situation.record.uid === '' || situation.record.tenancy === tenancyIn(facts)
+    ? undefined
+    : 'The tenant was purged.';
 }
 
 /** The record after its next transition, if one is due. */
@@ -77,14 +88,15 @@ export function firstRecord(
   now: number,
 ): NamespaceRecord | undefined {
   if (!facts || facts.standing === 'unrelated') return undefined;
-  const known = removed?.uid === facts.uid;
+  const known = removed?.tenancy === tenancyIn(facts);
   if (facts.standing === 'former' && known) return undefined;
   const phase = facts.standing === 'wanted' ? 'DISCOVERED' : 'DEREGISTERING';
-  // A new namespace of the same name inherits nothing, not even history.
+  // A new tenant of the same name inherits nothing, not even history.
   const history = known ? removed.transitions.slice(1 - transitionsKept) : [];
   const record: NamespaceRecord = {
     name,
     uid: facts.uid,
+    tenancy: tenancyIn(facts),
     source: facts.source,
     owner: facts.owner,
     ...facts.settings,
@@ -100,6 +112,24 @@ export function firstRecord(
     updatedAt: now,
   };
   return withFacts(record, facts);
+}
+
+/** A record that an earlier server left, with the parts that this one has. It is the same value if they agree. */
+export function withParts(
+  record: NamespaceRecord,
+  partNames: readonly string[],
+  now: number,
+): NamespaceRecord {
+  if (
+    sameFields(
+      partNames,
+      record.parts.map(({ name }) => name),
+    )
+  )
+    return record;
+  const state = record.phase === 'REMOVED' ? 'REMOVED' : 'PENDING';
+  const parts = partNames.map((name): Part => partOf(record, name) ?? { ...pendingPart(name, now), state });
+  return { ...record, parts };
 }
 
 /** With every field, since a copy that gains one takes more memory, and the event log keeps many copies. */
@@ -140,7 +170,9 @@ export function withFacts(record: NamespaceRecord, seen: NamespaceFacts | undefi
   if (facts?.terminating) (record.phase === 'REMOVED' ? warnings : errors).push(facts.terminating);
 
   const { uid, source, owner } = facts ?? record;
-  const { suspended, quota } = facts?.settings ?? record;
+  const tenancy = record.tenancy || (facts ? tenancyIn(facts) : '');
+  // What a purge resets, or a successor has, is not this tenant's.
+  const { suspended, quota } = facts && tenancyIn(facts) === tenancy ? facts.settings : record;
   const lastError = errors.join('; ') || undefined;
   const unchanged =
     uid === record.uid &&
@@ -150,5 +182,7 @@ export function withFacts(record: NamespaceRecord, seen: NamespaceFacts | undefi
     lastError === record.lastError &&
     sameFields(quota, record.quota) &&
     sameFields(warnings, record.warnings);
-  return unchanged ? record : { ...record, uid, source, owner, suspended, quota, lastError, warnings };
+  return unchanged
+    ? record
+    : { ...record, uid, tenancy, source, owner, suspended, quota, lastError, warnings };
 }

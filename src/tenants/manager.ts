@@ -1,9 +1,10 @@
-import { every, finishesWithin } from '../lib/clock.ts';
+import { type Cancel, every, finishesWithin } from '../lib/clock.ts';
 import type { Basics, Module } from '../lib/index.ts';
 import { sameFields } from '../lib/json.ts';
-import { firstRecord, nextRecord, withFacts } from './lifecycle.ts';
+import { Listeners } from '../lib/listeners.ts';
+import { firstRecord, nextRecord, withFacts, withParts } from './lifecycle.ts';
 import { type PartPolicy, PartRunner } from './part-runner.ts';
-import { isLive, type NamespaceFacts, type NamespaceRecord, type Part, partOf } from './record.ts';
+import { isLive, type NamespaceFacts, type NamespaceRecord, type Part, partOf, tenancyIn } from './record.ts';
 import { RecordStore } from './record-store.ts';
 import type { Subscriber } from './subscriber.ts';
 
@@ -26,12 +27,15 @@ export class NamespaceManager implements Module {
   readonly #facts = new Map<string, NamespaceFacts>();
   /** Records that may be forgotten, oldest first, with the time since when. */
   readonly #expendable = new Map<string, number>();
+  readonly #setUpListeners: Listeners<[name: string]>;
   #started = false;
+  #held = false;
 
   constructor(basics: Basics, options: ManagerOptions) {
     this.#basics = basics;
     this.#options = options;
     this.records = new RecordStore(basics);
+    this.#setUpListeners = new Listeners((err) => basics.log.error({ err }, 'a manager listener failed'));
   }
 
   get subscriberNames(): string[] {
@@ -50,6 +54,11 @@ export class NamespaceManager implements Module {
         record: (tenant) => this.records.get(tenant),
         updatePart: (tenant, change) => this.#updatePart(tenant, subscriber, change),
         dependents: () => this.#runnersAfter(name).map((runner) => runner.subscriber.name),
+        isSettingUp: (tenant, part) => this.#runnerOf(part)?.isSettingUp(tenant) === true,
+        setUp: (tenant) => {
+          for (const runner of this.#runnersAfter(name)) if (runner.isSettingUp(tenant)) runner.nudge(tenant);
+          if (!this.isSettingUp(tenant)) this.#setUpListeners.emit(tenant);
+        },
       }),
     );
   }
@@ -61,18 +70,54 @@ export class NamespaceManager implements Module {
     this.#started = true;
     if (facts) this.#facts.set(name, facts);
     else this.#facts.delete(name);
+    if (this.#held) return;
 
     const before = this.records.get(name);
-    const record = before && withFacts(before, facts);
-    if (before && record && record !== before && !nextRecord(record, facts, 0)) {
-      this.records.publish({ kind: 'UPDATED', record: { ...record, updatedAt: clock.now() } });
-    }
-    this.#advance(name);
-
+    this.#follow(name, before);
     const after = this.records.get(name);
     if (before && after && isLive(before) && isLive(after) && !sameTenant(before, after)) {
       for (const runner of this.#runners) runner.addAgain(name);
     }
+  }
+
+  /** Until `resume`, it takes note of namespaces but makes no record, since stored ones may be on their way. */
+  hold(): void {
+    this.#held = true;
+  }
+
+  /**
+   * Goes on from the records that an earlier leader left, in place of its own. Their parts are set up again
+   * with no event, and only what differs from the namespaces as they are now is published.
+   */
+  resume(stored?: readonly NamespaceRecord[]): void {
+    if (!stored && !this.#held) return;
+    this.#held = false;
+    const own = [...this.records.after()];
+    const names = new Set(stored?.map(({ name }) => name));
+    for (const { name } of own) if (!names.has(name)) this.records.forget(name);
+    for (const record of stored ?? []) this.#takeOver(record);
+    for (const name of this.#facts.keys()) if (!names.has(name)) this.#advance(name);
+    // What this replica served on its own, and no record now stands for, would otherwise never be removed.
+    for (const record of own.filter(({ phase }) => phase !== 'REMOVED')) {
+      const present = this.records.get(record.name);
+      if (present?.uid !== record.uid || present.phase === 'REMOVED')
+        for (const runner of this.#runners) runner.accountFor(record);
+    }
+  }
+
+  /** Whether a tenant that was taken over has parts that this server has yet to set up. */
+  isSettingUp(name: string): boolean {
+    return this.#runners.some((runner) => runner.isSettingUp(name));
+  }
+
+  /** Called when `isSettingUp` has become false. */
+  onSetUp(listener: (name: string) => void, until: AbortSignal): Cancel {
+    return this.#setUpListeners.add(listener, until);
+  }
+
+  /** Resolves when one part has had its turn at every tenant, however long that takes. */
+  async partCaughtUp(part: string): Promise<void> {
+    await this.#runnerOf(part)?.idle(undefined);
   }
 
   /** Runs every part now: active ones are checked, and failed ones do not wait for their retry. */
@@ -99,8 +144,8 @@ export class NamespaceManager implements Module {
   undoPart(name: string, part: string): void {
     const facts = this.#facts.get(name);
     if (!facts || facts.standing === 'wanted') return;
-    const createdAt = this.#basics.clock.now();
-    this.#runnerOf(part)?.accountFor({ name, uid: facts.uid, ...facts.settings, createdAt });
+    const [tenancy, createdAt] = [tenancyIn(facts), this.#basics.clock.now()];
+    this.#runnerOf(part)?.accountFor({ name, uid: facts.uid, tenancy, ...facts.settings, createdAt });
   }
 
   /**
@@ -113,6 +158,27 @@ export class NamespaceManager implements Module {
       for (const runner of [...this.#runners, ...this.#runners.toReversed()]) await runner.idle(name);
     };
     await finishesWithin(this.#basics.clock, limitMs, inTurn());
+  }
+
+  #takeOver(stored: NamespaceRecord): void {
+    const { name } = stored;
+    this.records.resume(stored);
+    if (isLive(stored)) for (const runner of this.#runners) runner.setUpAgain(name);
+    if (stored.phase === 'DEREGISTERING') for (const runner of this.#runners) runner.beginRemoval(name);
+    const updatedAt = this.#basics.clock.now();
+    const record = withParts(stored, this.subscriberNames, updatedAt);
+    if (record !== stored) this.records.publish({ kind: 'UPDATED', record: { ...record, updatedAt } });
+    this.#follow(name, this.records.get(name));
+  }
+
+  /** Publishes whatever the facts change about a record. */
+  #follow(name: string, before: NamespaceRecord | undefined): void {
+    const facts = this.#facts.get(name);
+    const record = before && withFacts(before, facts);
+    if (before && record && record !== before && !nextRecord(record, facts, 0)) {
+      this.records.publish({ kind: 'UPDATED', record: { ...record, updatedAt: this.#basics.clock.now() } });
+    }
+    this.#advance(name);
   }
 
   #advance(name: string): void {

@@ -19,6 +19,9 @@ export interface PartHost {
   updatePart(tenant: string, change: Partial<Part>): void;
   /** The parts that declared `after` this one. */
   dependents(): string[];
+  isSettingUp(tenant: string, part: string): boolean;
+  /** This part has had its first turn at a tenant that was taken over. */
+  setUp(tenant: string): void;
 }
 
 type Method = 'add' | 'resync' | 'remove';
@@ -37,6 +40,8 @@ export class PartRunner {
   readonly #calls = new Map<string, { method: Method; controller: AbortController }>();
   /** Tenants that need `add` again although their part is active. */
   readonly #outdated = new Set<string>();
+  /** Tenants that were taken over from the history, and have yet to have their turn here. */
+  readonly #settingUp = new Set<string>();
   /** By name and UID, the tenants still to be accounted for. */
   readonly #strays = new Map<string, Map<string, Tenant>>();
 
@@ -71,6 +76,16 @@ export class PartRunner {
     this.#queue.add(tenant);
   }
 
+  /** Like `addAgain`, but only after the parts that this one waits for have had their turn. */
+  setUpAgain(tenant: string): void {
+    this.#settingUp.add(tenant);
+    this.addAgain(tenant);
+  }
+
+  isSettingUp(tenant: string): boolean {
+    return this.#settingUp.has(tenant);
+  }
+
   beginRemoval(tenant: string): void {
     const call = this.#calls.get(tenant);
     if (call?.method !== 'remove') call?.controller.abort();
@@ -89,8 +104,12 @@ export class PartRunner {
   }
 
   async #reconcile(name: string): Promise<Outcome> {
+    const isFirstTurn = this.#settingUp.has(name);
+    if (isFirstTurn && this.subscriber.after?.some((part) => this.#host.isSettingUp(name, part)))
+      return undefined;
     const strayError = this.#strays.has(name) ? await this.#settleStrays(name) : undefined;
     const outcome = await this.#followRecord(name);
+    if (isFirstTurn && this.#settingUp.delete(name)) this.#host.setUp(name);
     // Thrown last, so that a predecessor that cannot be removed does not hold up the present tenant.
     if (strayError !== undefined && !outcome) throw new Error(strayError);
     return outcome;
@@ -117,7 +136,9 @@ export class PartRunner {
     if (part.state === 'PENDING')
       this.#host.updatePart(tenant.name, { state: 'REGISTERING', attempts, startedAt });
     const result = await this.#call('add', tenant);
-    if (!this.#stillLive(tenant)) return undefined;
+    // A record that was taken over meanwhile may have this part as active already.
+    const isPending = partOf(this.#host.record(tenant.name) ?? { parts: [] }, part.name)?.state !== 'ACTIVE';
+    if (!this.#stillLive(tenant) || !isPending) return undefined;
     if (result.error !== undefined) return this.#retryLater(tenant, 'FAILED', attempts, result.error);
     this.#finish(tenant, 'ACTIVE', attempts, startedAt, result.report);
     return undefined;
@@ -153,7 +174,9 @@ export class PartRunner {
       this.#host.updatePart(record.name, { state: 'DEREGISTERING', attempts, startedAt, ...cleared });
     }
     const result = await this.#call('remove', record);
-    if (this.#basics.signal.aborted) return undefined;
+    const present = this.#host.record(record.name);
+    // Another may have been taken over in its place.
+    if (this.#basics.signal.aborted || present?.uid !== record.uid || isLive(present)) return undefined;
     if (result.error !== undefined) return this.#retryLater(record, 'DEREGISTERING', attempts, result.error);
     this.#finish(record, 'REMOVED', attempts, startedAt, {});
     return undefined;

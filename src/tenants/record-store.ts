@@ -1,6 +1,5 @@
 import type { NamespaceId } from '../cluster/objects.ts';
 import type { Cancel } from '../lib/clock.ts';
-import { EventLog, type Follower, type Step } from '../lib/event-log.ts';
 import type { Basics } from '../lib/index.ts';
 import { Listeners } from '../lib/listeners.ts';
 import { SortedMap } from '../lib/sorted-map.ts';
@@ -18,7 +17,7 @@ export interface RecordChange {
   readonly kind: 'PHASE_CHANGED' | 'PART_CHANGED' | 'UPDATED';
   readonly record: NamespaceRecord;
   readonly previousPhase?: Phase | undefined;
-  readonly part?: Part;
+  readonly part?: Part | undefined;
 }
 
 export interface Summary {
@@ -29,18 +28,16 @@ export interface Summary {
   readonly sources: ReadonlyArray<{ source: Source; count: number }>;
 }
 
-export type RecordStep = Step<NamespaceRecord, RecordChange>;
+type ChangeListener = (change: RecordChange, before: NamespaceRecord | undefined) => void;
 
-/** 5,000 onboardings of five parts are 65,000 events. */
-const eventsKept = 100_000;
-
-/** The records, their counts and the log of their changes. Only the manager writes here. */
+/** The records and their counts. Only the manager writes here. */
 export class RecordStore {
   readonly #basics: Basics;
   readonly #records = new SortedMap<NamespaceRecord>();
   readonly #counts = new Map<Phase | Source, number>();
-  readonly #log = new EventLog<RecordChange>(eventsKept);
-  readonly #listeners: Listeners<[RecordChange]>;
+  readonly #listeners: Listeners<Parameters<ChangeListener>>;
+  readonly #forgetListeners: Listeners<[NamespaceRecord]>;
+  readonly #resumeListeners: Listeners<[NamespaceRecord]>;
   /** Told of forgotten records too, which changes the counts although it is no event. */
   readonly #countWatchers: Listeners<[RecordChange]>;
   readonly #waiters = new Map<string, Set<() => void>>();
@@ -49,6 +46,8 @@ export class RecordStore {
     this.#basics = basics;
     const report = (err: unknown): void => basics.log.error({ err }, 'a record listener failed');
     this.#listeners = new Listeners(report);
+    this.#forgetListeners = new Listeners(report);
+    this.#resumeListeners = new Listeners(report);
     this.#countWatchers = new Listeners(report);
     basics.signal.addEventListener('abort', () => {
       for (const name of this.#waiters.keys()) this.#wakeWaiters(name);
@@ -75,21 +74,22 @@ export class RecordStore {
   }
 
   /** The listener runs synchronously, after the change is visible. */
-  onChange(listener: (change: RecordChange) => void, until?: AbortSignal): Cancel {
+  onChange(listener: ChangeListener, until?: AbortSignal): Cancel {
     return this.#listeners.add(listener, until);
   }
 
-  /** Everything that is waiting on these records just now: listeners, waiters and caught-up streams. */
+  onForget(listener: (record: NamespaceRecord) => void): Cancel {
+    return this.#forgetListeners.add(listener);
+  }
+
+  /** Told of each record that is taken over from the history, which is no change of the tenant's. */
+  onResume(listener: (record: NamespaceRecord) => void, until?: AbortSignal): Cancel {
+    return this.#resumeListeners.add(listener, until);
+  }
+
+  /** Everything that is waiting on these records just now: listeners and waiters. */
   get audience(): number {
-    return this.#listeners.size + this.#countWatchers.size + this.#waiters.size + this.#log.waiting;
-  }
-
-  get resets(): number {
-    return this.#log.resets;
-  }
-
-  follow(follower: Follower<NamespaceRecord, RecordChange>, signal: AbortSignal): AsyncGenerator<RecordStep> {
-    return this.#log.follow(follower, signal);
+    return this.#listeners.size + this.#countWatchers.size + this.#waiters.size;
   }
 
   /** Resolves to the record once it passes the test, or as it stands when the time is up. */
@@ -130,13 +130,15 @@ export class RecordStore {
   }
 
   publish(change: RecordChange): void {
-    const { record } = change;
-    count(this.#counts, this.get(record.name), -1);
-    count(this.#counts, record, 1);
-    this.#records.set(record.name, record);
-    this.#log.append(change);
-    this.#listeners.emit(change);
+    this.#listeners.emit(change, this.#put(change.record));
     this.#countWatchers.emit(change);
+    this.#wakeWaiters(change.record.name);
+  }
+
+  resume(record: NamespaceRecord): void {
+    this.#put(record);
+    this.#resumeListeners.emit(record);
+    this.#countWatchers.emit({ kind: 'UPDATED', record });
     this.#wakeWaiters(record.name);
   }
 
@@ -145,7 +147,17 @@ export class RecordStore {
     if (!record) return;
     count(this.#counts, record, -1);
     this.#records.delete(name);
+    this.#forgetListeners.emit(record);
     this.#countWatchers.emit({ kind: 'UPDATED', record });
+  }
+
+  /** Returns the record that it replaces. */
+  #put(record: NamespaceRecord): NamespaceRecord | undefined {
+    const before = this.get(record.name);
+    count(this.#counts, before, -1);
+    count(this.#counts, record, 1);
+    this.#records.set(record.name, record);
+    return before;
   }
 
   #wakeWaiters(name: string): void {

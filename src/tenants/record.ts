@@ -19,6 +19,8 @@ export interface Tenant extends TenantSettings {
   readonly name: string;
   /** The namespace's identity. Empty for a static namespace that does not exist yet. */
   readonly uid: string;
+  /** What its history is kept under: its UID, with more after it if the namespace has outlasted a purge. */
+  readonly tenancy: string;
   /** When it became a tenant. */
   readonly createdAt: number;
 }
@@ -65,6 +67,8 @@ export interface NamespaceRecord extends Tenant {
 export interface NamespaceFacts {
   /** Empty for a static namespace that does not exist. */
   readonly uid: string;
+  /** The UID unless given. */
+  readonly tenancy?: string;
   readonly source: Source;
   /** `former` is one that was a tenant and is not wanted now; its record stays listed. */
   readonly standing: 'wanted' | 'former' | 'unrelated';
@@ -78,6 +82,8 @@ export interface NamespaceFacts {
   readonly warnings: readonly string[];
 }
 
+export const tenancyIn = ({ uid, tenancy = uid }: NamespaceFacts): string => tenancy;
+
 /** Whether the tenant is being served, or on its way to that. */
 export function isLive(record: NamespaceRecord): boolean {
   return record.phase !== 'DEREGISTERING' && record.phase !== 'REMOVED';
@@ -88,6 +94,6 @@ export function isSettled(record: NamespaceRecord): boolean {
   return record.phase !== 'DISCOVERED' && record.phase !== 'REGISTERING';
 }
 
-export function partOf(record: NamespaceRecord, name: string): Part | undefined {
+export function partOf(record: Pick<NamespaceRecord, 'parts'>, name: string): Part | undefined {
   return record.parts.find((part) => part.name === name);
 }

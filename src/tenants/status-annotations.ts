@@ -26,6 +26,7 @@ export function namespaceAnnotator(
     return record?.uid === namespace.metadata.uid ? marksFor(record, namespace, policy) : {};
   });
   records.onChange(({ record }) => isSettled(record) && writer.refresh(record));
+  records.onResume((record) => writer.refresh(record));
   return { lead: (term) => writer.run(term) };
 }
 

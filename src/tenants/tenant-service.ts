@@ -27,6 +27,7 @@ import {
   quotaUsage,
 } from './quota.ts';
 import { isLive, isSettled, type NamespaceRecord } from './record.ts';
+import type { RecordFeed } from './record-feed.ts';
 import type { Tokens } from './tokens.ts';
 import { hasUnfinishedImport } from './unfinished-import.ts';
 
@@ -41,6 +42,7 @@ export interface TenantServiceDeps {
   readonly ownNamespace: string;
   readonly ownSecrets: Cache<Secret>;
   readonly tokens: Tokens;
+  readonly feed: RecordFeed;
   /** Orders all changes made through the API to one namespace and its contents. */
   readonly locks: KeyedLock;
   /** Whether routes of others already lie below the prefix that this namespace would get. */
@@ -51,6 +53,8 @@ export type RetireMode = 'DETACH' | 'PURGE';
 type Marks = MarkChanges<typeof namespaceMarks>;
 
 const waitMs = 30_000;
+/** Whom the timeline credits with a login's own tenant. A demo login's name is its credential. */
+const bySignIn = 'sign-in';
 const consoleLabel = 'fission-console';
 
 export function noSuchTenant(name: string, field: string): Refusal {
@@ -59,7 +63,7 @@ export function noSuchTenant(name: string, field: string): Refusal {
 
 /**
  * What admins do to tenants. It writes to the Namespace, and the manager reacts to that just as it does to
- * `kubectl label`. Only a purge also deletes what the tenant has.
+ * `kubectl label`. Only a purge also deletes what the tenant has. `by` names the caller for the timeline.
  */
 export class TenantService {
   readonly #deps: TenantServiceDeps;
@@ -73,9 +77,9 @@ export class TenantService {
   }
 
   /** Creates or labels the namespace. With `wait`, resolves once the tenant is ACTIVE or FAILED. */
-  async onboard(input: OnboardingInput, wait: boolean): Promise<NamespaceRecord> {
+  async onboard(input: OnboardingInput, wait: boolean, by: string): Promise<NamespaceRecord> {
     checkOnboarding(input, this.#deps.ownNamespace);
-    const namespace = await this.#change(input.name, async (found) => {
+    const namespace = await this.#change(input.name, by, async (found) => {
       if (found?.metadata.deletionTimestamp) return found;
       const owner = input.owner ?? this.#tombstones.get(input.name);
       const made = await (found ? this.#label(found, input) : this.#create({ ...input, owner }));
@@ -96,12 +100,12 @@ export class TenantService {
   /** A login's new namespace, or whatever proves to have that name already. */
   createFor(owner: Login): Promise<Namespace> {
     const name = namespaceOfLogin(owner);
-    return this.#change(name, async (found) => found ?? this.#create({ name, owner }));
+    return this.#change(name, bySignIn, async (found) => found ?? this.#create({ name, owner }));
   }
 
   /** Gives the namespace to the login, provided that it is a tenant and has no owner. */
   claim({ metadata: { name } }: Namespace, login: Login): Promise<Namespace> {
-    return this.#change(name, async (found) => {
+    return this.#change(name, bySignIn, async (found) => {
       if (!found) throw noSuchTenant(name, 'name');
       if (ownerOf(found) || this.#standingOf(found) === 'unrelated') return found;
       const metadata = {
@@ -124,7 +128,9 @@ export class TenantService {
 
   /** The record once its registration has had a first result, or after 30 s. */
   async settled(record: NamespaceRecord): Promise<NamespaceRecord> {
-    const later = await this.#deps.manager.records.waitFor(record.name, isSettled, waitMs);
+    const { manager } = this.#deps;
+    if (manager.isSettingUp(record.name)) await manager.caughtUp(record.name, waitMs);
+    const later = await manager.records.waitFor(record.name, isSettled, waitMs);
     return later?.uid === record.uid ? later : record;
   }
 
@@ -134,8 +140,8 @@ export class TenantService {
   }
 
   /** With `wait`, resolves once the tenant is REMOVED and nothing of it is still being deleted. */
-  async retire(name: string, mode: RetireMode, wait: boolean): Promise<NamespaceRecord> {
-    const { manager, caches } = this.#deps;
+  async retire(name: string, mode: RetireMode, wait: boolean, by: string): Promise<NamespaceRecord> {
+    const { manager, caches, feed } = this.#deps;
     const record = manager.records.get(name);
     if (!record) throw noSuchTenant(name, 'name');
     if (record.source === 'ENV') {
@@ -146,10 +152,11 @@ export class TenantService {
         'name',
       );
     }
-    await this.#change(name, async (found) => {
+    await this.#change(name, by, async (found) => {
       const ours = found?.metadata.uid === record.uid && this.#standingOf(found) !== 'unrelated';
       if (!ours || found.metadata.deletionTimestamp) return;
       await (mode === 'PURGE' ? this.#purge(found) : this.#detach(found));
+      if (mode === 'PURGE') feed.notePurge(record, by);
     });
     const done = (later: NamespaceRecord): boolean =>
       later.uid !== record.uid ||
@@ -164,8 +171,8 @@ export class TenantService {
     return record;
   }
 
-  setSuspended(name: string, suspended: boolean): Promise<NamespaceRecord> {
-    return this.#configure(name, (namespace) => ({
+  setSuspended(name: string, suspended: boolean, by: string): Promise<NamespaceRecord> {
+    return this.#configure(name, by, (namespace) => ({
       suspended: suspended || null,
       // Once it has been in use, what it holds is no longer an import's to delete.
       importing: (suspended && hasUnfinishedImport(namespace)) || null,
@@ -173,35 +180,40 @@ export class TenantService {
   }
 
   /** Suspends the tenant for an import. No change comes between `check`, which may refuse, and that. */
-  beginImport(name: string, check: (namespace: Namespace) => Promise<void>): Promise<NamespaceRecord> {
-    return this.#configure(name, async (namespace) => {
+  beginImport(
+    name: string,
+    by: string,
+    check: (namespace: Namespace) => Promise<void>,
+  ): Promise<NamespaceRecord> {
+    return this.#configure(name, by, async (namespace) => {
       await check(namespace);
       return { suspended: true, importing: true, importedFrom: null };
     });
   }
 
-  finishImport(name: string, digest: string, suspended: boolean): Promise<NamespaceRecord> {
-    return this.#configure(name, () => ({
+  finishImport(name: string, by: string, digest: string, suspended: boolean): Promise<NamespaceRecord> {
+    return this.#configure(name, by, () => ({
       suspended: suspended || null,
       importing: null,
       importedFrom: digest,
     }));
   }
 
-  async updateQuota(name: string, changes: QuotaChanges): Promise<NamespaceRecord> {
+  async updateQuota(name: string, changes: QuotaChanges, by: string): Promise<NamespaceRecord> {
     const problems = new Problems();
     collectQuotaProblems(problems, changes);
     problems.throwIfAny();
-    return this.#configure(name, (namespace) => ({ quota: quotaOverridesAfter(namespace, changes) }));
+    return this.#configure(name, by, (namespace) => ({ quota: quotaOverridesAfter(namespace, changes) }));
   }
 
   /** Changes a live tenant's settings, and resolves once its parts have acted on them. */
   async #configure(
     name: string,
+    by: string,
     marksFor: (namespace: Namespace) => Marks | Promise<Marks>,
   ): Promise<NamespaceRecord> {
     const { manager } = this.#deps;
-    const namespace = await this.#change(name, async (found) => {
+    const namespace = await this.#change(name, by, async (found) => {
       if (!found || this.#standingOf(found) !== 'wanted') throw noSuchTenant(name, 'name');
       return this.#patch(found, {}, await marksFor(found));
     });
@@ -210,16 +222,17 @@ export class TenantService {
   }
 
   /** Works from the cached namespace, and once more from the real one if the cache proves to be behind. */
-  #change<T>(name: string, change: (found: Namespace | undefined) => Promise<T>): Promise<T> {
-    const { locks, caches, cluster } = this.#deps;
-    return locks.run(name, async () => {
+  #change<T>(name: string, by: string, change: (found: Namespace | undefined) => Promise<T>): Promise<T> {
+    const { locks, caches, cluster, feed } = this.#deps;
+    const attempt = async (): Promise<T> => {
       try {
         return await change(caches.namespaces.get('', name));
       } catch (error) {
         if (!failedWith(error, 'AlreadyExists', 'NotFound', 'Conflict')) throw error;
         return change(await cluster.get(kinds.namespace, { name }));
       }
-    });
+    };
+    return locks.run(name, () => feed.crediting(name, by, attempt));
   }
 
   #create({ owner, ...input }: OnboardingInput): Promise<Namespace> {
@@ -307,7 +320,7 @@ export class TenantService {
     }
     await archives.discardAll(metadata.uid);
     const unmarked = { detached: null, suspended: null, quota: null, importing: null, importedFrom: null };
-    await this.#patch(detached, {}, unmarked);
+    await this.#patch(detached, {}, { ...unmarked, purged: this.#deps.clock.now() });
   }
 
   async #deleteConfiguration(namespace: string): Promise<void> {

@@ -18,9 +18,13 @@ import { OwnSecrets } from './own-secrets.ts';
 export const scopes = ['READ', 'INVOKE', 'MANAGE'] as const;
 export type Scope = (typeof scopes)[number];
 
+/** In place of a tenant, for a token whose rights are over all of them. */
+export const admins = 'admins';
+export type TokenHolder = NamespaceId | typeof admins;
+
 const storedToken = z.object({
   id: z.string(),
-  tenant: z.object({ name: z.string(), uid: z.string() }),
+  tenant: z.union([z.object({ name: z.string(), uid: z.string() }), z.literal(admins)]),
   name: z.string(),
   scope: z.enum(scopes),
   /** The token has 192 random bits, so a plain SHA-256 is as good as a slow hash. */
@@ -29,8 +33,8 @@ const storedToken = z.object({
   createdAt: z.number(),
   expiresAt: z.number().optional(),
 });
-export type TenantToken = z.infer<typeof storedToken>;
-export type NewToken = Pick<TenantToken, 'name' | 'scope' | 'author' | 'expiresAt'>;
+export type Token = z.infer<typeof storedToken>;
+export type NewToken = Pick<Token, 'name' | 'scope' | 'author' | 'expiresAt'>;
 
 export interface TokenDeps {
   readonly cluster: CachedCluster;
@@ -39,16 +43,19 @@ export interface TokenDeps {
   readonly locks: KeyedLock;
 }
 
-const tokensPerTenant = 100;
+const tokensPerHolder = 100;
 const syntax = new RegExp(`^${ownTokenPrefix}([0-9a-f]{16})_`);
 
-/** Tenants' API tokens. Each belongs to a namespace's UID, and goes with it. */
+const keyOf = (holder: Pick<NamespaceId, 'uid'> | typeof admins): string =>
+  holder === admins ? admins : holder.uid;
+
+/** API tokens. A tenant's belongs to its namespace's UID, and goes with it. */
 export class Tokens implements Module {
   readonly #basics: Basics;
   readonly #deps: TokenDeps;
-  readonly #stored: OwnSecrets<TenantToken>;
-  /** By namespace UID, then id. */
-  readonly #byTenant = new Map<string, Map<string, TenantToken>>();
+  readonly #stored: OwnSecrets<Token>;
+  /** By holder, then id. */
+  readonly #byHolder = new Map<string, Map<string, Token>>();
 
   constructor(basics: Basics, deps: TokenDeps) {
     this.#basics = basics;
@@ -65,19 +72,20 @@ export class Tokens implements Module {
       until: term,
       work: (uid) => this.#revokeIfOrphaned(uid).then(() => undefined),
     });
-    for (const uid of this.#byTenant.keys()) orphans.add(uid);
+    for (const uid of this.#byHolder.keys()) orphans.add(uid);
     this.#deps.caches.namespaces.onChange(({ object: { metadata }, current }) => {
-      if (!current && this.#byTenant.has(metadata.uid)) orphans.add(metadata.uid);
+      if (!current && this.#byHolder.has(metadata.uid)) orphans.add(metadata.uid);
     }, term);
   }
 
   /** The token that this text is, expired or not. */
-  find(text: string): TenantToken | undefined {
+  find(text: string): Token | undefined {
     const token = this.#stored.get(syntax.exec(text)?.[1] ?? '');
-    const namespace = token && this.#deps.caches.namespaces.get('', token.tenant.name);
-    return token && namespace?.metadata.uid === token.tenant.uid && sameSecret(sha256(text), token.hash)
-      ? token
-      : undefined;
+    if (!token || !sameSecret(sha256(text), token.hash)) return undefined;
+    const { tenant } = token;
+    const hasHolder =
+      tenant === admins || this.#deps.caches.namespaces.get('', tenant.name)?.metadata.uid === tenant.uid;
+    return hasHolder ? token : undefined;
   }
 
   exists(id: string): boolean {
@@ -85,8 +93,8 @@ export class Tokens implements Module {
   }
 
   /** Oldest first. */
-  of({ uid }: Pick<NamespaceId, 'uid'>): TenantToken[] {
-    return [...(this.#byTenant.get(uid)?.values() ?? [])].sort((a, b) => a.createdAt - b.createdAt);
+  of(holder: Pick<NamespaceId, 'uid'> | typeof admins): Token[] {
+    return [...(this.#byHolder.get(keyOf(holder))?.values() ?? [])].sort((a, b) => a.createdAt - b.createdAt);
   }
 
   onRevoked(listener: (id: string) => void): Cancel {
@@ -95,11 +103,13 @@ export class Tokens implements Module {
 
   /** The text is returned here alone, and kept nowhere. `latestExpiry` is that of the token which creates it. */
   create(
-    { name, uid }: NamespaceId,
+    holder: TokenHolder,
     given: NewToken,
     latestExpiry?: number,
-  ): Promise<{ token: TenantToken; text: string }> {
-    return this.#deps.locks.run(name, async () => {
+  ): Promise<{ token: Token; text: string }> {
+    const tenant = holder === admins ? holder : { name: holder.name, uid: holder.uid };
+    // No namespace has an empty name.
+    return this.#deps.locks.run(holder === admins ? '' : holder.name, async () => {
       const createdAt = this.#basics.clock.now();
       const input = { ...given, expiresAt: given.expiresAt ?? latestExpiry };
       if (latestExpiry !== undefined && (input.expiresAt ?? 0) > latestExpiry) {
@@ -107,18 +117,27 @@ export class Tokens implements Module {
         throw refusal('INVALID', message, 'expiresAt');
       }
       check(input, createdAt);
-      if (this.of({ uid }).length >= tokensPerTenant)
-        throw refusal('QUOTA_EXCEEDED', `The tenant has reached its limit of ${tokensPerTenant} tokens.`);
+      const others = this.of(holder);
+      const holders = holder === admins ? 'The admins have reached their' : 'The tenant has reached its';
+      if (others.length >= tokensPerHolder)
+        throw refusal('QUOTA_EXCEEDED', `${holders} limit of ${tokensPerHolder} tokens.`);
+      // The audit log and timelines know an admin by that name.
+      if (holder === admins && others.some(({ name }) => name === input.name))
+        throw refusal(
+          'ALREADY_EXISTS',
+          `There is already an admin token named ${quote(input.name)}.`,
+          'name',
+        );
       const id = randomBytes(8).toString('hex');
       const text = `${ownTokenPrefix}${id}_${randomBytes(24).toString('base64url')}`;
-      const token = { ...input, id, tenant: { name, uid }, hash: sha256(text), createdAt };
+      const token = { ...input, id, tenant, hash: sha256(text), createdAt };
       await this.#stored.add(id, token);
       return { token, text };
     });
   }
 
-  async revoke(tenant: NamespaceId, id: string): Promise<void> {
-    if (this.#stored.get(id)?.tenant.uid !== tenant.uid)
+  async revoke(holder: TokenHolder, id: string): Promise<void> {
+    if (!this.#byHolder.get(keyOf(holder))?.has(id))
       throw refusal('NOT_FOUND', `There is no token with the id ${quote(id)}.`, 'id');
     await this.#stored.delete(id);
   }
@@ -128,20 +147,23 @@ export class Tokens implements Module {
   }
 
   async #revokeIfOrphaned(uid: string): Promise<void> {
-    const name = this.of({ uid })[0]?.tenant.name;
-    if (name === undefined || this.#deps.caches.namespaces.get('', name)?.metadata.uid === uid) return;
+    const [{ tenant = admins } = {}] = this.of({ uid });
+    if (tenant === admins) return;
+    const { name } = tenant;
+    if (this.#deps.caches.namespaces.get('', name)?.metadata.uid === uid) return;
     // The two kinds have separate watches, so the cache may be yet to hear of a new namespace.
     const namespace = await this.#deps.cluster.get(kinds.namespace, { name });
     if (namespace?.metadata.uid !== uid) await this.revokeAll(uid);
   }
 
-  #index(previous: TenantToken | undefined, current: TenantToken | undefined): void {
-    const siblings = previous && this.#byTenant.get(previous.tenant.uid);
-    if (siblings?.delete(previous?.id ?? '') && siblings.size === 0)
-      this.#byTenant.delete(previous?.tenant.uid ?? '');
+  #index(previous: Token | undefined, current: Token | undefined): void {
+    if (previous) {
+      const siblings = this.#byHolder.get(keyOf(previous.tenant));
+      if (siblings?.delete(previous.id) && siblings.size === 0) this.#byHolder.delete(keyOf(previous.tenant));
+    }
     if (!current) return;
-    const tokens = this.#byTenant.get(current.tenant.uid) ?? new Map<string, TenantToken>();
-    this.#byTenant.set(current.tenant.uid, tokens.set(current.id, current));
+    const tokens = this.#byHolder.get(keyOf(current.tenant)) ?? new Map<string, Token>();
+    this.#byHolder.set(keyOf(current.tenant), tokens.set(current.id, current));
   }
 }
 

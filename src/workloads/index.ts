@@ -66,6 +66,8 @@ export interface Output {
   /** Of the call that wrote them, where the host has said. */
   readonly requestId?: string | undefined;
   readonly notice?: boolean;
+  /** Where a reader of the same source would go on after these lines, if the source keeps its lines. */
+  readonly bookmark?: { readonly source: string; readonly stamp: string } | undefined;
 }
 
 /** A longer line of output is passed on as several. */

@@ -105,7 +105,9 @@ test.each(['live', 'detached'])(
     expect(await cluster.get(kinds.secret, theirs.metadata)).toEqual(theirs);
     const { metadata } = await cluster.get(kinds.namespace, { name });
     expect([metadata.uid, metadata.deletionTimestamp]).toEqual([uid, undefined]);
-    await expect.poll(() => annotationsOf(cluster, name)).toEqual({});
+    await expect
+      .poll(() => annotationsOf(cluster, name))
+      .toEqual({ 'tenantry.io/purged': expect.any(String) });
   },
 );
 

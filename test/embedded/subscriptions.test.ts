@@ -2,6 +2,7 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import * as op from '../generated/operations.ts';
 import { brief } from '../support/api.ts';
 import { sharedServer, startServer } from '../support/server.ts';
+import { audienceOf } from '../support/tenants.ts';
 
 const isSynced = (event: op.EventFragment) => event.kind === 'SYNCED';
 const labelled = (event: op.EventFragment) => [brief(event), event.namespace?.name].filter(Boolean).join(' ');
@@ -10,7 +11,7 @@ describe.each(['ws', 'sse'] as const)('over %s', (transport) => {
   const server = sharedServer();
   const follow = (variables: op.NamespaceEventsSubscriptionVariables = {}) =>
     server.admin.subscribe(op.NamespaceEventsDocument, variables, transport);
-  const audience = () => server.app.controlPlane.services.manager.records.audience;
+  const audience = () => audienceOf(server);
   let quiet: number;
 
   beforeAll(async () => {
@@ -89,19 +90,18 @@ describe.each(['ws', 'sse'] as const)('over %s', (transport) => {
     await expect.poll(audience).toBe(quiet);
   });
 
-  test('a cursor from before a restart gets RESET and a snapshot', async () => {
+  test('a cursor from before a restart has missed nothing', async () => {
     const { cursor } = await follow().until(isSynced);
     await server.restart();
     const stream = follow({ after: cursor });
     await stream.until(isSynced);
-    expect(stream.events.map(labelled)).toEqual(['RESET', 'SNAPSHOT alpha', 'SNAPSHOT beta', 'SYNCED']);
-    expect(stream.events[0]).toMatchObject({ cursor: null, namespace: null });
+    expect(stream.events.map(labelled)).toEqual(['SYNCED']);
   });
 });
 
 test('a socket that is cut without a word leaves no listener behind', async () => {
   const server = await startServer();
-  const audience = () => server.app.controlPlane.services.manager.records.audience;
+  const audience = () => audienceOf(server);
   const quiet = audience();
   let cut = () => {};
   const opened = (socket) => {

@@ -45,6 +45,16 @@ export type ConfigEntryInput = {
   value?: InputMaybe<Scalars['String']['input']>;
 };
 
+/** The input of `createAdminToken`. */
+export type CreateAdminTokenInput = {
+  /** When it stops working. It cannot outlast a token that creates it. */
+  expiresAt?: InputMaybe<Scalars['DateTime']['input']>;
+  /** Whose it is, such as `alice` or `billing`. No two have the same. */
+  name: Scalars['String']['input'];
+  /** Whether it can only read. False unless given. */
+  readOnly?: InputMaybe<Scalars['Boolean']['input']>;
+};
+
 /** The input of `createEnvironment`. */
 export type CreateEnvironmentInput = {
   /** Each instance's CPU limit, such as `500m`. Empty for the tenant's default. */
@@ -143,7 +153,7 @@ export type CreateHttpTriggerInput = {
 
 /** The input of `createTenantToken`. */
 export type CreateTenantTokenInput = {
-  /** When it stops working. It cannot outlast a tenant token that creates it. */
+  /** When it stops working. It cannot outlast a token that creates it. */
   expiresAt?: InputMaybe<Scalars['DateTime']['input']>;
   /** What it is for, such as `ci`. */
   name: Scalars['String']['input'];
@@ -234,7 +244,7 @@ export type FunctionEventKind =
   | 'DELETED'
   /** An instance came or went. */
   | 'INSTANCES_CHANGED'
-  /** The changes since the cursor are no longer held. A snapshot follows. */
+  /** The history does not have the changes since the cursor. A snapshot follows. */
   | 'RESET'
   /** One item as it stands. A snapshot, up to its SYNCED, replaces all that the client held. */
   | 'SNAPSHOT'
@@ -335,7 +345,7 @@ export type NamespaceEventKind =
   | 'PART_CHANGED'
   /** A record entered a phase. */
   | 'PHASE_CHANGED'
-  /** The changes since the cursor are no longer held. A snapshot follows. */
+  /** The history does not have the changes since the cursor. A snapshot follows. */
   | 'RESET'
   /** One item as it stands. A snapshot, up to its SYNCED, replaces all that the client held. */
   | 'SNAPSHOT'
@@ -456,6 +466,12 @@ export type RetireTenantInput = {
   wait?: InputMaybe<Scalars['Boolean']['input']>;
 };
 
+/** The input of `revokeAdminToken`. */
+export type RevokeAdminTokenInput = {
+  /** The token's id. */
+  id: Scalars['String']['input'];
+};
+
 /** The input of `revokeTenantToken`. */
 export type RevokeTenantTokenInput = {
   /** The token's id. */
@@ -519,6 +535,19 @@ export type TenantInput = {
   /** Limits that differ from the defaults. A namespace that already exists gets a quota only if this is given. */
   quota?: InputMaybe<Array<QuotaLimitInput>>;
 };
+
+/** What happened to a tenant. */
+export type TimelineEntryKind =
+  /** It entered a phase. */
+  | 'PHASE_CHANGED'
+  /** Its data was deleted. */
+  | 'PURGED'
+  /** Some of its limits changed. */
+  | 'QUOTA_CHANGED'
+  /** Its suspension ended. */
+  | 'RESUMED'
+  /** It was suspended. */
+  | 'SUSPENDED';
 
 /** What a credential may do. Each includes those before it. */
 export type TokenScope =
@@ -644,6 +673,15 @@ export type UpdateTimeTriggerInput = {
   /** The path that the function sees, with any query. At first `/`. */
   subpath?: InputMaybe<Scalars['String']['input']>;
 };
+
+/** The stretch of time that one row of a usage report covers, in UTC. */
+export type UsagePeriod =
+  /** A day. */
+  | 'DAY'
+  /** An hour. */
+  | 'HOUR'
+  /** A calendar month. */
+  | 'MONTH';
 
 /** The kind of a UserError, so that no client has to parse its message. */
 export type UserErrorCode =
@@ -798,6 +836,89 @@ export type FunctionEventsSubscriptionVariables = Exact<{
 
 
 export type FunctionEventsSubscription = { __typename?: 'Subscription', functionEvents: { __typename?: 'FunctionEvent', kind: FunctionEventKind, cursor?: string | null, function?: { __typename?: 'Function', name: string, status: FunctionStatus, timeoutSeconds: number, route?: string | null, instances: Array<{ __typename?: 'FunctionInstance', name: string }>, namespace: { __typename?: 'NamespaceRecord', name: string } } | null } };
+
+export type UsageReportQueryVariables = Exact<{
+  from: Scalars['DateTime']['input'];
+  to: Scalars['DateTime']['input'];
+  tenant?: InputMaybe<Scalars['String']['input']>;
+  byFunction?: InputMaybe<Scalars['Boolean']['input']>;
+  period?: InputMaybe<UsagePeriod>;
+  first?: InputMaybe<Scalars['Int']['input']>;
+  after?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type UsageReportQuery = { __typename?: 'Query', usageReport: { __typename?: 'UsageRowConnection', nodes: Array<{ __typename?: 'UsageRow', tenant: string, uid: string, tenancy: string, functionName?: string | null, from: string, to: string, calls: number, errors: number, executionMs: number, bytesSent: number }>, pageInfo: { __typename?: 'PageInfo', hasNextPage: boolean, endCursor?: string | null } } };
+
+export type AuditLogQueryVariables = Exact<{
+  tenant?: InputMaybe<Scalars['String']['input']>;
+  action?: InputMaybe<Scalars['String']['input']>;
+  caller?: InputMaybe<Scalars['String']['input']>;
+  outcome?: InputMaybe<Scalars['String']['input']>;
+  from?: InputMaybe<Scalars['DateTime']['input']>;
+  to?: InputMaybe<Scalars['DateTime']['input']>;
+  first?: InputMaybe<Scalars['Int']['input']>;
+  after?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type AuditLogQuery = { __typename?: 'Query', auditLog: { __typename?: 'AuditEntryConnection', nodes: Array<{ __typename?: 'AuditEntry', at: string, action: string, tenant?: string | null, target?: string | null, caller: string, outcome: string, omitted: number, changes: Array<{ __typename?: 'AuditChange', field: string, value?: string | null }> }>, pageInfo: { __typename?: 'PageInfo', hasNextPage: boolean, endCursor?: string | null } } };
+
+export type TimelineQueryVariables = Exact<{
+  name: Scalars['String']['input'];
+  first?: InputMaybe<Scalars['Int']['input']>;
+  after?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type TimelineQuery = { __typename?: 'Query', namespace?: { __typename?: 'NamespaceRecord', timeline?: { __typename?: 'TimelineEntryConnection', totalCount: number, nodes: Array<{ __typename?: 'TimelineEntry', kind: TimelineEntryKind, at: string, by?: string | null, to?: NamespacePhase | null, quota: Array<{ __typename?: 'QuotaChange', resource: string, from?: string | null, to?: string | null }> }>, pageInfo: { __typename?: 'PageInfo', hasNextPage: boolean, endCursor?: string | null } } | null } | null };
+
+export type FiguresBetweenQueryVariables = Exact<{
+  name: Scalars['String']['input'];
+  from: Scalars['DateTime']['input'];
+  to?: InputMaybe<Scalars['DateTime']['input']>;
+}>;
+
+
+export type FiguresBetweenQuery = { __typename?: 'Query', namespace?: { __typename?: 'NamespaceRecord', figuresBetween?: { __typename?: 'FigureRange', stepSeconds: number, total: { __typename?: 'CallTally', calls: number, errors: number, p50Ms?: number | null }, steps: Array<{ __typename?: 'CallTally', from: string, calls: number }> } | null } | null };
+
+export type LogLinesQueryVariables = Exact<{
+  namespace: Scalars['String']['input'];
+  name: Scalars['String']['input'];
+  since?: InputMaybe<Scalars['DateTime']['input']>;
+  until?: InputMaybe<Scalars['DateTime']['input']>;
+  search?: InputMaybe<Scalars['String']['input']>;
+  requestId?: InputMaybe<Scalars['String']['input']>;
+  first?: InputMaybe<Scalars['Int']['input']>;
+  after?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type LogLinesQuery = { __typename?: 'Query', function?: { __typename?: 'Function', logLines?: { __typename?: 'LogLineConnection', nodes: Array<{ __typename?: 'LogLine', at: string, text: string, requestId?: string | null }>, pageInfo: { __typename?: 'PageInfo', hasNextPage: boolean, endCursor?: string | null } } | null } | null };
+
+export type HistoryHealthQueryVariables = Exact<{ [key: string]: never; }>;
+
+
+export type HistoryHealthQuery = { __typename?: 'Query', system: { __typename?: 'System', history: { __typename?: 'HistoryHealth', store: string, problem?: string | null, lost: Array<{ __typename?: 'HistoryLoss', kind: string, count: number }> } } };
+
+export type AdminTokensQueryVariables = Exact<{ [key: string]: never; }>;
+
+
+export type AdminTokensQuery = { __typename?: 'Query', adminTokens: Array<{ __typename?: 'AdminToken', id: string, name: string, readOnly: boolean, author: string }> };
+
+export type CreateAdminTokenMutationVariables = Exact<{
+  input: CreateAdminTokenInput;
+}>;
+
+
+export type CreateAdminTokenMutation = { __typename?: 'Mutation', createAdminToken: { __typename?: 'CreateAdminTokenPayload', created?: { __typename?: 'CreatedAdminToken', secret: string, token: { __typename?: 'AdminToken', id: string, name: string, readOnly: boolean } } | null, userErrors: Array<{ __typename?: 'UserError', code: UserErrorCode, message: string, field?: Array<string> | null }> } };
+
+export type RevokeAdminTokenMutationVariables = Exact<{
+  input: RevokeAdminTokenInput;
+}>;
+
+
+export type RevokeAdminTokenMutation = { __typename?: 'Mutation', revokeAdminToken: { __typename?: 'RevokeAdminTokenPayload', revokedId?: string | null, userErrors: Array<{ __typename?: 'UserError', code: UserErrorCode, message: string, field?: Array<string> | null }> } };
 
 export type LintCodeQueryVariables = Exact<{
   language: Language;
@@ -1641,6 +1762,193 @@ export const FunctionEventsDocument = new TypedDocumentString(`
   }
 }
     `) as unknown as TypedDocumentString<FunctionEventsSubscription, FunctionEventsSubscriptionVariables>;
+export const UsageReportDocument = new TypedDocumentString(`
+    query UsageReport($from: DateTime!, $to: DateTime!, $tenant: String, $byFunction: Boolean, $period: UsagePeriod, $first: Int, $after: String) {
+  usageReport(
+    from: $from
+    to: $to
+    tenant: $tenant
+    byFunction: $byFunction
+    period: $period
+    first: $first
+    after: $after
+  ) {
+    nodes {
+      tenant
+      uid
+      tenancy
+      functionName
+      from
+      to
+      calls
+      errors
+      executionMs
+      bytesSent
+    }
+    pageInfo {
+      hasNextPage
+      endCursor
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<UsageReportQuery, UsageReportQueryVariables>;
+export const AuditLogDocument = new TypedDocumentString(`
+    query AuditLog($tenant: String, $action: String, $caller: String, $outcome: String, $from: DateTime, $to: DateTime, $first: Int, $after: String) {
+  auditLog(
+    tenant: $tenant
+    action: $action
+    caller: $caller
+    outcome: $outcome
+    from: $from
+    to: $to
+    first: $first
+    after: $after
+  ) {
+    nodes {
+      at
+      action
+      tenant
+      target
+      caller
+      outcome
+      omitted
+      changes {
+        field
+        value
+      }
+    }
+    pageInfo {
+      hasNextPage
+      endCursor
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<AuditLogQuery, AuditLogQueryVariables>;
+export const TimelineDocument = new TypedDocumentString(`
+    query Timeline($name: String!, $first: Int, $after: String) {
+  namespace(name: $name) {
+    timeline(first: $first, after: $after) {
+      totalCount
+      nodes {
+        kind
+        at
+        by
+        to
+        quota {
+          resource
+          from
+          to
+        }
+      }
+      pageInfo {
+        hasNextPage
+        endCursor
+      }
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<TimelineQuery, TimelineQueryVariables>;
+export const FiguresBetweenDocument = new TypedDocumentString(`
+    query FiguresBetween($name: String!, $from: DateTime!, $to: DateTime) {
+  namespace(name: $name) {
+    figuresBetween(from: $from, to: $to) {
+      stepSeconds
+      total {
+        calls
+        errors
+        p50Ms
+      }
+      steps {
+        from
+        calls
+      }
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<FiguresBetweenQuery, FiguresBetweenQueryVariables>;
+export const LogLinesDocument = new TypedDocumentString(`
+    query LogLines($namespace: String!, $name: String!, $since: DateTime, $until: DateTime, $search: String, $requestId: String, $first: Int, $after: String) {
+  function(namespace: $namespace, name: $name) {
+    logLines(
+      since: $since
+      until: $until
+      search: $search
+      requestId: $requestId
+      first: $first
+      after: $after
+    ) {
+      nodes {
+        at
+        text
+        requestId
+      }
+      pageInfo {
+        hasNextPage
+        endCursor
+      }
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<LogLinesQuery, LogLinesQueryVariables>;
+export const HistoryHealthDocument = new TypedDocumentString(`
+    query HistoryHealth {
+  system {
+    history {
+      store
+      problem
+      lost {
+        kind
+        count
+      }
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<HistoryHealthQuery, HistoryHealthQueryVariables>;
+export const AdminTokensDocument = new TypedDocumentString(`
+    query AdminTokens {
+  adminTokens {
+    id
+    name
+    readOnly
+    author
+  }
+}
+    `) as unknown as TypedDocumentString<AdminTokensQuery, AdminTokensQueryVariables>;
+export const CreateAdminTokenDocument = new TypedDocumentString(`
+    mutation CreateAdminToken($input: CreateAdminTokenInput!) {
+  createAdminToken(input: $input) {
+    created {
+      secret
+      token {
+        id
+        name
+        readOnly
+      }
+    }
+    userErrors {
+      ...Errors
+    }
+  }
+}
+    fragment Errors on UserError {
+  code
+  message
+  field
+}`) as unknown as TypedDocumentString<CreateAdminTokenMutation, CreateAdminTokenMutationVariables>;
+export const RevokeAdminTokenDocument = new TypedDocumentString(`
+    mutation RevokeAdminToken($input: RevokeAdminTokenInput!) {
+  revokeAdminToken(input: $input) {
+    revokedId
+    userErrors {
+      ...Errors
+    }
+  }
+}
+    fragment Errors on UserError {
+  code
+  message
+  field
+}`) as unknown as TypedDocumentString<RevokeAdminTokenMutation, RevokeAdminTokenMutationVariables>;
 export const LintCodeDocument = new TypedDocumentString(`
     query LintCode($language: Language!, $code: String!, $entrypoint: String) {
   lintCode(language: $language, code: $code, entrypoint: $entrypoint) {

@@ -2,16 +2,14 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
-import { type AddressInfo, createServer } from 'node:net';
-import { homedir } from 'node:os';
-import { delimiter, join } from 'node:path';
+import { join } from 'node:path';
 import { S3 } from '@aws-sdk/client-s3';
 import { afterAll, beforeAll, vi } from 'vitest';
 import { temporaryDirectory } from './backend.ts';
 import type { Needs } from './needs.ts';
+import { freePorts, withTools } from './tools.ts';
 
-const tools = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'tenantry/tools/bin');
-const weed = [`PATH=${tools}${delimiter}${process.env.PATH}`, 'weed'];
+const weed = [withTools, 'weed'];
 const credentials = { accessKeyId: 'test-key', secretAccessKey: 'test-secret' };
 const Bucket = 'archives';
 
@@ -91,12 +89,4 @@ function argumentsFor(folder: string, ports: number[]): string[] {
     '-s3.port.iceberg=0',
     ...listeners.map((flag, index) => `-${flag}=${ports[index]}`),
   ];
-}
-
-async function freePorts(count: number): Promise<number[]> {
-  const servers = Array.from({ length: count }, () => createServer().listen(0, '127.0.0.1'));
-  await Promise.all(servers.map((server) => once(server, 'listening')));
-  const ports = servers.map((server) => (server.address() as AddressInfo).port);
-  await Promise.all(servers.map((server) => once(server.close(), 'close')));
-  return ports;
 }

@@ -98,3 +98,9 @@ export function whileDown(server: TestServer, change: (cluster: Writer) => Promi
     return change(cluster).finally(() => cluster.close());
   });
 }
+
+/** All that waits on the records just now: listeners, waiters, and streams that have caught up. */
+export function audienceOf(server: TestServer): number {
+  const { manager, recordFeed } = server.app.controlPlane.services;
+  return manager.records.audience + recordFeed.stream.waiting;
+}

@@ -19,7 +19,7 @@ export async function startUnitBackend(settings: Record<string, string> = {}) {
     /** Makes a namespace. No part hears of it until the test says so. */
     async newTenant(name: string): Promise<Tenant> {
       const { uid } = (await cluster.create(kinds.namespace, { metadata: { name } })).metadata;
-      return { name, uid, createdAt: clock.now(), suspended: false, quota: undefined };
+      return { name, uid, tenancy: uid, createdAt: clock.now(), suspended: false, quota: undefined };
     },
     /** Begins a term as the leader, and returns a way to end it. */
     lead(module: Module): () => void {

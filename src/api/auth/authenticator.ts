@@ -5,7 +5,7 @@ import type { Readiness } from '../../lib/readiness.ts';
 import { ownTokenPrefix, sameSecret } from '../../lib/secrets.ts';
 import type { Denial, LoginTenants } from '../../tenants/login-tenants.ts';
 import { demoIssuer, type Login, namespaceOfLogin } from '../../tenants/logins.ts';
-import type { Tokens } from '../../tenants/tokens.ts';
+import { admins, type Tokens } from '../../tenants/tokens.ts';
 import { AuthError, expiredToken, invalidToken } from './auth-error.ts';
 import type { Caller } from './caller.ts';
 import { isJwt, satisfies, unverifiedClaims } from './jwt.ts';
@@ -84,17 +84,18 @@ export class Authenticator {
       await this.#deps.readiness.startsSoon();
       return admin;
     }
-    if (token.startsWith(ownTokenPrefix)) return this.#ofTenantToken(token);
+    if (token.startsWith(ownTokenPrefix)) return this.#ofOwnToken(token);
     return isJwt(token) ? this.#ofJwt(token, env) : this.#ofDemoLogin(token);
   }
 
-  async #ofTenantToken(text: string): Promise<Caller> {
+  async #ofOwnToken(text: string): Promise<Caller> {
     await this.#requireStart();
     const token = this.#deps.tokens.find(text);
     if (!token) throw invalidToken();
     const { id, scope, tenant, expiresAt } = token;
-    const subject = `token:${token.name}`;
-    return { subject, name: subject, admin: false, scope, namespace: tenant, expiresAt, tokenId: id };
+    const namespace = tenant === admins ? undefined : tenant;
+    const subject = `${namespace ? 'token' : 'admin'}:${token.name}`;
+    return { subject, name: subject, admin: !namespace, scope, namespace, expiresAt, tokenId: id };
   }
 
   async #ofJwt(token: string, env: string | undefined): Promise<Caller> {

@@ -18,7 +18,7 @@ export interface Caller {
   /** A tenant's own namespace. */
   readonly namespace: NamespaceId | undefined;
   readonly expiresAt?: number | undefined;
-  /** Set if its credential is a tenant token, which can be revoked. */
+  /** Set if its credential is a stored token, which can be revoked. */
   readonly tokenId?: string;
 }
 
@@ -52,6 +52,11 @@ export function visibleRecord(
   return record && maySee(caller, record) ? record : undefined;
 }
 
+/** The tenancy whose history a caller may read. For an admin, who may read all of it, there is none. */
+export function visibleTenancy(records: RecordStore, caller: Caller): string | undefined {
+  return caller.admin ? undefined : tenantMeant(records, caller, undefined).tenancy;
+}
+
 /** In order of name, starting after the given one. */
 export function visibleRecords(records: RecordStore, caller: Caller, after = ''): Iterable<NamespaceRecord> {
   if (caller.admin) return records.after(after);
@@ -83,3 +88,7 @@ export function tenantMeant(
 /** An upload belongs to the tenant that sent it, or to the admins. */
 export const ownerOfUploads = (caller: Caller): string =>
   caller.admin ? 'admin' : (caller.namespace?.uid ?? '');
+
+/** A token cannot make one that outlasts it. A login, whose session is short, can. */
+export const latestExpiryFor = ({ tokenId, expiresAt }: Caller): number | undefined =>
+  tokenId === undefined ? undefined : expiresAt;

@@ -74,11 +74,12 @@ async function answerCaller(deps: ApiDeps, exchange: Exchange): Promise<object> 
   if (caller instanceof AuthError) throw caller;
 
   // The audit covers refusals too, so it starts before the body that names a new object has been read.
-  const attempt = { action: route.action ?? '', target: name || undefined };
+  const attempt = { action: route.action ?? '', target: name || undefined, input: undefined as unknown };
   const work = (): Promise<object> => {
     requireTenant(letIn(caller, route.scope));
     return withInput(deps, route, request, (received) => {
       attempt.target ??= nameIn(received.input);
+      attempt.input = received.input;
       return handle(deps, exchange, caller, received);
     });
   };

@@ -17,11 +17,17 @@ const forwardedHeader = 'x-tenantry-forwarded';
 const patienceMs = 3000;
 const retryMs = 50;
 
+export interface ForwardingDeps {
+  readonly election: Election;
+  readonly readiness: Readiness;
+  /** Whether this replica, if it leads, is ready to answer as the leader. */
+  hasTakenOver(): boolean;
+}
+
 /** Has the leader answer the API, so that there is one log of events and one view of each tenant. */
 export function answeredByLeader(
   basics: Basics,
-  election: Election,
-  readiness: Readiness,
+  { election, readiness, hasTakenOver }: ForwardingDeps,
   own: HttpHandlers,
 ): HttpHandlers {
   /** What is in progress with the present leader, be that this replica. */
@@ -30,6 +36,7 @@ export function answeredByLeader(
     exchanges.add(exchange);
     exchange.once('close', () => exchanges.delete(exchange));
   };
+  const answersItself = (): boolean => election.leads && hasTakenOver();
   const isOwn = ({ url = '/' }: IncomingMessage): boolean => ownPaths.test(pathOf(url));
   // No connection is kept, so a leader that has gone refuses the request before it could have acted on it.
   const agent = new Agent({ keepAlive: false });
@@ -103,7 +110,7 @@ export function answeredByLeader(
 
   async function answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
     for (let waitedMs = 0; waitedMs <= patienceMs && !request.socket.destroyed; waitedMs += retryMs) {
-      if (election.leads) {
+      if (answersItself()) {
         track(response);
         return own.request(request, response);
       }
@@ -122,7 +129,7 @@ export function answeredByLeader(
     request: (request, response) =>
       isOwn(request) ? own.request(request, response) : answer(request, response),
     upgrade(request, socket, head) {
-      const taken = (election.leads || isOwn(request)) && own.upgrade?.(request, socket, head) === true;
+      const taken = (answersItself() || isOwn(request)) && own.upgrade?.(request, socket, head) === true;
       if (taken) track(socket);
       return taken;
     },

@@ -1,13 +1,14 @@
 import { functionMarks, type Revision } from '../../cluster/annotations.ts';
 import type { Caches } from '../../cluster/caches.ts';
-import type { FissionFunction } from '../../cluster/fission.ts';
+import type { FissionFunction, HttpTrigger } from '../../cluster/fission.ts';
 import type { StringMap } from '../../cluster/objects.ts';
 import type { FunctionHealth } from '../../executor/health.ts';
-import type { Executor, InstanceUse } from '../../executor/index.ts';
+import type { Executor } from '../../executor/index.ts';
 import type { ConfigurationField } from '../../fetcher/configuration-files.ts';
 import { type Catalog, ObjectView } from '../../tenants/catalog.ts';
 import type { RecordStore } from '../../tenants/record-store.ts';
 import { settingsOf } from '../../workloads/function-settings.ts';
+import type { Instance } from '../../workloads/index.ts';
 import { variablesOf } from '../../workloads/variables.ts';
 import { namesIn } from '../configuration/function-configuration.ts';
 import { activePackageName, revisionsOf, wantedPackageName } from '../revisions/revisions.ts';
@@ -25,6 +26,18 @@ export interface FunctionViewDeps {
   readonly urls: PublicUrls;
 }
 
+export interface InstanceState {
+  readonly instance: Pick<Instance, 'id' | 'name' | 'specHash' | 'startedAt'>;
+  readonly inFlight: number;
+}
+
+/** What an event keeps of a function beside its object. It is stored as it is. */
+export interface FunctionState {
+  readonly health: FunctionHealth;
+  readonly instances: InstanceState[];
+  readonly trigger: HttpTrigger | undefined;
+}
+
 export class FunctionView extends ObjectView<FissionFunction, FunctionViewDeps> {
   readonly settings = settingsOf(this.object);
   readonly entrypoint = this.object.spec.package.functionName || undefined;
@@ -36,7 +49,7 @@ export class FunctionView extends ObjectView<FissionFunction, FunctionViewDeps> 
   readonly packageName = activePackageName(this.object);
   /** Of the package that was last deployed, which may still be building. */
   readonly latestPackageName = wantedPackageName(this.object);
-  #frozen: Pick<FunctionView, 'health' | 'instances' | 'route'> | undefined;
+  #frozen: FunctionState | undefined;
 
   get variables(): StringMap {
     return variablesOf(this.object);
@@ -60,15 +73,28 @@ export class FunctionView extends ObjectView<FissionFunction, FunctionViewDeps> 
     return this.isServed ? this.deps.executor.healthOf(this.tenant, this.object) : { status: 'READY' };
   }
 
-  get instances(): InstanceUse[] {
-    const uses = this.#frozen?.instances ?? this.deps.executor.instancesOf(this.tenant, this.name);
-    return uses.map(({ instance, inFlight }) => ({ instance, inFlight }));
+  get instances(): InstanceState[] {
+    if (this.#frozen) return this.#frozen.instances;
+    return this.deps.executor
+      .instancesOf(this.tenant, this.name)
+      .map(({ instance: { id, name, specHash, startedAt }, inFlight }) => ({
+        instance: { id, name, specHash, startedAt },
+        inFlight,
+      }));
   }
 
   get route(): RouteView | undefined {
-    if (this.#frozen) return this.#frozen.route;
-    const trigger = this.isServed ? triggerOf(this.deps.caches, this.object) : undefined;
+    const trigger = this.#trigger;
     return trigger && new RouteView(this.deps, this.tenant, trigger);
+  }
+
+  get state(): FunctionState {
+    return { health: this.health, instances: this.instances, trigger: this.#trigger };
+  }
+
+  get #trigger(): HttpTrigger | undefined {
+    if (this.#frozen) return this.#frozen.trigger;
+    return this.isServed ? triggerOf(this.deps.caches, this.object) : undefined;
   }
 
   get isServed(): boolean {
@@ -80,9 +106,9 @@ export class FunctionView extends ObjectView<FissionFunction, FunctionViewDeps> 
     return namesIn(this.object, field);
   }
 
-  /** Keeps its health, instances and route as they are now, for an event. What it links to stays live. */
-  freeze(): this {
-    this.#frozen = { health: this.health, instances: this.instances, route: this.route };
+  /** Keeps its health, instances and route as they are now or were then, for an event. What it links to stays live. */
+  freeze(state = this.state): this {
+    this.#frozen = state;
     return this;
   }
 }

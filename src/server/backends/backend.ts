@@ -2,6 +2,7 @@ import type { CachedCluster } from '../../cluster/cached-cluster.ts';
 import type { Caches } from '../../cluster/caches.ts';
 import type { Cluster } from '../../cluster/index.ts';
 import type { Installation } from '../../cluster/installation.ts';
+import type { LogLines } from '../../history/ledgers/log-lines.ts';
 import type { Basics, Module } from '../../lib/index.ts';
 import type { Config } from '../../settings/index.ts';
 import type { ArchiveStore } from '../../storage/archives/archive-store.ts';
@@ -20,6 +21,8 @@ export interface Backend {
   readonly sandboxProblem: string | undefined;
   /** What is wrong with the disks that its objects and functions are on, if it can tell. */
   diskProblem(): string | undefined;
+  /** The SQLite file for the history, unless that is in PostgreSQL. */
+  historyPath(installationId: string): string;
   /** Makes what the backend adds to the control plane. It starts nothing. */
   attach(deps: BackendDeps): Attachment;
   close(): Promise<void>;
@@ -32,6 +35,7 @@ export interface BackendDeps {
   readonly archives: Archives;
   readonly installation: Installation;
   readonly manager: NamespaceManager;
+  readonly logLines: LogLines;
   /** Set where there may be other replicas. */
   readonly replicaId: string | undefined;
 }
@@ -48,5 +52,5 @@ export interface Attachment extends Workloads {
 export function openBackend(basics: Basics, config: Config, dataDir: DataDirectory): Promise<Backend> {
   return config.backend === 'embedded'
     ? openEmbedded(basics, config, dataDir)
-    : openKubernetes(basics, config);
+    : openKubernetes(basics, config, dataDir);
 }

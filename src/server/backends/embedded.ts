@@ -30,6 +30,7 @@ export async function openEmbedded(basics: Basics, config: Config, dataDir: Data
     isolatesLoopback: false,
     sandboxProblem: problem,
     diskProblem: () => diskTroubleOf(lackOfRoomIn([dataDir.path, scratchRoot()])),
+    historyPath: () => dataDir.historyPath,
     attach({ cluster, caches, store, archives }) {
       const { instanceMemory, warmHosts, buildMemory } = config;
       const code = { cluster, archives, unzipLimits: pick(config, 'maxUnpackedBytes', 'maxEntries') };

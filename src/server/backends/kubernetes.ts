@@ -1,9 +1,11 @@
+import { join } from 'node:path';
 import { KubernetesCluster } from '../../cluster/kubernetes/kubernetes-cluster.ts';
 import type { PodLogs } from '../../cluster/pod-logs.ts';
 import type { Basics } from '../../lib/index.ts';
 import { packageVersion } from '../../lib/package-root.ts';
 import { ingressKeeper } from '../../router/ingresses.ts';
 import type { Config } from '../../settings/index.ts';
+import type { DataDirectory } from '../../storage/data-directory.ts';
 import { provisionerName } from '../../tenants/provisioner/provisioner.ts';
 import { clusterEventRecorder } from '../../tenants/status-events.ts';
 import { UnsupportedObjects } from '../../tenants/unsupported-objects.ts';
@@ -20,7 +22,11 @@ const noPolicyWarning =
   'Function pods have no NetworkPolicy, so any pod can reach them. Set TENANTRY_GATEWAY_SELECTOR or TENANTRY_GATEWAY_CIDR.';
 
 /** Objects on an API server, and functions in pods. */
-export async function openKubernetes(basics: Basics, config: Config): Promise<Backend> {
+export async function openKubernetes(
+  basics: Basics,
+  config: Config,
+  dataDir: DataDirectory,
+): Promise<Backend> {
   const apiServer = await KubernetesCluster.open(basics.clock, {
     kubeconfig: config.kubeconfig,
     requestMs: config.requestTimeoutSeconds * 1000,
@@ -31,6 +37,8 @@ export async function openKubernetes(basics: Basics, config: Config): Promise<Ba
     isolatesLoopback: true,
     sandboxProblem: undefined,
     diskProblem: () => undefined,
+    // In a pod only the archives' folder lasts. One data directory may serve several clusters in turn.
+    historyPath: (installationId) => join(dataDir.archivesPath, 'history', `${installationId}.db`),
     attach: (deps) => attach(basics, config, apiServer, deps),
     async close() {},
   };

@@ -60,7 +60,11 @@ export class TenantImport {
   }
 
   /** `onName` hears which tenant it is about, as soon as that is known. */
-  run(path: string, options: ImportOptions, onName: (name: string) => void): Promise<ImportResult> {
+  run(
+    path: string,
+    options: ImportOptions & { readonly by: string },
+    onName: (name: string) => void,
+  ): Promise<ImportResult> {
     const { clock, languages } = this.#deps;
     return readBundle(path, exportFormat, async (bundle) => {
       const name = options.name ?? bundle.contents.name;
@@ -69,7 +73,7 @@ export class TenantImport {
       const plan = await planImport(bundle.contents, { name, now: clock.now(), languages }, omissions.add);
       omissions.requireNone(options);
       const digest = await sha256OfFile(path);
-      const outcome = await this.#imports.run(name, () => this.#carryOut(plan, bundle, digest));
+      const outcome = await this.#imports.run(name, () => this.#carryOut(plan, bundle, digest, options.by));
       return { name, ...outcome, functions: plan.functions.length, leftOut: omissions.all };
     });
   }
@@ -78,6 +82,7 @@ export class TenantImport {
     plan: ExportedTenant,
     files: Bundle<unknown>,
     digest: string,
+    by: string,
   ): Promise<Pick<ImportResult, 'changed' | 'suspended'>> {
     const { caches, tenants, policy, limits, ownNamespace } = this.#deps;
     const { name, owner, labels, suspended } = plan;
@@ -94,19 +99,19 @@ export class TenantImport {
     if (quota) requireFit(plan, { ...policy.defaultQuota, ...quota });
     await requireSoundCode(plan, files, limits);
 
-    const tenant = await tenants.onboard({ name, owner, labels, quota }, true);
+    const tenant = await tenants.onboard({ name, owner, labels, quota }, true, by);
     if (tenant.phase !== 'ACTIVE') {
       const reason = tenant.lastError ?? 'it is taking long';
       throw refusal('NOT_READY', `${quote(name)} cannot be onboarded yet: ${reason}`);
     }
-    await tenants.beginImport(name, async (current) => {
+    await tenants.beginImport(name, by, async (current) => {
       if (await this.#isTaken(current)) throw notEmpty(name);
     });
     try {
       const target = { name, uid: tenant.uid, byImport: true } as const;
       await deleteContents(this.#deps, target);
       await createContents(this.#deps, target, plan, files);
-      await tenants.finishImport(name, digest, suspended);
+      await tenants.finishImport(name, by, digest, suspended);
     } catch (error) {
       throw asUnfinished(name, error);
     }

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { FunctionView } from '../../../functions/views/function-view.ts';
-import { linesShown } from '../../../telemetry/logs/function-log.ts';
+import { linesShown } from '../../../telemetry/logs.ts';
 import { defaultEntrypoints } from '../../../workloads/languages.ts';
 import { fields, optional, wholeNumber } from '../fields.ts';
 import { rawObject } from '../raw-object.ts';
@@ -80,7 +80,7 @@ export const functionReadRoutes = [
     errors: { 400: '`tail` is not valid.', ...noSuchFunction },
     async handle(call) {
       const { tail = linesShown.usual } = call.input;
-      const lines = await call.services.logs.read(namedFunction(call).object, { tail });
+      const lines = await call.services.logs.last(namedFunction(call).object, {}, tail);
       return { logs: lines.map(({ text }) => `${text}\n`).join('') };
     },
   }),

@@ -59,6 +59,9 @@ builder.scalarType('DateTime', {
 /** For a field that no cache can answer, so that a query cannot ask for very many. */
 export const readsTheCluster = { cost: 200 };
 
+/** For a field that may go through many rows of the history. */
+export const searchesTheHistory = { cost: 500 };
+
 /** An enum's values, each with its description. */
 export function described<Name extends string>(
   descriptions: Record<Name, string>,

@@ -1,14 +1,16 @@
 import type { ObjectRef } from '@pothos/core';
-import type { CallRecord } from '../../../calls/call.ts';
-import type { Usage } from '../../../telemetry/figures/figures.ts';
-import { callsKept, minutesKept, Tally } from '../../../telemetry/figures/recent-calls.ts';
+import { type Subject, Tally } from '../../../history/ledgers/figures.ts';
+import type { StoredCall } from '../../../history/ledgers/recent-calls.ts';
+import { callsPerBatch } from '../../../telemetry/call-counter.ts';
+import type { FigureRange } from '../../../telemetry/figures.ts';
 import { builder, type Types } from './builder.ts';
 import { FunctionType } from './function.ts';
 import { NamespaceRecordType } from './namespace.ts';
 import { countArg, countOf } from './paging.ts';
+import { given } from './payload.ts';
 
-const minutesShown = { usual: minutesKept, most: minutesKept };
-const callsShown = { usual: 20, most: callsKept };
+const minutesShown = { usual: 60, most: 60 };
+const callsShown = { usual: 20, most: 1000 };
 
 const TallyType = builder.objectRef<Tally>('CallTally').implement({
   description: 'The calls that ended in a stretch of time.',
@@ -34,7 +36,7 @@ const TallyType = builder.objectRef<Tally>('CallTally').implement({
 });
 
 const FiguresType = builder.objectRef<{ minutes: Tally[] }>('Figures').implement({
-  description: 'Recent calls, counted in memory since the server started.',
+  description: 'The calls of the last minutes.',
   fields: (t) => ({
     total: t.field({
       type: TallyType,
@@ -48,7 +50,23 @@ const FiguresType = builder.objectRef<{ minutes: Tally[] }>('Figures').implement
   }),
 });
 
-const CallType = builder.objectRef<CallRecord>('InvocationRecord').implement({
+const FigureRangeType = builder.objectRef<FigureRange>('FigureRange').implement({
+  description: 'The calls between two moments, which are widened to whole steps.',
+  fields: (t) => ({
+    total: t.field({
+      type: TallyType,
+      description: 'All of the steps together.',
+      resolve: ({ steps }) => Tally.sum(steps),
+    }),
+    stepSeconds: t.int({
+      description: 'A minute if the range began within the last six hours, and otherwise an hour.',
+      resolve: ({ stepMs }) => stepMs / 1000,
+    }),
+    steps: t.expose('steps', { type: [TallyType], description: 'Oldest first, with none left out.' }),
+  }),
+});
+
+const CallType = builder.objectRef<StoredCall>('InvocationRecord').implement({
   description: 'What became of one call.',
   fields: (t) => ({
     functionName: t.exposeString('functionName', { description: 'The function that was called.' }),
@@ -64,52 +82,47 @@ const CallType = builder.objectRef<CallRecord>('InvocationRecord').implement({
   }),
 });
 
-const UsageType = builder.objectRef<Usage>('Usage').implement({
-  description:
-    'Running totals of the calls that got an instance. They only grow while `since` stays the same.',
-  fields: (t) => ({
-    calls: t.exposeFloat('calls', { description: 'A whole number, which may outgrow an Int.' }),
-    executionMs: t.exposeFloat('executionMs', {
-      description: 'The time for which they had an instance, without waits and cold starts.',
-    }),
-    since: t.expose('since', {
-      type: 'DateTime',
-      description: 'When the server started, or this replica began to lead.',
-    }),
-  }),
-});
-
-function addFigures<T>(type: ObjectRef<Types, T>, uidOf: (parent: T) => string): void {
+function addFigures<T>(type: ObjectRef<Types, T>, subjectOf: (parent: T) => Subject): void {
   builder.objectFields(type as ObjectRef<Types, unknown>, (t) => ({
     figures: t.field({
       type: FiguresType,
       description: 'Its calls, errors, cold starts and latency over the last minutes.',
       args: { minutes: countArg(t.arg, minutesShown) },
-      resolve(parent, { minutes }, { services }) {
-        const { figures, clock } = services();
+      async resolve(parent, { minutes }, { services }) {
         const count = countOf('minutes', minutes, minutesShown);
-        return { minutes: figures.recentCallsOf(uidOf(parent as T)).minutes(clock.now(), count) };
+        return { minutes: await services().figures.lastMinutes(subjectOf(parent as T), count) };
       },
+    }),
+    figuresBetween: t.field({
+      type: FigureRangeType,
+      nullable: true,
+      description: 'The same figures for any time that is still kept, which by default is the last 30 days.',
+      args: {
+        from: t.arg({ type: 'DateTime', required: true, description: 'The start.' }),
+        to: t.arg({ type: 'DateTime', description: 'The end. Now, unless given.' }),
+      },
+      // It may have hundreds of steps.
+      extensions: { cost: 5000 },
+      resolve: (parent, { from, to }, { services }) =>
+        services().figures.between(subjectOf(parent as T), from, to ?? undefined),
     }),
     invocations: t.field({
       type: [CallType],
-      description: 'Its latest calls, newest first. They are forgotten after an hour without any.',
-      args: { first: countArg(t.arg, callsShown) },
-      resolve: (parent, { first }, { services }) =>
-        services()
-          .figures.recentCallsOf(uidOf(parent as T))
-          .latest(countOf('first', first, callsShown)),
+      description: `Its latest calls, newest first. Of a function's calls in half a second, the last ${callsPerBatch} are kept.`,
+      args: {
+        first: countArg(t.arg, callsShown),
+        from: t.arg({ type: 'DateTime', description: 'Only calls that ended from this moment on.' }),
+        to: t.arg({ type: 'DateTime', description: 'Only calls that ended before this moment.' }),
+      },
+      resolve: (parent, { first, ...stretch }, { services }) =>
+        services().figures.latestCalls(
+          subjectOf(parent as T),
+          given(stretch),
+          countOf('first', first, callsShown),
+        ),
     }),
   }));
 }
 
-addFigures(FunctionType, ({ uid }) => uid);
-addFigures(NamespaceRecordType, ({ uid }) => uid);
-
-builder.objectField(NamespaceRecordType, 'usage', (t) =>
-  t.field({
-    type: UsageType,
-    description: 'Totals for a billing system to collect. They last as long as the record.',
-    resolve: (tenant, _args, { services }) => services().figures.usageOf(tenant),
-  }),
-);
+addFigures(FunctionType, (fn) => ({ tenancy: fn.tenant.tenancy, fn }));
+addFigures(NamespaceRecordType, ({ tenancy }) => ({ tenancy }));

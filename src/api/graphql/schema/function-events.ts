@@ -56,8 +56,9 @@ builder.subscriptionField('functionEvents', (t) =>
         maySee(caller, fn.tenant) &&
         fn.tenant.name === (namespace ?? fn.tenant.name) &&
         fn.name === (name ?? fn.name);
+      const tenant = caller.namespace?.name ?? namespace ?? undefined;
       return interruptible(system.readiness.stopping, (signal) =>
-        functionFeed.follow(after ?? undefined, wanted, signal),
+        functionFeed.follow({ after: after ?? undefined, tenant }, wanted, signal),
       );
     },
     resolve: (step) => step,

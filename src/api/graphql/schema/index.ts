@@ -20,7 +20,11 @@ import './function-mutations.ts';
 import './namespace.ts';
 import './namespace-events.ts';
 import './namespace-summary.ts';
+import './timeline.ts';
+import './usage.ts';
+import './audit.ts';
 import './token.ts';
+import './admin-token.ts';
 import './system.ts';
 import './tenant-mutations.ts';
 

@@ -1,10 +1,9 @@
-import type { InstanceUse } from '../../../executor/index.ts';
-import type { FunctionView } from '../../../functions/views/function-view.ts';
+import type { FunctionView, InstanceState } from '../../../functions/views/function-view.ts';
 import { builder } from './builder.ts';
 import { FunctionType } from './function.ts';
 import { selectorArgs, servedTenant } from './owned.ts';
 
-interface InstanceView extends InstanceUse {
+interface InstanceView extends InstanceState {
   readonly fn: FunctionView;
 }
 

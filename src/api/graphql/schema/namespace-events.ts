@@ -1,6 +1,7 @@
 import { interruptible } from '../../../lib/interruptible.ts';
 import type { NamespaceRecord } from '../../../tenants/record.ts';
-import type { RecordChange, RecordStep } from '../../../tenants/record-store.ts';
+import type { RecordStep } from '../../../tenants/record-feed.ts';
+import type { RecordChange } from '../../../tenants/record-store.ts';
 import { maySee, visibleRecord, visibleRecords } from '../../auth/caller.ts';
 import type { Context } from '../context.ts';
 import { builder, described } from './builder.ts';
@@ -74,10 +75,14 @@ function follow(
   { name, after }: { name?: string | null; after?: string | null },
   wanted: (change: RecordChange) => boolean,
 ): AsyncIterable<RecordStep> {
-  const { records } = services().manager;
+  const {
+    manager: { records },
+    recordFeed,
+  } = services();
   const only = name ?? undefined;
   const follower = {
     after: after ?? undefined,
+    tenant: caller.namespace?.name ?? only,
     snapshot: (): NamespaceRecord[] =>
       only === undefined
         ? [...visibleRecords(records, caller)].filter((record) => record.phase !== 'REMOVED')
@@ -85,7 +90,7 @@ function follow(
     wants: (change: RecordChange): boolean =>
       wanted(change) && maySee(caller, change.record) && (only === undefined || change.record.name === only),
   };
-  return interruptible(system.readiness.stopping, (signal) => records.follow(follower, signal));
+  return interruptible(system.readiness.stopping, (signal) => recordFeed.follow(follower, signal));
 }
 
 builder.subscriptionFields((t) => ({

@@ -132,7 +132,7 @@ builder.node(NamespaceRecordType, {
     }),
     transitions: t.expose('transitions', {
       type: [TransitionType],
-      description: 'Its last 20 changes of phase since the server started, oldest first.',
+      description: 'Its last 20 changes of phase, oldest first. `timeline` has them all.',
     }),
     quota: t.field({
       type: [QuotaUsageType],

@@ -1,5 +1,5 @@
 import type { ArgBuilder, ObjectRef } from '@pothos/core';
-import { refusal } from '../../../lib/refusal.ts';
+import { type Refusal, refusal } from '../../../lib/refusal.ts';
 import { builder, type Types } from './builder.ts';
 
 export interface PageArgs {
@@ -19,7 +19,7 @@ export interface Listing<T> {
 export interface Page<T> {
   edges: Array<{ cursor: string; node: T }>;
   pageInfo: { hasNextPage: boolean; hasPreviousPage: boolean; startCursor?: string; endCursor?: string };
-  totalCount: () => number;
+  totalCount: () => number | Promise<number>;
 }
 
 /** The bounds of an argument that says how many items are wanted. */
@@ -90,27 +90,59 @@ export function connectionOf<T>(type: ObjectRef<Types, T>): ObjectRef<Types, Pag
 }
 
 /** Cursors hold keys and not offsets, so paging neither skips nor repeats when the list changes. */
-export function pageOf<T>({ first, after }: PageArgs, { keyOf, itemsAfter, count }: Listing<T>): Page<T> {
-  const size = countOf('first', first, pageSize);
-  const decoded = after ? Buffer.from(after, 'base64url').toString() : cursorPrefix;
-  if (!decoded.startsWith(cursorPrefix)) throw refusal('INVALID', 'after is not a cursor of this list.');
+export function pageOf<T>(args: PageArgs, { keyOf, itemsAfter, count }: Listing<T>): Page<T> {
+  const size = countOf('first', args.first, pageSize);
+  const items: T[] = [];
+  for (const item of itemsAfter(keyIn(args) ?? '')) if (items.push(item) > size) break;
+  return pageFrom(args, items, size, keyOf, count ?? (() => [...itemsAfter('')].length));
+}
 
-  const edges: Page<T>['edges'] = [];
-  let hasNextPage = false;
-  for (const node of itemsAfter(decoded.slice(cursorPrefix.length))) {
-    hasNextPage = edges.length === size;
-    if (hasNextPage) break;
-    edges.push({ node, cursor: Buffer.from(cursorPrefix + keyOf(node)).toString('base64url') });
-  }
+export interface StoredListing<T> {
+  readonly keyOf: (item: T) => string;
+  /** The items that follow the one with this key, or the first ones. */
+  read(after: string | undefined, limit: number): Promise<T[]>;
+  count(): Promise<number>;
+}
+
+/** Like `pageOf`, for a list in the history. */
+export async function storedPageOf<T>(
+  args: PageArgs,
+  { keyOf, read, count }: StoredListing<T>,
+): Promise<Page<T>> {
+  const size = countOf('first', args.first, pageSize);
+  let total: Promise<number> | undefined;
+  return pageFrom(args, await read(keyIn(args), size + 1), size, keyOf, () => (total ??= count()));
+}
+
+export const notACursor = (): Refusal => refusal('INVALID', 'after is not a cursor of this list.');
+
+function keyIn({ after }: PageArgs): string | undefined {
+  if (!after) return undefined;
+  const decoded = Buffer.from(after, 'base64url').toString();
+  if (!decoded.startsWith(cursorPrefix)) throw notACursor();
+  return decoded.slice(cursorPrefix.length);
+}
+
+/** `items` has one more than the page if another page follows. */
+function pageFrom<T>(
+  { after }: PageArgs,
+  items: T[],
+  size: number,
+  keyOf: (item: T) => string,
+  totalCount: Page<T>['totalCount'],
+): Page<T> {
+  const edges = items
+    .slice(0, size)
+    .map((node) => ({ node, cursor: Buffer.from(cursorPrefix + keyOf(node)).toString('base64url') }));
   return {
     edges,
     pageInfo: {
-      hasNextPage,
+      hasNextPage: items.length > size,
       hasPreviousPage: Boolean(after),
       startCursor: edges[0]?.cursor,
       endCursor: edges.at(-1)?.cursor,
     },
-    totalCount: count ?? (() => [...itemsAfter('')].length),
+    totalCount,
   };
 }
 

@@ -67,10 +67,14 @@ export interface Mutation<
   Result extends OutputType<Types> | [OutputType<Types>],
 > {
   readonly description: string;
+  /** What its `name` or `id` is of. Unless given, an object if the input has a `namespace`, and else a tenant. */
+  readonly about?: 'object' | 'tenant';
   readonly adminOnly?: true;
   /** MANAGE unless given. */
   readonly scope?: Scope;
   readonly input: (t: InputBuilder) => Fields;
+  /** What the fields that are left out stand for, where the audit log would be unclear without them. */
+  readonly defaults?: object;
   /** The payload's field for what the mutation made or changed. It is null when there are user errors. */
   readonly returns: { readonly field: string; readonly type: Result; readonly description: string };
   readonly resolve: (
@@ -90,7 +94,16 @@ export function mutation<
   const Result extends OutputType<Types> | [OutputType<Types>],
 >(
   name: string,
-  { description, adminOnly, scope = 'MANAGE', input, returns, resolve }: Mutation<Fields, Result>,
+  {
+    description,
+    about,
+    adminOnly,
+    scope = 'MANAGE',
+    input,
+    defaults,
+    returns,
+    resolve,
+  }: Mutation<Fields, Result>,
 ): void {
   const title = name.charAt(0).toUpperCase() + name.slice(1);
   let inTenant = false;
@@ -123,20 +136,29 @@ export function mutation<
       resolve(_root, args, context) {
         const { caller, audit } = context;
         const fields = given((args as { input: InputShapeFromFields<Fields> }).input);
-        return outcomeOf(() =>
-          audit.run(caller, attemptOf(name, inTenant, fields), () => {
-            if (adminOnly) requireAdmin(caller);
-            requireScope(caller, scope);
-            return resolve(fields, context);
-          }),
-        );
+        return outcomeOf(() => {
+          // It refuses until the server has started, before which nothing can be audited either.
+          context.services();
+          return audit.run(
+            caller,
+            attemptOf(name, about ?? (inTenant ? 'object' : 'tenant'), { ...defaults, ...fields }),
+            () => {
+              if (adminOnly) requireAdmin(caller);
+              requireScope(caller, scope);
+              return resolve(fields, context);
+            },
+          );
+        });
       },
     }),
   );
 }
 
-/** An input that has no `namespace` field is about a tenant itself. */
-function attemptOf(action: string, inTenant: boolean, input: object): Attempt {
+function attemptOf(action: string, about: 'object' | 'tenant', input: object): Attempt {
   const { namespace, name, id } = input as Record<string, string | undefined>;
-  return inTenant ? { action, tenant: namespace, target: name ?? id } : { action, tenant: name };
+  return {
+    action,
+    input,
+    ...(about === 'object' ? { tenant: namespace, target: name ?? id } : { tenant: name }),
+  };
 }

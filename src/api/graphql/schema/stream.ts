@@ -1,10 +1,10 @@
 // What the subscriptions with snapshots and cursors have in common.
-import type { Step } from '../../../lib/event-log.ts';
+import type { Step } from '../../../history/events/event-log.ts';
 
 export const streamKinds = {
   SNAPSHOT: 'One item as it stands. A snapshot, up to its SYNCED, replaces all that the client held.',
   SYNCED: 'The client is up to date, and what follows is live.',
-  RESET: 'The changes since the cursor are no longer held. A snapshot follows.',
+  RESET: 'The history does not have the changes since the cursor. A snapshot follows.',
 };
 
 const stepKinds = { snapshot: 'SNAPSHOT', synced: 'SYNCED', reset: 'RESET' } as const;

@@ -1,4 +1,5 @@
 import type { WatchHealth } from '../../../cluster/list-watch.ts';
+import { type HistoryKind, historyKinds } from '../../../history/outbox.ts';
 import { type Caller, visibleRecord } from '../../auth/caller.ts';
 import type { SystemInfo } from '../../services.ts';
 import { builder } from './builder.ts';
@@ -53,6 +54,34 @@ const WatchType = builder.objectRef<WatchHealth>('WatchHealth').implement({
   }),
 });
 
+const LossType = builder.objectRef<[HistoryKind, number]>('HistoryLoss').implement({
+  description: 'History of one kind that could not be stored.',
+  fields: (t) => ({
+    kind: t.string({ description: `One of: ${historyKinds.join(', ')}.`, resolve: ([kind]) => kind }),
+    count: t.float({
+      description: 'How many events, entries, calls or lines.',
+      resolve: ([, count]) => count,
+    }),
+  }),
+});
+
+const HistoryType = builder.objectRef<SystemInfo>('HistoryHealth').implement({
+  description: 'The store of events, usage, logs and the audit log.',
+  fields: (t) => ({
+    store: t.exposeString('historyStore', { description: '`sqlite` or `postgresql`.' }),
+    problem: t.string({
+      nullable: true,
+      description: 'Why it cannot be written, while it cannot.',
+      resolve: ({ history }) => history.problem,
+    }),
+    lost: t.field({
+      type: [LossType],
+      description: "What the leader has had to drop since it started. Each replica's metrics have its own.",
+      resolve: ({ history }) => [...history.lost],
+    }),
+  }),
+});
+
 const SystemType = builder.objectRef<SystemInfo>('System').implement({
   description: 'The server itself.',
   fields: (t) => ({
@@ -65,6 +94,11 @@ const SystemType = builder.objectRef<SystemInfo>('System').implement({
     problems: t.stringList({
       description: 'What keeps it from being ready, from following the cluster, or from writing.',
       resolve: ({ readiness }) => readiness.problems,
+    }),
+    history: t.field({
+      type: HistoryType,
+      description: 'The health of the history store.',
+      resolve: (system) => system,
     }),
     watches: t.field({
       type: [WatchType],

@@ -107,7 +107,8 @@ mutation('onboardTenant', {
   adminOnly: true,
   input: (t) => ({ ...onboardingFields(t), wait: waitField(t, 'the tenant is ACTIVE or FAILED') }),
   returns,
-  resolve: (input, { services }) => services().tenants.onboard(onboardingOf(input), input.wait ?? false),
+  resolve: (input, { services, caller }) =>
+    services().tenants.onboard(onboardingOf(input), input.wait ?? false, caller.name),
 });
 
 mutation('onboardTenants', {
@@ -134,8 +135,8 @@ mutation('onboardTenants', {
     return mapPaced(tenants, async (tenant) => ({
       name: tenant.name,
       ...(await outcomeOf(() =>
-        audit.run(caller, { action: 'onboardTenant', tenant: tenant.name }, () =>
-          service.onboard(onboardingOf(tenant), wait),
+        audit.run(caller, { action: 'onboardTenant', tenant: tenant.name, input: tenant }, () =>
+          service.onboard(onboardingOf(tenant), wait, caller.name),
         ),
       )),
     }));
@@ -150,9 +151,10 @@ mutation('retireTenant', {
     mode: t.field({ type: RetireModeEnum, description: 'DETACH unless given.' }),
     wait: waitField(t, 'the tenant is REMOVED'),
   }),
+  defaults: { mode: 'DETACH' },
   returns,
-  resolve: ({ name, mode = 'DETACH', wait = false }, { services }) =>
-    services().tenants.retire(name, mode, wait),
+  resolve: ({ name, mode = 'DETACH', wait = false }, { services, caller }) =>
+    services().tenants.retire(name, mode, wait, caller.name),
 });
 
 mutation('resyncTenant', {
@@ -171,7 +173,7 @@ mutation('suspendTenant', {
   adminOnly: true,
   input: (t) => ({ name: nameField(t) }),
   returns,
-  resolve: ({ name }, { services }) => services().tenants.setSuspended(name, true),
+  resolve: ({ name }, { services, caller }) => services().tenants.setSuspended(name, true, caller.name),
 });
 
 mutation('resumeTenant', {
@@ -179,7 +181,7 @@ mutation('resumeTenant', {
   adminOnly: true,
   input: (t) => ({ name: nameField(t) }),
   returns,
-  resolve: ({ name }, { services }) => services().tenants.setSuspended(name, false),
+  resolve: ({ name }, { services, caller }) => services().tenants.setSuspended(name, false, caller.name),
 });
 
 mutation('updateTenantQuota', {
@@ -191,5 +193,6 @@ mutation('updateTenantQuota', {
     quota: t.field({ type: [QuotaLimitInput], required: true, description: 'The limits to change.' }),
   }),
   returns,
-  resolve: ({ name, quota }, { services }) => services().tenants.updateQuota(name, limitsOf(quota)),
+  resolve: ({ name, quota }, { services, caller }) =>
+    services().tenants.updateQuota(name, limitsOf(quota), caller.name),
 });

@@ -1,5 +1,7 @@
-import type { Scope, TenantToken } from '../../../tenants/tokens.ts';
-import { builder, described } from './builder.ts';
+import type { ObjectRef } from '@pothos/core';
+import type { Scope, Token } from '../../../tenants/tokens.ts';
+import { latestExpiryFor } from '../../auth/caller.ts';
+import { builder, described, type Types } from './builder.ts';
 import { selectorArgs, selectorFields, servedTenant, tenantOf } from './owned.ts';
 import { mutation } from './payload.ts';
 
@@ -12,31 +14,37 @@ export const ScopeEnum = builder.enumType('TokenScope', {
   }),
 });
 
-const TokenType = builder.objectRef<TenantToken>('TenantToken').implement({
-  description: "A credential for one tenant's API and private functions.",
-  fields: (t) => ({
-    id: t.exposeString('id', { description: 'It is no secret, and follows `tnt_` in the token itself.' }),
-    name: t.exposeString('name', { description: 'What it is for.' }),
-    scope: t.expose('scope', { type: ScopeEnum, description: 'What it may do.' }),
-    author: t.exposeString('author', { description: 'Who created it.' }),
-    createdAt: t.expose('createdAt', { type: 'DateTime', description: 'When it was created.' }),
-    expiresAt: t.expose('expiresAt', {
-      type: 'DateTime',
-      nullable: true,
-      description: 'When it stops working.',
+export function tokenType(name: string, description: string): ObjectRef<Types, Token> {
+  return builder.objectRef<Token>(name).implement({
+    description,
+    fields: (t) => ({
+      id: t.exposeString('id', { description: 'It is no secret, and follows `tnt_` in the token itself.' }),
+      name: t.exposeString('name', { description: 'What it is for.' }),
+      scope: t.expose('scope', { type: ScopeEnum, description: 'What it may do.' }),
+      author: t.exposeString('author', { description: 'Who created it.' }),
+      createdAt: t.expose('createdAt', { type: 'DateTime', description: 'When it was created.' }),
+      expiresAt: t.expose('expiresAt', {
+        type: 'DateTime',
+        nullable: true,
+        description: 'When it stops working.',
+      }),
     }),
-  }),
-});
+  });
+}
 
-const CreatedType = builder.objectRef<{ token: TenantToken; text: string }>('CreatedTenantToken').implement({
-  description: 'A new token, with its text.',
-  fields: (t) => ({
-    secret: t.exposeString('text', {
-      description: 'What to send as the credential. It is never shown again.',
+export function createdType(type: ObjectRef<Types, Token>): ObjectRef<Types, { token: Token; text: string }> {
+  return builder.objectRef<{ token: Token; text: string }>(`Created${type.name}`).implement({
+    description: 'A new token, with its text.',
+    fields: (t) => ({
+      secret: t.exposeString('text', {
+        description: 'What to send as the credential. It is never shown again.',
+      }),
+      token: t.expose('token', { type, description: 'The token, as it is listed.' }),
     }),
-    token: t.expose('token', { type: TokenType, description: 'As `tenantTokens` lists it.' }),
-  }),
-});
+  });
+}
+
+const TokenType = tokenType('TenantToken', "A credential for one tenant's API and private functions.");
 
 builder.queryField('tenantTokens', (t) =>
   t.field({
@@ -58,15 +66,17 @@ mutation('createTenantToken', {
     scope: t.field({ type: ScopeEnum, description: 'MANAGE unless given.' }),
     expiresAt: t.field({
       type: 'DateTime',
-      description: 'When it stops working. It cannot outlast a tenant token that creates it.',
+      description: 'When it stops working. It cannot outlast a token that creates it.',
     }),
   }),
-  returns: { field: 'created', type: CreatedType, description: 'The token.' },
+  defaults: { scope: 'MANAGE' },
+  returns: { field: 'created', type: createdType(TokenType), description: 'The token.' },
   async resolve({ namespace, name, scope = 'MANAGE', expiresAt }, context) {
     const { caller } = context;
-    const latestExpiry = caller.tokenId === undefined ? undefined : caller.expiresAt;
     const input = { name, scope, expiresAt, author: caller.name };
-    return context.services().tokens.create(await tenantOf(context, { namespace }), input, latestExpiry);
+    return context
+      .services()
+      .tokens.create(await tenantOf(context, { namespace }), input, latestExpiryFor(caller));
   },
 });
 

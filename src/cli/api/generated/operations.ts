@@ -45,6 +45,16 @@ export type ConfigEntryInput = {
   value?: InputMaybe<Scalars['String']['input']>;
 };
 
+/** The input of `createAdminToken`. */
+export type CreateAdminTokenInput = {
+  /** When it stops working. It cannot outlast a token that creates it. */
+  expiresAt?: InputMaybe<Scalars['DateTime']['input']>;
+  /** Whose it is, such as `alice` or `billing`. No two have the same. */
+  name: Scalars['String']['input'];
+  /** Whether it can only read. False unless given. */
+  readOnly?: InputMaybe<Scalars['Boolean']['input']>;
+};
+
 /** The input of `createEnvironment`. */
 export type CreateEnvironmentInput = {
   /** Each instance's CPU limit, such as `500m`. Empty for the tenant's default. */
@@ -143,7 +153,7 @@ export type CreateHttpTriggerInput = {
 
 /** The input of `createTenantToken`. */
 export type CreateTenantTokenInput = {
-  /** When it stops working. It cannot outlast a tenant token that creates it. */
+  /** When it stops working. It cannot outlast a token that creates it. */
   expiresAt?: InputMaybe<Scalars['DateTime']['input']>;
   /** What it is for, such as `ci`. */
   name: Scalars['String']['input'];
@@ -234,7 +244,7 @@ export type FunctionEventKind =
   | 'DELETED'
   /** An instance came or went. */
   | 'INSTANCES_CHANGED'
-  /** The changes since the cursor are no longer held. A snapshot follows. */
+  /** The history does not have the changes since the cursor. A snapshot follows. */
   | 'RESET'
   /** One item as it stands. A snapshot, up to its SYNCED, replaces all that the client held. */
   | 'SNAPSHOT'
@@ -335,7 +345,7 @@ export type NamespaceEventKind =
   | 'PART_CHANGED'
   /** A record entered a phase. */
   | 'PHASE_CHANGED'
-  /** The changes since the cursor are no longer held. A snapshot follows. */
+  /** The history does not have the changes since the cursor. A snapshot follows. */
   | 'RESET'
   /** One item as it stands. A snapshot, up to its SYNCED, replaces all that the client held. */
   | 'SNAPSHOT'
@@ -456,6 +466,12 @@ export type RetireTenantInput = {
   wait?: InputMaybe<Scalars['Boolean']['input']>;
 };
 
+/** The input of `revokeAdminToken`. */
+export type RevokeAdminTokenInput = {
+  /** The token's id. */
+  id: Scalars['String']['input'];
+};
+
 /** The input of `revokeTenantToken`. */
 export type RevokeTenantTokenInput = {
   /** The token's id. */
@@ -519,6 +535,19 @@ export type TenantInput = {
   /** Limits that differ from the defaults. A namespace that already exists gets a quota only if this is given. */
   quota?: InputMaybe<Array<QuotaLimitInput>>;
 };
+
+/** What happened to a tenant. */
+export type TimelineEntryKind =
+  /** It entered a phase. */
+  | 'PHASE_CHANGED'
+  /** Its data was deleted. */
+  | 'PURGED'
+  /** Some of its limits changed. */
+  | 'QUOTA_CHANGED'
+  /** Its suspension ended. */
+  | 'RESUMED'
+  /** It was suspended. */
+  | 'SUSPENDED';
 
 /** What a credential may do. Each includes those before it. */
 export type TokenScope =
@@ -644,6 +673,15 @@ export type UpdateTimeTriggerInput = {
   /** The path that the function sees, with any query. At first `/`. */
   subpath?: InputMaybe<Scalars['String']['input']>;
 };
+
+/** The stretch of time that one row of a usage report covers, in UTC. */
+export type UsagePeriod =
+  /** A day. */
+  | 'DAY'
+  /** An hour. */
+  | 'HOUR'
+  /** A calendar month. */
+  | 'MONTH';
 
 /** The kind of a UserError, so that no client has to parse its message. */
 export type UserErrorCode =

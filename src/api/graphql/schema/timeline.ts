@@ -1,0 +1,74 @@
+import type { Dated } from '../../../history/ledgers/timeline.ts';
+import type { QuotaChange, TimelineEntry } from '../../../tenants/timeline.ts';
+import { builder, described } from './builder.ts';
+import { NamespaceRecordType, PhaseEnum } from './namespace.ts';
+import { connectionOf, pageArgs, storedPageOf } from './paging.ts';
+
+const KindEnum = builder.enumType('TimelineEntryKind', {
+  description: 'What happened to a tenant.',
+  values: described<TimelineEntry['kind']>({
+    PHASE_CHANGED: 'It entered a phase.',
+    SUSPENDED: 'It was suspended.',
+    RESUMED: 'Its suspension ended.',
+    QUOTA_CHANGED: 'Some of its limits changed.',
+    PURGED: 'Its data was deleted.',
+  }),
+});
+
+const QuotaChangeType = builder.objectRef<QuotaChange>('QuotaChange').implement({
+  description: 'A change of one limit.',
+  fields: (t) => ({
+    resource: t.exposeString('resource', { description: 'What is limited, as in `QuotaUsage`.' }),
+    from: t.exposeString('from', {
+      nullable: true,
+      description: 'The limit before. Null if there was none.',
+    }),
+    to: t.exposeString('to', { nullable: true, description: 'The limit after. Null if there is none.' }),
+  }),
+});
+
+const EntryType = builder.objectRef<Dated<TimelineEntry>>('TimelineEntry').implement({
+  description: 'One thing that happened to a tenant.',
+  fields: (t) => ({
+    kind: t.expose('kind', { type: KindEnum, description: 'What it was.' }),
+    at: t.expose('at', { type: 'DateTime', description: 'When a server saw it happen.' }),
+    by: t.exposeString('by', {
+      nullable: true,
+      description:
+        'Who asked for it, as in the audit log. Null if the server did it, or someone wrote to the cluster.',
+    }),
+    from: t.expose('from', {
+      type: PhaseEnum,
+      nullable: true,
+      description: 'On PHASE_CHANGED, the phase that it left.',
+    }),
+    to: t.expose('to', {
+      type: PhaseEnum,
+      nullable: true,
+      description: 'On PHASE_CHANGED, the phase that it entered.',
+    }),
+    reason: t.exposeString('reason', { nullable: true, description: 'On PHASE_CHANGED, why it changed.' }),
+    quota: t.field({
+      type: [QuotaChangeType],
+      description: 'On QUOTA_CHANGED, the limits that changed.',
+      resolve: ({ quota = [] }) => quota,
+    }),
+  }),
+});
+
+builder.objectField(NamespaceRecordType, 'timeline', (t) =>
+  t.field({
+    type: connectionOf(EntryType),
+    nullable: true,
+    description: 'Its phases, suspensions, quota changes and purge, newest first.',
+    args: pageArgs,
+    resolve({ tenancy }, page, { services }) {
+      const { timeline } = services().recordFeed;
+      return storedPageOf<Dated<TimelineEntry>>(page, {
+        keyOf: (entry) => entry.key,
+        read: (before, limit) => timeline.page(tenancy, { before }, limit),
+        count: () => timeline.count(tenancy, {}),
+      });
+    },
+  }),
+);

@@ -1,0 +1,101 @@
+import { randomBytes } from 'node:crypto';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { sleep, systemClock } from '../lib/clock.ts';
+import type { Basics } from '../lib/index.ts';
+import { StoreError } from './engines/engine.ts';
+import type { HistoryKind, Outbox, Parcel } from './outbox.ts';
+import type { Store } from './store.ts';
+import type { Sql } from './tables.ts';
+
+const retryMs = 500;
+
+export interface BatchDeps {
+  readonly store: Store;
+  /** Aborts when nothing more is to be tried, which is later than the server's own signal. */
+  readonly closed: AbortSignal;
+  lose(kind: HistoryKind, count: number): void;
+}
+
+/**
+ * Empties the outboxes into the store, one transaction for all of them. A batch is tried until it is stored,
+ * and is stored once: a retry finds out whether the commit before it got through.
+ */
+export class Batches {
+  /** Tells this server's rows from those of its replicas and predecessors. */
+  readonly writer = randomBytes(8).toString('hex');
+  readonly #basics: Basics;
+  readonly #deps: BatchDeps;
+  readonly #outboxes: Outbox[] = [];
+  #number = 0;
+  #latest: Promise<unknown> = Promise.resolve();
+  /** The batch that has been asked for, and has yet to empty the outboxes. */
+  #coming: Promise<boolean> | undefined;
+
+  constructor(basics: Basics, deps: BatchDeps) {
+    this.#basics = basics;
+    this.#deps = deps;
+  }
+
+  add(outbox: Outbox): void {
+    this.#outboxes.push(outbox);
+  }
+
+  /** Resolves, however long that takes, to whether all that waits now has been stored. */
+  send(): Promise<boolean> {
+    this.#coming ??= this.#latest.then(async () => {
+      // Whatever else happens in this turn shares the commit.
+      await nextTurn();
+      this.#coming = undefined;
+      const parcels = this.#outboxes.flatMap((outbox) => outbox.take() ?? []);
+      return parcels.length === 0 || this.#deliver(parcels);
+    });
+    this.#latest = this.#coming;
+    return this.#coming;
+  }
+
+  async #deliver(parcels: readonly Parcel[]): Promise<boolean> {
+    const { store, closed } = this.#deps;
+    const batch = ++this.#number;
+    while (!closed.aborted) {
+      try {
+        await store.transaction((sql) => this.#write(sql, batch, parcels));
+        for (const parcel of parcels) parcel.ended?.(true);
+        return true;
+      } catch (error) {
+        if (!(error instanceof StoreError) || error.trouble === 'data') return this.#salvage(parcels, error);
+        await sleep(systemClock, retryMs, closed);
+      }
+    }
+    return this.#giveUp(parcels);
+  }
+
+  async #write(sql: Sql, batch: number, parcels: readonly Parcel[]): Promise<void> {
+    const row = { batch, at: this.#basics.clock.now() };
+    const isNew = await sql
+      .insertInto('writers')
+      .values({ id: this.writer, ...row })
+      .onConflict((conflict) => conflict.column('id').doUpdateSet(row).where('writers.batch', '<', batch))
+      .returning('id')
+      .executeTakeFirst();
+    if (isNew) for (const parcel of parcels) await parcel.write(sql);
+  }
+
+  /** A parcel that can never be stored must not keep the others out, nor all that follows them. */
+  async #salvage(parcels: readonly Parcel[], err: unknown): Promise<boolean> {
+    if (parcels.length === 1) {
+      this.#basics.log.error({ err, kind: parcels[0]?.kind }, 'the history store refused a batch');
+      return this.#giveUp(parcels);
+    }
+    let allStored = true;
+    for (const parcel of parcels) allStored = (await this.#deliver([parcel])) && allStored;
+    return allStored;
+  }
+
+  #giveUp(parcels: readonly Parcel[]): false {
+    for (const parcel of parcels) {
+      this.#deps.lose(parcel.kind, parcel.size);
+      parcel.ended?.(false);
+    }
+    return false;
+  }
+}

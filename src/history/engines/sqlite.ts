@@ -1,0 +1,94 @@
+import { mkdirSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { Worker } from 'node:worker_threads';
+import { SqliteAdapter, SqliteIntrospector, SqliteQueryCompiler } from 'kysely';
+import { messageOf } from '../../lib/errors.ts';
+import { packageFile } from '../../lib/package-root.ts';
+import { type Engine, type Run, StoreError } from './engine.ts';
+import type { Answer, Request } from './sqlite-thread.ts';
+
+/** A file on this machine. Reads have a thread of their own, so that a long report holds up no mutation. */
+export function sqliteEngine(path: string): Engine {
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  const [writer, reader] = [new Connection(path), new Connection(path)];
+  return {
+    title: path,
+    grammar: {
+      createAdapter: () => new SqliteAdapter(),
+      createIntrospector: (sql) => new SqliteIntrospector(sql),
+      createQueryCompiler: () => new SqliteQueryCompiler(),
+    },
+    spelling: { text: 'text', keyedTable: 'without rowid' },
+    read: reader.run,
+    async transaction(work) {
+      await writer.run('begin immediate');
+      try {
+        const result = await work(writer.run);
+        await writer.run('commit');
+        return result;
+      } catch (error) {
+        // This fails where SQLite has rolled back by itself, as it does on a full disk.
+        await writer.run('rollback').catch(() => {});
+        throw error;
+      }
+    },
+    async close() {
+      await reader.close();
+      await writer.close();
+    },
+  };
+}
+
+/** Its thread starts with the first statement, and answers in order. */
+class Connection {
+  readonly #path: string;
+  readonly #waiting: Array<(answer: Answer) => void> = [];
+  #thread: Worker | undefined;
+  #closed = false;
+
+  constructor(path: string) {
+    this.#path = path;
+  }
+
+  readonly run: Run = async (text, values = []) => {
+    if (this.#closed) throw new StoreError('away', 'The server is stopping.');
+    this.#thread ??= this.#start();
+    this.#thread.postMessage([text, values] satisfies Request);
+    const answer = await new Promise<Answer>((resolve) => this.#waiting.push(resolve));
+    if ('rows' in answer) return answer.rows;
+    throw new StoreError(troubleOf(answer.code), answer.message);
+  };
+
+  async close(): Promise<void> {
+    const thread = this.#thread;
+    this.#closed = true;
+    thread?.postMessage('close' satisfies Request);
+    if (thread) await new Promise((resolve) => thread.once('exit', resolve));
+  }
+
+  #start(): Worker {
+    const thread = new Worker(packageFile('dist/history/sqlite-thread.mjs'), {
+      workerData: this.#path,
+      // The server's own flags and variables are not for it.
+      execArgv: [],
+      env: {},
+      resourceLimits: { maxYoungGenerationSizeMb: 2 },
+    });
+    let message = 'Its thread has ended.';
+    return thread
+      .on('message', (answer: Answer) => this.#waiting.shift()?.(answer))
+      .on('error', (error) => {
+        message = messageOf(error);
+      })
+      .on('exit', () => {
+        this.#thread = undefined;
+        for (const answer of this.#waiting.splice(0)) answer({ code: 'SQLITE_INTERRUPT', message });
+      });
+  }
+}
+
+function troubleOf(code: string): StoreError['trouble'] {
+  if (/^SQLITE_(FULL|IOERR)/.test(code)) return 'full';
+  if (/^SQLITE_(BUSY|LOCKED|PROTOCOL|INTERRUPT)/.test(code)) return 'away';
+  return /^SQLITE_(CONSTRAINT|TOOBIG|MISMATCH|RANGE)/.test(code) ? 'data' : 'setUp';
+}

@@ -1,0 +1,177 @@
+// The queries behind a stream of events.
+import type { History } from '../index.ts';
+import { type Chore, dayMs, inSteps, rowsPerStep } from '../pruning.ts';
+import { inChunks, type Sql } from '../tables.ts';
+import type { Place } from './cursor-codec.ts';
+import type { PastPage } from './event-log.ts';
+
+export const streamNames = ['namespaces', 'functions'] as const;
+
+/** How one stream's changes are stored. */
+export interface StreamFormat<Change> {
+  readonly name: (typeof streamNames)[number];
+  about(change: Change): { readonly tenant: string; readonly at: number };
+  encode(change: Change): string;
+  decode(body: string): Change;
+}
+
+export interface Claim<Change> {
+  readonly base: Place;
+  /** The last change of everything that exists. */
+  readonly states: Change[];
+}
+
+export interface Addition<Change> {
+  readonly mark: number;
+  /** The position of the last event that this mark's holder knows to be stored. */
+  readonly head: number;
+  /** The position before the first of `changes`. It is past `head` if some were dropped. */
+  readonly from: number;
+  readonly changes: readonly Change[];
+  /** By id, the last change of each thing, or nothing if the thing is gone. */
+  readonly states: ReadonlyMap<string, Change | undefined>;
+}
+
+/** The start of a stream, which is the same place whoever leads. */
+const start: Place = { position: 0, mark: 0 };
+const statesPerRead = 1000;
+const eventsPerRead = 200;
+
+export class EventRows<Change> {
+  readonly #format: StreamFormat<Change>;
+  readonly #stream: string;
+
+  constructor(format: StreamFormat<Change>) {
+    this.#format = format;
+    this.#stream = format.name;
+  }
+
+  /** From here on only this mark can add to the stream. */
+  async claim(sql: Sql, mark: number): Promise<Claim<Change>> {
+    const { head } = await sql
+      .insertInto('streams')
+      .values({ name: this.#stream, mark, head: 0, floor: 0 })
+      .onConflict((conflict) => conflict.column('name').doUpdateSet({ mark }))
+      .returning('head')
+      .executeTakeFirstOrThrow();
+    const states: Change[] = [];
+    for (let after: string | undefined = ''; after !== undefined; ) {
+      const rows: Array<{ id: string; body: string }> = await sql
+        .selectFrom('states')
+        .select(['id', 'body'])
+        .where('stream', '=', this.#stream)
+        .where('id', '>', after)
+        .orderBy('id')
+        .limit(statesPerRead)
+        .execute();
+      for (const { body } of rows) states.push(this.#format.decode(body));
+      after = rows[statesPerRead - 1]?.id;
+    }
+    return { base: (await this.#placeAt(sql, head)) ?? start, states };
+  }
+
+  /** Tells whether it was accepted. It is not if the stream has another holder, or was restored meanwhile. */
+  async add(sql: Sql, { mark, head, from, changes, states }: Addition<Change>): Promise<boolean> {
+    const [stream, { about, encode }] = [this.#stream, this.#format];
+    const accepted = await sql
+      .updateTable('streams')
+      .set({ head: from + changes.length, ...(from > head && { floor: from }) })
+      .where((where) => where.and({ name: stream, mark, head }))
+      .returning('name')
+      .executeTakeFirst();
+    if (!accepted) return false;
+
+    let position = from;
+    await inChunks(changes, (chunk) => {
+      const rows = chunk.map((change) => {
+        return { stream, position: ++position, mark, ...about(change), body: encode(change) };
+      });
+      return sql.insertInto('events').values(rows).execute();
+    });
+    const gone = [...states].flatMap(([id, change]) => (change === undefined ? [id] : []));
+    await inChunks(gone, (ids) =>
+      sql.deleteFrom('states').where('stream', '=', stream).where('id', 'in', ids).execute(),
+    );
+    const kept = [...states].filter((state): state is [string, Change] => state[1] !== undefined);
+    await inChunks(kept, (chunk) =>
+      sql
+        .insertInto('states')
+        .values(chunk.map(([id, change]) => ({ stream, id, body: encode(change) })))
+        .onConflict((conflict) =>
+          conflict.columns(['stream', 'id']).doUpdateSet(({ ref }) => ({ body: ref('excluded.body') })),
+        )
+        .execute(),
+    );
+    return true;
+  }
+
+  async holds(sql: Sql, { position, mark }: Place): Promise<boolean> {
+    return (position === start.position ? start : await this.#placeAt(sql, position))?.mark === mark;
+  }
+
+  /** Nothing if some of the events after the position are gone. */
+  async after(
+    sql: Sql,
+    position: number,
+    { upTo, tenant }: { upTo: number; tenant: string | undefined },
+  ): Promise<PastPage<Change> | undefined> {
+    const rows = await sql
+      .selectFrom('events')
+      .select(['position', 'mark', 'body'])
+      .where((where) => where.and({ stream: this.#stream, tenant }))
+      .where('position', '>', position)
+      .where('position', '<=', upTo)
+      .orderBy('position')
+      .limit(eventsPerRead)
+      .execute();
+    // Read last, so that pruning between the two cannot hide a gap.
+    const { floor = 0 } =
+      (await sql.selectFrom('streams').select('floor').where('name', '=', this.#stream).executeTakeFirst()) ??
+      {};
+    if (position < floor) return undefined;
+    return {
+      events: rows.map(({ body, ...place }) => ({ ...place, change: this.#format.decode(body) })),
+      reached: rows[eventsPerRead - 1]?.position ?? upTo,
+    };
+  }
+
+  #placeAt(sql: Sql, position: number): Promise<Place | undefined> {
+    return sql
+      .selectFrom('events')
+      .select(['position', 'mark'])
+      .where((where) => where.and({ stream: this.#stream, position }))
+      .executeTakeFirst();
+  }
+}
+
+/** The newest of the expired events stays, since a client whose cursor it is has missed nothing that is gone. */
+export function pruneEvents(history: History, kept: { days: number; count: number }): Chore {
+  async function step(sql: Sql, stream: string, now: number): Promise<boolean> {
+    const { head = 0 } =
+      (await sql.selectFrom('streams').select('head').where('name', '=', stream).executeTakeFirst()) ?? {};
+    const oldest = await sql
+      .selectFrom('events')
+      .select(['position', 'at'])
+      .where('stream', '=', stream)
+      .orderBy('position')
+      .limit(rowsPerStep)
+      .execute();
+    const firstKept = oldest.findIndex(
+      ({ position, at }) => at >= now - kept.days * dayMs && position > head - kept.count,
+    );
+    const expired = firstKept < 0 ? oldest : oldest.slice(0, firstKept);
+    const floor = expired.at(-1)?.position;
+    if (floor === undefined || expired.length === 1) return false;
+    await sql.deleteFrom('events').where('stream', '=', stream).where('position', '<', floor).execute();
+    await sql
+      .updateTable('streams')
+      .set({ floor })
+      .where('name', '=', stream)
+      .where('floor', '<', floor)
+      .execute();
+    return expired.length === rowsPerStep;
+  }
+  return async (now, term) => {
+    for (const stream of streamNames) await inSteps(history, term, (sql) => step(sql, stream, now));
+  };
+}

@@ -1,0 +1,85 @@
+// The history's tables, as `migrations.ts` leaves them. Times are milliseconds since the epoch.
+//
+// A `tenancy` is the UID of a namespace, with more after it if the namespace has outlasted a purge. A `key`
+// comes from `Keys`, and sorts by time.
+import type { Kysely } from 'kysely';
+
+export type Sql = Kysely<Tables>;
+
+export interface Counts {
+  /** Of every call, those that were refused included. */
+  calls: number;
+  errors: number;
+  cold_starts: number;
+}
+
+/** Of the calls that got an instance. */
+export interface Charges {
+  billed_calls: number;
+  billed_errors: number;
+  execution_ms: number;
+  bytes_sent: number;
+}
+
+export interface FunctionKey {
+  tenancy: string;
+  function_name: string;
+  function_uid: string;
+}
+
+export interface Tables {
+  /** One row. */
+  history: { format: number; installation: string; created_at: number };
+  /** The last batch that each server has stored, by which it can tell whether a commit got through. */
+  writers: { id: string; batch: number; at: number };
+
+  /** Events up to `floor` may be missing. Only the holder of `mark` may add to those up to `head`. */
+  streams: { name: string; mark: number; head: number; floor: number };
+  events: { stream: string; position: number; mark: number; at: number; tenant: string; body: string };
+  /** The last event of each tenant and function that exists. */
+  states: { stream: string; id: string; body: string };
+  timeline: { key: string; tenancy: string; body: string };
+
+  audit: {
+    key: string;
+    action: string;
+    tenant: string | null;
+    tenancy: string | null;
+    caller: string;
+    outcome: string;
+    body: string;
+  };
+
+  /** Each server adds to rows of its own. After some hours they move to the two tables below. */
+  call_minutes: FunctionKey & Counts & Charges & { at: number; writer: string; latency: string };
+  figure_hours: FunctionKey & Counts & { at: number; latency: string };
+  usage_quarters: Omit<FunctionKey, 'function_uid'> & Charges & { at: number };
+  /** Each tenancy that has had a call, with the totals of what has left `call_minutes`. */
+  tenancies: { tenancy: string; tenant: string; last_at: number; billed_calls: number; execution_ms: number };
+
+  log_lines: TrailRow & { instance: string | null; request_id: string | null; notice: number; text: string };
+  calls: TrailRow & { body: string };
+  /** What each function has in the two tables above. `oldest` is at or before its first key there. */
+  trails: FunctionKey & { kind: string; tenant: string; bytes: number; oldest: string };
+  /** How far each container's log has been read. */
+  log_bookmarks: { source: string; stamp: string; at: number };
+}
+
+export interface TrailRow {
+  function_uid: string;
+  key: string;
+  tenancy: string;
+  bytes: number;
+}
+
+/** With at most 20 values a row, far below what either database takes in one statement. */
+const rowsPerStatement = 200;
+
+/** Writes many rows a statement at a time, between which calls are served. */
+export async function inChunks<Row>(
+  rows: readonly Row[],
+  write: (chunk: Row[]) => Promise<unknown>,
+): Promise<void> {
+  for (let from = 0; from < rows.length; from += rowsPerStatement)
+    await write(rows.slice(from, from + rowsPerStatement));
+}

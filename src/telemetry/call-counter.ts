@@ -1,0 +1,131 @@
+import type { CallRecord } from '../calls/call.ts';
+import type { Invoker } from '../calls/index.ts';
+import type { History } from '../history/index.ts';
+import type { RecentCalls } from '../history/ledgers/recent-calls.ts';
+import { floorTo, type MinuteTally, minuteMs, noSums, parcelOfTallies } from '../history/ledgers/tallies.ts';
+import type { TrailOwner } from '../history/ledgers/trail.ts';
+import type { Parcel } from '../history/outbox.ts';
+import { type Clock, every } from '../lib/clock.ts';
+import { Histogram } from '../lib/histogram.ts';
+import type { Basics, Module } from '../lib/index.ts';
+
+export interface CallCounterDeps {
+  readonly history: History;
+  readonly invoker: Pick<Invoker, 'onCall'>;
+  readonly recentCalls: RecentCalls;
+}
+
+/** Of one function, the most calls that one batch stores in full. Storing them all would cost as much as routing them. */
+export const callsPerBatch = 50;
+/** While the store is away. A hundred busy functions reach the first in 16 hours. */
+const mostWaiting = { minutes: 100_000, calls: 100_000 };
+
+interface Sample {
+  readonly owner: TrailOwner;
+  readonly ring: CallRecord[];
+  count: number;
+}
+
+/** Adds up this replica's calls in memory, for the next batch to take. */
+export class CallCounter implements Module {
+  readonly #clock: Clock;
+  readonly #deps: CallCounterDeps;
+  /** By tenancy and function UID: the latest minute in which each function was called. */
+  readonly #latest = new Map<string, Map<string, MinuteTally>>();
+  readonly #changed = new Set<MinuteTally>();
+  /** By function UID. */
+  #samples = new Map<string, Sample>();
+  #sampled = 0;
+
+  constructor({ clock }: Basics, deps: CallCounterDeps) {
+    this.#clock = clock;
+    this.#deps = deps;
+    deps.history.add({ take: () => this.#takeTallies() });
+    deps.history.add({ take: () => this.#takeSamples() });
+    // It never stops listening, since the calls that a stop cuts short count too.
+    deps.invoker.onCall((call) => this.#count(call));
+  }
+
+  run(signal: AbortSignal): void {
+    every(this.#clock, minuteMs, signal, () => {
+      const present = floorTo(this.#clock.now(), minuteMs);
+      for (const [tenancy, tallies] of this.#latest) {
+        for (const [uid, tally] of tallies)
+          if (tally.at !== present && !this.#changed.has(tally)) tallies.delete(uid);
+        if (tallies.size === 0) this.#latest.delete(tenancy);
+      }
+    });
+  }
+
+  #count(call: CallRecord): void {
+    const tally = this.#tallyFor(call);
+    if (!tally) {
+      this.#deps.history.lose('usage', 1);
+      return;
+    }
+    const { sums } = tally;
+    tally.latency.add(call.latencyMs);
+    sums.calls++;
+    if (call.failed) sums.errors++;
+    if (call.coldStart) sums.cold_starts++;
+    if (call.executionMs !== undefined) {
+      sums.billed_calls++;
+      if (call.failed) sums.billed_errors++;
+      sums.execution_ms += call.executionMs;
+      sums.bytes_sent += call.bytesSent;
+    }
+    if (call.functionUid !== undefined) this.#sample(tally, call);
+  }
+
+  #tallyFor({ tenant, functionName, functionUid, endedAt }: CallRecord): MinuteTally | undefined {
+    const { tenancy } = tenant;
+    const at = floorTo(endedAt, minuteMs);
+    let tallies = this.#latest.get(tenancy);
+    let tally = tallies?.get(functionUid ?? '');
+    if (tally && tally.at >= at && this.#changed.has(tally)) return tally;
+    if (this.#changed.size >= mostWaiting.minutes && this.#deps.history.problem) return undefined;
+    // After the clock has been set back, calls join the minute that is open, whose row must be written once.
+    if (!tally || tally.at < at) {
+      const function_name = functionUid === undefined ? '' : functionName;
+      const key = { tenancy, function_name, function_uid: functionUid ?? '' };
+      tally = { ...key, tenant: tenant.name, at, sums: noSums(), latency: new Histogram() };
+      tallies ??= new Map();
+      this.#latest.set(tenancy, tallies.set(key.function_uid, tally));
+    }
+    this.#changed.add(tally);
+    return tally;
+  }
+
+  #sample({ tenant, tenancy, function_name, function_uid }: MinuteTally, call: CallRecord): void {
+    let sample = this.#samples.get(function_uid);
+    if ((sample?.count ?? 0) < callsPerBatch && this.#sampled++ >= mostWaiting.calls) {
+      this.#deps.history.lose('calls', 1);
+      return;
+    }
+    if (!sample) {
+      sample = { owner: { tenant, tenancy, function_name, function_uid }, ring: [], count: 0 };
+      this.#samples.set(function_uid, sample);
+    }
+    sample.ring[sample.count++ % callsPerBatch] = call;
+  }
+
+  #takeTallies(): Parcel | undefined {
+    if (this.#changed.size === 0) return undefined;
+    const taken = [...this.#changed].map((tally) => {
+      const sums = { ...tally.sums };
+      Object.assign(tally.sums, noSums());
+      return { ...tally, sums };
+    });
+    this.#changed.clear();
+    return parcelOfTallies(this.#deps.history.writer, taken);
+  }
+
+  #takeSamples(): Parcel | undefined {
+    const samples = [...this.#samples.values()].map(({ owner, ring, count }) => {
+      const oldest = count % callsPerBatch;
+      return { owner, calls: [...ring.slice(oldest), ...ring.slice(0, oldest)] };
+    });
+    [this.#samples, this.#sampled] = [new Map(), 0];
+    return samples.length > 0 ? this.#deps.recentCalls.parcelOf(samples) : undefined;
+  }
+}

@@ -1,0 +1,74 @@
+import type { History } from '../history/index.ts';
+import type { Stretch } from '../history/keys.ts';
+import { readFigures, type Subject, type Tally } from '../history/ledgers/figures.ts';
+import type { RecentCalls, StoredCall } from '../history/ledgers/recent-calls.ts';
+import { ceilTo, floorTo, hourMs, minuteMs, minutesKeptMs } from '../history/ledgers/tallies.ts';
+import {
+  readUsage,
+  type Usage,
+  type UsageKey,
+  type UsageQuery,
+  type UsageRow,
+  usageRows,
+} from '../history/ledgers/usage.ts';
+import { dayMs } from '../history/pruning.ts';
+import type { Clock } from '../lib/clock.ts';
+import { refusal } from '../lib/refusal.ts';
+
+export interface FigureDeps {
+  readonly clock: Clock;
+  readonly history: History;
+  readonly recentCalls: RecentCalls;
+  readonly figureDays: number;
+}
+
+export interface FigureRange {
+  readonly stepMs: number;
+  readonly steps: Tally[];
+}
+
+/** Reads what all replicas have counted of calls. */
+export class Figures {
+  readonly #deps: FigureDeps;
+
+  constructor(deps: FigureDeps) {
+    this.#deps = deps;
+  }
+
+  /** Oldest first, ending with the present minute. */
+  lastMinutes(subject: Subject, count: number): Promise<Tally[]> {
+    const from = floorTo(this.#deps.clock.now(), minuteMs) - (count - 1) * minuteMs;
+    return readFigures(this.#deps.history, subject, { from, count, stepMs: minuteMs });
+  }
+
+  /** In the finest steps that are still known of all of it. What is yet to come or has expired is left out. */
+  async between(subject: Subject, from: number, to: number | undefined): Promise<FigureRange> {
+    const { clock, history, figureDays } = this.#deps;
+    const now = clock.now();
+    requireInOrder(from, to);
+    const stepMs = from < floorTo(now - minutesKeptMs, hourMs) ? hourMs : minuteMs;
+    const first = floorTo(Math.max(from, now - figureDays * dayMs), stepMs);
+    const count = Math.max(0, (ceilTo(Math.min(to ?? now + 1, now + 1), stepMs) - first) / stepMs);
+    return { stepMs, steps: await readFigures(history, subject, { from: first, count, stepMs }) };
+  }
+
+  /** Newest first. */
+  latestCalls(subject: Subject, stretch: Stretch, count: number): Promise<StoredCall[]> {
+    requireInOrder(stretch.from, stretch.to);
+    return this.#deps.recentCalls.latest(subject, stretch, count);
+  }
+
+  usageOf({ tenancy }: Subject): Promise<Usage> {
+    return readUsage(this.#deps.history, tenancy);
+  }
+
+  usageRows(query: Omit<UsageQuery, 'now'>, after?: UsageKey): AsyncGenerator<UsageRow> {
+    requireInOrder(query.from, query.to);
+    return usageRows(this.#deps.history, { ...query, now: this.#deps.clock.now() }, after);
+  }
+}
+
+function requireInOrder(from: number | undefined, to: number | undefined): void {
+  if (from !== undefined && to !== undefined && to <= from)
+    throw refusal('INVALID', 'to must be later than from.');
+}

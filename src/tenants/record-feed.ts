@@ -1,0 +1,86 @@
+import type { Follower, Step } from '../history/events/event-log.ts';
+import { EventStream, type StreamDeps } from '../history/events/event-stream.ts';
+import { Timeline } from '../history/ledgers/timeline.ts';
+import type { Clock } from '../lib/clock.ts';
+import type { Basics, Module } from '../lib/index.ts';
+import type { NamespaceManager } from './manager.ts';
+import { type NamespaceRecord, type Phase, partOf } from './record.ts';
+import type { RecordChange } from './record-store.ts';
+import { fromStored, type StoredRecord, toStored } from './stored-record.ts';
+import { entriesFor, type TimelineEntry } from './timeline.ts';
+
+export type RecordStep = Step<NamespaceRecord, RecordChange>;
+
+interface StoredChange {
+  readonly kind: RecordChange['kind'];
+  readonly record: StoredRecord;
+  readonly previousPhase?: Phase | undefined;
+  readonly part?: string | undefined;
+}
+
+/** Keeps the records' changes and each tenant's timeline in the history, and gives a new leader the last records. */
+export class RecordFeed implements Module {
+  readonly stream: EventStream<RecordChange>;
+  readonly timeline: Timeline<TimelineEntry>;
+  readonly #clock: Clock;
+  /** By namespace, the caller whose write to it is under way. */
+  readonly #writers = new Map<string, string>();
+
+  constructor(basics: Basics, deps: StreamDeps, manager: NamespaceManager) {
+    this.#clock = basics.clock;
+    this.timeline = new Timeline(deps.history);
+    this.stream = new EventStream(basics, deps, {
+      name: 'namespaces',
+      about: ({ record }) => ({ tenant: record.name, at: record.updatedAt }),
+      encode,
+      decode,
+      companion: this.timeline,
+      resume: (states) => manager.resume(states?.map(({ record }) => record)),
+    });
+    manager.records.onChange((change, before) => {
+      const { record } = change;
+      this.stream.append(record.name, change);
+      for (const entry of entriesFor(change, before, this.#writers.get(record.name)))
+        this.#note(record.tenancy, record.updatedAt, entry);
+    });
+    manager.records.onForget(({ name }) => this.stream.forget(name));
+  }
+
+  lead(term: AbortSignal): Promise<void> {
+    return this.stream.lead(term);
+  }
+
+  follow(follower: Follower<NamespaceRecord, RecordChange>, signal: AbortSignal): AsyncGenerator<RecordStep> {
+    return this.stream.follow(follower, signal);
+  }
+
+  /** Credits the caller with what the write changes. The write's result reaches the record before it returns. */
+  async crediting<T>(namespace: string, by: string, write: () => Promise<T>): Promise<T> {
+    this.#writers.set(namespace, by);
+    return write().finally(() => this.#writers.delete(namespace));
+  }
+
+  notePurge({ tenancy }: NamespaceRecord, by: string): void {
+    this.#note(tenancy, this.#clock.now(), { kind: 'PURGED', by });
+  }
+
+  /** A static namespace that does not exist yet has no tenancy, and so no timeline. */
+  #note(tenancy: string, at: number, entry: TimelineEntry): void {
+    if (this.stream.isRecording && tenancy !== '') this.timeline.add(tenancy, at, entry);
+  }
+}
+
+function encode({ kind, record, previousPhase, part }: RecordChange): string {
+  return JSON.stringify({
+    kind,
+    record: toStored(record),
+    previousPhase,
+    part: part?.name,
+  } satisfies StoredChange);
+}
+
+function decode(body: string): RecordChange {
+  const { kind, previousPhase, part = '', ...stored } = JSON.parse(body) as StoredChange;
+  const record = fromStored(stored.record);
+  return { kind, record, previousPhase, part: partOf(record, part) };
+}

@@ -1,0 +1,93 @@
+// A real PostgreSQL server.
+import { type ChildProcess, execFile, spawn } from 'node:child_process';
+import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import { chownSync, mkdtempSync, rmSync } from 'node:fs';
+import { promisify } from 'node:util';
+import pg from 'pg';
+import { afterAll, beforeAll, vi } from 'vitest';
+import type { Needs } from './needs.ts';
+import { freePorts, withTools } from './tools.ts';
+
+export const postgresqlNeeds: Needs = { PostgreSQL: ['env', withTools, 'postgres', '--version'] };
+
+const password = 'the-password';
+const nobody = 65_534;
+const isRoot = process.getuid() === 0;
+/** It refuses to run as root, whose home may hold its programs, so it keeps only the right to read there. */
+const asOrdinaryUser = isRoot
+  ? ['setpriv', `--reuid=${nobody}`, `--regid=${nobody}`, '--clear-groups'].concat(
+      ['--inh-caps', '--ambient-caps'].map((flag) => `${flag}=+dac_read_search`),
+    )
+  : [];
+const command = (...words: string[]): string[] => [withTools, ...asOrdinaryUser, ...words];
+
+export class Postgresql {
+  /** On a cluster it is the node's address, which pods can reach too. */
+  readonly host = process.env.NODE_IP ?? '127.0.0.1';
+  port: number;
+  folder: string;
+  #server: ChildProcess | undefined;
+
+  async create(): Promise<void> {
+    this.folder = mkdtempSync('/tmp/tenantry-postgresql-');
+    if (isRoot) chownSync(this.folder, nobody, nobody);
+    [this.port] = await freePorts(1);
+    const initdb = `echo ${password} >password && initdb --no-sync --encoding=UTF8 --locale=C --username=tenantry --pwfile=password data && echo 'host all all all scram-sha-256' >data/pg_hba.conf`;
+    await promisify(execFile)('env', command('sh', '-c', initdb), { cwd: this.folder });
+    await this.start();
+  }
+
+  /** `settings` are PostgreSQL's, such as `ssl=on`. */
+  async start(settings: string[] = []): Promise<void> {
+    const own = [
+      `listen_addresses=${this.host}`,
+      `port=${this.port}`,
+      'unix_socket_directories=',
+      'fsync=off',
+    ];
+    const flags = [...own, ...settings].flatMap((setting) => ['-c', setting]);
+    this.#server = spawn('env', command('postgres', '-D', 'data', ...flags), {
+      cwd: this.folder,
+      stdio: 'ignore',
+    });
+    await vi.waitFor(() => this.query(this.urlOf('postgres'), 'select 1'), { timeout: 60_000, interval: 50 });
+  }
+
+  /** Cuts its connections with no farewell, as a crash does. */
+  async stop(): Promise<void> {
+    const server = this.#server;
+    this.#server = undefined;
+    if (server) await Promise.all([once(server, 'exit'), server.kill('SIGQUIT')]);
+  }
+
+  urlOf(database: string): string {
+    return `postgres://tenantry:${password}@${this.host}:${this.port}/${database}`;
+  }
+
+  /** The URL of a new, empty database. */
+  async newDatabase(): Promise<string> {
+    const name = `test_${randomBytes(4).toString('hex')}`;
+    await this.query(this.urlOf('postgres'), `create database ${name}`);
+    return this.urlOf(name);
+  }
+
+  async query(connectionString: string, text: string) {
+    const client = new pg.Client({ connectionString }).on('error', () => {});
+    await client.connect();
+    return (await client.query(text).finally(() => client.end())).rows;
+  }
+
+  async destroy(): Promise<void> {
+    await this.stop();
+    if (this.folder) rmSync(this.folder, { recursive: true, force: true });
+  }
+}
+
+/** A server for all the tests of a file or group. */
+export function sharedPostgresql(): Postgresql {
+  const server = new Postgresql();
+  beforeAll(() => server.create());
+  afterAll(() => server.destroy());
+  return server;
+}
