@@ -1,20 +1,24 @@
+import { randomBytes } from 'node:crypto';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { pageOf } from '../../src/api/graphql/schema/paging.ts';
-import { CursorCodec } from '../../src/lib/cursor-codec.ts';
-import { EventLog } from '../../src/lib/event-log.ts';
+import { CursorCodec } from '../../src/history/events/cursor-codec.ts';
 import { Refusal } from '../../src/lib/refusal.ts';
 import { SortedMap } from '../../src/lib/sorted-map.ts';
+import { logInMemory } from '../support/history.ts';
 import { sized } from './support/plan.ts';
 import { check, textOf } from './support/properties.ts';
 
+const below2To48 = fc.integer({ min: 0, max: 2 ** 48 - 1 });
+const place = fc.record({ position: below2To48, mark: below2To48 }, { noNullPrototype: true });
+
 test('a damaged or foreign cursor never stands for another position, nor disturbs the next', () => {
-  const [codec, other] = [new CursorCodec(), new CursorCodec()];
+  const [codec, other] = [new CursorCodec(randomBytes(32)), new CursorCodec(randomBytes(32))];
   check(
-    fc.property(fc.maxSafeNat(), fc.nat(22), fc.nat(3), fc.string(), (position, at, count, text) => {
+    fc.property(place, fc.nat(22), fc.nat(3), fc.string(), (position, at, count, text) => {
       const cursor = codec.encode(position);
       const damaged = cursor.slice(0, at) + text + cursor.slice(at + count);
-      expect([undefined, position]).toContain(codec.decode(damaged));
+      expect([undefined, position]).toContainEqual(codec.decode(damaged));
       expect([other.decode(cursor), codec.decode(cursor)]).toEqual([undefined, position]);
     }),
   );
@@ -23,7 +27,7 @@ test('a damaged or foreign cursor never stands for another position, nor disturb
 test('a reader that stops and resumes at will ends up with each change once, and is reset only if it must be', () => {
   const visits = fc.array(fc.record({ appended: fc.nat(12), steps: fc.nat(12) }), { maxLength: 8 });
   const property = fc.asyncProperty(fc.integer({ min: 1, max: 10 }), visits, async (capacity, plan) => {
-    const log = new EventLog<number>(capacity);
+    const log = logInMemory<number>(capacity);
     const all: number[] = [];
     const wants = (change: number) => change % 3 !== 0;
     /** What a client keeps, as of its last cursor, and how many changes there had been by then. */
@@ -83,10 +87,10 @@ test('paging skips and repeats nothing that stays, while other items come and go
 });
 
 test("text that is no page's cursor is refused, an event's cursor included", () => {
-  const codec = new CursorCodec();
+  const codec = new CursorCodec(randomBytes(32));
   const foreign = fc.oneof(
     fc.string({ minLength: 1 }),
-    fc.nat().map((position) => codec.encode(position)),
+    place.map((position) => codec.encode(position)),
   );
   check(
     fc.property(foreign, (after) => {

@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
-import { EventLog } from './event-log.ts';
-import { interruptible } from './interruptible.ts';
+import { logInMemory } from '../../../test/support/history.ts';
+import { interruptible } from '../../lib/interruptible.ts';
 
 /** A log of the numbers from 1, whose snapshot is the latest of them. */
 function counting(capacity: number) {
-  const log = new EventLog<number>(capacity);
+  const log = logInMemory<number>(capacity);
   let latest = 0;
   return {
     log,
