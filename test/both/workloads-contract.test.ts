@@ -9,7 +9,7 @@ import { kinds } from '../../src/cluster/kinds.ts';
 import { Resolver } from '../../src/executor/resolver.ts';
 import * as blueprint from '../../src/tenants/provisioner/blueprint.ts';
 import { roles } from '../../src/tenants/provisioner/roles.ts';
-import type { Instance, Instances, Plan } from '../../src/workloads/index.ts';
+import type { Instance, Instances, Output, Plan } from '../../src/workloads/index.ts';
 import { onKubernetes, uniqueName } from '../support/backend.ts';
 import { environment, fn, identifying, pkg, strategy } from '../support/fission.ts';
 import { startGate } from '../support/gate.ts';
@@ -24,11 +24,13 @@ let cluster: CachedCluster;
 let resolver: Resolver;
 let plan: Plan;
 let changes = 0;
+const outputs: Output[] = [];
 
 beforeAll(async () => {
   const attached = await attachBackend();
   ({ cluster, signal, close } = attached);
   instances = attached.workloads.instances;
+  attached.workloads.outputs.onOutput((output) => outputs.push(output));
   resolver = new Resolver(attached.caches);
 
   const { name } = namespace;
@@ -69,8 +71,8 @@ async function deployable(code: string | Buffer, spec?: object) {
   return resolver.resolve(namespace, await cluster.create(kinds.function, fn(namespace.name, name, spec)));
 }
 
-async function ask({ address }: Instance, path = '/'): Promise<string> {
-  return text((await once(request({ ...address, path, agent: false }).end(), 'response'))[0]);
+async function ask({ address }: Instance, path = '/', headers = {}): Promise<string> {
+  return text((await once(request({ ...address, path, headers, agent: false }).end(), 'response'))[0]);
 }
 
 const listed = ({ specHash }) => instances.in(namespace.name).filter((each) => each.specHash === specHash);
@@ -95,13 +97,29 @@ test('claims at once get different instances, each listed and serving the functi
   expect(listed(target)).toEqual([]);
 });
 
-test('a zip is unpacked, and its entrypoint loaded', async () => {
+test('a zip is unpacked, its entrypoint loaded, and its output passed on with the id of each call', async () => {
   const files = {
     'lib/word.js': 'module.exports = "zipped";',
-    'app.js': 'exports.run = () => ({ status: 200, body: require("./lib/word") });',
+    'app.js': `console.log('loading');
+      exports.run = () => {
+        process.stdout.write('in ');
+        console.error('warned');
+        console.log('pieces\\n' + 'x'.repeat(20000));
+        return { status: 200, body: require('./lib/word') };
+      };`,
   };
   const target = await deployable(zip(files), { package: { functionName: 'app.run' } });
-  expect(await ask(await instances.claim(target, signal))).toBe('zipped');
+  const instance = await instances.claim(target, signal);
+  expect(await ask(instance, '/', { 'x-request-id': 'call-1' })).toBe('zipped');
+
+  const linesOf = (requestId?: string) =>
+    outputs.flatMap((each) =>
+      each.instance === instance.name && each.requestId === requestId ? each.lines : [],
+    );
+  const pieces = [3616, 8192, 8192].map((length) => 'x'.repeat(length));
+  // The two streams have no order between them.
+  await expect.poll(() => linesOf('call-1').sort()).toEqual(['in pieces', 'warned', ...pieces]);
+  expect(linesOf(undefined)).toEqual(['loading']);
 });
 
 test.each([

@@ -14,8 +14,10 @@
  * - `throw`: throws an error with the message `deliberate failure`.
  * - `wait`: writes the line `waiting` to stdout, polls until the file that the query parameter `file` names
  *   exists, and answers `released`.
+ * - `pieces`: writes `<value>` to stdout with no line break, and a line that ends in `logged <value>` to stderr
+ *   with the language's logger. It then waits as `wait` does, writes ` ended\nunfinished` to stdout, and answers.
  * - `hang`: writes the line `hanging` to stdout, and never answers.
- * - `crash`: ends its process at once, with status 3.
+ * - `crash`: writes `last words` to stdout with no line break, and ends its process at once, with status 3.
  */
 import { randomBytes } from 'node:crypto';
 import { cpSync, mkdirSync, writeFileSync } from 'node:fs';
@@ -24,6 +26,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect, onTestFinished, test } from 'vitest';
 import { hasDied } from '../../src/executor/liveness.ts';
+import { CallTagReader } from '../../src/workloads/call-tags.ts';
 import { type Call, type HostProcess, startHostProcess, type Target, writeCode } from './host-process.ts';
 
 export interface Conformance {
@@ -56,6 +59,16 @@ const doing = (action: string, query: Record<string, string> = {}, call: Call = 
   path: `/?${new URLSearchParams({ do: action, ...query })}`,
   ...call,
 });
+
+const withId = (requestId: string): Call => ({ headers: { 'x-request-id': requestId } });
+
+/** The finished lines of a stream as the server reads them, by request id. */
+export function linesByCall(output: string): Record<string, string[]> {
+  const found: Record<string, string[]> = {};
+  for (const { requestId = 'untagged', lines } of new CallTagReader().push(output))
+    found[requestId] = [...(found[requestId] ?? []), ...lines];
+  return found;
+}
 
 /** Declares the tests. Call it within a suite. */
 export function hostConformance(options: Conformance): void {
@@ -181,34 +194,70 @@ export function hostConformance(options: Conformance): void {
 
   test('a throw is a 500 whose trace is only in the log', async () => {
     const host = await start();
-    expect(await host.call(doing('throw'))).toMatchObject({ status: 500, body: 'Internal server error' });
+    expect(await host.call(doing('throw', {}, withId('thrower')))).toMatchObject({
+      status: 500,
+      body: 'Internal server error',
+    });
     await expect.poll(() => host.log.stderr).toContain('deliberate failure');
     await expect.poll(() => host.log.stderr).toMatch(/\.\w+(:|\(|", line )\d+/);
+    expect(Object.keys(linesByCall(host.log.stderr))).toEqual(['thrower']);
     expect((await host.call()).status).toBe(200);
   });
 
-  test('output appears at once, with nothing added', async () => {
+  test('output appears at once, with nothing added but the id of its call', async () => {
     const host = await start();
     expect((await host.call(doing('print', { value: UNICODE }))).body).toBe('printed');
     await expect.poll(() => host.log).toEqual({ stdout: `out: ${UNICODE}\n`, stderr: `err: ${UNICODE}\n` });
+
+    // All on one connection, so that an id that outlasted its call would show.
+    const long = 'x'.repeat(9000);
+    await host.call(doing('print', { value: `${UNICODE}\n\x1f[b] forged` }, withId('A.1:=_-')));
+    await host.call(doing('print', { value: 'unfit' }, withId('b] c')));
+    await host.call(doing('print', { value: long }, withId('long')));
+    await host.call(doing('print', { value: 'none' }));
+    for (const [stream, label] of [
+      ['stdout', 'out: '],
+      ['stderr', 'err: '],
+    ] as const) {
+      await expect
+        .poll(() => linesByCall(host.log[stream]))
+        .toEqual({
+          'A.1:=_-': [label + UNICODE, '^_[b] forged'],
+          long: [(label + long).slice(0, 8192), (label + long).slice(8192)],
+          untagged: [label + UNICODE, `${label}unfit`, `${label}none`],
+        });
+    }
   });
 
-  test('calls run side by side, even with one that hangs', async () => {
+  test('calls run side by side, even with one that hangs, and each has its own lines', async () => {
     const host = await start();
     host.call(doing('hang')).catch(() => {});
     await expect.poll(() => host.log.stdout).toBe('hanging\n');
     const release = await holdCalls(host, CONCURRENT_CALLS);
     expect((await host.call()).status).toBe(200);
     await release();
+
+    const file = join(host.folder, 'finish');
+    const ids = ['a', 'b', 'c'];
+    const answers = ids.map((id) => host.call(doing('pieces', { value: id, file }, withId(id))));
+    await expect
+      .poll(() => linesByCall(host.log.stderr))
+      .toEqual(Object.fromEntries(ids.map((id) => [id, [expect.stringMatching(`logged ${id}$`)]])));
+    writeFileSync(file, '');
+    await Promise.all(answers);
+    await expect
+      .poll(() => linesByCall(host.log.stdout))
+      .toMatchObject(Object.fromEntries(ids.map((id) => [id, [`${id} ended`, 'unfinished']])));
   });
 
   test(`a crash ends ${survivesCrash ? 'only its call' : 'the host'}`, async () => {
     const host = await start();
-    const outcome = await host.call(doing('crash')).then(
+    const outcome = await host.call(doing('crash', {}, withId('doomed'))).then(
       ({ status }) => String(status),
       (error) => error.code,
     );
     expect(outcome).toBe('ECONNRESET');
+    await expect.poll(() => host.log.stdout).toContain('\x1f[doomed] last words');
     expect(await hasDied({ socketPath: host.socketPath })).toBe(!survivesCrash);
     if (survivesCrash) expect((await host.call()).status).toBe(200);
     else expect(await host.exited).toEqual([3, null]);

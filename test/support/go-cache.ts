@@ -1,7 +1,9 @@
 // Compiling Go's standard library takes half a minute, so it is done once: by `languages.test.ts` on the
-// embedded backend, from an empty cache as for any new tenant. The other tests and `go vet` share the result.
+// embedded backend, from an empty cache as for any new tenant. The other tests share the result.
 import { execFileSync } from 'node:child_process';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { cp } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { buildCachesIn } from '../../src/workloads/processes/process-builds.ts';
 
@@ -11,7 +13,15 @@ export const goCache = resolve('node_modules/.cache/go-build');
 /** Returns the cache, once it has all that the host imports, compiled as `build.sh` does it. */
 export function warmGoCache(): string {
   const env = { ...process.env, GOCACHE: goCache, CGO_ENABLED: '0', GOFLAGS: '' };
-  execFileSync('go', ['build', '-trimpath', '-buildvcs=false', './...'], { cwd: 'src/runtimes/go', env });
+  const options = { cwd: 'src/runtimes/go', env };
+  const work = mkdtempSync(join(tmpdir(), 'go-overlay-'));
+  try {
+    execFileSync('sh', ['overlay.sh', work], options);
+    const overlay = join(work, 'overlay.json');
+    execFileSync('go', ['build', '-overlay', overlay, '-trimpath', '-buildvcs=false', './...'], options);
+  } finally {
+    rmSync(work, { recursive: true });
+  }
   return goCache;
 }
 

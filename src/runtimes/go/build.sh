@@ -19,7 +19,9 @@ chmod -R u+w "$package"
 
 echo "Compiling with $(go env GOVERSION). The first build also compiles the standard library."
 cd "$runtime"
-GOFLAGS='' go build -trimpath -buildvcs=false -o "$work/register" ./register
+sh overlay.sh "$work"
+# With the overlay too, so that the standard library is compiled only once.
+GOFLAGS='' go build -overlay "$work/overlay.json" -trimpath -buildvcs=false -o "$work/register" ./register
 
 cd "$package"
 if [ -d vendor ] && [ ! -f go.mod ]; then
@@ -36,5 +38,5 @@ fi
 cp -R "$runtime/host" tenantryhost
 chmod -R u+w tenantryhost
 "$work/register" "$module/tenantryhost"
-go build -trimpath -buildvcs=false -ldflags='-s -w' -o "$work/executable" .
+go build -overlay "$work/overlay.json" -trimpath -buildvcs=false -ldflags='-s -w' -o "$work/executable" .
 mv "$work/executable" "$DEPLOY_PKG"

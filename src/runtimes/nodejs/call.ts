@@ -1,5 +1,6 @@
 import { ChildProcess } from 'node:child_process';
 import type { Request, Response } from 'express';
+import { CallScope } from './current-call.ts';
 import { type Result, sendFailure, sendResult } from './reply.ts';
 import { readSignature } from './signature.ts';
 
@@ -19,6 +20,8 @@ export function createCall(handler: Handler): Call {
   const { takesCallback, mentionsCallback, mentionsResponse } = readSignature(handler);
 
   return (request, response) => {
+    const scope = new CallScope(request);
+    response.on('close', scope.endPart);
     let usesResponse = mentionsResponse;
     let answered = false;
     const isAnswered = () => answered || response.headersSent || isBeingPipedTo(response);
@@ -58,7 +61,11 @@ export function createCall(handler: Handler): Call {
       } else if (isResult(value, mentionsCallback)) {
         answer(value);
       } else if (usesResponse || mentionsCallback || isPendingWork(value)) {
-        response.once('close', () => response.headersSent || console.error(NEVER_ANSWERED));
+        // Ahead of the listener that ends the scope.
+        response.prependOnceListener(
+          'close',
+          () => response.headersSent || scope.run(() => console.error(NEVER_ANSWERED)),
+        );
       } else if (value instanceof Error) {
         fail(value);
       } else {
@@ -66,12 +73,29 @@ export function createCall(handler: Handler): Call {
       }
     }
 
-    try {
-      const returned = takesCallback ? handler(context, callback) : handler(context);
-      Promise.resolve(returned).then(settle).catch(fail);
-    } catch (error) {
+    function onRejected(error: unknown): void {
       fail(error);
+      scope.endPart();
     }
+
+    function onReturned(value: unknown): void {
+      try {
+        settle(value);
+      } catch (error) {
+        fail(error);
+      }
+      scope.endPart();
+    }
+
+    // One `then` and no chain: before Node.js 24, each promise in a scope costs a hook.
+    scope.run(() => {
+      try {
+        const returned = takesCallback ? handler(context, callback) : handler(context);
+        Promise.resolve(returned).then(onReturned, onRejected);
+      } catch (error) {
+        onRejected(error);
+      }
+    });
   };
 }
 

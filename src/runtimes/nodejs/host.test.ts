@@ -28,7 +28,8 @@ async function startHost({ env, outerPackage }: Setup = {}) {
     ...host,
     specialize: (code: Code, functionName = '') =>
       host.specialize({ filepath: writeCode(join(host.folder, 'code'), code), functionName }),
-    openWebSocket: () => new WebSocket('ws://host/', { createConnection: () => connect(host.socketPath) }),
+    openWebSocket: (headers: Record<string, string> = {}) =>
+      new WebSocket('ws://host/', { headers, createConnection: () => connect(host.socketPath) }),
   };
 }
 
@@ -295,11 +296,28 @@ describe('handlers', () => {
         setImmediate(() => { setImmediate(done, 200, 'alive'); throw new Error('thrown'); });
       }`),
     );
-    expect(await host.call()).toMatchObject({ status: 200, body: 'alive' });
-    expect((await host.stop()).stderr.match(/^\S.*/gm)).toEqual([
-      'Unhandled rejection: Error: rejected',
-      'Uncaught exception: Error: thrown',
+    expect(await host.call({ headers: { 'x-request-id': 'a' } })).toMatchObject({
+      status: 200,
+      body: 'alive',
+    });
+    expect((await host.stop()).stderr.match(/^.*Error:.*/gm)).toEqual([
+      '\x1f[a] Unhandled rejection: Error: rejected',
+      '\x1f[a] Uncaught exception: Error: thrown',
     ]);
+  });
+
+  test('what an earlier call left running does not lend its id, and a WebSocket keeps its own', async () => {
+    const host = await startFunction(`const jobs = [];
+      let pool;
+      module.exports = (given) => given.send ? given.on('message', () => console.log('message')) : new Promise((done) => {
+        pool ??= setInterval(() => jobs.shift()?.(), 1);
+        jobs.push(() => { console.log('job'); done('done'); });
+      });`);
+    for (const id of ['first', 'second']) await host.call({ headers: { 'x-request-id': id } });
+    const webSocket = host.openWebSocket({ 'x-request-id': 'socket' });
+    await once(webSocket, 'open');
+    webSocket.send('');
+    await expect.poll(() => host.log.stdout).toBe('\x1f[first] job\njob\n\x1f[socket] message\n');
   });
 
   test('WebSockets get the socket and all clients, and are closed on a throw and at the end', async () => {

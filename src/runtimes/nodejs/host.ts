@@ -1,7 +1,9 @@
 /** The Node.js function host: starts empty, is specialized to one function, and then serves it. */
 import { closeSync, writeSync } from 'node:fs';
+import { currentRequestId } from './current-call.ts';
 import { loadHandler } from './load.ts';
 import { createHostServer } from './server.ts';
+import { tagOutput } from './tagged-output.ts';
 import { warmUp } from './warm-up.ts';
 
 const RUNTIME_PORT = 8888;
@@ -10,6 +12,7 @@ const READINESS_DESCRIPTOR = 3;
 const socketPath = process.env.TENANTRY_HOST_SOCKET;
 delete process.env.TENANTRY_HOST_SOCKET;
 
+tagOutput(currentRequestId);
 await warmUp();
 
 const { server, drain } = createHostServer({

@@ -17,7 +17,7 @@ export async function warmUp(): Promise<void> {
       const connection = new Duplex({ read() {}, write: (_chunk, _encoding, done) => done() });
       server.emit('connection', connection.on('finish', () => connection.destroy()).on('close', resolve));
       connection.push(
-        `POST ${path} HTTP/1.1\r\nHost: warm-up\r\nConnection: close\r\n` +
+        `POST ${path} HTTP/1.1\r\nHost: warm-up\r\nConnection: close\r\nX-Request-Id: warm-up\r\n` +
           `Content-Type: application/json\r\nContent-Length: ${body.length}\r\n\r\n${body}`,
       );
     });

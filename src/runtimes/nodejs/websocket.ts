@@ -1,6 +1,7 @@
 import type { Server } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { WebSocketServer } from 'ws';
+import { CallScope } from './current-call.ts';
 import type { Specialization } from './specialization.ts';
 
 const GOING_AWAY = 1001;
@@ -13,14 +14,27 @@ export function acceptWebSockets(server: Server, specialization: Specialization)
   server.on('upgrade', (request, socket, head) => {
     const handler = specialization.loaded?.handler;
     if (!handler) return refuse(socket, specialization.whyUnavailable);
-    webSockets.handleUpgrade(request, socket, head, async (webSocket) => {
+    webSockets.handleUpgrade(request, socket, head, (webSocket) => {
+      const scope = new CallScope(request);
+      // Its events come from a connection that is older than the scope.
+      const emit = webSocket.emit.bind(webSocket);
+      webSocket.emit = (event: string | symbol, ...args: unknown[]) => {
+        try {
+          return scope.run(() => emit(event, ...args));
+        } finally {
+          if (event === 'close') scope.endPart();
+        }
+      };
       webSocket.on('error', (error) => console.error('A WebSocket failed:', error.message));
-      try {
-        await handler(webSocket, webSockets.clients);
-      } catch (error) {
-        console.error('The function failed:', error);
-        webSocket.close(INTERNAL_ERROR);
-      }
+      void scope.run(async () => {
+        try {
+          await handler(webSocket, webSockets.clients);
+        } catch (error) {
+          console.error('The function failed:', error);
+          webSocket.close(INTERNAL_ERROR);
+        }
+        scope.endPart();
+      });
     });
   });
 

@@ -21,6 +21,10 @@ final class Loop
     private array $writers = [];
     /** @var array<int, Closure(): bool> */
     private array $conditions = [];
+    /** @var array<int, resource> by their ids, negated so that none is a fiber's */
+    private array $watched = [];
+    /** @var array<int, Closure> */
+    private array $watchers = [];
     private ?Closure $terminate = null;
     private bool $terminating = false;
 
@@ -48,6 +52,23 @@ final class Loop
         }
     }
 
+    /**
+     * Calls back whenever the stream is readable, with no fiber, until `unwatch`.
+     *
+     * @param resource $stream
+     */
+    public function watch($stream, Closure $onReadable): void
+    {
+        $this->watched[-get_resource_id($stream)] = $stream;
+        $this->watchers[-get_resource_id($stream)] = $onReadable;
+    }
+
+    /** @param resource $stream */
+    public function unwatch($stream): void
+    {
+        unset($this->watched[-get_resource_id($stream)], $this->watchers[-get_resource_id($stream)]);
+    }
+
     /** Calls back on SIGTERM. */
     public function onTerminate(Closure $terminate): void
     {
@@ -61,10 +82,10 @@ final class Loop
     public function runUntil(Closure $isDone): void
     {
         while (!$isDone()) {
-            [$readable, $writable, $none] = [$this->readers, $this->writers, null];
-            if (!$readable && !$writable) {
+            if (!$this->readers && !$this->writers) {
                 return;
             }
+            [$readable, $writable, $none] = [$this->watched + $this->readers, $this->writers, null];
             if (@stream_select($readable, $writable, $none, self::LONGEST_WAIT_SECONDS) === false) {
                 // Without pcntl, an interrupted wait is all that a container's first process sees of SIGTERM.
                 $this->terminating = true;
@@ -73,7 +94,11 @@ final class Loop
             if ($this->terminating) {
                 ($this->terminate)();
             }
-            foreach (array_keys($readable + $writable) as $id) {
+            $watchers = array_intersect_key($this->watchers, $readable);
+            foreach ($watchers as $onReadable) {
+                $onReadable();
+            }
+            foreach (array_keys(array_diff_key($readable, $watchers) + $writable) as $id) {
                 $this->fibers[$id]->resume();
             }
             foreach ($this->conditions as $id => $holds) {

@@ -6,6 +6,7 @@ namespace Tenantry;
 
 use Tenantry\Http\Request;
 use Tenantry\Http\Response;
+use Tenantry\Log\TaggedStream;
 
 /** Gives each call a worker to itself, starting workers as calls overlap. */
 final class WorkerPool
@@ -17,10 +18,14 @@ final class WorkerPool
     /** @var list<WorkerProcess> */
     private array $idle;
     private int $busy = 0;
+    private readonly TaggedStream $stdout;
+    private readonly TaggedStream $stderr;
 
     /** @throws LoadError */
     public function __construct(private readonly Loop $loop, private readonly Entrypoint $entrypoint)
     {
+        $this->stdout = new TaggedStream(STDOUT);
+        $this->stderr = new TaggedStream(STDERR);
         $this->idle = [$this->startWorker()];
     }
 
@@ -30,15 +35,16 @@ final class WorkerPool
         $this->loop->awaitCondition(fn (): bool => $this->busy < self::MAX_WORKERS);
         $this->busy++;
         $worker = null;
+        $log = fn (string $line) => $this->stderr->write($request->id(), "$line\n");
         try {
             $worker = array_pop($this->idle) ?? $this->startWorker();
             return $this->isScript() ? $this->runScript($worker, $request) : $this->runFunction($worker, $request);
         } catch (LoadError $error) {
-            return Response::failure($error->getMessage());
+            return Response::failure($error->getMessage(), $log);
         } catch (Disconnected $gone) {
             $status = $worker?->end();
             $how = $worker ? "ended with status $status before it answered" : 'could not be started';
-            $failure = Response::failure("its process $how.");
+            $failure = Response::failure("its process $how.", $log);
             // A crash cuts the connection, as it does in any other language, and the gateway answers 502.
             return $status === self::FATAL_ERROR_STATUS ? $failure : throw $gone;
         } finally {
@@ -65,7 +71,7 @@ final class WorkerPool
 
     private function startWorker(): WorkerProcess
     {
-        $worker = new WorkerProcess($this->loop, $this->entrypoint);
+        $worker = new WorkerProcess($this->loop, $this->entrypoint, $this->stdout, $this->stderr);
         if (!$this->isScript()) {
             $worker->awaitLoad();
         }

@@ -6,6 +6,8 @@ namespace Tenantry;
 
 use Tenantry\Http\Request;
 use Tenantry\Http\Response;
+use Tenantry\Log\Relay;
+use Tenantry\Log\TaggedStream;
 
 /** The host's end of a worker. A function's worker serves call after call, and a script's only one. */
 final class WorkerProcess
@@ -27,20 +29,24 @@ final class WorkerProcess
     private $process;
     private readonly Wire $channel;
     private readonly ?Wire $output;
+    /** @var list<Relay> */
+    private readonly array $relays;
 
-    public function __construct(Loop $loop, Entrypoint $entrypoint)
+    public function __construct(Loop $loop, Entrypoint $entrypoint, TaggedStream $stdout, TaggedStream $stderr)
     {
         $isScript = $entrypoint->function === null;
         $settings = [...self::SETTINGS, ...($isScript ? ['disable_functions=' . self::WEB_FUNCTIONS] : [])];
         $program = __DIR__ . ($isScript ? '/Worker/script.php' : '/Worker/function.php');
         $this->process = proc_open(
             [PHP_BINARY, ...array_map(fn (string $setting): string => "-d$setting", $settings), $program],
-            [self::CHANNEL_DESCRIPTOR => ['socket']] + ($isScript ? [1 => ['pipe', 'w']] : []),
+            [1 => ['pipe', 'w'], 2 => ['pipe', 'w'], self::CHANNEL_DESCRIPTOR => ['socket']],
             $pipes,
             $entrypoint->directory,
         ) ?: throw new Disconnected();
         $this->channel = new Wire($pipes[self::CHANNEL_DESCRIPTOR], $loop);
         $this->output = $isScript ? new Wire($pipes[1], $loop) : null;
+        $errors = new Relay($loop, $pipes[2], $stderr);
+        $this->relays = $isScript ? [$errors] : [new Relay($loop, $pipes[1], $stdout), $errors];
         $this->channel->send($entrypoint);
     }
 
@@ -66,9 +72,14 @@ final class WorkerProcess
 
     public function call(Request $request): Response
     {
+        $this->logFor($request->id());
         $this->channel->send($request);
         $output = $this->output?->readToEnd();
         $response = $this->channel->receive();
+        // A script's worker has no other call, and its shutdown functions may still write.
+        if ($output === null) {
+            $this->logFor('');
+        }
         // A script that succeeds sends only its status and headers.
         return $output !== null && $response->body === ''
             ? new Response($response->status, $response->headers, $output)
@@ -80,6 +91,16 @@ final class WorkerProcess
     {
         $this->channel->endWriting();
         $this->channel->readToEnd();
+        foreach ($this->relays as $relay) {
+            $relay->end();
+        }
         return proc_close($this->process);
+    }
+
+    private function logFor(string $requestId): void
+    {
+        foreach ($this->relays as $relay) {
+            $relay->switchTo($requestId);
+        }
     }
 }

@@ -10,6 +10,7 @@ from queue import Empty, SimpleQueue
 
 from tenantry_host.server import Server
 from tenantry_host.specialization import Specialization
+from tenantry_host.tagged_output import tag_output
 
 RUNTIME_PORT = 8888
 READINESS_DESCRIPTOR = 3
@@ -41,8 +42,7 @@ def run_jobs(jobs: SimpleQueue[Callable[[], None] | None]) -> None:
 
 
 def main() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        stream.reconfigure(encoding="utf-8", errors="backslashreplace", line_buffering=True)
+    tag_output()
     # Instances may share the function's folder.
     sys.dont_write_bytecode = True
 

@@ -4,6 +4,7 @@
 require 'socket'
 require_relative 'tenantry_host/server'
 require_relative 'tenantry_host/specialization'
+require_relative 'tenantry_host/tagged_output'
 
 # A function's top-level methods and constants are global, so the host keeps all of its own in here.
 module TenantryHost
@@ -30,4 +31,5 @@ end
 
 $stdout.sync = true
 Encoding.default_external = Encoding::UTF_8
+TenantryHost::TaggedOutput.install
 TenantryHost.run(ENV.delete('TENANTRY_HOST_SOCKET'))

@@ -3,9 +3,9 @@ import type { PodLogs } from '../../cluster/pod-logs.ts';
 import { backoffDelay } from '../../lib/backoff.ts';
 import { type Clock, sleep } from '../../lib/clock.ts';
 import { messageOf } from '../../lib/errors.ts';
-import { LineSplitter } from '../../lib/line-splitter.ts';
-import { maxLineLength } from '../index.ts';
+import { type CallLines, CallTagReader } from '../call-tags.ts';
 import { outputThrottle } from '../output-throttle.ts';
+import { StampReader } from './stamped-text.ts';
 
 export interface ContainerLogDeps {
   readonly clock: Clock;
@@ -17,14 +17,12 @@ export interface ContainerLogDeps {
   readonly takenOver: boolean;
   /** Whether the container runs, as far as is known. */
   isRunning(): boolean;
-  write(at: number, line: string, notice: boolean): void;
+  write(at: number, written: CallLines, notice: boolean): void;
 }
 
 /** What a server that has just started takes over of a running container's log. */
 const linesTakenOver = 1000;
 const reopening = { firstMs: 250, maxMs: 10_000 };
-/** The kubelet writes all nine digits, so these sort as text. */
-const stamped = /^(\d{4}-\d\d-\d\dT[\d:.]+(?:Z|[+-]\d\d:\d\d)) /;
 
 /** Follows the log of one of a pod's containers, across its restarts and any break in the stream. */
 export class ContainerLog {
@@ -68,24 +66,28 @@ export class ContainerLog {
     const stream = await opening;
     this.problem = undefined;
 
-    const splitter = new LineSplitter(maxLineLength);
-    // The rest of a line that was broken up has no stamp of its own.
+    const stamps = new StampReader();
+    const tags = new CallTagReader();
     let stamp = '';
-    const pass = (lines: string[]): void => {
-      for (const line of lines) {
-        const [prefix = '', own] = stamped.exec(line) ?? [];
-        stamp = own ?? stamp;
-        if (stamp <= seenUpTo) continue;
-        if (stamp > this.#lastStamp) this.#lastStamp = stamp;
-        write(Date.parse(stamp) || clock.now(), line.slice(prefix.length), false);
-      }
+    const pass = (completed: CallLines[]): void => {
+      if (completed.length > 0 && stamp > this.#lastStamp) this.#lastStamp = stamp;
+      for (const written of completed) write(Date.parse(stamp) || clock.now(), written, false);
     };
-    for await (const text of stream) {
-      pass(splitter.push(text));
-      const waitMs = this.#throttle(text);
-      if (waitMs > 0) await sleep(clock, waitMs, signal);
+    try {
+      for await (const text of stream) {
+        for (const part of stamps.push(text)) {
+          stamp = part.stamp;
+          if (stamp > seenUpTo) pass(tags.push(part.text));
+        }
+        const waitMs = this.#throttle(text);
+        if (waitMs > 0) await sleep(clock, waitMs, signal);
+      }
+    } catch (error) {
+      // The line that the break cut off is read again, but earlier ones are not.
+      for (const written of tags.takeSetAside()) write(Date.parse(stamp) || clock.now(), written, false);
+      throw error;
     }
-    pass(splitter.end());
+    pass(tags.end());
   }
 
   #noteFailure(error: unknown): void {
@@ -93,6 +95,6 @@ export class ContainerLog {
     if (signal.aborted || !isRunning()) return;
     const isNews = this.problem === undefined;
     this.problem = `The log of ${pod.name} cannot be read: ${messageOf(error)}`;
-    if (isNews) write(clock.now(), this.problem, true);
+    if (isNews) write(clock.now(), { requestId: undefined, lines: [this.problem] }, true);
   }
 }

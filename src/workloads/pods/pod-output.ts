@@ -6,6 +6,7 @@ import type { Cancel } from '../../lib/clock.ts';
 import type { Basics, Module } from '../../lib/index.ts';
 import { Listeners } from '../../lib/listeners.ts';
 import { onAbort } from '../../lib/signals.ts';
+import type { CallLines } from '../call-tags.ts';
 import type { Output, Outputs } from '../index.ts';
 import { ContainerLog } from './container-log.ts';
 import { fetcherContainer } from './pod-containers.ts';
@@ -93,7 +94,8 @@ export class PodOutput implements Outputs, Module {
     const ending = state?.terminated ?? lastState?.terminated;
     if (ending?.containerID && followed.ended.get(name) !== ending.containerID) {
       followed.ended.set(name, ending.containerID);
-      if (isCrash(pod, ending)) this.#write(pod, this.#basics.clock.now(), noticeOf(ending), true);
+      const notice = { requestId: undefined, lines: [noticeOf(ending)] };
+      if (isCrash(pod, ending)) this.#write(pod, this.#basics.clock.now(), notice, true);
     }
   }
 
@@ -113,18 +115,18 @@ export class PodOutput implements Outputs, Module {
         );
         return metadata?.uid === uid && !metadata.deletionTimestamp && runs === true;
       },
-      write: (at, line, notice) => this.#write(pod, at, line, notice),
+      write: (at, written, notice) => this.#write(pod, at, written, notice),
     });
   }
 
-  #write(pod: Pod, at: number, line: string, notice: boolean): void {
+  #write(pod: Pod, at: number, written: CallLines, notice: boolean): void {
     this.#listeners.emit({
       namespace: pod.metadata.namespace,
       functionName: podMarks.read(pod, 'functionName') ?? '',
       functionUid: labelOf(pod, 'functionUid') ?? '',
       instance: pod.metadata.name,
       at,
-      lines: [line],
+      ...written,
       notice,
     });
   }

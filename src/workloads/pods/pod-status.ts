@@ -1,5 +1,6 @@
 // What pods and Deployments say about themselves.
 import type { ContainerStatus, Deployment, Pod } from '../../cluster/workload-objects.ts';
+import { withoutCallTags } from '../call-tags.ts';
 import { WorkloadError } from '../index.ts';
 import { fetcherContainer } from './pod-containers.ts';
 import { labelOf } from './pod-labels.ts';
@@ -89,5 +90,6 @@ function containerProblem({
   if (startFailures.includes(reason)) return `The container ${name} cannot start: ${message}`;
   const ended = state?.terminated ?? lastState?.terminated;
   if (reason !== 'CrashLoopBackOff' && !(state?.terminated?.exitCode && restartCount > 0)) return undefined;
-  return `The container ${name} keeps ending (${ended?.reason}, exit code ${ended?.exitCode}). ${ended?.message ?? ''}`.trim();
+  const lastOutput = withoutCallTags(ended?.message ?? '');
+  return `The container ${name} keeps ending (${ended?.reason}, exit code ${ended?.exitCode}). ${lastOutput}`.trim();
 }

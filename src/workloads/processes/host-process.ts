@@ -3,8 +3,7 @@ import { rename } from 'node:fs/promises';
 import { configurationFields, configurationFolders } from '../../fetcher/configuration-files.ts';
 import { finishesWithin } from '../../lib/clock.ts';
 import type { Basics } from '../../lib/index.ts';
-import { LineSplitter } from '../../lib/line-splitter.ts';
-import { maxLineLength } from '../index.ts';
+import { type CallLines, CallTagReader } from '../call-tags.ts';
 import type { Language } from '../languages.ts';
 import type { Interpreter } from './interpreters.ts';
 import { TenantProcess } from './tenant-process.ts';
@@ -25,8 +24,8 @@ export class HostProcess {
   /** Resolves when its children and files are gone too. */
   readonly gone: Promise<void>;
   /** Gets the lines that the host writes, and a notice if it ends unasked. */
-  onOutput: ((lines: string[], notice: boolean) => void) | undefined;
-  readonly #splitter = new LineSplitter(maxLineLength);
+  onOutput: ((written: CallLines, notice: boolean) => void) | undefined;
+  readonly #readers = { stdout: new CallTagReader(), stderr: new CallTagReader() };
   readonly #basics: Basics;
   #listening = false;
   #lastOutput = '';
@@ -46,7 +45,7 @@ export class HostProcess {
       interpreter,
       command: interpreter.hostCommand,
       variables: { TENANTRY_HOST_SOCKET: workspace.inside('sock'), ...Object.fromEntries(folders) },
-      output: (text) => this.#capture(text),
+      output: (text, stream) => this.#pass(this.#readers[stream].push(text)),
     });
     this.exited = this.process.exited.then(({ how }) => how);
     this.gone = this.#cleanUp();
@@ -58,6 +57,7 @@ export class HostProcess {
     this.ready.catch(() => {});
   }
 
+  /** A line that has no end is in it only once the host has closed. */
   get lastOutput(): string {
     return this.#lastOutput.trim();
   }
@@ -90,17 +90,15 @@ export class HostProcess {
 
   async #cleanUp(): Promise<void> {
     const { how, asked } = await this.process.closed;
-    this.#pass(this.#splitter.end());
-    if (!asked) this.onOutput?.([`The instance ${how}.`], true);
+    for (const reader of Object.values(this.#readers)) this.#pass(reader.end());
+    if (!asked) this.onOutput?.({ requestId: undefined, lines: [`The instance ${how}.`] }, true);
     await this.workspace.remove(this.#basics.log);
   }
 
-  #capture(output: string): void {
-    this.#lastOutput = (this.#lastOutput + output).slice(-outputKept);
-    this.#pass(this.#splitter.push(output));
-  }
-
-  #pass(lines: string[]): void {
-    if (lines.length > 0) this.onOutput?.(lines, false);
+  #pass(completed: CallLines[]): void {
+    for (const written of completed) {
+      this.#lastOutput = `${this.#lastOutput}${written.lines.join('\n')}\n`.slice(-outputKept);
+      this.onOutput?.(written, false);
+    }
   }
 }

@@ -104,8 +104,8 @@ export class ProcessInstances implements Instances, Outputs, Module {
     const host = pool?.take() ?? this.#start(runtime);
     const hosts = this.#track(namespace, host);
     const source = { namespace, functionName, functionUid, instance: host.name };
-    host.onOutput = (lines, notice) =>
-      this.#outputListeners.emit({ ...source, at: this.#basics.clock.now(), lines, notice });
+    host.onOutput = (written, notice) =>
+      this.#outputListeners.emit({ ...source, at: this.#basics.clock.now(), ...written, notice });
     watchdog.watch(host.process, memoryLimitOf(deployable) ?? instanceMemory);
     try {
       await loadFunction(code, host, deployable, signal);

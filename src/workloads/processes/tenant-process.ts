@@ -15,7 +15,7 @@ export interface Launch {
   /** The folder to start in, within the workspace's home. */
   readonly folder?: string;
   readonly variables: Readonly<Record<string, string>>;
-  output(text: string): void;
+  output(text: string, stream: 'stdout' | 'stderr'): void;
 }
 
 export interface Ending {
@@ -83,16 +83,17 @@ export class TenantProcess {
     });
     this.home = sandbox ? undefined : workspace.outside();
     this.#initPid = sandbox && initPidFrom(this.#pipe(5));
-    const streams = [this.#pipe(1), this.#pipe(2)].filter((stream) => stream !== undefined);
     const [throttle, ending] = [outputThrottle(), new AbortController()];
-    const read = async (stream: Readable): Promise<void> => {
+    const read = async (name: 'stdout' | 'stderr'): Promise<void> => {
+      const stream = this.#child[name];
+      if (!stream) return;
       for await (const text of stream.setEncoding('utf8') as AsyncIterable<string>) {
-        output(text);
+        output(text, name);
         const waitMs = throttle(text);
         if (waitMs > 0) await sleep(systemClock, waitMs, ending.signal);
       }
     };
-    const drained = Promise.allSettled(streams.map(read));
+    const drained = Promise.allSettled([read('stdout'), read('stderr')]);
     this.exited = this.#watchExit();
     this.closed = this.exited.then(async (how) => {
       ending.abort();

@@ -143,10 +143,10 @@ suiteNeeding('the PHP host', { php: ['php', '--version'] }, () => {
       await expect.poll(() => host.log.stderr).toContain('ended with status 9 before it answered');
     });
 
-    test('has its warnings in the log and not in the body', async () => {
+    test('has its warnings in the log, with the id of the call, and not in the body', async () => {
       const host = await load('<?php echo "a", $missing, "b";');
-      expect((await host.call()).body).toBe('ab');
-      await expect.poll(() => host.log.stderr).toContain('Undefined variable $missing');
+      expect((await host.call({ headers: { 'x-request-id': 'a' } })).body).toBe('ab');
+      await expect.poll(() => host.log.stderr).toContain('\x1f[a] PHP Warning:  Undefined variable $missing');
     });
   });
 

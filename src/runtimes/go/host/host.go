@@ -54,6 +54,7 @@ func Run(exports Exports) {
 
 	// No timeouts: the gateway owns every deadline.
 	server := &http.Server{Handler: guard(handler)}
+	tagOutput(server)
 	dropUnusedOnShutdown(server)
 	go func() {
 		if err := server.Serve(listener); err != http.ErrServerClosed {

@@ -22,6 +22,13 @@ final class Request
         return implode($name === 'cookie' ? '; ' : ', ', $this->headers[$name] ?? []);
     }
 
+    /** Empty unless the header is fit to be written to the log. */
+    public function id(): string
+    {
+        $given = $this->header('x-request-id');
+        return preg_match('/^[\w.:=-]{1,128}$/D', $given) ? $given : '';
+    }
+
     public function path(): string
     {
         return explode('?', $this->target, 2)[0];

@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Tenantry\Http;
 
+use Closure;
 use InvalidArgumentException;
 
 final class Response
@@ -33,9 +34,9 @@ final class Response
     }
 
     /** The cause goes to the log alone, as callers may be strangers to the function's author. */
-    public static function failure(string $cause): self
+    public static function failure(string $cause, ?Closure $log = null): self
     {
-        error_log("The function failed: $cause");
+        ($log ?? error_log(...))("The function failed: $cause");
         return self::text(500, 'Internal server error');
     }
 

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 
 from .connection import Connection
 from .messages import Call, failure_response, log_error
+from .tagged_output import CallScope
 
 ACCEPT_RETRY_SECONDS = 0.1
 
@@ -56,8 +57,11 @@ class Server:
                     self._exchange(connection)
 
     def _exchange(self, connection: Connection) -> None:
+        scope = CallScope()
         try:
-            response = self._call(connection.read_request())
+            request = connection.read_request()
+            scope.begin(request.headers.get("x-request-id", ""))
+            response = self._call(request)
             connection.keep_alive &= not self._draining
             connection.send(response)
         # Even sys.exit() ends only its own call.
@@ -69,6 +73,8 @@ class Server:
             connection.keep_alive = False
             if not isinstance(error, BrokenPipeError | ConnectionResetError):
                 log_error("The function failed", error)
+        finally:
+            scope.end()
 
     @contextlib.contextmanager
     def _in_flight(self) -> Iterator[None]:

@@ -3,6 +3,7 @@
 require 'socket'
 require_relative 'request_reader'
 require_relative 'response_writer'
+require_relative 'tagged_output'
 
 module TenantryHost
   # A thread for each connection. The gateway owns every deadline, and closes what it no longer wants.
@@ -56,6 +57,7 @@ module TenantryHost
     def exchange(socket, peer)
       writer = ResponseWriter.new(socket)
       request = RequestReader.new(socket, peer).read
+      TaggedOutput.begin_call(request.headers['x-request-id'])
       respond(writer, request, @app.call(request))
     rescue Exception => e # rubocop:disable Lint/RescueException -- Even `exit` ends only its own call.
       return respond(writer, request, Reply.failure(e)) unless writer.started?
@@ -75,6 +77,7 @@ module TenantryHost
       @lock.synchronize { @calls_in_flight += 1 }
       yield
     ensure
+      TaggedOutput.end_call
       @lock.synchronize do
         @calls_in_flight -= 1
         @call_ended.signal

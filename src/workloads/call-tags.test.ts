@@ -1,0 +1,76 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { LineTagger } from '../runtimes/nodejs/line-tagger.ts';
+import { CallTagReader, withoutCallTags } from './call-tags.ts';
+import { maxLineLength } from './index.ts';
+
+function read(pieces: Iterable<string>): [string | undefined, string][] {
+  const reader = new CallTagReader();
+  return [...[...pieces].flatMap((piece) => reader.push(piece)), ...reader.end()].flatMap(
+    ({ requestId, lines }) => lines.map((line): [string | undefined, string] => [requestId, line]),
+  );
+}
+
+test('tags become ids, wherever the text is cut', () => {
+  const text = 'load\n\x1f[a] one\r\n\x1f[a] \n\x1f[a] t\x1f\n\x1f[b] mine\nchild\x1f[a]+wo\n\x1f[b] last';
+  const expected = [
+    [undefined, 'load'],
+    ['a', 'one'],
+    ['a', ''],
+    ['b', 'mine'],
+    [undefined, 'child'],
+    ['a', 'two'],
+    ['b', 'last'],
+  ];
+  expect(read([text])).toEqual(expected);
+  expect(read(text)).toEqual(expected);
+});
+
+test('consecutive lines of a call are passed on together, as soon as they end', () => {
+  expect(new CallTagReader().push('\x1f[a] 1\n\x1f[a] 2\n3\n\x1f[a] 4')).toEqual([
+    { requestId: 'a', lines: ['1', '2'] },
+    { requestId: undefined, lines: ['3'] },
+  ]);
+});
+
+test('text that only resembles a tag is unchanged', () => {
+  const lines = ['[a] one', '\x1f[a b] two', `\x1f[${'a'.repeat(129)}] three`, 'four\x1f', '\x1f[a'];
+  expect(read(lines.join('\n'))).toEqual(lines.map((line) => [undefined, line]));
+});
+
+test('each piece of a long line has its id', () => {
+  const full = 'x'.repeat(maxLineLength);
+  expect(read([`\x1f[a] ${full}`, `${full}x\nnext\n`])).toEqual([
+    ['a', full],
+    ['a', full],
+    ['a', 'x'],
+    [undefined, 'next'],
+  ]);
+});
+
+test('lines that are set aside neither pile up nor get lost', () => {
+  const reader = new CallTagReader();
+  const early = reader.push(Array.from({ length: 1000 }, (_, id) => `\x1f[${id}] begun\x1f\n`).join(''));
+  expect(early.length).toBeGreaterThan(800);
+  expect(early.length + reader.end().length).toBe(1000);
+});
+
+test('whatever calls write in turn, each gets its own lines back', () => {
+  const text = fc.string({ unit: fc.constantFrom('x', '\n', '\x1f', '[a] ', '[b]+') });
+  fc.assert(
+    fc.property(fc.array(fc.tuple(fc.constantFrom('a', 'b', ''), text)), (writes) => {
+      const tagger = new LineTagger();
+      const all = [...writes, ['a', '\n'], ['b', '\n']];
+      const lines = read(all.map(([id, written]) => tagger.tag(id, written)));
+      for (const id of ['a', 'b']) {
+        const written = all.flatMap(([writer, part]) => (writer === id ? part : [])).join('');
+        const found = lines.flatMap(([writer, line]) => (writer === id ? `${line}\n` : [])).join('');
+        expect(found).toBe(written.replaceAll('\x1f', '^_'));
+      }
+    }),
+  );
+});
+
+test('output is quoted without tags', () => {
+  expect(withoutCallTags('load\n\x1f[a] failed\n')).toBe('load\nfailed');
+});
