@@ -7,6 +7,8 @@ const slowest = [
   'unruly-functions',
   'dashboard',
   'crash',
+  'history-kills',
+  'postgresql',
   'silent-clients',
   'archive-stores',
   'builds',

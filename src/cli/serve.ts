@@ -53,6 +53,7 @@ export async function serve(args: string[], { subscribers }: ServeOptions = {}):
   process.on('unhandledRejection', (err) => log.error({ err }, 'unhandled rejection'));
 
   await app.readiness.startsSoon();
+  if (app.readiness.stopping.aborted) return;
   const demoNotes = isDemo && (await fillDemo(app).catch((error: unknown) => abandon(app, error)));
   console.log(banner(config, app));
   if (demoNotes) console.log(demoNotes);

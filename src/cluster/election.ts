@@ -93,12 +93,12 @@ export class Election {
     return this.#queue.idle();
   }
 
-  /** Steps down for good, and frees the Lease so that another takes over at once. */
-  async withdraw(): Promise<void> {
+  /** Steps down for good, and once `lastWords` has ended, frees the Lease so that another takes over at once. */
+  async withdraw(lastWords: () => Promise<unknown>): Promise<void> {
     const identity = this.#identity;
     this.#identity = undefined;
     this.#endTerm();
-    await this.#queue.idle();
+    await Promise.all([this.#queue.idle(), lastWords()]);
     if (identity !== undefined && this.#lease?.spec?.holderIdentity === identity) await this.#write('');
   }
 

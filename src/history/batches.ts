@@ -27,6 +27,7 @@ export class Batches {
   readonly #deps: BatchDeps;
   readonly #outboxes: Outbox[] = [];
   #number = 0;
+  #isProbeDue = false;
   #latest: Promise<unknown> = Promise.resolve();
   /** The batch that has been asked for, and has yet to empty the outboxes. */
   #coming: Promise<boolean> | undefined;
@@ -40,6 +41,12 @@ export class Batches {
     this.#outboxes.push(outbox);
   }
 
+  /** Like `send`, but writes even if nothing waits, which shows whether the store can be written. */
+  probe(): Promise<boolean> {
+    this.#isProbeDue = true;
+    return this.send();
+  }
+
   /** Resolves, however long that takes, to whether all that waits now has been stored. */
   send(): Promise<boolean> {
     this.#coming ??= this.#latest.then(async () => {
@@ -47,7 +54,9 @@ export class Batches {
       await nextTurn();
       this.#coming = undefined;
       const parcels = this.#outboxes.flatMap((outbox) => outbox.take() ?? []);
-      return parcels.length === 0 || this.#deliver(parcels);
+      const isNeedless = parcels.length === 0 && !this.#isProbeDue;
+      this.#isProbeDue = false;
+      return isNeedless || this.#deliver(parcels);
     });
     this.#latest = this.#coming;
     return this.#coming;

@@ -10,7 +10,7 @@ import { Batches } from './batches.ts';
 import { type Engine, StoreError } from './engines/engine.ts';
 import { Keys } from './keys.ts';
 import type { HistoryKind, Outbox } from './outbox.ts';
-import { Store, unavailable } from './store.ts';
+import { rethrowAsRefusal, Store, unavailable } from './store.ts';
 import type { Sql } from './tables.ts';
 
 /** With the time that a commit takes, a kill loses less than a second. */
@@ -68,22 +68,14 @@ export class History {
     const { signal } = this.#closed;
     if (signal.aborted) return engine.close();
     this.#store.attach(engine, installation);
-    let probing = false;
-    const probe = async (): Promise<void> => {
-      if (probing) return;
-      probing = true;
-      await this.#store.transaction(async () => {}).catch(() => {});
-      probing = false;
-    };
+    const batches = this.#batches;
+    every(systemClock, batchMs, signal, () => void (this.#store.trouble ? batches.probe() : batches.send()));
     every(systemClock, probeMs, signal, () => {
       this.#reportLosses();
-      void probe();
+      void batches.probe();
     });
-    every(systemClock, batchMs, signal, () => {
-      void this.#batches.send();
-      if (this.#store.trouble) void probe();
-    });
-    const refused = await Promise.race([this.unusable, this.#unlessTroubled(probe()).catch(() => {})]);
+    const tried = this.#unlessTroubled(batches.probe()).catch(() => {});
+    const refused = await Promise.race([this.unusable, tried.then(() => undefined)]);
     if (refused) throw refused;
   }
 
@@ -121,7 +113,7 @@ export class History {
   /** For work that may be done twice, since it may be committed although this rejects. */
   async transaction<T>(work: (sql: Sql) => Promise<T>): Promise<T> {
     this.requireWritable();
-    return this.#unlessTroubled(this.#store.transaction(work));
+    return this.#unlessTroubled(this.#store.transaction(work)).catch(rethrowAsRefusal);
   }
 
   /** Called when the store has stopped taking writes. */

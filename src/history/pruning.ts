@@ -1,6 +1,6 @@
 import { sleep, systemClock } from '../lib/clock.ts';
 import type { Basics, Module } from '../lib/index.ts';
-import { KeyedQueue } from '../lib/keyed-queue.ts';
+import { Refusal } from '../lib/refusal.ts';
 import type { History } from './index.ts';
 import { firstKeyAt } from './keys.ts';
 import type { Sql } from './tables.ts';
@@ -9,6 +9,8 @@ import type { Sql } from './tables.ts';
 export const rowsPerStep = 500;
 export const dayMs = 86_400_000;
 
+/** A start or a handover has better things to do first. */
+const firstRoundMs = 30_000;
 const roundMs = 600_000;
 const pauseMs = 10;
 /** A server whose last batch is older than this is not going to send it again. */
@@ -40,8 +42,8 @@ export function pruneByKey(history: History, table: 'audit' | 'timeline', days: 
     });
 }
 
-/** Has the leader do each chore when its term begins, and every ten minutes after that. */
-export function pruner(basics: Basics, history: History, given: Readonly<Record<string, Chore>>): Module {
+/** Has the leader do each chore soon after its term begins, and every ten minutes after that. */
+export function pruner({ clock, log }: Basics, history: History, chores: readonly Chore[]): Module {
   const forgetWriters: Chore = async (now) => {
     await history.transaction((sql) =>
       sql
@@ -50,20 +52,16 @@ export function pruner(basics: Basics, history: History, given: Readonly<Record<
         .execute(),
     );
   };
-  const chores = new Map(Object.entries({ ...given, writers: forgetWriters }));
   return {
-    lead(term) {
-      const queue = new KeyedQueue(basics, {
-        name: 'pruning the history',
-        concurrency: 1,
-        until: term,
-        backoff: { firstMs: 30_000, maxMs: roundMs },
-        async work(name) {
-          await chores.get(name)?.(basics.clock.now(), term);
-          return { recheckAfterMs: roundMs };
-        },
-      });
-      for (const name of chores.keys()) queue.add(name);
+    async lead(term) {
+      for (await sleep(clock, firstRoundMs, term); !term.aborted; await sleep(clock, roundMs, term)) {
+        for (const chore of [...chores, forgetWriters]) {
+          await chore(clock.now(), term).catch((err: unknown) => {
+            // A store that is away has been reported, and the next round finds the work still there.
+            if (!(err instanceof Refusal)) log.error({ err }, 'pruning the history failed');
+          });
+        }
+      }
     },
   };
 }

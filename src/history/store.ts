@@ -77,7 +77,7 @@ export class Store {
         throw this.#trouble ?? new StoreError('away', 'The server is still starting.');
       return await query(this.#site.reader);
     } catch (error) {
-      throw error instanceof StoreError && error.trouble !== 'data' ? unavailable(error) : error;
+      return rethrowAsRefusal(error);
     }
   }
 
@@ -125,6 +125,11 @@ export class Store {
 
 /** The cause may name the database's host, so tenants are not told it. */
 export function unavailable({ trouble }: StoreError): Refusal {
-  const state = trouble === 'full' ? 'is full or read-only' : 'cannot be reached';
-  return refusal('UNAVAILABLE', `The history store ${state}. Try again later.`);
+  const state = trouble === 'full' ? "'s disk is full or cannot be written" : ' cannot be reached';
+  return refusal('UNAVAILABLE', `The history store${state}. Try again later.`);
+}
+
+/** A fault of ours stays what it is. */
+export function rethrowAsRefusal(error: unknown): never {
+  throw error instanceof StoreError && error.trouble !== 'data' ? unavailable(error) : error;
 }

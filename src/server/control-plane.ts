@@ -57,6 +57,7 @@ export interface ControlPlane {
   readonly caches: Caches;
   readonly executor: Executor;
   readonly installation: Installation;
+  readonly history: History;
   /** Set where there may be other replicas. */
   readonly election: Election | undefined;
   /** Resolves when calls can be served. It keeps trying, and rejects only if the history is unusable. */
@@ -196,12 +197,12 @@ export function assembleControlPlane(basics: Basics, deps: ControlPlaneDeps): Co
     ...parts,
     ...telemetry.modules,
     ...functions.modules,
-    pruner(basics, history, {
+    pruner(basics, history, [
       ...telemetry.chores,
-      events: pruneEvents(history, { days: config.eventRetentionDays, count: config.maxEvents }),
-      audit: pruneByKey(history, 'audit', config.auditRetentionDays),
-      timelines: pruneByKey(history, 'timeline', config.auditRetentionDays),
-    }),
+      pruneEvents(history, { days: config.eventRetentionDays, count: config.maxEvents }),
+      pruneByKey(history, 'audit', config.auditRetentionDays),
+      pruneByKey(history, 'timeline', config.auditRetentionDays),
+    ]),
     ...(config.pruneEnabled ? [archivePruner(basics, pruning)] : []),
   ];
 
@@ -247,6 +248,7 @@ export function assembleControlPlane(basics: Basics, deps: ControlPlaneDeps): Co
     caches,
     executor,
     installation,
+    history,
     election,
     async start(runner, ownUrl) {
       await Promise.all([cluster.start(), installation.load()]);

@@ -145,8 +145,7 @@ export async function startApp(
       cleanUps.push(() => listener.destroy());
       return urlOf(host, await listener.listen(host, port, setting));
     };
-    const replication =
-      election && new Replication(basics, sharesArchives(config), election, history, controlPlane);
+    const replication = election && new Replication(basics, sharesArchives(config), election, controlPlane);
     modules.start(replication ? [api.allowances, replication] : [api.allowances]);
     const ownApi = apiPort(basics, api);
     urls.api = await open(

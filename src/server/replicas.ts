@@ -26,8 +26,7 @@ export class Replication implements Module {
     basics: Basics,
     sharesArchives: boolean,
     election: Election,
-    history: History,
-    { installation, executor, services }: ControlPlane,
+    { installation, executor, history, services }: ControlPlane,
   ) {
     this.#basics = basics;
     this.#election = election;
@@ -65,14 +64,15 @@ export class Replication implements Module {
 
   async handOver(): Promise<void> {
     const { clock, log } = this.#basics;
-    // The next leader's claim shuts out whatever events are not stored by then.
-    await finishesWithin(
-      clock,
-      handOverMs,
-      this.#history.flush().catch(() => {}),
-    );
+    // The next leader goes on from the events and log lines that it finds stored.
+    const store = (): Promise<unknown> =>
+      finishesWithin(
+        clock,
+        handOverMs / 2,
+        this.#history.flush().catch(() => {}),
+      );
     const withdrawn = this.#election
-      .withdraw()
+      .withdraw(store)
       .catch((error: unknown) => log.warn({ error: messageOf(error) }, 'the Lease is left to lapse'));
     await finishesWithin(clock, handOverMs, withdrawn);
   }

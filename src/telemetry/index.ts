@@ -24,7 +24,7 @@ export interface TelemetryServices {
 export function createTelemetry(
   basics: Basics,
   deps: TelemetryDeps,
-): Feature<TelemetryServices> & { readonly chores: Record<string, Chore> } {
+): Feature<TelemetryServices> & { readonly chores: readonly Chore[] } {
   const { history, caches, invoker, lines, days } = deps;
   const recentCalls = new RecentCalls(history, days.logs);
   const erasure = new Erasure(basics, { caches, lines, recentCalls });
@@ -34,14 +34,14 @@ export function createTelemetry(
       figures: new Figures({ clock: basics.clock, history, recentCalls, figureDays: days.figures }),
     },
     modules: [new CallCounter(basics, { history, invoker, recentCalls }), erasure],
-    chores: {
-      logs: (now, term) => lines.trail.prune(now, erasure.isDeleted, term),
-      bookmarks: (now, term) => lines.pruneBookmarks(now - days.logs * dayMs, term),
-      calls: (now, term) => recentCalls.trail.prune(now, erasure.hasEnded, term),
-      minutes: rollUpMinutes(history),
-      figures: pruneTallies(history, 'figure_hours', days.figures),
-      usage: pruneTallies(history, 'usage_quarters', days.usage),
-      totals: pruneTenancies(history, days.usage, erasure.hasEnded),
-    },
+    chores: [
+      (now, term) => lines.trail.prune(now, erasure.isDeleted, term),
+      (now, term) => lines.pruneBookmarks(now - days.logs * dayMs, term),
+      (now, term) => recentCalls.trail.prune(now, erasure.hasEnded, term),
+      rollUpMinutes(history),
+      pruneTallies(history, 'figure_hours', days.figures),
+      pruneTallies(history, 'usage_quarters', days.usage),
+      pruneTenancies(history, days.usage, erasure.hasEnded),
+    ],
   };
 }

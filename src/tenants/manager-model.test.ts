@@ -1,8 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { facts, startManager } from '../../test/support/manager.ts';
+import { facts, lateMs, startManager } from '../../test/support/manager.ts';
 import type { NamespaceFacts, NamespaceRecord, Phase } from './record.ts';
 import type { RecordChange } from './record-store.ts';
+import { fromStored, toStored } from './stored-record.ts';
 
 /** Written out apart from the rules under test. */
 const legal: Record<Phase | 'none', Phase[]> = {
@@ -20,7 +21,7 @@ const step = fc.record({
   name: fc.constantFrom(...names),
   action: fc.constantFrom(
     ...(['add', 'remove', 'terminate', 'delete', 'recreate', 'suspend', 'resync'] as const),
-    ...(['fail', 'hang', 'late', 'heal'] as const),
+    ...(['fail', 'hang', 'late', 'heal', 'stop or start'] as const),
   ),
   part: fc.constantFrom('base', 'dependent', 'free'),
   /** Without one, the next step follows in the same turn of the event loop. */
@@ -61,48 +62,71 @@ function replay(changes: RecordChange[]): Map<string, NamespaceRecord> {
   return seen;
 }
 
+/** What the history would hold of a manager's records. */
+const storedOf = ({ records }: ReturnType<typeof startManager>) =>
+  [...records.after()].map((record) => fromStored(JSON.parse(JSON.stringify(toStored(record)))));
+
 async function run(steps: Step[]): Promise<void> {
-  const { manager, records, clock, parts, changes, signal, stop } = startManager();
   const world = new Map<string, NamespaceFacts | undefined>();
-  const followed: RecordChange[] = [];
-  const following = (async () => {
-    const follower = { after: undefined, snapshot: () => [], wants: () => true };
-    for await (const item of records.follow(follower, signal)) {
-      if (item.step === 'change') followed.push(item.change);
-    }
-  })();
+  let leader = startManager();
+  const { clock, parts, changes } = leader;
+  /** While it is set, no server leads. */
+  let stored: NamespaceRecord[] | undefined;
+  function restart(): void {
+    leader = startManager({}, leader);
+    leader.manager.hold();
+    for (const [name, seen] of world) leader.manager.observe(name, seen);
+    leader.manager.resume(stored);
+    stored = undefined;
+  }
 
   for (const [index, { name, action, part, waitMs }] of steps.entries()) {
     if (action === 'fail' || action === 'hang' || action === 'late') parts[part].faults.set(name, action);
     else if (action === 'heal') parts[part].faults.delete(name);
-    else if (action === 'resync') manager.resync(name);
-    else {
+    else if (action === 'resync') leader.manager.resync(name);
+    else if (action === 'stop or start' && stored) restart();
+    else if (action === 'stop or start') {
+      // A stopped server's late calls would not land, so it waits for them first.
+      for (const each of Object.values(parts))
+        for (const [tenant, fault] of each.faults) if (fault === 'late') each.faults.delete(tenant);
+      await clock.advance(2 * lateMs);
+      leader.stop();
+      stored = storedOf(leader);
+    } else {
       world.set(name, after(action, world.get(name), `uid-${index}`));
-      manager.observe(name, world.get(name));
+      if (!stored) leader.manager.observe(name, world.get(name));
     }
     if (waitMs !== undefined) await clock.advance(waitMs);
   }
+  if (stored) restart();
   for (const part of Object.values(parts)) part.faults.clear();
   await clock.advance(150_000);
 
-  expect(followed).toEqual(changes);
-  const seen = replay(followed);
+  const { manager, records } = leader;
+  const seen = replay(changes);
   for (const name of names) {
     const wanted = world.get(name)?.standing === 'wanted' ? world.get(name) : undefined;
     const unwantedPhase = world.get(name)?.terminating ? /^(DEREGISTERING|REMOVED)$/ : /^REMOVED$/;
-    expect(seen.get(name)).toBe(records.get(name));
+    expect(seen.get(name)).toEqual(records.get(name));
     expect(records.get(name)?.phase ?? 'REMOVED').toMatch(wanted ? /^ACTIVE$/ : unwantedPhase);
     if (wanted) expect(records.get(name)).toMatchObject({ uid: wanted.uid, ...wanted.settings });
     for (const part of Object.values(parts)) expect(part.holds.get(name)).toBe(wanted?.uid);
+    expect(manager.isSettingUp(name)).toBe(false);
   }
   // Only the health check is left. It begins with the first observation, which a short run may lack.
   manager.observe('unrelated', undefined);
   expect(clock.pendingTimers).toBe(1);
-  stop();
-  await following;
+
+  const published = changes.length;
+  leader.stop();
+  stored = storedOf(leader);
+  restart();
+  await clock.advance(1000);
+  expect(changes.slice(published)).toEqual([]);
+  leader.stop();
 }
 
-test('whatever happens, transitions are legal, events add up, and parts hold exactly the tenants', async () => {
+test('whatever happens, restarts included, transitions are legal, events add up, and parts hold exactly the tenants', async () => {
   await fc.assert(fc.asyncProperty(fc.array(step, { maxLength: 40, size: 'max' }), run), {
     seed: 1,
     numRuns: 200,

@@ -145,3 +145,76 @@ describe('records of deleted namespaces', () => {
     expect(removed).toBe(1);
   });
 });
+
+describe('records that are taken over', () => {
+  /** The records of a leader that has stopped, and a manager with parts of its own to succeed it. */
+  async function afterLeaderOf(...names: string[]) {
+    const first = startManager();
+    for (const name of names) first.manager.observe(name, facts(name));
+    await settle();
+    first.stop();
+    const next = startManager();
+    next.clock.step(1000);
+    return { ...next, stored: [...first.records.after()] };
+  }
+
+  test('have their parts set up again in order, with no event', async () => {
+    const { manager, records, parts, changes, clock, stored } = await afterLeaderOf('a');
+    parts.base.faults.set('a', 'late');
+    manager.hold();
+    manager.observe('a', facts('a'));
+    manager.resume(stored);
+    await settle();
+    expect([parts.free.calls, parts.dependent.calls, manager.isSettingUp('a')]).toEqual([
+      ['add a'],
+      [],
+      true,
+    ]);
+    expect([changes, records.get('a')]).toEqual([[], stored[0]]);
+    await clock.advance(partTimeoutMs);
+    expect([parts.dependent.calls, manager.isSettingUp('a')]).toEqual([['add a'], false]);
+  });
+
+  test("replace a follower's own, and what differs from them is published", async () => {
+    const { manager, records, parts, changes, stored } = await afterLeaderOf('kept', 'gone', 'reused');
+    for (const name of ['kept', 'new']) manager.observe(name, facts(name));
+    manager.observe('reused', facts('successor'));
+    await settle();
+    changes.length = 0;
+    manager.resume(stored);
+    await settle(40);
+
+    const phasesOf = (name: string) =>
+      changes.flatMap(({ kind, record }) =>
+        kind === 'PHASE_CHANGED' && record.name === name ? record.phase : [],
+      );
+    const [onboarding, removal] = [
+      ['DISCOVERED', 'REGISTERING', 'ACTIVE'],
+      ['DEREGISTERING', 'REMOVED'],
+    ];
+    expect(['kept', 'new', 'gone', 'reused'].map(phasesOf)).toEqual([
+      [],
+      onboarding,
+      removal,
+      [...removal, ...onboarding],
+    ]);
+    expect(records.get('kept')).toBe(stored[1]);
+    for (const part of Object.values(parts))
+      expect(Object.fromEntries(part.holds)).toEqual({ kept: 'kept', new: 'new', reused: 'successor' });
+  });
+
+  test('gain the parts that are new, and lose those that are gone', async () => {
+    const { manager, records, changes, stored } = await afterLeaderOf('a');
+    const [base, dependent, free] = stored[0].parts;
+    manager.hold();
+    manager.observe('a', facts('a'));
+    manager.resume([{ ...stored[0], parts: [base, dependent, { ...free, name: 'old' }] }]);
+    await settle();
+    expect(changes.map(({ kind, part }) => part?.state ?? kind)).toEqual([
+      'UPDATED',
+      'REGISTERING',
+      'ACTIVE',
+    ]);
+    expect(records.get('a')?.parts.map(({ name }) => name)).toEqual(['base', 'dependent', 'free']);
+  });
+});

@@ -11,14 +11,14 @@ import { Program, scratchFolder, startPeer } from './kit/programs.ts';
 import { type Bench, compare, interleaved, quantile, repeated, timed } from './kit/report.ts';
 import { Caller, namesOf, type Server, startServer, until } from './kit/server.ts';
 
-async function serving(settings = {}): Promise<Server> {
-  const server = await startServer(settings);
+export async function serving(settings = {}, options = {}): Promise<Server> {
+  const server = await startServer(settings, options);
   await server.api.onboard(['acme']);
   await server.api.deploy('acme', 'hello');
   return server;
 }
 
-function cpuPerCall(program: Program, caller: Caller, count: number) {
+export function cpuPerCall(program: Program, caller: Caller, count: number) {
   return async () =>
     (await program.cpuOf(() => repeated(count, 32, () => caller.hello('/acme/hello')))) / count;
 }

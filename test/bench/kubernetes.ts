@@ -8,7 +8,8 @@ import { systemClock } from '../../src/lib/clock.ts';
 import * as blueprint from '../../src/tenants/provisioner/blueprint.ts';
 import { startFaultProxy } from '../support/cluster/fault-proxy.ts';
 import loadImages, { images } from '../support/images.ts';
-import { afterCase } from './kit/programs.ts';
+import { afterCase, scratchFolder } from './kit/programs.ts';
+import { builtRelease, release } from './kit/release.ts';
 import { type Bench, bound, compare, interleaved, repeated, timed } from './kit/report.ts';
 import { namesOf, type Server, startServer, subscribe, until } from './kit/server.ts';
 
@@ -132,6 +133,34 @@ export async function podColdStart({ quick }: Bench) {
     0.07,
   );
   await api.change('retireTenant', { name: namespace, mode: 'PURGE', wait: true });
+}
+
+/** A server sees every tenant of its cluster, so the two take turns at running. */
+export async function labelBesideRelease({ quick }: Bench) {
+  const cluster = await connect();
+  const sides = ['dist/main.js', builtRelease()].map((main) => {
+    const own = { ...settings, TENANTRY_DATA_DIR: scratchFolder() };
+    return async () => {
+      const names = await makeNamespaces(cluster, namesOf(unique('t'), 50));
+      const server = await startServer(own, { main });
+      const onboard = await onboarderOf(server, cluster);
+      const times: number[] = [];
+      for (const name of names) {
+        await sleep(100);
+        times.push(await timed(() => onboard([name])));
+      }
+      await server.program.stop();
+      return times.slice(20);
+    };
+  });
+  const rounds = await interleaved(quick ? 2 : 6, ...sides);
+  compare(
+    'From the label to ACTIVE on Kubernetes',
+    'ms',
+    rounds.map((times) => times.flat()),
+    release.version,
+    1.15,
+  );
 }
 
 export async function onboardingOnKubernetes({ quick }: Bench) {

@@ -3,9 +3,11 @@ import { spawnSync } from 'node:child_process';
 import { cpus } from 'node:os';
 import { fanOut, fanOutToTenants, listQuery } from './api.ts';
 import { callsUnderLoad, coldStart, manyRoutes, warmCall } from './calls.ts';
+import { besideRelease, historyPages } from './history.ts';
 import { cleanUp } from './kit/programs.ts';
+import { builtRelease } from './kit/release.ts';
 import { tableHead } from './kit/report.ts';
-import { onboardingOnKubernetes, podColdStart } from './kubernetes.ts';
+import { labelBesideRelease, onboardingOnKubernetes, podColdStart } from './kubernetes.ts';
 import { manyTenants, memory } from './scale.ts';
 
 const onOneMachine = {
@@ -18,8 +20,10 @@ const onOneMachine = {
   fanOutToTenants,
   manyTenants,
   memory,
+  besideRelease,
+  historyPages,
 };
-const onCluster = { podColdStart, onboardingOnKubernetes };
+const onCluster = { podColdStart, labelBesideRelease, onboardingOnKubernetes };
 
 const args = process.argv.slice(2);
 const quick = args.includes('--quick');
@@ -42,6 +46,8 @@ function runOnCluster(): void {
   if (chosen(onCluster).length === 0 || (quick && filters.length === 0)) return;
   const lacking = spawnSync('test/support/cluster/lacking.sh', { encoding: 'utf8' }).stdout.trim();
   if (lacking) return void skip('the cases on Kubernetes', lacking.replaceAll('\n', ', '));
+  // The cluster has no way out to a registry.
+  if (chosen({ labelBesideRelease }).length > 0) builtRelease();
   const again = [process.execPath, ...process.execArgv, ...process.argv.slice(1)];
   process.exitCode = spawnSync('test/support/cluster/run.sh', again, { stdio: 'inherit' }).status ?? 1;
 }

@@ -35,7 +35,7 @@ export async function memory({ quick }: Bench) {
   await sleep(1000);
   bound('Resident memory, idle', 'MB', [idle.program.residentBytes / 1e6], 150);
 
-  const { api, heapBytes } = await startServer({}, true);
+  const { api, heapBytes } = await startServer({}, { probed: true });
   const count = quick ? 200 : 1000;
   /** The first batch is not counted, since it also pays for code that is loaded and compiled once. */
   async function perItem(name: string, most: number, add: (batch: number) => Promise<unknown>) {

@@ -1,3 +1,4 @@
+import { rmSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
 import WebSocket from 'ws';
 import { type NamespaceEvent, watchNamespaces } from '../../src/client/index.ts';
@@ -85,7 +86,7 @@ test('half a snapshot is never shown, and is thrown away', async () => {
   expect(watcher.maps).toEqual([['b', 'c']]);
 });
 
-test('after a restart of the server, the map is replaced in one step', async () => {
+test('after a restart that has lost the history, the map is replaced in one step', async () => {
   const server = await startServer();
   for (const name of ['a', 'b']) await server.admin.onboard(name);
   const watcher = watch(server.admin, { retryWait: async () => {} });
@@ -94,6 +95,8 @@ test('after a restart of the server, the map is replaced in one step', async () 
   await server.restart({}, async () => {
     await watcher.becomes('reconnecting');
     watcher.setNetwork('down');
+    for (const ending of ['', '-wal', '-shm'])
+      rmSync(server.app.dataDir.historyPath + ending, { force: true });
   });
   await server.admin.retire('a', 'PURGE');
   await server.admin.onboard('c');

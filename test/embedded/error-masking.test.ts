@@ -80,7 +80,7 @@ describe.each(transports)('over %s', (transport) => {
       'opening a subscription',
       op.NamespaceEventsDocument,
       {},
-      (fail) => vi.spyOn(services().manager.records, 'follow').mockImplementation(fail),
+      (fail) => vi.spyOn(services().recordFeed, 'follow').mockImplementation(fail),
     ],
     [
       'the middle of a subscription',

@@ -46,6 +46,12 @@ const table: Record<'query' | 'subscription' | 'mutation', Record<string, Row>> 
     timeTriggers: listed,
     secrets: ['own', '(namespace: "NS") { name }'],
     configMaps: ['own', '(namespace: "NS") { name }'],
+    adminTokens: ['admin', '{ name }'],
+    auditLog: ['own', '(tenant: "NS") { totalCount nodes { target } }'],
+    usageReport: [
+      'own',
+      '(tenant: "NS", from: "2020-01-01", to: "2100-01-01", byFunction: true) { nodes { functionName } }',
+    ],
     tenantTokens: ['own', '(namespace: "NS") { name }'],
   },
   subscription: {
@@ -66,6 +72,8 @@ const table: Record<'query' | 'subscription' | 'mutation', Record<string, Row>> 
     updateTenantQuota: onTenant('quota: []'),
     moveFissionArchive: change('namespace: "NS", name: "private-pkg", role: SOURCE, upload: "0"', 'admin'),
     moveFissionArchivesBack: change('namespace: "NS", name: "private-pkg"', 'admin'),
+    createAdminToken: change('name: "new"', 'admin'),
+    revokeAdminToken: change('id: "TOKEN"', 'admin'),
     resyncTenant: change('name: "NS"'),
     invokeFunction: inTenant('private'),
     createFunction: inTenant('new', 'language: NODEJS, code: "1"'),

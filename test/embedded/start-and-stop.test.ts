@@ -1,15 +1,18 @@
 import { once } from 'node:events';
-import { readFileSync, statSync } from 'node:fs';
+import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { connect } from 'node:net';
 import { join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import WebSocket from 'ws';
+import { systemClock } from '../../src/lib/clock.ts';
+import { Database } from '../../src/lib/database.ts';
 import * as op from '../generated/operations.ts';
 import { answering, call } from '../support/api.ts';
 import { baseSettings, temporaryDirectory } from '../support/backend.ts';
 import { type BuiltServer, runNode, startBuiltServer } from '../support/built-server.ts';
 import { startGate } from '../support/gate.ts';
 import { hostMark, isRunning, newMark } from '../support/processes.ts';
+import { startServer } from '../support/server.ts';
 
 const namespace = 'acme';
 
@@ -193,3 +196,46 @@ test.each([
     await expect.poll(() => marks.map(isRunning)).toEqual([false, false]);
   },
 );
+
+test('a call to an existing function is never 404 at start, however long the tenants take to load', async () => {
+  // It uses up the time that a start gives to slow parts at once.
+  const clock = {
+    now: Date.now,
+    after: (ms: number, then: () => void) => systemClock.after(ms === 5000 ? 0 : ms, then),
+  };
+  const server = await startServer({ clock });
+  const tenants = Array.from({ length: 100 }, (_, index) => ({ name: `tenant-${index}` }));
+  await server.admin.change(op.OnboardTenantsDocument, {
+    tenants: [...tenants, { name: 'zeta' }],
+    wait: true,
+  });
+  const { url } = await server.admin.deploy({ namespace: 'zeta', name: 'f', code: answering('1') });
+
+  let first: Promise<{ status: number }>;
+  await server.restart({}, async () => {
+    first = vi.waitFor(() => call(url), { interval: 1, timeout: 30_000 });
+  });
+  expect([200, 503]).toContain((await first).status);
+  await expect.poll(() => call(url)).toEqual({ status: 200, body: '1' });
+});
+
+test('a history of a newer format, or a damaged one, stops the start and is left as it is', async () => {
+  const server = await startServer();
+  const { historyPath, path } = server.app.dataDir;
+  await server.app.stop();
+  const history = new Database(historyPath);
+  history.script('UPDATE history SET format = 99; PRAGMA wal_checkpoint(TRUNCATE)');
+  history.close();
+  const start = () => outcomeOf(['serve'], { TENANTRY_DATA_DIR: path });
+  expect(await start()).toMatchObject({
+    code: 1,
+    stdout: '',
+    stderr: expect.stringContaining('it has format 99'),
+  });
+  writeFileSync(historyPath, 'no database'.repeat(100));
+  expect(await start()).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/history\.db: file is not a database/),
+  });
+  expect(readFileSync(historyPath, 'utf8')).toBe('no database'.repeat(100));
+});

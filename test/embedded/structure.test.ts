@@ -2,6 +2,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
 import { layers } from '../../scripts/layers.ts';
+import { History } from '../../src/history/index.ts';
 import { openBackend } from '../../src/server/backends/backend.ts';
 import { assembleControlPlane } from '../../src/server/control-plane.ts';
 import { readConfig } from '../../src/settings/index.ts';
@@ -34,7 +35,15 @@ test('assembling the control plane sets no timer and starts no process', async (
   const processes = () => process.getActiveResourcesInfo().filter((type) => type === 'ProcessWrap').length;
   const before = processes();
 
-  assembleControlPlane(basics, { config, backend, dataDir, subscribers: [], stopping: basics.signal });
+  const history = new History(basics);
+  assembleControlPlane(basics, {
+    config,
+    backend,
+    dataDir,
+    history,
+    subscribers: [],
+    stopping: basics.signal,
+  });
   expect(processes()).toBe(before);
   await settle();
   expect(basics.clock.pendingTimers).toBe(0);

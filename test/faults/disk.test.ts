@@ -79,7 +79,7 @@ suiteNeeding('a disk of its own', smallDiskNeeds, () => {
     const before = stored();
     const free = disk.fill();
 
-    // Enough of them that the audit log runs out of room too.
+    // Enough of them that the server's log runs out of room too.
     for (let round = 0; round < 10; round++) {
       const refusals = await Promise.all([
         admin.refusals(op.OnboardTenantDocument, { name: 'late' }),
@@ -88,9 +88,7 @@ suiteNeeding('a disk of its own', smallDiskNeeds, () => {
         admin.refusals(op.DeleteFunctionDocument, fn('warm')),
         admin.refusals(op.RetireTenantDocument, { name: namespace, mode: 'PURGE' }),
       ]);
-      expect(refusals).toMatchObject(
-        Array(5).fill(unavailable(/^The database cannot be written: .*disk is full$/)),
-      );
+      expect(refusals).toMatchObject(Array(5).fill(unavailable(/disk is full/)));
     }
     await expectFilesRefused(busy.server, /disk is full/);
     expect(await admin.refusals(op.InvokeFunctionDocument, fn('cold'))).toMatchObject(
@@ -99,10 +97,19 @@ suiteNeeding('a disk of its own', smallDiskNeeds, () => {
     expect(await admin.fn(namespace, 'cold')).toMatchObject({ status: 'READY' });
     expect(stored()).toEqual(before);
     const readiness = async () => JSON.parse((await call(`${admin.url}/readyz`)).body);
-    expect(await readiness()).toEqual({ ok: true, problems: ["The server's disk is full."] });
+    const problems = [
+      "The server's disk is full.",
+      expect.stringMatching(/^The history store cannot be written: .*full/),
+    ];
+    expect(await readiness()).toEqual({ ok: true, problems });
 
     free();
-    expect(await readiness()).toEqual({ ok: true, problems: [] });
+    await expect.poll(readiness).toEqual({ ok: true, problems: [] });
+    const { nodes } = await admin.send(op.AuditLogDocument, {
+      outcome: 'UNAVAILABLE',
+      action: 'retireTenant',
+    });
+    expect(nodes).toHaveLength(10);
     await admin.onboard('late');
     expect(busy.server.stderr).toMatch(/"action":"onboardTenant"[^\n]*"late","outcome":"OK"/);
     await expectRecovery(disk, busy);

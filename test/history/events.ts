@@ -26,7 +26,12 @@ async function leadOn({ basics, history, clock }: Opened) {
   void stream.lead(term.signal);
   await stream.opened();
   function follow(after?: string, tenant?: string) {
-    const follower = { after, tenant, snapshot: () => [], wants: (change) => change.startsWith(tenant ?? '') };
+    const follower = {
+      after,
+      tenant,
+      snapshot: () => [],
+      wants: (change) => change.startsWith(tenant ?? ''),
+    };
     const steps = interruptible(term.signal, (signal) => stream.follow(follower, signal));
     const reader = {
       cursor: after,
@@ -84,7 +89,9 @@ export function eventsContract(newStore): void {
     for (const change of many('a', 5)) {
       leader.append(change);
       await reader.upTo(change);
-      expect((await engine.read('select body from events order by position')).at(-1)).toEqual({ body: change });
+      expect((await engine.read('select body from events order by position')).at(-1)).toEqual({
+        body: change,
+      });
     }
     await engine.close();
   });
@@ -148,7 +155,11 @@ export function eventsContract(newStore): void {
     second.append('b1');
     expect(await fresh.upTo('b1')).toEqual(['b1']);
     server.faults.refusal = undefined;
-    expect([await returning, await fresh.upTo('never'), second.resumed]).toEqual([['ended'], ['ended'], [undefined, ['a1']]]);
+    expect([await returning, await fresh.upTo('never'), second.resumed]).toEqual([
+      ['ended'],
+      ['ended'],
+      [undefined, ['a1']],
+    ]);
     expect(await second.follow(cursor).upTo('synced')).toEqual(['synced']);
     expect(await second.follow(fresh.cursor).upTo('synced')).toEqual(['reset', 'synced']);
   });

@@ -35,25 +35,41 @@ export function storeContract(newStore): void {
     await first.history.close();
     const engine = await store.connect();
     const migrateWith = (...statements: string[]) =>
-      engine.transaction((run) => migrate(engine, run, { installation: 'ours', now: 1 }, [...migrations, () => statements]));
+      engine.transaction((run) =>
+        migrate(engine, run, { installation: 'ours', now: 1 }, [...migrations, () => statements]),
+      );
 
     await expect(migrateWith('delete from audit', 'nonsense')).rejects.toThrow(/syntax/);
     await migrateWith('alter table audit add column more bigint');
     expect(await engine.read('select action, more from audit')).toEqual([{ action: 'a', more: null }]);
     await engine.close();
     const newest = migrations.length;
-    await expect(store.open()).rejects.toThrow(`has format ${newest + 1}, and this version of Tenantry reads up to ${newest}`);
+    await expect(store.open()).rejects.toThrow(
+      `has format ${newest + 1}, and this version of Tenantry reads up to ${newest}`,
+    );
   });
 
   test("another installation's history is refused", async () => {
     const store = await newStore();
     await store.open('ours');
-    await expect(store.open('theirs')).rejects.toThrow('belongs to the installation ours, and this is theirs');
+    await expect(store.open('theirs')).rejects.toThrow(
+      'belongs to the installation ours, and this is theirs',
+    );
   });
 
   test('a batch whose commit was not confirmed is stored once', async () => {
     const { history, faults } = await (await newStore()).open();
-    const parcels = [{ kind: 'timeline', size: 1, write: (sql) => sql.insertInto('timeline').values({ key: history.keys.next(1), tenancy: '', body: '' }).execute() }];
+    const parcels = [
+      {
+        kind: 'timeline',
+        size: 1,
+        write: (sql) =>
+          sql
+            .insertInto('timeline')
+            .values({ key: history.keys.next(1), tenancy: '', body: '' })
+            .execute(),
+      },
+    ];
     history.add({ take: () => parcels.pop() });
     faults.lostAnswer = away;
     await expect(history.flush()).rejects.toThrow('The history store cannot be reached.');
@@ -65,7 +81,9 @@ export function storeContract(newStore): void {
   test('a parcel that can never be stored is counted as lost, and keeps no other out', async () => {
     const server = await (await newStore()).open();
     const { history } = server;
-    const parcels = [{ kind: 'logs', size: 3, write: (sql) => sql.insertInto('timeline').values({ key: 'k' }).execute() }];
+    const parcels = [
+      { kind: 'logs', size: 3, write: (sql) => sql.insertInto('timeline').values({ key: 'k' }).execute() },
+    ];
     history.add({ take: () => parcels.pop() });
     const { log, put } = auditOn(server);
     put();
@@ -82,7 +100,10 @@ export function storeContract(newStore): void {
     await expect(history.flush()).rejects.toMatchObject({ code: 'UNAVAILABLE' });
     await expect(log.count({})).rejects.toMatchObject({ code: 'UNAVAILABLE' });
     const entries = Array.from({ length: 50_007 }, () => put());
-    expect([history.problem, [...history.lost]]).toEqual(['The history store cannot be written: The test says so.', [['audit', 7]]]);
+    expect([history.problem, [...history.lost]]).toEqual([
+      'The history store cannot be written: The test says so.',
+      [['audit', 7]],
+    ]);
 
     for (const entry of entries.slice(10, 50_000)) log.withdraw(entry);
     faults.refusal = undefined;
@@ -95,7 +116,11 @@ export function storeContract(newStore): void {
     const { log, put } = auditOn(server);
     const now = server.clock.now();
     const odd = `'); drop table audit; -- $1 ? % \\ Zoë 😀`;
-    const [first, second, third] = [put({ caller: odd }), put({ action: 'b' }), put({ tenancy: '2', tenant: 'a\0b' }, now + 1)];
+    const [first, second, third] = [
+      put({ caller: odd }),
+      put({ action: 'b' }),
+      put({ tenancy: '2', tenant: 'a\0b' }, now + 1),
+    ];
     await server.history.flush();
     log.put({ ...second, outcome: 'INVALID', changes: [{ field: '\0', value: '\ud800' }] });
     const keysOf = async (filter, limit = 10) => (await log.page(filter, limit)).map(({ key }) => key);
@@ -106,7 +131,9 @@ export function storeContract(newStore): void {
     expect(await keysOf({ to: now + 1, action: 'a' })).toEqual([first.key]);
     expect(await keysOf({ tenant: 'a\0b', tenancy: '2' })).toEqual([third.key]);
     expect(await log.page({ caller: odd }, 10)).toEqual([first]);
-    expect(await log.page({ outcome: 'INVALID' }, 10)).toMatchObject([{ changes: [{ field: '\0', value: '\ud800' }] }]);
+    expect(await log.page({ outcome: 'INVALID' }, 10)).toMatchObject([
+      { changes: [{ field: '\0', value: '\ud800' }] },
+    ]);
   });
 
   test('pruning takes what has expired, however much, and no more', async () => {

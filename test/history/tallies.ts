@@ -22,12 +22,27 @@ function countingOn({ basics, history, clock, signal }: Opened) {
     call(who: string, more = {}) {
       const [name, tenancy] = who.split(':');
       const { functionName = 'f' } = more;
-      const usual = { method: 'GET', requestId: 'r', status: 200, latencyMs: 3, executionMs: 2, bytesSent: 5 };
-      hear({ tenant: { name, tenancy }, functionName, functionUid: `${tenancy}-${functionName}`, endedAt: clock.now(), ...usual, ...more });
+      const usual = {
+        method: 'GET',
+        requestId: 'r',
+        status: 200,
+        latencyMs: 3,
+        executionMs: 2,
+        bytesSent: 5,
+      };
+      hear({
+        tenant: { name, tenancy },
+        functionName,
+        functionUid: `${tenancy}-${functionName}`,
+        endedAt: clock.now(),
+        ...usual,
+        ...more,
+      });
     },
     async report(query, after?) {
       const rows = [];
-      for await (const row of figures.usageRows({ from: 0, to: 2e12, byFunction: false, ...query }, after)) rows.push(row);
+      for await (const row of figures.usageRows({ from: 0, to: 2e12, byFunction: false, ...query }, after))
+        rows.push(row);
       return rows;
     },
     async rollUp() {
@@ -54,8 +69,13 @@ export function talliesContract(newStore): void {
       servers[0].faults.refusal = undefined;
       for (const { history } of servers) await expect.poll(() => history.flush()).toBeUndefined();
     }
-    expect(await other.report({})).toMatchObject([{ tenant: 'acme', billed_calls: 6, billed_errors: 2, execution_ms: 12, bytes_sent: 30 }]);
-    expect(await one.figures.lastMinutes({ tenancy: '1' }, 2)).toMatchObject([{ calls: 0 }, { calls: 8, errors: 4 }]);
+    expect(await other.report({})).toMatchObject([
+      { tenant: 'acme', billed_calls: 6, billed_errors: 2, execution_ms: 12, bytes_sent: 30 },
+    ]);
+    expect(await one.figures.lastMinutes({ tenancy: '1' }, 2)).toMatchObject([
+      { calls: 0 },
+      { calls: 8, errors: 4 },
+    ]);
   });
 
   test('a report is the same before and after its minutes are rolled up, in every grouping and from every row on', async () => {
@@ -63,23 +83,40 @@ export function talliesContract(newStore): void {
     const { call, report, rollUp, figures } = countingOn(server);
     const start = server.clock.now();
     for (const endedAt of [start - 1, start, start + 59 * minuteMs, start + hourMs, start + dayMs])
-      for (const who of ['b:3', 'a:2', 'a:1']) for (const functionName of ['g', 'f']) call(who, { endedAt, functionName });
+      for (const who of ['b:3', 'a:2', 'a:1'])
+        for (const functionName of ['g', 'f']) call(who, { endedAt, functionName });
     server.clock.step(2 * dayMs);
-    const queries = [undefined, 'HOUR', 'DAY', 'MONTH'].flatMap((period) => [false, true].map((byFunction) => ({ period, byFunction })));
+    const queries = [undefined, 'HOUR', 'DAY', 'MONTH'].flatMap((period) =>
+      [false, true].map((byFunction) => ({ period, byFunction })),
+    );
     const before = await Promise.all(queries.map((query) => report(query)));
     await rollUp();
 
     expect(await rowsIn(server.history, 'call_minutes')).toEqual([]);
     expect(await Promise.all(queries.map((query) => report(query)))).toEqual(before);
     expect(await figures.usageOf({ tenancy: '1' })).toMatchObject({ calls: 10, executionMs: 20 });
-    expect(before[0].map(({ tenant, tenancy, billed_calls }) => [tenant, tenancy, billed_calls])).toEqual([['a', '1', 10], ['a', '2', 10], ['b', '3', 10]]);
+    expect(before[0].map(({ tenant, tenancy, billed_calls }) => [tenant, tenancy, billed_calls])).toEqual([
+      ['a', '1', 10],
+      ['a', '2', 10],
+      ['b', '3', 10],
+    ]);
     const spans = async (period) =>
-      (await report({ period, tenancy: '3' })).map(({ from, to, billed_calls }) => `${iso(from)} ${iso(to)} ${billed_calls}`);
-    expect(await spans('MONTH')).toEqual(['2029-12-01T00:00 2030-01-01T00:00 2', '2030-01-01T00:00 2030-02-01T00:00 8']);
-    expect(await spans('DAY')).toEqual(['2029-12-31T00:00 2030-01-01T00:00 2', '2030-01-01T00:00 2030-01-02T00:00 6', '2030-01-02T00:00 2030-01-03T00:00 2']);
+      (await report({ period, tenancy: '3' })).map(
+        ({ from, to, billed_calls }) => `${iso(from)} ${iso(to)} ${billed_calls}`,
+      );
+    expect(await spans('MONTH')).toEqual([
+      '2029-12-01T00:00 2030-01-01T00:00 2',
+      '2030-01-01T00:00 2030-02-01T00:00 8',
+    ]);
+    expect(await spans('DAY')).toEqual([
+      '2029-12-31T00:00 2030-01-01T00:00 2',
+      '2030-01-01T00:00 2030-01-02T00:00 6',
+      '2030-01-02T00:00 2030-01-03T00:00 2',
+    ]);
     const finest = before[3];
     expect(finest).toHaveLength(24);
-    for (const [index, { key }] of finest.entries()) expect(await report(queries[3], key)).toEqual(finest.slice(index + 1));
+    for (const [index, { key }] of finest.entries())
+      expect(await report(queries[3], key)).toEqual(finest.slice(index + 1));
     expect(await report({ tenant: 'a', tenancy: '3' })).toEqual([]);
   });
 
@@ -95,7 +132,10 @@ export function talliesContract(newStore): void {
     expect(await between(10.5, 20.5)).toEqual([10, 21, 11]);
     server.clock.step(dayMs);
     await rollUp();
-    expect([await between(10.5, 20.5), await between(30, 45)]).toEqual([[0, 30, 30], [30, 45, 15]]);
+    expect([await between(10.5, 20.5), await between(30, 45)]).toEqual([
+      [0, 30, 30],
+      [30, 45, 15],
+    ]);
   });
 
   test('figures keep their quantiles as they get coarser, and reach back as far as they are kept', async () => {
@@ -104,17 +144,22 @@ export function talliesContract(newStore): void {
     const { call, figures, rollUp } = countingOn(server);
     const [start, subject] = [clock.now(), { tenancy: '1', fn: { name: 'f', uid: '1-f' } }];
     // More rows than one step moves, so that an hour is added to twice.
-    for (let ms = 1; ms <= 1000; ms++) call('acme:1', { latencyMs: ms, endedAt: start + Math.floor(ms * 0.7) * minuteMs });
+    for (let ms = 1; ms <= 1000; ms++)
+      call('acme:1', { latencyMs: ms, endedAt: start + Math.floor(ms * 0.7) * minuteMs });
     call('acme:1', { functionName: 'other' });
     clock.step(2 * hourMs);
-    expect(await figures.between(subject, start, start + 2 * minuteMs)).toMatchObject({ stepMs: minuteMs, steps: [{ calls: 1 }, { calls: 1 }] });
+    expect(await figures.between(subject, start, start + 2 * minuteMs)).toMatchObject({
+      stepMs: minuteMs,
+      steps: [{ calls: 1 }, { calls: 1 }],
+    });
     clock.step(20 * dayMs);
     await rollUp();
 
     const { stepMs, steps } = await figures.between(subject, 0, undefined);
     const { calls, latency } = Tally.sum(steps);
     expect([stepMs, steps.length, calls]).toEqual([hourMs, 30 * 24 + 1, 1000]);
-    for (const share of [0.5, 0.95, 0.99]) expect(Math.abs(latency.quantile(share) / (share * 1000) - 1)).toBeLessThan(0.025);
+    for (const share of [0.5, 0.95, 0.99])
+      expect(Math.abs(latency.quantile(share) / (share * 1000) - 1)).toBeLessThan(0.025);
     await pruneTallies(history, 'figure_hours', 30)(start + 30 * dayMs + 11 * hourMs, signal);
     expect(await rowsIn(history, 'figure_hours')).toMatchObject([{ at: start + 11 * hourMs }]);
   });
@@ -141,7 +186,8 @@ export function talliesContract(newStore): void {
     const { call, figures } = countingOn(server);
     const start = server.clock.now();
     for (let ms = 1; ms <= 70; ms++) call('acme:1', { latencyMs: ms, endedAt: start + ms });
-    const latencies = async (stretch) => (await figures.latestCalls({ tenancy: '1' }, stretch, 100)).map(({ latencyMs }) => latencyMs);
+    const latencies = async (stretch) =>
+      (await figures.latestCalls({ tenancy: '1' }, stretch, 100)).map(({ latencyMs }) => latencyMs);
     expect(await latencies({})).toEqual(Array.from({ length: 50 }, (_, index) => 70 - index));
     expect(await latencies({ from: start + 30, to: start + 32 })).toEqual([31, 30]);
   });

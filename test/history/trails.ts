@@ -14,19 +14,31 @@ function logsOn({ history, clock }: Opened) {
     const log = {
       add(text: string, more = {}) {
         const { at = clock.now() } = more;
-        const line = { key: history.keys.next(at), at, instance: 'i', requestId: undefined, notice: false, text, ...more };
+        const line = {
+          key: history.keys.next(at),
+          at,
+          instance: 'i',
+          requestId: undefined,
+          notice: false,
+          text,
+          ...more,
+        };
         return lines.add(owner, line) && line;
       },
       async write(count: number) {
         for (const end = written + count; written < end; ) log.add(String(++written));
         await history.flush();
       },
-      read: async (filter = {}) => (await lines.page(owner.function_uid, filter, 5000)).map(({ text }) => text).reverse(),
+      read: async (filter = {}) =>
+        (await lines.page(owner.function_uid, filter, 5000)).map(({ text }) => text).reverse(),
     };
     return log;
   }
   const bytesOf = async (table: string, tenancy?: string) =>
-    (await rowsIn(history, table)).reduce((sum, row) => ((tenancy ?? row.tenancy) === row.tenancy ? sum + row.bytes : sum), 0);
+    (await rowsIn(history, table)).reduce(
+      (sum, row) => ((tenancy ?? row.tenancy) === row.tenancy ? sum + row.bytes : sum),
+      0,
+    );
   return { lines, logOf, bytesOf };
 }
 
@@ -36,11 +48,15 @@ export function trailsContract(newStore): void {
     const quiet = [logOf('a', 'quiet'), logOf('z', 'quiet')];
     for (const log of quiet) await log.write(3);
     await logOf('a', 'noisy').write(2000);
-    expect(await bytesOf('log_lines', 'a')).toSatisfy((bytes) => bytes > 17_000 && bytes <= limits.bytesPerTenant);
+    expect(await bytesOf('log_lines', 'a')).toSatisfy(
+      (bytes) => bytes > 17_000 && bytes <= limits.bytesPerTenant,
+    );
 
     const noisy = ['b', 'c', 'd', 'e'].map((tenant) => logOf(tenant, 'noisy'));
     for (const log of noisy) await log.write(500);
-    await expect.poll(() => bytesOf('log_lines')).toSatisfy((bytes) => bytes > 35_000 && bytes <= limits.bytes);
+    await expect
+      .poll(() => bytesOf('log_lines'))
+      .toSatisfy((bytes) => bytes > 35_000 && bytes <= limits.bytes);
     for (const log of quiet) expect(await log.read()).toEqual(['1', '2', '3']);
     for (const log of noisy) expect((await log.read()).at(-1)).toBe('500');
     await expect.poll(async () => (await bytesOf('trails')) - (await bytesOf('log_lines'))).toBe(0);
@@ -61,7 +77,9 @@ export function trailsContract(newStore): void {
 
   test('a search finds the same in stored lines as in live ones, and takes its text literally', async () => {
     const log = logsOn(await (await newStore()).open()).logOf('a', 'f');
-    const written = ['100%', '100 of them', 'a_b', 'axb', 'Hey!', 'ZOË', 'Zoë', 'c:\\dir'].map((text, index) => log.add(text, { requestId: `r${index % 2}` }));
+    const written = ['100%', '100 of them', 'a_b', 'axb', 'Hey!', 'ZOË', 'Zoë', 'c:\\dir'].map(
+      (text, index) => log.add(text, { requestId: `r${index % 2}` }),
+    );
     const found = { '0%': ['100%'], a_: ['a_b'], 'hEY!': ['Hey!'], zoë: ['Zoë'], '\\': ['c:\\dir'], "'": [] };
     for (const [search, texts] of Object.entries(found)) {
       expect(await log.read({ search }), search).toEqual(texts);

@@ -1,5 +1,5 @@
 // Compiling Go's standard library takes half a minute, so it is done once: by `languages.test.ts` on the
-// embedded backend, from an empty cache as for any new tenant. The other tests share the result.
+// embedded backend, from an empty cache as for any new tenant. The other tests and `go vet` share the result.
 import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { cp } from 'node:fs/promises';

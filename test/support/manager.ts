@@ -68,9 +68,9 @@ export function facts(uid: string, more: Partial<NamespaceFacts> = {}): Namespac
   };
 }
 
-/** Its parts are `base`, `dependent`, which waits for `base`, and `free`. */
-export function startManager(options: Partial<ManagerOptions> = {}) {
-  const clock = new FakeClock();
+/** Its parts are `base`, `dependent`, which waits for `base`, and `free`. A successor shares them, the clock and `changes`. */
+export function startManager(options: Partial<ManagerOptions> = {}, predecessor = undefined) {
+  const clock: FakeClock = predecessor?.clock ?? new FakeClock();
   const lifetime = new AbortController();
   const { signal } = lifetime;
   const manager = new NamespaceManager(
@@ -82,13 +82,13 @@ export function startManager(options: Partial<ManagerOptions> = {}) {
       ...options,
     },
   );
-  const parts = {
+  const parts = predecessor?.parts ?? {
     base: new FaultyPart(clock, 'base'),
     dependent: new FaultyPart(clock, 'dependent', ['base']),
     free: new FaultyPart(clock, 'free'),
   };
   for (const part of Object.values(parts)) manager.subscribe(part);
-  const changes: RecordChange[] = [];
+  const changes: RecordChange[] = predecessor?.changes ?? [];
   manager.records.onChange((change) => changes.push(change));
   return { clock, signal, manager, records: manager.records, parts, changes, stop: () => lifetime.abort() };
 }

@@ -2,7 +2,7 @@
 import { type ChildProcess, execFile, spawn } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
-import { chownSync, mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { promisify } from 'node:util';
 import pg from 'pg';
 import { afterAll, beforeAll, vi } from 'vitest';
@@ -12,14 +12,8 @@ import { freePorts, withTools } from './tools.ts';
 export const postgresqlNeeds: Needs = { PostgreSQL: ['env', withTools, 'postgres', '--version'] };
 
 const password = 'the-password';
-const nobody = 65_534;
-const isRoot = process.getuid() === 0;
-/** It refuses to run as root, whose home may hold its programs, so it keeps only the right to read there. */
-const asOrdinaryUser = isRoot
-  ? ['setpriv', `--reuid=${nobody}`, `--regid=${nobody}`, '--clear-groups'].concat(
-      ['--inh-caps', '--ambient-caps'].map((flag) => `${flag}=+dac_read_search`),
-    )
-  : [];
+/** It refuses to run as root. In a user namespace root passes for another user, and can still read its own home. */
+const asOrdinaryUser = process.getuid() === 0 ? ['unshare', '--map-user=1000', '--map-group=1000'] : [];
 const command = (...words: string[]): string[] => [withTools, ...asOrdinaryUser, ...words];
 
 export class Postgresql {
@@ -31,7 +25,6 @@ export class Postgresql {
 
   async create(): Promise<void> {
     this.folder = mkdtempSync('/tmp/tenantry-postgresql-');
-    if (isRoot) chownSync(this.folder, nobody, nobody);
     [this.port] = await freePorts(1);
     const initdb = `echo ${password} >password && initdb --no-sync --encoding=UTF8 --locale=C --username=tenantry --pwfile=password data && echo 'host all all all scram-sha-256' >data/pg_hba.conf`;
     await promisify(execFile)('env', command('sh', '-c', initdb), { cwd: this.folder });

@@ -1,3 +1,4 @@
+import { sql as raw } from 'kysely';
 import type { History } from '../index.ts';
 import { boundsOf, type Stretch, timeOf } from '../keys.ts';
 import type { Parcel } from '../outbox.ts';
@@ -97,12 +98,21 @@ export class AuditLog {
   }
 }
 
+/** Each has an index. They are in the order in which they usually narrow the entries down most. */
+const filterColumns = ['tenancy', 'tenant', 'caller', 'action', 'outcome'] as const;
+
 function matching(sql: Sql, filter: AuditFilter) {
-  const { tenancy, tenant, action, caller, outcome } = filter;
   const [least, end] = boundsOf(filter);
+  // SQLite has no statistics to choose an index by, so all but the best are hidden from it in an expression.
+  const conditions = filterColumns
+    .filter((column) => filter[column] !== undefined)
+    .map(
+      (column, index) =>
+        raw<boolean>`${raw.ref(column)}${raw.raw(index > 0 ? " || ''" : '')} = ${filter[column]}`,
+    );
   return sql
     .selectFrom('audit')
-    .where((where) => where.and({ tenancy, tenant, action, caller, outcome }))
+    .where((where) => where.and(conditions))
     .where('key', '>=', least)
     .where('key', '<', end);
 }

@@ -52,7 +52,7 @@ function attach(basics: Basics, config: Config, logs: PodLogs, deps: BackendDeps
   const pods = new PodInventory(basics, cluster, replicaId);
   const instances = new PodInstances(basics, { cluster, caches, pods, manifests });
   const builds = new PodBuilds(basics, { cluster, namespaces, logs, archives, settings, manifests });
-  const outputs = new PodOutput(basics, logs, pods.cache);
+  const outputs = new PodOutput(basics, logs, pods.cache, deps.logLines);
   const unsupported = new UnsupportedObjects(basics, cluster, config.healthCheckSeconds * 1000, (name) =>
     manager.recheck(name, provisionerName),
   );

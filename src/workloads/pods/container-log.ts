@@ -15,12 +15,15 @@ export interface ContainerLogDeps {
   readonly signal: AbortSignal;
   /** Whether the pod had its function before this leader's term, so that its log may be of any length. */
   readonly takenOver: boolean;
+  /** The stamp of the last line that an earlier leader stored, if one did. */
+  bookmark(): Promise<string | undefined>;
   /** Whether the container runs, as far as is known. */
   isRunning(): boolean;
-  write(at: number, written: CallLines, notice: boolean): void;
+  /** A notice of ours has no stamp. */
+  write(at: number, written: CallLines, stamp?: string): void;
 }
 
-/** What a server that has just started takes over of a running container's log. */
+/** What a new leader takes over of a running container's log, if no line of it is stored. */
 const linesTakenOver = 1000;
 const reopening = { firstMs: 250, maxMs: 10_000 };
 
@@ -57,13 +60,11 @@ export class ContainerLog {
   }
 
   async #read(): Promise<void> {
-    const { logs, pod, container, signal, takenOver, clock, write } = this.#deps;
-    const seenUpTo = this.#lastStamp;
-    const start = takenOver ? { tailLines: linesTakenOver } : {};
-    const from = seenUpTo ? { sinceTime: seenUpTo } : start;
-    const opening = logs.followLog(pod, { container, timestamps: true, signal, ...from });
+    const { signal, clock, write } = this.#deps;
+    const opening = this.#open();
     this.opened = opening.catch((error: unknown) => this.#noteFailure(error));
     const stream = await opening;
+    const seenUpTo = this.#lastStamp;
     this.problem = undefined;
 
     const stamps = new StampReader();
@@ -71,7 +72,7 @@ export class ContainerLog {
     let stamp = '';
     const pass = (completed: CallLines[]): void => {
       if (completed.length > 0 && stamp > this.#lastStamp) this.#lastStamp = stamp;
-      for (const written of completed) write(Date.parse(stamp) || clock.now(), written, false);
+      for (const written of completed) write(Date.parse(stamp) || clock.now(), written, stamp);
     };
     try {
       for await (const text of stream) {
@@ -84,10 +85,19 @@ export class ContainerLog {
       }
     } catch (error) {
       // The line that the break cut off is read again, but earlier ones are not.
-      for (const written of tags.takeSetAside()) write(Date.parse(stamp) || clock.now(), written, false);
+      for (const written of tags.takeSetAside())
+        write(Date.parse(stamp) || clock.now(), written, this.#lastStamp);
       throw error;
     }
     pass(tags.end());
+  }
+
+  async #open(): Promise<AsyncIterable<string>> {
+    const { logs, pod, container, signal, takenOver, bookmark } = this.#deps;
+    if (takenOver && !this.#lastStamp) this.#lastStamp = (await bookmark()) ?? '';
+    const start = takenOver ? { tailLines: linesTakenOver } : {};
+    const from = this.#lastStamp ? { sinceTime: this.#lastStamp } : start;
+    return logs.followLog(pod, { container, timestamps: true, signal, ...from });
   }
 
   #noteFailure(error: unknown): void {
@@ -95,6 +105,6 @@ export class ContainerLog {
     if (signal.aborted || !isRunning()) return;
     const isNews = this.problem === undefined;
     this.problem = `The log of ${pod.name} cannot be read: ${messageOf(error)}`;
-    if (isNews) write(clock.now(), { requestId: undefined, lines: [this.problem] }, true);
+    if (isNews) write(clock.now(), { requestId: undefined, lines: [this.problem] });
   }
 }

@@ -2,6 +2,7 @@ import { podMarks } from '../../cluster/annotations.ts';
 import type { Cache } from '../../cluster/cache.ts';
 import type { PodLogs } from '../../cluster/pod-logs.ts';
 import type { ContainerState, ContainerStatus, Pod } from '../../cluster/workload-objects.ts';
+import type { LogLines } from '../../history/ledgers/log-lines.ts';
 import type { Cancel } from '../../lib/clock.ts';
 import type { Basics, Module } from '../../lib/index.ts';
 import { Listeners } from '../../lib/listeners.ts';
@@ -23,6 +24,8 @@ interface Followed {
   readonly ended: Map<string, string>;
 }
 
+type Bookmarks = Pick<LogLines, 'bookmarkOf'>;
+
 /** Time for the last lines of a pod that is gone to arrive. */
 const lingerMs = 5000;
 
@@ -31,18 +34,20 @@ export class PodOutput implements Outputs, Module {
   readonly #listeners: Listeners<[Output]>;
   readonly #basics: Basics;
   readonly #logs: PodLogs;
+  readonly #bookmarks: Bookmarks;
   readonly #pods: Cache<Pod>;
   /** By pod UID. */
   readonly #followed = new Map<string, Followed>();
 
-  constructor(basics: Basics, logs: PodLogs, pods: Cache<Pod>) {
+  constructor(basics: Basics, logs: PodLogs, pods: Cache<Pod>, bookmarks: Bookmarks) {
+    this.#bookmarks = bookmarks;
     this.#basics = basics;
     this.#logs = logs;
     this.#pods = pods;
     this.#listeners = new Listeners((err) => basics.log.error({ err }, 'an output listener failed'));
   }
 
-  /** Only the leader answers the API, so only it needs the lines. */
+  /** Only the leader reads them, so that each line is stored once. */
   lead(term: AbortSignal): void {
     for (const pod of this.#pods.all()) this.#observe(pod, { takenOver: true });
     this.#pods.onChange(
@@ -79,8 +84,12 @@ export class PodOutput implements Outputs, Module {
       ended: new Map(),
     };
     this.#followed.set(pod.metadata.uid, followed);
-    for (const status of pod.status?.containerStatuses ?? [])
+    for (const status of pod.status?.containerStatuses ?? []) {
+      // The leader of that time has told of it.
+      const earlierRun = takenOver && status.lastState?.terminated?.containerID;
+      if (earlierRun) followed.ended.set(status.name, earlierRun);
       if (status.name !== fetcherContainer) this.#observeContainer(pod, status, followed);
+    }
   }
 
   #observeContainer(pod: Pod, status: ContainerStatus, followed: Followed): void {
@@ -95,12 +104,13 @@ export class PodOutput implements Outputs, Module {
     if (ending?.containerID && followed.ended.get(name) !== ending.containerID) {
       followed.ended.set(name, ending.containerID);
       const notice = { requestId: undefined, lines: [noticeOf(ending)] };
-      if (isCrash(pod, ending)) this.#write(pod, this.#basics.clock.now(), notice, true);
+      if (isCrash(pod, ending)) this.#write(pod, this.#basics.clock.now(), notice);
     }
   }
 
   #logOf(pod: Pod, container: string, { reading, takenOver }: Followed): ContainerLog {
     const { namespace, name, uid } = pod.metadata;
+    const source = `${uid}/${container}`;
     return new ContainerLog({
       clock: this.#basics.clock,
       logs: this.#logs,
@@ -108,6 +118,7 @@ export class PodOutput implements Outputs, Module {
       container,
       signal: reading.signal,
       takenOver,
+      bookmark: () => this.#bookmarks.bookmarkOf(source),
       isRunning: () => {
         const { metadata, status } = this.#pods.get(namespace, name) ?? {};
         const runs = status?.containerStatuses?.some(
@@ -115,11 +126,12 @@ export class PodOutput implements Outputs, Module {
         );
         return metadata?.uid === uid && !metadata.deletionTimestamp && runs === true;
       },
-      write: (at, written, notice) => this.#write(pod, at, written, notice),
+      write: (at, written, stamp) =>
+        this.#write(pod, at, written, stamp === undefined ? undefined : { source, stamp }),
     });
   }
 
-  #write(pod: Pod, at: number, written: CallLines, notice: boolean): void {
+  #write(pod: Pod, at: number, written: CallLines, bookmark?: Output['bookmark']): void {
     this.#listeners.emit({
       namespace: pod.metadata.namespace,
       functionName: podMarks.read(pod, 'functionName') ?? '',
@@ -127,7 +139,8 @@ export class PodOutput implements Outputs, Module {
       instance: pod.metadata.name,
       at,
       ...written,
-      notice,
+      notice: !bookmark,
+      bookmark,
     });
   }
 

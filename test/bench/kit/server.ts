@@ -88,12 +88,15 @@ export function serverSettings(): Record<string, string> {
 }
 
 /** The built server. With `probed`, it can also be asked for the size of its heap. */
-export async function startServer(settings: Record<string, string> = {}, probed = false) {
+export async function startServer(
+  settings: Record<string, string> = {},
+  { probed = false, main = 'dist/main.js' } = {},
+) {
   const probe = probed ? ['--expose-gc', '--import', './test/bench/peers/heap-probe.mjs'] : [];
   const profile = process.env.BENCH_PROFILE_DIR
     ? ['--cpu-prof', `--cpu-prof-dir=${process.env.BENCH_PROFILE_DIR}`]
     : [];
-  const program = new Program([process.execPath, ...probe, ...profile, 'dist/main.js', 'serve'], {
+  const program = new Program([process.execPath, ...probe, ...profile, main, 'serve'], {
     ...serverSettings(),
     ...settings,
   });

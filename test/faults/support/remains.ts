@@ -10,6 +10,7 @@ const databaseFiles = ['tenantry.db', 'tenantry.db-wal'];
 const ownFiles = [
   ...databaseFiles,
   'tenantry.db-shm',
+  ...['', '-wal', '-shm'].map((ending) => `history.db${ending}`),
   'lock',
   'admin-token',
   'server.json',
