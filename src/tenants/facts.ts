@@ -46,10 +46,19 @@ export function factsOf(
     ...standing,
     terminating: namespace.metadata.deletionTimestamp ? describeTermination(namespace) : undefined,
     onboardedAt: namespaceMarks.read(namespace, 'onboarded'),
+    leftAs: leftAs(namespace, standing.standing),
     owner: namespaceMarks.read(namespace, 'ownerSubject'),
     settings: { suspended: namespaceMarks.read(namespace, 'suspended') === true, quota: quota.limits },
     warnings: [...warnings, ...quota.warnings],
   };
+}
+
+function leftAs(namespace: Namespace, standing: NamespaceFacts['standing']): NamespaceFacts['leftAs'] {
+  const [phase, mark] =
+    standing === 'wanted' ? (['ACTIVE', 'onboarded'] as const) : (['REMOVED', 'detached'] as const);
+  const since = namespaceMarks.read(namespace, mark);
+  const fits = namespaceMarks.read(namespace, 'phase') === phase && !namespace.metadata.deletionTimestamp;
+  return fits && since !== undefined ? { phase, since } : undefined;
 }
 
 const staticReason = 'The namespace is static.';

@@ -114,6 +114,19 @@ export function firstRecord(
   return withFacts(record, facts);
 }
 
+/** With no history to go by, the record of a tenant that had come to rest, as far as its namespace tells. */
+export function presumedRecord(
+  name: string,
+  facts: NamespaceFacts,
+  partNames: readonly string[],
+): NamespaceRecord | undefined {
+  const first = facts.leftAs && firstRecord(name, facts, undefined, partNames, facts.leftAs.since);
+  if (!first || !facts.leftAs) return undefined;
+  const { phase, since: at } = facts.leftAs;
+  const parts = first.parts.map((part) => ({ ...part, state: phase }));
+  return { ...first, phase, parts, transitions: [{ from: undefined, to: phase, at, reason: facts.reason }] };
+}
+
 /** A record that an earlier server left, with the parts that this one has. It is the same value if they agree. */
 export function withParts(
   record: NamespaceRecord,

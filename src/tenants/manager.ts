@@ -2,7 +2,7 @@ import { type Cancel, every, finishesWithin } from '../lib/clock.ts';
 import type { Basics, Module } from '../lib/index.ts';
 import { sameFields } from '../lib/json.ts';
 import { Listeners } from '../lib/listeners.ts';
-import { firstRecord, nextRecord, withFacts, withParts } from './lifecycle.ts';
+import { firstRecord, nextRecord, presumedRecord, withFacts, withParts } from './lifecycle.ts';
 import { type PartPolicy, PartRunner } from './part-runner.ts';
 import { isLive, type NamespaceFacts, type NamespaceRecord, type Part, partOf, tenancyIn } from './record.ts';
 import { RecordStore } from './record-store.ts';
@@ -96,7 +96,14 @@ export class NamespaceManager implements Module {
     const names = new Set(stored?.map(({ name }) => name));
     for (const { name } of own) if (!names.has(name)) this.records.forget(name);
     for (const record of stored ?? []) this.#takeOver(record);
-    for (const name of this.#facts.keys()) if (!names.has(name)) this.#advance(name);
+    for (const [name, facts] of this.#facts) {
+      if (names.has(name)) continue;
+      // Beside stored records, a tenant that has none is news, whatever its namespace says.
+      const record = names.size === 0 && presumedRecord(name, facts, this.subscriberNames);
+      if (record) this.records.publish({ kind: 'PHASE_CHANGED', record });
+      if (record && isLive(record)) for (const runner of this.#runners) runner.setUpAgain(name);
+      this.#advance(name);
+    }
     // What this replica served on its own, and no record now stands for, would otherwise never be removed.
     for (const record of own.filter(({ phase }) => phase !== 'REMOVED')) {
       const present = this.records.get(record.name);

@@ -77,6 +77,8 @@ export interface NamespaceFacts {
   /** While it is Terminating: what its deletion waits for. */
   readonly terminating: string | undefined;
   readonly onboardedAt: number | undefined;
+  /** The phase in which an earlier server left it, if that still fits its standing. */
+  readonly leftAs?: { readonly phase: 'ACTIVE' | 'REMOVED'; readonly since: number } | undefined;
   readonly owner: string | undefined;
   readonly settings: TenantSettings;
   readonly warnings: readonly string[];

@@ -1,4 +1,5 @@
 // What a server remembers across a restart.
+import { rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { kinds } from '../../src/cluster/kinds.ts';
 import * as op from '../generated/operations.ts';
@@ -6,7 +7,14 @@ import { brief, call } from '../support/api.ts';
 import { uniqueName } from '../support/backend.ts';
 import { printing } from '../support/printing.ts';
 import { startServer } from '../support/server.ts';
-import { comesToRest, deployHello, makeNamespace, whileDown, withoutWarmPods } from '../support/tenants.ts';
+import {
+  annotationsOf,
+  comesToRest,
+  deployHello,
+  makeNamespace,
+  whileDown,
+  withoutWarmPods,
+} from '../support/tenants.ts';
 import { allTime } from '../support/usage.ts';
 
 const isSynced = ({ kind }) => kind === 'SYNCED';
@@ -57,6 +65,30 @@ test('usage, figures, calls, logs, the timeline and the audit log are as they we
   const { nodes, pageInfo } = (await server.admin.send(op.LogLinesDocument, { ...fn, first: 1 })).logLines;
   expect(await textsOf({ after: pageInfo.endCursor, first: 2 })).toEqual(['three', 'two']);
   expect(await textsOf({ until: nodes[0].at })).toEqual(['three', 'two', 'one']);
+});
+
+test('a server with no history does not take its tenants for new ones', async () => {
+  const server = await startServer();
+  const [active, detached] = [
+    await server.admin.onboard(uniqueName('active')),
+    await server.admin.onboard(uniqueName('detached')),
+  ];
+  await server.admin.retire(detached.name);
+  await comesToRest(server, active.name);
+  await expect
+    .poll(() => annotationsOf(server.cluster, detached.name))
+    .toMatchObject({ 'tenantry.io/phase': 'REMOVED' });
+  const retiredAt = (await annotationsOf(server.cluster, detached.name))['tenantry.io/detached'];
+
+  const { historyPath, archivesPath } = server.app.dataDir;
+  await server.restart({}, async () => {
+    for (const path of [historyPath, `${historyPath}-wal`, `${historyPath}-shm`, `${archivesPath}/history`])
+      rmSync(path, { recursive: true, force: true });
+  });
+  const timelineOf = async ({ name }) =>
+    (await server.admin.send(op.TimelineDocument, { name })).timeline.nodes;
+  expect(await timelineOf(active)).toMatchObject([{ to: 'ACTIVE', at: active.createdAt }]);
+  expect(await timelineOf(detached)).toMatchObject([{ to: 'REMOVED', at: retiredAt }]);
 });
 
 test('cursors resume across a restart with just what changed meanwhile, and a deleted tenant is removed', async () => {
