@@ -14,13 +14,15 @@ import { dirname, join } from 'node:path';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
 import { Database } from '../../src/lib/database.ts';
 import * as op from '../generated/operations.ts';
-import { Api, call } from '../support/api.ts';
+import { Api, answering, call } from '../support/api.ts';
 import { temporaryDirectory } from '../support/backend.ts';
 import { startBuiltServer } from '../support/built-server.ts';
 import { Cli, failure, outcomeOf } from '../support/cli.ts';
 import { sharedServer, startServer } from '../support/server.ts';
 import { archiveFiles } from '../support/stored.ts';
+import { freePorts } from '../support/tools.ts';
 import {
+  cliOf,
   expectSampleAnswers,
   filesOfZip,
   makeSampleTenant,
@@ -53,7 +55,7 @@ test('a running server comes back whole, with its tokens, in files that only the
   // From another process, since that is where SQLite's locks come into play.
   expect(await outcomeOf(at(server.app.dataDir.path).spawn('backup', backup))).toMatchObject({
     code: 0,
-    stdout: expect.stringContaining('5 functions, 1 archive.'),
+    stdout: expect.stringContaining('5 functions, 1 archive and the history.'),
   });
   expect(readdirSync(dirname(backup))).toEqual(['file.zip']);
   await at(dataDir).ok('restore', backup);
@@ -81,7 +83,74 @@ test('a server that was killed is backed up with every change that it acknowledg
     functions: 1,
     archives: 1,
     hasAdminToken: false,
+    history: 'included',
   });
+});
+
+test('usage, the audit log and logs come back, and only a cursor from before the backup resumes', async () => {
+  const original = await startServer();
+  await original.admin.onboard('acme');
+  await original.admin.deploy({ namespace: 'acme', name: 'f', code: answering('console.log("called")') });
+  await call(`${original.routerUrl}/acme/f`);
+  const historyOf = async (api: Api) => {
+    const cli = cliOf(api);
+    return {
+      calls: (await cli.json('usage', '--from', '1h')).map(({ calls }) => calls),
+      audit: await cli.json('audit'),
+      logs: await cli.ok('fn', 'logs', 'f', '--tenant', 'acme', '--json'),
+    };
+  };
+  const events = original.admin.subscribe(op.NamespaceEventsDocument, {});
+  const before = await events.until(({ kind }) => kind === 'SYNCED');
+  await original.admin.onboard('kept');
+  await expect
+    .poll(() => historyOf(original.admin))
+    .toMatchObject({ calls: [1], logs: expect.stringContaining('called') });
+  const history = await historyOf(original.admin);
+
+  const [file, dataDir] = [newPath(), temporaryDirectory()];
+  await at(original.app.dataDir.path).ok('backup', file);
+  await original.admin.onboard('lost');
+  const after = await events.until(({ namespace }) => namespace?.name === 'lost');
+  await at(dataDir).ok('restore', file);
+  const { admin: restored } = await startServer({ settings: { TENANTRY_DATA_DIR: dataDir } });
+  expect(await historyOf(restored)).toEqual(history);
+
+  // Its events take the positions that those of the lost tenant had.
+  await restored.onboard('newer');
+  const replayAfter = async ({ cursor }: op.EventFragment) => {
+    const replay = restored.subscribe(op.NamespaceEventsDocument, { after: cursor });
+    await replay.until(({ kind }) => kind === 'SYNCED');
+    return [...new Set(replay.events.map(({ kind, namespace }) => namespace?.name ?? kind))];
+  };
+  expect(await replayAfter(before)).toEqual(['kept', 'newer', 'SYNCED']);
+  expect(await replayAfter(after)).toEqual(['RESET', 'acme', 'kept', 'newer', 'SYNCED']);
+});
+
+test('a history in PostgreSQL is said to be left out, and a file from before does not stand in for it', async () => {
+  const [dataDir, file, [port]] = [temporaryDirectory(), newPath(), await freePorts(1)];
+  const postgresql = { TENANTRY_DATABASE_URL: `postgres://tenantry@127.0.0.1:${port}/tenantry` };
+  const says = (text: string) => ({ code: 0, stderr: expect.stringContaining(text) });
+  const leftOut = says('The history is not in the backup, because the server keeps it in PostgreSQL.');
+  expect(await at(dataDir, postgresql).run('restore', backup)).toMatchObject(says('does not read'));
+  expect(await at(dataDir, postgresql).run('backup', newPath())).toMatchObject(leftOut);
+
+  await startBuiltServer({ TENANTRY_DATA_DIR: dataDir, ...postgresql });
+  expect(await at(dataDir).run('backup', file)).toMatchObject(leftOut);
+  expect(await filesOfZip(file)).not.toHaveProperty(['history.db']);
+  expect(await at(temporaryDirectory()).run('restore', file)).toMatchObject(leftOut);
+});
+
+test('a damaged history stops the backup unless that is allowed, and a missing one does not', async () => {
+  const dataDir = temporaryDirectory();
+  const [cli, history] = [at(dataDir), join(dataDir, 'history.db')];
+  await cli.ok('restore', backup);
+  writeFileSync(history, readFileSync(history).fill('x', 4096));
+  expect(await cli.run('backup', newPath())).toEqual(failure(1, 'Cannot copy the history'));
+  expect(await cli.json('backup', newPath(), '--allow-partial')).toMatchObject({ history: 'unreadable' });
+  rmSync(history);
+  expect(await cli.json('backup', newPath())).toMatchObject({ history: 'none' });
+  expect(existsSync(history)).toBe(false);
 });
 
 test('an archive that is deleted during the backup calls for a newer snapshot', async () => {
@@ -165,12 +234,14 @@ test('a damaged, newer or hostile backup is refused with the cause, and leaves n
   const files = await filesOfZip(backup);
   const archive = Object.keys(files).find((name) => name.startsWith('archives/'));
   const { [archive]: _archive, ...withoutArchive } = files;
-  const afterSql = (sql: string) => {
-    const path = asFile(files['tenantry.db']);
+  const { 'history.db': history, ...withoutHistory } = files;
+  const withHistory = (content: Buffer) => zip({ ...files, 'history.db': content });
+  const afterSql = (sql: string, name = 'tenantry.db') => {
+    const path = asFile(files[name]);
     const database = new Database(path);
     database.script(sql);
     database.close();
-    return zip({ ...files, 'tenantry.db': readFileSync(path) });
+    return zip({ ...files, [name]: readFileSync(path) });
   };
   const whole = readFileSync(backup);
   const cases: Array<[string, Buffer]> = [
@@ -178,8 +249,14 @@ test('a damaged, newer or hostile backup is refused with the cause, and leaves n
     ['its checksum is wrong', Buffer.from(whole).fill('y', 100_000, 100_001)],
     ['it lacks "archives/', zip(withoutArchive)],
     ['leads outside it', zip({ ...files, '../outside': 'x' })],
-    ['The backup has format 2', zip(withManifest(files, (all) => Object.assign(all, { version: 2 })))],
+    ['The backup has format 3', zip(withManifest(files, (all) => Object.assign(all, { version: 3 })))],
     ['it has format 99', afterSql('PRAGMA user_version = 99')],
+    ['it lacks "history.db"', zip(withoutHistory)],
+    ["backup's history: it has format 99", afterSql('UPDATE history SET format = 99', 'history.db')],
+    ['another installation', afterSql("UPDATE history SET installation = 'other'", 'history.db')],
+    ["Cannot use the backup's history", withHistory(Buffer.alloc(0))],
+    ["Cannot use the backup's history", withHistory(history.subarray(0, history.length / 2))],
+    ["backup's history: it is damaged", withHistory(Buffer.from(history).fill('x', history.length - 4096))],
     [
       'no valid installation id',
       afterSql(`UPDATE objects SET body = json_set(body, '$.data.id', '${btoa('../..')}')`),
@@ -202,4 +279,14 @@ test('no server starts on a restore that was cut short, and the next restore fin
   await expect(startServer({ settings: { TENANTRY_DATA_DIR: dataDir } })).rejects.toThrow('was cut short');
   await at(dataDir).ok('restore', backup);
   expect(['tenantry.db', 'restoring'].map((name) => existsSync(join(dataDir, name)))).toEqual([true, false]);
+});
+
+test('the history of a restore that was cut short does not end up beside another backup', async () => {
+  const dataDir = temporaryDirectory();
+  mkdirSync(join(dataDir, 'restoring'));
+  writeFileSync(join(dataDir, 'history.db'), (await filesOfZip(backup))['history.db']);
+  expect(await at(dataDir).json('restore', 'test/released/files/backup-1.zip')).toMatchObject({
+    history: 'none',
+  });
+  expect(existsSync(join(dataDir, 'history.db'))).toBe(false);
 });

@@ -28,10 +28,13 @@ const onKubernetesInstead =
 export const backupCommand: Define = (command, shell) =>
   command
     .description(
-      "The server may be running. The file holds every secret and the admin token. For archives in S3, set the server's STORAGE_S3_ variables.",
+      "The server may be running. The file holds every secret and the admin token. For archives in S3, set the server's STORAGE_S3_ variables. A history in PostgreSQL is not included.",
     )
     .argument('<file>', 'The zip to write, which must not exist')
-    .option('--allow-partial', 'Go on without archives that the store has lost')
+    .option(
+      '--allow-partial',
+      'Go on without archives that the store has lost, or a history that cannot be copied',
+    )
     .option(...dataDirOption)
     .option('--json', 'Print the result as JSON')
     .addHelpText('after', examples('tenantry backup tenantry-backup.zip --data-dir /var/lib/tenantry'))
@@ -68,15 +71,21 @@ export const restoreCommand: Define = (command, shell) =>
         },
       );
       const done = `Restored the backup of ${summary.createdAt} to ${site.dataDir}`;
-      report(new Output(shell, () => json), summary, done);
+      const out = new Output(shell, () => json);
+      report(out, summary, done);
+      if (summary.history === 'included' && site.historyStore === 'postgresql')
+        out.remark(
+          'The history was restored as a SQLite file, which a server with TENANTRY_DATABASE_URL does not read.',
+        );
     });
 
 /** Goes by the same variables as the server, so that it finds the same directory and archive store. */
 function findSite(shell: Shell, dataDirFlag: string | undefined): Site {
   const dataDir = findDataDir(shell, dataDirFlag);
   const config = readConfig(shell.env, { 'data-dir': dataDir });
+  const running = localServer(dataDir);
   // After a move to Kubernetes, the directory may still hold the database of before.
-  if ([config.backend, localServer(dataDir)?.backend].includes('kubernetes'))
+  if ([config.backend, running?.backend].includes('kubernetes'))
     throw new Failure('failed', `This is for the embedded backend. ${onKubernetesInstead}`);
   const paths = dataPathsIn(dataDir);
   const basics = { clock: systemClock, log: pino({ enabled: false }), signal: shell.signal };
@@ -84,13 +93,21 @@ function findSite(shell: Shell, dataDirFlag: string | undefined): Site {
     ...paths,
     dataDir,
     ownNamespace: config.namespace,
+    historyStore: running?.historyStore ?? (config.databaseUrl ? 'postgresql' : 'sqlite'),
     archivesOf: ({ installation }) =>
       openArchiveStore(basics, s3LocationOf(config), paths.archivesPath, installation),
   };
 }
 
 function report(out: Output, summary: BackupSummary, done: string): void {
-  const { functions, archives, missingArchives } = summary;
-  out.done(summary, `${done}: ${count(functions, 'function')}, ${count(archives, 'archive')}.`);
+  const { functions, archives, missingArchives, history } = summary;
+  const andHistory = history === 'included' ? ' and the history' : '';
+  out.done(summary, `${done}: ${count(functions, 'function')}, ${count(archives, 'archive')}${andHistory}.`);
+  if (history === 'postgresql')
+    out.remark(
+      'The history is not in the backup, because the server keeps it in PostgreSQL. Use pg_dump and pg_restore for it.',
+    );
+  if (history === 'unreadable')
+    out.remark('The history is not in the backup, because it could not be copied.');
   for (const name of missingArchives) out.remark(`Left out, since the store had lost it: ${name}`);
 }

@@ -8,12 +8,15 @@ const contents = z.object({
   hasAdminToken: z.boolean(),
   /** The files of archives that the database refers to and the store did not have. */
   missingArchives: z.array(z.string()),
+  /** Whether the history is in the backup, or else why not. Format 1 had none. */
+  history: z.enum(['included', 'none', 'postgresql', 'unreadable']).default('none'),
 });
 
 export type BackupContents = z.infer<typeof contents>;
-export const backupFormat: BundleFormat<BackupContents> = { kind: 'backup', version: 1, contents };
+export const backupFormat: BundleFormat<BackupContents> = { kind: 'backup', version: 2, contents };
 
 export const databaseFile = 'tenantry.db';
+export const historyFile = 'history.db';
 export const tokenFile = 'admin-token';
 export const archiveFile = ({ namespaceUid, id }: ArchiveKey): string => `archives/${namespaceUid}/${id}`;
 

@@ -12,8 +12,10 @@ import {
   type BackupSummary,
   backupFormat,
   databaseFile,
+  historyFile,
   tokenFile,
 } from './format.ts';
+import { requireUsableHistory } from './history-file.ts';
 import type { Site } from './site.ts';
 import { readSnapshot } from './snapshot.ts';
 
@@ -38,7 +40,12 @@ export async function restoreBackup(site: Site, path: string): Promise<BackupSum
 }
 
 /** What an unfinished restore may have written, with its mark last. */
-const writtenBy = (site: Site): string[] => [site.archivesPath, site.adminTokenPath, site.restoringPath];
+const writtenBy = (site: Site): string[] => [
+  site.archivesPath,
+  site.adminTokenPath,
+  site.historyPath,
+  site.restoringPath,
+];
 
 function requireEmpty(site: Site, wasCutShort: boolean): void {
   const ours = [site.lockPath, ...(wasCutShort ? writtenBy(site) : [])].map((path) => basename(path));
@@ -63,6 +70,11 @@ async function fill(site: Site, backup: Bundle<BackupContents>): Promise<BackupS
   await writeDurably(database, backup.file(databaseFile).read());
   const snapshot = readSnapshot(database, "the backup's database", site.ownNamespace);
   if (hasAdminToken) await writeDurably(token, backup.file(tokenFile).read());
+  const history = backup.contents.history === 'included' && join(site.restoringPath, historyFile);
+  if (history) {
+    await writeDurably(history, backup.file(historyFile).read());
+    await requireUsableHistory(history, "the backup's history", snapshot);
+  }
 
   const archives = snapshot.archives
     .filter(({ key }) => !missingArchives.includes(archiveFile(key)))
@@ -77,6 +89,9 @@ async function fill(site: Site, backup: Bundle<BackupContents>): Promise<BackupS
   }
 
   if (hasAdminToken) await rename(token, site.adminTokenPath);
+  if (history) await rename(history, site.historyPath);
+  // A power cut must not leave the database in place without the rest.
+  await syncToDisk(site.dataDir);
   await rename(database, site.databasePath);
   await rm(site.restoringPath, { recursive: true });
   await syncToDisk(site.dataDir);

@@ -6,5 +6,7 @@ import type { Snapshot } from './snapshot.ts';
 export interface Site extends DataPaths {
   readonly dataDir: string;
   readonly ownNamespace: string;
+  /** With PostgreSQL, a file at `historyPath` is left over from before, and is out of date. */
+  readonly historyStore: 'sqlite' | 'postgresql';
   archivesOf(snapshot: Snapshot): ArchiveStore;
 }

@@ -1,17 +1,26 @@
-import { createReadStream } from 'node:fs';
+import { createReadStream, existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { Readable } from 'node:stream';
-import { type Refusal, refusal } from '../../lib/refusal.ts';
+import { Refusal, refusal } from '../../lib/refusal.ts';
 import { type AddFile, writeBundle } from '../../storage/zip/bundle.ts';
-import { archiveFile, type BackupSummary, backupFormat, databaseFile, tokenFile } from './format.ts';
+import {
+  archiveFile,
+  type BackupContents,
+  type BackupSummary,
+  backupFormat,
+  databaseFile,
+  historyFile,
+  tokenFile,
+} from './format.ts';
+import { copyHistory, requireUsableHistory } from './history-file.ts';
 import type { Site } from './site.ts';
 import { copyDatabase, type NeededArchive, readSnapshot, type Snapshot } from './snapshot.ts';
 
 const maxSnapshots = 10;
 
 /**
- * Writes the site's database, archives and admin token to `path`, whether or not a server is running. It
- * leaves a copy of the database beside that file, so `path` must be in a private scratch folder.
+ * Writes the site's database, history, archives and admin token to `path`, whether or not a server is running.
+ * It leaves copies of the first two beside that file, so `path` must be in a private scratch folder.
  */
 export async function writeBackup(
   site: Site,
@@ -20,15 +29,18 @@ export async function writeBackup(
 ): Promise<BackupSummary> {
   const counts = { functions: 0, archives: 0 };
   const contents = await writeBundle(path, backupFormat, async (add) => {
-    const copy = `${path}.db`;
+    const [copy, historyCopy] = [`${path}.db`, `${path}.history`];
     const { snapshot, missing, createdAt } = await snapshotWithArchives(site, copy, add);
     if (missing.length > 0 && !allowPartial) throw lacking(missing);
+    // After the database, so that every change in the backup has its audit entry there too.
+    const history = await snapshotHistory(site, historyCopy, snapshot, allowPartial);
     await add(databaseFile, createReadStream(copy), { compress: true });
+    if (history === 'included') await add(historyFile, createReadStream(historyCopy), { compress: true });
     if (adminToken) await add(tokenFile, Readable.from([Buffer.from(`${adminToken}\n`)]));
     counts.functions = snapshot.functions;
     counts.archives = snapshot.archives.length - missing.length;
     const missingArchives = missing.map(({ key }) => archiveFile(key));
-    return { createdAt, hasAdminToken: Boolean(adminToken), missingArchives };
+    return { createdAt, hasAdminToken: Boolean(adminToken), missingArchives, history };
   });
   return { ...contents, ...counts };
 }
@@ -62,6 +74,28 @@ async function snapshotWithArchives(
     for (const { key } of missing) soughtInVain.add(key.id);
   }
   throw refusal('CONFLICT', 'Archives keep being deleted before they can be copied. Try again.');
+}
+
+/** Leaves a snapshot at `copy` if it resolves to `included`. */
+async function snapshotHistory(
+  { historyStore, historyPath }: Site,
+  copy: string,
+  snapshot: Snapshot,
+  allowPartial: boolean,
+): Promise<BackupContents['history']> {
+  if (historyStore === 'postgresql') return 'postgresql';
+  try {
+    if (!existsSync(historyPath) || !(await copyHistory(historyPath, copy))) return 'none';
+    await requireUsableHistory(copy, `the history ${historyPath}`, snapshot);
+    return 'included';
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    if (!allowPartial)
+      throw refusal(error.code, `${error.message} To back up the rest, give --allow-partial.`);
+    // It may be what filled the disk.
+    await rm(copy, { force: true });
+    return 'unreadable';
+  }
 }
 
 function lacking(missing: readonly NeededArchive[]): Refusal {
