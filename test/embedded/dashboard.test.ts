@@ -16,7 +16,8 @@ import {
 import { builtBy } from '../support/builds.ts';
 import { startBuiltServer } from '../support/built-server.ts';
 import { suiteNeeding } from '../support/needs.ts';
-import { sharedServer } from '../support/server.ts';
+import { sharedServer, startServer } from '../support/server.ts';
+import { freePorts } from '../support/tools.ts';
 
 const markup = '<img src=x onerror=alert(1)>';
 const brokenTenants = new Set<string>();
@@ -181,6 +182,50 @@ suiteNeeding('the dashboard', needsChromium, () => {
     await page.keyboard.type('d\n');
     await page.getByRole('heading', { name: 'Tenants' }).waitFor();
     await expect.poll(async () => (await server.admin.tenant('doomed'))?.phase ?? 'REMOVED').toBe('REMOVED');
+  });
+
+  test('the timeline says who did what, and keeps its older entries as new ones come', async () => {
+    await server.admin.onboard('storied');
+    const { created } = await server.admin.change(op.CreateAdminTokenDocument, { name: 'alice' });
+    const alice = server.admin.as(created.secret);
+    for (let pods = 1; pods <= 20; pods++) {
+      const quota = [{ resource: 'pods', limit: String(pods) }];
+      await alice.change(op.UpdateTenantQuotaDocument, { name: 'storied', quota });
+    }
+    const page = await open('/tenants/storied');
+    const timeline = card(page, 'Timeline');
+    const entries = timeline.getByRole('listitem');
+    await textOf(entries.first()).toMatch(/^Quota changed.*pods: 19 to 20\s+By admin:alice$/s);
+    expect(await entries.count()).toBe(20);
+    await expectAccessible(page);
+
+    await button(timeline, 'Show older entries').click();
+    await textOf(entries.last()).toContain('Discovered');
+    await server.admin.change(op.SuspendTenantDocument, { name: 'storied' });
+    await textOf(entries.first()).toMatch(/^Suspended.*By admin$/s);
+    expect([await entries.count(), await timeline.getByRole('button').count()]).toEqual([24, 0]);
+  });
+
+  test('while the history store is away, each page says so in place of what it lacks', async () => {
+    const away = await startServer();
+    await away.admin.onboard('acme');
+    await away.admin.deploy({ namespace: 'acme', name: 'hello', code: answering('console.log("called")') });
+    const [port] = await freePorts(1);
+    await away.restart({ TENANTRY_DATABASE_URL: `postgres://tenantry@127.0.0.1:${port}/tenantry` });
+    const unavailable = 'The history is unavailable';
+
+    const page = await visit(`${away.admin.url}/#token=${adminToken}`);
+    await link(page, 'acme').click();
+    for (const title of ['Traffic', 'Timeline']) await textOf(card(page, title)).toContain(unavailable);
+    await textOf(card(page, 'Quota')).toContain('Functions');
+
+    await link(page, 'hello').click();
+    await textOf(page.getByLabel('Log lines')).toContain('Earlier lines cannot be read');
+    await button(page, 'Invoke').click();
+    await textOf(page.getByLabel('Log lines')).toContain('called');
+    await link(page, 'Activity').click();
+    await textOf(card(page, 'Traffic and recent calls')).toContain(unavailable);
+    await textOf(card(page, 'Instances')).toContain('Calls in flight');
   });
 
   test('a tenant signs in with a token, sees only its own, and is signed out when that is revoked', async () => {

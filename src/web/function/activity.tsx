@@ -1,7 +1,13 @@
 import { useQuery } from '../data/use-query.ts';
-import { FunctionActivityDocument, type FunctionActivityQuery } from '../generated/operations.ts';
+import {
+  FunctionActivityDocument,
+  type FunctionActivityQuery,
+  FunctionInstancesDocument,
+  type FunctionInstancesQuery,
+} from '../generated/operations.ts';
 import { CallsChart, LatencyChart } from '../ui/figure-charts.tsx';
 import { formatDuration } from '../ui/format.ts';
+import { FromHistory } from '../ui/from-history.tsx';
 import { Card, Table } from '../ui/layout.tsx';
 import { Empty, Loaded } from '../ui/notice.tsx';
 import { Badge, HttpStatus } from '../ui/status.tsx';
@@ -11,23 +17,27 @@ import type { FunctionSelector } from './function-props.ts';
 type Recent = NonNullable<FunctionActivityQuery['function']>;
 
 export function Activity({ selector }: { selector: FunctionSelector }) {
+  const recent = useQuery(FunctionActivityDocument, selector, { pollMs: 3000 });
+  const running = useQuery(FunctionInstancesDocument, selector, { pollMs: 3000 });
   return (
-    <Loaded from={useQuery(FunctionActivityDocument, selector, { pollMs: 3000 })}>
-      {({ function: fn }) =>
-        fn && (
-          <div className="halves">
-            <CallsChart figures={fn.figures} />
-            <LatencyChart figures={fn.figures} />
-            <Card title="Recent calls">
-              <Calls invocations={fn.invocations} />
-            </Card>
-            <Card title="Instances">
-              <Instances instances={fn.instances} />
-            </Card>
-          </div>
-        )
-      }
-    </Loaded>
+    <div className="halves">
+      <FromHistory title="Traffic and recent calls" from={recent}>
+        {({ function: fn }) =>
+          fn && (
+            <>
+              <CallsChart figures={fn.figures} />
+              <LatencyChart figures={fn.figures} />
+              <Card title="Recent calls">
+                <Calls invocations={fn.invocations} />
+              </Card>
+            </>
+          )
+        }
+      </FromHistory>
+      <Card title="Instances">
+        <Loaded from={running}>{({ function: fn }) => fn && <Instances instances={fn.instances} />}</Loaded>
+      </Card>
+    </div>
   );
 }
 
@@ -60,7 +70,7 @@ function Calls({ invocations }: Pick<Recent, 'invocations'>) {
   );
 }
 
-function Instances({ instances }: Pick<Recent, 'instances'>) {
+function Instances({ instances }: NonNullable<FunctionInstancesQuery['function']>) {
   if (instances.length === 0)
     return (
       <Empty icon="grid" title="Nothing is running">

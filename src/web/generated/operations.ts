@@ -749,7 +749,15 @@ export type FunctionActivityQueryVariables = Exact<{
 }>;
 
 
-export type FunctionActivityQuery = { function: { figures: { total: { from: string, calls: number, errors: number, coldStarts: number, p50Ms: number | null, p95Ms: number | null, p99Ms: number | null }, byMinute: Array<{ from: string, calls: number, errors: number, coldStarts: number, p50Ms: number | null, p95Ms: number | null, p99Ms: number | null }> }, instances: Array<{ name: string, inFlight: number, startedAt: string }>, invocations: Array<{ requestId: string, at: string, method: string, status: number, durationMs: number, coldStart: boolean }> } | null };
+export type FunctionActivityQuery = { function: { figures: { total: { from: string, calls: number, errors: number, coldStarts: number, p50Ms: number | null, p95Ms: number | null, p99Ms: number | null }, byMinute: Array<{ from: string, calls: number, errors: number, coldStarts: number, p50Ms: number | null, p95Ms: number | null, p99Ms: number | null }> }, invocations: Array<{ requestId: string, at: string, method: string, status: number, durationMs: number, coldStart: boolean }> } | null };
+
+export type FunctionInstancesQueryVariables = Exact<{
+  namespace: Scalars['String']['input'];
+  name: Scalars['String']['input'];
+}>;
+
+
+export type FunctionInstancesQuery = { function: { instances: Array<{ name: string, inFlight: number, startedAt: string }> } | null };
 
 export type LanguagesQueryVariables = Exact<{ [key: string]: never; }>;
 
@@ -901,7 +909,9 @@ export type FleetRowFragment = { name: string, phase: NamespacePhase, suspended:
 
 export type PartFragment = { name: string, state: PartState, attempts: number, durationMs: number | null, lastError: string | null, nextRetryAt: string | null };
 
-export type TenantDetailFragment = { id: string, name: string, phase: NamespacePhase, suspended: boolean, owner: string | null, lastError: string | null, warnings: Array<string>, routePrefix: string, createdAt: string, parts: Array<{ name: string, state: PartState, attempts: number, durationMs: number | null, lastError: string | null, nextRetryAt: string | null }>, transitions: Array<{ at: string, to: NamespacePhase, reason: string }> };
+export type TenantDetailFragment = { id: string, name: string, phase: NamespacePhase, suspended: boolean, owner: string | null, lastError: string | null, warnings: Array<string>, routePrefix: string, createdAt: string, parts: Array<{ name: string, state: PartState, attempts: number, durationMs: number | null, lastError: string | null, nextRetryAt: string | null }> };
+
+export type TimelineRowFragment = { kind: TimelineEntryKind, at: string, by: string | null, to: NamespacePhase | null, reason: string | null, quota: Array<{ resource: string, from: string | null, to: string | null }> };
 
 export type TallyFragment = { from: string, calls: number, errors: number, coldStarts: number, p50Ms: number | null, p95Ms: number | null, p99Ms: number | null };
 
@@ -932,14 +942,29 @@ export type TenantEventsSubscriptionVariables = Exact<{
 }>;
 
 
-export type TenantEventsSubscription = { namespaceEvents: { kind: NamespaceEventKind, cursor: string | null, namespace: { id: string, name: string, phase: NamespacePhase, suspended: boolean, owner: string | null, lastError: string | null, warnings: Array<string>, routePrefix: string, createdAt: string, parts: Array<{ name: string, state: PartState, attempts: number, durationMs: number | null, lastError: string | null, nextRetryAt: string | null }>, transitions: Array<{ at: string, to: NamespacePhase, reason: string }> } | null } };
+export type TenantEventsSubscription = { namespaceEvents: { kind: NamespaceEventKind, cursor: string | null, namespace: { id: string, name: string, phase: NamespacePhase, suspended: boolean, owner: string | null, lastError: string | null, warnings: Array<string>, routePrefix: string, createdAt: string, parts: Array<{ name: string, state: PartState, attempts: number, durationMs: number | null, lastError: string | null, nextRetryAt: string | null }> } | null } };
 
-export type TenantUsageQueryVariables = Exact<{
+export type TenantQuotaQueryVariables = Exact<{
   name: Scalars['String']['input'];
 }>;
 
 
-export type TenantUsageQuery = { namespace: { quota: Array<{ resource: string, used: string | null, limit: string }>, figures: { total: { from: string, calls: number, errors: number, coldStarts: number, p50Ms: number | null, p95Ms: number | null, p99Ms: number | null }, byMinute: Array<{ from: string, calls: number, errors: number, coldStarts: number, p50Ms: number | null, p95Ms: number | null, p99Ms: number | null }> } } | null };
+export type TenantQuotaQuery = { namespace: { quota: Array<{ resource: string, used: string | null, limit: string }> } | null };
+
+export type TenantFiguresQueryVariables = Exact<{
+  name: Scalars['String']['input'];
+}>;
+
+
+export type TenantFiguresQuery = { namespace: { figures: { total: { from: string, calls: number, errors: number, coldStarts: number, p50Ms: number | null, p95Ms: number | null, p99Ms: number | null }, byMinute: Array<{ from: string, calls: number, errors: number, coldStarts: number, p50Ms: number | null, p95Ms: number | null, p99Ms: number | null }> } } | null };
+
+export type TenantTimelineQueryVariables = Exact<{
+  name: Scalars['String']['input'];
+  after?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type TenantTimelineQuery = { namespace: { timeline: { edges: Array<{ cursor: string, node: { kind: TimelineEntryKind, at: string, by: string | null, to: NamespacePhase | null, reason: string | null, quota: Array<{ resource: string, from: string | null, to: string | null }> } }>, pageInfo: { hasNextPage: boolean } } | null } | null };
 
 export type OnboardTenantMutationVariables = Exact<{
   input: OnboardTenantInput;
@@ -1123,11 +1148,6 @@ export const TenantDetailFragmentDoc = new TypedDocumentString(`
   parts {
     ...Part
   }
-  transitions {
-    at
-    to
-    reason
-  }
 }
     fragment Part on NamespacePart {
   name
@@ -1137,6 +1157,20 @@ export const TenantDetailFragmentDoc = new TypedDocumentString(`
   lastError
   nextRetryAt
 }`, {"fragmentName":"TenantDetail"}) as unknown as TypedDocumentString<TenantDetailFragment, unknown>;
+export const TimelineRowFragmentDoc = new TypedDocumentString(`
+    fragment TimelineRow on TimelineEntry {
+  kind
+  at
+  by
+  to
+  reason
+  quota {
+    resource
+    from
+    to
+  }
+}
+    `, {"fragmentName":"TimelineRow"}) as unknown as TypedDocumentString<TimelineRowFragment, unknown>;
 export const TallyFragmentDoc = new TypedDocumentString(`
     fragment Tally on CallTally {
   from
@@ -1231,11 +1265,6 @@ export const FunctionActivityDocument = new TypedDocumentString(`
     figures {
       ...Figures
     }
-    instances {
-      name
-      inFlight
-      startedAt
-    }
     invocations(first: 10) {
       requestId
       at
@@ -1263,6 +1292,17 @@ fragment Figures on Figures {
     ...Tally
   }
 }`) as unknown as TypedDocumentString<FunctionActivityQuery, FunctionActivityQueryVariables>;
+export const FunctionInstancesDocument = new TypedDocumentString(`
+    query FunctionInstances($namespace: String!, $name: String!) {
+  function(namespace: $namespace, name: $name) {
+    instances {
+      name
+      inFlight
+      startedAt
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<FunctionInstancesQuery, FunctionInstancesQueryVariables>;
 export const LanguagesDocument = new TypedDocumentString(`
     query Languages {
   languages {
@@ -1620,20 +1660,21 @@ fragment TenantDetail on NamespaceRecord {
   parts {
     ...Part
   }
-  transitions {
-    at
-    to
-    reason
-  }
 }`) as unknown as TypedDocumentString<TenantEventsSubscription, TenantEventsSubscriptionVariables>;
-export const TenantUsageDocument = new TypedDocumentString(`
-    query TenantUsage($name: String!) {
+export const TenantQuotaDocument = new TypedDocumentString(`
+    query TenantQuota($name: String!) {
   namespace(name: $name) {
     quota {
       resource
       used
       limit
     }
+  }
+}
+    `) as unknown as TypedDocumentString<TenantQuotaQuery, TenantQuotaQueryVariables>;
+export const TenantFiguresDocument = new TypedDocumentString(`
+    query TenantFigures($name: String!) {
+  namespace(name: $name) {
     figures {
       ...Figures
     }
@@ -1655,7 +1696,35 @@ fragment Figures on Figures {
   byMinute {
     ...Tally
   }
-}`) as unknown as TypedDocumentString<TenantUsageQuery, TenantUsageQueryVariables>;
+}`) as unknown as TypedDocumentString<TenantFiguresQuery, TenantFiguresQueryVariables>;
+export const TenantTimelineDocument = new TypedDocumentString(`
+    query TenantTimeline($name: String!, $after: String) {
+  namespace(name: $name) {
+    timeline(first: 20, after: $after) {
+      edges {
+        cursor
+        node {
+          ...TimelineRow
+        }
+      }
+      pageInfo {
+        hasNextPage
+      }
+    }
+  }
+}
+    fragment TimelineRow on TimelineEntry {
+  kind
+  at
+  by
+  to
+  reason
+  quota {
+    resource
+    from
+    to
+  }
+}`) as unknown as TypedDocumentString<TenantTimelineQuery, TenantTimelineQueryVariables>;
 export const OnboardTenantDocument = new TypedDocumentString(`
     mutation OnboardTenant($input: OnboardTenantInput!) {
   onboardTenant(input: $input) {

@@ -1,8 +1,13 @@
 import { functionStream } from '../data/streams.ts';
 import { useLiveList } from '../data/use-live-list.ts';
 import { useQuery } from '../data/use-query.ts';
-import { type TenantDetailFragment, TenantUsageDocument } from '../generated/operations.ts';
+import {
+  type TenantDetailFragment,
+  TenantFiguresDocument,
+  TenantQuotaDocument,
+} from '../generated/operations.ts';
 import { CallsChart } from '../ui/figure-charts.tsx';
+import { FromHistory } from '../ui/from-history.tsx';
 import { Card } from '../ui/layout.tsx';
 import { Loaded } from '../ui/notice.tsx';
 import { FunctionList } from './function-list.tsx';
@@ -13,21 +18,20 @@ import { Timeline } from './timeline.tsx';
 export function Overview({ tenant }: { tenant: TenantDetailFragment }) {
   const { name } = tenant;
   const functions = useLiveList(functionStream, { namespace: name });
-  const usage = useQuery(TenantUsageDocument, { name }, { pollMs: 5000, refreshOn: functions.data?.length });
+  const quota = useQuery(TenantQuotaDocument, { name }, { pollMs: 5000, refreshOn: functions.data?.length });
+  const traffic = useQuery(TenantFiguresDocument, { name }, { pollMs: 5000 });
   return (
     <div className="columns">
       <div className="stack">
         <Card title="Functions">
           <Loaded from={functions}>{(list) => <FunctionList namespace={name} functions={list} />}</Loaded>
         </Card>
-        <Loaded from={usage}>
+        <FromHistory title="Traffic" from={traffic}>
+          {({ namespace }) => namespace && <CallsChart figures={namespace.figures} />}
+        </FromHistory>
+        <Loaded from={quota}>
           {({ namespace }) =>
-            namespace && (
-              <>
-                <CallsChart figures={namespace.figures} />
-                <Quota namespace={name} quota={namespace.quota} onChange={usage.refresh} />
-              </>
-            )
+            namespace && <Quota namespace={name} quota={namespace.quota} onChange={quota.refresh} />
           }
         </Loaded>
       </div>
@@ -35,7 +39,7 @@ export function Overview({ tenant }: { tenant: TenantDetailFragment }) {
         <Card title="Parts">
           <PartsProgress tenant={tenant} />
         </Card>
-        <Timeline transitions={tenant.transitions} />
+        <Timeline key={tenant.id} tenant={tenant} />
       </div>
     </div>
   );

@@ -1,6 +1,6 @@
 import { mutate } from '../data/requests.ts';
 import { useViewer } from '../data/viewer.ts';
-import { type TenantUsageQuery, UpdateTenantQuotaDocument } from '../generated/operations.ts';
+import { type TenantQuotaQuery, UpdateTenantQuotaDocument } from '../generated/operations.ts';
 import { DialogButton, FormDialog } from '../ui/dialog.tsx';
 import { type FormValues, TextField } from '../ui/form.tsx';
 import { Card } from '../ui/layout.tsx';
@@ -8,7 +8,7 @@ import { fractionUsed } from './quantity.ts';
 
 interface QuotaProps {
   namespace: string;
-  quota: NonNullable<TenantUsageQuery['namespace']>['quota'];
+  quota: NonNullable<TenantQuotaQuery['namespace']>['quota'];
   onChange(): Promise<void>;
 }
 

@@ -7,7 +7,8 @@ import { Empty } from '../ui/notice.tsx';
 import { RetireDialog } from './retire-dialog.tsx';
 import { Timeline } from './timeline.tsx';
 
-export function RetiredTenant({ tenant: { name, transitions } }: { tenant: TenantDetailFragment }) {
+export function RetiredTenant({ tenant }: { tenant: TenantDetailFragment }) {
+  const { name } = tenant;
   const actions = useViewer().mayAdminister && (
     <div className="row">
       <ActionButton action={() => mutate(OnboardTenantDocument, { name })}>Onboard again</ActionButton>
@@ -26,7 +27,7 @@ export function RetiredTenant({ tenant: { name, transitions } }: { tenant: Tenan
           Unless it was purged, onboarding it again brings its functions back.
         </Empty>
       </div>
-      <Timeline transitions={transitions} />
+      <Timeline key={tenant.id} tenant={tenant} />
     </div>
   );
 }
