@@ -41,6 +41,18 @@ export const commands: Record<string, Entry> = {
     summary: "Create, list and revoke a tenant's tokens",
     load: async () => (await import('./commands/token.ts')).tokenCommands,
   },
+  'admin-token': {
+    summary: 'Create, list and revoke named admin tokens',
+    load: async () => (await import('./commands/token.ts')).adminTokenCommands,
+  },
+  usage: {
+    summary: "Report tenants' calls, execution time and bytes sent, to bill from",
+    load: async () => (await import('./commands/usage-report.ts')).usageCommand,
+  },
+  audit: {
+    summary: 'List who changed what, newest first',
+    load: async () => (await import('./commands/audit.ts')).auditCommand,
+  },
   export: {
     summary: 'Write one tenant, with its code and secrets, to a file',
     load: async () => (await import('./commands/transfer.ts')).exportCommand,

@@ -28,6 +28,17 @@ export function failedWith(errors: readonly TopLevelError[], tokenSource: string
   );
 }
 
+/** For a query of the history that a command can do without. While the store is away, it gives the reason. */
+export function unlessUnavailable<T>(query: Promise<T>): Promise<{ answer?: T; problem?: string }> {
+  return query.then(
+    (answer) => ({ answer }),
+    (error: unknown) => {
+      if (error instanceof Failure && error.kind === 'unavailable') return { problem: error.message };
+      throw error;
+    },
+  );
+}
+
 /** The result of a lookup that must find something. */
 export function found<T>(value: T | null | undefined, noun: string, name: string, tenant?: string): T {
   if (value !== null && value !== undefined) return value;

@@ -7,6 +7,7 @@ import type { Define } from '../command-table.ts';
 import { Failure } from '../failure.ts';
 import type { Shell } from '../shell.ts';
 import { Output } from '../terminal/output.ts';
+import type { Parse } from './values.ts';
 
 export interface Client {
   readonly api: Api;
@@ -40,23 +41,38 @@ export function clientCommand(define: (command: Command, client: Client) => void
 export function clientGroup(define: (group: Group) => void): Define {
   return clientCommand((parent, client) => {
     const command = (name: string, summary: string) => parent.command(name).summary(summary);
-    const withTenant = (name: string, summary: string, help: string) =>
-      command(name, summary)
-        .option('-t, --tenant <name>', `${help}. Default: TENANTRY_TENANT, or the token's own`)
-        .setOptionValue('tenant', client.shell.env.TENANTRY_TENANT);
     define({
       ...client,
       command,
       commandInTenant: (name, summary) =>
-        withTenant(name, summary, 'The tenant').hook('preAction', async (running) => {
+        withTenant(command(name, summary), client.shell, 'The tenant').hook('preAction', async (running) => {
           if (!running.opts().tenant) running.setOptionValue('tenant', await tenantOfToken(client.api));
         }) as Command<[], { tenant: string }>,
-      commandAcrossTenants: (name, summary) =>
-        withTenant(name, summary, "Only this tenant's").description(
-          "Without a tenant, an admin gets every tenant's.",
-        ),
+      commandAcrossTenants: (name, summary) => acrossTenants(command(name, summary), client.shell),
     });
   });
+}
+
+/** Makes a command cover every tenant unless one is named. `parse` may refuse the name. */
+export function acrossTenants(
+  command: Command,
+  shell: Shell,
+  parse?: Parse<string>,
+): Command<[], { tenant?: string }> {
+  return withTenant(command, shell, "Only this tenant's", parse).description(
+    "Without a tenant, an admin gets every tenant's.",
+  );
+}
+
+function withTenant(
+  command: Command,
+  { env }: Shell,
+  help: string,
+  parse: Parse<string> = String,
+): Command<[], { tenant?: string }> {
+  return command
+    .option('-t, --tenant <name>', `${help}. Default: TENANTRY_TENANT, or the token's own`, parse)
+    .setOptionValue('tenant', env.TENANTRY_TENANT || undefined);
 }
 
 function addClientOptions(command: CommandUnknownOpts): void {

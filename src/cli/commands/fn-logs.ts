@@ -1,19 +1,22 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { Option } from '@commander-js/extra-typings';
 import type { Api } from '../api/api.ts';
 import {
   FollowLogsDocument,
+  type FollowLogsSubscriptionVariables,
+  FunctionExistsDocument,
   type LogLineFragment,
   LogsDocument,
-  type LogsQueryVariables,
 } from '../api/generated/operations.ts';
-import { found } from '../api/refusals.ts';
+import { found, unlessUnavailable } from '../api/refusals.ts';
 import { Failure } from '../failure.ts';
-import { clockTime } from '../terminal/format.ts';
+import { localTime } from '../terminal/format.ts';
 import type { Output } from '../terminal/output.ts';
 import { dim, oneLine, yellow } from '../terminal/text.ts';
 import { examples } from '../usage.ts';
 import type { Group } from './client.ts';
-import { moment, wholeNumber } from './values.ts';
+import { moment, requireOrder } from './times.ts';
+import { someText, wholeNumber } from './values.ts';
 
 const maxTail = 5000;
 
@@ -23,28 +26,52 @@ export function addLogs({ api, out, commandInTenant }: Group): void {
     .option('-f, --follow', 'Go on printing new lines, also across restarts of the server')
     .option('-n, --tail <lines>', 'How many past lines. Default: 100', wholeNumber)
     .option('--since <when>', 'Only lines since a time, or within a span such as 30s or 2h', moment('ago'))
+    .addOption(
+      new Option('--until <when>', 'Only lines before a time, or older than a span')
+        .argParser(moment('ago'))
+        .conflicts('follow'),
+    )
+    .option('--search <text>', 'Only lines with this text, in any case of the letters A to Z', someText)
+    .option('--request-id <id>', 'Only the lines of the call with this X-Request-Id', someText)
     .addHelpText(
       'after',
-      examples('tenantry fn logs hello --tenant acme -f', 'tenantry fn logs hello --tenant acme --since 10m'),
+      examples(
+        'tenantry fn logs hello --tenant acme -f',
+        'tenantry fn logs hello --tenant acme --since 10m',
+        'tenantry fn logs hello --tenant acme --since 2d --until 1d --search timeout',
+      ),
     )
-    .action(async (name, { tenant: namespace, follow, tail, since }) => {
-      const selection = { namespace, name, tail, since };
-      // Also before following, since a stream would wait for a server that is not there.
-      const answer = await api.query(LogsDocument, follow ? { ...selection, tail: 1 } : selection);
+    .action(async (name, { tenant: namespace, follow, tail, since, until, search, requestId }) => {
+      requireOrder(['--since', since], ['--until', until]);
+      const selection = { namespace, name, tail, since, search, requestId };
+      if (follow) {
+        // A stream would wait for a server that is not there, where a query says what is wrong.
+        found(
+          (await api.query(FunctionExistsDocument, { namespace, name })).function,
+          'function',
+          name,
+          namespace,
+        );
+        // New lines come even while the history store is away.
+        const { answer } = await unlessUnavailable(api.query(LogsDocument, { ...selection, tail: 1 }));
+        if (answer?.function?.logs.length === 0 && !out.json) out.remark(dim('Waiting for output...'));
+        return followLogs(api, out, selection);
+      }
+      const answer = await api.query(LogsDocument, { ...selection, until });
       const { logs: lines } = found(answer.function, 'function', name, namespace);
-      if (lines.length === 0 && !out.json) out.remark(dim(follow ? 'Waiting for output...' : 'No output.'));
-      if (follow) return followLogs(api, out, selection);
+      if (lines.length === 0 && !out.json)
+        out.remark(dim(search || requestId ? 'No line matches.' : 'No output.'));
       for (const line of lines) print(out, line);
     });
 }
 
 function print(out: Output, line: LogLineFragment): void {
   const text = line.text.replace(/\r$/, '');
-  out.event(line, [dim(clockTime(line.at)), ' ', line.notice ? yellow(oneLine(text)) : text]);
+  out.event(line, [dim(localTime(line.at)), ' ', line.notice ? yellow(oneLine(text)) : text]);
 }
 
 /** Logs have no cursor, so a new stream starts at the latest moment seen and skips that moment's lines. */
-async function followLogs(api: Api, out: Output, selection: LogsQueryVariables): Promise<void> {
+async function followLogs(api: Api, out: Output, selection: FollowLogsSubscriptionVariables): Promise<void> {
   const { reconnectMs, subscribe } = await import('../api/socket.ts');
   let latest: { at: string; lines: number } | undefined;
   let toldOfLoss = false;

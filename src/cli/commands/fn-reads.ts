@@ -1,13 +1,14 @@
 import { allPages } from '../api/api.ts';
 import {
   FunctionDetailsDocument,
+  FunctionFiguresDocument,
   FunctionsDocument,
   TenantFunctionsDocument,
 } from '../api/generated/operations.ts';
-import { found } from '../api/refusals.ts';
+import { found, unlessUnavailable } from '../api/refusals.ts';
 import { callFigures, count, relativeTime, state } from '../terminal/format.ts';
 import { columns, details, section } from '../terminal/layout.ts';
-import { bold, dim, green, red } from '../terminal/text.ts';
+import { bold, dim, green, red, yellow } from '../terminal/text.ts';
 import { examples } from '../usage.ts';
 import type { Group } from './client.ts';
 
@@ -41,6 +42,8 @@ export function addFunctionReads({ api, out, commandAcrossTenants, commandInTena
     .action(async (name, { tenant: namespace }) => {
       const answer = await api.query(FunctionDetailsDocument, { namespace, name });
       const fn = found(answer.function, 'function', name, namespace);
+      const history = await unlessUnavailable(api.query(FunctionFiguresDocument, { namespace, name }));
+      const figures = history.answer?.function?.figures ?? null;
       const revisions = fn.revisions.map((revision) => [
         String(revision.number),
         dim(relativeTime(revision.createdAt)),
@@ -51,7 +54,7 @@ export function addFunctionReads({ api, out, commandAcrossTenants, commandInTena
             ? red('build failed')
             : '',
       ]);
-      out.result(fn, [
+      out.result({ ...fn, figures }, [
         ...details({
           Name: bold(fn.name),
           Status: state(fn.status),
@@ -66,11 +69,12 @@ export function addFunctionReads({ api, out, commandAcrossTenants, commandInTena
           Expires: fn.expiresAt && relativeTime(fn.expiresAt),
           Secrets: fn.secrets.join(', '),
           'Config maps': fn.configMaps.join(', '),
-          'Last hour': callFigures(fn.figures.total),
+          'Last hour': callFigures(figures?.total),
         }),
         ...section('Variables', columns(fn.variables.map(({ name, value }) => [name, value]))),
         ...section('Schedules', columns(fn.timeTriggers.map(({ name, cron }) => [name, cron]))),
         ...section('Revisions', columns(revisions)),
       ]);
+      if (history.problem) out.remark(yellow(history.problem));
     });
 }

@@ -1,12 +1,16 @@
 import { allPages } from '../api/api.ts';
-import { TenantDetailsDocument, TenantsDocument } from '../api/generated/operations.ts';
-import { found } from '../api/refusals.ts';
-import { callFigures, relativeTime, state } from '../terminal/format.ts';
+import {
+  TenantDetailsDocument,
+  TenantHistoryDocument,
+  TenantsDocument,
+} from '../api/generated/operations.ts';
+import { found, unlessUnavailable } from '../api/refusals.ts';
+import { callFigures, relativeTime, unavailable } from '../terminal/format.ts';
 import { columns, details, section } from '../terminal/layout.ts';
-import { bold, dim, yellow } from '../terminal/text.ts';
+import { bold, yellow } from '../terminal/text.ts';
 import { examples } from '../usage.ts';
 import type { Group } from './client.ts';
-import { partRow, phaseOf } from './tenant-text.ts';
+import { partRow, phaseOf, timelineLines } from './tenant-text.ts';
 import { commaList, oneOf } from './values.ts';
 
 const phase = oneOf(['DISCOVERED', 'REGISTERING', 'ACTIVE', 'FAILED', 'DEREGISTERING', 'REMOVED']);
@@ -41,18 +45,15 @@ export function addTenantReads({ api, out, command }: Group): void {
       );
     });
 
-  command('get', "Show a tenant's parts, quota and history")
+  command('get', "Show a tenant's parts, quota and timeline")
     .argument('<name>', 'The tenant')
     .addHelpText('after', examples('tenantry tenant get acme'))
     .action(async (name) => {
       const tenant = found((await api.query(TenantDetailsDocument, { name })).namespace, 'tenant', name);
       const quota = tenant.quota.map(({ resource, used, limit }) => [resource, `${used ?? '-'} of ${limit}`]);
-      const history = tenant.transitions.map(({ at, to, reason }) => [
-        dim(relativeTime(at)),
-        state(to),
-        reason,
-      ]);
-      out.result(tenant, [
+      const history = await unlessUnavailable(api.query(TenantHistoryDocument, { name }));
+      const { figures = null, timeline = null } = history.answer?.namespace ?? {};
+      out.result({ ...tenant, figures, timeline }, [
         ...details({
           Name: bold(tenant.name),
           Phase: phaseOf(tenant),
@@ -60,14 +61,15 @@ export function addTenantReads({ api, out, command }: Group): void {
           Owner: tenant.owner,
           Routes: `${tenant.routePrefix}/...`,
           Functions: String(tenant.functions.totalCount),
-          'Last hour': callFigures(tenant.figures.total),
+          'Last hour': callFigures(figures?.total),
           Onboarded: relativeTime(tenant.createdAt),
         }),
         ...section('Warnings', tenant.warnings.map(yellow)),
         ...section('Parts', columns(tenant.parts.map(partRow))),
         ...section('Quota', columns(quota)),
-        ...section('History', columns(history)),
+        ...section('Timeline', timeline ? timelineLines(timeline) : [unavailable]),
       ]);
+      if (history.problem) out.remark(yellow(history.problem));
     });
 
   command('watch', 'Print changes as they happen')

@@ -1,6 +1,7 @@
 import type { TenantEvent } from '../api/follow-tenants.ts';
-import type { PartFragment, TenantFragment } from '../api/generated/operations.ts';
+import type { PartFragment, TenantFragment, TimelineEntryFragment } from '../api/generated/operations.ts';
 import { duration, relativeTime, state } from '../terminal/format.ts';
+import { columns } from '../terminal/layout.ts';
 import { dim, oneLine, type Text, yellow } from '../terminal/text.ts';
 
 export function phaseOf({ phase, suspended }: TenantFragment): Text {
@@ -21,4 +22,27 @@ export function eventLine({ part, reason }: TenantEvent, tenant: TenantFragment)
   const note = part ? partNote(part) : (reason ?? tenant.lastError ?? tenant.warnings.join(' '));
   const what = part ? [part.name, ' ', state(part.state)] : phaseOf(tenant);
   return oneLine([tenant.name, ': ', what, note && [' - ', note]]);
+}
+
+/** Oldest first, so that the latest is nearest to the prompt. */
+export function timelineLines({
+  nodes,
+  totalCount,
+}: {
+  nodes: TimelineEntryFragment[];
+  totalCount: number;
+}): Text[] {
+  const rows = nodes
+    .toReversed()
+    .map((entry) => [
+      dim(relativeTime(entry.at)),
+      entry.to ? state(entry.to) : entry.kind.replace('_', ' '),
+      entry.by ? `by ${entry.by}` : '',
+      entry.reason ??
+        entry.quota
+          .map(({ resource, from, to }) => `${resource}: ${from ?? 'none'} to ${to ?? 'none'}`)
+          .join(', '),
+    ]);
+  const cut = totalCount > nodes.length ? [dim(`The last ${nodes.length} of ${totalCount} entries`)] : [];
+  return [...cut, ...columns(rows)];
 }

@@ -21,6 +21,19 @@ export function clockTime(moment: string): string {
   return new Date(moment).toTimeString().slice(0, 8);
 }
 
+/** The clock time, after the date unless that is today's. */
+export function localTime(moment: string): string {
+  const date = new Date(moment);
+  if (date.toDateString() === new Date().toDateString()) return clockTime(moment);
+  const day = new Date(date.getTime() - date.getTimezoneOffset() * millisecondsIn('m'));
+  return `${day.toISOString().slice(0, 10)} ${clockTime(moment)}`;
+}
+
+/** To the second, such as `2030-01-31T12:00:00Z`. */
+export function utcTime(moment: string): string {
+  return moment.replace(/\.\d+Z$/, 'Z');
+}
+
 export function count(number: number, noun: string): string {
   return `${number} ${noun}${number === 1 ? '' : 's'}`;
 }
@@ -36,7 +49,13 @@ export function httpStatus(status: number): Text {
   return (status < 400 ? green : red)(String(status));
 }
 
-export function callFigures(tally: { calls: number; errors: number; p95Ms: number | null }): string {
+/** Stands in for what could not be read from the history. */
+export const unavailable = yellow('unavailable');
+
+export function callFigures(
+  tally: { calls: number; errors: number; p95Ms: number | null } | undefined,
+): Text {
+  if (!tally) return unavailable;
   if (tally.p95Ms === null) return 'no calls';
   return `${count(tally.calls, 'call')}, ${count(tally.errors, 'error')}, p95 ${duration(tally.p95Ms)}`;
 }

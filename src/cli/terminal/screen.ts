@@ -1,4 +1,5 @@
 import type { OutputStream, Shell } from '../shell.ts';
+import { type Cell, csvRecord } from './csv.ts';
 import { csi, oneLine, printableJson, render, type Text } from './text.ts';
 
 /** Standard output or error. Nothing that is written through it can carry a control sequence. */
@@ -30,6 +31,10 @@ export class Screen {
   /** On one line unless `indent` is given. */
   json(value: unknown, indent?: number): void {
     this.#stream.write(`${printableJson(value, indent)}\n`);
+  }
+
+  csv(records: ReadonlyArray<readonly Cell[]>): void {
+    this.#stream.write(records.map(csvRecord).join(''));
   }
 
   /** Replaces the lines of the previous call. Wrapping is off meanwhile, so that each takes one row. */

@@ -784,7 +784,7 @@ export type DeploymentFragment = { name: string, language: Language | null, entr
 
 export type FunctionPageFragment = { nodes: Array<{ name: string, language: Language | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, url: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, namespace: { name: string } }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } };
 
-export type LogLineFragment = { at: string, instance: string | null, notice: boolean, text: string };
+export type LogLineFragment = { at: string, instance: string | null, requestId: string | null, notice: boolean, text: string };
 
 export type FunctionsQueryVariables = Exact<{
   after?: InputMaybe<Scalars['String']['input']>;
@@ -807,7 +807,23 @@ export type FunctionDetailsQueryVariables = Exact<{
 }>;
 
 
-export type FunctionDetailsQuery = { function: { image: string | null, executor: ExecutorType, timeoutSeconds: number, createdAt: string, secrets: Array<string>, configMaps: Array<string>, name: string, language: Language | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, url: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, variables: Array<{ name: string, value: string }>, timeTriggers: Array<{ name: string, cron: string }>, instances: Array<{ name: string, inFlight: number, startedAt: string }>, figures: { total: { calls: number, errors: number, coldStarts: number, p50Ms: number | null, p95Ms: number | null, p99Ms: number | null } }, revisions: Array<{ number: number, active: boolean, author: string | null, createdAt: string, package: { buildStatus: BuildStatus } | null }>, namespace: { name: string } } | null };
+export type FunctionDetailsQuery = { function: { image: string | null, executor: ExecutorType, timeoutSeconds: number, createdAt: string, secrets: Array<string>, configMaps: Array<string>, name: string, language: Language | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, url: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, variables: Array<{ name: string, value: string }>, timeTriggers: Array<{ name: string, cron: string }>, instances: Array<{ name: string, inFlight: number, startedAt: string }>, revisions: Array<{ number: number, active: boolean, author: string | null, createdAt: string, package: { buildStatus: BuildStatus } | null }>, namespace: { name: string } } | null };
+
+export type FunctionFiguresQueryVariables = Exact<{
+  namespace: Scalars['String']['input'];
+  name: Scalars['String']['input'];
+}>;
+
+
+export type FunctionFiguresQuery = { function: { figures: { total: { calls: number, errors: number, coldStarts: number, p50Ms: number | null, p95Ms: number | null, p99Ms: number | null } } } | null };
+
+export type FunctionExistsQueryVariables = Exact<{
+  namespace: Scalars['String']['input'];
+  name: Scalars['String']['input'];
+}>;
+
+
+export type FunctionExistsQuery = { function: { name: string } | null };
 
 export type DeploymentQueryVariables = Exact<{
   namespace: Scalars['String']['input'];
@@ -822,10 +838,13 @@ export type LogsQueryVariables = Exact<{
   name: Scalars['String']['input'];
   tail?: InputMaybe<Scalars['Int']['input']>;
   since?: InputMaybe<Scalars['DateTime']['input']>;
+  until?: InputMaybe<Scalars['DateTime']['input']>;
+  search?: InputMaybe<Scalars['String']['input']>;
+  requestId?: InputMaybe<Scalars['String']['input']>;
 }>;
 
 
-export type LogsQuery = { function: { logs: Array<{ at: string, instance: string | null, notice: boolean, text: string }> } | null };
+export type LogsQuery = { function: { logs: Array<{ at: string, instance: string | null, requestId: string | null, notice: boolean, text: string }> } | null };
 
 export type FindingsFragment = { results: Array<{ file: string, ok: boolean, output: string | null, problems: Array<{ line: number, column: number, message: string }> }> };
 
@@ -852,10 +871,12 @@ export type FollowLogsSubscriptionVariables = Exact<{
   name: Scalars['String']['input'];
   tail?: InputMaybe<Scalars['Int']['input']>;
   since?: InputMaybe<Scalars['DateTime']['input']>;
+  search?: InputMaybe<Scalars['String']['input']>;
+  requestId?: InputMaybe<Scalars['String']['input']>;
 }>;
 
 
-export type FollowLogsSubscription = { functionLogs: { at: string, instance: string | null, notice: boolean, text: string } };
+export type FollowLogsSubscription = { functionLogs: { at: string, instance: string | null, requestId: string | null, notice: boolean, text: string } };
 
 export type BuildLogSubscriptionVariables = Exact<{
   namespace: Scalars['String']['input'];
@@ -899,6 +920,36 @@ export type InvokeFunctionMutationVariables = Exact<{
 
 
 export type InvokeFunctionMutation = { invokeFunction: { invocation: { status: number, body: string, latencyMs: number, coldStart: boolean, requestId: string, headers: Array<{ name: string, value: string }> } | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
+
+export type UsageRowFragment = { tenant: string, uid: string, tenancy: string, functionName: string | null, from: string, to: string, calls: number, errors: number, executionMs: number, bytesSent: number };
+
+export type UsageReportQueryVariables = Exact<{
+  from: Scalars['DateTime']['input'];
+  to: Scalars['DateTime']['input'];
+  tenant?: InputMaybe<Scalars['String']['input']>;
+  byFunction?: InputMaybe<Scalars['Boolean']['input']>;
+  period?: InputMaybe<UsagePeriod>;
+  after?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type UsageReportQuery = { usageReport: { nodes: Array<{ tenant: string, uid: string, tenancy: string, functionName: string | null, from: string, to: string, calls: number, errors: number, executionMs: number, bytesSent: number }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
+
+export type AuditEntryFragment = { id: string, at: string, action: string, tenant: string | null, tenantUid: string | null, target: string | null, caller: string, issuer: string | null, tokenId: string | null, outcome: string, omitted: number, changes: Array<{ field: string, value: string | null }> };
+
+export type AuditLogQueryVariables = Exact<{
+  tenant?: InputMaybe<Scalars['String']['input']>;
+  action?: InputMaybe<Scalars['String']['input']>;
+  caller?: InputMaybe<Scalars['String']['input']>;
+  outcome?: InputMaybe<Scalars['String']['input']>;
+  from?: InputMaybe<Scalars['DateTime']['input']>;
+  to?: InputMaybe<Scalars['DateTime']['input']>;
+  first: Scalars['Int']['input'];
+  after?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type AuditLogQuery = { auditLog: { nodes: Array<{ id: string, at: string, action: string, tenant: string | null, tenantUid: string | null, target: string | null, caller: string, issuer: string | null, tokenId: string | null, outcome: string, omitted: number, changes: Array<{ field: string, value: string | null }> }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
 
 export type PackagesToMoveQueryVariables = Exact<{
   after?: InputMaybe<Scalars['String']['input']>;
@@ -987,7 +1038,16 @@ export type TenantDetailsQueryVariables = Exact<{
 }>;
 
 
-export type TenantDetailsQuery = { namespace: { name: string, phase: NamespacePhase, suspended: boolean, owner: string | null, routePrefix: string, lastError: string | null, warnings: Array<string>, createdAt: string, updatedAt: string, functions: { totalCount: number }, figures: { total: { calls: number, errors: number, coldStarts: number, p50Ms: number | null, p95Ms: number | null, p99Ms: number | null } }, quota: Array<{ resource: string, used: string | null, limit: string }>, transitions: Array<{ at: string, from: NamespacePhase | null, to: NamespacePhase, reason: string }>, parts: Array<{ name: string, state: PartState, attempts: number, durationMs: number | null, lastError: string | null, nextRetryAt: string | null }> } | null };
+export type TenantDetailsQuery = { namespace: { name: string, phase: NamespacePhase, suspended: boolean, owner: string | null, routePrefix: string, lastError: string | null, warnings: Array<string>, createdAt: string, updatedAt: string, functions: { totalCount: number }, quota: Array<{ resource: string, used: string | null, limit: string }>, transitions: Array<{ at: string, from: NamespacePhase | null, to: NamespacePhase, reason: string }>, parts: Array<{ name: string, state: PartState, attempts: number, durationMs: number | null, lastError: string | null, nextRetryAt: string | null }> } | null };
+
+export type TimelineEntryFragment = { kind: TimelineEntryKind, at: string, by: string | null, from: NamespacePhase | null, to: NamespacePhase | null, reason: string | null, quota: Array<{ resource: string, from: string | null, to: string | null }> };
+
+export type TenantHistoryQueryVariables = Exact<{
+  name: Scalars['String']['input'];
+}>;
+
+
+export type TenantHistoryQuery = { namespace: { figures: { total: { calls: number, errors: number, coldStarts: number, p50Ms: number | null, p95Ms: number | null, p99Ms: number | null } }, timeline: { totalCount: number, nodes: Array<{ kind: TimelineEntryKind, at: string, by: string | null, from: NamespacePhase | null, to: NamespacePhase | null, reason: string | null, quota: Array<{ resource: string, from: string | null, to: string | null }> }> } | null } | null };
 
 export type TenantEventsSubscriptionVariables = Exact<{
   name?: InputMaybe<Scalars['String']['input']>;
@@ -1047,6 +1107,27 @@ export type RevokeTokenMutationVariables = Exact<{
 
 
 export type RevokeTokenMutation = { revokeTenantToken: { revokedId: string | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
+
+export type AdminTokenRowFragment = { id: string, name: string, readOnly: boolean, author: string, createdAt: string, expiresAt: string | null };
+
+export type AdminTokensQueryVariables = Exact<{ [key: string]: never; }>;
+
+
+export type AdminTokensQuery = { adminTokens: Array<{ id: string, name: string, readOnly: boolean, author: string, createdAt: string, expiresAt: string | null }> };
+
+export type CreateAdminTokenMutationVariables = Exact<{
+  input: CreateAdminTokenInput;
+}>;
+
+
+export type CreateAdminTokenMutation = { createAdminToken: { created: { secret: string, token: { id: string, name: string, readOnly: boolean, author: string, createdAt: string, expiresAt: string | null } } | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
+
+export type RevokeAdminTokenMutationVariables = Exact<{
+  input: RevokeAdminTokenInput;
+}>;
+
+
+export type RevokeAdminTokenMutation = { revokeAdminToken: { revokedId: string | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
 
 export class TypedDocumentString<TResult, TVariables>
   extends String
@@ -1190,6 +1271,7 @@ export const LogLineFragmentDoc = new TypedDocumentString(`
     fragment LogLine on LogLine {
   at
   instance
+  requestId
   notice
   text
 }
@@ -1208,6 +1290,39 @@ export const FindingsFragmentDoc = new TypedDocumentString(`
   }
 }
     `, {"fragmentName":"Findings"}) as unknown as TypedDocumentString<FindingsFragment, unknown>;
+export const UsageRowFragmentDoc = new TypedDocumentString(`
+    fragment UsageRow on UsageRow {
+  tenant
+  uid
+  tenancy
+  functionName
+  from
+  to
+  calls
+  errors
+  executionMs
+  bytesSent
+}
+    `, {"fragmentName":"UsageRow"}) as unknown as TypedDocumentString<UsageRowFragment, unknown>;
+export const AuditEntryFragmentDoc = new TypedDocumentString(`
+    fragment AuditEntry on AuditEntry {
+  id
+  at
+  action
+  tenant
+  tenantUid
+  target
+  caller
+  issuer
+  tokenId
+  outcome
+  omitted
+  changes {
+    field
+    value
+  }
+}
+    `, {"fragmentName":"AuditEntry"}) as unknown as TypedDocumentString<AuditEntryFragment, unknown>;
 export const ScheduleRowFragmentDoc = new TypedDocumentString(`
     fragment ScheduleRow on TimeTrigger {
   name
@@ -1292,6 +1407,21 @@ export const TenantFragmentDoc = new TypedDocumentString(`
   lastError
   nextRetryAt
 }`, {"fragmentName":"Tenant"}) as unknown as TypedDocumentString<TenantFragment, unknown>;
+export const TimelineEntryFragmentDoc = new TypedDocumentString(`
+    fragment TimelineEntry on TimelineEntry {
+  kind
+  at
+  by
+  from
+  to
+  reason
+  quota {
+    resource
+    from
+    to
+  }
+}
+    `, {"fragmentName":"TimelineEntry"}) as unknown as TypedDocumentString<TimelineEntryFragment, unknown>;
 export const TokenRowFragmentDoc = new TypedDocumentString(`
     fragment TokenRow on TenantToken {
   id
@@ -1302,6 +1432,16 @@ export const TokenRowFragmentDoc = new TypedDocumentString(`
   expiresAt
 }
     `, {"fragmentName":"TokenRow"}) as unknown as TypedDocumentString<TokenRowFragment, unknown>;
+export const AdminTokenRowFragmentDoc = new TypedDocumentString(`
+    fragment AdminTokenRow on AdminToken {
+  id
+  name
+  readOnly
+  author
+  createdAt
+  expiresAt
+}
+    `, {"fragmentName":"AdminTokenRow"}) as unknown as TypedDocumentString<AdminTokenRowFragment, unknown>;
 export const ViewerDocument = new TypedDocumentString(`
     query Viewer {
   viewer {
@@ -1524,9 +1664,6 @@ export const FunctionDetailsDocument = new TypedDocumentString(`
       inFlight
       startedAt
     }
-    figures {
-      ...LastHour
-    }
     revisions {
       number
       active
@@ -1538,17 +1675,7 @@ export const FunctionDetailsDocument = new TypedDocumentString(`
     }
   }
 }
-    fragment LastHour on Figures {
-  total {
-    calls
-    errors
-    coldStarts
-    p50Ms
-    p95Ms
-    p99Ms
-  }
-}
-fragment Function on Function {
+    fragment Function on Function {
   name
   namespace {
     name
@@ -1563,6 +1690,31 @@ fragment Function on Function {
   methods
   expiresAt
 }`) as unknown as TypedDocumentString<FunctionDetailsQuery, FunctionDetailsQueryVariables>;
+export const FunctionFiguresDocument = new TypedDocumentString(`
+    query FunctionFigures($namespace: String!, $name: String!) {
+  function(namespace: $namespace, name: $name) {
+    figures {
+      ...LastHour
+    }
+  }
+}
+    fragment LastHour on Figures {
+  total {
+    calls
+    errors
+    coldStarts
+    p50Ms
+    p95Ms
+    p99Ms
+  }
+}`) as unknown as TypedDocumentString<FunctionFiguresQuery, FunctionFiguresQueryVariables>;
+export const FunctionExistsDocument = new TypedDocumentString(`
+    query FunctionExists($namespace: String!, $name: String!) {
+  function(namespace: $namespace, name: $name) {
+    name
+  }
+}
+    `) as unknown as TypedDocumentString<FunctionExistsQuery, FunctionExistsQueryVariables>;
 export const DeploymentDocument = new TypedDocumentString(`
     query Deployment($namespace: String!, $name: String!) {
   namespace(name: $namespace) {
@@ -1599,9 +1751,15 @@ fragment Deployment on Function {
   }
 }`) as unknown as TypedDocumentString<DeploymentQuery, DeploymentQueryVariables>;
 export const LogsDocument = new TypedDocumentString(`
-    query Logs($namespace: String!, $name: String!, $tail: Int, $since: DateTime) {
+    query Logs($namespace: String!, $name: String!, $tail: Int, $since: DateTime, $until: DateTime, $search: String, $requestId: String) {
   function(namespace: $namespace, name: $name) {
-    logs(tail: $tail, since: $since) {
+    logs(
+      tail: $tail
+      since: $since
+      until: $until
+      search: $search
+      requestId: $requestId
+    ) {
       ...LogLine
     }
   }
@@ -1609,6 +1767,7 @@ export const LogsDocument = new TypedDocumentString(`
     fragment LogLine on LogLine {
   at
   instance
+  requestId
   notice
   text
 }`) as unknown as TypedDocumentString<LogsQuery, LogsQueryVariables>;
@@ -1653,14 +1812,22 @@ export const LintUploadDocument = new TypedDocumentString(`
   }
 }`) as unknown as TypedDocumentString<LintUploadQuery, LintUploadQueryVariables>;
 export const FollowLogsDocument = new TypedDocumentString(`
-    subscription FollowLogs($namespace: String!, $name: String!, $tail: Int, $since: DateTime) {
-  functionLogs(namespace: $namespace, name: $name, tail: $tail, since: $since) {
+    subscription FollowLogs($namespace: String!, $name: String!, $tail: Int, $since: DateTime, $search: String, $requestId: String) {
+  functionLogs(
+    namespace: $namespace
+    name: $name
+    tail: $tail
+    since: $since
+    search: $search
+    requestId: $requestId
+  ) {
     ...LogLine
   }
 }
     fragment LogLine on LogLine {
   at
   instance
+  requestId
   notice
   text
 }`) as unknown as TypedDocumentString<FollowLogsSubscription, FollowLogsSubscriptionVariables>;
@@ -1820,6 +1987,82 @@ export const InvokeFunctionDocument = new TypedDocumentString(`
   code
   message
 }`) as unknown as TypedDocumentString<InvokeFunctionMutation, InvokeFunctionMutationVariables>;
+export const UsageReportDocument = new TypedDocumentString(`
+    query UsageReport($from: DateTime!, $to: DateTime!, $tenant: String, $byFunction: Boolean, $period: UsagePeriod, $after: String) {
+  usageReport(
+    from: $from
+    to: $to
+    tenant: $tenant
+    byFunction: $byFunction
+    period: $period
+    first: 1000
+    after: $after
+  ) {
+    nodes {
+      ...UsageRow
+    }
+    pageInfo {
+      ...Paging
+    }
+  }
+}
+    fragment Paging on PageInfo {
+  hasNextPage
+  endCursor
+}
+fragment UsageRow on UsageRow {
+  tenant
+  uid
+  tenancy
+  functionName
+  from
+  to
+  calls
+  errors
+  executionMs
+  bytesSent
+}`) as unknown as TypedDocumentString<UsageReportQuery, UsageReportQueryVariables>;
+export const AuditLogDocument = new TypedDocumentString(`
+    query AuditLog($tenant: String, $action: String, $caller: String, $outcome: String, $from: DateTime, $to: DateTime, $first: Int!, $after: String) {
+  auditLog(
+    tenant: $tenant
+    action: $action
+    caller: $caller
+    outcome: $outcome
+    from: $from
+    to: $to
+    first: $first
+    after: $after
+  ) {
+    nodes {
+      ...AuditEntry
+    }
+    pageInfo {
+      ...Paging
+    }
+  }
+}
+    fragment Paging on PageInfo {
+  hasNextPage
+  endCursor
+}
+fragment AuditEntry on AuditEntry {
+  id
+  at
+  action
+  tenant
+  tenantUid
+  target
+  caller
+  issuer
+  tokenId
+  outcome
+  omitted
+  changes {
+    field
+    value
+  }
+}`) as unknown as TypedDocumentString<AuditLogQuery, AuditLogQueryVariables>;
 export const PackagesToMoveDocument = new TypedDocumentString(`
     query PackagesToMove($after: String) {
   packages(first: 500, after: $after) {
@@ -2072,9 +2315,6 @@ export const TenantDetailsDocument = new TypedDocumentString(`
     functions(first: 1) {
       totalCount
     }
-    figures {
-      ...LastHour
-    }
     quota {
       resource
       used
@@ -2088,17 +2328,7 @@ export const TenantDetailsDocument = new TypedDocumentString(`
     }
   }
 }
-    fragment LastHour on Figures {
-  total {
-    calls
-    errors
-    coldStarts
-    p50Ms
-    p95Ms
-    p99Ms
-  }
-}
-fragment Part on NamespacePart {
+    fragment Part on NamespacePart {
   name
   state
   attempts
@@ -2120,6 +2350,43 @@ fragment Tenant on NamespaceRecord {
     ...Part
   }
 }`) as unknown as TypedDocumentString<TenantDetailsQuery, TenantDetailsQueryVariables>;
+export const TenantHistoryDocument = new TypedDocumentString(`
+    query TenantHistory($name: String!) {
+  namespace(name: $name) {
+    figures {
+      ...LastHour
+    }
+    timeline(first: 20) {
+      totalCount
+      nodes {
+        ...TimelineEntry
+      }
+    }
+  }
+}
+    fragment LastHour on Figures {
+  total {
+    calls
+    errors
+    coldStarts
+    p50Ms
+    p95Ms
+    p99Ms
+  }
+}
+fragment TimelineEntry on TimelineEntry {
+  kind
+  at
+  by
+  from
+  to
+  reason
+  quota {
+    resource
+    from
+    to
+  }
+}`) as unknown as TypedDocumentString<TenantHistoryQuery, TenantHistoryQueryVariables>;
 export const TenantEventsDocument = new TypedDocumentString(`
     subscription TenantEvents($name: String, $after: String) {
   namespaceEvents(name: $name, after: $after) {
@@ -2362,3 +2629,56 @@ export const RevokeTokenDocument = new TypedDocumentString(`
   code
   message
 }`) as unknown as TypedDocumentString<RevokeTokenMutation, RevokeTokenMutationVariables>;
+export const AdminTokensDocument = new TypedDocumentString(`
+    query AdminTokens {
+  adminTokens {
+    ...AdminTokenRow
+  }
+}
+    fragment AdminTokenRow on AdminToken {
+  id
+  name
+  readOnly
+  author
+  createdAt
+  expiresAt
+}`) as unknown as TypedDocumentString<AdminTokensQuery, AdminTokensQueryVariables>;
+export const CreateAdminTokenDocument = new TypedDocumentString(`
+    mutation CreateAdminToken($input: CreateAdminTokenInput!) {
+  createAdminToken(input: $input) {
+    created {
+      secret
+      token {
+        ...AdminTokenRow
+      }
+    }
+    userErrors {
+      ...Problem
+    }
+  }
+}
+    fragment Problem on UserError {
+  code
+  message
+}
+fragment AdminTokenRow on AdminToken {
+  id
+  name
+  readOnly
+  author
+  createdAt
+  expiresAt
+}`) as unknown as TypedDocumentString<CreateAdminTokenMutation, CreateAdminTokenMutationVariables>;
+export const RevokeAdminTokenDocument = new TypedDocumentString(`
+    mutation RevokeAdminToken($input: RevokeAdminTokenInput!) {
+  revokeAdminToken(input: $input) {
+    revokedId
+    userErrors {
+      ...Problem
+    }
+  }
+}
+    fragment Problem on UserError {
+  code
+  message
+}`) as unknown as TypedDocumentString<RevokeAdminTokenMutation, RevokeAdminTokenMutationVariables>;
