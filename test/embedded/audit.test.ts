@@ -190,3 +190,14 @@ test.each([
 ])('a usage report of %j is refused', async (variables, message) => {
   expect((await server.admin.raw(op.UsageReportDocument, variables)).errors).toMatchObject([{ message }]);
 });
+
+test.each([
+  ['2030-02-28', true],
+  ['2030-02-28 12:00:00.123456+05:30', true],
+  ['2030-02-30', false],
+  ['2030-02-28T12:00:00', false],
+  ['01/02/2030', false],
+])('a range that begins at %s is accepted: %s', async (from, accepted) => {
+  const { errors } = await server.admin.raw(op.UsageReportDocument, { ...allTime, from });
+  expect(errors?.[0].message).toEqual(accepted ? undefined : expect.stringContaining('a date that exists'));
+});

@@ -1,13 +1,13 @@
 import { once } from 'node:events';
 import { lstatSync, readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { Program, scratchFolder } from '../bench/kit/programs.ts';
 import { Caller, serverSettings } from '../bench/kit/server.ts';
 
 /** By measure, how much it may grow and still count as level. */
 export const allowances = {
-  // Compiled code and the first hour's figures go on growing after the logs of events are full.
+  // Compiled code goes on growing after the logs of events are full.
   'Heap, MB': 2,
   'Memory outside the heap, MB': 15,
   // Pools of connections come and go.
@@ -67,6 +67,8 @@ function unlessGone<T>(read: () => T[]): T[] {
 
 function sizesBelow(path: string): number[] {
   return unlessGone(() => {
+    // It is meant to grow, for as long as its rows are kept.
+    if (basename(path).startsWith('history.db')) return [];
     const stats = lstatSync(path);
     return stats.isDirectory()
       ? [0, ...readdirSync(path).flatMap((name) => sizesBelow(join(path, name)))]

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { createClient as createSseClient } from 'graphql-sse';
 import { createClient } from 'graphql-ws';
 import WebSocket from 'ws';
+import { eventsInMemory } from '../../src/history/events/event-stream.ts';
 import { adminToken, until } from '../bench/kit/server.ts';
 
 /** A subscription on a connection of its own. Resolves at its first event. An error ends the soak. */
@@ -27,23 +28,21 @@ export async function follow(url: string, transport: 'ws' | 'sse', field: string
     assert.deepEqual(errors, [], field);
     return events.splice(0);
   }
-  return { opening: await take(), take, stop };
+  return { opening: await take(), take, takeAll: () => events.splice(0), stop };
 }
 
-/** Gives a function that tells whether both logs of events are full: their oldest cursors then get RESET. */
+/** Gives a function that tells whether both streams have had more events than the server keeps in memory. */
 export async function watchEventLogs(url: string): Promise<() => Promise<boolean>> {
-  async function firstEvent(stream: string, after?: string) {
-    const field = `${stream}(name: "none", after: ${JSON.stringify(after ?? null)}) { kind cursor }`;
-    const { opening, stop } = await follow(url, 'ws', field);
-    stop();
-    return opening[0];
-  }
-  const streams = ['namespaceEvents', 'functionEvents'];
-  const oldest = await Promise.all(streams.map((stream) => firstEvent(stream)));
+  const streams = await Promise.all(
+    ['namespaceEvents', 'functionEvents'].map(async (stream) => ({
+      ...(await follow(url, 'ws', `${stream} { kind }`)),
+      count: 0,
+    })),
+  );
   return async () => {
-    const answers = await Promise.all(
-      streams.map((stream, index) => firstEvent(stream, oldest[index].cursor)),
-    );
-    return answers.every(({ kind }) => kind === 'RESET');
+    for (const stream of streams) stream.count += stream.takeAll().length;
+    const areFull = streams.every(({ count }) => count > eventsInMemory);
+    if (areFull) for (const { stop } of streams) stop();
+    return areFull;
   };
 }

@@ -28,7 +28,7 @@ export interface StreamOwner<Change> extends StreamFormat<Change> {
   resume(states: Change[] | undefined): void;
 }
 
-const eventsInMemory = 10_000;
+export const eventsInMemory = 10_000;
 const retryMs = 500;
 
 /**

@@ -2,6 +2,7 @@ import SchemaBuilder from '@pothos/core';
 import RelayPlugin from '@pothos/plugin-relay';
 import ScopeAuthPlugin from '@pothos/plugin-scope-auth';
 import { GraphQLError } from 'graphql';
+import * as z from 'zod';
 import { refusal } from '../../../lib/refusal.ts';
 import type { Context } from '../context.ts';
 
@@ -46,13 +47,21 @@ builder.queryType({ description: 'Reads. A tenant sees only what is its own.' })
 builder.mutationType({ description: 'Changes. What a caller can put right comes back in `userErrors`.' });
 builder.subscriptionType({ description: 'Streams, over WebSocket (graphql-ws) or server-sent events.' });
 
+/** `Date.parse` alone would take 30 February for March, and a time with no zone for the server's own. */
+const moment = z
+  .string()
+  .transform((text) => text.toUpperCase().replace(' ', 'T'))
+  .pipe(z.union([z.iso.datetime({ offset: true }), z.iso.date()]));
+
 builder.scalarType('DateTime', {
   description: 'A moment in RFC 3339 form, such as `2030-01-31T12:00:00.000Z`.',
   serialize: (time) => new Date(time).toISOString(),
   parseValue(value) {
-    const time = typeof value === 'string' ? Date.parse(value) : Number.NaN;
-    if (Number.isNaN(time)) throw new GraphQLError('A DateTime is a string such as 2030-01-31T12:00:00Z.');
-    return time;
+    const { data } = moment.safeParse(value);
+    if (data !== undefined) return Date.parse(data);
+    throw new GraphQLError(
+      'A DateTime is a date that exists, with its time zone if it has a time: 2030-01-31T12:00:00Z.',
+    );
   },
 });
 
