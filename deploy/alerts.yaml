@@ -30,3 +30,21 @@ groups:
         annotations:
           summary: No replica of Tenantry leads, or none can be scraped.
           description: The API, onboarding, builds and schedules wait for a leader.
+
+      # The wait lets a database restart or fail over, which the server rides out from memory.
+      - alert: TenantryHistoryDown
+        expr: tenantry_history_up == 0
+        for: 2m
+        labels:
+          severity: critical
+        annotations:
+          summary: The history store takes no writes from {{ $labels.instance }}.
+          description: Calls go on, but most mutations are refused, and history is lost once memory for it is full.
+
+      - alert: TenantryHistoryLost
+        expr: sum by (job, namespace, kind) (increase(tenantry_history_lost_total[15m])) > 0
+        labels:
+          severity: warning
+        annotations:
+          summary: History of the kind {{ $labels.kind }} was lost in the last 15 minutes.
+          description: It could not be stored, and reports that cover this time are incomplete.

@@ -69,3 +69,36 @@ tests:
         exp_alerts:
           - exp_labels: { severity: critical }
             exp_annotations: *no-leader
+
+  - name: a history store that stays away alerts, and one that restarts does not
+    interval: 1m
+    input_series:
+      - { series: 'tenantry_history_up{instance="a"}', values: 1 0 0 0 0 1 }
+      - { series: 'tenantry_history_up{instance="b"}', values: 1 1 0 0 1 1 }
+    alert_rule_test:
+      - { alertname: TenantryHistoryDown, eval_time: 2m }
+      - alertname: TenantryHistoryDown
+        eval_time: 4m
+        exp_alerts:
+          - exp_labels: { severity: critical, instance: a }
+            exp_annotations:
+              summary: The history store takes no writes from a.
+              description: Calls go on, but most mutations are refused, and history is lost once memory for it is full.
+      - { alertname: TenantryHistoryDown, eval_time: 5m }
+
+  - name: lost history alerts once for all replicas and then clears, and a counter that restarts does not alert
+    interval: 1m
+    input_series:
+      - { series: 'tenantry_history_lost_total{job="t", instance="a", kind="usage"}', values: 0 0 0 7+0x20 }
+      - { series: 'tenantry_history_lost_total{job="t", instance="b", kind="usage"}', values: 0 0 0 1+0x20 }
+      - { series: 'tenantry_history_lost_total{job="t", instance="a", kind="logs"}', values: 9 9 0+0x21 }
+    alert_rule_test:
+      - { alertname: TenantryHistoryLost, eval_time: 2m }
+      - alertname: TenantryHistoryLost
+        eval_time: 3m
+        exp_alerts:
+          - exp_labels: { severity: warning, job: t, kind: usage }
+            exp_annotations:
+              summary: History of the kind usage was lost in the last 15 minutes.
+              description: It could not be stored, and reports that cover this time are incomplete.
+      - { alertname: TenantryHistoryLost, eval_time: 19m }
