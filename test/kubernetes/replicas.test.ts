@@ -7,14 +7,15 @@ import { baseSettings, uniqueName } from '../support/backend.ts';
 import { runNode } from '../support/built-server.ts';
 import { identifying } from '../support/fission.ts';
 import { startGate } from '../support/gate.ts';
+import { suiteNeeding } from '../support/needs.ts';
+import { postgresqlNeeds, replicaSettings, sharedPostgresql } from '../support/postgresql.ts';
 import { openProxy, startBehind } from '../support/proxied-server.ts';
 import { startServer, type TestServer } from '../support/server.ts';
 
 const electing = { TENANTRY_LEADER_ELECTION: 'true' };
-const settings = { ...electing, TENANTRY_SHARED_DATA_DIR: 'true' };
 const leads = (server: TestServer) => server.app.controlPlane.election.leads;
 
-async function startPair() {
+async function startPair(settings: Record<string, string>) {
   const leader = await startServer({ settings });
   const follower = await startServer({ settings });
   expect([leads(leader), leads(follower)]).toEqual([true, false]);
@@ -31,103 +32,116 @@ async function startPair() {
   return { leader, follower, namespace, deploy };
 }
 
-test('replicas share instances, figures and events, and hand over at once', async () => {
-  const { leader, follower, namespace, deploy } = await startPair();
-  const streams = (['ws', 'sse'] as const).map((via) =>
-    follower.admin.subscribe(op.FunctionEventsDocument, { namespace }, via),
-  );
-  for (const stream of streams) await stream.until(({ kind }) => kind === 'SYNCED');
-  const [pooled, once] = [await deploy('pooled', {}), await deploy('once', { onceOnly: true })];
-  const service = await deploy('service', { executor: 'NEWDEPLOY', idleSeconds: 0 });
-  for (const stream of streams) await stream.until((event) => event.function?.name === 'service');
+suiteNeeding('replicas on PostgreSQL', postgresqlNeeds, () => {
+  const postgresql = sharedPostgresql();
 
-  const first = await pooled(follower);
-  await expect.poll(async () => (await leader.admin.fn(namespace, 'pooled')).instances).toHaveLength(1);
-  expect([first.status, await pooled(leader)]).toEqual([200, first]);
-  await expect
-    .poll(
-      async () =>
-        (await follower.admin.send(op.FunctionFiguresDocument, { namespace, name: 'pooled' })).figures.total,
-    )
-    .toMatchObject({ calls: 2, coldStarts: 1 });
+  test('replicas share instances, figures and events, and hand over at once', async () => {
+    const { leader, follower, namespace, deploy } = await startPair(await replicaSettings(postgresql));
+    const streams = (['ws', 'sse'] as const).map((via) =>
+      follower.admin.subscribe(op.FunctionEventsDocument, { namespace }, via),
+    );
+    for (const stream of streams) await stream.until(({ kind }) => kind === 'SYNCED');
+    const [pooled, once] = [await deploy('pooled', {}), await deploy('once', { onceOnly: true })];
+    const service = await deploy('service', { executor: 'NEWDEPLOY', idleSeconds: 0 });
+    for (const stream of streams) await stream.until((event) => event.function?.name === 'service');
 
-  const gate = await startGate();
-  const held = once(follower, gate.query);
-  await gate.holding(1);
-  const other = await once(leader);
-  gate.open();
-  expect((await held).body).not.toBe(other.body);
+    const first = await pooled(follower);
+    await expect.poll(async () => (await leader.admin.fn(namespace, 'pooled')).instances).toHaveLength(1);
+    expect([first.status, await pooled(leader)]).toEqual([200, first]);
+    // With the 405 by which `deploy` learnt that the follower had it.
+    await expect
+      .poll(
+        async () =>
+          (await follower.admin.send(op.FunctionFiguresDocument, { namespace, name: 'pooled' })).figures
+            .total,
+      )
+      .toMatchObject({ calls: 3, coldStarts: 1 });
 
-  await expect
-    .poll(async () => (await leader.admin.fn(namespace, 'service')).instances, { timeout: 60_000 })
-    .toEqual([]);
-  expect((await service(follower)).status).toBe(200);
+    const gate = await startGate();
+    const held = once(follower, gate.query);
+    await gate.holding(1);
+    const other = await once(leader);
+    gate.open();
+    expect((await held).body).not.toBe(other.body);
 
-  await leader.app.stop();
-  expect(leads(follower)).toBe(true);
-  expect(await pooled(follower)).toEqual(first);
-  const resumed = follower.admin.subscribe(op.FunctionEventsDocument, {
-    namespace,
-    after: streams[0].events.at(-1).cursor,
-  });
-  expect((await resumed.until(() => true)).kind).toBe('RESET');
-  for (const stream of streams) await expect.poll(() => stream.ended).toBe(true);
-  const { name } = await follower.admin.onboard(uniqueName('later'));
-  expect(
-    await follower.cluster.get(kinds.serviceAccount, { namespace: name, name: 'fission-fetcher' }),
-  ).toBeDefined();
-});
+    await expect
+      .poll(async () => (await leader.admin.fn(namespace, 'service')).instances, { timeout: 60_000 })
+      .toEqual([]);
+    expect((await service(follower)).status).toBe(200);
 
-test("a pod with a follower's call on it is neither reaped nor replaced under it", async () => {
-  const { leader, follower, namespace, deploy } = await startPair();
-  const [idle, updated] = [await deploy('idle', { idleSeconds: 0 }), await deploy('updated', {})];
-  const podsOf = async (functionName: string) =>
-    (await leader.cluster.list(kinds.pod, { namespace, labels: { functionName } })).items;
-  const stampsOf = async (name: string) =>
-    (await podsOf(name))[0]?.metadata.annotations['tenantry.io/used-at'];
-  const gate = await startGate();
-  const held = [idle(follower, gate.query), updated(follower, gate.query)];
-  await gate.holding(2);
-  await follower.admin.change(op.UpdateFunctionDocument, {
-    namespace,
-    name: 'updated',
-    code: answering('"new"'),
+    await leader.app.stop();
+    expect(leads(follower)).toBe(true);
+    expect(await pooled(follower)).toEqual(first);
+    const resumed = follower.admin.subscribe(op.FunctionEventsDocument, {
+      namespace,
+      after: streams[0].events.at(-1).cursor,
+    });
+    await resumed.until(({ kind }) => kind === 'SYNCED');
+    const { name } = await follower.admin.onboard(uniqueName('later'));
+    // Events come in order, so whatever the handover caused is before this one.
+    await follower.admin.change(op.DeleteFunctionDocument, { namespace, name: 'once' });
+    await resumed.until(({ kind }) => kind === 'DELETED');
+    expect(
+      resumed.events.filter((event) => event.kind === 'RESET' || event.function?.name === 'pooled'),
+    ).toEqual([]);
+    for (const stream of streams) await expect.poll(() => stream.ended).toBe(true);
+    expect(
+      await follower.cluster.get(kinds.serviceAccount, { namespace: name, name: 'fission-fetcher' }),
+    ).toBeDefined();
   });
 
-  // Four stamps span more than the time after which an unstamped pod would be deleted.
-  const stamps = new Set();
-  await expect
-    .poll(async () => stamps.add(await stampsOf('updated')).size, { timeout: 60_000, interval: 200 })
-    .toBeGreaterThan(4);
-  gate.open();
-  expect((await Promise.all(held)).map(({ status }) => status)).toEqual([200, 200]);
-  for (const name of ['idle', 'updated'])
-    await expect.poll(() => podsOf(name), { timeout: 60_000, interval: 200 }).toEqual([]);
-});
+  test("a pod with a follower's call on it is neither reaped nor replaced under it", async () => {
+    const { leader, follower, namespace, deploy } = await startPair(await replicaSettings(postgresql));
+    const [idle, updated] = [await deploy('idle', { idleSeconds: 0 }), await deploy('updated', {})];
+    const podsOf = async (functionName: string) =>
+      (await leader.cluster.list(kinds.pod, { namespace, labels: { functionName } })).items;
+    const stampsOf = async (name: string) =>
+      (await podsOf(name))[0]?.metadata.annotations['tenantry.io/used-at'];
+    const gate = await startGate();
+    const held = [idle(follower, gate.query), updated(follower, gate.query)];
+    await gate.holding(2);
+    await follower.admin.change(op.UpdateFunctionDocument, {
+      namespace,
+      name: 'updated',
+      code: answering('"new"'),
+    });
 
-test('a leader that is cut off steps down before another takes over, and its calls go on', async () => {
-  const proxy = await openProxy();
-  const cutOff = await startBehind(proxy, { settings });
-  const other = await startServer({ settings });
-  const { name: namespace } = await other.admin.onboard(uniqueName('cut'));
-  const { url } = await cutOff.admin.deploy({ namespace, name: 'f', code: identifying() });
-  const warm = await call(url);
-  const history: string[] = [];
-  onTestFinished(
-    other.app.controlPlane.election.onTerm(() =>
-      history.push(`cutOff ${leads(cutOff)}`, `other ${leads(other)}`),
-    ),
-  );
+    // Four stamps span more than the time after which an unstamped pod would be deleted.
+    const stamps = new Set();
+    await expect
+      .poll(async () => stamps.add(await stampsOf('updated')).size, { timeout: 60_000, interval: 200 })
+      .toBeGreaterThan(4);
+    gate.open();
+    expect((await Promise.all(held)).map(({ status }) => status)).toEqual([200, 200]);
+    for (const name of ['idle', 'updated'])
+      await expect.poll(() => podsOf(name), { timeout: 60_000, interval: 200 }).toEqual([]);
+  });
 
-  const mend = proxy.down();
-  await expect.poll(() => leads(cutOff)).toBe(false);
-  expect((await cutOff.admin.raw(op.SummaryDocument)).errors).toMatchObject([
-    { extensions: { code: 'UNAVAILABLE' } },
-  ]);
-  expect(await call(url)).toEqual(warm);
-  await expect.poll(() => history).toEqual(['cutOff false', 'other true']);
-  await mend();
-  await expect.poll(async () => (await cutOff.admin.raw(op.SummaryDocument)).data).toBeDefined();
+  test('a leader that is cut off steps down before another takes over, and its calls go on', async () => {
+    const settings = await replicaSettings(postgresql);
+    const proxy = await openProxy();
+    const cutOff = await startBehind(proxy, { settings });
+    const other = await startServer({ settings });
+    const { name: namespace } = await other.admin.onboard(uniqueName('cut'));
+    const { url } = await cutOff.admin.deploy({ namespace, name: 'f', code: identifying() });
+    const warm = await call(url);
+    const history: string[] = [];
+    onTestFinished(
+      other.app.controlPlane.election.onTerm(() =>
+        history.push(`cutOff ${leads(cutOff)}`, `other ${leads(other)}`),
+      ),
+    );
+
+    const mend = proxy.down();
+    await expect.poll(() => leads(cutOff)).toBe(false);
+    expect((await cutOff.admin.raw(op.SummaryDocument)).errors).toMatchObject([
+      { extensions: { code: 'UNAVAILABLE' } },
+    ]);
+    expect(await call(url)).toEqual(warm);
+    await expect.poll(() => history).toEqual(['cutOff false', 'other true']);
+    await mend();
+    await expect.poll(async () => (await cutOff.admin.raw(op.SummaryDocument)).data).toBeDefined();
+  });
 });
 
 test('a second replica with archives on its own disk refuses to go on', async () => {

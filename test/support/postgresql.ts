@@ -27,7 +27,7 @@ export class Postgresql {
     this.folder = mkdtempSync('/tmp/tenantry-postgresql-');
     [this.port] = await freePorts(1);
     const initdb = `echo ${password} >password && initdb --no-sync --encoding=UTF8 --locale=C --username=tenantry --pwfile=password data && echo 'host all all all scram-sha-256' >data/pg_hba.conf`;
-    await promisify(execFile)('env', command('sh', '-c', initdb), { cwd: this.folder });
+    await this.#shell(initdb);
     await this.start();
   }
 
@@ -45,6 +45,17 @@ export class Postgresql {
       stdio: 'ignore',
     });
     await vi.waitFor(() => this.query(this.urlOf('postgres'), 'select 1'), { timeout: 60_000, interval: 50 });
+  }
+
+  /** Starts it again so that it takes only TLS. Resolves to the file of its certificate, which is its own CA. */
+  async requireTls(): Promise<string> {
+    await this.stop();
+    const openssl = `openssl req -x509 -nodes -newkey ec -pkeyopt ec_paramgen_curve:P-256 -subj /CN=postgresql -addext subjectAltName=IP:${this.host} -keyout data/server.key -out data/server.crt`;
+    // Only the database through which this class looks after the server stays open without it.
+    const access = `printf '%s all all scram-sha-256\\n' 'host postgres' 'hostssl all' >data/pg_hba.conf`;
+    await this.#shell(`${openssl} && ${access}`);
+    await this.start(['ssl=on']);
+    return `${this.folder}/data/server.crt`;
   }
 
   /** Cuts its connections with no farewell, as a crash does. */
@@ -75,6 +86,10 @@ export class Postgresql {
     await this.stop();
     if (this.folder) rmSync(this.folder, { recursive: true, force: true });
   }
+
+  async #shell(script: string): Promise<void> {
+    await promisify(execFile)('env', command('sh', '-c', script), { cwd: this.folder });
+  }
 }
 
 /** A server for all the tests of a file or group. */
@@ -83,4 +98,13 @@ export function sharedPostgresql(): Postgresql {
   beforeAll(() => server.create());
   afterAll(() => server.destroy());
   return server;
+}
+
+/** The settings of servers that are replicas of one another, with a new database for their history. */
+export async function replicaSettings(postgresql: Postgresql): Promise<Record<string, string>> {
+  return {
+    TENANTRY_LEADER_ELECTION: 'true',
+    TENANTRY_SHARED_DATA_DIR: 'true',
+    TENANTRY_DATABASE_URL: await postgresql.newDatabase(),
+  };
 }

@@ -8,10 +8,13 @@ import { openKubernetes, uniqueName } from '../../support/backend.ts';
 import { type BuiltServer, startBuiltServer } from '../../support/built-server.ts';
 import type { FaultProxy, Match } from '../../support/cluster/fault-proxy.ts';
 import { steadyCalls } from '../../support/gate.ts';
+import { suiteNeeding } from '../../support/needs.ts';
+import { postgresqlNeeds, replicaSettings, sharedPostgresql } from '../../support/postgresql.ts';
 import { openProxy } from '../../support/proxied-server.ts';
 import { makeNamespace, noHealthCheck, objectsIn, setLabel } from '../../support/tenants.ts';
 import { inline } from '../support/operations.ts';
 import { sized } from '../support/plan.ts';
+import { leads } from '../support/replicas.ts';
 
 const outageMs = sized(60_000, 0);
 /** The full form has the defaults. */
@@ -143,47 +146,48 @@ test.each(Object.entries(outages))(
   },
 );
 
-test.each(Object.entries(outages))(
-  'while the API server %s, two replicas serve calls with no leader, and afterwards one leads',
-  async (_how, inflict) => {
-    const proxy = await openProxy();
-    // Nothing here waits for a request to time out, so a slow machine may have the usual deadline.
-    const settings = {
-      TENANTRY_LEADER_ELECTION: 'true',
-      TENANTRY_SHARED_DATA_DIR: 'true',
-      TENANTRY_REQUEST_TIMEOUT_SECONDS: '10',
-    };
-    const replicas = [await startBehind(proxy, settings), await startBehind(proxy, settings)];
-    const leads = ({ stderr }: BuiltServer) =>
-      stderr.lastIndexOf('this replica leads') > stderr.lastIndexOf('has stepped down');
-    const leaders = () => replicas.filter(leads).length;
-    const { namespace, expectAllAnswered } = await keepCalling(replicas);
-    const changeMeanwhile = await prepareOthers(replicas[1].admin, namespace);
-    expect(leaders()).toBe(1);
+suiteNeeding('replicas on PostgreSQL', postgresqlNeeds, () => {
+  const postgresql = sharedPostgresql();
 
-    const mend = inflict(proxy);
-    const lasted = pause(outageMs);
-    const expectOthersHeard = await changeMeanwhile();
-    await expect.poll(leaders).toBe(0);
-    for (const { admin } of replicas) {
-      expect((await admin.raw(op.OnboardTenantDocument, { input: { name: 'late' } })).errors).toEqual([
-        {
-          message: 'No replica leads just now. Try again in a few seconds.',
-          extensions: { code: 'UNAVAILABLE' },
-        },
-      ]);
-    }
-    await lasted;
-    expect(leaders()).toBe(0);
+  test.each(Object.entries(outages))(
+    'while the API server %s, two replicas serve calls with no leader, and afterwards one leads',
+    async (_how, inflict) => {
+      const proxy = await openProxy();
+      // Nothing here waits for a request to time out, so a slow machine may have the usual deadline.
+      const settings = {
+        ...(await replicaSettings(postgresql)),
+        TENANTRY_REQUEST_TIMEOUT_SECONDS: '10',
+      };
+      const replicas = [await startBehind(proxy, settings), await startBehind(proxy, settings)];
+      const leaders = () => replicas.filter(leads).length;
+      const { namespace, expectAllAnswered } = await keepCalling(replicas);
+      const changeMeanwhile = await prepareOthers(replicas[1].admin, namespace);
+      expect(leaders()).toBe(1);
 
-    await mend();
-    await expectOthersHeard();
-    for (const replica of replicas) {
-      await expect.poll(() => problemsOf(replica), eventually).toEqual([]);
-      await replica.admin.onboard(uniqueName('later'));
-      expect(replica.stderr).not.toContain('"level":"error"');
-    }
-    expect(leaders()).toBe(1);
-    await expectAllAnswered();
-  },
-);
+      const mend = inflict(proxy);
+      const lasted = pause(outageMs);
+      const expectOthersHeard = await changeMeanwhile();
+      await expect.poll(leaders).toBe(0);
+      for (const { admin } of replicas) {
+        expect((await admin.raw(op.OnboardTenantDocument, { input: { name: 'late' } })).errors).toEqual([
+          {
+            message: 'No replica leads just now. Try again in a few seconds.',
+            extensions: { code: 'UNAVAILABLE' },
+          },
+        ]);
+      }
+      await lasted;
+      expect(leaders()).toBe(0);
+
+      await mend();
+      await expectOthersHeard();
+      for (const replica of replicas) {
+        await expect.poll(() => problemsOf(replica), eventually).toEqual([]);
+        await replica.admin.onboard(uniqueName('later'));
+        expect(replica.stderr).not.toContain('"level":"error"');
+      }
+      expect(leaders()).toBe(1);
+      await expectAllAnswered();
+    },
+  );
+});
