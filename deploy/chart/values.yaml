@@ -7,13 +7,24 @@ image:
   # Names of Secrets, for the gateway's pods only. Function pods pull this image too.
   pullSecrets: []
 
-# More than one needs S3 or a ReadWriteMany volume.
+# More than one needs a database, and S3 or a ReadWriteMany volume.
 replicas: 1
 
 adminToken:
   # A Secret with the key `token`. Without one, the chart generates a token and keeps it.
   # Tools that only render the chart, such as Argo CD, cannot keep it, and need this.
   existingSecret: ""
+
+# A PostgreSQL database for the history: events, usage, logs and the audit log. The chart deploys none.
+# Without one, the history is a SQLite file on the volume. S3 and a ReadWriteMany volume both need one.
+database:
+  # A Secret with a URL such as postgres://user:password@host/tenantry?sslmode=verify-full.
+  existingSecret: ""
+  urlKey: url
+  # A Secret with the certificate of the database's CA, if that is not a public one.
+  # The URL must then have sslrootcert=/etc/tenantry/database/ca.crt.
+  caSecret: ""
+  caKey: ca.crt
 
 # Where archives are kept: in S3 if a bucket is named, else on a volume.
 storage:
@@ -22,6 +33,7 @@ storage:
     existingClaim: ""
     # ReadWriteOnce or ReadWriteMany. Of an existing claim, say which it is.
     accessMode: ReadWriteOnce
+    # For the archives, and for the history unless there is a database.
     size: 10Gi
     # The cluster's default unless given.
     storageClass: ""

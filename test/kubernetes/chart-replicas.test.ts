@@ -9,6 +9,7 @@ import { chartNeeds, sharedRelease } from '../support/chart.ts';
 import { identifying } from '../support/fission.ts';
 import { steadyCalls } from '../support/gate.ts';
 import { suiteNeeding } from '../support/needs.ts';
+import { postgresqlNeeds, sharedPostgresql } from '../support/postgresql.ts';
 import { reportingTo, startSink } from '../support/sink.ts';
 
 /** The server in the pod with this address. Only the test cluster's processes can be seen from here. */
@@ -27,12 +28,23 @@ function serverAt(address: string): number {
   return Number(pids[0]);
 }
 
-suiteNeeding('two replicas', chartNeeds, () => {
-  const release = sharedRelease({ replicas: 2, storage: { volume: { accessMode: 'ReadWriteMany' } } });
+suiteNeeding('two replicas', { ...chartNeeds, ...postgresqlNeeds }, () => {
+  const postgresql = sharedPostgresql();
+  const values = {
+    replicas: 2,
+    storage: { volume: { accessMode: 'ReadWriteMany' } },
+    database: { existingSecret: 'database', caSecret: 'database' },
+  };
+  const release = sharedRelease(values, async () => {
+    const certificate = await postgresql.requireTls();
+    const url = `${await postgresql.newDatabase()}?sslmode=verify-full&sslrootcert=/etc/tenantry/database/ca.crt`;
+    const entries = [`--from-literal=url=${url}`, `--from-file=ca.crt=${certificate}`];
+    await release.kubectl(['create', 'secret', 'generic', 'database', ...entries]);
+  });
   const lease = { namespace: release.namespace, name: 'tenantry-leader' };
   const holder = async () => (await release.cluster.get(kinds.lease, lease)).spec.holderIdentity;
 
-  test('neither a rolling restart nor a killed leader fails a call or fires a slot twice', {
+  test('neither a rolling restart nor a killed leader fails a call, miscounts one or fires a slot twice', {
     timeout: 300_000,
   }, async () => {
     const { admin } = release;
@@ -50,6 +62,16 @@ suiteNeeding('two replicas', chartNeeds, () => {
       const before = reports.length;
       await expect.poll(() => reports.length).toBeGreaterThan(before + 1);
     };
+    const range = { from: new Date(0).toISOString(), to: new Date(Date.now() + 3_600_000).toISOString() };
+    const billed = async () => {
+      const { nodes } = await admin.send(op.UsageReportDocument, {
+        ...range,
+        tenant: namespace,
+        byFunction: true,
+      });
+      return nodes.find(({ functionName }) => functionName === 'f')?.calls;
+    };
+    // Only a call that gets an instance is billed, so this counts as one however often it is tried.
     await expect.poll(async () => (await call(url)).status).toBe(200);
     await firesAgain();
     const warm = await call(url);
@@ -65,6 +87,8 @@ suiteNeeding('two replicas', chartNeeds, () => {
     expect(answers.length).toBeGreaterThan(100);
     // The body names the instance, so a cold start would show.
     expect(answers.filter(({ status, body }) => status !== 200 || body !== warm.body)).toEqual([]);
+    const made = 2 + answers.length;
+    await expect.poll(billed).toBe(made);
 
     const killed = await holder();
     const survivor = pods.find(({ apiUrl }) => !killed.startsWith(`${apiUrl} `));
@@ -72,7 +96,9 @@ suiteNeeding('two replicas', chartNeeds, () => {
     process.kill(serverAt(new URL(killed.split(' ')[0]).hostname), 'SIGKILL');
     await expect.poll(holder).not.toBe(killed);
     await firesAgain();
-    expect(new Set((await onSurvivor.stop()).map(({ body }) => body))).toEqual(new Set([warm.body]));
+    const later = await onSurvivor.stop();
+    expect(new Set(later.map(({ body }) => body))).toEqual(new Set([warm.body]));
+    await expect.poll(billed).toBe(made + later.length);
     const slots = reports.map(({ slot }) => slot);
     expect(slots).toEqual([...new Set(slots)]);
     await admin.onboard(uniqueName('later'));

@@ -10,6 +10,8 @@ import { suiteNeeding } from '../support/needs.ts';
 
 const s3 = { bucket: 'code', region: 'eu-west-1', existingSecret: 's3-keys' };
 const sharedVolume = { accessMode: 'ReadWriteMany' };
+const database = { existingSecret: 'postgresql' };
+const upgradeStep = /kubectl -n default create secret .*--set database.existingSecret=/s;
 
 async function render(values: Values) {
   const args = ['template', 'tenantry', chartFolder, '--namespace', 'default', '--values', '-'];
@@ -20,7 +22,7 @@ async function render(values: Values) {
   const variables = Object.fromEntries(
     container.env.map(({ name, value, valueFrom }) => [name, value ?? valueFrom]),
   );
-  return { all, strategy, container, variables };
+  return { all, strategy, container, variables, volumes: template.spec.volumes };
 }
 
 suiteNeeding("the chart's values", chartNeeds, () => {
@@ -30,6 +32,14 @@ suiteNeeding("the chart's values", chartNeeds, () => {
 
   test.each([
     ['two replicas on a volume for one', { replicas: 2 }, 'Replicas must share their archives'],
+    ['S3 without a database, even for one replica', { storage: { s3 } }, upgradeStep],
+    ['a shared volume without a database', { storage: { volume: sharedVolume } }, upgradeStep],
+    ['a CA without a database', { database: { caSecret: 'ca' } }, 'needs database.existingSecret'],
+    [
+      "a database's URL in the open",
+      { settings: { TENANTRY_DATABASE_URL: 'postgres://db' } },
+      'put it in a Secret',
+    ],
     ['half of S3', { storage: { s3: { bucket: 'code' } } }, 'storage.s3 needs'],
     ['a system namespace as a tenant', { tenants: { static: ['kube-public'] } }, 'is protected'],
     [
@@ -48,7 +58,7 @@ suiteNeeding("the chart's values", chartNeeds, () => {
   test('replace the pod at once only on a ReadWriteOnce volume', async () => {
     expect((await render({})).strategy).toEqual({ type: 'Recreate' });
     for (const storage of [{ s3 }, { volume: sharedVolume }]) {
-      const { all, strategy, container, variables } = await render({ replicas: 2, storage });
+      const { all, strategy, container, variables } = await render({ replicas: 2, storage, database });
       expect(strategy.rollingUpdate.maxUnavailable).toBe(0);
       expect(container.lifecycle.preStop.sleep.seconds).toBeGreaterThan(0);
       expect(all('PodDisruptionBudget')).toHaveLength(1);
@@ -57,10 +67,34 @@ suiteNeeding("the chart's values", chartNeeds, () => {
     }
   });
 
+  // Null takes a key away, as `--reuse-values` does to those that an older chart lacked.
+  test('keep the claim as it is, with a database, without one, and with no word of one', async () => {
+    for (const given of [database, {}, null]) {
+      const { all, variables } = await render({ database: given });
+      expect(all('PersistentVolumeClaim').map(({ metadata, spec }) => [metadata.name, spec])).toEqual([
+        [
+          'tenantry-archives',
+          { accessModes: ['ReadWriteOnce'], resources: { requests: { storage: '10Gi' } } },
+        ],
+      ]);
+      expect(variables.TENANTRY_DATABASE_URL).toEqual(
+        given === database ? { secretKeyRef: { name: 'postgresql', key: 'url' } } : undefined,
+      );
+    }
+  });
+
+  test('keep fewer events on the claim than in a database, unless a setting says otherwise', async () => {
+    const limitWith = async (values: Values) => (await render(values)).variables.TENANTRY_MAX_EVENTS;
+    expect(await limitWith({})).toBe('500000');
+    expect(await limitWith({ database })).toBeUndefined();
+    expect(await limitWith({ settings: { TENANTRY_MAX_EVENTS: 3_000_000 } })).toBe('3000000');
+  });
+
   test('give settings that the server reads, and objects that the API server takes', async () => {
     const issuers = [{ issuer: 'https://login.test', audience: 'tenantry' }];
-    const { all, variables } = await render({
+    const { all, variables, volumes } = await render({
       replicas: 2,
+      database: { ...database, urlKey: 'uri', caSecret: 'authority', caKey: 'root.pem' },
       image: { pullSecrets: ['registry'] },
       adminToken: { existingSecret: 'mine' },
       storage: { s3 },
@@ -77,7 +111,11 @@ suiteNeeding("the chart's values", chartNeeds, () => {
       tolerations: [{ operator: 'Exists' }],
     });
     const plain = Object.entries(variables).filter(([, value]) => typeof value === 'string');
-    expect(readConfig({ ...Object.fromEntries(plain), TENANTRY_POD_ADDRESS: '10.244.0.9' })).toMatchObject({
+    const referenced = {
+      TENANTRY_POD_ADDRESS: '10.244.0.9',
+      TENANTRY_DATABASE_URL: 'postgres://db/tenantry',
+    };
+    expect(readConfig({ ...Object.fromEntries(plain), ...referenced })).toMatchObject({
       publicUrl: 'https://api.test',
       routerUrl: 'http://fn.test',
       gatewayUrl: 'http://tenantry.default.svc:4000',
@@ -92,6 +130,11 @@ suiteNeeding("the chart's values", chartNeeds, () => {
       TENANTRY_POD_ADDRESS: { fieldRef: { fieldPath: 'status.podIP' } },
       TENANTRY_ADMIN_TOKEN: { secretKeyRef: { name: 'mine' } },
       STORAGE_S3_SECRET_ACCESS_KEY: { secretKeyRef: { name: 's3-keys' } },
+      TENANTRY_DATABASE_URL: { secretKeyRef: { name: 'postgresql', key: 'uri' } },
+    });
+    expect(volumes.at(-1).secret).toEqual({
+      secretName: 'authority',
+      items: [{ key: 'root.pem', path: 'ca.crt' }],
     });
     expect(all('Secret')).toEqual([]);
 

@@ -24,6 +24,9 @@ suiteNeeding('the installed chart', chartNeeds, () => {
     release.admin.change(op.SetSecretDocument, { namespace, name: 'db', entries: [{ key: 'pass', value }] });
   const namesOf = async (...where: [string, Parameters<typeof objectsIn>[2]]) =>
     (await objectsIn(cluster, ...where)).map(({ metadata }) => metadata.name);
+  const range = { from: new Date(0).toISOString(), to: new Date(Date.now() + 3_600_000).toISOString() };
+  const usage = async () =>
+    (await release.admin.send(op.UsageReportDocument, { ...range, byFunction: true })).nodes;
 
   beforeAll(async () => {
     cluster = await openKubernetes();
@@ -160,7 +163,17 @@ suiteNeeding('the installed chart', chartNeeds, () => {
     expect(await namesOf(namespace, [kinds.secret, kinds.configMap])).toEqual(['theirs', 'kube-root-ca.crt']);
     expect(await fissionKindsIn(cluster, namespace)).toEqual([]);
     await expect.poll(() => provisioned(cluster, namespace)).toEqual([]);
-    await expect.poll(() => annotationsOf(cluster, namespace)).toEqual({});
+    await expect
+      .poll(() => annotationsOf(cluster, namespace))
+      .toEqual({ 'tenantry.io/purged': expect.any(String) });
+  });
+
+  test('makes and revokes a named admin token', async () => {
+    const { created } = await release.admin.change(op.CreateAdminTokenDocument, { name: 'billing' });
+    const named = release.admin.as(created.secret);
+    expect(await named.send(op.ViewerDocument)).toMatchObject({ admin: true });
+    await release.admin.change(op.RevokeAdminTokenDocument, { id: created.token.id });
+    expect((await named.raw(op.ViewerDocument)).errors).toBeDefined();
   });
 
   test('was refused nothing along the way', async () => {
@@ -175,10 +188,43 @@ suiteNeeding('the installed chart', chartNeeds, () => {
     expect(message).toContain('may not change a protected namespace');
   });
 
-  test('keeps its identity, tokens and archives through an upgrade, and through an uninstall', async () => {
+  test('keeps its history when its pod is deleted', async () => {
+    const { admin } = release;
+    const eventsAfter = async (after?: string) => {
+      const subscribed = admin.subscribe(op.NamespaceEventsDocument, { name: shop, after });
+      await subscribed.until(({ kind }) => kind === 'SYNCED');
+      subscribed.stop();
+      return subscribed.events;
+    };
+    const { cursor } = (await eventsAfter()).at(-1);
+    await admin.change(op.UpdateTenantQuotaDocument, {
+      name: shop,
+      quota: [{ resource: 'pods', limit: '77' }],
+    });
+    const history = async () => ({
+      usage: await usage(),
+      audit: (await admin.send(op.AuditLogDocument, { tenant: shop })).nodes,
+      timeline: (await admin.send(op.TimelineDocument, { name: shop })).timeline.nodes,
+      record: await admin.tenant(shop),
+      events: (await eventsAfter(cursor)).filter(({ kind }) => kind !== 'SYNCED'),
+    });
+    const before = await history();
+    expect(before.usage).toContainEqual(expect.objectContaining({ functionName: 'built', calls: 1 }));
+    expect(before.audit[0].action).toBe('updateTenantQuota');
+    expect(before.timeline.map(({ kind }) => kind)).toContain('QUOTA_CHANGED');
+    expect(before.events[0].kind).toBe('UPDATED');
+
+    // Unlike an upgrade, this starts the next pod while the old one still has the file open.
+    const [pod] = await release.pods();
+    await release.kubectl(['delete', 'pod', pod.name]);
+    await release.rolledOut();
+    expect(await history()).toEqual(before);
+  });
+
+  test('keeps its identity, tokens, archives and history through an upgrade, and through an uninstall', async () => {
     const secrets = () =>
       Promise.all(['tenantry-admin', 'tenantry-installation'].map((name) => release.secret(name)));
-    const before = { secrets: await secrets(), pods: await release.pods() };
+    const before = { secrets: await secrets(), pods: await release.pods(), usage: await usage() };
     const tenant = await release.admin.withNewToken(shop);
 
     await release.upgrade({ podAnnotations: { upgrade: '1' } });
@@ -192,6 +238,7 @@ suiteNeeding('the installed chart', chartNeeds, () => {
     for (const pod of await objectsIn(cluster, shop, [kinds.pod], { labels: { functionName: 'built' } }))
       await cluster.delete(kinds.pod, pod.metadata, { graceSeconds: 0 });
     await release.install();
+    expect(await usage()).toEqual(before.usage);
     expect(await secrets()).toEqual(before.secrets);
     expect(await call((await tenant.fn(shop, 'built')).url)).toEqual({ status: 200, body: '300000' });
   });

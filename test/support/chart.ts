@@ -146,11 +146,14 @@ export class Release {
   }
 }
 
-/** A release for all the tests of a file or group. */
-export function sharedRelease(values: Values = {}): Release {
+/** A release for all the tests of a file or group. `beforeInstall` can make what its values name. */
+export function sharedRelease(values: Values = {}, beforeInstall?: () => Promise<unknown>): Release {
   const release = new Release(values);
   beforeAll(() => release.prepare());
-  beforeAll(() => release.install());
+  beforeAll(async () => {
+    await beforeInstall?.();
+    await release.install();
+  });
   afterAll(() => release.dispose());
   return release;
 }

@@ -20,9 +20,18 @@ app.kubernetes.io/managed-by: {{ .Release.Service }}
 {{ .Values.adminToken.existingSecret | default "tenantry-admin" }}
 {{- end }}
 
+{{- define "tenantry.claim" -}}
+{{ .Values.storage.volume.existingClaim | default "tenantry-archives" }}
+{{- end }}
+
 {{/* Where archives are kept: S3, ReadWriteMany or ReadWriteOnce. */}}
 {{- define "tenantry.storage" -}}
 {{ if .Values.storage.s3.bucket }}S3{{ else }}{{ .Values.storage.volume.accessMode }}{{ end }}
+{{- end }}
+
+{{/* The values of `database`, as YAML. `helm upgrade --reuse-values` from a chart without them brings no defaults. */}}
+{{- define "tenantry.database" -}}
+{{ mergeOverwrite (dict "urlKey" "url" "caKey" "ca.crt") (.Values.database | default dict) | toYaml }}
 {{- end }}
 
 {{/* The URL of one entry of `ingress`, or nothing if it has no host. */}}

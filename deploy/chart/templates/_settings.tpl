@@ -28,10 +28,15 @@ STORAGE_S3_SUB_DIR: {{ .subDir | quote }}
 
 {{/* The variables that the pod reads from somewhere else, each with its `valueFrom`. */}}
 {{- define "tenantry.referencedSettings" -}}
+{{- $database := include "tenantry.database" . | fromYaml -}}
 TENANTRY_POD_ADDRESS:
   fieldRef: { fieldPath: status.podIP }
 TENANTRY_ADMIN_TOKEN:
   secretKeyRef: { name: {{ include "tenantry.adminSecret" . | quote }}, key: token }
+{{- with $database.existingSecret }}
+TENANTRY_DATABASE_URL:
+  secretKeyRef: { name: {{ quote . }}, key: {{ quote $database.urlKey }} }
+{{- end }}
 {{- with .Values.storage.s3.existingSecret }}
 STORAGE_S3_ACCESS_KEY_ID:
   secretKeyRef: { name: {{ quote . }}, key: accessKeyId }
@@ -46,6 +51,10 @@ STORAGE_S3_SECRET_ACCESS_KEY:
 TENANTRY_HOST: 0.0.0.0
 TENANTRY_PUBLIC_URL: {{ include "tenantry.ingressUrl" .Values.ingress.api | default (include "tenantry.apiServiceUrl" .) }}
 TENANTRY_ROUTER_URL: {{ include "tenantry.ingressUrl" .Values.ingress.router | default $routerServiceUrl }}
+{{- if not (include "tenantry.database" . | fromYaml).existingSecret }}
+# A function's event takes about 4 KiB in SQLite, so the server's own limit could fill the archives' claim.
+TENANTRY_MAX_EVENTS: "500000"
+{{- end }}
 {{- end }}
 
 {{- define "tenantry.apiServiceUrl" -}}

@@ -7,7 +7,7 @@ metadata:
   namespace: {{ .Release.Namespace | quote }}
   labels: {{- include "tenantry.labels" . | nindent 4 }}
   annotations:
-    # It holds tenants' code.
+    # It holds tenants' code, and the history unless there is a database.
     helm.sh/resource-policy: keep
 spec:
   accessModes: [{{ $volume.accessMode }}]

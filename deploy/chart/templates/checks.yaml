@@ -1,7 +1,10 @@
 {{- /* Refuses values that are each valid, but cannot work together. It renders nothing. */}}
 
-{{- if and (gt (int .Values.replicas) 1) (eq (include "tenantry.storage" .) "ReadWriteOnce") }}
-{{- fail "Replicas must share their archives. Set storage.s3.bucket, or storage.volume.accessMode=ReadWriteMany." }}
+{{- $storage := include "tenantry.storage" . }}
+{{- $database := include "tenantry.database" . | fromYaml }}
+
+{{- if and (gt (int .Values.replicas) 1) (eq $storage "ReadWriteOnce") }}
+{{- fail "Replicas must share their archives and their history. Set storage.s3.bucket or storage.volume.accessMode=ReadWriteMany, and database.existingSecret." }}
 {{- end }}
 
 {{- with .Values.storage.s3 }}
@@ -9,6 +12,22 @@
 {{- if and $begun (not (and .bucket .existingSecret (or .endpoint .region))) }}
 {{- fail "storage.s3 needs a bucket, an existingSecret, and an endpoint or a region." }}
 {{- end }}
+{{- end }}
+
+{{- if hasKey .Values.settings "TENANTRY_DATABASE_URL" }}
+{{- fail "TENANTRY_DATABASE_URL may hold a password. Take it out of settings, put it in a Secret, and name that in database.existingSecret." }}
+{{- end }}
+
+{{- if and (ne $storage "ReadWriteOnce") (not $database.existingSecret) }}
+{{- fail (printf `With archives in S3 or on a ReadWriteMany volume, two servers can run at once, even with one replica, so they need PostgreSQL for their history. Create an empty database, and put its URL in a Secret:
+
+  kubectl -n %s create secret generic tenantry-database --from-literal=url='postgres://USER:PASSWORD@HOST/DATABASE?sslmode=verify-full'
+
+Then run this command again with --set database.existingSecret=tenantry-database. Tenants, functions and archives stay as they are.` .Release.Namespace) }}
+{{- end }}
+
+{{- if and $database.caSecret (not $database.existingSecret) }}
+{{- fail "database.caSecret needs database.existingSecret, with the database's URL." }}
 {{- end }}
 
 {{- range .Values.tenants.static }}

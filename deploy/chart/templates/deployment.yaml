@@ -1,4 +1,5 @@
 {{- $storage := include "tenantry.storage" . }}
+{{- $database := include "tenantry.database" . | fromYaml }}
 {{- $rolls := ne $storage "ReadWriteOnce" -}}
 apiVersion: apps/v1
 kind: Deployment
@@ -72,10 +73,14 @@ spec:
           resources: {{- toYaml .Values.resources | nindent 12 }}
           volumeMounts:
             - { name: tmp, mountPath: /tmp }
-            # One process locks the data directory, so each pod has its own, and only the archives last.
+            # One process locks the data directory, so each pod has its own.
             - { name: data, mountPath: /data }
             {{- if ne $storage "S3" }}
+            # Only this folder outlasts the pod, so the server keeps its SQLite history here too.
             - { name: archives, mountPath: /data/archives }
+            {{- end }}
+            {{- if $database.caSecret }}
+            - { name: database-ca, mountPath: /etc/tenantry/database, readOnly: true }
             {{- end }}
       volumes:
         - { name: tmp, emptyDir: {} }
@@ -83,7 +88,14 @@ spec:
         {{- if ne $storage "S3" }}
         - name: archives
           persistentVolumeClaim:
-            claimName: {{ .Values.storage.volume.existingClaim | default "tenantry-archives" | quote }}
+            claimName: {{ include "tenantry.claim" . | quote }}
+        {{- end }}
+        {{- with $database.caSecret }}
+        # Only the certificate, since such a Secret often has the CA's private key as well.
+        - name: database-ca
+          secret:
+            secretName: {{ quote . }}
+            items: [{ key: {{ quote $database.caKey }}, path: ca.crt }]
         {{- end }}
       topologySpreadConstraints:
         - topologyKey: kubernetes.io/hostname
