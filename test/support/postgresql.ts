@@ -3,9 +3,10 @@ import { type ChildProcess, execFile, spawn } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
+import { setTimeout as pause } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import pg from 'pg';
-import { afterAll, beforeAll, vi } from 'vitest';
+import { afterAll, beforeAll } from 'vitest';
 import type { Needs } from './needs.ts';
 import { freePorts, withTools } from './tools.ts';
 
@@ -44,7 +45,13 @@ export class Postgresql {
       cwd: this.folder,
       stdio: 'ignore',
     });
-    await vi.waitFor(() => this.query(this.urlOf('postgres'), 'select 1'), { timeout: 60_000, interval: 50 });
+    // Not `vi.waitFor`, since the benchmarks use this too.
+    const giveUpAt = performance.now() + 60_000;
+    const isUp = () =>
+      this.query(this.urlOf('postgres'), 'select 1').catch(
+        (error) => performance.now() > giveUpAt && Promise.reject(error),
+      );
+    while (!(await isUp())) await pause(50);
   }
 
   /** Starts it again so that it takes only TLS. Resolves to the file of its certificate, which is its own CA. */
