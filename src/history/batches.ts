@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { sleep, systemClock } from '../lib/clock.ts';
+import { type Cancel, sleep, systemClock } from '../lib/clock.ts';
 import type { Basics } from '../lib/index.ts';
 import { StoreError } from './engines/engine.ts';
 import type { HistoryKind, Outbox, Parcel } from './outbox.ts';
@@ -28,6 +28,7 @@ export class Batches {
   readonly #outboxes: Outbox[] = [];
   #number = 0;
   #isProbeDue = false;
+  #cancelSending: Cancel | undefined;
   #latest: Promise<unknown> = Promise.resolve();
   /** The batch that has been asked for, and has yet to empty the outboxes. */
   #coming: Promise<boolean> | undefined;
@@ -41,6 +42,11 @@ export class Batches {
     this.#outboxes.push(outbox);
   }
 
+  sendWithin(ms: number): void {
+    if (ms === 0) void this.send();
+    else if (!this.#coming) this.#cancelSending ??= systemClock.after(ms, () => void this.send());
+  }
+
   /** Like `send`, but writes even if nothing waits, which shows whether the store can be written. */
   probe(): Promise<boolean> {
     this.#isProbeDue = true;
@@ -49,6 +55,8 @@ export class Batches {
 
   /** Resolves, however long that takes, to whether all that waits now has been stored. */
   send(): Promise<boolean> {
+    this.#cancelSending?.();
+    this.#cancelSending = undefined;
     this.#coming ??= this.#latest.then(async () => {
       // Whatever else happens in this turn shares the commit.
       await nextTurn();

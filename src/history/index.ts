@@ -83,9 +83,9 @@ export class History {
     this.#batches.add(outbox);
   }
 
-  /** Has the outboxes stored now, and not at the next tick. */
-  hurry(): void {
-    void this.#batches.send();
+  /** Has the outboxes stored within this time, and not at the next tick. */
+  hurry(withinMs = 0): void {
+    this.#batches.sendWithin(withinMs);
   }
 
   /** Resolves once all that waits now is stored. It is refused with UNAVAILABLE as soon as that is in doubt. */

@@ -4,7 +4,7 @@ import { Timeline } from '../history/ledgers/timeline.ts';
 import type { Clock } from '../lib/clock.ts';
 import type { Basics, Module } from '../lib/index.ts';
 import type { NamespaceManager } from './manager.ts';
-import { type NamespaceRecord, type Phase, partOf } from './record.ts';
+import { isSettled, type NamespaceRecord, type Phase, partOf } from './record.ts';
 import type { RecordChange } from './record-store.ts';
 import { fromStored, type StoredRecord, toStored } from './stored-record.ts';
 import { entriesFor, type TimelineEntry } from './timeline.ts';
@@ -34,6 +34,7 @@ export class RecordFeed implements Module {
       about: ({ record }) => ({ tenant: record.name, at: record.updatedAt }),
       encode,
       decode,
+      isLast: ({ record }) => isSettled(record) && record.phase !== 'DEREGISTERING',
       companion: this.timeline,
       resume: (states) => manager.resume(states?.map(({ record }) => record)),
     });

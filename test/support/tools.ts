@@ -4,7 +4,8 @@ import { type AddressInfo, createServer } from 'node:net';
 import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
 
-const tools = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'tenantry/tools/bin');
+export const toolsCache = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'tenantry');
+const tools = join(toolsCache, 'tools/bin');
 
 /** An argument for `env`, with which it finds the programs that `.ci/run install` fetches. */
 export const withTools = `PATH=${tools}${delimiter}${process.env.PATH}`;

@@ -19,6 +19,8 @@ export interface StreamDeps {
 }
 
 export interface StreamOwner<Change> extends StreamFormat<Change> {
+  /** Whether it ends a burst of changes, so that nothing is gained by waiting for more to share its commit. */
+  isLast?(change: Change): boolean;
   /** What is stored with the events, or not at all. */
   readonly companion?: Outbox;
   /**
@@ -30,6 +32,8 @@ export interface StreamOwner<Change> extends StreamFormat<Change> {
 
 export const eventsInMemory = 10_000;
 const retryMs = 500;
+/** Long enough that the dozen changes of a quick onboarding share one commit. */
+const gatherMs = 50;
 
 /**
  * A stream of changes that outlasts its leaders. Followers get a change once it is stored, so a crash takes
@@ -113,7 +117,7 @@ export class EventStream<Change> {
     recording?.append(change);
     recording?.setState(id, change);
     if (!recording || history.problem) log.release(log.head);
-    else history.hurry();
+    else history.hurry(this.#owner.isLast?.(change) ? 0 : gatherMs);
   }
 
   /** The thing no longer exists, so the next leader is not to look for it. */
