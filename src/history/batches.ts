@@ -57,9 +57,8 @@ export class Batches {
   send(): Promise<boolean> {
     this.#cancelSending?.();
     this.#cancelSending = undefined;
-    this.#coming ??= this.#latest.then(async () => {
-      // Whatever else happens in this turn shares the commit.
-      await nextTurn();
+    // Whatever else happens in this turn of the event loop shares the commit.
+    this.#coming ??= Promise.all([this.#latest, nextTurn()]).then(() => {
       this.#coming = undefined;
       const parcels = this.#outboxes.flatMap((outbox) => outbox.take() ?? []);
       const isNeedless = parcels.length === 0 && !this.#isProbeDue;
@@ -73,9 +72,9 @@ export class Batches {
   async #deliver(parcels: readonly Parcel[]): Promise<boolean> {
     const { store, closed } = this.#deps;
     const batch = ++this.#number;
-    while (!closed.aborted) {
+    for (let isRetry = false; !closed.aborted; isRetry = true) {
       try {
-        await store.transaction((sql) => this.#write(sql, batch, parcels));
+        await store.transaction((sql) => this.#write(sql, batch, parcels, isRetry));
         for (const parcel of parcels) parcel.ended?.(true);
         return true;
       } catch (error) {
@@ -86,15 +85,17 @@ export class Batches {
     return this.#giveUp(parcels);
   }
 
-  async #write(sql: Sql, batch: number, parcels: readonly Parcel[]): Promise<void> {
-    const row = { batch, at: this.#basics.clock.now() };
-    const isNew = await sql
+  async #write(sql: Sql, batch: number, parcels: readonly Parcel[], isRetry: boolean): Promise<void> {
+    const [id, row] = [this.writer, { batch, at: this.#basics.clock.now() }];
+    const last =
+      isRetry && (await sql.selectFrom('writers').select('batch').where('id', '=', id).executeTakeFirst());
+    if (last && last.batch >= batch) return;
+    await sql
       .insertInto('writers')
-      .values({ id: this.writer, ...row })
-      .onConflict((conflict) => conflict.column('id').doUpdateSet(row).where('writers.batch', '<', batch))
-      .returning('id')
-      .executeTakeFirst();
-    if (isNew) for (const parcel of parcels) await parcel.write(sql);
+      .values({ id, ...row })
+      .onConflict((conflict) => conflict.column('id').doUpdateSet(row))
+      .execute();
+    for (const parcel of parcels) await parcel.write(sql);
   }
 
   /** A parcel that can never be stored must not keep the others out, nor all that follows them. */

@@ -69,7 +69,13 @@ export function createTenants(
     provisioner,
     first: [namespaceWatcher(basics, { cluster, namespaces, manager, policy }), feed],
     modules: [
-      namespaceAnnotator(basics, { cluster, namespaces, records: manager.records, policy }),
+      namespaceAnnotator(basics, {
+        cluster,
+        namespaces,
+        records: manager.records,
+        policy,
+        history: deps.streams.history,
+      }),
       manager,
       provisioner,
       tokens,

@@ -4,6 +4,7 @@ import { namespaceMarks } from '../cluster/annotations.ts';
 import type { Cache } from '../cluster/cache.ts';
 import type { CachedCluster } from '../cluster/cached-cluster.ts';
 import type { Namespace } from '../cluster/objects.ts';
+import type { History } from '../history/index.ts';
 import type { Basics, Module } from '../lib/index.ts';
 import { factsOf, type TenancyPolicy } from './facts.ts';
 import { isLive, isSettled, type NamespaceRecord } from './record.ts';
@@ -14,18 +15,23 @@ export interface StatusDeps {
   readonly namespaces: Cache<Namespace>;
   readonly records: RecordStore;
   readonly policy: TenancyPolicy;
+  readonly history: History;
 }
 
 /** Shows each tenant's phase and last error on its Namespace, and marks there that it is or was one. */
 export function namespaceAnnotator(
   basics: Basics,
-  { cluster, namespaces, records, policy }: StatusDeps,
+  { cluster, namespaces, records, policy, history }: StatusDeps,
 ): Module {
   const writer = new AnnotationWriter(basics, cluster, namespaces, (namespace) => {
     const record = records.get(namespace.metadata.name);
     return record?.uid === namespace.metadata.uid ? marksFor(record, namespace, policy) : {};
   });
-  records.onChange(({ record }) => isSettled(record) && writer.refresh(record));
+  records.onChange(({ record }) => {
+    const refresh = (): void => writer.refresh(record);
+    // Subscribers wait for the change to be stored, and this write would only slow that down.
+    if (isSettled(record)) history.flush().then(refresh, refresh);
+  });
   records.onResume((record) => writer.refresh(record));
   return { lead: (term) => writer.run(term) };
 }

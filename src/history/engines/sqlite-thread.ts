@@ -3,7 +3,9 @@ import { parentPort, workerData } from 'node:worker_threads';
 import { type Bindable, Database } from '../../lib/database.ts';
 import { codeOf, messageOf } from '../../lib/errors.ts';
 
-export type Request = readonly [text: string, values: readonly Bindable[]] | 'close';
+export type Statement = readonly [text: string, values: readonly Bindable[], givesRows: boolean];
+/** Statements run until one fails. The answer has the rows of the last. */
+export type Request = readonly Statement[] | 'close';
 export type Answer = { readonly rows: unknown[] } | { readonly code: string; readonly message: string };
 
 let database: Database | undefined;
@@ -23,19 +25,22 @@ function connect(): Database {
   }
 }
 
-function answerTo(text: string, values: readonly Bindable[]): Answer {
+function answerTo(statements: readonly Statement[]): Answer {
   try {
     database ??= connect();
-    if (/^\s*select | returning /.test(text)) return { rows: database.rows(text, ...values) };
-    database.run(text, ...values);
-    return { rows: [] };
+    let rows: unknown[] = [];
+    for (const [text, values, givesRows] of statements) {
+      if (givesRows) rows = database.rows(text, ...values);
+      else database.run(text, ...values);
+    }
+    return { rows };
   } catch (error) {
     return { code: codeOf(error) ?? '', message: messageOf(error) };
   }
 }
 
 parentPort?.on('message', (request: Request) => {
-  if (request !== 'close') return parentPort?.postMessage(answerTo(...request));
+  if (request !== 'close') return parentPort?.postMessage(answerTo(request));
   database?.close();
   parentPort?.close();
 });

@@ -4,8 +4,17 @@ import { Worker } from 'node:worker_threads';
 import { SqliteAdapter, SqliteIntrospector, SqliteQueryCompiler } from 'kysely';
 import { messageOf } from '../../lib/errors.ts';
 import { packageFile } from '../../lib/package-root.ts';
-import { type Engine, type Run, StoreError } from './engine.ts';
-import type { Answer, Request } from './sqlite-thread.ts';
+import { type Engine, type Run, StoreError, type Value } from './engine.ts';
+import type { Answer, Request, Statement } from './sqlite-thread.ts';
+
+/** A larger statement is sent at once, so that calls are served between the chunks of a large batch. */
+const valuesHeld = 150;
+
+const statementOf = (text: string, values: readonly Value[] = []): Statement => [
+  text,
+  values,
+  /^\s*select | returning /.test(text),
+];
 
 /** A file on this machine. Reads have a thread of their own, so that a long report holds up no mutation. */
 export function sqliteEngine(path: string): Engine {
@@ -19,16 +28,24 @@ export function sqliteEngine(path: string): Engine {
       createQueryCompiler: () => new SqliteQueryCompiler(),
     },
     spelling: { text: 'text', keyedTable: 'without rowid' },
-    read: reader.run,
+    read: (text, values) => reader.send([statementOf(text, values)]),
     async transaction(work) {
-      await writer.run('begin immediate');
+      // Each exchange with the thread waits its turn among calls, so statements whose answer nobody needs
+      // go along with the next one. An error of theirs comes with that, and still undoes the transaction.
+      const held = [statementOf('begin immediate')];
+      const run: Run = async (text, values) => {
+        const statement = statementOf(text, values);
+        const [, { length }, givesRows] = statement;
+        held.push(statement);
+        return givesRows || length > valuesHeld ? writer.send(held.splice(0)) : [];
+      };
       try {
-        const result = await work(writer.run);
-        await writer.run('commit');
+        const result = await work(run);
+        await writer.send([...held, statementOf('commit')]);
         return result;
       } catch (error) {
         // This fails where SQLite has rolled back by itself, as it does on a full disk.
-        await writer.run('rollback').catch(() => {});
+        await writer.send([statementOf('rollback')]).catch(() => {});
         throw error;
       }
     },
@@ -50,14 +67,14 @@ class Connection {
     this.#path = path;
   }
 
-  readonly run: Run = async (text, values = []) => {
+  async send(statements: readonly Statement[]): Promise<unknown[]> {
     if (this.#closed) throw new StoreError('away', 'The server is stopping.');
     this.#thread ??= this.#start();
-    this.#thread.postMessage([text, values] satisfies Request);
+    this.#thread.postMessage(statements satisfies Request);
     const answer = await new Promise<Answer>((resolve) => this.#waiting.push(resolve));
     if ('rows' in answer) return answer.rows;
     throw new StoreError(troubleOf(answer.code), answer.message);
-  };
+  }
 
   async close(): Promise<void> {
     const thread = this.#thread;
