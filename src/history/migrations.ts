@@ -1,5 +1,6 @@
 import { StartError } from '../lib/errors.ts';
 import { type Engine, type Run, sqlOver } from './engines/engine.ts';
+import type { Tables } from './tables.ts';
 
 /** The statements that take the history from one format to the next. */
 export type Migration = (spelling: Engine['spelling']) => string[];
@@ -62,6 +63,20 @@ export interface Owner {
   readonly now: number;
 }
 
+/** Why this server must not use a history, if it must not. */
+export function problemOf(
+  found: Tables['history'],
+  installation: string,
+  newest = migrations.length,
+): string | undefined {
+  if (found.format > newest)
+    return `it has format ${found.format}, and this version of Tenantry reads up to ${newest}.`;
+  // Each would take the other's tenants for deleted ones of its own.
+  if (found.installation !== installation)
+    return `it belongs to the installation ${found.installation}, and this is ${installation}. Give each its own.`;
+  return undefined;
+}
+
 /**
  * Brings the history to the newest format, and resolves to when it began. It runs in one transaction, so of
  * replicas that start together one migrates and the others find that done.
@@ -72,15 +87,8 @@ export async function migrate(engine: Engine, run: Run, owner: Owner, steps = mi
   await run(`create table if not exists history
     (format bigint not null, installation text not null, created_at bigint not null)`);
   const found = await sql.selectFrom('history').selectAll().executeTakeFirst();
-  const refuse = (reason: string): StartError =>
-    new StartError(`Cannot use the history in ${engine.title}: ${reason}`);
-  if (found && found.format > steps.length)
-    throw refuse(`it has format ${found.format}, and this version of Tenantry reads up to ${steps.length}.`);
-  // Each would take the other's tenants for deleted ones of its own.
-  if (found && found.installation !== installation)
-    throw refuse(
-      `it belongs to the installation ${found.installation}, and this is ${installation}. Give each its own.`,
-    );
+  const problem = found && problemOf(found, installation, steps.length);
+  if (problem) throw new StartError(`Cannot use the history in ${engine.title}: ${problem}`);
   if (found?.format === steps.length) return found.created_at;
 
   for (const step of steps.slice(found?.format))

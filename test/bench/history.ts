@@ -104,6 +104,8 @@ async function serverWith(rows: number, databaseUrl: string | undefined) {
   await engine.transaction((run) =>
     run(`update streams set head = head + ${rows} where name = 'namespaces'`),
   );
+  // PostgreSQL does this by itself within a minute of such growth.
+  if (databaseUrl) await engine.read('analyze');
   await engine.close();
   return { ...(await startServer(settings)), cursor };
 }

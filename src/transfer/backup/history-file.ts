@@ -2,7 +2,8 @@
 // which leaves the command free to hear Ctrl-C.
 import type { Run } from '../../history/engines/engine.ts';
 import { sqliteEngine } from '../../history/engines/sqlite.ts';
-import { migrations } from '../../history/migrations.ts';
+import { problemOf } from '../../history/migrations.ts';
+import type { Tables } from '../../history/tables.ts';
 import { messageOf } from '../../lib/errors.ts';
 import { refusal } from '../../lib/refusal.ts';
 import type { Snapshot } from './snapshot.ts';
@@ -22,15 +23,11 @@ export function copyHistory(path: string, copy: string): Promise<boolean> {
 /** Fails unless a server would open it beside that snapshot. `title` is what a failure calls it. */
 export function requireUsableHistory(path: string, title: string, snapshot: Snapshot): Promise<void> {
   return withHistory(path, `Cannot use ${title}`, async (run) => {
-    type Header = { format: number; installation: string };
-    const [header] = (await run('select format, installation from history')) as Header[];
-    if (!header) throw new Error('it is damaged (it names no format).');
-    if (header.format > migrations.length)
-      throw new Error(
-        `it has format ${header.format}, and this version of Tenantry reads up to ${migrations.length}.`,
-      );
-    if (header.installation !== snapshot.installation.id)
-      throw new Error('it belongs to another installation than the database does.');
+    const [header] = (await run('select * from history')) as Array<Tables['history']>;
+    const problem = header
+      ? problemOf(header, snapshot.installation.id)
+      : 'it is damaged (it names no format).';
+    if (problem) throw new Error(problem);
     const checking = 'select integrity_check as finding from pragma_integrity_check(1)';
     const [{ finding = '' } = {}] = (await run(checking)) as Array<{ finding: string }>;
     if (finding !== 'ok') throw new Error(`it is damaged (${finding.split('\n').at(-1)}).`);
