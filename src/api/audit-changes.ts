@@ -8,19 +8,40 @@ const notChanges = new Set(['namespace', 'name', 'id', 'wait', 'tenants', 'unzip
 
 const plainText = new Set([
   ...['mode', 'scope', 'role', 'language', 'executor', 'environment', 'entrypoint', 'image', 'cpu', 'memory'],
-  ...['route', 'prefix', 'host', 'method', 'methods', 'cron', 'functionName', 'ttl', 'secrets', 'configMaps'],
+  ...[
+    'route',
+    'prefix',
+    'host',
+    'method',
+    'methods',
+    'cron',
+    'functionName',
+    'ttl',
+    'secrets',
+    'configMaps',
+    'tokenId',
+  ],
 ]);
 
-/** Lists in which each item is a change: the item's field that names it, and that of its value if it may be shown. */
-const namedItems = new Map<string, readonly [name: string, value?: string]>([
-  ['quota', ['resource', 'limit']],
-  ['labels', ['key', 'value']],
-  ['functions', ['name', 'weight']],
-  ['variables', ['name']],
-  ['entries', ['key']],
+interface NamedItems {
+  /** The item's fields. */
+  readonly name: string;
+  readonly value: string;
+  readonly isSecret?: true;
+  /** What an item with no value asks for. */
+  readonly none: string;
+}
+
+/** Lists in which each item is a change. */
+const namedItems = new Map<string, NamedItems>([
+  ['quota', { name: 'resource', value: 'limit', none: 'default' }],
+  ['labels', { name: 'key', value: 'value', none: '' }],
+  ['functions', { name: 'name', value: 'weight', none: 'default' }],
+  ['variables', { name: 'name', value: 'value', isSecret: true, none: 'removed' }],
+  ['entries', { name: 'key', value: 'value', isSecret: true, none: 'removed' }],
 ]);
 
-const maxChanges = 50;
+const maxItems = 25;
 const maxLength = 100;
 
 export const shortened = <Text extends string | undefined>(text: Text): Text =>
@@ -32,17 +53,21 @@ export function changesIn(input: unknown): AuditChange[] {
     .flatMap(([field, value]) =>
       value === undefined || notChanges.has(field) ? [] : changesOf(field, value),
     )
-    .slice(0, maxChanges)
     .map(({ field, value }) => ({ field: shortened(field), value: shortened(value) }));
 }
 
 function changesOf(field: string, value: unknown): AuditChange[] {
-  const [name, shown] = namedItems.get(field) ?? [];
-  if (name && Array.isArray(value))
-    return value.slice(0, maxChanges).map((item: Record<string, unknown>) => ({
-      field: `${field}.${item?.[name]}`,
-      value: shown && String(item?.[shown] ?? 'default'),
-    }));
+  const shape = namedItems.get(field);
+  if (shape && Array.isArray(value)) {
+    const listed = value.slice(0, maxItems).map((item: Record<string, unknown>) => {
+      const given = item[shape.value] ?? undefined;
+      const shown = shape.isSecret ? undefined : String(given);
+      return { field: `${field}.${item[shape.name]}`, value: given === undefined ? shape.none : shown };
+    });
+    return value.length > maxItems
+      ? [...listed, { field, value: `${value.length - maxItems} more` }]
+      : listed;
+  }
   if (field === 'expiresAt' && typeof value === 'number')
     return [{ field, value: new Date(value).toISOString() }];
   const isPlain = typeof value === 'number' || typeof value === 'boolean' || plainText.has(field);

@@ -43,7 +43,7 @@ export class Audit {
   readonly #clock: Clock;
   readonly #log: Logger;
   readonly #deps: AuditDeps;
-  /** By tenant, or by the name of a read-only admin. */
+  /** By tenant. A read-only admin has one for each tenant, which can read what is counted on its entries. */
   readonly #refusals = new RecentMap<string, { readonly allowance: TokenBucket; latest?: AuditEntry }>(
     10_000,
   );
@@ -94,10 +94,7 @@ export class Audit {
     await functionFeed.caughtUp(entry.tenant ?? '');
     auditLog.put(entry);
     await flush().catch(() => {
-      throw refusal(
-        'UNAVAILABLE',
-        'The change was made, but the history store went away before it was recorded.',
-      );
+      throw refusal('UNAVAILABLE', 'The change was made, but the history store could not record all of it.');
     });
     return result;
   }
@@ -130,7 +127,7 @@ export class Audit {
   /** Past its allowance, a caller's refusals are only counted, on the last one that was stored. */
   #putRefusal({ admin, scope, name, namespace }: Caller, entry: AuditEntry): void {
     const { auditLog } = this.#deps;
-    const key = namespace?.uid ?? name;
+    const key = namespace?.uid ?? `${name} ${entry.tenancy}`;
     const refusals = this.#refusals.get(key) ?? {
       allowance: new TokenBucket(refusalsStored.perSecond, refusalsStored.burst),
     };

@@ -14,8 +14,26 @@ import { mayReachSpecialize } from './paths.ts';
 export interface CallDeps {
   readonly clock: Clock;
   readonly executor: Pick<Executor, 'admit' | 'functionUidOf'>;
+  /** Aborts when the server cuts the calls that it still has. */
+  readonly stopped: AbortSignal;
+  /** The calls that have an instance. */
+  readonly running: Set<Call>;
   ended(call: CallRecord): void;
 }
+
+/** What a call has used since that was last taken. */
+export interface CallUsage {
+  /** 1 the first time, so that the call counts once. */
+  readonly calls: number;
+  /** For how long it had an instance. */
+  readonly executionMs: number;
+  /** Of the answer's body, or of all that the function sent on a WebSocket. */
+  readonly bytesSent: number;
+}
+
+export type RunningCall = Pick<CallRecord, 'tenant' | 'functionName' | 'functionUid'> & {
+  readonly usage: CallUsage;
+};
 
 /** What became of one call. */
 export interface CallRecord {
@@ -37,10 +55,8 @@ export interface CallRecord {
   readonly coldStart: boolean;
   /** With any wait for an instance. For a WebSocket, until it was open. */
   readonly latencyMs: number;
-  /** For how long it had an instance, if it got one. */
-  readonly executionMs: number | undefined;
-  /** Of the answer's body, or of all that the function sent on a WebSocket. */
-  readonly bytesSent: number;
+  /** The rest of what it has used. Missing if it never got an instance. */
+  readonly usage: CallUsage | undefined;
 }
 
 export interface CallRequest {
@@ -81,10 +97,15 @@ export class Call implements Applicant, Dispatcher.DispatchHandler {
   #exchange: Dispatcher.DispatchController | undefined;
   #attempts = 0;
   readonly #startedAt = performance.now();
-  #grantedAt: number | undefined;
+  /** Up to when its usage has been taken. It is set once the call has an instance. */
+  #meteredAt: number | undefined;
+  #isCounted = false;
   /** Set once the function has begun to answer. */
   #status: number | undefined;
   #bytesSent = 0;
+  #bytesMetered = 0;
+  /** What the function has sent on its WebSocket, if the call has become one. */
+  #bytesTunnelled: (() => number) | undefined;
   #brokenOff = false;
   #over = false;
 
@@ -112,14 +133,27 @@ export class Call implements Applicant, Dispatcher.DispatchHandler {
   /** The caller has gone. The function sees its connection close. */
   cancel(): void {
     if (this.#over || this.#brokenOff) return;
-    this.#finish(undefined, this.#instanceHangs() ? 'silent' : undefined);
+    const cut = this.#deps.stopped.aborted ? new CallError('broken', 'The server has stopped.') : undefined;
+    this.#finish(cut, this.#instanceHangs() ? 'silent' : undefined);
     this.#exchange?.abort(new Error('The caller has gone.'));
+  }
+
+  /** Call it only while the call has an instance. A long call is billed as it runs, so a crash loses little of it. */
+  meter(): RunningCall {
+    const { tenant, functionName } = this.#request;
+    return {
+      tenant,
+      functionName,
+      functionUid: this.#functionUid,
+      usage: this.#takeUsage(performance.now()),
+    };
   }
 
   granted(lease: Lease): void {
     const { method, path, headers, body, upgrade } = this.#request;
     this.#lease = lease;
-    this.#grantedAt = performance.now();
+    this.#meteredAt = performance.now();
+    this.#deps.running.add(this);
     this.#cancelDeadline = this.#deps.clock.after(lease.timeoutSeconds * 1000, () => {
       const error = new CallError('timeout', `Its timeout is ${lease.timeoutSeconds} s.`);
       this.#fail(error, this.#instanceHangs() ? 'broken' : undefined);
@@ -143,9 +177,9 @@ export class Call implements Applicant, Dispatcher.DispatchHandler {
     this.#status = status;
     const openedAt = performance.now();
     const readBefore = (socket as Socket).bytesRead - socket.readableLength;
+    this.#bytesTunnelled = () => (socket as Socket).bytesRead - readBefore;
     socket.on('error', () => socket.destroy());
     socket.on('close', () => {
-      this.#bytesSent = Math.max(0, (socket as Socket).bytesRead - readBefore);
       this.#lease?.release();
       this.#report(undefined, openedAt);
     });
@@ -215,15 +249,33 @@ export class Call implements Applicant, Dispatcher.DispatchHandler {
     return true;
   }
 
+  get #functionUid(): string | undefined {
+    const { tenant, functionName } = this.#request;
+    return this.#lease?.deployable.fn.metadata.uid ?? this.#deps.executor.functionUidOf(tenant, functionName);
+  }
+
+  #takeUsage(now: number): CallUsage {
+    const bytes = this.#bytesTunnelled?.() ?? this.#bytesSent;
+    const usage = {
+      calls: this.#isCounted ? 0 : 1,
+      executionMs: now - (this.#meteredAt ?? now),
+      bytesSent: bytes - this.#bytesMetered,
+    };
+    this.#isCounted = true;
+    this.#meteredAt = now;
+    this.#bytesMetered = bytes;
+    return usage;
+  }
+
   #report(error: CallError | undefined, answeredAt?: number): void {
     const { tenant, functionName, route, method, headers } = this.#request;
     const now = performance.now();
     const status = error?.status ?? this.#status ?? callerLeft;
+    this.#deps.running.delete(this);
     this.#deps.ended({
       tenant,
       functionName,
-      functionUid:
-        this.#lease?.deployable.fn.metadata.uid ?? this.#deps.executor.functionUidOf(tenant, functionName),
+      functionUid: this.#functionUid,
       route,
       method,
       requestId: String(headers['x-request-id']),
@@ -233,8 +285,7 @@ export class Call implements Applicant, Dispatcher.DispatchHandler {
       failure: error?.failure,
       coldStart: this.coldStart,
       latencyMs: (answeredAt ?? now) - this.#startedAt,
-      executionMs: this.#grantedAt === undefined ? undefined : now - this.#grantedAt,
-      bytesSent: this.#bytesSent,
+      usage: this.#meteredAt === undefined ? undefined : this.#takeUsage(now),
     });
   }
 }

@@ -9,7 +9,14 @@ import type { Cancel } from '../lib/clock.ts';
 import type { Basics } from '../lib/index.ts';
 import { Listeners } from '../lib/listeners.ts';
 import { refusal } from '../lib/refusal.ts';
-import { Call, type CallDeps, type CallRecord, type CallRequest, type Reply } from './call.ts';
+import {
+  Call,
+  type CallDeps,
+  type CallRecord,
+  type CallRequest,
+  type Reply,
+  type RunningCall,
+} from './call.ts';
 
 import type { Headers } from './headers.ts';
 
@@ -28,9 +35,15 @@ export class Invoker {
   readonly #deps: CallDeps;
   readonly #listeners: Listeners<[CallRecord]>;
 
-  constructor({ clock, log }: Basics, executor: CallDeps['executor']) {
+  constructor({ clock, log, signal }: Basics, executor: CallDeps['executor']) {
     this.#listeners = new Listeners((err) => log.error({ err }, 'a call listener failed'));
-    this.#deps = { clock, executor, ended: (call) => this.#listeners.emit(call) };
+    this.#deps = {
+      clock,
+      executor,
+      stopped: signal,
+      running: new Set(),
+      ended: (call) => this.#listeners.emit(call),
+    };
   }
 
   /** Streams the answer to `reply`, which may hear of a failure before this returns. */
@@ -82,6 +95,11 @@ export class Invoker {
       if (signal?.aborted) abandon();
       else call.start();
     }).finally(() => signal?.removeEventListener('abort', abandon));
+  }
+
+  /** Takes what the calls in flight have used so far. The record of each then has only the rest. */
+  meterRunning(): RunningCall[] {
+    return [...this.#deps.running].map((call) => call.meter());
   }
 
   /** The listener is told of each call when it ends. */

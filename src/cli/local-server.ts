@@ -9,8 +9,6 @@ import type { Shell } from './shell.ts';
 interface Address {
   readonly url: string;
   readonly backend: string;
-  /** Where it keeps its history. Release 0.1.0 does not say. */
-  readonly historyStore?: 'sqlite' | 'postgresql' | undefined;
   readonly pid: number;
 }
 
@@ -19,14 +17,9 @@ export function findDataDir({ cwd, env }: Shell, flag: string | undefined): stri
 }
 
 /** Returns a function that withdraws the address. */
-export function publishAddress(
-  dataDir: string,
-  url: string,
-  backend: string,
-  historyStore?: Address['historyStore'],
-): () => void {
+export function publishAddress(dataDir: string, url: string, backend: string): () => void {
   const path = join(dataDir, dataFiles.address);
-  const address: Address = { url, backend, historyStore, pid: process.pid };
+  const address: Address = { url, backend, pid: process.pid };
   writeFileSync(`${path}.partial`, `${JSON.stringify(address)}\n`, { mode: 0o600 });
   renameSync(`${path}.partial`, path);
   return () => {

@@ -25,8 +25,7 @@ export async function serve(args: string[], { subscribers }: ServeOptions = {}):
     .removeAllListeners('warning')
     .on('warning', ({ name, message }) => log.warn({ warning: name }, message));
   const app = await startApp(config, { log, subscribers });
-  const historyStore = config.databaseUrl ? 'postgresql' : 'sqlite';
-  const withdrawAddress = publishAddress(app.dataDir.path, app.urls.api, config.backend, historyStore);
+  const withdrawAddress = publishAddress(app.dataDir.path, app.urls.api, config.backend);
 
   // Under npm one Ctrl-C arrives twice, so a repeated signal must not cut the drain short.
   const stop = (signal: NodeJS.Signals): void => {

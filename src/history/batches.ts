@@ -60,10 +60,10 @@ export class Batches {
     // Whatever else happens in this turn of the event loop shares the commit.
     this.#coming ??= Promise.all([this.#latest, nextTurn()]).then(() => {
       this.#coming = undefined;
-      const parcels = this.#outboxes.flatMap((outbox) => outbox.take() ?? []);
-      const isNeedless = parcels.length === 0 && !this.#isProbeDue;
+      const isProbe = this.#isProbeDue;
       this.#isProbeDue = false;
-      return isNeedless || this.#deliver(parcels);
+      const parcels = this.#outboxes.flatMap((outbox) => outbox.take(isProbe) ?? []);
+      return (parcels.length === 0 && !isProbe) || this.#deliver(parcels);
     });
     this.#latest = this.#coming;
     return this.#coming;
@@ -72,11 +72,17 @@ export class Batches {
   async #deliver(parcels: readonly Parcel[]): Promise<boolean> {
     const { store, closed } = this.#deps;
     const batch = ++this.#number;
+    const refused = new Set<Parcel>();
+    const write = async (sql: Sql, isRetry: boolean): Promise<void> => {
+      if (!(await this.#enter(sql, batch, isRetry))) return;
+      refused.clear();
+      for (const parcel of parcels) if ((await parcel.write(sql)) === false) refused.add(parcel);
+    };
     for (let isRetry = false; !closed.aborted; isRetry = true) {
       try {
-        await store.transaction((sql) => this.#write(sql, batch, parcels, isRetry));
-        for (const parcel of parcels) parcel.ended?.(true);
-        return true;
+        await store.transaction((sql) => write(sql, isRetry));
+        for (const parcel of parcels) if (!refused.has(parcel)) parcel.ended?.(true);
+        return refused.size === 0 || this.#giveUp([...refused]);
       } catch (error) {
         if (!(error instanceof StoreError) || error.trouble === 'data') return this.#salvage(parcels, error);
         await sleep(systemClock, retryMs, closed);
@@ -85,17 +91,18 @@ export class Batches {
     return this.#giveUp(parcels);
   }
 
-  async #write(sql: Sql, batch: number, parcels: readonly Parcel[], isRetry: boolean): Promise<void> {
+  /** Notes the batch as this server's last, unless an earlier try has stored it already. */
+  async #enter(sql: Sql, batch: number, isRetry: boolean): Promise<boolean> {
     const [id, row] = [this.writer, { batch, at: this.#basics.clock.now() }];
     const last =
       isRetry && (await sql.selectFrom('writers').select('batch').where('id', '=', id).executeTakeFirst());
-    if (last && last.batch >= batch) return;
+    if (last && last.batch >= batch) return false;
     await sql
       .insertInto('writers')
       .values({ id, ...row })
       .onConflict((conflict) => conflict.column('id').doUpdateSet(row))
       .execute();
-    for (const parcel of parcels) await parcel.write(sql);
+    return true;
   }
 
   /** A parcel that can never be stored must not keep the others out, nor all that follows them. */
@@ -111,7 +118,7 @@ export class Batches {
 
   #giveUp(parcels: readonly Parcel[]): false {
     for (const parcel of parcels) {
-      this.#deps.lose(parcel.kind, parcel.size);
+      if (parcel.size > 0) this.#deps.lose(parcel.kind, parcel.size);
       parcel.ended?.(false);
     }
     return false;

@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { refusal } from '../lib/refusal.ts';
 
 const timeDigits = 12;
 const countDigits = 8;
@@ -38,6 +39,11 @@ export interface Stretch {
 
 /** The keys of the stretch are at least the first of these, and less than the second. */
 export function boundsOf({ from = 0, to = latestTime, before }: Stretch): [string, string] {
+  requireInOrder(from, to);
   const end = firstKeyAt(to);
   return [firstKeyAt(from), before !== undefined && before < end ? before : end];
+}
+
+export function requireInOrder(from: number, to = latestTime): void {
+  if (to < from) throw refusal('INVALID', 'The range of time ends before it begins.');
 }

@@ -8,14 +8,14 @@ export interface Parcel {
   readonly kind: HistoryKind;
   /** How many events, entries, calls or lines it stands for. */
   readonly size: number;
-  /** It is called again if the transaction fails. */
-  write(sql: Sql): Promise<void>;
+  /** It is called again if the transaction fails. It resolves to false if it finds that it must not be stored. */
+  write(sql: Sql): Promise<unknown>;
   /** Called once, when it is stored or has been given up. */
   ended?(stored: boolean): void;
 }
 
 /** History that waits in memory for the next batch. Each outbox bounds its own size. */
 export interface Outbox {
-  /** Hands over all that waits, if anything does. */
-  take(): Parcel | undefined;
+  /** Hands over all that waits, if anything does. For a probe, it may hand over a check of the store instead. */
+  take(isProbe: boolean): Parcel | undefined;
 }

@@ -79,6 +79,8 @@ export async function startApp(
     cleanUps.push(() => backend.close());
     requireSafeExposure(config, backend.sandboxProblem);
 
+    const historyStore = config.databaseUrl ? 'postgresql' : 'sqlite';
+    dataDir.noteWhereHistoryIs(historyStore);
     const history = new History(basics);
     cleanUps.push(() => history.close());
 
@@ -109,7 +111,7 @@ export async function startApp(
       isolatesLoopback: backend.isolatesLoopback,
       version: packageVersion(),
       readiness,
-      historyStore: config.databaseUrl ? 'postgresql' : 'sqlite',
+      historyStore,
       history,
       watches: () => cluster.watchHealth(),
     };

@@ -1,5 +1,14 @@
 import { randomBytes } from 'node:crypto';
-import { accessSync, constants, existsSync, mkdirSync, readFileSync, realpathSync } from 'node:fs';
+import {
+  accessSync,
+  constants,
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { Database } from '../lib/database.ts';
 import { codeOf, messageOf, StartError } from '../lib/errors.ts';
@@ -12,6 +21,7 @@ export function dataPathsIn(folder: string) {
     lockPath: join(folder, dataFiles.lock),
     databasePath: join(folder, dataFiles.database),
     historyPath: join(folder, dataFiles.history),
+    historyElsewherePath: join(folder, dataFiles.historyElsewhere),
     archivesPath: join(folder, dataFiles.archives),
     adminTokenPath: join(folder, dataFiles.adminToken),
     restoringPath: join(folder, dataFiles.restoring),
@@ -72,6 +82,12 @@ export class DataDirectory {
   requireNoUnfinishedRestore(): void {
     if (!this.hasUnfinishedRestore) return;
     throw new StartError(`A restore into ${this.path} was cut short. Run "tenantry restore" again.`);
+  }
+
+  noteWhereHistoryIs(store: 'sqlite' | 'postgresql'): void {
+    const { historyElsewherePath } = dataPathsIn(this.path);
+    if (store === 'postgresql') writeFileSync(historyElsewherePath, '');
+    else rmSync(historyElsewherePath, { force: true });
   }
 
   /** The token that an earlier start generated, or a new one. */

@@ -5,6 +5,8 @@ export const dataFiles = {
   lock: 'lock',
   database: 'tenantry.db',
   history: 'history.db',
+  /** It is there if the last server kept its history in PostgreSQL, so that a backup takes no outdated file for it. */
+  historyElsewhere: 'history-in-postgresql',
   archives: 'archives',
   spool: 'spool',
   adminToken: 'admin-token',

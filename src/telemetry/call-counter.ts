@@ -1,4 +1,4 @@
-import type { CallRecord } from '../calls/call.ts';
+import type { CallRecord, CallUsage, RunningCall } from '../calls/call.ts';
 import type { Invoker } from '../calls/index.ts';
 import type { History } from '../history/index.ts';
 import type { RecentCalls } from '../history/ledgers/recent-calls.ts';
@@ -11,7 +11,7 @@ import type { Basics, Module } from '../lib/index.ts';
 
 export interface CallCounterDeps {
   readonly history: History;
-  readonly invoker: Pick<Invoker, 'onCall'>;
+  readonly invoker: Pick<Invoker, 'onCall' | 'meterRunning'>;
   readonly recentCalls: RecentCalls;
 }
 
@@ -58,7 +58,7 @@ export class CallCounter implements Module {
   }
 
   #count(call: CallRecord): void {
-    const tally = this.#tallyFor(call);
+    const tally = this.#tallyFor(call, call.endedAt);
     if (!tally) {
       this.#deps.history.lose('usage', 1);
       return;
@@ -68,18 +68,17 @@ export class CallCounter implements Module {
     sums.calls++;
     if (call.failed) sums.errors++;
     if (call.coldStart) sums.cold_starts++;
-    if (call.executionMs !== undefined) {
-      sums.billed_calls++;
-      if (call.failed) sums.billed_errors++;
-      sums.execution_ms += call.executionMs;
-      sums.bytes_sent += call.bytesSent;
-    }
+    if (call.usage && call.failed) sums.billed_errors++;
+    if (call.usage) charge(tally, call.usage);
     if (call.functionUid !== undefined) this.#sample(tally, call);
   }
 
-  #tallyFor({ tenant, functionName, functionUid, endedAt }: CallRecord): MinuteTally | undefined {
+  #tallyFor(
+    { tenant, functionName, functionUid }: Omit<RunningCall, 'usage'>,
+    time: number,
+  ): MinuteTally | undefined {
     const { tenancy } = tenant;
-    const at = floorTo(endedAt, minuteMs);
+    const at = floorTo(time, minuteMs);
     let tallies = this.#latest.get(tenancy);
     let tally = tallies?.get(functionUid ?? '');
     if (tally && tally.at >= at && this.#changed.has(tally)) return tally;
@@ -110,6 +109,12 @@ export class CallCounter implements Module {
   }
 
   #takeTallies(): Parcel | undefined {
+    const now = this.#clock.now();
+    for (const call of this.#deps.invoker.meterRunning()) {
+      const tally = this.#tallyFor(call, now);
+      if (tally) charge(tally, call.usage);
+      else this.#deps.history.lose('usage', call.usage.calls);
+    }
     if (this.#changed.size === 0) return undefined;
     const taken = [...this.#changed].map((tally) => {
       const sums = { ...tally.sums };
@@ -128,4 +133,10 @@ export class CallCounter implements Module {
     [this.#samples, this.#sampled] = [new Map(), 0];
     return samples.length > 0 ? this.#deps.recentCalls.parcelOf(samples) : undefined;
   }
+}
+
+function charge({ sums }: MinuteTally, { calls, executionMs, bytesSent }: CallUsage): void {
+  sums.billed_calls += calls;
+  sums.execution_ms += executionMs;
+  sums.bytes_sent += bytesSent;
 }

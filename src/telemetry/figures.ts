@@ -1,5 +1,5 @@
 import type { History } from '../history/index.ts';
-import type { Stretch } from '../history/keys.ts';
+import { requireInOrder, type Stretch } from '../history/keys.ts';
 import { readFigures, type Subject, type Tally } from '../history/ledgers/figures.ts';
 import type { RecentCalls, StoredCall } from '../history/ledgers/recent-calls.ts';
 import { ceilTo, floorTo, hourMs, minuteMs, minutesKeptMs } from '../history/ledgers/tallies.ts';
@@ -13,7 +13,6 @@ import {
 } from '../history/ledgers/usage.ts';
 import { dayMs } from '../history/pruning.ts';
 import type { Clock } from '../lib/clock.ts';
-import { refusal } from '../lib/refusal.ts';
 
 export interface FigureDeps {
   readonly clock: Clock;
@@ -54,7 +53,6 @@ export class Figures {
 
   /** Newest first. */
   latestCalls(subject: Subject, stretch: Stretch, count: number): Promise<StoredCall[]> {
-    requireInOrder(stretch.from, stretch.to);
     return this.#deps.recentCalls.latest(subject, stretch, count);
   }
 
@@ -66,9 +64,4 @@ export class Figures {
     requireInOrder(query.from, query.to);
     return usageRows(this.#deps.history, { ...query, now: this.#deps.clock.now() }, after);
   }
-}
-
-function requireInOrder(from: number | undefined, to: number | undefined): void {
-  if (from !== undefined && to !== undefined && to <= from)
-    throw refusal('INVALID', 'to must be later than from.');
 }

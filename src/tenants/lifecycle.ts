@@ -101,6 +101,7 @@ export function firstRecord(
     owner: facts.owner,
     ...facts.settings,
     phase,
+    purged: false,
     parts: partNames.map((part) => pendingPart(part, now)),
     lastError: undefined,
     warnings: noWarnings,
@@ -186,16 +187,19 @@ export function withFacts(record: NamespaceRecord, seen: NamespaceFacts | undefi
   const tenancy = record.tenancy || (facts ? tenancyIn(facts) : '');
   // What a purge resets, or a successor has, is not this tenant's.
   const { suspended, quota } = facts && tenancyIn(facts) === tenancy ? facts.settings : record;
+  const purged =
+    tenancy !== '' && (!facts || facts.terminating !== undefined || tenancyIn(facts) !== tenancy);
   const lastError = errors.join('; ') || undefined;
   const unchanged =
     uid === record.uid &&
     source === record.source &&
     owner === record.owner &&
     suspended === record.suspended &&
+    purged === record.purged &&
     lastError === record.lastError &&
     sameFields(quota, record.quota) &&
     sameFields(warnings, record.warnings);
   return unchanged
     ? record
-    : { ...record, uid, tenancy, source, owner, suspended, quota, lastError, warnings };
+    : { ...record, uid, tenancy, source, owner, suspended, quota, purged, lastError, warnings };
 }

@@ -1,7 +1,6 @@
 import type { Follower, Step } from '../history/events/event-log.ts';
 import { EventStream, type StreamDeps } from '../history/events/event-stream.ts';
 import { Timeline } from '../history/ledgers/timeline.ts';
-import type { Clock } from '../lib/clock.ts';
 import type { Basics, Module } from '../lib/index.ts';
 import type { NamespaceManager } from './manager.ts';
 import { isSettled, type NamespaceRecord, type Phase, partOf } from './record.ts';
@@ -22,12 +21,11 @@ interface StoredChange {
 export class RecordFeed implements Module {
   readonly stream: EventStream<RecordChange>;
   readonly timeline: Timeline<TimelineEntry>;
-  readonly #clock: Clock;
   /** By namespace, the caller whose write to it is under way. */
   readonly #writers = new Map<string, string>();
+  readonly #onboarders = new Map<string, string>();
 
   constructor(basics: Basics, deps: StreamDeps, manager: NamespaceManager) {
-    this.#clock = basics.clock;
     this.timeline = new Timeline(deps.history);
     this.stream = new EventStream(basics, deps, {
       name: 'namespaces',
@@ -41,7 +39,8 @@ export class RecordFeed implements Module {
     manager.records.onChange((change, before) => {
       const { record } = change;
       this.stream.append(record.name, change);
-      for (const entry of entriesFor(change, before, this.#writers.get(record.name)))
+      const onboarder = record.phase === 'DISCOVERED' ? this.#onboarders.get(record.name) : undefined;
+      for (const entry of entriesFor(change, before, onboarder ?? this.#writers.get(record.name)))
         this.#note(record.tenancy, record.updatedAt, entry);
     });
     manager.records.onForget(({ name }) => this.stream.forget(name));
@@ -61,8 +60,10 @@ export class RecordFeed implements Module {
     return write().finally(() => this.#writers.delete(namespace));
   }
 
-  notePurge({ tenancy }: NamespaceRecord, by: string): void {
-    this.#note(tenancy, this.#clock.now(), { kind: 'PURGED', by });
+  /** Credits the caller with the onboarding, which comes only after the write if the name has had a tenant before. */
+  async creditingOnboarding<T>(namespace: string, by: string, onboard: () => Promise<T>): Promise<T> {
+    this.#onboarders.set(namespace, by);
+    return onboard().finally(() => this.#onboarders.delete(namespace));
   }
 
   /** A static namespace that does not exist yet has no tenancy, and so no timeline. */

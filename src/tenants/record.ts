@@ -55,6 +55,8 @@ export interface NamespaceRecord extends Tenant {
   readonly source: Source;
   readonly owner: string | undefined;
   readonly phase: Phase;
+  /** Whether its data is deleted or on its way to that, through a purge or with its namespace. */
+  readonly purged: boolean;
   readonly parts: readonly Part[];
   readonly lastError: string | undefined;
   readonly warnings: readonly string[];

@@ -32,6 +32,7 @@ export interface StoredRecord {
   readonly suspended: boolean;
   readonly quota?: NamespaceRecord['quota'];
   readonly phase: Phase;
+  readonly purged: boolean;
   readonly parts: readonly StoredPart[];
   readonly lastError?: string | undefined;
   readonly warnings: readonly string[];
@@ -70,6 +71,7 @@ export function fromStored(stored: StoredRecord): NamespaceRecord {
     suspended,
     quota,
     phase,
+    purged: stored.purged,
     parts: stored.parts.map(partFrom),
     lastError,
     warnings: stored.warnings.length > 0 ? stored.warnings : noWarnings,

@@ -79,6 +79,10 @@ export class TenantService {
   /** Creates or labels the namespace. With `wait`, resolves once the tenant is ACTIVE or FAILED. */
   async onboard(input: OnboardingInput, wait: boolean, by: string): Promise<NamespaceRecord> {
     checkOnboarding(input, this.#deps.ownNamespace);
+    return this.#deps.feed.creditingOnboarding(input.name, by, () => this.#onboard(input, wait, by));
+  }
+
+  async #onboard(input: OnboardingInput, wait: boolean, by: string): Promise<NamespaceRecord> {
     const namespace = await this.#change(input.name, by, async (found) => {
       if (found?.metadata.deletionTimestamp) return found;
       const owner = input.owner ?? this.#tombstones.get(input.name);
@@ -141,7 +145,7 @@ export class TenantService {
 
   /** With `wait`, resolves once the tenant is REMOVED and nothing of it is still being deleted. */
   async retire(name: string, mode: RetireMode, wait: boolean, by: string): Promise<NamespaceRecord> {
-    const { manager, caches, feed } = this.#deps;
+    const { manager, caches } = this.#deps;
     const record = manager.records.get(name);
     if (!record) throw noSuchTenant(name, 'name');
     if (record.source === 'ENV') {
@@ -156,7 +160,6 @@ export class TenantService {
       const ours = found?.metadata.uid === record.uid && this.#standingOf(found) !== 'unrelated';
       if (!ours || found.metadata.deletionTimestamp) return;
       await (mode === 'PURGE' ? this.#purge(found) : this.#detach(found));
-      if (mode === 'PURGE') feed.notePurge(record, by);
     });
     const done = (later: NamespaceRecord): boolean =>
       later.uid !== record.uid ||

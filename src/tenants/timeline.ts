@@ -43,6 +43,8 @@ export function entriesFor(
       by: wasAskedFor ? by : undefined,
     });
   }
+  if (record.purged && !(before?.tenancy === record.tenancy && before.purged))
+    entries.push({ kind: 'PURGED', by });
   return entries;
 }
 

@@ -136,6 +136,9 @@ test('cursors resume across a restart with just what changed meanwhile, and a de
   expect(
     functions.events.flatMap((event) => (isSynced(event) ? [] : `${event.kind} ${event.function.name}`)),
   ).toEqual(['DELETED goes', 'CREATED last']);
+  expect((await server.admin.send(op.TimelineDocument, { name: deleted })).timeline.nodes).toContainEqual(
+    expect.objectContaining({ kind: 'PURGED', by: null }),
+  );
   expect(new Set(calls)).toEqual(new Set([`add ${same}`, `add ${changed}`, `remove ${deleted}`]));
   expect(
     (await server.admin.send(op.TimelineDocument, { name: changed, first: 1 })).timeline.nodes,

@@ -17,6 +17,10 @@ const inWords = ({ caller, action, outcome, changes }) =>
 
 async function newAdmin(name: string, readOnly = false) {
   const { created } = await server.admin.change(op.CreateAdminTokenDocument, { name, readOnly });
+  expect((await entriesOf(server.admin, { first: 1 }))[0].changes).toContainEqual({
+    field: 'tokenId',
+    value: created.token.id,
+  });
   return { api: server.admin.as(created.secret), id: created.token.id };
 }
 
@@ -62,7 +66,10 @@ test('an entry has no code or secret, through either API, and a call has no entr
   const owner = { issuer: 'demo', subject: 'hush-login' };
   const { name: namespace } = await server.admin.onboard(namespaceOfLogin(owner), { owner });
   const api = await server.admin.withNewToken(namespace);
-  await api.change(op.SetSecretDocument, { name: 's', entries: [{ key: 'KEY', value: 'hush' }] });
+  await api.change(op.SetSecretDocument, {
+    name: 's',
+    entries: [{ key: 'KEY', value: 'hush' }, { key: 'OLD' }],
+  });
   await api.deploy({
     name: 'f',
     code: `${printing} // hush`,
@@ -81,7 +88,7 @@ test('an entry has no code or secret, through either API, and a call has no entr
   expect((await entriesOf(api)).slice(0, 3).map(inWords)).toEqual([
     'token:test updateFunction OK code=null',
     'token:test createFunction OK code=null language=nodejs public=true timeoutSeconds=9 variables.V=null',
-    'token:test setSecret OK entries.KEY=null',
+    'token:test setSecret OK entries.KEY=null entries.OLD=removed',
   ]);
   expect(JSON.stringify(await rowsIn(server.app.controlPlane.history, 'audit'))).not.toContain('hush');
 });
@@ -139,7 +146,11 @@ test.each([
       'createFunction',
       'onboardTenant',
     ]);
-    expect((await api.send(op.TimelineDocument, { name })).timeline.totalCount).toBe(3);
+    expect((await api.send(op.TimelineDocument, { name })).timeline.nodes).toMatchObject([
+      {},
+      {},
+      { to: 'DISCOVERED', by: 'admin' },
+    ]);
     expect((await api.tenant(name)).transitions).toHaveLength(3);
     expect(await api.send(op.TenantFiguresDocument, { name })).toMatchObject({
       usage: { calls: 1 },
@@ -153,6 +164,32 @@ test.each([
     ]);
   },
 );
+
+test("a read-only admin's refusals are counted on the entries of the tenant that they were about", async () => {
+  const { api } = await newAdmin('prober', true);
+  const [{ name: first }, { name: second }] = [
+    await server.admin.onboard(uniqueName('a')),
+    await server.admin.onboard(uniqueName('b')),
+  ];
+  const attempt = (name: string) => api.raw(op.SuspendTenantDocument, { input: { name } });
+  await Promise.all(Array.from({ length: 100 }, () => attempt(first)));
+  await attempt(second);
+  expect(await entriesOf(api, { caller: 'admin:prober', first: 2 })).toMatchObject([
+    { tenant: second, omitted: 0 },
+    { tenant: first, omitted: 0 },
+  ]);
+});
+
+test('a long list does not push other changes out of an entry', async () => {
+  const labels = Array.from({ length: 55 }, (_, index) => ({ key: `l${index}`, value: 'v' }));
+  const { name } = await server.admin.onboard(uniqueName('labelled'), {
+    labels,
+    quota: [{ resource: 'pods', limit: '99' }],
+  });
+  expect(inWords((await entriesOf(server.admin, { tenant: name }))[0])).toMatch(
+    /labels.l24=v labels=30 more quota.pods=99$/,
+  );
+});
 
 test('a named admin token can be read-only, and ends with its subscriptions when it is revoked', async () => {
   const [{ api, id }, { api: watcher }] = [await newAdmin('bob'), await newAdmin('watcher', true)];
@@ -185,7 +222,7 @@ test('a named admin token can be read-only, and ends with its subscriptions when
 });
 
 test.each([
-  [{ from: allTime.to, to: allTime.from }, 'to must be later than from.'],
+  [{ from: allTime.to, to: allTime.from }, 'The range of time ends before it begins.'],
   [{ ...allTime, after: btoa('after:[1]') }, 'after is not a cursor of this list.'],
 ])('a usage report of %j is refused', async (variables, message) => {
   expect((await server.admin.raw(op.UsageReportDocument, variables)).errors).toMatchObject([{ message }]);

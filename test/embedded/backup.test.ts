@@ -135,7 +135,9 @@ test('a history in PostgreSQL is said to be left out, and a file from before doe
   expect(await at(dataDir, postgresql).run('restore', backup)).toMatchObject(says('does not read'));
   expect(await at(dataDir, postgresql).run('backup', newPath())).toMatchObject(leftOut);
 
-  await startBuiltServer({ TENANTRY_DATA_DIR: dataDir, ...postgresql });
+  const { child, ended } = await startBuiltServer({ TENANTRY_DATA_DIR: dataDir, ...postgresql });
+  child.kill('SIGKILL');
+  await ended;
   expect(await at(dataDir).run('backup', file)).toMatchObject(leftOut);
   expect(await filesOfZip(file)).not.toHaveProperty(['history.db']);
   expect(await at(temporaryDirectory()).run('restore', file)).toMatchObject(leftOut);
@@ -253,7 +255,7 @@ test('a damaged, newer or hostile backup is refused with the cause, and leaves n
     ['it has format 99', afterSql('PRAGMA user_version = 99')],
     ['it lacks "history.db"', zip(withoutHistory)],
     ["backup's history: it has format 99", afterSql('UPDATE history SET format = 99', 'history.db')],
-    ['another installation', afterSql("UPDATE history SET installation = 'other'", 'history.db')],
+    ['the installation other', afterSql("UPDATE history SET installation = 'other'", 'history.db')],
     ["Cannot use the backup's history", withHistory(Buffer.alloc(0))],
     ["Cannot use the backup's history", withHistory(history.subarray(0, history.length / 2))],
     ["backup's history: it is damaged", withHistory(Buffer.from(history).fill('x', history.length - 4096))],

@@ -13,6 +13,7 @@ import { type BuiltServer, runNode, startBuiltServer } from '../support/built-se
 import { startGate } from '../support/gate.ts';
 import { hostMark, isRunning, newMark } from '../support/processes.ts';
 import { startServer } from '../support/server.ts';
+import { allTime } from '../support/usage.ts';
 
 const namespace = 'acme';
 
@@ -238,4 +239,23 @@ test('a history of a newer format, or a damaged one, stops the start and is left
     stderr: expect.stringMatching(/history\.db: file is not a database/),
   });
   expect(readFileSync(historyPath, 'utf8')).toBe('no database'.repeat(100));
+});
+
+test('a long call is billed as it runs, once, and is an error if the stop cuts it short', async () => {
+  const [server, gate] = [
+    await startServer({ settings: { TENANTRY_DRAIN_SECONDS: '1' } }),
+    await startGate(),
+  ];
+  await server.admin.onboard(namespace);
+  const { url } = await server.admin.deploy({ namespace, name: 'f', code: waitingFor(gate) });
+  const report = async () => (await server.admin.send(op.UsageReportDocument, allTime)).nodes;
+  const cut = call(url).catch(() => 'cut');
+  await gate.holding(1);
+  const [soFar] = await report();
+  expect(soFar).toMatchObject({ calls: 1, errors: 0 });
+
+  await server.restart();
+  const [inAll] = await report();
+  expect([await cut, inAll]).toMatchObject(['cut', { calls: 1, errors: 1 }]);
+  expect(inAll.executionMs - soFar.executionMs).toBeGreaterThan(900);
 });

@@ -540,7 +540,7 @@ export type TenantInput = {
 export type TimelineEntryKind =
   /** It entered a phase. */
   | 'PHASE_CHANGED'
-  /** Its data was deleted. */
+  /** Its data was deleted, by a purge or with its namespace. */
   | 'PURGED'
   /** Some of its limits changed. */
   | 'QUOTA_CHANGED'

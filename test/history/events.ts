@@ -136,7 +136,8 @@ export function eventsContract(newStore): void {
       for (const table of ['streams', 'events', 'states']) await sql.deleteFrom(table).execute();
     });
     leader.append('a2');
-    expect(await reader.upTo('a2')).toEqual(['ended']);
+    await expect(server.history.flush()).rejects.toMatchObject({ code: 'UNAVAILABLE' });
+    expect([await reader.upTo('a2'), [...server.history.lost]]).toEqual([['ended'], [['events', 1]]]);
     await expect.poll(() => leader.resumed).toEqual([[], []]);
     expect(await leader.follow(reader.cursor).upTo('synced')).toEqual(['reset', 'synced']);
   });

@@ -13,7 +13,7 @@ import { away } from './store.ts';
 function countingOn({ basics, history, clock, signal }: Opened) {
   const recentCalls = new RecentCalls(history, 7);
   let hear: (call: object) => void;
-  const invoker = { onCall: (listener) => (hear = listener) };
+  const invoker = { onCall: (listener) => (hear = listener), meterRunning: () => [] };
   new CallCounter(basics, { history, recentCalls, invoker });
   const figures = new Figures({ clock, history, recentCalls, figureDays: 30 });
   return {
@@ -27,8 +27,7 @@ function countingOn({ basics, history, clock, signal }: Opened) {
         requestId: 'r',
         status: 200,
         latencyMs: 3,
-        executionMs: 2,
-        bytesSent: 5,
+        usage: { calls: 1, executionMs: 2, bytesSent: 5 },
       };
       hear({
         tenant: { name, tenancy },
@@ -64,7 +63,7 @@ export function talliesContract(newStore): void {
       one.call('acme:1');
       await expect(servers[0].history.flush()).rejects.toThrow();
       one.call('acme:1', { failed: true });
-      other.call('acme:1', { executionMs: undefined, failed: true });
+      other.call('acme:1', { usage: undefined, failed: true });
       other.call('acme:1');
       servers[0].faults.refusal = undefined;
       for (const { history } of servers) await expect.poll(() => history.flush()).toBeUndefined();

@@ -90,17 +90,17 @@ export function trailsContract(newStore): void {
     expect(await log.read({ search: '\0' })).toEqual(['nul \uFFFD here']);
   });
 
-  test('while the store is away, one tenant cannot take all the room that lines have to wait in', async () => {
+  test('while the store is away, one function cannot take all the room that lines have to wait in', async () => {
     const server = await (await newStore()).open();
     const { logOf } = logsOn(server);
-    const [noisy, quiet] = [logOf('a', 'f'), logOf('b', 'f')];
+    const [noisy, quiet] = [logOf('a', 'f'), logOf('a', 'quiet')];
     server.faults.refusal = away;
     await expect(noisy.write(1)).rejects.toThrow();
-    const accepted = Array.from({ length: 10 }, () => noisy.add('x'.repeat(2 ** 20))).filter(Boolean);
+    const accepted = Array.from({ length: 1026 }, () => noisy.add('x'.repeat(8192 - 100))).filter(Boolean);
     quiet.add('still here');
     server.faults.refusal = undefined;
 
-    expect([accepted.length, [...server.history.lost]]).toEqual([8, [['logs', 2]]]);
+    expect([accepted.length, [...server.history.lost]]).toEqual([1024, [['logs', 2]]]);
     await expect.poll(() => quiet.read()).toEqual(['still here']);
   });
 }

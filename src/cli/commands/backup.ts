@@ -83,9 +83,8 @@ export const restoreCommand: Define = (command, shell) =>
 function findSite(shell: Shell, dataDirFlag: string | undefined): Site {
   const dataDir = findDataDir(shell, dataDirFlag);
   const config = readConfig(shell.env, { 'data-dir': dataDir });
-  const running = localServer(dataDir);
   // After a move to Kubernetes, the directory may still hold the database of before.
-  if ([config.backend, running?.backend].includes('kubernetes'))
+  if ([config.backend, localServer(dataDir)?.backend].includes('kubernetes'))
     throw new Failure('failed', `This is for the embedded backend. ${onKubernetesInstead}`);
   const paths = dataPathsIn(dataDir);
   const basics = { clock: systemClock, log: pino({ enabled: false }), signal: shell.signal };
@@ -93,7 +92,7 @@ function findSite(shell: Shell, dataDirFlag: string | undefined): Site {
     ...paths,
     dataDir,
     ownNamespace: config.namespace,
-    historyStore: running?.historyStore ?? (config.databaseUrl ? 'postgresql' : 'sqlite'),
+    historyStore: config.databaseUrl || existsSync(paths.historyElsewherePath) ? 'postgresql' : 'sqlite',
     archivesOf: ({ installation }) =>
       openArchiveStore(basics, s3LocationOf(config), paths.archivesPath, installation),
   };

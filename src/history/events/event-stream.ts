@@ -57,7 +57,7 @@ export class EventStream<Change> {
     this.#deps = deps;
     this.#owner = owner;
     this.#rows = new EventRows(owner);
-    deps.history.add({ take: () => this.#latestRecording?.take() });
+    deps.history.add({ take: (isProbe) => this.#latestRecording?.take(isProbe && this.isRecording) });
   }
 
   get isOpen(): boolean {

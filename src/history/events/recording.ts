@@ -50,23 +50,23 @@ export class Recording<Change> implements Outbox, Past<Change> {
     this.#states.set(id, change);
   }
 
-  take(): Parcel | undefined {
-    const { rows, companion, stored, refused } = this.#deps;
-    const [changes, states, alongside] = [this.#changes, this.#states, companion?.take()];
-    if (changes.length + states.size === 0 && !alongside) return undefined;
+  /** Adding nothing still shows whether the store has been restored, or claimed by another. */
+  take(isProbe: boolean): Parcel | undefined {
+    const { history, rows, companion, stored, refused } = this.#deps;
+    const [changes, states, alongside] = [this.#changes, this.#states, companion?.take(isProbe)];
+    if (changes.length + states.size === 0 && !alongside && !isProbe) return undefined;
     const addition = { mark: this.#mark, head: this.#stored, from: this.#from, changes, states };
     [this.#changes, this.#states] = [[], new Map()];
     this.#from += changes.length;
-    let accepted = false;
     return {
       kind: 'events',
       size: changes.length,
       async write(sql) {
-        accepted = await rows.add(sql, addition);
-        if (accepted) await alongside?.write(sql);
+        return (await rows.add(sql, addition)) && alongside?.write(sql);
       },
       ended: (committed) => {
-        if (!committed || !accepted) return refused();
+        if (!committed && alongside) history.lose(alongside.kind, alongside.size);
+        if (!committed) return refused();
         this.#stored = addition.from + changes.length;
         stored(this.#stored);
       },

@@ -76,7 +76,7 @@ export function pruneTenancies(
 type Minute = Tables['call_minutes'];
 
 async function addToUsage(sql: Sql, minutes: readonly Minute[]): Promise<void> {
-  const billed = minutes.filter(({ billed_calls }) => billed_calls > 0);
+  const billed = minutes.filter(({ billed_calls, execution_ms }) => billed_calls > 0 || execution_ms > 0);
   const quarters = grouped(billed, ({ tenancy, function_name, at }) => ({
     tenancy,
     function_name,

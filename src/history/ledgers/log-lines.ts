@@ -26,6 +26,8 @@ export interface LogFilter extends Stretch {
 const overheadBytes = 100;
 const bytesWaiting = 32 * 2 ** 20;
 const bytesWaitingPerTenant = bytesWaiting / 4;
+/** A function may have these waiting although a noisy one has used up its tenant's room. */
+const linesOfQuietLog = 100;
 
 export const bytesOf = ({ text }: LogLine): number => overheadBytes + Buffer.byteLength(text);
 
@@ -51,12 +53,12 @@ export class LogLines {
     const bytes = bytesOf(line);
     const [all = 0, own = 0] = ['', tenancy].map((key) => this.#waitingBytes.get(key));
     if (all > bytesWaiting / 8) this.#history.hurry();
-    if (all >= bytesWaiting || own >= bytesWaitingPerTenant) {
+    const log = this.#waiting.get(function_uid) ?? { owner, rows: [] };
+    if (all >= bytesWaiting || (own >= bytesWaitingPerTenant && log.rows.length >= linesOfQuietLog)) {
       this.#history.lose('logs', 1);
       return false;
     }
     this.#waitingBytes.set('', all + bytes).set(tenancy, own + bytes);
-    const log = this.#waiting.get(function_uid) ?? { owner, rows: [] };
     this.#waiting.set(function_uid, log);
     const { key, instance = null, requestId: request_id = null, text } = line;
     log.rows.push({

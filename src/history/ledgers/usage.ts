@@ -106,7 +106,7 @@ async function rowsOf(
       .where('tenancy', 'in', [...names.keys()])
       .where('at', '>=', from)
       .where('at', '<', to)
-      .where('billed_calls', '>', 0)
+      .where(({ eb }) => eb('billed_calls', '>', 0).or('execution_ms', '>', 0))
       .groupBy(raw`1, 2, 3`);
   // One statement, so that minutes which are being moved are seen once.
   const sums = await sumsFrom('usage_quarters').unionAll(sumsFrom('call_minutes')).execute();

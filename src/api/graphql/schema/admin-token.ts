@@ -39,6 +39,7 @@ mutation('createAdminToken', {
     }),
   }),
   defaults: { readOnly: false },
+  made: ({ token }) => ({ tokenId: token.id }),
   returns: { field: 'created', type: createdType(TokenType), description: 'The token.' },
   resolve({ name, readOnly, expiresAt }, { caller, services }) {
     const input = { name, scope: readOnly ? 'READ' : 'MANAGE', expiresAt, author: caller.name } as const;

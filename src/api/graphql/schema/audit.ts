@@ -54,7 +54,8 @@ const EntryType = builder.objectRef<AuditEntry>('AuditEntry').implement({
     }),
     changes: t.expose('changes', {
       type: [ChangeType],
-      description: 'What it was asked to set: at most 50 fields.',
+      description:
+        'What it was asked to set. Of a long list it has the first items, and the number of the rest.',
     }),
     omitted: t.float({
       description: "How many of the same tenant's refused attempts followed this one, and were only counted.",

@@ -75,6 +75,8 @@ export interface Mutation<
   readonly input: (t: InputBuilder) => Fields;
   /** What the fields that are left out stand for, where the audit log would be unclear without them. */
   readonly defaults?: object;
+  /** What the audit log should keep of the result, such as an id that a later entry will name. */
+  readonly made?: (result: ShapeOf<Result>) => object;
   /** The payload's field for what the mutation made or changed. It is null when there are user errors. */
   readonly returns: { readonly field: string; readonly type: Result; readonly description: string };
   readonly resolve: (
@@ -101,6 +103,7 @@ export function mutation<
     scope = 'MANAGE',
     input,
     defaults,
+    made,
     returns,
     resolve,
   }: Mutation<Fields, Result>,
@@ -139,13 +142,16 @@ export function mutation<
         return outcomeOf(() => {
           // It refuses until the server has started, before which nothing can be audited either.
           context.services();
+          const recorded = { ...defaults, ...fields };
           return audit.run(
             caller,
-            attemptOf(name, about ?? (inTenant ? 'object' : 'tenant'), { ...defaults, ...fields }),
-            () => {
+            attemptOf(name, about ?? (inTenant ? 'object' : 'tenant'), recorded),
+            async () => {
               if (adminOnly) requireAdmin(caller);
               requireScope(caller, scope);
-              return resolve(fields, context);
+              const result = await resolve(fields, context);
+              Object.assign(recorded, made?.(result));
+              return result;
             },
           );
         });

@@ -11,7 +11,7 @@ const KindEnum = builder.enumType('TimelineEntryKind', {
     SUSPENDED: 'It was suspended.',
     RESUMED: 'Its suspension ended.',
     QUOTA_CHANGED: 'Some of its limits changed.',
-    PURGED: 'Its data was deleted.',
+    PURGED: 'Its data was deleted, by a purge or with its namespace.',
   }),
 });
 

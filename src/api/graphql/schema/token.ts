@@ -70,6 +70,7 @@ mutation('createTenantToken', {
     }),
   }),
   defaults: { scope: 'MANAGE' },
+  made: ({ token }) => ({ tokenId: token.id }),
   returns: { field: 'created', type: createdType(TokenType), description: 'The token.' },
   async resolve({ namespace, name, scope = 'MANAGE', expiresAt }, context) {
     const { caller } = context;

@@ -35,7 +35,8 @@ const PeriodEnum = builder.enumType('UsagePeriod', {
 });
 
 const RowType = builder.objectRef<UsageRow>('UsageRow').implement({
-  description: "A tenant's calls that got an instance, by the time at which they ended.",
+  description:
+    "A tenant's calls that got an instance. A long call counts once, and its time and bytes count as it runs.",
   fields: (t) => ({
     tenant: t.exposeString('tenant', {
       description: "The tenant's name, which a purged one may share with others.",
