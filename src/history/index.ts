@@ -127,7 +127,7 @@ export class History {
 
   /** Stores what waits, if the store takes it soon. */
   async close(): Promise<void> {
-    await finishesWithin(systemClock, lastBatchMs, this.#batches.send());
+    await finishesWithin(systemClock, lastBatchMs, Promise.race([this.#batches.send(), this.unusable]));
     this.#closed.abort();
     await this.#store.close();
     await finishesWithin(systemClock, batchMs, this.#batches.send());

@@ -25,7 +25,7 @@ export async function besideRelease({ quick }: Bench) {
   compare(
     'A warm call, server CPU',
     'µs',
-    await interleaved(quick ? 3 : 30, ...calls),
+    await interleaved(quick ? 3 : 40, ...calls),
     release.version,
     1.05,
   );

@@ -153,7 +153,7 @@ export async function labelBesideRelease({ quick }: Bench) {
       return times.slice(20);
     };
   });
-  const rounds = await interleaved(quick ? 2 : 6, ...sides);
+  const rounds = await interleaved(quick ? 2 : 10, ...sides);
   compare(
     'From the label to ACTIVE on Kubernetes',
     'ms',
