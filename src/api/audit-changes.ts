@@ -68,6 +68,10 @@ function changesOf(field: string, value: unknown): AuditChange[] {
       ? [...listed, { field, value: `${value.length - maxItems} more` }]
       : listed;
   }
+  if (field === 'canary' && isRecord(value))
+    return Object.entries(value).flatMap(([rule, number]) =>
+      number === null ? [] : changesOf(`canary.${rule}`, number),
+    );
   if (field === 'expiresAt' && typeof value === 'number')
     return [{ field, value: new Date(value).toISOString() }];
   const isPlain = typeof value === 'number' || typeof value === 'boolean' || plainText.has(field);

@@ -33,6 +33,11 @@ export interface BuildEvent {
 /** `kubectl apply` may write a package a moment before its environment. */
 const environmentPatienceMs = 5000;
 
+function byWorkDue(pkg: Package): Array<'build' | 'status'> {
+  if (isBuilding(pkg)) return ['build'];
+  return buildStatusOf(pkg) === pkg.status?.buildstatus ? [] : ['status'];
+}
+
 /** The part that builds a tenant's source packages. */
 export class BuildManager implements Subscriber, Module {
   readonly name = 'buildermgr';
@@ -144,12 +149,12 @@ export class BuildManager implements Subscriber, Module {
     for (const build of this.#builds.get(namespace)?.values() ?? []) if (!build.pkg) build.cancel();
 
     let outcome: Outcome;
-    const packages = this.#deps.caches.packages.in(namespace);
-    for (const pkg of packages.filter(isBuilding)) {
+    const { packages } = this.#deps.caches;
+    for (const pkg of packages.find(namespace, byWorkDue, 'build')) {
       if (this.#awaitsEnvironment(pkg)) outcome = { recheckAfterMs: 1000 };
       else if (!this.#builds.get(namespace)?.has(pkg.metadata.uid)) this.#start(tenant, pkg);
     }
-    for (const pkg of packages.filter((each) => !isBuilding(each))) await this.#fillInStatus(pkg);
+    for (const pkg of packages.find(namespace, byWorkDue, 'status')) await this.#fillInStatus(pkg);
     return outcome;
   }
 
@@ -173,7 +178,6 @@ export class BuildManager implements Subscriber, Module {
   /** Fission's webhook did this for a package that came with no status, and its tools expect it. */
   async #fillInStatus(pkg: Package): Promise<void> {
     const status = buildStatusOf(pkg);
-    if (status === pkg.status?.buildstatus) return;
     const log = status === 'failed' ? 'The package has neither a source nor a deployment.\n' : undefined;
     await writeStatus(this.#deps, pkg, { status, log }).catch(ignoring('Conflict', 'NotFound'));
   }

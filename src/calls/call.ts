@@ -31,7 +31,7 @@ export interface CallUsage {
   readonly bytesSent: number;
 }
 
-export type RunningCall = Pick<CallRecord, 'tenant' | 'functionName' | 'functionUid'> & {
+export type RunningCall = Pick<CallRecord, 'tenant' | 'functionName' | 'functionUid' | 'revision'> & {
   readonly usage: CallUsage;
 };
 
@@ -41,6 +41,8 @@ export interface CallRecord {
   readonly functionName: string;
   /** Missing if there is no such function. */
   readonly functionUid: string | undefined;
+  /** That of the instance which it went to, or 0 if it got none. */
+  readonly revision: number;
   /** The pattern of its route, if it came by one. */
   readonly route?: string | undefined;
   readonly method: string;
@@ -145,6 +147,7 @@ export class Call implements Applicant, Dispatcher.DispatchHandler {
       tenant,
       functionName,
       functionUid: this.#functionUid,
+      revision: this.#lease?.deployable.revision ?? 0,
       usage: this.#takeUsage(performance.now()),
     };
   }
@@ -276,6 +279,7 @@ export class Call implements Applicant, Dispatcher.DispatchHandler {
       tenant,
       functionName,
       functionUid: this.#functionUid,
+      revision: this.#lease?.deployable.revision ?? 0,
       route,
       method,
       requestId: String(headers['x-request-id']),

@@ -46,10 +46,6 @@ export class AnnotationWriter<T extends ClusterObject> {
     this.#queue?.nudge(keyOf(ref));
   }
 
-  refreshAllIn(namespace: string): void {
-    for (const { metadata } of this.#cache.in(namespace)) this.refresh(metadata);
-  }
-
   async #write(key: string, signal: AbortSignal): Promise<Outcome> {
     const object = this.#cache.at(key);
     if (!object) return undefined;
@@ -70,7 +66,7 @@ export class AnnotationWriter<T extends ClusterObject> {
 }
 
 /** All of an object's annotations must fit in 256 KB. */
-function fitted(text: string): string {
+export function fitted(text: string): string {
   // The round trip through UTF-8 mends a character that was cut in half, as the API server would.
   return Buffer.from(text.length > 2000 ? `${text.slice(0, 1999)}…` : text).toString();
 }

@@ -1,5 +1,6 @@
 // Every annotation that Tenantry reads or writes, by the kind of object that has it. They are stored with
 // users' data: add to them freely, but never rename one or change its meaning.
+import type { V1PodSpec } from '@kubernetes/client-node';
 import * as z from 'zod';
 import { isRecord } from '../lib/json.ts';
 import { AnnotationCodec, count, flag, json, text, time } from './annotation-codec.ts';
@@ -30,12 +31,58 @@ export const namespaceMarks = new AnnotationCodec({
 
 const revision = z.object({
   number: z.int().positive(),
+  /** Empty for a container image. */
   package: z.string(),
+  image: z.object({ image: z.string(), port: z.int(), command: z.array(z.string()) }).optional(),
   entrypoint: z.string(),
   at: z.iso.datetime(),
   author: z.string().optional(),
+  /** When another last took its place. */
+  servedUntil: z.iso.datetime().optional(),
+  /** It took over with no check, and has not been seen to load since. */
+  unchecked: z.literal(true).optional(),
+  /** Why it failed, or never came to serve. */
+  error: z.string().optional(),
 });
 export type Revision = z.infer<typeof revision>;
+
+const routeChange = z.object({
+  route: z.string().optional(),
+  methods: z.array(z.string()).readonly().optional(),
+  public: z.boolean().optional(),
+});
+export type RouteChange = z.infer<typeof routeChange>;
+
+const canary = z.object({
+  percent: z.number(),
+  /** 0 if it steps up only by hand. */
+  stepPercent: z.number(),
+  stepSeconds: z.number(),
+  maxErrorPercent: z.number(),
+  minCalls: z.number(),
+  /** When it got this share. It gets no calls before it has loaded, and so has none until then. */
+  since: z.iso.datetime().optional(),
+});
+export type Canary = z.infer<typeof canary>;
+
+const packageref = z.object({ namespace: z.string(), name: z.string(), resourceversion: z.string() });
+const rollout = z.object({
+  /** Tells this attempt from another at the same revision. */
+  id: z.string(),
+  revision: z.int().positive(),
+  /** The fields of the Function's spec that it replaces. */
+  spec: z.object({
+    package: z.object({ packageref, functionName: z.string() }).optional(),
+    podspec: z.custom<V1PodSpec>(isRecord).optional(),
+  }),
+  unchecked: z.literal(true).optional(),
+  canary: canary.optional(),
+  /** Made when it takes over, and never if it fails. */
+  route: routeChange.optional(),
+  /** Set once it has failed. */
+  error: z.string().optional(),
+});
+export type Rollout = z.infer<typeof rollout>;
 
 export const functionMarks = new AnnotationCodec({
   lastError,
@@ -43,32 +90,43 @@ export const functionMarks = new AnnotationCodec({
   failedSpecHash: text('tenantry.io/failed-revision'),
   expiresAt: time('tenantry.io/expires-at'),
   revisions: json('tenantry.io/revisions', z.array(revision)),
-  /** The package that takes over once it is built. */
-  nextPackage: text('tenantry.io/next-package'),
+  /** For a container image: the number of the revision that its spec has. */
+  imageRevision: count('tenantry.io/image-revision'),
+  /** The revision that takes over once it is built and has loaded. */
+  rollout: json('tenantry.io/rollout', rollout),
+  /** A change that has yet to be written to its HTTP trigger. */
+  pendingRoute: json('tenantry.io/pending-route', routeChange),
   variables: json('tenantry.io/variables', anyObject),
   /** A hash of the versions of its secrets and config maps. A change replaces its instances. */
   configuration: text('tenantry.io/configuration'),
-  /** The id of the last change to its route that counts. */
-  routeChange: text('tenantry.io/route-change'),
-  /** A random value, written so that a change which was given up can no longer land. */
-  fence: text('tenantry.io/fence'),
+  /** The `requestsPerPod` that was given through the API. Fission holds no service to that number, but we do. */
+  heldRequests: count('tenantry.io/held-requests'),
+  /** From its creation until it has its route. */
+  creating: flag('tenantry.io/creating'),
   /** Its deletion has begun, and is finished whatever cuts it short. */
   deleting: flag('tenantry.io/deleting'),
 });
-
-const provisionalChange = z.object({
-  id: z.string(),
-  /** Missing if the change made the trigger. */
-  before: z.object({ visibility: z.string().optional(), spec: z.looseObject({}) }).optional(),
-});
-export type ProvisionalChange = z.infer<typeof provisionalChange>;
 
 export const httpTriggerMarks = new AnnotationCodec({
   lastError,
   /** `public` or `private`. Any other text counts as private. */
   visibility: text('tenantry.io/visibility'),
-  /** During an update of its function: that change's id, and what it replaces. */
-  provisional: json('tenantry.io/provisional', provisionalChange),
+});
+
+/** What 0.1.0 wrote in the middle of a change. Only its migration reads these. */
+export const midChangeMarks = new AnnotationCodec({
+  /** On a Function: the package that takes over once it is built. */
+  nextPackage: text('tenantry.io/next-package'),
+  /** On a Function: the id of the last change to its route that counts. */
+  routeChange: text('tenantry.io/route-change'),
+  /** On an HTTPTrigger: the id of a change, and what it replaces, unless it made the trigger. */
+  provisional: json(
+    'tenantry.io/provisional',
+    z.object({
+      id: z.string(),
+      before: z.object({ visibility: z.string().optional(), spec: z.looseObject({}) }).optional(),
+    }),
+  ),
 });
 
 const run = z.object({
@@ -98,6 +156,8 @@ export const packageMarks = new AnnotationCodec({
   /** `code` or `archive`. */
   sourceType: text('tenantry.io/source-type'),
   archiveFilename: text('tenantry.io/archive-filename'),
+  /** A hash of its zip's files, which stays the same when they are only zipped again. */
+  contentHash: text('tenantry.io/content-hash'),
   /** Where Fission's storage service had its archives before they were moved. */
   formerArchives: json(
     'tenantry.io/former-archives',

@@ -3,6 +3,7 @@ import type { Cancel } from '../lib/clock.ts';
 import { Listeners } from '../lib/listeners.ts';
 import { inScope, type Listing, type ObjectRef, type Scope, type WatchEvent } from './index.ts';
 import type { Kind } from './kinds.ts';
+import { type KeysOf, ObjectIndex } from './object-index.ts';
 import type { ClusterObject } from './objects.ts';
 import { withoutBulk } from './trim.ts';
 
@@ -22,6 +23,9 @@ export interface CacheOptions<T> {
 /** Stands for an object in a keyed queue or a map. `Cache.at` finds the object again. */
 export const keyOf = ({ namespace = '', name }: ObjectRef): string => `${namespace}/${name}`;
 
+/** So few objects are searched faster than an index of them is kept, and most tenants have no more. */
+const mostUnindexed = 20;
+
 const versionOf = (object: { metadata: { resourceVersion: string } }): number =>
   Number(object.metadata.resourceVersion);
 
@@ -35,6 +39,8 @@ export class Cache<T extends ClusterObject> {
   readonly scope: Scope;
   readonly #trim: (object: T) => T;
   readonly #namespaces = new Map<string, Map<string, T>>();
+  /** By namespace. Each is made when it is first asked. */
+  readonly #indexes = new Map<string, Map<KeysOf<T>, ObjectIndex<T>>>();
   readonly #listeners: Listeners<[Change<T>]>;
   /** The version up to which the watch has told us everything. */
   #watched = 0;
@@ -65,6 +71,17 @@ export class Cache<T extends ClusterObject> {
 
   in(namespace: string): T[] {
     return [...(this.#namespaces.get(namespace)?.values() ?? [])];
+  }
+
+  /** A namespace's objects that have this key, however many others it has. `keysOf` must be a constant. */
+  find(namespace: string, keysOf: KeysOf<T>, key: string): T[] {
+    return [...this.#lookUp(namespace, keysOf, key)];
+  }
+
+  /** Whether `find` would find any, however many that is. */
+  has(namespace: string, keysOf: KeysOf<T>, key: string): boolean {
+    const [first] = this.#lookUp(namespace, keysOf, key);
+    return first !== undefined;
   }
 
   countIn(namespace: string): number {
@@ -155,6 +172,15 @@ export class Cache<T extends ClusterObject> {
     });
   }
 
+  #lookUp(namespace: string, keysOf: KeysOf<T>, key: string): Iterable<T> {
+    if (this.countIn(namespace) <= mostUnindexed)
+      return this.in(namespace).filter((object) => keysOf(object).includes(key));
+    const indexes = this.#indexes.get(namespace) ?? new Map<KeysOf<T>, ObjectIndex<T>>();
+    const index = indexes.get(keysOf) ?? new ObjectIndex(keysOf, this.in(namespace));
+    this.#indexes.set(namespace, indexes.set(keysOf, index));
+    return index.at(key);
+  }
+
   #replaceAhead(namespace: string, items: T[], version: number, written: Set<string>): void {
     if (version <= this.#knownUpTo(namespace)) return;
     this.#listedAhead.set(namespace, version);
@@ -216,13 +242,19 @@ export class Cache<T extends ClusterObject> {
       namespace,
       (this.#namespaces.get(namespace) ?? new Map<string, T>()).set(name, object),
     );
+    for (const index of this.#indexes.get(namespace)?.values() ?? []) {
+      if (previous) index.delete(previous);
+      index.add(object);
+    }
     this.#listeners.emit({ object, current: object, previous });
   }
 
   #remove(object: T): void {
     const { namespace = '', name } = object.metadata;
     this.#namespaces.get(namespace)?.delete(name);
-    if (this.countIn(namespace) === 0) this.#namespaces.delete(namespace);
+    for (const index of this.#indexes.get(namespace)?.values() ?? []) index.delete(object);
+    if (this.countIn(namespace) === 0)
+      for (const map of [this.#namespaces, this.#indexes]) map.delete(namespace);
     this.#listeners.emit({ object, current: undefined, previous: object });
   }
 }

@@ -4,6 +4,7 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Archive, Environment } from '../cluster/fission.ts';
 import type { Draft } from '../cluster/objects.ts';
+import { sha256 } from '../lib/hash.ts';
 import { type Problems, Refusal } from '../lib/refusal.ts';
 import type { Archives } from '../storage/archives/archives.ts';
 import type { Spool } from '../storage/spool.ts';
@@ -39,6 +40,8 @@ export interface VettedCode {
   readonly sourceType: 'code' | 'archive';
   readonly filename?: string | undefined;
   readonly needsBuild: boolean;
+  /** The SHA-256 of a text, or of a zip's files. */
+  readonly contentHash: string;
   store(namespaceUid: string): Promise<Archive>;
 }
 
@@ -104,7 +107,7 @@ export function withVettedCode<T>(
   if (!hasCode(input)) return work(undefined);
   if (code !== undefined) {
     const store = (namespaceUid: string): Promise<Archive> => archives.pack(namespaceUid, Buffer.from(code));
-    return work({ sourceType: 'code', needsBuild: language === 'go', store });
+    return work({ sourceType: 'code', needsBuild: language === 'go', contentHash: sha256(code), store });
   }
   return withZip(spool, input, async (path, folder, blame) => {
     const vetted = await vetZip(path, folder, {
@@ -118,6 +121,7 @@ export function withVettedCode<T>(
       filename: input.upload?.filename,
       // Only its own builder knows what an unknown language needs.
       needsBuild: language ? vetted.needsBuild : Boolean(environment?.spec.builder?.image),
+      contentHash: vetted.contentHash,
       store: (namespaceUid) => archives.packFile(namespaceUid, vetted.path),
     });
   });

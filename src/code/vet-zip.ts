@@ -1,5 +1,6 @@
-import { randomUUID } from 'node:crypto';
+import { createHash, randomUUID } from 'node:crypto';
 import { join } from 'node:path';
+import { sha256 } from '../lib/hash.ts';
 import { Pacer } from '../lib/pacer.ts';
 import { refusal } from '../lib/refusal.ts';
 import { repack } from '../storage/zip/repack.ts';
@@ -25,6 +26,8 @@ export interface VettedZip {
   /** The zip itself, or a rewritten one in the work folder. */
   readonly path: string;
   readonly needsBuild: boolean;
+  /** Of its files, whatever their order, dates and compression. */
+  readonly contentHash: string;
 }
 
 /** Refuses an uploaded zip that could not run, and makes of any other one that every unzip unpacks rightly. */
@@ -33,7 +36,7 @@ export function vetZip(path: string, workFolder: string, options: ZipOptions): P
   return readZip(path, limits, async (zip) => {
     const whole = await CodeTree.of(zip, limits);
     const tree = options.deployedBefore ? whole : await unwrap(whole, language, entrypoint);
-    const entries = await readThrough(zip, tree.entries, signal);
+    const { entries, contentHash } = await readThrough(zip, tree.entries, signal);
     if (language && !options.deployedBefore) {
       await requireSourceText(tree, language);
       const { found, wanted } = await findEntryFiles(tree, language, entrypoint);
@@ -41,10 +44,10 @@ export function vetZip(path: string, workFolder: string, options: ZipOptions): P
     }
     const mustBuild = language !== undefined && (await needsBuild(tree, language));
     if (entries.length === zip.entries.length && entries.every((entry) => entry.isPortable))
-      return { path, needsBuild: mustBuild };
+      return { path, needsBuild: mustBuild, contentHash };
     const rewritten = join(workFolder, `${randomUUID()}.zip`);
     await repack(zip, entries, rewritten);
-    return { path: rewritten, needsBuild: mustBuild };
+    return { path: rewritten, needsBuild: mustBuild, contentHash };
   });
 }
 
@@ -53,19 +56,24 @@ async function readThrough(
   zip: ZipReader,
   entries: readonly ZipEntry[],
   signal?: AbortSignal,
-): Promise<ZipEntry[]> {
+): Promise<{ entries: ZipEntry[]; contentHash: string }> {
   const checked: ZipEntry[] = [];
+  const hashes: string[] = [];
   const pacer = new Pacer();
   for (const entry of entries) {
     let start: string | undefined;
+    const { name, kind, target, isExecutable } = entry;
+    const hash = createHash('sha256').update(JSON.stringify([name, kind, target, isExecutable]));
     for await (const chunk of zip.content(entry)) {
       signal?.throwIfAborted();
       start ??= chunk.toString('latin1', 0, 2);
+      hash.update(chunk);
     }
+    hashes.push(hash.digest('base64'));
     checked.push(
       entry.isExecutable === undefined && start === '#!' ? { ...entry, isExecutable: true } : entry,
     );
     await pacer.pause();
   }
-  return checked;
+  return { entries: checked, contentHash: sha256(hashes.sort().join()) };
 }

@@ -9,6 +9,7 @@ import { PoolScaler } from './pool-scaler.ts';
 import type { Demand, Scaler } from './scaler.ts';
 import { ServiceScaler } from './service-scaler.ts';
 import { Slot } from './slot.ts';
+import { passingCauseOf, Trial, type TrialPlan, type Verdict } from './trial.ts';
 
 /** `silent`: the caller left before the instance had said anything, which may mean that it is stuck. */
 export type Condition = 'broken' | 'silent';
@@ -35,7 +36,7 @@ export interface RunnerContext {
   readonly instances: Instances;
   readonly sharing: Sharing | undefined;
   readonly budget: InstanceBudget;
-  /** Only the leader lets idle instances go. */
+  /** Only the leader starts instances that no call asks for, and lets any go. */
   leads(): boolean;
   /** The tenant's calls that wait or run, which all of its runners count together. */
   readonly load: { calls: number };
@@ -48,6 +49,8 @@ export interface RunnerContext {
 /** A call waits for an instance as long as it may run, but never too briefly for a pod to start. */
 const shortestWaitSeconds = 30;
 const reportLifeMs = 3000;
+/** How long calls wait for room that a check has taken, where they would otherwise be refused. */
+const roomPatienceMs = 25_000;
 
 /** The instances of one function and the calls that wait for them. Every decision here is synchronous. */
 export class FunctionRunner {
@@ -55,12 +58,17 @@ export class FunctionRunner {
   /** By instance id, those that are draining too. */
   readonly #slots = new Map<string, Slot>();
   readonly #waiting = new Map<Applicant, Cancel>();
+  /** Those of the serving spec that take calls. */
   #open: Slot[] = [];
   #inFlight = 0;
   /** By replica, its calls of this function as it last reported them. */
   #elsewhere: Map<string, { calls: number; at: number }> | undefined;
   /** Undefined once the function is deleted or cannot run, while its last calls drain. */
   #current: { deployable: Deployable; settings: FunctionSettings; scaler: Scaler } | undefined;
+  #trial: Trial | undefined;
+  /** Whether it had no instance when the trial began, so that the trial's one replaces none. */
+  #wasCold = false;
+  #patientUntil = 0;
 
   constructor(context: RunnerContext) {
     this.#context = context;
@@ -71,7 +79,16 @@ export class FunctionRunner {
   }
 
   get failure(): Error | undefined {
-    return this.#open.length === 0 ? this.#current?.scaler.failure(this.#current.deployable) : undefined;
+    if (this.#open.length > 0 || !this.#current) return undefined;
+    if (this.#cap !== 0) return this.#current.scaler.failure(this.#current.deployable);
+    const failure = this.#trial?.failure;
+    return this.#checksItself || passingCauseOf(failure) ? failure : undefined;
+  }
+
+  /** On its rollout, if that is on trial here. */
+  get verdict(): Verdict | undefined {
+    const specHash = this.deployable?.specHash;
+    return this.#trial?.verdict(this.slots.some(({ instance }) => instance.specHash === specHash));
   }
 
   get slots(): Slot[] {
@@ -85,7 +102,13 @@ export class FunctionRunner {
 
   get service(): Service | undefined {
     const demand = this.#demand();
-    return demand && this.#current?.scaler.service(demand);
+    const service = demand && this.#current?.scaler.service(demand);
+    return (
+      service && {
+        ...service,
+        draining: this.slots.flatMap(({ fate, instance }) => (fate ? instance.id : [])),
+      }
+    );
   }
 
   /** Whether there is nothing here to keep. */
@@ -95,25 +118,32 @@ export class FunctionRunner {
       this.#waiting.size === 0 &&
       !this.failure &&
       !this.service &&
+      !this.#trial &&
+      !this.#current?.settings.minInstances &&
       this.#grow() === 0
     );
   }
 
-  /** From now on calls go to this spec, and instances of any other drain. */
-  run(deployable: Deployable, awake: boolean): void {
-    if (deployable === this.deployable) return;
+  /** From now on calls go to this spec, or to that of the trial. Instances of any other drain. */
+  run(deployable: Deployable, awake: boolean, plan?: TrialPlan): void {
+    const ended = this.#tryOut(plan);
+    if (ended?.deployable.specHash === deployable.specHash) this.#keepWithinLimits(ended);
+    else if (ended) this.#patientUntil = this.#context.clock.now() + roomPatienceMs;
     const kept = deployable.specHash === this.deployable?.specHash ? this.#current?.scaler : undefined;
-    if (!kept) this.#endSpec();
+    if (!kept) this.#current?.scaler.close();
     const settings = settingsOf(deployable.fn);
-    this.#current = { deployable, settings, scaler: kept ?? this.#scalerFor(settings, awake) };
-    this.#dispatch(false);
+    const peak = awake ? Math.max(1, ended?.open.length ?? 0) : 0;
+    this.#current = { deployable, settings, scaler: kept ?? this.#scalerFor(settings, peak) };
+    this.#settle(false);
   }
 
-  /** Refuses the calls that wait, and lets those in flight finish. */
-  halt(error: CallError): void {
-    this.#endSpec();
+  /** Refuses the calls that wait, and lets those in flight finish. A revision that would mend it is still tried. */
+  halt(error: CallError, plan?: TrialPlan): void {
+    this.#current?.scaler.close();
     this.#current = undefined;
+    this.#tryOut(plan);
     this.#refuseWaiting(error);
+    this.#settle(false);
   }
 
   /** Takes in the backend's list of this function's instances. */
@@ -122,21 +152,23 @@ export class FunctionRunner {
     for (const slot of this.#slots.values()) if (!listed.has(slot.instance.id)) this.#drop(slot);
     let grew = false;
     for (const instance of instances) {
-      if (this.#slots.has(instance.id)) continue;
-      if (instance.specHash === this.deployable?.specHash) {
-        const slot = new Slot(instance, this.#context.clock.now());
-        this.#slots.set(instance.id, slot);
-        this.#open.push(slot);
+      const known = this.#slots.get(instance.id);
+      if (known) {
+        known.instance = instance;
+      } else if (this.#isWanted(instance)) {
+        this.#slots.set(instance.id, new Slot(instance, this.#context.clock.now()));
         grew = true;
       } else {
         this.#context.instances.release(instance);
       }
     }
-    this.#dispatch(grew);
+    this.#settle(grew);
   }
 
   /** Returns a way to withdraw, if the call has to wait. */
   admit(applicant: Applicant): Cancel | undefined {
+    const ofCanary = this.#trial?.pick();
+    if (ofCanary) return void this.#grant(applicant, ofCanary, false, this.#trial);
     const demand = this.#demand();
     const slot = demand && this.#waiting.size === 0 ? this.#current?.scaler.pick(demand) : undefined;
     if (slot) {
@@ -162,19 +194,24 @@ export class FunctionRunner {
   /** Lets go of idle instances, and picks up what a back-off has held back. */
   sweep(now: number): void {
     const { sharing, leads } = this.#context;
-    for (const slot of this.#open)
+    const open = this.slots.filter((slot) => !slot.fate);
+    for (const slot of open)
       slot.lastUsedAt = Math.max(slot.lastUsedAt, sharing?.usedUntil(slot.instance) ?? 0);
     for (const [replica, { at }] of this.#elsewhere ?? [])
       if (now - at > reportLifeMs) this.#elsewhere?.delete(replica);
-    for (const slot of this.#open) {
+    for (const slot of open) {
       // One impatient caller proves nothing, and must not be able to have instances stopped.
       if (slot.silence && slot.silence.calls > 1 && now >= slot.silence.deadline)
         this.#retire(slot, 'discard');
     }
     const demand = this.#demand();
-    const idle = (demand && this.#current?.scaler.shrink(demand, now)) ?? [];
-    for (const slot of leads() ? idle : []) this.#retire(slot, 'release');
-    this.#dispatch(false);
+    const idle = [
+      ...((demand && this.#current?.scaler.shrink(demand, now)) ?? []),
+      ...(this.#trial?.idle(now) ?? []),
+    ];
+    // The instance of a check must last until its verdict has been acted on.
+    for (const slot of leads() && !this.#checksItself ? idle : []) this.#retire(slot, 'release');
+    this.#settle(false);
   }
 
   /** Only the leader scales a service, so it must hear of the calls that other replicas have for it. */
@@ -184,25 +221,97 @@ export class FunctionRunner {
     this.#grow();
   }
 
-  #scalerFor(settings: FunctionSettings, awake: boolean): Scaler {
+  #scalerFor(settings: FunctionSettings, peak: number): Scaler {
     const { clock, instances, budget, changed } = this.#context;
     const problemOf: Scaler['failure'] = (deployable) =>
       budget.problemOf(deployable) ?? instances.serviceProblem(deployable);
     return settings.executor === 'poolmgr'
-      ? new PoolScaler(clock, budget, changed)
-      : new ServiceScaler(clock, problemOf, awake, changed);
+      ? new PoolScaler(clock, (deployable, signal) => budget.claim(deployable, signal), changed)
+      : new ServiceScaler(clock, problemOf, peak, changed);
   }
 
-  #endSpec(): void {
-    this.#current?.scaler.close();
-    for (const slot of this.#open) this.#retire(slot, 'release');
+  /** Whether the trial is of the very spec that serves, as for a first deploy. */
+  get #checksItself(): boolean {
+    return this.#trial !== undefined && this.#trial.deployable.specHash === this.deployable?.specHash;
+  }
+
+  /** The most instances that the serving spec may have for now. It starts none that a check is already starting. */
+  get #cap(): number | undefined {
+    if (!this.#trial || !this.#context.leads()) return undefined;
+    if (this.#checksItself) return this.#open.length === 0 ? 0 : undefined;
+    return this.#trial.cap;
+  }
+
+  /** Returns the trial that this ends, if it ends one. */
+  #tryOut(plan: TrialPlan | undefined): Trial | undefined {
+    const former = this.#trial;
+    if (former?.follow(plan)) return undefined;
+    former?.close();
+    this.#trial = plan && new Trial(this.#context, plan);
+    if (plan) this.#wasCold = this.#slots.size === 0;
+    return former;
+  }
+
+  #isWanted({ specHash }: Instance): boolean {
+    return specHash === this.deployable?.specHash || specHash === this.#trial?.deployable.specHash;
+  }
+
+  /** Brings the instances in line with the specs and the settings, and places the calls that wait. */
+  #settle(coldStart: boolean): void {
+    const { leads, clock, changed } = this.#context;
+    this.#retireOutdated();
+    if (leads()) {
+      if (this.#trial?.askForRoom(this.#open.length) && this.#open.length > 0)
+        this.#patientUntil = clock.now() + roomPatienceMs;
+      if (this.#retireSurplus()) changed();
+    }
+    this.#trial?.grow();
+    this.#dispatch(coldStart);
+    this.#grow();
+  }
+
+  #retireOutdated(): void {
+    for (const slot of this.slots) if (!this.#isWanted(slot.instance)) this.#retire(slot, 'release');
+    this.#regroup();
+  }
+
+  /** Returns whether others are draining than before. */
+  #retireSurplus(): boolean {
+    const before = this.slots.filter(({ isSurplus, fate }) => isSurplus && fate === 'release');
+    for (const slot of before) Object.assign(slot, { fate: undefined, isSurplus: false });
+    this.#regroup();
+    const demand = this.#demand();
+    const surplus = (demand && this.#current?.scaler.surplus(demand)) ?? [];
+    for (const slot of surplus) {
+      this.#retire(slot, 'release');
+      slot.isSurplus = true;
+    }
+    return surplus.length !== before.length || surplus.some((slot) => !before.includes(slot));
+  }
+
+  /** A check may go past the limits. Its instance stays there only while the one that it replaces drains. */
+  #keepWithinLimits({ open, deployable }: Trial): void {
+    const replacesNone = this.#wasCold && open.length === this.#slots.size;
+    if (replacesNone && this.#context.budget.isExceeded(deployable.namespace.name))
+      for (const slot of open) this.#retire(slot, 'release');
+  }
+
+  #regroup(): void {
+    const openFor = (deployable: Deployable | undefined): Slot[] =>
+      this.slots.filter(({ fate, instance }) => !fate && instance.specHash === deployable?.specHash);
+    this.#open = openFor(this.deployable);
+    if (this.#trial) this.#trial.open = openFor(this.#trial.deployable);
   }
 
   #demand(): Demand | undefined {
     if (!this.#current) return undefined;
-    const { deployable, settings } = this.#current;
-    let inFlight = this.#inFlight;
+    let inFlight = this.#inFlight - (this.#trial?.inFlight ?? 0);
     if (this.#elsewhere) for (const { calls } of this.#elsewhere.values()) inFlight += calls;
+    const { deployable, settings: given } = this.#current;
+    const maxInstances = Math.min(given.maxInstances, this.#cap ?? given.maxInstances);
+    const minInstances = this.#context.leads() ? Math.min(given.minInstances, maxInstances) : 0;
+    const isAsGiven = maxInstances === given.maxInstances && minInstances === given.minInstances;
+    const settings = isAsGiven ? given : { ...given, minInstances, maxInstances };
     return { deployable, settings, slots: this.#open, inFlight, waiting: this.#waiting.size };
   }
 
@@ -221,20 +330,24 @@ export class FunctionRunner {
       this.#stopWaiting(applicant);
       this.#grant(applicant, slot, coldStart);
     }
-    const expected = this.#grow();
+    const isTakingOver = this.#open.length === 0 && this.#trial?.isPromising;
+    const expected = this.#grow() + (isTakingOver ? (this.#trial?.settings.requestsPerInstance ?? 0) : 0);
     const failure = expected === 0 ? this.failure : undefined;
-    if (failure) this.#refuseWaiting(CallError.fromStartFailure(failure));
+    const awaitsRoom =
+      passingCauseOf(failure) === 'no room' && this.#context.clock.now() < this.#patientUntil;
+    if (failure && !awaitsRoom) this.#refuseWaiting(CallError.fromStartFailure(failure));
     return expected;
   }
 
-  #grant(applicant: Applicant, slot: Slot, coldStart: boolean): void {
+  #grant(applicant: Applicant, slot: Slot, coldStart: boolean, canary?: Trial): void {
     if (!this.#current) return;
-    const { deployable, settings } = this.#current;
+    const { deployable, settings } = canary ?? this.#current;
     const letGo = this.#context.sharing?.hold(slot.instance);
     const grantedAt = this.#context.clock.now();
     let held = true;
     slot.inFlight++;
     this.#inFlight++;
+    if (canary) canary.inFlight++;
     this.#context.load.calls++;
     if (settings.onceOnly) this.#retire(slot, 'release');
     applicant.granted({
@@ -249,6 +362,7 @@ export class FunctionRunner {
         letGo?.();
         slot.inFlight--;
         this.#inFlight--;
+        if (canary) canary.inFlight--;
         this.#context.load.calls--;
         slot.lastUsedAt = this.#context.clock.now();
         const silence = slot.silence ?? { calls: 0, deadline: grantedAt + settings.timeoutSeconds * 1000 };
@@ -263,7 +377,7 @@ export class FunctionRunner {
   /** Gives the instance no more calls, and hands it back once it has none. */
   #retire(slot: Slot, fate: 'release' | 'discard'): void {
     slot.fate = slot.fate === 'discard' ? 'discard' : fate;
-    this.#open = this.#open.filter((other) => other !== slot);
+    this.#regroup();
     if (slot.inFlight > 0 || !this.#slots.has(slot.instance.id)) return;
     this.#drop(slot);
     this.#context.instances[slot.fate](slot.instance);
@@ -271,7 +385,7 @@ export class FunctionRunner {
 
   #drop(slot: Slot): void {
     this.#slots.delete(slot.instance.id);
-    this.#open = this.#open.filter((other) => other !== slot);
+    this.#regroup();
     // Calls in flight keep their connections until they end.
     slot.connections.close().catch(() => {});
   }

@@ -1,9 +1,10 @@
-import { functionMarks } from '../cluster/annotations.ts';
+import { functionMarks, type Rollout } from '../cluster/annotations.ts';
 import type { Package } from '../cluster/fission.ts';
-import { buildStatusOf, isBuilding, isRunnable } from '../cluster/packages.ts';
+import { buildStatusOf, hasContent, isBuilding, isRunnable } from '../cluster/packages.ts';
 import { type Deployable, type Instances, WorkloadError } from '../workloads/index.ts';
 import type { FunctionRunner } from './function-runner.ts';
 import { buildFailureOf, type Unresolved } from './resolver.ts';
+import type { Verdict } from './trial.ts';
 
 export const functionStatuses = ['BUILDING', 'READY', 'FAILED'] as const;
 export type FunctionStatus = (typeof functionStatuses)[number];
@@ -15,22 +16,18 @@ export interface FunctionHealth {
   readonly failedSpecHash?: string;
 }
 
-/** What a build means for a function that has code to serve meanwhile. `next` is an update's package. */
-export function buildHealthOf(
-  active: Package | undefined,
-  next: Package | undefined,
-): FunctionHealth | undefined {
-  const pkg = next ?? active;
-  if (!pkg || !isRunnable(active)) return undefined;
-  const serving = 'The previous code is still served.';
-  if (buildStatusOf(pkg) === 'failed')
-    return { status: 'FAILED', message: `${serving} ${buildFailureOf(pkg)}` };
-  return next || isBuilding(pkg)
-    ? { status: 'BUILDING', message: `Its package is being built. ${serving}` }
-    : undefined;
+export interface RolloutState {
+  readonly rollout: Rollout;
+  readonly pkg: Package | undefined;
+  readonly verdict: Verdict;
+  /** Whether it would replace the code that serves, and not only check that. */
+  readonly isNewCode: boolean;
 }
 
-export function healthOf(
+const previousServes = 'The previous code is still served.';
+
+/** How the revision that serves is doing, whatever is to follow it. */
+export function servingHealthOf(
   resolved: Deployable | Unresolved,
   runner: FunctionRunner | undefined,
   instances: Instances,
@@ -52,3 +49,35 @@ export function healthOf(
   }
   return ready;
 }
+
+/** What a build means for a function whose package has an earlier result to serve meanwhile. */
+export function rebuildHealthOf(pkg: Package | undefined): FunctionHealth | undefined {
+  return pkg && buildHealthOf(pkg, previousServes);
+}
+
+/** What a rollout adds to the health of the revision that serves, if anything. */
+export function rolloutHealthOf(
+  { rollout, pkg, verdict, isNewCode }: RolloutState,
+  serving: FunctionHealth,
+): FunctionHealth | undefined {
+  const meanwhile = isNewCode && serving.status === 'READY' ? previousServes : '';
+  if (rollout.error !== undefined) return { status: 'FAILED', message: sentences(meanwhile, rollout.error) };
+  if (pkg && !isRunnable(pkg)) return buildHealthOf(pkg, meanwhile);
+  if (verdict.state === 'blocked')
+    return { ...serving, message: `Revision ${rollout.revision} waits for an instance. ${verdict.message}` };
+  // Whoever waits for a build to end expects the next call to see its result.
+  const followsBuild = hasContent(pkg?.spec.source) && !rollout.canary?.since;
+  return followsBuild
+    ? { status: 'BUILDING', message: sentences('Its code is being checked.', meanwhile) }
+    : undefined;
+}
+
+function buildHealthOf(pkg: Package, meanwhile: string): FunctionHealth | undefined {
+  if (buildStatusOf(pkg) === 'failed')
+    return { status: 'FAILED', message: sentences(meanwhile, buildFailureOf(pkg)) };
+  return isBuilding(pkg)
+    ? { status: 'BUILDING', message: sentences('Its package is being built.', meanwhile) }
+    : undefined;
+}
+
+const sentences = (...parts: string[]): string => parts.join(' ').trim();

@@ -1,13 +1,16 @@
 // Decides which instances should exist, and finds each call a place on one. The backend starts and stops them.
 //
 // A lease on an instance with room is granted synchronously. After a change, no new call goes to an
-// outdated instance, and those in flight finish. A tenant stays within its limits on calls and instances.
+// outdated instance, and those in flight finish. A revision on trial gets no call before it has loaded. A
+// tenant stays within its limits on calls and instances, but for one instance while a revision is checked.
 import { AnnotationWriter } from '../cluster/annotation-writer.ts';
 import { environmentMarks, functionMarks } from '../cluster/annotations.ts';
 import type { CachedCluster } from '../cluster/cached-cluster.ts';
 import type { Caches } from '../cluster/caches.ts';
 import type { Environment, FissionFunction } from '../cluster/fission.ts';
 import type { NamespaceId } from '../cluster/objects.ts';
+import { byEnvironment, byPackage } from '../cluster/references.ts';
+import { activePackageName, rolloutOf } from '../cluster/revisions.ts';
 import { type Cancel, every } from '../lib/clock.ts';
 import type { Basics, Module } from '../lib/index.ts';
 import { KeyedLock } from '../lib/keyed-lock.ts';
@@ -18,11 +21,12 @@ import type { Tenant } from '../tenants/record.ts';
 import type { Subscriber } from '../tenants/subscriber.ts';
 import type { Instance, Instances, Sharing } from '../workloads/index.ts';
 import { CallError } from './call-error.ts';
-import type { Applicant } from './function-runner.ts';
-import { buildHealthOf, type FunctionHealth, healthOf } from './health.ts';
+import type { Applicant, FunctionRunner } from './function-runner.ts';
+import { type FunctionHealth, rebuildHealthOf, rolloutHealthOf, servingHealthOf } from './health.ts';
 import { InstanceBudget, type InstanceLimits } from './instance-budget.ts';
 import { Resolver } from './resolver.ts';
 import { type ServiceCalls, TenantRuntime } from './tenant-runtime.ts';
+import type { Verdict } from './trial.ts';
 
 export interface ExecutorDeps {
   readonly cluster: CachedCluster;
@@ -37,10 +41,21 @@ export interface InstanceUse {
   readonly inFlight: number;
 }
 
+/** What is known of the revision that a function serves. */
+export interface ServingRecord {
+  readonly specHash: string | undefined;
+  readonly isRunning: boolean;
+  readonly loadError: string | undefined;
+}
+
+type ChangeListener = (namespace: string, functionNames: readonly string[]) => void;
+
 export const executorName = 'executor';
 const sweepMs = 500;
 /** How often a service that has fewer instances than it asked for looks for room. */
 const roomRecheckMs = 1000;
+
+const namesOf = (functions: readonly FissionFunction[]): string[] => functions.map((fn) => fn.metadata.name);
 
 /** The part that runs a tenant's functions: it keeps pools warm, and finds each call an instance. */
 export class Executor implements Subscriber, Module {
@@ -57,7 +72,7 @@ export class Executor implements Subscriber, Module {
   #term: AbortSignal | undefined;
   /** Keeps a plan from being applied to a namespace while it is cleared. */
   readonly #locks = new KeyedLock();
-  readonly #listeners: Listeners<[namespace: string]>;
+  readonly #listeners: Listeners<Parameters<ChangeListener>>;
 
   constructor(basics: Basics, deps: ExecutorDeps) {
     const { caches, instances } = deps;
@@ -66,15 +81,18 @@ export class Executor implements Subscriber, Module {
     this.#resolver = new Resolver(caches);
     this.#budget = new InstanceBudget(instances, deps.limits);
     this.#listeners = new Listeners((err) => basics.log.error({ err }, 'an executor listener failed'));
-    caches.functions.onChange(({ object: { metadata } }) =>
-      this.#react(metadata.namespace, (runtime) => runtime.functionChanged(metadata.name)),
-    );
-    for (const cache of [caches.environments, caches.packages]) {
-      cache.onChange(({ object }) =>
-        this.#react(object.metadata.namespace, (runtime) => runtime.dependencyChanged()),
-      );
+    caches.functions.onChange(({ object }) => this.#react(object.metadata.namespace, [object]));
+    for (const [cache, byUse] of [
+      [caches.environments, byEnvironment],
+      [caches.packages, byPackage],
+    ] as const) {
+      cache.onChange(({ object: { metadata } }) => {
+        const { namespace, name } = metadata;
+        if (this.#runtimes.has(namespace))
+          this.#react(namespace, caches.functions.find(namespace, byUse, name));
+      });
     }
-    instances.onChange((namespace) => this.#react(namespace, (runtime) => runtime.observeInstances()));
+    instances.onChange((namespace) => this.#react(namespace));
   }
 
   run(signal: AbortSignal): void {
@@ -84,13 +102,18 @@ export class Executor implements Subscriber, Module {
     const problems = new AnnotationWriter(this.#basics, cluster, caches.functions, (fn) => {
       const runtime = this.#runtimes.get(fn.metadata.namespace);
       if (!runtime) return {};
-      const { status, message, failedSpecHash } = this.healthOf(runtime.tenant, fn);
+      const serving = this.#servingHealthOf(runtime.tenant, fn);
+      const { status, message, failedSpecHash } = serving.failedSpecHash
+        ? serving
+        : this.healthOf(runtime.tenant, fn);
       if (!this.#leads && !failedSpecHash) return {};
       const lastError = (status !== 'BUILDING' && message) || null;
       return functionMarks.write({ lastError, failedSpecHash: failedSpecHash ?? null });
     });
     problems.run(signal);
-    this.onChange((namespace) => problems.refreshAllIn(namespace), signal);
+    this.onChange((namespace, names) => {
+      for (const name of names) problems.refresh({ namespace, name });
+    }, signal);
   }
 
   /** Keeps each tenant's pools and services as its plan has them. */
@@ -109,16 +132,17 @@ export class Executor implements Subscriber, Module {
         : {},
     );
     problems.run(term);
-    this.onChange((namespace) => problems.refreshAllIn(namespace), term);
-    for (const name of this.#runtimes.keys()) this.#react(name, (runtime) => runtime.observeInstances());
+    this.onChange((namespace) => {
+      for (const { metadata } of caches.environments.in(namespace)) problems.refresh(metadata);
+    }, term);
+    for (const name of this.#runtimes.keys()) this.#react(name);
   }
 
   async add(tenant: Tenant, signal: AbortSignal): Promise<void> {
     if (tenant.suspended) return this.#stop(tenant, new CallError('suspended'), signal);
     if (this.#runtimes.get(tenant.name)?.tenant.uid === tenant.uid) return this.resync(tenant);
     // Not at once: a runner reports from the middle of a change, and its callers may re-enter it.
-    const changed = (): void =>
-      queueMicrotask(() => this.#react(tenant.name, (runtime) => runtime.observeInstances()));
+    const changed = (): void => queueMicrotask(() => this.#react(tenant.name));
     const { caches, instances, sharing, limits } = this.#deps;
     const context = {
       clock: this.#basics.clock,
@@ -133,12 +157,15 @@ export class Executor implements Subscriber, Module {
       leads: () => this.#leads,
       changed,
     };
-    this.#runtimes.set(tenant.name, new TenantRuntime(tenant, context));
-    this.#react(tenant.name, (runtime) => runtime.adopt());
+    const runtime = new TenantRuntime(tenant, context);
+    this.#runtimes.set(tenant.name, runtime);
+    runtime.adopt();
+    this.#react(tenant.name);
+    this.#listeners.emit(tenant.name, namesOf(caches.functions.in(tenant.name)));
   }
 
   async resync(tenant: Tenant): Promise<void> {
-    this.#react(tenant.name, (runtime) => runtime.observeInstances());
+    this.#react(tenant.name);
   }
 
   remove(tenant: Tenant, signal: AbortSignal): Promise<void> {
@@ -164,11 +191,33 @@ export class Executor implements Subscriber, Module {
   }
 
   healthOf(tenant: NamespaceId, fn: FissionFunction): FunctionHealth {
-    const runner = this.#runtimeOf(tenant)?.runnerOf(fn.metadata.name);
     const resolved = this.#resolver.resolve(tenant, fn);
-    const next = this.#deps.caches.packages.get(tenant.name, functionMarks.read(fn, 'nextPackage') ?? '');
-    const ofBuild = 'specHash' in resolved ? buildHealthOf(resolved.pkg, next) : undefined;
-    return ofBuild ?? healthOf(resolved, runner, this.#deps.instances);
+    const serving = this.#servingHealthOf(tenant, fn);
+    const rollout = rolloutOf(fn);
+    if (!rollout) return ('pkg' in resolved && rebuildHealthOf(resolved.pkg)) || serving;
+    const name = rollout.spec.package?.packageref.name;
+    const pkg = this.#deps.caches.packages.get(tenant.name, name ?? '');
+    const isNewCode = name === undefined || name !== activePackageName(fn) || rollout.error !== undefined;
+    return (
+      rolloutHealthOf({ rollout, pkg, isNewCode, verdict: this.verdictOn(tenant, fn) }, serving) ?? serving
+    );
+  }
+
+  /** How the function's rollout is doing, once its package has been built. */
+  verdictOn(tenant: NamespaceId, fn: FissionFunction): Verdict {
+    if (!this.#runtimeOf(tenant))
+      return { state: 'blocked', message: 'The tenant is suspended, or its executor part is not active.' };
+    const resolved = this.#resolver.resolveRollout(tenant, fn);
+    if (resolved && 'problem' in resolved) return { state: 'blocked', message: resolved.problem };
+    return this.#runnerOf(tenant, fn)?.verdict ?? { state: 'waiting' };
+  }
+
+  servingRecordOf(tenant: NamespaceId, fn: FissionFunction): ServingRecord {
+    const [resolved, runner] = [this.#resolver.resolve(tenant, fn), this.#runnerOf(tenant, fn)];
+    const { failedSpecHash, message } = this.#servingHealthOf(tenant, fn);
+    const specHash = 'specHash' in resolved ? resolved.specHash : undefined;
+    const isRunning = runner?.slots.some(({ instance }) => instance.specHash === specHash) === true;
+    return { specHash, isRunning, loadError: failedSpecHash && message };
   }
 
   problemOf(environment: Environment): string | undefined {
@@ -188,8 +237,8 @@ export class Executor implements Subscriber, Module {
     if (runner?.service) runner.noteCallsOf(replica, calls);
   }
 
-  /** Called when the health or instances of a namespace's functions may have changed. */
-  onChange(listener: (namespace: string) => void, until?: AbortSignal): Cancel {
+  /** Called with the functions whose health, instances or verdict may have changed. */
+  onChange(listener: ChangeListener, until?: AbortSignal): Cancel {
     return this.#listeners.add(listener, until);
   }
 
@@ -202,13 +251,27 @@ export class Executor implements Subscriber, Module {
     return runtime?.tenant.uid === uid ? runtime : undefined;
   }
 
-  #react(namespace: string | undefined, change: (runtime: TenantRuntime) => void): void {
-    const runtime = this.#runtimes.get(namespace ?? '');
+  #servingHealthOf(tenant: NamespaceId, fn: FissionFunction): FunctionHealth {
+    return servingHealthOf(
+      this.#resolver.resolve(tenant, fn),
+      this.#runnerOf(tenant, fn),
+      this.#deps.instances,
+    );
+  }
+
+  #runnerOf(tenant: NamespaceId, fn: FissionFunction): FunctionRunner | undefined {
+    return this.#runtimeOf(tenant)?.runnerOf(fn.metadata.name);
+  }
+
+  /** Its cost depends on these functions and on those that run, and not on the namespace's others. */
+  #react(namespace: string, changed: readonly FissionFunction[] = []): void {
+    const runtime = this.#runtimes.get(namespace);
     if (!runtime) return;
-    change(runtime);
+    for (const name of namesOf(changed)) runtime.functionChanged(name);
+    const affected = new Set([...namesOf(changed), ...runtime.observeInstances()]);
     if (runtime.busy) this.#busy.add(runtime);
-    this.#plans?.add(runtime.tenant.name);
-    this.#listeners.emit(runtime.tenant.name);
+    this.#plans?.add(namespace);
+    this.#listeners.emit(namespace, [...affected]);
   }
 
   #applyPlan(name: string, term: AbortSignal): Promise<Outcome> {
@@ -233,13 +296,14 @@ export class Executor implements Subscriber, Module {
     runtime?.halt(error);
     if (this.#leads) await this.#locks.run(tenant.name, () => this.#deps.instances.clear(tenant, signal));
     this.#budget.allot(tenant.name, []);
-    this.#listeners.emit(tenant.name);
+    this.#listeners.emit(tenant.name, namesOf(this.#deps.caches.functions.in(tenant.name)));
   }
 
   #sweep(): void {
     const now = this.#basics.clock.now();
     for (const runtime of this.#busy) {
-      runtime.sweep(now);
+      const spent = runtime.sweep(now);
+      if (spent.length > 0) this.#listeners.emit(runtime.tenant.name, spent);
       if (!runtime.busy) this.#busy.delete(runtime);
     }
   }

@@ -19,6 +19,9 @@ interface Account {
   allotted: Map<string, { replicas: number; problem?: WorkloadError | undefined }>;
 }
 
+/** How far checks may go past the limits, so that a function can be updated when these are reached. */
+const spareForChecks: InstanceLimits = { instancesPerTenant: 1, maxInstances: 8 };
+
 const sumOf = ({ claiming, running, allotted }: Account): number =>
   [...allotted.values()].reduce((sum, { replicas }) => sum + replicas, claiming + running);
 
@@ -35,11 +38,11 @@ export class InstanceBudget {
     instances.onChange((namespace) => this.#change(namespace, () => {}));
   }
 
-  async claim(deployable: Deployable, signal: AbortSignal): Promise<Instance> {
+  async claim(deployable: Deployable, signal: AbortSignal, { isCheck = false } = {}): Promise<Instance> {
     const { name } = deployable.namespace;
     this.#change(name, () => {});
-    const { room, problem } = this.#roomFor(name);
-    if (room === 0) throw problem();
+    const { room, problem } = this.#roomFor(name, isCheck ? spareForChecks : undefined);
+    if (room <= 0) throw problem();
     this.#change(name, (account) => account.claiming++);
     return this.#instances
       .claim(deployable, signal)
@@ -51,8 +54,13 @@ export class InstanceBudget {
     const before = this.#accounts.get(namespace)?.allotted;
     const grant = ({ deployable: { specHash } }: Service, replicas: number, problem?: WorkloadError): void =>
       this.#change(namespace, ({ allotted }) => allotted.set(specHash, { replicas, problem }));
-    const keptOf = ({ deployable, replicas }: Service): number =>
-      Math.min(replicas, before?.get(deployable.specHash)?.replicas ?? 0);
+    const running = services.length > 0 ? this.#instances.in(namespace) : [];
+    const keptOf = ({ deployable: { specHash }, replicas }: Service): number => {
+      // A new spec begins with the instances on which it was checked.
+      const had =
+        before?.get(specHash)?.replicas || running.filter((each) => each.specHash === specHash).length;
+      return Math.min(replicas, had);
+    };
     this.#change(namespace, (account) => {
       account.allotted = new Map(
         services.map((each) => [each.deployable.specHash, { replicas: keptOf(each) }]),
@@ -60,7 +68,7 @@ export class InstanceBudget {
     });
     return services.map((service) => {
       const { room, problem } = this.#roomFor(namespace);
-      const replicas = Math.min(service.replicas, keptOf(service) + room);
+      const replicas = Math.min(service.replicas, keptOf(service) + Math.max(0, room));
       grant(service, replicas, replicas === 0 && service.replicas > 0 ? problem() : undefined);
       return { ...service, replicas };
     });
@@ -71,17 +79,23 @@ export class InstanceBudget {
     return this.#accounts.get(namespace.name)?.allotted.get(specHash)?.problem;
   }
 
-  #roomFor(namespace: string): { room: number; problem(): WorkloadError } {
+  /** Whether a check has taken the namespace, or the server, past its limit. */
+  isExceeded(namespace: string): boolean {
+    this.#change(namespace, () => {});
+    return this.#roomFor(namespace).room < 0;
+  }
+
+  #roomFor(namespace: string, spare?: InstanceLimits): { room: number; problem(): WorkloadError } {
     const { maxInstances, instancesPerTenant } = this.#limits;
     const account = this.#accounts.get(namespace);
-    const own = instancesPerTenant - (account ? sumOf(account) : 0);
+    const own = instancesPerTenant + (spare?.instancesPerTenant ?? 0) - (account ? sumOf(account) : 0);
     const limit = (): string =>
       own > 0
         ? `The server may have ${maxInstances} (TENANTRY_MAX_INSTANCES).`
         : `A tenant may have ${instancesPerTenant} (TENANTRY_INSTANCES_PER_TENANT).`;
     return {
-      room: Math.max(0, Math.min(own, maxInstances - this.#total)),
-      problem: () => new WorkloadError('limit', limit()),
+      room: Math.min(own, maxInstances + (spare?.maxInstances ?? 0) - this.#total),
+      problem: () => new WorkloadError('limit', limit(), 'no room'),
     };
   }
 

@@ -1,19 +1,23 @@
 import type { Clock } from '../lib/clock.ts';
+import type { Instances } from '../workloads/index.ts';
 import { StartAttempts } from '../workloads/start-attempts.ts';
-import type { InstanceBudget } from './instance-budget.ts';
 import type { Demand, Scaler } from './scaler.ts';
 import type { Slot } from './slot.ts';
 
-/** `poolmgr`: claims a warm instance whenever calls are waiting that no instance under way will take. */
+/** `poolmgr`: claims instances up to the minimum, and for waiting calls that none under way will take. */
 export class PoolScaler implements Scaler {
-  readonly #budget: InstanceBudget;
+  readonly #claim: Instances['claim'];
   readonly #attempts: StartAttempts;
   readonly #onClaimEnded: () => void;
 
-  constructor(clock: Clock, budget: InstanceBudget, onClaimEnded: () => void) {
-    this.#budget = budget;
+  constructor(clock: Clock, claim: Instances['claim'], onClaimEnded: () => void) {
+    this.#claim = claim;
     this.#attempts = new StartAttempts(clock);
     this.#onClaimEnded = onClaimEnded;
+  }
+
+  get isClaiming(): boolean {
+    return this.#attempts.pending > 0;
   }
 
   failure(): Error | undefined {
@@ -39,15 +43,18 @@ export class PoolScaler implements Scaler {
       attempts.failure ? 1 : Number.POSITIVE_INFINITY,
     );
     while (
-      waiting > attempts.pending * settings.requestsPerInstance &&
+      (waiting > attempts.pending * settings.requestsPerInstance ||
+        slots.length + attempts.pending < settings.minInstances) &&
       attempts.pending < mostAtOnce &&
       attempts.waitMs === 0
     ) {
-      void attempts
-        .run(deployable, (signal) => this.#budget.claim(deployable, signal))
-        .then(this.#onClaimEnded);
+      void attempts.run(deployable, (signal) => this.#claim(deployable, signal)).then(this.#onClaimEnded);
     }
     return attempts.pending * settings.requestsPerInstance;
+  }
+
+  surplus({ slots, settings }: Demand): Slot[] {
+    return slots.slice(settings.maxInstances);
   }
 
   shrink({ slots, settings }: Demand, now: number): Slot[] {

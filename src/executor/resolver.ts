@@ -3,6 +3,7 @@ import type { Caches } from '../cluster/caches.ts';
 import type { Environment, FissionFunction, Package } from '../cluster/fission.ts';
 import type { NamespaceId } from '../cluster/objects.ts';
 import { hasContent, isBuilding, isRunnable } from '../cluster/packages.ts';
+import { activeNumberOf, liveRolloutOf } from '../cluster/revisions.ts';
 import { fingerprint } from '../lib/hash.ts';
 import { quote } from '../lib/refusal.ts';
 import { executorTypes, settingsOf } from '../workloads/function-settings.ts';
@@ -20,12 +21,23 @@ export class Resolver {
   readonly #caches: Caches;
   /** Cached objects never change, so a result holds for as long as the same three are current. */
   readonly #known = new WeakMap<FissionFunction, Deployable>();
+  /** Each function as it would be once its rollout had taken over. */
+  readonly #upcoming = new WeakMap<FissionFunction, FissionFunction>();
 
   constructor(caches: Caches) {
     this.#caches = caches;
   }
 
-  resolve(namespace: NamespaceId, fn: FissionFunction): Deployable | Unresolved {
+  /** What the function's rollout would run, if it has one under way. */
+  resolveRollout(namespace: NamespaceId, fn: FissionFunction): Deployable | Unresolved | undefined {
+    const rollout = liveRolloutOf(fn);
+    if (!rollout) return undefined;
+    const upcoming = this.#upcoming.get(fn) ?? { ...fn, spec: { ...fn.spec, ...rollout.spec } };
+    this.#upcoming.set(fn, upcoming);
+    return this.resolve(namespace, upcoming, rollout.revision);
+  }
+
+  resolve(namespace: NamespaceId, fn: FissionFunction, revision?: number): Deployable | Unresolved {
     const isImage = settingsOf(fn).executor === 'container';
     const { environments, packages } = this.#caches;
     const environment = isImage ? undefined : environments.get(namespace.name, fn.spec.environment.name);
@@ -41,6 +53,7 @@ export class Resolver {
       fn,
       environment,
       pkg,
+      revision: revision ?? activeNumberOf(fn),
       specHash: specHashOf(fn, environment, pkg),
     };
     this.#known.set(fn, deployable);

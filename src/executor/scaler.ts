@@ -17,11 +17,13 @@ export interface Scaler {
   /** Why no instance can be had just now, if that is so. */
   failure(deployable: Deployable): Error | undefined;
   /** What the backend should keep running for it, if anything. */
-  service(demand: Demand): Service | undefined;
+  service(demand: Demand): Omit<Service, 'draining'> | undefined;
   /** The instance for the next call, if one has room. */
   pick(demand: Demand): Slot | undefined;
   /** Starts what the demand calls for. Returns how many waiting calls the instances under way will take. */
   grow(demand: Demand): number;
+  /** The instances that are too many, be they busy or not. */
+  surplus(demand: Demand): Slot[];
   /** Lets go of what has been idle for long enough. Returns the instances to release. */
   shrink(demand: Demand, now: number): Slot[];
   close(): void;

@@ -15,28 +15,30 @@ export class ServiceScaler implements Scaler {
   #peak: number;
   #lastBusyAt: number;
 
-  constructor(clock: Clock, failure: Scaler['failure'], awake: boolean, replan: () => void) {
+  constructor(clock: Clock, failure: Scaler['failure'], peak: number, replan: () => void) {
     this.#clock = clock;
     this.failure = failure;
     this.#replan = replan;
-    this.#peak = awake ? 1 : 0;
+    this.#peak = peak;
     this.#lastBusyAt = clock.now();
   }
 
-  service({ deployable, settings }: Demand): Service {
+  service({ deployable, settings }: Demand): Omit<Service, 'draining'> {
     const replicas = Math.min(Math.max(this.#peak, settings.minInstances), settings.maxInstances);
-    return { deployable, replicas, idle: this.#peak === 0 };
+    return { deployable, replicas, idle: this.#peak === 0, maxReplicas: settings.maxInstances };
   }
 
-  pick({ slots }: Demand): Slot | undefined {
+  pick({ slots, settings }: Demand): Slot | undefined {
     let best = slots[0];
     for (const slot of slots) {
       if (best && (slot.inFlight - best.inFlight || slot.lastUsedAt - best.lastUsedAt) < 0) best = slot;
     }
-    return best;
+    return settings.holdsToRequests && (best?.inFlight ?? 0) >= settings.requestsPerInstance
+      ? undefined
+      : best;
   }
 
-  grow({ deployable, settings, inFlight, waiting }: Demand): number {
+  grow({ deployable, settings, slots, inFlight, waiting }: Demand): number {
     const needed = Math.min(
       Math.ceil((inFlight + waiting) / settings.requestsPerInstance),
       settings.maxInstances,
@@ -46,7 +48,15 @@ export class ServiceScaler implements Scaler {
       this.#peak = needed;
       this.#replan();
     }
-    return waiting > 0 && this.failure(deployable) ? 0 : settings.maxInstances * settings.requestsPerInstance;
+    if (waiting > 0 && this.failure(deployable)) return 0;
+    return Math.max(0, settings.maxInstances - slots.length) * settings.requestsPerInstance;
+  }
+
+  surplus(demand: Demand): Slot[] {
+    const own = demand.slots.filter((slot) => !slot.instance.isStandIn);
+    const missing = Math.max(0, this.service(demand).replicas - own.length);
+    const standIns = demand.slots.filter((slot) => slot.instance.isStandIn);
+    return [...own.slice(demand.settings.maxInstances), ...standIns.slice(missing)];
   }
 
   shrink({ settings, slots, inFlight, waiting }: Demand, now: number): Slot[] {

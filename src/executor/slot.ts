@@ -6,7 +6,7 @@ const connectTimeoutMs = 2000;
 
 /** An instance as the executor uses it: its connections and its calls. */
 export class Slot {
-  readonly instance: Instance;
+  instance: Instance;
   readonly connections: Dispatcher;
   inFlight = 0;
   lastUsedAt: number;
@@ -14,6 +14,8 @@ export class Slot {
   silence: { calls: number; deadline: number } | undefined;
   /** Set once it takes no more calls, to what becomes of it when those in flight have ended. */
   fate: 'release' | 'discard' | undefined;
+  /** It is draining only because there were too many, so it can take calls again. */
+  isSurplus = false;
 
   constructor(instance: Instance, now: number) {
     this.instance = instance;

@@ -1,5 +1,7 @@
 import type { Caches } from '../cluster/caches.ts';
 import type { FissionFunction } from '../cluster/fission.ts';
+import { byEnvironment } from '../cluster/references.ts';
+import { liveRolloutOf } from '../cluster/revisions.ts';
 import type { Cancel } from '../lib/clock.ts';
 import type { Tenant } from '../tenants/record.ts';
 import { settingsOf } from '../workloads/function-settings.ts';
@@ -7,6 +9,7 @@ import type { Instance, Plan } from '../workloads/index.ts';
 import { CallError } from './call-error.ts';
 import { type Applicant, FunctionRunner, type RunnerContext } from './function-runner.ts';
 import type { Resolver } from './resolver.ts';
+import type { TrialPlan } from './trial.ts';
 
 export interface RuntimeContext extends RunnerContext {
   readonly caches: Caches;
@@ -26,6 +29,8 @@ export class TenantRuntime {
   readonly tenant: Tenant;
   readonly #context: RuntimeContext;
   readonly #runners = new Map<string, FunctionRunner>();
+  /** By environment, what was wrong with its pool when that was last looked at. */
+  #poolProblems: Map<string, string | undefined> | undefined;
 
   constructor(tenant: Tenant, context: RuntimeContext) {
     this.tenant = tenant;
@@ -55,36 +60,32 @@ export class TenantRuntime {
     return undefined;
   }
 
-  /** Takes over whatever already runs, and only then lets go of what belongs to no current spec. */
+  /** Takes over whatever already runs. What belongs to no current spec goes when the instances are next observed. */
   adopt(): void {
     const running = new Set(
       this.#context.instances.in(this.tenant.name).map((instance) => instance.functionName),
     );
     for (const fn of this.#context.caches.functions.in(this.tenant.name)) {
       // A service that had gone to zero stays there.
-      if (isService(fn)) this.#update(fn.metadata.name, running.has(fn.metadata.name) || this.#isNew(fn));
+      if (runsUnasked(fn)) this.#update(fn.metadata.name, running.has(fn.metadata.name) || this.#isNew(fn));
     }
-    this.observeInstances();
   }
 
+  /** The function has changed, or an object that its spec hash depends on. */
   functionChanged(name: string): void {
     const fn = this.#context.caches.functions.get(this.tenant.name, name);
-    if (this.#runners.has(name) || (fn && isService(fn))) this.#update(name, true);
+    if (this.#runners.has(name) || (fn && runsUnasked(fn))) this.#update(name, true);
   }
 
-  /** An environment or package has changed, which may change the spec hash of any function. */
-  dependencyChanged(): void {
-    for (const fn of this.#context.caches.functions.in(this.tenant.name))
-      this.functionChanged(fn.metadata.name);
-  }
-
-  observeInstances(): void {
+  /** Returns the functions whose health or instances may have changed. */
+  observeInstances(): string[] {
     const byFunction = new Map<string, Instance[]>();
     for (const instance of this.#context.instances.in(this.tenant.name)) {
       byFunction.set(instance.functionName, [...(byFunction.get(instance.functionName) ?? []), instance]);
     }
     for (const name of byFunction.keys()) if (!this.#runners.has(name)) this.#update(name, true);
     for (const [name, runner] of this.#runners) runner.observe(byFunction.get(name) ?? []);
+    return [...this.#runners.keys(), ...this.#usersOfChangedPools()];
   }
 
   plan(): Plan {
@@ -101,11 +102,12 @@ export class TenantRuntime {
     );
   }
 
-  sweep(now: number): void {
-    for (const [name, runner] of this.#runners) {
-      runner.sweep(now);
-      if (runner.spent) this.#runners.delete(name);
-    }
+  /** Returns the functions of which nothing is left here. */
+  sweep(now: number): string[] {
+    for (const runner of this.#runners.values()) runner.sweep(now);
+    const spent = [...this.#runners].flatMap(([name, runner]) => (runner.spent ? name : []));
+    for (const name of spent) this.#runners.delete(name);
+    return spent;
   }
 
   halt(error: CallError): void {
@@ -118,13 +120,33 @@ export class TenantRuntime {
     this.#runners.set(name, runner);
     const fn = this.#context.caches.functions.get(this.tenant.name, name);
     const resolved = fn && this.#context.resolver.resolve(this.tenant, fn);
+    const trial = fn && this.#trialOf(fn);
     if (resolved && 'specHash' in resolved) {
-      runner.run(resolved, awake);
+      runner.run(resolved, awake, trial);
       return runner;
     }
     const error = resolved ? new CallError('not-ready', resolved.problem) : new CallError('no-route');
-    runner.halt(error);
+    runner.halt(error, trial);
     return error;
+  }
+
+  #trialOf(fn: FissionFunction): TrialPlan | undefined {
+    const rollout = liveRolloutOf(fn);
+    if (!rollout || rollout.unchecked) return undefined;
+    const deployable = this.#context.resolver.resolveRollout(this.tenant, fn);
+    if (!deployable || 'problem' in deployable) return undefined;
+    const { id, canary } = rollout;
+    return { id, deployable, isCanary: canary !== undefined, percent: canary?.since ? canary.percent : 0 };
+  }
+
+  #usersOfChangedPools(): string[] {
+    const { caches, instances } = this.#context;
+    return caches.environments.in(this.tenant.name).flatMap((environment) => {
+      const [{ name }, problem] = [environment.metadata, instances.poolProblem(environment)?.message];
+      if (problem === this.#poolProblems?.get(name)) return [];
+      this.#poolProblems = (this.#poolProblems ?? new Map()).set(name, problem);
+      return caches.functions.find(this.tenant.name, byEnvironment, name).map((fn) => fn.metadata.name);
+    });
   }
 
   #isNew(fn: FissionFunction): boolean {
@@ -135,6 +157,8 @@ export class TenantRuntime {
   }
 }
 
-function isService(fn: FissionFunction): boolean {
-  return settingsOf(fn).executor !== 'poolmgr';
+/** Whether it may need an instance although nobody calls it. */
+function runsUnasked(fn: FissionFunction): boolean {
+  const { executor, minInstances } = settingsOf(fn);
+  return executor !== 'poolmgr' || minInstances > 0 || liveRolloutOf(fn) !== undefined;
 }

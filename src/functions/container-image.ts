@@ -1,4 +1,5 @@
 import type { V1PodSpec } from '@kubernetes/client-node';
+import type { Revision } from '../cluster/annotations.ts';
 import { escapeExpansion, unescapeExpansion } from '../cluster/expansion.ts';
 import { deriveName } from '../cluster/names.ts';
 import { type Problems, quote } from '../lib/refusal.ts';
@@ -31,25 +32,26 @@ export function podSpecAfter(
   changes: ImageChanges,
 ): V1PodSpec {
   const [container] = current?.containers ?? [];
+  const command = changes.command?.map(escapeExpansion) ?? container?.command;
   const changed = {
     name: deriveName(name),
     ...container,
     image: changes.image ?? container?.image,
-    command: changes.command?.map(escapeExpansion) ?? container?.command,
+    command: command?.length ? command : undefined,
     ports:
-      changes.port || !container?.ports
-        ? [{ name: 'http-env', containerPort: changes.port ?? defaultPort }]
+      (changes.port && changes.port !== container?.ports?.[0]?.containerPort) || !container?.ports
+        ? [{ name: 'http-env', containerPort: changes.port ?? defaultPort, protocol: 'TCP' }]
         : container.ports,
   };
   return { terminationGracePeriodSeconds: 60, ...current, containers: [changed] };
 }
 
 /** The changes from which `podSpecAfter` makes this one's first container. */
-export function imageChangesOf(spec: V1PodSpec | null | undefined): ImageChanges & { command?: string[] } {
+export function imageIn(spec: V1PodSpec | null | undefined): NonNullable<Revision['image']> {
   const [container] = spec?.containers ?? [];
   return {
-    image: container?.image,
-    port: container?.ports?.[0]?.containerPort,
-    command: container?.command?.map(unescapeExpansion),
+    image: container?.image ?? '',
+    port: container?.ports?.[0]?.containerPort ?? defaultPort,
+    command: container?.command?.map(unescapeExpansion) ?? [],
   };
 }

@@ -5,6 +5,7 @@ import { labels, madeByUs } from '../cluster/markers.ts';
 import { deriveName, nameProblem } from '../cluster/names.ts';
 import type { Draft } from '../cluster/objects.ts';
 import { parseQuantity } from '../cluster/quantity.ts';
+import { byEnvironment } from '../cluster/references.ts';
 import { applyMergePatch, type MergePatch } from '../lib/merge-patch.ts';
 import { Problems, quote, refusal } from '../lib/refusal.ts';
 import { createWithinQuota, type QuotaDeps } from '../tenants/quota-gate.ts';
@@ -122,7 +123,7 @@ export class EnvironmentService {
     const { cluster, caches } = this.#deps;
     await changeTenant(this.#deps, tenant, 'allowed', () => {
       const { metadata } = existing(caches.environments, tenant, name);
-      const users = caches.functions.in(tenant.name).filter((fn) => fn.spec.environment.name === name);
+      const users = caches.functions.find(tenant.name, byEnvironment, name);
       if (users.length > 0) throw stillInUse(users);
       return cluster.delete(kinds.environment, metadata);
     });

@@ -1,17 +1,26 @@
 import { isDeepStrictEqual } from 'node:util';
+import { keyOf } from '../cluster/cache.ts';
 import type { Caches } from '../cluster/caches.ts';
+import { byTarget } from '../cluster/references.ts';
 import type { Executor } from '../executor/index.ts';
 import type { Follower, Step } from '../history/events/event-log.ts';
 import { EventStream, type StreamDeps } from '../history/events/event-stream.ts';
 import type { Basics, Module } from '../lib/index.ts';
 import { KeyedQueue } from '../lib/keyed-queue.ts';
+import { onAbort } from '../lib/signals.ts';
 import type { Catalog } from '../tenants/catalog.ts';
 import type { NamespaceManager } from '../tenants/manager.ts';
 import { fromStored, type StoredRecord, toStored } from '../tenants/stored-record.ts';
 import type { FunctionState, FunctionView } from './views/function-view.ts';
 
 export interface FunctionChange {
-  readonly kind: 'CREATED' | 'UPDATED' | 'STATUS_CHANGED' | 'INSTANCES_CHANGED' | 'DELETED';
+  readonly kind:
+    | 'CREATED'
+    | 'UPDATED'
+    | 'STATUS_CHANGED'
+    | 'INSTANCES_CHANGED'
+    | 'ROLLOUT_CHANGED'
+    | 'DELETED';
   readonly view: FunctionView;
   readonly at: number;
 }
@@ -37,8 +46,12 @@ export class FunctionFeed implements Module {
   readonly stream: EventStream<FunctionChange>;
   readonly #basics: Basics;
   readonly #deps: FeedDeps;
-  /** By namespace, then UID: what the stream's changes so far add up to. */
+  /** By namespace, then name: what the stream's changes so far add up to. */
   readonly #published = new Map<string, Map<string, FunctionView>>();
+  /** By namespace: the functions that may differ from that. */
+  readonly #stale = new Map<string, Set<string>>();
+  /** The keys of the functions that are in the middle of a change. */
+  readonly #heldBack = new Set<string>();
   #queue: KeyedQueue | undefined;
 
   constructor(basics: Basics, deps: FeedDeps) {
@@ -67,15 +80,36 @@ export class FunctionFeed implements Module {
       work: async (name) => void this.#publish(name),
     });
     this.#queue = queue;
-    const review = (name: string): void => {
-      if (this.#published.has(name) || caches.functions.countIn(name) > 0) queue.add(name);
-    };
-    for (const cache of [caches.functions, caches.httpTriggers])
-      cache.onChange(({ object }) => review(object.metadata.namespace), term);
-    executor.onChange(review, term);
-    manager.onSetUp(review, term);
-    manager.records.onChange(({ kind, record }) => kind === 'PHASE_CHANGED' && review(record.name), term);
+    onAbort(term, () => {
+      this.#queue = undefined;
+      this.#stale.clear();
+    });
+    caches.functions.onChange(
+      ({ object: { metadata } }) => this.#review(metadata.namespace, [metadata.name]),
+      term,
+    );
+    caches.httpTriggers.onChange(({ object, previous }) => {
+      this.#review(object.metadata.namespace, [object, previous ?? object].flatMap(byTarget));
+    }, term);
+    executor.onChange((namespace, names) => this.#review(namespace, names), term);
+    manager.onSetUp((namespace) => this.#reviewAll(namespace), term);
+    manager.records.onChange(
+      ({ kind, record }) => kind === 'PHASE_CHANGED' && this.#reviewAll(record.name),
+      term,
+    );
     return this.stream.lead(term);
+  }
+
+  /** Runs a change of several writes, and shows subscribers only its outcome. Call it under the tenant's lock. */
+  async holdingBack<T>(namespace: string, name: string, change: () => Promise<T>): Promise<T> {
+    const key = keyOf({ namespace, name });
+    this.#heldBack.add(key);
+    try {
+      return await change();
+    } finally {
+      this.#heldBack.delete(key);
+      this.#review(namespace, [name]);
+    }
   }
 
   /** Resolves once what has changed in the namespace so far is in the stream. */
@@ -97,10 +131,24 @@ export class FunctionFeed implements Module {
     this.#published.clear();
     for (const { view } of states) {
       const views = this.#published.get(view.tenant.name) ?? new Map<string, FunctionView>();
-      this.#published.set(view.tenant.name, views.set(view.uid, view));
+      this.#published.set(view.tenant.name, views.set(view.name, view));
     }
-    for (const name of this.#published.keys()) this.#queue?.add(name);
-    for (const { metadata } of this.#deps.caches.functions.all()) this.#queue?.add(metadata.namespace);
+    for (const [namespace, views] of this.#published) this.#review(namespace, [...views.keys()]);
+    for (const { metadata } of this.#deps.caches.functions.all())
+      this.#review(metadata.namespace, [metadata.name]);
+  }
+
+  #review(namespace: string, names: readonly string[]): void {
+    if (names.length === 0 || !this.#queue) return;
+    const stale = this.#stale.get(namespace) ?? new Set<string>();
+    for (const name of names) stale.add(name);
+    this.#stale.set(namespace, stale);
+    this.#queue.add(namespace);
+  }
+
+  #reviewAll(namespace: string): void {
+    const names = this.#deps.caches.functions.in(namespace).map(({ metadata }) => metadata.name);
+    this.#review(namespace, [...(this.#published.get(namespace)?.keys() ?? []), ...names]);
   }
 
   #publish(namespace: string): void {
@@ -108,33 +156,39 @@ export class FunctionFeed implements Module {
     // Until the executor has adopted its instances, a function would seem to have lost them.
     if (!this.stream.isOpen || manager.isSettingUp(namespace)) return;
     const record = manager.records.get(namespace);
-    const before = this.#published.get(namespace) ?? new Map<string, FunctionView>();
-    const views = record ? functions.list(record) : [];
-    const now = new Map(views.map((view) => [view.uid, view.freeze()]));
-    if (now.size > 0) this.#published.set(namespace, now);
-    else this.#published.delete(namespace);
-
+    const published = this.#published.get(namespace) ?? new Map<string, FunctionView>();
     const at = this.#basics.clock.now();
-    for (const [uid, view] of before) {
-      if (now.has(uid)) continue;
-      this.stream.append(uid, { kind: 'DELETED', view, at });
-      this.stream.forget(uid);
+    for (const name of [...(this.#stale.get(namespace) ?? [])].sort()) {
+      if (this.#heldBack.has(keyOf({ namespace, name }))) continue;
+      const [last, view] = [published.get(name), record && functions.get(record, name)?.freeze()];
+      const before = last?.uid === view?.uid ? last : undefined;
+      if (last && !before) {
+        this.stream.append(last.uid, { kind: 'DELETED', view: last, at });
+        this.stream.forget(last.uid);
+        published.delete(name);
+      }
+      if (!view) continue;
+      published.set(name, view);
+      for (const kind of differences(before, view)) this.stream.append(view.uid, { kind, view, at });
     }
-    for (const [uid, view] of now)
-      for (const kind of differences(before.get(uid), view)) this.stream.append(uid, { kind, view, at });
+    this.#stale.delete(namespace);
+    if (published.size > 0) this.#published.set(namespace, published);
+    else this.#published.delete(namespace);
   }
 }
 
 const aspects = {
-  UPDATED: ({ object, expiresAt, variables, latestPackageName, route }) => [
+  UPDATED: ({ object, expiresAt, variables, latestPackageName, route, isPublic }) => [
     object.spec,
     expiresAt,
     variables,
     latestPackageName,
     route && [route.object.spec, route.public],
+    isPublic,
   ],
   STATUS_CHANGED: ({ health }) => [health.status, health.message],
   INSTANCES_CHANGED: ({ instances }) => instances.map(({ instance }) => instance.id).sort(),
+  ROLLOUT_CHANGED: ({ canary, state }) => [canary?.revision, canary?.percent, state.rollout],
 } satisfies Record<string, (view: FunctionView) => unknown>;
 
 function differences(before: FunctionView | undefined, now: FunctionView): Array<FunctionChange['kind']> {

@@ -10,6 +10,7 @@ import { Problems, quote } from '../lib/refusal.ts';
 import type { Language } from '../workloads/languages.ts';
 import type { ConfigurationChanges } from './configuration/function-configuration.ts';
 import { collectImageProblems, type ImageChanges, imageFields } from './container-image.ts';
+import { type CanaryInput, collectCanaryProblems } from './revisions/canary.ts';
 import { collectRouteProblems, type RouteChanges } from './routes/route-input.ts';
 import { collectScalingProblems, type ScalingChanges } from './scaling.ts';
 import { parseTtl } from './ttl.ts';
@@ -25,6 +26,13 @@ export interface FunctionChanges
   readonly timeoutSeconds?: number;
   /** From now. Empty for no expiry. */
   readonly ttl?: string;
+  /** Whether its code must load before it serves. Unless given: in an update, but not in a create. */
+  readonly check?: boolean;
+}
+
+export interface FunctionUpdate extends FunctionChanges {
+  readonly expectedRevision?: number;
+  readonly canary?: CanaryInput;
 }
 
 export interface NewFunction extends FunctionChanges {
@@ -39,6 +47,12 @@ const codeFields = ['language', 'environment', ...codeForms, 'entrypoint'] as co
 
 export function isImage({ image, executor }: FunctionChanges): boolean {
   return executor === 'container' || (executor === undefined && image !== undefined);
+}
+
+export function mayChangeCode(changes: FunctionChanges): boolean {
+  return (
+    hasCode(changes) || [...imageFields, 'entrypoint' as const].some((field) => changes[field] !== undefined)
+  );
 }
 
 export function checkNewFunction(
@@ -64,7 +78,7 @@ export function checkNewFunction(
 
 export function checkChanges(
   namespace: string,
-  changes: FunctionChanges,
+  changes: FunctionUpdate,
   ofImage: boolean,
   limits: CodeLimits,
 ): void {
@@ -75,6 +89,8 @@ export function checkChanges(
       'A function cannot change between code and a container image. Create a new one.',
     );
   }
+  if (changes.canary) collectCanaryProblems(problems, changes.canary);
+  if (changes.canary && changes.check === false) problems.add('check', 'A canary is always checked.');
   collectProblems(problems, namespace, changes, ofImage, limits);
   problems.throwIfAny();
 }

@@ -1,16 +1,16 @@
 // The Fission objects that stand for a function made through the API. Pure: the service writes them.
 import { randomInt } from 'node:crypto';
 import { functionMarks, packageMarks } from '../cluster/annotations.ts';
-import type { Archive, Environment, FissionFunction, HttpTrigger, Package } from '../cluster/fission.ts';
+import type { Archive, Environment, FissionFunction, Package } from '../cluster/fission.ts';
 import { labels, madeByUs, makerOf } from '../cluster/markers.ts';
 import { deriveName } from '../cluster/names.ts';
 import type { ClusterObject, Draft, NamespacedMeta } from '../cluster/objects.ts';
 import type { VettedCode } from '../code/code-input.ts';
+import { fingerprint } from '../lib/hash.ts';
 import { applyMergePatch, type MergePatch } from '../lib/merge-patch.ts';
 import { type Language, languageOf } from '../workloads/languages.ts';
-import { imageFields, podSpecAfter } from './container-image.ts';
+import { podSpecAfter } from './container-image.ts';
 import type { FunctionChanges, NewFunction } from './function-input.ts';
-import { triggerDraft } from './routes/trigger-objects.ts';
 import { scalingPatch } from './scaling.ts';
 import { parseTtl } from './ttl.ts';
 
@@ -41,14 +41,23 @@ export function wasMadeFor(object: ClusterObject, fn: string): boolean {
   return makerOf(object) === deriveName(fn);
 }
 
+/** It is tied to the archive, since Fission's CLI replaces that and leaves the annotations as they are. */
+export const contentMark = ({ contentHash }: VettedCode, archive: Archive): string =>
+  fingerprint([contentHash, archive.checksum?.sum]);
+
 export function packageDraft(
   fn: Draft<FissionFunction>,
   name: string,
-  { sourceType, filename, needsBuild }: VettedCode,
+  code: VettedCode,
   archive: Archive,
 ): Draft<Package> {
   const { namespace } = fn.metadata;
-  const marks = packageMarks.write({ sourceType, archiveFilename: filename?.slice(0, 255) || undefined });
+  const { sourceType, filename, needsBuild } = code;
+  const marks = packageMarks.write({
+    sourceType,
+    archiveFilename: filename?.slice(0, 255) || undefined,
+    contentHash: sourceType === 'archive' ? contentMark(code, archive) : undefined,
+  });
   return {
     metadata: { ...madeFor(namespace, fn.metadata.name, name), annotations: marks },
     spec: {
@@ -77,34 +86,26 @@ export function functionDraft(
       },
       functionTimeout: 60,
       requestsPerPod: environment ? concurrentCallsIn(environment) : concurrentCallsOfAnImage,
+      podspec: environment ? undefined : podSpecAfter(input.name, undefined, input),
     },
   };
   return applyMergePatch(defaults, functionPatch(defaults, input, now)) as Draft<FissionFunction>;
 }
 
-/** All of the changes but the code and its entrypoint. */
+/** The changes to its settings: all but those to its code, configuration and route. */
 export function functionPatch(
-  { metadata, spec }: Draft<FissionFunction>,
+  fn: Draft<FissionFunction>,
   changes: FunctionChanges,
   now: number,
 ): MergePatch<FissionFunction> {
   const ttlMs = parseTtl(changes.ttl ?? '');
   const expiresAt = ttlMs === undefined ? null : now + ttlMs;
-  const changesImage = imageFields.some((field) => changes[field] !== undefined);
+  const marks = functionMarks.write({
+    expiresAt: changes.ttl === undefined ? undefined : expiresAt,
+    heldRequests: changes.requestsPerInstance,
+  });
   return {
-    ...(changes.ttl !== undefined && { metadata: { annotations: functionMarks.write({ expiresAt }) } }),
-    spec: {
-      ...scalingPatch(spec, changes),
-      functionTimeout: changes.timeoutSeconds,
-      podspec: changesImage ? podSpecAfter(metadata.name, spec.podspec, changes) : undefined,
-    },
+    metadata: { annotations: marks },
+    spec: { ...scalingPatch(fn, changes), functionTimeout: changes.timeoutSeconds },
   };
-}
-
-export function functionTriggerDraft(
-  namespace: string,
-  fn: string,
-  changes: FunctionChanges,
-): Draft<HttpTrigger> {
-  return triggerDraft(madeFor(namespace, fn, triggerName(fn)), fn, changes);
 }

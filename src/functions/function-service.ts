@@ -1,193 +1,206 @@
-import type { Logger } from 'pino';
-import type { Environment, FissionFunction, Package } from '../cluster/fission.ts';
-import { failedWith } from '../cluster/index.ts';
+import { isDeepStrictEqual } from 'node:util';
+import { functionMarks, type Revision } from '../cluster/annotations.ts';
+import type { Environment, FissionFunction } from '../cluster/fission.ts';
 import { kinds } from '../cluster/kinds.ts';
 import type { Draft } from '../cluster/objects.ts';
 import { type CodeDeps, type VettedCode, withVettedCode } from '../code/code-input.ts';
-import { messageOf } from '../lib/errors.ts';
-import { Listeners } from '../lib/listeners.ts';
 import { applyMergePatch, combinedPatch, type MergePatch } from '../lib/merge-patch.ts';
 import { refusal } from '../lib/refusal.ts';
-import { createWithinQuota, type QuotaDeps, requireRoom } from '../tenants/quota-gate.ts';
-import {
-  type ChangeTarget,
-  changeTenant,
-  existing,
-  requireFreeName,
-  type TenantChangeDeps,
-} from '../tenants/tenant-changes.ts';
+import { createWithinQuota, requireRoom } from '../tenants/quota-gate.ts';
+import { type ChangeTarget, existing, requireFreeName } from '../tenants/tenant-changes.ts';
 import { settingsOf } from '../workloads/function-settings.ts';
 import type { Languages } from '../workloads/index.ts';
+import { deleteFunction } from './changes/deletion.ts';
+import { removeLeftovers } from './changes/leftovers.ts';
+import { patchFunction } from './changes/writes.ts';
 import { configurationPatch } from './configuration/function-configuration.ts';
+import { imageIn } from './container-image.ts';
 import { automaticEnvironment, automaticName } from './environment-service.ts';
 import {
   checkChanges,
   checkNewFunction,
-  type FunctionChanges,
+  type FunctionUpdate,
   isImage,
+  mayChangeCode,
   type NewFunction,
 } from './function-input.ts';
 import * as objects from './function-objects.ts';
-import { patchFunction } from './function-writes.ts';
-import { deleteFunction, type LastChange, type LeftoverDeps, removeLeftovers } from './leftovers.ts';
+import { type DeployDeps, deployingPatch, entrypointAfter } from './revisions/deploying.ts';
 import { createPackage } from './revisions/package-writer.ts';
-import { checkPast, type FunctionPast, pastPatch } from './revisions/past-revisions.ts';
-import { requireRevision } from './revisions/revision-service.ts';
-import { deployingPatch, entrypointPatch, wantedRevision } from './revisions/revisions.ts';
-import { requireFreeRoute } from './routes/function-route.ts';
-import { changeRoute } from './routes/route-change.ts';
+import { checkPast, type FunctionPast, withPast } from './revisions/past-revisions.ts';
+import { type RevisionDeps, requireRevision } from './revisions/revision-service.ts';
+import { RolloutFailure } from './revisions/rollout-step.ts';
+import { foundingPatch, startingPatch } from './revisions/rollouts.ts';
+import { checkRouteChange, routeChangeIn } from './routes/route-change.ts';
 
-export interface FunctionServiceDeps extends TenantChangeDeps, LeftoverDeps, QuotaDeps, CodeDeps {
+export interface FunctionServiceDeps extends RevisionDeps, DeployDeps, CodeDeps {
   readonly languages: Languages;
   /** For the environments that are made for a language. */
   readonly poolSize: number;
 }
 
+type Fn = Draft<FissionFunction>;
+const patched = <T extends Fn>(fn: T, patch: MergePatch<FissionFunction>): T =>
+  applyMergePatch(fn, patch) as T;
+
 /**
- * Creates, updates and deletes functions. Each is several objects, and the Function is what makes the
- * change count: what we make for it is written before it and deleted after it, by `removeLeftovers`.
+ * Creates, updates and deletes functions. Each change stores its code, and then makes one write to the
+ * Function that holds all that it wants. The reconciler does the rest, and the caller waits for that.
  */
 export class FunctionService {
-  readonly #log: Logger;
   readonly #deps: FunctionServiceDeps;
-  readonly #interruptions: Listeners<[namespace: string]>;
 
-  constructor(log: Logger, deps: FunctionServiceDeps) {
-    this.#log = log;
+  constructor(deps: FunctionServiceDeps) {
     this.#deps = deps;
-    this.#interruptions = new Listeners((err) => log.error({ err }, 'an interruption listener failed'));
   }
 
+  /** With `check`, code that needs no build and fails to load leaves no function. */
   async create(tenant: ChangeTarget, input: NewFunction, author: string): Promise<FissionFunction> {
-    const { caches, limits } = this.#deps;
+    const { caches, limits, clock, reconciler } = this.#deps;
     const { name } = input;
     checkNewFunction(tenant.name, input, limits);
     await this.#requireSupport(input);
     const entrypoint = input.entrypoint?.trim() ?? '';
+    let uid: string | undefined;
 
-    const write = async (code: VettedCode | undefined): Promise<FissionFunction> => {
-      const { fn, environment } = await this.#draft(tenant, input);
-      const trigger = objects.functionTriggerDraft(tenant.name, name, input);
-      requireFreeRoute(caches, trigger);
-      requireRoom(caches, tenant.name, [kinds.function, kinds.httpTrigger]);
+    const write = async (code: VettedCode | undefined): Promise<void> => {
+      const { fn: bare, environment } = await this.#draft(tenant, input);
+      const pendingRoute = routeChangeIn(input) ?? {};
+      const routed = patched(bare, {
+        metadata: { annotations: functionMarks.write({ creating: true, pendingRoute }) },
+      });
+      requireRoom(caches, tenant.name, [kinds.function]);
+      checkRouteChange(caches, routed, pendingRoute);
 
       await this.#provide(tenant, environment);
-      const deploying = code ? await this.#deploy(tenant, fn, code, entrypoint, author) : {};
-      await createWithinQuota(this.#deps, kinds.httpTrigger, trigger);
-      return createWithinQuota(this.#deps, kinds.function, applyMergePatch(fn, deploying) as typeof fn);
+      const pkg = code && (await createPackage(this.#deps, tenant, routed, code));
+      const content = pkg
+        ? { package: pkg.metadata.name }
+        : { package: '', image: imageIn(routed.spec.podspec) };
+      const first: Revision = {
+        number: 1,
+        ...content,
+        entrypoint,
+        author,
+        at: new Date(clock.now()).toISOString(),
+      };
+      const fn = patched(routed, foundingPatch(caches, routed, [first], first));
+      const whole = input.check ? patched(fn, startingPatch(caches, fn, first, {})) : fn;
+      uid = (await createWithinQuota(this.#deps, kinds.function, whole)).metadata.uid;
     };
     const target = { environment: this.#environmentFor(tenant, input), entrypoint };
-    return withVettedCode(this.#deps, input, target, (code) =>
-      this.#change(tenant, name, 'refused', () => write(code)),
-    );
+    try {
+      await withVettedCode(this.#deps, input, target, (code) =>
+        reconciler.change(tenant, name, {
+          whileSuspended: 'refused',
+          awaitsRollout: true,
+          write: () => write(code),
+        }),
+      );
+    } catch (error) {
+      if (error instanceof RolloutFailure) await this.#delete(tenant, name, (fn) => fn.metadata.uid === uid);
+      throw error;
+    }
+    return existing(caches.functions, tenant, name);
   }
 
   /** Creates a function with the revisions that it had elsewhere, and with no route. */
-  async recreate(tenant: ChangeTarget, input: NewFunction, past: FunctionPast): Promise<FissionFunction> {
-    const { limits, clock } = this.#deps;
+  async recreate(tenant: ChangeTarget, input: NewFunction, past: FunctionPast): Promise<void> {
+    const { caches, limits, clock, reconciler } = this.#deps;
     checkNewFunction(tenant.name, input, limits, { codeFollows: true });
     checkPast(past, isImage(input), clock.now());
     await this.#requireSupport(input);
-    return this.#change(tenant, input.name, 'refused', async () => {
+    const write = async (): Promise<void> => {
       const { fn, environment } = await this.#draft(tenant, input);
       await this.#provide(tenant, environment);
-      const packages = new Map<number, Package>();
+      const packageNames = new Map<number, string>();
       for (const { number, entrypoint, withCode } of past.revisions) {
         await withCode((given) => {
           checkChanges(tenant.name, { ...given, entrypoint }, false, limits);
           return withVettedCode(this.#deps, given, { environment, entrypoint }, async (code) => {
-            if (code) packages.set(number, await createPackage(this.#deps, tenant, fn, code));
+            if (code)
+              packageNames.set(number, (await createPackage(this.#deps, tenant, fn, code)).metadata.name);
           });
         });
       }
-      const whole = applyMergePatch(fn, pastPatch(past, packages)) as typeof fn;
-      return createWithinQuota(this.#deps, kinds.function, whole);
-    });
+      await createWithinQuota(this.#deps, kinds.function, withPast(caches, fn, past, packageNames));
+    };
+    await reconciler.change(tenant, input.name, { whileSuspended: 'refused', write });
   }
 
+  /** Settings and configuration change at once, whatever becomes of code that comes with them. */
   async update(
     tenant: ChangeTarget,
     name: string,
-    changes: FunctionChanges & { readonly expectedRevision?: number },
+    changes: FunctionUpdate,
     author: string,
   ): Promise<FissionFunction> {
-    const { cluster, caches, limits, clock } = this.#deps;
+    const { cluster, caches, limits, clock, reconciler, turns } = this.#deps;
     const before = existing(caches.functions, tenant, name);
     checkChanges(tenant.name, changes, settingsOf(before).executor === 'container', limits);
-    const entrypointFor = (fn: FissionFunction): string =>
-      changes.entrypoint?.trim() ??
-      wantedRevision(caches, fn)?.entrypoint ??
-      fn.spec.package.functionName ??
-      '';
+    let changedMore = false;
 
-    const write = async (code: VettedCode | undefined): Promise<FissionFunction> => {
-      await removeLeftovers(this.#deps, tenant, name);
+    const write = async (code: VettedCode | undefined): Promise<void> => {
       const fn = existing(caches.functions, tenant, name);
       if (fn.metadata.uid !== before.metadata.uid)
         throw refusal('CONFLICT', 'The function was deleted and created again meanwhile.', 'name');
       requireRevision(caches, fn, changes.expectedRevision);
+      const route = routeChangeIn(changes);
+      if (route) checkRouteChange(caches, fn, route);
       const tuning = combinedPatch(
         objects.functionPatch(fn, changes, clock.now()),
         await configurationPatch(cluster, fn, changes),
       );
-      const ofCode = code
-        ? await this.#deploy(tenant, fn, code, entrypointFor(fn), author)
-        : changes.entrypoint !== undefined && entrypointPatch(caches, fn, entrypointFor(fn));
-      const ofRoute = await changeRoute(this.#deps, fn, changes);
-      return patchFunction(cluster, fn, [tuning, ofCode || {}, ofRoute].reduce(combinedPatch));
+      const deploying = await deployingPatch(this.#deps, { tenant, fn, changes, code, author });
+      changedMore = !isDeepStrictEqual(patched(fn, tuning), fn);
+      await patchFunction(this.#deps, fn, combinedPatch(tuning, deploying));
     };
-    const environment = caches.environments.get(tenant.name, before.spec.environment.name);
-    return withVettedCode(this.#deps, changes, { environment, entrypoint: entrypointFor(before) }, (code) =>
-      this.#change(tenant, name, 'refused', () => write(code)),
-    );
-  }
-
-  /** Deletes the function with its triggers and packages, provided that `when` holds for it by then. */
-  delete(
-    tenant: ChangeTarget,
-    name: string,
-    when: (fn: FissionFunction) => boolean = () => true,
-  ): Promise<void> {
-    return this.#change(tenant, name, 'allowed', async () => {
-      const fn = existing(this.#deps.caches.functions, tenant, name);
-      if (when(fn)) await deleteFunction(this.#deps, tenant, fn);
-    });
-  }
-
-  /** Called with a namespace in which a failure of the store may have left something for `tidy`. */
-  onInterrupted(listener: (namespace: string) => void, until: AbortSignal): void {
-    this.#interruptions.add(listener, until);
-  }
-
-  /** Cleans up after a change that a crash or an outage cut short. */
-  tidy(tenant: ChangeTarget, name: string): Promise<void> {
-    return changeTenant(this.#deps, tenant, 'allowed', () => removeLeftovers(this.#deps, tenant, name));
-  }
-
-  #change<T>(
-    tenant: ChangeTarget,
-    name: string,
-    whileSuspended: 'allowed' | 'refused',
-    change: () => Promise<T>,
-  ): Promise<T> {
-    const cleanUp = (lastChange: LastChange): Promise<void> =>
-      removeLeftovers(this.#deps, tenant, name, lastChange).catch((error: unknown) => {
-        const about = { tenant: tenant.name, function: name, error: messageOf(error) };
-        this.#log.warn(about, 'leftovers remain');
-        this.#interruptions.emit(tenant.name);
+    const change = (code: VettedCode | undefined): Promise<void> =>
+      reconciler.change(tenant, name, {
+        whileSuspended: 'refused',
+        awaitsRollout: mayChangeCode(changes),
+        write: () => write(code),
       });
-    return changeTenant(this.#deps, tenant, whileSuspended, async () => {
-      try {
-        const result = await change();
-        await cleanUp('succeeded');
-        return result;
-      } catch (error) {
-        // A write that got no answer may have landed, unknown to the caches.
-        if (failedWith(error, 'Unavailable')) this.#interruptions.emit(tenant.name);
-        await cleanUp('in doubt');
-        throw error;
-      }
-    });
+    const environment = caches.environments.get(tenant.name, before.spec.environment.name);
+    const target = { environment, entrypoint: entrypointAfter(this.#deps, before, changes) };
+    try {
+      await withVettedCode(this.#deps, changes, target, (code) =>
+        mayChangeCode(changes) && changes.check !== false
+          ? turns.take(tenant, name, () => change(code))
+          : change(code),
+      );
+    } catch (error) {
+      if (!(error instanceof RolloutFailure) || !changedMore) throw error;
+      throw refusal(
+        error.code,
+        `${error.message}\nThe changes to its settings and configuration have been made.`,
+      );
+    }
+    return existing(caches.functions, tenant, name);
+  }
+
+  /** Deletes the function with its packages and schedules, and takes it out of its routes. */
+  delete(tenant: ChangeTarget, name: string): Promise<void> {
+    return this.#delete(tenant, name, () => true);
+  }
+
+  /** Removes at once whatever changes that were cut short have left in the namespace. */
+  async removeLeftovers(tenant: ChangeTarget): Promise<void> {
+    const { reconciler } = this.#deps;
+    for (const name of reconciler.namesIn(tenant.name))
+      await reconciler.change(tenant, name, {
+        whileSuspended: 'allowed',
+        write: () => removeLeftovers(this.#deps, tenant, name),
+      });
+  }
+
+  #delete(tenant: ChangeTarget, name: string, when: (fn: FissionFunction) => boolean): Promise<void> {
+    const { caches, reconciler } = this.#deps;
+    const write = async (): Promise<void> => {
+      const fn = existing(caches.functions, tenant, name);
+      if (when(fn)) await deleteFunction(this.#deps, tenant, fn);
+    };
+    return reconciler.change(tenant, name, { whileSuspended: 'allowed', write });
   }
 
   async #requireSupport(input: NewFunction): Promise<void> {
@@ -203,12 +216,11 @@ export class FunctionService {
     input: NewFunction,
   ): Promise<{ fn: Draft<FissionFunction>; environment: Draft<Environment> | undefined }> {
     const { cluster, caches, clock } = this.#deps;
-    await removeLeftovers(this.#deps, tenant, input.name);
     requireFreeName(caches.functions, tenant, input.name);
+    await removeLeftovers(this.#deps, tenant, input.name);
     const environment = this.#environmentFor(tenant, input);
     const bare = objects.functionDraft(tenant.name, input, environment, clock.now());
-    const fn = applyMergePatch(bare, await configurationPatch(cluster, bare, input)) as typeof bare;
-    return { fn, environment };
+    return { fn: patched(bare, await configurationPatch(cluster, bare, input)), environment };
   }
 
   async #provide(tenant: ChangeTarget, environment: Draft<Environment> | undefined): Promise<void> {
@@ -228,18 +240,5 @@ export class FunctionService {
       caches.environments.get(tenant.name, automaticName(language)) ??
       automaticEnvironment(tenant.name, language, poolSize)
     );
-  }
-
-  /** Writes the code's package, and resolves to the patch that makes it the function's newest revision. */
-  async #deploy(
-    tenant: ChangeTarget,
-    fn: Draft<FissionFunction>,
-    code: VettedCode,
-    entrypoint: string,
-    author: string,
-  ): Promise<MergePatch<FissionFunction>> {
-    const { caches, clock } = this.#deps;
-    const pkg = await createPackage(this.#deps, tenant, fn, code);
-    return deployingPatch(caches, fn, pkg, { entrypoint, author, at: new Date(clock.now()).toISOString() });
   }
 }

@@ -1,27 +1,35 @@
 // What users do to functions, with their revisions, routes, environments and configuration, and how they
 // read them. The services write Fission's objects, and the executor, builder and router act on those.
 //
-// Changes to one tenant run one at a time. A change of several objects counts once its Function is
-// written, and whatever a crash or a former leader left of one is finished or undone in each term.
+// A change is one write to its Function, which the reconciler then carries out, after a crash too. Nothing
+// is live before that write, and a new revision gets no call before it has loaded.
 
 import type { Executor } from '../executor/index.ts';
 import type { StreamDeps } from '../history/events/event-stream.ts';
 import type { Basics, Feature } from '../lib/index.ts';
+import type { Figures } from '../telemetry/figures.ts';
 import { Catalog } from '../tenants/catalog.ts';
 import type { NamespaceManager } from '../tenants/manager.ts';
+import { archiveCleaner } from './archive-cleaner.ts';
+import { midChangeMigration } from './changes/mid-change-migration.ts';
+import { Reconciler, type ReconcilerDeps } from './changes/reconciler.ts';
+import { Turns } from './changes/turns.ts';
 import { configurationPoller } from './configuration/configuration-poller.ts';
 import { ConfigurationService } from './configuration/configuration-service.ts';
 import { EnvironmentService } from './environment-service.ts';
 import { FunctionFeed } from './function-feed.ts';
 import { FunctionService, type FunctionServiceDeps } from './function-service.ts';
-import { housekeeping } from './housekeeping.ts';
+import { canaryWatch } from './revisions/canary-watch.ts';
 import { RevisionService } from './revisions/revision-service.ts';
 import { EnvironmentView } from './views/environment-view.ts';
 import { FunctionView } from './views/function-view.ts';
 import { PackageView } from './views/package-view.ts';
 import type { PublicUrls } from './views/route-view.ts';
 
-export interface FunctionsDeps extends FunctionServiceDeps {
+export interface FunctionsDeps
+  extends Omit<FunctionServiceDeps, 'reconciler' | 'turns'>,
+    Pick<ReconcilerDeps, 'lateWritesMs'> {
+  readonly figures: Figures;
   readonly executor: Executor;
   readonly urls: PublicUrls;
   readonly manager: NamespaceManager;
@@ -42,7 +50,7 @@ export interface FunctionServices {
 }
 
 export function createFunctions(basics: Basics, deps: FunctionsDeps): Feature<FunctionServices> {
-  const { cluster, caches, records, archives, executor, urls, manager, streams } = deps;
+  const { cluster, caches, records, archives, executor, urls, manager, streams, figures } = deps;
   const environments = new Catalog<EnvironmentView>(
     records,
     caches.environments,
@@ -60,13 +68,14 @@ export function createFunctions(basics: Basics, deps: FunctionsDeps): Feature<Fu
     (...of) => new FunctionView(viewDeps, ...of),
   );
 
-  const service = new FunctionService(basics.log, deps);
-  const revisions = new RevisionService(deps);
   const configuration = new ConfigurationService(deps);
   const functionFeed = new FunctionFeed(basics, { ...streams, caches, manager, executor, functions });
+  const reconciler = new Reconciler(basics, { ...deps, feed: functionFeed });
+  const changing = { ...deps, reconciler, turns: new Turns(basics.clock) };
+  const revisions = new RevisionService(changing);
   return {
     services: {
-      functions: service,
+      functions: new FunctionService(changing),
       revisions,
       configuration,
       environments: new EnvironmentService(deps),
@@ -75,7 +84,10 @@ export function createFunctions(basics: Basics, deps: FunctionsDeps): Feature<Fu
     },
     modules: [
       functionFeed,
-      housekeeping(basics, { cluster, caches, records, archives, functions: service, revisions }),
+      midChangeMigration(basics, { cluster, caches, locks: deps.locks }),
+      reconciler,
+      canaryWatch(basics, { caches, records, figures, revisions }),
+      archiveCleaner(basics, { caches, records, archives }),
       configurationPoller(basics, { caches, records, executor, configuration }),
     ],
   };

@@ -1,4 +1,5 @@
 import type { FissionFunction } from '../cluster/fission.ts';
+import type { Draft } from '../cluster/objects.ts';
 import { applyMergePatch, type MergePatch } from '../lib/merge-patch.ts';
 import { Problems } from '../lib/refusal.ts';
 import { type ExecutorType, settingsOf } from '../workloads/function-settings.ts';
@@ -28,7 +29,10 @@ export function collectScalingProblems(problems: Problems, changes: ScalingChang
  * The patch for these changes; refuses those that do not fit the rest of the spec. Fission has a pair
  * of limits for pools and another for services. Both are written, so that they survive a change of executor.
  */
-export function scalingPatch(spec: Spec, changes: ScalingChanges): MergePatch<Spec> {
+export function scalingPatch(
+  { metadata, spec }: Draft<FissionFunction>,
+  changes: ScalingChanges,
+): MergePatch<Spec> {
   const { executor, minInstances, maxInstances, onceOnly, targetCpuPercent } = changes;
   const patch = {
     requestsPerPod: changes.requestsPerInstance,
@@ -46,7 +50,7 @@ export function scalingPatch(spec: Spec, changes: ScalingChanges): MergePatch<Sp
     },
   };
   const next = applyMergePatch(spec, patch) as Spec;
-  const settings = settingsOf({ spec: next });
+  const settings = settingsOf({ metadata, spec: next });
   const pooled = settings.executor === 'poolmgr';
   const chosenMax = pooled ? next.concurrency : next.InvokeStrategy.ExecutionStrategy?.MaxScale;
 

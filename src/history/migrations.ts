@@ -13,6 +13,7 @@ export const migrations: readonly Migration[] = [
     const totals = `billed_calls ${whole}, execution_ms double precision not null`;
     const charges = `${totals}, billed_errors ${whole}, bytes_sent ${whole}`;
     const ofFunction = `tenancy ${word}, function_name ${word}, function_uid ${word}`;
+    const ofRevision = `${ofFunction}, revision ${whole}`;
     const trailRow = `function_uid ${word}, key ${word}, tenancy ${word}, bytes ${whole}`;
     return [
       `create table writers (id ${word} primary key, batch ${whole}, at ${whole}) ${keyedTable}`,
@@ -32,11 +33,11 @@ export const migrations: readonly Migration[] = [
         (column) => `create index audit_by_${column} on audit (${column}, key)`,
       ),
 
-      `create table call_minutes (${ofFunction}, at ${whole}, writer ${word}, ${counts}, ${charges},
-        primary key (tenancy, function_name, at, function_uid, writer))`,
+      `create table call_minutes (${ofRevision}, at ${whole}, writer ${word}, ${counts}, ${charges},
+        primary key (tenancy, function_name, at, function_uid, revision, writer))`,
       'create index call_minutes_by_time on call_minutes (at)',
-      `create table figure_hours (${ofFunction}, at ${whole}, ${counts},
-        primary key (tenancy, function_name, at, function_uid))`,
+      `create table figure_hours (${ofRevision}, at ${whole}, ${counts},
+        primary key (tenancy, function_name, at, function_uid, revision))`,
       'create index figure_hours_by_time on figure_hours (at)',
       `create table usage_quarters (tenancy ${word}, at ${whole}, function_name ${word}, ${charges},
         primary key (tenancy, at, function_name)) ${keyedTable}`,

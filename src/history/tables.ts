@@ -27,6 +27,11 @@ export interface FunctionKey {
   function_uid: string;
 }
 
+export interface RevisionKey extends FunctionKey {
+  /** 0 for calls that got no instance. */
+  revision: number;
+}
+
 export interface Tables {
   /** One row. */
   history: { format: number; installation: string; created_at: number };
@@ -51,8 +56,8 @@ export interface Tables {
   };
 
   /** Each server adds to rows of its own. After some hours they move to the two tables below. */
-  call_minutes: FunctionKey & Counts & Charges & { at: number; writer: string; latency: string };
-  figure_hours: FunctionKey & Counts & { at: number; latency: string };
+  call_minutes: RevisionKey & Counts & Charges & { at: number; writer: string; latency: string };
+  figure_hours: RevisionKey & Counts & { at: number; latency: string };
   usage_quarters: Omit<FunctionKey, 'function_uid'> & Charges & { at: number };
   /** Each tenancy that has had a call, with the totals of what has left `call_minutes`. */
   tenancies: { tenancy: string; tenant: string; last_at: number; billed_calls: number; execution_ms: number };

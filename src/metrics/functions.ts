@@ -98,10 +98,9 @@ export function measureFunctions(meter: Meter, { clock }: Basics, deps: Function
   }
 
   deps.invoker.onCall(count);
-  executor.onChange((namespace) => {
+  executor.onChange((namespace, names) => {
     const tenant = records.get(namespace);
-    if (tenant)
-      for (const { metadata } of caches.functions.in(namespace)) timeInstances(tenant, metadata.name);
+    if (tenant) for (const name of names) timeInstances(tenant, name);
   });
   caches.functions.onChange(({ object: { metadata }, current }) => {
     if (!current) withdraw(metadata.namespace, metadata.name);

@@ -11,6 +11,7 @@ import type { CachedCluster } from '../cluster/cached-cluster.ts';
 import type { Caches } from '../cluster/caches.ts';
 import type { HttpTrigger } from '../cluster/fission.ts';
 import { makerOf } from '../cluster/markers.ts';
+import { byTarget } from '../cluster/references.ts';
 import type { Basics, Module } from '../lib/index.ts';
 import { quote } from '../lib/refusal.ts';
 import { routePrefix } from '../tenants/logins.ts';
@@ -77,9 +78,9 @@ export class Router implements Subscriber, Module {
     caches.httpTriggers.onChange((change) => this.#triggerChanged(change));
     caches.functions.onChange(({ object: { metadata }, current, previous }) => {
       if (current && previous) return;
-      for (const route of this.#served.get(metadata.namespace)?.routes.values() ?? []) {
-        if ('functions' in route && route.functions.some(([name]) => name === metadata.name))
-          this.#reviewRivals(route);
+      for (const trigger of caches.httpTriggers.find(metadata.namespace, byTarget, metadata.name)) {
+        const route = this.#served.get(metadata.namespace)?.routes.get(trigger.metadata.name);
+        if (route && 'functions' in route) this.#reviewRivals(route);
       }
     });
   }
@@ -125,9 +126,10 @@ export class Router implements Subscriber, Module {
       const tenant = this.#served.get(route.namespace)?.tenant;
       if (!tenant || !mayUse(route, tenant) || (route.host !== '' && route.host !== host)) return false;
       const match = route.pattern.match(target);
-      if (!match || this.#missingFunction(route) || this.#trespasses(route, target.decoded)) return false;
+      const functionName = match && pickFunction(this.#existingFunctions(route));
+      if (!match || !functionName || this.#trespasses(route, target.decoded)) return false;
       const { path, params } = match;
-      const found = { path, params, tenant, functionName: pickFunction(route), route: route.source };
+      const found = { path, params, tenant, functionName, route: route.source };
       nearest ??= found;
       if (route.methods.includes(method)) routed = found;
       else allowed.push(...route.methods);
@@ -141,7 +143,8 @@ export class Router implements Subscriber, Module {
   problemOf({ metadata }: HttpTrigger): string | undefined {
     const route = this.#served.get(metadata.namespace)?.routes.get(metadata.name);
     if (!route || 'problem' in route) return route?.problem;
-    const missing = this.#missingFunction(route);
+    const existing = this.#existingFunctions(route);
+    const [missing] = route.functions.find((each) => !existing.includes(each)) ?? [];
     if (missing) return `Its function ${quote(missing)} does not exist.`;
     if (this.#trespasses(route, route.pattern.stem))
       return 'Its path is below the prefix of another, older tenant.';
@@ -149,8 +152,9 @@ export class Router implements Subscriber, Module {
     const rivals = this.#rivalsOf(route);
     for (const rival of rivals.slice(0, rivals.indexOf(route))) {
       const lost = sharedMethods(route, rival);
-      if (lost.length === 0 || this.#missingFunction(rival) || this.#trespasses(rival, rival.pattern.stem))
-        continue;
+      const serves =
+        this.#existingFunctions(rival).length > 0 && !this.#trespasses(rival, rival.pattern.stem);
+      if (lost.length === 0 || !serves) continue;
       const winner =
         rival.namespace === route.namespace ? `The older trigger ${rival.name}` : 'Another tenant';
       return `${winner} has the same route for ${lost.join(', ')}, and takes precedence.`;
@@ -171,7 +175,7 @@ export class Router implements Subscriber, Module {
   #marksOf(trigger: HttpTrigger): AnnotationPatch {
     const { namespace } = trigger.metadata;
     if (!this.#served.has(namespace)) return {};
-    // A function's own trigger is written before it and deleted after it, which is nothing to report.
+    // A function's own trigger is deleted just after it, which is nothing to report.
     if (makerOf(trigger) && !this.#deps.caches.functions.get(namespace, trigger.spec.functionref.name))
       return {};
     return httpTriggerMarks.write({ lastError: this.problemOf(trigger) ?? null });
@@ -209,8 +213,9 @@ export class Router implements Subscriber, Module {
     return `This server allows routes only below the tenant's prefix, ${routePrefix(namespace)}/.`;
   }
 
-  #missingFunction({ namespace, functions }: Route): string | undefined {
-    return functions.find(([name]) => !this.#deps.caches.functions.get(namespace, name))?.[0];
+  /** One that was deleted with kubectl leaves its share to the others. */
+  #existingFunctions({ namespace, functions }: Route): Route['functions'] {
+    return functions.filter(([name]) => this.#deps.caches.functions.get(namespace, name));
   }
 
   /** Whether the path belongs to another tenant, which was there before the route. */

@@ -24,6 +24,9 @@ export interface IngressDeps {
   readonly service: string;
 }
 
+const byIngress = (trigger: HttpTrigger): string[] =>
+  trigger.spec.createingress && isPublic(trigger) ? ['wanted'] : [];
+
 /** Keeps an Ingress for each public trigger with `createingress`. */
 export function ingressKeeper(basics: Basics, deps: IngressDeps): Module {
   const { cluster, caches, records, namespace } = deps;
@@ -34,10 +37,8 @@ export function ingressKeeper(basics: Basics, deps: IngressDeps): Module {
 
   async function reconcile(tenant: string, signal: AbortSignal): Promise<Outcome> {
     const record = records.get(tenant);
-    const triggers = record && isLive(record) ? caches.httpTriggers.in(tenant) : [];
-    const drafts = triggers
-      .filter((each) => each.spec.createingress && isPublic(each))
-      .map((each) => ingressFor(each, deps));
+    const triggers = record && isLive(record) ? caches.httpTriggers.find(tenant, byIngress, 'wanted') : [];
+    const drafts = triggers.map((each) => ingressFor(each, deps));
     for (const ingress of ingresses.in(namespace).filter((each) => tenantOf(each) === tenant)) {
       const wanted = drafts.some((draft) => draft.metadata.name === ingress.metadata.name);
       if (!wanted) await cluster.delete(kinds.ingress, ingress.metadata, { signal });

@@ -86,11 +86,11 @@ export function sharedMethods(a: Route, b: Route): string[] {
   return same ? a.methods.filter((method) => b.methods.includes(method)) : [];
 }
 
-export function pickFunction({ functions }: Route): string {
+export function pickFunction(functions: Route['functions']): string | undefined {
   let remaining = Math.random() * functions.reduce((sum, [, weight]) => sum + weight, 0);
   for (const [name, weight] of functions) {
     remaining -= weight;
     if (remaining < 0) return name;
   }
-  return functions[0]?.[0] ?? '';
+  return functions[0]?.[0];
 }

@@ -173,6 +173,8 @@ export function assembleControlPlane(basics: Basics, deps: ControlPlaneDeps): Co
     languages,
     poolSize,
     executor,
+    figures: telemetry.services.figures,
+    lateWritesMs: backend.lateWritesMs,
     urls,
     manager,
     streams: streamsAfter((term) =>

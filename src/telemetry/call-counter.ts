@@ -30,7 +30,7 @@ interface Sample {
 export class CallCounter implements Module {
   readonly #clock: Clock;
   readonly #deps: CallCounterDeps;
-  /** By tenancy and function UID: the latest minute in which each function was called. */
+  /** By tenancy, then function UID and revision: the latest minute in which each was called. */
   readonly #latest = new Map<string, Map<string, MinuteTally>>();
   readonly #changed = new Set<MinuteTally>();
   /** By function UID. */
@@ -50,8 +50,8 @@ export class CallCounter implements Module {
     every(this.#clock, minuteMs, signal, () => {
       const present = floorTo(this.#clock.now(), minuteMs);
       for (const [tenancy, tallies] of this.#latest) {
-        for (const [uid, tally] of tallies)
-          if (tally.at !== present && !this.#changed.has(tally)) tallies.delete(uid);
+        for (const [id, tally] of tallies)
+          if (tally.at !== present && !this.#changed.has(tally)) tallies.delete(id);
         if (tallies.size === 0) this.#latest.delete(tenancy);
       }
     });
@@ -74,22 +74,23 @@ export class CallCounter implements Module {
   }
 
   #tallyFor(
-    { tenant, functionName, functionUid }: Omit<RunningCall, 'usage'>,
+    { tenant, functionName, functionUid, revision }: Omit<RunningCall, 'usage'>,
     time: number,
   ): MinuteTally | undefined {
     const { tenancy } = tenant;
     const at = floorTo(time, minuteMs);
+    const id = `${functionUid} ${revision}`;
     let tallies = this.#latest.get(tenancy);
-    let tally = tallies?.get(functionUid ?? '');
+    let tally = tallies?.get(id);
     if (tally && tally.at >= at && this.#changed.has(tally)) return tally;
     if (this.#changed.size >= mostWaiting.minutes && this.#deps.history.problem) return undefined;
     // After the clock has been set back, calls join the minute that is open, whose row must be written once.
     if (!tally || tally.at < at) {
       const function_name = functionUid === undefined ? '' : functionName;
-      const key = { tenancy, function_name, function_uid: functionUid ?? '' };
+      const key = { tenancy, function_name, function_uid: functionUid ?? '', revision };
       tally = { ...key, tenant: tenant.name, at, sums: noSums(), latency: new Histogram() };
       tallies ??= new Map();
-      this.#latest.set(tenancy, tallies.set(key.function_uid, tally));
+      this.#latest.set(tenancy, tallies.set(id, tally));
     }
     this.#changed.add(tally);
     return tally;

@@ -1,6 +1,12 @@
 import type { History } from '../history/index.ts';
 import { requireInOrder, type Stretch } from '../history/keys.ts';
-import { readFigures, type Subject, type Tally } from '../history/ledgers/figures.ts';
+import {
+  type CallCounts,
+  countCalls,
+  readFigures,
+  type Subject,
+  type Tally,
+} from '../history/ledgers/figures.ts';
 import type { RecentCalls, StoredCall } from '../history/ledgers/recent-calls.ts';
 import { ceilTo, floorTo, hourMs, minuteMs, minutesKeptMs } from '../history/ledgers/tallies.ts';
 import {
@@ -49,6 +55,17 @@ export class Figures {
     const first = floorTo(Math.max(from, now - figureDays * dayMs), stepMs);
     const count = Math.max(0, (ceilTo(Math.min(to ?? now + 1, now + 1), stepMs) - first) / stepMs);
     return { stepMs, steps: await readFigures(history, subject, { from: first, count, stepMs }) };
+  }
+
+  /** Resolves to a way to count the calls that all replicas make from now on. */
+  async startCounting(subject: Subject): Promise<() => Promise<CallCounts>> {
+    const { clock, history } = this.#deps;
+    const from = floorTo(clock.now(), hourMs);
+    const before = await countCalls(history, subject, from);
+    return async () => {
+      const { calls, errors } = await countCalls(history, subject, from);
+      return { calls: calls - before.calls, errors: errors - before.errors };
+    };
   }
 
   /** Newest first. */

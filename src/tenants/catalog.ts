@@ -1,4 +1,5 @@
 import type { Cache } from '../cluster/cache.ts';
+import type { KeysOf } from '../cluster/object-index.ts';
 import type { ClusterObject } from '../cluster/objects.ts';
 import type { NamespaceRecord } from './record.ts';
 import type { RecordStore } from './record-store.ts';
@@ -59,6 +60,12 @@ export class Catalog<View extends ObjectView> {
     const view = this.get(tenant, name);
     if (!view) throw noSuchObject(this.#cache.kind, name, 'name');
     return view;
+  }
+
+  /** Those with this key, in order of name. */
+  find(tenant: NamespaceRecord, keysOf: KeysOf<View['object']>, key: string): View[] {
+    const objects = this.#records.serves(tenant) ? this.#cache.find(tenant.name, keysOf, key) : [];
+    return objects.sort(byName).map((object) => this.of(tenant, object));
   }
 
   /** In order of name. */

@@ -14,6 +14,7 @@ import type { Caches } from '../cluster/caches.ts';
 import type { TimeTrigger } from '../cluster/fission.ts';
 import { ignoring } from '../cluster/index.ts';
 import { kinds } from '../cluster/kinds.ts';
+import { byTarget } from '../cluster/references.ts';
 import { executorName } from '../executor/index.ts';
 import type { Basics, Module } from '../lib/index.ts';
 import { KeyedQueue, type Outcome } from '../lib/keyed-queue.ts';
@@ -70,8 +71,7 @@ export class Timer implements Subscriber, Module {
     });
     caches.functions.onChange(({ object: { metadata }, current, previous }) => {
       if (current && previous) return;
-      for (const trigger of caches.timeTriggers.in(metadata.namespace)) {
-        if (trigger.spec.functionref.name !== metadata.name) continue;
+      for (const trigger of caches.timeTriggers.find(metadata.namespace, byTarget, metadata.name)) {
         if (this.#served.has(metadata.namespace)) this.#startAfresh(trigger);
         this.#review(trigger);
       }

@@ -2,16 +2,21 @@ import type { FissionFunction, HttpTrigger } from '../cluster/fission.ts';
 import { kinds } from '../cluster/kinds.ts';
 import { madeByUs } from '../cluster/markers.ts';
 import { nameProblem } from '../cluster/names.ts';
+import { byTarget } from '../cluster/references.ts';
+import { patchTrigger } from '../functions/changes/writes.ts';
 import { madeFor } from '../functions/function-objects.ts';
-import { addTrigger, changeTrigger } from '../functions/routes/function-route.ts';
+import { requireFreeRoute } from '../functions/routes/function-route.ts';
+import { writePendingRoute } from '../functions/routes/route-change.ts';
 import { collectRouteProblems, type RouteChanges } from '../functions/routes/route-input.ts';
-import { triggerDraft } from '../functions/routes/trigger-objects.ts';
+import { triggerDraft, triggerPatch } from '../functions/routes/trigger-objects.ts';
+import { applyMergePatch } from '../lib/merge-patch.ts';
 import { Problems } from '../lib/refusal.ts';
-import type { QuotaDeps } from '../tenants/quota-gate.ts';
+import { createWithinQuota, type QuotaDeps } from '../tenants/quota-gate.ts';
 import {
   type ChangeTarget,
   changeTenant,
   existing,
+  requireFreeName,
   type TenantChangeDeps,
 } from '../tenants/tenant-changes.ts';
 
@@ -35,22 +40,35 @@ export class HttpTriggerService {
       const metadata = maker
         ? madeFor(tenant.name, maker.metadata.name, name)
         : { namespace: tenant.name, name, labels: madeByUs };
-      return addTrigger(this.#deps, triggerDraft(metadata, name, changes));
+      const draft = triggerDraft(metadata, name, changes);
+      requireFreeName(this.#deps.caches.httpTriggers, tenant, name);
+      requireFreeRoute(this.#deps.caches, draft);
+      return createWithinQuota(this.#deps, kinds.httpTrigger, draft);
     });
   }
 
   update(tenant: ChangeTarget, name: string, changes: RouteChanges): Promise<HttpTrigger> {
-    return changeTenant(this.#deps, tenant, 'refused', () => {
+    return changeTenant(this.#deps, tenant, 'refused', async () => {
       this.#check(tenant, changes, undefined);
-      return changeTrigger(this.#deps, existing(this.#deps.caches.httpTriggers, tenant, name), changes);
+      const trigger = await this.#settled(tenant, name);
+      const patch = triggerPatch(trigger, changes);
+      requireFreeRoute(this.#deps.caches, applyMergePatch(trigger, patch) as HttpTrigger);
+      return patchTrigger(this.#deps, trigger, patch);
     });
   }
 
   async delete(tenant: ChangeTarget, name: string): Promise<void> {
-    const { cluster, caches } = this.#deps;
-    await changeTenant(this.#deps, tenant, 'allowed', () =>
-      cluster.delete(kinds.httpTrigger, existing(caches.httpTriggers, tenant, name).metadata),
+    await changeTenant(this.#deps, tenant, 'allowed', async () =>
+      this.#deps.cluster.delete(kinds.httpTrigger, (await this.#settled(tenant, name)).metadata),
     );
+  }
+
+  /** The trigger with any earlier change that its functions still hold, which would otherwise undo this one. */
+  async #settled(tenant: ChangeTarget, name: string): Promise<HttpTrigger> {
+    const { functions, httpTriggers } = this.#deps.caches;
+    for (const target of byTarget(existing(httpTriggers, tenant, name)))
+      await writePendingRoute(this.#deps, functions.get(tenant.name, target));
+    return existing(httpTriggers, tenant, name);
   }
 
   #check(tenant: ChangeTarget, changes: RouteChanges, badName: string | undefined): void {

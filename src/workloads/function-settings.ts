@@ -1,4 +1,6 @@
+import { functionMarks } from '../cluster/annotations.ts';
 import type { Environment, FissionFunction } from '../cluster/fission.ts';
+import type { Draft } from '../cluster/objects.ts';
 
 export const executorTypes = ['poolmgr', 'newdeploy', 'container'] as const;
 export type ExecutorType = (typeof executorTypes)[number];
@@ -10,7 +12,9 @@ export interface FunctionSettings {
   readonly loadTimeoutSeconds: number;
   readonly idleSeconds: number;
   readonly requestsPerInstance: number;
-  /** Instances that idleness does not take away. */
+  /** Whether an instance never gets more calls than that, or only has another started beside it. */
+  readonly holdsToRequests: boolean;
+  /** Instances that run even with no calls. */
   readonly minInstances: number;
   readonly maxInstances: number;
   readonly onceOnly: boolean;
@@ -19,7 +23,8 @@ export interface FunctionSettings {
 /** Timers overflow at 24 days, and anyone with kubectl can write any number. */
 const longestWaitSeconds = 7 * 86_400;
 
-export function settingsOf({ spec }: Pick<FissionFunction, 'spec'>): FunctionSettings {
+export function settingsOf(fn: Draft<FissionFunction>): FunctionSettings {
+  const { spec } = fn;
   const strategy = spec.InvokeStrategy.ExecutionStrategy ?? {};
   const executor = executorTypes.find((type) => type === strategy.ExecutorType) ?? 'poolmgr';
   const pooled = executor === 'poolmgr';
@@ -31,6 +36,7 @@ export function settingsOf({ spec }: Pick<FissionFunction, 'spec'>): FunctionSet
     loadTimeoutSeconds: Math.min(Math.max(strategy.SpecializationTimeout ?? 0, 120), longestWaitSeconds),
     idleSeconds: Math.max(0, spec.idletimeout ?? (executor === 'container' ? 60 : 120)),
     requestsPerInstance: onceOnly ? 1 : (positive(spec.requestsPerPod) ?? 1),
+    holdsToRequests: pooled || functionMarks.read(fn, 'heldRequests') === (spec.requestsPerPod ?? 1),
     minInstances,
     maxInstances: pooled
       ? (positive(spec.concurrency) ?? 500)

@@ -16,6 +16,7 @@ export interface Deployable {
   /** Both are missing for a function that is a container image. The package is without its literals. */
   readonly environment: Environment | undefined;
   readonly pkg: Package | undefined;
+  readonly revision: number;
   /** Of all that is fixed when an instance starts. An instance with another hash is outdated. */
   readonly specHash: string;
 }
@@ -30,6 +31,8 @@ export interface Instance {
   readonly specHash: string;
   readonly address: Address;
   readonly startedAt: number;
+  /** It runs beside its service, which will start one of its own in its place. */
+  readonly isStandIn?: boolean;
 }
 
 export interface Service {
@@ -37,6 +40,9 @@ export interface Service {
   /** What its calls need just now. A backend with an autoscaler may run more, unless it is idle. */
   readonly replicas: number;
   readonly idle: boolean;
+  readonly maxReplicas: number;
+  /** The ids of its instances that are finishing their last calls. They are no replicas, and are left to be released. */
+  readonly draining: readonly string[];
 }
 
 /** Everything that should run in a namespace without being asked for by a call. */
@@ -77,10 +83,13 @@ export const maxLineLength = 8192;
 export class WorkloadError extends Error {
   /** `load`: the code itself. `start`: its image, its quota. `unsupported`: not here. `limit`: too many. */
   readonly stage: 'load' | 'start' | 'unsupported' | 'limit';
+  /** Set if it may pass by itself, and so says nothing about the function. */
+  readonly passing: 'no room' | 'outage' | undefined;
 
-  constructor(stage: WorkloadError['stage'], message: string) {
+  constructor(stage: WorkloadError['stage'], message: string, passing?: WorkloadError['passing']) {
     super(message);
     this.stage = stage;
+    this.passing = passing;
   }
 }
 
@@ -111,7 +120,7 @@ export interface Instances {
   serviceProblem(deployable: Deployable): WorkloadError | undefined;
   /** What a function has to do without, although it runs. */
   warningOf(deployable: Deployable): string | undefined;
-  /** Takes a warm instance and loads the function into it. On failure or abort, that instance is stopped. */
+  /** Gets one instance of the function: a warm one, if it has a pool. On failure or abort, that is stopped. */
   claim(deployable: Deployable, signal: AbortSignal): Promise<Instance>;
   in(namespace: string): Instance[];
   /** Lets go of an instance that has no calls and will get none. */

@@ -61,7 +61,7 @@ export class StartAttempts {
 
   #noteFailure(error: unknown): void {
     const outage = outageBehind(error);
-    if (outage) this.#failure = new WorkloadError('start', outage);
+    if (outage) this.#failure = new WorkloadError('start', outage, 'outage');
     else this.#failure = error instanceof Error ? error : new Error(messageOf(error));
     // Attempts that ran side by side count as one.
     if (this.waitMs > 0) return;

@@ -33,6 +33,7 @@ export function lowerCaseOneOf<const Values extends readonly string[]>(values: V
 }
 
 export const text = z.string('a string');
+export const flag = z.union([z.boolean(), z.stringbool()], 'true or false');
 export const language = lowerCaseOneOf(languageNames);
 export const method = tidied((word) => word.toUpperCase(), oneOf(httpMethods));
 

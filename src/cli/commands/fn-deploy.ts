@@ -8,12 +8,13 @@ import { Failure, reportFailure } from '../failure.ts';
 import { dim } from '../terminal/text.ts';
 import { examples } from '../usage.ts';
 import type { Client, Group } from './client.ts';
-import { commaList, httpMethod, oneOf, pair, repeated, wholeNumber } from './values.ts';
+import { canaryFrom, percentage, seconds } from './fn-canary.ts';
+import { commaList, httpMethod, oneOf, pair, positiveNumber, repeated, wholeNumber } from './values.ts';
 
 export function addDeploy({ commandInTenant, ...client }: Group): void {
   commandInTenant('deploy', 'Deploy a file, folder or zip')
     .description(
-      'It creates the function or updates it, and prints its URL. What is not given stays as it is.',
+      'It creates the function or updates it, once its code has been seen to load, and prints its URL. What is not given stays as it is.',
     )
     .argument('<path>', 'A source file, a folder or a .zip')
     .option('--name <name>', "Default: the file's or folder's")
@@ -43,12 +44,33 @@ export function addDeploy({ commandInTenant, ...client }: Group): void {
     .option('--config-maps <names>', 'All the config maps that it can read, likewise', commaList(String))
     .option('-w, --watch', 'Deploy again on each save')
     .option('--no-lint', 'Skip the check of syntax and entrypoint')
+    .addOption(
+      new Option('--no-check', 'Let the code take over with no proof that it loads').conflicts('canary'),
+    )
+    .option('--canary <percent>', 'Give the new code only this share of the calls', percentage(1, 99))
+    .option(
+      '--step <percent>',
+      "Add this to the canary's share at each step. Default: only by hand",
+      percentage(0, 100),
+    )
+    .option('--step-every <span>', 'How long a step lasts at least. Default: 60s', seconds)
+    .option(
+      '--max-errors <percent>',
+      'Roll the canary back if more of its calls fail. Default: 10',
+      percentage(0, 100),
+    )
+    .option(
+      '--min-calls <count>',
+      'The calls that it needs in a step to be judged. Default: 20',
+      positiveNumber,
+    )
     .addHelpText(
       'after',
       examples(
         'tenantry fn deploy hello.js --tenant acme --public',
         "tenantry fn deploy orders/ --tenant acme --route '/orders/{id}' --methods get,put --secrets db",
         'tenantry fn deploy . --tenant acme --name preview --env STAGE=test --ttl 12h --watch',
+        'tenantry fn deploy orders/ --tenant acme --canary 10 --step 30 --step-every 5m',
       ),
     )
     .action(async (path, options) => {
@@ -78,7 +100,17 @@ export function addDeploy({ commandInTenant, ...client }: Group): void {
         configMaps,
       };
       const name = options.name ?? inferName(client.shell.cwd, path);
-      const plan = { path, namespace, name, language, entrypoint, lint, settings };
+      const plan = {
+        path,
+        namespace,
+        name,
+        language,
+        entrypoint,
+        lint,
+        check: options.check,
+        canary: canaryFrom(options),
+        settings,
+      };
       if (options.watch) return deployOnEachSave(client, plan);
       const fn = await deployOnce(client, plan);
       client.out.result(fn, fn.url ? [fn.url] : []);

@@ -1,14 +1,16 @@
 import { allPages } from '../api/api.ts';
 import {
   FunctionDetailsDocument,
+  type FunctionDetailsQuery,
   FunctionFiguresDocument,
   FunctionsDocument,
+  type LastHourFragment,
   TenantFunctionsDocument,
 } from '../api/generated/operations.ts';
 import { found, unlessUnavailable } from '../api/refusals.ts';
-import { callFigures, count, relativeTime, state } from '../terminal/format.ts';
+import { callFigures, canaryPlan, count, relativeTime, state } from '../terminal/format.ts';
 import { columns, details, section } from '../terminal/layout.ts';
-import { bold, dim, green, red, yellow } from '../terminal/text.ts';
+import { bold, dim, red, type Text, yellow } from '../terminal/text.ts';
 import { examples } from '../usage.ts';
 import type { Group } from './client.ts';
 
@@ -36,7 +38,7 @@ export function addFunctionReads({ api, out, commandAcrossTenants, commandInTena
       );
     });
 
-  commandInTenant('get', "Show a function's settings, figures and revisions")
+  commandInTenant('get', "Show a function's settings, routes, figures and revisions")
     .argument('<name>', 'The function')
     .addHelpText('after', examples('tenantry fn get hello --tenant acme'))
     .action(async (name, { tenant: namespace }) => {
@@ -44,21 +46,18 @@ export function addFunctionReads({ api, out, commandAcrossTenants, commandInTena
       const fn = found(answer.function, 'function', name, namespace);
       const history = await unlessUnavailable(api.query(FunctionFiguresDocument, { namespace, name }));
       const figures = history.answer?.function?.figures ?? null;
-      const revisions = fn.revisions.map((revision) => [
-        String(revision.number),
-        dim(relativeTime(revision.createdAt)),
-        revision.author ?? '',
-        revision.active
-          ? green('active')
-          : revision.package?.buildStatus === 'FAILED'
-            ? red('build failed')
-            : '',
-      ]);
-      out.result({ ...fn, figures }, [
+      const revisions = fn.revisions.map((revision) => ({
+        ...revision,
+        figures:
+          history.answer?.function?.revisions.find(({ number }) => number === revision.number)?.figures ??
+          null,
+      }));
+      out.result({ ...fn, figures, revisions }, [
         ...details({
           Name: bold(fn.name),
           Status: state(fn.status),
           Note: fn.statusMessage,
+          Canary: fn.canary && `revision ${fn.canary.revision}, ${canaryPlan(fn.canary)}`,
           URL: fn.url,
           Access: `${fn.public ? 'public' : 'private'}, ${fn.methods.join(' ')}`,
           Language: fn.language?.toLowerCase(),
@@ -71,10 +70,45 @@ export function addFunctionReads({ api, out, commandAcrossTenants, commandInTena
           'Config maps': fn.configMaps.join(', '),
           'Last hour': callFigures(figures?.total),
         }),
+        ...section('Routes', columns(fn.httpTriggers.map((route) => routeRow(route, name)))),
         ...section('Variables', columns(fn.variables.map(({ name, value }) => [name, value]))),
         ...section('Schedules', columns(fn.timeTriggers.map(({ name, cron }) => [name, cron]))),
-        ...section('Revisions', columns(revisions)),
+        ...section('Revisions', columns(revisions.map(revisionRow))),
       ]);
       if (history.problem) out.remark(yellow(history.problem));
     });
+}
+
+type Details = NonNullable<FunctionDetailsQuery['function']>;
+
+function routeRow(route: Details['httpTriggers'][number], functionName: string): Text[] {
+  const total = route.functions.reduce((sum, { weight }) => sum + weight, 0);
+  const own = route.functions.find(({ name }) => name === functionName)?.weight ?? 0;
+  const notes = [
+    route.prefix && 'and below',
+    route.host && `for ${route.host}`,
+    route.functions.length > 1 && `${Math.round((100 * own) / (total || 1))}% of its calls`,
+  ];
+  const access = route.public ? 'public' : 'private';
+  return [
+    route.name,
+    access,
+    route.methods.join(' '),
+    route.url,
+    notes.filter(Boolean).join(', '),
+    red(route.problem ?? ''),
+  ];
+}
+
+function revisionRow(revision: Details['revisions'][number] & { figures: LastHourFragment | null }): Text[] {
+  const { number, createdAt, author, error, figures } = revision;
+  const calls = figures?.total.calls ? callFigures(figures.total) : '';
+  return [
+    String(number),
+    dim(relativeTime(createdAt)),
+    author ?? '',
+    state(revision.state),
+    calls,
+    error?.split('\n')[0] ?? '',
+  ];
 }

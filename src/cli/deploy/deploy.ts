@@ -1,4 +1,5 @@
 import {
+  type CanaryInput,
   CreateFunctionDocument,
   type CreateFunctionInput,
   DeploymentDocument,
@@ -9,11 +10,11 @@ import {
 import { found } from '../api/refusals.ts';
 import type { Client } from '../commands/client.ts';
 import { Failure } from '../failure.ts';
-import { duration } from '../terminal/format.ts';
+import { canaryPlan, duration } from '../terminal/format.ts';
 import { dim, green } from '../terminal/text.ts';
-import { awaitBuild } from './build.ts';
 import { inferEntrypoint, inferLanguage } from './infer.ts';
 import { type Code, requireSoundCode } from './lint.ts';
+import { awaitRollout } from './rollout.ts';
 import { openSource, type Source } from './source.ts';
 
 export interface Plan {
@@ -23,13 +24,15 @@ export interface Plan {
   readonly language: Language | undefined;
   readonly entrypoint: string | undefined;
   readonly lint: boolean;
+  readonly check: boolean;
+  readonly canary: CanaryInput | undefined;
   readonly settings: Pick<
     CreateFunctionInput,
     'route' | 'methods' | 'public' | 'timeoutSeconds' | 'ttl' | 'variables' | 'secrets' | 'configMaps'
   >;
 }
 
-/** Creates or updates the function, and resolves once calls go to the new code. */
+/** Creates or updates the function, and resolves once the new code gets its calls. */
 export async function deployOnce(client: Client, plan: Plan): Promise<DeploymentFragment> {
   const { api, out, shell } = client;
   const { path, namespace, name } = plan;
@@ -50,19 +53,22 @@ export async function deployOnce(client: Client, plan: Plan): Promise<Deployment
   const code: Code =
     'code' in source.content ? source.content : { upload: await api.upload(source.content.zip) };
   if (plan.lint && language) await requireSoundCode(api, path, code, { language, entrypoint });
-  const input = { namespace, name, entrypoint, ...code, ...plan.settings };
+  const input = { namespace, name, entrypoint, check: plan.check, ...code, ...plan.settings };
   const written = await (existing
-    ? api.change(UpdateFunctionDocument, input)
+    ? api.change(UpdateFunctionDocument, { ...input, canary: plan.canary })
     : api.change(CreateFunctionDocument, { ...input, language, ttl: input.ttl || undefined }));
 
-  const fn = await awaitBuild(client, written.function);
+  const fn = await awaitRollout(client, written.function);
   if (fn.status === 'FAILED')
     throw new Failure('failed', `${name} is deployed, but cannot run: ${fn.statusMessage}`);
+  const isUnchanged = existing?.servingRevision === fn.revision;
   out.remark(
     green(`${existing ? 'Updated' : 'Created'} ${name}`),
     `, revision ${fn.revision}, in ${duration(performance.now() - startedAt)}.`,
+    isUnchanged ? ' Its code has not changed.' : '',
     fn.statusMessage ? ` ${fn.statusMessage}` : '',
   );
+  if (plan.canary) out.remark(canaryRemark(fn));
   if (!existing && !fn.public)
     out.remark(
       dim(
@@ -70,6 +76,12 @@ export async function deployOnce(client: Client, plan: Plan): Promise<Deployment
       ),
     );
   return fn;
+}
+
+function canaryRemark({ name, namespace, canary }: DeploymentFragment): string {
+  if (!canary) return 'There is no other revision to share the calls with, so it is no canary.';
+  const where = `${name} -t ${namespace.name}`;
+  return `It is a canary: ${canaryPlan(canary)}. End that with "tenantry fn promote ${where}" or "tenantry fn abort ${where}".`;
 }
 
 /** Null for an existing function whose environment has an image of its own. */

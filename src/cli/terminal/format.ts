@@ -40,9 +40,9 @@ export function count(number: number, noun: string): string {
 
 /** A phase or status in its colour. */
 export function state(name: string): Text {
-  if (['ACTIVE', 'READY', 'SUCCEEDED'].includes(name)) return green(name);
+  if (['ACTIVE', 'READY', 'SUCCEEDED', 'SERVING'].includes(name)) return green(name);
   if (name === 'FAILED') return red(name);
-  return ['REMOVED', 'PENDING'].includes(name) ? dim(name) : yellow(name);
+  return ['REMOVED', 'PENDING', 'EARLIER'].includes(name) ? dim(name) : yellow(name);
 }
 
 export function httpStatus(status: number): Text {
@@ -58,4 +58,17 @@ export function callFigures(
   if (!tally) return unavailable;
   if (tally.p95Ms === null) return 'no calls';
   return `${count(tally.calls, 'call')}, ${count(tally.errors, 'error')}, p95 ${duration(tally.p95Ms)}`;
+}
+
+export function canaryPlan(
+  canary: Record<'percent' | 'stepPercent' | 'stepSeconds' | 'maxErrorPercent', number>,
+): string {
+  const { percent, stepPercent, stepSeconds, maxErrorPercent } = canary;
+  return [
+    `${percent}% of the calls`,
+    stepPercent > 0 ? `${stepPercent}% more every ${stepSeconds} s` : [],
+    maxErrorPercent < 100 ? `rolled back if over ${maxErrorPercent}% fail` : [],
+  ]
+    .flat()
+    .join(', ');
 }

@@ -64,7 +64,8 @@ function poll(basics: Basics, deps: PollerDeps, term: AbortSignal): void {
     )
       queue.add(keyOf(current.metadata));
   }, term);
-  executor.onChange((namespace) => {
-    for (const fn of caches.functions.in(namespace)) if (hasReferences(fn)) queue.nudge(keyOf(fn.metadata));
+  executor.onChange((namespace, names) => {
+    for (const fn of names.map((name) => caches.functions.get(namespace, name)))
+      if (fn && hasReferences(fn)) queue.nudge(keyOf(fn.metadata));
   }, term);
 }

@@ -1,14 +1,15 @@
 // The past of a function that was made on another server, and is made again on this one.
 
 import { functionMarks, type Revision } from '../../cluster/annotations.ts';
-import type { FissionFunction, Package } from '../../cluster/fission.ts';
+import type { FissionFunction } from '../../cluster/fission.ts';
 import type { CodeInput } from '../../code/code-input.ts';
-import { combinedPatch, type MergePatch } from '../../lib/merge-patch.ts';
+import { applyMergePatch, type MergePatch } from '../../lib/merge-patch.ts';
 import { Problems } from '../../lib/refusal.ts';
 import { parseTtl } from '../ttl.ts';
-import { activatingPatch, revisionsKept } from './revisions.ts';
+import { type Fn, type Packages, revisionsKept } from './revisions.ts';
+import { foundingPatch, startingPatch } from './rollouts.ts';
 
-export interface PastRevision extends Omit<Revision, 'package'> {
+export interface PastRevision extends Omit<Revision, 'package' | 'image'> {
   /** Lends its code, so that only one revision's is at hand at a time. */
   withCode<T>(use: (code: CodeInput) => Promise<T>): Promise<T>;
 }
@@ -19,6 +20,8 @@ export interface FunctionPast {
   readonly activeRevision?: number | undefined;
   readonly nextRevision?: number | undefined;
   readonly expiresAt?: string | undefined;
+  /** Whether its `requestsPerInstance` was given through the API, and so holds for a service too. */
+  readonly holdsRequests?: boolean | undefined;
 }
 
 /** Code that came by kubectl is one more than those that are kept. */
@@ -41,25 +44,30 @@ export function checkPast(past: FunctionPast, ofImage: boolean, now: number): vo
   problems.throwIfAny();
 }
 
-/** The patch that gives a function this past. `packages` has one for each revision, by its number. */
-export function pastPatch(
-  { revisions, activeRevision = 0, nextRevision = 0, expiresAt }: FunctionPast,
-  packages: ReadonlyMap<number, Package>,
-): MergePatch<FissionFunction> {
-  const nameOf = (number: number): string | undefined => packages.get(number)?.metadata.name;
-  const all = revisions.map(({ number, entrypoint, at, author }) => ({
-    number,
-    package: nameOf(number) ?? '',
-    entrypoint: entrypoint.trim(),
-    at,
-    author,
+/** The function with this past. `packageNames` has one for each revision, by its number. */
+export function withPast(
+  caches: Packages,
+  bare: Fn,
+  { revisions, activeRevision, nextRevision, expiresAt, holdsRequests }: FunctionPast,
+  packageNames: ReadonlyMap<number, string>,
+): Fn {
+  const patched = (fn: Fn, patch: MergePatch<FissionFunction> | undefined): Fn =>
+    applyMergePatch(fn, patch ?? {}) as Fn;
+  const all = revisions.map(({ withCode: _, ...revision }) => ({
+    ...revision,
+    package: packageNames.get(revision.number) ?? '',
+    entrypoint: revision.entrypoint.trim(),
   }));
-  const [active, pkg] = [all.find(({ number }) => number === activeRevision), packages.get(activeRevision)];
+  const [active, next] = [activeRevision, nextRevision].map((wanted) =>
+    all.find(({ number }) => number === wanted),
+  );
   const marks = functionMarks.write({
-    nextPackage: nameOf(nextRevision),
     expiresAt: expiresAt ? Date.parse(expiresAt) : undefined,
+    heldRequests: holdsRequests ? undefined : null,
   });
-  return combinedPatch(active && pkg ? activatingPatch(all, active, pkg) : {}, {
-    metadata: { annotations: marks },
-  });
+  const fn = patched(
+    patched(bare, { metadata: { annotations: marks } }),
+    active && foundingPatch(caches, bare, all, active),
+  );
+  return patched(fn, next && startingPatch(caches, fn, next, {}));
 }

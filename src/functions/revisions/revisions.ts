@@ -1,91 +1,109 @@
-// A function's revisions. They are one annotation on the Function, so that the write which switches
-// the code also decides which packages are kept. Pure: the service writes.
-import { functionMarks, type Revision } from '../../cluster/annotations.ts';
+// A function's revisions: which it has, what state each is in, and which go first. They are one annotation on
+// the Function, so the write that adds one also decides which packages are kept.
+import type { Revision } from '../../cluster/annotations.ts';
 import type { Caches } from '../../cluster/caches.ts';
 import type { FissionFunction, Package } from '../../cluster/fission.ts';
 import type { Draft } from '../../cluster/objects.ts';
-import { isRunnable } from '../../cluster/packages.ts';
-import type { MergePatch } from '../../lib/merge-patch.ts';
+import { isBuilding, isRunnable } from '../../cluster/packages.ts';
+import {
+  activeNumberOf,
+  activePackageName,
+  liveRolloutOf,
+  rolloutOf,
+  storedRevisionsOf,
+} from '../../cluster/revisions.ts';
+import type { ServingRecord } from '../../executor/index.ts';
+import { buildFailureOf } from '../../executor/resolver.ts';
+import { settingsOf } from '../../workloads/function-settings.ts';
+import { imageIn } from '../container-image.ts';
 
-type Fn = Draft<FissionFunction>;
-type Packages = Pick<Caches, 'packages'>;
+export type Fn = Draft<FissionFunction> & { metadata: { creationTimestamp?: string } };
+export type Packages = Pick<Caches, 'packages'>;
+export type RevisionState = 'BUILDING' | 'CHECKING' | 'CANARY' | 'SERVING' | 'FAILED' | 'EARLIER';
 
 export const revisionsKept = 5;
 
-export const activePackageName = (fn: Fn): string | undefined => fn.spec.package.packageref?.name;
+export const packageOf = (
+  { packages }: Packages,
+  fn: Fn,
+  revision: Pick<Revision, 'package'>,
+): Package | undefined => packages.get(fn.metadata.namespace, revision.package);
 
-/** The package that was last deployed: the active one, or one that takes over once it is built. */
-export const wantedPackageName = (fn: Fn): string | undefined =>
-  functionMarks.read(fn, 'nextPackage') ?? activePackageName(fn);
-
-const storedOf = (fn: Fn): Revision[] => functionMarks.read(fn, 'revisions') ?? [];
-
-export function packageNamesOf(fn: Fn): string[] {
-  return [activePackageName(fn) ?? [], storedOf(fn).map((revision) => revision.package)].flat();
+/** Oldest first, without those whose package is gone. The active one is as the spec has it, which kubectl may change. */
+export function revisionsOf(caches: Packages, fn: Fn): Revision[] {
+  const [stored, number] = [storedRevisionsOf(fn), activeNumberOf(fn)];
+  const inSpec =
+    settingsOf(fn).executor === 'container'
+      ? { package: '', entrypoint: '', image: imageIn(fn.spec.podspec) }
+      : { package: activePackageName(fn) ?? '', entrypoint: fn.spec.package.functionName ?? '' };
+  const at = (packageOf(caches, fn, inSpec) ?? fn).metadata.creationTimestamp ?? '';
+  const active = { number, at, ...stored.find((each) => each.number === number), ...inSpec };
+  return [...stored.filter((each) => each.number !== number), active]
+    .filter((revision: Revision) => revision.image || packageOf(caches, fn, revision))
+    .sort((a, b) => a.number - b.number);
 }
 
-/** Oldest first, without those whose package is gone. Code that came by kubectl counts as the newest. */
-export function revisionsOf({ packages }: Packages, fn: Fn): Revision[] {
-  const packageOf = (name = ''): Package | undefined => packages.get(fn.metadata.namespace, name);
-  const stored = storedOf(fn);
-  const active = packageOf(activePackageName(fn));
-  const entrypoint = fn.spec.package.functionName ?? '';
-  if (active && !stored.some((revision) => revision.package === active.metadata.name)) {
-    const { name, creationTimestamp } = active.metadata;
-    stored.push({ number: nextNumber(stored), package: name, entrypoint, at: creationTimestamp });
-  }
-  return stored
-    .filter((revision) => packageOf(revision.package))
-    .map((revision) => (revision.package === active?.metadata.name ? { ...revision, entrypoint } : revision));
+/** The one that was last deployed or rolled back to: that of its rollout, or else the active one. */
+export function wantedRevision(caches: Packages, fn: Fn, countedRollout = rolloutOf): Revision | undefined {
+  const [all, rollout] = [revisionsOf(caches, fn), countedRollout(fn)];
+  const next = all.find(({ number }) => number === rollout?.revision);
+  if (next) return { ...next, entrypoint: rollout?.spec.package?.functionName ?? '' };
+  return all.find(({ number }) => number === activeNumberOf(fn));
 }
 
-export function wantedRevision(caches: Packages, fn: Fn): Revision | undefined {
-  return revisionsOf(caches, fn).find((revision) => revision.package === wantedPackageName(fn));
+export const canRun = (caches: Packages, fn: Fn, revision: Revision): boolean =>
+  revision.image !== undefined || isRunnable(packageOf(caches, fn, revision));
+
+/** Why it failed to build, to load or as a canary, if it did. */
+export function failureOf(caches: Packages, fn: Fn, revision: Revision): string | undefined {
+  const pkg = packageOf(caches, fn, revision);
+  return revision.error ?? (pkg && !isRunnable(pkg) && !isBuilding(pkg) ? buildFailureOf(pkg) : undefined);
 }
 
-const nextNumber = (revisions: readonly Revision[]): number =>
-  Math.max(0, ...revisions.map(({ number }) => number)) + 1;
-
-/** The patch that deploys a new package. One that needs a build waits its turn, if there is code to serve meanwhile. */
-export function deployingPatch(
+export function stateOf(
   caches: Packages,
   fn: Fn,
-  pkg: Package,
-  details: Omit<Revision, 'number' | 'package'>,
-): MergePatch<FissionFunction> {
-  const runs = (name = ''): boolean => isRunnable(caches.packages.get(fn.metadata.namespace, name));
-  const before = revisionsOf(caches, fn);
-  const added = { ...details, number: nextNumber([...storedOf(fn), ...before]), package: pkg.metadata.name };
-  const waits = !isRunnable(pkg) && runs(activePackageName(fn));
-
-  // One that never built cannot be rolled back to, so it pushes out none that can.
-  const kept = [...before.filter((revision) => runs(revision.package)), added];
-  while (kept.length > revisionsKept) {
-    const spared = waits && kept[0]?.package === activePackageName(fn);
-    kept.splice(spared ? 1 : 0, 1);
-  }
-  if (!waits) return activatingPatch(kept, added, pkg);
-  return { metadata: { annotations: functionMarks.write({ revisions: kept, nextPackage: added.package }) } };
+  revision: Revision,
+  serving: Omit<ServingRecord, 'specHash'>,
+): { state: RevisionState; error?: string } {
+  const isActive = revision.number === activeNumberOf(fn);
+  const error = (isActive ? serving.loadError : undefined) ?? failureOf(caches, fn, revision);
+  if (error !== undefined) return { state: 'FAILED', error };
+  if (!canRun(caches, fn, revision)) return { state: 'BUILDING' };
+  const rollout = liveRolloutOf(fn);
+  if (rollout?.revision !== revision.number) return { state: isActive ? 'SERVING' : 'EARLIER' };
+  if (isActive && serving.isRunning) return { state: 'SERVING' };
+  return { state: rollout.canary?.since ? 'CANARY' : 'CHECKING' };
 }
 
-/** The patch that makes calls go to this revision, in place of any that waits for its build. */
-export function activatingPatch(
-  all: Revision[],
-  { entrypoint }: Revision,
-  { metadata: { namespace, name, resourceVersion: resourceversion } }: Package,
-): MergePatch<FissionFunction> {
-  return {
-    metadata: { annotations: functionMarks.write({ revisions: all, nextPackage: null }) },
-    spec: { package: { packageref: { namespace, name, resourceversion }, functionName: entrypoint } },
-  };
+/** Revisions that 0.1.0 made have no such time. */
+const lastServedAt = ({ servedUntil, at }: Revision): number => Date.parse(servedUntil ?? at);
+
+/** Those that have served and never failed, in the order in which they last did. The active one is last. */
+export function soundRevisions(caches: Packages, fn: Fn, all: readonly Revision[]): Revision[] {
+  const [active, next] = [activeNumberOf(fn), liveRolloutOf(fn)?.revision];
+  const hasServed = ({ number, servedUntil }: Revision): boolean =>
+    number === active || number !== next || !!servedUntil;
+  const timeOf = (revision: Revision): number =>
+    revision.number === active ? Number.MAX_SAFE_INTEGER : lastServedAt(revision);
+  return all
+    .filter((each) => hasServed(each) && each.error === undefined && canRun(caches, fn, each))
+    .sort((a, b) => timeOf(a) - timeOf(b));
 }
 
-/** The patch that changes the entrypoint of the code that was last deployed, be it still building. */
-export function entrypointPatch(caches: Packages, fn: Fn, entrypoint: string): MergePatch<FissionFunction> {
-  const next = functionMarks.read(fn, 'nextPackage');
-  const all = revisionsOf(caches, fn);
-  if (!all.some((revision) => revision.package === next))
-    return { spec: { package: { functionName: entrypoint } } };
-  const changed = all.map((revision) => (revision.package === next ? { ...revision, entrypoint } : revision));
-  return { metadata: { annotations: functionMarks.write({ revisions: changed }) } };
+/**
+ * Those that may be dropped, in the order in which they go: the failed ones first. The active one stays, and so
+ * do the one that is on its way and the last that served without having skipped its check.
+ */
+export function spareRevisions(
+  caches: Packages,
+  fn: Fn,
+  all: readonly Revision[],
+  next?: number,
+): Revision[] {
+  const sound = soundRevisions(caches, fn, all);
+  const kept = [activeNumberOf(fn), next, sound.findLast(({ unchecked }) => !unchecked)?.number];
+  return [...all.filter((each) => !sound.includes(each)), ...sound].filter(
+    ({ number }) => !kept.includes(number),
+  );
 }

@@ -1,37 +1,45 @@
-import { httpTriggerMarks, type ProvisionalChange } from '../../cluster/annotations.ts';
 import type { Caches } from '../../cluster/caches.ts';
-import type { FissionFunction, HttpTrigger } from '../../cluster/fission.ts';
+import { type FissionFunction, type HttpTrigger, weightsOf } from '../../cluster/fission.ts';
 import { kinds } from '../../cluster/kinds.ts';
 import type { Draft } from '../../cluster/objects.ts';
-import { applyMergePatch, combinedPatch } from '../../lib/merge-patch.ts';
+import { byTarget } from '../../cluster/references.ts';
 import { refusal } from '../../lib/refusal.ts';
 import { compileRoute, sharedMethods } from '../../router/route.ts';
-import { createWithinQuota, type QuotaDeps } from '../../tenants/quota-gate.ts';
-import { requireFreeName } from '../../tenants/tenant-changes.ts';
-import { triggerName } from '../function-objects.ts';
-import type { RouteChanges } from './route-input.ts';
+import { byName } from '../../tenants/catalog.ts';
+import { patchTrigger, type Store } from '../changes/writes.ts';
+import { triggerName, wasMadeFor } from '../function-objects.ts';
 import { triggerPatch } from './trigger-objects.ts';
 
 export function pathOfTrigger({ spec }: Pick<HttpTrigger, 'spec'>): string {
   return spec.prefix || spec.relativeurl || '';
 }
 
-/** The trigger that counts as a function's route: the one named after it, else any that calls only it. */
-export function triggerOf(caches: Caches, { metadata }: FissionFunction): HttpTrigger | undefined {
-  const { namespace, name } = metadata;
-  const calls = (trigger: HttpTrigger | undefined): boolean => trigger?.spec.functionref.name === name;
-  const named = caches.httpTriggers.get(namespace, triggerName(name));
-  return calls(named) ? named : caches.httpTriggers.in(namespace).find(calls);
+/** Every trigger that leads to the function, in order of name. */
+export function triggersOf(caches: Caches, { metadata }: Draft<FissionFunction>): HttpTrigger[] {
+  return caches.httpTriggers.find(metadata.namespace, byTarget, metadata.name).sort(byName);
 }
 
-/** Refuses a trigger that would take the name or the requests of one that its tenant already has. */
-export function requireFreeRoute(caches: Caches, draft: Draft<HttpTrigger>, replaces?: HttpTrigger): void {
+/** Of those, the one that counts as its route: that which is named after it or was made for it, else any that calls only it. */
+export function ownTriggerAmong(triggers: readonly HttpTrigger[], name: string): HttpTrigger | undefined {
+  return (
+    triggers.find((trigger) => trigger.metadata.name === triggerName(name)) ??
+    triggers.find((trigger) => wasMadeFor(trigger, name)) ??
+    triggers.find((trigger) => byTarget(trigger).length === 1)
+  );
+}
+
+function byShape(trigger: HttpTrigger): string[] {
+  const route = compileRoute(trigger);
+  return 'problem' in route ? [] : [route.pattern.shape];
+}
+
+/** Refuses a trigger that would take the requests of another that its tenant has. */
+export function requireFreeRoute(caches: Caches, draft: Draft<HttpTrigger>): void {
   const { namespace, name } = draft.metadata;
-  if (!replaces) requireFreeName(caches.httpTriggers, { name: namespace }, name);
   const wanted = compileRoute(draft);
   if ('problem' in wanted) throw refusal('INVALID', wanted.problem, 'route');
-  for (const trigger of caches.httpTriggers.in(namespace)) {
-    const other = trigger === replaces ? undefined : compileRoute(trigger);
+  for (const trigger of caches.httpTriggers.find(namespace, byShape, wanted.pattern.shape)) {
+    const other = trigger.metadata.name === name ? undefined : compileRoute(trigger);
     const shared = other && !('problem' in other) ? sharedMethods(wanted, other) : [];
     if (shared.length === 0) continue;
     const message = `${shared.join(', ')} ${pathOfTrigger(trigger)} is already the route of ${trigger.metadata.name}.`;
@@ -39,20 +47,24 @@ export function requireFreeRoute(caches: Caches, draft: Draft<HttpTrigger>, repl
   }
 }
 
-export async function addTrigger(deps: QuotaDeps, draft: Draft<HttpTrigger>): Promise<HttpTrigger> {
-  requireFreeRoute(deps.caches, draft);
-  return createWithinQuota(deps, kinds.httpTrigger, draft);
+/** Gives the function's share of a route to the others, or deletes the route if it has no other. */
+export async function takeOutOfRoute(store: Store, trigger: HttpTrigger, name: string): Promise<void> {
+  const others = weightsOf(trigger.spec.functionref).filter(([other]) => other !== name);
+  if (others.length === 0) await store.cluster.delete(kinds.httpTrigger, trigger.metadata);
+  else await patchTrigger(store, trigger, triggerPatch(trigger, { functions: scaledTo100(others) }));
 }
 
-/** A change that is not `provisional` itself is made to what its caller saw, and so confirms any that was. */
-export async function changeTrigger(
-  { cluster, caches }: QuotaDeps,
-  trigger: HttpTrigger,
-  changes: RouteChanges,
-  provisional: ProvisionalChange | null = null,
-): Promise<HttpTrigger> {
-  const mark = { metadata: { annotations: httpTriggerMarks.write({ provisional }) } };
-  const patch = combinedPatch(triggerPatch(trigger, changes), mark);
-  requireFreeRoute(caches, applyMergePatch(trigger, patch) as HttpTrigger, trigger);
-  return cluster.patch(kinds.httpTrigger, trigger.metadata, patch);
+/** Whole weights in the same proportions, or equal ones if none had any. */
+function scaledTo100(weights: ReadonlyArray<[string, number]>): Array<{ name: string; weight: number }> {
+  const hasAny = weights.some(([, weight]) => weight > 0);
+  const shares = weights.map(([name, weight]) => ({ name, share: hasAny ? Math.max(0, weight) : 1 }));
+  const total = shares.reduce((sum, { share }) => sum + share, 0);
+  let [sharesSoFar, given] = [0, 0];
+  // Rounding the running sum, and not each weight, makes them add up.
+  return shares.map(({ name, share }) => {
+    sharesSoFar += share;
+    const weight = Math.round((100 * sharesSoFar) / total) - given;
+    given += weight;
+    return { name, weight };
+  });
 }

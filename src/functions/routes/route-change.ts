@@ -1,64 +1,80 @@
-// An update's change of route. It is written before the Function, with what it replaces, and stands only
-// if the Function then comes to name it. So no crash leaves a new route on the old code.
-import { randomUUID } from 'node:crypto';
+// A change to a function's own route. It is stored on the Function first, and written to the trigger from there.
 import { isDeepStrictEqual } from 'node:util';
-import { functionMarks, httpTriggerMarks, type ProvisionalChange } from '../../cluster/annotations.ts';
-import type { CachedCluster } from '../../cluster/cached-cluster.ts';
+import { functionMarks, type RouteChange } from '../../cluster/annotations.ts';
+import type { Caches } from '../../cluster/caches.ts';
 import type { FissionFunction, HttpTrigger } from '../../cluster/fission.ts';
 import { kinds } from '../../cluster/kinds.ts';
+import { deriveName } from '../../cluster/names.ts';
 import type { Draft } from '../../cluster/objects.ts';
-import { applyMergePatch, type MergePatch, replacingPatch } from '../../lib/merge-patch.ts';
-import type { QuotaDeps } from '../../tenants/quota-gate.ts';
-import type { FunctionChanges } from '../function-input.ts';
-import { functionTriggerDraft } from '../function-objects.ts';
-import { addTrigger, changeTrigger, triggerOf } from './function-route.ts';
-import { triggerPatch } from './trigger-objects.ts';
+import { applyMergePatch, combinedPatch, type MergePatch } from '../../lib/merge-patch.ts';
+import { quote, refusal } from '../../lib/refusal.ts';
+import { isPublic } from '../../router/route.ts';
+import { createWithinQuota, type QuotaDeps, requireRoom } from '../../tenants/quota-gate.ts';
+import { patchFunction, patchTrigger, routeIn } from '../changes/writes.ts';
+import { madeFor, triggerName, wasMadeFor } from '../function-objects.ts';
+import { ownTriggerAmong, requireFreeRoute, triggersOf } from './function-route.ts';
+import { triggerDraft, triggerPatch } from './trigger-objects.ts';
 
-type Route = NonNullable<ProvisionalChange['before']>;
+type Fn = Draft<FissionFunction>;
 
-const routeOf = (trigger: Draft<HttpTrigger>): Route => ({
-  visibility: httpTriggerMarks.read(trigger, 'visibility'),
-  spec: { ...trigger.spec },
-});
-
-/** Changes the function's route, if asked to. Resolves to the patch of the Function that makes that count. */
-export async function changeRoute(
-  deps: QuotaDeps,
-  fn: FissionFunction,
-  changes: FunctionChanges,
-): Promise<MergePatch<FissionFunction>> {
-  if (changes.route === undefined && changes.methods === undefined && changes.public === undefined) return {};
-  const trigger = triggerOf(deps.caches, fn);
-  const change: ProvisionalChange = { id: randomUUID(), before: trigger && routeOf(trigger) };
-  if (trigger) {
-    const after = applyMergePatch(trigger, triggerPatch(trigger, changes)) as HttpTrigger;
-    if (isDeepStrictEqual(routeOf(after), change.before)) return {};
-    await changeTrigger(deps, trigger, changes, change);
-  } else {
-    const draft = functionTriggerDraft(fn.metadata.namespace, fn.metadata.name, changes);
-    const mark = { metadata: { annotations: httpTriggerMarks.write({ provisional: change }) } };
-    await addTrigger(deps, applyMergePatch(draft, mark) as typeof draft);
-  }
-  return { metadata: { annotations: functionMarks.write({ routeChange: change.id }) } };
+export function routeChangeIn({ route, methods, public: isOpen }: RouteChange): RouteChange | undefined {
+  const given = Object.entries({ route, methods, public: isOpen }).filter(([, value]) => value !== undefined);
+  return given.length > 0 ? Object.fromEntries(given) : undefined;
 }
 
-export const isProvisional = (trigger: HttpTrigger): boolean => httpTriggerMarks.has(trigger, 'provisional');
+/** The function's own trigger, if it has one, and what the change makes of that. */
+function outcomeOf(
+  caches: Caches,
+  fn: Fn,
+  change: RouteChange,
+): { before?: HttpTrigger; after: Draft<HttpTrigger> } {
+  const { namespace, name } = fn.metadata;
+  // A new function gets a route of its own, whatever led to its name before it.
+  const mayOwn = (trigger: HttpTrigger): boolean =>
+    !functionMarks.has(fn, 'creating') || wasMadeFor(trigger, name);
+  const before = ownTriggerAmong(triggersOf(caches, fn).filter(mayOwn), name);
+  if (before) return { before, after: applyMergePatch(before, triggerPatch(before, change)) as HttpTrigger };
+  // The usual name may have stayed with a route that now leads elsewhere.
+  let free = triggerName(name);
+  for (let count = 2; caches.httpTriggers.get(namespace, free); count++)
+    free = deriveName(name, 'route', String(count));
+  return { after: triggerDraft(madeFor(namespace, name, free), name, change) };
+}
 
-/** Confirms the trigger's provisional change if the function names it, and otherwise undoes it. */
-export async function settleRoute(
-  cluster: CachedCluster,
-  trigger: HttpTrigger,
-  fn: FissionFunction | undefined,
-): Promise<void> {
-  const change = httpTriggerMarks.read(trigger, 'provisional');
-  const stands = !change || (fn && functionMarks.read(fn, 'routeChange') === change.id);
-  const route = stands ? routeOf(trigger) : change.before;
-  if (!route) return void (await cluster.delete(kinds.httpTrigger, trigger.metadata));
-  await cluster.patch(kinds.httpTrigger, trigger.metadata, {
-    metadata: {
-      resourceVersion: trigger.metadata.resourceVersion,
-      annotations: httpTriggerMarks.write({ provisional: null, visibility: route.visibility ?? null }),
-    },
-    spec: replacingPatch(trigger.spec, route.spec) as MergePatch<HttpTrigger['spec']>,
-  });
+/** Refuses a change that cannot be made, or that would leave a function public although it says otherwise. */
+export function checkRouteChange(caches: Caches, fn: Fn, change: RouteChange): void {
+  const { before, after } = outcomeOf(caches, fn, change);
+  if (!before) requireRoom(caches, fn.metadata.namespace, [kinds.httpTrigger]);
+  requireFreeRoute(caches, after);
+  const open =
+    change.public === false ? triggersOf(caches, fn).filter((each) => each !== before && isPublic(each)) : [];
+  if (open.length === 0) return;
+  const names = open.slice(0, 5).map(({ metadata }) => quote(metadata.name));
+  const message = `It would stay public through the HTTP trigger ${names.join(' and ')}. Make that private, or delete it.`;
+  throw refusal('CONFLICT', message, 'public');
+}
+
+/** The patch that has the change made next, together with any that is still pending. */
+export function pendingRoutePatch(
+  caches: Caches,
+  fn: Fn,
+  change: RouteChange | undefined,
+): MergePatch<FissionFunction> {
+  if (!change) return {};
+  const pending = functionMarks.read(fn, 'pendingRoute');
+  const { before, after } = outcomeOf(caches, fn, change);
+  if (!pending && before && isDeepStrictEqual(routeIn(before), routeIn(after))) return {};
+  return {
+    metadata: { annotations: functionMarks.write({ pendingRoute: combinedPatch(pending ?? {}, change) }) },
+  };
+}
+
+export async function writePendingRoute(deps: QuotaDeps, fn: FissionFunction | undefined): Promise<void> {
+  if (!fn || !functionMarks.has(fn, 'pendingRoute')) return;
+  const change = functionMarks.read(fn, 'pendingRoute') ?? {};
+  const { before, after } = outcomeOf(deps.caches, fn, change);
+  if (before) await patchTrigger(deps, before, triggerPatch(before, change));
+  else await createWithinQuota(deps, kinds.httpTrigger, after);
+  const done = functionMarks.write({ pendingRoute: null, creating: null });
+  await patchFunction(deps, fn, { metadata: { annotations: done } });
 }

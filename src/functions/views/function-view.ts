@@ -1,18 +1,20 @@
-import { functionMarks, type Revision } from '../../cluster/annotations.ts';
+import { type Canary, functionMarks, type Revision } from '../../cluster/annotations.ts';
 import type { Caches } from '../../cluster/caches.ts';
 import type { FissionFunction, HttpTrigger } from '../../cluster/fission.ts';
 import type { StringMap } from '../../cluster/objects.ts';
+import { activeNumberOf, activePackageName, liveRolloutOf, rolloutOf } from '../../cluster/revisions.ts';
 import type { FunctionHealth } from '../../executor/health.ts';
-import type { Executor } from '../../executor/index.ts';
+import type { Executor, ServingRecord } from '../../executor/index.ts';
 import type { ConfigurationField } from '../../fetcher/configuration-files.ts';
+import { isPublic } from '../../router/route.ts';
 import { type Catalog, ObjectView } from '../../tenants/catalog.ts';
 import type { RecordStore } from '../../tenants/record-store.ts';
 import { settingsOf } from '../../workloads/function-settings.ts';
 import type { Instance } from '../../workloads/index.ts';
 import { variablesOf } from '../../workloads/variables.ts';
 import { namesIn } from '../configuration/function-configuration.ts';
-import { activePackageName, revisionsOf, wantedPackageName } from '../revisions/revisions.ts';
-import { triggerOf } from '../routes/function-route.ts';
+import { type RevisionState, revisionsOf, stateOf, wantedRevision } from '../revisions/revisions.ts';
+import { ownTriggerAmong, triggersOf } from '../routes/function-route.ts';
 import type { EnvironmentView } from './environment-view.ts';
 import type { PackageView } from './package-view.ts';
 import { type PublicUrls, RouteView } from './route-view.ts';
@@ -36,6 +38,14 @@ export interface FunctionState {
   readonly health: FunctionHealth;
   readonly instances: InstanceState[];
   readonly trigger: HttpTrigger | undefined;
+  readonly isPublic: boolean;
+  readonly serving: Omit<ServingRecord, 'specHash'>;
+  /** Where the revision that is on its way has got to. */
+  readonly rollout: RevisionState | undefined;
+}
+
+export interface RevisionView extends Revision {
+  readonly state: RevisionState;
 }
 
 export class FunctionView extends ObjectView<FissionFunction, FunctionViewDeps> {
@@ -47,8 +57,8 @@ export class FunctionView extends ObjectView<FissionFunction, FunctionViewDeps> 
   readonly expiresAt = functionMarks.read(this.object, 'expiresAt');
   readonly environmentName = this.object.spec.environment.name;
   readonly packageName = activePackageName(this.object);
-  /** Of the package that was last deployed, which may still be building. */
-  readonly latestPackageName = wantedPackageName(this.object);
+  /** Of the package that was last deployed, which may not serve yet. */
+  readonly latestPackageName = rolloutOf(this.object)?.spec.package?.packageref.name ?? this.packageName;
   #frozen: FunctionState | undefined;
 
   get variables(): StringMap {
@@ -64,8 +74,30 @@ export class FunctionView extends ObjectView<FissionFunction, FunctionViewDeps> 
   }
 
   /** Oldest first. */
-  get revisions(): Revision[] {
-    return this.isServed ? revisionsOf(this.deps.caches, this.object) : [];
+  get revisions(): RevisionView[] {
+    const { caches } = this.deps;
+    const serving = this.#serving;
+    const all = this.isServed ? revisionsOf(caches, this.object) : [];
+    return all.map((revision) => ({ ...revision, ...stateOf(caches, this.object, revision, serving) }));
+  }
+
+  /** The number of the revision that its spec has, whether or not that can run. */
+  get activeRevision(): number {
+    return activeNumberOf(this.object);
+  }
+
+  get latestRevision(): number | undefined {
+    return this.isServed ? wantedRevision(this.deps.caches, this.object)?.number : undefined;
+  }
+
+  get canary(): (Canary & { readonly revision: number }) | undefined {
+    const rollout = liveRolloutOf(this.object);
+    return rollout?.canary && { ...rollout.canary, revision: rollout.revision };
+  }
+
+  /** Whether any route that leads to it is public, be it its own or not. */
+  get isPublic(): boolean {
+    return this.#frozen?.isPublic ?? this.#triggers.some(isPublic);
   }
 
   get health(): FunctionHealth {
@@ -89,12 +121,27 @@ export class FunctionView extends ObjectView<FissionFunction, FunctionViewDeps> 
   }
 
   get state(): FunctionState {
-    return { health: this.health, instances: this.instances, trigger: this.#trigger };
+    if (this.#frozen) return this.#frozen;
+    const { health, instances, isPublic } = this;
+    const next = liveRolloutOf(this.object)?.revision;
+    const isNew = next !== undefined && next !== this.activeRevision;
+    const rollout = isNew ? this.revisions.find(({ number }) => number === next)?.state : undefined;
+    return { health, instances, isPublic, rollout, trigger: this.#trigger, serving: this.#serving };
+  }
+
+  get #serving(): FunctionState['serving'] {
+    const { isRunning, loadError } =
+      this.#frozen?.serving ?? this.deps.executor.servingRecordOf(this.tenant, this.object);
+    return { isRunning, loadError };
+  }
+
+  get #triggers(): HttpTrigger[] {
+    return this.isServed ? triggersOf(this.deps.caches, this.object) : [];
   }
 
   get #trigger(): HttpTrigger | undefined {
     if (this.#frozen) return this.#frozen.trigger;
-    return this.isServed ? triggerOf(this.deps.caches, this.object) : undefined;
+    return ownTriggerAmong(this.#triggers, this.name);
   }
 
   get isServed(): boolean {

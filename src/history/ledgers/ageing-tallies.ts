@@ -11,7 +11,7 @@ import { chargeColumns, countColumns, floorTo, hourMs, minutesKeptMs, quarterMs 
 export function rollUpMinutes(history: History): Chore {
   return (now, term) =>
     inSteps(history, term, async (sql) => {
-      const key = ['tenancy', 'function_name', 'at', 'function_uid', 'writer'] as const;
+      const key = ['tenancy', 'function_name', 'at', 'function_uid', 'revision', 'writer'] as const;
       const oldest = sql
         .selectFrom('call_minutes')
         .select(key)
@@ -107,11 +107,12 @@ async function addToUsage(sql: Sql, minutes: readonly Minute[]): Promise<void> {
 }
 
 async function addToFigures(sql: Sql, minutes: readonly Minute[]): Promise<void> {
-  const key = ['tenancy', 'function_name', 'at', 'function_uid'] as const;
-  const hourOf = ({ tenancy, function_name, function_uid, at }: Tables['figure_hours']) => ({
+  const key = ['tenancy', 'function_name', 'at', 'function_uid', 'revision'] as const;
+  const hourOf = ({ tenancy, function_name, function_uid, revision, at }: Tables['figure_hours']) => ({
     tenancy,
     function_name,
     function_uid,
+    revision,
     at: floorTo(at, hourMs),
   });
   await inChunks(

@@ -1,12 +1,15 @@
 import { Histogram } from '../../lib/histogram.ts';
 import { Pacer } from '../../lib/pacer.ts';
 import type { History } from '../index.ts';
+import type { Sql } from '../tables.ts';
+import { sumsOf } from './sums.ts';
 import { floorTo, minuteMs } from './tallies.ts';
 
-/** A whole tenancy, or one of its functions. */
+/** A whole tenancy, one of its functions, or one revision of that. */
 export interface Subject {
   readonly tenancy: string;
   readonly fn?: { readonly name: string; readonly uid: string } | undefined;
+  readonly revision?: number | undefined;
 }
 
 /** The calls that ended in a stretch of time. */
@@ -41,20 +44,36 @@ export interface Steps {
   readonly stepMs: number;
 }
 
+export interface CallCounts {
+  readonly calls: number;
+  readonly errors: number;
+}
+
+function rowsSince(sql: Sql, table: 'call_minutes' | 'figure_hours', subject: Subject, from: number) {
+  const { tenancy, fn, revision } = subject;
+  return sql
+    .selectFrom(table)
+    .where((where) => where.and({ tenancy, function_name: fn?.name, function_uid: fn?.uid, revision }))
+    .where('at', '>=', from);
+}
+
+/** `from` must be a whole hour, so that the counts do not change when old minutes are moved. */
+export async function countCalls(history: History, subject: Subject, from: number): Promise<CallCounts> {
+  const rows = await history.read((sql) => {
+    const rowsOf = (table: 'call_minutes' | 'figure_hours') =>
+      rowsSince(sql, table, subject, from).select(['calls', 'errors']);
+    return rowsOf('call_minutes').unionAll(rowsOf('figure_hours')).execute();
+  });
+  return sumsOf(rows, ['calls', 'errors']);
+}
+
 /** One tally for each step, oldest first. */
-export async function readFigures(
-  history: History,
-  { tenancy, fn }: Subject,
-  steps: Steps,
-): Promise<Tally[]> {
+export async function readFigures(history: History, subject: Subject, steps: Steps): Promise<Tally[]> {
   const { from, count, stepMs } = steps;
   const rows = await history.read((sql) => {
     const rowsOf = (table: 'call_minutes' | 'figure_hours') =>
-      sql
-        .selectFrom(table)
+      rowsSince(sql, table, subject, from)
         .select(['at', 'calls', 'errors', 'cold_starts', 'latency'])
-        .where((where) => where.and({ tenancy, function_name: fn?.name, function_uid: fn?.uid }))
-        .where('at', '>=', from)
         .where('at', '<', from + count * stepMs);
     const minutes = rowsOf('call_minutes');
     // One statement, so that minutes which are being moved are seen once.

@@ -1,8 +1,8 @@
-// Counts of calls. A server adds to one row for each function and minute, which is all that calls cost the
+// Counts of calls. A server adds to one row for each revision and minute, which is all that calls cost the
 // store. Some hours later the leader moves those rows into quarter hours for usage, and hours for figures.
 import type { Histogram } from '../../lib/histogram.ts';
 import type { Parcel } from '../outbox.ts';
-import { type Charges, type Counts, type FunctionKey, inChunks, type Tables } from '../tables.ts';
+import { type Charges, type Counts, inChunks, type RevisionKey, type Tables } from '../tables.ts';
 import { adding } from './sums.ts';
 
 export const minuteMs = 60_000;
@@ -18,8 +18,8 @@ export const ceilTo = (time: number, stepMs: number): number => Math.ceil(time /
 export const countColumns = ['calls', 'errors', 'cold_starts'] as const;
 export const chargeColumns = ['billed_calls', 'billed_errors', 'execution_ms', 'bytes_sent'] as const;
 
-/** One minute of one function's calls on this server. */
-export interface MinuteTally extends FunctionKey {
+/** One minute of one revision's calls on this server. */
+export interface MinuteTally extends RevisionKey {
   readonly tenant: string;
   readonly at: number;
   /** What the store has yet to be told of. */
@@ -70,7 +70,7 @@ export function parcelOfTallies(writer: string, tallies: readonly MinuteTally[])
           .values(chunk.map(rowOf))
           .onConflict((conflict) =>
             conflict
-              .columns(['tenancy', 'function_name', 'at', 'function_uid', 'writer'])
+              .columns(['tenancy', 'function_name', 'at', 'function_uid', 'revision', 'writer'])
               .doUpdateSet(({ ref }) => ({
                 ...adding('call_minutes', [...countColumns, ...chargeColumns]),
                 latency: ref('excluded.latency'),

@@ -17,6 +17,8 @@ export interface Backend {
   readonly cluster: Cluster;
   /** Whether functions run where they cannot reach this machine's loopback. */
   readonly isolatesLoopback: boolean;
+  /** For how long its cluster may still carry out a write that we have given up waiting for. */
+  readonly lateWritesMs: number;
   /** Why functions run with the server's own rights, if they do. */
   readonly sandboxProblem: string | undefined;
   /** What is wrong with the disks that its objects and functions are on, if it can tell. */

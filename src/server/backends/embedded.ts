@@ -27,6 +27,7 @@ export async function openEmbedded(basics: Basics, config: Config, dataDir: Data
   });
   return {
     cluster: database,
+    lateWritesMs: 0,
     isolatesLoopback: false,
     sandboxProblem: problem,
     diskProblem: () => diskTroubleOf(lackOfRoomIn([dataDir.path, scratchRoot()])),

@@ -1,14 +1,15 @@
 import { isUtf8 } from 'node:buffer';
 import { createReadStream } from 'node:fs';
 import { readFile, rm } from 'node:fs/promises';
-import { functionMarks, packageMarks } from '../../cluster/annotations.ts';
+import { packageMarks } from '../../cluster/annotations.ts';
 import type { CachedCluster } from '../../cluster/cached-cluster.ts';
 import type { Caches } from '../../cluster/caches.ts';
 import type { FissionFunction, Package } from '../../cluster/fission.ts';
 import { kinds } from '../../cluster/kinds.ts';
 import type { NamespaceId } from '../../cluster/objects.ts';
 import { hasContent } from '../../cluster/packages.ts';
-import { activePackageName, revisionsOf } from '../../functions/revisions/revisions.ts';
+import { activePackageName, liveRolloutOf } from '../../cluster/revisions.ts';
+import { revisionsOf } from '../../functions/revisions/revisions.ts';
 import { messageOf } from '../../lib/errors.ts';
 import { quote } from '../../lib/refusal.ts';
 import { type Archives, LostCode } from '../../storage/archives/archives.ts';
@@ -42,7 +43,10 @@ export async function exportCode(
   if (!environment) return void leaveOut(`All of ${subject}, whose environment does not exist.`);
 
   const exportedCode: ExportedCode = { revisions: [] };
-  for (const { package: name, ...revision } of revisionsOf(caches, fn)) {
+  const rollout = liveRolloutOf(fn);
+  for (const { package: name, image: _, ...revision } of revisionsOf(caches, fn)) {
+    const isNext = revision.number === rollout?.revision && name !== activePackageName(fn);
+    if (isNext && rollout.canary) continue;
     const pkg = await cluster.get(kinds.package, { namespace: tenant.name, name });
     const stem = `code/${fn.metadata.name}/${revision.number}`;
     const code = pkg
@@ -55,7 +59,7 @@ export async function exportCode(
     if (pkg?.spec.buildcmd) leaveOut(`Of ${subject}, the build command of revision ${revision.number}.`);
     exportedCode.revisions.push({ ...revision, ...code });
     if (name === activePackageName(fn)) exportedCode.activeRevision = revision.number;
-    if (name === functionMarks.read(fn, 'nextPackage')) exportedCode.nextRevision = revision.number;
+    if (isNext) exportedCode.nextRevision = revision.number;
   }
   if (exportedCode.activeRevision === undefined)
     return void leaveOut(`All of ${subject}, which has no code to run.`);

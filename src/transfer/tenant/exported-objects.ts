@@ -14,9 +14,10 @@ import {
 } from '../../cluster/fission.ts';
 import { labels, makerOf } from '../../cluster/markers.ts';
 import type { ConfigMap } from '../../cluster/objects.ts';
+import { liveRolloutOf } from '../../cluster/revisions.ts';
 import type { ConfigurationField } from '../../fetcher/configuration-files.ts';
 import { namesIn } from '../../functions/configuration/function-configuration.ts';
-import { imageChangesOf } from '../../functions/container-image.ts';
+import { imageIn } from '../../functions/container-image.ts';
 import { automaticName } from '../../functions/environment-service.ts';
 import { pathOfTrigger } from '../../functions/routes/function-route.ts';
 import { isRecord } from '../../lib/json.ts';
@@ -125,14 +126,19 @@ export function exportedSettings(
       if (!goesAlong) leaveOut(`Of ${subject}, its use of ${quote(name)}, which the API did not make.`);
       return goesAlong;
     });
+  const rollout = liveRolloutOf(fn);
+  if (rollout?.canary) leaveOut(`Of ${subject}, its canary. Promote or abort that first.`);
+  else if (rollout?.route || rollout?.spec.podspec)
+    leaveOut(`Of ${subject}, the route or image of the update that is under way.`);
   const expiresAt = functionMarks.read(fn, 'expiresAt');
   const pooled = executor === 'poolmgr';
   return {
     name: metadata.name,
-    ...(executor === 'container' ? imageChangesOf(spec.podspec) : { environment: spec.environment.name }),
+    ...(executor === 'container' ? imageIn(spec.podspec) : { environment: spec.environment.name }),
     executor,
     timeoutSeconds: spec.functionTimeout || undefined,
     requestsPerInstance: spec.requestsPerPod || 1,
+    holdsRequests: functionMarks.read(fn, 'heldRequests') === (spec.requestsPerPod || 1) || undefined,
     minInstances: settings.minInstances || undefined,
     maxInstances: (pooled ? spec.concurrency : settings.maxInstances) || undefined,
     idleSeconds: spec.idletimeout,

@@ -30,6 +30,10 @@ const revision = z.strictObject({
   entrypoint: z.string(),
   at: time,
   author: z.string().max(1000).optional(),
+  servedUntil: time.optional(),
+  unchecked: z.literal(true).optional(),
+  /** Why it failed, or never came to serve. */
+  error: z.string().max(2000).optional(),
   /** The file in the export that has its code. */
   file: z.string(),
   sourceType: z.enum(['code', 'archive']),
@@ -46,6 +50,8 @@ const fn = z.strictObject({
   executor: z.enum(executorTypes),
   timeoutSeconds: optionalNumber,
   requestsPerInstance: optionalNumber,
+  /** Whether a service, too, is held to that number. */
+  holdsRequests: z.boolean().optional(),
   minInstances: optionalNumber,
   maxInstances: optionalNumber,
   idleSeconds: optionalNumber,
@@ -58,7 +64,7 @@ const fn = z.strictObject({
   /** Oldest first. */
   revisions: z.array(revision),
   activeRevision: optionalNumber,
-  /** The one that takes over once it is built. */
+  /** The one that takes over once it is built and has loaded. */
   nextRevision: optionalNumber,
 });
 

@@ -9,7 +9,6 @@ import { type ConfigurationField, configurationFields } from '../../fetcher/conf
 import type { ConfigurationService } from '../../functions/configuration/configuration-service.ts';
 import { automaticName, type EnvironmentService } from '../../functions/environment-service.ts';
 import type { FunctionService } from '../../functions/function-service.ts';
-import { namesWithLeftovers } from '../../functions/leftovers.ts';
 import { quote, refusal } from '../../lib/refusal.ts';
 import { decodeText } from '../../lib/text.ts';
 import type { Spool } from '../../storage/spool.ts';
@@ -88,7 +87,7 @@ export async function deleteContents(deps: ContentDeps, tenant: ChangeTarget): P
   ] as const;
   for (const [cache, service] of kinds)
     for (const { metadata } of cache.in(tenant.name)) await service.delete(tenant, metadata.name);
-  for (const name of namesWithLeftovers(caches, tenant.name)) await functions.tidy(tenant, name);
+  await functions.removeLeftovers(tenant);
   for (const { metadata } of caches.environments.in(tenant.name))
     await deps.environments.delete(tenant, metadata.name);
   for (const field of configurationFields)
@@ -124,6 +123,7 @@ function createFunction(
     activeRevision,
     nextRevision,
     expiresAt,
+    holdsRequests,
     variables,
     environment,
     ...settings
@@ -141,11 +141,15 @@ function createFunction(
     activeRevision,
     nextRevision,
     expiresAt,
+    holdsRequests,
     revisions: revisions.map((revision) => ({
       number: revision.number,
       entrypoint: revision.entrypoint,
       at: revision.at,
       author: revision.author,
+      servedUntil: revision.servedUntil,
+      unchecked: revision.unchecked,
+      error: revision.error,
       withCode: (use) => withCodeOf(deps, revision, files, use),
     })),
   });

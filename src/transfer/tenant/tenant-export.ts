@@ -4,8 +4,8 @@ import type { Cache } from '../../cluster/cache.ts';
 import { makerOf } from '../../cluster/markers.ts';
 import type { ClusterObject } from '../../cluster/objects.ts';
 import type { ConfigurationField } from '../../fetcher/configuration-files.ts';
+import { isUnused } from '../../functions/changes/leftovers.ts';
 import type { ConfigurationService } from '../../functions/configuration/configuration-service.ts';
-import { unusedPackages } from '../../functions/leftovers.ts';
 import { quote, refusal } from '../../lib/refusal.ts';
 import type { Archives } from '../../storage/archives/archives.ts';
 import type { Spool } from '../../storage/spool.ts';
@@ -91,7 +91,9 @@ export class TenantExport {
         settings.executor === 'container' ? { revisions: [] } : await exportCode(codeExport, fn);
       if (exportedCode) functions.push({ ...settings, ...exportedCode });
     }
-    for (const pkg of unusedPackages(caches, tenant.name).filter((each) => !makerOf(each)))
+    for (const pkg of caches.packages
+      .in(tenant.name)
+      .filter((each) => !makerOf(each) && isUnused(caches, each)))
       leaveOut(`The package ${quote(pkg.metadata.name)}, which no function uses.`);
 
     const movesAlong = ([key]: [string, string]): boolean =>

@@ -17,6 +17,14 @@ export type Scalars = {
   DateTime: { input: string; output: string; }
 };
 
+/** The input of `abortCanary`. */
+export type AbortCanaryInput = {
+  /** Its name within the namespace. */
+  name: Scalars['String']['input'];
+  /** The caller's own unless given. An admin must give it. */
+  namespace?: InputMaybe<Scalars['String']['input']>;
+};
+
 /** One of a package's two archives. */
 export type ArchiveRole =
   /** What runs. */
@@ -36,6 +44,20 @@ export type BuildStatus =
   | 'RUNNING'
   /** It is ready to run. */
   | 'SUCCEEDED';
+
+/** How a new revision is tried on a share of the calls. */
+export type CanaryInput = {
+  /** It is rolled back if more than this share of its calls in one step fail. 100 means never. 10 unless given. */
+  maxErrorPercent?: InputMaybe<Scalars['Int']['input']>;
+  /** How many calls it must have had in a step before it is rolled back or stepped up. 20 unless given. */
+  minCalls?: InputMaybe<Scalars['Int']['input']>;
+  /** Its share of the function's calls, from 1 to 99. */
+  percent: Scalars['Int']['input'];
+  /** What is added to its share at each step, until it takes over at 100. With 0 it moves only by hand. 0 unless given. */
+  stepPercent?: InputMaybe<Scalars['Int']['input']>;
+  /** How long a step lasts at least. 60 unless given. */
+  stepSeconds?: InputMaybe<Scalars['Int']['input']>;
+};
 
 /** One key of a secret or config map. */
 export type ConfigEntryInput = {
@@ -77,6 +99,8 @@ export type CreateEnvironmentInput = {
 export type CreateFunctionInput = {
   /** A zip, in base64. In place of `code`. */
   archiveBase64?: InputMaybe<Scalars['String']['input']>;
+  /** Load its code on one instance now. If that fails, no function is left; after a build, it is FAILED. False unless given. */
+  check?: InputMaybe<Scalars['Boolean']['input']>;
   /** The source, as one file. */
   code?: InputMaybe<Scalars['String']['input']>;
   /** What to run in the image, in place of the image's own entrypoint. */
@@ -99,7 +123,7 @@ export type CreateFunctionInput = {
   maxInstances?: InputMaybe<Scalars['Int']['input']>;
   /** The methods that its route allows. At first GET. */
   methods?: InputMaybe<Array<HttpMethod>>;
-  /** Instances that idleness does not take away. At first 0. */
+  /** Instances that run even with no calls. At first 0. */
   minInstances?: InputMaybe<Scalars['Int']['input']>;
   /** Its name within the namespace. */
   name: Scalars['String']['input'];
@@ -246,6 +270,8 @@ export type FunctionEventKind =
   | 'INSTANCES_CHANGED'
   /** The history does not have the changes since the cursor. A snapshot follows. */
   | 'RESET'
+  /** A revision came to be built, checked or a canary, its share changed, or its rollout ended. */
+  | 'ROLLOUT_CHANGED'
   /** One item as it stands. A snapshot, up to its SYNCED, replaces all that the client held. */
   | 'SNAPSHOT'
   /** Its status or status message changed. */
@@ -257,11 +283,11 @@ export type FunctionEventKind =
 
 /** Whether a function can be called. */
 export type FunctionStatus =
-  /** Its code is waiting to be built. */
+  /** Its latest code is being built, or checked after its build. */
   | 'BUILDING'
   /** Its latest code cannot run: `statusMessage` says why, and whether earlier code still serves. */
   | 'FAILED'
-  /** Nothing is known to be wrong with it. Its code is loaded at the first call. */
+  /** Nothing is known to be wrong with it. */
   | 'READY';
 
 /** An HTTP header to send. */
@@ -421,6 +447,16 @@ export type PartState =
   /** It holds nothing of the tenant. */
   | 'REMOVED';
 
+/** The input of `promoteCanary`. */
+export type PromoteCanaryInput = {
+  /** Its name within the namespace. */
+  name: Scalars['String']['input'];
+  /** The caller's own unless given. An admin must give it. */
+  namespace?: InputMaybe<Scalars['String']['input']>;
+  /** From 1 to 100. 100 unless given. */
+  percent?: InputMaybe<Scalars['Int']['input']>;
+};
+
 /** One limit of a tenant's quota. */
 export type QuotaLimitInput = {
   /** A quantity, such as `50` or `4Gi`. Without one, the server's default applies. */
@@ -466,6 +502,21 @@ export type RetireTenantInput = {
   wait?: InputMaybe<Scalars['Boolean']['input']>;
 };
 
+/** Where a revision stands. */
+export type RevisionState =
+  /** Its package is being built. */
+  | 'BUILDING'
+  /** It gets a share of the calls. */
+  | 'CANARY'
+  /** It is being loaded on one instance, and gets no calls yet. */
+  | 'CHECKING'
+  /** It has served, and can be rolled back to. */
+  | 'EARLIER'
+  /** It failed to build or to load, or was called off before it served: `error` says which. */
+  | 'FAILED'
+  /** It gets the calls, apart from a canary's share. */
+  | 'SERVING';
+
 /** The input of `revokeAdminToken`. */
 export type RevokeAdminTokenInput = {
   /** The token's id. */
@@ -482,11 +533,13 @@ export type RevokeTenantTokenInput = {
 
 /** The input of `rollbackFunction`. */
 export type RollbackFunctionInput = {
+  /** False lets it take over with no proof that it loads. */
+  check?: InputMaybe<Scalars['Boolean']['input']>;
   /** Its name within the namespace. */
   name: Scalars['String']['input'];
   /** The caller's own unless given. An admin must give it. */
   namespace?: InputMaybe<Scalars['String']['input']>;
-  /** Unless given, the one before the one that was last deployed. */
+  /** Unless given, the last that served before the one that was last deployed. */
   revision?: InputMaybe<Scalars['Int']['input']>;
 };
 
@@ -578,6 +631,10 @@ export type UpdateEnvironmentInput = {
 export type UpdateFunctionInput = {
   /** A zip, in base64. In place of `code`. */
   archiveBase64?: InputMaybe<Scalars['String']['input']>;
+  /** Gives new code only a share of the calls at first. */
+  canary?: InputMaybe<CanaryInput>;
+  /** False lets new code take over with no proof that it loads. */
+  check?: InputMaybe<Scalars['Boolean']['input']>;
   /** The source, as one file. */
   code?: InputMaybe<Scalars['String']['input']>;
   /** What to run in the image, in place of the image's own entrypoint. */
@@ -598,7 +655,7 @@ export type UpdateFunctionInput = {
   maxInstances?: InputMaybe<Scalars['Int']['input']>;
   /** The methods that its route allows. At first GET. */
   methods?: InputMaybe<Array<HttpMethod>>;
-  /** Instances that idleness does not take away. At first 0. */
+  /** Instances that run even with no calls. At first 0. */
   minInstances?: InputMaybe<Scalars['Int']['input']>;
   /** Its name within the namespace. */
   name: Scalars['String']['input'];

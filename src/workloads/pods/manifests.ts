@@ -40,6 +40,7 @@ export interface ManifestDeps {
 
 export interface Manifest {
   readonly deployment: Draft<Deployment>;
+  readonly pod: PodTemplate;
   /** Tells this pod template from any other. Every pod carries that of its own. */
   readonly template: string;
 }
@@ -204,14 +205,15 @@ function manifestOf(
   rollingUpdate: object,
 ): Manifest {
   const marks = { ...pod.metadata.annotations, ...podMarks.write({ template }) };
+  const marked = { ...pod, metadata: { ...pod.metadata, annotations: marks } };
   const spec = {
     replicas,
     selector: { matchLabels },
     strategy: { type: 'RollingUpdate', rollingUpdate },
     revisionHistoryLimit: 0,
-    template: { ...pod, metadata: { ...pod.metadata, annotations: marks } },
+    template: marked,
   };
-  return { deployment: { metadata, spec }, template };
+  return { deployment: { metadata, spec }, pod: marked, template };
 }
 
 function autoscalerSpec(deployable: Deployable): object {

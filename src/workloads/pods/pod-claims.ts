@@ -1,8 +1,11 @@
+import { randomBytes } from 'node:crypto';
 import { podMarks } from '../../cluster/annotations.ts';
 import type { CachedCluster } from '../../cluster/cached-cluster.ts';
 import type { Archive, Environment } from '../../cluster/fission.ts';
-import { ignoring } from '../../cluster/index.ts';
+import { failedWith, ignoring } from '../../cluster/index.ts';
 import { kinds } from '../../cluster/kinds.ts';
+import { deriveName } from '../../cluster/names.ts';
+import type { Draft } from '../../cluster/objects.ts';
 import type { Pod } from '../../cluster/workload-objects.ts';
 import type { Clock } from '../../lib/clock.ts';
 import { messageOf } from '../../lib/errors.ts';
@@ -11,8 +14,8 @@ import { type Deployable, type Instance, WorkloadError } from '../index.ts';
 import { askFetcher } from './fetcher-client.ts';
 import type { Manifests } from './manifests.ts';
 import type { PodInventory } from './pod-inventory.ts';
-import { functionLabels, ownedBy } from './pod-labels.ts';
-import { isReady, restartsOf } from './pod-status.ts';
+import { functionLabels, labelOf, ownedBy } from './pod-labels.ts';
+import { creationProblem, isGoing, isReady, loadFailureOf, restartsOf, startProblem } from './pod-status.ts';
 
 export interface ClaimDeps {
   readonly clock: Clock;
@@ -30,7 +33,7 @@ const maxDeadPods = 3;
 /** Half of what a fetcher takes in one request. */
 const maxSentLiteral = 2 ** 19;
 
-/** Takes warm pods out of their pools and loads functions into them. */
+/** Gets single pods for functions: from their pools, or started beside their services. */
 export class PodClaims {
   readonly #deps: ClaimDeps;
   /** By UID, the pods that a claim of ours is working on. */
@@ -44,16 +47,23 @@ export class PodClaims {
 
   isAbandoned(pod: Pod): boolean {
     const age = this.#deps.clock.now() - (podMarks.read(pod, 'claimedAt') ?? Infinity);
-    return age > abandonedAfterMs && !this.#deps.pods.hasFunction(pod) && !this.#held.has(pod.metadata.uid);
+    const hasLoaded =
+      labelOf(pod, 'executorType') === 'poolmgr' ? this.#deps.pods.hasFunction(pod) : isReady(pod);
+    return age > abandonedAfterMs && !hasLoaded && !this.holds(pod);
+  }
+
+  /** Whether a claim of ours is working on it, and will delete it if that fails. */
+  holds({ metadata }: Pod): boolean {
+    return this.#held.has(metadata.uid);
   }
 
   async claim(deployable: Deployable, signal: AbortSignal): Promise<Instance> {
     const { environment, namespace } = deployable;
-    if (!environment) throw new WorkloadError('start', 'A container image has no pool.');
+    if (!environment || settingsOf(deployable.fn).executor !== 'poolmgr')
+      return this.#startStandIn(deployable, signal);
     for (let deadPods = 0; ; ) {
       signal.throwIfAborted();
-      const free = (pod: Pod): boolean =>
-        isReady(pod) && !this.#held.has(pod.metadata.uid) && !this.#lost.has(pod);
+      const free = (pod: Pod): boolean => isReady(pod) && !this.holds(pod) && !this.#lost.has(pod);
       const manifest = this.#deps.manifests.pool(environment);
       if (manifest instanceof WorkloadError) throw manifest;
       const pod = this.#deps.pods.attachedTo(manifest).find(free);
@@ -72,6 +82,54 @@ export class PodClaims {
         this.#held.delete(pod.metadata.uid);
       }
     }
+  }
+
+  /** A pod as its service would start it, but outside the Deployment, which goes on with the spec that serves. */
+  async #startStandIn(deployable: Deployable, signal: AbortSignal): Promise<Instance> {
+    const { cluster, clock, pods, nextChange } = this.#deps;
+    const created = await cluster.create(kinds.pod, this.#standInFor(deployable)).catch((error: unknown) => {
+      const refused = failedWith(error, 'QuotaExceeded', 'QuotaPending', 'Forbidden', 'Invalid');
+      throw refused ? creationProblem(error.message) : error;
+    });
+    const { namespace, name, uid } = created.metadata;
+    this.#held.add(uid);
+    try {
+      for (;;) {
+        signal.throwIfAborted();
+        const pod = pods.cache.get(namespace, name);
+        if (!pod || isGoing(pod))
+          throw new WorkloadError('start', `The pod ${name} was ended before it was ready.`, 'outage');
+        const instance = pods.instanceOf(pod);
+        if (instance) return instance;
+        const loadFailure = loadFailureOf(pod);
+        if (loadFailure) throw new WorkloadError('load', loadFailure);
+        const problem = startProblem(undefined, [pod], clock.now());
+        if (problem) throw problem;
+        await nextChange(namespace, signal);
+      }
+    } catch (error) {
+      pods.delete(created);
+      throw error;
+    } finally {
+      this.#held.delete(uid);
+    }
+  }
+
+  #standInFor(deployable: Deployable): Draft<Pod> {
+    const manifest = this.#deps.manifests.service(deployable);
+    if (manifest instanceof WorkloadError) throw manifest;
+    const { name, namespace, ownerReferences } = manifest.deployment.metadata;
+    const { metadata, spec } = manifest.pod;
+    return {
+      metadata: {
+        namespace,
+        name: deriveName(name, randomBytes(4).toString('hex')),
+        labels: { ...metadata.labels, managed: 'false' },
+        annotations: { ...metadata.annotations, ...podMarks.write({ claimedAt: this.#deps.clock.now() }) },
+        ownerReferences,
+      },
+      spec,
+    };
   }
 
   #requireHope(environment: Environment): void {

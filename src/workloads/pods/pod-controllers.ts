@@ -72,7 +72,7 @@ export class PodControllers {
 
   applyService(
     manifest: ServiceManifest,
-    { replicas: asked, idle }: Service,
+    { replicas: asked, idle, maxReplicas }: Service,
     signal: AbortSignal,
   ): Promise<void> {
     return this.#unlessRejected(manifest.deployment, async () => {
@@ -82,7 +82,7 @@ export class PodControllers {
       const ask = `${asked}${idle ? ' idle' : ''}`;
       // Between our changes of mind the autoscaler owns the number, except that it cannot leave zero.
       const unchanged = ask === askedBefore && (running > 0 || asked === 0);
-      const replicas = unchanged ? running : idle ? asked : Math.max(running, asked);
+      const replicas = Math.min(unchanged ? running : idle ? asked : Math.max(running, asked), maxReplicas);
       await this.#applyDeployment(manifest, replicas, controllerMarks.write({ askedReplicas: ask }), signal);
       await this.#applyOptional(this.services, manifest.service, signal);
       await this.#applyOptional(this.autoscalers, manifest.autoscaler, signal);

@@ -27,7 +27,7 @@ import { PodClaims } from './pod-claims.ts';
 import { PodControllers } from './pod-controllers.ts';
 import type { PodInventory } from './pod-inventory.ts';
 import { labelOf, ownedBy } from './pod-labels.ts';
-import { hasStarted, isReady, loadFailureOf, startProblem } from './pod-status.ts';
+import { hasStarted, isGoing, isReady, loadFailureOf, startProblem } from './pod-status.ts';
 
 export interface PodInstanceDeps {
   readonly cluster: CachedCluster;
@@ -109,8 +109,15 @@ export class PodInstances implements Instances, Module {
     }
     for (const service of plan.services) {
       write(this.#manifests.service(service.deployable), async (manifest) => {
+        const { deployable, draining } = service;
+        const isCurrent = (pod: Pod): boolean => podMarks.read(pod, 'specHash') === deployable.specHash;
+        const isLeaving = (pod: Pod): boolean =>
+          !this.#pods.isOpen(pod) || draining.includes(this.#pods.instanceOf(pod)?.id ?? '');
+        // These go first, or a Deployment that gets fewer replicas would choose others to end.
+        await this.#detach(deployable, (pod) => isCurrent(pod) && isLeaving(pod), signal);
         await this.#controllers.applyService(manifest, service, signal);
-        await this.#detachOutdated(service.deployable, signal);
+        // These go last, or their ReplicaSet would bring more like them.
+        await this.#detach(deployable, (pod) => !isCurrent(pod) && isReady(pod), signal);
       });
     }
     this.#removeBroken(namespace.name, plan.services);
@@ -190,20 +197,23 @@ export class PodInstances implements Instances, Module {
     );
   }
 
-  /** A rollout would end old pods in the middle of their calls. Out of its reach, they are released once drained. */
-  async #detachOutdated({ namespace, fn, specHash }: Deployable, signal: AbortSignal): Promise<void> {
-    const isOutdated = (pod: Pod): boolean =>
-      labelOf(pod, 'functionUid') === fn.metadata.uid &&
-      labelOf(pod, 'managed') === 'true' &&
-      podMarks.read(pod, 'specHash') !== specHash;
-    for (const pod of this.#pods.in(namespace.name).filter((each) => isOutdated(each) && isReady(each))) {
+  /** A Deployment would end pods in the middle of their calls. Out of its reach, they are released once drained. */
+  async #detach(
+    { namespace, fn }: Deployable,
+    wanted: (pod: Pod) => boolean,
+    signal: AbortSignal,
+  ): Promise<void> {
+    const isAttached = (pod: Pod): boolean =>
+      labelOf(pod, 'functionUid') === fn.metadata.uid && labelOf(pod, 'managed') === 'true' && !isGoing(pod);
+    for (const pod of this.#pods.cache
+      .in(namespace.name)
+      .filter((each) => isAttached(each) && wanted(each))) {
       const metadata = { labels: { managed: 'false' }, ownerReferences: ownedBy('Function', fn) };
       await this.#deps.cluster
         .patch(kinds.pod, pod.metadata, { metadata }, { signal })
         .catch(ignoring('NotFound', 'Conflict'));
       // It may have drained while we were at it.
-      if (!this.#pods.in(namespace.name).some((other) => other.metadata.uid === pod.metadata.uid))
-        this.#pods.retire(pod);
+      if (!this.#pods.isOpen(pod)) this.#pods.retire(pod);
     }
   }
 
@@ -223,10 +233,7 @@ export class PodInstances implements Instances, Module {
         if (news) this.#changed(namespace);
       } else if (pod.status?.phase === 'Failed' || this.#claims.isAbandoned(pod)) {
         this.#pods.delete(pod);
-      } else if (attached && !inUse.has(pod) && planned.has(specHash)) {
-        // It was released, and then its spec came back before the Deployment had removed it.
-        this.#pods.delete(pod);
-      } else if (this.#pods.isEmptied(pod) && (!attached || hasStarted(pod))) {
+      } else if (this.#pods.isEmptied(pod) && (attached ? hasStarted(pod) : !this.#claims.holds(pod))) {
         // A service pod that is still starting is left to its fetcher, which will say what went wrong.
         this.#pods.delete(pod);
       }

@@ -77,14 +77,15 @@ export class PodInventory implements Module {
     this.sharing?.lead(term);
   }
 
-  /** The pods that are neither going, nor given up, nor another replica's alone. */
   in(namespace: string): Pod[] {
+    return this.cache.in(namespace).filter((pod) => this.isOpen(pod));
+  }
+
+  /** Whether it is neither going, nor given up, nor another replica's alone. */
+  isOpen(pod: Pod): boolean {
     const ours = this.replicaId;
-    const isOpen = (pod: Pod): boolean =>
-      !podMarks.read(pod, 'retiring') && (podMarks.read(pod, 'reservedFor') ?? ours) === ours;
-    return this.cache
-      .in(namespace)
-      .filter((pod) => !isGoing(pod) && !this.#dismissed.has(pod.metadata.uid) && isOpen(pod));
+    const isGivenUp = this.#dismissed.has(pod.metadata.uid) || podMarks.read(pod, 'retiring');
+    return !isGoing(pod) && !isGivenUp && (podMarks.read(pod, 'reservedFor') ?? ours) === ours;
   }
 
   /** The pods that a Deployment holds and that are of its current template, ready or not. */
@@ -120,6 +121,7 @@ export class PodInventory implements Module {
       specHash: podMarks.read(pod, 'specHash') ?? '',
       address: { host: pod.status?.podIP ?? '', port: podMarks.read(pod, 'port') ?? runtimePort },
       startedAt: podMarks.read(pod, 'claimedAt') ?? Date.parse(creationTimestamp),
+      isStandIn: labelOf(pod, 'executorType') !== 'poolmgr' && labelOf(pod, 'managed') !== 'true',
     };
   }
 

@@ -55,8 +55,8 @@ export function startProblem(
 ): WorkloadError | undefined {
   const problems = pods.map((pod) => podProblem(pod, now));
   if (problems.includes(undefined)) return undefined;
-  const problem = problems[0] ?? creationFailureOf(deployment);
-  return problem === undefined ? undefined : new WorkloadError('start', problem);
+  const refusal = creationFailureOf(deployment);
+  return problems[0] ?? (refusal === undefined ? undefined : creationProblem(refusal));
 }
 
 export function creationFailureOf(deployment: Deployment | undefined): string | undefined {
@@ -65,17 +65,28 @@ export function creationFailureOf(deployment: Deployment | undefined): string | 
   );
   // A new quota refuses everything for a moment.
   if (!failure?.message || failure.message.includes('status unknown for quota')) return undefined;
-  return `No pod can be created: ${failure.message.replace(/^pods "[^"]*" is forbidden: /, '')}`;
+  return failure.message;
 }
 
-function podProblem({ status }: Pod, now: number): string | undefined {
+/** `refusal` is what the API server said when it was asked for a pod. */
+export function creationProblem(refusal: string): WorkloadError {
+  const message = `No pod can be created: ${refusal.replace(/^pods "[^"]*" is forbidden: /, '')}`;
+  return new WorkloadError(
+    'start',
+    message,
+    /exceeded quota|unknown for quota/.test(refusal) ? 'no room' : undefined,
+  );
+}
+
+function podProblem({ status }: Pod, now: number): WorkloadError | undefined {
   const unscheduled = status?.conditions?.find(({ reason }) => reason === 'Unschedulable');
   if (unscheduled && now - Date.parse(unscheduled.lastTransitionTime ?? '') > schedulingPatienceMs) {
-    return `No node has room for the pod: ${unscheduled.message}`;
+    return new WorkloadError('start', `No node has room for the pod: ${unscheduled.message}`, 'no room');
   }
-  return [...(status?.initContainerStatuses ?? []), ...(status?.containerStatuses ?? [])]
+  const problem = [...(status?.initContainerStatuses ?? []), ...(status?.containerStatuses ?? [])]
     .map(containerProblem)
     .find(Boolean);
+  return problem === undefined ? undefined : new WorkloadError('start', problem);
 }
 
 function containerProblem({

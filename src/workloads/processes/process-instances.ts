@@ -68,11 +68,12 @@ export class ProcessInstances implements Instances, Outputs, Module {
   async apply(namespace: NamespaceId, plan: Plan): Promise<void> {
     const before = this.#services.get(namespace.name) ?? new Map<string, ProcessService>();
     const after = new Map<string, ProcessService>();
-    for (const { deployable, replicas } of plan.services) {
+    for (const wanted of plan.services) {
+      const { deployable } = wanted;
       const service =
         before.get(deployable.specHash) ?? new ProcessService(this.#basics, this.#serviceHost, deployable);
       after.set(deployable.specHash, service);
-      service.scaleTo(replicas);
+      service.scaleTo(wanted);
     }
     for (const [specHash, service] of before) if (!after.has(specHash)) service.close();
     if (after.size > 0) this.#services.set(namespace.name, after);

@@ -2,7 +2,7 @@ import type { Cancel } from '../../lib/clock.ts';
 import { messageOf } from '../../lib/errors.ts';
 import type { Basics } from '../../lib/index.ts';
 import { settingsOf } from '../function-settings.ts';
-import { type Deployable, type Instance, type Instances, WorkloadError } from '../index.ts';
+import { type Deployable, type Instance, type Instances, type Service, WorkloadError } from '../index.ts';
 import { StartAttempts } from '../start-attempts.ts';
 
 export interface ServiceHost extends Pick<Instances, 'claim' | 'in'> {
@@ -32,9 +32,11 @@ export class ProcessService {
     return new WorkloadError('start', messageOf(failure));
   }
 
-  scaleTo(replicas: number): void {
+  scaleTo({ replicas, draining }: Service): void {
     const { namespace, specHash, fn } = this.#deployable;
-    const running = this.#host.in(namespace.name).filter((instance) => instance.specHash === specHash);
+    const running = this.#host
+      .in(namespace.name)
+      .filter((instance) => instance.specHash === specHash && !draining.includes(instance.id));
     // A call may have just arrived at one of these, so each gets the time that a call may take.
     for (const surplus of running.slice(replicas))
       this.#host.stop(surplus, settingsOf(fn).timeoutSeconds * 1000);

@@ -1,12 +1,13 @@
 import * as z from 'zod';
 import type { FunctionChanges } from '../../../functions/function-input.ts';
-import { fields, language, methods, optional, text, wholeNumber } from '../fields.ts';
+import { fields, flag, language, methods, optional, text, wholeNumber } from '../fields.ts';
 import { type RouteCall, route } from '../route.ts';
 import { namedFunction, noSuchFunction } from './function-reads.ts';
 
 const code = text.describe('The source, as one file.');
 const timeout = wholeNumber().describe('Seconds that one call may take.');
 const entrypoint = optional(text).describe('What to call in the code.');
+const check = optional(flag).describe('False lets the code take over with no proof that it loads.');
 
 const newFunctionFields = {
   name: text.describe('Up to 57 lower-case letters, digits and inner hyphens.'),
@@ -22,7 +23,7 @@ const updating = {
   method: 'PUT',
   scope: 'MANAGE',
   action: 'updateFunction',
-  errors: noSuchFunction,
+  errors: { ...noSuchFunction, 400: 'The request is not valid, or the new code does not load.' },
 } as const;
 
 async function update(
@@ -83,16 +84,19 @@ export const functionChangeRoutes = [
     path: '/functions/{name}/code',
     id: 'updateFunctionCode',
     summary: "Replaces a function's code with one file.",
-    json: fields({ code, timeout: optional(timeout) }),
+    json: fields({ code, timeout: optional(timeout), check }),
     answer: newCode,
-    handle: (call) => update(call, { code: call.input.code, timeoutSeconds: call.input.timeout }),
+    handle: (call) => {
+      const { timeout: timeoutSeconds, ...rest } = call.input;
+      return update(call, { ...rest, timeoutSeconds });
+    },
   }),
   route({
     ...updating,
     path: '/functions/{name}/archive',
     id: 'updateFunctionArchive',
     summary: "Replaces a function's code with a zip.",
-    form: fields({ entrypoint }),
+    form: fields({ entrypoint, check }),
     answer: newCode,
     handle: (call) => update(call, call.input),
   }),
@@ -115,7 +119,7 @@ export const functionChangeRoutes = [
     scope: 'MANAGE',
     id: 'deleteFunction',
     action: 'deleteFunction',
-    summary: 'Deletes a function with its triggers and packages.',
+    summary: 'Deletes a function with its packages and schedules, and takes it out of its routes.',
     answer: z.object({ deleted: z.literal(true), name: z.string(), package: z.string() }),
     errors: noSuchFunction,
     async handle(call) {

@@ -41,7 +41,9 @@ async function detailsOf(fn: FunctionView): Promise<z.infer<typeof functionDetai
     entrypoint: fn.entrypoint ?? (fn.environment?.language === 'python' ? defaultEntrypoints.python : ''),
     timeout: fn.settings.timeoutSeconds,
     created_at: raw.metadata.creationTimestamp,
-    updated_at: fn.revisions.at(-1)?.at ?? raw.metadata.creationTimestamp,
+    updated_at:
+      fn.revisions.findLast(({ state, number }) => state !== 'FAILED' || number === fn.latestRevision)?.at ??
+      raw.metadata.creationTimestamp,
     code: code ?? '',
     // By its content, since a package that was written with kubectl has no mark of ours.
     source_type: code === undefined ? 'archive' : 'code',

@@ -8,6 +8,7 @@ import { FunctionType } from './function.ts';
 import { NamespaceRecordType } from './namespace.ts';
 import { countArg, countOf } from './paging.ts';
 import { given } from './payload.ts';
+import { RevisionType } from './revision.ts';
 
 const minutesShown = { usual: 60, most: 60 };
 const callsShown = { usual: 20, most: 1000 };
@@ -106,6 +107,11 @@ function addFigures<T>(type: ObjectRef<Types, T>, subjectOf: (parent: T) => Subj
       resolve: (parent, { from, to }, { services }) =>
         services().figures.between(subjectOf(parent as T), from, to ?? undefined),
     }),
+  }));
+}
+
+function addInvocations<T>(type: ObjectRef<Types, T>, subjectOf: (parent: T) => Subject): void {
+  builder.objectFields(type as ObjectRef<Types, unknown>, (t) => ({
     invocations: t.field({
       type: [CallType],
       description: `Its latest calls, newest first. Of a function's calls in half a second, the last ${callsPerBatch} are kept.`,
@@ -124,5 +130,8 @@ function addFigures<T>(type: ObjectRef<Types, T>, subjectOf: (parent: T) => Subj
   }));
 }
 
-addFigures(FunctionType, (fn) => ({ tenancy: fn.tenant.tenancy, fn }));
-addFigures(NamespaceRecordType, ({ tenancy }) => ({ tenancy }));
+for (const add of [addFigures, addInvocations]) {
+  add(FunctionType, (fn) => ({ tenancy: fn.tenant.tenancy, fn }));
+  add(NamespaceRecordType, ({ tenancy }) => ({ tenancy }));
+}
+addFigures(RevisionType, ({ fn, number }) => ({ tenancy: fn.tenant.tenancy, fn, revision: number }));

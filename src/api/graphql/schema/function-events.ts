@@ -14,6 +14,8 @@ const EventKindEnum = builder.enumType('FunctionEventKind', {
     UPDATED: 'Its code, route or settings changed.',
     STATUS_CHANGED: 'Its status or status message changed.',
     INSTANCES_CHANGED: 'An instance came or went.',
+    ROLLOUT_CHANGED:
+      'A revision came to be built, checked or a canary, its share changed, or its rollout ended.',
     DELETED: 'It was deleted, or its tenant was retired.',
   }),
 });

@@ -1,11 +1,12 @@
 import { type Invocation, invoke } from '../../../calls/invocation.ts';
 import { builder } from './builder.ts';
+import { CanaryInput } from './canary.ts';
 import { withUpload, zipHelp } from './code-input.ts';
 import { ExecutorEnum, FunctionType, functionCatalog } from './function.ts';
 import { HttpMethodEnum } from './http-method.ts';
 import { LanguageEnum } from './language.ts';
 import { deleteMutation, ownedMutation, selectorFields, tenantOf } from './owned.ts';
-import { type InputBuilder, mutation } from './payload.ts';
+import { given, type InputBuilder, mutation } from './payload.ts';
 
 const returns = { field: 'function', type: FunctionType, description: 'The function as it is now.' };
 
@@ -47,7 +48,7 @@ const changeFields = (t: InputBuilder) => ({
     type: ExecutorEnum,
     description: 'At first POOLMGR, or CONTAINER if there is an `image`.',
   }),
-  minInstances: t.int({ description: 'Instances that idleness does not take away. At first 0.' }),
+  minInstances: t.int({ description: 'Instances that run even with no calls. At first 0.' }),
   onceOnly: t.boolean({ description: 'POOLMGR: use each instance for one call only.' }),
   targetCpuPercent: t.int({
     description: "NEWDEPLOY and CONTAINER, on Kubernetes: the autoscaler's CPU target.",
@@ -72,15 +73,19 @@ ownedMutation('createFunction', functionCatalog, {
     ttl: t.string({
       description: 'Delete it after this long: a whole number and `m`, `h` or `d`, such as `12h`.',
     }),
+    check: t.boolean({
+      description:
+        'Load its code on one instance now. If that fails, no function is left; after a build, it is FAILED. False unless given.',
+    }),
   }),
   returns,
   change: ({ functions }, tenant, input, context) =>
-    withUpload(context, input, 'consume', (given) => functions.create(tenant, given, context.caller.name)),
+    withUpload(context, input, 'consume', (fields) => functions.create(tenant, fields, context.caller.name)),
 });
 
 ownedMutation('updateFunction', functionCatalog, {
   description:
-    'Changes a function; what is omitted or null stays as it is. The next call sees the change, except that new code which needs a build takes over once that has succeeded.',
+    'Changes a function; what is omitted or null stays as it is. The next call sees the change. New code takes over, with any change of route, only once it has loaded on one instance. If it needs a build, this returns first.',
   input: (t) => ({
     ...selectorFields(t),
     ...changeFields(t),
@@ -88,17 +93,24 @@ ownedMutation('updateFunction', functionCatalog, {
     expectedRevision: t.int({
       description: 'Gives CONFLICT, and changes nothing, unless its `revision` is this.',
     }),
+    check: t.boolean({ description: 'False lets new code take over with no proof that it loads.' }),
+    canary: t.field({ type: CanaryInput, description: 'Gives new code only a share of the calls at first.' }),
   }),
   returns,
   change: ({ functions }, tenant, input, context) =>
-    withUpload(context, input, 'consume', (given) =>
-      functions.update(tenant, input.name, given, context.caller.name),
+    withUpload(context, input, 'consume', (changes) =>
+      functions.update(
+        tenant,
+        input.name,
+        { ...changes, canary: input.canary && given(input.canary) },
+        context.caller.name,
+      ),
     ),
 });
 
 deleteMutation(
   'deleteFunction',
-  'Deletes a function with its triggers and packages. Calls in flight may finish.',
+  'Deletes a function with its packages and schedules. It leaves its routes, which go if they have no other function. Calls in flight may finish.',
   ({ functions }, tenant, name) => functions.delete(tenant, name),
 );
 

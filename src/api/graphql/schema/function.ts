@@ -12,8 +12,8 @@ export const functionCatalog: CatalogOf<FunctionView> = (views) => views.functio
 const FunctionStatusEnum = builder.enumType('FunctionStatus', {
   description: 'Whether a function can be called.',
   values: described<FunctionStatus>({
-    BUILDING: 'Its code is waiting to be built.',
-    READY: 'Nothing is known to be wrong with it. Its code is loaded at the first call.',
+    BUILDING: 'Its latest code is being built, or checked after its build.',
+    READY: 'Nothing is known to be wrong with it.',
     FAILED: 'Its latest code cannot run: `statusMessage` says why, and whether earlier code still serves.',
   }),
 });
@@ -77,7 +77,7 @@ builder.objectFields(FunctionType, (t) => ({
   url: t.string({
     nullable: true,
     description:
-      "Where to call it: on the router port if it is public, else below `/fn` with the tenant's credential.",
+      "Where to call it: on the router port if its own route is public, else below `/fn` with the tenant's credential.",
     resolve: (fn) => fn.route?.url,
   }),
   methods: t.field({
@@ -86,8 +86,8 @@ builder.objectFields(FunctionType, (t) => ({
     resolve: (fn) => fn.route?.methods.filter(isHttpMethod) ?? [],
   }),
   public: t.boolean({
-    description: 'Whether its route answers on the router port, with no credential.',
-    resolve: (fn) => fn.route?.public ?? false,
+    description: 'Whether any of its `httpTriggers` answers on the router port, with no credential.',
+    resolve: (fn) => fn.isPublic,
   }),
   timeoutSeconds: t.int({
     description: 'How long one call may take.',
@@ -116,7 +116,7 @@ builder.objectFields(FunctionType, (t) => ({
     resolve: ({ settings }) => settings.executor,
   }),
   minInstances: t.int({
-    description: 'Instances that idleness does not take away.',
+    description: 'Instances that run even with no calls.',
     resolve: ({ settings }) => settings.minInstances,
   }),
   onceOnly: t.boolean({

@@ -1,4 +1,5 @@
 import { isHttpMethod } from '../../../client/http-methods.ts';
+import { byTarget } from '../../../cluster/references.ts';
 import type { NamespaceRecord } from '../../../tenants/record.ts';
 import type { HttpTriggerView } from '../../../triggers/trigger-views.ts';
 import { builder } from './builder.ts';
@@ -28,7 +29,7 @@ const TargetType = builder
       function: t.field({
         type: FunctionType,
         nullable: true,
-        description: 'Null if it does not exist, and the trigger then serves nothing.',
+        description: 'Null if it does not exist, and its share then goes to the others.',
         resolve: ({ tenant, name }, _args, { services }) => services().views.functions.get(tenant, name),
       }),
     }),
@@ -78,11 +79,9 @@ builder.objectFields(HttpTriggerType, (t) => ({
 builder.objectField(FunctionType, 'httpTriggers', (t) =>
   t.field({
     type: [HttpTriggerType],
-    description: 'Every trigger that calls it.',
+    description: 'Every route that leads to it.',
     resolve: ({ tenant, name }, _args, { services }) =>
-      services()
-        .views.httpTriggers.list(tenant)
-        .filter(({ targets }) => targets.some((target) => target.name === name)),
+      services().views.httpTriggers.find(tenant, byTarget, name),
   }),
 );
 

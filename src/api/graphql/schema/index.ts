@@ -4,6 +4,7 @@ import { builder } from './builder.ts';
 import './environment.ts';
 import './function.ts';
 import './function-events.ts';
+import './canary.ts';
 import './http-trigger.ts';
 import './time-trigger.ts';
 import './configuration.ts';

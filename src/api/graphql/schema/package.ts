@@ -56,7 +56,7 @@ builder.objectField(FunctionType, 'latestPackage', (t) =>
     type: PackageType,
     nullable: true,
     description:
-      'The package that was last deployed. It differs from `package` while it builds, and if that failed.',
+      'The package that was last deployed. It differs from `package` until it has taken over, and after a failed build or canary.',
     resolve: (fn) => fn.latestPackage,
   }),
 );

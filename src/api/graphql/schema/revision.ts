@@ -1,6 +1,7 @@
+import type { RevisionState } from '../../../functions/revisions/revisions.ts';
 import type { FunctionView } from '../../../functions/views/function-view.ts';
 import type { Context } from '../context.ts';
-import { builder, readsTheCluster } from './builder.ts';
+import { builder, described, readsTheCluster } from './builder.ts';
 import { FunctionType, functionCatalog } from './function.ts';
 import { ownedMutation, selectorFields } from './owned.ts';
 import { PackageType } from './package.ts';
@@ -10,13 +11,33 @@ type RevisionView = FunctionView['revisions'][number] & { readonly fn: FunctionV
 const packageOf = ({ fn, package: name }: RevisionView, { services }: Context) =>
   services().views.packages.get(fn.tenant, name);
 
-const RevisionType = builder.objectRef<RevisionView>('FunctionRevision').implement({
+const RevisionStateEnum = builder.enumType('RevisionState', {
+  description: 'Where a revision stands.',
+  values: described<RevisionState>({
+    BUILDING: 'Its package is being built.',
+    CHECKING: 'It is being loaded on one instance, and gets no calls yet.',
+    CANARY: 'It gets a share of the calls.',
+    SERVING: "It gets the calls, apart from a canary's share.",
+    FAILED: 'It failed to build or to load, or was called off before it served: `error` says which.',
+    EARLIER: 'It has served, and can be rolled back to.',
+  }),
+});
+
+export const RevisionType = builder.objectRef<RevisionView>('FunctionRevision').implement({
   description: "One deployment of a function's code.",
   fields: (t) => ({
     number: t.exposeInt('number', { description: 'From 1, and never used again for this function.' }),
     active: t.boolean({
-      description: 'Whether calls go to it.',
-      resolve: (revision) => revision.package === revision.fn.packageName,
+      description:
+        'Whether calls go to it. They do even if it has failed, when it was deployed with no check.',
+      resolve: ({ number, fn }) => number === fn.activeRevision,
+    }),
+    state: t.expose('state', { type: RevisionStateEnum, description: 'Where it stands.' }),
+    error: t.exposeString('error', { nullable: true, description: 'Why it is FAILED.' }),
+    image: t.string({
+      nullable: true,
+      description: 'Its container image, if it is one.',
+      resolve: ({ image }) => image?.image,
     }),
     author: t.exposeString('author', {
       nullable: true,
@@ -51,22 +72,32 @@ builder.objectFields(FunctionType, (t) => ({
   revision: t.int({
     nullable: true,
     description:
-      'The number of the revision that was last deployed or rolled back to. It may still be building.',
-    resolve: (fn) => fn.revisions.find((revision) => revision.package === fn.latestPackageName)?.number,
+      'The number of the revision that was last deployed or rolled back to. It may not serve yet. A deploy that was refused does not count.',
+    resolve: (fn) => fn.latestRevision,
+  }),
+  servingRevision: t.int({
+    nullable: true,
+    description: 'The number of the revision that is SERVING, if one is.',
+    resolve: (fn) => fn.revisions.find(({ state }) => state === 'SERVING')?.number,
   }),
   revisions: t.field({
     type: [RevisionType],
-    description: 'The last five, newest first. Fewer where the package quota has needed the room.',
+    description:
+      'Five at most, newest first. Failed ones are dropped first, and the last that served never is. Fewer where the package quota has needed the room.',
     resolve: (fn) => fn.revisions.map((revision) => ({ ...revision, fn })).reverse(),
   }),
 }));
 
 ownedMutation('rollbackFunction', functionCatalog, {
-  description: "Goes back to a revision's code and entrypoint. The next call sees it.",
+  description:
+    "Goes back to a revision's code and entrypoint. They must load first, and the next call then sees them.",
   input: (t) => ({
     ...selectorFields(t),
-    revision: t.int({ description: 'Unless given, the one before the one that was last deployed.' }),
+    revision: t.int({
+      description: 'Unless given, the last that served before the one that was last deployed.',
+    }),
+    check: t.boolean({ description: 'False lets it take over with no proof that it loads.' }),
   }),
   returns: { field: 'function', type: FunctionType, description: 'The function as it is now.' },
-  change: ({ revisions }, tenant, input) => revisions.rollback(tenant, input.name, input.revision),
+  change: ({ revisions }, tenant, input) => revisions.rollback(tenant, input.name, input),
 });

@@ -1,4 +1,5 @@
 import { isHttpMethod } from '../../../client/http-methods.ts';
+import { byTarget } from '../../../cluster/references.ts';
 
 import { refusal } from '../../../lib/refusal.ts';
 import { readSchedule, slotsAfter } from '../../../timer/time-trigger.ts';
@@ -79,9 +80,7 @@ builder.objectField(FunctionType, 'timeTriggers', (t) =>
     type: [TimeTriggerType],
     description: 'Every schedule that calls it.',
     resolve: ({ tenant, name }, _args, { services }) =>
-      services()
-        .views.timeTriggers.list(tenant)
-        .filter(({ functionName }) => functionName === name),
+      services().views.timeTriggers.find(tenant, byTarget, name),
   }),
 );
 

@@ -17,6 +17,14 @@ export type Scalars = {
   DateTime: { input: string; output: string; }
 };
 
+/** The input of `abortCanary`. */
+export type AbortCanaryInput = {
+  /** Its name within the namespace. */
+  name: Scalars['String']['input'];
+  /** The caller's own unless given. An admin must give it. */
+  namespace?: InputMaybe<Scalars['String']['input']>;
+};
+
 /** One of a package's two archives. */
 export type ArchiveRole =
   /** What runs. */
@@ -36,6 +44,20 @@ export type BuildStatus =
   | 'RUNNING'
   /** It is ready to run. */
   | 'SUCCEEDED';
+
+/** How a new revision is tried on a share of the calls. */
+export type CanaryInput = {
+  /** It is rolled back if more than this share of its calls in one step fail. 100 means never. 10 unless given. */
+  maxErrorPercent?: InputMaybe<Scalars['Int']['input']>;
+  /** How many calls it must have had in a step before it is rolled back or stepped up. 20 unless given. */
+  minCalls?: InputMaybe<Scalars['Int']['input']>;
+  /** Its share of the function's calls, from 1 to 99. */
+  percent: Scalars['Int']['input'];
+  /** What is added to its share at each step, until it takes over at 100. With 0 it moves only by hand. 0 unless given. */
+  stepPercent?: InputMaybe<Scalars['Int']['input']>;
+  /** How long a step lasts at least. 60 unless given. */
+  stepSeconds?: InputMaybe<Scalars['Int']['input']>;
+};
 
 /** One key of a secret or config map. */
 export type ConfigEntryInput = {
@@ -77,6 +99,8 @@ export type CreateEnvironmentInput = {
 export type CreateFunctionInput = {
   /** A zip, in base64. In place of `code`. */
   archiveBase64?: InputMaybe<Scalars['String']['input']>;
+  /** Load its code on one instance now. If that fails, no function is left; after a build, it is FAILED. False unless given. */
+  check?: InputMaybe<Scalars['Boolean']['input']>;
   /** The source, as one file. */
   code?: InputMaybe<Scalars['String']['input']>;
   /** What to run in the image, in place of the image's own entrypoint. */
@@ -99,7 +123,7 @@ export type CreateFunctionInput = {
   maxInstances?: InputMaybe<Scalars['Int']['input']>;
   /** The methods that its route allows. At first GET. */
   methods?: InputMaybe<Array<HttpMethod>>;
-  /** Instances that idleness does not take away. At first 0. */
+  /** Instances that run even with no calls. At first 0. */
   minInstances?: InputMaybe<Scalars['Int']['input']>;
   /** Its name within the namespace. */
   name: Scalars['String']['input'];
@@ -246,6 +270,8 @@ export type FunctionEventKind =
   | 'INSTANCES_CHANGED'
   /** The history does not have the changes since the cursor. A snapshot follows. */
   | 'RESET'
+  /** A revision came to be built, checked or a canary, its share changed, or its rollout ended. */
+  | 'ROLLOUT_CHANGED'
   /** One item as it stands. A snapshot, up to its SYNCED, replaces all that the client held. */
   | 'SNAPSHOT'
   /** Its status or status message changed. */
@@ -257,11 +283,11 @@ export type FunctionEventKind =
 
 /** Whether a function can be called. */
 export type FunctionStatus =
-  /** Its code is waiting to be built. */
+  /** Its latest code is being built, or checked after its build. */
   | 'BUILDING'
   /** Its latest code cannot run: `statusMessage` says why, and whether earlier code still serves. */
   | 'FAILED'
-  /** Nothing is known to be wrong with it. Its code is loaded at the first call. */
+  /** Nothing is known to be wrong with it. */
   | 'READY';
 
 /** An HTTP header to send. */
@@ -421,6 +447,16 @@ export type PartState =
   /** It holds nothing of the tenant. */
   | 'REMOVED';
 
+/** The input of `promoteCanary`. */
+export type PromoteCanaryInput = {
+  /** Its name within the namespace. */
+  name: Scalars['String']['input'];
+  /** The caller's own unless given. An admin must give it. */
+  namespace?: InputMaybe<Scalars['String']['input']>;
+  /** From 1 to 100. 100 unless given. */
+  percent?: InputMaybe<Scalars['Int']['input']>;
+};
+
 /** One limit of a tenant's quota. */
 export type QuotaLimitInput = {
   /** A quantity, such as `50` or `4Gi`. Without one, the server's default applies. */
@@ -466,6 +502,21 @@ export type RetireTenantInput = {
   wait?: InputMaybe<Scalars['Boolean']['input']>;
 };
 
+/** Where a revision stands. */
+export type RevisionState =
+  /** Its package is being built. */
+  | 'BUILDING'
+  /** It gets a share of the calls. */
+  | 'CANARY'
+  /** It is being loaded on one instance, and gets no calls yet. */
+  | 'CHECKING'
+  /** It has served, and can be rolled back to. */
+  | 'EARLIER'
+  /** It failed to build or to load, or was called off before it served: `error` says which. */
+  | 'FAILED'
+  /** It gets the calls, apart from a canary's share. */
+  | 'SERVING';
+
 /** The input of `revokeAdminToken`. */
 export type RevokeAdminTokenInput = {
   /** The token's id. */
@@ -482,11 +533,13 @@ export type RevokeTenantTokenInput = {
 
 /** The input of `rollbackFunction`. */
 export type RollbackFunctionInput = {
+  /** False lets it take over with no proof that it loads. */
+  check?: InputMaybe<Scalars['Boolean']['input']>;
   /** Its name within the namespace. */
   name: Scalars['String']['input'];
   /** The caller's own unless given. An admin must give it. */
   namespace?: InputMaybe<Scalars['String']['input']>;
-  /** Unless given, the one before the one that was last deployed. */
+  /** Unless given, the last that served before the one that was last deployed. */
   revision?: InputMaybe<Scalars['Int']['input']>;
 };
 
@@ -578,6 +631,10 @@ export type UpdateEnvironmentInput = {
 export type UpdateFunctionInput = {
   /** A zip, in base64. In place of `code`. */
   archiveBase64?: InputMaybe<Scalars['String']['input']>;
+  /** Gives new code only a share of the calls at first. */
+  canary?: InputMaybe<CanaryInput>;
+  /** False lets new code take over with no proof that it loads. */
+  check?: InputMaybe<Scalars['Boolean']['input']>;
   /** The source, as one file. */
   code?: InputMaybe<Scalars['String']['input']>;
   /** What to run in the image, in place of the image's own entrypoint. */
@@ -598,7 +655,7 @@ export type UpdateFunctionInput = {
   maxInstances?: InputMaybe<Scalars['Int']['input']>;
   /** The methods that its route allows. At first GET. */
   methods?: InputMaybe<Array<HttpMethod>>;
-  /** Instances that idleness does not take away. At first 0. */
+  /** Instances that run even with no calls. At first 0. */
   minInstances?: InputMaybe<Scalars['Int']['input']>;
   /** Its name within the namespace. */
   name: Scalars['String']['input'];
@@ -778,11 +835,11 @@ export type DeleteConfigMapMutationVariables = Exact<{
 
 export type DeleteConfigMapMutation = { deleteConfigMap: { deletedName: string | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
 
-export type FunctionFragment = { name: string, language: Language | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, url: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, namespace: { name: string } };
+export type FunctionFragment = { name: string, language: Language | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, servingRevision: number | null, url: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, namespace: { name: string }, canary: { revision: number, percent: number, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null };
 
-export type DeploymentFragment = { name: string, language: Language | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, url: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, package: { name: string, buildStatus: BuildStatus } | null, latestPackage: { name: string, buildStatus: BuildStatus } | null, namespace: { name: string } };
+export type DeploymentFragment = { name: string, language: Language | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, servingRevision: number | null, url: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, package: { name: string, buildStatus: BuildStatus } | null, latestPackage: { name: string, buildStatus: BuildStatus } | null, revisions: Array<{ number: number, state: RevisionState, error: string | null }>, namespace: { name: string }, canary: { revision: number, percent: number, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null };
 
-export type FunctionPageFragment = { nodes: Array<{ name: string, language: Language | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, url: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, namespace: { name: string } }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } };
+export type FunctionPageFragment = { nodes: Array<{ name: string, language: Language | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, servingRevision: number | null, url: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, namespace: { name: string }, canary: { revision: number, percent: number, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } };
 
 export type LogLineFragment = { at: string, instance: string | null, requestId: string | null, notice: boolean, text: string };
 
@@ -791,7 +848,7 @@ export type FunctionsQueryVariables = Exact<{
 }>;
 
 
-export type FunctionsQuery = { functions: { nodes: Array<{ name: string, language: Language | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, url: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, namespace: { name: string } }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
+export type FunctionsQuery = { functions: { nodes: Array<{ name: string, language: Language | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, servingRevision: number | null, url: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, namespace: { name: string }, canary: { revision: number, percent: number, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
 
 export type TenantFunctionsQueryVariables = Exact<{
   namespace: Scalars['String']['input'];
@@ -799,7 +856,7 @@ export type TenantFunctionsQueryVariables = Exact<{
 }>;
 
 
-export type TenantFunctionsQuery = { namespace: { functions: { nodes: Array<{ name: string, language: Language | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, url: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, namespace: { name: string } }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } } | null };
+export type TenantFunctionsQuery = { namespace: { functions: { nodes: Array<{ name: string, language: Language | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, servingRevision: number | null, url: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, namespace: { name: string }, canary: { revision: number, percent: number, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } } | null };
 
 export type FunctionDetailsQueryVariables = Exact<{
   namespace: Scalars['String']['input'];
@@ -807,7 +864,7 @@ export type FunctionDetailsQueryVariables = Exact<{
 }>;
 
 
-export type FunctionDetailsQuery = { function: { image: string | null, executor: ExecutorType, timeoutSeconds: number, createdAt: string, secrets: Array<string>, configMaps: Array<string>, name: string, language: Language | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, url: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, variables: Array<{ name: string, value: string }>, timeTriggers: Array<{ name: string, cron: string }>, instances: Array<{ name: string, inFlight: number, startedAt: string }>, revisions: Array<{ number: number, active: boolean, author: string | null, createdAt: string, package: { buildStatus: BuildStatus } | null }>, namespace: { name: string } } | null };
+export type FunctionDetailsQuery = { function: { image: string | null, executor: ExecutorType, timeoutSeconds: number, createdAt: string, secrets: Array<string>, configMaps: Array<string>, name: string, language: Language | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, servingRevision: number | null, url: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, variables: Array<{ name: string, value: string }>, httpTriggers: Array<{ name: string, url: string, host: string | null, prefix: string | null, methods: Array<HttpMethod>, public: boolean, problem: string | null, functions: Array<{ name: string, weight: number }> }>, timeTriggers: Array<{ name: string, cron: string }>, instances: Array<{ name: string, inFlight: number, startedAt: string }>, revisions: Array<{ number: number, active: boolean, state: RevisionState, error: string | null, author: string | null, createdAt: string, package: { buildStatus: BuildStatus } | null }>, namespace: { name: string }, canary: { revision: number, percent: number, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null } | null };
 
 export type FunctionFiguresQueryVariables = Exact<{
   namespace: Scalars['String']['input'];
@@ -815,7 +872,7 @@ export type FunctionFiguresQueryVariables = Exact<{
 }>;
 
 
-export type FunctionFiguresQuery = { function: { figures: { total: { calls: number, errors: number, coldStarts: number, p50Ms: number | null, p95Ms: number | null, p99Ms: number | null } } } | null };
+export type FunctionFiguresQuery = { function: { figures: { total: { calls: number, errors: number, coldStarts: number, p50Ms: number | null, p95Ms: number | null, p99Ms: number | null } }, revisions: Array<{ number: number, figures: { total: { calls: number, errors: number, coldStarts: number, p50Ms: number | null, p95Ms: number | null, p99Ms: number | null } } }> } | null };
 
 export type FunctionExistsQueryVariables = Exact<{
   namespace: Scalars['String']['input'];
@@ -831,7 +888,7 @@ export type DeploymentQueryVariables = Exact<{
 }>;
 
 
-export type DeploymentQuery = { namespace: { phase: NamespacePhase } | null, function: { name: string, language: Language | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, url: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, package: { name: string, buildStatus: BuildStatus } | null, latestPackage: { name: string, buildStatus: BuildStatus } | null, namespace: { name: string } } | null };
+export type DeploymentQuery = { namespace: { phase: NamespacePhase } | null, function: { name: string, language: Language | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, servingRevision: number | null, url: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, package: { name: string, buildStatus: BuildStatus } | null, latestPackage: { name: string, buildStatus: BuildStatus } | null, revisions: Array<{ number: number, state: RevisionState, error: string | null }>, namespace: { name: string }, canary: { revision: number, percent: number, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null } | null };
 
 export type LogsQueryVariables = Exact<{
   namespace: Scalars['String']['input'];
@@ -891,21 +948,35 @@ export type CreateFunctionMutationVariables = Exact<{
 }>;
 
 
-export type CreateFunctionMutation = { createFunction: { function: { name: string, language: Language | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, url: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, package: { name: string, buildStatus: BuildStatus } | null, latestPackage: { name: string, buildStatus: BuildStatus } | null, namespace: { name: string } } | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
+export type CreateFunctionMutation = { createFunction: { function: { name: string, language: Language | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, servingRevision: number | null, url: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, package: { name: string, buildStatus: BuildStatus } | null, latestPackage: { name: string, buildStatus: BuildStatus } | null, revisions: Array<{ number: number, state: RevisionState, error: string | null }>, namespace: { name: string }, canary: { revision: number, percent: number, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null } | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
 
 export type UpdateFunctionMutationVariables = Exact<{
   input: UpdateFunctionInput;
 }>;
 
 
-export type UpdateFunctionMutation = { updateFunction: { function: { name: string, language: Language | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, url: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, package: { name: string, buildStatus: BuildStatus } | null, latestPackage: { name: string, buildStatus: BuildStatus } | null, namespace: { name: string } } | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
+export type UpdateFunctionMutation = { updateFunction: { function: { name: string, language: Language | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, servingRevision: number | null, url: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, package: { name: string, buildStatus: BuildStatus } | null, latestPackage: { name: string, buildStatus: BuildStatus } | null, revisions: Array<{ number: number, state: RevisionState, error: string | null }>, namespace: { name: string }, canary: { revision: number, percent: number, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null } | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
 
 export type RollbackFunctionMutationVariables = Exact<{
   input: RollbackFunctionInput;
 }>;
 
 
-export type RollbackFunctionMutation = { rollbackFunction: { function: { name: string, language: Language | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, url: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, namespace: { name: string } } | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
+export type RollbackFunctionMutation = { rollbackFunction: { function: { name: string, language: Language | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, servingRevision: number | null, url: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, namespace: { name: string }, canary: { revision: number, percent: number, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null } | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
+
+export type PromoteCanaryMutationVariables = Exact<{
+  input: PromoteCanaryInput;
+}>;
+
+
+export type PromoteCanaryMutation = { promoteCanary: { function: { name: string, language: Language | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, servingRevision: number | null, url: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, namespace: { name: string }, canary: { revision: number, percent: number, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null } | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
+
+export type AbortCanaryMutationVariables = Exact<{
+  input: AbortCanaryInput;
+}>;
+
+
+export type AbortCanaryMutation = { abortCanary: { function: { name: string, language: Language | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, servingRevision: number | null, url: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, namespace: { name: string }, canary: { revision: number, percent: number, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null } | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
 
 export type DeleteFunctionMutationVariables = Exact<{
   input: DeleteFunctionInput;
@@ -1200,6 +1271,15 @@ export const FunctionFragmentDoc = new TypedDocumentString(`
   status
   statusMessage
   revision
+  servingRevision
+  canary {
+    revision
+    percent
+    stepPercent
+    stepSeconds
+    maxErrorPercent
+    minCalls
+  }
   url
   public
   methods
@@ -1217,6 +1297,11 @@ export const DeploymentFragmentDoc = new TypedDocumentString(`
     name
     buildStatus
   }
+  revisions {
+    number
+    state
+    error
+  }
 }
     fragment Function on Function {
   name
@@ -1228,6 +1313,15 @@ export const DeploymentFragmentDoc = new TypedDocumentString(`
   status
   statusMessage
   revision
+  servingRevision
+  canary {
+    revision
+    percent
+    stepPercent
+    stepSeconds
+    maxErrorPercent
+    minCalls
+  }
   url
   public
   methods
@@ -1262,6 +1356,15 @@ fragment Function on Function {
   status
   statusMessage
   revision
+  servingRevision
+  canary {
+    revision
+    percent
+    stepPercent
+    stepSeconds
+    maxErrorPercent
+    minCalls
+  }
   url
   public
   methods
@@ -1593,6 +1696,15 @@ fragment Function on Function {
   status
   statusMessage
   revision
+  servingRevision
+  canary {
+    revision
+    percent
+    stepPercent
+    stepSeconds
+    maxErrorPercent
+    minCalls
+  }
   url
   public
   methods
@@ -1628,6 +1740,15 @@ fragment Function on Function {
   status
   statusMessage
   revision
+  servingRevision
+  canary {
+    revision
+    percent
+    stepPercent
+    stepSeconds
+    maxErrorPercent
+    minCalls
+  }
   url
   public
   methods
@@ -1655,6 +1776,19 @@ export const FunctionDetailsDocument = new TypedDocumentString(`
     }
     secrets
     configMaps
+    httpTriggers {
+      name
+      url
+      host
+      prefix
+      methods
+      public
+      problem
+      functions {
+        name
+        weight
+      }
+    }
     timeTriggers {
       name
       cron
@@ -1667,6 +1801,8 @@ export const FunctionDetailsDocument = new TypedDocumentString(`
     revisions {
       number
       active
+      state
+      error
       author
       createdAt
       package {
@@ -1685,6 +1821,15 @@ export const FunctionDetailsDocument = new TypedDocumentString(`
   status
   statusMessage
   revision
+  servingRevision
+  canary {
+    revision
+    percent
+    stepPercent
+    stepSeconds
+    maxErrorPercent
+    minCalls
+  }
   url
   public
   methods
@@ -1695,6 +1840,12 @@ export const FunctionFiguresDocument = new TypedDocumentString(`
   function(namespace: $namespace, name: $name) {
     figures {
       ...LastHour
+    }
+    revisions {
+      number
+      figures {
+        ...LastHour
+      }
     }
   }
 }
@@ -1734,6 +1885,15 @@ export const DeploymentDocument = new TypedDocumentString(`
   status
   statusMessage
   revision
+  servingRevision
+  canary {
+    revision
+    percent
+    stepPercent
+    stepSeconds
+    maxErrorPercent
+    minCalls
+  }
   url
   public
   methods
@@ -1748,6 +1908,11 @@ fragment Deployment on Function {
   latestPackage {
     name
     buildStatus
+  }
+  revisions {
+    number
+    state
+    error
   }
 }`) as unknown as TypedDocumentString<DeploymentQuery, DeploymentQueryVariables>;
 export const LogsDocument = new TypedDocumentString(`
@@ -1864,6 +2029,15 @@ fragment Function on Function {
   status
   statusMessage
   revision
+  servingRevision
+  canary {
+    revision
+    percent
+    stepPercent
+    stepSeconds
+    maxErrorPercent
+    minCalls
+  }
   url
   public
   methods
@@ -1878,6 +2052,11 @@ fragment Deployment on Function {
   latestPackage {
     name
     buildStatus
+  }
+  revisions {
+    number
+    state
+    error
   }
 }`) as unknown as TypedDocumentString<CreateFunctionMutation, CreateFunctionMutationVariables>;
 export const UpdateFunctionDocument = new TypedDocumentString(`
@@ -1905,6 +2084,15 @@ fragment Function on Function {
   status
   statusMessage
   revision
+  servingRevision
+  canary {
+    revision
+    percent
+    stepPercent
+    stepSeconds
+    maxErrorPercent
+    minCalls
+  }
   url
   public
   methods
@@ -1919,6 +2107,11 @@ fragment Deployment on Function {
   latestPackage {
     name
     buildStatus
+  }
+  revisions {
+    number
+    state
+    error
   }
 }`) as unknown as TypedDocumentString<UpdateFunctionMutation, UpdateFunctionMutationVariables>;
 export const RollbackFunctionDocument = new TypedDocumentString(`
@@ -1946,11 +2139,98 @@ fragment Function on Function {
   status
   statusMessage
   revision
+  servingRevision
+  canary {
+    revision
+    percent
+    stepPercent
+    stepSeconds
+    maxErrorPercent
+    minCalls
+  }
   url
   public
   methods
   expiresAt
 }`) as unknown as TypedDocumentString<RollbackFunctionMutation, RollbackFunctionMutationVariables>;
+export const PromoteCanaryDocument = new TypedDocumentString(`
+    mutation PromoteCanary($input: PromoteCanaryInput!) {
+  promoteCanary(input: $input) {
+    function {
+      ...Function
+    }
+    userErrors {
+      ...Problem
+    }
+  }
+}
+    fragment Problem on UserError {
+  code
+  message
+}
+fragment Function on Function {
+  name
+  namespace {
+    name
+  }
+  language
+  entrypoint
+  status
+  statusMessage
+  revision
+  servingRevision
+  canary {
+    revision
+    percent
+    stepPercent
+    stepSeconds
+    maxErrorPercent
+    minCalls
+  }
+  url
+  public
+  methods
+  expiresAt
+}`) as unknown as TypedDocumentString<PromoteCanaryMutation, PromoteCanaryMutationVariables>;
+export const AbortCanaryDocument = new TypedDocumentString(`
+    mutation AbortCanary($input: AbortCanaryInput!) {
+  abortCanary(input: $input) {
+    function {
+      ...Function
+    }
+    userErrors {
+      ...Problem
+    }
+  }
+}
+    fragment Problem on UserError {
+  code
+  message
+}
+fragment Function on Function {
+  name
+  namespace {
+    name
+  }
+  language
+  entrypoint
+  status
+  statusMessage
+  revision
+  servingRevision
+  canary {
+    revision
+    percent
+    stepPercent
+    stepSeconds
+    maxErrorPercent
+    minCalls
+  }
+  url
+  public
+  methods
+  expiresAt
+}`) as unknown as TypedDocumentString<AbortCanaryMutation, AbortCanaryMutationVariables>;
 export const DeleteFunctionDocument = new TypedDocumentString(`
     mutation DeleteFunction($input: DeleteFunctionInput!) {
   deleteFunction(input: $input) {

@@ -1,0 +1,59 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import {
+  BuildLogDocument,
+  DeploymentDocument,
+  type DeploymentFragment,
+} from '../api/generated/operations.ts';
+import { found } from '../api/refusals.ts';
+import type { Client } from '../commands/client.ts';
+import { Failure } from '../failure.ts';
+import { dim } from '../terminal/text.ts';
+
+const pollMs = 100;
+
+/** Shows the build of what was just deployed, if it needs one. Resolves once it has been checked, or waits for room. */
+export async function awaitRollout(
+  client: Client,
+  deployed: DeploymentFragment,
+): Promise<DeploymentFragment> {
+  const { name, revision: number, latestPackage } = deployed;
+  const namespace = deployed.namespace.name;
+  const revisionIn = (fn: DeploymentFragment) => fn.revisions.find((revision) => revision.number === number);
+  if (latestPackage && revisionIn(deployed)?.state === 'BUILDING')
+    await showBuildLog(client, namespace, latestPackage.name);
+
+  for (let fn = deployed; ; await sleep(pollMs)) {
+    const revision = revisionIn(fn);
+    if (revision?.state === 'FAILED' && fn.revision === number) {
+      const hasBuilt = fn.latestPackage?.buildStatus !== 'FAILED';
+      throw new Failure(
+        'failed',
+        `${hasBuilt ? revision.error : `The build of ${name} failed.`}${whatServes(fn)}`,
+      );
+    }
+    if (fn.revision !== number)
+      throw new Failure('failed', `Revision ${fn.revision} has taken the place of this deployment.`);
+    const isUnderWay =
+      revision?.state === 'BUILDING' || (revision?.state === 'CHECKING' && fn.status === 'BUILDING');
+    if (!isUnderWay) return fn;
+    const answer = await client.api.query(DeploymentDocument, { namespace, name });
+    fn = found(answer.function, 'function', name, namespace);
+  }
+}
+
+function whatServes({ servingRevision }: DeploymentFragment): string {
+  return servingRevision === null ? '' : ' The previous revision keeps serving.';
+}
+
+async function showBuildLog({ api, out }: Client, namespace: string, name: string): Promise<void> {
+  const { subscribe } = await import('../api/socket.ts');
+  const print = (line: string): void => out.remark(dim(`  ${line}`));
+  let unfinished = '';
+  out.remark('Building...');
+  await subscribe(api, BuildLogDocument, { namespace, name }, ({ buildLog }) => {
+    const lines = (unfinished + buildLog.text).split(/\r*\n|\r(?=[^\r\n])/);
+    unfinished = lines.pop() ?? '';
+    lines.forEach(print);
+  });
+  if (unfinished) print(unfinished);
+}

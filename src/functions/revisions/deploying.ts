@@ -1,0 +1,110 @@
+// What an update asks of a function's code, and the patch that starts that.
+import { isDeepStrictEqual } from 'node:util';
+import type { Revision, RouteChange } from '../../cluster/annotations.ts';
+import type { FissionFunction } from '../../cluster/fission.ts';
+import type { NamespaceId } from '../../cluster/objects.ts';
+import { activeNumberOf, liveRolloutOf } from '../../cluster/revisions.ts';
+import type { VettedCode } from '../../code/code-input.ts';
+import { combinedPatch, type MergePatch } from '../../lib/merge-patch.ts';
+import { refusal } from '../../lib/refusal.ts';
+import type { LeftoverDeps } from '../changes/leftovers.ts';
+import { imageFields, imageIn, podSpecAfter } from '../container-image.ts';
+import type { FunctionUpdate } from '../function-input.ts';
+import { pendingRoutePatch, routeChangeIn } from '../routes/route-change.ts';
+import { usualRules } from './canary.ts';
+import { createPackage, holdsCode } from './package-writer.ts';
+import { failureOf, packageOf, revisionsOf, wantedRevision } from './revisions.ts';
+import type { RolloutDeps } from './rollout-step.ts';
+import { numberAfter, rolloutPatch, startingPatch } from './rollouts.ts';
+
+export type DeployDeps = LeftoverDeps & RolloutDeps;
+
+export interface Deploy {
+  readonly tenant: NamespaceId;
+  readonly fn: FissionFunction;
+  readonly changes: FunctionUpdate;
+  readonly code: VettedCode | undefined;
+  readonly author: string;
+}
+
+/** An entrypoint that is not given stays as it was last deployed. */
+export function entrypointAfter(
+  { caches }: DeployDeps,
+  fn: FissionFunction,
+  { entrypoint }: FunctionUpdate,
+): string {
+  return entrypoint?.trim() ?? wantedRevision(caches, fn)?.entrypoint ?? fn.spec.package.functionName ?? '';
+}
+
+/** Stores any new code. Resolves to the patch for the update's revision and its route. */
+export async function deployingPatch(deps: DeployDeps, deploy: Deploy): Promise<MergePatch<FissionFunction>> {
+  const { caches } = deps;
+  const { fn, changes } = deploy;
+  const [target, route, former] = [await targetOf(deps, deploy), routeChangeIn(changes), liveRolloutOf(fn)];
+  if (!target) {
+    if (changes.canary) throw refusal('INVALID', 'A canary needs new code, or a new image.', 'canary');
+    const overridden =
+      former?.route && route && rolloutPatch({ ...former, route: combinedPatch(former.route, route) });
+    return combinedPatch(overridden || {}, pendingRoutePatch(caches, fn, route));
+  }
+
+  const continued = former?.revision === target.number ? former : undefined;
+  const isNew = target.number !== activeNumberOf(fn);
+  const canary = changes.canary
+    ? { ...usualRules, ...changes.canary }
+    : deploy.code
+      ? undefined
+      : continued?.canary;
+  const starting = startingPatch(caches, fn, target, {
+    unchecked: changes.check === false || undefined,
+    canary: isNew && canary && changes.check !== false ? { ...canary, since: undefined } : undefined,
+    route: combinedPatch(continued?.route, route),
+  });
+  // New code that is meant to be private must never be on a public route, and closing one cannot wait.
+  const closing: RouteChange | undefined = route?.public === false ? { public: false } : undefined;
+  return combinedPatch(starting, pendingRoutePatch(caches, fn, closing));
+}
+
+/** The revision that the update wants checked and served, if it asks for one. */
+async function targetOf(deps: DeployDeps, deploy: Deploy): Promise<Revision | undefined> {
+  const { caches, clock } = deps;
+  const { tenant, fn, changes, code, author } = deploy;
+  const entrypoint = entrypointAfter(deps, fn, changes);
+  // A change that brings no code of its own must not bring back a revision that has failed.
+  const wanted = wantedRevision(caches, fn, liveRolloutOf);
+  const fresh = {
+    number: numberAfter(caches, fn),
+    entrypoint,
+    author,
+    at: new Date(clock.now()).toISOString(),
+  };
+  if (code) {
+    const same = reusable(deps, deploy).find(
+      (each) => each.entrypoint === entrypoint && holdsCode(packageOf(caches, fn, each), code),
+    );
+    return same ?? { ...fresh, package: (await createPackage(deps, tenant, fn, code)).metadata.name };
+  }
+  if (imageFields.some((field) => changes[field] !== undefined)) {
+    const { name } = fn.metadata;
+    const image = imageIn(
+      podSpecAfter(name, podSpecAfter(name, fn.spec.podspec, wanted?.image ?? {}), changes),
+    );
+    const same = reusable(deps, deploy).find((each) => isDeepStrictEqual(each.image, image));
+    if (!same) return { ...fresh, package: '', image };
+    // A form sends the image along with any setting, and must not disturb a rollout by that.
+    return same.number === wanted?.number && !changes.canary && changes.check === undefined
+      ? undefined
+      : same;
+  }
+  const isChanged = changes.entrypoint !== undefined && wanted?.entrypoint !== entrypoint;
+  return wanted && isChanged ? { ...wanted, entrypoint } : undefined;
+}
+
+/** The same code again makes no revision, unless the one that has it has failed: its stored code may be at fault. */
+function reusable({ caches, executor }: DeployDeps, { tenant, fn }: Deploy): Revision[] {
+  const active =
+    executor.servingRecordOf(tenant, fn).loadError === undefined ? activeNumberOf(fn) : undefined;
+  return revisionsOf(caches, fn).filter(
+    (each) => [liveRolloutOf(fn)?.revision, active].includes(each.number) && !failureOf(caches, fn, each),
+  );
+}

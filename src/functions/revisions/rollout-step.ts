@@ -1,0 +1,91 @@
+import { fitted } from '../../cluster/annotation-writer.ts';
+import { functionMarks, type Rollout } from '../../cluster/annotations.ts';
+import type { FissionFunction } from '../../cluster/fission.ts';
+import type { NamespaceId } from '../../cluster/objects.ts';
+import { isRunnable } from '../../cluster/packages.ts';
+import { activeNumberOf, liveRolloutOf } from '../../cluster/revisions.ts';
+import type { Executor } from '../../executor/index.ts';
+import { combinedPatch } from '../../lib/merge-patch.ts';
+import { quote, Refusal, refusal, type UserErrorCode } from '../../lib/refusal.ts';
+import type { QuotaDeps } from '../../tenants/quota-gate.ts';
+import { patchFunction, refreshed } from '../changes/writes.ts';
+import { checkRouteChange, pendingRoutePatch } from '../routes/route-change.ts';
+import { changesNothing, failingPatch, rolloutPatch, switchingPatch } from './rollouts.ts';
+
+export interface RolloutDeps extends QuotaDeps {
+  readonly executor: Pick<Executor, 'verdictOn' | 'servingRecordOf' | 'onChange'>;
+}
+
+/** What a rollout's caller hears. With no error it has taken over, or waits for something that takes long. */
+export interface Conclusion {
+  readonly error?: unknown;
+}
+
+/** A revision that was stored, and then did not take over. */
+export class RolloutFailure extends Refusal {}
+
+/** Takes the function's rollout as far as it can go now. Resolves to nothing while its check is running. */
+export async function advanceRollout(
+  deps: RolloutDeps,
+  tenant: NamespaceId,
+  fn: FissionFunction,
+  isAwaited: boolean,
+): Promise<Conclusion | undefined> {
+  const { cluster, caches, executor, clock } = deps;
+  const rollout = liveRolloutOf(fn);
+  if (!rollout) return {};
+  const subject = rollout.revision === activeNumberOf(fn) ? 'The function' : `Revision ${rollout.revision}`;
+  async function fail(code: UserErrorCode, message: string, failed: Rollout): Promise<Conclusion> {
+    await patchFunction(deps, fn, failingPatch(caches, fn, failed, message, isAwaited));
+    return { error: new RolloutFailure([{ code, message }]) };
+  }
+
+  const name = rollout.spec.package?.packageref.name;
+  if (name) {
+    const ref = { namespace: tenant.name, name };
+    const pkg = caches.packages.get(tenant.name, name) ?? (await refreshed(cluster, caches.packages, ref));
+    if (!pkg)
+      return fail('CONFLICT', `${subject} has lost its package ${quote(name)}. Deploy it again.`, rollout);
+    if (!isRunnable(pkg)) return {};
+  }
+
+  const verdict = rollout.unchecked ? ({ state: 'loaded' } as const) : executor.verdictOn(tenant, fn);
+  switch (verdict.state) {
+    case 'waiting':
+      return undefined;
+    case 'blocked':
+      return {};
+    case 'crowded out':
+      return fail('UNAVAILABLE', `${subject} got no instance to be checked on. ${verdict.message}`, rollout);
+    case 'failed': {
+      const message = `${subject} failed to load. ${verdict.message}`;
+      if (!changesNothing(fn, rollout)) return fail('INVALID', message, rollout);
+      // The code that serves is at fault, which is stored as it is when a call finds that out.
+      const failedSpecHash = executor.servingRecordOf(tenant, fn).specHash;
+      const marks = functionMarks.write({
+        rollout: null,
+        failedSpecHash,
+        lastError: fitted(verdict.message),
+      });
+      await patchFunction(deps, fn, { metadata: { annotations: marks } });
+      return { error: new RolloutFailure(refusal('INVALID', message).errors) };
+    }
+  }
+
+  const { canary, route } = rollout;
+  if (canary) {
+    const since = new Date(clock.now()).toISOString();
+    if (!canary.since)
+      await patchFunction(deps, fn, rolloutPatch({ ...rollout, canary: { ...canary, since } }));
+    return {};
+  }
+  try {
+    if (route) checkRouteChange(caches, fn, route);
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    return fail(error.code, `${subject} cannot have its route. ${error.message}`, rollout);
+  }
+  const switching = switchingPatch(caches, fn, rollout, executor.servingRecordOf(tenant, fn), clock.now());
+  await patchFunction(deps, fn, combinedPatch(switching, pendingRoutePatch(caches, fn, route)));
+  return {};
+}
