@@ -156,3 +156,26 @@ test('a listener that throws disturbs neither the cache nor later listeners', ()
   hear('ADDED', at('a/x#1', 1));
   expect([held(), heard]).toEqual([['a/x#1@1'], ['a/x#1@1']]);
 });
+
+test('an index follows every change, at a cost that does not grow with the other objects', () => {
+  const { cache, hear } = setUp();
+  let asked = 0;
+  const byTeam = ({ metadata }: Secret) => {
+    asked++;
+    return metadata.labels?.teams.split('.') ?? [];
+  };
+  const of = (team: string) => cache.find('a', byTeam, team).map(brief).sort();
+  for (let count = 1; count <= 100; count++) hear('ADDED', at(`a/idle${count}#1`, count));
+  hear('ADDED', at('a/x#1', 101, { teams: 'red.blue' }));
+  hear('ADDED', at('b/x#1', 102, { teams: 'red' }));
+  expect(of('red')).toEqual(['a/x#1@101']);
+
+  asked = 0;
+  hear('ADDED', at('a/y#1', 103, { teams: 'red' }));
+  hear('MODIFIED', at('a/x#1', 104, { teams: 'red.green' }));
+  expect(['red', 'blue', 'green'].map(of)).toEqual([['a/x#1@104', 'a/y#1@103'], [], ['a/x#1@104']]);
+  hear('ADDED', at('a/x#2', 105));
+  hear('DELETED', at('a/y#1', 106));
+  expect([of('red'), cache.has('a', byTeam, 'green')]).toEqual([[], false]);
+  expect(asked).toBeLessThan(10);
+});

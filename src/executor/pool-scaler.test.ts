@@ -78,3 +78,27 @@ test("at its tenant's limit on instances, a call waits for one that the function
   lease.release();
   expect(second.lease.address).toEqual(lease.address);
 });
+
+test('a minimum runs with no call, is replaced when it dies, and is let go when it is lowered', async () => {
+  const { clock, call, change, inFlight } = await startExecutor({ idletimeout: 1, retainPods: 2 });
+  await expect.poll(inFlight).toEqual([0, 0]);
+  call().lease.release('broken');
+  await expect.poll(inFlight).toEqual([0, 0]);
+  await change({ spec: { retainPods: 0 } });
+  await clock.advance(1500);
+  expect(inFlight()).toEqual([]);
+});
+
+test('a lower maximum drains the busy instances beyond it, and a higher one takes them back', async () => {
+  const { call, calls, change, inFlight, running } = await startExecutor({ requestsPerPod: 2 });
+  const leases = await Promise.all(calls(6).map(leaseOf));
+  await change({ spec: { concurrency: 1 } });
+  for (const index of [2, 4]) leases[index].release();
+  const waiting = call();
+  expect([waiting.state, inFlight()]).toEqual(['waiting', [2, 1, 1]]);
+
+  await change({ spec: { concurrency: 2 } });
+  expect([waiting.state, inFlight()]).toEqual(['granted', [2, 2, 1]]);
+  leases[5].release();
+  expect(running()).toHaveLength(2);
+});

@@ -48,3 +48,16 @@ test('calls to a service whose code fails to load are refused with the cause', a
   await expect.poll(() => waiting.state).toBe('load-failed');
   expect(call()).toMatchObject({ error: { message: expect.stringContaining('no database') } });
 });
+
+test('an instance is held to the number of calls that the API was given, and to no other', async () => {
+  const { calls, change, inFlight } = await startExecutor({ ...service({}), requestsPerPod: 1 });
+  await change({ metadata: { annotations: { 'tenantry.io/held-requests': '1' } } });
+  await expect.poll(inFlight).toEqual([0]);
+  const [first, second] = calls(4);
+  expect(inFlight()).toEqual([1]);
+  first.lease.release();
+  expect([second.state, inFlight()]).toEqual(['granted', [1]]);
+
+  await change({ spec: { requestsPerPod: 2 } });
+  expect(inFlight()).toEqual([3]);
+});

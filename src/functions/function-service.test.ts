@@ -6,11 +6,12 @@ import { namesIn } from '../../test/support/stored.ts';
 import { startUnitBackend } from '../../test/support/unit-backend.ts';
 import { ClusterError } from '../cluster/index.ts';
 import { kinds } from '../cluster/kinds.ts';
+import { Executor } from '../executor/index.ts';
 import { KeyedLock } from '../lib/keyed-lock.ts';
 import { Spool } from '../storage/spool.ts';
+import { Reconciler } from './changes/reconciler.ts';
+import { Turns } from './changes/turns.ts';
 import { FunctionService } from './function-service.ts';
-import { housekeeping } from './housekeeping.ts';
-import { RevisionService } from './revisions/revision-service.ts';
 
 const whole = ['nodejs-env', 'f-pkg', 'f', 'f-route'];
 const codeOf = (outcome: Promise<unknown>) =>
@@ -19,8 +20,8 @@ const codeOf = (outcome: Promise<unknown>) =>
     (error) => error.code ?? error.reason,
   );
 
-/** The service and its housekeeping, with one tenant. No term has begun. */
-async function startService() {
+/** The service and its reconciler, with one tenant. No term has begun. */
+async function startService({ lateWritesMs = 0 } = {}) {
   const backend = await startUnitBackend();
   const { basics, config, clock, cluster, caches, archives } = backend;
   const tenant = await backend.newTenant('acme');
@@ -29,9 +30,13 @@ async function startService() {
   manager.observe(tenant.name, facts(tenant.uid));
   await expect.poll(() => records.get(tenant.name).phase).toBe('ACTIVE');
 
-  const stores = { cluster, caches, records, archives };
+  const { instances } = backend.workloads;
   const deps = {
-    ...stores,
+    cluster,
+    caches,
+    records,
+    archives,
+    executor: new Executor(basics, { cluster, caches, instances, sharing: undefined, limits: config }),
     clock,
     locks: new KeyedLock(),
     spool: new Spool(backend.dataDir.spoolPath),
@@ -39,19 +44,32 @@ async function startService() {
     languages: backend.workloads.languages,
     poolSize: 1,
   };
-  const functions = new FunctionService(basics.log, deps);
-  const keeper = housekeeping(basics, { ...stores, functions, revisions: new RevisionService(deps) });
+  const feed = { holdingBack: (_namespace, _name, change) => change() };
+  const reconciler = new Reconciler(basics, { ...deps, feed, lateWritesMs });
+  const functions = new FunctionService({ ...deps, reconciler, turns: new Turns(clock) });
   return {
     clock,
     functions,
     tenant,
     locks: deps.locks,
-    lead: () => backend.lead(keeper),
+    lead: () => backend.lead(reconciler),
     create: (more = {}) =>
       functions.create(tenant, { name: 'f', language: 'nodejs', code: answering('1'), ...more }, 'ann'),
     update: (changes: object) => functions.update(tenant, 'f', changes, 'ann'),
     stored: () => namesIn({ cluster }, tenant.name),
     suspend: () => manager.observe(tenant.name, facts(tenant.uid, { settings: { suspended: true } })),
+    /** Makes the next create of a Function time out, and returns a way to let it land after all. */
+    delayCreate(): () => Promise<unknown> {
+      const real = cluster.create.bind(cluster);
+      let land: () => Promise<unknown>;
+      const fault = vi.spyOn(cluster, 'create').mockImplementation((kind, draft) => {
+        if (kind !== kinds.function) return real(kind, draft);
+        fault.mockRestore();
+        land = () => real(kind, draft);
+        return Promise.reject(new ClusterError('Unavailable', 'no answer'));
+      });
+      return () => land();
+    },
     /** Makes the store fail each such write, and returns a way to mend it. */
     fail(method: 'create' | 'delete', kind?: unknown): () => void {
       const real = cluster[method].bind(cluster);
@@ -141,7 +159,7 @@ describe('what a create leaves when the store fails', () => {
     fail('create', kinds.function);
     const mend = fail('delete');
     expect(await codeOf(create())).toBe('Unavailable');
-    expect(await stored()).toEqual(['nodejs-env', 'f-pkg', 'f-route']);
+    expect(await stored()).toEqual(['nodejs-env', 'f-pkg']);
     return mend;
   }
 
@@ -163,5 +181,32 @@ describe('what a create leaves when the store fails', () => {
     mend();
     service.lead();
     await expect.poll(service.stored).toEqual([]);
+  });
+});
+
+describe('a create that got no answer', () => {
+  async function timedOut() {
+    const service = await startService({ lateWritesMs: 60_000 });
+    service.lead();
+    const land = service.delayCreate();
+    expect(await codeOf(service.create())).toBe('Unavailable');
+    return { ...service, land };
+  }
+
+  test('is finished if it lands late', async () => {
+    const { clock, land, stored } = await timedOut();
+    await clock.advance(59_000);
+    await land();
+    await clock.advance(600_000);
+    await expect.poll(stored).toEqual(whole);
+  });
+
+  test('is removed if it lands even after its code was collected, and can then be made again', async () => {
+    const { clock, land, stored, create } = await timedOut();
+    await clock.advance(60_000);
+    await expect.poll(stored).toEqual([]);
+    await land();
+    await expect.poll(stored).toEqual([]);
+    expect(await codeOf(create())).toBe('OK');
   });
 });

@@ -13,23 +13,28 @@ import { builtRelease, release } from './kit/release.ts';
 import { type Bench, compare, interleaved, timed } from './kit/report.ts';
 import { adminToken, namesOf, startServer, until } from './kit/server.ts';
 
+/** Two servers of one version differ by a tenth, as the compiler happens to treat each. So there are several. */
+export async function warmCallBesideRelease({ quick }: Bench) {
+  const mains = ['dist/main.js', builtRelease()];
+  const samples = mains.map((): number[] => []);
+  for (let pair = 0; pair < (quick ? 1 : 10); pair++) {
+    const servers = await Promise.all(mains.map((main) => serving({}, { main })));
+    // A round is longer than the time between two batches, so each has its share of them.
+    const calls = servers.map(({ program, router }) => cpuPerCall(program, router, 8000));
+    await interleaved(quick ? 1 : 4, ...calls);
+    for (const [side, rounds] of (await interleaved(quick ? 2 : 6, ...calls)).entries())
+      samples[side].push(...rounds);
+    for (const { program } of servers) await program.stop();
+  }
+  compare('A warm call, server CPU', 'µs', samples, release.version, 1.05);
+}
+
 export async function besideRelease({ quick }: Bench) {
   const versions = ['dist/main.js', builtRelease()].map((main) => ({
     main,
     settings: { TENANTRY_DATA_DIR: scratchFolder() },
   }));
   const servers = await Promise.all(versions.map(({ main, settings }) => serving(settings, { main })));
-  // A round is longer than the time between two batches, so each has its share of them.
-  const calls = servers.map(({ program, router }) => cpuPerCall(program, router, 10_000));
-  await interleaved(quick ? 1 : 5, ...calls);
-  compare(
-    'A warm call, server CPU',
-    'µs',
-    await interleaved(quick ? 3 : 40, ...calls),
-    release.version,
-    1.05,
-  );
-
   let onboarded = 0;
   const onboardings = servers.map(
     ({ api }) =>

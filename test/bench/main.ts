@@ -3,12 +3,12 @@ import { spawnSync } from 'node:child_process';
 import { cpus } from 'node:os';
 import { fanOut, fanOutToTenants, listQuery } from './api.ts';
 import { callsUnderLoad, coldStart, manyRoutes, warmCall } from './calls.ts';
-import { besideRelease, historyPages } from './history.ts';
+import { besideRelease, historyPages, warmCallBesideRelease } from './history.ts';
 import { cleanUp } from './kit/programs.ts';
 import { builtRelease } from './kit/release.ts';
 import { tableHead } from './kit/report.ts';
 import { labelBesideRelease, onboardingOnKubernetes, podColdStart } from './kubernetes.ts';
-import { manyTenants, memory } from './scale.ts';
+import { manyFunctions, manyTenants, memory } from './scale.ts';
 
 const onOneMachine = {
   warmCall,
@@ -19,7 +19,9 @@ const onOneMachine = {
   fanOut,
   fanOutToTenants,
   manyTenants,
+  manyFunctions,
   memory,
+  warmCallBesideRelease,
   besideRelease,
   historyPages,
 };

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { cpuPerQuery, eventsQuery, pageQuery } from './api.ts';
 import { type Bench, bound, compare, interleaved, repeated } from './kit/report.ts';
-import { namesOf, startServer, subscribe } from './kit/server.ts';
+import { hello, namesOf, startServer, subscribe } from './kit/server.ts';
 
 export async function manyTenants({ quick }: Bench) {
   const [many, few] = quick ? [1000, 100] : [10_000, 1000];
@@ -27,6 +27,44 @@ export async function manyTenants({ quick }: Bench) {
     const sides = servers.map(({ program, api }) => cpuPerQuery(program, api, query, quick ? 300 : 1000));
     await interleaved(2, ...sides);
     compare(`${name} ${at}`, 'µs', await interleaved(quick ? 3 : 5, ...sides), beside, 1.3);
+  }
+}
+
+export async function manyFunctions({ quick }: Bench) {
+  const [many, few] = quick ? [500, 10] : [5000, 100];
+  const quota = ['functions', 'packages', 'httptriggers'].map((kind) => ({
+    resource: `count/${kind}.fission.io`,
+    limit: '20000',
+  }));
+  // One server has both tenants, so that both sides run the same compiled code on the same heap.
+  const { api, program } = await startServer();
+  const tenants = Object.entries({ many, few });
+  for (const [name, count] of tenants) {
+    await api.change('onboardTenant', { name, quota, wait: true });
+    await repeated(count, 8, (index) => api.deploy(name, `f-${index}`));
+  }
+
+  const batch = 5;
+  const changes = {
+    'A create': (fn) => api.deploy(fn.namespace, fn.name),
+    'An update of code': (fn) => api.change('updateFunction', { ...fn, code: `${hello}//` }),
+    'A delete': (fn) => api.change('deleteFunction', fn),
+  };
+  const sides = tenants.map(([namespace]) => async () => {
+    const costs = [];
+    for (const change of Object.values(changes))
+      costs.push(
+        (await program.cpuOf(() =>
+          repeated(batch, 1, (index) => change({ namespace, name: `new-${index}` })),
+        )) / batch,
+      );
+    return costs;
+  });
+  await interleaved(2, ...sides);
+  const rounds = await interleaved(quick ? 4 : 20, ...sides);
+  for (const [index, name] of Object.keys(changes).entries()) {
+    const samples = rounds.map((side) => side.map((costs) => costs[index]));
+    compare(`${name} among ${many.toLocaleString('en')} functions, CPU`, 'µs', samples, `among ${few}`, 1.5);
   }
 }
 

@@ -5,7 +5,6 @@ import { answering, call } from '../support/api.ts';
 import { uniqueName } from '../support/backend.ts';
 import { RawTenant } from '../support/fission.ts';
 import { sharedServer } from '../support/server.ts';
-import { withoutWarmPods } from '../support/tenants.ts';
 
 const server = sharedServer();
 const namespace = uniqueName('revisions');
@@ -92,7 +91,6 @@ test('of two updates that expect the same revision, one gets CONFLICT and leaves
 test('history gives way where the package quota needs the room, for an update or another function', async () => {
   const tight = uniqueName('tight');
   await server.admin.onboard(tight, { quota: [{ resource: 'count/packages.fission.io', limit: '3' }] });
-  await withoutWarmPods(server, tight);
   await server.admin.deploy({ namespace: tight, name: 'a', code: version(1) });
   for (const number of [2, 3, 4]) await update('a', { namespace: tight, code: version(number) });
   expect(await numbers('a', tight)).toEqual([4, 3, 2]);

@@ -2,7 +2,6 @@ import { randomUUID } from 'node:crypto';
 import { mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, describe, expect, test, vi } from 'vitest';
-import { httpTriggerMarks } from '../../src/cluster/annotations.ts';
 import { ClusterError } from '../../src/cluster/index.ts';
 import { kinds } from '../../src/cluster/kinds.ts';
 import { madeFor, triggerName } from '../../src/functions/function-objects.ts';
@@ -10,7 +9,6 @@ import { buildCachesIn } from '../../src/workloads/processes/process-builds.ts';
 import * as op from '../generated/operations.ts';
 import { answering, call } from '../support/api.ts';
 import { uniqueName } from '../support/backend.ts';
-import { settle } from '../support/fake-clock.ts';
 import * as fission from '../support/fission.ts';
 import { sharedServer } from '../support/server.ts';
 import { archiveFiles, namesIn } from '../support/stored.ts';
@@ -47,17 +45,14 @@ test('code of 256 KB or more lives in the archive store for as long as its funct
   expect(archiveFiles(server)).toEqual([]);
 });
 
-test("a new function's trigger reports no problem while the Function is being written", async () => {
+test('a new function is first shown to subscribers with its route', async () => {
   const fn = await newFunction();
-  const { cluster } = server.app.controlPlane;
-  const create = cluster.create.bind(cluster);
-  vi.spyOn(cluster, 'create').mockImplementation(async (kind, ...rest) => {
-    if (kind === kinds.function) await settle();
-    return create(kind, ...rest);
-  });
-  const patch = vi.spyOn(cluster, 'patch');
-  await server.admin.deploy({ ...fn, code: answering('1') });
-  expect(patch.mock.calls.filter(([kind]) => kind === kinds.httpTrigger)).toEqual([]);
+  const events = server.admin.subscribe(op.FunctionEventsDocument, fn);
+  await events.until(({ kind }) => kind === 'SYNCED');
+  const { url } = await server.admin.deploy({ ...fn, code: answering('1') });
+  await server.admin.change(op.DeleteFunctionDocument, fn);
+  await events.until(({ kind }) => kind === 'DELETED');
+  expect(events.events.slice(1)).toMatchObject([{ kind: 'CREATED', function: { url } }, { kind: 'DELETED' }]);
 });
 
 test('a function whose archive is lost says so', async () => {
@@ -70,6 +65,9 @@ test('a function whose archive is lost says so', async () => {
     statusMessage: 'The code is missing from the archive store. Deploy it again.',
     code: null,
   });
+  await server.admin.change(op.UpdateFunctionDocument, { ...fn, code: sized('lost', 300_000) });
+  expect(await call(url)).toEqual({ status: 200, body: 'lost' });
+  await server.admin.change(op.DeleteFunctionDocument, fn);
 });
 
 test.each([
@@ -116,8 +114,7 @@ function failWrites(method: 'create' | 'patch' | 'delete', kind?: unknown, passe
 
 describe.each([
   ['package', kinds.package, 1],
-  ['trigger', kinds.httpTrigger, 2],
-  ['function', kinds.function, 3],
+  ['function', kinds.function, 2],
 ])('a create that is cut short before its %s', (_step, kind, leftovers) => {
   async function cutShort(crash: boolean) {
     const fn = await newFunction();
@@ -167,7 +164,7 @@ test("clearing away a package spares the route of a function whose name is no la
   expect(await namesIn(server, fn.namespace)).toEqual([fn.name, triggerName(fn.name)]);
 });
 
-test('an update that fails at its last step leaves the old code on the old route', async () => {
+test('an update whose write fails leaves the old code on the old route', async () => {
   const fn = await newFunction();
   const before = await server.admin.deploy({ ...fn, code: answering("'old'") });
   failWrites('patch', kinds.function);
@@ -178,13 +175,7 @@ test('an update that fails at its last step leaves the old code on the old route
 
   expect(await server.admin.fn(fn.namespace, fn.name)).toMatchObject(before);
   expect(await call(before.url)).toEqual({ status: 200, body: 'old' });
-
-  // The new code stays for as long as the write that names it could still land.
-  expect(archiveFiles(server)).toHaveLength(1);
-  vi.restoreAllMocks();
-  await expect
-    .poll(async () => [await namesIn(server, fn.namespace), archiveFiles(server)])
-    .toEqual([whole, []]);
+  expect([await namesIn(server, fn.namespace), archiveFiles(server)]).toEqual([whole, []]);
 });
 
 test('an update of a function that may not be written leaves nothing behind', async () => {
@@ -202,22 +193,52 @@ describe.each([
   ['once the store is back', async () => void vi.restoreAllMocks()],
   ['at the next start', () => server.restart()],
 ])('%s', (_when, recover) => {
-  test('the route of an update that could neither be finished nor undone is put back', async () => {
+  test('a create that has its Function gets its route', async () => {
     const fn = await newFunction();
-    const before = await server.admin.deploy({ ...fn, public: false, code: answering("'old'") });
+    failWrites('create', kinds.httpTrigger);
+    const input = { ...fn, language: 'NODEJS' as const, public: true, code: answering('1') };
+    expect(await server.admin.refusals(op.CreateFunctionDocument, input)).toMatchObject([
+      { code: 'UNAVAILABLE', message: expect.stringMatching(/^The change is stored, and will be finished/) },
+    ]);
+    await recover();
+    await expect
+      .poll(() => call(`${server.routerUrl}/${fn.namespace}/f`))
+      .toEqual({ status: 200, body: '1' });
+  });
+
+  test('an update that has switched its code gets its route, and not before', async () => {
+    const fn = await newFunction();
+    await server.admin.deploy({ ...fn, public: false, code: answering("'old'") });
+    failWrites('patch', kinds.httpTrigger);
     const changes = { ...fn, code: answering("'new'"), route: '/moved', public: true };
-    await comesToRest(server, fn.namespace);
-    failWrites(
-      'patch',
-      undefined,
-      (_ref, patch) => patch.metadata?.annotations?.[httpTriggerMarks.fields.provisional.key],
-    );
-    await server.admin.refusals(op.UpdateFunctionDocument, changes);
-    expect(await server.admin.fn(fn.namespace, fn.name)).toMatchObject({ public: true });
+    expect(await server.admin.refusals(op.UpdateFunctionDocument, changes)).toMatchObject([
+      { code: 'UNAVAILABLE' },
+    ]);
+    expect(await server.admin.fn(fn.namespace, fn.name)).toMatchObject({ public: false });
 
     await recover();
-    await expect.poll(() => server.admin.fn(fn.namespace, fn.name)).toMatchObject(before);
-    await expect.poll(() => namesIn(server, fn.namespace)).toEqual(whole);
+    await expect
+      .poll(() => call(`${server.routerUrl}/${fn.namespace}/moved`))
+      .toEqual({ status: 200, body: 'new' });
+  });
+
+  test('code that is meant to be private takes over only once its route is closed', async () => {
+    const fn = await newFunction();
+    const { url } = await server.admin.deploy({ ...fn, code: answering("'old'") });
+    failWrites('patch', kinds.httpTrigger);
+    await server.admin.refusals(op.UpdateFunctionDocument, {
+      ...fn,
+      code: answering("'secret'"),
+      public: false,
+      check: false,
+    });
+    expect(await call(url)).toEqual({ status: 200, body: 'old' });
+
+    await recover();
+    await expect
+      .poll(async () => (await server.admin.send(op.RevisionsDocument, fn)).servingRevision)
+      .toBe(2);
+    expect((await call(url)).status).toBe(404);
   });
 
   test('a deletion that has taken a trigger is finished', async () => {
@@ -228,6 +249,7 @@ describe.each([
       name: 'alias',
       functions: [{ name: 'f' }],
     });
+    await comesToRest(server, fn.namespace);
     failWrites('delete', undefined, ({ name }) => name === 'alias');
     await server.admin.refusals(op.DeleteFunctionDocument, fn);
     expect(await namesIn(server, fn.namespace)).toEqual(whole);

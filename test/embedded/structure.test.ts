@@ -7,11 +7,8 @@ import { openBackend } from '../../src/server/backends/backend.ts';
 import { assembleControlPlane } from '../../src/server/control-plane.ts';
 import { readConfig } from '../../src/settings/index.ts';
 import { DataDirectory } from '../../src/storage/data-directory.ts';
-import { answering, call } from '../support/api.ts';
 import { baseSettings } from '../support/backend.ts';
-import { FakeClock, fakeBasics, settle } from '../support/fake-clock.ts';
-import { publishProvisionally } from '../support/half-done.ts';
-import { startServer } from '../support/server.ts';
+import { fakeBasics, settle } from '../support/fake-clock.ts';
 
 test('every folder has its place among the layers, and only two files are in none', () => {
   expect(readdirSync('src').sort()).toEqual([...layers.flat(), 'index.ts', 'main.ts'].sort());
@@ -47,17 +44,4 @@ test('assembling the control plane sets no timer and starts no process', async (
   expect(processes()).toBe(before);
   await settle();
   expect(basics.clock.pendingTimers).toBe(0);
-});
-
-test("a former leader's provisional route is undone even if it is seen only after the term began", async () => {
-  const clock = new FakeClock();
-  const server = await startServer({ clock });
-  await server.admin.onboard('acme');
-  await server.admin.deploy({ namespace: 'acme', name: 'f', code: answering('"secret"'), public: false });
-  const status = async () => (await call(`${server.routerUrl}/acme/f`, { method: 'PUT' })).status;
-
-  await publishProvisionally(server.cluster, 'acme', 'f');
-  expect(await status()).toBe(405);
-  await clock.advance(5000);
-  await expect.poll(status).toBe(404);
 });

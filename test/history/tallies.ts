@@ -25,6 +25,7 @@ function countingOn({ basics, history, clock, signal }: Opened) {
       const usual = {
         method: 'GET',
         requestId: 'r',
+        revision: 1,
         status: 200,
         latencyMs: 3,
         usage: { calls: 1, executionMs: 2, bytesSent: 5 },

@@ -20,19 +20,17 @@ async function startWithFunction() {
   return { admin: server.admin, proxy, fn, cluster: await openKubernetes() };
 }
 
-test('an update that was given up and undone cannot land afterwards', async () => {
+test('an update that lands after it was given up is carried out', async () => {
   const { admin, proxy, fn, cluster } = await startWithFunction();
-  const before = await cluster.get(kinds.function, fn);
   const deliver = proxy.delay(patchesFunction);
-  expect(await admin.refusals(op.UpdateFunctionDocument, { ...fn, code: code('late') })).toMatchObject([
-    { code: 'UNAVAILABLE' },
-  ]);
-  const packages = async () => (await cluster.list(kinds.package, { namespace: fn.namespace })).items;
-  await expect.poll(packages).toMatchObject([{ metadata: { name: 'f-pkg' } }]);
+  const late = { ...fn, code: code('late'), check: false, route: '/late' };
+  expect(await admin.refusals(op.UpdateFunctionDocument, late)).toMatchObject([{ code: 'UNAVAILABLE' }]);
+  expect((await cluster.list(kinds.package, { namespace: fn.namespace })).items).toHaveLength(2);
 
-  const status = await deliver();
-  expect((await cluster.get(kinds.function, fn)).spec).toEqual(before.spec);
-  expect(status).toBe(409);
+  expect(await deliver()).toBe(200);
+  await expect
+    .poll(() => admin.fn(fn.namespace, fn.name))
+    .toMatchObject({ status: 'READY', code: code('late'), route: `/${fn.namespace}/late` });
 });
 
 test('an update that was given up cannot overwrite a later one', async () => {
@@ -45,20 +43,16 @@ test('an update that was given up cannot overwrite a later one', async () => {
   expect(await deliver()).toBe(409);
 });
 
-test('a create that lands after it was undone leaves a failed function, which can be made again', async () => {
-  const { admin, proxy, fn, cluster } = await startWithFunction();
-  const late = { ...fn, name: 'late' };
-  const input = { ...late, language: 'NODEJS' as const, code: code('late') };
+test('a create that lands after it was given up makes a whole function', async () => {
+  const { admin, proxy, fn } = await startWithFunction();
+  const input = { ...fn, name: 'late', language: 'NODEJS' as const, code: code('late') };
   const deliver = proxy.delay(({ method, path }) => method === 'POST' && path.endsWith('/functions'));
   expect(await admin.refusals(op.CreateFunctionDocument, input)).toMatchObject([{ code: 'UNAVAILABLE' }]);
-  await expect.poll(() => cluster.get(kinds.package, { ...fn, name: 'late-pkg' })).toBeUndefined();
 
   expect(await deliver()).toBe(201);
   await expect
     .poll(() => admin.fn(fn.namespace, 'late'))
-    .toMatchObject({ status: 'FAILED', statusMessage: expect.stringContaining('late-pkg') });
-  await admin.change(op.DeleteFunctionDocument, late);
-  expect(await admin.refusals(op.CreateFunctionDocument, input)).toEqual([]);
+    .toMatchObject({ status: 'READY', code: code('late'), route: `/${fn.namespace}/late` });
 });
 
 test('an update goes through though someone has changed the function, unseen by the server', async () => {

@@ -60,6 +60,7 @@ export async function startExecutor(spec: object, { settings = {}, code = identi
     /** What the backend runs, whatever the executor believes. */
     running: () => instances.in(tenant.name),
     setCode: (text: string) => cluster.patch(kinds.package, ref, { spec: pkg(tenant.name, 'f', text).spec }),
+    change: (patch: object) => cluster.patch(kinds.function, ref, patch),
     deleteFunction: () => cluster.delete(kinds.function, metadata),
   };
 }
