@@ -36,3 +36,7 @@ export function buildStatusOf(pkg: Package): BuildStatus {
 export function isBuilding(pkg: Package): boolean {
   return ['pending', 'running'].includes(buildStatusOf(pkg));
 }
+
+/** Whether its first build has yet to end. */
+export const isUnbuilt = (pkg: Package | undefined): boolean =>
+  pkg !== undefined && isBuilding(pkg) && !isRunnable(pkg);

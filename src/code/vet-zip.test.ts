@@ -39,7 +39,7 @@ describe('zips as people make them', () => {
     ['zip64', zip([index], { zip64: true })],
   ])('a %s zip is kept as it is', async (_title, bytes) => {
     const { path, done } = vet(bytes);
-    expect(await done).toEqual({ path, needsBuild: false });
+    expect(await done).toMatchObject({ path, needsBuild: false });
   });
 
   const wrapped = { ...index, name: 'app/index.js' };

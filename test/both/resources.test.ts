@@ -210,6 +210,7 @@ test('functionEvents tells each change once, resumes from a cursor, and shows a 
     ...selector,
     timeoutSeconds: 7,
     code: 'throw new Error("no")',
+    check: false,
   });
   expect((await seen('UPDATED')).function.timeoutSeconds).toBe(7);
   await call(url);

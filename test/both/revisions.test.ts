@@ -67,7 +67,7 @@ test('a rollback brings back the code and its entrypoint at the next call, and n
   await rollback('back', { revision: 2 });
   expect((await call(url)).body).toBe('two');
   await rollback('back');
-  await update('back', { code: exporting('one') });
+  await update('back', { code: `${exporting('one')};` });
   expect(await numbers('back')).toEqual([3, 2, 1]);
 });
 

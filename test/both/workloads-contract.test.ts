@@ -174,7 +174,8 @@ test('an instance that dies leaves the list, and the change is reported', async 
 
 test('a service has its replicas, replaces one that is discarded, and goes to zero', async () => {
   const target = await deployable(identifying('s'), strategy('newdeploy', { MaxScale: 2 }));
-  await setPlan({ services: [{ deployable: target, replicas: 2, idle: false }] });
+  const service = { deployable: target, maxReplicas: 2, draining: [] };
+  await setPlan({ services: [{ ...service, replicas: 2, idle: false }] });
   await expect.poll(() => listed(target)).toHaveLength(2);
   const [discarded] = listed(target);
   expect(await ask(discarded)).toMatch(/^s/);
@@ -183,7 +184,7 @@ test('a service has its replicas, replaces one that is discarded, and goes to ze
   await expect.poll(() => listed(target)).toHaveLength(2);
   expect(listed(target)).not.toContainEqual(discarded);
 
-  await setPlan({ services: [{ deployable: target, replicas: 0, idle: true }] });
+  await setPlan({ services: [{ ...service, replicas: 0, idle: true }] });
   await expect.poll(() => listed(target)).toEqual([]);
 });
 

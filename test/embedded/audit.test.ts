@@ -2,7 +2,7 @@
 import { expect, test } from 'vitest';
 import { namespaceOfLogin } from '../../src/tenants/logins.ts';
 import * as op from '../generated/operations.ts';
-import { type Api, call } from '../support/api.ts';
+import { type Api, answering, call } from '../support/api.ts';
 import { uniqueName } from '../support/backend.ts';
 import { rowsIn } from '../support/history.ts';
 import { printing } from '../support/printing.ts';
@@ -79,7 +79,7 @@ test('an entry has no code or secret, through either API, and a call has no entr
   await api.change(op.InvokeFunctionDocument, { name: 'f', body: 'hush' });
   const [headers, body] = [
     { ...api.headers, 'content-type': 'application/json' },
-    JSON.stringify({ code: '"hush"' }),
+    JSON.stringify({ code: answering('"hush"') }),
   ];
   expect(
     (await call(`${api.url}/console/api/functions/f/code`, { method: 'PUT', headers, body })).status,

@@ -49,10 +49,13 @@ test('a new function is first shown to subscribers with its route', async () => 
   const fn = await newFunction();
   const events = server.admin.subscribe(op.FunctionEventsDocument, fn);
   await events.until(({ kind }) => kind === 'SYNCED');
-  const { url } = await server.admin.deploy({ ...fn, code: answering('1') });
+  const { route } = await server.admin.deploy({ ...fn, code: answering('1') });
   await server.admin.change(op.DeleteFunctionDocument, fn);
   await events.until(({ kind }) => kind === 'DELETED');
-  expect(events.events.slice(1)).toMatchObject([{ kind: 'CREATED', function: { url } }, { kind: 'DELETED' }]);
+  expect(events.events.slice(1)).toMatchObject([
+    { kind: 'CREATED', function: { route } },
+    { kind: 'DELETED' },
+  ]);
 });
 
 test('a function whose archive is lost says so', async () => {

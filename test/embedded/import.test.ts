@@ -309,7 +309,7 @@ test('an old revision with a mistyped entrypoint does not keep a tenant from mov
   const archiveBase64 = zip({ 'index.js': answering("'a'") }).toString('base64');
   await server.admin.onboard(fn.namespace);
   await server.admin.deploy({ ...fn, code: undefined, archiveBase64 });
-  await server.admin.change(op.UpdateFunctionDocument, { ...fn, entrypoint: 'typo.handler' });
+  await server.admin.change(op.UpdateFunctionDocument, { ...fn, entrypoint: 'typo.handler', check: false });
   await server.admin.change(op.UpdateFunctionDocument, { ...fn, entrypoint: '', archiveBase64 });
   expect(await imported('slip-moved', await exported(fn.namespace))).toMatchObject({ status: 200 });
 });

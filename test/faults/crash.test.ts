@@ -3,54 +3,31 @@ import { once } from 'node:events';
 import { readdirSync, readFileSync, rmSync, watch, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
-import { isDeepStrictEqual } from 'node:util';
 import { expect, test } from 'vitest';
 import { findProgram } from '../../src/workloads/processes/programs.ts';
 import { call } from '../support/api.ts';
-import { baseSettings, temporaryDirectory, uniqueName } from '../support/backend.ts';
+import { baseSettings, temporaryDirectory } from '../support/backend.ts';
 import { type BuiltServer, type Run, runNode, whenReady } from '../support/built-server.ts';
 import { suiteNeeding } from '../support/needs.ts';
-import { inline, type Operation, operations } from './support/operations.ts';
-import { seed, seededRandom, sized } from './support/plan.ts';
-import { processesUsing, storedObjects, storedOf, strayFiles } from './support/remains.ts';
-import { restingStateOf, stateOf, type TenantState } from './support/tenant-state.ts';
+import {
+  dealt,
+  expectWholeAndRepeatable,
+  killDuring,
+  type Profile,
+  prepare,
+  purge,
+  random,
+  rehearse,
+} from './support/kills.ts';
+import { inline, operations } from './support/operations.ts';
+import { seed, sized } from './support/plan.ts';
+import { processesUsing, strayFiles } from './support/remains.ts';
 
 const kills = sized(100, 3);
 /** How many operations each kill may hit. The kill is timed for the first of them. */
 const atOnce = 4;
 /** After every so many kills, the server that recovers is killed too. */
 const killsPerStartKill = 3;
-
-/** What an operation does when nothing disturbs it, and where the kills have found it. */
-interface Profile {
-  operation: Operation;
-  before: TenantState;
-  after: TenantState;
-  /** The time after its sending within which the next kill for it falls. */
-  windowMs: number;
-  found: Record<Progress, number>;
-}
-
-type Progress = 'not begun' | 'under way' | 'finished';
-
-interface Attempt {
-  profile: Profile;
-  tenant: string;
-  acknowledged?: true;
-  finished?: true;
-}
-
-/** For whatever may wait for a build. */
-const patiently = { timeout: 120_000, interval: 50 };
-const random = seededRandom();
-
-/** Every item once in a random order, and then again. */
-function* dealt<T>(items: T[]): Generator<T, never> {
-  for (;;) {
-    const deck = [...items];
-    while (deck.length > 0) yield deck.splice(Math.floor(random() * deck.length), 1)[0];
-  }
-}
 
 /** One data directory and one temporary folder, and the servers that follow each other on them. */
 class Machine {
@@ -108,89 +85,6 @@ class Machine {
   }
 }
 
-async function perform(
-  { admin, child }: BuiltServer,
-  operation: Operation,
-  attempt: Omit<Attempt, 'profile'>,
-) {
-  expect(await operation.send(admin, attempt.tenant), operation.name).toEqual([]);
-  attempt.acknowledged = true;
-  const isBuilding = async () => (await admin.fn(attempt.tenant, 'f')).status === 'BUILDING';
-  if (operation.builds) await expect.poll(() => !child.killed && isBuilding(), patiently).toBe(false);
-  if (!child.killed) attempt.finished = true;
-}
-
-async function rehearse(server: BuiltServer, operation: Operation): Promise<Profile> {
-  const tenant = uniqueName('rehearsal');
-  await operation.prepare(server.admin, tenant);
-  const before = await restingStateOf(server, tenant);
-  const sentAt = performance.now();
-  await perform(server, operation, { tenant });
-  const windowMs = performance.now() - sentAt;
-  const after = await restingStateOf(server, tenant);
-  expect(after).not.toEqual(before);
-  await purge(server, tenant);
-  return { operation, before, after, windowMs, found: { 'not begun': 0, 'under way': 0, finished: 0 } };
-}
-
-async function purge({ admin }: BuiltServer, tenant: string): Promise<void> {
-  if (await admin.tenant(tenant)) await admin.retire(tenant, 'PURGE');
-}
-
-async function prepare({ server, dataDir }: Machine, profile: Profile): Promise<Attempt> {
-  const tenant = uniqueName('t');
-  await profile.operation.prepare(server.admin, tenant);
-  await expect.poll(() => storedOf(dataDir, tenant)).toEqual(profile.before.stored);
-  return { profile, tenant };
-}
-
-async function killDuring(machine: Machine, attempts: Attempt[]): Promise<void> {
-  const rowsOf = (objects: object[], tenant: string) =>
-    objects.map((object) => JSON.stringify(object)).filter((row) => row.includes(tenant));
-  const earlier = storedObjects(machine.dataDir);
-  const { child } = machine.server;
-  const performed = attempts.map((attempt) =>
-    perform(machine.server, attempt.profile.operation, attempt).catch((error) => {
-      // Once the server is killed a request may fail, but an answer that does arrive must be right.
-      if (!child.killed || (!attempt.acknowledged && error.name === 'AssertionError')) throw error;
-    }),
-  );
-  await pause(random() * attempts[0].profile.windowMs);
-  await Promise.all([machine.kill(), ...performed]);
-
-  const later = storedObjects(machine.dataDir);
-  for (const [index, { profile, tenant, finished }] of attempts.entries()) {
-    const hasWritten =
-      !isDeepStrictEqual(rowsOf(later, tenant), rowsOf(earlier, tenant)) ||
-      !isDeepStrictEqual(storedOf(machine.dataDir, tenant, later), profile.before.stored);
-    const progress = finished ? 'finished' : hasWritten ? 'under way' : 'not begun';
-    profile.found[progress]++;
-    // The window follows the machine's speed, so that kills keep landing inside the operation.
-    if (index === 0) profile.windowMs *= { 'not begun': 1.3, 'under way': 1, finished: 0.6 }[progress];
-  }
-}
-
-async function expectWholeAndRepeatable(server: BuiltServer, { profile, tenant, acknowledged }: Attempt) {
-  const { operation, before, after } = profile;
-  const message = `${operation.name}, ${acknowledged ? 'acknowledged' : 'unanswered'}`;
-  let undone = false;
-  await expect
-    .poll(
-      async () => {
-        const state = await stateOf(server, tenant);
-        undone = !acknowledged && isDeepStrictEqual(state, before);
-        return undone ? after : state;
-      },
-      { message, ...patiently },
-    )
-    .toEqual(after);
-  if (acknowledged) return;
-
-  const refusals = (await operation.send(server.admin, tenant)).map(({ code }) => code);
-  expect(refusals, message).toBeOneOf(undone ? [[]] : [[], [operation.whenRepeated]]);
-  if (undone) await expect.poll(() => stateOf(server, tenant), { message, ...patiently }).toEqual(after);
-}
-
 suiteNeeding('kill -9', { '/proc': ['test', '-r', '/proc/self/mountinfo'] }, () => {
   test(`at ${kills} moments loses nothing, leaves nothing half made and orphans nothing (seed ${seed})`, {
     timeout: kills * 20_000 + 120_000,
@@ -211,8 +105,8 @@ suiteNeeding('kill -9', { '/proc': ['test', '-r', '/proc/self/mountinfo'] }, () 
     let round = 0;
     while (round < kills || (!isCovered() && round < kills + 50)) {
       const chosen = Array.from({ length: atOnce }, () => deck.next().value);
-      const attempts = await Promise.all(chosen.map((profile) => prepare(machine, profile)));
-      await killDuring(machine, attempts);
+      const attempts = await Promise.all(chosen.map((profile) => prepare(machine.server, profile)));
+      await killDuring(machine.server, attempts, () => machine.kill());
       if (++round % killsPerStartKill === 0)
         starts[(await machine.startAndKill()) ? 'before ready' : 'just after']++;
 

@@ -83,7 +83,7 @@ export class Reconciler implements Module {
     }, term);
     executor.onChange((namespace, names) => {
       for (const fn of names.map((name) => caches.functions.get(namespace, name)))
-        if (fn && liveRolloutOf(fn)) this.#queue?.nudge(keyOf(fn.metadata));
+        if (fn && liveRolloutOf(fn)) this.#queue?.add(keyOf(fn.metadata));
     }, term);
   }
 

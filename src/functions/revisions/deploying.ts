@@ -13,7 +13,7 @@ import type { FunctionUpdate } from '../function-input.ts';
 import { pendingRoutePatch, routeChangeIn } from '../routes/route-change.ts';
 import { usualRules } from './canary.ts';
 import { createPackage, holdsCode } from './package-writer.ts';
-import { failureOf, packageOf, revisionsOf, wantedRevision } from './revisions.ts';
+import { canRun, failureOf, packageOf, revisionsOf, wantedRevision } from './revisions.ts';
 import type { RolloutDeps } from './rollout-step.ts';
 import { numberAfter, rolloutPatch, startingPatch } from './rollouts.ts';
 
@@ -49,7 +49,8 @@ export async function deployingPatch(deps: DeployDeps, deploy: Deploy): Promise<
   }
 
   const continued = former?.revision === target.number ? former : undefined;
-  const isNew = target.number !== activeNumberOf(fn);
+  const active = revisionsOf(caches, fn).find(({ number }) => number === activeNumberOf(fn));
+  const hasRival = active !== undefined && active.number !== target.number && canRun(caches, fn, active);
   const canary = changes.canary
     ? { ...usualRules, ...changes.canary }
     : deploy.code
@@ -57,7 +58,7 @@ export async function deployingPatch(deps: DeployDeps, deploy: Deploy): Promise<
       : continued?.canary;
   const starting = startingPatch(caches, fn, target, {
     unchecked: changes.check === false || undefined,
-    canary: isNew && canary && changes.check !== false ? { ...canary, since: undefined } : undefined,
+    canary: hasRival && canary && changes.check !== false ? { ...canary, since: undefined } : undefined,
     route: combinedPatch(continued?.route, route),
   });
   // New code that is meant to be private must never be on a public route, and closing one cannot wait.

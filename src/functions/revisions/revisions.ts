@@ -102,7 +102,11 @@ export function spareRevisions(
   next?: number,
 ): Revision[] {
   const sound = soundRevisions(caches, fn, all);
-  const kept = [activeNumberOf(fn), next, sound.findLast(({ unchecked }) => !unchecked)?.number];
+  const kept = [
+    activeNumberOf(fn),
+    next,
+    sound.findLast((each) => !each.unchecked && each.number !== next)?.number,
+  ];
   return [...all.filter((each) => !sound.includes(each)), ...sound].filter(
     ({ number }) => !kept.includes(number),
   );

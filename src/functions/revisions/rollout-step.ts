@@ -2,8 +2,8 @@ import { fitted } from '../../cluster/annotation-writer.ts';
 import { functionMarks, type Rollout } from '../../cluster/annotations.ts';
 import type { FissionFunction } from '../../cluster/fission.ts';
 import type { NamespaceId } from '../../cluster/objects.ts';
-import { isRunnable } from '../../cluster/packages.ts';
-import { activeNumberOf, liveRolloutOf } from '../../cluster/revisions.ts';
+import { isRunnable, isUnbuilt } from '../../cluster/packages.ts';
+import { activeNumberOf, activePackageName, liveRolloutOf } from '../../cluster/revisions.ts';
 import type { Executor } from '../../executor/index.ts';
 import { combinedPatch } from '../../lib/merge-patch.ts';
 import { quote, Refusal, refusal, type UserErrorCode } from '../../lib/refusal.ts';
@@ -38,6 +38,14 @@ export async function advanceRollout(
   async function fail(code: UserErrorCode, message: string, failed: Rollout): Promise<Conclusion> {
     await patchFunction(deps, fn, failingPatch(caches, fn, failed, message, isAwaited));
     return { error: new RolloutFailure([{ code, message }]) };
+  }
+
+  // A first revision that is still being built has no calls to protect, and its build would hold up this one's.
+  const active = caches.packages.get(tenant.name, activePackageName(fn) ?? '');
+  if (isAwaited && active && isUnbuilt(active) && rollout.revision !== activeNumberOf(fn)) {
+    const early = switchingPatch(caches, fn, rollout, executor.servingRecordOf(tenant, fn), clock.now());
+    const switched = await patchFunction(deps, fn, combinedPatch(early, rolloutPatch(rollout)));
+    return advanceRollout(deps, tenant, switched, isAwaited);
   }
 
   const name = rollout.spec.package?.packageref.name;

@@ -4,7 +4,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { fitted } from '../../cluster/annotation-writer.ts';
 import { functionMarks, type Revision, type Rollout } from '../../cluster/annotations.ts';
 import type { FissionFunction } from '../../cluster/fission.ts';
-import { isBuilding } from '../../cluster/packages.ts';
+import { isUnbuilt } from '../../cluster/packages.ts';
 import {
   activeNumberOf,
   activePackageName,
@@ -86,8 +86,7 @@ function withoutRollout(caches: Packages, fn: Fn, reason: string): Revision[] {
     if (number !== liveRolloutOf(fn)?.revision || number === activeNumberOf(fn) || servedUntil)
       return revision;
     if (canRun(caches, fn, revision)) return { ...revision, error: reason };
-    const pkg = packageOf(caches, fn, revision);
-    return pkg && isBuilding(pkg) ? [] : revision;
+    return isUnbuilt(packageOf(caches, fn, revision)) ? [] : revision;
   });
 }
 
@@ -115,7 +114,7 @@ export function switchingPatch(
   now: number,
 ): Patch {
   const { revision, spec, unchecked } = rollout;
-  const revisions = revisionsOf(caches, fn).map((each): Revision => {
+  const revisions = revisionsOf(caches, fn).flatMap((each): Revision | [] => {
     if (each.number === revision) {
       const entrypoint = spec.package?.functionName ?? '';
       return {
@@ -126,6 +125,7 @@ export function switchingPatch(
       };
     }
     if (each.number !== activeNumberOf(fn)) return each;
+    if (isUnbuilt(packageOf(caches, fn, each))) return [];
     const error = former.loadError && fitted(former.loadError);
     const servedUntil = new Date(now).toISOString();
     return { ...each, servedUntil, error, unchecked: former.isRunning ? undefined : each.unchecked };

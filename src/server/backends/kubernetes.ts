@@ -34,8 +34,8 @@ export async function openKubernetes(
   });
   return {
     cluster: apiServer,
-    // An API server gives a request up after a minute, unless it is told otherwise.
-    lateWritesMs: 60_000,
+    // By default a minute, after which an API server gives a request up too.
+    lateWritesMs: 6 * config.requestTimeoutSeconds * 1000,
     isolatesLoopback: true,
     sandboxProblem: undefined,
     diskProblem: () => undefined,

@@ -1,10 +1,12 @@
 // What a server has on the machine, read past its API: objects, files and processes.
 import { copyFileSync, existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { functionMarks } from '../../../src/cluster/annotations.ts';
+import { kinds } from '../../../src/cluster/kinds.ts';
 import { Database } from '../../../src/lib/database.ts';
 import { archiveIdsIn } from '../../../src/storage/archives/archive-store.ts';
-import { temporaryDirectory } from '../../support/backend.ts';
+import { onKubernetes, openKubernetes, temporaryDirectory } from '../../support/backend.ts';
+import type { BuiltServer } from '../../support/built-server.ts';
+import { objectsIn } from '../../support/tenants.ts';
 
 const databaseFiles = ['tenantry.db', 'tenantry.db-wal'];
 const ownFiles = [
@@ -35,22 +37,33 @@ export function storedObjects(dataDir: string) {
   }
 }
 
-/** A tenant's objects, tokens and archives, in words that are the same for any tenant in the same state. */
-export function storedOf(dataDir: string, tenant: string, objects = storedObjects(dataDir)): string[] {
-  const namespace = objects.find(({ kind, metadata }) => kind === 'Namespace' && metadata.name === tenant);
-  const own = objects.filter((object) => object === namespace || object.metadata.namespace === tenant);
-  const tokens = objects.filter(({ data }) => atob(data?.value ?? '').includes(`"${tenant}"`));
-  const archives = namespace
-    ? pathsIn(dataDir).filter((path) => path.includes(`${namespace.metadata.uid}/`))
-    : [];
-  // Undoing a change leaves this mark, which nothing reads.
-  const marksOf = (metadata) =>
-    Object.keys(metadata.annotations ?? {}).filter((key) => key !== functionMarks.fields.fence.key);
+/** A tenant's namespace, its objects and its tokens. Of a real cluster, only the first and Fission's objects. */
+export async function objectsOf({ settings }: BuiltServer, tenant: string) {
+  if (onKubernetes) {
+    const cluster = await openKubernetes();
+    const { environment, function: fn, httpTrigger, timeTrigger } = kinds;
+    const own = await objectsIn(cluster, tenant, [environment, kinds.package, fn, httpTrigger, timeTrigger]);
+    return [(await cluster.get(kinds.namespace, { name: tenant })) ?? [], own].flat();
+  }
+  return storedObjects(settings.TENANTRY_DATA_DIR).filter(
+    ({ kind, metadata, data }) =>
+      (kind === 'Namespace' ? metadata.name : metadata.namespace) === tenant ||
+      atob(data?.value ?? '').includes(`"${tenant}"`),
+  );
+}
+
+/** Those and its archives, in words that are the same for any tenant in the same state. */
+export async function storedOf(server: BuiltServer, tenant: string): Promise<string[]> {
+  const own = await objectsOf(server, tenant);
+  const uid = own.find(({ kind }) => kind === 'Namespace')?.metadata.uid;
+  // On a cluster, an archive that no package came to name is left to the hourly pruner.
+  const archives = onKubernetes
+    ? []
+    : pathsIn(server.settings.TENANTRY_DATA_DIR).filter((path) => path.includes(`${uid}/`));
   return [
     ...own.map(({ kind, metadata, status }) =>
-      [kind, ...marksOf(metadata).sort(), status?.buildstatus ?? []].flat().join(' '),
+      [kind, ...Object.keys(metadata.annotations ?? {}).sort(), status?.buildstatus ?? []].flat().join(' '),
     ),
-    ...tokens.map(() => 'token'),
     ...archives.map(() => 'archive'),
   ].sort();
 }

@@ -7,14 +7,15 @@ const query = `query ($name: String!) {
   namespace(name: $name) {
     phase
     functions {
-      nodes { status statusMessage route url public revision revisions { number } timeTriggers { name } }
+      nodes { status statusMessage route url public revision revisions { number state } timeTriggers { name } }
     }
     httpTriggers { nodes { name route public } }
   }
 }`;
 
 /** A tenant as the API shows it, as its functions answer and as it is stored, with nothing of its name. */
-export async function stateOf({ admin, settings }: BuiltServer, tenant: string) {
+export async function stateOf(server: BuiltServer, tenant: string) {
+  const { admin } = server;
   const shown = await admin.send(query, { name: tenant });
   const functions = await Promise.all(
     (shown?.functions.nodes ?? []).map(async ({ url, ...fn }) => ({
@@ -27,7 +28,7 @@ export async function stateOf({ admin, settings }: BuiltServer, tenant: string) 
     phase: shown?.phase ?? 'REMOVED',
     functions,
     triggers: shown?.httpTriggers.nodes ?? [],
-    stored: storedOf(settings.TENANTRY_DATA_DIR, tenant),
+    stored: await storedOf(server, tenant),
   };
   return JSON.parse(JSON.stringify(state).replaceAll(tenant, 'tenant')) as typeof state;
 }
