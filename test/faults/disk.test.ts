@@ -72,11 +72,11 @@ suiteNeeding('a disk of its own', smallDiskNeeds, () => {
     const disk = await SmallDisk.mount();
     const busy = await startBusy(disk);
     const { admin } = busy.server;
-    const stored = () => storedOf(disk.outside(disk.dataDir), namespace);
+    const stored = () => storedOf({ settings: { TENANTRY_DATA_DIR: disk.outside(disk.dataDir) } }, namespace);
     await expect.poll(stored).toContainEqual(expect.stringContaining('tenantry.io/phase'));
     // A new function's trigger has one for a moment, until its Function is written.
     await expect.poll(stored).not.toContainEqual(expect.stringContaining('tenantry.io/last-error'));
-    const before = stored();
+    const before = await stored();
     const free = disk.fill();
 
     // Enough of them that the server's log runs out of room too.
@@ -95,7 +95,7 @@ suiteNeeding('a disk of its own', smallDiskNeeds, () => {
       unavailable(/disk is full/),
     );
     expect(await admin.fn(namespace, 'cold')).toMatchObject({ status: 'READY' });
-    expect(stored()).toEqual(before);
+    expect(await stored()).toEqual(before);
     const readiness = async () => JSON.parse((await call(`${admin.url}/readyz`)).body);
     const problems = [
       "The server's disk is full.",
