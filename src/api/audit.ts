@@ -1,6 +1,7 @@
 import type { Logger } from 'pino';
 import { asRefusal } from '../cluster/refusals.ts';
 import type { FunctionFeed } from '../functions/function-feed.ts';
+import { RolloutFailure } from '../functions/revisions/rollout-step.ts';
 import type { History } from '../history/index.ts';
 import type { AuditEntry, AuditLog } from '../history/ledgers/audit-log.ts';
 import type { Clock } from '../lib/clock.ts';
@@ -82,7 +83,9 @@ export class Audit {
       this.#logLine(caller, attempt, outcome);
       if (!isStored) throw error;
       const entry = this.#entryOf(caller, attempt, { ...begun, outcome });
-      const mayHaveChanged = hasBegun && ['UNAVAILABLE', 'INTERNAL_SERVER_ERROR'].includes(outcome);
+      const mayHaveChanged =
+        error instanceof RolloutFailure ||
+        (hasBegun && ['UNAVAILABLE', 'INTERNAL_SERVER_ERROR'].includes(outcome));
       if (mayHaveChanged) auditLog.put(entry);
       else this.#putRefusal(caller, entry);
       await history.flush().catch(() => {});

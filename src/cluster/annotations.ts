@@ -90,6 +90,8 @@ export const functionMarks = new AnnotationCodec({
   failedSpecHash: text('tenantry.io/failed-revision'),
   expiresAt: time('tenantry.io/expires-at'),
   revisions: json('tenantry.io/revisions', z.array(revision)),
+  /** The highest number that a revision has had, since that one may have been dropped. */
+  lastRevision: count('tenantry.io/last-revision'),
   /** For a container image: the number of the revision that its spec has. */
   imageRevision: count('tenantry.io/image-revision'),
   /** The revision that takes over once it is built and has loaded. */

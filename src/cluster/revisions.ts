@@ -29,8 +29,11 @@ export function liveRolloutOf(fn: Fn): Rollout | undefined {
   return rollout?.error === undefined ? rollout : undefined;
 }
 
-export const nextNumber = (revisions: readonly Revision[]): number =>
-  Math.max(0, ...revisions.map(({ number }) => number)) + 1;
+const highestStored = (fn: Fn): number =>
+  Math.max(functionMarks.read(fn, 'lastRevision') ?? 0, ...storedRevisionsOf(fn).map(({ number }) => number));
+
+/** No number is ever used again. */
+export const highestNumberOf = (fn: Fn): number => Math.max(highestStored(fn), activeNumberOf(fn));
 
 /** The number of the revision that its spec has. Code that came by kubectl counts as the newest. */
 export function activeNumberOf(fn: Fn): number {
@@ -40,5 +43,5 @@ export function activeNumberOf(fn: Fn): number {
     image
       ? number === functionMarks.read(fn, 'imageRevision') && image.image === activeImageName(fn)
       : name === activePackageName(fn);
-  return stored.find(isActive)?.number ?? nextNumber(stored);
+  return stored.find(isActive)?.number ?? highestStored(fn) + 1;
 }

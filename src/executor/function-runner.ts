@@ -8,7 +8,8 @@ import type { InstanceBudget } from './instance-budget.ts';
 import { PoolScaler } from './pool-scaler.ts';
 import type { Demand, Scaler } from './scaler.ts';
 import { ServiceScaler } from './service-scaler.ts';
-import { Slot } from './slot.ts';
+import type { Slot } from './slot.ts';
+import { Slots } from './slots.ts';
 import { passingCauseOf, Trial, type TrialPlan, type Verdict } from './trial.ts';
 
 /** `silent`: the caller left before the instance had said anything, which may mean that it is stuck. */
@@ -52,26 +53,22 @@ const reportLifeMs = 3000;
 /** How long calls wait for room that a check has taken, where they would otherwise be refused. */
 const roomPatienceMs = 25_000;
 
-/** The instances of one function and the calls that wait for them. Every decision here is synchronous. */
+/** Finds each call of one function its place, on the spec that serves or on a canary. Every decision here is synchronous. */
 export class FunctionRunner {
   readonly #context: RunnerContext;
-  /** By instance id, those that are draining too. */
-  readonly #slots = new Map<string, Slot>();
+  readonly #slots: Slots;
   readonly #waiting = new Map<Applicant, Cancel>();
-  /** Those of the serving spec that take calls. */
-  #open: Slot[] = [];
   #inFlight = 0;
   /** By replica, its calls of this function as it last reported them. */
   #elsewhere: Map<string, { calls: number; at: number }> | undefined;
   /** Undefined once the function is deleted or cannot run, while its last calls drain. */
   #current: { deployable: Deployable; settings: FunctionSettings; scaler: Scaler } | undefined;
   #trial: Trial | undefined;
-  /** Whether it had no instance when the trial began, so that the trial's one replaces none. */
-  #wasCold = false;
   #patientUntil = 0;
 
   constructor(context: RunnerContext) {
     this.#context = context;
+    this.#slots = new Slots(context.clock, context.instances);
   }
 
   get deployable(): Deployable | undefined {
@@ -92,7 +89,7 @@ export class FunctionRunner {
   }
 
   get slots(): Slot[] {
-    return [...this.#slots.values()];
+    return this.#slots.all;
   }
 
   /** Its calls here that wait or run. */
@@ -114,7 +111,7 @@ export class FunctionRunner {
   /** Whether there is nothing here to keep. */
   get spent(): boolean {
     return (
-      this.#slots.size === 0 &&
+      this.slots.length === 0 &&
       this.#waiting.size === 0 &&
       !this.failure &&
       !this.service &&
@@ -127,7 +124,7 @@ export class FunctionRunner {
   /** From now on calls go to this spec, or to that of the trial. Instances of any other drain. */
   run(deployable: Deployable, awake: boolean, plan?: TrialPlan): void {
     const ended = this.#tryOut(plan);
-    if (ended?.deployable.specHash === deployable.specHash) this.#keepWithinLimits(ended);
+    if (ended?.deployable.specHash === deployable.specHash) ended.keepWithinLimits();
     else if (ended) this.#patientUntil = this.#context.clock.now() + roomPatienceMs;
     const kept = deployable.specHash === this.deployable?.specHash ? this.#current?.scaler : undefined;
     if (!kept) this.#current?.scaler.close();
@@ -148,21 +145,7 @@ export class FunctionRunner {
 
   /** Takes in the backend's list of this function's instances. */
   observe(instances: readonly Instance[]): void {
-    const listed = new Set(instances.map((instance) => instance.id));
-    for (const slot of this.#slots.values()) if (!listed.has(slot.instance.id)) this.#drop(slot);
-    let grew = false;
-    for (const instance of instances) {
-      const known = this.#slots.get(instance.id);
-      if (known) {
-        known.instance = instance;
-      } else if (this.#isWanted(instance)) {
-        this.#slots.set(instance.id, new Slot(instance, this.#context.clock.now()));
-        grew = true;
-      } else {
-        this.#context.instances.release(instance);
-      }
-    }
-    this.#settle(grew);
+    this.#settle(this.#slots.observe(instances, (instance) => this.#isWanted(instance)));
   }
 
   /** Returns a way to withdraw, if the call has to wait. */
@@ -202,15 +185,14 @@ export class FunctionRunner {
     for (const slot of open) {
       // One impatient caller proves nothing, and must not be able to have instances stopped.
       if (slot.silence && slot.silence.calls > 1 && now >= slot.silence.deadline)
-        this.#retire(slot, 'discard');
+        this.#slots.retire(slot, 'discard');
     }
     const demand = this.#demand();
     const idle = [
       ...((demand && this.#current?.scaler.shrink(demand, now)) ?? []),
       ...(this.#trial?.idle(now) ?? []),
     ];
-    // The instance of a check must last until its verdict has been acted on.
-    for (const slot of leads() && !this.#checksItself ? idle : []) this.#retire(slot, 'release');
+    for (const slot of leads() ? idle : []) this.#slots.retire(slot, 'release');
     this.#settle(false);
   }
 
@@ -230,6 +212,10 @@ export class FunctionRunner {
       : new ServiceScaler(clock, problemOf, peak, changed);
   }
 
+  get #open(): readonly Slot[] {
+    return this.#slots.open(this.deployable?.specHash);
+  }
+
   /** Whether the trial is of the very spec that serves, as for a first deploy. */
   get #checksItself(): boolean {
     return this.#trial !== undefined && this.#trial.deployable.specHash === this.deployable?.specHash;
@@ -238,7 +224,7 @@ export class FunctionRunner {
   /** The most instances that the serving spec may have for now. It starts none that a check is already starting. */
   get #cap(): number | undefined {
     if (!this.#trial || !this.#context.leads()) return undefined;
-    if (this.#checksItself) return this.#open.length === 0 ? 0 : undefined;
+    if (this.#checksItself) return this.#trial.hasLoaded ? undefined : 0;
     return this.#trial.cap;
   }
 
@@ -247,8 +233,7 @@ export class FunctionRunner {
     const former = this.#trial;
     if (former?.follow(plan)) return undefined;
     former?.close();
-    this.#trial = plan && new Trial(this.#context, plan);
-    if (plan) this.#wasCold = this.#slots.size === 0;
+    this.#trial = plan && new Trial(this.#context, this.#slots, plan);
     return former;
   }
 
@@ -259,48 +244,19 @@ export class FunctionRunner {
   /** Brings the instances in line with the specs and the settings, and places the calls that wait. */
   #settle(coldStart: boolean): void {
     const { leads, clock, changed } = this.#context;
-    this.#retireOutdated();
+    for (const slot of this.slots) if (!this.#isWanted(slot.instance)) this.#slots.retire(slot, 'release');
     if (leads()) {
       if (this.#trial?.askForRoom(this.#open.length) && this.#open.length > 0)
         this.#patientUntil = clock.now() + roomPatienceMs;
-      if (this.#retireSurplus()) changed();
+      const surplus = (): Slot[] => {
+        const demand = this.#demand();
+        return (demand && this.#current?.scaler.surplus(demand)) ?? [];
+      };
+      if (this.#slots.retireSurplus(surplus)) changed();
     }
     this.#trial?.grow();
     this.#dispatch(coldStart);
     this.#grow();
-  }
-
-  #retireOutdated(): void {
-    for (const slot of this.slots) if (!this.#isWanted(slot.instance)) this.#retire(slot, 'release');
-    this.#regroup();
-  }
-
-  /** Returns whether others are draining than before. */
-  #retireSurplus(): boolean {
-    const before = this.slots.filter(({ isSurplus, fate }) => isSurplus && fate === 'release');
-    for (const slot of before) Object.assign(slot, { fate: undefined, isSurplus: false });
-    this.#regroup();
-    const demand = this.#demand();
-    const surplus = (demand && this.#current?.scaler.surplus(demand)) ?? [];
-    for (const slot of surplus) {
-      this.#retire(slot, 'release');
-      slot.isSurplus = true;
-    }
-    return surplus.length !== before.length || surplus.some((slot) => !before.includes(slot));
-  }
-
-  /** A check may go past the limits. Its instance stays there only while the one that it replaces drains. */
-  #keepWithinLimits({ open, deployable }: Trial): void {
-    const replacesNone = this.#wasCold && open.length === this.#slots.size;
-    if (replacesNone && this.#context.budget.isExceeded(deployable.namespace.name))
-      for (const slot of open) this.#retire(slot, 'release');
-  }
-
-  #regroup(): void {
-    const openFor = (deployable: Deployable | undefined): Slot[] =>
-      this.slots.filter(({ fate, instance }) => !fate && instance.specHash === deployable?.specHash);
-    this.#open = openFor(this.deployable);
-    if (this.#trial) this.#trial.open = openFor(this.#trial.deployable);
   }
 
   #demand(): Demand | undefined {
@@ -349,7 +305,7 @@ export class FunctionRunner {
     this.#inFlight++;
     if (canary) canary.inFlight++;
     this.#context.load.calls++;
-    if (settings.onceOnly) this.#retire(slot, 'release');
+    if (settings.onceOnly) this.#slots.retire(slot, 'release');
     applicant.granted({
       connections: slot.connections,
       address: slot.instance.address,
@@ -368,26 +324,10 @@ export class FunctionRunner {
         const silence = slot.silence ?? { calls: 0, deadline: grantedAt + settings.timeoutSeconds * 1000 };
         slot.silence = condition === 'silent' ? { ...silence, calls: silence.calls + 1 } : undefined;
         const fate = condition === 'broken' ? 'discard' : slot.fate;
-        if (fate) this.#retire(slot, fate);
+        if (fate) this.#slots.retire(slot, fate);
         this.#dispatch(false);
       },
     });
-  }
-
-  /** Gives the instance no more calls, and hands it back once it has none. */
-  #retire(slot: Slot, fate: 'release' | 'discard'): void {
-    slot.fate = slot.fate === 'discard' ? 'discard' : fate;
-    this.#regroup();
-    if (slot.inFlight > 0 || !this.#slots.has(slot.instance.id)) return;
-    this.#drop(slot);
-    this.#context.instances[slot.fate](slot.instance);
-  }
-
-  #drop(slot: Slot): void {
-    this.#slots.delete(slot.instance.id);
-    this.#regroup();
-    // Calls in flight keep their connections until they end.
-    slot.connections.close().catch(() => {});
   }
 
   #stopWaiting(applicant: Applicant): boolean {

@@ -5,6 +5,7 @@ import type { InstanceBudget } from './instance-budget.ts';
 import { PoolScaler } from './pool-scaler.ts';
 import type { Demand } from './scaler.ts';
 import type { Slot } from './slot.ts';
+import type { Slots } from './slots.ts';
 
 /** A function's rollout, as the executor needs to know it. */
 export interface TrialPlan {
@@ -39,21 +40,25 @@ const patienceMs = { usual: 5000, afterMakingRoom: 25_000 };
  * share of the calls needs if it is a canary. No call ever waits for it, so its failure to start harms none.
  */
 export class Trial {
-  /** Its instances that take calls. The function's runner keeps this up to date. */
-  open: readonly Slot[] = [];
   inFlight = 0;
   readonly #context: TrialContext;
+  readonly #slots: Slots;
   readonly #scaler: PoolScaler;
+  /** Whether the function had no instance when it began, so that its own replaces none. */
+  readonly #beganCold: boolean;
   #plan: TrialPlan;
   #settings: FunctionSettings;
   /** Set when it first lacks room: how many instances the serving revision may keep, and whether that is fewer. */
   #room: { readonly cap: number; readonly isMade: boolean } | undefined;
   #obstructedAt: number | undefined;
   #isBlocked = false;
+  #hadInstance = false;
 
-  constructor(context: TrialContext, plan: TrialPlan) {
+  constructor(context: TrialContext, slots: Slots, plan: TrialPlan) {
     const { clock, budget, changed } = context;
     this.#context = context;
+    this.#slots = slots;
+    this.#beganCold = slots.all.length === 0;
     this.#plan = plan;
     this.#settings = settingsOf(plan.deployable.fn);
     // A canary stays beside the other revision, so it must fit within the limits.
@@ -73,13 +78,22 @@ export class Trial {
     return this.#settings;
   }
 
+  get open(): readonly Slot[] {
+    return this.#slots.open(this.deployable.specHash);
+  }
+
+  /** It stays so when the instance goes, as one that is for a single call does at once. */
+  get hasLoaded(): boolean {
+    return this.open.length > 0 || (this.#hadInstance && !this.failure);
+  }
+
   get failure(): Error | undefined {
     return this.#scaler.failure();
   }
 
   /** Whether it is about to take over, as far as is known. */
   get isPromising(): boolean {
-    return !this.#plan.isCanary && (this.open.length > 0 || this.#scaler.isClaiming);
+    return !this.#plan.isCanary && (this.hasLoaded || this.#scaler.isClaiming);
   }
 
   /** The most instances that the serving revision may have, if it must leave room for this one. */
@@ -104,7 +118,8 @@ export class Trial {
   }
 
   grow(): void {
-    this.#scaler.grow(this.#demand(0));
+    this.#hadInstance ||= this.open.length > 0;
+    if (this.#plan.isCanary || !this.hasLoaded) this.#scaler.grow(this.#demand(0));
   }
 
   idle(now: number): Slot[] {
@@ -121,7 +136,7 @@ export class Trial {
 
   verdict(othersRun: boolean): Verdict {
     const { failure } = this;
-    if (this.open.length > 0) return { state: 'loaded' };
+    if (this.hasLoaded) return { state: 'loaded' };
     if (!failure) return { state: 'waiting' };
     const { message } = failure;
     const passing = passingCauseOf(failure);
@@ -136,6 +151,13 @@ export class Trial {
     if (!this.#isBlocked) return { state: 'waiting' };
     const isInTheWay = othersRun && this.#plan.percent === 0 && !this.#scaler.isClaiming;
     return { state: isInTheWay ? 'crowded out' : 'blocked', message };
+  }
+
+  /** A check may go past the limits. Once it has taken over, its instance stays there only in another's place. */
+  keepWithinLimits(): void {
+    const replacesNone = this.#beganCold && this.open.length === this.#slots.all.length;
+    if (replacesNone && this.#context.budget.isExceeded(this.deployable.namespace.name))
+      for (const slot of this.open) this.#slots.retire(slot, 'release');
   }
 
   close(): void {

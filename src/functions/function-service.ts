@@ -171,10 +171,8 @@ export class FunctionService {
       );
     } catch (error) {
       if (!(error instanceof RolloutFailure) || !changedMore) throw error;
-      throw refusal(
-        error.code,
-        `${error.message}\nThe changes to its settings and configuration have been made.`,
-      );
+      const message = `${error.message}\nThe changes to its settings and configuration have been made.`;
+      throw new RolloutFailure([{ code: error.code, message }]);
     }
     return existing(caches.functions, tenant, name);
   }

@@ -49,8 +49,9 @@ describe.each(['POOLMGR', 'NEWDEPLOY'] as const)('a %s function', (executor) => 
 
   test('drains down to a lower maximum, without cutting a call', async () => {
     const gate = await startGate();
-    const { url } = await server.admin.fn(namespace, fn.name);
-    await update(fn, { code: identifying(), requestsPerInstance: 1, maxInstances: 2 });
+    await server.admin.change(op.DeleteFunctionDocument, fn);
+    const scale = { executor, requestsPerInstance: 1, maxInstances: 2 };
+    const { url } = await server.admin.deploy({ ...fn, ...scale, code: identifying() });
     const held = [call(url + gate.query), call(url + gate.query)];
     await gate.holding(2);
     expect((await instances(fn)).map(({ inFlight }) => inFlight)).toEqual([1, 1]);

@@ -102,8 +102,14 @@ test('what a tenant tries on another is its own entry, and its refusals cannot f
   await Promise.all(
     Array.from({ length: 130 }, () => ofRude.raw(op.SuspendTenantDocument, { input: { name: victim } })),
   );
+  await ofRude.deploy({ name: 'f', code: answering('1') });
+  await ofRude.refusals(op.UpdateFunctionDocument, { name: 'f', code: 'throw 1', timeoutSeconds: 9 });
   await ofRude.change(op.SetSecretDocument, { name: 's', entries: [] });
 
+  // A deploy that fails its check has changed settings all the same, so it is never left out.
+  expect((await entriesOf(ofRude, { outcome: 'INVALID' })).map(inWords)).toEqual([
+    'token:test updateFunction INVALID code=null timeoutSeconds=9',
+  ]);
   const refused = await entriesOf(ofRude, { outcome: 'FORBIDDEN', first: 1000 });
   expect([refused.length, refused.reduce((sum, { omitted }) => sum + omitted, 0)]).toEqual([100, 30]);
   expect([refused[0].tenant, inWords(refused[0])]).toEqual([

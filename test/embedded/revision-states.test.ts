@@ -3,6 +3,7 @@ import { describe, expect, test } from 'vitest';
 import * as op from '../generated/operations.ts';
 import { answering, call } from '../support/api.ts';
 import { uniqueName } from '../support/backend.ts';
+import { builtBy } from '../support/builds.ts';
 import { startGate, steadyCalls } from '../support/gate.ts';
 import { sharedServer, startServer, type TestServer } from '../support/server.ts';
 import { namesIn } from '../support/stored.ts';
@@ -170,6 +171,18 @@ describe('the history', () => {
     await update({ code: broken() });
     await update({ code: version(4) });
     expect([await rollback(), await answer()]).toEqual([[], 'v1']);
+  });
+
+  test('never uses a number again, not even that of a build that was called off', async () => {
+    const gate = await startGate();
+    const { update, rollback, states } = await deployed();
+    await update(builtBy(`fetch('${gate.url}')`, version(2)));
+    await gate.holding(1);
+    expect(await states()).toEqual(['2 BUILDING', '1 SERVING']);
+    await rollback();
+    await gate.holding(0);
+    await update({ code: version(3) });
+    expect(await states()).toEqual(['3 SERVING', '1 EARLIER']);
   });
 
   test('gets no revision from unchanged code, be it a text or a zip that was made again', async () => {

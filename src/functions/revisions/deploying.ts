@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Revision, RouteChange } from '../../cluster/annotations.ts';
 import type { FissionFunction } from '../../cluster/fission.ts';
 import type { NamespaceId } from '../../cluster/objects.ts';
-import { activeNumberOf, liveRolloutOf } from '../../cluster/revisions.ts';
+import { activeNumberOf, highestNumberOf, liveRolloutOf } from '../../cluster/revisions.ts';
 import type { VettedCode } from '../../code/code-input.ts';
 import { combinedPatch, type MergePatch } from '../../lib/merge-patch.ts';
 import { refusal } from '../../lib/refusal.ts';
@@ -15,7 +15,7 @@ import { usualRules } from './canary.ts';
 import { createPackage, holdsCode } from './package-writer.ts';
 import { canRun, failureOf, packageOf, revisionsOf, wantedRevision } from './revisions.ts';
 import type { RolloutDeps } from './rollout-step.ts';
-import { numberAfter, rolloutPatch, startingPatch } from './rollouts.ts';
+import { rolloutPatch, startingPatch } from './rollouts.ts';
 
 export type DeployDeps = LeftoverDeps & RolloutDeps;
 
@@ -74,7 +74,7 @@ async function targetOf(deps: DeployDeps, deploy: Deploy): Promise<Revision | un
   // A change that brings no code of its own must not bring back a revision that has failed.
   const wanted = wantedRevision(caches, fn, liveRolloutOf);
   const fresh = {
-    number: numberAfter(caches, fn),
+    number: highestNumberOf(fn) + 1,
     entrypoint,
     author,
     at: new Date(clock.now()).toISOString(),

@@ -8,12 +8,11 @@ import { isUnbuilt } from '../../cluster/packages.ts';
 import {
   activeNumberOf,
   activePackageName,
+  highestNumberOf,
   liveRolloutOf,
-  nextNumber,
-  storedRevisionsOf,
 } from '../../cluster/revisions.ts';
 import type { ServingRecord } from '../../executor/index.ts';
-import { type MergePatch, replacingPatch } from '../../lib/merge-patch.ts';
+import { combinedPatch, type MergePatch, replacingPatch } from '../../lib/merge-patch.ts';
 import { imageIn, podSpecAfter } from '../container-image.ts';
 import {
   canRun,
@@ -28,13 +27,15 @@ import {
 export type RolloutOptions = Pick<Rollout, 'unchecked' | 'canary' | 'route'>;
 type Patch = MergePatch<FissionFunction>;
 
-export const rolloutPatch = (rollout: Rollout | null, revisions?: Revision[]): Patch => ({
-  metadata: { annotations: functionMarks.write({ rollout, revisions }) },
+export const rolloutPatch = (rollout: Rollout): Patch => ({
+  metadata: { annotations: functionMarks.write({ rollout }) },
 });
 
-/** A number is never used again, not even if its revision's package is gone. */
-export const numberAfter = (caches: Packages, fn: Fn): number =>
-  nextNumber([...storedRevisionsOf(fn), ...revisionsOf(caches, fn)]);
+function historyPatch(fn: Fn, rollout: Rollout | null, revisions: Revision[]): Patch {
+  const highest = highestNumberOf(fn);
+  const lastRevision = revisions.some(({ number }) => number >= highest) ? null : highest;
+  return { metadata: { annotations: functionMarks.write({ rollout, revisions, lastRevision }) } };
+}
 
 /** The fields of a Function's spec that make it run this revision. */
 export function specOf(caches: Packages, fn: Fn, revision: Revision): Rollout['spec'] {
@@ -68,7 +69,8 @@ export function startingPatch(caches: Packages, fn: Fn, target: Revision, option
   const all = [...others, { ...target, error: undefined }].sort((a, b) => a.number - b.number);
   const dropped = spareRevisions(caches, fn, all, number).slice(0, Math.max(0, all.length - revisionsKept));
   const rollout = { id: randomUUID(), revision: number, spec: specOf(caches, fn, target), ...options };
-  return rolloutPatch(
+  return historyPatch(
+    fn,
     rollout,
     all.filter((each) => !dropped.includes(each)),
   );
@@ -76,7 +78,7 @@ export function startingPatch(caches: Packages, fn: Fn, target: Revision, option
 
 /** Calls off any rollout, and forgets one that has failed. */
 export function cancellingPatch(caches: Packages, fn: Fn, reason: string): Patch {
-  return rolloutPatch(null, withoutRollout(caches, fn, reason));
+  return historyPatch(fn, null, withoutRollout(caches, fn, reason));
 }
 
 /** The revisions once the rollout is called off. Dropping one that is being built ends its build. */
@@ -102,7 +104,7 @@ export function failingPatch(
   const revisions = revisionsOf(caches, fn).map((each) =>
     each.number === rollout.revision && each.number !== activeNumberOf(fn) ? { ...each, error } : each,
   );
-  return rolloutPatch(isTold ? null : { ...rollout, error }, revisions);
+  return historyPatch(fn, isTold ? null : { ...rollout, error }, revisions);
 }
 
 /** Makes calls go to the rollout's revision, and notes what is known of the one that had them. */
@@ -130,10 +132,11 @@ export function switchingPatch(
     const servedUntil = new Date(now).toISOString();
     return { ...each, servedUntil, error, unchecked: former.isRunning ? undefined : each.unchecked };
   });
-  const marks = functionMarks.write({ rollout: null, revisions, imageRevision: spec.podspec && revision });
+  const marks = functionMarks.write({ imageRevision: spec.podspec && revision });
   const podspec =
     spec.podspec && (replacingPatch(fn.spec.podspec, spec.podspec) as MergePatch<typeof spec.podspec>);
-  return { metadata: { annotations: marks }, spec: { package: spec.package, podspec } };
+  const switching = { metadata: { annotations: marks }, spec: { package: spec.package, podspec } };
+  return combinedPatch<Patch>(historyPatch(fn, null, revisions), switching);
 }
 
 /** Gives a function that is yet to be created these revisions, of which it runs `active`. */

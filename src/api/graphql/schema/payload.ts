@@ -35,7 +35,7 @@ const UserErrorCodeEnum = builder.enumType('UserErrorCode', {
 });
 
 export const UserErrorType = builder.objectRef<UserError>('UserError').implement({
-  description: 'A reason why a mutation did nothing.',
+  description: 'A reason why a mutation failed. It has changed nothing, unless its message says so.',
   fields: (t) => ({
     code: t.expose('code', { type: UserErrorCodeEnum, description: 'What kind of problem it is.' }),
     message: t.exposeString('message', { description: 'The problem, in words for a person.' }),
