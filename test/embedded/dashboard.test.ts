@@ -13,13 +13,20 @@ import {
   textOf,
   writeCode,
 } from '../support/browser.ts';
-import { builtBy } from '../support/builds.ts';
+import { builtBy, zipped } from '../support/builds.ts';
 import { startBuiltServer } from '../support/built-server.ts';
+import { startGate } from '../support/gate.ts';
 import { suiteNeeding } from '../support/needs.ts';
 import { sharedServer, startServer } from '../support/server.ts';
 import { freePorts } from '../support/tools.ts';
 
 const markup = '<img src=x onerror=alert(1)>';
+const failingToLoad = `throw new Error('no database\\n${markup}');`;
+const zipFile = ({ archiveBase64 }) => ({
+  name: 'code.zip',
+  mimeType: 'application/zip',
+  buffer: Buffer.from(archiveBase64, 'base64'),
+});
 const brokenTenants = new Set<string>();
 const billing = {
   name: 'billing',
@@ -107,7 +114,7 @@ suiteNeeding('the dashboard', needsChromium, () => {
     await page.reload();
     await textOf(page.getByLabel('Source code')).toContain('second');
     await page.getByLabel('Source code').press('ControlOrMeta+s');
-    await page.getByText('Revision 2', { exact: true }).waitFor();
+    await page.getByText('Serving revision 2').waitFor();
     const url = `${server.routerUrl}/writer/hello`;
     expect((await call(url)).body).toBe('second');
 
@@ -116,25 +123,144 @@ suiteNeeding('the dashboard', needsChromium, () => {
     await link(page, 'Revisions').click();
     await button(page, 'Roll back to revision 1').click();
     await button(page.getByRole('dialog'), 'Roll back').click();
-    await textOf(row(page, 'Revision 1')).toContain('Serving');
+    await textOf(row(page, 'Revision 1')).toMatch(/Serving\s+1\s+0/);
     expect((await call(url)).body).toBe('first');
   });
 
   test('a zip is uploaded, and its build is shown', async () => {
     await server.admin.onboard('builder');
-    const { archiveBase64 } = builtBy('', answering(`'built'`));
     const page = await open('/tenants/builder/new-function');
     await button(page, 'Upload zip').click();
-    await page.getByLabel('Zip file').setInputFiles({
-      name: 'code.zip',
-      mimeType: 'application/zip',
-      buffer: Buffer.from(archiveBase64, 'base64'),
-    });
+    await page.getByLabel('Zip file').setInputFiles(zipFile(builtBy('', answering(`'built'`))));
     await page.getByLabel('Name').fill('packed');
     await button(page, 'Deploy').click();
     await textOf(card(page, 'Build')).toMatch(/Succeeded.*node build\.js/s);
     await button(page, 'Invoke').click();
     await textOf(page.getByLabel('Response body')).toBe('built');
+  });
+
+  /** Opens a page of a new tenant's one function, which answers `first`. */
+  async function openFunction(namespace: string, section = '', input = {}) {
+    await server.admin.onboard(namespace);
+    const fn = { namespace, name: 'hello' };
+    const { url } = await server.admin.deploy({ ...fn, code: answering(`'first'`), ...input });
+    return { fn, url, page: await open(`/tenants/${namespace}/functions/hello${section}`) };
+  }
+
+  test('a new function that fails to load is not created, and its code stays in the editor', async () => {
+    await server.admin.onboard('novice');
+    const page = await open('/tenants/novice/new-function');
+    await writeCode(page, failingToLoad);
+    await page.getByLabel('Name').fill('hello');
+    await button(page, 'Deploy').click();
+    await textOf(page.getByRole('alert')).toMatch(/failed to load.*no database.*was not created/s);
+    await textOf(page.getByRole('alert')).toContain(markup);
+    await textOf(page.getByLabel('Source code')).toContain(failingToLoad);
+    expect(await server.admin.fn('novice', 'hello')).toBeNull();
+
+    await page.getByLabel('Skip the check').check();
+    await button(page, 'Deploy').click();
+    await page.getByRole('heading', { name: 'hello' }).waitFor();
+  });
+
+  test('a deploy that fails to load keeps its draft and the serving revision, unless it is forced', async () => {
+    const gate = await startGate();
+    const { page, url } = await openFunction('careful');
+    const source = card(page, 'Source');
+    await writeCode(page, `await fetch('${gate.url}'); ${failingToLoad} export default () => {};`);
+    await button(page, 'Deploy').click();
+    await textOf(source).toContain('Revision 2: checking');
+    expect(await page.getByText('Serving revision 1').isVisible()).toBe(true);
+    gate.open();
+    await textOf(source.getByRole('alert')).toMatch(
+      /Revision 2 failed to load.*Revision 1 is still serving/s,
+    );
+    await textOf(page.getByLabel('Source code')).toContain('no database');
+    expect((await call(url)).body).toBe('first');
+    await expectAccessible(page);
+
+    await button(page, 'Deploy without the check').click();
+    await expect.poll(async () => (await call(url)).status).toBe(502);
+    await link(page, 'Revisions').click();
+    await textOf(row(page, 'Revision 2')).toMatch(/Failed.*no database/s);
+    await textOf(row(page, 'Revision 3')).toMatch(/Failed\s+Gets the calls/);
+  });
+
+  test('a zip or a rollback that fails to load says so in its dialog, where the check can be skipped', async () => {
+    const { page, url } = await openFunction('zipper');
+    const dialog = page.getByRole('dialog');
+    const refused = /failed to load.*no database.*Revision 1 is still serving/s;
+    await button(page, 'Upload zip').click();
+    await dialog.getByLabel('Zip file').setInputFiles(zipFile(zipped({ 'index.js': failingToLoad })));
+    await button(dialog, 'Deploy').click();
+    await textOf(dialog.getByRole('alert')).toMatch(refused);
+    await button(dialog, 'Cancel').click();
+
+    await link(page, 'Revisions').click();
+    await button(page, 'Roll back to revision 2').click();
+    await button(dialog, 'Roll back').click();
+    await textOf(dialog.getByRole('alert')).toMatch(refused);
+    await dialog.getByLabel('Skip the check').check();
+    await button(dialog, 'Roll back').click();
+    await dialog.waitFor({ state: 'detached' });
+    expect((await call(url)).status).toBe(502);
+  });
+
+  test('a canary is started from the editor, followed live, aborted, and promoted', async () => {
+    const { page, url, fn } = await openFunction('miner');
+    const [dialog, canary] = [page.getByRole('dialog'), card(page, 'Canary')];
+    await writeCode(page, answering(`'second'`));
+    await button(page, 'Deploy as canary').click();
+    await dialog.getByLabel('Share of the calls').fill('25');
+    await button(dialog, 'Start canary').click();
+    await textOf(canary).toMatch(/Revision 2 gets 25% of the calls.*more than 10% of its calls/s);
+    expect(await page.getByText('Serving revision 1').isVisible()).toBe(true);
+    await server.admin.change(op.PromoteCanaryDocument, { ...fn, percent: 60 });
+    await textOf(canary).toContain('gets 60%');
+    await expectAccessible(page);
+    await button(canary, 'Abort revision 2').click();
+    await button(dialog, 'Abort').click();
+    await canary.waitFor({ state: 'detached' });
+    expect((await call(url)).body).toBe('first');
+
+    await link(page, 'Revisions').click();
+    const code = answering(`'third'`);
+    await server.admin.change(op.UpdateFunctionDocument, { ...fn, code, canary: { percent: 5 } });
+    await textOf(row(page, 'Revision 3')).toContain('Canary');
+    await button(canary, 'Promote revision 3').click();
+    await button(dialog, 'Promote').click();
+    await textOf(row(page, 'Revision 3')).toContain('Serving');
+    expect((await call(url)).body).toBe('third');
+  });
+
+  test('a function that only a shared route makes public shows that, and saves only what was changed', async () => {
+    const { page, fn, url } = await openFunction('sharer', '/routes', { public: false });
+    await server.admin.deploy({ ...fn, name: 'other', code: answering('2') });
+    const functions = [
+      { name: 'hello', weight: 90 },
+      { name: 'other', weight: 10 },
+    ];
+    await server.admin.change(op.CreateHttpTriggerDocument, {
+      ...fn,
+      name: 'split',
+      public: true,
+      functions,
+    });
+    await textOf(row(page, '/sharer/split')).toMatch(/Public\s+90 of 100, shared with other/);
+    await textOf(row(page, '/sharer/hello')).toMatch(/Private\s+All calls/);
+    await textOf(page.locator('.page-header')).toMatch(/needs a token.*Public/s);
+    expect(await link(page, url).count()).toBe(0);
+
+    await link(page, 'Settings').click();
+    await page.getByLabel('Timeout').fill('7');
+    await page.getByLabel('POST').check();
+    await page.getByLabel('POST').uncheck();
+    await server.admin.change(op.UpdateFunctionDocument, { ...fn, idleSeconds: 33 });
+    await expect.poll(() => page.getByLabel('Idle time').inputValue()).toBe('33');
+    const saving = page.waitForRequest((request) => request.postData()?.includes('updateFunction'));
+    await button(page, 'Save').click();
+    expect((await saving).postDataJSON().variables.input).toEqual({ ...fn, timeoutSeconds: 7 });
+    await page.getByText('Saved.').waitFor();
   });
 
   test('on a phone, a secret is set and given to a function, and a schedule is made', async () => {
@@ -226,6 +352,9 @@ suiteNeeding('the dashboard', needsChromium, () => {
     await link(page, 'Activity').click();
     await textOf(card(page, 'Traffic and recent calls')).toContain(unavailable);
     await textOf(card(page, 'Instances')).toContain('Calls in flight');
+    await link(page, 'Revisions').click();
+    await textOf(card(page, 'Revisions')).toContain(unavailable);
+    await textOf(row(page, 'Revision 1')).toContain('Serving');
   });
 
   test('a tenant signs in with a token, sees only its own, and is signed out when that is revoked', async () => {

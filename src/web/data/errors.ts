@@ -14,11 +14,13 @@ export class RequestError extends Error {
 
 /** A mutation that did nothing, for reasons that the user can put right. */
 export class Refusal extends Error {
+  readonly problems: readonly UserProblemFragment[];
   /** The names of the input fields at fault. */
   readonly fields: readonly string[];
 
   constructor(problems: readonly UserProblemFragment[]) {
     super(problems.map((problem) => problem.message).join('\n'));
+    this.problems = problems;
     this.fields = problems.flatMap((problem) => problem.field ?? []);
   }
 }

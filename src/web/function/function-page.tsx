@@ -8,15 +8,18 @@ import { languageNames } from '../ui/format.ts';
 import { NotFound, PageHeader } from '../ui/layout.tsx';
 import { paths } from '../ui/navigation.tsx';
 import { Notice, Placeholder } from '../ui/notice.tsx';
-import { Badge, StateBadge } from '../ui/status.tsx';
+import { AccessBadge, Badge, StateBadge } from '../ui/status.tsx';
 import { type Section, Tabs } from '../ui/tabs.tsx';
 import { Activity } from './activity.tsx';
 import { BuildLog } from './build-log.tsx';
+import { Canary } from './canary.tsx';
 import type { FunctionProps, FunctionSelector } from './function-props.ts';
 import { FunctionSettings } from './function-settings.tsx';
 import { InvokePanel } from './invoke-panel.tsx';
 import { Logs } from './logs.tsx';
+import { isOwnRoutePublic } from './own-route.ts';
 import { Revisions } from './revisions.tsx';
+import { Routes } from './routes.tsx';
 import { Source } from './source.tsx';
 
 export function FunctionPage({ section, ...selector }: FunctionSelector & { section: string }) {
@@ -33,6 +36,7 @@ export function FunctionPage({ section, ...selector }: FunctionSelector & { sect
     { id: '', label: 'Code', content: <Workbench key={fn.id} {...props} /> },
     { id: 'activity', label: 'Activity', content: <Activity selector={selector} /> },
     { id: 'revisions', label: 'Revisions', content: <Revisions {...props} /> },
+    { id: 'routes', label: 'Routes', content: <Routes {...props} /> },
     { id: 'settings', label: 'Settings', content: <FunctionSettings {...props} />, hidden: !mayManage },
   ];
 
@@ -44,12 +48,14 @@ export function FunctionPage({ section, ...selector }: FunctionSelector & { sect
         detail={
           fn.url && (
             <>
-              {fn.public ? (
+              {isOwnRoutePublic(fn) ? (
                 <a className="mono" href={fn.url} target="_blank" rel="noreferrer">
                   {fn.url}
                 </a>
               ) : (
-                <code>{fn.url}</code>
+                <span>
+                  <code>{fn.url}</code> needs a token
+                </span>
               )}
               <CopyButton text={fn.url} label="Copy the URL" />
             </>
@@ -58,14 +64,15 @@ export function FunctionPage({ section, ...selector }: FunctionSelector & { sect
         actions={
           <>
             {fn.language && <Badge>{languageNames[fn.language]}</Badge>}
-            <Badge>{fn.public ? 'Public' : 'Private'}</Badge>
-            {fn.revision != null && <Badge>Revision {fn.revision}</Badge>}
+            <AccessBadge isPublic={fn.public} />
+            {fn.servingRevision != null && <Badge>Serving revision {fn.servingRevision}</Badge>}
           </>
         }
       />
       {fn.statusMessage && (
         <Notice tone={fn.status === 'FAILED' ? 'bad' : 'warning'}>{fn.statusMessage}</Notice>
       )}
+      {fn.canary && <Canary key={fn.canary.revision} {...props} canary={fn.canary} />}
       <Tabs base={paths.function(selector.namespace, fn.name)} current={section} sections={sections} />
     </>
   );

@@ -2,12 +2,19 @@ import { useState } from 'react';
 import { httpMethods } from '../../client/http-methods.ts';
 import { mutate } from '../data/requests.ts';
 import { useQuery } from '../data/use-query.ts';
-import { DeleteFunctionDocument, SecretsDocument, UpdateFunctionDocument } from '../generated/operations.ts';
+import {
+  DeleteFunctionDocument,
+  type HttpMethod,
+  SecretsDocument,
+  UpdateFunctionDocument,
+} from '../generated/operations.ts';
 import { ConfirmButton } from '../ui/dialog.tsx';
-import { Choice, Form, FormError, type FormValues, Submit, TextField } from '../ui/form.tsx';
+import { Choice, Form, FormError, Submit, TextField } from '../ui/form.tsx';
 import { Card, SettingRow } from '../ui/layout.tsx';
 import { navigate, paths } from '../ui/navigation.tsx';
+import { Notice } from '../ui/notice.tsx';
 import type { FunctionProps } from './function-props.ts';
+import { isOwnRoutePublic } from './own-route.ts';
 
 const numbers = [
   ['timeoutSeconds', 'Timeout, in seconds'],
@@ -16,7 +23,15 @@ const numbers = [
   ['maxInstances', 'Most instances'],
 ] as const;
 
-const deletion = 'Its routes, schedules and revisions go with it.';
+/** A number is the text of its field, which may be empty while it is being typed. */
+interface Settings extends Record<(typeof numbers)[number][0], string> {
+  public: boolean;
+  methods: HttpMethod[];
+  secrets: string[];
+}
+
+const deletion =
+  'Its schedules, its revisions and the routes that lead only to it go with it. A route that it shares stays, and the other functions get its share of the calls.';
 
 export function FunctionSettings({ selector, fn, refresh }: FunctionProps) {
   const offered = useQuery(SecretsDocument, { namespace: selector.namespace }).data?.secrets ?? [];
@@ -24,15 +39,33 @@ export function FunctionSettings({ selector, fn, refresh }: FunctionProps) {
   const secrets = [...new Set([...fn.secrets, ...offered.map(({ name }) => name)])].sort();
   const [saved, setSaved] = useState(false);
 
-  async function save({ text, all }: FormValues): Promise<void> {
+  // Only these are sent. Sending a field has effects even if its value is the same, and could undo somebody else's change.
+  const [edits, setEdits] = useState<Partial<Settings>>({});
+  const ownIsPublic = isOwnRoutePublic(fn);
+
+  function edit<Name extends keyof Settings>(
+    name: Name,
+    value: Settings[Name],
+    stored: Settings[Name],
+  ): void {
+    const isSame = String([value].flat().sort()) === String([stored].flat().sort());
+    setEdits({ ...edits, [name]: isSame ? undefined : value });
     setSaved(false);
-    const route = fn.url && {
-      public: text('public') !== '',
-      methods: httpMethods.filter((method) => all('methods').includes(method)),
-    };
-    const scaling = Object.fromEntries(numbers.map(([name]) => [name, Number(text(name))]));
-    await mutate(UpdateFunctionDocument, { ...selector, ...route, ...scaling, secrets: all('secrets') });
+  }
+
+  async function save(): Promise<void> {
+    setSaved(false);
+    const scaling = numbers.flatMap(([name]) => (edits[name] ? [[name, Number(edits[name])] as const] : []));
+    await mutate(UpdateFunctionDocument, {
+      ...selector,
+      ...Object.fromEntries(scaling),
+      public: edits.public,
+      methods: edits.methods,
+      secrets: edits.secrets,
+    });
     await refresh();
+    // What was typed while this was on its way is yet to be saved.
+    setEdits((now) => (now === edits ? {} : now));
     setSaved(true);
   }
 
@@ -48,12 +81,24 @@ export function FunctionSettings({ selector, fn, refresh }: FunctionProps) {
           {fn.url && (
             <>
               <Choice
-                label="Public"
+                label="Its own route is public"
                 name="public"
-                hint="Anyone can call it, with no token."
-                defaultChecked={fn.public}
+                hint="Anyone can call that route, with no token."
+                checked={edits.public ?? ownIsPublic}
+                onChange={(event) => edit('public', event.target.checked, ownIsPublic)}
               />
-              <Choices legend="Methods" name="methods" values={httpMethods} chosen={fn.methods} />
+              {fn.public && !ownIsPublic && (
+                <Notice tone="warning">
+                  Anyone can call this function through another route. The Routes tab lists them.
+                </Notice>
+              )}
+              <Choices
+                legend="Methods"
+                name="methods"
+                values={httpMethods}
+                chosen={edits.methods ?? fn.methods}
+                onChange={(methods) => edit('methods', methods, fn.methods)}
+              />
             </>
           )}
           <div className="field-grid">
@@ -65,12 +110,19 @@ export function FunctionSettings({ selector, fn, refresh }: FunctionProps) {
                 type="number"
                 min={0}
                 required
-                defaultValue={fn[name]}
+                value={edits[name] ?? fn[name]}
+                onChange={(event) => edit(name, event.target.value, String(fn[name]))}
               />
             ))}
           </div>
           {secrets.length > 0 && (
-            <Choices legend="Secrets that it can read" name="secrets" values={secrets} chosen={fn.secrets} />
+            <Choices
+              legend="Secrets that it can read"
+              name="secrets"
+              values={secrets}
+              chosen={edits.secrets ?? fn.secrets}
+              onChange={(names) => edit('secrets', names, fn.secrets)}
+            />
           )}
           <FormError />
           <div className="row">
@@ -97,19 +149,28 @@ export function FunctionSettings({ selector, fn, refresh }: FunctionProps) {
   );
 }
 
-interface ChoicesProps {
+interface ChoicesProps<Value> {
   legend: string;
   name: string;
-  values: readonly string[];
-  chosen: readonly string[];
+  values: readonly Value[];
+  chosen: readonly Value[];
+  onChange(chosen: Value[]): void;
 }
 
-function Choices({ legend, name, values, chosen }: ChoicesProps) {
+function Choices<Value extends string>({ legend, name, values, chosen, onChange }: ChoicesProps<Value>) {
   return (
     <fieldset className="choices">
       <legend>{legend}</legend>
       {values.map((value) => (
-        <Choice key={value} label={value} name={name} value={value} defaultChecked={chosen.includes(value)} />
+        <Choice
+          key={value}
+          label={value}
+          name={name}
+          checked={chosen.includes(value)}
+          onChange={({ target }) =>
+            onChange(target.checked ? [...chosen, value] : chosen.filter((each) => each !== value))
+          }
+        />
       ))}
     </fieldset>
   );

@@ -8,7 +8,9 @@ import { Choice, Form, FormError, type FormValues, Select, Submit, TextField } f
 import { languageNames } from '../ui/format.ts';
 import { Card, NotFound, PageHeader } from '../ui/layout.tsx';
 import { navigate, paths } from '../ui/navigation.tsx';
+import { DeployError } from './deploy-error.tsx';
 import { CodeEditor } from './editor/code-editor.tsx';
+import { SkipCheck, wantsCheck } from './skip-check.tsx';
 import { starters } from './starters.ts';
 import { useZipUpload } from './use-zip-upload.tsx';
 
@@ -22,7 +24,8 @@ export function NewFunctionPage({ namespace }: { namespace: string }) {
   const zip = useZipUpload();
   if (!mayManage) return <NotFound what="such page" />;
 
-  async function create({ text }: FormValues): Promise<void> {
+  async function create(values: FormValues): Promise<void> {
+    const { text } = values;
     const name = text('name').trim();
     const code = fromZip
       ? { upload: await zip.upload(), entrypoint: text('entrypoint').trim() }
@@ -32,6 +35,7 @@ export function NewFunctionPage({ namespace }: { namespace: string }) {
       name,
       language,
       public: text('public') !== '',
+      check: wantsCheck(values),
       ...code,
     });
     navigate(paths.function(namespace, name));
@@ -47,7 +51,7 @@ export function NewFunctionPage({ namespace }: { namespace: string }) {
     <>
       <PageHeader
         title="New function"
-        detail="It gets a route of its own, and can be called as soon as it is deployed."
+        detail="It gets a route of its own, and its code is checked by loading it on one instance."
       />
       <Form className="columns" onSubmit={create}>
         <Card title="Source" actions={switchSource}>
@@ -82,7 +86,8 @@ export function NewFunctionPage({ namespace }: { namespace: string }) {
               ))}
             </Select>
             <Choice label="Public" name="public" hint="Anyone can call it, with no token." />
-            <FormError />
+            <SkipCheck />
+            <FormError show={(error) => <DeployError error={error} />} />
             <Submit>Deploy</Submit>
           </div>
         </Card>

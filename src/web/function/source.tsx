@@ -1,14 +1,19 @@
+import { useState } from 'react';
 import { mutate } from '../data/requests.ts';
 import { useViewer } from '../data/viewer.ts';
-import { UpdateFunctionDocument } from '../generated/operations.ts';
+import { UpdateFunctionDocument, type UpdateFunctionInput } from '../generated/operations.ts';
 import { Button } from '../ui/button.tsx';
 import { DialogButton, FormDialog } from '../ui/dialog.tsx';
 import { type FormValues, TextField } from '../ui/form.tsx';
 import { Card } from '../ui/layout.tsx';
-import { Empty, ErrorNotice, Notice } from '../ui/notice.tsx';
+import { Empty, Notice } from '../ui/notice.tsx';
+import { Badge, tones } from '../ui/status.tsx';
 import { useAction } from '../ui/use-action.ts';
+import { CanaryDialog } from './canary.tsx';
+import { DeployError } from './deploy-error.tsx';
 import { CodeEditor } from './editor/code-editor.tsx';
 import type { FunctionProps } from './function-props.ts';
+import { SkipCheck, wantsCheck } from './skip-check.tsx';
 import { useDraft } from './use-draft.ts';
 import { useZipUpload } from './use-zip-upload.tsx';
 
@@ -19,24 +24,49 @@ export function Source(props: FunctionProps) {
   const draft = stored?.code === fn.code || fn.code == null ? undefined : stored;
   const overtaken = draft !== undefined && draft.basis !== fn.revision;
 
-  const deploy = useAction(async () => {
+  const latest = fn.revisions.find(({ number }) => number === fn.revision);
+  const [triedCanary, setTriedCanary] = useState(false);
+
+  const deploy = useAction(async (options: Pick<UpdateFunctionInput, 'check' | 'canary'> = {}) => {
     if (!draft) return;
+    setTriedCanary(options.canary !== undefined);
+    // `fn.revision` is the new one during its check, and must be read again if that fails.
     await mutate(UpdateFunctionDocument, {
       ...selector,
+      ...options,
       code: draft.code,
       expectedRevision: fn.revision,
     }).finally(refresh);
     setDraft(undefined);
   });
 
+  const standing = latest && latest.state !== 'SERVING' && (
+    <Badge tone={tones[latest.state]}>
+      Revision {latest.number}: {latest.state.toLowerCase()}
+    </Badge>
+  );
   const actions = editable && (
     <>
       {draft ? (
-        <Button variant="quiet" onClick={() => setDraft(undefined)}>
-          Discard changes
-        </Button>
+        <>
+          <Button variant="quiet" disabled={deploy.pending} onClick={() => setDraft(undefined)}>
+            Discard changes
+          </Button>
+          <DialogButton
+            disabled={deploy.pending}
+            dialog={(close) => (
+              <CanaryDialog onStart={(percent) => deploy.run({ canary: { percent } })} onClose={close} />
+            )}
+          >
+            Deploy as canary
+          </DialogButton>
+        </>
       ) : (
-        <DialogButton icon="upload" dialog={(close) => <UploadDialog {...props} onClose={close} />}>
+        <DialogButton
+          icon="upload"
+          disabled={deploy.pending}
+          dialog={(close) => <UploadDialog {...props} onClose={close} />}
+        >
           Upload zip
         </DialogButton>
       )}
@@ -49,13 +79,27 @@ export function Source(props: FunctionProps) {
   );
 
   return (
-    <Card title="Source" actions={actions}>
+    <Card
+      title="Source"
+      actions={
+        <>
+          {standing}
+          {actions}
+        </>
+      }
+    >
       {overtaken && !deploy.pending && (
         <Notice tone="warning">
-          Revision {fn.revision} was deployed after you began these changes. Deploying replaces it.
+          The function has moved to revision {fn.revision} since you began these changes. Deploying replaces
+          it.
         </Notice>
       )}
-      <ErrorNotice error={deploy.error} />
+      <DeployError error={deploy.error} fn={fn}>
+        {/* Unchecked code gets all of the calls, which is not what somebody who wanted a canary asked for. */}
+        {draft && !triedCanary && (
+          <Button onClick={() => deploy.run({ check: false })}>Deploy without the check</Button>
+        )}
+      </DeployError>
       {fn.code == null ? (
         <Empty
           icon="upload"
@@ -80,17 +124,23 @@ export function Source(props: FunctionProps) {
 
 function UploadDialog({ selector, fn, refresh, onClose }: FunctionProps & { onClose(): void }) {
   const zip = useZipUpload();
-  async function deploy({ text }: FormValues): Promise<void> {
+  async function deploy(values: FormValues): Promise<void> {
     await mutate(UpdateFunctionDocument, {
       ...selector,
       upload: await zip.upload(),
-      entrypoint: text('entrypoint').trim(),
-    });
-    await refresh();
+      entrypoint: values.text('entrypoint').trim(),
+      check: wantsCheck(values),
+    }).finally(refresh);
     onClose();
   }
   return (
-    <FormDialog title="Deploy a zip" submit="Deploy" onSubmit={deploy} onClose={onClose}>
+    <FormDialog
+      title="Deploy a zip"
+      submit="Deploy"
+      onSubmit={deploy}
+      onClose={onClose}
+      showError={(error) => <DeployError error={error} fn={fn} />}
+    >
       {zip.field}
       <TextField
         label="Entrypoint"
@@ -98,6 +148,7 @@ function UploadDialog({ selector, fn, refresh, onClose }: FunctionProps & { onCl
         defaultValue={fn.entrypoint ?? ''}
         hint="Empty for the language's default."
       />
+      <SkipCheck />
     </FormDialog>
   );
 }

@@ -775,7 +775,13 @@ export type VariableInput = {
 
 export type FunctionRowFragment = { name: string, status: FunctionStatus, language: Language | null, route: string | null, public: boolean, revision: number | null, instances: Array<{ name: string }> };
 
-export type FunctionDetailFragment = { id: string, name: string, status: FunctionStatus, statusMessage: string | null, language: Language | null, image: string | null, code: string | null, entrypoint: string | null, revision: number | null, url: string | null, public: boolean, methods: Array<HttpMethod>, secrets: Array<string>, timeoutSeconds: number, idleSeconds: number, minInstances: number, maxInstances: number, latestPackage: { name: string, buildStatus: BuildStatus } | null, revisions: Array<{ number: number, active: boolean, author: string | null, createdAt: string, package: { buildStatus: BuildStatus } | null }> };
+export type FunctionDetailFragment = { id: string, name: string, status: FunctionStatus, statusMessage: string | null, language: Language | null, image: string | null, code: string | null, entrypoint: string | null, revision: number | null, servingRevision: number | null, url: string | null, public: boolean, methods: Array<HttpMethod>, secrets: Array<string>, timeoutSeconds: number, idleSeconds: number, minInstances: number, maxInstances: number, canary: { revision: number, percent: number, since: string | null, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null, httpTriggers: Array<{ url: string, public: boolean }>, latestPackage: { name: string, buildStatus: BuildStatus } | null, revisions: Array<{ number: number, state: RevisionState, active: boolean, error: string | null, image: string | null, author: string | null, createdAt: string, package: { buildStatus: BuildStatus } | null }> };
+
+export type RevisionRowFragment = { number: number, state: RevisionState, active: boolean, error: string | null, image: string | null, author: string | null, createdAt: string, package: { buildStatus: BuildStatus } | null };
+
+export type CanaryFragment = { revision: number, percent: number, since: string | null, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number };
+
+export type RouteRowFragment = { name: string, host: string | null, route: string | null, prefix: string | null, url: string, methods: Array<HttpMethod>, public: boolean, problem: string | null, functions: Array<{ name: string, weight: number }> };
 
 export type LogEntryFragment = { at: string, text: string, notice: boolean };
 
@@ -798,7 +804,7 @@ export type FunctionDetailQueryVariables = Exact<{
 }>;
 
 
-export type FunctionDetailQuery = { function: { id: string, name: string, status: FunctionStatus, statusMessage: string | null, language: Language | null, image: string | null, code: string | null, entrypoint: string | null, revision: number | null, url: string | null, public: boolean, methods: Array<HttpMethod>, secrets: Array<string>, timeoutSeconds: number, idleSeconds: number, minInstances: number, maxInstances: number, latestPackage: { name: string, buildStatus: BuildStatus } | null, revisions: Array<{ number: number, active: boolean, author: string | null, createdAt: string, package: { buildStatus: BuildStatus } | null }> } | null };
+export type FunctionDetailQuery = { function: { id: string, name: string, status: FunctionStatus, statusMessage: string | null, language: Language | null, image: string | null, code: string | null, entrypoint: string | null, revision: number | null, servingRevision: number | null, url: string | null, public: boolean, methods: Array<HttpMethod>, secrets: Array<string>, timeoutSeconds: number, idleSeconds: number, minInstances: number, maxInstances: number, canary: { revision: number, percent: number, since: string | null, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null, httpTriggers: Array<{ url: string, public: boolean }>, latestPackage: { name: string, buildStatus: BuildStatus } | null, revisions: Array<{ number: number, state: RevisionState, active: boolean, error: string | null, image: string | null, author: string | null, createdAt: string, package: { buildStatus: BuildStatus } | null }> } | null };
 
 export type FunctionActivityQueryVariables = Exact<{
   namespace: Scalars['String']['input'];
@@ -807,6 +813,22 @@ export type FunctionActivityQueryVariables = Exact<{
 
 
 export type FunctionActivityQuery = { function: { figures: { total: { from: string, calls: number, errors: number, coldStarts: number, p50Ms: number | null, p95Ms: number | null, p99Ms: number | null }, byMinute: Array<{ from: string, calls: number, errors: number, coldStarts: number, p50Ms: number | null, p95Ms: number | null, p99Ms: number | null }> }, invocations: Array<{ requestId: string, at: string, method: string, status: number, durationMs: number, coldStart: boolean }> } | null };
+
+export type RevisionFiguresQueryVariables = Exact<{
+  namespace: Scalars['String']['input'];
+  name: Scalars['String']['input'];
+}>;
+
+
+export type RevisionFiguresQuery = { function: { revisions: Array<{ number: number, figures: { total: { calls: number, errors: number } } }> } | null };
+
+export type FunctionRoutesQueryVariables = Exact<{
+  namespace: Scalars['String']['input'];
+  name: Scalars['String']['input'];
+}>;
+
+
+export type FunctionRoutesQuery = { function: { httpTriggers: Array<{ name: string, host: string | null, route: string | null, prefix: string | null, url: string, methods: Array<HttpMethod>, public: boolean, problem: string | null, functions: Array<{ name: string, weight: number }> }> } | null };
 
 export type FunctionInstancesQueryVariables = Exact<{
   namespace: Scalars['String']['input'];
@@ -865,6 +887,20 @@ export type RollbackFunctionMutationVariables = Exact<{
 
 
 export type RollbackFunctionMutation = { rollbackFunction: { userErrors: Array<{ code: UserErrorCode, message: string, field: Array<string> | null }> } };
+
+export type PromoteCanaryMutationVariables = Exact<{
+  input: PromoteCanaryInput;
+}>;
+
+
+export type PromoteCanaryMutation = { promoteCanary: { userErrors: Array<{ code: UserErrorCode, message: string, field: Array<string> | null }> } };
+
+export type AbortCanaryMutationVariables = Exact<{
+  input: AbortCanaryInput;
+}>;
+
+
+export type AbortCanaryMutation = { abortCanary: { userErrors: Array<{ code: UserErrorCode, message: string, field: Array<string> | null }> } };
 
 export type DeleteFunctionMutationVariables = Exact<{
   input: DeleteFunctionInput;
@@ -1096,6 +1132,31 @@ export const FunctionRowFragmentDoc = new TypedDocumentString(`
   }
 }
     `, {"fragmentName":"FunctionRow"}) as unknown as TypedDocumentString<FunctionRowFragment, unknown>;
+export const CanaryFragmentDoc = new TypedDocumentString(`
+    fragment Canary on Canary {
+  revision
+  percent
+  since
+  stepPercent
+  stepSeconds
+  maxErrorPercent
+  minCalls
+}
+    `, {"fragmentName":"Canary"}) as unknown as TypedDocumentString<CanaryFragment, unknown>;
+export const RevisionRowFragmentDoc = new TypedDocumentString(`
+    fragment RevisionRow on FunctionRevision {
+  number
+  state
+  active
+  error
+  image
+  author
+  createdAt
+  package {
+    buildStatus
+  }
+}
+    `, {"fragmentName":"RevisionRow"}) as unknown as TypedDocumentString<RevisionRowFragment, unknown>;
 export const FunctionDetailFragmentDoc = new TypedDocumentString(`
     fragment FunctionDetail on Function {
   id
@@ -1107,8 +1168,16 @@ export const FunctionDetailFragmentDoc = new TypedDocumentString(`
   code
   entrypoint
   revision
+  servingRevision
+  canary {
+    ...Canary
+  }
   url
   public
+  httpTriggers {
+    url
+    public
+  }
   methods
   secrets
   timeoutSeconds
@@ -1120,16 +1189,46 @@ export const FunctionDetailFragmentDoc = new TypedDocumentString(`
     buildStatus
   }
   revisions {
-    number
-    active
-    author
-    createdAt
-    package {
-      buildStatus
-    }
+    ...RevisionRow
   }
 }
-    `, {"fragmentName":"FunctionDetail"}) as unknown as TypedDocumentString<FunctionDetailFragment, unknown>;
+    fragment RevisionRow on FunctionRevision {
+  number
+  state
+  active
+  error
+  image
+  author
+  createdAt
+  package {
+    buildStatus
+  }
+}
+fragment Canary on Canary {
+  revision
+  percent
+  since
+  stepPercent
+  stepSeconds
+  maxErrorPercent
+  minCalls
+}`, {"fragmentName":"FunctionDetail"}) as unknown as TypedDocumentString<FunctionDetailFragment, unknown>;
+export const RouteRowFragmentDoc = new TypedDocumentString(`
+    fragment RouteRow on HttpTrigger {
+  name
+  host
+  route
+  prefix
+  url
+  methods
+  public
+  problem
+  functions {
+    name
+    weight
+  }
+}
+    `, {"fragmentName":"RouteRow"}) as unknown as TypedDocumentString<RouteRowFragment, unknown>;
 export const LogEntryFragmentDoc = new TypedDocumentString(`
     fragment LogEntry on LogLine {
   at
@@ -1294,8 +1393,16 @@ export const FunctionDetailDocument = new TypedDocumentString(`
   code
   entrypoint
   revision
+  servingRevision
+  canary {
+    ...Canary
+  }
   url
   public
+  httpTriggers {
+    url
+    public
+  }
   methods
   secrets
   timeoutSeconds
@@ -1307,14 +1414,29 @@ export const FunctionDetailDocument = new TypedDocumentString(`
     buildStatus
   }
   revisions {
-    number
-    active
-    author
-    createdAt
-    package {
-      buildStatus
-    }
+    ...RevisionRow
   }
+}
+fragment RevisionRow on FunctionRevision {
+  number
+  state
+  active
+  error
+  image
+  author
+  createdAt
+  package {
+    buildStatus
+  }
+}
+fragment Canary on Canary {
+  revision
+  percent
+  since
+  stepPercent
+  stepSeconds
+  maxErrorPercent
+  minCalls
 }`) as unknown as TypedDocumentString<FunctionDetailQuery, FunctionDetailQueryVariables>;
 export const FunctionActivityDocument = new TypedDocumentString(`
     query FunctionActivity($namespace: String!, $name: String!) {
@@ -1349,6 +1471,43 @@ fragment Figures on Figures {
     ...Tally
   }
 }`) as unknown as TypedDocumentString<FunctionActivityQuery, FunctionActivityQueryVariables>;
+export const RevisionFiguresDocument = new TypedDocumentString(`
+    query RevisionFigures($namespace: String!, $name: String!) {
+  function(namespace: $namespace, name: $name) {
+    revisions {
+      number
+      figures {
+        total {
+          calls
+          errors
+        }
+      }
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<RevisionFiguresQuery, RevisionFiguresQueryVariables>;
+export const FunctionRoutesDocument = new TypedDocumentString(`
+    query FunctionRoutes($namespace: String!, $name: String!) {
+  function(namespace: $namespace, name: $name) {
+    httpTriggers {
+      ...RouteRow
+    }
+  }
+}
+    fragment RouteRow on HttpTrigger {
+  name
+  host
+  route
+  prefix
+  url
+  methods
+  public
+  problem
+  functions {
+    name
+    weight
+  }
+}`) as unknown as TypedDocumentString<FunctionRoutesQuery, FunctionRoutesQueryVariables>;
 export const FunctionInstancesDocument = new TypedDocumentString(`
     query FunctionInstances($namespace: String!, $name: String!) {
   function(namespace: $namespace, name: $name) {
@@ -1441,6 +1600,32 @@ export const RollbackFunctionDocument = new TypedDocumentString(`
   message
   field
 }`) as unknown as TypedDocumentString<RollbackFunctionMutation, RollbackFunctionMutationVariables>;
+export const PromoteCanaryDocument = new TypedDocumentString(`
+    mutation PromoteCanary($input: PromoteCanaryInput!) {
+  promoteCanary(input: $input) {
+    userErrors {
+      ...UserProblem
+    }
+  }
+}
+    fragment UserProblem on UserError {
+  code
+  message
+  field
+}`) as unknown as TypedDocumentString<PromoteCanaryMutation, PromoteCanaryMutationVariables>;
+export const AbortCanaryDocument = new TypedDocumentString(`
+    mutation AbortCanary($input: AbortCanaryInput!) {
+  abortCanary(input: $input) {
+    userErrors {
+      ...UserProblem
+    }
+  }
+}
+    fragment UserProblem on UserError {
+  code
+  message
+  field
+}`) as unknown as TypedDocumentString<AbortCanaryMutation, AbortCanaryMutationVariables>;
 export const DeleteFunctionDocument = new TypedDocumentString(`
     mutation DeleteFunction($input: DeleteFunctionInput!) {
   deleteFunction(input: $input) {

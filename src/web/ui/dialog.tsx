@@ -1,6 +1,6 @@
 import { type ReactNode, useId, useLayoutEffect, useRef, useState } from 'react';
 import { Button, type ButtonProps } from './button.tsx';
-import { Form, FormError, type FormValues, Submit } from './form.tsx';
+import { Form, FormError, type FormValues, type ShowError, Submit } from './form.tsx';
 
 interface DialogProps {
   title: string;
@@ -33,14 +33,22 @@ interface FormDialogProps extends DialogProps {
   submit: string;
   submitProps?: ButtonProps;
   onSubmit(values: FormValues): Promise<unknown>;
+  showError?: ShowError;
 }
 
-export function FormDialog({ submit, submitProps, onSubmit, children, ...dialog }: FormDialogProps) {
+export function FormDialog({
+  submit,
+  submitProps,
+  onSubmit,
+  showError,
+  children,
+  ...dialog
+}: FormDialogProps) {
   return (
     <Dialog {...dialog}>
       <Form onSubmit={onSubmit}>
         {children}
-        <FormError />
+        <FormError show={showError} />
         <footer>
           <Button onClick={dialog.onClose}>Cancel</Button>
           <Submit {...submitProps}>{submit}</Submit>
@@ -76,7 +84,7 @@ export function ConfirmButton({ verb, subject, action, variant, children }: Conf
     <FormDialog
       title={`${verb} ${subject}?`}
       submit={verb}
-      submitProps={{ variant: 'danger' }}
+      submitProps={{ variant: variant === 'primary' ? variant : 'danger' }}
       onSubmit={() => action().then(close)}
       onClose={close}
     >

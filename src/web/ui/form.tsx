@@ -7,7 +7,6 @@ import { useAction } from './use-action.ts';
 export interface FormValues {
   /** Empty for a field that is absent, or a box that is not ticked. */
   text(name: string): string;
-  all(name: string): string[];
 }
 
 const FormState = createContext<{ pending: boolean; error?: Error }>({ pending: false });
@@ -29,7 +28,6 @@ export function Form({ onSubmit, className = 'form', children }: FormProps) {
         const data = new FormData(event.currentTarget);
         void run({
           text: (name) => String(data.get(name) ?? ''),
-          all: (name) => data.getAll(name).map(String),
         });
       }}
     >
@@ -38,8 +36,12 @@ export function Form({ onSubmit, className = 'form', children }: FormProps) {
   );
 }
 
-export function FormError() {
-  return <ErrorNotice error={use(FormState).error} />;
+export type ShowError = (error: Error) => ReactNode;
+
+/** `show` is for a form that has more to say than the error's message. */
+export function FormError({ show }: { show?: ShowError }) {
+  const { error } = use(FormState);
+  return error && show ? show(error) : <ErrorNotice error={error} />;
 }
 
 export function Submit(props: ButtonProps) {

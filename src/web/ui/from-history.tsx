@@ -12,11 +12,14 @@ interface FromHistoryProps<Data> {
   children(data: Data): ReactNode;
 }
 
+export function isHistoryAway(error: Error | undefined): error is RequestError {
+  return error instanceof RequestError && error.code === 'UNAVAILABLE';
+}
+
 /** Like `Loaded`, for a part that a page does without while the history store is away. */
 export function FromHistory<Data>({ title, from, children }: FromHistoryProps<Data>) {
   const { error } = from;
-  if (!(error instanceof RequestError && error.code === 'UNAVAILABLE'))
-    return <Loaded from={from}>{children}</Loaded>;
+  if (!isHistoryAway(error)) return <Loaded from={from}>{children}</Loaded>;
   return (
     <Card title={title}>
       <Empty icon="alert" title="The history is unavailable">

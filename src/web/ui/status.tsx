@@ -1,21 +1,31 @@
 import type { ReactNode } from 'react';
-import type { BuildStatus, FunctionStatus, NamespacePhase, PartState } from '../generated/operations.ts';
+import type {
+  BuildStatus,
+  FunctionStatus,
+  NamespacePhase,
+  PartState,
+  RevisionState,
+} from '../generated/operations.ts';
 import { sentenceCase } from './format.ts';
 import { Icon, type IconName } from './icon.tsx';
 
 export type Tone = 'good' | 'busy' | 'bad' | 'warning' | 'neutral';
-type State = NamespacePhase | PartState | FunctionStatus | BuildStatus;
+type State = NamespacePhase | PartState | FunctionStatus | BuildStatus | RevisionState;
 
 export const tones: Record<State, Tone> = {
   ACTIVE: 'good',
   READY: 'good',
   SUCCEEDED: 'good',
+  SERVING: 'good',
   DISCOVERED: 'busy',
   REGISTERING: 'busy',
   DEREGISTERING: 'busy',
   BUILDING: 'busy',
   RUNNING: 'busy',
+  CHECKING: 'busy',
+  CANARY: 'warning',
   FAILED: 'bad',
+  EARLIER: 'neutral',
   PENDING: 'neutral',
   REMOVED: 'neutral',
   NONE: 'neutral',
@@ -60,6 +70,10 @@ export function TenantBadges({ tenant }: { tenant: { phase: NamespacePhase; susp
       <StateBadge state={tenant.phase} /> {suspended}
     </>
   );
+}
+
+export function AccessBadge({ isPublic }: { isPublic: boolean }) {
+  return <Badge>{isPublic ? 'Public' : 'Private'}</Badge>;
 }
 
 export function HttpStatus({ status }: { status: number }) {
