@@ -14,6 +14,7 @@ const statuses: Record<UserErrorCode, number> = {
   QUOTA_EXCEEDED: 429,
   RATE_LIMITED: 429,
   UNSUPPORTED: 501,
+  LOAD_FAILED: 400,
   NOT_READY: 503,
   UNAVAILABLE: 503,
 };

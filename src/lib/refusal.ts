@@ -10,6 +10,7 @@ export const userErrorCodes = [
   'RATE_LIMITED',
   'UNAVAILABLE',
   'UNSUPPORTED',
+  'LOAD_FAILED',
 ] as const;
 export type UserErrorCode = (typeof userErrorCodes)[number];
 

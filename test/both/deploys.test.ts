@@ -31,7 +31,7 @@ describe.each(['POOLMGR', 'NEWDEPLOY'] as const)('a %s function', (executor) => 
     const load = steadyCalls(url, 2, 5);
 
     expect(await update(fn, { code: broken })).toMatchObject([
-      { code: 'INVALID', message: expect.stringMatching(/^Revision 2 failed to load\. .*missing\.js/s) },
+      { code: 'LOAD_FAILED', message: expect.stringMatching(/^Revision 2 failed to load\. .*missing\.js/s) },
     ]);
     expect(await server.admin.fn(namespace, fn.name)).toMatchObject({
       status: 'READY',
@@ -85,7 +85,7 @@ if (onKubernetes) {
       await expect.poll(() => call(url)).toEqual({ status: 200, body: 'one' });
       const load = steadyCalls(url, 2, 5);
 
-      expect(await update(fn, { code: broken })).toMatchObject([{ code: 'INVALID' }]);
+      expect(await update(fn, { code: broken })).toMatchObject([{ code: 'LOAD_FAILED' }]);
       expect(await call(url)).toEqual({ status: 200, body: 'one' });
       expect(await update(fn, { code: answering("'two'") })).toEqual([]);
       expect(await call(url)).toEqual({ status: 200, body: 'two' });

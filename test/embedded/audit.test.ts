@@ -107,8 +107,8 @@ test('what a tenant tries on another is its own entry, and its refusals cannot f
   await ofRude.change(op.SetSecretDocument, { name: 's', entries: [] });
 
   // A deploy that fails its check has changed settings all the same, so it is never left out.
-  expect((await entriesOf(ofRude, { outcome: 'INVALID' })).map(inWords)).toEqual([
-    'token:test updateFunction INVALID code=null timeoutSeconds=9',
+  expect((await entriesOf(ofRude, { outcome: 'LOAD_FAILED' })).map(inWords)).toEqual([
+    'token:test updateFunction LOAD_FAILED code=null timeoutSeconds=9',
   ]);
   const refused = await entriesOf(ofRude, { outcome: 'FORBIDDEN', first: 1000 });
   expect([refused.length, refused.reduce((sum, { omitted }) => sum + omitted, 0)]).toEqual([100, 30]);

@@ -37,7 +37,7 @@ describe('a check', () => {
   test("gives the caller the load error, with the user's own line", async () => {
     const { update, history } = await deployed();
     const message = expect.stringMatching(/^Revision 2 failed to load\. Error: broken 0 \(.+:2\)$/);
-    expect(await update({ code: broken() })).toEqual([{ code: 'INVALID', field: null, message }]);
+    expect(await update({ code: broken() })).toEqual([{ code: 'LOAD_FAILED', field: null, message }]);
     expect(await history()).toMatchObject({
       revision: 1,
       servingRevision: 1,
@@ -50,7 +50,7 @@ describe('a check', () => {
       .map((name) => `exports.${name} = () => ({ status: 200, body: '${name}' });`)
       .join('');
     const { update, answer, states } = await deployed({ code, entrypoint: 'index.a' });
-    expect(await update({ entrypoint: 'index.c' })).toMatchObject([{ code: 'INVALID' }]);
+    expect(await update({ entrypoint: 'index.c' })).toMatchObject([{ code: 'LOAD_FAILED' }]);
     expect([await answer(), await states()]).toEqual(['a', ['1 SERVING']]);
     expect(await update({ entrypoint: 'index.b' })).toEqual([]);
     expect([await answer(), await states()]).toEqual(['b', ['1 SERVING']]);
@@ -125,7 +125,10 @@ describe('a check', () => {
 
     const input = { ...fn, language: 'NODEJS', code: broken(), check: true } as const;
     expect(await shared.admin.refusals(op.CreateFunctionDocument, input)).toMatchObject([
-      { code: 'INVALID', message: expect.stringMatching(/^The function failed to load\. Error: broken 0/) },
+      {
+        code: 'LOAD_FAILED',
+        message: expect.stringMatching(/^The function failed to load\. Error: broken 0/),
+      },
     ]);
     expect(await namesIn(shared, fn.namespace)).toEqual([]);
   });
@@ -135,7 +138,7 @@ describe('a check', () => {
     const { fn, url, update, answer } = await deployed({}, server);
     const load = steadyCalls(url);
     await expect.poll(() => load.answers.length).toBeGreaterThan(0);
-    expect(await update({ code: broken() })).toMatchObject([{ code: 'INVALID' }]);
+    expect(await update({ code: broken() })).toMatchObject([{ code: 'LOAD_FAILED' }]);
     expect([await update({ code: version(2) }), await answer()]).toEqual([[], 'v2']);
 
     const idle = { namespace: fn.namespace, name: 'idle' };

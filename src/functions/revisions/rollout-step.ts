@@ -67,7 +67,7 @@ export async function advanceRollout(
       return fail('UNAVAILABLE', `${subject} got no instance to be checked on. ${verdict.message}`, rollout);
     case 'failed': {
       const message = `${subject} failed to load. ${verdict.message}`;
-      if (!changesNothing(fn, rollout)) return fail('INVALID', message, rollout);
+      if (!changesNothing(fn, rollout)) return fail('LOAD_FAILED', message, rollout);
       // The code that serves is at fault, which is stored as it is when a call finds that out.
       const failedSpecHash = executor.servingRecordOf(tenant, fn).specHash;
       const marks = functionMarks.write({
@@ -76,7 +76,7 @@ export async function advanceRollout(
         lastError: fitted(verdict.message),
       });
       await patchFunction(deps, fn, { metadata: { annotations: marks } });
-      return { error: new RolloutFailure(refusal('INVALID', message).errors) };
+      return { error: new RolloutFailure(refusal('LOAD_FAILED', message).errors) };
     }
   }
 

@@ -27,7 +27,7 @@ export function DeployError({ error, fn, children }: DeployErrorProps) {
 
 /** A load error has no code of its own, but any other invalid input names its field. */
 function isFailedCheck(error: Error | undefined): error is Refusal {
-  return error instanceof Refusal && error.problems.some(({ code, field }) => code === 'INVALID' && !field);
+  return error instanceof Refusal && error.problems.some(({ code }) => code === 'LOAD_FAILED');
 }
 
 function outcomeFor(fn: DeployErrorProps['fn']): string {

@@ -748,6 +748,8 @@ export type UserErrorCode =
   | 'CONFLICT'
   /** A value is not allowed. */
   | 'INVALID'
+  /** The code failed its check. Whatever served before still does. */
+  | 'LOAD_FAILED'
   /** It does not exist, or is another tenant's. */
   | 'NOT_FOUND'
   /** It exists but cannot be used yet. */

@@ -31,6 +31,7 @@ const UserErrorCodeEnum = builder.enumType('UserErrorCode', {
     RATE_LIMITED: 'There are too many requests at once. Try again shortly.',
     UNAVAILABLE: 'Something that the server depends on is failing. Try again later.',
     UNSUPPORTED: 'This server or backend cannot do it.',
+    LOAD_FAILED: 'The code failed its check. Whatever served before still does.',
   }),
 });
 
