@@ -25,7 +25,6 @@ export function DeployError({ error, fn, children }: DeployErrorProps) {
   );
 }
 
-/** A load error has no code of its own, but any other invalid input names its field. */
 function isFailedCheck(error: Error | undefined): error is Refusal {
   return error instanceof Refusal && error.problems.some(({ code }) => code === 'LOAD_FAILED');
 }
