@@ -198,3 +198,11 @@ export const podMarks = new AnnotationCodec({
   svcHost: text('svcHost'),
   functionVersion: text('functionResourceVersion'),
 });
+
+export const canaryConfigMarks = new AnnotationCodec({
+  lastError,
+  /** The weight that the new function is being judged at, and when it got that. */
+  step: json('tenantry.io/canary-step', z.object({ weight: z.number(), since: z.iso.datetime() })),
+  /** Why it has failed, from that verdict until its trigger and its status both show it. */
+  rollingBack: text('tenantry.io/rolling-back'),
+});

@@ -1,5 +1,6 @@
 import type { Basics } from '../lib/index.ts';
 import type { MergePatch } from '../lib/merge-patch.ts';
+import { onAbort } from '../lib/signals.ts';
 import { Cache, type CacheOptions } from './cache.ts';
 import type {
   Cluster,
@@ -22,6 +23,7 @@ export class CachedCluster implements Omit<Cluster, 'watch'> {
   readonly #basics: Basics;
   readonly #backend: Cluster;
   readonly #caches = new Map<Kind, Array<Cache<ClusterObject>>>();
+  readonly #optionalCaches = new Map<Kind, Cache<ClusterObject>>();
   readonly #watches: Array<ListWatch<ClusterObject>> = [];
 
   constructor(basics: Basics, backend: Cluster) {
@@ -36,6 +38,22 @@ export class CachedCluster implements Omit<Cluster, 'watch'> {
     const untyped = cache as unknown as Cache<ClusterObject>;
     this.#caches.set(kind, [...this.#cachesOf(kind), untyped]);
     this.#watches.push(new ListWatch(this.#basics, this.#backend, untyped));
+    return cache;
+  }
+
+  /**
+   * Caches a kind that the cluster need not have, until the signal aborts. Resolves to the cache once it has
+   * synced, or to nothing if there is no such kind. Neither the server's start nor its health depends on it.
+   */
+  async cacheIfServed<T extends ClusterObject>(
+    kind: Kind<T>,
+    until: AbortSignal,
+  ): Promise<Cache<T> | undefined> {
+    const cache = new Cache(kind, this.#basics.log);
+    const watch = new ListWatch({ ...this.#basics, signal: until }, this.#backend, cache);
+    if (!(await watch.startIfServed()) || until.aborted) return undefined;
+    this.#optionalCaches.set(kind, cache as unknown as Cache<ClusterObject>);
+    onAbort(until, () => this.#optionalCaches.delete(kind));
     return cache;
   }
 
@@ -118,6 +136,7 @@ export class CachedCluster implements Omit<Cluster, 'watch'> {
   }
 
   #cachesOf(kind: Kind): Array<Cache<ClusterObject>> {
-    return this.#caches.get(kind) ?? [];
+    const optional = this.#optionalCaches.get(kind);
+    return this.#caches.get(kind) ?? (optional ? [optional] : []);
   }
 }

@@ -96,6 +96,22 @@ export interface TimeTrigger extends NamespacedObject {
   spec: { cron: string; functionref: FunctionReference; method?: string; subpath?: string };
 }
 
+export interface CanaryConfig extends NamespacedObject {
+  spec: {
+    trigger: string;
+    oldfunction: string;
+    newfunction: string;
+    weightincrement?: number;
+    duration?: string;
+    failurethreshold?: number;
+  };
+  /** `pending`, `succeeded`, `failed` or `aborted`. */
+  status?: { status?: string };
+}
+
+/** Fission runs no other, not even one whose status is empty. */
+export const isPending = ({ status }: CanaryConfig): boolean => status?.status === 'pending';
+
 /** The functions that a trigger calls, each with its share of the calls. */
 export function weightsOf(reference: FunctionReference): Array<[name: string, weight: number]> {
   return reference.type === 'function-weights'

@@ -1,4 +1,11 @@
-import type { Environment, FissionFunction, HttpTrigger, Package, TimeTrigger } from './fission.ts';
+import type {
+  CanaryConfig,
+  Environment,
+  FissionFunction,
+  HttpTrigger,
+  Package,
+  TimeTrigger,
+} from './fission.ts';
 import type {
   Binding,
   ClusterEvent,
@@ -58,6 +65,8 @@ export const kinds = {
   function: kind<FissionFunction>(fissionApi, 'Function', 'functions'),
   httpTrigger: kind<HttpTrigger>(fissionApi, 'HTTPTrigger', 'httptriggers'),
   timeTrigger: kind<TimeTrigger>(fissionApi, 'TimeTrigger', 'timetriggers'),
+  /** A cluster has it only if Fission's own CRDs are installed. */
+  canaryConfig: kind<CanaryConfig>(fissionApi, 'CanaryConfig', 'canaryconfigs'),
   pod: kind<Pod>('v1', 'Pod', 'pods'),
   service: kind<OpaqueObject>('v1', 'Service', 'services'),
   deployment: kind<Deployment>('apps/v1', 'Deployment', 'deployments'),
@@ -75,5 +84,4 @@ export const configurationKinds: Record<'secrets' | 'configmaps', Kind<ConfigMap
 export const unsupportedFissionKinds: ReadonlyArray<Kind<NamespacedObject>> = [
   kind(fissionApi, 'KubernetesWatchTrigger', 'kuberneteswatchtriggers'),
   kind(fissionApi, 'MessageQueueTrigger', 'messagequeuetriggers'),
-  kind(fissionApi, 'CanaryConfig', 'canaryconfigs'),
 ];

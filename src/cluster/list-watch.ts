@@ -45,10 +45,22 @@ export class ListWatch<T extends ClusterObject> {
 
   /** Resolves when the cache has synced. The watch goes on afterwards. */
   start(): Promise<void> {
-    return new Promise((synced) => void this.#run(synced));
+    return new Promise((synced) => void this.#run(synced, () => false));
   }
 
-  async #run(onSynced: () => void): Promise<void> {
+  /** Like `start`, but the watch ends for good if the cluster lacks its kind. Resolves to whether it synced. */
+  startIfServed(): Promise<boolean> {
+    const isFinal = (error: unknown): boolean => failedWith(error, 'NotServed');
+    return new Promise((resolve) => {
+      void this.#run(() => resolve(true), isFinal).then(() => {
+        // Objects go with their CRD, whether or not the watch lasted long enough to say so.
+        for (const { metadata } of this.#cache.all()) this.#cache.applyDeletion(metadata);
+        resolve(false);
+      });
+    });
+  }
+
+  async #run(onSynced: () => void, isFinal: (error: unknown) => boolean): Promise<void> {
     const { clock, signal } = this.#basics;
     let shortLives = 0;
     while (!signal.aborted) {
@@ -60,7 +72,7 @@ export class ListWatch<T extends ClusterObject> {
           onSynced();
         });
       } catch (error) {
-        if (signal.aborted) return;
+        if (signal.aborted || isFinal(error)) return;
         this.#noteFailure(error);
         if (error instanceof ClusterError) askedToWaitMs = error.retryAfterMs ?? 0;
       }

@@ -34,6 +34,7 @@ import { logTransitions } from '../tenants/status-log.ts';
 import { onLeaderOnly, type Subscriber } from '../tenants/subscriber.ts';
 import { Timer } from '../timer/index.ts';
 import { createTransfer } from '../transfer/index.ts';
+import { canaryConfigWatch } from '../triggers/canary-configs/watch.ts';
 import { createTriggers } from '../triggers/index.ts';
 import type { Backend } from './backends/backend.ts';
 import { gatewayPeersOf } from './exposure.ts';
@@ -199,6 +200,7 @@ export function assembleControlPlane(basics: Basics, deps: ControlPlaneDeps): Co
     ...parts,
     ...telemetry.modules,
     ...functions.modules,
+    canaryConfigWatch(basics, { cluster, caches, records, locks, figures: telemetry.services.figures }),
     pruner(basics, history, [
       ...telemetry.chores,
       pruneEvents(history, { days: config.eventRetentionDays, count: config.maxEvents }),

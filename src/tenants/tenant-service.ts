@@ -311,6 +311,7 @@ export class TenantService {
     const { httpTrigger, timeTrigger, environment } = kinds;
     const doomed: Kind[] = [
       ...unsupportedFissionKinds,
+      kinds.canaryConfig,
       httpTrigger,
       timeTrigger,
       kinds.function,

@@ -2,6 +2,7 @@
 // written here, exactly as they do on triggers written with kubectl.
 //
 // A trigger is checked, and written, under its tenant's lock. So two changes cannot both take one route.
+// That goes for `canary-configs/` too, which moves the weights of routes as Fission's CanaryConfigs ask.
 
 import type { PublicUrls } from '../functions/views/route-view.ts';
 import type { Router } from '../router/index.ts';

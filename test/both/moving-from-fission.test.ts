@@ -6,6 +6,7 @@ import { sha256 } from '../../src/lib/hash.ts';
 import { answering, call } from '../support/api.ts';
 import { onKubernetes } from '../support/backend.ts';
 import { Cli } from '../support/cli.ts';
+import { installDefinition } from '../support/definitions.ts';
 import { fn, pkg, RawTenant, trigger } from '../support/fission.ts';
 import { sharedServer } from '../support/server.ts';
 
@@ -68,26 +69,12 @@ test("archives move out of Fission's storage service, each on its own, and back"
 if (onKubernetes) {
   test('a tenant with a kind of trigger that is not supported gets a warning', async () => {
     const kind = unsupportedFissionKinds.find(({ plural }) => plural === 'messagequeuetriggers');
-    const definitions = {
-      apiVersion: 'apiextensions.k8s.io/v1',
-      kind: 'CustomResourceDefinition',
-      plural: 'customresourcedefinitions',
-    };
-    const schema = { openAPIV3Schema: { type: 'object' } };
-    const versions = [{ name: 'v1', served: true, storage: true, schema }];
-    const spec = {
-      group: 'fission.io',
-      scope: 'Namespaced',
-      names: { kind: kind.kind, plural: kind.plural },
-      versions,
-    };
-    await server.cluster.create(definitions, { metadata: { name: kind.resource }, spec });
-    onTestFinished(async () => void (await server.cluster.delete(definitions, { name: kind.resource })));
+    onTestFinished(await installDefinition(kind));
     const tenant = await new RawTenant(server).start(false);
     const metadata = { namespace: tenant.name, name: 'orders' };
     const warnings = async () => (await server.admin.tenant(tenant.name)).warnings;
 
-    await expect.poll(() => server.cluster.create(kind, { metadata })).toBeDefined();
+    await server.cluster.create(kind, { metadata });
     await server.restart();
     await expect.poll(warnings).toEqual([expect.stringContaining('messagequeuetriggers.fission.io')]);
     await server.cluster.delete(kind, metadata);

@@ -1,9 +1,12 @@
 // What the API server lets the gateway's token do. No gateway runs: the requests are the test's.
-import { beforeAll, expect, test } from 'vitest';
+import { beforeAll, expect, onTestFinished, test } from 'vitest';
+import { kinds } from '../../src/cluster/kinds.ts';
 import { madeByUs } from '../../src/cluster/markers.ts';
 import { uniqueName } from '../support/backend.ts';
 import { chartNeeds, sharedRelease } from '../support/chart.ts';
 import { kubectl } from '../support/cluster/control.ts';
+import { installDefinition } from '../support/definitions.ts';
+import { canaryConfig } from '../support/fission.ts';
 import { suiteNeeding } from '../support/needs.ts';
 
 interface Request {
@@ -83,6 +86,21 @@ suiteNeeding("the gateway's rights", chartNeeds, () => {
     // The server needs this only just after the CRDs are installed, and says nothing if it is refused.
     const mayFillInQuota = `auth can-i patch resourcequotas --subresource=status -n ${tenant}`;
     expect(await asGateway(command(mayFillInQuota))).toBe('allowed');
+  });
+
+  test("let it run and purge a tenant's canary configs, but not make one or change a stranger's", async () => {
+    onTestFinished(await installDefinition(kinds.canaryConfig, { status: {} }));
+    const { resource } = kinds.canaryConfig;
+    for (const namespace of [tenant, stranger]) await asAdmin(creating(canaryConfig(namespace, 'one')));
+    const patch = (namespace: string) =>
+      command(`patch ${resource} one -n ${namespace} --type=merge -p {"status":{"status":"failed"}}`);
+    expect(await asGateway(command(`auth can-i watch ${resource} -A`))).toBe('allowed');
+    expect(await asGateway(command(`get ${resource} one -n ${tenant}`))).toBe('allowed');
+    expect(await asGateway(patch(tenant))).toBe('allowed');
+    expect(await asGateway(command(`auth can-i patch ${resource} --subresource=status -A`))).toBe('allowed');
+    await expectAnswer(patch(stranger), notOutside);
+    await expectAnswer(creating(canaryConfig(tenant, 'two')), 'cannot create resource');
+    await expectAnswer(command(`delete ${resource} one -n ${tenant}`), 'allowed');
   });
 
   test('let it keep a Lease, and clean up after itself outside its tenants', async () => {

@@ -76,6 +76,29 @@ export function trigger(namespace: string, name: string, spec?: object) {
   };
 }
 
+export function weightedTrigger(namespace: string, name: string, functionweights: object) {
+  return trigger(namespace, name, { functionref: { type: 'function-weights', name: '', functionweights } });
+}
+
+export function canaryConfig(namespace: string, name: string, spec?: object) {
+  const defaults = {
+    trigger: 'split',
+    oldfunction: 'old',
+    newfunction: 'new',
+    weightincrement: 40,
+    duration: '10s',
+    failurethreshold: 10,
+    failureType: 'status-code',
+  };
+  return {
+    apiVersion: 'fission.io/v1',
+    kind: 'CanaryConfig',
+    metadata: { namespace, name },
+    spec: patched(defaults, spec),
+    status: { status: 'pending' },
+  };
+}
+
 export function strategy(ExecutorType: string, more?: object) {
   return { InvokeStrategy: { ExecutionStrategy: { ExecutorType, MinScale: 0, MaxScale: 1, ...more } } };
 }

@@ -1,6 +1,9 @@
 import { join } from 'node:path';
 import { namespaceMarks } from '../../cluster/annotations.ts';
 import type { Cache } from '../../cluster/cache.ts';
+import { isPending } from '../../cluster/fission.ts';
+import { ignoring } from '../../cluster/index.ts';
+import { kinds } from '../../cluster/kinds.ts';
 import { makerOf } from '../../cluster/markers.ts';
 import type { ClusterObject } from '../../cluster/objects.ts';
 import type { ConfigurationField } from '../../fetcher/configuration-files.ts';
@@ -95,6 +98,13 @@ export class TenantExport {
       .in(tenant.name)
       .filter((each) => !makerOf(each) && isUnused(caches, each)))
       leaveOut(`The package ${quote(pkg.metadata.name)}, which no function uses.`);
+    const canaryConfigs = await cluster
+      .list(kinds.canaryConfig, { namespace: tenant.name })
+      .catch(ignoring('NotServed'));
+    for (const { metadata } of canaryConfigs?.items.filter(isPending) ?? [])
+      leaveOut(
+        `The canary config ${quote(metadata.name)}, which is pending. Its route keeps its present weights.`,
+      );
 
     const movesAlong = ([key]: [string, string]): boolean =>
       !ownLabels.includes(key) && !isKubernetesLabel(key);

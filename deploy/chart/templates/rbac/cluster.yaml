@@ -22,10 +22,13 @@ rules:
     resources: [environments, packages, functions, httptriggers, timetriggers]
     verbs: [get, list, watch, create, patch, delete]
   - apiGroups: [fission.io]
-    resources: [packages/status]
+    resources: [packages/status, canaryconfigs/status]
     verbs: [patch]
   - apiGroups: [fission.io]
-    resources: [kuberneteswatchtriggers, messagequeuetriggers, canaryconfigs]
+    resources: [canaryconfigs]
+    verbs: [get, list, watch, patch, delete]
+  - apiGroups: [fission.io]
+    resources: [kuberneteswatchtriggers, messagequeuetriggers]
     verbs: [list, delete]
 
   # What a tenant is given. A create cannot be limited by name.
