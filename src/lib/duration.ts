@@ -26,3 +26,8 @@ export function parseDuration(
   }
   return ms;
 }
+
+/** As Fission's objects have them, such as `1h30m`. */
+export function parseGoDuration(text: string): number | undefined {
+  return parseDuration(text, ['h', 'm', 's', 'ms', 'us', 'µs', 'ns'], { compound: true });
+}

@@ -1,7 +1,7 @@
 // Fission's cron dialect. Its fields are spelled out here as plain lists, so that the library which finds
 // the next match, time zones included, never applies a dialect of its own.
 import { Cron } from 'croner';
-import { centuryMs, parseDuration } from '../lib/duration.ts';
+import { centuryMs, parseGoDuration } from '../lib/duration.ts';
 import { quote } from '../lib/refusal.ts';
 
 export interface Schedule {
@@ -64,7 +64,7 @@ function knownZone(timeZone: string): string {
 }
 
 function interval(duration: string, origin: number): Schedule {
-  const ms = parseDuration(duration, ['h', 'm', 's', 'ms', 'us', 'µs', 'ns'], { compound: true });
+  const ms = parseGoDuration(duration);
   if (!ms || ms > centuryMs)
     throw new ScheduleError(`${quote(duration)} is not a duration, such as 30s, 5m or 1h30m.`);
   const step = Math.max(1, Math.floor(ms / 1000)) * 1000;

@@ -44,7 +44,7 @@ test('the help lists every command, and each has examples', async () => {
   expect(serve).toBe('serve');
   expect(groups).toStrictEqual({
     tenant: 'list get watch onboard retire suspend resume',
-    fn: 'deploy list get invoke logs rollback delete',
+    fn: 'deploy list get invoke logs promote abort rollback delete',
     schedule: 'set list delete',
     secret: 'set list delete',
     config: 'set list get delete',

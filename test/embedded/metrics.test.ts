@@ -109,7 +109,11 @@ test("calls are counted under Fission's names, by the route's pattern", async ()
 test('an instance that stops and one that cannot load are both counted', async () => {
   const { server, url } = await startWithFunction();
   await call(url);
-  await server.admin.change(op.UpdateFunctionDocument, { ...hello, code: 'throw new Error("no")' });
+  await server.admin.change(op.UpdateFunctionDocument, {
+    ...hello,
+    code: 'throw new Error("no")',
+    check: false,
+  });
   expect((await call(url)).status).toBe(502);
 
   await eventually(server, 'fission_function_running_seconds_count', ofHello).toBe(1);

@@ -11,7 +11,7 @@ import {
 } from '../../cluster/fission.ts';
 import { isBeingDeleted } from '../../functions/changes/deletion.ts';
 import { type CanaryRules, usualRules } from '../../functions/revisions/canary.ts';
-import { parseDuration } from '../../lib/duration.ts';
+import { parseGoDuration } from '../../lib/duration.ts';
 import { quote } from '../../lib/refusal.ts';
 
 /** How a trigger divides calls between a config's two functions. Any other function keeps its weight. */
@@ -85,7 +85,7 @@ function rulesOf({ spec }: CanaryConfig): CanaryRules | Problem {
     return { problem: `weightincrement must be between 1 and 100, not ${weightincrement}.` };
   if (failurethreshold < 0 || failurethreshold > 100)
     return { problem: `failurethreshold must be between 0 and 100, not ${failurethreshold}.` };
-  const stepMs = parseDuration(duration, ['h', 'm', 's', 'ms', 'us', 'µs', 'ns'], { compound: true });
+  const stepMs = parseGoDuration(duration);
   if (!stepMs)
     return { problem: `duration must be a span such as 30s, 5m or 1h30m, not ${quote(duration)}.` };
   return {
