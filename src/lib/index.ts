@@ -18,6 +18,8 @@ export interface Basics {
   readonly log: Logger;
   /** Aborts when the server stops. */
   readonly signal: AbortSignal;
+  /** Aborts when the server has taken all the time that it has for stopping. */
+  readonly overdue?: AbortSignal;
 
   /** Each keyed queue enters itself here for as long as it runs, so that it can be measured. */
   readonly queues?: Set<() => QueueStats>;

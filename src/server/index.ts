@@ -54,6 +54,8 @@ export interface App {
 }
 
 const keepAliveEndMs = 1000;
+/** Beyond the drain time, so that one call which uses all of that does not cost every instance its clean-up. */
+const lastCleanUpMs = 1000;
 
 /** Resolves once the ports are open; `readiness` tells when calls can be served. Rejects with a StartError. */
 export async function startApp(
@@ -62,7 +64,9 @@ export async function startApp(
 ): Promise<App> {
   const lifetime = new AbortController();
   setMaxListeners(0, lifetime.signal);
-  const basics = { clock, log, signal: lifetime.signal, queues: new Set<() => QueueStats>() };
+  const overdue = new AbortController();
+  const queues = new Set<() => QueueStats>();
+  const basics = { clock, log, signal: lifetime.signal, overdue: overdue.signal, queues };
   /** Run from last to first, at the end or when a later step of the start fails. */
   const cleanUps: Array<() => unknown> = [];
   const cleanUp = async (): Promise<void> => {
@@ -205,8 +209,10 @@ export async function startApp(
       if (replication) await Promise.all([replication.handOver(), sleep(clock, keepAliveEndMs)]);
       // A lone server leads for as long as it has calls, which may be waiting for an instance.
       const drained = Promise.all(listeners.map((each) => each.drain())).then(() => modules.stepDown());
-      await finishesWithin(clock, config.drainSeconds * 1000, drained);
-      await cleanUp();
+      const drainMs = config.drainSeconds * 1000;
+      const cancelDeadline = clock.after(drainMs + lastCleanUpMs, () => overdue.abort());
+      await finishesWithin(clock, drainMs, drained);
+      await cleanUp().finally(cancelDeadline);
     };
     const { sandboxProblem } = backend;
     return {
