@@ -1,10 +1,8 @@
 /** The warm Go host: waits to be specialized, then hands its listening socket to the function's executable. */
-import type { ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import { closeSync, renameSync, writeSync } from 'node:fs';
-import { constants } from 'node:os';
 import { prepareExecutable } from './executable.ts';
-import { launch } from './launch.ts';
+import { launch, type RunningFunction } from './launch.ts';
 import { createLauncherServer } from './server.ts';
 
 const RUNTIME_PORT = 8888;
@@ -13,14 +11,14 @@ const READINESS_DESCRIPTOR = 3;
 const socketPath = process.env.TENANTRY_HOST_SOCKET;
 delete process.env.TENANTRY_HOST_SOCKET;
 
-let running: ChildProcess | undefined;
-process.on('SIGTERM', () => (running ? running.kill('SIGTERM') : process.exit(0)));
+let running: RunningFunction | undefined;
+process.on('SIGTERM', () => (running ? running.stop() : process.exit(0)));
 
 const server = createLauncherServer({
   loopbackOnly: !socketPath,
   async load(codePath, entrypoint) {
     running = await launch(await prepareExecutable(codePath), entrypoint, server);
-    running.on('exit', (code, signal) => process.exit(signal ? 128 + constants.signals[signal] : code));
+    void running.ended.then((code) => process.exit(code));
     server.close();
   },
 });

@@ -132,22 +132,27 @@ describe('loading', () => {
   });
 
   test.each<[Code, string, Setup?]>([
-    ['\nmodule.exports = ;', "SyntaxError: Unexpected token ';' (deployarchive:2)"],
-    ['export default 1;\n\nlet a = ;', "SyntaxError: Unexpected token ';' (deployarchive:3)"],
+    ['\nmodule.exports = ;', "SyntaxError: Unexpected token ';' (index.js:2)"],
+    ['export default 1;\n\nlet a = ;', "SyntaxError: Unexpected token ';' (index.js:3)"],
     [
       'export default 1;\nlet a = ;',
-      "SyntaxError: Unexpected token ';' (deployarchive:2)",
+      "SyntaxError: Unexpected token ';' (index.js:2)",
       { outerPackage: { type: 'commonjs' } },
     ],
     [
       { 'index.mjs': "import './lib/a.mjs';", 'lib/a.mjs': '\nlet a = ;' },
       "SyntaxError: Unexpected token ';' (lib/a.mjs:2)",
     ],
-    ['\nthrow new SyntaxError("no route /api/users");', 'SyntaxError: no route /api/users (deployarchive:2)'],
-    ['throw new Error("see " + process.execPath);', 'Error: see node (deployarchive:1)'],
+    ['\nthrow new SyntaxError("no route /api/users");', 'SyntaxError: no route /api/users (index.js:2)'],
+    ['throw new Error("see " + process.execPath);', 'Error: see node (index.js:1)'],
+    [
+      '\nimport "./missing.js";',
+      expect.stringMatching(/"\.\/missing\.js".* \(index\.js:2\)$/),
+      { outerPackage: { type: 'commonjs' } },
+    ],
     ['throw null;', 'Thrown: null'],
-    ['require("left-pad");', "Error: Cannot find module 'left-pad' (deployarchive:1)"],
-    ['import "left-pad";', "Error: Cannot find package 'left-pad' imported from deployarchive"],
+    ['require("left-pad");', "Error: Cannot find module 'left-pad' (index.js:1)"],
+    ['import "left-pad";', "Error: Cannot find package 'left-pad' imported from index.js (index.js:1)"],
     [
       { 'a.js': cjs(`{ b: 1, c: ${wrong} }`) },
       'a.js exports no function named "b". Exports found: b (number), c (function).',
@@ -346,4 +351,42 @@ test('SIGTERM lets an unread answer finish, and exits despite timers', async () 
   await expect.poll(() => host.log.stdout).toBe('terminated\n');
   expect((await text(unread)).length).toBe(size);
   expect(await stopped).toMatchObject({ exitCode: 0, stderr: '' });
+});
+
+test.each([
+  ['an async listener', `process.on('SIGTERM', async () => { await pause(200); done(); });`],
+  [
+    'a listener with callbacks',
+    `process.once('SIGTERM', () => setTimeout(() => require('zlib').gzip('a', done), 200));`,
+  ],
+  ['a listener that exits', `process.on('SIGTERM', () => void pause(200).then(done).then(process.exit));`],
+  [
+    'a listener that waits for an earlier interval',
+    `let tick; setInterval(() => tick?.(), 200);
+    process.on('SIGTERM', () => new Promise((resolve) => { tick = resolve; }).then(done));`,
+  ],
+  [
+    'a listener with an interval of its own',
+    `process.on('SIGTERM', () => { const own = setInterval(() => done(clearInterval(own)), 200); });`,
+  ],
+  ['an exit listener', `process.on('exit', done); require('net').createServer().listen(0, '127.0.0.1');`],
+])('%s finishes, and then the host exits despite intervals and connections', async (_title, cleanUp) => {
+  const host = await startFunction(`const pause = require('timers/promises').setTimeout;
+    const done = () => console.log('done');
+    setInterval(() => {}, 1000);
+    ${cleanUp}
+    module.exports = () => String(require('timers').setInterval(() => {}, 1000));`);
+  expect((await host.call()).status).toBe(200);
+  expect(await host.stop()).toEqual({ exitCode: 0, stdout: 'done\n', stderr: '' });
+});
+
+test('a SIGTERM listener that fails is logged, and the next still runs', async () => {
+  const host = await startFunction(`process.on('SIGTERM', () => { throw new Error('no disk'); });
+    process.on('SIGTERM', (signal) => console.log(signal));
+    ${cjs(right)}`);
+  expect(await host.stop()).toEqual({
+    exitCode: 0,
+    stdout: 'SIGTERM\n',
+    stderr: expect.stringContaining('no disk'),
+  });
 });

@@ -4,6 +4,7 @@ import { currentRequestId } from './current-call.ts';
 import { loadHandler } from './load.ts';
 import { createHostServer } from './server.ts';
 import { tagOutput } from './tagged-output.ts';
+import { endOnSigterm } from './termination.ts';
 import { warmUp } from './warm-up.ts';
 
 const RUNTIME_PORT = 8888;
@@ -25,7 +26,7 @@ server.listen(socketPath ? { path: socketPath } : { port: RUNTIME_PORT }, () => 
   // One call's stray error must not end the others. Set only now, so that a failure to listen is fatal.
   process.on('uncaughtException', (error) => console.error('Uncaught exception:', error));
   process.on('unhandledRejection', (reason) => console.error('Unhandled rejection:', reason));
-  process.on('SIGTERM', () => void drain().then(flushLogsAndExit));
+  endOnSigterm(drain);
   if (socketPath) signalReadiness();
 });
 
@@ -36,9 +37,4 @@ function signalReadiness(): void {
   } catch {
     // Started by hand, with nobody waiting for the signal.
   }
-}
-
-/** The exit is explicit because the function's timers and connections would keep the process alive. */
-function flushLogsAndExit(): void {
-  process.stdout.write('', () => process.stderr.write('', () => process.exit(0)));
 }

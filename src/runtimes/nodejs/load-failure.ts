@@ -3,9 +3,12 @@ import { basename, dirname, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { inspect } from 'node:util';
 import { runInNewContext } from 'node:vm';
+import { findFailedImport } from './failed-import.ts';
 
 const MAX_LISTED = 20;
 const MAX_MESSAGE_LENGTH = 2000;
+/** Inline code has no name of its own, and that of the file which holds it would mean nothing to its author. */
+const INLINE_NAME = 'index.js';
 const ABSOLUTE_PATH = /(?<=^|[\s'"`(=])(?:file:\/\/)?(\/[^\s'"`()/]+)(?:\/[^\s'"`()]*)?/g;
 const DATA_URL = /data:text\/javascript;base64,[\w+/=]+/g;
 
@@ -25,13 +28,17 @@ export function describeLoadFailure(error: unknown, codePath: string): string {
   if (error instanceof SyntaxError) revealSyntaxErrorPosition(error);
 
   const root = existsSync(codePath) ? realpathSync(codePath) : codePath;
-  const base = (statSync(root, { throwIfNoEntry: false })?.isDirectory() ? root : dirname(root)) + sep;
+  const isInline = !statSync(root, { throwIfNoEntry: false })?.isDirectory();
+  const base = (isInline ? dirname(root) : root) + sep;
   const withPlainPaths = (text: string) =>
     text.replace(DATA_URL, () => root).replaceAll(pathToFileURL(base).href, () => base);
+  const withOwnName = (text: string) => (isInline ? text.replaceAll(root, () => base + INLINE_NAME) : text);
 
-  const summary = error instanceof Error ? `${error.name}: ${error.message}` : `Thrown: ${inspect(error)}`;
-  const message = withPlainPaths(summary.replace(/\nRequire stack:.*/s, '')).replaceAll(base, '');
-  const position = error instanceof Error && findPosition(withPlainPaths(String(error.stack)), base);
+  const thrown = error instanceof Error ? `${error.name}: ${error.message}` : `Thrown: ${inspect(error)}`;
+  const summary = withPlainPaths(thrown.replace(/\nRequire stack:.*/s, ''));
+  const stack = error instanceof Error ? withPlainPaths(String(error.stack)) : '';
+  const position = findPosition(withOwnName(`${findFailedImport(summary) ?? ''}\n${stack}`), base);
+  const message = withOwnName(summary).replaceAll(base, '');
   return hideAbsolutePaths(message).slice(0, MAX_MESSAGE_LENGTH) + (position ? ` (${position})` : '');
 }
 

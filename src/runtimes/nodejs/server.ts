@@ -13,7 +13,7 @@ export interface HostOptions extends SpecializationOptions {
 
 export interface HostServer {
   server: Server;
-  /** Stops accepting connections, and resolves once no call is in flight. */
+  /** Stops accepting connections, and closes the open ones once no call is in flight. */
   drain(): Promise<void>;
 }
 
@@ -47,13 +47,13 @@ export function createHostServer(options: HostOptions): HostServer {
   });
 
   function drain(): Promise<void> {
-    drained ??= new Promise((resolve) => {
+    drained ??= new Promise<void>((resolve) => {
       // The HTTP server's own close() would cut off responses that have ended but are still being written.
       NetServer.prototype.close.call(server);
       closeWebSockets();
       onIdle = resolve;
       if (callsInFlight === 0) resolve();
-    });
+    }).then(() => server.closeAllConnections());
     return drained;
   }
 

@@ -12,6 +12,8 @@ use RecursiveIteratorIterator;
 final class Code
 {
     private const BYTE_ORDER_MARK = "\u{FEFF}";
+    /** Inline code has no name of its own, and that of the file which holds it would mean nothing to its author. */
+    private const INLINE_NAME = 'index.php';
 
     private function __construct(public readonly string $path)
     {
@@ -43,7 +45,9 @@ final class Code
 
     public function withRelativePaths(string $text): string
     {
-        return str_replace([$this->directory() . '/', __DIR__ . '/'], '', $text);
+        $named = $this->isSingleFile() ? str_replace($this->path, self::INLINE_NAME, $text) : $text;
+        $relative = str_replace([$this->directory() . '/', __DIR__ . '/'], '', $named);
+        return preg_replace("/ \(include_path='.*?'\)/", '', $relative);
     }
 
     /** @return iterable<string> every path, with directories before their contents */

@@ -4,9 +4,6 @@ declare(strict_types=1);
 
 namespace Tenantry;
 
-use CompileError;
-use PhpToken;
-
 /** What a call runs: a function in a file or, with no function, the file as a script. */
 final class Entrypoint
 {
@@ -55,15 +52,10 @@ final class Entrypoint
     /** @return array<string, string> the full names of top-level functions, by short name in lower case */
     private static function declaredFunctions(string $file): array
     {
-        try {
-            $tokens = PhpToken::tokenize(file_get_contents($file), TOKEN_PARSE);
-        } catch (CompileError $error) {
-            throw new LoadError($error::class . ": {$error->getMessage()} ($file:{$error->getLine()})");
-        }
-        $tokens = array_values(array_filter($tokens, fn ($token) => !$token->isIgnorable() && !$token->is('&')));
+        $tokens = array_values(array_filter(Tokens::of($file), fn ($token) => !$token->is('&')));
         [$functions, $namespace, $depth, $topLevel] = [[], '', 0, 0];
         foreach ($tokens as $index => $token) {
-            if ($token->is([ord('{'), T_CURLY_OPEN, T_DOLLAR_OPEN_CURLY_BRACES])) {
+            if ($token->is(Tokens::OPENING_BRACES)) {
                 $depth++;
             } elseif ($token->is(ord('}'))) {
                 $depth--;

@@ -40,6 +40,11 @@ final class Specialization
         };
     }
 
+    public function endWorkers(): void
+    {
+        $this->pool?->end();
+    }
+
     private function specialize(Request $request): Response
     {
         if ($this->attempted) {
@@ -67,7 +72,11 @@ final class Specialization
         $code = null;
         try {
             $code = Code::open($codePath);
-            $this->pool = new WorkerPool($this->loop, Entrypoint::resolve($code, $entrypoint));
+            $resolved = Entrypoint::resolve($code, $entrypoint);
+            if ($resolved->function === null) {
+                ScriptCheck::run($resolved->file);
+            }
+            $this->pool = new WorkerPool($this->loop, $resolved);
             return new Response(202);
         } catch (Throwable $error) {
             $this->failed = true;

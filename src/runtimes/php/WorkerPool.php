@@ -52,6 +52,22 @@ final class WorkerPool
         }
     }
 
+    /** Runs the loop until the idle workers have run their shutdown functions, side by side, and gone. */
+    public function end(): void
+    {
+        $workers = array_splice($this->idle, 0);
+        $left = count($workers);
+        foreach ($workers as $worker) {
+            $this->loop->start(function () use ($worker, &$left): void {
+                $worker->end();
+                $left--;
+            });
+        }
+        $this->loop->runUntil(function () use (&$left): bool {
+            return $left === 0;
+        });
+    }
+
     private function runFunction(WorkerProcess $worker, Request $request): Response
     {
         $response = $worker->call($request);

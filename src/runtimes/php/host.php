@@ -32,3 +32,4 @@ if ($socketPath && $readiness = @fopen('php://fd/3', 'w')) {
 }
 
 $loop->runUntil($server->isDrained(...));
+$specialization->endWorkers();

@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import signal
 import socket
 import sys
 from collections.abc import Callable
@@ -11,6 +10,7 @@ from queue import Empty, SimpleQueue
 from tenantry_host.server import Server
 from tenantry_host.specialization import Specialization
 from tenantry_host.tagged_output import tag_output
+from tenantry_host.termination import Termination
 
 RUNTIME_PORT = 8888
 READINESS_DESCRIPTOR = 3
@@ -48,18 +48,17 @@ def main() -> None:
 
     socket_path = os.environ.pop("TENANTRY_HOST_SOCKET", None)
     jobs: SimpleQueue[Callable[[], None] | None] = SimpleQueue()
-    server = Server(listen(socket_path), Specialization(run_on_main_thread=jobs.put).answer)
-    signal.signal(signal.SIGTERM, lambda *_: jobs.put(None))
+    termination = Termination(on_signal=lambda: jobs.put(None))
+    specialization = Specialization(run_on_main_thread=jobs.put, after_load=termination.take_signal_back)
+    server = Server(listen(socket_path), specialization.answer)
     server.start()
     if socket_path:
         signal_readiness()
 
     run_jobs(jobs)
+    termination.call_own_handler()
     server.drain()
-    sys.stdout.flush()
-    sys.stderr.flush()
-    # A plain exit would wait for the function's own threads.
-    os._exit(0)
+    termination.exit()
 
 
 if __name__ == "__main__":

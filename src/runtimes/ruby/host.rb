@@ -5,6 +5,7 @@ require 'socket'
 require_relative 'tenantry_host/server'
 require_relative 'tenantry_host/specialization'
 require_relative 'tenantry_host/tagged_output'
+require_relative 'tenantry_host/termination'
 
 # A function's top-level methods and constants are global, so the host keeps all of its own in here.
 module TenantryHost
@@ -14,11 +15,10 @@ module TenantryHost
   def self.run(socket_path)
     listeners = socket_path ? [UNIXServer.new(socket_path)] : Socket.tcp_server_sockets(RUNTIME_PORT)
     server = Server.new(listeners, Specialization.new)
-    terminated = Queue.new
-    Signal.trap('TERM') { terminated << true }
+    termination = Termination.new
     server.start
     signal_readiness if socket_path
-    terminated.pop
+    termination.await
     server.drain
   end
 

@@ -92,7 +92,7 @@ suiteNeeding('the Go host', { go: ['go', 'version'] }, () => {
 
     test('a panic in init is a load error', async () => {
       const { loaded, log } = await load(filepath, 'Plain', { FAIL: '1' });
-      expect(loaded).toMatchObject({ status: 500, body: expect.stringContaining('exited with code 2') });
+      expect(loaded).toMatchObject({ status: 500, body: 'panic: no database (main.go:4)' });
       await expect.poll(() => log.stderr).toMatch(/no database.*main\.go:4/s);
     });
 
@@ -119,6 +119,43 @@ suiteNeeding('the Go host', { go: ['go', 'version'] }, () => {
 
     test('is built without cgo, so it needs no C library', () => {
       expect(readFileSync(filepath).toString('latin1')).toContain('CGO_ENABLED=0');
+    });
+  });
+
+  describe('a module with a package of its own', () => {
+    let filepath: string;
+    beforeAll(async () => {
+      const main = `package main
+        import ("fmt"; "net/http"; "os"; "os/signal"; "syscall"; "time"; _ "example.test/fn/db")
+        func Handler(w http.ResponseWriter, r *http.Request) {}
+        func init() {
+          stop := make(chan os.Signal, 1)
+          signal.Notify(stop, syscall.SIGTERM)
+          go func() { <-stop; time.Sleep(200 * time.Millisecond); fmt.Fprintln(os.Stderr, "done"); os.Exit(0) }()
+        }`;
+      const db = `package db
+        import ("os"; "regexp")
+        var pattern = regexp.MustCompile(os.Getenv("PATTERN"))
+        func init() { if os.Getenv("NIL") != "" { var none *int; *none = 1 } }
+        func init() { if os.Getenv("EXIT") != "" { os.Exit(3) } }`;
+      filepath = await build(
+        writeSource({ 'go.mod': 'module example.test/fn\n', 'main.go': main, 'db/db.go': db }),
+      );
+    }, 600_000);
+
+    test('that listens for SIGTERM runs until it exits', async () => {
+      expect(await (await load(filepath)).stop()).toEqual({ exitCode: 0, stdout: '', stderr: 'done\n' });
+    });
+
+    test.each([
+      [{ PATTERN: '(' }, /^panic: regexp: .*missing closing .* \(db\/db\.go:3\)$/],
+      [{ NIL: '1' }, /^panic: runtime error: .* nil pointer dereference \(db\/db\.go:4\)$/],
+      [{ EXIT: '1' }, /^The function exited with code 3 while its packages were initialized/],
+    ])('that fails to initialize with %j is explained', async (env, cause) => {
+      expect((await load(filepath, '', env)).loaded).toMatchObject({
+        status: 500,
+        body: expect.stringMatching(cause),
+      });
     });
   });
 

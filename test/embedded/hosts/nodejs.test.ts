@@ -9,7 +9,7 @@ describe('the Node.js host', () => {
   hostConformance({
     language: 'nodejs',
     command,
-    broken: { code: '\nmodule.exports = ;', cause: /^SyntaxError: .* \(deployarchive:2\)$/ },
+    broken: { code: '\nmodule.exports = ;', cause: /^SyntaxError: .* \(index\.js:2\)$/ },
   });
 
   test('the example greets', async () => {

@@ -35,7 +35,7 @@ async function upload(): Promise<Call> {
 
 suiteNeeding('the PHP host', { php: ['php', '--version'] }, () => {
   describe('conformance', () => {
-    const broken = { code: '<?php\n\nfunction (', cause: /^ParseError: .*\(deployarchive:3\)$/ };
+    const broken = { code: '<?php\n\nfunction (', cause: /^ParseError: .*\(index\.php:3\)$/ };
     hostConformance({ language: 'php', command, broken, survivesCrash: true });
   });
 
@@ -52,6 +52,23 @@ suiteNeeding('the PHP host', { php: ['php', '--version'] }, () => {
     ['index.php', { 'index.php': 'yes', 'a.php': 'no' }, ''],
     ['the only PHP file', { 'a.php': 'yes', '._a.php': 'no', 'a.txt': 'no' }, ''],
     ['a named file as a script', { 'lib/a.php': `<?php ${writing('"no"')} echo "yes";` }, 'lib/a.php'],
+    ['a script that may end before a require', '<?php if (!$_GET) exit("yes"); require "absent.php";', ''],
+    [
+      'a script that ends in an included file',
+      { 'index.php': '<?php require "a"; require "b";', a: 'yes<?php exit;' },
+      '',
+    ],
+    [
+      'a script that changes its folder',
+      { 'index.php': '<?php chdir("a"); require "./b";', 'a/b': 'yes' },
+      '',
+    ],
+    [
+      'a script that sets its include path',
+      { 'index.php': '<?php set_include_path("a"); require "b";', 'a/b': 'yes' },
+      '',
+    ],
+    ['a script that requires only in a function', '<?php function f() { require "absent.php"; } ?>yes', ''],
     ['a handler in a namespace', `<?php namespace A\\B; ${writing('"yes"')}`, ''],
     ['a script whose handler is a method', '<?php class A { function handler() {} } echo "yes";', ''],
     ['a static method', { 'a.php': `<?php class A { static ${writing('"yes"', 'b')} }` }, 'a.php::A::b'],
@@ -155,6 +172,14 @@ suiteNeeding('the PHP host', { php: ['php', '--version'] }, () => {
       const host = await load(`<?php $n = 0; ${writing('++$GLOBALS["n"] . ($_SERVER["HTTP_X_A"] ?? "")')}`);
       expect((await host.call({ headers: { 'x-a': 'a' } })).body).toBe('1a');
       expect((await host.call()).body).toBe('2');
+    });
+
+    test('has its shutdown functions and destructors run on SIGTERM', async () => {
+      const host =
+        await load(`<?php register_shutdown_function(function () { usleep(200000); echo "done\\n"; });
+        $kept = new class { function __destruct() { echo "destroyed\\n"; } }; ${writing('"yes"')}`);
+      expect((await host.call()).body).toBe('yes');
+      expect(await host.stop()).toEqual({ exitCode: 0, stdout: 'done\ndestroyed\n', stderr: '' });
     });
 
     test('gets a PSR-7 request and a PSR-3 logger', async () => {

@@ -28,7 +28,7 @@ suiteNeeding('the Python host', { Python: ['python3', '--version'] }, () => {
   hostConformance({
     language: 'python',
     command,
-    broken: { code: '\ndef main(:', cause: /^SyntaxError: .* \(deployarchive:2\)$/ },
+    broken: { code: '\ndef main(:', cause: /^SyntaxError: .* \(main\.py:2\)$/ },
   });
 
   test('the example greets', async () => {
@@ -69,8 +69,8 @@ suiteNeeding('the Python host', { Python: ['python3', '--version'] }, () => {
       { 'main.py': 'import lib.a', 'lib/a.py': '\n1 / 0' },
       'ZeroDivisionError: division by zero (lib/a.py:2)',
     ],
-    ['import flask', "ModuleNotFoundError: No module named 'flask' (deployarchive:1)"],
-    ['raise SystemExit("see /usr/a/b\\nor /api/c")', 'SystemExit: see b or /api/c (deployarchive:1)'],
+    ['import flask', "ModuleNotFoundError: No module named 'flask' (main.py:1)"],
+    ['raise SystemExit("see /usr/a/b\\nor /api/c")', 'SystemExit: see b or /api/c (main.py:1)'],
     [{ 'a.py': says('', 'c') }, 'a.py has no function named "b". Functions found: c.', 'a.b'],
     [
       { 'a.txt': '', 'app/main.py': '' },
@@ -84,6 +84,40 @@ suiteNeeding('the Python host', { Python: ['python3', '--version'] }, () => {
     ['def main(a, b, c): pass', '"main" needs 3 arguments. A handler takes none, or (event, context).'],
   ])('explains why %j does not load', async (code, body, entrypoint) => {
     expect((await load(code, entrypoint)).answer).toMatchObject({ status: 500, body });
+  });
+
+  test.each([
+    ['a handler', 'signal.signal(signal.SIGTERM, finish)', 'done\n'],
+    [
+      'a handler that exits, and then atexit',
+      'signal.signal(signal.SIGTERM, lambda *_: sys.exit(print("signal")))\natexit.register(finish)',
+      'signal\ndone\n',
+    ],
+    [
+      'a thread that a handler wakes',
+      'signal.signal(signal.SIGTERM, lambda *_: stop.set())\nThread(target=lambda: finish(stop.wait())).start()',
+      'done\n',
+    ],
+    ['atexit, despite a thread', 'atexit.register(finish)\nThread(target=stop.wait).start()', 'done\n'],
+    [
+      'atexit, despite a forked process',
+      `atexit.register(finish)
+context = __import__("multiprocessing").get_context("fork")
+started = context.Event()
+context.Process(target=lambda: stop.wait(started.set()), daemon=True).start()
+started.wait()`,
+      'done\n',
+    ],
+  ])('SIGTERM waits for %s', async (_title, cleanUp, stdout) => {
+    const host = await serve(`import atexit, signal, sys, time
+from threading import Event, Thread
+stop = Event()
+def finish(*_):
+    time.sleep(0.2)
+    print("done")
+${cleanUp}
+${says('right')}`);
+    expect(await host.stop()).toEqual({ exitCode: 0, stdout, stderr: '' });
   });
 
   test('results take Flask’s forms, and one that cannot be sent is a 500', async () => {

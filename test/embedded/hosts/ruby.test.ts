@@ -56,7 +56,7 @@ suiteNeeding('the Ruby host', { Ruby: ['ruby', '--version'] }, () => {
   hostConformance({
     language: 'ruby',
     command: withoutRack,
-    broken: { code: '\na = )', cause: /^SyntaxError: .*expected.* \(deployarchive:2\)$/ },
+    broken: { code: '\na = )', cause: /^SyntaxError: .*expected.* \(handler\.rb:2\)$/ },
   });
   testRequestAndResponse(withoutRack, false);
 
@@ -90,13 +90,38 @@ suiteNeeding('the Ruby host', { Ruby: ['ruby', '--version'] }, () => {
 
   test.each<[Code, string, string?]>([
     [{ 'lib/a.rb': '\n1 / 0' }, 'ZeroDivisionError: divided by 0 (lib/a.rb:2)'],
-    ["require 'absent'", 'LoadError: cannot load such file -- absent (deployarchive:1)'],
-    ["raise 'é /usr/a/b or /api/c'", 'RuntimeError: é b or /api/c (deployarchive:1)'],
+    ["require 'absent'", 'LoadError: cannot load such file -- absent (handler.rb:1)'],
+    ["raise 'é /usr/a/b or /api/c'", 'RuntimeError: é b or /api/c (handler.rb:1)'],
     [says('', 'a'), 'The code has no top-level method named "exit". Methods found: a.', 'exit'],
     [{ 'a.txt': '' }, 'The archive has no .rb file to load. Files found: a.txt.'],
     ['def handler(a, b); end', '"handler" needs 2 arguments. A handler takes none, or one.'],
   ])('explains why %j does not load', async (code, body, entrypoint) => {
     expect((await load(code, entrypoint)).answer).toMatchObject({ status: 500, body });
+  });
+
+  test.each([
+    ['a trap', "trap('TERM') { finish }", 'done\n'],
+    ['a trap that a call has set', 'def first_call = Signal.trap(:SIGTERM, proc { finish })', 'done\n'],
+    [
+      'a trap that calls an earlier one',
+      "trap(15) { finish }\nformer = Kernel.trap('TERM') { former.call }",
+      'done\n',
+    ],
+    ['a thread that a trap starts', "trap('TERM') { Thread.new { finish } }", 'done\n'],
+    [
+      'a trap that exits, and then at_exit',
+      "trap('TERM') { puts 'signal'; exit }\nat_exit { finish }",
+      'signal\ndone\n',
+    ],
+    ['at_exit', "trap('HUP') { puts 'wrong' }\nat_exit { finish }", 'done\n'],
+  ])('SIGTERM waits for %s, and for no other thread', async (_title, cleanUp, stdout) => {
+    const host = await serve(`Thread.new { sleep }
+      def finish = sleep(0.2) && puts('done')
+      def first_call = nil
+      def handler = first_call
+      ${cleanUp}`);
+    expect((await host.call()).status).toBe(200);
+    expect(await host.stop()).toEqual({ exitCode: 0, stdout, stderr: '' });
   });
 
   test('a result is a Rack triple or a body, and one that cannot be sent is a 500', async () => {

@@ -12,7 +12,6 @@ import (
 	"net"
 	"net/http"
 	"os"
-	"os/signal"
 	"sync"
 	"syscall"
 )
@@ -20,11 +19,16 @@ import (
 // What the launcher, host.ts, hands over.
 const (
 	entrypointVariable = "TENANTRY_GO_ENTRYPOINT"
+	stderrVariable     = "TENANTRY_GO_STDERR"
 	listenerDescriptor = 3
 	launcherDescriptor = 4
+	stderrDescriptor   = 5
 )
 
-// Run serves the entrypoint until SIGTERM, and then until no call is in flight.
+// stopsOnRequest tells the launcher to write a line where it would send SIGTERM.
+const stopsOnRequest = "stops on request"
+
+// Run serves the entrypoint until the launcher asks it to stop, and then until no call is in flight.
 func Run(exports Exports) {
 	entrypoint, launched := os.LookupEnv(entrypointVariable)
 	if !launched {
@@ -47,10 +51,8 @@ func Run(exports Exports) {
 	if err != nil {
 		refuse(err)
 	}
-	stop := make(chan os.Signal, 1)
-	signal.Notify(stop, syscall.SIGTERM)
-	fmt.Fprintln(launcher)
-	go exitWith(launcher)
+	takeStderr()
+	fmt.Fprintf(launcher, "\n%s\n", stopsOnRequest)
 
 	// No timeouts: the gateway owns every deadline.
 	server := &http.Server{Handler: guard(handler)}
@@ -61,8 +63,23 @@ func Run(exports Exports) {
 			log.Fatal(err)
 		}
 	}()
-	<-stop
-	server.Shutdown(context.Background())
+	follow(launcher, func() {
+		server.Shutdown(context.Background())
+		// Go cannot tell who has called signal.Notify, so the host itself does not. The signal then ends the
+		// process at once, unless the function listens for it.
+		syscall.Kill(os.Getpid(), syscall.SIGTERM)
+	})
+}
+
+// takeStderr writes to the log directly from now on. Until now the launcher has read along, for a panic's trace.
+func takeStderr() {
+	if _, offered := os.LookupEnv(stderrVariable); offered {
+		os.Unsetenv(stderrVariable)
+		// Node has made it non-blocking, and a full pipe would then lose lines.
+		syscall.SetNonblock(stderrDescriptor, false)
+		duplicate(stderrDescriptor, syscall.Stderr)
+		syscall.Close(stderrDescriptor)
+	}
 }
 
 func inheritListener() (net.Listener, error) {
@@ -89,8 +106,11 @@ func dropUnusedOnShutdown(server *http.Server) {
 	})
 }
 
-// exitWith keeps the function from outliving a launcher that was killed.
-func exitWith(launcher io.Reader) {
+// follow calls stop when the launcher asks, and keeps the function from outliving a launcher that was killed.
+func follow(launcher io.Reader, stop func()) {
+	if _, err := launcher.Read(make([]byte, 1)); err == nil {
+		go stop()
+	}
 	io.Copy(io.Discard, launcher)
 	os.Exit(1)
 }

@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Tenantry\Worker;
 
+use ReflectionFunction;
 use Tenantry\Disconnected;
 use Tenantry\Entrypoint;
 use Tenantry\Http\Request;
@@ -34,8 +35,8 @@ final class FunctionWorker
     public function serve(): void
     {
         $this->loading = false;
-        if (!is_callable($this->entrypoint->function)) {
-            $this->host->send("{$this->entrypoint->file} declares no function \"{$this->entrypoint->function}\".");
+        if ($problem = $this->whyNotCallable()) {
+            $this->host->send($problem);
             return;
         }
         try {
@@ -46,6 +47,16 @@ final class FunctionWorker
         } catch (Disconnected) {
             // The host has ended.
         }
+    }
+
+    private function whyNotCallable(): ?string
+    {
+        $name = $this->entrypoint->function;
+        if (!is_callable($name)) {
+            return "{$this->entrypoint->file} declares no function \"$name\".";
+        }
+        $needed = (new ReflectionFunction($name(...)))->getNumberOfRequiredParameters();
+        return $needed > 1 ? "\"$name\" needs $needed arguments. A handler takes none, or one." : null;
     }
 
     private function call(Request $request): Response

@@ -8,6 +8,8 @@ from pathlib import Path
 
 MAX_LISTED = 20
 MAX_MESSAGE_LENGTH = 2000
+# Inline code has no name of its own, and that of the file which holds it would mean nothing to its author.
+INLINE_NAME = "main.py"
 ABSOLUTE_PATH = re.compile(r"""(?<![^\s'"(=])(/[^\s'"()/]+)[^\s'"()]*""")
 
 
@@ -25,14 +27,17 @@ def describe_load_failure(error: BaseException, code_path: Path) -> str:
     """One paragraph that names no absolute path of this machine."""
     if isinstance(error, LoadError):
         return str(error)
-    base = f"{code_path if os.path.isdir(code_path) else code_path.parent}/"
+    prefix, shown_as = (f"{code_path}/", "") if os.path.isdir(code_path) else (str(code_path), INLINE_NAME)
     places = [(frame.filename, frame.lineno) for frame in traceback.extract_tb(error.__traceback__)]
     text = str(error)
     if isinstance(error, SyntaxError):
         places.append((error.filename or "", error.lineno))
         text = str(error.msg)
-    own = [f" ({file.removeprefix(base)}:{line})" for file, line in places if file.startswith(base)]
-    message = " ".join(ABSOLUTE_PATH.sub(hide_path, text.replace(base, "")).split())
+    elif isinstance(error, ImportError) and error.path:
+        # The module that lacks a name is named already, and its file may be the system's.
+        text = text.replace(f" ({error.path})", "")
+    own = [f" ({shown_as}{file.removeprefix(prefix)}:{line})" for file, line in places if file.startswith(prefix)]
+    message = " ".join(ABSOLUTE_PATH.sub(hide_path, text.replace(prefix, shown_as)).split())
     return f"{type(error).__name__}: {message[:MAX_MESSAGE_LENGTH]}{own[-1] if own else ''}"
 
 

@@ -21,8 +21,11 @@ ALREADY_SPECIALIZED = text_response(400, "This host has already been specialized
 class Specialization:
     """A host gets one attempt, since even a failed load may leave traces that the next function must not meet."""
 
-    def __init__(self, run_on_main_thread: Callable[[Callable[[], None]], None]) -> None:
+    def __init__(
+        self, run_on_main_thread: Callable[[Callable[[], None]], None], after_load: Callable[[], None]
+    ) -> None:
         self._run_on_main_thread = run_on_main_thread
+        self._after_load = after_load
         self._attempt = threading.Lock()
         self._call: Call | None = None
         self._failed = False
@@ -61,6 +64,8 @@ class Specialization:
             self._failed = True
             log_error("The function failed to load", error)
             return text_response(500, describe_load_failure(error, code_path))
+        finally:
+            self._after_load()
         return Response(202, [], b"")
 
 

@@ -5,6 +5,8 @@ module TenantryHost
   class LoadFailure < StandardError
     MAX_LISTED = 20
     MAX_MESSAGE_LENGTH = 2000
+    # Inline code has no name of its own, and that of the file which holds it would mean nothing to its author.
+    INLINE_NAME = 'handler.rb'
     ABSOLUTE_PATH = %r{(?<![^\s'"`(=])(/[^\s'"`()/]+)[^\s'"`()]*}
 
     class << self
@@ -20,12 +22,17 @@ module TenantryHost
         return error.message if error.is_a?(self)
 
         base = "#{File.directory?(code_path) ? code_path : File.dirname(code_path)}/"
-        message = error.message.dup.force_encoding(Encoding::UTF_8).scrub
-        position = find_position([message, *error.backtrace], base)
+        message, *backtrace = [error.message, *error.backtrace].map { |text| readable(text, code_path, base) }
+        position = find_position([message, *backtrace], base)
         "#{error.class}: #{summarize(message, base)}#{" (#{position})" if position}"
       end
 
       private
+
+      def readable(text, code_path, base)
+        valid = text.dup.force_encoding(Encoding::UTF_8).scrub
+        File.directory?(code_path) ? valid : valid.gsub(code_path) { base + INLINE_NAME }
+      end
 
       # A syntax error's position starts its message. That of any other error is in its backtrace.
       def find_position(lines, base)
