@@ -2,6 +2,7 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test, vi } from 'vitest';
+import { stopGraceSeconds } from '../../src/workloads/stop-grace.ts';
 import { answering } from '../support/api.ts';
 import { temporaryDirectory } from '../support/backend.ts';
 import { FakeClock } from '../support/fake-clock.ts';
@@ -12,6 +13,8 @@ import { isRunning, newMark } from '../support/processes.ts';
 
 const memory = (limit: string) => ({ resources: { limits: { memory: limit } } });
 const holding200Mi = answering('(globalThis.held = Buffer.alloc(200 * 2 ** 20, 1)).length');
+const neverEnding = `process.on('SIGTERM', () => { console.log('stopping'); setInterval(() => {}, 1000); });
+  ${answering('1')}`;
 
 for (const [mode, needs] of Object.entries({
   required: bubblewrap,
@@ -46,7 +49,7 @@ for (const [mode, needs] of Object.entries({
       // With a clock that stands still, the grace time cannot run out.
       const { workloads, tenant, outputOf } = await start({}, new FakeClock());
       const instance = await (await tenant()).claim(`process.on('SIGTERM', () => console.log('draining'));
-        require('node:child_process').spawn('sh', ['-c', 'sleep 600; :', '${child}']);
+        require('node:child_process').spawn('sh', ['-c', 'sleep 600; :', '${child}'], { stdio: 'ignore' }).unref();
         ${answering(`(await fetch('${gate.url}')).status`)}`);
       const answer = ask(instance);
       await gate.holding(1);
@@ -58,6 +61,21 @@ for (const [mode, needs] of Object.entries({
       expect(await answer).toBe('200');
       await expect.poll(() => existsSync(dirname(instance.address.socketPath))).toBe(false);
       expect([outputOf(instance), isRunning(child)]).toEqual(['draining\n', false]);
+    });
+
+    test('a clean-up that never ends gets one SIGTERM, and is killed at the grace time', async () => {
+      const clock = new FakeClock();
+      const { workloads, tenant, outputOf } = await start({}, clock);
+      const { claim, namespace } = await tenant();
+      const instance = await claim(neverEnding);
+      workloads.instances.release(instance);
+      await expect.poll(() => outputOf(instance)).toBe('stopping\n');
+      const cleared = workloads.instances.clear(namespace);
+      await clock.advance(stopGraceSeconds * 1000);
+      await cleared;
+      expect(outputOf(instance)).toBe(
+        'stopping\nThe instance was ended because it had not stopped 10 s after SIGTERM.\n',
+      );
     });
 
     test("the memory limit is the function's, else the environment's, else the setting", async () => {
@@ -105,6 +123,26 @@ for (const [mode, needs] of Object.entries({
     });
   });
 }
+
+test('no more hosts are stopping than may run, for a tenant and for the server', async () => {
+  const clock = new FakeClock();
+  const limits = { TENANTRY_INSTANCES_PER_TENANT: '1', TENANTRY_MAX_INSTANCES: '2' };
+  const { workloads, tenant, outputOf } = await startWorkloads(limits, clock);
+  const [calm, hasty, late] = [await tenant(), await tenant(), await tenant()];
+  async function stopOne({ claim }: typeof calm) {
+    const instance = await claim(neverEnding);
+    workloads.instances.release(instance);
+    await expect.poll(() => outputOf(instance)).toBe('stopping\n');
+    return instance;
+  }
+  const crowdedOut = 'stopping\nThe instance was ended because too many instances were stopping at once.\n';
+
+  const [oldest, first, second] = [await stopOne(calm), await stopOne(hasty), await stopOne(hasty)];
+  await expect.poll(() => [oldest, first].map(outputOf)).toEqual(['stopping\n', crowdedOut]);
+  await stopOne(late);
+  await expect.poll(() => [oldest, second].map(outputOf)).toEqual([crowdedOut, 'stopping\n']);
+  await clock.advance(stopGraceSeconds * 1000);
+});
 
 test('a claim that is given up ends a host that never listens', async () => {
   const python = join(temporaryDirectory(), 'python3');

@@ -9,13 +9,17 @@ import { runtimePort } from '../../fetcher/protocol.ts';
 import type { Basics, Module } from '../../lib/index.ts';
 import { KeyedQueue } from '../../lib/keyed-queue.ts';
 import type { Instance } from '../index.ts';
+import { stopGraceSeconds } from '../stop-grace.ts';
 import type { Manifest } from './manifests.ts';
 import { labelOf } from './pod-labels.ts';
 import { PodSharing } from './pod-sharing.ts';
+import { preStopSeconds } from './pod-spec.ts';
 import { hasLostItsFunction, isGoing, isReady, restartsOf } from './pod-status.ts';
 
-/** For a pod that has no calls, whose own grace period would be wasted. */
-const promptGraceSeconds = 2;
+/** For a pod that has no calls, whose own grace period would be wasted. Only a healthy function gets to clean up. */
+export const graceSecondsFor = { healthy: preStopSeconds + stopGraceSeconds, broken: preStopSeconds + 1 };
+
+type Health = keyof typeof graceSecondsFor;
 
 /** Our function pods: the cache, and what we know of them that it does not show yet. */
 export class PodInventory implements Module {
@@ -28,7 +32,8 @@ export class PodInventory implements Module {
   /** By UID, pods that we have given up: they are no instances, whatever the cache says. */
   readonly #dismissed = new Set<string>();
   readonly #retiring = new Set<string>();
-  readonly #doomed = new Set<string>();
+  /** By UID, pods that are to be deleted, with their grace periods. */
+  readonly #doomed = new Map<string, number>();
   readonly #marks: AnnotationWriter<Pod>;
   readonly #deletions: KeyedQueue;
 
@@ -45,7 +50,7 @@ export class PodInventory implements Module {
     );
     this.replicaId = replicaId;
     this.sharing = replicaId
-      ? new PodSharing(basics, cluster, this.cache, (pod) => this.delete(pod))
+      ? new PodSharing(basics, cluster, this.cache, (pod) => this.delete(pod, 'healthy'))
       : undefined;
     this.#deletions = new KeyedQueue(basics, {
       name: 'pod deletion',
@@ -56,7 +61,7 @@ export class PodInventory implements Module {
         const mayHaveCalls =
           replicaId && metadata.labels?.managed === 'true' && podMarks.has({ metadata }, 'usedAt');
         await cluster.delete(kinds.pod, metadata, {
-          graceSeconds: mayHaveCalls ? undefined : promptGraceSeconds,
+          graceSeconds: mayHaveCalls ? undefined : this.#doomed.get(metadata.uid),
           signal: basics.signal,
         });
         return undefined;
@@ -137,9 +142,9 @@ export class PodInventory implements Module {
   }
 
   /** Forgets a pod on which we have no calls, and deletes it once no other replica has any either. */
-  retire(pod: Pod): void {
+  retire(pod: Pod, health: Health = 'healthy'): void {
     if (!this.sharing || podMarks.read(pod, 'reservedFor')) {
-      this.delete(pod);
+      this.delete(pod, health);
       return;
     }
     this.dismiss(pod);
@@ -148,11 +153,11 @@ export class PodInventory implements Module {
   }
 
   /** Forgets the pod now, and deletes it as soon as the API server allows. */
-  delete(pod: Pod): void {
+  delete(pod: Pod, health: Health = 'broken'): void {
     const { namespace, name, uid } = pod.metadata;
     if (this.#doomed.has(uid) || !this.cache.get(namespace, name)) return;
     this.dismiss(pod);
-    this.#doomed.add(uid);
+    this.#doomed.set(uid, graceSecondsFor[this.hasFunction(pod) ? health : 'broken']);
     this.#deletions.add(keyOf(pod.metadata));
   }
 }

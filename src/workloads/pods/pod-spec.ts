@@ -21,6 +21,8 @@ export interface PodContext {
 }
 
 const defaultGraceSeconds = 60;
+/** Time for every gateway to see that a pod is going, before it gets SIGTERM. It is part of the grace period. */
+export const preStopSeconds = 1;
 
 /** The pod of an environment: its runtime beside a fetcher. Throws a WorkloadError if it is not allowed. */
 export function runtimePodSpec(
@@ -135,8 +137,7 @@ function tenantContainer(context: PodContext): Partial<V1Container> {
   return {
     imagePullPolicy: context.settings.imagePullPolicy,
     securityContext: tenantSecurity(context),
-    // Time for every gateway to see that the pod is going, before it stops accepting calls.
-    lifecycle: { preStop: { sleep: { seconds: 1 } } },
+    lifecycle: { preStop: { sleep: { seconds: preStopSeconds } } },
     terminationMessagePolicy: 'FallbackToLogsOnError',
   };
 }

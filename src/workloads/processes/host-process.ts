@@ -70,11 +70,12 @@ export class HostProcess {
     await this.ready.finally(() => signal.removeEventListener('abort', giveUp));
   }
 
-  /** Asks the host to finish its calls and end, and kills it if the grace time passes. */
+  /** Asks the host to finish its calls, clean up and end, and kills it if the grace time passes. */
   async stop(graceMs: number): Promise<void> {
     if (this.#listening && graceMs > 0) {
       this.process.terminate();
-      await finishesWithin(this.#basics.clock, graceMs, this.exited);
+      if (!(await finishesWithin(this.#basics.clock, graceMs, this.exited)))
+        this.process.kill(`it had not stopped ${graceMs / 1000} s after SIGTERM`);
     }
     this.process.kill();
     await this.gone;

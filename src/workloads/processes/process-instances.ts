@@ -4,7 +4,7 @@ import { parseQuantity } from '../../cluster/quantity.ts';
 import type { Cancel } from '../../lib/clock.ts';
 import type { Basics, Module } from '../../lib/index.ts';
 import { Listeners } from '../../lib/listeners.ts';
-import { whenAborted } from '../../lib/signals.ts';
+import { onAbort, whenAborted } from '../../lib/signals.ts';
 import { poolSizeOf } from '../function-settings.ts';
 import {
   type Deployable,
@@ -16,10 +16,12 @@ import {
   WorkloadError,
 } from '../index.ts';
 import { type Language, languageNames, languageOf } from '../languages.ts';
+import { stopGraceSeconds } from '../stop-grace.ts';
 import { HostProcess } from './host-process.ts';
 import type { Interpreters, Runtime } from './interpreters.ts';
 import { type CodeSource, loadFunction } from './load-function.ts';
 import { ProcessService, type ServiceHost } from './process-service.ts';
+import { StoppingHosts, type StoppingLimits } from './stopping-hosts.ts';
 import { WarmHosts } from './warm-hosts.ts';
 import type { Watchdog } from './watchdog.ts';
 import type { Site } from './workspace.ts';
@@ -33,9 +35,10 @@ export interface ProcessInstanceDeps {
   readonly instanceMemory: string;
   /** The most pre-started hosts of each language. */
   readonly warmHosts: number;
+  readonly limits: StoppingLimits;
 }
 
-const stopGraceMs = 1000;
+const stopGraceMs = stopGraceSeconds * 1000;
 
 /** Runs functions as child processes on unix sockets. */
 export class ProcessInstances implements Instances, Outputs, Module {
@@ -45,6 +48,7 @@ export class ProcessInstances implements Instances, Outputs, Module {
   readonly #listeners: Listeners<[string]>;
   readonly #pools: ReadonlyMap<Language, WarmHosts>;
   readonly #everyHost = new Set<HostProcess>();
+  readonly #stopping: StoppingHosts;
   /** By namespace, every host that was given its code, with its instance for as long as it takes calls. */
   readonly #claimed = new Map<string, Map<HostProcess, Instance | undefined>>();
   /** By namespace and spec hash. */
@@ -53,6 +57,7 @@ export class ProcessInstances implements Instances, Outputs, Module {
   constructor(basics: Basics, deps: ProcessInstanceDeps) {
     this.#basics = basics;
     this.#deps = deps;
+    this.#stopping = new StoppingHosts(deps.limits);
     this.#pools = new Map(languageNames.map((language) => [language, new WarmHosts(deps.warmHosts)]));
     this.#outputListeners = new Listeners((err) => basics.log.error({ err }, 'an output listener failed'));
     this.#listeners = new Listeners((err) => basics.log.error({ err }, 'a workloads listener failed'));
@@ -62,7 +67,14 @@ export class ProcessInstances implements Instances, Outputs, Module {
   async run(signal: AbortSignal): Promise<void> {
     await whenAborted(signal);
     for (const services of this.#services.values()) for (const service of services.values()) service.close();
-    await Promise.all([...this.#everyHost].map((host) => host.stop(stopGraceMs)));
+    const stopped = [...this.#everyHost].map((host) => host.stop(stopGraceMs));
+    const { overdue } = this.#basics;
+    if (overdue) {
+      onAbort(overdue, () => {
+        for (const host of this.#everyHost) host.process.kill('the server could wait for it no longer');
+      });
+    }
+    await Promise.all(stopped);
   }
 
   async apply(namespace: NamespaceId, plan: Plan): Promise<void> {
@@ -169,7 +181,7 @@ export class ProcessInstances implements Instances, Outputs, Module {
     return {
       claim: (deployable, signal) => this.claim(deployable, signal),
       in: (namespace) => this.in(namespace),
-      stop: (instance, graceMs) => this.#stop(instance, graceMs),
+      stop: (instance, callsMs) => this.#stop(instance, callsMs + stopGraceMs),
       changed: (namespace) => this.#listeners.emit(namespace),
     };
   }
@@ -204,6 +216,7 @@ export class ProcessInstances implements Instances, Outputs, Module {
     if (!hosts || !host) return;
     hosts.set(host, undefined);
     void host.stop(graceMs);
+    if (graceMs > 0) this.#stopping.add(namespace, host);
     queueMicrotask(() => this.#listeners.emit(namespace));
   }
 }

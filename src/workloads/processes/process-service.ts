@@ -6,7 +6,8 @@ import { type Deployable, type Instance, type Instances, type Service, WorkloadE
 import { StartAttempts } from '../start-attempts.ts';
 
 export interface ServiceHost extends Pick<Instances, 'claim' | 'in'> {
-  stop(instance: Instance, graceMs: number): void;
+  /** The instance gets `callsMs` for its calls, on top of its grace time. */
+  stop(instance: Instance, callsMs: number): void;
   /** Asks for the namespace's plan to be applied again. */
   changed(namespace: string): void;
 }
@@ -32,14 +33,14 @@ export class ProcessService {
     return new WorkloadError('start', messageOf(failure));
   }
 
-  scaleTo({ replicas, draining }: Service): void {
+  scaleTo({ replicas, idle, draining }: Service): void {
     const { namespace, specHash, fn } = this.#deployable;
     const running = this.#host
       .in(namespace.name)
       .filter((instance) => instance.specHash === specHash && !draining.includes(instance.id));
-    // A call may have just arrived at one of these, so each gets the time that a call may take.
-    for (const surplus of running.slice(replicas))
-      this.#host.stop(surplus, settingsOf(fn).timeoutSeconds * 1000);
+    // Unless the service is idle, a call may have just arrived at one of these.
+    const callsMs = idle ? 0 : settingsOf(fn).timeoutSeconds * 1000;
+    for (const surplus of running.slice(replicas)) this.#host.stop(surplus, callsMs);
 
     this.#cancelRetry?.();
     const missing = replicas - running.length - this.#attempts.pending;

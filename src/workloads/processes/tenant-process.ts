@@ -115,8 +115,9 @@ export class TenantProcess {
     return this.#pipe(3);
   }
 
-  /** Sends SIGTERM to the command itself, and to none of its children. */
+  /** Sends SIGTERM to the command itself, and to none of its children. Only once, as a second often means "at once". */
   terminate(): void {
+    if (this.#askedToEnd) return;
     this.#askedToEnd = true;
     if (this.#initPid) void this.#signalInit('SIGTERM');
     else this.#child.kill('SIGTERM');
