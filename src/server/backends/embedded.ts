@@ -45,6 +45,7 @@ export async function openEmbedded(basics: Basics, config: Config, dataDir: Data
         watchdog,
         instanceMemory,
         warmHosts,
+        limits: pick(config, 'maxInstances', 'instancesPerTenant'),
       });
       return {
         languages: interpreters,

@@ -25,7 +25,7 @@ import { LoadFailures } from './load-failures.ts';
 import type { Manifest, Manifests } from './manifests.ts';
 import { PodClaims } from './pod-claims.ts';
 import { PodControllers } from './pod-controllers.ts';
-import type { PodInventory } from './pod-inventory.ts';
+import { graceSecondsFor, type PodInventory } from './pod-inventory.ts';
 import { labelOf, ownedBy } from './pod-labels.ts';
 import { hasStarted, isGoing, isReady, loadFailureOf, startProblem } from './pod-status.ts';
 
@@ -37,7 +37,7 @@ export interface PodInstanceDeps {
 }
 
 /** How long a tenant's removal waits for a pod to end by itself before it is deleted outright. */
-const clearPatienceMs = 10_000;
+const clearPatienceMs = (graceSecondsFor.healthy + 4) * 1000;
 
 /** Runs functions in pods. Pods outlive the server, and the next one finds them again by their marks. */
 export class PodInstances implements Instances, Module {
@@ -166,7 +166,7 @@ export class PodInstances implements Instances, Module {
     const pod = this.#pods.podOf(instance);
     // One that a Deployment holds must go now, so that its successor can come.
     if (pod && labelOf(pod, 'managed') === 'true') this.#pods.delete(pod);
-    else if (pod) this.#pods.retire(pod);
+    else if (pod) this.#pods.retire(pod, 'broken');
   }
 
   async clear(namespace: NamespaceId, signal: AbortSignal): Promise<void> {
@@ -242,7 +242,7 @@ export class PodInstances implements Instances, Module {
 
   async #deletePodsUntilGone(namespace: NamespaceId, signal: AbortSignal): Promise<void> {
     while (this.#isCurrent(namespace) && this.#pods.cache.countIn(namespace.name) > 0) {
-      for (const pod of this.#pods.cache.in(namespace.name)) this.#pods.delete(pod);
+      for (const pod of this.#pods.cache.in(namespace.name)) this.#pods.delete(pod, 'healthy');
       await this.#nextChange(namespace.name, signal);
     }
   }
