@@ -9,8 +9,15 @@ const litter = /(^|\/)(__MACOSX(\/|$)|(\.DS_Store|\._[^/]*|Thumbs\.db|desktop\.i
 const maxManifestBytes = 2 ** 20;
 const maxListed = 20;
 
+/** What it takes to tell a function's entry files and dependencies. The command line has one for a folder. */
+export interface FileIndex {
+  readonly names: readonly string[];
+  readonly files: { has(name: string): boolean };
+  manifest(name: string): Promise<string>;
+}
+
 /** The files of a zip as a function will see them. */
-export class CodeTree {
+export class CodeTree implements FileIndex {
   readonly entries: readonly ZipEntry[];
   /** Files and links, by name. */
   readonly files: ReadonlyMap<string, ZipEntry>;

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { quote } from '../lib/refusal.ts';
 import { parseEntrypoint, scriptCandidates } from '../runtimes/nodejs/entrypoint.ts';
 import { defaultEntrypoints, type Language } from '../workloads/languages.ts';
-import type { CodeTree } from './code-tree.ts';
+import type { CodeTree, FileIndex } from './code-tree.ts';
 
 const unloadedByRuby = /^(vendor|test|spec)\/|(^|\/)\./;
 
@@ -42,7 +42,7 @@ export interface EntryFiles {
 }
 
 export async function findEntryFiles(
-  tree: CodeTree,
+  tree: FileIndex,
   language: Language,
   entrypoint?: string,
 ): Promise<EntryFiles> {

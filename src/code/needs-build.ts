@@ -1,10 +1,10 @@
 import { messageOf } from '../lib/errors.ts';
 import { refusal } from '../lib/refusal.ts';
 import type { Language } from '../workloads/languages.ts';
-import type { CodeTree } from './code-tree.ts';
+import type { FileIndex } from './code-tree.ts';
 
 /** Whether the code must be compiled, or names dependencies and brings none. */
-export async function needsBuild(tree: CodeTree, language: Language): Promise<boolean> {
+export async function needsBuild(tree: FileIndex, language: Language): Promise<boolean> {
   const lacks = (installed: RegExp): boolean => !tree.names.some((name) => installed.test(name));
   switch (language) {
     case 'nodejs': {
@@ -28,7 +28,7 @@ export async function needsBuild(tree: CodeTree, language: Language): Promise<bo
   }
 }
 
-async function namesIn(tree: CodeTree, file: string, sections: string[]): Promise<string[]> {
+async function namesIn(tree: FileIndex, file: string, sections: string[]): Promise<string[]> {
   const text = await tree.manifest(file);
   try {
     const manifest = JSON.parse(text.trim() || '{}') as Record<string, object | undefined> | null;

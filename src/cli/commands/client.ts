@@ -17,8 +17,15 @@ export interface Client {
 
 export interface Group extends Client {
   command(name: string, summary: string): Command;
-  /** Adds a command that works within one tenant, whose name it always gets as the option `tenant`. */
-  commandInTenant(name: string, summary: string): Command<[], { tenant: string }>;
+  /**
+   * Adds a command that works within one tenant, whose name it gets as the option `tenant`. With the option
+   * that `offlineWith` names, the server is not asked for that name, so it may be missing.
+   */
+  commandInTenant(
+    name: string,
+    summary: string,
+    how?: { offlineWith: string },
+  ): Command<[], { tenant: string }>;
   /** Adds a command that covers every tenant unless one is named. */
   commandAcrossTenants(name: string, summary: string): Command<[], { tenant?: string }>;
 }
@@ -44,8 +51,9 @@ export function clientGroup(define: (group: Group) => void): Define {
     define({
       ...client,
       command,
-      commandInTenant: (name, summary) =>
+      commandInTenant: (name, summary, how) =>
         withTenant(command(name, summary), client.shell, 'The tenant').hook('preAction', async (running) => {
+          if (how && running.getOptionValue(how.offlineWith)) return;
           if (!running.opts().tenant) running.setOptionValue('tenant', await tenantOfToken(client.api));
         }) as Command<[], { tenant: string }>,
       commandAcrossTenants: (name, summary) => acrossTenants(command(name, summary), client.shell),

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { Option } from '@commander-js/extra-typings';
 import { deployOnce, type Plan } from '../deploy/deploy.ts';
+import { dryRun } from '../deploy/dry-run.ts';
 import { inferName, languages } from '../deploy/infer.ts';
 import { saves } from '../deploy/saves.ts';
 import { Failure, reportFailure } from '../failure.ts';
@@ -12,7 +13,7 @@ import { canaryFrom, percentage, seconds } from './fn-canary.ts';
 import { commaList, httpMethod, oneOf, pair, positiveNumber, repeated, wholeNumber } from './values.ts';
 
 export function addDeploy({ commandInTenant, ...client }: Group): void {
-  commandInTenant('deploy', 'Deploy a file, folder or zip')
+  commandInTenant('deploy', 'Deploy a file, folder or zip', { offlineWith: 'dryRun' })
     .description(
       'It creates the function or updates it, once its code has been seen to load, and prints its URL. What is not given stays as it is.',
     )
@@ -43,6 +44,7 @@ export function addDeploy({ commandInTenant, ...client }: Group): void {
     )
     .option('--config-maps <names>', 'All the config maps that it can read, likewise', commaList(String))
     .option('-w, --watch', 'Deploy again on each save')
+    .addOption(new Option('--dry-run', 'Only list the files that it would send').conflicts('watch'))
     .option('--no-lint', 'Skip the check of syntax and entrypoint')
     .addOption(
       new Option('--no-check', 'Let the code take over with no proof that it loads').conflicts('canary'),
@@ -74,6 +76,7 @@ export function addDeploy({ commandInTenant, ...client }: Group): void {
       ),
     )
     .action(async (path, options) => {
+      if (options.dryRun) return dryRun(client, path, options);
       const {
         tenant: namespace,
         language,

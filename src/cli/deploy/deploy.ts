@@ -13,7 +13,9 @@ import { Failure } from '../failure.ts';
 import { canaryPlan, duration } from '../terminal/format.ts';
 import { dim, green } from '../terminal/text.ts';
 import { inferEntrypoint, inferLanguage } from './infer.ts';
+import { leftOutLines } from './left-out.ts';
 import { type Code, requireSoundCode } from './lint.ts';
+import { requireNeededFiles } from './needed.ts';
 import { awaitRollout } from './rollout.ts';
 import { openSource, type Source } from './source.ts';
 
@@ -49,6 +51,8 @@ export async function deployOnce(client: Client, plan: Plan): Promise<Deployment
     (language ? await inferEntrypoint(source, language) : undefined);
   const facts = [language?.toLowerCase(), entrypoint, sizeOf(source)].filter(Boolean).join(', ');
   out.remark(`Deploying ${path} as ${namespace}/${name} `, dim(`(${facts})`));
+  for (const line of leftOutLines(source.folder?.leftOut ?? [])) out.remark(dim(line));
+  await requireNeededFiles(source, language, entrypoint);
 
   const code: Code =
     'code' in source.content ? source.content : { upload: await api.upload(source.content.zip) };

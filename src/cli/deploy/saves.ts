@@ -1,6 +1,7 @@
 import { lstat, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { Failure } from '../failure.ts';
 import { listFolder } from './folder.ts';
 
 const leastPauseMs = 150;
@@ -34,12 +35,14 @@ async function fingerprint(path: string): Promise<string | undefined> {
   try {
     const top = await stat(path);
     if (!top.isDirectory()) return `${top.ctimeMs} ${top.size}`;
-    const lines = (await listFolder(path)).map(async ({ name }) => {
-      const { ctimeMs, size } = await lstat(join(path, name));
-      return `${ctimeMs} ${size} ${name}`;
+    const { entries, ignoreFiles } = await listFolder(path);
+    const lines = [...entries.map(({ name }) => join(path, name)), ...ignoreFiles].map(async (location) => {
+      const { ctimeMs, size } = await lstat(location);
+      return `${ctimeMs} ${size} ${location}`;
     });
     return (await Promise.all(lines)).join('\n');
-  } catch {
-    return undefined;
+  } catch (error) {
+    // An ignore file that cannot be read is a change too, so that a deploy is tried and says what is wrong.
+    return error instanceof Failure ? error.message : undefined;
   }
 }

@@ -9,13 +9,17 @@ import { Failure } from '../failure.ts';
 import { unreadable } from '../file-failures.ts';
 import type { Shell } from '../shell.ts';
 import { readText } from '../terminal/input.ts';
-import { listFolder, zipEntries } from './folder.ts';
+import { type Folder, listFolder, zipEntries } from './folder.ts';
+import { leftOutLines } from './left-out.ts';
 
 /** A file, folder or zip on this machine. */
 export interface Source {
   readonly path: string;
   /** The files at its top, from which the language and entrypoint are told. */
   readonly topLevel: readonly string[];
+  /** The paths of the files that are sent. */
+  readonly files: readonly string[];
+  readonly folder?: Folder;
   read(name: string): Promise<string>;
   readonly content: { readonly code: string } | { readonly zip: Buffer };
 }
@@ -29,7 +33,8 @@ export async function openSource(shell: Shell, path: string): Promise<Source> {
     if ((await stat(location)).isDirectory()) return await folderSource(path, location);
     if (/\.zip$/i.test(path)) return await zipSource(path, await readFile(location));
     const code = await readText(shell, path, otherForms);
-    return { path, topLevel: [basename(path)], read: async () => code, content: { code } };
+    const files = [basename(path)];
+    return { path, topLevel: files, files, read: async () => code, content: { code } };
   } catch (error) {
     throw error instanceof Failure ? error : unreadable(path, error);
   }
@@ -44,11 +49,18 @@ async function skim(reading: Promise<Buffer>): Promise<string> {
 const atTop = (names: string[]): string[] => names.filter((name) => /^[^./][^/]*$/.test(name));
 
 async function folderSource(path: string, location: string): Promise<Source> {
-  const entries = await listFolder(location);
-  if (entries.length === 0) throw new Failure('failed', `${path} has no files to deploy.`);
+  const folder = await listFolder(location);
+  const { entries, leftOut } = folder;
+  if (entries.length === 0)
+    throw new Failure('failed', [`${path} has no files to deploy.`, ...leftOutLines(leftOut)].join('\n'));
+  const files = entries.map(({ name }) => name);
+  // An entry file that git ignores must be found and asked for, or another would be taken in its place.
+  const ignored = leftOut.filter(({ reason }) => reason === '.gitignore').map((each) => each.path);
   return {
     path,
-    topLevel: atTop(entries.map(({ name }) => name)),
+    topLevel: atTop([...files, ...ignored]),
+    files,
+    folder,
     read: (name) => skim(readFile(join(location, name))),
     content: { zip: await zipEntries(location, entries) },
   };
@@ -67,6 +79,7 @@ async function zipSource(path: string, zip: Buffer): Promise<Source> {
   return {
     path,
     topLevel: atTop(names.map((name) => name.slice(prefix.length))),
+    files: [...entries.keys()].filter((name) => !name.endsWith('/')).sort(),
     async read(name) {
       const entry = entries.get(prefix + name);
       return entry ? skim(open(entry).then(buffer)) : '';

@@ -1,0 +1,113 @@
+import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { Cli, writeFiles } from '../../../test/support/cli.ts';
+
+const node = (manifest: object, more = {}) => ({
+  'package.json': JSON.stringify(manifest),
+  'index.js': '',
+  ...more,
+});
+const installed = { 'node_modules/a/index.js': '' };
+const dependencies = { a: '^1.0.0' };
+const devDependencies = { tool: '^1.0.0' };
+const ignored = 'node_modules/\nvendor/\ndist/\nout/*\nmain.py\n*.so\n*.gen.go\n';
+
+const dryRun = (folder: string, ...args: string[]) =>
+  new Cli().run('fn', 'deploy', folder, '--dry-run', ...args);
+const advisedIn = (stderr: string): string[] => stderr.match(/(?<=^ {2})!.*/gm) ?? [];
+
+test.each<[string, Record<string, string>, string, ...string[]]>([
+  ['a built main', { 'package.json': '{"main":"dist/app"}', 'dist/app.js': '' }, '!/dist/'],
+  ['exports', node({ exports: { '.': { import: './out/a.js' } } }, { 'out/a.js': '' }), '!/out/**'],
+  ['a given entrypoint', node({}, { 'dist/a.js': '' }), '!/dist/', '--entrypoint', 'dist/a.run'],
+  ['an inferred entrypoint', { 'main.py': 'def main(): pass', 'other.py': '' }, '!/main.py'],
+  ['generated Go', { 'a.go': '', 'b.gen.go': '' }, '!/b.gen.go'],
+  ['packages that nothing names', { 'index.js': '', ...installed }, '!/node_modules/'],
+  [
+    'packages beside the entry file',
+    { 'package.json': '{"main":"app/a.js"}', 'app/a.js': '', 'app/node_modules/a/a.js': '' },
+    '!/app/node_modules/',
+  ],
+  ['a workspace package', node({ dependencies: { a: 'workspace:*' } }, installed), '!/node_modules/'],
+  ['a package from outside', node({ dependencies: { a: 'file:../a' } }, installed), '!/node_modules/'],
+  [
+    'a local package',
+    node({ dependencies: { a: 'file:vendor/a.tgz' } }, { 'vendor/a.tgz': '' }),
+    '!/vendor/',
+  ],
+  ["pnpm's versions", node({ dependencies }, { ...installed, 'pnpm-lock.yaml': '' }), '!/node_modules/'],
+  [
+    'an install script that uses tools',
+    node({ dependencies, devDependencies, scripts: { prepare: 'tool' } }, installed),
+    '!/node_modules/',
+  ],
+  ['a private registry', node({ dependencies }, { '.npmrc': '@a:registry=x' }), '!/.npmrc'],
+  [
+    "Composer's autoloader",
+    { 'index.php': '', 'composer.json': '{}', 'vendor/autoload.php': '' },
+    '!/vendor/',
+  ],
+  [
+    "Composer's credentials",
+    { 'index.php': '', 'composer.json': '{"require":{"a/b":"*"}}', 'auth.json': '' },
+    '!/auth.json',
+  ],
+  [
+    'a gem from outside',
+    { 'a.rb': '', Gemfile: "gem 'a', path: '../a'", 'vendor/bundle/a': '' },
+    '!/vendor/',
+  ],
+  [
+    'a module from outside',
+    { 'a.go': '', 'go.mod': 'replace a => ../a', 'vendor/modules.txt': '' },
+    '!/vendor/',
+  ],
+  ['a local wheel', { 'a.py': '', 'requirements.txt': 'dist/a.whl', 'dist/a.whl': '' }, '!/dist/'],
+  [
+    'part of a pip package',
+    { 'a.py': '', 'b.dist-info/RECORD': 'b/c.so,,\n', 'b/c.so': '', 'b/d.py': '' },
+    '!/b/c.so',
+  ],
+])('a deploy stops for %s, and either line that it advises mends that', async (_, files, line, ...args) => {
+  const path = writeFiles({ ...files, '.gitignore': ignored });
+  const { code, stderr } = await dryRun(path('.'), ...args);
+  expect({ code, advised: advisedIn(stderr) }).toEqual({ code: 1, advised: [line] });
+  for (const rule of [line, line.slice(1)]) {
+    writeFileSync(path('.tenantryignore'), rule);
+    expect(await dryRun(path('.'), ...args)).toMatchObject({ code: 0 });
+  }
+});
+
+test.each<[string, Record<string, string>]>([
+  ['npm installs', node({ dependencies }, { ...installed, '.npmrc': 'save-exact=true' })],
+  ['only development uses', node({ devDependencies }, installed)],
+  ['only TypeScript reads', node({ exports: { types: './dist/a.d.ts' } }, { 'dist/a.d.ts': '' })],
+  [
+    'Composer installs',
+    { 'index.php': '', 'composer.json': '{"require":{"a/b":"*"}}', 'vendor/autoload.php': '' },
+  ],
+  ['Bundler installs', { 'a.rb': '', Gemfile: "gem 'a'", 'vendor/bundle/a': '' }],
+  ['Go downloads', { 'a.go': '', 'go.mod': 'module a', 'vendor/modules.txt': '' }],
+])('what %s is left out', async (_, files) => {
+  const path = writeFiles({ ...files, '.gitignore': ignored });
+  expect(await dryRun(path('.'))).toMatchObject({
+    code: 0,
+    stderr: expect.stringMatching(/Left out by .gitignore: (node_modules|vendor|dist)\/\n/),
+  });
+});
+
+test("a linked package is not replaced by the registry's, and a link does not lose its target", async () => {
+  const path = writeFiles({ ...node({ dependencies }), '.gitignore': ignored, 'dist/data': '' });
+  mkdirSync(path('node_modules'));
+  symlinkSync(writeFiles({ 'index.js': '' })('.'), path('node_modules/a'));
+  symlinkSync('dist/data', path('data'));
+  expect(advisedIn((await dryRun(path('.'))).stderr)).toEqual(['!/node_modules/', '!/dist/']);
+});
+
+test('private packages are asked for, and not the credentials that would install them', async () => {
+  const npmrc = { '.npmrc': '@a:registry=x', '.gitignore': ignored };
+  const path = writeFiles(node({ dependencies }, { ...installed, ...npmrc }));
+  expect(advisedIn((await dryRun(path('.'))).stderr)).toEqual(['!/node_modules/']);
+  writeFileSync(path('.tenantryignore'), '!/node_modules/');
+  expect(await dryRun(path('.'))).toMatchObject({ code: 0, stdout: expect.not.stringContaining('.npmrc') });
+});

@@ -1,0 +1,101 @@
+import { readlink } from 'node:fs/promises';
+import { join, posix } from 'node:path';
+import { findEntryFiles } from '../../code/entrypoints.ts';
+import { scriptCandidates } from '../../runtimes/nodejs/entrypoint.ts';
+import type { Language } from '../api/generated/operations.ts';
+import { Failure } from '../failure.ts';
+import { dependencyNeeds } from './dependencies.ts';
+import type { Folder, LeftOut } from './folder.ts';
+import { patternFor } from './ignore-file.ts';
+import { inferLanguage } from './infer.ts';
+import { shown } from './left-out.ts';
+import { fieldsOf, type Need, Project } from './project.ts';
+import type { Source } from './source.ts';
+
+const maxListed = 10;
+
+/**
+ * Stops a deploy that leaves out something that the function needs, unless `.tenantryignore` asks for that.
+ * `language` is null for a function whose environment has an image of its own.
+ */
+export async function requireNeededFiles(
+  source: Source,
+  language: Language | null,
+  entrypoint: string | undefined,
+): Promise<void> {
+  const { folder } = source;
+  if (!folder?.leftOut.length) return;
+  const project = new Project(source, folder);
+  const needs = [
+    ...(await entryNeeds(project, language ?? inferLanguage(source), entrypoint)),
+    ...(await dependencyNeeds(project, language ? onServer(language) : undefined)),
+    ...(await linkNeeds(folder)),
+  ];
+  const missing = new Map<LeftOut, string>();
+  for (const { path, why, isCredential } of needs) {
+    const omission = project.omissionOf(path);
+    const isUnasked =
+      omission?.reason === '.gitignore' || (isCredential && omission?.reason === 'credentials');
+    if (omission && isUnasked && !missing.has(omission)) missing.set(omission, why);
+  }
+  if (missing.size > 0) throw new Failure('failed', advice(source.path, [...missing]));
+}
+
+const onServer = (language: Language) => language.toLowerCase() as Lowercase<Language>;
+
+async function entryNeeds(
+  project: Project,
+  language: Language | undefined,
+  entrypoint: string | undefined,
+): Promise<Need[]> {
+  if (!language) return [];
+  const { found } = await findEntryFiles(project.unfiltered, onServer(language), entrypoint);
+  const needs = found.map((path) => ({ path, why: `the function loads ${shown(path)}` }));
+  if (language !== 'NODEJS') return needs;
+  const { main, exports, imports } = await project.json('package.json');
+  const targets = targetsIn([main, exports, imports]).flatMap((target) =>
+    target.includes('*') ? [target.replace(/[^/]*\*.*/, '')] : [target, ...scriptCandidates(target, [], '')],
+  );
+  return [
+    ...needs,
+    ...targets.map((path) => ({ path, why: 'package.json points to it' })),
+    ...found.flatMap(nestedPackages).map((path) => ({ path, why: 'the server would not install it' })),
+  ];
+}
+
+/** Where a script looks for packages before it looks at the top. */
+function nestedPackages(script: string): string[] {
+  const folder = posix.dirname(script);
+  return folder === '.' ? [] : [`${folder}/node_modules`, ...nestedPackages(folder)];
+}
+
+/** The paths in a field of package.json, but for those that only TypeScript reads. */
+function targetsIn(value: unknown): string[] {
+  if (typeof value === 'string') return [value];
+  return Object.entries(fieldsOf(value)).flatMap(([key, inner]) => (key === 'types' ? [] : targetsIn(inner)));
+}
+
+function linkNeeds({ root, entries }: Folder): Promise<Need[]> {
+  const needs = entries
+    .filter(({ isLink }) => isLink)
+    .map(async ({ name }) => ({
+      path: posix.join(name, '..', await readlink(join(root, name))),
+      why: `the link ${shown(name)} leads to it`,
+    }));
+  return Promise.all(needs);
+}
+
+function advice(folder: string, missing: [LeftOut, string][]): string {
+  const listed = missing.slice(0, maxListed);
+  const rest = missing.length - listed.length;
+  const hasCredentials = listed.some(([{ reason }]) => reason === 'credentials');
+  return [
+    'Nothing was deployed, because the function needs files that are left out:',
+    ...listed.map(([{ path }, why]) => `  ${shown(path)} (${why})`),
+    ...(rest > 0 ? [`  and ${rest} more, which a pattern such as !*.so may cover`] : []),
+    `To send them, add these lines to ${join(folder, '.tenantryignore')}:`,
+    ...listed.map(([{ path, isEmptied }]) => `  !${patternFor(path)}${isEmptied ? '**' : ''}`),
+    'To deploy without them, add the lines without the "!".',
+    ...(hasCredentials ? ["Whoever can read the function's code can read the credentials in it."] : []),
+  ].join('\n');
+}

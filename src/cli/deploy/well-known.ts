@@ -1,0 +1,55 @@
+// What a folder's files are known to be, whatever its ignore files say.
+import { dataFiles } from '../../storage/data-files.ts';
+
+export type Unwanted = 'credentials' | 'virtual environment' | 'data directory' | 'clutter';
+
+/** Certificates and keys of other names are not here, because programs ship those on purpose. */
+const credentials = anyOf([
+  /\.env(rc)?(\.[^/]*)?|\.direnv|\.dev\.vars/,
+  /\.npmrc|\.yarnrc(\.yml)?|\.pypirc|\.composer|\.gem\/credentials|\.bundle\/config|\.cargo\/credentials(\.toml)?/,
+  /[._]netrc|\.git-credentials|\.config\/(gh|gcloud|composer|git)/,
+  /\.ssh|id_(rsa|dsa|ecdsa|ed25519)(_sk)?|\.gnupg/,
+  /\.aws|\.azure|\.oci|\.boto|\.s3cfg|application_default_credentials\.json/,
+  /\.docker|\.dockercfg|\.kube|\.vault-token|\.terraformrc|\.terraform(\.d)?|[^/]*\.tfstate(\.backup)?/,
+  /\.pgpass|\.my\.cnf|\.mylogin\.cnf|\.(bash|zsh|psql|mysql|python|node_repl)_history/,
+]);
+
+/** History, caches and editors' scratch files. */
+const clutter = anyOf([/\.(git|hg|svn|DS_Store)|__pycache__/, /\.#[^/]*|\.[^/]*\.sw[a-p]|[^/]*~/]);
+
+function anyOf(endings: RegExp[]): RegExp {
+  return new RegExp(`(^|/)(${endings.map(({ source }) => source).join('|')})/?$`);
+}
+
+export function unwantedByName(path: string, siblings: readonly string[]): Unwanted | undefined {
+  // Anywhere else, a file of this name is as likely to hold the words of a login page.
+  const isComposerAuth = /(^|\/)auth\.json$/.test(path) && siblings.includes('composer.json');
+  if (isComposerAuth || credentials.test(path)) return 'credentials';
+  if (/(^|\/)\.venv\/?$/.test(path)) return 'virtual environment';
+  return clutter.test(path) ? 'clutter' : undefined;
+}
+
+/** It holds the admin token and every tenant's data, and may lie in the folder that is deployed. */
+export function isDataDirectory(names: readonly string[]): boolean {
+  return (
+    names.includes('lock') &&
+    [dataFiles.adminToken, dataFiles.address, dataFiles.database].some((name) => names.includes(name))
+  );
+}
+
+export function isVirtualEnvironment(names: readonly string[]): boolean {
+  return names.includes('pyvenv.cfg') || names.includes('conda-meta');
+}
+
+/** Whether a package manager wrote this folder. */
+export function isInstalled(folder: string, names: readonly string[]): boolean {
+  if (/(^|\/)(node_modules|vendor\/bundle)\/$/.test(folder)) return true;
+  return /(^|\/)vendor\/$/.test(folder) && (names.includes('autoload.php') || names.includes('modules.txt'));
+}
+
+/** Whether it tells the server's build what to install. Such files are often generated, and so ignored. */
+export function isBuildInput(path: string): boolean {
+  return /^(package(-lock)?\.json|npm-shrinkwrap\.json|yarn\.lock|requirements\.txt|composer\.(json|lock)|Gemfile(\.lock)?|go\.(mod|sum))$/.test(
+    path,
+  );
+}
