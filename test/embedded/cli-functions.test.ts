@@ -2,6 +2,7 @@ import { renameSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { inferEntrypoint, inferLanguage, inferName } from '../../src/cli/deploy/infer.ts';
 import { openSource } from '../../src/cli/deploy/source.ts';
+import * as op from '../generated/operations.ts';
 import { answering, call } from '../support/api.ts';
 import { builtBy } from '../support/builds.ts';
 import { failure, sharedServerAndCli, writeFiles } from '../support/cli.ts';
@@ -80,6 +81,81 @@ test('a file is deployed, called, updated, rolled back and deleted', async () =>
   await cli.ok('fn', 'delete', 'hello');
   expect(await cli.run('fn', 'logs', 'hello')).toEqual(
     failure(3, `no function named "hello" in ${namespace}`),
+  );
+});
+
+test('code that does not load fails its deploy, by its own name and line, and harms nothing', async () => {
+  const path = writeFiles({
+    'good.js': answering('1'),
+    'bad.js': '\nimport x from "./missing.js";\nexport default x;',
+  });
+  const cli = (await newTenant()).cli.with({}, { cwd: path('') });
+  const deploy = (...more: string[]) => cli.run('fn', 'deploy', '--name', 'f', ...more);
+  expect(await deploy('bad.js')).toEqual(failure(1, '(bad.js:2)\nf was not created.'));
+  expect(await cli.json('fn', 'list')).toEqual([]);
+
+  await deploy('good.js');
+  expect(await deploy('bad.js')).toEqual(failure(1, '(bad.js:2)\nRevision 1 keeps serving.'));
+  expect(await deploy('good.js', '-e', 'DEBUG=1')).toMatchObject({
+    code: 0,
+    stderr: expect.stringContaining('Its code has not changed.'),
+  });
+  expect(await cli.ok('fn', 'get', 'f')).toMatch(
+    /\n {2}2 .* FAILED +Revision 2 failed to load.*\n {2}1 .* SERVING/,
+  );
+  expect(await deploy('bad.js', '--no-check')).toMatchObject({ code: 0 });
+});
+
+test('a canary is started, given another share, aborted and promoted', async () => {
+  const path = writeFiles({ 'one.js': answering('1'), 'two.js': answering('2') });
+  const { cli } = await newTenant();
+  const deploy = (file: string, ...more: string[]) =>
+    cli.run('fn', 'deploy', path(file), '--name', 'f', ...more);
+  await deploy('one.js');
+  expect(await deploy('two.js', '--step', '10')).toEqual(failure(2, 'need --canary'));
+  await deploy(
+    'two.js',
+    '--canary',
+    '20%',
+    '--step',
+    '30',
+    '--step-every',
+    '5m',
+    '--max-errors',
+    '1',
+    '--min-calls',
+    '7',
+  );
+  expect((await cli.json('fn', 'get', 'f')).canary).toEqual({
+    revision: 2,
+    percent: 20,
+    stepPercent: 30,
+    stepSeconds: 300,
+    maxErrorPercent: 1,
+    minCalls: 7,
+  });
+  expect(await cli.ok('fn', 'promote', 'f', '--to', '50')).toBe('Revision 2 of f has 50% of the calls.\n');
+  expect(await cli.ok('fn', 'abort', 'f')).toBe('Revision 1 of f has all the calls again.\n');
+  await deploy('two.js', '--canary', '1');
+  expect(await cli.ok('fn', 'promote', 'f')).toBe('Revision 3 of f has taken over.\n');
+  expect(await cli.ok('fn', 'invoke', 'f')).toBe('2');
+});
+
+test('every route of a function is listed, and a public one keeps it from being called private', async () => {
+  const path = writeFiles({ 'a.js': answering('1') });
+  const { namespace, cli } = await newTenant();
+  await cli.ok('fn', 'deploy', path('a.js'));
+  await server.admin.change(op.CreateHttpTriggerDocument, {
+    namespace,
+    name: 'door',
+    public: true,
+    functions: [{ name: 'a' }],
+  });
+  expect(await cli.ok('fn', 'get', 'a')).toMatch(
+    /Access +public.*\n {2}a-route +private .*\/fn\/.*\n {2}door +public /s,
+  );
+  expect(await cli.run('fn', 'deploy', path('a.js'), '--private')).toEqual(
+    failure(1, 'the HTTP trigger "door"'),
   );
 });
 

@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { pino } from 'pino';
 import { onTestFinished } from 'vitest';
@@ -52,6 +53,7 @@ export async function settle(turns = 12): Promise<void> {
 /** What a long-lived piece needs, with a fake clock and a silent log. It stops with the test. */
 export function fakeBasics(): Basics & { clock: FakeClock; stop(): void } {
   const lifetime = new AbortController();
+  setMaxListeners(0, lifetime.signal);
   onTestFinished(() => lifetime.abort());
   return {
     clock: new FakeClock(),

@@ -14,9 +14,16 @@ const kinds: Record<string, FailureKind> = {
   RATE_LIMITED: 'unavailable',
 };
 
+/** Code that the server took, and that then failed its check. */
+export class LoadFailure extends Failure {}
+
 export function refused(errors: ReadonlyArray<{ code?: unknown; message: string }>): Failure {
   const messages = new Set(errors.map(({ message }) => message));
-  return new Failure(kinds[String(errors[0]?.code)] ?? 'failed', [...messages].join('\n'));
+  const code = String(errors[0]?.code);
+  return new (code === 'LOAD_FAILED' ? LoadFailure : Failure)(
+    kinds[code] ?? 'failed',
+    [...messages].join('\n'),
+  );
 }
 
 export function failedWith(errors: readonly TopLevelError[], tokenSource: string): Failure {

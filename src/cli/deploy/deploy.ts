@@ -7,7 +7,7 @@ import {
   type Language,
   UpdateFunctionDocument,
 } from '../api/generated/operations.ts';
-import { found } from '../api/refusals.ts';
+import { found, LoadFailure } from '../api/refusals.ts';
 import type { Client } from '../commands/client.ts';
 import { Failure } from '../failure.ts';
 import { canaryPlan, duration } from '../terminal/format.ts';
@@ -16,7 +16,7 @@ import { inferEntrypoint, inferLanguage } from './infer.ts';
 import { leftOutLines } from './left-out.ts';
 import { type Code, requireSoundCode } from './lint.ts';
 import { requireNeededFiles } from './needed.ts';
-import { awaitRollout } from './rollout.ts';
+import { awaitRollout, whatServes } from './rollout.ts';
 import { openSource, type Source } from './source.ts';
 
 export interface Plan {
@@ -33,6 +33,8 @@ export interface Plan {
     'route' | 'methods' | 'public' | 'timeoutSeconds' | 'ttl' | 'variables' | 'secrets' | 'configMaps'
   >;
 }
+
+const usualFileName = /(?<=\()(index\.js|main\.py|handler\.rb|index\.php)(?=:\d+\))/g;
 
 /** Creates or updates the function, and resolves once the new code gets its calls. */
 export async function deployOnce(client: Client, plan: Plan): Promise<DeploymentFragment> {
@@ -60,7 +62,14 @@ export async function deployOnce(client: Client, plan: Plan): Promise<Deployment
   const input = { namespace, name, entrypoint, check: plan.check, ...code, ...plan.settings };
   const written = await (existing
     ? api.change(UpdateFunctionDocument, { ...input, canary: plan.canary })
-    : api.change(CreateFunctionDocument, { ...input, language, ttl: input.ttl || undefined }));
+    : api.change(CreateFunctionDocument, { ...input, language, ttl: input.ttl || undefined })
+  ).catch((error: unknown) => {
+    if (!(error instanceof LoadFailure)) throw error;
+    // The server gets a single file without its name, and calls it by its language's usual one.
+    const message =
+      'code' in source.content ? error.message.replace(usualFileName, () => path) : error.message;
+    throw new Failure('failed', message + (existing ? whatServes(existing) : `\n${name} was not created.`));
+  });
 
   const fn = await awaitRollout(client, written.function);
   if (fn.status === 'FAILED')

@@ -41,8 +41,8 @@ export async function awaitRollout(
   }
 }
 
-function whatServes({ servingRevision }: DeploymentFragment): string {
-  return servingRevision === null ? '' : ' The previous revision keeps serving.';
+export function whatServes({ servingRevision }: DeploymentFragment): string {
+  return servingRevision === null ? '' : `\nRevision ${servingRevision} keeps serving.`;
 }
 
 async function showBuildLog({ api, out }: Client, namespace: string, name: string): Promise<void> {
