@@ -264,6 +264,7 @@ test('client commands load nothing of the server', async () => {
     'buffer-crc32',
     'commander',
     'graphql-ws',
+    'ignore',
     'ws',
     'yazl',
   ]);

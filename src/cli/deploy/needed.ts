@@ -1,10 +1,7 @@
 import { readlink } from 'node:fs/promises';
 import { join, posix } from 'node:path';
-import { findEntryFiles } from '../../code/entrypoints.ts';
-import { scriptCandidates } from '../../runtimes/nodejs/entrypoint.ts';
 import type { Language } from '../api/generated/operations.ts';
 import { Failure } from '../failure.ts';
-import { dependencyNeeds } from './dependencies.ts';
 import type { Folder, LeftOut } from './folder.ts';
 import { patternFor } from './ignore-file.ts';
 import { inferLanguage } from './infer.ts';
@@ -25,6 +22,8 @@ export async function requireNeededFiles(
 ): Promise<void> {
   const { folder } = source;
   if (!folder?.leftOut.length) return;
+  // The server's own rules decide what is needed. They are loaded only here, where something is left out.
+  const { dependencyNeeds } = await import('./dependencies.ts');
   const project = new Project(source, folder);
   const needs = [
     ...(await entryNeeds(project, language ?? inferLanguage(source), entrypoint)),
@@ -49,9 +48,11 @@ async function entryNeeds(
   entrypoint: string | undefined,
 ): Promise<Need[]> {
   if (!language) return [];
+  const { findEntryFiles } = await import('../../code/entrypoints.ts');
   const { found } = await findEntryFiles(project.unfiltered, onServer(language), entrypoint);
   const needs = found.map((path) => ({ path, why: `the function loads ${shown(path)}` }));
   if (language !== 'NODEJS') return needs;
+  const { scriptCandidates } = await import('../../runtimes/nodejs/entrypoint.ts');
   const { main, exports, imports } = await project.json('package.json');
   const targets = targetsIn([main, exports, imports]).flatMap((target) =>
     target.includes('*') ? [target.replace(/[^/]*\*.*/, '')] : [target, ...scriptCandidates(target, [], '')],
