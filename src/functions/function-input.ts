@@ -49,10 +49,11 @@ export function isImage({ image, executor }: FunctionChanges): boolean {
   return executor === 'container' || (executor === undefined && image !== undefined);
 }
 
+export const changesImage = (changes: ImageChanges): boolean =>
+  imageFields.some((field) => changes[field] !== undefined);
+
 export function mayChangeCode(changes: FunctionChanges): boolean {
-  return (
-    hasCode(changes) || [...imageFields, 'entrypoint' as const].some((field) => changes[field] !== undefined)
-  );
+  return hasCode(changes) || changesImage(changes) || changes.entrypoint !== undefined;
 }
 
 export function checkNewFunction(
@@ -90,6 +91,8 @@ export function checkChanges(
     );
   }
   if (changes.canary) collectCanaryProblems(problems, changes.canary);
+  if (changes.canary && !hasCode(changes) && !changesImage(changes))
+    problems.add('canary', 'A canary needs new code, or a new image.');
   if (changes.canary && changes.check === false) problems.add('check', 'A canary is always checked.');
   collectProblems(problems, namespace, changes, ofImage, limits);
   problems.throwIfAny();

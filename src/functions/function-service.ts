@@ -6,6 +6,7 @@ import type { Draft } from '../cluster/objects.ts';
 import { type CodeDeps, type VettedCode, withVettedCode } from '../code/code-input.ts';
 import { applyMergePatch, combinedPatch, type MergePatch } from '../lib/merge-patch.ts';
 import { refusal } from '../lib/refusal.ts';
+import { isPublic } from '../router/route.ts';
 import { createWithinQuota, requireRoom } from '../tenants/quota-gate.ts';
 import { type ChangeTarget, existing, requireFreeName } from '../tenants/tenant-changes.ts';
 import { settingsOf } from '../workloads/function-settings.ts';
@@ -31,6 +32,7 @@ import { checkPast, type FunctionPast, withPast } from './revisions/past-revisio
 import { type RevisionDeps, requireRevision } from './revisions/revision-service.ts';
 import { RolloutFailure } from './revisions/rollout-step.ts';
 import { foundingPatch, startingPatch } from './revisions/rollouts.ts';
+import { triggersOf } from './routes/function-route.ts';
 import { checkRouteChange, routeChangeIn } from './routes/route-change.ts';
 
 export interface FunctionServiceDeps extends RevisionDeps, DeployDeps, CodeDeps {
@@ -138,7 +140,7 @@ export class FunctionService {
     const { cluster, caches, limits, clock, reconciler, turns } = this.#deps;
     const before = existing(caches.functions, tenant, name);
     checkChanges(tenant.name, changes, settingsOf(before).executor === 'container', limits);
-    let changedMore = false;
+    const remarks: string[] = [];
 
     const write = async (code: VettedCode | undefined): Promise<void> => {
       const fn = existing(caches.functions, tenant, name);
@@ -152,7 +154,12 @@ export class FunctionService {
         await configurationPatch(cluster, fn, changes),
       );
       const deploying = await deployingPatch(this.#deps, { tenant, fn, changes, code, author });
-      changedMore = !isDeepStrictEqual(patched(fn, tuning), fn);
+      if (!isDeepStrictEqual(patched(fn, tuning), fn))
+        remarks.push(
+          'The changes to settings and configuration have been made, and apply to the previous code.',
+        );
+      if (changes.public === false && triggersOf(caches, fn).some(isPublic))
+        remarks.push('Its route has been made private.');
       await patchFunction(this.#deps, fn, combinedPatch(tuning, deploying));
     };
     const change = (code: VettedCode | undefined): Promise<void> =>
@@ -170,8 +177,8 @@ export class FunctionService {
           : change(code),
       );
     } catch (error) {
-      if (!(error instanceof RolloutFailure) || !changedMore) throw error;
-      const message = `${error.message}\nThe changes to its settings and configuration have been made.`;
+      if (!(error instanceof RolloutFailure) || remarks.length === 0) throw error;
+      const message = [error.message, ...remarks].join('\n');
       throw new RolloutFailure([{ code: error.code, message }]);
     }
     return existing(caches.functions, tenant, name);

@@ -2,6 +2,7 @@ import { beforeAll, expect, test } from 'vitest';
 import * as op from '../generated/operations.ts';
 import { answering, call } from '../support/api.ts';
 import { onKubernetes, uniqueName } from '../support/backend.ts';
+import { builtBy } from '../support/builds.ts';
 import { steadyCalls } from '../support/gate.ts';
 import { sharedServer } from '../support/server.ts';
 
@@ -107,7 +108,31 @@ if (!onKubernetes) {
     expect(await bodiesOf(url, 1)).toEqual({ old: 1 });
   });
 
+  test('a canary stays one when its code is deployed again', async () => {
+    const { fn, view } = await withCanary('again', answering("'new'"), { percent: 5 });
+    const variables = [{ name: 'V', value: '1' }];
+    await server.admin.change(op.UpdateFunctionDocument, { ...fn, code: answering("'new'"), variables });
+    expect(await view()).toMatchObject({
+      servingRevision: 1,
+      canary: { revision: 2, percent: 5, since: expect.any(String) },
+    });
+  });
+
+  test('a canary whose build fails is over', async () => {
+    const fn = { namespace, name: 'unbuilt' };
+    await server.admin.deploy({ ...fn, code: answering('1') });
+    await server.admin.change(op.UpdateFunctionDocument, {
+      ...fn,
+      ...builtBy('process.exit(1)', answering('2')),
+      canary: { percent: 5 },
+    });
+    await expect
+      .poll(() => server.admin.send(op.CanaryDocument, fn))
+      .toMatchObject({ status: 'FAILED', servingRevision: 1, canary: null });
+  });
+
   test.each([
+    [{ entrypoint: 'other', canary: { percent: 20 } }, 'A canary needs new code, or a new image.'],
     [{ canary: { percent: 20 } }, 'A canary needs new code, or a new image.'],
     [{ code: '1', canary: { percent: 100 } }, 'percent must be between 1 and 99, not 100.'],
     [{ code: '1', canary: { percent: 5 }, check: false }, 'A canary is always checked.'],

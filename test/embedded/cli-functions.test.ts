@@ -95,7 +95,7 @@ test('code that does not load fails its deploy, by its own name and line, and ha
   expect(await cli.json('fn', 'list')).toEqual([]);
 
   await deploy('good.js');
-  expect(await deploy('bad.js')).toEqual(failure(1, '(bad.js:2)\nRevision 1 keeps serving.'));
+  expect(await deploy('bad.js')).toEqual(failure(1, '(bad.js:2)\nCalls still go to revision 1.'));
   expect(await deploy('good.js', '-e', 'DEBUG=1')).toMatchObject({
     code: 0,
     stderr: expect.stringContaining('Its code has not changed.'),
@@ -192,7 +192,7 @@ test('a build is shown, and one that fails leaves the previous revision serving'
     stderr: expect.stringMatching(/Building.*compiling.*Created good/s),
   });
   const bad = await cli.run('fn', 'deploy', path('bad.zip'), '--name', 'good');
-  expect(bad).toMatchObject({ code: 1, stderr: expect.stringMatching(/out of luck.*keeps serving/s) });
+  expect(bad).toMatchObject({ code: 1, stderr: expect.stringMatching(/out of luck.*still go to revision 1/s) });
   expect(await cli.ok('fn', 'invoke', 'good')).toBe('good');
 });
 

@@ -1,5 +1,6 @@
 // The rules of checks and of a function's history, which are the same on both backends.
 import { describe, expect, test } from 'vitest';
+import { kinds } from '../../src/cluster/kinds.ts';
 import * as op from '../generated/operations.ts';
 import { answering, call } from '../support/api.ts';
 import { uniqueName } from '../support/backend.ts';
@@ -73,7 +74,7 @@ describe('a check', () => {
   test('holds back no variable, not even one that comes with code which fails', async () => {
     const { update, answer } = await deployed({ code: answering('process.env.KEY') });
     expect(await update({ code: broken(), variables: [{ name: 'KEY', value: 'new' }] })).toMatchObject([
-      { message: expect.stringContaining('The changes to its settings and configuration have been made.') },
+      { message: expect.stringContaining('The changes to settings and configuration have been made') },
     ]);
     expect(await answer()).toBe('new');
   });
@@ -163,7 +164,7 @@ describe('the history', () => {
     for (let count = 0; count < 6; count++) await update({ code: broken(count), check: false });
     expect(await states()).toEqual(['7 SERVING', '6 EARLIER', '5 EARLIER', '4 EARLIER', '1 EARLIER']);
     expect((await call(url)).status).toBe(502);
-    await rollback({ revision: 1 });
+    await rollback();
     expect([await answer(), (await states())[0]]).toEqual(['v1', '7 FAILED']);
   });
 
@@ -174,6 +175,42 @@ describe('the history', () => {
     await update({ code: broken() });
     await update({ code: version(4) });
     expect([await rollback(), await answer()]).toEqual([[], 'v1']);
+  });
+
+  test('counts an unchecked revision as having served once it has loaded', async () => {
+    const { update, rollback, answer } = await deployed();
+    await update({ code: version(2), check: false });
+    await answer();
+    await update({ code: broken(), check: false });
+    expect([await rollback(), await answer()]).toEqual([[], 'v2']);
+  });
+
+  test('keeps a revision to roll back to that only its configuration kept from loading', async () => {
+    const { update, rollback, answer } = await deployed({
+      code: `if (process.env.DOWN) throw 1; ${version(1)}`,
+    });
+    await update({ code: version(2) });
+    await update({ variables: [{ name: 'DOWN', value: '1' }] });
+    expect(await rollback()).toMatchObject([{ code: 'LOAD_FAILED' }]);
+    await update({ variables: [{ name: 'DOWN' }] });
+    expect([await rollback(), await answer()]).toEqual([[], 'v1']);
+  });
+
+  test("gives up another function's failed revisions for the quota before any good one", async () => {
+    const { fn, update, states } = await deployed();
+    const quota = [{ resource: 'count/packages.fission.io', limit: '4' }];
+    await shared.admin.change(op.UpdateTenantQuotaDocument, { name: fn.namespace, quota });
+    await expect
+      .poll(async () => (await shared.cluster.list(kinds.resourceQuota, { namespace: fn.namespace })).items)
+      .toHaveLength(1);
+    await update({ code: version(2) });
+    await shared.admin.deploy({ namespace: fn.namespace, name: 'junk', code: version(1) });
+    await update({ name: 'junk', code: broken() });
+    await update({ code: version(3) });
+    expect(await states()).toEqual(['3 SERVING', '2 EARLIER', '1 EARLIER']);
+    expect(await shared.admin.send(op.RevisionsDocument, { ...fn, name: 'junk' })).toMatchObject({
+      revisions: [{ number: 1 }],
+    });
   });
 
   test('never uses a number again, not even that of a build that was called off', async () => {

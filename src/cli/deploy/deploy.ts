@@ -34,7 +34,7 @@ export interface Plan {
   >;
 }
 
-const usualFileName = /(?<=\()(index\.js|main\.py|handler\.rb|index\.php)(?=:\d+\))/g;
+const usualFileName = /(?<=\(|imported from )(index\.js|main\.py|handler\.rb|index\.php)\b/g;
 
 /** Creates or updates the function, and resolves once the new code gets its calls. */
 export async function deployOnce(client: Client, plan: Plan): Promise<DeploymentFragment> {
@@ -63,12 +63,13 @@ export async function deployOnce(client: Client, plan: Plan): Promise<Deployment
   const written = await (existing
     ? api.change(UpdateFunctionDocument, { ...input, canary: plan.canary })
     : api.change(CreateFunctionDocument, { ...input, language, ttl: input.ttl || undefined })
-  ).catch((error: unknown) => {
+  ).catch(async (error: unknown) => {
     if (!(error instanceof LoadFailure)) throw error;
     // The server gets a single file without its name, and calls it by its language's usual one.
     const message =
       'code' in source.content ? error.message.replace(usualFileName, () => path) : error.message;
-    throw new Failure('failed', message + (existing ? whatServes(existing) : `\n${name} was not created.`));
+    const { function: left } = await api.query(DeploymentDocument, { namespace, name });
+    throw new Failure('failed', `${message}\n${left ? whatServes(left) : `${name} was not created.`}`);
   });
 
   const fn = await awaitRollout(client, written.function);
@@ -81,7 +82,9 @@ export async function deployOnce(client: Client, plan: Plan): Promise<Deployment
     isUnchanged ? ' Its code has not changed.' : '',
     fn.statusMessage ? ` ${fn.statusMessage}` : '',
   );
-  if (plan.canary) out.remark(canaryRemark(fn));
+  if (plan.canary || fn.canary) out.remark(canaryRemark(fn));
+  if (existing?.canary && existing.canary.revision !== fn.revision)
+    out.remark(`This has ended the canary of revision ${existing.canary.revision}.`);
   if (!existing && !fn.public)
     out.remark(
       dim(

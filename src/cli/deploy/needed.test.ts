@@ -21,6 +21,15 @@ test.each<[string, Record<string, string>, string, ...string[]]>([
   ['exports', node({ exports: { '.': { import: './out/a.js' } } }, { 'out/a.js': '' }), '!/out/**'],
   ['a given entrypoint', node({}, { 'dist/a.js': '' }), '!/dist/', '--entrypoint', 'dist/a.run'],
   ['an inferred entrypoint', { 'main.py': 'def main(): pass', 'other.py': '' }, '!/main.py'],
+  [
+    'a file that is loaded during a call',
+    {
+      'index.js': "require('./lib/a')",
+      'lib/a.js': 'exports.later = () => import("../dist/b.js")',
+      'dist/b.js': '',
+    },
+    '!/dist/',
+  ],
   ['generated Go', { 'a.go': '', 'b.gen.go': '' }, '!/b.gen.go'],
   ['packages that nothing names', { 'index.js': '', ...installed }, '!/node_modules/'],
   [

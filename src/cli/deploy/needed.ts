@@ -50,9 +50,12 @@ async function entryNeeds(
   if (!language) return [];
   const { findEntryFiles } = await import('../../code/entrypoints.ts');
   const { found } = await findEntryFiles(project.unfiltered, onServer(language), entrypoint);
-  const needs = found.map((path) => ({ path, why: `the function loads ${shown(path)}` }));
-  if (language !== 'NODEJS') return needs;
   const { scriptCandidates } = await import('../../runtimes/nodejs/entrypoint.ts');
+  const needs = [
+    ...found.map((path) => ({ path, why: `the function loads ${shown(path)}` })),
+    ...(await namedFrom(project, found, (path) => [path, ...scriptCandidates(path, [], '')])),
+  ];
+  if (language !== 'NODEJS') return needs;
   const { main, exports, imports } = await project.json('package.json');
   const targets = targetsIn([main, exports, imports]).flatMap((target) =>
     target.includes('*') ? [target.replace(/[^/]*\*.*/, '')] : [target, ...scriptCandidates(target, [], '')],
@@ -62,6 +65,30 @@ async function entryNeeds(
     ...targets.map((path) => ({ path, why: 'package.json points to it' })),
     ...found.flatMap(nestedPackages).map((path) => ({ path, why: 'the server would not install it' })),
   ];
+}
+
+/**
+ * The paths such as "./config.json" in the entry files, and in the scripts that those name in turn. The check
+ * of a deploy cannot notice that one is missing if it is first read during a call.
+ */
+async function namedFrom(
+  project: Project,
+  entries: readonly string[],
+  meanings: (path: string) => string[],
+): Promise<Need[]> {
+  const needs: Need[] = [];
+  const scripts = new Set(entries);
+  for (const script of scripts) {
+    for (const [, named = ''] of (await project.sent.manifest(script)).matchAll(
+      /['"`](\.\.?\/[^'"`\n]{1,255})['"`]/g,
+    )) {
+      for (const path of meanings(posix.join(script, '..', named))) {
+        if (project.sent.files.has(path) && /\.([cm]?js|php|rb)$/.test(path)) scripts.add(path);
+        needs.push({ path, why: `${shown(script)} names it` });
+      }
+    }
+  }
+  return needs;
 }
 
 /** Where a script looks for packages before it looks at the top. */

@@ -28,7 +28,7 @@ export async function awaitRollout(
       const hasBuilt = fn.latestPackage?.buildStatus !== 'FAILED';
       throw new Failure(
         'failed',
-        `${hasBuilt ? revision.error : `The build of ${name} failed.`}${whatServes(fn)}`,
+        `${hasBuilt ? revision.error : `The build of ${name} failed.`}\n${whatServes(fn)}`,
       );
     }
     if (fn.revision !== number)
@@ -41,8 +41,10 @@ export async function awaitRollout(
   }
 }
 
-export function whatServes({ servingRevision }: DeploymentFragment): string {
-  return servingRevision === null ? '' : `\nRevision ${servingRevision} keeps serving.`;
+export function whatServes({ name, servingRevision }: DeploymentFragment): string {
+  return servingRevision === null
+    ? `${name} exists, but has no revision that can serve.`
+    : `Calls still go to revision ${servingRevision}.`;
 }
 
 async function showBuildLog({ api, out }: Client, namespace: string, name: string): Promise<void> {

@@ -16,6 +16,7 @@ import { type ChangeTarget, changeTenant, type TenantChangeDeps } from '../../te
 import { noSuchTenant } from '../../tenants/tenant-service.ts';
 import type { FunctionFeed } from '../function-feed.ts';
 import { advanceRollout, type Conclusion, type RolloutDeps } from '../revisions/rollout-step.ts';
+import { servesUnchecked } from '../revisions/rollouts.ts';
 import { writePendingRoute } from '../routes/route-change.ts';
 import { deleteFunction, isBeingDeleted } from './deletion.ts';
 import { hasLeftovers, type LeftoverDeps, removeLeftovers } from './leftovers.ts';
@@ -83,7 +84,7 @@ export class Reconciler implements Module {
     }, term);
     executor.onChange((namespace, names) => {
       for (const fn of names.map((name) => caches.functions.get(namespace, name)))
-        if (fn && liveRolloutOf(fn)) this.#queue?.add(keyOf(fn.metadata));
+        if (fn && (liveRolloutOf(fn) || servesUnchecked(fn))) this.#queue?.add(keyOf(fn.metadata));
     }, term);
   }
 

@@ -6,10 +6,9 @@ import type { NamespaceId } from '../../cluster/objects.ts';
 import { activeNumberOf, highestNumberOf, liveRolloutOf } from '../../cluster/revisions.ts';
 import type { VettedCode } from '../../code/code-input.ts';
 import { combinedPatch, type MergePatch } from '../../lib/merge-patch.ts';
-import { refusal } from '../../lib/refusal.ts';
 import type { LeftoverDeps } from '../changes/leftovers.ts';
-import { imageFields, imageIn, podSpecAfter } from '../container-image.ts';
-import type { FunctionUpdate } from '../function-input.ts';
+import { imageIn, podSpecAfter } from '../container-image.ts';
+import { changesImage, type FunctionUpdate } from '../function-input.ts';
 import { pendingRoutePatch, routeChangeIn } from '../routes/route-change.ts';
 import { usualRules } from './canary.ts';
 import { createPackage, holdsCode } from './package-writer.ts';
@@ -42,7 +41,6 @@ export async function deployingPatch(deps: DeployDeps, deploy: Deploy): Promise<
   const { fn, changes } = deploy;
   const [target, route, former] = [await targetOf(deps, deploy), routeChangeIn(changes), liveRolloutOf(fn)];
   if (!target) {
-    if (changes.canary) throw refusal('INVALID', 'A canary needs new code, or a new image.', 'canary');
     const overridden =
       former?.route && route && rolloutPatch({ ...former, route: combinedPatch(former.route, route) });
     return combinedPatch(overridden || {}, pendingRoutePatch(caches, fn, route));
@@ -51,11 +49,8 @@ export async function deployingPatch(deps: DeployDeps, deploy: Deploy): Promise<
   const continued = former?.revision === target.number ? former : undefined;
   const active = revisionsOf(caches, fn).find(({ number }) => number === activeNumberOf(fn));
   const hasRival = active !== undefined && active.number !== target.number && canRun(caches, fn, active);
-  const canary = changes.canary
-    ? { ...usualRules, ...changes.canary }
-    : deploy.code
-      ? undefined
-      : continued?.canary;
+  // The same code again, as with a new variable, must not promote its canary.
+  const canary = changes.canary ? { ...usualRules, ...changes.canary } : continued?.canary;
   const starting = startingPatch(caches, fn, target, {
     unchecked: changes.check === false || undefined,
     canary: hasRival && canary && changes.check !== false ? { ...canary, since: undefined } : undefined,
@@ -85,7 +80,7 @@ async function targetOf(deps: DeployDeps, deploy: Deploy): Promise<Revision | un
     );
     return same ?? { ...fresh, package: (await createPackage(deps, tenant, fn, code)).metadata.name };
   }
-  if (imageFields.some((field) => changes[field] !== undefined)) {
+  if (changesImage(changes)) {
     const { name } = fn.metadata;
     const image = imageIn(
       podSpecAfter(name, podSpecAfter(name, fn.spec.podspec, wanted?.image ?? {}), changes),

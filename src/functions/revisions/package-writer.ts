@@ -10,7 +10,7 @@ import type { VettedCode } from '../../code/code-input.ts';
 import { createWithinQuota, hasRoom, type QuotaDeps } from '../../tenants/quota-gate.ts';
 import { deletePackage, type LeftoverDeps } from '../changes/leftovers.ts';
 import { contentMark, firstPackageName, nextPackageName, packageDraft } from '../function-objects.ts';
-import { packageOf, revisionsOf, spareRevisions } from './revisions.ts';
+import { failureOf, packageOf, revisionsKept, revisionsOf, spareRevisions } from './revisions.ts';
 
 type PackageDeps = LeftoverDeps & QuotaDeps;
 
@@ -58,24 +58,33 @@ async function makeRoomForPackage(
   }
 }
 
-/** The function's own come first, so that the tenant's other functions are looked at only if it has none. */
-function* sparePackages({ caches }: PackageDeps, deploying: Draft<FissionFunction>): Generator<Package> {
+/** The failed ones of all the tenant's functions come first, and then those that lie furthest back. */
+function sparePackages({ caches }: PackageDeps, deploying: Draft<FissionFunction>): Package[] {
   const { namespace, name } = deploying.metadata;
-  const spareOf = (fn: FissionFunction): Package[] => {
+  const spare = caches.functions.in(namespace).flatMap((fn) => {
+    const next = liveRolloutOf(fn)?.revision;
     // The deploy that needs the room takes the place of its function's rollout.
-    const next = fn.metadata.name === name ? undefined : liveRolloutOf(fn)?.revision;
-    return spareRevisions(caches, fn, revisionsOf(caches, fn), next)
-      .flatMap((revision) => packageOf(caches, fn, revision) ?? [])
-      .filter(
-        (pkg) => makerOf(pkg) && caches.functions.find(namespace, byPackage, pkg.metadata.name).length === 1,
-      );
-  };
-  const own = caches.functions.get(namespace, name);
-  if (own) yield* spareOf(own);
-  // Each function gives up its first before any gives up its second.
-  yield* caches.functions
-    .in(namespace)
-    .flatMap((fn) => spareOf(fn).map((pkg, rank) => ({ pkg, rank, at: pkg.metadata.creationTimestamp })))
-    .sort((a, b) => a.rank - b.rank || a.at.localeCompare(b.at))
+    const revisions = spareRevisions(
+      caches,
+      fn,
+      revisionsOf(caches, fn),
+      fn.metadata.name === name ? undefined : next,
+    );
+    return revisions.flatMap((revision, index) => {
+      const pkg = packageOf(caches, fn, revision);
+      const isLost = revision.number === next || failureOf(caches, fn, revision) !== undefined;
+      return pkg ? { pkg, distance: isLost ? revisionsKept : revisions.length - index } : [];
+    });
+  });
+  return spare
+    .filter(
+      ({ pkg }) =>
+        makerOf(pkg) && caches.functions.find(namespace, byPackage, pkg.metadata.name).length === 1,
+    )
+    .sort(
+      (a, b) =>
+        b.distance - a.distance ||
+        a.pkg.metadata.creationTimestamp.localeCompare(b.pkg.metadata.creationTimestamp),
+    )
     .map(({ pkg }) => pkg);
 }

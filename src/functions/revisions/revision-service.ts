@@ -157,10 +157,9 @@ function rollbackTarget(caches: Caches, fn: FissionFunction, number: number | un
   const active = activeNumberOf(fn);
   const isBehind = (each: Revision): boolean =>
     each.number < active || (each.number === active && !!rolloutOf(fn));
-  const target =
-    number === undefined
-      ? soundRevisions(caches, fn, all).findLast(isBehind)
-      : usable.find((each) => each.number === number);
+  const earlier = soundRevisions(caches, fn, all).filter(isBehind);
+  const lastServed = earlier.findLast((each) => !each.unchecked || each.number === active) ?? earlier.at(-1);
+  const target = number === undefined ? lastServed : usable.find((each) => each.number === number);
   if (target) return target;
   const wanted = number === undefined ? 'earlier revision' : `revision ${number}`;
   const choice = usable.filter(({ error }) => error === undefined).map((each) => each.number);

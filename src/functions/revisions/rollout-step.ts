@@ -5,12 +5,13 @@ import type { NamespaceId } from '../../cluster/objects.ts';
 import { isRunnable, isUnbuilt } from '../../cluster/packages.ts';
 import { activeNumberOf, activePackageName, liveRolloutOf } from '../../cluster/revisions.ts';
 import type { Executor } from '../../executor/index.ts';
+import { buildFailureOf } from '../../executor/resolver.ts';
 import { combinedPatch } from '../../lib/merge-patch.ts';
 import { quote, Refusal, refusal, type UserErrorCode } from '../../lib/refusal.ts';
 import type { QuotaDeps } from '../../tenants/quota-gate.ts';
 import { patchFunction, refreshed } from '../changes/writes.ts';
 import { checkRouteChange, pendingRoutePatch } from '../routes/route-change.ts';
-import { changesNothing, failingPatch, rolloutPatch, switchingPatch } from './rollouts.ts';
+import { changesNothing, failingPatch, provingPatch, rolloutPatch, switchingPatch } from './rollouts.ts';
 
 export interface RolloutDeps extends QuotaDeps {
   readonly executor: Pick<Executor, 'verdictOn' | 'servingRecordOf' | 'onChange'>;
@@ -32,6 +33,8 @@ export async function advanceRollout(
   isAwaited: boolean,
 ): Promise<Conclusion | undefined> {
   const { cluster, caches, executor, clock } = deps;
+  const proving = provingPatch(caches, fn, executor.servingRecordOf(tenant, fn));
+  if (proving) return advanceRollout(deps, tenant, await patchFunction(deps, fn, proving), isAwaited);
   const rollout = liveRolloutOf(fn);
   if (!rollout) return {};
   const subject = rollout.revision === activeNumberOf(fn) ? 'The function' : `Revision ${rollout.revision}`;
@@ -54,6 +57,9 @@ export async function advanceRollout(
     const pkg = caches.packages.get(tenant.name, name) ?? (await refreshed(cluster, caches.packages, ref));
     if (!pkg)
       return fail('CONFLICT', `${subject} has lost its package ${quote(name)}. Deploy it again.`, rollout);
+    // Any other rollout stays, so that a new build of its package can still take over.
+    if (rollout.canary && !isRunnable(pkg) && !isUnbuilt(pkg))
+      return fail('INVALID', buildFailureOf(pkg), rollout);
     if (!isRunnable(pkg)) return {};
   }
 

@@ -10,6 +10,8 @@ import {
   activePackageName,
   highestNumberOf,
   liveRolloutOf,
+  rolloutOf,
+  storedRevisionsOf,
 } from '../../cluster/revisions.ts';
 import type { ServingRecord } from '../../executor/index.ts';
 import { combinedPatch, type MergePatch, replacingPatch } from '../../lib/merge-patch.ts';
@@ -64,7 +66,7 @@ export function changesNothing({ spec }: Fn, { spec: next }: Pick<Rollout, 'spec
 /** Starts a rollout of the revision, which may be a new one, in place of any that is under way. */
 export function startingPatch(caches: Packages, fn: Fn, target: Revision, options: RolloutOptions): Patch {
   const { number } = target;
-  const reason = `Revision ${number} took its place before it served.`;
+  const reason = `Revision ${number} was deployed before it had taken over.`;
   const others = withoutRollout(caches, fn, reason).filter((each) => each.number !== number);
   const all = [...others, { ...target, error: undefined }].sort((a, b) => a.number - b.number);
   const dropped = spareRevisions(caches, fn, all, number).slice(0, Math.max(0, all.length - revisionsKept));
@@ -101,8 +103,11 @@ export function failingPatch(
   isTold: boolean,
 ): Patch {
   const error = fitted(reason);
+  // What keeps such a one from loading now is its surroundings, so it stays one to roll back to.
+  const hasProvedItself = ({ number, servedUntil, unchecked }: Revision): boolean =>
+    number === activeNumberOf(fn) || (servedUntil !== undefined && !unchecked);
   const revisions = revisionsOf(caches, fn).map((each) =>
-    each.number === rollout.revision && each.number !== activeNumberOf(fn) ? { ...each, error } : each,
+    each.number === rollout.revision && !hasProvedItself(each) ? { ...each, error } : each,
   );
   return historyPatch(fn, isTold ? null : { ...rollout, error }, revisions);
 }
@@ -130,7 +135,7 @@ export function switchingPatch(
     if (isUnbuilt(packageOf(caches, fn, each))) return [];
     const error = former.loadError && fitted(former.loadError);
     const servedUntil = new Date(now).toISOString();
-    return { ...each, servedUntil, error, unchecked: former.isRunning ? undefined : each.unchecked };
+    return { ...each, servedUntil, error };
   });
   const marks = functionMarks.write({ imageRevision: spec.podspec && revision });
   const podspec =
@@ -138,6 +143,18 @@ export function switchingPatch(
   const switching = { metadata: { annotations: marks }, spec: { package: spec.package, podspec } };
   return combinedPatch<Patch>(historyPatch(fn, null, revisions), switching);
 }
+
+/** Notes that the revision which serves has loaded, if it took over with no check and that is news. */
+export function provingPatch(caches: Packages, fn: Fn, { isRunning }: ServingRecord): Patch | undefined {
+  if (!isRunning || !servesUnchecked(fn)) return undefined;
+  const revisions = revisionsOf(caches, fn).map((each) =>
+    each.number === activeNumberOf(fn) ? { ...each, unchecked: undefined } : each,
+  );
+  return historyPatch(fn, rolloutOf(fn) ?? null, revisions);
+}
+
+export const servesUnchecked = (fn: Fn): boolean =>
+  storedRevisionsOf(fn).some(({ number, unchecked }) => unchecked && number === activeNumberOf(fn));
 
 /** Gives a function that is yet to be created these revisions, of which it runs `active`. */
 export function foundingPatch(caches: Packages, fn: Fn, revisions: Revision[], active: Revision): Patch {

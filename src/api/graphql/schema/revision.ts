@@ -19,7 +19,7 @@ const RevisionStateEnum = builder.enumType('RevisionState', {
     CANARY: 'It gets a share of the calls.',
     SERVING: "It gets the calls, apart from a canary's share.",
     FAILED: 'It failed to build or to load, or was called off before it served: `error` says which.',
-    EARLIER: 'It has served, and can be rolled back to.',
+    EARLIER: 'It was the serving one before, and can be rolled back to.',
   }),
 });
 

@@ -510,7 +510,7 @@ export type RevisionState =
   | 'CANARY'
   /** It is being loaded on one instance, and gets no calls yet. */
   | 'CHECKING'
-  /** It has served, and can be rolled back to. */
+  /** It was the serving one before, and can be rolled back to. */
   | 'EARLIER'
   /** It failed to build or to load, or was called off before it served: `error` says which. */
   | 'FAILED'
