@@ -10,6 +10,7 @@ import type { Cancel, Clock } from '../lib/clock.ts';
 import type { Tenant } from '../tenants/record.ts';
 import { addFunction, endToEnd, type Headers } from './headers.ts';
 import { mayReachSpecialize } from './paths.ts';
+import type { Roster } from './roster.ts';
 
 export interface CallDeps {
   readonly clock: Clock;
@@ -17,7 +18,7 @@ export interface CallDeps {
   /** Aborts when the server cuts the calls that it still has. */
   readonly stopped: AbortSignal;
   /** The calls that have an instance. */
-  readonly running: Set<Call>;
+  readonly running: Roster<Call>;
   ended(call: CallRecord): void;
 }
 
@@ -101,6 +102,8 @@ export class Call implements Applicant, Dispatcher.DispatchHandler {
   readonly #startedAt = performance.now();
   /** Up to when its usage has been taken. It is set once the call has an instance. */
   #meteredAt: number | undefined;
+  /** Among the running calls. */
+  #place: number | undefined;
   #isCounted = false;
   /** Set once the function has begun to answer. */
   #status: number | undefined;
@@ -156,7 +159,7 @@ export class Call implements Applicant, Dispatcher.DispatchHandler {
     const { method, path, headers, body, upgrade } = this.#request;
     this.#lease = lease;
     this.#meteredAt = performance.now();
-    this.#deps.running.add(this);
+    this.#place ??= this.#deps.running.join(this);
     this.#cancelDeadline = this.#deps.clock.after(lease.timeoutSeconds * 1000, () => {
       const error = new CallError('timeout', `Its timeout is ${lease.timeoutSeconds} s.`);
       this.#fail(error, this.#instanceHangs() ? 'broken' : undefined);
@@ -274,7 +277,8 @@ export class Call implements Applicant, Dispatcher.DispatchHandler {
     const { tenant, functionName, route, method, headers } = this.#request;
     const now = performance.now();
     const status = error?.status ?? this.#status ?? callerLeft;
-    this.#deps.running.delete(this);
+    if (this.#place !== undefined) this.#deps.running.leave(this.#place);
+    this.#place = undefined;
     this.#deps.ended({
       tenant,
       functionName,

@@ -19,6 +19,7 @@ import {
 } from './call.ts';
 
 import type { Headers } from './headers.ts';
+import { Roster } from './roster.ts';
 
 /** How a call ended, for a caller that waits for all of it. */
 export interface Completion {
@@ -41,7 +42,7 @@ export class Invoker {
       clock,
       executor,
       stopped: signal,
-      running: new Set(),
+      running: new Roster(),
       ended: (call) => this.#listeners.emit(call),
     };
   }
@@ -99,7 +100,7 @@ export class Invoker {
 
   /** Takes what the calls in flight have used so far. The record of each then has only the rest. */
   meterRunning(): RunningCall[] {
-    return [...this.#deps.running].map((call) => call.meter());
+    return this.#deps.running.members.map((call) => call.meter());
   }
 
   /** The listener is told of each call when it ends. */

@@ -30,8 +30,8 @@ interface Sample {
 export class CallCounter implements Module {
   readonly #clock: Clock;
   readonly #deps: CallCounterDeps;
-  /** By tenancy, then function UID and revision: the latest minute in which each was called. */
-  readonly #latest = new Map<string, Map<string, MinuteTally>>();
+  /** By function UID, or by tenancy where there is none: the latest minutes in which each of its revisions was called. */
+  readonly #latest = new Map<string, MinuteTally[]>();
   readonly #changed = new Set<MinuteTally>();
   /** By function UID. */
   #samples = new Map<string, Sample>();
@@ -49,10 +49,10 @@ export class CallCounter implements Module {
   run(signal: AbortSignal): void {
     every(this.#clock, minuteMs, signal, () => {
       const present = floorTo(this.#clock.now(), minuteMs);
-      for (const [tenancy, tallies] of this.#latest) {
-        for (const [id, tally] of tallies)
-          if (tally.at !== present && !this.#changed.has(tally)) tallies.delete(id);
-        if (tallies.size === 0) this.#latest.delete(tenancy);
+      for (const [id, tallies] of this.#latest) {
+        const open = tallies.filter((tally) => tally.at === present || this.#changed.has(tally));
+        if (open.length > 0) this.#latest.set(id, open);
+        else this.#latest.delete(id);
       }
     });
   }
@@ -79,9 +79,8 @@ export class CallCounter implements Module {
   ): MinuteTally | undefined {
     const { tenancy } = tenant;
     const at = floorTo(time, minuteMs);
-    const id = `${functionUid} ${revision}`;
-    let tallies = this.#latest.get(tenancy);
-    let tally = tallies?.get(id);
+    const tallies = this.#latest.get(functionUid ?? tenancy) ?? [];
+    let tally = tallies.findLast((each) => each.revision === revision && each.tenancy === tenancy);
     if (tally && tally.at >= at && this.#changed.has(tally)) return tally;
     if (this.#changed.size >= mostWaiting.minutes && this.#deps.history.problem) return undefined;
     // After the clock has been set back, calls join the minute that is open, whose row must be written once.
@@ -89,8 +88,7 @@ export class CallCounter implements Module {
       const function_name = functionUid === undefined ? '' : functionName;
       const key = { tenancy, function_name, function_uid: functionUid ?? '', revision };
       tally = { ...key, tenant: tenant.name, at, sums: noSums(), latency: new Histogram() };
-      tallies ??= new Map();
-      this.#latest.set(tenancy, tallies.set(id, tally));
+      this.#latest.set(functionUid ?? tenancy, [...tallies, tally]);
     }
     this.#changed.add(tally);
     return tally;
