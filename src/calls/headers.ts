@@ -22,19 +22,23 @@ const hopByHop: ReadonlySet<string> = new Set([
 const fissionHeader = /^x[-_]fission[-_]/;
 
 /** The headers that are meant for the far end and not for this connection. */
-export function endToEnd(headers: IncomingHttpHeaders | Headers): Headers {
+export function endToEnd(
+  headers: IncomingHttpHeaders | Headers,
+  isWithheld?: (name: string) => boolean,
+): Headers {
   const named = headers.connection === 'keep-alive' ? '' : String(headers.connection ?? '').toLowerCase();
   const listed = named === '' ? [] : named.split(',').map((name) => name.trim());
   const kept: Headers = {};
-  for (const name in headers) if (!hopByHop.has(name) && !listed.includes(name)) kept[name] = headers[name];
+  for (const name in headers)
+    if (!hopByHop.has(name) && !listed.includes(name) && !isWithheld?.(name)) kept[name] = headers[name];
   return kept;
 }
 
+const isOursToSet = (name: string): boolean => name === 'host' || fissionHeader.test(name);
+
 /** What a function may see of a caller's headers, whose names are in lower case. */
 export function fromCaller(headers: IncomingHttpHeaders | Headers): Headers {
-  const kept = endToEnd(headers);
-  for (const name in kept) if (name === 'host' || fissionHeader.test(name)) kept[name] = undefined;
-  return kept;
+  return endToEnd(headers, isOursToSet);
 }
 
 export function requestIdOf(headers: IncomingHttpHeaders | Headers): string {

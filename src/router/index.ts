@@ -215,7 +215,9 @@ export class Router implements Subscriber, Module {
 
   /** One that was deleted with kubectl leaves its share to the others. */
   #existingFunctions({ namespace, functions }: Route): Route['functions'] {
-    return functions.filter(([name]) => this.#deps.caches.functions.get(namespace, name));
+    const exists = ([name]: Route['functions'][number]): unknown =>
+      this.#deps.caches.functions.get(namespace, name);
+    return functions.every(exists) ? functions : functions.filter(exists);
   }
 
   /** Whether the path belongs to another tenant, which was there before the route. */

@@ -45,7 +45,8 @@ export function proxyByRoute(
   const method = request.method ?? 'GET';
   const found = deps.router.match({ method, host, target, mayUse: audience.mayUse });
   if ('tenant' in found) {
-    proxyTo(deps.invoker, audience, { ...found, path: found.path + target.query }, url, request, response);
+    const routed = target.query === '' ? found : { ...found, path: found.path + target.query };
+    proxyTo(deps.invoker, audience, routed, url, request, response);
     return;
   }
   const { nearest, allowed } = found;
@@ -77,20 +78,25 @@ export function proxyTo(
 
   const upgrade = wantsWebSocket(request) ? 'websocket' : undefined;
   const body = upgrade ? null : bodyOf(request);
+  let length: Headers[string];
+  /** A body that comes in one piece is sent with its end, which spares a turn through the socket's queue. */
+  let whole: Buffer | undefined;
   const reply: Reply = {
     head(status, answerHeaders) {
       answerHeaders['x-request-id'] ??= requestId;
       if (authenticated) confineToItself(answerHeaders);
       response.writeHead(status, answerHeaders);
       // An answer of unknown length may be a slow stream, whose caller should not wait for its first chunk.
-      if (answerHeaders['content-length'] === undefined) response.flushHeaders();
+      length = answerHeaders['content-length'];
+      if (length === undefined) response.flushHeaders();
     },
     data(chunk) {
-      if (response.write(chunk)) return true;
+      if (chunk.length === Number(length)) whole = chunk;
+      if (whole || response.write(chunk)) return true;
       response.once('drain', () => call.resume());
       return false;
     },
-    end: () => response.end(),
+    end: () => response.end(whole),
     upgraded(answerHeaders, socket) {
       if (authenticated) confineToItself(answerHeaders);
       tunnel(request.socket, answerHeaders, socket);

@@ -33,12 +33,7 @@ export class RouteTable {
 
   /** The first route that passes the test, among those whose stem begins the path: longest stem first. */
   find(path: string, test: (route: Route) => boolean): Route | undefined {
-    const nodes = this.#walk(segmentsOf(path));
-    for (let depth = nodes.length - 1; depth >= 0; depth--) {
-      const route = nodes[depth]?.routes.find(test);
-      if (route) return route;
-    }
-    return undefined;
+    return findBelow(this.#root, path, path.indexOf('/'), test);
   }
 
   /** The routes with exactly this stem, in order of precedence. */
@@ -68,6 +63,19 @@ export class RouteTable {
     }
     return nodes;
   }
+}
+
+/** `slash` is where the path's next segment begins, or -1. Every call comes here, so the path is not split. */
+function findBelow(
+  node: Node,
+  path: string,
+  slash: number,
+  test: (route: Route) => boolean,
+): Route | undefined {
+  if (slash < 0 || !node.children) return node.routes.find(test);
+  const next = path.indexOf('/', slash + 1);
+  const child = node.children.get(path.slice(slash + 1, next < 0 ? path.length : next));
+  return (child && findBelow(child, path, next, test)) ?? node.routes.find(test);
 }
 
 function segmentsOf(path: string): string[] {

@@ -87,6 +87,7 @@ export function sharedMethods(a: Route, b: Route): string[] {
 }
 
 export function pickFunction(functions: Route['functions']): string | undefined {
+  if (functions.length === 1) return functions[0]?.[0];
   let remaining = Math.random() * functions.reduce((sum, [, weight]) => sum + weight, 0);
   for (const [name, weight] of functions) {
     remaining -= weight;
