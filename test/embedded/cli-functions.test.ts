@@ -192,7 +192,10 @@ test('a build is shown, and one that fails leaves the previous revision serving'
     stderr: expect.stringMatching(/Building.*compiling.*Created good/s),
   });
   const bad = await cli.run('fn', 'deploy', path('bad.zip'), '--name', 'good');
-  expect(bad).toMatchObject({ code: 1, stderr: expect.stringMatching(/out of luck.*still go to revision 1/s) });
+  expect(bad).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/out of luck.*still go to revision 1/s),
+  });
   expect(await cli.ok('fn', 'invoke', 'good')).toBe('good');
 });
 
