@@ -93,13 +93,17 @@ suiteNeeding('replicas on PostgreSQL', postgresqlNeeds, () => {
   test("a pod with a follower's call on it is neither reaped nor replaced under it", async () => {
     const { leader, follower, namespace, deploy } = await startPair(await replicaSettings(postgresql));
     const [idle, updated] = [await deploy('idle', { idleSeconds: 0 }), await deploy('updated', {})];
-    const podsOf = async (functionName: string) =>
-      (await leader.cluster.list(kinds.pod, { namespace, labels: { functionName } })).items;
-    const stampsOf = async (name: string) =>
-      (await podsOf(name))[0]?.metadata.annotations['tenantry.io/used-at'];
     const gate = await startGate();
     const held = [idle(follower, gate.query), updated(follower, gate.query)];
     await gate.holding(2);
+    const [ofIdle, ofUpdated] = await Promise.all(
+      ['idle', 'updated'].map(async (functionName) => {
+        const [{ metadata }] = (await leader.cluster.list(kinds.pod, { namespace, labels: { functionName } }))
+          .items;
+        return () => leader.cluster.get(kinds.pod, metadata);
+      }),
+    );
+    const stamp = async () => (await ofUpdated())?.metadata.annotations['tenantry.io/used-at'];
     await follower.admin.change(op.UpdateFunctionDocument, {
       namespace,
       name: 'updated',
@@ -109,12 +113,12 @@ suiteNeeding('replicas on PostgreSQL', postgresqlNeeds, () => {
     // Four stamps span more than the time after which an unstamped pod would be deleted.
     const stamps = new Set();
     await expect
-      .poll(async () => stamps.add(await stampsOf('updated')).size, { timeout: 60_000, interval: 200 })
+      .poll(async () => stamps.add(await stamp()).size, { timeout: 60_000, interval: 200 })
       .toBeGreaterThan(4);
     gate.open();
     expect((await Promise.all(held)).map(({ status }) => status)).toEqual([200, 200]);
-    for (const name of ['idle', 'updated'])
-      await expect.poll(() => podsOf(name), { timeout: 60_000, interval: 200 }).toEqual([]);
+    for (const pod of [ofIdle, ofUpdated])
+      await expect.poll(pod, { timeout: 60_000, interval: 200 }).toBeUndefined();
   });
 
   test('a leader that is cut off steps down before another takes over, and its calls go on', async () => {
