@@ -103,7 +103,9 @@ test('200 tenants hold the watches of one, and neither idling nor a restart send
   expect(proxy.openWatches()).toBe(watches.length);
 
   const names = await Promise.all(Array.from({ length: 199 }, () => makeNamespace(server.cluster, 'many')));
-  await server.admin.change(OnboardTenantsDocument, { tenants: names.map((name) => ({ name })), wait: true });
+  const tenants = names.map((name) => ({ name }));
+  const { results } = await server.admin.change(OnboardTenantsDocument, { tenants, wait: true });
+  expect(results.flatMap(({ userErrors }) => userErrors)).toEqual([]);
   for (const name of names) await comesToRest(server, name);
   expect((await server.admin.send(SummaryDocument)).phases).toContainEqual({ phase: 'ACTIVE', count: 200 });
   await expect.poll(() => proxy.openWatches()).toBe(watches.length);
