@@ -37,11 +37,16 @@ export interface PodTemplate {
   spec: V1PodSpec;
 }
 
+export interface DeploymentStrategy {
+  type: string;
+  rollingUpdate?: { maxSurge?: number | string; maxUnavailable: number | string };
+}
+
 export interface Deployment extends NamespacedObject {
   spec: {
     replicas: number;
     selector?: { matchLabels: StringMap };
-    strategy?: object;
+    strategy?: DeploymentStrategy;
     revisionHistoryLimit?: number;
     template?: PodTemplate;
   };

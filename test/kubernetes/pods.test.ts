@@ -176,6 +176,32 @@ test('deleting a serving pod fails no call, not even the one in flight on it', a
   expect((await stop()).filter(({ status }) => status !== 200)).toEqual([]);
 });
 
+test('a pod that is deleted while its code is still loading does not sit out its grace period', async () => {
+  const gate = await startGate();
+  const deaf = `await fetch('${gate.url}'); for (;;) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0);`;
+  await tenant.deploy('deaf', `${deaf} export default () => {};`, strategy('newdeploy', { MinScale: 1 }));
+  await gate.holding(1);
+  gate.open();
+  await tenant.delete(kinds.function, 'deaf');
+  await expect.poll(() => tenant.pods({ functionName: 'deaf' })).toEqual([]);
+});
+
+test('no pod of the old code is kept running beside new code that is slow to load', async () => {
+  const url = await tenant.deploy('slow', identifying(), strategy('newdeploy', { MinScale: 1 }));
+  await call(url);
+  const gate = await startGate();
+  const literal = Buffer.from(`await fetch('${gate.url}'); export default () => 'new';`).toString('base64');
+  await tenant.patch(kinds.package, 'slow', { spec: { deployment: { literal } } });
+  await gate.holding(1);
+  await expect.poll(() => tenant.pods({ functionName: 'slow' })).toHaveLength(1);
+  gate.open();
+  expect((await call(url)).body).toBe('new');
+  const scope = { namespace: tenant.name, labels: { functionName: 'slow' } };
+  const [{ spec }] = (await server.cluster.list(kinds.deployment, scope)).items;
+  expect(spec.strategy.rollingUpdate.maxUnavailable).toBe(0);
+  await tenant.delete(kinds.function, 'slow');
+});
+
 test('a pool whose Deployment is deleted gets it back', async () => {
   const pools = async () =>
     (

@@ -5,7 +5,12 @@ import type { Environment } from '../../cluster/fission.ts';
 import type { Installation } from '../../cluster/installation.ts';
 import { deriveName } from '../../cluster/names.ts';
 import type { Draft, Namespace, NamespacedMeta, StringMap } from '../../cluster/objects.ts';
-import type { Deployment, OpaqueObject, PodTemplate } from '../../cluster/workload-objects.ts';
+import type {
+  Deployment,
+  DeploymentStrategy,
+  OpaqueObject,
+  PodTemplate,
+} from '../../cluster/workload-objects.ts';
 import {
   fetchTypes,
   keyFromSeed,
@@ -126,8 +131,8 @@ export class Manifests {
         ownerReferences: ownedBy('Environment', environment),
       };
       // Warm pods serve nobody, so they may all go at once and need no room beside their successors.
-      const rollingUpdate = { maxSurge: 0, maxUnavailable: '100%' };
-      return manifestOf(metadata, selector, pod, fingerprint(pod), poolSizeOf(environment), rollingUpdate);
+      const strategy = rollingUpdate({ maxSurge: 0, maxUnavailable: '100%' });
+      return manifestOf(metadata, selector, pod, fingerprint(pod), poolSizeOf(environment), strategy);
     });
   }
 
@@ -164,9 +169,7 @@ export class Manifests {
       // Users' labels are left out of the hash: they reach pods when something else replaces them.
       const template = fingerprint([specHash, spec]);
       return {
-        ...manifestOf(metadata, selector, { metadata: { labels, annotations: marks }, spec }, template, 0, {
-          maxUnavailable: 0,
-        }),
+        ...manifestOf(metadata, selector, { metadata: { labels, annotations: marks }, spec }, template, 0),
         service: { metadata, spec: { selector, ports: [{ name: 'http-env', port: 80, targetPort: port }] } },
         autoscaler: { metadata, spec: autoscalerSpec(deployable) },
       };
@@ -196,20 +199,24 @@ export class Manifests {
   }
 }
 
+export function rollingUpdate(pace: DeploymentStrategy['rollingUpdate']): DeploymentStrategy {
+  return { type: 'RollingUpdate', rollingUpdate: pace };
+}
+
 function manifestOf(
   metadata: NamespacedMeta,
   matchLabels: StringMap,
   pod: PodTemplate,
   template: string,
   replicas: number,
-  rollingUpdate: object,
+  strategy?: DeploymentStrategy,
 ): Manifest {
   const marks = { ...pod.metadata.annotations, ...podMarks.write({ template }) };
   const marked = { ...pod, metadata: { ...pod.metadata, annotations: marks } };
   const spec = {
     replicas,
     selector: { matchLabels },
-    strategy: { type: 'RollingUpdate', rollingUpdate },
+    strategy,
     revisionHistoryLimit: 0,
     template: marked,
   };

@@ -9,7 +9,7 @@ import type { ClusterObject, Draft, NamespacedObject, ResourceQuota } from '../.
 import type { Deployment, OpaqueObject } from '../../cluster/workload-objects.ts';
 import { fingerprint } from '../../lib/hash.ts';
 import { type Service, WorkloadError } from '../index.ts';
-import type { Manifest, ServiceManifest } from './manifests.ts';
+import { type Manifest, rollingUpdate, type ServiceManifest } from './manifests.ts';
 import { creationFailureOf } from './pod-status.ts';
 
 /** The Deployments, Services and autoscalers behind pools and services. */
@@ -38,7 +38,7 @@ export class PodControllers {
       scope,
       trim: ({ metadata, spec, status }) => ({
         metadata,
-        spec: { replicas: spec.replicas },
+        spec: { replicas: spec.replicas, strategy: spec.strategy },
         status: { conditions: status?.conditions },
       }),
     });
@@ -66,13 +66,18 @@ export class PodControllers {
 
   applyPool(manifest: Manifest, signal: AbortSignal): Promise<void> {
     return this.#unlessRejected(manifest.deployment, () =>
-      this.#applyDeployment(manifest, manifest.deployment.spec.replicas, {}, signal),
+      this.#applyDeployment(manifest, manifest.deployment.spec, {}, signal),
     );
   }
 
+  /**
+   * Pods of an outdated spec get no calls, so they go at once. In a rolling update their ReplicaSet would replace
+   * each one that we take away, and compete for the quota, until the new pods were ready.
+   */
   applyService(
     manifest: ServiceManifest,
     { replicas: asked, idle, maxReplicas }: Service,
+    hasOutdatedPods: boolean,
     signal: AbortSignal,
   ): Promise<void> {
     return this.#unlessRejected(manifest.deployment, async () => {
@@ -83,7 +88,13 @@ export class PodControllers {
       // Between our changes of mind the autoscaler owns the number, except that it cannot leave zero.
       const unchanged = ask === askedBefore && (running > 0 || asked === 0);
       const replicas = Math.min(unchanged ? running : idle ? asked : Math.max(running, asked), maxReplicas);
-      await this.#applyDeployment(manifest, replicas, controllerMarks.write({ askedReplicas: ask }), signal);
+      const strategy = rollingUpdate({ maxUnavailable: hasOutdatedPods ? '100%' : 0 });
+      await this.#applyDeployment(
+        manifest,
+        { replicas, strategy },
+        controllerMarks.write({ askedReplicas: ask }),
+        signal,
+      );
       await this.#applyOptional(this.services, manifest.service, signal);
       await this.#applyOptional(this.autoscalers, manifest.autoscaler, signal);
     });
@@ -102,12 +113,12 @@ export class PodControllers {
 
   async #applyDeployment(
     manifest: Manifest,
-    replicas: number,
+    { replicas, strategy }: Pick<Deployment['spec'], 'replicas' | 'strategy'>,
     marks: Record<string, string>,
     signal: AbortSignal,
   ): Promise<void> {
     const { metadata, spec } = manifest.deployment;
-    const draft = { metadata: { ...metadata, annotations: marks }, spec: { ...spec, replicas } };
+    const draft = { metadata: { ...metadata, annotations: marks }, spec: { ...spec, replicas, strategy } };
     const options = { identity: manifest.template, signal };
     const current = await converge(
       this.#cluster,
@@ -124,11 +135,13 @@ export class PodControllers {
     const marked = Object.entries(wanted).every(
       ([key, value]) => current.metadata.annotations?.[key] === value,
     );
-    if (marked && current.spec.replicas === replicas) return;
+    const hasPace =
+      current.spec.strategy?.rollingUpdate?.maxUnavailable === strategy?.rollingUpdate?.maxUnavailable;
+    if (marked && hasPace && current.spec.replicas === replicas) return;
     await this.#cluster.patch(
       kinds.deployment,
       current.metadata,
-      { metadata: { annotations: wanted }, spec: { replicas } },
+      { metadata: { annotations: wanted }, spec: { replicas, strategy } },
       { signal },
     );
   }

@@ -72,14 +72,7 @@ export class PodInstances implements Instances, Module {
       nextChange: (namespace, signal) => this.#nextChange(namespace, signal),
     });
     const { deployments, services, autoscalers } = this.#controllers;
-    for (const cache of [
-      this.#pods.cache,
-
-      deployments,
-      services,
-      autoscalers,
-      caches.quotas,
-    ]) {
+    for (const cache of [this.#pods.cache, deployments, services, autoscalers, caches.quotas]) {
       cache.onChange(({ object }) => this.#changed(object.metadata.namespace));
     }
   }
@@ -113,19 +106,15 @@ export class PodInstances implements Instances, Module {
         const isCurrent = (pod: Pod): boolean => podMarks.read(pod, 'specHash') === deployable.specHash;
         const isLeaving = (pod: Pod): boolean =>
           !this.#pods.isOpen(pod) || draining.includes(this.#pods.instanceOf(pod)?.id ?? '');
-        // These go first, or a Deployment that gets fewer replicas would choose others to end.
-        await this.#detach(deployable, (pod) => isCurrent(pod) && isLeaving(pod), signal);
-        await this.#controllers.applyService(manifest, service, signal);
-        // These go last, or their ReplicaSet would bring more like them.
-        await this.#detach(deployable, (pod) => !isCurrent(pod) && isReady(pod), signal);
+        const attached = this.#attachedPodsOf(deployable);
+        // These go first, or their Deployment would end them in mid-call, or choose others to end.
+        const serving = attached.filter((pod) => (isCurrent(pod) ? isLeaving(pod) : isReady(pod)));
+        await this.#detach(deployable, serving, signal);
+        await this.#controllers.applyService(manifest, service, !attached.every(isCurrent), signal);
       });
     }
     this.#removeBroken(namespace.name, plan.services);
-    await allEnded([
-      ...writes,
-
-      this.#controllers.deleteAllBut(namespace.name, wanted, signal),
-    ]);
+    await allEnded([...writes, this.#controllers.deleteAllBut(namespace.name, wanted, signal)]);
   }
 
   poolProblem(environment: Environment): WorkloadError | undefined {
@@ -197,17 +186,15 @@ export class PodInstances implements Instances, Module {
     );
   }
 
-  /** A Deployment would end pods in the middle of their calls. Out of its reach, they are released once drained. */
-  async #detach(
-    { namespace, fn }: Deployable,
-    wanted: (pod: Pod) => boolean,
-    signal: AbortSignal,
-  ): Promise<void> {
+  #attachedPodsOf({ namespace, fn }: Deployable): Pod[] {
     const isAttached = (pod: Pod): boolean =>
       labelOf(pod, 'functionUid') === fn.metadata.uid && labelOf(pod, 'managed') === 'true' && !isGoing(pod);
-    for (const pod of this.#pods.cache
-      .in(namespace.name)
-      .filter((each) => isAttached(each) && wanted(each))) {
+    return this.#pods.cache.in(namespace.name).filter(isAttached);
+  }
+
+  /** Out of their Deployment's reach, pods are released once they have drained. */
+  async #detach({ fn }: Deployable, pods: readonly Pod[], signal: AbortSignal): Promise<void> {
+    for (const pod of pods) {
       const metadata = { labels: { managed: 'false' }, ownerReferences: ownedBy('Function', fn) };
       await this.#deps.cluster
         .patch(kinds.pod, pod.metadata, { metadata }, { signal })

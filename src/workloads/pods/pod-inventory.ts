@@ -14,7 +14,7 @@ import type { Manifest } from './manifests.ts';
 import { labelOf } from './pod-labels.ts';
 import { PodSharing } from './pod-sharing.ts';
 import { preStopSeconds } from './pod-spec.ts';
-import { hasLostItsFunction, isGoing, isReady, restartsOf } from './pod-status.ts';
+import { hasLostItsFunction, isGoing, isReady, isStarting, restartsOf } from './pod-status.ts';
 
 /** For a pod that has no calls, whose own grace period would be wasted. Only a healthy function gets to clean up. */
 export const graceSecondsFor = { healthy: preStopSeconds + stopGraceSeconds, broken: preStopSeconds + 1 };
@@ -80,6 +80,12 @@ export class PodInventory implements Module {
 
   lead(term: AbortSignal): void {
     this.sharing?.lead(term);
+    // A container's first process is deaf to SIGTERM until it listens for it. So a pod that its Deployment
+    // deletes while it starts may sit out a grace period of minutes, and hold its share of the quota.
+    this.cache.onChange(({ current, previous }) => {
+      if (current?.metadata.deletionTimestamp && previous && !isGoing(previous) && isStarting(previous))
+        this.delete(current);
+    }, term);
   }
 
   in(namespace: string): Pod[] {
