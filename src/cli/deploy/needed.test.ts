@@ -1,3 +1,4 @@
+// biome-ignore-all lint/suspicious/noTemplateCurlyInString: the strings are code for the deploy to read.
 import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { Cli, writeFiles } from '../../../test/support/cli.ts';
@@ -29,6 +30,37 @@ test.each<[string, Record<string, string>, string, ...string[]]>([
       'dist/b.js': '',
     },
     '!/dist/',
+  ],
+  ...(
+    [
+      ['index.js', "read('out/a.csv')"],
+      ['index.js', "read(join(__dirname, 'out', name))"],
+      ['index.js', 'read(`${__dirname}/out/${name}.csv`)'],
+      ['app.py', 'def main(): open(f"out/{name}.csv")'],
+      ['app.py', 'def main():\n    from out import tables'],
+      ['a.rb', "def handler = File.read(File.join(__dir__, 'out', 'a.csv'))"],
+      ['index.php', "<?php readfile(__DIR__ . '/out/a.csv');"],
+    ] as const
+  ).map(([name, code]): [string, Record<string, string>, string] => [
+    code,
+    { [name]: code, 'out/a.csv': '', 'out/tables.py': '' },
+    '!/out/**',
+  ]),
+  [
+    'what a Python module reads',
+    {
+      'app.py': 'import lib.a\ndef main(): pass',
+      'lib/a.py': 'from . import b',
+      'lib/b.py': 'load("c.so")',
+      'lib/c.so': '',
+    },
+    '!/lib/c.so',
+  ],
+  ['a path with a blank', { 'index.js': 'load(`${name}.so`)', 'a.so': '' }, '!/a.so'],
+  [
+    'a folder that is listed',
+    { 'index.js': "list('plugins')", 'plugins/a.txt': '', 'plugins/b.so': '' },
+    '!/plugins/b.so',
   ],
   ['generated Go', { 'a.go': '', 'b.gen.go': '' }, '!/b.gen.go'],
   ['packages that nothing names', { 'index.js': '', ...installed }, '!/node_modules/'],
@@ -93,7 +125,15 @@ test.each<[string, Record<string, string>]>([
   ['only TypeScript reads', node({ exports: { types: './dist/a.d.ts' } }, { 'dist/a.d.ts': '' })],
   [
     'Composer installs',
-    { 'index.php': '', 'composer.json': '{"require":{"a/b":"*"}}', 'vendor/autoload.php': '' },
+    {
+      'index.php': "<?php require './vendor/autoload.php';",
+      'composer.json': '{"require":{"a/b":"*"}}',
+      'vendor/autoload.php': '',
+    },
+  ],
+  [
+    'only a tool names',
+    { 'index.js': 'reply(`${a} ${b}`, "/", ".")', 'lint.config.js': "['dist']", 'dist/a.js': '' },
   ],
   ['Bundler installs', { 'a.rb': '', Gemfile: "gem 'a'", 'vendor/bundle/a': '' }],
   ['Go downloads', { 'a.go': '', 'go.mod': 'module a', 'vendor/modules.txt': '' }],

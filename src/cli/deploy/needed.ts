@@ -51,9 +51,10 @@ async function entryNeeds(
   const { findEntryFiles } = await import('../../code/entrypoints.ts');
   const { found } = await findEntryFiles(project.unfiltered, onServer(language), entrypoint);
   const { scriptCandidates } = await import('../../runtimes/nodejs/entrypoint.ts');
+  const { mentionedFrom } = await import('./mentions.ts');
   const needs = [
     ...found.map((path) => ({ path, why: `the function loads ${shown(path)}` })),
-    ...(await namedFrom(project, found, (path) => [path, ...scriptCandidates(path, [], '')])),
+    ...(await mentionedFrom(project, found)),
   ];
   if (language !== 'NODEJS') return needs;
   const { main, exports, imports } = await project.json('package.json');
@@ -65,30 +66,6 @@ async function entryNeeds(
     ...targets.map((path) => ({ path, why: 'package.json points to it' })),
     ...found.flatMap(nestedPackages).map((path) => ({ path, why: 'the server would not install it' })),
   ];
-}
-
-/**
- * The paths such as "./config.json" in the entry files, and in the scripts that those name in turn. The check
- * of a deploy cannot notice that one is missing if it is first read during a call.
- */
-async function namedFrom(
-  project: Project,
-  entries: readonly string[],
-  meanings: (path: string) => string[],
-): Promise<Need[]> {
-  const needs: Need[] = [];
-  const scripts = new Set(entries);
-  for (const script of scripts) {
-    for (const [, named = ''] of (await project.sent.manifest(script)).matchAll(
-      /['"`](\.\.?\/[^'"`\n]{1,255})['"`]/g,
-    )) {
-      for (const path of meanings(posix.join(script, '..', named))) {
-        if (project.sent.files.has(path) && /\.([cm]?js|php|rb)$/.test(path)) scripts.add(path);
-        needs.push({ path, why: `${shown(script)} names it` });
-      }
-    }
-  }
-  return needs;
 }
 
 /** Where a script looks for packages before it looks at the top. */

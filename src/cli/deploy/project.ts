@@ -18,6 +18,8 @@ export class Project {
   readonly sent: FileIndex;
   /** As it would be sent without `.gitignore`. Its names stop at the folders that are not walked. */
   readonly unfiltered: FileIndex;
+  /** What `.gitignore` leaves out. A folder's path ends in a slash. */
+  readonly ignored: readonly string[];
   readonly #leftOut: ReadonlyMap<string, LeftOut>;
 
   constructor({ files, read }: Source, { root, leftOut }: Folder) {
@@ -25,9 +27,9 @@ export class Project {
     this.#leftOut = new Map(leftOut.map((each) => [each.path.replace(/\/$/, ''), each]));
     const sent = new Set(files);
     this.sent = { names: files, files: sent, manifest: async (name) => (sent.has(name) ? read(name) : '') };
-    const ignored = leftOut.filter(({ reason }) => reason === '.gitignore').map(({ path }) => path);
+    this.ignored = leftOut.filter(({ reason }) => reason === '.gitignore').map(({ path }) => path);
     this.unfiltered = {
-      names: [...files, ...ignored],
+      names: [...files, ...this.ignored],
       files: { has: (name) => sent.has(name) || this.omissionOf(name)?.reason === '.gitignore' },
       manifest: read,
     };
