@@ -8,8 +8,6 @@ export type CanaryRules = Omit<Canary, 'percent' | 'since'>;
 export type CanaryInput = Pick<Canary, 'percent'> & Partial<CanaryRules>;
 
 export const usualRules: CanaryRules = { stepPercent: 0, stepSeconds: 60, maxErrorPercent: 10, minCalls: 20 };
-/** Replicas store their counts twice a second. */
-export const judgedEveryMs = 1000;
 
 export function collectCanaryProblems(problems: Problems, canary: CanaryInput): void {
   problems.requireWithin('percent', canary.percent, 1, 99);

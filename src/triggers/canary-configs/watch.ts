@@ -1,14 +1,12 @@
 import { canaryConfigMarks } from '../../cluster/annotations.ts';
-import { type Cache, keyOf } from '../../cluster/cache.ts';
+import type { Cache } from '../../cluster/cache.ts';
 import { type CanaryConfig, isPending } from '../../cluster/fission.ts';
 import { kinds } from '../../cluster/kinds.ts';
 import type { Store } from '../../functions/changes/writes.ts';
-import { CanaryJudge, judgedEveryMs } from '../../functions/revisions/canary.ts';
+import { type JudgeOf, watchCanaries } from '../../functions/revisions/canary-rounds.ts';
 import type { Basics, Module } from '../../lib/index.ts';
-import { KeyedQueue, type Outcome } from '../../lib/keyed-queue.ts';
 import { quote } from '../../lib/refusal.ts';
 import type { Figures } from '../../telemetry/figures.ts';
-import { isLive, type Tenant } from '../../tenants/record.ts';
 import type { TenantChangeDeps } from '../../tenants/tenant-changes.ts';
 import { type Move, Mover, stepBegins } from './moves.ts';
 import { planOf, splitOf } from './plan.ts';
@@ -39,10 +37,8 @@ function runConfigs(
 ): void {
   const { caches, records, figures } = deps;
   const mover = new Mover(basics, { ...deps, configs, term });
-  /** By config. Each step has a judge of its own. */
-  const judges = new Map<string, { id: string; judge: CanaryJudge }>();
 
-  async function nextMove(tenant: Tenant, config: CanaryConfig): Promise<Move | undefined> {
+  async function nextMove(config: CanaryConfig, judgeOf: JudgeOf): Promise<Move | undefined> {
     if (!isPending(config)) return { kind: 'note', marks: { step: null, rollingBack: null } };
     const reason = canaryConfigMarks.read(config, 'rollingBack');
     if (reason !== undefined) {
@@ -66,12 +62,7 @@ function runConfigs(
       return { kind: 'end', status: 'aborted', reason: `The weight of ${quote(name)} was set back to 0.` };
     if (step?.weight !== newWeight) return stepBegins(newWeight, basics.clock.now());
 
-    const [key, id] = [keyOf(config.metadata), `${uid} ${step.weight} ${step.since}`];
-    const subject = { tenancy: tenant.tenancy, fn: { name, uid } };
-    const known = judges.get(key);
-    const judge =
-      known?.id === id ? known.judge : new CanaryJudge(basics.clock, () => figures.startCounting(subject));
-    judges.set(key, { id, judge });
+    const judge = judgeOf(`${uid} ${step.weight} ${step.since}`, { fn: { name, uid } });
     const judgement = await judge.judge(rules, newWeight, Date.parse(step.since));
     if (judgement.kind === 'hold') return undefined;
     return judgement.kind === 'step up'
@@ -79,27 +70,14 @@ function runConfigs(
       : { kind: 'note', marks: { rollingBack: `${quote(name)} was rolled back: ${judgement.reason}` } };
   }
 
-  async function work(key: string): Promise<Outcome> {
-    const config = configs.at(key);
-    if (!config || !needsWork(config)) return void judges.delete(key);
-    const tenant = records.get(config.metadata.namespace);
-    if (tenant && isLive(tenant) && !tenant.suspended)
-      await mover.make(tenant, config, () => nextMove(tenant, config));
-    // Calls that fail because the tenant is not served say nothing about the function.
-    else judges.delete(key);
-    // This also notices changes to its tenant, trigger and functions, from the caches alone.
-    return { recheckAfterMs: judgedEveryMs };
-  }
-
-  const backoff = { firstMs: judgedEveryMs, maxMs: 5 * judgedEveryMs };
-  const queue = new KeyedQueue(basics, {
+  watchCanaries(basics, {
     name: 'canary configs',
-    concurrency: 4,
-    until: term,
-    backoff,
-    work,
+    term,
+    cache: configs,
+    records,
+    figures,
+    isRunning: needsWork,
+    // Each look also notices changes to its trigger and functions, from the caches alone.
+    look: (tenant, config, judgeOf) => mover.make(tenant, config, () => nextMove(config, judgeOf)),
   });
-  configs.track(({ current }) => {
-    if (current && needsWork(current)) queue.add(keyOf(current.metadata));
-  }, term);
 }
