@@ -53,6 +53,10 @@ const routeChange = z.object({
 });
 export type RouteChange = z.infer<typeof routeChange>;
 
+const names = z.array(z.string());
+const removals = z.object({ variables: names, secrets: names, configmaps: names });
+export type Removals = z.infer<typeof removals>;
+
 const canary = z.object({
   percent: z.number(),
   /** 0 if it steps up only by hand. */
@@ -79,6 +83,8 @@ const rollout = z.object({
   canary: canary.optional(),
   /** Made when it takes over, and never if it fails. */
   route: routeChange.optional(),
+  /** What it is checked without, and what the function loses when it takes over. The code that serves may need it. */
+  removals: removals.optional(),
   /** Set once it has failed. */
   error: z.string().optional(),
 });

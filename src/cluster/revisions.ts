@@ -1,5 +1,6 @@
 // What a Function's annotations say of its revisions. Its spec always has the one that serves, so Fission's
 // tools and every replica agree on that, and nothing that is only wanted can get a call.
+import type { MergePatch } from '../lib/merge-patch.ts';
 import { functionMarks, type Revision, type Rollout } from './annotations.ts';
 import type { FissionFunction } from './fission.ts';
 import type { Draft } from './objects.ts';
@@ -44,4 +45,21 @@ export function activeNumberOf(fn: Fn): number {
       ? number === functionMarks.read(fn, 'imageRevision') && image.image === activeImageName(fn)
       : name === activePackageName(fn);
   return stored.find(isActive)?.number ?? highestStored(fn) + 1;
+}
+
+/** Takes away the variables, secrets and config maps that go when the rollout takes over. */
+export function removingPatch(fn: Fn, { removals }: Rollout): MergePatch<FissionFunction> {
+  if (!removals) return {};
+  const variables = Object.entries(functionMarks.read(fn, 'variables') ?? {}).filter(
+    ([name]) => !removals.variables.includes(name),
+  );
+  const left = (field: 'secrets' | 'configmaps') =>
+    fn.spec[field]?.filter(({ name }) => !removals[field].includes(name));
+  const marks = functionMarks.write({
+    variables: variables.length > 0 ? Object.fromEntries(variables) : null,
+  });
+  return {
+    metadata: { annotations: marks },
+    spec: { secrets: left('secrets'), configmaps: left('configmaps') },
+  };
 }

@@ -3,8 +3,9 @@ import type { Caches } from '../cluster/caches.ts';
 import type { Environment, FissionFunction, Package } from '../cluster/fission.ts';
 import type { NamespaceId } from '../cluster/objects.ts';
 import { hasContent, isBuilding, isRunnable } from '../cluster/packages.ts';
-import { activeNumberOf, liveRolloutOf } from '../cluster/revisions.ts';
+import { activeNumberOf, liveRolloutOf, removingPatch } from '../cluster/revisions.ts';
 import { fingerprint } from '../lib/hash.ts';
+import { applyMergePatch } from '../lib/merge-patch.ts';
 import { quote } from '../lib/refusal.ts';
 import { executorTypes, settingsOf } from '../workloads/function-settings.ts';
 import type { Deployable } from '../workloads/index.ts';
@@ -32,7 +33,12 @@ export class Resolver {
   resolveRollout(namespace: NamespaceId, fn: FissionFunction): Deployable | Unresolved | undefined {
     const rollout = liveRolloutOf(fn);
     if (!rollout) return undefined;
-    const upcoming = this.#upcoming.get(fn) ?? { ...fn, spec: { ...fn.spec, ...rollout.spec } };
+    const upcoming =
+      this.#upcoming.get(fn) ??
+      (applyMergePatch(
+        { ...fn, spec: { ...fn.spec, ...rollout.spec } },
+        removingPatch(fn, rollout),
+      ) as FissionFunction);
     this.#upcoming.set(fn, upcoming);
     return this.resolve(namespace, upcoming, rollout.revision);
   }

@@ -5,7 +5,7 @@ import { kinds } from '../cluster/kinds.ts';
 import type { Draft } from '../cluster/objects.ts';
 import { type CodeDeps, type VettedCode, withVettedCode } from '../code/code-input.ts';
 import { applyMergePatch, combinedPatch, type MergePatch } from '../lib/merge-patch.ts';
-import { refusal } from '../lib/refusal.ts';
+import { quote, refusal } from '../lib/refusal.ts';
 import { isPublic } from '../router/route.ts';
 import { createWithinQuota, requireRoom } from '../tenants/quota-gate.ts';
 import { type ChangeTarget, existing, requireFreeName } from '../tenants/tenant-changes.ts';
@@ -26,7 +26,7 @@ import {
   type NewFunction,
 } from './function-input.ts';
 import * as objects from './function-objects.ts';
-import { type DeployDeps, deployingPatch, entrypointAfter } from './revisions/deploying.ts';
+import { type DeployDeps, deployingPatch, entrypointAfter, heldRemovals } from './revisions/deploying.ts';
 import { createPackage } from './revisions/package-writer.ts';
 import { checkPast, type FunctionPast, withPast } from './revisions/past-revisions.ts';
 import { type RevisionDeps, requireRevision } from './revisions/revision-service.ts';
@@ -130,7 +130,7 @@ export class FunctionService {
     await reconciler.change(tenant, input.name, { whileSuspended: 'refused', write });
   }
 
-  /** Settings and configuration change at once, whatever becomes of code that comes with them. */
+  /** Settings and new values apply at once, whatever becomes of code that comes with them. */
   async update(
     tenant: ChangeTarget,
     name: string,
@@ -149,11 +149,14 @@ export class FunctionService {
       requireRevision(caches, fn, changes.expectedRevision);
       const route = routeChangeIn(changes);
       if (route) checkRouteChange(caches, fn, route);
+      const whole = await configurationPatch(cluster, fn, changes);
+      const deploying = await deployingPatch(this.#deps, { tenant, fn, changes, code, author });
+      const kept = heldRemovals(fn, patched(fn, deploying));
       const tuning = combinedPatch(
         objects.functionPatch(fn, changes, clock.now()),
-        await configurationPatch(cluster, fn, changes),
+        kept ? await configurationPatch(cluster, fn, changes, kept) : whole,
       );
-      const deploying = await deployingPatch(this.#deps, { tenant, fn, changes, code, author });
+      if (kept) remarks.push(`The previous code keeps ${Object.values(kept).flat().map(quote).join(', ')}.`);
       if (!isDeepStrictEqual(patched(fn, tuning), fn))
         remarks.push(
           'The changes to settings and configuration have been made, and apply to the previous code.',

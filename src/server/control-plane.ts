@@ -175,6 +175,7 @@ export function assembleControlPlane(basics: Basics, deps: ControlPlaneDeps): Co
     poolSize,
     executor,
     figures: telemetry.services.figures,
+    lendQuota: tenants.provisioner.lendQuota,
     lateWritesMs: backend.lateWritesMs,
     urls,
     manager,

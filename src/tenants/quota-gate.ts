@@ -8,13 +8,20 @@ import { parseQuantity } from '../cluster/quantity.ts';
 import { backoffDelay } from '../lib/backoff.ts';
 import { type Clock, sleep } from '../lib/clock.ts';
 import { refusal } from '../lib/refusal.ts';
-import { type QuotaUsage, quotaUsage } from './quota.ts';
+import { type QuotaResource, type QuotaUsage, quotaUsage } from './quota.ts';
 
 export interface QuotaDeps {
   readonly clock: Clock;
   readonly cluster: CachedCluster;
   readonly caches: Caches;
 }
+
+/** Runs `work` while the tenant's own quota has room for one more of a resource than is used. */
+export type QuotaLender = <T>(
+  namespace: string,
+  resource: QuotaResource,
+  work: () => Promise<T>,
+) => Promise<T>;
 
 const patienceMs = 20_000;
 
@@ -34,6 +41,12 @@ function exhaustedLimit(
 
 export function hasRoom(caches: Caches, namespace: string, kind: Kind): boolean {
   return exhaustedLimit(caches, namespace, kind) === undefined;
+}
+
+/** Whether the tenant has more than its quota allows, as after a loan. */
+export function isOverQuota(caches: Caches, namespace: string, resource: QuotaResource): boolean {
+  const { used, limit = '' } = quotaUsage(caches, namespace).find((each) => each.resource === resource) ?? {};
+  return Number(used) > (parseQuantity(limit) ?? Number.POSITIVE_INFINITY);
 }
 
 /** Refuses, before anything is written, unless there is room for one more of each kind. */

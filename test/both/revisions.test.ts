@@ -98,6 +98,25 @@ test('history gives way where the package quota needs the room, for an update or
   expect(await numbers('a', tight)).toEqual([4, 3]);
 });
 
+test('a function can be updated at a full package quota, and the tenant ends within it', async () => {
+  const full = uniqueName('full');
+  const resource = 'count/packages.fission.io';
+  await server.admin.onboard(full, { quota: [{ resource, limit: '1' }] });
+  const { url } = await server.admin.deploy({ namespace: full, name: 'a', code: version(1) });
+  const refusals = (operation, input) => server.admin.refusals(operation, { namespace: full, ...input });
+
+  expect(await refusals(op.UpdateFunctionDocument, { name: 'a', code: 'throw 1' })).toMatchObject([
+    { code: 'LOAD_FAILED' },
+  ]);
+  expect([(await call(url)).body, await numbers('a', full)]).toEqual(['v1', [1]]);
+  await update('a', { namespace: full, code: version(3) });
+  expect([(await call(url)).body, await numbers('a', full)]).toEqual(['v3', [3]]);
+  const another = { name: 'b', language: 'NODEJS', code: version(1) };
+  expect(await refusals(op.CreateFunctionDocument, another)).toMatchObject([{ code: 'QUOTA_EXCEEDED' }]);
+  const [{ spec }] = (await server.cluster.list(kinds.resourceQuota, { namespace: full })).items;
+  expect(spec.hard[resource]).toBe('1');
+});
+
 test('code that came by kubectl is a revision too, and can be gone back to', async () => {
   const tenant = await new RawTenant(server).start();
   const url = await tenant.deploy('raw', version(1));

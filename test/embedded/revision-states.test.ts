@@ -79,6 +79,38 @@ describe('a check', () => {
     expect(await answer()).toBe('new');
   });
 
+  test('leaves the serving code what an update removes, until new code has loaded without it', async () => {
+    const needy = (word: string) => `if (!process.env.OLD) throw new Error('no OLD');${answering(word)}`;
+    const { fn, update, answer } = await deployed({
+      code: needy("'one'"),
+      variables: [{ name: 'OLD', value: 'a' }],
+    });
+    await shared.admin.change(op.SetSecretDocument, { namespace: fn.namespace, name: 's', entries: [] });
+    await update({ secrets: ['s'] });
+    const removing = { variables: [{ name: 'OLD' }], secrets: [] };
+    const secrets = async () =>
+      (await shared.cluster.get(kinds.function, fn)).spec.secrets.map(({ name }) => name);
+
+    expect(await update({ ...removing, code: needy("'two'") })).toMatchObject([
+      { message: expect.stringMatching(/no OLD.*The previous code keeps "OLD", "s"/s) },
+    ]);
+    expect([await answer(), await secrets()]).toEqual(['one', ['s']]);
+    expect(await update({ ...removing, code: answering("process.env.OLD ?? 'gone'") })).toEqual([]);
+    expect([await answer(), await secrets()]).toEqual(['gone', []]);
+  });
+
+  test('removes nothing that was given again meanwhile, and holds back no removal by itself', async () => {
+    const variables = ['A', 'B', 'C'].map((name) => ({ name, value: name }));
+    const all = (word: string) =>
+      answering(`'${word}' + ['A', 'B', 'C'].map((name) => process.env[name] ?? '').join('')`);
+    const { fn, update, answer } = await deployed({ code: all('one'), variables });
+    await update({ code: all('two'), variables: [{ name: 'A' }, { name: 'B' }], canary: { percent: 1 } });
+    await update({ variables: [{ name: 'A', value: 'a' }, { name: 'C' }] });
+    await expect.poll(answer).toBe('oneaB');
+    await shared.admin.change(op.PromoteCanaryDocument, fn);
+    expect(await answer()).toBe('twoa');
+  });
+
   test('that is still running shows as such, serves nothing, and holds up no other change', async () => {
     const gate = await startGate();
     const { update, answer, states } = await deployed({ code: answering('process.env.KEY') });

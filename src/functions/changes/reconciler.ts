@@ -15,6 +15,7 @@ import { isLive, type NamespaceRecord } from '../../tenants/record.ts';
 import { type ChangeTarget, changeTenant, type TenantChangeDeps } from '../../tenants/tenant-changes.ts';
 import { noSuchTenant } from '../../tenants/tenant-service.ts';
 import type { FunctionFeed } from '../function-feed.ts';
+import { repayPackages } from '../revisions/package-writer.ts';
 import { advanceRollout, type Conclusion, type RolloutDeps } from '../revisions/rollout-step.ts';
 import { servesUnchecked } from '../revisions/rollouts.ts';
 import { writePendingRoute } from '../routes/route-change.ts';
@@ -189,6 +190,7 @@ export class Reconciler implements Module {
     const current = (): FissionFunction | undefined => this.#deps.caches.functions.at(key);
     const writeRoute = (): Promise<void> => despiteConflicts(() => writePendingRoute(this.#deps, current()));
     await writeRoute();
+    const hadRollout = liveRollout(current()) !== undefined;
     const conclusion = await despiteConflicts(async () => {
       const fn = current();
       const isAwaited = this.#waiters.rolloutAt(key) === (liveRollout(fn)?.id ?? 'none');
@@ -196,6 +198,7 @@ export class Reconciler implements Module {
       return fn && advanceRollout(this.#deps, tenant, fn, isAwaited);
     });
     await writeRoute();
+    if (hadRollout && !liveRollout(current())) await repayPackages(this.#deps, tenant);
     if (conclusion) this.#waiters.end(key, conclusion);
   }
 

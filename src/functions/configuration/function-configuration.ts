@@ -1,6 +1,6 @@
 // A function's variables, and the secrets and config maps that it names.
 
-import { functionMarks } from '../../cluster/annotations.ts';
+import { functionMarks, type Removals } from '../../cluster/annotations.ts';
 import type { CachedCluster } from '../../cluster/cached-cluster.ts';
 import type { FissionFunction } from '../../cluster/fission.ts';
 import { configurationKinds } from '../../cluster/kinds.ts';
@@ -36,15 +36,25 @@ export function hasReferences(fn: Fn): boolean {
   return configurationFields.some((field) => namesIn(fn, field).length > 0);
 }
 
-/** The patch for these changes. Only what the API made can be added, since others' may live beside it. */
+/**
+ * The patch for these changes, which leaves `kept` in place whatever they say. Only what the API made can be
+ * added, since others' may live beside it.
+ */
 export async function configurationPatch(
   cluster: CachedCluster,
   fn: Fn,
   changes: ConfigurationChanges,
+  kept?: Removals,
 ): Promise<MergePatch<FissionFunction>> {
   const { namespace } = fn.metadata;
   const problems = new Problems();
-  const variables = changes.variables && variablesAfter(problems, fn, changes.variables);
+  const variables =
+    changes.variables &&
+    variablesAfter(
+      problems,
+      fn,
+      changes.variables.filter(({ name }) => !kept?.variables.includes(name)),
+    );
   for (const field of Object.values(inputFields)) {
     if ((changes[field]?.length ?? 0) > maxReferences) problems.add(field, `Give at most ${maxReferences}.`);
   }
@@ -57,11 +67,32 @@ export async function configurationPatch(
       if (!(await findConfiguration(cluster, field, namespace, name)))
         throw noSuchObject(configurationKinds[field], name, inputFields[field]);
     }
-    if (names) spec[field] = [...new Set(names)].map((name) => ({ namespace, name }));
+    if (names)
+      spec[field] = [...new Set([...names, ...(kept?.[field] ?? [])])].map((name) => ({ namespace, name }));
   }
   const changed = Object.keys(spec).length > 0 ? (applyMergePatch(fn, { spec }) as Fn) : undefined;
   const configuration = changed && ((await versionStamp(cluster, changed)) ?? null);
   return { metadata: { annotations: functionMarks.write({ variables, configuration }) }, spec };
+}
+
+/** What these changes take from the function, with what `earlier` ones were to take and these do not give again. */
+export function removalsAfter(
+  fn: Fn,
+  changes: ConfigurationChanges,
+  earlier?: Removals,
+): Removals | undefined {
+  const given = new Map(changes.variables?.map(({ name, value }) => [name, value]));
+  const variables = Object.keys(variablesOf(fn)).filter((name) =>
+    given.has(name) ? typeof given.get(name) !== 'string' : earlier?.variables.includes(name),
+  );
+  const of = (field: ConfigurationField): string[] => {
+    const wanted = changes[inputFields[field]];
+    return namesIn(fn, field).filter((name) =>
+      wanted ? !wanted.includes(name) : earlier?.[field].includes(name),
+    );
+  };
+  const removals = { variables, secrets: of('secrets'), configmaps: of('configmaps') };
+  return Object.values(removals).some((names) => names.length > 0) ? removals : undefined;
 }
 
 /** The secret or config map, provided that the API made it. */

@@ -1,22 +1,22 @@
 // What an update asks of a function's code, and the patch that starts that.
 import { isDeepStrictEqual } from 'node:util';
-import type { Revision, RouteChange } from '../../cluster/annotations.ts';
+import type { Removals, Revision, RouteChange } from '../../cluster/annotations.ts';
 import type { FissionFunction } from '../../cluster/fission.ts';
 import type { NamespaceId } from '../../cluster/objects.ts';
-import { activeNumberOf, highestNumberOf, liveRolloutOf } from '../../cluster/revisions.ts';
+import { activeNumberOf, highestNumberOf, liveRolloutOf, rolloutOf } from '../../cluster/revisions.ts';
 import type { VettedCode } from '../../code/code-input.ts';
 import { combinedPatch, type MergePatch } from '../../lib/merge-patch.ts';
-import type { LeftoverDeps } from '../changes/leftovers.ts';
+import { removalsAfter } from '../configuration/function-configuration.ts';
 import { imageIn, podSpecAfter } from '../container-image.ts';
 import { changesImage, type FunctionUpdate } from '../function-input.ts';
 import { pendingRoutePatch, routeChangeIn } from '../routes/route-change.ts';
 import { usualRules } from './canary.ts';
-import { createPackage, holdsCode } from './package-writer.ts';
+import { createPackage, holdsCode, type PackageDeps } from './package-writer.ts';
 import { canRun, failureOf, packageOf, revisionsOf, wantedRevision } from './revisions.ts';
 import type { RolloutDeps } from './rollout-step.ts';
-import { rolloutPatch, startingPatch } from './rollouts.ts';
+import { changesNothing, rolloutPatch, specOf, startingPatch } from './rollouts.ts';
 
-export type DeployDeps = LeftoverDeps & RolloutDeps;
+export type DeployDeps = PackageDeps & RolloutDeps;
 
 export interface Deploy {
   readonly tenant: NamespaceId;
@@ -40,10 +40,15 @@ export async function deployingPatch(deps: DeployDeps, deploy: Deploy): Promise<
   const { caches } = deps;
   const { fn, changes } = deploy;
   const [target, route, former] = [await targetOf(deps, deploy), routeChangeIn(changes), liveRolloutOf(fn)];
+  const last = rolloutOf(fn);
+  const removals = removalsAfter(fn, changes, last?.removals);
   if (!target) {
-    const overridden =
-      former?.route && route && rolloutPatch({ ...former, route: combinedPatch(former.route, route) });
-    return combinedPatch(overridden || {}, pendingRoutePatch(caches, fn, route));
+    const amended = last && {
+      ...last,
+      route: former?.route && route ? combinedPatch(former.route, route) : last.route,
+      removals: last.removals && removals,
+    };
+    return combinedPatch(amended ? rolloutPatch(amended) : {}, pendingRoutePatch(caches, fn, route));
   }
 
   const continued = former?.revision === target.number ? former : undefined;
@@ -55,10 +60,17 @@ export async function deployingPatch(deps: DeployDeps, deploy: Deploy): Promise<
     unchecked: changes.check === false || undefined,
     canary: hasRival && canary && changes.check !== false ? { ...canary, since: undefined } : undefined,
     route: combinedPatch(continued?.route, route),
+    removals: changesNothing(fn, { spec: specOf(caches, fn, target) }) ? undefined : removals,
   });
   // New code that is meant to be private must never be on a public route, and closing one cannot wait.
   const closing: RouteChange | undefined = route?.public === false ? { public: false } : undefined;
   return combinedPatch(starting, pendingRoutePatch(caches, fn, closing));
+}
+
+/** What an update leaves to the code that serves, because it has started a rollout that takes it away. */
+export function heldRemovals(before: FissionFunction, after: FissionFunction): Removals | undefined {
+  const rollout = rolloutOf(after);
+  return rollout?.id === rolloutOf(before)?.id ? undefined : rollout?.removals;
 }
 
 /** The revision that the update wants checked and served, if it asks for one. */

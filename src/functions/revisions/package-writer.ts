@@ -7,14 +7,24 @@ import { hasContent } from '../../cluster/packages.ts';
 import { byPackage } from '../../cluster/references.ts';
 import { liveRolloutOf } from '../../cluster/revisions.ts';
 import type { VettedCode } from '../../code/code-input.ts';
-import { createWithinQuota, hasRoom, type QuotaDeps } from '../../tenants/quota-gate.ts';
+import {
+  createWithinQuota,
+  hasRoom,
+  isOverQuota,
+  type QuotaDeps,
+  type QuotaLender,
+} from '../../tenants/quota-gate.ts';
 import { deletePackage, type LeftoverDeps } from '../changes/leftovers.ts';
 import { contentMark, firstPackageName, nextPackageName, packageDraft } from '../function-objects.ts';
 import { failureOf, packageOf, revisionsKept, revisionsOf, spareRevisions } from './revisions.ts';
 
-type PackageDeps = LeftoverDeps & QuotaDeps;
+export interface PackageDeps extends LeftoverDeps, QuotaDeps {
+  readonly lendQuota: QuotaLender;
+}
 
-/** Stores the code and writes its Package. */
+const quotaResource = 'count/packages.fission.io';
+
+/** Stores the code and writes its Package. An update may go past the quota, since its code replaces other code. */
 export async function createPackage(
   deps: PackageDeps,
   tenant: NamespaceId,
@@ -23,13 +33,15 @@ export async function createPackage(
 ): Promise<Package> {
   const { caches, archives } = deps;
   const first = firstPackageName(fn.metadata.name);
-  const isFirst =
-    !caches.functions.get(tenant.name, fn.metadata.name) && !caches.packages.get(tenant.name, first);
+  const isUpdate = caches.functions.get(tenant.name, fn.metadata.name) !== undefined;
+  const isFull = (): boolean => !hasRoom(caches, tenant.name, kinds.package);
+  const isFirst = !isUpdate && !caches.packages.get(tenant.name, first);
   const archive = await code.store(tenant.uid);
   try {
-    await makeRoomForPackage(deps, tenant, fn);
+    await dropSpareRevisions(deps, tenant, isFull, fn.metadata.name);
     const draft = packageDraft(fn, isFirst ? first : nextPackageName(fn.metadata.name), code, archive);
-    return await createWithinQuota(deps, kinds.package, draft);
+    const create = (): Promise<Package> => createWithinQuota(deps, kinds.package, draft);
+    return await (isUpdate && isFull() ? deps.lendQuota(tenant.name, quotaResource, create) : create());
   } catch (error) {
     await archives.discard(tenant.uid, archive);
     throw error;
@@ -44,23 +56,27 @@ export function holdsCode(pkg: Package | undefined, code: VettedCode): boolean {
   return packageMarks.read(pkg, 'contentHash') === contentMark(code, given);
 }
 
+/** Brings a tenant that an update took past its quota back within it, if its rollout has ended. */
+export function repayPackages(deps: LeftoverDeps, tenant: NamespaceId): Promise<void> {
+  return dropSpareRevisions(deps, tenant, () => isOverQuota(deps.caches, tenant.name, quotaResource));
+}
+
 /** Gives up past revisions while they stand in the way, so that they never block a deploy. */
-async function makeRoomForPackage(
-  deps: PackageDeps,
+async function dropSpareRevisions(
+  deps: LeftoverDeps,
   tenant: NamespaceId,
-  fn: Draft<FissionFunction>,
+  areInTheWay: () => boolean,
+  deploying?: string,
 ): Promise<void> {
-  const isFull = (): boolean => !hasRoom(deps.caches, tenant.name, kinds.package);
-  if (!isFull()) return;
-  for (const pkg of sparePackages(deps, fn)) {
+  if (!areInTheWay()) return;
+  for (const pkg of sparePackages(deps, tenant.name, deploying)) {
     await deletePackage(deps, tenant, pkg);
-    if (!isFull()) return;
+    if (!areInTheWay()) return;
   }
 }
 
 /** The failed ones of all the tenant's functions come first, and then those that lie furthest back. */
-function sparePackages({ caches }: PackageDeps, deploying: Draft<FissionFunction>): Package[] {
-  const { namespace, name } = deploying.metadata;
+function sparePackages({ caches }: LeftoverDeps, namespace: string, deploying?: string): Package[] {
   const spare = caches.functions.in(namespace).flatMap((fn) => {
     const next = liveRolloutOf(fn)?.revision;
     // The deploy that needs the room takes the place of its function's rollout.
@@ -68,7 +84,7 @@ function sparePackages({ caches }: PackageDeps, deploying: Draft<FissionFunction
       caches,
       fn,
       revisionsOf(caches, fn),
-      fn.metadata.name === name ? undefined : next,
+      fn.metadata.name === deploying ? undefined : next,
     );
     return revisions.flatMap((revision, index) => {
       const pkg = packageOf(caches, fn, revision);

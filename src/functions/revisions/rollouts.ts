@@ -10,6 +10,7 @@ import {
   activePackageName,
   highestNumberOf,
   liveRolloutOf,
+  removingPatch,
   rolloutOf,
   storedRevisionsOf,
 } from '../../cluster/revisions.ts';
@@ -26,7 +27,7 @@ import {
   spareRevisions,
 } from './revisions.ts';
 
-export type RolloutOptions = Pick<Rollout, 'unchecked' | 'canary' | 'route'>;
+export type RolloutOptions = Pick<Rollout, 'unchecked' | 'canary' | 'route' | 'removals'>;
 type Patch = MergePatch<FissionFunction>;
 
 export const rolloutPatch = (rollout: Rollout): Patch => ({
@@ -141,7 +142,10 @@ export function switchingPatch(
   const podspec =
     spec.podspec && (replacingPatch(fn.spec.podspec, spec.podspec) as MergePatch<typeof spec.podspec>);
   const switching = { metadata: { annotations: marks }, spec: { package: spec.package, podspec } };
-  return combinedPatch<Patch>(historyPatch(fn, null, revisions), switching);
+  return combinedPatch<Patch>(
+    historyPatch(fn, null, revisions),
+    combinedPatch<Patch>(switching, removingPatch(fn, rollout)),
+  );
 }
 
 /** Notes that the revision which serves has loaded, if it took over with no check and that is news. */

@@ -16,6 +16,8 @@ import { allEnded } from '../../lib/all-ended.ts';
 import type { Basics, Module } from '../../lib/index.ts';
 import { KeyedLock } from '../../lib/keyed-lock.ts';
 import type { NamespaceManager } from '../manager.ts';
+import { quotaUsage } from '../quota.ts';
+import type { QuotaLender } from '../quota-gate.ts';
 import type { Tenant } from '../record.ts';
 import type { PartReport, Subscriber } from '../subscriber.ts';
 import { adminGrantsOf, adminWarnings } from './admin-grants.ts';
@@ -49,6 +51,8 @@ export class Provisioner implements Subscriber, Module {
   readonly #rolesLock = new KeyedLock();
   /** By name, the ClusterRoleBindings that make some tenant's account an admin. */
   readonly #clusterAdminGrants = new Map<string, Binding>();
+  /** Namespaces whose quota is raised for a moment, which is no drift. */
+  readonly #borrowing = new Set<string>();
 
   constructor(basics: Basics, deps: ProvisionerDeps) {
     const { cluster } = deps;
@@ -97,6 +101,26 @@ export class Provisioner implements Subscriber, Module {
     }
   }
 
+  /** The caller holds the tenant's lock. A crash in between leaves drift, which is repaired. */
+  readonly lendQuota: QuotaLender = async (namespace, resource, work) => {
+    const { cluster, caches, manager } = this.#deps;
+    const quota = caches.quotas.get(namespace, blueprint.limitsName);
+    const limit = quota?.spec?.hard?.[resource];
+    if (!quota || !isOurs(quota) || limit === undefined) return work();
+    const used = Number(quotaUsage(caches, namespace).find((each) => each.resource === resource)?.used);
+    const setLimit = (to: string) =>
+      cluster.patch(kinds.resourceQuota, quota.metadata, { spec: { hard: { [resource]: to } } });
+    this.#borrowing.add(namespace);
+    try {
+      await setLimit(String(used + 1));
+      return await work();
+    } finally {
+      await setLimit(limit).catch(() => {});
+      this.#borrowing.delete(namespace);
+      manager.recheck(namespace, this.name);
+    }
+  };
+
   /** Has drift repaired, and has what is ours removed from namespaces that are no tenants. */
   lead(term: AbortSignal): void {
     const { manager } = this.#deps;
@@ -144,7 +168,7 @@ export class Provisioner implements Subscriber, Module {
         cache: caches.quotas,
         name,
         wanted: quota && blueprint.resourceQuota(namespace, quota),
-        fields: ['spec'],
+        fields: this.#borrowing.has(namespace) ? [] : ['spec'],
       }),
       manage({
         cache: this.#limitRanges,
