@@ -176,14 +176,21 @@ test('deleting a serving pod fails no call, not even the one in flight on it', a
   expect((await stop()).filter(({ status }) => status !== 200)).toEqual([]);
 });
 
-test('a pod that is deleted while its code is still loading does not sit out its grace period', async () => {
+test('a pod that is deleted as it starts, and misses SIGTERM, does not sit out its grace period', async () => {
   const gate = await startGate();
-  const deaf = `await fetch('${gate.url}'); for (;;) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0);`;
-  await tenant.deploy('deaf', `${deaf} export default () => {};`, strategy('newdeploy', { MinScale: 1 }));
+  const postStart = { exec: { command: ['node', '-e', `fetch('${gate.url}')`] } };
+  const command = ['node', '-e', 'setInterval(() => {}, 1000)'];
+  const container = { name: 'deaf', image: images.nodejs, command, ports: [{ containerPort: 8080 }] };
+  const podspec = { containers: [{ ...container, lifecycle: { postStart } }] };
+  await tenant.create(
+    imageFunction(tenant.name, 'deaf', '', { ...strategy('container', { MinScale: 1 }), podspec }),
+  );
   await gate.holding(1);
-  gate.open();
   await tenant.delete(kinds.function, 'deaf');
-  await expect.poll(() => tenant.pods({ functionName: 'deaf' })).toEqual([]);
+  const pods = () => tenant.pods({ functionName: 'deaf' });
+  await expect.poll(async () => (await pods())[0].metadata.deletionGracePeriodSeconds).toBe(2);
+  gate.open();
+  await expect.poll(pods).toEqual([]);
 });
 
 test('no pod of the old code is kept running beside new code that is slow to load', async () => {

@@ -14,7 +14,7 @@ import type { Manifest } from './manifests.ts';
 import { labelOf } from './pod-labels.ts';
 import { PodSharing } from './pod-sharing.ts';
 import { preStopSeconds } from './pod-spec.ts';
-import { hasLostItsFunction, isGoing, isReady, isStarting, restartsOf } from './pod-status.ts';
+import { hasLostItsFunction, isGoing, isReady, restartsOf } from './pod-status.ts';
 
 /** For a pod that has no calls, whose own grace period would be wasted. Only a healthy function gets to clean up. */
 export const graceSecondsFor = { healthy: preStopSeconds + stopGraceSeconds, broken: preStopSeconds + 1 };
@@ -80,11 +80,10 @@ export class PodInventory implements Module {
 
   lead(term: AbortSignal): void {
     this.sharing?.lead(term);
-    // A container's first process is deaf to SIGTERM until it listens for it. So a pod that its Deployment
-    // deletes while it starts may sit out a grace period of minutes, and hold its share of the quota.
+    // The kubelet finishes starting a pod that its Deployment has deleted, and a process that has only just begun
+    // misses SIGTERM. It would then hold its share of the quota for a grace period of minutes.
     this.cache.onChange(({ current, previous }) => {
-      if (current?.metadata.deletionTimestamp && previous && !isGoing(previous) && isStarting(previous))
-        this.delete(current);
+      if (current?.metadata.deletionTimestamp && previous?.status?.phase === 'Pending') this.delete(current);
     }, term);
   }
 

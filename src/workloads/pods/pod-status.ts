@@ -28,13 +28,6 @@ export function hasStarted(pod: Pod): boolean {
   );
 }
 
-/** Whether it has yet to get as far as its first call. */
-export function isStarting({ status }: Pod): boolean {
-  const isOnItsWay = ({ started, state, restartCount }: ContainerStatus): boolean =>
-    !started && !state?.terminated && restartCount === 0;
-  return status?.containerStatuses?.some(isOnItsWay) ?? true;
-}
-
 export function restartsOf(pod: Pod): number {
   return (pod.status?.containerStatuses ?? []).reduce((sum, { restartCount }) => sum + restartCount, 0);
 }
