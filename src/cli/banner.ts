@@ -17,10 +17,7 @@ export function banner(
     ['Sign in', `Authorization: Bearer ${token}`],
     !config.adminToken && ['', `The token is kept in ${dataDir.adminTokenPath}`],
     config.demoAuth && ['', 'Demo logins are on: any token of 6 or more characters gets a tenant.'],
-    sandboxProblem !== undefined && [
-      'No sandbox',
-      `Functions run with this server's rights: ${sandboxProblem}.`,
-    ],
+    sandboxProblem !== undefined && ['Sandbox', `Functions are not fully isolated: ${sandboxProblem}.`],
     sandboxProblem !== undefined && ['', 'Deploy only code that you trust.'],
     ...readiness.problems.map((problem): [string, string] => ['Not ready', problem]),
   ];

@@ -458,7 +458,21 @@ export const sections = {
     sandbox: {
       type: types.oneOf(['auto', 'required', 'off']),
       default: 'auto',
-      help: 'Embedded backend: `auto` uses bubblewrap if it works, `required` refuses to start without it, and `off` never uses it.',
+      help: 'Embedded backend: `auto` uses as much of the sandbox as works, `required` refuses to start without all of it, and `off` never uses it.',
+    },
+    egressAllow: {
+      type: types.egress,
+      help: 'Embedded backend: what functions and builds may reach besides public addresses, such as `localhost:5432,10.1.0.0/16`. `all` opens everything.',
+    },
+    instanceFiles: {
+      type: types.size,
+      default: '256Mi',
+      help: 'Embedded backend: how much an instance may write to its folders, which are kept in memory.',
+    },
+    buildFiles: {
+      type: types.size,
+      default: '2Gi',
+      help: "Embedded backend: how much a build's folders may hold, which are kept in memory.",
     },
     sandboxPaths: {
       type: types.listOf(types.text.startsWith('/', 'expected absolute paths')),

@@ -2,7 +2,9 @@
 import { isIP } from 'node:net';
 import * as z from 'zod';
 import { isDnsSubdomain, labelsProblem, nameProblem } from '../cluster/names.ts';
+import { parseQuantity } from '../cluster/quantity.ts';
 import { limitProblem, type QuotaResource } from '../tenants/quota.ts';
+import { type Egress, parseOpening } from '../workloads/egress.ts';
 
 export type SettingType<T> = z.ZodType<T, string>;
 
@@ -109,3 +111,17 @@ export const cidr = checkedBy(text, (block) => {
 export function limitOf(resource: QuotaResource): SettingType<string> {
   return checkedBy(text, (limit) => limitProblem(resource, limit));
 }
+
+/** A quantity, in bytes. */
+export const size = text
+  .transform((quantity) => Math.round(parseQuantity(quantity) ?? 0))
+  .refine((bytes) => bytes >= 2 ** 20, 'expected a size of at least 1Mi, such as 256Mi');
+
+export const egress: SettingType<Egress> = listOf(text).transform((entries, context) => {
+  if (entries.join().toLowerCase() === 'all') return 'all';
+  const openings = entries.flatMap((entry) => parseOpening(entry) ?? []);
+  const forms =
+    'IPv4 addresses such as 10.0.0.5, 10.0.0.0/8, 10.0.0.5:5432 and localhost:5432, or only "all"';
+  if (openings.length < entries.length) context.addIssue({ code: 'custom', message: `expected ${forms}` });
+  return openings;
+});

@@ -154,18 +154,31 @@ suiteNeeding('builds in the sandbox', { ...bubblewrap, Go: ['go', 'version'] }, 
     expect(isRunning(mark)).toBe(false);
   });
 
-  test("Go's cache is kept between one tenant's builds, hidden from others, and cleared", async () => {
-    const { workloads, tenant, dataDir } = await startWorkloads();
+  test("Go's cache is one tenant's own, is out of reach of its own commands, and is bounded and cleared", async () => {
+    // A stand-in for the compiler, which counts its builds in the cache and then gives up.
+    const root = temporaryDirectory();
+    mkdirSync(join(root, 'bin'));
+    const counting = `[ "$2 $3" = "GOVERSION GOROOT" ] && exec printf 'go1.99\\n${root}\\n'
+      [ "$1" = build ] || exit 0; mkdir -p "$GOCACHE"; cd "$GOCACHE"; echo run >> runs; head -c 5000000 /dev/zero >> bulk
+      echo "runs: $(wc -l < runs)"; exit 1`;
+    writeFileSync(join(root, 'bin/go'), `#!/bin/sh\n${counting}`, { mode: 0o755 });
+    vi.stubEnv('PATH', `${join(root, 'bin')}:${process.env.PATH}`);
+    const { workloads, tenant, dataDir } = await startWorkloads({ TENANTRY_BUILD_FILES: '8Mi' });
     const [first, second] = [await tenant(), await tenant()];
-    const counting = script(
-      'set -e; mkdir -p "$GOCACHE"; cd "$(go env GOCACHE)"; echo run >> runs; cp runs "$DEPLOY_PKG"',
-    );
-    const runs = async ({ build }) => String(await build(counting, { ...byScript, language: 'go' }).result);
-    expect([await runs(first), await runs(first), await runs(second)]).toEqual([
-      'run\n',
-      'run\nrun\n',
-      'run\n',
+    const runs = async ({ build }) => {
+      const built = build('package main', { language: 'go' });
+      await built.result.catch(() => {});
+      return Number(/runs: (\d+)/.exec(built.log)?.[1]);
+    };
+    expect([await runs(first), await runs(first), await runs(second), await runs(first)]).toEqual([
+      1, 2, 1, 1,
     ]);
+    const own = first.build(script('ls -d /cache; echo done > "$DEPLOY_PKG"'), {
+      ...byScript,
+      language: 'go',
+    });
+    await own.result;
+    expect(own.log).toContain('No such file');
 
     await workloads.builds.clear(first.namespace);
     const kept = ({ namespace }) => existsSync(join(dataDir.path, 'build-cache', namespace.uid));

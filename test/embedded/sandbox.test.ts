@@ -1,12 +1,14 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { getPriority } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { findProgram } from '../../src/workloads/processes/programs.ts';
 import { answering, call } from '../support/api.ts';
 import { baseSettings, temporaryDirectory } from '../support/backend.ts';
 import { runNode, startBuiltServer } from '../support/built-server.ts';
 import { suiteNeeding } from '../support/needs.ts';
 import { ask, bubblewrap, startWorkloads } from '../support/process-workloads.ts';
+import { zip } from '../support/zip.ts';
 
 /** Answers with which of the secrets it can find, knowing where to look. */
 const probe = `const fs = require('node:fs');
@@ -57,7 +59,7 @@ suiteNeeding('the sandbox', bubblewrap, () => {
       otherCode: found,
       sockets: found,
     });
-    expect(stdout.includes("Functions run with this server's rights: TENANTRY_SANDBOX is off.")).toBe(found);
+    expect(stdout.includes('Functions are not fully isolated: TENANTRY_SANDBOX is off.')).toBe(found);
   });
 
   test('a function has no capabilities, a low priority, and only its own folders to write to', async () => {
@@ -84,12 +86,70 @@ suiteNeeding('the sandbox', bubblewrap, () => {
     });
   });
 
+  test('all that a function writes shares one bound, and none of it reaches the disk', async () => {
+    const { tenant } = await startWorkloads({ TENANTRY_INSTANCE_FILES: '4Mi' });
+    const instance = await (await tenant()).claim(
+      zip({
+        shipped: 'old',
+        'index.js': `const fs = require('node:fs');
+      const attempt = (act) => { try { act(); return 'ok'; } catch (error) { return error.code; } };
+      const write = (folder, mebibytes) => attempt(() => fs.writeFileSync(folder + '/written', Buffer.alloc(mebibytes * 2 ** 20)));
+      const folders = ['.', __dirname, '/tmp', '/dev/shm', '/secrets', '/configs'];
+      const each = (mebibytes) => [...new Set(folders.map((folder) => { const outcome = write(folder, mebibytes); fs.rmSync(folder + '/written'); return outcome; }))];
+      module.exports = () => ({ status: 200, body: JSON.stringify({
+        small: each(3), large: each(5), together: [write('/tmp', 3), write('.', 3), attempt(() => fs.truncateSync('written'))],
+        socketFolder: write('/run/tenantry', 0),
+        changed: [attempt(() => fs.appendFileSync(__dirname + '/shipped', '+new')), fs.readFileSync(__dirname + '/shipped', 'utf8')],
+        files: attempt(() => { for (let count = 0; count < 2000; count++) fs.writeFileSync('/tmp/' + count, ''); }),
+        device: attempt(() => fs.chmodSync('/dev/null', fs.statSync('/dev/null').mode)) !== 'ok',
+      }) });`,
+      }),
+      { fn: { package: { functionName: 'index' } } },
+    );
+    expect(JSON.parse(await ask(instance))).toEqual({
+      small: ['ok'],
+      large: ['ENOSPC'],
+      together: ['ok', 'ENOSPC', 'ok'],
+      socketFolder: 'ENOENT',
+      changed: ['ok', 'old+new'],
+      files: 'ENOSPC',
+      device: true,
+    });
+    const onDisk = readdirSync(dirname(instance.address.socketPath), { recursive: true });
+    expect(onDisk.filter((path) => /written|shipped/.test(path))).toEqual([
+      'files/own/deployarchive/shipped',
+    ]);
+  });
+
+  test('a build that writes past its bound fails, and is told of the setting', async () => {
+    const { tenant } = await startWorkloads({ TENANTRY_BUILD_FILES: '4Mi' });
+    const source = zip({ 'make.sh': 'head -c 5000000 /dev/zero > "$DEPLOY_PKG"' });
+    await expect((await tenant()).build(source, { buildcmd: 'sh make.sh' }).result).rejects.toThrow(
+      'a build may write 4 MiB (TENANTRY_BUILD_FILES)',
+    );
+  });
+
+  test('without a network helper it still hides files, and says what to install', async () => {
+    const PATH = temporaryDirectory();
+    symlinkSync(findProgram('bwrap', process.env), join(PATH, 'bwrap'));
+    vi.stubEnv('PATH', PATH);
+    const { tenant, backend, dataDir } = await startWorkloads({ TENANTRY_EGRESS_ALLOW: '' });
+    expect(backend.sandboxProblem).toMatch(/^the sandbox needs these packages to be installed: slirp4netns/);
+    expect(
+      await ask(
+        await (await tenant()).claim(
+          answering(`String(require('node:fs').existsSync('${dataDir.databasePath}'))`),
+        ),
+      ),
+    ).toBe('false');
+  });
+
   test("a link in place of a function's socket leads no call to another instance", async () => {
     const { tenant } = await startWorkloads();
     const victim = await (await tenant()).claim(answering('"victim"'));
     const planter = await (await tenant()).claim(`const fs = require('node:fs');
-      fs.rmSync('sock', { force: true });
-      fs.symlinkSync(${JSON.stringify(victim.address.socketPath)}, 'sock');
+      for (const path of ['sock', '/run/tenantry/sock'])
+        try { fs.symlinkSync(${JSON.stringify(victim.address.socketPath)}, path); } catch {}
       ${answering('"planter"')}`);
     expect(await ask(planter)).toBe('planter');
   });
@@ -117,8 +177,10 @@ suiteNeeding('the sandbox', bubblewrap, () => {
 test('where bubblewrap is missing, the banner says why', async () => {
   const missing = await startBuiltServer({ PATH: temporaryDirectory() });
   const reason =
-    process.platform === 'linux' ? 'bubblewrap (bwrap) is not installed' : 'the sandbox needs Linux';
-  await expect.poll(() => missing.stdout).toContain(`Functions run with this server's rights: ${reason}.`);
+    process.platform === 'linux'
+      ? 'the sandbox needs these packages to be installed: bubblewrap'
+      : 'the sandbox needs Linux';
+  await expect.poll(() => missing.stdout).toContain(`Functions are not fully isolated: ${reason}.`);
 });
 
 suiteNeeding('a bubblewrap that cannot start', { Linux: ['test', '-d', '/proc/self'] }, () => {

@@ -31,6 +31,8 @@ export function baseSettings(): Record<string, string> {
     TENANTRY_DATA_DIR: temporaryDirectory(),
     TENANTRY_ADMIN_TOKEN: adminToken,
     TENANTRY_POOL_SIZE: '1',
+    // Functions reach gates on loopback, and a network for each host would add to the cost of every test.
+    TENANTRY_EGRESS_ALLOW: 'all',
     ...(onKubernetes && {
       KUBECONFIG: clusterFile('kubeconfig'),
       TENANTRY_GATEWAY_CIDR: `${process.env.NODE_IP}/32`,

@@ -7,7 +7,7 @@ import type { DataDirectory } from '../../storage/data-directory.ts';
 import { Interpreters } from '../../workloads/processes/interpreters.ts';
 import { ProcessBuilds } from '../../workloads/processes/process-builds.ts';
 import { ProcessInstances } from '../../workloads/processes/process-instances.ts';
-import { openSandbox } from '../../workloads/processes/sandbox.ts';
+import { openSandbox } from '../../workloads/processes/sandbox/index.ts';
 import { makeScratchDirectory, scratchRoot } from '../../workloads/processes/scratch-directory.ts';
 import { Watchdog } from '../../workloads/processes/watchdog.ts';
 import type { Backend } from './backend.ts';
@@ -16,13 +16,18 @@ import { sweepAfterCrash } from './crash-sweep.ts';
 /** Objects in SQLite, and functions in child processes. */
 export async function openEmbedded(basics: Basics, config: Config, dataDir: DataDirectory): Promise<Backend> {
   const variables = process.env;
-  const { sandbox, problem } = await openSandbox(
-    pick(config, 'sandbox', 'sandboxPaths', 'dataDir'),
-    variables,
-  );
-  const database = new EmbeddedCluster(basics.clock, dataDir.databasePath);
-  const scratch = await makeScratchDirectory(basics.log, dataDir.path).catch(async (error: unknown) => {
-    await database.close();
+  const { log, clock } = basics;
+  const scratch = await makeScratchDirectory(log, dataDir.path);
+  const opening = async () => ({
+    ...(await openSandbox(pick(config, 'sandbox', 'sandboxPaths', 'egressAllow', 'dataDir'), {
+      log,
+      variables,
+      scratch: scratch.path,
+    })),
+    database: new EmbeddedCluster(clock, dataDir.databasePath),
+  });
+  const { sandbox, problem, database } = await opening().catch(async (error: unknown) => {
+    await scratch.remove();
     throw error;
   });
   return {
@@ -35,7 +40,8 @@ export async function openEmbedded(basics: Basics, config: Config, dataDir: Data
     attach({ cluster, caches, store, archives }) {
       const { instanceMemory, warmHosts, buildMemory } = config;
       const code = { cluster, archives, unzipLimits: pick(config, 'maxUnpackedBytes', 'maxEntries') };
-      const site = { scratch: scratch.path, sandbox };
+      const roomBytes = { host: config.instanceFiles, build: config.buildFiles };
+      const site = { scratch: scratch.path, sandbox, roomBytes };
       const interpreters = new Interpreters(variables, basics.signal);
       const watchdog = new Watchdog(basics.clock, config.maxProcesses);
       const instances = new ProcessInstances(basics, {

@@ -1,15 +1,18 @@
 import { once } from 'node:events';
-import { rename } from 'node:fs/promises';
+import { rename, rmdir } from 'node:fs/promises';
+import { join } from 'node:path';
 import { configurationFields, configurationFolders } from '../../fetcher/configuration-files.ts';
-import { finishesWithin } from '../../lib/clock.ts';
+import { type Cancel, finishesWithin } from '../../lib/clock.ts';
 import type { Basics } from '../../lib/index.ts';
 import { type CallLines, CallTagReader } from '../call-tags.ts';
 import type { Language } from '../languages.ts';
 import type { Interpreter } from './interpreters.ts';
+import { refusedConnection } from './sandbox/hints.ts';
 import { TenantProcess } from './tenant-process.ts';
 import { type Site, Workspace } from './workspace.ts';
 
 const outputKept = 2000;
+const refusalLookMs = 2000;
 
 /** One language host as a child process, with a folder and a unix socket of its own. */
 export class HostProcess {
@@ -28,23 +31,27 @@ export class HostProcess {
   readonly #readers = { stdout: new CallTagReader(), stderr: new CallTagReader() };
   readonly #basics: Basics;
   #listening = false;
+  #hasEnded = false;
   #lastOutput = '';
+  #hint: string | undefined;
+  #nextLook: Cancel | undefined;
 
   constructor(basics: Basics, site: Site, language: Language, interpreter: Interpreter) {
-    const workspace = new Workspace(site, language, configurationFields);
+    const workspace = new Workspace(site, 'host', language, configurationFields);
     this.#basics = basics;
     this.name = workspace.name;
     this.workspace = workspace;
     this.socketPath = workspace.reserved('sock');
     const folders = Object.entries(configurationFolders).map(([field, { path, variable }]) => [
       variable,
-      workspace.lend(workspace.reserved(field), path),
+      workspace.lend(workspace.folder(field), path),
     ]);
+    const socketFolder = workspace.lend(workspace.reserved('run'), '/run/tenantry');
     this.process = new TenantProcess({
       workspace,
       interpreter,
       command: interpreter.hostCommand,
-      variables: { TENANTRY_HOST_SOCKET: workspace.inside('sock'), ...Object.fromEntries(folders) },
+      variables: { TENANTRY_HOST_SOCKET: join(socketFolder, 'sock'), ...Object.fromEntries(folders) },
       output: (text, stream) => this.#pass(this.#readers[stream].push(text)),
     });
     this.exited = this.process.exited.then(({ how }) => how);
@@ -60,6 +67,20 @@ export class HostProcess {
   /** A line that has no end is in it only once the host has closed. */
   get lastOutput(): string {
     return this.#lastOutput.trim();
+  }
+
+  /** Why the sandbox may have kept the code from working, if anything points to that. */
+  get hint(): string | undefined {
+    return this.#hint ?? (this.workspace.enclosure?.wasRefused ? refusedConnection : undefined);
+  }
+
+  /** From now on a connection that fails gets a notice. */
+  watchNetwork(): void {
+    if (this.#hint || this.#hasEnded || !this.workspace.enclosure?.hasNetwork) return;
+    this.#nextLook = this.#basics.clock.after(refusalLookMs, () => {
+      this.#explainRefusal();
+      this.watchNetwork();
+    });
   }
 
   /** Like `ready`, but a host that has yet to listen when the signal aborts is ended. */
@@ -85,15 +106,33 @@ export class HostProcess {
   async #takeSocket(): Promise<void> {
     const { readiness } = this.process;
     if (readiness) await once(readiness, 'data');
-    await rename(this.workspace.outside('sock'), this.socketPath);
+    await rename(this.workspace.reserved('run/sock'), this.socketPath);
+    // It is on the machine's disk, and nothing can be written to a folder that is gone.
+    await rmdir(this.workspace.reserved('run'));
     this.#listening = true;
   }
 
   async #cleanUp(): Promise<void> {
     const { how, asked } = await this.process.closed;
+    this.#hasEnded = true;
     for (const reader of Object.values(this.#readers)) this.#pass(reader.end());
-    if (!asked) this.onOutput?.({ requestId: undefined, lines: [`The instance ${how}.`] }, true);
+    this.#explainRefusal();
+    if (!asked) this.#notify(`The instance ${how}.`);
     await this.workspace.remove(this.#basics.log);
+  }
+
+  /** Once, and by looking, since code may catch the error and say nothing. */
+  #explainRefusal(): void {
+    this.#nextLook?.();
+    if (this.#hint) return;
+    if (this.workspace.enclosure?.wasRefused) {
+      this.#hint = refusedConnection;
+      this.#notify(refusedConnection);
+    }
+  }
+
+  #notify(line: string): void {
+    this.onOutput?.({ requestId: undefined, lines: [line] }, true);
   }
 
   #pass(completed: CallLines[]): void {

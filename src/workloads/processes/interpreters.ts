@@ -9,7 +9,7 @@ import { quote } from '../../lib/refusal.ts';
 import { type Languages, WorkloadError } from '../index.ts';
 import { hostFiles, type Language, languageOf } from '../languages.ts';
 import { complaintOf, findProgram, type Variables } from './programs.ts';
-import { isWithin } from './sandbox-mounts.ts';
+import { isWithin } from './sandbox/mounts.ts';
 
 /** What it takes to run, and to build, one language's functions on this machine. */
 export interface Interpreter {

@@ -34,16 +34,19 @@ export async function loadFunction(
     placeCode(source, deployable, workspace.outside('deployarchive')),
   ]);
 
+  const failure = (message: string): WorkloadError =>
+    new WorkloadError('load', [message.trim(), host.hint].filter(Boolean).join('\n'));
   const request = JSON.stringify(loadRequestFor(deployable, workspace.inside('deployarchive')));
   const answer = await postJson({ socketPath: host.socketPath }, '/v2/specialize', request, { signal }).catch(
     async () => {
       signal.throwIfAborted();
       await host.stop(200);
       const message = `The process ${await host.exited} while the code was loading. ${host.lastOutput}`;
-      throw new WorkloadError('load', message.trim());
+      throw failure(message);
     },
   );
-  if (answer.status >= 300) throw new WorkloadError('load', answer.body);
+  if (answer.status >= 300) throw failure(answer.body);
+  host.watchNetwork();
 }
 
 async function placeConfiguration(
@@ -56,7 +59,7 @@ async function placeConfiguration(
     for (const { name } of fn.spec[field] ?? []) {
       const object = await cluster.get(kind, { namespace: namespace.name, name });
       if (!object) throw new WorkloadError('load', `The ${kind.kind} ${quote(name)} does not exist.`);
-      await writeKeys(workspace.reserved(field), field, object);
+      await writeKeys(workspace.folder(field), field, object);
     }
   }
 }

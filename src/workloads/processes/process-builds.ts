@@ -1,4 +1,4 @@
-import { lstat, mkdir, readFile, rename, writeFile } from 'node:fs/promises';
+import { lstat, mkdir, readdir, readFile, rename, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { Archive } from '../../cluster/fission.ts';
 import { kinds } from '../../cluster/kinds.ts';
@@ -14,8 +14,10 @@ import { certificatesIn } from './credentials.ts';
 import type { Interpreters, Runtime } from './interpreters.ts';
 import type { CodeSource } from './load-function.ts';
 import type { Variables } from './programs.ts';
+import { openingsFor } from './registry-openings.ts';
 import { registrySettings } from './registry-settings.ts';
 import { removeTree } from './remove-tree.ts';
+import { refusedConnection } from './sandbox/hints.ts';
 import { TenantProcess } from './tenant-process.ts';
 import type { Watchdog } from './watchdog.ts';
 import { type Site, Workspace } from './workspace.ts';
@@ -48,7 +50,7 @@ export class ProcessBuilds implements Builds {
 
   async build(build: Build, signal: AbortSignal): Promise<Archive> {
     const runtime = await this.#deps.interpreters.runtimeFor(build.environment, signal);
-    const workspace = new Workspace(this.#deps.site, 'build');
+    const workspace = new Workspace(this.#deps.site, 'build', 'build');
     try {
       return await this.#build({ ...build, ...runtime }, workspace, signal);
     } finally {
@@ -63,9 +65,10 @@ export class ProcessBuilds implements Builds {
   async #build(build: LocalBuild, workspace: Workspace, signal: AbortSignal): Promise<Archive> {
     const { archives, unzipLimits } = this.#deps.code;
     await this.#placeSource(build, workspace);
+    const custom = customBuildCommand(build);
     const variables = {
       ...(await this.#lendSettings(build.language, workspace)),
-      ...(build.language === 'go' && (await this.#lendGoCache(build.namespace, workspace))),
+      ...(build.language === 'go' && !custom && (await this.#lendGoCache(build.namespace, workspace))),
       SRC_PKG: workspace.inside('source'),
       DEPLOY_PKG: workspace.inside('result'),
     };
@@ -74,7 +77,7 @@ export class ProcessBuilds implements Builds {
     const child = new TenantProcess({
       workspace,
       interpreter: build.interpreter,
-      command: customBuildCommand(build) ?? ['sh', packageFile(`dist/runtimes/${build.language}/build.sh`)],
+      command: custom ?? ['sh', packageFile(`dist/runtimes/${build.language}/build.sh`)],
       folder: 'source',
       variables,
       output: (text) => build.log(text),
@@ -85,11 +88,14 @@ export class ProcessBuilds implements Builds {
     const { succeeded, how } = await child.closed;
     signal.removeEventListener('abort', kill);
     signal.throwIfAborted();
-    if (!succeeded) throw workspace.lackOfRoom() ?? new Error(`The build ${how}.`);
+    if (!succeeded)
+      throw (
+        workspace.lackOfRoom() ?? new Error([`The build ${how}.`, ...this.#hintsFor(workspace)].join(' '))
+      );
 
     // Nothing of the sandbox runs any more, so no file can turn into a link while it is being read.
     const file = await fileOfResult(
-      workspace.outside('result'),
+      workspace.written('result'),
       workspace.reserved('result.zip'),
       unzipLimits,
     );
@@ -130,6 +136,7 @@ export class ProcessBuilds implements Builds {
       await mkdir(dirname(workspace.outside(name)), { recursive: true });
       await writeFile(workspace.outside(name), text);
     }
+    if (this.#deps.site.sandbox?.hasOwnNetwork) workspace.open(await openingsFor(settings));
     for (const folder of SSL_CERT_DIR?.split(':').filter(Boolean) ?? []) workspace.show(folder);
     return {
       ...variables,
@@ -138,14 +145,34 @@ export class ProcessBuilds implements Builds {
     };
   }
 
-  /** One for each tenant, since a build can put what it likes in it. */
+  /**
+   * One for each tenant. It is on disk, so only our own command gets it: that runs nothing of the tenant's, and adds
+   * no more to it than fits in the build's bounded folders.
+   */
   async #lendGoCache(namespace: NamespaceId, workspace: Workspace): Promise<Record<string, string>> {
-    await mkdir(this.#cacheOf(namespace), { recursive: true, mode: 0o700 });
-    const cache = workspace.lend(this.#cacheOf(namespace), '/cache');
-    return { GOCACHE: join(cache, 'go-build'), GOMODCACHE: join(cache, 'go-modules') };
+    const folder = this.#cacheOf(namespace);
+    if ((await bytesIn(folder)) > this.#deps.site.roomBytes.build) await removeTree(folder);
+    await mkdir(folder, { recursive: true, mode: 0o700 });
+    return { GOCACHE: join(workspace.lend(folder, '/cache'), 'go-build') };
+  }
+
+  #hintsFor({ enclosure }: Workspace): string[] {
+    const limit = this.#deps.site.roomBytes.build;
+    const room = `If it ran out of space: a build may write ${limit / 2 ** 20} MiB (TENANTRY_BUILD_FILES).`;
+    return [
+      enclosure && enclosure.usedBytes > limit / 2 && room,
+      enclosure?.wasRefused && refusedConnection,
+    ].filter((hint) => typeof hint === 'string');
   }
 
   #cacheOf({ uid }: NamespaceId): string {
     return join(buildCachesIn(this.#deps.dataDir), uid);
   }
+}
+
+async function bytesIn(folder: string): Promise<number> {
+  let bytes = 0;
+  for (const name of await readdir(folder, { recursive: true }).catch(() => []))
+    bytes += (await lstat(join(folder, name)).catch(() => undefined))?.size ?? 0;
+  return bytes;
 }

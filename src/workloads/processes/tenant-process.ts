@@ -1,16 +1,18 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { constants } from 'node:os';
-import type { Readable } from 'node:stream';
+import type { Duplex, Readable } from 'node:stream';
 import { json } from 'node:stream/consumers';
 import { finishesWithin, sleep, systemClock } from '../../lib/clock.ts';
+import { messageOf } from '../../lib/errors.ts';
 import { outputThrottle } from '../output-throttle.ts';
 import type { Interpreter } from './interpreters.ts';
+import type { Enclosure } from './sandbox/enclosure.ts';
 import { endStrays, sendSignal } from './strays.ts';
 import type { Workspace } from './workspace.ts';
 
 export interface Launch {
   readonly workspace: Workspace;
-  readonly interpreter: Interpreter;
+  readonly interpreter: Pick<Interpreter, 'paths' | 'searchPath'>;
   readonly command: readonly string[];
   /** The folder to start in, within the workspace's home. */
   readonly folder?: string;
@@ -30,7 +32,7 @@ export interface Ending {
  * Runs the command, at a low priority, beside a shell that reads a pipe from the server. However the server
  * ends, the pipe closes and that shell kills the whole process group, even one that is stuck in a loop.
  */
-const tethered = `(trap "" TERM; read -r _ <&4; kill -9 0) >/dev/null 2>&1 3>&- 5>&- &
+const tethered = `(trap "" TERM; read -r _ <&4; kill -9 0) >/dev/null 2>&1 3>&- 5>&- 6>&- 7>&- &
   command -v nice >/dev/null && set -- nice -n 5 "$@"; exec "$@"`;
 
 /**
@@ -57,13 +59,16 @@ export class TenantProcess {
   readonly home: string | undefined;
   readonly #child: ChildProcess;
   readonly #initPid: Promise<number | undefined> | undefined;
+  /** While its enclosure is being prepared, it has no sandbox and so no first process to signal. */
+  #isHeld = false;
   #running = true;
   #askedToEnd = false;
   #killed = false;
   #reason: string | undefined;
 
   constructor({ workspace, interpreter, command, folder, variables, output }: Launch) {
-    const sandbox = workspace.sandboxCommand(interpreter);
+    const sandbox = workspace.prepareSandbox(interpreter);
+    const { enclosure } = workspace;
     const entry = [
       '--chdir',
       workspace.inside(folder),
@@ -76,13 +81,23 @@ export class TenantProcess {
     ];
     const line = sandbox ? [...sandbox, ...entry, 'sh', ...command] : command;
     this.#child = spawn('/bin/sh', ['-c', sandbox ? tethered : `${tethered} 4<&-`, 'sh', ...line], {
-      cwd: workspace.outside(folder),
+      cwd: sandbox ? workspace.reserved('') : workspace.outside(folder),
       detached: true,
-      stdio: ['ignore', 'pipe', 'pipe', 'pipe', 'pipe', sandbox ? 'pipe' : 'ignore'],
+      stdio: [
+        'ignore',
+        'pipe',
+        'pipe',
+        'pipe',
+        'pipe',
+        ...[sandbox, enclosure, enclosure?.hasNetwork].map((isUsed) => (isUsed ? 'pipe' : 'ignore')),
+      ],
       env: { ...workspace.variables(interpreter), ...variables },
     });
+    // A write to a process that has ended fails, and its exit says more.
+    for (const descriptor of [6, 7]) this.#pipe(descriptor)?.on('error', () => {});
     this.home = sandbox ? undefined : workspace.outside();
     this.#initPid = sandbox && initPidFrom(this.#pipe(5));
+    if (enclosure) void this.#enter(enclosure);
     const [throttle, ending] = [outputThrottle(), new AbortController()];
     const read = async (name: 'stdout' | 'stderr'): Promise<void> => {
       const stream = this.#child[name];
@@ -128,10 +143,22 @@ export class TenantProcess {
     if (!this.#running || this.#killed) return;
     this.#killed = true;
     this.#reason = reason;
-    if (!this.#initPid) return void sendSignal(this.pid && -this.pid, 'SIGKILL');
+    if (!this.#initPid || this.#isHeld) return void sendSignal(this.pid && -this.pid, 'SIGKILL');
     // Killing init outright would lose the exit code of a command that has just crashed.
     void this.#signalInit('SIGUSR1');
     void finishesWithin(systemClock, kernelPatienceMs, this.exited).then(() => this.#signalInit('SIGKILL'));
+  }
+
+  async #enter(enclosure: Enclosure): Promise<void> {
+    const preparation = this.#pipe(6);
+    this.#isHeld = true;
+    try {
+      if (!preparation || !(await enclosure.open(preparation, this.#pipe(7))) || this.#killed) return;
+      this.#isHeld = false;
+      preparation.write('\n');
+    } catch (error) {
+      this.kill(messageOf(error));
+    }
   }
 
   async #signalInit(signal: NodeJS.Signals): Promise<void> {
@@ -139,8 +166,8 @@ export class TenantProcess {
     if (this.#running) sendSignal(pid ?? this.pid, signal);
   }
 
-  #pipe(descriptor: number): Readable | undefined {
-    return (this.#child.stdio?.at(descriptor) ?? undefined) as Readable | undefined;
+  #pipe(descriptor: number): Duplex | undefined {
+    return (this.#child.stdio?.at(descriptor) ?? undefined) as Duplex | undefined;
   }
 
   #watchExit(): Promise<Ending> {

@@ -7,7 +7,7 @@ const systemPaths = [
   ...['/usr/local/etc/php', '/sys/devices/system/cpu'],
   ...[
     ...['alternatives', 'ld.so.cache', 'os-release', 'passwd', 'group', 'localtime', 'mime.types', 'fonts'],
-    ...['resolv.conf', 'hosts', 'nsswitch.conf', 'gai.conf', 'services', 'protocols'],
+    ...['nsswitch.conf', 'gai.conf', 'services', 'protocols'],
     ...['ssl/certs', 'ssl/cert.pem', 'ssl/openssl.cnf', 'ca-certificates', 'crypto-policies'],
     ...['pki/ca-trust', 'pki/tls/certs', 'pki/tls/cert.pem', 'php', 'php.ini', 'php.d'],
   ].map((name) => `/etc/${name}`),
