@@ -90,6 +90,12 @@ ingress:
     host: ""
     tlsSecret: ""
     annotations: {}
+  # Serves each tenant at <tenant>.<domain>. It needs router.host, a wildcard DNS record and, if the router
+  # has TLS, a wildcard certificate. Use a domain that serves nothing else, and is on the Public Suffix List.
+  tenants:
+    domain: ""
+    tlsSecret: ""
+    annotations: {}
 
 metrics:
   port: 9090

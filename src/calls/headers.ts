@@ -75,17 +75,6 @@ export function addFunction(headers: Headers, { metadata }: FissionFunction): vo
   headers['x-fission-function-resourceversion'] = metadata.resourceVersion;
 }
 
-/** Headers by which one answer changes how a browser treats its whole origin. */
-const ofTheOrigin =
-  /^(set-cookie|clear-site-data|service-worker-allowed|strict-transport-security|alt-svc|nel|report-to|access-control-.*)$/;
-
-/** For an answer that shares the dashboard's origin: a browser will treat it as from an origin of its own. */
-export function confineToItself(headers: Headers): void {
-  for (const name in headers) if (ofTheOrigin.test(name)) delete headers[name];
-  headers['content-security-policy'] = ['sandbox', headers['content-security-policy'] ?? []].flat();
-  headers['x-content-type-options'] = 'nosniff';
-}
-
 /** Text as the bytes of a header value: UTF-8, with control characters percent-encoded. */
 export function headerText(text: string): string {
   return Buffer.from(text.replace(/\p{Cc}/gu, encodeURIComponent)).toString('latin1');

@@ -2,6 +2,9 @@
 //
 // A tenant cannot take a path below another's prefix, and a private route does not exist for a stranger.
 // A trigger that is not valid harms no other, and says why in an annotation.
+//
+// A tenant's own host serves that tenant alone. Every other host is shared by all, and there `confinement.ts`
+// keeps one tenant's pages and cookies from another's.
 import { firstSegment, type Target } from '../calls/paths.ts';
 import type { AnnotationPatch } from '../cluster/annotation-codec.ts';
 import { AnnotationWriter } from '../cluster/annotation-writer.ts';
@@ -20,17 +23,21 @@ import type { Subscriber } from '../tenants/subscriber.ts';
 import type { PathMatch } from './pattern.ts';
 import { compileRoute, pickFunction, type Route, sharedMethods } from './route.ts';
 import { RouteTable } from './route-table.ts';
+import type { TenantHosts } from './tenant-hosts.ts';
 
 export interface RouterDeps {
   readonly cluster: CachedCluster;
   readonly caches: Caches;
   /** Whether a trigger written straight to the cluster may take a path outside its tenant's prefix. */
   readonly allowUnprefixed: boolean;
+  readonly hosts: TenantHosts;
 }
 
 export interface RouteQuery {
   readonly method: string;
   readonly host: string;
+  /** The tenant whose own host that is, if it is not a shared one. */
+  readonly hostOwner?: string | undefined;
   readonly target: Target;
   /** Whether the caller may use the route. One that it may not use does not exist for it. */
   readonly mayUse: (route: Route, tenant: Tenant) => boolean;
@@ -118,16 +125,19 @@ export class Router implements Subscriber, Module {
   }
 
   /** Where the request goes; or else the methods, perhaps none, for which its path has a route. */
-  match({ method, host, target, mayUse }: RouteQuery): Routed | Unrouted {
+  match({ method, host, hostOwner, target: asked, mayUse }: RouteQuery): Routed | Unrouted {
+    let target = asked;
     const allowed: string[] = [];
     let routed: Routed | undefined;
     let nearest: Routed | undefined;
     const fits = (route: Route): boolean => {
+      if (hostOwner !== undefined && route.namespace !== hostOwner) return false;
       const tenant = this.#served.get(route.namespace)?.tenant;
       if (!tenant || !mayUse(route, tenant) || (route.host !== '' && route.host !== host)) return false;
       const match = route.pattern.match(target);
       const functionName = match && pickFunction(this.#existingFunctions(route));
-      if (!match || !functionName || this.#trespasses(route, target.decoded)) return false;
+      if (!match || !functionName) return false;
+      if (hostOwner === undefined && this.#trespasses(route, target.decoded)) return false;
       const { path, params } = match;
       const found = { path, params, tenant, functionName, route: route.source };
       nearest ??= found;
@@ -135,7 +145,14 @@ export class Router implements Subscriber, Module {
       else allowed.push(...route.methods);
       return routed !== undefined;
     };
-    if (!this.#home.find(target.decoded, fits)) this.#abroad.find(target.decoded, fits);
+    if (hostOwner !== undefined) {
+      const prefix = routePrefix(hostOwner);
+      target = { ...asked, raw: prefix + asked.raw, decoded: prefix + asked.decoded };
+      this.#home.find(target.decoded, fits);
+      // Whole paths work on a tenant's host too, so that a page's links can be the same on every host.
+      target = asked;
+    }
+    if (!routed && !this.#home.find(target.decoded, fits)) this.#abroad.find(target.decoded, fits);
     return routed ?? { allowed: [...new Set(allowed)], nearest };
   }
 
@@ -162,8 +179,16 @@ export class Router implements Subscriber, Module {
     return undefined;
   }
 
+  /** Why a new tenant of this name would not get its host or its prefix, if it would not. */
+  nameConflict(namespace: string): string | undefined {
+    if (this.#deps.hosts.isReserved(namespace))
+      return `The name ${quote(namespace)} is reserved, since its host name is one of the server's own.`;
+    if (!this.#prefixInUse(namespace)) return undefined;
+    return `The route prefix of ${quote(namespace)} is already in use by another tenant.`;
+  }
+
   /** Whether another tenant has this namespace's prefix, or routes below it. */
-  prefixInUse(namespace: string): boolean {
+  #prefixInUse(namespace: string): boolean {
     const prefix = routePrefix(namespace);
     return (
       routerPaths.includes(prefix) ||
@@ -206,7 +231,9 @@ export class Router implements Subscriber, Module {
     this.#reviewRivals(route);
   }
 
-  #placementProblem({ pattern, atHome, namespace }: Route): string | undefined {
+  #placementProblem({ pattern, atHome, namespace, host }: Route): string | undefined {
+    if (this.#deps.hosts.isForeign(host, namespace))
+      return `Its host ${quote(host)} is below the tenant domain, where a tenant has only its own name.`;
     if (pattern.rank === 0 && routerPaths.includes(pattern.stem))
       return `${pattern.stem} is the router's own path.`;
     if (atHome || this.#deps.allowUnprefixed) return undefined;

@@ -14,11 +14,13 @@ import { KeyedQueue, type Outcome } from '../lib/keyed-queue.ts';
 import { isLive } from '../tenants/record.ts';
 import type { RecordStore } from '../tenants/record-store.ts';
 import { isPublic } from './route.ts';
+import type { TenantHosts } from './tenant-hosts.ts';
 
 export interface IngressDeps {
   readonly cluster: CachedCluster;
   readonly caches: Caches;
   readonly records: RecordStore;
+  readonly hosts: TenantHosts;
   /** An Ingress must live beside the Service that it leads to. */
   readonly namespace: string;
   readonly service: string;
@@ -29,7 +31,7 @@ const byIngress = (trigger: HttpTrigger): string[] =>
 
 /** Keeps an Ingress for each public trigger with `createingress`. */
 export function ingressKeeper(basics: Basics, deps: IngressDeps): Module {
-  const { cluster, caches, records, namespace } = deps;
+  const { cluster, caches, records, hosts, namespace } = deps;
   const ingresses = cluster.cache(kinds.ingress, {
     scope: { namespace, labels: { ...madeByUs, [labels.tenant]: true } },
   });
@@ -38,7 +40,9 @@ export function ingressKeeper(basics: Basics, deps: IngressDeps): Module {
   async function reconcile(tenant: string, signal: AbortSignal): Promise<Outcome> {
     const record = records.get(tenant);
     const triggers = record && isLive(record) ? caches.httpTriggers.find(tenant, byIngress, 'wanted') : [];
-    const drafts = triggers.map((each) => ingressFor(each, deps));
+    // An Ingress's annotations and certificate would apply to the other tenant's calls.
+    const allowed = triggers.filter((each) => !hosts.isForeign(ingressHostOf(each.spec) ?? '', tenant));
+    const drafts = allowed.map((each) => ingressFor(each, deps));
     for (const ingress of ingresses.in(namespace).filter((each) => tenantOf(each) === tenant)) {
       const wanted = drafts.some((draft) => draft.metadata.name === ingress.metadata.name);
       if (!wanted) await cluster.delete(kinds.ingress, ingress.metadata, { signal });
@@ -64,13 +68,17 @@ export function ingressKeeper(basics: Basics, deps: IngressDeps): Module {
   };
 }
 
+function ingressHostOf({ ingressconfig, host }: HttpTrigger['spec']): string | undefined {
+  return ingressconfig?.host === '*' ? undefined : ingressconfig?.host || host || undefined;
+}
+
 function ingressFor(
   { metadata, spec }: HttpTrigger,
   { namespace, service }: IngressDeps,
 ): Draft<OpaqueObject> {
   const tenant = metadata.namespace;
-  const { annotations, path, host: given, tls } = spec.ingressconfig ?? {};
-  const host = given === '*' ? undefined : given || spec.host || undefined;
+  const { annotations, path, tls } = spec.ingressconfig ?? {};
+  const host = ingressHostOf(spec);
   const rule = {
     path: path || spec.prefix || spec.relativeurl,
     pathType: 'ImplementationSpecific',

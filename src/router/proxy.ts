@@ -2,23 +2,25 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { Socket } from 'node:net';
 import type { Duplex } from 'node:stream';
 import type { Reply } from '../calls/call.ts';
-import {
-  addForwarding,
-  addRouting,
-  confineToItself,
-  fromCaller,
-  type Headers,
-  requestIdOf,
-} from '../calls/headers.ts';
+import { addForwarding, addRouting, fromCaller, type Headers, requestIdOf } from '../calls/headers.ts';
 import type { Invoker } from '../calls/index.ts';
 import { parseTarget } from '../calls/paths.ts';
 import { CallError } from '../executor/call-error.ts';
 import { bodyOf, sendJson, wantsWebSocket } from '../lib/http-listener.ts';
+import { besideDashboard, type Confinement, ownOrigin } from './confinement.ts';
 import type { Routed, RouteQuery, Router } from './index.ts';
+import { hostNameOf, type TenantHosts } from './tenant-hosts.ts';
 
 export interface ProxyDeps {
   readonly invoker: Invoker;
   readonly router: Router;
+}
+
+/** The origins that a port has for public routes. */
+export interface PublicOrigins {
+  readonly hosts: TenantHosts;
+  /** The rules of every host that is no tenant's own. */
+  readonly shared: Confinement;
 }
 
 /** Who is calling, as far as the proxy cares. */
@@ -28,6 +30,8 @@ export interface Audience {
   readonly authenticated: boolean;
   /** Tells a header that holds one of the server's tokens, sent although it was not needed. */
   readonly isOwnToken?: (value: unknown) => boolean;
+  /** Without them, answers are taken to share the dashboard's origin. */
+  readonly origins?: PublicOrigins;
 }
 
 const credentialHeaders = ['authorization', 'x-auth-token', 'cookie'];
@@ -41,12 +45,14 @@ export function proxyByRoute(
   response: ServerResponse,
 ): void {
   const target = parseTarget(url);
-  const host = (request.headers.host ?? '').replace(/:\d*$/, '').toLowerCase();
+  const host = hostNameOf(request.headers.host ?? '');
+  const hostOwner = audience.origins?.hosts.ownerOf(host);
   const method = request.method ?? 'GET';
-  const found = deps.router.match({ method, host, target, mayUse: audience.mayUse });
+  const found = deps.router.match({ method, host, hostOwner, target, mayUse: audience.mayUse });
   if ('tenant' in found) {
     const routed = target.query === '' ? found : { ...found, path: found.path + target.query };
-    proxyTo(deps.invoker, audience, routed, url, request, response);
+    const confinement = hostOwner === undefined ? audience.origins?.shared : ownOrigin;
+    proxyTo(deps.invoker, audience, routed, url, request, response, confinement);
     return;
   }
   const { nearest, allowed } = found;
@@ -63,6 +69,7 @@ export function proxyTo(
   url: string,
   request: IncomingMessage,
   response: ServerResponse,
+  confinement = besideDashboard,
 ): void {
   // The caller may have left while it was being authenticated.
   if (request.socket.destroyed) return;
@@ -73,6 +80,8 @@ export function proxyTo(
     if (headers[name] !== undefined && (authenticated || isOwnToken?.(headers[name])))
       headers[name] = undefined;
   }
+  if (headers.cookie !== undefined && !confinement.passesCookies(tenant.name, url))
+    headers.cookie = undefined;
   addForwarding(headers, request);
   addRouting(headers, url, params);
 
@@ -84,7 +93,7 @@ export function proxyTo(
   const reply: Reply = {
     head(status, answerHeaders) {
       answerHeaders['x-request-id'] ??= requestId;
-      if (authenticated) confineToItself(answerHeaders);
+      confinement.confine(answerHeaders, tenant.name, url);
       response.writeHead(status, answerHeaders);
       // An answer of unknown length may be a slow stream, whose caller should not wait for its first chunk.
       length = answerHeaders['content-length'];
@@ -98,7 +107,7 @@ export function proxyTo(
     },
     end: () => response.end(whole),
     upgraded(answerHeaders, socket) {
-      if (authenticated) confineToItself(answerHeaders);
+      confinement.confine(answerHeaders, tenant.name, url);
       tunnel(request.socket, answerHeaders, socket);
     },
     failed(error) {

@@ -4,15 +4,17 @@ import { CallError } from '../executor/call-error.ts';
 import { type HttpHandlers, pathOf, sendJson } from '../lib/http-listener.ts';
 import type { Readiness } from '../lib/readiness.ts';
 import { routerPaths } from './index.ts';
-import { type Audience, type ProxyDeps, proxyByRoute, sendCallError } from './proxy.ts';
+import { type Audience, type ProxyDeps, type PublicOrigins, proxyByRoute, sendCallError } from './proxy.ts';
+import { hostNameOf } from './tenant-hosts.ts';
 
-/** The router port: public routes, and health checks that no route can shadow. */
+/** The router port: public routes, and on shared hosts the health checks, which no route can shadow. */
 export function publicPort(
   deps: ProxyDeps,
+  origins: PublicOrigins,
   readiness: Readiness,
   isOwnToken: Audience['isOwnToken'],
 ): HttpHandlers {
-  const anyone: Audience = { mayUse: (route) => route.isPublic, authenticated: false, isOwnToken };
+  const anyone: Audience = { mayUse: (route) => route.isPublic, authenticated: false, isOwnToken, origins };
 
   async function whenStarted(url: string, request: IncomingMessage, response: ServerResponse): Promise<void> {
     if (await readiness.startsSoon()) return proxyByRoute(deps, anyone, url, request, response);
@@ -26,7 +28,10 @@ export function publicPort(
     request(request, response) {
       const url = request.url ?? '/';
       const path = pathOf(url);
-      if (routerPaths.includes(path)) {
+      if (
+        routerPaths.includes(path) &&
+        origins.hosts.ownerOf(hostNameOf(request.headers.host ?? '')) === undefined
+      ) {
         const ok = path === '/healthz' || readiness.ready;
         return sendJson(response, ok ? 200 : 503, { ok });
       }

@@ -4,6 +4,7 @@ import { type HttpTrigger, methodsOf, weightsOf } from '../cluster/fission.ts';
 import type { Draft } from '../cluster/objects.ts';
 import { isLoginNamespace, routePrefix } from '../tenants/logins.ts';
 import { type Pattern, PatternError, prefixPattern, urlPattern } from './pattern.ts';
+import { hostNameOf } from './tenant-hosts.ts';
 
 /** An HTTPTrigger, compiled. */
 export interface Route {
@@ -58,7 +59,7 @@ function compile(trigger: Trigger): Route | { problem: string } {
       createdAt: Date.parse(creationTimestamp),
       pattern,
       source: trigger.spec.prefix || (trigger.spec.relativeurl ?? ''),
-      host: trigger.spec.host?.toLowerCase() ?? '',
+      host: hostNameOf(trigger.spec.host ?? ''),
       methods,
       functions,
       isPublic: isPublic(trigger),

@@ -6,10 +6,12 @@ import { httpTriggerMarks } from '../cluster/annotations.ts';
 import { kinds } from '../cluster/kinds.ts';
 import type { Tenant } from '../tenants/record.ts';
 import { Router } from './index.ts';
+import { hostNameOf, TenantHosts } from './tenant-hosts.ts';
 
 async function startRouter({ allowUnprefixed = true } = {}) {
   const { basics, clock, cluster, caches, newTenant, lead } = await startUnitBackend();
-  const router = new Router(basics, { cluster, caches, allowUnprefixed });
+  const hosts = new TenantHosts('apps.test', ['api.apps.test']);
+  const router = new Router(basics, { cluster, caches, allowUnprefixed, hosts });
   const triggerOf = (tenant: Tenant, name: string) => caches.httpTriggers.get(tenant.name, name);
   return {
     router,
@@ -27,8 +29,17 @@ async function startRouter({ allowUnprefixed = true } = {}) {
       await cluster.create(kinds.httpTrigger, trigger(tenant.name, name, spec));
     },
     /** Who gets the request, as `tenant/function`, or else the methods that its path allows. */
-    ask(path: string, { method = 'GET', mayUse = (_route) => true } = {}): string | string[] {
-      const found = router.match({ method, host: 'localhost', target: parseTarget(path), mayUse });
+    ask(
+      path: string,
+      { method = 'GET', host = 'localhost', mayUse = (_route) => true } = {},
+    ): string | string[] {
+      const found = router.match({
+        method,
+        host,
+        hostOwner: hosts.ownerOf(host),
+        target: parseTarget(path),
+        mayUse,
+      });
       return 'allowed' in found ? found.allowed : `${found.tenant.name}/${found.functionName}`;
     },
     problemOf: (tenant: Tenant, name: string) => router.problemOf(triggerOf(tenant, name)),
@@ -94,7 +105,11 @@ describe("a route below another tenant's prefix", () => {
   test("never beats that tenant's own, and serves again once the tenant has left", async () => {
     const { router, clock, serve, route, ask } = await startRouter();
     await route(await serve('acme'), 'f', { relativeurl: '/rival/login' });
-    expect(['rival', 'acme', 'healthz'].map((name) => router.prefixInUse(name))).toEqual([true, false, true]);
+    expect(['rival', 'acme', 'healthz'].map((name) => router.nameConflict(name) !== undefined)).toEqual([
+      true,
+      false,
+      true,
+    ]);
     await clock.advance(1000);
     const rival = await serve('rival');
     await route(rival, 'own', { prefix: '/rival' });
@@ -102,6 +117,55 @@ describe("a route below another tenant's prefix", () => {
     await router.remove(rival);
     expect(ask('/rival/login')).toBe('acme/f');
   });
+});
+
+describe("a tenant's own host", () => {
+  test("serves its routes from the root, then by their whole paths, and never another tenant's", async () => {
+    const { serve, route, ask } = await startRouter();
+    const [acme, rival] = [await serve('acme'), await serve('rival')];
+    await route(acme, 'f', {});
+    await route(acme, 'nested', { relativeurl: '/acme/acme/g' });
+    await route(acme, 'g', {});
+    await route(acme, 'outside', { relativeurl: '/rival/login' });
+    await route(rival, 'own', {});
+    await route(rival, 'everything', { prefix: '/' });
+    const paths = ['/f', '/acme/f', '/acme/g', '/rival/login', '/rival/own', '/../rival/own', '/other'];
+    expect(paths.map((path) => ask(path, { host: 'acme.apps.test' }))).toEqual([
+      'acme/f',
+      'acme/f',
+      'acme/nested',
+      'acme/outside',
+      [],
+      [],
+      [],
+    ]);
+    expect(ask('/f', { host: 'acme.apps.test', method: 'PUT' })).toEqual(['GET', 'POST']);
+  });
+
+  test("is named after a login's tenant, not after its prefix, which another can have too", async () => {
+    const { serve, route, ask } = await startRouter();
+    const [prefix, login] = ['0123456789ab', 'fission-0123456789abcdef'];
+    await route(await serve(prefix), 'f', {});
+    await route(await serve(login), 'f', { relativeurl: `/${prefix}/f` });
+    expect([prefix, login].map((name) => ask('/f', { host: `${name}.apps.test` }))).toEqual([
+      `${prefix}/f`,
+      `${login}/f`,
+    ]);
+  });
+
+  test.each(['acme.apps.test', 'ACME.apps.test.', 'free.apps.test', 'www.acme.apps.test'])(
+    'is not for a trigger of another tenant that names %s',
+    async (host) => {
+      const { serve, route, ask, problemOf } = await startRouter();
+      await serve('acme');
+      const rival = await serve('rival');
+      await route(rival, 'claim', { prefix: '/', host });
+      await route(rival, 'own', { host: 'rival.apps.test' });
+      expect(ask('/rival/own', { host: hostNameOf(host) })).toEqual([]);
+      expect(problemOf(rival, 'claim')).toContain('below the tenant domain');
+      expect(ask('/own', { host: 'rival.apps.test' })).toBe('rival/own');
+    },
+  );
 });
 
 test('a server can keep every route below its own prefix', async () => {

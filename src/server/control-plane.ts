@@ -39,6 +39,7 @@ import { createTriggers } from '../triggers/index.ts';
 import type { Backend } from './backends/backend.ts';
 import { gatewayPeersOf } from './exposure.ts';
 import type { Modules } from './modules.ts';
+import { tenantHostsOf } from './origins.ts';
 
 export interface ControlPlaneDeps {
   readonly config: Config;
@@ -135,7 +136,7 @@ export function assembleControlPlane(basics: Basics, deps: ControlPlaneDeps): Co
       : undefined,
     streams: streamsAfter((term) => cluster.catchUp(caches.namespaces, term)),
     moreWarnings: attached.warningsFor,
-    prefixInUse: (namespace) => router.prefixInUse(namespace),
+    nameConflict: (namespace) => router.nameConflict(namespace),
   });
   const instanceLimits = pick(config, 'maxInstances', 'instancesPerTenant', 'queueLimit', 'callsPerTenant');
   const executor = new Executor(basics, { cluster, caches, instances, sharing, limits: instanceLimits });
@@ -147,7 +148,12 @@ export function assembleControlPlane(basics: Basics, deps: ControlPlaneDeps): Co
     atOnce: { total: config.buildsAtOnce, perTenant: config.buildsPerTenant },
   });
   const invoker = new Invoker(basics, executor);
-  const router = new Router(basics, { cluster, caches, allowUnprefixed: config.unprefixedRoutes });
+  const router = new Router(basics, {
+    cluster,
+    caches,
+    allowUnprefixed: config.unprefixedRoutes,
+    hosts: tenantHostsOf(config),
+  });
   const timer = new Timer(basics, { cluster, caches, invoker, stopping });
   const telemetry = createTelemetry(basics, {
     history,

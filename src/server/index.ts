@@ -13,6 +13,7 @@ import { operatorPort } from '../api/fission/operator-port.ts';
 import { apiPort } from '../api/index.ts';
 import { Allowances } from '../api/limits.ts';
 import type { ApiDeps } from '../api/services.ts';
+import type { PublicUrls } from '../functions/views/route-view.ts';
 import { History } from '../history/index.ts';
 import { type Clock, finishesWithin, sleep, systemClock } from '../lib/clock.ts';
 import { diskTroubleOf } from '../lib/disk-trouble.ts';
@@ -29,6 +30,7 @@ import { openBackend } from './backends/backend.ts';
 import { assembleControlPlane, type ControlPlane } from './control-plane.ts';
 import { apiLimitsOf, browserPolicyOf, requireSafeExposure } from './exposure.ts';
 import { Modules } from './modules.ts';
+import { publicOriginsOf } from './origins.ts';
 import { Replication } from './replicas.ts';
 
 export interface AppOptions {
@@ -89,9 +91,11 @@ export async function startApp(
     cleanUps.push(() => history.close());
 
     const urls: App['urls'] = { api: '', router: '' };
-    const publicUrls = (): App['urls'] => ({
+    const origins = publicOriginsOf(config);
+    const publicUrls: PublicUrls = () => ({
       api: config.publicUrl ?? urls.api,
       router: config.routerUrl ?? urls.router,
+      hosts: origins.hosts,
     });
     const readiness = new Readiness(clock, () => controlPlane.obstacles());
     const controlPlane: ControlPlane = assembleControlPlane(basics, {
@@ -161,7 +165,7 @@ export async function startApp(
       'TENANTRY_PORT',
     );
     urls.router = await open(
-      publicPort(services, readiness, authenticator.isOwnToken),
+      publicPort(services, origins, readiness, authenticator.isOwnToken),
       config.host,
       config.routerPort,
       'TENANTRY_ROUTER_PORT',

@@ -68,6 +68,10 @@ export const sections = {
       type: types.httpUrl,
       help: 'The URL at which callers reach the router port. It is used in the URLs of public routes.',
     },
+    tenantDomain: {
+      type: types.domain,
+      help: 'Each tenant is served at `<tenant>.<domain>`. By default it is `localhost` if the router is reached on this machine, and otherwise there is none.',
+    },
     dataDir: {
       type: types.text,
       default: defaultDataDir,
@@ -136,6 +140,11 @@ export const sections = {
     corsOrigins: {
       type: types.listOf(types.origin),
       help: 'The origins of other web pages that may use the API, separated by commas.',
+    },
+    confineSharedOrigin: {
+      type: types.yesNo,
+      default: 'true',
+      help: "Keep tenants' cookies and pages apart on path-prefixed URLs. Turn it off only if tenants trust each other.",
     },
   },
   Limits: {

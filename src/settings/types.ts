@@ -52,6 +52,15 @@ export const hostName = text
   .toLowerCase()
   .regex(/^[a-z0-9_.-]+$/, 'expected host names, with no scheme or port');
 
+/** A name below which there can be others, which rules out an IP address. */
+export const domain = text
+  .toLowerCase()
+  .transform((name) => name.replace(/\.$/, ''))
+  .refine(
+    (name) => isDnsSubdomain(name) && !/(^|\.)\d+$/.test(name),
+    'expected a domain such as example.net, with no scheme, port or wildcard',
+  );
+
 export const hostOrUrl = text
   .transform((host) => (host.includes('://') ? host : `https://${host}`))
   .pipe(httpUrl);

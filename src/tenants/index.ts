@@ -38,7 +38,7 @@ export function createTenants(
   readonly first: readonly Module[];
 } {
   const { clock } = basics;
-  const { cluster, caches, manager, archives, locks, policy, ownNamespace, prefixInUse } = deps;
+  const { cluster, caches, manager, archives, locks, policy, ownNamespace, nameConflict } = deps;
   const { namespaces } = caches;
   const ownSecrets = declareOwnSecrets(cluster, ownNamespace);
   const provisioner = new Provisioner(basics, deps);
@@ -53,7 +53,7 @@ export function createTenants(
     locks,
     policy,
     ownNamespace,
-    prefixInUse,
+    nameConflict,
     provisioner,
     tokens,
     ownSecrets,

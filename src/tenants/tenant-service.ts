@@ -45,8 +45,8 @@ export interface TenantServiceDeps {
   readonly feed: RecordFeed;
   /** Orders all changes made through the API to one namespace and its contents. */
   readonly locks: KeyedLock;
-  /** Whether routes of others already lie below the prefix that this namespace would get. */
-  readonly prefixInUse: (namespace: string) => boolean;
+  /** Why the router could not give this namespace its host or its prefix, if it could not. */
+  readonly nameConflict: (namespace: string) => string | undefined;
 }
 
 export type RetireMode = 'DETACH' | 'PURGE';
@@ -239,7 +239,7 @@ export class TenantService {
   }
 
   #create({ owner, ...input }: OnboardingInput): Promise<Namespace> {
-    this.#checkPrefix(input.name);
+    this.#requireRoutableName(input.name);
     return this.#deps.cluster.create(kinds.namespace, {
       metadata: {
         name: input.name,
@@ -260,7 +260,7 @@ export class TenantService {
 
   async #label(namespace: Namespace, input: OnboardingInput): Promise<Namespace> {
     const { name } = namespace.metadata;
-    if (this.#standingOf(namespace) !== 'wanted') this.#checkPrefix(name);
+    if (this.#standingOf(namespace) !== 'wanted') this.#requireRoutableName(name);
     if (input.owner && (ownerOf(namespace) ?? input.owner).issuer !== input.owner.issuer)
       throw refusal('CONFLICT', `${quote(name)} belongs to a login of another issuer.`, 'owner');
     const labelled = await this.#patch(
@@ -278,13 +278,9 @@ export class TenantService {
     return labelled;
   }
 
-  #checkPrefix(name: string): void {
-    if (!this.#deps.prefixInUse(name)) return;
-    throw refusal(
-      'CONFLICT',
-      `The route prefix of ${quote(name)} is already in use by another tenant.`,
-      'name',
-    );
+  #requireRoutableName(name: string): void {
+    const conflict = this.#deps.nameConflict(name);
+    if (conflict) throw refusal('CONFLICT', conflict, 'name');
   }
 
   #detach(namespace: Namespace): Promise<Namespace> {

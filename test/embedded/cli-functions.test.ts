@@ -64,6 +64,7 @@ test('a file is deployed, called, updated, rolled back and deleted', async () =>
   expect(await deploy('echo.js')).toMatchObject({ code: 0, stderr: expect.stringContaining('revision 2') });
   expect(await cli.json('fn', 'get', 'hello')).toMatchObject({
     url,
+    tenantUrl: `http://${namespace}.localhost:${new URL(url).port}/hi`,
     timeoutSeconds: 7,
     expiresAt: expect.any(String),
   });

@@ -117,6 +117,7 @@ suiteNeeding('the dashboard', needsChromium, () => {
     await page.getByText('Serving revision 2').waitFor();
     const url = `${server.routerUrl}/writer/hello`;
     expect((await call(url)).body).toBe('second');
+    await link(page, `http://writer.localhost:${new URL(url).port}/hello`).waitFor();
 
     await link(page, 'Activity').click();
     await page.getByRole('img', { name: /Calls 2, Errors 0/ }).waitFor();

@@ -52,6 +52,11 @@ suiteNeeding("the chart's values", chartNeeds, () => {
       { ingress: { api: { host: 'a.test' }, router: { host: 'a.test' } } },
       'must differ',
     ],
+    [
+      "tenants' hosts without the TLS that their URLs would show",
+      { ingress: { router: { host: 'a.test', tlsSecret: 'tls' }, tenants: { domain: 'b.test' } } },
+      'to both or to neither',
+    ],
     ['a misspelt key', { replica: 2 }, "'replica' not allowed"],
   ])('refuse %s', (_title, values, message) => expect(render(values)).rejects.toThrow(message));
 
@@ -105,6 +110,7 @@ suiteNeeding("the chart's values", chartNeeds, () => {
         className: 'edge',
         api: { host: 'api.test', tlsSecret: 'tls' },
         router: { host: 'fn.test' },
+        tenants: { domain: 'apps.test' },
       },
       metrics: { serviceMonitor: { enabled: true, labels: { release: 'prometheus' } } },
       nodeSelector: { pool: 'system' },
@@ -118,6 +124,7 @@ suiteNeeding("the chart's values", chartNeeds, () => {
     expect(readConfig({ ...Object.fromEntries(plain), ...referenced })).toMatchObject({
       publicUrl: 'https://api.test',
       routerUrl: 'http://fn.test',
+      tenantDomain: 'apps.test',
       gatewayUrl: 'http://tenantry.default.svc:4000',
       gatewaySelector: all('Deployment')[0].spec.selector.matchLabels,
       resourceNamespaces: ['a', 'b'],
@@ -137,6 +144,12 @@ suiteNeeding("the chart's values", chartNeeds, () => {
       items: [{ key: 'root.pem', path: 'ca.crt' }],
     });
     expect(all('Secret')).toEqual([]);
+    const rules = all('Ingress').flatMap(({ spec }) => spec.rules);
+    expect(rules.map(({ host, http }) => [host, http.paths[0].backend.service])).toEqual([
+      ['api.test', { name: 'tenantry', port: { name: 'api' } }],
+      ['fn.test', { name: 'tenantry-router', port: { name: 'router' } }],
+      ['*.apps.test', { name: 'tenantry-router', port: { name: 'router' } }],
+    ]);
 
     const [{ spec: monitor }] = all('ServiceMonitor');
     const metrics = all('Service').find(({ spec }) => spec.ports[0].name === monitor.endpoints[0].port);
@@ -144,7 +157,7 @@ suiteNeeding("the chart's values", chartNeeds, () => {
     const items = ['Deployment', 'Service', 'Ingress', 'PodDisruptionBudget'].flatMap(all);
     const list = JSON.stringify({ apiVersion: 'v1', kind: 'List', items });
     const accepted = await kubectl(['create', '--dry-run=server', '-o', 'name', '-f', '-'], list);
-    expect(accepted.trim().split('\n')).toHaveLength(7);
+    expect(accepted.trim().split('\n')).toHaveLength(8);
   });
 
   test('grant no wildcard or escalation, and no write that the policy on tenants does not judge', async () => {

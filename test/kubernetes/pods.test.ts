@@ -316,6 +316,10 @@ test('createingress makes an Ingress to the router, which goes with its trigger'
       })
     ).items;
   const ingressconfig = { host: 'shop.example.com', path: '/shop', tls: 'shop-tls' };
+  // Another tenant's host gets none.
+  await tenant.create(
+    trigger(tenant.name, 'claim', { createingress: true, ingressconfig: { host: 'rival.localhost' } }),
+  );
   await tenant.create(trigger(tenant.name, 'shop', { createingress: true, ingressconfig }));
   const rule = {
     host: 'shop.example.com',

@@ -9,6 +9,8 @@ export const needsChromium: Needs = { Chromium: ['chromium', '--version'] };
 interface VisitOptions extends BrowserContextOptions {
   /** Console errors that the test causes on purpose. */
   expectedErrors?: RegExp;
+  /** True for a test that goes to other origins on purpose. */
+  mayLeave?: boolean;
 }
 
 /**
@@ -23,7 +25,7 @@ export function sharedBrowser(): (url: string, options?: VisitOptions) => Promis
   });
   afterAll(() => browser?.close());
 
-  return async (url, { expectedErrors, ...options } = {}) => {
+  return async (url, { expectedErrors, mayLeave, ...options } = {}) => {
     const { origin } = new URL(url);
     const page = await browser.newPage({ baseURL: origin, ...options });
     const faults: string[] = [];
@@ -32,7 +34,7 @@ export function sharedBrowser(): (url: string, options?: VisitOptions) => Promis
       if (message.type() === 'error' && !expectedErrors?.test(message.text())) faults.push(message.text());
     });
     page.on('request', (request) => {
-      if (new URL(request.url()).origin !== origin) faults.push(`It asked for ${request.url()}`);
+      if (!mayLeave && new URL(request.url()).origin !== origin) faults.push(`It asked for ${request.url()}`);
     });
     onTestFinished(async () => {
       await page.close();

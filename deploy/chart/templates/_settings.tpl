@@ -18,6 +18,9 @@ TENANTRY_ALLOW_PRIVILEGED_PODS: {{ $tenants.allowPrivilegedPods }}
 TENANTRY_INGRESS_SERVICE: {{ ternary "tenantry-router" "" $tenants.createIngresses | quote }}
 FISSION_RESOURCE_NAMESPACES: {{ join "," $tenants.static | quote }}
 FISSION_DEFAULT_NAMESPACE: ""
+{{- with (.Values.ingress.tenants).domain }}
+TENANTRY_TENANT_DOMAIN: {{ quote . }}
+{{- end }}
 {{- with .Values.storage.s3 }}
 STORAGE_S3_BUCKET_NAME: {{ .bucket | quote }}
 STORAGE_S3_ENDPOINT: {{ .endpoint | quote }}

@@ -44,6 +44,12 @@ Then run this command again with --set database.existingSecret=tenantry-database
 {{- fail "ingress.api.host and ingress.router.host must differ." }}
 {{- end }}
 
+{{- if (.Values.ingress.tenants).domain }}
+{{- if or (not .Values.ingress.router.host) (ne (empty .Values.ingress.router.tlsSecret) (empty .Values.ingress.tenants.tlsSecret)) }}
+{{- fail "Tenants' URLs have the scheme of the router's. With ingress.tenants.domain, set ingress.router.host, and give a tlsSecret to both or to neither." }}
+{{- end }}
+{{- end }}
+
 {{- $taken := merge (include "tenantry.fixedSettings" . | fromYaml) (include "tenantry.referencedSettings" . | fromYaml) }}
 {{- range keys .Values.settings }}
 {{- if hasKey $taken . }}

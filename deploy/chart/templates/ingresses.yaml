@@ -1,11 +1,15 @@
-{{- range $port, $service := dict "api" "tenantry" "router" "tenantry-router" }}
-{{- $ingress := get $.Values.ingress $port }}
+{{- $ingresses := dict "tenantry" .Values.ingress.api "tenantry-router" .Values.ingress.router }}
+{{- with (.Values.ingress.tenants).domain }}
+{{- $_ := set $ingresses "tenantry-tenants" (merge (dict "host" (printf "*.%s" .)) $.Values.ingress.tenants) }}
+{{- end }}
+{{- range $name, $ingress := $ingresses }}
+{{- $isApi := eq $name "tenantry" }}
 {{- if $ingress.host }}
 ---
 apiVersion: networking.k8s.io/v1
 kind: Ingress
 metadata:
-  name: {{ $service }}
+  name: {{ $name }}
   namespace: {{ $.Release.Namespace | quote }}
   labels: {{- include "tenantry.labels" $ | nindent 4 }}
   {{- with $ingress.annotations }}
@@ -28,7 +32,7 @@ spec:
             pathType: Prefix
             backend:
               service:
-                name: {{ $service }}
-                port: { name: {{ $port }} }
+                name: {{ ternary "tenantry" "tenantry-router" $isApi }}
+                port: { name: {{ ternary "api" "router" $isApi }} }
 {{- end }}
 {{- end }}

@@ -116,6 +116,8 @@ export function addDeploy({ commandInTenant, ...client }: Group): void {
       };
       if (options.watch) return deployOnEachSave(client, plan);
       const fn = await deployOnce(client, plan);
+      // Scripts take all of standard output for the URL.
+      if (fn.tenantUrl) client.out.remark(`In a browser, use ${fn.tenantUrl}`);
       client.out.result(fn, fn.url ? [fn.url] : []);
     });
 }

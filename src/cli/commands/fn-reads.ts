@@ -59,6 +59,7 @@ export function addFunctionReads({ api, out, commandAcrossTenants, commandInTena
           Note: fn.statusMessage,
           Canary: fn.canary && `revision ${fn.canary.revision}, ${canaryPlan(fn.canary)}`,
           URL: fn.url,
+          'Tenant URL': fn.tenantUrl,
           Access: `${fn.public ? 'public' : 'private'}, ${fn.methods.join(' ')}`,
           Language: fn.language?.toLowerCase(),
           Image: fn.image,

@@ -1,10 +1,12 @@
 import { type HttpTrigger, methodsOf } from '../../cluster/fission.ts';
 import { isPublic } from '../../router/route.ts';
+import { hostNameOf, type TenantHosts } from '../../router/tenant-hosts.ts';
 import { ObjectView } from '../../tenants/catalog.ts';
+import { routePrefix } from '../../tenants/logins.ts';
 import { pathOfTrigger } from '../routes/function-route.ts';
 
 /** The addresses at which callers reach the two ports. They are known only once the ports are open. */
-export type PublicUrls = () => { readonly api: string; readonly router: string };
+export type PublicUrls = () => { readonly api: string; readonly router: string; readonly hosts: TenantHosts };
 
 /** What an HTTP trigger matches, and where to call it. */
 export class RouteView<
@@ -17,5 +19,18 @@ export class RouteView<
   get url(): string {
     const { api, router } = this.deps.urls();
     return (this.public ? router : `${api}/fn`) + this.path;
+  }
+
+  /** On its tenant's own host, if it is served there. */
+  get tenantUrl(): string | undefined {
+    const { router, hosts } = this.deps.urls();
+    const { name } = this.tenant;
+    const { host, prefix } = this.object.spec;
+    const isServedThere = this.public && (!host || hosts.ownerOf(hostNameOf(host)) === name);
+    const origin = isServedThere ? hosts.originOf(name, router) : undefined;
+    if (!origin) return undefined;
+    const root = routePrefix(name);
+    if (prefix === root) return `${origin}/`;
+    return origin + (this.path.startsWith(`${root}/`) ? this.path.slice(root.length) : this.path);
   }
 }

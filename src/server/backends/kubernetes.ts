@@ -16,6 +16,7 @@ import { PodInstances } from '../../workloads/pods/pod-instances.ts';
 import { PodInventory } from '../../workloads/pods/pod-inventory.ts';
 import { PodOutput } from '../../workloads/pods/pod-output.ts';
 import { gatewayPeersOf } from '../exposure.ts';
+import { tenantHostsOf } from '../origins.ts';
 import type { Attachment, Backend, BackendDeps } from './backend.ts';
 
 const noPolicyWarning =
@@ -58,7 +59,9 @@ function attach(basics: Basics, config: Config, logs: PodLogs, deps: BackendDeps
   const unsupported = new UnsupportedObjects(basics, cluster, config.healthCheckSeconds * 1000, (name) =>
     manager.recheck(name, provisionerName),
   );
-  const ingresses = service ? [ingressKeeper(basics, { cluster, caches, records, namespace, service })] : [];
+  const ingresses = service
+    ? [ingressKeeper(basics, { cluster, caches, records, hosts: tenantHostsOf(config), namespace, service })]
+    : [];
   const warningsForAll = gatewayPeersOf(config) ? [] : [noPolicyWarning];
   return {
     languages: {

@@ -58,6 +58,14 @@ export function FunctionPage({ section, ...selector }: FunctionSelector & { sect
                 </span>
               )}
               <CopyButton text={fn.url} label="Copy the URL" />
+              {fn.tenantUrl && (
+                <>
+                  <a className="mono" href={fn.tenantUrl} target="_blank" rel="noreferrer">
+                    {fn.tenantUrl}
+                  </a>
+                  <CopyButton text={fn.tenantUrl} label="Copy the tenant URL" />
+                </>
+              )}
             </>
           )
         }

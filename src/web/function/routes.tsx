@@ -35,6 +35,7 @@ function RouteTable({ name, routes }: { name: string; routes: readonly RouteRowF
               {route.route ?? route.prefix}
             </code>
             {route.prefix && <span className="muted"> and below</span>}
+            {route.tenantUrl && <p className="muted mono">{route.tenantUrl}</p>}
             {route.problem && <p className="cell-problem">{route.problem}</p>}
           </td>
           <td>

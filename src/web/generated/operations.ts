@@ -777,13 +777,13 @@ export type VariableInput = {
 
 export type FunctionRowFragment = { name: string, status: FunctionStatus, language: Language | null, route: string | null, public: boolean, revision: number | null, instances: Array<{ name: string }> };
 
-export type FunctionDetailFragment = { id: string, name: string, status: FunctionStatus, statusMessage: string | null, language: Language | null, image: string | null, code: string | null, entrypoint: string | null, revision: number | null, servingRevision: number | null, url: string | null, public: boolean, methods: Array<HttpMethod>, secrets: Array<string>, timeoutSeconds: number, idleSeconds: number, minInstances: number, maxInstances: number, canary: { revision: number, percent: number, since: string | null, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null, httpTriggers: Array<{ url: string, public: boolean }>, latestPackage: { name: string, buildStatus: BuildStatus } | null, revisions: Array<{ number: number, state: RevisionState, active: boolean, error: string | null, image: string | null, author: string | null, createdAt: string, package: { buildStatus: BuildStatus } | null }> };
+export type FunctionDetailFragment = { id: string, name: string, status: FunctionStatus, statusMessage: string | null, language: Language | null, image: string | null, code: string | null, entrypoint: string | null, revision: number | null, servingRevision: number | null, url: string | null, tenantUrl: string | null, public: boolean, methods: Array<HttpMethod>, secrets: Array<string>, timeoutSeconds: number, idleSeconds: number, minInstances: number, maxInstances: number, canary: { revision: number, percent: number, since: string | null, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null, httpTriggers: Array<{ url: string, public: boolean }>, latestPackage: { name: string, buildStatus: BuildStatus } | null, revisions: Array<{ number: number, state: RevisionState, active: boolean, error: string | null, image: string | null, author: string | null, createdAt: string, package: { buildStatus: BuildStatus } | null }> };
 
 export type RevisionRowFragment = { number: number, state: RevisionState, active: boolean, error: string | null, image: string | null, author: string | null, createdAt: string, package: { buildStatus: BuildStatus } | null };
 
 export type CanaryFragment = { revision: number, percent: number, since: string | null, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number };
 
-export type RouteRowFragment = { name: string, host: string | null, route: string | null, prefix: string | null, url: string, methods: Array<HttpMethod>, public: boolean, problem: string | null, functions: Array<{ name: string, weight: number }> };
+export type RouteRowFragment = { name: string, host: string | null, route: string | null, prefix: string | null, url: string, tenantUrl: string | null, methods: Array<HttpMethod>, public: boolean, problem: string | null, functions: Array<{ name: string, weight: number }> };
 
 export type LogEntryFragment = { at: string, text: string, notice: boolean };
 
@@ -806,7 +806,7 @@ export type FunctionDetailQueryVariables = Exact<{
 }>;
 
 
-export type FunctionDetailQuery = { function: { id: string, name: string, status: FunctionStatus, statusMessage: string | null, language: Language | null, image: string | null, code: string | null, entrypoint: string | null, revision: number | null, servingRevision: number | null, url: string | null, public: boolean, methods: Array<HttpMethod>, secrets: Array<string>, timeoutSeconds: number, idleSeconds: number, minInstances: number, maxInstances: number, canary: { revision: number, percent: number, since: string | null, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null, httpTriggers: Array<{ url: string, public: boolean }>, latestPackage: { name: string, buildStatus: BuildStatus } | null, revisions: Array<{ number: number, state: RevisionState, active: boolean, error: string | null, image: string | null, author: string | null, createdAt: string, package: { buildStatus: BuildStatus } | null }> } | null };
+export type FunctionDetailQuery = { function: { id: string, name: string, status: FunctionStatus, statusMessage: string | null, language: Language | null, image: string | null, code: string | null, entrypoint: string | null, revision: number | null, servingRevision: number | null, url: string | null, tenantUrl: string | null, public: boolean, methods: Array<HttpMethod>, secrets: Array<string>, timeoutSeconds: number, idleSeconds: number, minInstances: number, maxInstances: number, canary: { revision: number, percent: number, since: string | null, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null, httpTriggers: Array<{ url: string, public: boolean }>, latestPackage: { name: string, buildStatus: BuildStatus } | null, revisions: Array<{ number: number, state: RevisionState, active: boolean, error: string | null, image: string | null, author: string | null, createdAt: string, package: { buildStatus: BuildStatus } | null }> } | null };
 
 export type FunctionActivityQueryVariables = Exact<{
   namespace: Scalars['String']['input'];
@@ -830,7 +830,7 @@ export type FunctionRoutesQueryVariables = Exact<{
 }>;
 
 
-export type FunctionRoutesQuery = { function: { httpTriggers: Array<{ name: string, host: string | null, route: string | null, prefix: string | null, url: string, methods: Array<HttpMethod>, public: boolean, problem: string | null, functions: Array<{ name: string, weight: number }> }> } | null };
+export type FunctionRoutesQuery = { function: { httpTriggers: Array<{ name: string, host: string | null, route: string | null, prefix: string | null, url: string, tenantUrl: string | null, methods: Array<HttpMethod>, public: boolean, problem: string | null, functions: Array<{ name: string, weight: number }> }> } | null };
 
 export type FunctionInstancesQueryVariables = Exact<{
   namespace: Scalars['String']['input'];
@@ -1175,6 +1175,7 @@ export const FunctionDetailFragmentDoc = new TypedDocumentString(`
     ...Canary
   }
   url
+  tenantUrl
   public
   httpTriggers {
     url
@@ -1222,6 +1223,7 @@ export const RouteRowFragmentDoc = new TypedDocumentString(`
   route
   prefix
   url
+  tenantUrl
   methods
   public
   problem
@@ -1400,6 +1402,7 @@ export const FunctionDetailDocument = new TypedDocumentString(`
     ...Canary
   }
   url
+  tenantUrl
   public
   httpTriggers {
     url
@@ -1502,6 +1505,7 @@ export const FunctionRoutesDocument = new TypedDocumentString(`
   route
   prefix
   url
+  tenantUrl
   methods
   public
   problem

@@ -80,6 +80,12 @@ builder.objectFields(FunctionType, (t) => ({
       "Where to call it: on the router port if its own route is public, else below `/fn` with the tenant's credential.",
     resolve: (fn) => fn.route?.url,
   }),
+  tenantUrl: t.string({
+    nullable: true,
+    description:
+      "Its own route on its tenant's own origin, which is the URL to give to browsers. Null as for `HttpTrigger.tenantUrl`.",
+    resolve: (fn) => fn.route?.tenantUrl,
+  }),
   methods: t.field({
     type: [HttpMethodEnum],
     description: 'The methods that its route allows.',

@@ -65,6 +65,11 @@ builder.objectFields(HttpTriggerType, (t) => ({
     description: 'Whether it answers on the router port, with no credential.',
   }),
   url: t.exposeString('url', { description: 'Where to call it.' }),
+  tenantUrl: t.exposeString('tenantUrl', {
+    nullable: true,
+    description:
+      "Where to call it on its tenant's own origin. Null if it is private, if it names another host, or if the tenant has no origin.",
+  }),
   functions: t.field({
     type: [TargetType],
     description: 'The functions that it calls.',

@@ -837,11 +837,11 @@ export type DeleteConfigMapMutationVariables = Exact<{
 
 export type DeleteConfigMapMutation = { deleteConfigMap: { deletedName: string | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
 
-export type FunctionFragment = { name: string, language: Language | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, servingRevision: number | null, url: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, namespace: { name: string }, canary: { revision: number, percent: number, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null };
+export type FunctionFragment = { name: string, language: Language | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, servingRevision: number | null, url: string | null, tenantUrl: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, namespace: { name: string }, canary: { revision: number, percent: number, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null };
 
-export type DeploymentFragment = { name: string, language: Language | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, servingRevision: number | null, url: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, package: { name: string, buildStatus: BuildStatus } | null, latestPackage: { name: string, buildStatus: BuildStatus } | null, revisions: Array<{ number: number, state: RevisionState, error: string | null }>, namespace: { name: string }, canary: { revision: number, percent: number, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null };
+export type DeploymentFragment = { name: string, language: Language | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, servingRevision: number | null, url: string | null, tenantUrl: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, package: { name: string, buildStatus: BuildStatus } | null, latestPackage: { name: string, buildStatus: BuildStatus } | null, revisions: Array<{ number: number, state: RevisionState, error: string | null }>, namespace: { name: string }, canary: { revision: number, percent: number, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null };
 
-export type FunctionPageFragment = { nodes: Array<{ name: string, language: Language | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, servingRevision: number | null, url: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, namespace: { name: string }, canary: { revision: number, percent: number, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } };
+export type FunctionPageFragment = { nodes: Array<{ name: string, language: Language | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, servingRevision: number | null, url: string | null, tenantUrl: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, namespace: { name: string }, canary: { revision: number, percent: number, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } };
 
 export type LogLineFragment = { at: string, instance: string | null, requestId: string | null, notice: boolean, text: string };
 
@@ -850,7 +850,7 @@ export type FunctionsQueryVariables = Exact<{
 }>;
 
 
-export type FunctionsQuery = { functions: { nodes: Array<{ name: string, language: Language | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, servingRevision: number | null, url: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, namespace: { name: string }, canary: { revision: number, percent: number, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
+export type FunctionsQuery = { functions: { nodes: Array<{ name: string, language: Language | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, servingRevision: number | null, url: string | null, tenantUrl: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, namespace: { name: string }, canary: { revision: number, percent: number, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
 
 export type TenantFunctionsQueryVariables = Exact<{
   namespace: Scalars['String']['input'];
@@ -858,7 +858,7 @@ export type TenantFunctionsQueryVariables = Exact<{
 }>;
 
 
-export type TenantFunctionsQuery = { namespace: { functions: { nodes: Array<{ name: string, language: Language | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, servingRevision: number | null, url: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, namespace: { name: string }, canary: { revision: number, percent: number, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } } | null };
+export type TenantFunctionsQuery = { namespace: { functions: { nodes: Array<{ name: string, language: Language | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, servingRevision: number | null, url: string | null, tenantUrl: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, namespace: { name: string }, canary: { revision: number, percent: number, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } } | null };
 
 export type FunctionDetailsQueryVariables = Exact<{
   namespace: Scalars['String']['input'];
@@ -866,7 +866,7 @@ export type FunctionDetailsQueryVariables = Exact<{
 }>;
 
 
-export type FunctionDetailsQuery = { function: { image: string | null, executor: ExecutorType, timeoutSeconds: number, createdAt: string, secrets: Array<string>, configMaps: Array<string>, name: string, language: Language | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, servingRevision: number | null, url: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, variables: Array<{ name: string, value: string }>, httpTriggers: Array<{ name: string, url: string, host: string | null, prefix: string | null, methods: Array<HttpMethod>, public: boolean, problem: string | null, functions: Array<{ name: string, weight: number }> }>, timeTriggers: Array<{ name: string, cron: string }>, instances: Array<{ name: string, inFlight: number, startedAt: string }>, revisions: Array<{ number: number, active: boolean, state: RevisionState, error: string | null, author: string | null, createdAt: string, package: { buildStatus: BuildStatus } | null }>, namespace: { name: string }, canary: { revision: number, percent: number, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null } | null };
+export type FunctionDetailsQuery = { function: { image: string | null, executor: ExecutorType, timeoutSeconds: number, createdAt: string, secrets: Array<string>, configMaps: Array<string>, name: string, language: Language | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, servingRevision: number | null, url: string | null, tenantUrl: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, variables: Array<{ name: string, value: string }>, httpTriggers: Array<{ name: string, url: string, tenantUrl: string | null, host: string | null, prefix: string | null, methods: Array<HttpMethod>, public: boolean, problem: string | null, functions: Array<{ name: string, weight: number }> }>, timeTriggers: Array<{ name: string, cron: string }>, instances: Array<{ name: string, inFlight: number, startedAt: string }>, revisions: Array<{ number: number, active: boolean, state: RevisionState, error: string | null, author: string | null, createdAt: string, package: { buildStatus: BuildStatus } | null }>, namespace: { name: string }, canary: { revision: number, percent: number, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null } | null };
 
 export type FunctionFiguresQueryVariables = Exact<{
   namespace: Scalars['String']['input'];
@@ -890,7 +890,7 @@ export type DeploymentQueryVariables = Exact<{
 }>;
 
 
-export type DeploymentQuery = { namespace: { phase: NamespacePhase } | null, function: { name: string, language: Language | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, servingRevision: number | null, url: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, package: { name: string, buildStatus: BuildStatus } | null, latestPackage: { name: string, buildStatus: BuildStatus } | null, revisions: Array<{ number: number, state: RevisionState, error: string | null }>, namespace: { name: string }, canary: { revision: number, percent: number, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null } | null };
+export type DeploymentQuery = { namespace: { phase: NamespacePhase } | null, function: { name: string, language: Language | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, servingRevision: number | null, url: string | null, tenantUrl: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, package: { name: string, buildStatus: BuildStatus } | null, latestPackage: { name: string, buildStatus: BuildStatus } | null, revisions: Array<{ number: number, state: RevisionState, error: string | null }>, namespace: { name: string }, canary: { revision: number, percent: number, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null } | null };
 
 export type LogsQueryVariables = Exact<{
   namespace: Scalars['String']['input'];
@@ -950,35 +950,35 @@ export type CreateFunctionMutationVariables = Exact<{
 }>;
 
 
-export type CreateFunctionMutation = { createFunction: { function: { name: string, language: Language | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, servingRevision: number | null, url: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, package: { name: string, buildStatus: BuildStatus } | null, latestPackage: { name: string, buildStatus: BuildStatus } | null, revisions: Array<{ number: number, state: RevisionState, error: string | null }>, namespace: { name: string }, canary: { revision: number, percent: number, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null } | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
+export type CreateFunctionMutation = { createFunction: { function: { name: string, language: Language | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, servingRevision: number | null, url: string | null, tenantUrl: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, package: { name: string, buildStatus: BuildStatus } | null, latestPackage: { name: string, buildStatus: BuildStatus } | null, revisions: Array<{ number: number, state: RevisionState, error: string | null }>, namespace: { name: string }, canary: { revision: number, percent: number, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null } | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
 
 export type UpdateFunctionMutationVariables = Exact<{
   input: UpdateFunctionInput;
 }>;
 
 
-export type UpdateFunctionMutation = { updateFunction: { function: { name: string, language: Language | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, servingRevision: number | null, url: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, package: { name: string, buildStatus: BuildStatus } | null, latestPackage: { name: string, buildStatus: BuildStatus } | null, revisions: Array<{ number: number, state: RevisionState, error: string | null }>, namespace: { name: string }, canary: { revision: number, percent: number, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null } | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
+export type UpdateFunctionMutation = { updateFunction: { function: { name: string, language: Language | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, servingRevision: number | null, url: string | null, tenantUrl: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, package: { name: string, buildStatus: BuildStatus } | null, latestPackage: { name: string, buildStatus: BuildStatus } | null, revisions: Array<{ number: number, state: RevisionState, error: string | null }>, namespace: { name: string }, canary: { revision: number, percent: number, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null } | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
 
 export type RollbackFunctionMutationVariables = Exact<{
   input: RollbackFunctionInput;
 }>;
 
 
-export type RollbackFunctionMutation = { rollbackFunction: { function: { name: string, language: Language | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, servingRevision: number | null, url: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, namespace: { name: string }, canary: { revision: number, percent: number, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null } | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
+export type RollbackFunctionMutation = { rollbackFunction: { function: { name: string, language: Language | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, servingRevision: number | null, url: string | null, tenantUrl: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, namespace: { name: string }, canary: { revision: number, percent: number, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null } | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
 
 export type PromoteCanaryMutationVariables = Exact<{
   input: PromoteCanaryInput;
 }>;
 
 
-export type PromoteCanaryMutation = { promoteCanary: { function: { name: string, language: Language | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, servingRevision: number | null, url: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, namespace: { name: string }, canary: { revision: number, percent: number, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null } | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
+export type PromoteCanaryMutation = { promoteCanary: { function: { name: string, language: Language | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, servingRevision: number | null, url: string | null, tenantUrl: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, namespace: { name: string }, canary: { revision: number, percent: number, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null } | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
 
 export type AbortCanaryMutationVariables = Exact<{
   input: AbortCanaryInput;
 }>;
 
 
-export type AbortCanaryMutation = { abortCanary: { function: { name: string, language: Language | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, servingRevision: number | null, url: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, namespace: { name: string }, canary: { revision: number, percent: number, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null } | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
+export type AbortCanaryMutation = { abortCanary: { function: { name: string, language: Language | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, servingRevision: number | null, url: string | null, tenantUrl: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, namespace: { name: string }, canary: { revision: number, percent: number, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null } | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
 
 export type DeleteFunctionMutationVariables = Exact<{
   input: DeleteFunctionInput;
@@ -1283,6 +1283,7 @@ export const FunctionFragmentDoc = new TypedDocumentString(`
     minCalls
   }
   url
+  tenantUrl
   public
   methods
   expiresAt
@@ -1325,6 +1326,7 @@ export const DeploymentFragmentDoc = new TypedDocumentString(`
     minCalls
   }
   url
+  tenantUrl
   public
   methods
   expiresAt
@@ -1368,6 +1370,7 @@ fragment Function on Function {
     minCalls
   }
   url
+  tenantUrl
   public
   methods
   expiresAt
@@ -1708,6 +1711,7 @@ fragment Function on Function {
     minCalls
   }
   url
+  tenantUrl
   public
   methods
   expiresAt
@@ -1752,6 +1756,7 @@ fragment Function on Function {
     minCalls
   }
   url
+  tenantUrl
   public
   methods
   expiresAt
@@ -1781,6 +1786,7 @@ export const FunctionDetailsDocument = new TypedDocumentString(`
     httpTriggers {
       name
       url
+      tenantUrl
       host
       prefix
       methods
@@ -1833,6 +1839,7 @@ export const FunctionDetailsDocument = new TypedDocumentString(`
     minCalls
   }
   url
+  tenantUrl
   public
   methods
   expiresAt
@@ -1897,6 +1904,7 @@ export const DeploymentDocument = new TypedDocumentString(`
     minCalls
   }
   url
+  tenantUrl
   public
   methods
   expiresAt
@@ -2041,6 +2049,7 @@ fragment Function on Function {
     minCalls
   }
   url
+  tenantUrl
   public
   methods
   expiresAt
@@ -2096,6 +2105,7 @@ fragment Function on Function {
     minCalls
   }
   url
+  tenantUrl
   public
   methods
   expiresAt
@@ -2151,6 +2161,7 @@ fragment Function on Function {
     minCalls
   }
   url
+  tenantUrl
   public
   methods
   expiresAt
@@ -2190,6 +2201,7 @@ fragment Function on Function {
     minCalls
   }
   url
+  tenantUrl
   public
   methods
   expiresAt
@@ -2229,6 +2241,7 @@ fragment Function on Function {
     minCalls
   }
   url
+  tenantUrl
   public
   methods
   expiresAt

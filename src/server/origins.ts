@@ -1,0 +1,26 @@
+// What the settings mean for the web origins at which public routes are served.
+import { isLoopback } from '../lib/loopback.ts';
+import { sharedOrigin, trustedOrigin } from '../router/confinement.ts';
+import type { PublicOrigins } from '../router/proxy.ts';
+import { TenantHosts } from '../router/tenant-hosts.ts';
+import type { Config } from '../settings/index.ts';
+
+export function tenantHostsOf(config: Config): TenantHosts {
+  const { host, publicUrl, routerUrl, gatewayUrl, allowedHosts = [] } = config;
+  const inUrls = [publicUrl, routerUrl, gatewayUrl].flatMap((url) => (url ? [new URL(url).hostname] : []));
+  return new TenantHosts(config.tenantDomain ?? defaultDomainOf(config), [host, ...inUrls, ...allowedHosts]);
+}
+
+/** Browsers take every name below `localhost` for this machine. Any other domain needs DNS, so it is never guessed. */
+function defaultDomainOf({ host, routerUrl }: Config): string | undefined {
+  const isLocal = routerUrl
+    ? isLoopback(new URL(routerUrl).hostname)
+    : isLoopback(host) || ['0.0.0.0', '::'].includes(host);
+  return isLocal ? 'localhost' : undefined;
+}
+
+export function publicOriginsOf(config: Config): PublicOrigins {
+  const hosts = tenantHostsOf(config);
+  const basePath = config.routerUrl ? new URL(config.routerUrl).pathname.replace(/\/$/, '') : '';
+  return { hosts, shared: config.confineSharedOrigin ? sharedOrigin(basePath) : trustedOrigin(hosts) };
+}
