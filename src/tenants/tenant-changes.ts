@@ -38,11 +38,15 @@ export function changeTenant<T>(
   change: () => Promise<T>,
 ): Promise<T> {
   return locks.run(tenant.name, () => {
-    if (liveRecord(records, tenant).suspended && whileSuspended === 'refused' && !tenant.byImport) {
-      throw refusal('SUSPENDED', `The tenant ${quote(tenant.name)} is suspended.`);
-    }
+    if (whileSuspended === 'refused') requireUnsuspended(records, tenant);
+    else liveRecord(records, tenant);
     return change();
   });
+}
+
+export function requireUnsuspended(records: RecordStore, tenant: ChangeTarget): void {
+  if (liveRecord(records, tenant).suspended && !tenant.byImport)
+    throw refusal('SUSPENDED', `The tenant ${quote(tenant.name)} is suspended.`);
 }
 
 const nouns: Record<string, string> = {

@@ -224,3 +224,24 @@ test("a host has none of the server's environment", async () => {
     'TZ',
   ]);
 });
+
+test('a secret is rotated while its tenant is suspended, and nothing else can be set', async () => {
+  const { admin } = server;
+  const leak = { namespace: (await admin.onboard('leaking')).name, name: 'leak' };
+  const holding = (value: string) => ({ ...leak, entries: [{ key: 'key', value }] });
+  for (const set of [op.SetSecretDocument, op.SetConfigMapDocument])
+    await admin.change(set, holding('leaked'));
+  const atLoad = `require('node:fs').readFileSync(process.env.TENANTRY_SECRETS_DIR + '/leaking/leak/key')`;
+  const code = `const key = ${atLoad}; ${answering('key')}`;
+  const { url } = await admin.deploy({ ...leak, code, secrets: ['leak'] });
+  expect((await call(url)).body).toBe('leaked');
+
+  await admin.change(op.SuspendTenantDocument, { name: leak.namespace });
+  await admin.change(op.SetSecretDocument, holding('fresh'));
+  expect([
+    ...(await admin.refusals(op.SetSecretDocument, { ...holding('fresh'), name: 'another' })),
+    ...(await admin.refusals(op.SetConfigMapDocument, holding('fresh'))),
+  ]).toMatchObject([{ code: 'SUSPENDED' }, { code: 'SUSPENDED' }]);
+  await admin.change(op.ResumeTenantDocument, { name: leak.namespace });
+  expect(await call(url)).toEqual({ status: 200, body: 'fresh' });
+});

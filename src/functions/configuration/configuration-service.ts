@@ -13,6 +13,7 @@ import {
   type ChangeTarget,
   changeTenant,
   noSuchObject,
+  requireUnsuspended,
   stillInUse,
   type TenantChangeDeps,
 } from '../../tenants/tenant-changes.ts';
@@ -44,12 +45,15 @@ export class ConfigurationService {
 
   /** Resolves once the next call of each function that uses it is sure to see the change. */
   set(tenant: ChangeTarget, field: ConfigurationField, name: string, entries: Entries): Promise<ConfigMap> {
-    const { cluster } = this.#deps;
+    const { cluster, records } = this.#deps;
     const kind = configurationKinds[field];
     const ref = { namespace: tenant.name, name };
-    return changeTenant(this.#deps, tenant, 'refused', async () => {
+    return changeTenant(this.#deps, tenant, 'allowed', async () => {
       checkEntries(name, entries);
       const found = await cluster.get(kind, ref);
+      // A leak is a common reason for a suspension, and the old value must not be back in use at the resume.
+      const isRotation = field === 'secrets' && found !== undefined;
+      if (!isRotation) requireUnsuspended(records, tenant);
       if (found && !isConfiguration(found)) {
         const message = `The name ${quote(name)} is taken by one that was not made through this API.`;
         throw refusal('CONFLICT', message, 'name');
