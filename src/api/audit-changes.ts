@@ -16,6 +16,7 @@ const plainText = new Set([
     'methods',
     'cron',
     'functionName',
+    'functionNames',
     'ttl',
     'secrets',
     'configMaps',

@@ -11,7 +11,7 @@ import type { Scope } from '../tenants/tokens.ts';
 import { serveSignedArchives } from './archive-transfer.ts';
 import { AuthError } from './auth/auth-error.ts';
 import { tokenOf } from './auth/authenticator.ts';
-import { type Caller, letIn, maySee } from './auth/caller.ts';
+import { type Caller, letIn, mayCall, maySee, seesCauses } from './auth/caller.ts';
 import { isConsolePath, serveConsole } from './console/serve.ts';
 import { dashboardFiles, isDashboardPath } from './dashboard-files.ts';
 import { createGraphql } from './graphql/transport/over-http.ts';
@@ -69,8 +69,13 @@ export function apiPort(basics: Basics, deps: ApiDeps): HttpHandlers {
   // Calls have limits of their own, and do not count toward the API's rate.
   const privateCall: Handler = (request, response) =>
     answeringRefusals(response, async () => {
-      const caller = letIn(await authenticator.authenticate(tokenOf(request.headers)), 'INVOKE');
-      const audience: Audience = { authenticated: true, mayUse: (_route, tenant) => maySee(caller, tenant) };
+      const caller = letIn(await authenticator.authenticate(tokenOf(request.headers)), 'CALL');
+      const audience: Audience = {
+        authenticated: true,
+        seesCauses: seesCauses(caller),
+        mayUse: (_route, tenant) => maySee(caller, tenant),
+        mayCall: (name) => mayCall(caller, name),
+      };
       const url = (request.url ?? '').slice('/fn'.length);
       await onceStarted(() => proxyByRoute(services, audience, url, request, response))(request, response);
     });

@@ -13,6 +13,8 @@ export interface InvokeInput {
   readonly body?: string;
   /** Of the HTTP request that asks for the call. Only its trace and its id are passed on. */
   readonly parentHeaders?: IncomingHttpHeaders | undefined;
+  /** Whether the caller is told why a call failed, and not only how. */
+  readonly seesCauses: boolean;
 }
 
 export interface Invocation extends Omit<Completion, 'error'> {
@@ -45,9 +47,8 @@ export async function invoke(
     if (received > maxAnswerBytes)
       throw refusal('TOO_LARGE', `The answer is over ${maxAnswerBytes} bytes. Call the function at its URL.`);
   });
-  if (error && error.failure !== 'timeout' && error.failure !== 'broken')
-    throw refusal(error.code, error.message);
-  const body = error?.message ?? Buffer.concat(chunks).toString();
+  const body = error ? error.messageFor(input) : Buffer.concat(chunks).toString();
+  if (error && error.failure !== 'timeout' && error.failure !== 'broken') throw refusal(error.code, body);
   return { ...completion, answered: !error, body, requestId: String(request.headers['x-request-id']) };
 }
 

@@ -35,7 +35,7 @@ const failures = {
 
 export type CallFailure = keyof typeof failures;
 
-/** The message is for the function's own tenant. Strangers get only the summary. */
+/** The message is for those who may read the function. Others get only the summary. */
 export class CallError extends Error {
   readonly failure: CallFailure;
   readonly status: number;
@@ -49,6 +49,10 @@ export class CallError extends Error {
     this.status = status;
     this.code = code;
     this.summary = summary;
+  }
+
+  messageFor({ seesCauses }: { readonly seesCauses: boolean }): string {
+    return seesCauses ? this.message : this.summary;
   }
 
   static fromStartFailure(error: Error): CallError {

@@ -41,6 +41,8 @@ export interface RouteQuery {
   readonly target: Target;
   /** Whether the caller may use the route. One that it may not use does not exist for it. */
   readonly mayUse: (route: Route, tenant: Tenant) => boolean;
+  /** Whether the caller may call the function. One that it may not call leaves its share to the route's others. */
+  readonly mayCall?: ((functionName: string) => boolean) | undefined;
 }
 
 export interface Routed extends PathMatch {
@@ -125,7 +127,7 @@ export class Router implements Subscriber, Module {
   }
 
   /** Where the request goes; or else the methods, perhaps none, for which its path has a route. */
-  match({ method, host, hostOwner, target: asked, mayUse }: RouteQuery): Routed | Unrouted {
+  match({ method, host, hostOwner, target: asked, mayUse, mayCall }: RouteQuery): Routed | Unrouted {
     let target = asked;
     const allowed: string[] = [];
     let routed: Routed | undefined;
@@ -135,7 +137,7 @@ export class Router implements Subscriber, Module {
       const tenant = this.#served.get(route.namespace)?.tenant;
       if (!tenant || !mayUse(route, tenant) || (route.host !== '' && route.host !== host)) return false;
       const match = route.pattern.match(target);
-      const functionName = match && pickFunction(this.#existingFunctions(route));
+      const functionName = match && pickFunction(this.#existingFunctions(route), mayCall);
       if (!match || !functionName) return false;
       if (hostOwner === undefined && this.#trespasses(route, target.decoded)) return false;
       const { path, params } = match;

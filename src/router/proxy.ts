@@ -26,8 +26,11 @@ export interface PublicOrigins {
 /** Who is calling, as far as the proxy cares. */
 export interface Audience {
   readonly mayUse: RouteQuery['mayUse'];
-  /** An authenticated caller is told why a call failed, and its credential is kept from the function. */
+  readonly mayCall?: RouteQuery['mayCall'];
+  /** An authenticated caller's credential is kept from the function. */
   readonly authenticated: boolean;
+  /** Whether it is told why a call failed, and not only how. */
+  readonly seesCauses?: boolean;
   /** Tells a header that holds one of the server's tokens, sent although it was not needed. */
   readonly isOwnToken?: (value: unknown) => boolean;
   /** Without them, answers are taken to share the dashboard's origin. */
@@ -48,7 +51,7 @@ export function proxyByRoute(
   const host = hostNameOf(request.headers.host ?? '');
   const hostOwner = audience.origins?.hosts.ownerOf(host);
   const method = request.method ?? 'GET';
-  const found = deps.router.match({ method, host, hostOwner, target, mayUse: audience.mayUse });
+  const found = deps.router.match({ method, host, hostOwner, target, mayUse: audience.mayUse, mayCall: audience.mayCall });
   if ('tenant' in found) {
     const routed = target.query === '' ? found : { ...found, path: found.path + target.query };
     const confinement = hostOwner === undefined ? audience.origins?.shared : ownOrigin;
@@ -64,7 +67,7 @@ export function proxyByRoute(
 
 export function proxyTo(
   invoker: Invoker,
-  { authenticated, isOwnToken }: Omit<Audience, 'mayUse'>,
+  { authenticated, seesCauses = false, isOwnToken }: Omit<Audience, 'mayUse'>,
   { tenant, functionName, route, path, params }: Routed,
   url: string,
   request: IncomingMessage,
@@ -113,7 +116,7 @@ export function proxyTo(
     failed(error) {
       // Once the status has gone out, a cut connection is the only honest signal left.
       if (response.headersSent) response.destroy();
-      else sendCallError(response, error, requestId, authenticated);
+      else sendCallError(response, error, requestId, seesCauses);
     },
   };
   const call = invoker.start(
@@ -145,10 +148,10 @@ export function sendCallError(
   response: ServerResponse,
   error: CallError,
   requestId: string,
-  detailed: boolean,
+  seesCauses: boolean,
   headers?: Record<string, string>,
 ): void {
-  const body = { error: detailed ? error.message : error.summary, requestId };
+  const body = { error: error.messageFor({ seesCauses }), requestId };
   const retry = error.status === 429 ? { 'retry-after': '1' } : undefined;
   sendJson(response, error.status, body, { 'x-request-id': requestId, ...retry, ...headers });
 }

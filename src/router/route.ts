@@ -87,7 +87,11 @@ export function sharedMethods(a: Route, b: Route): string[] {
   return same ? a.methods.filter((method) => b.methods.includes(method)) : [];
 }
 
-export function pickFunction(functions: Route['functions']): string | undefined {
+export function pickFunction(
+  weighted: Route['functions'],
+  isEligible?: (name: string) => boolean,
+): string | undefined {
+  const functions = isEligible ? weighted.filter(([name]) => isEligible(name)) : weighted;
   if (functions.length === 1) return functions[0]?.[0];
   let remaining = Math.random() * functions.reduce((sum, [, weight]) => sum + weight, 0);
   for (const [name, weight] of functions) {

@@ -4,6 +4,7 @@ import type { Cache } from '../cluster/cache.ts';
 import type { CachedCluster } from '../cluster/cached-cluster.ts';
 import type { Caches } from '../cluster/caches.ts';
 import { kinds } from '../cluster/kinds.ts';
+import { isDnsSubdomain } from '../cluster/names.ts';
 import type { NamespaceId, Secret } from '../cluster/objects.ts';
 import type { Cancel } from '../lib/clock.ts';
 import { sha256 } from '../lib/hash.ts';
@@ -14,19 +15,24 @@ import { Problems, quote, refusal } from '../lib/refusal.ts';
 import { ownTokenPrefix, sameSecret } from '../lib/secrets.ts';
 import { OwnSecrets } from './own-secrets.ts';
 
-/** Each includes those before it. */
-export const scopes = ['READ', 'INVOKE', 'MANAGE'] as const;
+const scopes = ['CALL', 'READ', 'INVOKE', 'MANAGE'] as const;
 export type Scope = (typeof scopes)[number];
 
 /** In place of a tenant, for a token whose rights are over all of them. */
 export const admins = 'admins';
 export type TokenHolder = NamespaceId | typeof admins;
 
-const storedToken = z.object({
+/**
+ * A token that does not fit is no token. So one that a later version has narrowed, by a scope or a field
+ * that this one does not know, is refused and never taken for a wider one.
+ */
+const storedToken = z.strictObject({
   id: z.string(),
   tenant: z.union([z.object({ name: z.string(), uid: z.string() }), z.literal(admins)]),
   name: z.string(),
   scope: z.enum(scopes),
+  /** The only functions that it may call. 0.1.0 would ignore this, so it comes only with CALL, which 0.1.0 refuses. */
+  functionNames: z.array(z.string()).optional(),
   /** The token has 192 random bits, so a plain SHA-256 is as good as a slow hash. */
   hash: z.string(),
   author: z.string(),
@@ -34,7 +40,7 @@ const storedToken = z.object({
   expiresAt: z.number().optional(),
 });
 export type Token = z.infer<typeof storedToken>;
-export type NewToken = Pick<Token, 'name' | 'scope' | 'author' | 'expiresAt'>;
+export type NewToken = Pick<Token, 'name' | 'scope' | 'functionNames' | 'author' | 'expiresAt'>;
 
 export interface TokenDeps {
   readonly cluster: CachedCluster;
@@ -44,6 +50,7 @@ export interface TokenDeps {
 }
 
 const tokensPerHolder = 100;
+const functionsPerToken = 100;
 const syntax = new RegExp(`^${ownTokenPrefix}([0-9a-f]{16})_`);
 
 const keyOf = (holder: Pick<NamespaceId, 'uid'> | typeof admins): string =>
@@ -167,10 +174,20 @@ export class Tokens implements Module {
   }
 }
 
-function check({ name, expiresAt }: NewToken, now: number): void {
+function check({ name, scope, functionNames, expiresAt }: NewToken, now: number): void {
   const problems = new Problems();
   if (name.trim() === '' || name.length > 100 || /\p{Cc}/u.test(name))
     problems.add('name', 'The name must be one line of 1 to 100 characters.');
   if (expiresAt !== undefined && expiresAt <= now) problems.add('expiresAt', 'That time has passed.');
+  if (functionNames) problems.add('functionNames', functionNamesProblem(scope, functionNames));
   problems.throwIfAny();
+}
+
+function functionNamesProblem(scope: Scope, names: readonly string[]): string | undefined {
+  if (scope !== 'CALL') return 'Only a token with the scope CALL can be limited to named functions.';
+  // A list that came out empty by mistake must not stand for every function.
+  if (names.length === 0 || names.length > functionsPerToken)
+    return `Name 1 to ${functionsPerToken} functions, or leave the list out to allow all of them.`;
+  const invalid = names.find((name) => !isDnsSubdomain(name));
+  return invalid === undefined ? undefined : `${quote(invalid)} cannot be the name of a function.`;
 }

@@ -51,6 +51,8 @@ function asFile(content: Buffer): string {
 
 test('a running server comes back whole, with its tokens, in files that only their owner reads', async () => {
   const tenant = await admin.withNewToken('sample');
+  const narrow = { scope: 'CALL', functionNames: ['hello'] } as const;
+  await admin.withNewToken('sample', narrow);
   const dataDir = newPath('restored');
   // From another process, since that is where SQLite's locks come into play.
   expect(await outcomeOf(at(server.app.dataDir.path).spawn('backup', backup))).toMatchObject({
@@ -70,6 +72,7 @@ test('a running server comes back whole, with its tokens, in files that only the
     await portraitOf(admin, 'sample'),
   );
   expect((await restored.admin.as(tenant.token).send(op.ViewerDocument)).namespace.name).toBe('sample');
+  expect((await restored.admin.as(tenant.token).send(op.TenantTokensDocument)).at(-1)).toMatchObject(narrow);
   await expectSampleAnswers(restored.routerUrl, 'sample');
 });
 

@@ -211,6 +211,20 @@ test("a tenant's token needs no --tenant, does only what its scope allows, and s
   expect(await cli.json('token', 'list')).toEqual([]);
 });
 
+test('a token that can only call needs no --tenant either, and is listed with its functions', async () => {
+  const { namespace, cli } = await newTenant();
+  await server.admin.deploy({ namespace, name: 'f', code: answering('"called"') });
+  const token = await cli.ok('token', 'create', 'shop', '--scope', 'call', '--functions', 'f,g');
+  expect(await cli.ok('token', 'list')).toMatch(/ shop +call \(f, g\) +admin /);
+  const shop = new Cli({ TENANTRY_URL: server.admin.url, TENANTRY_TOKEN: token });
+  expect(await shop.ok('fn', 'invoke', 'f')).toBe('called');
+  expect(await shop.run('fn', 'invoke', 'h')).toEqual(failure(4, 'may not call a function named "h"'));
+  expect(await shop.run('fn', 'get', 'f')).toEqual(failure(4, 'This needs the scope READ'));
+  expect(await cli.run('token', 'create', 'all', '--scope', 'call', '--functions', '')).toEqual(
+    failure(1, 'Name 1 to 100 functions'),
+  );
+});
+
 test('the built command reads a pipe, gives its exit code, and ends quietly when its reader leaves', async () => {
   const { namespace, cli } = await newTenant();
   await server.admin.deploy({ namespace, name: 'f', code: answering('context.request.body.n') });

@@ -77,6 +77,10 @@ test.each(Object.entries(table))('%s keeps tenants apart', async (title, { statu
   expect(await ask(new ConsoleUser(server, adminToken))).toEqual(refused(403, 'An admin has no namespace'));
   const asStranger = await ask(new ConsoleUser(server));
   const asReader = await ask(reader);
+  const { token } = await server.admin.withNewToken(namespace, { scope: 'CALL' });
+  expect(await ask(new ConsoleUser(server, token))).toMatchObject(
+    path.endsWith('/invoke') ? { status: 200 } : refused(403, 'the token has CALL'),
+  );
   expect(await holdings()).toEqual(before);
   const asOwner = await ask(owner);
 

@@ -386,6 +386,22 @@ suiteNeeding('the dashboard', needsChromium, () => {
     await page.getByText('You were signed out').waitFor();
   });
 
+  test('a token that can only call is made for named functions, and is shown nothing', async () => {
+    await server.admin.onboard('shop');
+    const admin = await open('/tenants/shop/tokens');
+    await button(admin, 'New token').click();
+    await admin.getByLabel('Name').fill('till');
+    await admin.getByRole('radio', { name: /^Call/ }).check();
+    await admin.getByLabel('Only these functions').fill('orders quote,');
+    await button(admin, 'Create').click();
+    const secret = await admin.getByRole('dialog').getByText(/^tnt_/).innerText();
+    await button(admin, 'Done').click();
+    await textOf(row(admin, 'till')).toMatch(/Call\s+orders, quote/);
+
+    const page = await open('/', {}, secret);
+    await page.getByText('This token can only call functions').waitFor();
+  });
+
   test('a long fleet draws only the rows in view, and can be scrolled and searched', async () => {
     const tenants = Array.from({ length: 120 }, (_, index) => ({ name: `many-${1000 + index}` }));
     await server.admin.change(op.OnboardTenantsDocument, { tenants, wait: true });

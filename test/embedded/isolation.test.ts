@@ -142,6 +142,7 @@ describe.each<Transport>(['http', 'sse', 'ws'])('over %s', (transport) => {
     const owned = await furnish(admin);
     const owner = await admin.withNewToken(owned.NS);
     const reader = await admin.withNewToken(owned.NS, { scope: 'READ' });
+    const caller = await admin.withNewToken(owned.NS, { scope: 'CALL' });
     const stranger = await admin.withNewToken((await admin.onboard('stranger')).name);
     const readOnlyAdmin = admin.as(await issuer.tokenOf('watcher'));
 
@@ -164,6 +165,7 @@ describe.each<Transport>(['http', 'sse', 'ws'])('over %s', (transport) => {
         expect(codesOf(await ask(admin.as(undefined))), field).toEqual(['UNAUTHENTICATED']);
         await (operation === 'mutation' ? expectForbidden : expectAllowed)(readOnlyAdmin);
         await (operation === 'mutation' || audience === 'admin' ? expectForbidden : expectAllowed)(reader);
+        await (['viewer', 'invokeFunction'].includes(field) ? expectAllowed : expectForbidden)(caller);
 
         const toStranger = await ask(stranger);
         const ofNothing = JSON.stringify(await ask(stranger, nowhere));

@@ -179,6 +179,8 @@ export type CreateHttpTriggerInput = {
 export type CreateTenantTokenInput = {
   /** When it stops working. It cannot outlast a token that creates it. */
   expiresAt?: InputMaybe<Scalars['DateTime']['input']>;
+  /** With the scope CALL: the only functions that it may call. They need not exist yet. All unless given. */
+  functionNames?: InputMaybe<Array<Scalars['String']['input']>>;
   /** What it is for, such as `ci`. */
   name: Scalars['String']['input'];
   /** The caller's own unless given. An admin must give it. */
@@ -602,11 +604,13 @@ export type TimelineEntryKind =
   /** It was suspended. */
   | 'SUSPENDED';
 
-/** What a credential may do. Each includes those before it. */
+/** What a credential may do. */
 export type TokenScope =
-  /** Also calls of private functions. */
+  /** Calls of functions, private ones too. It reads nothing. */
+  | 'CALL'
+  /** All that CALL and READ allow. */
   | 'INVOKE'
-  /** Also every change. */
+  /** All that INVOKE allows, and every change. */
   | 'MANAGE'
   /** Queries and subscriptions, which show code, variables and logs, but no secret. */
   | 'READ';
@@ -1323,21 +1327,21 @@ export type SummaryChangesSubscriptionVariables = Exact<{ [key: string]: never; 
 
 export type SummaryChangesSubscription = { __typename?: 'Subscription', namespaceSummaryChanged: { __typename?: 'NamespaceSummary', total: number, subscribers: Array<string>, phases: Array<{ __typename?: 'PhaseCount', phase: NamespacePhase, count: number }>, sources: Array<{ __typename?: 'SourceCount', source: NamespaceSource, count: number }> } };
 
-export type TokenFragment = { __typename?: 'TenantToken', id: string, name: string, scope: TokenScope, author: string, createdAt: string, expiresAt?: string | null };
+export type TokenFragment = { __typename?: 'TenantToken', id: string, name: string, scope: TokenScope, functionNames?: Array<string> | null, author: string, createdAt: string, expiresAt?: string | null };
 
 export type TenantTokensQueryVariables = Exact<{
   namespace?: InputMaybe<Scalars['String']['input']>;
 }>;
 
 
-export type TenantTokensQuery = { __typename?: 'Query', tenantTokens: Array<{ __typename?: 'TenantToken', id: string, name: string, scope: TokenScope, author: string, createdAt: string, expiresAt?: string | null }> };
+export type TenantTokensQuery = { __typename?: 'Query', tenantTokens: Array<{ __typename?: 'TenantToken', id: string, name: string, scope: TokenScope, functionNames?: Array<string> | null, author: string, createdAt: string, expiresAt?: string | null }> };
 
 export type CreateTenantTokenMutationVariables = Exact<{
   input: CreateTenantTokenInput;
 }>;
 
 
-export type CreateTenantTokenMutation = { __typename?: 'Mutation', createTenantToken: { __typename?: 'CreateTenantTokenPayload', created?: { __typename?: 'CreatedTenantToken', secret: string, token: { __typename?: 'TenantToken', id: string, name: string, scope: TokenScope, author: string, createdAt: string, expiresAt?: string | null } } | null, userErrors: Array<{ __typename?: 'UserError', code: UserErrorCode, message: string, field?: Array<string> | null }> } };
+export type CreateTenantTokenMutation = { __typename?: 'Mutation', createTenantToken: { __typename?: 'CreateTenantTokenPayload', created?: { __typename?: 'CreatedTenantToken', secret: string, token: { __typename?: 'TenantToken', id: string, name: string, scope: TokenScope, functionNames?: Array<string> | null, author: string, createdAt: string, expiresAt?: string | null } } | null, userErrors: Array<{ __typename?: 'UserError', code: UserErrorCode, message: string, field?: Array<string> | null }> } };
 
 export type RevokeTenantTokenMutationVariables = Exact<{
   input: RevokeTenantTokenInput;
@@ -1569,6 +1573,7 @@ export const TokenFragmentDoc = new TypedDocumentString(`
   id
   name
   scope
+  functionNames
   author
   createdAt
   expiresAt
@@ -3133,6 +3138,7 @@ export const TenantTokensDocument = new TypedDocumentString(`
   id
   name
   scope
+  functionNames
   author
   createdAt
   expiresAt
@@ -3160,6 +3166,7 @@ fragment Token on TenantToken {
   id
   name
   scope
+  functionNames
   author
   createdAt
   expiresAt

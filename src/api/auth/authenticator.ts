@@ -92,10 +92,19 @@ export class Authenticator {
     await this.#requireStart();
     const token = this.#deps.tokens.find(text);
     if (!token) throw invalidToken();
-    const { id, scope, tenant, expiresAt } = token;
+    const { id, scope, functionNames, tenant, expiresAt } = token;
     const namespace = tenant === admins ? undefined : tenant;
     const subject = `${namespace ? 'token' : 'admin'}:${token.name}`;
-    return { subject, name: subject, admin: !namespace, scope, namespace, expiresAt, tokenId: id };
+    return {
+      subject,
+      name: subject,
+      admin: !namespace,
+      scope,
+      functionNames,
+      namespace,
+      expiresAt,
+      tokenId: id,
+    };
   }
 
   async #ofJwt(token: string, env: string | undefined): Promise<Caller> {

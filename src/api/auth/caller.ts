@@ -1,9 +1,9 @@
 import type { NamespaceId } from '../../cluster/objects.ts';
-import { refusal } from '../../lib/refusal.ts';
+import { quote, refusal } from '../../lib/refusal.ts';
 import type { NamespaceRecord } from '../../tenants/record.ts';
 import type { RecordStore } from '../../tenants/record-store.ts';
 import { noSuchTenant } from '../../tenants/tenant-service.ts';
-import { type Scope, scopes } from '../../tenants/tokens.ts';
+import type { Scope } from '../../tenants/tokens.ts';
 import { AuthError } from './auth-error.ts';
 
 export interface Caller {
@@ -15,6 +15,8 @@ export interface Caller {
   /** Whether its rights are over every tenant. */
   readonly admin: boolean;
   readonly scope: Scope;
+  /** Set if it may call only these functions. */
+  readonly functionNames?: readonly string[] | undefined;
   /** A tenant's own namespace. */
   readonly namespace: NamespaceId | undefined;
   readonly expiresAt?: number | undefined;
@@ -22,8 +24,19 @@ export interface Caller {
   readonly tokenId?: string;
 }
 
+const scopesWithin: Record<Scope, readonly Scope[]> = {
+  CALL: ['CALL'],
+  READ: ['READ'],
+  INVOKE: ['CALL', 'READ', 'INVOKE'],
+  MANAGE: ['CALL', 'READ', 'INVOKE', 'MANAGE'],
+};
+
+export function hasScope(caller: Caller, needed: Scope): boolean {
+  return scopesWithin[caller.scope].includes(needed);
+}
+
 export function requireScope(caller: Caller, needed: Scope): void {
-  if (scopes.indexOf(caller.scope) >= scopes.indexOf(needed)) return;
+  if (hasScope(caller, needed)) return;
   throw new AuthError('FORBIDDEN', `This needs the scope ${needed}, and the token has ${caller.scope}.`);
 }
 
@@ -37,6 +50,19 @@ export function letIn(authentication: Caller | AuthError, needed: Scope): Caller
 export function requireAdmin(caller: Caller): void {
   if (!caller.admin) throw new AuthError('FORBIDDEN', 'Only an admin may do this.');
 }
+
+/** It goes by the name alone, so the answer tells nothing of which functions exist. */
+export function mayCall({ functionNames }: Caller, functionName: string): boolean {
+  return functionNames?.includes(functionName) ?? true;
+}
+
+export function requireMayCall(caller: Caller, functionName: string): void {
+  if (mayCall(caller, functionName)) return;
+  throw new AuthError('FORBIDDEN', `The token may not call a function named ${quote(functionName)}.`);
+}
+
+/** The cause of a failed call can quote the function's code and output, and name its secrets. */
+export const seesCauses = (caller: Caller): boolean => hasScope(caller, 'READ');
 
 /** The one rule of visibility. It goes by UID, so a namespace's successor is a stranger to its owner. */
 export function maySee(caller: Caller, tenant: NamespaceId): boolean {

@@ -55,7 +55,7 @@ function operationOf(route: Route): object {
   return {
     operationId: route.id,
     summary: route.summary,
-    description: `Needs the scope ${route.scope}.`,
+    description: `Needs the scope ${route.scope}, or one that includes it.`,
     ...(route.signsIn && { security: [] }),
     parameters: parametersOf(route),
     ...((json || form) && { requestBody: requestBodyOf(route) }),

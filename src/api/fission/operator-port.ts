@@ -33,10 +33,18 @@ export function operatorPort({ services, system, authenticator }: ApiDeps): Http
       }
       return answeringRefusals(response, async () => {
         // Function code can reach loopback too, so being local proves nothing.
-        requireAdmin(letIn(await authenticator.authenticate(tokenOf(request.headers)), 'INVOKE'));
+        requireAdmin(letIn(await authenticator.authenticate(tokenOf(request.headers)), 'CALL'));
         const found = system.readiness.started ? functionAt(services, raw) : undefined;
         const routed = found && { ...found, path: found.path + query };
-        if (routed) return proxyTo(services.invoker, { authenticated: true }, routed, url, request, response);
+        if (routed)
+          return proxyTo(
+            services.invoker,
+            { authenticated: true, seesCauses: true },
+            routed,
+            url,
+            request,
+            response,
+          );
         const error = new CallError(system.readiness.started ? 'no-route' : 'not-ready');
         sendCallError(response, error, requestIdOf(request.headers), true);
       });

@@ -91,7 +91,7 @@ function addClientOptions(command: CommandUnknownOpts): void {
 }
 
 async function tenantOfToken(api: Api): Promise<string> {
-  const { namespace } = (await api.query(ViewerDocument, {})).viewer;
-  if (!namespace) throw new Failure('usage', 'Name the tenant, with --tenant or TENANTRY_TENANT.');
-  return namespace.name;
+  const { namespaceName } = (await api.query(ViewerDocument, {})).viewer;
+  if (!namespaceName) throw new Failure('usage', 'Name the tenant, with --tenant or TENANTRY_TENANT.');
+  return namespaceName;
 }

@@ -14,9 +14,9 @@ import { red, type Text } from '../terminal/text.ts';
 import { examples } from '../usage.ts';
 import { clientGroup } from './client.ts';
 import { moment } from './times.ts';
-import { oneOf } from './values.ts';
+import { commaList, oneOf } from './values.ts';
 
-const scope = oneOf(['READ', 'INVOKE', 'MANAGE']);
+const scope = oneOf(['CALL', 'READ', 'INVOKE', 'MANAGE']);
 const shownOnce = 'The token is all that goes to standard output. It cannot be shown again.';
 const expiresOption = [
   '--expires <when>',
@@ -28,17 +28,24 @@ export const tokenCommands = clientGroup(({ api, out, commandInTenant }) => {
   commandInTenant('create', 'Create a token for one tenant')
     .description(shownOnce)
     .argument('<name>', 'What it is for, such as ci')
-    .option('--scope <scope>', 'read, invoke or manage, each with those before it. Default: manage', scope)
+    .option('--scope <scope>', 'call, read, invoke (both of those) or manage. Default: manage', scope)
+    .option(
+      '--functions <names>',
+      'With --scope call, the only functions that it may call',
+      commaList(String),
+    )
     .option(...expiresOption)
     .addHelpText(
       'after',
       examples(
         'tenantry token create ci --tenant acme --expires 90d',
         'export TENANTRY_TOKEN=$(tenantry token create reports --tenant acme --scope read)',
+        'tenantry token create shop --tenant acme --scope call --functions orders,quote',
       ),
     )
-    .action(async (name, { tenant: namespace, scope, expires: expiresAt }) => {
-      const { created } = await api.change(CreateTokenDocument, { namespace, name, scope, expiresAt });
+    .action(async (name, { tenant: namespace, scope, functions: functionNames, expires: expiresAt }) => {
+      const input = { namespace, name, scope, functionNames, expiresAt };
+      const { created } = await api.change(CreateTokenDocument, input);
       showCreated(out, created);
     });
 
@@ -49,7 +56,7 @@ export const tokenCommands = clientGroup(({ api, out, commandInTenant }) => {
       found(tenant, 'tenant', namespace);
       out.list(
         tenantTokens,
-        (token) => tokenRow(token, token.scope.toLowerCase()),
+        (token) => tokenRow(token, scopeText(token)),
         'No tokens yet. Add one: tenantry token create <name>',
       );
     });
@@ -105,7 +112,14 @@ function showCreated(out: Output, created: { secret: string; token: { id: string
   out.result(created, [created.secret]);
 }
 
-function tokenRow(token: Omit<TokenRowFragment, 'scope'>, scope: string): Record<string, Text> {
+function scopeText({ scope, functionNames }: TokenRowFragment): string {
+  return `${scope.toLowerCase()}${functionNames ? ` (${functionNames.join(', ')})` : ''}`;
+}
+
+function tokenRow(
+  token: Omit<TokenRowFragment, 'scope' | 'functionNames'>,
+  scope: string,
+): Record<string, Text> {
   return {
     id: token.id,
     name: token.name,

@@ -179,6 +179,8 @@ export type CreateHttpTriggerInput = {
 export type CreateTenantTokenInput = {
   /** When it stops working. It cannot outlast a token that creates it. */
   expiresAt?: InputMaybe<Scalars['DateTime']['input']>;
+  /** With the scope CALL: the only functions that it may call. They need not exist yet. All unless given. */
+  functionNames?: InputMaybe<Array<Scalars['String']['input']>>;
   /** What it is for, such as `ci`. */
   name: Scalars['String']['input'];
   /** The caller's own unless given. An admin must give it. */
@@ -602,11 +604,13 @@ export type TimelineEntryKind =
   /** It was suspended. */
   | 'SUSPENDED';
 
-/** What a credential may do. Each includes those before it. */
+/** What a credential may do. */
 export type TokenScope =
-  /** Also calls of private functions. */
+  /** Calls of functions, private ones too. It reads nothing. */
+  | 'CALL'
+  /** All that CALL and READ allow. */
   | 'INVOKE'
-  /** Also every change. */
+  /** All that INVOKE allows, and every change. */
   | 'MANAGE'
   /** Queries and subscriptions, which show code, variables and logs, but no secret. */
   | 'READ';
@@ -972,7 +976,7 @@ export type TokensQueryVariables = Exact<{
 }>;
 
 
-export type TokensQuery = { tenantTokens: Array<{ id: string, name: string, scope: TokenScope, author: string, createdAt: string, expiresAt: string | null }> };
+export type TokensQuery = { tenantTokens: Array<{ id: string, name: string, scope: TokenScope, functionNames: Array<string> | null, author: string, createdAt: string, expiresAt: string | null }> };
 
 export type CreateTokenMutationVariables = Exact<{
   input: CreateTenantTokenInput;
@@ -1767,6 +1771,7 @@ export const TokensDocument = new TypedDocumentString(`
     id
     name
     scope
+    functionNames
     author
     createdAt
     expiresAt

@@ -6,7 +6,7 @@ import { ViewerContext } from '../data/viewer.ts';
 import { FleetProvider } from '../fleet/fleet-provider.tsx';
 import { ViewerDocument } from '../generated/operations.ts';
 import { Button } from '../ui/button.tsx';
-import { Placeholder } from '../ui/notice.tsx';
+import { Notice, Placeholder } from '../ui/notice.tsx';
 import { Frame } from './frame.tsx';
 import { SignIn } from './sign-in.tsx';
 
@@ -36,6 +36,14 @@ function SignedIn() {
             <Button onClick={() => signOut()}>Sign out</Button>
           </div>
         )}
+      </main>
+    );
+  }
+  if (data.viewer.scope === 'CALL') {
+    return (
+      <main className="sign-in">
+        <Notice tone="warning">This token can only call functions, so there is nothing to show.</Notice>
+        <Button onClick={() => signOut()}>Sign out</Button>
       </main>
     );
   }

@@ -39,7 +39,7 @@ export function Frame() {
         </nav>
         <ConnectionStatus />
         <span className="viewer wide-only">{viewer.subject}</span>
-        {!viewer.mayManage && <Badge>{viewer.mayInvoke ? 'Invoke only' : 'Read only'}</Badge>}
+        {!viewer.mayManage && <Badge>{viewer.mayInvoke ? 'Read and call' : 'Read only'}</Badge>}
         <a className="button button-quiet wide-only" href="/graphql" target="_blank" rel="noreferrer">
           GraphiQL
         </a>

@@ -7,8 +7,9 @@ import { Choice, type FormValues, Select, TextField } from '../ui/form.tsx';
 import { sentenceCase } from '../ui/format.ts';
 
 const scopes: ReadonlyArray<[TokenScope, string]> = [
+  ['CALL', 'Calls private functions, and sees nothing.'],
   ['READ', 'Sees code, logs and figures, but no secret.'],
-  ['INVOKE', 'Also calls private functions.'],
+  ['INVOKE', 'Both calls and reads.'],
   ['MANAGE', 'Also deploys, changes and deletes.'],
 ];
 const lifetimesInDays = [7, 30, 90, 365];
@@ -27,10 +28,12 @@ export function TokenDialog({ namespace, onCreated, onClose }: TokenDialogProps)
   async function create({ text }: FormValues): Promise<void> {
     const days = Number(text('expiresAt'));
     const expiresAt = days > 0 ? new Date(Date.now() + days * dayMs).toISOString() : undefined;
+    const functionNames = text('functionNames').trim();
     const answer = await mutate(CreateTokenDocument, {
       namespace,
       name: text('name').trim(),
       scope,
+      functionNames: functionNames ? functionNames.split(/[,\s]+/).filter(Boolean) : undefined,
       expiresAt,
     });
     setSecret(answer.createTenantToken.created?.secret);
@@ -71,6 +74,14 @@ export function TokenDialog({ namespace, onCreated, onClose }: TokenDialogProps)
           />
         ))}
       </fieldset>
+      {scope === 'CALL' && (
+        <TextField
+          label="Only these functions"
+          name="functionNames"
+          placeholder="orders, quote"
+          hint="With commas between them. Empty for all of the tenant's functions."
+        />
+      )}
       <Select label="Expires" name="expiresAt">
         <option value="">As late as allowed</option>
         {lifetimesInDays.map((days) => (

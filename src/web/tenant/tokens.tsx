@@ -37,7 +37,7 @@ export function Tokens({ namespace }: { namespace: string }) {
             </Empty>
           ) : (
             <Table label="tokens" columns={['Name', 'Token', 'Scope', 'Created', 'Expires', '']}>
-              {tenantTokens.map(({ id, name, scope, author, createdAt, expiresAt }) => (
+              {tenantTokens.map(({ id, name, scope, functionNames, author, createdAt, expiresAt }) => (
                 <tr key={id}>
                   <td>
                     <strong>{name}</strong>
@@ -46,7 +46,8 @@ export function Tokens({ namespace }: { namespace: string }) {
                     <code>tnt_{id}…</code>
                   </td>
                   <td>
-                    <Badge>{sentenceCase(scope)}</Badge>
+                    <Badge>{sentenceCase(scope)}</Badge>{' '}
+                    {functionNames && <code>{functionNames.join(', ')}</code>}
                   </td>
                   <td className="muted">
                     <RelativeTime at={createdAt} /> by {author}

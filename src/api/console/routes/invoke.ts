@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { invoke } from '../../../calls/invocation.ts';
 import { refusal } from '../../../lib/refusal.ts';
+import { requireMayCall, seesCauses } from '../../auth/caller.ts';
 import { route } from '../route.ts';
 import { namedFunction, noSuchFunction } from './function-reads.ts';
 
@@ -9,7 +10,7 @@ const asJson = [{ name: 'content-type', value: 'application/json' }];
 export const invokeRoute = route({
   method: 'POST',
   path: '/functions/{name}/invoke',
-  scope: 'INVOKE',
+  scope: 'CALL',
   id: 'invokeFunction',
   action: 'invokeFunction',
   summary: 'Calls a function with POST, whatever its route allows.',
@@ -22,12 +23,13 @@ export const invokeRoute = route({
   errors: { ...noSuchFunction, 502: 'The function could not be started, broke off or timed out.' },
   refusalStatuses: { NOT_READY: 502, UNAVAILABLE: 502 },
   async handle(call) {
-    const { services, text, headers, signal } = call;
+    const { services, caller, name, text, headers, signal } = call;
+    requireMayCall(caller, name);
     const request = { method: 'POST', headers: text ? asJson : [], body: text, parentHeaders: headers };
     const { answered, status, latencyMs, body } = await invoke(
       services.invoker,
       namedFunction(call),
-      request,
+      { ...request, seesCauses: seesCauses(caller) },
       signal,
     );
     if (!answered) throw refusal('UNAVAILABLE', body);

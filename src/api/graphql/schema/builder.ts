@@ -4,6 +4,7 @@ import ScopeAuthPlugin from '@pothos/plugin-scope-auth';
 import { GraphQLError } from 'graphql';
 import * as z from 'zod';
 import { refusal } from '../../../lib/refusal.ts';
+import { requireScope } from '../../auth/caller.ts';
 import type { Context } from '../context.ts';
 
 export interface SchemaTypes {
@@ -43,9 +44,18 @@ export const builder = new SchemaBuilder<SchemaTypes>({
   },
 });
 
-builder.queryType({ description: 'Reads. A tenant sees only what is its own.' });
+/** Guards every root field that reads, unless the field opts out with `skipTypeScopes`. */
+function mayRead(_root: unknown, { caller }: Context): true {
+  requireScope(caller, 'READ');
+  return true;
+}
+
+builder.queryType({ description: 'Reads. A tenant sees only what is its own.', authScopes: mayRead });
 builder.mutationType({ description: 'Changes. What a caller can put right comes back in `userErrors`.' });
-builder.subscriptionType({ description: 'Streams, over WebSocket (graphql-ws) or server-sent events.' });
+builder.subscriptionType({
+  description: 'Streams, over WebSocket (graphql-ws) or server-sent events.',
+  authScopes: mayRead,
+});
 
 /** `Date.parse` alone would take 30 February for March, and a time with no zone for the server's own. */
 const moment = z

@@ -1,4 +1,5 @@
 import { type Invocation, invoke } from '../../../calls/invocation.ts';
+import { requireMayCall, seesCauses } from '../../auth/caller.ts';
 import { builder } from './builder.ts';
 import { CanaryInput } from './canary.ts';
 import { withUpload, zipHelp } from './code-input.ts';
@@ -153,7 +154,7 @@ const InvocationType = builder.objectRef<Invocation>('Invocation').implement({
 
 mutation('invokeFunction', {
   description: 'Calls a function directly, whatever its route allows.',
-  scope: 'INVOKE',
+  scope: 'CALL',
   input: (t) => ({
     ...selectorFields(t),
     method: t.field({ type: HttpMethodEnum, description: 'Unless given: POST with a body, else GET.' }),
@@ -169,8 +170,11 @@ mutation('invokeFunction', {
     description: 'The answer. Null if the call never reached it.',
   },
   async resolve(input, context) {
+    const { caller } = context;
+    requireMayCall(caller, input.name);
     const { views, invoker } = context.services();
     const fn = views.functions.require(await tenantOf(context, input), input.name);
-    return invoke(invoker, fn, { ...input, parentHeaders: context.headers }, context.signal());
+    const request = { ...input, parentHeaders: context.headers, seesCauses: seesCauses(caller) };
+    return invoke(invoker, fn, request, context.signal());
   },
 });

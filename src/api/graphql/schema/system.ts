@@ -1,6 +1,6 @@
 import type { WatchHealth } from '../../../cluster/list-watch.ts';
 import { type HistoryKind, historyKinds } from '../../../history/outbox.ts';
-import { type Caller, visibleRecord } from '../../auth/caller.ts';
+import { type Caller, hasScope, visibleRecord } from '../../auth/caller.ts';
 import type { SystemInfo } from '../../services.ts';
 import { builder } from './builder.ts';
 import { NamespaceRecordType } from './namespace.ts';
@@ -12,16 +12,28 @@ const ViewerType = builder.objectRef<Caller>('Viewer').implement({
     subject: t.exposeString('subject', { description: 'Who the credential says that the caller is.' }),
     admin: t.exposeBoolean('admin', { description: 'Whether its rights are over every tenant.' }),
     scope: t.expose('scope', { type: ScopeEnum, description: 'What it may do. A read-only admin has READ.' }),
+    functionNames: t.exposeStringList('functionNames', {
+      nullable: true,
+      description: 'The only functions that it may call, if its token names any.',
+    }),
     expiresAt: t.expose('expiresAt', {
       type: 'DateTime',
       nullable: true,
       description: 'When its credential stops working.',
     }),
+    namespaceName: t.string({
+      nullable: true,
+      description: "The name of a tenant's own namespace, whatever the scope. Null for an admin.",
+      resolve: ({ namespace }) => namespace?.name,
+    }),
     namespace: t.field({
       type: NamespaceRecordType,
       nullable: true,
-      description: "A tenant's own namespace, onboarded on first use. Null for an admin who has none.",
+      description:
+        "A tenant's own namespace, onboarded on first use. Null for an admin, and with the scope CALL.",
       resolve(caller, _args, { services }) {
+        // All that the tenant has can be reached from its record.
+        if (!hasScope(caller, 'READ')) return null;
         const record =
           caller.namespace && visibleRecord(services().manager.records, caller, caller.namespace.name);
         return record && services().tenants.settled(record);
@@ -111,7 +123,8 @@ const SystemType = builder.objectRef<SystemInfo>('System').implement({
 builder.queryFields((t) => ({
   viewer: t.field({
     type: ViewerType,
-    description: 'The caller.',
+    description: 'The caller. It is the one query that needs no scope.',
+    skipTypeScopes: true,
     resolve: (_root, _args, { caller }) => caller,
   }),
   system: t.field({

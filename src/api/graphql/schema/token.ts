@@ -6,11 +6,12 @@ import { selectorArgs, selectorFields, servedTenant, tenantOf } from './owned.ts
 import { mutation } from './payload.ts';
 
 export const ScopeEnum = builder.enumType('TokenScope', {
-  description: 'What a credential may do. Each includes those before it.',
+  description: 'What a credential may do.',
   values: described<Scope>({
+    CALL: 'Calls of functions, private ones too. It reads nothing.',
     READ: 'Queries and subscriptions, which show code, variables and logs, but no secret.',
-    INVOKE: 'Also calls of private functions.',
-    MANAGE: 'Also every change.',
+    INVOKE: 'All that CALL and READ allow.',
+    MANAGE: 'All that INVOKE allows, and every change.',
   }),
 });
 
@@ -46,6 +47,13 @@ export function createdType(type: ObjectRef<Types, Token>): ObjectRef<Types, { t
 
 const TokenType = tokenType('TenantToken', "A credential for one tenant's API and private functions.");
 
+builder.objectField(TokenType, 'functionNames', (t) =>
+  t.exposeStringList('functionNames', {
+    nullable: true,
+    description: 'The only functions that it may call, if it names any.',
+  }),
+);
+
 builder.queryField('tenantTokens', (t) =>
   t.field({
     type: [TokenType],
@@ -64,6 +72,10 @@ mutation('createTenantToken', {
     namespace: selectorFields(t).namespace,
     name: t.string({ required: true, description: 'What it is for, such as `ci`.' }),
     scope: t.field({ type: ScopeEnum, description: 'MANAGE unless given.' }),
+    functionNames: t.stringList({
+      description:
+        'With the scope CALL: the only functions that it may call. They need not exist yet. All unless given.',
+    }),
     expiresAt: t.field({
       type: 'DateTime',
       description: 'When it stops working. It cannot outlast a token that creates it.',
@@ -72,9 +84,9 @@ mutation('createTenantToken', {
   defaults: { scope: 'MANAGE' },
   made: ({ token }) => ({ tokenId: token.id }),
   returns: { field: 'created', type: createdType(TokenType), description: 'The token.' },
-  async resolve({ namespace, name, scope = 'MANAGE', expiresAt }, context) {
+  async resolve({ namespace, name, scope = 'MANAGE', functionNames, expiresAt }, context) {
     const { caller } = context;
-    const input = { name, scope, expiresAt, author: caller.name };
+    const input = { name, scope, functionNames, expiresAt, author: caller.name };
     return context
       .services()
       .tokens.create(await tenantOf(context, { namespace }), input, latestExpiryFor(caller));

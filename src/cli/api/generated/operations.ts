@@ -179,6 +179,8 @@ export type CreateHttpTriggerInput = {
 export type CreateTenantTokenInput = {
   /** When it stops working. It cannot outlast a token that creates it. */
   expiresAt?: InputMaybe<Scalars['DateTime']['input']>;
+  /** With the scope CALL: the only functions that it may call. They need not exist yet. All unless given. */
+  functionNames?: InputMaybe<Array<Scalars['String']['input']>>;
   /** What it is for, such as `ci`. */
   name: Scalars['String']['input'];
   /** The caller's own unless given. An admin must give it. */
@@ -602,11 +604,13 @@ export type TimelineEntryKind =
   /** It was suspended. */
   | 'SUSPENDED';
 
-/** What a credential may do. Each includes those before it. */
+/** What a credential may do. */
 export type TokenScope =
-  /** Also calls of private functions. */
+  /** Calls of functions, private ones too. It reads nothing. */
+  | 'CALL'
+  /** All that CALL and READ allow. */
   | 'INVOKE'
-  /** Also every change. */
+  /** All that INVOKE allows, and every change. */
   | 'MANAGE'
   /** Queries and subscriptions, which show code, variables and logs, but no secret. */
   | 'READ';
@@ -784,7 +788,7 @@ export type LastHourFragment = { total: { calls: number, errors: number, coldSta
 export type ViewerQueryVariables = Exact<{ [key: string]: never; }>;
 
 
-export type ViewerQuery = { viewer: { namespace: { name: string } | null } };
+export type ViewerQuery = { viewer: { namespaceName: string | null } };
 
 export type LanguagesQueryVariables = Exact<{ [key: string]: never; }>;
 
@@ -1158,21 +1162,21 @@ export type ResumeTenantMutationVariables = Exact<{
 
 export type ResumeTenantMutation = { resumeTenant: { namespace: { name: string, phase: NamespacePhase, suspended: boolean, owner: string | null, routePrefix: string, lastError: string | null, warnings: Array<string>, createdAt: string, updatedAt: string, parts: Array<{ name: string, state: PartState, attempts: number, durationMs: number | null, lastError: string | null, nextRetryAt: string | null }> } | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
 
-export type TokenRowFragment = { id: string, name: string, scope: TokenScope, author: string, createdAt: string, expiresAt: string | null };
+export type TokenRowFragment = { id: string, name: string, scope: TokenScope, functionNames: Array<string> | null, author: string, createdAt: string, expiresAt: string | null };
 
 export type TokensQueryVariables = Exact<{
   namespace: Scalars['String']['input'];
 }>;
 
 
-export type TokensQuery = { namespace: { phase: NamespacePhase } | null, tenantTokens: Array<{ id: string, name: string, scope: TokenScope, author: string, createdAt: string, expiresAt: string | null }> };
+export type TokensQuery = { namespace: { phase: NamespacePhase } | null, tenantTokens: Array<{ id: string, name: string, scope: TokenScope, functionNames: Array<string> | null, author: string, createdAt: string, expiresAt: string | null }> };
 
 export type CreateTokenMutationVariables = Exact<{
   input: CreateTenantTokenInput;
 }>;
 
 
-export type CreateTokenMutation = { createTenantToken: { created: { secret: string, token: { id: string, name: string, scope: TokenScope, author: string, createdAt: string, expiresAt: string | null } } | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
+export type CreateTokenMutation = { createTenantToken: { created: { secret: string, token: { id: string, name: string, scope: TokenScope, functionNames: Array<string> | null, author: string, createdAt: string, expiresAt: string | null } } | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
 
 export type RevokeTokenMutationVariables = Exact<{
   input: RevokeTenantTokenInput;
@@ -1535,6 +1539,7 @@ export const TokenRowFragmentDoc = new TypedDocumentString(`
   id
   name
   scope
+  functionNames
   author
   createdAt
   expiresAt
@@ -1553,9 +1558,7 @@ export const AdminTokenRowFragmentDoc = new TypedDocumentString(`
 export const ViewerDocument = new TypedDocumentString(`
     query Viewer {
   viewer {
-    namespace {
-      name
-    }
+    namespaceName
   }
 }
     `) as unknown as TypedDocumentString<ViewerQuery, ViewerQueryVariables>;
@@ -2881,6 +2884,7 @@ export const TokensDocument = new TypedDocumentString(`
   id
   name
   scope
+  functionNames
   author
   createdAt
   expiresAt
@@ -2907,6 +2911,7 @@ fragment TokenRow on TenantToken {
   id
   name
   scope
+  functionNames
   author
   createdAt
   expiresAt
