@@ -55,10 +55,12 @@ export function apiPort(basics: Basics, deps: ApiDeps): HttpHandlers {
         : sendJson(response, 503, { error: 'The server is not ready.' });
 
   const fileRoute =
-    (serve: typeof serveUpload, scope: Scope): Handler =>
+    (serve: typeof serveUpload, scope?: Scope): Handler =>
     (request, response) =>
       answeringRefusals(response, async () => {
-        const caller = letIn(await admit(request), scope);
+        const caller = await admit(request);
+        if (caller instanceof AuthError) throw caller;
+        if (scope) letIn(caller, scope);
         const post: Handler = () =>
           request.method === 'POST'
             ? serve(deps, caller, request, response)
@@ -85,9 +87,9 @@ export function apiPort(basics: Basics, deps: ApiDeps): HttpHandlers {
   const exact = new Map<string, Handler>([
     ['/graphql', graphql],
     ['/uploads', fileRoute(serveUpload, 'MANAGE')],
-    // These ask for more themselves, so that a refusal is audited.
-    ['/export', fileRoute(serveExport, 'READ')],
-    ['/import', fileRoute(serveImport, 'READ')],
+    // These check the caller's rights themselves, so that a refusal is audited.
+    ['/export', fileRoute(serveExport)],
+    ['/import', fileRoute(serveImport)],
     ['/healthz', (_request, response) => sendJson(response, 200, { ok: true })],
     [
       '/readyz',

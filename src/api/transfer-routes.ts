@@ -27,7 +27,8 @@ export async function serveExport(
 ): Promise<void> {
   const options = optionsOf(request);
   await audit.run(caller, { action: 'exportTenant', tenant: options.name }, async () => {
-    requireAdmin(letIn(caller, 'MANAGE'));
+    requireAdmin(caller);
+    letIn(caller, 'MANAGE');
     const tenant = await settledTenant(services, caller, options.name);
     await services.transfer.export.run(tenant, options, async (path) => {
       const { size } = await stat(path);
@@ -52,7 +53,8 @@ export async function serveImport(
   // Only the file may tell which tenant it is about.
   const attempt = { action: 'importTenant', tenant: options.name };
   const result = await audit.run(caller, attempt, () => {
-    requireAdmin(letIn(caller, 'MANAGE'));
+    requireAdmin(caller);
+    letIn(caller, 'MANAGE');
     return services.spool.withFolder(async (folder) => {
       const path = join(folder, 'import.zip');
       await receiveBody(request, path, limits.maxImportBytes);

@@ -9,24 +9,56 @@ import type { GatewayPeers } from '../tenants/provisioner/blueprint.ts';
 
 /** Refuses to offer strangers what is safe only on one's own machine, unless that was asked for by name. */
 export function requireSafeExposure(config: Config, sandboxProblem: string | undefined): void {
-  if (isLoopback(config.host)) return;
-  const listening = `Listening on ${config.host}`;
+  const exposure = exposureOf(config);
+  if (exposure === undefined) return;
   if (config.demoAuth && !config.exposeDemoAuth) {
     throw new StartError(
-      `${listening} with demo logins lets anyone who reaches it run code. If you mean that, add --expose-demo-auth.`,
+      `${exposure}, so demo logins would let anyone who reaches it run code. If you mean that, add --expose-demo-auth.`,
     );
   }
   if (sandboxProblem !== undefined && !config.exposeWithoutSandbox) {
     throw new StartError(
-      `${listening} with no sandbox (${sandboxProblem}) gives every tenant this server's rights. If you mean that, add --expose-without-sandbox.`,
+      `${exposure}, but lacks the full sandbox: ${sandboxProblem}. If you trust every tenant as you would an admin, add --expose-without-sandbox.`,
     );
   }
+}
+
+/** What shows that strangers can reach the server. A proxy in front of loopback gives itself away by a name. */
+function exposureOf({
+  host,
+  publicUrl,
+  routerUrl,
+  gatewayUrl,
+  allowedHosts = [],
+}: Config): string | undefined {
+  if (!isLoopback(host)) return `The server listens on ${host}`;
+  const namesBySetting = {
+    TENANTRY_PUBLIC_URL: hostNamesIn(publicUrl),
+    TENANTRY_ROUTER_URL: hostNamesIn(routerUrl),
+    TENANTRY_GATEWAY_URL: hostNamesIn(gatewayUrl),
+    TENANTRY_ALLOWED_HOSTS: allowedHosts,
+  };
+  for (const [setting, names] of Object.entries(namesBySetting)) {
+    // Names below `localhost` are reserved for loopback too (RFC 6761).
+    const outside = names.find((name) => !isLoopback(name) && !name.endsWith('.localhost'));
+    if (outside !== undefined) return `The server can be reached as ${outside} (${setting})`;
+  }
+  return undefined;
+}
+
+function hostNamesIn(...urls: Array<string | undefined>): string[] {
+  return urls.flatMap((url) => (url ? [new URL(url).hostname] : []));
+}
+
+/** The sandbox's problem, unless the operator has chosen to run tenants' code without one. */
+export function missingSandboxOf(config: Config, sandboxProblem: string | undefined): string | undefined {
+  return config.sandbox === 'off' || config.exposeWithoutSandbox ? undefined : sandboxProblem;
 }
 
 /** Beyond loopback a server has names that it cannot know, and a page that lacks a token gains nothing by one. */
 export function browserPolicyOf(config: Config): BrowserPolicy {
   const { host, demoAuth, allowedHosts, corsOrigins = [], publicUrl, gatewayUrl } = config;
-  const ownNames = [publicUrl, gatewayUrl].flatMap((url) => (url ? [new URL(url).hostname] : []));
+  const ownNames = hostNamesIn(publicUrl, gatewayUrl);
   const checksHost = isLoopback(host) || demoAuth || allowedHosts !== undefined;
   return {
     hosts: checksHost ? [host, ...ownNames, ...(allowedHosts ?? [])] : undefined,

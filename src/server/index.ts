@@ -28,7 +28,7 @@ import { DataDirectory } from '../storage/data-directory.ts';
 import type { Subscriber } from '../tenants/subscriber.ts';
 import { openBackend } from './backends/backend.ts';
 import { assembleControlPlane, type ControlPlane } from './control-plane.ts';
-import { apiLimitsOf, browserPolicyOf, requireSafeExposure } from './exposure.ts';
+import { apiLimitsOf, browserPolicyOf, missingSandboxOf, requireSafeExposure } from './exposure.ts';
 import { Modules } from './modules.ts';
 import { publicOriginsOf } from './origins.ts';
 import { Replication } from './replicas.ts';
@@ -128,6 +128,7 @@ export async function startApp(
       tokens,
       adminToken,
       demoLogins: config.demoAuth,
+      missingSandbox: missingSandboxOf(config, backend.sandboxProblem),
       issuers: config.oidcIssuers ?? [],
       endpoints: config.validationEndpoints ?? [],
       readiness,

@@ -126,12 +126,12 @@ export const sections = {
     exposeDemoAuth: {
       type: types.yesNo,
       default: 'false',
-      help: 'Allow demo logins while listening beyond loopback.',
+      help: 'Allow demo logins on a server that is exposed beyond loopback.',
     },
     exposeWithoutSandbox: {
       type: types.yesNo,
       default: 'false',
-      help: 'Allow the embedded backend to listen beyond loopback without its sandbox.',
+      help: 'Embedded backend: even without the sandbox, allow exposure beyond loopback, and let tenants deploy code.',
     },
     allowedHosts: {
       type: types.listOf(types.hostName),

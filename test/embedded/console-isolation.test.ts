@@ -3,7 +3,7 @@ import { consoleRoutes } from '../../src/api/console/route-table.ts';
 import { answering } from '../support/api.ts';
 import { adminToken } from '../support/backend.ts';
 import { archiveForm, ConsoleUser, newFunction, refused, withDemoLogins } from '../support/console.ts';
-import { sharedServer } from '../support/server.ts';
+import { sharedServer, startServer } from '../support/server.ts';
 
 const server = sharedServer({ settings: withDemoLogins });
 
@@ -88,6 +88,30 @@ test.each(Object.entries(table))('%s keeps tenants apart', async (title, { statu
   expect(JSON.stringify(asStranger.body)).not.toContain(owner.prefix.slice(1));
   if (asStranger.status === 404)
     expect(asStranger.body.error).toMatch(/^There is no (function|time trigger) named "confidential"\.$/);
+});
+
+test('without a sandbox, a demo login deploys, and a token that it creates does all but that', async () => {
+  const bare = await startServer({ settings: withDemoLogins, lacksSandbox: true });
+  const login = new ConsoleUser(bare);
+  await login.deploy(name);
+  await login.ok('POST', '/timetriggers', { name, functionName: name, cron: '@yearly' });
+  const { token } = await bare.admin.as(login.token).withNewToken(login.namespace);
+  const closed: string[] = [];
+  const deletionsLast = ([title]: [string, Row]) =>
+    ['DELETE /timetriggers/{name}', 'DELETE /functions/{name}'].indexOf(title);
+  for (const [title, row] of Object.entries(table).sort((a, b) => deletionsLast(a) - deletionsLast(b))) {
+    const [method, path] = title.replace('{name}', name).split(' ');
+    const answer = await new ConsoleUser(bare, token).send(method, path, row.body?.(token, login.namespace));
+    if (answer.status === row.statuses[2]) continue;
+    expect(answer, title).toEqual(refused(403, 'it lacks the full sandbox'));
+    closed.push(title);
+  }
+  expect(closed).toEqual([
+    'POST /functions',
+    'PUT /functions/{name}/code',
+    'PUT /functions/{name}/archive',
+    'PUT /functions/{name}/timeout',
+  ]);
 });
 
 test('an INVOKE token can call a function but not change it', async () => {

@@ -402,6 +402,19 @@ suiteNeeding('the dashboard', needsChromium, () => {
     await page.getByText('This token can only call functions').waitFor();
   });
 
+  test('without a sandbox, a tenant is told why it cannot deploy, and is not offered to', async () => {
+    const { admin } = await startServer({ lacksSandbox: true });
+    await admin.onboard('acme');
+    await admin.deploy({ namespace: 'acme', name: 'report', code: answering('1') });
+    const page = await visit(`${admin.url}/#token=${(await admin.withNewToken('acme')).token}`);
+    await page.getByText(/^Only an admin may deploy code.*sandbox/).waitFor();
+    await link(page, 'report').waitFor();
+    expect(await link(page, 'New function').count()).toBe(0);
+    await link(page, 'report').click();
+    await button(page, 'Invoke').waitFor();
+    expect(await page.getByRole('button', { name: /Deploy|Upload/ }).count()).toBe(0);
+  });
+
   test('a long fleet draws only the rows in view, and can be scrolled and searched', async () => {
     const tenants = Array.from({ length: 120 }, (_, index) => ({ name: `many-${1000 + index}` }));
     await server.admin.change(op.OnboardTenantsDocument, { tenants, wait: true });

@@ -1,11 +1,17 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { call } from '../support/api.ts';
-import { baseSettings } from '../support/backend.ts';
+import { baseSettings, temporaryDirectory } from '../support/backend.ts';
 import { Cli, failure, outcomeOf } from '../support/cli.ts';
+import { withoutConsent } from '../support/server.ts';
 
-test('the demo starts with tenants whose functions answer, and leaves nothing behind', async () => {
-  const settings = { ...baseSettings(), TENANTRY_ADMIN_TOKEN: '' };
+test('with only Node.js, the demo has tenants whose functions answer, and leaves nothing behind', async () => {
+  const settings = {
+    ...baseSettings(),
+    ...withoutConsent,
+    TENANTRY_ADMIN_TOKEN: '',
+    PATH: temporaryDirectory(),
+  };
   const demo = new Cli(settings).spawn('serve', '--demo');
   await expect.poll(() => demo.stdout).toContain('This is a demo');
   const dataDir = /export TENANTRY_DATA_DIR='(.*)'/.exec(demo.stdout)[1];

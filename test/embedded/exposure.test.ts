@@ -30,13 +30,40 @@ async function send(url: string, headers: object, method = 'GET') {
 }
 
 test.each([
-  [{ TENANTRY_DEMO_AUTH: 'true' }, '--expose-demo-auth', { TENANTRY_EXPOSE_DEMO_AUTH: 'true' }],
-  [{ TENANTRY_SANDBOX: 'off' }, '--expose-without-sandbox', { TENANTRY_EXPOSE_WITHOUT_SANDBOX: 'true' }],
-])('beyond loopback, %j needs %s', async (risky, flag, consent) => {
-  const settings = { ...risky, TENANTRY_HOST: '0.0.0.0' };
-  await expect(startServer({ settings })).rejects.toThrow(flag);
-  const problem = 'TENANTRY_SANDBOX' in risky ? 'it is off' : undefined;
-  expect(() => requireSafeExposure(readConfig({ ...settings, ...consent }), problem)).not.toThrow();
+  [{ TENANTRY_HOST: '0.0.0.0' }, 'listens on 0.0.0.0'],
+  [{ TENANTRY_PUBLIC_URL: 'https://api.example.com' }, 'api.example.com (TENANTRY_PUBLIC_URL)'],
+  [{ TENANTRY_ROUTER_URL: 'http://192.0.2.1:8888' }, '192.0.2.1 (TENANTRY_ROUTER_URL)'],
+  [{ TENANTRY_GATEWAY_URL: 'http://gateway' }, 'gateway (TENANTRY_GATEWAY_URL)'],
+  [
+    { TENANTRY_ALLOWED_HOSTS: 'localhost,localhost.example.com' },
+    'localhost.example.com (TENANTRY_ALLOWED_HOSTS)',
+  ],
+])('%j exposes the server, which needs consent with demo logins or no sandbox', (exposed, cause) => {
+  const starting = (settings: object, sandboxProblem?: string) => () =>
+    requireSafeExposure(readConfig({ ...exposed, ...settings }), sandboxProblem);
+  const demo = { TENANTRY_DEMO_AUTH: 'true' };
+  expect(starting({})).not.toThrow();
+  expect(starting(demo)).toThrow(cause);
+  expect(starting(demo)).toThrow('--expose-demo-auth');
+  expect(starting({ ...demo, TENANTRY_EXPOSE_DEMO_AUTH: 'true' })).not.toThrow();
+  expect(starting({}, 'it is broken')).toThrow(cause);
+  expect(starting({ TENANTRY_SANDBOX: 'off' }, 'it is off')).toThrow(/it is off.*--expose-without-sandbox/);
+  expect(starting({ TENANTRY_EXPOSE_WITHOUT_SANDBOX: 'true' }, 'it is broken')).not.toThrow();
+});
+
+test('names that can only mean this machine expose nothing', () => {
+  const config = readConfig({
+    TENANTRY_DEMO_AUTH: 'true',
+    TENANTRY_PUBLIC_URL: 'http://[::1]:8080',
+    TENANTRY_ROUTER_URL: 'http://127.0.0.1:8081',
+    TENANTRY_ALLOWED_HOSTS: 'LOCALHOST,Tenantry.Localhost',
+  });
+  expect(() => requireSafeExposure(config, 'it is broken')).not.toThrow();
+});
+
+test('a server with a public URL and no sandbox does not start', async () => {
+  const settings = { TENANTRY_PUBLIC_URL: 'https://api.example.com' };
+  await expect(startServer({ settings, lacksSandbox: true })).rejects.toThrow('--expose-without-sandbox');
 });
 
 test.each([

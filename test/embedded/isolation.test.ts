@@ -131,6 +131,8 @@ async function furnish(admin: Api) {
 }
 
 const nowhere = { NS: 'nowhere', NODE: btoa('Function:nowhere/private/0'), TOKEN: '0' };
+const filledIn = (selection: string, values: typeof nowhere) =>
+  selection.replace(/"(NS|NODE|TOKEN)"/g, (_, name) => `"${values[name]}"`);
 const codesOf = ({ errors }) => errors?.map(({ extensions }) => extensions.code);
 
 describe.each<Transport>(['http', 'sse', 'ws'])('over %s', (transport) => {
@@ -149,10 +151,8 @@ describe.each<Transport>(['http', 'sse', 'ws'])('over %s', (transport) => {
     for (const [operation, rows] of Object.entries(table)) {
       if (operation === 'subscription' && transport === 'http') continue;
       for (const [field, [audience, selection]] of Object.entries(rows)) {
-        const ask = (api: Api, values = owned) => {
-          const text = selection.replace(/"(NS|NODE|TOKEN)"/g, (_, name) => `"${values[name]}"`);
-          return api.raw(`${operation} { ${field} ${text} }`, {}, transport);
-        };
+        const ask = (api: Api, values = owned) =>
+          api.raw(`${operation} { ${field} ${filledIn(selection, values)} }`, {}, transport);
         const expectForbidden = async (api: Api) =>
           expect(codesOf(await ask(api)), field).toEqual(['FORBIDDEN']);
         const expectAllowed = async (api: Api) => {
@@ -177,4 +177,35 @@ describe.each<Transport>(['http', 'sse', 'ws'])('over %s', (transport) => {
       }
     }
   });
+});
+
+test('without a sandbox, a tenant can make only the changes that put no code to work', async () => {
+  const { admin } = await startServer({ lacksSandbox: true });
+  const owned = await furnish(admin);
+  const owner = await admin.withNewToken(owned.NS);
+  const closed: string[] = [];
+  for (const [field, [audience, selection]] of Object.entries(table.mutation)) {
+    if (audience === 'admin') continue;
+    const mutation = `mutation { ${field} ${filledIn(selection, owned)} }`;
+    const asOwner = await owner.raw(mutation);
+    if (asOwner.errors) {
+      expect(asOwner.errors, field).toMatchObject([
+        { message: expect.stringContaining('it lacks the full sandbox'), extensions: { code: 'FORBIDDEN' } },
+      ]);
+      closed.push(field);
+    }
+    const { data } = asOwner.errors ? await admin.raw(mutation) : asOwner;
+    expect(data[field].userErrors, field).toEqual([]);
+  }
+  expect(closed).toEqual([
+    'createFunction',
+    'updateFunction',
+    'promoteCanary',
+    'rollbackFunction',
+    'createEnvironment',
+    'updateEnvironment',
+    'setSecret',
+    'setConfigMap',
+    'rebuildPackage',
+  ]);
 });

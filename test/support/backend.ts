@@ -33,6 +33,8 @@ export function baseSettings(): Record<string, string> {
     TENANTRY_POOL_SIZE: '1',
     // Functions reach gates on loopback, and a network for each host would add to the cost of every test.
     TENANTRY_EGRESS_ALLOW: 'all',
+    // Tenants can then deploy on a machine with no sandbox, and one that has a sandbox still uses it.
+    TENANTRY_EXPOSE_WITHOUT_SANDBOX: 'true',
     ...(onKubernetes && {
       KUBECONFIG: clusterFile('kubeconfig'),
       TENANTRY_GATEWAY_CIDR: `${process.env.NODE_IP}/32`,

@@ -1,12 +1,12 @@
 import { pino } from 'pino';
-import { afterAll, beforeAll, onTestFinished } from 'vitest';
+import { afterAll, beforeAll, onTestFinished, vi } from 'vitest';
 import type { Cluster } from '../../src/cluster/index.ts';
 import { kinds } from '../../src/cluster/kinds.ts';
 import { labels } from '../../src/cluster/markers.ts';
 import { type App, type AppOptions, startApp } from '../../src/server/index.ts';
 import { readConfig } from '../../src/settings/index.ts';
 import { Api } from './api.ts';
-import { adminToken, baseSettings, onKubernetes, openKubernetes } from './backend.ts';
+import { adminToken, baseSettings, onKubernetes, openKubernetes, temporaryDirectory } from './backend.ts';
 
 export interface ServerOptions extends Partial<Omit<AppOptions, 'log'>> {
   settings?: Record<string, string>;
@@ -14,7 +14,11 @@ export interface ServerOptions extends Partial<Omit<AppOptions, 'log'>> {
   ready?: boolean;
   /** True for a test that makes the server log an error on purpose. */
   faultsExpected?: boolean;
+  /** True for a server as on a machine without bubblewrap, whose operator has consented to nothing. */
+  lacksSandbox?: boolean;
 }
+
+export const withoutConsent = { TENANTRY_EXPOSE_WITHOUT_SANDBOX: 'false' };
 
 /** The whole server inside the test's process, on real ports and the suite's backend. */
 export class TestServer {
@@ -28,7 +32,12 @@ export class TestServer {
 
   constructor(options: ServerOptions) {
     // Most warm hosts would never get a call. The built server has them, as do the tests of the executor and of languages.
-    const settings = { ...baseSettings(), TENANTRY_WARM_HOSTS: '0', ...options.settings };
+    const settings = {
+      ...baseSettings(),
+      TENANTRY_WARM_HOSTS: '0',
+      ...(options.lacksSandbox && withoutConsent),
+      ...options.settings,
+    };
     this.#options = { ...options, settings };
   }
 
@@ -37,9 +46,10 @@ export class TestServer {
   }
 
   async start(): Promise<this> {
-    const { settings, ready = true, ...options } = this.#options;
+    const { settings, ready = true, lacksSandbox, ...options } = this.#options;
     const log = pino({ level: 'debug' }, { write: (line) => this.logs.push(JSON.parse(line)) });
-    this.app = await startApp(readConfig(settings), { ...options, log });
+    const start = () => startApp(readConfig(settings), { ...options, log });
+    this.app = await (lacksSandbox ? withEmptyPath(start) : start());
     this.admin = new Api(this.app.urls.api, adminToken);
     this.cluster = onKubernetes ? await openKubernetes() : this.app.controlPlane.cluster;
     if (ready) await this.app.readiness.whenStarted;
@@ -63,6 +73,12 @@ export class TestServer {
     const faults = this.logs.filter((line) => Number(line.level) >= 50 && !this.#options.faultsExpected);
     if (faults.length > 0) throw new Error(`The server logged errors: ${JSON.stringify(faults, null, 2)}`);
   }
+}
+
+/** The server looks for bubblewrap as it starts, and for other programs only later. */
+function withEmptyPath<T>(start: () => Promise<T>): Promise<T> {
+  vi.stubEnv('PATH', temporaryDirectory());
+  return start().finally(() => vi.unstubAllEnvs());
 }
 
 /** A server for one test. */

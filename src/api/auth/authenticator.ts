@@ -8,6 +8,7 @@ import { demoIssuer, type Login, namespaceOfLogin } from '../../tenants/logins.t
 import { admins, type Tokens } from '../../tenants/tokens.ts';
 import { AuthError, expiredToken, invalidToken } from './auth-error.ts';
 import type { Caller } from './caller.ts';
+import { deployRefusalFor } from './deploy-rule.ts';
 import { isJwt, satisfies, unverifiedClaims } from './jwt.ts';
 import { type IssuerSettings, OidcIssuer } from './oidc-issuer.ts';
 import { type EndpointSettings, ValidationEndpoints } from './validation-endpoints.ts';
@@ -15,6 +16,8 @@ import { type EndpointSettings, ValidationEndpoints } from './validation-endpoin
 export interface AuthenticatorDeps {
   readonly adminToken: string;
   readonly demoLogins: boolean;
+  /** Why there is no sandbox, unless there is one or the operator has chosen to do without. */
+  readonly missingSandbox: string | undefined;
   readonly issuers: readonly IssuerSettings[];
   readonly endpoints: readonly EndpointSettings[];
   readonly logins: LoginTenants;
@@ -62,7 +65,8 @@ export class Authenticator {
     try {
       const caller = await this.#callerOf(token, env);
       this.#requireUnexpired(caller.expiresAt);
-      return caller;
+      const deployRefusal = deployRefusalFor(caller, this.#deps.missingSandbox);
+      return deployRefusal === undefined ? caller : { ...caller, deployRefusal };
     } catch (error) {
       if (error instanceof AuthError) return error;
       const refused = asRefusal(error);
@@ -133,7 +137,8 @@ export class Authenticator {
     if (!this.#deps.demoLogins || subject.length < least || subject.length > most) throw invalidToken();
     const login = { issuer: demoIssuer, subject };
     // Its subject is its whole credential.
-    return { ...login, name: `demo:${namespaceOfLogin(login)}`, ...(await this.#rightsOf(login)) };
+    const name = `demo:${namespaceOfLogin(login)}`;
+    return { ...login, name, isDemoLogin: true, ...(await this.#rightsOf(login)) };
   }
 
   async #rightsOf(login: Login): Promise<Pick<Caller, 'admin' | 'scope' | 'namespace'>> {

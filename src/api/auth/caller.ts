@@ -22,6 +22,15 @@ export interface Caller {
   readonly expiresAt?: number | undefined;
   /** Set if its credential is a stored token, which can be revoked. */
   readonly tokenId?: string;
+  readonly isDemoLogin?: true;
+  /** Why it may not deploy code or change what runs, although its scope would let it. */
+  readonly deployRefusal?: string;
+}
+
+/** What a mutation or a route may declare of itself. */
+export interface Harmlessness {
+  /** It neither adds code, nor puts other code to work, nor changes what a function starts with. */
+  readonly safeWithoutSandbox?: true;
 }
 
 const scopesWithin: Record<Scope, readonly Scope[]> = {
@@ -35,16 +44,17 @@ export function hasScope(caller: Caller, needed: Scope): boolean {
   return scopesWithin[caller.scope].includes(needed);
 }
 
-export function requireScope(caller: Caller, needed: Scope): void {
-  if (hasScope(caller, needed)) return;
-  throw new AuthError('FORBIDDEN', `This needs the scope ${needed}, and the token has ${caller.scope}.`);
-}
-
-/** The caller, if there is one and it has the scope. Otherwise it throws why not. */
-export function letIn(authentication: Caller | AuthError, needed: Scope): Caller {
-  if (authentication instanceof AuthError) throw authentication;
-  requireScope(authentication, needed);
-  return authentication;
+/**
+ * The caller, if there is one and it may make the request. Otherwise it throws why not. Whatever needs MANAGE
+ * counts as a deploy unless it declares otherwise, so a new mutation or route starts out closed.
+ */
+export function letIn(caller: Caller | AuthError, needed: Scope, declared: Harmlessness = {}): Caller {
+  if (caller instanceof AuthError) throw caller;
+  if (!hasScope(caller, needed))
+    throw new AuthError('FORBIDDEN', `This needs the scope ${needed}, and the token has ${caller.scope}.`);
+  if (needed === 'MANAGE' && !declared.safeWithoutSandbox && caller.deployRefusal !== undefined)
+    throw new AuthError('FORBIDDEN', caller.deployRefusal);
+  return caller;
 }
 
 export function requireAdmin(caller: Caller): void {

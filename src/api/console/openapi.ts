@@ -4,7 +4,7 @@ import { consoleRoutes } from './route-table.ts';
 
 const commonErrors = {
   401: 'The token is missing or not valid.',
-  403: "The token lacks the scope or is an admin's, or the tenant is suspended.",
+  403: "The token lacks the scope or is an admin's, the tenant is suspended, or a deploy needs a sandbox.",
   429: 'The tenant is over a quota or limit, which the message names.',
   503: 'The server, or something that it depends on, is not ready.',
 };

@@ -4,7 +4,7 @@ import type { ReceivedArchive } from '../../code/uploads.ts';
 import type { UnzipLimits } from '../../storage/zip/zip-entry.ts';
 import type { NamespaceRecord } from '../../tenants/record.ts';
 import type { Scope } from '../../tenants/tokens.ts';
-import type { Caller } from '../auth/caller.ts';
+import type { Caller, Harmlessness } from '../auth/caller.ts';
 import type { RefusalStatuses } from '../refusal-answers.ts';
 import type { Services } from '../services.ts';
 
@@ -31,7 +31,7 @@ export interface RouteCall<Input> {
   readonly signal: AbortSignal;
 }
 
-interface Definition<Json, Form, Query, Answer> {
+interface Definition<Json, Form, Query, Answer> extends Harmlessness {
   readonly method: 'GET' | 'POST' | 'PUT' | 'DELETE';
   /** Below `basePath`. It may have one `{name}`. */
   readonly path: string;

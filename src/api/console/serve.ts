@@ -76,7 +76,7 @@ async function answerCaller(deps: ApiDeps, exchange: Exchange): Promise<object> 
   // The audit covers refusals too, so it starts before the body that names a new object has been read.
   const attempt = { action: route.action ?? '', target: name || undefined, input: undefined as unknown };
   const work = (): Promise<object> => {
-    requireTenant(letIn(caller, route.scope));
+    requireTenant(letIn(caller, route.scope, route));
     return withInput(deps, route, request, (received) => {
       attempt.target ??= nameIn(received.input);
       attempt.input = received.input;

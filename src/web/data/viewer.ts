@@ -12,6 +12,7 @@ export function useViewer() {
     ...viewer,
     mayInvoke: viewer.scope !== 'READ',
     mayManage,
+    mayDeploy: mayManage && !viewer.deployRefusal,
     mayAdminister: viewer.admin && mayManage,
   };
 }

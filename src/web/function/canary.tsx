@@ -8,7 +8,8 @@ import type { FunctionProps } from './function-props.ts';
 
 export function Canary({ selector, refresh, canary }: FunctionProps & { canary: CanaryFragment }) {
   const { revision, percent, since } = canary;
-  const actions = useViewer().mayManage && (
+  const { mayManage, mayDeploy } = useViewer();
+  const actions = mayManage && (
     <>
       <ConfirmButton
         verb="Abort"
@@ -17,7 +18,7 @@ export function Canary({ selector, refresh, canary }: FunctionProps & { canary: 
       >
         The canary ends, and gets no more calls.
       </ConfirmButton>
-      {since && (
+      {since && mayDeploy && (
         <ConfirmButton
           variant="primary"
           verb="Promote"

@@ -2,6 +2,7 @@ import { useState } from 'react';
 import { httpMethods } from '../../client/http-methods.ts';
 import { mutate } from '../data/requests.ts';
 import { useQuery } from '../data/use-query.ts';
+import { useViewer } from '../data/viewer.ts';
 import {
   DeleteFunctionDocument,
   type HttpMethod,
@@ -34,6 +35,7 @@ const deletion =
   'Its schedules, its revisions and the routes that lead only to it go with it. A route that it shares stays, and the other functions get its share of the calls.';
 
 export function FunctionSettings({ selector, fn, refresh }: FunctionProps) {
+  const { mayDeploy } = useViewer();
   const offered = useQuery(SecretsDocument, { namespace: selector.namespace }).data?.secrets ?? [];
   // It may also use secrets that were made with kubectl, which the API does not list.
   const secrets = [...new Set([...fn.secrets, ...offered.map(({ name }) => name)])].sort();
@@ -126,7 +128,7 @@ export function FunctionSettings({ selector, fn, refresh }: FunctionProps) {
           )}
           <FormError />
           <div className="row">
-            <Submit>Save</Submit>
+            <Submit disabled={!mayDeploy}>Save</Submit>
             <span className="muted" role="status">
               {saved && 'Saved.'}
             </span>

@@ -15,14 +15,14 @@ import { starters } from './starters.ts';
 import { useZipUpload } from './use-zip-upload.tsx';
 
 export function NewFunctionPage({ namespace }: { namespace: string }) {
-  const { mayManage } = useViewer();
+  const { mayDeploy } = useViewer();
   const languages = useQuery(LanguagesDocument, {}).data?.languages;
   const [language, setLanguage] = useState<Language>('NODEJS');
   // One text for each language, so that a look at another's starter loses no work.
   const [sources, setSources] = useState(starters);
   const [fromZip, setFromZip] = useState(false);
   const zip = useZipUpload();
-  if (!mayManage) return <NotFound what="such page" />;
+  if (!mayDeploy) return <NotFound what="such page" />;
 
   async function create(values: FormValues): Promise<void> {
     const { text } = values;

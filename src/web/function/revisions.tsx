@@ -24,7 +24,7 @@ const columns = ['Revision', 'State', 'Calls', 'Errors', 'Author', 'Deployed', '
 
 export function Revisions(props: FunctionProps) {
   const { selector, fn } = props;
-  const { mayManage } = useViewer();
+  const { mayDeploy } = useViewer();
   const figures = useQuery(RevisionFiguresDocument, selector, { pollMs: 3000 });
   const counted = figures.error ? undefined : figures.data?.function?.revisions;
   // Not in the row, whose button goes while the rollback is being checked and would take the dialog along.
@@ -66,7 +66,7 @@ export function Revisions(props: FunctionProps) {
                 <RelativeTime at={createdAt} />
               </td>
               <td className="actions">
-                {mayManage && canRun(revision) && number !== fn.revision && (
+                {mayDeploy && canRun(revision) && number !== fn.revision && (
                   <Button
                     aria-label={`Roll back to revision ${number}`}
                     aria-haspopup="dialog"

@@ -19,7 +19,7 @@ import { useZipUpload } from './use-zip-upload.tsx';
 
 export function Source(props: FunctionProps) {
   const { selector, fn, refresh } = props;
-  const editable = useViewer().mayManage && !fn.image;
+  const editable = useViewer().mayDeploy && !fn.image;
   const [stored, setDraft] = useDraft(fn.id);
   const draft = stored?.code === fn.code || fn.code == null ? undefined : stored;
   const overtaken = draft !== undefined && draft.basis !== fn.revision;

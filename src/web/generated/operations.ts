@@ -997,7 +997,7 @@ export type UserProblemFragment = { code: UserErrorCode, message: string, field:
 export type ViewerQueryVariables = Exact<{ [key: string]: never; }>;
 
 
-export type ViewerQuery = { viewer: { subject: string, admin: boolean, scope: TokenScope, namespace: { name: string } | null } };
+export type ViewerQuery = { viewer: { subject: string, admin: boolean, scope: TokenScope, deployRefusal: string | null, namespace: { name: string } | null } };
 
 export type SystemQueryVariables = Exact<{ [key: string]: never; }>;
 
@@ -1813,6 +1813,7 @@ export const ViewerDocument = new TypedDocumentString(`
     subject
     admin
     scope
+    deployRefusal
     namespace {
       name
     }

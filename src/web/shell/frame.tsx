@@ -5,6 +5,7 @@ import { useViewer } from '../data/viewer.ts';
 import { Button } from '../ui/button.tsx';
 import { Icon } from '../ui/icon.tsx';
 import { Link, paths, useAddress } from '../ui/navigation.tsx';
+import { Notice } from '../ui/notice.tsx';
 import { Badge } from '../ui/status.tsx';
 import { CrashBoundary } from './crash-boundary.tsx';
 import { routeOf } from './routes.tsx';
@@ -47,6 +48,7 @@ export function Frame() {
         <Button variant="quiet" icon="signOut" aria-label="Sign out" onClick={() => signOut()} />
       </header>
       <main ref={main} tabIndex={-1} className="page">
+        {viewer.deployRefusal && <Notice tone="warning">{viewer.deployRefusal}</Notice>}
         <CrashBoundary key={pageKey}>{page}</CrashBoundary>
       </main>
     </>

@@ -13,14 +13,14 @@ export function FunctionList({
   namespace: string;
   functions: readonly FunctionRowFragment[];
 }) {
-  const { mayManage } = useViewer();
+  const { mayDeploy } = useViewer();
   if (functions.length === 0) {
     return (
       <Empty
         icon="code"
         title="No functions yet"
         action={
-          mayManage && (
+          mayDeploy && (
             <Link className="button" to={paths.newFunction(namespace)}>
               Write the first one
             </Link>

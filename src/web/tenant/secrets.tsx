@@ -9,7 +9,7 @@ import { Empty, Loaded } from '../ui/notice.tsx';
 import { RelativeTime } from '../ui/time.tsx';
 
 export function Secrets({ namespace }: { namespace: string }) {
-  const { mayManage } = useViewer();
+  const { mayManage, mayDeploy } = useViewer();
   const query = useQuery(SecretsDocument, { namespace });
   const remove = (name: string) => mutate(DeleteSecretDocument, { namespace, name }).then(query.refresh);
 
@@ -48,7 +48,7 @@ export function Secrets({ namespace }: { namespace: string }) {
     <Card
       title="Secrets"
       actions={
-        mayManage && (
+        mayDeploy && (
           <DialogButton icon="plus" dialog={dialog}>
             Set secret
           </DialogButton>

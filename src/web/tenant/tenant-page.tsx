@@ -16,7 +16,7 @@ import { TenantSettings } from './tenant-settings.tsx';
 import { Tokens } from './tokens.tsx';
 
 export function TenantPage({ name, section }: { name: string; section: string }) {
-  const { mayManage, mayAdminister } = useViewer();
+  const { mayDeploy, mayAdminister } = useViewer();
   const { data, error } = useLiveList(tenantStream, { name });
   if (!data) return <Placeholder error={error} />;
   const [tenant] = data;
@@ -48,7 +48,7 @@ export function TenantPage({ name, section }: { name: string; section: string })
           </span>
         }
         actions={
-          mayManage &&
+          mayDeploy &&
           !retired && (
             <Link className="button button-primary" to={paths.newFunction(name)}>
               <Icon name="plus" /> New function

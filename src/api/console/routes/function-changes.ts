@@ -117,6 +117,7 @@ export const functionChangeRoutes = [
     method: 'DELETE',
     path: '/functions/{name}',
     scope: 'MANAGE',
+    safeWithoutSandbox: true,
     id: 'deleteFunction',
     action: 'deleteFunction',
     summary: 'Deletes a function with its packages and schedules, and takes it out of its routes.',

@@ -4,7 +4,7 @@ import ScopeAuthPlugin from '@pothos/plugin-scope-auth';
 import { GraphQLError } from 'graphql';
 import * as z from 'zod';
 import { refusal } from '../../../lib/refusal.ts';
-import { requireScope } from '../../auth/caller.ts';
+import { letIn } from '../../auth/caller.ts';
 import type { Context } from '../context.ts';
 
 export interface SchemaTypes {
@@ -46,7 +46,7 @@ export const builder = new SchemaBuilder<SchemaTypes>({
 
 /** Guards every root field that reads, unless the field opts out with `skipTypeScopes`. */
 function mayRead(_root: unknown, { caller }: Context): true {
-  requireScope(caller, 'READ');
+  letIn(caller, 'READ');
   return true;
 }
 

@@ -70,6 +70,7 @@ ownedMutation('promoteCanary', functionCatalog, {
 
 ownedMutation('abortCanary', functionCatalog, {
   description: 'Ends a canary, so that all calls go to the revision that serves.',
+  safeWithoutSandbox: true,
   input: selectorFields,
   returns,
   change: ({ revisions }, tenant, { name }) => revisions.abortCanary(tenant, name),

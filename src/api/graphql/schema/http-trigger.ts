@@ -116,6 +116,7 @@ const changeFields = (t: InputBuilder) => ({
 
 ownedMutation('createHttpTrigger', catalog, {
   description: 'Creates a route, beside the one that each function comes with.',
+  safeWithoutSandbox: true,
   input: (t) => ({
     ...changeFields(t),
     functions: t.field({ type: [TargetInput], required: true, description: 'What it calls.' }),
@@ -126,6 +127,7 @@ ownedMutation('createHttpTrigger', catalog, {
 
 ownedMutation('updateHttpTrigger', catalog, {
   description: 'Changes a route; what is omitted or null stays as it is.',
+  safeWithoutSandbox: true,
   input: (t) => ({
     ...changeFields(t),
     functions: t.field({ type: [TargetInput], description: 'What it calls from now on.' }),

@@ -177,7 +177,7 @@ export function ownedMutation<View extends ObjectView, Fields extends InputField
   });
 }
 
-/** Declares a mutation that deletes one of a tenant's objects, and answers with its name. */
+/** Declares a mutation that deletes one of a tenant's objects, and answers with its name. It must put no code to work. */
 export function deleteMutation(
   name: string,
   description: string,
@@ -185,6 +185,7 @@ export function deleteMutation(
 ): void {
   mutation(name, {
     description,
+    safeWithoutSandbox: true,
     input: selectorFields,
     returns: { field: 'deletedName', type: 'String', description: 'The name of what is gone.' },
     async resolve(input, context) {

@@ -3,7 +3,7 @@ import { asRefusal } from '../../../cluster/refusals.ts';
 import type { UserError, UserErrorCode } from '../../../lib/refusal.ts';
 import type { Scope } from '../../../tenants/tokens.ts';
 import type { Attempt } from '../../audit.ts';
-import { requireAdmin, requireScope } from '../../auth/caller.ts';
+import { type Harmlessness, letIn, requireAdmin } from '../../auth/caller.ts';
 import type { Context } from '../context.ts';
 import { builder, described, type Types } from './builder.ts';
 
@@ -66,7 +66,7 @@ export function given<T extends object>(input: T): Given<T> {
 export interface Mutation<
   Fields extends InputFieldMap,
   Result extends OutputType<Types> | [OutputType<Types>],
-> {
+> extends Harmlessness {
   readonly description: string;
   /** What its `name` or `id` is of. Unless given, an object if the input has a `namespace`, and else a tenant. */
   readonly about?: 'object' | 'tenant';
@@ -102,6 +102,7 @@ export function mutation<
     about,
     adminOnly,
     scope = 'MANAGE',
+    safeWithoutSandbox,
     input,
     defaults,
     made,
@@ -149,7 +150,7 @@ export function mutation<
             attemptOf(name, about ?? (inTenant ? 'object' : 'tenant'), recorded),
             async () => {
               if (adminOnly) requireAdmin(caller);
-              requireScope(caller, scope);
+              letIn(caller, scope, { safeWithoutSandbox });
               const result = await resolve(fields, context);
               Object.assign(recorded, made?.(result));
               return result;

@@ -16,6 +16,11 @@ const ViewerType = builder.objectRef<Caller>('Viewer').implement({
       nullable: true,
       description: 'The only functions that it may call, if its token names any.',
     }),
+    deployRefusal: t.exposeString('deployRefusal', {
+      nullable: true,
+      description:
+        'Why it may not deploy code or change what runs, if its scope would let it but the server has no sandbox.',
+    }),
     expiresAt: t.expose('expiresAt', {
       type: 'DateTime',
       nullable: true,

@@ -160,6 +160,7 @@ mutation('retireTenant', {
 mutation('resyncTenant', {
   description:
     'Runs every part again now: active ones check their work, and failed ones retry without waiting.',
+  safeWithoutSandbox: true,
   input: (t) => ({ name: nameField(t) }),
   returns,
   resolve({ name }, { caller, services }) {

@@ -111,6 +111,7 @@ const callFields = (t: InputBuilder) => ({
 
 ownedMutation('createTimeTrigger', catalog, {
   description: 'Calls a function on a schedule, from now on.',
+  safeWithoutSandbox: true,
   input: (t) => ({
     ...selectorFields(t),
     functionName: t.string({ required: true, description: 'The function to call.' }),
@@ -123,6 +124,7 @@ ownedMutation('createTimeTrigger', catalog, {
 
 ownedMutation('updateTimeTrigger', catalog, {
   description: 'Changes a time trigger; what is omitted or null stays as it is.',
+  safeWithoutSandbox: true,
   input: (t) => ({
     ...selectorFields(t),
     functionName: t.string({ description: 'The function to call.' }),

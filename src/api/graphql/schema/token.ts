@@ -68,6 +68,7 @@ builder.queryField('tenantTokens', (t) =>
 
 mutation('createTenantToken', {
   description: 'Creates a credential for a tenant. Only its hash is kept.',
+  safeWithoutSandbox: true,
   input: (t) => ({
     namespace: selectorFields(t).namespace,
     name: t.string({ required: true, description: 'What it is for, such as `ci`.' }),
@@ -95,6 +96,7 @@ mutation('createTenantToken', {
 
 mutation('revokeTenantToken', {
   description: 'Deletes a token. Subscriptions that use it end.',
+  safeWithoutSandbox: true,
   input: (t) => ({
     namespace: selectorFields(t).namespace,
     id: t.string({ required: true, description: "The token's id." }),
