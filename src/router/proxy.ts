@@ -51,7 +51,14 @@ export function proxyByRoute(
   const host = hostNameOf(request.headers.host ?? '');
   const hostOwner = audience.origins?.hosts.ownerOf(host);
   const method = request.method ?? 'GET';
-  const found = deps.router.match({ method, host, hostOwner, target, mayUse: audience.mayUse, mayCall: audience.mayCall });
+  const found = deps.router.match({
+    method,
+    host,
+    hostOwner,
+    target,
+    mayUse: audience.mayUse,
+    mayCall: audience.mayCall,
+  });
   if ('tenant' in found) {
     const routed = target.query === '' ? found : { ...found, path: found.path + target.query };
     const confinement = hostOwner === undefined ? audience.origins?.shared : ownOrigin;
