@@ -1,4 +1,5 @@
 import { packageVersion } from '../lib/package-root.ts';
+import { missingSandboxOf } from '../server/exposure.ts';
 import type { App } from '../server/index.ts';
 import type { Config } from '../settings/index.ts';
 
@@ -18,7 +19,12 @@ export function banner(
     !config.adminToken && ['', `The token is kept in ${dataDir.adminTokenPath}`],
     config.demoAuth && ['', 'Demo logins are on: any token of 6 or more characters gets a tenant.'],
     sandboxProblem !== undefined && ['Sandbox', `Functions are not fully isolated: ${sandboxProblem}.`],
-    sandboxProblem !== undefined && ['', 'Deploy only code that you trust.'],
+    sandboxProblem !== undefined && [
+      '',
+      missingSandboxOf(config, sandboxProblem)
+        ? 'So only admins and demo logins can deploy.'
+        : 'Deploy only code that you trust.',
+    ],
     ...readiness.problems.map((problem): [string, string] => ['Not ready', problem]),
   ];
   const lines = rows.filter((row) => row !== false).map(([label, text]) => `  ${label.padEnd(11)}${text}`);

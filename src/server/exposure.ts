@@ -29,6 +29,7 @@ function exposureOf({
   publicUrl,
   routerUrl,
   gatewayUrl,
+  tenantDomain,
   allowedHosts = [],
 }: Config): string | undefined {
   if (!isLoopback(host)) return `The server listens on ${host}`;
@@ -36,6 +37,7 @@ function exposureOf({
     TENANTRY_PUBLIC_URL: hostNamesIn(publicUrl),
     TENANTRY_ROUTER_URL: hostNamesIn(routerUrl),
     TENANTRY_GATEWAY_URL: hostNamesIn(gatewayUrl),
+    TENANTRY_TENANT_DOMAIN: tenantDomain ? [tenantDomain] : [],
     TENANTRY_ALLOWED_HOSTS: allowedHosts,
   };
   for (const [setting, names] of Object.entries(namesBySetting)) {

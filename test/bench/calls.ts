@@ -8,6 +8,7 @@ import { ObjectStore } from '../../src/cluster/embedded/object-store.ts';
 import { zip } from '../support/zip.ts';
 import { startBareHost } from './kit/host.ts';
 import { Program, scratchFolder, startPeer } from './kit/programs.ts';
+import { builtRelease, release } from './kit/release.ts';
 import { type Bench, compare, interleaved, quantile, repeated, timed } from './kit/report.ts';
 import { Caller, namesOf, type Server, startServer, until } from './kit/server.ts';
 
@@ -142,18 +143,43 @@ export async function manyRoutes({ quick }: Bench) {
   );
 }
 
-export async function coldStart({ quick }: Bench) {
-  const { api, router } = await serving();
-  /** Time for the pool to fill again, and for the machine to fall quiet. */
-  const settle = () => sleep(400);
-  async function fromPool() {
+/** Time for the pool to fill again, and for the machine to fall quiet. */
+const settle = () => sleep(400);
+
+function firstCall({ api, router }: Server) {
+  return async () => {
     const name = `f-${randomBytes(4).toString('hex')}`;
     await api.deploy('acme', name);
     await settle();
     const ms = await timed(() => router.hello(`/acme/${name}`));
     await api.change('deleteFunction', { namespace: 'acme', name });
     return ms;
+  };
+}
+
+export async function coldStartBesideRelease({ quick }: Bench) {
+  const cases = [
+    ['A cold start, processes', {}, 1.2],
+    ['A cold start with no warm host', { TENANTRY_WARM_HOSTS: '0' }],
+  ] as const;
+  for (const [title, settings, target] of cases) {
+    const servers = await Promise.all([
+      serving({ ...settings, TENANTRY_SANDBOX: 'required' }),
+      serving(settings, { main: builtRelease() }),
+    ]);
+    await interleaved(5, ...servers.map(firstCall));
+    compare(
+      title,
+      'ms',
+      await interleaved(quick ? 10 : 40, ...servers.map(firstCall)),
+      release.version,
+      target,
+    );
   }
+}
+
+export async function coldStart({ quick }: Bench) {
+  const fromPool = firstCall(await serving());
   async function spawned() {
     const folder = scratchFolder();
     await settle();

@@ -2,7 +2,7 @@
 import { spawnSync } from 'node:child_process';
 import { cpus } from 'node:os';
 import { fanOut, fanOutToTenants, listQuery } from './api.ts';
-import { callsUnderLoad, coldStart, manyRoutes, warmCall } from './calls.ts';
+import { callsUnderLoad, coldStart, coldStartBesideRelease, manyRoutes, warmCall } from './calls.ts';
 import { besideRelease, historyPages, warmCallBesideRelease } from './history.ts';
 import { cleanUp } from './kit/programs.ts';
 import { builtRelease } from './kit/release.ts';
@@ -22,6 +22,7 @@ const onOneMachine = {
   manyFunctions,
   memory,
   warmCallBesideRelease,
+  coldStartBesideRelease,
   besideRelease,
   historyPages,
 };
