@@ -9,7 +9,7 @@ import { configurationKinds, type Kind, kinds, unsupportedFissionKinds } from '.
 import { labels } from '../cluster/markers.ts';
 import type { Namespace, NamespaceId, Secret, StringMap } from '../cluster/objects.ts';
 import type { Clock } from '../lib/clock.ts';
-import type { KeyedLock } from '../lib/keyed-lock.ts';
+import { KeyedLock } from '../lib/keyed-lock.ts';
 import type { MergePatch } from '../lib/merge-patch.ts';
 import { Problems, quote, type Refusal, refusal } from '../lib/refusal.ts';
 import type { Archives } from '../storage/archives/archives.ts';
@@ -53,6 +53,8 @@ export type RetireMode = 'DETACH' | 'PURGE';
 type Marks = MarkChanges<typeof namespaceMarks>;
 
 const waitMs = 30_000;
+/** Each takes a connection of its own, and a batch's thousand handshakes at once would outlast their deadlines. */
+const writesAtOnce = 32;
 /** Whom the timeline credits with a login's own tenant. A demo login's name is its credential. */
 const bySignIn = 'sign-in';
 const consoleLabel = 'fission-console';
@@ -69,6 +71,8 @@ export class TenantService {
   readonly #deps: TenantServiceDeps;
   /** The owners of purged namespaces, by name, so that logging in does not undo a purge. */
   readonly #tombstones: OwnSecrets<Login>;
+  readonly #lanes = new KeyedLock();
+  #onboardings = 0;
 
   constructor(deps: TenantServiceDeps) {
     this.#deps = deps;
@@ -86,7 +90,9 @@ export class TenantService {
     const namespace = await this.#change(input.name, by, async (found) => {
       if (found?.metadata.deletionTimestamp) return found;
       const owner = input.owner ?? this.#tombstones.get(input.name);
-      const made = await (found ? this.#label(found, input) : this.#create({ ...input, owner }));
+      const made = await this.#lanes.run(String(this.#onboardings++ % writesAtOnce), () =>
+        found ? this.#label(found, input) : this.#create({ ...input, owner }),
+      );
       await this.#tombstones.delete(input.name);
       return made;
     });
