@@ -2,10 +2,11 @@ import type { Dispatcher } from 'undici';
 import type { Address } from '../fetcher/runtime-protocol.ts';
 import type { Cancel, Clock } from '../lib/clock.ts';
 import { type FunctionSettings, settingsOf } from '../workloads/function-settings.ts';
-import type { Deployable, Instance, Instances, Service, Sharing } from '../workloads/index.ts';
+import type { Deployable, Instance, Instances, Sharing } from '../workloads/index.ts';
 import { CallError } from './call-error.ts';
-import type { InstanceBudget } from './instance-budget.ts';
+import type { AskedService, InstanceBudget } from './instance-budget.ts';
 import { PoolScaler } from './pool-scaler.ts';
+import { type Resident, useOf } from './residents.ts';
 import type { Demand, Scaler } from './scaler.ts';
 import { ServiceScaler } from './service-scaler.ts';
 import type { Slot } from './slot.ts';
@@ -97,7 +98,7 @@ export class FunctionRunner {
     return this.#inFlight + this.#waiting.size;
   }
 
-  get service(): Service | undefined {
+  get service(): AskedService | undefined {
     const demand = this.#demand();
     const service = demand && this.#current?.scaler.service(demand);
     return (
@@ -121,6 +122,20 @@ export class FunctionRunner {
     );
   }
 
+  residents(): Resident[] {
+    const { sharing, clock } = this.#context;
+    const unkept = this.#open.slice(this.#current?.settings.minInstances);
+    return this.slots.map((slot) => ({
+      instance: slot.instance,
+      ...useOf(slot, { isKept: !unkept.includes(slot), sharing, now: clock.now() }),
+      retire: () => {
+        slot.isSurplus = false;
+        this.#slots.retire(slot, 'release');
+        this.#current?.scaler.evicted(this.#open.length);
+      },
+    }));
+  }
+
   /** From now on calls go to this spec, or to that of the trial. Instances of any other drain. */
   run(deployable: Deployable, awake: boolean, plan?: TrialPlan): void {
     const ended = this.#tryOut(plan);
@@ -130,7 +145,7 @@ export class FunctionRunner {
     if (!kept) this.#current?.scaler.close();
     const settings = settingsOf(deployable.fn);
     const peak = awake ? Math.max(1, ended?.open.length ?? 0) : 0;
-    this.#current = { deployable, settings, scaler: kept ?? this.#scalerFor(settings, peak) };
+    this.#current = { deployable, settings, scaler: kept ?? this.#scalerFor(deployable, settings, peak) };
     this.#settle(false);
   }
 
@@ -203,13 +218,11 @@ export class FunctionRunner {
     this.#grow();
   }
 
-  #scalerFor(settings: FunctionSettings, peak: number): Scaler {
-    const { clock, instances, budget, changed } = this.#context;
-    const problemOf: Scaler['failure'] = (deployable) =>
-      budget.problemOf(deployable) ?? instances.serviceProblem(deployable);
+  #scalerFor(deployable: Deployable, settings: FunctionSettings, peak: number): Scaler {
+    const { clock, budget, changed } = this.#context;
     return settings.executor === 'poolmgr'
-      ? new PoolScaler(clock, (deployable, signal) => budget.claim(deployable, signal), changed)
-      : new ServiceScaler(clock, problemOf, peak, changed);
+      ? new PoolScaler(clock, budget, changed)
+      : new ServiceScaler(this.#context, deployable, peak);
   }
 
   get #open(): readonly Slot[] {

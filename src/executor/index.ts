@@ -2,7 +2,8 @@
 //
 // A lease on an instance with room is granted synchronously. After a change, no new call goes to an
 // outdated instance, and those in flight finish. A revision on trial gets no call before it has loaded. A
-// tenant stays within its limits on calls and instances, but for one instance while a revision is checked.
+// tenant stays within its limits on calls, instances and memory, but for one instance while a revision is checked.
+// At a limit, an idle instance makes way for a call, and no tenant keeps more than its share from another.
 import { AnnotationWriter } from '../cluster/annotation-writer.ts';
 import { environmentMarks, functionMarks } from '../cluster/annotations.ts';
 import type { CachedCluster } from '../cluster/cached-cluster.ts';
@@ -19,11 +20,12 @@ import { Listeners } from '../lib/listeners.ts';
 import { provisionerName } from '../tenants/provisioner/provisioner.ts';
 import type { Tenant } from '../tenants/record.ts';
 import type { Subscriber } from '../tenants/subscriber.ts';
-import type { Instance, Instances, Sharing } from '../workloads/index.ts';
+import type { Instance, Instances, Metering, Sharing } from '../workloads/index.ts';
 import { CallError } from './call-error.ts';
 import type { Applicant, FunctionRunner } from './function-runner.ts';
 import { type FunctionHealth, rebuildHealthOf, rolloutHealthOf, servingHealthOf } from './health.ts';
-import { InstanceBudget, type InstanceLimits } from './instance-budget.ts';
+import { InstanceBudget } from './instance-budget.ts';
+import type { InstanceLimits } from './limits.ts';
 import { Resolver } from './resolver.ts';
 import { type ServiceCalls, TenantRuntime } from './tenant-runtime.ts';
 import type { Verdict } from './trial.ts';
@@ -33,6 +35,7 @@ export interface ExecutorDeps {
   readonly caches: Caches;
   readonly instances: Instances;
   readonly sharing: Sharing | undefined;
+  readonly metering: Metering | undefined;
   readonly limits: InstanceLimits & { readonly queueLimit: number; readonly callsPerTenant: number };
 }
 
@@ -79,7 +82,13 @@ export class Executor implements Subscriber, Module {
     this.#basics = basics;
     this.#deps = deps;
     this.#resolver = new Resolver(caches);
-    this.#budget = new InstanceBudget(instances, deps.limits);
+    this.#budget = new InstanceBudget({
+      ...deps,
+      clock: basics.clock,
+      leads: () => this.#leads,
+      residentsIn: (namespace) => this.#runtimes.get(namespace)?.residents() ?? [],
+      replan: (namespace) => this.#reactSoon(namespace),
+    });
     this.#listeners = new Listeners((err) => basics.log.error({ err }, 'an executor listener failed'));
     caches.functions.onChange(({ object }) => this.#react(object.metadata.namespace, [object]));
     for (const [cache, byUse] of [
@@ -141,8 +150,6 @@ export class Executor implements Subscriber, Module {
   async add(tenant: Tenant, signal: AbortSignal): Promise<void> {
     if (tenant.suspended) return this.#stop(tenant, new CallError('suspended'), signal);
     if (this.#runtimes.get(tenant.name)?.tenant.uid === tenant.uid) return this.resync(tenant);
-    // Not at once: a runner reports from the middle of a change, and its callers may re-enter it.
-    const changed = (): void => queueMicrotask(() => this.#react(tenant.name));
     const { caches, instances, sharing, limits } = this.#deps;
     const context = {
       clock: this.#basics.clock,
@@ -155,7 +162,7 @@ export class Executor implements Subscriber, Module {
       budget: this.#budget,
       load: { calls: 0 },
       leads: () => this.#leads,
-      changed,
+      changed: () => this.#reactSoon(tenant.name),
     };
     const runtime = new TenantRuntime(tenant, context);
     this.#runtimes.set(tenant.name, runtime);
@@ -263,6 +270,11 @@ export class Executor implements Subscriber, Module {
     return this.#runtimeOf(tenant)?.runnerOf(fn.metadata.name);
   }
 
+  /** Not at once: a runner reports from the middle of a change, and its callers may re-enter it. */
+  #reactSoon(namespace: string): void {
+    queueMicrotask(() => this.#react(namespace));
+  }
+
   /** Its cost depends on these functions and on those that run, and not on the namespace's others. */
   #react(namespace: string, changed: readonly FissionFunction[] = []): void {
     const runtime = this.#runtimes.get(namespace);
@@ -281,7 +293,6 @@ export class Executor implements Subscriber, Module {
       const { pools, services: asked } = runtime.plan();
       const services = this.#budget.allot(name, asked);
       const short = services.some(({ replicas }, index) => replicas !== asked[index]?.replicas);
-      if (short) runtime.observeInstances();
       await this.#deps.instances.apply(runtime.tenant, { pools, services }, term);
       return short ? { recheckAfterMs: roomRecheckMs } : undefined;
     });
@@ -295,7 +306,7 @@ export class Executor implements Subscriber, Module {
     this.#runtimes.delete(tenant.name);
     runtime?.halt(error);
     if (this.#leads) await this.#locks.run(tenant.name, () => this.#deps.instances.clear(tenant, signal));
-    this.#budget.allot(tenant.name, []);
+    this.#budget.forget(tenant.name);
     this.#listeners.emit(tenant.name, namesOf(this.#deps.caches.functions.in(tenant.name)));
   }
 
@@ -306,5 +317,6 @@ export class Executor implements Subscriber, Module {
       if (spent.length > 0) this.#listeners.emit(runtime.tenant.name, spent);
       if (!runtime.busy) this.#busy.delete(runtime);
     }
+    this.#budget.sweep(now);
   }
 }

@@ -1,113 +1,164 @@
-import {
-  type Deployable,
-  type Instance,
-  type Instances,
-  type Service,
-  WorkloadError,
-} from '../workloads/index.ts';
+import type { Caches } from '../cluster/caches.ts';
+import type { Cancel } from '../lib/clock.ts';
+import { onAbort } from '../lib/signals.ts';
+import type { Deployable, Instance, Metering, Service, WorkloadError } from '../workloads/index.ts';
+import { beyondCount, makingRoom, type Purpose, totalOf } from './eviction-order.ts';
+import { type Evictable, type EvictionDeps, Evictions } from './evictions.ts';
+import { type Allotment, InstanceLedger, type Start } from './instance-ledger.ts';
+import { type InstanceLimits, type Limit, Limits, noRoomWithin } from './limits.ts';
+import { guardMemory } from './memory-guard.ts';
+import { StartPacer } from './start-pacer.ts';
 
-export interface InstanceLimits {
-  readonly maxInstances: number;
-  readonly instancesPerTenant: number;
+export interface BudgetDeps extends EvictionDeps {
+  readonly caches: Caches;
+  readonly metering: Metering | undefined;
+  readonly limits: InstanceLimits;
 }
 
-interface Account {
-  /** Instances from pools: those being claimed, and those that run. */
-  claiming: number;
-  running: number;
-  /** By spec hash, the replicas that each service may have, and why it gets none if it does not. */
-  allotted: Map<string, { replicas: number; problem?: WorkloadError | undefined }>;
+export interface AskedService extends Service {
+  /** How many of its replicas have calls to take just now. */
+  readonly needed: number;
 }
 
-/** How far checks may go past the limits, so that a function can be updated when these are reached. */
-const spareForChecks: InstanceLimits = { instancesPerTenant: 1, maxInstances: 8 };
+/** How long the instance that a check replaces has for its last calls, before the two count against the limits. */
+const handOverMs = 25_000;
 
-const sumOf = ({ claiming, running, allotted }: Account): number =>
-  [...allotted.values()].reduce((sum, { replicas }) => sum + replicas, claiming + running);
-
-/** Keeps each tenant, and all together, within their number of instances. */
+/**
+ * Keeps each tenant, and all together, within their limits on instances and memory. What a call needs takes the
+ * room of what is idle. What no call needs takes only free room, so evictions cannot go round in a circle.
+ */
 export class InstanceBudget {
-  readonly #instances: Instances;
-  readonly #limits: InstanceLimits;
-  readonly #accounts = new Map<string, Account>();
-  #total = 0;
+  readonly #deps: BudgetDeps;
+  readonly #limits: Limits;
+  readonly #ledger: InstanceLedger;
+  readonly #evictions: Evictions;
+  readonly #handOvers = new Set<{ readonly until: number; readonly endSpare: Cancel }>();
 
-  constructor(instances: Instances, limits: InstanceLimits) {
-    this.#instances = instances;
-    this.#limits = limits;
-    instances.onChange((namespace) => this.#change(namespace, () => {}));
+  constructor(deps: BudgetDeps) {
+    const { clock, caches, instances, metering } = deps;
+    const memory = metering?.memory;
+    this.#deps = deps;
+    this.#limits = new Limits(caches, metering, deps.limits);
+    this.#ledger = new InstanceLedger(instances, memory);
+    this.#evictions = new Evictions(deps, this.#ledger, this.#limits);
+    if (!memory) return;
+    memory.onMeasured(() => guardMemory(memory, this.#limits, this.#evictions));
+    const pacer = new StartPacer(clock, memory, this.#ledger, this.#limits);
+    memory.paceStarts((deployable, signal) => pacer.admit(deployable, signal));
   }
 
-  async claim(deployable: Deployable, signal: AbortSignal, { isCheck = false } = {}): Promise<Instance> {
-    const { name } = deployable.namespace;
-    this.#change(name, () => {});
-    const { room, problem } = this.#roomFor(name, isCheck ? spareForChecks : undefined);
-    if (room <= 0) throw problem();
-    this.#change(name, (account) => account.claiming++);
-    return this.#instances
-      .claim(deployable, signal)
-      .finally(() => this.#change(name, (account) => account.claiming--));
-  }
-
-  /** The services with as many replicas as fit. What one already has is never taken for another. */
-  allot(namespace: string, services: readonly Service[]): Service[] {
-    const before = this.#accounts.get(namespace)?.allotted;
-    const grant = ({ deployable: { specHash } }: Service, replicas: number, problem?: WorkloadError): void =>
-      this.#change(namespace, ({ allotted }) => allotted.set(specHash, { replicas, problem }));
-    const running = services.length > 0 ? this.#instances.in(namespace) : [];
-    const keptOf = ({ deployable: { specHash }, replicas }: Service): number => {
-      // A new spec begins with the instances on which it was checked.
-      const had =
-        before?.get(specHash)?.replicas || running.filter((each) => each.specHash === specHash).length;
-      return Math.min(replicas, had);
-    };
-    this.#change(namespace, (account) => {
-      account.allotted = new Map(
-        services.map((each) => [each.deployable.specHash, { replicas: keptOf(each) }]),
+  /** Makes room for one more instance, which the caller must take at once. If it cannot, it stops nothing and says why. */
+  makeRoom(deployable: Deployable, purpose: Purpose): WorkloadError | undefined {
+    const [namespace, functionName] = [deployable.namespace.name, deployable.fn.metadata.name];
+    this.#ledger.change(namespace);
+    const expectedBytes = this.#ledger.expectedBytesOf(deployable);
+    const provenBytes = this.#evictions.provenBytesOf(deployable, purpose);
+    const chosen = new Map<unknown, { victim: Evictable; limit: Limit }>();
+    for (const limit of this.#limits.on(namespace)) {
+      // A guess must not keep out the only instance that a small limit has room for.
+      const need = { instances: 1, bytes: Math.max(Math.min(expectedBytes, limit.most || 1), provenBytes) };
+      const going = [...chosen.values()].map(({ victim }) => victim);
+      const free = limit.most + (purpose === 'check' ? limit.spare : 0) - this.#ledger.usedOf(limit);
+      const lacking = need[limit.unit] - free - totalOf(going, limit.unit);
+      if (lacking <= 0) continue;
+      if (purpose === 'unasked') return noRoomWithin(limit);
+      const victims = makingRoom(
+        this.#evictions.occupantsOf(limit).filter((each) => !chosen.has(keyOf(each))),
+        { namespace, functionName, purpose, ...need },
+        { limit, lacking, now: this.#deps.clock.now() },
       );
-    });
-    return services.map((service) => {
-      const { room, problem } = this.#roomFor(namespace);
-      const replicas = Math.min(service.replicas, keptOf(service) + Math.max(0, room));
-      grant(service, replicas, replicas === 0 && service.replicas > 0 ? problem() : undefined);
-      return { ...service, replicas };
-    });
+      if (!victims) return noRoomWithin(limit);
+      for (const victim of victims) chosen.set(keyOf(victim), { victim, limit });
+    }
+    for (const { victim, limit } of chosen.values()) this.#evictions.displace(victim, limit);
+    return undefined;
   }
 
-  /** Why a service gets no instance at all, if it does not. */
-  problemOf({ namespace, specHash }: Deployable): WorkloadError | undefined {
-    return this.#accounts.get(namespace.name)?.allotted.get(specHash)?.problem;
+  /** Gets an instance, in the room that has just been made for it. */
+  async claim(deployable: Deployable, signal: AbortSignal, purpose: Purpose): Promise<Instance> {
+    const { name } = deployable.namespace;
+    const claim = new AbortController();
+    const start: Start = { deployable, abort: (reason) => claim.abort(reason) };
+    onAbort(signal, () => claim.abort(signal.reason));
+    this.#ledger.change(name, ({ claims }) => claims.add(start));
+    const endSpare = purpose === 'check' ? this.#limits.useSpare(name) : undefined;
+    try {
+      return await this.#deps.instances.claim(deployable, claim.signal);
+    } catch (error) {
+      throw claim.signal.aborted ? claim.signal.reason : error;
+    } finally {
+      this.#ledger.change(name, ({ claims }) => claims.delete(start));
+      if (endSpare) this.#handOvers.add({ until: this.#deps.clock.now() + handOverMs, endSpare });
+    }
   }
 
-  /** Whether a check has taken the namespace, or the server, past its limit. */
+  /** The services with as many replicas as fit. */
+  allot(namespace: string, asked: readonly AskedService[]): Service[] {
+    this.#ledger.change(namespace);
+    const entries = asked.map(({ needed, ...service }) => {
+      const { deployable } = service;
+      const { replicas, isCutBack } = this.#ledger.allotmentOf(deployable);
+      const allotment: Allotment = { deployable, replicas: Math.min(service.replicas, replicas), isCutBack };
+      return { service, needed, allotment };
+    });
+    this.#ledger.change(namespace, ({ allotted }) => {
+      allotted.clear();
+      for (const { allotment } of entries) allotted.set(allotment.deployable.specHash, allotment);
+    });
+    for (const { service, needed, allotment } of entries) {
+      while (allotment.replicas < service.replicas) {
+        if (this.makeRoom(service.deployable, allotment.replicas < needed ? 'more' : 'unasked')) break;
+        allotment.isCutBack = false;
+        this.#ledger.change(namespace, () => allotment.replicas++);
+      }
+    }
+    return entries.map(({ service, allotment }) => ({ ...service, ...allotment }));
+  }
+
+  /** Sees to it that a service with calls has a replica, or says why it cannot. Only the leader allots any. */
+  allotFirst(deployable: Deployable): WorkloadError | undefined {
+    if (!this.#deps.leads() || this.#ledger.allotmentOf(deployable).replicas > 0) return undefined;
+    const problem = this.makeRoom(deployable, 'first');
+    if (problem) return problem;
+    const { namespace, specHash } = deployable;
+    this.#ledger.change(namespace.name, ({ allotted }) =>
+      allotted.set(specHash, { deployable, replicas: 1 }),
+    );
+    this.#deps.replan(namespace.name);
+    return undefined;
+  }
+
+  /** Frees a service's replicas, without waiting for the next plan. Its instances count for as long as they run. */
+  withdraw({ namespace, specHash }: Deployable): void {
+    this.#ledger.change(namespace.name, ({ allotted }) => allotted.delete(specHash));
+  }
+
+  /** Whether a check has taken the namespace, or the server, past a limit. */
   isExceeded(namespace: string): boolean {
-    this.#change(namespace, () => {});
-    return this.#roomFor(namespace).room < 0;
+    this.#ledger.change(namespace);
+    return this.#limits.on(namespace).some((limit) => this.#ledger.usedOf(limit) > limit.most);
   }
 
-  #roomFor(namespace: string, spare?: InstanceLimits): { room: number; problem(): WorkloadError } {
-    const { maxInstances, instancesPerTenant } = this.#limits;
-    const account = this.#accounts.get(namespace);
-    const own = instancesPerTenant + (spare?.instancesPerTenant ?? 0) - (account ? sumOf(account) : 0);
-    const limit = (): string =>
-      own > 0
-        ? `The server may have ${maxInstances} (TENANTRY_MAX_INSTANCES).`
-        : `A tenant may have ${instancesPerTenant} (TENANTRY_INSTANCES_PER_TENANT).`;
-    return {
-      room: Math.min(own, maxInstances + (spare?.maxInstances ?? 0) - this.#total),
-      problem: () => new WorkloadError('limit', limit(), 'no room'),
-    };
+  /** Lets go of instances beyond a limit on their number: after a quota was lowered, or a follower took room. */
+  sweep(now: number): void {
+    this.#evictions.sweep(now);
+    for (const each of this.#handOvers)
+      if (now >= each.until && this.#handOvers.delete(each)) each.endSpare();
+    if (!this.#deps.leads()) return;
+    const ofTenants = this.#ledger.namespaces.flatMap((namespace) => this.#limits.ofTenant(namespace));
+    for (const limit of [...ofTenants, ...this.#limits.ofServer]) {
+      const excess = this.#ledger.usedOf(limit) - this.#limits.toleratedBy(limit);
+      if (limit.unit !== 'instances' || excess <= 0) continue;
+      for (const victim of beyondCount(this.#evictions.occupantsOf(limit), excess))
+        this.#evictions.evict(victim, limit);
+    }
   }
 
-  #change(namespace: string, change: (account: Account) => unknown): void {
-    const account = this.#accounts.get(namespace) ?? { claiming: 0, running: 0, allotted: new Map() };
-    this.#total -= sumOf(account);
-    change(account);
-    account.running = this.#instances
-      .in(namespace)
-      .filter(({ specHash }) => !account.allotted.has(specHash)).length;
-    this.#total += sumOf(account);
-    if (sumOf(account) > 0 || account.allotted.size > 0) this.#accounts.set(namespace, account);
-    else this.#accounts.delete(namespace);
+  forget(namespace: string): void {
+    this.allot(namespace, []);
+    this.#limits.forget(namespace);
   }
 }
+
+const keyOf = (occupant: Evictable): unknown =>
+  'resident' in occupant ? occupant.resident.instance.id : occupant.start;

@@ -1,17 +1,29 @@
 import type { Clock } from '../lib/clock.ts';
-import type { Instances } from '../workloads/index.ts';
+import type { Deployable, WorkloadError } from '../workloads/index.ts';
 import { StartAttempts } from '../workloads/start-attempts.ts';
+import type { Purpose } from './eviction-order.ts';
+import type { InstanceBudget } from './instance-budget.ts';
 import type { Demand, Scaler } from './scaler.ts';
 import type { Slot } from './slot.ts';
 
+/** A function that is busy at a limit asks with every call, and a search for room is too dear for that. */
+const searchIntervalMs = 1000;
+
 /** `poolmgr`: claims instances up to the minimum, and for waiting calls that none under way will take. */
 export class PoolScaler implements Scaler {
-  readonly #claim: Instances['claim'];
+  readonly #clock: Clock;
+  readonly #budget: InstanceBudget;
   readonly #attempts: StartAttempts;
+  /** Also called when a search for room has failed. */
   readonly #onClaimEnded: () => void;
+  #failedSearch:
+    | { readonly problem: WorkloadError; readonly purpose: Purpose; readonly at: number }
+    | undefined;
+  #lacksRoom = false;
 
-  constructor(clock: Clock, claim: Instances['claim'], onClaimEnded: () => void) {
-    this.#claim = claim;
+  constructor(clock: Clock, budget: InstanceBudget, onClaimEnded: () => void) {
+    this.#clock = clock;
+    this.#budget = budget;
     this.#attempts = new StartAttempts(clock);
     this.#onClaimEnded = onClaimEnded;
   }
@@ -21,7 +33,7 @@ export class PoolScaler implements Scaler {
   }
 
   failure(): Error | undefined {
-    return this.#attempts.failure;
+    return this.#lacksRoom ? this.#failedSearch?.problem : this.#attempts.failure;
   }
 
   service(): undefined {
@@ -33,7 +45,8 @@ export class PoolScaler implements Scaler {
     return slots.find((slot) => slot.inFlight < settings.requestsPerInstance);
   }
 
-  grow({ deployable, settings, slots, inFlight, waiting }: Demand): number {
+  /** `given` is the purpose of its instances, where that does not follow from the calls that wait. */
+  grow({ deployable, settings, slots, inFlight, waiting }: Demand, given?: Purpose): number {
     const attempts = this.#attempts;
     // An instance for one call leaves the slots when it gets that call, and counts until it ends.
     const running = settings.onceOnly ? inFlight + slots.length : slots.length;
@@ -42,13 +55,20 @@ export class PoolScaler implements Scaler {
       settings.maxInstances - running,
       attempts.failure ? 1 : Number.POSITIVE_INFINITY,
     );
+    this.#lacksRoom = false;
     while (
       (waiting > attempts.pending * settings.requestsPerInstance ||
         slots.length + attempts.pending < settings.minInstances) &&
       attempts.pending < mostAtOnce &&
       attempts.waitMs === 0
     ) {
-      void attempts.run(deployable, (signal) => this.#claim(deployable, signal)).then(this.#onClaimEnded);
+      const isForCalls = waiting > attempts.pending * settings.requestsPerInstance;
+      const purpose = given ?? (isForCalls ? (running + attempts.pending > 0 ? 'more' : 'first') : 'unasked');
+      this.#lacksRoom = !this.#findRoom(deployable, purpose);
+      if (this.#lacksRoom) break;
+      void attempts
+        .run(deployable, (signal) => this.#budget.claim(deployable, signal, purpose))
+        .then(this.#onClaimEnded);
     }
     return attempts.pending * settings.requestsPerInstance;
   }
@@ -64,7 +84,20 @@ export class PoolScaler implements Scaler {
     return idle.reverse().slice(0, Math.max(0, slots.length - settings.minInstances));
   }
 
+  evicted(): void {}
+
   close(): void {
     this.#attempts.abort();
+  }
+
+  #findRoom(deployable: Deployable, purpose: Purpose): boolean {
+    const [last, now] = [this.#failedSearch, this.#clock.now()];
+    const isRecent = last !== undefined && Math.abs(now - last.at) < searchIntervalMs;
+    // A call is about to be refused for a `first`, so that one is always worth a search.
+    if (isRecent && purpose !== 'first' && (purpose === last.purpose || purpose === 'unasked')) return false;
+    const problem = this.#budget.makeRoom(deployable, purpose);
+    this.#failedSearch = problem && { problem, purpose, at: isRecent ? last.at : now };
+    if (problem && !isRecent) queueMicrotask(this.#onClaimEnded);
+    return !problem;
   }
 }

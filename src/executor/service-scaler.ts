@@ -1,31 +1,45 @@
 import type { Clock } from '../lib/clock.ts';
-import type { Service } from '../workloads/index.ts';
+import type { Deployable, Instances, WorkloadError } from '../workloads/index.ts';
+import type { AskedService, InstanceBudget } from './instance-budget.ts';
 import type { Demand, Scaler } from './scaler.ts';
 import type { Slot } from './slot.ts';
+
+export interface ServiceContext {
+  readonly clock: Clock;
+  readonly instances: Instances;
+  readonly budget: InstanceBudget;
+  changed(): void;
+}
 
 /**
  * `newdeploy` and `container`: the backend keeps a service running. It is asked for more as concurrent
  * calls grow, and for the minimum, which may be none, once the function has been idle.
  */
 export class ServiceScaler implements Scaler {
-  readonly #clock: Clock;
-  readonly failure: Scaler['failure'];
-  readonly #replan: () => void;
+  readonly #context: ServiceContext;
+  readonly #deployable: Deployable;
   /** The most instances that calls have needed since the function was last idle; 0 while it is. */
   #peak: number;
   #lastBusyAt: number;
+  /** Set while it has calls and no room for any instance. */
+  #lackOfRoom: WorkloadError | undefined;
 
-  constructor(clock: Clock, failure: Scaler['failure'], peak: number, replan: () => void) {
-    this.#clock = clock;
-    this.failure = failure;
-    this.#replan = replan;
+  constructor(context: ServiceContext, deployable: Deployable, peak: number) {
+    this.#context = context;
+    this.#deployable = deployable;
     this.#peak = peak;
-    this.#lastBusyAt = clock.now();
+    this.#lastBusyAt = context.clock.now();
   }
 
-  service({ deployable, settings }: Demand): Omit<Service, 'draining'> {
+  failure(deployable: Deployable): Error | undefined {
+    return this.#lackOfRoom ?? this.#context.instances.serviceProblem(deployable);
+  }
+
+  service(demand: Demand): Omit<AskedService, 'draining'> {
+    const { deployable, settings } = demand;
     const replicas = Math.min(Math.max(this.#peak, settings.minInstances), settings.maxInstances);
-    return { deployable, replicas, idle: this.#peak === 0, maxReplicas: settings.maxInstances };
+    const idle = this.#peak === 0;
+    return { deployable, replicas, needed: neededFor(demand), idle, maxReplicas: settings.maxInstances };
   }
 
   pick({ slots, settings }: Demand): Slot | undefined {
@@ -38,16 +52,16 @@ export class ServiceScaler implements Scaler {
       : best;
   }
 
-  grow({ deployable, settings, slots, inFlight, waiting }: Demand): number {
-    const needed = Math.min(
-      Math.ceil((inFlight + waiting) / settings.requestsPerInstance),
-      settings.maxInstances,
-    );
-    if (needed > 0) this.#lastBusyAt = this.#clock.now();
+  grow(demand: Demand): number {
+    const { deployable, settings, slots, waiting } = demand;
+    const needed = neededFor(demand);
+    if (needed > 0) this.#lastBusyAt = this.#context.clock.now();
     if (needed > this.#peak) {
       this.#peak = needed;
-      this.#replan();
+      this.#context.changed();
     }
+    const needsFirst = needed > 0 && slots.length === 0;
+    this.#lackOfRoom = needsFirst ? this.#context.budget.allotFirst(deployable) : undefined;
     if (waiting > 0 && this.failure(deployable)) return 0;
     return Math.max(0, settings.maxInstances - slots.length) * settings.requestsPerInstance;
   }
@@ -64,12 +78,21 @@ export class ServiceScaler implements Scaler {
     const lastUsedAt = Math.max(this.#lastBusyAt, ...slots.map((slot) => slot.lastUsedAt));
     if (this.#peak > 0 && now - lastUsedAt > settings.idleSeconds * 1000) {
       this.#peak = 0;
-      this.#replan();
+      this.#context.changed();
     }
     return [];
   }
 
-  close(): void {
-    this.#replan();
+  evicted(left: number): void {
+    this.#peak = Math.min(this.#peak, left);
   }
+
+  close(): void {
+    this.#context.budget.withdraw(this.#deployable);
+    this.#context.changed();
+  }
+}
+
+function neededFor({ settings, inFlight, waiting }: Demand): number {
+  return Math.min(Math.ceil((inFlight + waiting) / settings.requestsPerInstance), settings.maxInstances);
 }

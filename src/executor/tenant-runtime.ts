@@ -8,6 +8,8 @@ import { settingsOf } from '../workloads/function-settings.ts';
 import type { Instance, Plan } from '../workloads/index.ts';
 import { CallError } from './call-error.ts';
 import { type Applicant, FunctionRunner, type RunnerContext } from './function-runner.ts';
+import type { AskedService } from './instance-budget.ts';
+import type { Resident } from './residents.ts';
 import type { Resolver } from './resolver.ts';
 import type { TrialPlan } from './trial.ts';
 
@@ -88,7 +90,11 @@ export class TenantRuntime {
     return [...this.#runners.keys(), ...this.#usersOfChangedPools()];
   }
 
-  plan(): Plan {
+  residents(): Resident[] {
+    return [...this.#runners.values()].flatMap((runner) => runner.residents());
+  }
+
+  plan(): { pools: Plan['pools']; services: AskedService[] } {
     return {
       pools: this.#context.caches.environments.in(this.tenant.name),
       services: [...this.#runners.values()].flatMap((runner) => runner.service ?? []),

@@ -61,10 +61,7 @@ export class Trial {
     this.#beganCold = slots.all.length === 0;
     this.#plan = plan;
     this.#settings = settingsOf(plan.deployable.fn);
-    // A canary stays beside the other revision, so it must fit within the limits.
-    const claim = (deployable: Deployable, signal: AbortSignal) =>
-      budget.claim(deployable, signal, { isCheck: !this.#plan.isCanary });
-    this.#scaler = new PoolScaler(clock, claim, () => {
+    this.#scaler = new PoolScaler(clock, budget, () => {
       this.#obstructedAt = this.failure ? (this.#obstructedAt ?? clock.now()) : undefined;
       changed();
     });
@@ -113,13 +110,15 @@ export class Trial {
   pick(): Slot | undefined {
     if (Math.random() * 100 >= this.#plan.percent) return undefined;
     const slot = this.#scaler.pick(this.#demand(0));
-    if (!slot) this.#scaler.grow(this.#demand(1));
+    if (!slot) this.#scaler.grow(this.#demand(1), 'more');
     return slot;
   }
 
   grow(): void {
     this.#hadInstance ||= this.open.length > 0;
-    if (this.#plan.isCanary || !this.hasLoaded) this.#scaler.grow(this.#demand(0));
+    // A canary stays beside the other revision, so it must fit within the limits. Once evicted, it waits for calls.
+    if (this.#plan.isCanary) this.#scaler.grow(this.#demand(0), this.#hadInstance ? 'unasked' : 'first');
+    else if (!this.hasLoaded) this.#scaler.grow(this.#demand(0), 'check');
   }
 
   idle(now: number): Slot[] {

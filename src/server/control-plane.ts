@@ -120,7 +120,7 @@ export function assembleControlPlane(basics: Basics, deps: ControlPlaneDeps): Co
     logLines,
     replicaId,
   });
-  const { languages, instances, sharing, outputs } = attached;
+  const { languages, instances, sharing, metering, outputs } = attached;
   const tenants = createTenants(basics, {
     cluster,
     caches,
@@ -135,11 +135,19 @@ export function assembleControlPlane(basics: Basics, deps: ControlPlaneDeps): Co
       ? { namespace: ownNamespace, name: config.gatewayAccount }
       : undefined,
     streams: streamsAfter((term) => cluster.catchUp(caches.namespaces, term)),
+    metering,
     moreWarnings: attached.warningsFor,
     nameConflict: (namespace) => router.nameConflict(namespace),
   });
   const instanceLimits = pick(config, 'maxInstances', 'instancesPerTenant', 'queueLimit', 'callsPerTenant');
-  const executor = new Executor(basics, { cluster, caches, instances, sharing, limits: instanceLimits });
+  const executor = new Executor(basics, {
+    cluster,
+    caches,
+    instances,
+    sharing,
+    metering,
+    limits: instanceLimits,
+  });
   const builds = new BuildManager(basics, {
     cluster,
     caches,

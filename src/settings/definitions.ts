@@ -222,6 +222,10 @@ export const sections = {
       default: '2000',
       help: 'The most running instances for all tenants together.',
     },
+    memoryBudget: {
+      type: types.limitOf('limits.memory'),
+      help: "Embedded backend: the most memory for all instances together. By default, half of the machine's or container's memory.",
+    },
   },
   Tenants: {
     namespace: {
@@ -495,7 +499,7 @@ export const sections = {
     maxProcesses: {
       type: types.wholeNumber(8, 100_000),
       default: '256',
-      help: 'Embedded backend: the most processes in one instance or build.',
+      help: 'Embedded backend: the most processes in one instance or build. It may have eight times as many threads.',
     },
   },
   Kubernetes: {

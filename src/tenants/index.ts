@@ -54,6 +54,7 @@ export function createTenants(
     policy,
     ownNamespace,
     nameConflict,
+    metering: deps.metering,
     provisioner,
     tokens,
     ownSecrets,

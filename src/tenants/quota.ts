@@ -3,6 +3,7 @@ import type { Caches } from '../cluster/caches.ts';
 import type { Namespace, StringMap } from '../cluster/objects.ts';
 import { parseQuantity } from '../cluster/quantity.ts';
 import { type Problems, quote } from '../lib/refusal.ts';
+import type { Metering } from '../workloads/index.ts';
 
 export const quotaResources = [
   'count/functions.fission.io',
@@ -25,6 +26,10 @@ export interface QuotaUsage {
   /** Unknown where the backend does not count the resource, or has yet to. */
   readonly used: string | undefined;
   readonly limit: string;
+}
+
+export interface QuotaReport extends QuotaUsage {
+  readonly enforced: boolean;
 }
 
 /** Limits to set; `null` returns one to its default. */
@@ -102,4 +107,24 @@ export function quotaUsage(caches: Caches, namespace: string): QuotaUsage[] {
     }
   }
   return [...usage.values()].sort((a, b) => a.resource.localeCompare(b.resource));
+}
+
+/** As `quotaUsage`, with what the server counts and enforces itself where there is no cluster to do so. */
+export function quotaReport(
+  caches: Caches,
+  namespace: string,
+  metering: Metering | undefined,
+): QuotaReport[] {
+  return quotaUsage(caches, namespace).map((usage) => {
+    if (!metering || usage.resource.startsWith('count/')) return { ...usage, enforced: true };
+    const used = meteredUse(metering, namespace, usage.resource);
+    return { ...usage, used, enforced: used !== undefined };
+  });
+}
+
+function meteredUse(metering: Metering, namespace: string, resource: string): string | undefined {
+  if (resource === 'pods') return String(metering.countIn(namespace));
+  if (resource !== 'limits.memory' || !metering.memory) return undefined;
+  const bytes = metering.memory.holders(namespace).reduce((sum, holder) => sum + holder.bytes, 0);
+  return bytes === 0 ? '0' : `${Math.ceil(bytes / 2 ** 20)}Mi`;
 }

@@ -13,6 +13,7 @@ import { KeyedLock } from '../lib/keyed-lock.ts';
 import type { MergePatch } from '../lib/merge-patch.ts';
 import { Problems, quote, type Refusal, refusal } from '../lib/refusal.ts';
 import type { Archives } from '../storage/archives/archives.ts';
+import type { Metering } from '../workloads/index.ts';
 import { factsOf, type TenancyPolicy } from './facts.ts';
 import { type Login, namespaceOfLogin, ownerMarks, ownerOf } from './logins.ts';
 import type { NamespaceManager } from './manager.ts';
@@ -22,9 +23,9 @@ import type { Provisioner } from './provisioner/provisioner.ts';
 import {
   collectQuotaProblems,
   type QuotaChanges,
-  type QuotaUsage,
+  type QuotaReport,
   quotaOverridesAfter,
-  quotaUsage,
+  quotaReport,
 } from './quota.ts';
 import { isLive, isSettled, type NamespaceRecord } from './record.ts';
 import type { RecordFeed } from './record-feed.ts';
@@ -47,6 +48,7 @@ export interface TenantServiceDeps {
   readonly locks: KeyedLock;
   /** Why the router could not give this namespace its host or its prefix, if it could not. */
   readonly nameConflict: (namespace: string) => string | undefined;
+  readonly metering: Metering | undefined;
 }
 
 export type RetireMode = 'DETACH' | 'PURGE';
@@ -144,9 +146,9 @@ export class TenantService {
     return later?.uid === record.uid ? later : record;
   }
 
-  quotaOf(tenant: NamespaceId): QuotaUsage[] {
-    const { manager, caches } = this.#deps;
-    return manager.records.serves(tenant) ? quotaUsage(caches, tenant.name) : [];
+  quotaOf(tenant: NamespaceId): QuotaReport[] {
+    const { manager, caches, metering } = this.#deps;
+    return manager.records.serves(tenant) ? quotaReport(caches, tenant.name, metering) : [];
   }
 
   /** With `wait`, resolves once the tenant is REMOVED and nothing of it is still being deleted. */

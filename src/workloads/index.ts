@@ -40,6 +40,8 @@ export interface Service {
   /** What its calls need just now. A backend with an autoscaler may run more, unless it is idle. */
   readonly replicas: number;
   readonly idle: boolean;
+  /** A limit has taken instances from it, so any beyond `replicas` must go although it is not idle. */
+  readonly isCutBack?: boolean | undefined;
   readonly maxReplicas: number;
   /** The ids of its instances that are finishing their last calls. They are no replicas, and are left to be released. */
   readonly draining: readonly string[];
@@ -99,6 +101,8 @@ export interface Workloads {
   readonly instances: Instances;
   /** Set where other replicas call the same instances. */
   readonly sharing: Sharing | undefined;
+  /** Set where no cluster holds a tenant's instances to its quota, so that the executor has to. */
+  readonly metering: Metering | undefined;
   readonly builds: Builds;
   readonly outputs: Outputs;
 }
@@ -125,8 +129,8 @@ export interface Instances {
   in(namespace: string): Instance[];
   /** Lets go of an instance that has no calls and will get none. */
   release(instance: Instance): void;
-  /** Stops an instance that no longer works. A service gets a new one. */
-  discard(instance: Instance): void;
+  /** Stops an instance that no longer works. A service gets a new one. A reason completes "was ended because". */
+  discard(instance: Instance, reason?: string): void;
   /** Stops all that runs in the namespace, and resolves when it is gone. */
   clear(namespace: NamespaceId, signal: AbortSignal): Promise<void>;
   /** Called when a namespace's instances or problems may have changed, or its plan needs applying again. */
@@ -138,6 +142,39 @@ export interface Sharing {
   hold(instance: Instance): Cancel;
   /** Until when some replica may have had a call on it. */
   usedUntil(instance: Instance): number;
+}
+
+export interface Metering {
+  /** How many instances the namespace has, with those that are still loading. */
+  countIn(namespace: string): number;
+  /** Missing where memory cannot be measured. */
+  readonly memory: MemoryMeter | undefined;
+}
+
+export interface MemoryMeter {
+  /** A quantity: the most that all instances may use together. */
+  readonly budget: string;
+  /** Unknown until it has been measured with its code loaded. */
+  bytesOf(instance: Instance): number | undefined;
+  /** Of one namespace, or of all. */
+  holders(namespace?: string): MemoryHolder[];
+  /** Measures now, and not only when that is next due. */
+  measure(): Promise<void>;
+  onMeasured(listener: () => void): Cancel;
+  /** Each start, a service's too, waits for `admit`, and calls what that resolves to once it has loaded or failed. */
+  paceStarts(admit: (deployable: Deployable, signal: AbortSignal) => Promise<() => void>): void;
+}
+
+/** An instance as it uses memory, which it does from before it is ready until after it is let go. */
+export interface MemoryHolder {
+  /** The same as its instance's. */
+  readonly id: string;
+  readonly namespace: string;
+  readonly specHash: string;
+  readonly isStopping: boolean;
+  readonly bytes: number;
+  /** Ends it at once. The reason completes "was ended because". If it is loading, its start fails at this stage. */
+  end(reason: string, stage: 'load' | 'limit'): void;
 }
 
 export interface Builds {

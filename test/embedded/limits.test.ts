@@ -187,43 +187,26 @@ test('a socket has little time and few bytes to show a credential', async () => 
   expect(await late).toBe('4408 No credential within 10 s (TENANTRY_SOCKET_AUTH_SECONDS).');
 });
 
-test.each(['POOLMGR', 'NEWDEPLOY'] as const)(
-  '%s instances stop at the limits, until one goes',
-  async (executor) => {
-    const { noisy, quiet } = await twoTenants({
-      TENANTRY_INSTANCES_PER_TENANT: '2',
-      TENANTRY_MAX_INSTANCES: '3',
-    });
-    async function started(api, name: string) {
-      const { url } = await api.deploy({ name, executor, public: false, code: answering('1') });
-      return async () => {
-        const { status, body } = await call(url, { headers: api.headers });
-        return [status, /TENANTRY_\w+/.exec(body)?.[0]].join(' ').trim();
-      };
-    }
-    const answers = [];
-    let last: () => Promise<string>;
-    for (const [api, name] of [
-      [noisy, 'a'],
-      [noisy, 'b'],
-      [noisy, 'c'],
-      [quiet, 'a'],
-      [quiet, 'b'],
-    ]) {
-      last = await started(api, name);
-      answers.push(await last());
-    }
-    expect(answers).toEqual([
-      '200',
-      '200',
-      '429 TENANTRY_INSTANCES_PER_TENANT',
-      '200',
-      '429 TENANTRY_MAX_INSTANCES',
-    ]);
-    for (const name of ['c', 'a']) await noisy.change(op.DeleteFunctionDocument, { name });
-    await expect.poll(last).toBe('200');
-  },
-);
+test("a tenant's instances and memory are reported, and the limits that are not enforced are marked", async () => {
+  const server = await startServer();
+  const namespace = 'acme';
+  await server.admin.onboard(namespace, { quota: [{ resource: 'pods', limit: '1' }] });
+  for (const name of ['a', 'b']) {
+    const { url } = await server.admin.deploy({ namespace, name, code: answering('1') });
+    expect((await call(url)).status).toBe(200);
+  }
+  const quota = async () =>
+    Object.fromEntries(
+      (await server.admin.tenant(namespace)).quota.map(({ resource, ...rest }) => [resource, rest]),
+    );
+  await expect.poll(quota).toMatchObject({
+    pods: { used: '1', enforced: true },
+    'limits.memory': { used: expect.stringMatching(/^\d+Mi$/), enforced: true },
+    'count/secrets': { enforced: true },
+    'requests.memory': { used: null, enforced: false },
+    'limits.cpu': { used: null, enforced: false },
+  });
+});
 
 test("while one tenant floods calls, logs and subscriptions up to its limits, another's calls all succeed", async () => {
   const { noisy, quiet } = await twoTenants({

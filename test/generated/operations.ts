@@ -1231,7 +1231,7 @@ export type TenantQueryVariables = Exact<{
 }>;
 
 
-export type TenantQuery = { __typename?: 'Query', namespace?: { __typename?: 'NamespaceRecord', id: string, name: string, uid?: string | null, phase: NamespacePhase, source: NamespaceSource, owner?: string | null, suspended: boolean, warnings: Array<string>, lastError?: string | null, createdAt: string, transitions: Array<{ __typename?: 'NamespaceTransition', from?: NamespacePhase | null, to: NamespacePhase, at: string, reason: string }>, quota: Array<{ __typename?: 'QuotaUsage', resource: string, used?: string | null, limit: string }>, parts: Array<{ __typename?: 'NamespacePart', name: string, state: PartState, attempts: number, lastError?: string | null, nextRetryAt?: string | null, durationMs?: number | null }> } | null };
+export type TenantQuery = { __typename?: 'Query', namespace?: { __typename?: 'NamespaceRecord', id: string, name: string, uid?: string | null, phase: NamespacePhase, source: NamespaceSource, owner?: string | null, suspended: boolean, warnings: Array<string>, lastError?: string | null, createdAt: string, transitions: Array<{ __typename?: 'NamespaceTransition', from?: NamespacePhase | null, to: NamespacePhase, at: string, reason: string }>, quota: Array<{ __typename?: 'QuotaUsage', resource: string, used?: string | null, limit: string, enforced: boolean }>, parts: Array<{ __typename?: 'NamespacePart', name: string, state: PartState, attempts: number, lastError?: string | null, nextRetryAt?: string | null, durationMs?: number | null }> } | null };
 
 export type TenantsQueryVariables = Exact<{
   first?: InputMaybe<Scalars['Int']['input']>;
@@ -2730,6 +2730,7 @@ export const TenantDocument = new TypedDocumentString(`
       resource
       used
       limit
+      enforced
     }
   }
 }

@@ -50,7 +50,10 @@ export function addTenantReads({ api, out, command }: Group): void {
     .addHelpText('after', examples('tenantry tenant get acme'))
     .action(async (name) => {
       const tenant = found((await api.query(TenantDetailsDocument, { name })).namespace, 'tenant', name);
-      const quota = tenant.quota.map(({ resource, used, limit }) => [resource, `${used ?? '-'} of ${limit}`]);
+      const quota = tenant.quota.map(({ resource, used, limit, enforced }) => [
+        resource,
+        `${used ?? '-'} of ${limit}${enforced ? '' : ' (not enforced)'}`,
+      ]);
       const history = await unlessUnavailable(api.query(TenantHistoryDocument, { name }));
       const { figures = null, timeline = null } = history.answer?.namespace ?? {};
       out.result({ ...tenant, figures, timeline }, [

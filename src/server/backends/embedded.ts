@@ -5,6 +5,7 @@ import { pick } from '../../lib/pick.ts';
 import type { Config } from '../../settings/index.ts';
 import type { DataDirectory } from '../../storage/data-directory.ts';
 import { Interpreters } from '../../workloads/processes/interpreters.ts';
+import { defaultMemoryBudget } from '../../workloads/processes/memory-budget.ts';
 import { ProcessBuilds } from '../../workloads/processes/process-builds.ts';
 import { ProcessInstances } from '../../workloads/processes/process-instances.ts';
 import { openSandbox } from '../../workloads/processes/sandbox/index.ts';
@@ -43,13 +44,14 @@ export async function openEmbedded(basics: Basics, config: Config, dataDir: Data
       const roomBytes = { host: config.instanceFiles, build: config.buildFiles };
       const site = { scratch: scratch.path, sandbox, roomBytes };
       const interpreters = new Interpreters(variables, basics.signal);
-      const watchdog = new Watchdog(basics.clock, config.maxProcesses);
+      const watchdog = new Watchdog(basics, config.maxProcesses);
       const instances = new ProcessInstances(basics, {
         code,
         site,
         interpreters,
         watchdog,
         instanceMemory,
+        memoryBudget: config.memoryBudget ?? defaultMemoryBudget(),
         warmHosts,
         limits: pick(config, 'maxInstances', 'instancesPerTenant'),
       });
@@ -57,6 +59,7 @@ export async function openEmbedded(basics: Basics, config: Config, dataDir: Data
         languages: interpreters,
         instances,
         sharing: undefined,
+        metering: instances,
         builds: new ProcessBuilds(basics, {
           code,
           site,

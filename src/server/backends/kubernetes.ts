@@ -71,6 +71,7 @@ function attach(basics: Basics, config: Config, logs: PodLogs, deps: BackendDeps
     },
     instances,
     sharing: pods.sharing,
+    metering: undefined,
     builds,
     outputs,
     modules: [

@@ -1048,7 +1048,7 @@ export type TenantQuotaQueryVariables = Exact<{
 }>;
 
 
-export type TenantQuotaQuery = { namespace: { quota: Array<{ resource: string, used: string | null, limit: string }> } | null };
+export type TenantQuotaQuery = { namespace: { quota: Array<{ resource: string, used: string | null, limit: string, enforced: boolean }> } | null };
 
 export type TenantFiguresQueryVariables = Exact<{
   name: Scalars['String']['input'];
@@ -1922,6 +1922,7 @@ export const TenantQuotaDocument = new TypedDocumentString(`
       resource
       used
       limit
+      enforced
     }
   }
 }

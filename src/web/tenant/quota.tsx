@@ -27,12 +27,15 @@ const labels: Record<string, string> = {
   'requests.memory': 'Memory requests',
 };
 const labelOf = (resource: string): string => labels[resource] ?? resource;
+const listOf = (limits: QuotaProps['quota']): string =>
+  limits.map(({ resource, limit }) => `${labelOf(resource)} (${limit})`).join(', ');
 const nearlyFull = 0.8;
 
 export function Quota(props: QuotaProps) {
   const { quota } = props;
   const editable = useViewer().mayAdminister && quota.length > 0;
-  const uncounted = quota.filter(({ used }) => used == null);
+  const uncounted = quota.filter(({ used, enforced }) => enforced && used == null);
+  const unenforced = quota.filter(({ enforced }) => !enforced);
   return (
     <Card
       title="Quota"
@@ -54,10 +57,10 @@ export function Quota(props: QuotaProps) {
           )}
         </ul>
       )}
-      {uncounted.length > 0 && (
+      {uncounted.length + unenforced.length > 0 && (
         <footer className="muted">
-          Use is not counted for:{' '}
-          {uncounted.map(({ resource, limit }) => `${labelOf(resource)} (${limit})`).join(', ')}.
+          {uncounted.length > 0 && `Use is not counted for: ${listOf(uncounted)}. `}
+          {unenforced.length > 0 && `This server does not enforce: ${listOf(unenforced)}.`}
         </footer>
       )}
     </Card>

@@ -76,7 +76,7 @@ export class PodControllers {
    */
   applyService(
     manifest: ServiceManifest,
-    { replicas: asked, idle, maxReplicas }: Service,
+    { replicas: asked, idle, isCutBack, maxReplicas }: Service,
     hasOutdatedPods: boolean,
     signal: AbortSignal,
   ): Promise<void> {
@@ -84,10 +84,11 @@ export class PodControllers {
       const found = this.deploymentOf(manifest);
       const running = found?.spec.replicas ?? 0;
       const askedBefore = found && controllerMarks.read(found, 'askedReplicas');
-      const ask = `${asked}${idle ? ' idle' : ''}`;
+      const ask = `${asked}${idle ? ' idle' : isCutBack ? ' cut back' : ''}`;
       // Between our changes of mind the autoscaler owns the number, except that it cannot leave zero.
       const unchanged = ask === askedBefore && (running > 0 || asked === 0);
-      const replicas = Math.min(unchanged ? running : idle ? asked : Math.max(running, asked), maxReplicas);
+      const changed = idle || isCutBack ? asked : Math.max(running, asked);
+      const replicas = Math.min(unchanged ? running : changed, maxReplicas);
       const strategy = rollingUpdate({ maxUnavailable: hasOutdatedPods ? '100%' : 0 });
       await this.#applyDeployment(
         manifest,

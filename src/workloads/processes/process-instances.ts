@@ -10,6 +10,9 @@ import {
   type Deployable,
   type Instance,
   type Instances,
+  type MemoryHolder,
+  type MemoryMeter,
+  type Metering,
   type Output,
   type Outputs,
   type Plan,
@@ -21,6 +24,7 @@ import { HostProcess } from './host-process.ts';
 import type { Interpreters, Runtime } from './interpreters.ts';
 import { type CodeSource, loadFunction } from './load-function.ts';
 import { ProcessService, type ServiceHost } from './process-service.ts';
+import { canMeasureProcesses } from './process-table.ts';
 import { StoppingHosts, type StoppingLimits } from './stopping-hosts.ts';
 import { WarmHosts } from './warm-hosts.ts';
 import type { Watchdog } from './watchdog.ts';
@@ -33,15 +37,30 @@ export interface ProcessInstanceDeps {
   readonly watchdog: Watchdog;
   /** For a function that has no limit of its own or of its environment. */
   readonly instanceMemory: string;
+  /** For all instances together. */
+  readonly memoryBudget: string;
   /** The most pre-started hosts of each language. */
   readonly warmHosts: number;
   readonly limits: StoppingLimits;
 }
 
+/** A host that was given its code. */
+interface Claimed {
+  readonly host: HostProcess;
+  readonly specHash: string;
+  /** Set for as long as it takes calls. */
+  instance?: Instance | undefined;
+  /** The watchdog's round when its code had loaded. */
+  loadedInRound?: number;
+  /** Set once it has been ended for using memory, to what its start fails with. */
+  eviction?: WorkloadError;
+}
+
 const stopGraceMs = stopGraceSeconds * 1000;
 
 /** Runs functions as child processes on unix sockets. */
-export class ProcessInstances implements Instances, Outputs, Module {
+export class ProcessInstances implements Instances, Outputs, Metering, Module {
+  readonly memory: MemoryMeter | undefined;
   readonly #basics: Basics;
   readonly #deps: ProcessInstanceDeps;
   readonly #outputListeners: Listeners<[Output]>;
@@ -49,10 +68,11 @@ export class ProcessInstances implements Instances, Outputs, Module {
   readonly #pools: ReadonlyMap<Language, WarmHosts>;
   readonly #everyHost = new Set<HostProcess>();
   readonly #stopping: StoppingHosts;
-  /** By namespace, every host that was given its code, with its instance for as long as it takes calls. */
-  readonly #claimed = new Map<string, Map<HostProcess, Instance | undefined>>();
+  /** By namespace and the host's name, which is its instance's id. */
+  readonly #claimed = new Map<string, Map<string, Claimed>>();
   /** By namespace and spec hash. */
   readonly #services = new Map<string, Map<string, ProcessService>>();
+  #admit: Parameters<MemoryMeter['paceStarts']>[0] | undefined;
 
   constructor(basics: Basics, deps: ProcessInstanceDeps) {
     this.#basics = basics;
@@ -61,6 +81,7 @@ export class ProcessInstances implements Instances, Outputs, Module {
     this.#pools = new Map(languageNames.map((language) => [language, new WarmHosts(deps.warmHosts)]));
     this.#outputListeners = new Listeners((err) => basics.log.error({ err }, 'an output listener failed'));
     this.#listeners = new Listeners((err) => basics.log.error({ err }, 'a workloads listener failed'));
+    this.memory = canMeasureProcesses() ? this.#memoryMeter() : undefined;
   }
 
   /** No process outlives the server. */
@@ -109,13 +130,19 @@ export class ProcessInstances implements Instances, Outputs, Module {
   warningOf(): undefined {}
 
   async claim(deployable: Deployable, signal: AbortSignal): Promise<Instance> {
-    const { code, interpreters, watchdog, instanceMemory } = this.#deps;
-    const runtime = await interpreters.runtimeFor(deployable.environment, signal);
+    const runtime = await this.#deps.interpreters.runtimeFor(deployable.environment, signal);
+    const ended = await this.#admit?.(deployable, signal);
+    return this.#load(runtime, deployable, signal).finally(ended);
+  }
+
+  async #load(runtime: Runtime, deployable: Deployable, signal: AbortSignal): Promise<Instance> {
+    const { code, watchdog, instanceMemory } = this.#deps;
     const pool = this.#pools.get(runtime.language);
     const namespace = deployable.namespace.name;
     const { name: functionName, uid: functionUid } = deployable.fn.metadata;
     const host = pool?.take() ?? this.#start(runtime);
-    const hosts = this.#track(namespace, host);
+    const claimed: Claimed = { host, specHash: deployable.specHash };
+    const hosts = this.#track(namespace, claimed);
     const source = { namespace, functionName, functionUid, instance: host.name };
     host.onOutput = (written, notice) =>
       this.#outputListeners.emit({ ...source, at: this.#basics.clock.now(), ...written, notice });
@@ -123,10 +150,11 @@ export class ProcessInstances implements Instances, Outputs, Module {
     try {
       await loadFunction(code, host, deployable, signal);
       signal.throwIfAborted();
-      if (!hosts.has(host))
+      if (claimed.eviction) throw claimed.eviction;
+      if (!hosts.has(host.name))
         throw new WorkloadError('load', `The process ${await host.exited} once it had loaded.`);
     } catch (error) {
-      const cause = host.workspace.lackOfRoom() ?? error;
+      const cause = claimed.eviction ?? host.workspace.lackOfRoom() ?? error;
       await host.stop(0);
       // Again, since a host that ended first lost its folder while code and secrets were still being put there.
       await host.workspace.remove(this.#basics.log);
@@ -144,26 +172,31 @@ export class ProcessInstances implements Instances, Outputs, Module {
       address: { socketPath: host.socketPath },
       startedAt: this.#basics.clock.now(),
     };
-    hosts.set(host, instance);
+    claimed.instance = instance;
+    claimed.loadedInRound = watchdog.round;
     return instance;
   }
 
   in(namespace: string): Instance[] {
-    return [...(this.#claimed.get(namespace)?.values() ?? [])].filter((instance) => instance !== undefined);
+    return this.#claimedIn(namespace).flatMap(({ instance }) => instance ?? []);
+  }
+
+  countIn(namespace: string): number {
+    return this.#claimedIn(namespace).filter((claimed) => !isStopping(claimed)).length;
   }
 
   release(instance: Instance): void {
     this.#stop(instance, stopGraceMs);
   }
 
-  discard(instance: Instance): void {
+  discard(instance: Instance, reason?: string): void {
+    if (reason) this.#claimedAs(instance)?.host.process.kill(reason);
     this.#stop(instance, 0);
   }
 
   async clear(namespace: NamespaceId): Promise<void> {
     await this.apply(namespace, { pools: [], services: [] });
-    const hosts = [...(this.#claimed.get(namespace.name)?.keys() ?? [])];
-    await Promise.all(hosts.map((host) => host.stop(stopGraceMs)));
+    await Promise.all(this.#claimedIn(namespace.name).map(({ host }) => host.stop(stopGraceMs)));
   }
 
   onChange(listener: (namespace: string) => void): Cancel {
@@ -199,26 +232,73 @@ export class ProcessInstances implements Instances, Outputs, Module {
     return host;
   }
 
-  #track(namespace: string, host: HostProcess): Map<HostProcess, Instance | undefined> {
-    const hosts = this.#claimed.get(namespace) ?? new Map<HostProcess, Instance | undefined>();
-    this.#claimed.set(namespace, hosts.set(host, undefined));
+  #track(namespace: string, claimed: Claimed): Map<string, Claimed> {
+    const { host } = claimed;
+    const hosts = this.#claimed.get(namespace) ?? new Map<string, Claimed>();
+    this.#claimed.set(namespace, hosts.set(host.name, claimed));
     void host.exited.then(() => {
-      hosts.delete(host);
+      hosts.delete(host.name);
       if (hosts.size === 0) this.#claimed.delete(namespace);
       this.#listeners.emit(namespace);
     });
     return hosts;
   }
 
-  #stop({ namespace, id }: Instance, graceMs: number): void {
-    const hosts = this.#claimed.get(namespace);
-    const [host] = [...(hosts ?? [])].find(([, instance]) => instance?.id === id) ?? [];
-    if (!hosts || !host) return;
-    hosts.set(host, undefined);
-    void host.stop(graceMs);
-    if (graceMs > 0) this.#stopping.add(namespace, host);
-    queueMicrotask(() => this.#listeners.emit(namespace));
+  #claimedIn(namespace: string): Claimed[] {
+    return [...(this.#claimed.get(namespace)?.values() ?? [])];
   }
+
+  #claimedAs({ namespace, id }: Instance): Claimed | undefined {
+    return this.#claimed.get(namespace)?.get(id);
+  }
+
+  #stop(instance: Instance, graceMs: number): void {
+    const claimed = this.#claimedAs(instance);
+    if (!claimed?.instance) return;
+    claimed.instance = undefined;
+    void claimed.host.stop(graceMs);
+    if (graceMs > 0) this.#stopping.add(instance.namespace, claimed.host);
+    queueMicrotask(() => this.#listeners.emit(instance.namespace));
+  }
+
+  #memoryMeter(): MemoryMeter {
+    const { watchdog, memoryBudget } = this.#deps;
+    return {
+      budget: memoryBudget,
+      bytesOf: (instance) => {
+        const claimed = this.#claimedAs(instance);
+        const reading = claimed && watchdog.readingOf(claimed.host.process);
+        return reading && reading.round > (claimed.loadedInRound ?? 0) ? reading.bytes : undefined;
+      },
+      holders: (only) =>
+        (only === undefined ? [...this.#claimed.keys()] : [only]).flatMap((namespace) =>
+          this.#claimedIn(namespace).flatMap((claimed) => this.#holderOf(namespace, claimed) ?? []),
+        ),
+      measure: () => watchdog.measure(),
+      onMeasured: (listener) => watchdog.onMeasured(listener),
+      paceStarts: (admit) => {
+        this.#admit = admit;
+      },
+    };
+  }
+
+  #holderOf(namespace: string, claimed: Claimed): MemoryHolder | undefined {
+    const { host, specHash } = claimed;
+    const reading = this.#deps.watchdog.readingOf(host.process);
+    // The kernel takes a while to free a large process, and no other should be ended for that.
+    if (!reading || claimed.eviction) return undefined;
+    const end: MemoryHolder['end'] = (reason, stage) => {
+      const message = `The instance was ended while its code was loading, because ${reason}.`;
+      claimed.eviction = new WorkloadError(stage, message, stage === 'limit' ? 'no room' : undefined);
+      host.process.kill(reason);
+      if (claimed.instance) this.discard(claimed.instance);
+    };
+    return { id: host.name, namespace, specHash, isStopping: isStopping(claimed), bytes: reading.bytes, end };
+  }
+}
+
+function isStopping({ instance, loadedInRound }: Claimed): boolean {
+  return !instance && loadedInRound !== undefined;
 }
 
 function memoryLimitOf({ fn, environment }: Deployable): string | undefined {

@@ -28,7 +28,9 @@ export class ProcessService {
   }
 
   get problem(): WorkloadError | undefined {
-    const { failure } = this.#attempts;
+    const { failure, waitMs } = this.#attempts;
+    // There may be room again by now, and only another attempt can tell.
+    if (failure instanceof WorkloadError && failure.stage === 'limit' && waitMs === 0) return undefined;
     if (failure === undefined || failure instanceof WorkloadError) return failure;
     return new WorkloadError('start', messageOf(failure));
   }

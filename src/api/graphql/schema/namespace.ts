@@ -1,5 +1,5 @@
 import { routePrefix } from '../../../tenants/logins.ts';
-import type { QuotaUsage } from '../../../tenants/quota.ts';
+import type { QuotaReport } from '../../../tenants/quota.ts';
 import type { NamespaceRecord, Part, PartState, Phase, Source, Transition } from '../../../tenants/record.ts';
 import { visibleRecord, visibleRecords } from '../../auth/caller.ts';
 import { builder, described } from './builder.ts';
@@ -75,7 +75,7 @@ const TransitionType = builder.objectRef<Transition>('NamespaceTransition').impl
   }),
 });
 
-const QuotaUsageType = builder.objectRef<QuotaUsage>('QuotaUsage').implement({
+const QuotaUsageType = builder.objectRef<QuotaReport>('QuotaUsage').implement({
   description:
     "One limit of a tenant's quota. Amounts are Kubernetes quantities, such as `20`, `500m` or `2Gi`.",
   fields: (t) => ({
@@ -87,6 +87,9 @@ const QuotaUsageType = builder.objectRef<QuotaUsage>('QuotaUsage').implement({
       description: 'Null where this backend does not count it.',
     }),
     limit: t.exposeString('limit', { description: 'The most that the tenant may use.' }),
+    enforced: t.exposeBoolean('enforced', {
+      description: 'False where this backend stores the limit but cannot hold the tenant to it.',
+    }),
   }),
 });
 

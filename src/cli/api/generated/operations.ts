@@ -1115,7 +1115,7 @@ export type TenantDetailsQueryVariables = Exact<{
 }>;
 
 
-export type TenantDetailsQuery = { namespace: { name: string, phase: NamespacePhase, suspended: boolean, owner: string | null, routePrefix: string, lastError: string | null, warnings: Array<string>, createdAt: string, updatedAt: string, functions: { totalCount: number }, quota: Array<{ resource: string, used: string | null, limit: string }>, transitions: Array<{ at: string, from: NamespacePhase | null, to: NamespacePhase, reason: string }>, parts: Array<{ name: string, state: PartState, attempts: number, durationMs: number | null, lastError: string | null, nextRetryAt: string | null }> } | null };
+export type TenantDetailsQuery = { namespace: { name: string, phase: NamespacePhase, suspended: boolean, owner: string | null, routePrefix: string, lastError: string | null, warnings: Array<string>, createdAt: string, updatedAt: string, functions: { totalCount: number }, quota: Array<{ resource: string, used: string | null, limit: string, enforced: boolean }>, transitions: Array<{ at: string, from: NamespacePhase | null, to: NamespacePhase, reason: string }>, parts: Array<{ name: string, state: PartState, attempts: number, durationMs: number | null, lastError: string | null, nextRetryAt: string | null }> } | null };
 
 export type TimelineEntryFragment = { kind: TimelineEntryKind, at: string, by: string | null, from: NamespacePhase | null, to: NamespacePhase | null, reason: string | null, quota: Array<{ resource: string, from: string | null, to: string | null }> };
 
@@ -2617,6 +2617,7 @@ export const TenantDetailsDocument = new TypedDocumentString(`
       resource
       used
       limit
+      enforced
     }
     transitions {
       at
