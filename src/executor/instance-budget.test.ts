@@ -196,7 +196,7 @@ describe('memory', () => {
     const { addTenant, measure } = await start({ TENANTRY_MEMORY_BUDGET: '100Mi' });
     const [first, second] = [await addTenant('first'), await addTenant('second')];
     for (const tenant of [first, second]) await tenant.deploy('f', {}, growing);
-    await first.use('f', 60);
+    await first.use('f', 65);
     await measure();
     expect(first.names()).toEqual(['f']);
     await second.use('f');
@@ -227,7 +227,7 @@ describe('memory', () => {
   });
 
   test('past the budget, the tenant that uses the most loses an instance, though another has the largest', async () => {
-    const { addTenant, measure, notices } = await start({ TENANTRY_MEMORY_BUDGET: '180Mi' });
+    const { addTenant, measure, notices } = await start({ TENANTRY_MEMORY_BUDGET: '172Mi' });
     const [modest, greedy] = [await addTenant('modest'), await addTenant('greedy')];
     for (const tenant of [modest, greedy]) await tenant.deploy('f', {}, growing);
     const leases = await Promise.all([modest, greedy, greedy].map(({ call }) => leaseOf(call('f'))));
@@ -238,7 +238,7 @@ describe('memory', () => {
   });
 
   test('a burst of large instances starts only a few before they are measured', async () => {
-    const { addTenant, workloads, measure } = await start({ TENANTRY_MEMORY_BUDGET: '340Mi' });
+    const { addTenant, workloads, measure } = await start({ TENANTRY_MEMORY_BUDGET: '335Mi' });
     const { deploy, call, names } = await addTenant('acme');
     const started = new Set<string>();
     workloads.outputs.onOutput(({ instance }) => started.add(instance));

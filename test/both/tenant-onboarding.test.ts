@@ -123,7 +123,7 @@ describe('a quota', () => {
     await deployHello(server, name);
     const { metadata } = await server.cluster.get(kinds.namespace, { name });
     expect(metadata.labels).toMatchObject({ 'example.com/team': 'red', 'fission.io/managed': 'true' });
-    expect(await functionQuota(name)).toEqual({ resource: functions, used: '1', limit: '1' });
+    expect(await functionQuota(name)).toEqual({ resource: functions, used: '1', limit: '1', enforced: true });
 
     const second = { namespace: name, name: 'second', language: 'NODEJS', code: answering('2') } as const;
     expect(await server.admin.refusals(operations.CreateFunctionDocument, second)).toMatchObject([

@@ -32,6 +32,7 @@ test('a tenant moves from an embedded server and back under another name, whole 
   expect((await server.admin.tenant(name)).quota).toContainEqual({
     resource: 'count/functions.fission.io',
     used: '5',
+    enforced: true,
     limit: '33',
   });
   expect((await server.cluster.get(kinds.namespace, { name })).metadata.labels.team).toBe('a');

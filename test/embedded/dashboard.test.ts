@@ -344,7 +344,7 @@ suiteNeeding('the dashboard', needsChromium, () => {
     const page = await visit(`${away.admin.url}/#token=${adminToken}`);
     await link(page, 'acme').click();
     for (const title of ['Traffic', 'Timeline']) await textOf(card(page, title)).toContain(unavailable);
-    await textOf(card(page, 'Quota')).toContain('Functions');
+    await textOf(card(page, 'Quota')).toMatch(/Functions.*does not enforce: CPU limits/s);
 
     await link(page, 'hello').click();
     await textOf(page.getByLabel('Log lines')).toContain('Earlier lines cannot be read');

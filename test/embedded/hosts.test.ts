@@ -111,27 +111,29 @@ for (const [mode, needs] of Object.entries({
         .toBe('The instance was ended because it passed its limit of 10 processes.\n');
     });
 
-    test('files in memory and threads count too', async () => {
-      const { tenant, outputOf } = await start({
-        TENANTRY_INSTANCE_MEMORY: '64Mi',
-        TENANTRY_MAX_PROCESSES: '8',
-      });
-      const { claim } = await tenant();
-      const cases = {
-        'memory limit of 64Mi': `file = os.memfd_create('held')
+    suiteNeeding('in Python', { python3: ['python3', '--version'] }, () => {
+      test('files in memory and threads count too', async () => {
+        const { tenant, outputOf } = await start({
+          TENANTRY_INSTANCE_MEMORY: '64Mi',
+          TENANTRY_MAX_PROCESSES: '8',
+        });
+        const { claim } = await tenant();
+        const cases = {
+          'memory limit of 64Mi': `file = os.memfd_create('held')
     for _ in range(80): os.write(file, b'x' * 2 ** 20)`,
-        'limit of 64 threads': 'for _ in range(70): threading.Thread(target=time.sleep, args=[60]).start()',
-      };
-      await Promise.all(
-        Object.entries(cases).map(async ([limit, does]) => {
-          const code = `import os, threading, time\ndef main():\n    ${does}\n    return ''\n`;
-          const instance = await claim(code, { language: 'python' });
-          await ask(instance).catch(() => {});
-          await expect
-            .poll(() => outputOf(instance))
-            .toBe(`The instance was ended because it passed its ${limit}.\n`);
-        }),
-      );
+          'limit of 64 threads': 'for _ in range(70): threading.Thread(target=time.sleep, args=[60]).start()',
+        };
+        await Promise.all(
+          Object.entries(cases).map(async ([limit, does]) => {
+            const code = `import os, threading, time\ndef main():\n    ${does}\n    return ''\n`;
+            const instance = await claim(code, { language: 'python' });
+            await ask(instance).catch(() => {});
+            await expect
+              .poll(() => outputOf(instance))
+              .toBe(`The instance was ended because it passed its ${limit}.\n`);
+          }),
+        );
+      });
     });
 
     test('one timer watches all hosts, and none runs once they are gone', async () => {
