@@ -7,6 +7,7 @@ import { CallError } from './call-error.ts';
 import type { AskedService, InstanceBudget } from './instance-budget.ts';
 import { PoolScaler } from './pool-scaler.ts';
 import { type Resident, useOf } from './residents.ts';
+import { RoomWait } from './room-wait.ts';
 import type { Demand, Scaler } from './scaler.ts';
 import { ServiceScaler } from './service-scaler.ts';
 import type { Slot } from './slot.ts';
@@ -51,13 +52,12 @@ export interface RunnerContext {
 /** A call waits for an instance as long as it may run, but never too briefly for a pod to start. */
 const shortestWaitSeconds = 30;
 const reportLifeMs = 3000;
-/** How long calls wait for room that a check has taken, where they would otherwise be refused. */
-const roomPatienceMs = 25_000;
 
 /** Finds each call of one function its place, on the spec that serves or on a canary. Every decision here is synchronous. */
 export class FunctionRunner {
   readonly #context: RunnerContext;
   readonly #slots: Slots;
+  readonly #roomWait: RoomWait;
   readonly #waiting = new Map<Applicant, Cancel>();
   #inFlight = 0;
   /** By replica, its calls of this function as it last reported them. */
@@ -65,11 +65,11 @@ export class FunctionRunner {
   /** Undefined once the function is deleted or cannot run, while its last calls drain. */
   #current: { deployable: Deployable; settings: FunctionSettings; scaler: Scaler } | undefined;
   #trial: Trial | undefined;
-  #patientUntil = 0;
 
   constructor(context: RunnerContext) {
     this.#context = context;
     this.#slots = new Slots(context.clock, context.instances);
+    this.#roomWait = new RoomWait(context.clock, context.budget);
   }
 
   get deployable(): Deployable | undefined {
@@ -140,7 +140,7 @@ export class FunctionRunner {
   run(deployable: Deployable, awake: boolean, plan?: TrialPlan): void {
     const ended = this.#tryOut(plan);
     if (ended?.deployable.specHash === deployable.specHash) ended.keepWithinLimits();
-    else if (ended) this.#patientUntil = this.#context.clock.now() + roomPatienceMs;
+    else if (ended) this.#roomWait.begin();
     const kept = deployable.specHash === this.deployable?.specHash ? this.#current?.scaler : undefined;
     if (!kept) this.#current?.scaler.close();
     const settings = settingsOf(deployable.fn);
@@ -256,11 +256,10 @@ export class FunctionRunner {
 
   /** Brings the instances in line with the specs and the settings, and places the calls that wait. */
   #settle(coldStart: boolean): void {
-    const { leads, clock, changed } = this.#context;
+    const { leads, changed } = this.#context;
     for (const slot of this.slots) if (!this.#isWanted(slot.instance)) this.#slots.retire(slot, 'release');
     if (leads()) {
-      if (this.#trial?.askForRoom(this.#open.length) && this.#open.length > 0)
-        this.#patientUntil = clock.now() + roomPatienceMs;
+      if (this.#trial?.askForRoom(this.#open.length) && this.#open.length > 0) this.#roomWait.begin();
       const surplus = (): Slot[] => {
         const demand = this.#demand();
         return (demand && this.#current?.scaler.surplus(demand)) ?? [];
@@ -302,9 +301,8 @@ export class FunctionRunner {
     const isTakingOver = this.#open.length === 0 && this.#trial?.isPromising;
     const expected = this.#grow() + (isTakingOver ? (this.#trial?.settings.requestsPerInstance ?? 0) : 0);
     const failure = expected === 0 ? this.failure : undefined;
-    const awaitsRoom =
-      passingCauseOf(failure) === 'no room' && this.#context.clock.now() < this.#patientUntil;
-    if (failure && !awaitsRoom) this.#refuseWaiting(CallError.fromStartFailure(failure));
+    if (failure && !this.#roomWait.outlasts(failure, this.deployable))
+      this.#refuseWaiting(CallError.fromStartFailure(failure));
     return expected;
   }
 

@@ -74,6 +74,21 @@ export class InstanceBudget {
     return undefined;
   }
 
+  /** Stops the idle instance that the tenant has used least recently, if it has one. Only the leader may. */
+  freePod(deployable: Deployable): boolean {
+    const [namespace, functionName] = [deployable.namespace.name, deployable.fn.metadata.name];
+    const [limit] = this.#limits.ofTenant(namespace);
+    if (!limit || !this.#deps.leads()) return false;
+    const [victim] =
+      makingRoom(
+        this.#evictions.occupantsOf(limit),
+        { namespace, functionName, purpose: 'first', instances: 1, bytes: 0 },
+        { limit, lacking: 1, now: this.#deps.clock.now() },
+      ) ?? [];
+    if (victim) this.#evictions.evict(victim, limit);
+    return victim !== undefined;
+  }
+
   /** Gets an instance, in the room that has just been made for it. */
   async claim(deployable: Deployable, signal: AbortSignal, purpose: Purpose): Promise<Instance> {
     const { name } = deployable.namespace;

@@ -121,6 +121,15 @@ suiteNeeding('the sandbox', bubblewrap, () => {
     ]);
   });
 
+  test('what a function writes counts toward its memory limit', async () => {
+    const { tenant, outputOf } = await startWorkloads({ TENANTRY_INSTANCE_MEMORY: '80Mi' });
+    const writing = `const piece = Buffer.alloc(2 ** 20);
+      module.exports = () => { for (let count = 0; count < 90; count++) require('node:fs').appendFileSync('/tmp/big', piece); };`;
+    const instance = await (await tenant()).claim(writing);
+    await ask(instance).catch(() => {});
+    await expect.poll(() => outputOf(instance)).toContain('it passed its memory limit of 80Mi');
+  });
+
   test('a build that writes past its bound fails, and is told of the setting', async () => {
     const { tenant } = await startWorkloads({ TENANTRY_BUILD_FILES: '4Mi' });
     const source = zip({ 'make.sh': 'head -c 5000000 /dev/zero > "$DEPLOY_PKG"' });

@@ -307,6 +307,23 @@ describe('what keeps a function from running is named on it and on its environme
   });
 });
 
+test("at the cluster's quota, an idle pod makes way for a call, of either executor", async () => {
+  const namespace = uniqueName('tight');
+  await server.admin.onboard(namespace, { quota: [{ resource: 'pods', limit: '2' }] });
+  const deploy = async (name: string, more = {}) =>
+    (await server.admin.deploy({ namespace, name, code: answering(`'${name}'`), ...more })).url;
+  const urls = {
+    a: await deploy('a'),
+    b: await deploy('b'),
+    c: await deploy('c'),
+    d: await deploy('d', { executor: 'NEWDEPLOY' }),
+  };
+  for (const name of ['a', 'b', 'c']) expect(await call(urls[name])).toEqual({ status: 200, body: name });
+  const running = async (name: string) => (await new RawTenant(server, namespace).instances(name)).length;
+  expect([await running('a'), await running('b')]).toEqual([0, 1]);
+  expect(await call(urls.d)).toEqual({ status: 200, body: 'd' });
+});
+
 test('createingress makes an Ingress to the router, which goes with its trigger', async () => {
   const ingresses = async () =>
     (

@@ -57,6 +57,7 @@ export class TenantProcess {
   readonly closed: Promise<Ending>;
   /** Where there is no sandbox, the home by which its strays are known. */
   readonly home: string | undefined;
+  readonly workspace: Workspace;
   readonly #child: ChildProcess;
   readonly #initPid: Promise<number | undefined> | undefined;
   /** While its enclosure is being prepared, it has no sandbox and so no first process to signal. */
@@ -69,6 +70,7 @@ export class TenantProcess {
   constructor({ workspace, interpreter, command, folder, variables, output }: Launch) {
     const sandbox = workspace.prepareSandbox(interpreter);
     const { enclosure } = workspace;
+    this.workspace = workspace;
     const entry = [
       '--chdir',
       workspace.inside(folder),

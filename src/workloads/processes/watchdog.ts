@@ -91,6 +91,7 @@ export class Watchdog {
     for (const [pid, usage] of await this.#table.measure(new Map(homes))) {
       const watched = this.#watched.get(pid);
       if (!watched) continue;
+      usage.memoryBytes += watched.target.workspace.countedBytes;
       const passed = this.#limitPassedBy(usage, watched.memory);
       if (passed) watched.target.kill(`it passed its ${passed}`);
       watched.reading = passed ? undefined : { bytes: usage.memoryBytes, round };

@@ -62,6 +62,11 @@ export class Workspace {
     return this.#enclosure;
   }
 
+  /** What of its files counts toward its memory limit. A build's do not, since they hold its whole result. */
+  get countedBytes(): number {
+    return this.#use === 'host' ? (this.#enclosure?.usedBytes ?? 0) : 0;
+  }
+
   /** Where the server puts the files of one of its folders. */
   folder(name: string): string {
     return this.reserved(join(this.#use === 'host' ? areas.overlay : areas.room, name));
