@@ -7,10 +7,11 @@ import { runSuites } from './test-suites.ts';
  * long, as do the files that are left, which get a cluster too. Files that load the same images share one.
  */
 const shards = [
-  ['chart', 'chart-replicas', 'chart-rights', 'builds', 'languages', 'pods'],
+  ['chart', 'chart-replicas', 'chart-rights', 'builds', 'deploy-kills', 'languages', 'pods'],
   [
     'api-server-faults',
     'adoption',
+    'executor',
     'outage',
     'replicas',
     'tenant-healing',

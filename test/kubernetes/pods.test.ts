@@ -10,7 +10,9 @@ import { startGate, steadyCalls } from '../support/gate.ts';
 import { images } from '../support/images.ts';
 import { sharedServer } from '../support/server.ts';
 
-const server = sharedServer({ settings: { TENANTRY_INGRESS_SERVICE: 'router' } });
+const server = sharedServer({
+  settings: { TENANTRY_INGRESS_SERVICE: 'router', TENANTRY_TENANT_DOMAIN: 'localhost' },
+});
 const tenant = new RawTenant(server);
 beforeAll(async () => void (await tenant.start({ poolsize: 2 })));
 
