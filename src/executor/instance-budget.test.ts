@@ -215,6 +215,7 @@ describe('memory', () => {
     await ask(lease, '/?take=60');
     await measure();
     expect(acme.names()).toEqual(['busy']);
+    expect(notices).toEqual([expect.stringMatching(/^acme: The idle instance is stopped.*limits.memory/)]);
 
     await ask(lease, '/?take=40');
     await measure();

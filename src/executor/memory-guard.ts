@@ -33,7 +33,7 @@ export function guardMemory(memory: MemoryMeter, limits: Limits, evictions: Evic
     const active = new Map(present.flatMap((holder) => (holder.isStopping ? [] : [[holder.id, holder]])));
     const idle = evictions.occupantsOf(limit).flatMap((occupant) => {
       const holder = 'resident' in occupant && isIdle(occupant) && active.get(occupant.resident.instance.id);
-      return holder ? { ...occupant, id: holder.id, bytes: holder.bytes } : [];
+      return holder ? { ...occupant, id: holder.id, bytes: holder.bytes, holder } : [];
     });
     for (const { id } of idle) active.delete(id);
     // The busy ones that have to go in any case are chosen first, so that no idle one is stopped in vain.
@@ -47,6 +47,7 @@ export function guardMemory(memory: MemoryMeter, limits: Limits, evictions: Evic
     }
     for (const victim of leastRecentlyUsed(idle, 'bytes', excess)) {
       gone.add(victim.id);
+      victim.holder.notify(`The idle instance is stopped, to stay within ${limit.name}.`);
       evictions.evict(victim, limit);
     }
   }

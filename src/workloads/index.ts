@@ -173,6 +173,8 @@ export interface MemoryHolder {
   readonly specHash: string;
   readonly isStopping: boolean;
   readonly bytes: number;
+  /** Puts a notice in its log. */
+  notify(line: string): void;
   /** Ends it at once. The reason completes "was ended because". If it is loading, its start fails at this stage. */
   end(reason: string, stage: 'load' | 'limit'): void;
 }

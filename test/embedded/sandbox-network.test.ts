@@ -132,7 +132,8 @@ suiteNeeding("the sandbox's network", needs, () => {
       });
       const ofFunctions = {
         ...publicWays,
-        ...each(['localhost', 'host.tenantry.internal'], 'machine'),
+        'host.tenantry.internal 7001': 'machine',
+        'localhost 7001': 'closed',
         ...each(['10.9.0.2', '10.0.2.2'], 'outside'),
         ...each(['10.9.1.2', '172.16.9.2', 'private.test', '203.0.113.1', '192.0.0.3'], 'closed'),
         '172.16.9.2 7002': 'outside',
@@ -174,7 +175,7 @@ suiteNeeding("the sandbox's network", needs, () => {
 });
 
 test("the clouds' metadata addresses are refused, which is read from the rules and never tried", () => {
-  const rules = firewallRules([], []).split('\n');
+  const rules = firewallRules([], [], []).split('\n');
   for (const range of ['169.254.0.0/16', '168.63.129.16/32', '100.64.0.0/10', '192.0.0.0/24'])
     expect(rules).toContain(`ip daddr ${range} goto refuse`);
   expect(rules).toContain('meta nfproto ipv6 goto refuse');

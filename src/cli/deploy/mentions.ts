@@ -1,5 +1,5 @@
 // The paths that a function's code mentions. The check of a deploy cannot notice that one is missing if it is first
-// read during a call, so this errs towards finding too many: a false one costs a line in `.tenantryignore`.
+// read during a call.
 import { posix } from 'node:path';
 import { scriptCandidates } from '../../runtimes/nodejs/entrypoint.ts';
 import { shown } from './left-out.ts';
@@ -8,8 +8,17 @@ import { leadsOutside, type Need, type Project } from './project.ts';
 const isScript = /\.([cm]?js|php|rb|py|go)$/;
 /** `dependencies.ts` decides on these, which the server's build may bring. */
 const isInstalled = /^(node_modules|vendor)(\/|$)/;
+/** Code makes its own log when it has none. */
+const isLog = /\.log$/;
 /** Quoted text, or pieces of it with commas or slashes between, as in `join(__dirname, 'data', 'a.json')`. */
-const quotedPieces = /(['"`])[^'"`\n]{1,255}\1(?:[ \t]*[,/][ \t]*(['"`])[^'"`\n]{1,255}\2){0,8}/g;
+const quotedPieces =
+  /(?<quoted>(?:(?:'[^'\n]{0,255}'|"[^"\n]{0,255}"|`[^`\n]{0,255}`)[ \t]*[,/]?[ \t]*){1,8})/;
+const comments = { slashed: /\/\/.*|\/\*.*?(?:\*\/|$)|^[ \t]*\*.*/, hashed: /#.*/ };
+/** What comes before a path that begins at the script's own folder. */
+const ownFolder = /(__dir(name)?__|__dirname|__file__|dirname|parent|cwd\(\))\W*$/i;
+/** What comes before a word that is meant as a file or a folder. */
+const fileCall =
+  /(join|resolve|path|open|read\w*|list\w*|dir|glob|load\w*|require\w*|import|include\w*|static)[( ][^()]*$/i;
 /** What the code fills in: `${name}`, `#{name}`, `{name}`, `$name`, `%s` or a wildcard. */
 const blank = /[$#]?\{[^{}]*\}|\$\w+|%[sdv]|\*+/;
 const pythonImport = /^[ \t]*(?:from[ \t]+([\w.]+)[ \t]+)?import[ \t]+(?:\(([^()]*)\)|(.*))/gm;
@@ -20,7 +29,10 @@ export async function mentionedFrom(project: Project, entries: readonly string[]
   const scripts = new Set(entries);
   for (const script of scripts) {
     const text = await project.sent.manifest(script);
-    const mentions = new Set([...quotedIn(text), ...(script.endsWith('.py') ? importedIn(text) : [])]);
+    const mentions = new Set([
+      ...quotedIn(text, script),
+      ...(script.endsWith('.py') ? importedIn(text) : []),
+    ]);
     for (const place of [...mentions].flatMap((mention) => placesOf(mention, script))) {
       const meant = [
         place,
@@ -35,13 +47,23 @@ export async function mentionedFrom(project: Project, entries: readonly string[]
       needs.push(...paths.map((path) => ({ path, why: `${shown(script)} names it` })));
     }
   }
-  return needs.filter(({ path }) => !isInstalled.test(path));
+  return needs.filter(({ path }) => !isInstalled.test(path) && !isLog.test(path));
 }
 
-function quotedIn(text: string): string[] {
-  return [...text.matchAll(quotedPieces)].flatMap(([run]) => {
-    const pieces = run.split(/['"`]/).filter((_, index) => index % 2 === 1);
-    return pieces.flatMap((piece, index) => [piece, pieces.slice(0, index + 1).join('/')]);
+/** Comments are passed over, and so is text that nothing marks as a path, such as a key or a route. */
+function quotedIn(text: string, script: string): string[] {
+  const comment = /\.(py|rb)$/.test(script) ? comments.hashed : comments.slashed;
+  const tokens = text.matchAll(new RegExp(`${comment.source}|${quotedPieces.source}`, 'gm'));
+  return [...tokens].flatMap(({ groups, index }) => {
+    const before = text.slice(Math.max(0, index - 80), index).replace(/.*\n/g, '');
+    const pieces = [...(groups?.quoted ?? '').matchAll(/(['"`])(.*?)\1/g)].map(([, , piece = '']) => piece);
+    const isInOwnFolder = ownFolder.test(before);
+    const paths = pieces.map((_, last) => pieces.slice(0, last + 1).join('/'));
+    const [first = ''] = pieces;
+    if (first.startsWith('/') && !isInOwnFolder) return [];
+    if (before.endsWith('import_module(')) return first.replaceAll('.', '/');
+    const looksLikePath = (piece: string): boolean => /^[^/].*\/|\.\w+$/.test(piece);
+    return [...(isInOwnFolder || fileCall.test(before) ? paths : []), ...pieces.filter(looksLikePath)];
   });
 }
 

@@ -36,6 +36,8 @@ test.each<[string, Record<string, string>, string, ...string[]]>([
       ['index.js', "read('out/a.csv')"],
       ['index.js', "read(join(__dirname, 'out', name))"],
       ['index.js', 'read(`${__dirname}/out/${name}.csv`)'],
+      ['index.js', "/* don't cache */ read('out/a.csv')"],
+      ['app.py', "def main(): importlib.import_module('out.tables')"],
       ['app.py', 'def main(): open(f"out/{name}.csv")'],
       ['app.py', 'def main():\n    from out import tables'],
       ['a.rb', "def handler = File.read(File.join(__dir__, 'out', 'a.csv'))"],
@@ -143,6 +145,18 @@ test.each<[string, Record<string, string>]>([
     code: 0,
     stderr: expect.stringMatching(/Left out by .gitignore: (node_modules|vendor|dist)\/\n/),
   });
+});
+
+test.each([
+  ['index.js', "writeFileSync('/tmp/out.txt'); writeFileSync(`/tmp/${id}.txt`); appendFileSync('debug.log')"],
+  ['index.js', "if (request.path === '/logs') reply({ 'coverage': 1 }) // see 'coverage/a' and `logs`"],
+  ['app.py', "def main():\n    boto3.client('logs')  # open('tmp/a')\n    return {'coverage': 0.9}"],
+  ['a.rb', "def handler = { 'logs' => 1 }"],
+  ['a.go', 'func Handler(w http.ResponseWriter) { w.Header().Set("X-App", "tmp") }'],
+])('a word, a route, a comment or a log stops no deploy: %s with %s', async (name, code) => {
+  const litter = { 'tmp/a': '', 'tmp/out.txt': '', 'logs/a': '', 'coverage/a': '', 'debug.log': '' };
+  const path = writeFiles({ [name]: code, ...litter, '.gitignore': 'tmp\nlogs\ncoverage\n*.log' });
+  expect(await dryRun(path('.'))).toMatchObject({ code: 0 });
 });
 
 test("a linked package is not replaced by the registry's, and a link does not lose its target", async () => {

@@ -12,7 +12,7 @@ import { TenantProcess } from './tenant-process.ts';
 import { type Site, Workspace } from './workspace.ts';
 
 const outputKept = 2000;
-const refusalLookMs = 2000;
+const refusalLookMs = 1000;
 
 /** One language host as a child process, with a folder and a unix socket of its own. */
 export class HostProcess {
@@ -117,7 +117,7 @@ export class HostProcess {
     this.#hasEnded = true;
     for (const reader of Object.values(this.#readers)) this.#pass(reader.end());
     this.#explainRefusal();
-    if (!asked) this.#notify(`The instance ${how}.`);
+    if (!asked) this.notify(`The instance ${how}.`);
     await this.workspace.remove(this.#basics.log);
   }
 
@@ -127,11 +127,11 @@ export class HostProcess {
     if (this.#hint) return;
     if (this.workspace.enclosure?.wasRefused) {
       this.#hint = refusedConnection;
-      this.#notify(refusedConnection);
+      this.notify(refusedConnection);
     }
   }
 
-  #notify(line: string): void {
+  notify(line: string): void {
     this.onOutput?.({ requestId: undefined, lines: [line] }, true);
   }
 

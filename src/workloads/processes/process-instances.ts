@@ -293,7 +293,15 @@ export class ProcessInstances implements Instances, Outputs, Metering, Module {
       host.process.kill(reason);
       if (claimed.instance) this.discard(claimed.instance);
     };
-    return { id: host.name, namespace, specHash, isStopping: isStopping(claimed), bytes: reading.bytes, end };
+    return {
+      id: host.name,
+      namespace,
+      specHash,
+      isStopping: isStopping(claimed),
+      bytes: reading.bytes,
+      end,
+      notify: (line) => host.notify(line),
+    };
   }
 }
 

@@ -5,7 +5,7 @@ import { closeSync, openSync, readFileSync, readSync, statfsSync, writeFileSync 
 import { join } from 'node:path';
 import type { Duplex } from 'node:stream';
 import { machineName, type Opening } from '../../egress.ts';
-import { firewallRules, forwardedPorts, machineAddresses, virtualNetwork } from './firewall.ts';
+import { firewallRules, machineAddresses, virtualNetwork } from './firewall.ts';
 
 export interface NetworkTools {
   readonly slirp4netns: string;
@@ -25,6 +25,8 @@ export interface EnclosurePlan {
   readonly roomBytes: number;
   readonly hasOverlay: boolean;
   readonly openings: readonly Opening[];
+  /** Opened ports of the machine's loopback that are `localhost` inside too, where they hide its own. */
+  readonly forwardedPorts: readonly number[];
 }
 
 /** The workspace's folders that an enclosure replaces, for what runs in it. */
@@ -67,7 +69,10 @@ export class Enclosure {
     this.#tools = tools;
     this.#plan = plan;
     if (!tools.network) return;
-    writeFileSync(join(plan.root, 'firewall'), firewallRules(plan.openings, machineAddresses()));
+    writeFileSync(
+      join(plan.root, 'firewall'),
+      firewallRules(plan.openings, plan.forwardedPorts, machineAddresses()),
+    );
     writeFileSync(join(plan.root, 'resolv.conf'), resolverSettings());
   }
 
@@ -78,7 +83,7 @@ export class Enclosure {
   /** The start of a command line, to be run in the workspace's folder. */
   get command(): string[] {
     const { bwrap, mount, network } = this.#tools;
-    const { root, roomBytes, hasOverlay, openings } = this.#plan;
+    const { root, roomBytes, hasOverlay, forwardedPorts } = this.#plan;
     const flag = (isSet: unknown): string => (isSet ? 'yes' : '');
     return [
       ...(network ? ['/bin/sh', '-c', connecting, 'sh', network.slirp4netns] : []),
@@ -88,7 +93,7 @@ export class Enclosure {
       `size=${roomBytes},nr_inodes=${Math.ceil(roomBytes / bytesPerFile)},mode=700`,
       flag(hasOverlay),
       network?.nft ?? '',
-      flag(network && forwardedPorts(openings).length > 0),
+      flag(network && forwardedPorts.length > 0),
       // Root's code owns the device nodes, and could otherwise change the machine's /dev/null.
       flag(process.getuid?.() === 0),
     ];

@@ -28,17 +28,16 @@ export function machineAddresses(): string[] {
 const onPort = (port: number | undefined): string =>
   port ? `meta l4proto { tcp, udp } th dport ${port}` : '';
 
-/** The ports of the machine's loopback that are `localhost` in the sandbox too. */
-export const forwardedPorts = (openings: readonly Opening[]): number[] =>
-  openings.filter(isOnLoopback).flatMap(({ port }) => port ?? []);
-
-/** As `nft -f` reads them. The first rule that matches decides. */
-export function firewallRules(openings: readonly Opening[], ownAddresses: readonly string[]): string {
+/** As `nft -f` reads them. The first rule that matches decides. At `forwarded` ports, `localhost` is the machine. */
+export function firewallRules(
+  openings: readonly Opening[],
+  forwarded: readonly number[],
+  ownAddresses: readonly string[],
+): string {
   const { device, machine, resolver } = virtualNetwork;
   const accept = ({ range, port }: Opening): string => `ip daddr ${range} ${onPort(port)} accept`;
   const refuse = (range: string): string => `ip daddr ${range} goto refuse`;
   const chain = (name: string, ...rules: string[]): string[] => [`chain ${name} {`, ...rules, '}'];
-  const forwarded = forwardedPorts(openings);
   return [
     'table inet tenantry {',
     // At once and as a closed port would, so that no code hangs until its timeout.

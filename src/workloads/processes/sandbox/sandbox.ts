@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import type { Egress, Opening } from '../../egress.ts';
+import { type Egress, isOnLoopback, type Opening } from '../../egress.ts';
 import { Enclosure, type EnclosurePlan, type EnclosureTools, hostNames } from './enclosure.ts';
 import { mountArguments } from './mounts.ts';
 
@@ -21,7 +21,7 @@ export interface SandboxTools {
 }
 
 /** What one sandbox gets beyond the system. */
-export interface View extends EnclosurePlan {
+export interface View extends Omit<EnclosurePlan, 'forwardedPorts'> {
   readonly shown: readonly string[];
   readonly hidden: readonly string[];
   /** The machine's folders, by the path at which the sandbox has them. */
@@ -54,7 +54,9 @@ export class Sandbox {
     const { bwrap, disablesUserns, enclosure: tools } = this.#tools;
     const { sandboxPaths = [], dataDir, egressAllow = [] } = this.#settings;
     const openings: Opening[] = [...(egressAllow === 'all' ? [] : egressAllow), ...view.openings];
-    const enclosure = tools && new Enclosure(tools, { ...view, openings });
+    // A registry keeps its URL, which lockfiles hold. Anywhere else, code's own listener must not be passed over.
+    const forwardedPorts = view.openings.filter(isOnLoopback).flatMap(({ port }) => port ?? []);
+    const enclosure = tools && new Enclosure(tools, { ...view, openings, forwardedPorts });
     writeFileSync(join(view.root, 'hosts'), hostNames(this.hasOwnNetwork));
     const ownFiles = this.hasOwnNetwork ? ['hosts', 'resolv.conf'] : ['hosts'];
     const command = [
