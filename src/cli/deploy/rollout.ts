@@ -31,8 +31,10 @@ export async function awaitRollout(
         `${hasBuilt ? revision.error : `The build of ${name} failed.`}\n${whatServes(fn)}`,
       );
     }
-    if (fn.revision !== number)
-      throw new Failure('failed', `Revision ${fn.revision} has taken the place of this deployment.`);
+    if (fn.revision !== number) {
+      const successor = Number(fn.revision) > Number(number) ? `Revision ${fn.revision}` : 'Another change';
+      throw new Failure('failed', `${successor} has taken the place of this deployment.`);
+    }
     const isUnderWay =
       revision?.state === 'BUILDING' || (revision?.state === 'CHECKING' && fn.status === 'BUILDING');
     if (!isUnderWay) return fn;
