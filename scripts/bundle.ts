@@ -47,7 +47,7 @@ export async function bundlePrograms(): Promise<void> {
   });
   await build({
     ...forNode,
-    entryPoints: ['src/code/parsers/worker.ts'],
+    entryPoints: ['src/code/parsers/main.ts', 'src/code/parsers/worker.ts'],
     outdir: 'dist/parsers',
     outExtension: { '.js': '.mjs' },
     splitting: true,

@@ -4,19 +4,18 @@
 // GraphQL and the console API share one identity, one set of limits and one audit log. Nothing here reads
 // a cache or an annotation, and a caller sees only its own tenant unless it is an admin.
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import { bodyOf, type HttpHandlers, pathOf, sendJson } from '../lib/http-listener.ts';
+import { type HttpHandlers, pathOf, sendJson } from '../lib/http-listener.ts';
 import type { Basics } from '../lib/index.ts';
 import { type Audience, proxyByRoute } from '../router/proxy.ts';
 import type { Scope } from '../tenants/tokens.ts';
 import { serveSignedArchives } from './archive-transfer.ts';
-import { AuthError } from './auth/auth-error.ts';
+import type { AuthError } from './auth/auth-error.ts';
 import { tokenOf } from './auth/authenticator.ts';
 import { type Caller, letIn, mayCall, maySee, seesCauses } from './auth/caller.ts';
 import { isConsolePath, serveConsole } from './console/serve.ts';
 import { dashboardFiles, isDashboardPath } from './dashboard-files.ts';
 import { createGraphql } from './graphql/transport/over-http.ts';
 import { serveWebSockets } from './graphql/transport/over-websocket.ts';
-import { requestTooLarge } from './limits.ts';
 import { answeringRefusals } from './refusal-answers.ts';
 import type { ApiDeps } from './services.ts';
 import { serveExport, serveImport } from './transfer-routes.ts';
@@ -26,7 +25,7 @@ type Handler = (request: IncomingMessage, response: ServerResponse) => void | Pr
 
 /** The API port: GraphQL, the console API, files, calls below `/fn/`, signed archives and health checks. */
 export function apiPort(basics: Basics, deps: ApiDeps): HttpHandlers {
-  const { services, authenticator, allowances, limits } = deps;
+  const { services, authenticator, allowances, commons } = deps;
   const { readiness } = deps.system;
   const yoga = createGraphql(basics.log, deps);
   const upgrade = serveWebSockets(basics, deps, yoga);
@@ -35,16 +34,9 @@ export function apiPort(basics: Basics, deps: ApiDeps): HttpHandlers {
     allowances.admit(await authenticator.authenticate(tokenOf(headers)));
 
   const graphql: Handler = async (req, res) => {
-    const caller = await admit(req);
-    const tooLarge =
-      !(caller instanceof AuthError) && Number(req.headers['content-length']) > limits.maxRequestBytes;
-    const { socket } = req;
-    const readBefore = socket.bytesRead;
-    // Only a body of unknown length can prove too large after Yoga has begun to read it.
-    if (req.headers['transfer-encoding']) Object.assign(req, { body: bodyOf(req) });
-    await yoga(req, res, { authentication: tooLarge ? requestTooLarge(limits) : caller });
-    if (!(caller instanceof AuthError))
-      allowances.chargeFor(caller, { bytes: socket.bytesRead - readBefore });
+    const caller = await authenticator.authenticate(tokenOf(req.headers));
+    const admitted = allowances.admit(caller);
+    await commons.serve(caller, res, (share) => yoga(req, res, { authentication: admitted, share }));
   };
 
   const onceStarted =

@@ -7,6 +7,9 @@ import type { Caller } from './auth/caller.ts';
 export interface ApiLimits {
   readonly maxRequestBytes: number;
   readonly maxAnswerBytes: number;
+  readonly maxBufferedBytes: number;
+  /** Of a GraphQL document, and of any value that is no code, archive or body. */
+  readonly maxTextLength: number;
   readonly maxQueryTokens: number;
   readonly maxQueryAliases: number;
   readonly maxQueryDepth: number;
@@ -19,6 +22,13 @@ export interface ApiLimits {
   readonly clientTimeoutSeconds: number;
   readonly consoleArchiveBytes: number;
   readonly maxImportBytes: number;
+}
+
+export interface BodyLimit {
+  readonly maxBytes: number;
+  tooLarge(): Error;
+  /** Told how many bytes were read, however that ended. */
+  onRead?(bytes: number): void;
 }
 
 const burstSeconds = 5;
@@ -74,9 +84,18 @@ export class Allowances implements Module {
   }
 
   /** A request that proves costly or large counts as several, and may leave the tenant in debt for a while. */
-  chargeFor(caller: Caller, { cost = 0, bytes = 0 }): void {
+  chargeFor(caller: Caller | AuthError | undefined, { cost = 0, bytes = 0 }): void {
+    if (!caller || caller instanceof AuthError) return;
     const requests = Math.floor(cost / costPerRequest + bytes / bytesPerRequest);
     if (requests > 0) this.#bucketsOf(caller)?.requests.charge(this.#basics.clock.now(), requests);
+  }
+
+  bodyLimitOf(caller: Caller | AuthError): BodyLimit {
+    return {
+      maxBytes: this.#limits.maxRequestBytes,
+      tooLarge: () => requestTooLarge(this.#limits),
+      onRead: (bytes) => this.chargeFor(caller, { bytes }),
+    };
   }
 
   /** Counts one event, and tells how long to hold it back. A stream deals with that as with a slow reader. */

@@ -6,7 +6,8 @@ import { messageOf } from '../lib/errors.ts';
 import { quote, Refusal, refusal } from '../lib/refusal.ts';
 import { receiveFile } from '../storage/spool.ts';
 
-const limits = { files: 1, fields: 64, fieldSize: 256 * 1024 };
+/** Fields are held in memory, so all together may be no longer than one. Parts may be neither file nor field. */
+const limits = { files: 1, fields: 64, fieldSize: 256 * 1024, parts: 128 };
 
 export interface ReceivedForm {
   /** The values of a field that is repeated are joined by commas, as a header's are. */
@@ -31,6 +32,7 @@ export async function receiveMultipartFile(
 ): Promise<ReceivedForm> {
   const form = parserOf(request, field);
   const fields = new Map<string, string>();
+  let fieldsLength = 0;
   let writing: Promise<void> | undefined;
   let filename: string | undefined;
   try {
@@ -46,8 +48,15 @@ export async function receiveMultipartFile(
       });
       // busboy decodes a field by its part's charset, and hides the bytes. Only the result shows a failure.
       form.on('field', (name = '', value: string | undefined, { valueTruncated }) => {
-        if (valueTruncated)
-          return reject(refusal('TOO_LARGE', `The field ${quote(name)} is too long.`, name));
+        fieldsLength += value?.length ?? 0;
+        if (valueTruncated || fieldsLength > limits.fieldSize)
+          return reject(
+            refusal(
+              'TOO_LARGE',
+              `The field ${quote(name)} is too long. A form's fields may have ${limits.fieldSize} bytes in all.`,
+              name,
+            ),
+          );
         if (value === undefined || value.includes('\uFFFD'))
           return reject(refusal('INVALID', `The field ${quote(name)} is not UTF-8 text.`, name));
         const [earlier, text] = [fields.get(name), value.replace(/^\uFEFF/, '')];
@@ -55,6 +64,7 @@ export async function receiveMultipartFile(
       });
       form.on('filesLimit', () => invalid('Send one file only.'));
       form.on('fieldsLimit', () => invalid(`The form has more than ${limits.fields} fields.`));
+      form.on('partsLimit', () => invalid(`The form has more than ${limits.parts} parts.`));
       form.on('error', (error) => invalid(`The form cannot be read: ${messageOf(error)}.`));
       form.on('finish', resolve);
       finished(request, (error) => error && invalid('The upload was cut off.'));

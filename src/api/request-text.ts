@@ -1,14 +1,17 @@
 import { isAscii } from 'node:buffer';
 import { refusal } from '../lib/refusal.ts';
-import { decodeText } from '../lib/text.ts';
+import { type Decode, decodeText, textDecoder } from '../lib/text.ts';
 
-/** A request's body as text, by its byte order mark or else by the charset of its Content-Type. */
-export function decodeBody(bytes: Uint8Array, contentType?: string | null): string {
+/** Reads a request's body as text, by its byte order mark or else by the charset of its Content-Type. */
+export function bodyDecoder(contentType: string | undefined): Decode {
   const charset = charsetOf(contentType);
+  const decode = textDecoder('The body', charset);
   // The Encoding standard reads this label as Windows-1252, in which no byte is invalid.
-  if (/^(us-)?ascii$/i.test(charset ?? '') && !isAscii(bytes))
+  if (!/^(us-)?ascii$/i.test(charset ?? '')) return decode;
+  return (bytes) => {
+    if (!bytes || isAscii(bytes)) return decode(bytes);
     throw refusal('INVALID', 'The body is not ASCII text, as its charset says. Send it with charset=utf-8.');
-  return decodeText(bytes, 'The body', charset);
+  };
 }
 
 /** Respells a form's escapes, such as `%E9`, in UTF-8. `URLSearchParams` reads no other, and refuses nothing. */

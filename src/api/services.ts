@@ -19,6 +19,7 @@ import type { Audit } from './audit.ts';
 import type { Authenticator } from './auth/authenticator.ts';
 import type { Lapses } from './auth/lapses.ts';
 import type { Allowances, ApiLimits } from './limits.ts';
+import type { Commons } from './sharing/share.ts';
 
 /** What the APIs call. None of it may be used before the server has started. */
 export type Services = TenantServices &
@@ -49,6 +50,7 @@ export interface ApiDeps {
   readonly lapses: Lapses;
   readonly limits: ApiLimits;
   readonly allowances: Allowances;
+  readonly commons: Commons;
   readonly audit: Audit;
 }
 

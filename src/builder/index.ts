@@ -8,6 +8,7 @@ import { ignoring } from '../cluster/index.ts';
 import { kinds } from '../cluster/kinds.ts';
 import type { NamespaceId } from '../cluster/objects.ts';
 import { type BuildStatus, buildStatusOf, isBuilding } from '../cluster/packages.ts';
+import { FairSlots, type SlotLimits } from '../lib/fair-slots.ts';
 import type { Basics, Module } from '../lib/index.ts';
 import { KeyedQueue, type Outcome } from '../lib/keyed-queue.ts';
 import { whenAborted } from '../lib/signals.ts';
@@ -15,7 +16,6 @@ import { provisionerName } from '../tenants/provisioner/provisioner.ts';
 import type { Tenant } from '../tenants/record.ts';
 import type { Subscriber } from '../tenants/subscriber.ts';
 import type { BuildLog } from './build-log.ts';
-import { FairSlots, type SlotLimits } from './fair-slots.ts';
 import { type BuildDeps, PackageBuild } from './package-build.ts';
 import { writeStatus } from './package-status.ts';
 

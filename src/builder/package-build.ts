@@ -10,11 +10,11 @@ import { outageBehind } from '../cluster/refusals.ts';
 import { backoffDelay } from '../lib/backoff.ts';
 import { type Clock, sleep } from '../lib/clock.ts';
 import { messageOf } from '../lib/errors.ts';
+import type { FairSlots } from '../lib/fair-slots.ts';
 import { fingerprint } from '../lib/hash.ts';
 import { quote } from '../lib/refusal.ts';
 import type { Build, Builds } from '../workloads/index.ts';
 import { BuildLog } from './build-log.ts';
-import type { FairSlots } from './fair-slots.ts';
 import { type StatusChange, writeStatus } from './package-status.ts';
 
 export interface BuildDeps {

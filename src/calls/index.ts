@@ -33,6 +33,8 @@ export interface Completion {
 }
 
 export class Invoker {
+  /** Tells other work whether there are calls to make way for. */
+  endedCalls = 0;
   readonly #deps: CallDeps;
   readonly #listeners: Listeners<[CallRecord]>;
 
@@ -43,7 +45,10 @@ export class Invoker {
       executor,
       stopped: signal,
       running: new Roster(),
-      ended: (call) => this.#listeners.emit(call),
+      ended: (call) => {
+        this.endedCalls++;
+        this.#listeners.emit(call);
+      },
     };
   }
 
@@ -60,11 +65,14 @@ export class Invoker {
     new Call(this.#deps, { ...request, body: null }, unheard).refused(error);
   }
 
-  /** Passes the answer's body to `take`. If that throws or the signal aborts, the call is cancelled and this rejects. */
+  /**
+   * Passes the answer's body to `take`, and pauses it for any promise that this gives. If that fails or the
+   * signal aborts, the call is cancelled and this rejects.
+   */
   complete(
     request: CallRequest,
     signal: AbortSignal | undefined,
-    take?: (chunk: Buffer) => void,
+    take?: (chunk: Buffer) => Promise<void> | undefined,
   ): Promise<Completion> {
     const startedAt = performance.now();
     let abandon = (): void => {};
@@ -82,11 +90,13 @@ export class Invoker {
         },
         data(chunk) {
           try {
-            take?.(chunk);
+            const taken = take?.(chunk);
+            taken?.then(() => call.resume(), giveUp);
+            return taken === undefined;
           } catch (error) {
             giveUp(error);
+            return true;
           }
-          return true;
         },
         end: () => finish(head),
         failed: (error) => finish({ status: error.status, headers: {}, error }),

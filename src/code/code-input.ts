@@ -1,13 +1,13 @@
 // Turns the code that a caller gives, in any of its forms, into what a Package holds.
 
-import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Archive, Environment } from '../cluster/fission.ts';
 import type { Draft } from '../cluster/objects.ts';
 import { sha256 } from '../lib/hash.ts';
 import { type Problems, Refusal } from '../lib/refusal.ts';
+import { base64Slices } from '../lib/slices.ts';
 import type { Archives } from '../storage/archives/archives.ts';
-import type { Spool } from '../storage/spool.ts';
+import { receiveFile, type Spool } from '../storage/spool.ts';
 import type { UnzipLimits } from '../storage/zip/zip-entry.ts';
 import { languageOf } from '../workloads/languages.ts';
 import type { ReceivedArchive } from './uploads.ts';
@@ -52,32 +52,21 @@ export function hasCode(input: CodeInput): boolean {
 }
 
 export function collectCodeProblems(problems: Problems, input: CodeInput, limits: CodeLimits): void {
-  const { code, archiveBase64 } = input;
-  const requireAtMost = (field: string, what: string, bytes: number, most: number): void =>
-    problems.add(
-      field,
-      bytes > most ? `The ${what} has ${bytes} bytes; the most is ${most}.` : undefined,
-      'TOO_LARGE',
-    );
+  const { code } = input;
   const given = codeForms.filter((form) => input[form] !== undefined);
   if (given.length > 1) {
     problems.add(given[0] ?? 'code', `Give only one of ${given.join(' and ')}.`);
   } else if (code?.trim() === '') {
     problems.add('code', 'The code is blank.');
   } else if (code !== undefined) {
-    requireAtMost('code', 'code', Buffer.byteLength(code), limits.maxCodeBytes);
-  } else if (archiveBase64 !== undefined && /[^\w\s+/=-]/.test(archiveBase64)) {
-    problems.add('archiveBase64', 'This is not base64. Give the bytes alone, with no `data:` in front.');
-  } else if (archiveBase64 !== undefined) {
-    // The `base64` command breaks its output into lines.
-    const bytes = Buffer.byteLength(archiveBase64.replace(/\s+/g, ''), 'base64');
-    requireAtMost('archiveBase64', 'archive', bytes, limits.maxArchiveBytes);
+    const [bytes, most] = [Buffer.byteLength(code), limits.maxCodeBytes];
+    if (bytes > most) problems.add('code', `The code has ${bytes} bytes; the most is ${most}.`, 'TOO_LARGE');
   }
 }
 
 /** Runs the work on the input's zip as a file. `blame` rethrows a refusal as one about the zip's field. */
 export function withZip<T>(
-  spool: Spool,
+  { spool, limits }: Pick<CodeDeps, 'spool' | 'limits'>,
   { archiveBase64 = '', upload }: CodeInput,
   work: (path: string, folder: string, blame: (error: unknown) => never) => Promise<T>,
 ): Promise<T> {
@@ -89,7 +78,10 @@ export function withZip<T>(
   };
   return spool.withFolder(async (folder) => {
     const path = upload?.path ?? join(folder, 'given.zip');
-    if (!upload) await writeFile(path, Buffer.from(archiveBase64, 'base64'));
+    if (!upload)
+      await receiveFile(base64Slices(archiveBase64, 'archiveBase64'), path, limits.maxArchiveBytes).catch(
+        blame,
+      );
     return work(path, folder, blame);
   });
 }
@@ -109,7 +101,7 @@ export function withVettedCode<T>(
     const store = (namespaceUid: string): Promise<Archive> => archives.pack(namespaceUid, Buffer.from(code));
     return work({ sourceType: 'code', needsBuild: language === 'go', contentHash: sha256(code), store });
   }
-  return withZip(spool, input, async (path, folder, blame) => {
+  return withZip({ spool, limits }, input, async (path, folder, blame) => {
     const vetted = await vetZip(path, folder, {
       language,
       entrypoint,

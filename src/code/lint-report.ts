@@ -1,6 +1,5 @@
 import { quote } from '../lib/refusal.ts';
-import type { ParseOutcome } from './parser-thread.ts';
-import type { LintProblem } from './parsers/protocol.ts';
+import type { LintProblem, ParseOutcome } from './parsers/protocol.ts';
 
 export interface LintResult {
   /** A source file, or the entrypoint. */

@@ -6,8 +6,8 @@ import { temporaryDirectory } from '../../test/support/backend.ts';
 import { FakeClock, fakeBasics } from '../../test/support/fake-clock.ts';
 import { zip } from '../../test/support/zip.ts';
 import { defaultUnzipLimits as limits } from '../storage/zip/unzip.ts';
-import { Linter, maxLintsAtOnce } from './linter.ts';
-import { idleMs, parseLimitMs } from './parser-thread.ts';
+import { Linter, maxLintsPerTenant } from './linter.ts';
+import { idleMs, parseLimitMs } from './parser-process.ts';
 
 const lifetime = new AbortController();
 const linter = new Linter({
@@ -23,7 +23,7 @@ const refused = (code: string, text = '') => ({ errors: [{ code, message: expect
 function lintZip(files, options = {}) {
   const path = join(temporaryDirectory(), 'in.zip');
   writeFileSync(path, Buffer.isBuffer(files) ? files : zip(files));
-  return linter.lintArchive(path, { limits, ...options });
+  return linter.lintArchive('a', path, { limits, ...options });
 }
 
 describe('inline code', () => {
@@ -36,7 +36,7 @@ describe('inline code', () => {
   ])('sound %s passes, also with a BOM and CRLF: %j', async (language, code) => {
     for (const text of [code, fromWindows(code)]) {
       const results = [{ file: expect.any(String), ok: true, problems: [] }];
-      expect(await linter.lintCode({ language, code: text })).toEqual({ ok: true, results });
+      expect(await linter.lintCode('a', { language, code: text })).toEqual({ ok: true, results });
     }
   });
 
@@ -49,7 +49,7 @@ describe('inline code', () => {
     ['php', '<?php\n$a = ;', 'index.php', 2, 6],
   ])('a mistake in %s is placed: %j', async (language, code, file, line, column) => {
     for (const text of [code, fromWindows(code)]) {
-      const { ok, results } = await linter.lintCode({ language, code: text });
+      const { ok, results } = await linter.lintCode('a', { language, code: text });
       expect([ok, results[0].ok]).toEqual([false, false]);
       expect(results[0].problems).toContainEqual({ message: expect.any(String), line, column });
       expect(results[0].output).toContain(`${file}:${line}:${column}: `);
@@ -81,7 +81,7 @@ describe('inline code', () => {
     ['php', 'a.php::run', '<?php class A { function run() {} }', missing],
     ['php', 'a.php::run', '<?php require "b.php";', open],
   ])('%s: the entrypoint %s in %j', async (language, entrypoint, code, output) => {
-    const { results } = await linter.lintCode({ language, code, entrypoint });
+    const { results } = await linter.lintCode('a', { language, code, entrypoint });
     const ok = output !== missing && !output.startsWith('until');
     expect(results[1]).toEqual({
       file: entrypoint,
@@ -94,7 +94,7 @@ describe('inline code', () => {
   test('the code is not run', async () => {
     const mark = join(temporaryDirectory(), 'ran');
     const code = `require('fs').writeFileSync(${JSON.stringify(mark)}, ''); exports.run = () => {};`;
-    expect((await linter.lintCode({ language: 'nodejs', code, entrypoint: 'a.run' })).ok).toBe(true);
+    expect((await linter.lintCode('a', { language: 'nodejs', code, entrypoint: 'a.run' })).ok).toBe(true);
     expect(existsSync(mark)).toBe(false);
   });
 });
@@ -161,21 +161,21 @@ describe('archives', () => {
       'c.rb': ' '.repeat(2 ** 21),
     });
     expect(results.map(({ output }) => output)).toEqual([
-      'a.rb could not be checked: the parser failed on it.',
+      'a.rb could not be checked: the parser failed on it, or ran out of memory.',
       undefined,
       'c.rb could not be checked: it has more than 1048576 bytes.',
     ]);
   });
 });
 
-describe('the thread', () => {
+describe('the parser', () => {
   const quick = { language: 'nodejs', code: '1' } as const;
   const slow = { language: 'nodejs', code: 'a;'.repeat(2 ** 21) } as const;
 
   test('a parse ends at its time limit, and the next one works', async () => {
     const basics = fakeBasics();
     const own = new Linter(basics);
-    const [first, second] = [own.lintCode(slow), own.lintCode(quick)];
+    const [first, second] = [own.lintCode('a', slow), own.lintCode('a', quick)];
     await basics.clock.advance(parseLimitMs);
     expect((await first).results[0].output).toContain('took more than 10 seconds');
     expect((await second).ok).toBe(true);
@@ -184,19 +184,39 @@ describe('the thread', () => {
   test('it ends when idle, and starts again', async () => {
     const basics = fakeBasics();
     const own = new Linter(basics);
-    const threads = () => process.report.getReport().workers.length;
-    await own.lintCode(quick);
-    const busy = threads();
+    const processes = () => process.getActiveResourcesInfo().filter((type) => type === 'ProcessWrap').length;
+    await own.lintCode('a', quick);
+    const busy = processes();
     await basics.clock.advance(idleMs);
-    await expect.poll(threads).toBeLessThan(busy);
-    expect((await own.lintCode(quick)).ok).toBe(true);
+    await expect.poll(processes).toBeLessThan(busy);
+    expect((await own.lintCode('a', quick)).ok).toBe(true);
+  });
+
+  test("a tenant whose queue is full neither refuses another's lints nor keeps them waiting", async () => {
+    const order: string[] = [];
+    const lints = (tenant: string) =>
+      Array.from({ length: maxLintsPerTenant }, () =>
+        linter.lintCode(tenant, quick).then(() => order.push(tenant)),
+      );
+    await Promise.all([...lints('a'), ...lints('b')]);
+    expect(order.join('')).toBe('ab'.repeat(maxLintsPerTenant));
+  });
+
+  test('Python that would take hundreds of megabytes fails alone', async () => {
+    const { results } = await lintZip({ 'a.py': '$ '.repeat(2 ** 19), 'b.py': 'a = 1' });
+    expect(results.map(({ output }) => output)).toEqual([
+      expect.stringContaining('ran out of memory'),
+      undefined,
+    ]);
   });
 
   test('its queue is bounded, and a stop refuses all who wait', async () => {
     const basics = fakeBasics();
     const own = new Linter(basics);
-    const waiting = Promise.allSettled(Array.from({ length: maxLintsAtOnce }, () => own.lintCode(slow)));
-    await expect(own.lintCode(quick)).rejects.toMatchObject(refused('RATE_LIMITED'));
+    const waiting = Promise.allSettled(
+      Array.from({ length: maxLintsPerTenant }, () => own.lintCode('a', slow)),
+    );
+    await expect(own.lintCode('a', quick)).rejects.toMatchObject(refused('RATE_LIMITED'));
     basics.stop();
     for (const { reason } of await waiting) expect(reason).toMatchObject(refused('UNAVAILABLE'));
     expect(basics.clock.pendingTimers).toBe(0);

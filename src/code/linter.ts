@@ -1,4 +1,5 @@
 import type { Clock } from '../lib/clock.ts';
+import { FairSlots } from '../lib/fair-slots.ts';
 import type { Basics } from '../lib/index.ts';
 import { Refusal, refusal } from '../lib/refusal.ts';
 import { decodeLeniently } from '../lib/text.ts';
@@ -9,8 +10,8 @@ import { CodeTree } from './code-tree.ts';
 import { findEntryFiles, missingEntrypoint, splitEntrypoint } from './entrypoints.ts';
 import { entrypointResult, fileResult, type LintReport, reportOf } from './lint-report.ts';
 import { ownSources } from './own-sources.ts';
-import { type ParseOutcome, ParserThread } from './parser-thread.ts';
-import type { ParsedLanguage, ParseRequest } from './parsers/protocol.ts';
+import { ParserProcess } from './parser-process.ts';
+import type { ParsedLanguage, ParseOutcome, ParseRequest } from './parsers/protocol.ts';
 import { sourceText } from './source-text.ts';
 import { unwrap } from './unwrap.ts';
 
@@ -18,6 +19,7 @@ export interface CodeToLint {
   readonly language: Language;
   readonly code: string;
   readonly entrypoint?: string;
+  readonly signal?: AbortSignal;
 }
 
 export interface ArchiveLintOptions {
@@ -29,11 +31,16 @@ export interface ArchiveLintOptions {
 
 /** Ruby is last, since any of its files fits any entrypoint. */
 const parsedLanguages: readonly ParsedLanguage[] = ['python', 'nodejs', 'php', 'ruby'];
-export const maxLintsAtOnce = 16;
+/** Those that wait for their turn included. */
+export const maxLintsPerTenant = 16;
+/** An open zip has its index in memory. */
+const openZips = { total: 16, perTenant: 2 };
+/** A turn is for a time, and not for a file, so that a zip of many small files is not held up at each. */
+const turnMs = 2000;
 const unchecked: ParseOutcome = { problems: [], presence: 'unknown' };
 const maxFiles = 5000;
 const archiveLimitMs = 60_000;
-/** The thread's memory limit does not cover the Python and Ruby parsers, so their input is what bounds them. */
+/** Ordinary code of this size fits the parsers' memory. */
 const maxFileBytes: Record<ParsedLanguage, number> = {
   nodejs: 4 * 2 ** 20,
   php: 4 * 2 ** 20,
@@ -41,49 +48,53 @@ const maxFileBytes: Record<ParsedLanguage, number> = {
   ruby: 2 ** 20,
 };
 
-/** Checks syntax and entrypoints without running anything. Lints take turns file by file. */
+/** Checks syntax and entrypoints without running anything. Tenants take turns at the one parser. */
 export class Linter {
   readonly #clock: Clock;
-  readonly #thread: ParserThread;
+  readonly #parser: ParserProcess;
   readonly #maxCodeBytes: number;
-  #running = 0;
+  readonly #admitted = new FairSlots({ total: Number.POSITIVE_INFINITY, perTenant: maxLintsPerTenant });
+  readonly #zips = new FairSlots(openZips);
+  readonly #turns = new FairSlots({ total: 1, perTenant: 1 });
 
   constructor(basics: Basics, { maxCodeBytes = Number.POSITIVE_INFINITY } = {}) {
     this.#maxCodeBytes = maxCodeBytes;
     this.#clock = basics.clock;
-    this.#thread = new ParserThread(basics);
+    this.#parser = new ParserProcess(basics);
   }
 
-  lintCode({ language, code, entrypoint }: CodeToLint): Promise<LintReport> {
-    return this.#admit(async () => {
+  lintCode(tenant: string, { language, code, entrypoint, signal }: CodeToLint): Promise<LintReport> {
+    return this.#admit(tenant, async () => {
       requireParser(language);
-      const [file, source] = [singleFileName[language], Buffer.from(code)];
-      if (source.length > this.#maxCodeBytes)
-        throw refusal('TOO_LARGE', `The code has ${source.length} bytes; the most is ${this.#maxCodeBytes}.`);
+      const [file, bytes] = [singleFileName[language], Buffer.byteLength(code)];
+      if (bytes > this.#maxCodeBytes)
+        throw refusal('TOO_LARGE', `The code has ${bytes} bytes; the most is ${this.#maxCodeBytes}.`);
       const symbol = entrypoint?.trim() ? symbolOf(language, entrypoint) : undefined;
-      const outcome =
-        tooLarge(language, source.length) ?? (await this.#parse({ language, file, symbol }, source));
+      const parse = (): Promise<ParseOutcome> => this.#parse({ language, file, symbol }, Buffer.from(code));
+      const outcome = tooLarge(language, bytes) ?? (await this.#turns.run(tenant, signal, parse));
       const results = [fileResult(file, outcome)];
       if (entrypoint?.trim()) results.push(entrypointResult(entrypoint, symbol, [[file, outcome]]));
       return reportOf(results);
     });
   }
 
-  lintArchive(zipPath: string, options: ArchiveLintOptions): Promise<LintReport> {
-    return this.#admit(async () => {
-      const { language, limits } = options;
+  lintArchive(tenant: string, zipPath: string, options: ArchiveLintOptions): Promise<LintReport> {
+    return this.#admit(tenant, async () => {
+      const { language, limits, signal } = options;
       if (language) requireParser(language);
       const entrypoint = options.entrypoint?.trim() || undefined;
-      return readZip(zipPath, limits, (zip) => this.#lintZip(zip, language, { ...options, entrypoint }));
+      return this.#zips.run(tenant, signal, () =>
+        readZip(zipPath, limits, (zip) => this.#lintZip(tenant, zip, language, { ...options, entrypoint })),
+      );
     });
   }
 
   async #lintZip(
+    tenant: string,
     zip: ZipReader,
     given: ParsedLanguage | undefined,
     { entrypoint, limits, signal }: ArchiveLintOptions,
   ): Promise<LintReport> {
-    const deadline = this.#clock.now() + archiveLimitMs;
     const tree = await unwrap(await CodeTree.of(zip, limits), given, entrypoint);
     const sources = await ownSources(tree);
     const language = await chooseLanguage(tree, sources, given, entrypoint);
@@ -92,20 +103,19 @@ export class Linter {
 
     const outcomes = new Map<string, ParseOutcome>();
     const entryFiles = new Set(found);
-    for (const [file, entry] of tree.files) {
+    const checks = [...tree.files].flatMap(([file, entry]) => {
       const language = sources.get(file);
-      if (!language || language === 'go') continue;
-      signal?.throwIfAborted();
-      if (this.#clock.now() > deadline)
-        throw refusal('TOO_LARGE', `The zip could not be checked within ${archiveLimitMs / 1000} seconds.`);
+      if (!language || language === 'go') return [];
       const request = { language, file, symbol: entryFiles.has(file) ? symbol : undefined };
       // Such as the scripts that a Python function serves to browsers.
       const isData = given !== undefined && language !== given;
-      outcomes.set(
-        file,
-        tooLarge(language, entry.size) ?? (await this.#parse(request, await tree.read(entry), isData)),
-      );
-    }
+      return async () => {
+        const outcome =
+          tooLarge(language, entry.size) ?? (await this.#parse(request, await tree.read(entry), isData));
+        outcomes.set(file, outcome);
+      };
+    });
+    await this.#inTurns(tenant, signal, checks);
 
     const results = [...outcomes]
       .sort(([a], [b]) => (a < b ? -1 : 1))
@@ -142,15 +152,37 @@ export class Linter {
       return isData ? unchecked : { problems: [{ message: error.message, ...placeOfInvalidBytes(source) }] };
     }
     // Ruby's parser reads the bytes, and knows every encoding that Ruby does.
-    if (text === undefined && request.language !== 'ruby') return unchecked;
-    return this.#thread.parse({ ...request, text: text ?? '', source });
+    if (request.language === 'ruby') return this.#parser.parse({ ...request, text: '', source });
+    return text === undefined
+      ? unchecked
+      : this.#parser.parse({ ...request, text, source: new Uint8Array() });
   }
 
-  async #admit(lint: () => Promise<LintReport>): Promise<LintReport> {
-    if (this.#running >= maxLintsAtOnce)
-      throw refusal('RATE_LIMITED', 'Too much code is waiting to be checked. Try again in a moment.');
-    this.#running++;
-    return lint().finally(() => this.#running--);
+  /** Only the tenant's own turns count toward the time limit. */
+  async #inTurns(
+    tenant: string,
+    signal: AbortSignal | undefined,
+    checks: Array<() => Promise<void>>,
+  ): Promise<void> {
+    for (let usedMs = 0; checks.length > 0; ) {
+      if (usedMs > archiveLimitMs)
+        throw refusal('TOO_LARGE', `The zip could not be checked within ${archiveLimitMs / 1000} seconds.`);
+      usedMs += await this.#turns.run(tenant, signal, async () => {
+        const startedAt = this.#clock.now();
+        while (checks.length > 0 && this.#clock.now() - startedAt < turnMs && !signal?.aborted)
+          await checks.shift()?.();
+        return this.#clock.now() - startedAt;
+      });
+    }
+  }
+
+  async #admit(tenant: string, lint: () => Promise<LintReport>): Promise<LintReport> {
+    const release = this.#admitted.tryAcquire(tenant, 1);
+    if (release) return lint().finally(release);
+    throw refusal(
+      'RATE_LIMITED',
+      `The tenant is at its limit of ${maxLintsPerTenant} lints at once. Try again in a moment.`,
+    );
   }
 }
 

@@ -33,6 +33,11 @@ export function wantsWebSocket(request: IncomingMessage): boolean {
   return request instanceof Request && request.upgrade;
 }
 
+export const jsonHeaders = {
+  'content-type': 'application/json; charset=utf-8',
+  'x-content-type-options': 'nosniff',
+};
+
 export function sendJson(
   response: ServerResponse,
   status: number,
@@ -40,8 +45,9 @@ export function sendJson(
   headers?: Record<string, string>,
 ): void {
   const text = `${JSON.stringify(body)}\n`;
-  const type = { 'content-type': 'application/json; charset=utf-8', 'x-content-type-options': 'nosniff' };
-  response.writeHead(status, { ...type, 'content-length': Buffer.byteLength(text), ...headers }).end(text);
+  response
+    .writeHead(status, { ...jsonHeaders, 'content-length': Buffer.byteLength(text), ...headers })
+    .end(text);
 }
 
 export function pathOf(url: string): string {

@@ -1,16 +1,30 @@
 import { setImmediate } from 'node:timers/promises';
 
 /** How long a loop may hold up calls at a stretch. */
-const stretchMs = 1;
+const stretchMs = 0.5;
 
 /** Lets other work run during a long loop that would otherwise never wait. */
 export class Pacer {
+  readonly #wait: () => Promise<unknown>;
   #since = performance.now();
 
-  /** Call it in each round. It waits for a turn of the event loop when the stretch is used up. */
+  /** `wait` resolves when the loop may go on. */
+  constructor(wait: () => Promise<unknown> = setImmediate) {
+    this.#wait = wait;
+  }
+
+  /** Whether the stretch is used up. */
+  get isDue(): boolean {
+    return performance.now() - this.#since >= stretchMs;
+  }
+
+  /** Call it in each round. It waits for the next turn when the stretch is used up. */
   async pause(): Promise<void> {
-    if (performance.now() - this.#since < stretchMs) return;
-    await setImmediate();
+    if (this.isDue) await this.restartAfter(this.#wait());
+  }
+
+  async restartAfter(waiting: Promise<unknown>): Promise<void> {
+    await waiting;
     this.#since = performance.now();
   }
 }

@@ -16,14 +16,27 @@ export function encodingOf(bytes: Uint8Array, charset = 'utf-8'): string | undef
  * Refusal if they are not valid in that encoding. Its message starts with `subject`, such as a file's name.
  */
 export function decodeText(bytes: Uint8Array, subject: string, charset = 'utf-8'): string {
-  const encoding = encodingOf(bytes, charset);
-  if (!encoding) throw refusal('INVALID', `${subject} has the unknown charset ${quote(charset)}. Use UTF-8.`);
-  try {
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
-  } catch (error) {
-    if (!(error instanceof TypeError)) throw error;
-    throw refusal('INVALID', `${subject} is not ${encoding} text. Save it as UTF-8.`);
-  }
+  return textDecoder(subject, charset)(bytes, { isLast: true });
+}
+
+export type Decode = (bytes?: Uint8Array, options?: { readonly isLast: boolean }) => string;
+
+/** `decodeText` for bytes that come in slices. The first must hold any mark, and a call with none ends them. */
+export function textDecoder(subject: string, charset = 'utf-8'): Decode {
+  let decoder: InstanceType<typeof TextDecoder> | undefined;
+  let encoding: string | undefined;
+  return (bytes, { isLast } = { isLast: !bytes }) => {
+    encoding ??= encodingOf(bytes ?? new Uint8Array(), charset);
+    if (!encoding)
+      throw refusal('INVALID', `${subject} has the unknown charset ${quote(charset)}. Use UTF-8.`);
+    decoder ??= new TextDecoder(encoding, { fatal: true });
+    try {
+      return decoder.decode(bytes, { stream: !isLast });
+    } catch (error) {
+      if (!(error instanceof TypeError)) throw error;
+      throw refusal('INVALID', `${subject} is not ${encoding} text. Save it as UTF-8.`);
+    }
+  };
 }
 
 /** For looking into what must never be refused. Invalid bytes become U+FFFD, so do not store the result. */

@@ -76,6 +76,9 @@ export function apiLimitsOf(config: Config): ApiLimits {
     ...pick(config, 'maxQueryTokens', 'maxQueryAliases', 'maxQueryDepth', 'maxQueryCost'),
     ...pick(config, 'requestsPerSecond', 'eventsPerSecond', 'socketAuthSeconds'),
     ...pick(config, 'subscriptionsPerConnection', 'subscriptionsPerTenant'),
+    maxBufferedBytes: config.maxBufferedBytes,
+    // Code may be written into a document, with escapes.
+    maxTextLength: 2 * Math.max(config.maxCodeBytes, 2 ** 20),
     maxRequestBytes: config.maxRequestBytes ?? roomForCode,
   };
 }

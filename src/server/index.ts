@@ -13,6 +13,7 @@ import { operatorPort } from '../api/fission/operator-port.ts';
 import { apiPort } from '../api/index.ts';
 import { Allowances } from '../api/limits.ts';
 import type { ApiDeps } from '../api/services.ts';
+import { Commons } from '../api/sharing/share.ts';
 import type { PublicUrls } from '../functions/views/route-view.ts';
 import { History } from '../history/index.ts';
 import { type Clock, finishesWithin, sleep, systemClock } from '../lib/clock.ts';
@@ -141,6 +142,7 @@ export async function startApp(
       limits,
       lapses: new Lapses(clock, tokens),
       allowances: new Allowances(basics, limits),
+      commons: new Commons(basics, services, limits),
       audit: new Audit(basics, { history, auditLog, records: manager.records, functionFeed }),
     };
 

@@ -155,7 +155,12 @@ export const sections = {
     maxAnswerBytes: {
       type: types.wholeNumber(2 ** 16, 400 * 2 ** 20),
       default: '67108864',
-      help: 'The most code, logs and other long text in one GraphQL response.',
+      help: 'The most code, logs and other long text in one GraphQL response, counted after escaping.',
+    },
+    maxBufferedBytes: {
+      type: types.wholeNumber(2 ** 20, 2 ** 34),
+      default: '201326592',
+      help: 'The most bytes of API requests and answers in memory at once. One tenant may have three eighths of them.',
     },
     maxQueryTokens: {
       type: types.wholeNumber(1, 100_000),

@@ -35,7 +35,7 @@ export class Spool {
 
 /** Streams an archive into a file, and refuses it as soon as it passes the limit. */
 export async function receiveFile(
-  content: AsyncIterable<Uint8Array>,
+  content: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
   path: string,
   maxBytes: number,
 ): Promise<void> {

@@ -7,9 +7,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { ObjectStore } from '../../src/cluster/embedded/object-store.ts';
 import { zip } from '../support/zip.ts';
 import { startBareHost } from './kit/host.ts';
+import { p99While } from './kit/paced-calls.ts';
 import { Program, scratchFolder, startPeer } from './kit/programs.ts';
 import { builtRelease, release } from './kit/release.ts';
-import { type Bench, compare, interleaved, quantile, repeated, timed } from './kit/report.ts';
+import { type Bench, compare, interleaved, repeated, timed } from './kit/report.ts';
 import { Caller, namesOf, type Server, startServer, until } from './kit/server.ts';
 
 export async function serving(settings = {}, options = {}): Promise<Server> {
@@ -198,13 +199,7 @@ export async function coldStart({ quick }: Bench) {
 export async function callsUnderLoad({ quick }: Bench) {
   const { api, router, program } = await serving();
   await repeated(5000, 32, () => router.hello('/acme/hello'));
-  /** Calls start at a fixed pace, so that a stall counts for every call that it holds up. */
-  async function p99While(work: () => Promise<unknown>): Promise<number> {
-    const calls: Array<Promise<number>> = [];
-    const pace = setInterval(() => calls.push(timed(() => router.hello('/acme/hello'))), 2);
-    await work().finally(() => clearInterval(pace));
-    return quantile(await Promise.all(calls), 0.99);
-  }
+  const call = () => router.hello('/acme/hello');
   /** The client of the other work is a process of its own, so that it does not delay the timed calls here. */
   const elsewhere = (variables: object) => async () => {
     const client = new Program([process.execPath, 'test/bench/peers/busy-client.mjs'], {
@@ -212,7 +207,7 @@ export async function callsUnderLoad({ quick }: Bench) {
       ...variables,
     });
     await client.logged('ready');
-    return p99While(async () => {
+    return p99While(call, async () => {
       client.child.send('start');
       const [failure] = await once(client.child, 'message');
       if (failure) throw new Error(failure);
@@ -231,7 +226,7 @@ export async function callsUnderLoad({ quick }: Bench) {
     async () => {
       // What the last round left to do in the background would flatter the ratio.
       await until(async () => (await program.cpuOf(() => sleep(200))) < 5000);
-      return p99While(() => sleep(quick ? 1000 : 3000));
+      return p99While(call, () => sleep(quick ? 1000 : 3000));
     },
     elsewhere({ TENANTS: String(tenants) }),
     elsewhere({ ZIP: path }),

@@ -8,6 +8,7 @@ import { cleanUp } from './kit/programs.ts';
 import { builtRelease } from './kit/release.ts';
 import { tableHead } from './kit/report.ts';
 import { labelBesideRelease, onboardingOnKubernetes, podColdStart } from './kubernetes.ts';
+import { callsBesideAbuse } from './neighbours.ts';
 import { manyFunctions, manyTenants, memory } from './scale.ts';
 
 const onOneMachine = {
@@ -15,6 +16,7 @@ const onOneMachine = {
   manyRoutes,
   coldStart,
   callsUnderLoad,
+  callsBesideAbuse,
   listQuery,
   fanOut,
   fanOutToTenants,

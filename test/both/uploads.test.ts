@@ -103,7 +103,7 @@ test('a zip that cannot work is refused with the cause, and nothing is made', as
     [{ archiveBase64: Buffer.from('plain text').toString('base64') }, 'INVALID', /not a zip/],
     [{ archiveBase64: '' }, 'INVALID', /empty/],
     [{ ...zipped(hello), entrypoint: 'app.run' }, 'INVALID', /index\.js/],
-    [zipped({ ...hello, data: randomBytes(1000) }), 'TOO_LARGE', /the most is 1000/],
+    [zipped({ ...hello, data: randomBytes(1000) }), 'TOO_LARGE', /larger than 1000 bytes/],
   ] as const;
   for (const [input, code, message] of cases) {
     const errors = await server.admin.refusals(op.CreateFunctionDocument, {

@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { renameSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { inferEntrypoint, inferLanguage, inferName } from '../../src/cli/deploy/infer.ts';
@@ -140,6 +141,20 @@ test('a canary is started, given another share, aborted and promoted', async () 
   await deploy('two.js', '--canary', '1');
   expect(await cli.ok('fn', 'promote', 'f')).toBe('Revision 3 of f has taken over.\n');
   expect(await cli.ok('fn', 'invoke', 'f')).toBe('2');
+});
+
+test('bytes that are no text go to a function and come back as they are', async () => {
+  const echo = 'module.exports = async ({ request }) => ({ status: 200, body: request.body });';
+  const bytes = Buffer.from([0xff, 0, 0x80]);
+  const path = writeFiles({ 'echo.js': echo, 'in.bin': bytes });
+  const { cli } = await newTenant();
+  await cli.ok('fn', 'deploy', path('echo.js'));
+  const invoke = ['fn', 'invoke', 'echo', '--data-binary', path('in.bin')];
+  const { child, ended } = cli.spawn(...invoke);
+  const [[printed]] = await Promise.all([once(child.stdout.setEncoding('hex'), 'data'), ended]);
+  expect(printed).toBe('ff0080');
+  expect((await cli.json(...invoke)).bodyBase64).toBe('/wCA');
+  expect((await cli.with({}, { isTTY: true }).run(...invoke)).stderr).toContain('3 bytes that are not text');
 });
 
 test('every route of a function is listed, and a public one keeps it from being called private', async () => {

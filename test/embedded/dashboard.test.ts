@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import * as op from '../generated/operations.ts';
 import { answering, call } from '../support/api.ts';
@@ -147,6 +148,14 @@ suiteNeeding('the dashboard', needsChromium, () => {
     const { url } = await server.admin.deploy({ ...fn, code: answering(`'first'`), ...input });
     return { fn, url, page: await open(`/tenants/${namespace}/functions/hello${section}`) };
   }
+
+  test('an answer that is no text is offered for download as it is', async () => {
+    const code = 'module.exports = () => ({ status: 200, body: Buffer.from([255, 0, 128]) });';
+    const { page } = await openFunction('binary', '', { code });
+    await button(page, 'Invoke').click();
+    const [download] = await Promise.all([page.waitForEvent('download'), link(page, 'Download it').click()]);
+    expect(readFileSync(await download.path(), 'hex')).toBe('ff0080');
+  });
 
   test('a new function that fails to load is not created, and its code stays in the editor', async () => {
     await server.admin.onboard('novice');

@@ -40,7 +40,7 @@ describe('the size of an operation', () => {
       [
         'QUERY_TOKENS',
         'query ($p: [NamespacePhase!]) { namespaces(phases: $p) { totalCount } }',
-        { p: Array(50_000).fill(0) },
+        { p: Array(50_100).fill(0) },
       ],
       ['QUERY_DEPTH', nested(3)],
       ['QUERY_COST', '{ timeTriggers(first: 200) { nodes { nextRuns(first: 100) } } }'],

@@ -314,6 +314,8 @@ export type HttpMethod =
 export type InvokeFunctionInput = {
   /** Sent as JSON if it is an object or array, else as text, unless a header says otherwise. */
   body?: InputMaybe<Scalars['String']['input']>;
+  /** Any bytes, in place of `body`. Sent as `application/octet-stream`, unless a header says otherwise. */
+  bodyBase64?: InputMaybe<Scalars['String']['input']>;
   /** Headers to send. */
   headers?: InputMaybe<Array<HeaderInput>>;
   /** Unless given: POST with a body, else GET. */

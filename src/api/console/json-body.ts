@@ -1,46 +1,45 @@
 import type { IncomingMessage } from 'node:http';
-import { messageOf } from '../../lib/errors.ts';
+import { JsonReader, type ValueLimit } from '../../lib/json-reader.ts';
 import { refusal } from '../../lib/refusal.ts';
+import type { BodyLimit } from '../limits.ts';
 import { isMultipart } from '../multipart.ts';
-import { decodeBody } from '../request-text.ts';
+import { bodyText } from '../request-body.ts';
+import type { Share } from '../sharing/share.ts';
 
 export interface JsonBody {
-  readonly text: string;
-  /** Undefined if there was no body. */
+  /** Undefined if there was no body, or if it was only checked. */
   readonly value: unknown;
+  /** In UTF-8, if it was only checked. */
+  readonly bytes: readonly Buffer[];
 }
 
-/** Reads JSON whatever the Content-Type says, since `curl -d` calls everything a form. */
+/**
+ * Reads JSON whatever the Content-Type says, since `curl -d` calls everything a form. With no limit on its
+ * values it is only checked, and kept as it is.
+ */
 export async function readJson(
   request: IncomingMessage,
-  maxBytes: number,
-  tooLarge: Error,
+  share: Share,
+  limit: BodyLimit,
+  values: ValueLimit | undefined,
 ): Promise<JsonBody> {
   if (isMultipart(request)) throw refusal('INVALID', 'Send JSON here, not a multipart form.');
-  const text = decodeBody(await readBytes(request, maxBytes, tooLarge), request.headers['content-type']);
-  if (text.trim() === '') return { text: '', value: undefined };
-  try {
-    return { text, value: JSON.parse(text) };
-  } catch (error) {
-    throw refusal('INVALID', `The body is not JSON: ${likelyCause(text) ?? messageOf(error)}.`);
-  }
-}
-
-async function readBytes(request: IncomingMessage, maxBytes: number, tooLarge: Error): Promise<Buffer> {
-  const chunks: Buffer[] = [];
-  let bytes = 0;
-  try {
-    for await (const chunk of request.iterator({ destroyOnReturn: false })) {
-      bytes += chunk.length;
-      if (bytes > maxBytes) throw tooLarge;
-      chunks.push(chunk);
+  const bytes: Buffer[] = [];
+  let start = '';
+  async function* pieces(): AsyncGenerator<string> {
+    for await (const piece of bodyText(request, share, limit)) {
+      start ||= piece.slice(0, 100);
+      if (!values) bytes.push(Buffer.from(piece));
+      yield piece;
     }
-    return Buffer.concat(chunks);
+  }
+  const reader = new JsonReader(share.pacer, values);
+  try {
+    const hasValue = await reader.read(pieces());
+    return { value: reader.value, bytes: hasValue ? bytes : [] };
   } catch (error) {
-    throw error === tooLarge ? error : refusal('INVALID', 'The request was cut off.');
-  } finally {
-    // The rest of a refused body is read and dropped, so that the client can hear the answer.
-    request.resume();
+    if (!(error instanceof SyntaxError)) throw error;
+    throw refusal('INVALID', `The body is not JSON: ${likelyCause(start) ?? error.message}.`);
   }
 }
 

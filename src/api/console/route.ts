@@ -7,6 +7,7 @@ import type { Scope } from '../../tenants/tokens.ts';
 import type { Caller, Harmlessness } from '../auth/caller.ts';
 import type { RefusalStatuses } from '../refusal-answers.ts';
 import type { Services } from '../services.ts';
+import type { Share } from '../sharing/share.ts';
 
 export const basePath = '/console/api';
 
@@ -24,11 +25,10 @@ export interface RouteCall<Input> {
   /** The path's `{name}`, or empty. */
   readonly name: string;
   readonly input: Input;
-  /** A JSON body as it was sent, or empty. */
-  readonly text: string;
+  /** With `passesJsonOn`, the body in UTF-8. Otherwise empty. */
+  readonly bytes: readonly Buffer[];
   readonly headers: IncomingHttpHeaders;
-  /** Aborts when the caller has gone. */
-  readonly signal: AbortSignal;
+  readonly share: Share;
 }
 
 interface Definition<Json, Form, Query, Answer> extends Harmlessness {
@@ -46,6 +46,8 @@ interface Definition<Json, Form, Query, Answer> extends Harmlessness {
   /** It answers without waiting for a new tenant to be onboarded. */
   readonly answersEarly?: true;
   readonly json?: z.ZodType<Json>;
+  /** Its JSON is only checked, so it may hold any number of values. */
+  readonly passesJsonOn?: true;
   /** The text fields of a multipart form whose file is `archive`. */
   readonly form?: z.ZodType<Form>;
   readonly query?: z.ZodType<Query>;

@@ -6,10 +6,13 @@ import { AuthError } from '../auth/auth-error.ts';
 import { tokenOf } from '../auth/authenticator.ts';
 import { type Caller, letIn, tenantMeant } from '../auth/caller.ts';
 import { answeringRefusals } from '../refusal-answers.ts';
+import { valueLimit } from '../request-body.ts';
 import type { ApiDeps } from '../services.ts';
 import { settledTenant } from '../settled-tenant.ts';
+import type { Share } from '../sharing/share.ts';
 import { parsed } from './fields.ts';
 import { type Received, withInput } from './input.ts';
+import { sendAnswer } from './json-answer.ts';
 import { readJson } from './json-body.ts';
 import { openApiDocument } from './openapi.ts';
 import { basePath, type Route } from './route.ts';
@@ -23,7 +26,7 @@ interface Exchange {
   readonly route: Route;
   readonly name: string;
   readonly request: IncomingMessage;
-  readonly signal: AbortSignal;
+  readonly response: ServerResponse;
 }
 
 export function isConsolePath(path: string): boolean {
@@ -49,53 +52,66 @@ export async function serveConsole(
   const allowed = matches.map(({ route }) => route.method);
   if (!match) return wrongMethod(response, allowed);
 
-  const { status = 200, signsIn, refusalStatuses } = match.route;
-  const exchange = { ...match, request, signal: whenGone(response) };
-  const answer = signsIn ? answerSignIn : answerCaller;
+  const answer = match.route.signsIn ? answerSignIn : answerCaller;
   await answeringRefusals(
     response,
-    async () => sendJson(response, status, await answer(deps, exchange)),
-    refusalStatuses,
+    () => answer(deps, { ...match, request, response }),
+    match.route.refusalStatuses,
   );
 }
 
-async function answerSignIn(deps: ApiDeps, exchange: Exchange): Promise<object> {
-  const tooLarge = refusal('TOO_LARGE', `The body is larger than ${maxSignInBytes} bytes.`);
-  const { value } = await readJson(exchange.request, maxSignInBytes, tooLarge);
-  const input = parsed(credential, value);
-  const caller = letIn(await admit(deps, input.token, input.env), exchange.route.scope);
-  requireTenant(caller);
-  return handle(deps, exchange, caller, { input, text: '' });
+function answerSignIn(deps: ApiDeps, exchange: Exchange): Promise<void> {
+  const tooLarge = (): Error => refusal('TOO_LARGE', `The body is larger than ${maxSignInBytes} bytes.`);
+  const limit = { maxBytes: maxSignInBytes, tooLarge };
+  return answerInTurn(deps, exchange, undefined, async (share) => {
+    const { value } = await readJson(exchange.request, share, limit, valueLimit(deps.limits));
+    const input = parsed(credential, value);
+    const caller = letIn(await admit(deps, input.token, input.env), exchange.route.scope);
+    requireTenant(caller);
+    return handle(deps, exchange, { caller, share, input, bytes: [] });
+  });
 }
 
-async function answerCaller(deps: ApiDeps, exchange: Exchange): Promise<object> {
+async function answerCaller(deps: ApiDeps, exchange: Exchange): Promise<void> {
   const { route, name, request } = exchange;
   const caller = await admit(deps, tokenOf(request.headers));
   if (caller instanceof AuthError) throw caller;
 
   // The audit covers refusals too, so it starts before the body that names a new object has been read.
   const attempt = { action: route.action ?? '', target: name || undefined, input: undefined as unknown };
-  const work = (): Promise<object> => {
+  const work = (share: Share): Promise<object> => {
     requireTenant(letIn(caller, route.scope, route));
-    return withInput(deps, route, request, (received) => {
+    return withInput(deps, exchange, caller, share, (received) => {
       attempt.target ??= nameIn(received.input);
       attempt.input = received.input;
-      return handle(deps, exchange, caller, received);
+      return handle(deps, exchange, { ...received, caller, share });
     });
   };
-  return route.action ? deps.audit.run(caller, attempt, work) : work();
+  await answerInTurn(deps, exchange, caller, (share) =>
+    route.action ? deps.audit.run(caller, attempt, () => work(share)) : work(share),
+  );
+}
+
+function answerInTurn(
+  { commons }: ApiDeps,
+  { route, response }: Exchange,
+  caller: Caller | undefined,
+  work: (share: Share) => Promise<object>,
+): Promise<void> {
+  return commons.serve(caller, response, async (share) =>
+    sendAnswer(response, share, route.status ?? 200, await work(share)),
+  );
 }
 
 async function handle(
   { services }: ApiDeps,
-  { route, name, request, signal }: Exchange,
-  caller: Caller,
-  received: Received,
+  { route, name, request }: Exchange,
+  call: Received & { caller: Caller; share: Share },
 ): Promise<object> {
   const tenant = route.answersEarly
-    ? tenantMeant(services.manager.records, caller, undefined)
-    : await settledTenant(services, caller, undefined);
-  return route.handle({ ...received, services, caller, tenant, name, headers: request.headers, signal });
+    ? tenantMeant(services.manager.records, call.caller, undefined)
+    : await settledTenant(services, call.caller, undefined);
+  return route.handle({ ...call, services, tenant, name, headers: request.headers });
 }
 
 /** No tenant is let in before the server has started, so the services are ready for whoever passes. */
@@ -115,14 +131,6 @@ function requireTenant({ namespace }: Caller): void {
 
 function nameIn(input: unknown): string | undefined {
   return isRecord(input) && typeof input.name === 'string' ? input.name : undefined;
-}
-
-function whenGone(response: ServerResponse): AbortSignal {
-  const gone = new AbortController();
-  response.once('close', () => {
-    if (!response.writableEnded) gone.abort(refusal('UNAVAILABLE', 'The request was cancelled.'));
-  });
-  return gone.signal;
 }
 
 function wrongMethod(response: ServerResponse, allowed: readonly string[]): void {

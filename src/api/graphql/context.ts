@@ -5,13 +5,19 @@ import type { Audit } from '../audit.ts';
 import type { AuthError } from '../auth/auth-error.ts';
 import type { Caller } from '../auth/caller.ts';
 import type { Services, SystemInfo } from '../services.ts';
+import type { Share } from '../sharing/share.ts';
+import type { AnswerBudget } from './transport/answer-budget.ts';
+import type { ExecutionSteps } from './transport/execution-steps.ts';
 
 export interface Context {
   readonly caller: Caller;
   readonly system: SystemInfo;
   readonly audit: Audit;
-  /** Counts long text against the size of the answer, and throws once that is too large. */
-  readonly spend: (bytes: number) => void;
+  readonly share: Share;
+  readonly answer: AnswerBudget;
+  readonly maxTextLength: number;
+  /** Set before a costly operation begins. */
+  steps?: ExecutionSteps;
   /** The same for all operations on one WebSocket. */
   readonly connection: object | undefined;
   /** Of the HTTP request. An operation on a WebSocket has neither. */

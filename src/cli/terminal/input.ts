@@ -8,18 +8,23 @@ import { unreadable } from '../file-failures.ts';
 import type { Shell } from '../shell.ts';
 import { printable } from './text.ts';
 
-/** The text of a file, or of standard input for `-`. */
-export async function readText(shell: Shell, path: string, adviceIfNoText = ''): Promise<string> {
-  const name = path === '-' ? 'standard input' : path;
+const nameOf = (path: string): string => (path === '-' ? 'standard input' : path);
+
+/** The content of a file, or of standard input for `-`. */
+export function readBytes(shell: Shell, path: string): Promise<Buffer> {
   const reading =
     path === '-' ? buffer(addAbortSignal(shell.signal, shell.stdin)) : readFile(resolve(shell.cwd, path));
-  const bytes = await reading.catch((error: unknown) => {
-    throw unreadable(name, error);
+  return reading.catch((error: unknown) => {
+    throw unreadable(nameOf(path), error);
   });
+}
+
+export async function readText(shell: Shell, path: string, adviceIfNoText = ''): Promise<string> {
+  const bytes = await readBytes(shell, path);
   // Its tables take a while to load, and most commands read no text.
   const { decodeText } = await import('../../lib/text.ts');
   try {
-    return decodeText(bytes, name);
+    return decodeText(bytes, nameOf(path));
   } catch (error) {
     throw new Failure('failed', messageOf(error) + adviceIfNoText);
   }

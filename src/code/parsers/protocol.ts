@@ -6,7 +6,7 @@ export interface ParseRequest {
   readonly language: ParsedLanguage;
   readonly file: string;
   readonly text: string;
-  /** The bytes that the text was read from. */
+  /** Ruby's parser gets these in place of the text. */
   readonly source: Uint8Array;
   /** A function to look for. Empty asks for a Node.js module's default handler. */
   readonly symbol?: string;
@@ -28,11 +28,8 @@ export interface Parsed {
   readonly presence?: Presence;
 }
 
-export interface ParserReply {
-  readonly parsed: Parsed;
-  /** What the thread holds outside its heap, where WebAssembly never gives memory back. */
-  readonly externalBytes: number;
-}
+/** A file's parse, or why there is none. */
+export type ParseOutcome = Parsed | { readonly failure: string };
 
 export type Parse = (request: ParseRequest) => Parsed;
 

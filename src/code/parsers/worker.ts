@@ -1,7 +1,6 @@
 // The thread in which parsers run. Each is loaded when a file first needs it.
-import { getHeapStatistics } from 'node:v8';
 import { parentPort } from 'node:worker_threads';
-import type { Parse, ParsedLanguage, ParseRequest, ParserReply } from './protocol.ts';
+import type { Parse, Parsed, ParsedLanguage, ParseRequest } from './protocol.ts';
 
 const parsers: Record<ParsedLanguage, () => Promise<{ parse: Parse }>> = {
   nodejs: () => import('./javascript.ts'),
@@ -15,9 +14,5 @@ parentPort?.on('message', async (request: ParseRequest) => {
   const { parse } = await parsers[request.language]();
   const { problems, presence } = parse(request);
   const brief = problems.map((problem) => ({ ...problem, message: problem.message.slice(0, 300) }));
-  const reply: ParserReply = {
-    parsed: { problems: brief, presence },
-    externalBytes: getHeapStatistics().external_memory,
-  };
-  parentPort?.postMessage(reply);
+  parentPort?.postMessage({ problems: brief, presence } satisfies Parsed);
 });

@@ -1,4 +1,4 @@
-import { useState } from 'react';
+import { useMemo, useState } from 'react';
 import { httpMethods } from '../../client/http-methods.ts';
 import { mutate } from '../data/requests.ts';
 import { useViewer } from '../data/viewer.ts';
@@ -73,15 +73,44 @@ function Answer({ answer }: { answer: InvocationFragment }) {
         <span className="muted">{formatDuration(answer.latencyMs)}</span>
         {answer.coldStart && <Badge>Cold start</Badge>}
       </div>
-      <Scrollable label="Response body" className="console">
-        {indentJson(answer.body) || <span className="muted">No body</span>}
-      </Scrollable>
+      <Body base64={answer.bodyBase64} />
       <details>
         <summary>Response headers</summary>
         <pre>{answer.headers.map(({ name, value }) => `${name}: ${value}`).join('\n')}</pre>
       </details>
     </div>
   );
+}
+
+function Body({ base64 }: { base64: string }) {
+  const { size, text } = useMemo(() => decoded(base64), [base64]);
+  if (text === undefined)
+    return (
+      <p>
+        The body is {size.toLocaleString('en')} bytes that are not text.{' '}
+        <a href={`data:application/octet-stream;base64,${base64}`} download="response">
+          Download it
+        </a>
+      </p>
+    );
+  return (
+    <Scrollable label="Response body" className="console">
+      {indentJson(text) || <span className="muted">No body</span>}
+    </Scrollable>
+  );
+}
+
+/** There is no text if the bytes are not UTF-8, or have a zero among them. */
+function decoded(base64: string): { size: number; text?: string } {
+  const bytes = Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0));
+  try {
+    return {
+      size: bytes.length,
+      text: bytes.includes(0) ? undefined : new TextDecoder('utf-8', { fatal: true }).decode(bytes),
+    };
+  } catch {
+    return { size: bytes.length };
+  }
 }
 
 /** Other text stays as it is, and so does JSON that parsing would alter, such as a very large number. */

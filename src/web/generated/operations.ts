@@ -314,6 +314,8 @@ export type HttpMethod =
 export type InvokeFunctionInput = {
   /** Sent as JSON if it is an object or array, else as text, unless a header says otherwise. */
   body?: InputMaybe<Scalars['String']['input']>;
+  /** Any bytes, in place of `body`. Sent as `application/octet-stream`, unless a header says otherwise. */
+  bodyBase64?: InputMaybe<Scalars['String']['input']>;
   /** Headers to send. */
   headers?: InputMaybe<Array<HeaderInput>>;
   /** Unless given: POST with a body, else GET. */
@@ -793,7 +795,7 @@ export type LogEntryFragment = { at: string, text: string, notice: boolean };
 
 export type LintReportFragment = { results: Array<{ problems: Array<{ line: number, column: number, message: string }> }> };
 
-export type InvocationFragment = { status: number, latencyMs: number, coldStart: boolean, body: string, headers: Array<{ name: string, value: string }> };
+export type InvocationFragment = { status: number, latencyMs: number, coldStart: boolean, bodyBase64: string, headers: Array<{ name: string, value: string }> };
 
 export type FunctionEventsSubscriptionVariables = Exact<{
   namespace: Scalars['String']['input'];
@@ -920,7 +922,7 @@ export type InvokeFunctionMutationVariables = Exact<{
 }>;
 
 
-export type InvokeFunctionMutation = { invokeFunction: { invocation: { status: number, latencyMs: number, coldStart: boolean, body: string, headers: Array<{ name: string, value: string }> } | null, userErrors: Array<{ code: UserErrorCode, message: string, field: Array<string> | null }> } };
+export type InvokeFunctionMutation = { invokeFunction: { invocation: { status: number, latencyMs: number, coldStart: boolean, bodyBase64: string, headers: Array<{ name: string, value: string }> } | null, userErrors: Array<{ code: UserErrorCode, message: string, field: Array<string> | null }> } };
 
 export type SchedulesQueryVariables = Exact<{
   namespace: Scalars['String']['input'];
@@ -1260,7 +1262,7 @@ export const InvocationFragmentDoc = new TypedDocumentString(`
   status
   latencyMs
   coldStart
-  body
+  bodyBase64
   headers {
     name
     value
@@ -1664,7 +1666,7 @@ export const InvokeFunctionDocument = new TypedDocumentString(`
   status
   latencyMs
   coldStart
-  body
+  bodyBase64
   headers {
     name
     value

@@ -4,7 +4,7 @@ import { backoffDelay } from '../../lib/backoff.ts';
 import { type Clock, sleep } from '../../lib/clock.ts';
 import { messageOf } from '../../lib/errors.ts';
 import { type CallLines, CallTagReader } from '../call-tags.ts';
-import { outputThrottle } from '../output-throttle.ts';
+import { inSmallPieces, outputThrottle } from '../output-throttle.ts';
 import { StampReader } from './stamped-text.ts';
 
 export interface ContainerLogDeps {
@@ -75,7 +75,7 @@ export class ContainerLog {
       for (const written of completed) write(Date.parse(stamp) || clock.now(), written, stamp);
     };
     try {
-      for await (const text of stream) {
+      for await (const text of inSmallPieces(stream)) {
         for (const part of stamps.push(text)) {
           stamp = part.stamp;
           if (stamp > seenUpTo) pass(tags.push(part.text));

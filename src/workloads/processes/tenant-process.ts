@@ -4,7 +4,7 @@ import type { Duplex, Readable } from 'node:stream';
 import { json } from 'node:stream/consumers';
 import { finishesWithin, sleep, systemClock } from '../../lib/clock.ts';
 import { messageOf } from '../../lib/errors.ts';
-import { outputThrottle } from '../output-throttle.ts';
+import { inSmallPieces, outputThrottle } from '../output-throttle.ts';
 import type { Interpreter } from './interpreters.ts';
 import type { Enclosure } from './sandbox/enclosure.ts';
 import { endStrays, sendSignal } from './strays.ts';
@@ -104,7 +104,7 @@ export class TenantProcess {
     const read = async (name: 'stdout' | 'stderr'): Promise<void> => {
       const stream = this.#child[name];
       if (!stream) return;
-      for await (const text of stream.setEncoding('utf8') as AsyncIterable<string>) {
+      for await (const text of inSmallPieces(stream.setEncoding('utf8'))) {
         output(text, name);
         const waitMs = throttle(text);
         if (waitMs > 0) await sleep(systemClock, waitMs, ending.signal);

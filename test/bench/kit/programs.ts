@@ -2,6 +2,7 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
@@ -20,6 +21,10 @@ export function scratchFolder(): string {
   const folder = mkdtempSync(join(tmpdir(), 'tenantry-bench-'));
   afterCase(() => rmSync(folder, { recursive: true, force: true }));
   return folder;
+}
+
+function bytesIn(status: string, measure: 'VmRSS' | 'VmHWM'): number {
+  return 1024 * Number(new RegExp(`${measure}:\\s*(\\d+)`).exec(status)?.[1] ?? 0);
 }
 
 export class Program {
@@ -56,12 +61,33 @@ export class Program {
   }
 
   get residentBytes(): number {
-    return 1024 * Number(/VmRSS:\s*(\d+)/.exec(readFileSync(`/proc/${this.child.pid}/status`, 'utf8'))[1]);
+    return bytesIn(this.#status, 'VmRSS');
+  }
+
+  /** The most that has ever been resident. */
+  get peakBytes(): number {
+    return bytesIn(this.#status, 'VmHWM');
+  }
+
+  /** Its own, and that of its children whose command lines have this text. */
+  async residentBytesWith(text: string): Promise<number> {
+    const { pid } = this.child;
+    // Reading about a busy process can block, which must not delay the calls that are timed here.
+    const read = (of: unknown, name: string) => readFile(`/proc/${of}/${name}`, 'utf8').catch(() => '');
+    let bytes = this.residentBytes;
+    for (const child of (await read(pid, `task/${pid}/children`)).match(/\d+/g) ?? [])
+      if ((await read(child, 'cmdline')).includes(text))
+        bytes += bytesIn(await read(child, 'status'), 'VmRSS');
+    return bytes;
   }
 
   async stop(): Promise<void> {
     this.child.kill('SIGTERM');
     await this.#closed;
+  }
+
+  get #status(): string {
+    return readFileSync(`/proc/${this.child.pid}/status`, 'utf8');
   }
 
   #cpuMicros(): number {

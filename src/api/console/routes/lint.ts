@@ -25,8 +25,12 @@ export const lintRoute = route({
   }),
   errors: { 400: 'There is no zip, or it has no source file to check.' },
   refusalStatuses: { UNSUPPORTED: 400 },
-  async handle({ services, input: { upload, unzipLimits: limits, ...options }, signal }) {
-    const report = await services.linter.lintArchive(upload.path, { ...options, limits, signal });
+  async handle({ services, input: { upload, unzipLimits: limits, ...options }, share }) {
+    const report = await services.linter.lintArchive(share.party, upload.path, {
+      ...options,
+      limits,
+      signal: share.gone,
+    });
     return { ok: report.ok, results: report.results.map(({ file, ok, output }) => ({ file, ok, output })) };
   },
 });

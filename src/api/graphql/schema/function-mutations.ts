@@ -1,5 +1,6 @@
 import { type Invocation, invoke } from '../../../calls/invocation.ts';
 import { requireMayCall, seesCauses } from '../../auth/caller.ts';
+import { roomForInvocation } from '../../sharing/invocation-room.ts';
 import { builder } from './builder.ts';
 import { CanaryInput } from './canary.ts';
 import { withUpload, zipHelp } from './code-input.ts';
@@ -145,7 +146,14 @@ const InvocationType = builder.objectRef<Invocation>('Invocation').implement({
           [values].flat().map((value) => ({ name, value })),
         ),
     }),
-    body: t.exposeString('body', { description: 'The body, read as UTF-8.' }),
+    body: t.string({
+      description: 'The body, read as UTF-8. Bytes that are no such text become U+FFFD.',
+      resolve: ({ body }) => body('utf8'),
+    }),
+    bodyBase64: t.string({
+      description: 'The exact bytes of the body, in base64.',
+      resolve: ({ body }) => body('base64'),
+    }),
     latencyMs: t.exposeFloat('latencyMs', { description: 'How long the call took, with any cold start.' }),
     coldStart: t.exposeBoolean('coldStart', { description: 'Whether it had to wait for a new instance.' }),
     requestId: t.exposeString('requestId', { description: 'The `X-Request-Id` that the function got.' }),
@@ -163,6 +171,10 @@ mutation('invokeFunction', {
     body: t.string({
       description: 'Sent as JSON if it is an object or array, else as text, unless a header says otherwise.',
     }),
+    bodyBase64: t.string({
+      description:
+        'Any bytes, in place of `body`. Sent as `application/octet-stream`, unless a header says otherwise.',
+    }),
   }),
   returns: {
     field: 'invocation',
@@ -174,7 +186,11 @@ mutation('invokeFunction', {
     requireMayCall(caller, input.name);
     const { views, invoker } = context.services();
     const fn = views.functions.require(await tenantOf(context, input), input.name);
-    const request = { ...input, parentHeaders: context.headers, seesCauses: seesCauses(caller) };
-    return invoke(invoker, fn, request, context.signal());
+    return invoke(
+      invoker,
+      fn,
+      { ...input, parentHeaders: context.headers, seesCauses: seesCauses(caller) },
+      roomForInvocation(context.share),
+    );
   },
 });

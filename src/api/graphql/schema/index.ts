@@ -1,5 +1,5 @@
 import type { GraphQLSchema } from 'graphql';
-import { withTextCharged } from '../transport/answer-budget.ts';
+import { withFieldsMetered } from '../transport/metered-fields.ts';
 import { builder } from './builder.ts';
 import './environment.ts';
 import './function.ts';
@@ -29,4 +29,4 @@ import './admin-token.ts';
 import './system.ts';
 import './tenant-mutations.ts';
 
-export const schema: GraphQLSchema = withTextCharged(builder.toSchema());
+export const schema: GraphQLSchema = withFieldsMetered(builder.toSchema());

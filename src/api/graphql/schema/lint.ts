@@ -7,6 +7,8 @@ import { withUpload, zipHelp } from './code-input.ts';
 import { LanguageEnum } from './language.ts';
 import { given } from './payload.ts';
 
+const takesLintTurns = { cost: 10_000, hasOwnTurns: true };
+
 const LintProblemType = builder.objectRef<LintProblem>('LintProblem').implement({
   description: 'A syntax error.',
   fields: (t) => ({
@@ -46,22 +48,27 @@ const LintReportType = builder.objectRef<LintReport>('LintReport').implement({
 builder.queryField('lintCode', (t) =>
   t.field({
     type: LintReportType,
-    extensions: { cost: 10_000 },
+    extensions: takesLintTurns,
     description: 'Checks the syntax of inline code, without running or keeping it.',
     args: {
       language: t.arg({ type: LanguageEnum, required: true, description: 'Any but `GO`.' }),
       code: t.arg.string({ required: true, description: 'The source of one file.' }),
       entrypoint: t.arg.string({ description: 'Also checks that the code has this function.' }),
     },
-    resolve: (_root, { language, code, entrypoint }, { services }) =>
-      services().linter.lintCode({ language, code, entrypoint: entrypoint ?? undefined }),
+    resolve: (_root, { language, code, entrypoint }, { services, share }) =>
+      services().linter.lintCode(share.party, {
+        language,
+        code,
+        entrypoint: entrypoint ?? undefined,
+        signal: share.gone,
+      }),
   }),
 );
 
 builder.queryField('lintArchive', (t) =>
   t.field({
     type: LintReportType,
-    extensions: { cost: 10_000 },
+    extensions: takesLintTurns,
     description: "Checks the syntax of a zip's source files, without running or keeping them.",
     args: {
       archiveBase64: t.arg.string({ description: zipHelp.archiveBase64 }),
@@ -76,8 +83,8 @@ builder.queryField('lintArchive', (t) =>
         if (!hasCode(input)) problems.add('upload', 'Give archiveBase64 or upload.');
         collectCodeProblems(problems, input, limits);
         problems.throwIfAny();
-        return withZip(spool, input, (path) =>
-          linter.lintArchive(path, { ...input, limits, signal: context.signal() }),
+        return withZip({ spool, limits }, input, (path) =>
+          linter.lintArchive(context.share.party, path, { ...input, limits, signal: context.signal() }),
         );
       }),
   }),

@@ -8,11 +8,14 @@ import {
 } from 'graphql';
 import { type CompiledQuery, compileQuery, isCompiledQuery } from 'graphql-jit';
 import type { Plugin } from 'graphql-yoga';
+import { sizeOf } from './operation-size.ts';
 
 export type Result = ExecutionResult | Promise<ExecutionResult>;
 
 /** Compiling costs as much as many runs, so it waits until an operation has shown that it is in use. */
 const runsBeforeCompiling = 10;
+/** Compiling cannot pause, and takes longer the more fields there are. */
+const mostSelections = 300;
 
 /** Compiles the operations that come again and again. */
 export class Compiler {
@@ -24,7 +27,7 @@ export class Compiler {
     const known = this.#known.get(document) ?? { name, runs: 0 };
     this.#known.set(document, known);
     if (known.name !== name) return interpret(args);
-    if (++known.runs === runsBeforeCompiling) {
+    if (++known.runs === runsBeforeCompiling && sizeOf(args).selections <= mostSelections) {
       const compiled = compileQuery(schema, document, name ?? undefined);
       if (isCompiledQuery(compiled)) known.compiled = compiled;
     }

@@ -23,11 +23,22 @@ export interface Size {
   readonly depth: number;
   /** The number of fields in its answer, if every page is full. */
   readonly cost: number;
+  /** The cost without the fields that wait for turns of their own. */
+  readonly work: number;
+  /** The number of fields in its text, with each fragment written out. */
+  readonly selections: number;
+}
+
+interface FieldCost {
+  readonly cost?: number;
+  readonly itemCost?: number;
+  readonly hasOwnTurns?: true;
 }
 
 /** The length that is assumed of a list whose length cannot be asked for. */
 const assumedLength = 10;
-const nothing: Size = { depth: 0, cost: 0 };
+const nothing: Size = { depth: 0, cost: 0, work: 0, selections: 0 };
+const flat = (depth: number, cost: number): Size => ({ depth, cost, work: cost, selections: cost });
 
 /** The document must have been validated, so that its fragments exist and form no cycle. */
 export function sizeOf({ schema, document, operationName, variableValues }: ExecutionArgs): Size {
@@ -47,7 +58,7 @@ export function sizeOf({ schema, document, operationName, variableValues }: Exec
     paged: boolean,
   ): Size {
     const sizes = (set?.selections ?? []).map((selection) => ofSelection(selection, type, paged));
-    return sizes.reduce((a, b) => ({ depth: Math.max(a.depth, b.depth), cost: a.cost + b.cost }), nothing);
+    return sizes.reduce(sideBySide, nothing);
   }
 
   function ofSelection(selection: SelectionNode, type: GraphQLNamedType | undefined, paged: boolean): Size {
@@ -68,22 +79,21 @@ export function sizeOf({ schema, document, operationName, variableValues }: Exec
   function ofField(node: FieldNode, type: GraphQLNamedType | undefined, paged: boolean): Size {
     // Introspection has a depth limit of its own. Without aliases, it is about the size of the schema at most.
     if (!type || isIntrospectionType(type))
-      return {
-        depth: 0,
-        cost: node.alias ? Number.POSITIVE_INFINITY : ofSet(node.selectionSet, undefined, false).cost,
-      };
+      return flat(0, node.alias ? Number.POSITIVE_INFINITY : ofSet(node.selectionSet, undefined, false).cost);
     const field = isObjectType(type) || isInterfaceType(type) ? type.getFields()[node.name.value] : undefined;
     if (!field)
-      return {
-        depth: 1,
-        cost: node.selectionSet ? 10_000 + ofSet(node.selectionSet, undefined, false).cost : 1,
-      };
+      return flat(1, node.selectionSet ? 10_000 + ofSet(node.selectionSet, undefined, false).cost : 1);
     const isList = isListType(getNullableType(field.type));
     const asked = countAskedFor(field, node, variables);
     const inner = ofSet(node.selectionSet, getNamedType(field.type), asked !== undefined && !isList);
     const times = asked ?? (isList && !paged ? assumedLength : 1);
-    const { cost = 1, itemCost = 0 } = field.extensions as { cost?: number; itemCost?: number };
-    return { depth: inner.depth + 1, cost: cost + times * (itemCost + inner.cost) };
+    const { cost = 1, itemCost = 0, hasOwnTurns } = field.extensions as FieldCost;
+    return {
+      depth: inner.depth + 1,
+      cost: cost + times * (itemCost + inner.cost),
+      work: (hasOwnTurns ? 1 : cost) + times * (itemCost + inner.work),
+      selections: inner.selections + 1,
+    };
   }
 
   return ofSet(
@@ -91,6 +101,15 @@ export function sizeOf({ schema, document, operationName, variableValues }: Exec
     (operation && schema.getRootType(operation.operation)) ?? undefined,
     false,
   );
+}
+
+function sideBySide(a: Size, b: Size): Size {
+  return {
+    depth: Math.max(a.depth, b.depth),
+    cost: a.cost + b.cost,
+    work: a.work + b.work,
+    selections: a.selections + b.selections,
+  };
 }
 
 function fragmentOf({ definitions }: DocumentNode, name: string) {

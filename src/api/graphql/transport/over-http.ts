@@ -1,17 +1,18 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import { type DocumentNode, GraphQLError } from 'graphql';
-import { createYoga, type GraphiQLOptions, type Plugin, type YogaServerInstance } from 'graphql-yoga';
+import type { DocumentNode } from 'graphql';
+import { createYoga, type GraphiQLOptions, type YogaServerInstance } from 'graphql-yoga';
 import type { Logger } from 'pino';
-import { messageOf } from '../../../lib/errors.ts';
 import { RecentMap } from '../../../lib/recent-map.ts';
 import { AuthError } from '../../auth/auth-error.ts';
 import type { Caller } from '../../auth/caller.ts';
-import { decodeBody, withUtf8Escapes } from '../../request-text.ts';
 import type { ApiDeps } from '../../services.ts';
+import type { Share } from '../../sharing/share.ts';
 import { authFailure, type Context, guardedServices } from '../context.ts';
 import { schema } from '../schema/index.ts';
-import { answerBudget } from './answer-budget.ts';
+import { AnswerBudget } from './answer-budget.ts';
 import { Compiler, useCompiledQueries } from './compiler.ts';
+import { useAnswersInPieces } from './http-answers.ts';
+import { useBoundedParams } from './http-params.ts';
 import { logIfFault, maskError } from './mask-error.ts';
 import { useQueryLimits } from './query-limits.ts';
 import { useSubscriptions } from './subscriptions.ts';
@@ -19,6 +20,7 @@ import { useSubscriptions } from './subscriptions.ts';
 /** What a transport knows of a request before it is executed. */
 export interface Admission {
   readonly authentication: Caller | AuthError;
+  readonly share: Share;
   /** Aborts when a WebSocket closes. An HTTP request has a signal of its own. */
   readonly closed?: AbortSignal;
   readonly req?: IncomingMessage;
@@ -34,39 +36,6 @@ const graphiql: GraphiQLOptions = {
   defaultQuery:
     '# Put your token in the Headers tab below.\n{\n  namespaces {\n    nodes { name phase }\n  }\n}\n',
 };
-
-/** Turns a stranger away before the body is read, let alone parsed. */
-const useAuthentication: Plugin<object, Admission> = {
-  onRequestParse({ serverContext: { authentication } }) {
-    if (authentication instanceof AuthError) throw authFailure(authentication);
-  },
-};
-
-/** Yoga's parsers take any bytes for UTF-8 and replace those that are not, so they are given text. */
-const useStrictText: Plugin = {
-  onRequestParse({ requestParser, setRequestParser, fetchAPI }) {
-    if (!requestParser) return;
-    setRequestParser(async (request) => {
-      const { method, headers } = request;
-      const { url, body } = await textOf(request).catch((error: unknown) => {
-        if (error instanceof GraphQLError) throw error;
-        throw new GraphQLError(messageOf(error), {
-          extensions: { code: 'BAD_REQUEST', http: { status: 400 } },
-        });
-      });
-      return requestParser(new fetchAPI.Request(url, { method, headers, body }));
-    });
-  },
-};
-
-async function textOf(request: Request): Promise<{ url: string; body?: string }> {
-  const { url, method, headers } = request;
-  if (method === 'GET') return { url: withUtf8Escapes(url, 'The URL') };
-  const type = headers.get('content-type');
-  const text = decodeBody(new Uint8Array(await request.arrayBuffer()), type);
-  const isForm = type?.startsWith('application/x-www-form-urlencoded');
-  return { url, body: isForm ? withUtf8Escapes(text, 'The body', type) : text };
-}
 
 /** A cache by the text of a query. One with code in it may be megabytes long, and never comes again. */
 function shortQueries<T>(): Pick<RecentMap<string, T>, 'get' | 'set'> {
@@ -84,8 +53,8 @@ export function createGraphql(log: Logger, deps: ApiDeps): Yoga {
   return createYoga<Admission, Context>({
     schema,
     plugins: [
-      useAuthentication,
-      useStrictText,
+      useBoundedParams(deps),
+      useAnswersInPieces(),
       useCompiledQueries(compiler),
       useQueryLimits(limits, allowances),
       useSubscriptions(log, deps, compiler),
@@ -94,13 +63,15 @@ export function createGraphql(log: Logger, deps: ApiDeps): Yoga {
       documentCache: shortQueries<DocumentNode>(),
       errorCache: shortQueries<unknown>(),
     },
-    context({ authentication: caller, request, req, res, closed }): Context {
+    context({ authentication: caller, share, request, req, res, closed }): Context {
       if (caller instanceof AuthError) throw authFailure(caller);
       return {
         caller,
         system,
         audit,
-        spend: answerBudget(limits.maxAnswerBytes),
+        share,
+        answer: new AnswerBudget(limits.maxAnswerBytes, share),
+        maxTextLength: limits.maxTextLength,
         connection: closed,
         headers: req?.headers,
         response: res,
@@ -115,7 +86,7 @@ export function createGraphql(log: Logger, deps: ApiDeps): Yoga {
       warn: (message: unknown) => log.warn(String(message)),
       error: (error: Error) => logIfFault(log, error),
     },
-    maxRequestBodySize: limits.maxRequestBytes,
+    maxRequestBodySize: false,
     multipart: false,
     cors: false,
     landingPage: false,

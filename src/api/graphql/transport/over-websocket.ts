@@ -1,7 +1,7 @@
-import { isUtf8 } from 'node:buffer';
 import { once } from 'node:events';
 import type { IncomingMessage } from 'node:http';
 import type { Socket } from 'node:net';
+import { Readable } from 'node:stream';
 import type { ExecutionResult } from 'graphql';
 import { CloseCode, handleProtocols, makeServer } from 'graphql-ws';
 import { isAsyncIterable } from 'graphql-yoga';
@@ -11,50 +11,58 @@ import type { Basics } from '../../../lib/index.ts';
 import { AuthError } from '../../auth/auth-error.ts';
 import { bearerToken, tokenOf } from '../../auth/authenticator.ts';
 import type { Caller } from '../../auth/caller.ts';
-import { requestTooLarge } from '../../limits.ts';
 import type { ApiDeps } from '../../services.ts';
+import { partyOf } from '../../sharing/share.ts';
+import type { Context } from '../context.ts';
 import type { Yoga } from './over-http.ts';
-import { pingsPerTimeout, SocketConnection } from './socket-connection.ts';
-import { forClient, prepare, runnerOf, sentBy } from './socket-operation.ts';
+import { pingsPerTimeout, SocketConnection, tryAgainLater } from './socket-connection.ts';
+import { type Arrival, SocketIntake } from './socket-intake.ts';
+import { forClient, prepare, resultForClient, runnerOf, sentBy } from './socket-operation.ts';
 
 interface Peer {
   readonly connection: SocketConnection;
   /** From the upgrade request, for a client that has none in its first message. */
   readonly headerToken: string | undefined;
   authentication?: Caller | AuthError;
+  /** That of the latest message. graphql-ws asks about an operation in the step in which it is given it. */
+  arrival?: Arrival;
 }
 
 /** A stranger's operations each get an error, as over HTTP, and then its socket is closed. */
 const strangerGraceMs = 5000;
 const goingAway = 1001;
-const tryAgainLater = 1013;
 const stoppingMessage = 'The server is stopping.';
 
 /** Serves graphql-ws. Returns the handler for upgrade requests. */
 export function serveWebSockets(
   { clock, log }: Basics,
-  { authenticator, limits, allowances, lapses, system }: ApiDeps,
+  deps: ApiDeps,
   yoga: Yoga,
 ): (request: IncomingMessage, socket: Socket, head: Buffer) => void {
+  const { authenticator, limits, allowances, lapses, system } = deps;
   const { stopping } = system.readiness;
   // With room to spare, so that an operation which is somewhat too large is refused, and its socket lives.
   const maxPayload = limits.maxRequestBytes + 8 * 2 ** 20;
-  const sockets = new WebSocketServer({ noServer: true, clientTracking: false, handleProtocols, maxPayload });
+  const sockets = new WebSocketServer({
+    noServer: true,
+    clientTracking: false,
+    handleProtocols,
+    maxPayload,
+    allowSynchronousEvents: false,
+  });
   const connections = new Set<SocketConnection>();
 
   function closeIfDrained(connection: SocketConnection): void {
     if (stopping.aborted && connection.calls.size === 0) connection.shut(goingAway, stoppingMessage);
   }
 
-  function admit({ authentication: caller, connection }: Peer): Caller | AuthError {
+  function admit({ authentication: caller, arrival }: Peer): Caller | AuthError {
     if (stopping.aborted || !caller) return new AuthError('UNAVAILABLE', stoppingMessage);
     if (caller instanceof AuthError) return caller;
-    // graphql-ws gets here in the same step in which the message arrives.
-    const bytes = connection.lastMessageBytes;
-    if (bytes > limits.maxRequestBytes) return requestTooLarge(limits);
+    if (arrival?.share.party !== partyOf(caller).key)
+      return new AuthError('UNAUTHENTICATED', 'Wait for connection_ack before sending an operation.');
     const admitted = lapses.of(caller) ?? allowances.admit(caller);
-    allowances.chargeFor(caller, { bytes });
-    return admitted;
+    return arrival.refusal ?? admitted;
   }
 
   const protocol = makeServer<{ authorization?: unknown; Authorization?: unknown }, Peer>({
@@ -70,16 +78,20 @@ export function serveWebSockets(
     },
     onSubscribe({ extra: peer }, id, payload) {
       const { calls, closed } = peer.connection;
-      return prepare({ yoga, log }, { authentication: admit(peer), closed }, payload, () => calls.add(id));
+      const { share } = peer.arrival as Arrival;
+      return prepare({ yoga, log }, { authentication: admit(peer), share, closed }, payload, () =>
+        calls.add(id),
+      );
     },
     execute: (args) => runnerOf(args).execute(args),
     subscribe: (args) => runnerOf(args).subscribe(args),
-    onOperation: ({ extra: { connection } }, id, _payload, _args, result) =>
-      isAsyncIterable(result) ? sentBy(connection, id, result as AsyncIterable<ExecutionResult>) : undefined,
-    onNext: (_context, _id, _payload, _args, result) => ({
-      ...result,
-      errors: result.errors?.map(forClient),
-    }),
+    onOperation({ extra: { connection } }, id, _payload, { contextValue }, result) {
+      const { share } = contextValue as Context;
+      if (isAsyncIterable(result))
+        return sentBy(connection, id, result as AsyncIterable<ExecutionResult>, share);
+      return share.mayHaveLargeAnswer ? sentBy(connection, id, Readable.from([result]), share) : undefined;
+    },
+    onNext: (_context, _id, _payload, _args, result) => resultForClient(result),
     onError: (_context, _id, _payload, errors) => errors.map(forClient),
     async onComplete({ extra: { connection } }, id) {
       const wasCall = connection.calls.delete(id);
@@ -92,6 +104,7 @@ export function serveWebSockets(
 
   function accept(client: WebSocket, socket: Socket, headerToken: string | undefined): void {
     const connection = new SocketConnection(client, socket, clock, limits);
+    const peer: Peer = { connection, headerToken };
     const fail = (err: unknown): void => {
       log.error({ err }, 'a WebSocket failed');
       client.close(CloseCode.InternalServerError, 'Internal server error');
@@ -101,14 +114,23 @@ export function serveWebSockets(
         protocol: client.protocol,
         send: (message) => connection.send(message),
         close: (code, reason) => client.close(code, reason),
-        onMessage: (handle) =>
-          void client.on('message', (data: Buffer) => {
-            // `ws` checks text frames in this way, but lets any binary frame through.
-            if (isUtf8(data)) handle(String(data)).catch(fail);
-            else client.close(CloseCode.BadRequest, 'The message is not UTF-8 text.');
-          }),
+        onMessage(handle) {
+          const intake = new SocketIntake(clock, deps, connection, {
+            caller: () => peer.authentication,
+            fail,
+            handle(message, arrival) {
+              peer.arrival = arrival;
+              // It parses only a string, and takes anything else as parsed.
+              return handle(message as unknown as string);
+            },
+          });
+          socket.prependListener('data', (bytes: Buffer) => intake.onBytes(bytes));
+          client.on('message', (data: Buffer) => intake.onMessage(data));
+          for (const frame of ['ping', 'pong'])
+            client.on(frame, (data: Buffer) => intake.onControlFrame(data));
+        },
       },
-      { connection, headerToken },
+      peer,
     );
     connections.add(connection);
     client.once('close', (code, reason) => {

@@ -1,8 +1,23 @@
-import { type DocumentNode, type ExecutionArgs, type ExecutionResult, GraphQLError, visit } from 'graphql';
+import {
+  type DocumentNode,
+  type ExecutionArgs,
+  type ExecutionResult,
+  GraphQLError,
+  locatedError,
+  visit,
+} from 'graphql';
 import type { Plugin } from 'graphql-yoga';
-import { type Allowances, type ApiLimits, requestTooLarge } from '../../limits.ts';
-import { authFailure, type Context } from '../context.ts';
-import { sizeOf } from './operation-size.ts';
+import type { Allowances, ApiLimits } from '../../limits.ts';
+import { textLimit } from '../../long-texts.ts';
+import type { Context } from '../context.ts';
+import { ExecutionSteps } from './execution-steps.ts';
+import { type Size, sizeOf } from './operation-size.ts';
+import { variableErrors } from './variable-errors.ts';
+
+interface Hook {
+  readonly args: ExecutionArgs;
+  setResultAndStopExecution(result: ExecutionResult): void;
+}
 
 function overLimit(what: string, most: number, setting: string): GraphQLError {
   return new GraphQLError(
@@ -21,41 +36,63 @@ function nameTooLong(): GraphQLError {
   return new GraphQLError(`A name is over ${maxNameLength} characters.`, { extensions });
 }
 
-/** It stops counting soon after `most`. */
-function valuesIn(variables: unknown, most: number): number {
-  const values = [variables];
-  for (const value of values) {
-    if (typeof value !== 'object' || value === null) continue;
-    for (const part of Array.isArray(value) ? value : Object.values(value))
-      if (values.push(part) > most) return values.length;
-  }
-  return values.length;
+function documentTooLong(maxLength: number): GraphQLError {
+  const message = `The document is over ${textLimit(maxLength)}. Pass long values as variables.`;
+  return new GraphQLError(message, { extensions: { code: 'TOO_LARGE', http: { status: 400, spec: true } } });
+}
+
+/** Placing an error means going through the document, and one operation can have thousands. */
+const longestPlacedDocument = 16 * 1024;
+/** Masking and copying errors cannot pause. */
+const mostErrors = 1000;
+/** An operation with no more fields than this is over in a few milliseconds. */
+const mostWorkAtOnce = 5000;
+
+/** Waits until the tenant may begin a costly operation, or one such event of a subscription. */
+export async function admitWork({ share }: Context, { work }: Size): Promise<void> {
+  if (work > mostWorkAtOnce) await share.work.take(work);
+}
+
+export function withFewerErrors(result: ExecutionResult): ExecutionResult {
+  const { errors = [] } = result;
+  if (errors.length <= mostErrors) return result;
+  const rest = new GraphQLError(`There were ${errors.length - mostErrors} more errors.`);
+  return { ...result, errors: [...errors.slice(0, mostErrors), rest] };
 }
 
 /** Each limit is checked before the first step that would be slow without it. */
 export function useQueryLimits(limits: ApiLimits, allowances: Allowances): Plugin<Context> {
-  const { maxQueryTokens, maxQueryAliases, maxQueryDepth, maxQueryCost } = limits;
-  const maxValues = 10 * maxQueryTokens;
+  const { maxQueryTokens, maxQueryAliases, maxQueryDepth, maxQueryCost, maxTextLength } = limits;
 
-  function checkSize(hook: {
-    args: ExecutionArgs;
-    setResultAndStopExecution(result: ExecutionResult): void;
-  }): void {
-    const { depth, cost } = sizeOf(hook.args);
-    const error =
-      (valuesIn(hook.args.variableValues, maxValues) > maxValues &&
-        overLimit('values in variables', maxValues, 'TOKENS')) ||
-      (depth > maxQueryDepth && overLimit('levels', maxQueryDepth, 'DEPTH')) ||
-      (cost > maxQueryCost && overLimit('fields, with every page full', maxQueryCost, 'COST'));
-    if (error) hook.setResultAndStopExecution({ errors: [error] });
-    else allowances.chargeFor((hook.args.contextValue as Context).caller, { cost });
+  function errorsOf(args: ExecutionArgs, { depth, cost }: Size): readonly GraphQLError[] | undefined {
+    if (depth > maxQueryDepth) return [overLimit('levels', maxQueryDepth, 'DEPTH')];
+    if (cost > maxQueryCost) return [overLimit('fields, with every page full', maxQueryCost, 'COST')];
+    return (args.contextValue as Context).share.request.held > 0 ? variableErrors(args) : undefined;
+  }
+
+  /** Undefined if the operation has been refused. */
+  function measure({ args, setResultAndStopExecution }: Hook): Size | undefined {
+    const [context, size] = [args.contextValue as Context, sizeOf(args)];
+    const errors = errorsOf(args, size);
+    if (errors) return void setResultAndStopExecution({ errors });
+    allowances.chargeFor(context.caller, size);
+    if (size.work > mostWorkAtOnce || context.share.request.held > 0)
+      context.steps = new ExecutionSteps(context.share.pacer);
+    return size;
   }
 
   return {
     onParse({ parseFn, setParseFn }) {
       setParseFn((source, options) => {
+        const { length } = typeof source === 'string' ? source : source.body;
+        if (length > maxTextLength) throw documentTooLong(maxTextLength);
         try {
-          const document: DocumentNode = parseFn(source, { ...options, maxTokens: maxQueryTokens });
+          const noLocation = length > longestPlacedDocument;
+          const document: DocumentNode = parseFn(source, {
+            ...options,
+            noLocation,
+            maxTokens: maxQueryTokens,
+          });
           if (mostAliasesIn(document) <= maxQueryAliases) return document;
         } catch (error) {
           const tooLong = error instanceof GraphQLError && error.message.includes('Parsing aborted');
@@ -64,14 +101,21 @@ export function useQueryLimits(limits: ApiLimits, allowances: Allowances): Plugi
         throw overLimit('aliases or repeats of one field', maxQueryAliases, 'ALIASES');
       });
     },
-    // Yoga has its own words for a body that passes the limit without having announced its length.
-    onResultProcess({ result, setResult }) {
-      const [error] = ('errors' in result && result.errors) || [];
-      if (error?.extensions?.code === 'REQUEST_ENTITY_TOO_LARGE')
-        setResult({ errors: [authFailure(requestTooLarge(limits))] });
+    onExecute(hook) {
+      const [size, { executeFn }] = [measure(hook), hook];
+      const context = hook.args.contextValue;
+      if (!size || !context.steps) return;
+      hook.setExecuteFn(async (args) => {
+        try {
+          await admitWork(context, size);
+        } catch (error) {
+          return { errors: [locatedError(error, undefined)] };
+        }
+        await context.share.pacer.pause();
+        return withFewerErrors(await executeFn(args));
+      });
     },
-    onExecute: checkSize,
-    onSubscribe: checkSize,
+    onSubscribe: (hook) => void measure(hook),
   };
 }
 

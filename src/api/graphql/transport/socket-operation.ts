@@ -2,13 +2,16 @@
 import {
   type ExecutionArgs,
   type ExecutionResult,
+  type FormattedExecutionResult,
   GraphQLError,
   type GraphQLFormattedError,
   getOperationAST,
 } from 'graphql';
 import type { SubscribePayload } from 'graphql-ws';
 import type { Logger } from 'pino';
+import { jsonPieces } from '../../../lib/json-pieces.ts';
 import { AuthError } from '../../auth/auth-error.ts';
+import type { Share } from '../../sharing/share.ts';
 import type { Admission, Yoga } from './over-http.ts';
 import type { SocketConnection } from './socket-connection.ts';
 
@@ -28,7 +31,7 @@ export function runnerOf(args: ExecutionArgs): Runner {
  */
 export async function prepare(
   { yoga, log }: { yoga: Yoga; log: Logger },
-  { authentication, closed }: Admission,
+  { authentication, share, closed }: Admission,
   payload: SubscribePayload,
   onExecute: () => void,
 ): Promise<ExecutionArgs | readonly GraphQLError[]> {
@@ -36,6 +39,7 @@ export async function prepare(
   try {
     const { schema, parse, validate, contextFactory, execute, subscribe } = yoga.getEnveloped({
       authentication,
+      share,
       closed,
       params: payload,
     });
@@ -71,14 +75,25 @@ export async function prepare(
 /** Subscribers that are alike get the very same result, which is then serialised once. */
 const serialised = new WeakMap<ExecutionResult, string>();
 
+function serialise(result: ExecutionResult): string {
+  const payload = serialised.get(result) ?? JSON.stringify(resultForClient(result));
+  serialised.set(result, payload);
+  return payload;
+}
+
+export function resultForClient<Data>(result: ExecutionResult<Data>): FormattedExecutionResult<Data> {
+  return { ...result, errors: result.errors?.map(forClient) };
+}
+
 /**
- * Sends a stream's results by itself, since graphql-ws would serialise each for every subscriber. What it
+ * Sends a stream's results by itself, since graphql-ws would serialise each for every subscriber, and a large one in one go. What it
  * returns for graphql-ws has no items, ends with the stream, and stops that when it is stopped.
  */
 export function sentBy(
   connection: SocketConnection,
   id: string,
   stream: AsyncIterable<ExecutionResult>,
+  share: Share,
 ): AsyncIterableIterator<never> {
   const results = stream[Symbol.asyncIterator]();
   const head = `{"id":${JSON.stringify(id)},"type":"next","payload":`;
@@ -94,10 +109,9 @@ export function sentBy(
       while (connection.isOpen) {
         const { done: ended, value: result } = await results.next();
         if (ended || stopped) return done;
-        const payload =
-          serialised.get(result) ?? JSON.stringify({ ...result, errors: result.errors?.map(forClient) });
-        serialised.set(result, payload);
-        const backlog = connection.send(`${head}${payload}}`);
+        const backlog = share.mayHaveLargeAnswer
+          ? connection.sendInPieces(head, jsonPieces(resultForClient(result), share.pacer), '}')
+          : connection.send(`${head}${serialise(result)}}`);
         if (backlog) await backlog;
       }
       return stop();

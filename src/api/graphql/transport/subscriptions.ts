@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import type { ServerResponse } from 'node:http';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import {
@@ -14,11 +15,15 @@ import type { Logger } from 'pino';
 import { type Cancel, sleep } from '../../../lib/clock.ts';
 import { AuthError } from '../../auth/auth-error.ts';
 import type { ApiDeps } from '../../services.ts';
+import { smallAmount } from '../../sharing/budget.ts';
+import type { Share } from '../../sharing/share.ts';
 import { authFailure, type Context } from '../context.ts';
 import type { Compiler, Result } from './compiler.ts';
 import { logIfFault, maskError } from './mask-error.ts';
 import { sizeOf } from './operation-size.ts';
+import { admitWork, withFewerErrors } from './query-limits.ts';
 import { likenessOf, SharedResults } from './shared-results.ts';
+import { markBadVariable } from './variable-errors.ts';
 
 type Results = AsyncIterableIterator<ExecutionResult>;
 
@@ -44,29 +49,52 @@ const eventsAtAStretch = 64;
 export function useSubscriptions(log: Logger, deps: ApiDeps, compiler: Compiler): Plugin<Context> {
   const { services, allowances, lapses } = deps;
   const shared = new SharedResults(services.clock);
+  /** With the bytes of their long texts. */
+  const largeResults = new WeakMap<ExecutionResult, number>();
 
-  function masked(result: ExecutionResult): ExecutionResult {
+  function masked(whole: ExecutionResult): ExecutionResult {
+    const result = withFewerErrors(whole);
     for (const error of result.errors ?? []) logIfFault(log, error);
     const errors = result.errors?.map((error) => maskError(error, 'Unexpected error.') as GraphQLError);
     return errors ? { ...result, errors } : result;
   }
 
   function streamOf(args: ExecutionArgs, events: AsyncIterable<unknown>, release: Cancel): Results {
-    const { caller } = args.contextValue as Context;
-    const [likeness, { cost }] = [likenessOf(args), sizeOf(args)];
+    const context = args.contextValue as Context;
+    const { caller, share, answer, response } = context;
+    const [likeness, size] = [likenessOf(args), sizeOf(args)];
+    const finish = (executed: ExecutionResult): ExecutionResult => {
+      const result = masked(executed);
+      if (answer.spentBytes > smallAmount) largeResults.set(result, answer.spentBytes);
+      return result;
+    };
     const run = (rootValue: unknown): Result => {
       const result = compiler.run({ ...args, rootValue }, execute);
-      return result instanceof Promise ? result.then(masked) : masked(result);
+      return result instanceof Promise ? result.then(finish) : finish(result);
+    };
+    /** Each subscriber is sent a copy of its own, whoever executed it. */
+    const held = (result: ExecutionResult): Result => {
+      const bytes = largeResults.get(result);
+      if (bytes === undefined && !share.mayHaveLargeAnswer) return result;
+      const room = share.answer.take(Math.max(0, (bytes ?? 0) - answer.spentBytes));
+      return room.then(() => share.turn()).then(() => result);
+    };
+    const resultOf = (event: unknown): Result => {
+      const result = shared.resultOf(event, likeness, run);
+      return result instanceof Promise ? result.then(held) : held(result);
     };
     let sent = 0;
+    function pace(): Promise<unknown> | undefined {
+      answer.startAgain();
+      share.work.release();
+      const delayMs = allowances.delayOfEvent(caller, size.cost);
+      if (delayMs > 0) return sleep(services.clock, delayMs);
+      return ++sent % eventsAtAStretch === 0 ? nextTurn() : undefined;
+    }
     return stream({
       events: events[Symbol.asyncIterator](),
-      resultOf: (event) => shared.resultOf(event, likeness, run),
-      pace() {
-        const delayMs = allowances.delayOfEvent(caller, cost);
-        if (delayMs > 0) return sleep(services.clock, delayMs);
-        return ++sent % eventsAtAStretch === 0 ? nextTurn() : undefined;
-      },
+      resultOf: context.steps ? (event) => admitWork(context, size).then(() => resultOf(event)) : resultOf,
+      pace: () => (response && share.mayHaveLargeAnswer ? untilSent(response, share).then(pace) : pace()),
       watch: (end) => lapses.watch(caller, end),
       failure: (error) => masked({ errors: [locatedError(error, undefined)] }),
       release,
@@ -84,7 +112,8 @@ export function useSubscriptions(log: Logger, deps: ApiDeps, compiler: Compiler)
         return answer(endingWith(args.contextValue.response, streamOf(args, events, release)));
       release();
       const refused = events as ExecutionResult;
-      for (const error of refused.errors ?? []) markBadVariable(error);
+      for (const error of refused.errors ?? [])
+        if (error.nodes?.[0]?.kind === Kind.VARIABLE_DEFINITION) markBadVariable(error);
       answer(masked(refused));
     },
   };
@@ -98,10 +127,10 @@ function endingWith(response: ServerResponse | undefined, results: Results): Res
   return results;
 }
 
-/** As Yoga does for queries and mutations. */
-function markBadVariable({ nodes, extensions }: GraphQLError): void {
-  if (nodes?.[0]?.kind === Kind.VARIABLE_DEFINITION)
-    Object.assign(extensions, { code: 'BAD_USER_INPUT', http: { status: 400 } });
+/** Yoga asks for the next event before it has written the last. */
+async function untilSent(response: ServerResponse, { gone }: Share): Promise<void> {
+  for (await nextTurn(); response.writableNeedDrain && !gone.aborted; await nextTurn())
+    await once(response, 'drain', { signal: gone }).catch(() => {});
 }
 
 /** No generator, whose `return` would wait for a next result that may never come. */

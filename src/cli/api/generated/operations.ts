@@ -314,6 +314,8 @@ export type HttpMethod =
 export type InvokeFunctionInput = {
   /** Sent as JSON if it is an object or array, else as text, unless a header says otherwise. */
   body?: InputMaybe<Scalars['String']['input']>;
+  /** Any bytes, in place of `body`. Sent as `application/octet-stream`, unless a header says otherwise. */
+  bodyBase64?: InputMaybe<Scalars['String']['input']>;
   /** Headers to send. */
   headers?: InputMaybe<Array<HeaderInput>>;
   /** Unless given: POST with a body, else GET. */
@@ -996,7 +998,7 @@ export type InvokeFunctionMutationVariables = Exact<{
 }>;
 
 
-export type InvokeFunctionMutation = { invokeFunction: { invocation: { status: number, body: string, latencyMs: number, coldStart: boolean, requestId: string, headers: Array<{ name: string, value: string }> } | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
+export type InvokeFunctionMutation = { invokeFunction: { invocation: { status: number, bodyBase64: string, latencyMs: number, coldStart: boolean, requestId: string, headers: Array<{ name: string, value: string }> } | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
 
 export type UsageRowFragment = { tenant: string, uid: string, tenancy: string, functionName: string | null, from: string, to: string, calls: number, errors: number, executionMs: number, bytesSent: number };
 
@@ -2271,7 +2273,7 @@ export const InvokeFunctionDocument = new TypedDocumentString(`
         name
         value
       }
-      body
+      bodyBase64
       latencyMs
       coldStart
       requestId

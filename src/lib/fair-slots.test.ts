@@ -43,3 +43,14 @@ test('one that withdraws never runs, and takes no slot', async () => {
   finish('a1');
   expect(await running()).toEqual(['a3']);
 });
+
+test('a tenant that asks for many waits, and does not keep one that asks for few waiting', async () => {
+  const slots = new FairSlots({ total: 10, perTenant: (left) => left / 2 });
+  const order: string[] = [];
+  const release = await slots.acquire('a', undefined, 4);
+  const many = slots.acquire('b', undefined, 4).then(() => order.push('many'));
+  (await slots.acquire('b', undefined, 1))();
+  expect([order, slots.tryAcquire('a', 2)]).toEqual([[], undefined]);
+  release();
+  await many;
+});
