@@ -9,7 +9,7 @@ import type { Basics } from '../lib/index.ts';
 import { type Audience, proxyByRoute } from '../router/proxy.ts';
 import type { Scope } from '../tenants/tokens.ts';
 import { serveSignedArchives } from './archive-transfer.ts';
-import type { AuthError } from './auth/auth-error.ts';
+import { AuthError } from './auth/auth-error.ts';
 import { tokenOf } from './auth/authenticator.ts';
 import { type Caller, letIn, mayCall, maySee, seesCauses } from './auth/caller.ts';
 import { isConsolePath, serveConsole } from './console/serve.ts';
