@@ -119,13 +119,13 @@ for (const [mode, needs] of Object.entries({
         });
         const { claim } = await tenant();
         const cases = {
-          'memory limit of 64Mi': `file = os.memfd_create('held')
+          'memory limit of 64Mi': `file = ctypes.CDLL(None).memfd_create(b'held', 0)
     for _ in range(80): os.write(file, b'x' * 2 ** 20)`,
           'limit of 64 threads': 'for _ in range(70): threading.Thread(target=time.sleep, args=[60]).start()',
         };
         await Promise.all(
           Object.entries(cases).map(async ([limit, does]) => {
-            const code = `import os, threading, time\ndef main():\n    ${does}\n    return ''\n`;
+            const code = `import ctypes, os, threading, time\ndef main():\n    ${does}\n    return ''\n`;
             const instance = await claim(code, { language: 'python' });
             await ask(instance).catch(() => {});
             await expect
