@@ -218,3 +218,20 @@ describe('records that are taken over', () => {
     expect(records.get('a')?.parts.map(({ name }) => name)).toEqual(['base', 'dependent', 'free']);
   });
 });
+
+test('what turns up after a part was removed is undone, even if the namespace was wanted just then', async () => {
+  const { manager, clock, records, parts } = startManager();
+  manager.observe('a', facts('1'));
+  await clock.advance(0);
+  parts.base.faults.set('a', 'fail');
+  manager.observe('a', former);
+  await clock.advance(0);
+
+  manager.observe('a', facts('1'));
+  parts.free.holds.set('a', '1');
+  manager.undoPart('a', 'free');
+  manager.observe('a', former);
+  parts.base.faults.clear();
+  await clock.advance(5000);
+  expect([records.get('a').phase, parts.free.holds.size]).toEqual(['REMOVED', 0]);
+});

@@ -150,7 +150,9 @@ export class NamespaceManager implements Module {
   /** Has one part remove what it has found of its own in a namespace that is no tenant. */
   undoPart(name: string, part: string): void {
     const facts = this.#facts.get(name);
-    if (!facts || facts.standing === 'wanted') return;
+    // A removal under way may have looked already, and the namespace may stop being wanted again before it ends.
+    const isBeingRemoved = this.records.get(name)?.phase === 'DEREGISTERING';
+    if (!facts || (facts.standing === 'wanted' && !isBeingRemoved)) return;
     const [tenancy, createdAt] = [tenancyIn(facts), this.#basics.clock.now()];
     this.#runnerOf(part)?.accountFor({ name, uid: facts.uid, tenancy, ...facts.settings, createdAt });
   }
