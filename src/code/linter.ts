@@ -11,6 +11,7 @@ import { findEntryFiles, missingEntrypoint, splitEntrypoint } from './entrypoint
 import { entrypointResult, fileResult, type LintReport, reportOf } from './lint-report.ts';
 import { ownSources } from './own-sources.ts';
 import { ParserProcess } from './parser-process.ts';
+import { ParserTurns } from './parser-turns.ts';
 import type { ParsedLanguage, ParseOutcome, ParseRequest } from './parsers/protocol.ts';
 import { sourceText } from './source-text.ts';
 import { unwrap } from './unwrap.ts';
@@ -55,11 +56,12 @@ export class Linter {
   readonly #maxCodeBytes: number;
   readonly #admitted = new FairSlots({ total: Number.POSITIVE_INFINITY, perTenant: maxLintsPerTenant });
   readonly #zips = new FairSlots(openZips);
-  readonly #turns = new FairSlots({ total: 1, perTenant: 1 });
+  readonly #turns: ParserTurns;
 
   constructor(basics: Basics, { maxCodeBytes = Number.POSITIVE_INFINITY } = {}) {
     this.#maxCodeBytes = maxCodeBytes;
     this.#clock = basics.clock;
+    this.#turns = new ParserTurns(basics);
     this.#parser = new ParserProcess(basics);
   }
 

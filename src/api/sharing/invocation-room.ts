@@ -1,4 +1,5 @@
 import type { InvocationRoom } from '../../calls/invocation.ts';
+import { sliceLength } from '../../lib/slices.ts';
 import type { Share } from './share.ts';
 
 /** JSON may spell a byte with six characters, and the same answer may also be asked for in base64. */
@@ -10,7 +11,12 @@ export function roomForInvocation(share: Share): InvocationRoom {
   return {
     pacer: share.pacer,
     gone: share.gone,
-    add: (chunk) => answer.add(chunk),
+    add(chunk) {
+      const added = answer.add(chunk);
+      return answer.length > sliceLength
+        ? Promise.resolve(added).then(() => share.afterReceiving(chunk.length))
+        : added;
+    },
     async load() {
       await answer.reserve(share.answer, answer.length * mostSpelledPerByte);
       const slices: Buffer[] = [];

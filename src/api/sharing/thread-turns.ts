@@ -13,7 +13,7 @@ export interface Party {
 }
 
 /** While calls are being made, one tenant's long work may have a tenth of the thread's time. */
-const busyMs = { perSecond: 100, burst: 25 };
+const busyMs = { perSecond: 100, burst: 5 };
 const callsRememberedMs = 1000;
 /** A turn that is no longer than this holds no call up for long. */
 const harmlessMs = 5;
