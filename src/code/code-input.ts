@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import type { Archive, Environment } from '../cluster/fission.ts';
 import type { Draft } from '../cluster/objects.ts';
 import { sha256 } from '../lib/hash.ts';
+import { Pacer, paced } from '../lib/pacer.ts';
 import { type Problems, Refusal } from '../lib/refusal.ts';
 import { base64Slices } from '../lib/slices.ts';
 import type { Archives } from '../storage/archives/archives.ts';
@@ -18,6 +19,8 @@ export interface CodeInput {
   readonly code?: string;
   readonly archiveBase64?: string;
   readonly upload?: ReceivedArchive;
+  /** The pace at which its sender may have a large archive decoded. */
+  readonly pacer?: Pacer;
   /** For an API whose zips must be smaller than the server's own limits allow. */
   readonly unzipLimits?: UnzipLimits;
   /** Such a zip is taken as it is: a single folder in it is kept, and its entrypoint and text are not checked. */
@@ -67,7 +70,7 @@ export function collectCodeProblems(problems: Problems, input: CodeInput, limits
 /** Runs the work on the input's zip as a file. `blame` rethrows a refusal as one about the zip's field. */
 export function withZip<T>(
   { spool, limits }: Pick<CodeDeps, 'spool' | 'limits'>,
-  { archiveBase64 = '', upload }: CodeInput,
+  { archiveBase64 = '', upload, pacer = new Pacer() }: CodeInput,
   work: (path: string, folder: string, blame: (error: unknown) => never) => Promise<T>,
 ): Promise<T> {
   const blame = (error: unknown): never => {
@@ -79,9 +82,11 @@ export function withZip<T>(
   return spool.withFolder(async (folder) => {
     const path = upload?.path ?? join(folder, 'given.zip');
     if (!upload)
-      await receiveFile(base64Slices(archiveBase64, 'archiveBase64'), path, limits.maxArchiveBytes).catch(
-        blame,
-      );
+      await receiveFile(
+        paced(base64Slices(archiveBase64, 'archiveBase64'), pacer),
+        path,
+        limits.maxArchiveBytes,
+      ).catch(blame);
     return work(path, folder, blame);
   });
 }

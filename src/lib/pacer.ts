@@ -29,6 +29,14 @@ export class Pacer {
   }
 }
 
+/** The same items, with pauses between them. */
+export async function* paced<Item>(items: Iterable<Item>, pacer: Pacer): AsyncGenerator<Item> {
+  for (const item of items) {
+    yield item;
+    await pacer.pause();
+  }
+}
+
 /** `Promise.all` of the work on each item, which is started a little at a time. */
 export async function mapPaced<Item, Result>(
   items: readonly Item[],

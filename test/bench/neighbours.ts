@@ -14,6 +14,7 @@ const abuses = {
   manyValuesInConsole: '70 MB console bodies of `[{},{},…]`',
   deepNesting: '70 MB bodies of `[[[…`',
   longText: '50 MB archives in base64',
+  longInvocation: 'console invocations with 70 MB of JSON',
   stranger: '70 MB bodies with no credential',
   largeAnswers: 'ten invocations that answer 8 MB of zeros',
   lints: 'twenty lints of 1 MB',

@@ -68,10 +68,8 @@ const siblings = (fields) => `package { environment { namespace { ${functions(fi
 const abuses = {
   manyValues: () => [4, post('/graphql', Buffer.from(withVariable(emptyObjects())))],
   manyValuesOnSocket: () => [2, overSocket(withVariable(emptyObjects()))],
-  manyValuesInConsole: () => {
-    const body = Buffer.from(emptyObjects());
-    return [4, post('/console/api/functions', body), post('/console/api/functions/idle-0/invoke', body)];
-  },
+  manyValuesInConsole: () => [4, post('/console/api/functions', Buffer.from(emptyObjects()))],
+  longInvocation: () => [4, post('/console/api/functions/idle-0/invoke', Buffer.from(emptyObjects()))],
   deepNesting: () => [4, post('/graphql', Buffer.from(withVariable(filled('[', 70 * megabyte))))],
   longText: () => {
     const zip = randomBytes(50 * megabyte).toString('base64');

@@ -10,7 +10,8 @@ await app.readiness.whenStarted;
 const { services } = app.controlPlane;
 for (const name of process.env.TENANTS.split(',')) await services.tenants.onboard({ name }, true);
 
-const context = { caller: { admin: true, scope: 'MANAGE' }, services: () => services, spend() {} };
+const unmetered = { answer: { spend: (text) => text }, share: { request: { held: 0 } } };
+const context = { caller: { admin: true, scope: 'MANAGE' }, services: () => services, ...unmetered };
 const server = createServer(createYoga({ schema, context }));
 server.listen(0, '127.0.0.1', () => console.error(`listening on ${server.address().port}`));
 process.on('SIGTERM', () => app.stop().then(() => process.exit(0)));

@@ -1,4 +1,4 @@
-import type { ReceivedArchive } from '../../../code/uploads.ts';
+import type { CodeInput } from '../../../code/code-input.ts';
 import { ownerOfUploads } from '../../auth/caller.ts';
 import type { Context } from '../context.ts';
 
@@ -9,12 +9,12 @@ export const zipHelp = {
 
 /** Runs the work with the input's `upload`, if it has one, turned from an id into the archive. */
 export function withUpload<Input extends { upload?: string }, T>(
-  { caller, services }: Context,
+  { caller, services, share }: Context,
   { upload: id, ...input }: Input,
   afterwards: 'keep' | 'consume',
-  work: (input: Omit<Input, 'upload'> & { upload?: ReceivedArchive }) => Promise<T>,
+  work: (input: Omit<Input, 'upload'> & Pick<CodeInput, 'upload' | 'pacer'>) => Promise<T>,
 ): Promise<T> {
-  if (id === undefined) return work(input);
+  if (id === undefined) return work({ ...input, pacer: share.pacer });
   return services().uploads.use(ownerOfUploads(caller), id, afterwards, (upload) =>
     work({ ...input, upload }),
   );
