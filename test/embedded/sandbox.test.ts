@@ -98,6 +98,7 @@ suiteNeeding('the sandbox', bubblewrap, () => {
       const each = (mebibytes) => [...new Set(folders.map((folder) => { const outcome = write(folder, mebibytes); fs.rmSync(folder + '/written'); return outcome; }))];
       module.exports = () => ({ status: 200, body: JSON.stringify({
         small: each(3), large: each(5), together: [write('/tmp', 3), write('.', 3), attempt(() => fs.truncateSync('written'))],
+        sharedMemory: ['1M', '5M'].map((size) => require('node:child_process').spawnSync('ipcmk', ['-M', size]).status),
         socketFolder: write('/run/tenantry', 0),
         changed: [attempt(() => fs.appendFileSync(__dirname + '/shipped', '+new')), fs.readFileSync(__dirname + '/shipped', 'utf8')],
         files: attempt(() => { for (let count = 0; count < 2000; count++) fs.writeFileSync('/tmp/' + count, ''); }),
@@ -110,6 +111,7 @@ suiteNeeding('the sandbox', bubblewrap, () => {
       small: ['ok'],
       large: ['ENOSPC'],
       together: ['ok', 'ENOSPC', 'ok'],
+      sharedMemory: [0, 1],
       socketFolder: 'ENOENT',
       changed: ['ok', 'old+new'],
       files: 'ENOSPC',

@@ -39,12 +39,14 @@ export const areas = {
 
 /** Each file costs the kernel about a kibibyte that no size counts. */
 const bytesPerFile = 4096;
+const pageBytes = 4096;
 
 /** It reports on descriptor 6, and waits there for the server's word to go on. */
-const preparation = `set -e; mount=$1 options=$2 hasOverlay=$3 nft=$4 forwards=$5 isRoot=$6; shift 6
+const preparation = `set -e; mount=$1 options=$2 hasOverlay=$3 nft=$4 forwards=$5 isRoot=$6 pages=$7; shift 7
   (cd room; "$mount" -n -t tmpfs -o "$options" tenantry "$PWD"; cp -a . "$PWD")
   [ -z "$hasOverlay" ] ||
     "$mount" -n -t overlay -o lowerdir=files,upperdir=room/upper,workdir=room/work,userxattr tenantry files
+  { echo "$pages" > /proc/sys/kernel/shmall; } 2>/dev/null || :
   [ -z "$isRoot" ] || "$mount" -n -o remount,bind,ro /dev
   [ -z "$forwards" ] || echo 1 > /proc/sys/net/ipv4/conf/all/route_localnet
   [ -z "$nft" ] || "$nft" -f firewall
@@ -87,7 +89,18 @@ export class Enclosure {
     const flag = (isSet: unknown): string => (isSet ? 'yes' : '');
     return [
       ...(network ? ['/bin/sh', '-c', connecting, 'sh', network.slirp4netns] : []),
-      ...[bwrap, '--unshare-user', '--uid', '0', '--gid', '0', '--cap-add', 'ALL', '--die-with-parent'],
+      ...[
+        bwrap,
+        '--unshare-user',
+        '--unshare-ipc',
+        '--uid',
+        '0',
+        '--gid',
+        '0',
+        '--cap-add',
+        'ALL',
+        '--die-with-parent',
+      ],
       ...(network ? ['--unshare-net'] : []),
       ...['--dev-bind', '/', '/', '--chdir', root, '/bin/sh', '-c', preparation, 'sh', mount],
       `size=${roomBytes},nr_inodes=${Math.ceil(roomBytes / bytesPerFile)},mode=700`,
@@ -96,6 +109,8 @@ export class Enclosure {
       flag(network && forwardedPorts.length > 0),
       // Root's code owns the device nodes, and could otherwise change the machine's /dev/null.
       flag(process.getuid?.() === 0),
+      // System V shared memory, which shows in no process while it is detached. Older kernels refuse this limit.
+      String(Math.ceil(roomBytes / pageBytes)),
     ];
   }
 

@@ -28,9 +28,9 @@ export interface View extends Omit<EnclosurePlan, 'forwardedPorts'> {
   readonly writable: Readonly<Record<string, string>>;
 }
 
-/** The network is the enclosure's. A root server's user keeps owning root's files, so even /proc is read-only. */
+/** The network and System V IPC are the enclosure's. A root server's user keeps owning root's files, so even /proc is read-only. */
 const isolation = [
-  ...['--unshare-all', '--unshare-user', '--share-net', '--cap-drop', 'ALL'],
+  ...['--unshare-user', '--unshare-pid', '--unshare-uts', '--unshare-cgroup-try', '--cap-drop', 'ALL'],
   ...['--new-session', '--die-with-parent', '--proc', '/proc', '--dev', '/dev'],
 ];
 const sealing = ['/proc', '/dev', '/'].flatMap((path) => ['--remount-ro', path]);
@@ -62,6 +62,7 @@ export class Sandbox {
     const command = [
       ...(enclosure?.command ?? []),
       ...[bwrap, ...isolation, ...(disablesUserns ? ['--disable-userns'] : [])],
+      ...(enclosure ? [] : ['--unshare-ipc']),
       ...['--uid', String(process.getuid?.()), '--gid', String(process.getgid?.())],
       ...Object.entries(view.writable).flatMap(([inside, outside]) => ['--bind', outside, inside]),
       ...mountArguments(
