@@ -175,7 +175,7 @@ describe('the parser', () => {
   test('a parse ends at its time limit, and the next one works', async () => {
     const basics = fakeBasics();
     const own = new Linter(basics);
-    const [first, second] = [own.lintCode('a', slow), own.lintCode('a', quick)];
+    const [first, second] = [own.lintCode('a', slow), own.lintCode('b', quick)];
     await basics.clock.advance(parseLimitMs);
     expect((await first).results[0].output).toContain('took more than 10 seconds');
     expect((await second).ok).toBe(true);
