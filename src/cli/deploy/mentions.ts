@@ -19,6 +19,9 @@ const ownFolder = /(__dir(name)?__|__dirname|__file__|dirname|parent|cwd\(\))\W*
 /** What comes before a word that is meant as a file or a folder. */
 const fileCall =
   /(join|resolve|path|open|read\w*|list\w*|dir|glob|load\w*|require\w*|import|include\w*|static)[( ][^()]*$/i;
+/** What comes before a command line, each word of which may be a path. */
+const commandCall = /(exec\w*|spawn\w*|system|popen|run|check_output|command)\([^()]*$/i;
+const looksLikePath = (text: string): boolean => /^[^/].*(\/|\.\w+$)/.test(text);
 /** What the code fills in: `${name}`, `#{name}`, `{name}`, `$name`, `%s` or a wildcard. */
 const blank = /[$#]?\{[^{}]*\}|\$\w+|%[sdv]|\*+/;
 const pythonImport = /^[ \t]*(?:from[ \t]+([\w.]+)[ \t]+)?import[ \t]+(?:\(([^()]*)\)|(.*))/gm;
@@ -60,9 +63,10 @@ function quotedIn(text: string, script: string): string[] {
     const isInOwnFolder = ownFolder.test(before);
     const paths = pieces.map((_, last) => pieces.slice(0, last + 1).join('/'));
     const [first = ''] = pieces;
+    if (commandCall.test(before))
+      return pieces.flatMap((piece) => piece.split(/[\s<>|;&=]+/)).filter(looksLikePath);
     if (first.startsWith('/') && !isInOwnFolder) return [];
     if (before.endsWith('import_module(')) return first.replaceAll('.', '/');
-    const looksLikePath = (piece: string): boolean => /^[^/].*\/|\.\w+$/.test(piece);
     return [...(isInOwnFolder || fileCall.test(before) ? paths : []), ...pieces.filter(looksLikePath)];
   });
 }

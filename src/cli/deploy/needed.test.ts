@@ -38,6 +38,7 @@ test.each<[string, Record<string, string>, string, ...string[]]>([
       ['index.js', 'read(`${__dirname}/out/${name}.csv`)'],
       ['index.js', "/* don't cache */ read('out/a.csv')"],
       ['app.py', "def main(): importlib.import_module('out.tables')"],
+      ['index.js', "execSync('sort < out/a.csv | head')"],
       ['app.py', 'def main(): open(f"out/{name}.csv")'],
       ['app.py', 'def main():\n    from out import tables'],
       ['a.rb', "def handler = File.read(File.join(__dir__, 'out', 'a.csv'))"],
