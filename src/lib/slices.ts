@@ -1,5 +1,5 @@
 // Long texts and buffers, in slices that each take a moment to work on.
-import type { Pacer } from './pacer.ts';
+import { type Pacer, paced } from './pacer.ts';
 import { refusal } from './refusal.ts';
 
 export const sliceLength = 64 * 1024;
@@ -34,15 +34,9 @@ export function* base64Slices(text: string, field: string): Generator<Buffer> {
 /** `Buffer.concat`, with pauses. */
 export async function joinPaced(slices: Iterable<Buffer>, pacer: Pacer): Promise<Buffer> {
   const all: Buffer[] = [];
-  for (const slice of slices) {
-    all.push(slice);
-    await pacer.pause();
-  }
+  for await (const slice of paced(slices, pacer)) all.push(slice);
   const joined = Buffer.allocUnsafe(all.reduce((sum, { length }) => sum + length, 0));
   let filled = 0;
-  for (const slice of all) {
-    filled += slice.copy(joined, filled);
-    await pacer.pause();
-  }
+  for await (const slice of paced(all, pacer)) filled += slice.copy(joined, filled);
   return joined;
 }

@@ -48,7 +48,7 @@ function exposureOf({
   return undefined;
 }
 
-function hostNamesIn(...urls: Array<string | undefined>): string[] {
+export function hostNamesIn(...urls: Array<string | undefined>): string[] {
   return urls.flatMap((url) => (url ? [new URL(url).hostname] : []));
 }
 

@@ -4,10 +4,11 @@ import { sharedOrigin, trustedOrigin } from '../router/confinement.ts';
 import type { PublicOrigins } from '../router/proxy.ts';
 import { TenantHosts } from '../router/tenant-hosts.ts';
 import type { Config } from '../settings/index.ts';
+import { hostNamesIn } from './exposure.ts';
 
 export function tenantHostsOf(config: Config): TenantHosts {
   const { host, publicUrl, routerUrl, gatewayUrl, allowedHosts = [] } = config;
-  const inUrls = [publicUrl, routerUrl, gatewayUrl].flatMap((url) => (url ? [new URL(url).hostname] : []));
+  const inUrls = hostNamesIn(publicUrl, routerUrl, gatewayUrl);
   return new TenantHosts(config.tenantDomain ?? defaultDomainOf(config), [host, ...inUrls, ...allowedHosts]);
 }
 

@@ -33,7 +33,7 @@ export class HostProcess {
   #listening = false;
   #hasEnded = false;
   #lastOutput = '';
-  #hint: string | undefined;
+  #wasRefused = false;
   #nextLook: Cancel | undefined;
 
   constructor(basics: Basics, site: Site, language: Language, interpreter: Interpreter) {
@@ -71,15 +71,18 @@ export class HostProcess {
 
   /** Why the sandbox may have kept the code from working, if anything points to that. */
   get hint(): string | undefined {
-    return this.#hint ?? (this.workspace.enclosure?.wasRefused ? refusedConnection : undefined);
+    this.#wasRefused ||= this.workspace.enclosure?.wasRefused === true;
+    return this.#wasRefused ? refusedConnection : undefined;
   }
 
-  /** From now on a connection that fails gets a notice. */
+  /** From now on the first connection that fails gets a notice. It has to look, since code may hide the error. */
   watchNetwork(): void {
-    if (this.#hint || this.#hasEnded || !this.workspace.enclosure?.hasNetwork) return;
+    if (this.#hasEnded || !this.workspace.enclosure?.hasNetwork) return;
     this.#nextLook = this.#basics.clock.after(refusalLookMs, () => {
-      this.#explainRefusal();
-      this.watchNetwork();
+      this.#nextLook = undefined;
+      const { hint } = this;
+      if (hint) this.notify(hint);
+      else this.watchNetwork();
     });
   }
 
@@ -116,19 +119,12 @@ export class HostProcess {
     const { how, asked } = await this.process.closed;
     this.#hasEnded = true;
     for (const reader of Object.values(this.#readers)) this.#pass(reader.end());
-    this.#explainRefusal();
+    // Read in any case, while it still can be: a load that has failed asks for it afterwards.
+    const { hint } = this;
+    if (hint && this.#nextLook) this.notify(hint);
+    this.#nextLook?.();
     if (!asked) this.notify(`The instance ${how}.`);
     await this.workspace.remove(this.#basics.log);
-  }
-
-  /** Once, and by looking, since code may catch the error and say nothing. */
-  #explainRefusal(): void {
-    this.#nextLook?.();
-    if (this.#hint) return;
-    if (this.workspace.enclosure?.wasRefused) {
-      this.#hint = refusedConnection;
-      this.notify(refusedConnection);
-    }
   }
 
   notify(line: string): void {
