@@ -88,6 +88,11 @@ export class ProcessInstances implements Instances, Outputs, Metering, Module {
   async run(signal: AbortSignal): Promise<void> {
     await whenAborted(signal);
     for (const services of this.#services.values()) for (const service of services.values()) service.close();
+    // Code that has yet to load has no calls to finish, and its host would wait for the load.
+    const loading = [...this.#claimed.keys()]
+      .flatMap((namespace) => this.#claimedIn(namespace))
+      .flatMap(({ host, loadedInRound }) => (loadedInRound === undefined ? host : []));
+    for (const host of loading) host.process.kill();
     const stopped = [...this.#everyHost].map((host) => host.stop(stopGraceMs));
     const { overdue } = this.#basics;
     if (overdue) {
