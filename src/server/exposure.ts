@@ -5,7 +5,7 @@ import { StartError } from '../lib/errors.ts';
 import { isLoopback } from '../lib/loopback.ts';
 import { pick } from '../lib/pick.ts';
 import type { Config } from '../settings/index.ts';
-import type { GatewayPeers } from '../tenants/provisioner/blueprint.ts';
+import type { GatewayPeers } from '../tenants/provisioner/network-policies.ts';
 
 /** Refuses to offer strangers what is safe only on one's own machine, unless that was asked for by name. */
 export function requireSafeExposure(config: Config, sandboxProblem: string | undefined): void {

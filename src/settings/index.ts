@@ -4,7 +4,8 @@
 import { resolve } from 'node:path';
 import { StartError } from '../lib/errors.ts';
 import { quote } from '../lib/refusal.ts';
-import { type Definition, sections } from './definitions.ts';
+import { sections } from './definitions.ts';
+import type { Definition } from './sections/section.ts';
 
 type Intersection<Union> = (Union extends unknown ? (all: Union) => void : never) extends (
   all: infer All,

@@ -6,6 +6,7 @@ import { kinds } from '../../src/cluster/kinds.ts';
 import { KubernetesCluster } from '../../src/cluster/kubernetes/kubernetes-cluster.ts';
 import { systemClock } from '../../src/lib/clock.ts';
 import * as blueprint from '../../src/tenants/provisioner/blueprint.ts';
+import { networkPolicy } from '../../src/tenants/provisioner/network-policies.ts';
 import { startFaultProxy } from '../support/cluster/fault-proxy.ts';
 import loadImages, { images } from '../support/images.ts';
 import { afterCase, scratchFolder } from './kit/programs.ts';
@@ -53,10 +54,7 @@ async function writeTheSame(cluster: KubernetesCluster, name: string): Promise<v
       kinds.roleBinding,
       blueprint.roleBinding(name, blueprint.accountRoles[account], { namespace: name, name: account }),
     ]),
-    ...['functions', 'builders'].map((pods) => [
-      kinds.networkPolicy,
-      blueprint.networkPolicy(name, pods, gateway),
-    ]),
+    ...['functions', 'builders'].map((pods) => [kinds.networkPolicy, networkPolicy(name, pods, gateway)]),
   ];
   await Promise.all(
     drafts.map(([kind, draft]) =>

@@ -23,14 +23,16 @@ import type { PartReport, Subscriber } from '../subscriber.ts';
 import { adminGrantsOf, adminWarnings } from './admin-grants.ts';
 import * as blueprint from './blueprint.ts';
 import { GatewayAccess, type GatewayAccessDeps } from './gateway-access.ts';
+import { limitRange } from './limit-range.ts';
 import { type Expectation, type ManagedObject, managedObject } from './managed-object.ts';
+import { type GatewayPeers, networkPolicy, policyNames } from './network-policies.ts';
 import { roles } from './roles.ts';
 
 export interface ProvisionerDeps extends GatewayAccessDeps {
   readonly caches: Caches;
   readonly manager: NamespaceManager;
   /** Undefined where the operator has not said how to recognise the gateway. */
-  readonly gateway: blueprint.GatewayPeers | undefined;
+  readonly gateway: GatewayPeers | undefined;
   /** What else an operator should know of a namespace's contents. */
   moreWarnings(namespace: string): string[];
 }
@@ -173,15 +175,15 @@ export class Provisioner implements Subscriber, Module {
       manage({
         cache: this.#limitRanges,
         name,
-        wanted: quota && blueprint.limitRange(namespace, quota),
+        wanted: quota && limitRange(namespace, quota),
         fields: ['spec'],
       }),
     ];
     const policies = (['functions', 'builders'] as const).map((pods) =>
       manage({
         cache: this.#policies,
-        name: blueprint.policyNames[pods],
-        wanted: gateway && blueprint.networkPolicy(namespace, pods, gateway),
+        name: policyNames[pods],
+        wanted: gateway && networkPolicy(namespace, pods, gateway),
         fields: ['spec'],
       }),
     );

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { limitRange } from './blueprint.ts';
+import { limitRange } from './limit-range.ts';
 
 const quota = {
   pods: '30',

@@ -1,0 +1,49 @@
+import * as types from '../types.ts';
+import type { Section } from './section.ts';
+
+export const kubernetes = {
+  kubeconfig: {
+    type: types.text,
+    variable: 'KUBECONFIG',
+    help: "The kubeconfig file for the cluster. Unless set, the pod's service account is used.",
+  },
+  gatewayAccount: {
+    type: types.accountName,
+    help: "The server's service account, in Tenantry's namespace. It is bound to `tenantry-gateway-in-tenant` in each tenant.",
+  },
+  gatewaySelector: {
+    type: types.labelSelector,
+    help: "The labels of the server's pods, such as `app=tenantry`. Tenants' network policies admit those pods.",
+  },
+  gatewayCidr: {
+    type: types.listOf(types.cidr),
+    help: "The server's address blocks, separated by commas. Tenants' network policies admit those addresses.",
+  },
+  requestTimeoutSeconds: {
+    type: types.seconds,
+    default: '10',
+    help: 'How long the Kubernetes API server may stay silent before a request fails.',
+  },
+  watchStallSeconds: {
+    type: types.wholeNumber(2, 3600),
+    default: '60',
+    help: 'How long a watch may stay silent before it is replaced. Healthy watches are renewed sooner than this.',
+  },
+} satisfies Section;
+
+export const replicas = {
+  leaderElection: {
+    type: types.yesNo,
+    default: 'false',
+    help: 'Kubernetes backend: elect a leader with a Lease, so that several replicas can run.',
+  },
+  podAddress: {
+    type: types.ipAddress,
+    help: 'The address at which other replicas reach this one. It is required if the server listens on all addresses.',
+  },
+  sharedDataDir: {
+    type: types.yesNo,
+    default: 'false',
+    help: "Declare that the data directory's `archives` folder is the same volume on every replica.",
+  },
+} satisfies Section;
