@@ -43,21 +43,40 @@ storage:
     endpoint: ""
     region: ""
     subDir: ""
-    # A Secret with the keys `accessKeyId` and `secretAccessKey`.
+    # A Secret with the keys `accessKeyId` and `secretAccessKey`. Without one, the pod's or the node's role is used.
     existingSecret: ""
 
 tenants:
   # Namespaces that are tenants without a label.
   static: []
-  # Namespaces that the gateway may never label or write in, besides kube-* and its own.
-  # List every one whose Secrets matter, such as cert-manager's.
+  # Existing namespaces that onboardTenant may take up, and so read the Secrets of. `*` stands for any text,
+  # as in team-*. Any other needs a cluster admin's label, unless it was a tenant before.
+  adoptable: []
+  # Namespaces that can never be tenants, whatever their labels and their past, besides kube-* and the release's.
   protected: []
+  # What tenants' pods may reach besides DNS, the gateway, their own namespace and public addresses.
+  egress:
+    # Addresses and ranges, each perhaps with a port, such as 10.1.0.0/16 or 10.0.0.5:5432. Or only `all`.
+    allow: []
+    # Namespaces whose pods they may reach, such as that of a shared database.
+    namespaces: []
   # What losing the label does: dispatch-remove retires the tenant, track-only warns.
   removalStrategy: dispatch-remove
   # Lets tenants' pod specs have fields that give privilege.
   allowPrivilegedPods: false
   # Honours `createingress` on triggers. Tenants then choose an Ingress's host, path and annotations.
   createIngresses: false
+
+# Parts of a pod spec that every function pod, or every build pod, starts from, such as tolerations.
+runtimePodSpec: {}
+builderPodSpec: {}
+
+# The addresses or ranges of your ingress controller or load balancer. Only their X-Forwarded-* headers are believed.
+trustedProxies: []
+
+serviceAccount:
+  # For a cloud role, such as eks.amazonaws.com/role-arn.
+  annotations: {}
 
 # Any other variable of docs/reference/settings.md, such as TENANTRY_POOL_SIZE: 1.
 settings: {}
@@ -72,14 +91,18 @@ services:
     type: ClusterIP
     port: 4000
     clusterIP: ""
+    # PreferDualStack gives it an address of each family. The cluster's first family unless given.
+    ipFamilyPolicy: ""
     annotations: {}
   # Always on port 80.
   router:
     type: ClusterIP
     clusterIP: ""
+    ipFamilyPolicy: ""
     annotations: {}
 
 # An Ingress is made for each host that is given. Keep them apart: functions serve tenants' own pages.
+# Each has annotations that lift NGINX's limits of 1 MB and 60 s. Yours are laid over those.
 ingress:
   className: ""
   api:

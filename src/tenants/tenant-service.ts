@@ -19,6 +19,7 @@ import { type Login, namespaceOfLogin, ownerMarks, ownerOf } from './logins.ts';
 import type { NamespaceManager } from './manager.ts';
 import { checkOnboarding, type OnboardingInput } from './onboarding-input.ts';
 import { OwnSecrets } from './own-secrets.ts';
+import { explainPolicyDenial } from './policy-denial.ts';
 import type { Provisioner } from './provisioner/provisioner.ts';
 import {
   collectQuotaProblems,
@@ -92,9 +93,11 @@ export class TenantService {
     const namespace = await this.#change(input.name, by, async (found) => {
       if (found?.metadata.deletionTimestamp) return found;
       const owner = input.owner ?? this.#tombstones.get(input.name);
-      const made = await this.#lanes.run(String(this.#onboardings++ % writesAtOnce), () =>
-        found ? this.#label(found, input) : this.#create({ ...input, owner }),
-      );
+      const made = await this.#lanes
+        .run(String(this.#onboardings++ % writesAtOnce), () =>
+          found ? this.#label(found, input) : this.#create({ ...input, owner }),
+        )
+        .catch(explainPolicyDenial);
       await this.#tombstones.delete(input.name);
       return made;
     });

@@ -25,7 +25,11 @@ suiteNeeding("the gateway's rights", chartNeeds, () => {
   const [tenant, fixed, former, stranger, vault] = ['tenant', 'static', 'former', 'stranger', 'vault'].map(
     uniqueName,
   );
-  const release = sharedRelease({ replicas: 0, tenants: { static: [fixed], protected: [vault] } });
+  const team = uniqueName('team');
+  const release = sharedRelease({
+    replicas: 0,
+    tenants: { static: [fixed], protected: [vault], adoptable: [tenant, `${team}-*`, vault] },
+  });
   const gateway = `${release.namespace}:tenantry`;
   let token: string;
 
@@ -68,7 +72,7 @@ suiteNeeding("the gateway's rights", chartNeeds, () => {
 
   beforeAll(async () => {
     token = (await release.kubectl(['create', 'token', 'tenantry'])).trim();
-    const others = [fixed, former, stranger, vault];
+    const others = [fixed, former, stranger, vault, `${tenant}-2`];
     for (const name of [tenant, ...others]) await asAdmin(command(`create namespace ${name}`));
     await asAdmin(command(`annotate namespace ${former} tenantry.io/detached=2026-01-01T00:00:00Z`));
     await asAdmin(service(stranger, 'theirs'));
@@ -114,6 +118,29 @@ suiteNeeding("the gateway's rights", chartNeeds, () => {
   });
 
   const label = (name: string) => command(`label namespace ${name} fission.io/managed=true`);
+  test.each([
+    ['labelled', { labels: { 'fission.io/managed': 'true' } }],
+    ['onboarded', { annotations: { 'tenantry.io/onboarded': '2026-01-01T00:00:00Z' } }],
+    ['detached', { annotations: { 'tenantry.io/detached': '2026-01-01T00:00:00Z' } }],
+    ['purged', { annotations: { 'tenantry.io/purged': '2026-01-01T00:00:00Z' } }],
+    ["an earlier console's", { labels: { 'managed-by': 'fission-console' } }],
+    ['adoptable by a pattern', { name: `${team}-red` }],
+  ])('let it change a namespace that is %s', async (_title, given) => {
+    const { metadata } = await release.cluster.create(kinds.namespace, {
+      metadata: { name: uniqueName('handed'), ...given },
+    });
+    onTestFinished(() => release.cluster.delete(kinds.namespace, metadata));
+    await expectAnswer(command(`label namespace ${metadata.name} tier=gold`), 'allowed');
+  });
+
+  test('let it create a namespace, and mark a static one', async () => {
+    const name = uniqueName('new');
+    await expectAnswer(command(`create namespace ${name}`), 'allowed');
+    await asAdmin(command(`delete namespace --wait=false ${name}`));
+    await expectAnswer(command(`annotate namespace ${fixed} tenantry.io/phase=ACTIVE`), 'allowed');
+  });
+
+  const notHandedOver = 'has never been a tenant';
   const [notProtected, notOutside, notThatBinding, notTheNode] = [
     'a protected namespace',
     'may only clean up after itself',
@@ -124,6 +151,19 @@ suiteNeeding("the gateway's rights", chartNeeds, () => {
     ['label kube-system', label('kube-system'), notProtected],
     ['label its own namespace', label(release.namespace), notProtected],
     ['label a namespace that the operator protects', label(vault), notProtected],
+    ["label someone else's namespace", label(stranger), notHandedOver],
+    ['label the default namespace', label('default'), notHandedOver],
+    ['label one whose name only contains an adoptable one', label(`${tenant}-2`), notHandedOver],
+    [
+      'pass one off as a former tenant',
+      command(`annotate namespace ${stranger} tenantry.io/detached=2026-01-01T00:00:00Z`),
+      notHandedOver,
+    ],
+    [
+      'change any other label of it',
+      command(`label namespace ${stranger} pod-security.kubernetes.io/enforce=privileged`),
+      notHandedOver,
+    ],
     ['bind itself into kube-system', ownBinding('kube-system'), notProtected],
     ['bind itself into a namespace that is no tenant', ownBinding(stranger), notOutside],
     ['create in a namespace that is no tenant', account(stranger), notOutside],

@@ -57,6 +57,12 @@ suiteNeeding("the chart's values", chartNeeds, () => {
       { ingress: { router: { host: 'a.test', tlsSecret: 'tls' }, tenants: { domain: 'b.test' } } },
       'to both or to neither',
     ],
+    [
+      "a pod spec in the wrapping of Fission's chart",
+      { runtimePodSpec: { enabled: true, podSpec: { tolerations: [] } } },
+      'runtimePodSpec is a pod spec itself',
+    ],
+    ['an adoptable name that is no name or pattern', { tenants: { adoptable: ['a|.+'] } }, 'does not match'],
     ['a misspelt key', { replica: 2 }, "'replica' not allowed"],
   ])('refuse %s', (_title, values, message) => expect(render(values)).rejects.toThrow(message));
 
@@ -93,6 +99,40 @@ suiteNeeding("the chart's values", chartNeeds, () => {
     expect(await limitWith({})).toBe('500000');
     expect(await limitWith({ database })).toBeUndefined();
     expect(await limitWith({ settings: { TENANTRY_MAX_EVENTS: 3_000_000 } })).toBe('3000000');
+  });
+
+  test("let S3 go without keys, for a role that the gateway's account has", async () => {
+    const annotations = { 'eks.amazonaws.com/role-arn': 'arn:aws:iam::111122223333:role/archives' };
+    const storage = { s3: { ...s3, existingSecret: '' } };
+    const { all, variables } = await render({ storage, database, serviceAccount: { annotations } });
+    expect(Object.keys(variables).filter((name) => name.includes('ACCESS_KEY'))).toEqual([]);
+    expect(all('ServiceAccount')[0].metadata.annotations).toEqual(annotations);
+  });
+
+  test("lift NGINX's cap on bodies, unless an annotation of the operator's says otherwise", async () => {
+    const cap = 'nginx.ingress.kubernetes.io/proxy-body-size';
+    const router = { host: 'fn.test', annotations: { [cap]: '8m' } };
+    const { all } = await render({ ingress: { api: { host: 'api.test' }, router } });
+    expect(
+      all('Ingress').map(({ metadata: { annotations } }) => [
+        annotations[cap],
+        annotations['nginx.org/websocket-services'],
+      ]),
+    ).toEqual([
+      ['0', 'tenantry'],
+      ['8m', 'tenantry-router'],
+    ]);
+  });
+
+  test('render without the keys that 0.1.0 lacked', async () => {
+    const { variables } = await render({
+      tenants: { adoptable: null, egress: null },
+      runtimePodSpec: null,
+      builderPodSpec: null,
+      trustedProxies: null,
+      serviceAccount: null,
+    });
+    expect(Object.keys(variables).filter((name) => /EGRESS|POD_SPEC|PROXIES/.test(name))).toEqual([]);
   });
 
   test('give settings that the server reads, and objects that the API server takes', async () => {

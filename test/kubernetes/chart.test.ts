@@ -7,6 +7,7 @@ import { answering, brief, call } from '../support/api.ts';
 import { openKubernetes, uniqueName } from '../support/backend.ts';
 import { built, builtBy } from '../support/builds.ts';
 import { chartNeeds, sharedRelease } from '../support/chart.ts';
+import { kubectl } from '../support/cluster/control.ts';
 import { languageImageSettings, loadLanguageImage } from '../support/language-images.ts';
 import { suiteNeeding } from '../support/needs.ts';
 import { printing } from '../support/printing.ts';
@@ -15,7 +16,7 @@ import { annotationsOf, fissionKindsIn, makeNamespace, objectsIn, provisioned } 
 suiteNeeding('the installed chart', chartNeeds, () => {
   const release = sharedRelease({
     settings: languageImageSettings,
-    tenants: { createIngresses: true, protected: ['vault'] },
+    tenants: { createIngresses: true, protected: ['vault'], adoptable: ['borrowed-*'] },
   });
   const shop = uniqueName('shop');
   let cluster: Cluster;
@@ -184,8 +185,22 @@ suiteNeeding('the installed chart', chartNeeds, () => {
   });
 
   test('tells an admin why a protected namespace cannot be a tenant', async () => {
-    const [{ message }] = await release.admin.refusals(op.OnboardTenantDocument, { name: 'vault' });
-    expect(message).toContain('may not change a protected namespace');
+    expect(await release.admin.refusals(op.OnboardTenantDocument, { name: 'vault' })).toMatchObject([
+      { code: 'CONFLICT', message: 'Tenantry may not change a protected namespace.' },
+    ]);
+  });
+
+  test("takes up someone else's namespace only once a cluster admin has done as it says", async () => {
+    const name = await makeNamespace(cluster, 'payments');
+    const [{ code, message }] = await release.admin.refusals(op.OnboardTenantDocument, { name });
+    expect([code, await annotationsOf(cluster, name)]).toEqual(['CONFLICT', {}]);
+    expect(message).toMatch(/^The namespace .* has never been a tenant.*tenants\.adoptable\.$/);
+
+    await kubectl(/"kubectl (.*)"/.exec(message)[1].split(' '));
+    expect((await release.admin.onboard(name)).phase).toBe('ACTIVE');
+    // From now on the platform can retire it and bring it back by itself.
+    await release.admin.retire(name, 'PURGE');
+    expect((await release.admin.onboard(name)).phase).toBe('ACTIVE');
   });
 
   test('keeps its history when its pod is deleted', async () => {

@@ -38,3 +38,17 @@ app.kubernetes.io/managed-by: {{ .Release.Service }}
 {{- define "tenantry.ingressUrl" -}}
 {{ if .host }}http{{ if .tlsSecret }}s{{ end }}://{{ .host }}{{ end }}
 {{- end }}
+
+{{/*
+Takes a Service's name. Both NGINX controllers cap a body at 1 MB and a silence at 60 s, and the server has limits
+of its own. F5's keeps a whole body on its disk before the server can refuse it, so there a cap remains.
+*/}}
+{{- define "tenantry.ingressAnnotations" -}}
+nginx.ingress.kubernetes.io/proxy-body-size: "0"
+nginx.ingress.kubernetes.io/proxy-request-buffering: "off"
+nginx.ingress.kubernetes.io/proxy-read-timeout: "86400"
+nginx.org/client-max-body-size: 100m
+nginx.org/proxy-read-timeout: 86400s
+nginx.org/proxy-buffering: "false"
+nginx.org/websocket-services: {{ . }}
+{{- end }}

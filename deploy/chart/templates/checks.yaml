@@ -9,8 +9,8 @@
 
 {{- with .Values.storage.s3 }}
 {{- $begun := or .bucket .endpoint .region .subDir .existingSecret }}
-{{- if and $begun (not (and .bucket .existingSecret (or .endpoint .region))) }}
-{{- fail "storage.s3 needs a bucket, an existingSecret, and an endpoint or a region." }}
+{{- if and $begun (not (and .bucket (or .endpoint .region))) }}
+{{- fail "storage.s3 needs a bucket, and an endpoint or a region." }}
 {{- end }}
 {{- end }}
 
@@ -33,6 +33,12 @@ Then run this command again with --set database.existingSecret=tenantry-database
 {{- range .Values.tenants.static }}
 {{- if or (hasPrefix "kube-" .) (eq . $.Release.Namespace) (has . $.Values.tenants.protected) }}
 {{- fail (printf "The namespace %s is protected, so it cannot be in tenants.static." .) }}
+{{- end }}
+{{- end }}
+
+{{- range $name, $spec := pick .Values "runtimePodSpec" "builderPodSpec" }}
+{{- if or (hasKey $spec "enabled") (hasKey $spec "podSpec") }}
+{{- fail (printf "%s is a pod spec itself. Move what is under its podSpec up to it, and take out enabled." $name) }}
 {{- end }}
 {{- end }}
 

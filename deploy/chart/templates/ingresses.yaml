@@ -4,6 +4,7 @@
 {{- end }}
 {{- range $name, $ingress := $ingresses }}
 {{- $isApi := eq $name "tenantry" }}
+{{- $service := ternary "tenantry" "tenantry-router" $isApi }}
 {{- if $ingress.host }}
 ---
 apiVersion: networking.k8s.io/v1
@@ -12,9 +13,8 @@ metadata:
   name: {{ $name }}
   namespace: {{ $.Release.Namespace | quote }}
   labels: {{- include "tenantry.labels" $ | nindent 4 }}
-  {{- with $ingress.annotations }}
-  annotations: {{- toYaml . | nindent 4 }}
-  {{- end }}
+  {{- $annotations := include "tenantry.ingressAnnotations" $service | fromYaml }}
+  annotations: {{- mergeOverwrite $annotations ($ingress.annotations | default dict) | toYaml | nindent 4 }}
 spec:
   {{- with $.Values.ingress.className }}
   ingressClassName: {{ quote . }}
@@ -32,7 +32,7 @@ spec:
             pathType: Prefix
             backend:
               service:
-                name: {{ ternary "tenantry" "tenantry-router" $isApi }}
+                name: {{ $service }}
                 port: { name: {{ ternary "api" "router" $isApi }} }
 {{- end }}
 {{- end }}

@@ -20,6 +20,9 @@ spec:
   {{- with .clusterIP }}
   clusterIP: {{ quote . }}
   {{- end }}
+  {{- with .ipFamilyPolicy }}
+  ipFamilyPolicy: {{ . }}
+  {{- end }}
   selector: {{- include "tenantry.selector" $ | nindent 4 }}
   ports:
     - { name: {{ .target }}, port: {{ .port }}, targetPort: {{ .target }} }

@@ -16,9 +16,26 @@
       expression: >-
         object.metadata.?annotations[?'tenantry.io/created'].orValue('') == 'true' ||
         object.metadata.?labels[?'managed-by'].orValue('') == 'fission-console'
+    # Each of these is a cluster admin's word, or a mark that the gateway could write only after it had one.
+    - name: wasHandedOver
+      expression: >-
+        variables.wasMadeForTenant ||
+        oldObject.metadata.?labels[?'fission.io/managed'].orValue('') == 'true' ||
+        oldObject.metadata.?annotations.orValue({}).exists(key,
+          key in ['tenantry.io/onboarded', 'tenantry.io/detached', 'tenantry.io/purged']
+        )
+        {{- with concat .Values.tenants.static (.Values.tenants.adoptable | default list) }}
+        || variables.name.matches('^({{ join "|" . | replace "*" ".*" }})$')
+        {{- end }}
   validations:
     - expression: '!variables.isProtected'
       message: Tenantry may not change a protected namespace.
+      reason: Forbidden
+    - expression: request.operation != 'UPDATE' || variables.wasHandedOver
+      messageExpression: >-
+        'The namespace ' + variables.name + ' exists and has never been a tenant, so Tenantry may not take it up. ' +
+        'A cluster admin can run "kubectl label namespace ' + variables.name + ' fission.io/managed=true", ' +
+        'or list it in the Helm value tenants.adoptable.'
       reason: Forbidden
     - expression: request.operation != 'DELETE' || variables.wasMadeForTenant
       message: Tenantry may delete only a namespace that was made for a tenant.

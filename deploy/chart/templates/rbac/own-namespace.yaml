@@ -4,6 +4,9 @@ metadata:
   name: tenantry
   namespace: {{ .Release.Namespace | quote }}
   labels: {{- include "tenantry.labels" . | nindent 4 }}
+  {{- with (.Values.serviceAccount).annotations }}
+  annotations: {{- toYaml . | nindent 4 }}
+  {{- end }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
