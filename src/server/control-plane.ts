@@ -30,6 +30,8 @@ import { createTelemetry } from '../telemetry/index.ts';
 import type { TenancyPolicy } from '../tenants/facts.ts';
 import { createTenants } from '../tenants/index.ts';
 import { type ManagerOptions, NamespaceManager } from '../tenants/manager.ts';
+import { PodNetwork } from '../tenants/provisioner/pod-network.ts';
+import { provisionerName } from '../tenants/provisioner/provisioner.ts';
 import { logTransitions } from '../tenants/status-log.ts';
 import { onLeaderOnly, type Subscriber } from '../tenants/subscriber.ts';
 import { Timer } from '../timer/index.ts';
@@ -37,7 +39,7 @@ import { createTransfer } from '../transfer/index.ts';
 import { canaryConfigWatch } from '../triggers/canary-configs/watch.ts';
 import { createTriggers } from '../triggers/index.ts';
 import type { Backend } from './backends/backend.ts';
-import { gatewayPeersOf } from './exposure.ts';
+import { podNetworkSettingsOf } from './exposure.ts';
 import type { Modules } from './modules.ts';
 import { tenantHostsOf } from './origins.ts';
 
@@ -84,7 +86,8 @@ export function assembleControlPlane(basics: Basics, deps: ControlPlaneDeps): Co
   const installation = new Installation(basics, cluster, ownNamespace);
   const election = config.leaderElection ? new Election(basics, cluster, ownNamespace) : undefined;
   const store = openArchiveStore(basics, s3LocationOf(config), dataDir.archivesPath, installation);
-  const archives = new Archives(store, installation, () => config.gatewayUrl ?? urls().api);
+  const gatewayUrl = (): string => config.gatewayUrl ?? urls().api;
+  const archives = new Archives(store, installation, gatewayUrl);
   const pruning = {
     store,
     cluster,
@@ -121,6 +124,16 @@ export function assembleControlPlane(basics: Basics, deps: ControlPlaneDeps): Co
     replicaId,
   });
   const { languages, instances, sharing, metering, outputs } = attached;
+  const network =
+    config.backend === 'kubernetes'
+      ? new PodNetwork(basics, podNetworkSettingsOf(config, gatewayUrl), {
+          cluster,
+          backend: backend.cluster,
+          packages: caches.packages,
+          archives,
+          changed: (tenant) => manager.redoPart(provisionerName, tenant),
+        })
+      : undefined;
   const tenants = createTenants(basics, {
     cluster,
     caches,
@@ -130,7 +143,7 @@ export function assembleControlPlane(basics: Basics, deps: ControlPlaneDeps): Co
     policy,
     ownNamespace,
     loginPolicy: pick(config, 'selfOnboarding', 'maxLoginTenants', 'consoleIssuer'),
-    gateway: gatewayPeersOf(config),
+    network,
     gatewayAccount: config.gatewayAccount
       ? { namespace: ownNamespace, name: config.gatewayAccount }
       : undefined,

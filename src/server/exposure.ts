@@ -1,4 +1,4 @@
-// What the settings mean for who can reach the server, and how much they may send.
+// What the settings mean for who can reach the server, how much they may send, and what tenants' pods can reach.
 import type { BrowserPolicy } from '../api/browser-guard.ts';
 import type { ApiLimits } from '../api/limits.ts';
 import { StartError } from '../lib/errors.ts';
@@ -6,6 +6,8 @@ import { isLoopback } from '../lib/loopback.ts';
 import { pick } from '../lib/pick.ts';
 import type { Config } from '../settings/index.ts';
 import type { GatewayPeers } from '../tenants/provisioner/network-policies.ts';
+import type { PodNetworkSettings } from '../tenants/provisioner/pod-network.ts';
+import { registryHosts } from '../workloads/url-hosts.ts';
 
 /** Refuses to offer strangers what is safe only on one's own machine, unless that was asked for by name. */
 export function requireSafeExposure(config: Config, sandboxProblem: string | undefined): void {
@@ -91,4 +93,16 @@ export function gatewayPeersOf({
 }: Config): GatewayPeers | undefined {
   const known = gatewaySelector !== undefined || gatewayCidr.length > 0;
   return known ? { namespace, podLabels: gatewaySelector, cidrs: gatewayCidr } : undefined;
+}
+
+export function podNetworkSettingsOf(config: Config, gatewayUrl: () => string): PodNetworkSettings {
+  return {
+    gateway: gatewayPeersOf(config) ?? { namespace: config.namespace, podLabels: undefined, cidrs: [] },
+    // A port that the system picks differs between replicas. The gateway's URL has the one that pods need.
+    gatewayPorts: [config.port, config.routerPort].filter((port) => port !== 0),
+    gatewayUrl,
+    allowed: config.egressAllow ?? [],
+    namespaces: config.egressNamespaces ?? [],
+    registries: registryHosts(Object.entries(config.buildVariables ?? {})),
+  };
 }

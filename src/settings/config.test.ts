@@ -47,6 +47,26 @@ test.each([
     '--router-url ftp://x',
     'Bad value "ftp://x" for --router-url: expected a URL such as https://example.com.',
   ],
+  [
+    {},
+    '--backend kubernetes --egress-allow 10.0.0.5,localhost:5432',
+    "TENANTRY_EGRESS_ALLOW cannot open localhost on Kubernetes, where that is each pod itself. Give the host's address, or name a namespace in TENANTRY_EGRESS_NAMESPACES.",
+  ],
+  [
+    {},
+    '--egress-allow localhost,fd00::5',
+    'TENANTRY_EGRESS_ALLOW cannot open IPv6 addresses on the embedded backend, whose sandbox has only IPv4.',
+  ],
+  [
+    {},
+    '--egress-allow all,10.0.0.5',
+    'Bad value "all,10.0.0.5" for --egress-allow: expected addresses such as 10.0.0.5, 10.0.0.0/8, 10.0.0.5:5432, [fd00::5]:5432 and localhost:5432, or only "all".',
+  ],
+  [
+    {},
+    '--egress-namespaces data,*',
+    'Bad value "data,*" for --egress-namespaces: "*" is not a valid name: use lower-case letters, digits and hyphens, with no hyphen at either end.',
+  ],
   [{}, '--port 8888', 'TENANTRY_PORT and TENANTRY_ROUTER_PORT are both 8888; they must differ.'],
   [{}, '--prot 1', "Unknown option '--prot'. Did you mean --port? See: tenantry serve --help"],
   [{}, '--port', "Option '--port <value>' argument missing. See: tenantry serve --help"],

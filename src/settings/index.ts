@@ -4,6 +4,7 @@
 import { resolve } from 'node:path';
 import { StartError } from '../lib/errors.ts';
 import { quote } from '../lib/refusal.ts';
+import { isOnLoopback, isOverIPv6 } from '../workloads/egress.ts';
 import { sections } from './definitions.ts';
 import type { Definition } from './sections/section.ts';
 
@@ -70,7 +71,23 @@ export function readConfig(variables: Texts, flags: Texts = {}): Config {
       'With TENANTRY_LEADER_ELECTION and archives in S3 or on a shared volume, two servers can run at once, so they must share their history too. Create a PostgreSQL database, and set TENANTRY_DATABASE_URL.',
     );
   }
+  requireUsableOpenings(config);
   return { ...config, dataDir: resolve(config.dataDir) };
+}
+
+/** An entry that opens nothing would leave its author looking for the fault elsewhere. */
+function requireUsableOpenings({ backend, egressAllow = [] }: Config): void {
+  if (egressAllow === 'all') return;
+  if (backend === 'kubernetes' && egressAllow.some(isOnLoopback)) {
+    throw new StartError(
+      "TENANTRY_EGRESS_ALLOW cannot open localhost on Kubernetes, where that is each pod itself. Give the host's address, or name a namespace in TENANTRY_EGRESS_NAMESPACES.",
+    );
+  }
+  if (backend === 'embedded' && egressAllow.some(isOverIPv6)) {
+    throw new StartError(
+      'TENANTRY_EGRESS_ALLOW cannot open IPv6 addresses on the embedded backend, whose sandbox has only IPv4.',
+    );
+  }
 }
 
 /** Whether another server could read this one's archives. */

@@ -130,7 +130,7 @@ export const egress: SettingType<Egress> = listOf(text).transform((entries, cont
   if (entries.join().toLowerCase() === 'all') return 'all';
   const openings = entries.flatMap((entry) => parseOpening(entry) ?? []);
   const forms =
-    'IPv4 addresses such as 10.0.0.5, 10.0.0.0/8, 10.0.0.5:5432 and localhost:5432, or only "all"';
+    'addresses such as 10.0.0.5, 10.0.0.0/8, 10.0.0.5:5432, [fd00::5]:5432 and localhost:5432, or only "all"';
   if (openings.length < entries.length) context.addIssue({ code: 'custom', message: `expected ${forms}` });
   return openings;
 });

@@ -77,6 +77,7 @@ export function createTenants(
         policy,
         history: deps.streams.history,
       }),
+      ...(deps.network ? [deps.network] : []),
       manager,
       provisioner,
       tokens,

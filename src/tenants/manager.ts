@@ -147,6 +147,12 @@ export class NamespaceManager implements Module {
     if (this.records.get(name)) this.#runnerOf(part)?.nudge(name);
   }
 
+  /** Has one part set up a tenant again, or every tenant, because what it should make has changed. That is no failure. */
+  redoPart(part: string, name?: string): void {
+    for (const record of name === undefined ? this.records.after() : [this.records.get(name)])
+      if (record && isLive(record)) this.#runnerOf(part)?.addAgain(record.name);
+  }
+
   /** Has one part remove what it has found of its own in a namespace that is no tenant. */
   undoPart(name: string, part: string): void {
     const facts = this.#facts.get(name);

@@ -4,9 +4,9 @@ import { randomBytes } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { kinds } from '../../src/cluster/kinds.ts';
 import { KubernetesCluster } from '../../src/cluster/kubernetes/kubernetes-cluster.ts';
+import type { NetworkPolicy } from '../../src/cluster/objects.ts';
 import { systemClock } from '../../src/lib/clock.ts';
 import * as blueprint from '../../src/tenants/provisioner/blueprint.ts';
-import { networkPolicy } from '../../src/tenants/provisioner/network-policies.ts';
 import { startFaultProxy } from '../support/cluster/fault-proxy.ts';
 import loadImages, { images } from '../support/images.ts';
 import { afterCase, scratchFolder } from './kit/programs.ts';
@@ -15,12 +15,11 @@ import { type Bench, bound, compare, interleaved, repeated, timed } from './kit/
 import { namesOf, type Server, startServer, subscribe, until } from './kit/server.ts';
 
 const { KUBECONFIG, NODE_IP } = process.env;
-const gateway = { namespace: 'tenantry', podLabels: undefined, cidrs: [`${NODE_IP}/32`] };
 const settings = {
   TENANTRY_BACKEND: 'kubernetes',
   KUBECONFIG,
   TENANTRY_HOST: NODE_IP,
-  TENANTRY_GATEWAY_CIDR: gateway.cidrs[0],
+  TENANTRY_GATEWAY_CIDR: `${NODE_IP}/32`,
   TENANTRY_IMAGE: images.gateway,
   TENANTRY_NODEJS_IMAGE: images.nodejs,
 };
@@ -43,7 +42,11 @@ const label = (cluster: KubernetesCluster, name: string, key: string) =>
   cluster.patch(kinds.namespace, { name }, { metadata: { labels: { [key]: 'true' } } });
 
 /** What the server writes for a labelled namespace, all at once and as somebody else's. */
-async function writeTheSame(cluster: KubernetesCluster, name: string): Promise<void> {
+async function writeTheSame(
+  cluster: KubernetesCluster,
+  name: string,
+  policies: NetworkPolicy[],
+): Promise<void> {
   await label(cluster, name, 'example.com/bare');
   const drafts = [
     ...blueprint.accountNames.map((account) => [
@@ -54,7 +57,7 @@ async function writeTheSame(cluster: KubernetesCluster, name: string): Promise<v
       kinds.roleBinding,
       blueprint.roleBinding(name, blueprint.accountRoles[account], { namespace: name, name: account }),
     ]),
-    ...['functions', 'builders'].map((pods) => [kinds.networkPolicy, networkPolicy(name, pods, gateway)]),
+    ...policies.map((policy) => [kinds.networkPolicy, policy]),
   ];
   await Promise.all(
     drafts.map(([kind, draft]) =>
@@ -195,7 +198,9 @@ export async function onboardingOnKubernetes({ quick }: Bench) {
     await server.program.stop();
   }
 
-  await onboardAndStop(async (onboard) => onboard(await makeNamespaces(cluster, [unique('only')])));
+  const only = unique('only');
+  await onboardAndStop(async (onboard) => onboard(await makeNamespaces(cluster, [only])));
+  const { items: policies } = await cluster.list(kinds.networkPolicy, { namespace: only });
   const one = await whenIdle();
   await onboardAndStop(async (onboard) => {
     const timing = (size: number, work: (names: string[]) => Promise<unknown>) => async () => {
@@ -204,7 +209,7 @@ export async function onboardingOnKubernetes({ quick }: Bench) {
       return timed(() => work(names));
     };
     const bare = (names: string[]) =>
-      repeated(names.length, 16, (index) => writeTheSame(cluster, names[index]));
+      repeated(names.length, 16, (index) => writeTheSame(cluster, names[index], policies));
     await interleaved(10, timing(1, onboard), timing(1, bare));
     const single = await interleaved(quick ? 10 : 30, timing(1, onboard), timing(1, bare));
     compare('Onboarding one tenant on Kubernetes', 'ms', single, 'a bare script', 1.5);

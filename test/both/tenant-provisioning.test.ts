@@ -1,24 +1,18 @@
 import { describe, expect, test } from 'vitest';
 import { kinds } from '../../src/cluster/kinds.ts';
 import { madeByUs } from '../../src/cluster/markers.ts';
-import { uniqueName } from '../support/backend.ts';
+import { onKubernetes, uniqueName } from '../support/backend.ts';
 import { sharedServer } from '../support/server.ts';
 import { follow, makeNamespace, noHealthCheck, phasesOf, provisioned } from '../support/tenants.ts';
 
-const server = sharedServer({
-  settings: {
-    ...noHealthCheck,
-    TENANTRY_GATEWAY_SELECTOR: 'app=gateway',
-    TENANTRY_GATEWAY_CIDR: '10.244.0.1/32',
-  },
-});
+const server = sharedServer({ settings: noHealthCheck });
 const clusterAdmin = { apiGroup: 'rbac.authorization.k8s.io', kind: 'ClusterRole', name: 'cluster-admin' };
 
 async function onboarded(): Promise<string> {
   return (await server.admin.onboard(uniqueName('provision'))).name;
 }
 
-test('a new tenant gets accounts, bindings, limits and policies that admit only the gateway', async () => {
+test('a new tenant gets accounts, bindings, limits and, where it has pods, network policies', async () => {
   const namespace = await onboarded();
   expect(await provisioned(server.cluster, namespace)).toEqual([
     'ServiceAccount fission-builder',
@@ -27,16 +21,8 @@ test('a new tenant gets accounts, bindings, limits and policies that admit only 
     'RoleBinding tenantry-fetcher',
     'ResourceQuota tenantry',
     'LimitRange tenantry',
-    'NetworkPolicy tenantry-builders',
-    'NetworkPolicy tenantry-functions',
+    ...(onKubernetes ? ['NetworkPolicy tenantry-builders', 'NetworkPolicy tenantry-functions'] : []),
   ]);
-  const { spec } = await server.cluster.get(kinds.networkPolicy, { namespace, name: 'tenantry-functions' });
-  const gatewayPods = {
-    namespaceSelector: { matchLabels: { 'kubernetes.io/metadata.name': 'tenantry' } },
-    podSelector: { matchLabels: { app: 'gateway' } },
-  };
-  expect(spec.ingress).toEqual([{ from: [gatewayPods, { ipBlock: { cidr: '10.244.0.1/32' } }] }]);
-  expect(spec.egress[0].to).toContainEqual({ ipBlock: { cidr: '0.0.0.0/0', except: ['169.254.0.0/16'] } });
 });
 
 describe('drift', () => {
@@ -45,7 +31,7 @@ describe('drift', () => {
     [kinds.roleBinding, 'tenantry-builder', { subjects: [] }],
     [kinds.resourceQuota, 'tenantry', { spec: { hard: { pods: '999' } } }],
     [kinds.limitRange, 'tenantry', { spec: { limits: [{ type: 'Container', default: { cpu: '9' } }] } }],
-    [kinds.networkPolicy, 'tenantry-functions', { spec: { ingress: [{}] } }],
+    ...(onKubernetes ? [[kinds.networkPolicy, 'tenantry-functions', { spec: { ingress: [{}] } }]] : []),
     [kinds.clusterRole, 'tenantry-fetcher', { rules: [] }],
   ].map(([kind, name, edit]) => ({ kind, name, edit, title: `${kind.kind} ${name}` }));
 

@@ -42,8 +42,10 @@ test('kubectl label onboards a tenant whose accounts may read its code and no mo
 
   await kubectl(['label', 'ns', name, 'fission.io/managed=true']);
   await expect.poll(() => phasesOf(stream)).toEqual(['DISCOVERED', 'REGISTERING', 'ACTIVE']);
-  expect((await server.admin.tenant(name)).warnings).toEqual([expect.stringContaining('no NetworkPolicy')]);
-  expect(await provisioned(server.cluster, name)).toHaveLength(4);
+  expect((await server.admin.tenant(name)).warnings).toEqual([
+    expect.stringContaining('TENANTRY_GATEWAY_SELECTOR'),
+  ]);
+  expect(await provisioned(server.cluster, name)).toHaveLength(6);
   expect(
     await Promise.all([
       may('fission-fetcher', 'get packages.fission.io'),

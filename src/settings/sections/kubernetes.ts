@@ -19,6 +19,10 @@ export const kubernetes = {
     type: types.listOf(types.cidr),
     help: "The server's address blocks, separated by commas. Tenants' network policies admit those addresses.",
   },
+  egressNamespaces: {
+    type: types.listOf(types.namespaceName),
+    help: "Namespaces whose pods every tenant's functions and builds may reach, separated by commas.",
+  },
   requestTimeoutSeconds: {
     type: types.seconds,
     default: '10',

@@ -9,7 +9,7 @@ export const sandbox = {
   },
   egressAllow: {
     type: types.egress,
-    help: 'Embedded backend: what functions and builds may reach besides public addresses, such as `localhost:5432,10.1.0.0/16`. `all` opens everything.',
+    help: 'What functions and builds may reach besides public addresses, such as `10.0.0.5:5432,10.1.0.0/16`. `all` opens everything. `localhost` works only on the embedded backend, and IPv6 only on Kubernetes.',
   },
   instanceFiles: {
     type: types.size,

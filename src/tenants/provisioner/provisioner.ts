@@ -25,14 +25,15 @@ import * as blueprint from './blueprint.ts';
 import { GatewayAccess, type GatewayAccessDeps } from './gateway-access.ts';
 import { limitRange } from './limit-range.ts';
 import { type Expectation, type ManagedObject, managedObject } from './managed-object.ts';
-import { type GatewayPeers, networkPolicy, policyNames } from './network-policies.ts';
+import { policyNames } from './network-policies.ts';
+import type { PodNetwork } from './pod-network.ts';
 import { roles } from './roles.ts';
 
 export interface ProvisionerDeps extends GatewayAccessDeps {
   readonly caches: Caches;
   readonly manager: NamespaceManager;
-  /** Undefined where the operator has not said how to recognise the gateway. */
-  readonly gateway: GatewayPeers | undefined;
+  /** Undefined on a backend that has no pods. */
+  readonly network: PodNetwork | undefined;
   /** What else an operator should know of a namespace's contents. */
   moreWarnings(namespace: string): string[];
 }
@@ -76,6 +77,7 @@ export class Provisioner implements Subscriber, Module {
   }
 
   async add(tenant: Tenant, signal: AbortSignal): Promise<PartReport> {
+    await this.#deps.network?.loaded();
     // Every tenant shares the roles, so one at a time looks after them and the rest find them in place.
     await this.#rolesLock.run('', () => applyAll(this.#roles, signal));
     if (this.#exists(tenant))
@@ -147,7 +149,7 @@ export class Provisioner implements Subscriber, Module {
   }
 
   #objectsOf({ name: namespace, quota }: Tenant, wanted: boolean): ManagedObject[] {
-    const { cluster, caches, gateway } = this.#deps;
+    const { cluster, caches, network } = this.#deps;
     const manage = <T extends ClusterObject>(expectation: Omit<Expectation<T>, 'namespace'>): ManagedObject =>
       managedObject(cluster, { ...expectation, namespace, wanted: wanted ? expectation.wanted : undefined });
 
@@ -183,7 +185,7 @@ export class Provisioner implements Subscriber, Module {
       manage({
         cache: this.#policies,
         name: policyNames[pods],
-        wanted: gateway && networkPolicy(namespace, pods, gateway),
+        wanted: network?.policy(namespace, pods),
         fields: ['spec'],
       }),
     );
@@ -192,7 +194,10 @@ export class Provisioner implements Subscriber, Module {
 
   #report({ name }: Tenant): PartReport {
     const grants = [...this.#bindings.in(name), ...this.#clusterAdminGrants.values()];
-    return { warnings: [...adminWarnings(name, grants), ...this.#deps.moreWarnings(name)] };
+    const { network, moreWarnings } = this.#deps;
+    return {
+      warnings: [...adminWarnings(name, grants), ...(network?.warnings ?? []), ...moreWarnings(name)],
+    };
   }
 
   #watchRoles(cache: Cache<ClusterRole>): ManagedObject[] {
