@@ -20,7 +20,7 @@ import { tenantHostsOf } from '../origins.ts';
 import type { Attachment, Backend, BackendDeps } from './backend.ts';
 
 const noPolicyWarning =
-  'Function pods have no NetworkPolicy, so any pod can reach them. Set TENANTRY_GATEWAY_SELECTOR or TENANTRY_GATEWAY_CIDR.';
+  'Any pod can reach its function pods, because their network policies cannot recognise the server. Set TENANTRY_GATEWAY_SELECTOR or TENANTRY_GATEWAY_CIDR.';
 
 /** Objects on an API server, and functions in pods. */
 export async function openKubernetes(
