@@ -6,12 +6,12 @@ import { kinds } from './kinds.ts';
 import type { Secret, StringMap } from './objects.ts';
 
 /** `at('a/x#1', 5)` is x in namespace a, with UID `a/x#1`, at version 5. */
-function at(uid: string, version: number, labels?: StringMap): Secret {
+function at(uid: string, version: number | bigint, labels?: StringMap): Secret {
   const [namespace = '', name = ''] = uid.split(/[/#]/);
   return { metadata: { namespace, name, uid, labels, resourceVersion: `${version}`, creationTimestamp: '' } };
 }
 const brief = ({ metadata }: Secret): string => `${metadata.uid}@${metadata.resourceVersion}`;
-const listing = (version: number, ...items: Secret[]) => ({ items, resourceVersion: `${version}` });
+const listing = (version: number | bigint, ...items: Secret[]) => ({ items, resourceVersion: `${version}` });
 
 function slowList() {
   let answer: (listing: Listing<Secret>) => void = () => {};
@@ -179,3 +179,17 @@ test('an index follows every change, at a cost that does not grow with the other
   expect([of('red'), cache.has('a', byTeam, 'green')]).toEqual([[], false]);
   expect(asked).toBeLessThan(10);
 });
+
+test.each([2n ** 53n, 10n ** 40n - 2n])(
+  'versions from %s on are told apart and kept in order',
+  async (base) => {
+    const { cache, changes, hear } = setUp();
+    await cache.reload(async () => listing(base, at('a/x#1', base)));
+    hear('MODIFIED', at('a/x#1', base + 1n));
+    cache.applyWrite(at('a/x#1', base + 3n));
+    hear('MODIFIED', at('a/x#1', base + 2n));
+    await cache.reloadNamespace('a', async () => listing(base + 4n, at('a/x#1', base + 4n)));
+    await cache.catchUp(async () => listing(base + 5n, at('a/x#1', base + 5n)));
+    expect(changes.map((change) => BigInt(change.split('@')[1] ?? '') - base)).toEqual([0n, 1n, 3n, 4n, 5n]);
+  },
+);

@@ -26,8 +26,9 @@ export const keyOf = ({ namespace = '', name }: ObjectRef): string => `${namespa
 /** So few objects are searched faster than an index of them is kept, and most tenants have no more. */
 const mostUnindexed = 20;
 
-const versionOf = (object: { metadata: { resourceVersion: string } }): number =>
-  Number(object.metadata.resourceVersion);
+/** A version is a decimal integer of any length, which a `number` would round. */
+const versionOf = (object: { metadata: { resourceVersion: string } }): bigint =>
+  BigInt(object.metadata.resourceVersion);
 
 /**
  * The objects of one kind, indexed by namespace and shared by all tenants. A watch feeds it, and so do
@@ -43,11 +44,11 @@ export class Cache<T extends ClusterObject> {
   readonly #indexes = new Map<string, Map<KeysOf<T>, ObjectIndex<T>>>();
   readonly #listeners: Listeners<[Change<T>]>;
   /** The version up to which the watch has told us everything. */
-  #watched = 0;
+  #watched = 0n;
   /** UIDs that we deleted and the watch has yet to: its older news of them must not revive them. */
   readonly #deleted = new Set<string>();
   /** Namespaces listed on their own, ahead of the watch, with the version of that list. */
-  readonly #listedAhead = new Map<string, number>();
+  readonly #listedAhead = new Map<string, bigint>();
   /** For each list under way, the UIDs that we have written since it began. */
   readonly #writtenDuringList = new Set<Set<string>>();
 
@@ -142,9 +143,9 @@ export class Cache<T extends ClusterObject> {
     // This list supersedes those of single namespaces before it, but not one that overtakes it.
     this.#listedAhead.clear();
     return this.#withListing(list, ({ items, resourceVersion }, written) => {
-      const version = Number(resourceVersion);
+      const version = BigInt(resourceVersion);
       const covered = ({ metadata }: T): boolean =>
-        (this.#listedAhead.get(metadata.namespace ?? '') ?? 0) <= version;
+        (this.#listedAhead.get(metadata.namespace ?? '') ?? 0n) <= version;
       const listed = new Set(items.map((item) => item.metadata.uid));
       for (const uid of this.#deleted) if (!listed.has(uid) && !written.has(uid)) this.#deleted.delete(uid);
       this.#replace(this.all().filter(covered), items.filter(covered), version, written);
@@ -155,7 +156,7 @@ export class Cache<T extends ClusterObject> {
   /** Brings one namespace up to date now, however far behind the watch may be. */
   async reloadNamespace(namespace: string, list: () => Promise<Listing<T>>): Promise<void> {
     await this.#withListing(list, ({ items, resourceVersion }, written) =>
-      this.#replaceAhead(namespace, items, Number(resourceVersion), written),
+      this.#replaceAhead(namespace, items, BigInt(resourceVersion), written),
     );
   }
 
@@ -168,7 +169,7 @@ export class Cache<T extends ClusterObject> {
         if (!byNamespace.get(namespace)?.push(item)) byNamespace.set(namespace, [item]);
       }
       for (const [namespace, listed] of byNamespace)
-        this.#replaceAhead(namespace, listed, Number(resourceVersion), written);
+        this.#replaceAhead(namespace, listed, BigInt(resourceVersion), written);
     });
   }
 
@@ -181,7 +182,7 @@ export class Cache<T extends ClusterObject> {
     return index.at(key);
   }
 
-  #replaceAhead(namespace: string, items: T[], version: number, written: Set<string>): void {
+  #replaceAhead(namespace: string, items: T[], version: bigint, written: Set<string>): void {
     if (version <= this.#knownUpTo(namespace)) return;
     this.#listedAhead.set(namespace, version);
     this.#replace(this.in(namespace), items, version, written);
@@ -202,7 +203,7 @@ export class Cache<T extends ClusterObject> {
     }
   }
 
-  #replace(held: T[], items: T[], version: number, written: Set<string>): void {
+  #replace(held: T[], items: T[], version: bigint, written: Set<string>): void {
     const listed = new Set(items.map((item) => item.metadata.uid));
     // Only a write that raced the list outranks it. Otherwise the list wins even with a lower version,
     // as after a restore of the cluster's database.
@@ -217,11 +218,11 @@ export class Cache<T extends ClusterObject> {
     }
   }
 
-  #knownUpTo(namespace: string): number {
+  #knownUpTo(namespace: string): bigint {
     return this.#listedAhead.get(namespace) ?? this.#watched;
   }
 
-  #advanceTo(version: number): void {
+  #advanceTo(version: bigint): void {
     this.#watched = version;
     for (const [namespace, listed] of this.#listedAhead)
       if (listed <= version) this.#listedAhead.delete(namespace);
