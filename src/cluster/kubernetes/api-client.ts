@@ -1,14 +1,15 @@
 import http, { type ClientRequest, type IncomingMessage } from 'node:http';
 import https from 'node:https';
 import { text } from 'node:stream/consumers';
+import { type Backoff, backoffDelay } from '../../lib/backoff.ts';
 import { type Clock, sleep } from '../../lib/clock.ts';
 import { codeOf, messageOf } from '../../lib/errors.ts';
 import { isRecord, parseJson } from '../../lib/json.ts';
 import { ClusterError } from '../index.ts';
 import type { Kind } from '../kinds.ts';
-import type { Credentials } from './credentials.ts';
+import type { Access, Credentials } from './credentials.ts';
 import { Silence } from './silence.ts';
-import { errorFromStatus, type Status } from './status.ts';
+import { errorFromStatus, lostRaceForQuota, type Status } from './status.ts';
 
 export interface ApiRequest {
   readonly kind: Kind;
@@ -26,11 +27,13 @@ export interface Deadlines {
 }
 
 const maxThrottledAttempts = 3;
+/** About three seconds in all. */
+const quotaRetries: Backoff & { most: number } = { firstMs: 20, maxMs: 500, most: 10 };
 const probePath = '/version';
 
 class NoAnswer extends Error {}
 
-/** Requests to the API server, with deadlines, `Retry-After` and a second try with fresh credentials. */
+/** Requests to the API server, with deadlines. One is repeated after a 429, a 401 or a race for a quota. */
 export class ApiClient {
   readonly #clock: Clock;
   readonly #credentials: Credentials;
@@ -77,8 +80,11 @@ export class ApiClient {
   async #open(request: ApiRequest): Promise<IncomingMessage> {
     await this.#silence.requireEnded();
     let credentialsReread = false;
-    for (let attempt = 1; ; attempt++) {
-      const response = await this.#send(request);
+    let quotaRaces = 0;
+    let throttlings = 0;
+    for (;;) {
+      const access = this.#credentials.get();
+      const response = await this.#send(request, await access);
       const code = response.statusCode ?? 0;
       if (code < 300) return response;
 
@@ -86,9 +92,18 @@ export class ApiClient {
       const retryAfterMs = code === 429 ? (Number(response.headers['retry-after']) || 1) * 1000 : undefined;
       if (code === 401 && !credentialsReread) {
         credentialsReread = true;
-        this.#credentials.forget();
-      } else if (retryAfterMs && retryAfterMs < this.#deadlines.requestMs && attempt < maxThrottledAttempts) {
+        this.#credentials.refused(access);
+      } else if (
+        retryAfterMs &&
+        retryAfterMs < this.#deadlines.requestMs &&
+        ++throttlings < maxThrottledAttempts
+      ) {
         await sleep(this.#clock, retryAfterMs, request.signal);
+      } else if (lostRaceForQuota(status, request.path)) {
+        // Not a `Conflict`, which tells a caller that someone else has written its object.
+        if (++quotaRaces > quotaRetries.most)
+          throw new ClusterError('Unavailable', `The namespace's quota is too busy: ${status.message}`);
+        await sleep(this.#clock, backoffDelay(quotaRetries, quotaRaces), request.signal);
       } else {
         throw errorFromStatus(request.kind, status, retryAfterMs);
       }
@@ -96,16 +111,17 @@ export class ApiClient {
   }
 
   async #probe(): Promise<void> {
-    const { agent } = (await this.#credentials.get()).options;
+    const access = await this.#credentials.get();
+    const { agent } = access.options;
     // Idle connections may have died with the one that timed out, and each would cost a request its deadline.
     if (agent instanceof http.Agent)
       for (const socket of Object.values(agent.freeSockets).flat()) socket?.destroy();
-    (await this.#send({ method: 'GET', path: probePath })).resume();
+    (await this.#send({ method: 'GET', path: probePath }, access)).resume();
   }
 
-  async #send(request: Omit<ApiRequest, 'kind'>): Promise<IncomingMessage> {
+  async #send(request: Omit<ApiRequest, 'kind'>, access: Access): Promise<IncomingMessage> {
     const { method, path, body, signal } = request;
-    const { server, options } = await this.#credentials.get();
+    const { server, options } = access;
     const headers = {
       ...options.headers,
       accept: 'application/json',
@@ -127,7 +143,7 @@ export class ApiClient {
       if (error instanceof NoAnswer && path !== probePath) this.#silence.begin(error);
       // The server closed an idle connection just as we reused it. Repeating even a write is safe, as a
       // create names its object and the rest are idempotent or conditional.
-      if (outgoing.reusedSocket && codeOf(error) === 'ECONNRESET') return this.#send(request);
+      if (outgoing.reusedSocket && codeOf(error) === 'ECONNRESET') return this.#send(request, access);
       throw error;
     }
   }

@@ -1,5 +1,6 @@
 import type { Agent, RequestOptions } from 'node:https';
 import type { Clock } from '../../lib/clock.ts';
+import { ExecPlugin } from './exec-plugin.ts';
 
 export interface Access {
   readonly server: string;
@@ -11,36 +12,40 @@ export interface CredentialSource {
   readonly kubeconfig: string | undefined;
 }
 
-/** Projected tokens and exec plugins' tokens rotate; this is how stale ours may get. */
+/** Tokens and certificates in files rotate; this is how stale ours may get. */
 const maxAgeMs = 60_000;
 
 /**
- * How to reach the API server and prove who we are. The official client reads the kubeconfig, so exec
- * plugins, client certificates and proxies work as they do for it.
+ * How to reach the API server and prove who we are. The official client reads the kubeconfig, so client
+ * certificates and proxies work as they do for it.
  */
 export class Credentials {
   readonly #clock: Clock;
   readonly #source: CredentialSource;
+  readonly #plugin: ExecPlugin;
   #current: { access: Promise<Access>; readAt: number } | undefined;
   #connections: { identity: string; agent: Agent } | undefined;
 
-  constructor(clock: Clock, source: CredentialSource) {
+  constructor(clock: Clock, source: CredentialSource, pluginDeadlineMs: number) {
     this.#clock = clock;
     this.#source = source;
+    this.#plugin = new ExecPlugin(pluginDeadlineMs);
   }
 
   get(): Promise<Access> {
     if (!this.#current || Math.abs(this.#clock.now() - this.#current.readAt) > maxAgeMs) {
       const access = this.#read();
-      access.catch(() => this.forget());
+      access.catch(() => this.refused(access));
       this.#current = { access, readAt: this.#clock.now() };
     }
     return this.#current.access;
   }
 
-  /** Makes the next request read everything again. */
-  forget(): void {
+  /** Makes the next request read everything again: once, however many requests were refused with this access. */
+  refused(access: Promise<Access>): void {
+    if (this.#current?.access !== access) return;
     this.#current = undefined;
+    this.#plugin.forget();
   }
 
   async #read(): Promise<Access> {
@@ -49,6 +54,12 @@ export class Credentials {
     const config = loadKubeconfig(this.#source.kubeconfig);
     const cluster = config.getCurrentCluster();
     if (!cluster) throw new Error('the kubeconfig has no current context');
+    const user = config.getCurrentUser();
+    if (user?.exec) {
+      const proof = await this.#plugin.proofUntil(this.#clock.now() + maxAgeMs, user.exec, cluster);
+      const given = Object.entries(proof).filter(([, value]) => value);
+      config.users = [{ ...user, exec: undefined, ...Object.fromEntries(given) }];
+    }
     const options: RequestOptions = {};
     await config.applyToHTTPSOptions(options);
 

@@ -17,6 +17,9 @@ export function loadKubeconfig(paths: string | undefined): KubeConfig {
       readFileSync(path, 'utf8'),
     );
     file.users = file.users.map((user) => {
+      // As for kubectl, a plugin's path is relative to the file, and a bare name is looked for in PATH.
+      if (user.exec?.command?.includes('/'))
+        return { ...user, exec: { ...user.exec, command: resolve(dirname(path), user.exec.command) } };
       const tokenFile = raw.users?.find(({ name }) => name === user.name)?.user?.tokenFile;
       return tokenFile
         ? { ...user, token: readFileSync(resolve(dirname(path), tokenFile), 'utf8').trim() }

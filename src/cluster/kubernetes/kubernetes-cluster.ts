@@ -40,7 +40,8 @@ export class KubernetesCluster implements Cluster, PodLogs {
 
   /** Checks that the credentials can be read. The API server itself need not be up. */
   static async open(clock: Clock, options: KubernetesOptions): Promise<KubernetesCluster> {
-    const credentials = new Credentials(clock, options);
+    // A plugin has to start, and then makes requests of its own.
+    const credentials = new Credentials(clock, options, 3 * options.requestMs);
     await credentials.get().catch((error: unknown) => {
       const source = options.kubeconfig ?? "the pod's service account, since KUBECONFIG is not set";
       throw new StartError(

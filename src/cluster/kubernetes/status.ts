@@ -6,7 +6,16 @@ export interface Status {
   code?: number;
   reason?: string;
   message?: string;
-  details?: { name?: string; causes?: Array<{ reason?: string }> };
+  details?: { name?: string; kind?: string; causes?: Array<{ reason?: string }> };
+}
+
+/**
+ * Quota admission books each write on the namespace's quotas, and gives up if others keep changing one. The
+ * write is then not made, and its own object is in no conflict. OpenShift has `clusterresourcequotas` too.
+ */
+export function lostRaceForQuota({ code, reason, details }: Status, path: string): boolean {
+  if (code !== 409 || reason !== 'Conflict' || !details?.kind?.endsWith('resourcequotas')) return false;
+  return !`${path}/`.includes(`/${details.kind}/${details.name}/`);
 }
 
 export function errorFromStatus(kind: Kind, status: Status, retryAfterMs?: number): ClusterError {
