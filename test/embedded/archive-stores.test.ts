@@ -46,7 +46,7 @@ function storeContract(newStore: () => Promise<ArchiveStore>): void {
       yield randomBytes(100_000);
       throw new Error('the source broke');
     }
-    await expect(store.put(key, Readable.from(failing()), 200_000)).rejects.toThrow('the source broke');
+    await expect(store.put(key, () => Readable.from(failing()), 200_000)).rejects.toThrow('the source broke');
     expect(await store.open(key)).toBeUndefined();
     expect(await idsIn(store)).toEqual([]);
   });

@@ -23,7 +23,7 @@ export async function put(
   namespaceUid: string = randomUUID(),
 ): Promise<ArchiveKey> {
   const key = { namespaceUid, id: randomUUID() };
-  await store.put(key, Readable.from([content]), content.length);
+  await store.put(key, () => Readable.from([content]), content.length);
   return key;
 }
 

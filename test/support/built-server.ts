@@ -32,8 +32,9 @@ export function watched(child: ChildProcess): Run {
 
 /** Runs a Node.js program with only these variables, and kills it at the end of the test if need be. */
 export function runNode(args: string[], variables: Record<string, string> = {}): Run {
-  const { PATH, TMPDIR } = process.env;
-  const run = watched(spawn(process.execPath, args, { env: { PATH, TMPDIR, ...variables } }));
+  const { PATH, TMPDIR, AWS_EC2_METADATA_DISABLED } = process.env;
+  const env = { PATH, TMPDIR, AWS_EC2_METADATA_DISABLED, ...variables };
+  const run = watched(spawn(process.execPath, args, { env }));
   onTestFinished(async () => {
     run.child.kill('SIGTERM');
     await run.ended;

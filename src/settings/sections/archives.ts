@@ -57,7 +57,7 @@ export const storage = {
     type: types.token,
     variable: 'STORAGE_S3_ACCESS_KEY_ID',
     secret: true,
-    help: 'The id of the access key for the bucket.',
+    help: "The id of the access key for the bucket. Unless set, the AWS SDK finds credentials, such as a pod's or an instance's role.",
   },
   s3SecretAccessKey: {
     type: types.text,

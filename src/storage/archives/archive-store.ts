@@ -17,8 +17,8 @@ export interface StoredArchive {
 
 /** Where code lives that is too large for a Package's literal. */
 export interface ArchiveStore {
-  /** The archive is stored whole and durably when this resolves, or not at all. */
-  put(key: ArchiveKey, content: Readable, size: number): Promise<void>;
+  /** The archive is stored whole and durably when this resolves, or not at all. Each attempt calls `read`. */
+  put(key: ArchiveKey, read: () => Readable, size: number): Promise<void>;
   open(key: ArchiveKey): Promise<Readable | undefined>;
   /**
    * What this installation wrote, for one namespace or for all. The remains of a write that was cut
@@ -39,5 +39,5 @@ export function isArchiveId(text: string): boolean {
 
 export async function putFile(store: ArchiveStore, key: ArchiveKey, path: string): Promise<void> {
   const { size } = await stat(path);
-  await store.put(key, createReadStream(path), size);
+  await store.put(key, () => createReadStream(path), size);
 }

@@ -51,7 +51,7 @@ export class Archives {
     if (content.length <= maxLiteralBytes)
       return { type: 'literal', literal: content.toString('base64'), checksum };
     const key = { namespaceUid, id: randomUUID() };
-    await this.#store.put(key, Readable.from([content]), content.length);
+    await this.#store.put(key, () => Readable.from([content]), content.length);
     return { type: 'url', url: this.#urls.download(key), checksum };
   }
 

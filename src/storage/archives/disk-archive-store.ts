@@ -17,8 +17,8 @@ export class DiskArchiveStore implements ArchiveStore {
     this.#installation = installation;
   }
 
-  put(key: ArchiveKey, content: Readable): Promise<void> {
-    return writeDurably(this.#pathOf(key), content).catch(refuseIfDiskFails);
+  put(key: ArchiveKey, read: () => Readable): Promise<void> {
+    return writeDurably(this.#pathOf(key), read()).catch(refuseIfDiskFails);
   }
 
   async open(key: ArchiveKey): Promise<Readable | undefined> {

@@ -4,11 +4,15 @@ import type { Installation } from '../../cluster/installation.ts';
 import { codeOf, messageOf } from '../../lib/errors.ts';
 import type { Basics } from '../../lib/index.ts';
 import { refusal } from '../../lib/refusal.ts';
+import { whenAborted } from '../../lib/signals.ts';
 import { type ArchiveKey, type ArchiveStore, isArchiveId, type StoredArchive } from './archive-store.ts';
 import type { S3Location } from './s3-location.ts';
 
-/** A request may take half a minute, and a second more for each 256 KB that it moves. */
+/** With all its attempts, a request may take half a minute, and a second more for each 256 KB that it moves. */
 const deadlineMs = (bytes: number): number => 30_000 + Math.ceil(bytes / 256);
+
+const noCredentials =
+  'the server has no STORAGE_S3_ACCESS_KEY_ID, and got no credentials from an AWS role or profile';
 
 /** Archives in a bucket. Each is written by one request, so a failed write leaves nothing behind. */
 export class S3ArchiveStore implements ArchiveStore {
@@ -23,16 +27,29 @@ export class S3ArchiveStore implements ArchiveStore {
     this.#installation = installation;
   }
 
-  async put(key: ArchiveKey, content: Readable, size: number): Promise<void> {
+  async put(key: ArchiveKey, read: () => Readable, size: number): Promise<void> {
+    const { PutObjectCommand } = await import('@aws-sdk/client-s3');
     // The client would wait for the rest of a body that has failed.
     const unreadable = new AbortController();
-    content.on('error', (error) => unreadable.abort(error));
-    try {
-      const object = { ...this.#objectOf(key), Body: content, ContentLength: size };
-      await this.#request((s3, options) => s3.putObject(object, options), size, unreadable);
-    } finally {
-      content.destroy();
-    }
+    // It never repeats a request whose body is a stream. So it is given an empty body, which each attempt replaces.
+    const command = new PutObjectCommand({
+      ...this.#objectOf(key),
+      Body: Buffer.alloc(0),
+      ContentLength: size,
+    });
+    const withStream =
+      <Args extends { request: unknown }, Result>(next: (args: Args) => Promise<Result>) =>
+      (args: Args): Promise<Result> => {
+        const body = read().on('error', (error) => unreadable.abort(error));
+        return next({ ...args, request: { ...(args.request as object), body } }).finally(() =>
+          body.destroy(),
+        );
+      };
+    command.middlewareStack.addRelativeTo(withStream, {
+      relation: 'before',
+      toMiddleware: 'httpSigningMiddleware',
+    });
+    await this.#request((s3, options) => s3.send(command, options), size, unreadable);
   }
 
   async open(key: ArchiveKey): Promise<Readable | undefined> {
@@ -100,14 +117,17 @@ export class S3ArchiveStore implements ArchiveStore {
     signal.addEventListener('abort', stop);
     if (signal.aborted) stop();
     try {
-      return await send(s3, { abortSignal: attempt.signal });
+      // The client does not heed the signal while it waits for credentials.
+      const givenUp = whenAborted(attempt.signal).then(() => Promise.reject(attempt.signal.reason));
+      return await Promise.race([send(s3, { abortSignal: attempt.signal }), givenUp]);
     } catch (thrown) {
       const { aborted, reason } = attempt.signal;
       const error: unknown = aborted ? reason : thrown;
       const { endpoint, bucket } = this.#location;
       log.warn({ endpoint, bucket, error: messageOf(error) }, 'an S3 request failed');
       const kind = codeOf(error) ?? (!aborted && error instanceof Error ? error.name : messageOf(error));
-      throw refusal('UNAVAILABLE', `The S3 archive store cannot be used: ${kind}.`);
+      const cause = kind === 'CredentialsProviderError' ? noCredentials : kind;
+      throw refusal('UNAVAILABLE', `The S3 archive store cannot be used: ${cause}.`);
     } finally {
       cancel();
       signal.removeEventListener('abort', stop);
@@ -123,7 +143,9 @@ async function connect({ endpoint, region, credentials }: S3Location): Promise<S
   return new S3({
     endpoint,
     region,
-    credentials: { ...credentials },
+    credentials: credentials && { ...credentials },
+    // For throttling, 5xx answers and broken connections. Its waits add up to well under the deadline.
+    maxAttempts: 5,
     forcePathStyle: endpoint !== undefined,
     // Only our settings say where requests go, whatever AWS profile the machine has.
     ignoreConfiguredEndpointUrls: true,

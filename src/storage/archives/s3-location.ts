@@ -15,7 +15,8 @@ export interface S3Location {
   readonly region: string;
   readonly bucket: string;
   readonly folders: readonly string[];
-  readonly credentials: { readonly accessKeyId: string; readonly secretAccessKey: string };
+  /** Without them, the SDK's own chain finds some: in its variables, in a profile, or from a role. */
+  readonly credentials: { readonly accessKeyId: string; readonly secretAccessKey: string } | undefined;
 }
 
 /** Undefined if no S3 setting is given. Some without the rest would quietly send code to the wrong place. */
@@ -24,13 +25,15 @@ export function s3LocationOf(settings: S3Settings): S3Location | undefined {
   const { s3AccessKeyId: accessKeyId, s3SecretAccessKey: secretAccessKey } = settings;
   const required = {
     STORAGE_S3_BUCKET_NAME: bucket,
-    STORAGE_S3_ACCESS_KEY_ID: accessKeyId,
-    STORAGE_S3_SECRET_ACCESS_KEY: secretAccessKey,
+    ...((accessKeyId || secretAccessKey) && {
+      STORAGE_S3_ACCESS_KEY_ID: accessKeyId,
+      STORAGE_S3_SECRET_ACCESS_KEY: secretAccessKey,
+    }),
     'STORAGE_S3_ENDPOINT or STORAGE_S3_REGION': endpoint ?? region,
   };
   if (!subDir && !Object.values(required).some(Boolean)) return undefined;
-  if (!bucket || !accessKeyId || !secretAccessKey || !(endpoint ?? region)) {
-    const missing = Object.entries(required).flatMap(([name, value]) => (value ? [] : name));
+  const missing = Object.entries(required).flatMap(([name, value]) => (value ? [] : name));
+  if (!bucket || missing.length > 0) {
     throw new StartError(`S3 storage is only partly set up. It also needs ${missing.join(', and ')}.`);
   }
   return {
@@ -38,6 +41,6 @@ export function s3LocationOf(settings: S3Settings): S3Location | undefined {
     region: region ?? 'us-east-1',
     bucket,
     folders: subDir?.split('/').filter(Boolean) ?? [],
-    credentials: { accessKeyId, secretAccessKey },
+    credentials: accessKeyId && secretAccessKey ? { accessKeyId, secretAccessKey } : undefined,
   };
 }

@@ -85,7 +85,7 @@ async function fill(site: Site, backup: Bundle<BackupContents>): Promise<BackupS
   for (const { key, file } of archives) {
     const present = await store.open(key);
     if (present) present.destroy();
-    else await store.put(key, Readable.from(file.read(), { objectMode: false }), file.size);
+    else await store.put(key, () => Readable.from(file.read(), { objectMode: false }), file.size);
   }
 
   if (hasAdminToken) await rename(token, site.adminTokenPath);
