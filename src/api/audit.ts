@@ -142,10 +142,16 @@ export class Audit {
     auditLog.put(refusals.latest);
   }
 
-  #logLine({ name, issuer, tokenId, namespace }: Caller, attempt: Attempt, outcome: string): void {
+  /** Only this has the caller's address, since tenants read the stored entries of what admins did to them. */
+  #logLine(
+    { name, issuer, tokenId, namespace, forwarding }: Caller,
+    attempt: Attempt,
+    outcome: string,
+  ): void {
     const [tenant, target] = [shortened(attempt.tenant ?? namespace?.name), shortened(attempt.target)];
+    const address = forwarding?.['x-real-ip'];
     this.#log.info(
-      { caller: name, issuer, tokenId, action: attempt.action, tenant, target, outcome },
+      { caller: name, address, issuer, tokenId, action: attempt.action, tenant, target, outcome },
       'audit',
     );
   }

@@ -10,7 +10,6 @@ import { type Audience, proxyByRoute } from '../router/proxy.ts';
 import type { Scope } from '../tenants/tokens.ts';
 import { serveSignedArchives } from './archive-transfer.ts';
 import { AuthError } from './auth/auth-error.ts';
-import { tokenOf } from './auth/authenticator.ts';
 import { type Caller, letIn, mayCall, maySee, seesCauses } from './auth/caller.ts';
 import { isConsolePath, serveConsole } from './console/serve.ts';
 import { dashboardFiles, isDashboardPath } from './dashboard-files.ts';
@@ -31,10 +30,10 @@ export function apiPort(basics: Basics, deps: ApiDeps): HttpHandlers {
   const upgrade = serveWebSockets(basics, deps, yoga);
 
   const admit = async ({ headers }: IncomingMessage): Promise<Caller | AuthError> =>
-    allowances.admit(await authenticator.authenticate(tokenOf(headers)));
+    allowances.admit(await authenticator.authenticate(headers));
 
   const graphql: Handler = async (req, res) => {
-    const caller = await authenticator.authenticate(tokenOf(req.headers));
+    const caller = await authenticator.authenticate(req.headers);
     const admitted = allowances.admit(caller);
     await commons.serve(caller, res, (share) => yoga(req, res, { authentication: admitted, share }));
   };
@@ -63,7 +62,7 @@ export function apiPort(basics: Basics, deps: ApiDeps): HttpHandlers {
   // Calls have limits of their own, and do not count toward the API's rate.
   const privateCall: Handler = (request, response) =>
     answeringRefusals(response, async () => {
-      const caller = letIn(await authenticator.authenticate(tokenOf(request.headers)), 'CALL');
+      const caller = letIn(await authenticator.authenticate(request.headers), 'CALL');
       const audience: Audience = {
         authenticated: true,
         seesCauses: seesCauses(caller),

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import type { IncomingHttpHeaders, IncomingMessage } from 'node:http';
+import type { IncomingHttpHeaders } from 'node:http';
 import type { FissionFunction } from '../cluster/fission.ts';
+import { tellsOfCaller } from './forwarding.ts';
 import type { PathParams } from './paths.ts';
 
 export type Headers = Record<string, string | string[] | undefined>;
@@ -19,7 +20,7 @@ const hopByHop: ReadonlySet<string> = new Set([
 ]);
 
 /** CGI-style runtimes read `X_Fission_…` as `X-Fission-…`. */
-const fissionHeader = /^x[-_]fission[-_]/;
+const fissionHeader = /^x[-_.]fission[-_.]/;
 
 /** The headers that are meant for the far end and not for this connection. */
 export function endToEnd(
@@ -27,7 +28,14 @@ export function endToEnd(
   isWithheld?: (name: string) => boolean,
 ): Headers {
   const named = headers.connection === 'keep-alive' ? '' : String(headers.connection ?? '').toLowerCase();
-  const listed = named === '' ? [] : named.split(',').map((name) => name.trim());
+  // A caller must not be able to hide who it is, by listing headers that we have written.
+  const listed =
+    named === ''
+      ? []
+      : named
+          .split(',')
+          .map((name) => name.trim())
+          .filter((name) => !tellsOfCaller(name));
   const kept: Headers = {};
   for (const name in headers)
     if (!hopByHop.has(name) && !listed.includes(name) && !isWithheld?.(name)) kept[name] = headers[name];
@@ -52,15 +60,6 @@ export function inheritTrace(headers: Headers, parent: IncomingHttpHeaders): voi
   if (headers.traceparent !== undefined || parent.traceparent === undefined) return;
   headers.traceparent = parent.traceparent;
   headers.tracestate = parent.tracestate;
-}
-
-export function addForwarding(headers: Headers, request: IncomingMessage): void {
-  const { host, forwarded, 'x-forwarded-host': forwardedHost, 'x-forwarded-for': chain } = request.headers;
-  const peer = request.socket.remoteAddress ?? 'unknown';
-  headers['x-forwarded-for'] = chain ? `${chain}, ${peer}` : peer;
-  if (!host || forwarded || forwardedHost) return;
-  headers.forwarded = `host=${/^[\w.:[\]-]+$/.test(host) ? host : JSON.stringify(host)};`;
-  headers['x-forwarded-host'] = host;
 }
 
 export function addRouting(headers: Headers, fullUrl: string, params: PathParams): void {

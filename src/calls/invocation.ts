@@ -5,6 +5,7 @@ import type { Pacer } from '../lib/pacer.ts';
 import { Problems, quote, refusal } from '../lib/refusal.ts';
 import { base64Slices, joinPaced, slicesOf } from '../lib/slices.ts';
 import type { Tenant } from '../tenants/record.ts';
+import { forwardingOf, tellsOfCaller } from './forwarding.ts';
 import { addRouting, fromCaller, type Headers, headerText, inheritTrace, requestIdOf } from './headers.ts';
 import type { Completion, Invoker } from './index.ts';
 import { asRequestPath, mayReachSpecialize } from './paths.ts';
@@ -17,7 +18,7 @@ export interface InvokeInput {
   readonly body?: string;
   readonly bodyBase64?: string;
   readonly bytes?: readonly Buffer[];
-  /** Of the HTTP request that asks for the call. Only its trace and its id are passed on. */
+  /** Of the HTTP request that asks for the call. Only its trace, its id and who made it are passed on. */
   readonly parentHeaders?: IncomingHttpHeaders | undefined;
   /** Whether the caller is told why a call failed, and not only how. */
   readonly seesCauses: boolean;
@@ -122,9 +123,11 @@ async function requestFor(
   const path = asRequestPath(input.path ?? '');
   const bytes = await joinPaced(bodySlicesOf(input), pacer);
   const body = bytes.length > 0 ? bytes : null;
+  const believed = [...given].filter(([name]) => !tellsOfCaller(name));
   const headers = fromCaller(
-    Object.fromEntries([...given].map(([name, values]) => [name, values.length > 1 ? values : values[0]])),
+    Object.fromEntries(believed.map(([name, values]) => [name, values.length > 1 ? values : values[0]])),
   );
+  Object.assign(headers, forwardingOf(input.parentHeaders ?? {}));
   headers['content-length'] = undefined;
   inheritTrace(headers, input.parentHeaders ?? {});
   headers['x-request-id'] = requestIdOf(headers);

@@ -49,6 +49,10 @@ export class Installation {
     return this.#problem;
   }
 
+  get isLoaded(): boolean {
+    return this.#identity !== undefined;
+  }
+
   get id(): string {
     return this.#loaded().id;
   }

@@ -6,6 +6,8 @@ import { codeOf, messageOf, StartError } from './errors.ts';
 import { StallWatch } from './stall-watch.ts';
 
 export interface HttpHandlers {
+  /** Is given each request once, before the other two. */
+  prepare?(request: IncomingMessage): void;
   request(request: IncomingMessage, response: ServerResponse): void | Promise<void>;
   /**
    * Returns true if it has taken the socket, which it must then close when the server stops. Otherwise
@@ -118,6 +120,7 @@ export class HttpListener {
           discardUnread(request);
           this.#closeIdleIfDraining();
         });
+        handlers.prepare?.(request);
         this.#handle(request, response);
       },
     );
@@ -141,7 +144,8 @@ export class HttpListener {
         const other = `Cannot listen on ${host}:${port}: ${messageOf(error)}`;
         reject(new StartError(codeOf(error) === 'EADDRINUSE' ? taken : other));
       });
-      this.#server.listen({ host, port, backlog: 4096 }, () =>
+      // Given no host, Node.js listens on `::`, or on `0.0.0.0` where the kernel has no IPv6.
+      this.#server.listen({ host: host === '::' ? undefined : host, port, backlog: 4096 }, () =>
         resolve((this.#server.address() as AddressInfo).port),
       );
     });
@@ -187,6 +191,7 @@ export class HttpListener {
 
   #upgrade(request: IncomingMessage, socket: Socket, head: Buffer): void {
     socket.on('error', () => socket.destroy());
+    this.#handlers.prepare?.(request);
     if (this.#handlers.upgrade?.(request, socket, head)) return;
     this.#tunnels.add(socket);
     if (head.length > 0) socket.unshift(head);

@@ -2,7 +2,7 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { Socket } from 'node:net';
 import type { Duplex } from 'node:stream';
 import type { Reply } from '../calls/call.ts';
-import { addForwarding, addRouting, fromCaller, type Headers, requestIdOf } from '../calls/headers.ts';
+import { addRouting, fromCaller, type Headers, requestIdOf } from '../calls/headers.ts';
 import type { Invoker } from '../calls/index.ts';
 import { parseTarget } from '../calls/paths.ts';
 import { CallError } from '../executor/call-error.ts';
@@ -92,7 +92,6 @@ export function proxyTo(
   }
   if (headers.cookie !== undefined && !confinement.passesCookies(tenant.name, url))
     headers.cookie = undefined;
-  addForwarding(headers, request);
   addRouting(headers, url, params);
 
   const upgrade = wantsWebSocket(request) ? 'websocket' : undefined;

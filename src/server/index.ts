@@ -3,6 +3,7 @@
 // Only this folder sees the whole `Config`, and only it knows which backend is in use. A start that fails
 // releases all that it took, and a stop lets calls in flight finish first.
 import { setMaxListeners } from 'node:events';
+import type { IncomingMessage } from 'node:http';
 import { isIPv6 } from 'node:net';
 import type { Logger } from 'pino';
 import { Audit } from '../api/audit.ts';
@@ -14,6 +15,7 @@ import { apiPort } from '../api/index.ts';
 import { Allowances } from '../api/limits.ts';
 import type { ApiDeps } from '../api/services.ts';
 import { Commons } from '../api/sharing/share.ts';
+import { TrustedProxies } from '../calls/forwarding.ts';
 import type { PublicUrls } from '../functions/views/route-view.ts';
 import { History } from '../history/index.ts';
 import { type Clock, finishesWithin, sleep, systemClock } from '../lib/clock.ts';
@@ -146,6 +148,11 @@ export async function startApp(
       audit: new Audit(basics, { history, auditLog, records: manager.records, functionFeed }),
     };
 
+    const replication = election && new Replication(basics, sharesArchives(config), election, controlPlane);
+    const proxies = new TrustedProxies(config.trustedProxies ?? []);
+    const prepare = (request: IncomingMessage): void => {
+      if (!replication?.hasPassedOn(request)) proxies.settle(request);
+    };
     const listeners: HttpListener[] = [];
     const open = async (
       handlers: HttpHandlers,
@@ -153,12 +160,11 @@ export async function startApp(
       port: number,
       setting: string,
     ): Promise<string> => {
-      const listener = new HttpListener(log, handlers, config.clientTimeoutSeconds * 1000);
+      const listener = new HttpListener(log, { ...handlers, prepare }, config.clientTimeoutSeconds * 1000);
       listeners.push(listener);
       cleanUps.push(() => listener.destroy());
       return urlOf(host, await listener.listen(host, port, setting));
     };
-    const replication = election && new Replication(basics, sharesArchives(config), election, controlPlane);
     modules.start(replication ? [api.allowances, replication] : [api.allowances]);
     const ownApi = apiPort(basics, api);
     urls.api = await open(
@@ -245,6 +251,7 @@ export async function startApp(
 }
 
 function urlOf(host: string, port: number): string {
-  const reachable = { '0.0.0.0': '127.0.0.1', '::': '::1' }[host] ?? host;
+  // A port on `::` takes IPv4 too, and a machine with IPv6 turned off has no `::1`.
+  const reachable = ['0.0.0.0', '::'].includes(host) ? '127.0.0.1' : host;
   return `http://${isIPv6(reachable) ? `[${reachable}]` : reachable}:${port}`;
 }

@@ -1,8 +1,10 @@
 // What a server needs in order to be one of several.
 
-import { answeredByLeader } from '../api/replicas/leader-forwarding.ts';
+import type { IncomingMessage } from 'node:http';
+import { answeredByLeader, isPassedOnByReplica } from '../api/replicas/leader-forwarding.ts';
 import { LoadReports, reportPath } from '../api/replicas/load-reports.ts';
 import type { Election } from '../cluster/election.ts';
+import type { Installation } from '../cluster/installation.ts';
 import type { History } from '../history/index.ts';
 import { finishesWithin } from '../lib/clock.ts';
 import { messageOf, StartError } from '../lib/errors.ts';
@@ -18,6 +20,7 @@ export class Replication implements Module {
   readonly impossible: Promise<StartError>;
   readonly #basics: Basics;
   readonly #election: Election;
+  readonly #installation: Installation;
   readonly #reports: LoadReports;
   readonly #history: History;
   readonly #streams: ReadonlyArray<{ readonly isOpen: boolean }>;
@@ -30,6 +33,7 @@ export class Replication implements Module {
   ) {
     this.#basics = basics;
     this.#election = election;
+    this.#installation = installation;
     this.#history = history;
     this.#streams = [services.recordFeed.stream, services.functionFeed.stream];
     this.#reports = new LoadReports(basics, { election, installation, executor });
@@ -46,12 +50,17 @@ export class Replication implements Module {
     return this.#reports.run(signal);
   }
 
+  /** Whether another replica has passed the request on, and so has settled who made it. */
+  hasPassedOn(request: IncomingMessage): boolean {
+    return isPassedOnByReplica(this.#installation, request);
+  }
+
   apiPort(own: HttpHandlers, readiness: Readiness): HttpHandlers {
     // A new leader's own records have the dates of its own start, until it has taken over the stored ones.
     const hasTakenOver = (): boolean => !readiness.started || this.#streams.every(({ isOpen }) => isOpen);
     return answeredByLeader(
       this.#basics,
-      { election: this.#election, readiness, hasTakenOver },
+      { election: this.#election, installation: this.#installation, readiness, hasTakenOver },
       {
         ...own,
         request: (request, response) =>

@@ -193,7 +193,7 @@ describe('forwarding', () => {
     expect(seen.headers).toMatchObject({
       'x-kept': 'yes',
       'x-forwarded-host': 'a.example',
-      'x-forwarded-for': expect.stringMatching(/^192\.0\.2\.1, /),
+      'x-forwarded-for': new URL(server.routerUrl).hostname,
     });
     const answer = await raw(`${home}/echo?mode=hop`);
     expect([answer.headers['x-secret'], answer.headers['set-cookie']]).toEqual([undefined, ['a=1', 'b=2']]);

@@ -35,6 +35,26 @@ async function startPair(settings: Record<string, string>) {
 suiteNeeding('replicas on PostgreSQL', postgresqlNeeds, () => {
   const postgresql = sharedPostgresql();
 
+  test("over IPv6, the leader learns a caller's address from a follower, and from nobody else", async () => {
+    const settings = {
+      ...(await replicaSettings(postgresql)),
+      TENANTRY_HOST: '::',
+      TENANTRY_POD_ADDRESS: '::1',
+    };
+    const [leader, follower] = [await startServer({ settings }), await startServer({ settings })];
+    expect(follower.app.controlPlane.election.leaderUrl).toMatch(/^http:\/\/\[::1\]:\d+$/);
+    const input = { name: uniqueName('absent') };
+    const body = JSON.stringify({ query: String(op.SuspendTenantDocument), variables: { input } });
+    const claims = { 'x-forwarded-for': '192.0.2.1', 'x-real-ip': '192.0.2.1' };
+    const headers = { ...leader.admin.headers, ...claims, 'content-type': 'application/json' };
+    await call(`${follower.admin.url}/graphql`, { method: 'POST', headers, body });
+    await follower.admin.raw(op.SuspendTenantDocument, { input }, 'ws');
+    const posing = { ...headers, 'x-tenantry-forwarded': 'true' };
+    await call(`${leader.admin.url}/graphql`, { method: 'POST', headers: posing, body });
+    const addresses = leader.logs.flatMap(({ msg, address }) => (msg === 'audit' ? address : []));
+    expect(addresses).toEqual(['127.0.0.1', '127.0.0.1', '127.0.0.1']);
+  });
+
   test('replicas share instances, figures and events, and hand over at once', async () => {
     const { leader, follower, namespace, deploy } = await startPair(await replicaSettings(postgresql));
     const streams = (['ws', 'sse'] as const).map((via) =>

@@ -1,4 +1,5 @@
 import type { IncomingHttpHeaders } from 'node:http';
+import { forwardingOf } from '../../calls/forwarding.ts';
 import { asRefusal } from '../../cluster/refusals.ts';
 import type { Basics } from '../../lib/index.ts';
 import type { Readiness } from '../../lib/readiness.ts';
@@ -39,7 +40,7 @@ export function bearerToken(authorization: unknown): string | undefined {
   return typeof authorization === 'string' ? /^Bearer +(.+)$/i.exec(authorization.trim())?.[1] : undefined;
 }
 
-export function tokenOf(headers: IncomingHttpHeaders): string | undefined {
+function tokenOf(headers: IncomingHttpHeaders): string | undefined {
   const token = bearerToken(headers.authorization) ?? headers['x-auth-token'];
   // Node.js reads header bytes as Latin-1. A login must be the same text here as on a WebSocket.
   return typeof token === 'string' ? Buffer.from(token, 'latin1').toString() : undefined;
@@ -59,11 +60,15 @@ export class Authenticator {
     this.#endpoints = new ValidationEndpoints(basics, deps.endpoints);
   }
 
-  /** `env` chooses among validation endpoints. */
-  async authenticate(token: string | undefined, env?: string): Promise<Caller | AuthError> {
+  /** `token` is for one that did not come in the headers. `env` chooses among validation endpoints. */
+  async authenticate(
+    headers: IncomingHttpHeaders,
+    token = tokenOf(headers),
+    env?: string,
+  ): Promise<Caller | AuthError> {
     if (!token) return new AuthError('UNAUTHENTICATED', 'Send a token, as "Authorization: Bearer <token>".');
     try {
-      const caller = await this.#callerOf(token, env);
+      const caller = { ...(await this.#callerOf(token, env)), forwarding: forwardingOf(headers) };
       this.#requireUnexpired(caller.expiresAt);
       const deployRefusal = deployRefusalFor(caller, this.#deps.missingSandbox);
       return deployRefusal === undefined ? caller : { ...caller, deployRefusal };

@@ -1,3 +1,4 @@
+import type { IncomingHttpHeaders } from 'node:http';
 import type { NamespaceId } from '../../cluster/objects.ts';
 import { quote, refusal } from '../../lib/refusal.ts';
 import type { NamespaceRecord } from '../../tenants/record.ts';
@@ -23,6 +24,8 @@ export interface Caller {
   /** Set if its credential is a stored token, which can be revoked. */
   readonly tokenId?: string;
   readonly isDemoLogin?: true;
+  /** The headers that tell where its request, or its WebSocket, came from. */
+  readonly forwarding?: IncomingHttpHeaders;
   /** Why it may not deploy code or change what runs, although its scope would let it. */
   readonly deployRefusal?: string;
 }

@@ -3,7 +3,6 @@ import { pathOf, sendJson } from '../../lib/http-listener.ts';
 import { isRecord } from '../../lib/json.ts';
 import { refusal } from '../../lib/refusal.ts';
 import { AuthError } from '../auth/auth-error.ts';
-import { tokenOf } from '../auth/authenticator.ts';
 import { type Caller, letIn, tenantMeant } from '../auth/caller.ts';
 import { answeringRefusals } from '../refusal-answers.ts';
 import { valueLimit } from '../request-body.ts';
@@ -66,7 +65,7 @@ function answerSignIn(deps: ApiDeps, exchange: Exchange): Promise<void> {
   return answerInTurn(deps, exchange, undefined, async (share) => {
     const { value } = await readJson(exchange.request, share, limit, valueLimit(deps.limits));
     const input = parsed(credential, value);
-    const caller = letIn(await admit(deps, input.token, input.env), exchange.route.scope);
+    const caller = letIn(await admit(deps, exchange.request, input.token, input.env), exchange.route.scope);
     requireTenant(caller);
     return handle(deps, exchange, { caller, share, input, bytes: [] });
   });
@@ -74,7 +73,7 @@ function answerSignIn(deps: ApiDeps, exchange: Exchange): Promise<void> {
 
 async function answerCaller(deps: ApiDeps, exchange: Exchange): Promise<void> {
   const { route, name, request } = exchange;
-  const caller = await admit(deps, tokenOf(request.headers));
+  const caller = await admit(deps, request);
   if (caller instanceof AuthError) throw caller;
 
   // The audit covers refusals too, so it starts before the body that names a new object has been read.
@@ -117,10 +116,11 @@ async function handle(
 /** No tenant is let in before the server has started, so the services are ready for whoever passes. */
 async function admit(
   { authenticator, allowances }: ApiDeps,
-  token: string | undefined,
+  { headers }: IncomingMessage,
+  token?: string,
   env?: string,
 ): Promise<Caller | AuthError> {
-  return allowances.admit(await authenticator.authenticate(token, env));
+  return allowances.admit(await authenticator.authenticate(headers, token, env));
 }
 
 function requireTenant({ namespace }: Caller): void {

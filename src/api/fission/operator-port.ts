@@ -4,7 +4,6 @@ import { CallError } from '../../executor/call-error.ts';
 import { type HttpHandlers, sendJson } from '../../lib/http-listener.ts';
 import type { Routed } from '../../router/index.ts';
 import { proxyTo, sendCallError } from '../../router/proxy.ts';
-import { tokenOf } from '../auth/authenticator.ts';
 import { letIn, requireAdmin } from '../auth/caller.ts';
 import { answeringRefusals } from '../refusal-answers.ts';
 import type { ApiDeps, Services } from '../services.ts';
@@ -33,7 +32,7 @@ export function operatorPort({ services, system, authenticator }: ApiDeps): Http
       }
       return answeringRefusals(response, async () => {
         // Function code can reach loopback too, so being local proves nothing.
-        requireAdmin(letIn(await authenticator.authenticate(tokenOf(request.headers)), 'CALL'));
+        requireAdmin(letIn(await authenticator.authenticate(request.headers), 'CALL'));
         const found = system.readiness.started ? functionAt(services, raw) : undefined;
         const routed = found && { ...found, path: found.path + query };
         if (routed)

@@ -20,8 +20,9 @@ export interface Context {
   steps?: ExecutionSteps;
   /** The same for all operations on one WebSocket. */
   readonly connection: object | undefined;
-  /** Of the HTTP request. An operation on a WebSocket has neither. */
+  /** Of the HTTP request. An operation on a WebSocket has only those that tell where it came from. */
   readonly headers: IncomingHttpHeaders | undefined;
+  /** Missing on a WebSocket. */
   readonly response: ServerResponse | undefined;
   /** Refuses until the server has started, when an empty answer would be a wrong one. */
   readonly services: () => Services;

@@ -1,17 +1,21 @@
 import { once } from 'node:events';
 import { Agent, request as httpRequest, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { Socket } from 'node:net';
+import { forwardingOf } from '../../calls/forwarding.ts';
 import { endToEnd } from '../../calls/headers.ts';
 import type { Election } from '../../cluster/election.ts';
+import type { Installation } from '../../cluster/installation.ts';
 import { sleep } from '../../lib/clock.ts';
 import { type HttpHandlers, pathOf, sendJson, wantsWebSocket } from '../../lib/http-listener.ts';
 import type { Basics } from '../../lib/index.ts';
 import type { Readiness } from '../../lib/readiness.ts';
+import { sameSecret } from '../../lib/secrets.ts';
 import { onAbort } from '../../lib/signals.ts';
 import { tunnel } from '../../router/proxy.ts';
 
 /** What every replica answers for itself: calls, archives and its own health. */
 const ownPaths = /^\/(fn\/|archives\/|healthz$|readyz$)/;
+/** Holds a replica's signature of who made the request, since the leader sees only the replica's address. */
 const forwardedHeader = 'x-tenantry-forwarded';
 /** Long enough for a handover, but not for a leader that has died. */
 const patienceMs = 3000;
@@ -19,6 +23,7 @@ const retryMs = 50;
 
 export interface ForwardingDeps {
   readonly election: Election;
+  readonly installation: Installation;
   readonly readiness: Readiness;
   /** Whether this replica, if it leads, is ready to answer as the leader. */
   hasTakenOver(): boolean;
@@ -27,7 +32,7 @@ export interface ForwardingDeps {
 /** Has the leader answer the API, so that there is one log of events and one view of each tenant. */
 export function answeredByLeader(
   basics: Basics,
-  { election, readiness, hasTakenOver }: ForwardingDeps,
+  { election, installation, readiness, hasTakenOver }: ForwardingDeps,
   own: HttpHandlers,
 ): HttpHandlers {
   /** What is in progress with the present leader, be that this replica. */
@@ -68,7 +73,11 @@ export function answeredByLeader(
     response: ServerResponse,
   ): Promise<boolean> {
     const upgrade = wantsWebSocket(request) ? { connection: 'upgrade', upgrade: 'websocket' } : {};
-    const headers = { ...endToEnd(request.headers), ...upgrade, [forwardedHeader]: 'true' };
+    const headers = {
+      ...endToEnd(request.headers),
+      ...upgrade,
+      [forwardedHeader]: signatureOf(installation, request),
+    };
     const outgoing = httpRequest(leader, { method: request.method, path: request.url, headers, agent });
     const cancel = basics.clock.after(patienceMs, () => outgoing.destroy(new Error('It does not answer.')));
     try {
@@ -134,6 +143,19 @@ export function answeredByLeader(
       return taken;
     },
   };
+}
+
+export function isPassedOnByReplica(installation: Installation, request: IncomingMessage): boolean {
+  const given = request.headers[forwardedHeader];
+  return (
+    typeof given === 'string' &&
+    installation.isLoaded &&
+    sameSecret(given, signatureOf(installation, request))
+  );
+}
+
+function signatureOf(installation: Installation, { headers }: IncomingMessage): string {
+  return installation.sign('forwarded', JSON.stringify(forwardingOf(headers))).toString('base64url');
 }
 
 /** In a shape that both GraphQL and REST clients understand. */

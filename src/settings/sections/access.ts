@@ -2,6 +2,11 @@ import { oidcIssuers, validationEndpoints } from '../identity-types.ts';
 import * as types from '../types.ts';
 import type { Section } from './section.ts';
 
+const addressOrBlock = types.text.refine(
+  (entry) => [types.ipAddress, types.cidr].some((type) => type.safeParse(entry).success),
+  'expected IP addresses or blocks, such as 10.0.0.5, 10.0.0.0/24 or fd00::/64',
+);
+
 export const identity = {
   adminToken: {
     type: types.token,
@@ -51,6 +56,10 @@ export const exposure = {
   allowedHosts: {
     type: types.listOf(types.hostName),
     help: 'Additional host names under which the API port is reached, separated by commas.',
+  },
+  trustedProxies: {
+    type: types.listOf(addressOrBlock),
+    help: 'The addresses or CIDR blocks of the proxies whose `X-Forwarded-*` headers are believed, separated by commas.',
   },
   corsOrigins: {
     type: types.listOf(types.origin),

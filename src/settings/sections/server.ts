@@ -11,7 +11,7 @@ export const server = {
   host: {
     type: types.text,
     default: '127.0.0.1',
-    help: 'The address on which the API, router and metrics ports listen.',
+    help: 'The address on which the API, router and metrics ports listen. `::` means all addresses, of IPv4 and of IPv6 where the machine has it.',
   },
   port: {
     type: types.port,

@@ -26,6 +26,7 @@ function testRequestAndResponse(host: string[], hasRack: boolean): void {
       "r = context.request; [r.post?, r.path, r.cookies['c'], r.body.tap(&:rewind).read].join": {
         body: 'true/a2a=%C3%A9',
       },
+      "context.env['HTTP_X_FORWARDED_PROTO'] = 'https'; context.request.url[0, 8]": { body: 'https://' },
       "context.logger.info('called'); context.env['REQUEST_METHOD']": { body: 'POST' },
       "Rack::Response.new(['a'], 201, { 'b' => 'c' }).finish": {
         status: 201,

@@ -73,7 +73,7 @@ export function createGraphql(log: Logger, deps: ApiDeps): Yoga {
         answer: new AnswerBudget(limits.maxAnswerBytes, share),
         maxTextLength: limits.maxTextLength,
         connection: closed,
-        headers: req?.headers,
+        headers: req?.headers ?? caller.forwarding,
         response: res,
         services: guardedServices(services, system, caller),
         signal: () => closed ?? request?.signal,

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import type { IncomingMessage } from 'node:http';
+import type { IncomingHttpHeaders, IncomingMessage } from 'node:http';
 import type { Socket } from 'node:net';
 import { Readable } from 'node:stream';
 import type { ExecutionResult } from 'graphql';
@@ -9,7 +9,7 @@ import { type WebSocket, WebSocketServer } from 'ws';
 import { every, systemClock } from '../../../lib/clock.ts';
 import type { Basics } from '../../../lib/index.ts';
 import { AuthError } from '../../auth/auth-error.ts';
-import { bearerToken, tokenOf } from '../../auth/authenticator.ts';
+import { bearerToken } from '../../auth/authenticator.ts';
 import type { Caller } from '../../auth/caller.ts';
 import type { ApiDeps } from '../../services.ts';
 import { partyOf } from '../../sharing/share.ts';
@@ -21,8 +21,8 @@ import { forClient, prepare, resultForClient, runnerOf, sentBy } from './socket-
 
 interface Peer {
   readonly connection: SocketConnection;
-  /** From the upgrade request, for a client that has none in its first message. */
-  readonly headerToken: string | undefined;
+  /** Of the upgrade request. Its token serves a client that has none in its first message. */
+  readonly headers: IncomingHttpHeaders;
   authentication?: Caller | AuthError;
   /** That of the latest message. graphql-ws asks about an operation in the step in which it is given it. */
   arrival?: Arrival;
@@ -70,7 +70,7 @@ export function serveWebSockets(
     async onConnect({ connectionParams, extra: peer }) {
       peer.connection.introduced();
       const token = bearerToken(connectionParams?.authorization ?? connectionParams?.Authorization);
-      peer.authentication = await authenticator.authenticate(token ?? peer.headerToken);
+      peer.authentication = await authenticator.authenticate(peer.headers, token);
       if (!(peer.authentication instanceof AuthError)) return peer.connection.trust();
       const { code } = peer.authentication;
       const isRefusal = code === 'UNAUTHENTICATED' || code === 'FORBIDDEN';
@@ -102,9 +102,9 @@ export function serveWebSockets(
     },
   });
 
-  function accept(client: WebSocket, socket: Socket, headerToken: string | undefined): void {
+  function accept(client: WebSocket, socket: Socket, headers: IncomingHttpHeaders): void {
     const connection = new SocketConnection(client, socket, clock, limits);
-    const peer: Peer = { connection, headerToken };
+    const peer: Peer = { connection, headers };
     const fail = (err: unknown): void => {
       log.error({ err }, 'a WebSocket failed');
       client.close(CloseCode.InternalServerError, 'Internal server error');
@@ -149,7 +149,5 @@ export function serveWebSockets(
   stopping.addEventListener('abort', () => connections.forEach(closeIfDrained));
 
   return (request, socket, head) =>
-    sockets.handleUpgrade(request, socket, head, (client) =>
-      accept(client, socket, tokenOf(request.headers)),
-    );
+    sockets.handleUpgrade(request, socket, head, (client) => accept(client, socket, request.headers));
 }

@@ -10,7 +10,7 @@ module Rack
 
     { request_method: 'REQUEST_METHOD', path: 'PATH_INFO', path_info: 'PATH_INFO', query_string: 'QUERY_STRING',
       content_type: 'CONTENT_TYPE', content_length: 'CONTENT_LENGTH', user_agent: 'HTTP_USER_AGENT',
-      scheme: 'rack.url_scheme', body: 'rack.input' }.each do |name, key|
+      body: 'rack.input' }.each do |name, key|
       define_method(name) { env[key] }
     end
 
@@ -27,6 +27,8 @@ module Rack
     def media_type = content_type&.[](/[^;\s]+/)&.downcase
 
     def fullpath = query_string.empty? ? path : "#{path}?#{query_string}"
+
+    def scheme = env['HTTP_X_FORWARDED_PROTO'] || env['rack.url_scheme']
 
     def url = "#{scheme}://#{env['HTTP_X_FORWARDED_HOST'] || env['HTTP_HOST']}#{fullpath}"
 
