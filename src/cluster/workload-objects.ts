@@ -25,6 +25,7 @@ export interface Pod extends NamespacedObject {
     phase?: string;
     reason?: string;
     message?: string;
+    hostIP?: string;
     podIP?: string;
     conditions?: Array<Condition & { lastTransitionTime?: string }>;
     initContainerStatuses?: ContainerStatus[];

@@ -1,9 +1,17 @@
-import { expect, test } from 'vitest';
+import { setMaxListeners } from 'node:events';
+import { pino } from 'pino';
+import { expect, onTestFinished, test } from 'vitest';
+import { CachedCluster } from '../../src/cluster/cached-cluster.ts';
+import { kinds } from '../../src/cluster/kinds.ts';
+import { systemClock } from '../../src/lib/clock.ts';
+import { LogStreams } from '../../src/workloads/pods/log-streams.ts';
+import { PodOutput } from '../../src/workloads/pods/pod-output.ts';
 import { LogsDocument } from '../generated/operations.ts';
 import { call } from '../support/api.ts';
-import { uniqueName } from '../support/backend.ts';
+import { openKubernetes, uniqueName } from '../support/backend.ts';
 import { printing } from '../support/printing.ts';
-import { startProxied } from '../support/proxied-server.ts';
+import { openProxy, startProxied } from '../support/proxied-server.ts';
+import { startServer } from '../support/server.ts';
 
 test('a log that cannot be read is an error; afterwards, and after a restart, each line is there once', async () => {
   const { proxy, server } = await startProxied();
@@ -41,4 +49,36 @@ test("a new pod's log is read from its first line, however much it wrote before 
       ({ notice }) => !notice,
     );
   await expect.poll(read).toHaveLength(1500);
+});
+
+test('a pod for which its node has no stream is polled, up to the last line before its crash', async () => {
+  const [{ admin }, proxy, term] = [await startServer(), await openProxy(), new AbortController()];
+  const { name: namespace } = await admin.onboard(uniqueName('polled'));
+  setMaxListeners(0, term.signal);
+  onTestFinished(() => term.abort());
+  const basics = { clock: systemClock, log: pino({ level: 'silent' }), signal: term.signal };
+  const apiServer = await openKubernetes(proxy.kubeconfig);
+  const cluster = new CachedCluster(basics, apiServer);
+  const pods = cluster.cache(kinds.pod, { scope: { namespace } });
+  await cluster.start();
+  const output = new PodOutput(
+    basics,
+    apiServer,
+    pods,
+    { bookmarkOf: async () => undefined },
+    new LogStreams(0),
+  );
+  const lines: string[] = [];
+  output.onOutput((each) => each.notice || lines.push(...each.lines));
+  output.lead(term.signal);
+
+  const { url } = await admin.deploy({ namespace, name: 'f', code: printing });
+  await call(`${url}?say=one`);
+  await expect.poll(() => lines).toEqual(['one']);
+  await call(`${url}?say=many&times=300`);
+  await expect.poll(() => lines.length).toBe(301);
+  await call(`${url}?say=last&exit=3`);
+  await expect.poll(() => pods.all().filter(({ metadata }) => metadata.labels.functionUid)).toEqual([]);
+  expect(lines).toEqual(['one', ...Array(300).fill('many'), 'last']);
+  expect(proxy.requests.filter(({ query }) => query.follow)).toEqual([]);
 });

@@ -133,8 +133,15 @@ export class KubernetesCluster implements Cluster, PodLogs {
     return answer?.metadata?.deletionTimestamp ? answer : undefined;
   }
 
-  followLog(pod: ObjectRef, { signal, ...query }: LogQuery): Promise<AsyncIterable<string>> {
-    const given = Object.entries({ ...query, follow: true }).filter(([, value]) => value !== undefined);
+  followLog(pod: ObjectRef, query: LogQuery): Promise<AsyncIterable<string>> {
+    return this.readLog(pod, { ...query, follow: true });
+  }
+
+  readLog(
+    pod: ObjectRef,
+    { signal, ...query }: LogQuery & { follow?: boolean },
+  ): Promise<AsyncIterable<string>> {
+    const given = Object.entries(query).filter(([, value]) => value !== undefined);
     const parameters = new URLSearchParams(
       given.map(([key, value]): [string, string] => [key, String(value)]),
     );

@@ -9,7 +9,8 @@ import { Listeners } from '../../lib/listeners.ts';
 import { onAbort } from '../../lib/signals.ts';
 import type { CallLines } from '../call-tags.ts';
 import type { Output, Outputs } from '../index.ts';
-import { ContainerLog } from './container-log.ts';
+import { ContainerLog, type Stage } from './container-log.ts';
+import { LogStreams } from './log-streams.ts';
 import { fetcherContainer } from './pod-containers.ts';
 import { labelOf } from './pod-labels.ts';
 
@@ -19,8 +20,7 @@ interface Followed {
   readonly reading: AbortController;
   /** By container name. */
   readonly logs: Map<string, ContainerLog>;
-  /** By container name, the id of the run that was last seen to start, and of the one last seen to end. */
-  readonly started: Map<string, string>;
+  /** By container name, the id of the run that was last seen to end. */
   readonly ended: Map<string, string>;
 }
 
@@ -36,10 +36,18 @@ export class PodOutput implements Outputs, Module {
   readonly #logs: PodLogs;
   readonly #bookmarks: Bookmarks;
   readonly #pods: Cache<Pod>;
+  readonly #streams: LogStreams;
   /** By pod UID. */
   readonly #followed = new Map<string, Followed>();
 
-  constructor(basics: Basics, logs: PodLogs, pods: Cache<Pod>, bookmarks: Bookmarks) {
+  constructor(
+    basics: Basics,
+    logs: PodLogs,
+    pods: Cache<Pod>,
+    bookmarks: Bookmarks,
+    streams = new LogStreams(),
+  ) {
+    this.#streams = streams;
     this.#bookmarks = bookmarks;
     this.#basics = basics;
     this.#logs = logs;
@@ -68,7 +76,7 @@ export class PodOutput implements Outputs, Module {
     const logs = [...this.#followed.values()].flatMap((pod) =>
       pod.functionUid === functionUid ? [...pod.logs.values()] : [],
     );
-    await Promise.all(logs.map((log) => log.opened));
+    await Promise.all(logs.map((log) => log.refresh()));
     return logs.find((log) => log.problem)?.problem;
   }
 
@@ -80,7 +88,6 @@ export class PodOutput implements Outputs, Module {
       takenOver,
       reading: new AbortController(),
       logs: new Map(),
-      started: new Map(),
       ended: new Map(),
     };
     this.#followed.set(pod.metadata.uid, followed);
@@ -94,11 +101,10 @@ export class PodOutput implements Outputs, Module {
 
   #observeContainer(pod: Pod, status: ContainerStatus, followed: Followed): void {
     const { name, containerID, state, lastState } = status;
-    if (containerID && followed.started.get(name) !== containerID) {
-      followed.started.set(name, containerID);
+    if (containerID) {
       const log = followed.logs.get(name) ?? this.#logOf(pod, name, followed);
       followed.logs.set(name, log);
-      void log.follow();
+      log.observe(containerID);
     }
     const ending = state?.terminated ?? lastState?.terminated;
     if (ending?.containerID && followed.ended.get(name) !== ending.containerID) {
@@ -114,17 +120,16 @@ export class PodOutput implements Outputs, Module {
     return new ContainerLog({
       clock: this.#basics.clock,
       logs: this.#logs,
+      streams: this.#streams,
+      node: pod.status?.hostIP ?? '',
       pod: { namespace, name },
       container,
       signal: reading.signal,
       takenOver,
       bookmark: () => this.#bookmarks.bookmarkOf(source),
-      isRunning: () => {
-        const { metadata, status } = this.#pods.get(namespace, name) ?? {};
-        const runs = status?.containerStatuses?.some(
-          (each) => each.name === container && each.state?.running,
-        );
-        return metadata?.uid === uid && !metadata.deletionTimestamp && runs === true;
+      stage: () => {
+        const current = this.#pods.get(namespace, name);
+        return current?.metadata.uid === uid ? stageOf(current, container) : 'gone';
       },
       write: (at, written, stamp) =>
         this.#write(pod, at, written, stamp === undefined ? undefined : { source, stamp }),
@@ -149,6 +154,12 @@ export class PodOutput implements Outputs, Module {
     this.#followed.delete(uid);
     if (followed) this.#basics.clock.after(lingerMs, () => followed.reading.abort());
   }
+}
+
+function stageOf({ metadata, status }: Pod, container: string): Stage {
+  const runs = status?.containerStatuses?.some(({ name, state }) => name === container && state?.running);
+  if (!runs) return 'ended';
+  return metadata.deletionTimestamp ? 'ending' : 'running';
 }
 
 type Ending = NonNullable<ContainerState['terminated']>;

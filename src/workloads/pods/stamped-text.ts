@@ -22,10 +22,42 @@ export class StampReader {
         this.#cutOff = part;
         return [];
       }
-      const [prefix = '', stamp = this.#stamp] = (this.#atLineStart && stamped.exec(part)) || [];
+      const [prefix = '', stamp = ''] = this.#atLineStart ? (stamped.exec(part) ?? []) : ['', this.#stamp];
       this.#stamp = stamp;
       this.#atLineStart = part.endsWith('\n');
-      return { stamp, text: part.slice(prefix.length) };
+      // The kubelet writes its own failures into the answer, with no stamp.
+      return stamp ? { stamp, text: part.slice(prefix.length) } : [];
     });
+  }
+}
+
+/**
+ * How far a log has been read. A stamp alone does not tell: lines can share one, a reading can end within a line,
+ * and a line of stderr can follow a later one of stdout.
+ */
+export class LogPosition {
+  /** The latest that has been read. */
+  stamp: string;
+  /** How much has been read from the first line with that stamp on. */
+  #length = Number.POSITIVE_INFINITY;
+
+  /** Begins after the lines with this stamp. */
+  constructor(stamp = '') {
+    this.stamp = stamp;
+  }
+
+  /** For one reading, which may begin before the position. It gives what is new of each part, and moves past it. */
+  startReading(): (part: StampedText) => string {
+    let toSkip = this.#length;
+    let isReached = false;
+    return ({ stamp, text }) => {
+      if (stamp > this.stamp) [this.stamp, this.#length, toSkip] = [stamp, 0, 0];
+      isReached ||= stamp === this.stamp;
+      if (!isReached) return '';
+      const unread = text.slice(toSkip);
+      toSkip -= text.length - unread.length;
+      this.#length += unread.length;
+      return unread;
+    };
   }
 }
