@@ -6,9 +6,14 @@ import { TrustedProxies } from './forwarding.ts';
 
 const { trustedProxies = [] } = readConfig({ TENANTRY_TRUSTED_PROXIES: '10.0.0.0/24, 10.9.9.9,fd00:4::/64' });
 
+const tenantsPod = '10.0.0.99';
+
 function settled(remoteAddress: string, given: IncomingHttpHeaders): IncomingHttpHeaders {
   const headers = { host: 'inner:8888', ...given };
-  new TrustedProxies(trustedProxies).settle({ headers, socket: { remoteAddress } as Socket });
+  new TrustedProxies(trustedProxies, (address) => address === tenantsPod).settle({
+    headers,
+    socket: { remoteAddress } as Socket,
+  });
   return headers;
 }
 
@@ -16,6 +21,8 @@ test.each([
   ['192.0.2.1', '198.51.100.7', '192.0.2.1'],
   ['::ffff:192.0.2.1', '198.51.100.7', '192.0.2.1'],
   ['10.0.1.1', '198.51.100.7', '10.0.1.1'],
+  [tenantsPod, '198.51.100.7', tenantsPod],
+  ['10.0.0.1', `198.51.100.7, ${tenantsPod}`, `${tenantsPod}, 10.0.0.1`],
   ['10.0.0.1', undefined, '10.0.0.1'],
   ['::ffff:10.0.0.1', '198.51.100.7', '198.51.100.7, 10.0.0.1'],
   ['fd00:4::1', '2001:db8::7', '2001:db8::7, fd00:4::1'],

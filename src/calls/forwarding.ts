@@ -20,6 +20,11 @@ export function forwardingOf(headers: IncomingHttpHeaders): IncomingHttpHeaders 
   };
 }
 
+interface Peer {
+  readonly address: string;
+  readonly isListed: boolean;
+}
+
 interface Provenance {
   /** The caller's first, then those of the trusted proxies. */
   readonly addresses: readonly [string, ...string[]];
@@ -30,11 +35,13 @@ interface Provenance {
 /** The proxies whose word on a caller is believed. */
 export class TrustedProxies {
   readonly #blocks = new BlockList();
+  readonly #isTenants: (address: string) => boolean;
   /** A look-up in the list costs more than all the rest, so it is made once for each connection. */
-  readonly #peers = new WeakMap<Socket, { readonly address: string; readonly isTrusted: boolean }>();
+  readonly #peers = new WeakMap<Socket, Peer>();
 
-  /** Each is an address or a CIDR block. */
-  constructor(proxies: readonly string[]) {
+  /** Each is an address or a CIDR block. In a cluster, a proxy's block usually has tenants' pods in it too. */
+  constructor(proxies: readonly string[], isTenants: (address: string) => boolean) {
+    this.#isTenants = isTenants;
     for (const proxy of proxies) {
       const [address = '', bits] = proxy.split('/');
       if (bits === undefined) this.#blocks.addAddress(address, familyOf(address));
@@ -44,7 +51,8 @@ export class TrustedProxies {
 
   /** Replaces what the request claims about its caller with what is known. Call it once for a request. */
   settle({ headers, socket }: Pick<IncomingMessage, 'headers' | 'socket'>): void {
-    const { address, isTrusted } = this.#peerOf(socket);
+    const { address, isListed } = this.#peerOf(socket);
+    const isTrusted = isListed && !this.#isTenants(address);
     const { addresses, host, proto } = isTrusted
       ? this.#asTold(headers, address)
       : { addresses: [address] as const, host: headers.host, proto: 'http' };
@@ -71,7 +79,7 @@ export class TrustedProxies {
       const address = addressIn(entry.trim());
       if (!isIP(address)) break;
       addresses.unshift(address);
-      if (!this.#has(address)) break;
+      if (!this.#has(address) || this.#isTenants(address)) break;
     }
     const proxies = Math.max(1, addresses.length - 1);
     const byFirstProxy = (key: string): string | undefined => told(key).slice(-proxies)[0]?.trim();
@@ -80,11 +88,11 @@ export class TrustedProxies {
     return { addresses, host: byFirstProxy('host') || headers.host, proto };
   }
 
-  #peerOf(socket: Socket): { readonly address: string; readonly isTrusted: boolean } {
+  #peerOf(socket: Socket): Peer {
     let peer = this.#peers.get(socket);
     if (!peer) {
       const address = addressIn(socket.remoteAddress ?? 'unknown');
-      peer = { address, isTrusted: this.#has(address) };
+      peer = { address, isListed: this.#has(address) };
       this.#peers.set(socket, peer);
     }
     return peer;

@@ -62,6 +62,10 @@ export class CachedCluster implements Omit<Cluster, 'watch'> {
     await Promise.all(this.#watches.map((watch) => watch.start()));
   }
 
+  declaredCaches<T extends ClusterObject>(kind: Kind<T>): Array<Cache<T>> {
+    return (this.#caches.get(kind) ?? []) as unknown as Array<Cache<T>>;
+  }
+
   watchHealth(): WatchHealth[] {
     return this.#watches.map((watch) => watch.health);
   }

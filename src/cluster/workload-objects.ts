@@ -27,6 +27,7 @@ export interface Pod extends NamespacedObject {
     message?: string;
     hostIP?: string;
     podIP?: string;
+    podIPs?: Array<{ ip: string }>;
     conditions?: Array<Condition & { lastTransitionTime?: string }>;
     initContainerStatuses?: ContainerStatus[];
     containerStatuses?: ContainerStatus[];

@@ -16,6 +16,8 @@ import { Allowances } from '../api/limits.ts';
 import type { ApiDeps } from '../api/services.ts';
 import { Commons } from '../api/sharing/share.ts';
 import { TrustedProxies } from '../calls/forwarding.ts';
+import { kinds } from '../cluster/kinds.ts';
+import { podAddressesIn } from '../cluster/pod-addresses.ts';
 import type { PublicUrls } from '../functions/views/route-view.ts';
 import { History } from '../history/index.ts';
 import { type Clock, finishesWithin, sleep, systemClock } from '../lib/clock.ts';
@@ -149,7 +151,8 @@ export async function startApp(
     };
 
     const replication = election && new Replication(basics, sharesArchives(config), election, controlPlane);
-    const proxies = new TrustedProxies(config.trustedProxies ?? []);
+    const isTenants = podAddressesIn(cluster.declaredCaches(kinds.pod));
+    const proxies = new TrustedProxies(config.trustedProxies ?? [], isTenants);
     const prepare = (request: IncomingMessage): void => {
       if (!replication?.hasPassedOn(request)) proxies.settle(request);
     };
