@@ -67,7 +67,7 @@ STORAGE_S3_SECRET_ACCESS_KEY:
 {{/* The variables that `settings` may replace. */}}
 {{- define "tenantry.defaultSettings" -}}
 {{- $routerServiceUrl := printf "http://tenantry-router.%s.svc" .Release.Namespace -}}
-TENANTRY_HOST: 0.0.0.0
+TENANTRY_HOST: "::"
 TENANTRY_PUBLIC_URL: {{ include "tenantry.ingressUrl" .Values.ingress.api | default (include "tenantry.apiServiceUrl" .) }}
 TENANTRY_ROUTER_URL: {{ include "tenantry.ingressUrl" .Values.ingress.router | default $routerServiceUrl }}
 {{- if not (include "tenantry.database" . | fromYaml).existingSecret }}
