@@ -2,12 +2,13 @@
 //
 // Only the leader builds. Tenants take fair turns at a limited number of slots, and a build that is cut
 // short is started again. While a package is built again, its previous result keeps serving.
+// A package with a field that we do not know is neither built nor given a status.
 import { EventEmitter, once } from 'node:events';
 import type { Package } from '../cluster/fission.ts';
 import { ignoring } from '../cluster/index.ts';
 import { kinds } from '../cluster/kinds.ts';
 import type { NamespaceId } from '../cluster/objects.ts';
-import { type BuildStatus, buildStatusOf, isBuilding } from '../cluster/packages.ts';
+import { type BuildStatus, buildStatusOf, isBuilding, whyLeftAlone } from '../cluster/packages.ts';
 import { FairSlots, type SlotLimits } from '../lib/fair-slots.ts';
 import type { Basics, Module } from '../lib/index.ts';
 import { KeyedQueue, type Outcome } from '../lib/keyed-queue.ts';
@@ -35,7 +36,7 @@ const environmentPatienceMs = 5000;
 
 function byWorkDue(pkg: Package): Array<'build' | 'status'> {
   if (isBuilding(pkg)) return ['build'];
-  return buildStatusOf(pkg) === pkg.status?.buildstatus ? [] : ['status'];
+  return whyLeftAlone(pkg) || buildStatusOf(pkg) === pkg.status?.buildstatus ? [] : ['status'];
 }
 
 /** The part that builds a tenant's source packages. */

@@ -2,7 +2,7 @@ import type { Logger } from 'pino';
 import { packageMarks } from '../cluster/annotations.ts';
 import type { CachedCluster } from '../cluster/cached-cluster.ts';
 import type { Caches } from '../cluster/caches.ts';
-import type { Archive, Package } from '../cluster/fission.ts';
+import type { Archive, Environment, Package } from '../cluster/fission.ts';
 import { failedWith } from '../cluster/index.ts';
 import type { NamespaceId } from '../cluster/objects.ts';
 import { buildStatusOf, isBuilding } from '../cluster/packages.ts';
@@ -34,6 +34,21 @@ const maxAttempts = 3;
 
 const inputsOf = ({ spec }: Package): string => fingerprint([spec.source, spec.environment, spec.buildcmd]);
 
+/** The environment that builds the package, or why there is none. */
+export function buildEnvironmentOf(
+  { environments }: Caches,
+  { metadata, spec }: Package,
+): Environment | { problem: string } {
+  const { name = '', namespace } = spec.environment;
+  if (namespace && namespace !== metadata.namespace)
+    return { problem: `Its environment ${namespace}/${name} is outside its own namespace.` };
+  return (
+    environments.get(metadata.namespace, name) ?? {
+      problem: `Its environment ${quote(name)} does not exist.`,
+    }
+  );
+}
+
 /** One build of one package: it waits for a slot, runs, and leaves its outcome on the package. */
 export class PackageBuild {
   readonly log = new BuildLog();
@@ -60,7 +75,7 @@ export class PackageBuild {
     const { name, uid } = this.#original.metadata;
     const pkg = this.#deps.caches.packages.get(this.#tenant.name, name);
     if (pkg?.metadata.uid !== uid || inputsOf(pkg) !== inputsOf(this.#original)) return undefined;
-    return (this.#markedRunning ? buildStatusOf(pkg) === 'running' : isBuilding(pkg)) ? pkg : undefined;
+    return isBuilding(pkg) && (!this.#markedRunning || buildStatusOf(pkg) === 'running') ? pkg : undefined;
   }
 
   /** Stops it and leaves the package as it is, for a later build to pick up. */
@@ -91,11 +106,8 @@ export class PackageBuild {
 
   async #build(pkg: Package): Promise<Archive> {
     const { caches, clock, timeoutSeconds, wrote } = this.#deps;
-    const { name, namespace } = pkg.spec.environment;
-    if (namespace && namespace !== this.#tenant.name)
-      throw new Error(`Its environment ${namespace}/${name} is outside its own namespace.`);
-    const environment = caches.environments.get(this.#tenant.name, name);
-    if (!environment) throw new Error(`Its environment ${quote(name)} does not exist.`);
+    const environment = buildEnvironmentOf(caches, pkg);
+    if ('problem' in environment) throw new Error(environment.problem);
 
     const overdue = new AbortController();
     const cancelDeadline = clock.after(timeoutSeconds * 1000, () => overdue.abort());

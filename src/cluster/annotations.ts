@@ -10,6 +10,12 @@ const lastError = text('tenantry.io/last-error');
 /** Not `z.record`, which would drop a key named `__proto__`. */
 const anyObject = z.custom<Record<string, unknown>>(isRecord);
 
+/** Of an Environment, a Package, a Function or a trigger. */
+export const fissionObjectMarks = new AnnotationCodec({
+  /** The paths of the fields that Tenantry does not know, separated by commas. */
+  unsupported: text('tenantry.io/unsupported'),
+});
+
 export const namespaceMarks = new AnnotationCodec({
   created: flag('tenantry.io/created'),
   onboarded: time('tenantry.io/onboarded'),

@@ -26,6 +26,8 @@ export interface Environment extends NamespacedObject {
     resources?: V1ResourceRequirements;
     terminationGracePeriod?: number;
     allowedFunctionsPerContainer?: string;
+    /** Only for Fission's Istio mode. */
+    allowAccessToExternalNetwork?: boolean;
     keeparchive?: boolean;
     imagepullsecret?: string;
   };
@@ -104,6 +106,8 @@ export interface CanaryConfig extends NamespacedObject {
     weightincrement?: number;
     duration?: string;
     failurethreshold?: number;
+    /** Fission ignores it too. */
+    failureType?: string;
   };
   /** `pending`, `succeeded`, `failed` or `aborted`. */
   status?: { status?: string };

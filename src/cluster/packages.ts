@@ -1,6 +1,10 @@
 // What a Package's fields add up to. It may come from our API, Fission's CLI or hand-written YAML.
+
 import type { MergePatch } from '../lib/merge-patch.ts';
+import { quote } from '../lib/refusal.ts';
 import type { Archive, Package } from './fission.ts';
+import { kinds } from './kinds.ts';
+import { unsupportedFields } from './unsupported-fields.ts';
 
 export const buildStatuses = ['none', 'pending', 'running', 'succeeded', 'failed'] as const;
 export type BuildStatus = (typeof buildStatuses)[number];
@@ -15,13 +19,27 @@ export function archivePatch(archive: Archive): MergePatch<Archive> {
   return { url: null, literal: null, ...archive };
 }
 
-export function isRunnable(pkg: Package | undefined): boolean {
-  return hasContent(pkg?.spec.deployment);
+/** Why we must neither build it nor write its status, if it has a field or a status that we do not know. */
+export function whyLeftAlone(pkg: Package): string | undefined {
+  const status = pkg.status?.buildstatus;
+  const unknown = unsupportedFields(kinds.package, pkg);
+  if (status && !storedStatusOf(pkg)) unknown.push(`the build status ${quote(status)}`);
+  return unknown.length > 0 ? `Tenantry does not support ${unknown.join(', ')}` : undefined;
 }
+
+/** Whether it has a deployment, and we know all that describes it. */
+export function isRunnable(pkg: Package | undefined): boolean {
+  if (!pkg || !hasContent(pkg.spec.deployment)) return false;
+  return !unsupportedFields(kinds.package, pkg).some((field) => field.startsWith('spec.deployment.'));
+}
+
+const storedStatusOf = (pkg: Package): BuildStatus | undefined =>
+  buildStatuses.find((status) => status === pkg.status?.buildstatus);
 
 /** The stored status, unless it is missing or the package's archives contradict it. */
 export function buildStatusOf(pkg: Package): BuildStatus {
-  const stored = buildStatuses.find((status) => status === pkg.status?.buildstatus);
+  const stored = storedStatusOf(pkg);
+  if (whyLeftAlone(pkg)) return stored ?? 'none';
   const hasSource = hasContent(pkg.spec.source);
   if (stored === 'failed') return stored;
   if (stored === 'pending' || stored === 'running') {
@@ -33,8 +51,9 @@ export function buildStatusOf(pkg: Package): BuildStatus {
   return hasSource ? 'pending' : 'failed';
 }
 
+/** Whether we are building it, or are going to. */
 export function isBuilding(pkg: Package): boolean {
-  return ['pending', 'running'].includes(buildStatusOf(pkg));
+  return ['pending', 'running'].includes(buildStatusOf(pkg)) && !whyLeftAlone(pkg);
 }
 
 /** Whether its first build has yet to end. */

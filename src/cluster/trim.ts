@@ -17,10 +17,12 @@ export function withoutBulk<T extends ClusterObject>(object: T): T {
 
 /** Keeps code and logs out of memory. A literal gives way to its checksum, which still identifies it. */
 export function withoutLiterals(pkg: Package): Package {
-  const trim = (archive: Archive | undefined): Archive | undefined =>
-    archive?.literal
-      ? { type: 'literal', checksum: { type: 'sha256', sum: sha256(Buffer.from(archive.literal, 'base64')) } }
-      : archive;
+  const trim = (archive: Archive | undefined): Archive | undefined => {
+    if (!archive?.literal) return archive;
+    const { literal, url: _url, ...rest } = archive;
+    const checksum = { ...rest.checksum, type: 'sha256', sum: sha256(Buffer.from(literal, 'base64')) };
+    return { ...rest, type: 'literal', checksum };
+  };
   const log = pkg.status?.buildlog;
   return {
     ...pkg,

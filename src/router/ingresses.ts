@@ -7,6 +7,7 @@ import { kinds } from '../cluster/kinds.ts';
 import { labels, madeByUs } from '../cluster/markers.ts';
 import { deriveName } from '../cluster/names.ts';
 import type { Draft } from '../cluster/objects.ts';
+import { unsupportedFields } from '../cluster/unsupported-fields.ts';
 import type { OpaqueObject } from '../cluster/workload-objects.ts';
 import { sha256 } from '../lib/hash.ts';
 import type { Basics, Module } from '../lib/index.ts';
@@ -26,8 +27,11 @@ export interface IngressDeps {
   readonly service: string;
 }
 
-const byIngress = (trigger: HttpTrigger): string[] =>
-  trigger.spec.createingress && isPublic(trigger) ? ['wanted'] : [];
+function byIngress(trigger: HttpTrigger): string[] {
+  // In Fission it takes the place of `createingress`, whose host may be one that is no longer meant.
+  const isOverridden = unsupportedFields(kinds.httpTrigger, trigger).includes('spec.routeConfig');
+  return trigger.spec.createingress && isPublic(trigger) && !isOverridden ? ['wanted'] : [];
+}
 
 /** Keeps an Ingress for each public trigger with `createingress`. */
 export function ingressKeeper(basics: Basics, deps: IngressDeps): Module {

@@ -1,7 +1,9 @@
 import { firstSegment } from '../calls/paths.ts';
 import { httpTriggerMarks } from '../cluster/annotations.ts';
 import { type HttpTrigger, methodsOf, weightsOf } from '../cluster/fission.ts';
+import { kinds } from '../cluster/kinds.ts';
 import type { Draft } from '../cluster/objects.ts';
+import { unsupportedProblem } from '../cluster/unsupported-fields.ts';
 import { isLoginNamespace, routePrefix } from '../tenants/logins.ts';
 import { type Pattern, PatternError, prefixPattern, urlPattern } from './pattern.ts';
 import { hostNameOf } from './tenant-hosts.ts';
@@ -49,6 +51,8 @@ function compile(trigger: Trigger): Route | { problem: string } {
   const { namespace, name, creationTimestamp = '' } = trigger.metadata;
   const methods = methodsOf(trigger);
   const functions = weightsOf(trigger.spec.functionref).filter(([, weight]) => weight > 0);
+  const unsupported = unsupportedProblem(kinds.httpTrigger, trigger);
+  if (unsupported) return unsupported;
   if (methods.length === 0) return { problem: 'It allows no method.' };
   if (functions.length === 0) return { problem: 'No function has a weight above 0.' };
   try {

@@ -1,6 +1,7 @@
 import type { Cache } from '../cluster/cache.ts';
 import type { KeysOf } from '../cluster/object-index.ts';
 import type { ClusterObject } from '../cluster/objects.ts';
+import { unsupportedFields } from '../cluster/unsupported-fields.ts';
 import type { NamespaceRecord } from './record.ts';
 import type { RecordStore } from './record-store.ts';
 import { noSuchObject } from './tenant-changes.ts';
@@ -53,6 +54,10 @@ export class Catalog<View extends ObjectView> {
   get(tenant: NamespaceRecord, name = ''): View | undefined {
     const object = this.#records.serves(tenant) ? this.#cache.get(tenant.name, name) : undefined;
     return object && this.of(tenant, object);
+  }
+
+  unsupportedFieldsOf({ object }: ObjectView): string[] {
+    return unsupportedFields(this.#cache.kind, object);
   }
 
   /** Refuses with NOT_FOUND if there is none. */

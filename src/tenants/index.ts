@@ -13,6 +13,7 @@ import { RecordFeed } from './record-feed.ts';
 import { namespaceAnnotator } from './status-annotations.ts';
 import { TenantService, type TenantServiceDeps } from './tenant-service.ts';
 import { Tokens } from './tokens.ts';
+import { unsupportedFieldNotes } from './unsupported-field-notes.ts';
 import { namespaceWatcher } from './watcher.ts';
 
 export interface TenantsDeps
@@ -81,6 +82,7 @@ export function createTenants(
       manager,
       provisioner,
       tokens,
+      unsupportedFieldNotes(basics, deps, manager.records),
     ],
   };
 }

@@ -18,11 +18,9 @@ import { byTarget } from '../cluster/references.ts';
 import { executorName } from '../executor/index.ts';
 import type { Basics, Module } from '../lib/index.ts';
 import { KeyedQueue, type Outcome } from '../lib/keyed-queue.ts';
-import { quote } from '../lib/refusal.ts';
 import { whenAborted } from '../lib/signals.ts';
 import type { Tenant } from '../tenants/record.ts';
 import type { Subscriber } from '../tenants/subscriber.ts';
-import type { Schedule } from './schedule.ts';
 import { lastSlotOf, methodOf, scheduleOf, slotsAfter } from './time-trigger.ts';
 
 export interface TimerDeps {
@@ -107,23 +105,15 @@ export class Timer implements Subscriber, Module {
 
   /** Why the trigger does not fire, if it does not. */
   problemOf(trigger: TimeTrigger): string | undefined {
-    const schedule = this.#scheduleOf(trigger);
+    const schedule = scheduleOf(this.#deps.caches, trigger);
     return 'problem' in schedule ? schedule.problem : undefined;
   }
 
   /** None while its tenant is suspended. */
   nextRuns(trigger: TimeTrigger, count: number): number[] {
-    const schedule = this.#scheduleOf(trigger);
+    const schedule = scheduleOf(this.#deps.caches, trigger);
     if ('problem' in schedule || !this.#runningTenantOf(trigger)) return [];
     return slotsAfter(schedule, Math.max(this.#basics.clock.now(), lastSlotOf(trigger)), count);
-  }
-
-  #scheduleOf(trigger: TimeTrigger): Schedule | { problem: string } {
-    const schedule = scheduleOf(trigger);
-    const { name } = trigger.spec.functionref;
-    if ('problem' in schedule || this.#deps.caches.functions.get(trigger.metadata.namespace, name))
-      return schedule;
-    return { problem: `Its function ${quote(name)} does not exist.` };
   }
 
   #runningTenantOf({ metadata }: TimeTrigger): Tenant | undefined {
@@ -143,7 +133,7 @@ export class Timer implements Subscriber, Module {
   async #tick(key: string): Promise<Outcome> {
     const trigger = this.#deps.caches.timeTriggers.at(key);
     const tenant = trigger && this.#runningTenantOf(trigger);
-    const schedule = tenant && this.#scheduleOf(trigger);
+    const schedule = tenant && scheduleOf(this.#deps.caches, trigger);
     if (!schedule || 'problem' in schedule || this.#deps.stopping.aborted) return undefined;
 
     const now = this.#basics.clock.now();

@@ -1,7 +1,11 @@
 // What a TimeTrigger's fields and annotations add up to. It may come from our API or from kubectl.
+
 import { httpMethods, isHttpMethod } from '../client/http-methods.ts';
 import { timeTriggerMarks } from '../cluster/annotations.ts';
+import type { Caches } from '../cluster/caches.ts';
 import type { TimeTrigger } from '../cluster/fission.ts';
+import { kinds } from '../cluster/kinds.ts';
+import { unsupportedProblem } from '../cluster/unsupported-fields.ts';
 import { quote } from '../lib/refusal.ts';
 import { parseSchedule, type Schedule, ScheduleError } from './schedule.ts';
 
@@ -24,11 +28,16 @@ export function readSchedule(cron: string, origin: number): Schedule | { problem
 }
 
 /** When the trigger fires, or why it cannot. */
-export function scheduleOf(trigger: TimeTrigger): Schedule | { problem: string } {
+export function scheduleOf({ functions }: Caches, trigger: TimeTrigger): Schedule | { problem: string } {
+  const unsupported = unsupportedProblem(kinds.timeTrigger, trigger);
+  if (unsupported) return unsupported;
   const method = methodOf(trigger);
   if (!isHttpMethod(method))
     return { problem: `${quote(method)} is not a method. Use one of: ${httpMethods.join(', ')}.` };
-  return readSchedule(trigger.spec.cron, Date.parse(trigger.metadata.creationTimestamp));
+  const { metadata, spec } = trigger;
+  const schedule = readSchedule(spec.cron, Date.parse(metadata.creationTimestamp));
+  if ('problem' in schedule || functions.get(metadata.namespace, spec.functionref.name)) return schedule;
+  return { problem: `Its function ${quote(spec.functionref.name)} does not exist.` };
 }
 
 export function slotsAfter(schedule: Schedule, after: number, count: number): number[] {

@@ -58,8 +58,9 @@ test('an archive stays while any Package anywhere names it, in any form', async 
   const cliId = await archives.cli.add(join(root, 'upload'));
   await refer({ deployment: { url: `http://storagesvc.fission/v1/archive?id=${cliId}` } });
   await refer({ source: { url: `https://mirror.example/get?key=a%2F${(await put(store)).id}&v=2` } });
+  await refer({ deployment: { layers: [await pack()] } });
   const used = await idsIn(store);
-  expect(used).toHaveLength(4);
+  expect(used).toHaveLength(5);
 
   await Promise.all([pack(), archives.cli.add(join(root, 'upload'))]);
   await round();

@@ -1,4 +1,4 @@
-// Minimal CRDs for those of Fission's kinds that `deploy/crds` does not have.
+// Minimal CRDs for those of Fission's kinds that `deploy/crds` does not have, and a newer Fission's changes to the rest.
 import type { Kind } from '../../src/cluster/kinds.ts';
 import { kubectl } from './cluster/control.ts';
 
@@ -22,4 +22,22 @@ export async function installDefinition(
   await kubectl(['apply', '-f', '-'], JSON.stringify(definition));
   await kubectl(['wait', '--for=condition=Established', `crd/${resource}`]);
   return async () => void (await kubectl(['delete', 'crd', resource]));
+}
+
+/**
+ * Makes the CRDs behave as those of Fission 1.27: a Package's status is a subresource, and a Function's
+ * environment needs no name. Ours keep unknown fields already. Resolves to what undoes that.
+ */
+export async function widenDefinitions(): Promise<() => Promise<unknown>> {
+  const change = (plural: string, op: string, path: string, value?: unknown) => {
+    const patch = JSON.stringify([{ op, path: `/spec/versions/0/${path}`, value }]);
+    return kubectl(['patch', 'crd', `${plural}.fission.io`, '--type=json', '--patch', patch]);
+  };
+  const required = 'schema/openAPIV3Schema/properties/spec/properties/environment/required';
+  await change('packages', 'add', 'subresources', { status: {} });
+  await change('functions', 'replace', required, ['namespace']);
+  return async () => {
+    await change('packages', 'remove', 'subresources');
+    await change('functions', 'replace', required, ['name', 'namespace']);
+  };
 }

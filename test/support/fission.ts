@@ -80,6 +80,15 @@ export function weightedTrigger(namespace: string, name: string, functionweights
   return trigger(namespace, name, { functionref: { type: 'function-weights', name: '', functionweights } });
 }
 
+export function timeTrigger(namespace: string, name: string, spec?: object) {
+  return {
+    apiVersion: 'fission.io/v1',
+    kind: 'TimeTrigger',
+    metadata: { namespace, name },
+    spec: patched({ cron: '@yearly', functionref: { type: 'name', name } }, spec),
+  };
+}
+
 export function canaryConfig(namespace: string, name: string, spec?: object) {
   const defaults = {
     trigger: 'split',

@@ -49,7 +49,9 @@ async function prune(
   }
 }
 
-/** An id counts wherever it is in a URL, so no change of host, path or signature costs anyone their code. */
+/** An id counts wherever it is in the spec, so no change of host or signature, and no new field, costs anyone their code. */
 export function idsNamedBy({ spec }: Package): string[] {
-  return [spec.source, spec.deployment].flatMap((archive) => archiveIdsIn(archive?.url ?? ''));
+  return archiveIdsIn(
+    JSON.stringify(spec, (field, value: unknown) => (field === 'literal' ? undefined : value)),
+  );
 }

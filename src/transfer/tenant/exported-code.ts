@@ -7,7 +7,7 @@ import type { Caches } from '../../cluster/caches.ts';
 import type { FissionFunction, Package } from '../../cluster/fission.ts';
 import { kinds } from '../../cluster/kinds.ts';
 import type { NamespaceId } from '../../cluster/objects.ts';
-import { hasContent } from '../../cluster/packages.ts';
+import { hasContent, isRunnable, whyLeftAlone } from '../../cluster/packages.ts';
 import { activePackageName, liveRolloutOf } from '../../cluster/revisions.ts';
 import { revisionsOf } from '../../functions/revisions/revisions.ts';
 import { messageOf } from '../../lib/errors.ts';
@@ -16,6 +16,7 @@ import { type Archives, LostCode } from '../../storage/archives/archives.ts';
 import type { AddFile } from '../../storage/zip/bundle.ts';
 import { isZipFile } from '../../storage/zip/unzip.ts';
 import { languageOf } from '../../workloads/languages.ts';
+import { leaveOutUnsupported } from './exported-objects.ts';
 import type { ExportedFunction, ExportedRevision } from './format.ts';
 import type { LeaveOut } from './omissions.ts';
 
@@ -49,6 +50,7 @@ export async function exportCode(
     if (isNext && rollout.canary) continue;
     const pkg = await cluster.get(kinds.package, { namespace: tenant.name, name });
     const stem = `code/${fn.metadata.name}/${revision.number}`;
+    if (pkg) leaveOutUnsupported(leaveOut, `the package ${quote(name)}`, kinds.package, pkg);
     const code = pkg
       ? await addCode(codeExport, pkg, stem, languageOf(environment) !== undefined)
       : 'It was deleted.';
@@ -75,7 +77,9 @@ async function addCode(
 ): Promise<Pick<ExportedRevision, 'file' | 'sourceType' | 'filename'> | string> {
   // A build's result suits only the system and interpreter that built it, so the source goes in its place.
   const { source, deployment } = pkg.spec;
-  const archive = (canBeRebuilt ? [source, deployment] : [deployment, source]).find(hasContent);
+  const leftAlone = whyLeftAlone(pkg);
+  if (leftAlone && !isRunnable(pkg)) return `${leftAlone}.`;
+  const archive = (canBeRebuilt && !leftAlone ? [source, deployment] : [deployment, source]).find(hasContent);
   await rm(scratchFile, { force: true });
   try {
     await archives.saveTo(tenant.uid, archive, scratchFile);

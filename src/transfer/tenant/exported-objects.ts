@@ -12,9 +12,11 @@ import {
   type TimeTrigger,
   weightsOf,
 } from '../../cluster/fission.ts';
+import { type Kind, kinds } from '../../cluster/kinds.ts';
 import { labels, makerOf } from '../../cluster/markers.ts';
-import type { ConfigMap } from '../../cluster/objects.ts';
+import type { ClusterObject, ConfigMap } from '../../cluster/objects.ts';
 import { liveRolloutOf } from '../../cluster/revisions.ts';
+import { unsupportedFields, unsupportedProblem } from '../../cluster/unsupported-fields.ts';
 import type { ConfigurationField } from '../../fetcher/configuration-files.ts';
 import { namesIn } from '../../functions/configuration/function-configuration.ts';
 import { imageIn } from '../../functions/container-image.ts';
@@ -45,6 +47,16 @@ function saysSomething(value: unknown): boolean {
 function leaveOutFields(leaveOut: LeaveOut, subject: string, fields: Record<string, unknown>): void {
   const set = Object.keys(fields).filter((field) => saysSomething(fields[field]));
   if (set.length > 0) leaveOut(`Of ${subject}, what the API cannot set: ${set.join(', ')}.`);
+}
+
+export function leaveOutUnsupported(
+  leaveOut: LeaveOut,
+  subject: string,
+  kind: Kind,
+  object: ClusterObject,
+): void {
+  const fields = unsupportedFields(kind, object);
+  if (fields.length > 0) leaveOut(`Of ${subject}, what Tenantry does not support: ${fields.join(', ')}.`);
 }
 
 export function exportedConfiguration(
@@ -84,6 +96,7 @@ export function exportedEnvironment(environment: Environment, leaveOut: LeaveOut
     keeparchive: spec.keeparchive,
     imagepullsecret: spec.imagepullsecret,
   });
+  leaveOutUnsupported(leaveOut, `the environment ${quote(name)}`, kinds.environment, environment);
   const automatic =
     language && metadata.labels?.[labels.automatic] === 'true' && name === automaticName(language);
   return {
@@ -120,6 +133,7 @@ export function exportedSettings(
     hpaMetrics: strategy.hpaMetrics,
     hpaBehavior: strategy.hpaBehavior,
   });
+  leaveOutUnsupported(leaveOut, subject, kinds.function, fn);
   const references = (field: ConfigurationField): string[] =>
     namesIn(fn, field).filter((name) => {
       const goesAlong = exported[field].some((each) => each.name === name);
@@ -151,9 +165,13 @@ export function exportedSettings(
   };
 }
 
-export function exportedRoute(trigger: HttpTrigger, leaveOut: LeaveOut): ExportedRoute {
+export function exportedRoute(trigger: HttpTrigger, leaveOut: LeaveOut): ExportedRoute | undefined {
   const { metadata, spec } = trigger;
   const subject = `the route ${quote(metadata.name)}`;
+  // Its import would be served, without the field that keeps it from that here.
+  const unsupported = unsupportedProblem(kinds.httpTrigger, trigger);
+  if (unsupported) return void leaveOut(`All of ${subject}. ${unsupported.problem}`);
+  leaveOutUnsupported(leaveOut, subject, kinds.httpTrigger, trigger);
   const prefix = routePrefix(metadata.namespace);
   const whole = pathOfTrigger(trigger);
   const atHome = whole.startsWith(`${prefix}/`);
@@ -178,6 +196,8 @@ export function exportedRoute(trigger: HttpTrigger, leaveOut: LeaveOut): Exporte
 
 export function exportedSchedule(trigger: TimeTrigger, leaveOut: LeaveOut): ExportedSchedule | undefined {
   const { metadata, spec } = trigger;
+  const unsupported = unsupportedProblem(kinds.timeTrigger, trigger);
+  if (unsupported) return void leaveOut(`The schedule ${quote(metadata.name)}. ${unsupported.problem}`);
   const [method] = [methodOf(trigger)].filter(isHttpMethod);
   if (!method) return void leaveOut(`The schedule ${quote(metadata.name)}, whose method is unknown.`);
   const { cron, functionref, subpath = '' } = spec;

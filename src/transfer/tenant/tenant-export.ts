@@ -121,7 +121,9 @@ export class TenantExport {
         exported.exportedEnvironment(each, leaveOut),
       ),
       functions,
-      routes: oldestFirst(caches.httpTriggers).map((each) => exported.exportedRoute(each, leaveOut)),
+      routes: oldestFirst(caches.httpTriggers).flatMap(
+        (each) => exported.exportedRoute(each, leaveOut) ?? [],
+      ),
       schedules: oldestFirst(caches.timeTriggers).flatMap(
         (each) => exported.exportedSchedule(each, leaveOut) ?? [],
       ),

@@ -1,4 +1,5 @@
 // What a CanaryConfig asks for, or why it cannot run. Fission's CRD checks only the types of its fields.
+
 import { canaryConfigMarks } from '../../cluster/annotations.ts';
 import type { Cache } from '../../cluster/cache.ts';
 import type { Caches } from '../../cluster/caches.ts';
@@ -9,6 +10,8 @@ import {
   isPending,
   weightsOf,
 } from '../../cluster/fission.ts';
+import { kinds } from '../../cluster/kinds.ts';
+import { unsupportedProblem } from '../../cluster/unsupported-fields.ts';
 import { isBeingDeleted } from '../../functions/changes/deletion.ts';
 import { type CanaryRules, usualRules } from '../../functions/revisions/canary.ts';
 import { parseGoDuration } from '../../lib/duration.ts';
@@ -72,10 +75,13 @@ export function splitOf(caches: Caches, { metadata, spec }: CanaryConfig): Split
 }
 
 function planAlone(caches: Caches, config: CanaryConfig): Plan | Problem {
-  const rules = rulesOf(config);
+  const rules = unsupportedProblem(kinds.canaryConfig, config) ?? rulesOf(config);
   if ('problem' in rules) return rules;
   const split = splitOf(caches, config);
-  return 'problem' in split ? split : { ...split, rules };
+  if ('problem' in split) return split;
+  if (unsupportedProblem(kinds.httpTrigger, split.trigger))
+    return { problem: `The HTTP trigger ${quote(config.spec.trigger)} has fields that are not supported.` };
+  return { ...split, rules };
 }
 
 /** A field that is left out has Go's zero value, as in Fission, where only the CLI has defaults. */

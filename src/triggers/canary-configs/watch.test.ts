@@ -273,7 +273,11 @@ describe('a config that cannot run', () => {
     };
     for (const [name, each] of Object.entries(triggers))
       await cluster.create(kinds.httpTrigger, weightedTrigger('acme', name, each));
+    const sticky = weightedTrigger('acme', 'sticky', { old: 100, new: 0 });
+    await cluster.create(kinds.httpTrigger, { ...sticky, spec: { ...sticky.spec, sticky: true } });
     const cases = [
+      [{ approval: 'manual' }, 'does not support spec.approval'],
+      [{ trigger: 'sticky' }, '"sticky" has fields that are not supported'],
       [{ trigger: '' }, 'There is no HTTP trigger named "".'],
       [{ oldfunction: 'gone' }, 'There is no function named "gone".'],
       [{ oldfunction: 'new' }, 'must differ'],

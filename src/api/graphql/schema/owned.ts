@@ -66,6 +66,11 @@ export function ownedType<View extends ObjectView>(
       name: t.exposeString('name', { description: 'Its name within its namespace.' }),
       namespace: t.expose('tenant', { type: NamespaceRecordType, description: 'Its tenant.' }),
       createdAt: t.expose('createdAt', { type: 'DateTime', description: 'When it was created.' }),
+      unsupportedFields: t.stringList({
+        description:
+          "The fields of its stored object that Tenantry keeps but does not act on, such as a newer Fission's `spec.streaming`.",
+        resolve: (view, _args, { services }) => catalogOf(services().views).unsupportedFieldsOf(view),
+      }),
     }),
   });
   return ref;
