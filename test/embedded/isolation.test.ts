@@ -47,6 +47,7 @@ const table: Record<'query' | 'subscription' | 'mutation', Record<string, Row>> 
     secrets: ['own', '(namespace: "NS") { name }'],
     configMaps: ['own', '(namespace: "NS") { name }'],
     adminTokens: ['admin', '{ name }'],
+    storedArchives: ['admin', '{ nodes { path } }'],
     auditLog: ['own', '(tenant: "NS") { totalCount nodes { target } }'],
     usageReport: [
       'own',
@@ -71,6 +72,7 @@ const table: Record<'query' | 'subscription' | 'mutation', Record<string, Row>> 
     resumeTenant: onTenant(),
     updateTenantQuota: onTenant('quota: []'),
     moveFissionArchive: change('namespace: "NS", name: "private-pkg", role: SOURCE, upload: "0"', 'admin'),
+    handOverArchive: change('namespace: "NS", name: "private-pkg", role: SOURCE, path: "", url: ""', 'admin'),
     moveFissionArchivesBack: change('namespace: "NS", name: "private-pkg"', 'admin'),
     createAdminToken: change('name: "new"', 'admin'),
     revokeAdminToken: change('id: "TOKEN"', 'admin'),

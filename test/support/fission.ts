@@ -1,5 +1,10 @@
 // Fission's objects as its CLI or a user's YAML would have them, with no mark of Tenantry's.
-import { vi } from 'vitest';
+
+import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { buffer } from 'node:stream/consumers';
+import { onTestFinished, vi } from 'vitest';
 import { kinds } from '../../src/cluster/kinds.ts';
 import { applyMergePatch } from '../../src/lib/merge-patch.ts';
 import { onKubernetes, uniqueName } from './backend.ts';
@@ -120,6 +125,29 @@ export function identifying(version = ''): string {
       if (request.query.exit) process.exit(1);
       return { status: 200, body: id };
     };`;
+}
+
+/** Answers as Fission's storage service does, from and into `archives`. */
+export async function startStorage(
+  archives: Record<string, string | Buffer>,
+  onUpload = async () => {},
+): Promise<string> {
+  const storage = createServer(async (request, response) => {
+    if (request.method === 'POST') {
+      const form = await new Response(await buffer(request), { headers: request.headers }).formData();
+      const content = Buffer.from(await form.get('uploadfile').arrayBuffer());
+      if (Number(request.headers['x-file-size']) !== content.length) return response.writeHead(400).end();
+      const id = `/fission/fission-functions/${randomUUID()}`;
+      archives[id] = content;
+      await onUpload();
+      return response.end(JSON.stringify({ id }));
+    }
+    const content = archives[new URL(request.url, 'http://host').searchParams.get('id')];
+    response.writeHead(content ? 200 : 404).end(content);
+  });
+  await once(storage.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => storage.close().closeAllConnections());
+  return `http://127.0.0.1:${storage.address().port}`;
 }
 
 /** A tenant whose objects are written straight to the cluster. */

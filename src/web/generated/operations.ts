@@ -292,6 +292,20 @@ export type FunctionStatus =
   /** Nothing is known to be wrong with it. */
   | 'READY';
 
+/** The input of `handOverArchive`. */
+export type HandOverArchiveInput = {
+  /** Its name within the namespace. */
+  name: Scalars['String']['input'];
+  /** The caller's own unless given. An admin must give it. */
+  namespace?: InputMaybe<Scalars['String']['input']>;
+  /** The `path` that was copied. It must still be the current one. */
+  path: Scalars['String']['input'];
+  /** Which archive it is. */
+  role: ArchiveRole;
+  /** Where Fission's pods can download the copy. */
+  url: Scalars['String']['input'];
+};
+
 /** An HTTP header to send. */
 export type HeaderInput = {
   /** Its name. */

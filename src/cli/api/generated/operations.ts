@@ -292,6 +292,20 @@ export type FunctionStatus =
   /** Nothing is known to be wrong with it. */
   | 'READY';
 
+/** The input of `handOverArchive`. */
+export type HandOverArchiveInput = {
+  /** Its name within the namespace. */
+  name: Scalars['String']['input'];
+  /** The caller's own unless given. An admin must give it. */
+  namespace?: InputMaybe<Scalars['String']['input']>;
+  /** The `path` that was copied. It must still be the current one. */
+  path: Scalars['String']['input'];
+  /** Which archive it is. */
+  role: ArchiveRole;
+  /** Where Fission's pods can download the copy. */
+  url: Scalars['String']['input'];
+};
+
 /** An HTTP header to send. */
 export type HeaderInput = {
   /** Its name. */
@@ -1035,7 +1049,21 @@ export type PackagesToMoveQueryVariables = Exact<{
 }>;
 
 
-export type PackagesToMoveQuery = { packages: { nodes: Array<{ name: string, movedArchives: Array<ArchiveRole>, namespace: { name: string }, fissionArchives: Array<{ role: ArchiveRole, id: string }> }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
+export type PackagesToMoveQuery = { packages: { nodes: Array<{ name: string, movedArchives: Array<ArchiveRole>, buildStatus: BuildStatus, unsupportedFields: Array<string>, namespace: { name: string }, fissionArchives: Array<{ role: ArchiveRole, id: string }> }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
+
+export type StoredArchivesQueryVariables = Exact<{
+  after?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type StoredArchivesQuery = { storedArchives: { nodes: Array<{ namespaceName: string, packageName: string, role: ArchiveRole, path: string | null, checksum: string | null, served: boolean, former: { id: string, url: string } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
+
+export type HandOverArchiveMutationVariables = Exact<{
+  input: HandOverArchiveInput;
+}>;
+
+
+export type HandOverArchiveMutation = { handOverArchive: { userErrors: Array<{ code: UserErrorCode, message: string }> } };
 
 export type MoveFissionArchiveMutationVariables = Exact<{
   input: MoveFissionArchiveInput;
@@ -2376,6 +2404,8 @@ export const PackagesToMoveDocument = new TypedDocumentString(`
         id
       }
       movedArchives
+      buildStatus
+      unsupportedFields
     }
     pageInfo {
       hasNextPage
@@ -2384,6 +2414,40 @@ export const PackagesToMoveDocument = new TypedDocumentString(`
   }
 }
     `) as unknown as TypedDocumentString<PackagesToMoveQuery, PackagesToMoveQueryVariables>;
+export const StoredArchivesDocument = new TypedDocumentString(`
+    query StoredArchives($after: String) {
+  storedArchives(first: 500, after: $after) {
+    nodes {
+      namespaceName
+      packageName
+      role
+      path
+      checksum
+      former {
+        id
+        url
+      }
+      served
+    }
+    pageInfo {
+      hasNextPage
+      endCursor
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<StoredArchivesQuery, StoredArchivesQueryVariables>;
+export const HandOverArchiveDocument = new TypedDocumentString(`
+    mutation HandOverArchive($input: HandOverArchiveInput!) {
+  handOverArchive(input: $input) {
+    userErrors {
+      ...Problem
+    }
+  }
+}
+    fragment Problem on UserError {
+  code
+  message
+}`) as unknown as TypedDocumentString<HandOverArchiveMutation, HandOverArchiveMutationVariables>;
 export const MoveFissionArchiveDocument = new TypedDocumentString(`
     mutation MoveFissionArchive($input: MoveFissionArchiveInput!) {
   moveFissionArchive(input: $input) {
