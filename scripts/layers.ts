@@ -3,6 +3,7 @@
 /** A folder may import those on later lines, and none on its own line or an earlier one. */
 export const layers = [
   ['cli'],
+  ['fission-check'],
   ['server'],
   ['settings'],
   ['metrics'],

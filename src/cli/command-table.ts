@@ -70,7 +70,7 @@ export const commands: Record<string, Entry> = {
     load: async () => (await import('./commands/backup.ts')).restoreCommand,
   },
   fission: {
-    summary: "Move archives out of Fission's storage service, or back",
+    summary: 'Check a move from Fission, and move archives out of its storage service or back',
     load: async () => (await import('./commands/fission.ts')).fissionCommands,
   },
   fetcher: { load: async () => withOwnParser((await import('../fetcher/index.ts')).runFetcher) },

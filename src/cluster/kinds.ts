@@ -35,12 +35,16 @@ export interface Kind<T extends ClusterObject = ClusterObject> {
   readonly shape?: T;
 }
 
-function kind<T extends ClusterObject>(apiVersion: string, name: string, plural: string): Kind<T> {
+export function kind<T extends ClusterObject>(apiVersion: string, name: string, plural: string): Kind<T> {
   const group = apiVersion.includes('/') ? `.${apiVersion.split('/')[0]}` : '';
   return { apiVersion, kind: name, plural, resource: plural + group, namespaced: true };
 }
 
-function clusterKind<T extends ClusterObject>(apiVersion: string, name: string, plural: string): Kind<T> {
+export function clusterKind<T extends ClusterObject>(
+  apiVersion: string,
+  name: string,
+  plural: string,
+): Kind<T> {
   return { ...kind<T>(apiVersion, name, plural), namespaced: false };
 }
 

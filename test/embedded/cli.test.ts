@@ -56,7 +56,7 @@ test('the help lists every command, and each has examples', async () => {
     import: undefined,
     backup: undefined,
     restore: undefined,
-    fission: 'move-archives move-back',
+    fission: 'move-archives move-back check',
   });
   expect(await cli.ok('fn')).toBe(await cli.ok('fn', '-h'));
   expect(await cli.ok('help', 'fn', 'logs')).toMatch(/^Usage: tenantry fn logs .*<name>.*-f, --follow/s);
@@ -287,6 +287,7 @@ test('client commands load nothing of the server', async () => {
     'client/http-methods.ts',
     'lib/duration.ts',
     'lib/errors.ts',
+    'lib/hash.ts',
     'lib/json.ts',
     'lib/package-root.ts',
     'lib/refusal.ts',

@@ -1,1 +1,9 @@
-export { archiveCommands as fissionCommands } from './fission-archives.ts';
+import type { Define } from '../command-table.ts';
+import { archiveCommands } from './fission-archives.ts';
+import { checkCommand } from './fission-check.ts';
+
+export const fissionCommands: Define = (group, shell) => {
+  archiveCommands(group, shell);
+  // Added afterwards, so that it gets none of the options that name a server.
+  checkCommand(group.command('check'), shell);
+};

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Installation } from '../../cluster/installation.ts';
 import { sameSecret } from '../../lib/secrets.ts';
-import type { ArchiveKey } from './archive-store.ts';
+import { type ArchiveKey, isArchiveId } from './archive-store.ts';
 
 const downloadPath = /\/archives\/([\w-]+)\/([\w-]+)\?signature=([\w-]+)$/;
 const uploadPath = /\/archives\/upload\/([\w-]+)\/([\w-]+)\/(\d+)\/([\w-]+)\/v1\/archive(?:\?id=\2)?$/;
@@ -14,6 +14,12 @@ export const cliFolder = 'fission-cli';
 export function keyInDownloadUrl(url: string): ArchiveKey | undefined {
   const [, namespaceUid, id] = downloadPath.exec(url) ?? [];
   return namespaceUid && id ? { namespaceUid, id } : undefined;
+}
+
+/** Whether the address has the form of one that Fission's CLI got from us, whoever signed it. */
+export function looksLikeCliUrl(url: string): boolean {
+  const [id = '', signature] = cliPath.exec(url)?.[1]?.split('.') ?? [];
+  return isArchiveId(id) && signature !== undefined;
 }
 
 /** Writes and reads the signed addresses of archives. Reading ignores the host, which may have changed. */
