@@ -242,6 +242,11 @@ test('it leads from a live Fission to the end of the switch, and its commands do
     stderr: '',
     stdout: expect.stringContaining('The switch is done.'),
   });
+  await create(fn(shop, 'codeless'));
+  expect(await reader.run('fission', 'check')).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining('Keep Fission installed'),
+  });
   await kubectl(['-n', home, 'delete', 'deployments,daemonsets', '--all']);
 });
 

@@ -99,7 +99,9 @@ function linesOf({ objects, steps, next }: Report): Text[] {
         ])
       : [
           '',
-          "The switch is done. Once your traffic goes to Tenantry's router, you can uninstall Fission, but keep its CRDs.",
+          having('fails').length > 0
+            ? 'Every step is done. Keep Fission installed until you have seen to what will not work.'
+            : "The switch is done. Once your traffic goes to Tenantry's router, you can uninstall Fission, but keep its CRDs.",
         ]),
   ].slice(1);
 }
