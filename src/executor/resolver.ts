@@ -2,7 +2,7 @@ import { functionMarks } from '../cluster/annotations.ts';
 import type { Caches } from '../cluster/caches.ts';
 import type { Environment, FissionFunction, Package } from '../cluster/fission.ts';
 import type { NamespaceId } from '../cluster/objects.ts';
-import { hasContent, isBuilding, isRunnable } from '../cluster/packages.ts';
+import { hasContent, isBuilding, isRunnable, whyLeftAlone } from '../cluster/packages.ts';
 import { activeNumberOf, liveRolloutOf, removingPatch } from '../cluster/revisions.ts';
 import { fingerprint } from '../lib/hash.ts';
 import { applyMergePatch } from '../lib/merge-patch.ts';
@@ -91,15 +91,21 @@ function codeProblem(
   environment: Environment | undefined,
   pkg: Package | undefined,
 ): Unresolved | undefined {
-  if (!environment) return { problem: `Its environment ${quote(spec.environment.name)} does not exist.` };
+  if (!environment)
+    return { problem: `Its environment ${quote(spec.environment.name ?? '')} does not exist.` };
   if (!pkg) return { problem: `Its package ${quote(spec.package.packageref?.name ?? '')} does not exist.` };
   // While it is built again, and if that fails, the previous result keeps serving.
   if (isRunnable(pkg)) return undefined;
   if (isBuilding(pkg)) return { problem: 'Its package has not been built yet.', building: true };
-  return { problem: hasContent(pkg.spec.source) ? buildFailureOf(pkg) : 'Its package has no code.' };
+  return {
+    problem:
+      hasContent(pkg.spec.source) || whyLeftAlone(pkg) ? buildFailureOf(pkg) : 'Its package has no code.',
+  };
 }
 
 export function buildFailureOf(pkg: Package): string {
+  const leftAlone = !isRunnable(pkg) && whyLeftAlone(pkg);
+  if (leftAlone) return `Its package is left alone, because ${leftAlone}.`;
   return `Its package failed to build.\n${pkg.status?.buildlog ?? ''}`.trim();
 }
 

@@ -326,7 +326,7 @@ function managerOptionsOf(config: Config): ManagerOptions {
   };
 }
 
-function tenancyPolicyOf(config: Config): TenancyPolicy {
+export function tenancyPolicyOf(config: Config): TenancyPolicy {
   return {
     staticNamespaces: new Set([config.resourceNamespaces ?? [], config.defaultNamespace ?? []].flat()),
     removalStrategy: config.removalStrategy,

@@ -1,10 +1,12 @@
 // What we made for a function and nothing uses any more.
+
 import type { Caches } from '../../cluster/caches.ts';
 import type { Archive, Environment, HttpTrigger, Package } from '../../cluster/fission.ts';
 import { kinds } from '../../cluster/kinds.ts';
 import { labels, makerOf } from '../../cluster/markers.ts';
 import { deriveName } from '../../cluster/names.ts';
 import type { NamespaceId } from '../../cluster/objects.ts';
+import { whyLeftAlone } from '../../cluster/packages.ts';
 import { byEnvironment, byMaker, byPackage, byTarget } from '../../cluster/references.ts';
 import type { Archives } from '../../storage/archives/archives.ts';
 import { wasMadeFor } from '../function-objects.ts';
@@ -23,7 +25,11 @@ export const isUnused = (caches: Caches, { metadata }: Package): boolean =>
   !caches.functions.has(metadata.namespace, byPackage, metadata.name);
 
 function unusedPackages(caches: Caches, namespace: string, name: string): Package[] {
-  return caches.packages.find(namespace, byMaker, deriveName(name)).filter((pkg) => isUnused(caches, pkg));
+  // We cannot tell what else needs one that we do not understand, so it goes only with its function.
+  const isKept = (pkg: Package): unknown => whyLeftAlone(pkg) && caches.functions.get(namespace, name);
+  return caches.packages
+    .find(namespace, byMaker, deriveName(name))
+    .filter((pkg) => isUnused(caches, pkg) && !isKept(pkg));
 }
 
 function orphanedTriggers(caches: Caches, namespace: string, name: string): HttpTrigger[] {

@@ -9,6 +9,7 @@ import type { Basics, Module } from '../../lib/index.ts';
 import type { KeyedLock } from '../../lib/keyed-lock.ts';
 import { KeyedQueue } from '../../lib/keyed-queue.ts';
 import { combinedPatch, type MergePatch, replacingPatch } from '../../lib/merge-patch.ts';
+import { pick } from '../../lib/pick.ts';
 import { revisionsOf } from '../revisions/revisions.ts';
 import { startingPatch } from '../revisions/rollouts.ts';
 import { patchFunction, patchTrigger, refreshed, type Store } from './writes.ts';
@@ -51,9 +52,11 @@ async function settleRoute(store: Store, trigger: HttpTrigger): Promise<unknown>
   if (!change || (fn && midChangeMarks.read(fn, 'routeChange') === change.id))
     return patchTrigger(store, trigger, unmarked);
   if (!change.before) return cluster.delete(kinds.httpTrigger, trigger.metadata);
+  // Only these can be its doing. Any other field that the trigger has gained since is somebody else's.
+  const changed = pick(trigger.spec, 'relativeurl', 'prefix', 'methods', 'method');
   const undoing: MergePatch<HttpTrigger> = {
     metadata: { annotations: httpTriggerMarks.write({ visibility: change.before.visibility ?? null }) },
-    spec: replacingPatch(trigger.spec, change.before.spec) as MergePatch<HttpTrigger['spec']>,
+    spec: replacingPatch(changed, change.before.spec) as MergePatch<HttpTrigger['spec']>,
   };
   return patchTrigger(store, trigger, combinedPatch(undoing, unmarked));
 }

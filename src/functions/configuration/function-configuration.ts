@@ -67,8 +67,13 @@ export async function configurationPatch(
       if (!(await findConfiguration(cluster, field, namespace, name)))
         throw noSuchObject(configurationKinds[field], name, inputFields[field]);
     }
-    if (names)
-      spec[field] = [...new Set([...names, ...(kept?.[field] ?? [])])].map((name) => ({ namespace, name }));
+    // A patch replaces a list whole, so an item that stays must bring along any field that we do not know.
+    const itemFor = (name: string) => ({
+      ...fn.spec[field]?.find((each) => each.name === name),
+      namespace,
+      name,
+    });
+    if (names) spec[field] = [...new Set([...names, ...(kept?.[field] ?? [])])].map(itemFor);
   }
   const changed = Object.keys(spec).length > 0 ? (applyMergePatch(fn, { spec }) as Fn) : undefined;
   const configuration = changed && ((await versionStamp(cluster, changed)) ?? null);

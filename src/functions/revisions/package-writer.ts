@@ -3,7 +3,7 @@ import type { FissionFunction, Package } from '../../cluster/fission.ts';
 import { kinds } from '../../cluster/kinds.ts';
 import { makerOf } from '../../cluster/markers.ts';
 import type { Draft, NamespaceId } from '../../cluster/objects.ts';
-import { hasContent } from '../../cluster/packages.ts';
+import { hasContent, whyLeftAlone } from '../../cluster/packages.ts';
 import { byPackage } from '../../cluster/references.ts';
 import { liveRolloutOf } from '../../cluster/revisions.ts';
 import type { VettedCode } from '../../code/code-input.ts';
@@ -95,7 +95,9 @@ function sparePackages({ caches }: LeftoverDeps, namespace: string, deploying?: 
   return spare
     .filter(
       ({ pkg }) =>
-        makerOf(pkg) && caches.functions.find(namespace, byPackage, pkg.metadata.name).length === 1,
+        makerOf(pkg) &&
+        !whyLeftAlone(pkg) &&
+        caches.functions.find(namespace, byPackage, pkg.metadata.name).length === 1,
     )
     .sort(
       (a, b) =>

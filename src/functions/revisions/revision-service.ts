@@ -4,7 +4,7 @@ import type { Caches } from '../../cluster/caches.ts';
 import type { FissionFunction, Package } from '../../cluster/fission.ts';
 import { kinds } from '../../cluster/kinds.ts';
 import type { NamespaceId } from '../../cluster/objects.ts';
-import { hasContent, isBuilding } from '../../cluster/packages.ts';
+import { hasContent, isBuilding, whyLeftAlone } from '../../cluster/packages.ts';
 import { activeNumberOf, liveRolloutOf, rolloutOf } from '../../cluster/revisions.ts';
 import { withoutBulk } from '../../cluster/trim.ts';
 import type { MergePatch } from '../../lib/merge-patch.ts';
@@ -111,6 +111,13 @@ export class RevisionService {
   rebuild(tenant: ChangeTarget, name: string): Promise<Package> {
     return changeTenant(this.#deps, tenant, 'refused', async () => {
       const pkg = existing(this.#deps.caches.packages, tenant, name);
+      const leftAlone = whyLeftAlone(pkg);
+      if (leftAlone)
+        throw refusal(
+          'UNSUPPORTED',
+          `The package ${quote(name)} is left alone, because ${leftAlone}.`,
+          'name',
+        );
       if (!hasContent(pkg.spec.source))
         throw refusal('INVALID', `The package ${quote(name)} has no source to build.`, 'name');
       return isBuilding(pkg) ? pkg : writeStatus(this.#deps, pkg, { status: 'pending' });

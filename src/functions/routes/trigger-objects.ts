@@ -2,6 +2,7 @@ import { httpTriggerMarks } from '../../cluster/annotations.ts';
 import type { FunctionReference, HttpTrigger } from '../../cluster/fission.ts';
 import type { Draft, NamespacedMeta } from '../../cluster/objects.ts';
 import { applyMergePatch, type MergePatch, replacingPatch } from '../../lib/merge-patch.ts';
+import { pick } from '../../lib/pick.ts';
 import { routePrefix } from '../../tenants/logins.ts';
 import { belowPrefix, type RouteChanges } from './route-input.ts';
 
@@ -36,7 +37,10 @@ export function triggerPatch(
       ...(prefix !== undefined && { relativeurl: '', prefix: below(prefix) }),
       ...(methods && { methods: [...new Set(methods)], method: null }),
       ...(functions && {
-        functionref: replacingPatch(spec.functionref, referenceTo(functions)) as FunctionReference,
+        functionref: replacingPatch(
+          pick(spec.functionref, 'functionweights'),
+          referenceTo(functions),
+        ) as FunctionReference,
       }),
       keepPrefix: changes.keepPrefix,
       host: changes.host?.toLowerCase(),
