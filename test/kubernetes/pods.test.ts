@@ -242,11 +242,57 @@ test('an invalid autoscaler is named on the function, which keeps its pod, until
   await expect.poll(autoscalers).toEqual([]);
   expect(await call(url)).toEqual(before);
 
-  await tune(null);
+  const target = { type: 'Utilization', averageUtilization: 50 };
+  await tune([{ type: 'Resource', resource: { name: 'memory', target } }]);
   await expect.poll(() => tenant.lastError(kinds.function, 'tuned')).toBeUndefined();
   await expect.poll(autoscalers).toHaveLength(1);
   expect(await call(url)).toEqual(before);
   await tenant.delete(kinds.function, 'tuned');
+});
+
+test('only a function with a target has an autoscaler, which cannot undo what calls need', async () => {
+  const url = await tenant.deploy('scaled', identifying(), strategy('newdeploy', { MaxScale: 3 }));
+  const tune = (TargetCPUPercent: number, idletimeout = 120) =>
+    tenant.patch(kinds.function, 'scaled', {
+      spec: { idletimeout, InvokeStrategy: { ExecutionStrategy: { TargetCPUPercent } } },
+    });
+  const scope = { namespace: tenant.name, labels: { functionName: 'scaled' } };
+  const all = async (kind) => (await server.cluster.list(kind, scope)).items;
+  const replicas = async () => (await all(kinds.deployment))[0].spec.replicas;
+  const gate = await startGate();
+  const calls = Promise.all([call(url + gate.query), call(url + gate.query)]);
+  await gate.holding(2);
+  await expect.poll(replicas).toBe(2);
+  expect(await all(kinds.autoscaler)).toEqual([]);
+
+  // As 0.1.0 left a function: with an autoscaler that has no metric, and that has scaled it down.
+  const [{ metadata }] = await all(kinds.deployment);
+  const { namespace, name, labels } = metadata;
+  const scaleTargetRef = { apiVersion: 'apps/v1', kind: 'Deployment', name };
+  const left = await server.cluster.create(kinds.autoscaler, {
+    metadata: { namespace, name, labels },
+    spec: { scaleTargetRef, maxReplicas: 3, metrics: [] },
+  });
+  expect(left.spec.metrics).toMatchObject([{ resource: { target: { averageUtilization: 80 } } }]);
+  await server.cluster.patch(kinds.deployment, metadata, { spec: { replicas: 1 } });
+  await expect.poll(() => all(kinds.autoscaler)).toEqual([]);
+  await expect.poll(replicas).toBe(2);
+
+  await tune(70);
+  await expect
+    .poll(() => all(kinds.autoscaler))
+    .toMatchObject([{ spec: { minReplicas: 2, maxReplicas: 3 } }]);
+  // The cluster has no metrics, so the test adds a pod in the autoscaler's place.
+  await server.cluster.patch(kinds.deployment, metadata, { spec: { replicas: 3 } });
+  await expect.poll(() => tenant.instances('scaled')).toHaveLength(3);
+  expect(await replicas()).toBe(3);
+
+  gate.open();
+  await calls;
+  await tune(70, 0);
+  await expect.poll(replicas).toBe(0);
+  expect(await all(kinds.autoscaler)).toMatchObject([{ spec: { minReplicas: 1 } }]);
+  await tenant.delete(kinds.function, 'scaled');
 });
 
 test('a full default quota of function pods starts', async () => {

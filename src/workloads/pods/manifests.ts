@@ -52,7 +52,8 @@ export interface Manifest {
 
 export interface ServiceManifest extends Manifest {
   readonly service: Draft<OpaqueObject>;
-  readonly autoscaler: Draft<OpaqueObject>;
+  /** Without its bounds, which follow the calls. */
+  readonly autoscaler: Draft<OpaqueObject> | undefined;
 }
 
 const enforceLabel = 'pod-security.kubernetes.io/enforce';
@@ -171,7 +172,7 @@ export class Manifests {
       return {
         ...manifestOf(metadata, selector, { metadata: { labels, annotations: marks }, spec }, template, 0),
         service: { metadata, spec: { selector, ports: [{ name: 'http-env', port: 80, targetPort: port }] } },
-        autoscaler: { metadata, spec: autoscalerSpec(deployable) },
+        autoscaler: autoscalerOf(deployable, metadata),
       };
     });
   }
@@ -223,23 +224,19 @@ function manifestOf(
   return { deployment: { metadata, spec }, pod: marked, template };
 }
 
-function autoscalerSpec(deployable: Deployable): object {
+/** There is none without a metric, since Kubernetes would give it a target of 80% CPU that nobody asked for. */
+function autoscalerOf({ fn }: Deployable, metadata: NamespacedMeta): Draft<OpaqueObject> | undefined {
   const {
     TargetCPUPercent: cpu = 0,
     hpaMetrics,
     hpaBehavior,
-  } = deployable.fn.spec.InvokeStrategy.ExecutionStrategy ?? {};
-  const { minInstances, maxInstances } = settingsOf(deployable.fn);
+  } = fn.spec.InvokeStrategy.ExecutionStrategy ?? {};
   const cpuMetric = {
     type: 'Resource',
     resource: { name: 'cpu', target: { type: 'Utilization', averageUtilization: cpu } },
   };
-  return {
-    scaleTargetRef: { apiVersion: 'apps/v1', kind: 'Deployment', name: serviceName(deployable) },
-    // An autoscaler cannot go to zero. The executor does that, and it leaves a Deployment at zero alone.
-    minReplicas: Math.max(1, minInstances),
-    maxReplicas: maxInstances,
-    metrics: [...(cpu > 0 && cpu < 100 ? [cpuMetric] : []), ...(hpaMetrics ?? [])],
-    behavior: hpaBehavior ?? undefined,
-  };
+  const metrics = [...(cpu > 0 && cpu < 100 ? [cpuMetric] : []), ...(hpaMetrics ?? [])];
+  if (metrics.length === 0) return undefined;
+  const scaleTargetRef = { apiVersion: 'apps/v1', kind: 'Deployment', name: metadata.name };
+  return { metadata, spec: { scaleTargetRef, metrics, behavior: hpaBehavior ?? undefined } };
 }

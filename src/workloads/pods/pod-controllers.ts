@@ -54,7 +54,7 @@ export class PodControllers {
   /** Calls go straight to pods and the executor scales them, so a function runs without these two. */
   warningOf({ service, autoscaler }: ServiceManifest): string | undefined {
     const warnings = Object.entries({ Service: service, autoscaler }).flatMap(([what, draft]) => {
-      const reason = this.#rejected.get(draft);
+      const reason = draft && this.#rejected.get(draft);
       return reason === undefined ? [] : `It has no ${what}, because Kubernetes refuses it: ${reason}`;
     });
     return warnings.join(' ') || undefined;
@@ -76,19 +76,21 @@ export class PodControllers {
    */
   applyService(
     manifest: ServiceManifest,
-    { replicas: asked, idle, isCutBack, maxReplicas }: Service,
+    service: Service,
     hasOutdatedPods: boolean,
     signal: AbortSignal,
   ): Promise<void> {
+    const { replicas: asked, idle, isCutBack, maxReplicas } = service;
     return this.#unlessRejected(manifest.deployment, async () => {
+      // The autoscaler's bounds move first, or it could undo the change. Calls need their pods even if that fails.
+      const bounded = this.#applyAutoscaler(manifest, service, signal);
+      await bounded.catch(() => {});
       const found = this.deploymentOf(manifest);
-      const running = found?.spec.replicas ?? 0;
-      const askedBefore = found && controllerMarks.read(found, 'askedReplicas');
       const ask = `${asked}${idle ? ' idle' : isCutBack ? ' cut back' : ''}`;
-      // Between our changes of mind the autoscaler owns the number, except that it cannot leave zero.
-      const unchanged = ask === askedBefore && (running > 0 || asked === 0);
-      const changed = idle || isCutBack ? asked : Math.max(running, asked);
-      const replicas = Math.min(unchanged ? running : changed, maxReplicas);
+      const isNewAsk = !found || ask !== controllerMarks.read(found, 'askedReplicas');
+      // What an autoscaler adds stays, except at the moment when the function falls idle or loses its room.
+      const isExact = (idle || isCutBack) && (isNewAsk || !manifest.autoscaler);
+      const replicas = Math.min(Math.max(asked, isExact ? 0 : (found?.spec.replicas ?? 0)), maxReplicas);
       const strategy = rollingUpdate({ maxUnavailable: hasOutdatedPods ? '100%' : 0 });
       await this.#applyDeployment(
         manifest,
@@ -96,8 +98,8 @@ export class PodControllers {
         controllerMarks.write({ askedReplicas: ask }),
         signal,
       );
-      await this.#applyOptional(this.services, manifest.service, signal);
-      await this.#applyOptional(this.autoscalers, manifest.autoscaler, signal);
+      await this.#applyOptional(this.services, manifest.service, {}, signal);
+      await bounded;
     });
   }
 
@@ -147,13 +149,29 @@ export class PodControllers {
     );
   }
 
+  /** Its minimum is what the calls need, so it can add pods but never take one of those away. */
+  async #applyAutoscaler(
+    { autoscaler, deployment: { metadata } }: ServiceManifest,
+    { replicas, maxReplicas: most }: Service,
+    signal: AbortSignal,
+  ): Promise<void> {
+    // It cannot go to zero. The executor does that, and an autoscaler leaves a Deployment at zero alone.
+    const maxReplicas = Math.max(1, most);
+    const bounds = { minReplicas: Math.min(Math.max(1, replicas), maxReplicas), maxReplicas };
+    if (autoscaler) return this.#applyOptional(this.autoscalers, autoscaler, bounds, signal);
+    const left = this.autoscalers.get(metadata.namespace, metadata.name);
+    if (left) await this.#cluster.delete(kinds.autoscaler, left.metadata, { signal });
+  }
+
   async #applyOptional(
     cache: Cache<OpaqueObject>,
     draft: Draft<OpaqueObject>,
+    moreSpec: object,
     signal: AbortSignal,
   ): Promise<void> {
     const found = cache.get(draft.metadata.namespace, draft.metadata.name);
-    await this.#unlessRejected(draft, () => converge(this.#cluster, cache.kind, found, draft, { signal }));
+    const whole = { ...draft, spec: { ...draft.spec, ...moreSpec } };
+    await this.#unlessRejected(draft, () => converge(this.#cluster, cache.kind, found, whole, { signal }));
     // An autoscaler left as it was would hold the function to its former limits.
     if (found && this.#rejected.has(draft))
       await this.#cluster.delete(cache.kind, found.metadata, { signal });
