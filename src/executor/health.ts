@@ -1,6 +1,7 @@
 import { functionMarks, type Rollout } from '../cluster/annotations.ts';
 import type { Package } from '../cluster/fission.ts';
 import { buildStatusOf, hasContent, isBuilding, isRunnable } from '../cluster/packages.ts';
+import { givenResources } from '../workloads/function-settings.ts';
 import { type Deployable, type Instances, WorkloadError } from '../workloads/index.ts';
 import type { FunctionRunner } from './function-runner.ts';
 import { buildFailureOf, type Unresolved } from './resolver.ts';
@@ -42,7 +43,13 @@ export function servingHealthOf(
   if (failure instanceof WorkloadError && failure.stage === 'load') {
     return { status: 'FAILED', message: failure.message, failedSpecHash: specHash };
   }
-  const problem = runner?.service ? failure : environment && instances.poolProblem(environment);
+  // With resources of its own, a pooled function can be refused a pod while its pool is well.
+  const isRefused =
+    failure instanceof WorkloadError && failure.stage === 'start' && failure.passing !== 'outage';
+  const refusal = isRefused && givenResources(fn.spec.resources) ? failure : undefined;
+  const problem = runner?.service
+    ? failure
+    : (refusal ?? (environment && instances.poolProblem(environment)));
   if (problem) return { status: 'FAILED', message: problem.message };
   if (functionMarks.read(fn, 'failedSpecHash') === specHash) {
     return { status: 'FAILED', message: functionMarks.read(fn, 'lastError'), failedSpecHash: specHash };

@@ -101,7 +101,9 @@ export class Executor implements Subscriber, Module {
           this.#react(namespace, caches.functions.find(namespace, byUse, name));
       });
     }
-    instances.onChange((namespace) => this.#react(namespace));
+    instances.onChange((namespace, functionName) =>
+      functionName ? this.#listeners.emit(namespace, [functionName]) : this.#react(namespace),
+    );
   }
 
   run(signal: AbortSignal): void {

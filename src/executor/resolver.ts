@@ -7,7 +7,7 @@ import { activeNumberOf, liveRolloutOf, removingPatch } from '../cluster/revisio
 import { fingerprint } from '../lib/hash.ts';
 import { applyMergePatch } from '../lib/merge-patch.ts';
 import { quote } from '../lib/refusal.ts';
-import { executorTypes, settingsOf } from '../workloads/function-settings.ts';
+import { executorTypes, givenResources, settingsOf } from '../workloads/function-settings.ts';
 import type { Deployable } from '../workloads/index.ts';
 import { variablesOf } from '../workloads/variables.ts';
 
@@ -139,6 +139,6 @@ function specHashOf(
       functionMarks.read(fn, 'configuration'),
       variablesOf(fn),
     ],
-    pod: executor === 'poolmgr' ? undefined : [resources, podspec],
+    pod: executor === 'poolmgr' ? givenResources(resources) : [resources, podspec],
   });
 }

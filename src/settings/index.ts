@@ -97,6 +97,8 @@ export function sharesArchives({ s3Bucket, sharedDataDir }: Config): boolean {
 
 export function defaultQuotaOf(config: Config): Record<string, string> {
   return Object.fromEntries(
-    settings.flatMap(({ key, quota }) => (quota ? [[quota, String(config[key as keyof Config])]] : [])),
+    settings.flatMap(({ key, quota, quotaByBackend }) =>
+      quota ? [[quota, String(config[key as keyof Config] ?? quotaByBackend?.[config.backend])]] : [],
+    ),
   );
 }

@@ -1,3 +1,4 @@
+import type { V1ResourceRequirements } from '@kubernetes/client-node';
 import { functionMarks } from '../cluster/annotations.ts';
 import type { Environment, FissionFunction } from '../cluster/fission.ts';
 import type { Draft } from '../cluster/objects.ts';
@@ -48,6 +49,17 @@ export function settingsOf(fn: Draft<FissionFunction>): FunctionSettings {
 /** How many warm instances an environment asks for. Fission honours `poolsize` only from version 3. */
 export function poolSizeOf({ spec }: Environment): number {
   return spec.version < 3 ? 3 : Math.max(0, spec.poolsize ?? 0);
+}
+
+/** The amounts that are set, if any is. Fission's clients write 0 for "not set". */
+export function givenResources(
+  resources: V1ResourceRequirements | null | undefined,
+): V1ResourceRequirements | undefined {
+  const set = (amounts: Record<string, string> | undefined) =>
+    Object.entries(amounts ?? {}).filter(([, amount]) => amount && String(amount) !== '0');
+  const [requests, limits] = [set(resources?.requests), set(resources?.limits)];
+  if (requests.length + limits.length === 0) return undefined;
+  return { requests: Object.fromEntries(requests), limits: Object.fromEntries(limits) };
 }
 
 function positive(value: number | undefined): number | undefined {

@@ -122,7 +122,7 @@ export interface Instances {
   poolProblem(environment: Environment): WorkloadError | undefined;
   /** What keeps a service from getting instances of this spec, if anything does. */
   serviceProblem(deployable: Deployable): WorkloadError | undefined;
-  /** What a function has to do without, although it runs. */
+  /** What a function has to do without, or has had happen to it, although it runs. */
   warningOf(deployable: Deployable): string | undefined;
   /** Gets one instance of the function: a warm one, if it has a pool. On failure or abort, that is stopped. */
   claim(deployable: Deployable, signal: AbortSignal): Promise<Instance>;
@@ -134,8 +134,11 @@ export interface Instances {
   /** Stops all that runs in the namespace, and resolves when it is gone. */
   clear(namespace: NamespaceId, signal: AbortSignal): Promise<void>;
   /** Called when a namespace's instances or problems may have changed, or its plan needs applying again. */
-  onChange(listener: (namespace: string) => void): Cancel;
+  onChange(listener: InstancesListener): Cancel;
 }
+
+/** A function is named if its warning has changed, since it may have no instance left to show that. */
+export type InstancesListener = (namespace: string, functionName?: string) => void;
 
 export interface Sharing {
   /** Tells the other replicas that a call is on this instance, until it is cancelled. */

@@ -1,13 +1,15 @@
 import { beforeAll, expect, test } from 'vitest';
+import { environmentMarks } from '../../src/cluster/annotations.ts';
 import { kinds } from '../../src/cluster/kinds.ts';
 import * as op from '../generated/operations.ts';
 import { answering, call } from '../support/api.ts';
 import { onKubernetes, uniqueName } from '../support/backend.ts';
-import { built, builtBy } from '../support/builds.ts';
+import { built, builtBy, zipped } from '../support/builds.ts';
 import { environment, fn, pkg, RawTenant, trigger } from '../support/fission.ts';
 import { startGate, steadyCalls } from '../support/gate.ts';
 import { images } from '../support/images.ts';
 import { languageImageSettings, loadLanguageImage } from '../support/language-images.ts';
+import { dying, takeKillsForLackOfMemory } from '../support/memory-kills.ts';
 import { suiteNeeding } from '../support/needs.ts';
 import { sharedServer } from '../support/server.ts';
 
@@ -187,7 +189,7 @@ suiteNeeding('builds', { npm: ['npm', '--version'] }, () => {
       const tenant = await new RawTenant(server).start(false);
       const where = tenant.name;
       await tenant.create(
-        environment(where, 'node', { builder: { image: images.runtime, command: 'build' } }),
+        environment(where, 'node', { builder: { image: images.builder, command: 'build' } }),
         environment(where, 'bare', { poolsize: 0 }),
         sourcePackage(where, 'own'),
         sourcePackage(where, 'refused', { buildcmd: 'fail' }),
@@ -201,6 +203,55 @@ suiteNeeding('builds', { npm: ['npm', '--version'] }, () => {
         'ran fail\nThe builder reported a failure (status 500).\n',
       );
       expect((await finalBuild('builderless', where)).buildLog).toContain('has no builder image');
+    });
+
+    test('a builder can have another name and user, and a lack of memory is named in its log', async () => {
+      const tenant = await new RawTenant(server).start(false);
+      const where = tenant.name;
+      await takeKillsForLackOfMemory(where);
+      const containers = [{ name: 'make', resources: { limits: { memory: '700Mi' } } }];
+      const builder = {
+        container: { name: 'make' },
+        podspec: { securityContext: { runAsUser: 1000 }, containers },
+      };
+      const builtIn = environment(where, 'stock', {
+        poolsize: 0,
+        builder,
+        runtime: { image: 'fission/node-env' },
+      });
+      builtIn.metadata.annotations = environmentMarks.write({ builtInHost: true });
+      const script = `require('fs').writeFileSync('made', ''); console.log('as', process.getuid()); ${dying}`;
+      const source = { type: 'literal', literal: builtBy(script, answering('1')).archiveBase64 };
+      await tenant.create(
+        builtIn,
+        environment(where, 'node', { poolsize: 0, builder: { ...builder, image: images.runtime } }),
+        sourcePackage(where, 'stock', { environment: { namespace: where, name: 'stock' }, source }),
+        sourcePackage(where, 'own', { buildcmd: 'die' }),
+      );
+      const killed =
+        /The build ran out of memory and was killed, at its limit of 700Mi.*TENANTRY_BUILD_MEMORY/;
+      expect((await finalBuild('own', where)).buildLog).toMatch(killed);
+      const { buildLog } = await finalBuild('stock', where);
+      expect(buildLog).toContain('as 1000');
+      expect(buildLog).toMatch(killed);
+    });
+
+    test('Composer is told of the PHP that functions run on', async () => {
+      await loadLanguageImage('php');
+      const code = zipped({
+        'composer.json': JSON.stringify({
+          repositories: [{ type: 'path', url: 'local' }, { packagist: false }],
+          require: { 'test/local': '*' },
+          scripts: { 'post-update-cmd': '@composer show --platform php' },
+        }),
+        'local/composer.json': JSON.stringify({ name: 'test/local', version: '1.0.0' }),
+        'index.php': '<?php echo 1;',
+      });
+      await server.admin.deploy({ namespace, name: 'composed', language: 'PHP', ...code });
+      expect(await finalBuild('composed-pkg', namespace)).toEqual({
+        buildStatus: 'SUCCEEDED',
+        buildLog: expect.stringContaining('overridden via config.platform'),
+      });
     });
   }
 

@@ -10,6 +10,8 @@ export const images = {
   nodejs: 'test.local/node:1',
   /** An environment image of a tenant's own: it speaks Fission's runtime and builder protocols, as root. */
   runtime: 'test.local/own-runtime:1',
+  /** The same builder, with a user of its own. */
+  builder: 'test.local/own-builder:1',
   /** Has a fetcher at `/fetcher`, as Fission's image does. */
   fetcher: 'test.local/fetcher:1',
 };
@@ -26,6 +28,7 @@ export default async function loadSharedImages(): Promise<void> {
     files.path,
     { name: images.nodejs, entrypoint: [], cmd: ['node'] },
     { name: images.gateway, entrypoint: ['node', '/app/dist/main.js'], user: '1000' },
+    { name: images.builder, entrypoint: [], cmd: ['/builder'], user: '1234' },
     { name: images.fetcher, entrypoint: [], cmd: ['/fetcher'], user: '1000' },
     { name: images.runtime, entrypoint: ['node', '/app/dist/runtimes/nodejs/host.mjs'] },
   );

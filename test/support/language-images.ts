@@ -26,6 +26,7 @@ const contents = {
   },
   php(rootfs: Rootfs) {
     rootfs.addProgram(locate('php'), 'usr/bin/php').add('/usr/share/zoneinfo/UTC');
+    rootfs.addShell().add(locate('composer'), 'usr/bin/composer').add('/usr/share/php');
     // Debian has as extensions what the official image has compiled in.
     rootfs.addModules(outputOf('php', '-r', 'echo PHP_EXTENSION_DIR;'));
     rootfs.add(outputOf('php', '-r', 'echo PHP_CONFIG_FILE_SCAN_DIR;'));
@@ -46,9 +47,9 @@ const imageOf = (language: ImageLanguage) => `test.local/full-${language}:1`;
 export const languageImageSettings = {
   TENANTRY_NODEJS_BUILD_IMAGE: imageOf('nodejs'),
   TENANTRY_PYTHON_IMAGE: imageOf('python'),
-  TENANTRY_PYTHON_BUILD_IMAGE: imageOf('python'),
   TENANTRY_RUBY_IMAGE: imageOf('ruby'),
   TENANTRY_PHP_IMAGE: imageOf('php'),
+  TENANTRY_PHP_BUILD_IMAGE: imageOf('php'),
   TENANTRY_GO_BUILD_IMAGE: imageOf('go'),
 };
 

@@ -12,6 +12,7 @@ import { UnsupportedObjects } from '../../tenants/unsupported-objects.ts';
 import { Manifests } from '../../workloads/pods/manifests.ts';
 import { PodBuilds } from '../../workloads/pods/pod-builds.ts';
 import type { PodSettings } from '../../workloads/pods/pod-containers.ts';
+import { PodContexts } from '../../workloads/pods/pod-contexts.ts';
 import { PodInstances } from '../../workloads/pods/pod-instances.ts';
 import { PodInventory } from '../../workloads/pods/pod-inventory.ts';
 import { PodOutput } from '../../workloads/pods/pod-output.ts';
@@ -51,10 +52,11 @@ function attach(basics: Basics, config: Config, logs: PodLogs, deps: BackendDeps
   const { cluster, caches, archives, installation, manager, replicaId } = deps;
   const [{ namespaces }, { records }, { namespace, ingressService: service }] = [caches, manager, config];
   const settings = podSettingsOf(config);
-  const manifests = new Manifests({ settings, installation, archives, namespaces });
+  const contexts = new PodContexts({ settings, installation, cluster, caches });
+  const manifests = new Manifests({ settings, archives, contexts });
   const pods = new PodInventory(basics, cluster, replicaId);
-  const instances = new PodInstances(basics, { cluster, caches, pods, manifests });
-  const builds = new PodBuilds(basics, { cluster, namespaces, logs, archives, settings, manifests });
+  const instances = new PodInstances(basics, { cluster, caches, pods, manifests, contexts });
+  const builds = new PodBuilds(basics, { cluster, namespaces, logs, archives, settings, contexts });
   const outputs = new PodOutput(basics, logs, pods.cache, deps.logLines);
   const unsupported = new UnsupportedObjects(basics, cluster, config.healthCheckSeconds * 1000, (name) =>
     manager.recheck(name, provisionerName),
@@ -88,19 +90,17 @@ function attach(basics: Basics, config: Config, logs: PodLogs, deps: BackendDeps
   };
 }
 
-function podSettingsOf(config: Config): PodSettings {
-  const amounts = (cpu?: string, memory?: string): Record<string, string> => ({
-    ...(cpu && { cpu }),
-    ...(memory && { memory }),
-  });
+export function podSettingsOf(config: Config): PodSettings {
   const image = config.image ?? `tenantry:${packageVersion()}`;
   return {
     image,
     fetcherImage: config.fetcherImage === image ? undefined : config.fetcherImage,
     fetcherResources: {
-      requests: amounts(config.fetcherMinCpu, config.fetcherMinMem),
-      limits: amounts(config.fetcherMaxCpu, config.fetcherMaxMem),
+      requests: { cpu: config.fetcherMinCpu, memory: config.fetcherMinMem },
+      limits: { cpu: config.fetcherMaxCpu, memory: config.fetcherMaxMem },
     },
+    runtimeLimits: { cpu: config.instanceCpu, memory: config.instanceMemory },
+    runtimePodSpec: config.runtimePodSpec,
     languageImages: {
       nodejs: config.nodejsImage,
       python: config.pythonImage,
@@ -110,13 +110,15 @@ function podSettingsOf(config: Config): PodSettings {
     },
     unzipLimits: { maxUnpackedBytes: config.maxUnpackedBytes, maxEntries: config.maxEntries },
     build: {
+      // What is built on the image that will run it finds the same libraries there.
       images: {
-        nodejs: config.nodejsBuildImage,
-        python: config.pythonBuildImage,
-        ruby: config.rubyBuildImage,
+        nodejs: config.nodejsBuildImage ?? config.nodejsImage,
+        python: config.pythonBuildImage ?? config.pythonImage,
+        ruby: config.rubyBuildImage ?? config.rubyImage,
         php: config.phpBuildImage,
         go: config.goBuildImage,
       },
+      podSpec: config.builderPodSpec,
       variables: config.buildVariables ?? {},
       cpu: config.buildCpu,
       memory: config.buildMemory,

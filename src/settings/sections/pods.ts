@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { partialPodSpec } from '../pod-spec-type.ts';
 import * as types from '../types.ts';
 import type { Section } from './section.ts';
 
@@ -7,22 +8,28 @@ export const pods = {
     type: types.text,
     help: "Tenantry's own image, which provides the fetcher and the language hosts. The default is `tenantry:<version>`.",
   },
-  nodejsImage: {
-    type: types.text,
-    default: 'node:24-slim',
-    help: 'The image that Node.js functions run on.',
-  },
-  pythonImage: {
-    type: types.text,
-    default: 'python:3.13-slim',
-    help: 'The image that Python functions run on.',
-  },
-  rubyImage: { type: types.text, default: 'ruby:3.4-slim', help: 'The image that Ruby functions run on.' },
+  // Not the slim images, which lack the libraries that native packages are linked with when they are built.
+  nodejsImage: { type: types.text, default: 'node:24', help: 'The image that Node.js functions run on.' },
+  pythonImage: { type: types.text, default: 'python:3.13', help: 'The image that Python functions run on.' },
+  rubyImage: { type: types.text, default: 'ruby:3.4', help: 'The image that Ruby functions run on.' },
   phpImage: { type: types.text, default: 'php:8.3-cli', help: 'The image that PHP functions run on.' },
-  nodejsBuildImage: { type: types.text, default: 'node:24', help: 'The image that runs `npm`.' },
-  pythonBuildImage: { type: types.text, default: 'python:3.13', help: 'The image that runs `pip`.' },
-  rubyBuildImage: { type: types.text, default: 'ruby:3.4', help: 'The image that runs `bundle`.' },
-  phpBuildImage: { type: types.text, default: 'composer:2', help: 'The image that runs `composer`.' },
+  nodejsBuildImage: {
+    type: types.text,
+    help: 'The image that runs `npm`. By default, the one that Node.js functions run on.',
+  },
+  pythonBuildImage: {
+    type: types.text,
+    help: 'The image that runs `pip`. By default, the one that Python functions run on.',
+  },
+  rubyBuildImage: {
+    type: types.text,
+    help: 'The image that runs `bundle`. By default, the one that Ruby functions run on.',
+  },
+  phpBuildImage: {
+    type: types.text,
+    default: 'composer:2',
+    help: 'The image that runs `composer`, which chooses packages for the image that PHP functions run on.',
+  },
   goBuildImage: {
     type: types.text,
     default: 'golang:1.26',
@@ -42,6 +49,19 @@ export const pods = {
     type: types.yesNo,
     default: 'false',
     help: "Allow privileged fields, such as host volumes, in tenants' pod specs.",
+  },
+  runtimePodSpec: {
+    type: partialPodSpec,
+    help: 'A part of a pod spec, in JSON, that is merged into every function pod. It may have privileged fields.',
+  },
+  builderPodSpec: {
+    type: partialPodSpec,
+    help: 'A part of a pod spec, in JSON, that is merged into every build pod. It may have privileged fields.',
+  },
+  instanceCpu: {
+    type: types.limitOf('limits.cpu'),
+    default: '1',
+    help: "An instance's CPU limit, unless its function or environment has one.",
   },
   fetcherImage: {
     type: types.text,
@@ -63,11 +83,13 @@ export const pods = {
   fetcherMaxCpu: {
     type: types.limitOf('limits.cpu'),
     variable: 'FETCHER_MAXCPU',
+    default: '1',
     help: "The fetcher's CPU limit.",
   },
   fetcherMaxMem: {
     type: types.limitOf('limits.memory'),
     variable: 'FETCHER_MAXMEM',
+    default: '128Mi',
     help: "The fetcher's memory limit.",
   },
   ingressService: {

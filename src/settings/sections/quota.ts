@@ -16,6 +16,17 @@ function quota(
   };
 }
 
+/** A cluster counts each container at its limit, and the embedded backend at what it uses. */
+function quotaByBackend(
+  resource: QuotaResource,
+  variable: string,
+  limits: NonNullable<Definition<string>['quotaByBackend']>,
+): Definition<string> {
+  const { default: _none, ...definition } = quota(resource, variable, '');
+  const help = `${definition.help} By default, ${limits.kubernetes} on Kubernetes and ${limits.embedded} on the embedded backend.`;
+  return { ...definition, quotaByBackend: limits, help };
+}
+
 export const defaultQuota = {
   quotaFunctions: quota('count/functions.fission.io', 'QUOTA_FUNCTIONS', '20'),
   quotaPackages: quota('count/packages.fission.io', 'QUOTA_PACKAGES', '40'),
@@ -26,7 +37,7 @@ export const defaultQuota = {
   quotaConfigmaps: quota('count/configmaps', 'QUOTA_CONFIGMAPS', '40'),
   quotaPods: quota('pods', 'QUOTA_PODS', '30'),
   quotaReqCpu: quota('requests.cpu', 'QUOTA_REQ_CPU', '1'),
-  quotaLimCpu: quota('limits.cpu', 'QUOTA_LIM_CPU', '12'),
+  quotaLimCpu: quotaByBackend('limits.cpu', 'QUOTA_LIM_CPU', { kubernetes: '64', embedded: '12' }),
   quotaReqMem: quota('requests.memory', 'QUOTA_REQ_MEM', '2Gi'),
-  quotaLimMem: quota('limits.memory', 'QUOTA_LIM_MEM', '6Gi'),
+  quotaLimMem: quotaByBackend('limits.memory', 'QUOTA_LIM_MEM', { kubernetes: '20Gi', embedded: '6Gi' }),
 } satisfies Section;

@@ -11,6 +11,8 @@ export interface Definition<T> {
   /** Never repeated in an error message. */
   readonly secret?: true;
   readonly quota?: QuotaResource;
+  /** For a quota without a `default`. */
+  readonly quotaByBackend?: { readonly embedded: string; readonly kubernetes: string };
 }
 
 export type Section = Record<string, Definition<unknown>>;

@@ -5,7 +5,10 @@ import { limitsName, meta } from './blueprint.ts';
 /** A function pod has two containers that run at once: the runtime and the fetcher. */
 const containersPerPod = 2;
 
-/** Defaults that share the quota evenly, so that its full number of pods can start. */
+/**
+ * A quota refuses a container without limits. Ours have their own, so this is for the rest, such as sidecars,
+ * and gives each an even share.
+ */
 export function limitRange(namespace: string, limits: Readonly<StringMap>): Draft<LimitRange> {
   const amount = (resource: string): number => parseQuantity(limits[resource] ?? '') ?? 0;
   const containers = Math.max(1, amount('pods')) * containersPerPod;

@@ -12,18 +12,20 @@ import { quote } from '../../lib/refusal.ts';
 import { customBuildCommand } from '../build-command.ts';
 import type { Build } from '../index.ts';
 import { type Language, singleFileName } from '../languages.ts';
-import { mergeContainer, mergePodSpec } from './merge.ts';
+import { composePod, mainContainerName } from './compose.ts';
+import { mergeContainer } from './merge.ts';
 import * as ours from './pod-containers.ts';
+import type { PodContext } from './pod-contexts.ts';
 import { ownedBy } from './pod-labels.ts';
-import { builtInLanguage, type PodContext, requireUnprivileged, tenantSecurity } from './pod-spec.ts';
+import { builtInLanguage, requireUnprivileged, tenantSecurity } from './pod-spec.ts';
 
 export const buildPodLabels = { ...madeByUs, owner: 'buildermgr' } as const;
-export const builderContainer = 'builder';
 export const builderPort = 8001;
 /** In the volume that the two containers share. */
 export const fetchedName = 'fetched';
 export const resultName = 'result';
 const directory = '/packages';
+const phpPlatformFile = `${directory}/platform.json`;
 
 /** Waits for the fetcher, gives a single file a folder and its usual name, and runs the rest of its arguments. */
 const startScript = `until [ -e ${directory}/${fetchedName} ]; do sleep 0.1; done
@@ -31,18 +33,22 @@ if [ -d ${directory}/${fetchedName} ]; then mv ${directory}/${fetchedName} "$SRC
 else mkdir "$SRC_PKG" && mv ${directory}/${fetchedName} "$SRC_PKG/$0"; fi
 cd "$SRC_PKG" && exec "$@"`;
 
+export function builderContainerOf({ environment }: Build, settings: ours.PodSettings): string {
+  return mainContainerName('builder', environment.spec.builder, settings.build.podSpec);
+}
+
 /** Throws, in words for the environment's owner, if there can be no such pod. */
 export function buildPod(context: PodContext, build: Build, suffix: string): Draft<Pod> {
   const { namespace, environment, pkg } = build;
   const { settings } = context;
   const { builder, imagepullsecret } = environment.spec;
-  requireUnprivileged(settings, builder?.podspec, builder?.container, builderAccount);
+  requireUnprivileged(settings, builder?.podspec, builder?.container, settings.build.podSpec, builderAccount);
   const language = builder?.image ? undefined : builtInLanguage(environment);
   if (!language && !builder?.image)
     throw new Error(`The environment ${quote(environment.metadata.name)} has no builder image.`);
 
   const container: V1Container = {
-    name: builderContainer,
+    name: builderContainerOf(build, settings),
     imagePullPolicy: settings.imagePullPolicy,
     resources: buildResources(settings),
     ...(language ? builtInBuilder(settings, language, build) : ownBuilder(context, builder?.image)),
@@ -56,7 +62,10 @@ export function buildPod(context: PodContext, build: Build, suffix: string): Dra
     // Ends it even if no gateway is left to.
     activeDeadlineSeconds: settings.build.timeoutSeconds + 60,
     imagePullSecrets: imagepullsecret ? [{ name: imagepullsecret }] : undefined,
-    initContainers: language ? [ours.hostInstaller(settings, language)] : [],
+    initContainers: [
+      ...(language ? [ours.hostInstaller(settings, language)] : []),
+      ...(language === 'php' ? [phpDescriber(settings)] : []),
+    ],
     containers: [
       mergeContainer(container, builder?.container),
       ours.buildFetcher(settings, context.publicKey, directory),
@@ -74,7 +83,12 @@ export function buildPod(context: PodContext, build: Build, suffix: string): Dra
       },
       ownerReferences: ownedBy('Package', pkg),
     },
-    spec: mergePodSpec(base, builder?.podspec),
+    spec: composePod(context, {
+      ours: base,
+      operators: settings.build.podSpec,
+      tenants: builder?.podspec,
+      needsUser: language !== undefined || context.enforcesRestricted,
+    }),
   };
 }
 
@@ -86,6 +100,7 @@ function builtInBuilder(settings: ours.PodSettings, language: Language, build: B
     SRC_PKG: `${directory}/source`,
     DEPLOY_PKG: `${directory}/${resultName}`,
     HOME: '/tmp',
+    ...(language === 'php' && { TENANTRY_PHP_PLATFORM: phpPlatformFile }),
   };
   return {
     image: settings.build.images[language],
@@ -102,6 +117,19 @@ function builtInBuilder(settings: ours.PodSettings, language: Language, build: B
     })),
     securityContext: ours.restricted,
     volumeMounts: [sharedMount, { ...ours.hostMount, readOnly: true }],
+  };
+}
+
+/** Composer's image has another PHP, with other extensions, than the one that will run the result. */
+function phpDescriber(settings: ours.PodSettings): V1Container {
+  return {
+    name: ours.platformInitContainer,
+    image: settings.languageImages.php,
+    imagePullPolicy: settings.imagePullPolicy,
+    command: ['php', `${ours.hostDirectory}/platform.php`, 'describe', phpPlatformFile],
+    securityContext: ours.restricted,
+    volumeMounts: [sharedMount, { ...ours.hostMount, readOnly: true }],
+    terminationMessagePolicy: 'FallbackToLogsOnError',
   };
 }
 

@@ -3,7 +3,7 @@ import type { Archive } from '../../cluster/fission.ts';
 import type { Cluster } from '../../cluster/index.ts';
 import { kinds } from '../../cluster/kinds.ts';
 import type { PodLogs } from '../../cluster/pod-logs.ts';
-import type { ContainerStatus, Pod } from '../../cluster/workload-objects.ts';
+import type { Pod } from '../../cluster/workload-objects.ts';
 import {
   type FetchRequest,
   fetchTypes,
@@ -17,8 +17,9 @@ import { isRecord, parseJson } from '../../lib/json.ts';
 import type { Archives } from '../../storage/archives/archives.ts';
 import { buildCommandOf } from '../build-command.ts';
 import type { Build } from '../index.ts';
-import { builderContainer, builderPort, fetchedName, resultName } from './build-pod-spec.ts';
+import { builderContainerOf, builderPort, fetchedName, resultName } from './build-pod-spec.ts';
 import { askFetcher } from './fetcher-client.ts';
+import { memoryKillOf } from './memory-kills.ts';
 import type { PodSettings } from './pod-containers.ts';
 
 export interface BuildSite {
@@ -31,13 +32,12 @@ export interface BuildSite {
   readonly signal: AbortSignal;
   /** Resolves to the build's pod once it passes the test. Rejects, with the reason, if it never will. */
   podWhen(test: (pod: Pod) => boolean): Promise<Pod>;
+  /** For when a container has stopped answering: says so if it ran out of memory. */
+  memoryKill(): Promise<string | undefined>;
 }
 
 const uploadWindowMs = 600_000;
 const maxBuilderAnswer = 4 * 2 ** 20;
-
-const builderOf = ({ status }: Pod): ContainerStatus | undefined =>
-  status?.containerStatuses?.find(({ name }) => name === builderContainer);
 
 /** Takes a build through its pod: the source in, the builder run, the result out. */
 export async function buildInPod(site: BuildSite, build: Build): Promise<Archive> {
@@ -49,42 +49,46 @@ export async function buildInPod(site: BuildSite, build: Build): Promise<Archive
   return uploadResult(site, pod, build, await run(site, pod, build));
 }
 
-async function fetchSource(site: BuildSite, pod: Pod, { namespace, pkg }: Build): Promise<void> {
+async function fetchSource(site: BuildSite, pod: Pod, { namespace, environment, pkg }: Build): Promise<void> {
   const source = (await site.cluster.get(kinds.package, pkg.metadata))?.spec.source;
   const request: FetchRequest = {
     fetchType: fetchTypes.source,
     package: { namespace: namespace.name, name: pkg.metadata.name },
     archive: { ...source, url: site.archives.currentUrl(namespace.uid, source) ?? source?.url },
     filename: fetchedName,
+    // An image may have a user of its own, which nothing in the pod's spec shows.
+    writableByAll: Boolean(environment.spec.builder?.image),
     limits: site.settings.unzipLimits,
   };
   await ask(site, pod, '/fetch', request);
 }
 
-async function runBuiltInBuilder(site: BuildSite, pod: Pod, { log }: Build): Promise<string> {
+async function runBuiltInBuilder(site: BuildSite, pod: Pod, build: Build): Promise<string> {
+  const [{ log }, container] = [build, builderContainerOf(build, site.settings)];
+  const endOf = ({ status }: Pod) =>
+    status?.containerStatuses?.find(({ name }) => name === container)?.state?.terminated;
   try {
-    const query = { container: builderContainer, signal: site.signal };
+    const query = { container, signal: site.signal };
     for await (const text of await site.logs.followLog(pod.metadata, query)) log(text);
   } catch (error) {
     site.signal.throwIfAborted();
     log(`\nThe build goes on, but its output cannot be read: ${messageOf(error)}\n`);
   }
-  const ended = builderOf(await site.podWhen((each) => builderOf(each)?.state?.terminated !== undefined));
-  const { exitCode, reason } = ended?.state?.terminated ?? {};
-  if (reason === 'OOMKilled')
-    throw new Error(`The build passed its memory limit of ${site.settings.build.memory}.`);
+  const ended = await site.podWhen((each) => endOf(each) !== undefined);
+  const [memoryKill, exitCode] = [memoryKillOf(ended), endOf(ended)?.exitCode];
+  if (memoryKill) throw new Error(memoryKill);
   if (exitCode !== 0) throw new Error(`The build exited with code ${exitCode}.`);
   return resultName;
 }
 
 /** Fission's builder protocol: one request, answered when the build has ended. */
-async function runOwnBuilder({ signal }: BuildSite, pod: Pod, build: Build): Promise<string> {
+async function runOwnBuilder(site: BuildSite, pod: Pod, build: Build): Promise<string> {
   const request = JSON.stringify({ srcPkgFilename: fetchedName, command: buildCommandOf(build) || '/build' });
   const address = { host: pod.status?.podIP ?? '', port: builderPort };
   const { status, body } = await postJson(address, '/', request, {
-    signal,
+    signal: site.signal,
     maxLength: maxBuilderAnswer,
-  }).catch((error: unknown) => Promise.reject(new Error(`The builder gave no answer: ${messageOf(error)}.`)));
+  }).catch((error: unknown) => unanswered(site, 'The builder gave no answer', error));
   const answer = parseJson(body);
   const { artifactFilename, buildLogs = body } = isRecord(answer) ? answer : {};
   build.log(String(buildLogs));
@@ -109,9 +113,13 @@ async function uploadResult(site: BuildSite, pod: Pod, build: Build, filename: s
   return archive;
 }
 
+async function unanswered(site: BuildSite, what: string, error: unknown): Promise<never> {
+  throw new Error((await site.memoryKill()) ?? `${what}: ${messageOf(error)}.`);
+}
+
 async function ask(site: BuildSite, pod: Pod, path: '/fetch' | '/upload', request: object): Promise<string> {
   const { status, body } = await askFetcher(pod, site.key, path, request, site.signal).catch(
-    (error: unknown) => Promise.reject(new Error(`The build's pod cannot be reached: ${messageOf(error)}.`)),
+    (error: unknown) => unanswered(site, "The build's pod cannot be reached", error),
   );
   if (status >= 300) throw new Error(body);
   return body;

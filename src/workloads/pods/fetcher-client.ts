@@ -16,3 +16,21 @@ export function askFetcher(
   const headers = { [signatureHeader]: signRequest(key, signed) };
   return postJson({ host: status?.podIP ?? '', port: fetcherPort }, path, body, { headers, signal });
 }
+
+/** Fission's fetcher gives one status for every failure, so the two fetchers' words have to tell them apart. */
+const podFaults = [
+  /^Cannot read (packages|secrets|configmaps)\//,
+  /^The archive cannot be downloaded: (?!status 4)/,
+  /^The runtime does not listen/,
+  /^(ENOSPC|EIO|EROFS):/,
+  /^error (getting package information|fetching secrets\/configs): .*Unauthorized/,
+];
+
+/** Whether a refusal to load is down to the pod, such as its token, network or disk, and not to the function. */
+export function blamesPod({ status, body }: Answer): boolean {
+  return status === 401 || status === 409 || podFaults.some((pattern) => pattern.test(body));
+}
+
+export function saysRuntimeEnded({ body }: Answer): boolean {
+  return /^The runtime ended|^error specializing function pod: .*(EOF|connection reset)/.test(body);
+}

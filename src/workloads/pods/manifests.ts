@@ -1,31 +1,23 @@
-import type { KeyObject } from 'node:crypto';
 import { podMarks } from '../../cluster/annotations.ts';
-import type { Cache } from '../../cluster/cache.ts';
-import type { Environment } from '../../cluster/fission.ts';
-import type { Installation } from '../../cluster/installation.ts';
+import type { Environment, FissionFunction } from '../../cluster/fission.ts';
 import { deriveName } from '../../cluster/names.ts';
-import type { Draft, Namespace, NamespacedMeta, StringMap } from '../../cluster/objects.ts';
+import type { Draft, NamespacedMeta, StringMap } from '../../cluster/objects.ts';
 import type {
   Deployment,
   DeploymentStrategy,
   OpaqueObject,
   PodTemplate,
 } from '../../cluster/workload-objects.ts';
-import {
-  fetchTypes,
-  keyFromSeed,
-  publicHalf,
-  runtimePort,
-  type SpecializeRequest,
-} from '../../fetcher/protocol.ts';
+import { fetchTypes, runtimePort, type SpecializeRequest } from '../../fetcher/protocol.ts';
 import { messageOf } from '../../lib/errors.ts';
 import { fingerprint } from '../../lib/hash.ts';
 import type { Archives } from '../../storage/archives/archives.ts';
-import { poolSizeOf, settingsOf } from '../function-settings.ts';
+import { givenResources, poolSizeOf, settingsOf } from '../function-settings.ts';
 import { type Deployable, WorkloadError } from '../index.ts';
 import { loadRequestFor } from '../load-request.ts';
 import { variablesOf } from '../variables.ts';
 import { codeDirectory, type PodSettings } from './pod-containers.ts';
+import type { PodContext, PodContexts } from './pod-contexts.ts';
 import {
   environmentLabels,
   functionLabels,
@@ -34,13 +26,12 @@ import {
   poolSelector,
   serviceSelector,
 } from './pod-labels.ts';
-import { builtInLanguage, imagePodSpec, type PodContext, runtimePodSpec } from './pod-spec.ts';
+import { builtInLanguage, imagePodSpec, runtimePodSpec } from './pod-spec.ts';
 
 export interface ManifestDeps {
   readonly settings: PodSettings;
-  readonly installation: Installation;
   readonly archives: Archives;
-  readonly namespaces: Cache<Namespace>;
+  readonly contexts: PodContexts;
 }
 
 export interface Manifest {
@@ -56,8 +47,6 @@ export interface ServiceManifest extends Manifest {
   readonly autoscaler: Draft<OpaqueObject> | undefined;
 }
 
-const enforceLabel = 'pod-security.kubernetes.io/enforce';
-
 function poolName({ metadata }: Environment): string {
   return deriveName('poolmgr', metadata.name, metadata.namespace, metadata.uid.slice(0, 8));
 }
@@ -69,25 +58,11 @@ function serviceName({ fn, namespace }: Deployable): string {
 /** Writes the Kubernetes objects for pools and services, or says why there can be none. */
 export class Manifests {
   readonly #deps: ManifestDeps;
-  /** A manifest is asked for at every change of a pod, and depends only on its source and namespace. */
-  readonly #known = new WeakMap<object, { namespace: Namespace | undefined; manifest: unknown }>();
+  /** A manifest is asked for at every change of a pod, and depends only on its source and context. */
+  readonly #known = new WeakMap<object, { context: PodContext; manifest: unknown }>();
 
   constructor(deps: ManifestDeps) {
     this.#deps = deps;
-  }
-
-  /** The key that fetchers in this namespace, and in no other or later one, obey. */
-  fetcherKey(namespaceUid: string): KeyObject {
-    return keyFromSeed(this.#deps.installation.sign('fetcher', namespaceUid));
-  }
-
-  contextOf(namespaceName: string): PodContext {
-    const namespace = this.#deps.namespaces.get('', namespaceName);
-    return {
-      settings: this.#deps.settings,
-      publicKey: publicHalf(this.fetcherKey(namespace?.metadata.uid ?? '')),
-      enforcesRestricted: namespace?.metadata.labels?.[enforceLabel] === 'restricted',
-    };
   }
 
   specializeRequest(deployable: Deployable): SpecializeRequest {
@@ -117,24 +92,21 @@ export class Manifests {
   }
 
   pool(environment: Environment): Manifest | WorkloadError {
-    const { namespace, labels, annotations: marks } = environment.metadata;
-    return this.#remembered(environment, namespace, (context) => {
-      const selector = poolSelector(environment);
-      const all = { ...inherited(labels), ...environmentLabels(environment), ...selector };
-      const pod = {
-        metadata: { labels: all, annotations: inherited(marks) },
-        spec: runtimePodSpec(context, environment),
-      };
-      const metadata = {
-        namespace,
-        name: poolName(environment),
-        labels: all,
-        ownerReferences: ownedBy('Environment', environment),
-      };
-      // Warm pods serve nobody, so they may all go at once and need no room beside their successors.
-      const strategy = rollingUpdate({ maxSurge: 0, maxUnavailable: '100%' });
-      return manifestOf(metadata, selector, pod, fingerprint(pod), poolSizeOf(environment), strategy);
-    });
+    return this.#remembered(environment, environment.metadata.namespace, (context) =>
+      poolManifest(context, environment),
+    );
+  }
+
+  /** For a pooled function whose resources are not those of the warm pods: what a pod like them would be. */
+  resizedPool(deployable: Deployable): Manifest | WorkloadError | undefined {
+    const { namespace, fn, environment } = deployable;
+    if (!environment || !givenResources(fn.spec.resources)) return undefined;
+    const usual = this.pool(environment);
+    const own = this.#remembered(deployable, namespace.name, (context) =>
+      poolManifest(context, environment, fn),
+    );
+    const isUsual = 'template' in usual && 'template' in own && usual.template === own.template;
+    return isUsual ? undefined : own;
   }
 
   service(deployable: Deployable): ServiceManifest | WorkloadError {
@@ -182,12 +154,12 @@ export class Manifests {
     namespaceName: string,
     write: (context: PodContext) => T,
   ): T | WorkloadError {
-    const namespace = this.#deps.namespaces.get('', namespaceName);
+    const context = this.#deps.contexts.of(namespaceName);
     const known = this.#known.get(source);
-    if (known && known.namespace === namespace) return known.manifest as T | WorkloadError;
+    if (known?.context === context) return known.manifest as T | WorkloadError;
     let manifest: T | WorkloadError;
     try {
-      manifest = write(this.contextOf(namespaceName));
+      manifest = write(context);
     } catch (error) {
       // The CRDs do not check the inside of a podspec, so it may be of any shape.
       manifest =
@@ -195,9 +167,30 @@ export class Manifests {
           ? error
           : new WorkloadError('start', `The pod spec is malformed: ${messageOf(error)}`);
     }
-    this.#known.set(source, { namespace, manifest });
+    this.#known.set(source, { context, manifest });
     return manifest;
   }
+}
+
+function poolManifest(context: PodContext, environment: Environment, fn?: FissionFunction): Manifest {
+  const { namespace, labels, annotations: marks } = environment.metadata;
+  const selector = poolSelector(environment);
+  const all = { ...inherited(labels), ...environmentLabels(environment), ...selector };
+  const pod = {
+    metadata: { labels: all, annotations: inherited(marks) },
+    spec: runtimePodSpec(context, environment, { fn }),
+  };
+  const metadata = {
+    namespace,
+    name: poolName(environment),
+    labels: all,
+    ownerReferences: ownedBy('Environment', environment),
+  };
+  // Warm pods serve nobody, so they may all go at once and need no room beside their successors.
+  const strategy = rollingUpdate({ maxSurge: 0, maxUnavailable: '100%' });
+  // They have yet to use their tokens, so they must also go when their account is replaced.
+  const template = fingerprint([pod, context.accountUid]);
+  return manifestOf(metadata, selector, pod, template, poolSizeOf(environment), strategy);
 }
 
 export function rollingUpdate(pace: DeploymentStrategy['rollingUpdate']): DeploymentStrategy {

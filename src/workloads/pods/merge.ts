@@ -1,4 +1,4 @@
-// How an Environment's `container` and `podspec` are laid over ours, by Fission's rules.
+// How one container or pod spec is laid over another, by Fission's rules.
 import type { V1Container, V1PodSpec } from '@kubernetes/client-node';
 import { isRecord } from '../../lib/json.ts';
 import { quote } from '../../lib/refusal.ts';
@@ -43,6 +43,9 @@ export function mergePodSpec(base: V1PodSpec, extra: V1PodSpec | null | undefine
     containers: mergeByName(base.containers, extra.containers),
     initContainers: mergeByName(base.initContainers, extra.initContainers),
     securityContext: isUnset(extra.securityContext) ? base.securityContext : extra.securityContext,
+    affinity: isUnset(extra.affinity) ? base.affinity : extra.affinity,
+    // A tenant can narrow the operator's choice of nodes, but not change it.
+    nodeSelector: overlay(extra.nodeSelector ?? undefined, base.nodeSelector) as V1PodSpec['nodeSelector'],
   };
   requireUniqueNames(merged.volumes, 'volumes');
   return merged;

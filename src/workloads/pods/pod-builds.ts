@@ -14,13 +14,14 @@ import { KeyedQueue } from '../../lib/keyed-queue.ts';
 import type { Build, Builds } from '../index.ts';
 import { buildPod, buildPodLabels } from './build-pod-spec.ts';
 import { type BuildSite, buildInPod } from './build-steps.ts';
-import type { Manifests } from './manifests.ts';
+import { awaitMemoryKill, memoryKillOf, type PodView, trimPod } from './memory-kills.ts';
+import type { PodContexts } from './pod-contexts.ts';
 import { isGoing, startProblem } from './pod-status.ts';
 
 export interface PodBuildDeps extends Pick<BuildSite, 'logs' | 'archives' | 'settings'> {
   readonly cluster: CachedCluster;
   readonly namespaces: Cache<Namespace>;
-  readonly manifests: Manifests;
+  readonly contexts: PodContexts;
 }
 
 /** Gives each build a pod of its own, so that none leaves anything for the next and an idle tenant has none. */
@@ -39,7 +40,7 @@ export class PodBuilds implements Builds, Module {
     this.#deps = deps;
     this.#cache = deps.cluster.cache(kinds.pod, {
       scope: { labels: buildPodLabels },
-      trim: ({ metadata, status }) => ({ metadata, status }),
+      trim: trimPod,
     });
     this.#cache.onChange(({ object }) => this.#changes.emit(keyOf(object.metadata)));
   }
@@ -57,16 +58,22 @@ export class PodBuilds implements Builds, Module {
   }
 
   async build(build: Build, signal: AbortSignal): Promise<Archive> {
-    const { cluster, logs, archives, settings, manifests } = this.#deps;
+    const { cluster, logs, archives, settings, contexts } = this.#deps;
     const { namespace } = build;
-    const draft = buildPod(manifests.contextOf(namespace.name), build, randomBytes(4).toString('hex'));
+    const draft = buildPod(contexts.of(namespace.name), build, randomBytes(4).toString('hex'));
     const { name } = draft.metadata;
     this.#held.add(name);
     try {
       await this.#create(draft, build, signal);
-      const podWhen: BuildSite['podWhen'] = (test) => this.#podWhen(namespace.name, name, test, signal);
-      const [{ clock }, key] = [this.#basics, manifests.fetcherKey(namespace.uid)];
-      return await buildInPod({ clock, cluster, logs, archives, settings, key, signal, podWhen }, build);
+      const view: PodView = {
+        current: () => this.#cache.get(namespace.name, name),
+        nextChange: (until) => once(this.#changes, keyOf(draft.metadata), { signal: until }),
+      };
+      const podWhen: BuildSite['podWhen'] = (test) => this.#podWhen(view, test, signal);
+      const [{ clock }, key] = [this.#basics, contexts.fetcherKey(namespace.uid)];
+      const memoryKill = () => awaitMemoryKill(clock, view, signal);
+      const site = { clock, cluster, logs, archives, settings, key, signal, podWhen, memoryKill };
+      return await buildInPod(site, build);
     } finally {
       this.#held.delete(name);
       // Only its own, since by now another replica may lead, and be building.
@@ -107,16 +114,13 @@ export class PodBuilds implements Builds, Module {
     }
   }
 
-  async #podWhen(
-    namespace: string,
-    name: string,
-    test: (pod: Pod) => boolean,
-    signal: AbortSignal,
-  ): Promise<Pod> {
+  async #podWhen(view: PodView, test: (pod: Pod) => boolean, signal: AbortSignal): Promise<Pod> {
     for (;;) {
-      const pod = this.#cache.get(namespace, name);
+      const pod = view.current();
       if (pod && test(pod)) return pod;
       if (!pod || pod.metadata.deletionTimestamp) throw new Error("The build's pod was deleted.");
+      const memoryKill = memoryKillOf(pod);
+      if (memoryKill) throw new Error(memoryKill);
       const problem = startProblem(undefined, [pod], this.#basics.clock.now());
       if (problem) throw problem;
       const crashed = pod.status?.containerStatuses?.find(({ state }) => state?.terminated);
@@ -127,7 +131,7 @@ export class PodBuilds implements Builds, Module {
           `The build's pod ended early (${reason ?? pod.status?.phase}). ${message ?? ''}`.trim(),
         );
       }
-      await once(this.#changes, keyOf({ namespace, name }), { signal });
+      await view.nextChange(signal);
     }
   }
 }

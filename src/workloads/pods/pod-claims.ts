@@ -1,18 +1,20 @@
 import { randomBytes } from 'node:crypto';
 import { podMarks } from '../../cluster/annotations.ts';
 import type { CachedCluster } from '../../cluster/cached-cluster.ts';
-import type { Archive, Environment } from '../../cluster/fission.ts';
+import type { Archive, Environment, FissionFunction } from '../../cluster/fission.ts';
 import { failedWith, ignoring } from '../../cluster/index.ts';
 import { kinds } from '../../cluster/kinds.ts';
 import { deriveName } from '../../cluster/names.ts';
-import type { Draft } from '../../cluster/objects.ts';
+import type { Draft, StringMap } from '../../cluster/objects.ts';
 import type { Pod } from '../../cluster/workload-objects.ts';
 import type { Clock } from '../../lib/clock.ts';
-import { messageOf } from '../../lib/errors.ts';
+import { codeOf, messageOf } from '../../lib/errors.ts';
 import { poolSizeOf, settingsOf } from '../function-settings.ts';
 import { type Deployable, type Instance, WorkloadError } from '../index.ts';
-import { askFetcher } from './fetcher-client.ts';
-import type { Manifests } from './manifests.ts';
+import { askFetcher, blamesPod, saysRuntimeEnded } from './fetcher-client.ts';
+import type { Manifest, Manifests } from './manifests.ts';
+import { awaitMemoryKill, memoryKillOf } from './memory-kills.ts';
+import type { PodContexts } from './pod-contexts.ts';
 import type { PodInventory } from './pod-inventory.ts';
 import { functionLabels, labelOf, ownedBy } from './pod-labels.ts';
 import { creationProblem, isGoing, isReady, loadFailureOf, restartsOf, startProblem } from './pod-status.ts';
@@ -22,6 +24,7 @@ export interface ClaimDeps {
   readonly cluster: CachedCluster;
   readonly pods: PodInventory;
   readonly manifests: Manifests;
+  readonly contexts: PodContexts;
   poolProblem(environment: Environment): WorkloadError | undefined;
   /** Resolves at the next change in the namespace, or rejects when the signal aborts. */
   nextChange(namespace: string, signal: AbortSignal): Promise<void>;
@@ -29,11 +32,11 @@ export interface ClaimDeps {
 
 /** A claimed pod that has no function after this long was abandoned by a gateway that died. */
 const abandonedAfterMs = 150_000;
-const maxDeadPods = 3;
+const maxFaultyPods = 3;
 /** Half of what a fetcher takes in one request. */
 const maxSentLiteral = 2 ** 19;
 
-/** Gets single pods for functions: from their pools, or started beside their services. */
+/** Gets single pods for functions: from their pools, or started for them alone. */
 export class PodClaims {
   readonly #deps: ClaimDeps;
   /** By UID, the pods that a claim of ours is working on. */
@@ -58,10 +61,31 @@ export class PodClaims {
   }
 
   async claim(deployable: Deployable, signal: AbortSignal): Promise<Instance> {
-    const { environment, namespace } = deployable;
-    if (!environment || settingsOf(deployable.fn).executor !== 'poolmgr')
-      return this.#startStandIn(deployable, signal);
-    for (let deadPods = 0; ; ) {
+    const { environment, fn } = deployable;
+    const { manifests, pods } = this.#deps;
+    if (!environment || settingsOf(fn).executor !== 'poolmgr') {
+      // A pod as its service would start it, but outside the Deployment, which goes on with the spec that serves.
+      const draft = this.#singlePod(manifests.service(deployable), fn, {});
+      return this.#start(draft, signal, (pod) => pods.instanceOf(pod));
+    }
+    for (let faults = 1; ; faults++) {
+      try {
+        const resized = manifests.resizedPool(deployable);
+        if (!resized) return await this.#claimWarm(deployable, environment, signal);
+        // The resources of a pod that runs cannot be changed on every cluster.
+        const draft = this.#singlePod(resized, fn, this.#claimMarks(deployable));
+        return await this.#start(draft, signal, (pod) =>
+          isReady(pod) ? this.#load(pod, deployable, this.#literalOf(deployable, signal), signal) : undefined,
+        );
+      } catch (error) {
+        if (!(error instanceof FaultyPod)) throw error;
+        if (faults === maxFaultyPods) throw error.verdict;
+      }
+    }
+  }
+
+  async #claimWarm(deployable: Deployable, environment: Environment, signal: AbortSignal): Promise<Instance> {
+    for (;;) {
       signal.throwIfAborted();
       const free = (pod: Pod): boolean => isReady(pod) && !this.holds(pod) && !this.#lost.has(pod);
       const manifest = this.#deps.manifests.pool(environment);
@@ -69,25 +93,28 @@ export class PodClaims {
       const pod = this.#deps.pods.attachedTo(manifest).find(free);
       if (!pod) {
         this.#requireHope(environment);
-        await this.#deps.nextChange(namespace.name, signal);
+        await this.#deps.nextChange(deployable.namespace.name, signal);
         continue;
       }
       this.#held.add(pod.metadata.uid);
       try {
         const instance = await this.#tryPod(pod, deployable, signal);
         if (instance) return instance;
-      } catch (error) {
-        if (!(error instanceof UnreachablePod) || ++deadPods === maxDeadPods) throw error;
       } finally {
         this.#held.delete(pod.metadata.uid);
       }
     }
   }
 
-  /** A pod as its service would start it, but outside the Deployment, which goes on with the spec that serves. */
-  async #startStandIn(deployable: Deployable, signal: AbortSignal): Promise<Instance> {
+  /** Creates a pod, and shows it to `finish` at each change until that makes an instance of it. */
+  async #start(
+    draft: Draft<Pod>,
+    signal: AbortSignal,
+    finish: (pod: Pod) => Instance | Promise<Instance> | undefined,
+  ): Promise<Instance> {
     const { cluster, clock, pods, nextChange } = this.#deps;
-    const created = await cluster.create(kinds.pod, this.#standInFor(deployable)).catch((error: unknown) => {
+    signal.throwIfAborted();
+    const created = await cluster.create(kinds.pod, draft).catch((error: unknown) => {
       const refused = failedWith(error, 'QuotaExceeded', 'QuotaPending', 'Forbidden', 'Invalid');
       throw refused ? creationProblem(error.message) : error;
     });
@@ -99,9 +126,9 @@ export class PodClaims {
         const pod = pods.cache.get(namespace, name);
         if (!pod || isGoing(pod))
           throw new WorkloadError('start', `The pod ${name} was ended before it was ready.`, 'outage');
-        const instance = pods.instanceOf(pod);
-        if (instance) return instance;
-        const loadFailure = loadFailureOf(pod);
+        const instance = finish(pod);
+        if (instance) return await instance;
+        const loadFailure = memoryKillOf(pod) ?? loadFailureOf(pod);
         if (loadFailure) throw new WorkloadError('load', loadFailure);
         const problem = startProblem(undefined, [pod], clock.now());
         if (problem) throw problem;
@@ -115,21 +142,31 @@ export class PodClaims {
     }
   }
 
-  #standInFor(deployable: Deployable): Draft<Pod> {
-    const manifest = this.#deps.manifests.service(deployable);
+  /** A pod like those of the manifest's Deployment, but the function's own. */
+  #singlePod(manifest: Manifest | WorkloadError, fn: FissionFunction, marks: StringMap): Draft<Pod> {
     if (manifest instanceof WorkloadError) throw manifest;
-    const { name, namespace, ownerReferences } = manifest.deployment.metadata;
+    const { name, namespace } = manifest.deployment.metadata;
     const { metadata, spec } = manifest.pod;
+    const claimedAt = this.#deps.clock.now();
     return {
       metadata: {
         namespace,
         name: deriveName(name, randomBytes(4).toString('hex')),
-        labels: { ...metadata.labels, managed: 'false' },
-        annotations: { ...metadata.annotations, ...podMarks.write({ claimedAt: this.#deps.clock.now() }) },
-        ownerReferences,
+        labels: { ...metadata.labels, managed: 'false', ...functionLabels(fn) },
+        annotations: { ...metadata.annotations, ...marks, ...podMarks.write({ claimedAt }) },
+        ownerReferences: ownedBy('Function', fn),
       },
       spec,
     };
+  }
+
+  #claimMarks({ fn, specHash }: Deployable): StringMap {
+    return podMarks.write({
+      functionName: fn.metadata.name,
+      specHash,
+      reservedFor: settingsOf(fn).onceOnly ? this.#deps.pods.replicaId : undefined,
+      functionVersion: fn.metadata.resourceVersion,
+    });
   }
 
   #requireHope(environment: Environment): void {
@@ -145,19 +182,15 @@ export class PodClaims {
   /** Resolves to nothing if somebody else changed the pod first. */
   async #tryPod(warm: Pod, deployable: Deployable, signal: AbortSignal): Promise<Instance | undefined> {
     const { cluster, clock, pods } = this.#deps;
-    const { fn, specHash } = deployable;
+    const { fn } = deployable;
     // Conditional on the version, so that of two gateways exactly one gets the pod.
     const metadata = {
       resourceVersion: warm.metadata.resourceVersion,
       labels: { managed: 'false', ...functionLabels(fn) },
-      annotations: podMarks.write({
-        functionName: fn.metadata.name,
-        specHash,
-        claimedAt: clock.now(),
-        restarts: restartsOf(warm),
-        reservedFor: settingsOf(fn).onceOnly ? pods.replicaId : undefined,
-        functionVersion: fn.metadata.resourceVersion,
-      }),
+      annotations: {
+        ...this.#claimMarks(deployable),
+        ...podMarks.write({ claimedAt: clock.now(), restarts: restartsOf(warm) }),
+      },
       ownerReferences: ownedBy('Function', fn),
     };
     const literal = this.#literalOf(deployable, signal);
@@ -166,20 +199,28 @@ export class PodClaims {
       .catch(ignoring('Conflict', 'NotFound'));
     if (!pod) return void this.#lost.add(warm);
     try {
-      await this.#specialize(pod, deployable, await literal, signal);
-      signal.throwIfAborted();
-      // Loading takes time, in which the pod may have been deleted or restarted.
-      const latest = pods
-        .in(deployable.namespace.name)
-        .find((each) => each.metadata.uid === pod.metadata.uid);
-      if (latest) pods.markLoaded(latest);
-      const instance = latest && pods.instanceOf(latest);
-      if (!instance) throw new UnreachablePod(pod, 'it is not ready');
-      return instance;
+      return await this.#load(pod, deployable, literal, signal);
     } catch (error) {
       pods.delete(pod);
       throw error;
     }
+  }
+
+  async #load(
+    pod: Pod,
+    deployable: Deployable,
+    literal: Promise<Archive | undefined>,
+    signal: AbortSignal,
+  ): Promise<Instance> {
+    const { pods } = this.#deps;
+    await this.#specialize(pod, deployable, await literal, signal);
+    signal.throwIfAborted();
+    // Loading takes time, in which the pod may have been deleted or restarted.
+    const latest = pods.in(pod.metadata.namespace).find((each) => each.metadata.uid === pod.metadata.uid);
+    if (latest) pods.markLoaded(latest);
+    const instance = latest && pods.instanceOf(latest);
+    if (!instance) throw unreachable(pod, 'it is not ready');
+    return instance;
   }
 
   /** Small code, read while the pod is claimed, which spares its fetcher a request. Without it, that reads for itself. */
@@ -198,20 +239,45 @@ export class PodClaims {
     archive: Archive | undefined,
     signal: AbortSignal,
   ): Promise<void> {
-    const { manifests } = this.#deps;
-    const key = manifests.fetcherKey(deployable.namespace.uid);
+    const { manifests, contexts } = this.#deps;
+    const key = contexts.fetcherKey(deployable.namespace.uid);
     const { FetchReq, LoadReq } = manifests.specializeRequest(deployable);
     const request = { FetchReq: { ...FetchReq, archive }, LoadReq };
-    const answer = await askFetcher(pod, key, '/specialize', request, signal).catch((error: unknown) => {
-      throw new UnreachablePod(pod, messageOf(error));
-    });
-    if (answer.status >= 300) throw new WorkloadError('load', answer.body);
+    const answer = await askFetcher(pod, key, '/specialize', request, signal).catch(
+      async (error: unknown) => {
+        if (codeOf(error) === 'ECONNRESET') await this.#requireNoMemoryKill(pod, signal);
+        throw unreachable(pod, messageOf(error));
+      },
+    );
+    if (answer.status < 300) return;
+    if (saysRuntimeEnded(answer)) await this.#requireNoMemoryKill(pod, signal);
+    const failure = new WorkloadError('load', answer.body);
+    throw blamesPod(answer) ? new FaultyPod(failure) : failure;
+  }
+
+  /** What fills one pod's memory as it loads would fill that of the next. */
+  async #requireNoMemoryKill({ metadata: { namespace, name } }: Pod, signal: AbortSignal): Promise<void> {
+    const { clock, pods, nextChange } = this.#deps;
+    const view = {
+      current: () => pods.cache.get(namespace, name),
+      nextChange: (until: AbortSignal) => nextChange(namespace, until),
+    };
+    const memoryKill = await awaitMemoryKill(clock, view, signal);
+    if (memoryKill) throw new WorkloadError('load', memoryKill);
   }
 }
 
 /** No fault of the function's, so another pod is worth a try. */
-class UnreachablePod extends Error {
-  constructor(pod: Pod, reason: string) {
-    super(`The warm pod ${pod.metadata.name} cannot be reached: ${reason}`);
+class FaultyPod extends Error {
+  /** What to report if the others do no better. */
+  readonly verdict: Error;
+
+  constructor(verdict: Error) {
+    super(verdict.message);
+    this.verdict = verdict;
   }
+}
+
+function unreachable({ metadata }: Pod, reason: string): FaultyPod {
+  return new FaultyPod(new Error(`The warm pod ${metadata.name} cannot be reached: ${reason}`));
 }

@@ -2,6 +2,7 @@
 
 import type {
   V1Container,
+  V1PodSpec,
   V1ResourceRequirements,
   V1SecurityContext,
   V1Volume,
@@ -17,17 +18,24 @@ import {
 import type { UnzipLimits } from '../../storage/zip/zip-entry.ts';
 import { hostFiles, type Language } from '../languages.ts';
 
+export type PartialPodSpec = Partial<V1PodSpec>;
+
 export interface PodSettings {
   /** Tenantry's own image, which has the fetcher and the hosts. */
   readonly image: string;
   /** An image with Fission's `/fetcher`, to use in place of ours. */
   readonly fetcherImage: string | undefined;
   readonly fetcherResources: V1ResourceRequirements;
+  readonly runtimeLimits: { readonly cpu: string; readonly memory: string };
+  /** The operator's, for every function pod. */
+  readonly runtimePodSpec: PartialPodSpec | undefined;
   /** The stock images that built-in hosts run on. */
   readonly languageImages: Readonly<Record<Language, string>>;
   readonly unzipLimits: UnzipLimits;
   readonly build: {
     readonly images: Readonly<Record<Language, string>>;
+    /** The operator's, for every build pod. */
+    readonly podSpec: PartialPodSpec | undefined;
     /** For the built-in builds, such as the address of a package registry. */
     readonly variables: Readonly<Record<string, string>>;
     readonly cpu: string;
@@ -40,10 +48,11 @@ export interface PodSettings {
 
 export const fetcherContainer = 'fetcher';
 export const hostInitContainer = 'tenantry-host';
+export const platformInitContainer = 'tenantry-platform';
+export const ownContainers = [fetcherContainer, hostInitContainer, platformInitContainer];
 export const tokenVolume = 'fetcher-token';
 export const codeDirectory = '/userfunc';
 export const hostDirectory = '/tenantry';
-const user = 10_001;
 const { secrets, configmaps } = configurationFolders;
 
 const hostPrograms: Record<Language, string> = {
@@ -58,11 +67,9 @@ export function hostCommand(language: Language): string[] {
   return [hostPrograms[language], `${hostDirectory}/${hostFiles[language]}`];
 }
 
-/** What the `restricted` Pod Security Standard asks of a container. */
+/** What the `restricted` Pod Security Standard asks of a container. Its user is chosen last. */
 export const restricted: V1SecurityContext = {
   runAsNonRoot: true,
-  runAsUser: user,
-  runAsGroup: user,
   allowPrivilegeEscalation: false,
   capabilities: { drop: ['ALL'] },
   seccompProfile: { type: 'RuntimeDefault' },
@@ -112,7 +119,6 @@ export function fetcher(
       : { image: settings.image, args: ['fetcher', ...flags] }),
     imagePullPolicy: settings.imagePullPolicy,
     env: [{ name: publicKeyVariable, value: publicKey }],
-    resources: settings.fetcherResources,
     securityContext: restricted,
     volumeMounts: [...sharedMounts, { name: tokenVolume, mountPath: accountDirectory, readOnly: true }],
     // Probed only until it first succeeds: after that the fetcher has nothing more to tell.
@@ -135,6 +141,7 @@ export function buildFetcher(settings: PodSettings, publicKey: string, directory
 }
 
 export const hostVolume: V1Volume = { name: hostInitContainer, emptyDir: {} };
+export const ownVolumes = [...fetcherVolumes, hostVolume].map(({ name }) => name);
 export const hostMount: V1VolumeMount = { name: hostInitContainer, mountPath: hostDirectory };
 
 export function hostInstaller(settings: PodSettings, language: Language): V1Container {
@@ -143,7 +150,6 @@ export function hostInstaller(settings: PodSettings, language: Language): V1Cont
     image: settings.image,
     imagePullPolicy: settings.imagePullPolicy,
     args: ['copy-host', language, hostDirectory],
-    resources: settings.fetcherResources,
     securityContext: restricted,
     volumeMounts: [hostMount],
     terminationMessagePolicy: 'FallbackToLogsOnError',

@@ -17,13 +17,16 @@ import {
   type Deployable,
   type Instance,
   type Instances,
+  type InstancesListener,
   type Plan,
   type Service,
   WorkloadError,
 } from '../index.ts';
 import { LoadFailures } from './load-failures.ts';
 import type { Manifest, Manifests } from './manifests.ts';
+import { memoryKillOf } from './memory-kills.ts';
 import { PodClaims } from './pod-claims.ts';
+import type { PodContexts } from './pod-contexts.ts';
 import { PodControllers } from './pod-controllers.ts';
 import { graceSecondsFor, type PodInventory } from './pod-inventory.ts';
 import { labelOf, ownedBy } from './pod-labels.ts';
@@ -34,6 +37,7 @@ export interface PodInstanceDeps {
   readonly caches: Caches;
   readonly pods: PodInventory;
   readonly manifests: Manifests;
+  readonly contexts: PodContexts;
 }
 
 /** How long a tenant's removal waits for a pod to end by itself before it is deleted outright. */
@@ -49,13 +53,15 @@ export class PodInstances implements Instances, Module {
   readonly #claims: PodClaims;
 
   readonly #loadFailures: LoadFailures;
+  /** By function UID, the last time that one of its pods ran out of memory. The pod itself is soon gone. */
+  readonly #memoryKills = new Map<string, { specHash: string | undefined; message: string }>();
 
-  readonly #listeners: Listeners<[string]>;
+  readonly #listeners: Listeners<Parameters<InstancesListener>>;
   readonly #waiters = new EventEmitter().setMaxListeners(0);
   #term: AbortSignal | undefined;
 
   constructor(basics: Basics, deps: PodInstanceDeps) {
-    const { cluster, caches } = deps;
+    const { cluster, caches, contexts } = deps;
     this.#basics = basics;
     this.#deps = deps;
     this.#listeners = new Listeners((err) => basics.log.error({ err }, 'a workloads listener failed'));
@@ -68,11 +74,25 @@ export class PodInstances implements Instances, Module {
       cluster,
       pods: this.#pods,
       manifests: this.#manifests,
+      contexts,
       poolProblem: (environment) => this.poolProblem(environment),
       nextChange: (namespace, signal) => this.#nextChange(namespace, signal),
     });
     const { deployments, services, autoscalers } = this.#controllers;
-    for (const cache of [this.#pods.cache, deployments, services, autoscalers, caches.quotas]) {
+    this.#pods.cache.onChange(({ object }) => this.#noteMemoryKill(object));
+    caches.functions.onChange(({ object, current }) => {
+      if (!current) this.#memoryKills.delete(object.metadata.uid);
+    });
+    const { accounts, limitRanges } = contexts;
+    for (const cache of [
+      this.#pods.cache,
+      deployments,
+      services,
+      autoscalers,
+      caches.quotas,
+      accounts,
+      limitRanges,
+    ]) {
       cache.onChange(({ object }) => this.#changed(object.metadata.namespace));
     }
   }
@@ -129,9 +149,9 @@ export class PodInstances implements Instances, Module {
   }
 
   warningOf(deployable: Deployable): string | undefined {
-    if (settingsOf(deployable.fn).executor === 'poolmgr') return this.#manifests.poolWarning(deployable);
-    const manifest = this.#manifests.service(deployable);
-    return manifest instanceof WorkloadError ? undefined : this.#controllers.warningOf(manifest);
+    const kill = this.#memoryKills.get(deployable.fn.metadata.uid);
+    const warnings = [kill?.specHash === deployable.specHash && kill.message, this.#lackOf(deployable)];
+    return warnings.filter(Boolean).join(' ') || undefined;
   }
 
   claim(deployable: Deployable, signal: AbortSignal): Promise<Instance> {
@@ -173,8 +193,24 @@ export class PodInstances implements Instances, Module {
     await gone;
   }
 
-  onChange(listener: (namespace: string) => void): Cancel {
+  onChange(listener: InstancesListener): Cancel {
     return this.#listeners.add(listener);
+  }
+
+  #lackOf(deployable: Deployable): string | undefined {
+    if (settingsOf(deployable.fn).executor === 'poolmgr') return this.#manifests.poolWarning(deployable);
+    const manifest = this.#manifests.service(deployable);
+    return manifest instanceof WorkloadError ? undefined : this.#controllers.warningOf(manifest);
+  }
+
+  #noteMemoryKill(pod: Pod): void {
+    const message = memoryKillOf(pod);
+    if (!message) return;
+    const { namespace } = pod.metadata;
+    const fn = this.#deps.caches.functions.get(namespace, podMarks.read(pod, 'functionName') ?? '');
+    if (!fn || fn.metadata.uid !== labelOf(pod, 'functionUid')) return;
+    this.#memoryKills.set(fn.metadata.uid, { specHash: podMarks.read(pod, 'specHash'), message });
+    this.#listeners.emit(namespace, fn.metadata.name);
   }
 
   #problemOf(manifest: Manifest | WorkloadError): WorkloadError | undefined {

@@ -11,6 +11,7 @@ import { KeyedQueue } from '../../lib/keyed-queue.ts';
 import type { Instance } from '../index.ts';
 import { stopGraceSeconds } from '../stop-grace.ts';
 import type { Manifest } from './manifests.ts';
+import { trimPod } from './memory-kills.ts';
 import { labelOf } from './pod-labels.ts';
 import { PodSharing } from './pod-sharing.ts';
 import { preStopSeconds } from './pod-spec.ts';
@@ -40,7 +41,7 @@ export class PodInventory implements Module {
   constructor(basics: Basics, cluster: CachedCluster, replicaId: string | undefined) {
     this.cache = cluster.cache(kinds.pod, {
       scope: { labels: { ...madeByUs, executorType: true } },
-      trim: ({ metadata, status }) => ({ metadata, status }),
+      trim: trimPod,
     });
     this.#marks = new AnnotationWriter(basics, cluster, this.cache, ({ metadata: { uid }, status }) =>
       podMarks.write({

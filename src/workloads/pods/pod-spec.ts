@@ -5,38 +5,36 @@ import { type Environment, type FissionFunction, fetcherAccount } from '../../cl
 import { deriveName } from '../../cluster/names.ts';
 import { configurationFolders } from '../../fetcher/configuration-files.ts';
 import { runtimePort, type SpecializeRequest } from '../../fetcher/protocol.ts';
+import { givenResources } from '../function-settings.ts';
 import { WorkloadError } from '../index.ts';
 import { type Language, languageOf } from '../languages.ts';
 import { variablesOf } from '../variables.ts';
-import { mergeContainer, mergePodSpec } from './merge.ts';
+import { composePod, mainContainerName } from './compose.ts';
+import { mergeContainer } from './merge.ts';
 import * as ours from './pod-containers.ts';
+import type { PodContext } from './pod-contexts.ts';
 import { privilegedFields } from './privileges.ts';
-
-export interface PodContext {
-  readonly settings: ours.PodSettings;
-  /** The public half of the namespace's fetcher key. */
-  readonly publicKey: string;
-  /** Whether the namespace admits only `restricted` pods. */
-  readonly enforcesRestricted: boolean;
-}
 
 const defaultGraceSeconds = 60;
 /** Time for every gateway to see that a pod is going, before it gets SIGTERM. It is part of the grace period. */
 export const preStopSeconds = 1;
 
-/** The pod of an environment: its runtime beside a fetcher. Throws a WorkloadError if it is not allowed. */
+/**
+ * The pod of an environment: its runtime beside a fetcher. With a function it has that one's resources, and with a
+ * request it loads the function as it starts. Throws a WorkloadError if it is not allowed.
+ */
 export function runtimePodSpec(
   context: PodContext,
   environment: Environment,
-  service?: { fn: FissionFunction; request: SpecializeRequest },
+  { fn, request }: { fn?: FissionFunction; request?: SpecializeRequest } = {},
 ): V1PodSpec {
   const { settings } = context;
   const { runtime, resources, imagepullsecret, terminationGracePeriod } = environment.spec;
-  requireUnprivileged(settings, runtime.podspec, runtime.container);
+  requireUnprivileged(settings, runtime.podspec, runtime.container, settings.runtimePodSpec);
   const language = builtInLanguage(environment);
 
   const base: V1Container = {
-    name: runtimeContainerName(environment),
+    name: mainContainerName(deriveName(environment.metadata.name), runtime, settings.runtimePodSpec),
     ...(language
       ? builtInHost(settings, language)
       : { image: runtime.image, volumeMounts: ours.sharedMounts }),
@@ -45,18 +43,24 @@ export function runtimePodSpec(
     ports: [{ name: 'http-env', containerPort: runtimePort }],
     resources,
   };
-  const container = mergeContainer(mergeContainer(base, runtime.container), {
-    resources: nonZero(service?.fn.spec.resources),
-    ...(service && containerVariables(service.fn)),
-  });
+  const container = mergeContainer(
+    mergeContainer(base, runtime.container),
+    fn && request && containerVariables(fn),
+  );
   const pod: V1PodSpec = {
     ...podBasics(terminationGracePeriod),
     imagePullSecrets: imagepullsecret ? [{ name: imagepullsecret }] : undefined,
     initContainers: language ? [ours.hostInstaller(settings, language)] : [],
-    containers: [container, ours.fetcher(settings, context.publicKey, service?.request)],
+    containers: [container, ours.fetcher(settings, context.publicKey, request)],
     volumes: [...ours.fetcherVolumes, ...(language ? [ours.hostVolume] : [])],
   };
-  return mergePodSpec(pod, runtime.podspec);
+  return composePod(context, {
+    ours: pod,
+    operators: settings.runtimePodSpec,
+    tenants: runtime.podspec,
+    needsUser: language !== undefined || context.enforcesRestricted,
+    runtime: { resources: givenResources(fn?.spec.resources) },
+  });
 }
 
 /** The pod of a function that is a container image, and the port that it serves on. */
@@ -70,11 +74,12 @@ export function imagePodSpec(context: PodContext, fn: FissionFunction): { spec: 
       'A container function needs a podspec with exactly one container and one port.',
     );
   }
-  requireUnprivileged(context.settings, spec.podspec, undefined);
+  // Such an image was made for a user of its own, which it keeps under Fission too.
+  const operators = { ...context.settings.runtimePodSpec, securityContext: undefined };
+  requireUnprivileged(context.settings, spec.podspec, undefined, operators);
   const container: V1Container = {
     name: given.name,
     ...tenantContainer(context),
-    resources: nonZero(spec.resources),
     ...containerVariables(fn),
     envFrom: [
       ...(spec.configmaps ?? []).map(({ name }) => ({ configMapRef: { name } })),
@@ -85,13 +90,14 @@ export function imagePodSpec(context: PodContext, fn: FissionFunction): { spec: 
       startupProbe: { tcpSocket: { port }, periodSeconds: 1, failureThreshold: 900 },
     }),
   };
-  return { spec: mergePodSpec({ ...podBasics(undefined), containers: [container] }, spec.podspec), port };
-}
-
-function runtimeContainerName({ metadata: { name } }: Environment): string {
-  return name === ours.fetcherContainer || name === ours.hostInitContainer
-    ? `${name}-runtime`
-    : deriveName(name);
+  const composed = composePod(context, {
+    ours: { ...podBasics(undefined), containers: [container] },
+    operators,
+    tenants: spec.podspec,
+    needsUser: context.enforcesRestricted,
+    runtime: { resources: givenResources(spec.resources) },
+  });
+  return { spec: composed, port };
 }
 
 export function builtInLanguage(environment: Environment): Language | undefined {
@@ -153,11 +159,4 @@ export function requireUnprivileged(
     'start',
     `${message} An operator can allow them with TENANTRY_ALLOW_PRIVILEGED_PODS.`,
   );
-}
-
-/** Fission's clients write 0 for "not set". */
-function nonZero(resources: V1Container['resources']): V1Container['resources'] {
-  const set = (amounts: Record<string, string> = {}): Record<string, string> =>
-    Object.fromEntries(Object.entries(amounts ?? {}).filter(([, amount]) => String(amount) !== '0'));
-  return { requests: set(resources?.requests), limits: set(resources?.limits) };
 }

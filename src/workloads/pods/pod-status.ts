@@ -2,6 +2,7 @@
 import type { ContainerStatus, Deployment, Pod } from '../../cluster/workload-objects.ts';
 import { withoutCallTags } from '../call-tags.ts';
 import { WorkloadError } from '../index.ts';
+import { memoryKillOf } from './memory-kills.ts';
 import { fetcherContainer } from './pod-containers.ts';
 import { labelOf } from './pod-labels.ts';
 
@@ -44,7 +45,11 @@ export function loadFailureOf(pod: Pod): string | undefined {
   const status = pod.status?.containerStatuses?.find(({ name }) => name === fetcherContainer);
   const ended = status?.state?.terminated ?? status?.lastState?.terminated;
   if (!ended || ended.exitCode === 0 || isGoing(pod)) return undefined;
-  return ended.message?.trim() || `The fetcher ended: ${ended.reason ?? `exit code ${ended.exitCode}`}.`;
+  return (
+    memoryKillOf(pod) ||
+    ended.message?.trim() ||
+    `The fetcher ended: ${ended.reason ?? `exit code ${ended.exitCode}`}.`
+  );
 }
 
 /** Why a Deployment yields no ready pod, if waiting will not help. */
@@ -78,7 +83,8 @@ export function creationProblem(refusal: string): WorkloadError {
   );
 }
 
-function podProblem({ status }: Pod, now: number): WorkloadError | undefined {
+function podProblem(pod: Pod, now: number): WorkloadError | undefined {
+  const { status } = pod;
   const unscheduled = status?.conditions?.find(({ reason }) => reason === 'Unschedulable');
   if (unscheduled && now - Date.parse(unscheduled.lastTransitionTime ?? '') > schedulingPatienceMs) {
     return new WorkloadError('start', `No node has room for the pod: ${unscheduled.message}`, 'no room');
@@ -86,7 +92,7 @@ function podProblem({ status }: Pod, now: number): WorkloadError | undefined {
   const problem = [...(status?.initContainerStatuses ?? []), ...(status?.containerStatuses ?? [])]
     .map(containerProblem)
     .find(Boolean);
-  return problem === undefined ? undefined : new WorkloadError('start', problem);
+  return problem === undefined ? undefined : new WorkloadError('start', memoryKillOf(pod) ?? problem);
 }
 
 function containerProblem({

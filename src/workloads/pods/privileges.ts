@@ -6,7 +6,7 @@ import type {
   V1Volume,
 } from '@kubernetes/client-node';
 import { fetcherAccount } from '../../cluster/fission.ts';
-import { fetcherContainer, hostInitContainer, tokenVolume } from './pod-containers.ts';
+import { ownContainers, type PartialPodSpec, tokenVolume } from './pod-containers.ts';
 
 /** The volume types of the `restricted` Pod Security Standard. */
 const harmlessVolumes = [
@@ -23,13 +23,26 @@ const harmlessVolumes = [
 
 type Findings = Record<string, unknown>;
 
-/** The fields of a tenant's pod spec that would reach the node, the API server or the fetcher's token. */
+/** The containers that are not a tenant's to change: ours, and those that the operator adds. */
+export function guardedContainers(operators: PartialPodSpec | undefined): string[] {
+  const added = [...(operators?.containers ?? []), ...(operators?.initContainers ?? [])];
+  return [...ownContainers, ...added.flatMap(({ name, image }) => (image ? name : []))];
+}
+
+/**
+ * The fields of a tenant's pod spec that would reach the node, the API server or the fetcher's token, by
+ * themselves or through what the operator's pod spec adds.
+ */
 export function privilegedFields(
   spec: V1PodSpec | null | undefined,
   container: Partial<V1Container> | null | undefined,
+  operators: PartialPodSpec | undefined,
   ownAccount = fetcherAccount,
 ): string[] {
   const containers = [...(spec?.containers ?? []), ...(spec?.initContainers ?? [])];
+  const guarded = guardedContainers(operators);
+  const privileged = (operators?.volumes ?? []).filter((each) => named('', volumeFindings(each)).length > 0);
+  const volumes = [tokenVolume, ...privileged.map(({ name }) => name)];
   return [
     ...named('podspec', {
       serviceAccountName: [spec?.serviceAccountName, spec?.serviceAccount].some(
@@ -47,9 +60,12 @@ export function privilegedFields(
       named(`podspec.volumes[${volume.name}]`, volumeFindings(volume)),
     ),
     ...containers.flatMap((each) =>
-      named(`podspec.containers[${each.name}]`, { ...containerFindings(each), ...changesToOurs(each) }),
+      named(`podspec.containers[${each.name}]`, {
+        ...containerFindings(each, volumes),
+        ...changesTo(guarded, each),
+      }),
     ),
-    ...named('container', containerFindings(container ?? {})),
+    ...named('container', containerFindings(container ?? {}, volumes)),
   ];
 }
 
@@ -63,7 +79,14 @@ function volumeFindings(volume: V1Volume): Findings {
   return { ...Object.fromEntries(types), 'projected.serviceAccountToken': token };
 }
 
-function containerFindings({ securityContext, ports, volumeMounts }: Partial<V1Container>): Findings {
+function containerFindings(
+  { securityContext, ports, volumeMounts }: Partial<V1Container>,
+  guardedVolumes: readonly string[],
+): Findings {
+  const mounts = (volumeMounts ?? []).map(({ name }) => [
+    `volumeMounts[${name}]`,
+    guardedVolumes.includes(name),
+  ]);
   return {
     'securityContext.privileged': securityContext?.privileged,
     'securityContext.allowPrivilegeEscalation': securityContext?.allowPrivilegeEscalation,
@@ -71,7 +94,7 @@ function containerFindings({ securityContext, ports, volumeMounts }: Partial<V1C
     'securityContext.procMount': securityContext?.procMount === 'Unmasked',
     ...confinement(securityContext),
     'ports.hostPort': ports?.some((port) => port.hostPort),
-    [`volumeMounts[${tokenVolume}]`]: volumeMounts?.some((mount) => mount.name === tokenVolume),
+    ...Object.fromEntries(mounts),
   };
 }
 
@@ -85,7 +108,10 @@ function confinement(context: V1SecurityContext | V1PodSecurityContext | undefin
   };
 }
 
-/** Whoever chooses what the fetcher runs has its token, so only the resources of our containers may be set. */
-function changesToOurs({ name, resources: _resources, ...rest }: V1Container): Findings {
-  return name === fetcherContainer || name === hostInitContainer ? rest : {};
+/** Whoever chooses what the fetcher runs has its token, so only the resources of such containers may be set. */
+function changesTo(
+  guarded: readonly string[],
+  { name, resources: _resources, ...rest }: V1Container,
+): Findings {
+  return guarded.includes(name) ? rest : {};
 }

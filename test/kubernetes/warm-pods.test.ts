@@ -1,0 +1,72 @@
+import { expect, test } from 'vitest';
+import { fetcherAccount } from '../../src/cluster/fission.ts';
+import { kinds } from '../../src/cluster/kinds.ts';
+import { isReady } from '../../src/workloads/pods/pod-status.ts';
+import { answering, call } from '../support/api.ts';
+import { kubectl } from '../support/cluster/control.ts';
+import { RawTenant } from '../support/fission.ts';
+import { startProxied } from '../support/proxied-server.ts';
+import { startServer } from '../support/server.ts';
+
+/** Resolves to the pool's one pod, once that is ready and is not the former. */
+async function warmPod(tenant: RawTenant, former?) {
+  const warm = async () => (await tenant.pods({ managed: 'true' })).filter(isReady);
+  await expect
+    .poll(async () => (await warm()).map(({ metadata }) => metadata.uid === former?.metadata.uid))
+    .toEqual([false]);
+  return (await warm())[0];
+}
+
+test("a warm pod goes with the fetcher's account, and one whose token is dead fails no call", async () => {
+  const { proxy, server } = await startProxied();
+  const tenant = await new RawTenant(server).start({ terminationGracePeriod: 2 });
+  const first = await warmPod(tenant);
+  await tenant.delete(kinds.serviceAccount, fetcherAccount);
+  const second = await warmPod(tenant, first);
+
+  // This time the server does not hear of it. The API server remembers a good token for ten seconds.
+  proxy.stallWatches(({ path }) => path.endsWith('/serviceaccounts'));
+  const token = (await kubectl(['create', 'token', fetcherAccount, '-n', tenant.name])).trim();
+  const isAccepted = () =>
+    kubectl(['get', '--raw', '/version', '--token', token]).then(
+      () => true,
+      () => false,
+    );
+  expect(await isAccepted()).toBe(true);
+  await tenant.delete(kinds.serviceAccount, fetcherAccount);
+  await kubectl(['create', 'serviceaccount', fetcherAccount, '-n', tenant.name]);
+  await expect.poll(isAccepted, { interval: 1000 }).toBe(false);
+
+  await tenant.create({ kind: 'Secret', metadata: { namespace: tenant.name, name: 'db' } });
+  const url = await tenant.deploy('f', answering("require('os').hostname()"), {
+    secrets: [{ namespace: tenant.name, name: 'db' }],
+  });
+  const { status, body } = await call(url);
+  expect([status, body === second.metadata.name]).toEqual([200, false]);
+  const claims = proxy.requests.filter(({ method, path }) => method === 'PATCH' && path.includes('/pods/'));
+  expect(claims[0].path).toContain(second.metadata.name);
+});
+
+test("the operator's pod spec reaches function pods, and a change of it replaces the warm ones", async () => {
+  const podSpec = (runAsUser: number) => ({
+    TENANTRY_RUNTIME_POD_SPEC: JSON.stringify({
+      securityContext: { runAsUser },
+      tolerations: [{ key: 'functions', operator: 'Exists' }],
+      hostIPC: true,
+    }),
+  });
+  const server = await startServer({ settings: podSpec(1000) });
+  const renamed = { name: 'main', env: [{ name: 'A', value: 'renamed' }] };
+  const runtime = { container: { name: 'main' }, podspec: { containers: [renamed] } };
+  const tenant = await new RawTenant(server).start({ runtime, terminationGracePeriod: 2 });
+  const first = await warmPod(tenant);
+  expect(first.spec).toMatchObject({ hostIPC: true, containers: [{ name: 'main' }, { name: 'fetcher' }] });
+  expect(first.spec.tolerations).toContainEqual({ key: 'functions', operator: 'Exists' });
+
+  await server.restart(podSpec(2000));
+  await warmPod(tenant, first);
+  const code = answering(
+    "[process.env.A, process.getuid(), require('fs').statSync('/userfunc/deployarchive').uid]",
+  );
+  expect(await call(await tenant.deploy('f', code))).toEqual({ status: 200, body: 'renamed,2000,2000' });
+});
