@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { functionMarks } from '../../src/cluster/annotations.ts';
 import { fetcherAccount } from '../../src/cluster/fission.ts';
 import { kinds } from '../../src/cluster/kinds.ts';
 import { isReady } from '../../src/workloads/pods/pod-status.ts';
@@ -41,6 +42,9 @@ test("a warm pod goes with the fetcher's account, and one whose token is dead fa
   const url = await tenant.deploy('f', answering("require('os').hostname()"), {
     secrets: [{ namespace: tenant.name, name: 'db' }],
   });
+  // The server first notes the secret's version, which would call off a cold start that was under way.
+  const { functions } = server.app.controlPlane.caches;
+  await expect.poll(() => functionMarks.read(functions.get(tenant.name, 'f'), 'configuration')).toBeTruthy();
   const { status, body } = await call(url);
   expect([status, body === second.metadata.name]).toEqual([200, false]);
   const claims = proxy.requests.filter(({ method, path }) => method === 'PATCH' && path.includes('/pods/'));
