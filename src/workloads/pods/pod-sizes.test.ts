@@ -24,7 +24,7 @@ function usedBy({ containers }, name: string): number {
 test.each([
   ['the default quota', {}, '1000m 512Mi, 1000m 128Mi', 30],
   ["0.1.0's default quota", { 'limits.cpu': '12', 'limits.memory': '6Gi' }, '375m 256Mi, 375m 128Mi', 16],
-  ['more pods alone', { pods: '40' }, '800m 384Mi, 800m 128Mi', 40],
+  ['more pods alone', { pods: '77' }, '1000m 512Mi, 1000m 128Mi', 32],
   ['a large quota', { 'limits.cpu': '900', 'limits.memory': '1Ti' }, '1000m 512Mi, 1000m 128Mi', 30],
   ['few requests', { 'requests.cpu': '300m', 'requests.memory': '600Mi' }, '1000m 512Mi, 1000m 128Mi', 30],
   ['little CPU', { 'limits.cpu': '2' }, '200m 512Mi, 200m 128Mi', 5],

@@ -28,8 +28,8 @@ const units = { cpu: { suffix: 'm', size: 0.001 }, memory: { suffix: 'Mi', size:
 const runtimeRequests = { cpu: 20, memory: 48 };
 /** With less, ordinary code does not fit or crawls, so a tight quota holds fewer pods instead. */
 const least = { runtimeMemory: 256, podCpu: 400 };
-/** For a quota that does not limit their number. */
-const usualPods = 30;
+/** A quota is shared among no more than these, so that allowing more pods never takes memory from functions. */
+const mostShares = 30;
 
 function amountOf(resource: Resource, quantity: unknown): number | undefined {
   const value = parseQuantity(String(quantity));
@@ -60,7 +60,7 @@ export function podSizes(
   });
   const [cpu, memory] = [wanted('cpu'), wanted('memory')];
   const [allCpu, allMemory] = [total('cpu', 'limits.cpu'), total('memory', 'limits.memory')];
-  const allowedPods = Math.max(1, parseQuantity(quota.pods ?? '') ?? usualPods);
+  const allowedPods = Math.min(Math.max(1, parseQuantity(quota.pods ?? '') ?? Infinity), mostShares);
 
   // However tight the quota is, one pod fits.
   memory.fetcher = Math.min(memory.fetcher, allMemory / 2);
