@@ -92,7 +92,13 @@ export interface ResourceQuota extends NamespacedObject {
 }
 
 export interface LimitRange extends NamespacedObject {
-  spec?: { limits?: Array<{ type: string; default?: StringMap; defaultRequest?: StringMap }> };
+  spec?: {
+    limits?: Array<
+      { type: string } & Partial<
+        Record<'default' | 'defaultRequest' | 'min' | 'max' | 'maxLimitRequestRatio', StringMap>
+      >
+    >;
+  };
 }
 
 export interface NetworkPolicy extends NamespacedObject {

@@ -19,7 +19,7 @@ export interface ContainerStatus {
 }
 
 export interface Pod extends NamespacedObject {
-  /** Left out of the caches. */
+  /** The caches keep only its containers' limits. */
   spec?: V1PodSpec;
   status?: {
     phase?: string;

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { createWriteStream, existsSync } from 'node:fs';
-import { rm, writeFile } from 'node:fs/promises';
+import { chmod, lstat, readdir, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import type { Archive, Package, Reference } from '../cluster/fission.ts';
@@ -47,10 +47,17 @@ async function placeCode(context: FetchContext, request: FetchRequest): Promise<
   try {
     await save(archive, download, limits.maxUnpackedBytes);
     await installArchive(download, destination, request.keeparchive === true, limits);
+    if (request.writableByAll) await makeWritable(destination);
   } catch (error) {
     await rm(download, { force: true });
     throw new FetchError(400, messageOf(error));
   }
+}
+
+async function makeWritable(path: string): Promise<void> {
+  const found = await lstat(path);
+  if (!found.isSymbolicLink()) await chmod(path, found.mode | 0o222);
+  if (found.isDirectory()) for (const name of await readdir(path)) await makeWritable(join(path, name));
 }
 
 async function archiveFor({ read }: FetchContext, request: FetchRequest): Promise<Archive> {

@@ -22,6 +22,8 @@ export interface FetchRequest {
   readonly keeparchive?: boolean;
   /** Ours only: the archive itself, so that the fetcher needs no account to read the package. */
   readonly archive?: Archive;
+  /** Ours only: whether any user may change the files. */
+  readonly writableByAll?: boolean;
   /** Ours only. */
   readonly limits?: UnzipLimits;
 }

@@ -151,7 +151,7 @@ class Judge {
     if (!('problem' in resolved)) {
       const isImage = settingsOf(fn).executor === 'container';
       return isImage
-        ? this.#privilegeProblem(fn.spec.podspec, undefined)
+        ? this.#privilegeProblem(fn.spec.podspec, undefined, this.#survey.config.runtimePodSpec)
         : resolved.environment && this.#runtimeProblem(resolved.environment);
     }
     // The rest of the problem is the log of a build.
@@ -185,11 +185,12 @@ class Judge {
   }
 
   #runtimeProblem({ spec: { runtime } }: Environment): Reason {
-    return this.#privilegeProblem(runtime.podspec, runtime.container);
+    return this.#privilegeProblem(runtime.podspec, runtime.container, this.#survey.config.runtimePodSpec);
   }
 
   #builderProblem({ spec: { builder } }: Environment): Reason {
-    return this.#privilegeProblem(builder?.podspec, builder?.container, builderAccount);
+    const { builderPodSpec } = this.#survey.config;
+    return this.#privilegeProblem(builder?.podspec, builder?.container, builderPodSpec, builderAccount);
   }
 
   #privilegeProblem(...given: Parameters<typeof privilegedFields>): Reason {

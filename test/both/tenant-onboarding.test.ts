@@ -3,7 +3,7 @@ import { kinds } from '../../src/cluster/kinds.ts';
 import { packageVersion } from '../../src/lib/package-root.ts';
 import * as operations from '../generated/operations.ts';
 import { answering, brief, call } from '../support/api.ts';
-import { backend, uniqueName } from '../support/backend.ts';
+import { backend, onKubernetes, uniqueName } from '../support/backend.ts';
 import { sharedServer } from '../support/server.ts';
 import {
   deployHello,
@@ -170,9 +170,9 @@ describe('a quota', () => {
       'count/secrets': '40',
       pods: '30',
       'requests.cpu': '1',
-      'limits.cpu': '12',
+      'limits.cpu': onKubernetes ? '64' : '12',
       'requests.memory': '2Gi',
-      'limits.memory': '6Gi',
+      'limits.memory': onKubernetes ? '20Gi' : '6Gi',
     });
   });
 });

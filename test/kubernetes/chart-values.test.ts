@@ -13,8 +13,8 @@ const sharedVolume = { accessMode: 'ReadWriteMany' };
 const database = { existingSecret: 'postgresql' };
 const upgradeStep = /kubectl -n default create secret .*--set database.existingSecret=/s;
 
-async function render(values: Values) {
-  const args = ['template', 'tenantry', chartFolder, '--namespace', 'default', '--values', '-'];
+async function render(values: Values, ...flags: string[]) {
+  const args = ['template', 'tenantry', chartFolder, '--namespace', 'default', '--values', '-', ...flags];
   const objects = parseAllDocuments(await helm(args, JSON.stringify(values))).map((each) => each.toJS());
   const all = (kind: string) => objects.filter((object) => object?.kind === kind);
   const { strategy, template } = all('Deployment')[0].spec;
@@ -124,6 +124,13 @@ suiteNeeding("the chart's values", chartNeeds, () => {
     ]);
   });
 
+  test('open the API server with a policy for Cilium, only where there is Cilium', async () => {
+    const kind = 'CiliumClusterwideNetworkPolicy';
+    expect((await render({})).all(kind)).toEqual([]);
+    const [{ specs }] = (await render({}, `--api-versions=cilium.io/v2/${kind}`)).all(kind);
+    expect(specs.map(({ egress }) => egress[0].toEntities)).toEqual([['kube-apiserver'], ['kube-apiserver']]);
+  });
+
   test('render without the keys that 0.1.0 lacked', async () => {
     const { variables } = await render({
       tenants: { adoptable: null, egress: null },
@@ -143,7 +150,13 @@ suiteNeeding("the chart's values", chartNeeds, () => {
       image: { pullSecrets: ['registry'] },
       adminToken: { existingSecret: 'mine' },
       storage: { s3 },
-      tenants: { static: ['a', 'b'] },
+      tenants: {
+        static: ['a', 'b'],
+        egress: { allow: ['10.1.0.5:5432', 'fd00:1::/64'], namespaces: ['data'] },
+      },
+      trustedProxies: ['10.244.0.0/16', '192.0.2.7'],
+      runtimePodSpec: { tolerations: [{ key: 'functions', operator: 'Exists' }] },
+      builderPodSpec: { nodeSelector: { pool: 'builds' } },
       settings: { TENANTRY_MAX_ARCHIVE_BYTES: 2 ** 27, TENANTRY_OIDC_ISSUERS: issuers, PRUNE_ENABLED: false },
       extraEnv: [{ name: 'TZ', value: 'UTC' }],
       ingress: {
@@ -168,6 +181,12 @@ suiteNeeding("the chart's values", chartNeeds, () => {
       gatewayUrl: 'http://tenantry.default.svc:4000',
       gatewaySelector: all('Deployment')[0].spec.selector.matchLabels,
       resourceNamespaces: ['a', 'b'],
+      host: '::',
+      egressAllow: [{ range: '10.1.0.5/32', port: 5432 }, { range: 'fd00:1::/64' }],
+      egressNamespaces: ['data'],
+      trustedProxies: ['10.244.0.0/16', '192.0.2.7'],
+      runtimePodSpec: { tolerations: [{ key: 'functions', operator: 'Exists' }] },
+      builderPodSpec: { nodeSelector: { pool: 'builds' } },
       s3Bucket: 'code',
       maxArchiveBytes: 2 ** 27,
       oidcIssuers: issuers,

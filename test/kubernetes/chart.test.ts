@@ -79,7 +79,7 @@ suiteNeeding('the installed chart', chartNeeds, () => {
     const code = answering(`require('fs').readFileSync(${path}, 'utf8')`);
     await setSecret(shop, 'old');
     const input = { namespace: shop, name: 'service', code, secrets: ['db'] };
-    const { url } = await release.admin.deploy({ ...input, executor: 'NEWDEPLOY' });
+    const { url } = await release.admin.deploy({ ...input, executor: 'NEWDEPLOY', targetCpuPercent: 70 });
     expect(await call(url)).toEqual({ status: 200, body: 'old' });
     await setSecret(shop, 'new');
     expect(await call(url)).toEqual({ status: 200, body: 'new' });

@@ -28,7 +28,7 @@ export const sandbox = {
   instanceMemory: {
     type: types.limitOf('limits.memory'),
     default: '512Mi',
-    help: "Embedded backend: an instance's memory limit, unless its function or environment has one.",
+    help: "An instance's memory limit on either backend, unless its function or environment has one.",
   },
   maxProcesses: {
     type: types.wholeNumber(8, 100_000),
