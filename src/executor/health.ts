@@ -57,9 +57,15 @@ export function servingHealthOf(
   return ready;
 }
 
-/** What a build means for a function whose package has an earlier result to serve meanwhile. */
-export function rebuildHealthOf(pkg: Package | undefined): FunctionHealth | undefined {
-  return pkg && buildHealthOf(pkg, previousServes);
+/** What a build means for a function that has a result to serve, be that the latest or an earlier one. */
+export function builtHealthOf({ fn, pkg }: Deployable): FunctionHealth | undefined {
+  if (!pkg) return undefined;
+  // The route follows the code in a write of its own, and whoever waits for the build reads the URL next.
+  const lacksRoute = hasContent(pkg.spec.source) && functionMarks.has(fn, 'pendingRoute');
+  return (
+    buildHealthOf(pkg, previousServes) ??
+    (lacksRoute ? { status: 'BUILDING', message: 'Its route is being changed.' } : undefined)
+  );
 }
 
 /** What a rollout adds to the health of the revision that serves, if anything. */

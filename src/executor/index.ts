@@ -23,7 +23,7 @@ import type { Subscriber } from '../tenants/subscriber.ts';
 import type { Instance, Instances, Metering, Sharing } from '../workloads/index.ts';
 import { CallError } from './call-error.ts';
 import type { Applicant, FunctionRunner } from './function-runner.ts';
-import { type FunctionHealth, rebuildHealthOf, rolloutHealthOf, servingHealthOf } from './health.ts';
+import { builtHealthOf, type FunctionHealth, rolloutHealthOf, servingHealthOf } from './health.ts';
 import { InstanceBudget } from './instance-budget.ts';
 import type { InstanceLimits } from './limits.ts';
 import { Resolver } from './resolver.ts';
@@ -203,7 +203,7 @@ export class Executor implements Subscriber, Module {
     const resolved = this.#resolver.resolve(tenant, fn);
     const serving = this.#servingHealthOf(tenant, fn);
     const rollout = rolloutOf(fn);
-    if (!rollout) return ('pkg' in resolved && rebuildHealthOf(resolved.pkg)) || serving;
+    if (!rollout) return ('pkg' in resolved && builtHealthOf(resolved)) || serving;
     const name = rollout.spec.package?.packageref.name;
     const pkg = this.#deps.caches.packages.get(tenant.name, name ?? '');
     const isNewCode = name === undefined || name !== activePackageName(fn) || rollout.error !== undefined;

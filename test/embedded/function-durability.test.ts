@@ -9,6 +9,7 @@ import { buildCachesIn } from '../../src/workloads/processes/process-builds.ts';
 import * as op from '../generated/operations.ts';
 import { answering, call } from '../support/api.ts';
 import { uniqueName } from '../support/backend.ts';
+import { built, builtBy } from '../support/builds.ts';
 import * as fission from '../support/fission.ts';
 import { sharedServer } from '../support/server.ts';
 import { archiveFiles, namesIn } from '../support/stored.ts';
@@ -223,6 +224,22 @@ describe.each([
     await expect
       .poll(() => call(`${server.routerUrl}/${fn.namespace}/moved`))
       .toEqual({ status: 200, body: 'new' });
+  });
+
+  test('a function is READY after its build only once the route that came with it is there', async () => {
+    const fn = await newFunction();
+    await server.admin.deploy({ ...fn, code: answering("'old'") });
+    failWrites('patch', kinds.httpTrigger);
+    const changes = { ...fn, ...builtBy('', answering("'new'")), route: '/moved' };
+    await server.admin.change(op.UpdateFunctionDocument, changes);
+    await expect
+      .poll(async () => (await server.admin.send(op.RevisionsDocument, fn)).servingRevision)
+      .toBe(2);
+    expect((await server.admin.fn(fn.namespace, fn.name)).status).toBe('BUILDING');
+
+    await recover();
+    const { status, url } = await built(server.admin, fn.namespace, fn.name);
+    expect([status, url]).toEqual(['READY', `${server.routerUrl}/${fn.namespace}/moved`]);
   });
 
   test('code that is meant to be private takes over only once its route is closed', async () => {

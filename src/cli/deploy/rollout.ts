@@ -35,9 +35,7 @@ export async function awaitRollout(
       const successor = Number(fn.revision) > Number(number) ? `Revision ${fn.revision}` : 'Another change';
       throw new Failure('failed', `${successor} has taken the place of this deployment.`);
     }
-    const isUnderWay =
-      revision?.state === 'BUILDING' || (revision?.state === 'CHECKING' && fn.status === 'BUILDING');
-    if (!isUnderWay) return fn;
+    if (revision?.state !== 'BUILDING' && fn.status !== 'BUILDING') return fn;
     const answer = await client.api.query(DeploymentDocument, { namespace, name });
     fn = found(answer.function, 'function', name, namespace);
   }
