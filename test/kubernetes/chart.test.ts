@@ -220,7 +220,11 @@ suiteNeeding('the installed chart', chartNeeds, () => {
       usage: await usage(),
       audit: (await admin.send(op.AuditLogDocument, { tenant: shop })).nodes,
       timeline: (await admin.send(op.TimelineDocument, { name: shop })).timeline.nodes,
-      record: await admin.tenant(shop),
+      // What it uses of its quota is no history: pods come and go meanwhile.
+      record: await admin.tenant(shop).then(({ quota, ...record }) => ({
+        ...record,
+        limits: quota.map(({ limit }) => limit),
+      })),
       events: (await eventsAfter(cursor)).filter(({ kind }) => kind !== 'SYNCED'),
     });
     const before = await history();
