@@ -37,6 +37,8 @@ async function send(file: string, url: string): Promise<string> {
     method: 'POST',
     headers,
     body,
+    redirect: 'error',
+    window: null,
     signal: AbortSignal.timeout(uploadTimeoutMs),
   });
   if (!response.ok) throw new Error(`status ${response.status}, ${(await response.text()).trim()}`);

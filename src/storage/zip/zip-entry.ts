@@ -27,6 +27,9 @@ export interface ZipEntry {
   readonly modified: number;
 }
 
+/** An entry as the index has it. The rest is filled in, since a copy of each would double the index's memory. */
+export type Listed = ZipEntry & { dataStart: number; target: string };
+
 export const utf8Flag = 0x800;
 export const madeOnUnix = 3;
 export const unixTypes = { file: 0o100000, folder: 0o040000, link: 0o120000 } as const;
@@ -40,7 +43,7 @@ export function unusableZip(cause: string, code: 'INVALID' | 'TOO_LARGE' = 'INVA
 }
 
 /** What a record of the zip's index means, whichever system wrote it. */
-export function entryOf(record: Entry): Omit<ZipEntry, 'dataStart' | 'target'> {
+export function entryOf(record: Entry): Listed {
   const written = decodeName(record);
   const name = cleanName(written);
   if (record.isEncrypted()) throw unusableZip('it is encrypted. Zip the code without a password');
@@ -73,6 +76,8 @@ export function entryOf(record: Entry): Omit<ZipEntry, 'dataStart' | 'target'> {
     packedSize: record.compressedSize,
     headerStart: record.relativeOffsetOfLocalHeader,
     modified: record.lastModFileDate * 0x10000 + record.lastModFileTime,
+    dataStart: 0,
+    target: '',
   };
 }
 

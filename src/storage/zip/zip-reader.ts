@@ -6,10 +6,15 @@ import { codeOf, messageOf } from '../../lib/errors.ts';
 import { Pacer } from '../../lib/pacer.ts';
 import { quote, Refusal, refusal } from '../../lib/refusal.ts';
 import { FileWindow, windowBytes } from './file-window.ts';
-import { entryOf, TreeCheck, type UnzipLimits, unusableZip, type ZipEntry } from './zip-entry.ts';
+import {
+  entryOf,
+  type Listed,
+  TreeCheck,
+  type UnzipLimits,
+  unusableZip,
+  type ZipEntry,
+} from './zip-entry.ts';
 import { looksLikeZip } from './zip-format.ts';
-
-type Stored = Omit<ZipEntry, 'target'>;
 
 const chunkBytes = 256 * 1024;
 const maxLinkBytes = 1024;
@@ -31,18 +36,19 @@ export async function readZip<T>(
     const index = await readIndex(window, size, limits).catch((error: unknown) => {
       throw explain(error);
     });
-    const entries: ZipEntry[] = [];
-    const zip = new ZipReader(window, entries);
+    const zip = new ZipReader(
+      window,
+      index.sort((a, b) => a.headerStart - b.headerStart),
+    );
     const [tree, pacer] = [new TreeCheck(limits), new Pacer()];
     let end = 0;
-    for (const listed of index.sort((a, b) => a.headerStart - b.headerStart)) {
-      if (listed.headerStart < end) throw unusableZip('its entries overlap, as those of a zip bomb do');
-      const stored = { ...listed, dataStart: await findData(window, listed, size) };
-      end = stored.dataStart + stored.packedSize;
-      const isLink = stored.kind === 'link' && stored.size <= maxLinkBytes;
-      const entry = Object.assign(stored, { target: isLink ? (await zip.read(stored)).toString() : '' });
+    for (const entry of index) {
+      if (entry.headerStart < end) throw unusableZip('its entries overlap, as those of a zip bomb do');
+      entry.dataStart = await findData(window, entry, size);
+      end = entry.dataStart + entry.packedSize;
+      if (entry.kind === 'link' && entry.size <= maxLinkBytes)
+        entry.target = (await zip.read(entry)).toString();
       tree.add(entry);
-      entries.push(entry);
       await pacer.pause();
     }
     return await use(zip);
@@ -50,8 +56,6 @@ export async function readZip<T>(
     await file.close();
   }
 }
-
-type Listed = ReturnType<typeof entryOf>;
 
 async function readIndex(window: FileWindow, size: number, limits: UnzipLimits): Promise<Listed[]> {
   const options = { decodeStrings: false, validateEntrySizes: false };
@@ -107,14 +111,14 @@ export class ZipReader {
   }
 
   /** The entry's bytes as they lie in the zip. */
-  async *packed({ dataStart, packedSize }: Stored): AsyncGenerator<Buffer> {
+  async *packed({ dataStart, packedSize }: ZipEntry): AsyncGenerator<Buffer> {
     for (let done = 0; done < packedSize; done += windowBytes) {
       yield await this.#window.bytes(dataStart + done, Math.min(windowBytes, packedSize - done));
     }
   }
 
   /** The entry's real bytes, held to the size and checksum that the index gives. */
-  async *content(entry: Stored): AsyncGenerator<Buffer> {
+  async *content(entry: ZipEntry): AsyncGenerator<Buffer> {
     let [size, crc] = [0, 0];
     try {
       for await (const chunk of entry.isDeflated && entry.packedSize > 0
@@ -135,13 +139,13 @@ export class ZipReader {
   }
 
   /** All of an entry at once, for one whose size the caller has checked. */
-  async read(entry: Stored): Promise<Buffer> {
+  async read(entry: ZipEntry): Promise<Buffer> {
     const chunks: Buffer[] = [];
     for await (const chunk of this.content(entry)) chunks.push(chunk);
     return Buffer.concat(chunks);
   }
 
-  async *#inflate(entry: Stored): AsyncGenerator<Buffer> {
+  async *#inflate(entry: ZipEntry): AsyncGenerator<Buffer> {
     if (entry.packedSize > windowBytes || entry.size > chunkBytes) {
       // A failure reaches the reader through the last stream.
       yield* pipeline(this.packed(entry), createInflateRaw({ chunkSize: chunkBytes }), () => {});
