@@ -37,6 +37,7 @@ async function send(file: string, url: string): Promise<string> {
     method: 'POST',
     headers,
     body,
+    // Without both of these, `fetch` keeps a copy of the whole body, in case it has to send it again.
     redirect: 'error',
     window: null,
     signal: AbortSignal.timeout(uploadTimeoutMs),
