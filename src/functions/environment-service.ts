@@ -20,6 +20,7 @@ import {
 import type { Languages } from '../workloads/index.ts';
 import { type Language, languageOf, stockImage } from '../workloads/languages.ts';
 import { imageProblem } from './container-image.ts';
+import { memoryProblem } from './memory.ts';
 
 /** A field that is left out stays as it is. */
 export interface EnvironmentChanges {
@@ -141,8 +142,6 @@ function problemsOf({ image, poolSize, cpu, memory }: EnvironmentChanges): Probl
   problems.requireWithin('poolSize', poolSize, 0, 100);
   if (cpu && !parseQuantity(cpu))
     problems.add('cpu', `${quote(cpu)} is not an amount of CPU, such as 500m or 2.`);
-  if (memory && !((parseQuantity(memory) ?? 0) >= 2 ** 24)) {
-    problems.add('memory', `${quote(memory)} is not an amount of memory of 16Mi or more, such as 256Mi.`);
-  }
+  problems.add('memory', memoryProblem(memory));
   return problems;
 }

@@ -10,6 +10,7 @@ import { Problems, quote } from '../lib/refusal.ts';
 import type { Language } from '../workloads/languages.ts';
 import type { ConfigurationChanges } from './configuration/function-configuration.ts';
 import { collectImageProblems, type ImageChanges, imageFields } from './container-image.ts';
+import { memoryProblem } from './memory.ts';
 import { type CanaryInput, collectCanaryProblems } from './revisions/canary.ts';
 import { collectRouteProblems, type RouteChanges } from './routes/route-input.ts';
 import { collectScalingProblems, type ScalingChanges } from './scaling.ts';
@@ -24,6 +25,8 @@ export interface FunctionChanges
     Pick<RouteChanges, 'route' | 'methods' | 'public'> {
   readonly entrypoint?: string;
   readonly timeoutSeconds?: number;
+  /** Each instance's limit, as a quantity. Empty for the default. */
+  readonly memory?: string;
   /** From now. Empty for no expiry. */
   readonly ttl?: string;
   /** Whether its code must load before it serves. Unless given: in an update, but not in a create. */
@@ -52,8 +55,8 @@ export function isImage({ image, executor }: FunctionChanges): boolean {
 export const changesImage = (changes: ImageChanges): boolean =>
   imageFields.some((field) => changes[field] !== undefined);
 
-export function mayChangeCode(changes: FunctionChanges): boolean {
-  return hasCode(changes) || changesImage(changes) || changes.entrypoint !== undefined;
+export function mayStartRollout(changes: FunctionChanges): boolean {
+  return hasCode(changes) || changesImage(changes) || (changes.entrypoint ?? changes.memory) !== undefined;
 }
 
 export function checkNewFunction(
@@ -116,6 +119,7 @@ function collectProblems(
   collectRouteProblems(problems, namespace, input);
   collectScalingProblems(problems, input);
   problems.requireWithin('timeoutSeconds', input.timeoutSeconds, 1, 86_400);
+  problems.add('memory', memoryProblem(input.memory));
 }
 
 function entrypointProblem(entrypoint: string): string | undefined {

@@ -85,6 +85,7 @@ export function functionDraft(
         ExecutionStrategy: { ExecutorType: environment ? 'poolmgr' : 'container' },
       },
       functionTimeout: 60,
+      resources: input.memory ? { limits: { memory: input.memory } } : undefined,
       requestsPerPod: environment ? concurrentCallsIn(environment) : concurrentCallsOfAnImage,
       podspec: environment ? undefined : podSpecAfter(input.name, undefined, input),
     },
@@ -92,7 +93,7 @@ export function functionDraft(
   return applyMergePatch(defaults, functionPatch(defaults, input, now)) as Draft<FissionFunction>;
 }
 
-/** The changes to its settings: all but those to its code, configuration and route. */
+/** The changes to its settings: all but those to its code, memory, configuration and route. */
 export function functionPatch(
   fn: Draft<FissionFunction>,
   changes: FunctionChanges,

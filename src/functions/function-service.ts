@@ -3,10 +3,12 @@ import { functionMarks, type Revision } from '../cluster/annotations.ts';
 import type { Environment, FissionFunction } from '../cluster/fission.ts';
 import { kinds } from '../cluster/kinds.ts';
 import type { Draft } from '../cluster/objects.ts';
+import { rolloutOf } from '../cluster/revisions.ts';
 import { type CodeDeps, type VettedCode, withVettedCode } from '../code/code-input.ts';
 import { applyMergePatch, combinedPatch, type MergePatch } from '../lib/merge-patch.ts';
 import { quote, refusal } from '../lib/refusal.ts';
 import { isPublic } from '../router/route.ts';
+import { quotaUsage } from '../tenants/quota.ts';
 import { createWithinQuota, requireRoom } from '../tenants/quota-gate.ts';
 import { type ChangeTarget, existing, requireFreeName } from '../tenants/tenant-changes.ts';
 import { settingsOf } from '../workloads/function-settings.ts';
@@ -20,12 +22,14 @@ import { automaticEnvironment, automaticName } from './environment-service.ts';
 import {
   checkChanges,
   checkNewFunction,
+  type FunctionChanges,
   type FunctionUpdate,
   isImage,
-  mayChangeCode,
+  mayStartRollout,
   type NewFunction,
 } from './function-input.ts';
 import * as objects from './function-objects.ts';
+import { excessProblem, type MemoryBounds, memoryProblem } from './memory.ts';
 import { type DeployDeps, deployingPatch, entrypointAfter, heldRemovals } from './revisions/deploying.ts';
 import { createPackage } from './revisions/package-writer.ts';
 import { checkPast, type FunctionPast, withPast } from './revisions/past-revisions.ts';
@@ -39,6 +43,7 @@ export interface FunctionServiceDeps extends RevisionDeps, DeployDeps, CodeDeps 
   readonly languages: Languages;
   /** For the environments that are made for a language. */
   readonly poolSize: number;
+  readonly memoryBounds: MemoryBounds;
 }
 
 type Fn = Draft<FissionFunction>;
@@ -61,6 +66,7 @@ export class FunctionService {
     const { caches, limits, clock, reconciler } = this.#deps;
     const { name } = input;
     checkNewFunction(tenant.name, input, limits);
+    this.#requireRoomFor(tenant, input.memory, isImage(input));
     await this.#requireSupport(input);
     const entrypoint = input.entrypoint?.trim() ?? '';
     let uid: string | undefined;
@@ -130,7 +136,7 @@ export class FunctionService {
     await reconciler.change(tenant, input.name, { whileSuspended: 'refused', write });
   }
 
-  /** Settings and new values apply at once, whatever becomes of code that comes with them. */
+  /** Settings and new values apply at once, whatever becomes of code that comes with them. Memory goes with the code. */
   async update(
     tenant: ChangeTarget,
     name: string,
@@ -139,7 +145,9 @@ export class FunctionService {
   ): Promise<FissionFunction> {
     const { cluster, caches, limits, clock, reconciler, turns } = this.#deps;
     const before = existing(caches.functions, tenant, name);
-    checkChanges(tenant.name, changes, settingsOf(before).executor === 'container', limits);
+    const ofImage = settingsOf(before).executor === 'container';
+    checkChanges(tenant.name, changes, ofImage, limits);
+    this.#requireRoomFor(tenant, changes.memory, ofImage);
     const remarks: string[] = [];
 
     const write = async (code: VettedCode | undefined): Promise<void> => {
@@ -161,6 +169,8 @@ export class FunctionService {
         remarks.push(
           'The changes to settings and configuration have been made, and apply to the previous code.',
         );
+      if (rolloutOf(patched(fn, deploying))?.spec.resources)
+        remarks.push('Its memory limit stays as it was.');
       if (changes.public === false && triggersOf(caches, fn).some(isPublic))
         remarks.push('Its route has been made private.');
       await patchFunction(this.#deps, fn, combinedPatch(tuning, deploying));
@@ -168,14 +178,14 @@ export class FunctionService {
     const change = (code: VettedCode | undefined): Promise<void> =>
       reconciler.change(tenant, name, {
         whileSuspended: 'refused',
-        awaitsRollout: mayChangeCode(changes),
+        awaitsRollout: mayStartRollout(changes),
         write: () => write(code),
       });
     const environment = caches.environments.get(tenant.name, before.spec.environment.name);
     const target = { environment, entrypoint: entrypointAfter(this.#deps, before, changes) };
     try {
       await withVettedCode(this.#deps, changes, target, (code) =>
-        mayChangeCode(changes) && changes.check !== false
+        mayStartRollout(changes) && changes.check !== false
           ? turns.take(tenant, name, () => change(code))
           : change(code),
       );
@@ -185,6 +195,12 @@ export class FunctionService {
       throw new RolloutFailure([{ code: error.code, message }]);
     }
     return existing(caches.functions, tenant, name);
+  }
+
+  /** Why a new function could not have its memory limit under this quota of `limits.memory`, if it could not. */
+  memoryProblemOf(input: FunctionChanges, quota: string | undefined): string | undefined {
+    const wish = { memory: input.memory, hasFetcher: !isImage(input) };
+    return memoryProblem(input.memory) ?? excessProblem(wish, quota, this.#deps.memoryBounds);
   }
 
   /** Deletes the function with its packages and schedules, and takes it out of its routes. */
@@ -209,6 +225,14 @@ export class FunctionService {
       if (when(fn)) await deleteFunction(this.#deps, tenant, fn);
     };
     return reconciler.change(tenant, name, { whileSuspended: 'allowed', write });
+  }
+
+  #requireRoomFor(tenant: ChangeTarget, memory: string | undefined, ofImage: boolean): void {
+    if (!memory) return;
+    const { caches, memoryBounds } = this.#deps;
+    const quota = quotaUsage(caches, tenant.name).find(({ resource }) => resource === 'limits.memory');
+    const problem = excessProblem({ memory, hasFetcher: !ofImage }, quota?.limit, memoryBounds);
+    if (problem) throw refusal('QUOTA_EXCEEDED', problem, 'memory');
   }
 
   async #requireSupport(input: NewFunction): Promise<void> {

@@ -54,7 +54,7 @@ test('what only kubectl can write is named, and left out only if that is allowed
   const tenant = await new RawTenant(server).start({ poolsize: 0, runtime: { image: 'fission/node-env' } });
   const { name } = tenant;
   const limited = {
-    resources: { limits: { memory: '64Mi' } },
+    resources: { limits: { cpu: '2' } },
     secrets: [{ namespace: name, name: 'foreign' }],
   };
   await tenant.deploy('raw', "module.exports = async () => ({ status: 200, body: 'raw' });", limited);

@@ -271,6 +271,23 @@ suiteNeeding('the dashboard', needsChromium, () => {
     await button(page, 'Save').click();
     expect((await saving).postDataJSON().variables.input).toEqual({ ...fn, timeoutSeconds: 7 });
     await page.getByText('Saved.').waitFor();
+
+    const memory = page.getByLabel('Memory limit');
+    const query = '{ function(namespace: "sharer", name: "hello") { memory } }';
+    await memory.fill('256');
+    await button(page, 'Save').click();
+    await textOf(page.getByRole('alert')).toContain('Did you mean 256Mi?');
+    expect(await memory.getAttribute('aria-invalid')).toBe('true');
+    for (const [typed, stored] of [
+      ['256Mi', '256Mi'],
+      ['', null],
+    ]) {
+      await memory.fill(typed);
+      await button(page, 'Save').click();
+      await page.getByText('Saved.').waitFor();
+      expect(await server.admin.send(query)).toEqual({ memory: stored });
+      expect(await memory.inputValue()).toBe(typed);
+    }
   });
 
   test('on a phone, a secret is set and given to a function, and a schedule is made', async () => {

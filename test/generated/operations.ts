@@ -121,6 +121,8 @@ export type CreateFunctionInput = {
   language?: InputMaybe<Language>;
   /** The most instances at once. At first 500 for POOLMGR, else 1. */
   maxInstances?: InputMaybe<Scalars['Int']['input']>;
+  /** Each instance's memory limit, such as `512Mi` or `2Gi`. Empty for the default, which it has at first. */
+  memory?: InputMaybe<Scalars['String']['input']>;
   /** The methods that its route allows. At first GET. */
   methods?: InputMaybe<Array<HttpMethod>>;
   /** Instances that run even with no calls. At first 0. */
@@ -653,7 +655,7 @@ export type UpdateFunctionInput = {
   archiveBase64?: InputMaybe<Scalars['String']['input']>;
   /** Gives new code only a share of the calls at first. */
   canary?: InputMaybe<CanaryInput>;
-  /** False lets new code take over with no proof that it loads. */
+  /** False lets new code or `memory` take over with no proof that the code loads. */
   check?: InputMaybe<Scalars['Boolean']['input']>;
   /** The source, as one file. */
   code?: InputMaybe<Scalars['String']['input']>;
@@ -673,6 +675,8 @@ export type UpdateFunctionInput = {
   image?: InputMaybe<Scalars['String']['input']>;
   /** The most instances at once. At first 500 for POOLMGR, else 1. */
   maxInstances?: InputMaybe<Scalars['Int']['input']>;
+  /** Each instance's memory limit, such as `512Mi` or `2Gi`. Empty for the default, which it has at first. */
+  memory?: InputMaybe<Scalars['String']['input']>;
   /** The methods that its route allows. At first GET. */
   methods?: InputMaybe<Array<HttpMethod>>;
   /** Instances that run even with no calls. At first 0. */

@@ -34,6 +34,7 @@ export function addDeploy({ commandInTenant, ...client }: Group): void {
       commaList(httpMethod),
     )
     .option('--timeout <seconds>', 'How long one call may take. At first 60', wholeNumber)
+    .option('--memory <amount>', "Each instance's memory limit, such as 512Mi or 2Gi. '' for the default")
     .option('--ttl <span>', "Delete it after this long, such as 12h or 7d. '' keeps it for good")
     .option('-e, --env <name=value>', 'Set an environment variable. Repeatable', repeated(pair('=')))
     .option('--unset-env <name>', 'Remove an environment variable. Repeatable', repeated(String))
@@ -95,6 +96,7 @@ export function addDeploy({ commandInTenant, ...client }: Group): void {
       const settings = {
         public: options.private ? false : options.public,
         timeoutSeconds: options.timeout,
+        memory: options.memory,
         variables: variables.length > 0 ? variables : undefined,
         route,
         methods,

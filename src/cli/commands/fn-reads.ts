@@ -66,6 +66,7 @@ export function addFunctionReads({ api, out, commandAcrossTenants, commandInTena
           Entrypoint: fn.entrypoint,
           Executor: `${fn.executor.toLowerCase()}, ${count(fn.instances.length, 'instance')}`,
           Timeout: `${fn.timeoutSeconds} s`,
+          Memory: fn.memory,
           Expires: fn.expiresAt && relativeTime(fn.expiresAt),
           Secrets: fn.secrets.join(', '),
           'Config maps': fn.configMaps.join(', '),

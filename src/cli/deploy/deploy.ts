@@ -30,7 +30,15 @@ export interface Plan {
   readonly canary: CanaryInput | undefined;
   readonly settings: Pick<
     CreateFunctionInput,
-    'route' | 'methods' | 'public' | 'timeoutSeconds' | 'ttl' | 'variables' | 'secrets' | 'configMaps'
+    | 'route'
+    | 'methods'
+    | 'public'
+    | 'timeoutSeconds'
+    | 'memory'
+    | 'ttl'
+    | 'variables'
+    | 'secrets'
+    | 'configMaps'
   >;
 }
 

@@ -1,20 +1,22 @@
-// What an update asks of a function's code, and the patch that starts that.
+// What an update asks of a function's code and memory, and the patch that starts that.
 import { isDeepStrictEqual } from 'node:util';
-import type { Removals, Revision, RouteChange } from '../../cluster/annotations.ts';
+import type { Removals, Revision, Rollout, RouteChange } from '../../cluster/annotations.ts';
 import type { FissionFunction } from '../../cluster/fission.ts';
 import type { NamespaceId } from '../../cluster/objects.ts';
 import { activeNumberOf, highestNumberOf, liveRolloutOf, rolloutOf } from '../../cluster/revisions.ts';
 import type { VettedCode } from '../../code/code-input.ts';
-import { combinedPatch, type MergePatch } from '../../lib/merge-patch.ts';
+import { applyMergePatch, combinedPatch, type MergePatch } from '../../lib/merge-patch.ts';
+import { memoryLimitIn } from '../../workloads/memory-limit.ts';
 import { removalsAfter } from '../configuration/function-configuration.ts';
 import { imageIn, podSpecAfter } from '../container-image.ts';
 import { changesImage, type FunctionUpdate } from '../function-input.ts';
+import { memoryPatch } from '../memory.ts';
 import { pendingRoutePatch, routeChangeIn } from '../routes/route-change.ts';
 import { usualRules } from './canary.ts';
 import { createPackage, holdsCode, type PackageDeps } from './package-writer.ts';
 import { canRun, failureOf, packageOf, revisionsOf, wantedRevision } from './revisions.ts';
 import type { RolloutDeps } from './rollout-step.ts';
-import { changesNothing, rolloutPatch, specOf, startingPatch } from './rollouts.ts';
+import { changesNothing, memoryOf, rolloutPatch, specOf, startingPatch } from './rollouts.ts';
 
 export type DeployDeps = PackageDeps & RolloutDeps;
 
@@ -35,36 +37,51 @@ export function entrypointAfter(
   return entrypoint?.trim() ?? wantedRevision(caches, fn)?.entrypoint ?? fn.spec.package.functionName ?? '';
 }
 
-/** Stores any new code. Resolves to the patch for the update's revision and its route. */
+/** Stores any new code. Resolves to the patch for the update's revision, its memory and its route. */
 export async function deployingPatch(deps: DeployDeps, deploy: Deploy): Promise<MergePatch<FissionFunction>> {
   const { caches } = deps;
   const { fn, changes } = deploy;
-  const [target, route, former] = [await targetOf(deps, deploy), routeChangeIn(changes), liveRolloutOf(fn)];
+  const [route, former] = [routeChangeIn(changes), liveRolloutOf(fn)];
+  const active = revisionsOf(caches, fn).find(({ number }) => number === activeNumberOf(fn));
+  const serves = active !== undefined && canRun(caches, fn, active);
+  // With too little memory the code that serves would not load, and with too much it would get no pod.
+  const checksMemory = serves && changes.check !== false && asksOtherMemory(deploy);
+  const target =
+    (await targetOf(deps, deploy)) ?? (checksMemory ? wantedRevision(caches, fn, liveRolloutOf) : undefined);
+  const resizing = memoryPatch(fn.spec.resources, changes.memory ?? memoryOf(former));
   const last = rolloutOf(fn);
   const removals = removalsAfter(fn, changes, last?.removals);
   if (!target) {
+    const resizesNow = changes.memory !== undefined && (!serves || changes.check === false);
     const amended = last && {
       ...last,
+      spec: resizesNow ? { ...last.spec, resources: undefined } : last.spec,
       route: former?.route && route ? combinedPatch(former.route, route) : last.route,
       removals: last.removals && removals,
     };
-    return combinedPatch(amended ? rolloutPatch(amended) : {}, pendingRoutePatch(caches, fn, route));
+    const rest = combinedPatch(amended ? rolloutPatch(amended) : {}, pendingRoutePatch(caches, fn, route));
+    return resizesNow ? combinedPatch(rest, { spec: { resources: resizing } }) : rest;
   }
 
   const continued = former?.revision === target.number ? former : undefined;
-  const active = revisionsOf(caches, fn).find(({ number }) => number === activeNumberOf(fn));
-  const hasRival = active !== undefined && active.number !== target.number && canRun(caches, fn, active);
+  const hasRival = serves && active.number !== target.number;
   // The same code again, as with a new variable, must not promote its canary.
   const canary = changes.canary ? { ...usualRules, ...changes.canary } : continued?.canary;
   const starting = startingPatch(caches, fn, target, {
     unchecked: changes.check === false || undefined,
     canary: hasRival && canary && changes.check !== false ? { ...canary, since: undefined } : undefined,
     route: combinedPatch(continued?.route, route),
+    resources: resizing && (applyMergePatch(fn.spec.resources, resizing) as Rollout['spec']['resources']),
     removals: changesNothing(fn, { spec: specOf(caches, fn, target) }) ? undefined : removals,
   });
   // New code that is meant to be private must never be on a public route, and closing one cannot wait.
   const closing: RouteChange | undefined = route?.public === false ? { public: false } : undefined;
   return combinedPatch(starting, pendingRoutePatch(caches, fn, closing));
+}
+
+function asksOtherMemory({ fn, changes: { memory } }: Deploy): boolean {
+  const wanted = memoryOf(liveRolloutOf(fn)) ?? memoryLimitIn(fn.spec.resources) ?? '';
+  return memory !== undefined && memory !== wanted;
 }
 
 /** What an update leaves to the code that serves, because it has started a rollout that takes it away. */

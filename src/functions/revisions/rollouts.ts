@@ -16,7 +16,9 @@ import {
 } from '../../cluster/revisions.ts';
 import type { ServingRecord } from '../../executor/index.ts';
 import { combinedPatch, type MergePatch, replacingPatch } from '../../lib/merge-patch.ts';
+import { memoryLimitIn } from '../../workloads/memory-limit.ts';
 import { imageIn, podSpecAfter } from '../container-image.ts';
+import { memoryPatch } from '../memory.ts';
 import {
   canRun,
   type Fn,
@@ -27,7 +29,8 @@ import {
   spareRevisions,
 } from './revisions.ts';
 
-export type RolloutOptions = Pick<Rollout, 'unchecked' | 'canary' | 'route' | 'removals'>;
+export type RolloutOptions = Pick<Rollout, 'unchecked' | 'canary' | 'route' | 'removals'> &
+  Pick<Rollout['spec'], 'resources'>;
 type Patch = MergePatch<FissionFunction>;
 
 export const rolloutPatch = (rollout: Rollout): Patch => ({
@@ -55,8 +58,14 @@ export function specOf(caches: Packages, fn: Fn, revision: Revision): Rollout['s
   return { package: { packageref, functionName: revision.entrypoint } };
 }
 
+/** The memory limit that it brings, if it brings one. Empty for the default. */
+export function memoryOf(rollout: Rollout | undefined): string | undefined {
+  return rollout?.spec.resources && (memoryLimitIn(rollout.spec.resources) ?? '');
+}
+
 /** Whether it only checks what already serves. */
 export function changesNothing({ spec }: Fn, { spec: next }: Pick<Rollout, 'spec'>): boolean {
+  if (next.resources) return false;
   if (!next.package) return isDeepStrictEqual(imageIn(next.podspec), imageIn(spec.podspec));
   const { packageref, functionName } = next.package;
   return (
@@ -65,13 +74,23 @@ export function changesNothing({ spec }: Fn, { spec: next }: Pick<Rollout, 'spec
 }
 
 /** Starts a rollout of the revision, which may be a new one, in place of any that is under way. */
-export function startingPatch(caches: Packages, fn: Fn, target: Revision, options: RolloutOptions): Patch {
+export function startingPatch(
+  caches: Packages,
+  fn: Fn,
+  target: Revision,
+  { resources, ...options }: RolloutOptions,
+): Patch {
   const { number } = target;
   const reason = `Revision ${number} was deployed before it had taken over.`;
   const others = withoutRollout(caches, fn, reason).filter((each) => each.number !== number);
   const all = [...others, { ...target, error: undefined }].sort((a, b) => a.number - b.number);
   const dropped = spareRevisions(caches, fn, all, number).slice(0, Math.max(0, all.length - revisionsKept));
-  const rollout = { id: randomUUID(), revision: number, spec: specOf(caches, fn, target), ...options };
+  const rollout = {
+    id: randomUUID(),
+    revision: number,
+    spec: { ...specOf(caches, fn, target), resources },
+    ...options,
+  };
   return historyPatch(
     fn,
     rollout,
@@ -141,7 +160,8 @@ export function switchingPatch(
   const marks = functionMarks.write({ imageRevision: spec.podspec && revision });
   const podspec =
     spec.podspec && (replacingPatch(fn.spec.podspec, spec.podspec) as MergePatch<typeof spec.podspec>);
-  const switching = { metadata: { annotations: marks }, spec: { package: spec.package, podspec } };
+  const resources = memoryPatch(fn.spec.resources, memoryOf(rollout));
+  const switching = { metadata: { annotations: marks }, spec: { package: spec.package, podspec, resources } };
   return combinedPatch<Patch>(
     historyPatch(fn, null, revisions),
     combinedPatch<Patch>(switching, removingPatch(fn, rollout)),

@@ -11,6 +11,7 @@ import { type Catalog, ObjectView } from '../../tenants/catalog.ts';
 import type { RecordStore } from '../../tenants/record-store.ts';
 import { settingsOf } from '../../workloads/function-settings.ts';
 import type { Instance } from '../../workloads/index.ts';
+import { memoryLimitIn } from '../../workloads/memory-limit.ts';
 import { variablesOf } from '../../workloads/variables.ts';
 import { namesIn } from '../configuration/function-configuration.ts';
 import { type RevisionState, revisionsOf, stateOf, wantedRevision } from '../revisions/revisions.ts';
@@ -54,6 +55,7 @@ export class FunctionView extends ObjectView<FissionFunction, FunctionViewDeps> 
   readonly image = this.object.spec.podspec?.containers?.[0]?.image;
   readonly targetCpuPercent =
     this.object.spec.InvokeStrategy.ExecutionStrategy?.TargetCPUPercent || undefined;
+  readonly memory = memoryLimitIn(this.object.spec.resources);
   readonly expiresAt = functionMarks.read(this.object, 'expiresAt');
   readonly environmentName = this.object.spec.environment.name;
   readonly packageName = activePackageName(this.object);

@@ -29,6 +29,7 @@ import { routePrefix } from '../../tenants/logins.ts';
 import { methodOf } from '../../timer/time-trigger.ts';
 import { poolSizeOf, settingsOf } from '../../workloads/function-settings.ts';
 import { languageOf } from '../../workloads/languages.ts';
+import { memoryLimitIn } from '../../workloads/memory-limit.ts';
 import { variablesOf } from '../../workloads/variables.ts';
 import type {
   ExportedConfiguration,
@@ -127,7 +128,7 @@ export function exportedSettings(
     sidecars,
   ];
   leaveOutFields(leaveOut, subject, {
-    resources: spec.resources,
+    resources: { ...spec.resources, limits: { ...spec.resources?.limits, memory: '' } },
     podspec: executor === 'container' ? beyondImage : spec.podspec,
     SpecializationTimeout: (strategy.SpecializationTimeout ?? 0) > 120,
     hpaMetrics: strategy.hpaMetrics,
@@ -142,8 +143,8 @@ export function exportedSettings(
     });
   const rollout = liveRolloutOf(fn);
   if (rollout?.canary) leaveOut(`Of ${subject}, its canary. Promote or abort that first.`);
-  else if (rollout?.route || rollout?.spec.podspec)
-    leaveOut(`Of ${subject}, the route or image of the update that is under way.`);
+  else if (rollout?.route || rollout?.spec.podspec || rollout?.spec.resources)
+    leaveOut(`Of ${subject}, the route, image or memory of the update that is under way.`);
   const expiresAt = functionMarks.read(fn, 'expiresAt');
   const pooled = executor === 'poolmgr';
   return {
@@ -151,6 +152,7 @@ export function exportedSettings(
     ...(executor === 'container' ? imageIn(spec.podspec) : { environment: spec.environment.name }),
     executor,
     timeoutSeconds: spec.functionTimeout || undefined,
+    memory: memoryLimitIn(spec.resources),
     requestsPerInstance: spec.requestsPerPod || 1,
     holdsRequests: functionMarks.read(fn, 'heldRequests') === (spec.requestsPerPod || 1) || undefined,
     minInstances: settings.minInstances || undefined,

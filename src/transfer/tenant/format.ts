@@ -49,6 +49,7 @@ const fn = z.strictObject({
   command: z.array(z.string()).optional(),
   executor: z.enum(executorTypes),
   timeoutSeconds: optionalNumber,
+  memory: z.string().optional(),
   requestsPerInstance: optionalNumber,
   /** Whether a service, too, is held to that number. */
   holdsRequests: z.boolean().optional(),

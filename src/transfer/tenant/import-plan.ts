@@ -23,6 +23,8 @@ export interface Destination {
   readonly name: string;
   readonly now: number;
   readonly languages: Languages;
+  /** Why the function cannot have its memory limit here, if it cannot. */
+  memoryProblemOf(fn: ExportedFunction): string | undefined;
 }
 
 export async function planImport(
@@ -53,6 +55,11 @@ export async function planImport(
     if (reason) leaveOut(`The function ${quote(fn.name)}. ${reason}`);
     return !reason;
   };
+  const withinMemory = (fn: ExportedFunction): ExportedFunction => {
+    const reason = to.memoryProblemOf(fn);
+    if (reason) leaveOut(`Of the function ${quote(fn.name)}, its memory limit. ${reason}`);
+    return reason ? { ...fn, memory: undefined } : fn;
+  };
   const { functions, ...rest } = withoutExpired(file, to.now);
   const planned = {
     ...rest,
@@ -60,7 +67,7 @@ export async function planImport(
     owner: keepsOwner ? file.owner : undefined,
     labels: Object.fromEntries(labels),
     environments,
-    functions: functions.filter(canRun),
+    functions: functions.filter(canRun).map(withinMemory),
   };
   return withoutLooseTriggers(planned, leaveOut);
 }

@@ -17,7 +17,7 @@ import type { TenantService } from '../../tenants/tenant-service.ts';
 import { hasUnfinishedImport } from '../../tenants/unfinished-import.ts';
 import type { Languages } from '../../workloads/index.ts';
 import { type ExportedTenant, exportFormat } from './format.ts';
-import { planImport, quotaFor, requireFit, requireSoundCode } from './import-plan.ts';
+import { type Destination, planImport, quotaFor, requireFit, requireSoundCode } from './import-plan.ts';
 import { Omissions } from './omissions.ts';
 import { type ContentDeps, createContents, deleteContents } from './tenant-contents.ts';
 
@@ -65,12 +65,21 @@ export class TenantImport {
     options: ImportOptions & { readonly by: string },
     onName: (name: string) => void,
   ): Promise<ImportResult> {
-    const { clock, languages } = this.#deps;
+    const { clock, caches, languages, functions, policy } = this.#deps;
     return readBundle(path, exportFormat, async (bundle) => {
       const name = options.name ?? bundle.contents.name;
       onName(name);
       const omissions = new Omissions();
-      const plan = await planImport(bundle.contents, { name, now: clock.now(), languages }, omissions.add);
+      const quota = quotaFor(bundle.contents, caches.namespaces.get('', name));
+      const memoryQuota = quota && { ...policy.defaultQuota, ...quota }['limits.memory'];
+      const destination: Destination = {
+        name,
+        now: clock.now(),
+        languages,
+        memoryProblemOf: ({ memory, executor }) =>
+          functions.memoryProblemOf({ memory, executor }, memoryQuota),
+      };
+      const plan = await planImport(bundle.contents, destination, omissions.add);
       omissions.requireNone(options);
       const digest = await sha256OfFile(path);
       const outcome = await this.#imports.run(name, () => this.#carryOut(plan, bundle, digest, options.by));

@@ -26,6 +26,7 @@ const numbers = [
 
 /** A number is the text of its field, which may be empty while it is being typed. */
 interface Settings extends Record<(typeof numbers)[number][0], string> {
+  memory: string;
   public: boolean;
   methods: HttpMethod[];
   secrets: string[];
@@ -61,6 +62,7 @@ export function FunctionSettings({ selector, fn, refresh }: FunctionProps) {
     await mutate(UpdateFunctionDocument, {
       ...selector,
       ...Object.fromEntries(scaling),
+      memory: edits.memory?.trim(),
       public: edits.public,
       methods: edits.methods,
       secrets: edits.secrets,
@@ -117,6 +119,14 @@ export function FunctionSettings({ selector, fn, refresh }: FunctionProps) {
               />
             ))}
           </div>
+          <TextField
+            label="Memory limit"
+            name="memory"
+            placeholder="The default"
+            hint="For each instance, such as 512Mi or 2Gi. It applies once the code has loaded with it."
+            value={edits.memory ?? fn.memory ?? ''}
+            onChange={(event) => edit('memory', event.target.value, fn.memory ?? '')}
+          />
           {secrets.length > 0 && (
             <Choices
               legend="Secrets that it can read"

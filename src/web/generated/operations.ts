@@ -121,6 +121,8 @@ export type CreateFunctionInput = {
   language?: InputMaybe<Language>;
   /** The most instances at once. At first 500 for POOLMGR, else 1. */
   maxInstances?: InputMaybe<Scalars['Int']['input']>;
+  /** Each instance's memory limit, such as `512Mi` or `2Gi`. Empty for the default, which it has at first. */
+  memory?: InputMaybe<Scalars['String']['input']>;
   /** The methods that its route allows. At first GET. */
   methods?: InputMaybe<Array<HttpMethod>>;
   /** Instances that run even with no calls. At first 0. */
@@ -653,7 +655,7 @@ export type UpdateFunctionInput = {
   archiveBase64?: InputMaybe<Scalars['String']['input']>;
   /** Gives new code only a share of the calls at first. */
   canary?: InputMaybe<CanaryInput>;
-  /** False lets new code take over with no proof that it loads. */
+  /** False lets new code or `memory` take over with no proof that the code loads. */
   check?: InputMaybe<Scalars['Boolean']['input']>;
   /** The source, as one file. */
   code?: InputMaybe<Scalars['String']['input']>;
@@ -673,6 +675,8 @@ export type UpdateFunctionInput = {
   image?: InputMaybe<Scalars['String']['input']>;
   /** The most instances at once. At first 500 for POOLMGR, else 1. */
   maxInstances?: InputMaybe<Scalars['Int']['input']>;
+  /** Each instance's memory limit, such as `512Mi` or `2Gi`. Empty for the default, which it has at first. */
+  memory?: InputMaybe<Scalars['String']['input']>;
   /** The methods that its route allows. At first GET. */
   methods?: InputMaybe<Array<HttpMethod>>;
   /** Instances that run even with no calls. At first 0. */
@@ -797,7 +801,7 @@ export type VariableInput = {
 
 export type FunctionRowFragment = { name: string, status: FunctionStatus, language: Language | null, route: string | null, public: boolean, revision: number | null, instances: Array<{ name: string }> };
 
-export type FunctionDetailFragment = { id: string, name: string, status: FunctionStatus, statusMessage: string | null, language: Language | null, image: string | null, code: string | null, entrypoint: string | null, revision: number | null, servingRevision: number | null, url: string | null, tenantUrl: string | null, public: boolean, methods: Array<HttpMethod>, secrets: Array<string>, timeoutSeconds: number, idleSeconds: number, minInstances: number, maxInstances: number, canary: { revision: number, percent: number, since: string | null, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null, httpTriggers: Array<{ url: string, public: boolean }>, latestPackage: { name: string, buildStatus: BuildStatus } | null, revisions: Array<{ number: number, state: RevisionState, active: boolean, error: string | null, image: string | null, author: string | null, createdAt: string, package: { buildStatus: BuildStatus } | null }> };
+export type FunctionDetailFragment = { id: string, name: string, status: FunctionStatus, statusMessage: string | null, language: Language | null, image: string | null, code: string | null, entrypoint: string | null, revision: number | null, servingRevision: number | null, url: string | null, tenantUrl: string | null, public: boolean, methods: Array<HttpMethod>, secrets: Array<string>, timeoutSeconds: number, memory: string | null, idleSeconds: number, minInstances: number, maxInstances: number, canary: { revision: number, percent: number, since: string | null, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null, httpTriggers: Array<{ url: string, public: boolean }>, latestPackage: { name: string, buildStatus: BuildStatus } | null, revisions: Array<{ number: number, state: RevisionState, active: boolean, error: string | null, image: string | null, author: string | null, createdAt: string, package: { buildStatus: BuildStatus } | null }> };
 
 export type RevisionRowFragment = { number: number, state: RevisionState, active: boolean, error: string | null, image: string | null, author: string | null, createdAt: string, package: { buildStatus: BuildStatus } | null };
 
@@ -826,7 +830,7 @@ export type FunctionDetailQueryVariables = Exact<{
 }>;
 
 
-export type FunctionDetailQuery = { function: { id: string, name: string, status: FunctionStatus, statusMessage: string | null, language: Language | null, image: string | null, code: string | null, entrypoint: string | null, revision: number | null, servingRevision: number | null, url: string | null, tenantUrl: string | null, public: boolean, methods: Array<HttpMethod>, secrets: Array<string>, timeoutSeconds: number, idleSeconds: number, minInstances: number, maxInstances: number, canary: { revision: number, percent: number, since: string | null, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null, httpTriggers: Array<{ url: string, public: boolean }>, latestPackage: { name: string, buildStatus: BuildStatus } | null, revisions: Array<{ number: number, state: RevisionState, active: boolean, error: string | null, image: string | null, author: string | null, createdAt: string, package: { buildStatus: BuildStatus } | null }> } | null };
+export type FunctionDetailQuery = { function: { id: string, name: string, status: FunctionStatus, statusMessage: string | null, language: Language | null, image: string | null, code: string | null, entrypoint: string | null, revision: number | null, servingRevision: number | null, url: string | null, tenantUrl: string | null, public: boolean, methods: Array<HttpMethod>, secrets: Array<string>, timeoutSeconds: number, memory: string | null, idleSeconds: number, minInstances: number, maxInstances: number, canary: { revision: number, percent: number, since: string | null, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null, httpTriggers: Array<{ url: string, public: boolean }>, latestPackage: { name: string, buildStatus: BuildStatus } | null, revisions: Array<{ number: number, state: RevisionState, active: boolean, error: string | null, image: string | null, author: string | null, createdAt: string, package: { buildStatus: BuildStatus } | null }> } | null };
 
 export type FunctionActivityQueryVariables = Exact<{
   namespace: Scalars['String']['input'];
@@ -1204,6 +1208,7 @@ export const FunctionDetailFragmentDoc = new TypedDocumentString(`
   methods
   secrets
   timeoutSeconds
+  memory
   idleSeconds
   minInstances
   maxInstances
@@ -1431,6 +1436,7 @@ export const FunctionDetailDocument = new TypedDocumentString(`
   methods
   secrets
   timeoutSeconds
+  memory
   idleSeconds
   minInstances
   maxInstances

@@ -1,9 +1,10 @@
 import type { Environment } from '../../cluster/fission.ts';
 import type { NamespaceId } from '../../cluster/objects.ts';
-import { parseQuantity } from '../../cluster/quantity.ts';
+import { liveRolloutOf } from '../../cluster/revisions.ts';
 import type { Cancel } from '../../lib/clock.ts';
 import type { Basics, Module } from '../../lib/index.ts';
 import { Listeners } from '../../lib/listeners.ts';
+import { RecentMap } from '../../lib/recent-map.ts';
 import { onAbort, whenAborted } from '../../lib/signals.ts';
 import { poolSizeOf } from '../function-settings.ts';
 import {
@@ -19,6 +20,7 @@ import {
   WorkloadError,
 } from '../index.ts';
 import { type Language, languageNames, languageOf } from '../languages.ts';
+import { memoryLimitIn } from '../memory-limit.ts';
 import { stopGraceSeconds } from '../stop-grace.ts';
 import { HostProcess } from './host-process.ts';
 import type { Interpreters, Runtime } from './interpreters.ts';
@@ -72,6 +74,8 @@ export class ProcessInstances implements Instances, Outputs, Metering, Module {
   readonly #claimed = new Map<string, Map<string, Claimed>>();
   /** By namespace and spec hash. */
   readonly #services = new Map<string, Map<string, ProcessService>>();
+  /** By spec hash, the limit that one of its instances has passed. */
+  readonly #memoryKills = new RecentMap<string, string>(10_000);
   #admit: Parameters<MemoryMeter['paceStarts']>[0] | undefined;
 
   constructor(basics: Basics, deps: ProcessInstanceDeps) {
@@ -132,7 +136,13 @@ export class ProcessInstances implements Instances, Outputs, Metering, Module {
     return this.#services.get(namespace.name)?.get(specHash)?.problem;
   }
 
-  warningOf(): undefined {}
+  warningOf({ specHash }: Deployable): string | undefined {
+    const limit = this.#memoryKills.get(specHash);
+    return (
+      limit &&
+      `An instance ran out of memory and was killed, at its limit of ${limit}. Raise the function's memory.`
+    );
+  }
 
   async claim(deployable: Deployable, signal: AbortSignal): Promise<Instance> {
     const runtime = await this.#deps.interpreters.runtimeFor(deployable.environment, signal);
@@ -151,12 +161,21 @@ export class ProcessInstances implements Instances, Outputs, Metering, Module {
     const source = { namespace, functionName, functionUid, instance: host.name };
     host.onOutput = (written, notice) =>
       this.#outputListeners.emit({ ...source, at: this.#basics.clock.now(), ...written, notice });
-    watchdog.watch(host.process, memoryLimitOf(deployable) ?? instanceMemory);
+    const { fn, environment } = deployable;
+    const memory =
+      memoryLimitIn(fn.spec.resources) ?? memoryLimitIn(environment?.spec.resources) ?? instanceMemory;
+    let isOutOfMemory = false;
+    watchdog.watch(host.process, memory, () => {
+      isOutOfMemory = true;
+      this.#memoryKills.set(deployable.specHash, memory);
+    });
     try {
       await loadFunction(code, host, deployable, signal);
+      // Code can load between two rounds of measuring, and must not pass its check with more than it may have.
+      if (this.memory && liveRolloutOf(fn)) await watchdog.measure();
       signal.throwIfAborted();
       if (claimed.eviction) throw claimed.eviction;
-      if (!hosts.has(host.name))
+      if (isOutOfMemory || !hosts.has(host.name))
         throw new WorkloadError('load', `The process ${await host.exited} once it had loaded.`);
     } catch (error) {
       const cause = claimed.eviction ?? host.workspace.lackOfRoom() ?? error;
@@ -312,10 +331,4 @@ export class ProcessInstances implements Instances, Outputs, Metering, Module {
 
 function isStopping({ instance, loadedInRound }: Claimed): boolean {
   return !instance && loadedInRound !== undefined;
-}
-
-function memoryLimitOf({ fn, environment }: Deployable): string | undefined {
-  const limits = [fn, environment].map((owner) => String(owner?.spec.resources?.limits?.memory));
-  // Fission's CLI writes 0 for no limit.
-  return limits.find((limit) => parseQuantity(limit));
 }

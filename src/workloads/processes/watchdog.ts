@@ -17,6 +17,7 @@ export interface Reading {
 interface Watched {
   readonly target: TenantProcess;
   readonly memory: string;
+  readonly onOutOfMemory: (() => void) | undefined;
   reading?: Reading;
 }
 
@@ -44,10 +45,10 @@ export class Watchdog {
   }
 
   /** Watches until the process ends. `memory` is a quantity, such as `256Mi`. */
-  watch(target: TenantProcess, memory: string): void {
+  watch(target: TenantProcess, memory: string, onOutOfMemory?: () => void): void {
     const { pid } = target;
     if (pid === undefined) return;
-    this.#watched.set(pid, { target, memory });
+    this.#watched.set(pid, { target, memory, onOutOfMemory });
     this.#schedule();
     void target.exited.then(() => {
       this.#watched.delete(pid);
@@ -92,18 +93,18 @@ export class Watchdog {
       const watched = this.#watched.get(pid);
       if (!watched) continue;
       usage.memoryBytes += watched.target.workspace.countedBytes;
-      const passed = this.#limitPassedBy(usage, watched.memory);
+      const isOutOfMemory = usage.memoryBytes > (parseQuantity(watched.memory) ?? Number.POSITIVE_INFINITY);
+      const passed = this.#countPassedBy(usage) ?? (isOutOfMemory && `memory limit of ${watched.memory}`);
+      if (isOutOfMemory) watched.onOutOfMemory?.();
       if (passed) watched.target.kill(`it passed its ${passed}`);
       watched.reading = passed ? undefined : { bytes: usage.memoryBytes, round };
     }
     this.#listeners.emit();
   }
 
-  #limitPassedBy({ memoryBytes, processes, threads }: Usage, memory: string): string | undefined {
+  #countPassedBy({ processes, threads }: Usage): string | undefined {
     const maxThreads = this.#maxProcesses * threadsPerProcess;
     if (processes > this.#maxProcesses) return `limit of ${this.#maxProcesses} processes`;
-    if (threads > maxThreads) return `limit of ${maxThreads} threads`;
-    const maxBytes = parseQuantity(memory) ?? Number.POSITIVE_INFINITY;
-    return memoryBytes > maxBytes ? `memory limit of ${memory}` : undefined;
+    return threads > maxThreads ? `limit of ${maxThreads} threads` : undefined;
   }
 }

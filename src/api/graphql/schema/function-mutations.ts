@@ -36,6 +36,10 @@ const changeFields = (t: InputBuilder) => ({
     description: 'Whether its route answers on the router port, with no credential. At first false.',
   }),
   timeoutSeconds: t.int({ description: 'How long one call may take. At first 60.' }),
+  memory: t.string({
+    description:
+      "Each instance's memory limit, such as `512Mi` or `2Gi`. Empty for the default, which it has at first.",
+  }),
   variables: t.field({
     type: [VariableInput],
     description: 'Environment variables to set or remove. Those that are not named stay.',
@@ -87,7 +91,7 @@ ownedMutation('createFunction', functionCatalog, {
 
 ownedMutation('updateFunction', functionCatalog, {
   description:
-    'Changes a function; what is omitted or null stays as it is. The next call sees the change. New code takes over, with any change of route, only once it has loaded on one instance. If it needs a build, this returns first.',
+    'Changes a function; what is omitted or null stays as it is. The next call sees the change. New code takes over, with any change of route, only once it has loaded on one instance, and so does a change of `memory`. If it needs a build, this returns first.',
   input: (t) => ({
     ...selectorFields(t),
     ...changeFields(t),
@@ -95,7 +99,9 @@ ownedMutation('updateFunction', functionCatalog, {
     expectedRevision: t.int({
       description: 'Gives CONFLICT, and changes nothing, unless its `revision` is this.',
     }),
-    check: t.boolean({ description: 'False lets new code take over with no proof that it loads.' }),
+    check: t.boolean({
+      description: 'False lets new code or `memory` take over with no proof that the code loads.',
+    }),
     canary: t.field({ type: CanaryInput, description: 'Gives new code only a share of the calls at first.' }),
   }),
   returns,

@@ -99,6 +99,11 @@ builder.objectFields(FunctionType, (t) => ({
     description: 'How long one call may take.',
     resolve: ({ settings }) => settings.timeoutSeconds,
   }),
+  memory: t.exposeString('memory', {
+    nullable: true,
+    description:
+      "Each instance's memory limit, such as `512Mi`. Null where its environment's or the server's default applies.",
+  }),
   requestsPerInstance: t.int({
     description: 'How many calls one instance takes before another is started.',
     resolve: ({ settings }) => settings.requestsPerInstance,

@@ -121,6 +121,8 @@ export type CreateFunctionInput = {
   language?: InputMaybe<Language>;
   /** The most instances at once. At first 500 for POOLMGR, else 1. */
   maxInstances?: InputMaybe<Scalars['Int']['input']>;
+  /** Each instance's memory limit, such as `512Mi` or `2Gi`. Empty for the default, which it has at first. */
+  memory?: InputMaybe<Scalars['String']['input']>;
   /** The methods that its route allows. At first GET. */
   methods?: InputMaybe<Array<HttpMethod>>;
   /** Instances that run even with no calls. At first 0. */
@@ -653,7 +655,7 @@ export type UpdateFunctionInput = {
   archiveBase64?: InputMaybe<Scalars['String']['input']>;
   /** Gives new code only a share of the calls at first. */
   canary?: InputMaybe<CanaryInput>;
-  /** False lets new code take over with no proof that it loads. */
+  /** False lets new code or `memory` take over with no proof that the code loads. */
   check?: InputMaybe<Scalars['Boolean']['input']>;
   /** The source, as one file. */
   code?: InputMaybe<Scalars['String']['input']>;
@@ -673,6 +675,8 @@ export type UpdateFunctionInput = {
   image?: InputMaybe<Scalars['String']['input']>;
   /** The most instances at once. At first 500 for POOLMGR, else 1. */
   maxInstances?: InputMaybe<Scalars['Int']['input']>;
+  /** Each instance's memory limit, such as `512Mi` or `2Gi`. Empty for the default, which it has at first. */
+  memory?: InputMaybe<Scalars['String']['input']>;
   /** The methods that its route allows. At first GET. */
   methods?: InputMaybe<Array<HttpMethod>>;
   /** Instances that run even with no calls. At first 0. */
@@ -886,7 +890,7 @@ export type FunctionDetailsQueryVariables = Exact<{
 }>;
 
 
-export type FunctionDetailsQuery = { function: { image: string | null, executor: ExecutorType, timeoutSeconds: number, createdAt: string, secrets: Array<string>, configMaps: Array<string>, name: string, language: Language | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, servingRevision: number | null, url: string | null, tenantUrl: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, variables: Array<{ name: string, value: string }>, httpTriggers: Array<{ name: string, url: string, tenantUrl: string | null, host: string | null, prefix: string | null, methods: Array<HttpMethod>, public: boolean, problem: string | null, functions: Array<{ name: string, weight: number }> }>, timeTriggers: Array<{ name: string, cron: string }>, instances: Array<{ name: string, inFlight: number, startedAt: string }>, revisions: Array<{ number: number, active: boolean, state: RevisionState, error: string | null, author: string | null, createdAt: string, package: { buildStatus: BuildStatus } | null }>, namespace: { name: string }, canary: { revision: number, percent: number, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null } | null };
+export type FunctionDetailsQuery = { function: { image: string | null, executor: ExecutorType, timeoutSeconds: number, memory: string | null, createdAt: string, secrets: Array<string>, configMaps: Array<string>, name: string, language: Language | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, servingRevision: number | null, url: string | null, tenantUrl: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, variables: Array<{ name: string, value: string }>, httpTriggers: Array<{ name: string, url: string, tenantUrl: string | null, host: string | null, prefix: string | null, methods: Array<HttpMethod>, public: boolean, problem: string | null, functions: Array<{ name: string, weight: number }> }>, timeTriggers: Array<{ name: string, cron: string }>, instances: Array<{ name: string, inFlight: number, startedAt: string }>, revisions: Array<{ number: number, active: boolean, state: RevisionState, error: string | null, author: string | null, createdAt: string, package: { buildStatus: BuildStatus } | null }>, namespace: { name: string }, canary: { revision: number, percent: number, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null } | null };
 
 export type FunctionFiguresQueryVariables = Exact<{
   namespace: Scalars['String']['input'];
@@ -1809,6 +1813,7 @@ export const FunctionDetailsDocument = new TypedDocumentString(`
     image
     executor
     timeoutSeconds
+    memory
     createdAt
     variables {
       name
