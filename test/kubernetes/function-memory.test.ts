@@ -20,7 +20,7 @@ test("a function's memory must fit the quota beside its fetcher, and a new limit
   await admin.change(op.UpdateFunctionDocument, { ...ref, memory: '300Mi' });
   expect((await cluster.get(kinds.function, ref)).spec.resources).toEqual({ limits: { memory: '300Mi' } });
   const { items: pods } = await cluster.list(kinds.pod, { namespace, labels: { functionName: 'f' } });
-  expect(pods).toHaveLength(1);
+  expect(pods.map(({ spec }) => spec.containers[0].resources.limits.memory)).toEqual(['300Mi']);
   expect(await call(`${server.routerUrl}/${namespace}/f`)).toEqual({
     status: 200,
     body: pods[0].metadata.name,
