@@ -32,7 +32,7 @@ const shortFaults = { TENANTRY_FAULTS: 'short' };
 /** A smoke test for another version of Node.js: its module loading, HTTP, threads, addons and child processes. */
 const dependingOnNode = [
   'test/both/{cluster-contract,router}.test.ts',
-  'test/embedded/{connections,hosts/nodejs,lint,main-job}.test.ts',
+  'test/embedded/{connections,hosts/nodejs,lint,main-job,peak-memory}.test.ts',
 ];
 
 export default defineConfig({

@@ -1,6 +1,11 @@
-import { openAsBlob } from 'node:fs';
-import { mkdtemp, rm } from 'node:fs/promises';
+import { randomUUID } from 'node:crypto';
+import { createReadStream } from 'node:fs';
+import { mkdtemp, rm, stat } from 'node:fs/promises';
+import * as http from 'node:http';
+import * as https from 'node:https';
 import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { pipeline } from 'node:stream/promises';
 import { messageOf } from '../lib/errors.ts';
 import { sha256OfFile } from '../lib/files.ts';
 import { defaultUnzipLimits } from '../storage/zip/unzip.ts';
@@ -28,20 +33,37 @@ export async function upload(sharedDir: string, request: UploadRequest): Promise
   }
 }
 
+/** Not with `fetch`, which keeps a copy of the body for redirects, and on Node.js 24 reads a form ahead without limit. */
 async function send(file: string, url: string): Promise<string> {
-  const content = await openAsBlob(file);
-  const body = new FormData();
-  body.set('uploadfile', content, 'archive');
-  const headers = { 'x-file-size': String(content.size) };
-  const response = await fetch(url, {
-    method: 'POST',
-    headers,
-    body,
-    // Without both of these, `fetch` keeps a copy of the whole body, in case it has to send it again.
-    redirect: 'error',
-    window: null,
-    signal: AbortSignal.timeout(uploadTimeoutMs),
-  });
-  if (!response.ok) throw new Error(`status ${response.status}, ${(await response.text()).trim()}`);
-  return ((await response.json()) as { id: string }).id;
+  const [{ size }, boundary] = [await stat(file), randomUUID()];
+  const opening = [
+    `--${boundary}`,
+    'Content-Disposition: form-data; name="uploadfile"; filename="archive"',
+    'Content-Type: application/octet-stream',
+    '\r\n',
+  ].join('\r\n');
+  const closing = `\r\n--${boundary}--\r\n`;
+  async function* form(): AsyncGenerator<string | Buffer> {
+    yield opening;
+    yield* createReadStream(file);
+    yield closing;
+  }
+  const headers = {
+    'content-type': `multipart/form-data; boundary=${boundary}`,
+    'content-length': opening.length + size + closing.length,
+    'x-file-size': size,
+  };
+  const { request } = url.startsWith('https:') ? https : http;
+  const sent = request(url, { method: 'POST', headers, signal: AbortSignal.timeout(uploadTimeoutMs) });
+  try {
+    // A refusal can come before the whole form has gone.
+    const response = await new Promise<http.IncomingMessage>((resolve, reject) => {
+      pipeline(form, sent.on('response', resolve).on('error', reject)).catch(reject);
+    });
+    const answer = await text(response);
+    if (response.statusCode !== 200) throw new Error(`status ${response.statusCode}, ${answer.trim()}`);
+    return (JSON.parse(answer) as { id: string }).id;
+  } finally {
+    sent.destroy();
+  }
 }

@@ -17,7 +17,7 @@ import { suiteNeeding } from '../support/needs.ts';
 import { bubblewrap } from '../support/process-workloads.ts';
 import { zip } from '../support/zip.ts';
 
-const config = readConfig({ FETCHER_MAXMEM: process.env.FETCHER_MAXMEM });
+const config = readConfig({});
 const [fetcherLimit, instanceLimit] = [config.fetcherMaxMem, config.instanceMemory].map(parseQuantity);
 
 async function run([program, ...args]: string[]): Promise<number> {

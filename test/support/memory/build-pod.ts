@@ -20,6 +20,7 @@ const gateway = 'http://127.0.0.1:4000';
 
 const storage = createServer(async (request, response) => {
   if (request.method === 'GET') return void createReadStream(join(folder, 'source.zip')).pipe(response);
+  await untilFetcherStopsReading();
   await receiveMultipartFile(request, 'uploadfile', join(folder, 'result.zip'), Number.POSITIVE_INFINITY);
   response.end('{"id":"result"}');
 });
@@ -33,6 +34,13 @@ const fetcher = spawn(
 fetcher.on('exit', () => process.exit(1));
 process.on('exit', () => fetcher.kill());
 while (!(await postJson(address, '/healthz', '').catch(() => undefined))) await sleep(20);
+
+/** A gateway is slower than a disk. What the fetcher reads ahead of it meanwhile, it has to hold. */
+async function untilFetcherStopsReading(): Promise<void> {
+  const mebibytesRead = () =>
+    Number(/^rchar: (\d+)/.exec(readFileSync(`/proc/${fetcher.pid}/io`, 'utf8'))?.[1]) >> 20;
+  for (let before = -1; before !== mebibytesRead(); await sleep(100)) before = mebibytesRead();
+}
 
 async function ask(path: string, request: object): Promise<void> {
   const body = JSON.stringify({ filename: 'code', ...request });
