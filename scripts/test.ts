@@ -7,10 +7,21 @@ import { runSuites } from './test-suites.ts';
  * long, as do the files that are left, which get a cluster too. Files that load the same images share one.
  */
 const shards = [
-  ['chart', 'chart-replicas', 'chart-rights', 'builds', 'deploy-kills', 'languages', 'pods'],
+  [
+    'chart',
+    'chart-replicas',
+    'chart-rights',
+    'builds',
+    'deploy-kills',
+    'languages',
+    'pods',
+    'warm-pods',
+    'pod-memory',
+  ],
   [
     'api-server-faults',
     'adoption',
+    'deploys',
     'executor',
     'outage',
     'replicas',

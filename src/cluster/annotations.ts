@@ -1,6 +1,6 @@
 // Every annotation that Tenantry reads or writes, by the kind of object that has it. They are stored with
 // users' data: add to them freely, but never rename one or change its meaning.
-import type { V1PodSpec } from '@kubernetes/client-node';
+import type { V1PodSpec, V1ResourceRequirements } from '@kubernetes/client-node';
 import * as z from 'zod';
 import { isRecord } from '../lib/json.ts';
 import { AnnotationCodec, count, flag, json, text, time } from './annotation-codec.ts';
@@ -84,6 +84,8 @@ const rollout = z.object({
   spec: z.object({
     package: z.object({ packageref, functionName: z.string() }).optional(),
     podspec: z.custom<V1PodSpec>(isRecord).optional(),
+    /** Only if it changes the memory limit. */
+    resources: z.custom<V1ResourceRequirements>(isRecord).optional(),
   }),
   unchecked: z.literal(true).optional(),
   canary: canary.optional(),

@@ -200,6 +200,7 @@ export function assembleControlPlane(basics: Basics, deps: ControlPlaneDeps): Co
     limits,
     languages,
     poolSize,
+    memoryBounds: metering ? { budget: metering.memory?.budget } : { fetcher: config.fetcherMaxMem },
     executor,
     figures: telemetry.services.figures,
     lendQuota: tenants.provisioner.lendQuota,
