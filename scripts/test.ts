@@ -17,6 +17,7 @@ const shards = [
     'pods',
     'warm-pods',
     'pod-memory',
+    'full-quota',
   ],
   [
     'api-server-faults',

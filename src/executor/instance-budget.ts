@@ -1,7 +1,13 @@
 import type { Caches } from '../cluster/caches.ts';
 import type { Cancel } from '../lib/clock.ts';
 import { onAbort } from '../lib/signals.ts';
-import type { Deployable, Instance, Metering, Service, WorkloadError } from '../workloads/index.ts';
+import {
+  type Deployable,
+  type Instance,
+  type Metering,
+  type Service,
+  WorkloadError,
+} from '../workloads/index.ts';
 import { beyondCount, makingRoom, type Purpose, totalOf } from './eviction-order.ts';
 import { type Evictable, type EvictionDeps, Evictions } from './evictions.ts';
 import { type Allotment, InstanceLedger, type Start } from './instance-ledger.ts';
@@ -22,6 +28,8 @@ export interface AskedService extends Service {
 
 /** How long the instance that a check replaces has for its last calls, before the two count against the limits. */
 const handOverMs = 25_000;
+/** How long the pod that made way at a cluster's quota has to end, and the one that it went for to start. */
+const reservedMs = 25_000;
 
 /**
  * Keeps each tenant, and all together, within their limits on instances and memory. What a call needs takes the
@@ -33,6 +41,8 @@ export class InstanceBudget {
   readonly #ledger: InstanceLedger;
   readonly #evictions: Evictions;
   readonly #handOvers = new Set<{ readonly until: number; readonly endSpare: Cancel }>();
+  /** By namespace, until when room that was made in its cluster's quota is kept from what no call needs. */
+  readonly #reservedUntil = new Map<string, number>();
 
   constructor(deps: BudgetDeps) {
     const { clock, caches, instances, metering } = deps;
@@ -50,6 +60,8 @@ export class InstanceBudget {
   /** Makes room for one more instance, which the caller must take at once. If it cannot, it stops nothing and says why. */
   makeRoom(deployable: Deployable, purpose: Purpose): WorkloadError | undefined {
     const [namespace, functionName] = [deployable.namespace.name, deployable.fn.metadata.name];
+    if (purpose === 'unasked' && this.#reservedUntil.has(namespace))
+      return new WorkloadError('limit', "The tenant's quota is full.", 'no room');
     this.#ledger.change(namespace);
     const expectedBytes = this.#ledger.expectedBytesOf(deployable);
     const provenBytes = this.#evictions.provenBytesOf(deployable, purpose);
@@ -85,8 +97,10 @@ export class InstanceBudget {
         { namespace, functionName, purpose: 'first', instances: 1, bytes: 0 },
         { limit, lacking: 1, now: this.#deps.clock.now() },
       ) ?? [];
-    if (victim) this.#evictions.evict(victim, limit);
-    return victim !== undefined;
+    if (!victim) return false;
+    this.#reservedUntil.set(namespace, this.#deps.clock.now() + reservedMs);
+    this.#evictions.evict(victim, limit);
+    return true;
   }
 
   /** Gets an instance, in the room that has just been made for it. */
@@ -113,7 +127,15 @@ export class InstanceBudget {
     const entries = asked.map(({ needed, ...service }) => {
       const { deployable } = service;
       const { replicas, isCutBack } = this.#ledger.allotmentOf(deployable);
-      const allotment: Allotment = { deployable, replicas: Math.min(service.replicas, replicas), isCutBack };
+      // A replica that waits for room, and has no call, would take the room that was made for another.
+      const most = this.#reservedUntil.has(namespace)
+        ? Math.max(needed, this.#ledger.countOf(deployable))
+        : replicas;
+      const allotment: Allotment = {
+        deployable,
+        replicas: Math.min(service.replicas, replicas, most),
+        isCutBack: isCutBack || most < replicas,
+      };
       return { service, needed, allotment };
     });
     this.#ledger.change(namespace, ({ allotted }) => {
@@ -159,6 +181,8 @@ export class InstanceBudget {
     this.#evictions.sweep(now);
     for (const each of this.#handOvers)
       if (now >= each.until && this.#handOvers.delete(each)) each.endSpare();
+    for (const [namespace, until] of this.#reservedUntil)
+      if (now >= until) this.#reservedUntil.delete(namespace);
     if (!this.#deps.leads()) return;
     const ofTenants = this.#ledger.namespaces.flatMap((namespace) => this.#limits.ofTenant(namespace));
     for (const limit of [...ofTenants, ...this.#limits.ofServer]) {

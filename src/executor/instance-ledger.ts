@@ -79,10 +79,13 @@ export class InstanceLedger {
 
   /** What a service has. A new spec begins with the instances on which it was checked. */
   allotmentOf(deployable: Deployable): Readonly<Allotment> {
-    const { namespace, specHash } = deployable;
-    const entry = this.#entries.get(namespace.name);
-    const running = entry?.specs.get(specHash)?.count ?? 0;
-    return entry?.account.allotted.get(specHash) ?? { deployable, replicas: running };
+    const allotted = this.#entries.get(deployable.namespace.name)?.account.allotted;
+    return allotted?.get(deployable.specHash) ?? { deployable, replicas: this.countOf(deployable) };
+  }
+
+  /** How many instances of the spec run. */
+  countOf({ namespace, specHash }: Deployable): number {
+    return this.#entries.get(namespace.name)?.specs.get(specHash)?.count ?? 0;
   }
 
   /** The size of the spec's smallest instance, if any has been measured. */

@@ -6,7 +6,7 @@ const patienceMs = 25_000;
 /** How long a pod takes to end and be replaced. If there is still no room by then, another has taken it. */
 const evictionIntervalMs = 10_000;
 
-/** Decides whether one function's calls wait for room that is being made, where they would otherwise be refused. */
+/** Decides whether one function's calls, or its check, wait for room that is being made, where they would otherwise be refused. */
 export class RoomWait {
   readonly #clock: Clock;
   readonly #budget: InstanceBudget;
@@ -16,6 +16,10 @@ export class RoomWait {
   constructor(clock: Clock, budget: InstanceBudget) {
     this.#clock = clock;
     this.#budget = budget;
+  }
+
+  get isOn(): boolean {
+    return this.#clock.now() < this.#until;
   }
 
   /** Room is on its way, as when a check gives back what it has taken. */
@@ -36,6 +40,6 @@ export class RoomWait {
       this.#nextEvictionAt = now + evictionIntervalMs;
       this.begin();
     }
-    return now < this.#until;
+    return this.isOn;
   }
 }

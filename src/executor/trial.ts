@@ -3,6 +3,7 @@ import { type FunctionSettings, settingsOf } from '../workloads/function-setting
 import { type Deployable, WorkloadError } from '../workloads/index.ts';
 import type { InstanceBudget } from './instance-budget.ts';
 import { PoolScaler } from './pool-scaler.ts';
+import { RoomWait } from './room-wait.ts';
 import type { Demand } from './scaler.ts';
 import type { Slot } from './slot.ts';
 import type { Slots } from './slots.ts';
@@ -44,6 +45,7 @@ export class Trial {
   readonly #context: TrialContext;
   readonly #slots: Slots;
   readonly #scaler: PoolScaler;
+  readonly #roomWait: RoomWait;
   /** Whether the function had no instance when it began, so that its own replaces none. */
   readonly #beganCold: boolean;
   #plan: TrialPlan;
@@ -58,6 +60,7 @@ export class Trial {
     const { clock, budget, changed } = context;
     this.#context = context;
     this.#slots = slots;
+    this.#roomWait = new RoomWait(clock, budget);
     this.#beganCold = slots.all.length === 0;
     this.#plan = plan;
     this.#settings = settingsOf(plan.deployable.fn);
@@ -125,10 +128,13 @@ export class Trial {
     return this.#plan.percent > 0 ? this.#scaler.shrink(this.#demand(0), now) : [];
   }
 
-  /** Where there is no room for one more instance, the check takes the place of one that serves. */
+  /** Where there is no room for one more instance, and no idle one can make it, the check takes the place of one that serves. */
   askForRoom(serving: number): boolean {
-    const lacksRoom = passingCauseOf(this.failure) === 'no room' && this.open.length === 0;
-    if (this.#room || !lacksRoom || this.#plan.isCanary) return false;
+    const { failure } = this;
+    if (!failure || passingCauseOf(failure) !== 'no room' || this.open.length > 0) return false;
+    if (this.#room || this.#plan.isCanary || this.#scaler.isClaiming) return false;
+    if (this.#roomWait.outlasts(failure, this.deployable)) return false;
+    this.#obstructedAt = this.#context.clock.now();
     this.#room = { cap: Math.max(0, serving - 1), isMade: serving > 0 };
     return true;
   }
@@ -145,7 +151,8 @@ export class Trial {
       return { state: 'failed', message };
 
     const waitedMs = this.#context.clock.now() - (this.#obstructedAt ?? Number.POSITIVE_INFINITY);
-    const hasHope = passing && waitedMs < patienceMs[this.#room?.isMade ? 'afterMakingRoom' : 'usual'];
+    const isPatient = waitedMs < patienceMs[this.#room?.isMade ? 'afterMakingRoom' : 'usual'];
+    const hasHope = passing && (isPatient || this.#roomWait.isOn);
     this.#isBlocked ||= !hasHope && !this.#scaler.isClaiming;
     if (!this.#isBlocked) return { state: 'waiting' };
     const isInTheWay = othersRun && this.#plan.percent === 0 && !this.#scaler.isClaiming;

@@ -16,6 +16,7 @@ import { PodContexts } from '../../workloads/pods/pod-contexts.ts';
 import { PodInstances } from '../../workloads/pods/pod-instances.ts';
 import { PodInventory } from '../../workloads/pods/pod-inventory.ts';
 import { PodOutput } from '../../workloads/pods/pod-output.ts';
+import { PoolRoom } from '../../workloads/pods/pool-room.ts';
 import { gatewayPeersOf } from '../exposure.ts';
 import { tenantHostsOf } from '../origins.ts';
 import type { Attachment, Backend, BackendDeps } from './backend.ts';
@@ -55,8 +56,9 @@ function attach(basics: Basics, config: Config, logs: PodLogs, deps: BackendDeps
   const contexts = new PodContexts({ settings, installation, cluster, caches });
   const manifests = new Manifests({ settings, archives, contexts });
   const pods = new PodInventory(basics, cluster, replicaId);
-  const instances = new PodInstances(basics, { cluster, caches, pods, manifests, contexts });
-  const builds = new PodBuilds(basics, { cluster, namespaces, logs, archives, settings, contexts });
+  const room = new PoolRoom(basics, pods.cache);
+  const instances = new PodInstances(basics, { cluster, caches, pods, manifests, contexts, room });
+  const builds = new PodBuilds(basics, { cluster, namespaces, logs, archives, settings, contexts, room });
   const outputs = new PodOutput(basics, logs, pods.cache, deps.logLines);
   const unsupported = new UnsupportedObjects(basics, cluster, config.healthCheckSeconds * 1000, (name) =>
     manager.recheck(name, provisionerName),

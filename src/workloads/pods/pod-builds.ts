@@ -17,11 +17,13 @@ import { type BuildSite, buildInPod } from './build-steps.ts';
 import { awaitMemoryKill, memoryKillOf, type PodView, trimPod } from './memory-kills.ts';
 import type { PodContexts } from './pod-contexts.ts';
 import { isGoing, startProblem } from './pod-status.ts';
+import type { PoolRoom } from './pool-room.ts';
 
 export interface PodBuildDeps extends Pick<BuildSite, 'logs' | 'archives' | 'settings'> {
   readonly cluster: CachedCluster;
   readonly namespaces: Cache<Namespace>;
   readonly contexts: PodContexts;
+  readonly room: PoolRoom;
 }
 
 /** Gives each build a pod of its own, so that none leaves anything for the next and an idle tenant has none. */
@@ -106,9 +108,11 @@ export class PodBuilds implements Builds, Module {
         return;
       } catch (error) {
         if (!failedWith(error, 'QuotaExceeded', 'QuotaPending')) throw error;
-        if (error.reason === 'QuotaExceeded' && !told)
-          log(`Waiting for room in the quota: ${error.message}\n`);
-        told ||= error.reason === 'QuotaExceeded';
+        if (error.reason === 'QuotaExceeded') {
+          this.#deps.room.want(draft.metadata.namespace);
+          if (!told) log(`Waiting for room in the quota: ${error.message}\n`);
+          told = true;
+        }
       }
       await sleep(this.#basics.clock, backoffDelay({ firstMs: 100, maxMs: 5000 }, failures), signal);
     }

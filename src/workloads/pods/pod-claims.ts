@@ -7,7 +7,7 @@ import { kinds } from '../../cluster/kinds.ts';
 import { deriveName } from '../../cluster/names.ts';
 import type { Draft, StringMap } from '../../cluster/objects.ts';
 import type { Pod } from '../../cluster/workload-objects.ts';
-import type { Clock } from '../../lib/clock.ts';
+import { type Clock, sleep } from '../../lib/clock.ts';
 import { codeOf, messageOf } from '../../lib/errors.ts';
 import { poolSizeOf, settingsOf } from '../function-settings.ts';
 import { type Deployable, type Instance, WorkloadError } from '../index.ts';
@@ -18,6 +18,7 @@ import type { PodContexts } from './pod-contexts.ts';
 import type { PodInventory } from './pod-inventory.ts';
 import { functionLabels, labelOf, ownedBy } from './pod-labels.ts';
 import { creationProblem, isGoing, isReady, loadFailureOf, restartsOf, startProblem } from './pod-status.ts';
+import type { PoolRoom } from './pool-room.ts';
 
 export interface ClaimDeps {
   readonly clock: Clock;
@@ -25,7 +26,10 @@ export interface ClaimDeps {
   readonly pods: PodInventory;
   readonly manifests: Manifests;
   readonly contexts: PodContexts;
+  readonly room: PoolRoom;
+  leads(): boolean;
   poolProblem(environment: Environment): WorkloadError | undefined;
+  isEmptyPool(manifest: Manifest): boolean;
   /** Resolves at the next change in the namespace, or rejects when the signal aborts. */
   nextChange(namespace: string, signal: AbortSignal): Promise<void>;
 }
@@ -33,6 +37,7 @@ export interface ClaimDeps {
 /** A claimed pod that has no function after this long was abandoned by a gateway that died. */
 const abandonedAfterMs = 150_000;
 const maxFaultyPods = 3;
+const roomRetryMs = 250;
 /** Half of what a fetcher takes in one request. */
 const maxSentLiteral = 2 ** 19;
 
@@ -70,10 +75,15 @@ export class PodClaims {
     }
     for (let faults = 1; ; faults++) {
       try {
-        const resized = manifests.resizedPool(deployable);
-        if (!resized) return await this.#claimWarm(deployable, environment, signal);
         // The resources of a pod that runs cannot be changed on every cluster.
-        const draft = this.#singlePod(resized, fn, this.#claimMarks(deployable));
+        const resized = manifests.resizedPool(deployable);
+        const warm = resized ? undefined : await this.#claimWarm(deployable, environment, signal);
+        if (warm) return warm;
+        const draft = this.#singlePod(
+          resized ?? manifests.pool(environment),
+          fn,
+          this.#claimMarks(deployable),
+        );
         return await this.#start(draft, signal, (pod) =>
           isReady(pod) ? this.#load(pod, deployable, this.#literalOf(deployable, signal), signal) : undefined,
         );
@@ -84,7 +94,12 @@ export class PodClaims {
     }
   }
 
-  async #claimWarm(deployable: Deployable, environment: Environment, signal: AbortSignal): Promise<Instance> {
+  /** Resolves to nothing while the pool has given its room away. */
+  async #claimWarm(
+    deployable: Deployable,
+    environment: Environment,
+    signal: AbortSignal,
+  ): Promise<Instance | undefined> {
     for (;;) {
       signal.throwIfAborted();
       const free = (pod: Pod): boolean => isReady(pod) && !this.holds(pod) && !this.#lost.has(pod);
@@ -92,6 +107,7 @@ export class PodClaims {
       if (manifest instanceof WorkloadError) throw manifest;
       const pod = this.#deps.pods.attachedTo(manifest).find(free);
       if (!pod) {
+        if (poolSizeOf(environment) > 0 && this.#deps.isEmptyPool(manifest)) return undefined;
         this.#requireHope(environment);
         await this.#deps.nextChange(deployable.namespace.name, signal);
         continue;
@@ -112,12 +128,8 @@ export class PodClaims {
     signal: AbortSignal,
     finish: (pod: Pod) => Instance | Promise<Instance> | undefined,
   ): Promise<Instance> {
-    const { cluster, clock, pods, nextChange } = this.#deps;
-    signal.throwIfAborted();
-    const created = await cluster.create(kinds.pod, draft).catch((error: unknown) => {
-      const refused = failedWith(error, 'QuotaExceeded', 'QuotaPending', 'Forbidden', 'Invalid');
-      throw refused ? creationProblem(error.message) : error;
-    });
+    const { clock, pods, nextChange } = this.#deps;
+    const created = await this.#create(draft, signal);
     const { namespace, name, uid } = created.metadata;
     this.#held.add(uid);
     try {
@@ -139,6 +151,23 @@ export class PodClaims {
       throw error;
     } finally {
       this.#held.delete(uid);
+    }
+  }
+
+  /** At a full quota it waits for warm pods to go. Only the leader has them do so. */
+  async #create(draft: Draft<Pod>, signal: AbortSignal): Promise<Pod> {
+    const { cluster, clock, room, leads } = this.#deps;
+    const { namespace } = draft.metadata;
+    for (; ; await sleep(clock, roomRetryMs, signal)) {
+      signal.throwIfAborted();
+      try {
+        return await cluster.create(kinds.pod, draft);
+      } catch (error) {
+        if (!failedWith(error, 'QuotaExceeded', 'QuotaPending', 'Forbidden', 'Invalid')) throw error;
+        const wantsRoom = error.reason === 'QuotaExceeded' && leads();
+        if (wantsRoom) room.want(namespace);
+        if (!wantsRoom || !room.isToCome(namespace)) throw creationProblem(error.message);
+      }
     }
   }
 

@@ -64,9 +64,10 @@ export class PodControllers {
     return this.deployments.get(metadata.namespace, metadata.name);
   }
 
-  applyPool(manifest: Manifest, signal: AbortSignal): Promise<void> {
+  applyPool(manifest: Manifest, givesWay: boolean, signal: AbortSignal): Promise<void> {
+    const { replicas, strategy } = manifest.deployment.spec;
     return this.#unlessRejected(manifest.deployment, () =>
-      this.#applyDeployment(manifest, manifest.deployment.spec, {}, signal),
+      this.#applyDeployment(manifest, { replicas: givesWay ? 0 : replicas, strategy }, {}, signal),
     );
   }
 

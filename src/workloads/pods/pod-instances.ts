@@ -30,7 +30,8 @@ import type { PodContexts } from './pod-contexts.ts';
 import { PodControllers } from './pod-controllers.ts';
 import { graceSecondsFor, type PodInventory } from './pod-inventory.ts';
 import { labelOf, ownedBy } from './pod-labels.ts';
-import { hasStarted, isGoing, isReady, loadFailureOf, startProblem } from './pod-status.ts';
+import { hasStarted, isGoing, isReady, lacksQuota, loadFailureOf, startProblem } from './pod-status.ts';
+import { isWarm, type PoolRoom } from './pool-room.ts';
 
 export interface PodInstanceDeps {
   readonly cluster: CachedCluster;
@@ -38,6 +39,7 @@ export interface PodInstanceDeps {
   readonly pods: PodInventory;
   readonly manifests: Manifests;
   readonly contexts: PodContexts;
+  readonly room: PoolRoom;
 }
 
 /** How long a tenant's removal waits for a pod to end by itself before it is deleted outright. */
@@ -61,7 +63,7 @@ export class PodInstances implements Instances, Module {
   #term: AbortSignal | undefined;
 
   constructor(basics: Basics, deps: PodInstanceDeps) {
-    const { cluster, caches, contexts } = deps;
+    const { cluster, caches, contexts, room } = deps;
     this.#basics = basics;
     this.#deps = deps;
     this.#listeners = new Listeners((err) => basics.log.error({ err }, 'a workloads listener failed'));
@@ -75,9 +77,13 @@ export class PodInstances implements Instances, Module {
       pods: this.#pods,
       manifests: this.#manifests,
       contexts,
+      room,
+      leads: () => this.#leads,
       poolProblem: (environment) => this.poolProblem(environment),
+      isEmptyPool: (manifest) => this.#controllers.deploymentOf(manifest)?.spec.replicas === 0,
       nextChange: (namespace, signal) => this.#nextChange(namespace, signal),
     });
+    room.onChange((namespace) => this.#changed(namespace));
     const { deployments, services, autoscalers } = this.#controllers;
     this.#pods.cache.onChange(({ object }) => this.#noteMemoryKill(object));
     caches.functions.onChange(({ object, current }) => {
@@ -117,9 +123,17 @@ export class PodInstances implements Instances, Module {
       wanted.add(manifest.deployment.metadata.name);
       writes.push(send(manifest));
     };
+    const poolsGiveWay =
+      this.#deps.room.isWanted(namespace.name) ||
+      plan.services.some(({ replicas, deployable }) => replicas > 0 && this.#lacksQuota(deployable));
     for (const environment of plan.pools.filter((each) => poolSizeOf(each) > 0)) {
-      write(this.#manifests.pool(environment), (manifest) => this.#controllers.applyPool(manifest, signal));
+      write(this.#manifests.pool(environment), (manifest) =>
+        this.#controllers.applyPool(manifest, poolsGiveWay, signal),
+      );
     }
+    // Their Deployment may give them minutes to end.
+    for (const pod of poolsGiveWay ? this.#pods.cache.in(namespace.name) : [])
+      if (isWarm(pod) && isGoing(pod)) this.#pods.delete(pod);
     for (const service of plan.services) {
       write(this.#manifests.service(service.deployable), async (manifest) => {
         const { deployable, draining } = service;
@@ -142,9 +156,11 @@ export class PodInstances implements Instances, Module {
   }
 
   serviceProblem(deployable: Deployable): WorkloadError | undefined {
+    const { namespace, specHash } = deployable;
+    const awaitsRoom = this.#lacksQuota(deployable) && this.#deps.room.isToCome(namespace.name);
     return (
-      this.#loadFailures.get(deployable.namespace.name, deployable.specHash) ??
-      this.#problemOf(this.#manifests.service(deployable))
+      this.#loadFailures.get(namespace.name, specHash) ??
+      (awaitsRoom ? undefined : this.#problemOf(this.#manifests.service(deployable)))
     );
   }
 
@@ -165,7 +181,7 @@ export class PodInstances implements Instances, Module {
   release(instance: Instance): void {
     const pod = this.#pods.podOf(instance);
     // A follower's caches may be behind, and what it takes for outdated may be new.
-    if (!pod || (this.#term?.aborted !== false && !podMarks.read(pod, 'reservedFor'))) return;
+    if (!pod || (!this.#leads && !podMarks.read(pod, 'reservedFor'))) return;
     // Deleting a pod that a Deployment still wants would only bring another like it.
     if (labelOf(pod, 'managed') === 'true') this.#pods.dismiss(pod);
     else this.#pods.retire(pod);
@@ -195,6 +211,15 @@ export class PodInstances implements Instances, Module {
 
   onChange(listener: InstancesListener): Cancel {
     return this.#listeners.add(listener);
+  }
+
+  get #leads(): boolean {
+    return this.#term?.aborted === false;
+  }
+
+  #lacksQuota(deployable: Deployable): boolean {
+    const manifest = this.#manifests.service(deployable);
+    return !(manifest instanceof WorkloadError) && lacksQuota(this.#controllers.deploymentOf(manifest));
   }
 
   #lackOf(deployable: Deployable): string | undefined {

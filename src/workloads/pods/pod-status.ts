@@ -73,6 +73,10 @@ export function creationFailureOf(deployment: Deployment | undefined): string | 
   return failure.message;
 }
 
+export function lacksQuota(deployment: Deployment | undefined): boolean {
+  return creationFailureOf(deployment)?.includes('exceeded quota') === true;
+}
+
 /** `refusal` is what the API server said when it was asked for a pod. */
 export function creationProblem(refusal: string): WorkloadError {
   const message = `No pod can be created: ${refusal.replace(/^pods "[^"]*" is forbidden: /, '')}`;
