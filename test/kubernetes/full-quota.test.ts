@@ -3,7 +3,7 @@ import { beforeAll, expect, test } from 'vitest';
 import * as op from '../generated/operations.ts';
 import { answering, call } from '../support/api.ts';
 import { uniqueName } from '../support/backend.ts';
-import { built, builtBy } from '../support/builds.ts';
+import { builtBy } from '../support/builds.ts';
 import { RawTenant } from '../support/fission.ts';
 import { languageImageSettings, loadLanguageImage } from '../support/language-images.ts';
 import { sharedServer } from '../support/server.ts';
@@ -62,7 +62,9 @@ test.concurrent('a warm pod makes way for a build', async ({ expect }) => {
   await deploy('plain');
   await expect.poll(warmPods).toBe(1);
   const { url } = await server.admin.deploy({ namespace, name: 'f', ...builtBy('', answering("'built'")) });
-  expect((await built(server.admin, namespace, 'f')).status).toBe('READY');
+  await expect
+    .poll(async () => (await server.admin.fn(namespace, 'f')).status, { timeout: 90_000 })
+    .toBe('READY');
   expect(await call(url)).toEqual({ status: 200, body: 'built' });
 });
 
