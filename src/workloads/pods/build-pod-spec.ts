@@ -21,6 +21,7 @@ import { builtInLanguage, requireUnprivileged, tenantSecurity } from './pod-spec
 
 export const buildPodLabels = { ...madeByUs, owner: 'buildermgr' } as const;
 export const builderPort = 8001;
+export const buildGraceSeconds = 1;
 /** In the volume that the two containers share. */
 export const fetchedName = 'fetched';
 export const resultName = 'result';
@@ -58,7 +59,7 @@ export function buildPod(context: PodContext, build: Build, suffix: string): Dra
     automountServiceAccountToken: false,
     enableServiceLinks: false,
     restartPolicy: 'Never',
-    terminationGracePeriodSeconds: 1,
+    terminationGracePeriodSeconds: buildGraceSeconds,
     // Ends it even if no gateway is left to.
     activeDeadlineSeconds: settings.build.timeoutSeconds + 60,
     imagePullSecrets: imagepullsecret ? [{ name: imagepullsecret }] : undefined,

@@ -15,6 +15,11 @@ function isUnset(value: unknown): boolean {
   );
 }
 
+/** Fission's CLI writes 0 where nobody chose a grace period, and Kubernetes refuses our preStop sleep beside that. */
+export function givenGrace(seconds: number | undefined): number | undefined {
+  return seconds && seconds > 0 ? seconds : undefined;
+}
+
 /** Values override, lists append, and objects merge field by field. */
 function overlay(base: unknown, extra: unknown): unknown {
   if (isUnset(extra)) return base;
@@ -44,6 +49,8 @@ export function mergePodSpec(base: V1PodSpec, extra: V1PodSpec | null | undefine
     initContainers: mergeByName(base.initContainers, extra.initContainers),
     securityContext: isUnset(extra.securityContext) ? base.securityContext : extra.securityContext,
     affinity: isUnset(extra.affinity) ? base.affinity : extra.affinity,
+    terminationGracePeriodSeconds:
+      givenGrace(extra.terminationGracePeriodSeconds) ?? base.terminationGracePeriodSeconds,
     // A tenant can narrow the operator's choice of nodes, but not change it.
     nodeSelector: overlay(extra.nodeSelector ?? undefined, base.nodeSelector) as V1PodSpec['nodeSelector'],
   };

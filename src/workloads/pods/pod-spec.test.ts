@@ -207,3 +207,26 @@ describe("the operator's pod spec", () => {
     });
   });
 });
+
+test.each([
+  // The environment's, the operator's, the podspec's, and what the pod gets.
+  [0, undefined, undefined, 60],
+  [-1, undefined, undefined, 60],
+  [1, undefined, undefined, 1],
+  [20, 0, undefined, 20],
+  [20, undefined, 0, 20],
+  [20, 30, -1, 30],
+  [20, 30, 1, 1],
+])(
+  'the grace periods %s, %s and %s give %s, which has room for the preStop sleep',
+  (own, operators, tenants, expected) => {
+    const TENANTRY_RUNTIME_POD_SPEC = JSON.stringify({ terminationGracePeriodSeconds: operators });
+    const environment = environmentWith(
+      { podspec: { terminationGracePeriodSeconds: tenants } },
+      { terminationGracePeriod: own },
+    );
+    const spec = runtimePodSpec(contextWith({ TENANTRY_RUNTIME_POD_SPEC }), environment);
+    expect(spec.terminationGracePeriodSeconds).toBe(expected);
+    expect(spec.containers[0].lifecycle.preStop.sleep.seconds).toBeLessThanOrEqual(expected);
+  },
+);

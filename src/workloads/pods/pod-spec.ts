@@ -10,12 +10,12 @@ import { WorkloadError } from '../index.ts';
 import { type Language, languageOf } from '../languages.ts';
 import { variablesOf } from '../variables.ts';
 import { composePod, mainContainerName } from './compose.ts';
-import { mergeContainer } from './merge.ts';
+import { givenGrace, mergeContainer } from './merge.ts';
 import * as ours from './pod-containers.ts';
 import type { PodContext } from './pod-contexts.ts';
 import { privilegedFields } from './privileges.ts';
 
-const defaultGraceSeconds = 60;
+export const defaultGraceSeconds = 60;
 /** Time for every gateway to see that a pod is going, before it gets SIGTERM. It is part of the grace period. */
 export const preStopSeconds = 1;
 
@@ -130,7 +130,7 @@ function podBasics(graceSeconds: number | undefined): Omit<V1PodSpec, 'container
     serviceAccountName: fetcherAccount,
     automountServiceAccountToken: false,
     enableServiceLinks: false,
-    terminationGracePeriodSeconds: graceSeconds || defaultGraceSeconds,
+    terminationGracePeriodSeconds: givenGrace(graceSeconds) ?? defaultGraceSeconds,
   };
 }
 
