@@ -60,7 +60,17 @@ test.each([
   [
     {},
     '--egress-allow all,10.0.0.5',
-    'Bad value "all,10.0.0.5" for --egress-allow: expected addresses such as 10.0.0.5, 10.0.0.0/8, 10.0.0.5:5432, [fd00::5]:5432 and localhost:5432, or only "all".',
+    'Bad value "all,10.0.0.5" for --egress-allow: "all" is not an IP address or range. Give entries such as 10.0.0.5, 10.0.0.0/8 and 10.0.0.5:5432, or only "all".',
+  ],
+  [
+    {},
+    '--egress-allow 10.2.3.4/16:443',
+    'Bad value "10.2.3.4/16:443" for --egress-allow: 10.2.3.4/16 is ambiguous. Write 10.2.3.4 for the one address, or 10.2.0.0/16 for the whole range.',
+  ],
+  [
+    {},
+    '--trusted-proxies fd12:3456:78ff::1/40',
+    'Bad value "fd12:3456:78ff::1/40" for --trusted-proxies: fd12:3456:78ff::1/40 is ambiguous. Write fd12:3456:78ff::1 for the one address, or fd12:3456:7800::/40 for the whole range.',
   ],
   [
     {},

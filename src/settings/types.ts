@@ -3,8 +3,9 @@ import { isIP } from 'node:net';
 import * as z from 'zod';
 import { isDnsSubdomain, labelsProblem, nameProblem } from '../cluster/names.ts';
 import { parseQuantity } from '../cluster/quantity.ts';
+import { quote } from '../lib/refusal.ts';
 import { limitProblem, type QuotaResource } from '../tenants/quota.ts';
-import { type Egress, parseOpening } from '../workloads/egress.ts';
+import { ambiguityOf, type Egress, parseOpening } from '../workloads/egress.ts';
 
 export type SettingType<T> = z.ZodType<T, string>;
 
@@ -117,6 +118,13 @@ export const cidr = checkedBy(text, (block) => {
     : 'expected a block such as 10.0.0.0/24';
 });
 
+export const addressOrBlock = checkedBy(text, (entry) => {
+  if (entry.includes('%') || ![ipAddress, cidr].some((type) => type.safeParse(entry).success))
+    return 'expected IP addresses or blocks, such as 10.0.0.5, 10.0.0.0/24 or fd00::/64';
+  const [address = '', bits] = entry.split('/');
+  return bits && ambiguityOf(address, Number(bits));
+});
+
 export function limitOf(resource: QuotaResource): SettingType<string> {
   return checkedBy(text, (limit) => limitProblem(resource, limit));
 }
@@ -128,9 +136,13 @@ export const size = text
 
 export const egress: SettingType<Egress> = listOf(text).transform((entries, context) => {
   if (entries.join().toLowerCase() === 'all') return 'all';
-  const openings = entries.flatMap((entry) => parseOpening(entry) ?? []);
-  const forms =
-    'addresses such as 10.0.0.5, 10.0.0.0/8, 10.0.0.5:5432, [fd00::5]:5432 and localhost:5432, or only "all"';
-  if (openings.length < entries.length) context.addIssue({ code: 'custom', message: `expected ${forms}` });
-  return openings;
+  return entries.flatMap((entry) => {
+    // These forms work on either backend.
+    const opening = parseOpening(entry) ?? {
+      problem: `${quote(entry)} is not an IP address or range. Give entries such as 10.0.0.5, 10.0.0.0/8 and 10.0.0.5:5432, or only "all"`,
+    };
+    if (!('problem' in opening)) return opening;
+    context.addIssue({ code: 'custom', message: opening.problem });
+    return [];
+  });
 });

@@ -43,8 +43,11 @@ export const isOnLoopback = ({ range }: Opening): boolean => range.startsWith('1
 
 export const isOverIPv6 = ({ range }: Opening): boolean => range.includes(':');
 
-/** Reads `10.0.0.5`, `fd00::/8` or `localhost`, each perhaps with a port, as in `[fd00::5]:5432`. */
-export function parseOpening(text: string): Opening | undefined {
+/**
+ * Reads `10.0.0.5`, `fd00::/8` or `localhost`, each perhaps with a port, as in `[fd00::5]:5432`.
+ * The chart has the same rules in `_addresses.tpl`, and `chart-values.test.ts` holds both to one table.
+ */
+export function parseOpening(text: string): Opening | { problem: string } | undefined {
   const [, host = '', bits, port] =
     /^([^/:]+)(?:\/(\d{1,3}))?(?::(\d{1,5}))?$/.exec(text) ??
     /^\[([\da-f:.]+)(?:\/(\d{1,3}))?\](?::(\d{1,5}))?$/i.exec(text) ??
@@ -53,10 +56,19 @@ export function parseOpening(text: string): Opening | undefined {
   const address = ['localhost', machineName].includes(host.toLowerCase()) ? '127.0.0.1' : host;
   if (!isIP(address) || Number(bits ?? 0) > bitsIn(address)) return undefined;
   if (Number(port ?? 1) < 1 || Number(port ?? 1) >= 2 ** 16) return undefined;
+  const problem = bits && ambiguityOf(address, Number(bits));
+  if (problem) return { problem };
   const range = rangeOf(address, bits === undefined ? undefined : Number(bits));
   // No packet has such an address, and Kubernetes takes it for ambiguous.
   const isMapped = /^::ffff:[^:]+:[^:]+$/.test(range);
   return isMapped ? undefined : { range, port: port ? Number(port) : undefined };
+}
+
+/** A range with a bit set beyond its prefix may have been meant as one address, which is far less. */
+export function ambiguityOf(address: string, bits: number): string | undefined {
+  const range = rangeOf(address, bits);
+  if (range.split('/')[0] === rangeOf(address).split('/')[0]) return undefined;
+  return `${address}/${bits} is ambiguous. Write ${address} for the one address, or ${range} for the whole range`;
 }
 
 /** Spelled as Kubernetes wants it: in the shortest form, and with no bit set beyond the prefix. */

@@ -2,11 +2,6 @@ import { oidcIssuers, validationEndpoints } from '../identity-types.ts';
 import * as types from '../types.ts';
 import type { Section } from './section.ts';
 
-const addressOrBlock = types.text.refine(
-  (entry) => [types.ipAddress, types.cidr].some((type) => type.safeParse(entry).success),
-  'expected IP addresses or blocks, such as 10.0.0.5, 10.0.0.0/24 or fd00::/64',
-);
-
 export const identity = {
   adminToken: {
     type: types.token,
@@ -58,7 +53,7 @@ export const exposure = {
     help: 'Additional host names under which the API port is reached, separated by commas.',
   },
   trustedProxies: {
-    type: types.listOf(addressOrBlock),
+    type: types.listOf(types.addressOrBlock),
     help: 'The addresses or CIDR blocks of the proxies whose `X-Forwarded-*` headers are believed, separated by commas.',
   },
   corsOrigins: {
