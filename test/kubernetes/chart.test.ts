@@ -186,7 +186,11 @@ suiteNeeding('the installed chart', chartNeeds, () => {
 
   test('tells an admin why a protected namespace cannot be a tenant', async () => {
     expect(await release.admin.refusals(op.OnboardTenantDocument, { name: 'vault' })).toMatchObject([
-      { code: 'CONFLICT', message: 'Tenantry may not change a protected namespace.' },
+      {
+        code: 'CONFLICT',
+        message:
+          'The namespace vault is protected, so Tenantry may not use it. It is listed in the Helm value tenants.protected. Choose another name, or have a cluster admin take it off that list.',
+      },
     ]);
   });
 

@@ -33,3 +33,12 @@ spec:
 {{- define "tenantry.isProtected" -}}
 variables.name.startsWith('kube-') || variables.name in {{ append .Values.tenants.protected .Release.Namespace | toJson }}
 {{- end }}
+
+{{/* In CEL: why that namespace is protected, and what to do about it. */}}
+{{- define "tenantry.whyProtected" -}}
+'The namespace ' + variables.name + ' is protected, so Tenantry may not use it. ' + (
+  variables.name.startsWith('kube-') ? 'Names that begin with kube- belong to Kubernetes. Choose another name.' :
+  variables.name == '{{ .Release.Namespace }}' ? 'Tenantry itself runs there. Choose another name.' :
+  'It is listed in the Helm value tenants.protected. Choose another name, or have a cluster admin take it off that list.'
+)
+{{- end }}

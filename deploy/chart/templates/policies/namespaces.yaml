@@ -29,7 +29,7 @@
         {{- end }}
   validations:
     - expression: '!variables.isProtected'
-      message: Tenantry may not change a protected namespace.
+      messageExpression: {{ include "tenantry.whyProtected" . | quote }}
       reason: Forbidden
     - expression: request.operation != 'UPDATE' || variables.wasHandedOver
       messageExpression: >-

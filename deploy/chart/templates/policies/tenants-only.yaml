@@ -53,7 +53,7 @@
         )
   validations:
     - expression: '!variables.isProtected'
-      message: Tenantry may not write in a protected namespace.
+      messageExpression: {{ include "tenantry.whyProtected" . | quote }}
       reason: Forbidden
     - expression: variables.isTenant || variables.isCleanUp || variables.isPurge
       message: Outside its tenants, Tenantry may only clean up after itself.
