@@ -141,16 +141,26 @@ suiteNeeding("the gateway's rights", chartNeeds, () => {
   });
 
   const notHandedOver = 'has never been a tenant';
-  const [notProtected, notOutside, notThatBinding, notTheNode] = [
-    'a protected namespace',
+  const isProtected = (name: string, why: string) =>
+    `The namespace ${name} is protected, so Tenantry may not use it. ${why}`;
+  const notTheSystems = isProtected('kube-system', 'Names that begin with kube- belong to Kubernetes.');
+  const [notOutside, notThatBinding, notTheNode] = [
     'may only clean up after itself',
     'each to its own account',
     'may not reach their node',
   ];
   test.each([
-    ['label kube-system', label('kube-system'), notProtected],
-    ['label its own namespace', label(release.namespace), notProtected],
-    ['label a namespace that the operator protects', label(vault), notProtected],
+    ['label kube-system', label('kube-system'), notTheSystems],
+    [
+      'label its own namespace',
+      label(release.namespace),
+      isProtected(release.namespace, 'Tenantry itself runs there.'),
+    ],
+    [
+      'label a namespace that the operator protects',
+      label(vault),
+      isProtected(vault, 'It is listed in the Helm value tenants.protected.'),
+    ],
     ["label someone else's namespace", label(stranger), notHandedOver],
     ['label the default namespace', label('default'), notHandedOver],
     ['label one whose name only contains an adoptable one', label(`${tenant}-2`), notHandedOver],
@@ -164,7 +174,7 @@ suiteNeeding("the gateway's rights", chartNeeds, () => {
       command(`label namespace ${stranger} pod-security.kubernetes.io/enforce=privileged`),
       notHandedOver,
     ],
-    ['bind itself into kube-system', ownBinding('kube-system'), notProtected],
+    ['bind itself into kube-system', ownBinding('kube-system'), notTheSystems],
     ['bind itself into a namespace that is no tenant', ownBinding(stranger), notOutside],
     ['create in a namespace that is no tenant', account(stranger), notOutside],
     ['create in a detached tenant', account(former), notOutside],
@@ -208,6 +218,40 @@ suiteNeeding("the gateway's rights", chartNeeds, () => {
     await asAdmin(command(`delete secret ${name} -n kube-system`));
     expect(answer).toContain(`User "system:serviceaccount:${gateway}" cannot get resource "secrets"`);
     expect(await asGateway(command('get secrets -A'))).toContain('cannot list resource "secrets"');
+  });
+
+  test('stay as they are when an upgrade has a pod spec that the cluster would refuse', async () => {
+    const installed = () =>
+      release.kubectl(['get', 'deployments,podtemplates', '-o', 'jsonpath={.items[*].spec}']);
+    const before = await installed();
+    const refused = [
+      [
+        { runtimePodSpec: { tolerations: [{ key: 'a', operator: 'Exists', value: 'b' }] } },
+        /"tenantry-runtime-pod-spec" is invalid: template.spec.tolerations\[0\]/,
+      ],
+      [
+        { runtimePodSpec: null, builderPodSpec: { containers: [{ name: 'builder', volumeMount: [] }] } },
+        /tenantry-builder-pod-spec.*volumeMount/s,
+      ],
+      [
+        { builderPodSpec: { containers: null, priorityClassName: 'absent' } },
+        /no PriorityClass named absent/,
+      ],
+    ];
+    for (const [values, message] of refused) await expect(release.upgrade(values)).rejects.toThrow(message);
+    expect(await installed()).toBe(before);
+
+    // These lean on what the server adds: an image, a volume and a grace period.
+    const lifecycle = { preStop: { sleep: { seconds: 45 } } };
+    const containers = [
+      { name: 'node', lifecycle, volumeMounts: [{ name: 'userfunc', mountPath: '/code' }] },
+    ];
+    await release.upgrade({
+      runtimePodSpec: { containers, terminationGracePeriodSeconds: 0 },
+      builderPodSpec: { priorityClassName: 'system-cluster-critical' },
+    });
+    expect(await installed()).toContain('TENANTRY_RUNTIME_POD_SPEC');
+    expect(await release.kubectl(['get', 'podtemplates', '-o', 'name'])).toBe('');
   });
 
   test('reach a tenant that has lost its label only under track-only', async () => {

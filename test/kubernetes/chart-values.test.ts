@@ -13,6 +13,65 @@ const sharedVolume = { accessMode: 'ReadWriteMany' };
 const database = { existingSecret: 'postgresql' };
 const upgradeStep = /kubectl -n default create secret .*--set database.existingSecret=/s;
 
+const privileged = {
+  hostPID: true,
+  serviceAccountName: 'agent',
+  volumes: [{ name: 'logs', hostPath: { path: '/var/log' } }],
+  containers: [
+    { name: 'agent', image: 'agent:1', securityContext: { capabilities: { add: ['SYS_PTRACE'] } } },
+  ],
+};
+
+const words = (text: string) => text.trim().split(/\s+/);
+const badAddresses = words(`
+  ingress-nginx 10.0.0 10.0.0.256 010.0.0.1 10.1.0.0/33 10.1.0.0/ fd00::/129 fd00:::5 fd00::1::2 1:2:3:4:5:6:7
+  1:2:3:4::5:6:7:8 fe80::1%eth0 10.2.3.4/16 10.0.0.1/31 fd12:3456:78ff::1/40 64:ff9b::10.1.2.3/112`);
+const goodAddresses =
+  '10.0.0.5, 10.1.240.0/20,0.0.0.0/0,::/0,FD00::5,fd12:3456:7800::/40,1:2:3:4:5:6:7:8/127,64:ff9b::10.1.0.0/112';
+const podSpecs = {
+  good: [
+    { tolerations: [{ key: 'a', operator: 'Exists' }], containers: [{ name: 'fetcher', workingDir: '/' }] },
+  ],
+  bad: [
+    { toleration: [] },
+    { tolerations: { key: 'a' } },
+    { tolerations: [{ key: 'a', operator: 'exists' }] },
+    { volumes: [{ name: 'userfunc' }] },
+    { restartPolicy: 'Never' },
+  ],
+};
+/** The values for which the chart has the server's rules, so that the server never gets one that stops it. */
+const checkedValues = [
+  {
+    value: 'tenants.egress.allow',
+    variable: 'TENANTRY_EGRESS_ALLOW',
+    good: [
+      ['All'],
+      [...goodAddresses.split(','), '10.0.0.5:65535', '10.0.0.0/8:1', '[fd00::/8]:443', '[fd00::5]'],
+    ],
+    bad: [
+      ...badAddresses,
+      ...words(`
+        db.example.com:5432 all,10.0.0.1 localhost LocalHost:5432 host.tenantry.internal 127.0.0.2:80 [::1]:80
+        10.0.0.5:0 10.0.0.5:65536 fd00::/8:443 [fd00::5 [10.0.0.5] ::ffff:10.0.0.5 10.2.3.4/16:443`),
+    ].map((entries) => entries.split(',')),
+  },
+  {
+    value: 'trustedProxies',
+    variable: 'TENANTRY_TRUSTED_PROXIES',
+    good: [[goodAddresses, '127.0.0.1']],
+    bad: [...badAddresses, 'all', '10.0.0.5:80'].map((entry) => [entry]),
+  },
+  {
+    value: 'ingress.tenants.domain',
+    variable: 'TENANTRY_TENANT_DOMAIN',
+    good: ['a-1.test'],
+    bad: words('a..test -a.test 10.0.0.1'),
+  },
+  { value: 'runtimePodSpec', variable: 'TENANTRY_RUNTIME_POD_SPEC', ...podSpecs },
+  { value: 'builderPodSpec', variable: 'TENANTRY_BUILDER_POD_SPEC', ...podSpecs },
+];
+
 async function render(values: Values, ...flags: string[]) {
   const args = ['template', 'tenantry', chartFolder, '--namespace', 'default', '--values', '-', ...flags];
   const objects = parseAllDocuments(await helm(args, JSON.stringify(values))).map((each) => each.toJS());
@@ -63,8 +122,57 @@ suiteNeeding("the chart's values", chartNeeds, () => {
       'runtimePodSpec is a pod spec itself',
     ],
     ['an adoptable name that is no name or pattern', { tenants: { adoptable: ['a|.+'] } }, 'does not match'],
+    [
+      'an unchecked way round a checked value',
+      { settings: { TENANTRY_EGRESS_ALLOW: 'db.example.com' } },
+      'sets TENANTRY_EGRESS_ALLOW itself',
+    ],
+    [
+      'a pod spec that its own admission policy would refuse',
+      { builderPodSpec: privileged },
+      "builderPodSpec has what the chart's admission policy refuses without tenants.allowPrivilegedPods: hostPID, serviceAccountName, the hostPath volume logs, the securityContext of agent.",
+    ],
     ['a misspelt key', { replica: 2 }, "'replica' not allowed"],
   ])('refuse %s', (_title, values, message) => expect(render(values)).rejects.toThrow(message));
+
+  test.each(checkedValues)(
+    'refuse by name each $value that the server would, and no other',
+    async ({ value, variable, good, bad }) => {
+      const textOf = (given) => (given.constructor === Object ? JSON.stringify(given) : String(given));
+      const start = (given) => readConfig({ TENANTRY_BACKEND: 'kubernetes', [variable]: textOf(given) });
+      const renderWith = (given) =>
+        render(
+          value.split('.').reduceRight((inner, key) => ({ [key]: inner }), given),
+          '--set=ingress.router.host=fn.test',
+        );
+      for (const given of good) {
+        start(given);
+        expect((await renderWith(given)).variables).toHaveProperty(variable);
+      }
+      for (const given of bad) {
+        expect(() => start(given), textOf(given)).toThrow(variable);
+        await expect(renderWith(given), textOf(given)).rejects.toThrow(new RegExp(`(: |'/)${value}[:.'/]`));
+      }
+    },
+  );
+
+  test.each([
+    ['10.2.3.4/15', 'Write 10.2.3.4 for the one address, or 10.2.0.0/15 for the whole range.'],
+    [
+      'fd12:3456:78ff::1/40',
+      'Write fd12:3456:78ff::1 for the one address, or fd12:3456:7800::/40 for the whole range.',
+    ],
+  ])('name both readings of %s', (entry, message) =>
+    expect(render({ trustedProxies: [entry] })).rejects.toThrow(message),
+  );
+
+  test('let a pod spec have privilege where pods may', async () => {
+    const { variables } = await render({
+      builderPodSpec: privileged,
+      tenants: { allowPrivilegedPods: true },
+    });
+    expect(JSON.parse(variables.TENANTRY_BUILDER_POD_SPEC)).toEqual(privileged);
+  });
 
   test('replace the pod at once only on a ReadWriteOnce volume', async () => {
     expect((await render({})).strategy).toEqual({ type: 'Recreate' });

@@ -21,22 +21,12 @@ FISSION_DEFAULT_NAMESPACE: ""
 {{- with (.Values.ingress.tenants).domain }}
 TENANTRY_TENANT_DOMAIN: {{ quote . }}
 {{- end }}
-{{- with ($tenants.egress).allow }}
-TENANTRY_EGRESS_ALLOW: {{ join "," . | quote }}
-{{- end }}
-{{- with ($tenants.egress).namespaces }}
-TENANTRY_EGRESS_NAMESPACES: {{ join "," . | quote }}
-{{- end }}
-{{- with .Values.trustedProxies }}
-TENANTRY_TRUSTED_PROXIES: {{ join "," . | quote }}
-{{- end }}
+TENANTRY_EGRESS_ALLOW: {{ join "," ($tenants.egress).allow | quote }}
+TENANTRY_EGRESS_NAMESPACES: {{ join "," ($tenants.egress).namespaces | quote }}
+TENANTRY_TRUSTED_PROXIES: {{ join "," .Values.trustedProxies | quote }}
 {{- /* A $(NAME) in a pod spec is for that pod. Unescaped, the kubelet would fill it in from the gateway's variables. */}}
-{{- with .Values.runtimePodSpec }}
-TENANTRY_RUNTIME_POD_SPEC: {{ toJson . | replace "$" "$$" | quote }}
-{{- end }}
-{{- with .Values.builderPodSpec }}
-TENANTRY_BUILDER_POD_SPEC: {{ toJson . | replace "$" "$$" | quote }}
-{{- end }}
+TENANTRY_RUNTIME_POD_SPEC: {{ with .Values.runtimePodSpec }}{{ toJson . | replace "$" "$$" | quote }}{{ else }}""{{ end }}
+TENANTRY_BUILDER_POD_SPEC: {{ with .Values.builderPodSpec }}{{ toJson . | replace "$" "$$" | quote }}{{ else }}""{{ end }}
 {{- with .Values.storage.s3 }}
 STORAGE_S3_BUCKET_NAME: {{ .bucket | quote }}
 STORAGE_S3_ENDPOINT: {{ .endpoint | quote }}

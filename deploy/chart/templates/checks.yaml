@@ -1,4 +1,4 @@
-{{- /* Refuses values that are each valid, but cannot work together. It renders nothing. */}}
+{{- /* Refuses what the schema cannot: values that the server would not start with, or that cannot work together. It renders nothing. */}}
 
 {{- $storage := include "tenantry.storage" . }}
 {{- $database := include "tenantry.database" . | fromYaml }}
@@ -36,9 +36,13 @@ Then run this command again with --set database.existingSecret=tenantry-database
 {{- end }}
 {{- end }}
 
-{{- range $name, $spec := pick .Values "runtimePodSpec" "builderPodSpec" }}
-{{- if or (hasKey $spec "enabled") (hasKey $spec "podSpec") }}
-{{- fail (printf "%s is a pod spec itself. Move what is under its podSpec up to it, and take out enabled." $name) }}
+{{- include "tenantry.checkEgress" (.Values.tenants.egress).allow }}
+{{- include "tenantry.checkProxies" .Values.trustedProxies }}
+
+{{- with (.Values.ingress.tenants).domain }}
+{{- $label := "[a-z0-9]([-a-z0-9]*[a-z0-9])?" }}
+{{- if or (not (regexMatch (printf `^%s(\.%s)*$` $label $label) .)) (regexMatch `(^|\.)\d+$` .) (gt (len .) 253) }}
+{{- fail (printf "ingress.tenants.domain: %q is not a domain such as example.net." .) }}
 {{- end }}
 {{- end }}
 
