@@ -10,6 +10,8 @@ export interface Access {
 export interface CredentialSource {
   /** A path, or several as in `KUBECONFIG`. Without one, the pod's own service account is used. */
   readonly kubeconfig: string | undefined;
+  /** One of the kubeconfig's contexts, in place of its current one. */
+  readonly context?: string | undefined;
 }
 
 /** Tokens and certificates in files rotate; this is how stale ours may get. */
@@ -51,7 +53,7 @@ export class Credentials {
   async #read(): Promise<Access> {
     // Imported here, since the embedded backend need not pay for the official client.
     const { loadKubeconfig } = await import('./kubeconfig.ts');
-    const config = loadKubeconfig(this.#source.kubeconfig);
+    const config = loadKubeconfig(this.#source.kubeconfig, this.#source.context);
     const cluster = config.getCurrentCluster();
     if (!cluster) throw new Error('the kubeconfig has no current context');
     const user = config.getCurrentUser();
