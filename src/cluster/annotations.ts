@@ -100,6 +100,8 @@ export type Rollout = z.infer<typeof rollout>;
 
 export const functionMarks = new AnnotationCodec({
   lastError,
+  /** The function answers calls in spite of `lastError`. */
+  stillServes: flag('tenantry.io/still-serves'),
   /** The spec hash that `lastError` is about. */
   failedSpecHash: text('tenantry.io/failed-revision'),
   expiresAt: time('tenantry.io/expires-at'),

@@ -1,6 +1,6 @@
 // What becomes of each of Fission's objects under Tenantry, once every step of the switch is done.
 import { buildEnvironmentOf } from '../builder/package-build.ts';
-import { httpTriggerMarks, namespaceMarks } from '../cluster/annotations.ts';
+import { functionMarks, httpTriggerMarks, namespaceMarks } from '../cluster/annotations.ts';
 import type { Cache } from '../cluster/cache.ts';
 import {
   builderAccount,
@@ -9,10 +9,10 @@ import {
   type HttpTrigger,
   isPending,
   type Package,
+  weightsOf,
 } from '../cluster/fission.ts';
 import type { Namespace, NamespacedObject } from '../cluster/objects.ts';
 import { hasContent, isBuilding, isRunnable, whyLeftAlone } from '../cluster/packages.ts';
-import { byTarget } from '../cluster/references.ts';
 import { unsupportedFields } from '../cluster/unsupported-fields.ts';
 import { Resolver } from '../executor/resolver.ts';
 import type { Basics } from '../lib/index.ts';
@@ -74,15 +74,16 @@ export async function findingsOf(basics: Basics, survey: Survey): Promise<Findin
   return [
     ...judged(caches.environments, (environment) => judge.environment(environment)),
     ...judged(caches.packages, (pkg) => judge.package(pkg)),
-    ...judged(caches.functions, (fn) => ({ fails: judge.functionProblem(fn) })),
+    ...judged(caches.functions, (fn) => judge.function(fn)),
     ...judged(caches.httpTriggers, (trigger) => judge.httpTrigger(trigger)),
     ...judged(caches.timeTriggers, (trigger) => ({
       fails:
         problemIn(scheduleOf(caches, trigger)) ||
-        judge.targetProblem(trigger.metadata.namespace, byTarget(trigger)),
+        judge.targetProblem(trigger.metadata.namespace, [trigger.spec.functionref.name]) ||
+        judge.reportOn(trigger),
     })),
     ...judged(canaryConfigs, (each) => ({
-      fails: isPending(each) && problemIn(planOf(caches, canaryConfigs, each)),
+      fails: isPending(each) && (problemIn(planOf(caches, canaryConfigs, each)) || judge.reportOn(each)),
     })),
     ...survey.unsupported.map((each) => findingOf(each, { fails: 'Tenantry does not act on this kind.' })),
     ...retired.map((each) =>
@@ -128,7 +129,8 @@ class Judge {
   environment(environment: Environment): Judgement {
     const isShared = environment.spec.allowedFunctionsPerContainer === 'infinite';
     return {
-      fails: this.#runtimeProblem(environment) || this.#builderProblem(environment),
+      fails:
+        this.#runtimeProblem(environment) || this.#builderProblem(environment) || this.reportOn(environment),
       differs: [isShared && 'Each function gets pods of its own, although it asks for shared ones.'],
     };
   }
@@ -146,7 +148,13 @@ class Judge {
     };
   }
 
-  functionProblem(fn: FissionFunction): Reason {
+  function(fn: FissionFunction): Judgement {
+    const report = this.reportOn(fn);
+    const stillServes = functionMarks.read(fn, 'stillServes');
+    return { fails: this.#specProblem(fn) || (!stillServes && report), differs: [report] };
+  }
+
+  #specProblem(fn: FissionFunction): Reason {
     const resolved = this.#resolver.resolve({ name: fn.metadata.namespace, uid: '' }, fn);
     if (!('problem' in resolved)) {
       const isImage = settingsOf(fn).executor === 'container';
@@ -162,13 +170,17 @@ class Judge {
     const isLaidOpen =
       this.#routerAsksForToken && isPublic(trigger) && !httpTriggerMarks.has(trigger, 'visibility');
     const { key } = httpTriggerMarks.fields.visibility;
+    const called = weightsOf(trigger.spec.functionref).flatMap(([name, weight]) => (weight > 0 ? name : []));
+    const missing = this.#router.missingFunctionOf(trigger);
     return {
       fails:
-        this.#router.problemOf(trigger) ||
+        this.#router.whyUnserved(trigger) ||
         (isLaidOpen &&
           `Fission's router asks for a token, and Tenantry's would serve it to anyone. Annotate it with ${key}=private, or =public.`) ||
-        this.targetProblem(trigger.metadata.namespace, byTarget(trigger)),
+        this.targetProblem(trigger.metadata.namespace, called) ||
+        (!missing && this.reportOn(trigger)),
       differs: [
+        missing && `${missing} The others take its share.`,
         trigger.spec.createingress &&
           !this.#survey.config.ingressService &&
           'It gets no Ingress, since TENANTRY_INGRESS_SERVICE is not set.',
@@ -179,9 +191,20 @@ class Judge {
   targetProblem(namespace: string, names: readonly string[]): Reason {
     const broken = names.find((name) => {
       const fn = this.#survey.caches.functions.get(namespace, name);
-      return fn && this.functionProblem(fn);
+      return fn && this.function(fn).fails;
     });
     return broken && `Its function ${quote(broken)} will not work.`;
+  }
+
+  /** What a server that serves the namespace has found, which may be what only running the object shows. */
+  reportOn({ metadata }: NamespacedObject): Reason {
+    const namespace = this.#survey.caches.namespaces.get('', metadata.namespace);
+    const phase = namespace && namespaceMarks.read(namespace, 'phase');
+    // Every kind keeps it under the same key.
+    const error = metadata.annotations?.[functionMarks.fields.lastError.key];
+    return (
+      (phase === 'ACTIVE' || phase === 'FAILED') && error && `The server reports: ${error.split('\n')[0]}`
+    );
   }
 
   #runtimeProblem({ spec: { runtime } }: Environment): Reason {

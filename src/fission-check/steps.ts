@@ -35,10 +35,14 @@ const steps: ReadonlyArray<[id: string, title: string, tasksOf: (survey: Survey)
   ['clean-up', "Delete Fission's pools, services and builders", leftovers],
 ];
 
-export function stepsOf(survey: Survey): Step[] {
+/** `clusterFlags` are those that make kubectl reach the cluster that was surveyed, and not its usual one. */
+export function stepsOf(survey: Survey, clusterFlags: readonly string[]): Step[] {
+  const program = ['kubectl', ...clusterFlags.map(shellWord)].join(' ');
   return steps.map(([id, title, tasksOf]) => {
     const tasks = tasksOf(survey);
-    const commands = [...new Set(tasks.flatMap((task) => task.commands ?? []))];
+    const commands = [...new Set(tasks.flatMap((task) => task.commands ?? []))].map((command) =>
+      command.replace(/^kubectl/, () => program),
+    );
     return { id, title, done: tasks.length === 0, remaining: tasks.map(({ what }) => what), commands };
   });
 }

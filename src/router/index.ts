@@ -159,12 +159,24 @@ export class Router implements Subscriber, Module {
   }
 
   /** Why the trigger does not get the requests that it asks for, if it does not. */
-  problemOf({ metadata }: HttpTrigger): string | undefined {
+  problemOf(trigger: HttpTrigger): string | undefined {
+    return this.missingFunctionOf(trigger) ?? this.whyUnserved(trigger);
+  }
+
+  /** Names a function that should get some of the trigger's requests, and does not exist. */
+  missingFunctionOf({ metadata }: HttpTrigger): string | undefined {
     const route = this.#served.get(metadata.namespace)?.routes.get(metadata.name);
-    if (!route || 'problem' in route) return route?.problem;
+    if (!route || 'problem' in route) return undefined;
     const existing = this.#existingFunctions(route);
     const [missing] = route.functions.find((each) => !existing.includes(each)) ?? [];
-    if (missing) return `Its function ${quote(missing)} does not exist.`;
+    return missing === undefined ? undefined : `Its function ${quote(missing)} does not exist.`;
+  }
+
+  /** Why some of the trigger's requests reach none of its functions, if that is so. */
+  whyUnserved(trigger: HttpTrigger): string | undefined {
+    const route = this.#served.get(trigger.metadata.namespace)?.routes.get(trigger.metadata.name);
+    if (!route || 'problem' in route) return route?.problem;
+    if (this.#existingFunctions(route).length === 0) return this.missingFunctionOf(trigger);
     if (this.#trespasses(route, route.pattern.stem))
       return 'Its path is below the prefix of another, older tenant.';
 

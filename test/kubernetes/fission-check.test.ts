@@ -9,7 +9,7 @@ import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { parse } from 'yaml';
 import { kind, kinds } from '../../src/cluster/kinds.ts';
 import { answering } from '../support/api.ts';
-import { temporaryDirectory, uniqueName } from '../support/backend.ts';
+import { openKubernetes, temporaryDirectory, uniqueName } from '../support/backend.ts';
 import { Cli, failure, outcomeOf } from '../support/cli.ts';
 import { clusterFile, kubectl } from '../support/cluster/control.ts';
 import { installDefinition } from '../support/definitions.ts';
@@ -22,6 +22,7 @@ import {
   strategy,
   timeTrigger,
   trigger,
+  weightedTrigger,
 } from '../support/fission.ts';
 import { startServer } from '../support/server.ts';
 import { cliOf } from '../support/transfer.ts';
@@ -112,11 +113,24 @@ function packageWith(namespace: string, name: string, archives: object, buildsta
   return { ...rest, spec: { environment: spec.environment, ...archives }, status: { buildstatus } };
 }
 
-async function check(cli = reader) {
-  const { code, stdout, stderr } = await cli.run('fission', 'check', '--json');
+async function check(cli = reader, ...flags: string[]) {
+  const { code, stdout, stderr } = await cli.run('fission', 'check', '--json', ...flags);
   expect(stdout, stderr).not.toBe('');
   return { code, ...JSON.parse(stdout) };
 }
+
+async function verdictsIn(shop: string) {
+  const { code, objects } = await check();
+  expect(code).toBe(1);
+  const inShop = objects.filter(({ namespace }) => namespace === shop);
+  return Object.fromEntries(
+    inShop.map(({ kind, name, verdict, reason }) => [`${kind} ${name}`, `${verdict}: ${reason}`]),
+  );
+}
+const works = 'works: null';
+const [fails, differs] = ['fails', 'differs'].map(
+  (verdict) => (why: string) => expect.stringMatching(new RegExp(`^${verdict}: .*${why}`)),
+);
 
 test('it leads from a live Fission to the end of the switch, and its commands do each step', async () => {
   const shop = await newNamespace();
@@ -288,26 +302,17 @@ test('it gives each object the verdict that the server would, by the settings of
       trigger(shop, 'pattern', to('f', { relativeurl: `/${shop}/{id` })),
       trigger(shop, 'twin', to('f', { relativeurl: `/${shop}/f` })),
       trigger(shop, 'ingress', to('f', { createingress: true })),
+      weightedTrigger(shop, 'drained', { f: 100, oci: 0, absent: 0 }),
+      weightedTrigger(shop, 'split', { f: 90, oci: 10 }),
+      weightedTrigger(shop, 'halved', { f: 50, absent: 50 }),
+      weightedTrigger(shop, 'emptied', { f: 0, absent: 100 }),
     ].map(annotated),
     timeTrigger(shop, 'f'),
     timeTrigger(shop, 'never', to('f', { cron: '61 * * * *' })),
     canaryConfig(shop, 'canary'),
     { apiVersion: 'fission.io/v1', kind: 'Workflow', metadata: { namespace: shop, name: 'flow' } },
   );
-  async function verdicts() {
-    const { code, objects } = await check();
-    expect(code).toBe(1);
-    const inShop = objects.filter(({ namespace }) => namespace === shop);
-    return Object.fromEntries(
-      inShop.map(({ kind, name, verdict, reason }) => [`${kind} ${name}`, `${verdict}: ${reason}`]),
-    );
-  }
-  const works = 'works: null';
-  const [fails, differs] = ['fails', 'differs'].map(
-    (verdict) => (why: string) => expect.stringMatching(new RegExp(`^${verdict}: .*${why}`)),
-  );
-
-  expect(await verdicts()).toEqual({
+  expect(await verdictsIn(shop)).toEqual({
     'Environment node': works,
     'Environment rooted': fails('podspec.hostPID'),
     'Package f': works,
@@ -327,6 +332,10 @@ test('it gives each object the verdict that the server would, by the settings of
     'HTTPTrigger pattern': fails('\\{'),
     'HTTPTrigger twin': fails('older trigger f'),
     'HTTPTrigger ingress': differs('no Ingress'),
+    'HTTPTrigger drained': works,
+    'HTTPTrigger split': fails('"oci" will not work'),
+    'HTTPTrigger halved': differs('"absent" does not exist. The others take its share.'),
+    'HTTPTrigger emptied': fails('"absent" does not exist'),
     'TimeTrigger f': works,
     'TimeTrigger never': fails('not a valid schedule'),
     'CanaryConfig canary': fails('no function named "old"'),
@@ -342,12 +351,84 @@ test('it gives each object the verdict that the server would, by the settings of
   };
   const env = Object.entries(variables).map(([name, value]) => ({ name, value }));
   await create(deployment(home, 'tenantry', { 'app.kubernetes.io/name': 'tenantry' }, { env }));
-  expect(await verdicts()).toMatchObject({ 'Environment rooted': works, 'Function image': works });
+  expect(await verdictsIn(shop)).toMatchObject({ 'Environment rooted': works, 'Function image': works });
   const { steps } = await check();
   expect(Object.fromEntries(steps.map(({ id, remaining }) => [id, remaining]))).toMatchObject({
     install: [`Deployment ${home}/tenantry has no ready pod.`],
     namespaces: [`Namespace ${shop} is not served yet.`],
   });
+});
+
+test('it repeats what the server has found, for as long as that serves the namespace', async () => {
+  const shop = await newNamespace();
+  const containers = [{ name: 'image', image: 'absent:1', ports: [{ containerPort: 80 }] }];
+  await create(
+    fn(shop, 'image', {
+      ...strategy('container', { MinScale: 1 }),
+      podspec: { containers, dnsPolicy: 'Never' },
+    }),
+    environment(shop, 'node', { poolsize: 0 }),
+    environment(shop, 'odd', { runtime: { podspec: { dnsPolicy: 'Never' } } }),
+    pkg(shop, 'f', 'code'),
+    fn(shop, 'codeless'),
+    timeTrigger(shop, 'image'),
+  );
+  const unserved = { 'Environment odd': works, 'Function image': works, 'TimeTrigger image': works };
+  expect(await verdictsIn(shop)).toMatchObject(unserved);
+
+  const server = await startServer();
+  await server.admin.onboard(shop);
+  await expect
+    .poll(() => verdictsIn(shop), { interval: 300 })
+    .toMatchObject({
+      'Environment node': works,
+      'Environment odd': fails('The server reports: .*dnsPolicy'),
+      'Function image': fails('The server reports: .*dnsPolicy'),
+      'TimeTrigger image': fails('"image" will not work'),
+    });
+
+  await server.app.stop();
+  const warned = fn(shop, 'f');
+  const annotations = {
+    'tenantry.io/last-error': 'It has no autoscaler.',
+    'tenantry.io/still-serves': 'true',
+  };
+  await create({ ...warned, metadata: { ...warned.metadata, annotations } });
+  expect(await verdictsIn(shop)).toMatchObject({ 'Function f': differs('It has no autoscaler') });
+  await kubectl(['annotate', 'namespace', shop, 'tenantry.io/phase-']);
+  expect(await verdictsIn(shop)).toMatchObject(unserved);
+});
+
+test('it reads a list of kubeconfigs as kubectl does, and its commands keep to the context that it was given', async () => {
+  const shop = await newNamespace();
+  await create(environment(shop));
+  const folder = temporaryDirectory();
+  const file = (name: string, text: string) => {
+    writeFileSync(join(folder, name), text);
+    return join(folder, name);
+  };
+  const blanks = [file('empty', ''), file('comment', '# Nothing yet.\n'), join(folder, 'absent')];
+  const unfinished = kubeconfigWith((config) => {
+    config.contexts.push({ name: 'bare', context: {} }, { name: 'lost', context: { cluster: 'gone' } });
+    config.users.push({ name: 'former', user: { tokenFile: 'absent' } });
+    config['current-context'] = 'lost';
+  });
+  const list = [...blanks, clusterFile('kubeconfig')].join(':');
+  expect((await check(new Cli({ KUBECONFIG: list }))).objects).toContainEqual(
+    expect.objectContaining({ namespace: shop }),
+  );
+  expect((await (await openKubernetes(list)).get(kinds.namespace, { name: shop })).metadata.name).toBe(shop);
+
+  const { steps } = await check(reader, '--kubeconfig', unfinished, '--context', 'test');
+  expect(steps.find(({ id }) => id === 'namespaces').commands).toContain(
+    `kubectl --kubeconfig=${unfinished} --context=test label namespace/${shop} --overwrite fission.io/managed=true`,
+  );
+
+  const run = (...flags: string[]) => reader.run('fission', 'check', ...flags);
+  expect(await run('--kubeconfig', blanks[0])).toEqual(failure(2, 'has no current context'));
+  expect(await run('--kubeconfig', file('words', 'hello'))).toEqual(failure(2, 'is not a kubeconfig'));
+  expect(await run('--kubeconfig', unfinished)).toEqual(failure(2, 'no server for the cluster "gone"'));
+  expect(await run('--context', 'prod')).toEqual(failure(2, 'no context "prod". It has "test".'));
 });
 
 test('it says why it cannot read the cluster', async () => {

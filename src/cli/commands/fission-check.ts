@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { delimiter, join, resolve } from 'node:path';
 import type { Finding } from '../../fission-check/findings.ts';
-import type { Report } from '../../fission-check/index.ts';
+import type { ClusterChoice, Report } from '../../fission-check/index.ts';
 import { StartError } from '../../lib/errors.ts';
 import type { Define } from '../command-table.ts';
 import { Failure } from '../failure.ts';
@@ -21,10 +21,11 @@ export const checkCommand: Define = (command, shell) => {
       'It only reads the cluster, and needs no Tenantry server. It exits with 1 if something will not work, or else with 6 if a step remains.',
     )
     .option('--kubeconfig <file>', "The cluster's kubeconfig, in place of KUBECONFIG or ~/.kube/config")
+    .option('--context <name>', "One of the kubeconfig's contexts, in place of its current one")
     .option('--json', 'Print the result as JSON')
     .addHelpText('after', examples('tenantry fission check', 'tenantry fission check --json | jq .next'))
-    .action(async ({ kubeconfig, json }) => {
-      const report = await check(findKubeconfig(shell, kubeconfig), shell);
+    .action(async ({ kubeconfig, context, json }) => {
+      const report = await check(findCluster(shell, kubeconfig, context), shell);
       new Output(shell, () => json).result(report, linesOf(report));
       const failing = report.objects.filter(({ verdict }) => verdict === 'fails').length;
       if (failing > 0) throw new Failure('failed', `${count(failing, 'object')} will not work.`);
@@ -32,27 +33,36 @@ export const checkCommand: Define = (command, shell) => {
     });
 };
 
-/** Where kubectl would look. Undefined stands for the service account of the pod that this runs in. */
-function findKubeconfig({ env, cwd }: Shell, flag: string | undefined): string | undefined {
+/** Where kubectl would look. No kubeconfig stands for the service account of the pod that this runs in. */
+function findCluster(
+  { env, cwd }: Shell,
+  flag: string | undefined,
+  context: string | undefined,
+): ClusterChoice {
   const named = flag === undefined ? env.KUBECONFIG?.split(delimiter).filter(Boolean) : [flag];
   const paths = named?.length
     ? named.map((path) => resolve(cwd, path))
     : [join(env.HOME ?? '~', '.kube', 'config')];
   const found = paths.filter((path) => existsSync(path));
-  if (found.length > 0) return found.join(delimiter);
-  if (!named?.length && env.KUBERNETES_SERVICE_HOST) return undefined;
+  const kubectlFlags = [
+    ...(flag ? [`--kubeconfig=${paths[0]}`] : []),
+    ...(context ? [`--context=${context}`] : []),
+  ];
+  if (found.length > 0) return { kubeconfig: found.join(delimiter), context, kubectlFlags };
+  if (!named?.length && !context && env.KUBERNETES_SERVICE_HOST)
+    return { kubeconfig: undefined, kubectlFlags };
   throw new Failure(
     'notFound',
     `There is no kubeconfig at ${paths.join(' or ')}. Name one with --kubeconfig or KUBECONFIG.`,
   );
 }
 
-async function check(kubeconfig: string | undefined, { env, signal }: Shell): Promise<Report> {
+async function check(cluster: ClusterChoice, { env, signal }: Shell): Promise<Report> {
   const [{ checkCluster }, { ClusterError }] = await Promise.all([
     import('../../fission-check/index.ts'),
     import('../../cluster/index.ts'),
   ]);
-  return checkCluster(kubeconfig, env, signal).catch((error: unknown) => {
+  return checkCluster(cluster, env, signal).catch((error: unknown) => {
     // Exit code 1 is kept for a verdict on the cluster's objects.
     if (error instanceof StartError) throw new Failure('usage', error.message);
     if (!(error instanceof ClusterError)) throw error;

@@ -79,6 +79,7 @@ export async function advanceRollout(
       const marks = functionMarks.write({
         rollout: null,
         failedSpecHash,
+        stillServes: null,
         lastError: fitted(verdict.message),
       });
       await patchFunction(deps, fn, { metadata: { annotations: marks } });
