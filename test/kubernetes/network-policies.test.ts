@@ -80,7 +80,7 @@ test("an upgrade rewrites 0.1.0's policies with no failure, and a restart then c
     database: { address: 'fd12::5', port: 5432 },
     privateHttps,
   };
-  await server.restart({ TENANTRY_EGRESS_ALLOW: '[FD12:0::1/64]:5432' }, async () => {
+  await server.restart({ TENANTRY_EGRESS_ALLOW: '[FD12:0::0/64]:5432' }, async () => {
     await server.cluster.patch(kinds.networkPolicy, (await policy()).metadata, {
       spec: { egress: [{ to: released }] },
     });
