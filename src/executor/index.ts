@@ -119,7 +119,8 @@ export class Executor implements Subscriber, Module {
         : this.healthOf(runtime.tenant, fn);
       if (!this.#leads && !failedSpecHash) return {};
       const lastError = (status !== 'BUILDING' && message) || null;
-      return functionMarks.write({ lastError, failedSpecHash: failedSpecHash ?? null });
+      const stillServes = (lastError !== null && serving.status === 'READY') || null;
+      return functionMarks.write({ lastError, stillServes, failedSpecHash: failedSpecHash ?? null });
     });
     problems.run(signal);
     this.onChange((namespace, names) => {

@@ -47,6 +47,8 @@ describe("a function's memory", () => {
       memory: '64Mi',
       statusMessage: expect.stringContaining('ran out of memory and was killed, at its limit of 64Mi'),
     });
+    const marks = async () => (await server.cluster.get(kinds.function, tenant.ref)).metadata.annotations;
+    await expect.poll(marks).toHaveProperty(['tenantry.io/still-serves'], 'true');
 
     // An instance that runs under the old limit must not get the next call.
     expect((await tenant.call()).status).toBe(200);
@@ -56,6 +58,7 @@ describe("a function's memory", () => {
     gate.open();
     expect((await holding).status).toBe(200);
     expect(await tenant.read()).toMatchObject({ memory: '256Mi', statusMessage: null, servingRevision: 1 });
+    await expect.poll(marks).not.toHaveProperty(['tenantry.io/still-serves']);
   });
 
   test('a limit under which the code does not load is refused, unless the check is skipped', async () => {
