@@ -105,6 +105,11 @@ export interface NetworkPolicy extends NamespacedObject {
   spec?: { podSelector: object; policyTypes: string[]; ingress?: object[]; egress?: object[] };
 }
 
+export interface EndpointSlice extends NamespacedObject {
+  endpoints?: Array<{ addresses: string[]; conditions?: { ready?: boolean } }> | null;
+  ports?: Array<{ port: number }> | null;
+}
+
 export interface Lease extends NamespacedObject {
   spec?: { holderIdentity?: string; leaseDurationSeconds?: number; renewTime?: string };
 }

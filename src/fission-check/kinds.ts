@@ -17,10 +17,6 @@ export interface WebhookConfiguration extends ClusterObject {
   }>;
 }
 
-export interface EndpointSlice extends NamespacedObject {
-  endpoints?: Array<{ conditions?: { ready?: boolean } }> | null;
-}
-
 export interface Definition extends ClusterObject {
   spec: {
     group: string;
@@ -35,7 +31,6 @@ const admission = 'admissionregistration.k8s.io/v1';
 export const moreKinds = {
   deployment: kind<Workload>('apps/v1', 'Deployment', 'deployments'),
   daemonSet: kind<Workload>('apps/v1', 'DaemonSet', 'daemonsets'),
-  endpointSlice: kind<EndpointSlice>('discovery.k8s.io/v1', 'EndpointSlice', 'endpointslices'),
   definition: clusterKind<Definition>(
     'apiextensions.k8s.io/v1',
     'CustomResourceDefinition',

@@ -7,17 +7,11 @@ import type { CanaryConfig } from '../cluster/fission.ts';
 import { type Cluster, ClusterError, failedWith, type Listing, type Scope } from '../cluster/index.ts';
 import { type Kind, kind, kinds } from '../cluster/kinds.ts';
 import { isOurs } from '../cluster/markers.ts';
-import type { Binding, ClusterObject, NamespacedObject } from '../cluster/objects.ts';
+import type { Binding, ClusterObject, EndpointSlice, NamespacedObject } from '../cluster/objects.ts';
 import type { Basics } from '../lib/index.ts';
 import { type Config, readConfig } from '../settings/index.ts';
 import { executorTypes } from '../workloads/function-settings.ts';
-import {
-  type Definition,
-  type EndpointSlice,
-  moreKinds,
-  type WebhookConfiguration,
-  type Workload,
-} from './kinds.ts';
+import { type Definition, moreKinds, type WebhookConfiguration, type Workload } from './kinds.ts';
 
 export type Variables = Readonly<Record<string, string | undefined>>;
 
@@ -119,7 +113,7 @@ export async function survey(basics: Basics, backend: Cluster, variables: Variab
     reader.list([moreKinds.deployment, moreKinds.daemonSet], { svc: true }),
     reader.list([moreKinds.deployment], { 'app.kubernetes.io/name': 'tenantry' }),
     reader.list([moreKinds.mutatingWebhooks, moreKinds.validatingWebhooks]),
-    reader.list([moreKinds.endpointSlice]),
+    reader.list([kinds.endpointSlice]),
     reader.list<Binding>([kinds.clusterRoleBinding, kinds.roleBinding]),
     reader.list([kinds.service], { application: 'fission-storage' }),
     reader.list(workloadKinds, { executorType: true }),

@@ -168,8 +168,10 @@ export async function onboardingOnKubernetes({ quick }: Bench) {
   const [cluster, count] = [await connect(), quick ? 100 : 1000];
   const proxy = await startFaultProxy();
   afterCase(() => proxy.close());
+  // Tenants' network policies name the port, so a new one at each start would rewrite them all.
+  const restarted = { ...settings, TENANTRY_PORT: '4000' };
   // Checks for drift come every minute unless told otherwise, and an idle spell should include some.
-  const watched = { ...settings, KUBECONFIG: proxy.kubeconfig, TENANTRY_HEALTH_CHECK_SECONDS: '2' };
+  const watched = { ...restarted, KUBECONFIG: proxy.kubeconfig, TENANTRY_HEALTH_CHECK_SECONDS: '2' };
   const plainRequests = () => proxy.requests.filter(({ isWatch }) => !isWatch);
 
   async function whenIdle(): Promise<{ watches: number; requests: number; writes: number }> {
@@ -189,7 +191,7 @@ export async function onboardingOnKubernetes({ quick }: Bench) {
   }
 
   async function onboardAndStop(work: (onboard: (names: string[]) => Promise<void>) => Promise<unknown>) {
-    const server = await startServer(settings);
+    const server = await startServer(restarted);
     await work(await onboarderOf(server, cluster));
     await until(async () => {
       const { items } = await cluster.list(kinds.namespace, { labels: { 'fission.io/managed': 'true' } });
@@ -238,7 +240,7 @@ export async function onboardingOnKubernetes({ quick }: Bench) {
   const listTheSame = () => timed(() => Promise.all(lists.map((list) => listAs(cluster, list))));
   async function restart() {
     let server: Server;
-    const ms = await timed(async () => (server = await startServer(settings)));
+    const ms = await timed(async () => (server = await startServer(restarted)));
     assert.ok((await server.api.ask('{ namespaceSummary { total } }')).total > count);
     await server.program.stop();
     return ms;

@@ -6,7 +6,6 @@ import { CachedCluster } from '../../src/cluster/cached-cluster.ts';
 import { kinds } from '../../src/cluster/kinds.ts';
 import { podNetworkSettingsOf } from '../../src/server/exposure.ts';
 import { readConfig } from '../../src/settings/index.ts';
-import { endpointSlices } from '../../src/tenants/provisioner/api-server-addresses.ts';
 import { PodNetwork } from '../../src/tenants/provisioner/pod-network.ts';
 import { openKubernetes, uniqueName } from '../support/backend.ts';
 import { clusterFile } from '../support/cluster/control.ts';
@@ -56,11 +55,11 @@ test("pods reach the archives without a gateway's address, and the API server wh
     privateHttps,
   };
   const moved = { endpoints: [{ addresses: [moves.new.address] }], ports: [{ name: 'https', port: 443 }] };
-  const { endpoints, ports } = await server.cluster.get(endpointSlices, apiServerRef);
-  const moveBack = () => server.cluster.patch(endpointSlices, apiServerRef, { endpoints, ports });
+  const { endpoints, ports } = await server.cluster.get(kinds.endpointSlice, apiServerRef);
+  const moveBack = () => server.cluster.patch(kinds.endpointSlice, apiServerRef, { endpoints, ports });
   onTestFinished(async () => void (await moveBack()));
   await expect
-    .poll(() => server.cluster.patch(endpointSlices, apiServerRef, moved).then(() => reached(moves)))
+    .poll(() => server.cluster.patch(kinds.endpointSlice, apiServerRef, moved).then(() => reached(moves)))
     .toEqual(['new']);
   await moveBack();
   await expect.poll(() => reached(moves)).toEqual(['old']);

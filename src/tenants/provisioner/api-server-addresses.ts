@@ -1,26 +1,13 @@
 import { Cache } from '../../cluster/cache.ts';
 import type { CachedCluster } from '../../cluster/cached-cluster.ts';
 import { type Cluster, failedWith } from '../../cluster/index.ts';
-import type { Kind } from '../../cluster/kinds.ts';
+import { kinds } from '../../cluster/kinds.ts';
 import { ListWatch } from '../../cluster/list-watch.ts';
-import type { NamespacedObject } from '../../cluster/objects.ts';
+import type { EndpointSlice } from '../../cluster/objects.ts';
 import type { Basics } from '../../lib/index.ts';
 import { rangeOf } from '../../workloads/egress.ts';
 import type { Destination, Needs } from './network-policies.ts';
 import { type WatchedService, watchService } from './watched-service.ts';
-
-interface EndpointSlice extends NamespacedObject {
-  endpoints?: Array<{ addresses: string[] }> | null;
-  ports?: Array<{ port: number }> | null;
-}
-
-export const endpointSlices: Kind<EndpointSlice> = {
-  apiVersion: 'discovery.k8s.io/v1',
-  kind: 'EndpointSlice',
-  plural: 'endpointslices',
-  resource: 'endpointslices.discovery.k8s.io',
-  namespaced: true,
-};
 
 /** The name of the API server's Service, and of its EndpointSlice. */
 const ref = { namespace: 'default', name: 'kubernetes' };
@@ -40,7 +27,7 @@ export class ApiServerAddresses {
   constructor(basics: Basics, cluster: CachedCluster, backend: Cluster, changed: () => void) {
     this.#cluster = cluster;
     this.#service = watchService(cluster, ref, changed);
-    this.#slices = new Cache(endpointSlices, basics.log, { scope: ref });
+    this.#slices = new Cache(kinds.endpointSlice, basics.log, { scope: ref });
     this.#watch = new ListWatch(basics, backend, this.#slices);
     this.#slices.onChange(({ current }) => {
       const addresses = current?.endpoints?.flatMap((endpoint) => endpoint.addresses).sort() ?? [];
