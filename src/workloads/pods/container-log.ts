@@ -40,6 +40,7 @@ interface Reading {
 const linesTakenOver = 1000;
 /** To find a time the kubelet parses the whole file, unless it is asked for no more than the end. */
 const linesPolled = 200;
+const rotationNotice = 'The node rotated this log before it was read, so lines may be missing here.';
 const polling = { firstMs: 1000, maxMs: 10_000 };
 const shortestRestMs = 250;
 const refreshPatienceMs = 2000;
@@ -153,7 +154,11 @@ export class ContainerLog {
       return;
     // The rest of what came before may be in an earlier run's log, even if the pod does not show a restart yet.
     const run = this.#seen?.run;
-    await this.#read({ previous: true }).catch(ignoring('Invalid'));
+    const hasEarlierRun = await this.#read({ previous: true }).catch(ignoring('Invalid'));
+    if (!hasEarlierRun && !this.#hasRestarted && position.stamp) {
+      if (await this.#read({}, { joining: position.stamp })) return;
+      this.#deps.write(this.#deps.clock.now(), { requestId: undefined, lines: [rotationNotice] });
+    }
     if (this.#hasRestarted) this.#pass(this.#tags.end());
     this.#hasRestarted &&= this.#seen?.run !== run;
     await this.#read({});

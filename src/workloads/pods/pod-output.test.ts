@@ -80,8 +80,22 @@ function setUp(streams?: LogStreams) {
     runs.get(name)?.push([]);
     changes.emit(name);
   }
+  /** The kubelet serves only the file that it writes to. */
+  const rotate = (name: string): unknown => runs.get(name)?.at(-1)?.splice(0);
   const linesOf = (name: string): string[] => lines.get(name) ?? [];
-  return { clock: basics.clock, logs, output, streamed, polls, show, print, newStamp, restart, linesOf };
+  return {
+    clock: basics.clock,
+    logs,
+    output,
+    streamed,
+    polls,
+    show,
+    print,
+    newStamp,
+    restart,
+    rotate,
+    linesOf,
+  };
 }
 
 const named = (stem: string, count: number): string[] =>
@@ -155,6 +169,20 @@ test.each([0, 20_000])('the last lines before a restart arrive, with its news %i
   show('pod');
   await settle();
   expect(linesOf('pod')).toEqual(['first', 'last', 'again']);
+});
+
+test('a rotation between two polls is told of, once', async () => {
+  const { clock, show, print, rotate, linesOf } = setUp(new LogStreams(0));
+  show('pod');
+  print('pod', 'first\n');
+  await clock.advance(10_000);
+  print('pod', 'rotated away\n');
+  rotate('pod');
+  for (const line of ['next', 'last']) {
+    print('pod', `${line}\n`);
+    await clock.advance(10_000);
+  }
+  expect(linesOf('pod')).toEqual(['first', expect.stringContaining('may be missing'), 'next', 'last']);
 });
 
 test('whoever asks for the logs of a quiet pod does not wait for its next poll', async () => {
