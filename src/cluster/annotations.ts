@@ -173,6 +173,10 @@ const formerArchive = z.object({ url: z.string(), sum: z.string() }).optional();
 export const packageMarks = new AnnotationCodec({
   /** `code` or `archive`. */
   sourceType: text('tenantry.io/source-type'),
+  /** How a host calls its code: `app`, `fetch` or `lambda`. Without it, as Fission does. */
+  style: text('tenantry.io/style'),
+  /** The name of a secret that its build can read, and its function cannot. */
+  buildSecret: text('tenantry.io/build-secret'),
   archiveFilename: text('tenantry.io/archive-filename'),
   /** A hash of its zip's files, which stays the same when they are only zipped again. */
   contentHash: text('tenantry.io/content-hash'),

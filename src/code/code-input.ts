@@ -11,6 +11,7 @@ import type { Archives } from '../storage/archives/archives.ts';
 import { receiveFile, type Spool } from '../storage/spool.ts';
 import type { UnzipLimits } from '../storage/zip/zip-entry.ts';
 import { languageOf } from '../workloads/languages.ts';
+import type { Style } from '../workloads/styles.ts';
 import type { ReceivedArchive } from './uploads.ts';
 import { vetZip } from './vet-zip.ts';
 
@@ -19,6 +20,9 @@ export interface CodeInput {
   readonly code?: string;
   readonly archiveBase64?: string;
   readonly upload?: ReceivedArchive;
+  readonly style?: Style;
+  /** A secret for the build alone. Empty for none. */
+  readonly buildSecret?: string;
   /** The pace at which its sender may have a large archive decoded. */
   readonly pacer?: Pacer;
   /** For an API whose zips must be smaller than the server's own limits allow. */
@@ -42,6 +46,8 @@ export interface CodeDeps {
 export interface VettedCode {
   readonly sourceType: 'code' | 'archive';
   readonly filename?: string | undefined;
+  readonly style: Style;
+  readonly buildSecret: string | undefined;
   readonly needsBuild: boolean;
   /** The SHA-256 of a text, or of a zip's files. */
   readonly contentHash: string;
@@ -98,23 +104,28 @@ export function withVettedCode<T>(
   target: { readonly environment: Draft<Environment> | undefined; readonly entrypoint: string },
   work: (code: VettedCode | undefined) => Promise<T>,
 ): Promise<T> {
-  const { code, unzipLimits = limits, deployedBefore } = input;
+  const { code, style = 'fission', unzipLimits = limits, deployedBefore } = input;
+  const buildSecret = input.buildSecret || undefined;
   const { environment, entrypoint } = target;
   const language = environment && languageOf(environment);
   if (!hasCode(input)) return work(undefined);
   if (code !== undefined) {
     const store = (namespaceUid: string): Promise<Archive> => archives.pack(namespaceUid, Buffer.from(code));
-    return work({ sourceType: 'code', needsBuild: language === 'go', contentHash: sha256(code), store });
+    const needsBuild = language === 'go' || (language === 'python' && style === 'app');
+    return work({ sourceType: 'code', style, buildSecret, needsBuild, contentHash: sha256(code), store });
   }
   return withZip({ spool, limits }, input, async (path, folder, blame) => {
     const vetted = await vetZip(path, folder, {
       language,
+      style,
       entrypoint,
       limits: unzipLimits,
       deployedBefore,
     }).catch(blame);
     return work({
       sourceType: 'archive',
+      style,
+      buildSecret,
       filename: input.upload?.filename,
       // Only its own builder knows what an unknown language needs.
       needsBuild: language ? vetted.needsBuild : Boolean(environment?.spec.builder?.image),

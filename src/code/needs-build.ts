@@ -1,10 +1,15 @@
 import { messageOf } from '../lib/errors.ts';
 import { refusal } from '../lib/refusal.ts';
 import type { Language } from '../workloads/languages.ts';
+import type { Style } from '../workloads/styles.ts';
 import type { FileIndex } from './code-tree.ts';
 
 /** Whether the code must be compiled, or names dependencies and brings none. */
-export async function needsBuild(tree: FileIndex, language: Language): Promise<boolean> {
+export async function needsBuild(
+  tree: FileIndex,
+  language: Language,
+  style: Style = 'fission',
+): Promise<boolean> {
   const lacks = (installed: RegExp): boolean => !tree.names.some((name) => installed.test(name));
   switch (language) {
     case 'nodejs': {
@@ -12,6 +17,8 @@ export async function needsBuild(tree: FileIndex, language: Language): Promise<b
       return named.length > 0 && lacks(/^node_modules\/[^.]/);
     }
     case 'python':
+      // The build brings an app's server.
+      if (style === 'app') return true;
       return /^[ \t]*[^#\s]/m.test(await tree.manifest('requirements.txt')) && lacks(/^[^/]+\.dist-info\//);
     case 'ruby':
       return (

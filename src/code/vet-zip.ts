@@ -7,6 +7,7 @@ import { repack } from '../storage/zip/repack.ts';
 import type { UnzipLimits, ZipEntry } from '../storage/zip/zip-entry.ts';
 import { readZip, type ZipReader } from '../storage/zip/zip-reader.ts';
 import type { Language } from '../workloads/languages.ts';
+import type { Style } from '../workloads/styles.ts';
 import { CodeTree } from './code-tree.ts';
 import { findEntryFiles, missingEntrypoint } from './entrypoints.ts';
 import { needsBuild } from './needs-build.ts';
@@ -16,6 +17,7 @@ import { unwrap } from './unwrap.ts';
 export interface ZipOptions {
   /** Undefined for an environment with its own image, whose rules are unknown. */
   readonly language?: Language;
+  readonly style?: Style;
   readonly entrypoint?: string;
   readonly limits: UnzipLimits;
   readonly deployedBefore?: boolean | undefined;
@@ -32,7 +34,7 @@ export interface VettedZip {
 
 /** Refuses an uploaded zip that could not run, and makes of any other one that every unzip unpacks rightly. */
 export function vetZip(path: string, workFolder: string, options: ZipOptions): Promise<VettedZip> {
-  const { language, entrypoint, limits, signal } = options;
+  const { language, style = 'fission', entrypoint, limits, signal } = options;
   return readZip(path, limits, async (zip) => {
     const whole = await CodeTree.of(zip, limits);
     const tree = options.deployedBefore ? whole : await unwrap(whole, language, entrypoint);
@@ -40,9 +42,10 @@ export function vetZip(path: string, workFolder: string, options: ZipOptions): P
     if (language && !options.deployedBefore) {
       await requireSourceText(tree, language);
       const { found, wanted } = await findEntryFiles(tree, language, entrypoint);
-      if (found.length === 0) throw refusal('INVALID', missingEntrypoint(tree, wanted, entrypoint));
+      if (found.length === 0 && style === 'fission')
+        throw refusal('INVALID', missingEntrypoint(tree, wanted, entrypoint));
     }
-    const mustBuild = language !== undefined && (await needsBuild(tree, language));
+    const mustBuild = language !== undefined && (await needsBuild(tree, language, style));
     if (entries.length === zip.entries.length && entries.every((entry) => entry.isPortable))
       return { path, needsBuild: mustBuild, contentHash };
     const rewritten = join(workFolder, `${randomUUID()}.zip`);

@@ -9,6 +9,7 @@ import { applyMergePatch } from '../lib/merge-patch.ts';
 import { quote } from '../lib/refusal.ts';
 import { executorTypes, givenResources, settingsOf } from '../workloads/function-settings.ts';
 import type { Deployable } from '../workloads/index.ts';
+import { styleOf, unlessFission } from '../workloads/styles.ts';
 import { variablesOf } from '../workloads/variables.ts';
 
 /** Why a function cannot run as it is written. */
@@ -125,6 +126,7 @@ function specHashOf(
     // Where a URL has no checksum, bumping the reference is the only way to say that its content changed.
     code: [pkg?.metadata.uid, checksum?.sum || [url, reference.packageref?.resourceversion]],
     entrypoint: reference.functionName ?? '',
+    style: unlessFission(styleOf(pkg)),
     environment: [
       environment?.metadata.uid,
       version,

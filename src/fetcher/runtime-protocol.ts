@@ -10,6 +10,8 @@ export interface LoadRequest {
   readonly url: string;
   readonly FunctionMetadata: Pick<ObjectMeta, 'name' | 'namespace' | 'uid' | 'resourceVersion'>;
   readonly envVersion: number;
+  /** Ours only: how to call the code. Without it, as Fission does. */
+  readonly style?: 'app' | 'fetch' | 'lambda' | undefined;
   /** Ours only: environment variables to set before the code is loaded. */
   readonly variables?: StringMap | undefined;
 }

@@ -46,7 +46,7 @@ export interface NewFunction extends FunctionChanges {
 
 /** Leaves room for the `-route` of its trigger's name. */
 const maxNameLength = 57;
-const codeFields = ['language', 'environment', ...codeForms, 'entrypoint'] as const;
+const codeFields = ['language', 'environment', ...codeForms, 'entrypoint', 'style', 'buildSecret'] as const;
 
 export function isImage({ image, executor }: FunctionChanges): boolean {
   return executor === 'container' || (executor === undefined && image !== undefined);

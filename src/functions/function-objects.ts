@@ -9,6 +9,7 @@ import type { VettedCode } from '../code/code-input.ts';
 import { fingerprint } from '../lib/hash.ts';
 import { applyMergePatch, type MergePatch } from '../lib/merge-patch.ts';
 import { type Language, languageOf } from '../workloads/languages.ts';
+import { unlessFission } from '../workloads/styles.ts';
 import { podSpecAfter } from './container-image.ts';
 import type { FunctionChanges, NewFunction } from './function-input.ts';
 import { scalingPatch } from './scaling.ts';
@@ -52,9 +53,11 @@ export function packageDraft(
   archive: Archive,
 ): Draft<Package> {
   const { namespace } = fn.metadata;
-  const { sourceType, filename, needsBuild } = code;
+  const { sourceType, filename, style, buildSecret, needsBuild } = code;
   const marks = packageMarks.write({
     sourceType,
+    style: unlessFission(style),
+    buildSecret,
     archiveFilename: filename?.slice(0, 255) || undefined,
     contentHash: sourceType === 'archive' ? contentMark(code, archive) : undefined,
   });

@@ -30,14 +30,20 @@ import {
 } from './function-input.ts';
 import * as objects from './function-objects.ts';
 import { excessProblem, type MemoryBounds, memoryProblem } from './memory.ts';
-import { type DeployDeps, deployingPatch, entrypointAfter, heldRemovals } from './revisions/deploying.ts';
+import {
+  codeInputAfter,
+  type DeployDeps,
+  deployingPatch,
+  entrypointAfter,
+  heldRemovals,
+} from './revisions/deploying.ts';
 import { createPackage } from './revisions/package-writer.ts';
 import { checkPast, type FunctionPast, withPast } from './revisions/past-revisions.ts';
 import { type RevisionDeps, requireRevision } from './revisions/revision-service.ts';
 import { RolloutFailure } from './revisions/rollout-step.ts';
 import { foundingPatch, startingPatch } from './revisions/rollouts.ts';
 import { triggersOf } from './routes/function-route.ts';
-import { checkRouteChange, routeChangeIn } from './routes/route-change.ts';
+import { checkRouteChange, routeChangeIn, usualRoute } from './routes/route-change.ts';
 
 export interface FunctionServiceDeps extends RevisionDeps, DeployDeps, CodeDeps {
   readonly languages: Languages;
@@ -73,7 +79,7 @@ export class FunctionService {
 
     const write = async (code: VettedCode | undefined): Promise<void> => {
       const { fn: bare, environment } = await this.#draft(tenant, input);
-      const pendingRoute = routeChangeIn(input) ?? {};
+      const pendingRoute = { ...usualRoute(name, code?.style), ...routeChangeIn(input) };
       const routed = patched(bare, {
         metadata: { annotations: functionMarks.write({ creating: true, pendingRoute }) },
       });
@@ -184,7 +190,7 @@ export class FunctionService {
     const environment = caches.environments.get(tenant.name, before.spec.environment.name);
     const target = { environment, entrypoint: entrypointAfter(this.#deps, before, changes) };
     try {
-      await withVettedCode(this.#deps, changes, target, (code) =>
+      await withVettedCode(this.#deps, codeInputAfter(this.#deps, before, changes), target, (code) =>
         mayStartRollout(changes) && changes.check !== false
           ? turns.take(tenant, name, () => change(code))
           : change(code),

@@ -1,9 +1,10 @@
 import type { LoadRequest } from '../fetcher/runtime-protocol.ts';
 import type { Deployable } from './index.ts';
+import { styleOf, unlessFission } from './styles.ts';
 import { variablesOf } from './variables.ts';
 
 /** What a runtime is told in order to load the function from `filepath`. */
-export function loadRequestFor({ fn, environment }: Deployable, filepath: string): LoadRequest {
+export function loadRequestFor({ fn, environment, pkg }: Deployable, filepath: string): LoadRequest {
   const { name, namespace, uid, resourceVersion } = fn.metadata;
   return {
     filepath,
@@ -11,6 +12,7 @@ export function loadRequestFor({ fn, environment }: Deployable, filepath: string
     url: '',
     FunctionMetadata: { name, namespace, uid, resourceVersion },
     envVersion: environment?.spec.version ?? 2,
+    style: unlessFission(styleOf(pkg)),
     variables: variablesOf(fn),
   };
 }

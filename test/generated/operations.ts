@@ -99,6 +99,8 @@ export type CreateEnvironmentInput = {
 export type CreateFunctionInput = {
   /** A zip, in base64. In place of `code`. */
   archiveBase64?: InputMaybe<Scalars['String']['input']>;
+  /** A secret with a private registry's credentials, for the build alone. Empty for none. */
+  buildSecret?: InputMaybe<Scalars['String']['input']>;
   /** Load its code on one instance now. If that fails, no function is left; after a build, it is FAILED. False unless given. */
   check?: InputMaybe<Scalars['Boolean']['input']>;
   /** The source, as one file. */
@@ -143,6 +145,8 @@ export type CreateFunctionInput = {
   route?: InputMaybe<Scalars['String']['input']>;
   /** All the secrets that it can read, by name. */
   secrets?: InputMaybe<Array<Scalars['String']['input']>>;
+  /** How the code is called. It goes with the code. */
+  style?: InputMaybe<HandlerStyle>;
   /** NEWDEPLOY and CONTAINER, on Kubernetes: the autoscaler's CPU target. */
   targetCpuPercent?: InputMaybe<Scalars['Int']['input']>;
   /** How long one call may take. At first 60. */
@@ -307,6 +311,17 @@ export type HandOverArchiveInput = {
   /** Where Fission's pods can download the copy. */
   url: Scalars['String']['input'];
 };
+
+/** How a function's code is called. */
+export type HandlerStyle =
+  /** A web application in Node.js, Python (WSGI or ASGI) or Ruby (Rack). */
+  | 'APP'
+  /** A Node.js handler that takes a web `Request` and returns a `Response`. */
+  | 'FETCH'
+  /** A handler with Fission's arguments, in any language. */
+  | 'FISSION'
+  /** A Node.js or Python handler of API Gateway's version 2 events. */
+  | 'LAMBDA';
 
 /** An HTTP header to send. */
 export type HeaderInput = {
@@ -653,6 +668,8 @@ export type UpdateEnvironmentInput = {
 export type UpdateFunctionInput = {
   /** A zip, in base64. In place of `code`. */
   archiveBase64?: InputMaybe<Scalars['String']['input']>;
+  /** A secret with a private registry's credentials, for the build alone. Empty for none. */
+  buildSecret?: InputMaybe<Scalars['String']['input']>;
   /** Gives new code only a share of the calls at first. */
   canary?: InputMaybe<CanaryInput>;
   /** False lets new code or `memory` take over with no proof that the code loads. */
@@ -697,6 +714,8 @@ export type UpdateFunctionInput = {
   route?: InputMaybe<Scalars['String']['input']>;
   /** All the secrets that it can read, by name. */
   secrets?: InputMaybe<Array<Scalars['String']['input']>>;
+  /** How the code is called. It goes with the code. */
+  style?: InputMaybe<HandlerStyle>;
   /** NEWDEPLOY and CONTAINER, on Kubernetes: the autoscaler's CPU target. */
   targetCpuPercent?: InputMaybe<Scalars['Int']['input']>;
   /** How long one call may take. At first 60. */

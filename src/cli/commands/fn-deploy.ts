@@ -12,6 +12,8 @@ import type { Client, Group } from './client.ts';
 import { canaryFrom, percentage, seconds } from './fn-canary.ts';
 import { commaList, httpMethod, oneOf, pair, positiveNumber, repeated, wholeNumber } from './values.ts';
 
+const styles = ['FISSION', 'APP', 'FETCH', 'LAMBDA'] as const;
+
 export function addDeploy({ commandInTenant, ...client }: Group): void {
   commandInTenant('deploy', 'Deploy a file, folder or zip', { offlineWith: 'dryRun' })
     .description(
@@ -23,6 +25,11 @@ export function addDeploy({ commandInTenant, ...client }: Group): void {
       '--language <language>',
       'nodejs, python, go, php or ruby. Default: told from the files',
       oneOf(languages),
+    )
+    .option(
+      '--style <style>',
+      'How the code is called: fission, app, fetch or lambda. At first told from the files',
+      oneOf(styles),
     )
     .option('--entrypoint <name>', 'What to call in the code. At first told from the files')
     .option('--public', 'Let anyone call it, with no token')
@@ -44,6 +51,10 @@ export function addDeploy({ commandInTenant, ...client }: Group): void {
       commaList(String),
     )
     .option('--config-maps <names>', 'All the config maps that it can read, likewise', commaList(String))
+    .option(
+      '--build-secret <name>',
+      "A secret with a private registry's credentials, for the build alone. '' for none",
+    )
     .option('-w, --watch', 'Deploy again on each save')
     .addOption(new Option('--dry-run', 'Only list the files that it would send').conflicts('watch'))
     .option('--no-lint', 'Skip the check of syntax and entrypoint')
@@ -97,6 +108,8 @@ export function addDeploy({ commandInTenant, ...client }: Group): void {
         public: options.private ? false : options.public,
         timeoutSeconds: options.timeout,
         memory: options.memory,
+        style: options.style,
+        buildSecret: options.buildSecret,
         variables: variables.length > 0 ? variables : undefined,
         route,
         methods,

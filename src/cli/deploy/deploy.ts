@@ -35,6 +35,8 @@ export interface Plan {
     | 'public'
     | 'timeoutSeconds'
     | 'memory'
+    | 'style'
+    | 'buildSecret'
     | 'ttl'
     | 'variables'
     | 'secrets'

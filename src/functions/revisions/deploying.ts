@@ -1,12 +1,19 @@
 // What an update asks of a function's code and memory, and the patch that starts that.
 import { isDeepStrictEqual } from 'node:util';
-import type { Removals, Revision, Rollout, RouteChange } from '../../cluster/annotations.ts';
+import {
+  packageMarks,
+  type Removals,
+  type Revision,
+  type Rollout,
+  type RouteChange,
+} from '../../cluster/annotations.ts';
 import type { FissionFunction } from '../../cluster/fission.ts';
 import type { NamespaceId } from '../../cluster/objects.ts';
 import { activeNumberOf, highestNumberOf, liveRolloutOf, rolloutOf } from '../../cluster/revisions.ts';
-import type { VettedCode } from '../../code/code-input.ts';
+import type { CodeInput, VettedCode } from '../../code/code-input.ts';
 import { applyMergePatch, combinedPatch, type MergePatch } from '../../lib/merge-patch.ts';
 import { memoryLimitIn } from '../../workloads/memory-limit.ts';
+import { styleOf } from '../../workloads/styles.ts';
 import { removalsAfter } from '../configuration/function-configuration.ts';
 import { imageIn, podSpecAfter } from '../container-image.ts';
 import { changesImage, type FunctionUpdate } from '../function-input.ts';
@@ -35,6 +42,18 @@ export function entrypointAfter(
   { entrypoint }: FunctionUpdate,
 ): string {
   return entrypoint?.trim() ?? wantedRevision(caches, fn)?.entrypoint ?? fn.spec.package.functionName ?? '';
+}
+
+/** So do a style and a build secret. */
+export function codeInputAfter(
+  { caches }: DeployDeps,
+  fn: FissionFunction,
+  changes: FunctionUpdate,
+): CodeInput {
+  const wanted = wantedRevision(caches, fn);
+  const pkg = wanted && packageOf(caches, fn, wanted);
+  const { style = styleOf(pkg), buildSecret = pkg && packageMarks.read(pkg, 'buildSecret') } = changes;
+  return { ...changes, style, buildSecret };
 }
 
 /** Stores any new code. Resolves to the patch for the update's revision, its memory and its route. */

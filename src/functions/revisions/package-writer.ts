@@ -14,6 +14,7 @@ import {
   type QuotaDeps,
   type QuotaLender,
 } from '../../tenants/quota-gate.ts';
+import { styleOf } from '../../workloads/styles.ts';
 import { deletePackage, type LeftoverDeps } from '../changes/leftovers.ts';
 import { contentMark, firstPackageName, nextPackageName, packageDraft } from '../function-objects.ts';
 import { failureOf, packageOf, revisionsKept, revisionsOf, spareRevisions } from './revisions.ts';
@@ -48,10 +49,11 @@ export async function createPackage(
   }
 }
 
-/** Whether the package was made from the same text, or from a zip of the same files. */
+/** Whether the package was made from the same text, or from a zip of the same files, to be built and called in the same way. */
 export function holdsCode(pkg: Package | undefined, code: VettedCode): boolean {
   const given = [pkg?.spec.source, pkg?.spec.deployment].find(hasContent);
   if (!pkg || !given) return false;
+  if (styleOf(pkg) !== code.style || packageMarks.read(pkg, 'buildSecret') !== code.buildSecret) return false;
   if (code.sourceType === 'code') return given.checksum?.sum === code.contentHash;
   return packageMarks.read(pkg, 'contentHash') === contentMark(code, given);
 }

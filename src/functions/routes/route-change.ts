@@ -1,5 +1,6 @@
 // A change to a function's own route. It is stored on the Function first, and written to the trigger from there.
 import { isDeepStrictEqual } from 'node:util';
+import { httpMethods } from '../../client/http-methods.ts';
 import { functionMarks, type RouteChange } from '../../cluster/annotations.ts';
 import type { Caches } from '../../cluster/caches.ts';
 import type { FissionFunction, HttpTrigger } from '../../cluster/fission.ts';
@@ -10,6 +11,7 @@ import { applyMergePatch, combinedPatch, type MergePatch } from '../../lib/merge
 import { quote, refusal } from '../../lib/refusal.ts';
 import { isPublic } from '../../router/route.ts';
 import { createWithinQuota, type QuotaDeps, requireRoom } from '../../tenants/quota-gate.ts';
+import type { Style } from '../../workloads/styles.ts';
 import { patchFunction, patchTrigger, routeIn } from '../changes/writes.ts';
 import { madeFor, triggerName, wasMadeFor } from '../function-objects.ts';
 import { ownTriggerAmong, requireFreeRoute, triggersOf } from './function-route.ts';
@@ -20,6 +22,11 @@ type Fn = Draft<FissionFunction>;
 export function routeChangeIn({ route, methods, public: isOpen }: RouteChange): RouteChange | undefined {
   const given = Object.entries({ route, methods, public: isOpen }).filter(([, value]) => value !== undefined);
   return given.length > 0 ? Object.fromEntries(given) : undefined;
+}
+
+/** Code of any style but Fission's tells paths and methods apart by itself. */
+export function usualRoute(name: string, style: Style = 'fission'): RouteChange {
+  return style === 'fission' ? {} : { route: `/${name}/*`, methods: httpMethods };
 }
 
 /** The function's own trigger, if it has one, and what the change makes of that. */

@@ -27,7 +27,10 @@ export function triggerPatch(
   { metadata, spec }: Draft<HttpTrigger>,
   changes: RouteChanges,
 ): MergePatch<HttpTrigger> {
-  const { route, prefix, methods, functions } = changes;
+  const { methods, functions } = changes;
+  const { route, prefix } = changes.route?.endsWith('/*')
+    ? { route: undefined, prefix: changes.route.slice(0, -2) }
+    : changes;
   const below = (path: string): string => belowPrefix(metadata.namespace, path);
   const visibility = changes.public ? 'public' : 'private';
   return {

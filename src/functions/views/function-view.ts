@@ -12,6 +12,7 @@ import type { RecordStore } from '../../tenants/record-store.ts';
 import { settingsOf } from '../../workloads/function-settings.ts';
 import type { Instance } from '../../workloads/index.ts';
 import { memoryLimitIn } from '../../workloads/memory-limit.ts';
+import { type Style, styleOf } from '../../workloads/styles.ts';
 import { variablesOf } from '../../workloads/variables.ts';
 import { namesIn } from '../configuration/function-configuration.ts';
 import { type RevisionState, revisionsOf, stateOf, wantedRevision } from '../revisions/revisions.ts';
@@ -73,6 +74,11 @@ export class FunctionView extends ObjectView<FissionFunction, FunctionViewDeps> 
 
   get latestPackage(): PackageView | undefined {
     return this.deps.packages.get(this.tenant, this.latestPackageName);
+  }
+
+  /** As it was last deployed. */
+  get style(): Style | undefined {
+    return this.image === undefined ? styleOf(this.latestPackage?.object) : undefined;
   }
 
   /** Oldest first. */

@@ -6,7 +6,7 @@ import { CanaryInput } from './canary.ts';
 import { withUpload, zipHelp } from './code-input.ts';
 import { ExecutorEnum, FunctionType, functionCatalog } from './function.ts';
 import { HttpMethodEnum } from './http-method.ts';
-import { LanguageEnum } from './language.ts';
+import { LanguageEnum, StyleEnum } from './language.ts';
 import { deleteMutation, ownedMutation, selectorFields, tenantOf } from './owned.ts';
 import { given, type InputBuilder, mutation } from './payload.ts';
 
@@ -25,6 +25,10 @@ const changeFields = (t: InputBuilder) => ({
   archiveBase64: t.string({ description: `${zipHelp.archiveBase64} In place of \`code\`.` }),
   upload: t.string({ description: `${zipHelp.upload} In place of \`code\`.` }),
   entrypoint: t.string({ description: "What to call in the code. Empty for the language's default." }),
+  style: t.field({ type: StyleEnum, description: 'How the code is called. It goes with the code.' }),
+  buildSecret: t.string({
+    description: "A secret with a private registry's credentials, for the build alone. Empty for none.",
+  }),
   route: t.string({
     description: "Its path below the tenant's prefix, with any `{variable}`. At first `/<name>`.",
   }),

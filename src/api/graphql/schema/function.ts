@@ -3,7 +3,7 @@ import type { FunctionStatus } from '../../../executor/health.ts';
 import type { FunctionView } from '../../../functions/views/function-view.ts';
 import { builder, described, readsTheCluster } from './builder.ts';
 import { HttpMethodEnum } from './http-method.ts';
-import { LanguageEnum } from './language.ts';
+import { LanguageEnum, StyleEnum } from './language.ts';
 import { type CatalogOf, findOwned, listOnTenant, ownedType, pageOfOwned, selectorArgs } from './owned.ts';
 import { connectionOf, matchesSearch, pageArgs } from './paging.ts';
 
@@ -62,6 +62,11 @@ builder.objectFields(FunctionType, (t) => ({
   entrypoint: t.exposeString('entrypoint', {
     nullable: true,
     description: "What is called in the code. Null where the language's default applies.",
+  }),
+  style: t.expose('style', {
+    type: StyleEnum,
+    nullable: true,
+    description: 'How the code that was last deployed is called. Null for a container image.',
   }),
   code: t.string({
     nullable: true,

@@ -1,6 +1,22 @@
 import { defaultEntrypoints, type Language, languageNames } from '../../../workloads/languages.ts';
 import { builder } from './builder.ts';
 
+export const StyleEnum = builder.enumType('HandlerStyle', {
+  description: "How a function's code is called.",
+  values: {
+    FISSION: { value: 'fission', description: "A handler with Fission's arguments, in any language." },
+    APP: { value: 'app', description: 'A web application in Node.js, Python (WSGI or ASGI) or Ruby (Rack).' },
+    FETCH: {
+      value: 'fetch',
+      description: 'A Node.js handler that takes a web `Request` and returns a `Response`.',
+    },
+    LAMBDA: {
+      value: 'lambda',
+      description: "A Node.js or Python handler of API Gateway's version 2 events.",
+    },
+  } as const,
+});
+
 export const LanguageEnum = builder.enumType('Language', {
   description: 'A language with a built-in host.',
   values: {

@@ -99,6 +99,8 @@ export type CreateEnvironmentInput = {
 export type CreateFunctionInput = {
   /** A zip, in base64. In place of `code`. */
   archiveBase64?: InputMaybe<Scalars['String']['input']>;
+  /** A secret with a private registry's credentials, for the build alone. Empty for none. */
+  buildSecret?: InputMaybe<Scalars['String']['input']>;
   /** Load its code on one instance now. If that fails, no function is left; after a build, it is FAILED. False unless given. */
   check?: InputMaybe<Scalars['Boolean']['input']>;
   /** The source, as one file. */
@@ -143,6 +145,8 @@ export type CreateFunctionInput = {
   route?: InputMaybe<Scalars['String']['input']>;
   /** All the secrets that it can read, by name. */
   secrets?: InputMaybe<Array<Scalars['String']['input']>>;
+  /** How the code is called. It goes with the code. */
+  style?: InputMaybe<HandlerStyle>;
   /** NEWDEPLOY and CONTAINER, on Kubernetes: the autoscaler's CPU target. */
   targetCpuPercent?: InputMaybe<Scalars['Int']['input']>;
   /** How long one call may take. At first 60. */
@@ -307,6 +311,17 @@ export type HandOverArchiveInput = {
   /** Where Fission's pods can download the copy. */
   url: Scalars['String']['input'];
 };
+
+/** How a function's code is called. */
+export type HandlerStyle =
+  /** A web application in Node.js, Python (WSGI or ASGI) or Ruby (Rack). */
+  | 'APP'
+  /** A Node.js handler that takes a web `Request` and returns a `Response`. */
+  | 'FETCH'
+  /** A handler with Fission's arguments, in any language. */
+  | 'FISSION'
+  /** A Node.js or Python handler of API Gateway's version 2 events. */
+  | 'LAMBDA';
 
 /** An HTTP header to send. */
 export type HeaderInput = {
@@ -653,6 +668,8 @@ export type UpdateEnvironmentInput = {
 export type UpdateFunctionInput = {
   /** A zip, in base64. In place of `code`. */
   archiveBase64?: InputMaybe<Scalars['String']['input']>;
+  /** A secret with a private registry's credentials, for the build alone. Empty for none. */
+  buildSecret?: InputMaybe<Scalars['String']['input']>;
   /** Gives new code only a share of the calls at first. */
   canary?: InputMaybe<CanaryInput>;
   /** False lets new code or `memory` take over with no proof that the code loads. */
@@ -697,6 +714,8 @@ export type UpdateFunctionInput = {
   route?: InputMaybe<Scalars['String']['input']>;
   /** All the secrets that it can read, by name. */
   secrets?: InputMaybe<Array<Scalars['String']['input']>>;
+  /** How the code is called. It goes with the code. */
+  style?: InputMaybe<HandlerStyle>;
   /** NEWDEPLOY and CONTAINER, on Kubernetes: the autoscaler's CPU target. */
   targetCpuPercent?: InputMaybe<Scalars['Int']['input']>;
   /** How long one call may take. At first 60. */
@@ -861,11 +880,11 @@ export type DeleteConfigMapMutationVariables = Exact<{
 
 export type DeleteConfigMapMutation = { deleteConfigMap: { deletedName: string | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
 
-export type FunctionFragment = { name: string, language: Language | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, servingRevision: number | null, url: string | null, tenantUrl: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, namespace: { name: string }, canary: { revision: number, percent: number, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null };
+export type FunctionFragment = { name: string, language: Language | null, style: HandlerStyle | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, servingRevision: number | null, url: string | null, tenantUrl: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, namespace: { name: string }, canary: { revision: number, percent: number, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null };
 
-export type DeploymentFragment = { name: string, language: Language | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, servingRevision: number | null, url: string | null, tenantUrl: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, package: { name: string, buildStatus: BuildStatus } | null, latestPackage: { name: string, buildStatus: BuildStatus } | null, revisions: Array<{ number: number, state: RevisionState, error: string | null }>, namespace: { name: string }, canary: { revision: number, percent: number, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null };
+export type DeploymentFragment = { name: string, language: Language | null, style: HandlerStyle | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, servingRevision: number | null, url: string | null, tenantUrl: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, package: { name: string, buildStatus: BuildStatus } | null, latestPackage: { name: string, buildStatus: BuildStatus } | null, revisions: Array<{ number: number, state: RevisionState, error: string | null }>, namespace: { name: string }, canary: { revision: number, percent: number, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null };
 
-export type FunctionPageFragment = { nodes: Array<{ name: string, language: Language | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, servingRevision: number | null, url: string | null, tenantUrl: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, namespace: { name: string }, canary: { revision: number, percent: number, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } };
+export type FunctionPageFragment = { nodes: Array<{ name: string, language: Language | null, style: HandlerStyle | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, servingRevision: number | null, url: string | null, tenantUrl: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, namespace: { name: string }, canary: { revision: number, percent: number, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } };
 
 export type LogLineFragment = { at: string, instance: string | null, requestId: string | null, notice: boolean, text: string };
 
@@ -874,7 +893,7 @@ export type FunctionsQueryVariables = Exact<{
 }>;
 
 
-export type FunctionsQuery = { functions: { nodes: Array<{ name: string, language: Language | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, servingRevision: number | null, url: string | null, tenantUrl: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, namespace: { name: string }, canary: { revision: number, percent: number, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
+export type FunctionsQuery = { functions: { nodes: Array<{ name: string, language: Language | null, style: HandlerStyle | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, servingRevision: number | null, url: string | null, tenantUrl: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, namespace: { name: string }, canary: { revision: number, percent: number, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
 
 export type TenantFunctionsQueryVariables = Exact<{
   namespace: Scalars['String']['input'];
@@ -882,7 +901,7 @@ export type TenantFunctionsQueryVariables = Exact<{
 }>;
 
 
-export type TenantFunctionsQuery = { namespace: { functions: { nodes: Array<{ name: string, language: Language | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, servingRevision: number | null, url: string | null, tenantUrl: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, namespace: { name: string }, canary: { revision: number, percent: number, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } } | null };
+export type TenantFunctionsQuery = { namespace: { functions: { nodes: Array<{ name: string, language: Language | null, style: HandlerStyle | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, servingRevision: number | null, url: string | null, tenantUrl: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, namespace: { name: string }, canary: { revision: number, percent: number, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } } | null };
 
 export type FunctionDetailsQueryVariables = Exact<{
   namespace: Scalars['String']['input'];
@@ -890,7 +909,7 @@ export type FunctionDetailsQueryVariables = Exact<{
 }>;
 
 
-export type FunctionDetailsQuery = { function: { image: string | null, executor: ExecutorType, timeoutSeconds: number, memory: string | null, createdAt: string, secrets: Array<string>, configMaps: Array<string>, name: string, language: Language | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, servingRevision: number | null, url: string | null, tenantUrl: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, variables: Array<{ name: string, value: string }>, httpTriggers: Array<{ name: string, url: string, tenantUrl: string | null, host: string | null, prefix: string | null, methods: Array<HttpMethod>, public: boolean, problem: string | null, functions: Array<{ name: string, weight: number }> }>, timeTriggers: Array<{ name: string, cron: string }>, instances: Array<{ name: string, inFlight: number, startedAt: string }>, revisions: Array<{ number: number, active: boolean, state: RevisionState, error: string | null, author: string | null, createdAt: string, package: { buildStatus: BuildStatus } | null }>, namespace: { name: string }, canary: { revision: number, percent: number, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null } | null };
+export type FunctionDetailsQuery = { function: { image: string | null, executor: ExecutorType, timeoutSeconds: number, memory: string | null, createdAt: string, secrets: Array<string>, configMaps: Array<string>, name: string, language: Language | null, style: HandlerStyle | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, servingRevision: number | null, url: string | null, tenantUrl: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, variables: Array<{ name: string, value: string }>, httpTriggers: Array<{ name: string, url: string, tenantUrl: string | null, host: string | null, prefix: string | null, methods: Array<HttpMethod>, public: boolean, problem: string | null, functions: Array<{ name: string, weight: number }> }>, timeTriggers: Array<{ name: string, cron: string }>, instances: Array<{ name: string, inFlight: number, startedAt: string }>, revisions: Array<{ number: number, active: boolean, state: RevisionState, error: string | null, author: string | null, createdAt: string, package: { buildStatus: BuildStatus } | null }>, namespace: { name: string }, canary: { revision: number, percent: number, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null } | null };
 
 export type FunctionFiguresQueryVariables = Exact<{
   namespace: Scalars['String']['input'];
@@ -914,7 +933,7 @@ export type DeploymentQueryVariables = Exact<{
 }>;
 
 
-export type DeploymentQuery = { namespace: { phase: NamespacePhase } | null, function: { name: string, language: Language | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, servingRevision: number | null, url: string | null, tenantUrl: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, package: { name: string, buildStatus: BuildStatus } | null, latestPackage: { name: string, buildStatus: BuildStatus } | null, revisions: Array<{ number: number, state: RevisionState, error: string | null }>, namespace: { name: string }, canary: { revision: number, percent: number, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null } | null };
+export type DeploymentQuery = { namespace: { phase: NamespacePhase } | null, function: { name: string, language: Language | null, style: HandlerStyle | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, servingRevision: number | null, url: string | null, tenantUrl: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, package: { name: string, buildStatus: BuildStatus } | null, latestPackage: { name: string, buildStatus: BuildStatus } | null, revisions: Array<{ number: number, state: RevisionState, error: string | null }>, namespace: { name: string }, canary: { revision: number, percent: number, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null } | null };
 
 export type LogsQueryVariables = Exact<{
   namespace: Scalars['String']['input'];
@@ -974,35 +993,35 @@ export type CreateFunctionMutationVariables = Exact<{
 }>;
 
 
-export type CreateFunctionMutation = { createFunction: { function: { name: string, language: Language | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, servingRevision: number | null, url: string | null, tenantUrl: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, package: { name: string, buildStatus: BuildStatus } | null, latestPackage: { name: string, buildStatus: BuildStatus } | null, revisions: Array<{ number: number, state: RevisionState, error: string | null }>, namespace: { name: string }, canary: { revision: number, percent: number, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null } | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
+export type CreateFunctionMutation = { createFunction: { function: { name: string, language: Language | null, style: HandlerStyle | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, servingRevision: number | null, url: string | null, tenantUrl: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, package: { name: string, buildStatus: BuildStatus } | null, latestPackage: { name: string, buildStatus: BuildStatus } | null, revisions: Array<{ number: number, state: RevisionState, error: string | null }>, namespace: { name: string }, canary: { revision: number, percent: number, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null } | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
 
 export type UpdateFunctionMutationVariables = Exact<{
   input: UpdateFunctionInput;
 }>;
 
 
-export type UpdateFunctionMutation = { updateFunction: { function: { name: string, language: Language | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, servingRevision: number | null, url: string | null, tenantUrl: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, package: { name: string, buildStatus: BuildStatus } | null, latestPackage: { name: string, buildStatus: BuildStatus } | null, revisions: Array<{ number: number, state: RevisionState, error: string | null }>, namespace: { name: string }, canary: { revision: number, percent: number, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null } | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
+export type UpdateFunctionMutation = { updateFunction: { function: { name: string, language: Language | null, style: HandlerStyle | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, servingRevision: number | null, url: string | null, tenantUrl: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, package: { name: string, buildStatus: BuildStatus } | null, latestPackage: { name: string, buildStatus: BuildStatus } | null, revisions: Array<{ number: number, state: RevisionState, error: string | null }>, namespace: { name: string }, canary: { revision: number, percent: number, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null } | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
 
 export type RollbackFunctionMutationVariables = Exact<{
   input: RollbackFunctionInput;
 }>;
 
 
-export type RollbackFunctionMutation = { rollbackFunction: { function: { name: string, language: Language | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, servingRevision: number | null, url: string | null, tenantUrl: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, namespace: { name: string }, canary: { revision: number, percent: number, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null } | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
+export type RollbackFunctionMutation = { rollbackFunction: { function: { name: string, language: Language | null, style: HandlerStyle | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, servingRevision: number | null, url: string | null, tenantUrl: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, namespace: { name: string }, canary: { revision: number, percent: number, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null } | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
 
 export type PromoteCanaryMutationVariables = Exact<{
   input: PromoteCanaryInput;
 }>;
 
 
-export type PromoteCanaryMutation = { promoteCanary: { function: { name: string, language: Language | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, servingRevision: number | null, url: string | null, tenantUrl: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, namespace: { name: string }, canary: { revision: number, percent: number, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null } | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
+export type PromoteCanaryMutation = { promoteCanary: { function: { name: string, language: Language | null, style: HandlerStyle | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, servingRevision: number | null, url: string | null, tenantUrl: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, namespace: { name: string }, canary: { revision: number, percent: number, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null } | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
 
 export type AbortCanaryMutationVariables = Exact<{
   input: AbortCanaryInput;
 }>;
 
 
-export type AbortCanaryMutation = { abortCanary: { function: { name: string, language: Language | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, servingRevision: number | null, url: string | null, tenantUrl: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, namespace: { name: string }, canary: { revision: number, percent: number, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null } | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
+export type AbortCanaryMutation = { abortCanary: { function: { name: string, language: Language | null, style: HandlerStyle | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, servingRevision: number | null, url: string | null, tenantUrl: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, namespace: { name: string }, canary: { revision: number, percent: number, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null } | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
 
 export type DeleteFunctionMutationVariables = Exact<{
   input: DeleteFunctionInput;
@@ -1307,6 +1326,7 @@ export const FunctionFragmentDoc = new TypedDocumentString(`
     name
   }
   language
+  style
   entrypoint
   status
   statusMessage
@@ -1350,6 +1370,7 @@ export const DeploymentFragmentDoc = new TypedDocumentString(`
     name
   }
   language
+  style
   entrypoint
   status
   statusMessage
@@ -1394,6 +1415,7 @@ fragment Function on Function {
     name
   }
   language
+  style
   entrypoint
   status
   statusMessage
@@ -1734,6 +1756,7 @@ fragment Function on Function {
     name
   }
   language
+  style
   entrypoint
   status
   statusMessage
@@ -1779,6 +1802,7 @@ fragment Function on Function {
     name
   }
   language
+  style
   entrypoint
   status
   statusMessage
@@ -1863,6 +1887,7 @@ export const FunctionDetailsDocument = new TypedDocumentString(`
     name
   }
   language
+  style
   entrypoint
   status
   statusMessage
@@ -1928,6 +1953,7 @@ export const DeploymentDocument = new TypedDocumentString(`
     name
   }
   language
+  style
   entrypoint
   status
   statusMessage
@@ -2073,6 +2099,7 @@ fragment Function on Function {
     name
   }
   language
+  style
   entrypoint
   status
   statusMessage
@@ -2129,6 +2156,7 @@ fragment Function on Function {
     name
   }
   language
+  style
   entrypoint
   status
   statusMessage
@@ -2185,6 +2213,7 @@ fragment Function on Function {
     name
   }
   language
+  style
   entrypoint
   status
   statusMessage
@@ -2225,6 +2254,7 @@ fragment Function on Function {
     name
   }
   language
+  style
   entrypoint
   status
   statusMessage
@@ -2265,6 +2295,7 @@ fragment Function on Function {
     name
   }
   language
+  style
   entrypoint
   status
   statusMessage
