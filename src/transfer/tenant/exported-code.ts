@@ -16,8 +16,9 @@ import { type Archives, LostCode } from '../../storage/archives/archives.ts';
 import type { AddFile } from '../../storage/zip/bundle.ts';
 import { isZipFile } from '../../storage/zip/unzip.ts';
 import { languageOf } from '../../workloads/languages.ts';
+import { styleOf, unlessFission } from '../../workloads/styles.ts';
 import { leaveOutUnsupported } from './exported-objects.ts';
-import type { ExportedFunction, ExportedRevision } from './format.ts';
+import type { ExportedConfiguration, ExportedFunction, ExportedRevision } from './format.ts';
 import type { LeaveOut } from './omissions.ts';
 
 export interface CodeExport {
@@ -25,6 +26,8 @@ export interface CodeExport {
   readonly caches: Caches;
   readonly archives: Archives;
   readonly tenant: NamespaceId;
+  /** Those that go with the export. */
+  readonly secrets: readonly ExportedConfiguration[];
   /** Where one archive at a time is held while it is checked. */
   readonly scratchFile: string;
   readonly add: AddFile;
@@ -38,7 +41,7 @@ export async function exportCode(
   codeExport: CodeExport,
   fn: FissionFunction,
 ): Promise<ExportedCode | undefined> {
-  const { cluster, caches, tenant, leaveOut } = codeExport;
+  const { cluster, caches, tenant, secrets, leaveOut } = codeExport;
   const subject = `the function ${quote(fn.metadata.name)}`;
   const environment = caches.environments.get(tenant.name, fn.spec.environment.name);
   if (!environment) return void leaveOut(`All of ${subject}, whose environment does not exist.`);
@@ -59,7 +62,13 @@ export async function exportCode(
       continue;
     }
     if (pkg?.spec.buildcmd) leaveOut(`Of ${subject}, the build command of revision ${revision.number}.`);
-    exportedCode.revisions.push({ ...revision, ...code });
+    let buildSecret = pkg && packageMarks.read(pkg, 'buildSecret');
+    if (buildSecret && !secrets.some((each) => each.name === buildSecret)) {
+      const secret = `the build secret ${quote(buildSecret)} of revision ${revision.number}`;
+      leaveOut(`Of ${subject}, ${secret}, which is gone or which the API did not make.`);
+      buildSecret = undefined;
+    }
+    exportedCode.revisions.push({ ...revision, ...code, style: unlessFission(styleOf(pkg)), buildSecret });
     if (name === activePackageName(fn)) exportedCode.activeRevision = revision.number;
     if (isNext) exportedCode.nextRevision = revision.number;
   }

@@ -5,6 +5,7 @@ import { httpMethods } from '../../client/http-methods.ts';
 import type { BundleFormat } from '../../storage/zip/bundle.ts';
 import { executorTypes } from '../../workloads/function-settings.ts';
 import { languageNames } from '../../workloads/languages.ts';
+import { styleNames } from '../../workloads/styles.ts';
 
 const name = z.string();
 const texts = z.record(z.string(), z.string());
@@ -39,6 +40,9 @@ const revision = z.strictObject({
   sourceType: z.enum(['code', 'archive']),
   /** What its zip was called when it was uploaded. */
   filename: z.string().optional(),
+  /** Without it, Fission's. */
+  style: z.enum(styleNames).optional(),
+  buildSecret: name.optional(),
 });
 
 const fn = z.strictObject({

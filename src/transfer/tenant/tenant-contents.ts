@@ -157,15 +157,16 @@ function createFunction(
 
 async function withCodeOf<T>(
   { spool }: ContentDeps,
-  { file, sourceType, filename }: ExportedRevision,
+  { file, sourceType, filename, style = 'fission', buildSecret }: ExportedRevision,
   files: Files,
   use: (code: CodeInput) => Promise<T>,
 ): Promise<T> {
   const content = files.file(file).read();
-  if (sourceType === 'code') return use({ code: decodeText(await buffer(content), quote(file)) });
+  if (sourceType === 'code')
+    return use({ code: decodeText(await buffer(content), quote(file)), style, buildSecret });
   return spool.withFolder(async (folder) => {
     const path = join(folder, 'code.zip');
     await writeFile(path, content);
-    return use({ upload: { path, filename }, deployedBefore: true });
+    return use({ upload: { path, filename }, style, buildSecret, deployedBefore: true });
   });
 }

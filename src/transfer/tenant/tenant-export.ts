@@ -89,7 +89,7 @@ export class TenantExport {
     const functions: ExportedFunction[] = [];
     for (const fn of oldestFirst(caches.functions)) {
       const settings = exported.exportedSettings(fn, { secrets, configmaps: configMaps }, leaveOut);
-      const codeExport = { cluster, caches, archives, tenant, scratchFile, add, leaveOut };
+      const codeExport = { cluster, caches, archives, tenant, secrets, scratchFile, add, leaveOut };
       const exportedCode =
         settings.executor === 'container' ? { revisions: [] } : await exportCode(codeExport, fn);
       if (exportedCode) functions.push({ ...settings, ...exportedCode });
