@@ -141,6 +141,20 @@ suiteNeeding('the dashboard', needsChromium, () => {
     await textOf(page.getByLabel('Response body')).toBe('built');
   });
 
+  test('a style is chosen for a new function, and shown on its page', async () => {
+    await server.admin.onboard('stylist');
+    const page = await open('/tenants/stylist/new-function');
+    await button(page, 'Upload zip').click();
+    const code = 'export default (request) => new Response(new URL(request.url).pathname);';
+    await page.getByLabel('Zip file').setInputFiles(zipFile(zipped({ 'index.mjs': code })));
+    await page.getByLabel('Name').fill('paths');
+    await page.getByLabel('Style').selectOption('Fetch handler');
+    await page.getByLabel('Public').check();
+    await button(page, 'Deploy').click();
+    await textOf(page.locator('.page-header')).toMatch(/Node\.js\s*Fetch handler/);
+    expect((await call(`${server.routerUrl}/stylist/paths/a/b`)).body).toBe('/a/b');
+  });
+
   /** Opens a page of a new tenant's one function, which answers `first`. */
   async function openFunction(namespace: string, section = '', input = {}) {
     await server.admin.onboard(namespace);

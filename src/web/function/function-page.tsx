@@ -4,7 +4,7 @@ import { useQuery } from '../data/use-query.ts';
 import { useViewer } from '../data/viewer.ts';
 import { FunctionDetailDocument } from '../generated/operations.ts';
 import { CopyButton } from '../ui/button.tsx';
-import { languageNames } from '../ui/format.ts';
+import { languageNames, styleNames } from '../ui/format.ts';
 import { NotFound, PageHeader } from '../ui/layout.tsx';
 import { paths } from '../ui/navigation.tsx';
 import { Notice, Placeholder } from '../ui/notice.tsx';
@@ -72,6 +72,7 @@ export function FunctionPage({ section, ...selector }: FunctionSelector & { sect
         actions={
           <>
             {fn.language && <Badge>{languageNames[fn.language]}</Badge>}
+            {fn.style && <Badge>{styleNames[fn.style]}</Badge>}
             <AccessBadge isPublic={fn.public} />
             {fn.servingRevision != null && <Badge>Serving revision {fn.servingRevision}</Badge>}
           </>

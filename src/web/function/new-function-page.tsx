@@ -12,6 +12,7 @@ import { DeployError } from './deploy-error.tsx';
 import { CodeEditor } from './editor/code-editor.tsx';
 import { SkipCheck, wantsCheck } from './skip-check.tsx';
 import { starters } from './starters.ts';
+import { chosenStyle, StyleField } from './style-field.tsx';
 import { useZipUpload } from './use-zip-upload.tsx';
 
 export function NewFunctionPage({ namespace }: { namespace: string }) {
@@ -28,12 +29,13 @@ export function NewFunctionPage({ namespace }: { namespace: string }) {
     const { text } = values;
     const name = text('name').trim();
     const code = fromZip
-      ? { upload: await zip.upload(), entrypoint: text('entrypoint').trim() }
+      ? { upload: await zip.upload(), entrypoint: text('entrypoint').trim() || undefined }
       : { code: sources[language] };
     await mutate(CreateFunctionDocument, {
       namespace,
       name,
       language,
+      style: chosenStyle(values),
       public: text('public') !== '',
       check: wantsCheck(values),
       ...code,
@@ -58,7 +60,7 @@ export function NewFunctionPage({ namespace }: { namespace: string }) {
           {fromZip ? (
             <div className="form padded">
               {zip.field}
-              <TextField label="Entrypoint" name="entrypoint" hint="Empty for the language's default." />
+              <TextField label="Entrypoint" name="entrypoint" hint="Empty to have it told from the code." />
             </div>
           ) : (
             <CodeEditor
@@ -85,6 +87,7 @@ export function NewFunctionPage({ namespace }: { namespace: string }) {
                 </option>
               ))}
             </Select>
+            <StyleField unchosen="Told from the code" />
             <Choice label="Public" name="public" hint="Anyone can call it, with no token." />
             <SkipCheck />
             <FormError show={(error) => <DeployError error={error} />} />

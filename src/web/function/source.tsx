@@ -14,6 +14,7 @@ import { DeployError } from './deploy-error.tsx';
 import { CodeEditor } from './editor/code-editor.tsx';
 import type { FunctionProps } from './function-props.ts';
 import { SkipCheck, wantsCheck } from './skip-check.tsx';
+import { chosenStyle, StyleField } from './style-field.tsx';
 import { useDraft } from './use-draft.ts';
 import { useZipUpload } from './use-zip-upload.tsx';
 
@@ -125,10 +126,13 @@ export function Source(props: FunctionProps) {
 function UploadDialog({ selector, fn, refresh, onClose }: FunctionProps & { onClose(): void }) {
   const zip = useZipUpload();
   async function deploy(values: FormValues): Promise<void> {
+    const entrypoint = values.text('entrypoint').trim();
     await mutate(UpdateFunctionDocument, {
       ...selector,
       upload: await zip.upload(),
-      entrypoint: values.text('entrypoint').trim(),
+      style: chosenStyle(values),
+      // One that was left as it is may not suit another style.
+      entrypoint: entrypoint === (fn.entrypoint ?? '') ? undefined : entrypoint,
       check: wantsCheck(values),
     }).finally(refresh);
     onClose();
@@ -148,6 +152,7 @@ function UploadDialog({ selector, fn, refresh, onClose }: FunctionProps & { onCl
         defaultValue={fn.entrypoint ?? ''}
         hint="Empty for the language's default."
       />
+      <StyleField unchosen="As it is" />
       <SkipCheck />
     </FormDialog>
   );

@@ -820,7 +820,7 @@ export type VariableInput = {
 
 export type FunctionRowFragment = { name: string, status: FunctionStatus, language: Language | null, route: string | null, public: boolean, revision: number | null, instances: Array<{ name: string }> };
 
-export type FunctionDetailFragment = { id: string, name: string, status: FunctionStatus, statusMessage: string | null, language: Language | null, image: string | null, code: string | null, entrypoint: string | null, revision: number | null, servingRevision: number | null, url: string | null, tenantUrl: string | null, public: boolean, methods: Array<HttpMethod>, secrets: Array<string>, timeoutSeconds: number, memory: string | null, idleSeconds: number, minInstances: number, maxInstances: number, canary: { revision: number, percent: number, since: string | null, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null, httpTriggers: Array<{ url: string, public: boolean }>, latestPackage: { name: string, buildStatus: BuildStatus } | null, revisions: Array<{ number: number, state: RevisionState, active: boolean, error: string | null, image: string | null, author: string | null, createdAt: string, package: { buildStatus: BuildStatus } | null }> };
+export type FunctionDetailFragment = { id: string, name: string, status: FunctionStatus, statusMessage: string | null, language: Language | null, image: string | null, code: string | null, style: HandlerStyle | null, entrypoint: string | null, revision: number | null, servingRevision: number | null, url: string | null, tenantUrl: string | null, public: boolean, methods: Array<HttpMethod>, secrets: Array<string>, timeoutSeconds: number, memory: string | null, idleSeconds: number, minInstances: number, maxInstances: number, canary: { revision: number, percent: number, since: string | null, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null, httpTriggers: Array<{ url: string, public: boolean }>, latestPackage: { name: string, buildStatus: BuildStatus } | null, revisions: Array<{ number: number, state: RevisionState, active: boolean, error: string | null, image: string | null, author: string | null, createdAt: string, package: { buildStatus: BuildStatus } | null }> };
 
 export type RevisionRowFragment = { number: number, state: RevisionState, active: boolean, error: string | null, image: string | null, author: string | null, createdAt: string, package: { buildStatus: BuildStatus } | null };
 
@@ -849,7 +849,7 @@ export type FunctionDetailQueryVariables = Exact<{
 }>;
 
 
-export type FunctionDetailQuery = { function: { id: string, name: string, status: FunctionStatus, statusMessage: string | null, language: Language | null, image: string | null, code: string | null, entrypoint: string | null, revision: number | null, servingRevision: number | null, url: string | null, tenantUrl: string | null, public: boolean, methods: Array<HttpMethod>, secrets: Array<string>, timeoutSeconds: number, memory: string | null, idleSeconds: number, minInstances: number, maxInstances: number, canary: { revision: number, percent: number, since: string | null, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null, httpTriggers: Array<{ url: string, public: boolean }>, latestPackage: { name: string, buildStatus: BuildStatus } | null, revisions: Array<{ number: number, state: RevisionState, active: boolean, error: string | null, image: string | null, author: string | null, createdAt: string, package: { buildStatus: BuildStatus } | null }> } | null };
+export type FunctionDetailQuery = { function: { id: string, name: string, status: FunctionStatus, statusMessage: string | null, language: Language | null, image: string | null, code: string | null, style: HandlerStyle | null, entrypoint: string | null, revision: number | null, servingRevision: number | null, url: string | null, tenantUrl: string | null, public: boolean, methods: Array<HttpMethod>, secrets: Array<string>, timeoutSeconds: number, memory: string | null, idleSeconds: number, minInstances: number, maxInstances: number, canary: { revision: number, percent: number, since: string | null, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null, httpTriggers: Array<{ url: string, public: boolean }>, latestPackage: { name: string, buildStatus: BuildStatus } | null, revisions: Array<{ number: number, state: RevisionState, active: boolean, error: string | null, image: string | null, author: string | null, createdAt: string, package: { buildStatus: BuildStatus } | null }> } | null };
 
 export type FunctionActivityQueryVariables = Exact<{
   namespace: Scalars['String']['input'];
@@ -1211,6 +1211,7 @@ export const FunctionDetailFragmentDoc = new TypedDocumentString(`
   language
   image
   code
+  style
   entrypoint
   revision
   servingRevision
@@ -1439,6 +1440,7 @@ export const FunctionDetailDocument = new TypedDocumentString(`
   language
   image
   code
+  style
   entrypoint
   revision
   servingRevision

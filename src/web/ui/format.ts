@@ -1,4 +1,4 @@
-import type { Language } from '../generated/operations.ts';
+import type { HandlerStyle, Language } from '../generated/operations.ts';
 
 export const languageNames: Record<Language, string> = {
   NODEJS: 'Node.js',
@@ -6,6 +6,13 @@ export const languageNames: Record<Language, string> = {
   GO: 'Go',
   RUBY: 'Ruby',
   PHP: 'PHP',
+};
+
+export const styleNames: Record<HandlerStyle, string> = {
+  FISSION: 'Fission handler',
+  APP: 'Web app',
+  FETCH: 'Fetch handler',
+  LAMBDA: 'Lambda handler',
 };
 
 export const formatCount = (count: number): string => count.toLocaleString('en');
