@@ -1,14 +1,13 @@
 import { randomBytes, randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
-import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ObjectStore } from '../../src/cluster/embedded/object-store.ts';
 import { zip } from '../support/zip.ts';
 import { startBareHost } from './kit/host.ts';
 import { p99While } from './kit/paced-calls.ts';
-import { Program, scratchFolder, startPeer } from './kit/programs.ts';
+import { freePort, Program, scratchFolder, startPeer } from './kit/programs.ts';
 import { builtRelease, release } from './kit/release.ts';
 import { type Bench, compare, interleaved, repeated, timed } from './kit/report.ts';
 import { Caller, namesOf, type Server, startServer, until } from './kit/server.ts';
@@ -27,10 +26,7 @@ export function cpuPerCall(program: Program, caller: Caller, count: number) {
 
 async function startNginx() {
   const [folder, { socketPath }] = [scratchFolder(), await startBareHost()];
-  const probe = createServer().listen(0, '127.0.0.1');
-  await once(probe, 'listening');
-  const { port } = probe.address();
-  probe.close();
+  const port = await freePort();
   const paths = ['client_body', 'proxy', 'fastcgi', 'uwsgi', 'scgi'].map(
     (name) => `${name}_temp_path ${folder};`,
   );

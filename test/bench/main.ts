@@ -2,6 +2,7 @@
 import { spawnSync } from 'node:child_process';
 import { cpus } from 'node:os';
 import { fanOut, fanOutToTenants, listQuery } from './api.ts';
+import { expressApp, fastApiApp } from './apps.ts';
 import { callsUnderLoad, coldStart, coldStartBesideRelease, manyRoutes, warmCall } from './calls.ts';
 import { besideRelease, historyPages, warmCallBesideRelease } from './history.ts';
 import { cleanUp } from './kit/programs.ts';
@@ -15,6 +16,8 @@ const onOneMachine = {
   warmCall,
   manyRoutes,
   coldStart,
+  expressApp,
+  fastApiApp,
   callsUnderLoad,
   callsBesideAbuse,
   listQuery,

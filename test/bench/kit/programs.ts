@@ -3,6 +3,7 @@ import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
+import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
@@ -21,6 +22,15 @@ export function scratchFolder(): string {
   const folder = mkdtempSync(join(tmpdir(), 'tenantry-bench-'));
   afterCase(() => rmSync(folder, { recursive: true, force: true }));
   return folder;
+}
+
+/** For a program that cannot say which port it has chosen. */
+export async function freePort(): Promise<number> {
+  const probe = createServer().listen(0, '127.0.0.1');
+  await once(probe, 'listening');
+  const { port } = probe.address();
+  probe.close();
+  return port;
 }
 
 function bytesIn(status: string, measure: 'VmRSS' | 'VmHWM'): number {
