@@ -25,6 +25,11 @@ export function warmGoCache(): string {
   return goCache;
 }
 
+/** Spares this tenant of an embedded server the compiling of the standard library. */
+export function lendGoCacheTo(dataDir: string, tenantUid: string): Promise<void> {
+  return cp(warmGoCache(), join(buildCachesIn(dataDir), tenantUid, 'go-build'), { recursive: true });
+}
+
 /** Adds what the builds of this tenant of an embedded server have compiled. */
 export function keepGoCacheOf(dataDir: string, tenantUid: string): Promise<void> {
   return cp(join(buildCachesIn(dataDir), tenantUid, 'go-build'), goCache, { recursive: true, force: false });
