@@ -31,6 +31,7 @@ const clusterFaults = 'test/faults/kubernetes/*.test.ts';
 const shortFaults = { TENANTRY_FAULTS: 'short' };
 /** A smoke test for another version of Node.js: its module loading, HTTP, threads, addons and child processes. */
 const dependingOnNode = [
+  'src/runtimes/nodejs/{styles/app,typescript/typescript,traces}.test.ts',
   'test/both/{cluster-contract,router}.test.ts',
   'test/embedded/{connections,hosts/nodejs,lint,main-job,peak-memory}.test.ts',
 ];

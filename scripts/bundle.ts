@@ -14,10 +14,11 @@ export const forNode = {
   logLevel: 'warning',
 } satisfies BuildOptions;
 
-/** Programs that run outside the server, each as one file that needs no node_modules. */
+/** Programs that run outside the server, as files that need no node_modules. */
 const programs: Record<string, string> = {
   'runtimes/go/host': 'src/runtimes/go/host.ts',
   'runtimes/nodejs/host': 'src/runtimes/nodejs/host.ts',
+  'runtimes/nodejs/typescript': 'src/runtimes/nodejs/typescript/index.ts',
 };
 
 /** npm gives Express and three of its dependencies a copy each, and every copy builds its tables when a host starts. */
@@ -28,7 +29,7 @@ const oneMimeTypes = {
 export async function bundlePrograms(): Promise<void> {
   // Hosts in other languages, and the build scripts, are used as they are.
   for (const language of readdirSync('src/runtimes')) {
-    const filter = (path: string): boolean => !/\.ts$|__pycache__/.test(path);
+    const filter = (path: string): boolean => !/\.ts$|__pycache__|nodejs\/(styles|typescript)$/.test(path);
     cpSync(`src/runtimes/${language}`, `dist/runtimes/${language}`, { recursive: true, filter });
   }
   await build({

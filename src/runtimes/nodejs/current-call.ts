@@ -1,4 +1,5 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
+import type { EventEmitter } from 'node:events';
 import type { IncomingMessage } from 'node:http';
 import { finishLinesOf } from './tagged-output.ts';
 
@@ -13,25 +14,71 @@ export function currentRequestId(): string {
 
 /**
  * What a call starts inherits its scope, even a timer or a pooled connection that later calls use too. So the
- * scope forgets the id when the call is over: once its handler has settled and its response or socket has closed.
+ * scope forgets the id when the call is over: once its response or socket has closed, and any handler has settled.
  */
 export class CallScope {
   requestId: string;
-  #partsLeft = 2;
+  #partsLeft = 1;
 
-  constructor({ headers }: IncomingMessage) {
-    const given = headers['x-request-id'];
+  /** `outlet` is the response, or the socket of an upgrade. */
+  constructor(request: IncomingMessage, outlet: EventEmitter) {
+    const given = request.headers['x-request-id'];
     this.requestId = typeof given === 'string' && REQUEST_ID.test(given) ? given : '';
+    this.#follow(request, false);
+    this.#follow(outlet, true);
   }
 
   run<Result>(work: () => Result): Result {
     return storage.run(this, work);
   }
 
-  /** Call it once for the handler, and once for the response or socket. */
-  readonly endPart = (): void => {
+  /** Keeps the id until the emitter has closed. */
+  includeUntilClosed(emitter: EventEmitter): void {
+    this.#partsLeft++;
+    this.#follow(emitter, true);
+  }
+
+  /** Keeps the id until `handler` has settled. Then calls `onReturned`, and `onFailed` if either throws. */
+  settle(
+    handler: () => unknown,
+    onReturned: (value: unknown) => void,
+    onFailed: (error: unknown) => void,
+  ): void {
+    this.#partsLeft++;
+    const fail = (error: unknown) => {
+      onFailed(error);
+      this.#endPart();
+    };
+    // One `then` and no chain: before Node.js 24, each promise in a scope costs a hook.
+    try {
+      Promise.resolve(handler()).then((value) => {
+        try {
+          onReturned(value);
+        } catch (error) {
+          return fail(error);
+        }
+        this.#endPart();
+      }, fail);
+    } catch (error) {
+      fail(error);
+    }
+  }
+
+  /** Its events come from a connection that is older than the scope. */
+  #follow(emitter: EventEmitter, isPart: boolean): void {
+    const { emit } = emitter;
+    emitter.emit = (...args) => {
+      try {
+        return storage.run(this, Reflect.apply, emit, emitter, args);
+      } finally {
+        if (isPart && args[0] === 'close') this.#endPart();
+      }
+    };
+  }
+
+  #endPart(): void {
     if (--this.#partsLeft > 0) return;
     finishLinesOf(this.requestId);
     this.requestId = '';
-  };
+  }
 }

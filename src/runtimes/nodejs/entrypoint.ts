@@ -1,70 +1,98 @@
-import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { readdirSync, statSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import { formatList, LoadError } from './load-failure.ts';
+import { readSource } from './module-format.ts';
 
-const CONVENTIONAL_SCRIPTS = ['index.js', 'index.mjs', 'index.cjs', 'main.js'];
+const TYPESCRIPT_EXTENSIONS = ['.ts', '.mts', '.cts', '.tsx'];
+const FISSION_SCRIPTS = ['index.js', 'index.mjs', 'index.cjs', 'main.js'];
+const USUAL_NAMES = ['index', 'main', 'server', 'app'];
+/** Tools' settings, tests and types. Dot files also include the `._index.js` shadows that macOS adds to archives. */
+const NEVER_A_HANDLER =
+  /^\.|(^|\.)(config|conf|setup|test|spec|workspace)\.|\.d\.[cm]?ts$|^(gulpfile|gruntfile|knexfile)\./i;
+const RUNNER = /(?:^|\s)(?:node|nodemon|tsx|ts-node(?:-dev|-esm)?|bun)\s(.*)/;
+/** What may come between a runner and its script. */
+const RUNNER_OPTION =
+  /(?<=^|\s)(?:(?:-r|-C|-w|-e|-P|--(?:require|import|loader|experimental-loader|conditions|env-file|tsconfig|project))\s+\S+|-\S+|watch|run)(?=\s|$)/g;
 
 /** Splits `file.export`. Either part may be empty, and the file may be written with its extension. */
 export function parseEntrypoint(entrypoint: string): { file: string; exportName: string } {
   const text = entrypoint.trim().replace(/^\.\//, '');
-  const [file = '', exportName = ''] = /^(.+?\.[cm]?js)(?:\.(.*))?$/.exec(text)?.slice(1) ?? text.split('.');
+  const [file = '', exportName = ''] =
+    /^(.+?\.(?:[cm]?[jt]s|tsx))(?:\.(.*))?$/.exec(text)?.slice(1) ?? text.split('.');
   return { file, exportName };
 }
 
 /** The path of the script that `file` names in an unpacked archive, or of its default script. */
-export function findScript(directory: string, file: string): string {
-  const script = scriptCandidates(file, readdirSync(directory), readManifest(directory))
+export function findScript(directory: string, file: string, style: string): string {
+  const script = scriptCandidates(file, readdirSync(directory), readManifest(directory), style)
     .map((candidate) => join(directory, candidate))
     .find((path) => path.startsWith(directory + sep) && isFile(path));
   if (script) return script;
 
-  const wanted = file ? `script for the entrypoint "${file}"` : 'top-level .js, .mjs or .cjs file';
+  const wanted = file
+    ? `script for the entrypoint "${file}"`
+    : 'script that package.json names, and no index.js or other top-level script';
   throw new LoadError(`The archive has no ${wanted}. Files found: ${formatList(listFiles(directory))}.`);
 }
 
 /** The scripts that `file` may mean, best first, given the archive's top-level names and its package.json. */
-export function scriptCandidates(file: string, names: string[], manifest: string): string[] {
-  return file ? spellings(file) : defaultScripts(names, manifest);
+export function scriptCandidates(file: string, names: string[], manifest: string, style?: string): string[] {
+  if (file) return spellings(file);
+  const { main, start } = scriptsNamedIn(manifest);
+  const topLevel = names.filter((name) => isScript(name) && !NEVER_A_HANDLER.test(name)).sort();
+  // Beside a handler, `start` and `server.js` are a way to try it at home, and `src/` may hold its helpers.
+  const handlers =
+    style === 'fission' ? [...FISSION_SCRIPTS, ...topLevel.filter((name) => !isTypeScript(name))] : [];
+  const usual = ['', 'src/'].flatMap((folder) =>
+    USUAL_NAMES.flatMap((name) => withExtensions(folder + name)),
+  );
+  return [...new Set([...main, ...handlers, ...start, ...usual, ...topLevel])];
+}
+
+export function isTypeScript(name: string): boolean {
+  return TYPESCRIPT_EXTENSIONS.some((extension) => name.endsWith(extension));
 }
 
 function isScript(name: string): boolean {
-  return /\.[cm]?js$/.test(name);
+  return /\.[cm]?js$/.test(name) || isTypeScript(name);
 }
 
 function spellings(file: string): string[] {
-  if (isScript(file)) return [file];
-  const extensions = process.env.LOAD_ESM === 'false' ? ['.js', '.cjs', '.mjs'] : ['.js', '.mjs', '.cjs'];
-  return [file, `${file}/index`].flatMap((stem) => extensions.map((extension) => stem + extension));
+  return isScript(file) ? [file] : [file, `${file}/index`].flatMap(withExtensions);
 }
 
-/** In Fission's order, and then a `main` in a subdirectory, which Fission never tries. */
-function defaultScripts(names: string[], manifest: string): string[] {
-  // Dot files are tools' settings, or the `._index.js` shadows that macOS adds to archives.
-  const topLevel = names.filter((name) => isScript(name) && !name.startsWith('.'));
-  const main = packageMain(manifest);
-  return [
-    ...main.filter((name) => topLevel.includes(name)),
-    ...CONVENTIONAL_SCRIPTS,
-    ...topLevel.sort(),
-    ...main,
-  ];
+function withExtensions(stem: string): string[] {
+  const extensions = process.env.LOAD_ESM === 'false' ? ['.js', '.cjs', '.mjs'] : ['.js', '.mjs', '.cjs'];
+  return [...extensions, ...TYPESCRIPT_EXTENSIONS].map((extension) => stem + extension);
 }
 
 function readManifest(directory: string): string {
   const path = join(directory, 'package.json');
-  return isFile(path) ? readFileSync(path, 'utf8').replace(/^\uFEFF/, '') : '';
+  return isFile(path) ? readSource(path) : '';
 }
 
-function packageMain(manifest: string): string[] {
+function scriptsNamedIn(manifest: string): { main: string[]; start: string[] } {
   try {
-    const { main } = JSON.parse(manifest) as { main?: unknown };
-    return typeof main === 'string' ? spellings(main.replace(/^\.\//, '')) : [];
+    const { main, scripts } = JSON.parse(manifest) as { main?: unknown; scripts?: { start?: unknown } };
+    const started = typeof scripts?.start === 'string' && scriptRunBy(scripts.start);
+    return {
+      main: typeof main === 'string' ? spellings(main.replace(/^\.\//, '')) : [],
+      // It may have no extension, as Express's `bin/www` has none.
+      start: started ? [started, ...spellings(started)] : [],
+    };
   } catch {
-    return [];
+    return { main: [], start: [] };
   }
 }
 
-function isFile(path: string): boolean {
+/** The file in a command such as `npm run migrate && node --env-file .env dist/server.js`. */
+function scriptRunBy(command: string): string | undefined {
+  const words = RUNNER.exec(command.split(/&&|;/).at(-1) ?? '')?.[1]?.replace(RUNNER_OPTION, '');
+  const [word] = /"[^"]+"|'[^']+'|\S+/.exec(words ?? '') ?? [];
+  return word === '.' ? undefined : word?.replace(/["']/g, '').replace(/^\.\//, '');
+}
+
+export function isFile(path: string): boolean {
   try {
     return statSync(path).isFile();
   } catch {

@@ -1,16 +1,16 @@
-import { existsSync, realpathSync, statSync } from 'node:fs';
-import { basename, dirname, sep } from 'node:path';
-import { pathToFileURL } from 'node:url';
+import { existsSync } from 'node:fs';
+import { basename } from 'node:path';
 import { inspect } from 'node:util';
 import { runInNewContext } from 'node:vm';
 import { findFailedImport } from './failed-import.ts';
+import { withOwnNames, withoutDataUrl } from './traces.ts';
 
 const MAX_LISTED = 20;
 const MAX_MESSAGE_LENGTH = 2000;
-/** Inline code has no name of its own, and that of the file which holds it would mean nothing to its author. */
-const INLINE_NAME = 'index.js';
 const ABSOLUTE_PATH = /(?<=^|[\s'"`(=])(?:file:\/\/)?(\/[^\s'"`()/]+)(?:\/[^\s'"`()]*)?/g;
-const DATA_URL = /data:text\/javascript;base64,[\w+/=]+/g;
+const FRAME = /^ {4}at (?:async )?(?:[^(\n]* \()?([^:\n]+:\d+):\d+\)?$/gm;
+/** Node puts it on a line of its own, above the error. */
+const SYNTAX_ERROR_POSITION = /^[^:\n]+:\d+(?=\n)/;
 
 /** A failure that the host found itself, already worded for the function's author. */
 export class LoadError extends Error {
@@ -23,32 +23,23 @@ export function formatList(names: string[]): string {
 }
 
 /** What went wrong and where, in the author's terms: it names no absolute path of this machine. */
-export function describeLoadFailure(error: unknown, codePath: string): string {
+export function describeLoadFailure(error: unknown): string {
   if (error instanceof LoadError) return error.message;
   if (error instanceof SyntaxError) revealSyntaxErrorPosition(error);
 
-  const root = existsSync(codePath) ? realpathSync(codePath) : codePath;
-  const isInline = !statSync(root, { throwIfNoEntry: false })?.isDirectory();
-  const base = (isInline ? dirname(root) : root) + sep;
-  const withPlainPaths = (text: string) =>
-    text.replace(DATA_URL, () => root).replaceAll(pathToFileURL(base).href, () => base);
-  const withOwnName = (text: string) => (isInline ? text.replaceAll(root, () => base + INLINE_NAME) : text);
-
   const thrown = error instanceof Error ? `${error.name}: ${error.message}` : `Thrown: ${inspect(error)}`;
-  const summary = withPlainPaths(thrown.replace(/\nRequire stack:.*/s, ''));
-  const stack = error instanceof Error ? withPlainPaths(String(error.stack)) : '';
-  const position = findPosition(withOwnName(`${findFailedImport(summary) ?? ''}\n${stack}`), base);
-  const message = withOwnName(summary).replaceAll(base, '');
-  return hideAbsolutePaths(message).slice(0, MAX_MESSAGE_LENGTH) + (position ? ` (${position})` : '');
+  const summary = thrown.replace(/\nRequire stack:.*/s, '');
+  const stack = error instanceof Error ? withOwnNames(String(error.stack)) : '';
+  const failedImport = findFailedImport(withoutDataUrl(summary));
+  const position = failedImport ? withOwnNames(failedImport) : findPosition(stack);
+  const message = hideAbsolutePaths(withOwnNames(summary)).slice(0, MAX_MESSAGE_LENGTH);
+  return position ? `${message} (${position})` : message;
 }
 
-/** The first `file:line` of the stack that lies in the function's code. */
-function findPosition(stack: string, base: string): string | undefined {
-  return stack
-    .split(base)
-    .slice(1)
-    .map((rest) => /^[^\n:]+:\d+(?=:\d|\n)/.exec(rest)?.[0])
-    .find((position) => position !== undefined);
+/** The first `file:line` in the function's code, whose paths alone are relative by now. */
+function findPosition(stack: string): string | undefined {
+  const frames = [...stack.matchAll(FRAME)].map(([, position]) => position);
+  return [SYNTAX_ERROR_POSITION.exec(stack)?.[0], ...frames].find((found) => found && !found.startsWith('/'));
 }
 
 /** Leaves alone what only looks like a path, such as the route `/api/users`. */

@@ -1,26 +1,50 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
-import { basename } from 'node:path';
-import type { Handler } from './call.ts';
+import { basename, dirname } from 'node:path';
 import { findScript, parseEntrypoint } from './entrypoint.ts';
-import { defaultHandler, findExport, namedHandler } from './exports.ts';
+import { chooseExport, findExport, isCallable, styleNamed } from './exports.ts';
 import { importScript } from './import-script.ts';
 import { LoadError } from './load-failure.ts';
+import type { Handler, Host, Service } from './service.ts';
+import type { Target } from './specialization.ts';
+import { appService } from './styles/app.ts';
+import { fetchService } from './styles/fetch.ts';
+import { fissionService } from './styles/fission.ts';
+import { lambdaService } from './styles/lambda.ts';
+import { Listeners } from './styles/listeners.ts';
+import { nameFilesFrom } from './traces.ts';
 
-/** `codePath` is an unpacked archive, or a single file of inline code. */
-export async function loadHandler(codePath: string, entrypoint: string): Promise<Handler> {
+export async function loadService(target: Target, host: Host): Promise<Service> {
+  const { codePath, entrypoint } = target;
+  const style = styleNamed(target.style);
   if (!existsSync(codePath)) throw new LoadError(`The function's code (${basename(codePath)}) is missing.`);
   // Node reports modules by their real paths.
   const root = realpathSync(codePath);
-  const { file, exportName } = parseEntrypoint(entrypoint);
   const isInline = !statSync(root).isDirectory();
+  nameFilesFrom(root, isInline);
+  process.chdir(isInline ? dirname(root) : root);
+  process.env.PWD = process.cwd();
 
-  const script = isInline ? root : findScript(root, file);
-  const exported = await importScript(script, root);
+  const { file, exportName } = parseEntrypoint(entrypoint);
+  const script = isInline ? root : findScript(root, file, style);
   const label = isInline ? 'The code' : script.slice(root.length + 1);
 
-  if (exportName) return namedHandler(exported, exportName, label);
-  // A single file needs no naming, so a bare word may well mean an export.
-  if (isInline && typeof findExport(exported, file) === 'function')
-    return namedHandler(exported, file, label);
-  return defaultHandler(exported, label);
+  async function load() {
+    const exported = await importScript(script, root, style === 'app');
+    // A single file needs no naming, so a bare word may well mean an export.
+    const name = exportName || (isInline && isCallable(findExport(exported, file)) ? file : '');
+    return { script, isNamed: name !== '', ...chooseExport(exported, name, style, label) };
+  }
+
+  async function loadHandler(): Promise<Handler> {
+    const { found, problem } = await load();
+    if (problem) throw problem;
+    return found as Handler;
+  }
+
+  if (style === 'fission') return fissionService(await loadHandler(), host);
+  // Otherwise Express, among others, sends its stack traces to callers.
+  process.env.NODE_ENV ??= 'production';
+  const listeners = new Listeners(host);
+  if (style === 'app') return appService(load, listeners, host);
+  return (style === 'fetch' ? fetchService : lambdaService)(await loadHandler());
 }

@@ -1,15 +1,11 @@
+import { once } from 'node:events';
 import { createServer, IncomingMessage, type Server, ServerResponse, STATUS_CODES } from 'node:http';
-import { Server as NetServer } from 'node:net';
-import express, { type Express, type Request, type Response } from 'express';
-import { createBodyParser } from './body.ts';
+import { Server as NetServer, type Socket } from 'node:net';
+import type { Duplex } from 'node:stream';
+import { CallScope } from './current-call.ts';
 import { sendFailure, sendText } from './reply.ts';
+import type { Host } from './service.ts';
 import { isSpecializeRequest, Specialization, type SpecializationOptions } from './specialization.ts';
-import { acceptWebSockets } from './websocket.ts';
-
-export interface HostOptions extends SpecializationOptions {
-  /** The largest request body that is parsed, such as `1mb`. */
-  bodyLimit: string;
-}
 
 export interface HostServer {
   server: Server;
@@ -17,11 +13,13 @@ export interface HostServer {
   drain(): Promise<void>;
 }
 
-export function createHostServer(options: HostOptions): HostServer {
-  const specialization = new Specialization(options);
-  const app = createApp(specialization, options.bodyLimit);
+export function createHostServer(options: SpecializationOptions): HostServer {
+  const classes = {
+    IncomingMessage: withLoosePrototype(IncomingMessage),
+    ServerResponse: withLoosePrototype(ServerResponse),
+  };
   const server = createServer({
-    ...adoptMessageClasses(app),
+    ...classes,
     // The gateway owns every deadline, and closes the connections it no longer wants.
     keepAliveTimeout: 0,
     requestTimeout: 0,
@@ -29,64 +27,105 @@ export function createHostServer(options: HostOptions): HostServer {
     // Room for the headers that the gateway adds to a request already at its own limit.
     maxHeaderSize: 64 * 1024,
   });
-  const closeWebSockets = acceptWebSockets(server, specialization);
+  const sockets = new Set<Socket>();
+  server.on('connection', (socket) => sockets.add(socket.on('close', () => sockets.delete(socket))));
 
   let callsInFlight = 0;
   let drained: Promise<void> | undefined;
-  let onIdle: (() => void) | undefined;
+  const awaitingCalls: (() => void)[] = [];
   const endCall = () => {
-    if (--callsInFlight === 0) onIdle?.();
+    if (--callsInFlight === 0) for (const resume of awaitingCalls.splice(0)) resume();
   };
 
-  server.on('request', (request: Request, response: Response) => {
+  async function requestsFinished(): Promise<void> {
+    if (callsInFlight > 0) await new Promise<void>((resume) => awaitingCalls.push(resume));
+  }
+
+  const host: Host = {
+    createMessagesWith({ request, response }) {
+      Object.assign(classes.IncomingMessage, { prototype: request });
+      Object.assign(classes.ServerResponse, { prototype: response });
+    },
+    // While the code loads, the only request is the one to load it.
+    callsFinished: async () => specialization.service && requestsFinished(),
+    async nothingPending(signal) {
+      const handles = [server, ...sockets];
+      for (const handle of handles) handle.unref();
+      await once(process, 'beforeExit', { signal }).catch(() => {});
+      for (const handle of handles) handle.ref();
+    },
+  };
+  const specialization: Specialization = new Specialization(options, host);
+
+  server.on('request', (request, response) => {
     callsInFlight++;
     response.on('close', endCall);
     if (drained) response.shouldKeepAlive = false;
-    // Replaces Express's last resort, an HTML page with a stack trace.
-    app(request, response, (error?: unknown) => sendExpressError(response, error));
+    const { service } = specialization;
+    if (isSpecializeRequest(request)) return specialization.answer(request, response);
+    if (!service) {
+      const isHealthy = request.url?.split('?')[0] === '/healthz' && !specialization.failed;
+      return sendText(response, isHealthy ? 200 : 500, isHealthy ? 'ok' : specialization.whyUnavailable);
+    }
+    const scope = new CallScope(request, response);
+    scope.run(() => {
+      try {
+        service.call(request, response, scope);
+      } catch (error) {
+        sendFailure(response, error);
+      }
+    });
+  });
+
+  server.on('upgrade', (request, socket, head) => {
+    socket.on('error', () => socket.destroy());
+    const { service } = specialization;
+    if (!service) return refuseUpgrade(socket, 500, specialization.whyUnavailable);
+    const scope = new CallScope(request, socket);
+    scope.run(() => {
+      try {
+        if (!service.upgrade?.(request, socket, head, scope))
+          refuseUpgrade(socket, 400, 'This function does not accept WebSockets.');
+      } catch (error) {
+        console.error('The function failed:', error);
+        socket.destroy();
+      }
+    });
   });
 
   function drain(): Promise<void> {
-    drained ??= new Promise<void>((resolve) => {
-      // The HTTP server's own close() would cut off responses that have ended but are still being written.
-      NetServer.prototype.close.call(server);
-      closeWebSockets();
-      onIdle = resolve;
-      if (callsInFlight === 0) resolve();
-    }).then(() => server.closeAllConnections());
+    if (drained) return drained;
+    // The HTTP server's own close() would cut off responses that have ended but are still being written.
+    NetServer.prototype.close.call(server);
+    specialization.service?.close?.();
+    drained = requestsFinished().then(() => {
+      server.closeAllConnections();
+      // WebSockets are left for the code's clean-up to say goodbye on, but the host does not wait for them.
+      for (const socket of sockets) socket.unref();
+    });
     return drained;
   }
 
   return { server, drain };
 }
 
-function createApp(specialization: Specialization, bodyLimit: string): Express {
-  const parseBody = createBodyParser(bodyLimit);
-  const app = express().disable('x-powered-by').disable('etag');
-  return app.use((request, response) => {
-    if (isSpecializeRequest(request)) return specialization.answer(request, response);
-    const { loaded } = specialization;
-    if (loaded) return parseBody(request, response, () => loaded.call(request, response));
-    if (request.path === '/healthz' && !specialization.failed) return sendText(response, 200, 'ok');
-    return sendText(response, 500, specialization.whyUnavailable);
-  });
+/** Unlike a class, a function can be given another prototype. */
+function withLoosePrototype<Class extends typeof IncomingMessage | typeof ServerResponse>(
+  base: Class,
+): Class {
+  function Message(this: object, first: unknown, second: unknown): void {
+    Reflect.apply(base, this, [first, second]);
+  }
+  Message.prototype = base.prototype;
+  return Message as unknown as Class;
 }
 
-/**
- * Express swaps the prototype of each request and response, which slows V8's every later access to them.
- * Objects of these classes are born with the prototypes it wants, so the swap changes nothing.
- */
-function adoptMessageClasses(app: Express) {
-  class HostRequest extends IncomingMessage {}
-  class HostResponse<Incoming extends IncomingMessage> extends ServerResponse<Incoming> {}
-  app.request = Object.setPrototypeOf(HostRequest.prototype, app.request);
-  app.response = Object.setPrototypeOf(HostResponse.prototype, app.response);
-  return { IncomingMessage: HostRequest, ServerResponse: HostResponse };
-}
-
-/** Helpers such as `response.sendFile` and `response.format` report their failures here. */
-function sendExpressError(response: Response, error: unknown): void {
-  const status = error ? Number((error as { status?: unknown }).status) : 404;
-  if (status >= 400 && status < 500) sendText(response, status, STATUS_CODES[status] ?? 'Bad Request');
-  else sendFailure(response, error);
+function refuseUpgrade(socket: Duplex, status: number, text: string): void {
+  const head = [
+    `HTTP/1.1 ${status} ${STATUS_CODES[status]}`,
+    'Connection: close',
+    'Content-Type: text/plain; charset=utf-8',
+    `Content-Length: ${Buffer.byteLength(text)}`,
+  ];
+  socket.end(`${head.join('\r\n')}\r\n\r\n${text}`, () => socket.destroy());
 }

@@ -1,20 +1,29 @@
-import express, { type Request, type Response } from 'express';
-import { type Call, createCall, type Handler } from './call.ts';
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import express from 'express';
 import { describeLoadFailure } from './load-failure.ts';
 import { sendText } from './reply.ts';
+import type { Host, Service } from './service.ts';
+import { traceOf } from './traces.ts';
 
-const V1_PATH = '/specialize';
-const V2_PATH = '/v2/specialize';
-const V1_CODE_PATH = '/userfunc/user';
+const SPECIALIZE_PATH = /^(\/v2)?\/specialize(\?|$)/;
+const V1_TARGET = { codePath: '/userfunc/user', entrypoint: '', style: 'fission' };
+
+export interface Target {
+  /** An unpacked archive, or a single file of inline code. */
+  codePath: string;
+  entrypoint: string;
+  style: string;
+  variables?: unknown;
+}
 
 export interface SpecializationOptions {
-  load(codePath: string, entrypoint: string): Promise<Handler>;
+  load(target: Target, host: Host): Promise<Service>;
   /** On TCP, other pods can reach the host, and only the fetcher beside it may choose its code. */
   loopbackOnly: boolean;
 }
 
-export function isSpecializeRequest({ method, path }: Request): boolean {
-  return method === 'POST' && (path === V2_PATH || path === V1_PATH);
+export function isSpecializeRequest({ method, url = '' }: IncomingMessage): boolean {
+  return method === 'POST' && SPECIALIZE_PATH.test(url);
 }
 
 export function isLoopback(address = ''): boolean {
@@ -28,20 +37,22 @@ const parseJson = express.json({ type: () => true });
  * traces the next function must not meet.
  */
 export class Specialization {
-  loaded: { handler: Handler; call: Call } | undefined;
+  service: Service | undefined;
   failed = false;
   #attempted = false;
   readonly #options: SpecializationOptions;
+  readonly #host: Host;
 
-  constructor(options: SpecializationOptions) {
+  constructor(options: SpecializationOptions, host: Host) {
     this.#options = options;
+    this.#host = host;
   }
 
   get whyUnavailable(): string {
     return this.failed ? 'The function failed to load.' : 'This host has no function loaded yet.';
   }
 
-  async answer(request: Request, response: Response): Promise<void> {
+  async answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
     if (!this.#attempted && this.#options.loopbackOnly && !isLoopback(request.socket.remoteAddress)) {
       return sendText(response, 403, 'Only a loopback peer may specialize this host.');
     }
@@ -52,27 +63,30 @@ export class Specialization {
       return sendText(response, 400, 'Expected JSON with a filepath and, optionally, a functionName.');
     }
     this.#attempted = true;
-    Object.assign(process.env, request.body?.variables);
+    Object.assign(process.env, target.variables);
 
     try {
-      const handler = await this.#options.load(target.codePath, target.entrypoint);
-      this.loaded = { handler, call: createCall(handler) };
-      response.status(202).end();
+      this.service = await this.#options.load(target, this.#host);
+      response.statusCode = 202;
+      response.end();
     } catch (error) {
       this.failed = true;
-      const description = describeLoadFailure(error, target.codePath);
-      console.error('The function failed to load:', error);
+      const description = describeLoadFailure(error);
+      console.error('The function failed to load:', traceOf(error));
       sendText(response, 500, description);
     }
   }
 }
 
-async function readTarget(request: Request, response: Response) {
-  if (request.path === V1_PATH) return { codePath: V1_CODE_PATH, entrypoint: '' };
+async function readTarget(
+  request: IncomingMessage & { body?: Record<string, unknown> },
+  response: ServerResponse,
+): Promise<Target | undefined> {
+  if (!request.url?.startsWith('/v2/')) return V1_TARGET;
   // A body that does not parse leaves request.body unset.
   await new Promise((resolve) => parseJson(request, response, resolve));
-  const codePath: unknown = request.body?.filepath;
-  const entrypoint: unknown = request.body?.functionName ?? '';
+  const { filepath: codePath, functionName, style, variables } = request.body ?? {};
+  const entrypoint = functionName ?? '';
   if (typeof codePath !== 'string' || codePath === '' || typeof entrypoint !== 'string') return undefined;
-  return { codePath, entrypoint };
+  return { codePath, entrypoint, style: String(style ?? 'fission'), variables };
 }

@@ -8,15 +8,21 @@ export function tagOutput(currentRequestId: () => string): void {
   for (const name of ['stdout', 'stderr'] as const) {
     const open = Object.getOwnPropertyDescriptor(process, name)?.get;
     let stream: Writable | undefined;
-    // Not before its first use: opening a stream makes its descriptor non-blocking, for `fs.writeSync` too.
+    // Not before its first use, since opening a stream takes time.
     Object.defineProperty(process, name, {
-      get: () => (stream ??= tagWrites(open?.call(process), currentRequestId)),
+      get: () => (stream ??= tagWrites(blocking(open?.call(process)), currentRequestId)),
     });
   }
 }
 
 export function finishLinesOf(requestId: string): void {
   if (requestId) for (const finish of lineFinishers) finish(requestId);
+}
+
+/** Node would queue in memory, without limit, whatever a full pipe does not take. The writer must wait instead. */
+function blocking(stream: Writable & { _handle?: { setBlocking?(blocks: boolean): void } }): Writable {
+  stream._handle?.setBlocking?.(true);
+  return stream;
 }
 
 function tagWrites(stream: Writable, currentRequestId: () => string): Writable {

@@ -1,5 +1,6 @@
 import { Duplex } from 'node:stream';
 import { createHostServer } from './server.ts';
+import { fissionService } from './styles/fission.ts';
 
 /**
  * Node and Express load and compile much of their code on first use. A rehearsal on a throwaway server, over
@@ -7,8 +8,7 @@ import { createHostServer } from './server.ts';
  */
 export async function warmUp(): Promise<void> {
   const { server } = createHostServer({
-    load: async () => async (_context) => ({ status: 200, body: { warm: true } }),
-    bodyLimit: '1kb',
+    load: async (_target, host) => fissionService(async () => ({ status: 200, body: { warm: true } }), host),
     loopbackOnly: false,
   });
 

@@ -1,0 +1,47 @@
+import { expect, test } from 'vitest';
+import { parseEntrypoint, scriptCandidates } from './entrypoint.ts';
+
+function chosen(files: string[], manifest: object = {}): string | undefined {
+  const topLevel = files.filter((name) => !name.includes('/'));
+  return scriptCandidates('', topLevel, JSON.stringify(manifest)).find((name) => files.includes(name));
+}
+
+test.each([
+  ['src/app.ts', 'src/app.ts', ''],
+  ['page.tsx.render', 'page.tsx', 'render'],
+  ['./a.b.mts.run', 'a.b.mts', 'run'],
+  ['a.tsv', 'a', 'tsv'],
+])('the entrypoint %s', (entrypoint, file, exportName) => {
+  expect(parseEntrypoint(entrypoint)).toEqual({ file, exportName });
+});
+
+test.each([
+  ['node ./bin/www', 'bin/www'],
+  ['NODE_ENV=production node --env-file .env -r dotenv/config --no-warnings lib/web', 'lib/web.js'],
+  ['node migrate.js && tsx watch "lib/my web.ts" --port 1', 'lib/my web.ts'],
+  ['node .', 'index.js'],
+  ['next start', 'index.js'],
+])('the start script %s runs %s', (start, file) => {
+  const files = ['index.js', 'migrate.js', '.env', 'bin/www', 'lib/web.js', 'lib/my web.ts'];
+  expect(chosen(files, { scripts: { start } })).toBe(file);
+});
+
+test('a main that is not built yet comes first, and a tool’s file is never a candidate', () => {
+  const tools = [
+    'eslint.config.mjs',
+    'vite.config.ts',
+    '.prettierrc.js',
+    'a.test.js',
+    'env.d.ts',
+    'gulpfile.js',
+  ];
+  const candidates = scriptCandidates('', tools, '{"main":"./dist/index.js"}');
+  expect(candidates[0]).toBe('dist/index.js');
+  expect(candidates.filter((name) => tools.includes(name))).toEqual([]);
+});
+
+test('the usual names come before other scripts, also in src', () => {
+  expect(chosen(['app.js', 'db.js', 'server.js'])).toBe('server.js');
+  expect(chosen(['build.js', 'src/index.ts'])).toBe('src/index.ts');
+  expect(chosen(['hello.ts'])).toBe('hello.ts');
+});
