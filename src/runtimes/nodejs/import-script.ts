@@ -33,6 +33,9 @@ export async function importScript(script: string, root: string, asProgram: bool
   if (isRequired) return { default: (Module as unknown as Loader)._load(script, null, asProgram) };
 
   const url = pathToFileURL(script).href;
+  // Only this sets `import.meta.main`. It returns no exports, but the import below joins it.
+  if (asProgram && 'main' in import.meta && readSource(script).includes('import.meta.main'))
+    Module.runMain(script);
   if (script !== root || !isMistakenForCommonJs(script)) return import(url);
   // A data URL is always a module. It is the last resort because import.meta.url then names no file.
   const source = `${readSource(script)}\n//# sourceURL=${url}`;

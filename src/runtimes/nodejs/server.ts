@@ -117,7 +117,8 @@ function withLoosePrototype<Class extends typeof IncomingMessage | typeof Server
     Reflect.apply(base, this, [first, second]);
   }
   Message.prototype = base.prototype;
-  return Message as unknown as Class;
+  // V8 sizes an instance by the constructors that its own inherits from, and one that is too small is slow.
+  return Object.setPrototypeOf(Message, base);
 }
 
 function refuseUpgrade(socket: Duplex, status: number, text: string): void {

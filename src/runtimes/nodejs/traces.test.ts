@@ -10,13 +10,13 @@ export default function fail(): never {
   throw new Error('deliberate');
 }`;
 
-function built(sourcemap: 'inline' | 'external', text = source): Code {
+function built(sourcemap: 'inline' | 'external', text = source, sourcefile = '../src/index.ts'): Code {
   const { code, map } = transformSync(text, {
     loader: 'ts',
     format: 'cjs',
     minify: true,
     sourcemap,
-    sourcefile: '../src/index.ts',
+    sourcefile,
   });
   const comment = sourcemap === 'external' ? '//# sourceMappingURL=index.js.map' : '';
   return {
@@ -39,6 +39,7 @@ test.each<[string, Code, string[]]>([
   ['TypeScript as CommonJS', { 'src/index.ts': source }, ['src/index.ts:5']],
   ['TypeScript as a module', { 'index.mts': source }, ['index.mts:5']],
   ['built code with a source map beside it', built('external'), ['src/index.ts:5']],
+  ['code that webpack built', built('external', source, 'webpack://shop/./src/index.ts'), ['src/index.ts:5']],
   ['built code with a source map in it', built('inline'), ['src/index.ts:5']],
 ])('a trace of %s has the author’s files and lines, and no others', async (_title, code, positions) => {
   const host = await startFunction(code);

@@ -1,7 +1,7 @@
 /** Stack traces in their author's terms: with the function's own file names and lines, and none of the host's frames. */
 import { readFileSync } from 'node:fs';
 import { SourceMap, type SourceMapPayload } from 'node:module';
-import { dirname, resolve, sep } from 'node:path';
+import { dirname, normalize, resolve, sep } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { inspect } from 'node:util';
 
@@ -56,7 +56,7 @@ function describeFrame(site: NodeJS.CallSite): string {
   if (!sourceMaps.has(file)) sourceMaps.set(file, readSourceMap(file));
   const { map, folder = '' } = sourceMaps.get(file) ?? {};
   const origin = map?.findOrigin(line, column);
-  const path = origin && 'fileName' in origin && resolve(folder, pathOf(origin.fileName));
+  const path = origin && 'fileName' in origin && sourcePath(origin.fileName, folder);
   const position = path
     ? `${path}:${origin.lineNumber}:${origin.columnNumber}`
     : `${pathOf(file)}:${line}:${column}`;
@@ -79,6 +79,13 @@ function readSourceMap(file: string) {
     // The trace then names the built file.
     return undefined;
   }
+}
+
+/** Webpack names its sources from the project's folder, and not from the map's. */
+function sourcePath(name: string, folder: string): string {
+  return name.startsWith('webpack://')
+    ? normalize(name.split('/').slice(3).join('/'))
+    : resolve(folder, pathOf(name));
 }
 
 function pathOf(file: string): string {

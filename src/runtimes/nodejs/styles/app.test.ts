@@ -68,6 +68,17 @@ test.each<[string, Code, Setup?]>([
     'the same in an ES module',
     `${inModule} if (process.argv[1] === import.meta.filename) ${right}.listen(80);`,
   ],
+  [
+    'one behind import.meta.main, where Node has it',
+    { 'a.mts': `${inModule} if (import.meta.main !== false) ${right}.listen(80);` },
+  ],
+  [
+    'an exported app, and not the server of its metrics',
+    {
+      'index.js': `require('./metrics'); module.exports = ${right};`,
+      'metrics.js': `${wrong}.listen(9464);`,
+    },
+  ],
   ['the one on PORT', `${wrong}.listen(9090); ${right}.listen(process.env.PORT); ${wrong}.listen(9091);`],
   ['one that is not closed again', `${wrong}.listen(80).close(() => ${right}.listen(81));`],
   [
@@ -114,6 +125,20 @@ test.each([
   ['setTimeout(() => {}, 50);', expect.stringContaining('Nor did it call listen.')],
 ])('%s fails to load', async (code, body) => {
   expect(await (await startHost(setup)).specialize(code)).toMatchObject({ status: 500, body });
+});
+
+test('a rejection that the app itself listens for does not fail its load', async () => {
+  const host =
+    await startApp(`process.on('unhandledRejection', () => setImmediate(() => ${right}.listen(80)));
+    Promise.reject(new Error('survived'));`);
+  expect((await host.call()).body).toBe('right');
+});
+
+test('a server that a call starts does not take the app’s place', async () => {
+  const host = await startApp(`module.exports = (req, res) => {
+    ${wrong}.listen(0, () => res.end('right'));
+  };`);
+  expect([(await host.call()).body, (await host.call()).body]).toEqual(['right', 'right']);
 });
 
 test('a request keeps its caller when the connection has gone on to another', async () => {

@@ -43,17 +43,16 @@ export async function appService(
       (one) => one === exported || one.listeners('request').includes(found as Handler),
     );
     if (isNamed && exported) return ofExport ?? exported;
-    return (
-      listening.find((one) => listeners.ports.get(one) === listeners.port) ??
-      ofExport ??
-      listening[0] ??
-      exported
-    );
+    const onPort = listening.find((one) => listeners.ports.get(one) === listeners.port);
+    // A library may listen too, to offer its metrics for example.
+    const isOnlyExported = frameworkOf(found) && !mentionsListen(script);
+    return onPort ?? ofExport ?? (isOnlyExported ? exported : (listening[0] ?? exported));
   }
-  // There is one, or `start` would have failed. One that listens later may have more to it, such as WebSockets.
+  // There is one, or `start` would have failed.
   let server = chooseServer() as Server;
-  listeners.on('listening', () => {
-    server = chooseServer() ?? server;
+  // One that listens late may have more to it than the export, such as WebSockets. One on any free port is a helper.
+  listeners.on('listening', (port) => {
+    if (port !== 0) server = chooseServer() ?? server;
   });
 
   let prototypes: MessagePrototypes = PLAIN_MESSAGES;
@@ -85,7 +84,11 @@ async function start(load: () => Promise<Loaded>, listeners: Listeners, host: Ho
   const over = new AbortController();
   const { signal } = over;
   const crashes = ['uncaughtException', 'unhandledRejection'].map(async (event) => {
-    throw (await once(process, event, { signal }))[0];
+    const hostsOwn = process.listenerCount(event);
+    for (;;) {
+      const [error] = await once(process, event, { signal });
+      if (process.listenerCount(event) <= hostsOwn) throw error;
+    }
   });
   const listened = once(listeners, 'listening', { signal });
   listened.catch(() => {});
@@ -93,11 +96,7 @@ async function start(load: () => Promise<Loaded>, listeners: Listeners, host: Ho
   async function run(): Promise<Loaded> {
     const loaded = await load();
     // An app that is also exported may not be ready before it listens, for want of its database or its routes.
-    if (
-      loaded.problem ||
-      listeners.ports.size > 0 ||
-      /\blisten\s*\(/.test(readFileSync(loaded.script, 'utf8'))
-    ) {
+    if (loaded.problem || listeners.ports.size > 0 || mentionsListen(loaded.script)) {
       const patience = loaded.problem ? PATIENCE_MS.withoutExport : PATIENCE_MS.withExport;
       await Promise.race([
         listened,
@@ -109,6 +108,10 @@ async function start(load: () => Promise<Loaded>, listeners: Listeners, host: Ho
     return loaded;
   }
   return Promise.race([run(), ...crashes]).finally(() => over.abort());
+}
+
+function mentionsListen(script: string): boolean {
+  return /\blisten\s*\(/.test(readFileSync(script, 'utf8'));
 }
 
 async function serverOf(app: unknown): Promise<Server> {

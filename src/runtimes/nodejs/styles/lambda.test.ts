@@ -37,7 +37,7 @@ test('the event and the context are API Gateway’s', async () => {
     pathParameters: { userName: 'café' },
     requestContext: expect.objectContaining({
       domainName: 'example.com',
-      http: { method: 'GET', path: '/a%20b', protocol: 'HTTP/1.1', sourceIp: '192.0.2.7', userAgent: 'test' },
+      http: { method: 'GET', path: '/a b', protocol: 'HTTP/1.1', sourceIp: '192.0.2.7', userAgent: 'test' },
       requestId: 'id',
       time: expect.stringMatching(/^\d\d\/[A-Z][a-z]{2}\/\d{4}:\d\d:\d\d:\d\d \+0000$/),
     }),

@@ -2,7 +2,7 @@
 import { isUtf8 } from 'node:buffer';
 import { randomUUID } from 'node:crypto';
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import { hostname, totalmem } from 'node:os';
+import querystring from 'node:querystring';
 import { BodyLimit, readBody } from '../body.ts';
 import { callerOf, decodePathVariables, headerOf, pathVariableIn } from '../caller.ts';
 import {
@@ -21,7 +21,6 @@ const LONGEST_CALL_MS = 900_000;
 
 export function lambdaService(handler: Handler): Service {
   const limit = new BodyLimit();
-  const memoryLimit = Math.min(process.constrainedMemory() || Infinity, totalmem());
   return {
     call: (request, response, scope) =>
       readBody(request, response, limit, (body) => {
@@ -31,7 +30,7 @@ export function lambdaService(handler: Handler): Service {
           else if (!answered) answer(response, value);
           answered = true;
         }
-        const context = contextOf(request, memoryLimit);
+        const context = contextOf(request);
         scope.settle(
           () => {
             const returned = handler(eventOf(request, body, context.awsRequestId), context, finish);
@@ -88,7 +87,7 @@ function eventOf(request: IncomingMessage, body: Buffer, requestId: string) {
       domainPrefix: host.split(/[.:]/)[0],
       http: {
         method: request.method,
-        path: rawPath,
+        path: querystring.unescape(rawPath),
         protocol: `HTTP/${request.httpVersion}`,
         sourceIp: address,
         userAgent: request.headers['user-agent'] ?? '',
@@ -112,7 +111,7 @@ function joined(pairs: Iterable<[string, string]>): Record<string, string> {
   return Object.fromEntries(values);
 }
 
-function contextOf(request: IncomingMessage, memoryLimit: number) {
+function contextOf(request: IncomingMessage) {
   const deadline = Number(headerOf(request, 'x-fission-deadline')) || Date.now() + LONGEST_CALL_MS;
   const functionName = headerOf(request, 'x-fission-function-name') ?? '';
   const tenant = headerOf(request, 'x-fission-function-namespace') ?? '';
@@ -120,10 +119,11 @@ function contextOf(request: IncomingMessage, memoryLimit: number) {
     awsRequestId: headerOf(request, 'x-request-id') ?? randomUUID(),
     functionName,
     functionVersion: '$LATEST',
-    invokedFunctionArn: `arn:aws:lambda:tenantry:${tenant}:function:${functionName}`,
-    memoryLimitInMB: String(Math.floor(memoryLimit / 2 ** 20)),
+    invokedFunctionArn: `arn:aws:lambda:local:${tenant}:function:${functionName}`,
+    // The host is not told its limit, so this is Lambda's default unless a variable gives it.
+    memoryLimitInMB: process.env.AWS_LAMBDA_FUNCTION_MEMORY_SIZE ?? '128',
     logGroupName: `/aws/lambda/${functionName}`,
-    logStreamName: hostname(),
+    logStreamName: functionName,
     callbackWaitsForEmptyEventLoop: false,
     getRemainingTimeInMillis: () => Math.max(0, deadline - Date.now()),
   };

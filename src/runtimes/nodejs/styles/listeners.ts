@@ -6,7 +6,7 @@ import type { Host } from '../service.ts';
 
 const DEFAULT_PORT = '3000';
 
-/** Emits 'listening' once a server's own callback has run. */
+/** Emits 'listening', with the port, once a server's own callback has run. */
 export class Listeners extends EventEmitter {
   /** Oldest first. */
   readonly ports = new Map<Server, number>();
@@ -47,7 +47,7 @@ export class Listeners extends EventEmitter {
     // As late as the real event, so that the rest of the file has run.
     setImmediate(() => {
       server.emit('listening');
-      if (ports.has(server)) this.emit('listening');
+      if (ports.has(server)) this.emit('listening', port);
     });
     return server;
   }
