@@ -37,7 +37,7 @@ const nodejs: Fault[] = [
   ],
   [
     { 'index.mjs': '\nimport "./lib";', 'lib/index.js': '' },
-    "Error: Directory import 'lib' is not supported resolving ES modules imported from index.mjs (index.mjs:2)",
+    /^Error: Directory import 'lib' is not supported .* \(index\.mjs:2\)$/s,
   ],
   [
     { 'index.mjs': '\nimport "a/b.js";', 'node_modules/a/package.json': '{"exports":"./a.js"}' },

@@ -37,13 +37,14 @@ function webRequestOf(incoming: IncomingMessage, outgoing: ServerResponse): Requ
   const { scheme, host } = callerOf(incoming);
   const callerLeft = new AbortController();
   const isSent = method !== 'GET' && method !== 'HEAD' && hasBody(incoming);
-  const request = new Request(new URL(`${scheme}://${host}`).origin + incoming.url, {
+  const options = {
     method,
-    // Read only on demand. Were it destroyed when the code stops reading, the answer could not be sent.
-    body: isSent ? (incoming.iterator({ destroyOnReturn: false }) as AsyncIterableIterator<Buffer>) : null,
+    // Node takes an iterator too, and reads it on demand. The request must outlive it, for the answer's sake.
+    body: isSent ? (incoming.iterator({ destroyOnReturn: false }) as unknown as ReadableStream) : null,
     duplex: 'half',
     signal: callerLeft.signal,
-  });
+  };
+  const request = new Request(new URL(`${scheme}://${host}`).origin + incoming.url, options);
   for (let index = 0; index < rawHeaders.length; index += 2)
     request.headers.append(rawHeaders[index] as string, rawHeaders[index + 1] as string);
   // A Request's signal follows ours only while the Request is alive, so this listener holds on to it.
