@@ -16,6 +16,8 @@ export type Code = string | Record<string, string>;
 export interface Target {
   filepath: string;
   functionName: string;
+  /** Absent for Fission's style. */
+  style?: string;
 }
 export type HostProcess = Awaited<ReturnType<typeof startHostProcess>>;
 
