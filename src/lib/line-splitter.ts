@@ -7,6 +7,10 @@ export class LineSplitter {
     this.#maxLength = maxLength;
   }
 
+  get isEmpty(): boolean {
+    return this.#partial === '';
+  }
+
   /** The lines that this piece completes, without their line breaks. */
   push(text: string): string[] {
     const whole = (this.#partial + text).split('\n');
@@ -18,7 +22,7 @@ export class LineSplitter {
 
   /** The last line, if it had no line break. */
   end(): string[] {
-    return this.#partial === '' ? [] : this.push('\n');
+    return this.isEmpty ? [] : this.push('\n');
   }
 
   #brokenUp(line: string): string[] {

@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { FakeClock } from '../../test/support/fake-clock.ts';
 import { LineTagger } from '../runtimes/nodejs/line-tagger.ts';
-import { CallTagReader, withoutCallTags } from './call-tags.ts';
+import { CallTagReader, LiveOutput, withoutCallTags } from './call-tags.ts';
 import { maxLineLength } from './index.ts';
 
 function read(pieces: Iterable<string>): [string | undefined, string][] {
@@ -34,7 +35,7 @@ test('consecutive lines of a call are passed on together, as soon as they end', 
 });
 
 test('text that only resembles a tag is unchanged', () => {
-  const lines = ['[a] one', '\x1f[a b] two', `\x1f[${'a'.repeat(129)}] three`, 'four\x1f', '\x1f[a'];
+  const lines = ['[a] one', '\x1f[a b] two', `\x1f[${'a'.repeat(129)}] three`, '\x1f[a'];
   expect(read(lines.join('\n'))).toEqual(lines.map((line) => [undefined, line]));
 });
 
@@ -53,6 +54,54 @@ test('lines that are set aside neither pile up nor get lost', () => {
   const early = reader.push(Array.from({ length: 1000 }, (_, id) => `\x1f[${id}] begun\x1f\n`).join(''));
   expect(early.length).toBeGreaterThan(800);
   expect(early.length + reader.end().length).toBe(1000);
+});
+
+test('a line of no call can be set aside and taken up again too', () => {
+  expect(read('one \x1f\n\x1f[a] two\n\x1f[]+three\n')).toEqual([
+    ['a', 'two'],
+    [undefined, 'one three'],
+  ]);
+});
+
+function live() {
+  const [clock, lines] = [new FakeClock(), [] as string[]];
+  const output = new LiveOutput(clock, 'pipe', (completed) => {
+    for (const each of completed) lines.push(...each.lines.map((line) => `${each.requestId ?? '-'} ${line}`));
+  });
+  return { clock, lines, output };
+}
+
+test.each([
+  ['is open', 'seen', '\n', '-'],
+  ['is open and tagged', '\x1f[a] seen', '\n', 'a'],
+  ['is set aside', 'seen\x1f\n', '\x1f[]+\n', '-'],
+  ['is set aside and tagged', '\x1f[a] seen\x1f\n', '\x1f[a]+\n', 'a'],
+])('a line that %s is passed on within a second, and only once', async (_, start, end, id) => {
+  const { clock, lines, output } = live();
+  output.push(start);
+  await clock.advance(999);
+  expect(lines).toEqual([`${id} seen`]);
+  output.push(`${end}\nnext\n`);
+  expect(lines).toEqual([`${id} seen`, '- ', '- next']);
+});
+
+test('a line that keeps growing is passed on within a second too', async () => {
+  const { clock, lines, output } = live();
+  for (let dots = 0; dots < 9; dots++) {
+    output.push('\x1f[a]+.\x1f\n');
+    await clock.advance(110);
+  }
+  expect(lines).toEqual(['a ........']);
+});
+
+test('a busy stream whose pieces all end within a line has no line cut', async () => {
+  const { clock, lines, output } = live();
+  output.push('wh');
+  for (let count = 0; count < 30; count++) {
+    await clock.advance(100);
+    output.push('ole\nwh');
+  }
+  expect(lines).toEqual(Array(30).fill('- whole'));
 });
 
 test('whatever calls write in turn, each gets its own lines back', () => {

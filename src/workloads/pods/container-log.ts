@@ -4,7 +4,7 @@ import { backoffDelay } from '../../lib/backoff.ts';
 import { type Clock, finishesWithin, sleep } from '../../lib/clock.ts';
 import { messageOf } from '../../lib/errors.ts';
 import { onAbort } from '../../lib/signals.ts';
-import { type CallLines, CallTagReader } from '../call-tags.ts';
+import { type CallLines, LiveOutput } from '../call-tags.ts';
 import { inSmallPieces, outputThrottle } from '../output-throttle.ts';
 import type { LogStreams } from './log-streams.ts';
 import { LogPosition, StampReader } from './stamped-text.ts';
@@ -57,7 +57,7 @@ export class ContainerLog {
   problem: string | undefined;
   readonly #deps: ContainerLogDeps;
   readonly #throttle = outputThrottle();
-  readonly #tags = new CallTagReader();
+  readonly #output: LiveOutput;
   /** Set by the first poll that succeeds, or from a bookmark. */
   #position: LogPosition | undefined;
   #seen: { readonly run: string; readonly stage: Stage } | undefined;
@@ -73,6 +73,7 @@ export class ContainerLog {
 
   constructor(deps: ContainerLogDeps) {
     this.#deps = deps;
+    this.#output = new LiveOutput(deps.clock, 'container', (completed) => this.#pass(completed));
     this.#demand = { amount: demandOfInterest, at: deps.clock.now() };
     onAbort(deps.signal, () => {
       this.#stream.abort();
@@ -118,7 +119,7 @@ export class ContainerLog {
       this.#rest = sleep(clock, restMs, this.#wake.signal);
       await this.#rest;
     }
-    this.#pass(this.#tags.end());
+    this.#output.end();
     this.problem = undefined;
     this.#isReading = false;
   }
@@ -159,7 +160,7 @@ export class ContainerLog {
       if (await this.#read({}, { joining: position.stamp })) return;
       this.#deps.write(this.#deps.clock.now(), { requestId: undefined, lines: [rotationNotice] });
     }
-    if (this.#hasRestarted) this.#pass(this.#tags.end());
+    if (this.#hasRestarted) this.#output.end();
     this.#hasRestarted &&= this.#seen?.run !== run;
     await this.#read({});
   }
@@ -174,7 +175,7 @@ export class ContainerLog {
     await streams
       .runIfRoom(node, need, stream, async () => {
         await this.#read({ signal: stream.signal }, { by: 'followLog' });
-        if (!stream.signal.aborted) this.#pass(this.#tags.end());
+        if (!stream.signal.aborted) this.#output.end();
       })
       // The next poll goes on from where it broke, and reports a failure that lasts.
       .catch(() => {});
@@ -204,7 +205,7 @@ export class ContainerLog {
     if (text === '') return;
     this.#quietPolls = 0;
     this.#addDemand(text.length);
-    this.#pass(this.#tags.push(text));
+    this.#output.push(text);
   }
 
   #pass(completed: CallLines[]): void {

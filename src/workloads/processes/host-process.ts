@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { configurationFields, configurationFolders } from '../../fetcher/configuration-files.ts';
 import { type Cancel, finishesWithin } from '../../lib/clock.ts';
 import type { Basics } from '../../lib/index.ts';
-import { type CallLines, CallTagReader } from '../call-tags.ts';
+import { type CallLines, LiveOutput } from '../call-tags.ts';
 import type { Language } from '../languages.ts';
 import type { Interpreter } from './interpreters.ts';
 import { refusedConnection } from './sandbox/hints.ts';
@@ -28,7 +28,7 @@ export class HostProcess {
   readonly gone: Promise<void>;
   /** Gets the lines that the host writes, and a notice if it ends unasked. */
   onOutput: ((written: CallLines, notice: boolean) => void) | undefined;
-  readonly #readers = { stdout: new CallTagReader(), stderr: new CallTagReader() };
+  readonly #outputs: Record<'stdout' | 'stderr', LiveOutput>;
   readonly #basics: Basics;
   #listening = false;
   #hasEnded = false;
@@ -39,6 +39,9 @@ export class HostProcess {
   constructor(basics: Basics, site: Site, language: Language, interpreter: Interpreter) {
     const workspace = new Workspace(site, 'host', language, configurationFields);
     this.#basics = basics;
+    const output = (): LiveOutput =>
+      new LiveOutput(basics.clock, 'pipe', (completed) => this.#pass(completed));
+    this.#outputs = { stdout: output(), stderr: output() };
     this.name = workspace.name;
     this.workspace = workspace;
     this.socketPath = workspace.reserved('sock');
@@ -52,7 +55,7 @@ export class HostProcess {
       interpreter,
       command: interpreter.hostCommand,
       variables: { TENANTRY_HOST_SOCKET: join(socketFolder, 'sock'), ...Object.fromEntries(folders) },
-      output: (text, stream) => this.#pass(this.#readers[stream].push(text)),
+      output: (text, stream) => this.#outputs[stream].push(text),
     });
     this.exited = this.process.exited.then(({ how }) => how);
     this.gone = this.#cleanUp();
@@ -64,7 +67,7 @@ export class HostProcess {
     this.ready.catch(() => {});
   }
 
-  /** A line that has no end is in it only once the host has closed. */
+  /** A line that has no end is sure to be in it only once the host has closed. */
   get lastOutput(): string {
     return this.#lastOutput.trim();
   }
@@ -118,7 +121,7 @@ export class HostProcess {
   async #cleanUp(): Promise<void> {
     const { how, asked } = await this.process.closed;
     this.#hasEnded = true;
-    for (const reader of Object.values(this.#readers)) this.#pass(reader.end());
+    for (const output of Object.values(this.#outputs)) output.end();
     // Read in any case, while it still can be: a load that has failed asks for it afterwards.
     const { hint } = this;
     if (hint && this.#nextLook) this.notify(hint);
