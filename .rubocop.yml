@@ -9,3 +9,6 @@ AllCops:
 
 Metrics/AbcSize:
   Max: 22
+
+Metrics/CyclomaticComplexity:
+  Max: 8

@@ -10,14 +10,14 @@ import { type Code, startHostProcess, writeCode } from './host-process.ts';
 export const run = promisify(execFile);
 
 export function hostChecks(language: string, command: string[]) {
-  async function load(code: Code, functionName = '') {
+  async function load(code: Code, functionName = '', style?: string) {
     const host = await startHostProcess(command);
-    const answer = await host.specialize({ filepath: writeCode(host.folder, code), functionName });
+    const answer = await host.specialize({ filepath: writeCode(host.folder, code), functionName, style });
     return { host, answer };
   }
 
-  async function serve(code: Code, functionName = '') {
-    const { host, answer } = await load(code, functionName);
+  async function serve(code: Code, functionName = '', style?: string) {
+    const { host, answer } = await load(code, functionName, style);
     expect(answer).toMatchObject({ status: 202, body: '' });
     return host;
   }

@@ -11,7 +11,7 @@ import { expect, onTestFinished } from 'vitest';
 /** A body given in parts is sent chunked. */
 export type Call = RequestOptions & { body?: string | Buffer | Buffer[] };
 /** Inline code, or an archive's files by name. */
-export type Code = string | Record<string, string>;
+export type Code = string | Record<string, string | Buffer>;
 /** The body of a request to specialize. */
 export interface Target {
   filepath: string;

@@ -2,10 +2,13 @@ import { mkdirSync, renameSync, rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
+import { withoutCallTags } from '../../../src/workloads/call-tags.ts';
+import { filesIn } from '../../support/builds.ts';
 import { hostConformance } from '../../support/conformance.ts';
 import { hostChecks, run } from '../../support/host-checks.ts';
 import { type Code, startHostProcess, writeCode } from '../../support/host-process.ts';
 import { suiteNeeding } from '../../support/needs.ts';
+import { ordinaryNeeds } from '../../support/ordinary-needs.ts';
 
 const HOST = resolve('src/runtimes/ruby/host.rb');
 const command = ['ruby', HOST];
@@ -51,6 +54,30 @@ function testRequestAndResponse(host: string[], hasRack: boolean): void {
     }
     expect((await served.stop()).stderr).toMatch(/^I, .* called\n$/);
   });
+
+  test('text and forms are read by their charset, and the bytes are still there afterwards', async () => {
+    const served = await hostChecks('ruby', host).serve(`def handler(context)
+      request = context.request
+      { text: request.text, a: request.params['a'], bytes: request.body.read.unpack1('H*') }
+    end`);
+    const post = (type: string, body: Buffer) =>
+      served.call({ method: 'POST', headers: { 'content-type': type }, body });
+    const form = 'application/x-www-form-urlencoded';
+    for (const [type, body, expected] of [
+      ['text/plain; charset=iso-8859-1', Buffer.from('café', 'latin1'), { text: 'café' }],
+      ['text/plain; charset="UTF-16LE"', Buffer.from('café', 'utf16le'), { text: 'café' }],
+      ['text/plain', Buffer.from('café'), { text: 'café' }],
+      [`${form}; charset=iso-8859-1`, Buffer.from('a=caf%E9'), { a: 'café' }],
+      [form, Buffer.from('a=caf%C3%A9'), { a: 'café' }],
+    ] as const) {
+      const answer = JSON.parse((await post(type, body)).body);
+      expect(answer, type).toMatchObject({ ...expected, bytes: body.toString('hex') });
+    }
+    expect(await post('text/plain; charset=absent', Buffer.from('a'))).toMatchObject({
+      status: 415,
+      body: 'The charset "absent" is not supported.',
+    });
+  });
 }
 
 suiteNeeding('the Ruby host', { Ruby: ['ruby', '--version'] }, () => {
@@ -60,6 +87,41 @@ suiteNeeding('the Ruby host', { Ruby: ['ruby', '--version'] }, () => {
     broken: { code: '\na = )', cause: /^SyntaxError: .*expected.* \(handler\.rb:2\)$/ },
   });
   testRequestAndResponse(withoutRack, false);
+
+  ordinaryNeeds({
+    start: async () => hostChecks('ruby', withoutRack).serve(filesIn('test/fixtures/needs/ruby')),
+    trace: /^The function failed: RuntimeError: deliberate\n(\tfrom (lib\/fail|handler)\.rb:\d+:in .*\n)+$/,
+    limitsBodies: true,
+  });
+
+  test('inline code is handler.rb in every trace, whoever prints it', async () => {
+    const host = await serve(`def handler
+      Thread.new { raise 'in a thread' }.join
+    rescue => error
+      warn error.backtrace, caller
+      raise ArgumentError, __dir__ == Dir.pwd ? 'at home' : 'elsewhere'
+    end`);
+    await host.call();
+    const { stderr } = await host.stop();
+    const log = withoutCallTags(stderr);
+    expect(log).toMatch(/^handler\.rb:2:in .*in a thread/m);
+    expect(log).toMatch(
+      /ArgumentError: at home\n\tfrom handler\.rb:5:.*Caused by RuntimeError: in a thread/s,
+    );
+    expect(log).not.toMatch(/deployarchive|host/);
+  });
+
+  test('its folder is first on the load path, even where a file has the name of a library', async () => {
+    const host = await serve({ 'a.rb': "require 'csv'\ndef handler = WHOSE", 'csv.rb': "WHOSE = 'own'" });
+    expect((await host.call()).body).toBe('own');
+  });
+
+  test('an unknown style does not load', async () => {
+    expect((await load(says('a'), '', 'fetch')).answer).toMatchObject({
+      status: 500,
+      body: 'Ruby has no style "fetch". Use --style fission or app.',
+    });
+  });
 
   test('the example greets', async () => {
     expect(await callExample()).toEqual({ hello: 'Ada' });
@@ -140,6 +202,16 @@ suiteNeeding('the Ruby host', { Ruby: ['ruby', '--version'] }, () => {
         headers: { 'set-cookie': ['a=1', 'b=2'] },
       },
       '[200, {}, ["a", "", "b"].each]': { body: 'ab', headers: { 'transfer-encoding': 'chunked' } },
+      '{ status: 404, a: 1 }': { status: 200, body: '{"status":404,"a":1}' },
+      '{ statusCode: 403, body: "no" }': { status: 403, body: 'no' },
+      '{ statusCode: 403, body: "no", a: 1 }': { status: 200, body: '{"statusCode":403,"body":"no","a":1}' },
+      '{ statusCode: "ok" }': { status: 200, body: '{"statusCode":"ok"}' },
+      '{ statusCode: 201, body: { a: 1 } }': { status: 201, body: '{"a":1}' },
+      '{ "statusCode" => 200, "headers" => { "Content-Type" => "text/csv" }, "body" => "YSxi", "isBase64Encoded" => true, "cookies" => %w[a=1 b=2], "multiValueHeaders" => { "x-a" => [1, 2] } }':
+        { body: 'a,b', headers: { 'content-type': 'text/csv', 'set-cookie': ['a=1', 'b=2'], 'x-a': '1, 2' } },
+      '"é".encode("iso-8859-1")': { body: 'é' },
+      '[200, { "x-empty" => "" }, []]': { headers: { 'x-empty': '' } },
+      '[200, { "Transfer-Encoding" => "chunked" }, ["a"].each]': { body: 'a' },
       '[1, 2]': invalid,
       '[200, {}, [1]]': invalid,
       '[200, { "a" => "b\\rc" }, []]': invalid,
@@ -151,7 +223,6 @@ suiteNeeding('the Ruby host', { Ruby: ['ruby', '--version'] }, () => {
     }
     const failsLate = await host.open(evaluating("Enumerator.new { |body| body << 'a'; raise }"));
     await expect(text(failsLate)).rejects.toThrow('aborted');
-    expect((await host.call({ method: 'POST', body: Buffer.alloc(32 * 1024 * 1024 + 1) })).status).toBe(413);
   });
 });
 

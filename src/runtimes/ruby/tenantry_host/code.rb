@@ -1,45 +1,40 @@
 # frozen_string_literal: true
 
 require_relative 'load_failure'
+require_relative 'traces'
 
 module TenantryHost
-  # Loads a function's code, a directory or one file, and finds the top-level method that an entrypoint names.
-  class Loader
-    DEFAULT_ENTRYPOINT = 'handler'
-    UNLOADED_FOLDERS = %w[vendor/ test/ spec/].freeze
+  # A function's files, which are a directory or one inline file, and the gems that come with them.
+  class Code
+    def initialize(path)
+      raise LoadFailure, "The function's code (#{File.basename(path)}) is missing." unless File.exist?(path)
 
-    def initialize(code_path)
-      @code_path = code_path
+      # Ruby reports the files that it requires by their real paths.
+      @path = File.realpath(path)
+      Traces.folder = @folder = inline? ? File.dirname(@path) : @path
+      Dir.chdir(@folder)
+      add_gems unless inline?
     end
 
-    def handler(entrypoint)
-      raise LoadFailure, "The function's code (#{File.basename(@code_path)}) is missing." unless File.exist?(@code_path)
+    def inline? = File.file?(@path)
 
-      File.directory?(@code_path) ? load_directory : load_file
-      find_method(entrypoint.strip.empty? ? DEFAULT_ENTRYPOINT : entrypoint.strip)
-    end
+    def find(pattern) = Dir.glob(pattern, base: @folder)
+
+    def absolute(name) = File.join(@folder, name)
+
+    # Inline code has no name of its own, and that of the file which holds it would mean nothing to its author.
+    # So it goes by the one that is asked for. Returns the text, and the path for backtraces.
+    def source(name) = [File.read(inline? ? @path : absolute(name), encoding: 'bom|utf-8'), absolute(name)]
+
+    # Call it once the host has required what it needs, since a file such as logger.rb then hides the library.
+    def put_first_on_load_path = $LOAD_PATH.unshift(@folder, absolute('lib'))
 
     private
 
-    def load_file
-      load_rack
-      Kernel.load(@code_path)
-    end
-
-    def load_directory
-      scripts = find('**/*.rb').reject { |name| name.start_with?(*UNLOADED_FOLDERS) }
-      if scripts.empty?
-        raise LoadFailure, "The archive has no .rb file to load. Files found: #{LoadFailure.list(find('*'))}."
-      end
-
-      add_gems
-      load_rack
-      scripts.each { |name| require absolute(name) }
-    end
-
     def add_gems
-      $LOAD_PATH.unshift(*installed_gem_paths, *source_gem_paths).push(@code_path, absolute('lib'))
-      # For code that sets Bundler up itself.
+      $LOAD_PATH.unshift(*installed_gem_paths, *source_gem_paths)
+      # For code that sets Bundler up itself, which would refuse a lockfile with other versions of the host's libraries.
+      %w[json stringio].each { |name| Gem.loaded_specs.delete(name) } if defined?(Gem)
       ENV.update('BUNDLE_GEMFILE' => absolute('Gemfile'), 'BUNDLE_PATH' => absolute('vendor/bundle'),
                  'BUNDLE_WITHOUT' => 'development:test', 'BUNDLE_IGNORE_CONFIG' => '1')
     end
@@ -56,30 +51,5 @@ module TenantryHost
         absolute("#{File.dirname(name)}/lib")
       end
     end
-
-    # Fission's handlers use Rack without requiring it.
-    def load_rack
-      require 'rack'
-    rescue LoadError
-      require_relative 'rack_stand_in'
-    end
-
-    def find_method(name)
-      found = top_level_methods
-      found.fetch(name.to_sym) do
-        names = LoadFailure.list(found.keys)
-        raise LoadFailure, %(The code has no top-level method named "#{name}". Methods found: #{names}.)
-      end
-    end
-
-    def top_level_methods
-      (Object.private_instance_methods(false) + Object.instance_methods(false))
-        .to_h { |name| [name, Object.instance_method(name).bind(TOPLEVEL_BINDING.receiver)] }
-        .select { |_name, method| method.source_location&.first&.start_with?(@code_path) }
-    end
-
-    def find(pattern) = Dir.glob(pattern, base: @code_path)
-
-    def absolute(name) = File.join(@code_path, name)
   end
 end

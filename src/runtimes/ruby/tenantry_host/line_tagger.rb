@@ -4,6 +4,7 @@ module TenantryHost
   # Marks one stream's bytes as src/workloads/call-tags.ts describes. Text of no known call has the id ''.
   class LineTagger
     SEPARATOR = "\x1f"
+    CUT_CHARACTER = /(?:[\xc0-\xff]|[\xe0-\xff][\x80-\xbf]|[\xf0-\xff][\x80-\xbf]{2})\z/n
 
     def initialize
       # Whose line the stream is in the middle of.
@@ -19,23 +20,24 @@ module TenantryHost
       start = @open == request_id ? '' : leave_line + enter_line(request_id)
       @open = text.end_with?("\n") ? nil : request_id
       escaped = text.gsub(SEPARATOR, '^_')
-      start + (request_id.empty? ? escaped : escaped.gsub(/\n(?!\z)/, "\n#{SEPARATOR}[#{request_id}] "))
+      escaped.gsub!(/\n(?!\z)/, "\n#{SEPARATOR}[#{request_id}] ") unless request_id.empty?
+      start + escaped + (CUT_CHARACTER.match?(text) ? '' : leave_line)
     end
 
     private
 
     def leave_line
       return '' unless @open
-      return "\n" if @open.empty?
 
       @set_aside << @open
+      @open = nil
       "#{SEPARATOR}\n"
     end
 
     def enter_line(request_id)
-      return '' if request_id.empty?
+      return "#{SEPARATOR}[#{request_id}]+" if @set_aside.delete(request_id)
 
-      "#{SEPARATOR}[#{request_id}]#{@set_aside.delete(request_id) ? '+' : ' '}"
+      request_id.empty? ? '' : "#{SEPARATOR}[#{request_id}] "
     end
   end
 end

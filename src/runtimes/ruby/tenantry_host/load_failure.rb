@@ -1,12 +1,14 @@
 # frozen_string_literal: true
 
+require_relative 'traces'
+
 module TenantryHost
   # A failure that the host found itself, already worded for the function's author.
   class LoadFailure < StandardError
     MAX_LISTED = 20
     MAX_MESSAGE_LENGTH = 2000
-    # Inline code has no name of its own, and that of the file which holds it would mean nothing to its author.
-    INLINE_NAME = 'handler.rb'
+    # In the author's own files: the others have absolute paths, or are installed gems.
+    POSITION = %r{\A(?![/<(]|vendor/bundle/)[^:\n]+:\d+}
     ABSOLUTE_PATH = %r{(?<![^\s'"`(=])(/[^\s'"`()/]+)[^\s'"`()]*}
 
     class << self
@@ -18,31 +20,23 @@ module TenantryHost
       end
 
       # What went wrong and where, in one paragraph that names no absolute path of this machine.
-      def describe(error, code_path)
+      def describe(error)
         return error.message if error.is_a?(self)
 
-        base = "#{File.directory?(code_path) ? code_path : File.dirname(code_path)}/"
-        message, *backtrace = [error.message, *error.backtrace].map { |text| readable(text, code_path, base) }
-        position = find_position([message, *backtrace], base)
-        "#{error.class}: #{summarize(message, base)}#{" (#{position})" if position}"
+        message, *backtrace = [error.message, *error.backtrace].map do |text|
+          Traces.readable(text.b).force_encoding(Encoding::UTF_8).scrub
+        end
+        # A syntax error's position starts its message. That of any other error is in its backtrace.
+        position = [(message if error.is_a?(SyntaxError)), *backtrace].filter_map { |line| line&.[](POSITION) }.first
+        "#{error.class}: #{summarize(message.delete_prefix("#{position}: "))}#{" (#{position})" if position}"
       end
 
       private
 
-      def readable(text, code_path, base)
-        valid = text.dup.force_encoding(Encoding::UTF_8).scrub
-        File.directory?(code_path) ? valid : valid.gsub(code_path) { base + INLINE_NAME }
-      end
-
-      # A syntax error's position starts its message. That of any other error is in its backtrace.
-      def find_position(lines, base)
-        lines.filter_map { |line| line[/\A#{Regexp.escape(base)}([^:\n]+:\d+)/, 1] }.first
-      end
-
       # From Ruby 3.4, a syntax error's cause follows a caret below the quoted source.
-      def summarize(message, base)
-        cause = message[/^ +\| +\^~* (.+)/, 1] || message[/.*/].sub(/\A#{Regexp.escape(base)}[^:]+:\d+: /, '')
-        hide_paths(cause.gsub(base, ''))[0, MAX_MESSAGE_LENGTH]
+      def summarize(message)
+        cause = message[/^ +\| +\^~* (.+)/, 1] || message[/.*/]
+        hide_paths(Traces.relative(cause))[0, MAX_MESSAGE_LENGTH]
       end
 
       # Leaves alone what only looks like a path, such as the route /api/users.

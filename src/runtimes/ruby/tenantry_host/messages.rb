@@ -1,9 +1,6 @@
 # frozen_string_literal: true
 
 module TenantryHost
-  # Header names are in lower case. `peer` is the caller's address, or nil on a unix socket.
-  Request = Struct.new(:verb, :path, :query, :headers, :body, :peer)
-
   # The function answered with something that cannot be sent.
   class InvalidResponse < StandardError; end
 
@@ -34,6 +31,10 @@ module TenantryHost
 
   # Unlike `warn`, this cannot be silenced by the function's $VERBOSE.
   module Log
-    def self.error(title, error) = $stderr.write("#{title}: #{error.full_message(highlight: false).chomp}\n")
+    def self.error(title, error)
+      causes = Enumerator.produce(error, &:cause).take_while(&:itself)
+      traces = causes.map { |each| ["#{each.class}: #{each.message}", *each.backtrace].map(&:b).join("\n\tfrom ") }
+      $stderr.write("#{title}: #{traces.join("\nCaused by ")}\n")
+    end
   end
 end

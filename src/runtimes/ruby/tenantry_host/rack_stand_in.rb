@@ -26,6 +26,8 @@ module Rack
 
     def media_type = content_type&.[](/[^;\s]+/)&.downcase
 
+    def content_charset = content_type&.[](/;\s*charset="?([^";\s]+)/i, 1)
+
     def fullpath = query_string.empty? ? path : "#{path}?#{query_string}"
 
     def scheme = env['HTTP_X_FORWARDED_PROTO'] || env['rack.url_scheme']
@@ -37,12 +39,14 @@ module Rack
     def cookies = env['HTTP_COOKIE'].to_s.split(/; */).map { |pair| decode(pair) }.reduce({}, :merge)
 
     define_method(:GET) { decode(query_string) }
-    define_method(:POST) { media_type == 'application/x-www-form-urlencoded' ? decode(body.string) : {} }
+    define_method(:POST) { media_type == 'application/x-www-form-urlencoded' ? decode(body.read, 'binary') : {} }
 
     private
 
     # The decoder accepts only ASCII.
-    def decode(form) = URI.decode_www_form(form.b.gsub(/[^[:ascii:]]/) { |byte| format('%%%02X', byte.ord) }).to_h
+    def decode(form, encoding = 'utf-8')
+      URI.decode_www_form(form.b.gsub(/[^[:ascii:]]/) { |byte| format('%%%02X', byte.ord) }, encoding).to_h
+    end
   end
 
   # Collects a status, headers and a body.

@@ -1,34 +1,66 @@
 # frozen_string_literal: true
 
+require_relative 'input'
 require_relative 'messages'
 
 module TenantryHost
-  # Reads one HTTP/1.1 request.
+  # Reads one HTTP/1.1 request: its head at once, as a Rack environment, and its body as that is asked for.
   class RequestReader
     MAX_HEAD_BYTES = 64 * 1024
-    MAX_BODY_MEGABYTES = 32
-    MAX_BODY_BYTES = MAX_BODY_MEGABYTES * 1024 * 1024
-    READ_BYTES = 256 * 1024
+    PIECE_BYTES = 64 * 1024
+    CONSTANT_ENV = {
+      'SCRIPT_NAME' => '', 'SERVER_NAME' => 'localhost', 'SERVER_PORT' => '80', 'rack.url_scheme' => 'http',
+      'rack.version' => [1, 3], 'rack.multithread' => true, 'rack.multiprocess' => false, 'rack.run_once' => false
+    }.freeze
 
-    def initialize(socket, peer)
+    attr_reader :input, :verb
+
+    def initialize(socket)
       @socket = socket
-      @peer = peer
-      @body = String.new
+      @input = Input.new(self)
+      @piece = String.new
+      # Of the body, or of its current chunk.
+      @unread = 0
+      @chunked = @keep_alive = false
     end
 
-    def read
+    def keep_alive? = @keep_alive
+
+    # `peer` is nil on a unix socket.
+    def read_head(peer)
       request_line, *lines = read_lines
-      verb, path, query, minor = %r{\A(\S+) ([^\s?]+)\??(\S*) HTTP/1\.([01])\z}.match(request_line)&.captures
-      malformed unless verb
+      @verb, path, query, protocol = %r{\A(\S+) ([^\s?]+)\??(\S*) (HTTP/1\.[01])\z}.match(request_line)&.captures
+      malformed unless @verb
       headers = parse_headers(lines)
-      headers['connection'] = 'close' if minor == '0'
-      @socket.write("HTTP/1.1 100 Continue\r\n\r\n") if headers['expect']&.casecmp?('100-continue')
-      Request.new(verb, path, query, headers, read_body(headers), @peer)
+      begin_body(headers, lines.any?(/\Atransfer-encoding:/i))
+      @keep_alive = protocol == 'HTTP/1.1' && !headers['HTTP_CONNECTION']&.casecmp?('close')
+      CONSTANT_ENV.merge(
+        headers, 'REQUEST_METHOD' => @verb, 'PATH_INFO' => path, 'QUERY_STRING' => query, 'SERVER_PROTOCOL' => protocol,
+                 'REMOTE_ADDR' => peer || '127.0.0.1', 'rack.input' => @input, 'rack.errors' => $stderr
+      )
     end
+
+    # What has arrived of the body, in a string that the next piece overwrites. Nil at the end.
+    def read_piece
+      begin_chunk if @chunked && @unread.zero?
+      return if @unread.zero?
+
+      @unread -= @socket.readpartial([@unread, PIECE_BYTES].min, @piece).bytesize
+      read_line if @chunked && @unread.zero?
+      @piece
+    rescue EOFError
+      malformed
+    end
+
+    # Closing on a caller that is still sending would lose it the answer.
+    def skip_body = (nil while read_piece)
 
     private
 
-    def malformed = raise(BadRequest, 'The request is not valid HTTP.')
+    def malformed
+      @keep_alive = false
+      raise BadRequest, 'The request is not valid HTTP.'
+    end
 
     def read_line(limit = MAX_HEAD_BYTES)
       line = @socket.gets("\n", limit)
@@ -46,37 +78,26 @@ module TenantryHost
     end
 
     def parse_headers(lines)
-      lines.each_with_object({}) do |line, headers|
-        name, value = line.split(':', 2)
-        malformed unless value
-        name = name.downcase
-        headers[name] = [*headers[name], value.strip].join(name == 'cookie' ? '; ' : ', ')
-      end
+      fields = lines.map { |line| parse_field(line) }
+      # Names with underscores go first, so that none can pass for a header that the gateway set.
+      by_name = fields.group_by { |name, _| name.upcase }.partition { |name, _| name.include?('_') }.flatten(1)
+      by_name.to_h { |name, same| [key_of(name), same.map(&:last).join(name == 'COOKIE' ? '; ' : ', ')] }
     end
 
-    def read_body(headers)
-      headers.key?('transfer-encoding') ? read_chunks : read_bytes(parse_size(headers['content-length'] || '0', 10))
-      return @body if @body.bytesize <= MAX_BODY_BYTES
+    def parse_field(line) = /\A([^:]+):[ \t]*(.*)\z/.match(line.rstrip)&.captures || malformed
 
-      raise BadRequest.new("The request body is larger than #{MAX_BODY_MEGABYTES} MB.", 413)
+    def key_of(name) = "#{'HTTP_' unless %w[CONTENT-TYPE CONTENT-LENGTH].include?(name)}#{name.tr('-', '_')}"
+
+    def begin_body(headers, chunked)
+      @socket.write("HTTP/1.1 100 Continue\r\n\r\n") if headers['HTTP_EXPECT']&.casecmp?('100-continue')
+      @chunked = chunked
+      @unread = parse_size(headers.fetch('CONTENT_LENGTH', '0'), 10) unless @chunked
     end
 
-    def read_chunks
-      until (size = parse_size(read_line[/\A[^;]*/], 16)).zero?
-        read_bytes(size)
-        read_line
-      end
-      read_lines
-    end
-
-    # What exceeds the limit is read too, or the caller would meet a broken connection and not the refusal.
-    def read_bytes(size)
-      piece = String.new
-      while size.positive?
-        @socket.read([size, READ_BYTES].min, piece) || malformed
-        size -= piece.bytesize
-        @body << piece if @body.bytesize <= MAX_BODY_BYTES
-      end
+    def begin_chunk
+      @unread = parse_size(read_line[/\A[^;]*/], 16)
+      @chunked = @unread.positive?
+      read_lines unless @chunked
     end
 
     def parse_size(text, base)

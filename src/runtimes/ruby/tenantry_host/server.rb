@@ -10,7 +10,7 @@ module TenantryHost
   class Server
     ACCEPT_RETRY_SECONDS = 0.1
 
-    # `app.call` takes a Request and returns a Rack triple.
+    # `app.call` takes a Rack environment and returns a Rack triple.
     def initialize(listeners, app)
       @listeners = listeners
       @app = app
@@ -46,31 +46,32 @@ module TenantryHost
 
     def serve(socket, peer)
       socket.setsockopt(:TCP, :NODELAY, true) if peer
-      loop { break if socket.eof? || !in_flight { exchange(socket, peer) } }
-    rescue IOError, SystemCallError
+      until socket.eof?
+        reader = RequestReader.new(socket)
+        break unless in_flight { exchange(reader, socket, peer) }
+
+        reader.skip_body
+      end
+    rescue IOError, SystemCallError, BadRequest
       # The caller has left.
     ensure
       socket.close
     end
 
     # Returns whether the connection can take another request.
-    def exchange(socket, peer)
-      writer = ResponseWriter.new(socket)
-      request = RequestReader.new(socket, peer).read
-      TaggedOutput.begin_call(request.headers['x-request-id'])
-      respond(writer, request, @app.call(request))
+    def exchange(reader, socket, peer)
+      writer = ResponseWriter.new(socket, reader) { !@draining && reader.keep_alive? }
+      env = reader.read_head(peer)
+      TaggedOutput.begin_call(env['HTTP_X_REQUEST_ID'])
+      writer.write(@app.call(env))
     rescue Exception => e # rubocop:disable Lint/RescueException -- Even `exit` ends only its own call.
-      return respond(writer, request, Reply.failure(e)) unless writer.started?
+      return writer.write(Reply.failure(e)) unless writer.started?
 
       # Too late for a status. A broken connection at least keeps half a body from passing as whole.
       Log.error('The function failed', e) unless e.is_a?(Errno::EPIPE) || e.is_a?(Errno::ECONNRESET)
       false
-    end
-
-    def respond(writer, request, response)
-      keep_alive = request && !@draining && !request.headers['connection']&.casecmp?('close')
-      writer.write(response, verb: request&.verb, keep_alive:)
-      keep_alive
+    ensure
+      reader.input.close!
     end
 
     def in_flight

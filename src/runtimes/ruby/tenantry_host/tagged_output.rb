@@ -1,6 +1,7 @@
 # frozen_string_literal: true
 
 require_relative 'line_tagger'
+require_relative 'traces'
 
 module TenantryHost
   # Tags what is written to stdout or stderr with the id of the call that wrote it. The id belongs to the call's
@@ -9,17 +10,11 @@ module TenantryHost
     REQUEST_ID = /\A[\w.:=-]{1,128}\z/
     THREAD_VARIABLE = :tenantry_request_id
 
-    # Ruby writes warnings past `$stderr.write`, unless the stream has been replaced.
-    module Warnings
-      def warn(message, category: nil)
-        $stderr.write(message) if category.nil? || Warning[category]
-        nil
-      end
-    end
-
     def self.install
-      @outputs = [new($stdout), new($stderr)]
-      Warning.extend(Warnings)
+      # Ruby writes warnings and a thread's last words past `$stderr.write`, unless the stream has been replaced.
+      twin = IO.for_fd($stderr.fileno, 'w', autoclose: false).tap { |stream| stream.sync = true }
+      @outputs = [new($stdout) { |text| text }, new($stderr, twin) { |text| Traces.readable(text) }]
+      $stderr = twin
     end
 
     def self.begin_call(request_id)
@@ -34,13 +29,14 @@ module TenantryHost
     end
 
     # The stream stays the same IO, which `STDOUT` names too. Its `puts`, `print` and `<<` all call `write`.
-    def initialize(stream)
-      @write = stream.method(:write)
+    def initialize(*streams, &edit)
+      @write = streams.first.method(:write)
+      @edit = edit
       @tagger = LineTagger.new
       @lock = Mutex.new
       @pid = Process.pid
       output = self
-      stream.define_singleton_method(:write) { |*objects| output.write(objects.map(&:to_s)) }
+      streams.each { |each| each.define_singleton_method(:write) { |*objects| output.write(objects.map(&:to_s)) } }
     end
 
     def write(texts)
@@ -48,10 +44,9 @@ module TenantryHost
       return @write.call(*texts) unless Process.pid == @pid
 
       request_id = Thread.current.thread_variable_get(THREAD_VARIABLE) || ''
-      exclusively do
-        @write.call(*texts.map { |text| @tagger.tag(request_id, text.b).force_encoding(text.encoding) })
-      end
-      texts.sum(&:bytesize)
+      bytes = texts.map(&:b).join.b
+      exclusively { @write.call(@tagger.tag(request_id, @edit.call(bytes)).dup.force_encoding(Encoding::UTF_8)) }
+      bytes.bytesize
     end
 
     def finish_line(request_id)
