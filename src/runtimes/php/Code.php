@@ -50,6 +50,19 @@ final class Code
         return preg_replace("/ \(include_path='.*?'\)/", '', $relative);
     }
 
+    /** Makes PHP's errors and traces name the files as their author does, and leave out the host's frames. */
+    public function withReadableTraces(string $text): string
+    {
+        $host = preg_quote(__DIR__, '~');
+        $own = preg_quote($this->isSingleFile() ? $this->path : "$this->path/", '~');
+        $patterns = [
+            "~\n#\d+ $host/.*(\n#\d+ \{main\})?~",
+            "~,? (called )?in $host/[\w/-]+\.php(:| on line )\d+~",
+            "~$own(?=[^:(\n]*(:|\(| on line )\d)~",
+        ];
+        return preg_replace($patterns, ['', '', $this->isSingleFile() ? self::INLINE_NAME : ''], $text) ?? $text;
+    }
+
     /** @return iterable<string> every path, with directories before their contents */
     private function entries(): iterable
     {

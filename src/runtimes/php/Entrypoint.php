@@ -30,6 +30,11 @@ final class Entrypoint
         return new self($code->directory(), $file, $function);
     }
 
+    public function putFirstOnIncludePath(): void
+    {
+        set_include_path(implode(PATH_SEPARATOR, ['.', $this->directory, get_include_path()]));
+    }
+
     private static function findFile(string $directory, string $name): string
     {
         // Dot files are tools' settings, or the shadows that macOS adds to archives.

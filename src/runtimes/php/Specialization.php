@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Tenantry;
 
+use Closure;
 use Tenantry\Http\Request;
 use Tenantry\Http\Response;
 use Throwable;
@@ -27,13 +28,14 @@ final class Specialization
     {
     }
 
-    public function answer(Request $request): Response
+    /** @param Closure(Response): void $sendPart */
+    public function answer(Request $request, Closure $sendPart): Response
     {
         $path = $request->path();
         return match (true) {
             $request->method === 'POST' && in_array($path, [self::V1_PATH, self::V2_PATH], true)
                 => $this->specialize($request),
-            $this->pool !== null => $this->pool->call($request),
+            $this->pool !== null => $this->pool->call($request, $sendPart),
             $this->failed => Response::text(500, 'The function failed to load.'),
             $path === '/healthz' => Response::text(200, 'ok'),
             default => Response::text(500, 'This host has no function loaded yet.'),
@@ -64,24 +66,29 @@ final class Specialization
         foreach ($target['variables'] ?? [] as $name => $value) {
             putenv("$name=$value");
         }
-        return $this->load($codePath, $entrypoint);
+        return $this->load($codePath, $entrypoint, $target['style'] ?? null);
     }
 
-    private function load(string $codePath, string $entrypoint): Response
+    private function load(string $codePath, string $entrypoint, mixed $style): Response
     {
         $code = null;
         try {
+            if ($style !== null) {
+                throw new LoadError('PHP has no style ' . json_encode($style) . '. Use --style fission.');
+            }
             $code = Code::open($codePath);
             $resolved = Entrypoint::resolve($code, $entrypoint);
             if ($resolved->function === null) {
+                $resolved->putFirstOnIncludePath();
                 ScriptCheck::run($resolved->file);
             }
-            $this->pool = new WorkerPool($this->loop, $resolved);
+            $this->pool = new WorkerPool($this->loop, $code, $resolved);
             return new Response(202);
         } catch (Throwable $error) {
             $this->failed = true;
-            error_log("The function failed to load: {$error->getMessage()}");
-            return Response::text(500, $code?->withRelativePaths($error->getMessage()) ?? $error->getMessage());
+            $message = $code?->withRelativePaths($error->getMessage()) ?? $error->getMessage();
+            error_log("The function failed to load: $message");
+            return Response::text(500, $message);
         }
     }
 }

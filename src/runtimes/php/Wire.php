@@ -9,7 +9,7 @@ use LengthException;
 /** A buffered socket or pipe. It waits through the loop, or blocks if it has none. */
 final class Wire
 {
-    private const PIECE_BYTES = 256 * 1024;
+    public const PIECE_BYTES = 256 * 1024;
 
     private string $buffer = '';
 
@@ -51,7 +51,20 @@ final class Wire
         return $this->read(strlen($this->buffer));
     }
 
-    public function write(string $bytes): void
+    /** What has arrived, which may be nothing, or null at the end. */
+    public function readSome(): ?string
+    {
+        return $this->fill() ? $this->read(strlen($this->buffer)) : null;
+    }
+
+    /** Small parts leave together, and a large one is not copied. */
+    public function write(string ...$parts): void
+    {
+        $isSmall = array_sum(array_map(strlen(...), $parts)) <= self::PIECE_BYTES;
+        array_map($this->writeAll(...), $isSmall ? [implode($parts)] : $parts);
+    }
+
+    private function writeAll(string $bytes): void
     {
         for ($offset = 0; $offset < strlen($bytes); $offset += $written) {
             $written = @fwrite($this->stream, substr($bytes, $offset, self::PIECE_BYTES));
@@ -70,18 +83,26 @@ final class Wire
         @stream_socket_shutdown($this->stream, STREAM_SHUT_WR);
     }
 
-    /** Messages pass between the host and a worker, each behind its length. */
+    /** Messages pass between the host and a worker. A body is taken out and follows, so that it is not copied. */
     public function send(mixed $message): void
     {
+        $body = $message->body ?? '';
+        if ($body !== '') {
+            $message->body = '';
+        }
         $bytes = serialize($message);
-        $this->write(pack('J', strlen($bytes)) . $bytes);
+        $this->write(pack('J2', strlen($bytes), strlen($body)), $bytes, $body);
     }
 
     public function receive(): mixed
     {
-        $bytes = $this->read(unpack('J', $this->read(8))[1]);
+        [1 => $length, 2 => $bodyLength] = unpack('J2', $this->read(16));
         $classes = [Entrypoint::class, Http\Request::class, Http\Response::class];
-        return unserialize($bytes, ['allowed_classes' => $classes]);
+        $message = unserialize($this->read($length), ['allowed_classes' => $classes]);
+        if ($bodyLength > 0) {
+            $message->body = $this->read($bodyLength);
+        }
+        return $message;
     }
 
     private function fill(): bool

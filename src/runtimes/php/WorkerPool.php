@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Tenantry;
 
+use Closure;
 use Tenantry\Http\Request;
 use Tenantry\Http\Response;
 use Tenantry\Log\TaggedStream;
@@ -22,15 +23,18 @@ final class WorkerPool
     private readonly TaggedStream $stderr;
 
     /** @throws LoadError */
-    public function __construct(private readonly Loop $loop, private readonly Entrypoint $entrypoint)
+    public function __construct(private readonly Loop $loop, Code $code, private readonly Entrypoint $entrypoint)
     {
         $this->stdout = new TaggedStream(STDOUT);
-        $this->stderr = new TaggedStream(STDERR);
+        $this->stderr = new TaggedStream(STDERR, $code->withReadableTraces(...));
         $this->idle = [$this->startWorker()];
     }
 
-    /** @throws Disconnected if the worker dies */
-    public function call(Request $request): Response
+    /**
+     * @param Closure(Response): void $sendPart
+     * @throws Disconnected if the worker dies, or the caller leaves a stream
+     */
+    public function call(Request $request, Closure $sendPart): Response
     {
         $this->loop->awaitCondition(fn (): bool => $this->busy < self::MAX_WORKERS);
         $this->busy++;
@@ -38,11 +42,20 @@ final class WorkerPool
         $log = fn (string $line) => $this->stderr->write($request->id(), "$line\n");
         try {
             $worker = array_pop($this->idle) ?? $this->startWorker();
-            return $this->isScript() ? $this->runScript($worker, $request) : $this->runFunction($worker, $request);
+            if ($this->isScript()) {
+                // Only a new process forgets what a script declares. Started now, it is ready for the next call.
+                $this->idle[] = $this->startWorker();
+            }
+            $response = $worker->call($request, $sendPart);
+            $this->isScript() ? $this->loop->start($worker->end(...)) : $this->idle[] = $worker;
+            return $response;
         } catch (LoadError $error) {
             return Response::failure($error->getMessage(), $log);
         } catch (Disconnected $gone) {
             $status = $worker?->end();
+            if ($worker?->isAbandoned) {
+                throw $gone;
+            }
             $how = $worker ? "ended with status $status before it answered" : 'could not be started';
             $failure = Response::failure("its process $how.", $log);
             // A crash cuts the connection, as it does in any other language, and the gateway answers 502.
@@ -66,23 +79,6 @@ final class WorkerPool
         $this->loop->runUntil(function () use (&$left): bool {
             return $left === 0;
         });
-    }
-
-    private function runFunction(WorkerProcess $worker, Request $request): Response
-    {
-        $response = $worker->call($request);
-        $this->idle[] = $worker;
-        return $response;
-    }
-
-    /** Only a new process forgets the functions and classes that a script declares. */
-    private function runScript(WorkerProcess $worker, Request $request): Response
-    {
-        // Started now, so that the next call does not wait for PHP to start.
-        $this->idle[] = $this->startWorker();
-        $response = $worker->call($request);
-        $this->loop->start($worker->end(...));
-        return $response;
     }
 
     private function startWorker(): WorkerProcess

@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Tenantry;
 
+use Closure;
 use Tenantry\Http\Request;
 use Tenantry\Http\Response;
 use Tenantry\Log\Relay;
@@ -20,31 +21,37 @@ final class WorkerProcess
         'error_log=',
         'memory_limit=-1',
         'variables_order=EGPCS',
+        // These do nothing on the command line. Disabling them lets Worker/web-functions.php define them anew.
+        'disable_functions=header,header_remove,headers_list,headers_sent,http_response_code,flush,'
+            . 'setcookie,setrawcookie,is_uploaded_file,move_uploaded_file',
     ];
-    /** These do nothing on the command line. Disabling them lets Worker/web-functions.php define them anew. */
-    private const WEB_FUNCTIONS = 'header,header_remove,headers_list,headers_sent,http_response_code,'
-        . 'setcookie,setrawcookie,is_uploaded_file,move_uploaded_file';
 
+    /** Whether its caller left in the middle of a stream. */
+    public bool $isAbandoned = false;
     /** @var resource */
     private $process;
     private readonly Wire $channel;
-    private readonly ?Wire $output;
+    /** @var resource|null a script's stdout, which is its body */
+    private $output;
     /** @var list<Relay> */
     private readonly array $relays;
 
-    public function __construct(Loop $loop, Entrypoint $entrypoint, TaggedStream $stdout, TaggedStream $stderr)
-    {
+    public function __construct(
+        private readonly Loop $loop,
+        Entrypoint $entrypoint,
+        TaggedStream $stdout,
+        TaggedStream $stderr,
+    ) {
         $isScript = $entrypoint->function === null;
-        $settings = [...self::SETTINGS, ...($isScript ? ['disable_functions=' . self::WEB_FUNCTIONS] : [])];
         $program = __DIR__ . ($isScript ? '/Worker/script.php' : '/Worker/function.php');
         $this->process = proc_open(
-            [PHP_BINARY, ...array_map(fn (string $setting): string => "-d$setting", $settings), $program],
+            [PHP_BINARY, ...array_map(fn (string $setting): string => "-d$setting", self::SETTINGS), $program],
             [1 => ['pipe', 'w'], 2 => ['pipe', 'w'], self::CHANNEL_DESCRIPTOR => ['socket']],
             $pipes,
             $entrypoint->directory,
         ) ?: throw new Disconnected();
         $this->channel = new Wire($pipes[self::CHANNEL_DESCRIPTOR], $loop);
-        $this->output = $isScript ? new Wire($pipes[1], $loop) : null;
+        $this->output = $isScript ? $pipes[1] : null;
         $errors = new Relay($loop, $pipes[2], $stderr);
         $this->relays = $isScript ? [$errors] : [new Relay($loop, $pipes[1], $stdout), $errors];
         $this->channel->send($entrypoint);
@@ -70,20 +77,22 @@ final class WorkerProcess
         }
     }
 
-    public function call(Request $request): Response
+    /** @param Closure(Response): void $sendPart */
+    public function call(Request $request, Closure $sendPart): Response
     {
         $this->logFor($request->id());
         $this->channel->send($request);
-        $output = $this->output?->readToEnd();
-        $response = $this->channel->receive();
-        // A script's worker has no other call, and its shutdown functions may still write.
-        if ($output === null) {
-            $this->logFor('');
-        }
-        // A script that succeeds sends only its status and headers.
-        return $output !== null && $response->body === ''
-            ? new Response($response->status, $response->headers, $output)
-            : $response;
+        $pass = function (Response $part) use ($sendPart): void {
+            try {
+                $sendPart($part);
+            } catch (Disconnected $gone) {
+                $this->isAbandoned = true;
+                // A script's next write then ends it as under a web server, with its shutdown functions.
+                $this->output ? fclose($this->output) : proc_terminate($this->process);
+                throw $gone;
+            }
+        };
+        return $this->output ? $this->followScript($pass) : $this->followFunction($pass);
     }
 
     /** Waits until the worker has gone, and returns its exit status. */
@@ -95,6 +104,42 @@ final class WorkerProcess
             $relay->end();
         }
         return proc_close($this->process);
+    }
+
+    private function followFunction(Closure $pass): Response
+    {
+        while (($response = $this->channel->receive())->isPart) {
+            $pass($response);
+        }
+        $this->logFor('');
+        return $response;
+    }
+
+    /** A script sends its status and headers when it first calls `flush`, and again when it ends. */
+    private function followScript(Closure $pass): Response
+    {
+        [$output, $body] = [new Wire($this->output, $this->loop), ''];
+        $this->loop->watch($this->output, function () use (&$body): void {
+            $body .= fread($this->output, Wire::PIECE_BYTES);
+            feof($this->output) && $this->loop->unwatch($this->output);
+        });
+        try {
+            $response = $this->channel->receive();
+        } finally {
+            $this->loop->unwatch($this->output);
+        }
+        if ($response->isPart) {
+            for (; $body !== null; $body = $output->readSome()) {
+                $response->body = $body;
+                $pass($response);
+            }
+            return $this->channel->receive();
+        }
+        $body .= $output->readToEnd();
+        if (!$response->isFailure) {
+            $response->body = $body;
+        }
+        return $response;
     }
 
     private function logFor(string $requestId): void

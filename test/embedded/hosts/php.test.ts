@@ -5,10 +5,13 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { describe, expect, test } from 'vitest';
 import { packageFile } from '../../../src/lib/package-root.ts';
+import { withoutCallTags } from '../../../src/workloads/call-tags.ts';
 import { runBuildScript, temporaryFolder, writeSource } from '../../support/build-script.ts';
+import { filesIn } from '../../support/builds.ts';
 import { hostConformance } from '../../support/conformance.ts';
 import { type Call, type Code, startHostProcess } from '../../support/host-process.ts';
 import { suiteNeeding } from '../../support/needs.ts';
+import { ordinaryNeeds } from '../../support/ordinary-needs.ts';
 
 const command = ['php', packageFile('dist/runtimes/php/host.php')];
 
@@ -37,6 +40,41 @@ suiteNeeding('the PHP host', { php: ['php', '--version'] }, () => {
   describe('conformance', () => {
     const broken = { code: '<?php\n\nfunction (', cause: /^ParseError: .*\(index\.php:3\)$/ };
     hostConformance({ language: 'php', command, broken, survivesCrash: true });
+  });
+
+  describe.each([
+    ['a handler', 'index.php::handler'],
+    ['a script', 'script.php'],
+  ])('the ordinary needs of %s', (_, entrypoint) => {
+    ordinaryNeeds({
+      start: () => load(filesIn('test/fixtures/needs/php'), entrypoint),
+      trace:
+        /^[^/]* deliberate in lib\/fail\.php:5\nStack trace:\n#0 lib\/act\.php\(\d+\): .*\n#1 \w+\.php\(\d+\): .*\n(.* (in |\()lib\/fail\.php.*\n)*$/,
+      limitsBodies: true,
+    });
+  });
+
+  test.each([
+    ['a script', '<?php\nthrow new Exception("deliberate");'],
+    ['a handler', '<?php function handler() {\nthrow new Exception("deliberate"); }'],
+    ['a handler that cannot take its argument', '<?php\nfunction handler(int $n) {}'],
+    ['a handler that does not load', '<?php function handler() {}\nthrow new Exception("deliberate");'],
+  ])('inline code is index.php in the log of %s', async (_, code) => {
+    const host = await load(code);
+    await host.call();
+    const log = withoutCallTags((await host.stop()).stderr);
+    expect(log).toContain('index.php:2');
+    expect(log).not.toMatch(/deployarchive|\//);
+  });
+
+  test('another style than Fission’s does not load', async () => {
+    const host = await startHostProcess(command);
+    expect(
+      await host.specialize({ filepath: writeSource('a'), functionName: '', style: 'app' }),
+    ).toMatchObject({
+      status: 500,
+      body: 'PHP has no style "app". Use --style fission.',
+    });
   });
 
   test('the example greets', async () => {
@@ -68,6 +106,12 @@ suiteNeeding('the PHP host', { php: ['php', '--version'] }, () => {
       { 'index.php': '<?php set_include_path("a"); require "b";', 'a/b': 'yes' },
       '',
     ],
+    [
+      'a script below the top of its include path',
+      { 'web/a.php': '<?php require "lib/b";', 'lib/b': 'yes' },
+      'web/a.php',
+    ],
+    ['a handler that declares getallheaders', `<?php function getallheaders() {} ${writing('"yes"')}`, ''],
     ['a script that requires only in a function', '<?php function f() { require "absent.php"; } ?>yes', ''],
     ['a handler in a namespace', `<?php namespace A\\B; ${writing('"yes"')}`, ''],
     ['a script whose handler is a method', '<?php class A { function handler() {} } echo "yes";', ''],
@@ -154,6 +198,25 @@ suiteNeeding('the PHP host', { php: ['php', '--version'] }, () => {
       await expect.poll(() => host.log.stderr).toMatch(cause);
     });
 
+    test('has $logger', async () => {
+      const host = await load('<?php $logger->warning("x"); echo "hello";');
+      expect(await host.call()).toMatchObject({ status: 200, body: 'hello' });
+      await expect.poll(() => host.log.stderr).toBe('WARNING: x\n');
+    });
+
+    test('keeps the headers that a shutdown function sets, and is told of one that comes too late', async () => {
+      const host = await load(`<?php register_shutdown_function(function () { header('X-A: 1'); exit('b'); });
+        echo 'a'; if ($_GET) flush();`);
+      expect(await host.call()).toMatchObject({ body: 'ab', headers: { 'x-a': '1' } });
+      expect((await host.call({ path: '/?flush=1' })).body).toBe('ab');
+      await expect.poll(() => host.log.stderr).toContain('"X-A: 1" is left out');
+    });
+
+    test('answers HEAD with the length that it states', async () => {
+      const host = await load("<?php header('Content-Length: 7');");
+      expect((await host.call({ method: 'HEAD' })).headers['content-length']).toBe('7');
+    });
+
     test('cuts the connection if it is killed', async () => {
       const host = await load('<?php echo "half"; exec("kill -9 " . getmypid());');
       await expect(host.call()).rejects.toMatchObject({ code: 'ECONNRESET' });
@@ -168,6 +231,33 @@ suiteNeeding('the PHP host', { php: ['php', '--version'] }, () => {
   });
 
   describe('a function', () => {
+    test('has nothing that it returns or sets left out of its answer', async () => {
+      const host = await load(
+        "<?php function handler($context) { extract($context); return eval($_GET['e']); }",
+      );
+      const json = { 'content-type': 'application/json' };
+      const cases = {
+        'return "é";': { status: 200, body: 'é', headers: { 'content-type': 'text/plain; charset=utf-8' } },
+        'return ["status" => "ok"];': { status: 200, body: '{"status":"ok"}', headers: json },
+        'return ["statusCode" => 403, "body" => "no"];': { status: 403, body: 'no' },
+        'return ["statusCode" => 403, "a" => 1];': { status: 200, body: '{"statusCode":403,"a":1}' },
+        'return ["statusCode" => 200, "headers" => ["content-type" => "text/csv"], "cookies" => ["a=1", "b=2"], "body" => "YSxi", "isBase64Encoded" => true];':
+          { body: 'a,b', headers: { 'content-type': 'text/csv', 'set-cookie': ['a=1', 'b=2'] } },
+        'header("Content-Type: text/csv"); http_response_code(201); return "a";': {
+          status: 201,
+          headers: { 'content-type': 'text/csv' },
+        },
+        'setcookie("b", "2"); header("X-A: 2"); return $response->withHeader("Set-Cookie", "a=1")->withHeader("x-a", "1");':
+          { status: 200, headers: { 'set-cookie': ['a=1', 'b=2'], 'x-a': '1' } },
+        'return $response->getBody()->write("written");': { body: 'written' },
+        'return 42;': { body: '42' },
+        'return null;': { status: 200, body: '' },
+        'return ["\\xff"];': { status: 500 },
+      };
+      for (const [e, expected] of Object.entries(cases))
+        expect(await host.call({ path: `/?${new URLSearchParams({ e })}` }), e).toMatchObject(expected);
+    });
+
     test('keeps its state between calls, and nothing of the last request', async () => {
       const host = await load(`<?php $n = 0; ${writing('++$GLOBALS["n"] . ($_SERVER["HTTP_X_A"] ?? "")')}`);
       expect((await host.call({ headers: { 'x-a': 'a' } })).body).toBe('1a');

@@ -12,7 +12,7 @@ final class Request
         public readonly string $target,
         public readonly string $version,
         public readonly array $headers,
-        public readonly string $body,
+        public string $body,
         public readonly string $peer,
     ) {
     }

@@ -9,13 +9,17 @@ use InvalidArgumentException;
 
 final class Response
 {
-    private const FRAMING_HEADERS = ['connection', 'content-length', 'transfer-encoding'];
-
-    /** @param list<array{string, string}> $headers names with values */
+    /**
+     * @param list<array{string, string}> $headers names with values
+     * @param bool $isPart whether more of the body follows
+     * @param bool $isFailure whether it stands in for the function's answer
+     */
     public function __construct(
         public readonly int $status,
         public readonly array $headers = [],
-        public readonly string $body = '',
+        public string $body = '',
+        public readonly bool $isPart = false,
+        public readonly bool $isFailure = false,
     ) {
         // A 1xx status would leave the caller waiting for the real one.
         if ($status < 200 || $status > 999) {
@@ -28,29 +32,15 @@ final class Response
         }
     }
 
-    public static function text(int $status, string $text): self
+    public static function text(int $status, string $text, bool $isFailure = false): self
     {
-        return new self($status, [['Content-Type', 'text/plain; charset=utf-8']], $text);
+        return new self($status, [['Content-Type', 'text/plain; charset=utf-8']], $text, isFailure: $isFailure);
     }
 
     /** The cause goes to the log alone, as callers may be strangers to the function's author. */
     public static function failure(string $cause, ?Closure $log = null): self
     {
         ($log ?? error_log(...))("The function failed: $cause");
-        return self::text(500, 'Internal server error');
-    }
-
-    public function encode(bool $withBody, bool $keepAlive): string
-    {
-        $head = "HTTP/1.1 $this->status \r\nConnection: " . ($keepAlive ? 'keep-alive' : 'close') . "\r\n";
-        foreach ($this->headers as [$name, $value]) {
-            if (!in_array(strtolower($name), self::FRAMING_HEADERS, true)) {
-                $head .= "$name: $value\r\n";
-            }
-        }
-        if ($this->status === 204 || $this->status === 304) {
-            return "$head\r\n";
-        }
-        return $head . 'Content-Length: ' . strlen($this->body) . "\r\n\r\n" . ($withBody ? $this->body : '');
+        return self::text(500, 'Internal server error', isFailure: true);
     }
 }

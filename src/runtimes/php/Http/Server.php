@@ -27,7 +27,7 @@ final class Server
 
     /**
      * @param list<string> $addresses the first that can be listened on is used
-     * @param Closure(Request): Response $answer
+     * @param Closure(Request, Closure(Response): void): Response $answer which may send parts before the last
      */
     public function __construct(private readonly Loop $loop, array $addresses, private readonly Closure $answer)
     {
@@ -77,7 +77,7 @@ final class Server
                 }
             } catch (BadRequest $error) {
                 $refusal = Response::text($error->getCode(), $error->getMessage());
-                $wire->write($refusal->encode(withBody: true, keepAlive: false));
+                (new ResponseWriter($wire, headOnly: false))->write($refusal, keepAlive: false);
                 // Closing on a caller that is still sending would lose it the answer.
                 $wire->endWriting();
                 while (true) {
@@ -99,9 +99,10 @@ final class Server
         $this->callsInFlight++;
         try {
             $request = $reader->readRest($head);
-            $response = ($this->answer)($request);
+            $writer = new ResponseWriter($wire, headOnly: $request->method === 'HEAD');
+            $response = ($this->answer)($request, $writer->write(...));
             $keepAlive = $request->keepsAlive() && !$this->draining;
-            $wire->write($response->encode($request->method !== 'HEAD', $keepAlive));
+            $writer->write($response, $keepAlive);
             return $keepAlive;
         } finally {
             $this->callsInFlight--;

@@ -9,32 +9,12 @@ use Psr\Http\Message\StreamInterface;
 
 abstract class Message implements MessageInterface
 {
-    use Immutable;
+    use Accessors;
 
-    protected string $version = '1.1';
+    protected string $protocolVersion = '1.1';
     /** @var array<string, array{string, list<string>}> the name as given and the values, by lower-case name */
     protected array $headers = [];
     protected StreamInterface $body;
-
-    public function getProtocolVersion(): string
-    {
-        return $this->version;
-    }
-
-    public function withProtocolVersion(string $version): static
-    {
-        return $this->with('version', $version);
-    }
-
-    public function getBody(): StreamInterface
-    {
-        return $this->body;
-    }
-
-    public function withBody(StreamInterface $body): static
-    {
-        return $this->with('body', $body);
-    }
 
     public function getHeaders(): array
     {

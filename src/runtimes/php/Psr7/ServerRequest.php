@@ -12,53 +12,30 @@ use Tenantry\Worker\RequestVariables;
 final class ServerRequest extends Message implements ServerRequestInterface
 {
     protected string $method;
-    protected string $target;
+    protected string $requestTarget;
     protected UriInterface $uri;
-    protected array $query;
-    protected array $cookies;
-    protected array $files;
+    protected array $serverParams;
+    protected array $queryParams;
+    protected array $cookieParams;
+    protected array $uploadedFiles;
     protected array|object|null $parsedBody;
     protected array $attributes = [];
 
-    public function __construct(Request $request, private readonly RequestVariables $variables)
+    public function __construct(Request $request, RequestVariables $variables)
     {
         foreach ($request->headers as $name => $values) {
             $this->headers[$name] = [ucwords("$name", '-'), $values];
         }
-        $this->version = $request->version;
+        $this->protocolVersion = $request->version;
         $this->body = new Stream($request->body);
         $this->method = $request->method;
-        $this->target = $request->target;
+        $this->requestTarget = $request->target;
         $this->uri = new Uri($request->header('host'), $request->path(), $request->query());
-        $this->query = $variables->query;
-        $this->cookies = $variables->cookies;
-        $this->files = $variables->form?->files(fn (array $upload) => new UploadedFile($upload)) ?? [];
+        $this->serverParams = $variables->server;
+        $this->queryParams = $variables->query;
+        $this->cookieParams = $variables->cookies;
+        $this->uploadedFiles = $variables->form?->files(fn (array $upload) => new UploadedFile($upload)) ?? [];
         $this->parsedBody = $variables->form?->fields;
-    }
-
-    public function getMethod(): string
-    {
-        return $this->method;
-    }
-
-    public function withMethod(string $method): static
-    {
-        return $this->with('method', $method);
-    }
-
-    public function getRequestTarget(): string
-    {
-        return $this->target;
-    }
-
-    public function withRequestTarget(string $requestTarget): static
-    {
-        return $this->with('target', $requestTarget);
-    }
-
-    public function getUri(): UriInterface
-    {
-        return $this->uri;
     }
 
     public function withUri(UriInterface $uri, bool $preserveHost = false): static
@@ -67,56 +44,6 @@ final class ServerRequest extends Message implements ServerRequestInterface
         return $uri->getHost() === '' || ($preserveHost && $this->hasHeader('Host'))
             ? $request
             : $request->withHeader('Host', rtrim("{$uri->getHost()}:{$uri->getPort()}", ':'));
-    }
-
-    public function getServerParams(): array
-    {
-        return $this->variables->server;
-    }
-
-    public function getQueryParams(): array
-    {
-        return $this->query;
-    }
-
-    public function withQueryParams(array $query): static
-    {
-        return $this->with('query', $query);
-    }
-
-    public function getCookieParams(): array
-    {
-        return $this->cookies;
-    }
-
-    public function withCookieParams(array $cookies): static
-    {
-        return $this->with('cookies', $cookies);
-    }
-
-    public function getUploadedFiles(): array
-    {
-        return $this->files;
-    }
-
-    public function withUploadedFiles(array $uploadedFiles): static
-    {
-        return $this->with('files', $uploadedFiles);
-    }
-
-    public function getParsedBody(): array|object|null
-    {
-        return $this->parsedBody;
-    }
-
-    public function withParsedBody(array|object|null $data): static
-    {
-        return $this->with('parsedBody', $data);
-    }
-
-    public function getAttributes(): array
-    {
-        return $this->attributes;
     }
 
     public function getAttribute(string $name, mixed $default = null): mixed

@@ -10,34 +10,23 @@ use RuntimeException;
 
 final class UploadedFile implements UploadedFileInterface
 {
+    use Accessors;
+
+    private string $clientFilename;
+    private string $clientMediaType;
+    private int $size;
+    private int $error;
+
     /** @param array<string, string|int> $upload as in $_FILES */
     public function __construct(private readonly array $upload)
     {
+        ['name' => $this->clientFilename, 'type' => $this->clientMediaType] = $upload;
+        ['size' => $this->size, 'error' => $this->error] = $upload;
     }
 
     public function getStream(): StreamInterface
     {
         return new Stream(file_get_contents($this->upload['tmp_name']));
-    }
-
-    public function getSize(): int
-    {
-        return $this->upload['size'];
-    }
-
-    public function getError(): int
-    {
-        return $this->upload['error'];
-    }
-
-    public function getClientFilename(): string
-    {
-        return $this->upload['name'];
-    }
-
-    public function getClientMediaType(): string
-    {
-        return $this->upload['type'];
     }
 
     public function moveTo(string $targetPath): void

@@ -8,7 +8,7 @@ use Psr\Http\Message\UriInterface;
 
 final class Uri implements UriInterface
 {
-    use Immutable;
+    use Accessors;
 
     private string $scheme = 'http';
     private string $userInfo = '';
@@ -37,19 +37,9 @@ final class Uri implements UriInterface
         return trim("$this->userInfo@$this->host:$this->port", '@:');
     }
 
-    public function getScheme(): string
-    {
-        return $this->scheme;
-    }
-
     public function withScheme(string $scheme): static
     {
         return $this->with('scheme', strtolower($scheme));
-    }
-
-    public function getUserInfo(): string
-    {
-        return $this->userInfo;
     }
 
     public function withUserInfo(string $user, ?string $password = null): static
@@ -57,53 +47,8 @@ final class Uri implements UriInterface
         return $this->with('userInfo', $password === null ? $user : "$user:$password");
     }
 
-    public function getHost(): string
-    {
-        return $this->host;
-    }
-
     public function withHost(string $host): static
     {
         return $this->with('host', strtolower($host));
-    }
-
-    public function getPort(): ?int
-    {
-        return $this->port;
-    }
-
-    public function withPort(?int $port): static
-    {
-        return $this->with('port', $port);
-    }
-
-    public function getPath(): string
-    {
-        return $this->path;
-    }
-
-    public function withPath(string $path): static
-    {
-        return $this->with('path', $path);
-    }
-
-    public function getQuery(): string
-    {
-        return $this->query;
-    }
-
-    public function withQuery(string $query): static
-    {
-        return $this->with('query', $query);
-    }
-
-    public function getFragment(): string
-    {
-        return $this->fragment;
-    }
-
-    public function withFragment(string $fragment): static
-    {
-        return $this->with('fragment', $fragment);
     }
 }

@@ -4,11 +4,13 @@ declare(strict_types=1);
 
 namespace Tenantry\Worker;
 
+use Psr\Log\LoggerInterface;
 use ReflectionFunction;
 use Tenantry\Disconnected;
 use Tenantry\Entrypoint;
 use Tenantry\Http\Request;
 use Tenantry\Http\Response;
+use Tenantry\Log\Logger;
 use Tenantry\Psr7;
 use Tenantry\Wire;
 use Tenantry\WorkerProcess;
@@ -25,6 +27,7 @@ final class FunctionWorker
     {
         $this->host = WorkerProcess::connectToHost();
         $this->entrypoint = $this->host->receive();
+        $this->entrypoint->putFirstOnIncludePath();
         register_shutdown_function(function (): void {
             if ($this->loading) {
                 $this->host->send(FatalError::describe() ?? 'The code called exit while it was loading.');
@@ -59,34 +62,25 @@ final class FunctionWorker
         return $needed > 1 ? "\"$name\" needs $needed arguments. A handler takes none, or one." : null;
     }
 
+    /** Sends the parts of a stream itself, and returns the last. */
     private function call(Request $request): Response
     {
         try {
+            [Head::$status, Head::$headers] = [200, []];
             $variables = new RequestVariables($request);
             $variables->setSuperglobals();
             $given = new Psr7\Response();
             $returned = ($this->entrypoint->function)([
                 'request' => new Psr7\ServerRequest($request, $variables),
                 'response' => $given,
-                'logger' => new Psr7\Logger(),
+                'logger' => new class extends Logger implements LoggerInterface {
+                },
             ]);
-            return self::flatten(is_object($returned) && method_exists($returned, 'getHeaders') ? $returned : $given);
+            return Result::toResponse($returned, $given, $this->host->send(...));
         } catch (Throwable $error) {
             return Response::failure((string) $error);
         } finally {
-            ($variables ?? null)?->removeUploads();
+            RequestVariables::removeUploads();
         }
-    }
-
-    /** Takes a PSR-7 response of any library. */
-    private static function flatten(object $response): Response
-    {
-        $headers = [];
-        foreach ($response->getHeaders() as $name => $values) {
-            foreach ($values as $value) {
-                $headers[] = [(string) $name, $value];
-            }
-        }
-        return new Response($response->getStatusCode(), $headers, (string) $response->getBody());
     }
 }

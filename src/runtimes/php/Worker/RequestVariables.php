@@ -9,6 +9,9 @@ use Tenantry\Http\Request;
 /** What a web server would put in $_GET, $_POST, $_FILES, $_COOKIE and $_SERVER. */
 final class RequestVariables
 {
+    /** @var list<string> the temporary files of the current call's uploads */
+    public static array $uploads = [];
+
     public readonly array $query;
     public readonly array $cookies;
     public readonly array $server;
@@ -35,12 +38,13 @@ final class RequestVariables
         $_FILES = $this->form?->filesByProperty() ?? [];
         $_COOKIE = $this->cookies;
         $_REQUEST = array_replace_recursive($_GET, $_POST);
+        self::$uploads = array_column($this->form?->uploads ?? [], 'tmp_name');
     }
 
-    public function removeUploads(): void
+    public static function removeUploads(): void
     {
-        foreach ($this->form?->uploads ?? [] as $upload) {
-            @unlink($upload['tmp_name']);
+        foreach (array_splice(self::$uploads, 0) as $file) {
+            @unlink($file);
         }
     }
 

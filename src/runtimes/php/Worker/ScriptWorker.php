@@ -7,13 +7,17 @@ namespace Tenantry\Worker;
 use InvalidArgumentException;
 use Tenantry\Disconnected;
 use Tenantry\Http\Response;
+use Tenantry\Wire;
 use Tenantry\WorkerProcess;
 
 /** Makes the command line look like a web server to one script. The host takes stdout as the body. */
 final class ScriptWorker
 {
-    /** @var list<string> the temporary files of the request's uploads */
-    public static array $uploads = [];
+    public static ?self $running = null;
+
+    private function __construct(private readonly Wire $host)
+    {
+    }
 
     /** Returns the script to run, once its request has come. */
     public static function awaitCall(): string
@@ -24,28 +28,51 @@ final class ScriptWorker
         } catch (Disconnected) {
             exit;
         }
-        $variables = new RequestVariables($request);
-        $variables->setSuperglobals();
+        (new RequestVariables($request))->setSuperglobals();
         $_SERVER['SCRIPT_FILENAME'] = $entrypoint->file;
         $_SERVER['SCRIPT_NAME'] = $_SERVER['PHP_SELF'] = '/' . basename($entrypoint->file);
-        self::$uploads = array_column($variables->form?->uploads ?? [], 'tmp_name');
+        Head::$headers = [['Content-Type', 'text/html; charset=UTF-8']];
         chdir(dirname($entrypoint->file));
+        $entrypoint->putFirstOnIncludePath();
         PhpStreams::install($request->body);
+        self::$running = new self($host);
         // The first shutdown function runs however the script ends.
-        register_shutdown_function(static function () use ($host, $variables): void {
-            $host->send(self::outcome());
-            $variables->removeUploads();
-        });
+        register_shutdown_function(self::$running->endSoon(...));
         return $entrypoint->file;
     }
 
-    private static function outcome(): Response
+    /** From now on the host passes the output on as it comes. */
+    public function beginStream(): void
+    {
+        if (!Head::$isSent) {
+            $this->host->send(new Response(Head::$status, Head::$headers, isPart: true));
+            Head::$isSent = true;
+        }
+    }
+
+    public function end(?string $fatal): void
     {
         try {
-            $fatal = FatalError::describe();
-            return $fatal ? Response::failure($fatal) : new Response(ScriptHead::$status, ScriptHead::$headers);
+            $this->host->send($fatal ? Response::failure($fatal) : new Response(Head::$status, Head::$headers));
         } catch (InvalidArgumentException $error) {
-            return Response::failure($error->getMessage());
+            $this->host->send(Response::failure($error->getMessage()));
         }
+        RequestVariables::removeUploads();
+    }
+
+    /** The script's own shutdown functions may still set headers, or exit. Only a destructor is sure to follow them. */
+    private function endSoon(): void
+    {
+        static $ending;
+        $ending = new class (FatalError::describe()) {
+            public function __construct(private readonly ?string $fatal)
+            {
+            }
+
+            public function __destruct()
+            {
+                ScriptWorker::$running->end($this->fatal);
+            }
+        };
     }
 }

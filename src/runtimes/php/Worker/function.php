@@ -8,6 +8,7 @@ namespace Tenantry\Worker;
 
 require __DIR__ . '/../autoload.php';
 require __DIR__ . '/../Psr7/interfaces.php';
+require __DIR__ . '/web-functions.php';
 
 $tenantryWorker = new FunctionWorker();
 require $tenantryWorker->entrypoint->file;

@@ -4,15 +4,20 @@ declare(strict_types=1);
 
 namespace Tenantry\Worker;
 
-/** The status and headers of a script's answer. Static, as are the PHP functions that change them. */
-final class ScriptHead
+/** The status and headers that `header` and its like have set. Static, as those functions are. */
+final class Head
 {
     public static int $status = 200;
     /** @var list<array{string, string}> */
-    public static array $headers = [['Content-Type', 'text/html; charset=UTF-8']];
+    public static array $headers = [];
+    public static bool $isSent = false;
 
     public static function set(string $line, bool $replace): void
     {
+        if (self::$isSent) {
+            error_log("The header \"$line\" is left out, because flush() has already sent the headers.");
+            return;
+        }
         if (preg_match('~^HTTP/\S+ +(\d{3})~i', $line, $match)) {
             self::$status = (int) $match[1];
             return;

@@ -2,14 +2,13 @@
 
 declare(strict_types=1);
 
-namespace Tenantry\Psr7;
+namespace Tenantry\Log;
 
 use BadMethodCallException;
-use Psr\Log\LoggerInterface;
 use Stringable;
 
-/** A PSR-3 logger that writes to stderr. */
-final class Logger implements LoggerInterface
+/** A PSR-3 logger that writes to stderr. It names no interface, since a script may bring any version of that. */
+class Logger
 {
     private const LEVELS = ['debug', 'info', 'notice', 'warning', 'error', 'critical', 'alert', 'emergency'];
 
