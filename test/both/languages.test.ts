@@ -50,12 +50,16 @@ const languages = {
       'go.mod':
         'module example.test/fn\n\ngo 1.21\n\nrequire example.test/greeting v1.0.0\n\nreplace example.test/greeting => ./greeting\n',
       'greeting/go.mod': 'module example.test/greeting\n',
-      'greeting/greeting.go': 'package greeting\n\nconst Text = "borrowed"\n',
+      'greeting/greeting.go': 'package greeting\n\nconst Text = "bor"\n',
+      'rest.txt': 'rowed',
       'main.go': `package main
 
-        import ("net/http"; "example.test/greeting")
+        import ("net/http"; "os"; "example.test/greeting")
 
-        func Handler(w http.ResponseWriter, r *http.Request) { w.Write([]byte(greeting.Text)) }`,
+        func Handler(w http.ResponseWriter, r *http.Request) {
+          rest, _ := os.ReadFile("rest.txt")
+          w.Write(append([]byte(greeting.Text), rest...))
+        }`,
     }),
   },
   ruby: { needs: { Ruby: ['ruby', '--version'] } },

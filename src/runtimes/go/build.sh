@@ -1,5 +1,6 @@
 #!/bin/sh
 # Compiles the Go function at $SRC_PKG, together with the host, into one static executable at $DEPLOY_PKG.
+# If the source has other files than Go's, $DEPLOY_PKG is a folder of those, with the executable among them.
 set -eu
 
 runtime=$(cd "$(dirname "$0")" && pwd)
@@ -16,6 +17,10 @@ else
   cp "$SRC_PKG" "$package/main.go"
 fi
 chmod -R u+w "$package"
+
+cp -R "$package" "$work/files"
+rm -rf "$work/files/vendor"
+find "$work/files" ! -type d \( -name '*.go' -o -name go.mod -o -name go.sum \) -exec rm {} +
 
 echo "Compiling with $(go env GOVERSION). The first build also compiles the standard library."
 cd "$runtime"
@@ -39,4 +44,9 @@ cp -R "$runtime/host" tenantryhost
 chmod -R u+w tenantryhost
 "$work/register" "$module/tenantryhost"
 go build -overlay "$work/overlay.json" -trimpath -buildvcs=false -ldflags='-s -w' -o "$work/executable" .
-mv "$work/executable" "$DEPLOY_PKG"
+if [ -n "$(find "$work/files" ! -type d)" ]; then
+  mv "$work/executable" "$work/files/.tenantry-function"
+  mv "$work/files" "$DEPLOY_PKG"
+else
+  mv "$work/executable" "$DEPLOY_PKG"
+fi

@@ -3,7 +3,7 @@ import type { Server } from 'node:net';
 import { constants } from 'node:os';
 import { createInterface } from 'node:readline';
 import type { Duplex } from 'node:stream';
-import { ENTRYPOINT_VARIABLE } from './executable.ts';
+import { ENTRYPOINT_VARIABLE, type Executable } from './executable.ts';
 import { describePanic } from './panic.ts';
 
 const CHANNEL_DESCRIPTOR = 4;
@@ -21,10 +21,11 @@ export interface RunningFunction {
 }
 
 /** Starts a function's executable on the server's listening socket, and resolves once it serves. */
-export function launch(executable: string, entrypoint: string, server: Server): Promise<RunningFunction> {
+export function launch(executable: Executable, entrypoint: string, server: Server): Promise<RunningFunction> {
   // Node has no public way to pass a socket to a program that is not Node.
   const listener = (server as Server & { _handle: { fd: number } })._handle.fd;
-  const child = spawn(executable, {
+  const child = spawn(executable.path, {
+    cwd: executable.folder,
     env: { ...process.env, [ENTRYPOINT_VARIABLE]: entrypoint, [STDERR_VARIABLE]: '1' },
     stdio: ['ignore', 'inherit', 'pipe', listener, 'pipe', process.stderr],
   });
@@ -57,7 +58,7 @@ export function launch(executable: string, entrypoint: string, server: Server): 
     });
     child.on('close', async (code, signal) => {
       const how = signal ? `was ended by ${signal}` : `exited with code ${code}`;
-      const panic = await describePanic(stderr.toString(), executable).catch(() => undefined);
+      const panic = await describePanic(stderr.toString(), executable.path).catch(() => undefined);
       reject(
         new Error(
           panic ?? `The function ${how} while its packages were initialized. Its log has the details.`,

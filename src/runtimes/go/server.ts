@@ -32,7 +32,7 @@ export function createLauncherServer({ load, loopbackOnly }: LauncherOptions): S
     }
     const target =
       path === V1_PATH
-        ? { codePath: V1_CODE_PATH, entrypoint: '', variables: {} }
+        ? { codePath: V1_CODE_PATH, entrypoint: '', variables: {}, style: undefined }
         : await readTarget(request);
     // Checked after the body has arrived, with no await before the claim, so that one of two racers wins.
     if (attempted) return [400, 'This host has already been specialized.'];
@@ -41,6 +41,8 @@ export function createLauncherServer({ load, loopbackOnly }: LauncherOptions): S
     Object.assign(process.env, target.variables);
 
     try {
+      if (target.style)
+        throw new Error(`Go has no style ${JSON.stringify(target.style)}. Use --style fission.`);
       await load(target.codePath, target.entrypoint);
       return [202, ''];
     } catch (error) {
@@ -68,5 +70,5 @@ async function readTarget(request: IncomingMessage) {
   const codePath = body?.filepath;
   const entrypoint = body?.functionName ?? '';
   if (typeof codePath !== 'string' || codePath === '' || typeof entrypoint !== 'string') return undefined;
-  return { codePath, entrypoint, variables: body?.variables };
+  return { codePath, entrypoint, variables: body?.variables, style: body?.style };
 }

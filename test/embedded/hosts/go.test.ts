@@ -1,4 +1,12 @@
-import { chmodSync, copyFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import {
+  chmodSync,
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { beforeAll, describe, expect, test } from 'vitest';
@@ -8,6 +16,7 @@ import { conformanceFixture, hostConformance } from '../../support/conformance.t
 import { goCache } from '../../support/go-cache.ts';
 import { type Code, startHostProcess } from '../../support/host-process.ts';
 import { suiteNeeding } from '../../support/needs.ts';
+import { ordinaryNeeds } from '../../support/ordinary-needs.ts';
 import { zip } from '../../support/zip.ts';
 
 const command = [process.execPath, packageFile('dist/runtimes/go/host.mjs')];
@@ -61,6 +70,36 @@ suiteNeeding('the Go host', { go: ['go', 'version'] }, () => {
       command,
       place: async () => ({ filepath, functionName: '' }),
       broken: { code: 'package main', cause: /Deploy the code as a source package/ },
+    });
+  });
+
+  describe('the ordinary needs', () => {
+    let filepath: string;
+    beforeAll(async () => {
+      filepath = await build(packageFile('test/fixtures/needs/go'));
+    }, 600_000);
+    ordinaryNeeds({
+      start: () => load(filepath),
+      trace:
+        /^The function failed: panic: deliberate\n\S+Fail\n\tlib\/fail\.go:5\nmain\.Handler\n\tmain\.go:\d+\n$/,
+      limitsBodies: false,
+    });
+
+    test('the source is left out of the files that are deployed', () => {
+      expect(readdirSync(filepath, { recursive: true }).sort()).toEqual([
+        '.tenantry-function',
+        'data',
+        'data/word.txt',
+        'lib',
+      ]);
+    });
+
+    test('another style than Fission’s does not load', async () => {
+      const host = await startHostProcess(command);
+      expect(await host.specialize({ filepath, functionName: '', style: 'app' })).toMatchObject({
+        status: 500,
+        body: 'Go has no style "app". Use --style fission.',
+      });
     });
   });
 

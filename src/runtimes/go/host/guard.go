@@ -2,12 +2,12 @@ package host
 
 import (
 	"bufio"
+	"context"
 	"fmt"
 	"io"
 	"net"
 	"net/http"
 	"os"
-	"runtime/debug"
 )
 
 // guard refuses a second specialization, and turns a panic into a 500.
@@ -18,6 +18,11 @@ func guard(handler http.Handler) http.Handler {
 			return
 		}
 		response := &trackedResponse{ResponseWriter: w}
+		if r.Method == http.MethodHead {
+			ctx, cancel := context.WithCancel(r.Context())
+			defer cancel()
+			r, response.afterFlush = r.WithContext(ctx), cancel
+		}
 		defer answerPanic(response)
 		handler.ServeHTTP(response, r)
 	})
@@ -30,7 +35,7 @@ func answerPanic(response *trackedResponse) {
 		return
 	}
 	if cause != http.ErrAbortHandler {
-		fmt.Fprintf(os.Stderr, "The function failed: panic: %v\n%s", cause, debug.Stack())
+		fmt.Fprintf(os.Stderr, "The function failed: panic: %v\n%s", cause, panicTrace())
 	}
 	if response.started || cause == http.ErrAbortHandler {
 		// A broken connection keeps half a body from passing as whole.
@@ -53,6 +58,10 @@ func sendText(w http.ResponseWriter, status int, text string) {
 type trackedResponse struct {
 	http.ResponseWriter
 	started bool
+	// The caller of a HEAD has its whole answer after a flush, and would send its next request to a
+	// connection that a stream still holds. So the handler is told that the caller has left.
+	afterFlush context.CancelFunc
+	isOver     bool
 }
 
 func (r *trackedResponse) WriteHeader(status int) {
@@ -61,6 +70,9 @@ func (r *trackedResponse) WriteHeader(status int) {
 }
 
 func (r *trackedResponse) Write(data []byte) (int, error) {
+	if r.isOver {
+		return 0, http.ErrBodyNotAllowed
+	}
 	r.started = true
 	return r.ResponseWriter.Write(data)
 }
@@ -68,6 +80,10 @@ func (r *trackedResponse) Write(data []byte) (int, error) {
 func (r *trackedResponse) Flush() {
 	r.started = true
 	r.ResponseWriter.(http.Flusher).Flush()
+	if r.afterFlush != nil {
+		r.isOver = true
+		r.afterFlush()
+	}
 }
 
 func (r *trackedResponse) Hijack() (net.Conn, *bufio.ReadWriter, error) {

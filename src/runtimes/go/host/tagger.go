@@ -3,6 +3,7 @@ package host
 import (
 	"strings"
 	"sync"
+	"unicode/utf8"
 )
 
 const separator = "\x1f"
@@ -30,15 +31,18 @@ func (t *tagger) writeFor(requestID, text string) error {
 		start = t.leaveLine() + t.enterLine(requestID)
 	}
 	t.isOpen, t.owner = !strings.HasSuffix(text, "\n"), requestID
+	if t.isOpen {
+		t.unfinished.Store(requestID, nil)
+	} else {
+		t.unfinished.Delete(requestID)
+	}
 	text = strings.ReplaceAll(text, separator, "^_")
 	if requestID != "" {
 		last := len(text) - 1
 		text = strings.ReplaceAll(text[:last], "\n", "\n"+separator+"["+requestID+"] ") + text[last:]
-		if t.isOpen {
-			t.unfinished.Store(requestID, nil)
-		} else {
-			t.unfinished.Delete(requestID)
-		}
+	}
+	if last, _ := utf8.DecodeLastRuneInString(text); last != utf8.RuneError {
+		text += t.leaveLine()
 	}
 	_, err := t.write([]byte(start + text))
 	return err
@@ -54,18 +58,16 @@ func (t *tagger) leaveLine() string {
 	if !t.isOpen {
 		return ""
 	}
-	if t.owner == "" {
-		return "\n"
-	}
+	t.isOpen = false
 	return separator + "\n"
 }
 
 func (t *tagger) enterLine(requestID string) string {
-	if requestID == "" {
-		return ""
-	}
 	if _, found := t.unfinished.Load(requestID); found {
 		return separator + "[" + requestID + "]+"
+	}
+	if requestID == "" {
+		return ""
 	}
 	return separator + "[" + requestID + "] "
 }
