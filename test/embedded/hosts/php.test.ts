@@ -166,6 +166,15 @@ suiteNeeding('the PHP host', { php: ['php', '--version'] }, () => {
       expect(host.log.stderr).toBe('');
     });
 
+    test('can do with the other php:// streams what it could without a web server', async () => {
+      const host =
+        await load(`<?php $file = fopen('php://temp', 'r+'); fwrite($file, 'abcdef'); ftruncate($file, 4);
+        flock($file, LOCK_EX); fflush($file); fseek($file, 1);
+        echo json_encode([ftell($file), fstat($file)['size'], fread($file, 9), feof($file), fclose($file)]);`);
+      expect(JSON.parse((await host.call()).body)).toEqual([1, 4, 'bcd', true, true]);
+      expect((await host.stop()).stderr).toBe('');
+    });
+
     test('receives uploads', async () => {
       const host = await load(`<?php $docs = $_FILES['docs'];
         move_uploaded_file($docs['tmp_name'][0], 'kept');
@@ -270,6 +279,40 @@ suiteNeeding('the PHP host', { php: ['php', '--version'] }, () => {
         $kept = new class { function __destruct() { echo "destroyed\\n"; } }; ${writing('"yes"')}`);
       expect((await host.call()).body).toBe('yes');
       expect(await host.stop()).toEqual({ exitCode: 0, stdout: 'done\ndestroyed\n', stderr: '' });
+    });
+
+    test('has every getter of PSR-7, and each `with` changes a copy', async () => {
+      const host = await load(`<?php function handler($context) {
+        extract($context);
+        $changes = [
+          [$request, ['Method' => 'PUT', 'RequestTarget' => '*', 'ProtocolVersion' => '2', 'QueryParams' => [1],
+            'CookieParams' => [1], 'UploadedFiles' => [1], 'ParsedBody' => [1], 'Body' => $response->getBody()]],
+          [$request->getUri(), ['Scheme' => 'https', 'UserInfo' => 'a', 'Host' => 'b', 'Port' => 1, 'Path' => '/c',
+            'Query' => 'd', 'Fragment' => 'e']],
+        ];
+        foreach ($changes as [$subject, $values]) foreach ($values as $name => $value)
+          if ($subject->{"with$name"}($value)->{"get$name"}() !== $value || $subject->{"get$name"}() === $value) return $name;
+        $file = $request->getUploadedFiles()['docs'][0];
+        return [$request->getServerParams()['REQUEST_METHOD'], $response->withStatus(201, 'Made')->getReasonPhrase(),
+          $file->getSize(), $file->getError(), $file->getClientMediaType()];
+      }`);
+      expect((await host.call(await upload())).body).toBe('["POST","Made",10,0,"text/plain"]');
+    });
+
+    test('streams a PSR-7 body that does not know its size', async () => {
+      const host = await load(`<?php function handler($context) {
+        return $context['response']->withStatus(201)->withBody(new class implements Psr\\Http\\Message\\StreamInterface {
+          public $pieces = ['a', '', 'b'];
+          function getSize() { return null; }
+          function eof() { return !$this->pieces; }
+          function read() { return array_shift($this->pieces); }
+        });
+      }`);
+      expect(await host.call()).toMatchObject({
+        status: 201,
+        body: 'ab',
+        headers: { 'transfer-encoding': 'chunked' },
+      });
     });
 
     test('gets a PSR-7 request and a PSR-3 logger', async () => {

@@ -37,59 +37,15 @@ final class PhpStreams
         return $this->stream !== false;
     }
 
-    public function stream_read(int $count): string|false
+    public function __call(string $method, array $arguments): mixed
     {
-        return fread($this->stream, $count);
-    }
-
-    public function stream_write(string $data): int
-    {
-        return (int) fwrite($this->stream, $data);
-    }
-
-    public function stream_eof(): bool
-    {
-        return feof($this->stream);
-    }
-
-    public function stream_seek(int $offset, int $whence): bool
-    {
-        return fseek($this->stream, $offset, $whence) === 0;
-    }
-
-    public function stream_tell(): int
-    {
-        return (int) ftell($this->stream);
-    }
-
-    public function stream_truncate(int $size): bool
-    {
-        return ftruncate($this->stream, $size);
-    }
-
-    public function stream_flush(): bool
-    {
-        return fflush($this->stream);
-    }
-
-    public function stream_stat(): array|false
-    {
-        return fstat($this->stream);
-    }
-
-    public function stream_lock(int $operation): bool
-    {
-        return true;
-    }
-
-    public function stream_set_option(int $option, int $first, ?int $second): bool
-    {
-        return false;
-    }
-
-    /** @return resource */
-    public function stream_cast(int $purpose)
-    {
-        return $this->stream;
+        return match ($method) {
+            'stream_read', 'stream_write', 'stream_eof', 'stream_tell', 'stream_truncate', 'stream_flush', 'stream_stat'
+                => str_replace('stream_', 'f', $method)($this->stream, ...$arguments),
+            'stream_seek' => fseek($this->stream, ...$arguments) === 0,
+            'stream_cast' => $this->stream,
+            'stream_lock' => true,
+            default => false,
+        };
     }
 }
