@@ -112,7 +112,10 @@ suiteNeeding('the Ruby host', { Ruby: ['ruby', '--version'] }, () => {
   });
 
   test('its folder is first on the load path, even where a file has the name of a library', async () => {
-    const host = await serve({ 'a.rb': "require 'csv'\ndef handler = WHOSE", 'csv.rb': "WHOSE = 'own'" });
+    const host = await serve({
+      'a.rb': "require 'csv'\ndef handler = defined?(CSV) ? 'the library' : WHOSE",
+      'csv.rb': "WHOSE = 'own'",
+    });
     expect((await host.call()).body).toBe('own');
   });
 
