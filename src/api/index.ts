@@ -23,7 +23,7 @@ import { serveUpload } from './upload-route.ts';
 type Handler = (request: IncomingMessage, response: ServerResponse) => void | Promise<void>;
 
 /** The API port: GraphQL, the console API, files, calls below `/fn/`, signed archives and health checks. */
-export function apiPort(basics: Basics, deps: ApiDeps): HttpHandlers {
+export function apiPort(basics: Basics, deps: ApiDeps, basePath: string): HttpHandlers {
   const { services, authenticator, allowances, commons } = deps;
   const { readiness } = deps.system;
   const yoga = createGraphql(basics.log, deps);
@@ -68,6 +68,8 @@ export function apiPort(basics: Basics, deps: ApiDeps): HttpHandlers {
         seesCauses: seesCauses(caller),
         mayUse: (_route, tenant) => maySee(caller, tenant),
         mayCall: (name) => mayCall(caller, name),
+        basePath,
+        portPath: '/fn',
       };
       const url = (request.url ?? '').slice('/fn'.length);
       await onceStarted(() => proxyByRoute(services, audience, url, request, response))(request, response);

@@ -8,7 +8,9 @@ import type { Executor } from '../executor/index.ts';
 import { hasDied } from '../executor/liveness.ts';
 import type { Cancel, Clock } from '../lib/clock.ts';
 import type { Tenant } from '../tenants/record.ts';
+import { styleOf } from '../workloads/styles.ts';
 import { addFunction, endToEnd, type Headers } from './headers.ts';
+import { type Approach, Mount } from './mount.ts';
 import { mayReachSpecialize } from './paths.ts';
 import type { Roster } from './roster.ts';
 
@@ -72,6 +74,8 @@ export interface CallRequest {
   readonly headers: Headers;
   readonly body: Readable | Buffer | null;
   readonly upgrade?: string | undefined;
+  /** Missing unless it came by a URL. */
+  readonly approach?: Approach;
 }
 
 /** Where a call's answer goes. It ends with exactly one of `end`, `upgraded` and `failed`, unless cancelled. */
@@ -98,6 +102,8 @@ export class Call implements Applicant, Dispatcher.DispatchHandler {
   #cancelDeadline: Cancel | undefined;
   /** Set once there is a connection, after which the function may have seen the request. */
   #exchange: Dispatcher.DispatchController | undefined;
+  /** Set if its instance has another style than Fission's. */
+  #mount: Mount | undefined;
   #attempts = 0;
   readonly #startedAt = performance.now();
   /** Up to when its usage has been taken. It is set once the call has an instance. */
@@ -156,7 +162,7 @@ export class Call implements Applicant, Dispatcher.DispatchHandler {
   }
 
   granted(lease: Lease): void {
-    const { method, path, headers, body, upgrade } = this.#request;
+    const { method, path, body, upgrade } = this.#request;
     this.#lease = lease;
     this.#meteredAt = performance.now();
     this.#place ??= this.#deps.running.join(this);
@@ -164,8 +170,25 @@ export class Call implements Applicant, Dispatcher.DispatchHandler {
       const error = new CallError('timeout', `Its timeout is ${lease.timeoutSeconds} s.`);
       this.#fail(error, this.#instanceHangs() ? 'broken' : undefined);
     });
-    addFunction(headers, lease.deployable.fn);
-    lease.connections.dispatch({ method, path, headers, body, upgrade }, this);
+    lease.connections.dispatch({ method, path, headers: this.#headersFor(lease), body, upgrade }, this);
+  }
+
+  #headersFor({ deployable, timeoutSeconds }: Lease): Headers {
+    const { tenant, path, headers, approach } = this.#request;
+    const style = styleOf(deployable.pkg);
+    addFunction(headers, deployable.fn);
+    this.#mount = style === 'fission' ? undefined : new Mount(tenant.name, path, headers, approach);
+    if (!this.#mount) return headers;
+    // They are a copy, since a second attempt may go to an instance of another style.
+    const told = { ...headers, ...this.#mount.headers };
+    if (style !== 'lambda') return told;
+    return { ...told, 'x-fission-deadline': String(this.#deps.clock.now() + timeoutSeconds * 1000) };
+  }
+
+  #answerHeaders(received: IncomingHttpHeaders): Headers {
+    const headers = endToEnd(received);
+    this.#mount?.relocate(headers);
+    return headers;
   }
 
   refused(error: CallError): void {
@@ -189,13 +212,13 @@ export class Call implements Applicant, Dispatcher.DispatchHandler {
       this.#lease?.release();
       this.#report(undefined, openedAt);
     });
-    this.#reply.upgraded?.(endToEnd(headers), socket);
+    this.#reply.upgraded?.(this.#answerHeaders(headers), socket);
   }
 
   onResponseStart(_exchange: unknown, status: number, headers: IncomingHttpHeaders): void {
     if (status < 200) return;
     this.#status = status;
-    this.#reply.head(status, endToEnd(headers));
+    this.#reply.head(status, this.#answerHeaders(headers));
   }
 
   onResponseData(exchange: Dispatcher.DispatchController, chunk: Buffer): void {

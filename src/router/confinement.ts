@@ -1,9 +1,9 @@
 // What a function's answer may do to a browser. That depends on who else lives at the origin that it came from.
+import { withoutDomain, withPathBelow } from '../calls/cookies.ts';
 import type { Headers } from '../calls/headers.ts';
 import { firstSegment } from '../calls/paths.ts';
 import { pathOf } from '../lib/http-listener.ts';
 import { routePrefix } from '../tenants/logins.ts';
-import { withoutDomain, withPathBelow } from './cookies.ts';
 import type { TenantHosts } from './tenant-hosts.ts';
 
 /** The rules of one kind of origin. `url` is the request's path and query, as the caller sent them. */

@@ -15,11 +15,13 @@ import type { Caches } from '../cluster/caches.ts';
 import type { HttpTrigger } from '../cluster/fission.ts';
 import { makerOf } from '../cluster/markers.ts';
 import { byTarget } from '../cluster/references.ts';
+import { activePackageName } from '../cluster/revisions.ts';
 import type { Basics, Module } from '../lib/index.ts';
 import { quote } from '../lib/refusal.ts';
 import { routePrefix } from '../tenants/logins.ts';
 import type { Tenant } from '../tenants/record.ts';
 import type { Subscriber } from '../tenants/subscriber.ts';
+import { type Style, styleOf } from '../workloads/styles.ts';
 import type { PathMatch } from './pattern.ts';
 import { compileRoute, pickFunction, type Route, sharedMethods } from './route.ts';
 import { RouteTable } from './route-table.ts';
@@ -156,6 +158,13 @@ export class Router implements Subscriber, Module {
     }
     if (!routed && !this.#home.find(target.decoded, fits)) this.#abroad.find(target.decoded, fits);
     return routed ?? { allowed: [...new Set(allowed)], nearest };
+  }
+
+  /** That of the code which serves, whatever a canary has. */
+  styleOf({ tenant, functionName }: Routed): Style {
+    const { functions, packages } = this.#deps.caches;
+    const fn = functions.get(tenant.name, functionName);
+    return styleOf(fn && packages.get(tenant.name, activePackageName(fn) ?? ''));
   }
 
   /** Why the trigger does not get the requests that it asks for, if it does not. */

@@ -4,6 +4,7 @@ import type { Duplex } from 'node:stream';
 import type { Reply } from '../calls/call.ts';
 import { addRouting, fromCaller, type Headers, requestIdOf } from '../calls/headers.ts';
 import type { Invoker } from '../calls/index.ts';
+import type { Approach } from '../calls/mount.ts';
 import { parseTarget } from '../calls/paths.ts';
 import { CallError } from '../executor/call-error.ts';
 import { bodyOf, sendJson, wantsWebSocket } from '../lib/http-listener.ts';
@@ -21,6 +22,8 @@ export interface PublicOrigins {
   readonly hosts: TenantHosts;
   /** The rules of every host that is no tenant's own. */
   readonly shared: Confinement;
+  /** What a proxy in front takes off each path on those hosts. */
+  readonly basePath: string;
 }
 
 /** Who is calling, as far as the proxy cares. */
@@ -35,6 +38,10 @@ export interface Audience {
   readonly isOwnToken?: (value: unknown) => boolean;
   /** Without them, answers are taken to share the dashboard's origin. */
   readonly origins?: PublicOrigins;
+  /** The path of the port's configured URL, which a proxy in front takes off. Tenants' hosts have none. */
+  readonly basePath?: string;
+  /** What the port itself takes off each path before it is routed. */
+  readonly portPath?: string;
 }
 
 const credentialHeaders = ['authorization', 'x-auth-token', 'cookie'];
@@ -51,18 +58,20 @@ export function proxyByRoute(
   const host = hostNameOf(request.headers.host ?? '');
   const hostOwner = audience.origins?.hosts.ownerOf(host);
   const method = request.method ?? 'GET';
-  const found = deps.router.match({
-    method,
-    host,
-    hostOwner,
-    target,
-    mayUse: audience.mayUse,
-    mayCall: audience.mayCall,
-  });
+  const query = { method, host, hostOwner, target, mayUse: audience.mayUse, mayCall: audience.mayCall };
+  const found = deps.router.match(query);
   if ('tenant' in found) {
+    if (isPageWithoutSlash(deps.router, query, found, request)) {
+      // A relative URL is right whatever a proxy has taken off the path.
+      const location = `.${target.raw.slice(target.raw.lastIndexOf('/'))}/${target.query}`;
+      response.writeHead(307, { location, 'content-length': 0 }).end();
+      return;
+    }
     const routed = target.query === '' ? found : { ...found, path: found.path + target.query };
-    const confinement = hostOwner === undefined ? audience.origins?.shared : ownOrigin;
-    proxyTo(deps.invoker, audience, routed, url, request, response, confinement);
+    const isOnTenantHost = hostOwner !== undefined;
+    const confinement = isOnTenantHost ? ownOrigin : audience.origins?.shared;
+    const approach = { basePath: basePathOf(request, audience, isOnTenantHost), url, isOnTenantHost };
+    proxyTo(deps.invoker, audience, routed, approach, request, response, confinement);
     return;
   }
   const { nearest, allowed } = found;
@@ -72,17 +81,42 @@ export function proxyByRoute(
   sendCallError(response, error, requestId, false, nearest && { allow: allowed.join(', ') });
 }
 
+/** What is configured goes first, as it does for cookies. Only a trusted proxy's header is still there. */
+function basePathOf({ headers }: IncomingMessage, audience: Audience, isOnTenantHost: boolean): string {
+  const { basePath = '', portPath = '' } = audience;
+  const told = headers['x-forwarded-prefix'];
+  // Each proxy of a chain may add its own.
+  const ofProxies = told === undefined ? '' : String(told).replace(/\s*,\s*/g, '/');
+  return ((!isOnTenantHost && basePath) || ofProxies) + portPath;
+}
+
+/** At `/app`, a page's relative links would leave the app. Programs do not ask for HTML, and are served there. */
+function isPageWithoutSlash(
+  router: Router,
+  query: RouteQuery,
+  found: Routed,
+  request: IncomingMessage,
+): boolean {
+  const { method, target } = query;
+  if (found.path !== '/' || (method !== 'GET' && method !== 'HEAD')) return false;
+  if (!request.headers.accept?.includes('text/html') || target.raw.endsWith('/')) return false;
+  if (found.params.length > 0 || router.styleOf(found) === 'fission') return false;
+  const slashed = router.match({ ...query, target: parseTarget(`${target.raw}/`) });
+  return 'tenant' in slashed && slashed.route === found.route;
+}
+
 export function proxyTo(
   invoker: Invoker,
   { authenticated, seesCauses = false, isOwnToken }: Omit<Audience, 'mayUse'>,
   { tenant, functionName, route, path, params }: Routed,
-  url: string,
+  approach: Approach,
   request: IncomingMessage,
   response: ServerResponse,
   confinement = besideDashboard,
 ): void {
   // The caller may have left while it was being authenticated.
   if (request.socket.destroyed) return;
+  const { url } = approach;
   const requestId = requestIdOf(request.headers);
   const headers = fromCaller(request.headers);
   headers['x-request-id'] = requestId;
@@ -126,7 +160,7 @@ export function proxyTo(
     },
   };
   const call = invoker.start(
-    { tenant, functionName, route, method: request.method ?? 'GET', path, headers, body, upgrade },
+    { tenant, functionName, route, method: request.method ?? 'GET', path, headers, body, upgrade, approach },
     reply,
   );
   response.on('close', () => call.cancel());

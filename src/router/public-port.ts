@@ -15,7 +15,13 @@ export function publicPort(
   readiness: Readiness,
   isOwnToken: Audience['isOwnToken'],
 ): HttpHandlers {
-  const anyone: Audience = { mayUse: (route) => route.isPublic, authenticated: false, isOwnToken, origins };
+  const anyone: Audience = {
+    mayUse: (route) => route.isPublic,
+    authenticated: false,
+    isOwnToken,
+    origins,
+    basePath: origins.basePath,
+  };
 
   const sharedHostOf = ({ headers }: IncomingMessage): string | undefined => {
     const host = hostNameOf(headers.host ?? '');

@@ -35,7 +35,7 @@ import { openBackend } from './backends/backend.ts';
 import { assembleControlPlane, type ControlPlane } from './control-plane.ts';
 import { apiLimitsOf, browserPolicyOf, missingSandboxOf, requireSafeExposure } from './exposure.ts';
 import { Modules } from './modules.ts';
-import { publicOriginsOf } from './origins.ts';
+import { basePathIn, publicOriginsOf } from './origins.ts';
 import { Replication } from './replicas.ts';
 
 export interface AppOptions {
@@ -169,7 +169,7 @@ export async function startApp(
       return urlOf(host, await listener.listen(host, port, setting));
     };
     modules.start(replication ? [api.allowances, replication] : [api.allowances]);
-    const ownApi = apiPort(basics, api);
+    const ownApi = apiPort(basics, api, basePathIn(config.publicUrl));
     urls.api = await open(
       guardedFromBrowsers(browserPolicyOf(config), replication?.apiPort(ownApi, readiness) ?? ownApi),
       config.host,

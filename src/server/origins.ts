@@ -20,8 +20,16 @@ function defaultDomainOf({ host, routerUrl }: Config): string | undefined {
   return isLocal ? 'localhost' : undefined;
 }
 
+/** What a proxy takes off each path, if a port is reached at this URL. */
+export const basePathIn = (url: string | undefined): string =>
+  url ? new URL(url).pathname.replace(/\/$/, '') : '';
+
 export function publicOriginsOf(config: Config): PublicOrigins {
   const hosts = tenantHostsOf(config);
-  const basePath = config.routerUrl ? new URL(config.routerUrl).pathname.replace(/\/$/, '') : '';
-  return { hosts, shared: config.confineSharedOrigin ? sharedOrigin(basePath) : trustedOrigin(hosts) };
+  const basePath = basePathIn(config.routerUrl);
+  return {
+    hosts,
+    basePath,
+    shared: config.confineSharedOrigin ? sharedOrigin(basePath) : trustedOrigin(hosts),
+  };
 }

@@ -40,7 +40,7 @@ export function operatorPort({ services, system, authenticator }: ApiDeps): Http
             services.invoker,
             { authenticated: true, seesCauses: true },
             routed,
-            url,
+            { basePath: '', url, isOnTenantHost: false },
             request,
             response,
           );

@@ -24,10 +24,18 @@ export function withoutDomain(cookie: string, mayStay?: (domain: string) => bool
  * the folder of the request, which will do if `requestIsBelow`.
  */
 export function withPathBelow(cookie: string, root: string, requestIsBelow: boolean): string {
-  const [pair, ...attributes] = cookie.split(';');
-  const asked = attributes.flatMap((attribute) => valueIn(attribute, 'path') ?? []).at(-1);
+  const asked = pathOfCookie(cookie);
   if (asked === undefined && requestIsBelow) return cookie;
-  const path = asked?.startsWith(`${root}/`) && isTakenAsWritten(asked) ? asked : root;
+  return withPath(cookie, asked?.startsWith(`${root}/`) && isTakenAsWritten(asked) ? asked : root);
+}
+
+export function pathOfCookie(cookie: string): string | undefined {
+  const [, ...attributes] = cookie.split(';');
+  return attributes.flatMap((attribute) => valueIn(attribute, 'path') ?? []).at(-1);
+}
+
+export function withPath(cookie: string, path: string): string {
+  const [pair, ...attributes] = cookie.split(';');
   const others = attributes.filter((attribute) => valueIn(attribute, 'path') === undefined);
   // It goes first, because a browser may stop reading after some number of attributes.
   return [pair, ` Path=${path}`, ...others].join(';');
