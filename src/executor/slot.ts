@@ -1,4 +1,5 @@
-import { type Dispatcher, Pool } from 'undici';
+import type { Socket } from 'node:net';
+import { buildConnector, type Dispatcher, Pool } from 'undici';
 import type { Address } from '../fetcher/runtime-protocol.ts';
 import type { Instance } from '../workloads/index.ts';
 
@@ -25,10 +26,39 @@ export class Slot {
 }
 
 function connect(address: Address): Pool {
-  // The router keeps each call's deadline, so the client needs none of its own.
-  const options = { headersTimeout: 0, bodyTimeout: 0, connectTimeout: connectTimeoutMs };
-  if ('socketPath' in address)
-    return new Pool('http://localhost', { ...options, socketPath: address.socketPath });
-  const host = address.host.includes(':') ? `[${address.host}]` : address.host;
-  return new Pool(`http://${host}:${address.port}`, options);
+  const socketPath = 'socketPath' in address ? address.socketPath : undefined;
+  const open = buildConnector({ socketPath, timeout: connectTimeoutMs });
+  return new Pool(originOf(address), {
+    // The router keeps each call's deadline, so the client needs none of its own.
+    headersTimeout: 0,
+    bodyTimeout: 0,
+    connect: (options, done) =>
+      open(options, (...outcome) => {
+        if (outcome[1]) readOnAfterFailedWrite(outcome[1]);
+        done(...outcome);
+      }),
+  });
+}
+
+function originOf(address: Address): string {
+  if ('socketPath' in address) return 'http://localhost';
+  return `http://${address.host.includes(':') ? `[${address.host}]` : address.host}:${address.port}`;
+}
+
+type Written = (error?: Error | null) => void;
+
+/**
+ * A function may refuse a body, and hang up while that is still being sent. Node.js would drop the connection
+ * at the next write, with the answer unread. So a write's error waits until all has been read.
+ */
+function readOnAfterFailedWrite(socket: Socket): void {
+  const { _write: write, _writev: writeMany } = socket;
+  const patient =
+    (done: Written): Written =>
+    (error) => {
+      if (error && socket.readable) socket.once('end', () => done(error));
+      else done(error);
+    };
+  socket._write = (chunk, encoding, done) => write.call(socket, chunk, encoding, patient(done));
+  socket._writev = (chunks, done) => writeMany?.call(socket, chunks, patient(done));
 }
