@@ -74,6 +74,8 @@ export interface CallRequest {
   readonly headers: Headers;
   readonly body: Readable | Buffer | null;
   readonly upgrade?: string | undefined;
+  /** What the function is sent, if not `method`. */
+  readonly sentMethod?: string | undefined;
   /** Missing unless it came by a URL. */
   readonly approach?: Approach;
 }
@@ -162,15 +164,23 @@ export class Call implements Applicant, Dispatcher.DispatchHandler {
   }
 
   granted(lease: Lease): void {
-    const { method, path, body, upgrade } = this.#request;
+    const { method: asked, sentMethod: method = asked, path, body, upgrade } = this.#request;
     this.#lease = lease;
     this.#meteredAt = performance.now();
     this.#place ??= this.#deps.running.join(this);
-    this.#cancelDeadline = this.#deps.clock.after(lease.timeoutSeconds * 1000, () => {
-      const error = new CallError('timeout', `Its timeout is ${lease.timeoutSeconds} s.`);
-      this.#fail(error, this.#instanceHangs() ? 'broken' : undefined);
-    });
+    this.#cancelDeadline = this.#deps.clock.after(lease.timeoutSeconds * 1000, () => this.#timeOut(lease));
     lease.connections.dispatch({ method, path, headers: this.#headersFor(lease), body, upgrade }, this);
+  }
+
+  #timeOut({ timeoutSeconds, streamSeconds = 0 }: Lease): void {
+    if (this.#status === undefined || streamSeconds <= timeoutSeconds) {
+      const error = new CallError('timeout', `Its timeout is ${timeoutSeconds} s.`);
+      this.#fail(error, this.#instanceHangs() ? 'broken' : undefined);
+      return;
+    }
+    this.#cancelDeadline = this.#deps.clock.after((streamSeconds - timeoutSeconds) * 1000, () =>
+      this.#fail(new CallError('timeout', `Its stream timeout is ${streamSeconds} s.`)),
+    );
   }
 
   #headersFor({ deployable, timeoutSeconds }: Lease): Headers {
@@ -222,6 +232,7 @@ export class Call implements Applicant, Dispatcher.DispatchHandler {
   }
 
   onResponseData(exchange: Dispatcher.DispatchController, chunk: Buffer): void {
+    if (this.#request.method === 'HEAD') return;
     this.#bytesSent += chunk.length;
     if (!this.#reply.data(chunk)) exchange.pause();
   }

@@ -52,10 +52,21 @@ const revision = z.object({
 });
 export type Revision = z.infer<typeof revision>;
 
+const texts = z.array(z.string()).readonly().optional();
+export const corsConfigShape = z.object({
+  allowOrigins: texts,
+  allowMethods: texts,
+  allowHeaders: texts,
+  exposeHeaders: texts,
+  allowCredentials: z.boolean().optional(),
+  maxAge: z.string().optional(),
+});
+
 const routeChange = z.object({
   route: z.string().optional(),
-  methods: z.array(z.string()).readonly().optional(),
+  methods: texts,
   public: z.boolean().optional(),
+  cors: corsConfigShape.optional(),
 });
 export type RouteChange = z.infer<typeof routeChange>;
 
@@ -119,6 +130,8 @@ export const functionMarks = new AnnotationCodec({
   configuration: text('tenantry.io/configuration'),
   /** The `requestsPerPod` that was given through the API. Fission holds no service to that number, but we do. */
   heldRequests: count('tenantry.io/held-requests'),
+  /** How long a call may last once its answer has begun. */
+  streamSeconds: count('tenantry.io/stream-seconds'),
   /** From its creation until it has its route. */
   creating: flag('tenantry.io/creating'),
   /** Its deletion has begun, and is finished whatever cuts it short. */
@@ -129,6 +142,8 @@ export const httpTriggerMarks = new AnnotationCodec({
   lastError,
   /** `public` or `private`. Any other text counts as private. */
   visibility: text('tenantry.io/visibility'),
+  /** In place of `spec.corsConfig`, which not every CRD keeps. */
+  cors: json('tenantry.io/cors', corsConfigShape),
 });
 
 /** What 0.1.0 wrote in the middle of a change. Only its migration reads these. */

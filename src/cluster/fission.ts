@@ -80,6 +80,17 @@ export interface FunctionReference {
   functionweights?: Record<string, number> | null;
 }
 
+/** Only a newer Fission has it. The CRD of 1.22 drops it. */
+export interface CorsConfig {
+  allowOrigins?: readonly string[];
+  allowMethods?: readonly string[];
+  allowHeaders?: readonly string[];
+  exposeHeaders?: readonly string[];
+  allowCredentials?: boolean;
+  /** One of Go's durations. */
+  maxAge?: string;
+}
+
 export interface HttpTrigger extends NamespacedObject {
   spec: {
     functionref: FunctionReference;
@@ -89,6 +100,7 @@ export interface HttpTrigger extends NamespacedObject {
     methods?: string[] | null;
     method?: string;
     host?: string;
+    corsConfig?: CorsConfig | null;
     createingress?: boolean;
     ingressconfig?: { annotations?: StringMap | null; path?: string; host?: string; tls?: string };
   };

@@ -81,6 +81,14 @@ const httpTrigger: ShapeOf<HttpTrigger['spec']> = {
   methods: true,
   method: true,
   host: true,
+  corsConfig: {
+    allowOrigins: true,
+    allowMethods: true,
+    allowHeaders: true,
+    exposeHeaders: true,
+    allowCredentials: true,
+    maxAge: true,
+  },
   createingress: true,
   ingressconfig: { annotations: true, path: true, host: true, tls: true },
 };
@@ -128,7 +136,7 @@ export function unsupportedFields(kind: Kind<ClusterObject>, { spec }: WithSpec)
 }
 
 /** They only add ways to reach a route, so a route that is served without them admits nobody new. */
-const safeToIgnore = ['spec.corsConfig', 'spec.routeConfig'];
+const safeToIgnore = /^spec\.(corsConfig\.|routeConfig$)/;
 
 /**
  * Why a trigger or a canary config is not acted on, if a field is the cause. One that we do not know may limit
@@ -138,7 +146,7 @@ export function unsupportedProblem(
   kind: Kind<HttpTrigger | TimeTrigger | CanaryConfig>,
   object: WithSpec,
 ): { problem: string } | undefined {
-  const fields = unsupportedFields(kind, object).filter((field) => !safeToIgnore.includes(field));
+  const fields = unsupportedFields(kind, object).filter((field) => !safeToIgnore.test(field));
   if (fields.length === 0) return undefined;
   const danger = 'which may limit who can call or which code runs';
   return { problem: `It is left alone, because Tenantry does not support ${fields.join(', ')}, ${danger}.` };

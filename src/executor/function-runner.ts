@@ -23,6 +23,7 @@ export interface Lease {
   readonly address: Address;
   readonly deployable: Deployable;
   readonly timeoutSeconds: number;
+  readonly streamSeconds: number | undefined;
   readonly coldStart: boolean;
   /** Gives the place back; only the first call counts. A `broken` instance is replaced. */
   release(condition?: Condition): void;
@@ -322,6 +323,7 @@ export class FunctionRunner {
       address: slot.instance.address,
       deployable,
       timeoutSeconds: settings.timeoutSeconds,
+      streamSeconds: settings.streamSeconds,
       coldStart,
       release: (condition) => {
         if (!held) return;

@@ -17,6 +17,7 @@ import { unsupportedFields } from '../cluster/unsupported-fields.ts';
 import { Resolver } from '../executor/resolver.ts';
 import type { Basics } from '../lib/index.ts';
 import { quote } from '../lib/refusal.ts';
+import { compileCors } from '../router/cors.ts';
 import { Router } from '../router/index.ts';
 import { isPublic } from '../router/route.ts';
 import { tenantHostsOf } from '../server/origins.ts';
@@ -172,15 +173,17 @@ class Judge {
     const { key } = httpTriggerMarks.fields.visibility;
     const called = weightsOf(trigger.spec.functionref).flatMap(([name, weight]) => (weight > 0 ? name : []));
     const missing = this.#router.missingFunctionOf(trigger);
+    const { corsProblem } = compileCors(trigger);
     return {
       fails:
         this.#router.whyUnserved(trigger) ||
         (isLaidOpen &&
           `Fission's router asks for a token, and Tenantry's would serve it to anyone. Annotate it with ${key}=private, or =public.`) ||
         this.targetProblem(trigger.metadata.namespace, called) ||
-        (!missing && this.reportOn(trigger)),
+        (!missing && !corsProblem && this.reportOn(trigger)),
       differs: [
         missing && `${missing} The others take its share.`,
+        corsProblem,
         trigger.spec.createingress &&
           !this.#survey.config.ingressService &&
           'It gets no Ingress, since TENANTRY_INGRESS_SERVICE is not set.',

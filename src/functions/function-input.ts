@@ -22,9 +22,11 @@ export interface FunctionChanges
     ImageChanges,
     CodeInput,
     ConfigurationChanges,
-    Pick<RouteChanges, 'route' | 'methods' | 'public'> {
+    Pick<RouteChanges, 'route' | 'methods' | 'public' | 'cors'> {
   readonly entrypoint?: string;
   readonly timeoutSeconds?: number;
+  /** 0 for no longer than its timeout. */
+  readonly streamSeconds?: number;
   /** Each instance's limit, as a quantity. Empty for the default. */
   readonly memory?: string;
   /** From now. Empty for no expiry. */
@@ -119,6 +121,7 @@ function collectProblems(
   collectRouteProblems(problems, namespace, input);
   collectScalingProblems(problems, input);
   problems.requireWithin('timeoutSeconds', input.timeoutSeconds, 1, 86_400);
+  problems.requireWithin('streamSeconds', input.streamSeconds, 0, 86_400);
   problems.add('memory', memoryProblem(input.memory));
 }
 

@@ -107,6 +107,7 @@ export function functionPatch(
   const marks = functionMarks.write({
     expiresAt: changes.ttl === undefined ? undefined : expiresAt,
     heldRequests: changes.requestsPerInstance,
+    streamSeconds: changes.streamSeconds === 0 ? null : changes.streamSeconds,
   });
   return {
     metadata: { annotations: marks },

@@ -1,4 +1,11 @@
-import { createServer, IncomingMessage, type Server, type ServerOptions, ServerResponse } from 'node:http';
+import {
+  createServer,
+  IncomingMessage,
+  type OutgoingHttpHeaders,
+  type Server,
+  type ServerOptions,
+  ServerResponse,
+} from 'node:http';
 import type { AddressInfo, Socket } from 'node:net';
 import { PassThrough, type Readable } from 'node:stream';
 import type { Logger } from 'pino';
@@ -21,6 +28,7 @@ const upgradeOffered = Symbol('upgradeOffered');
 /** Makes Node.js treat any upgrade but WebSocket, such as a client's offer of h2c, as a plain request. */
 class Request extends IncomingMessage {
   declare [upgradeOffered]: boolean;
+  mayBeSlow = false;
 
   get upgrade(): boolean {
     return this[upgradeOffered] && this.headers.upgrade?.toLowerCase() === 'websocket';
@@ -35,6 +43,11 @@ export function wantsWebSocket(request: IncomingMessage): boolean {
   return request instanceof Request && request.upgrade;
 }
 
+/** Lets the body take any time while it keeps coming, until the response ends. The handler needs a deadline of its own. */
+export function allowSlowBody(request: IncomingMessage): void {
+  if (request instanceof Request) request.mayBeSlow = true;
+}
+
 export const jsonHeaders = {
   'content-type': 'application/json; charset=utf-8',
   'x-content-type-options': 'nosniff',
@@ -44,7 +57,7 @@ export function sendJson(
   response: ServerResponse,
   status: number,
   body: object,
-  headers?: Record<string, string>,
+  headers?: OutgoingHttpHeaders,
 ): void {
   const text = `${JSON.stringify(body)}\n`;
   response
@@ -57,15 +70,18 @@ export function pathOf(url: string): string {
   return query < 0 ? url : url.slice(0, query);
 }
 
+function hasBody({ headers }: IncomingMessage): boolean {
+  return headers['transfer-encoding'] !== undefined || Number(headers['content-length']) > 0;
+}
+
 /** A stream of its own, for a reader that destroys what it cannot finish, which would cost the connection. */
 export function bodyOf(request: IncomingMessage): Readable | null {
-  const { 'content-length': length, 'transfer-encoding': encoding } = request.headers;
-  if (encoding === undefined && !Number(length)) return null;
-  return request.pipe(new PassThrough().on('error', () => {}));
+  return hasBody(request) ? request.pipe(new PassThrough().on('error', () => {})) : null;
 }
 
 /** Node.js drops a body that nobody read, but one that was given up halfway would block the connection. */
-function discardUnread(request: IncomingMessage): void {
+function discardUnread(request: Request): void {
+  request.mayBeSlow = false;
   if (!request.complete) request.unpipe().resume();
 }
 
@@ -84,10 +100,11 @@ function closeIfTurnNeverComes(socket: Socket, response: ServerResponse): void {
   queued.add(response.once('socket', () => queued.delete(response)));
 }
 
-function timeoutsFor(clientTimeoutMs: number): ServerOptions {
+function timeoutsFor(clientTimeoutMs: number): Omit<ServerOptions, 'IncomingMessage' | 'ServerResponse'> {
   return {
     headersTimeout: clientTimeoutMs,
-    requestTimeout: 5 * clientTimeoutMs,
+    // The listener keeps this limit itself, since Node.js can exempt no request from it.
+    requestTimeout: 0,
     connectionsCheckingInterval: clientTimeoutMs / 4,
     // Load balancers usually drop an idle connection after 60 s, and should be the first to close it.
     keepAliveTimeout: clientTimeoutMs + 5000,
@@ -95,6 +112,14 @@ function timeoutsFor(clientTimeoutMs: number): ServerOptions {
     keepAlive: true,
     keepAliveInitialDelay: clientTimeoutMs,
   };
+}
+
+/** A request whose body may still be arriving. */
+interface Upload {
+  readonly response: ServerResponse<Request>;
+  /** When it began, or was last seen to get on if it may be slow. */
+  since: number;
+  bytesRead: number;
 }
 
 /** One HTTP port that lets go of clients that have gone silent, and can stop gracefully. */
@@ -105,6 +130,7 @@ export class HttpListener {
   readonly #sockets = new Set<Socket>();
   /** The WebSockets that were left to `request`. */
   readonly #tunnels = new WeakSet<Socket>();
+  readonly #uploads = new WeakMap<Socket, Upload>();
   #draining = false;
   #keepsAlive = true;
 
@@ -116,6 +142,8 @@ export class HttpListener {
       (request, response) => {
         if (!this.#keepsAlive) response.shouldKeepAlive = false;
         if (!response.socket) closeIfTurnNeverComes(request.socket, response);
+        if (hasBody(request))
+          this.#uploads.set(request.socket, { response, since: performance.now(), bytesRead: 0 });
         response.on('close', () => {
           discardUnread(request);
           this.#closeIdleIfDraining();
@@ -132,6 +160,7 @@ export class HttpListener {
     const watch = new StallWatch(clientTimeoutMs);
     const checks = setInterval(() => {
       for (const socket of watch.stalled(this.#sockets, performance.now())) socket.destroy();
+      this.#cutLateUploads(5 * clientTimeoutMs, performance.now());
     }, clientTimeoutMs / 4).unref();
     this.#server.on('close', () => clearInterval(checks));
   }
@@ -170,6 +199,24 @@ export class HttpListener {
   destroy(): void {
     this.#server.close();
     for (const socket of this.#sockets) socket.destroy();
+  }
+
+  #cutLateUploads(limitMs: number, now: number): void {
+    for (const socket of this.#sockets) {
+      const upload = this.#uploads.get(socket);
+      if (!upload || upload.response.req.complete) {
+        this.#uploads.delete(socket);
+        continue;
+      }
+      const { response, bytesRead } = upload;
+      // While it is paused, it is the handler that keeps the client waiting.
+      if (response.req.mayBeSlow && (socket.bytesRead > bytesRead || response.req.isPaused()))
+        Object.assign(upload, { since: now, bytesRead: socket.bytesRead });
+      if (now - upload.since < limitMs) continue;
+      if (!response.headersSent)
+        response.socket?.write('HTTP/1.1 408 Request Timeout\r\nConnection: close\r\n\r\n');
+      socket.destroy();
+    }
   }
 
   #closeIdleIfDraining(): void {

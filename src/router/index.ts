@@ -22,6 +22,7 @@ import { routePrefix } from '../tenants/logins.ts';
 import type { Tenant } from '../tenants/record.ts';
 import type { Subscriber } from '../tenants/subscriber.ts';
 import { type Style, styleOf } from '../workloads/styles.ts';
+import { type CorsPolicy, compileCors } from './cors.ts';
 import type { PathMatch } from './pattern.ts';
 import { compileRoute, pickFunction, type Route, sharedMethods } from './route.ts';
 import { RouteTable } from './route-table.ts';
@@ -52,6 +53,9 @@ export interface Routed extends PathMatch {
   readonly functionName: string;
   /** The pattern that matched, if the call came by a route. */
   readonly route?: string;
+  readonly cors?: CorsPolicy | undefined;
+  /** GET, for a HEAD request that only a GET route has matched. */
+  readonly sentMethod?: string;
 }
 
 export interface Unrouted {
@@ -134,6 +138,7 @@ export class Router implements Subscriber, Module {
     const allowed: string[] = [];
     let routed: Routed | undefined;
     let nearest: Routed | undefined;
+    let asGet: Routed | undefined;
     const fits = (route: Route): boolean => {
       if (hostOwner !== undefined && route.namespace !== hostOwner) return false;
       const tenant = this.#served.get(route.namespace)?.tenant;
@@ -143,10 +148,13 @@ export class Router implements Subscriber, Module {
       if (!match || !functionName) return false;
       if (hostOwner === undefined && this.#trespasses(route, target.decoded)) return false;
       const { path, params } = match;
-      const found = { path, params, tenant, functionName, route: route.source };
+      const found = { path, params, tenant, functionName, route: route.source, cors: route.cors };
       nearest ??= found;
-      if (route.methods.includes(method)) routed = found;
-      else allowed.push(...route.methods);
+      const hasGet = route.methods.includes('GET');
+      // A route that has lost this path's GET to another has lost its HEAD too.
+      if (route.methods.includes(method) && !(asGet && hasGet)) routed = found;
+      else allowed.push(...route.methods, ...(hasGet ? ['HEAD'] : []));
+      if (method === 'HEAD' && hasGet) asGet ??= { ...found, sentMethod: 'GET' };
       return routed !== undefined;
     };
     if (hostOwner !== undefined) {
@@ -157,7 +165,7 @@ export class Router implements Subscriber, Module {
       target = asked;
     }
     if (!routed && !this.#home.find(target.decoded, fits)) this.#abroad.find(target.decoded, fits);
-    return routed ?? { allowed: [...new Set(allowed)], nearest };
+    return routed ?? asGet ?? { allowed: [...new Set(allowed)], nearest };
   }
 
   /** That of the code which serves, whatever a canary has. */
@@ -169,7 +177,7 @@ export class Router implements Subscriber, Module {
 
   /** Why the trigger does not get the requests that it asks for, if it does not. */
   problemOf(trigger: HttpTrigger): string | undefined {
-    return this.missingFunctionOf(trigger) ?? this.whyUnserved(trigger);
+    return this.missingFunctionOf(trigger) ?? this.whyUnserved(trigger) ?? compileCors(trigger).corsProblem;
   }
 
   /** Names a function that should get some of the trigger's requests, and does not exist. */

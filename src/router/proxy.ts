@@ -7,8 +7,9 @@ import type { Invoker } from '../calls/index.ts';
 import type { Approach } from '../calls/mount.ts';
 import { parseTarget } from '../calls/paths.ts';
 import { CallError } from '../executor/call-error.ts';
-import { bodyOf, sendJson, wantsWebSocket } from '../lib/http-listener.ts';
+import { allowSlowBody, bodyOf, sendJson, wantsWebSocket } from '../lib/http-listener.ts';
 import { besideDashboard, type Confinement, ownOrigin } from './confinement.ts';
+import { type CorsPolicy, preflightMethodOf } from './cors.ts';
 import type { Routed, RouteQuery, Router } from './index.ts';
 import { hostNameOf, type TenantHosts } from './tenant-hosts.ts';
 
@@ -59,26 +60,56 @@ export function proxyByRoute(
   const hostOwner = audience.origins?.hosts.ownerOf(host);
   const method = request.method ?? 'GET';
   const query = { method, host, hostOwner, target, mayUse: audience.mayUse, mayCall: audience.mayCall };
+  const asksFor = audience.origins && preflightMethodOf(method, request.headers);
+  if (asksFor && answersPreflight(deps.router, { ...query, method: asksFor }, request, response)) return;
   const found = deps.router.match(query);
+  // Beside the dashboard only the API's own rules hold, and a preflight that is left is the function's to answer.
+  const cors = audience.origins && !asksFor ? ('tenant' in found ? found : found.nearest)?.cors : undefined;
   if ('tenant' in found) {
     if (isPageWithoutSlash(deps.router, query, found, request)) {
       // A relative URL is right whatever a proxy has taken off the path.
       const location = `.${target.raw.slice(target.raw.lastIndexOf('/'))}/${target.query}`;
-      response.writeHead(307, { location, 'content-length': 0 }).end();
+      response.writeHead(307, withCors({ location, 'content-length': '0' }, cors, request)).end();
       return;
     }
     const routed = target.query === '' ? found : { ...found, path: found.path + target.query };
     const isOnTenantHost = hostOwner !== undefined;
     const confinement = isOnTenantHost ? ownOrigin : audience.origins?.shared;
     const approach = { basePath: basePathOf(request, audience, isOnTenantHost), url, isOnTenantHost };
-    proxyTo(deps.invoker, audience, routed, approach, request, response, confinement);
+    proxyTo(deps.invoker, audience, routed, approach, request, response, confinement, cors);
     return;
   }
   const { nearest, allowed } = found;
   const error = new CallError(nearest ? 'wrong-method' : 'no-route');
   const requestId = requestIdOf(request.headers);
   if (nearest) deps.invoker.refuse({ ...nearest, method, headers: { 'x-request-id': requestId } }, error);
-  sendCallError(response, error, requestId, false, nearest && { allow: allowed.join(', ') });
+  const headers = nearest && withCors({ allow: allowed.join(', ') }, cors, request);
+  sendCallError(response, error, requestId, false, headers);
+}
+
+/** It does if the request that is asked about would go to a route with a CORS setting. That is no call. */
+function answersPreflight(
+  router: Router,
+  query: RouteQuery,
+  request: IncomingMessage,
+  response: ServerResponse,
+): boolean {
+  const found = router.match(query);
+  const [routed, methods] = 'tenant' in found ? [found, [query.method]] : [found.nearest, found.allowed];
+  if (!routed?.cors) return false;
+  const headers = routed.cors.preflight(request.headers, methods);
+  if (headers) response.writeHead(204, headers).end();
+  else {
+    const requestId = requestIdOf(request.headers);
+    const error = 'The route does not allow pages of this origin.';
+    sendJson(response, 403, { error, requestId }, { 'x-request-id': requestId, vary: 'Origin' });
+  }
+  return true;
+}
+
+function withCors(headers: Headers, cors: CorsPolicy | undefined, request: IncomingMessage): Headers {
+  cors?.apply(headers, request.headers.origin);
+  return headers;
 }
 
 /** What is configured goes first, as it does for cookies. Only a trusted proxy's header is still there. */
@@ -108,11 +139,12 @@ function isPageWithoutSlash(
 export function proxyTo(
   invoker: Invoker,
   { authenticated, seesCauses = false, isOwnToken }: Omit<Audience, 'mayUse'>,
-  { tenant, functionName, route, path, params }: Routed,
+  { tenant, functionName, route, path, params, sentMethod }: Routed,
   approach: Approach,
   request: IncomingMessage,
   response: ServerResponse,
   confinement = besideDashboard,
+  cors?: CorsPolicy,
 ): void {
   // The caller may have left while it was being authenticated.
   if (request.socket.destroyed) return;
@@ -130,6 +162,7 @@ export function proxyTo(
 
   const upgrade = wantsWebSocket(request) ? 'websocket' : undefined;
   const body = upgrade ? null : bodyOf(request);
+  if (body) allowSlowBody(request);
   let length: Headers[string];
   /** A body that comes in one piece is sent with its end, which spares a turn through the socket's queue. */
   let whole: Buffer | undefined;
@@ -137,7 +170,9 @@ export function proxyTo(
     head(status, answerHeaders) {
       answerHeaders['x-request-id'] ??= requestId;
       confinement.confine(answerHeaders, tenant.name, url);
-      response.writeHead(status, answerHeaders);
+      response.writeHead(status, withCors(answerHeaders, cors, request));
+      // The end of the response cancels what is left of the call, which may be an endless stream.
+      if (request.method === 'HEAD') return void response.end();
       // An answer of unknown length may be a slow stream, whose caller should not wait for its first chunk.
       length = answerHeaders['content-length'];
       if (length === undefined) response.flushHeaders();
@@ -156,11 +191,22 @@ export function proxyTo(
     failed(error) {
       // Once the status has gone out, a cut connection is the only honest signal left.
       if (response.headersSent) response.destroy();
-      else sendCallError(response, error, requestId, seesCauses);
+      else sendCallError(response, error, requestId, seesCauses, withCors({}, cors, request));
     },
   };
   const call = invoker.start(
-    { tenant, functionName, route, method: request.method ?? 'GET', path, headers, body, upgrade, approach },
+    {
+      tenant,
+      functionName,
+      route,
+      method: request.method ?? 'GET',
+      sentMethod,
+      path,
+      headers,
+      body,
+      upgrade,
+      approach,
+    },
     reply,
   );
   response.on('close', () => call.cancel());
@@ -189,7 +235,7 @@ export function sendCallError(
   error: CallError,
   requestId: string,
   seesCauses: boolean,
-  headers?: Record<string, string>,
+  headers?: Headers,
 ): void {
   const body = { error: error.messageFor({ seesCauses }), requestId };
   const retry = error.status === 429 ? { 'retry-after': '1' } : undefined;

@@ -5,6 +5,7 @@ import { kinds } from '../cluster/kinds.ts';
 import type { Draft } from '../cluster/objects.ts';
 import { unsupportedProblem } from '../cluster/unsupported-fields.ts';
 import { isLoginNamespace, routePrefix } from '../tenants/logins.ts';
+import { type CorsPolicy, compileCors } from './cors.ts';
 import { type Pattern, PatternError, prefixPattern, urlPattern } from './pattern.ts';
 import { hostNameOf } from './tenant-hosts.ts';
 
@@ -21,6 +22,7 @@ export interface Route {
   readonly methods: readonly string[];
   readonly functions: ReadonlyArray<readonly [name: string, weight: number]>;
   readonly isPublic: boolean;
+  readonly cors: CorsPolicy | undefined;
   /** Whether it lies below its own tenant's prefix. */
   readonly atHome: boolean;
 }
@@ -67,6 +69,7 @@ function compile(trigger: Trigger): Route | { problem: string } {
       methods,
       functions,
       isPublic: isPublic(trigger),
+      cors: compileCors(trigger).cors,
       atHome: firstSegment(pattern.stem) === routePrefix(namespace),
     };
   } catch (error) {

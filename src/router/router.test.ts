@@ -58,7 +58,7 @@ describe('of two triggers for one path', () => {
     expect(['GET', 'POST', 'PUT'].map((method) => ask('/acme/x', { method }))).toEqual([
       'acme/z-old',
       'acme/a-new',
-      ['GET', 'POST'],
+      ['GET', 'HEAD', 'POST'],
     ]);
     expect([problemOf(acme, 'z-old'), problemOf(acme, 'a-new')]).toEqual([
       undefined,
@@ -139,7 +139,7 @@ describe("a tenant's own host", () => {
       [],
       [],
     ]);
-    expect(ask('/f', { host: 'acme.apps.test', method: 'PUT' })).toEqual(['GET', 'POST']);
+    expect(ask('/f', { host: 'acme.apps.test', method: 'PUT' })).toEqual(['GET', 'POST', 'HEAD']);
   });
 
   test("is named after a login's tenant, not after its prefix, which another can have too", async () => {
@@ -184,7 +184,7 @@ test('a route that the caller may not use gives away not even its methods', asyn
   const { serve, route, ask } = await startRouter();
   await route(await serve('acme'), 'f', {});
   const answers = [true, false].map((may) => ask('/acme/f', { method: 'PUT', mayUse: () => may }));
-  expect(answers).toEqual([['GET', 'POST'], []]);
+  expect(answers).toEqual([['GET', 'POST', 'HEAD'], []]);
 });
 
 test('removing an earlier namespace of the same name leaves the routes of the present one', async () => {

@@ -5,7 +5,7 @@ import { nameProblem } from '../cluster/names.ts';
 import { byTarget } from '../cluster/references.ts';
 import { patchTrigger } from '../functions/changes/writes.ts';
 import { madeFor } from '../functions/function-objects.ts';
-import { requireFreeRoute } from '../functions/routes/function-route.ts';
+import { requireFreeRoute, requireSoundCors } from '../functions/routes/function-route.ts';
 import { writePendingRoute } from '../functions/routes/route-change.ts';
 import { collectRouteProblems, type RouteChanges } from '../functions/routes/route-input.ts';
 import { triggerDraft, triggerPatch } from '../functions/routes/trigger-objects.ts';
@@ -43,6 +43,7 @@ export class HttpTriggerService {
       const draft = triggerDraft(metadata, name, changes);
       requireFreeName(this.#deps.caches.httpTriggers, tenant, name);
       requireFreeRoute(this.#deps.caches, draft);
+      requireSoundCors(draft, changes);
       return createWithinQuota(this.#deps, kinds.httpTrigger, draft);
     });
   }
@@ -52,7 +53,9 @@ export class HttpTriggerService {
       this.#check(tenant, changes, undefined);
       const trigger = await this.#settled(tenant, name);
       const patch = triggerPatch(trigger, changes);
-      requireFreeRoute(this.#deps.caches, applyMergePatch(trigger, patch) as HttpTrigger);
+      const after = applyMergePatch(trigger, patch) as HttpTrigger;
+      requireFreeRoute(this.#deps.caches, after);
+      requireSoundCors(after, changes);
       return patchTrigger(this.#deps, trigger, patch);
     });
   }

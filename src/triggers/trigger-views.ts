@@ -8,7 +8,7 @@ import { methodOf } from '../timer/time-trigger.ts';
 
 export class HttpTriggerView extends RouteView<{ readonly urls: PublicUrls; readonly router: Router }> {
   readonly prefix = this.object.spec.prefix || undefined;
-  readonly route = this.prefix ? undefined : this.object.spec.relativeurl;
+  readonly route = this.prefix ? undefined : this.written;
   readonly keepPrefix = this.object.spec.keepPrefix === true;
   readonly host = this.object.spec.host || undefined;
   readonly targets = weightsOf(this.object.spec.functionref).map(([name, weight]) => ({ name, weight }));

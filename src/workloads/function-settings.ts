@@ -10,6 +10,8 @@ export type ExecutorType = (typeof executorTypes)[number];
 export interface FunctionSettings {
   readonly executor: ExecutorType;
   readonly timeoutSeconds: number;
+  /** How long a call may last in all once its answer has begun, if that is longer. */
+  readonly streamSeconds: number | undefined;
   readonly loadTimeoutSeconds: number;
   readonly idleSeconds: number;
   readonly requestsPerInstance: number;
@@ -31,9 +33,11 @@ export function settingsOf(fn: Draft<FissionFunction>): FunctionSettings {
   const pooled = executor === 'poolmgr';
   const minInstances = positive(pooled ? spec.retainPods : strategy.MinScale) ?? 0;
   const onceOnly = pooled && spec.onceOnly === true;
+  const streamSeconds = positive(functionMarks.read(fn, 'streamSeconds'));
   return {
     executor,
     timeoutSeconds: Math.min(positive(spec.functionTimeout) ?? 60, longestWaitSeconds),
+    streamSeconds: streamSeconds && Math.min(Math.ceil(streamSeconds), longestWaitSeconds),
     loadTimeoutSeconds: Math.min(Math.max(strategy.SpecializationTimeout ?? 0, 120), longestWaitSeconds),
     idleSeconds: Math.max(0, spec.idletimeout ?? (executor === 'container' ? 60 : 120)),
     requestsPerInstance: onceOnly ? 1 : (positive(spec.requestsPerPod) ?? 1),

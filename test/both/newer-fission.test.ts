@@ -96,7 +96,7 @@ test('a field that only adds something is done without, and any other keeps a tr
   await tenant.create(
     fn(namespace, 'f', { streaming: {} }),
     trigger(namespace, 'f', {
-      corsConfig: { allowOrigins: ['https://example.com'] },
+      corsConfig: { allowOrigins: ['https://example.com'], later: true },
       routeConfig: { provider: 'gateway' },
     }),
     trigger(namespace, 'pinned', { functionref }),
@@ -121,13 +121,15 @@ test('a field that only adds something is done without, and any other keeps a tr
       unsupportedFields: ['spec.streaming'],
       environment: { unsupportedFields: ['spec.warmUp'] },
     },
-    served: { problem: null, unsupportedFields: ['spec.corsConfig', 'spec.routeConfig'] },
+    served: { problem: null, unsupportedFields: ['spec.corsConfig.later', 'spec.routeConfig'] },
     pinned: { problem: leftAlone },
     timeTrigger: { problem: leftAlone, nextRuns: [] },
   });
   await expect.poll(() => noteOn(tenant, kinds.function, 'f')).toBe('spec.streaming');
   await expect.poll(() => noteOn(tenant, kinds.environment, 'node')).toBe('spec.warmUp');
-  await expect.poll(() => noteOn(tenant, kinds.httpTrigger, 'f')).toBe('spec.corsConfig, spec.routeConfig');
+  await expect
+    .poll(() => noteOn(tenant, kinds.httpTrigger, 'f'))
+    .toBe('spec.corsConfig.later, spec.routeConfig');
   await expect.poll(() => noteOn(tenant, kinds.timeTrigger, 'pinned')).toBe('spec.functionref.alias');
 
   await tenant.patch(kinds.httpTrigger, 'pinned', { spec: { functionref: { alias: null } } });
@@ -212,7 +214,7 @@ test('an export names each field that it would lose, and leaves out the triggers
   const { name: namespace } = tenant;
   const functionref = { name: 'f', alias: 'stable' };
   await tenant.create(environment(namespace, 'node', { ...idle, warmUp: 'eager' }));
-  await tenant.deploy('f', answering('1'), { streaming: {} }, { corsConfig: {} });
+  await tenant.deploy('f', answering('1'), { streaming: {} }, { routeConfig: {} });
   await writePackage(tenant, 'image', { deployment: oci });
   await tenant.create(
     fn(namespace, 'image'),
@@ -224,7 +226,7 @@ test('an export names each field that it would lose, and leaves out the triggers
   const [cli, path] = [cliOf(server.admin), newPath()];
   const { code, stderr } = await cli.run('export', namespace, path);
   expect(code).toBe(1);
-  for (const field of ['warmUp', 'streaming', 'corsConfig', 'deployment.oci', 'functionref.alias'])
+  for (const field of ['warmUp', 'streaming', 'routeConfig', 'deployment.oci', 'functionref.alias'])
     expect(stderr).toContain(`spec.${field}`);
   await cli.ok('export', namespace, path, '--allow-partial');
   const manifest = JSON.parse(String((await filesOfZip(path))['manifest.json']));

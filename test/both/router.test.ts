@@ -104,7 +104,7 @@ describe('matching', () => {
 
   test('404 and 405 carry a request id, and 405 the methods that would work', async () => {
     const wrong = await raw(`${home}/echo`, { method: 'DELETE' });
-    expect([wrong.status, wrong.headers.allow]).toEqual([405, 'GET, POST']);
+    expect([wrong.status, wrong.headers.allow]).toEqual([405, 'GET, POST, HEAD']);
     expect(wrong.seen.requestId).toMatch(/^[0-9a-f-]{36}$/);
     const missing = await raw('/nothing', { headers: { 'x-request-id': 'mine-1' } });
     expect([missing.status, missing.headers['x-request-id'], missing.seen.requestId]).toEqual([

@@ -297,7 +297,7 @@ test('it gives each object the verdict that the server would, by the settings of
     fn(shop, 'nosy', { secrets: [{ namespace: 'other', name: 'keys' }] }),
     trigger(shop, 'open', to('f')),
     ...[
-      trigger(shop, 'f', { corsConfig: {} }),
+      trigger(shop, 'f', { corsConfig: { allowOrigins: ['example.com'] } }),
       trigger(shop, 'oci'),
       trigger(shop, 'pattern', to('f', { relativeurl: `/${shop}/{id` })),
       trigger(shop, 'twin', to('f', { relativeurl: `/${shop}/f` })),
@@ -326,7 +326,7 @@ test('it gives each object the verdict that the server would, by the settings of
     'Function rooted': fails('podspec.hostPID'),
     'Function image': fails('podspec.hostNetwork'),
     'Function nosy': fails('other/keys, outside its own namespace'),
-    'HTTPTrigger f': differs('spec.corsConfig'),
+    'HTTPTrigger f': differs('CORS setting is ignored'),
     'HTTPTrigger open': fails('serve it to anyone'),
     'HTTPTrigger oci': fails('"oci" will not work'),
     'HTTPTrigger pattern': fails('\\{'),

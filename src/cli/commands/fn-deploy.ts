@@ -34,13 +34,28 @@ export function addDeploy({ commandInTenant, ...client }: Group): void {
     .option('--entrypoint <name>', 'What to call in the code. At first told from the files')
     .option('--public', 'Let anyone call it, with no token')
     .addOption(new Option('--private', 'Make it need a token again, as it does at first').conflicts('public'))
-    .option('--route <path>', "Its path below the tenant's prefix, with any {variable}. At first /<name>")
+    .option(
+      '--route <path>',
+      "Its path below the tenant's prefix, with any {variable} or a final /*. At first /<name>",
+    )
     .option(
       '--methods <methods>',
-      "Its route's methods, such as get,put. At first GET",
+      "Its route's methods, such as get,put. At first GET for the style fission, else all",
       commaList(httpMethod),
     )
+    .option(
+      '--cors <origins>',
+      "The origins whose pages may call it, such as https://a.example or '*'. '' for none",
+      commaList(String),
+    )
+    .option('--cors-credentials', 'Let those pages call it with cookies')
+    .option('--no-cors-credentials', 'Stop that again')
     .option('--timeout <seconds>', 'How long one call may take. At first 60', wholeNumber)
+    .option(
+      '--stream-timeout <seconds>',
+      'How long it may take in all once its answer has begun. 0 for no longer',
+      wholeNumber,
+    )
     .option('--memory <amount>', "Each instance's memory limit, such as 512Mi or 2Gi. '' for the default")
     .option('--ttl <span>', "Delete it after this long, such as 12h or 7d. '' keeps it for good")
     .option('-e, --env <name=value>', 'Set an environment variable. Repeatable', repeated(pair('=')))
@@ -104,9 +119,12 @@ export function addDeploy({ commandInTenant, ...client }: Group): void {
         ...(options.env ?? []).map(([name, value]) => ({ name, value })),
         ...(options.unsetEnv ?? []).map((name) => ({ name })),
       ];
+      const cors = { allowOrigins: options.cors, allowCredentials: options.corsCredentials };
       const settings = {
         public: options.private ? false : options.public,
         timeoutSeconds: options.timeout,
+        streamSeconds: options.streamTimeout,
+        cors: (options.cors ?? options.corsCredentials) === undefined ? undefined : cors,
         memory: options.memory,
         style: options.style,
         buildSecret: options.buildSecret,

@@ -23,12 +23,14 @@ export function addFunctionReads({ api, out, commandAcrossTenants, commandInTena
         const { namespace } = await api.query(TenantFunctionsDocument, { namespace: tenant, after });
         return found(namespace, 'tenant', tenant).functions;
       });
+      const hasStyles = functions.some(({ style }) => style && style !== 'FISSION');
       out.list(
         functions,
         (fn) => ({
           tenant: tenant ? '' : fn.namespace.name,
           name: fn.name,
           language: fn.language?.toLowerCase() ?? '-',
+          style: hasStyles ? (fn.style?.toLowerCase() ?? '-') : '',
           status: state(fn.status),
           revision: String(fn.revision ?? '-'),
           access: fn.public ? 'public' : 'private',
@@ -60,12 +62,15 @@ export function addFunctionReads({ api, out, commandAcrossTenants, commandInTena
           Canary: fn.canary && `revision ${fn.canary.revision}, ${canaryPlan(fn.canary)}`,
           URL: fn.url,
           'Tenant URL': fn.tenantUrl,
+          Route: fn.route,
           Access: `${fn.public ? 'public' : 'private'}, ${fn.methods.join(' ')}`,
           Language: fn.language?.toLowerCase(),
+          Style: fn.style?.toLowerCase(),
           Image: fn.image,
           Entrypoint: fn.entrypoint,
           Executor: `${fn.executor.toLowerCase()}, ${count(fn.instances.length, 'instance')}`,
           Timeout: `${fn.timeoutSeconds} s`,
+          'Stream timeout': fn.streamSeconds > 0 ? `${fn.streamSeconds} s` : undefined,
           Memory: fn.memory,
           Expires: fn.expiresAt && relativeTime(fn.expiresAt),
           Secrets: fn.secrets.join(', '),
@@ -89,6 +94,8 @@ function routeRow(route: Details['httpTriggers'][number], functionName: string):
   const notes = [
     route.prefix && 'and below',
     route.host && `for ${route.host}`,
+    route.cors &&
+      `CORS for ${route.cors.allowOrigins.join(' ')}${route.cors.allowCredentials ? ' with credentials' : ''}`,
     route.functions.length > 1 && `${Math.round((100 * own) / (total || 1))}% of its calls`,
   ];
   const access = route.public ? 'public' : 'private';

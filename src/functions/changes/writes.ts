@@ -33,6 +33,7 @@ export function patchFunction(
 export const routeIn = (trigger: Draft<HttpTrigger>): unknown => [
   trigger.spec,
   httpTriggerMarks.read(trigger, 'visibility'),
+  httpTriggerMarks.read(trigger, 'cors'),
 ];
 
 export function patchTrigger(

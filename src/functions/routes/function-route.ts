@@ -4,10 +4,12 @@ import { kinds } from '../../cluster/kinds.ts';
 import type { Draft } from '../../cluster/objects.ts';
 import { byTarget } from '../../cluster/references.ts';
 import { refusal } from '../../lib/refusal.ts';
+import { corsConfigOf, corsProblem } from '../../router/cors.ts';
 import { compileRoute, sharedMethods } from '../../router/route.ts';
 import { byName } from '../../tenants/catalog.ts';
 import { patchTrigger, type Store } from '../changes/writes.ts';
 import { triggerName, wasMadeFor } from '../function-objects.ts';
+import type { RouteChanges } from './route-input.ts';
 import { triggerPatch } from './trigger-objects.ts';
 
 export function pathOfTrigger({ spec }: Pick<HttpTrigger, 'spec'>): string {
@@ -45,6 +47,14 @@ export function requireFreeRoute(caches: Caches, draft: Draft<HttpTrigger>): voi
     const message = `${shared.join(', ')} ${pathOfTrigger(trigger)} is already the route of ${trigger.metadata.name}.`;
     throw refusal('CONFLICT', message, 'route');
   }
+}
+
+/** Refuses a change of CORS that is wrong together with what the trigger had before. */
+export function requireSoundCors(after: Draft<HttpTrigger>, { cors }: RouteChanges): void {
+  const config = cors && corsConfigOf(after);
+  if (!config) return;
+  const problem = config.allowOrigins?.length ? corsProblem(config) : 'Give the origins that CORS allows.';
+  if (problem) throw refusal('INVALID', problem, 'cors');
 }
 
 /** Gives the function's share of a route to the others, or deletes the route if it has no other. */

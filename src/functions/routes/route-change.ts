@@ -14,19 +14,31 @@ import { createWithinQuota, type QuotaDeps, requireRoom } from '../../tenants/qu
 import type { Style } from '../../workloads/styles.ts';
 import { patchFunction, patchTrigger, routeIn } from '../changes/writes.ts';
 import { madeFor, triggerName, wasMadeFor } from '../function-objects.ts';
-import { ownTriggerAmong, requireFreeRoute, triggersOf } from './function-route.ts';
+import { ownTriggerAmong, requireFreeRoute, requireSoundCors, triggersOf } from './function-route.ts';
 import { triggerDraft, triggerPatch } from './trigger-objects.ts';
 
 type Fn = Draft<FissionFunction>;
 
-export function routeChangeIn({ route, methods, public: isOpen }: RouteChange): RouteChange | undefined {
-  const given = Object.entries({ route, methods, public: isOpen }).filter(([, value]) => value !== undefined);
+export function routeChangeIn({
+  route,
+  methods,
+  public: isOpen,
+  cors,
+}: RouteChange): RouteChange | undefined {
+  const given = Object.entries({ route, methods, public: isOpen, cors }).filter(
+    ([, value]) => value !== undefined,
+  );
   return given.length > 0 ? Object.fromEntries(given) : undefined;
 }
 
+/** HEAD comes with GET. Named, it would reach code that knows only GET, as FastAPI's routes do. */
+const everyMethod = httpMethods.filter((method) => method !== 'HEAD');
+
 /** Code of any style but Fission's tells paths and methods apart by itself. */
 export function usualRoute(name: string, style: Style = 'fission'): RouteChange {
-  return style === 'fission' ? {} : { route: `/${name}/*`, methods: httpMethods };
+  return style === 'fission'
+    ? { route: `/${name}`, methods: ['GET'] }
+    : { route: `/${name}/*`, methods: everyMethod };
 }
 
 /** The function's own trigger, if it has one, and what the change makes of that. */
@@ -53,6 +65,7 @@ export function checkRouteChange(caches: Caches, fn: Fn, change: RouteChange): v
   const { before, after } = outcomeOf(caches, fn, change);
   if (!before) requireRoom(caches, fn.metadata.namespace, [kinds.httpTrigger]);
   requireFreeRoute(caches, after);
+  requireSoundCors(after, change);
   const open =
     change.public === false ? triggersOf(caches, fn).filter((each) => each !== before && isPublic(each)) : [];
   if (open.length === 0) return;

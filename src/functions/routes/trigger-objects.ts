@@ -1,10 +1,11 @@
 import { httpTriggerMarks } from '../../cluster/annotations.ts';
-import type { FunctionReference, HttpTrigger } from '../../cluster/fission.ts';
+import type { CorsConfig, FunctionReference, HttpTrigger } from '../../cluster/fission.ts';
 import type { Draft, NamespacedMeta } from '../../cluster/objects.ts';
-import { applyMergePatch, type MergePatch, replacingPatch } from '../../lib/merge-patch.ts';
+import { applyMergePatch, combinedPatch, type MergePatch, replacingPatch } from '../../lib/merge-patch.ts';
 import { pick } from '../../lib/pick.ts';
+import { corsConfigOf } from '../../router/cors.ts';
 import { routePrefix } from '../../tenants/logins.ts';
-import { belowPrefix, type RouteChanges } from './route-input.ts';
+import { pathAskedBy, type RouteChanges, writtenRoute } from './route-input.ts';
 
 /** A private GET route to the function of the given name, at that name, with the changes laid over it. */
 export function triggerDraft(
@@ -23,21 +24,24 @@ export function triggerDraft(
   return applyMergePatch(defaults, triggerPatch(defaults, changes)) as Draft<HttpTrigger>;
 }
 
-export function triggerPatch(
-  { metadata, spec }: Draft<HttpTrigger>,
-  changes: RouteChanges,
-): MergePatch<HttpTrigger> {
+export function triggerPatch(trigger: Draft<HttpTrigger>, changes: RouteChanges): MergePatch<HttpTrigger> {
+  const { metadata, spec } = trigger;
   const { methods, functions } = changes;
-  const { route, prefix } = changes.route?.endsWith('/*')
-    ? { route: undefined, prefix: changes.route.slice(0, -2) }
-    : changes;
-  const below = (path: string): string => belowPrefix(metadata.namespace, path);
-  const visibility = changes.public ? 'public' : 'private';
+  // A form sends back what it has read, which may be a path that the API could not have made.
+  const asked =
+    changes.route === writtenRoute(trigger) ? undefined : pathAskedBy(metadata.namespace, changes);
+  const cors = changes.cors && corsAfter(trigger, changes.cors);
+  const annotations = httpTriggerMarks.write({
+    visibility: changes.public === undefined ? undefined : changes.public ? 'public' : 'private',
+    // A trigger that has Fission's field shows that its CRD keeps that.
+    cors: cors && spec.corsConfig ? null : cors,
+  });
   return {
-    metadata: changes.public === undefined ? {} : { annotations: httpTriggerMarks.write({ visibility }) },
+    metadata: Object.keys(annotations).length > 0 ? { annotations } : {},
     spec: {
-      ...(route !== undefined && { relativeurl: below(route), prefix: null }),
-      ...(prefix !== undefined && { relativeurl: '', prefix: below(prefix) }),
+      ...(asked?.isPrefix === false && { relativeurl: asked.path, prefix: null }),
+      ...(asked?.isPrefix && { relativeurl: '', prefix: asked.path }),
+      ...(spec.corsConfig && { corsConfig: cors }),
       ...(methods && { methods: [...new Set(methods)], method: null }),
       ...(functions && {
         functionref: replacingPatch(
@@ -49,6 +53,17 @@ export function triggerPatch(
       host: changes.host?.toLowerCase(),
     },
   };
+}
+
+/** What a page needs in order to send JSON or a token, with no preflight before each call. */
+const usualCors: CorsConfig = { allowHeaders: ['*'], maxAge: '10m' };
+
+function corsAfter(trigger: Draft<HttpTrigger>, changes: CorsConfig): CorsConfig | null {
+  if (changes.allowOrigins?.length === 0) return null;
+  const after = combinedPatch(corsConfigOf(trigger) ?? usualCors, changes);
+  // Fission's CRD takes each list as a set.
+  const distinct = (value: unknown): unknown => (Array.isArray(value) ? [...new Set(value)] : value);
+  return Object.fromEntries(Object.entries(after).map(([field, value]) => [field, distinct(value)]));
 }
 
 function referenceTo(functions: NonNullable<RouteChanges['functions']>): FunctionReference {

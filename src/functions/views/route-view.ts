@@ -1,9 +1,11 @@
 import { type HttpTrigger, methodsOf } from '../../cluster/fission.ts';
+import { corsConfigOf } from '../../router/cors.ts';
 import { isPublic } from '../../router/route.ts';
 import { hostNameOf, type TenantHosts } from '../../router/tenant-hosts.ts';
 import { ObjectView } from '../../tenants/catalog.ts';
 import { routePrefix } from '../../tenants/logins.ts';
 import { pathOfTrigger } from '../routes/function-route.ts';
+import { writtenRoute } from '../routes/route-input.ts';
 
 /** The addresses at which callers reach the two ports. They are known only once the ports are open. */
 export type PublicUrls = () => { readonly api: string; readonly router: string; readonly hosts: TenantHosts };
@@ -13,6 +15,9 @@ export class RouteView<
   Deps extends { readonly urls: PublicUrls } = { readonly urls: PublicUrls },
 > extends ObjectView<HttpTrigger, Deps> {
   readonly path = pathOfTrigger(this.object);
+  /** As the API takes it, with `/*` after a prefix. */
+  readonly written = writtenRoute(this.object);
+  readonly cors = corsConfigOf(this.object);
   readonly methods = methodsOf(this.object);
   readonly public = isPublic(this.object);
 

@@ -64,7 +64,7 @@ export const limits = {
   clientTimeoutSeconds: {
     type: types.seconds,
     default: '60',
-    help: 'How long a client may take to send its headers, leave a response unread or ignore pings. A whole request may take five times as long.',
+    help: 'How long a client may take to send its headers, leave a response unread or ignore pings. A whole request may take five times as long, and the body of a call longer while it keeps coming.',
   },
   callsPerTenant: {
     type: types.wholeNumber(1, 1_000_000),

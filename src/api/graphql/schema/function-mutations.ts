@@ -4,6 +4,7 @@ import { roomForInvocation } from '../../sharing/invocation-room.ts';
 import { builder } from './builder.ts';
 import { CanaryInput } from './canary.ts';
 import { withUpload, zipHelp } from './code-input.ts';
+import { CorsInput, withCors } from './cors.ts';
 import { ExecutorEnum, FunctionType, functionCatalog } from './function.ts';
 import { HttpMethodEnum } from './http-method.ts';
 import { LanguageEnum, StyleEnum } from './language.ts';
@@ -30,16 +31,22 @@ const changeFields = (t: InputBuilder) => ({
     description: "A secret with a private registry's credentials, for the build alone. Empty for none.",
   }),
   route: t.string({
-    description: "Its path below the tenant's prefix, with any `{variable}`. At first `/<name>`.",
+    description:
+      "Its path below the tenant's prefix, with any `{variable}`, or with a final `/*` for all below it too. For any style but FISSION, a path with no variables has that `/*` anyway. At first `/<name>`.",
   }),
+  cors: t.field({ type: CorsInput, description: 'Which pages on other origins may call its route.' }),
   methods: t.field({
     type: [HttpMethodEnum],
-    description: 'The methods that its route allows. At first GET.',
+    description: 'The methods that its route allows. At first GET for the style FISSION, else all.',
   }),
   public: t.boolean({
     description: 'Whether its route answers on the router port, with no credential. At first false.',
   }),
   timeoutSeconds: t.int({ description: 'How long one call may take. At first 60.' }),
+  streamSeconds: t.int({
+    description:
+      'How long one call may take in all if its answer has begun within `timeoutSeconds`. 0 for no longer than that, as at first.',
+  }),
   memory: t.string({
     description:
       "Each instance's memory limit, such as `512Mi` or `2Gi`. Empty for the default, which it has at first.",
@@ -90,7 +97,9 @@ ownedMutation('createFunction', functionCatalog, {
   }),
   returns,
   change: ({ functions }, tenant, input, context) =>
-    withUpload(context, input, 'consume', (fields) => functions.create(tenant, fields, context.caller.name)),
+    withUpload(context, input, 'consume', (fields) =>
+      functions.create(tenant, withCors(fields), context.caller.name),
+    ),
 });
 
 ownedMutation('updateFunction', functionCatalog, {
@@ -114,7 +123,7 @@ ownedMutation('updateFunction', functionCatalog, {
       functions.update(
         tenant,
         input.name,
-        { ...changes, canary: input.canary && given(input.canary) },
+        { ...withCors(changes), canary: input.canary && given(input.canary) },
         context.caller.name,
       ),
     ),

@@ -2,6 +2,7 @@ import { isHttpMethod } from '../../../client/http-methods.ts';
 import type { FunctionStatus } from '../../../executor/health.ts';
 import type { FunctionView } from '../../../functions/views/function-view.ts';
 import { builder, described, readsTheCluster } from './builder.ts';
+import { CorsType } from './cors.ts';
 import { HttpMethodEnum } from './http-method.ts';
 import { LanguageEnum, StyleEnum } from './language.ts';
 import { type CatalogOf, findOwned, listOnTenant, ownedType, pageOfOwned, selectorArgs } from './owned.ts';
@@ -76,8 +77,9 @@ builder.objectFields(FunctionType, (t) => ({
   }),
   route: t.string({
     nullable: true,
-    description: "Its whole path, with the tenant's prefix: `/acme/hello`. Null if it has no HTTP trigger.",
-    resolve: (fn) => fn.route?.path,
+    description:
+      "Its whole path, with the tenant's prefix: `/acme/hello`, or `/acme/shop/*` with all below it. Null if it has no HTTP trigger.",
+    resolve: (fn) => fn.route?.written,
   }),
   url: t.string({
     nullable: true,
@@ -96,6 +98,12 @@ builder.objectFields(FunctionType, (t) => ({
     description: 'The methods that its route allows.',
     resolve: (fn) => fn.route?.methods.filter(isHttpMethod) ?? [],
   }),
+  cors: t.field({
+    type: CorsType,
+    nullable: true,
+    description: "Its route's CORS setting, if it has one.",
+    resolve: (fn) => fn.route?.cors,
+  }),
   public: t.boolean({
     description: 'Whether any of its `httpTriggers` answers on the router port, with no credential.',
     resolve: (fn) => fn.isPublic,
@@ -103,6 +111,11 @@ builder.objectFields(FunctionType, (t) => ({
   timeoutSeconds: t.int({
     description: 'How long one call may take.',
     resolve: ({ settings }) => settings.timeoutSeconds,
+  }),
+  streamSeconds: t.int({
+    description:
+      'How long one call may take in all once its answer has begun. 0 if only `timeoutSeconds` applies.',
+    resolve: ({ settings }) => settings.streamSeconds ?? 0,
   }),
   memory: t.exposeString('memory', {
     nullable: true,

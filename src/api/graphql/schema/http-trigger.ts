@@ -3,6 +3,7 @@ import { byTarget } from '../../../cluster/references.ts';
 import type { NamespaceRecord } from '../../../tenants/record.ts';
 import type { HttpTriggerView } from '../../../triggers/trigger-views.ts';
 import { builder } from './builder.ts';
+import { CorsInput, CorsType, withCors } from './cors.ts';
 import { FunctionType } from './function.ts';
 import { HttpMethodEnum } from './http-method.ts';
 import {
@@ -64,6 +65,7 @@ builder.objectFields(HttpTriggerType, (t) => ({
   public: t.exposeBoolean('public', {
     description: 'Whether it answers on the router port, with no credential.',
   }),
+  cors: t.expose('cors', { type: CorsType, nullable: true, description: 'Its CORS setting, if it has one.' }),
   url: t.exposeString('url', { description: 'Where to call it.' }),
   tenantUrl: t.exposeString('tenantUrl', {
     nullable: true,
@@ -103,7 +105,8 @@ const returns = { field: 'httpTrigger', type: HttpTriggerType, description: 'The
 const changeFields = (t: InputBuilder) => ({
   ...selectorFields(t),
   route: t.string({
-    description: "A path below the tenant's prefix, with any `{variable}`. At first `/<name>`.",
+    description:
+      "A path below the tenant's prefix, with any `{variable}`. A final `/*` makes it a `prefix`. At first `/<name>`.",
   }),
   prefix: t.string({ description: 'In place of `route`: match this path and all below it.' }),
   keepPrefix: t.boolean({
@@ -112,6 +115,7 @@ const changeFields = (t: InputBuilder) => ({
   host: t.string({ description: 'Answer only for this host. Empty for any.' }),
   methods: t.field({ type: [HttpMethodEnum], description: 'The methods to allow. At first GET.' }),
   public: t.boolean({ description: 'Answer on the router port, with no credential. At first false.' }),
+  cors: t.field({ type: CorsInput, description: 'Which pages on other origins may call it.' }),
 });
 
 ownedMutation('createHttpTrigger', catalog, {
@@ -122,7 +126,7 @@ ownedMutation('createHttpTrigger', catalog, {
     functions: t.field({ type: [TargetInput], required: true, description: 'What it calls.' }),
   }),
   returns,
-  change: ({ httpTriggers }, tenant, input) => httpTriggers.create(tenant, input.name, input),
+  change: ({ httpTriggers }, tenant, input) => httpTriggers.create(tenant, input.name, withCors(input)),
 });
 
 ownedMutation('updateHttpTrigger', catalog, {
@@ -133,7 +137,7 @@ ownedMutation('updateHttpTrigger', catalog, {
     functions: t.field({ type: [TargetInput], description: 'What it calls from now on.' }),
   }),
   returns,
-  change: ({ httpTriggers }, tenant, input) => httpTriggers.update(tenant, input.name, input),
+  change: ({ httpTriggers }, tenant, input) => httpTriggers.update(tenant, input.name, withCors(input)),
 });
 
 deleteMutation(

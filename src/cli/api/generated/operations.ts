@@ -67,6 +67,22 @@ export type ConfigEntryInput = {
   value?: InputMaybe<Scalars['String']['input']>;
 };
 
+/** A change to a route's CORS setting; what is omitted or null stays as it is. */
+export type CorsInput = {
+  /** Whether those pages may call it with the browser's cookies. Never with the origin `*`. At first false. */
+  allowCredentials?: InputMaybe<Scalars['Boolean']['input']>;
+  /** The headers that those pages may send, or `*` for any. At first `*`. */
+  allowHeaders?: InputMaybe<Array<Scalars['String']['input']>>;
+  /** The methods that those pages may use. Empty for all that the route allows. */
+  allowMethods?: InputMaybe<Array<Scalars['String']['input']>>;
+  /** The origins whose pages may call it, such as `https://app.example.com`, or `*` for any. Empty removes the whole setting. */
+  allowOrigins?: InputMaybe<Array<Scalars['String']['input']>>;
+  /** The headers of an answer that those pages may read, beyond those that browsers always show. */
+  exposeHeaders?: InputMaybe<Array<Scalars['String']['input']>>;
+  /** How long a browser may keep the answer to a preflight, such as `10m`. At first `10m`. */
+  maxAge?: InputMaybe<Scalars['String']['input']>;
+};
+
 /** The input of `createAdminToken`. */
 export type CreateAdminTokenInput = {
   /** When it stops working. It cannot outlast a token that creates it. */
@@ -109,6 +125,8 @@ export type CreateFunctionInput = {
   command?: InputMaybe<Array<Scalars['String']['input']>>;
   /** All the config maps that it can read, by name. */
   configMaps?: InputMaybe<Array<Scalars['String']['input']>>;
+  /** Which pages on other origins may call its route. */
+  cors?: InputMaybe<CorsInput>;
   /** What to call in the code. Empty for the language's default. */
   entrypoint?: InputMaybe<Scalars['String']['input']>;
   /** The name of one of the tenant's environments, in place of `language`. */
@@ -125,7 +143,7 @@ export type CreateFunctionInput = {
   maxInstances?: InputMaybe<Scalars['Int']['input']>;
   /** Each instance's memory limit, such as `512Mi` or `2Gi`. Empty for the default, which it has at first. */
   memory?: InputMaybe<Scalars['String']['input']>;
-  /** The methods that its route allows. At first GET. */
+  /** The methods that its route allows. At first GET for the style FISSION, else all. */
   methods?: InputMaybe<Array<HttpMethod>>;
   /** Instances that run even with no calls. At first 0. */
   minInstances?: InputMaybe<Scalars['Int']['input']>;
@@ -141,10 +159,12 @@ export type CreateFunctionInput = {
   public?: InputMaybe<Scalars['Boolean']['input']>;
   /** Calls that one instance takes at once. At first 100 for Node.js and Go, 10 for Python and Ruby, 8 for PHP. */
   requestsPerInstance?: InputMaybe<Scalars['Int']['input']>;
-  /** Its path below the tenant's prefix, with any `{variable}`. At first `/<name>`. */
+  /** Its path below the tenant's prefix, with any `{variable}`, or with a final `/*` for all below it too. For any style but FISSION, a path with no variables has that `/*` anyway. At first `/<name>`. */
   route?: InputMaybe<Scalars['String']['input']>;
   /** All the secrets that it can read, by name. */
   secrets?: InputMaybe<Array<Scalars['String']['input']>>;
+  /** How long one call may take in all if its answer has begun within `timeoutSeconds`. 0 for no longer than that, as at first. */
+  streamSeconds?: InputMaybe<Scalars['Int']['input']>;
   /** How the code is called. It goes with the code. */
   style?: InputMaybe<HandlerStyle>;
   /** NEWDEPLOY and CONTAINER, on Kubernetes: the autoscaler's CPU target. */
@@ -161,6 +181,8 @@ export type CreateFunctionInput = {
 
 /** The input of `createHttpTrigger`. */
 export type CreateHttpTriggerInput = {
+  /** Which pages on other origins may call it. */
+  cors?: InputMaybe<CorsInput>;
   /** What it calls. */
   functions: Array<RouteTargetInput>;
   /** Answer only for this host. Empty for any. */
@@ -177,7 +199,7 @@ export type CreateHttpTriggerInput = {
   prefix?: InputMaybe<Scalars['String']['input']>;
   /** Answer on the router port, with no credential. At first false. */
   public?: InputMaybe<Scalars['Boolean']['input']>;
-  /** A path below the tenant's prefix, with any `{variable}`. At first `/<name>`. */
+  /** A path below the tenant's prefix, with any `{variable}`. A final `/*` makes it a `prefix`. At first `/<name>`. */
   route?: InputMaybe<Scalars['String']['input']>;
 };
 
@@ -680,6 +702,8 @@ export type UpdateFunctionInput = {
   command?: InputMaybe<Array<Scalars['String']['input']>>;
   /** All the config maps that it can read, by name. */
   configMaps?: InputMaybe<Array<Scalars['String']['input']>>;
+  /** Which pages on other origins may call its route. */
+  cors?: InputMaybe<CorsInput>;
   /** What to call in the code. Empty for the language's default. */
   entrypoint?: InputMaybe<Scalars['String']['input']>;
   /** At first POOLMGR, or CONTAINER if there is an `image`. */
@@ -694,7 +718,7 @@ export type UpdateFunctionInput = {
   maxInstances?: InputMaybe<Scalars['Int']['input']>;
   /** Each instance's memory limit, such as `512Mi` or `2Gi`. Empty for the default, which it has at first. */
   memory?: InputMaybe<Scalars['String']['input']>;
-  /** The methods that its route allows. At first GET. */
+  /** The methods that its route allows. At first GET for the style FISSION, else all. */
   methods?: InputMaybe<Array<HttpMethod>>;
   /** Instances that run even with no calls. At first 0. */
   minInstances?: InputMaybe<Scalars['Int']['input']>;
@@ -710,10 +734,12 @@ export type UpdateFunctionInput = {
   public?: InputMaybe<Scalars['Boolean']['input']>;
   /** Calls that one instance takes at once. At first 100 for Node.js and Go, 10 for Python and Ruby, 8 for PHP. */
   requestsPerInstance?: InputMaybe<Scalars['Int']['input']>;
-  /** Its path below the tenant's prefix, with any `{variable}`. At first `/<name>`. */
+  /** Its path below the tenant's prefix, with any `{variable}`, or with a final `/*` for all below it too. For any style but FISSION, a path with no variables has that `/*` anyway. At first `/<name>`. */
   route?: InputMaybe<Scalars['String']['input']>;
   /** All the secrets that it can read, by name. */
   secrets?: InputMaybe<Array<Scalars['String']['input']>>;
+  /** How long one call may take in all if its answer has begun within `timeoutSeconds`. 0 for no longer than that, as at first. */
+  streamSeconds?: InputMaybe<Scalars['Int']['input']>;
   /** How the code is called. It goes with the code. */
   style?: InputMaybe<HandlerStyle>;
   /** NEWDEPLOY and CONTAINER, on Kubernetes: the autoscaler's CPU target. */
@@ -730,6 +756,8 @@ export type UpdateFunctionInput = {
 
 /** The input of `updateHttpTrigger`. */
 export type UpdateHttpTriggerInput = {
+  /** Which pages on other origins may call it. */
+  cors?: InputMaybe<CorsInput>;
   /** What it calls from now on. */
   functions?: InputMaybe<Array<RouteTargetInput>>;
   /** Answer only for this host. Empty for any. */
@@ -746,7 +774,7 @@ export type UpdateHttpTriggerInput = {
   prefix?: InputMaybe<Scalars['String']['input']>;
   /** Answer on the router port, with no credential. At first false. */
   public?: InputMaybe<Scalars['Boolean']['input']>;
-  /** A path below the tenant's prefix, with any `{variable}`. At first `/<name>`. */
+  /** A path below the tenant's prefix, with any `{variable}`. A final `/*` makes it a `prefix`. At first `/<name>`. */
   route?: InputMaybe<Scalars['String']['input']>;
 };
 
@@ -909,7 +937,7 @@ export type FunctionDetailsQueryVariables = Exact<{
 }>;
 
 
-export type FunctionDetailsQuery = { function: { image: string | null, executor: ExecutorType, timeoutSeconds: number, memory: string | null, createdAt: string, secrets: Array<string>, configMaps: Array<string>, name: string, language: Language | null, style: HandlerStyle | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, servingRevision: number | null, url: string | null, tenantUrl: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, variables: Array<{ name: string, value: string }>, httpTriggers: Array<{ name: string, url: string, tenantUrl: string | null, host: string | null, prefix: string | null, methods: Array<HttpMethod>, public: boolean, problem: string | null, functions: Array<{ name: string, weight: number }> }>, timeTriggers: Array<{ name: string, cron: string }>, instances: Array<{ name: string, inFlight: number, startedAt: string }>, revisions: Array<{ number: number, active: boolean, state: RevisionState, error: string | null, author: string | null, createdAt: string, package: { buildStatus: BuildStatus } | null }>, namespace: { name: string }, canary: { revision: number, percent: number, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null } | null };
+export type FunctionDetailsQuery = { function: { image: string | null, executor: ExecutorType, route: string | null, timeoutSeconds: number, streamSeconds: number, memory: string | null, createdAt: string, secrets: Array<string>, configMaps: Array<string>, name: string, language: Language | null, style: HandlerStyle | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, servingRevision: number | null, url: string | null, tenantUrl: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, variables: Array<{ name: string, value: string }>, httpTriggers: Array<{ name: string, url: string, tenantUrl: string | null, host: string | null, prefix: string | null, methods: Array<HttpMethod>, public: boolean, problem: string | null, cors: { allowOrigins: Array<string>, allowCredentials: boolean } | null, functions: Array<{ name: string, weight: number }> }>, timeTriggers: Array<{ name: string, cron: string }>, instances: Array<{ name: string, inFlight: number, startedAt: string }>, revisions: Array<{ number: number, active: boolean, state: RevisionState, error: string | null, author: string | null, createdAt: string, package: { buildStatus: BuildStatus } | null }>, namespace: { name: string }, canary: { revision: number, percent: number, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null } | null };
 
 export type FunctionFiguresQueryVariables = Exact<{
   namespace: Scalars['String']['input'];
@@ -1836,7 +1864,9 @@ export const FunctionDetailsDocument = new TypedDocumentString(`
     ...Function
     image
     executor
+    route
     timeoutSeconds
+    streamSeconds
     memory
     createdAt
     variables {
@@ -1853,6 +1883,10 @@ export const FunctionDetailsDocument = new TypedDocumentString(`
       prefix
       methods
       public
+      cors {
+        allowOrigins
+        allowCredentials
+      }
       problem
       functions {
         name
