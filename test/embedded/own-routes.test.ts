@@ -1,5 +1,7 @@
 // How a function's own route is written, shown and kept in step with its style, and what HEAD does on a route.
-import { beforeAll, describe, expect, test } from 'vitest';
+import { once } from 'node:events';
+import { connect } from 'node:net';
+import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { kinds } from '../../src/cluster/kinds.ts';
 import * as op from '../generated/operations.ts';
 import { call } from '../support/api.ts';
@@ -187,7 +189,11 @@ describe('HEAD', () => {
     const code = `module.exports = ({ response }, _callback) => void response.write('data: 1\\n\\n');`;
     await create('endless', { code, timeoutSeconds: 3600 });
     const instances = async () => (await server.admin.fn(namespace, 'endless')).instances;
-    expect((await head('/acme/endless')).status).toBe(200);
+    // Node.js's client would hang up after such an answer, which ends any call.
+    const socket = connect(Number(new URL(server.routerUrl).port), '127.0.0.1');
+    onTestFinished(() => void socket.destroy());
+    socket.write('HEAD /acme/endless HTTP/1.1\r\nHost: localhost\r\n\r\n');
+    expect(String(await once(socket, 'data'))).toMatch(/^HTTP\/1.1 200 /);
     await expect.poll(instances).toMatchObject([{ inFlight: 0 }]);
   });
 });
