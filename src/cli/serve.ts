@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { type App, startApp } from '../server/index.ts';
 import { readConfig } from '../settings/index.ts';
 import type { Subscriber } from '../tenants/subscriber.ts';
@@ -14,6 +15,9 @@ export interface ServeOptions {
 
 /** `tenantry serve`. It takes over the process: on SIGTERM or SIGINT it drains and exits. */
 export async function serve(args: string[], { subscribers }: ServeOptions = {}): Promise<void> {
+  // If a few collections catch many calls in flight, V8 makes their objects in the old generation from then on,
+  // and each call then costs about half as much again.
+  setFlagsFromString('--no-allocation-site-pretenuring');
   if (args.includes('--help') || args.includes('-h')) return printServeHelp();
   const flags = parseServeFlags(args);
   const isDemo = flags.demo !== undefined;
