@@ -7,6 +7,7 @@ import * as op from '../generated/operations.ts';
 import { call } from '../support/api.ts';
 import { exchange } from '../support/exchange.ts';
 import { sharedServer } from '../support/server.ts';
+import { cliOf } from '../support/transfer.ts';
 
 const server = sharedServer();
 const namespace = 'acme';
@@ -196,4 +197,13 @@ describe('HEAD', () => {
     expect(String(await once(socket, 'data'))).toMatch(/^HTTP\/1.1 200 /);
     await expect.poll(instances).toMatchObject([{ inFlight: 0 }]);
   });
+});
+
+test('fn list has a column of styles once there is more than the usual one', async () => {
+  await server.admin.onboard('listed');
+  const list = () => cliOf(server.admin).ok('fn', 'list', '-t', 'listed');
+  await server.admin.deploy({ namespace: 'listed', name: 'one', ...asHandler });
+  expect(await list()).not.toContain('STYLE');
+  await server.admin.deploy({ namespace: 'listed', name: 'two', ...asApp });
+  expect(await list()).toMatch(/STYLE.*\none +nodejs +fission .*\ntwo +nodejs +app /);
 });
