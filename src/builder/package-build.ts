@@ -4,6 +4,9 @@ import type { CachedCluster } from '../cluster/cached-cluster.ts';
 import type { Caches } from '../cluster/caches.ts';
 import type { Archive, Environment, Package } from '../cluster/fission.ts';
 import { failedWith } from '../cluster/index.ts';
+import { kinds } from '../cluster/kinds.ts';
+import { isConfiguration } from '../cluster/markers.ts';
+import { isDnsSubdomain } from '../cluster/names.ts';
 import type { NamespaceId } from '../cluster/objects.ts';
 import { buildStatusOf, isBuilding } from '../cluster/packages.ts';
 import { outageBehind } from '../cluster/refusals.ts';
@@ -13,6 +16,7 @@ import { messageOf } from '../lib/errors.ts';
 import type { FairSlots } from '../lib/fair-slots.ts';
 import { fingerprint } from '../lib/hash.ts';
 import { quote } from '../lib/refusal.ts';
+import { type BuildSecret, buildSecretFrom, unusedKeyNote } from '../workloads/build-secret.ts';
 import type { Build, Builds } from '../workloads/index.ts';
 import { BuildLog } from './build-log.ts';
 import { type StatusChange, writeStatus } from './package-status.ts';
@@ -132,7 +136,7 @@ export class PackageBuild {
     const { builds, clock, wrote } = this.#deps;
     for (let failures = 1; ; failures++) {
       try {
-        return await builds.build(build, signal);
+        return await builds.build({ ...build, secret: await this.#secretOf(build.pkg) }, signal);
       } catch (error) {
         const outage = signal.aborted ? undefined : outageBehind(error);
         if (!outage) throw error;
@@ -142,6 +146,18 @@ export class PackageBuild {
       await sleep(clock, backoffDelay({ firstMs: 1000, maxMs: 30_000 }, failures), signal);
       signal.throwIfAborted();
     }
+  }
+
+  /** Only one that the API made, since others' may live beside it. */
+  async #secretOf(pkg: Package): Promise<BuildSecret | undefined> {
+    const name = packageMarks.read(pkg, 'buildSecret');
+    if (!name) return undefined;
+    const ref = { namespace: this.#tenant.name, name };
+    const found = isDnsSubdomain(name) && (await this.#deps.cluster.get(kinds.secret, ref));
+    if (!found || !isConfiguration(found)) throw new Error(`Its build secret ${quote(name)} does not exist.`);
+    const secret = buildSecretFrom(found);
+    for (const key of secret.unused) this.log.note(unusedKeyNote(key));
+    return secret;
   }
 
   async #fail(reason: string): Promise<void> {

@@ -7,6 +7,7 @@ import type { Archive, Environment, FissionFunction, Package } from '../cluster/
 import type { NamespaceId } from '../cluster/objects.ts';
 import type { Address } from '../fetcher/runtime-protocol.ts';
 import type { Cancel } from '../lib/clock.ts';
+import type { BuildSecret } from './build-secret.ts';
 import type { Language } from './languages.ts';
 
 /** A function as it is now, with all that it takes to run it. */
@@ -59,6 +60,7 @@ export interface Build {
   readonly environment: Environment;
   /** Without its literals. */
   readonly pkg: Package;
+  readonly secret?: BuildSecret | undefined;
   /** Takes the build's output as it comes. */
   log(text: string): void;
 }

@@ -1,6 +1,6 @@
 // The pod that runs one build: a builder beside a fetcher, which brings the source and takes the result.
 
-import type { V1Container, V1PodSpec } from '@kubernetes/client-node';
+import type { V1Container, V1EnvVar, V1PodSpec, V1Volume } from '@kubernetes/client-node';
 import { escapeExpansion } from '../../cluster/expansion.ts';
 import { builderAccount } from '../../cluster/fission.ts';
 import { madeByUs } from '../../cluster/markers.ts';
@@ -10,8 +10,10 @@ import { parseQuantity } from '../../cluster/quantity.ts';
 import type { Pod } from '../../cluster/workload-objects.ts';
 import { quote } from '../../lib/refusal.ts';
 import { customBuildCommand } from '../build-command.ts';
+import { type BuildSecret, notSetBy } from '../build-secret.ts';
 import type { Build } from '../index.ts';
 import { type Language, singleFileName } from '../languages.ts';
+import { styleOf } from '../styles.ts';
 import { composePod, mainContainerName } from './compose.ts';
 import { mergeContainer } from './merge.ts';
 import * as ours from './pod-containers.ts';
@@ -27,11 +29,16 @@ export const fetchedName = 'fetched';
 export const resultName = 'result';
 const directory = '/packages';
 const phpPlatformFile = `${directory}/platform.json`;
+const secretMount = { name: 'tenantry-build-secret', mountPath: '/build-secret', readOnly: true };
 
-/** Waits for the fetcher, gives a single file a folder and its usual name, and runs the rest of its arguments. */
+/**
+ * Waits for the fetcher, gives a single file a folder and its usual name, brings the secret's files home, and runs
+ * the rest of its arguments.
+ */
 const startScript = `until [ -e ${directory}/${fetchedName} ]; do sleep 0.1; done
 if [ -d ${directory}/${fetchedName} ]; then mv ${directory}/${fetchedName} "$SRC_PKG"
 else mkdir "$SRC_PKG" && mv ${directory}/${fetchedName} "$SRC_PKG/$0"; fi
+[ ! -d ${secretMount.mountPath}/home ] || (umask 077; cp -RL ${secretMount.mountPath}/home/. "$HOME") || exit
 cd "$SRC_PKG" && exec "$@"`;
 
 export function builderContainerOf({ environment }: Build, settings: ours.PodSettings): string {
@@ -40,19 +47,24 @@ export function builderContainerOf({ environment }: Build, settings: ours.PodSet
 
 /** Throws, in words for the environment's owner, if there can be no such pod. */
 export function buildPod(context: PodContext, build: Build, suffix: string): Draft<Pod> {
-  const { namespace, environment, pkg } = build;
+  const { namespace, environment, pkg, secret } = build;
   const { settings } = context;
   const { builder, imagepullsecret } = environment.spec;
   requireUnprivileged(settings, builder?.podspec, builder?.container, settings.build.podSpec, builderAccount);
   const language = builder?.image ? undefined : builtInLanguage(environment);
   if (!language && !builder?.image)
     throw new Error(`The environment ${quote(environment.metadata.name)} has no builder image.`);
+  const [file] = secret?.files ?? [];
+  if (!language && file) {
+    const why = 'A builder image gets only variables, since its home folder is unknown.';
+    throw new Error(`The build secret's key ${quote(file.key)} is a file. ${why}`);
+  }
 
   const container: V1Container = {
     name: builderContainerOf(build, settings),
     imagePullPolicy: settings.imagePullPolicy,
     resources: buildResources(settings),
-    ...(language ? builtInBuilder(settings, language, build) : ownBuilder(context, builder?.image)),
+    ...(language ? builtInBuilder(settings, language, build) : ownBuilder(context, build)),
   };
   const base: V1PodSpec = {
     serviceAccountName: builderAccount,
@@ -71,7 +83,7 @@ export function buildPod(context: PodContext, build: Build, suffix: string): Dra
       mergeContainer(container, builder?.container),
       ours.buildFetcher(settings, context.publicKey, directory),
     ],
-    volumes: [...ours.fetcherVolumes, ...(language ? [ours.hostVolume] : [])],
+    volumes: [...ours.fetcherVolumes, ...(language ? [ours.hostVolume] : []), ...secretVolumes(secret)],
   };
   return {
     metadata: {
@@ -112,13 +124,37 @@ function builtInBuilder(settings: ours.PodSettings, language: Language, build: B
       singleFileName[language],
       ...(custom ?? ['sh', `${ours.hostDirectory}/build.sh`]),
     ],
-    env: Object.entries({ ...settings.build.variables, ...variables }).map(([name, value]) => ({
+    env: environmentOf(build, {
+      ...Object.fromEntries(notSetBy(build.secret, Object.entries(settings.build.variables))),
+      ...variables,
+    }),
+    securityContext: ours.restricted,
+    volumeMounts: [
+      sharedMount,
+      { ...ours.hostMount, readOnly: true },
+      ...(build.secret?.files.length ? [secretMount] : []),
+    ],
+  };
+}
+
+/** The spec only names the secret's keys, and the kubelet brings their values. */
+function environmentOf({ pkg, secret }: Build, variables: Record<string, string> = {}): V1EnvVar[] {
+  return [
+    ...Object.entries({ ...variables, TENANTRY_STYLE: styleOf(pkg) }).map(([name, value]) => ({
       name,
       value,
     })),
-    securityContext: ours.restricted,
-    volumeMounts: [sharedMount, { ...ours.hostMount, readOnly: true }],
-  };
+    ...(secret?.variables.map(([key]) => ({
+      name: key,
+      valueFrom: { secretKeyRef: { name: secret.name, key } },
+    })) ?? []),
+  ];
+}
+
+function secretVolumes(secret: BuildSecret | undefined): V1Volume[] {
+  if (!secret?.files.length) return [];
+  const items = secret.files.map(({ key, path }) => ({ key, path: `home/${path}` }));
+  return [{ name: secretMount.name, secret: { secretName: secret.name, items } }];
 }
 
 /** Composer's image has another PHP, with other extensions, than the one that will run the result. */
@@ -134,9 +170,10 @@ function phpDescriber(settings: ours.PodSettings): V1Container {
   };
 }
 
-function ownBuilder(context: PodContext, image: string | undefined): Partial<V1Container> {
+function ownBuilder(context: PodContext, build: Build): Partial<V1Container> {
   return {
-    image,
+    image: build.environment.spec.builder?.image,
+    env: environmentOf(build),
     command: ['/builder', directory],
     securityContext: tenantSecurity(context),
     volumeMounts: [sharedMount],

@@ -1,4 +1,4 @@
-import { lstat, mkdir, readdir, readFile, rename, writeFile } from 'node:fs/promises';
+import { appendFile, lstat, mkdir, readdir, readFile, rename, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { Archive } from '../../cluster/fission.ts';
 import { kinds } from '../../cluster/kinds.ts';
@@ -8,8 +8,10 @@ import { packageFile } from '../../lib/package-root.ts';
 import { installArchive } from '../../storage/zip/unzip.ts';
 import { fileOfResult } from '../../storage/zip/zip-folder.ts';
 import { customBuildCommand } from '../build-command.ts';
+import { type BuildSecret, notSetBy } from '../build-secret.ts';
 import type { Build, Builds } from '../index.ts';
-import { type Language, singleFileName } from '../languages.ts';
+import { singleFileName } from '../languages.ts';
+import { styleOf } from '../styles.ts';
 import { certificatesIn } from './credentials.ts';
 import type { Interpreters, Runtime } from './interpreters.ts';
 import type { CodeSource } from './load-function.ts';
@@ -66,18 +68,21 @@ export class ProcessBuilds implements Builds {
     const { archives, unzipLimits } = this.#deps.code;
     await this.#placeSource(build, workspace);
     const custom = customBuildCommand(build);
+    const { language, secret } = build;
     const variables = {
-      ...(await this.#lendSettings(build.language, workspace)),
-      ...(build.language === 'go' && !custom && (await this.#lendGoCache(build.namespace, workspace))),
+      ...(await this.#lendSettings(build, workspace)),
+      ...(language === 'go' && !custom && !secret && (await this.#lendGoCache(build.namespace, workspace))),
       SRC_PKG: workspace.inside('source'),
       DEPLOY_PKG: workspace.inside('result'),
+      TENANTRY_STYLE: styleOf(build.pkg),
     };
+    const launcher = secret ? await lendSecret(secret, workspace) : [];
 
     signal.throwIfAborted();
     const child = new TenantProcess({
       workspace,
       interpreter: build.interpreter,
-      command: custom ?? ['sh', packageFile(`dist/runtimes/${build.language}/build.sh`)],
+      command: [...launcher, ...(custom ?? ['sh', packageFile(`dist/runtimes/${language}/build.sh`)])],
       folder: 'source',
       variables,
       output: (text) => build.log(text),
@@ -121,12 +126,15 @@ export class ProcessBuilds implements Builds {
   }
 
   /** Puts the machine's registry settings in the workspace, and resolves to the variables that go with them. */
-  async #lendSettings(language: Language, workspace: Workspace): Promise<Record<string, string>> {
+  async #lendSettings(
+    { language, secret }: LocalBuild,
+    workspace: Workspace,
+  ): Promise<Record<string, string>> {
     const { SSL_CERT_DIR } = this.#deps.variables;
     const settings = await registrySettings(language, this.#deps.variables);
-    const variables = Object.fromEntries(settings.variables);
+    const variables = Object.fromEntries(notSetBy(secret, settings.variables));
     const files = [...settings.files];
-    for (const [name, path] of settings.certificates) {
+    for (const [name, path] of notSetBy(secret, settings.certificates)) {
       const certificates = certificatesIn(await readFile(path, 'utf8').catch(() => ''));
       if (!certificates) continue;
       files.push([`certificates/${name}.pem`, certificates]);
@@ -136,6 +144,7 @@ export class ProcessBuilds implements Builds {
       await mkdir(dirname(workspace.outside(name)), { recursive: true });
       await writeFile(workspace.outside(name), text);
     }
+    // Only the machine's settings open addresses. A secret is a tenant's, and may name any.
     if (this.#deps.site.sandbox?.hasOwnNetwork) workspace.open(await openingsFor(settings));
     for (const folder of SSL_CERT_DIR?.split(':').filter(Boolean) ?? []) workspace.show(folder);
     return {
@@ -146,8 +155,8 @@ export class ProcessBuilds implements Builds {
   }
 
   /**
-   * One for each tenant. It is on disk, so only our own command gets it: that runs nothing of the tenant's, and adds
-   * no more to it than fits in the build's bounded folders.
+   * One for each tenant. It is on disk, so only our own command gets it, and only with no secret to set its flags:
+   * that runs nothing of the tenant's, and adds no more to it than fits in the build's bounded folders.
    */
   async #lendGoCache(namespace: NamespaceId, workspace: Workspace): Promise<Record<string, string>> {
     const folder = this.#cacheOf(namespace);
@@ -168,6 +177,21 @@ export class ProcessBuilds implements Builds {
   #cacheOf({ uid }: NamespaceId): string {
     return join(buildCachesIn(this.#deps.dataDir), uid);
   }
+}
+
+/**
+ * Puts the secret in the workspace, and resolves to the start of a command that sets its variables. They are set
+ * inside the sandbox, since one such as LD_PRELOAD would take over the programs that make the sandbox.
+ */
+async function lendSecret({ variables, files }: BuildSecret, workspace: Workspace): Promise<string[]> {
+  for (const { path, text } of files) {
+    await mkdir(dirname(workspace.outside(path)), { recursive: true });
+    // After the machine's settings, if the file has any: the last line for a setting counts.
+    await appendFile(workspace.outside(path), text, { mode: 0o600 });
+  }
+  const exports = variables.map(([name, value]) => `export ${name}='${value.replaceAll("'", `'\\''`)}'\n`);
+  await writeFile(workspace.outside('variables.sh'), exports.join(''), { mode: 0o600 });
+  return ['sh', '-c', '. "$0" && exec "$@"', workspace.inside('variables.sh')];
 }
 
 async function bytesIn(folder: string): Promise<number> {
