@@ -2,6 +2,7 @@
 //
 // Only the leader builds. Tenants take fair turns at a limited number of slots, and a build that is cut
 // short is started again. While a package is built again, its previous result keeps serving.
+// A build's secret is read afresh for each run, and kept out of its log and its result.
 // A package with a field that we do not know is neither built nor given a status.
 import { EventEmitter, once } from 'node:events';
 import type { Package } from '../cluster/fission.ts';
@@ -20,8 +21,7 @@ import type { BuildLog } from './build-log.ts';
 import { type BuildDeps, PackageBuild } from './package-build.ts';
 import { writeStatus } from './package-status.ts';
 
-export interface BuildManagerDeps
-  extends Pick<BuildDeps, 'cluster' | 'caches' | 'builds' | 'timeoutSeconds'> {
+export interface BuildManagerDeps extends Omit<BuildDeps, 'clock' | 'log' | 'slots' | 'wrote'> {
   readonly atOnce: SlotLimits;
 }
 
@@ -55,18 +55,9 @@ export class BuildManager implements Subscriber, Module {
   constructor(basics: Basics, deps: BuildManagerDeps) {
     const wrote = (namespace: string): void => void this.#news.emit(`in ${namespace}`);
     const { clock, log } = basics;
-    const { cluster, caches, builds, timeoutSeconds } = deps;
+    const { atOnce, ...shared } = deps;
     this.#basics = basics;
-    this.#deps = {
-      clock,
-      log,
-      cluster,
-      caches,
-      builds,
-      timeoutSeconds,
-      wrote,
-      slots: new FairSlots(deps.atOnce),
-    };
+    this.#deps = { ...shared, clock, log, wrote, slots: new FairSlots(atOnce) };
   }
 
   /** Builds end with the term, and the next leader starts them again. */

@@ -4,9 +4,6 @@ import type { CachedCluster } from '../cluster/cached-cluster.ts';
 import type { Caches } from '../cluster/caches.ts';
 import type { Archive, Environment, Package } from '../cluster/fission.ts';
 import { failedWith } from '../cluster/index.ts';
-import { kinds } from '../cluster/kinds.ts';
-import { isConfiguration } from '../cluster/markers.ts';
-import { isDnsSubdomain } from '../cluster/names.ts';
 import type { NamespaceId } from '../cluster/objects.ts';
 import { buildStatusOf, isBuilding } from '../cluster/packages.ts';
 import { outageBehind } from '../cluster/refusals.ts';
@@ -16,12 +13,15 @@ import { messageOf } from '../lib/errors.ts';
 import type { FairSlots } from '../lib/fair-slots.ts';
 import { fingerprint } from '../lib/hash.ts';
 import { quote } from '../lib/refusal.ts';
-import { type BuildSecret, buildSecretFrom, unusedKeyNote } from '../workloads/build-secret.ts';
+import { readBuildSecret, unusedKeyNote } from '../workloads/build-secret.ts';
 import type { Build, Builds } from '../workloads/index.ts';
 import { BuildLog } from './build-log.ts';
+import { tracesOf } from './credentials.ts';
 import { type StatusChange, writeStatus } from './package-status.ts';
+import { Redactor } from './redactor.ts';
+import { type ResultCheckDeps, requireNoCredentials } from './result-check.ts';
 
-export interface BuildDeps {
+export interface BuildDeps extends ResultCheckDeps {
   readonly clock: Clock;
   readonly log: Logger;
   readonly cluster: CachedCluster;
@@ -134,9 +134,12 @@ export class PackageBuild {
   /** A store or a disk that is out of order says nothing about the source. The time limit ends the retries. */
   async #buildThroughOutages(build: Build, signal: AbortSignal): Promise<Archive> {
     const { builds, clock, wrote } = this.#deps;
+    const secretName = packageMarks.read(build.pkg, 'buildSecret');
     for (let failures = 1; ; failures++) {
       try {
-        return await builds.build({ ...build, secret: await this.#secretOf(build.pkg) }, signal);
+        return await (secretName
+          ? this.#buildWithSecret(build, secretName, signal)
+          : builds.build(build, signal));
       } catch (error) {
         const outage = signal.aborted ? undefined : outageBehind(error);
         if (!outage) throw error;
@@ -148,16 +151,28 @@ export class PackageBuild {
     }
   }
 
-  /** Only one that the API made, since others' may live beside it. */
-  async #secretOf(pkg: Package): Promise<BuildSecret | undefined> {
-    const name = packageMarks.read(pkg, 'buildSecret');
-    if (!name) return undefined;
-    const ref = { namespace: this.#tenant.name, name };
-    const found = isDnsSubdomain(name) && (await this.#deps.cluster.get(kinds.secret, ref));
-    if (!found || !isConfiguration(found)) throw new Error(`Its build secret ${quote(name)} does not exist.`);
-    const secret = buildSecretFrom(found);
+  /** Keeps the secret out of the output, the error and the result. */
+  async #buildWithSecret(build: Build, name: string, signal: AbortSignal): Promise<Archive> {
+    const { cluster, builds, archives } = this.#deps;
+    const secret = await readBuildSecret(cluster, this.#tenant.name, name);
     for (const key of secret.unused) this.log.note(unusedKeyNote(key));
-    return secret;
+    const { inLog, inResult } = tracesOf(secret);
+    const output = new Redactor(inLog);
+    const log = (text: string): void => build.log(output.push(text));
+    let archive: Archive | undefined;
+    try {
+      archive = await builds.build({ ...build, secret, log }, signal);
+      await requireNoCredentials(this.#deps, { namespaceUid: this.#tenant.uid, archive }, inResult, signal);
+      return archive;
+    } catch (error) {
+      await archives.discard(this.#tenant.uid, archive);
+      // It may quote what the build wrote, or the name of a file.
+      const [reason, redactor] = [messageOf(error), new Redactor(inLog)];
+      const redacted = redactor.push(reason) + redactor.end();
+      throw redacted === reason ? error : new Error(redacted);
+    } finally {
+      build.log(output.end());
+    }
   }
 
   async #fail(reason: string): Promise<void> {

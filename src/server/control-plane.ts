@@ -164,6 +164,9 @@ export function assembleControlPlane(basics: Basics, deps: ControlPlaneDeps): Co
   const builds = new BuildManager(basics, {
     cluster,
     caches,
+    archives,
+    spool,
+    limits,
     builds: attached.builds,
     timeoutSeconds: config.buildTimeoutSeconds,
     atOnce: { total: config.buildsAtOnce, perTenant: config.buildsPerTenant },

@@ -1,6 +1,9 @@
 // What a build makes of the keys of its package's build secret, on either backend.
-import type { ConfigMap } from '../cluster/objects.ts';
-import { quote } from '../lib/refusal.ts';
+import type { Cluster } from '../cluster/index.ts';
+import { kinds } from '../cluster/kinds.ts';
+import { isConfiguration } from '../cluster/markers.ts';
+import { isDnsSubdomain } from '../cluster/names.ts';
+import { quote, refusal } from '../lib/refusal.ts';
 
 /** By key: where the tools look for the file, below HOME. */
 const homeFiles = new Map([
@@ -28,18 +31,30 @@ export interface BuildSecret {
   readonly unused: readonly string[];
 }
 
-/** Throws, in words for its owner, if a build cannot be given it. */
-export function buildSecretFrom({ metadata, data = {} }: ConfigMap): BuildSecret {
-  const { name, resourceVersion: version } = metadata;
+/** Refuses one that a build cannot be given. Only what the API made counts, since others' may live beside it. */
+export async function readBuildSecret(
+  cluster: Pick<Cluster, 'get'>,
+  namespace: string,
+  name: string,
+): Promise<BuildSecret> {
+  const found = isDnsSubdomain(name) && (await cluster.get(kinds.secret, { namespace, name }));
+  if (!found || !isConfiguration(found))
+    throw refusal('NOT_FOUND', `The build secret ${quote(name)} does not exist.`, 'buildSecret');
+  const [data, version] = [found.data ?? {}, found.metadata.resourceVersion];
   const entries = Object.entries(data).map(
     ([key, value]) => [key, Buffer.from(value, 'base64').toString()] as const,
   );
   const variables = entries.filter(([key]) => variableName.test(key));
   for (const [key, value] of variables) {
-    const about = `The build secret ${quote(name)} has the key ${quote(key)}`;
-    if (ownVariables.test(key))
-      throw new Error(`${about}, a variable that the build sets itself. Remove it.`);
-    if (value.includes('\0')) throw new Error(`${about}, whose value has a NUL, which no variable can hold.`);
+    const problem =
+      (ownVariables.test(key) && 'is a variable that the build sets itself') ||
+      (value.includes('\0') && 'has a NUL in its value, which no variable can hold');
+    if (problem)
+      throw refusal(
+        'INVALID',
+        `The key ${quote(key)} of the build secret ${quote(name)} ${problem}.`,
+        'buildSecret',
+      );
   }
   const files = entries.flatMap(([key, text]) => {
     const path = homeFiles.get(key);

@@ -16,7 +16,7 @@ import { Archives } from '../../src/storage/archives/archives.ts';
 import { DiskArchiveStore } from '../../src/storage/archives/disk-archive-store.ts';
 import { DataDirectory } from '../../src/storage/data-directory.ts';
 import { NamespaceManager } from '../../src/tenants/manager.ts';
-import type { Instance, Output } from '../../src/workloads/index.ts';
+import type { Build, Instance, Output } from '../../src/workloads/index.ts';
 import { type Language, stockImage } from '../../src/workloads/languages.ts';
 import { baseSettings, uniqueName } from './backend.ts';
 import { environment, fn, pkg } from './fission.ts';
@@ -31,6 +31,7 @@ interface Given {
   fn?: object;
   environment?: object;
   buildcmd?: string;
+  secret?: Build['secret'];
   signal?: AbortSignal;
 }
 
@@ -101,7 +102,13 @@ export async function startWorkloads(settings: Record<string, string> = {}, cloc
           const log = (more: string): void => {
             build.log += more;
           };
-          const job = { namespace, environment: environmentOf(given), pkg: stored, log };
+          const job = {
+            namespace,
+            environment: environmentOf(given),
+            pkg: stored,
+            secret: given.secret,
+            log,
+          };
           const archive = await workloads.builds.build(job, given.signal ?? signal);
           return Buffer.concat(await (await archives.open(uid, archive)).toArray());
         };

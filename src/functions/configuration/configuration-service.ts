@@ -1,4 +1,4 @@
-import { functionMarks } from '../../cluster/annotations.ts';
+import { functionMarks, packageMarks } from '../../cluster/annotations.ts';
 import type { FissionFunction } from '../../cluster/fission.ts';
 import { ignoring } from '../../cluster/index.ts';
 import { configurationKinds, kinds } from '../../cluster/kinds.ts';
@@ -17,6 +17,7 @@ import {
   stillInUse,
   type TenantChangeDeps,
 } from '../../tenants/tenant-changes.ts';
+import { packageOf, wantedRevision } from '../revisions/revisions.ts';
 import { findConfiguration, namesIn, versionStamp } from './function-configuration.ts';
 
 /** Keys that are not named stay, and one without a value goes. */
@@ -41,6 +42,16 @@ export class ConfigurationService {
 
   #usersOf(tenant: ChangeTarget, field: ConfigurationField, name: string): FissionFunction[] {
     return this.#deps.caches.functions.in(tenant.name).filter((fn) => namesIn(fn, field).includes(name));
+  }
+
+  /** Those whose next deploy would take it as its build secret. Their earlier revisions have been built. */
+  #builtWith(tenant: ChangeTarget, name: string): FissionFunction[] {
+    const { caches } = this.#deps;
+    return caches.functions.in(tenant.name).filter((fn) => {
+      const wanted = wantedRevision(caches, fn);
+      const pkg = wanted && packageOf(caches, fn, wanted);
+      return pkg && packageMarks.read(pkg, 'buildSecret') === name;
+    });
   }
 
   /** Resolves once the next call of each function that uses it is sure to see the change. */
@@ -72,7 +83,8 @@ export class ConfigurationService {
     return changeTenant(this.#deps, tenant, 'allowed', async () => {
       const found = await findConfiguration(cluster, field, tenant.name, name);
       if (!found) throw noSuchObject(configurationKinds[field], name, 'name');
-      const users = this.#usersOf(tenant, field, name);
+      const builtWithIt = field === 'secrets' ? this.#builtWith(tenant, name) : [];
+      const users = [...new Set([...this.#usersOf(tenant, field, name), ...builtWithIt])];
       if (users.length > 0) throw stillInUse(users);
       await cluster.delete(configurationKinds[field], found.metadata);
     });

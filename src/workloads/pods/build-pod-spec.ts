@@ -39,7 +39,7 @@ const startScript = `until [ -e ${directory}/${fetchedName} ]; do sleep 0.1; don
 if [ -d ${directory}/${fetchedName} ]; then mv ${directory}/${fetchedName} "$SRC_PKG"
 else mkdir "$SRC_PKG" && mv ${directory}/${fetchedName} "$SRC_PKG/$0"; fi
 [ ! -d ${secretMount.mountPath}/home ] || (umask 077; cp -RL ${secretMount.mountPath}/home/. "$HOME") || exit
-cd "$SRC_PKG" && exec "$@"`;
+cd "$SRC_PKG" && exec "$@" 2>&1`;
 
 export function builderContainerOf({ environment }: Build, settings: ours.PodSettings): string {
   return mainContainerName('builder', environment.spec.builder, settings.build.podSpec);

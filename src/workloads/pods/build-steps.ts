@@ -1,4 +1,5 @@
 import type { KeyObject } from 'node:crypto';
+import { Readable } from 'node:stream';
 import type { Archive } from '../../cluster/fission.ts';
 import type { Cluster } from '../../cluster/index.ts';
 import { kinds } from '../../cluster/kinds.ts';
@@ -16,7 +17,9 @@ import { messageOf } from '../../lib/errors.ts';
 import { isRecord, parseJson } from '../../lib/json.ts';
 import type { Archives } from '../../storage/archives/archives.ts';
 import { buildCommandOf } from '../build-command.ts';
+import { readBuildSecret } from '../build-secret.ts';
 import type { Build } from '../index.ts';
+import { inSmallPieces } from '../output-throttle.ts';
 import { builderContainerOf, builderPort, fetchedName, resultName } from './build-pod-spec.ts';
 import { askFetcher } from './fetcher-client.ts';
 import { memoryKillOf } from './memory-kills.ts';
@@ -45,6 +48,7 @@ export async function buildInPod(site: BuildSite, build: Build): Promise<Archive
     Boolean(status?.podIP && status.containerStatuses?.every(({ started }) => started)),
   );
   await fetchSource(site, pod, build);
+  await requireSameSecret(site, build);
   const run = build.environment.spec.builder?.image ? runOwnBuilder : runBuiltInBuilder;
   return uploadResult(site, pod, build, await run(site, pod, build));
 }
@@ -63,13 +67,19 @@ async function fetchSource(site: BuildSite, pod: Pod, { namespace, environment, 
   await ask(site, pod, '/fetch', request);
 }
 
+/** The kubelet reads the secret by itself. Values newer than ours could not be kept out of the log. */
+async function requireSameSecret({ cluster }: BuildSite, { namespace, secret }: Build): Promise<void> {
+  if (secret && (await readBuildSecret(cluster, namespace.name, secret.name)).version !== secret.version)
+    throw new Error('The build secret was changed while the build was starting. Rebuild it.');
+}
+
 async function runBuiltInBuilder(site: BuildSite, pod: Pod, build: Build): Promise<string> {
   const [{ log }, container] = [build, builderContainerOf(build, site.settings)];
   const endOf = ({ status }: Pod) =>
     status?.containerStatuses?.find(({ name }) => name === container)?.state?.terminated;
   try {
     const query = { container, signal: site.signal };
-    for await (const text of await site.logs.followLog(pod.metadata, query)) log(text);
+    await logInTurns(build, await site.logs.followLog(pod.metadata, query));
   } catch (error) {
     site.signal.throwIfAborted();
     log(`\nThe build goes on, but its output cannot be read: ${messageOf(error)}\n`);
@@ -79,6 +89,11 @@ async function runBuiltInBuilder(site: BuildSite, pod: Pod, build: Build): Promi
   if (memoryKill) throw new Error(memoryKill);
   if (exitCode !== 0) throw new Error(`The build exited with code ${exitCode}.`);
   return resultName;
+}
+
+/** Searching output for a secret's values takes time, which a flood must not take from calls. */
+async function logInTurns({ log }: Build, output: AsyncIterable<string>): Promise<void> {
+  for await (const text of inSmallPieces(output)) log(text);
 }
 
 /** Fission's builder protocol: one request, answered when the build has ended. */
@@ -91,7 +106,7 @@ async function runOwnBuilder(site: BuildSite, pod: Pod, build: Build): Promise<s
   }).catch((error: unknown) => unanswered(site, 'The builder gave no answer', error));
   const answer = parseJson(body);
   const { artifactFilename, buildLogs = body } = isRecord(answer) ? answer : {};
-  build.log(String(buildLogs));
+  await logInTurns(build, Readable.from([String(buildLogs)]));
   if (status !== 200 || typeof artifactFilename !== 'string')
     throw new Error(`The builder reported a failure (status ${status}).`);
   return artifactFilename;

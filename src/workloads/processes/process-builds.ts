@@ -8,7 +8,7 @@ import { packageFile } from '../../lib/package-root.ts';
 import { installArchive } from '../../storage/zip/unzip.ts';
 import { fileOfResult } from '../../storage/zip/zip-folder.ts';
 import { customBuildCommand } from '../build-command.ts';
-import { type BuildSecret, notSetBy } from '../build-secret.ts';
+import type { BuildSecret } from '../build-secret.ts';
 import type { Build, Builds } from '../index.ts';
 import { singleFileName } from '../languages.ts';
 import { styleOf } from '../styles.ts';
@@ -131,10 +131,10 @@ export class ProcessBuilds implements Builds {
     workspace: Workspace,
   ): Promise<Record<string, string>> {
     const { SSL_CERT_DIR } = this.#deps.variables;
-    const settings = await registrySettings(language, this.#deps.variables);
-    const variables = Object.fromEntries(notSetBy(secret, settings.variables));
+    const settings = await registrySettings(language, this.#deps.variables, secret);
+    const variables = Object.fromEntries(settings.variables);
     const files = [...settings.files];
-    for (const [name, path] of notSetBy(secret, settings.certificates)) {
+    for (const [name, path] of settings.certificates) {
       const certificates = certificatesIn(await readFile(path, 'utf8').catch(() => ''));
       if (!certificates) continue;
       files.push([`certificates/${name}.pem`, certificates]);
@@ -191,7 +191,8 @@ async function lendSecret({ variables, files }: BuildSecret, workspace: Workspac
   }
   const exports = variables.map(([name, value]) => `export ${name}='${value.replaceAll("'", `'\\''`)}'\n`);
   await writeFile(workspace.outside('variables.sh'), exports.join(''), { mode: 0o600 });
-  return ['sh', '-c', '. "$0" && exec "$@"', workspace.inside('variables.sh')];
+  // One stream, so that nothing can come between the halves of a credential and hide it from the log's filter.
+  return ['sh', '-c', 'exec 2>&1; . "$0" && exec "$@"', workspace.inside('variables.sh')];
 }
 
 async function bytesIn(folder: string): Promise<number> {

@@ -4,6 +4,7 @@ import { readFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import * as z from 'zod';
+import { type BuildSecret, notSetBy } from '../build-secret.ts';
 import type { Language } from '../languages.ts';
 import { withoutCredentials } from './credentials.ts';
 import type { Variables } from './programs.ts';
@@ -22,6 +23,7 @@ interface Machine {
   readonly variables: Variables;
   readonly home: string;
   readonly configHome: string;
+  readonly secret: BuildSecret | undefined;
 }
 
 const proxyVariables = /^(https?|all|no)_proxy$/i;
@@ -36,14 +38,19 @@ const readers: Record<Language, (machine: Machine) => Promise<Partial<RegistrySe
   go,
 };
 
-export async function registrySettings(language: Language, variables: Variables): Promise<RegistrySettings> {
+/** Less those that would prevail over the same setting in the build's secret. */
+export async function registrySettings(
+  language: Language,
+  variables: Variables,
+  secret?: BuildSecret,
+): Promise<RegistrySettings> {
   const home = variables.HOME ?? homedir();
   const configHome = variables.XDG_CONFIG_HOME ?? join(home, '.config');
-  const own = await readers[language]({ variables, home, configHome });
+  const own = await readers[language]({ variables, home, configHome, secret });
   const given = pairsOf(variables);
   return {
-    variables: [...plain(named(given, proxyVariables)), ...(own.variables ?? [])],
-    certificates: [...named(given, certificateVariables), ...(own.certificates ?? [])],
+    variables: notSetBy(secret, [...plain(named(given, proxyVariables)), ...(own.variables ?? [])]),
+    certificates: notSetBy(secret, [...named(given, certificateVariables), ...(own.certificates ?? [])]),
     files: own.files ?? [],
   };
 }
@@ -85,7 +92,7 @@ async function pip({ variables, home, configHome }: Machine): Promise<Partial<Re
   };
 }
 
-async function bundler({ variables, home }: Machine): Promise<Partial<RegistrySettings>> {
+async function bundler({ variables, home, secret }: Machine): Promise<Partial<RegistrySettings>> {
   const config = await textOf(variables.BUNDLE_USER_CONFIG ?? join(home, '.bundle/config'));
   const filed = matches(config, /^"?(BUNDLE_\S+?)"?: +(.+)$/gm);
   // Bundler does not read the sources of RubyGems, so the first of them stands in for the public one.
@@ -97,7 +104,7 @@ async function bundler({ variables, home }: Machine): Promise<Partial<RegistrySe
   const mirrors = plain(
     named(all, /^BUNDLE_MIRROR__[^@\s]+$/).filter(([, value]) => /^https?:\/\//.test(value)),
   );
-  const lines = mirrors.map(([name, value]) => `${name}: ${JSON.stringify(value)}\n`);
+  const lines = notSetBy(secret, mirrors).map(([name, value]) => `${name}: ${JSON.stringify(value)}\n`);
   return {
     files: [['.bundle/config', `---\n${lines.join('')}`]],
     certificates: named(all, /^BUNDLE_SSL_CA_CERT$/),
