@@ -1,10 +1,9 @@
 #!/bin/sh
-# Installs a Node.js function's dependencies. Runs in $SRC_PKG, and leaves the result at $DEPLOY_PKG.
+# Installs a Node.js project's dependencies and runs its build script. Runs in $SRC_PKG, and leaves the result at
+# $DEPLOY_PKG.
 set -eu
 
-if [ -f package-lock.json ]; then
-  npm ci --omit=dev --no-audit --no-fund --no-update-notifier
-elif [ -f package.json ]; then
-  npm install --omit=dev --no-audit --no-fund --no-update-notifier
+if [ -f package.json ]; then
+  node "$(dirname "$0")/build.mjs"
 fi
-cp -a "$SRC_PKG" "$DEPLOY_PKG"
+mv "$SRC_PKG" "$DEPLOY_PKG"
