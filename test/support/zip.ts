@@ -9,6 +9,8 @@ export interface ZipEntry {
   claimedSize?: number;
   claimedCrc?: number;
   flags?: number;
+  /** The day of January 1980 on which it was changed. */
+  day?: number;
   /** 0 stores the content, and anything else deflates it. */
   method?: number;
   /** Points at the data of the entry before it, as the entries of an overlapping bomb do. */
@@ -32,7 +34,7 @@ export function zip(entries: ZipContents, { zip64 = false } = {}): Buffer {
   const directory: Buffer[] = [];
   let [start, offset] = [0, 0];
   for (const entry of list) {
-    const { name, content = '', mode = 0o100644, flags = 0x800, method = 8 } = entry;
+    const { name, content = '', mode = 0o100644, flags = 0x800, method = 8, day = 1 } = entry;
     const [path, data] = [Buffer.from(name), Buffer.from(content)];
     const packed = method === 0 ? data : deflateRawSync(data, { level: 1 });
     const sizes = [packed.length, entry.claimedSize ?? data.length];
@@ -40,7 +42,7 @@ export function zip(entries: ZipContents, { zip64 = false } = {}): Buffer {
       ? Buffer.concat([numbers(2, 1, 16), numbers(8, ...sizes.toReversed())])
       : Buffer.alloc(0);
     const shared = Buffer.concat([
-      numbers(2, zip64 ? 45 : 20, flags, method, 0, 33),
+      numbers(2, zip64 ? 45 : 20, flags, method, 0, 32 + day),
       numbers(4, entry.claimedCrc ?? crc32(data), ...(zip64 ? [inZip64, inZip64] : sizes)),
       numbers(2, path.length, extra.length),
     ]);
