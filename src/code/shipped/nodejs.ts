@@ -41,10 +41,10 @@ export async function nodejsNeedsBuild(tree: ShippedFiles, entrypoint: string | 
 }
 
 /** Whether the zip has JavaScript to start from, which was made after the last change to the rest of the project. */
-async function shipsBuiltEntry(tree: ShippedFiles, { main }: Manifest, entrypoint = ''): Promise<boolean> {
-  if (!parseEntrypoint(entrypoint).file && typeof main === 'string') {
-    if (!scriptCandidates(main, [], '').some((name) => tree.files.has(posix.normalize(name)))) return false;
-  }
+async function shipsBuiltEntry(tree: ShippedFiles, manifest: Manifest, entrypoint = ''): Promise<boolean> {
+  // Until the file that package.json names is built, any other script would be taken for the entry.
+  const named = parseEntrypoint(entrypoint).file ? [] : scriptsNamedIn(manifest);
+  if (named.length > 0 && !named.some((name) => tree.files.has(posix.normalize(name)))) return false;
   const [entry] = (await findEntryFiles(tree, 'nodejs', entrypoint)).found;
   if (!entry || !/\.[cm]?js$/.test(entry)) return false;
   const dateOf = (name: string): number => tree.files.get?.(name)?.modified ?? 0;
@@ -54,6 +54,15 @@ async function shipsBuiltEntry(tree: ShippedFiles, { main }: Manifest, entrypoin
     name.startsWith(output) && output !== 'src/' && !/(?<!\.d)\.([cm]?ts|[jt]sx)$/.test(name);
   const isNoSource = /(^|\/)(node_modules\/|\.)|\.(md|map|log|tsbuildinfo)$/;
   return !tree.names.some((name) => dateOf(name) > builtAt && !isOutput(name) && !isNoSource.test(name));
+}
+
+/** As `main`, or in the `start` script. */
+function scriptsNamedIn({ main, scripts }: Manifest): string[] {
+  const usual = scriptCandidates('', [], '');
+  const started = scriptCandidates('', [], JSON.stringify({ scripts })).filter(
+    (name) => !usual.includes(name),
+  );
+  return [...(typeof main === 'string' && main ? scriptCandidates(main, [], '') : []), ...started];
 }
 
 async function shipsDependencies(tree: ShippedFiles, manifest: Manifest): Promise<boolean> {
