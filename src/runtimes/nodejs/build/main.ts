@@ -67,10 +67,10 @@ async function build(scratch: string): Promise<void> {
     throw new BuildFailure(`${lockfile.file} is out of step with package.json. ${advice}`);
   }
   if (failure !== undefined) throw new BuildFailure(`The install failed. ${hintFor(failure)}`);
-  if (lockfile && lock) writeFileSync(lockfile.file, lock);
 
   if (hasScript(manifest, 'build') && (await run([...manager.program, 'run', 'build'])) !== undefined)
     throw new BuildFailure('The "build" script of package.json failed.');
+  if (lockfile && lock) writeFileSync(lockfile.file, lock);
   await prune(roots);
   await requireDependencies();
 }

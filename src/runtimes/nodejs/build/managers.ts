@@ -1,7 +1,7 @@
 // How each package manager is brought and run.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import type { ManagerName } from './lockfiles.ts';
+import { type ManagerName, pinsIn } from './lockfiles.ts';
 import { type NpmSettings, tellYarn, textOf } from './registry.ts';
 
 export interface Job {
@@ -71,7 +71,7 @@ function pnpmVersion({ version, lock = '' }: Job): string {
 }
 
 /** By a lockfile's format: the last Yarn that writes it. A later one would want to change the file. */
-const yarnVersions: Record<string, string> = { 4: '2', 5: '3.1', 6: '3', 8: '4.13', 9: '4.14' };
+const yarnVersions: Record<string, string> = { 6: '3', 8: '4.13', 9: '4.14' };
 
 function yarn(job: Job): Manager {
   const { lock, version, settings, scratch } = job;
@@ -81,11 +81,20 @@ function yarn(job: Job): Manager {
 
   tellYarn(settings);
   const own = /^yarnPath: *["']?([^"'\r\n]+)/m.exec(textOf('.yarnrc.yml'))?.[1]?.trim();
-  const isShipped = own !== undefined && existsSync(own);
+  // The Yarns of these formats fail on newer Node.js. Yarn 3 keeps their pins, but rewrites the file.
+  const isTooOld = format ? Number(format) < 6 : /^(2|3\.[01])\./.test(named ?? '');
+  const isShipped = !isTooOld && own !== undefined && existsSync(own);
+  const pins = (text: string): Set<string> => pinsIn({ file: 'yarn.lock', manager: 'yarn' }, text);
   return {
-    bring: isShipped ? undefined : `@yarnpkg/cli-dist@${named ?? yarnVersions[format ?? ''] ?? '4'}`,
+    bring: isShipped
+      ? undefined
+      : `@yarnpkg/cli-dist@${isTooOld ? '3' : (named ?? yarnVersions[format ?? ''] ?? '4')}`,
     program: isShipped ? ['node', own] : ['yarn'],
-    install: ['install', lock === undefined ? '--no-immutable' : '--immutable'],
+    install: ['install', lock === undefined || isTooOld ? '--no-immutable' : '--immutable'],
+    isOutOfStep() {
+      const before = pins(lock ?? '');
+      return [...pins(textOf('yarn.lock'))].some((pin) => !before.has(pin));
+    },
     variables: {
       YARN_IGNORE_PATH: '1',
       // A host loads code with plain Node.js, which knows nothing of Plug'n'Play.

@@ -21,6 +21,7 @@ const leftovers = [
   ...[
     '.cache',
     '.package-lock.json',
+    '.package-map.json',
     '.yarn-integrity',
     '.yarn-state.yml',
     '.modules.yaml',
