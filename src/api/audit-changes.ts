@@ -21,6 +21,8 @@ const plainText = new Set([
     'secrets',
     'configMaps',
     'tokenId',
+    'style',
+    'buildSecret',
   ],
 ]);
 

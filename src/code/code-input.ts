@@ -2,16 +2,20 @@
 
 import { join } from 'node:path';
 import type { Archive, Environment } from '../cluster/fission.ts';
+import { isDnsSubdomain } from '../cluster/names.ts';
 import type { Draft } from '../cluster/objects.ts';
 import { sha256 } from '../lib/hash.ts';
 import { Pacer, paced } from '../lib/pacer.ts';
-import { type Problems, Refusal } from '../lib/refusal.ts';
+import { type Problems, quote, Refusal, refusal } from '../lib/refusal.ts';
 import { base64Slices } from '../lib/slices.ts';
 import type { Archives } from '../storage/archives/archives.ts';
 import { receiveFile, type Spool } from '../storage/spool.ts';
 import type { UnzipLimits } from '../storage/zip/zip-entry.ts';
 import { languageOf } from '../workloads/languages.ts';
-import type { Style } from '../workloads/styles.ts';
+import { type Style, styleProblem } from '../workloads/styles.ts';
+import type { CodeTree } from './code-tree.ts';
+import type { Choice } from './inference.ts';
+import type { Linter } from './linter.ts';
 import type { ReceivedArchive } from './uploads.ts';
 import { vetZip } from './vet-zip.ts';
 
@@ -39,19 +43,32 @@ export interface CodeLimits extends UnzipLimits {
 export interface CodeDeps {
   readonly archives: Archives;
   readonly spool: Spool;
+  readonly linter: Linter;
   readonly limits: CodeLimits;
 }
 
 /** Code that has passed every check, and is not stored yet. */
-export interface VettedCode {
+export interface VettedCode extends Choice {
   readonly sourceType: 'code' | 'archive';
   readonly filename?: string | undefined;
-  readonly style: Style;
   readonly buildSecret: string | undefined;
   readonly needsBuild: boolean;
   /** The SHA-256 of a text, or of a zip's files. */
   readonly contentHash: string;
   store(namespaceUid: string): Promise<Archive>;
+}
+
+/** Where code is to run. */
+export interface CodeTarget {
+  /** Whose turn at the parser it takes. */
+  readonly tenantUid: string;
+  readonly environment: Draft<Environment> | undefined;
+  /** Undefined to have it told from the code, as the style is if the input has none. */
+  readonly entrypoint: string | undefined;
+  /** What an update changes the style from. */
+  readonly former?: Choice | undefined;
+  /** Whether to take the style and the entrypoint as they are, even if they are left out. */
+  readonly isSettled?: boolean;
 }
 
 export const codeForms = ['code', 'archiveBase64', 'upload'] as const;
@@ -61,7 +78,9 @@ export function hasCode(input: CodeInput): boolean {
 }
 
 export function collectCodeProblems(problems: Problems, input: CodeInput, limits: CodeLimits): void {
-  const { code } = input;
+  const { code, buildSecret } = input;
+  if (buildSecret && !isDnsSubdomain(buildSecret))
+    problems.add('buildSecret', `${quote(buildSecret)} is not the name of a secret.`);
   const given = codeForms.filter((form) => input[form] !== undefined);
   if (given.length > 1) {
     problems.add(given[0] ?? 'code', `Give only one of ${given.join(' and ')}.`);
@@ -98,33 +117,44 @@ export function withZip<T>(
 }
 
 /** Vets the input's code, if it has any, and runs the work while the files that this takes exist. */
-export function withVettedCode<T>(
-  { archives, spool, limits }: CodeDeps,
+export async function withVettedCode<T>(
+  { archives, spool, limits, linter }: CodeDeps,
   input: CodeInput,
-  target: { readonly environment: Draft<Environment> | undefined; readonly entrypoint: string },
+  { tenantUid, environment, entrypoint, former, isSettled }: CodeTarget,
   work: (code: VettedCode | undefined) => Promise<T>,
 ): Promise<T> {
-  const { code, style = 'fission', unzipLimits = limits, deployedBefore } = input;
-  const buildSecret = input.buildSecret || undefined;
-  const { environment, entrypoint } = target;
-  const language = environment && languageOf(environment);
   if (!hasCode(input)) return work(undefined);
+  const { code, style, unzipLimits = limits, deployedBefore } = input;
+  const buildSecret = input.buildSecret || undefined;
+  const language = environment && languageOf(environment);
+  const problem = style && styleProblem(language, style);
+  if (problem) throw refusal('INVALID', problem, 'style');
+  const choose = async (given: CodeTree | string): Promise<Choice> =>
+    language && !isSettled
+      ? linter.choose(tenantUid, given, { language, style, entrypoint, former })
+      : { style: style ?? 'fission', entrypoint: entrypoint ?? '' };
+
   if (code !== undefined) {
+    if (language === 'nodejs' && !deployedBefore) await linter.refuseTypeScript(tenantUid, code);
+    const choice = await choose(code);
     const store = (namespaceUid: string): Promise<Archive> => archives.pack(namespaceUid, Buffer.from(code));
-    const needsBuild = language === 'go' || (language === 'python' && style === 'app');
-    return work({ sourceType: 'code', style, buildSecret, needsBuild, contentHash: sha256(code), store });
+    const needsBuild = language === 'go' || (language === 'python' && choice.style === 'app');
+    return work({ sourceType: 'code', ...choice, buildSecret, needsBuild, contentHash: sha256(code), store });
   }
   return withZip({ spool, limits }, input, async (path, folder, blame) => {
-    const vetted = await vetZip(path, folder, {
+    const options = {
       language,
       style,
-      entrypoint,
+      entrypoint: entrypoint ?? former?.entrypoint,
+      choose,
       limits: unzipLimits,
       deployedBefore,
-    }).catch(blame);
+    };
+    const vetted = await vetZip(path, folder, options).catch(blame);
     return work({
       sourceType: 'archive',
-      style,
+      style: vetted.style,
+      entrypoint: vetted.entrypoint,
       buildSecret,
       filename: input.upload?.filename,
       // Only its own builder knows what an unknown language needs.

@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
 import { quote } from '../lib/refusal.ts';
 import { parseEntrypoint, scriptCandidates } from '../runtimes/nodejs/entrypoint.ts';
-import { defaultEntrypoints, type Language } from '../workloads/languages.ts';
+import type { Language } from '../workloads/languages.ts';
+import { defaultEntrypointOf, type Style } from '../workloads/styles.ts';
 import type { CodeTree, FileIndex } from './code-tree.ts';
 
 const unloadedByRuby = /^(vendor|test|spec)\/|(^|\/)\./;
@@ -13,16 +14,19 @@ export interface Entrypoint {
 }
 
 /** Splits an entrypoint as the language's host does. */
-export function splitEntrypoint(language: Language, entrypoint = ''): Entrypoint {
-  const text = entrypoint.trim();
+export function splitEntrypoint(language: Language, entrypoint = '', style: Style = 'fission'): Entrypoint {
+  const [text, usual] = [entrypoint.trim(), defaultEntrypointOf(language, style)];
   switch (language) {
     case 'nodejs': {
       const { file, exportName } = parseEntrypoint(text);
       return { module: file, symbol: exportName };
     }
     case 'python': {
-      const parts = text.replace(/^\.\//, '').split(/[./]/);
-      return { module: parts.slice(0, -1).join('.') || 'main', symbol: parts.at(-1) || 'main' };
+      const [path = '', attribute] = text.replace(/^\.\//, '').split(/:(.*)/);
+      const parts = path.split(/[./]/);
+      const symbol = attribute ?? parts.pop();
+      const [usualModule = '', usualSymbol = ''] = usual.split('.');
+      return { module: parts.join('.') || usualModule, symbol: symbol || usualSymbol };
     }
     case 'php': {
       const [module = '', ...symbol] = text.split('::');
@@ -30,13 +34,19 @@ export function splitEntrypoint(language: Language, entrypoint = ''): Entrypoint
     }
     case 'ruby':
     case 'go':
-      return { module: '', symbol: text || defaultEntrypoints[language] };
+      return style === 'app' || text.endsWith('.ru')
+        ? { module: text || usual, symbol: '' }
+        : { module: '', symbol: text || usual };
   }
 }
 
 export interface EntryFiles {
   /** The files that may define the function: none if it is missing, and several only in Ruby and Go. */
   readonly found: readonly string[];
+  /** The paths that the entrypoint may mean, best first. */
+  readonly candidates: readonly string[];
+  /** Whether there is such a file, or a `build` script that may yet make it. */
+  readonly isPresent: boolean;
   /** What was looked for, in words. */
   readonly wanted: string;
 }
@@ -45,30 +55,35 @@ export async function findEntryFiles(
   tree: FileIndex,
   language: Language,
   entrypoint?: string,
+  style?: Style,
 ): Promise<EntryFiles> {
-  const { module } = splitEntrypoint(language, entrypoint);
+  const { module } = splitEntrypoint(language, entrypoint, style);
   const { names } = tree;
-  const firstOf = (candidates: string[], wanted: string): EntryFiles => ({
-    found: candidates
-      .map(posix.normalize)
-      .filter((name) => tree.files.has(name))
-      .slice(0, 1),
+  const allOf = (found: string[], wanted: string): EntryFiles => ({
+    found,
+    candidates: found,
+    isPresent: found.length > 0,
     wanted,
   });
+  const firstOf = (paths: string[], wanted: string): EntryFiles => {
+    const candidates = paths.map(posix.normalize);
+    return { ...allOf(candidates.filter((name) => tree.files.has(name)).slice(0, 1), wanted), candidates };
+  };
   switch (language) {
     case 'nodejs': {
       const topLevel = names.filter((name) => !name.includes('/'));
-      const candidates = scriptCandidates(module, topLevel, await tree.manifest('package.json'));
-      return firstOf(
+      const candidates = scriptCandidates(module, topLevel, await tree.manifest('package.json'), style);
+      const files = firstOf(
         candidates,
-        module ? quote(candidates[0] ?? module) : 'top-level .js, .mjs or .cjs file',
+        module ? quote(candidates[0] ?? module) : 'top-level .js, .mjs, .cjs or .ts file',
       );
+      return { ...files, isPresent: files.isPresent || (await hasBuildScript(tree, language)) };
     }
     case 'python': {
       const path = module.replaceAll('.', '/');
       // A path may have an empty part, but no module that Python can import has.
       const candidates = module.split('.').includes('') ? [] : [`${path}/__init__.py`, `${path}.py`];
-      return firstOf(candidates, quote(`${path}.py`));
+      return firstOf([...candidates, ...candidates.map((name) => `src/${name}`)], quote(`${path}.py`));
     }
     case 'php': {
       // The host leaves the path to the file system, which cannot climb out of a folder that is not there.
@@ -83,13 +98,23 @@ export async function findEntryFiles(
       return firstOf(['index.php', ...(scripts.length === 1 ? scripts : [])], '"index.php"');
     }
     case 'ruby': {
+      if (module) return firstOf([module], quote(module));
       const found = names.filter((name) => name.endsWith('.rb') && !unloadedByRuby.test(name));
-      return { found, wanted: '.rb file outside vendor, test and spec' };
+      return allOf(found, '.rb file outside vendor, test and spec');
     }
     case 'go': {
       const found = names.filter((name) => /^[^/._][^/]*(?<!_test)\.go$/.test(name));
-      return { found, wanted: 'top-level .go file' };
+      return allOf(found, 'top-level .go file');
     }
+  }
+}
+
+export async function hasBuildScript(tree: FileIndex, language: Language | undefined): Promise<boolean> {
+  const text = language === 'nodejs' ? await tree.manifest('package.json') : '';
+  try {
+    return Boolean(JSON.parse(text).scripts.build);
+  } catch {
+    return false;
   }
 }
 

@@ -1,4 +1,5 @@
-// Takes in users' code: it receives uploads, vets a file or a zip before it is stored, and lints it.
+// Takes in users' code: it receives uploads, vets a file or a zip before it is stored, lints it, and
+// tells its style and entrypoint.
 //
 // Nothing here runs the code. Input that is past a limit is refused before it is unpacked or parsed, and
 // nothing of refused code is left on disk.

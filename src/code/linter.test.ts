@@ -91,6 +91,28 @@ describe('inline code', () => {
     });
   });
 
+  test.each([
+    ['nodejs', 'index', "require('express')().listen(1)", undefined, true],
+    ['nodejs', 'index', "require('express')().listen(1)", 'fission', false],
+    ['python', 'main:make()', 'def make(): pass', 'app', true],
+    ['python', 'main:site.app', 'app = 1', 'app', false],
+    ['ruby', 'config.ru', 'run App', undefined, true],
+  ])(
+    '%s: the entrypoint %s in %j, in the style %s, passes: %s',
+    async (language, entrypoint, code, style, ok) => {
+      expect((await linter.lintCode('a', { language, code, entrypoint, style })).ok).toBe(ok);
+    },
+  );
+
+  test('TypeScript is told how to be deployed, and a mere mistake is not', async () => {
+    const outputOf = async (code) =>
+      (await linter.lintCode('a', { language: 'nodejs', code })).results[0].output;
+    expect(await outputOf('\nlet a: number = 1')).toMatch(
+      /^index.js:2:6: This is TypeScript.* as a .ts file/,
+    );
+    expect(await outputOf('let a: = 1')).toBe('index.js:1:6: Unexpected token');
+  });
+
   test('the code is not run', async () => {
     const mark = join(temporaryDirectory(), 'ran');
     const code = `require('fs').writeFileSync(${JSON.stringify(mark)}, ''); exports.run = () => {};`;
@@ -152,6 +174,46 @@ describe('archives', () => {
     [Buffer.from('text'), undefined, refused('INVALID', 'not a zip')],
   ])('%j as %s is refused', async (files, language, error) => {
     await expect(lintZip(files, { language })).rejects.toMatchObject(error);
+  });
+
+  const built = { 'package.json': '{"main":"dist/a.js","scripts":{"build":"tsc"}}' };
+  test.each([
+    [
+      'TypeScript',
+      'nodejs',
+      { 'index.ts': 'type A = 1;\nlet a: = 1', 'a.tsx': '<a b={1 as A} />', 'b.d.ts': '(' },
+      ['index.ts:2:8: Unexpected token'],
+    ],
+    ['a .ts file beside JavaScript', 'nodejs', { 'index.js': '', 'video.ts': '\0(' }, []],
+    [
+      "what a project's own compiler takes",
+      'nodejs',
+      { ...built, 'src/index.ts': 'class A { b(@C() d) {} }', 'ui/a.js': '<a />', 'b.js': ')' },
+      ['b.js:1:1: Unexpected token'],
+    ],
+    [
+      "another language's scripts for browsers",
+      'python',
+      { 'main.py': '', 'templates/a.js': 'let a = {{ b }}' },
+      [],
+    ],
+    [
+      'a rackup file',
+      'ruby',
+      { 'config.ru': '1 +\n)' },
+      expect.arrayContaining([expect.stringContaining('config.ru:2:1')]),
+    ],
+  ])('the findings in %s', async (_, language, files, findings) => {
+    const { results } = await lintZip(files, { language });
+    expect(results.flatMap(({ output }) => output ?? [])).toEqual(findings);
+  });
+
+  test('an entry file that a build is yet to make passes', async () => {
+    const report = await lintZip(
+      { ...built, 'src/a.ts': '' },
+      { language: 'nodejs', entrypoint: 'dist/a.run' },
+    );
+    expect(report).toMatchObject({ ok: true, results: [{ output: 'The build script has yet to make it.' }] });
   });
 
   test('a file that is too large, or that crashes its parser, fails alone', async () => {

@@ -3,7 +3,9 @@ import type { Cancel } from '../lib/clock.ts';
 import type { Basics } from '../lib/index.ts';
 import { packageFile } from '../lib/package-root.ts';
 import { refusal } from '../lib/refusal.ts';
-import type { ParseOutcome, ParseRequest } from './parsers/protocol.ts';
+import type { Failure, InferRequest, Inferred, ParseOutcome, ParseRequest } from './parsers/protocol.ts';
+
+type Outcome = ParseOutcome | Inferred;
 
 export const parseLimitMs = 10_000;
 export const idleMs = 30_000;
@@ -19,20 +21,22 @@ const nodeFlags = [
   '--expose-gc',
 ];
 
-/** Parses in a process that exists only while there is work. It must be given one file at a time. */
+/** Parses in a process that exists only while there is work. It must be given one request at a time. */
 export class ParserProcess {
   readonly #basics: Basics;
   #child: ChildProcess | undefined;
   #cancelIdle: Cancel | undefined;
   /** Ends the parse that is under way. */
-  #settle: ((outcome: ParseOutcome) => void) | undefined;
+  #settle: ((outcome: Outcome) => void) | undefined;
 
   constructor(basics: Basics) {
     this.#basics = basics;
     basics.signal.addEventListener('abort', () => this.#end('the server is stopping'), { once: true });
   }
 
-  async parse(request: ParseRequest): Promise<ParseOutcome> {
+  parse(request: ParseRequest): Promise<ParseOutcome>;
+  parse(request: InferRequest): Promise<Inferred | Failure>;
+  async parse(request: ParseRequest | InferRequest): Promise<Outcome> {
     const { clock, signal } = this.#basics;
     const outcome = signal.aborted ? undefined : await this.#send(request);
     if (!outcome || signal.aborted) throw refusal('UNAVAILABLE', 'The server is stopping.');
@@ -40,7 +44,7 @@ export class ParserProcess {
     return outcome;
   }
 
-  #send(request: ParseRequest): Promise<ParseOutcome> {
+  #send(request: ParseRequest | InferRequest): Promise<Outcome> {
     this.#cancelIdle?.();
     this.#child ??= this.#start();
     this.#child.send(request);
@@ -66,7 +70,7 @@ export class ParserProcess {
       stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
     });
     const isCurrent = (): boolean => this.#child === child;
-    child.on('message', (outcome: ParseOutcome) => isCurrent() && this.#settle?.(outcome));
+    child.on('message', (outcome: Outcome) => isCurrent() && this.#settle?.(outcome));
     const fail = (cause: object): void => {
       if (!isCurrent()) return;
       this.#basics.log.warn(cause, 'A parser failed');

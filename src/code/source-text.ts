@@ -2,7 +2,7 @@ import { refusal } from '../lib/refusal.ts';
 import { decodeText, encodingOf } from '../lib/text.ts';
 import type { Language } from '../workloads/languages.ts';
 import type { CodeTree } from './code-tree.ts';
-import { ownSources } from './own-sources.ts';
+import { checkedSources } from './own-sources.ts';
 
 const codingComment = /^(?:[ \t]*(?:#.*)?\r?\n)?[ \t]*#.*?coding[ \t]*[:=][ \t]*([\w.-]+)/i;
 /** How a file names its own encoding. JavaScript and Go are always UTF-8. */
@@ -40,8 +40,14 @@ export function sourceText(language: Language, file: string, bytes: Buffer): str
 }
 
 /** Refuses code whose manifest or own sources would be misread. All other files are data, in any encoding. */
-export async function requireSourceText(tree: CodeTree, language: Language): Promise<void> {
-  const sources = [...(await ownSources(tree))].filter(([, itsLanguage]) => itsLanguage === language);
+export async function requireSourceText(
+  tree: CodeTree,
+  language: Language,
+  entryFiles: readonly string[],
+): Promise<void> {
+  const sources = [...(await checkedSources(tree, entryFiles))].filter(
+    ([, itsLanguage]) => itsLanguage === language,
+  );
   for (const file of [manifests[language], ...sources.map(([name]) => name)]) {
     const entry = tree.files.get(file);
     if (entry?.kind === 'file' && entry.size <= maxCheckedBytes)

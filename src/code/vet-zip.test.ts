@@ -115,6 +115,17 @@ describe('zips as people make them', () => {
     ['python', 'app.web.run', ['app/web.py'], ['app/web.py']],
     ['python', 'app.run', ['app/__init__.py'], ['app/__init__.py']],
     ['python', undefined, ['main/main.py'], ['main.py']],
+    ['python', 'main.main', ['my project/__init__.py', 'my project/main.py'], ['__init__.py', 'main.py']],
+    ['python', undefined, ['shop/__init__.py', 'shop/main.py'], ['__init__.py', 'main.py']],
+    [
+      'python',
+      'my-shop.main.main',
+      ['my-shop/__init__.py', 'my-shop/main.py'],
+      ['my-shop/__init__.py', 'my-shop/main.py'],
+    ],
+    ['python', 'web:site.app', ['shop/web.py'], ['web.py']],
+    ['python', undefined, ['src/main.py', 'src/requirements.txt'], ['main.py', 'requirements.txt']],
+    ['ruby', 'web/config.ru', ['web/config.ru'], ['web/config.ru']],
     ['php', 'src/a.php::run', ['src/a.php'], ['src/a.php']],
     ['php', undefined, ['app/only.php'], ['only.php']],
     ['ruby', undefined, ['app/lib/a.rb'], ['lib/a.rb']],
@@ -188,7 +199,7 @@ describe('refusals', () => {
     ['nodejs', 'app.run', ['index.js'], 'no "app.js" for the entrypoint "app.run"'],
     ['nodejs', undefined, ['a.txt', 'lib/a.js'], 'no top-level .js'],
     ['python', undefined, ['app.py'], 'no "main.py" for the default entrypoint'],
-    ['python', undefined, ['app/__init__.py', 'app/main.py'], '"app" is a Python package'],
+    ['python', undefined, ['app/__init__.py', 'app/web.py'], '"app" is a Python package'],
     ['php', undefined, ['a.php', 'b.php'], 'no "index.php"'],
     ['ruby', undefined, ['Gemfile', 'vendor/a.rb'], 'no .rb file outside vendor'],
     ['go', undefined, ['go.mod', 'cmd/a.go'], 'no top-level .go file'],
@@ -199,6 +210,15 @@ describe('refusals', () => {
     );
     expect(message).toContain(cause);
     expect(message).toContain(`Files found: "${names.join('", "')}".`);
+  });
+
+  test.each([
+    ['python', 'app', 'a.py', 'no "main.py"'],
+    ['python', 'lambda', 'main.py', 'no "lambda_function.py"'],
+    ['ruby', 'app', 'a.rb', 'no "config.ru"'],
+    ['nodejs', 'fetch', 'a.txt', 'no top-level .js'],
+  ])('%s in the style %s needs its own entry file, which %s is not', async (language, style, name, cause) => {
+    expect((await refusalOf([{ name }], { language, style })).message).toContain(cause);
   });
 
   test('a zip with any bytes changed is refused, or unpacks', async () => {

@@ -10,6 +10,7 @@ import type { Language } from '../workloads/languages.ts';
 import type { Style } from '../workloads/styles.ts';
 import { CodeTree } from './code-tree.ts';
 import { findEntryFiles, missingEntrypoint } from './entrypoints.ts';
+import type { Choice } from './inference.ts';
 import { needsBuild } from './needs-build.ts';
 import { requireSourceText } from './source-text.ts';
 import { unwrap } from './unwrap.ts';
@@ -19,12 +20,14 @@ export interface ZipOptions {
   readonly language?: Language;
   readonly style?: Style;
   readonly entrypoint?: string;
+  /** Settles what the two above leave open. */
+  readonly choose?: ((tree: CodeTree) => Promise<Choice>) | undefined;
   readonly limits: UnzipLimits;
   readonly deployedBefore?: boolean | undefined;
   readonly signal?: AbortSignal;
 }
 
-export interface VettedZip {
+export interface VettedZip extends Choice {
   /** The zip itself, or a rewritten one in the work folder. */
   readonly path: string;
   readonly needsBuild: boolean;
@@ -34,23 +37,26 @@ export interface VettedZip {
 
 /** Refuses an uploaded zip that could not run, and makes of any other one that every unzip unpacks rightly. */
 export function vetZip(path: string, workFolder: string, options: ZipOptions): Promise<VettedZip> {
-  const { language, style = 'fission', entrypoint, limits, signal } = options;
+  const { language, limits, signal } = options;
   return readZip(path, limits, async (zip) => {
     const whole = await CodeTree.of(zip, limits);
-    const tree = options.deployedBefore ? whole : await unwrap(whole, language, entrypoint);
+    const tree = options.deployedBefore
+      ? whole
+      : await unwrap(whole, language, options.entrypoint, options.style);
     const { entries, contentHash } = await readThrough(zip, tree.entries, signal);
+    const { style = 'fission', entrypoint = '' } = (await options.choose?.(tree)) ?? options;
     if (language && !options.deployedBefore) {
-      await requireSourceText(tree, language);
-      const { found, wanted } = await findEntryFiles(tree, language, entrypoint);
-      if (found.length === 0 && style === 'fission')
-        throw refusal('INVALID', missingEntrypoint(tree, wanted, entrypoint));
+      const { found, isPresent, wanted } = await findEntryFiles(tree, language, entrypoint, style);
+      await requireSourceText(tree, language, found);
+      if (!isPresent) throw refusal('INVALID', missingEntrypoint(tree, wanted, entrypoint));
     }
-    const mustBuild = language !== undefined && (await needsBuild(tree, language, style));
+    const mustBuild = language !== undefined && (await needsBuild(tree, language, style, entrypoint));
+    const vetted = { style, entrypoint, needsBuild: mustBuild, contentHash };
     if (entries.length === zip.entries.length && entries.every((entry) => entry.isPortable))
-      return { path, needsBuild: mustBuild, contentHash };
+      return { ...vetted, path };
     const rewritten = join(workFolder, `${randomUUID()}.zip`);
     await repack(zip, entries, rewritten);
-    return { path: rewritten, needsBuild: mustBuild, contentHash };
+    return { ...vetted, path: rewritten };
   });
 }
 

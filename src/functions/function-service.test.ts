@@ -6,6 +6,7 @@ import { namesIn } from '../../test/support/stored.ts';
 import { startUnitBackend } from '../../test/support/unit-backend.ts';
 import { ClusterError } from '../cluster/index.ts';
 import { kinds } from '../cluster/kinds.ts';
+import { Linter } from '../code/linter.ts';
 import { Executor } from '../executor/index.ts';
 import { KeyedLock } from '../lib/keyed-lock.ts';
 import { Spool } from '../storage/spool.ts';
@@ -47,6 +48,7 @@ async function startService({ lateWritesMs = 0 } = {}) {
     clock,
     locks: new KeyedLock(),
     spool: new Spool(backend.dataDir.spoolPath),
+    linter: new Linter(basics),
     limits: config,
     languages: backend.workloads.languages,
     poolSize: 1,

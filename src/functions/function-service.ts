@@ -30,13 +30,8 @@ import {
 } from './function-input.ts';
 import * as objects from './function-objects.ts';
 import { excessProblem, type MemoryBounds, memoryProblem } from './memory.ts';
-import {
-  codeInputAfter,
-  type DeployDeps,
-  deployingPatch,
-  entrypointAfter,
-  heldRemovals,
-} from './revisions/deploying.ts';
+import { withUpdatedCode } from './revisions/code-update.ts';
+import { type DeployDeps, deployingPatch, heldRemovals } from './revisions/deploying.ts';
 import { createPackage } from './revisions/package-writer.ts';
 import { checkPast, type FunctionPast, withPast } from './revisions/past-revisions.ts';
 import { type RevisionDeps, requireRevision } from './revisions/revision-service.ts';
@@ -74,7 +69,6 @@ export class FunctionService {
     checkNewFunction(tenant.name, input, limits);
     this.#requireRoomFor(tenant, input.memory, isImage(input));
     await this.#requireSupport(input);
-    const entrypoint = input.entrypoint?.trim() ?? '';
     let uid: string | undefined;
 
     const write = async (code: VettedCode | undefined): Promise<void> => {
@@ -94,7 +88,7 @@ export class FunctionService {
       const first: Revision = {
         number: 1,
         ...content,
-        entrypoint,
+        entrypoint: code?.entrypoint ?? '',
         author,
         at: new Date(clock.now()).toISOString(),
       };
@@ -102,7 +96,8 @@ export class FunctionService {
       const whole = input.check ? patched(fn, startingPatch(caches, fn, first, {})) : fn;
       uid = (await createWithinQuota(this.#deps, kinds.function, whole)).metadata.uid;
     };
-    const target = { environment: this.#environmentFor(tenant, input), entrypoint };
+    const environment = this.#environmentFor(tenant, input);
+    const target = { tenantUid: tenant.uid, environment, entrypoint: input.entrypoint?.trim() };
     try {
       await withVettedCode(this.#deps, input, target, (code) =>
         reconciler.change(tenant, name, {
@@ -131,7 +126,8 @@ export class FunctionService {
       for (const { number, entrypoint, withCode } of past.revisions) {
         await withCode((given) => {
           checkChanges(tenant.name, { ...given, entrypoint }, false, limits);
-          return withVettedCode(this.#deps, given, { environment, entrypoint }, async (code) => {
+          const target = { tenantUid: tenant.uid, environment, entrypoint, isSettled: true };
+          return withVettedCode(this.#deps, given, target, async (code) => {
             if (code)
               packageNames.set(number, (await createPackage(this.#deps, tenant, fn, code)).metadata.name);
           });
@@ -181,20 +177,21 @@ export class FunctionService {
         remarks.push('Its route has been made private.');
       await patchFunction(this.#deps, fn, combinedPatch(tuning, deploying));
     };
-    const change = (code: VettedCode | undefined): Promise<void> =>
-      reconciler.change(tenant, name, {
-        whileSuspended: 'refused',
-        awaitsRollout: mayStartRollout(changes),
-        write: () => write(code),
-      });
-    const environment = caches.environments.get(tenant.name, before.spec.environment.name);
-    const target = { environment, entrypoint: entrypointAfter(this.#deps, before, changes) };
     try {
-      await withVettedCode(this.#deps, codeInputAfter(this.#deps, before, changes), target, (code) =>
-        mayStartRollout(changes) && changes.check !== false
-          ? turns.take(tenant, name, () => change(code))
-          : change(code),
-      );
+      await withUpdatedCode(this.#deps, tenant, before, changes, (code, reusedRevision) => {
+        const awaitsRollout = code !== undefined || mayStartRollout(changes);
+        const change = (): Promise<void> =>
+          reconciler.change(tenant, name, {
+            whileSuspended: 'refused',
+            awaitsRollout,
+            write: () => {
+              // Stored source must not undo a deploy that has come since it was read.
+              requireRevision(caches, existing(caches.functions, tenant, name), reusedRevision);
+              return write(code);
+            },
+          });
+        return awaitsRollout && changes.check !== false ? turns.take(tenant, name, change) : change();
+      });
     } catch (error) {
       if (!(error instanceof RolloutFailure) || remarks.length === 0) throw error;
       const message = [error.message, ...remarks].join('\n');

@@ -192,7 +192,9 @@ export function assembleControlPlane(basics: Basics, deps: ControlPlaneDeps): Co
       usage: config.usageRetentionDays,
     },
   });
+  const code = createCode(basics, spool, limits);
   const functions = createFunctions(basics, {
+    linter: code.linter,
     clock,
     cluster,
     caches,
@@ -254,7 +256,7 @@ export function assembleControlPlane(basics: Basics, deps: ControlPlaneDeps): Co
       builds,
       invoker,
       router,
-      ...createCode(basics, spool, limits),
+      ...code,
       ...tenants.services,
       ...telemetry.services,
       ...functions.services,

@@ -393,7 +393,7 @@ export type LabelInput = {
 export type Language =
   /** Go. */
   | 'GO'
-  /** JavaScript, as CommonJS or ES modules. */
+  /** JavaScript or TypeScript, as CommonJS or ES modules. */
   | 'NODEJS'
   /** PHP 8. */
   | 'PHP'

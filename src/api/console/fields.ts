@@ -4,6 +4,7 @@ import * as z from 'zod';
 import { httpMethods } from '../../client/http-methods.ts';
 import { Problems } from '../../lib/refusal.ts';
 import { languageNames } from '../../workloads/languages.ts';
+import { styleNames } from '../../workloads/styles.ts';
 
 function tidied<T extends z.ZodType>(tidy: (text: string) => unknown, schema: T) {
   return z.preprocess((value) => (typeof value === 'string' ? tidy(value.trim()) : value), schema);
@@ -35,6 +36,7 @@ export function lowerCaseOneOf<const Values extends readonly string[]>(values: V
 export const text = z.string('a string');
 export const flag = z.union([z.boolean(), z.stringbool()], 'true or false');
 export const language = lowerCaseOneOf(languageNames);
+export const style = lowerCaseOneOf(styleNames);
 export const method = tidied((word) => word.toUpperCase(), oneOf(httpMethods));
 
 /** A longer list is refused whole, since each bad item would cost a message. */

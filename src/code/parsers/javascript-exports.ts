@@ -1,4 +1,4 @@
-import type { AnyNode, Program } from 'acorn';
+import type { AnyNode, Function as FunctionNode, Program } from 'acorn';
 import type { Presence } from './protocol.ts';
 import { walk } from './walk.ts';
 
@@ -62,20 +62,20 @@ function declaredFunctions(statement: AnyNode): string[] {
   );
 }
 
-function isExportsObject(node: AnyNode): boolean {
+export function isExportsObject(node: AnyNode): boolean {
   if (node.type !== 'MemberExpression') return isNamed(node, 'exports');
   return isNamed(node.object, 'module') && keyOf(node.property, node.computed) === 'exports';
 }
 
-function keyOf(key: AnyNode, isComputed: boolean): Name {
+export function keyOf(key: AnyNode, isComputed: boolean): Name {
   if (key.type === 'Literal') return String(key.value);
   return key.type === 'Identifier' && !isComputed ? key.name : computed;
 }
 
-function isNamed(node: AnyNode, name: string): boolean {
+export function isNamed(node: AnyNode, name: string): boolean {
   return node.type === 'Identifier' && node.name === name;
 }
 
-function isFunction({ type }: AnyNode): boolean {
-  return ['FunctionDeclaration', 'FunctionExpression', 'ArrowFunctionExpression'].includes(type);
+export function isFunction(node: AnyNode): node is AnyNode & FunctionNode {
+  return ['FunctionDeclaration', 'FunctionExpression', 'ArrowFunctionExpression'].includes(node.type);
 }

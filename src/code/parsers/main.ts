@@ -3,7 +3,7 @@
 import { getPriority, setPriority } from 'node:os';
 import { Worker } from 'node:worker_threads';
 import { codeOf } from '../../lib/errors.ts';
-import type { ParsedLanguage, ParseOutcome, ParseRequest } from './protocol.ts';
+import type { InferRequest, ParsedLanguage, ParseOutcome, ParseRequest } from './protocol.ts';
 
 const resourceLimits = { maxOldGenerationSizeMb: 128, maxYoungGenerationSizeMb: 8 };
 /** WebAssembly never gives memory back, and what one language's parser keeps is of no use to another's. */
@@ -37,7 +37,7 @@ function reply(outcome: ParseOutcome): void {
 setPriority(Math.max(getPriority(), niceness));
 
 process.on('disconnect', () => process.exit());
-process.on('message', async (request: ParseRequest) => {
+process.on('message', async (request: ParseRequest | InferRequest) => {
   const most = request.language === lastLanguage ? mostKeptBytes.sameLanguage : mostKeptBytes.otherLanguage;
   lastLanguage = request.language;
   if (process.memoryUsage.rss() > most) {

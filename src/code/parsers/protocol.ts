@@ -1,4 +1,5 @@
 import type { Language } from '../../workloads/languages.ts';
+import type { Style } from '../../workloads/styles.ts';
 
 export type ParsedLanguage = Exclude<Language, 'go'>;
 
@@ -10,6 +11,32 @@ export interface ParseRequest {
   readonly source: Uint8Array;
   /** A function to look for. Empty asks for a Node.js module's default handler. */
   readonly symbol?: string;
+  /** Code that came with no file name, which may be TypeScript that nothing will strip. */
+  readonly isInline?: boolean;
+  /** Whether the project has a `build` script, which may compile JSX in any script. */
+  readonly isBuilt?: boolean;
+}
+
+/** Asks for the style of a whole project. */
+export interface InferRequest {
+  readonly language: 'nodejs' | 'python';
+  /** If it is stated, only its entrypoint is looked for. */
+  readonly style: Style | undefined;
+  /** The text of the project's own sources, by path. */
+  readonly sources: ReadonlyMap<string, string>;
+  /** The files that the entrypoint may mean, best first, and what it names in them. */
+  readonly candidates: readonly string[];
+  readonly symbol: string;
+  readonly isBuilt: boolean;
+}
+
+/** Stands for the text of a source that is too large to read. It parses in no language. */
+export const unread = '(';
+
+export interface Inferred {
+  readonly style: Style;
+  /** Undefined where the one that was given fits, or the default. */
+  readonly entrypoint?: string | undefined;
 }
 
 export interface LintProblem {
@@ -26,10 +53,18 @@ export interface Parsed {
   readonly problems: readonly LintProblem[];
   /** Of the symbol, if one was asked for and the file has no problems. */
   readonly presence?: Presence;
+  /** Whether inline code that is not JavaScript is TypeScript. */
+  readonly isTypeScript?: boolean | undefined;
+}
+
+export interface Failure {
+  readonly failure: string;
 }
 
 /** A file's parse, or why there is none. */
-export type ParseOutcome = Parsed | { readonly failure: string };
+export type ParseOutcome = Parsed | Failure;
+
+export const isTypeScript = (file: string): boolean => /\.([cm]?ts|tsx)$/.test(file);
 
 export type Parse = (request: ParseRequest) => Parsed;
 

@@ -5,12 +5,20 @@ import { maxProblems, type Parsed, type ParseRequest, type Presence } from './pr
 const syntaxRules = ['F404', 'F622', 'F701', 'F702', 'F704', 'F706', 'F707', 'PLE0115', 'PLE1700'];
 const [undefinedExport, maybeStarImported] = ['F822', 'F405'];
 
-const syntax = checker(syntaxRules);
-const exported = checker([undefinedExport, maybeStarImported]);
+const syntaxChecker = checker(syntaxRules);
+const exportChecker = checker([undefinedExport, maybeStarImported]);
+const syntax = (text: string): Diagnostic[] => syntaxChecker.check(text);
+const exported = (text: string): Diagnostic[] => exportChecker.check(text);
 
-function checker(select: string[]): (text: string) => Diagnostic[] {
-  const workspace = new Workspace({ 'target-version': 'py314', lint: { select } }, PositionEncoding.Utf16);
-  return (text) => workspace.check(text);
+function checker(select: string[]): Workspace {
+  return new Workspace({ 'target-version': 'py314', lint: { select } }, PositionEncoding.Utf16);
+}
+
+/** Ruff lists them as text, each with its kind and its place in the UTF-8 bytes. */
+export function* tokensOf(text: string): Generator<{ kind: string; source: string }> {
+  const bytes = Buffer.from(text);
+  for (const [, kind = '', start, end] of syntaxChecker.tokens(text).matchAll(/^ +(\w+) (\d+)\.\.(\d+)/gm))
+    yield { kind, source: bytes.toString('utf8', Number(start), Number(end)) };
 }
 
 export function parse({ text, symbol }: ParseRequest): Parsed {

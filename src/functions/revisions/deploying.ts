@@ -1,25 +1,19 @@
 // What an update asks of a function's code and memory, and the patch that starts that.
 import { isDeepStrictEqual } from 'node:util';
-import {
-  packageMarks,
-  type Removals,
-  type Revision,
-  type Rollout,
-  type RouteChange,
-} from '../../cluster/annotations.ts';
+import type { Removals, Revision, Rollout, RouteChange } from '../../cluster/annotations.ts';
 import type { FissionFunction } from '../../cluster/fission.ts';
 import type { NamespaceId } from '../../cluster/objects.ts';
 import { activeNumberOf, highestNumberOf, liveRolloutOf, rolloutOf } from '../../cluster/revisions.ts';
-import type { CodeInput, VettedCode } from '../../code/code-input.ts';
+import type { VettedCode } from '../../code/code-input.ts';
 import { applyMergePatch, combinedPatch, type MergePatch } from '../../lib/merge-patch.ts';
 import { memoryLimitIn } from '../../workloads/memory-limit.ts';
-import { styleOf } from '../../workloads/styles.ts';
 import { removalsAfter } from '../configuration/function-configuration.ts';
 import { imageIn, podSpecAfter } from '../container-image.ts';
 import { changesImage, type FunctionUpdate } from '../function-input.ts';
 import { memoryPatch } from '../memory.ts';
 import { pendingRoutePatch, routeChangeIn } from '../routes/route-change.ts';
 import { usualRules } from './canary.ts';
+import { entrypointAfter } from './code-update.ts';
 import { createPackage, holdsCode, type PackageDeps } from './package-writer.ts';
 import { canRun, failureOf, packageOf, revisionsOf, wantedRevision } from './revisions.ts';
 import type { RolloutDeps } from './rollout-step.ts';
@@ -33,27 +27,6 @@ export interface Deploy {
   readonly changes: FunctionUpdate;
   readonly code: VettedCode | undefined;
   readonly author: string;
-}
-
-/** An entrypoint that is not given stays as it was last deployed. */
-export function entrypointAfter(
-  { caches }: DeployDeps,
-  fn: FissionFunction,
-  { entrypoint }: FunctionUpdate,
-): string {
-  return entrypoint?.trim() ?? wantedRevision(caches, fn)?.entrypoint ?? fn.spec.package.functionName ?? '';
-}
-
-/** So do a style and a build secret. */
-export function codeInputAfter(
-  { caches }: DeployDeps,
-  fn: FissionFunction,
-  changes: FunctionUpdate,
-): CodeInput {
-  const wanted = wantedRevision(caches, fn);
-  const pkg = wanted && packageOf(caches, fn, wanted);
-  const { style = styleOf(pkg), buildSecret = pkg && packageMarks.read(pkg, 'buildSecret') } = changes;
-  return { ...changes, style, buildSecret };
 }
 
 /** Stores any new code. Resolves to the patch for the update's revision, its memory and its route. */
@@ -113,7 +86,7 @@ export function heldRemovals(before: FissionFunction, after: FissionFunction): R
 async function targetOf(deps: DeployDeps, deploy: Deploy): Promise<Revision | undefined> {
   const { caches, clock } = deps;
   const { tenant, fn, changes, code, author } = deploy;
-  const entrypoint = entrypointAfter(deps, fn, changes);
+  const entrypoint = code?.entrypoint ?? entrypointAfter(caches, fn, changes);
   // A change that brings no code of its own must not bring back a revision that has failed.
   const wanted = wantedRevision(caches, fn, liveRolloutOf);
   const fresh = {

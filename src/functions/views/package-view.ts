@@ -7,6 +7,7 @@ import { buildStatusOf, hasContent } from '../../cluster/packages.ts';
 import type { Archives } from '../../storage/archives/archives.ts';
 import { looksLikeZip } from '../../storage/zip/zip-format.ts';
 import { ObjectView } from '../../tenants/catalog.ts';
+import { styleOf } from '../../workloads/styles.ts';
 
 export interface PackageViewDeps {
   readonly cluster: CachedCluster;
@@ -20,6 +21,8 @@ export class PackageView extends ObjectView<Package, PackageViewDeps> {
   readonly environmentName = this.object.spec.environment.name;
   readonly buildStatus = buildStatusOf(this.object);
   readonly checksum = this.object.spec.deployment?.checksum?.sum || undefined;
+  readonly style = styleOf(this.object);
+  readonly buildSecret = packageMarks.read(this.object, 'buildSecret');
   readonly archiveFilename = packageMarks.read(this.object, 'archiveFilename');
 
   /** Its source, if that is a single text file. Code is not cached, so this reads the cluster. */

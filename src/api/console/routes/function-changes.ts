@@ -1,17 +1,19 @@
 import * as z from 'zod';
 import type { FunctionChanges } from '../../../functions/function-input.ts';
-import { fields, flag, language, methods, optional, text, wholeNumber } from '../fields.ts';
+import { fields, flag, language, methods, optional, style, text, wholeNumber } from '../fields.ts';
 import { type RouteCall, route } from '../route.ts';
 import { namedFunction, noSuchFunction } from './function-reads.ts';
 
 const code = text.describe('The source, as one file.');
 const timeout = wholeNumber().describe('Seconds that one call may take.');
 const entrypoint = optional(text).describe('What to call in the code.');
+const newStyle = optional(style).describe('How the code is called. Unless given, as it was.');
 const check = optional(flag).describe('False lets the code take over with no proof that it loads.');
 
 const newFunctionFields = {
   name: text.describe('Up to 57 lower-case letters, digits and inner hyphens.'),
   entrypoint,
+  style: optional(style).describe('How the code is called. `fission` unless given.'),
   route: optional(text).describe("Its path below the tenant's prefix. `/<name>` unless given."),
   methods: optional(methods).describe('GET unless given.'),
   timeout: optional(timeout),
@@ -65,7 +67,9 @@ export const functionChangeRoutes = [
       501: 'This server cannot run the language.',
     },
     async handle({ services, tenant, caller, input: { timeout: timeoutSeconds, ...input } }) {
-      const object = await services.functions.create(tenant, { ...input, timeoutSeconds }, caller.name);
+      const { style = 'fission', entrypoint = '' } = input;
+      const wanted = { ...input, style, entrypoint, timeoutSeconds };
+      const object = await services.functions.create(tenant, wanted, caller.name);
       const fn = services.views.functions.of(tenant, object);
       return {
         name: input.name,
@@ -84,7 +88,7 @@ export const functionChangeRoutes = [
     path: '/functions/{name}/code',
     id: 'updateFunctionCode',
     summary: "Replaces a function's code with one file.",
-    json: fields({ code, timeout: optional(timeout), check }),
+    json: fields({ code, style: newStyle, timeout: optional(timeout), check }),
     answer: newCode,
     handle: (call) => {
       const { timeout: timeoutSeconds, ...rest } = call.input;
@@ -96,7 +100,7 @@ export const functionChangeRoutes = [
     path: '/functions/{name}/archive',
     id: 'updateFunctionArchive',
     summary: "Replaces a function's code with a zip.",
-    form: fields({ entrypoint, check }),
+    form: fields({ entrypoint, style: newStyle, check }),
     answer: newCode,
     handle: (call) => update(call, call.input),
   }),

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { FunctionView } from '../../../functions/views/function-view.ts';
 import { linesShown } from '../../../telemetry/logs.ts';
-import { defaultEntrypoints } from '../../../workloads/languages.ts';
+import { defaultEntrypointOf } from '../../../workloads/styles.ts';
 import { fields, optional, wholeNumber } from '../fields.ts';
 import { rawObject } from '../raw-object.ts';
 import { type RouteCall, route } from '../route.ts';
@@ -38,7 +38,9 @@ async function detailsOf(fn: FunctionView): Promise<z.infer<typeof functionDetai
     environment: fn.environmentName,
     package: fn.latestPackageName ?? '',
     // Consoles expect Python's default to be spelled out, and no other language's.
-    entrypoint: fn.entrypoint ?? (fn.environment?.language === 'python' ? defaultEntrypoints.python : ''),
+    entrypoint:
+      fn.entrypoint ??
+      (fn.environment?.language === 'python' ? defaultEntrypointOf('python', fn.style ?? 'fission') : ''),
     timeout: fn.settings.timeoutSeconds,
     created_at: raw.metadata.creationTimestamp,
     updated_at:

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { fields, language, optional, text } from '../fields.ts';
+import { fields, language, optional, style, text } from '../fields.ts';
 import { route } from '../route.ts';
 
 export const lintRoute = route({
@@ -11,6 +11,7 @@ export const lintRoute = route({
   answersEarly: true,
   form: fields({
     entrypoint: optional(text).describe('Also checks that this `module.function` exists.'),
+    style: optional(style).describe('The style that the entrypoint is read in. `fission` unless given.'),
     language: optional(language).describe('Requires a file in this language. Any but `go`.'),
   }),
   answer: z.object({
@@ -28,6 +29,7 @@ export const lintRoute = route({
   async handle({ services, input: { upload, unzipLimits: limits, ...options }, share }) {
     const report = await services.linter.lintArchive(share.party, upload.path, {
       ...options,
+      style: options.style ?? 'fission',
       limits,
       signal: share.gone,
     });

@@ -1,4 +1,5 @@
 import { defaultEntrypoints, type Language, languageNames } from '../../../workloads/languages.ts';
+import { stylesOfLanguage } from '../../../workloads/styles.ts';
 import { builder } from './builder.ts';
 
 export const StyleEnum = builder.enumType('HandlerStyle', {
@@ -20,7 +21,7 @@ export const StyleEnum = builder.enumType('HandlerStyle', {
 export const LanguageEnum = builder.enumType('Language', {
   description: 'A language with a built-in host.',
   values: {
-    NODEJS: { value: 'nodejs', description: 'JavaScript, as CommonJS or ES modules.' },
+    NODEJS: { value: 'nodejs', description: 'JavaScript or TypeScript, as CommonJS or ES modules.' },
     PYTHON: { value: 'python', description: 'Python 3.' },
     GO: { value: 'go', description: 'Go.' },
     PHP: { value: 'php', description: 'PHP 8.' },
@@ -47,8 +48,13 @@ const LanguageSupportType = builder.objectRef<{ language: Language }>('LanguageS
       description: "The interpreter's version, or on Kubernetes the image.",
       resolve: ({ language }, _args, { services }) => services().languages.versionOf(language),
     }),
+    styles: t.field({
+      type: [StyleEnum],
+      description: 'The styles that its code can have.',
+      resolve: ({ language }) => stylesOfLanguage[language],
+    }),
     defaultEntrypoint: t.string({
-      description: 'What is called in a function that names no entrypoint.',
+      description: "What is called in a function of Fission's style that names no entrypoint.",
       resolve: ({ language }) => defaultEntrypoints[language],
     }),
   }),

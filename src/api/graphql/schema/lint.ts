@@ -4,10 +4,13 @@ import type { LintProblem } from '../../../code/parsers/protocol.ts';
 import { Problems } from '../../../lib/refusal.ts';
 import { builder } from './builder.ts';
 import { withUpload, zipHelp } from './code-input.ts';
-import { LanguageEnum } from './language.ts';
+import { LanguageEnum, StyleEnum } from './language.ts';
 import { given } from './payload.ts';
 
 const takesLintTurns = { cost: 10_000, hasOwnTurns: true };
+
+const styleHelp =
+  'The style that the entrypoint is read in. Unless given, the one that a new function would get.';
 
 const LintProblemType = builder.objectRef<LintProblem>('LintProblem').implement({
   description: 'A syntax error.',
@@ -54,12 +57,14 @@ builder.queryField('lintCode', (t) =>
       language: t.arg({ type: LanguageEnum, required: true, description: 'Any but `GO`.' }),
       code: t.arg.string({ required: true, description: 'The source of one file.' }),
       entrypoint: t.arg.string({ description: 'Also checks that the code has this function.' }),
+      style: t.arg({ type: StyleEnum, description: styleHelp }),
     },
-    resolve: (_root, { language, code, entrypoint }, { services, share }) =>
+    resolve: (_root, { language, code, entrypoint, style }, { services, share }) =>
       services().linter.lintCode(share.party, {
         language,
         code,
         entrypoint: entrypoint ?? undefined,
+        style: style ?? undefined,
         signal: share.gone,
       }),
   }),
@@ -75,6 +80,7 @@ builder.queryField('lintArchive', (t) =>
       upload: t.arg.string({ description: `${zipHelp.upload} It can still be deployed afterwards.` }),
       language: t.arg({ type: LanguageEnum, description: 'Requires a file in this language. Any but `GO`.' }),
       entrypoint: t.arg.string({ description: 'Also checks that this module and function exist.' }),
+      style: t.arg({ type: StyleEnum, description: styleHelp }),
     },
     resolve: (_root, args, context) =>
       withUpload(context, given(args), 'keep', (input) => {

@@ -60,3 +60,11 @@ builder.objectField(FunctionType, 'latestPackage', (t) =>
     resolve: (fn) => fn.latestPackage,
   }),
 );
+
+builder.objectField(FunctionType, 'buildSecret', (t) =>
+  t.string({
+    nullable: true,
+    description: 'The name of the secret that its builds can read, as it was last deployed.',
+    resolve: (fn) => fn.latestPackage?.buildSecret,
+  }),
+);

@@ -3,6 +3,7 @@ import type { FunctionView } from '../../../functions/views/function-view.ts';
 import type { Context } from '../context.ts';
 import { builder, described, readsTheCluster } from './builder.ts';
 import { FunctionType, functionCatalog } from './function.ts';
+import { StyleEnum } from './language.ts';
 import { ownedMutation, selectorFields } from './owned.ts';
 import { PackageType } from './package.ts';
 
@@ -53,6 +54,12 @@ export const RevisionType = builder.objectRef<RevisionView>('FunctionRevision').
       description: "What is called in it. Null where the language's default applies.",
       resolve: ({ entrypoint }) => entrypoint || null,
     }),
+    style: t.field({
+      type: StyleEnum,
+      nullable: true,
+      description: 'How its code is called. Null for a container image.',
+      resolve: (revision, _args, context) => packageOf(revision, context)?.style,
+    }),
     package: t.field({
       type: PackageType,
       nullable: true,
@@ -90,7 +97,7 @@ builder.objectFields(FunctionType, (t) => ({
 
 ownedMutation('rollbackFunction', functionCatalog, {
   description:
-    "Goes back to a revision's code and entrypoint. They must load first, and the next call then sees them.",
+    "Goes back to a revision's code, style and entrypoint. They must load first, and the next call then sees them.",
   input: (t) => ({
     ...selectorFields(t),
     revision: t.int({
