@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { renameSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { inferEntrypoint, inferLanguage, inferName } from '../../src/cli/deploy/infer.ts';
+import { inferLanguage, inferName } from '../../src/cli/deploy/infer.ts';
 import { openSource } from '../../src/cli/deploy/source.ts';
 import * as op from '../generated/operations.ts';
 import { answering, call } from '../support/api.ts';
@@ -11,34 +11,34 @@ import { zip } from '../support/zip.ts';
 
 const { server, newTenant } = sharedServerAndCli();
 
-const goHandler = (name: string) => `func ${name}(w http.ResponseWriter, r *http.Request) {}`;
+const empty = (names: string) => Object.fromEntries(names.split(' ').map((name) => [name, '']));
 
 test.each([
-  ['Send Mail.mjs', { 'Send Mail.mjs': '' }, ['send-mail', 'NODEJS', undefined]],
-  ['shop/main.py', { 'shop/main.py': 'def helper(): pass\ndef main(): pass' }, ['shop', 'PYTHON', undefined]],
-  ['a.py', { 'a.py': 'def _own(): pass\nasync def greet(): pass' }, ['a', 'PYTHON', 'main.greet']],
-  [
-    'a',
-    { 'a/app.py': 'def handler(): pass', 'a/b.py': '', 'a/chart.js': '' },
-    ['a', 'PYTHON', 'app.handler'],
-  ],
-  [
-    'a',
-    { 'a/job.py': Buffer.from('# coding: latin-1\n# café\ndef run(): pass', 'latin1') },
-    ['a', 'PYTHON', 'job.run'],
-  ],
-  ['a', { 'a/x.rb': 'def greet(context)\nend' }, ['a', 'RUBY', 'greet']],
-  ['a', { 'a/x.go': goHandler('Greet'), 'a/x_test.go': goHandler('Fake') }, ['a', 'GO', 'Greet']],
-  ['a', { 'a/package.json': '{}', 'a/lib/x.js': '' }, ['a', 'NODEJS', undefined]],
-  ['a', { 'a/x.php': '', 'a/y.rb': '' }, ['a', undefined, undefined]],
-  ['a.zip', { 'a.zip': zip({ 'wrapper/job.py': 'def run(): pass' }) }, ['a', 'PYTHON', 'job.run']],
-])('the name, language and entrypoint of %s are told from its files (%#)', async (name, files, expected) => {
-  const cwd = writeFiles(files)('.');
-  const source = await openSource({ cwd }, name);
-  const language = inferLanguage(source);
-  expect([inferName(cwd, name), language, language && (await inferEntrypoint(source, language))]).toEqual(
-    expected,
-  );
+  ['Send Mail.mjs', {}, 'send-mail', 'NODEJS'],
+  ['shop/main.py', empty('shop/main.py'), 'shop', 'PYTHON'],
+  ['shop/config.ru', empty('shop/config.ru'), 'shop', 'RUBY'],
+  ['a.ts', empty('a.ts'), 'a', 'NODEJS'],
+  ['a.zip', { 'a.zip': zip(empty('wrapper/job.py wrapper/static/a.js')) }, 'a', 'PYTHON'],
+])('the name and language of %s are told from its path', async (name, files, ...expected) => {
+  const cwd = writeFiles({ ...files, 'Send Mail.mjs': '' })('.');
+  expect([inferName(cwd, name), inferLanguage((await openSource({ cwd }, name)).seen)]).toEqual(expected);
+});
+
+test.each([
+  ['app.py b.py chart.js', 'PYTHON'],
+  ['x.go x_test.go', 'GO'],
+  ['package.json lib/x.js', 'NODEJS'],
+  ['package.json tsconfig.json src/index.ts release.py', 'NODEJS'],
+  ['index.js requirements.txt tools/report.py', 'NODEJS'],
+  ['pyproject.toml src/shop/api.py', 'PYTHON'],
+  ['requirements.txt app/main.py package.json build.js src/index.js', 'PYTHON'],
+  ['app.py requirements.txt index.js package.json', 'PYTHON'],
+  ['job.py tailwind.config.js', 'PYTHON'],
+  ['manage.py site/wsgi.py index.js package.json', 'PYTHON'],
+  ['config.ru package.json index.js', 'RUBY'],
+  ['x.php y.rb', undefined],
+])('a folder with %s is in %s', (names, language) => {
+  expect(inferLanguage(names.split(' '))).toBe(language);
 });
 
 test('a file is deployed, called, updated, rolled back and deleted', async () => {

@@ -4,7 +4,7 @@ import { realpath } from 'node:fs/promises';
 import { join, posix, relative } from 'node:path';
 import { needsBuild } from '../../code/needs-build.ts';
 import type { Language } from '../../workloads/languages.ts';
-import { fieldsOf, leadsOutside, type Need, type Project } from './project.ts';
+import { fieldsOf, isUnasked, leadsOutside, type Need, type Project, type Target } from './project.ts';
 
 interface Build {
   /** Where the packages are installed on this machine. */
@@ -21,12 +21,17 @@ interface Build {
 
 const builds: Record<Language, (project: Project) => Promise<Build>> = { nodejs, python, php, ruby, go };
 
-export async function dependencyNeeds(project: Project, language: Language | undefined): Promise<Need[]> {
+export async function dependencyNeeds(
+  project: Project,
+  language: Language | undefined,
+  { style, entrypoint, hasBuildSecret }: Target,
+): Promise<Need[]> {
   const all = (paths: readonly string[], why: string): Need[] => paths.map((path) => ({ path, why }));
   if (!language) return all(['node_modules', 'vendor'], "the function's own image may not install it");
 
-  const { installed, localPackages, obstacle, settings, isForDevelopment } = await builds[language](project);
-  if (!(await needsBuild(project.sent, language))) {
+  const { installed, localPackages, obstacle, isForDevelopment, ...build } = await builds[language](project);
+  const settings = !hasBuildSecret && build.settings;
+  if (!(await needsBuild(project.sent, language, style, entrypoint))) {
     const packages = isForDevelopment ? [] : all(installed, 'the server would not install it');
     return [...packages, ...all(await pipInstalledFiles(project), 'it is part of an installed package')];
   }
@@ -37,7 +42,7 @@ export async function dependencyNeeds(project: Project, language: Language | und
     (lacksSettings && `the build would need ${settings}, which is left out`) ||
     obstacle;
   const packages = cause ? all(installed, cause) : [];
-  if (packages.some(({ path }) => project.omissionOf(path)?.reason === '.gitignore')) return packages;
+  if (packages.some(({ path }) => isUnasked(project.omissionOf(path)))) return packages;
   return [
     ...all(localPackages, 'the build installs from it'),
     ...(settings
@@ -51,13 +56,12 @@ async function nodejs(project: Project): Promise<Build> {
   const dependencies = { ...fieldsOf(manifest.dependencies), ...fieldsOf(manifest.optionalDependencies) };
   const versions = Object.values(dependencies).map(String);
   const hasTools = Object.keys(fieldsOf(manifest.devDependencies)).length > 0;
-  const script = ['preinstall', 'install', 'postinstall', 'prepare'].find(
-    (name) => name in fieldsOf(manifest.scripts),
+  const isWorkspace = 'workspaces' in manifest || project.has('pnpm-workspace.yaml');
+  const foreignVersion = versions.find(
+    (version) => /^git[+\w]*:/.test(version) || (!isWorkspace && /^(workspace|catalog):/.test(version)),
   );
-  const foreignVersion = versions.find((version) =>
-    /^(workspace|link|portal|catalog|patch|git[+\w]*):/.test(version),
-  );
-  const foreignLock = ['pnpm-lock.yaml', 'bun.lock', 'bun.lockb'].find((name) => project.has(name));
+  const foreignLock = ['bun.lock', 'bun.lockb'].find((name) => project.has(name));
+  const hasOwnLock = ['package-lock.json', 'pnpm-lock.yaml', 'yarn.lock'].some((name) => project.has(name));
   // A package that `npm link` or a workspace put there may share its name with a stranger's in the registry.
   const root = await realpath(project.root);
   const places = Object.keys(dependencies).map((name) =>
@@ -66,19 +70,25 @@ async function nodejs(project: Project): Promise<Build> {
       () => [],
     ),
   );
-  const linked = (await Promise.all(places)).flat().filter((place) => !place.startsWith('node_modules'));
+  const linked = (await Promise.all(places))
+    .flat()
+    .filter((place) => !/^node_modules|\/node_modules\/\.pnpm\//.test(place));
   const npmrc = await project.unfiltered.manifest('.npmrc');
   return {
     installed: ['node_modules'],
-    localPackages: [...linked, ...captures(versions.join('\n'), /^(?:file:|(?=\.{0,2}\/))(.+)/gm)],
+    localPackages: [
+      ...linked,
+      ...captures(versions.join('\n'), /^(?:(?:file|link|portal):|(?=\.{0,2}\/))(.+)/gm),
+    ],
     obstacle:
       (foreignVersion && `the build may be unable to install ${JSON.stringify(foreignVersion)}`) ||
-      (foreignLock && !project.has('package-lock.json') && `the build does not read ${foreignLock}`) ||
-      (script && hasTools && `the build would run the ${script} script without devDependencies`),
+      (foreignLock && !hasOwnLock && `the build does not read ${foreignLock}`),
     settings:
-      /^[^#;\n]*(registry|_auth\w*|_password|legacy-peer-deps|install-links|ignore-scripts|force)\s*=/m.test(
+      (/^[^#;\n]*(registry|_auth\w*|_password|legacy-peer-deps|install-links|ignore-scripts|force)\s*=/m.test(
         npmrc,
-      ) && '.npmrc',
+      ) &&
+        '.npmrc') ||
+      (/^\s*npm(Auth|Registry)/m.test(await project.unfiltered.manifest('.yarnrc.yml')) && '.yarnrc.yml'),
     isForDevelopment: versions.length === 0 && hasTools,
   };
 }
@@ -89,7 +99,11 @@ async function python({ sent, unfiltered }: Project): Promise<Build> {
     /^[ \t]*(?:(?:-[rcef]|--(?:requirement|constraint|editable|find-links))[ \t=]*|(?=\.|\S+\.whl\b))([^\s#[]+)/gm;
   return {
     installed: ['vendor', ...unfiltered.names.filter((name) => name.endsWith('.dist-info/'))],
-    localPackages: captures(requirements, local).filter((place) => !place.includes('://')),
+    localPackages: [
+      ...captures(requirements, local).filter((place) => !place.includes('://')),
+      // As in `shared = { path = "libs/shared" }`, under uv's sources.
+      ...captures(await sent.manifest('pyproject.toml'), /^[\w.-]+ *= *\{[^}\n]*\bpath *= *['"]([^'"]+)/gm),
+    ],
   };
 }
 

@@ -1,7 +1,11 @@
+import { httpMethods } from '../../client/http-methods.ts';
+import { stylesOfLanguage } from '../../workloads/styles.ts';
 import {
+  BeforeDeployDocument,
   type CanaryInput,
   CreateFunctionDocument,
   type CreateFunctionInput,
+  DeployedRouteDocument,
   DeploymentDocument,
   type DeploymentFragment,
   type Language,
@@ -12,10 +16,10 @@ import type { Client } from '../commands/client.ts';
 import { Failure } from '../failure.ts';
 import { canaryPlan, duration } from '../terminal/format.ts';
 import { dim, green } from '../terminal/text.ts';
-import { inferEntrypoint, inferLanguage } from './infer.ts';
+import { hasSources, inferLanguage } from './infer.ts';
 import { leftOutLines } from './left-out.ts';
 import { type Code, requireSoundCode } from './lint.ts';
-import { requireNeededFiles } from './needed.ts';
+import { onServer, requireNeededFiles } from './needed.ts';
 import { awaitRollout, whatServes } from './rollout.ts';
 import { openSource, type Source } from './source.ts';
 
@@ -52,24 +56,34 @@ export async function deployOnce(client: Client, plan: Plan): Promise<Deployment
   const { path, namespace, name } = plan;
   const startedAt = performance.now();
   const source = await openSource(shell, path);
-  const { namespace: tenant, function: existing } = await api.query(DeploymentDocument, { namespace, name });
+  const { namespace: tenant, function: existing } = await api.query(BeforeDeployDocument, {
+    namespace,
+    name,
+  });
   found(tenant, 'tenant', namespace);
 
   const language = chooseLanguage(plan, source, existing);
-  // An entrypoint that was chosen earlier stays, like any other setting.
-  const entrypoint =
-    plan.entrypoint ??
-    existing?.entrypoint ??
-    (language ? await inferEntrypoint(source, language) : undefined);
+  const style = plan.settings.style ?? existing?.style ?? undefined;
+  const keepsStyle = existing !== null && existing.style === style;
+  // An entrypoint that was chosen earlier stays with its style, like any other setting.
+  const entrypoint = plan.entrypoint ?? (keepsStyle ? (existing.entrypoint ?? '') : undefined);
   const facts = [language?.toLowerCase(), entrypoint, sizeOf(source)].filter(Boolean).join(', ');
   out.remark(`Deploying ${path} as ${namespace}/${name} `, dim(`(${facts})`));
   for (const line of leftOutLines(source.folder?.leftOut ?? [])) out.remark(dim(line));
-  await requireNeededFiles(source, language, entrypoint);
+  const hasBuildSecret = Boolean(plan.settings.buildSecret ?? existing?.buildSecret);
+  await requireNeededFiles(source, language, { entrypoint, style: style && onServer(style), hasBuildSecret });
 
   const code: Code =
     'code' in source.content ? source.content : { upload: await api.upload(source.content.zip) };
-  if (plan.lint && language) await requireSoundCode(api, path, code, { language, entrypoint });
-  const input = { namespace, name, entrypoint, check: plan.check, ...code, ...plan.settings };
+  if (plan.lint && language) await requireSoundCode(api, source, code, { language, entrypoint, style });
+  const input = {
+    namespace,
+    name,
+    entrypoint: plan.entrypoint,
+    check: plan.check,
+    ...code,
+    ...plan.settings,
+  };
   const written = await (existing
     ? api.change(UpdateFunctionDocument, { ...input, canary: plan.canary })
     : api.change(CreateFunctionDocument, { ...input, language, ttl: input.ttl || undefined })
@@ -82,6 +96,8 @@ export async function deployOnce(client: Client, plan: Plan): Promise<Deployment
     throw new Failure('failed', `${message}\n${left ? whatServes(left) : `${name} was not created.`}`);
   });
 
+  // Before the build, which may fail for being that of the wrong style.
+  if (!keepsStyle && written.function.style) out.remark(styleRemark(plan, written.function));
   const fn = await awaitRollout(client, written.function);
   if (fn.status === 'FAILED')
     throw new Failure('failed', `${name} is deployed, but cannot run: ${fn.statusMessage}`);
@@ -92,6 +108,12 @@ export async function deployOnce(client: Client, plan: Plan): Promise<Deployment
     isUnchanged ? ' Its code has not changed.' : '',
     fn.statusMessage ? ` ${fn.statusMessage}` : '',
   );
+  if (!keepsStyle) {
+    const { function: routed } = await api.query(DeployedRouteDocument, { namespace, name });
+    const methods =
+      routed?.methods.length === httpMethods.length ? 'every method' : routed?.methods.join(', ');
+    if (routed?.route) out.remark(`Its route is ${routed.route}, for ${methods}.`);
+  }
   if (plan.canary || fn.canary) out.remark(canaryRemark(fn));
   if (existing?.canary && existing.canary.revision !== fn.revision)
     out.remark(`This has ended the canary of revision ${existing.canary.revision}.`);
@@ -104,6 +126,15 @@ export async function deployOnce(client: Client, plan: Plan): Promise<Deployment
   return fn;
 }
 
+function styleRemark({ settings }: Plan, { language, style, entrypoint }: DeploymentFragment): string {
+  const chosen = `Its style is ${style?.toLowerCase()}${entrypoint ? `, with the entrypoint ${entrypoint}` : ''}`;
+  const others = (language ? stylesOfLanguage[onServer(language)] : []).filter(
+    (each) => each !== style?.toLowerCase(),
+  );
+  if (settings.style || others.length === 0) return `${chosen}.`;
+  return `${chosen}, as told from its files. To choose another, deploy with --style ${others.join(' or ')}.`;
+}
+
 function canaryRemark({ name, namespace, canary }: DeploymentFragment): string {
   if (!canary) return 'There is no other revision to share the calls with, so it is no canary.';
   const where = `${name} -t ${namespace.name}`;
@@ -112,7 +143,8 @@ function canaryRemark({ name, namespace, canary }: DeploymentFragment): string {
 
 /** Null for an existing function whose environment has an image of its own. */
 function chooseLanguage(plan: Plan, source: Source, existing: DeploymentFragment | null): Language | null {
-  const language = plan.language ?? inferLanguage(source);
+  const mayStay = existing?.language && hasSources(source.seen, existing.language);
+  const language = plan.language ?? (mayStay ? existing.language : inferLanguage(source.seen));
   if (existing?.language && language && language !== existing.language) {
     const [was, is] = [existing.language.toLowerCase(), language.toLowerCase()];
     throw new Failure(
@@ -122,9 +154,7 @@ function chooseLanguage(plan: Plan, source: Source, existing: DeploymentFragment
   }
   if (existing) return existing.language;
   if (language) return language;
-  const isTypeScript = source.topLevel.some((name) => /\.[cm]?ts$/.test(name));
-  const advice = isTypeScript ? 'Compile TypeScript to JavaScript first.' : 'Give --language.';
-  throw new Failure('usage', `Cannot tell the language of ${source.path}. ${advice}`);
+  throw new Failure('usage', `Cannot tell the language of ${source.path}. Give --language.`);
 }
 
 function sizeOf({ content }: Source): string {

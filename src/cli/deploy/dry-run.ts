@@ -1,17 +1,22 @@
-import type { Language } from '../api/generated/operations.ts';
+import type { HandlerStyle, Language } from '../api/generated/operations.ts';
 import type { Client } from '../commands/client.ts';
 import { count } from '../terminal/format.ts';
 import { dim } from '../terminal/text.ts';
-import { inferEntrypoint, inferLanguage } from './infer.ts';
+import { inferLanguage } from './infer.ts';
 import { leftOutLines, shown } from './left-out.ts';
-import { requireNeededFiles } from './needed.ts';
+import { onServer, requireNeededFiles } from './needed.ts';
 import { openSource } from './source.ts';
 
 /** Lists what a deploy would send, and then fails if a first deploy would stop for a file that is left out. */
 export async function dryRun(
   { out, shell }: Client,
   path: string,
-  given: { readonly language?: Language; readonly entrypoint?: string },
+  given: {
+    readonly language?: Language;
+    readonly entrypoint?: string;
+    readonly style?: HandlerStyle;
+    readonly buildSecret?: string;
+  },
 ): Promise<void> {
   const source = await openSource(shell, path);
   const { files } = source;
@@ -21,7 +26,7 @@ export async function dryRun(
     for (const line of leftOutLines(leftOut, leftOut.length)) out.remark(dim(line));
     out.remark(`${count(files.length, 'file')} would be sent. Nothing was deployed.`);
   }
-  const language = given.language ?? inferLanguage(source);
-  if (language)
-    await requireNeededFiles(source, language, given.entrypoint ?? (await inferEntrypoint(source, language)));
+  const { language = inferLanguage(source.seen), entrypoint, style, buildSecret } = given;
+  const target = { entrypoint, style: style && onServer(style), hasBuildSecret: Boolean(buildSecret) };
+  if (language) await requireNeededFiles(source, language, target);
 }

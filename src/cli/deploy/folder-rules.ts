@@ -4,7 +4,7 @@ import { basename, dirname, join } from 'node:path';
 import { IgnoreFile, readPatterns, type Verdict } from './ignore-file.ts';
 import { isBuildInput, type Unwanted } from './well-known.ts';
 
-export type Reason = '.gitignore' | '.tenantryignore' | Unwanted;
+export type Reason = '.gitignore' | '.tenantryignore' | 'needless packages' | Unwanted;
 
 interface Layers {
   /** The path from the top of the repository to the deployed folder. */

@@ -102,6 +102,52 @@ test('installed packages are sent whole or not at all, and lockfiles always', as
   expect(await ignoring('node_modules/*')).toBe('package-lock.json');
 });
 
+test.each([
+  ['.npmrc', 'legacy-peer-deps=true\n@a:registry=https://npm.example/\n', true],
+  ['.npmrc', `//npm.example/:_authToken=\${TOKEN}\r\n`, true],
+  ['.yarnrc.yml', 'nodeLinker: node-modules\n\nyarnPath: .yarn/releases/yarn-4.1.0.cjs\n', true],
+  ['.npmrc', '//npm.example/:_authToken=abc', false],
+  ['.npmrc', '# _auth=abc', false],
+  ['.npmrc', 'registry=https://ann:abc@npm.example/', false],
+  ['.npmrc', 'registry=https://npm.example/a1b2c3d4e5f6a7b8c9d0e1/ann/', false],
+  ['.npmrc', utf16('\ufeff_authToken=abc'), false],
+  ['.yarnrc.yml', 'npmScopes:\n  a:\n    npmAuthIdent: "ann:abc"', false],
+])('%s with %j is sent: %s', async (name, text, isSent) => {
+  expect(await sent({ [name]: text })).toBe(isSent ? name : '');
+});
+
+test("tools' caches are left out, and what a build or an app reads is sent", async () => {
+  const caches = '.pytest_cache/a .mypy_cache/a .turbo/a tsconfig.tsbuildinfo';
+  const read = 'pnpm-lock.yaml static/a.css templates/a.html tsconfig.json uv.lock';
+  expect(await sent({ ...empty(`${caches} ${read}`), '.gitignore': '*.lock\n*.yaml' })).toBe(read);
+});
+
+test.each([
+  [
+    'that a build will install afresh',
+    { main: 'dist/a.js', scripts: { build: 'tsc' } },
+    'src/index.ts',
+    false,
+  ],
+  ['beside what was built with them', { main: 'dist/a.js', scripts: { build: 'tsc' } }, 'dist/a.js', true],
+  ["that are tools for another language's assets", { devDependencies: { a: '1' } }, 'manage.py', false],
+  ['that another language may serve', { dependencies: { a: '1' } }, 'manage.py', true],
+])('packages %s', async (_, manifest, file, areSent) => {
+  const files = { 'package.json': JSON.stringify(manifest), ...empty(`${file} node_modules/a/a.js`) };
+  expect((await sent(files)).includes('node_modules')).toBe(areSent);
+  expect(await sent({ ...files, '.tenantryignore': '!/node_modules/' })).toContain('node_modules');
+});
+
+test.each([
+  ['.pnpm/a@1/node_modules/a', true],
+  ['../../node_modules/.pnpm/a@1/node_modules/a', false],
+])("pnpm's packages, with a link to %s, are sent: %s", async (target, areSent) => {
+  const path = writeFiles(empty('index.js package.json node_modules/.pnpm/a@1/node_modules/a/a.js'));
+  symlinkSync(target, path('node_modules/a'));
+  const { entries } = await listFolder(path('.'));
+  expect(entries.some(({ name }) => name === 'node_modules/a')).toBe(areSent);
+});
+
 test('an ignored folder is not walked', async () => {
   // Reading this ignore file would fail.
   expect(await sent({ '.gitignore': 'cache/', 'cache/.gitignore': '\0', a: '' })).toBe('a');

@@ -1,11 +1,19 @@
 import type { Dirent } from 'node:fs';
-import { readdir, readlink } from 'node:fs/promises';
+import { readdir, readFile, readlink } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { Failure } from '../failure.ts';
 import { FolderRules, type Reason } from './folder-rules.ts';
-import { isDataDirectory, isInstalled, isVirtualEnvironment, unwantedByName } from './well-known.ts';
+import { arePackagesNeedless, isPackageFile } from './needless-packages.ts';
+import {
+  holdsOnlySettings,
+  isDataDirectory,
+  isInstalled,
+  isPackageSettings,
+  isVirtualEnvironment,
+  unwantedByName,
+} from './well-known.ts';
 
 export interface FolderEntry {
   /** Its path within the folder. */
@@ -32,7 +40,7 @@ export interface Folder {
 
 interface Walk {
   readonly root: string;
-  readonly entries: FolderEntry[];
+  entries: FolderEntry[];
   readonly leftOut: LeftOut[];
 }
 
@@ -50,9 +58,15 @@ export async function listFolder(root: string): Promise<Folder> {
   const rules = await FolderRules.above(root);
   const walk: Walk = { root, entries: [], leftOut: [] };
   await visit(walk, '', { rules });
+  const own = await rules.reading(root, '');
+  const isAskedFor = own.includes('node_modules/') || own.includesWithin('node_modules/');
+  if (!isAskedFor && (await arePackagesNeedless(root, walk.entries))) {
+    walk.entries = walk.entries.filter((entry) => !isPackageFile(entry));
+    walk.leftOut.push({ path: 'node_modules/', reason: 'needless packages' });
+  }
   walk.entries.sort((a, b) => (a.name < b.name ? -1 : 1));
   walk.leftOut.sort((a, b) => (a.path < b.path ? -1 : 1));
-  return { ...walk, ignoreFiles: rules.locations };
+  return { ...walk, ignoreFiles: [...new Set(rules.locations)] };
 }
 
 async function visit(walk: Walk, folder: string, outer: Scope): Promise<void> {
@@ -71,7 +85,15 @@ async function visit(walk: Walk, folder: string, outer: Scope): Promise<void> {
     const isLink = child.isSymbolicLink();
     const isLinkedEnvironment =
       isLink && isVirtualEnvironment(await readdir(join(walk.root, path)).catch(() => []));
-    const unwanted = isLinkedEnvironment ? 'virtual environment' : unwantedByName(path, names);
+    const isHarmless =
+      isPackageSettings(path) &&
+      child.isFile() &&
+      holdsOnlySettings(await readFile(join(walk.root, path), 'utf8'));
+    const unwanted = isLinkedEnvironment
+      ? 'virtual environment'
+      : isHarmless
+        ? undefined
+        : unwantedByName(path, names);
     const reason = rules.reasonFor(path, unwanted, scope.reason);
     const isEntered = !reason || (reason !== '.tenantryignore' && rules.includesWithin(path));
     if (child.isDirectory() && isEntered) await visit(walk, path, { ...scope, reason });

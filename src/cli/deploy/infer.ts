@@ -1,17 +1,25 @@
-// What `fn deploy` works out for itself: a function's name, language and entrypoint.
+// What `fn deploy` works out for itself: a function's name and language. The server tells its style and entrypoint.
 import { statSync } from 'node:fs';
 import { basename, parse, resolve } from 'node:path';
 import type { Language } from '../api/generated/operations.ts';
 import { Failure } from '../failure.ts';
-import type { Source } from './source.ts';
 
-const signs: Record<Language, { readonly source: RegExp; readonly manifest: string }> = {
-  NODEJS: { source: /\.[cm]?js$/, manifest: 'package.json' },
-  PYTHON: { source: /\.py$/, manifest: 'requirements.txt' },
-  GO: { source: /(?<!_test)\.go$/, manifest: 'go.mod' },
-  PHP: { source: /\.php$/, manifest: 'composer.json' },
-  RUBY: { source: /\.rb$/, manifest: 'Gemfile' },
+interface Signs {
+  readonly source: RegExp;
+  readonly manifests: readonly string[];
+  /** Only an application in the language has it. */
+  readonly marker?: string;
+}
+
+const signs: Record<Language, Signs> = {
+  NODEJS: { source: /\.([cm]?[jt]s|tsx)$/, manifests: ['package.json'] },
+  PYTHON: { source: /\.py$/, manifests: ['requirements.txt', 'pyproject.toml'], marker: 'manage.py' },
+  GO: { source: /(?<!_test)\.go$/, manifests: ['go.mod'] },
+  PHP: { source: /\.php$/, manifests: ['composer.json'] },
+  RUBY: { source: /\.r[bu]$/, manifests: ['Gemfile'], marker: 'config.ru' },
 };
+/** Hidden files, installed packages and tools' settings, which projects in any language have. */
+const saysNothing = /(^|\/)(\.|node_modules\/|vendor\/)|\.config\.\w+$|^(gulp|Grunt)file\./;
 
 export const languages = Object.keys(signs) as Language[];
 
@@ -23,7 +31,8 @@ export function inferName(cwd: string, path: string): string {
   const location = resolve(cwd, path);
   const { dir, name, base, ext } = parse(location);
   const isFolder = statSync(location, { throwIfNoEntry: false })?.isDirectory();
-  const word = isFolder ? base : usualStems.includes(name) && ext !== '.zip' ? basename(dir) : name;
+  const isUsual = (usualStems.includes(name) && ext !== '.zip') || base === 'config.ru';
+  const word = isFolder ? base : isUsual ? basename(dir) : name;
   const label = word
     .toLowerCase()
     .match(/[a-z\d]+/g)
@@ -32,49 +41,38 @@ export function inferName(cwd: string, path: string): string {
   return label;
 }
 
-/** Undefined if nothing, or more than one language, suggests itself. */
-export function inferLanguage({ topLevel }: Source): Language | undefined {
-  const hasSource = (language: Language): boolean =>
-    topLevel.some((name) => signs[language].source.test(name));
-  const hasManifest = (language: Language): boolean => topLevel.includes(signs[language].manifest);
-  const hasUsualFile = (language: Language): boolean =>
-    topLevel.some((name) => signs[language].source.test(name) && usualStems.includes(parse(name).name));
-  return [hasSource, hasUsualFile, hasManifest]
-    .map((test) => languages.filter(test))
-    .find((matches) => matches.length === 1)?.[0];
+export function hasSources(files: readonly string[], language: Language): boolean {
+  return files.some((name) => signs[language].source.test(name) && !saysNothing.test(name));
 }
 
-/** Undefined where the language's default fits, or nothing else clearly does. */
-export async function inferEntrypoint(source: Source, language: Language): Promise<string | undefined> {
-  const files = source.topLevel.filter((name) => signs[language].source.test(name));
-  const namesIn = async (names: string[], pattern: RegExp): Promise<string[]> => {
-    const code = (await Promise.all(names.map(source.read))).join('\n');
-    return [...code.matchAll(pattern)].map(([, name = '']) => name);
-  };
-  const otherThan = (usual: string, names: string[]): string | undefined =>
-    names.length === 1 && names[0] !== usual ? names[0] : undefined;
-
-  switch (language) {
-    case 'PYTHON': {
-      const stem = pick(files.map((name) => parse(name).name));
-      if (!stem) return undefined;
-      const symbol = pick(await namesIn([`${stem}.py`], /^(?:async )?def ([a-z]\w*)/gim)) ?? 'main';
-      return otherThan('main.main', [`${'code' in source.content ? 'main' : stem}.${symbol}`]);
-    }
-    case 'RUBY':
-      return otherThan('handler', await namesIn(files, /^def (\w+)(?![.\w])/gm));
-    case 'GO': {
-      const handlers = await namesIn(files, /^func ([A-Z]\w*)\([^)]*http\.ResponseWriter/gm);
-      const declaresDefault = (await namesIn(files, /^var (Handler)\b/gm)).length > 0;
-      return declaresDefault ? undefined : otherThan('Handler', handlers);
-    }
-    // Their hosts look for the handler themselves.
-    case 'NODEJS':
-    case 'PHP':
-      return undefined;
-  }
+/** Each sign narrows the choice, strongest first. Undefined if nothing, or more than one language, suggests itself. */
+export function inferLanguage(paths: readonly string[]): Language | undefined {
+  const files = unwrapped(paths.filter((name) => !/^(__MACOSX\/|\.)/.test(name)));
+  const isUsual = (name: string): boolean => [...usualStems, 'server'].includes(parse(name).name);
+  const atTop = files.filter((name) => !name.includes('/'));
+  const among = (names: string[]) => (language: Language) => hasSources(names, language);
+  const hasManifest = (language: Language): boolean =>
+    signs[language].manifests.some((name) => atTop.includes(name));
+  const tests: ((language: Language) => boolean)[] = [
+    (language) => atTop.includes(signs[language].marker ?? ''),
+    among(atTop.filter(isUsual)),
+    // Beside another language's project, a package.json is for its assets.
+    (language) => language !== 'NODEJS' && hasManifest(language) && among(files)(language),
+    (language) =>
+      hasManifest(language) &&
+      among(files.filter((name) => isUsual(name) && name.startsWith('src/')))(language),
+    among(atTop),
+    hasManifest,
+    among(files),
+  ];
+  const left = tests.reduce((rest, test) => (rest.some(test) ? rest.filter(test) : rest), languages);
+  return left.length === 1 ? left[0] : undefined;
 }
 
-function pick(names: string[]): string | undefined {
-  return usualStems.find((name) => names.includes(name)) ?? (names.length === 1 ? names[0] : undefined);
+/** The server, too, looks inside a zip of one folder. */
+function unwrapped(files: string[]): string[] {
+  const folder = /^[^/]+\//.exec(files[0] ?? '')?.[0] ?? '';
+  return files.every((name) => name.startsWith(folder))
+    ? files.map((name) => name.slice(folder.length))
+    : files;
 }

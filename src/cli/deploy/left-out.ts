@@ -5,6 +5,7 @@ const headings: Record<Reason, string> = {
   credentials: 'Left out as credentials',
   'data directory': "Left out as a server's data",
   'virtual environment': 'Left out as virtual environments',
+  'needless packages': 'Left out as packages that the server installs, or does not need',
   '.tenantryignore': 'Left out by .tenantryignore',
   '.gitignore': 'Left out by .gitignore',
   clutter: 'Left out as history, caches or scratch files',

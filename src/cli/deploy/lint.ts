@@ -1,31 +1,45 @@
 import { join } from 'node:path';
+import { defaultEntrypointOf } from '../../workloads/styles.ts';
 import type { Api } from '../api/api.ts';
-import { type Language, LintCodeDocument, LintUploadDocument } from '../api/generated/operations.ts';
+import {
+  type HandlerStyle,
+  type Language,
+  LintCodeDocument,
+  LintUploadDocument,
+} from '../api/generated/operations.ts';
 import { Failure } from '../failure.ts';
+import { onServer } from './needed.ts';
+import type { Source } from './source.ts';
 
 export type Code = { readonly code: string } | { readonly upload: string };
 
 /** The hosts of these languages try no other name, so its absence is sure to fail the first call. */
-const strictDefaults: Partial<Record<Language, string>> = { PYTHON: 'main.main', RUBY: 'handler' };
+const hasStrictDefault: readonly Language[] = ['PYTHON', 'RUBY'];
 
 /** Code is only loaded at its first call, so without this a slip would replace a function that works. */
 export async function requireSoundCode(
   api: Api,
-  path: string,
+  { path, isSingle }: Source,
   code: Code,
-  target: { readonly language: Language; readonly entrypoint: string | undefined },
+  /** The entrypoint is undefined where the server is to choose it, and empty for the default. */
+  target: {
+    readonly language: Language;
+    readonly entrypoint: string | undefined;
+    readonly style: HandlerStyle | undefined;
+  },
 ): Promise<void> {
-  const { language } = target;
+  const { language, style } = target;
   // Its build reports what is wrong, and the previous revision serves meanwhile.
   if (language === 'GO') return;
-  const entrypoint = target.entrypoint || strictDefaults[language];
+  const isStrict = target.entrypoint === '' && style && hasStrictDefault.includes(language);
+  const entrypoint = isStrict ? defaultEntrypointOf(onServer(language), onServer(style)) : target.entrypoint;
   const { report } = await ('code' in code
-    ? api.query(LintCodeDocument, { language, entrypoint, ...code })
-    : api.query(LintUploadDocument, { language, entrypoint, ...code }));
+    ? api.query(LintCodeDocument, { language, entrypoint, style, ...code })
+    : api.query(LintUploadDocument, { language, entrypoint, style, ...code }));
 
   const syntaxErrors = report.results.flatMap(({ file, problems }) =>
     problems.map(({ line, column, message }) => {
-      return `${'code' in code ? path : join(path, file)}:${line}:${column}: ${message}`;
+      return `${isSingle ? path : join(path, file)}:${line}:${column}: ${message}`;
     }),
   );
   if (syntaxErrors.length > 0) throw notDeployed(syntaxErrors);
@@ -36,7 +50,7 @@ export async function requireSoundCode(
   const ownName = 'code' in code ? report.results[0]?.file : undefined;
   throw notDeployed([
     ownName ? finding.replace(ownName, () => path) : finding,
-    'Name what to call with --entrypoint.',
+    'Name what to call with --entrypoint, and how with --style.',
   ]);
 }
 

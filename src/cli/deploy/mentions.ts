@@ -5,11 +5,11 @@ import { scriptCandidates } from '../../runtimes/nodejs/entrypoint.ts';
 import { shown } from './left-out.ts';
 import { leadsOutside, type Need, type Project } from './project.ts';
 
-const isScript = /\.([cm]?js|php|rb|py|go)$/;
+const isScript = /\.([cm]?[jt]s|tsx|php|r[bu]|py|go)$/;
 /** `dependencies.ts` decides on these, which the server's build may bring. */
 const isInstalled = /^(node_modules|vendor)(\/|$)/;
-/** Code makes its own log when it has none. */
-const isLog = /\.log$/;
+/** Code makes its own log when it has none, and this database is the one that Django makes for development. */
+const isMadeByCode = /\.log$|(^|\/)db\.sqlite3$/;
 /** Quoted text, or pieces of it with commas or slashes between, as in `join(__dirname, 'data', 'a.json')`. */
 const quotedPieces =
   /(?<quoted>(?:(?:'[^'\n]{0,255}'|"[^"\n]{0,255}"|`[^`\n]{0,255}`)[ \t]*[,/]?[ \t]*){1,8})/;
@@ -50,12 +50,12 @@ export async function mentionedFrom(project: Project, entries: readonly string[]
       needs.push(...paths.map((path) => ({ path, why: `${shown(script)} names it` })));
     }
   }
-  return needs.filter(({ path }) => !isInstalled.test(path) && !isLog.test(path));
+  return needs.filter(({ path }) => !isInstalled.test(path) && !isMadeByCode.test(path));
 }
 
 /** Comments are passed over, and so is text that nothing marks as a path, such as a key or a route. */
 function quotedIn(text: string, script: string): string[] {
-  const comment = /\.(py|rb)$/.test(script) ? comments.hashed : comments.slashed;
+  const comment = /\.(py|r[bu])$/.test(script) ? comments.hashed : comments.slashed;
   const tokens = text.matchAll(new RegExp(`${comment.source}|${quotedPieces.source}`, 'gm'));
   return [...tokens].flatMap(({ groups, index }) => {
     const before = text.slice(Math.max(0, index - 80), index).replace(/.*\n/g, '');

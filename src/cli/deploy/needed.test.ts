@@ -13,6 +13,8 @@ const dependencies = { a: '^1.0.0' };
 const devDependencies = { tool: '^1.0.0' };
 const ignored = 'node_modules/\nvendor/\ndist/\nout/*\nmain.py\n*.so\n*.gen.go\n';
 
+const credential = '//x/:_authToken=x';
+
 const dryRun = (folder: string, ...args: string[]) =>
   new Cli().run('fn', 'deploy', folder, '--dry-run', ...args);
 const advisedIn = (stderr: string): string[] => stderr.match(/(?<=^ {2})!.*/gm) ?? [];
@@ -79,13 +81,14 @@ test.each<[string, Record<string, string>, string, ...string[]]>([
     node({ dependencies: { a: 'file:vendor/a.tgz' } }, { 'vendor/a.tgz': '' }),
     '!/vendor/',
   ],
-  ["pnpm's versions", node({ dependencies }, { ...installed, 'pnpm-lock.yaml': '' }), '!/node_modules/'],
+  ["Bun's versions", node({ dependencies }, { ...installed, 'bun.lock': '' }), '!/node_modules/'],
+  ['a private registry', node({ dependencies }, { '.npmrc': credential }), '!/.npmrc'],
+  ["Yarn's private registry", node({ dependencies }, { '.yarnrc.yml': 'npmAuthToken: x' }), '!/.yarnrc.yml'],
   [
-    'an install script that uses tools',
-    node({ dependencies, devDependencies, scripts: { prepare: 'tool' } }, installed),
-    '!/node_modules/',
+    'data that a build script does not make',
+    node({ scripts: { build: 'tool' } }, { 'index.js': "read('./a.so')", 'a.so': '' }),
+    '!/a.so',
   ],
-  ['a private registry', node({ dependencies }, { '.npmrc': '@a:registry=x' }), '!/.npmrc'],
   [
     "Composer's autoloader",
     { 'index.php': '', 'composer.json': '{}', 'vendor/autoload.php': '' },
@@ -124,6 +127,19 @@ test.each<[string, Record<string, string>, string, ...string[]]>([
 
 test.each<[string, Record<string, string>]>([
   ['npm installs', node({ dependencies }, { ...installed, '.npmrc': 'save-exact=true' })],
+  ['pnpm installs', node({ dependencies }, { ...installed, 'pnpm-lock.yaml': '' })],
+  ['a workspace installs', node({ workspaces: ['*'], dependencies: { a: 'workspace:*' } }, installed)],
+  [
+    'an install script uses',
+    node({ dependencies, devDependencies, scripts: { prepare: 'tool' } }, installed),
+  ],
+  [
+    'a build script makes',
+    node(
+      { main: 'dist/a.js', scripts: { build: 'tool' } },
+      { 'index.js': "static('dist')", 'dist/a.js': '' },
+    ),
+  ],
   ['only development uses', node({ devDependencies }, installed)],
   ['only TypeScript reads', node({ exports: { types: './dist/a.d.ts' } }, { 'dist/a.d.ts': '' })],
   [
@@ -169,9 +185,24 @@ test("a linked package is not replaced by the registry's, and a link does not lo
 });
 
 test('private packages are asked for, and not the credentials that would install them', async () => {
-  const npmrc = { '.npmrc': '@a:registry=x', '.gitignore': ignored };
+  const npmrc = { '.npmrc': credential, '.gitignore': ignored };
   const path = writeFiles(node({ dependencies }, { ...installed, ...npmrc }));
   expect(advisedIn((await dryRun(path('.'))).stderr)).toEqual(['!/node_modules/']);
   writeFileSync(path('.tenantryignore'), '!/node_modules/');
   expect(await dryRun(path('.'))).toMatchObject({ code: 0, stdout: expect.not.stringContaining('.npmrc') });
+});
+
+test('a build secret stands in for the credentials that are left out', async () => {
+  const path = writeFiles(
+    node({ dependencies }, { ...installed, '.npmrc': credential, '.gitignore': ignored }),
+  );
+  expect(await dryRun(path('.'), '--build-secret', 'npm')).toMatchObject({
+    code: 0,
+    stdout: '.gitignore\nindex.js\npackage.json\n',
+  });
+});
+
+test("Django's development database stops no deploy", async () => {
+  const path = writeFiles({ 'app.py': 'open("db.sqlite3")', 'db.sqlite3': '', '.gitignore': '*.sqlite3' });
+  expect(await dryRun(path('.'))).toMatchObject({ code: 0, stdout: '.gitignore\napp.py\n' });
 });

@@ -6,10 +6,12 @@ import type { Folder, LeftOut } from './folder.ts';
 import { patternFor } from './ignore-file.ts';
 import { inferLanguage } from './infer.ts';
 import { shown } from './left-out.ts';
-import { fieldsOf, type Need, Project } from './project.ts';
+import { fieldsOf, isUnasked, type Need, Project, type Target } from './project.ts';
 import type { Source } from './source.ts';
 
 const maxListed = 10;
+/** Where `build` scripts put what they make. */
+const buildOutput = /(^|\/)\.?(dist|build|out|output|lib|gen|generated|next)(\/|$)/;
 
 /**
  * Stops a deploy that leaves out something that the function needs, unless `.tenantryignore` asks for that.
@@ -18,7 +20,7 @@ const maxListed = 10;
 export async function requireNeededFiles(
   source: Source,
   language: Language | null,
-  entrypoint: string | undefined,
+  target: Target,
 ): Promise<void> {
   const { folder } = source;
   if (!folder?.leftOut.length) return;
@@ -26,36 +28,31 @@ export async function requireNeededFiles(
   const { dependencyNeeds } = await import('./dependencies.ts');
   const project = new Project(source, folder);
   const needs = [
-    ...(await entryNeeds(project, language ?? inferLanguage(source), entrypoint)),
-    ...(await dependencyNeeds(project, language ? onServer(language) : undefined)),
+    ...(await entryNeeds(project, language ?? inferLanguage(source.seen), target)),
+    ...(await dependencyNeeds(project, language ? onServer(language) : undefined, target)),
     ...(await linkNeeds(folder)),
   ];
   const missing = new Map<LeftOut, string>();
   for (const { path, why, isCredential } of needs) {
     const omission = project.omissionOf(path);
-    const isUnasked =
-      omission?.reason === '.gitignore' || (isCredential && omission?.reason === 'credentials');
-    if (omission && isUnasked && !missing.has(omission)) missing.set(omission, why);
+    const stops = isUnasked(omission) || (isCredential && omission?.reason === 'credentials');
+    if (omission && stops && !missing.has(omission)) missing.set(omission, why);
   }
   if (missing.size > 0) throw new Failure('failed', advice(source.path, [...missing]));
 }
 
-const onServer = (language: Language) => language.toLowerCase() as Lowercase<Language>;
+export const onServer = <Name extends string>(name: Name) => name.toLowerCase() as Lowercase<Name>;
 
-async function entryNeeds(
-  project: Project,
-  language: Language | undefined,
-  entrypoint: string | undefined,
-): Promise<Need[]> {
+async function entryNeeds(project: Project, language: Language | undefined, target: Target): Promise<Need[]> {
   if (!language) return [];
-  const { findEntryFiles } = await import('../../code/entrypoints.ts');
-  const { found } = await findEntryFiles(project.unfiltered, onServer(language), entrypoint);
+  const { hasBuildScript } = await import('../../code/entrypoints.ts');
   const { scriptCandidates } = await import('../../runtimes/nodejs/entrypoint.ts');
   const { mentionedFrom } = await import('./mentions.ts');
-  const needs = [
-    ...found.map((path) => ({ path, why: `the function loads ${shown(path)}` })),
-    ...(await mentionedFrom(project, found)),
-  ];
+  const found = await entryFiles(project, language, target);
+  const mentioned = await mentionedFrom(project, found);
+  if (await hasBuildScript(project.sent, onServer(language)))
+    return mentioned.filter(({ path }) => !buildOutput.test(path));
+  const needs = [...found.map((path) => ({ path, why: `the function loads ${shown(path)}` })), ...mentioned];
   if (language !== 'NODEJS') return needs;
   const { main, exports, imports } = await project.json('package.json');
   const targets = targetsIn([main, exports, imports]).flatMap((target) =>
@@ -66,6 +63,21 @@ async function entryNeeds(
     ...targets.map((path) => ({ path, why: 'package.json points to it' })),
     ...found.flatMap(nestedPackages).map((path) => ({ path, why: 'the server would not install it' })),
   ];
+}
+
+/** Without an entrypoint, those that the server is likely to choose. */
+async function entryFiles(
+  project: Project,
+  language: Language,
+  { entrypoint, style }: Target,
+): Promise<readonly string[]> {
+  const { findEntryFiles } = await import('../../code/entrypoints.ts');
+  const { names } = project.unfiltered;
+  const { found } = await findEntryFiles(project.unfiltered, onServer(language), entrypoint, style);
+  if (entrypoint || found.length > 0 || language !== 'PYTHON') return found;
+  const atTop = names.filter((name) => /^[^/]+\.py$/.test(name));
+  const usual = /^(index|handler|function|lambda_function|server)\.py$|^(src\/)?(\w+\/)?(main|app|wsgi)\.py$/;
+  return atTop.length === 1 && atTop[0] !== 'manage.py' ? atTop : names.filter((name) => usual.test(name));
 }
 
 /** Where a script looks for packages before it looks at the top. */

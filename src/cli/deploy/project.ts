@@ -1,6 +1,8 @@
 import { existsSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
 import { join, posix } from 'node:path';
 import type { FileIndex } from '../../code/code-tree.ts';
+import type { Style } from '../../workloads/styles.ts';
 import type { Folder, LeftOut } from './folder.ts';
 import type { Source } from './source.ts';
 
@@ -10,6 +12,18 @@ export interface Need {
   readonly why: string;
   /** Other needs are for what `.gitignore` leaves out, and never lead to advice to send credentials. */
   readonly isCredential?: boolean;
+}
+
+/** What the function will be, as far as that is known before the server has seen the code. */
+export interface Target {
+  readonly entrypoint: string | undefined;
+  readonly style: Style | undefined;
+  readonly hasBuildSecret: boolean;
+}
+
+/** Whether a path is left out although nobody said that the function can do without it. */
+export function isUnasked(omission: LeftOut | undefined): boolean {
+  return omission?.reason === '.gitignore' || omission?.reason === 'needless packages';
 }
 
 /** A folder's files, both those that are sent and those that are not. */
@@ -22,7 +36,13 @@ export class Project {
   readonly ignored: readonly string[];
   readonly #leftOut: ReadonlyMap<string, LeftOut>;
 
-  constructor({ files, read }: Source, { root, leftOut }: Folder) {
+  constructor({ files }: Source, { root, leftOut }: Folder) {
+    // Only ASCII names are looked for. What is wrong with a file's encoding is for the server to say.
+    const read = (name: string): Promise<string> =>
+      readFile(join(root, name)).then(
+        async (bytes) => (await import('../../lib/text.ts')).decodeLeniently(bytes),
+        () => '',
+      );
     this.root = root;
     this.#leftOut = new Map(leftOut.map((each) => [each.path.replace(/\/$/, ''), each]));
     const sent = new Set(files);

@@ -15,7 +15,13 @@ const credentials = anyOf([
 ]);
 
 /** History, caches and editors' scratch files. */
-const clutter = anyOf([/\.(git|hg|svn|DS_Store)|__pycache__/, /\.#[^/]*|\.[^/]*\.sw[a-p]|[^/]*~/]);
+const clutter = anyOf([
+  /\.(git|hg|svn|DS_Store)|__pycache__|\.(pytest|mypy|ruff)_cache|\.[tn]ox/,
+  /\.(turbo|parcel-cache|eslintcache|serverless|aws-sam|wrangler|vercel)|node_modules\/\.cache|\.yarn\/install-state\.gz/,
+  // With this and without its output, tsc would think that it has nothing to do.
+  /[^/]*\.tsbuildinfo/,
+  /\.#[^/]*|\.[^/]*\.sw[a-p]|[^/]*~/,
+]);
 
 function anyOf(endings: RegExp[]): RegExp {
   return new RegExp(`(^|/)(${endings.map(({ source }) => source).join('|')})/?$`);
@@ -27,6 +33,19 @@ export function unwantedByName(path: string, siblings: readonly string[]): Unwan
   if (isComposerAuth || credentials.test(path)) return 'credentials';
   if (/(^|\/)\.venv\/?$/.test(path)) return 'virtual environment';
   return clutter.test(path) ? 'clutter' : undefined;
+}
+
+export const isPackageSettings = (path: string): boolean => /^\.(npmrc|yarnrc(\.yml)?)$/.test(path);
+
+/** Whether such a file is plainly settings, and has at most the name of a variable where a credential would be. */
+export function holdsOnlySettings(text: string): boolean {
+  const lines = text
+    .split(/\r?\n/)
+    .filter((line) => !/^[^\s#;]*\s*[\w-]+ ?[=:] ?["']?\$\{\w+(\?|:?-)?\}["']?\s*$/.test(line));
+  const isSetting = (line: string): boolean => /^\s*($|[#;-]|\S+?( ?[=:]| \S))/.test(line);
+  const mayBeSecret =
+    /auth(?!\b)|_auth|token|passw|secret|\b(key|otp)\b|:\/\/[^/\s]*@|(?=[\w-]*\d)[\w-]{20}|\0/i;
+  return lines.every((line) => isSetting(line) && !mayBeSecret.test(line));
 }
 
 /** It holds the admin token and every tenant's data, and may lie in the folder that is deployed. */
@@ -49,7 +68,7 @@ export function isInstalled(folder: string, names: readonly string[]): boolean {
 
 /** Whether it tells the server's build what to install. Such files are often generated, and so ignored. */
 export function isBuildInput(path: string): boolean {
-  return /^(package(-lock)?\.json|npm-shrinkwrap\.json|yarn\.lock|requirements\.txt|composer\.(json|lock)|Gemfile(\.lock)?|go\.(mod|sum))$/.test(
+  return /^(package(-lock)?\.json|npm-shrinkwrap\.json|yarn\.lock|pnpm-(lock|workspace)\.yaml|requirements\.txt|pyproject\.toml|uv\.lock|composer\.(json|lock)|Gemfile(\.lock)?|go\.(mod|sum))$/.test(
     path,
   );
 }

@@ -393,7 +393,7 @@ export type LabelInput = {
 export type Language =
   /** Go. */
   | 'GO'
-  /** JavaScript, as CommonJS or ES modules. */
+  /** JavaScript or TypeScript, as CommonJS or ES modules. */
   | 'NODEJS'
   /** PHP 8. */
   | 'PHP'
@@ -908,6 +908,22 @@ export type DeleteConfigMapMutationVariables = Exact<{
 
 export type DeleteConfigMapMutation = { deleteConfigMap: { deletedName: string | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
 
+export type BeforeDeployQueryVariables = Exact<{
+  namespace: Scalars['String']['input'];
+  name: Scalars['String']['input'];
+}>;
+
+
+export type BeforeDeployQuery = { namespace: { phase: NamespacePhase } | null, function: { buildSecret: string | null, name: string, language: Language | null, style: HandlerStyle | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, servingRevision: number | null, url: string | null, tenantUrl: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, package: { name: string, buildStatus: BuildStatus } | null, latestPackage: { name: string, buildStatus: BuildStatus } | null, revisions: Array<{ number: number, state: RevisionState, error: string | null }>, namespace: { name: string }, canary: { revision: number, percent: number, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null } | null };
+
+export type DeployedRouteQueryVariables = Exact<{
+  namespace: Scalars['String']['input'];
+  name: Scalars['String']['input'];
+}>;
+
+
+export type DeployedRouteQuery = { function: { route: string | null, methods: Array<HttpMethod> } | null };
+
 export type FunctionFragment = { name: string, language: Language | null, style: HandlerStyle | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, servingRevision: number | null, url: string | null, tenantUrl: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, namespace: { name: string }, canary: { revision: number, percent: number, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null };
 
 export type DeploymentFragment = { name: string, language: Language | null, style: HandlerStyle | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, servingRevision: number | null, url: string | null, tenantUrl: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, package: { name: string, buildStatus: BuildStatus } | null, latestPackage: { name: string, buildStatus: BuildStatus } | null, revisions: Array<{ number: number, state: RevisionState, error: string | null }>, namespace: { name: string }, canary: { revision: number, percent: number, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null };
@@ -982,6 +998,7 @@ export type LintCodeQueryVariables = Exact<{
   language: Language;
   code: Scalars['String']['input'];
   entrypoint?: InputMaybe<Scalars['String']['input']>;
+  style?: InputMaybe<HandlerStyle>;
 }>;
 
 
@@ -991,6 +1008,7 @@ export type LintUploadQueryVariables = Exact<{
   language: Language;
   upload: Scalars['String']['input'];
   entrypoint?: InputMaybe<Scalars['String']['input']>;
+  style?: InputMaybe<HandlerStyle>;
 }>;
 
 
@@ -1768,6 +1786,66 @@ export const DeleteConfigMapDocument = new TypedDocumentString(`
   code
   message
 }`) as unknown as TypedDocumentString<DeleteConfigMapMutation, DeleteConfigMapMutationVariables>;
+export const BeforeDeployDocument = new TypedDocumentString(`
+    query BeforeDeploy($namespace: String!, $name: String!) {
+  namespace(name: $namespace) {
+    phase
+  }
+  function(namespace: $namespace, name: $name) {
+    ...Deployment
+    buildSecret
+  }
+}
+    fragment Function on Function {
+  name
+  namespace {
+    name
+  }
+  language
+  style
+  entrypoint
+  status
+  statusMessage
+  revision
+  servingRevision
+  canary {
+    revision
+    percent
+    stepPercent
+    stepSeconds
+    maxErrorPercent
+    minCalls
+  }
+  url
+  tenantUrl
+  public
+  methods
+  expiresAt
+}
+fragment Deployment on Function {
+  ...Function
+  package {
+    name
+    buildStatus
+  }
+  latestPackage {
+    name
+    buildStatus
+  }
+  revisions {
+    number
+    state
+    error
+  }
+}`) as unknown as TypedDocumentString<BeforeDeployQuery, BeforeDeployQueryVariables>;
+export const DeployedRouteDocument = new TypedDocumentString(`
+    query DeployedRoute($namespace: String!, $name: String!) {
+  function(namespace: $namespace, name: $name) {
+    route
+    methods
+  }
+}
+    `) as unknown as TypedDocumentString<DeployedRouteQuery, DeployedRouteQueryVariables>;
 export const FunctionsDocument = new TypedDocumentString(`
     query Functions($after: String) {
   functions(first: 100, after: $after) {
@@ -2045,8 +2123,13 @@ export const LogsDocument = new TypedDocumentString(`
   text
 }`) as unknown as TypedDocumentString<LogsQuery, LogsQueryVariables>;
 export const LintCodeDocument = new TypedDocumentString(`
-    query LintCode($language: Language!, $code: String!, $entrypoint: String) {
-  report: lintCode(language: $language, code: $code, entrypoint: $entrypoint) {
+    query LintCode($language: Language!, $code: String!, $entrypoint: String, $style: HandlerStyle) {
+  report: lintCode(
+    language: $language
+    code: $code
+    entrypoint: $entrypoint
+    style: $style
+  ) {
     ...Findings
   }
 }
@@ -2063,11 +2146,12 @@ export const LintCodeDocument = new TypedDocumentString(`
   }
 }`) as unknown as TypedDocumentString<LintCodeQuery, LintCodeQueryVariables>;
 export const LintUploadDocument = new TypedDocumentString(`
-    query LintUpload($language: Language!, $upload: String!, $entrypoint: String) {
+    query LintUpload($language: Language!, $upload: String!, $entrypoint: String, $style: HandlerStyle) {
   report: lintArchive(
     language: $language
     upload: $upload
     entrypoint: $entrypoint
+    style: $style
   ) {
     ...Findings
   }
