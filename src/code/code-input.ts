@@ -31,7 +31,7 @@ export interface CodeInput {
   readonly pacer?: Pacer;
   /** For an API whose zips must be smaller than the server's own limits allow. */
   readonly unzipLimits?: UnzipLimits;
-  /** Such a zip is taken as it is: a single folder in it is kept, and its entrypoint and text are not checked. */
+  /** Such code is taken as it is: a single folder in a zip is kept, and its entrypoint and text are not checked. */
   readonly deployedBefore?: boolean;
 }
 

@@ -188,6 +188,23 @@ describe('Node.js', () => {
         'a.js': `${express} app.listen(1)`,
       },
     ],
+    [
+      'fission',
+      'whose main has no signs',
+      {
+        ...manifest({ main: 'hi.js' }),
+        'hi.js': 'module.exports = () => 1',
+        'server.js': `${express} app.listen(1)`,
+      },
+    ],
+    [
+      'app',
+      "with Koa's handlers at its top",
+      {
+        'home.js': 'module.exports = (ctx) => { ctx.body = 1 }',
+        'server.js': "new (require('koa'))().listen(1)",
+      },
+    ],
   ])('%s: a project %s', async (expected, _, files) => {
     expect(await chosen('nodejs', files)).toBe(expected);
   });
@@ -217,6 +234,8 @@ describe('Python', () => {
     ['app', { 'main.py': fastapi + view('main') }],
     ['app', { 'main.py': `${fastapi}def main():\n  return uvicorn.run(app)` }],
     ['app', { 'main.py': 'from lib.web import app', 'lib/web.py': fastapi }],
+    ['lambda', { 'lambda_function.py': 'def lambda_handler(e, c): return 1', 'app.py': flask }],
+    ['app', { 'main.py': `from mangum import Mangum\n${fastapi}lambda_handler = Mangum(app)` }],
     ['app app.app', { 'app.py': flask + view('hello') }],
     ['app app.app', { 'app.py': `${flask}app = Wrapper(app)\n${view('index')}` }],
     ['app shop.site', { 'shop.py': 'from starlette.applications import Starlette as S\nsite: S = S()' }],

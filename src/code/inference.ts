@@ -95,6 +95,7 @@ async function styleOf(
     sources,
     candidates: isInline ? tree.names : (await findEntryFiles(tree, language, entrypoint)).candidates,
     symbol: entrypoint && (symbol || word),
+    fissionFile: (await findEntryFiles(tree, language, entrypoint, 'fission')).found[0],
     isBuilt: await hasBuildScript(tree, language),
   });
   return 'failure' in outcome ? undefined : outcome;

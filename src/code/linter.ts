@@ -146,7 +146,7 @@ export class Linter {
     );
     const sources = await checkedSources(tree, found);
     const symbol = entrypoint && symbolOf(language, choice);
-    const isBuilt = await hasBuildScript(tree, 'nodejs');
+    const isBuilt = await hasBuildScript(tree, language);
 
     const outcomes = new Map<string, ParseOutcome>();
     const entryFiles = new Set(found);

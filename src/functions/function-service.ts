@@ -127,7 +127,7 @@ export class FunctionService {
         await withCode((given) => {
           checkChanges(tenant.name, { ...given, entrypoint }, false, limits);
           const target = { tenantUid: tenant.uid, environment, entrypoint, isSettled: true };
-          return withVettedCode(this.#deps, given, target, async (code) => {
+          return withVettedCode(this.#deps, { ...given, deployedBefore: true }, target, async (code) => {
             if (code)
               packageNames.set(number, (await createPackage(this.#deps, tenant, fn, code)).metadata.name);
           });

@@ -1,6 +1,7 @@
 // How code gets its style and entrypoint, and keeps them.
 import { writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { kinds } from '../../src/cluster/kinds.ts';
 import { answering, call } from '../support/api.ts';
 import { zipped } from '../support/builds.ts';
 import { failure, sharedServerAndCli, writeFiles } from '../support/cli.ts';
@@ -97,12 +98,8 @@ test('what cannot be is refused by name', async () => {
   expect(await create({ language: 'PYTHON', code: lambda, style: 'FETCH' })).toEqual(
     refused('style', 'python has no style "fetch". It has fission, app, lambda.'),
   );
-  await server.admin.raw(
-    'mutation ($input: CreateEnvironmentInput!) { createEnvironment(input: $input) { userErrors { code } } }',
-    {
-      input: { namespace, name: 'own', image: 'example/perl' },
-    },
-  );
+  const spec = { version: 3, runtime: { image: 'example/perl' } };
+  await server.cluster.create(kinds.environment, { metadata: { namespace, name: 'own' }, spec });
   expect(await create({ environment: 'own', code: '1', style: 'APP' })).toEqual(
     refused('style', 'An environment with its own image has no style "app".'),
   );
@@ -116,7 +113,7 @@ test('what cannot be is refused by name', async () => {
 
 test("the console's API keeps Fission's style unless one is stated", async () => {
   const { namespace, cli } = await newTenant();
-  const { token } = await cli.json('token', 'create', 'console', '--scope', 'manage');
+  const { token } = await server.admin.withNewToken(namespace);
   const styleOf = async (name: string, more = {}) => {
     await new ConsoleUser(server, token).deploy(name, { code: app, ...more });
     return (await cli.json('fn', 'get', name, '-t', namespace)).style;

@@ -110,9 +110,7 @@ export async function deployOnce(client: Client, plan: Plan): Promise<Deployment
   );
   if (!keepsStyle) {
     const { function: routed } = await api.query(DeployedRouteDocument, { namespace, name });
-    const methods =
-      routed?.methods.length === httpMethods.length ? 'every method' : routed?.methods.join(', ');
-    if (routed?.route) out.remark(`Its route is ${routed.route}, for ${methods}.`);
+    if (routed?.route) out.remark(`Its route is ${routed.route}, for ${inWords(routed.methods)}.`);
   }
   if (plan.canary || fn.canary) out.remark(canaryRemark(fn));
   if (existing?.canary && existing.canary.revision !== fn.revision)
@@ -133,6 +131,12 @@ function styleRemark({ settings }: Plan, { language, style, entrypoint }: Deploy
   );
   if (settings.style || others.length === 0) return `${chosen}.`;
   return `${chosen}, as told from its files. To choose another, deploy with --style ${others.join(' or ')}.`;
+}
+
+/** HEAD goes with GET. */
+function inWords(methods: readonly string[]): string {
+  const hasAll = httpMethods.every((method) => method === 'HEAD' || methods.includes(method));
+  return hasAll ? 'every method' : methods.join(', ');
 }
 
 function canaryRemark({ name, namespace, canary }: DeploymentFragment): string {

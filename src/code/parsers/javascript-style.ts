@@ -39,6 +39,7 @@ const eventFields = [
   'headers',
   'body',
 ];
+const koaFields = ['body', 'status', 'state', 'params', 'query', 'throw'];
 const usualHandlerFile = /^(index|main|handler)\.[cm]?[jt]s$/;
 
 interface Judgement {
@@ -47,35 +48,34 @@ interface Judgement {
   readonly name?: string | undefined;
 }
 
-export function infer({ style, sources, candidates, symbol, isBuilt }: InferRequest): Inferred {
+type Candidate = Judgement & { readonly file: string; readonly source: string };
+
+export function infer({ style, sources, candidates, fissionFile, symbol, isBuilt }: InferRequest): Inferred {
   const scripts = new Scripts(sources);
-  const judged: (Judgement & { file: string; source: string })[] = [];
+  const judged: Candidate[] = [];
   for (const file of candidates) {
     const source = (isBuilt ? sourcesOf(file) : [file]).find((name) => sources.has(name));
     if (source === undefined || judged.some((each) => each.source === source)) continue;
     const script = scripts.get(source);
     judged.push({ file, source, ...(script ? judge(scripts, script, symbol) : { verdict: 'doubtful' }) });
   }
-  const [first] = judged;
-  const isSure = ({ verdict }: Judgement): boolean => verdict !== undefined && verdict !== 'doubtful';
   // A handler often has a server beside it, to try it with at home.
-  const isHandler = ({ source, verdict }: (typeof judged)[number]): boolean =>
-    verdict !== 'app' && verdict !== undefined && (verdict === 'fission' || usualHandlerFile.test(source));
-  const chosen = style
-    ? judged.find(({ verdict }) => verdict === style)
-    : first?.verdict && first.verdict !== 'app' && (isSure(first) || first.source.includes('/'))
-      ? first
-      : (judged.find(isHandler) ?? judged.find(isSure));
-  const { file, verdict, name } = chosen ?? {};
-  if (!verdict || verdict === 'doubtful' || verdict === 'fission') return { style: 'fission' };
-  return { style: verdict, entrypoint: name ? `${file}.${name}` : chosen === first ? undefined : file };
+  const isHandler = ({ source, verdict }: Candidate): boolean =>
+    usualHandlerFile.test(source) ? isFissions(verdict) : source === fissionFile && verdict === 'fission';
+  if (!style && (isFissions(judged[0]?.verdict) || judged.some(isHandler))) return { style: 'fission' };
+
+  const chosen = judged.find(({ verdict }) => (style ? verdict === style : verdict && !isFissions(verdict)));
+  if (!chosen?.verdict || chosen.verdict === 'doubtful') return { style: 'fission' };
+  const { file, verdict, name } = chosen;
+  return { style: verdict, entrypoint: name ? `${file}.${name}` : chosen === judged[0] ? undefined : file };
 }
+
+const isFissions = (verdict: Verdict): boolean => verdict === 'fission' || verdict === 'doubtful';
 
 /** A build makes `dist/index.js` of `src/index.ts`. The source says more, and the result may not be there yet. */
 function sourcesOf(file: string): string[] {
-  const below = /^(?!src\/)[^/]+\/(.+)/.exec(file)?.[1];
-  const isOutput = below !== undefined && /^(dist|build|out|lib|\.build|\.output)\//.test(file);
-  return (isOutput ? [`src/${below}`, below, file] : [file]).flatMap(spellingsOf);
+  const below = /^\.?(?:dist|build|out|output|lib)\/(.+)/.exec(file)?.[1];
+  return (below ? [`src/${below}`, below, file] : [file]).flatMap(spellingsOf);
 }
 
 function judge(scripts: Scripts, script: Script, symbol: string): Judgement {
@@ -105,10 +105,11 @@ function judgeMembers(holders: Value[], judgeValue: (value: Value) => Verdict): 
   if (callable.some(({ verdict }) => verdict === 'fission')) return { verdict: 'fission' };
   if (named('fetch') && hasFetch(holders.at(-1), named('fetch'))) return { verdict: 'fetch' };
   const certain = callable.filter(({ verdict }) => verdict !== 'doubtful');
-  const apps = certain.filter(({ verdict }) => verdict === 'app');
   // Of an app and the server that it listens on, the server may have more, such as WebSockets.
-  if (apps.length > 0) return apps.find(({ name }) => name === 'server') ?? apps[0] ?? { verdict: 'app' };
-  if (certain.length === 1 && certain[0]) return certain[0];
+  const apps = certain.filter(({ verdict }) => verdict === 'app');
+  const chosen =
+    apps.find(({ name }) => name === 'server') ?? apps[0] ?? (certain.length === 1 && certain[0]);
+  if (chosen) return chosen;
   return { verdict: callable.length === 1 ? 'doubtful' : undefined };
 }
 
@@ -149,28 +150,22 @@ function verdictOfHandler(handler: Handler): Verdict {
   const fields = fieldsRead(node.params[0], body);
   const keys = body.flatMap((each) => (each.type === 'Property' ? nameOf(each.key, each.computed) : []));
   const callsBack = body.some((each) => each.type === 'CallExpression' && isNamed(each.callee, second));
-  const isMiddleware = second === 'next' || /^_?res/.test(second);
   const reads = (some: string[]): boolean => some.some((field) => fields.includes(field));
+  const hasStatusCode = keys.includes('statusCode');
+  const makesResponse = body.some(isResponse);
 
+  const isContext = /^_?(context|ctx)$/.test(first);
+  const isMiddleware = second === 'next' || /^_?res/.test(second) || (isContext && reads(koaFields));
   if (isMiddleware) return 'doubtful';
-  if (/^_?(context|ctx)$/.test(first) || reads(['request', 'response'])) return 'fission';
-  if (callsBack) return 'doubtful';
+  if (isContext || callsBack || reads(['request', 'response'])) return 'fission';
   const isOwnRequest = /\bimport\b[^;'"]{0,200}\bRequest\b|\b(type|interface|class) Request\b/.test(text);
   if (typeOf(handler, first) === 'Request' && !isOwnRequest) return 'fetch';
-  if (/^req(uest)?$/.test(first) && reads(requestFields) && body.some(isResponse)) return 'fetch';
-  if (
-    keys.includes('status') &&
-    keys.includes('body') &&
-    !keys.includes('statusCode') &&
-    !body.some(isResponse)
-  )
-    return 'fission';
-  if (/\bfrom\s*['"]aws-lambda['"]/.test(text) && (keys.includes('statusCode') || node.params.length > 0))
-    return 'lambda';
-  const isEvent = /^_?event$/.test(first);
-  if (isEvent && (/^_?context$/.test(second) || reads(eventFields) || keys.includes('statusCode')))
-    return 'lambda';
-  return 'doubtful';
+  if (/^req(uest)?$/.test(first) && reads(requestFields) && makesResponse) return 'fetch';
+  const isTyped = /\bfrom\s*['"]aws-lambda['"]/.test(text) && (hasStatusCode || node.params.length > 0);
+  const takesEvent =
+    /^_?event$/.test(first) && (/^_?context$/.test(second) || reads(eventFields) || hasStatusCode);
+  if (isTyped || takesEvent) return 'lambda';
+  return keys.includes('status') && keys.includes('body') ? 'fission' : 'doubtful';
 }
 
 function parameterOf({ node }: Handler, index: number): string {

@@ -27,6 +27,8 @@ export interface InferRequest {
   /** The files that the entrypoint may mean, best first, and what it names in them. */
   readonly candidates: readonly string[];
   readonly symbol: string;
+  /** The one that a host would load in Fission's style. */
+  readonly fissionFile: string | undefined;
   readonly isBuilt: boolean;
 }
 

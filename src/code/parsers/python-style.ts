@@ -5,7 +5,6 @@ import { type Block, type Definition, outlineOf } from './python-outline.ts';
 
 interface Module {
   readonly file: string;
-  readonly text: string;
   readonly outline: Block;
 }
 /** A name from a package, such as `flask.Flask()`, or a part of the project. Undefined if it cannot be told. */
@@ -32,6 +31,7 @@ const usualStems = [
 ];
 const notServed =
   /(^|\/)(tests?|examples?|docs?|scripts|migrations)\/|(^|\/)(test_\w*|\w*_test|conftest|manage|setup)\.py$/;
+const mayHaveHandler = /^([^/]+|main\/__init__|src\/main)\.py$/;
 const fissionFields = /\bevent(\.get \(| \[) "(query|params|method)"|\bcontext\.(namespace|request_id)\b/;
 const lambdaFields =
   /"(statusCode|rawPath|requestContext|queryStringParameters|pathParameters|isBase64Encoded)"/;
@@ -41,57 +41,45 @@ export function infer({ style, sources, candidates, symbol }: InferRequest): Inf
   if (symbol) {
     const module = project.get(candidates.find((file) => sources.has(file)) ?? '');
     const value = module && project.evaluate(symbol, module);
-    return { style: isApp(value) ? 'app' : isLambda(symbol, value) ? 'lambda' : 'fission' };
+    return { style: isApp(value) ? 'app' : isLambda(value, symbol) ? 'lambda' : 'fission' };
   }
-  const files = [...sources.keys()].filter((file) => !notServed.test(file)).sort(likeliestFirst(sources));
-  const modules = (wanted: (file: string, text: string) => boolean): Module[] =>
-    files.flatMap((file) => (wanted(file, sources.get(file) ?? '') && project.get(file)) || []);
+  if (style) return { style, entrypoint: (style === 'app' ? appIn : lambdaIn)(project, true) };
 
-  const atTop = modules(
-    (file, text) => /^([^/]+|main\/__init__|src\/main)\.py$/.test(file) && /\b(def|main)\b/.test(text),
-  );
-  const isInDoubt =
-    sources.get('main.py') === unread ||
-    atTop.some((module) => project.hasFissionHandler(module, atTop.length === 1));
-  if (isInDoubt && !style) return { style: 'fission' };
-
-  const isUsual = (file: string): boolean => rankOf(file) < usualStems.length;
-  const possible = modules((file, text) => isUsual(file) || appHint.test(text));
-  const named = (among: Module[], names: string[], fits: (value: Value, name: string) => boolean): string[] =>
-    among.flatMap((module) => {
-      const name = names.find((each) => fits(project.evaluate(each, module), each));
-      return name ? `${project.importNameOf(module)}${name.endsWith('()') ? ':' : '.'}${name}` : [];
-    });
-  const isBound = (value: Value): boolean => value !== undefined;
-
-  // An app with a handler that only hands it Lambda's events is better served as an app.
-  if (style !== 'lambda') {
-    const [app] = [
-      ...(style
-        ? named(
-            possible.filter(({ file }) => file === 'main.py'),
-            ['app'],
-            isBound,
-          )
-        : []),
-      ...named(possible, appNames, isApp),
-      ...possible.flatMap((module) => project.otherApp(module) ?? []),
-      ...named(possible, factoryCalls, isApp),
-      ...(style ? named(possible, appNames, isBound) : []),
-    ];
-    if (app || style) return { style: 'app', entrypoint: app };
-  }
-  const withHandlers = modules((_, text) => /handler\b|\bmain\b/.test(text));
-  const sure = named(withHandlers, ['lambda_handler', 'handler'], (value, name) => isLambda(name, value));
-  const lambdas = sure.length === 0 && style ? named(withHandlers, ['handler', 'main'], isBound) : sure;
-  const lambda =
-    lambdas.length === 1 ? lambdas[0] : lambdas.find((each) => each.startsWith('lambda_function.'));
-  return lambda ? { style: 'lambda', entrypoint: lambda } : { style: 'fission' };
+  const atTop = project.modules((file, text) => mayHaveHandler.test(file) && /\b(def|main)\b/.test(text));
+  const hasHandler = atTop.some((module) => project.hasFissionHandler(module, atTop.length === 1));
+  if (hasHandler || sources.get('main.py') === unread) return { style: 'fission' };
+  const [app, lambda] = [appIn(project, false), lambdaIn(project, false)];
+  // Any other handler beside an app only hands it Lambda's events, or does a job of its own.
+  if (lambda && (!app || lambda.startsWith('lambda_function.')))
+    return { style: 'lambda', entrypoint: lambda };
+  return app ? { style: 'app', entrypoint: app } : { style: 'fission' };
 }
 
+/** If the style is stated, a usual name will do for what cannot be told to be an app. */
+function appIn(project: Project, isStated: boolean): string | undefined {
+  const modules = project.modules((file, text) => rankOf(file) < usualStems.length || appHint.test(text));
+  const main = modules.filter(({ file }) => file === 'main.py');
+  return [
+    ...(isStated ? project.entrypoints(main, ['app'], isBound) : []),
+    ...project.entrypoints(modules, appNames, isApp),
+    ...modules.flatMap((module) => project.otherApp(module) ?? []),
+    ...project.entrypoints(modules, factoryCalls, isApp),
+    ...(isStated ? project.entrypoints(modules, appNames, isBound) : []),
+  ][0];
+}
+
+function lambdaIn(project: Project, isStated: boolean): string | undefined {
+  const modules = project.modules((_, text) => /handler\b|\bmain\b/.test(text));
+  const sure = project.entrypoints(modules, ['lambda_handler', 'handler'], isLambda);
+  const found =
+    sure.length === 0 && isStated ? project.entrypoints(modules, ['handler', 'main'], isBound) : sure;
+  return found.length === 1 ? found[0] : found.find((each) => each.startsWith('lambda_function.'));
+}
+
+const isBound = (value: Value): boolean => value !== undefined;
 const isApp = (value: Value): boolean => typeof value === 'string' && applications.test(value);
 
-function isLambda(name: string, value: Value): boolean {
+function isLambda(value: Value, name: string): boolean {
   if (typeof value !== 'object' || !('definition' in value))
     return name === 'lambda_handler' && value !== undefined;
   const body = value.definition.statements.join('\n');
@@ -130,12 +118,28 @@ class Project {
   get(file: string): Module | undefined {
     const text = this.#sources.get(file);
     if (text !== undefined && !this.#modules.has(file))
-      this.#modules.set(file, { file, text, outline: outlineOf(text) });
+      this.#modules.set(file, { file, outline: outlineOf(text) });
     return this.#modules.get(file);
   }
 
+  /** Those that a host might load, likeliest first. */
+  modules(isWanted: (file: string, text: string) => boolean): Module[] {
+    return [...this.#sources]
+      .flatMap(([file, text]) => (!notServed.test(file) && isWanted(file, text) ? file : []))
+      .sort(likeliestFirst(this.#sources))
+      .flatMap((file) => this.get(file) ?? []);
+  }
+
+  /** For each module, the first of the names that fits. */
+  entrypoints(modules: Module[], names: string[], fits: (value: Value, name: string) => boolean): string[] {
+    return modules.flatMap((module) => {
+      const name = names.find((each) => fits(this.evaluate(each, module), each));
+      return name ? `${this.#importNameOf(module)}${name.endsWith('()') ? ':' : '.'}${name}` : [];
+    });
+  }
+
   /** The host has `src` on its path. A package in it must be loaded by the name that its own imports use. */
-  importNameOf({ file }: Module): string {
+  #importNameOf({ file }: Module): string {
     const isPackageInSrc = /^src\/.+\//.test(file) && !this.#sources.has(file.slice('src/'.length));
     const isPlain =
       isPackageInSrc && ![...this.#sources.values()].some((text) => /^(from|import) src\b/m.test(text));
@@ -159,7 +163,7 @@ class Project {
       if (!app)
         return (
           (name === 'main' || name === 'handler' || definitions.size === 1) &&
-          !isLambda(name, { definition, module })
+          !isLambda({ definition, module }, name)
         );
       // Fission calls a handler within Flask, so one may double as the view of an app to try it with.
       return app === 'flask.Flask()' && name === 'main' && (stem === 'main' || views.length === 1);
@@ -170,7 +174,7 @@ class Project {
   otherApp(module: Module): string | undefined {
     const names = module.outline.statements.flatMap((line) => /^(\w+) [:=] /.exec(line)?.[1] ?? []);
     const apps = [...new Set(names)].filter((name) => isApp(this.evaluate(name, module)));
-    return apps.length === 1 ? `${this.importNameOf(module)}.${apps[0]}` : undefined;
+    return apps.length === 1 ? `${this.#importNameOf(module)}.${apps[0]}` : undefined;
   }
 
   /** Follows a dotted name, or a call of one. */
