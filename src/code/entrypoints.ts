@@ -1,8 +1,9 @@
 import { posix } from 'node:path';
 import { quote } from '../lib/refusal.ts';
 import { parseEntrypoint, scriptCandidates } from '../runtimes/nodejs/entrypoint.ts';
+import { defaultEntrypointOf } from '../workloads/language-styles.ts';
 import type { Language } from '../workloads/languages.ts';
-import { defaultEntrypointOf, type Style } from '../workloads/styles.ts';
+import type { Style } from '../workloads/styles.ts';
 import type { CodeTree, FileIndex } from './code-tree.ts';
 
 const unloadedByRuby = /^(vendor|test|spec)\/|(^|\/)\./;

@@ -1,6 +1,8 @@
 // Tells the style and the entrypoint that a deploy leaves open. Where there is any doubt, the style is Fission's.
+
+import { defaultEntrypointOf } from '../workloads/language-styles.ts';
 import { type Language, singleFileName } from '../workloads/languages.ts';
-import { defaultEntrypointOf, type Style } from '../workloads/styles.ts';
+import type { Style } from '../workloads/styles.ts';
 import type { FileIndex } from './code-tree.ts';
 import { findEntryFiles, hasBuildScript, splitEntrypoint } from './entrypoints.ts';
 import { fissionEntrypoint } from './fission-entrypoint.ts';

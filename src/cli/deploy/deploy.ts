@@ -1,5 +1,5 @@
 import { httpMethods } from '../../client/http-methods.ts';
-import { stylesOfLanguage } from '../../workloads/styles.ts';
+import { stylesOfLanguage } from '../../workloads/language-styles.ts';
 import {
   BeforeDeployDocument,
   type CanaryInput,

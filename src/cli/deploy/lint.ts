@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { defaultEntrypointOf } from '../../workloads/styles.ts';
+import { defaultEntrypointOf } from '../../workloads/language-styles.ts';
 import type { Api } from '../api/api.ts';
 import {
   type HandlerStyle,

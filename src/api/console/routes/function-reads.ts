@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { FunctionView } from '../../../functions/views/function-view.ts';
 import { linesShown } from '../../../telemetry/logs.ts';
-import { defaultEntrypointOf } from '../../../workloads/styles.ts';
+import { defaultEntrypointOf } from '../../../workloads/language-styles.ts';
 import { fields, optional, wholeNumber } from '../fields.ts';
 import { rawObject } from '../raw-object.ts';
 import { type RouteCall, route } from '../route.ts';

@@ -1,5 +1,5 @@
+import { stylesOfLanguage } from '../../../workloads/language-styles.ts';
 import { defaultEntrypoints, type Language, languageNames } from '../../../workloads/languages.ts';
-import { stylesOfLanguage } from '../../../workloads/styles.ts';
 import { builder } from './builder.ts';
 
 export const StyleEnum = builder.enumType('HandlerStyle', {
