@@ -293,6 +293,8 @@ test('client commands load nothing of the server', async () => {
     'lib/refusal.ts',
     'main.ts',
     'storage/data-files.ts',
+    'workloads/language-styles.ts',
+    'workloads/languages.ts',
   ]);
 });
 
