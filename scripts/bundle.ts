@@ -17,6 +17,7 @@ export const forNode = {
 /** Programs that run outside the server, as files that need no node_modules. */
 const programs: Record<string, string> = {
   'runtimes/go/host': 'src/runtimes/go/host.ts',
+  'runtimes/nodejs/build': 'src/runtimes/nodejs/build/main.ts',
   'runtimes/nodejs/host': 'src/runtimes/nodejs/host.ts',
   'runtimes/nodejs/typescript': 'src/runtimes/nodejs/typescript/index.ts',
 };

@@ -15,7 +15,7 @@ export async function needsBuild(
 ): Promise<boolean> {
   switch (language) {
     case 'nodejs':
-      return nodejsNeedsBuild(tree, entrypoint);
+      return nodejsNeedsBuild(tree, style, entrypoint);
     case 'python':
       return pythonNeedsBuild(tree, style);
     case 'ruby':

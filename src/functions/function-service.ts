@@ -11,6 +11,7 @@ import { isPublic } from '../router/route.ts';
 import { quotaUsage } from '../tenants/quota.ts';
 import { createWithinQuota, requireRoom } from '../tenants/quota-gate.ts';
 import { type ChangeTarget, existing, requireFreeName } from '../tenants/tenant-changes.ts';
+import { readBuildSecret } from '../workloads/build-secret.ts';
 import { settingsOf } from '../workloads/function-settings.ts';
 import type { Languages } from '../workloads/index.ts';
 import { deleteFunction } from './changes/deletion.ts';
@@ -38,7 +39,8 @@ import { type RevisionDeps, requireRevision } from './revisions/revision-service
 import { RolloutFailure } from './revisions/rollout-step.ts';
 import { foundingPatch, startingPatch } from './revisions/rollouts.ts';
 import { triggersOf } from './routes/function-route.ts';
-import { checkRouteChange, routeChangeIn, usualRoute } from './routes/route-change.ts';
+import { checkRouteChange, routeChangeIn } from './routes/route-change.ts';
+import { firstRoute, routeMeant } from './routes/style-routes.ts';
 
 export interface FunctionServiceDeps extends RevisionDeps, DeployDeps, CodeDeps {
   readonly languages: Languages;
@@ -73,12 +75,13 @@ export class FunctionService {
 
     const write = async (code: VettedCode | undefined): Promise<void> => {
       const { fn: bare, environment } = await this.#draft(tenant, input);
-      const pendingRoute = { ...usualRoute(name, code?.style), ...routeChangeIn(input) };
+      const pendingRoute = firstRoute(bare, input, code?.style);
       const routed = patched(bare, {
         metadata: { annotations: functionMarks.write({ creating: true, pendingRoute }) },
       });
       requireRoom(caches, tenant.name, [kinds.function]);
       checkRouteChange(caches, routed, pendingRoute);
+      if (code?.buildSecret) await readBuildSecret(this.#deps.cluster, tenant.name, code.buildSecret);
 
       await this.#provide(tenant, environment);
       const pkg = code && (await createPackage(this.#deps, tenant, routed, code));
@@ -157,10 +160,12 @@ export class FunctionService {
       if (fn.metadata.uid !== before.metadata.uid)
         throw refusal('CONFLICT', 'The function was deleted and created again meanwhile.', 'name');
       requireRevision(caches, fn, changes.expectedRevision);
-      const route = routeChangeIn(changes);
+      const meant = { ...changes, route: routeMeant(caches, fn, changes.route, code?.style) };
+      const route = routeChangeIn(meant);
       if (route) checkRouteChange(caches, fn, route);
+      if (code?.buildSecret) await readBuildSecret(cluster, tenant.name, code.buildSecret);
       const whole = await configurationPatch(cluster, fn, changes);
-      const deploying = await deployingPatch(this.#deps, { tenant, fn, changes, code, author });
+      const deploying = await deployingPatch(this.#deps, { tenant, fn, changes: meant, code, author });
       const kept = heldRemovals(fn, patched(fn, deploying));
       const tuning = combinedPatch(
         objects.functionPatch(fn, changes, clock.now()),

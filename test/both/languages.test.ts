@@ -119,6 +119,12 @@ for (const [language, { needs, dependent }] of Object.entries(languages)) {
           .toEqual(
             expect.arrayContaining([expect.stringContaining('deliberate failure'), 'out: hi', 'err: hi']),
           );
+        // It prints its value with no line break, and then waits for a file that never comes.
+        const leaving = new AbortController();
+        const held = fetch(`${url.replace('{id}', '7')}?do=pieces&value=unbroken&file=/absent`, leaving);
+        await expect.poll(log).toContain('unbroken');
+        leaving.abort();
+        await expect(held).rejects.toThrow('aborted');
         const [first] = await instances();
         await limit(1);
         expect((await ask('do=hang')).status).toBe(504);

@@ -66,7 +66,7 @@ describe('matching', () => {
     expect(seen.url).toBe('/?x=1');
     expect(seen.headers).toMatchObject({
       'x-fission-params-id': '42',
-      'x-fission-params-name': Buffer.from('café%0D%0A').toString('latin1'),
+      'x-fission-params-name': 'café%0D%0A',
       'x-fission-params-rest': 'a/b',
       'x-fission-full-url': `${home}/users/42/files/caf%C3%A9%0D%0A/a/b?x=1`,
       'x-fission-function-name': 'echo',

@@ -313,3 +313,27 @@ test('an old revision with a mistyped entrypoint does not keep a tenant from mov
   await server.admin.change(op.UpdateFunctionDocument, { ...fn, entrypoint: '', archiveBase64 });
   expect(await imported('slip-moved', await exported(fn.namespace))).toMatchObject({ status: 200 });
 });
+
+test('CORS, a stream timeout, a route of all paths and one with a star in it arrive as they were', async () => {
+  const tenant = await new RawTenant(server).start(false);
+  const cors = { allowOrigins: ['https://app.example'], allowHeaders: [], allowCredentials: true };
+  const code = answering('1');
+  await server.admin.deploy({
+    namespace: tenant.name,
+    name: 'f',
+    code,
+    route: '/*',
+    cors,
+    streamSeconds: 900,
+  });
+  await server.admin.deploy({ namespace: tenant.name, name: 'g', code });
+  await tenant.patch(kinds.httpTrigger, 'g-route', { spec: { relativeurl: `/${tenant.name}/a*b` } });
+  expect((await imported('arrived', await exported(tenant.name))).status).toBe(200);
+  const { functions } = await server.admin.send(`{ namespace(name: "arrived") { functions { nodes {
+    route streamSeconds cors { allowOrigins allowHeaders allowCredentials }
+  } } } }`);
+  expect(functions.nodes).toEqual([
+    { route: '/arrived/*', streamSeconds: 900, cors },
+    { route: '/arrived/a%2Ab', streamSeconds: 0, cors: null },
+  ]);
+});

@@ -74,6 +74,7 @@ export function addFunctionReads({ api, out, commandAcrossTenants, commandInTena
           Memory: fn.memory,
           Expires: fn.expiresAt && relativeTime(fn.expiresAt),
           Secrets: fn.secrets.join(', '),
+          'Build secret': fn.buildSecret,
           'Config maps': fn.configMaps.join(', '),
           'Last hour': callFigures(figures?.total),
         }),

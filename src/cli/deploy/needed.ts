@@ -113,6 +113,11 @@ function advice(folder: string, missing: [LeftOut, string][]): string {
     `To send them, add these lines to ${join(folder, '.tenantryignore')}:`,
     ...listed.map(([{ path, isEmptied }]) => `  !${patternFor(path)}${isEmptied ? '**' : ''}`),
     'To deploy without them, add the lines without the "!".',
-    ...(hasCredentials ? ["Whoever can read the function's code can read the credentials in it."] : []),
+    ...(hasCredentials
+      ? [
+          "Whoever can read the function's code can read the credentials in it.",
+          "To give a registry's credentials to the build alone, put them in a secret and use --build-secret.",
+        ]
+      : []),
   ].join('\n');
 }

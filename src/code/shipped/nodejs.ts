@@ -12,6 +12,7 @@ import {
   type PackageTree,
 } from '../../runtimes/nodejs/build/packages.ts';
 import { parseEntrypoint, scriptCandidates } from '../../runtimes/nodejs/entrypoint.ts';
+import type { Style } from '../../workloads/styles.ts';
 import { findEntryFiles } from '../entrypoints.ts';
 import { jsonIn, lockText, Pins, refusingInvalid, type ShippedFiles } from './files.ts';
 
@@ -25,9 +26,14 @@ const most = {
   links: 8,
 };
 
-export async function nodejsNeedsBuild(tree: ShippedFiles, entrypoint: string | undefined): Promise<boolean> {
+export async function nodejsNeedsBuild(
+  tree: ShippedFiles,
+  style: Style,
+  entrypoint: string | undefined,
+): Promise<boolean> {
   const manifest = jsonIn('package.json', await tree.manifest('package.json'));
-  if (hasScript(manifest, 'build') && !(await shipsBuiltEntry(tree, manifest, entrypoint))) return true;
+  if (hasScript(manifest, 'build') && !(await shipsBuiltEntry(tree, manifest, style, entrypoint)))
+    return true;
   const named = Object.keys({
     ...fieldsOf(manifest.dependencies),
     ...fieldsOf(manifest.optionalDependencies),
@@ -41,11 +47,16 @@ export async function nodejsNeedsBuild(tree: ShippedFiles, entrypoint: string | 
 }
 
 /** Whether the zip has JavaScript to start from, which was made after the last change to the rest of the project. */
-async function shipsBuiltEntry(tree: ShippedFiles, manifest: Manifest, entrypoint = ''): Promise<boolean> {
+async function shipsBuiltEntry(
+  tree: ShippedFiles,
+  manifest: Manifest,
+  style: Style,
+  entrypoint = '',
+): Promise<boolean> {
   // Until the file that package.json names is built, any other script would be taken for the entry.
   const named = parseEntrypoint(entrypoint).file ? [] : scriptsNamedIn(manifest);
   if (named.length > 0 && !named.some((name) => tree.files.has(posix.normalize(name)))) return false;
-  const [entry] = (await findEntryFiles(tree, 'nodejs', entrypoint)).found;
+  const [entry] = (await findEntryFiles(tree, 'nodejs', entrypoint, style)).found;
   if (!entry || !/\.[cm]?js$/.test(entry)) return false;
   const dateOf = (name: string): number => tree.files.get?.(name)?.modified ?? 0;
   const [output, builtAt] = [`${entry.split('/')[0]}/`, dateOf(entry)];

@@ -11,6 +11,7 @@ import { quote, Refusal, refusal, type UserErrorCode } from '../../lib/refusal.t
 import type { QuotaDeps } from '../../tenants/quota-gate.ts';
 import { patchFunction, refreshed } from '../changes/writes.ts';
 import { checkRouteChange, pendingRoutePatch } from '../routes/route-change.ts';
+import { routeOfRollout } from '../routes/style-routes.ts';
 import { changesNothing, failingPatch, provingPatch, rolloutPatch, switchingPatch } from './rollouts.ts';
 
 export interface RolloutDeps extends QuotaDeps {
@@ -47,7 +48,8 @@ export async function advanceRollout(
   const active = caches.packages.get(tenant.name, activePackageName(fn) ?? '');
   if (isAwaited && active && isUnbuilt(active) && rollout.revision !== activeNumberOf(fn)) {
     const early = switchingPatch(caches, fn, rollout, executor.servingRecordOf(tenant, fn), clock.now());
-    const switched = await patchFunction(deps, fn, combinedPatch(early, rolloutPatch(rollout)));
+    const routed = { ...rollout, route: routeOfRollout(caches, fn, rollout) };
+    const switched = await patchFunction(deps, fn, combinedPatch(early, rolloutPatch(routed)));
     return advanceRollout(deps, tenant, switched, isAwaited);
   }
 
@@ -87,13 +89,14 @@ export async function advanceRollout(
     }
   }
 
-  const { canary, route } = rollout;
+  const { canary } = rollout;
   if (canary) {
     const since = new Date(clock.now()).toISOString();
     if (!canary.since)
       await patchFunction(deps, fn, rolloutPatch({ ...rollout, canary: { ...canary, since } }));
     return {};
   }
+  const route = routeOfRollout(caches, fn, rollout);
   try {
     if (route) checkRouteChange(caches, fn, route);
   } catch (error) {

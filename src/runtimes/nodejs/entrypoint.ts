@@ -29,9 +29,12 @@ export function findScript(directory: string, file: string, style: string): stri
     .find((path) => path.startsWith(directory + sep) && isFile(path));
   if (script) return script;
 
+  const { main, start } = scriptsNamedIn(readManifest(directory));
+  const [named] = [...main, ...start];
+  const usual = named ? `"${named}", which package.json names` : 'script that package.json names';
   const wanted = file
     ? `script for the entrypoint "${file}"`
-    : 'script that package.json names, and no index.js or other top-level script';
+    : `${usual}, and no index.js or other top-level script`;
   throw new LoadError(`The archive has no ${wanted}. Files found: ${formatList(listFiles(directory))}.`);
 }
 

@@ -1,4 +1,5 @@
 const SEPARATOR = '\x1f';
+const CUT_CHARACTER = /(?:[\xc0-\xff]|[\xe0-\xff][\x80-\xbf]|[\xf0-\xff][\x80-\xbf]{2})$/;
 
 /** Marks one stream's text as src/workloads/call-tags.ts describes. Text of no known call has the id ''. */
 export class LineTagger {
@@ -10,21 +11,25 @@ export class LineTagger {
     return this.#open === requestId || this.#setAside.has(requestId);
   }
 
-  tag(requestId: string, text: string): string {
+  /** `isBytes` says that the text is bytes in Latin-1, which may stop within a character. */
+  tag(requestId: string, text: string, isBytes = false): string {
     if (text === '') return text;
     const start = this.#open === requestId ? '' : this.#leaveLine() + this.#enterLine(requestId);
     this.#open = text.endsWith('\n') ? undefined : requestId;
     const escaped = text.replaceAll(SEPARATOR, '^_');
-    return start + (requestId ? escaped.replace(/\n(?!$)/g, `\n${SEPARATOR}[${requestId}] `) : escaped);
+    const tagged = requestId ? escaped.replace(/\n(?!$)/g, `\n${SEPARATOR}[${requestId}] `) : escaped;
+    return start + tagged + (isBytes && CUT_CHARACTER.test(text) ? '' : this.#leaveLine());
   }
 
   #leaveLine(): string {
-    if (!this.#open) return this.#open === undefined ? '' : '\n';
+    if (this.#open === undefined) return '';
     this.#setAside.add(this.#open);
+    this.#open = undefined;
     return `${SEPARATOR}\n`;
   }
 
   #enterLine(requestId: string): string {
-    return requestId && `${SEPARATOR}[${requestId}]${this.#setAside.delete(requestId) ? '+' : ' '}`;
+    if (this.#setAside.delete(requestId)) return `${SEPARATOR}[${requestId}]+`;
+    return requestId && `${SEPARATOR}[${requestId}] `;
   }
 }

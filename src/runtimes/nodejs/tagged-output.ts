@@ -36,7 +36,7 @@ function tagWrites(stream: Writable, currentRequestId: () => string): Writable {
     if (!ArrayBuffer.isView(bytes)) return write(chunk, ...rest);
     // Latin-1 keeps every byte, even of a character that is cut in two.
     const text = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength).toString('latin1');
-    return write(tagger.tag(currentRequestId(), text), 'latin1', callback);
+    return write(tagger.tag(currentRequestId(), text, true), 'latin1', callback);
   };
   lineFinishers.push((requestId) => {
     if (tagger.hasUnfinishedLine(requestId)) write(tagger.tag(requestId, '\n'));

@@ -24,6 +24,7 @@ import { automaticName } from '../../functions/environment-service.ts';
 import { pathOfTrigger } from '../../functions/routes/function-route.ts';
 import { isRecord } from '../../lib/json.ts';
 import { quote } from '../../lib/refusal.ts';
+import { compileCors, corsConfigOf } from '../../router/cors.ts';
 import { isPublic } from '../../router/route.ts';
 import { routePrefix } from '../../tenants/logins.ts';
 import { methodOf } from '../../timer/time-trigger.ts';
@@ -152,6 +153,7 @@ export function exportedSettings(
     ...(executor === 'container' ? imageIn(spec.podspec) : { environment: spec.environment.name }),
     executor,
     timeoutSeconds: spec.functionTimeout || undefined,
+    streamSeconds: settings.streamSeconds,
     memory: memoryLimitIn(spec.resources),
     requestsPerInstance: spec.requestsPerPod || 1,
     holdsRequests: functionMarks.read(fn, 'heldRequests') === (spec.requestsPerPod || 1) || undefined,
@@ -176,7 +178,7 @@ export function exportedRoute(trigger: HttpTrigger, leaveOut: LeaveOut): Exporte
   leaveOutUnsupported(leaveOut, subject, kinds.httpTrigger, trigger);
   const prefix = routePrefix(metadata.namespace);
   const whole = pathOfTrigger(trigger);
-  const atHome = whole.startsWith(`${prefix}/`);
+  const atHome = whole.startsWith(`${prefix}/`) || spec.prefix === prefix;
   if (!atHome) leaveOut(`Of ${subject}, its place outside ${prefix}/. It moves below the tenant's prefix.`);
   const path = atHome ? whole.slice(prefix.length) : whole.replace(/^\/?/, '/');
   const methods = methodsOf(trigger).filter(isHttpMethod);
@@ -184,6 +186,8 @@ export function exportedRoute(trigger: HttpTrigger, leaveOut: LeaveOut): Exporte
     createingress: spec.createingress,
     methods: methods.length < methodsOf(trigger).length,
   });
+  const { cors, corsProblem } = compileCors(trigger);
+  if (corsProblem) leaveOut(`Of ${subject}, its CORS setting, which is not valid.`);
   return {
     name: metadata.name,
     madeFor: makerOf(trigger),
@@ -192,6 +196,8 @@ export function exportedRoute(trigger: HttpTrigger, leaveOut: LeaveOut): Exporte
     host: spec.host || undefined,
     methods,
     public: isPublic(trigger),
+    // Spelled out, since the API fills in what is not given.
+    cors: cors && { allowHeaders: [], maxAge: '', ...corsConfigOf(trigger) },
     functions: weightsOf(spec.functionref).map(([name, weight]) => ({ name, weight })),
   };
 }

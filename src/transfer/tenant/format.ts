@@ -2,6 +2,7 @@
 // series of ordinary changes. Only types are checked here: the services check the values.
 import * as z from 'zod';
 import { httpMethods } from '../../client/http-methods.ts';
+import { corsConfigShape } from '../../cluster/annotations.ts';
 import type { BundleFormat } from '../../storage/zip/bundle.ts';
 import { executorTypes } from '../../workloads/function-settings.ts';
 import { languageNames } from '../../workloads/languages.ts';
@@ -53,6 +54,7 @@ const fn = z.strictObject({
   command: z.array(z.string()).optional(),
   executor: z.enum(executorTypes),
   timeoutSeconds: optionalNumber,
+  streamSeconds: optionalNumber,
   memory: z.string().optional(),
   requestsPerInstance: optionalNumber,
   /** Whether a service, too, is held to that number. */
@@ -77,13 +79,14 @@ const route = z.strictObject({
   name,
   /** The function that it was made with, and is deleted with. */
   madeFor: name.optional(),
-  /** Paths start below the tenant's prefix. */
+  /** Paths start below the tenant's prefix, so an empty `prefix` is that prefix itself. */
   route: z.string().optional(),
   prefix: z.string().optional(),
   keepPrefix: z.boolean().optional(),
   host: z.string().optional(),
   methods: z.array(method),
   public: z.boolean(),
+  cors: corsConfigShape.strict().optional(),
   functions: z.array(z.strictObject({ name, weight: z.int32() })),
 });
 

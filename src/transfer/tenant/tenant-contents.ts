@@ -9,6 +9,7 @@ import { type ConfigurationField, configurationFields } from '../../fetcher/conf
 import type { ConfigurationService } from '../../functions/configuration/configuration-service.ts';
 import { automaticName, type EnvironmentService } from '../../functions/environment-service.ts';
 import type { FunctionService } from '../../functions/function-service.ts';
+import { escapeStars } from '../../functions/routes/route-input.ts';
 import { quote, refusal } from '../../lib/refusal.ts';
 import { decodeText } from '../../lib/text.ts';
 import type { Spool } from '../../storage/spool.ts';
@@ -66,12 +67,12 @@ export async function createContents(
 
   // Spelled out, or a path that begins with the tenant's name would be taken to have its prefix already.
   const below = (path: string | undefined): string | undefined =>
-    path?.startsWith('/') ? routePrefix(tenant.name) + path : path;
+    path?.startsWith('/') ? routePrefix(tenant.name) + escapeStars(path) : path;
   await each('route', plan.routes, ({ name, madeFor, route, prefix, ...rest }) =>
     httpTriggers.create(
       tenant,
       name,
-      { ...rest, route: below(route), prefix: below(prefix) },
+      { ...rest, route: below(route), prefix: prefix === '' ? '/*' : below(prefix) },
       caches.functions.get(tenant.name, madeFor ?? ''),
     ),
   );

@@ -953,7 +953,7 @@ export type FunctionDetailsQueryVariables = Exact<{
 }>;
 
 
-export type FunctionDetailsQuery = { function: { image: string | null, executor: ExecutorType, route: string | null, timeoutSeconds: number, streamSeconds: number, memory: string | null, createdAt: string, secrets: Array<string>, configMaps: Array<string>, name: string, language: Language | null, style: HandlerStyle | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, servingRevision: number | null, url: string | null, tenantUrl: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, variables: Array<{ name: string, value: string }>, httpTriggers: Array<{ name: string, url: string, tenantUrl: string | null, host: string | null, prefix: string | null, methods: Array<HttpMethod>, public: boolean, problem: string | null, cors: { allowOrigins: Array<string>, allowCredentials: boolean } | null, functions: Array<{ name: string, weight: number }> }>, timeTriggers: Array<{ name: string, cron: string }>, instances: Array<{ name: string, inFlight: number, startedAt: string }>, revisions: Array<{ number: number, active: boolean, state: RevisionState, error: string | null, author: string | null, createdAt: string, package: { buildStatus: BuildStatus } | null }>, namespace: { name: string }, canary: { revision: number, percent: number, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null } | null };
+export type FunctionDetailsQuery = { function: { image: string | null, executor: ExecutorType, route: string | null, timeoutSeconds: number, streamSeconds: number, memory: string | null, createdAt: string, secrets: Array<string>, buildSecret: string | null, configMaps: Array<string>, name: string, language: Language | null, style: HandlerStyle | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, servingRevision: number | null, url: string | null, tenantUrl: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, variables: Array<{ name: string, value: string }>, httpTriggers: Array<{ name: string, url: string, tenantUrl: string | null, host: string | null, prefix: string | null, methods: Array<HttpMethod>, public: boolean, problem: string | null, cors: { allowOrigins: Array<string>, allowCredentials: boolean } | null, functions: Array<{ name: string, weight: number }> }>, timeTriggers: Array<{ name: string, cron: string }>, instances: Array<{ name: string, inFlight: number, startedAt: string }>, revisions: Array<{ number: number, active: boolean, state: RevisionState, error: string | null, author: string | null, createdAt: string, package: { buildStatus: BuildStatus } | null }>, namespace: { name: string }, canary: { revision: number, percent: number, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null } | null };
 
 export type FunctionFiguresQueryVariables = Exact<{
   namespace: Scalars['String']['input'];
@@ -1952,6 +1952,7 @@ export const FunctionDetailsDocument = new TypedDocumentString(`
       value
     }
     secrets
+    buildSecret
     configMaps
     httpTriggers {
       name

@@ -32,12 +32,18 @@ export function npmSettings(): NpmSettings {
   ]);
 }
 
-/** A lockfile has the address that each package came from, and Yarn 1 goes there whatever its settings say. */
+/**
+ * A lockfile has the address that each package came from, and Yarn 1 goes there whatever its settings say. The
+ * public registries and their copies are all at the root of a host `registry.…`. So may a private one be, but
+ * then the settings name it.
+ */
 export function behindMirror(lockfile: string, settings: NpmSettings): string {
   const mirror = settings.get('registry')?.replace(/\/*$/, '/');
-  const publicAddress =
-    /(?<=(?:resolved"?:?|tarball:) "?)https?:\/\/registry\.[\w.-]+\//g;
-  return mirror ? lockfile.replace(publicAddress, () => mirror) : lockfile;
+  const named = [...settings].flat().join(' ');
+  const address = /(?<=(?:resolved"?:?|tarball:) "?)https?:(\/\/registry\.[\w.-]+)\//g;
+  return lockfile.replace(address, (whole, host: string) =>
+    mirror && !named.includes(host) ? mirror : whole,
+  );
 }
 
 /** Yarn 2 and later read no .npmrc. What a .yarnrc.yml says already is left as it is. */
