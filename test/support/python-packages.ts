@@ -1,0 +1,60 @@
+// Python's web frameworks, the server that a build brings, and uv. They are fetched once for each version of Python.
+import { execFileSync, spawnSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { join, resolve } from 'node:path';
+
+const installed = [
+  'fastapi<1',
+  'starlette<2',
+  'python-multipart<1',
+  'flask<4',
+  'django<7',
+  'uvicorn<1',
+  'a2wsgi<2',
+  'wsproto<2',
+];
+/** For builds to choose from. */
+const onlyFetched = ['uv<1', 'setuptools', 'hatchling', 'editables', 'httptools', 'uvloop', 'websockets'];
+
+/** Test files may run it side by side, so the result gets its name only once it is whole. */
+const fetchScript = `set -eu
+python=$0 cache=$1 installed=$2
+shift 2
+[ ! -d "$cache" ] || exit 0
+mkdir -p "$cache.$$"
+trap 'rm -rf "$cache.$$"' EXIT
+"$python" -m pip download --quiet --only-binary :all: --dest "$cache.$$/wheels" $installed "$@"
+"$python" -m pip install --quiet --no-index --find-links "$cache.$$/wheels" --target "$cache.$$/packages" $installed
+"$python" -c 'import os, sys; os.rename(*sys.argv[1:])' "$cache.$$" "$cache" || [ -d "$cache" ]`;
+
+function cacheOf(python: string): string {
+  const tag = 'import sysconfig; print(sysconfig.get_config_var("SOABI"))';
+  const abi = spawnSync(python, ['-c', tag], { encoding: 'utf8' }).stdout?.trim();
+  const list = createHash('sha256').update([installed, onlyFetched].join()).digest('hex').slice(0, 8);
+  return resolve('node_modules/.cache/python-packages', `${abi}-${list}`);
+}
+
+const fetchArguments = (python: string) => [
+  '-c',
+  fetchScript,
+  python,
+  cacheOf(python),
+  installed.join(' '),
+  ...onlyFetched,
+];
+
+function fetched(python: string, part: 'packages' | 'wheels'): string {
+  execFileSync('sh', fetchArguments(python));
+  return join(cacheOf(python), part);
+}
+
+/** For `suiteNeeding`. Checking it is what fills the cache. */
+export const pythonPackageNeeds = (python = 'python3') => ({
+  'Python with pip and a package registry': ['sh', ...fetchArguments(python)],
+});
+
+/** A folder as `pip install --target` leaves it, to put on PYTHONPATH or to copy into a project. */
+export const pythonPackages = (python = 'python3'): string => fetched(python, 'packages');
+
+/** A folder of wheels, from which a build can install the same packages with no registry. */
+export const pythonWheels = (python = 'python3'): string => fetched(python, 'wheels');
