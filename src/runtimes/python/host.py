@@ -2,11 +2,13 @@
 
 import contextlib
 import os
+import signal
 import socket
 import sys
 from collections.abc import Callable
 from queue import Empty, SimpleQueue
 
+from tenantry_host.load import App
 from tenantry_host.server import Server
 from tenantry_host.specialization import Specialization
 from tenantry_host.tagged_output import tag_output
@@ -22,7 +24,10 @@ def listen(socket_path: str | None) -> socket.socket:
         return socket.create_server(socket_path, family=socket.AF_UNIX, backlog=socket.SOMAXCONN)
     dual = socket.has_dualstack_ipv6()
     family = socket.AF_INET6 if dual else socket.AF_INET
-    return socket.create_server(("", RUNTIME_PORT), family=family, dualstack_ipv6=dual, backlog=socket.SOMAXCONN)
+    listener = socket.create_server(("", RUNTIME_PORT), family=family, dualstack_ipv6=dual, backlog=socket.SOMAXCONN)
+    # Connections inherit it. asyncio does not set it on those of a socket that it did not make.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 def signal_readiness() -> None:
@@ -49,8 +54,23 @@ def main() -> None:
     socket_path = os.environ.pop("TENANTRY_HOST_SOCKET", None)
     jobs: SimpleQueue[Callable[[], None] | None] = SimpleQueue()
     termination = Termination(on_signal=lambda: jobs.put(None))
-    specialization = Specialization(run_on_main_thread=jobs.put, after_load=termination.take_signal_back)
-    server = Server(listen(socket_path), specialization.answer)
+    listener = listen(socket_path)
+
+    def serve_app(app: App, on_started: Callable[[], None]) -> None:
+        def hand_over() -> None:
+            server.stop_accepting()
+            on_started()
+            # The app's server has heard of no signal that came while the code was loading.
+            if termination.was_signalled:
+                signal.raise_signal(signal.SIGTERM)
+
+        with listener.dup() as copy:
+            app.serve(copy, hand_over)
+        jobs.put(None)
+
+    specialization = Specialization(jobs.put, termination.take_signal_back, serve_app)
+    # A connection that was kept before an app was loaded would never reach the app's server.
+    server = Server(listener, specialization.answer, keeps_connections=specialization.has_handler)
     server.start()
     if socket_path:
         signal_readiness()

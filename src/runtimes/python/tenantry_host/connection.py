@@ -1,14 +1,15 @@
-"""HTTP/1.1 on one connection. Unlike http.server, it reads chunked bodies and answers in one write."""
+"""HTTP/1.1 on one connection. http.server reads no chunked body, and importing it makes a start half as long again."""
 
+import contextlib
 import re
 import socket
 from collections.abc import Iterable, Iterator
 from http import HTTPStatus
 
-from .messages import BadRequestError, InvalidResponseError, Request, Response
+from .messages import MAX_BODY_BYTES, BadRequestError, BodyTooLargeError, InvalidResponseError, Request, Response
 
 MAX_HEAD_BYTES = 64 * 1024
-MAX_BODY_MEGABYTES = 32
+LINGER_SECONDS = 5
 READ_BYTES = 256 * 1024
 TOKEN = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
 CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0a-\x1f\x7f]")
@@ -24,8 +25,15 @@ class Connection:
         self._reader = stream.makefile("rb")
         self._peer = peer
         self._method = ""
+        self._has_unread_body = False
 
     def close(self) -> None:
+        if self._has_unread_body:
+            # Or a caller that is still sending would meet a broken connection, and not the refusal.
+            with contextlib.suppress(OSError):
+                self._stream.settimeout(LINGER_SECONDS)
+                while self._reader.read1(READ_BYTES):
+                    pass
         self._reader.close()
         self._stream.close()
 
@@ -38,7 +46,9 @@ class Connection:
         try:
             request_line, *lines = self._read_lines()
             self._method, target, version = request_line.split(" ")
-            headers = parse_headers(lines)
+            fields = [(name, value.strip(" \t")) for name, value in (line.split(":", 1) for line in lines)]
+            headers = join_fields(fields)
+            self._refuse_beyond_limit(int(headers.get("content-length", "0")))
             if headers.get("expect", "").lower() == "100-continue":
                 self._stream.sendall(b"HTTP/1.1 100 Continue\r\n\r\n")
             body = self._read_body(headers)
@@ -46,7 +56,7 @@ class Connection:
             raise BadRequestError("The request is not valid HTTP.") from error
         self.keep_alive = version == "HTTP/1.1" and headers.get("connection", "").lower() != "close"
         path, _, query = target.partition("?")
-        return Request(self._method, path, query, headers, body, self._peer)
+        return Request(self._method, path, query, headers, fields, body, self._peer)
 
     def send(self, response: Response) -> None:
         """Sends nothing before the first piece of the body is there, so that an early failure can be a 500."""
@@ -90,14 +100,15 @@ class Connection:
     def _read_body(self, headers: dict[str, str]) -> bytes:
         chunked = "transfer-encoding" in headers
         body = bytearray()
-        limit = MAX_BODY_MEGABYTES * 1024 * 1024
-        # What exceeds the limit is read too, or the caller would meet a broken connection and not the refusal.
         for piece in self._read_chunks() if chunked else self._read(int(headers.get("content-length", "0"))):
-            if len(body) <= limit:
-                body += piece
-        if len(body) > limit:
-            raise BadRequestError(f"The request body is larger than {MAX_BODY_MEGABYTES} MB.", 413)
+            body += piece
+            self._refuse_beyond_limit(len(body))
         return bytes(body)
+
+    def _refuse_beyond_limit(self, size: int) -> None:
+        if size > MAX_BODY_BYTES:
+            self._has_unread_body = True
+            raise BodyTooLargeError
 
     def _read_chunks(self) -> Iterator[bytes]:
         while size := int(self._read_line().partition(";")[0], 16):
@@ -113,11 +124,10 @@ class Connection:
             yield piece
 
 
-def parse_headers(lines: list[str]) -> dict[str, str]:
+def join_fields(fields: list[tuple[str, str]]) -> dict[str, str]:
     headers: dict[str, str] = {}
-    for line in lines:
-        name, value = line.split(":", 1)
-        name, value = name.lower(), value.strip(" \t")
+    for given_name, value in fields:
+        name = given_name.lower()
         separator = "; " if name == "cookie" else ", "
         headers[name] = headers[name] + separator + value if name in headers else value
     return headers

@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 from urllib.parse import unquote
 
+from .envelope import is_envelope, open_envelope
 from .handler import Invoke
 from .messages import Call, Request, Response
 
@@ -22,7 +23,11 @@ def create_flask_call(invoke: Invoke, root: Path) -> Call:
     # Answering before any route is sought gives the handler every path and method.
     @app.before_request
     def answer() -> flask.Response:
-        return app.make_response(invoke(flask.request.environ[REQUEST_KEY]))
+        result = invoke(flask.request.environ[REQUEST_KEY])
+        if is_envelope(result):
+            status, headers, body = open_envelope(result)
+            result = body, status, headers
+        return app.make_response(result)
 
     def call(request: Request) -> Response:
         head = []

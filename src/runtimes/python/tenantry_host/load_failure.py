@@ -6,10 +6,11 @@ import traceback
 from collections.abc import Iterable
 from pathlib import Path
 
+from .code_folder import is_own_file
+from .traces import CodePlace
+
 MAX_LISTED = 20
 MAX_MESSAGE_LENGTH = 2000
-# Inline code has no name of its own, and that of the file which holds it would mean nothing to its author.
-INLINE_NAME = "main.py"
 ABSOLUTE_PATH = re.compile(r"""(?<![^\s'"(=])(/[^\s'"()/]+)[^\s'"()]*""")
 
 
@@ -27,7 +28,7 @@ def describe_load_failure(error: BaseException, code_path: Path) -> str:
     """One paragraph that names no absolute path of this machine."""
     if isinstance(error, LoadError):
         return str(error)
-    prefix, shown_as = (f"{code_path}/", "") if os.path.isdir(code_path) else (str(code_path), INLINE_NAME)
+    code = CodePlace(code_path)
     places = [(frame.filename, frame.lineno) for frame in traceback.extract_tb(error.__traceback__)]
     text = str(error)
     if isinstance(error, SyntaxError):
@@ -36,9 +37,12 @@ def describe_load_failure(error: BaseException, code_path: Path) -> str:
     elif isinstance(error, ImportError) and error.path:
         # The module that lacks a name is named already, and its file may be the system's.
         text = text.replace(f" ({error.path})", "")
-    own = [f" ({shown_as}{file.removeprefix(prefix)}:{line})" for file, line in places if file.startswith(prefix)]
-    message = " ".join(ABSOLUTE_PATH.sub(hide_path, text.replace(prefix, shown_as)).split())
-    return f"{type(error).__name__}: {message[:MAX_MESSAGE_LENGTH]}{own[-1] if own else ''}"
+    inside = [(file, line) for file, line in places if file.startswith(code.prefix)]
+    # The author's own last line says more than one in a package that it called.
+    inside.sort(key=lambda place: is_own_file(code_path, place[0]))
+    where = f" ({code.shorten(inside[-1][0])}:{inside[-1][1]})" if inside else ""
+    message = " ".join(ABSOLUTE_PATH.sub(hide_path, code.shorten(text)).split())
+    return f"{type(error).__name__}: {message[:MAX_MESSAGE_LENGTH]}{where}"
 
 
 def hide_path(path: re.Match[str]) -> str:

@@ -1,51 +1,44 @@
 """The return values that Flask accepts, for functions that do not use Flask."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import AsyncIterator, Iterator
 
-from .messages import InvalidResponseError, Response
+from .envelope import JSON, is_envelope, open_envelope
+from .messages import InvalidResponseError, Response, create_response, list_headers
 
 HTML = "text/html; charset=utf-8"
 
 
 def to_response(result: object) -> Response:
     match result:
+        case dict() if is_envelope(result):
+            return open_envelope(result)
         case tuple((body, status, headers)):
             pass
-        case tuple((body, Mapping() | list() | tuple() as headers)):
-            status = 200
-        case tuple((body, status)):
+        case tuple((body, int() | str() as status)):
             headers = ()
+        case tuple((body, headers)) if headers is not None:
+            status = 200
         case _:
             body, status, headers = result, 200, ()
     try:
-        content, content_type = encode_body(body)
-        pairs = list_headers(headers)
         # A status may come with its reason, as in "404 Not Found".
         code = int(status.partition(" ")[0]) if isinstance(status, str) else status
-    except (TypeError, ValueError) as error:
+        return create_response(code, list_headers(headers), *content_of(body))
+    except (TypeError, ValueError, LookupError) as error:
         raise InvalidResponseError(str(error)) from error
-    if all(name.lower() != "content-type" for name, _ in pairs):
-        pairs.append(("Content-Type", content_type))
-    return Response(code, pairs, content)
 
 
-def encode_body(body: object) -> tuple[bytes | Iterator[bytes], str]:
+def content_of(body: object) -> tuple[str | bytes | Iterator[str | bytes], str]:
     match body:
-        case str():
-            return body.encode(), HTML
+        case str() | Iterator():
+            return body, HTML
         case bytes() | bytearray():
             return bytes(body), "application/octet-stream"
         case dict() | list():
-            return json.dumps(body, separators=(",", ":")).encode(), "application/json"
-        case Iterator():
-            return (piece.encode() if isinstance(piece, str) else piece for piece in body), HTML
+            return json.dumps(body, separators=(",", ":")), JSON
+        case AsyncIterator():
+            from .event_loop import pieces_of
+
+            return pieces_of(body), HTML
     raise TypeError(f"The body must be a str, bytes, dict, list or iterator, not {type(body).__name__}.")
-
-
-def list_headers(headers: object) -> list[tuple[str, str]]:
-    return [
-        (str(name), str(value))
-        for name, values in (headers.items() if isinstance(headers, Mapping) else headers or ())
-        for value in (values if isinstance(values, list | tuple) else [values])
-    ]

@@ -6,12 +6,18 @@ import os
 import re
 import sys
 import threading
+import time
 from contextvars import ContextVar
+from queue import SimpleQueue
 from typing import TextIO
 
 from .line_tagger import LineTagger
+from .traces import shorten_frames
 
 REQUEST_ID = re.compile(r"[\w.:=-]{1,128}", re.ASCII)
+# A log shows only whole lines, so one that has waited this long for its end is given one.
+LINE_PATIENCE_SECONDS = 0.7
+LINE_CHECK_SECONDS = 0.1
 
 
 class CallScope:
@@ -27,9 +33,8 @@ class CallScope:
 
     def end(self) -> None:
         request_id, self.request_id = self.request_id, b""
-        for buffer in _buffers:
-            # The function may have closed the descriptor.
-            with contextlib.suppress(OSError, ValueError):
+        if request_id:
+            for buffer in _buffers:
                 buffer.finish_line(request_id)
 
 
@@ -48,6 +53,7 @@ class TaggingBuffer(io.BufferedIOBase):
         self._lock = threading.RLock()
         self._tagger = LineTagger()
         self._unwritten: dict[bytes, bytes] = {}
+        self.waiting_since: dict[bytes, float] = {}
 
     def writable(self) -> bool:
         return True
@@ -59,6 +65,9 @@ class TaggingBuffer(io.BufferedIOBase):
         request_id, given = _scope.get().request_id, bytes(memoryview(data))
         with self._lock:
             text = self._unwritten[request_id] = self._unwritten.get(request_id, b"") + given
+            self.waiting_since.setdefault(request_id, time.monotonic())
+            if _written.empty():
+                _written.put(None)
             # PYTHONUNBUFFERED is what makes the original write through.
             if len(text) >= io.DEFAULT_BUFFER_SIZE or self._original.write_through:
                 self._flush(request_id)
@@ -70,31 +79,58 @@ class TaggingBuffer(io.BufferedIOBase):
 
     def finish_line(self, request_id: bytes) -> None:
         # Looked at first, so that a call that wrote nothing never waits for one whose write is held up.
-        if request_id not in self._unwritten and not self._tagger.has_unfinished_line(request_id):
+        if request_id not in self.waiting_since:
             return
+        # The function may have closed the descriptor.
+        with self._lock, contextlib.suppress(OSError, ValueError):
+            try:
+                self._flush(request_id)
+                if self._tagger.has_unfinished_line(request_id):
+                    self._emit(request_id, b"\n")
+            finally:
+                self.waiting_since.pop(request_id, None)
+
+    def finish_overdue_lines(self) -> None:
         with self._lock:
-            self._flush(request_id)
-            if request_id and self._tagger.has_unfinished_line(request_id):
-                self._emit(request_id, b"\n")
+            for request_id, since in list(self.waiting_since.items()):
+                if time.monotonic() - since >= LINE_PATIENCE_SECONDS:
+                    self.finish_line(request_id)
 
     def _flush(self, request_id: bytes) -> None:
         if text := self._unwritten.pop(request_id, b""):
             self._emit(request_id, text)
 
     def _emit(self, request_id: bytes, text: bytes) -> None:
-        self._original.buffer.write(self._tagger.tag(request_id, text))
+        self._original.buffer.write(self._tagger.tag(request_id, shorten_frames(text)))
         self._original.buffer.flush()
+        if text.endswith(b"\n"):
+            self.waiting_since.pop(request_id, None)
+        elif b"\n" in text:
+            self.waiting_since[request_id] = time.monotonic()
 
 
 _NO_CALL = CallScope()
 _scope: ContextVar[CallScope] = ContextVar("tenantry_call", default=_NO_CALL)
 _buffers: list[TaggingBuffer] = []
+# Unlike an Event, it is safe in a signal handler.
+_written: SimpleQueue[None] = SimpleQueue()
 
 
 def tag_output() -> None:
     sys.stdout = sys.__stdout__ = _tagged(sys.stdout)
     sys.stderr = sys.__stderr__ = _tagged(sys.stderr)
     os.register_at_fork(after_in_child=_leave_calls)
+    threading.Thread(target=_finish_overdue_lines, daemon=True).start()
+
+
+def _finish_overdue_lines() -> None:
+    while True:
+        _written.get()
+        time.sleep(LINE_CHECK_SECONDS)
+        for buffer in _buffers:
+            buffer.finish_overdue_lines()
+            if buffer.waiting_since and _written.empty():
+                _written.put(None)
 
 
 def _tagged(original: TextIO) -> TextIO:

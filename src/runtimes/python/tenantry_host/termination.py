@@ -8,7 +8,7 @@ from collections.abc import Callable
 from types import FrameType
 from typing import NoReturn
 
-from .messages import log_error
+from .traces import log_error
 
 Handler = Callable[[int, FrameType | None], object]
 
@@ -17,6 +17,7 @@ class Termination:
     """Python keeps one handler for a signal, so the host holds that place and calls the function's itself."""
 
     def __init__(self, on_signal: Callable[[], None]) -> None:
+        self.was_signalled = False
         self._on_signal = on_signal
         self._own_handler: Handler | None = None
         self._frame: FrameType | None = None
@@ -50,6 +51,7 @@ class Termination:
         os._exit(0)
 
     def _note_signal(self, _number: int, frame: FrameType | None) -> None:
+        self.was_signalled = True
         self._frame = frame
         self._on_signal()
 
