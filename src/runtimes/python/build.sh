@@ -1,13 +1,9 @@
 #!/bin/sh
 # Installs a Python function's dependencies. Runs in $SRC_PKG, and leaves the result at $DEPLOY_PKG.
+# An app also gets what it lacks of its server: uvicorn, a2wsgi, and wsproto unless it has websockets.
 set -eu
 
 mkdir -p "$DEPLOY_PKG"
-if [ -f requirements.txt ]; then
-  python3 -m pip install --requirement requirements.txt --target "$DEPLOY_PKG" \
-    --no-compile --no-cache-dir --no-input --disable-pip-version-check
-  # Bytecode that is checked by hash survives being archived. Some packages ship files that do not compile.
-  python3 -m compileall -qq --invalidation-mode checked-hash "$DEPLOY_PKG" || true
-fi
-# Last, so that the function's own files win.
+# First, so that the function's own files win, and so that nothing that pip leaves among them is kept.
 cp -a "$SRC_PKG/." "$DEPLOY_PKG"
+exec python3 -B -u "$(dirname "$0")/build.py"

@@ -4,6 +4,7 @@ import os
 import re
 import sys
 import traceback
+import warnings
 from pathlib import Path
 
 # Inline code has no name of its own, and that of the file which holds it would mean nothing to its author.
@@ -31,7 +32,9 @@ _place: CodePlace | None = None
 
 def name_files_after(code_path: Path) -> None:
     global _place
-    _place = CodePlace(code_path)
+    place = _place = CodePlace(code_path)
+    format_warning = warnings.formatwarning
+    warnings.formatwarning = lambda *arguments, **options: place.shorten(format_warning(*arguments, **options))
 
 
 def shorten_frames(output: bytes) -> bytes:
