@@ -5,7 +5,7 @@ import { loadImages, unlessLoaded } from './cluster/control.ts';
 import { warmGoCache } from './go-cache.ts';
 import { locate, outputOf, Rootfs } from './rootfs.ts';
 
-const python = '/usr/bin/python3';
+export const imagePython = '/usr/bin/python3';
 const lines = (text: string) => text.split('\n').filter(Boolean);
 const notTests = (path: string) => !/\/(test|testdata|tests)$|_test\.go$/.test(path);
 
@@ -16,8 +16,8 @@ const contents = {
   },
   python(rootfs: Rootfs) {
     const folderOf = (module: string) =>
-      dirname(outputOf(python, '-c', `import ${module}; print(${module}.__file__)`));
-    rootfs.addShell().addProgram(python).addModules(folderOf('os'), notTests).add(folderOf('pip'));
+      dirname(outputOf(imagePython, '-c', `import ${module}; print(${module}.__file__)`));
+    rootfs.addShell().addProgram(imagePython).addModules(folderOf('os'), notTests).add(folderOf('pip'));
   },
   ruby(rootfs: Rootfs) {
     const script = 'puts RbConfig::CONFIG.values_at("rubylibprefix", "rubyarchdir")';

@@ -1,6 +1,9 @@
 // Python's web frameworks, the server that a build brings, and uv. They are fetched once for each version of Python.
 import { execFileSync, spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
+import { once } from 'node:events';
+import { readdirSync, readFileSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { join, resolve } from 'node:path';
 
 const installed = [
@@ -14,7 +17,16 @@ const installed = [
   'wsproto<2',
 ];
 /** For builds to choose from. */
-const onlyFetched = ['uv<1', 'setuptools', 'hatchling', 'editables', 'httptools', 'uvloop', 'websockets'];
+const onlyFetched = [
+  'uv<1',
+  'setuptools',
+  'wheel',
+  'hatchling',
+  'editables',
+  'httptools',
+  'uvloop',
+  'websockets',
+];
 
 /** Test files may run it side by side, so the result gets its name only once it is whole. */
 const fetchScript = `set -eu
@@ -58,3 +70,33 @@ export const pythonPackages = (python = 'python3'): string => fetched(python, 'p
 
 /** A folder of wheels, from which a build can install the same packages with no registry. */
 export const pythonWheels = (python = 'python3'): string => fetched(python, 'wheels');
+
+export interface IndexOptions {
+  /** Wheels by their file names. */
+  wheels?: Record<string, Buffer>;
+  /** A folder with more of them. */
+  folder?: string;
+  /** `user:password`, which it then demands. */
+  login?: string;
+  host?: string;
+}
+
+/** Serves a package index, until it is closed. */
+export async function servePythonIndex({ wheels = {}, folder, login, host = '127.0.0.1' }: IndexOptions) {
+  const names = [...Object.keys(wheels), ...(folder ? readdirSync(folder) : [])];
+  const contentOf = (name: string) => wheels[name] ?? readFileSync(join(folder, name));
+  const linkTo = (name: string) =>
+    `<a href="/files/${name}#sha256=${createHash('sha256').update(contentOf(name)).digest('hex')}">${name}</a>`;
+  const server = createServer((request, response) => {
+    const [, kind, name] = new URL(request.url, 'http://index').pathname.split('/');
+    const files = names.filter((file) => file.split('-')[0].toLowerCase().replace(/[_.]/g, '-') === name);
+    if (login && request.headers.authorization !== `Basic ${btoa(login)}`) response.writeHead(401).end();
+    else if (kind === 'files' && names.includes(name)) response.end(contentOf(name));
+    else if (files.length === 0) response.writeHead(404).end();
+    else response.setHeader('content-type', 'text/html').end(`<!DOCTYPE html>${files.map(linkTo).join('')}`);
+  });
+  await once(server.listen(0, host), 'listening');
+  const origin = `http://${host}:${server.address().port}`;
+  const close = () => void server.close().closeAllConnections();
+  return { origin, url: `${origin}/simple`, close };
+}
