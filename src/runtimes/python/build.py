@@ -3,6 +3,7 @@
 import os
 import sys
 import tempfile
+from collections.abc import Iterable
 from pathlib import Path
 
 from tenantry_build import uv_project
@@ -41,7 +42,7 @@ def install_dependencies(installer: Installer) -> None:
         # Without uv, a name that it takes from elsewhere would be looked up in the public index.
         if not uv_project.has_own_sources(manifest) and not poetry.get("source"):
             add_missing(installer, named, "pyproject.toml also names")
-    elif poetry.get("dependencies", {}).keys() - {"python"} or poetry.get("source"):
+    elif lacks(installer, poetry.get("dependencies", {}).keys() - {"python"}) or (named and poetry.get("source")):
         raise unread("[tool.poetry] in pyproject.toml", "poetry export --output requirements.txt")
     elif uv_project.has_own_sources(manifest):
         uv_project.install(installer, manifest)
@@ -51,7 +52,7 @@ def install_dependencies(installer: Installer) -> None:
         uv_project.replace_pip_for_private_indexes(installer)
         installer.install(*(["."] if is_dynamic else named), pins=poetry_pins())
         add_project_itself(installer, manifest)
-    elif read_toml("Pipfile").get("packages"):
+    elif lacks(installer, read_toml("Pipfile").get("packages", {})):
         raise unread("Pipfile", "pipenv requirements > requirements.txt")
     elif any("install_requires" in text_of(Path(name)) for name in ("setup.py", "setup.cfg")):
         installer.install(".")
@@ -63,6 +64,10 @@ def add_project_itself(installer: Installer, manifest: Table) -> None:
     is_package = name and "build-system" in manifest and name not in installer.versions()
     if is_package and not installer.try_to_install("--no-deps", "."):
         print(f"{name} itself could not be installed as a package. Its code will run from its files.")
+
+
+def lacks(installer: Installer, names: Iterable[str]) -> bool:
+    return not installer.versions().keys() >= set(map(name_of, names))
 
 
 def unread(manifest: str, command: str) -> BuildError:

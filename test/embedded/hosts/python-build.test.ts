@@ -71,7 +71,10 @@ suiteNeeding('the Python build', pythonPackageNeeds(), () => {
   async function answerOf({ succeeded, log, filepath }: Awaited<ReturnType<typeof build>>, style?: string) {
     expect(succeeded, log).toBe(true);
     const host = await startPythonHost();
-    expect(await host.specialize({ filepath, functionName: '', style })).toMatchObject({ status: 202 });
+    expect(await host.specialize({ filepath, functionName: '', style })).toMatchObject({
+      status: 202,
+      body: '',
+    });
     return (await host.call()).body;
   }
 
@@ -108,6 +111,15 @@ suiteNeeding('the Python build', pythonPackageNeeds(), () => {
         'greeting-0.1.dist-info/RECORD': 'greeting.py,,',
       },
       '2.0',
+    ],
+    [
+      'nowhere, if the zip ships what its Pipfile names',
+      {
+        Pipfile: '[packages]\nGreeting = "*"',
+        'greeting.py': 'version = "0.1"',
+        'greeting-0.1.dist-info/METADATA': 'Name: greeting\nVersion: 0.1',
+      },
+      '0.1',
     ],
   ])('installs from %s', async (_title, files, version) => {
     const result = await build({ ...answering('greeting'), ...files });

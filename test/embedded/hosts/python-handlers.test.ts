@@ -255,7 +255,7 @@ def main():
           domainPrefix: 'api',
           http: {
             method: 'GET',
-            path: '/a b',
+            path: '/a%20b',
             protocol: 'HTTP/1.1',
             sourceIp: '192.0.2.7',
             userAgent: 'tester',

@@ -28,6 +28,9 @@ class Installer:
         # With -m, pip would import from the project's folder.
         self._command = pip and [sys.executable, os.path.dirname(pip.origin), "install", *PIP_OPTIONS]
         self._variables = os.environ | QUIET_PIP
+        # Without it, pip before 23.1 runs `setup.py install`, which leaves no dist-info to say what was installed.
+        if not importlib.util.find_spec("wheel"):
+            self._variables.setdefault("PIP_USE_PEP517", "1")
 
     def use(self, command: list[str], variables: Mapping[str, str]) -> None:
         """A program that takes pip's arguments, in place of pip."""

@@ -2,15 +2,18 @@
 
 import base64
 import contextlib
+import functools
 import json
 import os
+import re
 import sys
 import threading
 import time
 from collections.abc import Callable, Iterable
 from decimal import Decimal
+from pathlib import Path
 from types import SimpleNamespace
-from urllib.parse import parse_qsl, unquote
+from urllib.parse import parse_qsl
 
 from .envelope import JSON, open_envelope
 from .handler import awaiting, path_parameters
@@ -21,6 +24,7 @@ from .shapes import accepts
 
 # Lambda's own longest, for a call that comes with no deadline.
 DEFAULT_TIMEOUT_MS = 900_000
+TEXT_ENDINGS = ("/xml", "+xml", "/javascript", "/graphql", "/yaml")
 MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 
 _thread = threading.local()
@@ -66,10 +70,10 @@ def create_event(request: Request) -> dict[str, object]:
             "accountId": headers.get("x-fission-function-namespace", ""),
             "apiId": headers.get("x-fission-function-name", ""),
             "domainName": host,
-            "domainPrefix": host.partition(".")[0],
+            "domainPrefix": re.split("[.:]", host)[0],
             "http": {
                 "method": request.method,
-                "path": unquote(request.path),
+                "path": request.path,
                 "protocol": "HTTP/1.1",
                 "sourceIp": headers.get("x-real-ip", ""),
                 "userAgent": headers.get("user-agent", ""),
@@ -96,7 +100,7 @@ def describe_body(request: Request) -> dict[str, object]:
     if not request.body:
         return {"isBase64Encoded": False}
     media_type = media_type_of(request)
-    is_text = is_json(media_type) or media_type.startswith("text/") or media_type.endswith(("xml", "javascript"))
+    is_text = is_json(media_type) or media_type.startswith("text/") or media_type.endswith(TEXT_ENDINGS)
     if is_text and "content-encoding" not in request.headers:
         with contextlib.suppress(UnicodeDecodeError):
             return {"body": request.body.decode(), "isBase64Encoded": False}
@@ -111,15 +115,22 @@ def create_context(request: Request) -> SimpleNamespace:
         aws_request_id=request.headers.get("x-request-id", ""),
         function_name=name,
         function_version="$LATEST",
-        invoked_function_arn=f"arn:aws:lambda:local:{tenant}:function:{name}",
-        # The host is not told the instance's limit, so this is Lambda's default unless a variable gives it.
-        memory_limit_in_mb=os.environ.get("AWS_LAMBDA_FUNCTION_MEMORY_SIZE", "128"),
+        invoked_function_arn=f"arn:aws:lambda:tenantry:{tenant}:function:{name}",
+        memory_limit_in_mb=str(memory_limit() // 2**20),
         log_group_name=f"/aws/lambda/{name}",
         log_stream_name=name,
         identity=SimpleNamespace(cognito_identity_id=None, cognito_identity_pool_id=None),
         client_context=None,
         get_remaining_time_in_millis=lambda: max(0, int(deadline - time.time() * 1000)),
     )
+
+
+@functools.cache
+def memory_limit() -> int:
+    """The container's, or else all that the machine has."""
+    with contextlib.suppress(OSError, ValueError):
+        return int(Path("/sys/fs/cgroup/memory.max").read_text())
+    return os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
 
 
 def to_response(result: object) -> Response:
