@@ -22,7 +22,7 @@ from tenantry_build.manifests import (
 )
 
 REQUIREMENTS = Path("requirements.txt")
-UVICORN, WSGI_ADAPTER, WEBSOCKETS = "uvicorn>=0.30,<1", "a2wsgi>=1.10.8,<2", "wsproto>=1.2,<2"
+SERVER = ["uvicorn>=0.30,<1", "a2wsgi>=1.10.8,<2", "wsproto>=1.2,<2"]
 
 
 def install_dependencies(installer: Installer) -> None:
@@ -92,8 +92,7 @@ def main() -> None:
         installer = Installer(Path(os.environ["DEPLOY_PKG"]), Path(scratch))
         install_dependencies(installer)
         if os.environ.get("TENANTRY_STYLE") == "app":
-            server = [UVICORN, WSGI_ADAPTER, *([] if "websockets" in installer.versions() else [WEBSOCKETS])]
-            add_missing(installer, server, "Adding the app's server")
+            add_missing(installer, SERVER, "Adding the app's server")
 
 
 if __name__ == "__main__":

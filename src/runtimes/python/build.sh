@@ -1,6 +1,6 @@
 #!/bin/sh
 # Installs a Python function's dependencies. Runs in $SRC_PKG, and leaves the result at $DEPLOY_PKG.
-# An app also gets what it lacks of its server: uvicorn, a2wsgi, and wsproto unless it has websockets.
+# An app also gets what it lacks of its server: uvicorn, a2wsgi and wsproto.
 set -eu
 
 mkdir -p "$DEPLOY_PKG"

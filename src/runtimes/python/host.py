@@ -1,6 +1,7 @@
 """The Python function host: starts empty, is specialized to one function, and then serves it."""
 
 import contextlib
+import importlib
 import os
 import signal
 import socket
@@ -17,6 +18,8 @@ from tenantry_host.termination import Termination
 RUNTIME_PORT = 8888
 READINESS_DESCRIPTOR = 3
 SIGNAL_CHECK_SECONDS = 0.25
+# Imported while the host is idle, so that they delay neither its start nor a function's.
+OFTEN_NEEDED = ("typing", "logging", "tenantry_host.request_body")
 
 
 def listen(socket_path: str | None) -> socket.socket:
@@ -39,11 +42,18 @@ def signal_readiness() -> None:
 
 def run_jobs(jobs: SimpleQueue[Callable[[], None] | None]) -> None:
     """Until None is queued. A signal does not always interrupt a wait, and its handler runs only between waits."""
+    often_needed = list(OFTEN_NEEDED)
     while True:
-        with contextlib.suppress(Empty):
-            if (job := jobs.get(timeout=SIGNAL_CHECK_SECONDS)) is None:
-                return
-            job()
+        try:
+            job = jobs.get(timeout=SIGNAL_CHECK_SECONDS)
+        except Empty:
+            while often_needed:
+                importlib.import_module(often_needed.pop())
+            continue
+        if job is None:
+            return
+        often_needed.clear()
+        job()
 
 
 def main() -> None:

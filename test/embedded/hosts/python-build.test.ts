@@ -178,15 +178,18 @@ suiteNeeding('the Python build', pythonPackageNeeds(), () => {
     ]);
   });
 
-  test('an app with no manifest runs, and one with its own server runs on that', async () => {
+  test('an app runs despite a websockets that uvicorn cannot use, and on its own server if it has one', async () => {
     const app = { TENANTRY_STYLE: 'app' };
-    expect(await answerOf(await build(wsgi('"plain"'), app), 'app')).toBe('plain');
+    const old = {
+      'websockets.py': '',
+      'websockets-9.0.dist-info/METADATA': 'Name: websockets\nVersion: 9.0',
+    };
+    expect(await answerOf(await build({ ...wsgi('"plain"'), ...old }, app), 'app')).toBe('plain');
 
     const loaded = 'str([name in sys.modules for name in ("uvloop", "httptools", "websockets")])';
     const requirements = { 'requirements.txt': 'uvicorn\nuvloop\nhttptools\nwebsockets' };
     const result = await build({ ...wsgi(loaded, 'import sys'), ...requirements }, app);
     expect(await answerOf(result, 'app')).toBe('[True, True, True]');
-    expect(result.installed.join()).not.toContain('wsproto');
   });
 
   describe('with uv', () => {

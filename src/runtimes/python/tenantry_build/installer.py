@@ -14,8 +14,8 @@ from urllib.parse import unquote, urlsplit
 
 from .manifests import BuildError, name_of
 
-PIP_OPTIONS = ["--no-compile", "--no-cache-dir", "--no-input", "--disable-pip-version-check"]
-QUIET_PIP = {"PIP_ROOT_USER_ACTION": "ignore", "PIP_NO_WARN_CONFLICTS": "1"}
+PIP_OPTIONS = ["--no-compile", "--no-cache-dir", "--no-input", "--no-warn-conflicts", "--disable-pip-version-check"]
+QUIET_PIP = {"PIP_ROOT_USER_ACTION": "ignore"}
 NOT_INSTALLED = "The dependencies could not be installed. The output above has the cause."
 
 

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from .entrypoint import load_entry
-from .load_failure import LoadError
+from .messages import LoadError
 from .shapes import accepts, interface_of, is_async, positional_parameters
 
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import functools
+import importlib.util
 import logging
 import logging.config
 import re
@@ -13,8 +14,7 @@ from urllib.parse import unquote
 
 import uvicorn
 
-from .load_failure import LoadError
-from .messages import ALREADY_SPECIALIZED, SPECIALIZE_PATHS
+from .messages import ALREADY_SPECIALIZED, SPECIALIZE_PATHS, LoadError
 from .tagged_output import CallScope
 from .traces import log_error
 
@@ -130,7 +130,7 @@ def websocket_implementation() -> str:
     try:
         import uvicorn.protocols.websockets.auto  # noqa: F401
     except ImportError:
-        return "wsproto"
+        return "wsproto" if importlib.util.find_spec("wsproto") else "none"
     return "auto"
 
 

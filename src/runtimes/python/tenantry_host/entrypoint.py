@@ -4,22 +4,20 @@ import ast
 import functools
 import importlib
 import importlib.util
-import inspect
 import os
 import sys
+from collections import namedtuple
 from importlib.machinery import SourceFileLoader
 from pathlib import Path
 from types import ModuleType
-from typing import NamedTuple
 
 from .code_folder import own_module_name
-from .load_failure import LoadError, format_list
-from .shapes import interface_of
+from .messages import LoadError
 
 DEFAULTS = {"fission": ("main", "main"), "app": ("main", "app"), "lambda": ("lambda_function", "lambda_handler")}
 
 
-class Entry(NamedTuple):
+class Entry(namedtuple("Entry", "name value source")):
     name: str
     value: object
     source: Path
@@ -39,7 +37,9 @@ def load_entry(code_path: Path, entrypoint: str, style: str) -> Entry:
 
     value = functools.reduce(lambda owner, part: getattr(owner, part, None), name.split("."), module)
     if not callable(value):
-        raise LoadError(describe_missing(label, module, name, style))
+        from .load_failure import describe_missing_name
+
+        raise LoadError(describe_missing_name(label, module, name, style))
     if parenthesis:
         positional, keywords = parse_arguments(name, arguments)
         name, value = f"{name}()", value(*positional, **keywords)
@@ -54,10 +54,9 @@ def find_source(root: Path, module_name: str) -> Path:
         for source in (stem / "__init__.py", stem.with_name(f"{stem.name}.py")):
             if all(module_name.split(".")) and source.is_file():
                 return source
-    # One level down shows the usual mistake: zipping the folder instead of its contents.
-    files = [path for pattern in ("*", "*/*.py") for path in root.glob(pattern) if path.is_file()]
-    found = format_list(str(path.relative_to(root)) for path in files)
-    raise LoadError(f'The archive has no module "{module_name}". Files found: {found}.')
+    from .load_failure import describe_missing_module
+
+    raise LoadError(describe_missing_module(root, module_name))
 
 
 def import_file(name: str, source: Path) -> ModuleType:
@@ -77,21 +76,3 @@ def parse_arguments(name: str, text: str) -> tuple[list[object], dict[str, objec
     except (SyntaxError, ValueError):
         pass
     raise LoadError(f'The arguments of "{name}" in the entrypoint must be literals, as in {name}("production").')
-
-
-def describe_missing(label: str, module: ModuleType, name: str, style: str) -> str:
-    functions = [key for key, value in vars(module).items() if inspect.isfunction(value)]
-    apps = [key for key in ("app", "application", "api") if interface_of(vars(module).get(key))]
-    if style == "app":
-        missing = f'{label} has no app named "{name}".'
-        if "create_app" in functions and not apps:
-            return f'{missing} For its factory, end the entrypoint with ":create_app()".'
-    else:
-        missing = f'{label} has no function named "{name}". Functions found: {format_list(functions)}.'
-    if apps:
-        return f'{missing} "{apps[0]}" is an app: name it in the entrypoint, with --style app.'
-    if "lambda_handler" in functions and style != "lambda":
-        return f"{missing} For lambda_handler, use --style lambda."
-    if "main" in functions and style != "fission":
-        return f"{missing} For main, use --style fission."
-    return missing

@@ -5,9 +5,7 @@ from collections.abc import Callable
 from types import SimpleNamespace
 from urllib.parse import parse_qsl, unquote
 
-from .load_failure import LoadError
-from .messages import Request
-from .request_body import parse_body
+from .messages import LoadError, Request
 from .shapes import is_async, positional_parameters
 
 PATH_PARAMETER_PREFIX = "x-fission-params-"
@@ -69,9 +67,12 @@ def create_event(request: Request) -> Event:
         query=dict(parse_qsl(request.query, keep_blank_values=True)),
         headers=request.headers,
         params={name.lower(): value for name, value in path_parameters(request).items()},
-        body=parse_body(request),
+        body=None,
     )
-    event.raw_body = request.body
+    if request.body:
+        from .request_body import parse_body
+
+        event.raw_body, event["body"] = request.body, parse_body(request)
     return event
 
 

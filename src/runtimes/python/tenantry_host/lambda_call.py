@@ -17,8 +17,7 @@ from urllib.parse import parse_qsl
 
 from .envelope import JSON, open_envelope
 from .handler import awaiting, path_parameters
-from .load_failure import LoadError
-from .messages import Call, InvalidResponseError, Request, Response, create_response
+from .messages import Call, InvalidResponseError, LoadError, Request, Response, create_response
 from .request_body import is_json, media_type_of
 from .shapes import accepts
 

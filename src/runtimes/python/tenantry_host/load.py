@@ -1,19 +1,18 @@
-"""Loads code in its style. What only one style needs is imported for that style, to keep the others' start short."""
+"""Loads code in its style."""
 
 import importlib.util
 import os
 import re
 import socket
 import sys
+from collections import namedtuple
 from collections.abc import Callable
 from pathlib import Path
-from typing import NamedTuple
 
 from .code_folder import enter_folder
 from .entrypoint import DEFAULTS, load_entry
 from .handler import bind_handler
-from .load_failure import LoadError
-from .messages import Call
+from .messages import Call, LoadError
 from .results import to_response
 from .shapes import interface_of
 from .traces import name_files_after
@@ -21,13 +20,13 @@ from .traces import name_files_after
 FLASK_IMPORT = re.compile(rb"^[ \t]*(from|import) flask\b", re.MULTILINE)
 
 
-class Target(NamedTuple):
+class Target(namedtuple("Target", "code_path entrypoint style")):
     code_path: Path
-    entrypoint: str = ""
-    style: str = "fission"
+    entrypoint: str
+    style: str
 
 
-class App(NamedTuple):
+class App(namedtuple("App", "serve")):
     # Serves on the socket until SIGTERM. It calls back once the app has started, and raises if it cannot.
     serve: Callable[[socket.socket, Callable[[], None]], None]
 

@@ -2,8 +2,8 @@
 
 import codecs
 import re
+from collections import namedtuple
 from collections.abc import Callable, Iterable, Iterator
-from typing import NamedTuple
 
 from .traces import log_error
 
@@ -15,7 +15,7 @@ CHARSET = re.compile(r';\s*charset\s*=\s*"?([^\s";]+)', re.IGNORECASE)
 NOT_CHARSETS = {"idna", "punycode", "raw-unicode-escape", "undefined", "unicode-escape"}
 
 
-class Request(NamedTuple):
+class Request(namedtuple("Request", "method path query headers fields body peer")):
     method: str
     path: str
     query: str
@@ -28,7 +28,7 @@ class Request(NamedTuple):
     peer: str | None
 
 
-class Response(NamedTuple):
+class Response(namedtuple("Response", "status headers body")):
     status: int
     headers: list[tuple[str, str]]
     body: bytes | Iterable[bytes]
@@ -48,6 +48,10 @@ class BadRequestError(Exception):
 class BodyTooLargeError(BadRequestError):
     def __init__(self) -> None:
         super().__init__(f"The request body is larger than {MAX_BODY_BYTES // 2**20} MB.", 413)
+
+
+class LoadError(Exception):
+    """A failure that the host found itself, already worded for the function's author."""
 
 
 class InvalidResponseError(Exception):

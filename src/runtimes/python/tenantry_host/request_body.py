@@ -19,8 +19,6 @@ def is_json(media_type: str) -> bool:
 
 
 def parse_body(request: Request) -> object:
-    if not request.body:
-        return None
     media_type = media_type_of(request)
     if not (is_json(media_type) or media_type == FORM or media_type.startswith("text/")):
         return request.body

@@ -9,7 +9,6 @@ from pathlib import Path
 from queue import SimpleQueue
 
 from .load import App, Target, load
-from .load_failure import describe_load_failure
 from .messages import (
     ALREADY_SPECIALIZED,
     SPECIALIZE_PATHS,
@@ -87,6 +86,8 @@ class Specialization:
         except BaseException as error:
             if self._app_started:
                 raise
+            from .load_failure import describe_load_failure
+
             self._failed = True
             log_error("The function failed to load", error)
             self._outcome.put(text_response(500, describe_load_failure(error, target.code_path)))
@@ -102,7 +103,7 @@ def is_loopback(address: str) -> bool:
 
 def read_target(request: Request) -> tuple[Target, dict[str, str]]:
     if request.path == V1_PATH:
-        return Target(V1_CODE_PATH), {}
+        return Target(V1_CODE_PATH, "", "fission"), {}
     try:
         asked = json.loads(request.body)
     except ValueError:

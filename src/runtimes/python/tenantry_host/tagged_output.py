@@ -9,7 +9,6 @@ import threading
 import time
 from contextvars import ContextVar
 from queue import SimpleQueue
-from typing import TextIO
 
 from .line_tagger import LineTagger
 from .traces import shorten_frames
@@ -41,7 +40,7 @@ class CallScope:
 class TaggingBuffer(io.BufferedIOBase):
     """Takes the place of a stream's buffer, with one for each call, as print() writes a line in several pieces."""
 
-    def __init__(self, original: TextIO) -> None:
+    def __init__(self, original: io.TextIOWrapper) -> None:
         # Kept whole, since a text stream closes its buffer when it is collected.
         self._original = original
         self.name = original.name
@@ -133,7 +132,7 @@ def _finish_overdue_lines() -> None:
                 _written.put(None)
 
 
-def _tagged(original: TextIO) -> TextIO:
+def _tagged(original: io.TextIOWrapper) -> io.TextIOWrapper:
     buffer = TaggingBuffer(original)
     _buffers.append(buffer)
     stream = io.TextIOWrapper(buffer, "utf-8", "backslashreplace", line_buffering=True, write_through=True)

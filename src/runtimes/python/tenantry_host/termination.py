@@ -6,7 +6,6 @@ import signal
 import sys
 from collections.abc import Callable
 from types import FrameType
-from typing import NoReturn
 
 from .traces import log_error
 
@@ -41,7 +40,7 @@ class Termination:
         except BaseException as error:
             log_error("The SIGTERM handler failed", error)
 
-    def exit(self) -> NoReturn:
+    def exit(self) -> None:
         """A plain exit waits for the function's threads, which only a handler of its own can have told to stop."""
         if self._own_handler:
             sys.exit(0)
