@@ -52,15 +52,21 @@ suiteNeeding('a Python app on pods', pythonPackageNeeds(imagePython), () => {
     const url = `${server.routerUrl}/${namespace}/${name}`;
     const headers = { 'content-type': 'application/json', 'x-request-id': 'on-a-pod' };
     const response = await fetch(`${url}/items/7`, { method: 'PUT', headers, body: '{"a": 1}' });
-    expect(await response.json()).toEqual({ word: 'started', link: `${url}/items/other`, a: 1 });
+    const { statusMessage } = await server.admin.fn(namespace, name);
+    expect(await response.json(), statusMessage).toEqual({
+      word: 'started',
+      link: `${url}/items/other`,
+      a: 1,
+    });
 
     const socket = new WebSocket(`${url.replace('http', 'ws')}/socket`);
     await once(socket, 'open');
     socket.send('hello');
     expect(String((await once(socket, 'message'))[0])).toBe('HELLO');
 
+    const ofCall = { namespace, name, requestId: 'on-a-pod' };
     await expect
-      .poll(async () => (await server.admin.send(op.LogsDocument, { namespace, name })).logs)
-      .toMatchObject([{ text: 'put 7', requestId: 'on-a-pod' }]);
+      .poll(async () => (await server.admin.send(op.LogsDocument, ofCall)).logs)
+      .toMatchObject([{ text: 'put 7' }]);
   });
 });

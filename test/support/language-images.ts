@@ -18,6 +18,10 @@ const contents = {
     const folderOf = (module: string) =>
       dirname(outputOf(imagePython, '-c', `import ${module}; print(${module}.__file__)`));
     rootfs.addShell().addProgram(imagePython).addModules(folderOf('os'), notTests).add(folderOf('pip'));
+    // What compiled wheels, such as pydantic's, expect beside the C library.
+    const libraries = dirname(/\/\S+\/libc\.so\S*/.exec(outputOf('ldd', imagePython))[0]);
+    for (const name of ['libgcc_s.so.1', 'libdl.so.2', 'libpthread.so.0', 'librt.so.1'])
+      rootfs.add(join(libraries, name));
   },
   ruby(rootfs: Rootfs) {
     const script = 'puts RbConfig::CONFIG.values_at("rubylibprefix", "rubyarchdir")';
