@@ -14,6 +14,8 @@ const shards = [
     'builds',
     'deploy-kills',
     'languages',
+    'python-app',
+    'nodejs-app',
     'pods',
     'warm-pods',
     'pod-memory',
@@ -31,6 +33,7 @@ const shards = [
     'watch-faults',
     'workloads-contract',
     'uploads',
+    'build-secrets',
   ],
 ];
 
