@@ -67,13 +67,16 @@ export class CallScope {
   /** Its events come from a connection that is older than the scope. */
   #follow(emitter: EventEmitter, isPart: boolean): void {
     const { emit } = emitter;
-    emitter.emit = (...args) => {
+    // Named first: V8 makes a function that is written straight into a property in the old generation, from
+    // where it would keep every request alive until a full collection.
+    const emitInScope: EventEmitter['emit'] = (...args) => {
       try {
         return storage.run(this, Reflect.apply, emit, emitter, args);
       } finally {
         if (isPart && args[0] === 'close') this.#endPart();
       }
     };
+    emitter.emit = emitInScope;
   }
 
   #endPart(): void {

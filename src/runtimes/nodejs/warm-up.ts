@@ -1,6 +1,13 @@
+import { executionAsyncResource } from 'node:async_hooks';
 import { Duplex } from 'node:stream';
 import { createHostServer } from './server.ts';
 import { fissionService } from './styles/fission.ts';
+
+/**
+ * While a host waits, V8 may collect the shape of the objects that `process.nextTick` makes. On meeting the new
+ * shape it gives up optimising them, which costs every request about a quarter more. A live one keeps the shape.
+ */
+export const keptTicks: object[] = [];
 
 /**
  * Node and Express load and compile much of their code on first use. A rehearsal on a throwaway server, over
@@ -24,4 +31,5 @@ export async function warmUp(): Promise<void> {
 
   await post('/v2/specialize', '{"filepath":"unused"}');
   await post('/', '{}');
+  process.nextTick(() => keptTicks.push(executionAsyncResource()));
 }
