@@ -4,7 +4,7 @@ import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { zip } from '../support/zip.ts';
-import { freePort, Program, scratchFolder } from './kit/programs.ts';
+import { freePort, Program, scratchFolder, startPeer } from './kit/programs.ts';
 import { type Bench, compare, interleaved, repeated } from './kit/report.ts';
 import { Caller, startServer, until } from './kit/server.ts';
 
@@ -45,6 +45,10 @@ async function atHome(command: (port: string) => string[], variables = {}): Prom
   return caller;
 }
 
+/**
+ * A server that is called directly finds several requests each time that it wakes, and one behind a proxy finds
+ * fewer, whatever runs it. So the app's own server is measured both ways.
+ */
 async function compareCpu(
   { quick }: Bench,
   title: string,
@@ -52,15 +56,16 @@ async function compareCpu(
   [ours, own]: Caller[],
   count: number,
 ) {
-  const sides = [cpuPerRequest(ours, prefix, count), cpuPerRequest(own, '', count)];
+  const proxy = new Caller((await startPeer('bare-proxy.mjs', { UPSTREAM: own.url })).url);
+  const sides = [
+    cpuPerRequest(ours, prefix, count),
+    cpuPerRequest(proxy, '', count),
+    cpuPerRequest(own, '', count),
+  ];
   await interleaved(quick ? 3 : 15, ...sides);
-  compare(
-    `A request to ${title}, its CPU`,
-    'µs',
-    await interleaved(quick ? 5 : 30, ...sides),
-    'on its own server',
-    1.2,
-  );
+  const [hosted, proxied, direct] = await interleaved(quick ? 5 : 30, ...sides);
+  compare(`A request to ${title}, its CPU`, 'µs', [hosted, proxied], 'its own server, behind a proxy', 1.2);
+  compare('The same', 'µs', [hosted, direct], 'its own server, called directly', 1.2);
 }
 
 export async function expressApp(bench: Bench) {

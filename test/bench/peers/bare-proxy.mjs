@@ -2,7 +2,10 @@
 import { createServer } from 'node:http';
 import { Pool } from 'undici';
 
-const upstream = new Pool('http://host', { connect: { socketPath: process.env.UPSTREAM } });
+const { UPSTREAM: address } = process.env;
+const upstream = URL.canParse(address)
+  ? new Pool(address)
+  : new Pool('http://host', { connect: { socketPath: address } });
 const server = createServer(({ method, url, headers }, response) =>
   upstream.dispatch(
     { method, path: url, headers },
