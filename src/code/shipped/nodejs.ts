@@ -11,7 +11,7 @@ import {
   type Manifest,
   type PackageTree,
 } from '../../runtimes/nodejs/build/packages.ts';
-import { parseEntrypoint, scriptCandidates } from '../../runtimes/nodejs/entrypoint.ts';
+import { parseEntrypoint, scriptsNamedIn } from '../../runtimes/nodejs/entrypoint.ts';
 import type { Style } from '../../workloads/styles.ts';
 import { findEntryFiles } from '../entrypoints.ts';
 import { jsonIn, lockText, Pins, refusingInvalid, type ShippedFiles } from './files.ts';
@@ -54,7 +54,8 @@ async function shipsBuiltEntry(
   entrypoint = '',
 ): Promise<boolean> {
   // Until the file that package.json names is built, any other script would be taken for the entry.
-  const named = parseEntrypoint(entrypoint).file ? [] : scriptsNamedIn(manifest);
+  const { main, start } = scriptsNamedIn(JSON.stringify(manifest));
+  const named = parseEntrypoint(entrypoint).file ? [] : [...main, ...start];
   if (named.length > 0 && !named.some((name) => tree.files.has(posix.normalize(name)))) return false;
   const [entry] = (await findEntryFiles(tree, 'nodejs', entrypoint, style)).found;
   if (!entry || !/\.[cm]?js$/.test(entry)) return false;
@@ -65,15 +66,6 @@ async function shipsBuiltEntry(
     name.startsWith(output) && output !== 'src/' && !/(?<!\.d)\.([cm]?ts|[jt]sx)$/.test(name);
   const isNoSource = /(^|\/)(node_modules\/|\.)|\.(md|map|log|tsbuildinfo)$/;
   return !tree.names.some((name) => dateOf(name) > builtAt && !isOutput(name) && !isNoSource.test(name));
-}
-
-/** As `main`, or in the `start` script. */
-function scriptsNamedIn({ main, scripts }: Manifest): string[] {
-  const usual = scriptCandidates('', [], '');
-  const started = scriptCandidates('', [], JSON.stringify({ scripts })).filter(
-    (name) => !usual.includes(name),
-  );
-  return [...(typeof main === 'string' && main ? scriptCandidates(main, [], '') : []), ...started];
 }
 
 async function shipsDependencies(tree: ShippedFiles, manifest: Manifest): Promise<boolean> {

@@ -19,11 +19,19 @@ test.each([
   ['node ./bin/www', 'bin/www'],
   ['NODE_ENV=production node --env-file .env -r dotenv/config --no-warnings lib/web', 'lib/web.js'],
   ['node migrate.js && tsx watch "lib/my web.ts" --port 1', 'lib/my web.ts'],
+  ['nodemon --exec ts-node lib/web', 'lib/web.js'],
+  ['npm run build && npm run serve', 'lib/web.js'],
+  ['yarn start', 'index.js'],
   ['node .', 'index.js'],
   ['next start', 'index.js'],
 ])('the start script %s runs %s', (start, file) => {
   const files = ['index.js', 'migrate.js', '.env', 'bin/www', 'lib/web.js', 'lib/my web.ts'];
-  expect(chosen(files, { scripts: { start } })).toBe(file);
+  expect(chosen(files, { scripts: { start, serve: 'cross-env A=1 node lib/web.js' } })).toBe(file);
+});
+
+test('a NestJS project starts from what its build made', () => {
+  const scripts = { build: 'nest build', start: 'nest start', 'start:prod': 'node dist/main' };
+  expect(chosen(['eslint.config.mjs', 'src/main.ts', 'dist/main.js'], { scripts })).toBe('dist/main.js');
 });
 
 test('a main that is not built yet comes first, and a tool’s file is never a candidate', () => {

@@ -2,6 +2,7 @@ import { readdirSync, statSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import { formatList, LoadError } from './load-failure.ts';
 import { readSource } from './module-format.ts';
+import { startOf } from './start-script.ts';
 
 const TYPESCRIPT_EXTENSIONS = ['.ts', '.mts', '.cts', '.tsx'];
 const FISSION_SCRIPTS = ['index.js', 'index.mjs', 'index.cjs', 'main.js'];
@@ -9,10 +10,6 @@ const USUAL_NAMES = ['index', 'main', 'server', 'app'];
 /** Tools' settings, tests and types. Dot files also include the `._index.js` shadows that macOS adds to archives. */
 const NEVER_A_HANDLER =
   /^\.|(^|\.)(config|conf|setup|test|spec|workspace)\.|\.d\.[cm]?ts$|^(gulpfile|gruntfile|knexfile)\./i;
-const RUNNER = /(?:^|\s)(?:node|nodemon|tsx|ts-node(?:-dev|-esm)?|bun)\s(.*)/;
-/** What may come between a runner and its script. */
-const RUNNER_OPTION =
-  /(?<=^|\s)(?:(?:-r|-C|-w|-e|-P|--(?:require|import|loader|experimental-loader|conditions|env-file|tsconfig|project))\s+\S+|-\S+|watch|run)(?=\s|$)/g;
 
 /** Splits `file.export`. Either part may be empty, and the file may be written with its extension. */
 export function parseEntrypoint(entrypoint: string): { file: string; exportName: string } {
@@ -74,25 +71,19 @@ function readManifest(directory: string): string {
   return isFile(path) ? readSource(path) : '';
 }
 
-function scriptsNamedIn(manifest: string): { main: string[]; start: string[] } {
+/** The spellings of the files that package.json names. */
+export function scriptsNamedIn(manifest: string): { main: string[]; start: string[] } {
   try {
-    const { main, scripts } = JSON.parse(manifest) as { main?: unknown; scripts?: { start?: unknown } };
-    const started = typeof scripts?.start === 'string' && scriptRunBy(scripts.start);
+    const { main } = JSON.parse(manifest) as { main?: unknown };
+    const { file } = startOf(manifest);
     return {
-      main: typeof main === 'string' ? spellings(main.replace(/^\.\//, '')) : [],
+      main: typeof main === 'string' && main ? spellings(main.replace(/^\.\//, '')) : [],
       // It may have no extension, as Express's `bin/www` has none.
-      start: started ? [started, ...spellings(started)] : [],
+      start: file ? [file, ...spellings(file)] : [],
     };
   } catch {
     return { main: [], start: [] };
   }
-}
-
-/** The file in a command such as `npm run migrate && node --env-file .env dist/server.js`. */
-function scriptRunBy(command: string): string | undefined {
-  const words = RUNNER.exec(command.split(/&&|;/).at(-1) ?? '')?.[1]?.replace(RUNNER_OPTION, '');
-  const [word] = /"[^"]+"|'[^']+'|\S+/.exec(words ?? '') ?? [];
-  return word === '.' ? undefined : word?.replace(/["']/g, '').replace(/^\.\//, '');
 }
 
 export function isFile(path: string): boolean {

@@ -89,7 +89,7 @@ function refuseWhatNeedsCompiling(source: string, tokens: Token[], path: string,
 }
 
 function needsCompiler(feature: string): string {
-  return `${feature} cannot run without a compiler. Add a "build" script to package.json, and name its output in "main".`;
+  return `${feature} cannot run without a compiler. In package.json, "main" must name the output of a "build" script.`;
 }
 
 /** The indexes of the braces around the body of the declaration at `start`, if it has one. */

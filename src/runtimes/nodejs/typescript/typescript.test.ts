@@ -58,7 +58,7 @@ describe.each(['module', 'commonjs'])('in a package of the type %s', (type) => {
     const host = await startHost();
     const code = { ...manifest, 'index.ts': "import './lib/a'; export default () => 1;", 'lib/a.ts': source };
     expect((await host.specialize(code)).body).toBe(
-      `SyntaxError: ${feature} cannot run without a compiler. Add a "build" script to package.json, and name its output in "main". (lib/a.ts:2)`,
+      `SyntaxError: ${feature} cannot run without a compiler. In package.json, "main" must name the output of a "build" script. (lib/a.ts:2)`,
     );
   });
 

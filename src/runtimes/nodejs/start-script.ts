@@ -1,0 +1,51 @@
+/** What a project's `start` script runs, as far as that can be told without running it. */
+import { parseArgs } from 'node:util';
+
+const RUNNER = /^(node|nodemon|tsx|ts-node(-dev|-esm)?|bun)$/;
+const OTHER_SCRIPT = /^\s*(?:npm|pnpm|yarn)\s+(?:run\s+)?([\w:.-]+)\s*$/;
+const withValue = (short?: string) => ({ type: 'string', ...(short && { short }) }) as const;
+/** The runners' options whose value could be taken for the script. */
+const OPTIONS = {
+  require: withValue('r'),
+  import: withValue(),
+  loader: withValue(),
+  'experimental-loader': withValue(),
+  conditions: withValue('C'),
+  'env-file': withValue(),
+  tsconfig: withValue(),
+  project: withValue('P'),
+  ext: withValue('e'),
+  watched: withValue('w'),
+};
+
+export interface Start {
+  /** As the command writes it, so perhaps with no extension. */
+  file?: string;
+}
+
+export function startOf(manifest: string): Start {
+  try {
+    const { scripts } = JSON.parse(manifest) as { scripts: Record<string, string> };
+    // Where there are both, as in NestJS, `start` is for development and needs its tools.
+    const production = startIn(scripts, 'start:prod');
+    return production.file ? production : startIn(scripts, 'start');
+  } catch {
+    return {};
+  }
+}
+
+/** Reads a command such as `npm run migrate && node --env-file .env dist/server.js`. */
+function startIn({ ...scripts }: Record<string, string>, name: string): Start {
+  const command = scripts[name]?.split(/&&|;/).at(-1) ?? '';
+  // Scripts may run each other in a circle.
+  delete scripts[name];
+  const other = OTHER_SCRIPT.exec(command)?.[1];
+  if (other && scripts[other]) return startIn(scripts, other);
+
+  const words = command.match(/"[^"]+"|'[^']+'|\S+/g)?.map((word) => word.replace(/["']/g, '')) ?? [];
+  const runner = words.findLastIndex((word) => RUNNER.test(word));
+  if (runner < 0) return {};
+  const { positionals } = parseArgs({ args: words.slice(runner + 1), options: OPTIONS, strict: false });
+  const file = positionals.find((word) => word !== 'watch' && word !== 'run');
+  return { file: file === '.' ? undefined : file?.replace(/^\.\//, '') };
+}
