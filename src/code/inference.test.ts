@@ -106,6 +106,14 @@ describe('Node.js', () => {
     ],
     [
       'app',
+      "from Fastify's generator",
+      {
+        ...manifest({ main: 'app.js', scripts: { start: 'fastify start -l info app.js' } }),
+        'app.js': 'export default async function (fastify, opts) { fastify.register(routes) }',
+      },
+    ],
+    [
+      'app',
       'with a helper that sorts first',
       {
         'db.js': 'module.exports = () => 1',

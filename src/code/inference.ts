@@ -1,5 +1,6 @@
 // Tells the style and the entrypoint that a deploy leaves open. Where there is any doubt, the style is Fission's.
 
+import { startOf } from '../runtimes/nodejs/start-script.ts';
 import { defaultEntrypointOf } from '../workloads/language-styles.ts';
 import { type Language, singleFileName } from '../workloads/languages.ts';
 import type { Style } from '../workloads/styles.ts';
@@ -86,6 +87,9 @@ async function styleOf(
     return isRack ? { style: 'app' } : undefined;
   }
   if (language !== 'nodejs' && language !== 'python') return undefined;
+  const isFastifyPlugin =
+    language === 'nodejs' && startOf(await tree.manifest('package.json')).fastifyArguments;
+  if (isFastifyPlugin && !entrypoint && (style ?? 'app') === 'app') return { style: 'app' };
   if (!style && !texts.some((text) => hints[language].test(text))) return undefined;
 
   const { module, symbol } = splitEntrypoint(language, entrypoint);

@@ -66,7 +66,7 @@ function withExtensions(stem: string): string[] {
   return [...extensions, ...TYPESCRIPT_EXTENSIONS].map((extension) => stem + extension);
 }
 
-function readManifest(directory: string): string {
+export function readManifest(directory: string): string {
   const path = join(directory, 'package.json');
   return isFile(path) ? readSource(path) : '';
 }

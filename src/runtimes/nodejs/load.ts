@@ -7,6 +7,7 @@ import { LoadError } from './load-failure.ts';
 import type { Handler, Host, Service } from './service.ts';
 import type { Target } from './specialization.ts';
 import { appService } from './styles/app.ts';
+import { prepareApp } from './styles/app-start.ts';
 import { fetchService } from './styles/fetch.ts';
 import { fissionService } from './styles/fission.ts';
 import { lambdaService } from './styles/lambda.ts';
@@ -25,10 +26,14 @@ export async function loadService(target: Target, host: Host): Promise<Service> 
   process.env.PWD = process.cwd();
 
   const { file, exportName } = parseEntrypoint(entrypoint);
-  const script = isInline ? root : findScript(root, file, style);
-  const label = isInline ? 'The code' : script.slice(root.length + 1);
 
   async function load() {
+    const script = isInline
+      ? root
+      : style === 'app'
+        ? await prepareApp(root, file)
+        : findScript(root, file, style);
+    const label = isInline ? 'The code' : script.slice(root.length + 1);
     const exported = await importScript(script, root, style === 'app');
     // A single file needs no naming, so a bare word may well mean an export.
     const name = exportName || (isInline && isCallable(findExport(exported, file)) ? file : '');
