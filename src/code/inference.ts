@@ -36,7 +36,7 @@ type Ask = (request: InferRequest) => Promise<Inferred | Failure>;
 /** Code that has none of these words is Fission's, and costs no parser. */
 const hints = {
   nodejs:
-    /\b(express|koa|fastify|hono|listen|createServer|fetch|Request|Response|_?event)\b|lambda|serverless/,
+    /\b(express|koa|fastify|hono|listen|createServer|fetch|Request|Response|_?event|statusCode|rawPath|requestContext)\b|\(\s*_?req(uest)?\s*[,)]|\breq(uest)?\s*=>|Parameters|lambda|serverless/,
   python:
     /\b(flask|fastapi|starlette|django|quart|litestar|falcon|bottle|\w*handler|statusCode|requestContext)\b/,
 };

@@ -31,14 +31,9 @@ const products: [Style, RegExp][] = [
 ];
 /** Fission's context has none of these. */
 const requestFields = ['url', 'method', 'headers', 'json', 'text', 'formData', 'arrayBuffer', 'body'];
-const eventFields = [
-  'rawPath',
-  'requestContext',
-  'queryStringParameters',
-  'pathParameters',
-  'headers',
-  'body',
-];
+const eventsOwnFields = ['rawPath', 'requestContext', 'queryStringParameters', 'pathParameters'];
+const eventFields = [...eventsOwnFields, 'headers', 'body'];
+const responseFields = ['end', 'write', 'writeHead', 'setHeader', 'statusCode', 'status', 'send', 'json'];
 const koaFields = ['body', 'status', 'state', 'params', 'query', 'throw'];
 const usualHandlerFile = /^(index|main|handler)\.[cm]?[jt]s$/;
 
@@ -155,17 +150,23 @@ function verdictOfHandler(handler: Handler): Verdict {
   const makesResponse = body.some(isResponse);
 
   const isContext = /^_?(context|ctx)$/.test(first);
+  // Fission's second argument is a function, which has none of a response's methods.
+  const writesResponse = fieldsRead(node.params[1], body).some((field) => responseFields.includes(field));
+  if (writesResponse && node.params.length === 2 && !isContext) return 'app';
   const isMiddleware = second === 'next' || /^_?res/.test(second) || (isContext && reads(koaFields));
   if (isMiddleware) return 'doubtful';
   if (isContext || callsBack || reads(['request', 'response'])) return 'fission';
   const isOwnRequest = /\bimport\b[^;'"]{0,200}\bRequest\b|\b(type|interface|class) Request\b/.test(text);
   if (typeOf(handler, first) === 'Request' && !isOwnRequest) return 'fetch';
-  if (/^req(uest)?$/.test(first) && reads(requestFields) && makesResponse) return 'fetch';
+  const hasResult = keys.includes('status') && keys.includes('body');
+  const readsRequest = reads(requestFields) && !hasResult && !hasStatusCode;
+  if (/^req(uest)?$/.test(first) && (makesResponse || readsRequest)) return 'fetch';
   const isTyped = /\bfrom\s*['"]aws-lambda['"]/.test(text) && (hasStatusCode || node.params.length > 0);
   const takesEvent =
     /^_?event$/.test(first) && (/^_?context$/.test(second) || reads(eventFields) || hasStatusCode);
-  if (isTyped || takesEvent) return 'lambda';
-  return keys.includes('status') && keys.includes('body') ? 'fission' : 'doubtful';
+  const unpacksEvent = first === '' && (reads(eventsOwnFields) || (reads(eventFields) && hasStatusCode));
+  if (isTyped || takesEvent || unpacksEvent) return 'lambda';
+  return hasResult ? 'fission' : 'doubtful';
 }
 
 function parameterOf({ node }: Handler, index: number): string {
