@@ -85,6 +85,10 @@ test.each<[string, number, string, object?]>([
   ["(event, context, done) => setTimeout(() => done(null, { statusCode: 202, body: 'a' }))", 202, 'a'],
   ["async (event, context, done) => { setTimeout(() => done(null, 'a')); }", 200, 'a'],
   ["async (event, context, done) => 'a'", 200, 'a'],
+  ["(event, context) => { setTimeout(() => context.succeed({ statusCode: 202, body: 'a' })); }", 202, 'a'],
+  ["(event, context) => setTimeout(() => context.done(null, 'a'))", 200, 'a'],
+  ['(event, context) => { setTimeout(() => context.fail()); }', 500, 'Internal server error'],
+  ['(event, context) => {}', 200, 'null'],
   ["(event, context, done) => done('secret')", 500, 'Internal server error'],
   ["async () => { throw new Error('secret'); }", 500, 'Internal server error'],
   [

@@ -16,11 +16,13 @@ import {
 import type { Handler, Service } from '../service.ts';
 
 const TEXT_TYPE = /^\s*text\/|^[^;]*[/+](json|xml|javascript|graphql|yaml)\s*(;|$)/i;
+const OLDER_CALLBACK = /\b(context|ctx)\.(succeed|fail|done)\s*\(/;
 /** Lambda's own longest timeout, for a call that comes with no deadline. */
 const LONGEST_CALL_MS = 900_000;
 
 export function lambdaService(handler: Handler): Service {
   const limit = new BodyLimit();
+  const callsBack = handler.length >= 3 || OLDER_CALLBACK.test(String(handler));
   return {
     call: (request, response, scope) =>
       readBody(request, response, limit, (body) => {
@@ -30,15 +32,17 @@ export function lambdaService(handler: Handler): Service {
           else if (!answered) answer(response, value);
           answered = true;
         }
-        const context = contextOf(request);
+        const fail = (error: unknown) => finish(error ?? 'It failed without an error.');
+        const succeed = (value: unknown) => finish(null, value);
+        const context = { ...contextOf(request), succeed, fail, done: finish };
         scope.settle(
           () => {
             const returned = handler(eventOf(request, body, context.awsRequestId), context, finish);
             // As on Lambda, only a promise competes with the callback.
-            return handler.length < 3 || returned instanceof Promise ? returned : undefined;
+            return !callsBack || returned instanceof Promise ? returned : undefined;
           },
-          (value) => (value !== undefined || handler.length < 3) && finish(null, value),
-          (error) => finish(error ?? 'It threw nothing.'),
+          (value) => (value !== undefined || !callsBack) && succeed(value),
+          fail,
         );
       }),
   };
