@@ -137,7 +137,7 @@ export function setHeaders(response: ServerResponse, headers: unknown): void {
   }
 }
 
-function hasOnlyLambdaKeys(value: object): value is LambdaResult {
+export function hasOnlyLambdaKeys(value: object): value is LambdaResult {
   const { statusCode } = value as LambdaResult;
   return (
     statusCode !== undefined &&

@@ -1,5 +1,5 @@
 /** Fission's style: `handler({ request, response }, callback)`, with Express's request and response. */
-import { ChildProcess } from 'node:child_process';
+import { EventEmitter } from 'node:events';
 import { type ServerResponse, STATUS_CODES } from 'node:http';
 import { Readable, Stream } from 'node:stream';
 import express, { type Request, type Response } from 'express';
@@ -9,6 +9,7 @@ import type { CallScope } from '../current-call.ts';
 import {
   finalStatus,
   hasBegun,
+  hasOnlyLambdaKeys,
   INVALID_ANSWER,
   isFinalStatus,
   sendCommonAnswer,
@@ -25,6 +26,7 @@ const NOTHING_RETURNED = 'The function returned nothing. It should return { stat
 const NEVER_ANSWERED =
   'The call ended unanswered. What the function returned was no answer, so it was expected to answer through ' +
   'context.response or its callback. To answer with a value, return { status, body }.';
+const SECOND_PARAMETER = /^[^(]*\(\s*(?:[\w$]+|\{[^{}]*\})\s*,\s*([\w$]+)\s*[,)]/;
 
 interface Result {
   status?: unknown;
@@ -85,7 +87,7 @@ function call(handler: Handler, request: Request, response: Response, scope: Cal
     if (answered || hasBegun(response) || value === response) return;
     if (value == null) {
       if (!takesCallback) sendFailure(response, NOTHING_RETURNED, NOTHING_RETURNED);
-    } else if (isPendingWork(value) || (takesCallback && !isMeantAsAnswer(value))) {
+    } else if (isPendingWork(value) || (takesCallback && !isPlainlyAnswer(value) && usesCallback(handler))) {
       response.once('close', () => response.headersSent || console.error(NEVER_ANSWERED));
     } else if (value instanceof Error) {
       fail(value);
@@ -127,22 +129,24 @@ function sendResult(response: Response, { status, body, headers }: Result): void
   if (Buffer.isBuffer(body) || !sendRichBody(response, body)) response.send(body);
 }
 
-/** Timers, child processes and streams that are at work, which an arrow function returns without meaning to. */
+/** Timers, child processes, queries and streams that are at work, which an arrow function returns without meaning to. */
 function isPendingWork(value: NonNullable<unknown>): boolean {
   if (value instanceof Stream) return !(value instanceof Readable) || value.readableFlowing === true;
-  return typeof (value as { hasRef?: unknown }).hasRef === 'function' || value instanceof ChildProcess;
+  if (value instanceof EventEmitter) return !('toJSON' in value);
+  return typeof (value as { hasRef?: unknown }).hasRef === 'function';
 }
 
-/** Code with callbacks returns all sorts of things by accident, such as a query or the length of a queue. */
-function isMeantAsAnswer(value: NonNullable<unknown>): boolean {
-  if (typeof value !== 'object') return typeof value === 'string';
+/** Code with callbacks returns all sorts of things by accident, such as a row or the result of a `map`. */
+function isPlainlyAnswer(value: NonNullable<unknown>): boolean {
   if (webClassOf(value) === 'Response') return !(value as globalThis.Response).bodyUsed;
-  return (
-    [Object.prototype, Array.prototype, null].includes(Object.getPrototypeOf(value)) ||
-    ArrayBuffer.isView(value) ||
-    'toJSON' in value ||
-    Symbol.asyncIterator in value
-  );
+  return typeof value === 'object' && (resultOf(value) === value || hasOnlyLambdaKeys(value));
+}
+
+/** False only if the second parameter is certainly unused, as in `async (event, context) => 'hello'`. */
+function usesCallback(handler: Handler): boolean {
+  const source = Function.prototype.toString.call(handler);
+  const name = SECOND_PARAMETER.exec(source)?.[1];
+  return !name || source.split(/[^\w$]+/).filter((word) => word === name || word === 'arguments').length > 1;
 }
 
 /** Helpers such as `response.sendFile` and `response.format` report their failures here. */
