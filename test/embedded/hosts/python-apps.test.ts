@@ -179,6 +179,37 @@ suiteNeeding('Python apps', pythonPackageNeeds(), () => {
   );
 
   test.each([
+    ['wsgi', 'static/'],
+    ['asgi', '/static/'],
+  ])('Django on %s links to %s below the prefix of each call', async (interface_, staticUrl) => {
+    const code = django(interface_);
+    code['shop/settings.py'] += `
+INSTALLED_APPS = ["django.contrib.staticfiles"]
+STATIC_URL, MEDIA_URL, DEBUG = "${staticUrl}", "media/", True`;
+    code['shop/urls.py'] = `from django.conf import settings
+from django.conf.urls.static import static as serve_files
+from django.core.files.storage import FileSystemStorage, default_storage
+from django.http import HttpResponse
+from django.templatetags.static import static
+from django.urls import path
+def links(request):
+    elsewhere = FileSystemStorage(base_url="//cdn.example.test/")
+    return HttpResponse(f'{static("a.css")} {default_storage.url("b.txt")} {elsewhere.url("c")}')
+urlpatterns = [path("", links), *serve_files(settings.MEDIA_URL, document_root="uploads")]`;
+    const host = await servePython(
+      { ...code, 'uploads/b.txt': 'uploaded' },
+      asApp(`shop.${interface_}.application`),
+    );
+    for (const prefix of ['/acme/caf%C3%A9', '/shop', '']) {
+      const headers = { ...routed, 'x-forwarded-prefix': prefix };
+      expect((await host.call({ headers })).body).toBe(
+        `${prefix}/static/a.css ${prefix}/media/b.txt //cdn.example.test/c`,
+      );
+      expect((await host.call({ path: '/media/b.txt', headers })).body).toBe('uploaded');
+    }
+  });
+
+  test.each([
     ['WSGI', streamingFlask],
     ['ASGI', streamingAsgi],
   ])('an app on %s answers while the request is still coming', async (_name, code) => {

@@ -5,6 +5,7 @@ import functools
 import importlib.util
 import os
 import socket
+import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
@@ -21,6 +22,10 @@ def load_app(code_path: Path, entrypoint: str) -> Callable[[socket.socket, Calla
     app_server.configure_logging()
     with own_server_disabled():
         name, app, _source = load_entry(code_path, entrypoint, "app")
+    if "django.core.handlers.base" in sys.modules:
+        from .django_links import follow_prefix_of_each_call
+
+        follow_prefix_of_each_call()
     if (interface_of(app) or likely_interface(app, name)) == "WSGI":
         require("a2wsgi")
         from .wsgi import as_asgi
