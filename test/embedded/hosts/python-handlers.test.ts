@@ -225,6 +225,19 @@ def main():
   });
 
   describe('in the style lambda', () => {
+    test('the root logger has a handler, so setting its level is enough', async () => {
+      const code = `import logging
+logger = logging.getLogger()
+logger.setLevel("INFO")
+logger.info("loading")
+def lambda_handler(event, context):
+    logger.debug("unwanted")
+    logging.getLogger("shop").info("called")`;
+      const host = await servePython({ 'lambda_function.py': code }, lambda);
+      await host.call();
+      expect((await host.stop()).stderr).toBe('[INFO] loading\n[INFO] called\n');
+    });
+
     const serveEcho = () =>
       servePython({ 'lambda_function.py': 'def lambda_handler(event, context):\n    return event' }, lambda);
 

@@ -48,6 +48,12 @@ def load(target: Target) -> Call | App:
 
         return App(load_app(code_path, entrypoint))
 
+    if style == "lambda":
+        import logging
+
+        # Lambda's root logger has a handler, so code that was written for it sets only the level.
+        logging.basicConfig(format="[%(levelname)s] %(message)s")
+
     root = Path.cwd()
     name, handler, source = load_entry(code_path, entrypoint, style)
     if interface := interface_of(handler):
