@@ -168,6 +168,13 @@ describe('Python', () => {
     ],
     ['only settings in pyproject.toml', { 'pyproject.toml': '[tool.ruff]\nline-length = 99' }, false],
     ['dynamic dependencies', { 'pyproject.toml': '[project]\ndynamic = ["dependencies"]' }, true],
+    ['dependencies in a Pipfile', { Pipfile: '[packages]\nflask = "*"' }, true],
+    ['only development packages in a Pipfile', { Pipfile: '[dev-packages]\npytest = "*"' }, false],
+    [
+      'what its Pipfile names',
+      { Pipfile: '[packages]\nFlask = "*"', 'flask-3.0.dist-info/RECORD': '' },
+      false,
+    ],
     ['dependencies in setup.py', { 'setup.py': 'setup(install_requires=["flask"])' }, true],
   ])('a zip with %s', async (_title, files, expected) => {
     expect(await asks('python', files)).toBe(expected);

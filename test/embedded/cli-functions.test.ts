@@ -35,6 +35,7 @@ test.each([
   ['app.py requirements.txt index.js package.json', 'PYTHON'],
   ['job.py tailwind.config.js', 'PYTHON'],
   ['manage.py site/wsgi.py index.js package.json', 'PYTHON'],
+  ['Pipfile shop/__init__.py package.json assets/a.js', 'PYTHON'],
   ['config.ru package.json index.js', 'RUBY'],
   ['x.php y.rb', undefined],
 ])('a folder with %s is in %s', (names, language) => {

@@ -13,7 +13,11 @@ interface Signs {
 
 const signs: Record<Language, Signs> = {
   NODEJS: { source: /\.([cm]?[jt]s|tsx)$/, manifests: ['package.json'] },
-  PYTHON: { source: /\.py$/, manifests: ['requirements.txt', 'pyproject.toml'], marker: 'manage.py' },
+  PYTHON: {
+    source: /\.py$/,
+    manifests: ['requirements.txt', 'pyproject.toml', 'Pipfile'],
+    marker: 'manage.py',
+  },
   GO: { source: /(?<!_test)\.go$/, manifests: ['go.mod'] },
   PHP: { source: /\.php$/, manifests: ['composer.json'] },
   RUBY: { source: /\.r[bu]$/, manifests: ['Gemfile'], marker: 'config.ru' },

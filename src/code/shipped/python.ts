@@ -20,7 +20,8 @@ export async function pythonNeedsBuild(tree: ShippedFiles, style: Style): Promis
   );
   const sockets = shipped.has('websockets') ? 'websockets' : 'wsproto';
   const server = style === 'app' ? ['uvicorn', 'a2wsgi', sockets] : [];
-  const requirements = [...(await inRequirements(tree)), ...(await inProject(tree)), ...server];
+  const named = [...(await inRequirements(tree)), ...(await inProject(tree))];
+  const requirements = [...(named.length > 0 ? named : await inPipfile(tree)), ...server];
   if (requirements.length === 0) return shipped.size === 0 && (await inSetup(tree));
   const lock = await lockText(tree, 'uv.lock');
   if (shipped.size === 0 || lock === undefined) return true;
@@ -73,6 +74,11 @@ async function inProject(tree: ShippedFiles): Promise<string[]> {
     ...(isDynamic ? [unknown] : []),
     ...ofPoetry.filter((name) => name !== 'python'),
   ];
+}
+
+async function inPipfile(tree: ShippedFiles): Promise<string[]> {
+  const text = await tree.manifest('Pipfile');
+  return Object.keys(fieldsOf(refusingInvalid('Pipfile', () => parse(text)).packages));
 }
 
 async function inSetup(tree: ShippedFiles): Promise<boolean> {

@@ -13,12 +13,14 @@ from tenantry_build.manifests import (
     Table,
     index_options,
     lines_of,
+    locked_versions,
     name_of,
-    poetry_pins,
+    pipenv_requirements,
     read_toml,
     remove_editable_options,
     require_this_python,
     text_of,
+    unread,
 )
 
 REQUIREMENTS = Path("requirements.txt")
@@ -50,10 +52,11 @@ def install_dependencies(installer: Installer) -> None:
     elif named or is_dynamic:
         require_this_python(project)
         uv_project.replace_pip_for_private_indexes(installer)
-        installer.install(*(["."] if is_dynamic else named), pins=poetry_pins())
+        installer.install(*(["."] if is_dynamic else named), pins=locked_versions())
         add_project_itself(installer, manifest)
-    elif lacks(installer, read_toml("Pipfile").get("packages", {})):
-        raise unread("Pipfile", "pipenv requirements > requirements.txt")
+    elif lacks(installer, in_pipfile := read_toml("Pipfile").get("packages", {})):
+        (listed := installer.scratch / "pipenv.txt").write_text("\n".join(pipenv_requirements(in_pipfile)), "utf-8")
+        installer.install("--no-deps", "--requirement", str(listed))
     elif any("install_requires" in text_of(Path(name)) for name in ("setup.py", "setup.cfg")):
         installer.install(".")
 
@@ -68,10 +71,6 @@ def add_project_itself(installer: Installer, manifest: Table) -> None:
 
 def lacks(installer: Installer, names: Iterable[str]) -> bool:
     return not installer.versions().keys() >= set(map(name_of, names))
-
-
-def unread(manifest: str, command: str) -> BuildError:
-    return BuildError(f"The build does not install from {manifest}. Run `{command}`, and deploy again.")
 
 
 def add_missing(installer: Installer, requirements: list[str], title: str) -> None:

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
@@ -29,6 +30,18 @@ function wheel(name: string, version: string) {
 }
 
 const older = { ...wheel('greeting', '1.0'), ...wheel('devtool', '1.0') };
+const hashOf = (name: string) =>
+  `sha256:${createHash('sha256').update(older[`${name}-1.0-py3-none-any.whl`]).digest('hex')}`;
+const pipenv = (...hashes: string[]) => ({
+  Pipfile: '[packages]\nGreeting = "*"\n[dev-packages]\ndevtool = "*"',
+  'Pipfile.lock': JSON.stringify({
+    default: {
+      greeting: { version: '==1.0', hashes },
+      devtool: { version: '==1.0', hashes, markers: "sys_platform == 'win32'" },
+    },
+    develop: { devtool: { version: '==1.0', hashes: [hashOf('devtool')] } },
+  }),
+});
 const project = (dependencies: string[], rest = '', name = 'shop') =>
   `[project]\nname = "${name}"\nversion = "3.0"\nrequires-python = ">=3.10"\ndependencies = ${JSON.stringify(dependencies)}\n${rest}\n`;
 const builtWith = (tool: string, backend: string) =>
@@ -102,6 +115,15 @@ suiteNeeding('the Python build', pythonPackageNeeds(), () => {
       },
       '1.0',
     ],
+    ...[
+      ['pdm.lock', 'package'],
+      ['pylock.toml', 'packages'],
+    ].map(([lock, key]): [string, Files, string] => [
+      `pyproject.toml, within ${lock}`,
+      { 'pyproject.toml': project(['greeting']), [lock]: `[[${key}]]\nname = "greeting"\nversion = "1.0"` },
+      '1.0',
+    ]),
+    ['Pipfile.lock, without its development packages', pipenv(hashOf('greeting')), '1.0'],
     [
       'requirements.txt, in place of a version that the zip ships',
       {
@@ -132,7 +154,11 @@ suiteNeeding('the Python build', pythonPackageNeeds(), () => {
       { 'pyproject.toml': '[tool.poetry.dependencies]\npython = "^3.10"\ngreeting = "*"' },
       'Run `poetry export',
     ],
-    [{ Pipfile: '[packages]\ngreeting = "*"' }, 'Run `pipenv requirements'],
+    [{ Pipfile: '[packages]\ngreeting = "*"' }, 'Run `pipenv lock`'],
+    [{ ...pipenv(hashOf('greeting')), Pipfile: '[packages]\nprivate = "*"' }, 'Run `pipenv lock`'],
+    [{ ...pipenv(), 'Pipfile.lock': '{' }, 'Pipfile.lock is not valid JSON'],
+    [pipenv(), 'Run `pipenv requirements'],
+    [pipenv(hashOf('devtool')), 'DO NOT MATCH THE HASHES'],
     [{ 'pyproject.toml': '[project' }, 'pyproject.toml is not valid TOML'],
     [
       { 'pyproject.toml': project(['greeting']).replace('>=3.10', '<3') },

@@ -1,11 +1,13 @@
 """Reads the files in which a project names its dependencies."""
 
 import codecs
+import json
 import os
 import re
 import shlex
 import sys
 from collections import Counter
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -71,11 +73,31 @@ def index_options(requirements: Path) -> list[str]:
     return [word for line in lines for word in shlex.split(os.path.expandvars(line))]
 
 
-def poetry_pins() -> dict[str, str]:
+def locked_versions() -> dict[str, str]:
     """A package that the lock has in several versions, for several Pythons, is left to pip."""
-    packages = read_toml("poetry.lock").get("package", [])
-    counts = Counter(package["name"] for package in packages)
+    lock = read_toml("poetry.lock") or read_toml("pdm.lock") or read_toml("pylock.toml")
+    packages = [package for package in lock.get("package", lock.get("packages", [])) if "version" in package]
+    counts = Counter(name for name, _ in {(package["name"], package["version"]) for package in packages})
     return {package["name"]: package["version"] for package in packages if counts[package["name"]] == 1}
+
+
+def unread(manifest: str, command: str) -> BuildError:
+    return BuildError(f"The build does not install from {manifest}. Run `{command}`, and deploy again.")
+
+
+def pipenv_requirements(names: Iterable[str]) -> Iterator[str]:
+    """The lock's hashes are what makes it safe to look in another index than the Pipfile names."""
+    try:
+        locked = json.loads(text_of(Path("Pipfile.lock")) or "{}").get("default", {})
+    except ValueError as error:
+        raise BuildError(f"Pipfile.lock is not valid JSON: {error}.") from error
+    if not set(map(name_of, locked)) >= set(map(name_of, names)):
+        raise BuildError("Pipfile.lock is missing, or does not match Pipfile. Run `pipenv lock`, and deploy again.")
+    for name, package in locked.items():
+        if not (package.get("version") and package.get("hashes")):
+            raise unread(f"a Pipfile.lock that has no hash for {name}", "pipenv requirements > requirements.txt")
+        marker = f"; {package['markers']}" if "markers" in package else ""
+        yield " --hash=".join([f"{name}{package['version']}{marker}", *package["hashes"]])
 
 
 def require_this_python(project: Table) -> None:
