@@ -236,8 +236,20 @@ class Project {
         ];
       });
       // An app that middleware then wraps is still one.
-      return values.find(isApp) ?? values.at(-1);
+      return values.find(isApp) ?? values.at(-1) ?? this.#starred(name, module, block);
     });
+  }
+
+  /** What `import *` brings. Of a package's names, only those that make an app are known. */
+  #starred(name: string, module: Module, block: Block): Value {
+    return block.statements
+      .map((line) => {
+        const binding = bindingOf(line, '*');
+        return binding && 'from' in binding
+          ? this.#member(this.#import(binding.from, module), name)
+          : undefined;
+      })
+      .findLast((value) => (typeof value === 'string' ? isApp(value) || isApp(`${value}()`) : value));
   }
 
   #import(dotted: string, { file }: Module): Value {
