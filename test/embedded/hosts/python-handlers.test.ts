@@ -121,15 +121,14 @@ async def main(event):
     expect(linesByCall((await host.stop()).stdout)).toEqual({ one: ['one'], two: ['two'] });
   });
 
-  test('output with no line break becomes a line, from a call that goes on and from outside any', async () => {
+  test('output with no line break is set aside, from a call that goes on and from outside any', async () => {
     const host = await servePython(`import sys, threading
 sys.stdout.write("loading")
 def main():
     sys.stderr.write("seen")
     threading.Event().wait()`);
     host.call({ headers: { 'x-request-id': 'a' } }).catch(() => {});
-    await expect.poll(() => linesByCall(host.log.stderr)).toEqual({ a: ['seen'] });
-    await expect.poll(() => host.log.stdout).toBe('loading\n');
+    await expect.poll(() => host.log).toEqual({ stdout: 'loading\x1f\n', stderr: '\x1f[a] seen\x1f\n' });
   });
 
   const says = (expression: string, head = '') => `${head}\ndef main():\n    return ${expression}\n`;

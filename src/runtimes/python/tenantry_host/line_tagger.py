@@ -1,6 +1,9 @@
 """Marks one stream's text as src/workloads/call-tags.ts describes. Text of no known call has an empty id."""
 
+import re
+
 SEPARATOR = b"\x1f"
+CUT_CHARACTER = re.compile(rb"([\xc0-\xff]|[\xe0-\xff][\x80-\xbf]|[\xf0-\xff][\x80-\xbf]{2})\Z")
 
 
 class LineTagger:
@@ -18,15 +21,17 @@ class LineTagger:
         text = text.replace(SEPARATOR, b"^_")
         if request_id:
             text = text[:-1].replace(b"\n", b"\n%b[%b] " % (SEPARATOR, request_id)) + text[-1:]
-        return start + text
+        return start + text + (b"" if CUT_CHARACTER.search(text[-3:]) else self._leave_line())
 
     def _leave_line(self) -> bytes:
-        if not self._open:
-            return b"" if self._open is None else b"\n"
+        if self._open is None:
+            return b""
         self._set_aside.add(self._open)
+        self._open = None
         return SEPARATOR + b"\n"
 
     def _enter_line(self, request_id: bytes) -> bytes:
-        kind = b"+" if request_id in self._set_aside else b" "
-        self._set_aside.discard(request_id)
-        return request_id and b"%b[%b]%b" % (SEPARATOR, request_id, kind)
+        if request_id in self._set_aside:
+            self._set_aside.remove(request_id)
+            return b"%b[%b]+" % (SEPARATOR, request_id)
+        return request_id and b"%b[%b] " % (SEPARATOR, request_id)

@@ -14,9 +14,8 @@ from .line_tagger import LineTagger
 from .traces import shorten_frames
 
 REQUEST_ID = re.compile(r"[\w.:=-]{1,128}", re.ASCII)
-# A log shows only whole lines, so one that has waited this long for its end is given one.
-LINE_PATIENCE_SECONDS = 0.7
-LINE_CHECK_SECONDS = 0.1
+# Text is held for the rest of its line until the second sweep that finds it.
+SWEEP_SECONDS = 0.05
 
 
 class CallScope:
@@ -52,7 +51,7 @@ class TaggingBuffer(io.BufferedIOBase):
         self._lock = threading.RLock()
         self._tagger = LineTagger()
         self._unwritten: dict[bytes, bytes] = {}
-        self.waiting_since: dict[bytes, float] = {}
+        self._swept: set[bytes] = set()
 
     def writable(self) -> bool:
         return True
@@ -64,7 +63,6 @@ class TaggingBuffer(io.BufferedIOBase):
         request_id, given = _scope.get().request_id, bytes(memoryview(data))
         with self._lock:
             text = self._unwritten[request_id] = self._unwritten.get(request_id, b"") + given
-            self.waiting_since.setdefault(request_id, time.monotonic())
             if _written.empty():
                 _written.put(None)
             # PYTHONUNBUFFERED is what makes the original write through.
@@ -78,34 +76,31 @@ class TaggingBuffer(io.BufferedIOBase):
 
     def finish_line(self, request_id: bytes) -> None:
         # Looked at first, so that a call that wrote nothing never waits for one whose write is held up.
-        if request_id not in self.waiting_since:
+        if request_id not in self._unwritten and not self._tagger.has_unfinished_line(request_id):
             return
         # The function may have closed the descriptor.
         with self._lock, contextlib.suppress(OSError, ValueError):
-            try:
-                self._flush(request_id)
-                if self._tagger.has_unfinished_line(request_id):
-                    self._emit(request_id, b"\n")
-            finally:
-                self.waiting_since.pop(request_id, None)
+            self._flush(request_id)
+            if self._tagger.has_unfinished_line(request_id):
+                self._emit(request_id, b"\n")
 
-    def finish_overdue_lines(self) -> None:
+    def sweep(self) -> bool:
+        """Says whether any text is still held."""
         with self._lock:
-            for request_id, since in list(self.waiting_since.items()):
-                if time.monotonic() - since >= LINE_PATIENCE_SECONDS:
-                    self.finish_line(request_id)
+            while self._swept:
+                with contextlib.suppress(OSError, ValueError):
+                    self._flush(self._swept.pop())
+            self._swept.update(self._unwritten)
+            return bool(self._swept)
 
     def _flush(self, request_id: bytes) -> None:
+        self._swept.discard(request_id)
         if text := self._unwritten.pop(request_id, b""):
             self._emit(request_id, text)
 
     def _emit(self, request_id: bytes, text: bytes) -> None:
         self._original.buffer.write(self._tagger.tag(request_id, shorten_frames(text)))
         self._original.buffer.flush()
-        if text.endswith(b"\n"):
-            self.waiting_since.pop(request_id, None)
-        elif b"\n" in text:
-            self.waiting_since[request_id] = time.monotonic()
 
 
 _NO_CALL = CallScope()
@@ -119,16 +114,15 @@ def tag_output() -> None:
     sys.stdout = sys.__stdout__ = _tagged(sys.stdout)
     sys.stderr = sys.__stderr__ = _tagged(sys.stderr)
     os.register_at_fork(after_in_child=_leave_calls)
-    threading.Thread(target=_finish_overdue_lines, daemon=True).start()
+    threading.Thread(target=_sweep, daemon=True).start()
 
 
-def _finish_overdue_lines() -> None:
+def _sweep() -> None:
     while True:
         _written.get()
-        time.sleep(LINE_CHECK_SECONDS)
+        time.sleep(SWEEP_SECONDS)
         for buffer in _buffers:
-            buffer.finish_overdue_lines()
-            if buffer.waiting_since and _written.empty():
+            if buffer.sweep() and _written.empty():
                 _written.put(None)
 
 
