@@ -219,8 +219,9 @@ def main():
     [wsgi, { style: 'fetch' }, 'Python has no style "fetch". Use --style fission, app or lambda.'],
     [wsgi, { style: 'app' }, 'The app needs uvicorn, which is not installed.'],
   ])('%j does not load with %j', async (code, load, cause) => {
-    const { answer } = await loadPython(code, load);
+    const { host, answer } = await loadPython(code, load);
     expect(answer).toMatchObject({ status: 500, body: expect.stringContaining(cause) });
+    expect((await host.stop()).stderr).toBe(`The function failed to load: LoadError: ${answer.body}\n`);
   });
 
   describe('in the style lambda', () => {

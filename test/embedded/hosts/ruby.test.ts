@@ -162,7 +162,9 @@ suiteNeeding('the Ruby host', { Ruby: ['ruby', '--version'] }, () => {
     [{ 'a.txt': '' }, 'The archive has no .rb file to load. Files found: a.txt.'],
     ['def handler(a, b); end', '"handler" needs 2 arguments. A handler takes none, or one.'],
   ])('explains why %j does not load', async (code, body, entrypoint) => {
-    expect((await load(code, entrypoint)).answer).toMatchObject({ status: 500, body });
+    const { host, answer } = await load(code, entrypoint);
+    expect(answer).toMatchObject({ status: 500, body });
+    expect((await host.stop()).stderr).toMatch(/^The function failed to load: \w+: /);
   });
 
   test.each([

@@ -45,7 +45,7 @@ def shorten_frames(output: bytes) -> bytes:
 def log_error(title: str, error: BaseException) -> None:
     trace = traceback.TracebackException.from_exception(error)
     drop_server_frames(trace)
-    text = "".join(trace.format())
+    text = "".join(trace.format()).replace("tenantry_host.messages.", "")
     # One write, so that concurrent traces stay apart.
     sys.stderr.write(f"{title}: {_place.shorten(text) if _place else text}")
 

@@ -33,7 +33,10 @@ module TenantryHost
   module Log
     def self.error(title, error)
       causes = Enumerator.produce(error, &:cause).take_while(&:itself)
-      traces = causes.map { |each| ["#{each.class}: #{each.message}", *each.backtrace].map(&:b).join("\n\tfrom ") }
+      traces = causes.map do |each|
+        kind = each.class.to_s.delete_prefix('TenantryHost::')
+        ["#{kind}: #{each.message}", *each.backtrace].map(&:b).join("\n\tfrom ")
+      end
       $stderr.write("#{title}: #{traces.join("\nCaused by ")}\n")
     end
   end
