@@ -3,8 +3,10 @@ import { kinds } from '../../src/cluster/kinds.ts';
 import * as op from '../generated/operations.ts';
 import { answering, call } from '../support/api.ts';
 import { uniqueName } from '../support/backend.ts';
+import { RawTenant } from '../support/fission.ts';
 import { sharedServer } from '../support/server.ts';
 import { namesIn } from '../support/stored.ts';
+import { zip } from '../support/zip.ts';
 
 const server = sharedServer();
 const namespace = 'acme';
@@ -244,4 +246,10 @@ test('a secret is rotated while its tenant is suspended, and nothing else can be
   ]).toMatchObject([{ code: 'SUSPENDED' }, { code: 'SUSPENDED' }]);
   await admin.change(op.ResumeTenantDocument, { name: leak.namespace });
   expect(await call(url)).toEqual({ status: 200, body: 'fresh' });
+});
+
+test('a zip is unpacked for the built-in hosts even if its environment has keeparchive', async () => {
+  const tenant = await new RawTenant(server).start({ keeparchive: true });
+  const url = await tenant.deploy('zipped', zip({ 'index.js': answering('"unpacked"') }));
+  expect(await call(url)).toEqual({ status: 200, body: 'unpacked' });
 });

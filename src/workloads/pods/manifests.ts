@@ -77,7 +77,8 @@ export class Manifests {
         filename,
         secretList: (fn.spec.secrets ?? []).map(here),
         configMapList: (fn.spec.configmaps ?? []).map(here),
-        keeparchive: environment?.spec.keeparchive === true,
+        // None of our hosts can load a zip, and a build's result is one whenever it has several files.
+        keeparchive: environment?.spec.keeparchive === true && !builtInLanguage(environment),
         limits: this.#deps.settings.unzipLimits,
       },
       LoadReq: loadRequestFor(deployable, `${codeDirectory}/${filename}`),

@@ -65,12 +65,12 @@ async function placeConfiguration(
 }
 
 async function placeCode(source: CodeSource, deployable: Deployable, destination: string): Promise<void> {
-  const { namespace, pkg, environment } = deployable;
+  const { namespace, pkg } = deployable;
   const archive = pkg && (await source.cluster.get(kinds.package, pkg.metadata))?.spec.deployment;
   const file = `${destination}.download`;
   try {
     await source.archives.saveTo(namespace.uid, archive, file);
-    await installArchive(file, destination, environment?.spec.keeparchive === true, source.unzipLimits);
+    await installArchive(file, destination, false, source.unzipLimits);
   } catch (error) {
     throw outageBehind(error) ? error : new WorkloadError('load', messageOf(error));
   }
