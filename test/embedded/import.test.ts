@@ -7,7 +7,7 @@ import * as op from '../generated/operations.ts';
 import { type Api, answering, call } from '../support/api.ts';
 import { uniqueName } from '../support/backend.ts';
 import { built, builtBy } from '../support/builds.ts';
-import { failure } from '../support/cli.ts';
+import { failure, writeFiles } from '../support/cli.ts';
 import { RawTenant } from '../support/fission.ts';
 import { suiteNeeding } from '../support/needs.ts';
 import { sharedServer, startServer } from '../support/server.ts';
@@ -336,4 +336,23 @@ test('CORS, a stream timeout, a route of all paths and one with a star in it arr
     { route: '/arrived/*', streamSeconds: 900, cors },
     { route: '/arrived/a%2Ab', streamSeconds: 0, cors: null },
   ]);
+});
+
+test('an app keeps its style, its build secret and its CORS setting', async () => {
+  const cli = cliOf(server.admin);
+  const app = "require('node:http').createServer((req, res) => res.end(req.method + req.url)).listen(3000);";
+  const path = writeFiles({ 'shop/server.js': app });
+  const origin = 'https://shop.example.test';
+  await server.admin.onboard('apps');
+  await cli.ok('secret', 'set', 'registry', 'NPM_TOKEN=made-for-this-test', '-t', 'apps');
+  const options = ['--public', '--build-secret', 'registry', '--cors', origin];
+  await cli.ok('fn', 'deploy', path('shop'), '-t', 'apps', ...options);
+
+  expect(await imported('apps-copy', await exported('apps'))).toMatchObject({ status: 200 });
+  expect(await cli.json('fn', 'get', 'shop', '-t', 'apps-copy')).toMatchObject({
+    style: 'APP',
+    buildSecret: 'registry',
+  });
+  const answer = await fetch(`${server.routerUrl}/apps-copy/shop/a`, { method: 'PUT', headers: { origin } });
+  expect([await answer.text(), answer.headers.get('access-control-allow-origin')]).toEqual(['PUT/a', origin]);
 });
