@@ -77,7 +77,7 @@ export function chooseExport(exported: Exports, name: string, style: Style, labe
   if (name) return refuse(`no ${what} named "${name}". ${seen}`);
   const advice =
     style === 'app'
-      ? 'Nor did it call listen. A handler needs --style fission, --style fetch or --style lambda.'
+      ? 'Nor did it call listen in its own process. A handler needs --style fission, --style fetch or --style lambda.'
       : 'A file that calls listen needs --style app.';
   return refuse(
     `no handler: looked for ${style === 'app' ? 'an' : 'a'} ${what} as the default export (module.exports), ` +

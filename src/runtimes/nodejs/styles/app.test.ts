@@ -122,7 +122,7 @@ test('listen binds nothing, and its callback runs', async () => {
 test.each([
   ["(async () => { await null;\nthrow new Error('no database'); })();", 'Error: no database (index.js:2)'],
   [`${right}.listen(80, () => {\nthrow new Error('no disk'); });`, 'Error: no disk (index.js:2)'],
-  ['setTimeout(() => {}, 50);', expect.stringContaining('Nor did it call listen.')],
+  ['setTimeout(() => {}, 50);', expect.stringContaining('Nor did it call listen in its own process.')],
 ])('%s fails to load', async (code, body) => {
   expect(await (await startHost(setup)).specialize(code)).toMatchObject({ status: 500, body });
 });
