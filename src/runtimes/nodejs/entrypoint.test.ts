@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
 import { parseEntrypoint, scriptCandidates } from './entrypoint.ts';
 
-function chosen(files: string[], manifest: object = {}): string | undefined {
+function chosen(files: string[], manifest: object = {}, style?: string): string | undefined {
   const topLevel = files.filter((name) => !name.includes('/'));
-  return scriptCandidates('', topLevel, JSON.stringify(manifest)).find((name) => files.includes(name));
+  return scriptCandidates('', topLevel, JSON.stringify(manifest), style).find((name) => files.includes(name));
 }
 
 test.each([
@@ -46,6 +46,14 @@ test('a main that is not built yet comes first, and a tool’s file is never a c
   const candidates = scriptCandidates('', tools, '{"main":"./dist/index.js"}');
   expect(candidates[0]).toBe('dist/index.js');
   expect(candidates.filter((name) => tools.includes(name))).toEqual([]);
+});
+
+test('a script that lies about does not stand in for the output of a build', () => {
+  const built = { main: 'dist/index.js', scripts: { build: 'tsc' } };
+  expect(chosen(['seed.js', 'dist/src/index.js'], built, 'fission')).toBeUndefined();
+  expect(chosen(['api.ts'], built)).toBe('api.ts');
+  // What `npm init` writes, whether or not there is such a file.
+  expect(chosen(['hello.js'], { ...built, main: 'index.js' }, 'fission')).toBe('hello.js');
 });
 
 test('the usual names come before other scripts, also in src', () => {

@@ -21,25 +21,31 @@ export function parseEntrypoint(entrypoint: string): { file: string; exportName:
 
 /** The path of the script that `file` names in an unpacked archive, or of its default script. */
 export function findScript(directory: string, file: string, style: string): string {
-  const script = scriptCandidates(file, readdirSync(directory), readManifest(directory), style)
+  const manifest = readManifest(directory);
+  const script = scriptCandidates(file, readdirSync(directory), manifest, style)
     .map((candidate) => join(directory, candidate))
     .find((path) => path.startsWith(directory + sep) && isFile(path));
   if (script) return script;
 
-  const { main, start } = scriptsNamedIn(readManifest(directory));
+  const { main, start, isBuilt } = scriptsNamedIn(manifest);
   const [named] = [...main, ...start];
   const usual = named ? `"${named}", which package.json names` : 'script that package.json names';
   const wanted = file
     ? `script for the entrypoint "${file}"`
-    : `${usual}, and no index.js or other top-level script`;
+    : isBuilt && named
+      ? `${usual}, even after the build`
+      : `${usual}, and no index.js or other top-level script`;
   throw new LoadError(`The archive has no ${wanted}. Files found: ${formatList(listFiles(directory))}.`);
 }
 
 /** The scripts that `file` may mean, best first, given the archive's top-level names and its package.json. */
 export function scriptCandidates(file: string, names: string[], manifest: string, style?: string): string[] {
   if (file) return spellings(file);
-  const { main, start } = scriptsNamedIn(manifest);
-  const topLevel = names.filter((name) => isScript(name) && !NEVER_A_HANDLER.test(name)).sort();
+  const { main, start, isBuilt } = scriptsNamedIn(manifest);
+  // If a build has not made its output, a script such as `seed.js` must not run in its place.
+  // Before the style is known, though, it may be the source that tells it.
+  const others = style && isBuilt && main[0]?.includes('/') ? [] : names;
+  const topLevel = others.filter((name) => isScript(name) && !NEVER_A_HANDLER.test(name)).sort();
   // Beside a handler, `start` and `server.js` are a way to try it at home, and `src/` may hold its helpers.
   const handlers =
     style === 'fission' ? [...FISSION_SCRIPTS, ...topLevel.filter((name) => !isTypeScript(name))] : [];
@@ -72,14 +78,15 @@ export function readManifest(directory: string): string {
 }
 
 /** The spellings of the files that package.json names. */
-export function scriptsNamedIn(manifest: string): { main: string[]; start: string[] } {
+export function scriptsNamedIn(manifest: string): { main: string[]; start: string[]; isBuilt?: boolean } {
   try {
-    const { main } = JSON.parse(manifest) as { main?: unknown };
+    const { main, scripts } = JSON.parse(manifest) as { main?: unknown; scripts?: { build?: unknown } };
     const { file } = startOf(manifest);
     return {
       main: typeof main === 'string' && main ? spellings(main.replace(/^\.\//, '')) : [],
       // It may have no extension, as Express's `bin/www` has none.
       start: file ? [file, ...spellings(file)] : [],
+      isBuilt: Boolean(scripts?.build),
     };
   } catch {
     return { main: [], start: [] };
