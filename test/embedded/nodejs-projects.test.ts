@@ -5,6 +5,7 @@ import { answering, call } from '../support/api.ts';
 import { sharedServerAndCli, writeFiles } from '../support/cli.ts';
 import { suiteNeeding } from '../support/needs.ts';
 import { published, startRegistry } from '../support/npm-registry.ts';
+import { buildTimeoutMs, deployFolder, needsNpmRegistry } from '../support/projects.ts';
 
 const { server, newTenant } = sharedServerAndCli();
 const [token, json] = ['tok_5f1c9a7e3b2d4c68', JSON.stringify];
@@ -81,5 +82,28 @@ suiteNeeding('Node.js projects', { npm: ['npm', '--version'] }, () => {
       'index.js': answering("require('ms')"),
     });
     expect(await deploy()).toMatchObject({ code: 1, stderr: expect.stringContaining('--build-secret') });
+  });
+});
+
+suiteNeeding('a project that tsc compiles', needsNpmRegistry, () => {
+  test('its traces name the source, and the compiler is gone', { timeout: buildTimeoutMs }, async () => {
+    const { cli } = await newTenant();
+    const path = writeFiles({
+      'package.json': json({
+        main: 'dist/index.js',
+        scripts: { build: 'tsc' },
+        devDependencies: { typescript: '5.9' },
+      }),
+      'tsconfig.json': json({
+        compilerOptions: { outDir: 'dist', module: 'commonjs', lib: ['es5'], skipLibCheck: true },
+      }),
+      'src/index.ts': `declare const require: (name: string) => { existsSync(path: string): boolean };
+        export default (): string => {
+          throw new Error('compiler: ' + require('fs').existsSync('node_modules/typescript'));
+        };`,
+    });
+    const { url } = await deployFolder(cli, path('.'), '--name', 'app');
+    expect((await call(url)).status).toBe(500);
+    await expect.poll(() => cli.ok('fn', 'logs', 'app')).toMatch(/compiler: false\n.* src\/index\.ts:3:/);
   });
 });

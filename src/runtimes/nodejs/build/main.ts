@@ -12,6 +12,7 @@ import { managers } from './managers.ts';
 import { dependenciesOf, fieldsOf, hasScript, type Manifest } from './packages.ts';
 import { onDisk, prune, remove } from './prune.ts';
 import { behindMirror, npmSettings, textOf } from './registry.ts';
+import { lacksSourceMaps } from './source-maps.ts';
 
 const scriptsThatRun = [
   'build',
@@ -68,8 +69,13 @@ async function build(scratch: string): Promise<void> {
   }
   if (failure !== undefined) throw new BuildFailure(`The install failed. ${hintFor(failure)}`);
 
-  if (hasScript(manifest, 'build') && (await run([...manager.program, 'run', 'build'])) !== undefined)
-    throw new BuildFailure('The "build" script of package.json failed.');
+  if (hasScript(manifest, 'build')) {
+    const command = [...manager.program, 'run', 'build'];
+    if (lacksSourceMaps(String(fieldsOf(manifest.scripts).build)))
+      command.push(...(name === 'npm' ? ['--'] : []), '--sourceMap');
+    if ((await run(command)) !== undefined)
+      throw new BuildFailure('The "build" script of package.json failed.');
+  }
   if (lockfile && lock) writeFileSync(lockfile.file, lock);
   await prune(roots);
   await requireDependencies();

@@ -43,7 +43,8 @@ export function fissionService(handler: Handler, host: Host): Service {
       // Both were born with Express's methods, so they lack only what its router would add.
       const [request, response] = [incoming as Request, outgoing as Response];
       request.res = response;
-      request.next = (error?: unknown) => sendExpressError(response, error);
+      // Not an arrow function, which V8 would make in the old generation, and so keep the call alive.
+      request.next = sendExpressError.bind(undefined, response);
       request.baseUrl = '';
       request.originalUrl = request.url;
       request.params = {};
