@@ -60,6 +60,7 @@ async function kubernetesSuitePasses(suites: Suites, filters: string[]): Promise
   }
   const lacking = process.platform === 'linux' ? outputLines(`${harness}/lacking.sh`, []) : ['Linux'];
   if (lacking.length === 0) {
+    await passes(process.execPath, ['--import', 'tsx', `${harness}/fetch-packages.ts`]);
     const run = (files: string[]) =>
       passes(`${harness}/run.sh`, [process.execPath, ...vitestArguments(project, filters), ...files]);
     return clusters.length > 0 && (await Promise.all(clusters.map(run))).every(Boolean);

@@ -4,9 +4,14 @@ import WebSocket from 'ws';
 import * as op from '../generated/operations.ts';
 import { uniqueName } from '../support/backend.ts';
 import { built, zipped } from '../support/builds.ts';
-import { imagePython, languageImageSettings, loadLanguageImage } from '../support/language-images.ts';
+import { languageImageSettings, loadLanguageImage } from '../support/language-images.ts';
 import { suiteNeeding } from '../support/needs.ts';
-import { pythonPackageNeeds, pythonWheels, servePythonIndex } from '../support/python-packages.ts';
+import {
+  imagePython,
+  pythonPackageNeeds,
+  pythonWheels,
+  servePythonIndex,
+} from '../support/python-packages.ts';
 import { sharedServer } from '../support/server.ts';
 
 const server = sharedServer({ settings: languageImageSettings });

@@ -3,9 +3,9 @@ import { dirname, join } from 'node:path';
 import { onKubernetes } from './backend.ts';
 import { loadImages, unlessLoaded } from './cluster/control.ts';
 import { warmGoCache } from './go-cache.ts';
+import { imagePython } from './python-packages.ts';
 import { locate, outputOf, Rootfs } from './rootfs.ts';
 
-export const imagePython = '/usr/bin/python3';
 const lines = (text: string) => text.split('\n').filter(Boolean);
 const notTests = (path: string) => !/\/(test|testdata|tests)$|_test\.go$/.test(path);
 

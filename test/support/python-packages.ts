@@ -6,6 +6,9 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join, resolve } from 'node:path';
 
+/** The one that the cluster's Python image is made of. */
+export const imagePython = '/usr/bin/python3';
+
 const installed = [
   'fastapi<1',
   'starlette<2',
