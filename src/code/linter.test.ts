@@ -170,6 +170,7 @@ describe('archives', () => {
   test.each([
     [{ 'a.txt': '', 'vendor/a.rb': '' }, undefined, refused('INVALID', 'no .py, .js, .rb or .php file')],
     [{ 'a.js': '' }, 'python', refused('INVALID', 'no .py file')],
+    [{ 'package.json': '{"scripts": {"build": "make"},}' }, 'nodejs', refused('INVALID', 'not valid JSON')],
     [{ 'a.go': '' }, 'go', refused('UNSUPPORTED')],
     [Buffer.from('text'), undefined, refused('INVALID', 'not a zip')],
   ])('%j as %s is refused', async (files, language, error) => {

@@ -16,6 +16,7 @@ import { checkedSources, ownSources, ownTexts } from './own-sources.ts';
 import { ParserProcess } from './parser-process.ts';
 import { ParserTurns } from './parser-turns.ts';
 import type { InferRequest, ParsedLanguage, ParseOutcome, ParseRequest } from './parsers/protocol.ts';
+import { jsonIn } from './shipped/files.ts';
 import { sourceText } from './source-text.ts';
 import { unwrap } from './unwrap.ts';
 
@@ -282,6 +283,8 @@ async function chooseLanguage(
   const candidates = (given ? [given] : parsedLanguages).filter((language) => present.has(language));
   if (!candidates[0]) {
     if (await hasBuildScript(tree, given)) return 'nodejs';
+    // It may have been meant to have such a script.
+    if (given === 'nodejs') jsonIn('package.json', await tree.manifest('package.json'));
     const kind = given ? singleFileName[given].replace(/^\w+/, '') : '.py, .js, .rb or .php';
     throw refusal('INVALID', `The zip has no ${kind} file to check. Files found: ${tree.summary}.`);
   }

@@ -188,8 +188,8 @@ describe('Python', () => {
   });
 
   test('a pyproject.toml that is no TOML is refused', async () => {
-    await expect(asks('python', { 'pyproject.toml': '[project' })).rejects.toThrow(
-      'pyproject.toml is not valid TOML',
+    await expect(asks('python', { 'pyproject.toml': '[project]\nname = x' })).rejects.toThrow(
+      /pyproject.toml is not valid TOML.*\(line 2\)/,
     );
   });
 });

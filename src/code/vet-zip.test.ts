@@ -176,6 +176,11 @@ describe('refusals', () => {
     ['a link that leaves once unwrapped', [{ name: 'app/index.js' }, link('app/l', '../x')], 'leads outside'],
     ['overlapping entries', [index, { ...index, name: 'b.js', overlaps: true }], 'overlap'],
     ['a broken package.json', [index, { name: 'package.json', content: '{' }], 'not valid JSON'],
+    [
+      'one that hides its entry file',
+      [{ name: 'package.json', content: '{"main": "a/b.js",}' }, { name: 'a/b.js' }],
+      'not valid JSON',
+    ],
   ])('%s is invalid', async (_title, contents, cause) => {
     expect(await refusalOf(contents)).toEqual({ code: 'INVALID', message: expect.stringContaining(cause) });
   });

@@ -27,7 +27,9 @@ export function refusingInvalid<T>(file: string, parse: () => T): T {
     return parse();
   } catch (error) {
     const format = file.endsWith('.toml') ? 'TOML' : 'JSON';
-    throw refusal('INVALID', `${file} is not valid ${format}: ${messageOf(error).split('\n')[0]}.`);
+    const { line } = error as { line?: number };
+    const place = line ? ` (line ${line})` : '';
+    throw refusal('INVALID', `${file} is not valid ${format}: ${messageOf(error).split('\n')[0]}${place}.`);
   }
 }
 
