@@ -1,7 +1,8 @@
 import type { V1ResourceRequirements } from '@kubernetes/client-node';
 import { functionMarks } from '../cluster/annotations.ts';
-import type { Environment, FissionFunction } from '../cluster/fission.ts';
+import type { Environment, FissionFunction, Package } from '../cluster/fission.ts';
 import type { Draft } from '../cluster/objects.ts';
+import { styleOf } from './styles.ts';
 
 export const executorTypes = ['poolmgr', 'newdeploy', 'container'] as const;
 export type ExecutorType = (typeof executorTypes)[number];
@@ -26,7 +27,8 @@ export interface FunctionSettings {
 /** Timers overflow at 24 days, and anyone with kubectl can write any number. */
 const longestWaitSeconds = 7 * 86_400;
 
-export function settingsOf(fn: Draft<FissionFunction>): FunctionSettings {
+/** `pkg` matters only for how many calls an instance takes at once. */
+export function settingsOf(fn: Draft<FissionFunction>, pkg?: Package): FunctionSettings {
   const { spec } = fn;
   const strategy = spec.InvokeStrategy.ExecutionStrategy ?? {};
   const executor = executorTypes.find((type) => type === strategy.ExecutorType) ?? 'poolmgr';
@@ -34,14 +36,17 @@ export function settingsOf(fn: Draft<FissionFunction>): FunctionSettings {
   const minInstances = positive(pooled ? spec.retainPods : strategy.MinScale) ?? 0;
   const onceOnly = pooled && spec.onceOnly === true;
   const streamSeconds = positive(functionMarks.read(fn, 'streamSeconds'));
+  const isGiven = functionMarks.read(fn, 'heldRequests') === (spec.requestsPerPod ?? 1);
+  // Code for Lambda counts on having its globals and its temporary files to itself.
+  const takesTurns = !isGiven && styleOf(pkg) === 'lambda';
   return {
     executor,
     timeoutSeconds: Math.min(positive(spec.functionTimeout) ?? 60, longestWaitSeconds),
     streamSeconds: streamSeconds && Math.min(Math.ceil(streamSeconds), longestWaitSeconds),
     loadTimeoutSeconds: Math.min(Math.max(strategy.SpecializationTimeout ?? 0, 120), longestWaitSeconds),
     idleSeconds: Math.max(0, spec.idletimeout ?? (executor === 'container' ? 60 : 120)),
-    requestsPerInstance: onceOnly ? 1 : (positive(spec.requestsPerPod) ?? 1),
-    holdsToRequests: pooled || functionMarks.read(fn, 'heldRequests') === (spec.requestsPerPod ?? 1),
+    requestsPerInstance: onceOnly || takesTurns ? 1 : (positive(spec.requestsPerPod) ?? 1),
+    holdsToRequests: pooled || isGiven || takesTurns,
     minInstances,
     maxInstances: pooled
       ? (positive(spec.concurrency) ?? 500)

@@ -125,3 +125,33 @@ test('each language lists its styles', async () => {
   const { data } = await server.admin.raw('{ languages { language styles } }');
   expect(data.languages).toContainEqual({ language: 'RUBY', styles: ['FISSION', 'APP'] });
 });
+
+test.each(['POOLMGR', 'NEWDEPLOY'])(
+  'a Lambda handler of %s has its globals to itself, unless it is given more calls at once',
+  async (executor) => {
+    const { namespace, create, update } = await tenantWithApi();
+    const code = `let running = 0;
+      exports.handler = async (event, context) => {
+        const others = running++;
+        await new Promise((resolve) => setTimeout(resolve, 20));
+        running--;
+        return others;
+      };`;
+    await create({ language: 'NODEJS', code, public: true, executor, maxInstances: 1 });
+    const atOnce = async () =>
+      (await server.admin.send(`{ function(namespace: "${namespace}", name: "f") { requestsPerInstance } }`))
+        .requestsPerInstance;
+    async function overlaps(): Promise<boolean> {
+      const answers = await Promise.all(
+        Array.from({ length: 6 }, () => call(`${server.routerUrl}/${namespace}/f`)),
+      );
+      expect(answers.map(({ status }) => status)).toEqual(Array(6).fill(200));
+      return answers.some(({ body }) => body !== '0');
+    }
+    expect([await overlaps(), await atOnce()]).toEqual([false, 1]);
+
+    await update({ requestsPerInstance: 100 });
+    expect(await atOnce()).toBe(100);
+    await expect.poll(overlaps).toBe(true);
+  },
+);

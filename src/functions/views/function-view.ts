@@ -9,7 +9,7 @@ import type { ConfigurationField } from '../../fetcher/configuration-files.ts';
 import { isPublic } from '../../router/route.ts';
 import { type Catalog, ObjectView } from '../../tenants/catalog.ts';
 import type { RecordStore } from '../../tenants/record-store.ts';
-import { settingsOf } from '../../workloads/function-settings.ts';
+import { type FunctionSettings, settingsOf } from '../../workloads/function-settings.ts';
 import type { Instance } from '../../workloads/index.ts';
 import { memoryLimitIn } from '../../workloads/memory-limit.ts';
 import { type Style, styleOf } from '../../workloads/styles.ts';
@@ -51,7 +51,6 @@ export interface RevisionView extends Revision {
 }
 
 export class FunctionView extends ObjectView<FissionFunction, FunctionViewDeps> {
-  readonly settings = settingsOf(this.object);
   readonly entrypoint = this.object.spec.package.functionName || undefined;
   readonly image = this.object.spec.podspec?.containers?.[0]?.image;
   readonly targetCpuPercent =
@@ -63,6 +62,10 @@ export class FunctionView extends ObjectView<FissionFunction, FunctionViewDeps> 
   /** Of the package that was last deployed, which may not serve yet. */
   readonly latestPackageName = rolloutOf(this.object)?.spec.package?.packageref.name ?? this.packageName;
   #frozen: FunctionState | undefined;
+
+  get settings(): FunctionSettings {
+    return settingsOf(this.object, this.deps.packages.get(this.tenant, this.packageName)?.object);
+  }
 
   get variables(): StringMap {
     return variablesOf(this.object);

@@ -59,7 +59,7 @@ const changeFields = (t: InputBuilder) => ({
   configMaps: t.stringList({ description: 'All the config maps that it can read, by name.' }),
   requestsPerInstance: t.int({
     description:
-      'Calls that one instance takes at once. At first 100 for Node.js and Go, 10 for Python and Ruby, 8 for PHP.',
+      'Calls that one instance takes at once. At first 100 for Node.js and Go, 10 for Python and Ruby, 8 for PHP, and 1 in the style `LAMBDA`.',
   }),
   executor: t.field({
     type: ExecutorEnum,

@@ -157,7 +157,7 @@ export type CreateFunctionInput = {
   port?: InputMaybe<Scalars['Int']['input']>;
   /** Whether its route answers on the router port, with no credential. At first false. */
   public?: InputMaybe<Scalars['Boolean']['input']>;
-  /** Calls that one instance takes at once. At first 100 for Node.js and Go, 10 for Python and Ruby, 8 for PHP. */
+  /** Calls that one instance takes at once. At first 100 for Node.js and Go, 10 for Python and Ruby, 8 for PHP, and 1 in the style `LAMBDA`. */
   requestsPerInstance?: InputMaybe<Scalars['Int']['input']>;
   /** Its path below the tenant's prefix, with any `{variable}`, or with a final `/*` for all below it too. For any style but FISSION, a path with no variables has that `/*` anyway. At first `/<name>`. */
   route?: InputMaybe<Scalars['String']['input']>;
@@ -732,7 +732,7 @@ export type UpdateFunctionInput = {
   port?: InputMaybe<Scalars['Int']['input']>;
   /** Whether its route answers on the router port, with no credential. At first false. */
   public?: InputMaybe<Scalars['Boolean']['input']>;
-  /** Calls that one instance takes at once. At first 100 for Node.js and Go, 10 for Python and Ruby, 8 for PHP. */
+  /** Calls that one instance takes at once. At first 100 for Node.js and Go, 10 for Python and Ruby, 8 for PHP, and 1 in the style `LAMBDA`. */
   requestsPerInstance?: InputMaybe<Scalars['Int']['input']>;
   /** Its path below the tenant's prefix, with any `{variable}`, or with a final `/*` for all below it too. For any style but FISSION, a path with no variables has that `/*` anyway. At first `/<name>`. */
   route?: InputMaybe<Scalars['String']['input']>;
