@@ -45,13 +45,15 @@ export function vetZip(path: string, workFolder: string, options: ZipOptions): P
       : await unwrap(whole, language, options.entrypoint, options.style);
     const { entries, contentHash } = await readThrough(zip, tree.entries, signal);
     const { style = 'fission', entrypoint = '' } = (await options.choose?.(tree)) ?? options;
-    // First, since a broken manifest would otherwise show as a missing entry file.
+    const entry =
+      language && !options.deployedBefore
+        ? await findEntryFiles(tree, language, entrypoint, style)
+        : undefined;
+    if (language && entry) await requireSourceText(tree, language, entry.found);
+    // This refuses a broken manifest, which would otherwise show as a missing entry file.
     const mustBuild = language !== undefined && (await needsBuild(tree, language, style, entrypoint));
-    if (language && !options.deployedBefore) {
-      const { found, isPresent, wanted } = await findEntryFiles(tree, language, entrypoint, style);
-      await requireSourceText(tree, language, found);
-      if (!isPresent) throw refusal('INVALID', missingEntrypoint(tree, wanted, entrypoint));
-    }
+    if (entry && !entry.isPresent)
+      throw refusal('INVALID', missingEntrypoint(tree, entry.wanted, entrypoint));
     const vetted = { style, entrypoint, needsBuild: mustBuild, contentHash };
     if (entries.length === zip.entries.length && entries.every((entry) => entry.isPortable))
       return { ...vetted, path };
