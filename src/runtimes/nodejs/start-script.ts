@@ -25,6 +25,8 @@ export interface Start {
   preloads?: string[];
   /** Those of `fastify start`, if that is the command. It makes a server around the project's plugin. */
   fastifyArguments?: string[];
+  /** Those that it sets in front of the program, but for any whose value only a shell can work out. */
+  variables?: Record<string, string>;
 }
 
 export function startOf(manifest: string): Start {
@@ -46,9 +48,10 @@ function startIn({ ...scripts }: Record<string, string>, name: string): Start {
   const other = OTHER_SCRIPT.exec(command)?.[1];
   if (other && scripts[other]) return startIn(scripts, other);
 
+  const variables = variablesIn(command);
   const words = command.match(/"[^"]+"|'[^']+'|\S+/g)?.map((word) => word.replace(/["']/g, '')) ?? [];
   const fastify = words.findIndex((word, index) => word === 'fastify' && words[index + 1] === 'start');
-  if (fastify >= 0) return { fastifyArguments: words.slice(fastify + 1) };
+  if (fastify >= 0) return { fastifyArguments: words.slice(fastify + 1), variables };
   const runner = words.findLastIndex((word) => RUNNER.test(word));
   if (runner < 0) return {};
   const args = words.slice(runner + 1);
@@ -60,5 +63,15 @@ function startIn({ ...scripts }: Record<string, string>, name: string): Start {
   return {
     file: file === '.' ? undefined : file?.replace(/^\.\//, ''),
     preloads: [...(values.require ?? []), ...(values.import ?? [])].map(String),
+    variables,
   };
+}
+
+function variablesIn(command: string): Record<string, string> {
+  const settings = command.matchAll(/\s*(?:(?:cross-)?env\s+)?(\w+)=("[^"]*"|'[^']*'|\S*)/gy);
+  return Object.fromEntries(
+    [...settings].flatMap(([, name = '', value = '']) =>
+      /^[^']*[$`]/.test(value) ? [] : [[name, value.replace(/^(["'])(.*)\1$/, '$2')]],
+    ),
+  );
 }

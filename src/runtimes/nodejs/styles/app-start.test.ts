@@ -50,3 +50,13 @@ test('without that command line, the plugin fails to load', async () => {
   const { body } = await (await startHost({ style })).specialize(plugin);
   expect(body).toContain('fastify-cli must be among');
 });
+
+test.each([
+  ['STAGE=live TITLE="Our shop" node server.js --size=1', 'live|Our shop|production'],
+  ["cross-env STAGE='$5' TITLE=$USER NODE_ENV=development node server.js", '$5||production'],
+  ['node server.js STAGE=live', '||production'],
+])('the variables of "%s" are set', async (command, seen) => {
+  const server = serving("['STAGE', 'TITLE', 'NODE_ENV'].map((name) => process.env[name]).join('|')");
+  const host = await startFunction({ ...starting(command), 'server.js': server }, { style });
+  expect((await host.call()).body).toBe(seen);
+});
