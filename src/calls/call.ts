@@ -78,6 +78,8 @@ export interface CallRequest {
   readonly sentMethod?: string | undefined;
   /** Missing unless it came by a URL. */
   readonly approach?: Approach;
+  /** How many calls and jobs of the tenant's own functions have led to it. */
+  readonly depth?: number | undefined;
 }
 
 /** Where a call's answer goes. It ends with exactly one of `end`, `upgraded` and `failed`, unless cancelled. */

@@ -43,6 +43,8 @@ export interface Audience {
   readonly basePath?: string;
   /** What the port itself takes off each path before it is routed. */
   readonly portPath?: string;
+  /** Set if the caller is one of the tenant's own functions: see `CallRequest`. */
+  readonly depth?: number;
 }
 
 const credentialHeaders = ['authorization', 'x-auth-token', 'cookie'];
@@ -138,7 +140,7 @@ function isPageWithoutSlash(
 
 export function proxyTo(
   invoker: Invoker,
-  { authenticated, seesCauses = false, isOwnToken }: Omit<Audience, 'mayUse'>,
+  { authenticated, seesCauses = false, isOwnToken, depth }: Omit<Audience, 'mayUse'>,
   { tenant, functionName, route, path, params, sentMethod }: Routed,
   approach: Approach,
   request: IncomingMessage,
@@ -206,6 +208,7 @@ export function proxyTo(
       body,
       upgrade,
       approach,
+      depth,
     },
     reply,
   );
