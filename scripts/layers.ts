@@ -13,6 +13,7 @@ export const layers = [
   ['functions'],
   ['telemetry'],
   ['router', 'timer'],
+  ['jobs'],
   ['calls'],
   ['executor', 'builder'],
   ['code'],

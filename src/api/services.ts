@@ -4,6 +4,7 @@ import type { CodeServices } from '../code/index.ts';
 import type { FunctionServices } from '../functions/index.ts';
 import type { History } from '../history/index.ts';
 import type { AuditLog } from '../history/ledgers/audit-log.ts';
+import type { JobServices } from '../jobs/index.ts';
 import type { Clock } from '../lib/clock.ts';
 import type { Readiness } from '../lib/readiness.ts';
 import type { ProxyDeps } from '../router/proxy.ts';
@@ -27,6 +28,7 @@ export type Services = TenantServices &
   FunctionServices &
   TriggerServices &
   TelemetryServices &
+  JobServices &
   ProxyDeps & {
     readonly clock: Clock;
     readonly auditLog: AuditLog;

@@ -94,7 +94,7 @@ export function requestPathProblem(text: string): string | undefined {
   return mayReachSpecialize(path) ? `The path ${quote(path)} is reserved for the runtime.` : undefined;
 }
 
-async function requestFor(
+export async function requestFor(
   input: InvokeInput,
   pacer: Pacer,
 ): Promise<{

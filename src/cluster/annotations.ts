@@ -109,6 +109,19 @@ const rollout = z.object({
 });
 export type Rollout = z.infer<typeof rollout>;
 
+const positive = z.int().positive().optional();
+const jobSettings = z.object({
+  maxAttempts: positive,
+  maxAgeSeconds: positive,
+  concurrency: positive,
+  /** Whether a public route may make jobs for it. */
+  allowPublic: z.boolean().optional(),
+  /** The functions that are given its successes and its dead jobs. */
+  onSuccess: z.string().optional(),
+  onDead: z.string().optional(),
+});
+export type JobSettings = z.infer<typeof jobSettings>;
+
 export const functionMarks = new AnnotationCodec({
   lastError,
   /** The function answers calls in spite of `lastError`. */
@@ -132,6 +145,7 @@ export const functionMarks = new AnnotationCodec({
   heldRequests: count('tenantry.io/held-requests'),
   /** How long a call may last once its answer has begun. */
   streamSeconds: count('tenantry.io/stream-seconds'),
+  jobs: json('tenantry.io/jobs', jobSettings),
   /** From its creation until it has its route. */
   creating: flag('tenantry.io/creating'),
   /** Its deletion has begun, and is finished whatever cuts it short. */

@@ -8,7 +8,7 @@ import type { Draft } from './objects.ts';
 type Fn = Draft<FissionFunction>;
 
 /** Objects never change, so each is parsed once. */
-function once<Value>(read: (fn: Fn) => Value): (fn: Fn) => Value {
+export function once<Value>(read: (fn: Fn) => Value): (fn: Fn) => Value {
   const known = new WeakMap<Fn, Value>();
   return (fn) => {
     if (!known.has(fn)) known.set(fn, read(fn));

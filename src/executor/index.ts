@@ -20,6 +20,7 @@ import { Listeners } from '../lib/listeners.ts';
 import { provisionerName } from '../tenants/provisioner/provisioner.ts';
 import type { Tenant } from '../tenants/record.ts';
 import type { Subscriber } from '../tenants/subscriber.ts';
+import { settingsOf } from '../workloads/function-settings.ts';
 import type { Instance, Instances, Metering, Sharing } from '../workloads/index.ts';
 import { CallError } from './call-error.ts';
 import type { Applicant, FunctionRunner } from './function-runner.ts';
@@ -191,6 +192,16 @@ export class Executor implements Subscriber, Module {
     }
     this.#busy.add(runtime);
     return runtime.admit(name, applicant);
+  }
+
+  /** The most calls that the function can have at once. It is 0 while the function cannot run. */
+  capacityOf(tenant: NamespaceId, fn: FissionFunction): number {
+    const resolved = this.#runtimeOf(tenant) && this.#resolver.resolve(tenant, fn);
+    if (!resolved || 'problem' in resolved) return 0;
+    const { maxInstances, requestsPerInstance, holdsToRequests } = settingsOf(fn, resolved.pkg);
+    const instances = Math.min(maxInstances, this.#budget.mostInstancesOf(resolved));
+    const perInstance = holdsToRequests ? requestsPerInstance : Number.POSITIVE_INFINITY;
+    return Math.min(instances * perInstance, this.#deps.limits.callsPerTenant);
   }
 
   functionUidOf({ name, uid }: NamespaceId, functionName: string): string | undefined {

@@ -86,6 +86,13 @@ export class InstanceBudget {
     return undefined;
   }
 
+  /** How many of its instances the limits would hold if nothing else ran. */
+  mostInstancesOf(deployable: Deployable): number {
+    const each = { instances: 1, bytes: Math.max(1, this.#ledger.expectedBytesOf(deployable)) };
+    const limits = this.#limits.on(deployable.namespace.name);
+    return Math.max(1, Math.floor(Math.min(...limits.map(({ most, unit }) => most / each[unit]))));
+  }
+
   /** Stops the idle instance that the tenant has used least recently, if it has one. Only the leader may. */
   freePod(deployable: Deployable): boolean {
     const [namespace, functionName] = [deployable.namespace.name, deployable.fn.metadata.name];

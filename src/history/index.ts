@@ -1,5 +1,5 @@
-// What has happened, in SQLite or PostgreSQL: events, timelines, the audit log, usage, figures, calls and
-// logs. What is wanted stays in the Cluster. Every query is in this folder, and serves both databases.
+// What has happened, in SQLite or PostgreSQL: events, timelines, the audit log, usage, figures, calls, logs
+// and jobs. What is wanted stays in the Cluster. Every query is in this folder, and serves both databases.
 //
 // Whoever has something to record puts it in an outbox, and goes on. The outboxes are stored in batches,
 // each exactly once. While the store is away they wait in bounded memory, and what does not fit is counted.

@@ -57,6 +57,29 @@ export const migrations: readonly Migration[] = [
       `create table log_bookmarks (source ${word} primary key, stamp ${word}, at ${whole}) ${keyedTable}`,
     ];
   },
+  ({ text, keyedTable }) => {
+    const [word, whole] = [`${text} not null`, 'bigint not null'];
+    const ofFunction = `function_name ${word}, function_uid ${word}`;
+    const turnTaker = `tenancy ${word}, tenant ${word}, unfinished ${whole}, running ${whole}, turn_at bigint`;
+    return [
+      `create table jobs (id ${word} primary key, tenancy ${word}, ${ofFunction}, status ${word}, due_at bigint,
+        deadline ${whole}, key ${text}, series ${text}, position ${whole}, body ${word})`,
+      'create index jobs_due on jobs (function_uid, due_at, id) where due_at is not null',
+      'create index jobs_by_deadline on jobs (status, deadline)',
+      'create index jobs_by_tenancy on jobs (tenancy, status, id)',
+      'create index jobs_by_function on jobs (tenancy, function_name, status, id)',
+      'create unique index jobs_by_key on jobs (function_uid, key) where key is not null',
+      'create index jobs_by_series on jobs (series) where series is not null',
+      `create table job_requests (id ${word} primary key, head ${word}, body ${word})`,
+      `create table job_answers (id ${word} primary key, head ${word}, body ${word})`,
+      `create table job_accounts (${turnTaker}, request_bytes ${whole}, kept_bytes ${whole},
+        primary key (tenancy)) ${keyedTable}`,
+      'create index job_accounts_by_turn on job_accounts (turn_at, running) where turn_at is not null',
+      `create table job_lanes (${turnTaker}, ${ofFunction}, setbacks ${whole}, paused_until ${whole},
+        primary key (function_uid)) ${keyedTable}`,
+      'create index job_lanes_by_turn on job_lanes (tenancy, turn_at, running)',
+    ];
+  },
 ];
 
 export interface Owner {

@@ -68,6 +68,38 @@ export interface Tables {
   trails: FunctionKey & { kind: string; tenant: string; bytes: number; oldest: string };
   /** How far each container's log has been read. */
   log_bookmarks: { source: string; stamp: string; at: number };
+
+  /** The queue. `body` is the whole job, and the other columns are there to find it by. */
+  jobs: FunctionKey & {
+    id: string;
+    status: string;
+    /** Set while it can be started, from that time on. */
+    due_at: number | null;
+    /** When a queued job expires, a running one's lease ends, or a finished one ended. */
+    deadline: number;
+    key: string | null;
+    /** Set while it is unfinished. */
+    series: string | null;
+    /** Of its last event. */
+    position: number;
+    body: string;
+  };
+  /** These are apart from `jobs`, so that no change of a job rewrites a megabyte. `body` is in base64. */
+  job_requests: { id: string; head: string; body: string };
+  job_answers: Tables['job_requests'];
+  /** Each tenancy that has jobs. `running` counts their places. */
+  job_accounts: TurnTaker & { request_bytes: number; kept_bytes: number };
+  /** Each function that has unfinished jobs. `setbacks` counts the pauses in a row for want of an instance. */
+  job_lanes: TurnTaker & FunctionKey & { setbacks: number; paused_until: number };
+}
+
+export interface TurnTaker {
+  tenancy: string;
+  tenant: string;
+  unfinished: number;
+  running: number;
+  /** When to look next for a job that can start. It may be too early, and is never too late. */
+  turn_at: number | null;
 }
 
 export interface TrailRow {

@@ -10,12 +10,14 @@ import { CallError } from '../executor/call-error.ts';
 import { allowSlowBody, bodyOf, sendJson, wantsWebSocket } from '../lib/http-listener.ts';
 import { besideDashboard, type Confinement, ownOrigin } from './confinement.ts';
 import { type CorsPolicy, preflightMethodOf } from './cors.ts';
+import { asksForJob, type Enqueuer } from './enqueue.ts';
 import type { Routed, RouteQuery, Router } from './index.ts';
 import { hostNameOf, type TenantHosts } from './tenant-hosts.ts';
 
 export interface ProxyDeps {
   readonly invoker: Invoker;
   readonly router: Router;
+  readonly enqueuer: Enqueuer;
 }
 
 /** The origins that a port has for public routes. */
@@ -78,7 +80,7 @@ export function proxyByRoute(
     const isOnTenantHost = hostOwner !== undefined;
     const confinement = isOnTenantHost ? ownOrigin : audience.origins?.shared;
     const approach = { basePath: basePathOf(request, audience, isOnTenantHost), url, isOnTenantHost };
-    proxyTo(deps.invoker, audience, routed, approach, request, response, confinement, cors);
+    proxyTo(deps, audience, routed, approach, request, response, confinement, cors);
     return;
   }
   const { nearest, allowed } = found;
@@ -139,7 +141,7 @@ function isPageWithoutSlash(
 }
 
 export function proxyTo(
-  invoker: Invoker,
+  { invoker, enqueuer }: Omit<ProxyDeps, 'router'>,
   { authenticated, seesCauses = false, isOwnToken, depth }: Omit<Audience, 'mayUse'>,
   { tenant, functionName, route, path, params, sentMethod }: Routed,
   approach: Approach,
@@ -161,6 +163,11 @@ export function proxyTo(
   if (headers.cookie !== undefined && !confinement.passesCookies(tenant.name, url))
     headers.cookie = undefined;
   addRouting(headers, url, params);
+  const method = request.method ?? 'GET';
+  if (asksForJob(request)) {
+    const job = { tenant, functionName, route, method, sentMethod, path, headers, approach, depth };
+    return void enqueuer.serve(job, !authenticated, request, response, withCors({}, cors, request));
+  }
 
   const upgrade = wantsWebSocket(request) ? 'websocket' : undefined;
   const body = upgrade ? null : bodyOf(request);
@@ -201,7 +208,7 @@ export function proxyTo(
       tenant,
       functionName,
       route,
-      method: request.method ?? 'GET',
+      method,
       sentMethod,
       path,
       headers,

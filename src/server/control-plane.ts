@@ -15,9 +15,11 @@ import { engineFor, type History } from '../history/index.ts';
 import { AuditLog } from '../history/ledgers/audit-log.ts';
 import { LogLines } from '../history/ledgers/log-lines.ts';
 import { pruneByKey, pruner } from '../history/pruning.ts';
+import { createJobs } from '../jobs/index.ts';
 import type { Basics, Module } from '../lib/index.ts';
 import { KeyedLock } from '../lib/keyed-lock.ts';
 import { pick } from '../lib/pick.ts';
+import { Enqueuer } from '../router/enqueue.ts';
 import { Router } from '../router/index.ts';
 import { type Config, defaultQuotaOf } from '../settings/index.ts';
 import { Archives } from '../storage/archives/archives.ts';
@@ -66,6 +68,8 @@ export interface ControlPlane {
   readonly election: Election | undefined;
   /** Resolves when calls can be served. It keeps trying, and rejects only if the history is unusable. */
   start(runner: Modules, ownUrl: string): Promise<void>;
+  /** Resolves when no job runs on this replica. */
+  jobsEnded(): Promise<void>;
   /** What keeps it from starting, from following the cluster, or from writing. */
   obstacles(): string[];
 }
@@ -178,6 +182,22 @@ export function assembleControlPlane(basics: Basics, deps: ControlPlaneDeps): Co
     allowUnprefixed: config.unprefixedRoutes,
     hosts: tenantHostsOf(config),
   });
+  const jobs = createJobs(basics, {
+    cluster,
+    caches,
+    records,
+    history,
+    invoker,
+    executor,
+    stopping,
+    isAlone: !election,
+    atOnce: {
+      total: config.jobsAtOnce,
+      perTenant: Math.min(config.jobsAtOncePerTenant, Math.ceil(config.callsPerTenant / 2)),
+    },
+    perTenant: { jobs: config.jobsPerTenant, bytes: config.jobBytesPerTenant },
+    kept: { days: config.jobRetentionDays, bytesPerTenant: config.finishedJobBytesPerTenant },
+  });
   const timer = new Timer(basics, { cluster, caches, invoker, stopping });
   const telemetry = createTelemetry(basics, {
     history,
@@ -232,6 +252,7 @@ export function assembleControlPlane(basics: Basics, deps: ControlPlaneDeps): Co
     ...attached.modules,
     ...tenants.modules,
     ...parts,
+    ...jobs.modules,
     ...telemetry.modules,
     ...functions.modules,
     canaryConfigWatch(basics, { cluster, caches, records, locks, figures: telemetry.services.figures }),
@@ -256,6 +277,8 @@ export function assembleControlPlane(basics: Basics, deps: ControlPlaneDeps): Co
       builds,
       invoker,
       router,
+      enqueuer: new Enqueuer(basics, jobs.services.jobs),
+      ...jobs.services,
       ...code,
       ...tenants.services,
       ...telemetry.services,
@@ -310,6 +333,7 @@ export function assembleControlPlane(basics: Basics, deps: ControlPlaneDeps): Co
       ]);
       logTransitions(basics.log, records);
     },
+    jobsEnded: jobs.idle,
     obstacles: () =>
       [
         ...cluster.watchHealth().map((watch) => watch.error),

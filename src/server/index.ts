@@ -224,7 +224,8 @@ export async function startApp(
       // Callers whose connections are busy move to another replica first, so that none finds its own closed.
       if (replication) await Promise.all([replication.handOver(), sleep(clock, keepAliveEndMs)]);
       // A lone server leads for as long as it has calls, which may be waiting for an instance.
-      const drained = Promise.all(listeners.map((each) => each.drain())).then(() => modules.stepDown());
+      const ended = [...listeners.map((each) => each.drain()), controlPlane.jobsEnded()];
+      const drained = Promise.all(ended).then(() => modules.stepDown());
       const drainMs = config.drainSeconds * 1000;
       const cancelDeadline = clock.after(drainMs + lastCleanUpMs, () => overdue.abort());
       await finishesWithin(clock, drainMs, drained);

@@ -2,6 +2,7 @@ import { exposure, identity } from './sections/access.ts';
 import { archives, consoleApi, storage } from './sections/archives.ts';
 import { builds, functions } from './sections/functions.ts';
 import { history, logs } from './sections/history.ts';
+import { jobs } from './sections/jobs.ts';
 import { kubernetes, replicas } from './sections/kubernetes.ts';
 import { limits } from './sections/limits.ts';
 import { pods } from './sections/pods.ts';
@@ -19,6 +20,7 @@ export const sections = {
   Tenants: tenants,
   'Default quota': defaultQuota,
   Functions: functions,
+  Jobs: jobs,
   History: history,
   Logs: logs,
   Archives: archives,

@@ -37,7 +37,7 @@ export function operatorPort({ services, system, authenticator }: ApiDeps): Http
         const routed = found && { ...found, path: found.path + query };
         if (routed)
           return proxyTo(
-            services.invoker,
+            services,
             { authenticated: true, seesCauses: true },
             routed,
             { basePath: '', url, isOnTenantHost: false },

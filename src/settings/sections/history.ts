@@ -15,7 +15,7 @@ export const history = {
   maxEvents: {
     type: types.wholeNumber(1000, 1_000_000_000),
     default: '2000000',
-    help: 'The most events that are kept of tenants, and the most of functions.',
+    help: 'The most events that are kept of tenants, of functions and of jobs, each.',
   },
   auditRetentionDays: {
     type: types.days,

@@ -1,0 +1,161 @@
+// Finding jobs. Each query reads a stretch of one index, so its cost does not depend on how many jobs are kept.
+import { inChunks, type Sql } from '../tables.ts';
+import type { Lane } from './accounts.ts';
+import type { QueueEdit } from './edit.ts';
+import { type Job, type JobStatus, jobStatuses } from './job.ts';
+import { jobIn, leaseMs } from './rows.ts';
+
+export interface JobFilter {
+  readonly tenancy: string;
+  readonly functionName?: string | undefined;
+  readonly statuses?: readonly JobStatus[] | undefined;
+}
+
+export function matching(sql: Sql, { tenancy, functionName }: JobFilter, status: JobStatus) {
+  return sql.selectFrom('jobs').where((where) => where.and({ tenancy, function_name: functionName, status }));
+}
+
+export async function jobWithId(sql: Sql, id: string): Promise<Job | undefined> {
+  const row = await sql.selectFrom('jobs').select('body').where('id', '=', id).executeTakeFirst();
+  return row && jobIn(row);
+}
+
+/** Newest first, from before the job with that id. */
+export async function pageOfJobs(
+  sql: Sql,
+  filter: JobFilter,
+  before: string | undefined,
+  limit: number,
+): Promise<Job[]> {
+  // One statement, so that a job which changes its status meanwhile is neither missed nor listed twice.
+  const [first, ...others] = [...new Set(filter.statuses ?? jobStatuses)].map((status) => {
+    const newest = matching(sql, filter, status)
+      .$if(before !== undefined, (query) => query.where('id', '<', before ?? ''))
+      .select(['id', 'body'])
+      .orderBy('id', 'desc')
+      .limit(limit);
+    return sql.selectFrom(newest.as('newest')).selectAll();
+  });
+  if (!first) return [];
+  return (await first.unionAll(others).orderBy('id', 'desc').limit(limit).execute()).map(jobIn);
+}
+
+export async function countJobs(
+  sql: Sql,
+  { tenancy, functionName, statuses = jobStatuses }: JobFilter,
+): Promise<number> {
+  if (statuses.length === 0) return 0;
+  const { count } = await sql
+    .selectFrom('jobs')
+    .select(sql.fn.countAll<number>().as('count'))
+    .where((where) => where.and({ tenancy, function_name: functionName }))
+    .where('status', 'in', statuses)
+    .executeTakeFirstOrThrow();
+  return count;
+}
+
+/** Oldest first, from after the job with that id. */
+export function nextJobs(
+  edit: QueueEdit,
+  filter: JobFilter,
+  status: JobStatus,
+  after: string,
+  limit: number,
+): Promise<Job[]> {
+  return edit.find(
+    matching(edit.sql, filter, status).select('body').where('id', '>', after).orderBy('id').limit(limit),
+  );
+}
+
+/** Queued jobs that expired before that time, running ones whose leases ended, or finished ones that ended. */
+export async function pastDeadline(
+  edit: QueueEdit,
+  status: JobStatus,
+  time: number,
+  limit: number,
+): Promise<Job[]> {
+  await edit.save();
+  return edit.find(
+    edit.sql
+      .selectFrom('jobs')
+      .select('body')
+      .where('status', '=', status)
+      .where('deadline', '<', time)
+      .orderBy('deadline')
+      .limit(limit),
+  );
+}
+
+export function renewLeases({ sql, now }: QueueEdit, jobs: readonly Job[]): Promise<void> {
+  return inChunks(
+    jobs.map(({ id }) => id),
+    (ids) =>
+      sql
+        .updateTable('jobs')
+        .set({ deadline: now + leaseMs })
+        .where('id', 'in', ids)
+        .execute(),
+  );
+}
+
+export interface Backlog
+  extends Pick<Lane, 'tenant' | 'tenancy' | 'function_name' | 'unfinished' | 'running'> {
+  /** When the first of its queued jobs is or was due. */
+  readonly due_at: number | null;
+}
+
+/** One for each function that has unfinished jobs. */
+export function backlogs(sql: Sql): Promise<Backlog[]> {
+  return sql
+    .selectFrom('job_lanes')
+    .select(['tenant', 'tenancy', 'function_name', 'unfinished', 'running'])
+    .select(({ selectFrom }) =>
+      selectFrom('jobs')
+        .select('due_at')
+        .whereRef('jobs.function_uid', '=', 'job_lanes.function_uid')
+        .where('due_at', 'is not', null)
+        .orderBy('due_at')
+        .limit(1)
+        .as('due_at'),
+    )
+    .execute();
+}
+
+export function accountsAfter(sql: Sql, tenancy: string, limit: number): Promise<Array<{ tenancy: string }>> {
+  return sql
+    .selectFrom('job_accounts')
+    .select('tenancy')
+    .where('tenancy', '>', tenancy)
+    .orderBy('tenancy')
+    .limit(limit)
+    .execute();
+}
+
+export function accountsKeepingOver(
+  sql: Sql,
+  bytes: number,
+): Promise<Array<{ tenancy: string; kept_bytes: number }>> {
+  return sql
+    .selectFrom('job_accounts')
+    .select(['tenancy', 'kept_bytes'])
+    .where('kept_bytes', '>', bytes)
+    .execute();
+}
+
+/** Nothing if the tenancy has no jobs at all. */
+export async function holdingsOf(
+  sql: Sql,
+  tenancy: string,
+): Promise<{ tenant: string; lanes: Lane[] } | undefined> {
+  const account = await sql
+    .selectFrom('job_accounts')
+    .select('tenant')
+    .where('tenancy', '=', tenancy)
+    .executeTakeFirst();
+  return (
+    account && {
+      ...account,
+      lanes: await sql.selectFrom('job_lanes').selectAll().where('tenancy', '=', tenancy).execute(),
+    }
+  );
+}

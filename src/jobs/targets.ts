@@ -1,0 +1,35 @@
+import type { Caches } from '../cluster/caches.ts';
+import type { FissionFunction } from '../cluster/fission.ts';
+import type { Job } from '../history/queue/job.ts';
+import { isLive, type Tenant } from '../tenants/record.ts';
+import type { RecordStore } from '../tenants/record-store.ts';
+
+export interface Target {
+  readonly tenant: Tenant;
+  readonly fn: FissionFunction;
+}
+
+/** Finds what jobs are for. Neither a namespace nor a function gets the jobs of an earlier one of its name. */
+export class Targets {
+  readonly #records: Pick<RecordStore, 'get'>;
+  readonly #functions: Caches['functions'];
+
+  constructor(records: Pick<RecordStore, 'get'>, { functions }: Caches) {
+    this.#records = records;
+    this.#functions = functions;
+  }
+
+  /** Nothing while the tenant is not served. */
+  named(
+    { tenant: name, tenancy }: Pick<Job, 'tenant' | 'tenancy'>,
+    functionName: string,
+  ): Target | undefined {
+    const [tenant, fn] = [this.#records.get(name), this.#functions.get(name, functionName)];
+    return tenant?.tenancy === tenancy && isLive(tenant) && fn ? { tenant, fn } : undefined;
+  }
+
+  of(job: Pick<Job, 'tenant' | 'tenancy' | 'functionName' | 'functionUid'>): Target | undefined {
+    const target = this.named(job, job.functionName);
+    return target?.fn.metadata.uid === job.functionUid ? target : undefined;
+  }
+}
