@@ -1,13 +1,22 @@
 // What holds of the history on both of its stores. Each group is in a file of its own, and they share a server.
 import { describe } from 'vitest';
+import { attemptsContract } from '../../test/history/attempts.ts';
 import { eventsContract } from '../../test/history/events.ts';
+import { queueContract } from '../../test/history/queue.ts';
 import { storeContract } from '../../test/history/store.ts';
 import { talliesContract } from '../../test/history/tallies.ts';
 import { trailsContract } from '../../test/history/trails.ts';
 import { newStore, onEachStore } from '../../test/support/history.ts';
 
 onEachStore((newDatabase) => {
-  const contracts = { storeContract, eventsContract, talliesContract, trailsContract };
+  const contracts = {
+    storeContract,
+    eventsContract,
+    talliesContract,
+    trailsContract,
+    queueContract,
+    attemptsContract,
+  };
   for (const [name, contract] of Object.entries(contracts))
     describe(name.replace('Contract', ''), () => contract(() => newStore(newDatabase)));
 });

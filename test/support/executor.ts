@@ -58,8 +58,10 @@ export async function startBareExecutor(settings = {}, sharing?: Sharing) {
   }
 
   return {
+    basics,
     clock,
     cluster,
+    caches,
     workloads,
     executor,
     addTenant,
