@@ -36,6 +36,7 @@ interface Held {
 
 /** How often leases are renewed, which is a fifth of their length. */
 const upkeepMs = 3000;
+const steadyMs = 2 * upkeepMs;
 /** How soon a replica sees the jobs that another has stored and had no room for. */
 const pollMs = 500;
 const overduePerRound = 200;
@@ -60,7 +61,8 @@ export class Worker implements Module {
   #round: Promise<void> | undefined;
   #cancelTimer: Cancel | undefined;
   #upkeptAt = Number.NEGATIVE_INFINITY;
-  #storeFailedAt = Number.NEGATIVE_INFINITY;
+  /** The stretch of time in which it has had rounds with no long gap. */
+  #steady = { since: 0, until: Number.NEGATIVE_INFINITY };
   /** Until it is cleared, every running job is one that this server's predecessor has left. */
   #inherits: boolean;
 
@@ -108,8 +110,7 @@ export class Worker implements Module {
       .catch((err: unknown) => {
         if (!(err instanceof Refusal)) this.#basics.log.error({ err }, 'a round of jobs failed');
         this.#round = undefined;
-        this.#storeFailedAt = this.#basics.clock.now();
-        this.#roundAt(this.#storeFailedAt + pollMs);
+        this.#roundAt(this.#basics.clock.now() + pollMs);
       });
     return this.#round;
   }
@@ -125,6 +126,8 @@ export class Worker implements Module {
   /** It forgets and starts no job until its transaction is committed, so a round that fails is simply made again. */
   async #step(edit: QueueEdit): Promise<() => void> {
     const { targets, isAlone } = this.#deps;
+    const isSteady = Math.abs(edit.now - this.#steady.until) <= steadyMs;
+    const steady = { since: isSteady ? this.#steady.since : edit.now, until: edit.now };
     const isUpkeepDue = Math.abs(edit.now - this.#upkeptAt) >= upkeepMs;
     const ended = [...this.#held].filter((held) => held.ending);
     const running = [...this.#held].filter((held) => !held.ending);
@@ -138,7 +141,7 @@ export class Worker implements Module {
     const lost = isUpkeepDue ? running.filter((held) => !holds(stored.get(held.job.id), held)) : [];
     const kept = running.filter((held) => !lost.includes(held)).map(({ job }) => job);
     if (isUpkeepDue) await renewLeases(edit, kept);
-    const isUpkept = isUpkeepDue && (await this.#endOverdue(edit));
+    const isUpkept = isUpkeepDue && (await this.#endOverdue(edit, edit.now - steady.since));
     const woken = [...this.#toWake];
     this.#toWake.clear();
     if (woken.length > 0) await wake(edit, woken);
@@ -150,6 +153,7 @@ export class Worker implements Module {
     const requests = await edit.requestsOf(started);
 
     return () => {
+      this.#steady = steady;
       for (const held of ended) this.#held.delete(held);
       for (const held of lost) held.abort.abort();
       if (isUpkept) [this.#upkeptAt, this.#inherits] = [edit.now, false];
@@ -161,10 +165,10 @@ export class Worker implements Module {
   }
 
   /** Takes up the jobs whose leases have ended, and ends those that are too old. Tells whether that was all. */
-  async #endOverdue(edit: QueueEdit): Promise<boolean> {
+  async #endOverdue(edit: QueueEdit, steadyForMs: number): Promise<boolean> {
     const { targets } = this.#deps;
-    // After an outage every lease has run out, and the other replicas need a moment to renew theirs.
-    const isInDoubt = Math.abs(edit.now - this.#storeFailedAt) < 2 * upkeepMs && !this.#inherits;
+    // After an outage or a jump of the clock every lease has run out, and the other replicas need a moment to renew theirs.
+    const isInDoubt = steadyForMs < steadyMs && !this.#inherits;
     const leasesEndedBy = this.#inherits ? Number.MAX_SAFE_INTEGER : edit.now;
     const abandoned = isInDoubt ? [] : await pastDeadline(edit, 'RUNNING', leasesEndedBy, overduePerRound);
     for (const job of abandoned) await settle(edit, targets, job, serverStopped, edit.now);

@@ -148,14 +148,14 @@ export function attemptsContract(newStore): void {
   });
 
   test('a job of 15 minutes runs once beside another replica, also through an outage of the store', async () => {
-    const { acme, arrival, reaches, pass, desk, faults, startReplica, clock } = await startJobBench(newStore);
+    const { acme, arrival, reaches, pass, desk, faults, startReplica } = await startJobBench(newStore);
     await acme.deploy('f');
     const job = await acme.enqueue('f');
     const call = await arrival();
     const other = await startReplica();
-    await pass(14 * 60_000, 10_000);
+    await pass(14 * 60_000, 6000);
     faults.refusal = other.faults.refusal = away;
-    await clock.advance(60_000);
+    await pass(60_000);
     other.faults.refusal = undefined;
     await expect.poll(() => other.history.problem).toBeUndefined();
     await pass(3000);
