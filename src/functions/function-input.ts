@@ -10,6 +10,7 @@ import { Problems, quote } from '../lib/refusal.ts';
 import type { Language } from '../workloads/languages.ts';
 import type { ConfigurationChanges } from './configuration/function-configuration.ts';
 import { collectImageProblems, type ImageChanges, imageFields } from './container-image.ts';
+import { collectJobProblems, type JobSettingsChanges } from './job-settings.ts';
 import { memoryProblem } from './memory.ts';
 import { type CanaryInput, collectCanaryProblems } from './revisions/canary.ts';
 import { collectRouteProblems, type RouteChanges } from './routes/route-input.ts';
@@ -29,6 +30,7 @@ export interface FunctionChanges
   readonly streamSeconds?: number;
   /** Each instance's limit, as a quantity. Empty for the default. */
   readonly memory?: string;
+  readonly jobSettings?: JobSettingsChanges;
   /** From now. Empty for no expiry. */
   readonly ttl?: string;
   /** Whether its code must load before it serves. Unless given: in an update, but not in a create. */
@@ -123,6 +125,7 @@ function collectProblems(
   problems.requireWithin('timeoutSeconds', input.timeoutSeconds, 1, 86_400);
   problems.requireWithin('streamSeconds', input.streamSeconds, 0, 86_400);
   problems.add('memory', memoryProblem(input.memory));
+  collectJobProblems(problems, input.jobSettings);
 }
 
 function entrypointProblem(entrypoint: string): string | undefined {

@@ -12,6 +12,7 @@ import { type Language, languageOf } from '../workloads/languages.ts';
 import { unlessFission } from '../workloads/styles.ts';
 import { podSpecAfter } from './container-image.ts';
 import type { FunctionChanges, NewFunction } from './function-input.ts';
+import { jobSettingsAfter } from './job-settings.ts';
 import { scalingPatch } from './scaling.ts';
 import { parseTtl } from './ttl.ts';
 
@@ -108,6 +109,7 @@ export function functionPatch(
     expiresAt: changes.ttl === undefined ? undefined : expiresAt,
     heldRequests: changes.requestsPerInstance,
     streamSeconds: changes.streamSeconds === 0 ? null : changes.streamSeconds,
+    jobs: jobSettingsAfter(fn, changes.jobSettings),
   });
   return {
     metadata: { annotations: marks },

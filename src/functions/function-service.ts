@@ -30,6 +30,7 @@ import {
   type NewFunction,
 } from './function-input.ts';
 import * as objects from './function-objects.ts';
+import { requireDestinations } from './job-settings.ts';
 import { excessProblem, type MemoryBounds, memoryProblem } from './memory.ts';
 import { withUpdatedCode } from './revisions/code-update.ts';
 import { type DeployDeps, deployingPatch, heldRemovals } from './revisions/deploying.ts';
@@ -69,6 +70,7 @@ export class FunctionService {
     const { caches, limits, clock, reconciler } = this.#deps;
     const { name } = input;
     checkNewFunction(tenant.name, input, limits);
+    requireDestinations(caches, tenant.name, name, input.jobSettings);
     this.#requireRoomFor(tenant, input.memory, isImage(input));
     await this.#requireSupport(input);
     let uid: string | undefined;
@@ -152,6 +154,7 @@ export class FunctionService {
     const before = existing(caches.functions, tenant, name);
     const ofImage = settingsOf(before).executor === 'container';
     checkChanges(tenant.name, changes, ofImage, limits);
+    requireDestinations(caches, tenant.name, name, changes.jobSettings);
     this.#requireRoomFor(tenant, changes.memory, ofImage);
     const remarks: string[] = [];
 

@@ -10,6 +10,7 @@ import { dim } from '../terminal/text.ts';
 import { examples } from '../usage.ts';
 import type { Client, Group } from './client.ts';
 import { canaryFrom, percentage, seconds } from './fn-canary.ts';
+import { jobSettingsFrom, orDefault } from './fn-job-settings.ts';
 import { commaList, httpMethod, oneOf, pair, positiveNumber, repeated, wholeNumber } from './values.ts';
 
 const styles = ['FISSION', 'APP', 'FETCH', 'LAMBDA'] as const;
@@ -70,6 +71,25 @@ export function addDeploy({ commandInTenant, ...client }: Group): void {
       '--build-secret <name>',
       "A secret with a private registry's credentials, for the build alone. '' for none",
     )
+    .option(
+      '--job-attempts <count>',
+      "How many attempts a job has. '' for the default, 3",
+      orDefault(positiveNumber),
+    )
+    .option(
+      '--job-age <span>',
+      "How long after it was due a job may still start. '' for the default, 1d",
+      orDefault(seconds),
+    )
+    .option(
+      '--job-concurrency <count>',
+      "The most jobs at once. '' for the default, half of the calls that it can take",
+      orDefault(positiveNumber),
+    )
+    .option('--public-jobs', 'Let anyone make jobs on its public routes')
+    .option('--no-public-jobs', 'Stop that again')
+    .option('--on-success <function>', "The function that is given each job that succeeds. '' for none")
+    .option('--on-dead <function>', "The function that is given each job that dies. '' for none")
     .option('-w, --watch', 'Deploy again on each save')
     .addOption(new Option('--dry-run', 'Only list the files that it would send').conflicts('watch'))
     .option('--no-lint', 'Skip the check of syntax and entrypoint')
@@ -100,6 +120,7 @@ export function addDeploy({ commandInTenant, ...client }: Group): void {
         "tenantry fn deploy orders/ --tenant acme --route '/orders/{id}' --methods get,put --secrets db",
         'tenantry fn deploy . --tenant acme --name preview --env STAGE=test --ttl 12h --watch',
         'tenantry fn deploy orders/ --tenant acme --canary 10 --step 30 --step-every 5m',
+        'tenantry fn deploy mail.js --tenant acme --job-attempts 10 --job-age 6h --on-dead report',
       ),
     )
     .action(async (path, options) => {
@@ -129,6 +150,7 @@ export function addDeploy({ commandInTenant, ...client }: Group): void {
         style: options.style,
         buildSecret: options.buildSecret,
         variables: variables.length > 0 ? variables : undefined,
+        jobSettings: jobSettingsFrom(options),
         route,
         methods,
         ttl,

@@ -13,6 +13,7 @@ import { columns, details, section } from '../terminal/layout.ts';
 import { bold, dim, red, type Text, yellow } from '../terminal/text.ts';
 import { examples } from '../usage.ts';
 import type { Group } from './client.ts';
+import { jobSettingsInWords } from './fn-job-settings.ts';
 
 export function addFunctionReads({ api, out, commandAcrossTenants, commandInTenant }: Group): void {
   commandAcrossTenants('list', 'List functions')
@@ -72,6 +73,7 @@ export function addFunctionReads({ api, out, commandAcrossTenants, commandInTena
           Timeout: `${fn.timeoutSeconds} s`,
           'Stream timeout': fn.streamSeconds > 0 ? `${fn.streamSeconds} s` : undefined,
           Memory: fn.memory,
+          Jobs: jobSettingsInWords(fn.jobSettings),
           Expires: fn.expiresAt && relativeTime(fn.expiresAt),
           Secrets: fn.secrets.join(', '),
           'Build secret': fn.buildSecret,

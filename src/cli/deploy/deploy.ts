@@ -47,6 +47,7 @@ export interface Plan {
     | 'variables'
     | 'secrets'
     | 'configMaps'
+    | 'jobSettings'
   >;
 }
 

@@ -13,6 +13,12 @@ export function relativeTime(moment: string): string {
   return ahead > 0 ? `in ${span}` : `${span} ago`;
 }
 
+/** In the longest unit that divides it, such as `90m` or `2d`. */
+export function exactSpan(ms: number): string {
+  const unit = spanUnits.find((each) => ms % millisecondsIn(each) === 0) ?? 's';
+  return `${ms / millisecondsIn(unit)}${unit}`;
+}
+
 export function duration(ms: number): string {
   return ms < 1000 ? `${ms < 10 ? Number(ms.toFixed(1)) : Math.round(ms)} ms` : `${(ms / 1000).toFixed(1)} s`;
 }

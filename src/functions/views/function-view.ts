@@ -6,6 +6,7 @@ import { activeNumberOf, activePackageName, liveRolloutOf, rolloutOf } from '../
 import type { FunctionHealth } from '../../executor/health.ts';
 import type { Executor, ServingRecord } from '../../executor/index.ts';
 import type { ConfigurationField } from '../../fetcher/configuration-files.ts';
+import { type JobPolicy, jobPolicyOf } from '../../jobs/policy.ts';
 import { isPublic } from '../../router/route.ts';
 import { type Catalog, ObjectView } from '../../tenants/catalog.ts';
 import type { RecordStore } from '../../tenants/record-store.ts';
@@ -65,6 +66,10 @@ export class FunctionView extends ObjectView<FissionFunction, FunctionViewDeps> 
 
   get settings(): FunctionSettings {
     return settingsOf(this.object, this.deps.packages.get(this.tenant, this.packageName)?.object);
+  }
+
+  get jobSettings(): JobPolicy {
+    return jobPolicyOf(this.object);
   }
 
   get variables(): StringMap {

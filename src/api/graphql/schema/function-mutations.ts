@@ -6,6 +6,7 @@ import { CanaryInput } from './canary.ts';
 import { withUpload, zipHelp } from './code-input.ts';
 import { CorsInput, withCors } from './cors.ts';
 import { ExecutorEnum, FunctionType, functionCatalog } from './function.ts';
+import { JobSettingsInput } from './function-job-settings.ts';
 import { HttpMethodEnum } from './http-method.ts';
 import { LanguageEnum, StyleEnum } from './language.ts';
 import { deleteMutation, ownedMutation, selectorFields, tenantOf } from './owned.ts';
@@ -75,6 +76,7 @@ const changeFields = (t: InputBuilder) => ({
   command: t.stringList({ description: "What to run in the image, in place of the image's own entrypoint." }),
   maxInstances: t.int({ description: 'The most instances at once. At first 500 for POOLMGR, else 1.' }),
   idleSeconds: t.int({ description: 'How long an instance is kept without a call. At first 120.' }),
+  jobSettings: t.field({ type: JobSettingsInput, description: 'How its jobs are run.' }),
 });
 
 ownedMutation('createFunction', functionCatalog, {

@@ -3,6 +3,7 @@ import type { FunctionStatus } from '../../../executor/health.ts';
 import type { FunctionView } from '../../../functions/views/function-view.ts';
 import { builder, described, readsTheCluster } from './builder.ts';
 import { CorsType } from './cors.ts';
+import { JobSettingsType } from './function-job-settings.ts';
 import { HttpMethodEnum } from './http-method.ts';
 import { LanguageEnum, StyleEnum } from './language.ts';
 import { type CatalogOf, findOwned, listOnTenant, ownedType, pageOfOwned, selectorArgs } from './owned.ts';
@@ -156,6 +157,7 @@ builder.objectFields(FunctionType, (t) => ({
     nullable: true,
     description: "Its autoscaler's CPU target, if it has one.",
   }),
+  jobSettings: t.expose('jobSettings', { type: JobSettingsType, description: 'How its jobs are run.' }),
   image: t.exposeString('image', { nullable: true, description: 'Its container image, if it is one.' }),
 }));
 
