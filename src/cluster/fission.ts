@@ -71,6 +71,13 @@ export interface FissionFunction extends NamespacedObject {
     onceOnly?: boolean;
     retainPods?: number;
     podspec?: V1PodSpec | null;
+    /** Only a newer Fission has it. `invocation.ts` reads its values. */
+    invocation?: {
+      retry?: { maxAttempts?: unknown } | null;
+      maxAge?: unknown;
+      onSuccess?: unknown;
+      onFailure?: unknown;
+    } | null;
   };
 }
 
@@ -101,6 +108,8 @@ export interface HttpTrigger extends NamespacedObject {
     method?: string;
     host?: string;
     corsConfig?: CorsConfig | null;
+    /** Only a newer Fission has it. With `async`, every request becomes a job. */
+    invocationMode?: string;
     createingress?: boolean;
     ingressconfig?: { annotations?: StringMap | null; path?: string; host?: string; tls?: string };
   };

@@ -9,18 +9,21 @@ import type {
   Package,
   TimeTrigger,
 } from './fission.ts';
+import { ageSecondsIn, attemptsIn, destinationIn, isSet } from './invocation.ts';
 import { type Kind, kinds } from './kinds.ts';
 import type { ClusterObject } from './objects.ts';
 
+/** For a field of which only some values are supported. It gives something truthy for those. */
+type Reader = (value: unknown) => unknown;
 /** `true` takes a value whole, as for a pod spec, which Kubernetes judges. A list has the shape of its items. */
-type Shape = true | { readonly [field: string]: Shape };
+type Shape = true | Reader | { readonly [field: string]: Shape };
 /** Makes the type checker ask for every field of the type. */
 type ShapeOf<T> =
   T extends ReadonlyArray<infer Item>
     ? ShapeOf<Item>
     : T extends object
       ? true | { readonly [Field in keyof T & string]: ShapeOf<NonNullable<T[Field]>> }
-      : true;
+      : true | Reader;
 
 const reference = { name: true, namespace: true } as const;
 const archive = { type: true, literal: true, url: true, checksum: { type: true, sum: true } } as const;
@@ -71,6 +74,12 @@ const fn: ShapeOf<FissionFunction['spec']> = {
   onceOnly: true,
   retainPods: true,
   podspec: true,
+  invocation: {
+    retry: { maxAttempts: attemptsIn },
+    maxAge: ageSecondsIn,
+    onSuccess: destinationIn,
+    onFailure: destinationIn,
+  },
 };
 
 const httpTrigger: ShapeOf<HttpTrigger['spec']> = {
@@ -89,6 +98,7 @@ const httpTrigger: ShapeOf<HttpTrigger['spec']> = {
     allowCredentials: true,
     maxAge: true,
   },
+  invocationMode: (mode) => mode === 'async',
   createingress: true,
   ingressconfig: { annotations: true, path: true, host: true, tls: true },
 };
@@ -115,13 +125,13 @@ const specShapes = new Map<Kind, Shape>([
 ]);
 
 function fieldsBeyond(shape: Shape, value: unknown, path: string): string[] {
-  if (shape === true) return [];
+  if (shape === true || !isSet(value)) return [];
+  if (typeof shape === 'function') return shape(value) ? [] : [path];
   if (Array.isArray(value)) return value.flatMap((item) => fieldsBeyond(shape, item, `${path}[]`));
   return Object.entries(isRecord(value) ? value : {}).flatMap(([field, inner]) => {
     const known = Object.hasOwn(shape, field) && shape[field];
     if (known) return fieldsBeyond(known, inner, `${path}.${field}`);
-    // Go writes these for "not set". `false` and `{}` may well mean something.
-    return inner === null || inner === undefined || inner === '' ? [] : `${path}.${field}`;
+    return isSet(inner) ? `${path}.${field}` : [];
   });
 }
 

@@ -11,10 +11,13 @@ import {
   type Package,
   weightsOf,
 } from '../cluster/fission.ts';
+import { destinationIn } from '../cluster/invocation.ts';
 import type { Namespace, NamespacedObject } from '../cluster/objects.ts';
 import { hasContent, isBuilding, isRunnable, whyLeftAlone } from '../cluster/packages.ts';
 import { unsupportedFields } from '../cluster/unsupported-fields.ts';
 import { Resolver } from '../executor/resolver.ts';
+import { triggersOf } from '../functions/routes/function-route.ts';
+import { jobPolicyOf } from '../jobs/policy.ts';
 import type { Basics } from '../lib/index.ts';
 import { quote } from '../lib/refusal.ts';
 import { compileCors } from '../router/cors.ts';
@@ -152,7 +155,26 @@ class Judge {
   function(fn: FissionFunction): Judgement {
     const report = this.reportOn(fn);
     const stillServes = functionMarks.read(fn, 'stillServes');
-    return { fails: this.#specProblem(fn) || (!stillServes && report), differs: [report] };
+    return {
+      fails: this.#specProblem(fn) || (!stillServes && report),
+      differs: [report, ...this.#jobDifferences(fn)],
+    };
+  }
+
+  /** Only `spec.invocation` shows that a function is called asynchronously under Fission. */
+  #jobDifferences(fn: FissionFunction): Reason[] {
+    const { invocation } = fn.spec;
+    if (!invocation) return [];
+    const hasPublicCallers = triggersOf(this.#survey.caches, fn).some(
+      (trigger) => isPublic(trigger) && trigger.spec.invocationMode !== 'async',
+    );
+    return [
+      [invocation.onSuccess, invocation.onFailure].some(destinationIn) &&
+        "Its destinations are sent Tenantry's report of a job, which has other fields than Fission's.",
+      hasPublicCallers &&
+        !jobPolicyOf(fn).allowPublic &&
+        `Its public routes refuse X-Fission-Invoke-Mode: async until you annotate it with ${functionMarks.fields.jobs.key}='{"allowPublic":true}'.`,
+    ];
   }
 
   #specProblem(fn: FissionFunction): Reason {

@@ -1,4 +1,5 @@
 import { functionMarks, type JobSettings } from '../cluster/annotations.ts';
+import { ageSecondsIn, attemptsIn, destinationIn } from '../cluster/invocation.ts';
 import { once } from '../cluster/revisions.ts';
 
 /** What a function's job settings, and a job's own, may be at most. */
@@ -10,20 +11,31 @@ export interface JobPolicy extends JobSettings {
   readonly allowPublic: boolean;
 }
 
-/** A function's job settings, with the defaults filled in. Anyone with kubectl can write any number. */
-export const jobPolicyOf = once((fn): JobPolicy => {
-  const {
-    maxAttempts = 3,
-    maxAgeSeconds = 86_400,
-    allowPublic = false,
-    ...rest
-  } = functionMarks.read(fn, 'jobs') ?? {};
-  return {
-    ...rest,
-    maxAttempts: Math.min(maxAttempts, jobBounds.maxAttempts),
-    maxAgeSeconds: Math.min(maxAgeSeconds, jobBounds.maxAgeSeconds),
-    allowPublic,
+const atMost = (value: number | undefined, most: number): number | undefined =>
+  value && Math.min(value, most);
+
+/** What is set for a function, by its annotation or else by Fission's fields. Anyone with kubectl can write any number. */
+export const jobSettingsOf = once((fn): JobSettings => {
+  const { retry, maxAge, onSuccess, onFailure } = fn.spec.invocation ?? {};
+  const settings = {
+    maxAttempts: attemptsIn(retry?.maxAttempts),
+    maxAgeSeconds: ageSecondsIn(maxAge),
+    onSuccess: destinationIn(onSuccess),
+    onDead: destinationIn(onFailure),
+    ...functionMarks.read(fn, 'jobs'),
   };
+  return {
+    ...settings,
+    maxAttempts: atMost(settings.maxAttempts, jobBounds.maxAttempts),
+    maxAgeSeconds: atMost(settings.maxAgeSeconds, jobBounds.maxAgeSeconds),
+    concurrency: atMost(settings.concurrency, jobBounds.concurrency),
+  };
+});
+
+/** A function's job settings, with the defaults filled in. */
+export const jobPolicyOf = once((fn): JobPolicy => {
+  const { maxAttempts = 3, maxAgeSeconds = 86_400, allowPublic = false, ...rest } = jobSettingsOf(fn);
+  return { ...rest, maxAttempts, maxAgeSeconds, allowPublic };
 });
 
 const mostByDefault = 100;

@@ -4,6 +4,7 @@ import type { CallRequest } from '../calls/call.ts';
 import type { Headers } from '../calls/headers.ts';
 import { maxBodyBytes } from '../jobs/hand-over.ts';
 import { bodyTooLarge, type JobService } from '../jobs/job-service.ts';
+import { jobSettingsOf } from '../jobs/policy.ts';
 import { bodyOf, sendJson, wantsWebSocket } from '../lib/http-listener.ts';
 import type { Basics } from '../lib/index.ts';
 import { quote, Refusal, refusal, type UserErrorCode } from '../lib/refusal.ts';
@@ -39,7 +40,7 @@ export class Enqueuer {
   /** `more` is added to the headers of any answer. */
   async serve(
     call: Omit<CallRequest, 'body'>,
-    isPublic: boolean,
+    { isPublic, isAsync }: { readonly isPublic: boolean; readonly isAsync: boolean },
     request: IncomingMessage,
     response: ServerResponse,
     more: Headers,
@@ -57,8 +58,10 @@ export class Enqueuer {
       return total;
     };
     try {
-      requireAskedRightly(request);
-      if (!this.#jobs.allowsPublic(this.#jobs.targetOf(tenant, functionName)) && isPublic)
+      requireAskedRightly(request, isAsync);
+      const { fn } = this.#jobs.targetOf(tenant, functionName);
+      // Whoever made a route that only makes jobs has allowed them there, unless the function says otherwise.
+      if (isPublic && !(jobSettingsOf(fn).allowPublic ?? isAsync))
         return answer(403, { error: 'The function takes no jobs on its public routes.', requestId });
       const chunks: Buffer[] = [];
       // Such a body never ends by itself when its caller leaves.
@@ -105,10 +108,10 @@ export class Enqueuer {
   }
 }
 
-function requireAskedRightly(request: IncomingMessage): void {
+function requireAskedRightly(request: IncomingMessage, isAsyncRoute: boolean): void {
   const mode = String(request.headers[modeHeader]);
   // A typo must not turn a job into a call that is tried only once.
-  if (mode.toLowerCase() !== 'async')
+  if (!isAsyncRoute && mode.toLowerCase() !== 'async')
     throw refusal('INVALID', `X-Fission-Invoke-Mode must be async or sync, not ${quote(mode)}.`);
   if (wantsWebSocket(request)) throw refusal('INVALID', 'A WebSocket cannot be a job.');
   if (Number(request.headers['content-length']) > maxBodyBytes) throw bodyTooLarge();

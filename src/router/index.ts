@@ -54,6 +54,8 @@ export interface Routed extends PathMatch {
   /** The pattern that matched, if the call came by a route. */
   readonly route?: string;
   readonly cors?: CorsPolicy | undefined;
+  /** Whether its route makes a job of every request. */
+  readonly isAsync?: boolean;
   /** GET, for a HEAD request that only a GET route has matched. */
   readonly sentMethod?: string;
 }
@@ -148,7 +150,8 @@ export class Router implements Subscriber, Module {
       if (!match || !functionName) return false;
       if (hostOwner === undefined && this.#trespasses(route, target.decoded)) return false;
       const { path, params } = match;
-      const found = { path, params, tenant, functionName, route: route.source, cors: route.cors };
+      const { source, cors, isAsync } = route;
+      const found = { path, params, tenant, functionName, route: source, cors, isAsync };
       nearest ??= found;
       const hasGet = route.methods.includes('GET');
       // A route that has lost this path's GET to another has lost its HEAD too.

@@ -143,7 +143,7 @@ function isPageWithoutSlash(
 export function proxyTo(
   { invoker, enqueuer }: Omit<ProxyDeps, 'router'>,
   { authenticated, seesCauses = false, isOwnToken, depth }: Omit<Audience, 'mayUse'>,
-  { tenant, functionName, route, path, params, sentMethod }: Routed,
+  { tenant, functionName, route, path, params, sentMethod, isAsync = false }: Routed,
   approach: Approach,
   request: IncomingMessage,
   response: ServerResponse,
@@ -164,9 +164,15 @@ export function proxyTo(
     headers.cookie = undefined;
   addRouting(headers, url, params);
   const method = request.method ?? 'GET';
-  if (asksForJob(request)) {
+  if (isAsync || asksForJob(request)) {
     const job = { tenant, functionName, route, method, sentMethod, path, headers, approach, depth };
-    return void enqueuer.serve(job, !authenticated, request, response, withCors({}, cors, request));
+    return void enqueuer.serve(
+      job,
+      { isPublic: !authenticated, isAsync },
+      request,
+      response,
+      withCors({}, cors, request),
+    );
   }
 
   const upgrade = wantsWebSocket(request) ? 'websocket' : undefined;

@@ -22,6 +22,8 @@ export interface Route {
   readonly methods: readonly string[];
   readonly functions: ReadonlyArray<readonly [name: string, weight: number]>;
   readonly isPublic: boolean;
+  /** Whether every request becomes a job. */
+  readonly isAsync: boolean;
   readonly cors: CorsPolicy | undefined;
   /** Whether it lies below its own tenant's prefix. */
   readonly atHome: boolean;
@@ -69,6 +71,7 @@ function compile(trigger: Trigger): Route | { problem: string } {
       methods,
       functions,
       isPublic: isPublic(trigger),
+      isAsync: trigger.spec.invocationMode === 'async',
       cors: compileCors(trigger).cors,
       atHome: firstSegment(pattern.stem) === routePrefix(namespace),
     };

@@ -272,9 +272,10 @@ test('it gives each object the verdict that the server would, by the settings of
   const podspec = { hostNetwork: true, containers: [{ name: 'image', image: 'absent:1' }] };
   const source = { literal: btoa('code') };
   const to = (name: string, more = {}) => ({ functionref: { name }, ...more });
-  const annotated = (object) => ({
+  const withCodeOfF = { package: { packageref: { name: 'f' } } };
+  const annotated = (object, visibility = 'private') => ({
     ...object,
-    metadata: { ...object.metadata, annotations: { 'tenantry.io/visibility': 'private' } },
+    metadata: { ...object.metadata, annotations: { 'tenantry.io/visibility': visibility } },
   });
   await create(
     component('router', [
@@ -295,6 +296,14 @@ test('it gives each object the verdict that the server would, by the settings of
     fn(shop, 'rooted', { environment: { name: 'rooted' }, package: { packageref: { name: 'f' } } }),
     fn(shop, 'image', { ...strategy('container'), podspec }),
     fn(shop, 'nosy', { secrets: [{ namespace: 'other', name: 'keys' }] }),
+    fn(shop, 'queued', {
+      ...withCodeOfF,
+      invocation: { onFailure: { function: { type: 'name', name: 'f' } } },
+    }),
+    fn(shop, 'hooked', { ...withCodeOfF, invocation: { retry: { maxAttempts: 5 }, maxAge: '1h' } }),
+    fn(shop, 'tuned', { ...withCodeOfF, invocation: { retry: { jitter: false } } }),
+    annotated(trigger(shop, 'queued'), 'public'),
+    annotated(trigger(shop, 'hooked', { invocationMode: 'async' }), 'public'),
     trigger(shop, 'open', to('f')),
     ...[
       trigger(shop, 'f', { corsConfig: { allowOrigins: ['example.com'] } }),
@@ -306,7 +315,7 @@ test('it gives each object the verdict that the server would, by the settings of
       weightedTrigger(shop, 'split', { f: 90, oci: 10 }),
       weightedTrigger(shop, 'halved', { f: 50, absent: 50 }),
       weightedTrigger(shop, 'emptied', { f: 0, absent: 100 }),
-    ].map(annotated),
+    ].map((each) => annotated(each)),
     timeTrigger(shop, 'f'),
     timeTrigger(shop, 'never', to('f', { cron: '61 * * * *' })),
     canaryConfig(shop, 'canary'),
@@ -326,6 +335,11 @@ test('it gives each object the verdict that the server would, by the settings of
     'Function rooted': fails('podspec.hostPID'),
     'Function image': fails('podspec.hostNetwork'),
     'Function nosy': fails('other/keys, outside its own namespace'),
+    'Function queued': differs("other fields than Fission's.*public routes refuse.*allowPublic"),
+    'Function hooked': works,
+    'Function tuned': differs('ignores spec.invocation.retry.jitter.$'),
+    'HTTPTrigger queued': works,
+    'HTTPTrigger hooked': works,
     'HTTPTrigger f': differs('CORS setting is ignored'),
     'HTTPTrigger open': fails('serve it to anyone'),
     'HTTPTrigger oci': fails('"oci" will not work'),

@@ -7,7 +7,7 @@ const help = {
   maxAgeSeconds: 'How long after it was first due a job may still be started.',
   concurrency:
     'The most jobs that run at once. A function that can take several calls keeps room for a direct one.',
-  allowPublic: 'Whether a request to a public route, which needs no credential, may make a job.',
+  allowPublic: 'Whether a request to a public route, which needs no credential, may ask for a job.',
   onSuccess: 'The function of the same tenant that is given each job that succeeds.',
   onDead: 'The function of the same tenant that is given each job that dies.',
 };
@@ -30,7 +30,7 @@ export const JobSettingsType = builder.objectRef<JobPolicy>('JobSettings').imple
 
 export const JobSettingsInput = builder.inputType('JobSettingsInput', {
   description:
-    "A change to how a function's jobs are run. What is omitted stays as it is, and null returns to the default. Jobs that exist keep their attempts and their age.",
+    "A change to how a function's jobs are run. What is omitted stays as it is, and null returns to the default, or to what Fission's `spec.invocation` says. Jobs that exist keep their attempts and their age.",
   fields: (t) => ({
     maxAttempts: t.int({ description: `${help.maxAttempts} Up to ${jobBounds.maxAttempts}; by default 3.` }),
     maxAgeSeconds: t.int({
@@ -39,7 +39,9 @@ export const JobSettingsInput = builder.inputType('JobSettingsInput', {
     concurrency: t.int({
       description: `${help.concurrency} Up to ${jobBounds.concurrency}; by default ${usualConcurrency}.`,
     }),
-    allowPublic: t.boolean({ description: `${help.allowPublic} By default false.` }),
+    allowPublic: t.boolean({
+      description: `${help.allowPublic} By default only a route with Fission's \`invocationMode: async\` makes jobs, and false stops that too.`,
+    }),
     onSuccess: t.string({ description: `${help.onSuccess} By default none.` }),
     onDead: t.string({ description: `${help.onDead} By default none.` }),
   }),

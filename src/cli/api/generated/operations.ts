@@ -383,9 +383,9 @@ export type InvokeFunctionInput = {
   path?: InputMaybe<Scalars['String']['input']>;
 };
 
-/** A change to how a function's jobs are run. What is omitted stays as it is, and null returns to the default. Jobs that exist keep their attempts and their age. */
+/** A change to how a function's jobs are run. What is omitted stays as it is, and null returns to the default, or to what Fission's `spec.invocation` says. Jobs that exist keep their attempts and their age. */
 export type JobSettingsInput = {
-  /** Whether a request to a public route, which needs no credential, may make a job. By default false. */
+  /** Whether a request to a public route, which needs no credential, may ask for a job. By default only a route with Fission's `invocationMode: async` makes jobs, and false stops that too. */
   allowPublic?: InputMaybe<Scalars['Boolean']['input']>;
   /** The most jobs that run at once. A function that can take several calls keeps room for a direct one. Up to 1000; by default half of the calls that it can take, and at most 100. */
   concurrency?: InputMaybe<Scalars['Int']['input']>;
