@@ -21,7 +21,7 @@ import type { Tenant } from '../tenants/record.ts';
 import { withoutCredentials } from './credentials.ts';
 import { maxBodyBytes } from './hand-over.ts';
 import { type JobOptions, newJob } from './new-job.ts';
-import { jobBounds, jobPolicyOf } from './policy.ts';
+import { jobBounds } from './policy.ts';
 import type { Target, Targets } from './targets.ts';
 import { cancel, revive } from './transitions.ts';
 
@@ -67,10 +67,6 @@ export class JobService {
     if (!target) throw refusal('NOT_FOUND', `There is no function ${quote(functionName)}.`, 'functionName');
     if (target.tenant.suspended) throw refusal('SUSPENDED', 'The tenant is suspended.');
     return target;
-  }
-
-  allowsPublic({ fn }: Target): boolean {
-    return jobPolicyOf(fn).allowPublic;
   }
 
   /** Resolves once the job is stored. */

@@ -99,7 +99,7 @@ export function renewLeases({ sql, now }: QueueEdit, jobs: readonly Job[]): Prom
 }
 
 export interface Backlog
-  extends Pick<Lane, 'tenant' | 'tenancy' | 'function_name' | 'unfinished' | 'running'> {
+  extends Pick<Lane, 'tenant' | 'tenancy' | 'function_name' | 'function_uid' | 'unfinished' | 'running'> {
   /** When the first of its queued jobs is or was due. */
   readonly due_at: number | null;
 }
@@ -108,7 +108,7 @@ export interface Backlog
 export function backlogs(sql: Sql): Promise<Backlog[]> {
   return sql
     .selectFrom('job_lanes')
-    .select(['tenant', 'tenancy', 'function_name', 'unfinished', 'running'])
+    .select(['tenant', 'tenancy', 'function_name', 'function_uid', 'unfinished', 'running'])
     .select(({ selectFrom }) =>
       selectFrom('jobs')
         .select('due_at')
