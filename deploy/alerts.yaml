@@ -48,3 +48,16 @@ groups:
         annotations:
           summary: History of the kind {{ $labels.kind }} was lost in the last 15 minutes.
           description: It could not be stored, and reports that cover this time are incomplete.
+
+      # A tenant that is resumed has old jobs at once, so the queue must also have had a due job some minutes ago.
+      # `for` would not do: the series has gaps in a change of leader, and while a lone job waits for an instance.
+      - alert: TenantryJobQueueOld
+        expr: |
+          max by (job, namespace, function_namespace, function_name) (tenantry_job_oldest_due_seconds) > 900
+          and on (job, namespace, function_namespace, function_name)
+          max_over_time(tenantry_job_oldest_due_seconds[5m] offset 5m)
+        labels:
+          severity: warning
+        annotations:
+          summary: A job of {{ $labels.function_namespace }}/{{ $labels.function_name }} has been due for over 15 minutes.
+          description: Its jobs come faster than they run, or it gets no instance. They die at their greatest age.

@@ -2,12 +2,10 @@ import { finishesWithin } from '../lib/clock.ts';
 import { messageOf } from '../lib/errors.ts';
 import type { Basics } from '../lib/index.ts';
 import type { Archives } from '../storage/archives/archives.ts';
-import type { Meter } from './meter.ts';
+import { type Meter, scrapePatienceMs } from './meter.ts';
 
 /** Counting lists the whole store, which on S3 costs time and money. */
 const recountMs = 5 * 60_000;
-/** A slow store must not cost a scrape. Its count is in the next one. */
-const patienceMs = 1000;
 
 /** The archive store, under Fission's names. Returns what to await before each scrape. */
 export function measureArchives(
@@ -36,6 +34,6 @@ export function measureArchives(
   }
 
   return async () => {
-    if (clock.now() >= dueAt) await finishesWithin(clock, patienceMs, recount());
+    if (clock.now() >= dueAt) await finishesWithin(clock, scrapePatienceMs, recount());
   };
 }

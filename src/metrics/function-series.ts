@@ -10,11 +10,20 @@ export type CallLabels = Labels<(typeof callLabelNames)[number]>;
 /** A tenant chooses its routes and its status codes, and must not be able to fill Prometheus with them. */
 export const maxCallSeries = 50;
 
+/** All begin at 0 together, since a counter that appears with its first count would hide that count from `rate`. */
+export class JobCounts {
+  enqueued = 0;
+  readonly attempts = { succeeded: 0, failed: 0, interrupted: 0 };
+  readonly ended = { SUCCEEDED: 0, DEAD: 0, CANCELLED: 0 };
+}
+
 /** What has been reported of one function, so that it can be bounded, and withdrawn later. */
 export class FunctionSeries {
   readonly labels: FunctionLabels;
   /** When each instance that it has now was first seen, by id. */
   readonly instancesSince = new Map<string, number>();
+  /** Only once this replica has changed one of its jobs. */
+  jobs: JobCounts | undefined;
   readonly #calls = new Map<string, CallLabels>();
 
   constructor(namespace: string, name: string) {

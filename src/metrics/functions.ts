@@ -16,8 +16,14 @@ export interface FunctionDeps {
   readonly invoker: Invoker;
 }
 
+export interface ReportedFunctions {
+  /** Nothing for a function that is gone. */
+  of(tenant: NamespaceId, name: string): FunctionSeries | undefined;
+  all(): Iterable<FunctionSeries>;
+}
+
 /** Calls and instances, under Fission's names. A function's series go when it or its tenant does. */
-export function measureFunctions(meter: Meter, { clock }: Basics, deps: FunctionDeps): void {
+export function measureFunctions(meter: Meter, { clock }: Basics, deps: FunctionDeps): ReportedFunctions {
   const { caches, executor } = deps;
   const { records } = deps.manager;
   const byCall = {
@@ -109,4 +115,10 @@ export function measureFunctions(meter: Meter, { clock }: Basics, deps: Function
     if (!isLive(record))
       for (const name of reported.get(record.name)?.keys() ?? []) withdraw(record.name, name);
   });
+  return {
+    of: seriesOf,
+    *all() {
+      for (const functions of reported.values()) yield* functions.values();
+    },
+  };
 }

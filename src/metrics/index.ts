@@ -3,18 +3,22 @@
 // It listens to the folders below, which know nothing of it. No label takes values that a caller can choose
 // without limit, and a function's series go when the function does.
 import { collectDefaultMetrics } from 'prom-client';
+import type { JobServices } from '../jobs/index.ts';
+import { Targets } from '../jobs/targets.ts';
 import { type HttpHandlers, pathOf, sendJson } from '../lib/http-listener.ts';
 import type { Basics, Module } from '../lib/index.ts';
 import type { Archives } from '../storage/archives/archives.ts';
 import { measureArchives } from './archives.ts';
+import { measureBacklogs } from './backlogs.ts';
 import { measureBuilds } from './builds.ts';
 import { type FunctionDeps, measureFunctions } from './functions.ts';
+import { measureJobs } from './jobs.ts';
 import { Meter } from './meter.ts';
 import { type MeasuredPorts, measureRequests } from './requests.ts';
 import { measureServer, type ServerDeps } from './server.ts';
 import { measureTenants } from './tenants.ts';
 
-export interface MetricsDeps extends ServerDeps, FunctionDeps {
+export interface MetricsDeps extends ServerDeps, FunctionDeps, Pick<JobServices, 'jobs' | 'jobQueue'> {
   readonly archives: Archives;
   readonly urls: MeasuredPorts;
 }
@@ -26,9 +30,12 @@ export function metricsPort(
 ): HttpHandlers & { readonly modules: Module[] } {
   const meter = new Meter(basics);
   const { registry } = meter;
-  const modules = [meter, measureServer(meter, basics, deps), measureRequests(meter, deps.urls)];
+  const targets = new Targets(deps.manager.records, deps.caches);
+  const backlogs = measureBacklogs(meter, basics, { jobs: deps.jobs, targets });
+  const modules = [meter, measureServer(meter, basics, deps), measureRequests(meter, deps.urls), backlogs];
   measureTenants(meter, basics, deps.manager);
-  measureFunctions(meter, basics, deps);
+  const reported = measureFunctions(meter, basics, deps);
+  measureJobs(meter, { jobQueue: deps.jobQueue, targets, reported });
   measureBuilds(meter, basics, deps.caches.packages);
   const refreshArchives = measureArchives(meter, basics, deps.archives);
 
@@ -42,7 +49,7 @@ export function metricsPort(
     async request(request, response) {
       if (pathOf(request.url ?? '/') !== '/metrics')
         return sendJson(response, 404, { error: 'This port serves only /metrics.' });
-      if (deps.system.readiness.started) await refreshArchives();
+      if (deps.system.readiness.started) await Promise.all([refreshArchives(), backlogs.refresh()]);
       const text = await registry.metrics();
       response.writeHead(200, { 'content-type': registry.contentType }).end(text);
     },

@@ -7,6 +7,9 @@ export type Labels<Name extends string> = Record<Name, string>;
 /** The values of one metric as they are now. Those with equal labels add up. */
 type Reading<Name extends string> = () => Iterable<readonly [labels: Labels<Name>, value: number]>;
 
+/** A slow store must not cost a scrape. What it answers later is in the next one. */
+export const scrapePatienceMs = 1000;
+
 /** From a part that has nothing to do, to a build or a retry that takes minutes. */
 const secondsBuckets = [0.005, 0.025, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60, 300];
 

@@ -102,3 +102,63 @@ tests:
               summary: History of the kind usage was lost in the last 15 minutes.
               description: It could not be stored, and reports that cover this time are incomplete.
       - { alertname: TenantryHistoryLost, eval_time: 19m }
+
+  - name: a queue that grows old alerts once through a change of leader and clears at once, and a busy one does not
+    interval: 1m
+    input_series:
+      - series: tenantry_job_oldest_due_seconds{job="t", instance="a", function_namespace="acme", function_name="stuck"}
+        values: 0+60x17 stale
+      - series: tenantry_job_oldest_due_seconds{job="t", instance="b", function_namespace="acme", function_name="stuck"}
+        values: _x17 1020+60x3 stale
+      - series: tenantry_job_oldest_due_seconds{job="t", instance="a", function_namespace="acme", function_name="busy"}
+        values: 120+0x25
+    alert_rule_test:
+      - { alertname: TenantryJobQueueOld, eval_time: 15m }
+      - alertname: TenantryJobQueueOld
+        eval_time: 16m
+        exp_alerts: &stuck
+          - exp_labels: { severity: warning, job: t, function_namespace: acme, function_name: stuck }
+            exp_annotations:
+              summary: A job of acme/stuck has been due for over 15 minutes.
+              description: Its jobs come faster than they run, or it gets no instance. They die at their greatest age.
+      - alertname: TenantryJobQueueOld
+        eval_time: 17m
+        exp_alerts: *stuck
+      - alertname: TenantryJobQueueOld
+        eval_time: 18m
+        exp_alerts: *stuck
+      - { alertname: TenantryJobQueueOld, eval_time: 21m }
+
+  - name: a tenant that is resumed has five minutes to catch up
+    interval: 1m
+    input_series:
+      - series: tenantry_job_oldest_due_seconds{job="t", instance="a", function_namespace="acme", function_name="quick"}
+        values: _x20 7200+0x3 stale
+      - series: tenantry_job_oldest_due_seconds{job="t", instance="a", function_namespace="acme", function_name="slow"}
+        values: _x20 7200+60x10
+    alert_rule_test:
+      - { alertname: TenantryJobQueueOld, eval_time: 20m }
+      - { alertname: TenantryJobQueueOld, eval_time: 23m }
+      - { alertname: TenantryJobQueueOld, eval_time: 24m }
+      - alertname: TenantryJobQueueOld
+        eval_time: 25m
+        exp_alerts:
+          - exp_labels: { severity: warning, job: t, function_namespace: acme, function_name: slow }
+            exp_annotations:
+              summary: A job of acme/slow has been due for over 15 minutes.
+              description: Its jobs come faster than they run, or it gets no instance. They die at their greatest age.
+
+  - name: a lone job that keeps getting no instance alerts, although it is queued only now and then
+    interval: 1m
+    input_series:
+      - series: tenantry_job_oldest_due_seconds{job="t", instance="a", function_namespace="acme", function_name="lone"}
+        values: _x10 600 stale _ 780 stale _ 960 stale
+    alert_rule_test:
+      - { alertname: TenantryJobQueueOld, eval_time: 13m }
+      - alertname: TenantryJobQueueOld
+        eval_time: 16m
+        exp_alerts:
+          - exp_labels: { severity: warning, job: t, function_namespace: acme, function_name: lone }
+            exp_annotations:
+              summary: A job of acme/lone has been due for over 15 minutes.
+              description: Its jobs come faster than they run, or it gets no instance. They die at their greatest age.
