@@ -2,6 +2,7 @@
 import { describe } from 'vitest';
 import { attemptsContract } from '../../test/history/attempts.ts';
 import { eventsContract } from '../../test/history/events.ts';
+import { formatsContract } from '../../test/history/formats.ts';
 import { metricsContract } from '../../test/history/job-metrics.ts';
 import { queueContract } from '../../test/history/queue.ts';
 import { storeContract } from '../../test/history/store.ts';
@@ -12,6 +13,7 @@ import { newStore, onEachStore } from '../../test/support/history.ts';
 onEachStore((newDatabase) => {
   const contracts = {
     storeContract,
+    formatsContract,
     metricsContract,
     eventsContract,
     talliesContract,

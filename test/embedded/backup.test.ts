@@ -18,6 +18,8 @@ import { Api, answering, call } from '../support/api.ts';
 import { temporaryDirectory } from '../support/backend.ts';
 import { startBuiltServer } from '../support/built-server.ts';
 import { Cli, failure, outcomeOf } from '../support/cli.ts';
+import { startGate } from '../support/gate.ts';
+import { jobsOn } from '../support/queued-jobs.ts';
 import { sharedServer, startServer } from '../support/server.ts';
 import { archiveFiles } from '../support/stored.ts';
 import { freePorts } from '../support/tools.ts';
@@ -128,6 +130,32 @@ test('usage, the audit log and logs come back, and only a cursor from before the
   };
   expect(await replayAfter(before)).toEqual(['kept', 'newer', 'SYNCED']);
   expect(await replayAfter(after)).toEqual(['RESET', 'acme', 'kept', 'newer', 'SYNCED']);
+});
+
+test('jobs come back, and the restored server runs those that were queued or running', async () => {
+  const [original, gate] = await Promise.all([startServer(), startGate()]);
+  await original.admin.onboard('acme');
+  const code = `module.exports = async ({ request: { query, body } }) => {
+    if (query.gate) await fetch(query.gate);
+    return { status: Number(query.status ?? 200), body };
+  };`;
+  await original.admin.deploy({ namespace: 'acme', name: 'f', code, jobSettings: { concurrency: 1 } });
+  const before = jobsOn(original, 'acme');
+  const dead = await before.reaches(await before.enqueue('f', '/?status=400'), 'DEAD');
+  const running = await before.enqueue('f', `/${gate.query}`);
+  await gate.holding(1);
+  const queued = await before.enqueue('f', '/', { key: 'once' }, Buffer.from('the body'));
+
+  const [file, dataDir] = [newPath(), temporaryDirectory()];
+  await at(original.app.dataDir.path).ok('backup', file);
+  gate.open();
+  await at(dataDir).ok('restore', file);
+  const after = jobsOn(await startServer({ settings: { TENANTRY_DATA_DIR: dataDir } }), 'acme');
+  expect(await after.reaches(running, 'SUCCEEDED')).toMatchObject({ failures: 0, attempts: { length: 2 } });
+  const answer = await after.service.answerOf(await after.reaches(queued, 'SUCCEEDED'));
+  expect(String(answer.body)).toBe('the body');
+  expect((await after.enqueue('f', '/', { key: 'once' })).id).toBe(queued.id);
+  expect(await after.service.get(dead.id)).toEqual(dead);
 });
 
 test('a history in PostgreSQL is said to be left out, and a file from before does not stand in for it', async () => {

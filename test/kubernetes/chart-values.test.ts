@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { parse, parseAllDocuments } from 'yaml';
 import { packageVersion } from '../../src/lib/package-root.ts';
 import { readConfig } from '../../src/settings/index.ts';
+import { jobs } from '../../src/settings/sections/jobs.ts';
 import { chartFolder, chartNeeds, type Values } from '../support/chart.ts';
 import { helm, kubectl } from '../support/cluster/control.ts';
 import { suiteNeeding } from '../support/needs.ts';
@@ -207,6 +208,22 @@ suiteNeeding("the chart's values", chartNeeds, () => {
     expect(await limitWith({})).toBe('500000');
     expect(await limitWith({ database })).toBeUndefined();
     expect(await limitWith({ settings: { TENANTRY_MAX_EVENTS: 3_000_000 } })).toBe('3000000');
+  });
+
+  test('pass on every setting of jobs, with all the digits of a large number', async () => {
+    const wanted = {
+      jobsPerTenant: 5_000_000,
+      jobBytesPerTenant: 2 ** 32,
+      jobsAtOnce: 77,
+      jobsAtOncePerTenant: 7,
+      jobRetentionDays: 3,
+      finishedJobBytesPerTenant: 2 ** 42,
+    } satisfies Record<keyof typeof jobs, number>;
+    const variableOf = (name: string) => `TENANTRY_${name.replace(/[A-Z]/g, '_$&').toUpperCase()}`;
+    const settings = Object.fromEntries(Object.keys(jobs).map((name) => [variableOf(name), wanted[name]]));
+    const { variables } = await render({ settings });
+    const passed = Object.keys(settings).map((name) => [name, variables[name]]);
+    expect(readConfig(Object.fromEntries(passed))).toMatchObject(wanted);
   });
 
   test("let S3 go without keys, for a role that the gateway's account has", async () => {
