@@ -204,6 +204,8 @@ export async function startApp(
         recordFeed,
         functionFeed,
         urls,
+        jobs: services.jobs,
+        jobQueue: services.jobQueue,
       });
       modules.start(handlers.modules);
       const guarded = guardedFromBrowsers(browserPolicyOf(config), handlers);
