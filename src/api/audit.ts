@@ -35,8 +35,8 @@ export interface AuditDeps {
 const unknownOutcome = 'UNKNOWN';
 /** They stop an abuse or a leak, which cannot wait for a database. */
 const urgentActions = new Set(['suspendTenant', 'revokeTenantToken', 'revokeAdminToken']);
-/** A call is counted as usage. */
-const unstoredActions = new Set(['invokeFunction']);
+/** A call is counted as usage, and a job is its own record. */
+const unstoredActions = new Set(['invokeFunction', 'enqueueJob']);
 const refusalsStored = { perSecond: 1 / 60, burst: 100 };
 
 /** Records who tried to change what, and how that went: in the history, and as a line in the server's log. */

@@ -11,7 +11,7 @@ import { startServer } from '../support/server.ts';
 /** `own`: about a tenant's things. `open`: the same for all. `admin`: for no tenant. */
 type Row = [audience: 'own' | 'open' | 'admin', selection: string];
 
-// Everything of the owner's has the word "private" in its name. NS, NODE and TOKEN stand for values of the owner's.
+// Everything of the owner's has the word "private" in its name. NS, NODE, TOKEN and JOB stand for values of the owner's.
 const one = (name: string) => `(namespace: "NS", name: "${name}")`;
 const listed: Row = ['own', '{ totalCount nodes { name } }'];
 const change = (input: string, audience: Row[0] = 'own'): Row => [
@@ -54,6 +54,8 @@ const table: Record<'query' | 'subscription' | 'mutation', Record<string, Row>> 
       '(tenant: "NS", from: "2020-01-01", to: "2100-01-01", byFunction: true) { nodes { functionName } }',
     ],
     tenantTokens: ['own', '(namespace: "NS") { name }'],
+    job: ['own', '(id: "JOB") { functionName request { body } }'],
+    jobs: ['own', '(namespace: "NS") { totalCount nodes { functionName } }'],
   },
   subscription: {
     namespaceEvents: ['own', '(name: "NS") { kind namespace { functions { nodes { name } } } }'],
@@ -78,6 +80,7 @@ const table: Record<'query' | 'subscription' | 'mutation', Record<string, Row>> 
     revokeAdminToken: change('id: "TOKEN"', 'admin'),
     resyncTenant: change('name: "NS"'),
     invokeFunction: inTenant('private'),
+    enqueueJob: change('namespace: "NS", functionName: "private"'),
     createFunction: inTenant('new', 'language: NODEJS, code: "1"'),
     updateFunction: inTenant('private', 'code: "exports.a = () => 2", canary: {percent: 1}'),
     promoteCanary: inTenant('private', 'percent: 2'),
@@ -129,12 +132,17 @@ async function furnish(admin: Api) {
   for (const set of [op.SetSecretDocument, op.SetConfigMapDocument])
     await admin.change(set, { ...ref, entries: [] });
   const { created } = await admin.change(op.CreateTenantTokenDocument, ref);
-  return { NS: namespace, NODE: id, TOKEN: created.token.id };
+  const { job } = await admin.change(op.EnqueueJobDocument, {
+    namespace,
+    functionName: 'private',
+    runAt: new Date(Date.now() + 86_400_000).toISOString(),
+  });
+  return { NS: namespace, NODE: id, TOKEN: created.token.id, JOB: job.id };
 }
 
-const nowhere = { NS: 'nowhere', NODE: btoa('Function:nowhere/private/0'), TOKEN: '0' };
+const nowhere = { NS: 'nowhere', NODE: btoa('Function:nowhere/private/0'), TOKEN: '0', JOB: '0' };
 const filledIn = (selection: string, values: typeof nowhere) =>
-  selection.replace(/"(NS|NODE|TOKEN)"/g, (_, name) => `"${values[name]}"`);
+  selection.replace(/"(NS|NODE|TOKEN|JOB)"/g, (_, name) => `"${values[name]}"`);
 const codesOf = ({ errors }) => errors?.map(({ extensions }) => extensions.code);
 
 describe.each<Transport>(['http', 'sse', 'ws'])('over %s', (transport) => {
@@ -167,7 +175,9 @@ describe.each<Transport>(['http', 'sse', 'ws'])('over %s', (transport) => {
         expect(codesOf(await ask(admin.as(undefined))), field).toEqual(['UNAUTHENTICATED']);
         await (operation === 'mutation' ? expectForbidden : expectAllowed)(readOnlyAdmin);
         await (operation === 'mutation' || audience === 'admin' ? expectForbidden : expectAllowed)(reader);
-        await (['viewer', 'invokeFunction'].includes(field) ? expectAllowed : expectForbidden)(caller);
+        await (['viewer', 'invokeFunction', 'enqueueJob'].includes(field) ? expectAllowed : expectForbidden)(
+          caller,
+        );
 
         const toStranger = await ask(stranger);
         const ofNothing = JSON.stringify(await ask(stranger, nowhere));

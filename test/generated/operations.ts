@@ -137,8 +137,6 @@ export type CreateFunctionInput = {
   idleSeconds?: InputMaybe<Scalars['Int']['input']>;
   /** A container image that serves HTTP, in place of a language and code. */
   image?: InputMaybe<Scalars['String']['input']>;
-  /** How its jobs are run. */
-  jobSettings?: InputMaybe<JobSettingsInput>;
   /** Its language, unless `environment` is given. */
   language?: InputMaybe<Language>;
   /** The most instances at once. At first 500 for POOLMGR, else 1. */
@@ -283,6 +281,30 @@ export type DeleteTimeTriggerInput = {
   namespace?: InputMaybe<Scalars['String']['input']>;
 };
 
+/** The input of `enqueueJob`. */
+export type EnqueueJobInput = {
+  /** Sent as JSON if it is an object or array, else as text, unless a header says otherwise. */
+  body?: InputMaybe<Scalars['String']['input']>;
+  /** Any bytes, in place of `body`. Sent as `application/octet-stream`, unless a header says otherwise. */
+  bodyBase64?: InputMaybe<Scalars['String']['input']>;
+  /** The function to call. */
+  functionName: Scalars['String']['input'];
+  /** Headers to send. */
+  headers?: InputMaybe<Array<HeaderInput>>;
+  /** While the function has a job with this key, that job is returned and no other is made. */
+  idempotencyKey?: InputMaybe<Scalars['String']['input']>;
+  /** How often the function may fail, from 1 to 100. The function's setting unless given. */
+  maxAttempts?: InputMaybe<Scalars['Int']['input']>;
+  /** Unless given: POST with a body, else GET. */
+  method?: InputMaybe<HttpMethod>;
+  /** The caller's own unless given. An admin must give it. */
+  namespace?: InputMaybe<Scalars['String']['input']>;
+  /** The path that the function sees, with any query. `/` unless given. */
+  path?: InputMaybe<Scalars['String']['input']>;
+  /** It does not start before this. Now unless given. */
+  runAt?: InputMaybe<Scalars['DateTime']['input']>;
+};
+
 /** How a function's instances come about. */
 export type ExecutorType =
   /** As NEWDEPLOY, from a container image of its own. Kubernetes only. */
@@ -383,21 +405,18 @@ export type InvokeFunctionInput = {
   path?: InputMaybe<Scalars['String']['input']>;
 };
 
-/** A change to how a function's jobs are run. What is omitted stays as it is, and null returns to the default, or to what Fission's `spec.invocation` says. Jobs that exist keep their attempts and their age. */
-export type JobSettingsInput = {
-  /** Whether a request to a public route, which needs no credential, may ask for a job. By default only a route with Fission's `invocationMode: async` makes jobs, and false stops that too. */
-  allowPublic?: InputMaybe<Scalars['Boolean']['input']>;
-  /** The most jobs that run at once. A function that can take several calls keeps room for a direct one. Up to 1000; by default half of the calls that it can take, and at most 100. */
-  concurrency?: InputMaybe<Scalars['Int']['input']>;
-  /** How long after it was first due a job may still be started. Up to 30 days; by default one day. */
-  maxAgeSeconds?: InputMaybe<Scalars['Int']['input']>;
-  /** How many attempts of a job may fail before it is dead, unless the job has a number of its own. Up to 100; by default 3. */
-  maxAttempts?: InputMaybe<Scalars['Int']['input']>;
-  /** The function of the same tenant that is given each job that dies. By default none. */
-  onDead?: InputMaybe<Scalars['String']['input']>;
-  /** The function of the same tenant that is given each job that succeeds. By default none. */
-  onSuccess?: InputMaybe<Scalars['String']['input']>;
-};
+/** Where a job stands. */
+export type JobStatus =
+  /** It was cancelled, or its function was deleted. */
+  | 'CANCELLED'
+  /** It failed, and is tried again only if somebody asks for that. */
+  | 'DEAD'
+  /** It waits for its time, its turn, an instance or its next attempt. */
+  | 'QUEUED'
+  /** An attempt is under way. */
+  | 'RUNNING'
+  /** The function has done it. */
+  | 'SUCCEEDED';
 
 /** A Kubernetes label. */
 export type LabelInput = {
@@ -732,8 +751,6 @@ export type UpdateFunctionInput = {
   idleSeconds?: InputMaybe<Scalars['Int']['input']>;
   /** A container image that serves HTTP, in place of a language and code. */
   image?: InputMaybe<Scalars['String']['input']>;
-  /** How its jobs are run. */
-  jobSettings?: InputMaybe<JobSettingsInput>;
   /** The most instances at once. At first 500 for POOLMGR, else 1. */
   maxInstances?: InputMaybe<Scalars['Int']['input']>;
   /** Each instance's memory limit, such as `512Mi` or `2Gi`. Empty for the default, which it has at first. */
@@ -1101,6 +1118,33 @@ export type RevokeAdminTokenMutationVariables = Exact<{
 
 
 export type RevokeAdminTokenMutation = { __typename?: 'Mutation', revokeAdminToken: { __typename?: 'RevokeAdminTokenPayload', revokedId?: string | null, userErrors: Array<{ __typename?: 'UserError', code: UserErrorCode, message: string, field?: Array<string> | null }> } };
+
+export type JobFieldsFragment = { __typename?: 'Job', id: string, status: JobStatus, functionName: string, idempotencyKey?: string | null, createdAt: string, dueAt?: string | null, expiresAt: string, endedAt?: string | null, reason?: string | null, maxAttempts: number, attempts: Array<{ __typename?: 'JobAttempt', number: number, status?: number | null, startedAt: string, endedAt?: string | null, error?: string | null, requestId: string }>, schedule?: { __typename?: 'JobSchedule', name: string, slot: string } | null };
+
+export type EnqueueJobMutationVariables = Exact<{
+  input: EnqueueJobInput;
+}>;
+
+
+export type EnqueueJobMutation = { __typename?: 'Mutation', enqueueJob: { __typename?: 'EnqueueJobPayload', isNew: boolean, job?: { __typename?: 'Job', id: string, status: JobStatus, functionName: string, idempotencyKey?: string | null, createdAt: string, dueAt?: string | null, expiresAt: string, endedAt?: string | null, reason?: string | null, maxAttempts: number, attempts: Array<{ __typename?: 'JobAttempt', number: number, status?: number | null, startedAt: string, endedAt?: string | null, error?: string | null, requestId: string }>, schedule?: { __typename?: 'JobSchedule', name: string, slot: string } | null } | null, userErrors: Array<{ __typename?: 'UserError', code: UserErrorCode, message: string, field?: Array<string> | null }> } };
+
+export type JobQueryVariables = Exact<{
+  id: Scalars['ID']['input'];
+}>;
+
+
+export type JobQuery = { __typename?: 'Query', job?: { __typename?: 'Job', id: string, status: JobStatus, functionName: string, idempotencyKey?: string | null, createdAt: string, dueAt?: string | null, expiresAt: string, endedAt?: string | null, reason?: string | null, maxAttempts: number, parent?: { __typename?: 'Job', id: string } | null, request?: { __typename?: 'JobRequest', method: string, path: string, droppedHeaders: Array<string>, body: string, bodyBase64: string, size: number, headers: Array<{ __typename?: 'Header', name: string, value: string }> } | null, answer?: { __typename?: 'JobAnswer', status: number, body: string, bodyBase64: string, size: number, truncated: boolean, headers: Array<{ __typename?: 'Header', name: string, value: string }> } | null, attempts: Array<{ __typename?: 'JobAttempt', number: number, status?: number | null, startedAt: string, endedAt?: string | null, error?: string | null, requestId: string }>, schedule?: { __typename?: 'JobSchedule', name: string, slot: string } | null } | null };
+
+export type JobsQueryVariables = Exact<{
+  namespace?: InputMaybe<Scalars['String']['input']>;
+  functionName?: InputMaybe<Scalars['String']['input']>;
+  status?: InputMaybe<Array<JobStatus> | JobStatus>;
+  first?: InputMaybe<Scalars['Int']['input']>;
+  after?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type JobsQuery = { __typename?: 'Query', jobs: { __typename?: 'JobConnection', totalCount: number, nodes: Array<{ __typename?: 'Job', id: string, status: JobStatus, functionName: string, idempotencyKey?: string | null, createdAt: string, dueAt?: string | null, expiresAt: string, endedAt?: string | null, reason?: string | null, maxAttempts: number, attempts: Array<{ __typename?: 'JobAttempt', number: number, status?: number | null, startedAt: string, endedAt?: string | null, error?: string | null, requestId: string }>, schedule?: { __typename?: 'JobSchedule', name: string, slot: string } | null }>, pageInfo: { __typename?: 'PageInfo', hasNextPage: boolean, endCursor?: string | null } } };
 
 export type LintCodeQueryVariables = Exact<{
   language: Language;
@@ -1494,6 +1538,32 @@ export const DetailsFragmentDoc = new TypedDocumentString(`
   }
 }
     `, {"fragmentName":"Details"}) as unknown as TypedDocumentString<DetailsFragment, unknown>;
+export const JobFieldsFragmentDoc = new TypedDocumentString(`
+    fragment JobFields on Job {
+  id
+  status
+  functionName
+  idempotencyKey
+  createdAt
+  dueAt
+  expiresAt
+  endedAt
+  reason
+  maxAttempts
+  attempts {
+    number
+    status
+    startedAt
+    endedAt
+    error
+    requestId
+  }
+  schedule {
+    name
+    slot
+  }
+}
+    `, {"fragmentName":"JobFields"}) as unknown as TypedDocumentString<JobFieldsFragment, unknown>;
 export const LintFragmentDoc = new TypedDocumentString(`
     fragment Lint on LintReport {
   ok
@@ -2245,6 +2315,146 @@ export const RevokeAdminTokenDocument = new TypedDocumentString(`
   message
   field
 }`) as unknown as TypedDocumentString<RevokeAdminTokenMutation, RevokeAdminTokenMutationVariables>;
+export const EnqueueJobDocument = new TypedDocumentString(`
+    mutation EnqueueJob($input: EnqueueJobInput!) {
+  enqueueJob(input: $input) {
+    job {
+      ...JobFields
+    }
+    isNew
+    userErrors {
+      ...Errors
+    }
+  }
+}
+    fragment JobFields on Job {
+  id
+  status
+  functionName
+  idempotencyKey
+  createdAt
+  dueAt
+  expiresAt
+  endedAt
+  reason
+  maxAttempts
+  attempts {
+    number
+    status
+    startedAt
+    endedAt
+    error
+    requestId
+  }
+  schedule {
+    name
+    slot
+  }
+}
+fragment Errors on UserError {
+  code
+  message
+  field
+}`) as unknown as TypedDocumentString<EnqueueJobMutation, EnqueueJobMutationVariables>;
+export const JobDocument = new TypedDocumentString(`
+    query Job($id: ID!) {
+  job(id: $id) {
+    ...JobFields
+    parent {
+      id
+    }
+    request {
+      method
+      path
+      headers {
+        name
+        value
+      }
+      droppedHeaders
+      body
+      bodyBase64
+      size
+    }
+    answer {
+      status
+      headers {
+        name
+        value
+      }
+      body
+      bodyBase64
+      size
+      truncated
+    }
+  }
+}
+    fragment JobFields on Job {
+  id
+  status
+  functionName
+  idempotencyKey
+  createdAt
+  dueAt
+  expiresAt
+  endedAt
+  reason
+  maxAttempts
+  attempts {
+    number
+    status
+    startedAt
+    endedAt
+    error
+    requestId
+  }
+  schedule {
+    name
+    slot
+  }
+}`) as unknown as TypedDocumentString<JobQuery, JobQueryVariables>;
+export const JobsDocument = new TypedDocumentString(`
+    query Jobs($namespace: String, $functionName: String, $status: [JobStatus!], $first: Int, $after: String) {
+  jobs(
+    namespace: $namespace
+    functionName: $functionName
+    status: $status
+    first: $first
+    after: $after
+  ) {
+    totalCount
+    nodes {
+      ...JobFields
+    }
+    pageInfo {
+      hasNextPage
+      endCursor
+    }
+  }
+}
+    fragment JobFields on Job {
+  id
+  status
+  functionName
+  idempotencyKey
+  createdAt
+  dueAt
+  expiresAt
+  endedAt
+  reason
+  maxAttempts
+  attempts {
+    number
+    status
+    startedAt
+    endedAt
+    error
+    requestId
+  }
+  schedule {
+    name
+    slot
+  }
+}`) as unknown as TypedDocumentString<JobsQuery, JobsQueryVariables>;
 export const LintCodeDocument = new TypedDocumentString(`
     query LintCode($language: Language!, $code: String!, $entrypoint: String) {
   lintCode(language: $language, code: $code, entrypoint: $entrypoint) {

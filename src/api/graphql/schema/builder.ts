@@ -78,6 +78,9 @@ builder.scalarType('DateTime', {
 /** For a field that no cache can answer, so that a query cannot ask for very many. */
 export const readsTheCluster = { cost: 200 };
 
+/** For a field that finds one row of the history by its key. */
+export const readsOneRow = { cost: 50 };
+
 /** For a field that may go through many rows of the history. */
 export const searchesTheHistory = { cost: 500 };
 

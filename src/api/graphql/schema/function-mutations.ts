@@ -7,6 +7,7 @@ import { withUpload, zipHelp } from './code-input.ts';
 import { CorsInput, withCors } from './cors.ts';
 import { ExecutorEnum, FunctionType, functionCatalog } from './function.ts';
 import { JobSettingsInput } from './function-job-settings.ts';
+import { bodyHelp, HeaderType, headerList, requestFields } from './http-message.ts';
 import { HttpMethodEnum } from './http-method.ts';
 import { LanguageEnum, StyleEnum } from './language.ts';
 import { deleteMutation, ownedMutation, selectorFields, tenantOf } from './owned.ts';
@@ -137,22 +138,6 @@ deleteMutation(
   ({ functions }, tenant, name) => functions.delete(tenant, name),
 );
 
-const HeaderInput = builder.inputType('HeaderInput', {
-  description: 'An HTTP header to send.',
-  fields: (t) => ({
-    name: t.string({ required: true, description: 'Its name.' }),
-    value: t.string({ required: true, description: 'Its value.' }),
-  }),
-});
-
-const HeaderType = builder.objectRef<{ name: string; value: string }>('Header').implement({
-  description: 'An HTTP header of an answer.',
-  fields: (t) => ({
-    name: t.exposeString('name', { description: 'Its name, in lower case.' }),
-    value: t.exposeString('value', { description: 'Its value.' }),
-  }),
-});
-
 const InvocationType = builder.objectRef<Invocation>('Invocation').implement({
   description: "A function's answer to one call.",
   fields: (t) => ({
@@ -162,17 +147,14 @@ const InvocationType = builder.objectRef<Invocation>('Invocation').implement({
     headers: t.field({
       type: [HeaderType],
       description: 'The headers of the answer.',
-      resolve: ({ headers }) =>
-        Object.entries(headers).flatMap(([name, values = []]) =>
-          [values].flat().map((value) => ({ name, value })),
-        ),
+      resolve: ({ headers }) => headerList(headers),
     }),
     body: t.string({
-      description: 'The body, read as UTF-8. Bytes that are no such text become U+FFFD.',
+      description: bodyHelp.body,
       resolve: ({ body }) => body('utf8'),
     }),
     bodyBase64: t.string({
-      description: 'The exact bytes of the body, in base64.',
+      description: bodyHelp.bodyBase64,
       resolve: ({ body }) => body('base64'),
     }),
     latencyMs: t.exposeFloat('latencyMs', { description: 'How long the call took, with any cold start.' }),
@@ -184,19 +166,7 @@ const InvocationType = builder.objectRef<Invocation>('Invocation').implement({
 mutation('invokeFunction', {
   description: 'Calls a function directly, whatever its route allows.',
   scope: 'CALL',
-  input: (t) => ({
-    ...selectorFields(t),
-    method: t.field({ type: HttpMethodEnum, description: 'Unless given: POST with a body, else GET.' }),
-    path: t.string({ description: 'The path that the function sees, with any query. `/` unless given.' }),
-    headers: t.field({ type: [HeaderInput], description: 'Headers to send.' }),
-    body: t.string({
-      description: 'Sent as JSON if it is an object or array, else as text, unless a header says otherwise.',
-    }),
-    bodyBase64: t.string({
-      description:
-        'Any bytes, in place of `body`. Sent as `application/octet-stream`, unless a header says otherwise.',
-    }),
-  }),
+  input: (t) => ({ ...selectorFields(t), ...requestFields(t) }),
   returns: {
     field: 'invocation',
     type: InvocationType,

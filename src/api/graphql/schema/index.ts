@@ -18,6 +18,8 @@ import './fission-archives.ts';
 import './revision.ts';
 import './language.ts';
 import './function-mutations.ts';
+import './job.ts';
+import './job-mutations.ts';
 import './namespace.ts';
 import './namespace-events.ts';
 import './namespace-summary.ts';

@@ -8,7 +8,7 @@ import { findOwned, selectorArgs } from './owned.ts';
 import { connectionOf, countArg, countOf, pageArgs, storedPageOf } from './paging.ts';
 import { given } from './payload.ts';
 
-const LogLineType = builder.objectRef<LogLine>('LogLine').implement({
+export const LogLineType = builder.objectRef<LogLine>('LogLine').implement({
   description: "One line of a function's standard output or error.",
   fields: (t) => ({
     at: t.expose('at', { type: 'DateTime', description: 'When it was written.' }),
@@ -37,7 +37,7 @@ const filterArgs = builder.args((t) => ({
 const untilArg = builder.args((t) => ({
   until: t.field({ type: 'DateTime', description: 'Only lines before this moment.' }),
 }));
-const tailArg = builder.args((t) => ({ tail: countArg(t, linesShown) }));
+export const tailArg = builder.args((t) => ({ tail: countArg(t, linesShown) }));
 
 interface FilterArgs {
   readonly since?: number | null;

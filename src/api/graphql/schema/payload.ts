@@ -1,4 +1,4 @@
-import type { InputFieldMap, InputShapeFromFields, OutputShape, OutputType } from '@pothos/core';
+import type { InputFieldMap, InputShapeFromFields, ObjectRef, OutputShape, OutputType } from '@pothos/core';
 import { asRefusal } from '../../../cluster/refusals.ts';
 import type { UserError, UserErrorCode } from '../../../lib/refusal.ts';
 import type { Scope } from '../../../tenants/tokens.ts';
@@ -66,6 +66,7 @@ export function given<T extends object>(input: T): Given<T> {
 export interface Mutation<
   Fields extends InputFieldMap,
   Result extends OutputType<Types> | [OutputType<Types>],
+  Value extends ShapeOf<Result> = ShapeOf<Result>,
 > extends Harmlessness {
   readonly description: string;
   /** What its `name` or `id` is of. Unless given, an object if the input has a `namespace`, and else a tenant. */
@@ -80,10 +81,7 @@ export interface Mutation<
   readonly made?: (result: ShapeOf<Result>) => object;
   /** The payload's field for what the mutation made or changed. It is null when there are user errors. */
   readonly returns: { readonly field: string; readonly type: Result; readonly description: string };
-  readonly resolve: (
-    input: Given<InputShapeFromFields<Fields>>,
-    context: Context,
-  ) => Awaitable<ShapeOf<Result>>;
+  readonly resolve: (input: Given<InputShapeFromFields<Fields>>, context: Context) => Awaitable<Value>;
 }
 
 type Awaitable<T> = T | Promise<T>;
@@ -91,10 +89,11 @@ type ShapeOf<Result> = Result extends [infer Item]
   ? Array<OutputShape<Types, Item>>
   : OutputShape<Types, Result>;
 
-/** Declares `name(input: NameInput!): NamePayload!`, the one shape that every mutation has. */
+/** Declares `name(input: NameInput!): NamePayload!`, the one shape that every mutation has, and returns the payload. */
 export function mutation<
   Fields extends InputFieldMap,
   const Result extends OutputType<Types> | [OutputType<Types>],
+  Value extends ShapeOf<Result>,
 >(
   name: string,
   {
@@ -108,8 +107,8 @@ export function mutation<
     made,
     returns,
     resolve,
-  }: Mutation<Fields, Result>,
-): void {
+  }: Mutation<Fields, Result, Value>,
+): ObjectRef<Types, Outcome<Value>> {
   const title = name.charAt(0).toUpperCase() + name.slice(1);
   let inTenant = false;
   const Input = builder.inputType(`${title}Input`, {
@@ -160,13 +159,14 @@ export function mutation<
       },
     }),
   );
+  return Payload as ObjectRef<Types, Outcome<Value>>;
 }
 
 function attemptOf(action: string, about: 'object' | 'tenant', input: object): Attempt {
-  const { namespace, name, id } = input as Record<string, string | undefined>;
+  const { namespace, name, id, functionName } = input as Record<string, string | undefined>;
   return {
     action,
     input,
-    ...(about === 'object' ? { tenant: namespace, target: name ?? id } : { tenant: name }),
+    ...(about === 'object' ? { tenant: namespace, target: name ?? id ?? functionName } : { tenant: name }),
   };
 }
