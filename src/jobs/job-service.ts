@@ -10,6 +10,7 @@ import {
   backlogs,
   countJobs,
   type JobFilter,
+  type JobSearch,
   jobWithId,
   nextJobs,
   pageOfJobs,
@@ -103,11 +104,11 @@ export class JobService {
   }
 
   /** Newest first. */
-  page(filter: JobFilter, before: string | undefined, limit: number): Promise<Job[]> {
+  page(filter: JobSearch, before: string | undefined, limit: number): Promise<Job[]> {
     return this.#deps.history.readStored((sql) => pageOfJobs(sql, filter, before, limit));
   }
 
-  count(filter: JobFilter): Promise<number> {
+  count(filter: JobSearch): Promise<number> {
     return this.#deps.history.readStored((sql) => countJobs(sql, filter));
   }
 

@@ -1,5 +1,5 @@
 // Finding jobs. Each query reads a stretch of one index, so its cost does not depend on how many jobs are kept.
-import { inChunks, type Sql } from '../tables.ts';
+import { inChunks, type Sql, type Tables } from '../tables.ts';
 import type { Lane } from './accounts.ts';
 import type { QueueEdit } from './edit.ts';
 import { type Job, type JobStatus, jobStatuses } from './job.ts';
@@ -11,7 +11,10 @@ export interface JobFilter {
   readonly statuses?: readonly JobStatus[] | undefined;
 }
 
-export function matching(sql: Sql, { tenancy, functionName }: JobFilter, status: JobStatus) {
+/** Without a tenancy it is of all tenants, and may go through every job. That is for an admin's queries alone. */
+export type JobSearch = Omit<JobFilter, 'tenancy'> & { readonly tenancy: string | undefined };
+
+export function matching(sql: Sql, { tenancy, functionName }: JobSearch, status: JobStatus | undefined) {
   return sql.selectFrom('jobs').where((where) => where.and({ tenancy, function_name: functionName, status }));
 }
 
@@ -20,29 +23,35 @@ export async function jobWithId(sql: Sql, id: string): Promise<Job | undefined> 
   return row && jobIn(row);
 }
 
-/** Newest first, from before the job with that id. */
-export async function pageOfJobs(
+/** Newest first, from before the job with that id. `position` is that of each one's last event. */
+export async function pageOfRows(
   sql: Sql,
-  filter: JobFilter,
+  filter: JobSearch,
   before: string | undefined,
   limit: number,
-): Promise<Job[]> {
+): Promise<Array<Pick<Tables['jobs'], 'id' | 'position' | 'body'>>> {
+  // Each index has the status before the id, but for the table's own.
+  const statuses = filter.statuses ?? (filter.tenancy === undefined ? [undefined] : jobStatuses);
   // One statement, so that a job which changes its status meanwhile is neither missed nor listed twice.
-  const [first, ...others] = [...new Set(filter.statuses ?? jobStatuses)].map((status) => {
+  const [first, ...others] = [...new Set(statuses)].map((status) => {
     const newest = matching(sql, filter, status)
       .$if(before !== undefined, (query) => query.where('id', '<', before ?? ''))
-      .select(['id', 'body'])
+      .select(['id', 'position', 'body'])
       .orderBy('id', 'desc')
       .limit(limit);
     return sql.selectFrom(newest.as('newest')).selectAll();
   });
   if (!first) return [];
-  return (await first.unionAll(others).orderBy('id', 'desc').limit(limit).execute()).map(jobIn);
+  return first.unionAll(others).orderBy('id', 'desc').limit(limit).execute();
+}
+
+export async function pageOfJobs(...page: Parameters<typeof pageOfRows>): Promise<Job[]> {
+  return (await pageOfRows(...page)).map(jobIn);
 }
 
 export async function countJobs(
   sql: Sql,
-  { tenancy, functionName, statuses = jobStatuses }: JobFilter,
+  { tenancy, functionName, statuses = jobStatuses }: JobSearch,
 ): Promise<number> {
   if (statuses.length === 0) return 0;
   const { count } = await sql
