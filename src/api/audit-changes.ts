@@ -23,6 +23,7 @@ const plainText = new Set([
     'tokenId',
     'style',
     'buildSecret',
+    'status',
   ],
 ]);
 

@@ -2,6 +2,7 @@ import type { BuildManager } from '../builder/index.ts';
 import type { WatchHealth } from '../cluster/list-watch.ts';
 import type { CodeServices } from '../code/index.ts';
 import type { FunctionServices } from '../functions/index.ts';
+import type { JobFeed } from '../history/events/job-feed.ts';
 import type { History } from '../history/index.ts';
 import type { AuditLog } from '../history/ledgers/audit-log.ts';
 import type { JobServices } from '../jobs/index.ts';
@@ -32,6 +33,7 @@ export type Services = TenantServices &
   ProxyDeps & {
     readonly clock: Clock;
     readonly auditLog: AuditLog;
+    readonly jobFeed: JobFeed;
     readonly manager: NamespaceManager;
     readonly archives: Archives;
     readonly spool: Spool;

@@ -4,6 +4,7 @@ import { attemptsContract } from '../../test/history/attempts.ts';
 import { eventsContract } from '../../test/history/events.ts';
 import { formatsContract } from '../../test/history/formats.ts';
 import { metricsContract } from '../../test/history/job-metrics.ts';
+import { jobFeedContract } from '../../test/history/job-feed.ts';
 import { queueContract } from '../../test/history/queue.ts';
 import { storeContract } from '../../test/history/store.ts';
 import { talliesContract } from '../../test/history/tallies.ts';
@@ -16,6 +17,7 @@ onEachStore((newDatabase) => {
     formatsContract,
     metricsContract,
     eventsContract,
+    jobFeedContract,
     talliesContract,
     trailsContract,
     queueContract,

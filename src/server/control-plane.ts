@@ -11,6 +11,7 @@ import { createFunctions } from '../functions/index.ts';
 import type { PublicUrls } from '../functions/views/route-view.ts';
 import { pruneEvents } from '../history/events/event-rows.ts';
 import type { StreamDeps } from '../history/events/event-stream.ts';
+import { JobFeed } from '../history/events/job-feed.ts';
 import { engineFor, type History } from '../history/index.ts';
 import { AuditLog } from '../history/ledgers/audit-log.ts';
 import { LogLines } from '../history/ledgers/log-lines.ts';
@@ -279,6 +280,7 @@ export function assembleControlPlane(basics: Basics, deps: ControlPlaneDeps): Co
       router,
       enqueuer: new Enqueuer(basics, jobs.services.jobs),
       ...jobs.services,
+      jobFeed: new JobFeed(basics, { history, installation, queue: jobs.services.jobQueue }),
       ...code,
       ...tenants.services,
       ...telemetry.services,

@@ -62,6 +62,7 @@ const table: Record<'query' | 'subscription' | 'mutation', Record<string, Row>> 
     namespacePhaseChanged: ['own', '(name: "NS") { kind namespace { functions { nodes { name } } } }'],
     namespaceSummaryChanged: ['open', '{ total }'],
     functionEvents: ['own', '(namespace: "NS") { kind function { name } }'],
+    jobEvents: ['own', '(namespace: "NS") { kind job { functionName } }'],
     functionLogs: ['own', `${one('private')} { text }`],
     buildLog: ['own', `${one('private-built-pkg')} { text }`],
   },
@@ -81,6 +82,10 @@ const table: Record<'query' | 'subscription' | 'mutation', Record<string, Row>> 
     resyncTenant: change('name: "NS"'),
     invokeFunction: inTenant('private'),
     enqueueJob: change('namespace: "NS", functionName: "private"'),
+    retryJob: change('id: "JOB"'),
+    cancelJob: change('id: "JOB"'),
+    retryJobs: change('namespace: "NS"'),
+    cancelJobs: change('namespace: "NS"'),
     createFunction: inTenant('new', 'language: NODEJS, code: "1"'),
     updateFunction: inTenant('private', 'code: "exports.a = () => 2", canary: {percent: 1}'),
     promoteCanary: inTenant('private', 'percent: 2'),
@@ -115,7 +120,8 @@ test('the table has every root field', () => {
 async function furnish(admin: Api) {
   const { name: namespace } = await admin.onboard(uniqueName('owner'));
   const ref = { namespace, name: 'private' };
-  const { id } = await admin.deploy({ ...ref, public: false, code: answering('console.log("private")') });
+  const code = answering('context.request.rawBody?.length ? fail() : console.log("private")');
+  const { id } = await admin.deploy({ ...ref, public: false, code });
   await admin.change(op.InvokeFunctionDocument, ref);
   const source = zipped({
     'index.js': '1',
@@ -132,11 +138,13 @@ async function furnish(admin: Api) {
   for (const set of [op.SetSecretDocument, op.SetConfigMapDocument])
     await admin.change(set, { ...ref, entries: [] });
   const { created } = await admin.change(op.CreateTenantTokenDocument, ref);
-  const { job } = await admin.change(op.EnqueueJobDocument, {
-    namespace,
-    functionName: 'private',
+  const call = { namespace, functionName: 'private', maxAttempts: 1 };
+  await admin.change(op.EnqueueJobDocument, {
+    ...call,
     runAt: new Date(Date.now() + 86_400_000).toISOString(),
   });
+  const { job } = await admin.change(op.EnqueueJobDocument, { ...call, body: 'fail' });
+  await expect.poll(async () => (await admin.send(op.JobDocument, { id: job.id })).status).toBe('DEAD');
   return { NS: namespace, NODE: id, TOKEN: created.token.id, JOB: job.id };
 }
 
@@ -181,7 +189,10 @@ describe.each<Transport>(['http', 'sse', 'ws'])('over %s', (transport) => {
 
         const toStranger = await ask(stranger);
         const ofNothing = JSON.stringify(await ask(stranger, nowhere));
-        expect(JSON.stringify(toStranger).replaceAll(owned.NS, nowhere.NS), field).toBe(ofNothing);
+        expect(
+          JSON.stringify(toStranger).replaceAll(owned.NS, nowhere.NS).replaceAll(owned.JOB, nowhere.JOB),
+          field,
+        ).toBe(ofNothing);
         expect(JSON.stringify(toStranger.data ?? {}), field).not.toMatch(/private|"total(Count)?":[2-9]/);
         if (operation === 'mutation') expect(toStranger.data?.[field].userErrors, field).not.toEqual([]);
 

@@ -59,6 +59,24 @@ export type CanaryInput = {
   stepSeconds?: InputMaybe<Scalars['Int']['input']>;
 };
 
+/** The input of `cancelJob`. */
+export type CancelJobInput = {
+  /** The job's id. */
+  id: Scalars['ID']['input'];
+  /** If it is given, the job must be this tenant's. */
+  namespace?: InputMaybe<Scalars['String']['input']>;
+};
+
+/** The input of `cancelJobs`. */
+export type CancelJobsInput = {
+  /** Only this function's jobs. */
+  functionName?: InputMaybe<Scalars['String']['input']>;
+  /** The caller's own unless given. An admin must give it. */
+  namespace?: InputMaybe<Scalars['String']['input']>;
+  /** Which jobs: any of QUEUED, RUNNING and DEAD. The first two unless given. */
+  status?: InputMaybe<Array<JobStatus>>;
+};
+
 /** One key of a secret or config map. */
 export type ConfigEntryInput = {
   /** The name of the file that a function sees. */
@@ -405,6 +423,25 @@ export type InvokeFunctionInput = {
   path?: InputMaybe<Scalars['String']['input']>;
 };
 
+/** What a JobEvent tells. A change has the name of the status that the job entered. */
+export type JobEventKind =
+  /** It was cancelled. */
+  | 'CANCELLED'
+  /** It failed for good. */
+  | 'DEAD'
+  /** It was accepted or retried, or waits again after an attempt or for want of an instance. */
+  | 'QUEUED'
+  /** The history does not have the changes since the cursor. A snapshot follows. */
+  | 'RESET'
+  /** An attempt began. */
+  | 'RUNNING'
+  /** One item as it stands. A snapshot, up to its SYNCED, replaces all that the client held. */
+  | 'SNAPSHOT'
+  /** It succeeded. */
+  | 'SUCCEEDED'
+  /** The client is up to date, and what follows is live. */
+  | 'SYNCED';
+
 /** Where a job stands. */
 export type JobStatus =
   /** It was cancelled, or its function was deleted. */
@@ -594,6 +631,22 @@ export type RetireTenantInput = {
   name: Scalars['String']['input'];
   /** Return only once the tenant is REMOVED, or after 30 s. */
   wait?: InputMaybe<Scalars['Boolean']['input']>;
+};
+
+/** The input of `retryJob`. */
+export type RetryJobInput = {
+  /** The job's id. */
+  id: Scalars['ID']['input'];
+  /** If it is given, the job must be this tenant's. */
+  namespace?: InputMaybe<Scalars['String']['input']>;
+};
+
+/** The input of `retryJobs`. */
+export type RetryJobsInput = {
+  /** Only this function's jobs. */
+  functionName?: InputMaybe<Scalars['String']['input']>;
+  /** The caller's own unless given. An admin must give it. */
+  namespace?: InputMaybe<Scalars['String']['input']>;
 };
 
 /** Where a revision stands. */
@@ -1145,6 +1198,44 @@ export type JobsQueryVariables = Exact<{
 
 
 export type JobsQuery = { __typename?: 'Query', jobs: { __typename?: 'JobConnection', totalCount: number, nodes: Array<{ __typename?: 'Job', id: string, status: JobStatus, functionName: string, idempotencyKey?: string | null, createdAt: string, dueAt?: string | null, expiresAt: string, endedAt?: string | null, reason?: string | null, maxAttempts: number, attempts: Array<{ __typename?: 'JobAttempt', number: number, status?: number | null, startedAt: string, endedAt?: string | null, error?: string | null, requestId: string }>, schedule?: { __typename?: 'JobSchedule', name: string, slot: string } | null }>, pageInfo: { __typename?: 'PageInfo', hasNextPage: boolean, endCursor?: string | null } } };
+
+export type JobEventsSubscriptionVariables = Exact<{
+  namespace?: InputMaybe<Scalars['String']['input']>;
+  functionName?: InputMaybe<Scalars['String']['input']>;
+  id?: InputMaybe<Scalars['ID']['input']>;
+  after?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type JobEventsSubscription = { __typename?: 'Subscription', jobEvents: { __typename?: 'JobEvent', kind: JobEventKind, cursor?: string | null, at: string, job?: { __typename?: 'Job', id: string, status: JobStatus, functionName: string, idempotencyKey?: string | null, createdAt: string, dueAt?: string | null, expiresAt: string, endedAt?: string | null, reason?: string | null, maxAttempts: number, attempts: Array<{ __typename?: 'JobAttempt', number: number, status?: number | null, startedAt: string, endedAt?: string | null, error?: string | null, requestId: string }>, schedule?: { __typename?: 'JobSchedule', name: string, slot: string } | null } | null } };
+
+export type RetryJobMutationVariables = Exact<{
+  input: RetryJobInput;
+}>;
+
+
+export type RetryJobMutation = { __typename?: 'Mutation', retryJob: { __typename?: 'RetryJobPayload', job?: { __typename?: 'Job', id: string, status: JobStatus, functionName: string, idempotencyKey?: string | null, createdAt: string, dueAt?: string | null, expiresAt: string, endedAt?: string | null, reason?: string | null, maxAttempts: number, attempts: Array<{ __typename?: 'JobAttempt', number: number, status?: number | null, startedAt: string, endedAt?: string | null, error?: string | null, requestId: string }>, schedule?: { __typename?: 'JobSchedule', name: string, slot: string } | null } | null, userErrors: Array<{ __typename?: 'UserError', code: UserErrorCode, message: string, field?: Array<string> | null }> } };
+
+export type RetryJobsMutationVariables = Exact<{
+  input: RetryJobsInput;
+}>;
+
+
+export type RetryJobsMutation = { __typename?: 'Mutation', retryJobs: { __typename?: 'RetryJobsPayload', retried?: { __typename?: 'RetriedJobs', count: number, stoppedBy?: { __typename?: 'UserError', code: UserErrorCode, message: string, field?: Array<string> | null } | null } | null, userErrors: Array<{ __typename?: 'UserError', code: UserErrorCode, message: string, field?: Array<string> | null }> } };
+
+export type CancelJobMutationVariables = Exact<{
+  input: CancelJobInput;
+}>;
+
+
+export type CancelJobMutation = { __typename?: 'Mutation', cancelJob: { __typename?: 'CancelJobPayload', job?: { __typename?: 'Job', id: string, status: JobStatus, functionName: string, idempotencyKey?: string | null, createdAt: string, dueAt?: string | null, expiresAt: string, endedAt?: string | null, reason?: string | null, maxAttempts: number, attempts: Array<{ __typename?: 'JobAttempt', number: number, status?: number | null, startedAt: string, endedAt?: string | null, error?: string | null, requestId: string }>, schedule?: { __typename?: 'JobSchedule', name: string, slot: string } | null } | null, userErrors: Array<{ __typename?: 'UserError', code: UserErrorCode, message: string, field?: Array<string> | null }> } };
+
+export type CancelJobsMutationVariables = Exact<{
+  input: CancelJobsInput;
+}>;
+
+
+export type CancelJobsMutation = { __typename?: 'Mutation', cancelJobs: { __typename?: 'CancelJobsPayload', cancelledCount?: number | null, userErrors: Array<{ __typename?: 'UserError', code: UserErrorCode, message: string, field?: Array<string> | null }> } };
 
 export type LintCodeQueryVariables = Exact<{
   language: Language;
@@ -2455,6 +2546,159 @@ export const JobsDocument = new TypedDocumentString(`
     slot
   }
 }`) as unknown as TypedDocumentString<JobsQuery, JobsQueryVariables>;
+export const JobEventsDocument = new TypedDocumentString(`
+    subscription JobEvents($namespace: String, $functionName: String, $id: ID, $after: String) {
+  jobEvents(
+    namespace: $namespace
+    functionName: $functionName
+    id: $id
+    after: $after
+  ) {
+    kind
+    cursor
+    at
+    job {
+      ...JobFields
+    }
+  }
+}
+    fragment JobFields on Job {
+  id
+  status
+  functionName
+  idempotencyKey
+  createdAt
+  dueAt
+  expiresAt
+  endedAt
+  reason
+  maxAttempts
+  attempts {
+    number
+    status
+    startedAt
+    endedAt
+    error
+    requestId
+  }
+  schedule {
+    name
+    slot
+  }
+}`) as unknown as TypedDocumentString<JobEventsSubscription, JobEventsSubscriptionVariables>;
+export const RetryJobDocument = new TypedDocumentString(`
+    mutation RetryJob($input: RetryJobInput!) {
+  retryJob(input: $input) {
+    job {
+      ...JobFields
+    }
+    userErrors {
+      ...Errors
+    }
+  }
+}
+    fragment JobFields on Job {
+  id
+  status
+  functionName
+  idempotencyKey
+  createdAt
+  dueAt
+  expiresAt
+  endedAt
+  reason
+  maxAttempts
+  attempts {
+    number
+    status
+    startedAt
+    endedAt
+    error
+    requestId
+  }
+  schedule {
+    name
+    slot
+  }
+}
+fragment Errors on UserError {
+  code
+  message
+  field
+}`) as unknown as TypedDocumentString<RetryJobMutation, RetryJobMutationVariables>;
+export const RetryJobsDocument = new TypedDocumentString(`
+    mutation RetryJobs($input: RetryJobsInput!) {
+  retryJobs(input: $input) {
+    retried {
+      count
+      stoppedBy {
+        ...Errors
+      }
+    }
+    userErrors {
+      ...Errors
+    }
+  }
+}
+    fragment Errors on UserError {
+  code
+  message
+  field
+}`) as unknown as TypedDocumentString<RetryJobsMutation, RetryJobsMutationVariables>;
+export const CancelJobDocument = new TypedDocumentString(`
+    mutation CancelJob($input: CancelJobInput!) {
+  cancelJob(input: $input) {
+    job {
+      ...JobFields
+    }
+    userErrors {
+      ...Errors
+    }
+  }
+}
+    fragment JobFields on Job {
+  id
+  status
+  functionName
+  idempotencyKey
+  createdAt
+  dueAt
+  expiresAt
+  endedAt
+  reason
+  maxAttempts
+  attempts {
+    number
+    status
+    startedAt
+    endedAt
+    error
+    requestId
+  }
+  schedule {
+    name
+    slot
+  }
+}
+fragment Errors on UserError {
+  code
+  message
+  field
+}`) as unknown as TypedDocumentString<CancelJobMutation, CancelJobMutationVariables>;
+export const CancelJobsDocument = new TypedDocumentString(`
+    mutation CancelJobs($input: CancelJobsInput!) {
+  cancelJobs(input: $input) {
+    cancelledCount
+    userErrors {
+      ...Errors
+    }
+  }
+}
+    fragment Errors on UserError {
+  code
+  message
+  field
+}`) as unknown as TypedDocumentString<CancelJobsMutation, CancelJobsMutationVariables>;
 export const LintCodeDocument = new TypedDocumentString(`
     query LintCode($language: Language!, $code: String!, $entrypoint: String) {
   lintCode(language: $language, code: $code, entrypoint: $entrypoint) {

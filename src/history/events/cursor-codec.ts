@@ -4,8 +4,8 @@ import { type Cipher, createCipheriv, createDecipheriv, type Decipher, randomByt
 export interface Place {
   readonly position: number;
   /**
-   * Of the leader's claim under which that event was added. A crash or a restore can lose an event whose
-   * position is then used again, but never with the same mark.
+   * Of the leader's claim under which that event was added, or for a job of its transaction. A crash or a
+   * restore can lose an event whose position is then used again, but never with the same mark.
    */
   readonly mark: number;
 }

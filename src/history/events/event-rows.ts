@@ -32,25 +32,104 @@ export interface Addition<Change> {
   readonly states: ReadonlyMap<string, Change | undefined>;
 }
 
+interface StoredPage<Change> extends PastPage<Change> {
+  readonly events: ReadonlyArray<Place & { readonly at: number; readonly change: Change }>;
+}
+
 /** The start of a stream, which is the same place whoever leads. */
 const start: Place = { position: 0, mark: 0 };
 const statesPerRead = 1000;
 const eventsPerRead = 200;
 
-export class EventRows<Change> {
+export class EventReader<Change> {
+  protected readonly stream: string;
+  readonly #decode: (body: string) => Change;
+
+  constructor({ name, decode }: Pick<StreamFormat<Change>, 'name' | 'decode'>) {
+    this.stream = name;
+    this.#decode = decode;
+  }
+
+  async holds(sql: Sql, { position, mark }: Place): Promise<boolean> {
+    return (position === start.position ? start : await this.placeAt(sql, position))?.mark === mark;
+  }
+
+  /** Nothing if some of the events after the position are gone. */
+  async after(
+    sql: Sql,
+    position: number,
+    { upTo, tenant }: { upTo: number; tenant: string | undefined },
+  ): Promise<StoredPage<Change> | undefined> {
+    const rows = await sql
+      .selectFrom('events')
+      .select(['position', 'mark', 'at', 'body'])
+      .where((where) => where.and({ stream: this.stream, tenant }))
+      .where('position', '>', position)
+      .where('position', '<=', upTo)
+      .orderBy('position')
+      .limit(eventsPerRead)
+      .execute();
+    // Read last, so that pruning between the two cannot hide a gap.
+    if (position < (await this.#floor(sql))) return undefined;
+    return {
+      events: rows.map(({ body, ...place }) => ({ ...place, change: this.#decode(body) })),
+      reached: rows[eventsPerRead - 1]?.position ?? upTo,
+    };
+  }
+
+  async last(sql: Sql): Promise<Place> {
+    const last = await sql
+      .selectFrom('events')
+      .select(['position', 'mark'])
+      .where('stream', '=', this.stream)
+      .orderBy('position', 'desc')
+      .limit(1)
+      .executeTakeFirst();
+    return last ?? start;
+  }
+
+  /** The tenants that have events after one place, up to another. Nothing if some of those are gone. */
+  async tenantsAfter(sql: Sql, from: Place, upTo: Place): Promise<string[] | undefined> {
+    const rows = await sql
+      .selectFrom('events')
+      .select('tenant')
+      .distinct()
+      .where('stream', '=', this.stream)
+      .where('position', '>', from.position)
+      .where('position', '<=', upTo.position)
+      .execute();
+    const isWhole = (await this.holds(sql, from)) && from.position >= (await this.#floor(sql));
+    return isWhole ? rows.map(({ tenant }) => tenant) : undefined;
+  }
+
+  async #floor(sql: Sql): Promise<number> {
+    const stream = sql.selectFrom('streams').select('floor').where('name', '=', this.stream);
+    return (await stream.executeTakeFirst())?.floor ?? 0;
+  }
+
+  protected placeAt(sql: Sql, position: number): Promise<Place | undefined> {
+    return sql
+      .selectFrom('events')
+      .select(['position', 'mark'])
+      .where((where) => where.and({ stream: this.stream, position }))
+      .executeTakeFirst();
+  }
+}
+
+/** For a stream that only the leader adds to. */
+export class EventRows<Change> extends EventReader<Change> {
   readonly #format: StreamFormat<Change>;
-  readonly #stream: string;
 
   constructor(format: StreamFormat<Change>) {
+    super(format);
     this.#format = format;
-    this.#stream = format.name;
   }
 
   /** From here on only this mark can add to the stream. */
   async claim(sql: Sql, mark: number): Promise<Claim<Change>> {
     const { head } = await sql
       .insertInto('streams')
-      .values({ name: this.#stream, mark, head: 0, floor: 0 })
+      .values({ name: this.stream, mark, head: 0, floor: 0 })
       .onConflict((conflict) => conflict.column('name').doUpdateSet({ mark }))
       .returning('head')
       .executeTakeFirstOrThrow();
@@ -59,7 +138,7 @@ export class EventRows<Change> {
       const rows: Array<{ id: string; body: string }> = await sql
         .selectFrom('states')
         .select(['id', 'body'])
-        .where('stream', '=', this.#stream)
+        .where('stream', '=', this.stream)
         .where('id', '>', after)
         .orderBy('id')
         .limit(statesPerRead)
@@ -67,12 +146,12 @@ export class EventRows<Change> {
       for (const { body } of rows) states.push(this.#format.decode(body));
       after = rows[statesPerRead - 1]?.id;
     }
-    return { base: (await this.#placeAt(sql, head)) ?? start, states };
+    return { base: (await this.placeAt(sql, head)) ?? start, states };
   }
 
   /** Tells whether it was accepted. It is not if the stream has another holder, or was restored meanwhile. */
   async add(sql: Sql, { mark, head, from, changes, states }: Addition<Change>): Promise<boolean> {
-    const [stream, { about, encode }] = [this.#stream, this.#format];
+    const [stream, { about, encode }] = [this.stream, this.#format];
     const accepted = await sql
       .updateTable('streams')
       .set({ head: from + changes.length, ...(from > head && { floor: from }) })
@@ -103,44 +182,6 @@ export class EventRows<Change> {
         .execute(),
     );
     return true;
-  }
-
-  async holds(sql: Sql, { position, mark }: Place): Promise<boolean> {
-    return (position === start.position ? start : await this.#placeAt(sql, position))?.mark === mark;
-  }
-
-  /** Nothing if some of the events after the position are gone. */
-  async after(
-    sql: Sql,
-    position: number,
-    { upTo, tenant }: { upTo: number; tenant: string | undefined },
-  ): Promise<PastPage<Change> | undefined> {
-    const rows = await sql
-      .selectFrom('events')
-      .select(['position', 'mark', 'body'])
-      .where((where) => where.and({ stream: this.#stream, tenant }))
-      .where('position', '>', position)
-      .where('position', '<=', upTo)
-      .orderBy('position')
-      .limit(eventsPerRead)
-      .execute();
-    // Read last, so that pruning between the two cannot hide a gap.
-    const { floor = 0 } =
-      (await sql.selectFrom('streams').select('floor').where('name', '=', this.#stream).executeTakeFirst()) ??
-      {};
-    if (position < floor) return undefined;
-    return {
-      events: rows.map(({ body, ...place }) => ({ ...place, change: this.#format.decode(body) })),
-      reached: rows[eventsPerRead - 1]?.position ?? upTo,
-    };
-  }
-
-  #placeAt(sql: Sql, position: number): Promise<Place | undefined> {
-    return sql
-      .selectFrom('events')
-      .select(['position', 'mark'])
-      .where((where) => where.and({ stream: this.#stream, position }))
-      .executeTakeFirst();
   }
 }
 

@@ -59,6 +59,24 @@ export type CanaryInput = {
   stepSeconds?: InputMaybe<Scalars['Int']['input']>;
 };
 
+/** The input of `cancelJob`. */
+export type CancelJobInput = {
+  /** The job's id. */
+  id: Scalars['ID']['input'];
+  /** If it is given, the job must be this tenant's. */
+  namespace?: InputMaybe<Scalars['String']['input']>;
+};
+
+/** The input of `cancelJobs`. */
+export type CancelJobsInput = {
+  /** Only this function's jobs. */
+  functionName?: InputMaybe<Scalars['String']['input']>;
+  /** The caller's own unless given. An admin must give it. */
+  namespace?: InputMaybe<Scalars['String']['input']>;
+  /** Which jobs: any of QUEUED, RUNNING and DEAD. The first two unless given. */
+  status?: InputMaybe<Array<JobStatus>>;
+};
+
 /** One key of a secret or config map. */
 export type ConfigEntryInput = {
   /** The name of the file that a function sees. */
@@ -405,6 +423,25 @@ export type InvokeFunctionInput = {
   path?: InputMaybe<Scalars['String']['input']>;
 };
 
+/** What a JobEvent tells. A change has the name of the status that the job entered. */
+export type JobEventKind =
+  /** It was cancelled. */
+  | 'CANCELLED'
+  /** It failed for good. */
+  | 'DEAD'
+  /** It was accepted or retried, or waits again after an attempt or for want of an instance. */
+  | 'QUEUED'
+  /** The history does not have the changes since the cursor. A snapshot follows. */
+  | 'RESET'
+  /** An attempt began. */
+  | 'RUNNING'
+  /** One item as it stands. A snapshot, up to its SYNCED, replaces all that the client held. */
+  | 'SNAPSHOT'
+  /** It succeeded. */
+  | 'SUCCEEDED'
+  /** The client is up to date, and what follows is live. */
+  | 'SYNCED';
+
 /** Where a job stands. */
 export type JobStatus =
   /** It was cancelled, or its function was deleted. */
@@ -594,6 +631,22 @@ export type RetireTenantInput = {
   name: Scalars['String']['input'];
   /** Return only once the tenant is REMOVED, or after 30 s. */
   wait?: InputMaybe<Scalars['Boolean']['input']>;
+};
+
+/** The input of `retryJob`. */
+export type RetryJobInput = {
+  /** The job's id. */
+  id: Scalars['ID']['input'];
+  /** If it is given, the job must be this tenant's. */
+  namespace?: InputMaybe<Scalars['String']['input']>;
+};
+
+/** The input of `retryJobs`. */
+export type RetryJobsInput = {
+  /** Only this function's jobs. */
+  functionName?: InputMaybe<Scalars['String']['input']>;
+  /** The caller's own unless given. An admin must give it. */
+  namespace?: InputMaybe<Scalars['String']['input']>;
 };
 
 /** Where a revision stands. */

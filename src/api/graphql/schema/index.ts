@@ -19,6 +19,7 @@ import './revision.ts';
 import './language.ts';
 import './function-mutations.ts';
 import './job.ts';
+import './job-events.ts';
 import './job-mutations.ts';
 import './namespace.ts';
 import './namespace-events.ts';

@@ -1,10 +1,11 @@
 import type { FunctionView } from '../../../functions/views/function-view.ts';
 import type { Attempt, Job, JobAnswer, JobRequest, JobStatus } from '../../../history/queue/job.ts';
+import type { JobSearch } from '../../../history/queue/queries.ts';
 import { keptAnswerBytes } from '../../../jobs/attempt.ts';
 import { attemptsKept } from '../../../jobs/transitions.ts';
 import { linesShown } from '../../../telemetry/logs.ts';
 import type { NamespaceRecord } from '../../../tenants/record.ts';
-import { letIn, namespaceMeant, visibleRecord, visibleTenancy } from '../../auth/caller.ts';
+import { letIn, visibleRecord, visibleTenancy } from '../../auth/caller.ts';
 import type { Services } from '../../services.ts';
 import type { Context } from '../context.ts';
 import { builder, described, readsOneRow, searchesTheHistory } from './builder.ts';
@@ -13,6 +14,7 @@ import { bodyHelp, HeaderType, headerList } from './http-message.ts';
 import { LogLineType, tailArg } from './logs.ts';
 import { NamespaceRecordType } from './namespace.ts';
 import { connectionOf, countOf, pageArgs, storedPageOf } from './paging.ts';
+import { given } from './payload.ts';
 
 export const JobStatusEnum = builder.enumType('JobStatus', {
   description: 'Where a job stands.',
@@ -49,6 +51,29 @@ export async function visibleJob({ caller, services }: Context, id: string): Pro
   const tenancy = visibleTenancy(manager.records, caller);
   const job = await jobs.get(id);
   return job && job.tenancy === (tenancy ?? job.tenancy) ? job : undefined;
+}
+
+/** Nothing if the caller sees no tenant of that name. Without a name, an admin searches every tenant's jobs. */
+export function jobSearchOf(
+  { caller, services }: Context,
+  { namespace, ...rest }: Omit<JobSearch, 'tenancy'> & { readonly namespace: string | undefined },
+): JobSearch | undefined {
+  const { records } = services().manager;
+  if (namespace === undefined) return { ...rest, tenancy: visibleTenancy(records, caller) };
+  const tenant = visibleRecord(records, caller, namespace);
+  return tenant && { ...rest, tenancy: tenant.tenancy };
+}
+
+/** Reads a request or an answer, once the response has room for it. A page of jobs can have a gigabyte of them. */
+async function stored<Message>(
+  context: Context,
+  bytes: number,
+  read: (jobs: Services['jobs']) => Promise<Message>,
+): Promise<Message | null> {
+  const { jobs } = servicesForReading(context);
+  if (bytes === 0) return null;
+  await context.answer.reserve(bytes);
+  return read(jobs);
 }
 
 const RequestType = builder.objectRef<JobRequest>('JobRequest').implement({
@@ -138,10 +163,11 @@ JobType.implement({
   fields: (t) => ({
     id: t.exposeID('id', { description: 'What its function gets as `X-Fission-Invocation-Id`.' }),
     status: t.expose('status', { type: JobStatusEnum, description: 'Where it stands.' }),
+    namespaceName: t.exposeString('tenant', { description: "Its tenant's name." }),
     namespace: t.field({
       type: NamespaceRecordType,
       nullable: true,
-      description: 'Its tenant. Null once that has been purged.',
+      description: 'That tenant. Null once it has been purged, or is retired and no longer listed.',
       resolve: (job, _args, context) => tenantOfJob(servicesForReading(context), job),
     }),
     functionName: t.exposeString('functionName', { description: 'The name of the function that it calls.' }),
@@ -182,20 +208,14 @@ JobType.implement({
       nullable: true,
       description: 'What it sends. Null once it has succeeded or was cancelled.',
       extensions: readsOneRow,
-      resolve(job, _args, context) {
-        const { jobs } = servicesForReading(context);
-        return job.requestBytes > 0 ? jobs.requestOf(job) : null;
-      },
+      resolve: (job, _args, context) => stored(context, job.requestBytes, (jobs) => jobs.requestOf(job)),
     }),
     answer: t.field({
       type: AnswerType,
       nullable: true,
       description: 'The answer to its latest attempt that ran to an end. Null if the function gave none.',
       extensions: readsOneRow,
-      resolve(job, _args, context) {
-        const { jobs } = servicesForReading(context);
-        return job.answerBytes > 0 ? jobs.answerOf(job) : null;
-      },
+      resolve: (job, _args, context) => stored(context, job.answerBytes, (jobs) => jobs.answerOf(job)),
     }),
     parent: t.field({
       type: JobType,
@@ -229,21 +249,19 @@ builder.queryFields((t) => ({
     description: 'The jobs that are kept, newest first.',
     args: {
       ...pageArgs,
-      namespace: t.arg.string({ description: "The caller's own unless given. An admin must give it." }),
+      namespace: t.arg.string({
+        description: "Only this tenant's jobs. Without it, an admin gets every tenant's.",
+      }),
       functionName: t.arg.string({
         description: 'Only the jobs of functions of this name, past and present.',
       }),
       status: t.arg({ type: [JobStatusEnum], description: 'Only jobs with one of these statuses.' }),
     },
     extensions: searchesTheHistory,
-    resolve(_root, { namespace, functionName, status, ...page }, { caller, services }) {
-      const { jobs, manager } = services();
-      const tenant = visibleRecord(manager.records, caller, namespaceMeant(caller, namespace));
-      const filter = tenant && {
-        tenancy: tenant.tenancy,
-        functionName: functionName ?? undefined,
-        statuses: status ?? undefined,
-      };
+    resolve(_root, args, context) {
+      const { namespace, functionName, status: statuses, ...page } = given(args);
+      const { jobs } = context.services();
+      const filter = jobSearchOf(context, { namespace, functionName, statuses });
       return storedPageOf<Job>(page, {
         keyOf: (job) => job.id,
         read: async (before, limit) => (filter ? jobs.page(filter, before, limit) : []),

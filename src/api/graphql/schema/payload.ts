@@ -77,6 +77,8 @@ export interface Mutation<
   readonly input: (t: InputBuilder) => Fields;
   /** What the fields that are left out stand for, where the audit log would be unclear without them. */
   readonly defaults?: object;
+  /** Whose audit log it belongs in, where the input need not say. */
+  tenantConcerned?(input: Given<InputShapeFromFields<Fields>>, context: Context): Promise<string | undefined>;
   /** What the audit log should keep of the result, such as an id that a later entry will name. */
   readonly made?: (result: ShapeOf<Result>) => object;
   /** The payload's field for what the mutation made or changed. It is null when there are user errors. */
@@ -104,6 +106,7 @@ export function mutation<
     safeWithoutSandbox,
     input,
     defaults,
+    tenantConcerned,
     made,
     returns,
     resolve,
@@ -140,21 +143,19 @@ export function mutation<
       resolve(_root, args, context) {
         const { caller, audit } = context;
         const fields = given((args as { input: InputShapeFromFields<Fields> }).input);
-        return outcomeOf(() => {
+        return outcomeOf(async () => {
           // It refuses until the server has started, before which nothing can be audited either.
           context.services();
           const recorded = { ...defaults, ...fields };
-          return audit.run(
-            caller,
-            attemptOf(name, about ?? (inTenant ? 'object' : 'tenant'), recorded),
-            async () => {
-              if (adminOnly) requireAdmin(caller);
-              letIn(caller, scope, { safeWithoutSandbox });
-              const result = await resolve(fields, context);
-              Object.assign(recorded, made?.(result));
-              return result;
-            },
-          );
+          const attempt = attemptOf(name, about ?? (inTenant ? 'object' : 'tenant'), recorded);
+          const tenant = attempt.tenant ?? (tenantConcerned && (await tenantConcerned(fields, context)));
+          return audit.run(caller, { ...attempt, tenant }, async () => {
+            if (adminOnly) requireAdmin(caller);
+            letIn(caller, scope, { safeWithoutSandbox });
+            const result = await resolve(fields, context);
+            Object.assign(recorded, made?.(result));
+            return result;
+          });
         });
       },
     }),

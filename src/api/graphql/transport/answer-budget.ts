@@ -40,6 +40,12 @@ export class AnswerBudget {
     return this.#counting.then(() => value);
   }
 
+  /** Counts what a field is about to load, and resolves once there is room for it. */
+  reserve(bytes: number): Promise<void> {
+    this.#counting = (this.#counting ?? Promise.resolve()).then(() => this.#take(bytes));
+    return this.#counting;
+  }
+
   /** A subscription's event has left. */
   startAgain(): void {
     this.spentBytes = 0;
@@ -53,6 +59,10 @@ export class AnswerBudget {
       await this.#share.pacer.pause();
       bytes += escapedBytes(slice);
     }
+    await this.#take(bytes);
+  }
+
+  async #take(bytes: number): Promise<void> {
     this.#count(bytes);
     await this.#share.answer.take(bytes);
   }
