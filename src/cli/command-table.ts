@@ -25,6 +25,10 @@ export const commands: Record<string, Entry> = {
     summary: 'Deploy, list, invoke, roll back and delete functions, and read their logs',
     load: async () => (await import('./commands/fn.ts')).functionCommands,
   },
+  job: {
+    summary: 'Enqueue, list, wait for, retry and cancel jobs',
+    load: async () => (await import('./commands/job.ts')).jobCommands,
+  },
   schedule: {
     summary: 'Set, list and delete schedules',
     load: async () => (await import('./commands/schedule.ts')).scheduleCommands,

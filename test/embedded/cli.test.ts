@@ -45,6 +45,7 @@ test('the help lists every command, and each has examples', async () => {
   expect(groups).toStrictEqual({
     tenant: 'list get watch onboard retire suspend resume',
     fn: 'deploy list get invoke logs promote abort rollback delete',
+    job: 'enqueue list get logs wait watch retry cancel',
     schedule: 'set list delete',
     secret: 'set list delete',
     config: 'set list get delete',

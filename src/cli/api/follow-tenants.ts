@@ -6,7 +6,7 @@ import {
   type TenantEventsSubscription,
   type TenantFragment,
 } from './generated/operations.ts';
-import { refused, type TopLevelError } from './refusals.ts';
+import { failureOf } from './socket.ts';
 
 export type TenantEvent = TenantEventsSubscription['namespaceEvents'];
 
@@ -23,10 +23,6 @@ export function followTenants(
   const apply = (tenants: Map<string, TenantFragment>, { namespace }: TenantEvent): void => {
     if (namespace) tenants.set(namespace.name, namespace);
   };
-  const onError = ({ cause }: Error): void =>
-    onFailure(
-      refused((cause as TopLevelError[]).map(({ message, extensions }) => ({ message, ...extensions }))),
-    );
   const stream = { query: String(TenantEventsDocument), variables: { name }, apply };
-  return follow(client, stream, { ...handlers, onError });
+  return follow(client, stream, { ...handlers, onError: (error) => onFailure(failureOf(error)) });
 }

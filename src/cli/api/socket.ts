@@ -4,7 +4,7 @@ import { type Client, createClient } from 'graphql-ws/client';
 import WebSocket from 'ws';
 import { Failure } from '../failure.ts';
 import type { Api, Operation } from './api.ts';
-import { failedWith } from './refusals.ts';
+import { failedWith, refused, type TopLevelError } from './refusals.ts';
 
 export const reconnectMs = 500;
 
@@ -34,6 +34,11 @@ export async function withSocket<T>(api: Api, work: (client: Client) => Promise<
   } finally {
     void Promise.resolve(client.dispose()).catch(() => {});
   }
+}
+
+/** What `follow` reports when it gives up. */
+export function failureOf({ cause }: Error): Failure {
+  return refused((cause as TopLevelError[]).map(({ message, extensions }) => ({ message, ...extensions })));
 }
 
 /** For work that waits for events, and so cannot be given the signal. */

@@ -90,7 +90,7 @@ function addClientOptions(command: CommandUnknownOpts): void {
     .option('--data-dir <folder>', "A local server's data directory, in place of TENANTRY_DATA_DIR");
 }
 
-async function tenantOfToken(api: Api): Promise<string> {
+export async function tenantOfToken(api: Api): Promise<string> {
   const { namespaceName } = (await api.query(ViewerDocument, {})).viewer;
   if (!namespaceName) throw new Failure('usage', 'Name the tenant, with --tenant or TENANTRY_TENANT.');
   return namespaceName;

@@ -12,7 +12,7 @@ import { found, unlessUnavailable } from '../api/refusals.ts';
 import { Failure } from '../failure.ts';
 import { localTime } from '../terminal/format.ts';
 import type { Output } from '../terminal/output.ts';
-import { dim, oneLine, yellow } from '../terminal/text.ts';
+import { dim, oneLine, type Text, yellow } from '../terminal/text.ts';
 import { examples } from '../usage.ts';
 import type { Group } from './client.ts';
 import { moment, requireOrder } from './times.ts';
@@ -61,13 +61,13 @@ export function addLogs({ api, out, commandInTenant }: Group): void {
       const { logs: lines } = found(answer.function, 'function', name, namespace);
       if (lines.length === 0 && !out.json)
         out.remark(dim(search || requestId ? 'No line matches.' : 'No output.'));
-      for (const line of lines) print(out, line);
+      for (const line of lines) out.event(line, logLine(line));
     });
 }
 
-function print(out: Output, line: LogLineFragment): void {
+export function logLine(line: LogLineFragment): Text {
   const text = line.text.replace(/\r$/, '');
-  out.event(line, [dim(localTime(line.at)), ' ', line.notice ? yellow(oneLine(text)) : text]);
+  return [dim(localTime(line.at)), ' ', line.notice ? yellow(oneLine(text)) : text];
 }
 
 /** Logs have no cursor, so a new stream starts at the latest moment seen and skips that moment's lines. */
@@ -84,7 +84,7 @@ async function followLogs(api: Api, out: Output, selection: FollowLogsSubscripti
         if (line.at === latest?.at) latest.lines++;
         else if (!latest || line.at > latest.at) latest = { at: line.at, lines: 1 };
         toldOfLoss = false;
-        print(out, line);
+        out.event(line, logLine(line));
       });
       return out.remark(dim(`${selection.name} is gone.`));
     } catch (error) {

@@ -41,3 +41,12 @@ export function repeated<T>(parse: Parse<T>) {
 export function commaList<T>(parse: Parse<T>) {
   return (text: string, earlier: T[] = []): T[] => [...earlier, ...(text.match(/[^,\s]+/g) ?? []).map(parse)];
 }
+
+/** At least one of an enum's values, with commas between them. */
+export function someOf<const T extends string>(values: readonly T[]) {
+  const parse = oneOf(values);
+  return (text: string, earlier: T[] = []): T[] => [
+    ...earlier,
+    ...text.split(',').map((each) => parse(each.trim())),
+  ];
+}

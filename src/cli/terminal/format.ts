@@ -47,8 +47,8 @@ export function count(number: number, noun: string): string {
 /** A phase or status in its colour. */
 export function state(name: string): Text {
   if (['ACTIVE', 'READY', 'SUCCEEDED', 'SERVING'].includes(name)) return green(name);
-  if (name === 'FAILED') return red(name);
-  return ['REMOVED', 'PENDING', 'EARLIER'].includes(name) ? dim(name) : yellow(name);
+  if (['FAILED', 'DEAD'].includes(name)) return red(name);
+  return ['REMOVED', 'PENDING', 'EARLIER', 'CANCELLED'].includes(name) ? dim(name) : yellow(name);
 }
 
 export function httpStatus(status: number): Text {

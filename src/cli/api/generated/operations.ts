@@ -59,6 +59,24 @@ export type CanaryInput = {
   stepSeconds?: InputMaybe<Scalars['Int']['input']>;
 };
 
+/** The input of `cancelJob`. */
+export type CancelJobInput = {
+  /** The job's id. */
+  id: Scalars['ID']['input'];
+  /** If it is given, the job must be this tenant's. */
+  namespace?: InputMaybe<Scalars['String']['input']>;
+};
+
+/** The input of `cancelJobs`. */
+export type CancelJobsInput = {
+  /** Only this function's jobs. */
+  functionName?: InputMaybe<Scalars['String']['input']>;
+  /** The caller's own unless given. An admin must give it. */
+  namespace?: InputMaybe<Scalars['String']['input']>;
+  /** Which jobs: any of QUEUED, RUNNING and DEAD. The first two unless given. */
+  status?: InputMaybe<Array<JobStatus>>;
+};
+
 /** One key of a secret or config map. */
 export type ConfigEntryInput = {
   /** The name of the file that a function sees. */
@@ -405,6 +423,25 @@ export type InvokeFunctionInput = {
   path?: InputMaybe<Scalars['String']['input']>;
 };
 
+/** What a JobEvent tells. A change has the name of the status that the job entered. */
+export type JobEventKind =
+  /** It was cancelled. */
+  | 'CANCELLED'
+  /** It failed for good. */
+  | 'DEAD'
+  /** It was accepted or retried, or waits again after an attempt or for want of an instance. */
+  | 'QUEUED'
+  /** The history does not have the changes since the cursor. A snapshot follows. */
+  | 'RESET'
+  /** An attempt began. */
+  | 'RUNNING'
+  /** One item as it stands. A snapshot, up to its SYNCED, replaces all that the client held. */
+  | 'SNAPSHOT'
+  /** It succeeded. */
+  | 'SUCCEEDED'
+  /** The client is up to date, and what follows is live. */
+  | 'SYNCED';
+
 /** Where a job stands. */
 export type JobStatus =
   /** It was cancelled, or its function was deleted. */
@@ -594,6 +631,22 @@ export type RetireTenantInput = {
   name: Scalars['String']['input'];
   /** Return only once the tenant is REMOVED, or after 30 s. */
   wait?: InputMaybe<Scalars['Boolean']['input']>;
+};
+
+/** The input of `retryJob`. */
+export type RetryJobInput = {
+  /** The job's id. */
+  id: Scalars['ID']['input'];
+  /** If it is given, the job must be this tenant's. */
+  namespace?: InputMaybe<Scalars['String']['input']>;
+};
+
+/** The input of `retryJobs`. */
+export type RetryJobsInput = {
+  /** Only this function's jobs. */
+  functionName?: InputMaybe<Scalars['String']['input']>;
+  /** The caller's own unless given. An admin must give it. */
+  namespace?: InputMaybe<Scalars['String']['input']>;
 };
 
 /** Where a revision stands. */
@@ -1150,6 +1203,86 @@ export type AuditLogQueryVariables = Exact<{
 
 export type AuditLogQuery = { auditLog: { nodes: Array<{ id: string, at: string, action: string, tenant: string | null, tenantUid: string | null, target: string | null, caller: string, issuer: string | null, tokenId: string | null, outcome: string, omitted: number, changes: Array<{ field: string, value: string | null }> }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
 
+export type JobFragment = { id: string, namespaceName: string, functionName: string, status: JobStatus, idempotencyKey: string | null, createdAt: string, dueAt: string | null, endedAt: string | null, reason: string | null, maxAttempts: number, attempts: Array<{ number: number, status: number | null, startedAt: string, endedAt: string | null, error: string | null, requestId: string }>, schedule: { name: string, slot: string } | null };
+
+export type JobsQueryVariables = Exact<{
+  namespace?: InputMaybe<Scalars['String']['input']>;
+  functionName?: InputMaybe<Scalars['String']['input']>;
+  status?: InputMaybe<Array<JobStatus> | JobStatus>;
+  first?: InputMaybe<Scalars['Int']['input']>;
+  after?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type JobsQuery = { jobs: { nodes: Array<{ id: string, namespaceName: string, functionName: string, status: JobStatus, idempotencyKey: string | null, createdAt: string, dueAt: string | null, endedAt: string | null, reason: string | null, maxAttempts: number, attempts: Array<{ number: number, status: number | null, startedAt: string, endedAt: string | null, error: string | null, requestId: string }>, schedule: { name: string, slot: string } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
+
+export type JobTenantExistsQueryVariables = Exact<{
+  name: Scalars['String']['input'];
+}>;
+
+
+export type JobTenantExistsQuery = { namespace: { name: string } | null };
+
+export type JobDetailsQueryVariables = Exact<{
+  id: Scalars['ID']['input'];
+}>;
+
+
+export type JobDetailsQuery = { job: { id: string, namespaceName: string, functionName: string, status: JobStatus, idempotencyKey: string | null, createdAt: string, dueAt: string | null, endedAt: string | null, reason: string | null, maxAttempts: number, parent: { id: string } | null, request: { method: string, path: string, droppedHeaders: Array<string>, bodyBase64: string, size: number, headers: Array<{ name: string, value: string }> } | null, answer: { status: number, bodyBase64: string, size: number, truncated: boolean, headers: Array<{ name: string, value: string }> } | null, attempts: Array<{ number: number, status: number | null, startedAt: string, endedAt: string | null, error: string | null, requestId: string }>, schedule: { name: string, slot: string } | null } | null };
+
+export type JobLogsQueryVariables = Exact<{
+  id: Scalars['ID']['input'];
+  tail?: InputMaybe<Scalars['Int']['input']>;
+}>;
+
+
+export type JobLogsQuery = { job: { namespaceName: string, attempts: Array<{ number: number, logs: Array<{ at: string, instance: string | null, requestId: string | null, notice: boolean, text: string }> }> } | null };
+
+export type JobEventsSubscriptionVariables = Exact<{
+  namespace?: InputMaybe<Scalars['String']['input']>;
+  functionName?: InputMaybe<Scalars['String']['input']>;
+  id?: InputMaybe<Scalars['ID']['input']>;
+  after?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type JobEventsSubscription = { jobEvents: { kind: JobEventKind, cursor: string | null, at: string, job: { id: string, namespaceName: string, functionName: string, status: JobStatus, idempotencyKey: string | null, createdAt: string, dueAt: string | null, endedAt: string | null, reason: string | null, maxAttempts: number, attempts: Array<{ number: number, status: number | null, startedAt: string, endedAt: string | null, error: string | null, requestId: string }>, schedule: { name: string, slot: string } | null } | null } };
+
+export type EnqueueJobMutationVariables = Exact<{
+  input: EnqueueJobInput;
+}>;
+
+
+export type EnqueueJobMutation = { enqueueJob: { isNew: boolean, job: { id: string, namespaceName: string, functionName: string, status: JobStatus, idempotencyKey: string | null, createdAt: string, dueAt: string | null, endedAt: string | null, reason: string | null, maxAttempts: number, attempts: Array<{ number: number, status: number | null, startedAt: string, endedAt: string | null, error: string | null, requestId: string }>, schedule: { name: string, slot: string } | null } | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
+
+export type RetryJobMutationVariables = Exact<{
+  input: RetryJobInput;
+}>;
+
+
+export type RetryJobMutation = { retryJob: { job: { id: string, namespaceName: string, functionName: string, status: JobStatus, idempotencyKey: string | null, createdAt: string, dueAt: string | null, endedAt: string | null, reason: string | null, maxAttempts: number, attempts: Array<{ number: number, status: number | null, startedAt: string, endedAt: string | null, error: string | null, requestId: string }>, schedule: { name: string, slot: string } | null } | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
+
+export type RetryJobsMutationVariables = Exact<{
+  input: RetryJobsInput;
+}>;
+
+
+export type RetryJobsMutation = { retryJobs: { retried: { count: number, stoppedBy: { code: UserErrorCode, message: string } | null } | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
+
+export type CancelJobMutationVariables = Exact<{
+  input: CancelJobInput;
+}>;
+
+
+export type CancelJobMutation = { cancelJob: { job: { id: string, namespaceName: string, functionName: string, status: JobStatus, idempotencyKey: string | null, createdAt: string, dueAt: string | null, endedAt: string | null, reason: string | null, maxAttempts: number, attempts: Array<{ number: number, status: number | null, startedAt: string, endedAt: string | null, error: string | null, requestId: string }>, schedule: { name: string, slot: string } | null } | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
+
+export type CancelJobsMutationVariables = Exact<{
+  input: CancelJobsInput;
+}>;
+
+
+export type CancelJobsMutation = { cancelJobs: { cancelledCount: number | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
+
 export type PackagesToMoveQueryVariables = Exact<{
   after?: InputMaybe<Scalars['String']['input']>;
 }>;
@@ -1574,6 +1707,32 @@ export const AuditEntryFragmentDoc = new TypedDocumentString(`
   }
 }
     `, {"fragmentName":"AuditEntry"}) as unknown as TypedDocumentString<AuditEntryFragment, unknown>;
+export const JobFragmentDoc = new TypedDocumentString(`
+    fragment Job on Job {
+  id
+  namespaceName
+  functionName
+  status
+  idempotencyKey
+  createdAt
+  dueAt
+  endedAt
+  reason
+  maxAttempts
+  attempts {
+    number
+    status
+    startedAt
+    endedAt
+    error
+    requestId
+  }
+  schedule {
+    name
+    slot
+  }
+}
+    `, {"fragmentName":"Job"}) as unknown as TypedDocumentString<JobFragment, unknown>;
 export const ScheduleRowFragmentDoc = new TypedDocumentString(`
     fragment ScheduleRow on TimeTrigger {
   name
@@ -2583,6 +2742,320 @@ fragment AuditEntry on AuditEntry {
     value
   }
 }`) as unknown as TypedDocumentString<AuditLogQuery, AuditLogQueryVariables>;
+export const JobsDocument = new TypedDocumentString(`
+    query Jobs($namespace: String, $functionName: String, $status: [JobStatus!], $first: Int, $after: String) {
+  jobs(
+    namespace: $namespace
+    functionName: $functionName
+    status: $status
+    first: $first
+    after: $after
+  ) {
+    nodes {
+      ...Job
+    }
+    pageInfo {
+      ...Paging
+    }
+  }
+}
+    fragment Paging on PageInfo {
+  hasNextPage
+  endCursor
+}
+fragment Job on Job {
+  id
+  namespaceName
+  functionName
+  status
+  idempotencyKey
+  createdAt
+  dueAt
+  endedAt
+  reason
+  maxAttempts
+  attempts {
+    number
+    status
+    startedAt
+    endedAt
+    error
+    requestId
+  }
+  schedule {
+    name
+    slot
+  }
+}`) as unknown as TypedDocumentString<JobsQuery, JobsQueryVariables>;
+export const JobTenantExistsDocument = new TypedDocumentString(`
+    query JobTenantExists($name: String!) {
+  namespace(name: $name) {
+    name
+  }
+}
+    `) as unknown as TypedDocumentString<JobTenantExistsQuery, JobTenantExistsQueryVariables>;
+export const JobDetailsDocument = new TypedDocumentString(`
+    query JobDetails($id: ID!) {
+  job(id: $id) {
+    ...Job
+    parent {
+      id
+    }
+    request {
+      method
+      path
+      headers {
+        name
+        value
+      }
+      droppedHeaders
+      bodyBase64
+      size
+    }
+    answer {
+      status
+      headers {
+        name
+        value
+      }
+      bodyBase64
+      size
+      truncated
+    }
+  }
+}
+    fragment Job on Job {
+  id
+  namespaceName
+  functionName
+  status
+  idempotencyKey
+  createdAt
+  dueAt
+  endedAt
+  reason
+  maxAttempts
+  attempts {
+    number
+    status
+    startedAt
+    endedAt
+    error
+    requestId
+  }
+  schedule {
+    name
+    slot
+  }
+}`) as unknown as TypedDocumentString<JobDetailsQuery, JobDetailsQueryVariables>;
+export const JobLogsDocument = new TypedDocumentString(`
+    query JobLogs($id: ID!, $tail: Int) {
+  job(id: $id) {
+    namespaceName
+    attempts {
+      number
+      logs(tail: $tail) {
+        ...LogLine
+      }
+    }
+  }
+}
+    fragment LogLine on LogLine {
+  at
+  instance
+  requestId
+  notice
+  text
+}`) as unknown as TypedDocumentString<JobLogsQuery, JobLogsQueryVariables>;
+export const JobEventsDocument = new TypedDocumentString(`
+    subscription JobEvents($namespace: String, $functionName: String, $id: ID, $after: String) {
+  jobEvents(
+    namespace: $namespace
+    functionName: $functionName
+    id: $id
+    after: $after
+  ) {
+    kind
+    cursor
+    at
+    job {
+      ...Job
+    }
+  }
+}
+    fragment Job on Job {
+  id
+  namespaceName
+  functionName
+  status
+  idempotencyKey
+  createdAt
+  dueAt
+  endedAt
+  reason
+  maxAttempts
+  attempts {
+    number
+    status
+    startedAt
+    endedAt
+    error
+    requestId
+  }
+  schedule {
+    name
+    slot
+  }
+}`) as unknown as TypedDocumentString<JobEventsSubscription, JobEventsSubscriptionVariables>;
+export const EnqueueJobDocument = new TypedDocumentString(`
+    mutation EnqueueJob($input: EnqueueJobInput!) {
+  enqueueJob(input: $input) {
+    job {
+      ...Job
+    }
+    isNew
+    userErrors {
+      ...Problem
+    }
+  }
+}
+    fragment Problem on UserError {
+  code
+  message
+}
+fragment Job on Job {
+  id
+  namespaceName
+  functionName
+  status
+  idempotencyKey
+  createdAt
+  dueAt
+  endedAt
+  reason
+  maxAttempts
+  attempts {
+    number
+    status
+    startedAt
+    endedAt
+    error
+    requestId
+  }
+  schedule {
+    name
+    slot
+  }
+}`) as unknown as TypedDocumentString<EnqueueJobMutation, EnqueueJobMutationVariables>;
+export const RetryJobDocument = new TypedDocumentString(`
+    mutation RetryJob($input: RetryJobInput!) {
+  retryJob(input: $input) {
+    job {
+      ...Job
+    }
+    userErrors {
+      ...Problem
+    }
+  }
+}
+    fragment Problem on UserError {
+  code
+  message
+}
+fragment Job on Job {
+  id
+  namespaceName
+  functionName
+  status
+  idempotencyKey
+  createdAt
+  dueAt
+  endedAt
+  reason
+  maxAttempts
+  attempts {
+    number
+    status
+    startedAt
+    endedAt
+    error
+    requestId
+  }
+  schedule {
+    name
+    slot
+  }
+}`) as unknown as TypedDocumentString<RetryJobMutation, RetryJobMutationVariables>;
+export const RetryJobsDocument = new TypedDocumentString(`
+    mutation RetryJobs($input: RetryJobsInput!) {
+  retryJobs(input: $input) {
+    retried {
+      count
+      stoppedBy {
+        ...Problem
+      }
+    }
+    userErrors {
+      ...Problem
+    }
+  }
+}
+    fragment Problem on UserError {
+  code
+  message
+}`) as unknown as TypedDocumentString<RetryJobsMutation, RetryJobsMutationVariables>;
+export const CancelJobDocument = new TypedDocumentString(`
+    mutation CancelJob($input: CancelJobInput!) {
+  cancelJob(input: $input) {
+    job {
+      ...Job
+    }
+    userErrors {
+      ...Problem
+    }
+  }
+}
+    fragment Problem on UserError {
+  code
+  message
+}
+fragment Job on Job {
+  id
+  namespaceName
+  functionName
+  status
+  idempotencyKey
+  createdAt
+  dueAt
+  endedAt
+  reason
+  maxAttempts
+  attempts {
+    number
+    status
+    startedAt
+    endedAt
+    error
+    requestId
+  }
+  schedule {
+    name
+    slot
+  }
+}`) as unknown as TypedDocumentString<CancelJobMutation, CancelJobMutationVariables>;
+export const CancelJobsDocument = new TypedDocumentString(`
+    mutation CancelJobs($input: CancelJobsInput!) {
+  cancelJobs(input: $input) {
+    cancelledCount
+    userErrors {
+      ...Problem
+    }
+  }
+}
+    fragment Problem on UserError {
+  code
+  message
+}`) as unknown as TypedDocumentString<CancelJobsMutation, CancelJobsMutationVariables>;
 export const PackagesToMoveDocument = new TypedDocumentString(`
     query PackagesToMove($after: String) {
   packages(first: 500, after: $after) {
