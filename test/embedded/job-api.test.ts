@@ -28,7 +28,7 @@ describe('enqueueJob', () => {
     const { api, enqueue } = await tenantOn(server.admin);
     const headers = [
       { name: 'Authorization', value: 'Bearer hunter2' },
-      { name: 'X-Order', value: '7' },
+      { name: 'X-Order', value: 'Zoë' },
     ];
     const queued = await enqueue({ path: '/?status=503&times=9000', body: 'é', headers, maxAttempts: 2 });
     expect(queued).toMatchObject({ status: 'QUEUED', attempts: [], dueAt: queued.createdAt, endedAt: null });
@@ -41,7 +41,7 @@ describe('enqueueJob', () => {
       request: { method: 'POST', body: 'é', bodyBase64: 'w6k=', size: 2, droppedHeaders: ['authorization'] },
       answer: { status: 503, body: 'é'.repeat(8192), size: 18_000, truncated: true },
     });
-    expect(job.request.headers).toContainEqual({ name: 'x-order', value: '7' });
+    expect(job.request.headers).toContainEqual({ name: 'x-order', value: 'Zoë' });
     expect(job.answer.headers).toContainEqual({ name: 'x-note', value: 'noted' });
     expect(JSON.stringify(job)).not.toContain('hunter2');
     await expect

@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import type { FunctionView } from '../../../functions/views/function-view.ts';
 import type { Attempt, Job, JobAnswer, JobRequest, JobStatus } from '../../../history/queue/job.ts';
 import type { JobSearch } from '../../../history/queue/queries.ts';
@@ -76,6 +77,12 @@ async function stored<Message>(
   return read(jobs);
 }
 
+/** A header is stored as it is sent, with one character for each byte. */
+function asGiven(value: string): string {
+  const bytes = Buffer.from(value, 'latin1');
+  return isUtf8(bytes) ? bytes.toString() : value;
+}
+
 const RequestType = builder.objectRef<JobRequest>('JobRequest').implement({
   description: 'What a job sends to its function.',
   fields: (t) => ({
@@ -84,7 +91,8 @@ const RequestType = builder.objectRef<JobRequest>('JobRequest').implement({
     headers: t.field({
       type: [HeaderType],
       description: 'The headers that were stored.',
-      resolve: ({ headers }) => headerList(headers),
+      resolve: ({ headers }) =>
+        headerList(headers).map(({ name, value }) => ({ name, value: asGiven(value) })),
     }),
     droppedHeaders: t.stringList({
       description: 'The names of the headers that were left out, because they held credentials.',
