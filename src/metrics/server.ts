@@ -1,6 +1,7 @@
 import type { ApiDeps } from '../api/services.ts';
 import type { WatchHealth } from '../cluster/list-watch.ts';
 import type { FunctionFeed } from '../functions/function-feed.ts';
+import type { JobFeed } from '../history/events/job-feed.ts';
 import { historyKinds } from '../history/outbox.ts';
 import type { Basics, Module, QueueStats } from '../lib/index.ts';
 import { onAbort } from '../lib/signals.ts';
@@ -10,11 +11,12 @@ import type { Meter } from './meter.ts';
 export interface ServerDeps extends Pick<ApiDeps, 'system' | 'allowances'> {
   readonly recordFeed: RecordFeed;
   readonly functionFeed: FunctionFeed;
+  readonly jobFeed: JobFeed;
 }
 
 /** The server's own workings: its role, its watches, its queues, its subscriptions and its history. */
 export function measureServer(meter: Meter, { queues }: Basics, deps: ServerDeps): Module {
-  const { system, allowances, recordFeed, functionFeed } = deps;
+  const { system, allowances, recordFeed, functionFeed, jobFeed } = deps;
   meter.readGauge('tenantry_info', 'Always 1.', ['version', 'backend'], () => [
     [{ version: system.version, backend: system.backend }, 1],
   ]);
@@ -71,6 +73,7 @@ export function measureServer(meter: Meter, { queues }: Basics, deps: ServerDeps
   meter.readCounter('tenantry_subscription_resets_total', 'RESET events sent.', ['stream'], () => [
     [{ stream: 'namespaces' }, recordFeed.stream.resets],
     [{ stream: 'functions' }, functionFeed.stream.resets],
+    [{ stream: 'jobs' }, jobFeed.resets],
   ]);
 
   const { history } = system;

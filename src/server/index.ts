@@ -203,6 +203,7 @@ export async function startApp(
         archives,
         recordFeed,
         functionFeed,
+        jobFeed: services.jobFeed,
         urls,
         jobs: services.jobs,
         jobQueue: services.jobQueue,

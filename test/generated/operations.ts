@@ -155,6 +155,8 @@ export type CreateFunctionInput = {
   idleSeconds?: InputMaybe<Scalars['Int']['input']>;
   /** A container image that serves HTTP, in place of a language and code. */
   image?: InputMaybe<Scalars['String']['input']>;
+  /** How its jobs are run. */
+  jobSettings?: InputMaybe<JobSettingsInput>;
   /** Its language, unless `environment` is given. */
   language?: InputMaybe<Language>;
   /** The most instances at once. At first 500 for POOLMGR, else 1. */
@@ -441,6 +443,22 @@ export type JobEventKind =
   | 'SUCCEEDED'
   /** The client is up to date, and what follows is live. */
   | 'SYNCED';
+
+/** A change to how a function's jobs are run. What is omitted stays as it is, and null returns to the default, or to what Fission's `spec.invocation` says. Jobs that exist keep their attempts and their age. */
+export type JobSettingsInput = {
+  /** Whether a request to a public route, which needs no credential, may ask for a job. By default only a route with Fission's `invocationMode: async` makes jobs, and false stops that too. */
+  allowPublic?: InputMaybe<Scalars['Boolean']['input']>;
+  /** The most jobs that run at once. A function that can take several calls keeps room for a direct one. Up to 1000; by default half of the calls that it can take, and at most 100. */
+  concurrency?: InputMaybe<Scalars['Int']['input']>;
+  /** How long after it was first due a job may still be started. Up to 30 days; by default one day. */
+  maxAgeSeconds?: InputMaybe<Scalars['Int']['input']>;
+  /** How many attempts of a job may fail before it is dead, unless the job has a number of its own. Up to 100; by default 3. */
+  maxAttempts?: InputMaybe<Scalars['Int']['input']>;
+  /** The function of the same tenant that is given each job that dies. By default none. */
+  onDead?: InputMaybe<Scalars['String']['input']>;
+  /** The function of the same tenant that is given each job that succeeds. By default none. */
+  onSuccess?: InputMaybe<Scalars['String']['input']>;
+};
 
 /** Where a job stands. */
 export type JobStatus =
@@ -804,6 +822,8 @@ export type UpdateFunctionInput = {
   idleSeconds?: InputMaybe<Scalars['Int']['input']>;
   /** A container image that serves HTTP, in place of a language and code. */
   image?: InputMaybe<Scalars['String']['input']>;
+  /** How its jobs are run. */
+  jobSettings?: InputMaybe<JobSettingsInput>;
   /** The most instances at once. At first 500 for POOLMGR, else 1. */
   maxInstances?: InputMaybe<Scalars['Int']['input']>;
   /** Each instance's memory limit, such as `512Mi` or `2Gi`. Empty for the default, which it has at first. */
