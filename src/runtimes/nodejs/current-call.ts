@@ -4,6 +4,7 @@ import type { IncomingMessage } from 'node:http';
 import { finishLinesOf } from './tagged-output.ts';
 
 const REQUEST_ID = /^[\w.:=-]{1,128}$/;
+export const MARK_HEADER = 'x-fission-call';
 
 const storage = new AsyncLocalStorage<CallScope>();
 
@@ -12,18 +13,26 @@ export function currentRequestId(): string {
   return storage.getStore()?.requestId ?? '';
 }
 
+/** The server's mark of that call. What no call has started begins a chain of its own. */
+export function currentMark(): string | undefined {
+  const scope = storage.getStore();
+  return scope ? scope.mark : '0';
+}
+
 /**
  * What a call starts inherits its scope, even a timer or a pooled connection that later calls use too. So the
  * scope forgets the id when the call is over: once its response or socket has closed, and any handler has settled.
  */
 export class CallScope {
   requestId: string;
+  mark: string | undefined;
   #partsLeft = 1;
 
   /** `outlet` is the response, or the socket of an upgrade. */
   constructor(request: IncomingMessage, outlet: EventEmitter) {
     const given = request.headers['x-request-id'];
     this.requestId = typeof given === 'string' && REQUEST_ID.test(given) ? given : '';
+    this.mark = request.headers[MARK_HEADER]?.toString();
     this.#follow(request, false);
     this.#follow(outlet, true);
   }
@@ -83,5 +92,6 @@ export class CallScope {
     if (--this.#partsLeft > 0) return;
     finishLinesOf(this.requestId);
     this.requestId = '';
+    this.mark = undefined;
   }
 }

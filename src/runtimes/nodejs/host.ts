@@ -3,6 +3,7 @@ import { closeSync, writeSync } from 'node:fs';
 import { currentRequestId } from './current-call.ts';
 import { loadService } from './load.ts';
 import { createHostServer } from './server.ts';
+import { markSiblingCalls } from './sibling-calls.ts';
 import { tagOutput } from './tagged-output.ts';
 import { endOnSigterm } from './termination.ts';
 import { traceOf } from './traces.ts';
@@ -15,6 +16,7 @@ const socketPath = process.env.TENANTRY_HOST_SOCKET;
 delete process.env.TENANTRY_HOST_SOCKET;
 
 tagOutput(currentRequestId);
+markSiblingCalls();
 await warmUp();
 
 const { server, drain } = createHostServer({ load: loadService, loopbackOnly: !socketPath });

@@ -36,7 +36,9 @@ final class WorkerPool
      */
     public function call(Request $request, Closure $sendPart): Response
     {
-        $this->loop->awaitCondition(fn (): bool => $this->busy < self::MAX_WORKERS);
+        // The busy workers may all be waiting for this very call. With one more for each level, the deepest can end.
+        $depth = (int) strtok($request->header('x-fission-call'), '-');
+        $this->loop->awaitCondition(fn (): bool => $this->busy < self::MAX_WORKERS + $depth);
         $this->busy++;
         $worker = null;
         $log = fn (string $line) => $this->stderr->write($request->id(), "$line\n");

@@ -11,6 +11,7 @@ from queue import Empty, SimpleQueue
 
 from tenantry_host.load import App
 from tenantry_host.server import Server
+from tenantry_host.sibling_calls import mark_sibling_calls
 from tenantry_host.specialization import Specialization
 from tenantry_host.tagged_output import tag_output
 from tenantry_host.termination import Termination
@@ -58,6 +59,7 @@ def run_jobs(jobs: SimpleQueue[Callable[[], None] | None]) -> None:
 
 def main() -> None:
     tag_output()
+    mark_sibling_calls()
     # Instances may share the function's folder.
     sys.dont_write_bytecode = True
 

@@ -3,6 +3,7 @@
 # The Ruby function host: starts empty, is specialized to one function, and then serves it.
 require 'socket'
 require_relative 'tenantry_host/server'
+require_relative 'tenantry_host/sibling_calls'
 require_relative 'tenantry_host/specialization'
 require_relative 'tenantry_host/tagged_output'
 require_relative 'tenantry_host/termination'
@@ -32,4 +33,5 @@ end
 $stdout.sync = true
 Encoding.default_external = Encoding::UTF_8
 TenantryHost::TaggedOutput.install
+TenantryHost::SiblingCalls.install
 TenantryHost.run(ENV.delete('TENANTRY_HOST_SOCKET'))

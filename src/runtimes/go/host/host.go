@@ -56,7 +56,8 @@ func Run(exports Exports) {
 
 	// No timeouts: the gateway owns every deadline.
 	server := &http.Server{Handler: guard(handler)}
-	tagOutput(server)
+	followCalls(server, tagOutput())
+	markSiblingCalls()
 	dropUnusedOnShutdown(server)
 	go func() {
 		if err := server.Serve(listener); err != http.ErrServerClosed {

@@ -9,6 +9,8 @@ use Tenantry\Http\Request;
 /** What a web server would put in $_GET, $_POST, $_FILES, $_COOKIE and $_SERVER. */
 final class RequestVariables
 {
+    private const TOKEN_VARIABLE = 'TENANTRY_FUNCTIONS_TOKEN';
+
     /** @var list<string> the temporary files of the current call's uploads */
     public static array $uploads = [];
 
@@ -33,6 +35,7 @@ final class RequestVariables
         static $original;
         $original ??= $_SERVER;
         $_SERVER = $this->server + $original;
+        self::markToken($this->server['HTTP_X_FISSION_CALL'] ?? '', $original[self::TOKEN_VARIABLE] ?? '');
         $_GET = $this->query;
         $_POST = $this->form?->fields ?? [];
         $_FILES = $this->form?->filesByProperty() ?? [];
@@ -45,6 +48,18 @@ final class RequestVariables
     {
         foreach (array_splice(self::$uploads, 0) as $file) {
             @unlink($file);
+        }
+    }
+
+    /**
+     * Tells the server which call makes a request of a sibling, so that it can cut off a loop. No header can be
+     * added to all of PHP's requests, but a worker has one call at a time, so the token can carry that call's mark.
+     */
+    private static function markToken(string $mark, string $token): void
+    {
+        if ($token !== '') {
+            $_SERVER[self::TOKEN_VARIABLE] = $_ENV[self::TOKEN_VARIABLE] = "$token~$mark";
+            putenv(self::TOKEN_VARIABLE . "=$token~$mark");
         }
     }
 

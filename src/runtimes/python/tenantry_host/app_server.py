@@ -81,7 +81,7 @@ class RoutedApp:
 
         headers = dict(scope["headers"])
         call = CallScope()
-        call.begin(headers.get(b"x-request-id", b"").decode("latin-1"))
+        call.begin(*(headers.get(name, b"").decode("latin-1") for name in (b"x-request-id", b"x-fission-call")))
         # Not before, as the server logs a failure once the app has returned.
         asyncio.current_task().add_done_callback(lambda _task: call.end())
 

@@ -76,7 +76,7 @@ class Server:
         scope = CallScope()
         try:
             request = connection.read_request()
-            scope.begin(request.headers.get("x-request-id", ""))
+            scope.begin(request.headers.get("x-request-id", ""), request.headers.get("x-fission-call", ""))
             response = self._call(request)
             connection.keep_alive &= self._keeps_connections() and not self._stopped
             connection.send(response)

@@ -23,13 +23,16 @@ class CallScope:
 
     def __init__(self) -> None:
         self.request_id = b""
+        self.mark = ""
 
-    def begin(self, request_id: str) -> None:
+    def begin(self, request_id: str, mark: str) -> None:
+        self.mark = mark
         if REQUEST_ID.fullmatch(request_id):
             self.request_id = request_id.encode()
         _scope.set(self)
 
     def end(self) -> None:
+        self.mark = ""
         request_id, self.request_id = self.request_id, b""
         if request_id:
             for buffer in _buffers:
@@ -108,6 +111,11 @@ _scope: ContextVar[CallScope] = ContextVar("tenantry_call", default=_NO_CALL)
 _buffers: list[TaggingBuffer] = []
 # Unlike an Event, it is safe in a signal handler.
 _written: SimpleQueue[None] = SimpleQueue()
+
+
+def current_mark() -> str:
+    """The server's mark of the call on whose behalf the running code runs, if that is known."""
+    return _scope.get().mark
 
 
 def tag_output() -> None:

@@ -3,6 +3,7 @@
 require 'socket'
 require_relative 'request_reader'
 require_relative 'response_writer'
+require_relative 'sibling_calls'
 require_relative 'tagged_output'
 
 module TenantryHost
@@ -58,12 +59,16 @@ module TenantryHost
       socket.close
     end
 
+    def call_app(env)
+      TaggedOutput.begin_call(env['HTTP_X_REQUEST_ID'])
+      SiblingCalls.mark = env['HTTP_X_FISSION_CALL']
+      @app.call(env)
+    end
+
     # Returns whether the connection can take another request.
     def exchange(reader, socket, peer)
       writer = ResponseWriter.new(socket, reader) { !@draining && reader.keep_alive? }
-      env = reader.read_head(peer)
-      TaggedOutput.begin_call(env['HTTP_X_REQUEST_ID'])
-      writer.write(@app.call(env))
+      writer.write(call_app(reader.read_head(peer)))
     rescue Exception => e # rubocop:disable Lint/RescueException -- Even `exit` ends only its own call.
       return writer.write(Reply.failure(e)) unless writer.started?
 
