@@ -3,6 +3,7 @@ import type { WatchHealth } from '../cluster/list-watch.ts';
 import type { CodeServices } from '../code/index.ts';
 import type { FunctionServices } from '../functions/index.ts';
 import type { JobFeed } from '../history/events/job-feed.ts';
+import type { TokenHolders } from '../functions/token-holders.ts';
 import type { History } from '../history/index.ts';
 import type { AuditLog } from '../history/ledgers/audit-log.ts';
 import type { JobServices } from '../jobs/index.ts';
@@ -39,6 +40,7 @@ export type Services = TenantServices &
     readonly spool: Spool;
     readonly languages: Languages;
     readonly builds: BuildManager;
+    readonly tokenHolders: TokenHolders;
 
     readonly transfer: Transfer;
   };

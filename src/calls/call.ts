@@ -9,18 +9,21 @@ import { hasDied } from '../executor/liveness.ts';
 import type { Cancel, Clock } from '../lib/clock.ts';
 import type { Tenant } from '../tenants/record.ts';
 import { styleOf } from '../workloads/styles.ts';
+import { markHeader, newMark } from './depth.ts';
 import { addFunction, endToEnd, type Headers } from './headers.ts';
 import { type Approach, Mount } from './mount.ts';
 import { mayReachSpecialize } from './paths.ts';
 import type { Roster } from './roster.ts';
+import type { OpenCall, Sender, Standstills } from './standstills.ts';
 
 export interface CallDeps {
   readonly clock: Clock;
-  readonly executor: Pick<Executor, 'admit' | 'functionUidOf'>;
+  readonly executor: Pick<Executor, 'admit' | 'functionUidOf' | 'roomOf'>;
   /** Aborts when the server cuts the calls that it still has. */
   readonly stopped: AbortSignal;
   /** The calls that have an instance. */
   readonly running: Roster<Call>;
+  readonly standstills: Standstills;
   ended(call: CallRecord): void;
 }
 
@@ -97,11 +100,13 @@ const maxUnsentAttempts = 4;
 const callerLeft = 499;
 
 /** One call of a function, from the wait for an instance to the last byte of its answer. */
-export class Call implements Applicant, Dispatcher.DispatchHandler {
+export class Call implements Applicant, OpenCall, Dispatcher.DispatchHandler {
+  mark: string | undefined;
   readonly #deps: CallDeps;
   readonly #request: CallRequest;
   readonly #reply: Reply;
   #withdraw: Cancel | undefined;
+  #unwatch: Cancel | undefined;
   #lease: Lease | undefined;
   #cancelDeadline: Cancel | undefined;
   /** Set once there is a connection, after which the function may have seen the request. */
@@ -134,11 +139,28 @@ export class Call implements Applicant, Dispatcher.DispatchHandler {
     return this.#lease?.coldStart === true;
   }
 
+  get tenant(): Tenant {
+    return this.#request.tenant;
+  }
+
+  get functionName(): string {
+    return this.#request.functionName;
+  }
+
+  get sender(): Sender | undefined {
+    return this.#request.approach?.sender;
+  }
+
+  get timeoutSeconds(): number | undefined {
+    return this.#lease?.timeoutSeconds;
+  }
+
   start(): void {
     const { tenant, functionName, path } = this.#request;
     if (tenant.suspended) this.refused(new CallError('suspended'));
     else if (mayReachSpecialize(path)) this.refused(new CallError('no-route', 'That path is reserved.'));
     else this.#withdraw = this.#deps.executor.admit(tenant, functionName, this) ?? this.#withdraw;
+    if (this.sender && !this.#lease && !this.#over) this.#unwatch = this.#deps.standstills.watch(this);
   }
 
   resume(): void {
@@ -167,7 +189,9 @@ export class Call implements Applicant, Dispatcher.DispatchHandler {
 
   granted(lease: Lease): void {
     const { method: asked, sentMethod: method = asked, path, body, upgrade } = this.#request;
+    this.#unwatch?.();
     this.#lease = lease;
+    this.mark ??= newMark(this.#request.depth ?? 0);
     this.#meteredAt = performance.now();
     this.#place ??= this.#deps.running.join(this);
     this.#cancelDeadline = this.#deps.clock.after(lease.timeoutSeconds * 1000, () => this.#timeOut(lease));
@@ -189,6 +213,7 @@ export class Call implements Applicant, Dispatcher.DispatchHandler {
     const { tenant, path, headers, approach } = this.#request;
     const style = styleOf(deployable.pkg);
     addFunction(headers, deployable.fn);
+    headers[markHeader] = this.mark;
     this.#mount = style === 'fission' ? undefined : new Mount(tenant.name, path, headers, approach);
     if (!this.#mount) return headers;
     // They are a copy, since a second attempt may go to an instance of another style.
@@ -204,7 +229,7 @@ export class Call implements Applicant, Dispatcher.DispatchHandler {
   }
 
   refused(error: CallError): void {
-    this.#fail(error);
+    this.#fail(this.#deps.standstills.explain(this, error));
   }
 
   onRequestStart(exchange: Dispatcher.DispatchController): void {
@@ -285,6 +310,7 @@ export class Call implements Applicant, Dispatcher.DispatchHandler {
     if (this.#over) return false;
     this.#over = true;
     this.#withdraw?.();
+    this.#unwatch?.();
     this.#cancelDeadline?.();
     this.#lease?.release(condition);
     this.#report(error);

@@ -2,7 +2,8 @@
 // Invoker, so every call has the same limits, time-out and record, however it came.
 //
 // A call is sent to an instance at most once. Its lease is released exactly once, and it ends in exactly
-// one record. A call to a warm instance touches no store.
+// one record. A call to a warm instance touches no store. Calls that functions make of one another are cut
+// off when they go too deep, or hold all the places that they wait for.
 
 import type { CallError } from '../executor/call-error.ts';
 import type { Cancel } from '../lib/clock.ts';
@@ -20,6 +21,7 @@ import {
 
 import type { Headers } from './headers.ts';
 import { Roster } from './roster.ts';
+import { Standstills } from './standstills.ts';
 
 /** How a call ended, for a caller that waits for all of it. */
 export interface Completion {
@@ -40,11 +42,13 @@ export class Invoker {
 
   constructor({ clock, log, signal }: Basics, executor: CallDeps['executor']) {
     this.#listeners = new Listeners((err) => log.error({ err }, 'a call listener failed'));
+    const running = new Roster<Call>();
     this.#deps = {
       clock,
       executor,
       stopped: signal,
-      running: new Roster(),
+      running,
+      standstills: new Standstills({ clock, executor, running: () => running.members }),
       ended: (call) => {
         this.endedCalls++;
         this.#listeners.emit(call);
@@ -111,6 +115,13 @@ export class Invoker {
   /** Takes what the calls in flight have used so far. The record of each then has only the rest. */
   meterRunning(): RunningCall[] {
     return this.#deps.running.members.map((call) => call.meter());
+  }
+
+  /** The marks of the calls that a function is running for this replica. */
+  marksOn(tenantUid: string, functionName: string): string[] {
+    return this.#deps.running.members
+      .filter((call) => call.functionName === functionName && call.tenant.uid === tenantUid)
+      .flatMap(({ mark }) => mark ?? []);
   }
 
   /** The listener is told of each call when it ends. */

@@ -4,6 +4,7 @@ import { routePrefix } from '../tenants/logins.ts';
 import { pathOfCookie, withPath } from './cookies.ts';
 import type { Headers } from './headers.ts';
 import { decodePath, parseTarget } from './paths.ts';
+import type { Sender } from './standstills.ts';
 
 /** How the URL of a call leads to its function. */
 export interface Approach {
@@ -12,6 +13,8 @@ export interface Approach {
   /** The path and query that were routed. */
   readonly url: string;
   readonly isOnTenantHost: boolean;
+  /** Set if a function has called by the URL for its siblings, and may be waiting for the answer. */
+  readonly sender?: Sender | undefined;
 }
 
 const plainHost = /^([\w.-]+|\[[\da-f:.]+\])(:\d+)?$/i;

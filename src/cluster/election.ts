@@ -19,6 +19,8 @@ const lapseMs = 15_000;
 
 /** Chooses one leader among the replicas, by a Lease whose holder is the leader's address. */
 export class Election {
+  /** Set once it stands. */
+  ownUrl: string | undefined;
   readonly replicaId = randomUUID();
   readonly #basics: Basics;
   readonly #cluster: CachedCluster;
@@ -88,6 +90,7 @@ export class Election {
 
   /** Call it once the caches have synced. Resolves after the first try. */
   stand(ownUrl: string): Promise<void> {
+    this.ownUrl = ownUrl;
     this.#identity = `${ownUrl} ${this.replicaId}`;
     this.#queue.add(name);
     return this.#queue.idle();

@@ -31,6 +31,23 @@ const failures = {
   'not-ready': { status: 503, code: 'NOT_READY', summary: 'The function is not ready to run.' },
   unavailable: { status: 503, code: 'UNAVAILABLE', summary: 'No instance of the function could be started.' },
   timeout: { status: 504, code: 'UNAVAILABLE', summary: 'The function did not answer in time.' },
+  loop: {
+    status: 508,
+    code: 'INVALID',
+    summary: 'A chain of calls and jobs has reached its limit of 16, and was cut off as a loop.',
+  },
+  'loop-fills-function': {
+    status: 508,
+    code: 'INVALID',
+    summary:
+      'A loop of calls was cut off, because it holds all the places that the function has (maxInstances times requestsPerInstance).',
+  },
+  'loop-fills-tenant': {
+    status: 508,
+    code: 'INVALID',
+    summary:
+      "A loop of calls was cut off at the tenant's limit of concurrent calls (TENANTRY_CALLS_PER_TENANT).",
+  },
 } as const satisfies Record<string, { status: number; code: UserErrorCode; summary: string }>;
 
 export type CallFailure = keyof typeof failures;

@@ -17,6 +17,9 @@ import { passingCauseOf, Trial, type TrialPlan, type Verdict } from './trial.ts'
 /** `silent`: the caller left before the instance had said anything, which may mean that it is stuck. */
 export type Condition = 'broken' | 'silent';
 
+/** For the calls that wait: an instance is on its way, the function may have no more, or none can be had just now. */
+export type Room = 'coming' | 'at its limit' | 'lacking';
+
 /** A call's place on an instance. */
 export interface Lease {
   readonly connections: Dispatcher;
@@ -97,6 +100,12 @@ export class FunctionRunner {
   /** Its calls here that wait or run. */
   get calls(): number {
     return this.#inFlight + this.#waiting.size;
+  }
+
+  get room(): Room {
+    if (this.#grow() > 0) return 'coming';
+    const { onceOnly, maxInstances = 0 } = this.#current?.settings ?? {};
+    return (onceOnly ? this.#inFlight : this.#open.length) >= maxInstances ? 'at its limit' : 'lacking';
   }
 
   get service(): AskedService | undefined {

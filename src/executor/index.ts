@@ -23,7 +23,7 @@ import type { Subscriber } from '../tenants/subscriber.ts';
 import { settingsOf } from '../workloads/function-settings.ts';
 import type { Instance, Instances, Metering, Sharing } from '../workloads/index.ts';
 import { CallError } from './call-error.ts';
-import type { Applicant, FunctionRunner } from './function-runner.ts';
+import type { Applicant, FunctionRunner, Room } from './function-runner.ts';
 import { builtHealthOf, type FunctionHealth, rolloutHealthOf, servingHealthOf } from './health.ts';
 import { InstanceBudget } from './instance-budget.ts';
 import type { InstanceLimits } from './limits.ts';
@@ -247,6 +247,10 @@ export class Executor implements Subscriber, Module {
 
   instancesOf(tenant: NamespaceId, name: string): InstanceUse[] {
     return this.#runtimeOf(tenant)?.runnerOf(name)?.slots ?? [];
+  }
+
+  roomOf(tenant: NamespaceId, name: string): Room | undefined {
+    return this.#runtimeOf(tenant)?.runnerOf(name)?.room;
   }
 
   serviceCalls(): ServiceCalls[] {

@@ -8,6 +8,7 @@ import { Installation } from '../cluster/installation.ts';
 import { createCode } from '../code/index.ts';
 import { Executor } from '../executor/index.ts';
 import { createFunctions } from '../functions/index.ts';
+import { tokenHolders } from '../functions/token-holders.ts';
 import type { PublicUrls } from '../functions/views/route-view.ts';
 import { pruneEvents } from '../history/events/event-rows.ts';
 import type { StreamDeps } from '../history/events/event-stream.ts';
@@ -53,6 +54,8 @@ export interface ControlPlaneDeps {
   readonly history: History;
   readonly subscribers: readonly Subscriber[];
   readonly urls: PublicUrls;
+  /** Where functions call one another. */
+  functionsUrl(): string;
   /** Aborts when the server begins to drain. */
   readonly stopping: AbortSignal;
 }
@@ -127,6 +130,7 @@ export function assembleControlPlane(basics: Basics, deps: ControlPlaneDeps): Co
     manager,
     logLines,
     replicaId,
+    functionsUrl: deps.functionsUrl,
   });
   const { languages, instances, sharing, metering, outputs } = attached;
   const network =
@@ -276,6 +280,7 @@ export function assembleControlPlane(basics: Basics, deps: ControlPlaneDeps): Co
       spool,
       languages,
       builds,
+      tokenHolders: tokenHolders(attached.access, records, caches.functions),
       invoker,
       router,
       enqueuer: new Enqueuer(basics, jobs.services.jobs),

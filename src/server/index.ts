@@ -15,6 +15,7 @@ import { apiPort } from '../api/index.ts';
 import { Allowances } from '../api/limits.ts';
 import type { ApiDeps } from '../api/services.ts';
 import { Commons } from '../api/sharing/share.ts';
+import { siblingCalls, siblingsPath, withSiblingCalls } from '../api/sibling-calls.ts';
 import { TrustedProxies } from '../calls/forwarding.ts';
 import { kinds } from '../cluster/kinds.ts';
 import { podAddressesIn } from '../cluster/pod-addresses.ts';
@@ -96,6 +97,7 @@ export async function startApp(
     cleanUps.push(() => history.close());
 
     const urls: App['urls'] = { api: '', router: '' };
+    let functionsUrl = '';
     const origins = publicOriginsOf(config);
     const publicUrls: PublicUrls = () => ({
       api: config.publicUrl ?? urls.api,
@@ -110,6 +112,7 @@ export async function startApp(
       history,
       subscribers,
       urls: publicUrls,
+      functionsUrl: () => functionsUrl,
       stopping: readiness.stopping,
     });
     const modules = new Modules(lifetime.signal);
@@ -157,25 +160,38 @@ export async function startApp(
       if (!replication?.hasPassedOn(request)) proxies.settle(request);
     };
     const listeners: HttpListener[] = [];
+    const listenerFor = (handlers: HttpHandlers): HttpListener => {
+      const listener = new HttpListener(log, { ...handlers, prepare }, config.clientTimeoutSeconds * 1000);
+      cleanUps.push(() => listener.destroy());
+      return listener;
+    };
     const open = async (
       handlers: HttpHandlers,
       host: string,
       port: number,
       setting: string,
     ): Promise<string> => {
-      const listener = new HttpListener(log, { ...handlers, prepare }, config.clientTimeoutSeconds * 1000);
+      const listener = listenerFor(handlers);
       listeners.push(listener);
-      cleanUps.push(() => listener.destroy());
       return urlOf(host, await listener.listen(host, port, setting));
     };
     modules.start(replication ? [api.allowances, replication] : [api.allowances]);
     const ownApi = apiPort(basics, api, basePathIn(config.publicUrl));
-    urls.api = await open(
-      guardedFromBrowsers(browserPolicyOf(config), replication?.apiPort(ownApi, readiness) ?? ownApi),
-      config.host,
-      config.port,
-      'TENANTRY_PORT',
+    const guardedApi = guardedFromBrowsers(
+      browserPolicyOf(config),
+      replication?.apiPort(ownApi, readiness) ?? ownApi,
     );
+    if (backend.isolatesLoopback) {
+      // Pods can reach the API port already, at an address that all replicas share.
+      const handlers = withSiblingCalls(siblingCalls(api, siblingsPath, replication?.peers), guardedApi);
+      urls.api = await open(handlers, config.host, config.port, 'TENANTRY_PORT');
+      functionsUrl = (config.gatewayUrl ?? publicUrls().api) + siblingsPath;
+    } else {
+      urls.api = await open(guardedApi, config.host, config.port, 'TENANTRY_PORT');
+      // The sandbox opens this port alone. It is not drained, since the calls that are finishing may need it.
+      const port = await listenerFor(siblingCalls(api, '')).listen('127.0.0.1', 0, 'TENANTRY_PORT');
+      functionsUrl = urlOf('127.0.0.1', port);
+    }
     urls.router = await open(
       publicPort(services, origins, readiness, authenticator.isOwnToken),
       config.host,

@@ -2,7 +2,8 @@
 
 import type { IncomingMessage } from 'node:http';
 import { answeredByLeader, isPassedOnByReplica } from '../api/replicas/leader-forwarding.ts';
-import { LoadReports, reportPath } from '../api/replicas/load-reports.ts';
+import { LoadReports } from '../api/replicas/load-reports.ts';
+import { Peers } from '../api/replicas/peers.ts';
 import type { Election } from '../cluster/election.ts';
 import type { Installation } from '../cluster/installation.ts';
 import type { History } from '../history/index.ts';
@@ -18,6 +19,7 @@ const handOverMs = 2000;
 export class Replication implements Module {
   /** Resolves if this replica finds that it cannot work beside another. */
   readonly impossible: Promise<StartError>;
+  readonly peers: Peers;
   readonly #basics: Basics;
   readonly #election: Election;
   readonly #installation: Installation;
@@ -37,6 +39,7 @@ export class Replication implements Module {
     this.#history = history;
     this.#streams = [services.recordFeed.stream, services.functionFeed.stream];
     this.#reports = new LoadReports(basics, { election, installation, executor });
+    this.peers = new Peers(basics.clock, { election, installation, invoker: services.invoker });
     const message =
       'Another replica is running, and this one keeps archives on its own disk. Set STORAGE_S3_BUCKET_NAME, or share the archives folder and set TENANTRY_SHARED_DATA_DIR.';
     this.impossible = new Promise((resolve) => {
@@ -46,8 +49,8 @@ export class Replication implements Module {
     });
   }
 
-  run(signal: AbortSignal): Promise<void> {
-    return this.#reports.run(signal);
+  async run(signal: AbortSignal): Promise<void> {
+    await Promise.all([this.#reports.run(signal), this.peers.run(signal)]);
   }
 
   /** Whether another replica has passed the request on, and so has settled who made it. */
@@ -58,17 +61,22 @@ export class Replication implements Module {
   apiPort(own: HttpHandlers, readiness: Readiness): HttpHandlers {
     // A new leader's own records have the dates of its own start, until it has taken over the stored ones.
     const hasTakenOver = (): boolean => !readiness.started || this.#streams.every(({ isOpen }) => isOpen);
-    return answeredByLeader(
+    const receiving = (
+      handlers: HttpHandlers,
+      ...kinds: Array<Pick<Peers['queries'], 'path' | 'receive'>>
+    ): HttpHandlers => ({
+      ...handlers,
+      request(request, response) {
+        const kind = kinds.find(({ path }) => path === request.url);
+        return kind ? kind.receive(request, response) : handlers.request(request, response);
+      },
+    });
+    const byLeader = answeredByLeader(
       this.#basics,
       { election: this.#election, installation: this.#installation, readiness, hasTakenOver },
-      {
-        ...own,
-        request: (request, response) =>
-          request.url === reportPath
-            ? this.#reports.receive(request, response)
-            : own.request(request, response),
-      },
+      receiving(own, this.#reports.reports),
     );
+    return receiving(byLeader, this.peers.greetings, this.peers.queries);
   }
 
   async handOver(): Promise<void> {

@@ -11,6 +11,7 @@
 // call's own text as `^_`, so nothing that a call logs can pass for a line of another.
 import type { Cancel, Clock } from '../lib/clock.ts';
 import { LineSplitter } from '../lib/line-splitter.ts';
+import { withoutFunctionTokens } from './function-access.ts';
 import { maxLineLength } from './index.ts';
 
 /** Consecutive lines of one call, or of none that is known. */
@@ -122,8 +123,9 @@ export class CallTagReader {
     this.#setAside.delete(requestId);
   }
 
-  #complete(id: string, lines: string[]): void {
-    if (lines.length === 0) return;
+  #complete(id: string, written: string[]): void {
+    if (written.length === 0) return;
+    const lines = written.map(withoutFunctionTokens);
     const requestId = id || undefined;
     const last = this.#completed.at(-1);
     if (last && last.requestId === requestId) last.lines.push(...lines);

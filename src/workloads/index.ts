@@ -8,6 +8,7 @@ import type { NamespaceId } from '../cluster/objects.ts';
 import type { Address } from '../fetcher/runtime-protocol.ts';
 import type { Cancel } from '../lib/clock.ts';
 import type { BuildSecret } from './build-secret.ts';
+import { type FunctionAccess, withoutFunctionTokens } from './function-access.ts';
 import type { Language } from './languages.ts';
 
 /** A function as it is now, with all that it takes to run it. */
@@ -91,7 +92,8 @@ export class WorkloadError extends Error {
   readonly passing: 'no room' | 'outage' | undefined;
 
   constructor(stage: WorkloadError['stage'], message: string, passing?: WorkloadError['passing']) {
-    super(message);
+    // It may quote the code's own error or output.
+    super(withoutFunctionTokens(message));
     this.stage = stage;
     this.passing = passing;
   }
@@ -101,6 +103,7 @@ export class WorkloadError extends Error {
 export interface Workloads {
   readonly languages: Languages;
   readonly instances: Instances;
+  readonly access: FunctionAccess;
   /** Set where other replicas call the same instances. */
   readonly sharing: Sharing | undefined;
   /** Set where no cluster holds a tenant's instances to its quota, so that the executor has to. */

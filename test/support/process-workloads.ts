@@ -50,7 +50,9 @@ export async function attachBackend(settings: Record<string, string> = {}, clock
   const store = new DiskArchiveStore(dataDir.archivesPath, installation);
   const archives = new Archives(store, installation, () => '');
   const manager = new NamespaceManager(basics, {});
-  const workloads = backend.attach({ cluster, caches, store, archives, installation, manager });
+  // No function calls another here, so nothing listens there.
+  const functionsUrl = () => 'http://127.0.0.1:9';
+  const workloads = backend.attach({ cluster, caches, store, archives, installation, manager, functionsUrl });
   const modules = new Modules(signal);
   await Promise.all([cluster.start(), installation.load()]);
   modules.lead(signal);

@@ -40,6 +40,8 @@ export interface BackendDeps {
   readonly logLines: LogLines;
   /** Set where there may be other replicas. */
   readonly replicaId: string | undefined;
+  /** Where the server takes functions' calls of one another. It is known once the ports are open. */
+  functionsUrl(): string;
 }
 
 export interface Attachment extends Workloads {

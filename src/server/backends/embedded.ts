@@ -4,6 +4,8 @@ import type { Basics } from '../../lib/index.ts';
 import { pick } from '../../lib/pick.ts';
 import type { Config } from '../../settings/index.ts';
 import type { DataDirectory } from '../../storage/data-directory.ts';
+import { machineName } from '../../workloads/egress.ts';
+import { FunctionAccess } from '../../workloads/function-access.ts';
 import { Interpreters } from '../../workloads/processes/interpreters.ts';
 import { defaultMemoryBudget } from '../../workloads/processes/memory-budget.ts';
 import { ProcessBuilds } from '../../workloads/processes/process-builds.ts';
@@ -38,15 +40,19 @@ export async function openEmbedded(basics: Basics, config: Config, dataDir: Data
     sandboxProblem: problem,
     diskProblem: () => diskTroubleOf(lackOfRoomIn([dataDir.path, scratchRoot()])),
     historyPath: () => dataDir.historyPath,
-    attach({ cluster, caches, store, archives }) {
+    attach({ cluster, caches, store, archives, installation, functionsUrl }) {
       const { instanceMemory, warmHosts, buildMemory } = config;
       const code = { cluster, archives, unzipLimits: pick(config, 'maxUnpackedBytes', 'maxEntries') };
       const roomBytes = { host: config.instanceFiles, build: config.buildFiles };
       const site = { scratch: scratch.path, sandbox, roomBytes };
       const interpreters = new Interpreters(variables, basics.signal);
       const watchdog = new Watchdog(basics, config.maxProcesses);
+      const access = new FunctionAccess(installation, () =>
+        sandbox?.hasOwnNetwork ? `http://${machineName}:${new URL(functionsUrl()).port}` : functionsUrl(),
+      );
       const instances = new ProcessInstances(basics, {
         code,
+        access,
         site,
         interpreters,
         watchdog,
@@ -58,6 +64,7 @@ export async function openEmbedded(basics: Basics, config: Config, dataDir: Data
       return {
         languages: interpreters,
         instances,
+        access,
         sharing: undefined,
         metering: instances,
         builds: new ProcessBuilds(basics, {

@@ -9,6 +9,7 @@ import type { DataDirectory } from '../../storage/data-directory.ts';
 import { provisionerName } from '../../tenants/provisioner/provisioner.ts';
 import { clusterEventRecorder } from '../../tenants/status-events.ts';
 import { UnsupportedObjects } from '../../tenants/unsupported-objects.ts';
+import { FunctionAccess } from '../../workloads/function-access.ts';
 import { Manifests } from '../../workloads/pods/manifests.ts';
 import { PodBuilds } from '../../workloads/pods/pod-builds.ts';
 import type { PodSettings } from '../../workloads/pods/pod-containers.ts';
@@ -54,10 +55,11 @@ function attach(basics: Basics, config: Config, logs: PodLogs, deps: BackendDeps
   const [{ namespaces }, { records }, { namespace, ingressService: service }] = [caches, manager, config];
   const settings = podSettingsOf(config);
   const contexts = new PodContexts({ settings, installation, cluster, caches });
-  const manifests = new Manifests({ settings, archives, contexts });
+  const access = new FunctionAccess(installation, deps.functionsUrl);
+  const manifests = new Manifests({ settings, archives, contexts, access });
   const pods = new PodInventory(basics, cluster, replicaId);
   const room = new PoolRoom(basics, pods.cache);
-  const instances = new PodInstances(basics, { cluster, caches, pods, manifests, contexts, room });
+  const instances = new PodInstances(basics, { cluster, caches, pods, manifests, contexts, room, access });
   const builds = new PodBuilds(basics, { cluster, namespaces, logs, archives, settings, contexts, room });
   const outputs = new PodOutput(basics, logs, pods.cache, deps.logLines);
   const unsupported = new UnsupportedObjects(basics, cluster, config.healthCheckSeconds * 1000, (name) =>
@@ -74,6 +76,7 @@ function attach(basics: Basics, config: Config, logs: PodLogs, deps: BackendDeps
         language === 'go' ? settings.build.images.go : settings.languageImages[language],
     },
     instances,
+    access,
     sharing: pods.sharing,
     metering: undefined,
     builds,

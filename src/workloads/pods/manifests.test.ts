@@ -4,7 +4,11 @@ import { environmentMarks } from '../../cluster/annotations.ts';
 import { Manifests } from './manifests.ts';
 
 test('keeparchive holds for an image that has its own host, and not for a built-in one', () => {
-  const manifests = new Manifests({ settings: {}, archives: { currentUrl: () => undefined } });
+  const manifests = new Manifests({
+    settings: {},
+    archives: { currentUrl: () => undefined },
+    access: { variablesOf: () => ({}) },
+  });
   const own = environment('a', 'go', { keeparchive: true, runtime: { image: 'fission/go-env' } });
   const annotations = environmentMarks.write({ builtInHost: true });
   const builtIn = { ...own, metadata: { ...own.metadata, annotations } };

@@ -12,6 +12,7 @@ import { fetchTypes, runtimePort, type SpecializeRequest } from '../../fetcher/p
 import { messageOf } from '../../lib/errors.ts';
 import { fingerprint } from '../../lib/hash.ts';
 import type { Archives } from '../../storage/archives/archives.ts';
+import type { FunctionAccess } from '../function-access.ts';
 import { givenResources, poolSizeOf, settingsOf } from '../function-settings.ts';
 import { type Deployable, WorkloadError } from '../index.ts';
 import { loadRequestFor } from '../load-request.ts';
@@ -32,6 +33,7 @@ export interface ManifestDeps {
   readonly settings: PodSettings;
   readonly archives: Archives;
   readonly contexts: PodContexts;
+  readonly access: FunctionAccess;
 }
 
 export interface Manifest {
@@ -81,7 +83,7 @@ export class Manifests {
         keeparchive: environment?.spec.keeparchive === true && !builtInLanguage(environment),
         limits: this.#deps.settings.unzipLimits,
       },
-      LoadReq: loadRequestFor(deployable, `${codeDirectory}/${filename}`),
+      LoadReq: loadRequestFor(deployable, `${codeDirectory}/${filename}`, this.#deps.access),
     };
   }
 
@@ -118,7 +120,7 @@ export class Manifests {
       const LoadReq = {
         ...request.LoadReq,
         FunctionMetadata: { ...request.LoadReq.FunctionMetadata, resourceVersion: '' },
-        // A service's container has them from its start.
+        // A service's container has them from its start, and this request is in its spec, where no token may be.
         variables: undefined,
       };
       const { spec, port } = environment

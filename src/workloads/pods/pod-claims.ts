@@ -11,6 +11,7 @@ import { type Clock, sleep } from '../../lib/clock.ts';
 import { codeOf, messageOf } from '../../lib/errors.ts';
 import { poolSizeOf, settingsOf } from '../function-settings.ts';
 import { type Deployable, type Instance, WorkloadError } from '../index.ts';
+import type { AccessSecrets } from './access-secrets.ts';
 import { askFetcher, blamesPod, saysRuntimeEnded } from './fetcher-client.ts';
 import type { Manifest, Manifests } from './manifests.ts';
 import { awaitMemoryKill, memoryKillOf } from './memory-kills.ts';
@@ -27,6 +28,7 @@ export interface ClaimDeps {
   readonly manifests: Manifests;
   readonly contexts: PodContexts;
   readonly room: PoolRoom;
+  readonly secrets: AccessSecrets;
   leads(): boolean;
   poolProblem(environment: Environment): WorkloadError | undefined;
   isEmptyPool(manifest: Manifest): boolean;
@@ -69,6 +71,7 @@ export class PodClaims {
     const { environment, fn } = deployable;
     const { manifests, pods } = this.#deps;
     if (!environment || settingsOf(fn).executor !== 'poolmgr') {
+      await this.#deps.secrets.provide(deployable, signal);
       // A pod as its service would start it, but outside the Deployment, which goes on with the spec that serves.
       const draft = this.#singlePod(manifests.service(deployable), fn, {});
       return this.#start(draft, signal, (pod) => pods.instanceOf(pod));

@@ -12,6 +12,7 @@ import { type Cancel, finishesWithin } from '../../lib/clock.ts';
 import type { Basics, Module } from '../../lib/index.ts';
 import { Listeners } from '../../lib/listeners.ts';
 import { onAbort } from '../../lib/signals.ts';
+import type { FunctionAccess } from '../function-access.ts';
 import { poolSizeOf, settingsOf } from '../function-settings.ts';
 import {
   type Deployable,
@@ -22,6 +23,7 @@ import {
   type Service,
   WorkloadError,
 } from '../index.ts';
+import { AccessSecrets } from './access-secrets.ts';
 import { LoadFailures } from './load-failures.ts';
 import type { Manifest, Manifests } from './manifests.ts';
 import { memoryKillOf } from './memory-kills.ts';
@@ -40,6 +42,7 @@ export interface PodInstanceDeps {
   readonly manifests: Manifests;
   readonly contexts: PodContexts;
   readonly room: PoolRoom;
+  readonly access: FunctionAccess;
 }
 
 /** How long a tenant's removal waits for a pod to end by itself before it is deleted outright. */
@@ -53,6 +56,7 @@ export class PodInstances implements Instances, Module {
   readonly #controllers: PodControllers;
   readonly #manifests: Manifests;
   readonly #claims: PodClaims;
+  readonly #secrets: AccessSecrets;
 
   readonly #loadFailures: LoadFailures;
   /** By function UID, the last time that one of its pods ran out of memory. The pod itself is soon gone. */
@@ -71,7 +75,15 @@ export class PodInstances implements Instances, Module {
     this.#controllers = new PodControllers(cluster, caches.quotas, (namespace) => this.#changed(namespace));
     this.#manifests = deps.manifests;
     this.#loadFailures = new LoadFailures(basics.clock, (pod) => this.#pods.delete(pod));
+    this.#secrets = new AccessSecrets({
+      clock: basics.clock,
+      cluster,
+      functions: caches.functions,
+      access: deps.access,
+      changed: (namespace, functionName) => this.#listeners.emit(namespace, functionName),
+    });
     this.#claims = new PodClaims({
+      secrets: this.#secrets,
       clock: basics.clock,
       cluster,
       pods: this.#pods,
@@ -137,6 +149,7 @@ export class PodInstances implements Instances, Module {
     for (const service of plan.services) {
       write(this.#manifests.service(service.deployable), async (manifest) => {
         const { deployable, draining } = service;
+        if (service.replicas > 0) await this.#secrets.provide(deployable, signal);
         const isCurrent = (pod: Pod): boolean => podMarks.read(pod, 'specHash') === deployable.specHash;
         const isLeaving = (pod: Pod): boolean =>
           !this.#pods.isOpen(pod) || draining.includes(this.#pods.instanceOf(pod)?.id ?? '');
@@ -166,7 +179,11 @@ export class PodInstances implements Instances, Module {
 
   warningOf(deployable: Deployable): string | undefined {
     const kill = this.#memoryKills.get(deployable.fn.metadata.uid);
-    const warnings = [kill?.specHash === deployable.specHash && kill.message, this.#lackOf(deployable)];
+    const warnings = [
+      kill?.specHash === deployable.specHash && kill.message,
+      this.#lackOf(deployable),
+      this.#secrets.warningOf(deployable),
+    ];
     return warnings.filter(Boolean).join(' ') || undefined;
   }
 
@@ -199,6 +216,7 @@ export class PodInstances implements Instances, Module {
     this.#loadFailures.keepOnly(name, new Set());
     if (!this.#isCurrent(namespace)) return;
     await this.#controllers.deleteAllBut(name, new Set(), signal);
+    await this.#secrets.remove(name, signal);
 
     const gone = this.#deletePodsUntilGone(namespace, signal);
     if (await finishesWithin(this.#basics.clock, clearPatienceMs, gone)) return;

@@ -9,6 +9,7 @@ import { givenResources } from '../function-settings.ts';
 import { WorkloadError } from '../index.ts';
 import { type Language, languageOf } from '../languages.ts';
 import { variablesOf } from '../variables.ts';
+import { accessEnvOf } from './access-secrets.ts';
 import { composePod, mainContainerName } from './compose.ts';
 import { givenGrace, mergeContainer } from './merge.ts';
 import * as ours from './pod-containers.ts';
@@ -122,7 +123,7 @@ function containerVariables(fn: FissionFunction): Pick<V1Container, 'env'> {
     name,
     value: escapeExpansion(text),
   }));
-  return env.length > 0 ? { env } : {};
+  return { env: [...env, ...accessEnvOf(fn)] };
 }
 
 function podBasics(graceSeconds: number | undefined): Omit<V1PodSpec, 'containers'> {

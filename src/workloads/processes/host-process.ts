@@ -5,6 +5,7 @@ import { configurationFields, configurationFolders } from '../../fetcher/configu
 import { type Cancel, finishesWithin } from '../../lib/clock.ts';
 import type { Basics } from '../../lib/index.ts';
 import { type CallLines, LiveOutput } from '../call-tags.ts';
+import type { Opening } from '../egress.ts';
 import type { Language } from '../languages.ts';
 import type { Interpreter } from './interpreters.ts';
 import { refusedConnection } from './sandbox/hints.ts';
@@ -36,8 +37,15 @@ export class HostProcess {
   #wasRefused = false;
   #nextLook: Cancel | undefined;
 
-  constructor(basics: Basics, site: Site, language: Language, interpreter: Interpreter) {
+  constructor(
+    basics: Basics,
+    site: Site,
+    language: Language,
+    interpreter: Interpreter,
+    openings: readonly Opening[],
+  ) {
     const workspace = new Workspace(site, 'host', language, configurationFields);
+    workspace.open(openings);
     this.#basics = basics;
     const output = (): LiveOutput =>
       new LiveOutput(basics.clock, 'pipe', (completed) => this.#pass(completed));

@@ -9,6 +9,7 @@ import { quote } from '../../lib/refusal.ts';
 import type { Archives } from '../../storage/archives/archives.ts';
 import { installArchive } from '../../storage/zip/unzip.ts';
 import type { UnzipLimits } from '../../storage/zip/zip-entry.ts';
+import type { FunctionAccess } from '../function-access.ts';
 import { type Deployable, WorkloadError } from '../index.ts';
 import { loadRequestFor } from '../load-request.ts';
 import type { HostProcess } from './host-process.ts';
@@ -23,6 +24,7 @@ export interface CodeSource {
 /** Puts a function's code into the host's folder and has the host load it. Nothing is written once it has ended. */
 export async function loadFunction(
   source: CodeSource,
+  access: FunctionAccess,
   host: HostProcess,
   deployable: Deployable,
   signal: AbortSignal,
@@ -36,7 +38,7 @@ export async function loadFunction(
 
   const failure = (message: string): WorkloadError =>
     new WorkloadError('load', [message.trim(), host.hint].filter(Boolean).join('\n'));
-  const request = JSON.stringify(loadRequestFor(deployable, workspace.inside('deployarchive')));
+  const request = JSON.stringify(loadRequestFor(deployable, workspace.inside('deployarchive'), access));
   const answer = await postJson({ socketPath: host.socketPath }, '/v2/specialize', request, { signal }).catch(
     async () => {
       signal.throwIfAborted();

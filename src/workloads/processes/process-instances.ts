@@ -6,6 +6,8 @@ import type { Basics, Module } from '../../lib/index.ts';
 import { Listeners } from '../../lib/listeners.ts';
 import { RecentMap } from '../../lib/recent-map.ts';
 import { onAbort, whenAborted } from '../../lib/signals.ts';
+import { rangeOf } from '../egress.ts';
+import type { FunctionAccess } from '../function-access.ts';
 import { poolSizeOf } from '../function-settings.ts';
 import {
   type Deployable,
@@ -34,6 +36,7 @@ import type { Site } from './workspace.ts';
 
 export interface ProcessInstanceDeps {
   readonly code: CodeSource;
+  readonly access: FunctionAccess;
   readonly site: Site;
   readonly interpreters: Interpreters;
   readonly watchdog: Watchdog;
@@ -151,7 +154,7 @@ export class ProcessInstances implements Instances, Outputs, Metering, Module {
   }
 
   async #load(runtime: Runtime, deployable: Deployable, signal: AbortSignal): Promise<Instance> {
-    const { code, watchdog, instanceMemory } = this.#deps;
+    const { code, access, watchdog, instanceMemory } = this.#deps;
     const pool = this.#pools.get(runtime.language);
     const namespace = deployable.namespace.name;
     const { name: functionName, uid: functionUid } = deployable.fn.metadata;
@@ -170,7 +173,7 @@ export class ProcessInstances implements Instances, Outputs, Metering, Module {
       this.#memoryKills.set(deployable.specHash, memory);
     });
     try {
-      await loadFunction(code, host, deployable, signal);
+      await loadFunction(code, access, host, deployable, signal);
       // Code can load between two rounds of measuring, and must not pass its check with more than it may have.
       if (this.memory && liveRolloutOf(fn)) await watchdog.measure();
       signal.throwIfAborted();
@@ -250,7 +253,9 @@ export class ProcessInstances implements Instances, Outputs, Metering, Module {
 
   #start({ language, interpreter }: Runtime): HostProcess {
     this.#basics.signal.throwIfAborted();
-    const host = new HostProcess(this.#basics, this.#deps.site, language, interpreter);
+    const { site, access } = this.#deps;
+    const toSiblings = { range: rangeOf('127.0.0.1'), port: Number(new URL(access.url()).port) };
+    const host = new HostProcess(this.#basics, site, language, interpreter, [toSiblings]);
     this.#everyHost.add(host);
     void host.gone.then(() => this.#everyHost.delete(host));
     return host;

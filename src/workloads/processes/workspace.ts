@@ -116,6 +116,7 @@ export class Workspace {
       roomBytes: roomBytes[this.#use],
       hasOverlay: this.#use === 'host',
       openings: this.#openings,
+      keepsLocalhost: this.#use === 'host',
       shown: [...paths, ...this.#shown],
       hidden: [scratch],
       writable: this.#writable,

@@ -22,6 +22,8 @@ export interface SandboxTools {
 
 /** What one sandbox gets beyond the system. */
 export interface View extends Omit<EnclosurePlan, 'forwardedPorts'> {
+  /** Whether `localhost` is the sandbox itself, even at the ports of its openings. */
+  readonly keepsLocalhost: boolean;
   readonly shown: readonly string[];
   readonly hidden: readonly string[];
   /** The machine's folders, by the path at which the sandbox has them. */
@@ -55,7 +57,9 @@ export class Sandbox {
     const { sandboxPaths = [], dataDir, egressAllow = [] } = this.#settings;
     const openings: Opening[] = [...(egressAllow === 'all' ? [] : egressAllow), ...view.openings];
     // A registry keeps its URL, which lockfiles hold. Anywhere else, code's own listener must not be passed over.
-    const forwardedPorts = view.openings.filter(isOnLoopback).flatMap(({ port }) => port ?? []);
+    const forwardedPorts = view.keepsLocalhost
+      ? []
+      : view.openings.filter(isOnLoopback).flatMap(({ port }) => port ?? []);
     const enclosure = tools && new Enclosure(tools, { ...view, openings, forwardedPorts });
     writeFileSync(join(view.root, 'hosts'), hostNames(this.hasOwnNetwork));
     const ownFiles = this.hasOwnNetwork ? ['hosts', 'resolv.conf'] : ['hosts'];
