@@ -4,6 +4,7 @@ import type { Invoker } from '../calls/index.ts';
 import type { CallFailure } from '../executor/call-error.ts';
 import type { Attempt, Job, JobAnswer, JobRequest } from '../history/queue/job.ts';
 import type { Tenant } from '../tenants/record.ts';
+import { withoutFunctionTokens } from '../workloads/function-access.ts';
 import { withoutCredentials } from './credentials.ts';
 
 export const keptAnswerBytes = 16 * 1024;
@@ -69,7 +70,7 @@ export async function attempt(
   const answer = {
     status,
     headers: withoutCredentials(completion.headers).headers,
-    body: Buffer.concat(kept),
+    body: Buffer.from(withoutFunctionTokens(Buffer.concat(kept).toString('latin1')), 'latin1'),
     size,
   };
   const kind = kindOf(status);
