@@ -14,6 +14,7 @@ import { built, builtBy } from '../support/builds.ts';
 import { watched } from '../support/built-server.ts';
 import { suiteNeeding } from '../support/needs.ts';
 import { bubblewrap } from '../support/process-workloads.ts';
+import { cutAtDepth, relay as relayCode } from '../support/siblings.ts';
 
 const namespace = 'acme';
 
@@ -157,6 +158,24 @@ suiteNeeding("the sandbox's network", needs, () => {
       expect(await built(admin, namespace, 'made')).toMatchObject({ status: 'READY' });
       expect(JSON.parse(await ask('made'))).toEqual(ofBuilds);
     });
+  });
+
+  test("lets a function call its siblings, and opens none of the server's other ports for that", async () => {
+    const { admin, ask, answers } = await serverOnItsOwnMachine(65534, {
+      TENANTRY_SANDBOX: 'required',
+      TENANTRY_WARM_HOSTS: '1',
+    });
+    for (const name of ['a', 'b'])
+      await admin.deploy({ namespace, name, code: relayCode, methods: ['POST'], public: false });
+    expect(await ask('a?via=b,a')).toBe('2');
+    expect(await ask('a?loop=b,a')).toEqual(cutAtDepth.body);
+    const { port } = new URL(JSON.parse(await ask('a?access')).url);
+    const ways = {
+      'host.tenantry.internal 4000': 'closed',
+      'host.tenantry.internal 8888': 'closed',
+      [`localhost ${port}`]: 'closed',
+    };
+    expect(await answers(ways)).toEqual(ways);
   });
 
   test('is left open with `all`, which shows that each stand-in answers', async () => {

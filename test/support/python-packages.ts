@@ -19,7 +19,7 @@ const installed = [
   'a2wsgi<2',
   'wsproto<2',
 ];
-/** For builds to choose from. */
+/** For builds and tests to choose from. */
 const onlyFetched = [
   'uv<1',
   'setuptools',
@@ -29,6 +29,9 @@ const onlyFetched = [
   'httptools',
   'uvloop',
   'websockets',
+  'requests<3',
+  'httpx<1',
+  'aiohttp<4',
 ];
 
 /** Test files may run it side by side, so the result gets its name only once it is whole. */
