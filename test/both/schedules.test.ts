@@ -58,11 +58,11 @@ test.each([
 
 test('a bad line that came by kubectl is marked on its trigger, until it is mended', async () => {
   const ref = { namespace, name: 'raw' };
-  const spec = { cron: '* * * * 7', functionref: { type: 'name', name: 'idle' } };
+  const spec = { cron: '* * * * 8', functionref: { type: 'name', name: 'idle' } };
   const mark = async () =>
     (await server.cluster.get(kinds.timeTrigger, ref)).metadata.annotations?.['tenantry.io/last-error'];
   await server.cluster.create(kinds.timeTrigger, { metadata: ref, spec });
-  await expect.poll(mark).toContain('"7" is not a valid weekday');
+  await expect.poll(mark).toContain('"8" is not a valid weekday');
   expect(await triggerNamed('raw')).toMatchObject({ problem: await mark(), nextRuns: [], method: 'POST' });
 
   const { timeTrigger } = await server.admin.change(op.UpdateTimeTriggerDocument, {
