@@ -23,6 +23,8 @@ const perTransaction = { changes: 500, bytes: 4 * 2 ** 20 };
 
 export class JobQueue {
   lastStep: LastStep | undefined;
+  /** Each is given every transaction once its changes are saved, and can store what follows from them. */
+  readonly followers: Array<(edit: QueueEdit) => Promise<void>> = [];
   readonly #clock: Clock;
   readonly #history: History;
   readonly #listeners: Listeners<[readonly JobChange[]]>;
@@ -64,6 +66,7 @@ export class JobQueue {
           for (const { work } of batch) afterwards.push(await work(edit));
           if (this.lastStep) afterwards.push(await this.lastStep(edit));
           await edit.save();
+          for (const follow of this.followers) await follow(edit);
           return { changes: edit.changes, afterwards };
         });
         for (const step of afterwards) step();

@@ -48,7 +48,7 @@ export interface Job {
   readonly series?: string | undefined;
   /** Set while it waits for an earlier job of its series. */
   readonly isHeld?: true | undefined;
-  readonly schedule?: { readonly name: string; readonly slot: number } | undefined;
+  readonly schedule?: { readonly name: string; readonly uid: string; readonly slot: number } | undefined;
   /** The job whose end it was made to hear of. */
   readonly parentId?: string | undefined;
   readonly depth: number;

@@ -76,6 +76,16 @@ export function nextJobs(
   );
 }
 
+/** The unfinished jobs of those series. */
+export async function jobsOfSeries(edit: QueueEdit, series: readonly string[]): Promise<Job[]> {
+  await edit.save();
+  const jobs: Job[] = [];
+  await inChunks(series, async (chunk) =>
+    jobs.push(...(await edit.find(edit.sql.selectFrom('jobs').select('body').where('series', 'in', chunk)))),
+  );
+  return jobs;
+}
+
 /** Queued jobs that expired before that time, running ones whose leases ended, or finished ones that ended. */
 export async function pastDeadline(
   edit: QueueEdit,
