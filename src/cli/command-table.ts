@@ -30,7 +30,7 @@ export const commands: Record<string, Entry> = {
     load: async () => (await import('./commands/job.ts')).jobCommands,
   },
   schedule: {
-    summary: 'Set, list and delete schedules',
+    summary: 'Manage schedules, and see their runs',
     load: async () => (await import('./commands/schedule.ts')).scheduleCommands,
   },
   secret: {

@@ -110,7 +110,7 @@ const rollout = z.object({
 export type Rollout = z.infer<typeof rollout>;
 
 const positive = z.int().positive().optional();
-const jobSettings = z.object({
+export const jobSettingsShape = z.object({
   maxAttempts: positive,
   maxAgeSeconds: positive,
   concurrency: positive,
@@ -120,7 +120,7 @@ const jobSettings = z.object({
   onSuccess: z.string().optional(),
   onDead: z.string().optional(),
 });
-export type JobSettings = z.infer<typeof jobSettings>;
+export type JobSettings = z.infer<typeof jobSettingsShape>;
 
 export const functionMarks = new AnnotationCodec({
   lastError,
@@ -145,7 +145,7 @@ export const functionMarks = new AnnotationCodec({
   heldRequests: count('tenantry.io/held-requests'),
   /** How long a call may last once its answer has begun. */
   streamSeconds: count('tenantry.io/stream-seconds'),
-  jobs: json('tenantry.io/jobs', jobSettings),
+  jobs: json('tenantry.io/jobs', jobSettingsShape),
   /** From its creation until it has its route. */
   creating: flag('tenantry.io/creating'),
   /** Its deletion has begun, and is finished whatever cuts it short. */
@@ -186,7 +186,9 @@ export type Run = z.infer<typeof run>;
 
 export const timeTriggerMarks = new AnnotationCodec({
   lastError,
-  /** The latest slot that was taken. None up to it fires again. */
+  maxAttempts: count('tenantry.io/max-attempts'),
+  catchUp: count('tenantry.io/catch-up'),
+  /** Only 0.1.0 wrote these two. No slot up to the first runs again. */
   lastSlot: time('tenantry.io/last-slot'),
   lastRun: json('tenantry.io/last-run', run),
 });

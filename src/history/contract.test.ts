@@ -6,6 +6,7 @@ import { formatsContract } from '../../test/history/formats.ts';
 import { jobFeedContract } from '../../test/history/job-feed.ts';
 import { metricsContract } from '../../test/history/job-metrics.ts';
 import { queueContract } from '../../test/history/queue.ts';
+import { slotsContract } from '../../test/history/slots.ts';
 import { storeContract } from '../../test/history/store.ts';
 import { talliesContract } from '../../test/history/tallies.ts';
 import { trailsContract } from '../../test/history/trails.ts';
@@ -22,6 +23,7 @@ onEachStore((newDatabase) => {
     trailsContract,
     queueContract,
     attemptsContract,
+    slotsContract,
   };
   for (const [name, contract] of Object.entries(contracts))
     describe(name.replace('Contract', ''), () => contract(() => newStore(newDatabase)));

@@ -78,6 +78,11 @@ export const migrations: readonly Migration[] = [
       `create table job_lanes (${turnTaker}, ${ofFunction}, setbacks ${whole}, paused_until ${whole},
         primary key (function_uid)) ${keyedTable}`,
       'create index job_lanes_by_turn on job_lanes (tenancy, turn_at, running)',
+
+      `create table schedules (id ${word} primary key, tenant ${word}, body ${word}) ${keyedTable}`,
+      'create index schedules_by_tenant on schedules (tenant)',
+      `create table schedule_slots (schedule ${word}, number ${whole}, body ${word},
+        primary key (schedule, number)) ${keyedTable}`,
     ];
   },
 ];

@@ -91,6 +91,10 @@ export interface Tables {
   job_accounts: TurnTaker & { request_bytes: number; kept_bytes: number };
   /** Each function that has unfinished jobs. `setbacks` counts the pauses in a row for want of an instance. */
   job_lanes: TurnTaker & FunctionKey & { setbacks: number; paused_until: number };
+
+  /** Each schedule's account, and what became of its slots. */
+  schedules: { id: string; tenant: string; body: string };
+  schedule_slots: { schedule: string; number: number; body: string };
 }
 
 export interface TurnTaker {

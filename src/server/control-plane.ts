@@ -38,6 +38,7 @@ import { PodNetwork } from '../tenants/provisioner/pod-network.ts';
 import { provisionerName } from '../tenants/provisioner/provisioner.ts';
 import { logTransitions } from '../tenants/status-log.ts';
 import { onLeaderOnly, type Subscriber } from '../tenants/subscriber.ts';
+import { scheduleCleanUp } from '../timer/clean-up.ts';
 import { Timer } from '../timer/index.ts';
 import { createTransfer } from '../transfer/index.ts';
 import { canaryConfigWatch } from '../triggers/canary-configs/watch.ts';
@@ -203,7 +204,14 @@ export function assembleControlPlane(basics: Basics, deps: ControlPlaneDeps): Co
     perTenant: { jobs: config.jobsPerTenant, bytes: config.jobBytesPerTenant },
     kept: { days: config.jobRetentionDays, bytesPerTenant: config.finishedJobBytesPerTenant },
   });
-  const timer = new Timer(basics, { cluster, caches, invoker, stopping });
+  const timer = new Timer(basics, {
+    cluster,
+    caches,
+    history,
+    stopping,
+    isAlone: !election,
+    ...jobs.services,
+  });
   const telemetry = createTelemetry(basics, {
     history,
     caches,
@@ -258,6 +266,7 @@ export function assembleControlPlane(basics: Basics, deps: ControlPlaneDeps): Co
     ...tenants.modules,
     ...parts,
     ...jobs.modules,
+    scheduleCleanUp(basics, { cluster, caches, history, jobQueue: jobs.services.jobQueue }),
     ...telemetry.modules,
     ...functions.modules,
     canaryConfigWatch(basics, { cluster, caches, records, locks, figures: telemetry.services.figures }),

@@ -1,106 +1,103 @@
-// Turns a schedule's tick into a call.
+// Turns a schedule's slots into jobs.
 //
-// Only the leader fires, and a slot fires at most once. A run that is over a minute late, or that falls
-// due while its tenant is suspended, is skipped.
-import { addRouting, type Headers, requestIdOf } from '../calls/headers.ts';
-import type { Invoker } from '../calls/index.ts';
-import { asRequestPath } from '../calls/paths.ts';
-import type { MarkChanges } from '../cluster/annotation-codec.ts';
+// Each slot is settled exactly once, as a job or as skipped with the reason. A ledger in the history is written in the
+// transaction that stores the job, so no crash, clock or second leader can settle a slot twice or lose one. Nothing is
+// written to the Cluster for a slot. `agenda.ts` says when to look, `settlement.ts` decides, and `bookkeeping.ts` stores.
+import type { AnnotationPatch } from '../cluster/annotation-codec.ts';
 import { AnnotationWriter } from '../cluster/annotation-writer.ts';
 import { type Run, timeTriggerMarks } from '../cluster/annotations.ts';
 import { keyOf } from '../cluster/cache.ts';
 import type { CachedCluster } from '../cluster/cached-cluster.ts';
 import type { Caches } from '../cluster/caches.ts';
 import type { TimeTrigger } from '../cluster/fission.ts';
-import { ignoring } from '../cluster/index.ts';
-import { kinds } from '../cluster/kinds.ts';
 import { byTarget } from '../cluster/references.ts';
 import { executorName } from '../executor/index.ts';
+import type { History } from '../history/index.ts';
+import {
+  accountsOf,
+  countEntries,
+  pageOfEntries,
+  type ScheduleKey,
+  type SkipReason,
+  type SlotEntry,
+} from '../history/ledgers/slots.ts';
 import type { Basics, Module } from '../lib/index.ts';
 import { KeyedQueue, type Outcome } from '../lib/keyed-queue.ts';
-import { whenAborted } from '../lib/signals.ts';
 import type { Tenant } from '../tenants/record.ts';
 import type { Subscriber } from '../tenants/subscriber.ts';
-import { lastSlotOf, methodOf, scheduleOf, slotsAfter } from './time-trigger.ts';
+import { Agenda, type AgendaDeps } from './agenda.ts';
+import { noteRuns } from './slot-jobs.ts';
+import { lastSlotOf, scheduleOf, slotsAfter } from './time-trigger.ts';
 
-export interface TimerDeps {
+export interface TimerDeps extends Omit<AgendaDeps, 'settled'> {
   readonly cluster: CachedCluster;
   readonly caches: Caches;
-  readonly invoker: Invoker;
-  /** Once it aborts, no more slots are taken. */
-  readonly stopping: AbortSignal;
+  readonly history: History;
+  /** If not, this replica's watch may be behind that of the last leader. */
+  readonly isAlone: boolean;
 }
 
-/** A slot that is later than this is skipped. It covers a restart, and not an outage. */
-const latenessAllowedMs = 60_000;
-/** A far slot is approached in steps: timers overflow at 24 days, and the clock may be set meanwhile. */
-const longestWaitMs = latenessAllowedMs / 2;
-
-/**
- * The part that fires time triggers. A slot is written on its trigger, on condition that nobody else has
- * written meanwhile, before the call is made. So no restart, clock or second server can fire it twice.
- */
+/** The part that runs time triggers. */
 export class Timer implements Subscriber, Module {
   readonly name = 'timer';
   readonly after = [executorName];
   readonly #basics: Basics;
   readonly #deps: TimerDeps;
   readonly #served = new Map<string, Tenant>();
-  /** By trigger UID, when it was last rescheduled or resumed. Slots before that were never due. */
-  readonly #dueFrom = new Map<string, number>();
-
-  readonly #problems: AnnotationWriter<TimeTrigger>;
-  #queue: KeyedQueue | undefined;
+  readonly #marks: AnnotationWriter<TimeTrigger>;
+  #agenda: Agenda | undefined;
 
   constructor(basics: Basics, deps: TimerDeps) {
     const { cluster, caches } = deps;
     this.#basics = basics;
     this.#deps = deps;
-
-    this.#problems = new AnnotationWriter(basics, cluster, caches.timeTriggers, (trigger) =>
-      this.#served.has(trigger.metadata.namespace)
-        ? timeTriggerMarks.write({ lastError: this.problemOf(trigger) ?? null })
-        : {},
+    this.#marks = new AnnotationWriter(basics, cluster, caches.timeTriggers, (trigger) =>
+      this.#marksOf(trigger),
     );
-    caches.timeTriggers.onChange(({ object, current, previous }) => {
-      if (!current) this.#dueFrom.delete(object.metadata.uid);
-      else if (previous && previous.spec.cron !== current.spec.cron) this.#startAfresh(current);
-      this.#review(object);
-    });
+    deps.jobQueue.followers.push(noteRuns);
+    caches.timeTriggers.onChange(({ object, current }) =>
+      current ? this.#review(current) : this.#agenda?.drop(keyOf(object.metadata)),
+    );
     caches.functions.onChange(({ object: { metadata }, current, previous }) => {
       if (current && previous) return;
-      for (const trigger of caches.timeTriggers.find(metadata.namespace, byTarget, metadata.name)) {
-        if (this.#served.has(metadata.namespace)) this.#startAfresh(trigger);
+      for (const trigger of caches.timeTriggers.find(metadata.namespace, byTarget, metadata.name))
         this.#review(trigger);
-      }
     });
   }
 
-  /** Resolves after the term, once the calls in flight have ended and been recorded. */
-  async lead(term: AbortSignal): Promise<void> {
-    const work = (key: string): Promise<Outcome> => this.#tick(key);
-    const queue = new KeyedQueue(this.#basics, { name: 'timers', concurrency: 32, until: term, work });
-    this.#queue = queue;
-    this.#problems.run(term);
-    for (const trigger of this.#deps.caches.timeTriggers.all()) this.#review(trigger);
-    await whenAborted(term);
-    await queue.idle();
+  lead(term: AbortSignal): void {
+    const { cluster, caches, isAlone } = this.#deps;
+    const work = async (): Promise<Outcome> => {
+      if (!isAlone) await cluster.catchUp(caches.timeTriggers, term);
+      if (term.aborted) return undefined;
+      const settled = (trigger: TimeTrigger): void => {
+        if (timeTriggerMarks.has(trigger, 'lastSlot')) this.#marks.refresh(trigger.metadata);
+      };
+      this.#agenda = new Agenda(this.#basics, { ...this.#deps, settled }, term);
+      for (const trigger of caches.timeTriggers.all()) this.#review(trigger);
+      return undefined;
+    };
+    new KeyedQueue(this.#basics, { name: 'timers', concurrency: 1, until: term, work }).add('start');
+    this.#marks.run(term);
+    term.addEventListener('abort', () => {
+      this.#agenda = undefined;
+    });
   }
 
   async add(tenant: Tenant): Promise<void> {
-    const resumed = this.#served.get(tenant.name)?.suspended && !tenant.suspended;
     this.#served.set(tenant.name, tenant);
-    for (const trigger of this.#deps.caches.timeTriggers.in(tenant.name)) {
-      if (resumed) this.#startAfresh(trigger);
-      this.#review(trigger);
-    }
+    for (const trigger of this.#deps.caches.timeTriggers.in(tenant.name)) this.#review(trigger);
   }
 
   /** It makes nothing that could drift. */
   async resync(): Promise<void> {}
 
-  async remove({ name, uid }: Tenant): Promise<void> {
-    if (this.#served.get(name)?.uid === uid) this.#served.delete(name);
+  async remove(tenant: Tenant): Promise<void> {
+    const { namespaces, timeTriggers } = this.#deps.caches;
+    if (this.#served.get(tenant.name)?.uid === tenant.uid) this.#served.delete(tenant.name);
+    if (namespaces.get('', tenant.name)?.metadata.uid !== tenant.uid) return;
+    for (const trigger of timeTriggers.in(tenant.name))
+      this.#agenda?.note({ tenant, trigger }, 'TENANT_RETIRED');
   }
 
   /** Why the trigger does not fire, if it does not. */
@@ -112,74 +109,46 @@ export class Timer implements Subscriber, Module {
   /** None while its tenant is suspended. */
   nextRuns(trigger: TimeTrigger, count: number): number[] {
     const schedule = scheduleOf(this.#deps.caches, trigger);
-    if ('problem' in schedule || !this.#runningTenantOf(trigger)) return [];
-    return slotsAfter(schedule, Math.max(this.#basics.clock.now(), lastSlotOf(trigger)), count);
+    if ('problem' in schedule || this.#served.get(trigger.metadata.namespace)?.suspended !== false) return [];
+    const settled = this.#agenda?.settledOf(keyOf(trigger.metadata)) ?? 0;
+    return slotsAfter(schedule, Math.max(this.#basics.clock.now(), settled, lastSlotOf(trigger) ?? 0), count);
   }
 
-  #runningTenantOf({ metadata }: TimeTrigger): Tenant | undefined {
-    const tenant = this.#served.get(metadata.namespace);
-    return tenant?.suspended ? undefined : tenant;
+  async lastRun(key: ScheduleKey): Promise<Run | undefined> {
+    const [account] = (await this.#deps.history.readStored((sql) => accountsOf(sql, [key]))).values();
+    return account?.lastRun;
   }
 
-  #startAfresh({ metadata }: TimeTrigger): void {
-    this.#dueFrom.set(metadata.uid, this.#basics.clock.now());
+  /** Newest first. */
+  entries(key: ScheduleKey, before: number | undefined, limit: number): Promise<SlotEntry[]> {
+    return this.#deps.history.readStored((sql) => pageOfEntries(sql, key, before, limit));
   }
 
-  #review({ metadata }: TimeTrigger): void {
-    this.#queue?.add(keyOf(metadata));
-    this.#problems.refresh(metadata);
+  countEntries(key: ScheduleKey): Promise<number> {
+    return this.#deps.history.readStored((sql) => countEntries(sql, key));
   }
 
-  async #tick(key: string): Promise<Outcome> {
-    const trigger = this.#deps.caches.timeTriggers.at(key);
-    const tenant = trigger && this.#runningTenantOf(trigger);
-    const schedule = tenant && scheduleOf(this.#deps.caches, trigger);
-    if (!schedule || 'problem' in schedule || this.#deps.stopping.aborted) return undefined;
+  #review(trigger: TimeTrigger): void {
+    const tenant = this.#served.get(trigger.metadata.namespace);
+    if (!tenant) return;
+    this.#agenda?.note({ tenant, trigger }, this.#pauseOf(tenant, trigger));
+    this.#marks.refresh(trigger.metadata);
+  }
 
-    const now = this.#basics.clock.now();
-    const { uid, creationTimestamp, resourceVersion } = trigger.metadata;
-    const from = Math.max(
-      lastSlotOf(trigger),
-      Date.parse(creationTimestamp),
-      this.#dueFrom.get(uid) ?? 0,
-      now - latenessAllowedMs,
-    );
-    let due: number | undefined;
-    let next = schedule.next(from);
-    for (; next !== undefined && next <= now; next = schedule.next(next)) due = next;
-    if (due === undefined)
-      return next === undefined ? undefined : { recheckAfterMs: Math.min(next - now, longestWaitMs) };
+  #pauseOf({ name, suspended }: Tenant, trigger: TimeTrigger): SkipReason | undefined {
+    if (suspended) return 'TENANT_SUSPENDED';
+    if (!this.#deps.caches.functions.get(name, trigger.spec.functionref.name)) return 'FUNCTION_MISSING';
+    return this.problemOf(trigger) ? 'SCHEDULE_INVALID' : undefined;
+  }
 
-    // If it was changed meanwhile, that change brings us back here.
-    if (!(await this.#annotate(trigger, { lastSlot: due }, resourceVersion))) return undefined;
-    await this.#annotate(trigger, {
-      lastRun: await this.#fire(tenant, trigger, new Date(due).toISOString()),
+  #marksOf(trigger: TimeTrigger): AnnotationPatch {
+    if (!this.#served.has(trigger.metadata.namespace)) return {};
+    // Once the ledger has it, it goes: a server with a new history would take it for the truth, and repeat later runs.
+    const isInLedger =
+      (this.#agenda?.settledOf(keyOf(trigger.metadata)) ?? 0) >= (lastSlotOf(trigger) ?? Infinity);
+    return timeTriggerMarks.write({
+      lastError: this.problemOf(trigger) ?? null,
+      lastSlot: isInLedger ? null : undefined,
     });
-    return { recheckAfterMs: 0 };
-  }
-
-  #annotate(
-    { metadata }: TimeTrigger,
-    marks: MarkChanges<typeof timeTriggerMarks>,
-    resourceVersion?: string,
-  ): Promise<TimeTrigger | undefined> {
-    const [{ signal }, annotations] = [this.#basics, timeTriggerMarks.write(marks)];
-    return this.#deps.cluster
-      .patch(kinds.timeTrigger, metadata, { metadata: { resourceVersion, annotations } }, { signal })
-      .catch(ignoring('Conflict', 'NotFound'));
-  }
-
-  async #fire(tenant: Tenant, trigger: TimeTrigger, slot: string): Promise<Run> {
-    const path = asRequestPath(trigger.spec.subpath ?? '');
-    const headers: Headers = {
-      'x-fission-timer-name': trigger.metadata.name,
-      'x-tenantry-slot': slot,
-      'x-request-id': requestIdOf({}),
-    };
-    addRouting(headers, path, []);
-    const functionName = trigger.spec.functionref.name;
-    const request = { tenant, functionName, method: methodOf(trigger), path, headers, body: null };
-    const { status, latencyMs, error } = await this.#deps.invoker.complete(request, this.#basics.signal);
-    return { slot, durationMs: Math.round(latencyMs), status, error: error?.message.slice(0, 500) };
   }
 }

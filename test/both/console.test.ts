@@ -142,6 +142,9 @@ describe('time triggers', () => {
       method: 'POST',
       subpath: '',
       function: 'job',
+      max_attempts: 1,
+      catch_up: 0,
+      next_runs: Array(5).fill(expect.stringMatching(/:00\.000Z$/)),
       raw,
     };
     expect([status, trigger]).toEqual([201, shape]);
@@ -149,10 +152,10 @@ describe('time triggers', () => {
     expect(await user.ok('GET', '/timetriggers')).toEqual([raw]);
 
     const change = (fields: object) => user.ok('PUT', '/timetriggers/nightly', fields);
-    await change({ method: 'put', subpath: '/report' });
+    await change({ method: 'put', subpath: '/report', maxAttempts: '3', catchUp: 2 });
     expect(await change({ cron: '@yearly' })).toEqual({
       updated: true,
-      trigger: { ...shape, cron: '@yearly', method: 'PUT', subpath: '/report' },
+      trigger: { ...shape, cron: '@yearly', method: 'PUT', subpath: '/report', max_attempts: 3, catch_up: 2 },
     });
     expect((await change({ subpath: '' })).trigger.subpath).toBe('');
 

@@ -47,6 +47,8 @@ test.each([
   [{ cron: '61 * * * *' }, 'INVALID', 'cron'],
   [{ name: 'Bad' }, 'INVALID', 'name'],
   [{ subpath: '/v2/specialize' }, 'INVALID', 'subpath'],
+  [{ maxAttempts: 0 }, 'INVALID', 'maxAttempts'],
+  [{ catchUp: 101 }, 'INVALID', 'catchUp'],
   [{ functionName: 'absent' }, 'NOT_FOUND', 'functionName'],
 ])('%j is refused', async (change, code, field) => {
   const input = { namespace, name: 'refused', functionName: 'idle', cron: '@daily', ...change };

@@ -282,8 +282,23 @@ test('variables, secrets, config maps and a schedule reach a function', async ()
   expect(await cli.ok('config', 'get', 'shop')).toBe('query=a=b\n');
 
   await cli.ok('schedule', 'set', 'often', '--function', 'report', '--cron', '@daily');
-  await cli.ok('schedule', 'set', 'often', '--cron', '@every 1s');
+  const hourly = await cli.ok(
+    'schedule',
+    'set',
+    'often',
+    '--cron',
+    'TZ=UTC 0 12 * * ? *',
+    '--max-attempts',
+    '2',
+    '--catch-up',
+    '3',
+  );
+  const runs = hourly.match(/\S+:12:00Z/g).map(Date.parse);
+  expect(runs.map((run) => run - runs[0])).toEqual([0, 3_600_000, 7_200_000]);
+  const saved = await cli.ok('schedule', 'set', 'often', '--cron', '@every 1s', '--json');
+  expect(JSON.parse(saved)).toMatchObject({ maxAttempts: 2, catchUp: 3 });
   await expect.poll(() => cli.ok('schedule', 'list')).toMatch(/\noften +report +@every 1s +200/);
+  expect(await cli.ok('schedule', 'history', 'often')).toMatch(/\n\S+Z +SUCCEEDED +\w{29}/);
   await cli.ok('schedule', 'delete', 'often');
 
   expect(await cli.run('secret', 'delete', 'db')).toEqual(failure(1, 'report'));

@@ -46,7 +46,7 @@ test('the help lists every command, and each has examples', async () => {
     tenant: 'list get watch onboard retire suspend resume',
     fn: 'deploy list get invoke logs promote abort rollback delete',
     job: 'enqueue list get logs wait watch retry cancel',
-    schedule: 'set list delete',
+    schedule: 'set list history delete',
     secret: 'set list delete',
     config: 'set list get delete',
     token: 'create list revoke',

@@ -319,9 +319,19 @@ suiteNeeding('the dashboard', needsChromium, () => {
     await button(page, 'New schedule').click();
     await dialog.getByLabel('Name').fill('yearly');
     await dialog.getByLabel('Function').selectOption('job');
+    await dialog.getByLabel('Schedule').fill('0 12 * * ? *');
+    await textOf(dialog).toMatch(/Next runs:(\s*[^\n]*:12[^\n]*){3}/);
     await dialog.getByLabel('Schedule').fill('@yearly');
+    await dialog.getByLabel('Attempts').fill('2');
     await button(dialog, 'Create').click();
     await textOf(row(page, 'yearly')).toContain('@yearly');
+    const yearly = { namespace: 'mobile', name: 'yearly' };
+    const saved = await server.admin.change(op.UpdateTimeTriggerDocument, { ...yearly, cron: '@every 1s' });
+    expect(saved.timeTrigger.maxAttempts).toBe(2);
+    await button(page, 'History of yearly').click();
+    await textOf(dialog).toContain('Succeeded');
+    await button(dialog, 'Close').click();
+    await server.admin.change(op.UpdateTimeTriggerDocument, { ...yearly, cron: '@yearly' });
     expect(await page.evaluate('document.documentElement.scrollWidth')).toBe(375);
 
     await link(page, 'job').click();

@@ -239,10 +239,14 @@ export type CreateTenantTokenInput = {
 
 /** The input of `createTimeTrigger`. */
 export type CreateTimeTriggerInput = {
+  /** How many of the latest slots still run, one after another, after downtime or behind a slow run. At first 0, and at most 100. */
+  catchUp?: InputMaybe<Scalars['Int']['input']>;
   /** Five fields, or six with the second first; a descriptor such as `@hourly`; or `@every 90s`. `CRON_TZ=<zone>` may come first. */
   cron: Scalars['String']['input'];
   /** The function to call. */
   functionName: Scalars['String']['input'];
+  /** How many attempts each run has. With one, a run that a crash cuts short is not repeated either. At first 1, and at most 100. */
+  maxAttempts?: InputMaybe<Scalars['Int']['input']>;
   /** The method of its calls. At first POST. */
   method?: InputMaybe<HttpMethod>;
   /** Its name within the namespace. */
@@ -736,6 +740,29 @@ export type SetSecretInput = {
   namespace?: InputMaybe<Scalars['String']['input']>;
 };
 
+/** Why a slot of a schedule did not run. */
+export type SkipReason =
+  /** The function did not exist. */
+  | 'FUNCTION_MISSING'
+  /** An earlier slot's job was still queued or running. */
+  | 'PREVIOUS_RUN_UNFINISHED'
+  /** The tenant's queue of jobs was at its limit. */
+  | 'QUEUE_FULL'
+  /** The schedule was given other times before this slot had its job. */
+  | 'SCHEDULE_CHANGED'
+  /** The schedule had a `problem` of another kind. */
+  | 'SCHEDULE_INVALID'
+  /** No server was running schedules. */
+  | 'SERVER_DOWN'
+  /** The history store could not be written. */
+  | 'STORE_AWAY'
+  /** The tenant was retired. */
+  | 'TENANT_RETIRED'
+  /** The tenant was suspended. */
+  | 'TENANT_SUSPENDED'
+  /** The server was stalled, or its clock leapt ahead. */
+  | 'TOO_LATE';
+
 /** The input of `suspendTenant`. */
 export type SuspendTenantInput = {
   /** The tenant's namespace. */
@@ -898,10 +925,14 @@ export type UpdateTenantQuotaInput = {
 
 /** The input of `updateTimeTrigger`. */
 export type UpdateTimeTriggerInput = {
+  /** How many of the latest slots still run, one after another, after downtime or behind a slow run. At first 0, and at most 100. */
+  catchUp?: InputMaybe<Scalars['Int']['input']>;
   /** Five fields, or six with the second first; a descriptor such as `@hourly`; or `@every 90s`. `CRON_TZ=<zone>` may come first. */
   cron?: InputMaybe<Scalars['String']['input']>;
   /** The function to call. */
   functionName?: InputMaybe<Scalars['String']['input']>;
+  /** How many attempts each run has. With one, a run that a crash cuts short is not repeated either. At first 1, and at most 100. */
+  maxAttempts?: InputMaybe<Scalars['Int']['input']>;
   /** The method of its calls. At first POST. */
   method?: InputMaybe<HttpMethod>;
   /** Its name within the namespace. */
@@ -1278,7 +1309,7 @@ export type LintArchiveQueryVariables = Exact<{
 
 export type LintArchiveQuery = { __typename?: 'Query', lintArchive: { __typename?: 'LintReport', ok: boolean, results: Array<{ __typename?: 'LintResult', file: string, ok: boolean, output?: string | null }> } };
 
-export type ScheduleFragment = { __typename?: 'TimeTrigger', name: string, cron: string, functionName: string, method?: HttpMethod | null, subpath: string, problem?: string | null, nextRuns: Array<string>, lastRun?: { __typename?: 'TimeTriggerRun', at: string, status: number, durationMs: number, error?: string | null } | null };
+export type ScheduleFragment = { __typename?: 'TimeTrigger', name: string, cron: string, functionName: string, method?: HttpMethod | null, subpath: string, maxAttempts: number, catchUp: number, problem?: string | null, nextRuns: Array<string>, lastRun?: { __typename?: 'TimeTriggerRun', at: string, status: number, durationMs: number, error?: string | null } | null };
 
 export type TimeTriggerQueryVariables = Exact<{
   namespace?: InputMaybe<Scalars['String']['input']>;
@@ -1286,7 +1317,17 @@ export type TimeTriggerQueryVariables = Exact<{
 }>;
 
 
-export type TimeTriggerQuery = { __typename?: 'Query', timeTrigger?: { __typename?: 'TimeTrigger', name: string, cron: string, functionName: string, method?: HttpMethod | null, subpath: string, problem?: string | null, nextRuns: Array<string>, lastRun?: { __typename?: 'TimeTriggerRun', at: string, status: number, durationMs: number, error?: string | null } | null } | null };
+export type TimeTriggerQuery = { __typename?: 'Query', timeTrigger?: { __typename?: 'TimeTrigger', name: string, cron: string, functionName: string, method?: HttpMethod | null, subpath: string, maxAttempts: number, catchUp: number, problem?: string | null, nextRuns: Array<string>, lastRun?: { __typename?: 'TimeTriggerRun', at: string, status: number, durationMs: number, error?: string | null } | null } | null };
+
+export type ScheduleHistoryQueryVariables = Exact<{
+  namespace?: InputMaybe<Scalars['String']['input']>;
+  name: Scalars['String']['input'];
+  first?: InputMaybe<Scalars['Int']['input']>;
+  after?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type ScheduleHistoryQuery = { __typename?: 'Query', timeTrigger?: { __typename?: 'TimeTrigger', history: { __typename?: 'TimeTriggerSlotConnection', totalCount: number, pageInfo: { __typename?: 'PageInfo', endCursor?: string | null }, nodes: Array<{ __typename?: 'TimeTriggerSlot', at: string, lastAt: string, count: number, skipped?: SkipReason | null, job?: { __typename?: 'Job', id: string, status: JobStatus, reason?: string | null } | null }> } } | null };
 
 export type SchedulePreviewQueryVariables = Exact<{
   cron: Scalars['String']['input'];
@@ -1301,14 +1342,14 @@ export type CreateTimeTriggerMutationVariables = Exact<{
 }>;
 
 
-export type CreateTimeTriggerMutation = { __typename?: 'Mutation', createTimeTrigger: { __typename?: 'CreateTimeTriggerPayload', timeTrigger?: { __typename?: 'TimeTrigger', name: string, cron: string, functionName: string, method?: HttpMethod | null, subpath: string, problem?: string | null, nextRuns: Array<string>, lastRun?: { __typename?: 'TimeTriggerRun', at: string, status: number, durationMs: number, error?: string | null } | null } | null, userErrors: Array<{ __typename?: 'UserError', code: UserErrorCode, message: string, field?: Array<string> | null }> } };
+export type CreateTimeTriggerMutation = { __typename?: 'Mutation', createTimeTrigger: { __typename?: 'CreateTimeTriggerPayload', timeTrigger?: { __typename?: 'TimeTrigger', name: string, cron: string, functionName: string, method?: HttpMethod | null, subpath: string, maxAttempts: number, catchUp: number, problem?: string | null, nextRuns: Array<string>, lastRun?: { __typename?: 'TimeTriggerRun', at: string, status: number, durationMs: number, error?: string | null } | null } | null, userErrors: Array<{ __typename?: 'UserError', code: UserErrorCode, message: string, field?: Array<string> | null }> } };
 
 export type UpdateTimeTriggerMutationVariables = Exact<{
   input: UpdateTimeTriggerInput;
 }>;
 
 
-export type UpdateTimeTriggerMutation = { __typename?: 'Mutation', updateTimeTrigger: { __typename?: 'UpdateTimeTriggerPayload', timeTrigger?: { __typename?: 'TimeTrigger', name: string, cron: string, functionName: string, method?: HttpMethod | null, subpath: string, problem?: string | null, nextRuns: Array<string>, lastRun?: { __typename?: 'TimeTriggerRun', at: string, status: number, durationMs: number, error?: string | null } | null } | null, userErrors: Array<{ __typename?: 'UserError', code: UserErrorCode, message: string, field?: Array<string> | null }> } };
+export type UpdateTimeTriggerMutation = { __typename?: 'Mutation', updateTimeTrigger: { __typename?: 'UpdateTimeTriggerPayload', timeTrigger?: { __typename?: 'TimeTrigger', name: string, cron: string, functionName: string, method?: HttpMethod | null, subpath: string, maxAttempts: number, catchUp: number, problem?: string | null, nextRuns: Array<string>, lastRun?: { __typename?: 'TimeTriggerRun', at: string, status: number, durationMs: number, error?: string | null } | null } | null, userErrors: Array<{ __typename?: 'UserError', code: UserErrorCode, message: string, field?: Array<string> | null }> } };
 
 export type DeleteTimeTriggerMutationVariables = Exact<{
   input: DeleteTimeTriggerInput;
@@ -1697,6 +1738,8 @@ export const ScheduleFragmentDoc = new TypedDocumentString(`
   functionName
   method
   subpath
+  maxAttempts
+  catchUp
   problem
   nextRuns(first: 2)
   lastRun {
@@ -2767,6 +2810,8 @@ export const TimeTriggerDocument = new TypedDocumentString(`
   functionName
   method
   subpath
+  maxAttempts
+  catchUp
   problem
   nextRuns(first: 2)
   lastRun {
@@ -2776,6 +2821,29 @@ export const TimeTriggerDocument = new TypedDocumentString(`
     error
   }
 }`) as unknown as TypedDocumentString<TimeTriggerQuery, TimeTriggerQueryVariables>;
+export const ScheduleHistoryDocument = new TypedDocumentString(`
+    query ScheduleHistory($namespace: String, $name: String!, $first: Int, $after: String) {
+  timeTrigger(namespace: $namespace, name: $name) {
+    history(first: $first, after: $after) {
+      totalCount
+      pageInfo {
+        endCursor
+      }
+      nodes {
+        at
+        lastAt
+        count
+        skipped
+        job {
+          id
+          status
+          reason
+        }
+      }
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<ScheduleHistoryQuery, ScheduleHistoryQueryVariables>;
 export const SchedulePreviewDocument = new TypedDocumentString(`
     query SchedulePreview($cron: String!, $first: Int) {
   schedulePreview(cron: $cron, first: $first)
@@ -2798,6 +2866,8 @@ export const CreateTimeTriggerDocument = new TypedDocumentString(`
   functionName
   method
   subpath
+  maxAttempts
+  catchUp
   problem
   nextRuns(first: 2)
   lastRun {
@@ -2829,6 +2899,8 @@ export const UpdateTimeTriggerDocument = new TypedDocumentString(`
   functionName
   method
   subpath
+  maxAttempts
+  catchUp
   problem
   nextRuns(first: 2)
   lastRun {

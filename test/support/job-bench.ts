@@ -116,7 +116,7 @@ export async function startJobBench(newStore, given: Partial<JobsDeps> = {}, set
   let taken = 0;
   return {
     ...first,
-    ...{ clock, cluster, caches, records, desk, invoker, rounds, addTenant, startReplica },
+    ...{ basics, clock, cluster, caches, records, desk, invoker, rounds, addTenant, startReplica },
     acme: await addTenant('acme'),
     /** The next call that reaches a function. */
     async arrival(): Promise<Arrival> {

@@ -3,16 +3,20 @@ import {
   CreateScheduleDocument,
   DeleteScheduleDocument,
   FindScheduleDocument,
+  ScheduleHistoryDocument,
   SchedulesDocument,
   TenantSchedulesDocument,
   UpdateScheduleDocument,
 } from '../api/generated/operations.ts';
-import { found } from '../api/refusals.ts';
+import { found, unlessUnavailable } from '../api/refusals.ts';
 import { Failure } from '../failure.ts';
-import { httpStatus, relativeTime } from '../terminal/format.ts';
+import { count, httpStatus, relativeTime, state, unavailable, utcTime } from '../terminal/format.ts';
+import { dim, yellow } from '../terminal/text.ts';
 import { examples } from '../usage.ts';
 import { clientGroup } from './client.ts';
-import { httpMethod } from './values.ts';
+import { httpMethod, positiveNumber, wholeNumber } from './values.ts';
+
+const largestPage = 1000;
 
 export const scheduleCommands = clientGroup(({ api, out, commandAcrossTenants, commandInTenant }) => {
   commandInTenant('set', 'Create or change a schedule')
@@ -25,35 +29,50 @@ export const scheduleCommands = clientGroup(({ api, out, commandAcrossTenants, c
     .option('--function <name>', "The function to call. At first the one of the schedule's name")
     .option('--method <method>', 'The method of its calls. At first POST', httpMethod)
     .option('--path <path>', 'The path that the function sees. At first /')
+    .option('--max-attempts <count>', 'How many attempts each run has. At first 1', positiveNumber)
+    .option('--catch-up <runs>', 'How many missed runs are made up for. At first 0', wholeNumber)
     .addHelpText(
       'after',
       examples(
         "tenantry schedule set nightly --function report --cron '0 3 * * *' --tenant acme",
         "tenantry schedule set nightly --cron 'CRON_TZ=Europe/Paris 0 3 * * *' --tenant acme",
+        'tenantry schedule set nightly --max-attempts 3 --catch-up 1 --tenant acme',
       ),
     )
-    .action(async (name, { tenant: namespace, cron, method, function: functionName, path: subpath }) => {
-      const input = { namespace, name, cron, method, functionName, subpath };
-      const save = async () => {
-        const { timeTrigger: existing } = await api.query(FindScheduleDocument, { namespace, name });
-        if (existing) return api.change(UpdateScheduleDocument, input);
-        if (cron === undefined) throw new Failure('usage', 'A new schedule needs --cron.');
-        return api.change(CreateScheduleDocument, { ...input, cron, functionName: functionName ?? name });
-      };
-      const { timeTrigger: schedule } = await save();
-      const [next] = schedule.nextRuns;
-      const outlook = next ? `Next run: ${next} (${relativeTime(next)}).` : (schedule.problem ?? '');
-      out.done(schedule, `The schedule ${name} calls ${schedule.functionName}. ${outlook}`.trim());
-    });
+    .action(
+      async (
+        name,
+        { tenant: namespace, cron, method, function: functionName, path: subpath, maxAttempts, catchUp },
+      ) => {
+        const input = { namespace, name, cron, method, functionName, subpath, maxAttempts, catchUp };
+        const save = async () => {
+          const { timeTrigger: existing } = await api.query(FindScheduleDocument, { namespace, name });
+          if (existing) return api.change(UpdateScheduleDocument, input);
+          if (cron === undefined) throw new Failure('usage', 'A new schedule needs --cron.');
+          return api.change(CreateScheduleDocument, { ...input, cron, functionName: functionName ?? name });
+        };
+        const { timeTrigger: schedule } = await save();
+        const runs = schedule.nextRuns.map((run) => `${utcTime(run)} (${relativeTime(run)})`);
+        const outlook = runs.length > 0 ? `Next runs: ${runs.join(', ')}.` : (schedule.problem ?? '');
+        out.done(schedule, `The schedule ${name} calls ${schedule.functionName}. ${outlook}`.trim());
+      },
+    );
 
   commandAcrossTenants('list', 'List schedules, with their last and next runs')
     .addHelpText('after', examples('tenantry schedule list --tenant acme'))
     .action(async ({ tenant }) => {
-      const schedules = await allPages(async (after) => {
-        if (!tenant) return (await api.query(SchedulesDocument, { after })).timeTriggers;
-        const { namespace } = await api.query(TenantSchedulesDocument, { namespace: tenant, after });
-        return found(namespace, 'tenant', tenant).timeTriggers;
-      });
+      const read = (withRuns: boolean) =>
+        allPages(async (after) => {
+          if (!tenant) return (await api.query(SchedulesDocument, { after, withRuns })).timeTriggers;
+          const { namespace } = await api.query(TenantSchedulesDocument, {
+            namespace: tenant,
+            after,
+            withRuns,
+          });
+          return found(namespace, 'tenant', tenant).timeTriggers;
+        });
+      const { answer } = await unlessUnavailable(read(true));
+      const schedules = answer ?? (await read(false));
       out.list(
         schedules,
         ({ lastRun, nextRuns: [next], ...schedule }) => ({
@@ -61,7 +80,11 @@ export const scheduleCommands = clientGroup(({ api, out, commandAcrossTenants, c
           name: schedule.name,
           function: schedule.functionName,
           cron: schedule.cron,
-          last: lastRun ? [httpStatus(lastRun.status), ' ', relativeTime(lastRun.at)] : '-',
+          last: lastRun
+            ? [httpStatus(lastRun.status), ' ', relativeTime(lastRun.at)]
+            : answer
+              ? '-'
+              : unavailable,
           next: next ? relativeTime(next) : '-',
           problem: schedule.problem ?? lastRun?.error ?? '',
         }),
@@ -69,8 +92,35 @@ export const scheduleCommands = clientGroup(({ api, out, commandAcrossTenants, c
       );
     });
 
+  commandInTenant('history', "List a schedule's runs, and the ones that were skipped")
+    .argument('<name>', 'The schedule')
+    .option('-n, --limit <entries>', 'The most entries to list', positiveNumber, 50)
+    .addHelpText('after', examples('tenantry schedule history nightly --tenant acme'))
+    .action(async (name, { tenant: namespace, limit }) => {
+      // One more than the limit shows whether any are left out.
+      const first = Math.min(limit + 1, largestPage);
+      const entries = await allPages(async (after) => {
+        const { timeTrigger } = await api.query(ScheduleHistoryDocument, { namespace, name, first, after });
+        return found(timeTrigger, 'schedule', name, namespace).history;
+      }, limit + 1);
+      out.list(
+        entries.slice(0, limit),
+        ({ at, lastAt, count: slots, skipped, jobId, job }) => ({
+          due: utcTime(at),
+          outcome: skipped ? yellow('SKIPPED') : job ? state(job.status) : dim('no longer kept'),
+          job: jobId ?? '',
+          reason: [
+            skipped?.toLowerCase().replaceAll('_', ' ') ?? job?.reason ?? '',
+            slots > 1 ? ` (${count(slots, 'run')}, until ${utcTime(lastAt)})` : '',
+          ],
+        }),
+        'No run has fallen due yet.',
+      );
+      if (entries.length > limit) out.remark(dim('There are older entries. To see them, raise --limit.'));
+    });
+
   commandInTenant('delete', 'Delete a schedule')
-    .description('Its function stays.')
+    .description('Its function stays. Its queued runs are cancelled, and its history is deleted.')
     .argument('<name>', 'The schedule')
     .addHelpText('after', examples('tenantry schedule delete nightly --tenant acme'))
     .action(async (name, { tenant: namespace }) =>

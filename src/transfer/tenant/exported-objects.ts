@@ -22,12 +22,13 @@ import { namesIn } from '../../functions/configuration/function-configuration.ts
 import { imageIn } from '../../functions/container-image.ts';
 import { automaticName } from '../../functions/environment-service.ts';
 import { pathOfTrigger } from '../../functions/routes/function-route.ts';
+import { jobBounds } from '../../jobs/policy.ts';
 import { isRecord } from '../../lib/json.ts';
 import { quote } from '../../lib/refusal.ts';
 import { compileCors, corsConfigOf } from '../../router/cors.ts';
 import { isPublic } from '../../router/route.ts';
 import { routePrefix } from '../../tenants/logins.ts';
-import { methodOf } from '../../timer/time-trigger.ts';
+import { methodOf, runOptionsOf } from '../../timer/time-trigger.ts';
 import { poolSizeOf, settingsOf } from '../../workloads/function-settings.ts';
 import { languageOf } from '../../workloads/languages.ts';
 import { memoryLimitIn } from '../../workloads/memory-limit.ts';
@@ -162,11 +163,27 @@ export function exportedSettings(
     idleSeconds: spec.idletimeout,
     onceOnly: settings.onceOnly || undefined,
     targetCpuPercent: (!pooled && strategy.TargetCPUPercent) || undefined,
+    jobSettings: exportedJobSettings(fn),
     variables: variablesOf(fn),
     secrets: references('secrets'),
     configMaps: references('configmaps'),
     expiresAt: expiresAt === undefined ? undefined : new Date(expiresAt).toISOString(),
   };
+}
+
+/** Only those that are set, and as they take effect, since kubectl can write numbers that an import would refuse. */
+function exportedJobSettings(fn: FissionFunction): ExportedFunction['jobSettings'] {
+  const settings = functionMarks.read(fn, 'jobs');
+  const within = (name: keyof typeof jobBounds) =>
+    settings?.[name] && Math.min(settings[name], jobBounds[name]);
+  return (
+    settings && {
+      ...settings,
+      maxAttempts: within('maxAttempts'),
+      maxAgeSeconds: within('maxAgeSeconds'),
+      concurrency: within('concurrency'),
+    }
+  );
 }
 
 export function exportedRoute(trigger: HttpTrigger, leaveOut: LeaveOut): ExportedRoute | undefined {
@@ -209,5 +226,7 @@ export function exportedSchedule(trigger: TimeTrigger, leaveOut: LeaveOut): Expo
   const [method] = [methodOf(trigger)].filter(isHttpMethod);
   if (!method) return void leaveOut(`The schedule ${quote(metadata.name)}, whose method is unknown.`);
   const { cron, functionref, subpath = '' } = spec;
-  return { name: metadata.name, functionName: functionref.name, cron, method, subpath };
+  const { maxAttempts, catchUp } = runOptionsOf(trigger);
+  const options = { maxAttempts: maxAttempts > 1 ? maxAttempts : undefined, catchUp: catchUp || undefined };
+  return { name: metadata.name, functionName: functionref.name, cron, method, subpath, ...options };
 }

@@ -2,7 +2,7 @@
 // series of ordinary changes. Only types are checked here: the services check the values.
 import * as z from 'zod';
 import { httpMethods } from '../../client/http-methods.ts';
-import { corsConfigShape } from '../../cluster/annotations.ts';
+import { corsConfigShape, jobSettingsShape } from '../../cluster/annotations.ts';
 import type { BundleFormat } from '../../storage/zip/bundle.ts';
 import { executorTypes } from '../../workloads/function-settings.ts';
 import { languageNames } from '../../workloads/languages.ts';
@@ -64,6 +64,7 @@ const fn = z.strictObject({
   idleSeconds: optionalNumber,
   onceOnly: z.boolean().optional(),
   targetCpuPercent: optionalNumber,
+  jobSettings: jobSettingsShape.strict().optional(),
   variables: texts,
   secrets: z.array(name),
   configMaps: z.array(name),
@@ -90,7 +91,15 @@ const route = z.strictObject({
   functions: z.array(z.strictObject({ name, weight: z.int32() })),
 });
 
-const schedule = z.strictObject({ name, functionName: name, cron: z.string(), method, subpath: z.string() });
+const schedule = z.strictObject({
+  name,
+  functionName: name,
+  cron: z.string(),
+  method,
+  subpath: z.string(),
+  maxAttempts: optionalNumber,
+  catchUp: optionalNumber,
+});
 
 function named<Item extends { name: string }>(item: z.ZodType<Item>): z.ZodType<Item[]> {
   return z.array(item).refine((items) => new Set(items.map((each) => each.name)).size === items.length, {

@@ -239,10 +239,14 @@ export type CreateTenantTokenInput = {
 
 /** The input of `createTimeTrigger`. */
 export type CreateTimeTriggerInput = {
+  /** How many of the latest slots still run, one after another, after downtime or behind a slow run. At first 0, and at most 100. */
+  catchUp?: InputMaybe<Scalars['Int']['input']>;
   /** Five fields, or six with the second first; a descriptor such as `@hourly`; or `@every 90s`. `CRON_TZ=<zone>` may come first. */
   cron: Scalars['String']['input'];
   /** The function to call. */
   functionName: Scalars['String']['input'];
+  /** How many attempts each run has. With one, a run that a crash cuts short is not repeated either. At first 1, and at most 100. */
+  maxAttempts?: InputMaybe<Scalars['Int']['input']>;
   /** The method of its calls. At first POST. */
   method?: InputMaybe<HttpMethod>;
   /** Its name within the namespace. */
@@ -736,6 +740,29 @@ export type SetSecretInput = {
   namespace?: InputMaybe<Scalars['String']['input']>;
 };
 
+/** Why a slot of a schedule did not run. */
+export type SkipReason =
+  /** The function did not exist. */
+  | 'FUNCTION_MISSING'
+  /** An earlier slot's job was still queued or running. */
+  | 'PREVIOUS_RUN_UNFINISHED'
+  /** The tenant's queue of jobs was at its limit. */
+  | 'QUEUE_FULL'
+  /** The schedule was given other times before this slot had its job. */
+  | 'SCHEDULE_CHANGED'
+  /** The schedule had a `problem` of another kind. */
+  | 'SCHEDULE_INVALID'
+  /** No server was running schedules. */
+  | 'SERVER_DOWN'
+  /** The history store could not be written. */
+  | 'STORE_AWAY'
+  /** The tenant was retired. */
+  | 'TENANT_RETIRED'
+  /** The tenant was suspended. */
+  | 'TENANT_SUSPENDED'
+  /** The server was stalled, or its clock leapt ahead. */
+  | 'TOO_LATE';
+
 /** The input of `suspendTenant`. */
 export type SuspendTenantInput = {
   /** The tenant's namespace. */
@@ -898,10 +925,14 @@ export type UpdateTenantQuotaInput = {
 
 /** The input of `updateTimeTrigger`. */
 export type UpdateTimeTriggerInput = {
+  /** How many of the latest slots still run, one after another, after downtime or behind a slow run. At first 0, and at most 100. */
+  catchUp?: InputMaybe<Scalars['Int']['input']>;
   /** Five fields, or six with the second first; a descriptor such as `@hourly`; or `@every 90s`. `CRON_TZ=<zone>` may come first. */
   cron?: InputMaybe<Scalars['String']['input']>;
   /** The function to call. */
   functionName?: InputMaybe<Scalars['String']['input']>;
+  /** How many attempts each run has. With one, a run that a crash cuts short is not repeated either. At first 1, and at most 100. */
+  maxAttempts?: InputMaybe<Scalars['Int']['input']>;
   /** The method of its calls. At first POST. */
   method?: InputMaybe<HttpMethod>;
   /** Its name within the namespace. */
@@ -1104,7 +1135,22 @@ export type SchedulesQueryVariables = Exact<{
 }>;
 
 
-export type SchedulesQuery = { namespace: { timeTriggers: { totalCount: number, nodes: Array<{ name: string, cron: string, functionName: string, problem: string | null, nextRuns: Array<string>, lastRun: { at: string, status: number, error: string | null } | null }> } } | null };
+export type SchedulesQuery = { namespace: { timeTriggers: { totalCount: number, nodes: Array<{ name: string, cron: string, functionName: string, problem: string | null, nextRuns: Array<string> }> } } | null };
+
+export type LastRunsQueryVariables = Exact<{
+  namespace: Scalars['String']['input'];
+}>;
+
+
+export type LastRunsQuery = { namespace: { timeTriggers: { nodes: Array<{ name: string, lastRun: { at: string, status: number, error: string | null } | null }> } } | null };
+
+export type ScheduleHistoryQueryVariables = Exact<{
+  namespace: Scalars['String']['input'];
+  name: Scalars['String']['input'];
+}>;
+
+
+export type ScheduleHistoryQuery = { timeTrigger: { history: { totalCount: number, nodes: Array<{ at: string, count: number, skipped: SkipReason | null, job: { status: JobStatus, reason: string | null } | null }> } } | null };
 
 export type SchedulePreviewQueryVariables = Exact<{
   cron: Scalars['String']['input'];
@@ -1867,6 +1913,17 @@ export const SchedulesDocument = new TypedDocumentString(`
         functionName
         problem
         nextRuns(first: 1)
+      }
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<SchedulesQuery, SchedulesQueryVariables>;
+export const LastRunsDocument = new TypedDocumentString(`
+    query LastRuns($namespace: String!) {
+  namespace(name: $namespace) {
+    timeTriggers(first: 200) {
+      nodes {
+        name
         lastRun {
           at
           status
@@ -1876,7 +1933,25 @@ export const SchedulesDocument = new TypedDocumentString(`
     }
   }
 }
-    `) as unknown as TypedDocumentString<SchedulesQuery, SchedulesQueryVariables>;
+    `) as unknown as TypedDocumentString<LastRunsQuery, LastRunsQueryVariables>;
+export const ScheduleHistoryDocument = new TypedDocumentString(`
+    query ScheduleHistory($namespace: String!, $name: String!) {
+  timeTrigger(namespace: $namespace, name: $name) {
+    history(first: 50) {
+      totalCount
+      nodes {
+        at
+        count
+        skipped
+        job {
+          status
+          reason
+        }
+      }
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<ScheduleHistoryQuery, ScheduleHistoryQueryVariables>;
 export const SchedulePreviewDocument = new TypedDocumentString(`
     query SchedulePreview($cron: String!) {
   schedulePreview(cron: $cron, first: 3)

@@ -27,6 +27,8 @@ export function ScheduleDialog({ namespace, onCreated, onClose }: ScheduleDialog
       cron,
       name: text('name').trim(),
       functionName: text('functionName'),
+      maxAttempts: Number(text('maxAttempts')),
+      catchUp: Number(text('catchUp')),
     });
     await onCreated();
     onClose();
@@ -53,6 +55,24 @@ export function ScheduleDialog({ namespace, onCreated, onClose }: ScheduleDialog
         value={cron}
         onChange={(event) => setCron(event.target.value)}
         hint={preview.error?.message ?? nextRuns}
+      />
+      <TextField
+        label="Attempts"
+        name="maxAttempts"
+        type="number"
+        min={1}
+        defaultValue={1}
+        required
+        hint="With more than one, a run that fails is tried again."
+      />
+      <TextField
+        label="Catch up"
+        name="catchUp"
+        type="number"
+        min={0}
+        defaultValue={0}
+        required
+        hint="How many missed runs are made up for."
       />
     </FormDialog>
   );

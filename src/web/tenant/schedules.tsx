@@ -1,7 +1,7 @@
 import { mutate } from '../data/requests.ts';
 import { useQuery } from '../data/use-query.ts';
 import { useViewer } from '../data/viewer.ts';
-import { DeleteScheduleDocument, SchedulesDocument } from '../generated/operations.ts';
+import { DeleteScheduleDocument, LastRunsDocument, SchedulesDocument } from '../generated/operations.ts';
 import { ConfirmButton, DialogButton } from '../ui/dialog.tsx';
 import { Card, Table } from '../ui/layout.tsx';
 import { Link, paths } from '../ui/navigation.tsx';
@@ -9,10 +9,16 @@ import { Empty, Loaded } from '../ui/notice.tsx';
 import { HttpStatus } from '../ui/status.tsx';
 import { RelativeTime } from '../ui/time.tsx';
 import { ScheduleDialog } from './schedule-dialog.tsx';
+import { ScheduleHistory } from './schedule-history.tsx';
 
 export function Schedules({ namespace }: { namespace: string }) {
   const { mayManage } = useViewer();
   const query = useQuery(SchedulesDocument, { namespace }, { pollMs: 5000 });
+  // Apart from the rest, which can be shown while the history store is away.
+  const runs = useQuery(LastRunsDocument, { namespace }, { pollMs: 5000 });
+  const lastRuns = new Map(
+    runs.data?.namespace?.timeTriggers.nodes.map(({ name, lastRun }) => [name, lastRun]),
+  );
   const remove = (name: string) => mutate(DeleteScheduleDocument, { namespace, name }).then(query.refresh);
   const dialog = (close: () => void) => (
     <ScheduleDialog namespace={namespace} onCreated={query.refresh} onClose={close} />
@@ -41,7 +47,7 @@ export function Schedules({ namespace }: { namespace: string }) {
           return (
             <>
               <Table label="schedules" columns={['Name', 'Schedule', 'Function', 'Last run', 'Next run', '']}>
-                {nodes.map(({ name, cron, functionName, lastRun, problem, nextRuns: [next] }) => (
+                {nodes.map(({ name, cron, functionName, problem, nextRuns: [next] }) => (
                   <tr key={name}>
                     <td>
                       <strong>{name}</strong>
@@ -52,17 +58,21 @@ export function Schedules({ namespace }: { namespace: string }) {
                     <td>
                       <Link to={paths.function(namespace, functionName)}>{functionName}</Link>
                     </td>
-                    <td className="muted" title={lastRun?.error ?? undefined}>
-                      {lastRun ? (
-                        <>
-                          <HttpStatus status={lastRun.status} /> <RelativeTime at={lastRun.at} />
-                        </>
-                      ) : (
-                        'Not yet'
-                      )}
-                    </td>
+                    <LastRun
+                      run={lastRuns.get(name)}
+                      otherwise={runs.data ? 'Not yet' : runs.error && 'Unavailable'}
+                    />
                     <td className="muted">{problem ?? (next ? <RelativeTime at={next} /> : 'Paused')}</td>
                     <td className="actions">
+                      <DialogButton
+                        variant="quiet"
+                        aria-label={`History of ${name}`}
+                        dialog={(close) => (
+                          <ScheduleHistory namespace={namespace} name={name} onClose={close} />
+                        )}
+                      >
+                        History
+                      </DialogButton>
                       {mayManage && (
                         <ConfirmButton
                           variant="quiet"
@@ -70,7 +80,8 @@ export function Schedules({ namespace }: { namespace: string }) {
                           subject={name}
                           action={() => remove(name)}
                         >
-                          The function stays, and is no longer called on this schedule.
+                          The function stays, and is no longer called on this schedule. Its queued runs are
+                          cancelled.
                         </ConfirmButton>
                       )}
                     </td>
@@ -87,5 +98,24 @@ export function Schedules({ namespace }: { namespace: string }) {
         }}
       </Loaded>
     </Card>
+  );
+}
+
+interface LastRunProps {
+  run: { at: string; status: number; error: string | null } | null | undefined;
+  otherwise: string | undefined;
+}
+
+function LastRun({ run, otherwise }: LastRunProps) {
+  return (
+    <td className="muted" title={run?.error ?? undefined}>
+      {run ? (
+        <>
+          <HttpStatus status={run.status} /> <RelativeTime at={run.at} />
+        </>
+      ) : (
+        otherwise
+      )}
+    </td>
   );
 }

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { TimeTriggerView } from '../../../triggers/trigger-views.ts';
-import { fields, method, optional, text } from '../fields.ts';
+import { fields, method, optional, text, wholeNumber } from '../fields.ts';
 import { rawObject } from '../raw-object.ts';
 import { route } from '../route.ts';
 
@@ -13,7 +13,11 @@ const callFields = {
     .nullish()
     .transform((path) => path ?? undefined)
     .describe('The path that the function sees. At first empty.'),
+  maxAttempts: optional(wholeNumber()).describe('How many attempts each run has. At first 1.'),
+  catchUp: optional(wholeNumber()).describe('How many missed runs are made up for. At first 0.'),
 };
+
+const runsShown = 5;
 
 const triggerDetails = z.object({
   name: z.string(),
@@ -22,12 +26,26 @@ const triggerDetails = z.object({
   method: z.string(),
   subpath: z.string(),
   function: z.string(),
+  max_attempts: z.int(),
+  catch_up: z.int(),
+  next_runs: z.array(z.string()).describe('The next times at which it runs. Empty while it cannot run.'),
   raw: rawObject,
 });
 
 function detailsOf(trigger: TimeTriggerView): z.infer<typeof triggerDetails> {
   const { name, tenant, cron, method, subpath, functionName, object: raw } = trigger;
-  return { name, namespace: tenant.name, cron, method, subpath, function: functionName, raw };
+  return {
+    name,
+    namespace: tenant.name,
+    cron,
+    method,
+    subpath,
+    function: functionName,
+    max_attempts: trigger.options.maxAttempts,
+    catch_up: trigger.options.catchUp,
+    next_runs: trigger.nextRuns(runsShown).map((slot) => new Date(slot).toISOString()),
+    raw,
+  };
 }
 
 const noSuchTrigger = { 404: 'The tenant has no such time trigger.' };
@@ -68,7 +86,7 @@ export const timeTriggerRoutes = [
     summary: 'Changes the fields of a time trigger that are given.',
     json: fields({ functionName: optional(functionName), cron: optional(cron), ...callFields }).refine(
       (changes) => Object.values(changes).some((value) => value !== undefined),
-      'an object with at least one of functionName, cron, method and subpath',
+      'an object with at least one of functionName, cron, method, subpath, maxAttempts and catchUp',
     ),
     answer: z.object({ updated: z.literal(true), trigger: triggerDetails }),
     errors: { 404: 'The tenant has no such time trigger, or no such function.' },

@@ -239,10 +239,14 @@ export type CreateTenantTokenInput = {
 
 /** The input of `createTimeTrigger`. */
 export type CreateTimeTriggerInput = {
+  /** How many of the latest slots still run, one after another, after downtime or behind a slow run. At first 0, and at most 100. */
+  catchUp?: InputMaybe<Scalars['Int']['input']>;
   /** Five fields, or six with the second first; a descriptor such as `@hourly`; or `@every 90s`. `CRON_TZ=<zone>` may come first. */
   cron: Scalars['String']['input'];
   /** The function to call. */
   functionName: Scalars['String']['input'];
+  /** How many attempts each run has. With one, a run that a crash cuts short is not repeated either. At first 1, and at most 100. */
+  maxAttempts?: InputMaybe<Scalars['Int']['input']>;
   /** The method of its calls. At first POST. */
   method?: InputMaybe<HttpMethod>;
   /** Its name within the namespace. */
@@ -736,6 +740,29 @@ export type SetSecretInput = {
   namespace?: InputMaybe<Scalars['String']['input']>;
 };
 
+/** Why a slot of a schedule did not run. */
+export type SkipReason =
+  /** The function did not exist. */
+  | 'FUNCTION_MISSING'
+  /** An earlier slot's job was still queued or running. */
+  | 'PREVIOUS_RUN_UNFINISHED'
+  /** The tenant's queue of jobs was at its limit. */
+  | 'QUEUE_FULL'
+  /** The schedule was given other times before this slot had its job. */
+  | 'SCHEDULE_CHANGED'
+  /** The schedule had a `problem` of another kind. */
+  | 'SCHEDULE_INVALID'
+  /** No server was running schedules. */
+  | 'SERVER_DOWN'
+  /** The history store could not be written. */
+  | 'STORE_AWAY'
+  /** The tenant was retired. */
+  | 'TENANT_RETIRED'
+  /** The tenant was suspended. */
+  | 'TENANT_SUSPENDED'
+  /** The server was stalled, or its clock leapt ahead. */
+  | 'TOO_LATE';
+
 /** The input of `suspendTenant`. */
 export type SuspendTenantInput = {
   /** The tenant's namespace. */
@@ -898,10 +925,14 @@ export type UpdateTenantQuotaInput = {
 
 /** The input of `updateTimeTrigger`. */
 export type UpdateTimeTriggerInput = {
+  /** How many of the latest slots still run, one after another, after downtime or behind a slow run. At first 0, and at most 100. */
+  catchUp?: InputMaybe<Scalars['Int']['input']>;
   /** Five fields, or six with the second first; a descriptor such as `@hourly`; or `@every 90s`. `CRON_TZ=<zone>` may come first. */
   cron?: InputMaybe<Scalars['String']['input']>;
   /** The function to call. */
   functionName?: InputMaybe<Scalars['String']['input']>;
+  /** How many attempts each run has. With one, a run that a crash cuts short is not repeated either. At first 1, and at most 100. */
+  maxAttempts?: InputMaybe<Scalars['Int']['input']>;
   /** The method of its calls. At first POST. */
   method?: InputMaybe<HttpMethod>;
   /** Its name within the namespace. */
@@ -1338,24 +1369,28 @@ export type MoveFissionArchivesBackMutationVariables = Exact<{
 
 export type MoveFissionArchivesBackMutation = { moveFissionArchivesBack: { userErrors: Array<{ code: UserErrorCode, message: string }> } };
 
-export type ScheduleRowFragment = { name: string, functionName: string, cron: string, method: HttpMethod | null, subpath: string, problem: string | null, nextRuns: Array<string>, namespace: { name: string }, lastRun: { at: string, status: number, durationMs: number, error: string | null } | null };
+export type ScheduleRowFragment = { name: string, functionName: string, cron: string, method: HttpMethod | null, subpath: string, maxAttempts: number, catchUp: number, problem: string | null, nextRuns: Array<string>, namespace: { name: string } };
 
-export type SchedulePageFragment = { nodes: Array<{ name: string, functionName: string, cron: string, method: HttpMethod | null, subpath: string, problem: string | null, nextRuns: Array<string>, namespace: { name: string }, lastRun: { at: string, status: number, durationMs: number, error: string | null } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } };
+export type ScheduleRunFragment = { at: string, status: number, durationMs: number, error: string | null };
+
+export type SchedulePageFragment = { nodes: Array<{ name: string, functionName: string, cron: string, method: HttpMethod | null, subpath: string, maxAttempts: number, catchUp: number, problem: string | null, nextRuns: Array<string>, lastRun?: { at: string, status: number, durationMs: number, error: string | null } | null, namespace: { name: string } }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } };
 
 export type SchedulesQueryVariables = Exact<{
   after?: InputMaybe<Scalars['String']['input']>;
+  withRuns: Scalars['Boolean']['input'];
 }>;
 
 
-export type SchedulesQuery = { timeTriggers: { nodes: Array<{ name: string, functionName: string, cron: string, method: HttpMethod | null, subpath: string, problem: string | null, nextRuns: Array<string>, namespace: { name: string }, lastRun: { at: string, status: number, durationMs: number, error: string | null } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
+export type SchedulesQuery = { timeTriggers: { nodes: Array<{ name: string, functionName: string, cron: string, method: HttpMethod | null, subpath: string, maxAttempts: number, catchUp: number, problem: string | null, nextRuns: Array<string>, lastRun?: { at: string, status: number, durationMs: number, error: string | null } | null, namespace: { name: string } }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
 
 export type TenantSchedulesQueryVariables = Exact<{
   namespace: Scalars['String']['input'];
   after?: InputMaybe<Scalars['String']['input']>;
+  withRuns: Scalars['Boolean']['input'];
 }>;
 
 
-export type TenantSchedulesQuery = { namespace: { timeTriggers: { nodes: Array<{ name: string, functionName: string, cron: string, method: HttpMethod | null, subpath: string, problem: string | null, nextRuns: Array<string>, namespace: { name: string }, lastRun: { at: string, status: number, durationMs: number, error: string | null } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } } | null };
+export type TenantSchedulesQuery = { namespace: { timeTriggers: { nodes: Array<{ name: string, functionName: string, cron: string, method: HttpMethod | null, subpath: string, maxAttempts: number, catchUp: number, problem: string | null, nextRuns: Array<string>, lastRun?: { at: string, status: number, durationMs: number, error: string | null } | null, namespace: { name: string } }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } } | null };
 
 export type FindScheduleQueryVariables = Exact<{
   namespace: Scalars['String']['input'];
@@ -1365,19 +1400,29 @@ export type FindScheduleQueryVariables = Exact<{
 
 export type FindScheduleQuery = { timeTrigger: { name: string } | null };
 
+export type ScheduleHistoryQueryVariables = Exact<{
+  namespace: Scalars['String']['input'];
+  name: Scalars['String']['input'];
+  first: Scalars['Int']['input'];
+  after?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type ScheduleHistoryQuery = { timeTrigger: { history: { nodes: Array<{ at: string, lastAt: string, count: number, skipped: SkipReason | null, jobId: string | null, job: { status: JobStatus, reason: string | null } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } } | null };
+
 export type CreateScheduleMutationVariables = Exact<{
   input: CreateTimeTriggerInput;
 }>;
 
 
-export type CreateScheduleMutation = { createTimeTrigger: { timeTrigger: { name: string, functionName: string, cron: string, method: HttpMethod | null, subpath: string, problem: string | null, nextRuns: Array<string>, namespace: { name: string }, lastRun: { at: string, status: number, durationMs: number, error: string | null } | null } | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
+export type CreateScheduleMutation = { createTimeTrigger: { timeTrigger: { name: string, functionName: string, cron: string, method: HttpMethod | null, subpath: string, maxAttempts: number, catchUp: number, problem: string | null, nextRuns: Array<string>, lastRun: { at: string, status: number, durationMs: number, error: string | null } | null, namespace: { name: string } } | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
 
 export type UpdateScheduleMutationVariables = Exact<{
   input: UpdateTimeTriggerInput;
 }>;
 
 
-export type UpdateScheduleMutation = { updateTimeTrigger: { timeTrigger: { name: string, functionName: string, cron: string, method: HttpMethod | null, subpath: string, problem: string | null, nextRuns: Array<string>, namespace: { name: string }, lastRun: { at: string, status: number, durationMs: number, error: string | null } | null } | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
+export type UpdateScheduleMutation = { updateTimeTrigger: { timeTrigger: { name: string, functionName: string, cron: string, method: HttpMethod | null, subpath: string, maxAttempts: number, catchUp: number, problem: string | null, nextRuns: Array<string>, lastRun: { at: string, status: number, durationMs: number, error: string | null } | null, namespace: { name: string } } | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
 
 export type DeleteScheduleMutationVariables = Exact<{
   input: DeleteTimeTriggerInput;
@@ -1763,20 +1808,27 @@ export const ScheduleRowFragmentDoc = new TypedDocumentString(`
   cron
   method
   subpath
+  maxAttempts
+  catchUp
   problem
-  nextRuns(first: 1)
-  lastRun {
-    at
-    status
-    durationMs
-    error
-  }
+  nextRuns(first: 3)
 }
     `, {"fragmentName":"ScheduleRow"}) as unknown as TypedDocumentString<ScheduleRowFragment, unknown>;
+export const ScheduleRunFragmentDoc = new TypedDocumentString(`
+    fragment ScheduleRun on TimeTriggerRun {
+  at
+  status
+  durationMs
+  error
+}
+    `, {"fragmentName":"ScheduleRun"}) as unknown as TypedDocumentString<ScheduleRunFragment, unknown>;
 export const SchedulePageFragmentDoc = new TypedDocumentString(`
     fragment SchedulePage on TimeTriggerConnection {
   nodes {
     ...ScheduleRow
+    lastRun @include(if: $withRuns) {
+      ...ScheduleRun
+    }
   }
   pageInfo {
     ...Paging
@@ -1795,14 +1847,16 @@ fragment ScheduleRow on TimeTrigger {
   cron
   method
   subpath
+  maxAttempts
+  catchUp
   problem
-  nextRuns(first: 1)
-  lastRun {
-    at
-    status
-    durationMs
-    error
-  }
+  nextRuns(first: 3)
+}
+fragment ScheduleRun on TimeTriggerRun {
+  at
+  status
+  durationMs
+  error
 }`, {"fragmentName":"SchedulePage"}) as unknown as TypedDocumentString<SchedulePageFragment, unknown>;
 export const PartFragmentDoc = new TypedDocumentString(`
     fragment Part on NamespacePart {
@@ -3166,7 +3220,7 @@ export const MoveFissionArchivesBackDocument = new TypedDocumentString(`
   message
 }`) as unknown as TypedDocumentString<MoveFissionArchivesBackMutation, MoveFissionArchivesBackMutationVariables>;
 export const SchedulesDocument = new TypedDocumentString(`
-    query Schedules($after: String) {
+    query Schedules($after: String, $withRuns: Boolean!) {
   timeTriggers(first: 100, after: $after) {
     ...SchedulePage
   }
@@ -3184,25 +3238,30 @@ fragment ScheduleRow on TimeTrigger {
   cron
   method
   subpath
+  maxAttempts
+  catchUp
   problem
-  nextRuns(first: 1)
-  lastRun {
-    at
-    status
-    durationMs
-    error
-  }
+  nextRuns(first: 3)
+}
+fragment ScheduleRun on TimeTriggerRun {
+  at
+  status
+  durationMs
+  error
 }
 fragment SchedulePage on TimeTriggerConnection {
   nodes {
     ...ScheduleRow
+    lastRun @include(if: $withRuns) {
+      ...ScheduleRun
+    }
   }
   pageInfo {
     ...Paging
   }
 }`) as unknown as TypedDocumentString<SchedulesQuery, SchedulesQueryVariables>;
 export const TenantSchedulesDocument = new TypedDocumentString(`
-    query TenantSchedules($namespace: String!, $after: String) {
+    query TenantSchedules($namespace: String!, $after: String, $withRuns: Boolean!) {
   namespace(name: $namespace) {
     timeTriggers(first: 100, after: $after) {
       ...SchedulePage
@@ -3222,18 +3281,23 @@ fragment ScheduleRow on TimeTrigger {
   cron
   method
   subpath
+  maxAttempts
+  catchUp
   problem
-  nextRuns(first: 1)
-  lastRun {
-    at
-    status
-    durationMs
-    error
-  }
+  nextRuns(first: 3)
+}
+fragment ScheduleRun on TimeTriggerRun {
+  at
+  status
+  durationMs
+  error
 }
 fragment SchedulePage on TimeTriggerConnection {
   nodes {
     ...ScheduleRow
+    lastRun @include(if: $withRuns) {
+      ...ScheduleRun
+    }
   }
   pageInfo {
     ...Paging
@@ -3246,11 +3310,39 @@ export const FindScheduleDocument = new TypedDocumentString(`
   }
 }
     `) as unknown as TypedDocumentString<FindScheduleQuery, FindScheduleQueryVariables>;
+export const ScheduleHistoryDocument = new TypedDocumentString(`
+    query ScheduleHistory($namespace: String!, $name: String!, $first: Int!, $after: String) {
+  timeTrigger(namespace: $namespace, name: $name) {
+    history(first: $first, after: $after) {
+      nodes {
+        at
+        lastAt
+        count
+        skipped
+        jobId
+        job {
+          status
+          reason
+        }
+      }
+      pageInfo {
+        ...Paging
+      }
+    }
+  }
+}
+    fragment Paging on PageInfo {
+  hasNextPage
+  endCursor
+}`) as unknown as TypedDocumentString<ScheduleHistoryQuery, ScheduleHistoryQueryVariables>;
 export const CreateScheduleDocument = new TypedDocumentString(`
     mutation CreateSchedule($input: CreateTimeTriggerInput!) {
   createTimeTrigger(input: $input) {
     timeTrigger {
       ...ScheduleRow
+      lastRun {
+        ...ScheduleRun
+      }
     }
     userErrors {
       ...Problem
@@ -3270,20 +3362,25 @@ fragment ScheduleRow on TimeTrigger {
   cron
   method
   subpath
+  maxAttempts
+  catchUp
   problem
-  nextRuns(first: 1)
-  lastRun {
-    at
-    status
-    durationMs
-    error
-  }
+  nextRuns(first: 3)
+}
+fragment ScheduleRun on TimeTriggerRun {
+  at
+  status
+  durationMs
+  error
 }`) as unknown as TypedDocumentString<CreateScheduleMutation, CreateScheduleMutationVariables>;
 export const UpdateScheduleDocument = new TypedDocumentString(`
     mutation UpdateSchedule($input: UpdateTimeTriggerInput!) {
   updateTimeTrigger(input: $input) {
     timeTrigger {
       ...ScheduleRow
+      lastRun {
+        ...ScheduleRun
+      }
     }
     userErrors {
       ...Problem
@@ -3303,14 +3400,16 @@ fragment ScheduleRow on TimeTrigger {
   cron
   method
   subpath
+  maxAttempts
+  catchUp
   problem
-  nextRuns(first: 1)
-  lastRun {
-    at
-    status
-    durationMs
-    error
-  }
+  nextRuns(first: 3)
+}
+fragment ScheduleRun on TimeTriggerRun {
+  at
+  status
+  durationMs
+  error
 }`) as unknown as TypedDocumentString<UpdateScheduleMutation, UpdateScheduleMutationVariables>;
 export const DeleteScheduleDocument = new TypedDocumentString(`
     mutation DeleteSchedule($input: DeleteTimeTriggerInput!) {
