@@ -22,7 +22,7 @@ import { namesIn } from '../../functions/configuration/function-configuration.ts
 import { imageIn } from '../../functions/container-image.ts';
 import { automaticName } from '../../functions/environment-service.ts';
 import { pathOfTrigger } from '../../functions/routes/function-route.ts';
-import { jobBounds } from '../../jobs/policy.ts';
+import { jobSettingsOf } from '../../jobs/policy.ts';
 import { isRecord } from '../../lib/json.ts';
 import { quote } from '../../lib/refusal.ts';
 import { compileCors, corsConfigOf } from '../../router/cors.ts';
@@ -173,17 +173,8 @@ export function exportedSettings(
 
 /** Only those that are set, and as they take effect, since kubectl can write numbers that an import would refuse. */
 function exportedJobSettings(fn: FissionFunction): ExportedFunction['jobSettings'] {
-  const settings = functionMarks.read(fn, 'jobs');
-  const within = (name: keyof typeof jobBounds) =>
-    settings?.[name] && Math.min(settings[name], jobBounds[name]);
-  return (
-    settings && {
-      ...settings,
-      maxAttempts: within('maxAttempts'),
-      maxAgeSeconds: within('maxAgeSeconds'),
-      concurrency: within('concurrency'),
-    }
-  );
+  const settings = jobSettingsOf(fn);
+  return Object.values(settings).some((value) => value !== undefined) ? settings : undefined;
 }
 
 export function exportedRoute(trigger: HttpTrigger, leaveOut: LeaveOut): ExportedRoute | undefined {
@@ -201,6 +192,7 @@ export function exportedRoute(trigger: HttpTrigger, leaveOut: LeaveOut): Exporte
   const methods = methodsOf(trigger).filter(isHttpMethod);
   leaveOutFields(leaveOut, subject, {
     createingress: spec.createingress,
+    invocationMode: spec.invocationMode,
     methods: methods.length < methodsOf(trigger).length,
   });
   const { cors, corsProblem } = compileCors(trigger);
