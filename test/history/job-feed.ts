@@ -20,7 +20,7 @@ function replicaOn({ basics, history, faults, clock }: Opened) {
       keys.map((key) => {
         const target = {
           tenant: { name: key[0], tenancy: key[0] },
-          fn: { metadata: { name: 'f', uid: key[0] } },
+          fn: { metadata: { name: 'f', uid: key[0] }, spec: {} },
         };
         return queue.edit((edit) => edit.add(newJob(target, request, { key }, edit.now), request));
       }),
