@@ -151,10 +151,14 @@ export class Worker implements Module {
       !this.#deps.stopping.aborted && !this.#basics.signal.aborted && (isUpkept || !this.#inherits);
     const { started, nextAt } = await this.#startDue(edit, mayStart ? this.#deps.atOnce.total - taken : 0);
     const requests = await edit.requestsOf(started);
+    // A commit may get through although it is not answered. The next round then finds these, and puts them back.
+    const ending = { outcome: { kind: 'unsent' }, at: edit.now } as const;
+    const unconfirmed = started.map((job): Held => ({ job, abort: new AbortController(), ending }));
+    for (const held of unconfirmed) this.#held.add(held);
 
     return () => {
       this.#steady = steady;
-      for (const held of ended) this.#held.delete(held);
+      for (const held of [...ended, ...unconfirmed]) this.#held.delete(held);
       for (const held of lost) held.abort.abort();
       if (isUpkept) [this.#upkeptAt, this.#inherits] = [edit.now, false];
       for (const job of started) void this.#attempt(job, requests.get(job.id) as JobRequest);
