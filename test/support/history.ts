@@ -9,16 +9,16 @@ import { engineFor, History } from '../../src/history/index.ts';
 import { temporaryDirectory } from './backend.ts';
 import { fakeBasics } from './fake-clock.ts';
 import { suiteNeeding } from './needs.ts';
-import { postgresqlNeeds, sharedPostgresql } from './postgresql.ts';
+import { type Postgresql, postgresqlNeeds, sharedPostgresql } from './postgresql.ts';
 
 /** Gives the URL of a new, empty database, or nothing for SQLite. */
 export type NewDatabase = () => Promise<string | undefined>;
 
-export function onEachStore(tests: (newDatabase: NewDatabase) => void): void {
+export function onEachStore(tests: (newDatabase: NewDatabase, postgresql?: Postgresql) => void): void {
   describe('on SQLite', () => tests(async () => undefined));
   suiteNeeding('on PostgreSQL', postgresqlNeeds, () => {
     const server = sharedPostgresql();
-    tests(() => server.newDatabase());
+    tests(() => server.newDatabase(), server);
   });
 }
 
