@@ -1,17 +1,16 @@
 // What the history costs: beside the release that had none, and as it grows.
 import assert from 'node:assert/strict';
-import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { createClient } from 'graphql-ws';
 import WebSocket from 'ws';
 import { engineFor } from '../../src/history/index.ts';
 import { firstKeyAt } from '../../src/history/keys.ts';
-import { Postgresql, postgresqlNeeds } from '../support/postgresql.ts';
 import { cpuPerCall, serving } from './calls.ts';
-import { afterCase, scratchFolder } from './kit/programs.ts';
+import { scratchFolder } from './kit/programs.ts';
 import { builtRelease, release } from './kit/release.ts';
 import { type Bench, compare, interleaved, timed } from './kit/report.ts';
 import { adminToken, namesOf, startServer, until } from './kit/server.ts';
+import { fill, startStores } from './kit/stores.ts';
 
 /** Two servers of one version differ by a tenth, as the compiler happens to treat each. So there are several. */
 export async function warmCallBesideRelease({ quick }: Bench) {
@@ -98,14 +97,7 @@ async function serverWith(rows: number, databaseUrl: string | undefined) {
     audit: `${key}, 'updateFunction', ${ifSought("'sought'", "'t' || n % 1000")}, 'u' || n % 1000, 'admin', 'OK', '{"target":"f","changes":[{"field":"code"}]}'`,
     events: `'namespaces', ${last.position} + n, ${last.mark}, ${last.at}, ${ifSought("'acme'", "'t' || n % 1000")}, '${last.body}'`,
   };
-  for (const [table, columns] of Object.entries(values)) {
-    for (let from = 0; from < rows; from += 50_000) {
-      const numbers = `with recursive numbers (n) as (select ${from + 1} union all select n + 1 from numbers where n < ${Math.min(from + 50_000, rows)})`;
-      await engine.transaction((run) =>
-        run(`${numbers} insert into ${table} select ${columns} from numbers`),
-      );
-    }
-  }
+  for (const [table, columns] of Object.entries(values)) await fill(engine, table, columns, rows);
   await engine.transaction((run) =>
     run(`update streams set head = head + ${rows} where name = 'namespaces'`),
   );
@@ -158,16 +150,7 @@ const pages = {
 
 export async function historyPages({ quick }: Bench) {
   const [many, few] = quick ? [200_000, 2000] : [5_000_000, 50_000];
-  const stores: Record<string, () => Promise<string | undefined>> = { SQLite: async () => undefined };
-  const [program, ...args] = postgresqlNeeds.PostgreSQL;
-  if (spawnSync(program, args).status === 0) {
-    const postgresql = new Postgresql();
-    afterCase(() => postgresql.destroy());
-    await postgresql.create();
-    stores.PostgreSQL = () => postgresql.newDatabase();
-  } else console.error('Skipped the pages on PostgreSQL, for lack of: PostgreSQL');
-
-  for (const [store, newDatabase] of Object.entries(stores)) {
+  for (const [store, newDatabase] of Object.entries(await startStores())) {
     const servers = [await serverWith(many, await newDatabase()), await serverWith(few, await newDatabase())];
     for (const [name, read] of Object.entries(pages)) {
       const sides = servers.map(

@@ -5,6 +5,7 @@ import { fanOut, fanOutToTenants, listQuery } from './api.ts';
 import { expressApp, fastApiApp } from './apps.ts';
 import { callsUnderLoad, coldStart, coldStartBesideRelease, manyRoutes, warmCall } from './calls.ts';
 import { besideRelease, historyPages, warmCallBesideRelease } from './history.ts';
+import { jobs } from './jobs.ts';
 import { cleanUp } from './kit/programs.ts';
 import { builtRelease } from './kit/release.ts';
 import { tableHead } from './kit/report.ts';
@@ -30,6 +31,7 @@ const onOneMachine = {
   coldStartBesideRelease,
   besideRelease,
   historyPages,
+  jobs,
 };
 const onCluster = { podColdStart, labelBesideRelease, onboardingOnKubernetes };
 

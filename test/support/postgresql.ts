@@ -24,12 +24,12 @@ export class Postgresql {
   folder: string;
   #server: ChildProcess | undefined;
 
-  async create(): Promise<void> {
+  async create(settings: string[] = []): Promise<void> {
     this.folder = mkdtempSync('/tmp/tenantry-postgresql-');
     [this.port] = await freePorts(1);
     const initdb = `echo ${password} >password && initdb --no-sync --encoding=UTF8 --locale=C --username=tenantry --pwfile=password data && echo 'host all all all scram-sha-256' >data/pg_hba.conf`;
     await this.#shell(initdb);
-    await this.start();
+    await this.start(settings);
   }
 
   /** `settings` are PostgreSQL's, such as `ssl=on`. */
