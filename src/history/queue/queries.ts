@@ -1,4 +1,5 @@
 // Finding jobs. Each query reads a stretch of one index, so its cost does not depend on how many jobs are kept.
+import { sql as raw } from 'kysely';
 import { inChunks, type Sql, type Tables } from '../tables.ts';
 import type { Lane } from './accounts.ts';
 import type { QueueEdit } from './edit.ts';
@@ -14,8 +15,33 @@ export interface JobFilter {
 /** Without a tenancy it is of all tenants, and may go through every job. That is for an admin's queries alone. */
 export type JobSearch = Omit<JobFilter, 'tenancy'> & { readonly tenancy: string | undefined };
 
-export function matching(sql: Sql, { tenancy, functionName }: JobSearch, status: JobStatus | undefined) {
-  return sql.selectFrom('jobs').where((where) => where.and({ tenancy, function_name: functionName, status }));
+/** It sorts after every id. */
+const pastLastId = 'g';
+
+/** The matching jobs, in order from beyond an id. */
+function beyond(
+  sql: Sql,
+  { tenancy, functionName }: JobSearch,
+  status: JobStatus | undefined,
+  id: string,
+  order: 'asc' | 'desc',
+) {
+  const past = order === 'asc' ? '>' : '<';
+  const jobs = sql
+    .selectFrom('jobs')
+    .select(['id', 'position', 'body'])
+    .where((where) => where.and({ tenancy, function_name: functionName }));
+  if (tenancy === undefined || status === undefined)
+    return jobs
+      .where((where) => where.and({ status }))
+      .where('id', past, id)
+      .orderBy('id', order);
+  // Given `status =` and an order by id alone, PostgreSQL would walk the primary key, past every other job.
+  return jobs
+    .where(raw`(status, id)`, past, raw`(${status}, ${id})`)
+    .where('status', order === 'asc' ? '<=' : '>=', status)
+    .orderBy('status', order)
+    .orderBy('id', order);
 }
 
 export async function jobWithId(sql: Sql, id: string): Promise<Job | undefined> {
@@ -34,11 +60,7 @@ export async function pageOfRows(
   const statuses = filter.statuses ?? (filter.tenancy === undefined ? [undefined] : jobStatuses);
   // One statement, so that a job which changes its status meanwhile is neither missed nor listed twice.
   const [first, ...others] = [...new Set(statuses)].map((status) => {
-    const newest = matching(sql, filter, status)
-      .$if(before !== undefined, (query) => query.where('id', '<', before ?? ''))
-      .select(['id', 'position', 'body'])
-      .orderBy('id', 'desc')
-      .limit(limit);
+    const newest = beyond(sql, filter, status, before ?? pastLastId, 'desc').limit(limit);
     return sql.selectFrom(newest.as('newest')).selectAll();
   });
   if (!first) return [];
@@ -71,9 +93,7 @@ export function nextJobs(
   after: string,
   limit: number,
 ): Promise<Job[]> {
-  return edit.find(
-    matching(edit.sql, filter, status).select('body').where('id', '>', after).orderBy('id').limit(limit),
-  );
+  return edit.find(beyond(edit.sql, filter, status, after, 'asc').limit(limit));
 }
 
 /** The unfinished jobs of those series. */
