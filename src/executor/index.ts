@@ -194,14 +194,28 @@ export class Executor implements Subscriber, Module {
     return runtime.admit(name, applicant);
   }
 
-  /** The most calls that the function can have at once. It is 0 while the function cannot run. */
-  capacityOf(tenant: NamespaceId, fn: FissionFunction): number {
+  /**
+   * The most calls that the function can have at once, if others have the share `taken` of the room for instances.
+   * It is 0 while the function cannot run.
+   */
+  capacityOf(tenant: NamespaceId, fn: FissionFunction, taken = 0): number {
     const resolved = this.#runtimeOf(tenant) && this.#resolver.resolve(tenant, fn);
     if (!resolved || 'problem' in resolved) return 0;
     const { maxInstances, requestsPerInstance, holdsToRequests } = settingsOf(fn, resolved.pkg);
-    const instances = Math.min(maxInstances, this.#budget.mostInstancesOf(resolved));
+    const room = Math.max(1, Math.floor(this.#budget.mostInstancesOf(resolved) * (1 - taken)));
+    const instances = Math.min(maxInstances, room);
     const perInstance = holdsToRequests ? requestsPerInstance : Number.POSITIVE_INFINITY;
     return Math.min(instances * perInstance, this.#deps.limits.callsPerTenant);
+  }
+
+  /** The share of the tenant's room for instances that so many calls of the function take. */
+  shareOf(tenant: NamespaceId, fn: FissionFunction, calls: number): number {
+    const resolved = this.#resolver.resolve(tenant, fn);
+    if ('problem' in resolved) return 0;
+    const { maxInstances, requestsPerInstance } = settingsOf(fn, resolved.pkg);
+    return (
+      Math.min(maxInstances, Math.ceil(calls / requestsPerInstance)) / this.#budget.mostInstancesOf(resolved)
+    );
   }
 
   functionUidOf({ name, uid }: NamespaceId, functionName: string): string | undefined {

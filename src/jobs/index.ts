@@ -25,7 +25,7 @@ export interface JobsDeps
   readonly records: Pick<RecordStore, 'get'>;
   readonly history: History;
   readonly invoker: Invoker;
-  readonly executor: Pick<Executor, 'capacityOf' | 'onChange'>;
+  readonly executor: Pick<Executor, 'capacityOf' | 'shareOf' | 'onChange'>;
 }
 
 export interface JobServices {

@@ -12,14 +12,14 @@ import { Refusal } from '../lib/refusal.ts';
 import { whenAborted } from '../lib/signals.ts';
 import { attempt, latestOf, type Outcome } from './attempt.ts';
 import { concurrencyWithin, jobPolicyOf } from './policy.ts';
-import type { Targets } from './targets.ts';
+import type { Target, Targets } from './targets.ts';
 import { expire, settle, start } from './transitions.ts';
 
 export interface WorkerDeps {
   readonly queue: JobQueue;
   readonly targets: Targets;
   readonly invoker: Invoker;
-  readonly executor: Pick<Executor, 'capacityOf' | 'onChange'>;
+  readonly executor: Pick<Executor, 'capacityOf' | 'shareOf' | 'onChange'>;
   readonly atOnce: { readonly total: number; readonly perTenant: number };
   /** If so, no other server holds a lease or adds a job. */
   readonly isAlone: boolean;
@@ -187,7 +187,7 @@ export class Worker implements Module {
     const nextAt = await takeTurns(edit, {
       free,
       placesPerTenant: this.#deps.atOnce.perTenant,
-      concurrencyOf: (lane) => this.#concurrencyOf(lane),
+      concurrencyOf: (lane, others) => this.#concurrencyOf(lane, others),
       async start(job) {
         const isExpired = job.expiresAt < edit.now;
         if (isExpired) expired.push(job);
@@ -199,12 +199,27 @@ export class Worker implements Module {
     return { started, nextAt: expired.length > 0 ? edit.now : nextAt };
   }
 
-  #concurrencyOf({ tenant, tenancy, function_name: functionName, function_uid: functionUid }: Lane): number {
-    const { targets, executor } = this.#deps;
-    const target = targets.of({ tenant, tenancy, functionName, functionUid });
-    this.#waiting.set(tenant, tenancy);
+  /** Each function's jobs take part of the room that the others' have left, so together they never take it all. */
+  #concurrencyOf(lane: Lane, others: readonly Lane[]): number {
+    const { executor } = this.#deps;
+    const target = this.#targetOf(lane);
+    this.#waiting.set(lane.tenant, lane.tenancy);
     if (!target || target.tenant.suspended) return 0;
-    return concurrencyWithin(executor.capacityOf(target.tenant, target.fn), jobPolicyOf(target.fn));
+    let taken = 0;
+    for (const other of others) {
+      const fn = this.#targetOf(other)?.fn;
+      if (fn) taken += executor.shareOf(target.tenant, fn, other.running);
+    }
+    return concurrencyWithin(executor.capacityOf(target.tenant, target.fn, taken), jobPolicyOf(target.fn));
+  }
+
+  #targetOf({
+    tenant,
+    tenancy,
+    function_name: functionName,
+    function_uid: functionUid,
+  }: Lane): Target | undefined {
+    return this.#deps.targets.of({ tenant, tenancy, functionName, functionUid });
   }
 
   async #attempt(job: Job, request: JobRequest): Promise<void> {

@@ -98,6 +98,25 @@ export function queueContract(newStore): void {
     expect((await invoker.complete(direct, undefined)).status).toBe(200);
   });
 
+  test("the jobs of several functions together leave some of the tenant's instances to direct calls", async () => {
+    const { acme, desk, invoker } = await startJobBench(newStore, {}, { TENANTRY_INSTANCES_PER_TENANT: '4' });
+    for (const name of ['f', 'g']) await acme.deploy(name, {}, { requestsPerPod: 1 });
+    await times(2, () => acme.enqueue('f'));
+    await times(5, () => acme.enqueue('g'));
+    expect(await acme.count('RUNNING')).toBe(3);
+    await expect.poll(() => desk.arrivals.length).toBe(3);
+    desk.always = 200;
+    const direct = {
+      tenant: acme.tenant,
+      functionName: 'f',
+      method: 'GET',
+      path: '/',
+      headers: {},
+      body: null,
+    };
+    expect((await invoker.complete(direct, undefined)).status).toBe(200);
+  });
+
   test("a change of concurrency counts at once, and a tenant's jobs at once are bounded, a large one as several", async () => {
     const { acme, rounds } = await startJobBench(newStore, { atOnce: { total: 100, perTenant: 10 } });
     await acme.deploy('f', { concurrency: 1 });

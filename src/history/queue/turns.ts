@@ -8,8 +8,8 @@ export interface TurnRules {
   /** The places that this server has for more jobs. */
   readonly free: number;
   readonly placesPerTenant: number;
-  /** How many of a function's jobs may run at once just now. */
-  concurrencyOf(lane: Lane): number;
+  /** How many of a function's jobs may run at once just now, beside those of its tenant's other functions. */
+  concurrencyOf(lane: Lane, others: readonly Lane[]): number;
   /** Is given each job whose turn has come, and tells whether it has started it. If not, it must end it afterwards. */
   start(job: Job): Promise<boolean>;
 }
@@ -64,21 +64,42 @@ async function tenantTurn(
     .limit(mostLanes + 1)
     .execute();
   const due = dueAmong(line, mostLanes, edit.now);
+  const unseen = due.length > 0 ? await runningBeyond(edit, account, line) : [];
   let taken = 0;
   for (const [index, row] of due.entries()) {
     if (taken >= room) break;
     const lane = edit.accounts.lane(row);
     line[index] = lane;
-    taken += await functionTurn(edit, rules, lane, Math.ceil((room - taken) / (due.length - index)));
+    const others = [...line, ...unseen].filter((other) => other !== lane && other.running > 0);
+    const share = Math.ceil((room - taken) / (due.length - index));
+    taken += await functionTurn(edit, rules, lane, share, rules.concurrencyOf(lane, others));
   }
   const next = firstTurnIn(line);
   account.turn_at = next === null ? null : Math.max(next, edit.now);
   return taken;
 }
 
-async function functionTurn(edit: QueueEdit, rules: TurnRules, lane: Lane, room: number): Promise<number> {
+/** The tenant's functions that have running jobs, and are not among these. */
+async function runningBeyond({ sql }: QueueEdit, account: Account, line: readonly Lane[]): Promise<Lane[]> {
+  if (account.running === line.reduce((sum, lane) => sum + lane.running, 0)) return [];
+  const seen = new Set(line.map((lane) => lane.function_uid));
+  const lanes = await sql
+    .selectFrom('job_lanes')
+    .selectAll()
+    .where('tenancy', '=', account.tenancy)
+    .where('running', '>', 0)
+    .execute();
+  return lanes.filter((lane) => !seen.has(lane.function_uid));
+}
+
+async function functionTurn(
+  edit: QueueEdit,
+  rules: TurnRules,
+  lane: Lane,
+  room: number,
+  concurrency: number,
+): Promise<number> {
   const { now } = edit;
-  const concurrency = rules.concurrencyOf(lane);
   const most = Math.min(room, concurrency - lane.running);
   if (most <= 0 || lane.paused_until > now) {
     lane.turn_at = most <= 0 ? now + recheckMs : lane.paused_until;
