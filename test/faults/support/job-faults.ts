@@ -15,15 +15,23 @@ const mostWaiting = 40;
 const random = seededRandom();
 
 /** Resolves when that many jobs are accepted. A tenth of them are asked for twice at once, and a tenth again later. */
-async function makeJobs({ enqueue, accepted, witness }: JobSite, stem: string, count: number): Promise<void> {
+async function makeJobs(
+  { enqueue, accepted, witness }: JobSite,
+  stem: string,
+  count: number,
+  allowed = () => count,
+): Promise<void> {
   const choose = seededRandom();
   let made = 0;
   async function sender(): Promise<void> {
     while (made < count) {
       const [index, chance, earlier] = [made++, choose(), choose()];
       await expect
-        .poll(() => accepted.size - witness.runs.size, { ...patiently, interval: 5 })
-        .toBeLessThan(mostWaiting);
+        .poll(() => index < allowed() && accepted.size - witness.runs.size < mostWaiting, {
+          ...patiently,
+          interval: 5,
+        })
+        .toBe(true);
       const again = chance < 0.1 ? [index] : chance < 0.2 ? [Math.floor(earlier * index)] : [];
       await Promise.all([index, ...again].map((number) => enqueue(`${stem}-${number}`)));
     }
@@ -54,30 +62,33 @@ export async function killWhileJobsRun(
   const { witness, serving } = site;
   const before = witness.runs.size;
   const killedAt = new Map<BuiltServer, number>();
-  let leadersKilled = 0;
+  let [leadersKilled, allowed] = [0, 0];
   async function killer(): Promise<void> {
     for (let kill = 0; kill < kills; kill++) {
-      const due = before + ((kill + 0.2 + 0.6 * random()) * jobs) / (kills + 0.5);
+      const due = ((kill + 0.2 + 0.6 * random()) * jobs) / (kills + 0.5);
+      // Jobs go on during a restart and an election, but must not run out before the last kill.
+      allowed = due;
+      if (kill > 0) await site.add();
       await expect.poll(() => serving.length === 1 || serving.some(leads), patiently).toBe(true);
       // Leaders and followers take turns.
       const victim = serving.find((server) => leads(server) === (kill % 2 === 0)) ?? serving[0];
       // One run lasts until the kill, and the others go on.
-      await new Promise((struck) => {
-        witness.during = (run) => {
-          if (witness.runs.size < due || run.server !== victim) return undefined;
-          witness.during = () => undefined;
-          struck(undefined);
-          return victim.ended;
-        };
-      });
+      let isStruck = false;
+      witness.during = (run) => {
+        if (isStruck || witness.runs.size < before + due || run.server !== victim) return undefined;
+        isStruck = true;
+        return victim.ended;
+      };
+      allowed = jobs;
+      await expect.poll(() => isStruck, { ...patiently, interval: 2 }).toBe(true);
       await pause(random() * 40);
       if (leads(victim)) leadersKilled++;
       killedAt.set(victim, performance.now());
       expect(await site.stop(victim, 'SIGKILL')).toBeNull();
-      await site.add();
     }
+    await site.add();
   }
-  await Promise.all([makeJobs(site, 'kills', jobs), killer()]);
+  await Promise.all([makeJobs(site, 'kills', jobs, () => allowed), killer()]);
   await expect.poll(() => site.count("key like 'own kills-%' and status <> 'SUCCEEDED'"), patiently).toBe(0);
   await atLast?.();
   await site.expectAllSucceeded();
