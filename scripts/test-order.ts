@@ -8,6 +8,7 @@ const slowest = [
   'dashboard',
   'crash',
   'history-kills',
+  'job-kills',
   'postgresql',
   'silent-clients',
   'archive-stores',
