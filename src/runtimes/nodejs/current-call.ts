@@ -13,10 +13,9 @@ export function currentRequestId(): string {
   return storage.getStore()?.requestId ?? '';
 }
 
-/** The server's mark of that call. What no call has started begins a chain of its own. */
+/** The server's mark of that call. Code outside any call may still be working for one, so it claims no depth. */
 export function currentMark(): string | undefined {
-  const scope = storage.getStore();
-  return scope ? scope.mark : '0';
+  return storage.getStore()?.mark;
 }
 
 /**

@@ -1,7 +1,7 @@
 // Tells the server which call has made a request of a sibling, so that it can cut off a loop. Such a request is
 // known by the function's token, and no other is touched.
 import { subscribe } from 'node:diagnostics_channel';
-import { ClientRequest } from 'node:http';
+import { ClientRequest, OutgoingMessage } from 'node:http';
 import { currentMark, MARK_HEADER } from './current-call.ts';
 
 interface UndiciRequest {
@@ -23,8 +23,9 @@ export function markSiblingCalls(): void {
     if (mark) request.addHeader(MARK_HEADER, mark);
   });
 
-  const { setHeader } = ClientRequest.prototype;
   ClientRequest.prototype.setHeader = function (name, value) {
+    // Looked up each time, since the function's code may have wrapped it.
+    const { setHeader } = OutgoingMessage.prototype;
     setHeader.call(this, name, value);
     const mark = name.toLowerCase() === 'authorization' && markFor(value);
     if (mark && !this.hasHeader(MARK_HEADER)) setHeader.call(this, MARK_HEADER, mark);

@@ -4,6 +4,7 @@ Such a request is known by the function's token, and no other is touched. Each H
 imported, so that a function that uses none does not wait for any.
 """
 
+import contextlib
 import functools
 import os
 import sys
@@ -20,39 +21,47 @@ def _mark_for(authorization: object) -> str:
     return current_mark() if token and token in str(authorization) else ""
 
 
-def _mark_connections(module: ModuleType) -> None:
+def _mark_connection(connection: object, header: str | bytes, *values: object) -> None:
     """For urllib, urllib3 and requests."""
-    put_header = module.HTTPConnection.putheader
-
-    @functools.wraps(put_header)
-    def putheader(self: object, header: str | bytes, *values: object) -> None:
-        put_header(self, header, *values)
-        if header.lower() in ("authorization", b"authorization") and (mark := _mark_for(values)):
-            put_header(self, MARK_HEADER, mark)
-
-    module.HTTPConnection.putheader = putheader
+    if header.lower() in ("authorization", b"authorization") and (mark := _mark_for(values)):
+        connection.putheader(MARK_HEADER, mark)
 
 
-def _mark_requests(class_name: str, module: ModuleType) -> None:
-    # Another version may have it elsewhere.
-    if not (request_class := getattr(module, class_name, None)):
-        return
-    initialize = request_class.__init__
-
-    @functools.wraps(initialize)
-    def initialize_and_mark(self: object, *args: object, **kwargs: object) -> None:
-        initialize(self, *args, **kwargs)
-        if mark := _mark_for(self.headers.get("authorization")):
-            self.headers.setdefault(MARK_HEADER, mark)
-
-    request_class.__init__ = initialize_and_mark
+def _mark_httpcore(request: object, *_args: object) -> None:
+    """For httpx, whose own requests may be kept for a later call, and pass their headers on to a redirect."""
+    headers = {name.lower(): value for name, value in request.headers}
+    if mark := _mark_for(headers.get(b"authorization")):
+        request.headers.append((MARK_HEADER.encode(), mark.encode()))
 
 
+def _mark_aiohttp(request: object, *_args: object) -> None:
+    if mark := _mark_for(request.headers.get("authorization")):
+        request.headers.setdefault(MARK_HEADER, mark)
+
+
+# By module: a class, its method, and what is to run after that method.
 _CHANGES = {
-    "http.client": _mark_connections,
-    "httpx._models": functools.partial(_mark_requests, "Request"),
-    "aiohttp.client_reqrep": functools.partial(_mark_requests, "ClientRequest"),
+    "http.client": ("HTTPConnection", "putheader", _mark_connection),
+    "httpcore._models": ("Request", "__init__", _mark_httpcore),
+    "aiohttp.client_reqrep": ("ClientRequest", "__init__", _mark_aiohttp),
 }
+
+
+def _change(module: ModuleType) -> None:
+    class_name, method_name, mark = _CHANGES[module.__name__]
+    # Another version, or another package of the same name, may be built otherwise, and must work all the same.
+    owner = getattr(module, class_name, None)
+    if not (method := getattr(owner, "__dict__", {}).get(method_name)):
+        return
+
+    @functools.wraps(method)
+    def run_and_mark(*args: object, **kwargs: object) -> object:
+        result = method(*args, **kwargs)
+        with contextlib.suppress(AttributeError, TypeError, ValueError):
+            mark(*args)
+        return result
+
+    setattr(owner, method_name, run_and_mark)
 
 
 class _ClientFinder:
@@ -67,14 +76,14 @@ class _ClientFinder:
             execute(module)
             # A zip's modules share one loader.
             if module.__name__ == name:
-                _CHANGES[name](module)
+                vars(spec.loader).pop("exec_module", None)
+                _change(module)
 
         spec.loader.exec_module = execute_and_change
         return spec
 
 
 def mark_sibling_calls() -> None:
-    for name, change in _CHANGES.items():
-        if name in sys.modules:
-            change(sys.modules[name])
+    for name in _CHANGES.keys() & sys.modules.keys():
+        _change(sys.modules[name])
     sys.meta_path.insert(0, _ClientFinder)
