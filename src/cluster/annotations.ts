@@ -243,6 +243,8 @@ export const podMarks = new AnnotationCodec({
   usedAt: time('tenantry.io/used-at'),
   /** No replica may give it new calls. It goes when none has any left. */
   retiring: flag('tenantry.io/retiring'),
+  /** It started while its function's token could not be stored. */
+  lacksToken: flag('tenantry.io/lacks-token'),
   /** The one replica that may call it, since it is for a single call. */
   reservedFor: text('tenantry.io/reserved-for'),
   /** Fission's marks of a pool pod that has its function: its address, and the Function's version. */

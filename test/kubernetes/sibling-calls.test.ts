@@ -94,10 +94,32 @@ suiteNeeding('functions on pods', postgresqlNeeds, () => {
   });
 });
 
-test('a container runs without a token if the quota has no room for the Secret, and says so', async () => {
-  const { admin, routerUrl } = await startServer({ settings: { QUOTA_SECRETS: '0' } });
-  const { name: namespace } = await admin.onboard(uniqueName('no-secrets'));
-  await admin.deploy({ namespace, name: 'image', ...container });
-  expect(await call(`${routerUrl}/${namespace}/image?access`)).toEqual({ status: 200, body: '{}' });
+test('a container has a token for as long as the quota has room, and its Secret goes with the last service', async () => {
+  const { admin, cluster, routerUrl } = await startServer({ settings: { QUOTA_SECRETS: '1' } });
+  const { name: namespace } = await admin.onboard(uniqueName('tight'));
+  const [image, own] = [
+    { namespace, name: 'image' },
+    { namespace, name: 'own' },
+  ];
+  const access = async () => JSON.parse((await call(`${routerUrl}/${namespace}/image?access`)).body);
+  await admin.change(op.SetSecretDocument, { ...own, entries: [] });
+  await admin.deploy({ ...image, ...container, minInstances: 1 });
+  expect(await access()).toEqual({});
   expect((await admin.fn(namespace, 'image')).statusMessage).toMatch(/cannot call other functions.*quota/);
+
+  await admin.change(op.DeleteSecretDocument, own);
+  await expect.poll(access).toHaveProperty('token');
+  expect((await admin.fn(namespace, 'image')).statusMessage).toBeNull();
+
+  const codeOf = async (refusals) => (await refusals)[0]?.code;
+  const hidden = { namespace, name: secretName };
+  expect([
+    await codeOf(admin.refusals(op.SetSecretDocument, { ...hidden, entries: [] })),
+    await codeOf(admin.refusals(op.DeleteSecretDocument, hidden)),
+    await codeOf(admin.refusals(op.UpdateFunctionDocument, { ...image, secrets: [secretName] })),
+  ]).toEqual(['INVALID', 'NOT_FOUND', 'NOT_FOUND']);
+
+  await admin.change(op.DeleteFunctionDocument, image);
+  await expect.poll(() => cluster.get(kinds.secret, hidden)).toBeUndefined();
+  await admin.change(op.SetSecretDocument, { ...own, entries: [] });
 });

@@ -41,6 +41,8 @@ export interface Manifest {
   readonly pod: PodTemplate;
   /** Tells this pod template from any other. Every pod carries that of its own. */
   readonly template: string;
+  /** A pod reads its variables only as it starts, so those that had no token are replaced once this is unset. */
+  readonly lacksToken?: boolean;
 }
 
 export interface ServiceManifest extends Manifest {

@@ -1,4 +1,4 @@
-import { controllerMarks } from '../../cluster/annotations.ts';
+import { controllerMarks, podMarks } from '../../cluster/annotations.ts';
 import type { Cache } from '../../cluster/cache.ts';
 import type { CachedCluster } from '../../cluster/cached-cluster.ts';
 import { converge } from '../../cluster/converge.ts';
@@ -122,8 +122,14 @@ export class PodControllers {
     signal: AbortSignal,
   ): Promise<void> {
     const { metadata, spec } = manifest.deployment;
-    const draft = { metadata: { ...metadata, annotations: marks }, spec: { ...spec, replicas, strategy } };
-    const options = { identity: manifest.template, signal };
+    const lack = manifest.lacksToken ? podMarks.write({ lacksToken: true }) : undefined;
+    const annotations = { ...manifest.pod.metadata.annotations, ...lack };
+    const template = { ...manifest.pod, metadata: { ...manifest.pod.metadata, annotations } };
+    const draft = {
+      metadata: { ...metadata, annotations: marks },
+      spec: { ...spec, template, replicas, strategy },
+    };
+    const options = { identity: lack ? [manifest.template, lack] : manifest.template, signal };
     const current = await converge(
       this.#cluster,
       kinds.deployment,

@@ -79,6 +79,7 @@ export class PodInstances implements Instances, Module {
       clock: basics.clock,
       cluster,
       functions: caches.functions,
+      quotas: caches.quotas,
       access: deps.access,
       changed: (namespace, functionName) => this.#listeners.emit(namespace, functionName),
     });
@@ -157,9 +158,11 @@ export class PodInstances implements Instances, Module {
         // These go first, or their Deployment would end them in mid-call, or choose others to end.
         const serving = attached.filter((pod) => (isCurrent(pod) ? isLeaving(pod) : isReady(pod)));
         await this.#detach(deployable, serving, signal);
-        await this.#controllers.applyService(manifest, service, !attached.every(isCurrent), signal);
+        const planned = { ...manifest, lacksToken: this.#secrets.warningOf(deployable) !== undefined };
+        await this.#controllers.applyService(planned, service, !attached.every(isCurrent), signal);
       });
     }
+    writes.push(this.#secrets.keepIf(plan.services.length > 0, namespace.name, signal));
     this.#removeBroken(namespace.name, plan.services);
     await allEnded([...writes, this.#controllers.deleteAllBut(namespace.name, wanted, signal)]);
   }

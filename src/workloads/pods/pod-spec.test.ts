@@ -69,6 +69,17 @@ test('a container function is held to the same rules, and gets no token', () => 
   expect(spec.containers).toMatchObject([{ image: 'own:1', envFrom: [{ secretRef: { name: 's' } }] }]);
 });
 
+test("a service's own address for other functions is kept, and its other variables can refer to ours", () => {
+  const env = [{ name: 'TENANTRY_FUNCTIONS_URL', value: 'own' }];
+  const container = { name: 'f', image: 'own:1', ports: [{ containerPort: 80 }], env };
+  const fn = { metadata: { name: 'f' }, spec: { podspec: { containers: [container] } } };
+  for (const spec of [
+    imagePodSpec(context, fn).spec,
+    specFor({ container: { env } }, {}, { fn, request: {} }),
+  ])
+    expect(spec.containers[0].env).toMatchObject([{ name: 'TENANTRY_FUNCTIONS_TOKEN' }, ...env]);
+});
+
 test('values override, lists append, and empty values change nothing', () => {
   const spec = specFor({
     container: { name: '', image: '', args: ['a'], env: [{ name: 'A' }], resources: {} },

@@ -9,7 +9,7 @@ import { givenResources } from '../function-settings.ts';
 import { WorkloadError } from '../index.ts';
 import { type Language, languageOf } from '../languages.ts';
 import { variablesOf } from '../variables.ts';
-import { accessEnvOf } from './access-secrets.ts';
+import { withAccess } from './access-secrets.ts';
 import { composePod, mainContainerName } from './compose.ts';
 import { givenGrace, mergeContainer } from './merge.ts';
 import * as ours from './pod-containers.ts';
@@ -55,13 +55,14 @@ export function runtimePodSpec(
     containers: [container, ours.fetcher(settings, context.publicKey, request)],
     volumes: [...ours.fetcherVolumes, ...(language ? [ours.hostVolume] : [])],
   };
-  return composePod(context, {
+  const composed = composePod(context, {
     ours: pod,
     operators: settings.runtimePodSpec,
     tenants: runtime.podspec,
     needsUser: language !== undefined || context.enforcesRestricted,
     runtime: { resources: givenResources(fn?.spec.resources) },
   });
+  return fn && request ? withAccess(composed, fn) : composed;
 }
 
 /** The pod of a function that is a container image, and the port that it serves on. */
@@ -98,7 +99,7 @@ export function imagePodSpec(context: PodContext, fn: FissionFunction): { spec: 
     needsUser: context.enforcesRestricted,
     runtime: { resources: givenResources(spec.resources) },
   });
-  return { spec: composed, port };
+  return { spec: withAccess(composed, fn), port };
 }
 
 export function builtInLanguage(environment: Environment): Language | undefined {
@@ -123,7 +124,7 @@ function containerVariables(fn: FissionFunction): Pick<V1Container, 'env'> {
     name,
     value: escapeExpansion(text),
   }));
-  return { env: [...env, ...accessEnvOf(fn)] };
+  return env.length > 0 ? { env } : {};
 }
 
 function podBasics(graceSeconds: number | undefined): Omit<V1PodSpec, 'containers'> {
