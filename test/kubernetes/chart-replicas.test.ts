@@ -93,6 +93,9 @@ suiteNeeding('two replicas', { ...chartNeeds, ...postgresqlNeeds }, () => {
     const killed = await holder();
     const survivor = pods.find(({ apiUrl }) => !killed.startsWith(`${apiUrl} `));
     const onSurvivor = steadyCalls(`${survivor.routerUrl}/${namespace}/f`, 1, 5);
+    const onLeader = admin.subscribe(op.JobEventsDocument, { namespace });
+    const { cursor } = await onLeader.until(({ kind }) => kind === 'SYNCED');
+    const reportedBefore = reports.length;
     process.kill(serverAt(new URL(killed.split(' ')[0]).hostname), 'SIGKILL');
     await expect.poll(holder).not.toBe(killed);
     await firesAgain();
@@ -102,5 +105,11 @@ suiteNeeding('two replicas', { ...chartNeeds, ...postgresqlNeeds }, () => {
     const slots = reports.map(({ slot }) => slot);
     expect(slots).toEqual([...new Set(slots)]);
     await admin.onboard(uniqueName('later'));
+
+    // A subscriber that resumes hears of every run since, whichever leader has made it.
+    const resumed = admin.subscribe(op.JobEventsDocument, { namespace, after: cursor });
+    for (const slot of slots.slice(reportedBefore + 1))
+      await resumed.until(({ job }) => job?.schedule.slot === slot && job.endedAt);
+    expect(resumed.events.map(({ kind }) => kind)).not.toContain('RESET');
   });
 });

@@ -74,9 +74,16 @@ suiteNeeding('the installed chart', chartNeeds, () => {
     expect(await call(url)).toEqual({ status: 200, body: '300000' });
   });
 
-  test.concurrent('gives a service its secret, and replaces it when that changes', async () => {
+  test.concurrent('gives a service its secret, replaces it when that changes, and lets it queue a job', async ({
+    expect,
+  }) => {
     const path = `process.env.TENANTRY_SECRETS_DIR + '/${shop}/db/pass'`;
-    const code = answering(`require('fs').readFileSync(${path}, 'utf8')`);
+    const queueing = `fetch(process.env.TENANTRY_FUNCTIONS_URL + '/service', {
+      headers: { authorization: 'Bearer ' + process.env.TENANTRY_FUNCTIONS_TOKEN, 'x-fission-invoke-mode': 'async' },
+    })`;
+    const code = answering(
+      `context.request.query.queue ? await (await ${queueing}).text() : require('fs').readFileSync(${path}, 'utf8')`,
+    );
     await setSecret(shop, 'old');
     const input = { namespace: shop, name: 'service', code, secrets: ['db'] };
     const { url } = await release.admin.deploy({ ...input, executor: 'NEWDEPLOY', targetCpuPercent: 70 });
@@ -84,6 +91,13 @@ suiteNeeding('the installed chart', chartNeeds, () => {
     await setSecret(shop, 'new');
     expect(await call(url)).toEqual({ status: 200, body: 'new' });
     expect(await namesOf(shop, [kinds.service, kinds.autoscaler])).toHaveLength(2);
+
+    const { invocationId: id } = JSON.parse((await call(`${url}?queue=1`)).body);
+    await expect
+      .poll(() => release.admin.send(op.JobDocument, { id }))
+      .toMatchObject({ status: 'SUCCEEDED', answer: { body: 'new' } });
+    await release.admin.change(op.DeleteFunctionDocument, { namespace: shop, name: 'service' });
+    await expect.poll(() => namesOf(shop, [kinds.secret])).toEqual(['db']);
   });
 
   test.concurrent("fires a schedule, and shows its output to a tenant's token", async ({ expect }) => {
