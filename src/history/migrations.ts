@@ -66,6 +66,7 @@ export const migrations: readonly Migration[] = [
         deadline ${whole}, key ${text}, series ${text}, position ${whole}, body ${word})`,
       'create index jobs_due on jobs (function_uid, due_at, id) where due_at is not null',
       'create index jobs_by_deadline on jobs (status, deadline)',
+      'create index jobs_by_status on jobs (status, id)',
       'create index jobs_by_tenancy on jobs (tenancy, status, id)',
       'create index jobs_by_function on jobs (tenancy, function_name, status, id)',
       'create unique index jobs_by_key on jobs (function_uid, key) where key is not null',
@@ -76,7 +77,7 @@ export const migrations: readonly Migration[] = [
         primary key (tenancy)) ${keyedTable}`,
       'create index job_accounts_by_turn on job_accounts (turn_at, running) where turn_at is not null',
       `create table job_lanes (${turnTaker}, ${ofFunction}, setbacks ${whole}, paused_until ${whole},
-        primary key (function_uid)) ${keyedTable}`,
+        open_at ${whole}, primary key (function_uid)) ${keyedTable}`,
       'create index job_lanes_by_turn on job_lanes (tenancy, turn_at, running)',
 
       `create table schedules (id ${word} primary key, tenant ${word}, body ${word}) ${keyedTable}`,

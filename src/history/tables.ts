@@ -90,7 +90,13 @@ export interface Tables {
   /** Each tenancy that has jobs. `running` counts their places. */
   job_accounts: TurnTaker & { request_bytes: number; kept_bytes: number };
   /** Each function that has unfinished jobs. `setbacks` counts the pauses in a row for want of an instance. */
-  job_lanes: TurnTaker & FunctionKey & { setbacks: number; paused_until: number };
+  job_lanes: TurnTaker &
+    FunctionKey & {
+      setbacks: number;
+      paused_until: number;
+      /** When it was last seen that nothing hindered its jobs. It is kept up only while one is of a series. */
+      open_at: number;
+    };
 
   /** Each schedule's account, and what became of its slots. */
   schedules: { id: string; tenant: string; body: string };

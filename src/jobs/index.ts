@@ -6,7 +6,6 @@
 import type { Invoker } from '../calls/index.ts';
 import type { CachedCluster } from '../cluster/cached-cluster.ts';
 import type { Caches } from '../cluster/caches.ts';
-import type { Executor } from '../executor/index.ts';
 import type { History } from '../history/index.ts';
 import { JobQueue } from '../history/queue/index.ts';
 import type { Basics, Feature } from '../lib/index.ts';
@@ -17,15 +16,14 @@ import { Targets } from './targets.ts';
 import { Worker, type WorkerDeps } from './worker.ts';
 
 export interface JobsDeps
-  extends Pick<WorkerDeps, 'atOnce' | 'isAlone' | 'stopping'>,
-    Pick<JobServiceDeps, 'perTenant'>,
+  extends Pick<WorkerDeps, 'executor' | 'atOnce' | 'isAlone' | 'stopping'>,
+    Pick<JobServiceDeps, 'perTenant' | 'adminToken'>,
     Pick<CleanUpDeps, 'kept'> {
   readonly cluster: CachedCluster;
   readonly caches: Caches;
   readonly records: Pick<RecordStore, 'get'>;
   readonly history: History;
   readonly invoker: Invoker;
-  readonly executor: Pick<Executor, 'capacityOf' | 'shareOf' | 'onChange'>;
 }
 
 export interface JobServices {
@@ -42,7 +40,15 @@ export function createJobs(basics: Basics, deps: JobsDeps): Jobs {
   const { cluster, caches, history, invoker, executor, atOnce, isAlone, stopping, perTenant, kept } = deps;
   const queue = new JobQueue(basics, history);
   const targets = new Targets(deps.records, caches);
-  const jobs = new JobService({ clock: basics.clock, history, queue, targets, perTenant });
+  const jobs = new JobService({
+    clock: basics.clock,
+    history,
+    queue,
+    targets,
+    executor,
+    perTenant,
+    adminToken: deps.adminToken,
+  });
   const worker = new Worker(basics, { queue, targets, invoker, executor, atOnce, isAlone, stopping });
   return {
     services: { jobs, jobQueue: queue },

@@ -19,18 +19,19 @@ import { readMessages } from '../history/queue/rows.ts';
 import type { Clock } from '../lib/clock.ts';
 import { Problems, quote, Refusal, refusal } from '../lib/refusal.ts';
 import type { Tenant } from '../tenants/record.ts';
-import { withoutCredentials } from './credentials.ts';
+import { holdsOwnToken, withoutCredentials } from './credentials.ts';
 import { maxBodyBytes } from './hand-over.ts';
 import { type JobOptions, newJob } from './new-job.ts';
 import { jobBounds } from './policy.ts';
-import type { Target, Targets } from './targets.ts';
+import type { Target } from './targets.ts';
 import { cancel, revive } from './transitions.ts';
+import { type Wait, type WaitDeps, waitOf } from './waits.ts';
 
-export interface JobServiceDeps {
+export interface JobServiceDeps extends WaitDeps {
   readonly clock: Clock;
   readonly history: History;
   readonly queue: JobQueue;
-  readonly targets: Targets;
+  readonly adminToken: string;
   readonly perTenant: { readonly jobs: number; readonly bytes: number };
 }
 
@@ -78,8 +79,8 @@ export class JobService {
     options: JobOptions = {},
   ): Promise<Enqueued> {
     const target = this.targetOf(tenant, functionName);
-    const request = storable(given);
-    requireValid(request, options, this.#deps.clock.now());
+    requireValid(given, options, this.#deps);
+    const request = storable(given, this.#deps.adminToken);
     return unlessRefused(
       await this.#deps.queue.edit((edit) => this.add(edit, target, request, options), request.body.length),
     );
@@ -120,6 +121,11 @@ export class JobService {
   /** That of its latest attempt which ran to an end, if the function gave one. */
   async answerOf({ id }: Job): Promise<JobAnswer | undefined> {
     return (await this.#deps.history.readStored((sql) => readMessages(sql, 'job_answers', [id]))).get(id);
+  }
+
+  /** Nothing unless it is queued. */
+  waitOf(job: Job): Wait | undefined {
+    return waitOf(this.#deps, job, this.#deps.clock.now());
   }
 
   backlogs(): Promise<Backlog[]> {
@@ -222,31 +228,36 @@ function unlessRefused<T>(result: T | Refusal): T {
 }
 
 /** What is stored of a request. Each attempt has its own length and id, and its answer is for people to read. */
-export function storable({ headers, body, ...rest }: GivenRequest): JobRequest {
-  const kept = withoutCredentials({
-    ...headers,
-    'content-length': undefined,
-    'x-request-id': undefined,
-    'accept-encoding': undefined,
-  });
+export function storable({ headers, body, ...rest }: GivenRequest, adminToken?: string): JobRequest {
+  const kept = withoutCredentials(
+    {
+      ...headers,
+      'content-length': undefined,
+      'x-request-id': undefined,
+      'accept-encoding': undefined,
+    },
+    adminToken,
+  );
   const droppedHeaders = kept.droppedHeaders.length > 0 ? kept.droppedHeaders : undefined;
   return { ...rest, headers: kept.headers, droppedHeaders, body: body ?? Buffer.alloc(0) };
 }
 
 function requireValid(
-  { path, headers, body }: JobRequest,
+  { path, headers, body }: GivenRequest,
   { key, maxAttempts, runAt }: JobOptions,
-  now: number,
+  { clock, adminToken }: JobServiceDeps,
 ): void {
-  if (body.length > maxBodyBytes) throw bodyTooLarge();
+  if (body && body.length > maxBodyBytes) throw bodyTooLarge();
   const problems = new Problems();
   if (mayReachSpecialize(path)) problems.add('path', `The path ${quote(path)} is reserved for the runtime.`);
-  if (JSON.stringify(headers).length > maxHeaderBytes)
+  if (Object.entries(headers).flat(2).join('').length > maxHeaderBytes)
     problems.add('headers', `The headers of a job may have at most ${maxHeaderBytes} bytes.`, 'TOO_LARGE');
   problems.requireWithin('maxAttempts', maxAttempts, 1, jobBounds.maxAttempts);
-  if (runAt !== undefined && runAt > now + mostDaysAhead * 86_400_000)
+  if (runAt !== undefined && runAt > clock.now() + mostDaysAhead * 86_400_000)
     problems.add('runAt', `runAt may be at most ${mostDaysAhead} days ahead.`);
   if (key !== undefined && (key === '' || key.length > maxKeyLength || /[\p{Cc}\p{Cs}]/u.test(key)))
     problems.add('idempotencyKey', `An idempotency key must be one line of 1 to ${maxKeyLength} characters.`);
+  else if (key !== undefined && holdsOwnToken(key, adminToken))
+    problems.add('idempotencyKey', 'An idempotency key is stored and shown, so it must not hold a token.');
   problems.throwIfAny();
 }

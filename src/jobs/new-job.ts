@@ -5,7 +5,9 @@ import { jobPolicyOf } from './policy.ts';
 import type { Target } from './targets.ts';
 
 export interface JobOptions
-  extends Partial<Pick<Job, 'key' | 'isPublic' | 'atMostOnce' | 'series' | 'schedule' | 'parentId'>> {
+  extends Partial<
+    Pick<Job, 'key' | 'isPublic' | 'atMostOnce' | 'isPunctual' | 'series' | 'schedule' | 'parentId'>
+  > {
   readonly maxAttempts?: number | undefined;
   readonly runAt?: number | undefined;
   readonly depth?: number | undefined;

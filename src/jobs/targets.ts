@@ -1,5 +1,6 @@
 import type { Caches } from '../cluster/caches.ts';
 import type { FissionFunction } from '../cluster/fission.ts';
+import type { Lane } from '../history/queue/accounts.ts';
 import type { Job } from '../history/queue/job.ts';
 import { isLive, type Tenant } from '../tenants/record.ts';
 import type { RecordStore } from '../tenants/record-store.ts';
@@ -8,6 +9,15 @@ export interface Target {
   readonly tenant: Tenant;
   readonly fn: FissionFunction;
 }
+
+export type Destination = Pick<Job, 'tenant' | 'tenancy' | 'functionName' | 'functionUid'>;
+
+export const destinationOf = ({ tenant, tenancy, function_name, function_uid }: Lane): Destination => ({
+  tenant,
+  tenancy,
+  functionName: function_name,
+  functionUid: function_uid,
+});
 
 /** Finds what jobs are for. Neither a namespace nor a function gets the jobs of an earlier one of its name. */
 export class Targets {
@@ -28,7 +38,7 @@ export class Targets {
     return tenant?.tenancy === tenancy && isLive(tenant) && fn ? { tenant, fn } : undefined;
   }
 
-  of(job: Pick<Job, 'tenant' | 'tenancy' | 'functionName' | 'functionUid'>): Target | undefined {
+  of(job: Destination): Target | undefined {
     const target = this.named(job, job.functionName);
     return target?.fn.metadata.uid === job.functionUid ? target : undefined;
   }

@@ -29,13 +29,17 @@ export function cancel(edit: QueueEdit, job: Job, reason: string): Promise<Job> 
 
 /** Gives a dead job all of its attempts and its age again. */
 export function revive(edit: QueueEdit, job: Job): Promise<Job> {
-  const fresh = { failures: 0, dueAt: edit.now, expiresAt: edit.now + job.maxAgeMs };
+  const fresh = { failures: 0, dueAt: edit.now, expiresAt: edit.now + job.maxAgeMs, isPunctual: undefined };
   return edit.change(job, { status: 'QUEUED', endedAt: undefined, reason: undefined, ...fresh });
 }
 
 export function expire(edit: QueueEdit, targets: Targets, job: Job): Promise<void> {
   const reason = `It reached its greatest age, ${job.maxAgeMs / 1000} s, while it was queued.`;
   return end(edit, targets, job, { status: 'DEAD', reason });
+}
+
+export function miss(edit: QueueEdit, targets: Targets, job: Job, cause: string): Promise<void> {
+  return end(edit, targets, job, { status: 'DEAD', reason: `It could not run on time. ${cause}` });
 }
 
 /** Takes in the outcome of a running job's attempt. */

@@ -11,15 +11,16 @@ import type { Basics, Module } from '../lib/index.ts';
 import { Refusal } from '../lib/refusal.ts';
 import { whenAborted } from '../lib/signals.ts';
 import { attempt, latestOf, type Outcome } from './attempt.ts';
+import { endMissed } from './missed.ts';
 import { concurrencyWithin, jobPolicyOf } from './policy.ts';
-import type { Target, Targets } from './targets.ts';
+import { destinationOf } from './targets.ts';
 import { expire, settle, start } from './transitions.ts';
+import type { WaitDeps } from './waits.ts';
 
-export interface WorkerDeps {
+export interface WorkerDeps extends WaitDeps {
   readonly queue: JobQueue;
-  readonly targets: Targets;
   readonly invoker: Invoker;
-  readonly executor: Pick<Executor, 'capacityOf' | 'shareOf' | 'onChange'>;
+  readonly executor: WaitDeps['executor'] & Pick<Executor, 'shareOf' | 'onChange'>;
   readonly atOnce: { readonly total: number; readonly perTenant: number };
   /** If so, no other server holds a lease or adds a job. */
   readonly isAlone: boolean;
@@ -141,14 +142,19 @@ export class Worker implements Module {
     const lost = isUpkeepDue ? running.filter((held) => !holds(stored.get(held.job.id), held)) : [];
     const kept = running.filter((held) => !lost.includes(held)).map(({ job }) => job);
     if (isUpkeepDue) await renewLeases(edit, kept);
-    const isUpkept = isUpkeepDue && (await this.#endOverdue(edit, edit.now - steady.since));
+    const steadyForMs = edit.now - steady.since;
+    const hasMoreMissed = isUpkeepDue && !(await endMissed(this.#deps, edit, steadyForMs));
+    const isUpkept = isUpkeepDue && (await this.#endOverdue(edit, steadyForMs)) && !hasMoreMissed;
     const woken = [...this.#toWake];
     this.#toWake.clear();
     if (woken.length > 0) await wake(edit, woken);
 
     const taken = running.reduce((sum, { job }) => sum + placesOf(job), 0);
     const mayStart =
-      !this.#deps.stopping.aborted && !this.#basics.signal.aborted && (isUpkept || !this.#inherits);
+      !this.#deps.stopping.aborted &&
+      !this.#basics.signal.aborted &&
+      !hasMoreMissed &&
+      (isUpkept || !this.#inherits);
     const { started, nextAt } = await this.#startDue(edit, mayStart ? this.#deps.atOnce.total - taken : 0);
     const requests = await edit.requestsOf(started);
     // A commit may get through although it is not answered. The next round then finds these, and puts them back.
@@ -201,25 +207,16 @@ export class Worker implements Module {
 
   /** Each function's jobs take part of the room that the others' have left, so together they never take it all. */
   #concurrencyOf(lane: Lane, others: readonly Lane[]): number {
-    const { executor } = this.#deps;
-    const target = this.#targetOf(lane);
+    const { executor, targets } = this.#deps;
+    const target = targets.of(destinationOf(lane));
     this.#waiting.set(lane.tenant, lane.tenancy);
     if (!target || target.tenant.suspended) return 0;
     let taken = 0;
     for (const other of others) {
-      const fn = this.#targetOf(other)?.fn;
+      const fn = targets.of(destinationOf(other))?.fn;
       if (fn) taken += executor.shareOf(target.tenant, fn, other.running);
     }
     return concurrencyWithin(executor.capacityOf(target.tenant, target.fn, taken), jobPolicyOf(target.fn));
-  }
-
-  #targetOf({
-    tenant,
-    tenancy,
-    function_name: functionName,
-    function_uid: functionUid,
-  }: Lane): Target | undefined {
-    return this.#deps.targets.of({ tenant, tenancy, functionName, functionUid });
   }
 
   async #attempt(job: Job, request: JobRequest): Promise<void> {

@@ -3,6 +3,7 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { CallRequest } from '../calls/call.ts';
 import type { Headers } from '../calls/headers.ts';
 import { maxBodyBytes } from '../jobs/hand-over.ts';
+import { textOfHeader } from '../jobs/header-text.ts';
 import { bodyTooLarge, type JobService } from '../jobs/job-service.ts';
 import { jobSettingsOf } from '../jobs/policy.ts';
 import { bodyOf, sendJson, wantsWebSocket } from '../lib/http-listener.ts';
@@ -86,7 +87,7 @@ export class Enqueuer {
         body: Buffer.concat(chunks),
       };
       const { job } = await this.#jobs.enqueue(tenant, functionName, given, {
-        key,
+        key: key && textOfHeader(key),
         depth,
         isPublic: isPublic || undefined,
       });

@@ -6,12 +6,13 @@ import type { SkipReason } from '../history/ledgers/slots.ts';
 import type { QueueEdit } from '../history/queue/edit.ts';
 import type { JobQueue } from '../history/queue/index.ts';
 import { isUnfinished } from '../history/queue/job.ts';
+import { latenessAllowedMs } from '../jobs/missed.ts';
 import type { Cancel } from '../lib/clock.ts';
 import type { Basics } from '../lib/index.ts';
 import { Refusal } from '../lib/refusal.ts';
 import { onAbort } from '../lib/signals.ts';
 import { type BookkeepingDeps, type Settled, type Sighting, settleAll } from './bookkeeping.ts';
-import { type Era, isSameStanding, latenessAllowedMs } from './settlement.ts';
+import { type Era, isSameStanding } from './settlement.ts';
 
 export interface AgendaDeps extends BookkeepingDeps {
   readonly caches: Pick<Caches, 'functions'>;

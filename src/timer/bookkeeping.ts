@@ -14,17 +14,11 @@ import type { QueueEdit } from '../history/queue/edit.ts';
 import { isUnfinished, type Job } from '../history/queue/job.ts';
 import { jobsOfSeries } from '../history/queue/queries.ts';
 import type { JobService } from '../jobs/job-service.ts';
+import { latenessAllowedMs } from '../jobs/missed.ts';
 import type { Target } from '../jobs/targets.ts';
 import { Refusal } from '../lib/refusal.ts';
 import type { Tenant } from '../tenants/record.ts';
-import {
-  type Era,
-  latenessAllowedMs,
-  type Situation,
-  type Stretch,
-  settle,
-  stretchOf,
-} from './settlement.ts';
+import { type Era, type Situation, type Stretch, settle, stretchOf } from './settlement.ts';
 import { callOf, jobFor, seriesOf, withdraw } from './slot-jobs.ts';
 import { lastSlotOf, readSchedule, runOptionsOf } from './time-trigger.ts';
 

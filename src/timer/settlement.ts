@@ -1,11 +1,9 @@
 // Decides what becomes of the slots of one schedule that have fallen due since it was last settled. It does no I/O.
 import type { SkipReason, SlotEntry, Standing } from '../history/ledgers/slots.ts';
+import { latenessAllowedMs } from '../jobs/missed.ts';
 import { firstWhere } from './calendar.ts';
 import type { Schedule } from './schedule.ts';
 import { readSchedule, slotsAfter } from './time-trigger.ts';
-
-/** A slot that is later than this is skipped, unless its schedule catches up. It covers a restart, and not an outage. */
-export const latenessAllowedMs = 60_000;
 
 /** A schedule's standing from some time on, until the next era begins. */
 export interface Era extends Standing {

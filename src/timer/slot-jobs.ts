@@ -23,7 +23,7 @@ export function callOf(trigger: TimeTrigger): string {
 }
 
 export function jobFor(tenancy: string, trigger: TimeTrigger, slot: number): [JobRequest, JobOptions] {
-  const [{ name, uid }, { maxAttempts }] = [trigger.metadata, runOptionsOf(trigger)];
+  const [{ name, uid }, { maxAttempts, catchUp }] = [trigger.metadata, runOptionsOf(trigger)];
   const path = asRequestPath(trigger.spec.subpath ?? '');
   const headers: Headers = { 'x-fission-timer-name': name, 'x-tenantry-slot': new Date(slot).toISOString() };
   addRouting(headers, path, []);
@@ -32,6 +32,7 @@ export function jobFor(tenancy: string, trigger: TimeTrigger, slot: number): [Jo
     {
       maxAttempts,
       atMostOnce: maxAttempts === 1 || undefined,
+      isPunctual: catchUp === 0 || undefined,
       series: seriesOf(tenancy, name),
       schedule: { name, uid, slot },
     },
@@ -44,11 +45,11 @@ export async function withdraw(edit: QueueEdit, job: Job, reason: string): Promi
   return job.atMostOnce ? job : edit.change(job, { atMostOnce: true, maxAttempts: job.failures + 1 });
 }
 
-/** Copies each attempt that has ended to its schedule's account, which outlasts the job. */
+/** Copies each attempt that has ended, or that could not be made, to its schedule's account, which outlasts the job. */
 export async function noteRuns({ sql, changes }: QueueEdit): Promise<void> {
   const ended: Array<ScheduleKey & { lastRun: Run }> = [];
   for (const { before, job } of changes) {
-    const lastRun = before?.status === 'RUNNING' && runOf(job);
+    const lastRun = before?.status === 'RUNNING' ? runOf(job) : missedRunOf(job);
     if (lastRun && job.schedule) ended.push({ tenancy: job.tenancy, uid: job.schedule.uid, lastRun });
   }
   const accounts = await accountsOf(sql, ended);
@@ -60,6 +61,11 @@ export async function noteRuns({ sql, changes }: QueueEdit): Promise<void> {
     sql,
     [...accounts.values()].map((account) => ({ account, entries: [] })),
   );
+}
+
+function missedRunOf({ schedule, status, attempts, reason }: Job): Run | undefined {
+  if (!schedule || status !== 'DEAD' || attempts.length > 0) return undefined;
+  return { slot: new Date(schedule.slot).toISOString(), status: 503, durationMs: 0, error: reason };
 }
 
 function runOf(job: Job): Run | undefined {

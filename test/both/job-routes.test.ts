@@ -83,7 +83,7 @@ test('a public route takes jobs only if the function allows it, and no credentia
     'x-api-key': 'hush',
     'x-gitlab-token': 'hush',
     'x-mine': 'Bearer hush',
-    'x-ours': 'tnt_hush',
+    'x-ours': `key=tnt_${'0'.repeat(16)}_${'hush'.repeat(8)}`,
   };
   const { job } = await ended(
     await post('public', { ...secrets, cookie: 'a=hush', 'x-status': '400' }),

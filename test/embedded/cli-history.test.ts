@@ -158,6 +158,7 @@ test('while the history store is away, only what needs it is missing', async () 
   await server.admin.deploy({ namespace: 'acme', name: 'f', code: answering('console.log("called")') });
   const { token } = await cli.json('token', 'create', 'leaked');
   const { token: adminToken } = await cli.json('admin-token', 'create', 'leaked');
+  await cli.ok('schedule', 'set', 'f', '--cron', '@yearly');
   const [port] = await freePorts(1);
   await server.restart({ TENANTRY_DATABASE_URL: `postgres://tenantry@127.0.0.1:${port}/tenantry` });
 
@@ -176,8 +177,9 @@ test('while the history store is away, only what needs it is missing', async () 
     figures: null,
     timeline: null,
   });
-  for (const line of ['usage --csv', 'audit', 'fn logs f'])
+  for (const line of ['usage --csv', 'audit', 'fn logs f', 'schedule history f', 'job list', 'job enqueue f'])
     expect(await cli.run(...line.split(' '))).toEqual(failure(5, cause));
+  expect(await cli.run('schedule', 'list')).toEqual(shows(/\nf +f +@yearly +unavailable +in /));
 
   const followed = cli.start('fn', 'logs', 'f', '--follow');
   await expect.poll(() => followed.stdout).toContain(cause);

@@ -4,7 +4,7 @@ import { sqlOver } from '../../src/history/engines/engine.ts';
 import { engineFor } from '../../src/history/index.ts';
 import { migrate } from '../../src/history/migrations.ts';
 import { QueueEdit } from '../../src/history/queue/edit.ts';
-import { nextJobs, pageOfJobs } from '../../src/history/queue/queries.ts';
+import { lanesWithSeries, nextJobs, pageOfJobs, seriesJobsOf } from '../../src/history/queue/queries.ts';
 import { suiteNeeding } from '../support/needs.ts';
 import { postgresqlNeeds, sharedPostgresql } from '../support/postgresql.ts';
 
@@ -33,7 +33,11 @@ suiteNeeding('jobs on PostgreSQL', postgresqlNeeds, () => {
       for (const before of [undefined, '109000']) await pageOfJobs(sql, filter, before, 50);
       await nextJobs(new QueueEdit(sql, 0), filter, 'QUEUED', '', 50);
     }
-    expect(plans).toHaveLength(6);
+    for (const statuses of [['SUCCEEDED'], ['DEAD', 'QUEUED']] as const)
+      await pageOfJobs(sql, { tenancy: undefined, statuses }, undefined, 50);
+    await seriesJobsOf(new QueueEdit(sql, 0), ['u']);
+    await lanesWithSeries(new QueueEdit(sql, 0));
+    expect(plans).toHaveLength(10);
     expect(plans.filter((plan) => /(Removed by Filter: |actual .* rows=)\d{4}/.test(plan))).toEqual([]);
   });
 });

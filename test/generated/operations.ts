@@ -477,6 +477,25 @@ export type JobStatus =
   /** The function has done it. */
   | 'SUCCEEDED';
 
+/** What a queued job waits for. */
+export type JobWaitReason =
+  /** The function cannot run, as when its first build has failed. */
+  | 'FUNCTION_BROKEN'
+  /** The function is being built, and has no earlier code to serve. */
+  | 'FUNCTION_BUILDING'
+  /** Its `dueAt` has not come. */
+  | 'NOT_DUE'
+  /** No instance of the function can be started. */
+  | 'NO_INSTANCE'
+  /** An earlier run of its schedule has not ended. */
+  | 'PREVIOUS_RUN_UNFINISHED'
+  /** The tenant is retired, or not yet served. */
+  | 'TENANT_NOT_SERVED'
+  /** The tenant is suspended. */
+  | 'TENANT_SUSPENDED'
+  /** Other jobs are ahead of it, or its function or tenant is at a limit of jobs, calls or instances. */
+  | 'TURN';
+
 /** A Kubernetes label. */
 export type LabelInput = {
   /** Such as `example.com/team`. */

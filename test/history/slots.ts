@@ -215,6 +215,119 @@ export function slotsContract(newStore): void {
     await shows('2 2 QUEUE_FULL', '6 2 FUNCTION_MISSING', '10 1 SCHEDULE_INVALID');
   });
 
+  test("a broken function's slots die at once with the cause, and none runs after the repair", async () => {
+    const {
+      schedule,
+      leader,
+      key,
+      pass,
+      shows,
+      called,
+      desk,
+      cluster,
+      caches,
+      acme,
+      jobs,
+      entries,
+      reaches,
+    } = await startSchedules(newStore);
+    desk.always = 200;
+    const { environment } = caches.functions.get('acme', 'f').spec;
+    const use = (name: string) =>
+      cluster.patch(kinds.function, { ...ref, name: 'f' }, { spec: { environment: { name } } });
+    await use('absent');
+    const ordinary = await acme.enqueue('f');
+    await schedule('@every 10s');
+    for (const seconds of [10, 4, 6, 4]) await pass(seconds);
+    await shows('10 DEAD', '20 DEAD');
+    const message = 'The function cannot run. Its environment "absent" does not exist.';
+    expect(await leader.timer.lastRun(key())).toMatchObject({
+      slot: '2030-01-01T00:00:20.000Z',
+      status: 503,
+      error: `It could not run on time. ${message}`,
+    });
+    expect(jobs.waitOf(await jobs.get(ordinary.id))).toEqual({ reason: 'FUNCTION_BROKEN', message });
+
+    // One that is retried by hand waits like any other job.
+    await jobs.retry({ id: (await entries())[0].jobId });
+    await pass(4);
+    await shows('10 QUEUED', '20 DEAD');
+    await use(environment.name);
+    await reaches(ordinary, 'SUCCEEDED');
+    await shows('10 SUCCEEDED', '20 DEAD');
+    expect(called()).not.toContain(20);
+  });
+
+  test.each([
+    ['a short suspension', 40, 0, 'SUCCEEDED', undefined],
+    ['a long suspension', 80, 0, 'DEAD', 'The tenant is suspended.'],
+    ['a long suspension, if its schedule catches up', 80, 1, 'SUCCEEDED', undefined],
+    ['a short downtime', 40, 0, 'SUCCEEDED', undefined],
+    ['a long downtime', 80, 0, 'DEAD', 'No server was running jobs'],
+  ])(
+    'a slot that has waited its turn for minutes meets %s',
+    async (what, seconds, catchUp, status, cause) => {
+      const bench = await startSchedules(newStore, { atOnce: { total: 0, perTenant: 0 } });
+      const { schedule, pass, clock, rounds, acme, desk, entries, reaches, stop, startReplica } = bench;
+      async function wait(span: number): Promise<void> {
+        for (let left = span; left > 0; left -= 5) {
+          clock.step(5000);
+          await rounds();
+        }
+      }
+      desk.always = 200;
+      await schedule('CRON_TZ=UTC 5 0 0 1 1 *', { catchUp });
+      await pass(5);
+      await wait(120);
+      if (what.includes('suspension')) {
+        await acme.setSuspended(true);
+        await wait(seconds);
+        await acme.setSuspended(false);
+        await stop();
+      } else {
+        await stop();
+        clock.step(seconds * 1000);
+      }
+      await startReplica({ atOnce: { total: 1, perTenant: 1 } });
+      await pass(30);
+      const { reason } = await reaches({ id: (await entries())[0].jobId }, status);
+      expect([reason, desk.arrivals.length]).toEqual(
+        cause ? [expect.stringContaining(cause), 0] : [undefined, 1],
+      );
+    },
+  );
+
+  test('a slot that still waits when its schedule gets new times is skipped as changed', async () => {
+    const { schedule, change, pass, clock, quiet, desk, shows } = await startSchedules(newStore);
+    desk.always = 200;
+    await schedule('@every 10s');
+    await quiet();
+    // The slot is due, and its timer has not gone off yet.
+    clock.step(11_000);
+    await change({ cron: '@every 15s' });
+    await pass(4);
+    await shows('10 1 SCHEDULE_CHANGED', '15 SUCCEEDED');
+  });
+
+  test('a queued job says what it waits for', async () => {
+    const { schedule, acme, jobs, pass, arrival, entries, records } = await startSchedules(newStore);
+    await acme.configure('f', { concurrency: 1 });
+    await schedule('@every 2s', { catchUp: 1 });
+    await pass(2);
+    await arrival();
+    await pass(2);
+    const ids = (await entries()).map(({ jobId }) => jobId);
+    for (const runAt of [undefined, start + dayMs]) ids.push((await acme.enqueue('f', { runAt })).id);
+    const all = await Promise.all(ids.map((id) => jobs.get(id)));
+    const reasons = () => all.map((job) => jobs.waitOf(job)?.reason);
+    expect(reasons()).toEqual([undefined, 'PREVIOUS_RUN_UNFINISHED', 'TURN', 'NOT_DUE']);
+    expect(jobs.waitOf(all[2]).message).toContain('at most 1 at a time');
+    records.set('acme', { ...records.get('acme'), suspended: true });
+    expect(reasons()).toEqual([undefined, 'TENANT_SUSPENDED', 'TENANT_SUSPENDED', 'NOT_DUE']);
+    records.set('acme', { ...records.get('acme'), phase: 'REMOVED' });
+    expect(reasons()).toEqual([undefined, 'TENANT_NOT_SERVED', 'TENANT_NOT_SERVED', 'NOT_DUE']);
+  });
+
   test('slots that were skipped while the clock was far ahead come again', async () => {
     const { schedule, pass, clock, desk, shows } = await startSchedules(newStore);
     desk.always = 200;
@@ -288,14 +401,17 @@ export function slotsContract(newStore): void {
   test('3,000 that are due in one second all run, however long they wait for the function', {
     timeout: 150_000,
   }, async () => {
-    const { schedule, acme, arrival, desk, clock, pass } = await startSchedules(newStore);
+    const { schedule, acme, arrival, desk, clock, pass, rounds } = await startSchedules(newStore);
     await Promise.all(
       Array.from({ length: 3000 }, (_, index) => schedule('CRON_TZ=UTC 5 0 0 1 1 *', {}, `s${index}`)),
     );
     await pass(5);
     await expect.poll(() => acme.count()).toBe(3000);
     await arrival();
-    clock.step(120_000);
+    for (let step = 0; step < 6; step++) {
+      clock.step(20_000);
+      await rounds();
+    }
     desk.always = 200;
     for (const { answer } of desk.arrivals) answer();
     await expect.poll(() => acme.count('SUCCEEDED'), { timeout: 100_000 }).toBe(3000);

@@ -7,6 +7,7 @@ import { Invoker } from '../../src/calls/index.ts';
 import { functionMarks, type JobSettings } from '../../src/cluster/annotations.ts';
 import { kinds } from '../../src/cluster/kinds.ts';
 import { createJobs, type JobsDeps } from '../../src/jobs/index.ts';
+import { adminToken } from './backend.ts';
 import { startBareExecutor } from './executor.ts';
 
 export interface Arrival {
@@ -51,6 +52,7 @@ export async function startJobBench(newStore, given: Partial<JobsDeps> = {}, set
       { ...basics, signal },
       {
         ...{ cluster, caches, records, history, invoker, executor, isAlone: false, stopping: signal },
+        adminToken,
         atOnce: { total: 1000, perTenant: 250 },
         perTenant: { jobs: 10_000, bytes: 2 ** 28 },
         kept: { days: 14, bytesPerTenant: 2 ** 30 },

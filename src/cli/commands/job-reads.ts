@@ -37,10 +37,12 @@ export async function jobDetails(api: Api, id: string, tenant?: string) {
 }
 
 /** Why a job stands where it does, if there is something to say. */
-export function noteOn({ status, reason, dueAt, attempts }: JobFragment): string {
+export function noteOn({ status, reason, dueAt, waiting, attempts }: JobFragment): string {
   const error = status === 'QUEUED' && attempts.at(-1)?.error;
   const due = dueAt && relativeTime(dueAt);
-  return reason ?? [error, due?.startsWith('in ') && `It is due ${due}.`].filter(Boolean).join(' ');
+  // Every job waits for its turn, which is nothing to remark on.
+  const wait = due?.startsWith('in ') ? `It is due ${due}.` : waiting?.reason !== 'TURN' && waiting?.message;
+  return reason ?? [error, wait].filter(Boolean).join(' ');
 }
 
 export function addJobReads({ api, out, commandAcrossTenants }: Group): void {
@@ -92,6 +94,7 @@ export function addJobReads({ api, out, commandAcrossTenants }: Group): void {
           Function: job.functionName,
           Status: state(job.status),
           Reason: job.reason,
+          Waiting: job.waiting?.message,
           Created: moment(job.createdAt),
           Due: moment(job.dueAt),
           Ended: moment(job.endedAt),

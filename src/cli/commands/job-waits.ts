@@ -80,7 +80,7 @@ export async function waitFor(client: Client, id: string, timeoutSeconds: number
   if (!hasEnded(job))
     throw new Failure(
       'unfinished',
-      `The job ${id} is still ${status.toLowerCase()} after ${timeoutSeconds} s.`,
+      `The job ${id} is still ${status.toLowerCase()} after ${timeoutSeconds} s. ${noteOn(job)}`.trim(),
     );
   if (answer && !out.json && status !== 'CANCELLED') {
     const body = Buffer.from(answer.bodyBase64, 'base64');

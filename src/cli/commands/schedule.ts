@@ -71,7 +71,7 @@ export const scheduleCommands = clientGroup(({ api, out, commandAcrossTenants, c
           });
           return found(namespace, 'tenant', tenant).timeTriggers;
         });
-      const { answer } = await unlessUnavailable(read(true));
+      const { answer, problem } = await unlessUnavailable(read(true));
       const schedules = answer ?? (await read(false));
       out.list(
         schedules,
@@ -90,6 +90,7 @@ export const scheduleCommands = clientGroup(({ api, out, commandAcrossTenants, c
         }),
         'No schedules yet. Add one: tenantry schedule set <name> --function <name> --cron @hourly',
       );
+      if (problem) out.remark(yellow(problem));
     });
 
   commandInTenant('history', "List a schedule's runs, and the ones that were skipped")
@@ -110,7 +111,7 @@ export const scheduleCommands = clientGroup(({ api, out, commandAcrossTenants, c
           outcome: skipped ? yellow('SKIPPED') : job ? state(job.status) : dim('no longer kept'),
           job: jobId ?? '',
           reason: [
-            skipped?.toLowerCase().replaceAll('_', ' ') ?? job?.reason ?? '',
+            skipped?.toLowerCase().replaceAll('_', ' ') ?? job?.reason ?? job?.waiting?.message ?? '',
             slots > 1 ? ` (${count(slots, 'run')}, until ${utcTime(lastAt)})` : '',
           ],
         }),

@@ -51,7 +51,13 @@ export class Accounts {
       const idle = { tenant, tenancy, unfinished: 0, running: 0, turn_at: null };
       if (!this.#accounts.has(tenancy))
         this.#accounts.set(tenancy, { ...idle, request_bytes: 0, kept_bytes: 0 });
-      const lane = { function_uid: functionUid, function_name: functionName, setbacks: 0, paused_until: 0 };
+      const lane = {
+        function_uid: functionUid,
+        function_name: functionName,
+        setbacks: 0,
+        paused_until: 0,
+        open_at: 0,
+      };
       if (!this.#lanes.has(functionUid)) this.#lanes.set(functionUid, { ...idle, ...lane });
     }
   }
@@ -119,7 +125,7 @@ export class Accounts {
       sql,
       'job_lanes',
       'function_uid',
-      [...shared, 'setbacks', 'paused_until'],
+      [...shared, 'setbacks', 'paused_until', 'open_at'],
       lanes.filter((row) => row.unfinished > 0),
     );
     await inChunks(accounts.filter(isEmpty), (rows) =>

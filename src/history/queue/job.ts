@@ -41,6 +41,8 @@ export interface Job {
   readonly attempts: readonly Attempt[];
   /** Set if an attempt that was cut short must not be made again. */
   readonly atMostOnce?: true | undefined;
+  /** Set if it is to end, rather than begin late, when its function cannot run. Only a job of a series can be. */
+  readonly isPunctual?: true | undefined;
   readonly key?: string | undefined;
   /** Set if a stranger made it. Such keys are kept apart, so that none can stand in the way of the tenant's own. */
   readonly isPublic?: true | undefined;

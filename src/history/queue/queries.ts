@@ -12,7 +12,7 @@ export interface JobFilter {
   readonly statuses?: readonly JobStatus[] | undefined;
 }
 
-/** Without a tenancy it is of all tenants, and may go through every job. That is for an admin's queries alone. */
+/** Without a tenancy it is of all tenants, and a function's name then has no index. That is for an admin's queries alone. */
 export type JobSearch = Omit<JobFilter, 'tenancy'> & { readonly tenancy: string | undefined };
 
 /** It sorts after every id. */
@@ -31,11 +31,7 @@ function beyond(
     .selectFrom('jobs')
     .select(['id', 'position', 'body'])
     .where((where) => where.and({ tenancy, function_name: functionName }));
-  if (tenancy === undefined || status === undefined)
-    return jobs
-      .where((where) => where.and({ status }))
-      .where('id', past, id)
-      .orderBy('id', order);
+  if (status === undefined) return jobs.where('id', past, id).orderBy('id', order);
   // Given `status =` and an order by id alone, PostgreSQL would walk the primary key, past every other job.
   return jobs
     .where(raw`(status, id)`, past, raw`(${status}, ${id})`)
@@ -104,6 +100,27 @@ export async function jobsOfSeries(edit: QueueEdit, series: readonly string[]): 
     jobs.push(...(await edit.find(edit.sql.selectFrom('jobs').select('body').where('series', 'in', chunk)))),
   );
   return jobs;
+}
+
+/** As a range, so that it is read from the index of series, which has no other job. */
+const isOfSeries = raw<boolean>`series > ''`;
+
+/** The functions that have unfinished jobs of a series. */
+export async function lanesWithSeries(edit: QueueEdit): Promise<Lane[]> {
+  await edit.save();
+  const functions = edit.sql.selectFrom('jobs').select('function_uid').where(isOfSeries);
+  return edit.sql.selectFrom('job_lanes').selectAll().where('function_uid', 'in', functions).execute();
+}
+
+/** The unfinished jobs of those functions that are of a series. */
+export async function seriesJobsOf(edit: QueueEdit, functionUids: readonly string[]): Promise<Job[]> {
+  const ofSeries = edit.sql.selectFrom('jobs').select('body').where(isOfSeries);
+  const jobs: Job[][] = [];
+  // The expression keeps the function's own indexes out of it, which have all of its jobs.
+  await inChunks(functionUids, async (chunk) =>
+    jobs.push(await edit.find(ofSeries.where(raw`function_uid || ''`, 'in', chunk))),
+  );
+  return jobs.flat();
 }
 
 /** Queued jobs that expired before that time, running ones whose leases ended, or finished ones that ended. */

@@ -36,7 +36,7 @@ export function ScheduleHistory({ namespace, name, onClose }: ScheduleHistoryPro
                   {nodes.map(({ at, count, skipped, job }) => (
                     <tr key={at}>
                       <td>{formatMoment(at)}</td>
-                      <td title={job?.reason ?? undefined}>
+                      <td title={job?.reason ?? job?.waiting?.message}>
                         {skipped ? (
                           <>
                             <Badge tone="warning">{count > 1 ? `${count} skipped` : 'Skipped'}</Badge>{' '}

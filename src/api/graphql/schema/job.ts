@@ -1,12 +1,13 @@
-import { isUtf8 } from 'node:buffer';
 import type { FunctionView } from '../../../functions/views/function-view.ts';
 import type { Attempt, Job, JobAnswer, JobRequest, JobStatus } from '../../../history/queue/job.ts';
 import type { JobSearch } from '../../../history/queue/queries.ts';
 import { keptAnswerBytes } from '../../../jobs/attempt.ts';
+import { textOfHeader } from '../../../jobs/header-text.ts';
 import { attemptsKept } from '../../../jobs/transitions.ts';
+import type { Wait, WaitReason } from '../../../jobs/waits.ts';
 import { linesShown } from '../../../telemetry/logs.ts';
 import type { NamespaceRecord } from '../../../tenants/record.ts';
-import { letIn, visibleRecord, visibleTenancy } from '../../auth/caller.ts';
+import { hasScope, letIn, visibleRecord, visibleTenancy } from '../../auth/caller.ts';
 import type { Services } from '../../services.ts';
 import type { Context } from '../context.ts';
 import { builder, described, readsOneRow, searchesTheHistory } from './builder.ts';
@@ -77,12 +78,6 @@ async function stored<Message>(
   return read(jobs);
 }
 
-/** A header is stored as it is sent, with one character for each byte. */
-function asGiven(value: string): string {
-  const bytes = Buffer.from(value, 'latin1');
-  return isUtf8(bytes) ? bytes.toString() : value;
-}
-
 const RequestType = builder.objectRef<JobRequest>('JobRequest').implement({
   description: 'What a job sends to its function.',
   fields: (t) => ({
@@ -92,7 +87,7 @@ const RequestType = builder.objectRef<JobRequest>('JobRequest').implement({
       type: [HeaderType],
       description: 'The headers that were stored.',
       resolve: ({ headers }) =>
-        headerList(headers).map(({ name, value }) => ({ name, value: asGiven(value) })),
+        headerList(headers).map(({ name, value }) => ({ name, value: textOfHeader(value) })),
     }),
     droppedHeaders: t.stringList({
       description: 'The names of the headers that were left out, because they held credentials.',
@@ -164,6 +159,28 @@ const SlotType = builder.objectRef<NonNullable<Job['schedule']>>('JobSchedule').
   }),
 });
 
+const WaitReasonEnum = builder.enumType('JobWaitReason', {
+  description: 'What a queued job waits for.',
+  values: described<WaitReason>({
+    NOT_DUE: 'Its `dueAt` has not come.',
+    TENANT_SUSPENDED: 'The tenant is suspended.',
+    TENANT_NOT_SERVED: 'The tenant is retired, or not yet served.',
+    FUNCTION_BUILDING: 'The function is being built, and has no earlier code to serve.',
+    FUNCTION_BROKEN: 'The function cannot run, as when its first build has failed.',
+    NO_INSTANCE: 'No instance of the function can be started.',
+    PREVIOUS_RUN_UNFINISHED: 'An earlier run of its schedule has not ended.',
+    TURN: 'Other jobs are ahead of it, or its function or tenant is at a limit of jobs, calls or instances.',
+  }),
+});
+
+const WaitType = builder.objectRef<Wait>('JobWait').implement({
+  description: 'Why a queued job has not started.',
+  fields: (t) => ({
+    reason: t.expose('reason', { type: WaitReasonEnum, description: 'The kind of wait.' }),
+    message: t.exposeString('message', { description: 'The same for people, with any cause.' }),
+  }),
+});
+
 export const JobType = builder.objectRef<Job>('Job');
 
 JobType.implement({
@@ -192,6 +209,13 @@ JobType.implement({
       nullable: true,
       description: 'From when on its next attempt may begin. Null unless it is QUEUED.',
       resolve: ({ status, dueAt }) => (status === 'QUEUED' ? dueAt : null),
+    }),
+    waiting: t.field({
+      type: WaitType,
+      nullable: true,
+      description: 'Why it has not started, as things are now. Null unless it is QUEUED and you may read it.',
+      resolve: (job, _args, { caller, services }) =>
+        hasScope(caller, 'READ') ? services().jobs.waitOf(job) : null,
     }),
     expiresAt: t.expose('expiresAt', { type: 'DateTime', description: 'No attempt begins after this.' }),
     endedAt: t.expose('endedAt', {

@@ -114,7 +114,7 @@ builder.objectFields(TimeTriggerType, (t) => ({
   lastRun: t.field({
     type: RunType,
     nullable: true,
-    description: 'Its latest call that has ended.',
+    description: 'Its latest call that has ended, or that could not be made, which has the status 503.',
     extensions: readsOneRow,
     resolve: (trigger) => trigger.lastRun(),
   }),

@@ -477,6 +477,25 @@ export type JobStatus =
   /** The function has done it. */
   | 'SUCCEEDED';
 
+/** What a queued job waits for. */
+export type JobWaitReason =
+  /** The function cannot run, as when its first build has failed. */
+  | 'FUNCTION_BROKEN'
+  /** The function is being built, and has no earlier code to serve. */
+  | 'FUNCTION_BUILDING'
+  /** Its `dueAt` has not come. */
+  | 'NOT_DUE'
+  /** No instance of the function can be started. */
+  | 'NO_INSTANCE'
+  /** An earlier run of its schedule has not ended. */
+  | 'PREVIOUS_RUN_UNFINISHED'
+  /** The tenant is retired, or not yet served. */
+  | 'TENANT_NOT_SERVED'
+  /** The tenant is suspended. */
+  | 'TENANT_SUSPENDED'
+  /** Other jobs are ahead of it, or its function or tenant is at a limit of jobs, calls or instances. */
+  | 'TURN';
+
 /** A Kubernetes label. */
 export type LabelInput = {
   /** Such as `example.com/team`. */
@@ -1254,7 +1273,7 @@ export type AuditLogQueryVariables = Exact<{
 
 export type AuditLogQuery = { auditLog: { nodes: Array<{ id: string, at: string, action: string, tenant: string | null, tenantUid: string | null, target: string | null, caller: string, issuer: string | null, tokenId: string | null, outcome: string, omitted: number, changes: Array<{ field: string, value: string | null }> }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
 
-export type JobFragment = { id: string, namespaceName: string, functionName: string, status: JobStatus, idempotencyKey: string | null, createdAt: string, dueAt: string | null, endedAt: string | null, reason: string | null, maxAttempts: number, attempts: Array<{ number: number, status: number | null, startedAt: string, endedAt: string | null, error: string | null, requestId: string }>, schedule: { name: string, slot: string } | null };
+export type JobFragment = { id: string, namespaceName: string, functionName: string, status: JobStatus, idempotencyKey: string | null, createdAt: string, dueAt: string | null, endedAt: string | null, reason: string | null, maxAttempts: number, waiting: { reason: JobWaitReason, message: string } | null, attempts: Array<{ number: number, status: number | null, startedAt: string, endedAt: string | null, error: string | null, requestId: string }>, schedule: { name: string, slot: string } | null };
 
 export type JobsQueryVariables = Exact<{
   namespace?: InputMaybe<Scalars['String']['input']>;
@@ -1265,7 +1284,7 @@ export type JobsQueryVariables = Exact<{
 }>;
 
 
-export type JobsQuery = { jobs: { nodes: Array<{ id: string, namespaceName: string, functionName: string, status: JobStatus, idempotencyKey: string | null, createdAt: string, dueAt: string | null, endedAt: string | null, reason: string | null, maxAttempts: number, attempts: Array<{ number: number, status: number | null, startedAt: string, endedAt: string | null, error: string | null, requestId: string }>, schedule: { name: string, slot: string } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
+export type JobsQuery = { jobs: { nodes: Array<{ id: string, namespaceName: string, functionName: string, status: JobStatus, idempotencyKey: string | null, createdAt: string, dueAt: string | null, endedAt: string | null, reason: string | null, maxAttempts: number, waiting: { reason: JobWaitReason, message: string } | null, attempts: Array<{ number: number, status: number | null, startedAt: string, endedAt: string | null, error: string | null, requestId: string }>, schedule: { name: string, slot: string } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
 
 export type JobTenantExistsQueryVariables = Exact<{
   name: Scalars['String']['input'];
@@ -1279,7 +1298,7 @@ export type JobDetailsQueryVariables = Exact<{
 }>;
 
 
-export type JobDetailsQuery = { job: { id: string, namespaceName: string, functionName: string, status: JobStatus, idempotencyKey: string | null, createdAt: string, dueAt: string | null, endedAt: string | null, reason: string | null, maxAttempts: number, parent: { id: string } | null, request: { method: string, path: string, droppedHeaders: Array<string>, bodyBase64: string, size: number, headers: Array<{ name: string, value: string }> } | null, answer: { status: number, bodyBase64: string, size: number, truncated: boolean, headers: Array<{ name: string, value: string }> } | null, attempts: Array<{ number: number, status: number | null, startedAt: string, endedAt: string | null, error: string | null, requestId: string }>, schedule: { name: string, slot: string } | null } | null };
+export type JobDetailsQuery = { job: { id: string, namespaceName: string, functionName: string, status: JobStatus, idempotencyKey: string | null, createdAt: string, dueAt: string | null, endedAt: string | null, reason: string | null, maxAttempts: number, parent: { id: string } | null, request: { method: string, path: string, droppedHeaders: Array<string>, bodyBase64: string, size: number, headers: Array<{ name: string, value: string }> } | null, answer: { status: number, bodyBase64: string, size: number, truncated: boolean, headers: Array<{ name: string, value: string }> } | null, waiting: { reason: JobWaitReason, message: string } | null, attempts: Array<{ number: number, status: number | null, startedAt: string, endedAt: string | null, error: string | null, requestId: string }>, schedule: { name: string, slot: string } | null } | null };
 
 export type JobLogsQueryVariables = Exact<{
   id: Scalars['ID']['input'];
@@ -1297,21 +1316,21 @@ export type JobEventsSubscriptionVariables = Exact<{
 }>;
 
 
-export type JobEventsSubscription = { jobEvents: { kind: JobEventKind, cursor: string | null, at: string, job: { id: string, namespaceName: string, functionName: string, status: JobStatus, idempotencyKey: string | null, createdAt: string, dueAt: string | null, endedAt: string | null, reason: string | null, maxAttempts: number, attempts: Array<{ number: number, status: number | null, startedAt: string, endedAt: string | null, error: string | null, requestId: string }>, schedule: { name: string, slot: string } | null } | null } };
+export type JobEventsSubscription = { jobEvents: { kind: JobEventKind, cursor: string | null, at: string, job: { id: string, namespaceName: string, functionName: string, status: JobStatus, idempotencyKey: string | null, createdAt: string, dueAt: string | null, endedAt: string | null, reason: string | null, maxAttempts: number, waiting: { reason: JobWaitReason, message: string } | null, attempts: Array<{ number: number, status: number | null, startedAt: string, endedAt: string | null, error: string | null, requestId: string }>, schedule: { name: string, slot: string } | null } | null } };
 
 export type EnqueueJobMutationVariables = Exact<{
   input: EnqueueJobInput;
 }>;
 
 
-export type EnqueueJobMutation = { enqueueJob: { isNew: boolean, job: { id: string, namespaceName: string, functionName: string, status: JobStatus, idempotencyKey: string | null, createdAt: string, dueAt: string | null, endedAt: string | null, reason: string | null, maxAttempts: number, attempts: Array<{ number: number, status: number | null, startedAt: string, endedAt: string | null, error: string | null, requestId: string }>, schedule: { name: string, slot: string } | null } | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
+export type EnqueueJobMutation = { enqueueJob: { isNew: boolean, job: { id: string, namespaceName: string, functionName: string, status: JobStatus, idempotencyKey: string | null, createdAt: string, dueAt: string | null, endedAt: string | null, reason: string | null, maxAttempts: number, waiting: { reason: JobWaitReason, message: string } | null, attempts: Array<{ number: number, status: number | null, startedAt: string, endedAt: string | null, error: string | null, requestId: string }>, schedule: { name: string, slot: string } | null } | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
 
 export type RetryJobMutationVariables = Exact<{
   input: RetryJobInput;
 }>;
 
 
-export type RetryJobMutation = { retryJob: { job: { id: string, namespaceName: string, functionName: string, status: JobStatus, idempotencyKey: string | null, createdAt: string, dueAt: string | null, endedAt: string | null, reason: string | null, maxAttempts: number, attempts: Array<{ number: number, status: number | null, startedAt: string, endedAt: string | null, error: string | null, requestId: string }>, schedule: { name: string, slot: string } | null } | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
+export type RetryJobMutation = { retryJob: { job: { id: string, namespaceName: string, functionName: string, status: JobStatus, idempotencyKey: string | null, createdAt: string, dueAt: string | null, endedAt: string | null, reason: string | null, maxAttempts: number, waiting: { reason: JobWaitReason, message: string } | null, attempts: Array<{ number: number, status: number | null, startedAt: string, endedAt: string | null, error: string | null, requestId: string }>, schedule: { name: string, slot: string } | null } | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
 
 export type RetryJobsMutationVariables = Exact<{
   input: RetryJobsInput;
@@ -1325,7 +1344,7 @@ export type CancelJobMutationVariables = Exact<{
 }>;
 
 
-export type CancelJobMutation = { cancelJob: { job: { id: string, namespaceName: string, functionName: string, status: JobStatus, idempotencyKey: string | null, createdAt: string, dueAt: string | null, endedAt: string | null, reason: string | null, maxAttempts: number, attempts: Array<{ number: number, status: number | null, startedAt: string, endedAt: string | null, error: string | null, requestId: string }>, schedule: { name: string, slot: string } | null } | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
+export type CancelJobMutation = { cancelJob: { job: { id: string, namespaceName: string, functionName: string, status: JobStatus, idempotencyKey: string | null, createdAt: string, dueAt: string | null, endedAt: string | null, reason: string | null, maxAttempts: number, waiting: { reason: JobWaitReason, message: string } | null, attempts: Array<{ number: number, status: number | null, startedAt: string, endedAt: string | null, error: string | null, requestId: string }>, schedule: { name: string, slot: string } | null } | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
 
 export type CancelJobsMutationVariables = Exact<{
   input: CancelJobsInput;
@@ -1408,7 +1427,7 @@ export type ScheduleHistoryQueryVariables = Exact<{
 }>;
 
 
-export type ScheduleHistoryQuery = { timeTrigger: { history: { nodes: Array<{ at: string, lastAt: string, count: number, skipped: SkipReason | null, jobId: string | null, job: { status: JobStatus, reason: string | null } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } } | null };
+export type ScheduleHistoryQuery = { timeTrigger: { history: { nodes: Array<{ at: string, lastAt: string, count: number, skipped: SkipReason | null, jobId: string | null, job: { status: JobStatus, reason: string | null, waiting: { message: string } | null } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } } | null };
 
 export type CreateScheduleMutationVariables = Exact<{
   input: CreateTimeTriggerInput;
@@ -1781,6 +1800,10 @@ export const JobFragmentDoc = new TypedDocumentString(`
   idempotencyKey
   createdAt
   dueAt
+  waiting {
+    reason
+    message
+  }
   endedAt
   reason
   maxAttempts
@@ -2853,6 +2876,10 @@ fragment Job on Job {
   idempotencyKey
   createdAt
   dueAt
+  waiting {
+    reason
+    message
+  }
   endedAt
   reason
   maxAttempts
@@ -2914,6 +2941,10 @@ export const JobDetailsDocument = new TypedDocumentString(`
   idempotencyKey
   createdAt
   dueAt
+  waiting {
+    reason
+    message
+  }
   endedAt
   reason
   maxAttempts
@@ -2973,6 +3004,10 @@ export const JobEventsDocument = new TypedDocumentString(`
   idempotencyKey
   createdAt
   dueAt
+  waiting {
+    reason
+    message
+  }
   endedAt
   reason
   maxAttempts
@@ -3013,6 +3048,10 @@ fragment Job on Job {
   idempotencyKey
   createdAt
   dueAt
+  waiting {
+    reason
+    message
+  }
   endedAt
   reason
   maxAttempts
@@ -3052,6 +3091,10 @@ fragment Job on Job {
   idempotencyKey
   createdAt
   dueAt
+  waiting {
+    reason
+    message
+  }
   endedAt
   reason
   maxAttempts
@@ -3109,6 +3152,10 @@ fragment Job on Job {
   idempotencyKey
   createdAt
   dueAt
+  waiting {
+    reason
+    message
+  }
   endedAt
   reason
   maxAttempts
@@ -3323,6 +3370,9 @@ export const ScheduleHistoryDocument = new TypedDocumentString(`
         job {
           status
           reason
+          waiting {
+            message
+          }
         }
       }
       pageInfo {
