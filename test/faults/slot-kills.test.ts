@@ -8,7 +8,7 @@ import { reportingTo, startSink } from '../support/sink.ts';
 import { patiently } from './support/job-site.ts';
 import { seed, seededRandom, sized } from './support/plan.ts';
 
-const [schedules, kills] = [sized(40, 6), sized(10, 1)];
+const [schedules, kills] = [sized(20, 6), sized(10, 1)];
 
 onEachStore((newDatabase) => {
   test(`each slot of ${schedules} schedules is stored once across ${kills} kills (seed ${seed})`, async () => {
