@@ -114,7 +114,7 @@ export class Executor implements Subscriber, Module {
     const problems = new AnnotationWriter(this.#basics, cluster, caches.functions, (fn) => {
       const runtime = this.#runtimes.get(fn.metadata.namespace);
       if (!runtime) return {};
-      const serving = this.#servingHealthOf(runtime.tenant, fn);
+      const serving = this.servingHealthOf(runtime.tenant, fn);
       const { status, message, failedSpecHash } = serving.failedSpecHash
         ? serving
         : this.healthOf(runtime.tenant, fn);
@@ -227,7 +227,7 @@ export class Executor implements Subscriber, Module {
 
   healthOf(tenant: NamespaceId, fn: FissionFunction): FunctionHealth {
     const resolved = this.#resolver.resolve(tenant, fn);
-    const serving = this.#servingHealthOf(tenant, fn);
+    const serving = this.servingHealthOf(tenant, fn);
     const rollout = rolloutOf(fn);
     if (!rollout) return ('pkg' in resolved && builtHealthOf(resolved)) || serving;
     const name = rollout.spec.package?.packageref.name;
@@ -249,7 +249,7 @@ export class Executor implements Subscriber, Module {
 
   servingRecordOf(tenant: NamespaceId, fn: FissionFunction): ServingRecord {
     const [resolved, runner] = [this.#resolver.resolve(tenant, fn), this.#runnerOf(tenant, fn)];
-    const { failedSpecHash, message } = this.#servingHealthOf(tenant, fn);
+    const { failedSpecHash, message } = this.servingHealthOf(tenant, fn);
     const specHash = 'specHash' in resolved ? resolved.specHash : undefined;
     const isRunning = runner?.slots.some(({ instance }) => instance.specHash === specHash) === true;
     return { specHash, isRunning, loadError: failedSpecHash && message };
@@ -290,7 +290,7 @@ export class Executor implements Subscriber, Module {
     return runtime?.tenant.uid === uid ? runtime : undefined;
   }
 
-  #servingHealthOf(tenant: NamespaceId, fn: FissionFunction): FunctionHealth {
+  servingHealthOf(tenant: NamespaceId, fn: FissionFunction): FunctionHealth {
     return servingHealthOf(
       this.#resolver.resolve(tenant, fn),
       this.#runnerOf(tenant, fn),

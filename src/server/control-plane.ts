@@ -52,6 +52,7 @@ export interface ControlPlaneDeps {
   readonly config: Config;
   readonly backend: Backend;
   readonly dataDir: DataDirectory;
+  readonly adminToken: string;
   readonly history: History;
   readonly subscribers: readonly Subscriber[];
   readonly urls: PublicUrls;
@@ -196,6 +197,7 @@ export function assembleControlPlane(basics: Basics, deps: ControlPlaneDeps): Co
     invoker,
     executor,
     stopping,
+    adminToken: deps.adminToken,
     isAlone: !election,
     atOnce: {
       total: config.jobsAtOnce,

@@ -109,6 +109,7 @@ export async function startApp(
       config,
       backend,
       dataDir,
+      adminToken,
       history,
       subscribers,
       urls: publicUrls,

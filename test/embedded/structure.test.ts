@@ -37,6 +37,7 @@ test('assembling the control plane sets no timer and starts no process', async (
     config,
     backend,
     dataDir,
+    adminToken: await dataDir.adminToken(),
     history,
     subscribers: [],
     stopping: basics.signal,
