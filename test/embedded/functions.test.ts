@@ -221,6 +221,8 @@ test("a host has none of the server's environment", async () => {
     'LANG',
     'PATH',
     'TENANTRY_CONFIGS_DIR',
+    'TENANTRY_FUNCTIONS_TOKEN',
+    'TENANTRY_FUNCTIONS_URL',
     'TENANTRY_SECRETS_DIR',
     'TMPDIR',
     'TZ',
