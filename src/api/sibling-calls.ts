@@ -1,9 +1,9 @@
 // Where functions call their own tenant's functions by name. Nothing else takes a function's token, and this takes no other.
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import { depthIn, isMark, likeliest, markHeader, maxDepth } from '../calls/depth.ts';
+import { depthIn, isMark, likeliest, markHeader } from '../calls/depth.ts';
 import { requestIdOf } from '../calls/headers.ts';
 import { parseTarget } from '../calls/paths.ts';
-import { CallError } from '../executor/call-error.ts';
+import { CallError, maxDepth } from '../executor/call-error.ts';
 import { type HttpHandlers, sendJson } from '../lib/http-listener.ts';
 import { quote } from '../lib/refusal.ts';
 import { asksForJob } from '../router/enqueue.ts';

@@ -1,8 +1,5 @@
 import { randomBytes } from 'node:crypto';
 
-/** How many calls and jobs of a tenant's functions may lead to one another, before that is taken for a loop. */
-export const maxDepth = 16;
-
 /**
  * Each call tells its instance a mark in this header: its depth, and what sets it apart from all other calls. The
  * hosts send it back with each request that the call makes of a sibling, so a chain can cross replicas.

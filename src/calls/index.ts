@@ -1,4 +1,4 @@
-// A call is one request to a function. The router, the API and the timer all make theirs through the
+// A call is one request to a function. The router, the API and jobs all make theirs through the
 // Invoker, so every call has the same limits, time-out and record, however it came.
 //
 // A call is sent to an instance at most once. Its lease is released exactly once, and it ends in exactly

@@ -1,6 +1,9 @@
 import type { UserErrorCode } from '../lib/refusal.ts';
 import { WorkloadError } from '../workloads/index.ts';
 
+/** How many calls and jobs of a tenant's functions may lead to one another, before that is taken for a loop. */
+export const maxDepth = 16;
+
 /** Every way in which a call can fail without an answer from its function. */
 const failures = {
   'no-route': { status: 404, code: 'NOT_FOUND', summary: 'There is no such function.' },
@@ -34,7 +37,7 @@ const failures = {
   loop: {
     status: 508,
     code: 'INVALID',
-    summary: 'A chain of calls and jobs has reached its limit of 16, and was cut off as a loop.',
+    summary: `A chain of calls and jobs has reached its limit of ${maxDepth}, and was cut off as a loop.`,
   },
   'loop-fills-function': {
     status: 508,

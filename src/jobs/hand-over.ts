@@ -3,8 +3,7 @@ import { isUtf8 } from 'node:buffer';
 import { addRouting, type Headers } from '../calls/headers.ts';
 import type { Job, JobAnswer, JobRequest } from '../history/queue/job.ts';
 import { withoutCredentials } from './credentials.ts';
-
-export const maxBodyBytes = 2 ** 20;
+import { maxBodyBytes } from './policy.ts';
 
 const bodyFields = (body: Buffer): object =>
   isUtf8(body) ? { body: body.toString() } : { bodyBase64: body.toString('base64') };

@@ -2,6 +2,8 @@ import { functionMarks, type JobSettings } from '../cluster/annotations.ts';
 import { ageSecondsIn, attemptsIn, destinationIn } from '../cluster/invocation.ts';
 import { once } from '../cluster/revisions.ts';
 
+export const maxBodyBytes = 2 ** 20;
+
 /** What a function's job settings, and a job's own, may be at most. */
 export const jobBounds = { maxAttempts: 100, maxAgeSeconds: 30 * 86_400, concurrency: 1000 } as const;
 

@@ -1,6 +1,6 @@
 // Every way in which a job changes its status.
 import { randomUUID } from 'node:crypto';
-import { maxDepth } from '../calls/depth.ts';
+import { maxDepth } from '../executor/call-error.ts';
 import type { QueueEdit } from '../history/queue/edit.ts';
 import type { Attempt, Job, JobAnswer } from '../history/queue/job.ts';
 import { backoffDelay } from '../lib/backoff.ts';

@@ -2,10 +2,9 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { CallRequest } from '../calls/call.ts';
 import type { Headers } from '../calls/headers.ts';
-import { maxBodyBytes } from '../jobs/hand-over.ts';
 import { textOfHeader } from '../jobs/header-text.ts';
 import { bodyTooLarge, type JobService } from '../jobs/job-service.ts';
-import { jobSettingsOf } from '../jobs/policy.ts';
+import { jobSettingsOf, maxBodyBytes } from '../jobs/policy.ts';
 import { bodyOf, sendJson, wantsWebSocket } from '../lib/http-listener.ts';
 import type { Basics } from '../lib/index.ts';
 import { quote, Refusal, refusal, type UserErrorCode } from '../lib/refusal.ts';

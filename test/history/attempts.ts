@@ -1,7 +1,7 @@
 // What becomes of one job.
 import { expect, test } from 'vitest';
-import { maxDepth } from '../../src/calls/depth.ts';
 import { kinds } from '../../src/cluster/kinds.ts';
+import { maxDepth } from '../../src/executor/call-error.ts';
 import { startJobBench } from '../support/job-bench.ts';
 import { away } from './store.ts';
 

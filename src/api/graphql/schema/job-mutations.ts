@@ -1,9 +1,8 @@
 import { requestFor } from '../../../calls/invocation.ts';
 import type { Job } from '../../../history/queue/job.ts';
-import { maxBodyBytes } from '../../../jobs/hand-over.ts';
 import { bodyTooLarge, noSuchJob } from '../../../jobs/job-service.ts';
 import type { JobOptions } from '../../../jobs/new-job.ts';
-import { jobBounds } from '../../../jobs/policy.ts';
+import { jobBounds, maxBodyBytes } from '../../../jobs/policy.ts';
 import { quote, type Refusal, refusal } from '../../../lib/refusal.ts';
 import { shortened } from '../../audit-changes.ts';
 import { type Caller, hasScope, requireMayCall, tenantMeant } from '../../auth/caller.ts';
