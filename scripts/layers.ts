@@ -9,6 +9,7 @@ export const layers = [
   ['metrics'],
   ['api'],
   ['transfer'],
+  ['webhooks'],
   ['triggers'],
   ['functions'],
   ['telemetry'],

@@ -16,6 +16,13 @@ export const fissionObjectMarks = new AnnotationCodec({
   unsupported: text('tenantry.io/unsupported'),
 });
 
+const domain = z.object({
+  host: z.string(),
+  /** The one function that is served there. Without it, the tenant's routes are. */
+  function: z.string().optional(),
+});
+export type Domain = z.infer<typeof domain>;
+
 export const namespaceMarks = new AnnotationCodec({
   created: flag('tenantry.io/created'),
   onboarded: time('tenantry.io/onboarded'),
@@ -27,6 +34,11 @@ export const namespaceMarks = new AnnotationCodec({
   ownerSubject: text('tenantry.io/owner-subject'),
   /** The limits that differ from the defaults. Its presence asks for a quota. */
   quota: json('tenantry.io/quota', anyObject),
+  /** The limits beside the quota that differ from its plan's. */
+  limits: json('tenantry.io/limits', anyObject),
+  displayName: text('tenantry.io/display-name'),
+  metadata: json('tenantry.io/metadata', anyObject),
+  domains: json('tenantry.io/domains', z.array(domain)),
   phase: text('tenantry.io/phase'),
   lastError,
   /** From the start of an import to its end. */

@@ -5,6 +5,8 @@ import type { DraftMeta } from './objects.ts';
 export const labels = {
   /** `true` on a namespace makes it a tenant. */
   managed: 'fission.io/managed',
+  /** On a namespace: the name of its plan. */
+  plan: 'tenantry.io/plan',
   /** `fission-console` on a login's namespace. */
   console: 'managed-by',
   /** `tenantry` on the objects that we made, and may therefore repair and delete. */

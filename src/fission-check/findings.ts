@@ -1,4 +1,5 @@
 // What becomes of each of Fission's objects under Tenantry, once every step of the switch is done.
+
 import { buildEnvironmentOf } from '../builder/package-build.ts';
 import { functionMarks, httpTriggerMarks, namespaceMarks } from '../cluster/annotations.ts';
 import type { Cache } from '../cluster/cache.ts';
@@ -25,6 +26,7 @@ import { Router } from '../router/index.ts';
 import { isPublic } from '../router/route.ts';
 import { tenantHostsOf } from '../server/origins.ts';
 import type { Tenant } from '../tenants/record.ts';
+import { blankSettings } from '../tenants/tenant-settings.ts';
 import { scheduleOf } from '../timer/time-trigger.ts';
 import { planOf } from '../triggers/canary-configs/plan.ts';
 import { settingsOf } from '../workloads/function-settings.ts';
@@ -113,7 +115,7 @@ function findingOf(
 function tenantIn(namespace: Namespace, now: number): Tenant {
   const { name, uid } = namespace.metadata;
   const createdAt = namespaceMarks.read(namespace, 'onboarded') ?? now;
-  return { name, uid, tenancy: uid, createdAt, suspended: false, quota: undefined };
+  return { name, uid, tenancy: uid, createdAt, ...blankSettings };
 }
 
 class Judge {

@@ -1,8 +1,10 @@
 import { namespaceMarks } from '../cluster/annotations.ts';
 import { labels } from '../cluster/markers.ts';
 import type { Namespace, StringMap } from '../cluster/objects.ts';
+import { profileOf } from './profile.ts';
 import { quotaOf } from './quota.ts';
 import type { NamespaceFacts } from './record.ts';
+import { blankSettings, settingsIn } from './tenant-settings.ts';
 
 export const removalStrategies = ['dispatch-remove', 'track-only'] as const;
 
@@ -48,7 +50,12 @@ export function factsOf(
     onboardedAt: namespaceMarks.read(namespace, 'onboarded'),
     leftAs: leftAs(namespace, standing.standing),
     owner: namespaceMarks.read(namespace, 'ownerSubject'),
-    settings: { suspended: namespaceMarks.read(namespace, 'suspended') === true, quota: quota.limits },
+    settings: settingsIn({
+      ...profileOf(namespace),
+      quota: quota.limits,
+      suspended: namespaceMarks.read(namespace, 'suspended'),
+      domains: namespaceMarks.read(namespace, 'domains'),
+    }),
     warnings: [...warnings, ...quota.warnings],
   };
 }
@@ -71,7 +78,7 @@ const missingStaticNamespace: NamespaceFacts = {
   terminating: undefined,
   onboardedAt: undefined,
   owner: undefined,
-  settings: { suspended: false, quota: undefined },
+  settings: blankSettings,
   warnings: [],
 };
 

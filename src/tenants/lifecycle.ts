@@ -8,6 +8,7 @@ import {
   partOf,
   tenancyIn,
 } from './record.ts';
+import { sameSettings, settingsIn } from './tenant-settings.ts';
 
 /** A record, and what has been seen of its namespace; no facts means that the namespace is gone. */
 interface Situation {
@@ -186,7 +187,7 @@ export function withFacts(record: NamespaceRecord, seen: NamespaceFacts | undefi
   const { uid, source, owner } = facts ?? record;
   const tenancy = record.tenancy || (facts ? tenancyIn(facts) : '');
   // What a purge resets, or a successor has, is not this tenant's.
-  const { suspended, quota } = facts && tenancyIn(facts) === tenancy ? facts.settings : record;
+  const settings = facts && tenancyIn(facts) === tenancy ? facts.settings : record;
   const purged =
     tenancy !== '' && (!facts || facts.terminating !== undefined || tenancyIn(facts) !== tenancy);
   const lastError = errors.join('; ') || undefined;
@@ -194,12 +195,11 @@ export function withFacts(record: NamespaceRecord, seen: NamespaceFacts | undefi
     uid === record.uid &&
     source === record.source &&
     owner === record.owner &&
-    suspended === record.suspended &&
     purged === record.purged &&
     lastError === record.lastError &&
-    sameFields(quota, record.quota) &&
+    sameSettings(settings, record) &&
     sameFields(warnings, record.warnings);
   return unchanged
     ? record
-    : { ...record, uid, tenancy, source, owner, suspended, quota, purged, lastError, warnings };
+    : { ...record, ...settingsIn(settings), uid, tenancy, source, owner, purged, lastError, warnings };
 }

@@ -7,6 +7,7 @@ import { type PartPolicy, PartRunner } from './part-runner.ts';
 import { isLive, type NamespaceFacts, type NamespaceRecord, type Part, partOf, tenancyIn } from './record.ts';
 import { RecordStore } from './record-store.ts';
 import type { Subscriber } from './subscriber.ts';
+import { sameSettings } from './tenant-settings.ts';
 
 export interface ManagerOptions {
   readonly parts: PartPolicy;
@@ -270,7 +271,7 @@ export class NamespaceManager implements Module {
 }
 
 function sameTenant(a: NamespaceRecord, b: NamespaceRecord): boolean {
-  return a.uid === b.uid && a.suspended === b.suspended && sameFields(a.quota, b.quota);
+  return a.uid === b.uid && sameSettings(a, b);
 }
 
 function alters(change: Partial<Part>, part: Part): boolean {

@@ -1,8 +1,8 @@
-import { labels } from '../cluster/markers.ts';
 import { labelsProblem, nameProblem } from '../cluster/names.ts';
 import type { StringMap } from '../cluster/objects.ts';
 import { Problems, quote } from '../lib/refusal.ts';
 import { type Login, namespaceOfLogin } from './logins.ts';
+import { ownLabels } from './profile.ts';
 import { collectQuotaProblems, type QuotaChanges } from './quota.ts';
 
 export interface OnboardingInput {
@@ -13,8 +13,6 @@ export interface OnboardingInput {
   /** The login whose namespace this is to be. */
   readonly owner?: Login | undefined;
 }
-
-export const ownLabels: readonly string[] = [labels.managed, labels.console, 'kubernetes.io/metadata.name'];
 
 export function checkOnboarding(input: OnboardingInput, ownNamespace: string): void {
   const problems = new Problems();

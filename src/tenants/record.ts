@@ -1,3 +1,5 @@
+import type { TenantSettings } from './tenant-settings.ts';
+
 export const phases = ['DISCOVERED', 'REGISTERING', 'ACTIVE', 'FAILED', 'DEREGISTERING', 'REMOVED'] as const;
 export type Phase = (typeof phases)[number];
 
@@ -6,13 +8,6 @@ export type PartState = (typeof partStates)[number];
 
 export const sources = ['ENV', 'WATCHER'] as const;
 export type Source = (typeof sources)[number];
-
-/** What an operator has chosen for a tenant. When it changes, every part is added again. */
-export interface TenantSettings {
-  readonly suspended: boolean;
-  /** The limits of its quota, if it has one. */
-  readonly quota: Readonly<Record<string, string>> | undefined;
-}
 
 /** A tenant as its subscribers see it. */
 export interface Tenant extends TenantSettings {

@@ -8,6 +8,7 @@ import {
   type Phase,
   type Source,
 } from './record.ts';
+import { settingsIn, type TenantSettings } from './tenant-settings.ts';
 
 type StoredPart = [
   name: string,
@@ -22,15 +23,13 @@ type StoredPart = [
 ];
 type StoredTransition = [from: Phase | null, to: Phase, at: number, reason: string];
 
-export interface StoredRecord {
+export interface StoredRecord extends Partial<TenantSettings> {
   readonly name: string;
   readonly uid: string;
   /** Only where it is not the UID. */
   readonly tenancy?: string | undefined;
   readonly source: Source;
   readonly owner?: string | undefined;
-  readonly suspended: boolean;
-  readonly quota?: NamespaceRecord['quota'];
   readonly phase: Phase;
   readonly purged: boolean;
   readonly parts: readonly StoredPart[];
@@ -61,15 +60,14 @@ export function toStored(record: NamespaceRecord): StoredRecord {
 }
 
 export function fromStored(stored: StoredRecord): NamespaceRecord {
-  const { name, uid, tenancy = uid, source, owner, suspended, quota, phase, lastError } = stored;
+  const { name, uid, tenancy = uid, source, owner, phase, lastError } = stored;
   return {
     name,
     uid,
     tenancy,
     source,
     owner,
-    suspended,
-    quota,
+    ...settingsIn(stored),
     phase,
     purged: stored.purged,
     parts: stored.parts.map(partFrom),

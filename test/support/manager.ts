@@ -1,10 +1,12 @@
 // A real manager on a fake clock, with subscribers that misbehave on request.
+
 import { pino } from 'pino';
 import { sleep } from '../../src/lib/clock.ts';
 import { type ManagerOptions, NamespaceManager } from '../../src/tenants/manager.ts';
 import type { NamespaceFacts, Tenant } from '../../src/tenants/record.ts';
 import type { RecordChange } from '../../src/tenants/record-store.ts';
 import type { Subscriber } from '../../src/tenants/subscriber.ts';
+import { blankSettings } from '../../src/tenants/tenant-settings.ts';
 import { FakeClock } from './fake-clock.ts';
 
 export const partTimeoutMs = 10_000;
@@ -62,7 +64,7 @@ export function facts(uid: string, more: Partial<NamespaceFacts> = {}): Namespac
     terminating: undefined,
     onboardedAt: undefined,
     owner: undefined,
-    settings: { suspended: false, quota: undefined },
+    settings: blankSettings,
     warnings: [],
     ...more,
   };

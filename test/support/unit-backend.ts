@@ -1,9 +1,11 @@
 // The embedded backend on a fake clock, for tests of one feature with no server around it.
+
 import { setMaxListeners } from 'node:events';
 import { onTestFinished } from 'vitest';
 import { kinds } from '../../src/cluster/kinds.ts';
 import type { Module } from '../../src/lib/index.ts';
 import type { Tenant } from '../../src/tenants/record.ts';
+import { blankSettings } from '../../src/tenants/tenant-settings.ts';
 import { FakeClock } from './fake-clock.ts';
 import { attachBackend } from './process-workloads.ts';
 
@@ -19,7 +21,7 @@ export async function startUnitBackend(settings: Record<string, string> = {}) {
     /** Makes a namespace. No part hears of it until the test says so. */
     async newTenant(name: string): Promise<Tenant> {
       const { uid } = (await cluster.create(kinds.namespace, { metadata: { name } })).metadata;
-      return { name, uid, tenancy: uid, createdAt: clock.now(), suspended: false, quota: undefined };
+      return { name, uid, tenancy: uid, createdAt: clock.now(), ...blankSettings };
     },
     /** Begins a term as the leader, and returns a way to end it. */
     lead(module: Module): () => void {

@@ -14,7 +14,7 @@ import type { Archives } from '../../storage/archives/archives.ts';
 import type { Spool } from '../../storage/spool.ts';
 import { type AddFile, writeBundle } from '../../storage/zip/bundle.ts';
 import { ownerOf } from '../../tenants/logins.ts';
-import { ownLabels } from '../../tenants/onboarding-input.ts';
+import { ownLabels } from '../../tenants/profile.ts';
 import { quotaOverridesOf } from '../../tenants/quota.ts';
 import type { QuotaDeps } from '../../tenants/quota-gate.ts';
 import type { NamespaceRecord } from '../../tenants/record.ts';
