@@ -15,7 +15,7 @@ export { type Config, readConfig } from './settings/index.ts';
 export { type ManagerOptions, NamespaceManager } from './tenants/manager.ts';
 export type { NamespaceFacts, NamespaceRecord, Part, PartState, Phase, Tenant } from './tenants/record.ts';
 export type { RecordChange } from './tenants/record-store.ts';
-export type { PartReport, Subscriber } from './tenants/subscriber.ts';
+export type { LeavingTenant, PartReport, StillWorking, Subscriber } from './tenants/subscriber.ts';
 
 export interface AppOptions extends ServeOptions {
   readonly log: Logger;

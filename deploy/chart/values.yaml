@@ -67,6 +67,16 @@ tenants:
   # Honours `createingress` on triggers. Tenants then choose an Ingress's host, path and annotations.
   createIngresses: false
 
+# HTTP endpoints of yours that every tenant is added to and removed from. See docs/guides/extending.md.
+steps: []
+# - name: billing
+#   url: http://billing.platform.svc/tenantry
+#   # A Secret with the signing secret under the key `secret`, or the one that `secretKey` names.
+#   existingSecret: billing-step
+#   after: [provisioner]
+#   resyncSeconds: 86400
+#   deadlineSeconds: 3600
+
 # Parts of a pod spec that every function pod, or every build pod, starts from, such as tolerations.
 runtimePodSpec: {}
 builderPodSpec: {}

@@ -20,6 +20,17 @@ export function measureTenants(meter: Meter, { clock }: Basics, manager: Namespa
       }
     },
   );
+  meter.readGauge(
+    'tenantry_part_working_tenants',
+    'Tenants for which a part has answered that it is still working.',
+    ['part'],
+    () => {
+      const counts = new Map(manager.subscriberNames.map((part) => [part, 0]));
+      for (const { parts } of records.after())
+        for (const { name, message } of parts) if (message) counts.set(name, (counts.get(name) ?? 0) + 1);
+      return [...counts].map(([part, count]) => [{ part }, count]);
+    },
+  );
 
   const transitions = meter.counter(
     'tenantry_tenant_transitions_total',

@@ -37,6 +37,7 @@ import { type ManagerOptions, NamespaceManager } from '../tenants/manager.ts';
 import { PodNetwork } from '../tenants/provisioner/pod-network.ts';
 import { provisionerName } from '../tenants/provisioner/provisioner.ts';
 import { logTransitions } from '../tenants/status-log.ts';
+import { withSteps } from '../tenants/steps/index.ts';
 import { onLeaderOnly, type Subscriber } from '../tenants/subscriber.ts';
 import { scheduleCleanUp } from '../timer/clean-up.ts';
 import { Timer } from '../timer/index.ts';
@@ -253,14 +254,15 @@ export function assembleControlPlane(basics: Basics, deps: ControlPlaneDeps): Co
   });
   const triggers = createTriggers({ clock, cluster, caches, records, locks, router, timer, urls });
 
+  const builtIn = [onLeaderOnly(tenants.provisioner), executor, router, builds, timer];
   /** The steps of serving a tenant, each after those that it waits for. */
   const parts: ReadonlyArray<Subscriber & Module> = [
-    onLeaderOnly(tenants.provisioner),
-    executor,
-    router,
-    builds,
-    timer,
-    ...deps.subscribers.map(onLeaderOnly),
+    ...builtIn,
+    ...withSteps(basics, {
+      builtIn,
+      subscribers: deps.subscribers,
+      ...pick(config, 'steps', 'partTimeoutSeconds'),
+    }).map(onLeaderOnly),
   ];
   for (const part of parts) manager.subscribe(part);
   const modules: readonly Module[] = [

@@ -9,6 +9,7 @@ import { pods } from './sections/pods.ts';
 import { defaultQuota } from './sections/quota.ts';
 import { sandbox } from './sections/sandbox.ts';
 import { server } from './sections/server.ts';
+import { steps } from './sections/steps.ts';
 import { tenants } from './sections/tenants.ts';
 
 /** Every setting, by section. The flags, `--help` and docs/reference/settings.md all come from this. */
@@ -18,6 +19,7 @@ export const sections = {
   Exposure: exposure,
   Limits: limits,
   Tenants: tenants,
+  'Onboarding steps': steps,
   'Default quota': defaultQuota,
   Functions: functions,
   Jobs: jobs,

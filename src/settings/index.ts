@@ -4,9 +4,11 @@
 import { resolve } from 'node:path';
 import { StartError } from '../lib/errors.ts';
 import { quote } from '../lib/refusal.ts';
+import type { Step } from '../tenants/steps/http-step.ts';
 import { isOnLoopback, isOverIPv6 } from '../workloads/egress.ts';
 import { sections } from './definitions.ts';
 import type { Definition } from './sections/section.ts';
+import { withSecrets } from './sections/steps.ts';
 
 type Intersection<Union> = (Union extends unknown ? (all: Union) => void : never) extends (
   all: infer All,
@@ -16,8 +18,10 @@ type Intersection<Union> = (Union extends unknown ? (all: Union) => void : never
 type Definitions = Intersection<(typeof sections)[keyof typeof sections]>;
 type ValueOf<D> = D extends Definition<infer T> ? (D extends { default: string } ? T : T | undefined) : never;
 
+type Values = { readonly [Key in keyof Definitions]: ValueOf<Definitions[Key]> };
+
 /** Every setting, validated. */
-export type Config = { readonly [Key in keyof Definitions]: ValueOf<Definitions[Key]> };
+export type Config = Omit<Values, 'steps'> & { readonly steps: readonly Step[] };
 
 export interface Setting extends Definition<unknown> {
   readonly section: string;
@@ -52,7 +56,8 @@ export function readConfig(variables: Texts, flags: Texts = {}): Config {
   });
   if (problems.length > 0) throw new StartError(problems.join(' '));
 
-  const config = Object.fromEntries(values) as Config;
+  const given = Object.fromEntries(values) as Values;
+  const config = { ...given, steps: withSecrets(given.steps ?? [], variables) };
   if (config.port !== 0 && config.port === config.routerPort) {
     throw new StartError(`TENANTRY_PORT and TENANTRY_ROUTER_PORT are both ${config.port}; they must differ.`);
   }

@@ -3,6 +3,7 @@ import { isIP } from 'node:net';
 import * as z from 'zod';
 import { isDnsSubdomain, labelsProblem, nameProblem } from '../cluster/names.ts';
 import { parseQuantity } from '../cluster/quantity.ts';
+import { parseJson } from '../lib/json.ts';
 import { quote } from '../lib/refusal.ts';
 import { limitProblem, type QuotaResource } from '../tenants/quota.ts';
 import { ambiguityOf, type Egress, parseOpening } from '../workloads/egress.ts';
@@ -83,6 +84,20 @@ export function listOf<T>(item: SettingType<T>): SettingType<T[]> {
         .filter(Boolean),
     )
     .pipe(z.array(item));
+}
+
+/** A JSON list of objects, or one by itself. */
+export function jsonListOf<T>(item: z.ZodType<T>): SettingType<T[]> {
+  return z.string().transform((text, context) => {
+    const given = parseJson(text);
+    const { data, error } = z.array(item).safeParse([given].flat());
+    const [issue] = error?.issues ?? [];
+    const where = issue?.path.slice(1).join('.');
+    const problem =
+      given === undefined ? 'expected JSON' : issue && `${where ? `${where}: ` : ''}${issue.message}`;
+    if (problem) context.addIssue({ code: 'custom', message: problem });
+    return data ?? [];
+  });
 }
 
 export const namespaceName = checkedBy(text, (name) => nameProblem(name));

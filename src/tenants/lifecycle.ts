@@ -158,6 +158,8 @@ function pendingPart(name: string, now: number): Part {
     warnings: noWarnings,
     startedAt: undefined,
     durationMs: undefined,
+    message: undefined,
+    applied: undefined,
     updatedAt: now,
   };
 }

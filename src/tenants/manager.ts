@@ -138,7 +138,7 @@ export class NamespaceManager implements Module {
     for (const record of this.records.after()) {
       for (const runner of this.#runners) {
         if (isLive(record)) runner.addAgain(record.name);
-        else this.undoPart(record.name, runner.subscriber.name);
+        else if (!runner.subscriber.durable) this.undoPart(record.name, runner.subscriber.name);
       }
     }
   }
@@ -194,6 +194,7 @@ export class NamespaceManager implements Module {
     if (before && record && record !== before && !nextRecord(record, facts, 0)) {
       this.records.publish({ kind: 'UPDATED', record: { ...record, updatedAt: this.#basics.clock.now() } });
     }
+    if (record?.purged) for (const runner of this.#runners) runner.tellOfPurge(record);
     this.#advance(name);
   }
 

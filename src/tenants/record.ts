@@ -32,6 +32,10 @@ export interface Part {
   readonly startedAt?: number | undefined;
   /** How long it took, retries included, once it has ended. */
   readonly durationMs?: number | undefined;
+  /** What it says that it is doing. Set exactly while its last answer was that it is still working. */
+  readonly message?: string | undefined;
+  /** What a durable part last confirmed: a fingerprint of the tenant's settings, `detached` or `purged`. */
+  readonly applied?: string | undefined;
   readonly updatedAt: number;
 }
 

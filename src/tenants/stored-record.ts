@@ -20,6 +20,8 @@ type StoredPart = [
   nextRetryAt: number | null,
   lastError: string | null,
   warnings: readonly string[] | null,
+  message?: string | null,
+  applied?: string | null,
 ];
 type StoredTransition = [from: Phase | null, to: Phase, at: number, reason: string];
 
@@ -54,6 +56,9 @@ export function toStored(record: NamespaceRecord): StoredRecord {
       part.nextRetryAt ?? null,
       part.lastError ?? null,
       part.warnings.length > 0 ? part.warnings : null,
+      ...((part.message ?? part.applied)
+        ? ([part.message ?? null, part.applied ?? null] as const)
+        : ([] as const)),
     ]),
     transitions: record.transitions.map(({ from = null, to, at, reason }) => [from, to, at, reason]),
   };
@@ -85,7 +90,8 @@ export function fromStored(stored: StoredRecord): NamespaceRecord {
 }
 
 function partFrom(stored: StoredPart): Part {
-  const [name, state, attempts, updatedAt, startedAt, durationMs, nextRetryAt, lastError, warnings] = stored;
+  const [name, state, attempts, updatedAt, startedAt, durationMs, nextRetryAt, lastError, ...later] = stored;
+  const [warnings, message, applied] = later;
   return {
     name,
     state,
@@ -95,6 +101,8 @@ function partFrom(stored: StoredPart): Part {
     warnings: warnings ?? noWarnings,
     startedAt: startedAt ?? undefined,
     durationMs: durationMs ?? undefined,
+    message: message ?? undefined,
+    applied: applied ?? undefined,
     updatedAt,
   };
 }

@@ -14,6 +14,8 @@ const sharedVolume = { accessMode: 'ReadWriteMany' };
 const database = { existingSecret: 'postgresql' };
 const upgradeStep = /kubectl -n default create secret .*--set database.existingSecret=/s;
 
+const step = { name: 'billing', url: 'http://billing.test/', existingSecret: 'signing' };
+
 const privileged = {
   hostPID: true,
   serviceAccountName: 'agent',
@@ -100,6 +102,11 @@ suiteNeeding("the chart's values", chartNeeds, () => {
       { settings: { TENANTRY_DATABASE_URL: 'postgres://db' } },
       'put it in a Secret',
     ],
+    ['a step without a Secret', { steps: [{ ...step, existingSecret: undefined }] }, 'existingSecret'],
+    ["a step's secret in the open", { settings: { TENANTRY_STEP_SECRET_A: 'x' } }, 'put it in a Secret'],
+    ["a step with a built-in part's name", { steps: [{ ...step, name: 'router' }] }, 'a part named router'],
+    ['a step after no part', { steps: [{ ...step, after: ['dns'] }] }, 'comes after dns, which is no part'],
+    ['a step after itself', { steps: [{ ...step, after: ['billing'] }] }, 'into a cycle'],
     ['half of S3', { storage: { s3: { bucket: 'code' } } }, 'storage.s3 needs'],
     ['a system namespace as a tenant', { tenants: { static: ['kube-public'] } }, 'is protected'],
     [
@@ -166,6 +173,29 @@ suiteNeeding("the chart's values", chartNeeds, () => {
   ])('name both readings of %s', (entry, message) =>
     expect(render({ trustedProxies: [entry] })).rejects.toThrow(message),
   );
+
+  test('declare steps in any order, as the server reads them, with their secrets only in Secrets', async () => {
+    const mail = {
+      name: 'welcome-mail',
+      url: 'https://mail.test/?a=b',
+      after: ['billing'],
+      resyncSeconds: 2_592_000,
+    };
+    const { variables } = await render({
+      steps: [{ ...mail, existingSecret: 'mail', secretKey: 'key' }, step],
+    });
+    expect(variables).toMatchObject({
+      TENANTRY_STEP_SECRET_WELCOME_MAIL: { secretKeyRef: { name: 'mail', key: 'key' } },
+      TENANTRY_STEP_SECRET_BILLING: { secretKeyRef: { name: 'signing', key: 'secret' } },
+    });
+    const secret = `whsec_${'A'.repeat(32)}`;
+    const { steps } = readConfig({
+      TENANTRY_STEPS: variables.TENANTRY_STEPS,
+      TENANTRY_STEP_SECRET_WELCOME_MAIL: secret,
+      TENANTRY_STEP_SECRET_BILLING: secret,
+    });
+    expect(steps).toMatchObject([mail, { name: 'billing', url: step.url }]);
+  });
 
   test('let a pod spec have privilege where pods may', async () => {
     const { variables } = await render({

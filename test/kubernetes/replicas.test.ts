@@ -11,6 +11,7 @@ import { suiteNeeding } from '../support/needs.ts';
 import { postgresqlNeeds, replicaSettings, sharedPostgresql } from '../support/postgresql.ts';
 import { openProxy, startBehind } from '../support/proxied-server.ts';
 import { startServer, type TestServer } from '../support/server.ts';
+import { startStep } from '../support/steps.ts';
 
 const electing = { TENANTRY_LEADER_ELECTION: 'true' };
 const leads = (server: TestServer) => server.app.controlPlane.election.leads;
@@ -53,6 +54,31 @@ suiteNeeding('replicas on PostgreSQL', postgresqlNeeds, () => {
     await call(`${leader.admin.url}/graphql`, { method: 'POST', headers: posing, body });
     const addresses = leader.logs.flatMap(({ msg, address }) => (msg === 'audit' ? address : []));
     expect(addresses).toEqual(['127.0.0.1', '127.0.0.1', '127.0.0.1']);
+  });
+
+  test('only the leader calls a step, and the next goes on with what is unfinished and no more', async () => {
+    const step = await startStep();
+    const settings = await replicaSettings(postgresql);
+    const leader = await startServer({
+      settings: { ...settings, ...step.settings({ url: `${step.url}/a` }) },
+    });
+    const follower = await startServer({
+      settings: { ...settings, ...step.settings({ url: `${step.url}/b` }) },
+    });
+    const { name: done } = await follower.admin.onboard(uniqueName('done'));
+    step.answer = () => ({ status: 202, body: { message: 'Checking the card.' } });
+    const slow = uniqueName('slow');
+    const events = follower.admin.subscribe('subscription { namespaceEvents { kind part { message } } }');
+    await events.until(({ kind }) => kind === 'SYNCED');
+    await follower.admin.change(op.OnboardTenantDocument, { name: slow });
+    await events.until(({ part }) => part?.message === 'Checking the card.');
+    expect(new Set(step.requests.map(({ path }) => path))).toEqual(new Set(['/a']));
+
+    await leader.app.stop();
+    step.answer = () => ({ status: 204 });
+    await expect.poll(async () => (await follower.admin.tenant(slow)).phase).toBe('ACTIVE');
+    expect(step.requests.filter(({ path }) => path === '/b')).toMatchObject([{ tenant: { name: slow } }]);
+    expect(step.heard(done)).toEqual(['add']);
   });
 
   test('replicas share instances, figures and events, and hand over at once', async () => {

@@ -27,6 +27,11 @@ TENANTRY_TRUSTED_PROXIES: {{ join "," .Values.trustedProxies | quote }}
 {{- /* A $(NAME) in a pod spec is for that pod. Unescaped, the kubelet would fill it in from the gateway's variables. */}}
 TENANTRY_RUNTIME_POD_SPEC: {{ with .Values.runtimePodSpec }}{{ toJson . | replace "$" "$$" | quote }}{{ else }}""{{ end }}
 TENANTRY_BUILDER_POD_SPEC: {{ with .Values.builderPodSpec }}{{ toJson . | replace "$" "$$" | quote }}{{ else }}""{{ end }}
+{{- $steps := list }}
+{{- range .Values.steps }}
+{{- $steps = append $steps (omit . "existingSecret" "secretKey") }}
+{{- end }}
+TENANTRY_STEPS: {{ with $steps }}{{ toJson . | replace "$" "$$" | quote }}{{ else }}""{{ end }}
 {{- with .Values.storage.s3 }}
 STORAGE_S3_BUCKET_NAME: {{ .bucket | quote }}
 STORAGE_S3_ENDPOINT: {{ .endpoint | quote }}
@@ -45,6 +50,10 @@ TENANTRY_ADMIN_TOKEN:
 {{- with $database.existingSecret }}
 TENANTRY_DATABASE_URL:
   secretKeyRef: { name: {{ quote . }}, key: {{ quote $database.urlKey }} }
+{{- end }}
+{{- range .Values.steps }}
+TENANTRY_STEP_SECRET_{{ .name | upper | replace "-" "_" }}:
+  secretKeyRef: { name: {{ quote .existingSecret }}, key: {{ .secretKey | default "secret" | quote }} }
 {{- end }}
 {{- with .Values.storage.s3.existingSecret }}
 STORAGE_S3_ACCESS_KEY_ID:

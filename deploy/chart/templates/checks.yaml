@@ -30,6 +30,41 @@ Then run this command again with --set database.existingSecret=tenantry-database
 {{- fail "database.caSecret needs database.existingSecret, with the database's URL." }}
 {{- end }}
 
+{{- range keys .Values.settings }}
+{{- if hasPrefix "TENANTRY_STEP_SECRET_" . }}
+{{- fail (printf "%s is a secret. Take it out of settings, put it in a Secret, and name that in the step's existingSecret." .) }}
+{{- end }}
+{{- end }}
+
+{{- $parts := list "provisioner" "executor" "router" "buildermgr" "timer" }}
+{{- $ordered := $parts }}
+{{- range .Values.steps }}
+{{- if has .name $parts }}
+{{- fail (printf "steps: there is already a part named %s." .name) }}
+{{- end }}
+{{- $parts = append $parts .name }}
+{{- end }}
+{{- /* Each round puts at least one more step in order, unless those that are left wait for each other. */}}
+{{- range .Values.steps }}
+{{- range $step := $.Values.steps }}
+{{- $mayStart := true }}
+{{- range $step.after }}
+{{- if not (has . $parts) }}
+{{- fail (printf "steps: %s comes after %s, which is no part. The parts are: %s." $step.name . (join ", " $parts)) }}
+{{- end }}
+{{- $mayStart = and $mayStart (has . $ordered) }}
+{{- end }}
+{{- if $mayStart }}
+{{- $ordered = append $ordered $step.name }}
+{{- end }}
+{{- end }}
+{{- end }}
+{{- range .Values.steps }}
+{{- if not (has .name $ordered) }}
+{{- fail (printf "steps: %s could never start, since `after` leads from it into a cycle." .name) }}
+{{- end }}
+{{- end }}
+
 {{- range .Values.tenants.static }}
 {{- if or (hasPrefix "kube-" .) (eq . $.Release.Namespace) (has . $.Values.tenants.protected) }}
 {{- fail (printf "The namespace %s is protected, so it cannot be in tenants.static." .) }}

@@ -12,9 +12,9 @@ export function partRow(part: PartFragment): Text[] {
   return [part.name, state(part.state), partNote(part)];
 }
 
-function partNote({ lastError, nextRetryAt, durationMs }: PartFragment): Text {
+function partNote({ lastError, message, nextRetryAt, durationMs }: PartFragment): Text {
   if (lastError) return [lastError, nextRetryAt ? dim(` Next try: ${relativeTime(nextRetryAt)}.`) : ''];
-  return durationMs === null ? '' : dim(duration(durationMs));
+  return message ?? (durationMs === null ? '' : dim(duration(durationMs)));
 }
 
 /** One line, such as `acme: router ACTIVE 3 ms`. */

@@ -51,6 +51,10 @@ export const PartType = builder.objectRef<Part>('NamespacePart').implement({
       nullable: true,
       description: 'Why it is failing, while it is.',
     }),
+    message: t.exposeString('message', {
+      nullable: true,
+      description: 'What it is doing, while it answers that it is still working.',
+    }),
     nextRetryAt: t.expose('nextRetryAt', {
       type: 'DateTime',
       nullable: true,

@@ -1450,9 +1450,9 @@ export type DeleteScheduleMutationVariables = Exact<{
 
 export type DeleteScheduleMutation = { deleteTimeTrigger: { deletedName: string | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
 
-export type PartFragment = { name: string, state: PartState, attempts: number, durationMs: number | null, lastError: string | null, nextRetryAt: string | null };
+export type PartFragment = { name: string, state: PartState, attempts: number, durationMs: number | null, lastError: string | null, message: string | null, nextRetryAt: string | null };
 
-export type TenantFragment = { name: string, phase: NamespacePhase, suspended: boolean, owner: string | null, routePrefix: string, lastError: string | null, warnings: Array<string>, createdAt: string, updatedAt: string, parts: Array<{ name: string, state: PartState, attempts: number, durationMs: number | null, lastError: string | null, nextRetryAt: string | null }> };
+export type TenantFragment = { name: string, phase: NamespacePhase, suspended: boolean, owner: string | null, routePrefix: string, lastError: string | null, warnings: Array<string>, createdAt: string, updatedAt: string, parts: Array<{ name: string, state: PartState, attempts: number, durationMs: number | null, lastError: string | null, message: string | null, nextRetryAt: string | null }> };
 
 export type TenantsQueryVariables = Exact<{
   search?: InputMaybe<Scalars['String']['input']>;
@@ -1461,14 +1461,14 @@ export type TenantsQueryVariables = Exact<{
 }>;
 
 
-export type TenantsQuery = { namespaces: { nodes: Array<{ name: string, phase: NamespacePhase, suspended: boolean, owner: string | null, routePrefix: string, lastError: string | null, warnings: Array<string>, createdAt: string, updatedAt: string, functions: { totalCount: number }, parts: Array<{ name: string, state: PartState, attempts: number, durationMs: number | null, lastError: string | null, nextRetryAt: string | null }> }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
+export type TenantsQuery = { namespaces: { nodes: Array<{ name: string, phase: NamespacePhase, suspended: boolean, owner: string | null, routePrefix: string, lastError: string | null, warnings: Array<string>, createdAt: string, updatedAt: string, functions: { totalCount: number }, parts: Array<{ name: string, state: PartState, attempts: number, durationMs: number | null, lastError: string | null, message: string | null, nextRetryAt: string | null }> }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
 
 export type TenantDetailsQueryVariables = Exact<{
   name: Scalars['String']['input'];
 }>;
 
 
-export type TenantDetailsQuery = { namespace: { name: string, phase: NamespacePhase, suspended: boolean, owner: string | null, routePrefix: string, lastError: string | null, warnings: Array<string>, createdAt: string, updatedAt: string, functions: { totalCount: number }, quota: Array<{ resource: string, used: string | null, limit: string, enforced: boolean }>, transitions: Array<{ at: string, from: NamespacePhase | null, to: NamespacePhase, reason: string }>, parts: Array<{ name: string, state: PartState, attempts: number, durationMs: number | null, lastError: string | null, nextRetryAt: string | null }> } | null };
+export type TenantDetailsQuery = { namespace: { name: string, phase: NamespacePhase, suspended: boolean, owner: string | null, routePrefix: string, lastError: string | null, warnings: Array<string>, createdAt: string, updatedAt: string, functions: { totalCount: number }, quota: Array<{ resource: string, used: string | null, limit: string, enforced: boolean }>, transitions: Array<{ at: string, from: NamespacePhase | null, to: NamespacePhase, reason: string }>, parts: Array<{ name: string, state: PartState, attempts: number, durationMs: number | null, lastError: string | null, message: string | null, nextRetryAt: string | null }> } | null };
 
 export type TimelineEntryFragment = { kind: TimelineEntryKind, at: string, by: string | null, from: NamespacePhase | null, to: NamespacePhase | null, reason: string | null, quota: Array<{ resource: string, from: string | null, to: string | null }> };
 
@@ -1485,35 +1485,35 @@ export type TenantEventsSubscriptionVariables = Exact<{
 }>;
 
 
-export type TenantEventsSubscription = { namespaceEvents: { kind: NamespaceEventKind, cursor: string | null, at: string, previousPhase: NamespacePhase | null, reason: string | null, part: { name: string, state: PartState, attempts: number, durationMs: number | null, lastError: string | null, nextRetryAt: string | null } | null, namespace: { name: string, phase: NamespacePhase, suspended: boolean, owner: string | null, routePrefix: string, lastError: string | null, warnings: Array<string>, createdAt: string, updatedAt: string, parts: Array<{ name: string, state: PartState, attempts: number, durationMs: number | null, lastError: string | null, nextRetryAt: string | null }> } | null } };
+export type TenantEventsSubscription = { namespaceEvents: { kind: NamespaceEventKind, cursor: string | null, at: string, previousPhase: NamespacePhase | null, reason: string | null, part: { name: string, state: PartState, attempts: number, durationMs: number | null, lastError: string | null, message: string | null, nextRetryAt: string | null } | null, namespace: { name: string, phase: NamespacePhase, suspended: boolean, owner: string | null, routePrefix: string, lastError: string | null, warnings: Array<string>, createdAt: string, updatedAt: string, parts: Array<{ name: string, state: PartState, attempts: number, durationMs: number | null, lastError: string | null, message: string | null, nextRetryAt: string | null }> } | null } };
 
 export type OnboardTenantMutationVariables = Exact<{
   input: OnboardTenantInput;
 }>;
 
 
-export type OnboardTenantMutation = { onboardTenant: { namespace: { name: string, phase: NamespacePhase, suspended: boolean, owner: string | null, routePrefix: string, lastError: string | null, warnings: Array<string>, createdAt: string, updatedAt: string, parts: Array<{ name: string, state: PartState, attempts: number, durationMs: number | null, lastError: string | null, nextRetryAt: string | null }> } | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
+export type OnboardTenantMutation = { onboardTenant: { namespace: { name: string, phase: NamespacePhase, suspended: boolean, owner: string | null, routePrefix: string, lastError: string | null, warnings: Array<string>, createdAt: string, updatedAt: string, parts: Array<{ name: string, state: PartState, attempts: number, durationMs: number | null, lastError: string | null, message: string | null, nextRetryAt: string | null }> } | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
 
 export type RetireTenantMutationVariables = Exact<{
   input: RetireTenantInput;
 }>;
 
 
-export type RetireTenantMutation = { retireTenant: { namespace: { name: string, phase: NamespacePhase, suspended: boolean, owner: string | null, routePrefix: string, lastError: string | null, warnings: Array<string>, createdAt: string, updatedAt: string, parts: Array<{ name: string, state: PartState, attempts: number, durationMs: number | null, lastError: string | null, nextRetryAt: string | null }> } | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
+export type RetireTenantMutation = { retireTenant: { namespace: { name: string, phase: NamespacePhase, suspended: boolean, owner: string | null, routePrefix: string, lastError: string | null, warnings: Array<string>, createdAt: string, updatedAt: string, parts: Array<{ name: string, state: PartState, attempts: number, durationMs: number | null, lastError: string | null, message: string | null, nextRetryAt: string | null }> } | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
 
 export type SuspendTenantMutationVariables = Exact<{
   input: SuspendTenantInput;
 }>;
 
 
-export type SuspendTenantMutation = { suspendTenant: { namespace: { name: string, phase: NamespacePhase, suspended: boolean, owner: string | null, routePrefix: string, lastError: string | null, warnings: Array<string>, createdAt: string, updatedAt: string, parts: Array<{ name: string, state: PartState, attempts: number, durationMs: number | null, lastError: string | null, nextRetryAt: string | null }> } | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
+export type SuspendTenantMutation = { suspendTenant: { namespace: { name: string, phase: NamespacePhase, suspended: boolean, owner: string | null, routePrefix: string, lastError: string | null, warnings: Array<string>, createdAt: string, updatedAt: string, parts: Array<{ name: string, state: PartState, attempts: number, durationMs: number | null, lastError: string | null, message: string | null, nextRetryAt: string | null }> } | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
 
 export type ResumeTenantMutationVariables = Exact<{
   input: ResumeTenantInput;
 }>;
 
 
-export type ResumeTenantMutation = { resumeTenant: { namespace: { name: string, phase: NamespacePhase, suspended: boolean, owner: string | null, routePrefix: string, lastError: string | null, warnings: Array<string>, createdAt: string, updatedAt: string, parts: Array<{ name: string, state: PartState, attempts: number, durationMs: number | null, lastError: string | null, nextRetryAt: string | null }> } | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
+export type ResumeTenantMutation = { resumeTenant: { namespace: { name: string, phase: NamespacePhase, suspended: boolean, owner: string | null, routePrefix: string, lastError: string | null, warnings: Array<string>, createdAt: string, updatedAt: string, parts: Array<{ name: string, state: PartState, attempts: number, durationMs: number | null, lastError: string | null, message: string | null, nextRetryAt: string | null }> } | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
 
 export type TokenRowFragment = { id: string, name: string, scope: TokenScope, functionNames: Array<string> | null, author: string, createdAt: string, expiresAt: string | null };
 
@@ -1888,6 +1888,7 @@ export const PartFragmentDoc = new TypedDocumentString(`
   attempts
   durationMs
   lastError
+  message
   nextRetryAt
 }
     `, {"fragmentName":"Part"}) as unknown as TypedDocumentString<PartFragment, unknown>;
@@ -1912,6 +1913,7 @@ export const TenantFragmentDoc = new TypedDocumentString(`
   attempts
   durationMs
   lastError
+  message
   nextRetryAt
 }`, {"fragmentName":"Tenant"}) as unknown as TypedDocumentString<TenantFragment, unknown>;
 export const TimelineEntryFragmentDoc = new TypedDocumentString(`
@@ -3498,6 +3500,7 @@ fragment Part on NamespacePart {
   attempts
   durationMs
   lastError
+  message
   nextRetryAt
 }
 fragment Tenant on NamespaceRecord {
@@ -3541,6 +3544,7 @@ export const TenantDetailsDocument = new TypedDocumentString(`
   attempts
   durationMs
   lastError
+  message
   nextRetryAt
 }
 fragment Tenant on NamespaceRecord {
@@ -3616,6 +3620,7 @@ export const TenantEventsDocument = new TypedDocumentString(`
   attempts
   durationMs
   lastError
+  message
   nextRetryAt
 }
 fragment Tenant on NamespaceRecord {
@@ -3653,6 +3658,7 @@ fragment Part on NamespacePart {
   attempts
   durationMs
   lastError
+  message
   nextRetryAt
 }
 fragment Tenant on NamespaceRecord {
@@ -3690,6 +3696,7 @@ fragment Part on NamespacePart {
   attempts
   durationMs
   lastError
+  message
   nextRetryAt
 }
 fragment Tenant on NamespaceRecord {
@@ -3727,6 +3734,7 @@ fragment Part on NamespacePart {
   attempts
   durationMs
   lastError
+  message
   nextRetryAt
 }
 fragment Tenant on NamespaceRecord {
@@ -3764,6 +3772,7 @@ fragment Part on NamespacePart {
   attempts
   durationMs
   lastError
+  message
   nextRetryAt
 }
 fragment Tenant on NamespaceRecord {
