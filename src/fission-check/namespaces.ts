@@ -9,7 +9,7 @@ type Standing = 'served' | 'waiting' | 'unlabelled' | 'retired';
 /** The namespaces that have any of Fission's objects, each with how far it is from being served. */
 export function namespacesToMove(survey: Survey): Array<{ namespace: Namespace; standing: Standing }> {
   const { namespaces, environments, packages, functions, httpTriggers, timeTriggers } = survey.caches;
-  const policy = tenancyPolicyOf(survey.config);
+  const policy = { ...tenancyPolicyOf(survey.config), plans: new Map() };
   const standingOf = (namespace: Namespace): Standing => {
     const phase = namespaceMarks.read(namespace, 'phase');
     if (phase === 'ACTIVE') return 'served';

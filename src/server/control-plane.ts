@@ -315,7 +315,7 @@ export function assembleControlPlane(basics: Basics, deps: ControlPlaneDeps): Co
         spool,
         limits,
         languages,
-        policy,
+        policy: tenants.policy,
         ownNamespace,
         configuration,
         environments,
@@ -376,7 +376,7 @@ function managerOptionsOf(config: Config): ManagerOptions {
   };
 }
 
-export function tenancyPolicyOf(config: Config): TenancyPolicy {
+export function tenancyPolicyOf(config: Config): Omit<TenancyPolicy, 'plans'> {
   return {
     staticNamespaces: new Set([config.resourceNamespaces ?? [], config.defaultNamespace ?? []].flat()),
     removalStrategy: config.removalStrategy,

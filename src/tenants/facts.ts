@@ -1,19 +1,18 @@
 import { namespaceMarks } from '../cluster/annotations.ts';
 import { labels } from '../cluster/markers.ts';
-import type { Namespace, StringMap } from '../cluster/objects.ts';
+import type { Namespace } from '../cluster/objects.ts';
+import { type TermsPolicy, termsOf } from './plans/terms.ts';
 import { profileOf } from './profile.ts';
-import { quotaOf } from './quota.ts';
 import type { NamespaceFacts } from './record.ts';
 import { blankSettings, settingsIn } from './tenant-settings.ts';
 
 export const removalStrategies = ['dispatch-remove', 'track-only'] as const;
 
-export interface TenancyPolicy {
+export interface TenancyPolicy extends TermsPolicy {
   /** Tenants by configuration, which need no label. */
   readonly staticNamespaces: ReadonlySet<string>;
   /** Under `track-only`, losing the label does not retire a tenant. */
   readonly removalStrategy: (typeof removalStrategies)[number];
-  readonly defaultQuota: Readonly<StringMap>;
 }
 
 function isLabelled(namespace: Namespace): boolean {
@@ -40,7 +39,7 @@ export function factsOf(
   if (!namespace) return isStatic ? missingStaticNamespace : undefined;
 
   const { warnings = [], ...standing } = standingOf(namespace, policy);
-  const quota = quotaOf(namespace, policy.defaultQuota);
+  const terms = termsOf(namespace, policy);
   return {
     uid: namespace.metadata.uid,
     tenancy: tenancyOf(namespace),
@@ -52,11 +51,11 @@ export function factsOf(
     owner: namespaceMarks.read(namespace, 'ownerSubject'),
     settings: settingsIn({
       ...profileOf(namespace),
-      quota: quota.limits,
+      ...terms,
       suspended: namespaceMarks.read(namespace, 'suspended'),
       domains: namespaceMarks.read(namespace, 'domains'),
     }),
-    warnings: [...warnings, ...quota.warnings],
+    warnings: [...warnings, ...terms.warnings],
   };
 }
 

@@ -6,8 +6,10 @@
 
 import type { StreamDeps } from '../history/events/event-stream.ts';
 import type { Basics, Feature, Module } from '../lib/index.ts';
+import type { TenancyPolicy } from './facts.ts';
 import { type LoginPolicy, LoginTenants } from './login-tenants.ts';
 import { declareOwnSecrets } from './own-secrets.ts';
+import { Plans } from './plans/plans.ts';
 import { Provisioner, type ProvisionerDeps } from './provisioner/provisioner.ts';
 import { RecordFeed } from './record-feed.ts';
 import { namespaceAnnotator } from './status-annotations.ts';
@@ -18,7 +20,8 @@ import { namespaceWatcher } from './watcher.ts';
 
 export interface TenantsDeps
   extends ProvisionerDeps,
-    Omit<TenantServiceDeps, 'clock' | 'provisioner' | 'tokens' | 'ownSecrets' | 'feed'> {
+    Omit<TenantServiceDeps, 'clock' | 'provisioner' | 'tokens' | 'ownSecrets' | 'feed' | 'plans' | 'policy'> {
+  readonly policy: Omit<TenancyPolicy, 'plans'>;
   readonly streams: StreamDeps;
   readonly loginPolicy: LoginPolicy;
 }
@@ -26,6 +29,7 @@ export interface TenantsDeps
 export interface TenantServices {
   readonly tenants: TenantService;
   readonly tokens: Tokens;
+  readonly plans: Plans;
   readonly logins: LoginTenants;
   readonly recordFeed: RecordFeed;
 }
@@ -35,13 +39,16 @@ export function createTenants(
   deps: TenantsDeps,
 ): Feature<TenantServices> & {
   readonly provisioner: Provisioner;
+  readonly policy: TenancyPolicy;
   /** The modules that give the manager its records. Every other one may take a namespace without a record for no tenant. */
   readonly first: readonly Module[];
 } {
   const { clock } = basics;
-  const { cluster, caches, manager, archives, locks, policy, ownNamespace, nameConflict } = deps;
+  const { cluster, caches, manager, archives, locks, ownNamespace, nameConflict } = deps;
   const { namespaces } = caches;
   const ownSecrets = declareOwnSecrets(cluster, ownNamespace);
+  const plans = new Plans({ cluster, ownSecrets });
+  const policy = { ...deps.policy, plans };
   const provisioner = new Provisioner(basics, deps);
   const tokens = new Tokens(basics, { cluster, caches, ownSecrets, locks });
   const feed = new RecordFeed(basics, deps.streams, manager);
@@ -59,16 +66,19 @@ export function createTenants(
     provisioner,
     tokens,
     ownSecrets,
+    plans,
     feed,
   });
   return {
     services: {
       tenants,
       tokens,
+      plans,
       recordFeed: feed,
       logins: new LoginTenants(caches, tenants, deps.loginPolicy),
     },
     provisioner,
+    policy,
     first: [namespaceWatcher(basics, { cluster, namespaces, manager, policy }), feed],
     modules: [
       namespaceAnnotator(basics, {

@@ -76,15 +76,6 @@ export function quotaOverridesOf(namespace: Namespace): { overrides?: StringMap;
   return { overrides, warnings };
 }
 
-export function quotaOf(
-  namespace: Namespace,
-  defaults: Readonly<StringMap>,
-): { limits: StringMap | undefined; warnings: string[] } {
-  const { overrides, warnings } = quotaOverridesOf(namespace);
-  const customised = overrides && Object.keys(overrides).length > 0;
-  return { limits: customised ? { ...defaults, ...overrides } : overrides && defaults, warnings };
-}
-
 /**
  * The tightest limit on each resource among all of a namespace's quotas, whoever made them. Objects are
  * counted from the caches, because a quota's own figures lag.

@@ -19,6 +19,7 @@ import { type Login, namespaceOfLogin, ownerMarks, ownerOf } from './logins.ts';
 import type { NamespaceManager } from './manager.ts';
 import { checkOnboarding, type OnboardingInput } from './onboarding-input.ts';
 import { OwnSecrets } from './own-secrets.ts';
+import type { Plans } from './plans/plans.ts';
 import { explainPolicyDenial } from './policy-denial.ts';
 import type { Provisioner } from './provisioner/provisioner.ts';
 import {
@@ -44,6 +45,7 @@ export interface TenantServiceDeps {
   readonly ownNamespace: string;
   readonly ownSecrets: Cache<Secret>;
   readonly tokens: Tokens;
+  readonly plans: Plans;
   readonly feed: RecordFeed;
   /** Orders all changes made through the API to one namespace and its contents. */
   readonly locks: KeyedLock;
