@@ -76,6 +76,11 @@ function changesOf(field: string, value: unknown): AuditChange[] {
     return Object.entries(value).flatMap(([rule, number]) =>
       number === null ? [] : changesOf(`canary.${rule}`, number),
     );
+  if (field === 'limits' && isRecord(value))
+    return Object.entries(value).map(([name, most]) => ({
+      field: `limits.${name}`,
+      value: String(most ?? 'default'),
+    }));
   if (field === 'expiresAt' && typeof value === 'number')
     return [{ field, value: new Date(value).toISOString() }];
   const isPlain = typeof value === 'number' || typeof value === 'boolean' || plainText.has(field);

@@ -21,6 +21,10 @@ export const commands: Record<string, Entry> = {
     summary: 'List, watch, onboard, retire, suspend and resume tenants',
     load: async () => (await import('./commands/tenant.ts')).tenantCommands,
   },
+  plan: {
+    summary: 'Set, list, show and delete the plans that tenants are on',
+    load: async () => (await import('./commands/plan.ts')).planCommands,
+  },
   fn: {
     summary: 'Deploy, list, invoke, roll back and delete functions, and read their logs',
     load: async () => (await import('./commands/fn.ts')).functionCommands,

@@ -5,7 +5,7 @@ import type { DraftMeta } from './objects.ts';
 export const labels = {
   /** `true` on a namespace makes it a tenant. */
   managed: 'fission.io/managed',
-  /** On a namespace: the name of its plan. */
+  /** On a namespace: the name of its plan. Its ResourceQuota has a copy, also of the default plan's. */
   plan: 'tenantry.io/plan',
   /** `fission-console` on a login's namespace. */
   console: 'managed-by',
@@ -17,7 +17,7 @@ export const labels = {
   automatic: 'tenantry.io/automatic',
   /** `true` on a Secret or ConfigMap that was made through the API, which touches no other. */
   configuration: 'tenantry.io/configuration',
-  /** On a Secret in our own namespace: `token` or `tombstone`. */
+  /** On a Secret in our own namespace: what it keeps, such as `token`, `tombstone` or `plan`. */
   holds: 'tenantry.io/holds',
   /** On an Ingress, which lives in our own namespace: the tenant whose trigger asked for it. */
   tenant: 'tenantry.io/tenant',

@@ -1,6 +1,7 @@
 import { diskTroubleOf } from '../lib/disk-trouble.ts';
 import { Refusal, refusal, type UserErrorCode } from '../lib/refusal.ts';
 import { ClusterError, type ClusterErrorReason } from './index.ts';
+import { inUsersWords } from './quota-words.ts';
 
 const codes: Record<ClusterErrorReason, UserErrorCode> = {
   NotFound: 'NOT_FOUND',
@@ -16,10 +17,15 @@ const codes: Record<ClusterErrorReason, UserErrorCode> = {
   Unavailable: 'UNAVAILABLE',
 };
 
+/** Its message, in the words that users know if it is about a quota. */
+export function wordsOf({ reason, message }: ClusterError): string {
+  return reason === 'QuotaExceeded' || reason === 'QuotaPending' ? inUsersWords(message) : message;
+}
+
 /** The error as a caller should hear it, unless it is a fault of ours. */
 export function asRefusal(error: unknown): Refusal | undefined {
   if (error instanceof Refusal) return error;
-  if (error instanceof ClusterError) return refusal(codes[error.reason], error.message);
+  if (error instanceof ClusterError) return refusal(codes[error.reason], wordsOf(error));
   const trouble = diskTroubleOf(error);
   return trouble ? refusal('UNAVAILABLE', trouble) : undefined;
 }

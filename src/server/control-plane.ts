@@ -159,7 +159,10 @@ export function assembleControlPlane(basics: Basics, deps: ControlPlaneDeps): Co
     gatewayAccount: config.gatewayAccount
       ? { namespace: ownNamespace, name: config.gatewayAccount }
       : undefined,
-    streams: streamsAfter((term) => cluster.catchUp(caches.namespaces, term)),
+    streams: streamsAfter(async (term): Promise<void> => {
+      await cluster.catchUp(caches.namespaces, term);
+      await tenants.services.plans.catchUp(term);
+    }),
     metering,
     moreWarnings: attached.warningsFor,
     nameConflict: (namespace) => router.nameConflict(namespace),
@@ -380,6 +383,7 @@ export function tenancyPolicyOf(config: Config): Omit<TenancyPolicy, 'plans'> {
   return {
     staticNamespaces: new Set([config.resourceNamespaces ?? [], config.defaultNamespace ?? []].flat()),
     removalStrategy: config.removalStrategy,
-    defaultQuota: defaultQuotaOf(config),
+    serverQuota: defaultQuotaOf(config),
+    defaultPlan: config.defaultPlan,
   };
 }

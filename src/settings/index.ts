@@ -100,10 +100,12 @@ export function sharesArchives({ s3Bucket, sharedDataDir }: Config): boolean {
   return s3Bucket !== undefined || sharedDataDir;
 }
 
+/** It leaves out the limits that follow the function quota, unless they were set. */
 export function defaultQuotaOf(config: Config): Record<string, string> {
   return Object.fromEntries(
-    settings.flatMap(({ key, quota, quotaByBackend }) =>
-      quota ? [[quota, String(config[key as keyof Config] ?? quotaByBackend?.[config.backend])]] : [],
-    ),
+    settings.flatMap(({ key, quota, quotaByBackend }) => {
+      const limit = quota && (config[key as keyof Config] ?? quotaByBackend?.[config.backend]);
+      return limit === undefined ? [] : [[quota, String(limit)]];
+    }),
   );
 }

@@ -19,7 +19,7 @@ import { unsupportedFieldNotes } from './unsupported-field-notes.ts';
 import { namespaceWatcher } from './watcher.ts';
 
 export interface TenantsDeps
-  extends ProvisionerDeps,
+  extends Omit<ProvisionerDeps, 'recordStream'>,
     Omit<TenantServiceDeps, 'clock' | 'provisioner' | 'tokens' | 'ownSecrets' | 'feed' | 'plans' | 'policy'> {
   readonly policy: Omit<TenancyPolicy, 'plans'>;
   readonly streams: StreamDeps;
@@ -47,11 +47,20 @@ export function createTenants(
   const { cluster, caches, manager, archives, locks, ownNamespace, nameConflict } = deps;
   const { namespaces } = caches;
   const ownSecrets = declareOwnSecrets(cluster, ownNamespace);
-  const plans = new Plans({ cluster, ownSecrets });
-  const policy = { ...deps.policy, plans };
-  const provisioner = new Provisioner(basics, deps);
-  const tokens = new Tokens(basics, { cluster, caches, ownSecrets, locks });
+  const reportAgain = (name: string): void => watcher.reportAgain(name);
+  const plans = new Plans(basics, {
+    cluster,
+    ownSecrets,
+    namespaces,
+    manager,
+    reportAgain,
+    policy: deps.policy,
+  });
+  const { policy } = plans;
+  const watcher = namespaceWatcher(basics, { cluster, namespaces, manager, policy });
   const feed = new RecordFeed(basics, deps.streams, manager);
+  const provisioner = new Provisioner(basics, { ...deps, recordStream: feed.stream });
+  const tokens = new Tokens(basics, { cluster, caches, ownSecrets, locks });
   const tenants = new TenantService({
     clock,
     cluster,
@@ -79,7 +88,7 @@ export function createTenants(
     },
     provisioner,
     policy,
-    first: [namespaceWatcher(basics, { cluster, namespaces, manager, policy }), feed],
+    first: [plans, watcher, feed],
     modules: [
       namespaceAnnotator(basics, {
         cluster,

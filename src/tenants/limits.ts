@@ -45,6 +45,10 @@ function problemWith(name: string, value: unknown): string | undefined {
   return `${name} must be a whole number between ${least} and ${most}, not ${given}.`;
 }
 
+export function areValidLimits(limits: TenantLimits): boolean {
+  return Object.entries(limits).every(([name, value]) => !problemWith(name, value));
+}
+
 export function collectLimitProblems(problems: Problems, changes: LimitChanges): void {
   for (const [name, value] of Object.entries(changes))
     if (value !== null && value !== undefined) problems.add('limits', problemWith(name, value));

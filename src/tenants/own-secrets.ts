@@ -1,15 +1,20 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { z } from 'zod';
 import type { Cache } from '../cluster/cache.ts';
 import type { CachedCluster } from '../cluster/cached-cluster.ts';
 import { kinds } from '../cluster/kinds.ts';
 import { labels, madeByUs } from '../cluster/markers.ts';
-import type { Secret } from '../cluster/objects.ts';
+import type { Secret, StringMap } from '../cluster/objects.ts';
 import type { Cancel } from '../lib/clock.ts';
 import { parseJson } from '../lib/json.ts';
 
 export function declareOwnSecrets(cluster: CachedCluster, namespace: string): Cache<Secret> {
   return cluster.cache(kinds.secret, { scope: { namespace, labels: { [labels.holds]: true } } });
 }
+
+const dataOf = (value: unknown): StringMap => ({
+  value: Buffer.from(JSON.stringify(value)).toString('base64'),
+});
 
 /** Values of one shape by key, each kept as a Secret in Tenantry's own namespace, out of tenants' reach. */
 export class OwnSecrets<Value> {
@@ -32,14 +37,30 @@ export class OwnSecrets<Value> {
     return this.#valueOf(this.#find(key));
   }
 
-  async add(key: string, value: Value): Promise<void> {
-    const metadata = {
+  all(): Value[] {
+    return this.#cache.in(this.#namespace).flatMap((secret) => this.#valueOf(secret) ?? []);
+  }
+
+  /** Stores what `next` makes of the present value. Nothing is written if that is the same. */
+  async change(key: string, next: (present: Value | undefined) => Value): Promise<Value> {
+    // Read afresh, since a value that only seems the same would be an unnoticed loss.
+    const found = await this.#cluster.get(kinds.secret, {
       namespace: this.#namespace,
-      name: `${this.#holds}-${key}`,
-      labels: { ...madeByUs, [labels.holds]: this.#holds },
-    };
-    const data = { value: Buffer.from(JSON.stringify(value)).toString('base64') };
-    await this.#cluster.create(kinds.secret, { metadata, data });
+      name: this.#nameOf(key),
+    });
+    const present = this.#valueOf(found);
+    const value = next(present);
+    if (!found) await this.add(key, value);
+    else if (!isDeepStrictEqual(value, present)) {
+      const metadata = { ...found.metadata, labels: { ...found.metadata.labels, ...this.#labels } };
+      await this.#cluster.update(kinds.secret, { ...found, metadata, data: dataOf(value) });
+    }
+    return value;
+  }
+
+  async add(key: string, value: Value): Promise<void> {
+    const metadata = { namespace: this.#namespace, name: this.#nameOf(key), labels: this.#labels };
+    await this.#cluster.create(kinds.secret, { metadata, data: dataOf(value) });
   }
 
   async delete(key: string): Promise<void> {
@@ -54,7 +75,15 @@ export class OwnSecrets<Value> {
   }
 
   #find(key: string): Secret | undefined {
-    return this.#cache.get(this.#namespace, `${this.#holds}-${key}`);
+    return this.#cache.get(this.#namespace, this.#nameOf(key));
+  }
+
+  #nameOf(key: string): string {
+    return `${this.#holds}-${key}`;
+  }
+
+  get #labels(): StringMap {
+    return { ...madeByUs, [labels.holds]: this.#holds };
   }
 
   #valueOf(secret: Secret | undefined): Value | undefined {

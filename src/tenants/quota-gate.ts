@@ -1,14 +1,16 @@
 import type { CachedCluster } from '../cluster/cached-cluster.ts';
 import type { Caches } from '../cluster/caches.ts';
-import { failedWith, ignoring } from '../cluster/index.ts';
+import { ClusterError, failedWith, ignoring } from '../cluster/index.ts';
 import { type Kind, kinds } from '../cluster/kinds.ts';
-import { isOurs } from '../cluster/markers.ts';
+import { isOurs, labels } from '../cluster/markers.ts';
 import type { Draft, NamespacedObject } from '../cluster/objects.ts';
 import { parseQuantity } from '../cluster/quantity.ts';
+import { quotaReached, setByOtherQuota } from '../cluster/quota-words.ts';
+import { wordsOf } from '../cluster/refusals.ts';
 import { backoffDelay } from '../lib/backoff.ts';
 import { type Clock, sleep } from '../lib/clock.ts';
-import { refusal } from '../lib/refusal.ts';
-import { type QuotaResource, type QuotaUsage, quotaUsage } from './quota.ts';
+import { quote, refusal } from '../lib/refusal.ts';
+import { type QuotaResource, type QuotaUsage, quotaOverridesOf, quotaUsage } from './quota.ts';
 
 export interface QuotaDeps {
   readonly clock: Clock;
@@ -59,9 +61,21 @@ export function requireRoom(
   for (const kind of wanted) {
     const full = exhaustedLimit(caches, namespace, kind, count);
     if (!full) continue;
-    const message = `The tenant has reached its limit of ${full.limit} ${kind.plural} (${full.resource}).`;
-    throw refusal('QUOTA_EXCEEDED', message);
+    throw refusal(
+      'QUOTA_EXCEEDED',
+      quotaReached(full.resource, full.limit) + sourceOf(caches, namespace, full),
+    );
   }
+}
+
+/** A sentence on where the limit comes from, unless it was set for this tenant alone or the tenant has no plan. */
+function sourceOf(caches: Caches, name: string, { resource, limit }: QuotaUsage): string {
+  const sources = caches.quotas.in(name).filter(({ spec }) => spec?.hard?.[resource] === limit);
+  const foreign = sources.find((quota) => !isOurs(quota));
+  if (foreign) return ` ${setByOtherQuota(foreign.metadata.name)}`;
+  const [namespace, plan] = [caches.namespaces.get('', name), sources[0]?.metadata.labels?.[labels.plan]];
+  const isOverridden = namespace && quotaOverridesOf(namespace).overrides?.[resource] !== undefined;
+  return plan === undefined || isOverridden ? '' : ` It is on the plan ${quote(plan)}.`;
 }
 
 /**
@@ -82,7 +96,8 @@ export async function createWithinQuota<T extends NamespacedObject>(
     try {
       return await cluster.create(kind, draft);
     } catch (error) {
-      if (!failedWith(error, 'QuotaExceeded', 'QuotaPending') || clock.now() > giveUpAt) throw error;
+      if (!failedWith(error, 'QuotaExceeded', 'QuotaPending')) throw error;
+      if (clock.now() > giveUpAt) throw new ClusterError(error.reason, wordsOf(error));
       if (error.reason === 'QuotaPending') await fillInCount(deps, namespace, kind);
     }
     await sleep(clock, backoffDelay({ firstMs: 20, maxMs: 500 }, failures));

@@ -2,17 +2,12 @@ import { namespaceMarks } from '../cluster/annotations.ts';
 import type { Caches } from '../cluster/caches.ts';
 import type { Namespace, StringMap } from '../cluster/objects.ts';
 import { parseQuantity } from '../cluster/quantity.ts';
+import { countedResources, nameOfResource, resourceNamed } from '../cluster/quota-words.ts';
 import { type Problems, quote } from '../lib/refusal.ts';
 import type { Metering } from '../workloads/index.ts';
 
 export const quotaResources = [
-  'count/functions.fission.io',
-  'count/packages.fission.io',
-  'count/httptriggers.fission.io',
-  'count/environments.fission.io',
-  'count/timetriggers.fission.io',
-  'count/secrets',
-  'count/configmaps',
+  ...Object.values(countedResources),
   'pods',
   'requests.cpu',
   'limits.cpu',
@@ -32,7 +27,7 @@ export interface QuotaReport extends QuotaUsage {
   readonly enforced: boolean;
 }
 
-/** Limits to set; `null` returns one to its default. */
+/** Limits to set, by resource or by its short name. `null` unsets one. */
 export type QuotaChanges = Readonly<Record<string, string | null>>;
 
 export function collectQuotaProblems(problems: Problems, changes: QuotaChanges): void {
@@ -40,15 +35,24 @@ export function collectQuotaProblems(problems: Problems, changes: QuotaChanges):
     problems.add('quota', limitProblem(resource, limit ?? '0'));
 }
 
-export function quotaOverridesAfter(namespace: Namespace | undefined, changes: QuotaChanges): QuotaChanges {
-  const merged = Object.entries({ ...(namespace && quotaOverridesOf(namespace).overrides), ...changes });
-  return Object.fromEntries(merged.filter(([, limit]) => limit !== null));
+export function quotaAfter(quota: Readonly<StringMap>, changes: QuotaChanges): StringMap {
+  const after = { ...quota };
+  for (const [name, limit] of Object.entries(changes)) {
+    if (limit === null) delete after[resourceNamed(name)];
+    else after[resourceNamed(name)] = limit;
+  }
+  return after;
+}
+
+export function quotaOverridesAfter(namespace: Namespace | undefined, changes: QuotaChanges): StringMap {
+  return quotaAfter((namespace && quotaOverridesOf(namespace).overrides) ?? {}, changes);
 }
 
 /** Why this is no valid limit, if it is not. */
-export function limitProblem(resource: string, limit: unknown): string | undefined {
+export function limitProblem(name: string, limit: unknown): string | undefined {
+  const resource = resourceNamed(name);
   if (!(quotaResources as readonly string[]).includes(resource)) {
-    return `${quote(resource)} is not a quota resource. Use one of: ${quotaResources.join(', ')}.`;
+    return `${quote(name)} is not a quota resource. Use one of: ${quotaResources.map(nameOfResource).join(', ')}.`;
   }
   const value = typeof limit === 'string' ? parseQuantity(limit) : undefined;
   const isCount = !resource.endsWith('.cpu') && !resource.endsWith('.memory');
@@ -56,7 +60,7 @@ export function limitProblem(resource: string, limit: unknown): string | undefin
   const expected = isCount
     ? 'a whole number'
     : `a quantity such as ${resource.endsWith('.cpu') ? '500m' : '2Gi'}`;
-  return `The limit for ${resource} must be ${expected}, not ${quote(String(limit))}.`;
+  return `The limit for ${name} must be ${expected}, not ${quote(String(limit))}.`;
 }
 
 /** The limits that a namespace's annotation sets. Anyone with kubectl can write it, so it is checked. */
@@ -71,7 +75,7 @@ export function quotaOverridesOf(namespace: Namespace): { overrides?: StringMap;
     const limit = typeof value === 'number' ? String(value) : value;
     const problem = limitProblem(resource, limit);
     if (problem) warnings.push(`${key}: ${problem}`);
-    else overrides[resource] = String(limit);
+    else overrides[resourceNamed(resource)] = String(limit);
   }
   return { overrides, warnings };
 }
@@ -98,6 +102,24 @@ export function quotaUsage(caches: Caches, namespace: string): QuotaUsage[] {
     }
   }
   return [...usage.values()].sort((a, b) => a.resource.localeCompare(b.resource));
+}
+
+/** How full one limit of a quota is. CPU is in cores, and memory in bytes. */
+export interface QuotaLevel {
+  /** The resource's short name, such as `routes`. */
+  readonly name: string;
+  readonly used: number;
+  readonly most: number;
+}
+
+/** The enforced limits whose use is known, as numbers. */
+export function quotaLevels(report: readonly QuotaReport[]): QuotaLevel[] {
+  return report.flatMap(({ resource, enforced, ...amounts }) => {
+    const [used, most] = [parseQuantity(amounts.used ?? ''), parseQuantity(amounts.limit)];
+    return enforced && used !== undefined && most !== undefined
+      ? { name: nameOfResource(resource), used, most }
+      : [];
+  });
 }
 
 /** As `quotaUsage`, with what the server counts and enforces itself where there is no cluster to do so. */

@@ -13,6 +13,11 @@ export interface WatcherDeps {
   readonly policy: TenancyPolicy;
 }
 
+export interface NamespaceWatcher extends Module {
+  /** Reports a namespace that has not changed, because what it means has. */
+  reportAgain(name: string): void;
+}
+
 const deletedNamesKept = 10_000;
 
 /**
@@ -22,11 +27,7 @@ const deletedNamesKept = 10_000;
  * comes back, the other caches may still hold the old owner's objects under it. They are reloaded for
  * that name before the manager hears of the newcomer.
  */
-export function namespaceWatcher(basics: Basics, deps: WatcherDeps): Module {
-  return { run: (signal) => watchNamespaces(basics, deps, signal) };
-}
-
-function watchNamespaces(basics: Basics, deps: WatcherDeps, signal: AbortSignal): void {
+export function namespaceWatcher(basics: Basics, deps: WatcherDeps): NamespaceWatcher {
   const { cluster, namespaces, manager, policy } = deps;
   const deletedNames = new Set<string>();
   const report = (name: string, namespace: Namespace | undefined): void =>
@@ -46,13 +47,24 @@ function watchNamespaces(basics: Basics, deps: WatcherDeps, signal: AbortSignal)
     },
   });
 
-  namespaces.track(({ object: { metadata }, current }) => {
-    if (!current) {
-      deletedNames.add(metadata.name);
-      if (deletedNames.size > deletedNamesKept) deletedNames.delete(deletedNames.values().next().value ?? '');
-    }
-    if (current && deletedNames.has(metadata.name)) newcomers.add(metadata.name);
-    else report(metadata.name, current);
-  }, signal);
-  for (const name of policy.staticNamespaces) report(name, namespaces.get('', name));
+  function run(signal: AbortSignal): void {
+    namespaces.track(({ object: { metadata }, current }) => {
+      if (!current) {
+        deletedNames.add(metadata.name);
+        if (deletedNames.size > deletedNamesKept)
+          deletedNames.delete(deletedNames.values().next().value ?? '');
+      }
+      if (current && deletedNames.has(metadata.name)) newcomers.add(metadata.name);
+      else report(metadata.name, current);
+    }, signal);
+    for (const name of policy.staticNamespaces) report(name, namespaces.get('', name));
+  }
+
+  return {
+    run,
+    reportAgain(name) {
+      // A newcomer is reported once its name has been reloaded, and no sooner.
+      if (!deletedNames.has(name)) report(name, namespaces.get('', name));
+    },
+  };
 }

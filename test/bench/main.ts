@@ -11,6 +11,7 @@ import { builtRelease } from './kit/release.ts';
 import { tableHead } from './kit/report.ts';
 import { labelBesideRelease, onboardingOnKubernetes, podColdStart } from './kubernetes.ts';
 import { callsBesideAbuse } from './neighbours.ts';
+import { planChange } from './plans.ts';
 import { manyFunctions, manyTenants, memory } from './scale.ts';
 
 const onOneMachine = {
@@ -26,6 +27,7 @@ const onOneMachine = {
   fanOutToTenants,
   manyTenants,
   manyFunctions,
+  planChange,
   memory,
   warmCallBesideRelease,
   coldStartBesideRelease,

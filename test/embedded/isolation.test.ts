@@ -32,6 +32,8 @@ const table: Record<'query' | 'subscription' | 'mutation', Record<string, Row>> 
     node: ['own', '(id: "NODE") { ... on Function { name code } }'],
     namespace: ['own', '(name: "NS") { functions { nodes { name } } }'],
     namespaces: ['own', '{ totalCount nodes { functions { nodes { name } } } }'],
+    plan: ['admin', '(name: "private") { name }'],
+    plans: ['admin', '{ nodes { name } }'],
     namespaceSummary: ['open', '{ total }'],
     function: ['own', `${one('private')} { code logs { text } }`],
     functions: listed,
@@ -74,6 +76,8 @@ const table: Record<'query' | 'subscription' | 'mutation', Record<string, Row>> 
     suspendTenant: onTenant(),
     resumeTenant: onTenant(),
     updateTenantQuota: onTenant('quota: []'),
+    setPlan: change('name: "private"', 'admin'),
+    deletePlan: change('name: "private"', 'admin'),
     moveFissionArchive: change('namespace: "NS", name: "private-pkg", role: SOURCE, upload: "0"', 'admin'),
     handOverArchive: change('namespace: "NS", name: "private-pkg", role: SOURCE, path: "", url: ""', 'admin'),
     moveFissionArchivesBack: change('namespace: "NS", name: "private-pkg"', 'admin'),
@@ -133,6 +137,7 @@ async function furnish(admin: Api) {
   });
   await admin.deploy({ namespace, name: 'private-built', ...source });
   await built(admin, namespace, 'private-built');
+  await admin.change(op.SetPlanDocument, { name: 'private' });
   await admin.change(op.CreateEnvironmentDocument, { ...ref, language: 'NODEJS' });
   await admin.change(op.CreateTimeTriggerDocument, { ...ref, functionName: 'private', cron: '@yearly' });
   for (const set of [op.SetSecretDocument, op.SetConfigMapDocument])

@@ -289,6 +289,12 @@ export type DeleteHttpTriggerInput = {
   namespace?: InputMaybe<Scalars['String']['input']>;
 };
 
+/** The input of `deletePlan`. */
+export type DeletePlanInput = {
+  /** The plan's name, of lower-case letters, digits and hyphens. */
+  name: Scalars['String']['input'];
+};
+
 /** The input of `deleteSecret`. */
 export type DeleteSecretInput = {
   /** Its name within the namespace. */
@@ -629,11 +635,11 @@ export type PromoteCanaryInput = {
   percent?: InputMaybe<Scalars['Int']['input']>;
 };
 
-/** One limit of a tenant's quota. */
+/** One limit of a quota. */
 export type QuotaLimitInput = {
-  /** A quantity, such as `50` or `4Gi`. Without one, the server's default applies. */
+  /** A quantity, such as `50` or `4Gi`. Without one, the limit is unset. */
   limit?: InputMaybe<Scalars['String']['input']>;
-  /** As in `QuotaUsage`, such as `count/functions.fission.io`. */
+  /** As in `QuotaUsage`, or one of the short names `functions`, `routes`, `packages`, `environments`, `schedules`, `secrets` and `configmaps`. */
   resource: Scalars['String']['input'];
 };
 
@@ -749,6 +755,16 @@ export type SetConfigMapInput = {
   namespace?: InputMaybe<Scalars['String']['input']>;
 };
 
+/** The input of `setPlan`. */
+export type SetPlanInput = {
+  /** The other limits to change. */
+  limits?: InputMaybe<TenantLimitsInput>;
+  /** The plan's name, of lower-case letters, digits and hyphens. */
+  name: Scalars['String']['input'];
+  /** The limits of the quota to change. */
+  quota?: InputMaybe<Array<QuotaLimitInput>>;
+};
+
 /** The input of `setSecret`. */
 export type SetSecretInput = {
   /** Keys that are not named stay. */
@@ -798,6 +814,24 @@ export type TenantInput = {
   owner?: InputMaybe<OwnerInput>;
   /** Limits that differ from the defaults. A namespace that already exists gets a quota only if this is given. */
   quota?: InputMaybe<Array<QuotaLimitInput>>;
+};
+
+/** Limits to change. One that is left out stays as it is, and `null` unsets one. */
+export type TenantLimitsInput = {
+  /** The most calls in a calendar month, in UTC. */
+  callsPerMonth?: InputMaybe<Scalars['Int']['input']>;
+  /** The most calls at once. */
+  concurrentCalls?: InputMaybe<Scalars['Int']['input']>;
+  /** The most instances at once. */
+  instances?: InputMaybe<Scalars['Int']['input']>;
+  /** For how many days logs are kept. */
+  logRetentionDays?: InputMaybe<Scalars['Int']['input']>;
+  /** The most memory for each function, in MiB. */
+  memoryMiB?: InputMaybe<Scalars['Int']['input']>;
+  /** The most calls that may begin in a second. */
+  requestsPerSecond?: InputMaybe<Scalars['Int']['input']>;
+  /** The longest timeout for each function. */
+  timeoutSeconds?: InputMaybe<Scalars['Int']['input']>;
 };
 
 /** What happened to a tenant. */
@@ -1466,6 +1500,43 @@ export type TenantFiguresQueryVariables = Exact<{
 
 export type TenantFiguresQuery = { __typename?: 'Query', namespace?: { __typename?: 'NamespaceRecord', figures: { __typename?: 'Figures', total: { __typename?: 'CallTally', from: string, calls: number, errors: number, coldStarts: number, p50Ms?: number | null, p95Ms?: number | null, p99Ms?: number | null } }, usage: { __typename?: 'Usage', calls: number, executionMs: number, since: string } } | null };
 
+export type PlanFieldsFragment = { __typename?: 'Plan', name: string, isDefault: boolean, applying: boolean, tenantCount: number, retiredTenantCount: number, quota: Array<{ __typename?: 'QuotaLimit', name: string, limit: string }>, effectiveQuota: Array<{ __typename?: 'QuotaLimit', name: string, limit: string }>, limits: { __typename?: 'TenantLimits', requestsPerSecond?: number | null, concurrentCalls?: number | null, instances?: number | null, memoryMiB?: number | null, timeoutSeconds?: number | null, logRetentionDays?: number | null, callsPerMonth?: number | null } };
+
+export type AllLimitsFragment = { __typename?: 'TenantLimits', requestsPerSecond?: number | null, concurrentCalls?: number | null, instances?: number | null, memoryMiB?: number | null, timeoutSeconds?: number | null, logRetentionDays?: number | null, callsPerMonth?: number | null };
+
+export type PlansQueryVariables = Exact<{ [key: string]: never; }>;
+
+
+export type PlansQuery = { __typename?: 'Query', plans: { __typename?: 'PlanConnection', nodes: Array<{ __typename?: 'Plan', name: string, isDefault: boolean, applying: boolean, tenantCount: number, retiredTenantCount: number, quota: Array<{ __typename?: 'QuotaLimit', name: string, limit: string }>, effectiveQuota: Array<{ __typename?: 'QuotaLimit', name: string, limit: string }>, limits: { __typename?: 'TenantLimits', requestsPerSecond?: number | null, concurrentCalls?: number | null, instances?: number | null, memoryMiB?: number | null, timeoutSeconds?: number | null, logRetentionDays?: number | null, callsPerMonth?: number | null } }> } };
+
+export type PlanQueryVariables = Exact<{
+  name: Scalars['String']['input'];
+}>;
+
+
+export type PlanQuery = { __typename?: 'Query', plan?: { __typename?: 'Plan', name: string, isDefault: boolean, applying: boolean, tenantCount: number, retiredTenantCount: number, quota: Array<{ __typename?: 'QuotaLimit', name: string, limit: string }>, effectiveQuota: Array<{ __typename?: 'QuotaLimit', name: string, limit: string }>, limits: { __typename?: 'TenantLimits', requestsPerSecond?: number | null, concurrentCalls?: number | null, instances?: number | null, memoryMiB?: number | null, timeoutSeconds?: number | null, logRetentionDays?: number | null, callsPerMonth?: number | null } } | null };
+
+export type TenantTermsQueryVariables = Exact<{
+  name: Scalars['String']['input'];
+}>;
+
+
+export type TenantTermsQuery = { __typename?: 'Query', namespace?: { __typename?: 'NamespaceRecord', limits: { __typename?: 'TenantLimits', requestsPerSecond?: number | null, concurrentCalls?: number | null, instances?: number | null, memoryMiB?: number | null, timeoutSeconds?: number | null, logRetentionDays?: number | null, callsPerMonth?: number | null }, overrides?: { __typename?: 'TenantOverrides', quota: Array<{ __typename?: 'QuotaLimit', name: string, limit: string }>, limits: { __typename?: 'TenantLimits', requestsPerSecond?: number | null, concurrentCalls?: number | null, instances?: number | null, memoryMiB?: number | null, timeoutSeconds?: number | null, logRetentionDays?: number | null, callsPerMonth?: number | null } } | null } | null };
+
+export type SetPlanMutationVariables = Exact<{
+  input: SetPlanInput;
+}>;
+
+
+export type SetPlanMutation = { __typename?: 'Mutation', setPlan: { __typename?: 'SetPlanPayload', plan?: { __typename?: 'Plan', name: string, isDefault: boolean, applying: boolean, tenantCount: number, retiredTenantCount: number, quota: Array<{ __typename?: 'QuotaLimit', name: string, limit: string }>, effectiveQuota: Array<{ __typename?: 'QuotaLimit', name: string, limit: string }>, limits: { __typename?: 'TenantLimits', requestsPerSecond?: number | null, concurrentCalls?: number | null, instances?: number | null, memoryMiB?: number | null, timeoutSeconds?: number | null, logRetentionDays?: number | null, callsPerMonth?: number | null } } | null, userErrors: Array<{ __typename?: 'UserError', code: UserErrorCode, message: string, field?: Array<string> | null }> } };
+
+export type DeletePlanMutationVariables = Exact<{
+  input: DeletePlanInput;
+}>;
+
+
+export type DeletePlanMutation = { __typename?: 'Mutation', deletePlan: { __typename?: 'DeletePlanPayload', deletedName?: string | null, userErrors: Array<{ __typename?: 'UserError', code: UserErrorCode, message: string, field?: Array<string> | null }> } };
+
 export type EnvironmentDetailsFragment = { __typename?: 'Environment', id: string, name: string, language?: Language | null, image: string, poolSize: number, cpu?: string | null, memory?: string | null, problem?: string | null };
 
 export type TriggerDetailsFragment = { __typename?: 'HttpTrigger', id: string, name: string, route?: string | null, prefix?: string | null, keepPrefix: boolean, host?: string | null, methods: Array<HttpMethod>, public: boolean, url: string, problem?: string | null, functions: Array<{ __typename?: 'RouteTarget', name: string, weight: number }> };
@@ -1788,6 +1859,45 @@ export const TallyFragmentDoc = new TypedDocumentString(`
   p99Ms
 }
     `, {"fragmentName":"Tally"}) as unknown as TypedDocumentString<TallyFragment, unknown>;
+export const AllLimitsFragmentDoc = new TypedDocumentString(`
+    fragment AllLimits on TenantLimits {
+  requestsPerSecond
+  concurrentCalls
+  instances
+  memoryMiB
+  timeoutSeconds
+  logRetentionDays
+  callsPerMonth
+}
+    `, {"fragmentName":"AllLimits"}) as unknown as TypedDocumentString<AllLimitsFragment, unknown>;
+export const PlanFieldsFragmentDoc = new TypedDocumentString(`
+    fragment PlanFields on Plan {
+  name
+  isDefault
+  applying
+  tenantCount
+  retiredTenantCount
+  quota {
+    name
+    limit
+  }
+  effectiveQuota {
+    name
+    limit
+  }
+  limits {
+    ...AllLimits
+  }
+}
+    fragment AllLimits on TenantLimits {
+  requestsPerSecond
+  concurrentCalls
+  instances
+  memoryMiB
+  timeoutSeconds
+  logRetentionDays
+  callsPerMonth
+}`, {"fragmentName":"PlanFields"}) as unknown as TypedDocumentString<PlanFieldsFragment, unknown>;
 export const EnvironmentDetailsFragmentDoc = new TypedDocumentString(`
     fragment EnvironmentDetails on Environment {
   id
@@ -3127,6 +3237,157 @@ export const TenantFiguresDocument = new TypedDocumentString(`
   p95Ms
   p99Ms
 }`) as unknown as TypedDocumentString<TenantFiguresQuery, TenantFiguresQueryVariables>;
+export const PlansDocument = new TypedDocumentString(`
+    query Plans {
+  plans {
+    nodes {
+      ...PlanFields
+    }
+  }
+}
+    fragment PlanFields on Plan {
+  name
+  isDefault
+  applying
+  tenantCount
+  retiredTenantCount
+  quota {
+    name
+    limit
+  }
+  effectiveQuota {
+    name
+    limit
+  }
+  limits {
+    ...AllLimits
+  }
+}
+fragment AllLimits on TenantLimits {
+  requestsPerSecond
+  concurrentCalls
+  instances
+  memoryMiB
+  timeoutSeconds
+  logRetentionDays
+  callsPerMonth
+}`) as unknown as TypedDocumentString<PlansQuery, PlansQueryVariables>;
+export const PlanDocument = new TypedDocumentString(`
+    query Plan($name: String!) {
+  plan(name: $name) {
+    ...PlanFields
+  }
+}
+    fragment PlanFields on Plan {
+  name
+  isDefault
+  applying
+  tenantCount
+  retiredTenantCount
+  quota {
+    name
+    limit
+  }
+  effectiveQuota {
+    name
+    limit
+  }
+  limits {
+    ...AllLimits
+  }
+}
+fragment AllLimits on TenantLimits {
+  requestsPerSecond
+  concurrentCalls
+  instances
+  memoryMiB
+  timeoutSeconds
+  logRetentionDays
+  callsPerMonth
+}`) as unknown as TypedDocumentString<PlanQuery, PlanQueryVariables>;
+export const TenantTermsDocument = new TypedDocumentString(`
+    query TenantTerms($name: String!) {
+  namespace(name: $name) {
+    limits {
+      ...AllLimits
+    }
+    overrides {
+      quota {
+        name
+        limit
+      }
+      limits {
+        ...AllLimits
+      }
+    }
+  }
+}
+    fragment AllLimits on TenantLimits {
+  requestsPerSecond
+  concurrentCalls
+  instances
+  memoryMiB
+  timeoutSeconds
+  logRetentionDays
+  callsPerMonth
+}`) as unknown as TypedDocumentString<TenantTermsQuery, TenantTermsQueryVariables>;
+export const SetPlanDocument = new TypedDocumentString(`
+    mutation SetPlan($input: SetPlanInput!) {
+  setPlan(input: $input) {
+    plan {
+      ...PlanFields
+    }
+    userErrors {
+      ...Errors
+    }
+  }
+}
+    fragment PlanFields on Plan {
+  name
+  isDefault
+  applying
+  tenantCount
+  retiredTenantCount
+  quota {
+    name
+    limit
+  }
+  effectiveQuota {
+    name
+    limit
+  }
+  limits {
+    ...AllLimits
+  }
+}
+fragment AllLimits on TenantLimits {
+  requestsPerSecond
+  concurrentCalls
+  instances
+  memoryMiB
+  timeoutSeconds
+  logRetentionDays
+  callsPerMonth
+}
+fragment Errors on UserError {
+  code
+  message
+  field
+}`) as unknown as TypedDocumentString<SetPlanMutation, SetPlanMutationVariables>;
+export const DeletePlanDocument = new TypedDocumentString(`
+    mutation DeletePlan($input: DeletePlanInput!) {
+  deletePlan(input: $input) {
+    deletedName
+    userErrors {
+      ...Errors
+    }
+  }
+}
+    fragment Errors on UserError {
+  code
+  message
+  field
+}`) as unknown as TypedDocumentString<DeletePlanMutation, DeletePlanMutationVariables>;
 export const ResourcesDocument = new TypedDocumentString(`
     query Resources($namespace: String!) {
   namespace(name: $namespace) {

@@ -343,11 +343,11 @@ describe('what keeps a function from running is named on it and on its environme
     expect((await call(url)).status).toBe(503);
     expect(await server.admin.fn(name, 'f')).toMatchObject({
       status: 'FAILED',
-      statusMessage: expect.stringContaining('exceeded quota'),
+      statusMessage: expect.stringContaining('reached its quota of 0 pods'),
     });
     await expect
       .poll(() => new RawTenant(server, name).lastError(kinds.environment, 'nodejs-env'))
-      .toContain('exceeded quota');
+      .toContain('reached its quota of 0 pods');
 
     await server.admin.onboard(name, { quota: pods('2') });
     await expect.poll(async () => (await call(url)).status).toBe(200);

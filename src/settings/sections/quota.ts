@@ -27,10 +27,24 @@ function quotaByBackend(
   return { ...definition, quotaByBackend: limits, help };
 }
 
+/** It has no default here, because one that is set must be told from one that is not. */
+function quotaAfterFunctions(resource: QuotaResource, variable: string, rule: string): Definition<string> {
+  const { default: _none, ...definition } = quota(resource, variable, '');
+  return { ...definition, help: `${definition.help} Unless set, ${rule}.` };
+}
+
 export const defaultQuota = {
   quotaFunctions: quota('count/functions.fission.io', 'QUOTA_FUNCTIONS', '20'),
-  quotaPackages: quota('count/packages.fission.io', 'QUOTA_PACKAGES', '40'),
-  quotaHttptriggers: quota('count/httptriggers.fission.io', 'QUOTA_HTTPTRIGGERS', '20'),
+  quotaPackages: quotaAfterFunctions(
+    'count/packages.fission.io',
+    'QUOTA_PACKAGES',
+    "twice the tenant's function quota, and at least 40",
+  ),
+  quotaHttptriggers: quotaAfterFunctions(
+    'count/httptriggers.fission.io',
+    'QUOTA_HTTPTRIGGERS',
+    "the tenant's function quota, and at least 20",
+  ),
   quotaTimetriggers: quota('count/timetriggers.fission.io', 'QUOTA_TIMETRIGGERS', '20'),
   quotaEnvironments: quota('count/environments.fission.io', 'QUOTA_ENVIRONMENTS', '10'),
   quotaSecrets: quota('count/secrets', 'QUOTA_SECRETS', '40'),

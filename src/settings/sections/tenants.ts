@@ -18,6 +18,10 @@ export const tenants = {
     variable: 'FISSION_DEFAULT_NAMESPACE',
     help: 'One more namespace that is a static tenant.',
   },
+  defaultPlan: {
+    type: types.namespaceName,
+    help: 'The plan of every tenant that has not been given one. It need not exist yet.',
+  },
   removalStrategy: {
     type: types.oneOf(removalStrategies),
     default: 'dispatch-remove',

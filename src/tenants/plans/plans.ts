@@ -1,31 +1,139 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Cache } from '../../cluster/cache.ts';
 import type { CachedCluster } from '../../cluster/cached-cluster.ts';
-import type { Secret } from '../../cluster/objects.ts';
-import { quote, refusal } from '../../lib/refusal.ts';
+import { kinds } from '../../cluster/kinds.ts';
+import { labels } from '../../cluster/markers.ts';
+import { nameProblem } from '../../cluster/names.ts';
+import type { Namespace, Secret, StringMap } from '../../cluster/objects.ts';
+import { finishesWithin } from '../../lib/clock.ts';
+import type { Basics, Module } from '../../lib/index.ts';
+import { KeyedLock } from '../../lib/keyed-lock.ts';
+import { Problems, quote, type Refusal, refusal } from '../../lib/refusal.ts';
+import { factsOf, type TenancyPolicy, tenancyOf } from '../facts.ts';
+import {
+  collectLimitProblems,
+  type LimitChanges,
+  limitOverridesOf,
+  limitsAfter,
+  noLimits,
+} from '../limits.ts';
+import type { NamespaceManager } from '../manager.ts';
 import { OwnSecrets } from '../own-secrets.ts';
+import { collectQuotaProblems, type QuotaChanges, quotaAfter, quotaOverridesOf } from '../quota.ts';
+import type { Tenant } from '../record.ts';
+import { PlanCensus } from './census.ts';
 import { type Plan, planShape } from './plan.ts';
+import { PlanSpreader } from './spreader.ts';
+import { assignedPlanOf, quotaWith } from './terms.ts';
 
 export interface PlansDeps {
   readonly cluster: CachedCluster;
   readonly ownSecrets: Cache<Secret>;
+  readonly namespaces: Cache<Namespace>;
+  readonly manager: NamespaceManager;
+  readonly policy: Omit<TenancyPolicy, 'plans'>;
+  /** Tells the manager how the namespace stands now. */
+  reportAgain(name: string): void;
 }
 
-export class Plans {
-  readonly #stored: OwnSecrets<Plan>;
-  /** The writes under way that put a tenant on a plan. */
-  readonly #assignments = new Set<{ readonly plan: string }>();
+export interface PlanChanges {
+  readonly quota?: QuotaChanges | undefined;
+  readonly limits?: LimitChanges | undefined;
+}
 
-  constructor(deps: PlansDeps) {
+const waitMs = 10_000;
+
+/** The plans, each kept as a Secret in Tenantry's own namespace. Every replica takes their changes to its tenants. */
+export class Plans implements Module {
+  /** The server's policy, with these plans in it. */
+  readonly policy: TenancyPolicy;
+  readonly census: PlanCensus;
+  readonly #basics: Basics;
+  readonly #deps: PlansDeps;
+  readonly #stored: OwnSecrets<Plan>;
+  readonly #spreader: PlanSpreader;
+  readonly #locks = new KeyedLock();
+  /** The writes under way that put a tenant on a plan. Only the leader answers the API, so they are all here. */
+  readonly #assignments = new Set<{ readonly plan: string }>();
+  readonly #beingDeleted = new Set<string>();
+
+  constructor(basics: Basics, deps: PlansDeps) {
+    const { namespaces, manager, reportAgain } = deps;
+    this.#basics = basics;
+    this.#deps = deps;
+    this.policy = { ...deps.policy, plans: this };
+    this.census = new PlanCensus(manager.records);
     this.#stored = new OwnSecrets(deps.cluster, deps.ownSecrets, 'plan', planShape);
+    this.#spreader = new PlanSpreader(basics, { namespaces, manager, reportAgain, policy: this.policy });
+  }
+
+  /** The plans that exist at start need no spreading, since their cache syncs before any namespace is reported. */
+  run(): void {
+    this.#stored.onChange((previous, current) => {
+      const plan = current ?? previous;
+      if (plan && !isDeepStrictEqual(previous, current)) this.#spreader.changed(plan.name);
+    });
+  }
+
+  /** A new leader must not judge the last one's records by older plans than that one had. */
+  async catchUp(term: AbortSignal): Promise<void> {
+    await this.#deps.cluster.catchUp(this.#deps.ownSecrets, term);
+    await this.#spreader.idle();
   }
 
   get(name: string): Plan | undefined {
     return this.#stored.get(name);
   }
 
+  /** In order of name. */
+  all(): Plan[] {
+    return this.#stored.all().sort((a, b) => (a.name < b.name ? -1 : 1));
+  }
+
   require(name: string, field: string): Plan {
     const plan = this.get(name);
     if (!plan) throw refusal('NOT_FOUND', `There is no plan named ${quote(name)}.`, field);
+    return plan;
+  }
+
+  isDefault({ name }: Plan): boolean {
+    return name === this.policy.defaultPlan;
+  }
+
+  isSpreading({ name }: Plan): boolean {
+    return this.#spreader.isSpreading(name);
+  }
+
+  /** The whole quota of its tenants that have no overrides. */
+  wholeQuotaOf({ name }: Plan): Readonly<StringMap> {
+    return quotaWith(this.policy, name, {});
+  }
+
+  /** What was set for this tenant alone. */
+  overridesOf({ name, tenancy }: Tenant): Pick<Plan, 'quota' | 'limits'> {
+    const namespace = this.#deps.namespaces.get('', name);
+    if (!namespace || tenancyOf(namespace) !== tenancy) return { quota: {}, limits: noLimits };
+    return {
+      quota: quotaOverridesOf(namespace).overrides ?? {},
+      limits: limitOverridesOf(namespace).overrides,
+    };
+  }
+
+  /** Creates the plan, or changes what is given. Resolves once its tenants have the change, or after 10 s. */
+  async set(name: string, { quota = {}, limits = {} }: PlanChanges): Promise<Plan> {
+    const problems = new Problems();
+    problems.add('name', nameProblem(name));
+    collectQuotaProblems(problems, quota);
+    collectLimitProblems(problems, limits);
+    problems.throwIfAny();
+    const plan = await this.#locks.run(name, () =>
+      this.#stored.change(name, (before) => ({
+        name,
+        quota: quotaAfter(before?.quota ?? {}, quota),
+        limits: limitsAfter(before?.limits ?? noLimits, limits),
+      })),
+    );
+    await finishesWithin(this.#basics.clock, waitMs, this.#spreader.idle(name));
     return plan;
   }
 
@@ -36,6 +144,8 @@ export class Plans {
   async assigning<T>(name: string | null | undefined, field: string, write: () => Promise<T>): Promise<T> {
     if (name === undefined || name === null) return write();
     const assignment = { plan: this.require(name, field).name };
+    if (this.#beingDeleted.has(name))
+      throw refusal('CONFLICT', `The plan ${quote(name)} is being deleted.`, field);
     this.#assignments.add(assignment);
     try {
       return await write();
@@ -43,4 +153,47 @@ export class Plans {
       this.#assignments.delete(assignment);
     }
   }
+
+  delete(name: string): Promise<void> {
+    const { cluster, namespaces } = this.#deps;
+    return this.#locks.run(name, async () => {
+      if (this.isDefault(this.require(name, 'name')))
+        throw inUse(name, 'it is the default plan. Change TENANTRY_DEFAULT_PLAN first');
+      if ([...this.#assignments].some(({ plan }) => plan === name))
+        throw inUse(name, 'a tenant is being put on it');
+      this.#requireUnused(name, namespaces.all());
+      this.#beingDeleted.add(name);
+      try {
+        // The cache may not have heard yet of a label that was set with kubectl.
+        this.#requireUnused(
+          name,
+          (await cluster.list(kinds.namespace, { labels: { [labels.plan]: name } })).items,
+        );
+        await this.#stored.delete(name);
+      } finally {
+        this.#beingDeleted.delete(name);
+      }
+    });
+  }
+
+  #requireUnused(plan: string, namespaces: readonly Namespace[]): void {
+    for (const namespace of namespaces) {
+      const { name, deletionTimestamp } = namespace.metadata;
+      if (assignedPlanOf(namespace) !== plan || deletionTimestamp) continue;
+      const standing = factsOf(name, namespace, this.policy)?.standing;
+      if (standing === 'unrelated') continue;
+      const { served, retired } = this.census.of(plan);
+      const others = served + retired > 1 ? `, with ${served + retired - 1} more` : '';
+      throw inUse(
+        plan,
+        standing === 'wanted'
+          ? `the tenant ${quote(name)} is on it${others}. Put its tenants on another plan first`
+          : `the retired tenant ${quote(name)} is on it${others}. Purge it, or onboard it on another plan, first`,
+      );
+    }
+  }
+}
+
+function inUse(plan: string, reason: string): Refusal {
+  return refusal('CONFLICT', `The plan ${quote(plan)} cannot be deleted, as ${reason}.`, 'name');
 }

@@ -1,6 +1,6 @@
 // What a tenant's namespace should hold. Pure: the provisioner compares and writes.
 import { builderAccount, fetcherAccount } from '../../cluster/fission.ts';
-import { madeByUs } from '../../cluster/markers.ts';
+import { labels, madeByUs } from '../../cluster/markers.ts';
 import type {
   ClusterRole,
   Draft,
@@ -10,6 +10,7 @@ import type {
   ServiceAccount,
   StringMap,
 } from '../../cluster/objects.ts';
+import { ownQuotaName } from '../../cluster/quota-words.ts';
 import { type Role, roles } from './roles.ts';
 
 export const accountNames = [fetcherAccount, builderAccount] as const;
@@ -21,7 +22,7 @@ export interface Account {
 }
 
 /** The name of our ResourceQuota and our LimitRange. */
-export const limitsName = 'tenantry';
+export const limitsName = ownQuotaName;
 
 export const accountRoles: Record<AccountName, Role> = {
   [fetcherAccount]: roles.fetcher,
@@ -54,6 +55,12 @@ export function roleBinding(namespace: string, role: Role, account: Account): Dr
   };
 }
 
-export function resourceQuota(namespace: string, limits: Readonly<StringMap>): Draft<ResourceQuota> {
-  return { metadata: meta(namespace, limitsName), spec: { hard: limits } };
+/** It is labelled with the tenant's plan, which a refusal then names. */
+export function resourceQuota(
+  namespace: string,
+  limits: Readonly<StringMap>,
+  plan: string | undefined,
+): Draft<ResourceQuota> {
+  const marks = { ...madeByUs, ...(plan && { [labels.plan]: plan }) };
+  return { metadata: { ...meta(namespace, limitsName), labels: marks }, spec: { hard: limits } };
 }

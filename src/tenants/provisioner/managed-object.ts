@@ -23,13 +23,15 @@ export interface Expectation<T extends ClusterObject> {
   readonly wanted: Draft<T> | undefined;
   /** The fields that we own. Others, such as an account's pull secrets, are left as they are. */
   readonly fields: ReadonlyArray<keyof Draft<T>>;
+  /** A label that we own too, and remove if `wanted` lacks it. */
+  readonly ownLabel?: string | undefined;
   /** Whether the name is one that an outside console uses too. Its object is then never touched. */
   readonly sharedName?: boolean;
 }
 
 export function managedObject<T extends ClusterObject>(
   cluster: CachedCluster,
-  { cache, namespace, name, wanted, fields, sharedName = false }: Expectation<T>,
+  { cache, namespace, name, wanted, fields, ownLabel = '', sharedName = false }: Expectation<T>,
 ): ManagedObject {
   const { kind } = cache;
   const title = `${kind.kind} ${name}`;
@@ -40,7 +42,9 @@ export function managedObject<T extends ClusterObject>(
     if (!wanted) return `${title} is no longer wanted.`;
     if (found.metadata.deletionTimestamp) return `${title} is being deleted.`;
     const intact =
-      isOurs(found) && fields.every((field) => equivalent(found[field as keyof T], wanted[field]));
+      isOurs(found) &&
+      found.metadata.labels?.[ownLabel] === wanted.metadata.labels?.[ownLabel] &&
+      fields.every((field) => equivalent(found[field as keyof T], wanted[field]));
     return intact ? undefined : `${title} was changed.`;
   }
 
@@ -50,7 +54,8 @@ export function managedObject<T extends ClusterObject>(
       throw new Error('a finalizer is holding up its deletion');
     if (found && wanted) {
       const owned = Object.fromEntries(fields.map((field) => [field, wanted[field]]));
-      const metadata = { ...found.metadata, labels: { ...found.metadata.labels, ...wanted.metadata.labels } };
+      const { [ownLabel]: _replaced, ...kept } = found.metadata.labels ?? {};
+      const metadata = { ...found.metadata, labels: { ...kept, ...wanted.metadata.labels } };
       try {
         await cluster.update(kind, { ...found, ...owned, metadata }, { signal });
         return;

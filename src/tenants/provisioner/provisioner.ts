@@ -1,7 +1,7 @@
 import type { Cache } from '../../cluster/cache.ts';
 import type { Caches } from '../../cluster/caches.ts';
 import { kinds } from '../../cluster/kinds.ts';
-import { isOurs, madeByUs } from '../../cluster/markers.ts';
+import { isOurs, labels, madeByUs } from '../../cluster/markers.ts';
 import type {
   Binding,
   ClusterObject,
@@ -34,6 +34,8 @@ export interface ProvisionerDeps extends GatewayAccessDeps {
   readonly manager: NamespaceManager;
   /** Undefined on a backend that has no pods. */
   readonly network: PodNetwork | undefined;
+  /** It opens when a new leader has taken over the last one's records. */
+  readonly recordStream: { readonly isOpen: boolean; opened(): Promise<void> };
   /** What else an operator should know of a namespace's contents. */
   moreWarnings(namespace: string): string[];
 }
@@ -121,7 +123,8 @@ export class Provisioner implements Subscriber, Module {
     } finally {
       await setLimit(limit).catch(() => {});
       this.#borrowing.delete(namespace);
-      manager.recheck(namespace, this.name);
+      // Its plan may have changed meanwhile, which is no drift.
+      manager.redoPart(this.name, namespace);
     }
   };
 
@@ -148,7 +151,7 @@ export class Provisioner implements Subscriber, Module {
     return metadata?.uid === uid && !metadata.deletionTimestamp;
   }
 
-  #objectsOf({ name: namespace, quota }: Tenant, wanted: boolean): ManagedObject[] {
+  #objectsOf({ name: namespace, quota, plan }: Tenant, wanted: boolean): ManagedObject[] {
     const { cluster, caches, network } = this.#deps;
     const manage = <T extends ClusterObject>(expectation: Omit<Expectation<T>, 'namespace'>): ManagedObject =>
       managedObject(cluster, { ...expectation, namespace, wanted: wanted ? expectation.wanted : undefined });
@@ -171,13 +174,14 @@ export class Provisioner implements Subscriber, Module {
       manage({
         cache: caches.quotas,
         name,
-        wanted: quota && blueprint.resourceQuota(namespace, quota),
+        wanted: quota && blueprint.resourceQuota(namespace, quota, plan),
+        ownLabel: this.#borrowing.has(namespace) ? undefined : labels.plan,
         fields: this.#borrowing.has(namespace) ? [] : ['spec'],
       }),
       manage({
         cache: this.#limitRanges,
         name,
-        wanted: quota && limitRange(namespace, quota),
+        wanted: quota?.pods === undefined ? undefined : limitRange(namespace, quota),
         fields: ['spec'],
       }),
     ];
@@ -189,7 +193,20 @@ export class Provisioner implements Subscriber, Module {
         fields: ['spec'],
       }),
     );
-    return [...access, this.#gatewayAccess.bindingIn(namespace, wanted), ...limits, ...policies];
+    return [
+      ...access,
+      this.#gatewayAccess.bindingIn(namespace, wanted),
+      ...(wanted && this.#postponesLimits(namespace) ? [] : limits),
+      ...policies,
+    ];
+  }
+
+  /** A replica that has only just begun to lead may know older terms than those that the quota was written from. */
+  #postponesLimits(namespace: string): boolean {
+    const { recordStream, caches, manager } = this.#deps;
+    if (recordStream.isOpen || !caches.quotas.get(namespace, blueprint.limitsName)) return false;
+    void recordStream.opened().then(() => manager.redoPart(this.name, namespace));
+    return true;
   }
 
   #report({ name }: Tenant): PartReport {

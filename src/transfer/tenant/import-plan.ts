@@ -3,6 +3,7 @@
 import { type Kind, kinds } from '../../cluster/kinds.ts';
 import type { Namespace, StringMap } from '../../cluster/objects.ts';
 import { parseQuantity } from '../../cluster/quantity.ts';
+import { amountInWords, nameOfResource } from '../../cluster/quota-words.ts';
 import type { CodeLimits } from '../../code/code-input.ts';
 import { Problems, quote, refusal } from '../../lib/refusal.ts';
 import type { Bundle } from '../../storage/zip/bundle.ts';
@@ -115,13 +116,13 @@ export function requireFit(plan: ExportedTenant, limits: Readonly<StringMap>): v
     [kinds.configMap, plan.configMaps],
   ];
   const problems = new Problems();
-  for (const [{ resource, plural }, { length }] of needs) {
+  for (const [{ resource }, { length }] of needs) {
     const limit = limits[`count/${resource}`];
     if (limit === undefined || length <= (parseQuantity(limit) ?? Number.POSITIVE_INFINITY)) continue;
-    const remedy = `Onboard ${quote(plan.name)} here with a higher count/${resource}, and import again.`;
+    const remedy = `Onboard ${quote(plan.name)} here with a higher quota of ${nameOfResource(`count/${resource}`)}, and import again.`;
     problems.add(
       'quota',
-      `The export has ${length} ${plural}, and the limit is ${limit}. ${remedy}`,
+      `The export has ${amountInWords(`count/${resource}`, String(length))}, and the limit is ${limit}. ${remedy}`,
       'QUOTA_EXCEEDED',
     );
   }

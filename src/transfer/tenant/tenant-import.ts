@@ -11,6 +11,7 @@ import { quote, type Refusal, refusal } from '../../lib/refusal.ts';
 import { type Bundle, readBundle } from '../../storage/zip/bundle.ts';
 import type { TenancyPolicy } from '../../tenants/facts.ts';
 import { checkOnboarding } from '../../tenants/onboarding-input.ts';
+import { quotaWith } from '../../tenants/plans/terms.ts';
 import { isLive } from '../../tenants/record.ts';
 import type { RecordStore } from '../../tenants/record-store.ts';
 import type { TenantService } from '../../tenants/tenant-service.ts';
@@ -71,7 +72,7 @@ export class TenantImport {
       onName(name);
       const omissions = new Omissions();
       const quota = quotaFor(bundle.contents, caches.namespaces.get('', name));
-      const memoryQuota = quota && { ...policy.defaultQuota, ...quota }['limits.memory'];
+      const memoryQuota = quota && quotaWith(policy, undefined, quota)['limits.memory'];
       const destination: Destination = {
         name,
         now: clock.now(),
@@ -105,7 +106,7 @@ export class TenantImport {
       return { changed: false, suspended: namespaceMarks.read(namespace, 'suspended') === true };
     }
     const quota = quotaFor(plan, namespace);
-    if (quota) requireFit(plan, { ...policy.defaultQuota, ...quota });
+    if (quota) requireFit(plan, quotaWith(policy, undefined, quota));
     await requireSoundCode(plan, files, limits);
 
     const tenant = await tenants.onboard({ name, owner, labels, quota }, true, by);

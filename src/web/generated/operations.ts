@@ -289,6 +289,12 @@ export type DeleteHttpTriggerInput = {
   namespace?: InputMaybe<Scalars['String']['input']>;
 };
 
+/** The input of `deletePlan`. */
+export type DeletePlanInput = {
+  /** The plan's name, of lower-case letters, digits and hyphens. */
+  name: Scalars['String']['input'];
+};
+
 /** The input of `deleteSecret`. */
 export type DeleteSecretInput = {
   /** Its name within the namespace. */
@@ -629,11 +635,11 @@ export type PromoteCanaryInput = {
   percent?: InputMaybe<Scalars['Int']['input']>;
 };
 
-/** One limit of a tenant's quota. */
+/** One limit of a quota. */
 export type QuotaLimitInput = {
-  /** A quantity, such as `50` or `4Gi`. Without one, the server's default applies. */
+  /** A quantity, such as `50` or `4Gi`. Without one, the limit is unset. */
   limit?: InputMaybe<Scalars['String']['input']>;
-  /** As in `QuotaUsage`, such as `count/functions.fission.io`. */
+  /** As in `QuotaUsage`, or one of the short names `functions`, `routes`, `packages`, `environments`, `schedules`, `secrets` and `configmaps`. */
   resource: Scalars['String']['input'];
 };
 
@@ -749,6 +755,16 @@ export type SetConfigMapInput = {
   namespace?: InputMaybe<Scalars['String']['input']>;
 };
 
+/** The input of `setPlan`. */
+export type SetPlanInput = {
+  /** The other limits to change. */
+  limits?: InputMaybe<TenantLimitsInput>;
+  /** The plan's name, of lower-case letters, digits and hyphens. */
+  name: Scalars['String']['input'];
+  /** The limits of the quota to change. */
+  quota?: InputMaybe<Array<QuotaLimitInput>>;
+};
+
 /** The input of `setSecret`. */
 export type SetSecretInput = {
   /** Keys that are not named stay. */
@@ -798,6 +814,24 @@ export type TenantInput = {
   owner?: InputMaybe<OwnerInput>;
   /** Limits that differ from the defaults. A namespace that already exists gets a quota only if this is given. */
   quota?: InputMaybe<Array<QuotaLimitInput>>;
+};
+
+/** Limits to change. One that is left out stays as it is, and `null` unsets one. */
+export type TenantLimitsInput = {
+  /** The most calls in a calendar month, in UTC. */
+  callsPerMonth?: InputMaybe<Scalars['Int']['input']>;
+  /** The most calls at once. */
+  concurrentCalls?: InputMaybe<Scalars['Int']['input']>;
+  /** The most instances at once. */
+  instances?: InputMaybe<Scalars['Int']['input']>;
+  /** For how many days logs are kept. */
+  logRetentionDays?: InputMaybe<Scalars['Int']['input']>;
+  /** The most memory for each function, in MiB. */
+  memoryMiB?: InputMaybe<Scalars['Int']['input']>;
+  /** The most calls that may begin in a second. */
+  requestsPerSecond?: InputMaybe<Scalars['Int']['input']>;
+  /** The longest timeout for each function. */
+  timeoutSeconds?: InputMaybe<Scalars['Int']['input']>;
 };
 
 /** What happened to a tenant. */

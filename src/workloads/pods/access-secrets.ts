@@ -7,6 +7,7 @@ import { type Cluster, failedWith, ignoring } from '../../cluster/index.ts';
 import { kinds } from '../../cluster/kinds.ts';
 import { isOurs, madeByUs } from '../../cluster/markers.ts';
 import type { ResourceQuota, StringMap } from '../../cluster/objects.ts';
+import { wordsOf } from '../../cluster/refusals.ts';
 import type { Clock } from '../../lib/clock.ts';
 import { KeyedLock } from '../../lib/keyed-lock.ts';
 import { replacingPatch } from '../../lib/merge-patch.ts';
@@ -119,7 +120,7 @@ export class AccessSecrets {
       }
       return undefined;
     } catch (error) {
-      if (failedWith(error, 'QuotaExceeded', 'Forbidden', 'Invalid')) return error.message;
+      if (failedWith(error, 'QuotaExceeded', 'Forbidden', 'Invalid')) return wordsOf(error);
       throw error;
     }
   }

@@ -6,6 +6,7 @@ import type { Archive } from '../../cluster/fission.ts';
 import { failedWith } from '../../cluster/index.ts';
 import { kinds } from '../../cluster/kinds.ts';
 import type { Draft, Namespace, NamespaceId } from '../../cluster/objects.ts';
+import { wordsOf } from '../../cluster/refusals.ts';
 import type { Pod } from '../../cluster/workload-objects.ts';
 import { backoffDelay } from '../../lib/backoff.ts';
 import { sleep } from '../../lib/clock.ts';
@@ -110,7 +111,7 @@ export class PodBuilds implements Builds, Module {
         if (!failedWith(error, 'QuotaExceeded', 'QuotaPending')) throw error;
         if (error.reason === 'QuotaExceeded') {
           this.#deps.room.want(draft.metadata.namespace);
-          if (!told) log(`Waiting for room in the quota: ${error.message}\n`);
+          if (!told) log(`Waiting for room in the quota: ${wordsOf(error)}\n`);
           told = true;
         }
       }

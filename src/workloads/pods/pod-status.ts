@@ -1,4 +1,5 @@
 // What pods and Deployments say about themselves.
+import { inUsersWords } from '../../cluster/quota-words.ts';
 import type { ContainerStatus, Deployment, Pod } from '../../cluster/workload-objects.ts';
 import { withoutCallTags } from '../call-tags.ts';
 import { WorkloadError } from '../index.ts';
@@ -79,7 +80,7 @@ export function lacksQuota(deployment: Deployment | undefined): boolean {
 
 /** `refusal` is what the API server said when it was asked for a pod. */
 export function creationProblem(refusal: string): WorkloadError {
-  const message = `No pod can be created: ${refusal.replace(/^pods "[^"]*" is forbidden: /, '')}`;
+  const message = `No pod can be created: ${inUsersWords(refusal.replace(/^pods "[^"]*" is forbidden: /, ''))}`;
   return new WorkloadError(
     'start',
     message,

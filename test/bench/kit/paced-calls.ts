@@ -3,7 +3,7 @@ import { quantile, timed } from './report.ts';
 type Work = () => Promise<unknown>;
 
 /** Calls start at a fixed pace, so that a stall counts for every call that it holds up. */
-async function timesWhile(call: Work, work: Work): Promise<number[]> {
+export async function timesWhile(call: Work, work: Work): Promise<number[]> {
   const calls: Array<Promise<number>> = [];
   const pace = setInterval(() => calls.push(timed(call)), 2);
   await work().finally(() => clearInterval(pace));

@@ -15,10 +15,10 @@ metadata:
   namespace: {{ .Release.Namespace | quote }}
   labels: {{- include "tenantry.labels" . | nindent 4 }}
 rules:
-  # The signing key, tenants' and admins' tokens, and the tombstones of purged logins.
+  # The signing key, tenants' and admins' tokens, the plans, and the tombstones of purged logins.
   - apiGroups: ['']
     resources: [secrets]
-    verbs: [get, list, watch, create, delete]
+    verbs: [get, list, watch, create, update, delete]
   # Choosing a leader.
   - apiGroups: [coordination.k8s.io]
     resources: [leases]

@@ -24,6 +24,7 @@ import './job-mutations.ts';
 import './namespace.ts';
 import './namespace-events.ts';
 import './namespace-summary.ts';
+import './plan.ts';
 import './timeline.ts';
 import './usage.ts';
 import './audit.ts';

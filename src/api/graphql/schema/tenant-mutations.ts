@@ -7,6 +7,7 @@ import { tenantMeant } from '../../auth/caller.ts';
 import { builder, described } from './builder.ts';
 import { NamespaceRecordType } from './namespace.ts';
 import { type InputBuilder, mutation, type Outcome, outcomeOf, UserErrorType } from './payload.ts';
+import { QuotaLimitInput } from './terms.ts';
 
 const maxBatch = 1000;
 const returns = { field: 'namespace', type: NamespaceRecordType, description: "The tenant's record." };
@@ -17,19 +18,6 @@ const LabelInput = builder.inputType('LabelInput', {
   fields: (t) => ({
     key: t.string({ required: true, description: 'Such as `example.com/team`.' }),
     value: t.string({ required: true, description: 'At most 63 letters, digits, `-`, `_` or `.`.' }),
-  }),
-});
-
-const QuotaLimitInput = builder.inputType('QuotaLimitInput', {
-  description: "One limit of a tenant's quota.",
-  fields: (t) => ({
-    resource: t.string({
-      required: true,
-      description: 'As in `QuotaUsage`, such as `count/functions.fission.io`.',
-    }),
-    limit: t.string({
-      description: "A quantity, such as `50` or `4Gi`. Without one, the server's default applies.",
-    }),
   }),
 });
 

@@ -35,7 +35,8 @@ export const QuotaLimitInput = builder.inputType('QuotaLimitInput', {
   fields: (t) => ({
     resource: t.string({
       required: true,
-      description: 'As in `QuotaUsage`, such as `count/functions.fission.io`.',
+      description:
+        'As in `QuotaUsage`, or one of the short names `functions`, `routes`, `packages`, `environments`, `schedules`, `secrets` and `configmaps`.',
     }),
     limit: t.string({ description: 'A quantity, such as `50` or `4Gi`. Without one, the limit is unset.' }),
   }),

@@ -289,6 +289,12 @@ export type DeleteHttpTriggerInput = {
   namespace?: InputMaybe<Scalars['String']['input']>;
 };
 
+/** The input of `deletePlan`. */
+export type DeletePlanInput = {
+  /** The plan's name, of lower-case letters, digits and hyphens. */
+  name: Scalars['String']['input'];
+};
+
 /** The input of `deleteSecret`. */
 export type DeleteSecretInput = {
   /** Its name within the namespace. */
@@ -629,11 +635,11 @@ export type PromoteCanaryInput = {
   percent?: InputMaybe<Scalars['Int']['input']>;
 };
 
-/** One limit of a tenant's quota. */
+/** One limit of a quota. */
 export type QuotaLimitInput = {
-  /** A quantity, such as `50` or `4Gi`. Without one, the server's default applies. */
+  /** A quantity, such as `50` or `4Gi`. Without one, the limit is unset. */
   limit?: InputMaybe<Scalars['String']['input']>;
-  /** As in `QuotaUsage`, such as `count/functions.fission.io`. */
+  /** As in `QuotaUsage`, or one of the short names `functions`, `routes`, `packages`, `environments`, `schedules`, `secrets` and `configmaps`. */
   resource: Scalars['String']['input'];
 };
 
@@ -749,6 +755,16 @@ export type SetConfigMapInput = {
   namespace?: InputMaybe<Scalars['String']['input']>;
 };
 
+/** The input of `setPlan`. */
+export type SetPlanInput = {
+  /** The other limits to change. */
+  limits?: InputMaybe<TenantLimitsInput>;
+  /** The plan's name, of lower-case letters, digits and hyphens. */
+  name: Scalars['String']['input'];
+  /** The limits of the quota to change. */
+  quota?: InputMaybe<Array<QuotaLimitInput>>;
+};
+
 /** The input of `setSecret`. */
 export type SetSecretInput = {
   /** Keys that are not named stay. */
@@ -798,6 +814,24 @@ export type TenantInput = {
   owner?: InputMaybe<OwnerInput>;
   /** Limits that differ from the defaults. A namespace that already exists gets a quota only if this is given. */
   quota?: InputMaybe<Array<QuotaLimitInput>>;
+};
+
+/** Limits to change. One that is left out stays as it is, and `null` unsets one. */
+export type TenantLimitsInput = {
+  /** The most calls in a calendar month, in UTC. */
+  callsPerMonth?: InputMaybe<Scalars['Int']['input']>;
+  /** The most calls at once. */
+  concurrentCalls?: InputMaybe<Scalars['Int']['input']>;
+  /** The most instances at once. */
+  instances?: InputMaybe<Scalars['Int']['input']>;
+  /** For how many days logs are kept. */
+  logRetentionDays?: InputMaybe<Scalars['Int']['input']>;
+  /** The most memory for each function, in MiB. */
+  memoryMiB?: InputMaybe<Scalars['Int']['input']>;
+  /** The most calls that may begin in a second. */
+  requestsPerSecond?: InputMaybe<Scalars['Int']['input']>;
+  /** The longest timeout for each function. */
+  timeoutSeconds?: InputMaybe<Scalars['Int']['input']>;
 };
 
 /** What happened to a tenant. */
@@ -1388,6 +1422,36 @@ export type MoveFissionArchivesBackMutationVariables = Exact<{
 
 export type MoveFissionArchivesBackMutation = { moveFissionArchivesBack: { userErrors: Array<{ code: UserErrorCode, message: string }> } };
 
+export type PlanTermsFragment = { name: string, isDefault: boolean, applying: boolean, tenantCount: number, retiredTenantCount: number, quota: Array<{ resource: string, name: string, limit: string }>, effectiveQuota: Array<{ resource: string, name: string, limit: string }>, limits: { requestsPerSecond: number | null, concurrentCalls: number | null, instances: number | null, memoryMiB: number | null, timeoutSeconds: number | null, logRetentionDays: number | null, callsPerMonth: number | null } };
+
+export type PlansQueryVariables = Exact<{
+  after?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type PlansQuery = { plans: { nodes: Array<{ name: string, isDefault: boolean, applying: boolean, tenantCount: number, retiredTenantCount: number, quota: Array<{ resource: string, name: string, limit: string }>, effectiveQuota: Array<{ resource: string, name: string, limit: string }>, limits: { requestsPerSecond: number | null, concurrentCalls: number | null, instances: number | null, memoryMiB: number | null, timeoutSeconds: number | null, logRetentionDays: number | null, callsPerMonth: number | null } }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
+
+export type PlanQueryVariables = Exact<{
+  name: Scalars['String']['input'];
+}>;
+
+
+export type PlanQuery = { plan: { name: string, isDefault: boolean, applying: boolean, tenantCount: number, retiredTenantCount: number, quota: Array<{ resource: string, name: string, limit: string }>, effectiveQuota: Array<{ resource: string, name: string, limit: string }>, limits: { requestsPerSecond: number | null, concurrentCalls: number | null, instances: number | null, memoryMiB: number | null, timeoutSeconds: number | null, logRetentionDays: number | null, callsPerMonth: number | null } } | null };
+
+export type SetPlanMutationVariables = Exact<{
+  input: SetPlanInput;
+}>;
+
+
+export type SetPlanMutation = { setPlan: { plan: { name: string, isDefault: boolean, applying: boolean, tenantCount: number, retiredTenantCount: number, quota: Array<{ resource: string, name: string, limit: string }>, effectiveQuota: Array<{ resource: string, name: string, limit: string }>, limits: { requestsPerSecond: number | null, concurrentCalls: number | null, instances: number | null, memoryMiB: number | null, timeoutSeconds: number | null, logRetentionDays: number | null, callsPerMonth: number | null } } | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
+
+export type DeletePlanMutationVariables = Exact<{
+  input: DeletePlanInput;
+}>;
+
+
+export type DeletePlanMutation = { deletePlan: { deletedName: string | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
+
 export type ScheduleRowFragment = { name: string, functionName: string, cron: string, method: HttpMethod | null, subpath: string, maxAttempts: number, catchUp: number, problem: string | null, nextRuns: Array<string>, namespace: { name: string } };
 
 export type ScheduleRunFragment = { at: string, status: number, durationMs: number, error: string | null };
@@ -1821,6 +1885,34 @@ export const JobFragmentDoc = new TypedDocumentString(`
   }
 }
     `, {"fragmentName":"Job"}) as unknown as TypedDocumentString<JobFragment, unknown>;
+export const PlanTermsFragmentDoc = new TypedDocumentString(`
+    fragment PlanTerms on Plan {
+  name
+  isDefault
+  applying
+  tenantCount
+  retiredTenantCount
+  quota {
+    resource
+    name
+    limit
+  }
+  effectiveQuota {
+    resource
+    name
+    limit
+  }
+  limits {
+    requestsPerSecond
+    concurrentCalls
+    instances
+    memoryMiB
+    timeoutSeconds
+    logRetentionDays
+    callsPerMonth
+  }
+}
+    `, {"fragmentName":"PlanTerms"}) as unknown as TypedDocumentString<PlanTermsFragment, unknown>;
 export const ScheduleRowFragmentDoc = new TypedDocumentString(`
     fragment ScheduleRow on TimeTrigger {
   name
@@ -3268,6 +3360,130 @@ export const MoveFissionArchivesBackDocument = new TypedDocumentString(`
   code
   message
 }`) as unknown as TypedDocumentString<MoveFissionArchivesBackMutation, MoveFissionArchivesBackMutationVariables>;
+export const PlansDocument = new TypedDocumentString(`
+    query Plans($after: String) {
+  plans(after: $after) {
+    nodes {
+      ...PlanTerms
+    }
+    pageInfo {
+      hasNextPage
+      endCursor
+    }
+  }
+}
+    fragment PlanTerms on Plan {
+  name
+  isDefault
+  applying
+  tenantCount
+  retiredTenantCount
+  quota {
+    resource
+    name
+    limit
+  }
+  effectiveQuota {
+    resource
+    name
+    limit
+  }
+  limits {
+    requestsPerSecond
+    concurrentCalls
+    instances
+    memoryMiB
+    timeoutSeconds
+    logRetentionDays
+    callsPerMonth
+  }
+}`) as unknown as TypedDocumentString<PlansQuery, PlansQueryVariables>;
+export const PlanDocument = new TypedDocumentString(`
+    query Plan($name: String!) {
+  plan(name: $name) {
+    ...PlanTerms
+  }
+}
+    fragment PlanTerms on Plan {
+  name
+  isDefault
+  applying
+  tenantCount
+  retiredTenantCount
+  quota {
+    resource
+    name
+    limit
+  }
+  effectiveQuota {
+    resource
+    name
+    limit
+  }
+  limits {
+    requestsPerSecond
+    concurrentCalls
+    instances
+    memoryMiB
+    timeoutSeconds
+    logRetentionDays
+    callsPerMonth
+  }
+}`) as unknown as TypedDocumentString<PlanQuery, PlanQueryVariables>;
+export const SetPlanDocument = new TypedDocumentString(`
+    mutation SetPlan($input: SetPlanInput!) {
+  setPlan(input: $input) {
+    plan {
+      ...PlanTerms
+    }
+    userErrors {
+      ...Problem
+    }
+  }
+}
+    fragment Problem on UserError {
+  code
+  message
+}
+fragment PlanTerms on Plan {
+  name
+  isDefault
+  applying
+  tenantCount
+  retiredTenantCount
+  quota {
+    resource
+    name
+    limit
+  }
+  effectiveQuota {
+    resource
+    name
+    limit
+  }
+  limits {
+    requestsPerSecond
+    concurrentCalls
+    instances
+    memoryMiB
+    timeoutSeconds
+    logRetentionDays
+    callsPerMonth
+  }
+}`) as unknown as TypedDocumentString<SetPlanMutation, SetPlanMutationVariables>;
+export const DeletePlanDocument = new TypedDocumentString(`
+    mutation DeletePlan($input: DeletePlanInput!) {
+  deletePlan(input: $input) {
+    deletedName
+    userErrors {
+      ...Problem
+    }
+  }
+}
+    fragment Problem on UserError {
+  code
+  message
+}`) as unknown as TypedDocumentString<DeletePlanMutation, DeletePlanMutationVariables>;
 export const SchedulesDocument = new TypedDocumentString(`
     query Schedules($after: String, $withRuns: Boolean!) {
   timeTriggers(first: 100, after: $after) {
