@@ -6,7 +6,7 @@ const typedStrings = {
   enumsAsTypes: true,
   onlyOperationTypes: true,
   useTypeImports: true,
-  scalars: { DateTime: 'string' },
+  scalars: { DateTime: 'string', JSON: 'unknown' },
 };
 
 const config: CodegenConfig = {

@@ -15,6 +15,8 @@ export type Scalars = {
   Float: { input: number; output: number; }
   /** A moment in RFC 3339 form, such as `2030-01-31T12:00:00.000Z`. */
   DateTime: { input: string; output: string; }
+  /** Any JSON value, given as it is and not as text: `{"customerId": 42}`. */
+  JSON: { input: unknown; output: unknown; }
 };
 
 /** The input of `abortCanary`. */

@@ -11,7 +11,7 @@ export interface SchemaTypes {
   Context: Context;
   DefaultFieldNullability: false;
   AuthScopes: { admin: boolean };
-  Scalars: { DateTime: { Input: number; Output: number } };
+  Scalars: { DateTime: { Input: number; Output: number }; JSON: { Input: unknown; Output: unknown } };
 }
 
 export type Types = PothosSchemaTypes.ExtendDefaultTypes<SchemaTypes>;
@@ -73,6 +73,12 @@ builder.scalarType('DateTime', {
       'A DateTime is a date that exists, with its time zone if it has a time: 2030-01-31T12:00:00Z.',
     );
   },
+});
+
+builder.scalarType('JSON', {
+  description: 'Any JSON value, given as it is and not as text: `{"customerId": 42}`.',
+  serialize: (value) => value,
+  parseValue: (value) => value,
 });
 
 /** For a field that no cache can answer, so that a query cannot ask for very many. */

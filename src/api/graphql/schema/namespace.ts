@@ -97,6 +97,14 @@ const QuotaUsageType = builder.objectRef<QuotaReport>('QuotaUsage').implement({
   }),
 });
 
+const LabelType = builder.objectRef<readonly [key: string, value: string]>('Label').implement({
+  description: 'A Kubernetes label.',
+  fields: (t) => ({
+    key: t.string({ description: 'Such as `example.com/team`.', resolve: ([key]) => key }),
+    value: t.string({ description: 'It may be empty.', resolve: ([, value]) => value }),
+  }),
+});
+
 export const NamespaceRecordType = builder.objectRef<NamespaceRecord>('NamespaceRecord');
 
 builder.node(NamespaceRecordType, {
@@ -111,6 +119,27 @@ builder.node(NamespaceRecordType, {
   },
   fields: (t) => ({
     name: t.exposeString('name', { description: "The namespace's name." }),
+    displayName: t.exposeString('displayName', {
+      nullable: true,
+      description: 'What people call it, if it has been given such a name. It can be any text.',
+    }),
+    labels: t.field({
+      type: [LabelType],
+      description: "Its namespace's labels, sorted by key, without those that Tenantry and Kubernetes set.",
+      resolve: ({ labels }) => Object.entries(labels).sort(([a], [b]) => (a < b ? -1 : 1)),
+    }),
+    metadata: t.field({
+      type: 'JSON',
+      nullable: true,
+      description: "The platform's own data about it. Always null for a caller who is no admin.",
+      async resolve({ metadata }, _args, { caller, answer }) {
+        if (!caller.admin || !metadata) return null;
+        // Only fields of type String count toward the answer's size by themselves.
+        await answer.spend(JSON.stringify(metadata));
+        return metadata;
+      },
+    }),
+    plan: t.exposeString('plan', { nullable: true, description: 'The name of its plan, if it has one.' }),
     uid: t.string({
       nullable: true,
       description: "The namespace's UID. Null for a static one that does not exist yet.",
