@@ -7,6 +7,7 @@ import { isRecord } from '../lib/json.ts';
 const notChanges = new Set(['namespace', 'name', 'id', 'wait', 'tenants', 'unzipLimits']);
 
 const plainText = new Set([
+  ...['displayName', 'removeLabels', 'plan', 'expect'],
   ...['mode', 'scope', 'role', 'language', 'executor', 'environment', 'entrypoint', 'image', 'cpu', 'memory'],
   ...[
     'route',
@@ -81,7 +82,9 @@ function changesOf(field: string, value: unknown): AuditChange[] {
       field: `limits.${name}`,
       value: String(most ?? 'default'),
     }));
-  if (field === 'expiresAt' && typeof value === 'number')
+  // It can be any JSON, a number too, and a tenant reads the entries about itself.
+  if (field === 'metadata') return [{ field }];
+  if ((field === 'expiresAt' || field === 'purgeAt') && typeof value === 'number')
     return [{ field, value: new Date(value).toISOString() }];
   const isPlain = typeof value === 'number' || typeof value === 'boolean' || plainText.has(field);
   return [{ field, value: isPlain ? String(value) : undefined }];

@@ -1,4 +1,4 @@
-import type * as z from 'zod';
+import * as z from 'zod';
 import { parseJson } from '../lib/json.ts';
 import type { DraftMeta, StringMap } from './objects.ts';
 
@@ -25,6 +25,16 @@ export const count = (key: string): Field<number> => ({
 export function time(key: string): Field<number> {
   const decode = (stored: string): number | undefined => [Date.parse(stored)].find(Number.isFinite);
   return { key, decode, encode: (ms) => new Date(ms).toISOString() };
+}
+
+const rfc3339 = z.iso.datetime({ offset: true });
+
+/** For a time that must not be guessed at: `Date.parse` takes `7` for a day in 2001. */
+export function exactTime(key: string): Field<number> {
+  return {
+    ...time(key),
+    decode: (stored) => (rfc3339.safeParse(stored).success ? Date.parse(stored) : undefined),
+  };
 }
 
 export function json<Value>(key: string, shape: z.ZodType<Value>): Field<Value> {

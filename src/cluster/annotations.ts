@@ -3,7 +3,7 @@
 import type { V1PodSpec, V1ResourceRequirements } from '@kubernetes/client-node';
 import * as z from 'zod';
 import { isRecord } from '../lib/json.ts';
-import { AnnotationCodec, count, flag, json, text, time } from './annotation-codec.ts';
+import { AnnotationCodec, count, exactTime, flag, json, text, time } from './annotation-codec.ts';
 
 /** What is wrong with the object. Fission's CRDs have no status fields. */
 const lastError = text('tenantry.io/last-error');
@@ -27,6 +27,10 @@ export const namespaceMarks = new AnnotationCodec({
   created: flag('tenantry.io/created'),
   onboarded: time('tenantry.io/onboarded'),
   detached: time('tenantry.io/detached'),
+  /** When a retired tenant is to be purged. */
+  purgeAt: exactTime('tenantry.io/purge-at'),
+  /** Its purge has begun, and is finished whatever cuts it short. */
+  purging: flag('tenantry.io/purging'),
   /** When it was last purged. Only a namespace that Tenantry did not create outlasts that. */
   purged: time('tenantry.io/purged'),
   suspended: flag('tenantry.io/suspended'),
@@ -38,6 +42,8 @@ export const namespaceMarks = new AnnotationCodec({
   limits: json('tenantry.io/limits', anyObject),
   displayName: text('tenantry.io/display-name'),
   metadata: json('tenantry.io/metadata', anyObject),
+  /** The keys of the labels that the API added to a namespace which would outlast a purge. */
+  addedLabels: json('tenantry.io/added-labels', z.array(z.string())),
   domains: json('tenantry.io/domains', z.array(domain)),
   phase: text('tenantry.io/phase'),
   lastError,

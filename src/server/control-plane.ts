@@ -36,6 +36,7 @@ import { createTenants } from '../tenants/index.ts';
 import { type ManagerOptions, NamespaceManager } from '../tenants/manager.ts';
 import { PodNetwork } from '../tenants/provisioner/pod-network.ts';
 import { provisionerName } from '../tenants/provisioner/provisioner.ts';
+import { purgeSchedule } from '../tenants/purge-schedule.ts';
 import { logTransitions } from '../tenants/status-log.ts';
 import { withSteps } from '../tenants/steps/index.ts';
 import { onLeaderOnly, type Subscriber } from '../tenants/subscriber.ts';
@@ -271,6 +272,13 @@ export function assembleControlPlane(basics: Basics, deps: ControlPlaneDeps): Co
   const modules: readonly Module[] = [
     ...attached.modules,
     ...tenants.modules,
+    purgeSchedule(basics, {
+      namespaces: caches.namespaces,
+      retirement: tenants.services.tenants.retirement,
+      policy: tenants.policy,
+      history,
+      auditLog,
+    }),
     ...parts,
     ...jobs.modules,
     scheduleCleanUp(basics, { cluster, caches, history, jobQueue: jobs.services.jobQueue }),

@@ -19,6 +19,11 @@ function isLabelled(namespace: Namespace): boolean {
   return namespace.metadata.labels?.[labels.managed] === 'true';
 }
 
+/** Until that has ended, it is no tenant, even if someone labels it again. */
+export function isBeingPurged(namespace: Namespace): boolean {
+  return namespaceMarks.read(namespace, 'purging') === true && namespaceMarks.has(namespace, 'detached');
+}
+
 /** Tells a namespace's present tenant from those before it, also where a purge has left it with the same UID. */
 export function tenancyOf(namespace: Namespace): string {
   const purgedAt = namespaceMarks.read(namespace, 'purged');
@@ -39,7 +44,8 @@ export function factsOf(
   if (!namespace) return isStatic ? missingStaticNamespace : undefined;
 
   const { warnings = [], ...standing } = standingOf(namespace, policy);
-  const terms = termsOf(namespace, policy);
+  const [profile, terms] = [profileOf(namespace), termsOf(namespace, policy)];
+  const purge = standing.standing === 'former' ? purgeOf(namespace) : undefined;
   return {
     uid: namespace.metadata.uid,
     tenancy: tenancyOf(namespace),
@@ -47,16 +53,25 @@ export function factsOf(
     ...standing,
     terminating: namespace.metadata.deletionTimestamp ? describeTermination(namespace) : undefined,
     onboardedAt: namespaceMarks.read(namespace, 'onboarded'),
+    purge: purge?.when,
     leftAs: leftAs(namespace, standing.standing),
     owner: namespaceMarks.read(namespace, 'ownerSubject'),
     settings: settingsIn({
-      ...profileOf(namespace),
+      ...profile,
       ...terms,
       suspended: namespaceMarks.read(namespace, 'suspended'),
       domains: namespaceMarks.read(namespace, 'domains'),
     }),
-    warnings: [...warnings, ...terms.warnings],
+    warnings: [...warnings, ...profile.warnings, ...terms.warnings, ...(purge?.warnings ?? [])],
   };
+}
+
+function purgeOf(namespace: Namespace): { when?: NamespaceFacts['purge']; warnings?: string[] } {
+  if (isBeingPurged(namespace)) return { when: 'begun' };
+  const when = namespaceMarks.read(namespace, 'purgeAt');
+  if (when !== undefined || !namespaceMarks.has(namespace, 'purgeAt')) return { when };
+  const { key } = namespaceMarks.fields.purgeAt;
+  return { warnings: [`${key} is not a time such as 2030-01-31T12:00:00Z, so the data is kept.`] };
 }
 
 function leftAs(namespace: Namespace, standing: NamespaceFacts['standing']): NamespaceFacts['leftAs'] {
@@ -68,6 +83,7 @@ function leftAs(namespace: Namespace, standing: NamespaceFacts['standing']): Nam
 }
 
 const staticReason = 'The namespace is static.';
+const retiredReason = 'The tenant was retired.';
 
 const missingStaticNamespace: NamespaceFacts = {
   uid: '',
@@ -94,9 +110,10 @@ function standingOf(
     const wasTenant = isStatic || isLabelled(namespace) || onboarded || detached;
     return { standing: wasTenant ? 'former' : 'unrelated', reason: 'The namespace is being deleted.' };
   }
+  if (isBeingPurged(namespace)) return { standing: 'former', reason: retiredReason };
   if (isStatic) return { standing: 'wanted', reason: staticReason };
   if (isLabelled(namespace)) return { standing: 'wanted', reason: `The namespace is labelled ${label}.` };
-  if (detached) return { standing: 'former', reason: 'The tenant was retired.' };
+  if (detached) return { standing: 'former', reason: retiredReason };
   if (onboarded && policy.removalStrategy === 'track-only') {
     const warning = `The namespace has lost its label ${label}. It is still served, as the removal strategy is track-only.`;
     return { standing: 'wanted', reason: 'The namespace was onboarded before.', warnings: [warning] };

@@ -103,6 +103,7 @@ export function firstRecord(
     ...facts.settings,
     phase,
     purged: false,
+    purgeAt: undefined,
     parts: partNames.map((part) => pendingPart(part, now)),
     lastError: undefined,
     warnings: noWarnings,
@@ -191,17 +192,31 @@ export function withFacts(record: NamespaceRecord, seen: NamespaceFacts | undefi
   // What a purge resets, or a successor has, is not this tenant's.
   const settings = facts && tenancyIn(facts) === tenancy ? facts.settings : record;
   const purged =
-    tenancy !== '' && (!facts || facts.terminating !== undefined || tenancyIn(facts) !== tenancy);
+    tenancy !== '' &&
+    (!facts || facts.terminating !== undefined || facts.purge === 'begun' || tenancyIn(facts) !== tenancy);
+  const purgeAt = !purged && typeof facts?.purge === 'number' ? facts.purge : undefined;
   const lastError = errors.join('; ') || undefined;
   const unchanged =
     uid === record.uid &&
     source === record.source &&
     owner === record.owner &&
     purged === record.purged &&
+    purgeAt === record.purgeAt &&
     lastError === record.lastError &&
     sameSettings(settings, record) &&
     sameFields(warnings, record.warnings);
   return unchanged
     ? record
-    : { ...record, ...settingsIn(settings), uid, tenancy, source, owner, purged, lastError, warnings };
+    : {
+        ...record,
+        ...settingsIn(settings),
+        uid,
+        tenancy,
+        source,
+        owner,
+        purged,
+        purgeAt,
+        lastError,
+        warnings,
+      };
 }

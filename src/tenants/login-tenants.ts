@@ -52,11 +52,11 @@ export class LoginTenants {
   async #obtain(name: string, login: Login): Promise<Namespace | Denial> {
     const { selfOnboarding, maxLoginTenants, consoleIssuer } = this.#policy;
     const found = this.#caches.namespaces.get('', name);
-    if (found) return login.issuer === consoleIssuer ? this.#tenants.claim(found, login) : found;
-    if (this.#tenants.wasPurged(name)) return { denied: 'purged' };
+    if (found) return login.issuer === consoleIssuer ? this.#tenants.onboarding.claim(found, login) : found;
+    if (this.#tenants.retirement.wasPurged(name)) return { denied: 'purged' };
     if (!selfOnboarding) return { denied: 'closed' };
     if (this.#owned.size + this.#beingMade >= maxLoginTenants) return { denied: 'full' };
     this.#beingMade++;
-    return this.#tenants.createFor(login).finally(() => this.#beingMade--);
+    return this.#tenants.onboarding.createFor(login).finally(() => this.#beingMade--);
   }
 }

@@ -1,17 +1,15 @@
-import { labelsProblem, nameProblem } from '../cluster/names.ts';
-import type { StringMap } from '../cluster/objects.ts';
+import { nameProblem } from '../cluster/names.ts';
 import { Problems, quote } from '../lib/refusal.ts';
 import { type Login, namespaceOfLogin } from './logins.ts';
-import { ownLabels } from './profile.ts';
-import { collectQuotaProblems, type QuotaChanges } from './quota.ts';
+import { collectSettingProblems, type SettingChanges } from './setting-changes.ts';
 
-export interface OnboardingInput {
+export type Expectation = 'NEW' | 'EXISTING';
+
+export interface OnboardingInput extends Omit<SettingChanges, 'removeLabels'> {
   readonly name: string;
-  readonly labels?: StringMap | undefined;
-  /** Limits that differ from the defaults. Giving it, even empty, asks for a quota. */
-  readonly quota?: QuotaChanges | undefined;
   /** The login whose namespace this is to be. */
   readonly owner?: Login | undefined;
+  readonly expect?: Expectation | undefined;
 }
 
 export function checkOnboarding(input: OnboardingInput, ownNamespace: string): void {
@@ -22,10 +20,6 @@ export function checkOnboarding(input: OnboardingInput, ownNamespace: string): v
   }
   if (input.owner && namespaceOfLogin(input.owner) !== input.name)
     problems.add('name', `That login's namespace must be named ${namespaceOfLogin(input.owner)}.`);
-  problems.add('labels', labelsProblem(input.labels ?? {}));
-  for (const key of ownLabels) {
-    if (input.labels && key in input.labels) problems.add('labels', `The label ${key} is not yours to set.`);
-  }
-  collectQuotaProblems(problems, input.quota ?? {});
+  collectSettingProblems(problems, input);
   problems.throwIfAny();
 }

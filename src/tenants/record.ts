@@ -56,6 +56,8 @@ export interface NamespaceRecord extends Tenant {
   readonly phase: Phase;
   /** Whether its data is deleted or on its way to that, through a purge or with its namespace. */
   readonly purged: boolean;
+  /** When it is to be purged, while that can still be called off. */
+  readonly purgeAt: number | undefined;
   readonly parts: readonly Part[];
   readonly lastError: string | undefined;
   readonly warnings: readonly string[];
@@ -78,6 +80,8 @@ export interface NamespaceFacts {
   /** While it is Terminating: what its deletion waits for. */
   readonly terminating: string | undefined;
   readonly onboardedAt: number | undefined;
+  /** For a former tenant: when it is to be purged, or that its purge is under way. */
+  readonly purge?: number | 'begun' | undefined;
   /** The phase in which an earlier server left it, if that still fits its standing. */
   readonly leftAs?: { readonly phase: 'ACTIVE' | 'REMOVED'; readonly since: number } | undefined;
   readonly owner: string | undefined;

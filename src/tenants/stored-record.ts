@@ -40,6 +40,7 @@ export interface StoredRecord extends Partial<TenantSettings> {
   readonly transitions: readonly StoredTransition[];
   readonly createdAt: number;
   readonly updatedAt: number;
+  readonly purgeAt?: number | undefined;
 }
 
 export function toStored(record: NamespaceRecord): StoredRecord {
@@ -75,6 +76,7 @@ export function fromStored(stored: StoredRecord): NamespaceRecord {
     ...settingsIn(stored),
     phase,
     purged: stored.purged,
+    purgeAt: stored.purgeAt,
     parts: stored.parts.map(partFrom),
     lastError,
     warnings: stored.warnings.length > 0 ? stored.warnings : noWarnings,

@@ -72,6 +72,7 @@ const table: Record<'query' | 'subscription' | 'mutation', Record<string, Row>> 
   mutation: {
     onboardTenant: onTenant(),
     onboardTenants: change('tenants: [{name: "NS"}]', 'admin'),
+    updateTenant: onTenant('displayName: "x"'),
     retireTenant: onTenant(),
     suspendTenant: onTenant(),
     resumeTenant: onTenant(),

@@ -584,13 +584,23 @@ export type NamespaceSource =
 
 /** The input of `onboardTenant`. */
 export type OnboardTenantInput = {
-  /** Labels to put on the namespace. */
+  /** Any text of up to 200 characters. An empty one removes it. */
+  displayName?: InputMaybe<Scalars['String']['input']>;
+  /** Unless given, it takes whatever it finds. */
+  expect?: InputMaybe<OnboardingExpectation>;
+  /** Labels to put on the namespace. Its others stay. */
   labels?: InputMaybe<Array<LabelInput>>;
+  /** Limits that differ from its plan's. */
+  limits?: InputMaybe<TenantLimitsInput>;
+  /** An object of up to 4096 bytes that only admins see. It replaces the last one, and `{}` removes that. */
+  metadata?: InputMaybe<Scalars['JSON']['input']>;
   /** The tenant's namespace. */
   name: Scalars['String']['input'];
   /** The login whose tenant this is to be, where logins cannot onboard themselves. */
   owner?: InputMaybe<OwnerInput>;
-  /** Limits that differ from the defaults. A namespace that already exists gets a quota only if this is given. */
+  /** The name of its plan. An empty one takes the tenant off its plan. */
+  plan?: InputMaybe<Scalars['String']['input']>;
+  /** Limits that differ from its plan's or the defaults. A namespace that already exists gets a quota only with this or a plan. */
   quota?: InputMaybe<Array<QuotaLimitInput>>;
   /** Return only once the tenant is ACTIVE or FAILED, or after 30 s. */
   wait?: InputMaybe<Scalars['Boolean']['input']>;
@@ -603,6 +613,26 @@ export type OnboardTenantsInput = {
   /** Return only once each tenant is ACTIVE or FAILED, or after 30 s. */
   wait?: InputMaybe<Scalars['Boolean']['input']>;
 };
+
+/** What an onboarding must find under its name. If it finds anything else, it changes nothing. */
+export type OnboardingExpectation =
+  /** A live or retired tenant, or a namespace to adopt. Otherwise it fails with NOT_FOUND. */
+  | 'EXISTING'
+  /** Nothing: no tenant, no kept data and no namespace. Otherwise it fails with ALREADY_EXISTS. */
+  | 'NEW';
+
+/** What an onboarding did. */
+export type OnboardingOutcome =
+  /** It made a tenant of a namespace that existed, with whatever that holds. */
+  | 'ADOPTED'
+  /** It made a new, empty namespace. */
+  | 'CREATED'
+  /** It brought back a retired tenant, with its functions, secrets and tokens. */
+  | 'REVIVED'
+  /** It found a live tenant that was as asked. */
+  | 'UNCHANGED'
+  /** It found a live tenant, and changed some of its settings. */
+  | 'UPDATED';
 
 /** A login. */
 export type OwnerInput = {
@@ -674,10 +704,12 @@ export type RetireMode =
 
 /** The input of `retireTenant`. */
 export type RetireTenantInput = {
-  /** DETACH unless given. */
+  /** Unless given, PURGE with a delay and DETACH without. */
   mode?: InputMaybe<RetireMode>;
   /** The tenant's namespace. */
   name: Scalars['String']['input'];
+  /** Detach it now and purge it after this long, unless it is onboarded again first. */
+  purgeAfterSeconds?: InputMaybe<Scalars['Int']['input']>;
   /** Return only once the tenant is REMOVED, or after 30 s. */
   wait?: InputMaybe<Scalars['Boolean']['input']>;
 };
@@ -808,13 +840,23 @@ export type SuspendTenantInput = {
 
 /** One tenant of a batch. */
 export type TenantInput = {
-  /** Labels to put on the namespace. */
+  /** Any text of up to 200 characters. An empty one removes it. */
+  displayName?: InputMaybe<Scalars['String']['input']>;
+  /** Unless given, it takes whatever it finds. */
+  expect?: InputMaybe<OnboardingExpectation>;
+  /** Labels to put on the namespace. Its others stay. */
   labels?: InputMaybe<Array<LabelInput>>;
+  /** Limits that differ from its plan's. */
+  limits?: InputMaybe<TenantLimitsInput>;
+  /** An object of up to 4096 bytes that only admins see. It replaces the last one, and `{}` removes that. */
+  metadata?: InputMaybe<Scalars['JSON']['input']>;
   /** The tenant's namespace. */
   name: Scalars['String']['input'];
   /** The login whose tenant this is to be, where logins cannot onboard themselves. */
   owner?: InputMaybe<OwnerInput>;
-  /** Limits that differ from the defaults. A namespace that already exists gets a quota only if this is given. */
+  /** The name of its plan. An empty one takes the tenant off its plan. */
+  plan?: InputMaybe<Scalars['String']['input']>;
+  /** Limits that differ from its plan's or the defaults. A namespace that already exists gets a quota only with this or a plan. */
   quota?: InputMaybe<Array<QuotaLimitInput>>;
 };
 
@@ -838,11 +880,23 @@ export type TenantLimitsInput = {
 
 /** What happened to a tenant. */
 export type TimelineEntryKind =
+  /** It gained or lost a domain, or one serves something else. */
+  | 'DOMAINS_CHANGED'
+  /** Some of its `limits` changed. */
+  | 'LIMITS_CHANGED'
   /** It entered a phase. */
   | 'PHASE_CHANGED'
+  /** It was put on another plan, or on none. */
+  | 'PLAN_CHANGED'
+  /** Its display name, labels or metadata changed. */
+  | 'PROFILE_CHANGED'
   /** Its data was deleted, by a purge or with its namespace. */
   | 'PURGED'
-  /** Some of its limits changed. */
+  /** Its purge was called off. */
+  | 'PURGE_CANCELLED'
+  /** The time of its purge was set or moved. */
+  | 'PURGE_SCHEDULED'
+  /** Some limits of its quota changed. */
   | 'QUOTA_CHANGED'
   /** Its suspension ended. */
   | 'RESUMED'
@@ -968,6 +1022,26 @@ export type UpdateHttpTriggerInput = {
   public?: InputMaybe<Scalars['Boolean']['input']>;
   /** A path below the tenant's prefix, with any `{variable}`. A final `/*` makes it a `prefix`. At first `/<name>`. */
   route?: InputMaybe<Scalars['String']['input']>;
+};
+
+/** The input of `updateTenant`. */
+export type UpdateTenantInput = {
+  /** Any text of up to 200 characters. An empty one removes it. */
+  displayName?: InputMaybe<Scalars['String']['input']>;
+  /** Labels to put on the namespace. Its others stay. */
+  labels?: InputMaybe<Array<LabelInput>>;
+  /** Limits that differ from its plan's. */
+  limits?: InputMaybe<TenantLimitsInput>;
+  /** An object of up to 4096 bytes that only admins see. It replaces the last one, and `{}` removes that. */
+  metadata?: InputMaybe<Scalars['JSON']['input']>;
+  /** The tenant's namespace. */
+  name: Scalars['String']['input'];
+  /** The name of its plan. An empty one takes the tenant off its plan. */
+  plan?: InputMaybe<Scalars['String']['input']>;
+  /** Limits that differ from its plan's or the defaults. A namespace that already exists gets a quota only with this or a plan. */
+  quota?: InputMaybe<Array<QuotaLimitInput>>;
+  /** The keys of labels to take off the namespace. */
+  removeLabels?: InputMaybe<Array<Scalars['String']['input']>>;
 };
 
 /** The input of `updateTenantQuota`. */

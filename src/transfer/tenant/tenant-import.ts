@@ -109,19 +109,19 @@ export class TenantImport {
     if (quota) requireFit(plan, quotaWith(policy, undefined, quota));
     await requireSoundCode(plan, files, limits);
 
-    const tenant = await tenants.onboard({ name, owner, labels, quota }, true, by);
+    const { record: tenant } = await tenants.onboarding.onboard({ name, owner, labels, quota }, true, by);
     if (tenant.phase !== 'ACTIVE') {
       const reason = tenant.lastError ?? 'it is taking long';
       throw refusal('NOT_READY', `${quote(name)} cannot be onboarded yet: ${reason}`);
     }
-    await tenants.beginImport(name, by, async (current) => {
+    await tenants.settings.beginImport(name, by, async (current) => {
       if (await this.#isTaken(current)) throw notEmpty(name);
     });
     try {
       const target = { name, uid: tenant.uid, byImport: true } as const;
       await deleteContents(this.#deps, target);
       await createContents(this.#deps, target, plan, files);
-      await tenants.finishImport(name, by, digest, suspended);
+      await tenants.settings.finishImport(name, by, digest, suspended);
     } catch (error) {
       throw asUnfinished(name, error);
     }

@@ -1,13 +1,17 @@
 import { mapPaced } from '../../../lib/pacer.ts';
 import { refusal } from '../../../lib/refusal.ts';
-import type { OnboardingInput } from '../../../tenants/onboarding-input.ts';
+import type { OnboardingOutcome } from '../../../tenants/onboarding.ts';
+import type { Expectation, OnboardingInput } from '../../../tenants/onboarding-input.ts';
+import { profileBounds } from '../../../tenants/profile.ts';
 import type { NamespaceRecord } from '../../../tenants/record.ts';
-import type { RetireMode } from '../../../tenants/tenant-service.ts';
+import type { RetireMode } from '../../../tenants/retirement.ts';
+import type { SettingChanges } from '../../../tenants/setting-changes.ts';
 import { tenantMeant } from '../../auth/caller.ts';
+import type { Context } from '../context.ts';
 import { builder, described } from './builder.ts';
 import { NamespaceRecordType } from './namespace.ts';
-import { type InputBuilder, mutation, type Outcome, outcomeOf, UserErrorType } from './payload.ts';
-import { QuotaLimitInput } from './terms.ts';
+import { given, type InputBuilder, mutation, type Outcome, outcomeOf, UserErrorType } from './payload.ts';
+import { QuotaLimitInput, quotaChangesOf, TenantLimitsInput } from './terms.ts';
 
 const maxBatch = 1000;
 const returns = { field: 'namespace', type: NamespaceRecordType, description: "The tenant's record." };
@@ -29,17 +33,57 @@ const OwnerInput = builder.inputType('OwnerInput', {
   }),
 });
 
-const onboardingFields = (t: InputBuilder) => ({
-  name: nameField(t),
-  labels: t.field({ type: [LabelInput], description: 'Labels to put on the namespace.' }),
-  owner: t.field({
-    type: OwnerInput,
-    description: 'The login whose tenant this is to be, where logins cannot onboard themselves.',
+const ExpectationEnum = builder.enumType('OnboardingExpectation', {
+  description: 'What an onboarding must find under its name. If it finds anything else, it changes nothing.',
+  values: described<Expectation>({
+    NEW: 'Nothing: no tenant, no kept data and no namespace. Otherwise it fails with ALREADY_EXISTS.',
+    EXISTING: 'A live or retired tenant, or a namespace to adopt. Otherwise it fails with NOT_FOUND.',
   }),
+});
+
+const OutcomeEnum = builder.enumType('OnboardingOutcome', {
+  description: 'What an onboarding did.',
+  values: described<OnboardingOutcome>({
+    CREATED: 'It made a new, empty namespace.',
+    ADOPTED: 'It made a tenant of a namespace that existed, with whatever that holds.',
+    REVIVED: 'It brought back a retired tenant, with its functions, secrets and tokens.',
+    UPDATED: 'It found a live tenant, and changed some of its settings.',
+    UNCHANGED: 'It found a live tenant that was as asked.',
+  }),
+});
+
+const outcomeField = {
+  type: OutcomeEnum,
+  nullable: true,
+  description: 'What it did. Null if it was refused.',
+  resolve: ({ value }: Outcome<OnboardedRecord>) => value?.outcome,
+} as const;
+
+const settingFields = (t: InputBuilder) => ({
+  displayName: t.string({
+    description: `Any text of up to ${profileBounds.displayName} characters. An empty one removes it.`,
+  }),
+  labels: t.field({ type: [LabelInput], description: 'Labels to put on the namespace. Its others stay.' }),
+  metadata: t.field({
+    type: 'JSON',
+    description: `An object of up to ${profileBounds.metadataBytes} bytes that only admins see. It replaces the last one, and \`{}\` removes that.`,
+  }),
+  plan: t.string({ description: 'The name of its plan. An empty one takes the tenant off its plan.' }),
   quota: t.field({
     type: [QuotaLimitInput],
     description:
-      'Limits that differ from the defaults. A namespace that already exists gets a quota only if this is given.',
+      "Limits that differ from its plan's or the defaults. A namespace that already exists gets a quota only with this or a plan.",
+  }),
+  limits: t.field({ type: TenantLimitsInput, description: "Limits that differ from its plan's." }),
+});
+
+const onboardingFields = (t: InputBuilder) => ({
+  name: nameField(t),
+  ...settingFields(t),
+  expect: t.field({ type: ExpectationEnum, description: 'Unless given, it takes whatever it finds.' }),
+  owner: t.field({
+    type: OwnerInput,
+    description: 'The login whose tenant this is to be, where logins cannot onboard themselves.',
   }),
 });
 const waitField = (t: InputBuilder, until: string) =>
@@ -51,7 +95,7 @@ const TenantInput = builder.inputType('TenantInput', {
 });
 
 const OnboardingResult = builder
-  .objectRef<Outcome<NamespaceRecord> & { name: string }>('OnboardingResult')
+  .objectRef<Outcome<OnboardedRecord> & { name: string }>('OnboardingResult')
   .implement({
     description: 'What became of one tenant of a batch.',
     fields: (t) => ({
@@ -61,6 +105,7 @@ const OnboardingResult = builder
         nullable: true,
         description: returns.description,
       }),
+      outcome: t.field(outcomeField),
       userErrors: t.expose('userErrors', {
         type: [UserErrorType],
         description: 'Empty if it was onboarded.',
@@ -77,27 +122,45 @@ const RetireModeEnum = builder.enumType('RetireMode', {
   }),
 });
 
-function limitsOf(quota: ReadonlyArray<typeof QuotaLimitInput.$inferInput>): Record<string, string | null> {
-  return Object.fromEntries(quota.map(({ resource, limit }) => [resource, limit ?? null]));
-}
+type SettingsInput = Omit<typeof TenantInput.$inferInput, 'name' | 'owner' | 'expect'>;
 
-function onboardingOf({ name, labels, quota, owner }: typeof TenantInput.$inferInput): OnboardingInput {
+function changesOf({ labels, quota, ...rest }: SettingsInput): SettingChanges {
   return {
-    name,
+    ...given(rest),
     labels: labels ? Object.fromEntries(labels.map(({ key, value }) => [key, value])) : undefined,
-    owner: owner ?? undefined,
-    quota: quota ? limitsOf(quota) : undefined,
+    quota: quota ? quotaChangesOf(quota) : undefined,
   };
 }
 
-mutation('onboardTenant', {
-  description: 'Makes a namespace a tenant, creating it if need be. Repeating it is harmless.',
+function onboardingOf({ name, owner, expect, ...settings }: typeof TenantInput.$inferInput): OnboardingInput {
+  return { name, owner: owner ?? undefined, expect: expect ?? undefined, ...changesOf(settings) };
+}
+
+/** The record, with what its onboarding did. */
+type OnboardedRecord = NamespaceRecord & { readonly outcome: OnboardingOutcome };
+
+async function onboard(
+  input: typeof TenantInput.$inferInput,
+  wait: boolean,
+  { services, caller }: Context,
+): Promise<OnboardedRecord> {
+  const { record, outcome } = await services().tenants.onboarding.onboard(
+    onboardingOf(input),
+    wait,
+    caller.name,
+  );
+  return { ...record, outcome };
+}
+
+const OnboardTenantPayload = mutation('onboardTenant', {
+  description:
+    'Makes a namespace a tenant, creating it if need be. Without `expect`, repeating it is harmless.',
   adminOnly: true,
   input: (t) => ({ ...onboardingFields(t), wait: waitField(t, 'the tenant is ACTIVE or FAILED') }),
   returns,
-  resolve: (input, { services, caller }) =>
-    services().tenants.onboard(onboardingOf(input), input.wait ?? false, caller.name),
+  resolve: ({ wait = false, ...input }, context) => onboard(input, wait, context),
 });
+builder.objectField(OnboardTenantPayload, 'outcome', (t) => t.field(outcomeField));
 
 mutation('onboardTenants', {
   description: `Onboards up to ${maxBatch} tenants. Each succeeds or fails on its own.`,
@@ -111,8 +174,8 @@ mutation('onboardTenants', {
     type: [OnboardingResult],
     description: 'One for each tenant, in the order given.',
   },
-  async resolve({ tenants, wait = false }, { services, audit, caller }) {
-    const service = services().tenants;
+  async resolve({ tenants, wait = false }, context) {
+    const { audit, caller } = context;
     if (tenants.length > maxBatch) {
       throw refusal(
         'TOO_LARGE',
@@ -123,27 +186,59 @@ mutation('onboardTenants', {
     return mapPaced(tenants, async (tenant) => ({
       name: tenant.name,
       ...(await outcomeOf(() =>
-        audit.run(caller, { action: 'onboardTenant', tenant: tenant.name, input: tenant }, () =>
-          service.onboard(onboardingOf(tenant), wait, caller.name),
+        audit.run(caller, { action: 'onboardTenant', tenant: tenant.name, input: given(tenant) }, () =>
+          onboard(tenant, wait, context),
         ),
       )),
     }));
   },
 });
 
-mutation('retireTenant', {
-  description: 'Stops serving a tenant.',
+mutation('updateTenant', {
+  description: "Changes a live tenant's settings, all or none. What is left out or null stays as it is.",
   adminOnly: true,
   input: (t) => ({
     name: nameField(t),
-    mode: t.field({ type: RetireModeEnum, description: 'DETACH unless given.' }),
+    ...settingFields(t),
+    removeLabels: t.stringList({ description: 'The keys of labels to take off the namespace.' }),
+  }),
+  returns,
+  resolve: ({ name, removeLabels, ...settings }, { services, caller }) =>
+    services().tenants.settings.update(name, { ...changesOf(settings), removeLabels }, caller.name),
+});
+
+mutation('retireTenant', {
+  description: 'Stops serving a tenant. On a retired one, it replaces what was to become of the data.',
+  adminOnly: true,
+  input: (t) => ({
+    name: nameField(t),
+    mode: t.field({
+      type: RetireModeEnum,
+      description: 'Unless given, PURGE with a delay and DETACH without.',
+    }),
+    purgeAfterSeconds: t.int({
+      description: 'Detach it now and purge it after this long, unless it is onboarded again first.',
+    }),
     wait: waitField(t, 'the tenant is REMOVED'),
   }),
   defaults: { mode: 'DETACH' },
+  made: ({ purgeAt }) => (purgeAt === undefined ? {} : { mode: 'PURGE', purgeAt }),
   returns,
-  resolve: ({ name, mode = 'DETACH', wait = false }, { services, caller }) =>
-    services().tenants.retire(name, mode, wait, caller.name),
+  resolve: ({ wait = false, ...input }, { services, caller }) =>
+    services().tenants.retirement.retire(input, wait, caller.name),
 });
+
+builder.objectFields(NamespaceRecordType, (t) => ({
+  purged: t.exposeBoolean('purged', {
+    description:
+      'Whether its data is deleted, or being deleted. While false, a retired tenant can be revived.',
+  }),
+  purgeAt: t.expose('purgeAt', {
+    type: 'DateTime',
+    nullable: true,
+    description: 'When its kept data will be purged, unless it is onboarded again first.',
+  }),
+}));
 
 mutation('resyncTenant', {
   description:
@@ -162,7 +257,8 @@ mutation('suspendTenant', {
   adminOnly: true,
   input: (t) => ({ name: nameField(t) }),
   returns,
-  resolve: ({ name }, { services, caller }) => services().tenants.setSuspended(name, true, caller.name),
+  resolve: ({ name }, { services, caller }) =>
+    services().tenants.settings.setSuspended(name, true, caller.name),
 });
 
 mutation('resumeTenant', {
@@ -170,7 +266,8 @@ mutation('resumeTenant', {
   adminOnly: true,
   input: (t) => ({ name: nameField(t) }),
   returns,
-  resolve: ({ name }, { services, caller }) => services().tenants.setSuspended(name, false, caller.name),
+  resolve: ({ name }, { services, caller }) =>
+    services().tenants.settings.setSuspended(name, false, caller.name),
 });
 
 mutation('updateTenantQuota', {
@@ -183,5 +280,5 @@ mutation('updateTenantQuota', {
   }),
   returns,
   resolve: ({ name, quota }, { services, caller }) =>
-    services().tenants.updateQuota(name, limitsOf(quota), caller.name),
+    services().tenants.settings.update(name, { quota: quotaChangesOf(quota) }, caller.name),
 });

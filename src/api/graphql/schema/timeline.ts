@@ -1,5 +1,5 @@
 import type { Dated } from '../../../history/ledgers/timeline.ts';
-import type { QuotaChange, TimelineEntry } from '../../../tenants/timeline.ts';
+import type { QuotaChange, SettingChange, TimelineEntry } from '../../../tenants/timeline.ts';
 import { builder, described } from './builder.ts';
 import { NamespaceRecordType, PhaseEnum } from './namespace.ts';
 import { connectionOf, pageArgs, storedPageOf } from './paging.ts';
@@ -10,7 +10,13 @@ const KindEnum = builder.enumType('TimelineEntryKind', {
     PHASE_CHANGED: 'It entered a phase.',
     SUSPENDED: 'It was suspended.',
     RESUMED: 'Its suspension ended.',
-    QUOTA_CHANGED: 'Some of its limits changed.',
+    QUOTA_CHANGED: 'Some limits of its quota changed.',
+    PLAN_CHANGED: 'It was put on another plan, or on none.',
+    LIMITS_CHANGED: 'Some of its `limits` changed.',
+    PROFILE_CHANGED: 'Its display name, labels or metadata changed.',
+    DOMAINS_CHANGED: 'It gained or lost a domain, or one serves something else.',
+    PURGE_SCHEDULED: 'The time of its purge was set or moved.',
+    PURGE_CANCELLED: 'Its purge was called off.',
     PURGED: 'Its data was deleted, by a purge or with its namespace.',
   }),
 });
@@ -24,6 +30,20 @@ const QuotaChangeType = builder.objectRef<QuotaChange>('QuotaChange').implement(
       description: 'The limit before. Null if there was none.',
     }),
     to: t.exposeString('to', { nullable: true, description: 'The limit after. Null if there is none.' }),
+  }),
+});
+
+const SettingChangeType = builder.objectRef<SettingChange>('SettingChange').implement({
+  description: 'A change of one setting. The values of `metadata` are never shown.',
+  fields: (t) => ({
+    field: t.exposeString('field', {
+      description: 'Such as `plan`, `instances`, `displayName`, `labels.team`, `purgeAt` or a host name.',
+    }),
+    from: t.exposeString('from', {
+      nullable: true,
+      description: 'The value before. Null if there was none.',
+    }),
+    to: t.exposeString('to', { nullable: true, description: 'The value after. Null if there is none.' }),
   }),
 });
 
@@ -53,6 +73,11 @@ const EntryType = builder.objectRef<Dated<TimelineEntry>>('TimelineEntry').imple
       description: 'On QUOTA_CHANGED, the limits that changed.',
       resolve: ({ quota = [] }) => quota,
     }),
+    changes: t.field({
+      type: [SettingChangeType],
+      description: 'What changed of its plan, limits, profile or domains, or of the time of its purge.',
+      resolve: ({ changes = [] }) => changes,
+    }),
   }),
 });
 
@@ -60,7 +85,7 @@ builder.objectField(NamespaceRecordType, 'timeline', (t) =>
   t.field({
     type: connectionOf(EntryType),
     nullable: true,
-    description: 'Its phases, suspensions, quota changes and purge, newest first.',
+    description: 'Its phases, suspensions, changes of settings and purge, newest first.',
     args: pageArgs,
     resolve({ tenancy }, page, { services }) {
       const { timeline } = services().recordFeed;

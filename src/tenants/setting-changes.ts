@@ -1,0 +1,100 @@
+// What an admin may set on a tenant, at onboarding or later, and the one write to its Namespace that does it.
+import { namespaceMarks } from '../cluster/annotations.ts';
+import { labels } from '../cluster/markers.ts';
+import { labelsProblem } from '../cluster/names.ts';
+import type { Namespace, StringMap } from '../cluster/objects.ts';
+import { isRecord } from '../lib/json.ts';
+import { type Problems, quote, refusal } from '../lib/refusal.ts';
+import { collectLimitProblems, type LimitChanges, limitOverridesAfter } from './limits.ts';
+import { isMadeForTenant, type NamespaceEdit } from './namespace-writer.ts';
+import { assignedPlanOf } from './plans/terms.ts';
+import { displayNameProblem, metadataProblem, ownLabels, profileBounds, profileOf } from './profile.ts';
+import { collectQuotaProblems, type QuotaChanges, quotaOverridesAfter } from './quota.ts';
+
+/** What is left out stays as it is. An empty display name, metadata or plan removes it. */
+export interface SettingChanges {
+  readonly displayName?: string | undefined;
+  readonly labels?: Readonly<StringMap> | undefined;
+  readonly removeLabels?: readonly string[] | undefined;
+  /** It replaces all that was there. */
+  readonly metadata?: unknown;
+  readonly plan?: string | undefined;
+  /** Limits that differ from the plan's or the defaults. Giving it, even empty, asks for a quota. */
+  readonly quota?: QuotaChanges | undefined;
+  readonly limits?: LimitChanges | undefined;
+}
+
+export function collectSettingProblems(problems: Problems, changes: SettingChanges): void {
+  const { displayName = '', labels: given = {}, removeLabels = [], metadata = {} } = changes;
+  problems.add('displayName', displayNameProblem(displayName));
+  problems.add('labels', labelKeysProblem(Object.keys(given)) ?? labelsProblem(given));
+  const both = removeLabels.find((key) => Object.hasOwn(given, key));
+  problems.add(
+    'removeLabels',
+    labelKeysProblem(removeLabels) ?? (both && `The label ${quote(both)} cannot be both set and removed.`),
+  );
+  problems.add('metadata', metadataProblem(metadata));
+  collectQuotaProblems(problems, changes.quota ?? {});
+  collectLimitProblems(problems, changes.limits ?? {});
+}
+
+function labelKeysProblem(keys: readonly string[]): string | undefined {
+  const own = keys.find((key) => ownLabels.includes(key));
+  if (own)
+    return `The label ${own} is not yours to set.${own === labels.plan ? ' Give a plan instead.' : ''}`;
+  return labelsProblem(Object.fromEntries(keys.map((key) => [key, ''])));
+}
+
+/** The edit that makes changes which have been checked. With no namespace, it is for a new one. */
+export function editFor(namespace: Namespace | undefined, changes: SettingChanges): NamespaceEdit {
+  const { displayName, metadata, plan, quota, limits, removeLabels = [] } = changes;
+  const [had, removed] = [namespace ? Object.keys(profileOf(namespace).labels) : [], new Set(removeLabels)];
+  const added = Object.keys(changes.labels ?? {}).filter((key) => !had.includes(key));
+  const count = had.filter((key) => !removed.has(key)).length + added.length;
+  if (added.length > 0 && count > profileBounds.labels)
+    throw refusal('INVALID', `A tenant has at most ${profileBounds.labels} labels, not ${count}.`, 'labels');
+  // A plan brings a quota. The annotation keeps the default one in force if the plan is taken away.
+  const needsQuota = !namespace || (plan && plan !== assignedPlanOf(namespace));
+  const outlastsPurge = namespace && !isMadeForTenant(namespace);
+  return {
+    labels: {
+      ...Object.fromEntries(removeLabels.map((key) => [key, null])),
+      ...changes.labels,
+      ...(plan !== undefined && { [labels.plan]: plan || null }),
+    },
+    marks: {
+      displayName: displayName === '' ? null : displayName,
+      metadata: isRecord(metadata) ? unlessEmpty(metadata) : undefined,
+      quota: quota || needsQuota ? quotaOverridesAfter(namespace, quota ?? {}) : undefined,
+      limits: limits && unlessEmpty(limitOverridesAfter(namespace, limits)),
+      addedLabels: outlastsPurge
+        ? unlessEmpty([
+            ...new Set([...addedLabelsOf(namespace).filter((key) => !removed.has(key)), ...added]),
+          ])
+        : undefined,
+    },
+  };
+}
+
+/** The edit that takes all of a tenant's settings off a namespace that outlasts its purge. */
+export function clearingSettings(namespace: Namespace): NamespaceEdit {
+  return {
+    labels: Object.fromEntries([...addedLabelsOf(namespace), labels.plan].map((key) => [key, null])),
+    marks: {
+      displayName: null,
+      metadata: null,
+      addedLabels: null,
+      quota: null,
+      limits: null,
+      domains: null,
+      suspended: null,
+    },
+  };
+}
+
+function addedLabelsOf(namespace: Namespace): string[] {
+  const present = profileOf(namespace).labels;
+  return (namespaceMarks.read(namespace, 'addedLabels') ?? []).filter((key) => Object.hasOwn(present, key));
+}
+
+const unlessEmpty = <T extends object>(value: T): T | null => (Object.keys(value).length > 0 ? value : null);
