@@ -1,6 +1,7 @@
 export type { Follow, FollowHandlers, StreamStatus } from './follow.ts';
 export {
   type NamespaceEvent,
+  type NamespaceFilter,
   type NamespaceRecord,
   type WatchOptions,
   watchNamespaces,

@@ -2,24 +2,32 @@ import type { Follower, Step } from '../history/events/event-log.ts';
 import { EventStream, type StreamDeps } from '../history/events/event-stream.ts';
 import { Timeline } from '../history/ledgers/timeline.ts';
 import type { Basics, Module } from '../lib/index.ts';
+import { type Traits, traitsReplaced } from './finding/traits.ts';
 import type { NamespaceManager } from './manager.ts';
 import { isSettled, type NamespaceRecord, type Phase, partOf } from './record.ts';
 import type { RecordChange } from './record-store.ts';
 import { fromStored, type StoredRecord, toStored } from './stored-record.ts';
 import { entriesFor, type TimelineEntry } from './timeline.ts';
 
-export type RecordStep = Step<NamespaceRecord, RecordChange>;
+/** A change that tells by itself, also when it is read from the history, whether it passed a filter before. */
+export interface RecordEvent extends RecordChange {
+  /** The earlier values of the traits that it changed. Null if the name had no record. */
+  readonly was?: Partial<Traits> | null | undefined;
+}
+
+export type RecordStep = Step<NamespaceRecord, RecordEvent>;
 
 interface StoredChange {
   readonly kind: RecordChange['kind'];
   readonly record: StoredRecord;
   readonly previousPhase?: Phase | undefined;
   readonly part?: string | undefined;
+  readonly was?: RecordEvent['was'];
 }
 
 /** Keeps the records' changes and each tenant's timeline in the history, and gives a new leader the last records. */
 export class RecordFeed implements Module {
-  readonly stream: EventStream<RecordChange>;
+  readonly stream: EventStream<RecordEvent>;
   readonly timeline: Timeline<TimelineEntry>;
   /** By namespace, the caller whose write to it is under way. */
   readonly #writers = new Map<string, string>();
@@ -38,7 +46,7 @@ export class RecordFeed implements Module {
     });
     manager.records.onChange((change, before) => {
       const { record } = change;
-      this.stream.append(record.name, change);
+      this.stream.append(record.name, { ...change, was: before ? traitsReplaced(before, record) : null });
       const onboarder = record.phase === 'DISCOVERED' ? this.#onboarders.get(record.name) : undefined;
       for (const entry of entriesFor(change, before, onboarder ?? this.#writers.get(record.name)))
         this.#note(record.tenancy, record.updatedAt, entry);
@@ -50,7 +58,7 @@ export class RecordFeed implements Module {
     return this.stream.lead(term);
   }
 
-  follow(follower: Follower<NamespaceRecord, RecordChange>, signal: AbortSignal): AsyncGenerator<RecordStep> {
+  follow(follower: Follower<NamespaceRecord, RecordEvent>, signal: AbortSignal): AsyncGenerator<RecordStep> {
     return this.stream.follow(follower, signal);
   }
 
@@ -72,17 +80,18 @@ export class RecordFeed implements Module {
   }
 }
 
-function encode({ kind, record, previousPhase, part }: RecordChange): string {
+function encode({ kind, record, previousPhase, part, was }: RecordEvent): string {
   return JSON.stringify({
     kind,
     record: toStored(record),
     previousPhase,
     part: part?.name,
+    was,
   } satisfies StoredChange);
 }
 
-function decode(body: string): RecordChange {
-  const { kind, previousPhase, part = '', ...stored } = JSON.parse(body) as StoredChange;
+function decode(body: string): RecordEvent {
+  const { kind, previousPhase, part = '', was, ...stored } = JSON.parse(body) as StoredChange;
   const record = fromStored(stored.record);
-  return { kind, record, previousPhase, part: partOf(record, part) };
+  return { kind, record, previousPhase, part: partOf(record, part), was };
 }

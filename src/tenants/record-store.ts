@@ -2,16 +2,10 @@ import type { NamespaceId } from '../cluster/objects.ts';
 import type { Cancel } from '../lib/clock.ts';
 import type { Basics } from '../lib/index.ts';
 import { Listeners } from '../lib/listeners.ts';
-import { SortedMap } from '../lib/sorted-map.ts';
-import {
-  isLive,
-  type NamespaceRecord,
-  type Part,
-  type Phase,
-  phases,
-  type Source,
-  sources,
-} from './record.ts';
+import type { Filter } from './finding/filter.ts';
+import { RecordIndex, type Selection } from './finding/record-index.ts';
+import { type Summary, summarize } from './finding/summary.ts';
+import { isLive, type NamespaceRecord, type Part, type Phase } from './record.ts';
 
 export interface RecordChange {
   readonly kind: 'PHASE_CHANGED' | 'PART_CHANGED' | 'UPDATED';
@@ -20,21 +14,12 @@ export interface RecordChange {
   readonly part?: Part | undefined;
 }
 
-export interface Summary {
-  /** Records that are not REMOVED. */
-  readonly total: number;
-  readonly phases: ReadonlyArray<{ phase: Phase; count: number }>;
-  /** Of the records that are not REMOVED. */
-  readonly sources: ReadonlyArray<{ source: Source; count: number }>;
-}
-
 type ChangeListener = (change: RecordChange, before: NamespaceRecord | undefined) => void;
 
-/** The records and their counts. Only the manager writes here. */
+/** The records, with their index. Only the manager writes here. */
 export class RecordStore {
   readonly #basics: Basics;
-  readonly #records = new SortedMap<NamespaceRecord>();
-  readonly #counts = new Map<Phase | Source, number>();
+  readonly #records = new RecordIndex();
   readonly #listeners: Listeners<Parameters<ChangeListener>>;
   readonly #forgetListeners: Listeners<[NamespaceRecord]>;
   readonly #resumeListeners: Listeners<[NamespaceRecord]>;
@@ -66,11 +51,15 @@ export class RecordStore {
 
   /** In order of name. */
   after(name?: string): Iterable<NamespaceRecord> {
-    return this.#records.valuesAfter(name);
+    return this.#records.after(name);
+  }
+
+  select(filter: Filter): Selection {
+    return this.#records.select(filter);
   }
 
   summary(): Summary {
-    return summaryFrom(this.#counts);
+    return summarize(this);
   }
 
   /** The listener runs synchronously, after the change is visible. */
@@ -145,7 +134,6 @@ export class RecordStore {
   forget(name: string): void {
     const record = this.get(name);
     if (!record) return;
-    count(this.#counts, record, -1);
     this.#records.delete(name);
     this.#forgetListeners.emit(record);
     this.#countWatchers.emit({ kind: 'UPDATED', record });
@@ -154,35 +142,11 @@ export class RecordStore {
   /** Returns the record that it replaces. */
   #put(record: NamespaceRecord): NamespaceRecord | undefined {
     const before = this.get(record.name);
-    count(this.#counts, before, -1);
-    count(this.#counts, record, 1);
-    this.#records.set(record.name, record);
+    this.#records.set(record);
     return before;
   }
 
   #wakeWaiters(name: string): void {
     for (const check of this.#waiters.get(name) ?? []) check();
   }
-}
-
-export function summarize(records: Iterable<NamespaceRecord>): Summary {
-  const counts = new Map<Phase | Source, number>();
-  for (const record of records) count(counts, record, 1);
-  return summaryFrom(counts);
-}
-
-function count(counts: Map<Phase | Source, number>, record: NamespaceRecord | undefined, by: number): void {
-  if (!record) return;
-  for (const key of record.phase === 'REMOVED' ? [record.phase] : [record.phase, record.source]) {
-    counts.set(key, (counts.get(key) ?? 0) + by);
-  }
-}
-
-function summaryFrom(counts: Map<Phase | Source, number>): Summary {
-  const bySource = sources.map((source) => ({ source, count: counts.get(source) ?? 0 }));
-  return {
-    total: bySource.reduce((sum, entry) => sum + entry.count, 0),
-    phases: phases.map((phase) => ({ phase, count: counts.get(phase) ?? 0 })),
-    sources: bySource,
-  };
 }

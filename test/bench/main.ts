@@ -4,6 +4,7 @@ import { cpus } from 'node:os';
 import { fanOut, fanOutToTenants, listQuery } from './api.ts';
 import { expressApp, fastApiApp } from './apps.ts';
 import { callsUnderLoad, coldStart, coldStartBesideRelease, manyRoutes, warmCall } from './calls.ts';
+import { findingTenants } from './finding.ts';
 import { besideRelease, historyPages, warmCallBesideRelease } from './history.ts';
 import { jobs } from './jobs.ts';
 import { cleanUp } from './kit/programs.ts';
@@ -26,6 +27,7 @@ const onOneMachine = {
   fanOut,
   fanOutToTenants,
   manyTenants,
+  findingTenants,
   manyFunctions,
   planChange,
   memory,

@@ -547,6 +547,10 @@ export type MoveFissionArchivesBackInput = {
 
 /** What a NamespaceEvent tells. */
 export type NamespaceEventKind =
+  /** Only with a filter, in place of the other kinds: a change made a record pass it. */
+  | 'ENTERED'
+  /** Only with a filter, in place of the other kinds: a change made a record pass it no longer. */
+  | 'LEFT'
   /** A part changed its state, or failed again. */
   | 'PART_CHANGED'
   /** A record entered a phase. */
@@ -559,6 +563,29 @@ export type NamespaceEventKind =
   | 'SYNCED'
   /** Anything else about a record changed, such as its suspension or warnings. */
   | 'UPDATED';
+
+/** How a list of tenants is sorted. */
+export type NamespaceOrder = {
+  /** ASC unless given. */
+  direction?: InputMaybe<OrderDirection>;
+  /** What to sort by. */
+  field: NamespaceOrderField;
+};
+
+/** What tenants can be sorted by. Those that are equal in it are sorted by name. */
+export type NamespaceOrderField =
+  /** When it was onboarded. */
+  | 'CREATED_AT'
+  /** The display name, or the name if there is none, as in a dictionary, with 2 before 10. */
+  | 'DISPLAY_NAME'
+  /** The name. */
+  | 'NAME'
+  /** The phase, from DISCOVERED to REMOVED. */
+  | 'PHASE'
+  /** The plan's name. Those with no plan come before the others. */
+  | 'PLAN'
+  /** When its record last changed. */
+  | 'UPDATED_AT';
 
 /** Where a tenant is in its lifecycle. It follows from the states of its parts. */
 export type NamespacePhase =
@@ -633,6 +660,13 @@ export type OnboardingOutcome =
   | 'UNCHANGED'
   /** It found a live tenant, and changed some of its settings. */
   | 'UPDATED';
+
+/** Which way a list is sorted. */
+export type OrderDirection =
+  /** From the lowest to the highest. */
+  | 'ASC'
+  /** The exact reverse of ASC. */
+  | 'DESC';
 
 /** A login. */
 export type OwnerInput = {

@@ -1,6 +1,7 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import type { NamespaceId } from '../../cluster/objects.ts';
 import { quote, refusal } from '../../lib/refusal.ts';
+import { RecordIndex } from '../../tenants/finding/record-index.ts';
 import type { NamespaceRecord } from '../../tenants/record.ts';
 import type { RecordStore } from '../../tenants/record-store.ts';
 import { noSuchTenant } from '../../tenants/tenant-service.ts';
@@ -101,6 +102,11 @@ export function visibleRecords(records: RecordStore, caller: Caller, after = '')
   if (caller.admin) return records.after(after);
   const own = visibleRecord(records, caller, caller.namespace?.name);
   return own && own.name > after ? [own] : [];
+}
+
+/** A tenant searches an index of its own record alone, so that what others have costs it no time. */
+export function visibleIndex(records: RecordStore, caller: Caller): Pick<RecordIndex, 'select'> {
+  return caller.admin ? records : new RecordIndex(visibleRecords(records, caller));
 }
 
 /** The name that an optional `namespace` argument stands for. */

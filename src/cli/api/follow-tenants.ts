@@ -2,15 +2,18 @@ import type { Client } from 'graphql-ws/client';
 import { type Follow, type FollowHandlers, follow } from '../../client/follow.ts';
 import type { Failure } from '../failure.ts';
 import {
-  TenantEventsDocument,
-  type TenantEventsSubscription,
+  FollowTenantsDocument,
+  type FollowTenantsSubscription,
+  type FollowTenantsSubscriptionVariables,
   type TenantFragment,
 } from './generated/operations.ts';
 import { failureOf } from './socket.ts';
 
-export type TenantEvent = TenantEventsSubscription['namespaceEvents'];
+export type TenantEvent = FollowTenantsSubscription['namespaceEvents'];
+export type TenantFilter = Omit<FollowTenantsSubscriptionVariables, 'name' | 'after'>;
 
-interface Handlers extends Omit<FollowHandlers<TenantEvent, TenantFragment>, 'onError'> {
+interface Options extends Omit<FollowHandlers<TenantEvent, TenantFragment>, 'onError'> {
+  readonly filter?: TenantFilter;
   onFailure(failure: Failure): void;
 }
 
@@ -18,11 +21,12 @@ interface Handlers extends Omit<FollowHandlers<TenantEvent, TenantFragment>, 'on
 export function followTenants(
   client: Client,
   name: string | undefined,
-  { onFailure, ...handlers }: Handlers,
+  { filter, onFailure, ...handlers }: Options,
 ): Follow<TenantFragment> {
-  const apply = (tenants: Map<string, TenantFragment>, { namespace }: TenantEvent): void => {
-    if (namespace) tenants.set(namespace.name, namespace);
+  const apply = (tenants: Map<string, TenantFragment>, { kind, namespace }: TenantEvent): void => {
+    if (namespace && kind === 'LEFT') tenants.delete(namespace.name);
+    else if (namespace) tenants.set(namespace.name, namespace);
   };
-  const stream = { query: String(TenantEventsDocument), variables: { name }, apply };
+  const stream = { query: String(FollowTenantsDocument), variables: { name, ...filter }, apply };
   return follow(client, stream, { ...handlers, onError: (error) => onFailure(failureOf(error)) });
 }

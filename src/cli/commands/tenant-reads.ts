@@ -1,8 +1,9 @@
 import { allPages } from '../api/api.ts';
 import {
-  TenantDetailsDocument,
+  FindTenantsDocument,
+  type NamespaceOrderField,
+  ShowTenantDocument,
   TenantHistoryDocument,
-  TenantsDocument,
 } from '../api/generated/operations.ts';
 import { found, unlessUnavailable } from '../api/refusals.ts';
 import { callFigures, relativeTime, unavailable } from '../terminal/format.ts';
@@ -10,38 +11,58 @@ import { columns, details, section } from '../terminal/layout.ts';
 import { bold, yellow } from '../terminal/text.ts';
 import { examples } from '../usage.ts';
 import type { Group } from './client.ts';
-import { partRow, phaseOf, timelineLines } from './tenant-text.ts';
-import { commaList, oneOf } from './values.ts';
+import { filterIn, withFilterOptions } from './tenant-filter.ts';
+import { labelTexts, metadataLines, partRow, phaseOf, timelineLines } from './tenant-text.ts';
+import { expected, type Parse } from './values.ts';
 
-const phase = oneOf(['DISCOVERED', 'REGISTERING', 'ACTIVE', 'FAILED', 'DEREGISTERING', 'REMOVED']);
+const orderFields = new Map<string, NamespaceOrderField>([
+  ['name', 'NAME'],
+  ['display-name', 'DISPLAY_NAME'],
+  ['created', 'CREATED_AT'],
+  ['updated', 'UPDATED_AT'],
+  ['phase', 'PHASE'],
+  ['plan', 'PLAN'],
+]);
+const orderNames = [...orderFields.keys()].join(', ');
+const orderField: Parse<NamespaceOrderField> = (text) =>
+  orderFields.get(text.toLowerCase()) ?? expected(`one of ${orderNames}`);
 
 export function addTenantReads({ api, out, command }: Group): void {
-  command('list', 'List the tenants')
-    .option(
-      '--phase <phases>',
-      'Only these, such as active,failed. Default: all but removed',
-      commaList(phase),
-    )
-    .option('--search <text>', 'Only those with this text in their name or owner')
+  withFilterOptions(command('list', 'List the tenants'))
+    .option('--sort <field>', `One of ${orderNames}. Default: name`, orderField)
+    .option('--reverse', 'Sort from the highest to the lowest')
     .addHelpText(
       'after',
-      examples('tenantry tenant list --phase failed', "tenantry tenant list --json | jq -r '.[].name'"),
+      examples(
+        'tenantry tenant list --phase failed',
+        'tenantry tenant list --plan pro -l region=eu --sort created --reverse',
+        "tenantry tenant list --json | jq -r '.[].name'",
+      ),
     )
-    .action(async ({ phase: phases, search }) => {
-      const tenants = await allPages(
-        async (after) => (await api.query(TenantsDocument, { phases, search, after })).namespaces,
+    .action(async (options) => {
+      const filter = filterIn(options);
+      const orderBy = { field: options.sort ?? 'NAME', direction: options.reverse ? 'DESC' : 'ASC' } as const;
+      const listed = await allPages(
+        async (after) => (await api.query(FindTenantsDocument, { ...filter, orderBy, after })).namespaces,
       );
+      // One whose place changed between two pages may be on both.
+      const tenants = [...new Map(listed.map((tenant) => [tenant.name, tenant])).values()];
       out.list(
         tenants,
         (tenant) => ({
           name: tenant.name,
+          'display name': tenant.displayName ?? '',
           phase: phaseOf(tenant),
+          plan: tenant.plan ?? '',
           functions: String(tenant.functions.totalCount),
           onboarded: relativeTime(tenant.createdAt),
           owner: tenant.owner ?? '',
+          labels: labelTexts(tenant).join(','),
           problem: tenant.lastError ?? '',
         }),
-        phases || search ? 'No tenant matches.' : 'No tenants yet. Add one: tenantry tenant onboard <name>',
+        Object.values(filter).some((value) => value !== undefined)
+          ? 'No tenant matches.'
+          : 'No tenants yet. Add one: tenantry tenant onboard <name>',
       );
     });
 
@@ -49,7 +70,7 @@ export function addTenantReads({ api, out, command }: Group): void {
     .argument('<name>', 'The tenant')
     .addHelpText('after', examples('tenantry tenant get acme'))
     .action(async (name) => {
-      const tenant = found((await api.query(TenantDetailsDocument, { name })).namespace, 'tenant', name);
+      const tenant = found((await api.query(ShowTenantDocument, { name })).namespace, 'tenant', name);
       const quota = tenant.quota.map(({ resource, used, limit, enforced }) => [
         resource,
         `${used ?? '-'} of ${limit}${enforced ? '' : ' (not enforced)'}`,
@@ -59,8 +80,10 @@ export function addTenantReads({ api, out, command }: Group): void {
       out.result({ ...tenant, figures, timeline }, [
         ...details({
           Name: bold(tenant.name),
+          'Display name': tenant.displayName,
           Phase: phaseOf(tenant),
           Problem: tenant.lastError,
+          Plan: tenant.plan,
           Owner: tenant.owner,
           Routes: `${tenant.routePrefix}/...`,
           Functions: String(tenant.functions.totalCount),
@@ -68,6 +91,8 @@ export function addTenantReads({ api, out, command }: Group): void {
           Onboarded: relativeTime(tenant.createdAt),
         }),
         ...section('Warnings', tenant.warnings.map(yellow)),
+        ...section('Labels', labelTexts(tenant)),
+        ...section('Metadata', metadataLines(tenant)),
         ...section('Parts', columns(tenant.parts.map(partRow))),
         ...section('Quota', columns(quota)),
         ...section('Timeline', timeline ? timelineLines(timeline) : [unavailable]),
@@ -75,9 +100,18 @@ export function addTenantReads({ api, out, command }: Group): void {
       if (history.problem) out.remark(yellow(history.problem));
     });
 
-  command('watch', 'Print changes as they happen')
+  withFilterOptions(command('watch', 'Print changes as they happen'))
     .description('It starts with the present state, and goes on across restarts of the server.')
     .argument('[name]', 'Only this tenant, which need not exist yet')
-    .addHelpText('after', examples('tenantry tenant watch', 'tenantry tenant watch acme --json'))
-    .action(async (name) => (await import('./tenant-watch.ts')).watchTenants(api, out, name));
+    .addHelpText(
+      'after',
+      examples(
+        'tenantry tenant watch',
+        'tenantry tenant watch --phase failed',
+        'tenantry tenant watch acme --json',
+      ),
+    )
+    .action(async (name, options) =>
+      (await import('./tenant-watch.ts')).watchTenants(api, out, name, filterIn(options)),
+    );
 }

@@ -1,8 +1,13 @@
 import type { TenantEvent } from '../api/follow-tenants.ts';
-import type { PartFragment, TenantFragment, TimelineEntryFragment } from '../api/generated/operations.ts';
+import type {
+  PartFragment,
+  ProfiledTenantFragment,
+  TenantFragment,
+  TimelineEntryFragment,
+} from '../api/generated/operations.ts';
 import { duration, relativeTime, state } from '../terminal/format.ts';
 import { columns } from '../terminal/layout.ts';
-import { dim, oneLine, type Text, yellow } from '../terminal/text.ts';
+import { dim, oneLine, printableJson, type Text, yellow } from '../terminal/text.ts';
 
 export function phaseOf({ phase, suspended }: TenantFragment): Text {
   return suspended && phase !== 'REMOVED' ? [state(phase), yellow(' (suspended)')] : state(phase);
@@ -17,11 +22,24 @@ function partNote({ lastError, message, nextRetryAt, durationMs }: PartFragment)
   return message ?? (durationMs === null ? '' : dim(duration(durationMs)));
 }
 
+export function labelTexts({ labels }: ProfiledTenantFragment): string[] {
+  return labels.map(({ key, value }) => `${key}=${value}`);
+}
+
+export function metadataLines({ metadata }: ProfiledTenantFragment): string[] {
+  return metadata === null ? [] : printableJson(metadata, 2).split('\n');
+}
+
+const crossingNotes: Partial<Record<TenantEvent['kind'], Text>> = {
+  ENTERED: dim(' (now matches)'),
+  LEFT: yellow(' (no longer matches)'),
+};
+
 /** One line, such as `acme: router ACTIVE 3 ms`. */
-export function eventLine({ part, reason }: TenantEvent, tenant: TenantFragment): Text {
+export function eventLine({ kind, part, reason }: TenantEvent, tenant: TenantFragment): Text {
   const note = part ? partNote(part) : (reason ?? tenant.lastError ?? tenant.warnings.join(' '));
   const what = part ? [part.name, ' ', state(part.state)] : phaseOf(tenant);
-  return oneLine([tenant.name, ': ', what, note && [' - ', note]]);
+  return oneLine([tenant.name, ': ', what, crossingNotes[kind] ?? '', note && [' - ', note]]);
 }
 
 /** Oldest first, so that the latest is nearest to the prompt. */

@@ -1,6 +1,6 @@
 import type { Follow } from '../../client/follow.ts';
 import type { Api } from '../api/api.ts';
-import { followTenants } from '../api/follow-tenants.ts';
+import { followTenants, type TenantFilter } from '../api/follow-tenants.ts';
 import { ViewerDocument } from '../api/generated/operations.ts';
 import { unlessAborted, withSocket } from '../api/socket.ts';
 import { clockTime } from '../terminal/format.ts';
@@ -8,14 +8,20 @@ import type { Output } from '../terminal/output.ts';
 import { dim, yellow } from '../terminal/text.ts';
 import { eventLine } from './tenant-text.ts';
 
-/** Prints the changes of one tenant or all of them, until it is refused or interrupted. */
-export async function watchTenants(api: Api, out: Output, name: string | undefined): Promise<never> {
+/** Prints the changes of one tenant, or of all that pass the filter, until it is refused or interrupted. */
+export async function watchTenants(
+  api: Api,
+  out: Output,
+  name: string | undefined,
+  filter: TenantFilter,
+): Promise<never> {
   // A stream would wait for a server that is not there, where a query says what is wrong.
   await api.query(ViewerDocument, {});
   return withSocket(api, (client) => {
     let stream: Follow<unknown>;
     const refused = new Promise<never>((_resolve, reject) => {
       stream = followTenants(client, name, {
+        filter,
         onEvent(event) {
           const { at, namespace } = event;
           if (namespace) out.event(event, [dim(clockTime(at)), ' ', eventLine(event, namespace)]);

@@ -30,8 +30,13 @@ export const builder = new SchemaBuilder<SchemaTypes>({
     decodeGlobalID: decodeId,
     pageInfoTypeOptions: { description: 'Where a page lies in its list.' },
     hasNextPageFieldOptions: { description: 'Whether items follow this page.' },
-    hasPreviousPageFieldOptions: { description: 'Whether this page was asked for with `after`.' },
-    startCursorFieldOptions: { description: "The first item's cursor." },
+    hasPreviousPageFieldOptions: {
+      description:
+        'Whether items come before this page. A list with no `before` only tells whether `after` was given.',
+    },
+    startCursorFieldOptions: {
+      description: "The first item's cursor: where a list takes `before`, that gives the previous page.",
+    },
     endCursorFieldOptions: {
       description: "The last item's cursor: pass it as `after` to get the next page.",
     },

@@ -23,6 +23,7 @@ import './job-events.ts';
 import './job-mutations.ts';
 import './namespace.ts';
 import './namespace-events.ts';
+import './namespace-list.ts';
 import './namespace-summary.ts';
 import './plan.ts';
 import './timeline.ts';

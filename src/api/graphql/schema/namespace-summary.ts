@@ -1,11 +1,13 @@
 import { isDeepStrictEqual } from 'node:util';
 import { sleep } from '../../../lib/clock.ts';
 import { interruptible } from '../../../lib/interruptible.ts';
-import { type Summary, summarize } from '../../../tenants/record-store.ts';
-import { maySee, visibleRecords } from '../../auth/caller.ts';
+import { type Filter, filterFrom } from '../../../tenants/finding/filter.ts';
+import { type Summary, summarize } from '../../../tenants/finding/summary.ts';
+import { maySee, visibleIndex } from '../../auth/caller.ts';
 import type { Context } from '../context.ts';
 import { builder } from './builder.ts';
 import { PhaseEnum, SourceEnum } from './namespace.ts';
+import { filterArgs } from './namespace-list.ts';
 
 const coalesceMs = 100;
 
@@ -26,9 +28,10 @@ const SourceCountType = builder.objectRef<Summary['sources'][number]>('SourceCou
 });
 
 const SummaryType = builder.objectRef<Summary>('NamespaceSummary').implement({
-  description: 'Counts of the records that the caller may see.',
+  description: 'Counts of the records that the caller may see, and that pass the filters.',
   fields: (t) => ({
     total: t.exposeInt('total', { description: 'The records that are not REMOVED.' }),
+    suspended: t.exposeInt('suspended', { description: 'How many of `total` are suspended.' }),
     phases: t.expose('phases', {
       type: [PhaseCountType],
       description: 'A count for every phase, also if it is 0.',
@@ -41,16 +44,15 @@ const SummaryType = builder.objectRef<Summary>('NamespaceSummary').implement({
   }),
 });
 
-function summaryFor({ caller, services }: Context): Summary {
-  const { records } = services().manager;
-  return caller.admin ? records.summary() : summarize(visibleRecords(records, caller));
+function summaryFor({ caller, services }: Context, filter: Filter): Summary {
+  return summarize(visibleIndex(services().manager.records, caller), filter);
 }
 
-async function* summaries(context: Context, signal: AbortSignal): AsyncGenerator<Summary> {
+async function* summaries(context: Context, filter: Filter, signal: AbortSignal): AsyncGenerator<Summary> {
   const { manager, clock } = context.services();
   let sent: Summary | undefined;
   while (!signal.aborted) {
-    const summary = summaryFor(context);
+    const summary = summaryFor(context, filter);
     if (isDeepStrictEqual(summary, sent)) {
       await manager.records.nextChange(({ record }) => maySee(context.caller, record), signal);
     } else {
@@ -65,7 +67,8 @@ builder.queryField('namespaceSummary', (t) =>
   t.field({
     type: SummaryType,
     description: 'Counts of the tenants.',
-    resolve: (_root, _args, context) => summaryFor(context),
+    args: filterArgs,
+    resolve: (_root, args, context) => summaryFor(context, filterFrom(args)),
   }),
 );
 
@@ -73,8 +76,11 @@ builder.subscriptionField('namespaceSummaryChanged', (t) =>
   t.field({
     type: SummaryType,
     description: `The summary now, and again whenever it differs: at most once in ${coalesceMs} ms, always ending on the latest.`,
-    subscribe: (_root, _args, context) =>
-      interruptible(context.system.readiness.stopping, (signal) => summaries(context, signal)),
+    args: filterArgs,
+    subscribe(_root, args, context) {
+      const filter = filterFrom(args);
+      return interruptible(context.system.readiness.stopping, (signal) => summaries(context, filter, signal));
+    },
     resolve: (summary) => summary,
   }),
 );

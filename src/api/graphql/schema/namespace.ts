@@ -1,9 +1,8 @@
 import { routePrefix } from '../../../tenants/logins.ts';
 import type { QuotaReport } from '../../../tenants/quota.ts';
 import type { NamespaceRecord, Part, PartState, Phase, Source, Transition } from '../../../tenants/record.ts';
-import { visibleRecord, visibleRecords } from '../../auth/caller.ts';
+import { visibleRecord } from '../../auth/caller.ts';
 import { builder, described } from './builder.ts';
-import { connectionOf, filtered, matchesSearch, pageArgs, pageOf } from './paging.ts';
 
 export const PhaseEnum = builder.enumType('NamespacePhase', {
   description: 'Where a tenant is in its lifecycle. It follows from the states of its parts.',
@@ -180,8 +179,8 @@ builder.node(NamespaceRecordType, {
   }),
 });
 
-builder.queryFields((t) => ({
-  namespace: t.field({
+builder.queryField('namespace', (t) =>
+  t.field({
     type: NamespaceRecordType,
     nullable: true,
     description: 'One tenant, also if it is REMOVED.',
@@ -189,27 +188,4 @@ builder.queryFields((t) => ({
     resolve: (_root, { name }, { caller, services }) =>
       visibleRecord(services().manager.records, caller, name),
   }),
-  namespaces: t.field({
-    type: connectionOf(NamespaceRecordType),
-    description: 'The tenants, sorted by name.',
-    args: {
-      ...pageArgs,
-      phases: t.arg({ type: [PhaseEnum], description: 'Only these phases. Unless given, all but REMOVED.' }),
-      search: t.arg.string({ description: 'Text to find in the name or the owner, in any case.' }),
-    },
-    resolve(_root, { phases, search, ...page }, { caller, services }) {
-      const { records } = services().manager;
-      const inPhases = (phase: Phase): boolean =>
-        phases?.length ? phases.includes(phase) : phase !== 'REMOVED';
-      const wanted = (record: NamespaceRecord): boolean =>
-        inPhases(record.phase) && matchesSearch(search, record.name, record.owner);
-      const fromSummary = (): number =>
-        records.summary().phases.reduce((sum, { phase, count }) => (inPhases(phase) ? sum + count : sum), 0);
-      return pageOf<NamespaceRecord>(page, {
-        keyOf: (record) => record.name,
-        itemsAfter: (name) => filtered(visibleRecords(records, caller, name), wanted),
-        count: caller.admin && !search ? fromSummary : undefined,
-      });
-    },
-  }),
-}));
+);

@@ -12,8 +12,6 @@ export interface Listing<T> {
   readonly keyOf: (item: T) => string;
   /** The items whose key sorts after this one, in order. Only one page of them is read. */
   readonly itemsAfter: (key: string) => Iterable<T>;
-  /** Given where there is a quicker way than to go through them all. */
-  readonly count?: (() => number) | undefined;
 }
 
 export interface Page<T> {
@@ -90,11 +88,11 @@ export function connectionOf<T>(type: ObjectRef<Types, T>): ObjectRef<Types, Pag
 }
 
 /** Cursors hold keys and not offsets, so paging neither skips nor repeats when the list changes. */
-export function pageOf<T>(args: PageArgs, { keyOf, itemsAfter, count }: Listing<T>): Page<T> {
+export function pageOf<T>(args: PageArgs, { keyOf, itemsAfter }: Listing<T>): Page<T> {
   const size = countOf('first', args.first, pageSize);
   const items: T[] = [];
-  for (const item of itemsAfter(keyIn(args) ?? '')) if (items.push(item) > size) break;
-  return pageFrom(args, items, size, keyOf, count ?? (() => [...itemsAfter('')].length));
+  for (const item of itemsAfter(keyIn(args.after) ?? '')) if (items.push(item) > size) break;
+  return pageFrom(args, items, size, keyOf, () => [...itemsAfter('')].length);
 }
 
 export interface StoredListing<T> {
@@ -111,15 +109,77 @@ export async function storedPageOf<T>(
 ): Promise<Page<T>> {
   const size = countOf('first', args.first, pageSize);
   let total: Promise<number> | undefined;
-  return pageFrom(args, await read(keyIn(args), size + 1), size, keyOf, () => (total ??= count()));
+  return pageFrom(args, await read(keyIn(args.after), size + 1), size, keyOf, () => (total ??= count()));
 }
 
-export const notACursor = (): Refusal => refusal('INVALID', 'after is not a cursor of this list.');
+export interface TwoWayPageArgs extends PageArgs {
+  readonly last?: number | null;
+  readonly before?: string | null;
+}
 
-function keyIn({ after }: PageArgs): string | undefined {
-  if (!after) return undefined;
-  const decoded = Buffer.from(after, 'base64url').toString();
-  if (!decoded.startsWith(cursorPrefix)) throw notACursor();
+export const twoWayPageArgs = {
+  ...pageArgs,
+  ...builder.args((t) => ({
+    last: t.int({
+      description: `In place of \`first\`, how many from the end: at most ${pageSize.most}.`,
+      extensions: { countRule: pageSize },
+    }),
+    before: t.string({ description: "The next page's `startCursor`." }),
+  })),
+};
+
+export interface CursorFormat<Place> {
+  encode(place: Place): string;
+  /** Nothing if the key is of another list, or of another order. */
+  decode(key: string): Place | undefined;
+}
+
+export interface TwoWayListing<T, Place> {
+  readonly cursors: CursorFormat<Place>;
+  placeOf(item: T): Place;
+  /** The items between two places, starting beside `from`. A missing place is the end of the list. */
+  read(range: { from: Place | undefined; to: Place | undefined; backward: boolean }, limit: number): T[];
+  count(): number;
+}
+
+/** Like `pageOf`, for a list that can also be paged from its end. */
+export function twoWayPageOf<T, Place>(
+  args: TwoWayPageArgs,
+  { cursors, placeOf, read, count }: TwoWayListing<T, Place>,
+): Page<T> {
+  const [hasFirst, hasLast] = [typeof args.first === 'number', typeof args.last === 'number'];
+  if (hasFirst && hasLast) throw refusal('INVALID', 'Give first or last, not both.');
+  const backward = hasLast || (!hasFirst && Boolean(args.before) && !args.after);
+  const size = backward ? countOf('last', args.last, pageSize) : countOf('first', args.first, pageSize);
+  const [from, to] = (backward ? (['before', 'after'] as const) : (['after', 'before'] as const)).map(
+    (name) => {
+      const key = keyIn(args[name], name);
+      const place = key === undefined ? undefined : cursors.decode(key);
+      if (key === undefined || place !== undefined) return place;
+      throw refusal('INVALID', `${name} is not a cursor of this list in this order.`);
+    },
+  );
+
+  const items = read({ from, to, backward }, size + 1);
+  const ahead = items.length > size;
+  // The range has nothing nearer than its first item, so what lies on this side of that is outside it.
+  const nearest = items[0] === undefined ? to : placeOf(items[0]);
+  const behind =
+    from !== undefined && read({ from: nearest, to: undefined, backward: !backward }, 1).length > 0;
+  const page = items.slice(0, size);
+  return pageWith(backward ? page.reverse() : page, (item) => cursors.encode(placeOf(item)), count, {
+    hasNextPage: backward ? behind : ahead,
+    hasPreviousPage: backward ? ahead : behind,
+  });
+}
+
+export const notACursor = (name = 'after'): Refusal =>
+  refusal('INVALID', `${name} is not a cursor of this list.`);
+
+function keyIn(cursor: string | null | undefined, name?: string): string | undefined {
+  if (!cursor) return undefined;
+  const decoded = Buffer.from(cursor, 'base64url').toString();
+  if (!decoded.startsWith(cursorPrefix)) throw notACursor(name);
   return decoded.slice(cursorPrefix.length);
 }
 
@@ -131,23 +191,25 @@ function pageFrom<T>(
   keyOf: (item: T) => string,
   totalCount: Page<T>['totalCount'],
 ): Page<T> {
-  const edges = items
-    .slice(0, size)
-    .map((node) => ({ node, cursor: Buffer.from(cursorPrefix + keyOf(node)).toString('base64url') }));
-  return {
-    edges,
-    pageInfo: {
-      hasNextPage: items.length > size,
-      hasPreviousPage: Boolean(after),
-      startCursor: edges[0]?.cursor,
-      endCursor: edges.at(-1)?.cursor,
-    },
-    totalCount,
-  };
+  const around = { hasNextPage: items.length > size, hasPreviousPage: Boolean(after) };
+  return pageWith(items.slice(0, size), keyOf, totalCount, around);
 }
 
-export function* filtered<T>(items: Iterable<T>, test: (item: T) => boolean): Generator<T> {
-  for (const item of items) if (test(item)) yield item;
+function pageWith<T>(
+  items: T[],
+  keyOf: (item: T) => string,
+  totalCount: Page<T>['totalCount'],
+  around: Pick<Page<T>['pageInfo'], 'hasNextPage' | 'hasPreviousPage'>,
+): Page<T> {
+  const edges = items.map((node) => ({
+    node,
+    cursor: Buffer.from(cursorPrefix + keyOf(node)).toString('base64url'),
+  }));
+  return {
+    edges,
+    pageInfo: { ...around, startCursor: edges[0]?.cursor, endCursor: edges.at(-1)?.cursor },
+    totalCount,
+  };
 }
 
 /** Case-insensitive; no search text matches everything. */

@@ -123,11 +123,14 @@ function countAskedFor(
   node: FieldNode,
   variables: Record<string, unknown>,
 ): number | undefined {
-  const argument = field.args.find(({ extensions }) => extensions.countRule);
-  if (!argument) return undefined;
-  const { usual, most } = argument.extensions.countRule as CountRule;
-  const given = node.arguments?.find(({ name }) => name.value === argument.name);
-  const count = given && valueFromASTUntyped(given.value, variables);
+  // A list that can be paged from either end has two such arguments.
+  const counting = field.args.filter(({ extensions }) => extensions.countRule);
+  if (!counting[0]) return undefined;
+  const { usual, most } = counting[0].extensions.countRule as CountRule;
+  const count = (node.arguments ?? [])
+    .filter(({ name }) => counting.some((argument) => argument.name === name.value))
+    .map(({ value }) => valueFromASTUntyped(value, variables))
+    .find((value) => typeof value === 'number');
   // One that is out of range is refused when its field is reached. A page of none still has its total.
-  return typeof count === 'number' ? Math.min(Math.max(count, 1), most) : usual;
+  return count === undefined ? usual : Math.min(Math.max(count, 1), most);
 }

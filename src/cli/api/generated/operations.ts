@@ -547,6 +547,10 @@ export type MoveFissionArchivesBackInput = {
 
 /** What a NamespaceEvent tells. */
 export type NamespaceEventKind =
+  /** Only with a filter, in place of the other kinds: a change made a record pass it. */
+  | 'ENTERED'
+  /** Only with a filter, in place of the other kinds: a change made a record pass it no longer. */
+  | 'LEFT'
   /** A part changed its state, or failed again. */
   | 'PART_CHANGED'
   /** A record entered a phase. */
@@ -559,6 +563,29 @@ export type NamespaceEventKind =
   | 'SYNCED'
   /** Anything else about a record changed, such as its suspension or warnings. */
   | 'UPDATED';
+
+/** How a list of tenants is sorted. */
+export type NamespaceOrder = {
+  /** ASC unless given. */
+  direction?: InputMaybe<OrderDirection>;
+  /** What to sort by. */
+  field: NamespaceOrderField;
+};
+
+/** What tenants can be sorted by. Those that are equal in it are sorted by name. */
+export type NamespaceOrderField =
+  /** When it was onboarded. */
+  | 'CREATED_AT'
+  /** The display name, or the name if there is none, as in a dictionary, with 2 before 10. */
+  | 'DISPLAY_NAME'
+  /** The name. */
+  | 'NAME'
+  /** The phase, from DISCOVERED to REMOVED. */
+  | 'PHASE'
+  /** The plan's name. Those with no plan come before the others. */
+  | 'PLAN'
+  /** When its record last changed. */
+  | 'UPDATED_AT';
 
 /** Where a tenant is in its lifecycle. It follows from the states of its parts. */
 export type NamespacePhase =
@@ -633,6 +660,13 @@ export type OnboardingOutcome =
   | 'UNCHANGED'
   /** It found a live tenant, and changed some of its settings. */
   | 'UPDATED';
+
+/** Which way a list is sorted. */
+export type OrderDirection =
+  /** From the lowest to the highest. */
+  | 'ASC'
+  /** The exact reverse of ASC. */
+  | 'DESC';
 
 /** A login. */
 export type OwnerInput = {
@@ -1194,6 +1228,43 @@ export type DeployedRouteQueryVariables = Exact<{
 
 export type DeployedRouteQuery = { function: { route: string | null, methods: Array<HttpMethod> } | null };
 
+export type ProfiledTenantFragment = { displayName: string | null, plan: string | null, metadata: unknown | null, name: string, phase: NamespacePhase, suspended: boolean, owner: string | null, routePrefix: string, lastError: string | null, warnings: Array<string>, createdAt: string, updatedAt: string, labels: Array<{ key: string, value: string }>, parts: Array<{ name: string, state: PartState, attempts: number, durationMs: number | null, lastError: string | null, message: string | null, nextRetryAt: string | null }> };
+
+export type FindTenantsQueryVariables = Exact<{
+  search?: InputMaybe<Scalars['String']['input']>;
+  phases?: InputMaybe<Array<NamespacePhase> | NamespacePhase>;
+  labelSelector?: InputMaybe<Scalars['String']['input']>;
+  plans?: InputMaybe<Array<Scalars['String']['input']> | Scalars['String']['input']>;
+  suspended?: InputMaybe<Scalars['Boolean']['input']>;
+  sources?: InputMaybe<Array<NamespaceSource> | NamespaceSource>;
+  orderBy?: InputMaybe<NamespaceOrder>;
+  after?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type FindTenantsQuery = { namespaces: { nodes: Array<{ displayName: string | null, plan: string | null, metadata: unknown | null, name: string, phase: NamespacePhase, suspended: boolean, owner: string | null, routePrefix: string, lastError: string | null, warnings: Array<string>, createdAt: string, updatedAt: string, functions: { totalCount: number }, labels: Array<{ key: string, value: string }>, parts: Array<{ name: string, state: PartState, attempts: number, durationMs: number | null, lastError: string | null, message: string | null, nextRetryAt: string | null }> }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
+
+export type ShowTenantQueryVariables = Exact<{
+  name: Scalars['String']['input'];
+}>;
+
+
+export type ShowTenantQuery = { namespace: { displayName: string | null, plan: string | null, metadata: unknown | null, name: string, phase: NamespacePhase, suspended: boolean, owner: string | null, routePrefix: string, lastError: string | null, warnings: Array<string>, createdAt: string, updatedAt: string, functions: { totalCount: number }, quota: Array<{ resource: string, used: string | null, limit: string, enforced: boolean }>, transitions: Array<{ at: string, from: NamespacePhase | null, to: NamespacePhase, reason: string }>, labels: Array<{ key: string, value: string }>, parts: Array<{ name: string, state: PartState, attempts: number, durationMs: number | null, lastError: string | null, message: string | null, nextRetryAt: string | null }> } | null };
+
+export type FollowTenantsSubscriptionVariables = Exact<{
+  name?: InputMaybe<Scalars['String']['input']>;
+  search?: InputMaybe<Scalars['String']['input']>;
+  phases?: InputMaybe<Array<NamespacePhase> | NamespacePhase>;
+  labelSelector?: InputMaybe<Scalars['String']['input']>;
+  plans?: InputMaybe<Array<Scalars['String']['input']> | Scalars['String']['input']>;
+  suspended?: InputMaybe<Scalars['Boolean']['input']>;
+  sources?: InputMaybe<Array<NamespaceSource> | NamespaceSource>;
+  after?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type FollowTenantsSubscription = { namespaceEvents: { kind: NamespaceEventKind, cursor: string | null, at: string, previousPhase: NamespacePhase | null, reason: string | null, part: { name: string, state: PartState, attempts: number, durationMs: number | null, lastError: string | null, message: string | null, nextRetryAt: string | null } | null, namespace: { displayName: string | null, plan: string | null, metadata: unknown | null, name: string, phase: NamespacePhase, suspended: boolean, owner: string | null, routePrefix: string, lastError: string | null, warnings: Array<string>, createdAt: string, updatedAt: string, labels: Array<{ key: string, value: string }>, parts: Array<{ name: string, state: PartState, attempts: number, durationMs: number | null, lastError: string | null, message: string | null, nextRetryAt: string | null }> } | null } };
+
 export type FunctionFragment = { name: string, language: Language | null, style: HandlerStyle | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, servingRevision: number | null, url: string | null, tenantUrl: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, namespace: { name: string }, canary: { revision: number, percent: number, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null };
 
 export type DeploymentFragment = { name: string, language: Language | null, style: HandlerStyle | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, servingRevision: number | null, url: string | null, tenantUrl: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, package: { name: string, buildStatus: BuildStatus } | null, latestPackage: { name: string, buildStatus: BuildStatus } | null, revisions: Array<{ number: number, state: RevisionState, error: string | null }>, namespace: { name: string }, canary: { revision: number, percent: number, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null };
@@ -1594,22 +1665,6 @@ export type PartFragment = { name: string, state: PartState, attempts: number, d
 
 export type TenantFragment = { name: string, phase: NamespacePhase, suspended: boolean, owner: string | null, routePrefix: string, lastError: string | null, warnings: Array<string>, createdAt: string, updatedAt: string, parts: Array<{ name: string, state: PartState, attempts: number, durationMs: number | null, lastError: string | null, message: string | null, nextRetryAt: string | null }> };
 
-export type TenantsQueryVariables = Exact<{
-  search?: InputMaybe<Scalars['String']['input']>;
-  phases?: InputMaybe<Array<NamespacePhase> | NamespacePhase>;
-  after?: InputMaybe<Scalars['String']['input']>;
-}>;
-
-
-export type TenantsQuery = { namespaces: { nodes: Array<{ name: string, phase: NamespacePhase, suspended: boolean, owner: string | null, routePrefix: string, lastError: string | null, warnings: Array<string>, createdAt: string, updatedAt: string, functions: { totalCount: number }, parts: Array<{ name: string, state: PartState, attempts: number, durationMs: number | null, lastError: string | null, message: string | null, nextRetryAt: string | null }> }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
-
-export type TenantDetailsQueryVariables = Exact<{
-  name: Scalars['String']['input'];
-}>;
-
-
-export type TenantDetailsQuery = { namespace: { name: string, phase: NamespacePhase, suspended: boolean, owner: string | null, routePrefix: string, lastError: string | null, warnings: Array<string>, createdAt: string, updatedAt: string, functions: { totalCount: number }, quota: Array<{ resource: string, used: string | null, limit: string, enforced: boolean }>, transitions: Array<{ at: string, from: NamespacePhase | null, to: NamespacePhase, reason: string }>, parts: Array<{ name: string, state: PartState, attempts: number, durationMs: number | null, lastError: string | null, message: string | null, nextRetryAt: string | null }> } | null };
-
 export type TimelineEntryFragment = { kind: TimelineEntryKind, at: string, by: string | null, from: NamespacePhase | null, to: NamespacePhase | null, reason: string | null, quota: Array<{ resource: string, from: string | null, to: string | null }> };
 
 export type TenantHistoryQueryVariables = Exact<{
@@ -1618,14 +1673,6 @@ export type TenantHistoryQueryVariables = Exact<{
 
 
 export type TenantHistoryQuery = { namespace: { figures: { total: { calls: number, errors: number, coldStarts: number, p50Ms: number | null, p95Ms: number | null, p99Ms: number | null } }, timeline: { totalCount: number, nodes: Array<{ kind: TimelineEntryKind, at: string, by: string | null, from: NamespacePhase | null, to: NamespacePhase | null, reason: string | null, quota: Array<{ resource: string, from: string | null, to: string | null }> }> } | null } | null };
-
-export type TenantEventsSubscriptionVariables = Exact<{
-  name?: InputMaybe<Scalars['String']['input']>;
-  after?: InputMaybe<Scalars['String']['input']>;
-}>;
-
-
-export type TenantEventsSubscription = { namespaceEvents: { kind: NamespaceEventKind, cursor: string | null, at: string, previousPhase: NamespacePhase | null, reason: string | null, part: { name: string, state: PartState, attempts: number, durationMs: number | null, lastError: string | null, message: string | null, nextRetryAt: string | null } | null, namespace: { name: string, phase: NamespacePhase, suspended: boolean, owner: string | null, routePrefix: string, lastError: string | null, warnings: Array<string>, createdAt: string, updatedAt: string, parts: Array<{ name: string, state: PartState, attempts: number, durationMs: number | null, lastError: string | null, message: string | null, nextRetryAt: string | null }> } | null } };
 
 export type OnboardTenantMutationVariables = Exact<{
   input: OnboardTenantInput;
@@ -1759,6 +1806,75 @@ export const ConfigMapFragmentDoc = new TypedDocumentString(`
   }
 }
     `, {"fragmentName":"ConfigMap"}) as unknown as TypedDocumentString<ConfigMapFragment, unknown>;
+export const PartFragmentDoc = new TypedDocumentString(`
+    fragment Part on NamespacePart {
+  name
+  state
+  attempts
+  durationMs
+  lastError
+  message
+  nextRetryAt
+}
+    `, {"fragmentName":"Part"}) as unknown as TypedDocumentString<PartFragment, unknown>;
+export const TenantFragmentDoc = new TypedDocumentString(`
+    fragment Tenant on NamespaceRecord {
+  name
+  phase
+  suspended
+  owner
+  routePrefix
+  lastError
+  warnings
+  createdAt
+  updatedAt
+  parts {
+    ...Part
+  }
+}
+    fragment Part on NamespacePart {
+  name
+  state
+  attempts
+  durationMs
+  lastError
+  message
+  nextRetryAt
+}`, {"fragmentName":"Tenant"}) as unknown as TypedDocumentString<TenantFragment, unknown>;
+export const ProfiledTenantFragmentDoc = new TypedDocumentString(`
+    fragment ProfiledTenant on NamespaceRecord {
+  ...Tenant
+  displayName
+  plan
+  labels {
+    key
+    value
+  }
+  metadata
+}
+    fragment Part on NamespacePart {
+  name
+  state
+  attempts
+  durationMs
+  lastError
+  message
+  nextRetryAt
+}
+fragment Tenant on NamespaceRecord {
+  name
+  phase
+  suspended
+  owner
+  routePrefix
+  lastError
+  warnings
+  createdAt
+  updatedAt
+  parts {
+    ...Part
+  }
+}`, {"fragmentName":"ProfiledTenant"}) as unknown as TypedDocumentString<ProfiledTenantFragment, unknown>;
 export const FunctionFragmentDoc = new TypedDocumentString(`
     fragment Function on Function {
   name
@@ -2049,41 +2165,6 @@ fragment ScheduleRun on TimeTriggerRun {
   durationMs
   error
 }`, {"fragmentName":"SchedulePage"}) as unknown as TypedDocumentString<SchedulePageFragment, unknown>;
-export const PartFragmentDoc = new TypedDocumentString(`
-    fragment Part on NamespacePart {
-  name
-  state
-  attempts
-  durationMs
-  lastError
-  message
-  nextRetryAt
-}
-    `, {"fragmentName":"Part"}) as unknown as TypedDocumentString<PartFragment, unknown>;
-export const TenantFragmentDoc = new TypedDocumentString(`
-    fragment Tenant on NamespaceRecord {
-  name
-  phase
-  suspended
-  owner
-  routePrefix
-  lastError
-  warnings
-  createdAt
-  updatedAt
-  parts {
-    ...Part
-  }
-}
-    fragment Part on NamespacePart {
-  name
-  state
-  attempts
-  durationMs
-  lastError
-  message
-  nextRetryAt
-}`, {"fragmentName":"Tenant"}) as unknown as TypedDocumentString<TenantFragment, unknown>;
 export const TimelineEntryFragmentDoc = new TypedDocumentString(`
     fragment TimelineEntry on TimelineEntry {
   kind
@@ -2309,6 +2390,179 @@ export const DeployedRouteDocument = new TypedDocumentString(`
   }
 }
     `) as unknown as TypedDocumentString<DeployedRouteQuery, DeployedRouteQueryVariables>;
+export const FindTenantsDocument = new TypedDocumentString(`
+    query FindTenants($search: String, $phases: [NamespacePhase!], $labelSelector: String, $plans: [String!], $suspended: Boolean, $sources: [NamespaceSource!], $orderBy: NamespaceOrder, $after: String) {
+  namespaces(
+    search: $search
+    phases: $phases
+    labelSelector: $labelSelector
+    plans: $plans
+    suspended: $suspended
+    sources: $sources
+    orderBy: $orderBy
+    first: 100
+    after: $after
+  ) {
+    nodes {
+      ...ProfiledTenant
+      functions(first: 1) {
+        totalCount
+      }
+    }
+    pageInfo {
+      ...Paging
+    }
+  }
+}
+    fragment Paging on PageInfo {
+  hasNextPage
+  endCursor
+}
+fragment ProfiledTenant on NamespaceRecord {
+  ...Tenant
+  displayName
+  plan
+  labels {
+    key
+    value
+  }
+  metadata
+}
+fragment Part on NamespacePart {
+  name
+  state
+  attempts
+  durationMs
+  lastError
+  message
+  nextRetryAt
+}
+fragment Tenant on NamespaceRecord {
+  name
+  phase
+  suspended
+  owner
+  routePrefix
+  lastError
+  warnings
+  createdAt
+  updatedAt
+  parts {
+    ...Part
+  }
+}`) as unknown as TypedDocumentString<FindTenantsQuery, FindTenantsQueryVariables>;
+export const ShowTenantDocument = new TypedDocumentString(`
+    query ShowTenant($name: String!) {
+  namespace(name: $name) {
+    ...ProfiledTenant
+    functions(first: 1) {
+      totalCount
+    }
+    quota {
+      resource
+      used
+      limit
+      enforced
+    }
+    transitions {
+      at
+      from
+      to
+      reason
+    }
+  }
+}
+    fragment ProfiledTenant on NamespaceRecord {
+  ...Tenant
+  displayName
+  plan
+  labels {
+    key
+    value
+  }
+  metadata
+}
+fragment Part on NamespacePart {
+  name
+  state
+  attempts
+  durationMs
+  lastError
+  message
+  nextRetryAt
+}
+fragment Tenant on NamespaceRecord {
+  name
+  phase
+  suspended
+  owner
+  routePrefix
+  lastError
+  warnings
+  createdAt
+  updatedAt
+  parts {
+    ...Part
+  }
+}`) as unknown as TypedDocumentString<ShowTenantQuery, ShowTenantQueryVariables>;
+export const FollowTenantsDocument = new TypedDocumentString(`
+    subscription FollowTenants($name: String, $search: String, $phases: [NamespacePhase!], $labelSelector: String, $plans: [String!], $suspended: Boolean, $sources: [NamespaceSource!], $after: String) {
+  namespaceEvents(
+    name: $name
+    search: $search
+    phases: $phases
+    labelSelector: $labelSelector
+    plans: $plans
+    suspended: $suspended
+    sources: $sources
+    after: $after
+  ) {
+    kind
+    cursor
+    at
+    previousPhase
+    reason
+    part {
+      ...Part
+    }
+    namespace {
+      ...ProfiledTenant
+    }
+  }
+}
+    fragment ProfiledTenant on NamespaceRecord {
+  ...Tenant
+  displayName
+  plan
+  labels {
+    key
+    value
+  }
+  metadata
+}
+fragment Part on NamespacePart {
+  name
+  state
+  attempts
+  durationMs
+  lastError
+  message
+  nextRetryAt
+}
+fragment Tenant on NamespaceRecord {
+  name
+  phase
+  suspended
+  owner
+  routePrefix
+  lastError
+  warnings
+  createdAt
+  updatedAt
+  parts {
+    ...Part
+  }
+}`) as unknown as TypedDocumentString<FollowTenantsSubscription, FollowTenantsSubscriptionVariables>;
 export const FunctionsDocument = new TypedDocumentString(`
     query Functions($after: String) {
   functions(first: 100, after: $after) {
@@ -3768,91 +4022,6 @@ export const DeleteScheduleDocument = new TypedDocumentString(`
   code
   message
 }`) as unknown as TypedDocumentString<DeleteScheduleMutation, DeleteScheduleMutationVariables>;
-export const TenantsDocument = new TypedDocumentString(`
-    query Tenants($search: String, $phases: [NamespacePhase!], $after: String) {
-  namespaces(search: $search, phases: $phases, first: 100, after: $after) {
-    nodes {
-      ...Tenant
-      functions(first: 1) {
-        totalCount
-      }
-    }
-    pageInfo {
-      ...Paging
-    }
-  }
-}
-    fragment Paging on PageInfo {
-  hasNextPage
-  endCursor
-}
-fragment Part on NamespacePart {
-  name
-  state
-  attempts
-  durationMs
-  lastError
-  message
-  nextRetryAt
-}
-fragment Tenant on NamespaceRecord {
-  name
-  phase
-  suspended
-  owner
-  routePrefix
-  lastError
-  warnings
-  createdAt
-  updatedAt
-  parts {
-    ...Part
-  }
-}`) as unknown as TypedDocumentString<TenantsQuery, TenantsQueryVariables>;
-export const TenantDetailsDocument = new TypedDocumentString(`
-    query TenantDetails($name: String!) {
-  namespace(name: $name) {
-    ...Tenant
-    functions(first: 1) {
-      totalCount
-    }
-    quota {
-      resource
-      used
-      limit
-      enforced
-    }
-    transitions {
-      at
-      from
-      to
-      reason
-    }
-  }
-}
-    fragment Part on NamespacePart {
-  name
-  state
-  attempts
-  durationMs
-  lastError
-  message
-  nextRetryAt
-}
-fragment Tenant on NamespaceRecord {
-  name
-  phase
-  suspended
-  owner
-  routePrefix
-  lastError
-  warnings
-  createdAt
-  updatedAt
-  parts {
-    ...Part
-  }
-}`) as unknown as TypedDocumentString<TenantDetailsQuery, TenantDetailsQueryVariables>;
 export const TenantHistoryDocument = new TypedDocumentString(`
     query TenantHistory($name: String!) {
   namespace(name: $name) {
@@ -3890,45 +4059,6 @@ fragment TimelineEntry on TimelineEntry {
     to
   }
 }`) as unknown as TypedDocumentString<TenantHistoryQuery, TenantHistoryQueryVariables>;
-export const TenantEventsDocument = new TypedDocumentString(`
-    subscription TenantEvents($name: String, $after: String) {
-  namespaceEvents(name: $name, after: $after) {
-    kind
-    cursor
-    at
-    previousPhase
-    reason
-    part {
-      ...Part
-    }
-    namespace {
-      ...Tenant
-    }
-  }
-}
-    fragment Part on NamespacePart {
-  name
-  state
-  attempts
-  durationMs
-  lastError
-  message
-  nextRetryAt
-}
-fragment Tenant on NamespaceRecord {
-  name
-  phase
-  suspended
-  owner
-  routePrefix
-  lastError
-  warnings
-  createdAt
-  updatedAt
-  parts {
-    ...Part
-  }
-}`) as unknown as TypedDocumentString<TenantEventsSubscription, TenantEventsSubscriptionVariables>;
 export const OnboardTenantDocument = new TypedDocumentString(`
     mutation OnboardTenant($input: OnboardTenantInput!) {
   onboardTenant(input: $input) {

@@ -1,0 +1,72 @@
+import type { Requirement } from '../../cluster/label-selector.ts';
+import { Bitmap } from '../../lib/bitmap.ts';
+
+/** In the form that takes the least memory. Many values, such as a customer's id, have only one slot. */
+type Slots = number | number[] | Bitmap;
+
+interface Facet {
+  /** Those that have the key, with any value. */
+  all: Slots | undefined;
+  readonly byValue: Map<string, Slots>;
+}
+
+/** An entry of an array takes as much memory as this many of a bitmap. */
+const bitsPerEntry = 64;
+
+/** For each key and value, the slots of the records that have them. */
+export class FacetIndex {
+  readonly #facets = new Map<string, Facet>();
+
+  add(slot: number, key: string, value: string): void {
+    const facet = this.#facets.get(key) ?? { all: undefined, byValue: new Map() };
+    facet.all = withSlot(facet.all, slot);
+    facet.byValue.set(value, withSlot(facet.byValue.get(value), slot));
+    this.#facets.set(key, facet);
+  }
+
+  delete(slot: number, key: string, value: string): void {
+    const facet = this.#facets.get(key);
+    if (!facet) return;
+    const rest = withoutSlot(facet.byValue.get(value), slot);
+    if (rest === undefined) facet.byValue.delete(value);
+    facet.all = withoutSlot(facet.all, slot);
+    if (facet.all === undefined) this.#facets.delete(key);
+  }
+
+  /** The slots that have one of the requirement's values, whether it is negated or not. Do not change them. */
+  having({ key, values }: Requirement): Bitmap {
+    const found = this.#slotsOf(this.#facets.get(key), values);
+    if (found.length === 1 && found[0] instanceof Bitmap) return found[0];
+    const union = new Bitmap();
+    for (const slots of found) {
+      if (slots instanceof Bitmap) union.unite(slots);
+      else if (typeof slots === 'number') union.add(slots);
+      else for (const slot of slots ?? []) union.add(slot);
+    }
+    return union;
+  }
+
+  #slotsOf(facet: Facet | undefined, values: Requirement['values']): Array<Slots | undefined> {
+    if (!facet || !values) return [facet?.all];
+    if (typeof values !== 'function') return [...values].map((value) => facet.byValue.get(value));
+    const found: Slots[] = [];
+    for (const [value, slots] of facet.byValue) if (values(value)) found.push(slots);
+    return found;
+  }
+}
+
+function withSlot(slots: Slots | undefined, slot: number): Slots {
+  if (slots === undefined) return slot;
+  if (typeof slots === 'number') return [slots, slot];
+  if (slots instanceof Bitmap) slots.add(slot);
+  else if (slots.push(slot) > Math.max(bitsPerEntry, slot / bitsPerEntry)) return Bitmap.of(slots);
+  return slots;
+}
+
+/** The same value, or nothing if that was its last slot. */
+function withoutSlot(slots: Slots | undefined, slot: number): Slots | undefined {
+  if (slots === undefined || typeof slots === 'number') return undefined;
+  if (slots instanceof Bitmap) slots.delete(slot);
+  else slots.splice(slots.lastIndexOf(slot), 1);
+  return (slots instanceof Bitmap ? slots.size : slots.length) > 0 ? slots : undefined;
+}
