@@ -5,7 +5,7 @@ import { inChunks, type Sql } from '../tables.ts';
 import type { Place } from './cursor-codec.ts';
 import type { PastPage } from './event-log.ts';
 
-export const streamNames = ['namespaces', 'functions', 'jobs'] as const;
+export const streamNames = ['namespaces', 'functions', 'jobs', 'limits'] as const;
 
 /** How one stream's changes are stored. */
 export interface StreamFormat<Change> {
