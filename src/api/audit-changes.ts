@@ -24,6 +24,7 @@ const plainText = new Set([
     'tokenId',
     'style',
     'buildSecret',
+    'types',
     'status',
   ],
 ]);

@@ -17,6 +17,7 @@ import type { TenantServices } from '../tenants/index.ts';
 import type { NamespaceManager } from '../tenants/manager.ts';
 import type { Transfer } from '../transfer/index.ts';
 import type { TriggerServices } from '../triggers/index.ts';
+import type { WebhookServices } from '../webhooks/index.ts';
 import type { Languages } from '../workloads/index.ts';
 import type { Audit } from './audit.ts';
 import type { Authenticator } from './auth/authenticator.ts';
@@ -31,6 +32,7 @@ export type Services = TenantServices &
   TriggerServices &
   TelemetryServices &
   JobServices &
+  WebhookServices &
   ProxyDeps & {
     readonly clock: Clock;
     readonly auditLog: AuditLog;

@@ -53,6 +53,10 @@ export const commands: Record<string, Entry> = {
     summary: 'Create, list and revoke named admin tokens',
     load: async () => (await import('./commands/token.ts')).adminTokenCommands,
   },
+  webhook: {
+    summary: 'Manage webhooks, and list and repeat their deliveries',
+    load: async () => (await import('./commands/webhook.ts')).webhookCommands,
+  },
   usage: {
     summary: "Report tenants' calls, execution time and bytes sent, to bill from",
     load: async () => (await import('./commands/usage-report.ts')).usageCommand,

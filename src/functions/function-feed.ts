@@ -11,9 +11,10 @@ import { onAbort } from '../lib/signals.ts';
 import type { Catalog } from '../tenants/catalog.ts';
 import type { NamespaceManager } from '../tenants/manager.ts';
 import { fromStored, type StoredRecord, toStored } from '../tenants/stored-record.ts';
+import { type Progress, progressOf } from './milestones.ts';
 import type { FunctionState, FunctionView } from './views/function-view.ts';
 
-export interface FunctionChange {
+export interface FunctionChange extends Progress {
   readonly kind:
     | 'CREATED'
     | 'UPDATED'
@@ -48,6 +49,10 @@ export class FunctionFeed implements Module {
   readonly #deps: FeedDeps;
   /** By namespace, then name: what the stream's changes so far add up to. */
   readonly #published = new Map<string, Map<string, FunctionView>>();
+  /** For those of them that have one. */
+  readonly #lastReady = new WeakMap<FunctionView, number>();
+  /** The UIDs of the functions that were there before any history, and so are no news when they are published. */
+  readonly #presumed = new Set<string>();
   /** By namespace: the functions that may differ from that. */
   readonly #stale = new Map<string, Set<string>>();
   /** The keys of the functions that are in the middle of a change. */
@@ -60,12 +65,12 @@ export class FunctionFeed implements Module {
     this.stream = new EventStream(basics, deps, {
       name: 'functions',
       about: ({ view, at }) => ({ tenant: view.tenant.name, at }),
-      encode({ kind, at, view: { tenant, object, state } }) {
-        return JSON.stringify({ kind, at, tenant: toStored(tenant), object, state } satisfies StoredChange);
+      encode({ view: { tenant, object, state }, ...rest }) {
+        return JSON.stringify({ ...rest, tenant: toStored(tenant), object, state } satisfies StoredChange);
       },
       decode(body) {
-        const { kind, at, tenant, object, state } = JSON.parse(body) as StoredChange;
-        return { kind, at, view: deps.functions.of(fromStored(tenant), object).freeze(state) };
+        const { tenant, object, state, ...rest } = JSON.parse(body) as StoredChange;
+        return { ...rest, view: deps.functions.of(fromStored(tenant), object).freeze(state) };
       },
       resume: (states) => this.#resume(states),
     });
@@ -129,13 +134,18 @@ export class FunctionFeed implements Module {
 
   #resume(states: FunctionChange[] = []): void {
     this.#published.clear();
-    for (const { view } of states) {
+    this.#presumed.clear();
+    for (const { view, lastReady } of states) {
+      if (lastReady !== undefined) this.#lastReady.set(view, lastReady);
       const views = this.#published.get(view.tenant.name) ?? new Map<string, FunctionView>();
       this.#published.set(view.tenant.name, views.set(view.name, view));
     }
     for (const [namespace, views] of this.#published) this.#review(namespace, [...views.keys()]);
-    for (const { metadata } of this.#deps.caches.functions.all())
+    for (const { metadata } of this.#deps.caches.functions.all()) {
+      if (states.length === 0 && Date.parse(metadata.creationTimestamp) < this.#deps.history.createdAt)
+        this.#presumed.add(metadata.uid);
       this.#review(metadata.namespace, [metadata.name]);
+    }
   }
 
   #review(namespace: string, names: readonly string[]): void {
@@ -163,13 +173,22 @@ export class FunctionFeed implements Module {
       const [last, view] = [published.get(name), record && functions.get(record, name)?.freeze()];
       const before = last?.uid === view?.uid ? last : undefined;
       if (last && !before) {
-        this.stream.append(last.uid, { kind: 'DELETED', view: last, at });
+        // A tenant that is retired may well keep its functions.
+        const milestone = last.isServed ? 'deleted' : undefined;
+        this.stream.append(last.uid, { kind: 'DELETED', view: last, at, milestone });
         this.stream.forget(last.uid);
         published.delete(name);
       }
       if (!view) continue;
       published.set(name, view);
-      for (const kind of differences(before, view)) this.stream.append(view.uid, { kind, view, at });
+      const progress = progressOf(before && { view: before, lastReady: this.#lastReady.get(before) }, view);
+      const { lastReady } = progress;
+      if (lastReady !== undefined) this.#lastReady.set(view, lastReady);
+      const isNews = !this.#presumed.delete(view.uid);
+      for (const [index, kind] of differences(before, view).entries()) {
+        const milestone = isNews && index === 0 ? progress.milestone : undefined;
+        this.stream.append(view.uid, { kind, view, at, milestone, lastReady });
+      }
     }
     this.#stale.delete(namespace);
     if (published.size > 0) this.#published.set(namespace, published);

@@ -86,6 +86,26 @@ export const migrations: readonly Migration[] = [
         primary key (schedule, number)) ${keyedTable}`,
     ];
   },
+  ({ text, keyedTable }) => {
+    const [word, whole] = [`${text} not null`, 'bigint not null'];
+    const ofFunction = `function_name ${word}, function_uid ${word}`;
+    const turnTaker = `tenancy ${word}, tenant ${word}, unfinished ${whole}, running ${whole}, turn_at bigint`;
+    return [
+      `create table deliveries (id ${word} primary key, tenancy ${word}, ${ofFunction}, status ${word},
+        due_at bigint, deadline ${whole}, key ${text}, series ${text}, position ${whole}, body ${word})`,
+      'create index deliveries_due on deliveries (function_uid, due_at, id) where due_at is not null',
+      'create index deliveries_by_deadline on deliveries (status, deadline)',
+      'create index deliveries_by_webhook on deliveries (tenancy, status, id)',
+      'create index deliveries_by_type on deliveries (tenancy, function_name, status, id)',
+      `create table delivery_requests (id ${word} primary key, head ${word}, body ${word})`,
+      `create table delivery_answers (id ${word} primary key, head ${word}, body ${word})`,
+      `create table delivery_accounts (${turnTaker}, request_bytes ${whole}, kept_bytes ${whole},
+        primary key (tenancy)) ${keyedTable}`,
+      `create table delivery_lanes (${turnTaker}, ${ofFunction}, setbacks ${whole}, paused_until ${whole},
+        open_at ${whole}, primary key (function_uid)) ${keyedTable}`,
+      `create table webhook_positions (stream ${word} primary key, position ${whole}) ${keyedTable}`,
+    ];
+  },
 ];
 
 export interface Owner {

@@ -101,6 +101,15 @@ export interface Tables {
   /** Each schedule's account, and what became of its slots. */
   schedules: { id: string; tenant: string; body: string };
   schedule_slots: { schedule: string; number: number; body: string };
+
+  /** The queue of webhooks' deliveries. A webhook stands for both tenancy and function, and a type for the name. */
+  deliveries: Tables['jobs'];
+  delivery_requests: Tables['job_requests'];
+  delivery_answers: Tables['job_answers'];
+  delivery_accounts: Tables['job_accounts'];
+  delivery_lanes: Tables['job_lanes'];
+  /** How far each stream's events have been made into deliveries. It is empty while there is no webhook. */
+  webhook_positions: { stream: string; position: number };
 }
 
 export interface TurnTaker {

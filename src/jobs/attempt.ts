@@ -2,18 +2,17 @@
 import type { Headers } from '../calls/headers.ts';
 import type { Invoker } from '../calls/index.ts';
 import type { CallFailure } from '../executor/call-error.ts';
-import type { Attempt, Job, JobAnswer, JobRequest } from '../history/queue/job.ts';
+import { type CutShort, latestOf } from '../history/queue/attempts.ts';
+import type { Job, JobAnswer, JobRequest } from '../history/queue/job.ts';
 import type { Tenant } from '../tenants/record.ts';
 import { withoutFunctionTokens } from '../workloads/function-access.ts';
 import { withoutCredentials } from './credentials.ts';
 
 export const keptAnswerBytes = 16 * 1024;
 
+/** One that got no instance is `unsent`. */
 export type Outcome =
-  /** It got no instance, so the function has seen nothing. */
-  | { readonly kind: 'unsent' }
-  /** It was cut short through no fault of the function. */
-  | { readonly kind: 'interrupted'; readonly error: string }
+  | CutShort
   | {
       readonly kind: 'succeeded' | 'failed' | 'rejected';
       readonly status: number;
@@ -31,9 +30,6 @@ const beforeAnInstance: ReadonlySet<CallFailure> = new Set<CallFailure>([
   'not-ready',
   'unavailable',
 ]);
-
-/** The attempt that is under way, or else the last one. */
-export const latestOf = (job: Job): Attempt | undefined => job.attempts.at(-1);
 
 /** Rejects if the signal aborts. */
 export async function attempt(

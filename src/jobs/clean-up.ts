@@ -4,7 +4,6 @@ import { kinds } from '../cluster/kinds.ts';
 import type { Namespace } from '../cluster/objects.ts';
 import type { History } from '../history/index.ts';
 import { dayMs, rowsPerStep } from '../history/pruning.ts';
-import type { QueueEdit } from '../history/queue/edit.ts';
 import type { JobQueue } from '../history/queue/index.ts';
 import { type Job, keptBytesOf } from '../history/queue/job.ts';
 import {
@@ -88,7 +87,7 @@ export class CleanUp implements Module {
 
   /** Another replica's watch may be ahead of this one's, so only the Cluster itself can say that something is gone. */
   async #review(tenancy: string, signal: AbortSignal): Promise<Outcome> {
-    const { cluster, caches, history, jobs } = this.#deps;
+    const { cluster, caches, history, queue, jobs } = this.#deps;
     const holdings = await history.readStored((sql) => holdingsOf(sql, tenancy));
     if (!holdings) return undefined;
     const { tenant, lanes } = holdings;
@@ -100,7 +99,7 @@ export class CleanUp implements Module {
     ) {
       await jobs.cancelAll({ tenancy }, 'Its tenant was purged.');
       for (const status of finished)
-        await this.#remove(signal, (edit) => nextJobs(edit, { tenancy }, status, '', rowsPerStep));
+        await queue.removeAll(signal, (edit) => nextJobs(edit, { tenancy }, status, '', rowsPerStep));
       return undefined;
     }
     for (const { function_name: name, function_uid: uid } of lanes) {
@@ -117,15 +116,15 @@ export class CleanUp implements Module {
   }
 
   async #prune(term: AbortSignal): Promise<void> {
-    const { history, kept } = this.#deps;
+    const { history, queue, kept } = this.#deps;
     for (const status of finished)
-      await this.#remove(term, (edit) =>
+      await queue.removeAll(term, (edit) =>
         pastDeadline(edit, status, edit.now - kept.days * dayMs, rowsPerStep),
       );
     const over = await history.transaction((sql) => accountsKeepingOver(sql, kept.bytesPerTenant));
     for (const { tenancy, kept_bytes } of over) {
       let excess = kept_bytes - kept.bytesPerTenant;
-      await this.#remove(term, async (edit) => {
+      await queue.removeAll(term, async (edit) => {
         const oldest: Job[] = [];
         for (const status of ['SUCCEEDED', 'CANCELLED'] as const)
           oldest.push(...(await nextJobs(edit, { tenancy }, status, '', rowsPerStep)));
@@ -137,16 +136,5 @@ export class CleanUp implements Module {
         return going;
       });
     }
-  }
-
-  /** Deletes what it finds, for as long as that is a full step's worth. */
-  async #remove(until: AbortSignal, find: (edit: QueueEdit) => Promise<Job[]>): Promise<void> {
-    const step = async (edit: QueueEdit): Promise<boolean> => {
-      await edit.save();
-      const jobs = await find(edit);
-      await edit.remove(jobs);
-      return jobs.length === rowsPerStep;
-    };
-    while (!until.aborted && (await this.#deps.queue.edit(step)));
   }
 }

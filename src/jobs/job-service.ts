@@ -2,6 +2,7 @@ import type { Headers } from '../calls/headers.ts';
 import { mayReachSpecialize } from '../calls/paths.ts';
 import type { History } from '../history/index.ts';
 import { rowsPerStep } from '../history/pruning.ts';
+import { revive } from '../history/queue/attempts.ts';
 import type { QueueEdit } from '../history/queue/edit.ts';
 import type { JobQueue } from '../history/queue/index.ts';
 import type { Job, JobAnswer, JobRequest, JobStatus } from '../history/queue/job.ts';
@@ -23,7 +24,7 @@ import { holdsOwnToken, withoutCredentials } from './credentials.ts';
 import { type JobOptions, newJob } from './new-job.ts';
 import { jobBounds, maxBodyBytes } from './policy.ts';
 import type { Target } from './targets.ts';
-import { cancel, revive } from './transitions.ts';
+import { cancel } from './transitions.ts';
 import { type Wait, type WaitDeps, waitOf } from './waits.ts';
 
 export interface JobServiceDeps extends WaitDeps {

@@ -1,11 +1,11 @@
-// Every way in which a job changes its status.
-import { randomUUID } from 'node:crypto';
+// Every way in which a function's job ends, or goes back to the queue.
 import { maxDepth } from '../executor/call-error.ts';
+import { askedRetryAt, closed } from '../history/queue/attempts.ts';
 import type { QueueEdit } from '../history/queue/edit.ts';
-import type { Attempt, Job, JobAnswer } from '../history/queue/job.ts';
+import type { Job, JobAnswer } from '../history/queue/job.ts';
 import { backoffDelay } from '../lib/backoff.ts';
 import { quote } from '../lib/refusal.ts';
-import { latestOf, type Outcome } from './attempt.ts';
+import type { Outcome } from './attempt.ts';
 import { handOverRequest } from './hand-over.ts';
 import { newJob } from './new-job.ts';
 import { jobPolicyOf } from './policy.ts';
@@ -13,24 +13,11 @@ import type { Targets } from './targets.ts';
 
 const retryBackoff = { firstMs: 1000, maxMs: 15 * 60_000 };
 const instanceBackoff = { firstMs: 250, maxMs: 30_000 };
-/** Each event holds the whole job, so this bounds them too. */
-export const attemptsKept = 20;
-
-export function start(edit: QueueEdit, job: Job): Promise<Job> {
-  const attempt = { number: (latestOf(job)?.number ?? 0) + 1, requestId: randomUUID(), startedAt: edit.now };
-  return edit.change(job, { status: 'RUNNING', attempts: [...job.attempts, attempt] });
-}
 
 export function cancel(edit: QueueEdit, job: Job, reason: string): Promise<Job> {
   const attempts =
     job.status === 'RUNNING' ? closed(job, { endedAt: edit.now, error: reason }) : job.attempts;
   return edit.change(job, { status: 'CANCELLED', endedAt: edit.now, reason, attempts });
-}
-
-/** Gives a dead job all of its attempts and its age again. */
-export function revive(edit: QueueEdit, job: Job): Promise<Job> {
-  const fresh = { failures: 0, dueAt: edit.now, expiresAt: edit.now + job.maxAgeMs, isPunctual: undefined };
-  return edit.change(job, { status: 'QUEUED', endedAt: undefined, reason: undefined, ...fresh });
 }
 
 export function expire(edit: QueueEdit, targets: Targets, job: Job): Promise<void> {
@@ -95,18 +82,6 @@ function whyNoRetry(
       ? 'That was its only attempt.'
       : `That was the last of its ${maxAttempts} attempts.`;
   return dueAt > expiresAt ? `A retry would come after its greatest age, ${maxAgeMs / 1000} s.` : undefined;
-}
-
-/** `Retry-After` is seconds or a date. The jitter keeps jobs that were told the same from coming back together. */
-function askedRetryAt(header: unknown, now: number): number {
-  const text = String(header ?? '').trim();
-  const waitMs = /^\d+(\.\d+)?$/.test(text) ? Number(text) * 1000 : Date.parse(text) - now;
-  return waitMs > 0 ? Math.ceil(now + waitMs + Math.random() * Math.min(waitMs / 10, 60_000)) : now;
-}
-
-function closed({ attempts }: Job, ending: Partial<Attempt>): Attempt[] {
-  const last = attempts.length - 1;
-  return attempts.map((each, index) => (index === last ? { ...each, ...ending } : each)).slice(-attemptsKept);
 }
 
 /** The job that hears of it is stored in the same transaction, and whatever the queue's bounds, so that none is lost. */

@@ -8,6 +8,7 @@ import { Targets } from '../jobs/targets.ts';
 import { type HttpHandlers, pathOf, sendJson } from '../lib/http-listener.ts';
 import type { Basics, Module } from '../lib/index.ts';
 import type { Archives } from '../storage/archives/archives.ts';
+import type { WebhookServices } from '../webhooks/index.ts';
 import { measureArchives } from './archives.ts';
 import { measureBacklogs } from './backlogs.ts';
 import { measureBuilds } from './builds.ts';
@@ -17,8 +18,13 @@ import { Meter } from './meter.ts';
 import { type MeasuredPorts, measureRequests } from './requests.ts';
 import { measureServer, type ServerDeps } from './server.ts';
 import { measureTenants } from './tenants.ts';
+import { measureWebhooks } from './webhooks.ts';
 
-export interface MetricsDeps extends ServerDeps, FunctionDeps, Pick<JobServices, 'jobs' | 'jobQueue'> {
+export interface MetricsDeps
+  extends ServerDeps,
+    FunctionDeps,
+    WebhookServices,
+    Pick<JobServices, 'jobs' | 'jobQueue'> {
   readonly archives: Archives;
   readonly urls: MeasuredPorts;
 }
@@ -32,7 +38,14 @@ export function metricsPort(
   const { registry } = meter;
   const targets = new Targets(deps.manager.records, deps.caches);
   const backlogs = measureBacklogs(meter, basics, { jobs: deps.jobs, targets });
-  const modules = [meter, measureServer(meter, basics, deps), measureRequests(meter, deps.urls), backlogs];
+  const webhooks = measureWebhooks(meter, basics, deps);
+  const modules = [
+    meter,
+    measureServer(meter, basics, deps),
+    measureRequests(meter, deps.urls),
+    backlogs,
+    webhooks,
+  ];
   measureTenants(meter, basics, deps.manager);
   const reported = measureFunctions(meter, basics, deps);
   measureJobs(meter, { jobQueue: deps.jobQueue, targets, reported });
@@ -49,7 +62,8 @@ export function metricsPort(
     async request(request, response) {
       if (pathOf(request.url ?? '/') !== '/metrics')
         return sendJson(response, 404, { error: 'This port serves only /metrics.' });
-      if (deps.system.readiness.started) await Promise.all([refreshArchives(), backlogs.refresh()]);
+      if (deps.system.readiness.started)
+        await Promise.all([refreshArchives(), backlogs.refresh(), webhooks.refresh()]);
       const text = await registry.metrics();
       response.writeHead(200, { 'content-type': registry.contentType }).end(text);
     },

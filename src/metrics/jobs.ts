@@ -1,6 +1,6 @@
+import { latestOf } from '../history/queue/attempts.ts';
 import type { JobChange } from '../history/queue/edit.ts';
 import { isUnfinished } from '../history/queue/job.ts';
-import { latestOf } from '../jobs/attempt.ts';
 import type { JobServices } from '../jobs/index.ts';
 import type { Targets } from '../jobs/targets.ts';
 import { type FunctionLabels, functionLabelNames, JobCounts } from './function-series.ts';

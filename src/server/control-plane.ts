@@ -45,6 +45,7 @@ import { Timer } from '../timer/index.ts';
 import { createTransfer } from '../transfer/index.ts';
 import { canaryConfigWatch } from '../triggers/canary-configs/watch.ts';
 import { createTriggers } from '../triggers/index.ts';
+import { createWebhooks } from '../webhooks/index.ts';
 import type { Backend } from './backends/backend.ts';
 import { podNetworkSettingsOf } from './exposure.ts';
 import type { Modules } from './modules.ts';
@@ -257,6 +258,15 @@ export function assembleControlPlane(basics: Basics, deps: ControlPlaneDeps): Co
     ),
   });
   const triggers = createTriggers({ clock, cluster, caches, records, locks, router, timer, urls });
+  const webhooks = createWebhooks(basics, {
+    cluster,
+    ownSecrets: tenants.ownSecrets,
+    history,
+    records,
+    stopping,
+    isAlone: !election,
+    keptDays: config.eventRetentionDays,
+  });
 
   const builtIn = [onLeaderOnly(tenants.provisioner), executor, router, builds, timer];
   /** The steps of serving a tenant, each after those that it waits for. */
@@ -284,6 +294,7 @@ export function assembleControlPlane(basics: Basics, deps: ControlPlaneDeps): Co
     scheduleCleanUp(basics, { cluster, caches, history, jobQueue: jobs.services.jobQueue }),
     ...telemetry.modules,
     ...functions.modules,
+    ...webhooks.modules,
     canaryConfigWatch(basics, { cluster, caches, records, locks, figures: telemetry.services.figures }),
     pruner(basics, history, [
       ...telemetry.chores,
@@ -315,6 +326,7 @@ export function assembleControlPlane(basics: Basics, deps: ControlPlaneDeps): Co
       ...telemetry.services,
       ...functions.services,
       ...triggers,
+      ...webhooks.services,
       views: { ...functions.services.views, ...triggers.views },
       transfer: createTransfer({
         clock,

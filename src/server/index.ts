@@ -224,6 +224,8 @@ export async function startApp(
         urls,
         jobs: services.jobs,
         jobQueue: services.jobQueue,
+        webhooks: services.webhooks,
+        deliveries: services.deliveries,
       });
       modules.start(handlers.modules);
       const guarded = guardedFromBrowsers(browserPolicyOf(config), handlers);

@@ -4,6 +4,8 @@
 // A record only ever changes by the table in `lifecycle.ts`. One tenant's failing part holds up no other
 // tenant. A tenant is its namespace's UID, so nothing of a deleted one reaches a successor of its name.
 
+import type { Cache } from '../cluster/cache.ts';
+import type { Secret } from '../cluster/objects.ts';
 import type { StreamDeps } from '../history/events/event-stream.ts';
 import type { Basics, Feature, Module } from '../lib/index.ts';
 import type { TenancyPolicy } from './facts.ts';
@@ -39,6 +41,7 @@ export function createTenants(
   deps: TenantsDeps,
 ): Feature<TenantServices> & {
   readonly provisioner: Provisioner;
+  readonly ownSecrets: Cache<Secret>;
   readonly policy: TenancyPolicy;
   /** The modules that give the manager its records. Every other one may take a namespace without a record for no tenant. */
   readonly first: readonly Module[];
@@ -87,6 +90,7 @@ export function createTenants(
       logins: new LoginTenants(caches, tenants, deps.loginPolicy),
     },
     provisioner,
+    ownSecrets,
     policy,
     first: [plans, watcher, feed],
     modules: [

@@ -4,6 +4,7 @@ import { Timeline } from '../history/ledgers/timeline.ts';
 import type { Basics, Module } from '../lib/index.ts';
 import { type Traits, traitsReplaced } from './finding/traits.ts';
 import type { NamespaceManager } from './manager.ts';
+import { milestonesOf, type TenantMilestone } from './milestones.ts';
 import { isSettled, type NamespaceRecord, type Phase, partOf } from './record.ts';
 import type { RecordChange } from './record-store.ts';
 import { fromStored, type StoredRecord, toStored } from './stored-record.ts';
@@ -13,11 +14,13 @@ import { entriesFor, type TimelineEntry } from './timeline.ts';
 export interface RecordEvent extends RecordChange {
   /** The earlier values of the traits that it changed. Null if the name had no record. */
   readonly was?: Partial<Traits> | null | undefined;
+  readonly milestones?: readonly TenantMilestone[] | undefined;
 }
 
 export type RecordStep = Step<NamespaceRecord, RecordEvent>;
 
 interface StoredChange {
+  readonly milestones?: readonly TenantMilestone[] | undefined;
   readonly kind: RecordChange['kind'];
   readonly record: StoredRecord;
   readonly previousPhase?: Phase | undefined;
@@ -46,7 +49,9 @@ export class RecordFeed implements Module {
     });
     manager.records.onChange((change, before) => {
       const { record } = change;
-      this.stream.append(record.name, { ...change, was: before ? traitsReplaced(before, record) : null });
+      const was = before ? traitsReplaced(before, record) : null;
+      const milestones = milestonesOf(before, record, deps.history.createdAt);
+      this.stream.append(record.name, { ...change, was, milestones });
       const onboarder = record.phase === 'DISCOVERED' ? this.#onboarders.get(record.name) : undefined;
       for (const entry of entriesFor(change, before, onboarder ?? this.#writers.get(record.name)))
         this.#note(record.tenancy, record.updatedAt, entry);
@@ -80,13 +85,14 @@ export class RecordFeed implements Module {
   }
 }
 
-function encode({ kind, record, previousPhase, part, was }: RecordEvent): string {
+function encode({ kind, record, previousPhase, part, was, milestones }: RecordEvent): string {
   return JSON.stringify({
     kind,
     record: toStored(record),
     previousPhase,
     part: part?.name,
     was,
+    milestones,
   } satisfies StoredChange);
 }
 

@@ -5,13 +5,14 @@ import * as op from '../generated/operations.ts';
 import { type Api, answering, type Transport } from '../support/api.ts';
 import { uniqueName } from '../support/backend.ts';
 import { built, zipped } from '../support/builds.ts';
+import { listenTo } from '../support/endpoint.ts';
 import { startIssuer } from '../support/issuer.ts';
 import { startServer } from '../support/server.ts';
 
 /** `own`: about a tenant's things. `open`: the same for all. `admin`: for no tenant. */
 type Row = [audience: 'own' | 'open' | 'admin', selection: string];
 
-// Everything of the owner's has the word "private" in its name. NS, NODE, TOKEN and JOB stand for values of the owner's.
+// Everything of the owner's has the word "private" in its name. Words in capitals, such as NS, stand for real values.
 const one = (name: string) => `(namespace: "NS", name: "${name}")`;
 const listed: Row = ['own', '{ totalCount nodes { name } }'];
 const change = (input: string, audience: Row[0] = 'own'): Row => [
@@ -49,6 +50,9 @@ const table: Record<'query' | 'subscription' | 'mutation', Record<string, Row>> 
     secrets: ['own', '(namespace: "NS") { name }'],
     configMaps: ['own', '(namespace: "NS") { name }'],
     adminTokens: ['admin', '{ name }'],
+    webhooks: ['admin', '{ name }'],
+    webhook: ['admin', '(name: "private") { deliveries { totalCount } }'],
+    webhookDelivery: ['admin', '(id: "DELIVERY") { body }'],
     storedArchives: ['admin', '{ nodes { path } }'],
     auditLog: ['own', '(tenant: "NS") { totalCount nodes { target } }'],
     usageReport: [
@@ -84,6 +88,12 @@ const table: Record<'query' | 'subscription' | 'mutation', Record<string, Row>> 
     moveFissionArchivesBack: change('namespace: "NS", name: "private-pkg"', 'admin'),
     createAdminToken: change('name: "new"', 'admin'),
     revokeAdminToken: change('id: "TOKEN"', 'admin'),
+    createWebhook: change('name: "new", url: ""', 'admin'),
+    updateWebhook: change('name: "private", enabled: false', 'admin'),
+    rotateWebhookSecret: change('name: "private"', 'admin'),
+    testWebhook: change('name: "private"', 'admin'),
+    redeliverWebhook: change('id: "DELIVERY"', 'admin'),
+    deleteWebhook: change('name: "private"', 'admin'),
     resyncTenant: change('name: "NS"'),
     invokeFunction: inTenant('private'),
     enqueueJob: change('namespace: "NS", functionName: "private"'),
@@ -151,12 +161,20 @@ async function furnish(admin: Api) {
   });
   const { job } = await admin.change(op.EnqueueJobDocument, { ...call, body: 'fail' });
   await expect.poll(async () => (await admin.send(op.JobDocument, { id: job.id })).status).toBe('DEAD');
-  return { NS: namespace, NODE: id, TOKEN: created.token.id, JOB: job.id };
+  await listenTo(admin, 'private');
+  const { delivery } = await admin.change(op.TestWebhookDocument, { name: 'private' });
+  return { NS: namespace, NODE: id, TOKEN: created.token.id, JOB: job.id, DELIVERY: delivery.id };
 }
 
-const nowhere = { NS: 'nowhere', NODE: btoa('Function:nowhere/private/0'), TOKEN: '0', JOB: '0' };
+const nowhere = {
+  NS: 'nowhere',
+  NODE: btoa('Function:nowhere/private/0'),
+  TOKEN: '0',
+  JOB: '0',
+  DELIVERY: '0',
+};
 const filledIn = (selection: string, values: typeof nowhere) =>
-  selection.replace(/"(NS|NODE|TOKEN|JOB)"/g, (_, name) => `"${values[name]}"`);
+  selection.replace(/"(NS|NODE|TOKEN|JOB|DELIVERY)"/g, (_, name) => `"${values[name]}"`);
 const codesOf = ({ errors }) => errors?.map(({ extensions }) => extensions.code);
 
 describe.each<Transport>(['http', 'sse', 'ws'])('over %s', (transport) => {

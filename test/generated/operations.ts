@@ -259,6 +259,16 @@ export type CreateTimeTriggerInput = {
   subpath?: InputMaybe<Scalars['String']['input']>;
 };
 
+/** The input of `createWebhook`. */
+export type CreateWebhookInput = {
+  /** Lower-case letters, digits and hyphens, such as `billing`. */
+  name: Scalars['String']['input'];
+  /** The event types to send, of `tenant.active`, `tenant.failed`, `tenant.updated`, `tenant.suspended`, `tenant.resumed`, `tenant.removed`, `tenant.purged`, `function.deployed`, `function.failed`, `function.deleted`, `job.dead`, `limit.nearing`, `limit.reached`. All unless given. */
+  types?: InputMaybe<Array<Scalars['String']['input']>>;
+  /** An http or https address. A user and password in it are sent as Basic authentication. */
+  url: Scalars['String']['input'];
+};
+
 /** The input of `deleteConfigMap`. */
 export type DeleteConfigMapInput = {
   /** Its name within the namespace. */
@@ -311,6 +321,12 @@ export type DeleteTimeTriggerInput = {
   name: Scalars['String']['input'];
   /** The caller's own unless given. An admin must give it. */
   namespace?: InputMaybe<Scalars['String']['input']>;
+};
+
+/** The input of `deleteWebhook`. */
+export type DeleteWebhookInput = {
+  /** The webhook's name. */
+  name: Scalars['String']['input'];
 };
 
 /** The input of `enqueueJob`. */
@@ -717,6 +733,12 @@ export type RebuildPackageInput = {
   namespace?: InputMaybe<Scalars['String']['input']>;
 };
 
+/** The input of `redeliverWebhook`. */
+export type RedeliverWebhookInput = {
+  /** The delivery's id. */
+  id: Scalars['ID']['input'];
+};
+
 /** The input of `resumeTenant`. */
 export type ResumeTenantInput = {
   /** The tenant's namespace. */
@@ -803,6 +825,14 @@ export type RollbackFunctionInput = {
   namespace?: InputMaybe<Scalars['String']['input']>;
   /** Unless given, the last that served before the one that was last deployed. */
   revision?: InputMaybe<Scalars['Int']['input']>;
+};
+
+/** The input of `rotateWebhookSecret`. */
+export type RotateWebhookSecretInput = {
+  /** The webhook's name. */
+  name: Scalars['String']['input'];
+  /** For how long: 86400 unless given, and at most 2592000. 0 ends every earlier secret now. */
+  overlapSeconds?: InputMaybe<Scalars['Int']['input']>;
 };
 
 /** A function for a trigger to call. */
@@ -910,6 +940,12 @@ export type TenantLimitsInput = {
   requestsPerSecond?: InputMaybe<Scalars['Int']['input']>;
   /** The longest timeout for each function. */
   timeoutSeconds?: InputMaybe<Scalars['Int']['input']>;
+};
+
+/** The input of `testWebhook`. */
+export type TestWebhookInput = {
+  /** The webhook's name. */
+  name: Scalars['String']['input'];
 };
 
 /** What happened to a tenant. */
@@ -1106,6 +1142,20 @@ export type UpdateTimeTriggerInput = {
   subpath?: InputMaybe<Scalars['String']['input']>;
 };
 
+/** The input of `updateWebhook`. */
+export type UpdateWebhookInput = {
+  /** True returns it to every type. */
+  allTypes?: InputMaybe<Scalars['Boolean']['input']>;
+  /** While it is disabled, it misses new events, and the deliveries that it has wait. */
+  enabled?: InputMaybe<Scalars['Boolean']['input']>;
+  /** The webhook's name. */
+  name: Scalars['String']['input'];
+  /** The event types to send, of `tenant.active`, `tenant.failed`, `tenant.updated`, `tenant.suspended`, `tenant.resumed`, `tenant.removed`, `tenant.purged`, `function.deployed`, `function.failed`, `function.deleted`, `job.dead`, `limit.nearing`, `limit.reached`. */
+  types?: InputMaybe<Array<Scalars['String']['input']>>;
+  /** An http or https address. A user and password in it are sent as Basic authentication. Deliveries that wait go there too. */
+  url?: InputMaybe<Scalars['String']['input']>;
+};
+
 /** The stretch of time that one row of a usage report covers, in UTC. */
 export type UsagePeriod =
   /** A day. */
@@ -1149,6 +1199,17 @@ export type VariableInput = {
   /** Without one, the variable is removed. */
   value?: InputMaybe<Scalars['String']['input']>;
 };
+
+/** Where a delivery stands. */
+export type WebhookDeliveryStatus =
+  /** It failed, and is sent again only if somebody asks for that. */
+  | 'DEAD'
+  /** It waits for its turn or its next attempt, or for its webhook to be enabled. */
+  | 'QUEUED'
+  /** An attempt is under way. */
+  | 'RUNNING'
+  /** The endpoint has answered with a 2xx status. */
+  | 'SUCCEEDED';
 
 export type LanguagesQueryVariables = Exact<{ [key: string]: never; }>;
 
@@ -1257,6 +1318,7 @@ export type NodeQuery = { __typename?: 'Query', node?:
     | { __typename: 'NamespaceRecord', id: string }
     | { __typename: 'Package', id: string }
     | { __typename: 'TimeTrigger', id: string }
+    | { __typename: 'Webhook', id: string }
    | null };
 
 export type CreateFunctionMutationVariables = Exact<{
@@ -1833,6 +1895,75 @@ export type RevokeTenantTokenMutationVariables = Exact<{
 
 export type RevokeTenantTokenMutation = { __typename?: 'Mutation', revokeTenantToken: { __typename?: 'RevokeTenantTokenPayload', revokedId?: string | null, userErrors: Array<{ __typename?: 'UserError', code: UserErrorCode, message: string, field?: Array<string> | null }> } };
 
+export type WebhookFragment = { __typename?: 'Webhook', id: string, name: string, url: string, types?: Array<string> | null, enabled: boolean, disabledReason?: string | null, createdAt: string, overlapEndsAt?: string | null };
+
+export type DeliveryFragment = { __typename?: 'WebhookDelivery', id: string, type: string, namespaceName?: string | null, status: WebhookDeliveryStatus, reason?: string | null, createdAt: string, dueAt?: string | null, endedAt?: string | null, attempts: Array<{ __typename?: 'WebhookAttempt', number: number, status?: number | null, startedAt: string, endedAt?: string | null, error?: string | null }> };
+
+export type WebhooksQueryVariables = Exact<{ [key: string]: never; }>;
+
+
+export type WebhooksQuery = { __typename?: 'Query', webhooks: Array<{ __typename?: 'Webhook', id: string, name: string, url: string, types?: Array<string> | null, enabled: boolean, disabledReason?: string | null, createdAt: string, overlapEndsAt?: string | null }> };
+
+export type WebhookDeliveriesQueryVariables = Exact<{
+  name: Scalars['String']['input'];
+  status?: InputMaybe<Array<WebhookDeliveryStatus> | WebhookDeliveryStatus>;
+  type?: InputMaybe<Scalars['String']['input']>;
+  first?: InputMaybe<Scalars['Int']['input']>;
+  after?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type WebhookDeliveriesQuery = { __typename?: 'Query', webhook?: { __typename?: 'Webhook', deliveries: { __typename?: 'WebhookDeliveryConnection', totalCount: number, nodes: Array<{ __typename?: 'WebhookDelivery', id: string, type: string, namespaceName?: string | null, status: WebhookDeliveryStatus, reason?: string | null, createdAt: string, dueAt?: string | null, endedAt?: string | null, attempts: Array<{ __typename?: 'WebhookAttempt', number: number, status?: number | null, startedAt: string, endedAt?: string | null, error?: string | null }> }>, pageInfo: { __typename?: 'PageInfo', hasNextPage: boolean, endCursor?: string | null } } } | null };
+
+export type WebhookDeliveryQueryVariables = Exact<{
+  id: Scalars['ID']['input'];
+}>;
+
+
+export type WebhookDeliveryQuery = { __typename?: 'Query', webhookDelivery?: { __typename?: 'WebhookDelivery', body?: string | null, answerBody?: string | null, id: string, type: string, namespaceName?: string | null, status: WebhookDeliveryStatus, reason?: string | null, createdAt: string, dueAt?: string | null, endedAt?: string | null, webhook?: { __typename?: 'Webhook', name: string } | null, attempts: Array<{ __typename?: 'WebhookAttempt', number: number, status?: number | null, startedAt: string, endedAt?: string | null, error?: string | null }> } | null };
+
+export type CreateWebhookMutationVariables = Exact<{
+  input: CreateWebhookInput;
+}>;
+
+
+export type CreateWebhookMutation = { __typename?: 'Mutation', createWebhook: { __typename?: 'CreateWebhookPayload', secret?: string | null, webhook?: { __typename?: 'Webhook', id: string, name: string, url: string, types?: Array<string> | null, enabled: boolean, disabledReason?: string | null, createdAt: string, overlapEndsAt?: string | null } | null, userErrors: Array<{ __typename?: 'UserError', code: UserErrorCode, message: string, field?: Array<string> | null }> } };
+
+export type UpdateWebhookMutationVariables = Exact<{
+  input: UpdateWebhookInput;
+}>;
+
+
+export type UpdateWebhookMutation = { __typename?: 'Mutation', updateWebhook: { __typename?: 'UpdateWebhookPayload', webhook?: { __typename?: 'Webhook', id: string, name: string, url: string, types?: Array<string> | null, enabled: boolean, disabledReason?: string | null, createdAt: string, overlapEndsAt?: string | null } | null, userErrors: Array<{ __typename?: 'UserError', code: UserErrorCode, message: string, field?: Array<string> | null }> } };
+
+export type RotateWebhookSecretMutationVariables = Exact<{
+  input: RotateWebhookSecretInput;
+}>;
+
+
+export type RotateWebhookSecretMutation = { __typename?: 'Mutation', rotateWebhookSecret: { __typename?: 'RotateWebhookSecretPayload', secret?: string | null, webhook?: { __typename?: 'Webhook', id: string, name: string, url: string, types?: Array<string> | null, enabled: boolean, disabledReason?: string | null, createdAt: string, overlapEndsAt?: string | null } | null, userErrors: Array<{ __typename?: 'UserError', code: UserErrorCode, message: string, field?: Array<string> | null }> } };
+
+export type DeleteWebhookMutationVariables = Exact<{
+  input: DeleteWebhookInput;
+}>;
+
+
+export type DeleteWebhookMutation = { __typename?: 'Mutation', deleteWebhook: { __typename?: 'DeleteWebhookPayload', deletedName?: string | null, userErrors: Array<{ __typename?: 'UserError', code: UserErrorCode, message: string, field?: Array<string> | null }> } };
+
+export type TestWebhookMutationVariables = Exact<{
+  input: TestWebhookInput;
+}>;
+
+
+export type TestWebhookMutation = { __typename?: 'Mutation', testWebhook: { __typename?: 'TestWebhookPayload', delivery?: { __typename?: 'WebhookDelivery', id: string, type: string, namespaceName?: string | null, status: WebhookDeliveryStatus, reason?: string | null, createdAt: string, dueAt?: string | null, endedAt?: string | null, attempts: Array<{ __typename?: 'WebhookAttempt', number: number, status?: number | null, startedAt: string, endedAt?: string | null, error?: string | null }> } | null, userErrors: Array<{ __typename?: 'UserError', code: UserErrorCode, message: string, field?: Array<string> | null }> } };
+
+export type RedeliverWebhookMutationVariables = Exact<{
+  input: RedeliverWebhookInput;
+}>;
+
+
+export type RedeliverWebhookMutation = { __typename?: 'Mutation', redeliverWebhook: { __typename?: 'RedeliverWebhookPayload', delivery?: { __typename?: 'WebhookDelivery', id: string, type: string, namespaceName?: string | null, status: WebhookDeliveryStatus, reason?: string | null, createdAt: string, dueAt?: string | null, endedAt?: string | null, attempts: Array<{ __typename?: 'WebhookAttempt', number: number, status?: number | null, startedAt: string, endedAt?: string | null, error?: string | null }> } | null, userErrors: Array<{ __typename?: 'UserError', code: UserErrorCode, message: string, field?: Array<string> | null }> } };
+
 export class TypedDocumentString<TResult, TVariables>
   extends String
   implements DocumentTypeDecoration<TResult, TVariables>
@@ -2129,6 +2260,37 @@ export const TokenFragmentDoc = new TypedDocumentString(`
   expiresAt
 }
     `, {"fragmentName":"Token"}) as unknown as TypedDocumentString<TokenFragment, unknown>;
+export const WebhookFragmentDoc = new TypedDocumentString(`
+    fragment Webhook on Webhook {
+  id
+  name
+  url
+  types
+  enabled
+  disabledReason
+  createdAt
+  overlapEndsAt
+}
+    `, {"fragmentName":"Webhook"}) as unknown as TypedDocumentString<WebhookFragment, unknown>;
+export const DeliveryFragmentDoc = new TypedDocumentString(`
+    fragment Delivery on WebhookDelivery {
+  id
+  type
+  namespaceName
+  status
+  reason
+  createdAt
+  dueAt
+  endedAt
+  attempts {
+    number
+    status
+    startedAt
+    endedAt
+    error
+  }
+}
+    `, {"fragmentName":"Delivery"}) as unknown as TypedDocumentString<DeliveryFragment, unknown>;
 export const LanguagesDocument = new TypedDocumentString(`
     query Languages {
   languages {
@@ -4209,3 +4371,239 @@ export const RevokeTenantTokenDocument = new TypedDocumentString(`
   message
   field
 }`) as unknown as TypedDocumentString<RevokeTenantTokenMutation, RevokeTenantTokenMutationVariables>;
+export const WebhooksDocument = new TypedDocumentString(`
+    query Webhooks {
+  webhooks {
+    ...Webhook
+  }
+}
+    fragment Webhook on Webhook {
+  id
+  name
+  url
+  types
+  enabled
+  disabledReason
+  createdAt
+  overlapEndsAt
+}`) as unknown as TypedDocumentString<WebhooksQuery, WebhooksQueryVariables>;
+export const WebhookDeliveriesDocument = new TypedDocumentString(`
+    query WebhookDeliveries($name: String!, $status: [WebhookDeliveryStatus!], $type: String, $first: Int, $after: String) {
+  webhook(name: $name) {
+    deliveries(status: $status, type: $type, first: $first, after: $after) {
+      totalCount
+      nodes {
+        ...Delivery
+      }
+      pageInfo {
+        hasNextPage
+        endCursor
+      }
+    }
+  }
+}
+    fragment Delivery on WebhookDelivery {
+  id
+  type
+  namespaceName
+  status
+  reason
+  createdAt
+  dueAt
+  endedAt
+  attempts {
+    number
+    status
+    startedAt
+    endedAt
+    error
+  }
+}`) as unknown as TypedDocumentString<WebhookDeliveriesQuery, WebhookDeliveriesQueryVariables>;
+export const WebhookDeliveryDocument = new TypedDocumentString(`
+    query WebhookDelivery($id: ID!) {
+  webhookDelivery(id: $id) {
+    ...Delivery
+    webhook {
+      name
+    }
+    body
+    answerBody
+  }
+}
+    fragment Delivery on WebhookDelivery {
+  id
+  type
+  namespaceName
+  status
+  reason
+  createdAt
+  dueAt
+  endedAt
+  attempts {
+    number
+    status
+    startedAt
+    endedAt
+    error
+  }
+}`) as unknown as TypedDocumentString<WebhookDeliveryQuery, WebhookDeliveryQueryVariables>;
+export const CreateWebhookDocument = new TypedDocumentString(`
+    mutation CreateWebhook($input: CreateWebhookInput!) {
+  createWebhook(input: $input) {
+    secret
+    webhook {
+      ...Webhook
+    }
+    userErrors {
+      ...Errors
+    }
+  }
+}
+    fragment Errors on UserError {
+  code
+  message
+  field
+}
+fragment Webhook on Webhook {
+  id
+  name
+  url
+  types
+  enabled
+  disabledReason
+  createdAt
+  overlapEndsAt
+}`) as unknown as TypedDocumentString<CreateWebhookMutation, CreateWebhookMutationVariables>;
+export const UpdateWebhookDocument = new TypedDocumentString(`
+    mutation UpdateWebhook($input: UpdateWebhookInput!) {
+  updateWebhook(input: $input) {
+    webhook {
+      ...Webhook
+    }
+    userErrors {
+      ...Errors
+    }
+  }
+}
+    fragment Errors on UserError {
+  code
+  message
+  field
+}
+fragment Webhook on Webhook {
+  id
+  name
+  url
+  types
+  enabled
+  disabledReason
+  createdAt
+  overlapEndsAt
+}`) as unknown as TypedDocumentString<UpdateWebhookMutation, UpdateWebhookMutationVariables>;
+export const RotateWebhookSecretDocument = new TypedDocumentString(`
+    mutation RotateWebhookSecret($input: RotateWebhookSecretInput!) {
+  rotateWebhookSecret(input: $input) {
+    secret
+    webhook {
+      ...Webhook
+    }
+    userErrors {
+      ...Errors
+    }
+  }
+}
+    fragment Errors on UserError {
+  code
+  message
+  field
+}
+fragment Webhook on Webhook {
+  id
+  name
+  url
+  types
+  enabled
+  disabledReason
+  createdAt
+  overlapEndsAt
+}`) as unknown as TypedDocumentString<RotateWebhookSecretMutation, RotateWebhookSecretMutationVariables>;
+export const DeleteWebhookDocument = new TypedDocumentString(`
+    mutation DeleteWebhook($input: DeleteWebhookInput!) {
+  deleteWebhook(input: $input) {
+    deletedName
+    userErrors {
+      ...Errors
+    }
+  }
+}
+    fragment Errors on UserError {
+  code
+  message
+  field
+}`) as unknown as TypedDocumentString<DeleteWebhookMutation, DeleteWebhookMutationVariables>;
+export const TestWebhookDocument = new TypedDocumentString(`
+    mutation TestWebhook($input: TestWebhookInput!) {
+  testWebhook(input: $input) {
+    delivery {
+      ...Delivery
+    }
+    userErrors {
+      ...Errors
+    }
+  }
+}
+    fragment Errors on UserError {
+  code
+  message
+  field
+}
+fragment Delivery on WebhookDelivery {
+  id
+  type
+  namespaceName
+  status
+  reason
+  createdAt
+  dueAt
+  endedAt
+  attempts {
+    number
+    status
+    startedAt
+    endedAt
+    error
+  }
+}`) as unknown as TypedDocumentString<TestWebhookMutation, TestWebhookMutationVariables>;
+export const RedeliverWebhookDocument = new TypedDocumentString(`
+    mutation RedeliverWebhook($input: RedeliverWebhookInput!) {
+  redeliverWebhook(input: $input) {
+    delivery {
+      ...Delivery
+    }
+    userErrors {
+      ...Errors
+    }
+  }
+}
+    fragment Errors on UserError {
+  code
+  message
+  field
+}
+fragment Delivery on WebhookDelivery {
+  id
+  type
+  namespaceName
+  status
+  reason
+  createdAt
+  dueAt
+  endedAt
+  attempts {
+    number
+    status
+    startedAt
+    endedAt
+    error
+  }
+}`) as unknown as TypedDocumentString<RedeliverWebhookMutation, RedeliverWebhookMutationVariables>;

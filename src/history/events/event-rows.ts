@@ -1,15 +1,16 @@
 // The queries behind a stream of events.
 import type { History } from '../index.ts';
 import { type Chore, dayMs, inSteps, rowsPerStep } from '../pruning.ts';
-import { inChunks, type Sql } from '../tables.ts';
-import type { Place } from './cursor-codec.ts';
+import { inChunks, type Sql, type Tables } from '../tables.ts';
+import { newMark, type Place } from './cursor-codec.ts';
 import type { PastPage } from './event-log.ts';
 
 export const streamNames = ['namespaces', 'functions', 'jobs', 'limits'] as const;
+export type StreamName = (typeof streamNames)[number];
 
 /** How one stream's changes are stored. */
 export interface StreamFormat<Change> {
-  readonly name: (typeof streamNames)[number];
+  readonly name: StreamName;
   about(change: Change): { readonly tenant: string; readonly at: number };
   encode(change: Change): string;
   decode(body: string): Change;
@@ -116,6 +117,28 @@ export class EventReader<Change> {
   }
 }
 
+/** For a stream that any replica adds to. Resolves to the position of the first of them. */
+export async function appendEvents(
+  sql: Sql,
+  stream: StreamName,
+  events: ReadonlyArray<Pick<Tables['events'], 'at' | 'tenant' | 'body'>>,
+): Promise<number> {
+  const count = events.length;
+  const { head } = await sql
+    .insertInto('streams')
+    .values({ name: stream, mark: 0, head: count, floor: 0 })
+    .onConflict((conflict) =>
+      conflict.column('name').doUpdateSet((build) => ({ head: build('streams.head', '+', count) })),
+    )
+    .returning('head')
+    .executeTakeFirstOrThrow();
+  // With a mark for each write, a position that a restore gives to another event never has its old mark.
+  const [mark, first] = [newMark(), head - count + 1];
+  const rows = events.map((event, index) => ({ stream, position: first + index, mark, ...event }));
+  await inChunks(rows, (chunk) => sql.insertInto('events').values(chunk).execute());
+  return first;
+}
+
 /** For a stream that only the leader adds to. */
 export class EventRows<Change> extends EventReader<Change> {
   readonly #format: StreamFormat<Change>;
@@ -185,15 +208,24 @@ export class EventRows<Change> extends EventReader<Change> {
   }
 }
 
-/** The newest of the expired events stays, since a client whose cursor it is has missed nothing that is gone. */
+/**
+ * The newest of the expired events stays, since a client whose cursor it is has missed nothing that is gone. So do
+ * all that have yet to be read for webhooks.
+ */
 export function pruneEvents(history: History, kept: { days: number; count: number }): Chore {
   async function step(sql: Sql, stream: string, now: number): Promise<boolean> {
     const { head = 0 } =
       (await sql.selectFrom('streams').select('head').where('name', '=', stream).executeTakeFirst()) ?? {};
+    const read = await sql
+      .selectFrom('webhook_positions')
+      .select('position')
+      .where('stream', '=', stream)
+      .executeTakeFirst();
     const oldest = await sql
       .selectFrom('events')
       .select(['position', 'at'])
       .where('stream', '=', stream)
+      .where('position', '<=', read?.position ?? Number.MAX_SAFE_INTEGER)
       .orderBy('position')
       .limit(rowsPerStep)
       .execute();

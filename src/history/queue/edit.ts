@@ -1,8 +1,9 @@
 import { sql as raw } from 'kysely';
-import { newMark } from '../events/cursor-codec.ts';
+import { appendEvents } from '../events/event-rows.ts';
 import { inChunks, type Sql, type Tables } from '../tables.ts';
 import { Accounts } from './accounts.ts';
 import { bytesOf, isUnfinished, type Job, type JobAnswer, type JobRequest, keyOf } from './job.ts';
+import { jobLayout, type QueueLayout } from './layouts.ts';
 import { jobIn, readMessages, rowOf, upsert, writeMessages } from './rows.ts';
 
 export interface JobChange {
@@ -20,6 +21,7 @@ export class QueueEdit {
   readonly now: number;
   readonly accounts: Accounts;
   readonly changes: JobChange[] = [];
+  readonly #layout: QueueLayout;
   #saved = 0;
   /** By id, and by function and key, each job that has changed. */
   readonly #changed = new Map<string, Job>();
@@ -27,10 +29,11 @@ export class QueueEdit {
   readonly #answers = new Map<string, JobAnswer | undefined>();
   readonly #seriesToAdvance = new Set<string>();
 
-  constructor(sql: Sql, now: number) {
-    this.sql = sql;
+  constructor(sql: Sql, now: number, layout = jobLayout) {
+    this.#layout = layout;
+    this.sql = layout.view(sql);
     this.now = now;
-    this.accounts = new Accounts(sql);
+    this.accounts = new Accounts(this.sql);
   }
 
   /** The jobs that a query has found, as they are now. */
@@ -77,7 +80,7 @@ export class QueueEdit {
   change(before: Job, changes: Partial<Job>, answer?: JobAnswer | null): Promise<Job> {
     let job = { ...before, ...changes };
     // Only a job that can still run, or be retried, needs its request.
-    if (job.status === 'SUCCEEDED' || job.status === 'CANCELLED') {
+    if ((job.status === 'SUCCEEDED' || job.status === 'CANCELLED') && !this.#layout.keepsRequests) {
       job = { ...job, requestBytes: 0 };
       this.#requests.set(job.id, undefined);
     }
@@ -88,7 +91,7 @@ export class QueueEdit {
     return this.#put(before, job);
   }
 
-  /** Forgets finished jobs, with no event. */
+  /** Forgets jobs, with no event. */
   async remove(jobs: readonly Job[]): Promise<void> {
     await this.save();
     for (const job of jobs) await this.accounts.count(job, undefined, this.now);
@@ -152,26 +155,13 @@ export class QueueEdit {
     const changes = this.changes.slice(this.#saved);
     this.#saved = this.changes.length;
     if (changes.length === 0) return;
-    const [stream, count] = ['jobs', changes.length];
-    const { head } = await this.sql
-      .insertInto('streams')
-      .values({ name: stream, mark: 0, head: count, floor: 0 })
-      .onConflict((conflict) =>
-        conflict.column('name').doUpdateSet((build) => ({ head: build('streams.head', '+', count) })),
-      )
-      .returning('head')
-      .executeTakeFirstOrThrow();
-    // With a mark for each write, a position that a restore gives to another event never has its old mark.
-    const mark = newMark();
-    let position = head - count;
-    const events: Array<Tables['events']> = [];
+    const { stream } = this.#layout;
+    const changed = changes.map(({ job }) => ({ job, body: JSON.stringify(job) }));
+    const events = changed.map(({ job, body }) => ({ at: this.now, tenant: job.tenant, body }));
+    const first = stream === undefined ? undefined : await appendEvents(this.sql, stream, events);
     const rows = new Map<string, Tables['jobs']>();
-    for (const { job } of changes) {
-      const body = JSON.stringify(job);
-      events.push({ stream, position: ++position, mark, at: this.now, tenant: job.tenant, body });
-      rows.set(job.id, rowOf(job, body, position, this.now));
-    }
-    await inChunks(events, (chunk) => this.sql.insertInto('events').values(chunk).execute());
+    for (const [index, { job, body }] of changed.entries())
+      rows.set(job.id, rowOf(job, body, first === undefined ? 0 : first + index, this.now));
     await upsert(
       this.sql,
       'jobs',

@@ -7,7 +7,11 @@ import type { Cancel, Clock } from '../../lib/clock.ts';
 import type { Basics } from '../../lib/index.ts';
 import { Listeners } from '../../lib/listeners.ts';
 import type { History } from '../index.ts';
+import { rowsPerStep } from '../pruning.ts';
+import type { Sql } from '../tables.ts';
 import { type JobChange, QueueEdit } from './edit.ts';
+import type { Job } from './job.ts';
+import { jobLayout, type QueueLayout } from './layouts.ts';
 
 /** What ends each transaction. It resolves to what is to be done once that is committed. */
 export type LastStep = (edit: QueueEdit) => Promise<() => void>;
@@ -27,11 +31,13 @@ export class JobQueue {
   readonly followers: Array<(edit: QueueEdit) => Promise<void>> = [];
   readonly #clock: Clock;
   readonly #history: History;
+  readonly #layout: QueueLayout;
   readonly #listeners: Listeners<[readonly JobChange[]]>;
   readonly #asked: Asked[] = [];
   #isWriting = false;
 
-  constructor({ clock, log }: Basics, history: History) {
+  constructor({ clock, log }: Basics, history: History, layout = jobLayout) {
+    this.#layout = layout;
     this.#clock = clock;
     this.#history = history;
     this.#listeners = new Listeners((err) => log.error({ err }, 'a job listener failed'));
@@ -49,6 +55,22 @@ export class JobQueue {
     });
   }
 
+  /** For queries of this queue's tables as they are stored. */
+  read<T>(query: (sql: Sql) => Promise<T>): Promise<T> {
+    return this.#history.readStored((sql) => query(this.#layout.view(sql)));
+  }
+
+  /** Deletes what it finds, for as long as that is a full step's worth. */
+  async removeAll(until: AbortSignal, find: (edit: QueueEdit) => Promise<Job[]>): Promise<void> {
+    const step = async (edit: QueueEdit): Promise<boolean> => {
+      await edit.save();
+      const jobs = await find(edit);
+      await edit.remove(jobs);
+      return jobs.length === rowsPerStep;
+    };
+    while (!until.aborted && (await this.edit(step)));
+  }
+
   /** Tells of the changes that this server has committed. Those of other replicas are only in the store. */
   onChanges(listener: (changes: readonly JobChange[]) => void, until?: AbortSignal): Cancel {
     return this.#listeners.add(listener, until);
@@ -61,7 +83,7 @@ export class JobQueue {
       const batch = this.#takeBatch();
       try {
         const { changes, afterwards } = await this.#history.transaction(async (sql) => {
-          const edit = new QueueEdit(sql, this.#clock.now());
+          const edit = new QueueEdit(sql, this.#clock.now(), this.#layout);
           const afterwards: Array<() => void> = [];
           for (const { work } of batch) afterwards.push(await work(edit));
           if (this.lastStep) afterwards.push(await this.lastStep(edit));

@@ -7,7 +7,8 @@ import { type Job, placesOf } from './job.ts';
 export interface TurnRules {
   /** The places that this server has for more jobs. */
   readonly free: number;
-  readonly placesPerTenant: number;
+  /** How many places the tenant's jobs may have just now, with those that they have. */
+  placesOf(account: Account): number;
   /** How many of a function's jobs may run at once just now, beside those of its tenant's other functions. */
   concurrencyOf(lane: Lane, others: readonly Lane[]): number;
   /** Is given each job whose turn has come, and tells whether it has started it. If not, it must end it afterwards. */
@@ -39,7 +40,7 @@ export async function takeTurns(edit: QueueEdit, rules: TurnRules): Promise<numb
     if (free <= 0) break;
     const account = edit.accounts.account(row);
     line[index] = account;
-    const room = Math.min(Math.ceil(free / (due.length - index)), rules.placesPerTenant - account.running);
+    const room = Math.min(Math.ceil(free / (due.length - index)), rules.placesOf(account) - account.running);
     if (room > 0) free -= await tenantTurn(edit, rules, account, room, Math.min(room, lanes));
     else account.turn_at = edit.now + recheckMs;
   }
@@ -127,9 +128,10 @@ async function functionTurn(
   return taken;
 }
 
-/** Gives a turn to each function of these tenancies, since what held their jobs back may have changed. */
-export async function wake(edit: QueueEdit, tenancies: Iterable<string>): Promise<void> {
+/** Gives a turn to each function of these tenancies, since what held their jobs back may have changed. Resolves to those. */
+export async function wake(edit: QueueEdit, tenancies: Iterable<string>): Promise<Lane[]> {
   await edit.save();
+  const woken: Lane[] = [];
   for (const tenancy of tenancies) {
     const lanes = await edit.sql.selectFrom('job_lanes').selectAll().where('tenancy', '=', tenancy).execute();
     const own = await edit.sql
@@ -137,9 +139,11 @@ export async function wake(edit: QueueEdit, tenancies: Iterable<string>): Promis
       .selectAll()
       .where('tenancy', '=', tenancy)
       .execute();
-    for (const row of lanes) bringTurnForward(edit.accounts.lane(row), edit.now, edit.now);
+    for (const row of lanes) woken.push(edit.accounts.lane(row));
     for (const row of own) bringTurnForward(edit.accounts.account(row), edit.now, edit.now);
   }
+  for (const lane of woken) bringTurnForward(lane, edit.now, edit.now);
+  return woken;
 }
 
 function dueAmong<Row extends Account | Lane>(line: readonly Row[], most: number, now: number): Row[] {

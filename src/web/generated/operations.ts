@@ -259,6 +259,16 @@ export type CreateTimeTriggerInput = {
   subpath?: InputMaybe<Scalars['String']['input']>;
 };
 
+/** The input of `createWebhook`. */
+export type CreateWebhookInput = {
+  /** Lower-case letters, digits and hyphens, such as `billing`. */
+  name: Scalars['String']['input'];
+  /** The event types to send, of `tenant.active`, `tenant.failed`, `tenant.updated`, `tenant.suspended`, `tenant.resumed`, `tenant.removed`, `tenant.purged`, `function.deployed`, `function.failed`, `function.deleted`, `job.dead`, `limit.nearing`, `limit.reached`. All unless given. */
+  types?: InputMaybe<Array<Scalars['String']['input']>>;
+  /** An http or https address. A user and password in it are sent as Basic authentication. */
+  url: Scalars['String']['input'];
+};
+
 /** The input of `deleteConfigMap`. */
 export type DeleteConfigMapInput = {
   /** Its name within the namespace. */
@@ -311,6 +321,12 @@ export type DeleteTimeTriggerInput = {
   name: Scalars['String']['input'];
   /** The caller's own unless given. An admin must give it. */
   namespace?: InputMaybe<Scalars['String']['input']>;
+};
+
+/** The input of `deleteWebhook`. */
+export type DeleteWebhookInput = {
+  /** The webhook's name. */
+  name: Scalars['String']['input'];
 };
 
 /** The input of `enqueueJob`. */
@@ -717,6 +733,12 @@ export type RebuildPackageInput = {
   namespace?: InputMaybe<Scalars['String']['input']>;
 };
 
+/** The input of `redeliverWebhook`. */
+export type RedeliverWebhookInput = {
+  /** The delivery's id. */
+  id: Scalars['ID']['input'];
+};
+
 /** The input of `resumeTenant`. */
 export type ResumeTenantInput = {
   /** The tenant's namespace. */
@@ -803,6 +825,14 @@ export type RollbackFunctionInput = {
   namespace?: InputMaybe<Scalars['String']['input']>;
   /** Unless given, the last that served before the one that was last deployed. */
   revision?: InputMaybe<Scalars['Int']['input']>;
+};
+
+/** The input of `rotateWebhookSecret`. */
+export type RotateWebhookSecretInput = {
+  /** The webhook's name. */
+  name: Scalars['String']['input'];
+  /** For how long: 86400 unless given, and at most 2592000. 0 ends every earlier secret now. */
+  overlapSeconds?: InputMaybe<Scalars['Int']['input']>;
 };
 
 /** A function for a trigger to call. */
@@ -910,6 +940,12 @@ export type TenantLimitsInput = {
   requestsPerSecond?: InputMaybe<Scalars['Int']['input']>;
   /** The longest timeout for each function. */
   timeoutSeconds?: InputMaybe<Scalars['Int']['input']>;
+};
+
+/** The input of `testWebhook`. */
+export type TestWebhookInput = {
+  /** The webhook's name. */
+  name: Scalars['String']['input'];
 };
 
 /** What happened to a tenant. */
@@ -1106,6 +1142,20 @@ export type UpdateTimeTriggerInput = {
   subpath?: InputMaybe<Scalars['String']['input']>;
 };
 
+/** The input of `updateWebhook`. */
+export type UpdateWebhookInput = {
+  /** True returns it to every type. */
+  allTypes?: InputMaybe<Scalars['Boolean']['input']>;
+  /** While it is disabled, it misses new events, and the deliveries that it has wait. */
+  enabled?: InputMaybe<Scalars['Boolean']['input']>;
+  /** The webhook's name. */
+  name: Scalars['String']['input'];
+  /** The event types to send, of `tenant.active`, `tenant.failed`, `tenant.updated`, `tenant.suspended`, `tenant.resumed`, `tenant.removed`, `tenant.purged`, `function.deployed`, `function.failed`, `function.deleted`, `job.dead`, `limit.nearing`, `limit.reached`. */
+  types?: InputMaybe<Array<Scalars['String']['input']>>;
+  /** An http or https address. A user and password in it are sent as Basic authentication. Deliveries that wait go there too. */
+  url?: InputMaybe<Scalars['String']['input']>;
+};
+
 /** The stretch of time that one row of a usage report covers, in UTC. */
 export type UsagePeriod =
   /** A day. */
@@ -1149,6 +1199,17 @@ export type VariableInput = {
   /** Without one, the variable is removed. */
   value?: InputMaybe<Scalars['String']['input']>;
 };
+
+/** Where a delivery stands. */
+export type WebhookDeliveryStatus =
+  /** It failed, and is sent again only if somebody asks for that. */
+  | 'DEAD'
+  /** It waits for its turn or its next attempt, or for its webhook to be enabled. */
+  | 'QUEUED'
+  /** An attempt is under way. */
+  | 'RUNNING'
+  /** The endpoint has answered with a 2xx status. */
+  | 'SUCCEEDED';
 
 export type FunctionRowFragment = { name: string, status: FunctionStatus, language: Language | null, route: string | null, public: boolean, revision: number | null, instances: Array<{ name: string }> };
 

@@ -31,6 +31,8 @@ import './usage.ts';
 import './audit.ts';
 import './token.ts';
 import './admin-token.ts';
+import './webhook.ts';
+import './webhook-mutations.ts';
 import './system.ts';
 import './tenant-mutations.ts';
 

@@ -1,9 +1,9 @@
 import type { FunctionView } from '../../../functions/views/function-view.ts';
+import { attemptsKept } from '../../../history/queue/attempts.ts';
 import type { Attempt, Job, JobAnswer, JobRequest, JobStatus } from '../../../history/queue/job.ts';
 import type { JobSearch } from '../../../history/queue/queries.ts';
 import { keptAnswerBytes } from '../../../jobs/attempt.ts';
 import { textOfHeader } from '../../../jobs/header-text.ts';
-import { attemptsKept } from '../../../jobs/transitions.ts';
 import type { Wait, WaitReason } from '../../../jobs/waits.ts';
 import { linesShown } from '../../../telemetry/logs.ts';
 import type { NamespaceRecord } from '../../../tenants/record.ts';

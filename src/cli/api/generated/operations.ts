@@ -259,6 +259,16 @@ export type CreateTimeTriggerInput = {
   subpath?: InputMaybe<Scalars['String']['input']>;
 };
 
+/** The input of `createWebhook`. */
+export type CreateWebhookInput = {
+  /** Lower-case letters, digits and hyphens, such as `billing`. */
+  name: Scalars['String']['input'];
+  /** The event types to send, of `tenant.active`, `tenant.failed`, `tenant.updated`, `tenant.suspended`, `tenant.resumed`, `tenant.removed`, `tenant.purged`, `function.deployed`, `function.failed`, `function.deleted`, `job.dead`, `limit.nearing`, `limit.reached`. All unless given. */
+  types?: InputMaybe<Array<Scalars['String']['input']>>;
+  /** An http or https address. A user and password in it are sent as Basic authentication. */
+  url: Scalars['String']['input'];
+};
+
 /** The input of `deleteConfigMap`. */
 export type DeleteConfigMapInput = {
   /** Its name within the namespace. */
@@ -311,6 +321,12 @@ export type DeleteTimeTriggerInput = {
   name: Scalars['String']['input'];
   /** The caller's own unless given. An admin must give it. */
   namespace?: InputMaybe<Scalars['String']['input']>;
+};
+
+/** The input of `deleteWebhook`. */
+export type DeleteWebhookInput = {
+  /** The webhook's name. */
+  name: Scalars['String']['input'];
 };
 
 /** The input of `enqueueJob`. */
@@ -717,6 +733,12 @@ export type RebuildPackageInput = {
   namespace?: InputMaybe<Scalars['String']['input']>;
 };
 
+/** The input of `redeliverWebhook`. */
+export type RedeliverWebhookInput = {
+  /** The delivery's id. */
+  id: Scalars['ID']['input'];
+};
+
 /** The input of `resumeTenant`. */
 export type ResumeTenantInput = {
   /** The tenant's namespace. */
@@ -803,6 +825,14 @@ export type RollbackFunctionInput = {
   namespace?: InputMaybe<Scalars['String']['input']>;
   /** Unless given, the last that served before the one that was last deployed. */
   revision?: InputMaybe<Scalars['Int']['input']>;
+};
+
+/** The input of `rotateWebhookSecret`. */
+export type RotateWebhookSecretInput = {
+  /** The webhook's name. */
+  name: Scalars['String']['input'];
+  /** For how long: 86400 unless given, and at most 2592000. 0 ends every earlier secret now. */
+  overlapSeconds?: InputMaybe<Scalars['Int']['input']>;
 };
 
 /** A function for a trigger to call. */
@@ -910,6 +940,12 @@ export type TenantLimitsInput = {
   requestsPerSecond?: InputMaybe<Scalars['Int']['input']>;
   /** The longest timeout for each function. */
   timeoutSeconds?: InputMaybe<Scalars['Int']['input']>;
+};
+
+/** The input of `testWebhook`. */
+export type TestWebhookInput = {
+  /** The webhook's name. */
+  name: Scalars['String']['input'];
 };
 
 /** What happened to a tenant. */
@@ -1106,6 +1142,20 @@ export type UpdateTimeTriggerInput = {
   subpath?: InputMaybe<Scalars['String']['input']>;
 };
 
+/** The input of `updateWebhook`. */
+export type UpdateWebhookInput = {
+  /** True returns it to every type. */
+  allTypes?: InputMaybe<Scalars['Boolean']['input']>;
+  /** While it is disabled, it misses new events, and the deliveries that it has wait. */
+  enabled?: InputMaybe<Scalars['Boolean']['input']>;
+  /** The webhook's name. */
+  name: Scalars['String']['input'];
+  /** The event types to send, of `tenant.active`, `tenant.failed`, `tenant.updated`, `tenant.suspended`, `tenant.resumed`, `tenant.removed`, `tenant.purged`, `function.deployed`, `function.failed`, `function.deleted`, `job.dead`, `limit.nearing`, `limit.reached`. */
+  types?: InputMaybe<Array<Scalars['String']['input']>>;
+  /** An http or https address. A user and password in it are sent as Basic authentication. Deliveries that wait go there too. */
+  url?: InputMaybe<Scalars['String']['input']>;
+};
+
 /** The stretch of time that one row of a usage report covers, in UTC. */
 export type UsagePeriod =
   /** A day. */
@@ -1149,6 +1199,17 @@ export type VariableInput = {
   /** Without one, the variable is removed. */
   value?: InputMaybe<Scalars['String']['input']>;
 };
+
+/** Where a delivery stands. */
+export type WebhookDeliveryStatus =
+  /** It failed, and is sent again only if somebody asks for that. */
+  | 'DEAD'
+  /** It waits for its turn or its next attempt, or for its webhook to be enabled. */
+  | 'QUEUED'
+  /** An attempt is under way. */
+  | 'RUNNING'
+  /** The endpoint has answered with a 2xx status. */
+  | 'SUCCEEDED';
 
 export type ProblemFragment = { code: UserErrorCode, message: string };
 
@@ -1746,6 +1807,75 @@ export type RevokeAdminTokenMutationVariables = Exact<{
 
 export type RevokeAdminTokenMutation = { revokeAdminToken: { revokedId: string | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
 
+export type WebhookRowFragment = { name: string, url: string, types: Array<string> | null, enabled: boolean, disabledReason: string | null, createdAt: string, overlapEndsAt: string | null };
+
+export type DeliveryRowFragment = { id: string, type: string, namespaceName: string | null, status: WebhookDeliveryStatus, reason: string | null, createdAt: string, dueAt: string | null, endedAt: string | null, attempts: Array<{ number: number, status: number | null, startedAt: string, endedAt: string | null, error: string | null }> };
+
+export type WebhooksQueryVariables = Exact<{ [key: string]: never; }>;
+
+
+export type WebhooksQuery = { webhooks: Array<{ name: string, url: string, types: Array<string> | null, enabled: boolean, disabledReason: string | null, createdAt: string, overlapEndsAt: string | null }> };
+
+export type WebhookDeliveriesQueryVariables = Exact<{
+  name: Scalars['String']['input'];
+  status?: InputMaybe<Array<WebhookDeliveryStatus> | WebhookDeliveryStatus>;
+  type?: InputMaybe<Scalars['String']['input']>;
+  first: Scalars['Int']['input'];
+  after?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type WebhookDeliveriesQuery = { webhook: { deliveries: { nodes: Array<{ id: string, type: string, namespaceName: string | null, status: WebhookDeliveryStatus, reason: string | null, createdAt: string, dueAt: string | null, endedAt: string | null, attempts: Array<{ number: number, status: number | null, startedAt: string, endedAt: string | null, error: string | null }> }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } } | null };
+
+export type WebhookDeliveryQueryVariables = Exact<{
+  id: Scalars['ID']['input'];
+}>;
+
+
+export type WebhookDeliveryQuery = { webhookDelivery: { body: string | null, answerBody: string | null, id: string, type: string, namespaceName: string | null, status: WebhookDeliveryStatus, reason: string | null, createdAt: string, dueAt: string | null, endedAt: string | null, webhook: { name: string } | null, attempts: Array<{ number: number, status: number | null, startedAt: string, endedAt: string | null, error: string | null }> } | null };
+
+export type CreateWebhookMutationVariables = Exact<{
+  input: CreateWebhookInput;
+}>;
+
+
+export type CreateWebhookMutation = { createWebhook: { secret: string | null, webhook: { name: string, url: string, types: Array<string> | null, enabled: boolean, disabledReason: string | null, createdAt: string, overlapEndsAt: string | null } | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
+
+export type UpdateWebhookMutationVariables = Exact<{
+  input: UpdateWebhookInput;
+}>;
+
+
+export type UpdateWebhookMutation = { updateWebhook: { webhook: { name: string, url: string, types: Array<string> | null, enabled: boolean, disabledReason: string | null, createdAt: string, overlapEndsAt: string | null } | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
+
+export type RotateWebhookSecretMutationVariables = Exact<{
+  input: RotateWebhookSecretInput;
+}>;
+
+
+export type RotateWebhookSecretMutation = { rotateWebhookSecret: { secret: string | null, webhook: { name: string, url: string, types: Array<string> | null, enabled: boolean, disabledReason: string | null, createdAt: string, overlapEndsAt: string | null } | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
+
+export type DeleteWebhookMutationVariables = Exact<{
+  input: DeleteWebhookInput;
+}>;
+
+
+export type DeleteWebhookMutation = { deleteWebhook: { deletedName: string | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
+
+export type TestWebhookMutationVariables = Exact<{
+  input: TestWebhookInput;
+}>;
+
+
+export type TestWebhookMutation = { testWebhook: { delivery: { id: string, type: string, namespaceName: string | null, status: WebhookDeliveryStatus, reason: string | null, createdAt: string, dueAt: string | null, endedAt: string | null, attempts: Array<{ number: number, status: number | null, startedAt: string, endedAt: string | null, error: string | null }> } | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
+
+export type RedeliverWebhookMutationVariables = Exact<{
+  input: RedeliverWebhookInput;
+}>;
+
+
+export type RedeliverWebhookMutation = { redeliverWebhook: { delivery: { id: string, type: string, namespaceName: string | null, status: WebhookDeliveryStatus, reason: string | null, createdAt: string, dueAt: string | null, endedAt: string | null, attempts: Array<{ number: number, status: number | null, startedAt: string, endedAt: string | null, error: string | null }> } | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
+
 export class TypedDocumentString<TResult, TVariables>
   extends String
   implements DocumentTypeDecoration<TResult, TVariables>
@@ -2201,6 +2331,36 @@ export const AdminTokenRowFragmentDoc = new TypedDocumentString(`
   expiresAt
 }
     `, {"fragmentName":"AdminTokenRow"}) as unknown as TypedDocumentString<AdminTokenRowFragment, unknown>;
+export const WebhookRowFragmentDoc = new TypedDocumentString(`
+    fragment WebhookRow on Webhook {
+  name
+  url
+  types
+  enabled
+  disabledReason
+  createdAt
+  overlapEndsAt
+}
+    `, {"fragmentName":"WebhookRow"}) as unknown as TypedDocumentString<WebhookRowFragment, unknown>;
+export const DeliveryRowFragmentDoc = new TypedDocumentString(`
+    fragment DeliveryRow on WebhookDelivery {
+  id
+  type
+  namespaceName
+  status
+  reason
+  createdAt
+  dueAt
+  endedAt
+  attempts {
+    number
+    status
+    startedAt
+    endedAt
+    error
+  }
+}
+    `, {"fragmentName":"DeliveryRow"}) as unknown as TypedDocumentString<DeliveryRowFragment, unknown>;
 export const ViewerDocument = new TypedDocumentString(`
     query Viewer {
   viewer {
@@ -4322,3 +4482,228 @@ export const RevokeAdminTokenDocument = new TypedDocumentString(`
   code
   message
 }`) as unknown as TypedDocumentString<RevokeAdminTokenMutation, RevokeAdminTokenMutationVariables>;
+export const WebhooksDocument = new TypedDocumentString(`
+    query Webhooks {
+  webhooks {
+    ...WebhookRow
+  }
+}
+    fragment WebhookRow on Webhook {
+  name
+  url
+  types
+  enabled
+  disabledReason
+  createdAt
+  overlapEndsAt
+}`) as unknown as TypedDocumentString<WebhooksQuery, WebhooksQueryVariables>;
+export const WebhookDeliveriesDocument = new TypedDocumentString(`
+    query WebhookDeliveries($name: String!, $status: [WebhookDeliveryStatus!], $type: String, $first: Int!, $after: String) {
+  webhook(name: $name) {
+    deliveries(status: $status, type: $type, first: $first, after: $after) {
+      nodes {
+        ...DeliveryRow
+      }
+      pageInfo {
+        hasNextPage
+        endCursor
+      }
+    }
+  }
+}
+    fragment DeliveryRow on WebhookDelivery {
+  id
+  type
+  namespaceName
+  status
+  reason
+  createdAt
+  dueAt
+  endedAt
+  attempts {
+    number
+    status
+    startedAt
+    endedAt
+    error
+  }
+}`) as unknown as TypedDocumentString<WebhookDeliveriesQuery, WebhookDeliveriesQueryVariables>;
+export const WebhookDeliveryDocument = new TypedDocumentString(`
+    query WebhookDelivery($id: ID!) {
+  webhookDelivery(id: $id) {
+    ...DeliveryRow
+    webhook {
+      name
+    }
+    body
+    answerBody
+  }
+}
+    fragment DeliveryRow on WebhookDelivery {
+  id
+  type
+  namespaceName
+  status
+  reason
+  createdAt
+  dueAt
+  endedAt
+  attempts {
+    number
+    status
+    startedAt
+    endedAt
+    error
+  }
+}`) as unknown as TypedDocumentString<WebhookDeliveryQuery, WebhookDeliveryQueryVariables>;
+export const CreateWebhookDocument = new TypedDocumentString(`
+    mutation CreateWebhook($input: CreateWebhookInput!) {
+  createWebhook(input: $input) {
+    secret
+    webhook {
+      ...WebhookRow
+    }
+    userErrors {
+      ...Problem
+    }
+  }
+}
+    fragment Problem on UserError {
+  code
+  message
+}
+fragment WebhookRow on Webhook {
+  name
+  url
+  types
+  enabled
+  disabledReason
+  createdAt
+  overlapEndsAt
+}`) as unknown as TypedDocumentString<CreateWebhookMutation, CreateWebhookMutationVariables>;
+export const UpdateWebhookDocument = new TypedDocumentString(`
+    mutation UpdateWebhook($input: UpdateWebhookInput!) {
+  updateWebhook(input: $input) {
+    webhook {
+      ...WebhookRow
+    }
+    userErrors {
+      ...Problem
+    }
+  }
+}
+    fragment Problem on UserError {
+  code
+  message
+}
+fragment WebhookRow on Webhook {
+  name
+  url
+  types
+  enabled
+  disabledReason
+  createdAt
+  overlapEndsAt
+}`) as unknown as TypedDocumentString<UpdateWebhookMutation, UpdateWebhookMutationVariables>;
+export const RotateWebhookSecretDocument = new TypedDocumentString(`
+    mutation RotateWebhookSecret($input: RotateWebhookSecretInput!) {
+  rotateWebhookSecret(input: $input) {
+    secret
+    webhook {
+      ...WebhookRow
+    }
+    userErrors {
+      ...Problem
+    }
+  }
+}
+    fragment Problem on UserError {
+  code
+  message
+}
+fragment WebhookRow on Webhook {
+  name
+  url
+  types
+  enabled
+  disabledReason
+  createdAt
+  overlapEndsAt
+}`) as unknown as TypedDocumentString<RotateWebhookSecretMutation, RotateWebhookSecretMutationVariables>;
+export const DeleteWebhookDocument = new TypedDocumentString(`
+    mutation DeleteWebhook($input: DeleteWebhookInput!) {
+  deleteWebhook(input: $input) {
+    deletedName
+    userErrors {
+      ...Problem
+    }
+  }
+}
+    fragment Problem on UserError {
+  code
+  message
+}`) as unknown as TypedDocumentString<DeleteWebhookMutation, DeleteWebhookMutationVariables>;
+export const TestWebhookDocument = new TypedDocumentString(`
+    mutation TestWebhook($input: TestWebhookInput!) {
+  testWebhook(input: $input) {
+    delivery {
+      ...DeliveryRow
+    }
+    userErrors {
+      ...Problem
+    }
+  }
+}
+    fragment Problem on UserError {
+  code
+  message
+}
+fragment DeliveryRow on WebhookDelivery {
+  id
+  type
+  namespaceName
+  status
+  reason
+  createdAt
+  dueAt
+  endedAt
+  attempts {
+    number
+    status
+    startedAt
+    endedAt
+    error
+  }
+}`) as unknown as TypedDocumentString<TestWebhookMutation, TestWebhookMutationVariables>;
+export const RedeliverWebhookDocument = new TypedDocumentString(`
+    mutation RedeliverWebhook($input: RedeliverWebhookInput!) {
+  redeliverWebhook(input: $input) {
+    delivery {
+      ...DeliveryRow
+    }
+    userErrors {
+      ...Problem
+    }
+  }
+}
+    fragment Problem on UserError {
+  code
+  message
+}
+fragment DeliveryRow on WebhookDelivery {
+  id
+  type
+  namespaceName
+  status
+  reason
+  createdAt
+  dueAt
+  endedAt
+  attempts {
+    number
+    status
+    startedAt
+    endedAt
+    error
+  }
+}`) as unknown as TypedDocumentString<RedeliverWebhookMutation, RedeliverWebhookMutationVariables>;
