@@ -35,6 +35,8 @@ export async function answeringRefusals(
     const refused = asRefusal(error);
     if (!refused) throw error;
     const code = refused.code;
-    sendJson(response, ownStatuses[code] ?? statuses[code], { error: refused.message });
+    const seconds = refused.errors[0]?.retryAfterSeconds;
+    const headers = seconds === undefined ? undefined : { 'retry-after': String(seconds) };
+    sendJson(response, ownStatuses[code] ?? statuses[code], { error: refused.message }, headers);
   }
 }

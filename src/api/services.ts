@@ -1,4 +1,5 @@
 import type { BuildManager } from '../builder/index.ts';
+import type { Meters } from '../calls/meters.ts';
 import type { WatchHealth } from '../cluster/list-watch.ts';
 import type { CodeServices } from '../code/index.ts';
 import type { FunctionServices } from '../functions/index.ts';
@@ -37,6 +38,7 @@ export type Services = TenantServices &
     readonly clock: Clock;
     readonly auditLog: AuditLog;
     readonly jobFeed: JobFeed;
+    readonly meters: Meters;
     readonly manager: NamespaceManager;
     readonly archives: Archives;
     readonly spool: Spool;

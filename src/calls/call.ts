@@ -11,14 +11,17 @@ import type { Tenant } from '../tenants/record.ts';
 import { styleOf } from '../workloads/styles.ts';
 import { markHeader, newMark } from './depth.ts';
 import { addFunction, endToEnd, type Headers } from './headers.ts';
+import type { Meters } from './meters.ts';
 import { type Approach, Mount } from './mount.ts';
 import { mayReachSpecialize } from './paths.ts';
 import type { Roster } from './roster.ts';
 import type { OpenCall, Sender, Standstills } from './standstills.ts';
+import type { TenantMeter } from './tenant-meter.ts';
 
 export interface CallDeps {
   readonly clock: Clock;
   readonly executor: Pick<Executor, 'admit' | 'functionUidOf' | 'roomOf'>;
+  readonly meters: Pick<Meters, 'of'>;
   /** Aborts when the server cuts the calls that it still has. */
   readonly stopped: AbortSignal;
   /** The calls that have an instance. */
@@ -108,6 +111,8 @@ export class Call implements Applicant, OpenCall, Dispatcher.DispatchHandler {
   #withdraw: Cancel | undefined;
   #unwatch: Cancel | undefined;
   #lease: Lease | undefined;
+  /** Set from when its tenant's limits have let it in, until it gets an instance or ends. */
+  #admittedBy: TenantMeter | undefined;
   #cancelDeadline: Cancel | undefined;
   /** Set once there is a connection, after which the function may have seen the request. */
   #exchange: Dispatcher.DispatchController | undefined;
@@ -156,10 +161,24 @@ export class Call implements Applicant, OpenCall, Dispatcher.DispatchHandler {
   }
 
   start(): void {
-    const { tenant, functionName, path } = this.#request;
+    const { tenant, path } = this.#request;
     if (tenant.suspended) this.refused(new CallError('suspended'));
     else if (mayReachSpecialize(path)) this.refused(new CallError('no-route', 'That path is reserved.'));
-    else this.#withdraw = this.#deps.executor.admit(tenant, functionName, this) ?? this.#withdraw;
+    else this.#passLimits();
+  }
+
+  #passLimits(): void {
+    const meter = this.#deps.meters.of(this.#request.tenant);
+    if (meter?.pending) return void meter.pending.then(() => this.#over || this.#passLimits());
+    const error = meter?.admit();
+    if (error) return void this.refused(error);
+    this.#admittedBy = meter;
+    this.#seekInstance();
+  }
+
+  #seekInstance(): void {
+    const { tenant, functionName } = this.#request;
+    this.#withdraw = this.#deps.executor.admit(tenant, functionName, this) ?? this.#withdraw;
     if (this.sender && !this.#lease && !this.#over) this.#unwatch = this.#deps.standstills.watch(this);
   }
 
@@ -191,6 +210,8 @@ export class Call implements Applicant, OpenCall, Dispatcher.DispatchHandler {
     const { method: asked, sentMethod: method = asked, path, body, upgrade } = this.#request;
     this.#unwatch?.();
     this.#lease = lease;
+    this.#admittedBy?.settle(true);
+    this.#admittedBy = undefined;
     this.mark ??= newMark(this.#request.depth ?? 0);
     this.#meteredAt = performance.now();
     this.#place ??= this.#deps.running.join(this);
@@ -280,7 +301,7 @@ export class Call implements Applicant, OpenCall, Dispatcher.DispatchHandler {
     } else {
       // The request was never sent, so another instance can take it without running anything twice.
       this.#lease?.release('broken');
-      this.start();
+      this.#seekInstance();
     }
   }
 
@@ -309,6 +330,7 @@ export class Call implements Applicant, OpenCall, Dispatcher.DispatchHandler {
   #finish(error?: CallError, condition?: Condition): boolean {
     if (this.#over) return false;
     this.#over = true;
+    this.#admittedBy?.settle(false);
     this.#withdraw?.();
     this.#unwatch?.();
     this.#cancelDeadline?.();

@@ -2,8 +2,9 @@
 // Invoker, so every call has the same limits, time-out and record, however it came.
 //
 // A call is sent to an instance at most once. Its lease is released exactly once, and it ends in exactly
-// one record. A call to a warm instance touches no store. Calls that functions make of one another are cut
-// off when they go too deep, or hold all the places that they wait for.
+// one record. A call to a warm instance touches no store, except that a tenant's first call in a while waits
+// for its month's count, if that has a limit. Calls that functions make of one another are cut off when they
+// go too deep, or hold all the places that they wait for.
 
 import type { CallError } from '../executor/call-error.ts';
 import type { Cancel } from '../lib/clock.ts';
@@ -40,12 +41,13 @@ export class Invoker {
   readonly #deps: CallDeps;
   readonly #listeners: Listeners<[CallRecord]>;
 
-  constructor({ clock, log, signal }: Basics, executor: CallDeps['executor']) {
+  constructor({ clock, log, signal }: Basics, { executor, meters }: Pick<CallDeps, 'executor' | 'meters'>) {
     this.#listeners = new Listeners((err) => log.error({ err }, 'a call listener failed'));
     const running = new Roster<Call>();
     this.#deps = {
       clock,
       executor,
+      meters,
       stopped: signal,
       running,
       standstills: new Standstills({ clock, executor, running: () => running.members }),

@@ -2,7 +2,7 @@ import type { IncomingHttpHeaders } from 'node:http';
 import { StringDecoder } from 'node:string_decoder';
 import { JsonReader } from '../lib/json-reader.ts';
 import type { Pacer } from '../lib/pacer.ts';
-import { Problems, quote, refusal } from '../lib/refusal.ts';
+import { Problems, quote, Refusal, refusal } from '../lib/refusal.ts';
 import { base64Slices, joinPaced, slicesOf } from '../lib/slices.ts';
 import type { Tenant } from '../tenants/record.ts';
 import { forwardingOf, tellsOfCaller } from './forwarding.ts';
@@ -66,7 +66,9 @@ export async function invoke(
     return room.add(chunk);
   });
   if (error && error.failure !== 'timeout' && error.failure !== 'broken')
-    throw refusal(error.code, error.messageFor(input));
+    throw new Refusal([
+      { code: error.code, message: error.messageFor(input), retryAfterSeconds: error.retryAfterSeconds },
+    ]);
   const slices = error ? [Buffer.from(error.messageFor(input))] : await room.load();
   // A query may ask for the body many times.
   const texts: Partial<Record<Encoding, Promise<string>>> = {};

@@ -61,6 +61,10 @@ export const commands: Record<string, Entry> = {
     summary: "Report tenants' calls, execution time and bytes sent, to bill from",
     load: async () => (await import('./commands/usage-report.ts')).usageCommand,
   },
+  limit: {
+    summary: "Show a tenant's use of its limits, and watch tenants near and reach them",
+    load: async () => (await import('./commands/limits.ts')).limitCommands,
+  },
   audit: {
     summary: 'List who changed what, newest first',
     load: async () => (await import('./commands/audit.ts')).auditCommand,

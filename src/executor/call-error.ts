@@ -23,6 +23,21 @@ const failures = {
     code: 'RATE_LIMITED',
     summary: 'The limit of running instances is reached.',
   },
+  'limit-rate': {
+    status: 429,
+    code: 'RATE_LIMITED',
+    summary: 'The tenant is over its limit of requests per second.',
+  },
+  'limit-concurrency': {
+    status: 429,
+    code: 'RATE_LIMITED',
+    summary: 'The tenant is at its limit of concurrent calls.',
+  },
+  'limit-month': {
+    status: 429,
+    code: 'QUOTA_EXCEEDED',
+    summary: 'The tenant has reached its limit of calls for this month.',
+  },
   unsupported: { status: 501, code: 'UNSUPPORTED', summary: 'This server cannot run the function.' },
   'load-failed': { status: 502, code: 'NOT_READY', summary: 'The function failed to load.' },
   broken: {
@@ -61,14 +76,17 @@ export class CallError extends Error {
   readonly status: number;
   readonly code: UserErrorCode;
   readonly summary: string;
+  /** Set for a 429. */
+  readonly retryAfterSeconds: number | undefined;
 
-  constructor(failure: CallFailure, detail?: string) {
+  constructor(failure: CallFailure, detail?: string, retryAfterSeconds = 1) {
     const { status, code, summary } = failures[failure];
     super(detail ? `${summary} ${detail}` : summary);
     this.failure = failure;
     this.status = status;
     this.code = code;
     this.summary = summary;
+    this.retryAfterSeconds = status === 429 ? retryAfterSeconds : undefined;
   }
 
   messageFor({ seesCauses }: { readonly seesCauses: boolean }): string {

@@ -153,7 +153,7 @@ export class FunctionRunner {
     else if (ended) this.#roomWait.begin();
     const kept = deployable.specHash === this.deployable?.specHash ? this.#current?.scaler : undefined;
     if (!kept) this.#current?.scaler.close();
-    const settings = settingsOf(deployable.fn, deployable.pkg);
+    const settings = settingsOf(deployable.fn, deployable.pkg, deployable.caps);
     const peak = awake ? Math.max(1, ended?.open.length ?? 0) : 0;
     this.#current = { deployable, settings, scaler: kept ?? this.#scalerFor(deployable, settings, peak) };
     this.#settle(false);

@@ -1,6 +1,7 @@
 import { functionMarks, type Rollout } from '../cluster/annotations.ts';
 import type { Package } from '../cluster/fission.ts';
 import { buildStatusOf, hasContent, isBuilding, isRunnable } from '../cluster/packages.ts';
+import { exceedsMemory, statedMemoryOf } from '../workloads/caps.ts';
 import { givenResources } from '../workloads/function-settings.ts';
 import { type Deployable, type Instances, WorkloadError } from '../workloads/index.ts';
 import type { FunctionRunner } from './function-runner.ts';
@@ -36,7 +37,8 @@ export function servingHealthOf(
   if ('problem' in resolved)
     return { status: resolved.building ? 'BUILDING' : 'FAILED', message: resolved.problem };
   const { fn, environment, specHash } = resolved;
-  const ready = { status: 'READY', message: instances.warningOf(resolved) } as const;
+  const warning = sentences(...capNotesOf(resolved), instances.warningOf(resolved) ?? '');
+  const ready = { status: 'READY', message: warning || undefined } as const;
   if (runner?.slots.some((slot) => slot.instance.specHash === specHash)) return ready;
 
   const failure = runner?.failure;
@@ -55,6 +57,23 @@ export function servingHealthOf(
     return { status: 'FAILED', message: functionMarks.read(fn, 'lastError'), failedSpecHash: specHash };
   }
   return ready;
+}
+
+/** What it asks for and does not get. A default that is lowered needs no word. */
+function capNotesOf({ fn, environment, caps }: Deployable): string[] {
+  const { memoryMiB, timeoutSeconds: most } = caps;
+  const notes: string[] = [];
+  const memory = memoryMiB === undefined ? undefined : statedMemoryOf(fn, environment);
+  if (exceedsMemory(memory, caps))
+    notes.push(`Its memory of ${memory} is held to the tenant's limit of ${memoryMiB} MiB.`);
+  if (most === undefined) return notes;
+  const stated = {
+    timeout: fn.spec.functionTimeout,
+    'stream timeout': functionMarks.read(fn, 'streamSeconds'),
+  };
+  for (const [what, seconds = 0] of Object.entries(stated))
+    if (seconds > most) notes.push(`Its ${what} of ${seconds} s is held to the tenant's limit of ${most} s.`);
+  return notes;
 }
 
 /** What a build means for a function that has a result to serve, be that the latest or an earlier one. */

@@ -4,6 +4,7 @@
 // outdated instance, and those in flight finish. A revision on trial gets no call before it has loaded. A
 // tenant stays within its limits on calls, instances and memory, but for one instance while a revision is checked.
 // At a limit, an idle instance makes way for a call, and no tenant keeps more than its share from another.
+
 import { AnnotationWriter } from '../cluster/annotation-writer.ts';
 import { environmentMarks, functionMarks } from '../cluster/annotations.ts';
 import type { CachedCluster } from '../cluster/cached-cluster.ts';
@@ -17,9 +18,11 @@ import type { Basics, Module } from '../lib/index.ts';
 import { KeyedLock } from '../lib/keyed-lock.ts';
 import { KeyedQueue, type Outcome } from '../lib/keyed-queue.ts';
 import { Listeners } from '../lib/listeners.ts';
+import { noLimits, type TenantLimits } from '../tenants/limits.ts';
 import { provisionerName } from '../tenants/provisioner/provisioner.ts';
 import type { Tenant } from '../tenants/record.ts';
 import type { Subscriber } from '../tenants/subscriber.ts';
+import { sameCaps } from '../workloads/caps.ts';
 import { settingsOf } from '../workloads/function-settings.ts';
 import type { Instance, Instances, Metering, Sharing } from '../workloads/index.ts';
 import { CallError } from './call-error.ts';
@@ -37,7 +40,12 @@ export interface ExecutorDeps {
   readonly instances: Instances;
   readonly sharing: Sharing | undefined;
   readonly metering: Metering | undefined;
-  readonly limits: InstanceLimits & { readonly queueLimit: number; readonly callsPerTenant: number };
+  readonly limits: InstanceLimits & {
+    readonly queueLimit: number;
+    readonly callsPerTenant: number;
+    /** For a function that states none. */
+    readonly instanceMemory: string;
+  };
 }
 
 export interface InstanceUse {
@@ -82,9 +90,12 @@ export class Executor implements Subscriber, Module {
     const { caches, instances } = deps;
     this.#basics = basics;
     this.#deps = deps;
-    this.#resolver = new Resolver(caches);
+    const limitsOf = (namespace: string): TenantLimits =>
+      this.#runtimes.get(namespace)?.tenant.limits ?? noLimits;
+    this.#resolver = new Resolver(caches, { capsOf: limitsOf, usualMemory: deps.limits.instanceMemory });
     this.#budget = new InstanceBudget({
       ...deps,
+      limitsOf,
       clock: basics.clock,
       leads: () => this.#leads,
       residentsIn: (namespace) => this.#runtimes.get(namespace)?.residents() ?? [],
@@ -153,7 +164,13 @@ export class Executor implements Subscriber, Module {
 
   async add(tenant: Tenant, signal: AbortSignal): Promise<void> {
     if (tenant.suspended) return this.#stop(tenant, new CallError('suspended'), signal);
-    if (this.#runtimes.get(tenant.name)?.tenant.uid === tenant.uid) return this.resync(tenant);
+    this.#budget.limitsChanged(tenant.name);
+    const known = this.#runtimeOf(tenant);
+    if (known) {
+      const keepsCaps = sameCaps(known.tenant.limits, tenant.limits);
+      known.tenant = tenant;
+      return this.#react(tenant.name, keepsCaps ? [] : this.#deps.caches.functions.in(tenant.name));
+    }
     const { caches, instances, sharing, limits } = this.#deps;
     const context = {
       clock: this.#basics.clock,
@@ -205,7 +222,17 @@ export class Executor implements Subscriber, Module {
     const room = Math.max(1, Math.floor(this.#budget.mostInstancesOf(resolved) * (1 - taken)));
     const instances = Math.min(maxInstances, room);
     const perInstance = holdsToRequests ? requestsPerInstance : Number.POSITIVE_INFINITY;
-    return Math.min(instances * perInstance, this.#deps.limits.callsPerTenant);
+    return Math.min(instances * perInstance, this.mostCallsOf(tenant));
+  }
+
+  /** The tenant's calls that wait or run on this replica. */
+  callsOf(tenant: NamespaceId): number {
+    return this.#runtimeOf(tenant)?.calls ?? 0;
+  }
+
+  /** How many calls the tenant may have at once, by its own limit or else by the server's setting. */
+  mostCallsOf(tenant: NamespaceId): number {
+    return this.#runtimeOf(tenant)?.tenant.limits.concurrentCalls ?? this.#deps.limits.callsPerTenant;
   }
 
   /** The share of the tenant's room for instances that so many calls of the function take. */
@@ -261,6 +288,10 @@ export class Executor implements Subscriber, Module {
 
   instancesOf(tenant: NamespaceId, name: string): InstanceUse[] {
     return this.#runtimeOf(tenant)?.runnerOf(name)?.slots ?? [];
+  }
+
+  countInstancesOf(tenant: NamespaceId): number {
+    return this.#runtimeOf(tenant) ? this.#deps.instances.in(tenant.name).length : 0;
   }
 
   roomOf(tenant: NamespaceId, name: string): Room | undefined {

@@ -11,7 +11,7 @@ import {
 import { beyondCount, makingRoom, type Purpose, totalOf } from './eviction-order.ts';
 import { type Evictable, type EvictionDeps, Evictions } from './evictions.ts';
 import { type Allotment, InstanceLedger, type Start } from './instance-ledger.ts';
-import { type InstanceLimits, type Limit, Limits, noRoomWithin } from './limits.ts';
+import { type InstanceLimits, type Limit, Limits, type LimitsOf, noRoomWithin } from './limits.ts';
 import { guardMemory } from './memory-guard.ts';
 import { StartPacer } from './start-pacer.ts';
 
@@ -19,6 +19,7 @@ export interface BudgetDeps extends EvictionDeps {
   readonly caches: Caches;
   readonly metering: Metering | undefined;
   readonly limits: InstanceLimits;
+  readonly limitsOf: LimitsOf;
 }
 
 export interface AskedService extends Service {
@@ -48,7 +49,7 @@ export class InstanceBudget {
     const { clock, caches, instances, metering } = deps;
     const memory = metering?.memory;
     this.#deps = deps;
-    this.#limits = new Limits(caches, metering, deps.limits);
+    this.#limits = new Limits(caches, metering, deps.limits, deps.limitsOf);
     this.#ledger = new InstanceLedger(instances, memory);
     this.#evictions = new Evictions(deps, this.#ledger, this.#limits);
     if (!memory) return;
@@ -198,6 +199,10 @@ export class InstanceBudget {
       for (const victim of beyondCount(this.#evictions.occupantsOf(limit), excess))
         this.#evictions.evict(victim, limit);
     }
+  }
+
+  limitsChanged(namespace: string): void {
+    this.#limits.forget(namespace);
   }
 
   forget(namespace: string): void {

@@ -1,6 +1,7 @@
 import type { Caches } from '../cluster/caches.ts';
 import { parseQuantity } from '../cluster/quantity.ts';
 import type { Cancel } from '../lib/clock.ts';
+import type { TenantLimits } from '../tenants/limits.ts';
 import { type QuotaResource, quotaUsage } from '../tenants/quota.ts';
 import { type Metering, WorkloadError } from '../workloads/index.ts';
 
@@ -8,6 +9,8 @@ export interface InstanceLimits {
   readonly maxInstances: number;
   readonly instancesPerTenant: number;
 }
+
+export type LimitsOf = (namespace: string) => TenantLimits;
 
 export interface Amount {
   readonly instances: number;
@@ -31,18 +34,20 @@ export function noRoomWithin({ name }: Limit): WorkloadError {
   return new WorkloadError('limit', `There is no room within ${name}.`, 'no room');
 }
 
-/** Every limit on instances, be it a setting or a quota, in one form. */
+/** Every limit on instances, be it a setting, a quota or the tenant's own, in one form. */
 export class Limits {
   readonly ofServer: readonly Limit[];
   readonly #caches: Caches;
   readonly #metering: Metering | undefined;
   readonly #instancesPerTenant: number;
-  /** By namespace, until its quota changes. They are read for every running tenant twice a second. */
+  readonly #limitsOf: LimitsOf;
+  /** By namespace, until its quota or its limits change. They are read for every running tenant twice a second. */
   readonly #known = new Map<string, readonly Limit[]>();
   /** By namespace, how many are using the spare. The server's is under no name. */
   readonly #spareUsers = new Map<string | undefined, number>();
 
-  constructor(caches: Caches, metering: Metering | undefined, settings: InstanceLimits) {
+  constructor(caches: Caches, metering: Metering | undefined, settings: InstanceLimits, limitsOf: LimitsOf) {
+    this.#limitsOf = limitsOf;
     this.#caches = caches;
     this.#metering = metering;
     this.#instancesPerTenant = settings.instancesPerTenant;
@@ -93,11 +98,11 @@ export class Limits {
     const quota = this.#metering ? quotaUsage(this.#caches, namespace) : [];
     const given = (resource: QuotaResource) => quota.find((each) => each.resource === resource)?.limit ?? '';
     const [pods, bytes] = [parseQuantity(given('pods')), parseQuantity(given('limits.memory'))];
-    const most = Math.min(pods ?? Number.POSITIVE_INFINITY, this.#instancesPerTenant);
-    const name =
-      most === pods
-        ? `the tenant's quota of ${most} instances (pods)`
-        : `a tenant's limit of ${most} instances (TENANTRY_INSTANCES_PER_TENANT)`;
+    const own = this.#limitsOf(namespace).instances;
+    const most = Math.min(pods ?? Number.POSITIVE_INFINITY, own ?? this.#instancesPerTenant);
+    let name = `a tenant's limit of ${most} instances (TENANTRY_INSTANCES_PER_TENANT)`;
+    if (most === own) name = `the tenant's limit of ${most} instances`;
+    else if (most === pods) name = `the tenant's quota of ${most} instances (pods)`;
     const limits: Limit[] = [{ namespace, unit: 'instances', most, spare: 1, name }];
     if (bytes !== undefined && this.#metering?.memory) {
       const name = `the tenant's memory quota of ${given('limits.memory')} (limits.memory)`;

@@ -7,6 +7,7 @@ import { activeNumberOf, liveRolloutOf, removingPatch } from '../cluster/revisio
 import { fingerprint } from '../lib/hash.ts';
 import { applyMergePatch } from '../lib/merge-patch.ts';
 import { quote } from '../lib/refusal.ts';
+import { type Caps, exceedsMemory, sameCaps, statedMemoryOf } from '../workloads/caps.ts';
 import { executorTypes, givenResources, settingsOf } from '../workloads/function-settings.ts';
 import type { Deployable } from '../workloads/index.ts';
 import { styleOf, unlessFission } from '../workloads/styles.ts';
@@ -18,15 +19,23 @@ export interface Unresolved {
   readonly building?: true;
 }
 
+export interface Capping {
+  capsOf(namespace: string): Caps;
+  /** The memory limit of a function that states none. */
+  readonly usualMemory?: string;
+}
+
 /** Joins a function with its environment and package, from the caches. */
 export class Resolver {
   readonly #caches: Caches;
-  /** Cached objects never change, so a result holds for as long as the same three are current. */
+  readonly #capping: Capping;
+  /** Cached objects never change, so a result holds for as long as the same three and the caps are current. */
   readonly #known = new WeakMap<FissionFunction, Deployable>();
   /** Each function as it would be once its rollout had taken over. */
   readonly #upcoming = new WeakMap<FissionFunction, FissionFunction>();
 
-  constructor(caches: Caches) {
+  constructor(caches: Caches, capping: Capping = { capsOf: () => ({}) }) {
+    this.#capping = capping;
     this.#caches = caches;
   }
 
@@ -50,18 +59,22 @@ export class Resolver {
     const environment = isImage ? undefined : environments.get(namespace.name, fn.spec.environment.name);
     const pkg = isImage ? undefined : packages.get(namespace.name, fn.spec.package.packageref?.name ?? '');
     const known = this.#known.get(fn);
-    if (known && known.environment === environment && known.pkg === pkg) return known;
+    const caps = this.#capping.capsOf(namespace.name);
+    if (known && known.environment === environment && known.pkg === pkg && sameCaps(known.caps, caps))
+      return known;
 
     const unresolved = specProblem(fn) ?? (isImage ? undefined : codeProblem(fn, environment, pkg));
     if (unresolved) return unresolved;
     const { name, uid } = namespace;
+    const memory = statedMemoryOf(fn, environment) ?? this.#capping.usualMemory;
     const deployable = {
       namespace: { name, uid },
       fn,
       environment,
       pkg,
       revision: revision ?? activeNumberOf(fn),
-      specHash: specHashOf(fn, environment, pkg),
+      caps,
+      specHash: specHashOf(fn, environment, pkg, exceedsMemory(memory, caps) ? caps.memoryMiB : undefined),
     };
     this.#known.set(fn, deployable);
     return deployable;
@@ -115,6 +128,7 @@ function specHashOf(
   fn: FissionFunction,
   environment: Environment | undefined,
   pkg: Package | undefined,
+  heldToMiB: number | undefined,
 ): string {
   const { executor } = settingsOf(fn);
   const { package: reference, secrets, configmaps, resources, podspec } = fn.spec;
@@ -142,5 +156,6 @@ function specHashOf(
       variablesOf(fn),
     ],
     pod: executor === 'poolmgr' ? givenResources(resources) : [resources, podspec],
+    ...(heldToMiB !== undefined && { heldToMiB }),
   });
 }

@@ -28,7 +28,7 @@ export interface ServiceCalls {
 
 /** One tenant's running functions. A function that has no instance, call or failure costs nothing here. */
 export class TenantRuntime {
-  readonly tenant: Tenant;
+  tenant: Tenant;
   readonly #context: RuntimeContext;
   readonly #runners = new Map<string, FunctionRunner>();
   /** By environment, what was wrong with its pool when that was last looked at. */
@@ -43,13 +43,19 @@ export class TenantRuntime {
     return this.#runners.size > 0;
   }
 
+  /** Those that wait or run. */
+  get calls(): number {
+    return this.#context.load.calls;
+  }
+
   runnerOf(name: string): FunctionRunner | undefined {
     return this.#runners.get(name);
   }
 
   admit(name: string, applicant: Applicant): Cancel | undefined {
     const { load, callsPerTenant } = this.#context;
-    if (load.calls >= callsPerTenant) {
+    // A limit of the tenant's own takes the setting's place, and the call has passed that already.
+    if (load.calls >= callsPerTenant && this.tenant.limits.concurrentCalls === undefined) {
       applicant.refused(
         new CallError('too-many-calls', `It is ${callsPerTenant} (TENANTRY_CALLS_PER_TENANT).`),
       );

@@ -63,7 +63,7 @@ export class Trial {
     this.#roomWait = new RoomWait(clock, budget);
     this.#beganCold = slots.all.length === 0;
     this.#plan = plan;
-    this.#settings = settingsOf(plan.deployable.fn, plan.deployable.pkg);
+    this.#settings = settingsOf(plan.deployable.fn, plan.deployable.pkg, plan.deployable.caps);
     this.#scaler = new PoolScaler(clock, budget, () => {
       this.#obstructedAt = this.failure ? (this.#obstructedAt ?? clock.now()) : undefined;
       changed();
@@ -105,7 +105,7 @@ export class Trial {
   follow(plan: TrialPlan | undefined): boolean {
     if (plan?.id !== this.#plan.id || plan.deployable.specHash !== this.deployable.specHash) return false;
     this.#plan = plan;
-    this.#settings = settingsOf(plan.deployable.fn, plan.deployable.pkg);
+    this.#settings = settingsOf(plan.deployable.fn, plan.deployable.pkg, plan.deployable.caps);
     return true;
   }
 

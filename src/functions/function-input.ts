@@ -7,6 +7,7 @@ import {
   hasCode,
 } from '../code/code-input.ts';
 import { Problems, quote } from '../lib/refusal.ts';
+import { type Caps, exceedsMemory } from '../workloads/caps.ts';
 import type { Language } from '../workloads/languages.ts';
 import type { ConfigurationChanges } from './configuration/function-configuration.ts';
 import { collectImageProblems, type ImageChanges, imageFields } from './container-image.ts';
@@ -102,6 +103,23 @@ export function checkChanges(
     problems.add('canary', 'A canary needs new code, or a new image.');
   if (changes.canary && changes.check === false) problems.add('check', 'A canary is always checked.');
   collectProblems(problems, namespace, changes, ofImage, limits);
+  problems.throwIfAny();
+}
+
+export function checkWithinCaps(changes: FunctionChanges, caps: Caps): void {
+  const problems = new Problems();
+  const refuse = (field: string, wish: string, most: string): void =>
+    problems.add(
+      field,
+      `${wish} is more than the tenant's limit of ${most} for each function.`,
+      'QUOTA_EXCEEDED',
+    );
+  const { memoryMiB, timeoutSeconds: longest = Infinity } = caps;
+  const { memory, timeoutSeconds = 0, streamSeconds = 0 } = changes;
+  if (exceedsMemory(memory, caps)) refuse('memory', `A memory limit of ${memory}`, `${memoryMiB} MiB`);
+  if (timeoutSeconds > longest) refuse('timeoutSeconds', `A timeout of ${timeoutSeconds} s`, `${longest} s`);
+  if (streamSeconds > longest)
+    refuse('streamSeconds', `A stream timeout of ${streamSeconds} s`, `${longest} s`);
   problems.throwIfAny();
 }
 

@@ -1,4 +1,5 @@
 // The Fission objects that stand for a function made through the API. Pure: the service writes them.
+
 import { randomInt } from 'node:crypto';
 import { functionMarks, packageMarks } from '../cluster/annotations.ts';
 import type { Archive, Environment, FissionFunction, Package } from '../cluster/fission.ts';
@@ -8,6 +9,8 @@ import type { ClusterObject, Draft, NamespacedMeta } from '../cluster/objects.ts
 import type { VettedCode } from '../code/code-input.ts';
 import { fingerprint } from '../lib/hash.ts';
 import { applyMergePatch, type MergePatch } from '../lib/merge-patch.ts';
+import type { Caps } from '../workloads/caps.ts';
+import { defaultTimeoutSeconds } from '../workloads/function-settings.ts';
 import { type Language, languageOf } from '../workloads/languages.ts';
 import { unlessFission } from '../workloads/styles.ts';
 import { podSpecAfter } from './container-image.ts';
@@ -78,6 +81,7 @@ export function functionDraft(
   input: NewFunction,
   environment: Draft<Environment> | undefined,
   now: number,
+  { timeoutSeconds: longest = Infinity }: Caps = {},
 ): Draft<FissionFunction> {
   const defaults: Draft<FissionFunction> = {
     metadata: { namespace, name: input.name, labels: madeByUs },
@@ -88,7 +92,8 @@ export function functionDraft(
         StrategyType: 'execution',
         ExecutionStrategy: { ExecutorType: environment ? 'poolmgr' : 'container' },
       },
-      functionTimeout: 60,
+      // Left out, it is no wish that the tenant's limit denies, and it rises again with that limit.
+      functionTimeout: longest < defaultTimeoutSeconds ? undefined : defaultTimeoutSeconds,
       resources: input.memory ? { limits: { memory: input.memory } } : undefined,
       requestsPerPod: environment ? concurrentCallsIn(environment) : concurrentCallsOfAnImage,
       podspec: environment ? undefined : podSpecAfter(input.name, undefined, input),

@@ -12,6 +12,7 @@ import { quotaUsage } from '../tenants/quota.ts';
 import { createWithinQuota, requireRoom } from '../tenants/quota-gate.ts';
 import { type ChangeTarget, existing, requireFreeName } from '../tenants/tenant-changes.ts';
 import { readBuildSecret } from '../workloads/build-secret.ts';
+import type { Caps } from '../workloads/caps.ts';
 import { settingsOf } from '../workloads/function-settings.ts';
 import type { Languages } from '../workloads/index.ts';
 import { deleteFunction } from './changes/deletion.ts';
@@ -23,6 +24,7 @@ import { automaticEnvironment, automaticName } from './environment-service.ts';
 import {
   checkChanges,
   checkNewFunction,
+  checkWithinCaps,
   type FunctionChanges,
   type FunctionUpdate,
   isImage,
@@ -71,6 +73,7 @@ export class FunctionService {
     const { name } = input;
     checkNewFunction(tenant.name, input, limits);
     requireDestinations(caches, tenant.name, name, input.jobSettings);
+    checkWithinCaps(input, this.#capsOf(tenant));
     this.#requireRoomFor(tenant, input.memory, isImage(input));
     await this.#requireSupport(input);
     let uid: string | undefined;
@@ -155,6 +158,7 @@ export class FunctionService {
     const ofImage = settingsOf(before).executor === 'container';
     checkChanges(tenant.name, changes, ofImage, limits);
     requireDestinations(caches, tenant.name, name, changes.jobSettings);
+    checkWithinCaps(changes, this.#capsOf(tenant));
     this.#requireRoomFor(tenant, changes.memory, ofImage);
     const remarks: string[] = [];
 
@@ -238,6 +242,10 @@ export class FunctionService {
     return reconciler.change(tenant, name, { whileSuspended: 'allowed', write });
   }
 
+  #capsOf({ name }: ChangeTarget): Caps {
+    return this.#deps.records.get(name)?.limits ?? {};
+  }
+
   #requireRoomFor(tenant: ChangeTarget, memory: string | undefined, ofImage: boolean): void {
     if (!memory) return;
     const { caches, memoryBounds } = this.#deps;
@@ -262,7 +270,7 @@ export class FunctionService {
     requireFreeName(caches.functions, tenant, input.name);
     await removeLeftovers(this.#deps, tenant, input.name);
     const environment = this.#environmentFor(tenant, input);
-    const bare = objects.functionDraft(tenant.name, input, environment, clock.now());
+    const bare = objects.functionDraft(tenant.name, input, environment, clock.now(), this.#capsOf(tenant));
     return { fn: patched(bare, await configurationPatch(cluster, bare, input)), environment };
   }
 

@@ -16,7 +16,7 @@ import { Targets } from './targets.ts';
 import { Worker, type WorkerDeps } from './worker.ts';
 
 export interface JobsDeps
-  extends Pick<WorkerDeps, 'executor' | 'atOnce' | 'isAlone' | 'stopping'>,
+  extends Pick<WorkerDeps, 'executor' | 'meters' | 'atOnce' | 'isAlone' | 'stopping'>,
     Pick<JobServiceDeps, 'perTenant' | 'adminToken'>,
     Pick<CleanUpDeps, 'kept'> {
   readonly cluster: CachedCluster;
@@ -38,6 +38,7 @@ export interface Jobs extends Feature<JobServices> {
 
 export function createJobs(basics: Basics, deps: JobsDeps): Jobs {
   const { cluster, caches, history, invoker, executor, atOnce, isAlone, stopping, perTenant, kept } = deps;
+  const { meters } = deps;
   const queue = new JobQueue(basics, history);
   const targets = new Targets(deps.records, caches);
   const jobs = new JobService({
@@ -46,10 +47,11 @@ export function createJobs(basics: Basics, deps: JobsDeps): Jobs {
     queue,
     targets,
     executor,
+    meters,
     perTenant,
     adminToken: deps.adminToken,
   });
-  const worker = new Worker(basics, { queue, targets, invoker, executor, atOnce, isAlone, stopping });
+  const worker = new Worker(basics, { queue, targets, invoker, executor, meters, atOnce, isAlone, stopping });
   return {
     services: { jobs, jobQueue: queue },
     modules: [worker, new CleanUp(basics, { cluster, caches, history, queue, jobs, kept })],

@@ -30,12 +30,14 @@ export class Targets {
   }
 
   /** Nothing while the tenant is not served. */
-  named(
-    { tenant: name, tenancy }: Pick<Job, 'tenant' | 'tenancy'>,
-    functionName: string,
-  ): Target | undefined {
-    const [tenant, fn] = [this.#records.get(name), this.#functions.get(name, functionName)];
-    return tenant?.tenancy === tenancy && isLive(tenant) && fn ? { tenant, fn } : undefined;
+  tenantOf({ tenant: name, tenancy }: Pick<Job, 'tenant' | 'tenancy'>): Tenant | undefined {
+    const tenant = this.#records.get(name);
+    return tenant?.tenancy === tenancy && isLive(tenant) ? tenant : undefined;
+  }
+
+  named(owner: Pick<Job, 'tenant' | 'tenancy'>, functionName: string): Target | undefined {
+    const [tenant, fn] = [this.tenantOf(owner), this.#functions.get(owner.tenant, functionName)];
+    return tenant && fn && { tenant, fn };
   }
 
   of(job: Destination): Target | undefined {

@@ -20,9 +20,9 @@ export function cancel(edit: QueueEdit, job: Job, reason: string): Promise<Job> 
   return edit.change(job, { status: 'CANCELLED', endedAt: edit.now, reason, attempts });
 }
 
-export function expire(edit: QueueEdit, targets: Targets, job: Job): Promise<void> {
-  const reason = `It reached its greatest age, ${job.maxAgeMs / 1000} s, while it was queued.`;
-  return end(edit, targets, job, { status: 'DEAD', reason });
+export function expire(edit: QueueEdit, targets: Targets, job: Job, cause = ''): Promise<void> {
+  const reason = `It reached its greatest age, ${job.maxAgeMs / 1000} s, while it was queued. ${cause}`;
+  return end(edit, targets, job, { status: 'DEAD', reason: reason.trim() });
 }
 
 export function miss(edit: QueueEdit, targets: Targets, job: Job, cause: string): Promise<void> {

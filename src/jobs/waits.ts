@@ -1,4 +1,5 @@
 // Why a queued job has not started.
+import type { Meters } from '../calls/meters.ts';
 import type { Executor } from '../executor/index.ts';
 import type { Job } from '../history/queue/job.ts';
 import { concurrencyWithin, jobPolicyOf } from './policy.ts';
@@ -8,6 +9,7 @@ export type WaitReason =
   | 'NOT_DUE'
   | 'TENANT_SUSPENDED'
   | 'TENANT_NOT_SERVED'
+  | 'MONTHLY_LIMIT_REACHED'
   | 'FUNCTION_BUILDING'
   | 'FUNCTION_BROKEN'
   | 'NO_INSTANCE'
@@ -21,17 +23,26 @@ export interface Wait {
 
 export interface WaitDeps {
   readonly targets: Targets;
+  readonly meters: Pick<Meters, 'of'>;
   readonly executor: Pick<Executor, 'capacityOf' | 'servingHealthOf' | 'servingRecordOf'>;
 }
 
 const notServed: Wait = { reason: 'TENANT_NOT_SERVED', message: 'The tenant is retired, or not yet served.' };
 
 /** What keeps every job of a function from running, as opposed to other work that is ahead of them. */
-export function hindranceOf({ targets, executor }: WaitDeps, destination: Destination): Wait | undefined {
+export function hindranceOf(
+  { targets, executor, meters }: WaitDeps,
+  destination: Destination,
+): Wait | undefined {
   const target = targets.of(destination);
   if (!target) return notServed;
   const { tenant, fn } = target;
   if (tenant.suspended) return { reason: 'TENANT_SUSPENDED', message: 'The tenant is suspended.' };
+  if (meters.of(tenant)?.hasSpentMonth())
+    return {
+      reason: 'MONTHLY_LIMIT_REACHED',
+      message: 'The tenant has reached its limit of calls for this month.',
+    };
   const { status, message = '', failedSpecHash } = executor.servingHealthOf(tenant, fn);
   if (status === 'BUILDING') return { reason: 'FUNCTION_BUILDING', message: 'The function is being built.' };
   // Code that fails to load is called all the same, and uses up attempts.

@@ -9,12 +9,13 @@ import { endMissed } from './missed.ts';
 import { concurrencyWithin, jobPolicyOf } from './policy.ts';
 import { destinationOf } from './targets.ts';
 import { expire, settle } from './transitions.ts';
-import type { WaitDeps } from './waits.ts';
+import { Pacing, type PacingDeps } from './pacing.ts';
+import { hindranceOf, type WaitDeps } from './waits.ts';
 
 export interface WorkerDeps extends WaitDeps, QueueWorkerDeps {
   readonly atOnce: { readonly total: number; readonly perTenant: number };
   readonly invoker: Invoker;
-  readonly executor: WaitDeps['executor'] & Pick<Executor, 'shareOf' | 'onChange'>;
+  readonly executor: WaitDeps['executor'] & PacingDeps['executor'] & Pick<Executor, 'shareOf' | 'onChange'>;
 }
 
 /** Runs jobs on this replica, as calls of their functions. */
@@ -27,12 +28,19 @@ export class Worker implements Module {
   constructor(basics: Basics, deps: WorkerDeps) {
     const { targets } = deps;
     this.#deps = deps;
+    const pacing = new Pacing(basics, deps, (tenancy) => this.#worker.wake(tenancy));
     this.#worker = new QueueWorker<Outcome>(basics, deps, {
-      placesOf: () => deps.atOnce.perTenant,
+      placesOf: (account) => {
+        this.#waiting.set(account.tenant, account.tenancy);
+        return pacing.placesOf(account);
+      },
       concurrencyOf: (lane, others) => this.#concurrencyOf(lane, others),
       attempt: (job, request, signal) => this.#attempt(job, request, signal),
       settle: (edit, job, outcome, endedAt) => settle(edit, targets, job, outcome, endedAt),
-      expire: (edit, job) => expire(edit, targets, job),
+      expire(edit, job) {
+        const hindrance = hindranceOf(deps, job);
+        return expire(edit, targets, job, hindrance?.reason === 'MONTHLY_LIMIT_REACHED' ? hindrance.message : '');
+      },
       endMissed: (edit, steadyForMs) => endMissed(deps, edit, steadyForMs),
     });
   }

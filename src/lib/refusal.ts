@@ -19,6 +19,8 @@ export interface UserError {
   readonly message: string;
   /** The input field at fault, if one is. */
   readonly field?: string;
+  /** Set if the same request is worth another try after so long. */
+  readonly retryAfterSeconds?: number | undefined;
 }
 
 /** A request turned down for reasons that its caller can fix. Every API shows these as they are. */

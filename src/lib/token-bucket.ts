@@ -24,6 +24,11 @@ export class TokenBucket {
     return (Math.max(0, -this.#tokens) / this.#perSecond) * 1000;
   }
 
+  /** Below 0 while it is in debt. */
+  left(now: number): number {
+    return this.#refill(now);
+  }
+
   /** A full one is as good as a new one. */
   isFull(now: number): boolean {
     return this.#refill(now) === this.#burst;

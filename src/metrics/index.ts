@@ -2,6 +2,7 @@
 //
 // It listens to the folders below, which know nothing of it. No label takes values that a caller can choose
 // without limit, and a function's series go when the function does.
+
 import { collectDefaultMetrics } from 'prom-client';
 import type { JobServices } from '../jobs/index.ts';
 import { Targets } from '../jobs/targets.ts';
@@ -14,6 +15,7 @@ import { measureBacklogs } from './backlogs.ts';
 import { measureBuilds } from './builds.ts';
 import { type FunctionDeps, measureFunctions } from './functions.ts';
 import { measureJobs } from './jobs.ts';
+import { type LimitDeps, measureLimits } from './limits.ts';
 import { Meter } from './meter.ts';
 import { type MeasuredPorts, measureRequests } from './requests.ts';
 import { measureServer, type ServerDeps } from './server.ts';
@@ -24,6 +26,7 @@ export interface MetricsDeps
   extends ServerDeps,
     FunctionDeps,
     WebhookServices,
+    LimitDeps,
     Pick<JobServices, 'jobs' | 'jobQueue'> {
   readonly archives: Archives;
   readonly urls: MeasuredPorts;
@@ -49,6 +52,7 @@ export function metricsPort(
   measureTenants(meter, basics, deps.manager);
   const reported = measureFunctions(meter, basics, deps);
   measureJobs(meter, { jobQueue: deps.jobQueue, targets, reported });
+  measureLimits(meter, deps);
   measureBuilds(meter, basics, deps.caches.packages);
   const refreshArchives = measureArchives(meter, basics, deps.archives);
 

@@ -254,6 +254,6 @@ export function sendCallError(
   headers?: Headers,
 ): void {
   const body = { error: error.messageFor({ seesCauses }), requestId };
-  const retry = error.status === 429 ? { 'retry-after': '1' } : undefined;
+  const retry = error.retryAfterSeconds ? { 'retry-after': String(error.retryAfterSeconds) } : undefined;
   sendJson(response, error.status, body, { 'x-request-id': requestId, ...retry, ...headers });
 }

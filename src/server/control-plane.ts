@@ -1,6 +1,7 @@
 import type { Services } from '../api/services.ts';
 import { BuildManager } from '../builder/index.ts';
 import { Invoker } from '../calls/index.ts';
+import { Meters } from '../calls/meters.ts';
 import { CachedCluster } from '../cluster/cached-cluster.ts';
 import { type Caches, declareCaches } from '../cluster/caches.ts';
 import { Election } from '../cluster/election.ts';
@@ -15,6 +16,7 @@ import type { StreamDeps } from '../history/events/event-stream.ts';
 import { JobFeed } from '../history/events/job-feed.ts';
 import { engineFor, type History } from '../history/index.ts';
 import { AuditLog } from '../history/ledgers/audit-log.ts';
+import { LimitCrossings } from '../history/ledgers/limit-crossings.ts';
 import { LogLines } from '../history/ledgers/log-lines.ts';
 import { pruneByKey, pruner } from '../history/pruning.ts';
 import { createJobs } from '../jobs/index.ts';
@@ -169,7 +171,14 @@ export function assembleControlPlane(basics: Basics, deps: ControlPlaneDeps): Co
     moreWarnings: attached.warningsFor,
     nameConflict: (namespace) => router.nameConflict(namespace),
   });
-  const instanceLimits = pick(config, 'maxInstances', 'instancesPerTenant', 'queueLimit', 'callsPerTenant');
+  const instanceLimits = pick(
+    config,
+    'maxInstances',
+    'instancesPerTenant',
+    'queueLimit',
+    'callsPerTenant',
+    'instanceMemory',
+  );
   const executor = new Executor(basics, {
     cluster,
     caches,
@@ -188,7 +197,9 @@ export function assembleControlPlane(basics: Basics, deps: ControlPlaneDeps): Co
     timeoutSeconds: config.buildTimeoutSeconds,
     atOnce: { total: config.buildsAtOnce, perTenant: config.buildsPerTenant },
   });
-  const invoker = new Invoker(basics, executor);
+  const crossings = new LimitCrossings(basics, history);
+  const meters = new Meters(basics, { history, records, executor, crossings, isAlone: !election });
+  const invoker = new Invoker(basics, { executor, meters });
   const router = new Router(basics, {
     cluster,
     caches,
@@ -202,12 +213,13 @@ export function assembleControlPlane(basics: Basics, deps: ControlPlaneDeps): Co
     history,
     invoker,
     executor,
+    meters,
     stopping,
     adminToken: deps.adminToken,
     isAlone: !election,
     atOnce: {
       total: config.jobsAtOnce,
-      perTenant: Math.min(config.jobsAtOncePerTenant, Math.ceil(config.callsPerTenant / 2)),
+      perTenant: config.jobsAtOncePerTenant,
     },
     perTenant: { jobs: config.jobsPerTenant, bytes: config.jobBytesPerTenant },
     kept: { days: config.jobRetentionDays, bytesPerTenant: config.finishedJobBytesPerTenant },
@@ -225,6 +237,17 @@ export function assembleControlPlane(basics: Basics, deps: ControlPlaneDeps): Co
     caches,
     invoker,
     outputs,
+    records,
+    executor,
+    metering,
+    meters,
+    crossings,
+    installation,
+    usual: {
+      concurrentCalls: config.callsPerTenant,
+      instances: config.instancesPerTenant,
+      logRetentionDays: config.logRetentionDays,
+    },
     lines: logLines,
     linesPerSecond: config.logLinesPerSecond,
     days: {
@@ -290,6 +313,7 @@ export function assembleControlPlane(basics: Basics, deps: ControlPlaneDeps): Co
       auditLog,
     }),
     ...parts,
+    meters,
     ...jobs.modules,
     scheduleCleanUp(basics, { cluster, caches, history, jobQueue: jobs.services.jobQueue }),
     ...telemetry.modules,
@@ -317,6 +341,7 @@ export function assembleControlPlane(basics: Basics, deps: ControlPlaneDeps): Co
       builds,
       tokenHolders: tokenHolders(attached.access, records, caches.functions),
       invoker,
+      meters,
       router,
       enqueuer: new Enqueuer(basics, jobs.services.jobs),
       ...jobs.services,

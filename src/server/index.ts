@@ -221,6 +221,7 @@ export async function startApp(
         recordFeed,
         functionFeed,
         jobFeed: services.jobFeed,
+        limitCrossings: services.limitCrossings,
         urls,
         jobs: services.jobs,
         jobQueue: services.jobQueue,

@@ -38,7 +38,7 @@ export class Replication implements Module {
     this.#installation = installation;
     this.#history = history;
     this.#streams = [services.recordFeed.stream, services.functionFeed.stream];
-    this.#reports = new LoadReports(basics, { election, installation, executor });
+    this.#reports = new LoadReports(basics, { election, installation, executor, meters: services.meters });
     this.peers = new Peers(basics.clock, { election, installation, invoker: services.invoker });
     const message =
       'Another replica is running, and this one keeps archives on its own disk. Set STORAGE_S3_BUCKET_NAME, or share the archives folder and set TENANTRY_SHARED_DATA_DIR.';

@@ -11,6 +11,7 @@ import { TokenBucket } from '../lib/token-bucket.ts';
 import { tenancyOf } from '../tenants/facts.ts';
 import type { Output, Outputs } from '../workloads/index.ts';
 import { LiveLog } from './live-log.ts';
+import type { Retention } from './retention.ts';
 
 export interface LogDeps {
   readonly history: History;
@@ -18,6 +19,7 @@ export interface LogDeps {
   readonly caches: Pick<Caches, 'functions' | 'namespaces'>;
   readonly outputs: Outputs;
   readonly linesPerSecond: number;
+  readonly retention: Retention;
 }
 
 /** The bounds of how many of a log's last lines are read at once. */
@@ -59,11 +61,11 @@ export class Logs {
   async page(fn: FissionFunction, filter: LogFilter, limit: number): Promise<LogLine[]> {
     requireShortSearch(filter);
     await this.#requireSources(fn);
-    return this.#deps.lines.page(fn.metadata.uid, filter, limit);
+    return this.#deps.lines.page(fn.metadata.uid, this.#visible(fn, filter), limit);
   }
 
   count(fn: FissionFunction, filter: LogFilter): Promise<number> {
-    return this.#deps.lines.count(fn.metadata.uid, filter);
+    return this.#deps.lines.count(fn.metadata.uid, this.#visible(fn, filter));
   }
 
   /** Oldest first. */
@@ -79,7 +81,7 @@ export class Logs {
   ): Promise<(signal: AbortSignal) => AsyncGenerator<LogLine>> {
     requireShortSearch(filter);
     await this.#requireSources(fn);
-    return (signal) => this.#follow(fn, filter, count, signal);
+    return (signal) => this.#follow(fn, this.#visible(fn, filter), count, signal);
   }
 
   async *#follow(
@@ -106,6 +108,10 @@ export class Logs {
     yield* stored.filter(({ key }) => !toCome.has(key)).reverse();
     for await (const line of live.follow((text) => this.#notice(text)))
       if (line.instance === undefined || matches(line, filter)) yield line;
+  }
+
+  #visible({ metadata }: FissionFunction, filter: LogFilter): LogFilter {
+    return this.#deps.retention.visible(metadata.namespace, filter);
   }
 
   #write({ at, instance, lines, requestId, notice = false, bookmark, ...source }: Output): void {

@@ -2,6 +2,7 @@ import type { V1ResourceRequirements } from '@kubernetes/client-node';
 import { functionMarks } from '../cluster/annotations.ts';
 import type { Environment, FissionFunction, Package } from '../cluster/fission.ts';
 import type { Draft } from '../cluster/objects.ts';
+import type { Caps } from './caps.ts';
 import { styleOf } from './styles.ts';
 
 export const executorTypes = ['poolmgr', 'newdeploy', 'container'] as const;
@@ -24,11 +25,12 @@ export interface FunctionSettings {
   readonly onceOnly: boolean;
 }
 
+export const defaultTimeoutSeconds = 60;
 /** Timers overflow at 24 days, and anyone with kubectl can write any number. */
 const longestWaitSeconds = 7 * 86_400;
 
 /** `pkg` matters only for how many calls an instance takes at once. */
-export function settingsOf(fn: Draft<FissionFunction>, pkg?: Package): FunctionSettings {
+export function settingsOf(fn: Draft<FissionFunction>, pkg?: Package, caps?: Caps): FunctionSettings {
   const { spec } = fn;
   const strategy = spec.InvokeStrategy.ExecutionStrategy ?? {};
   const executor = executorTypes.find((type) => type === strategy.ExecutorType) ?? 'poolmgr';
@@ -39,10 +41,11 @@ export function settingsOf(fn: Draft<FissionFunction>, pkg?: Package): FunctionS
   const isGiven = functionMarks.read(fn, 'heldRequests') === (spec.requestsPerPod ?? 1);
   // Code for Lambda counts on having its globals and its temporary files to itself.
   const takesTurns = !isGiven && styleOf(pkg) === 'lambda';
+  const longestCall = caps?.timeoutSeconds ?? longestWaitSeconds;
   return {
     executor,
-    timeoutSeconds: Math.min(positive(spec.functionTimeout) ?? 60, longestWaitSeconds),
-    streamSeconds: streamSeconds && Math.min(Math.ceil(streamSeconds), longestWaitSeconds),
+    timeoutSeconds: Math.min(positive(spec.functionTimeout) ?? defaultTimeoutSeconds, longestCall),
+    streamSeconds: streamSeconds && Math.min(Math.ceil(streamSeconds), longestCall),
     loadTimeoutSeconds: Math.min(Math.max(strategy.SpecializationTimeout ?? 0, 120), longestWaitSeconds),
     idleSeconds: Math.max(0, spec.idletimeout ?? (executor === 'container' ? 60 : 120)),
     requestsPerInstance: onceOnly || takesTurns ? 1 : (positive(spec.requestsPerPod) ?? 1),

@@ -3,11 +3,13 @@
 //
 // They start and stop things when told to, and decide nothing. What cannot run harms nothing else, and is
 // explained in words for the person who defined it.
+
 import type { Archive, Environment, FissionFunction, Package } from '../cluster/fission.ts';
 import type { NamespaceId } from '../cluster/objects.ts';
 import type { Address } from '../fetcher/runtime-protocol.ts';
 import type { Cancel } from '../lib/clock.ts';
 import type { BuildSecret } from './build-secret.ts';
+import type { Caps } from './caps.ts';
 import { type FunctionAccess, withoutFunctionTokens } from './function-access.ts';
 import type { Language } from './languages.ts';
 
@@ -19,6 +21,7 @@ export interface Deployable {
   readonly environment: Environment | undefined;
   readonly pkg: Package | undefined;
   readonly revision: number;
+  readonly caps: Caps;
   /** Of all that is fixed when an instance starts. An instance with another hash is outdated. */
   readonly specHash: string;
 }

@@ -69,6 +69,7 @@ const table: Record<'query' | 'subscription' | 'mutation', Record<string, Row>> 
     namespaceSummaryChanged: ['open', '{ total }'],
     functionEvents: ['own', '(namespace: "NS") { kind function { name } }'],
     jobEvents: ['own', '(namespace: "NS") { kind job { functionName } }'],
+    limitEvents: ['own', '(namespace: "NS") { kind crossing { tenant limit } }'],
     functionLogs: ['own', `${one('private')} { text }`],
     buildLog: ['own', `${one('private-built-pkg')} { text }`],
   },

@@ -1,9 +1,11 @@
 // Jobs on a real store and real instances, with a fake clock and no server around them.
+
 import { once, setMaxListeners } from 'node:events';
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { expect, onTestFinished } from 'vitest';
 import { Invoker } from '../../src/calls/index.ts';
+import { Meters } from '../../src/calls/meters.ts';
 import { functionMarks, type JobSettings } from '../../src/cluster/annotations.ts';
 import { kinds } from '../../src/cluster/kinds.ts';
 import { createJobs, type JobsDeps } from '../../src/jobs/index.ts';
@@ -39,8 +41,10 @@ async function startDesk() {
 export async function startJobBench(newStore, given: Partial<JobsDeps> = {}, settings = {}) {
   const [store, desk, bare] = await Promise.all([newStore(), startDesk(), startBareExecutor(settings)]);
   const { basics, clock, cluster, caches, executor } = bare;
-  const invoker = new Invoker(basics, executor);
   const records = new Map();
+  // No tenant here has limits of its own.
+  const meters = new Meters(basics, { records: { get: (name) => records.get(name), onChange() {} }, executor });
+  const invoker = new Invoker(basics, { executor, meters });
   const replicas: Array<{ services; faults }> = [];
 
   async function startReplica(more: Partial<JobsDeps> = {}) {
@@ -51,7 +55,7 @@ export async function startJobBench(newStore, given: Partial<JobsDeps> = {}, set
     const { services, modules } = createJobs(
       { ...basics, signal },
       {
-        ...{ cluster, caches, records, history, invoker, executor, isAlone: false, stopping: signal },
+        ...{ cluster, caches, records, history, invoker, executor, meters, isAlone: false, stopping: signal },
         adminToken,
         atOnce: { total: 1000, perTenant: 250 },
         perTenant: { jobs: 10_000, bytes: 2 ** 28 },

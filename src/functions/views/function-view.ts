@@ -65,7 +65,8 @@ export class FunctionView extends ObjectView<FissionFunction, FunctionViewDeps> 
   #frozen: FunctionState | undefined;
 
   get settings(): FunctionSettings {
-    return settingsOf(this.object, this.deps.packages.get(this.tenant, this.packageName)?.object);
+    const pkg = this.deps.packages.get(this.tenant, this.packageName)?.object;
+    return settingsOf(this.object, pkg, this.tenant.limits);
   }
 
   get jobSettings(): JobPolicy {

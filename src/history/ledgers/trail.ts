@@ -73,11 +73,16 @@ export class Trail<Table extends TrailTable> {
     };
   }
 
-  /** Drops what is too old or too much, and all that belongs to those who are gone. */
-  async prune(now: number, isGone: (owner: TrailOwner) => boolean, term: AbortSignal): Promise<void> {
-    const expired = firstKeyAt(now - this.#limits.days * dayMs);
+  /** Drops what is too old or too much, and all that belongs to those who are gone. `longer` has days by tenancy. */
+  async prune(
+    now: number,
+    isGone: (owner: TrailOwner) => boolean,
+    term: AbortSignal,
+    longer?: ReadonlyMap<string, number>,
+  ): Promise<void> {
     for await (const trail of this.#trails()) {
       if (term.aborted) return;
+      const expired = firstKeyAt(now - Math.max(this.#limits.days, longer?.get(trail.tenancy) ?? 0) * dayMs);
       if (isGone(trail)) await this.#trimInSteps(trail, { bytes: 0 }, term);
       else if (trail.oldest < expired) await this.#trimInSteps(trail, { before: expired }, term);
     }

@@ -37,6 +37,12 @@ export interface UsageRow extends Charges {
   readonly to: number;
 }
 
+export interface Span {
+  readonly from: number;
+  /** Not included. */
+  readonly to: number;
+}
+
 const mostTenanciesAtOnce = 256;
 
 export async function readUsage(history: History, tenancy: string): Promise<Usage> {
@@ -51,6 +57,25 @@ export async function readUsage(history: History, tenancy: string): Promise<Usag
   });
   const { billed_calls, execution_ms } = sumsOf(parts, ['billed_calls', 'execution_ms']);
   return { calls: billed_calls, executionMs: execution_ms, since: history.createdAt };
+}
+
+/** The calendar month, in UTC. */
+export function monthAround(time: number): Span {
+  const [from, to] = spanOf('MONTH', time);
+  return { from, to };
+}
+
+/** The calls that a usage report has for the same stretch of time. */
+export async function billedCallsIn(sql: Sql, tenancy: string, { from, to }: Span): Promise<number> {
+  const totalIn = (table: 'usage_quarters' | 'call_minutes') =>
+    sql
+      .selectFrom(table)
+      .select(sumsIn(['billed_calls']))
+      .where('tenancy', '=', tenancy)
+      .where('at', '>=', from)
+      .where('at', '<', to);
+  const parts = await totalIn('usage_quarters').unionAll(totalIn('call_minutes')).execute();
+  return sumsOf(parts, ['billed_calls']).billed_calls;
 }
 
 /** The rows after a key, in order. It reads a few tenancies at a time, so a page costs what it shows. */

@@ -54,7 +54,8 @@ function attach(basics: Basics, config: Config, logs: PodLogs, deps: BackendDeps
   const { cluster, caches, archives, installation, manager, replicaId } = deps;
   const [{ namespaces }, { records }, { namespace, ingressService: service }] = [caches, manager, config];
   const settings = podSettingsOf(config);
-  const contexts = new PodContexts({ settings, installation, cluster, caches });
+  const capsOf = (name: string) => records.get(name)?.limits;
+  const contexts = new PodContexts({ settings, installation, cluster, caches, capsOf });
   const access = new FunctionAccess(installation, deps.functionsUrl);
   const manifests = new Manifests({ settings, archives, contexts, access });
   const pods = new PodInventory(basics, cluster, replicaId);

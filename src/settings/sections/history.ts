@@ -25,7 +25,7 @@ export const history = {
   usageRetentionDays: {
     type: types.days,
     default: '400',
-    help: 'How far back a usage report can reach.',
+    help: 'How far back a usage report can reach. At least 31 days are kept, since a limit on calls in a month is counted from them.',
   },
   figureRetentionDays: {
     type: types.wholeNumber(1, 400),
@@ -38,7 +38,7 @@ export const logs = {
   logRetentionDays: {
     type: types.days,
     default: '7',
-    help: "How long functions' logs and recent calls are kept.",
+    help: "How long functions' logs and recent calls are kept, unless their tenant has a limit of its own.",
   },
   logBytes: {
     type: types.wholeNumber(2 ** 16, 2 ** 42),

@@ -20,7 +20,7 @@ export const jobs = {
   jobsAtOncePerTenant: {
     type: types.wholeNumber(1, 1_000_000),
     default: '250',
-    help: "The most of one tenant's jobs that run at once on all replicas, counted in the same way. They never take more than half of `TENANTRY_CALLS_PER_TENANT`.",
+    help: "The most of one tenant's jobs that run at once on all replicas, counted in the same way. They never take more than half of its limit on concurrent calls.",
   },
   jobRetentionDays: {
     type: types.days,

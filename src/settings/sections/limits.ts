@@ -69,12 +69,12 @@ export const limits = {
   callsPerTenant: {
     type: types.wholeNumber(1, 1_000_000),
     default: '1000',
-    help: 'The most calls that one tenant may have running or waiting at once.',
+    help: 'The most calls that one tenant may have running or waiting at once on each replica, unless it has a limit of its own.',
   },
   instancesPerTenant: {
     type: types.wholeNumber(1, 1_000_000),
     default: '100',
-    help: 'The most running instances for one tenant.',
+    help: 'The most running instances for one tenant, unless it has a limit of its own.',
   },
   maxInstances: {
     type: types.wholeNumber(1, 10_000_000),

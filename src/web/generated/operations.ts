@@ -507,6 +507,8 @@ export type JobWaitReason =
   | 'FUNCTION_BROKEN'
   /** The function is being built, and has no earlier code to serve. */
   | 'FUNCTION_BUILDING'
+  /** The tenant has reached its limit of calls for this month. */
+  | 'MONTHLY_LIMIT_REACHED'
   /** Its `dueAt` has not come. */
   | 'NOT_DUE'
   /** No instance of the function can be started. */
@@ -540,6 +542,26 @@ export type Language =
   | 'PYTHON'
   /** Ruby 3. */
   | 'RUBY';
+
+/** What a LimitEvent tells. */
+export type LimitEventKind =
+  /** The tenant has used 80% of a limit. */
+  | 'NEARING'
+  /** The tenant has used all of a limit. */
+  | 'REACHED'
+  /** The history does not have the changes since the cursor. A snapshot follows. */
+  | 'RESET'
+  /** One item as it stands. A snapshot, up to its SYNCED, replaces all that the client held. */
+  | 'SNAPSHOT'
+  /** The client is up to date, and what follows is live. */
+  | 'SYNCED';
+
+/** How close a tenant is to a limit. */
+export type LimitLevel =
+  /** The tenant has used 80% of a limit. */
+  | 'NEARING'
+  /** The tenant has used all of a limit. */
+  | 'REACHED';
 
 /** The input of `moveFissionArchive`. */
 export type MoveFissionArchiveInput = {

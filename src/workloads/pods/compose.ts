@@ -1,5 +1,7 @@
 // How our own pod, the operator's pod spec and the tenant's become one, for functions and builds alike.
+
 import type { V1Container, V1PodSpec, V1ResourceRequirements } from '@kubernetes/client-node';
+import { heldResources } from '../caps.ts';
 import { WorkloadError } from '../index.ts';
 import { mergeContainer, mergePodSpec } from './merge.ts';
 import { ownContainers, type PartialPodSpec } from './pod-containers.ts';
@@ -46,10 +48,21 @@ export function composePod(context: PodContext, layers: Layers): V1PodSpec {
       resources: runtime ? filledResources(resources, context.sizes.runtime) : resources,
     };
   }
-  const containers = spec.containers.map(finished);
+  /** The tenant's own side containers are held too, or its code could simply run in one of those. */
+  function held(container: V1Container, isMain: boolean): V1Container {
+    const { name, resources } = container;
+    const isOthers = ourNames.includes(name) || guardedContainers(operators).includes(name);
+    if (!runtime || context.memoryMiB === undefined || (isOthers && !isMain)) return container;
+    return { ...container, resources: heldResources(resources, context) };
+  }
+  const containers = spec.containers.map((each, index) => held(finished(each), index === 0));
   const problem = oversizeProblem(containers, context.quota);
   if (problem) throw new WorkloadError('start', problem);
-  return { ...spec, containers, initContainers: spec.initContainers?.map(finished) };
+  return {
+    ...spec,
+    containers,
+    initContainers: spec.initContainers?.map((each) => held(finished(each), false)),
+  };
 }
 
 /** An entry with no image only changes a container, and so does one for ours. Not every pod has that container. */

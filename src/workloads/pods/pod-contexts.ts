@@ -9,6 +9,7 @@ import { kinds } from '../../cluster/kinds.ts';
 import { isOurs } from '../../cluster/markers.ts';
 import type { LimitRange, ServiceAccount, StringMap } from '../../cluster/objects.ts';
 import { keyFromSeed, publicHalf } from '../../fetcher/protocol.ts';
+import type { Caps } from '../caps.ts';
 import type { PodSettings } from './pod-containers.ts';
 import { hardLimitsOf, type PodSizes, podSizes } from './pod-sizes.ts';
 
@@ -21,6 +22,8 @@ export interface PodContext {
   readonly enforcesRestricted: boolean;
   readonly quota: Readonly<StringMap>;
   readonly sizes: PodSizes;
+  /** The most memory for a container of the tenant's. */
+  readonly memoryMiB: number | undefined;
   /** Of the fetcher's service account. A pod's token dies with the account that it was made for. */
   readonly accountUid: string | undefined;
 }
@@ -30,6 +33,7 @@ export interface ContextDeps {
   readonly installation: Installation;
   readonly cluster: CachedCluster;
   readonly caches: Pick<Caches, 'namespaces' | 'quotas'>;
+  capsOf(namespace: string): Caps | undefined;
 }
 
 const enforceLabel = 'pod-security.kubernetes.io/enforce';
@@ -62,7 +66,8 @@ export class PodContexts {
       caches.quotas.in(name),
       this.limitRanges.in(name).filter((each) => !isOurs(each)),
     ];
-    const sources = [namespace, account, ...quotas, ...ranges];
+    const memoryMiB = this.#deps.capsOf(name)?.memoryMiB;
+    const sources = [namespace, account, memoryMiB, ...quotas, ...ranges];
     const known = this.#known.get(name);
     if (known?.sources.length === sources.length && known.sources.every((each, at) => each === sources[at]))
       return known.context;
@@ -74,6 +79,7 @@ export class PodContexts {
       enforcesRestricted: namespace?.metadata.labels?.[enforceLabel] === 'restricted',
       quota,
       sizes: podSizes(settings, quota, ranges),
+      memoryMiB,
       // While there is no account, no pod could take the place of those that there are.
       accountUid: account?.metadata.uid ?? known?.context.accountUid,
     };

@@ -6,6 +6,7 @@ import type { Basics, Module } from '../../lib/index.ts';
 import { Listeners } from '../../lib/listeners.ts';
 import { RecentMap } from '../../lib/recent-map.ts';
 import { onAbort, whenAborted } from '../../lib/signals.ts';
+import { heldMemory } from '../caps.ts';
 import { rangeOf } from '../egress.ts';
 import type { FunctionAccess } from '../function-access.ts';
 import { poolSizeOf } from '../function-settings.ts';
@@ -164,9 +165,11 @@ export class ProcessInstances implements Instances, Outputs, Metering, Module {
     const source = { namespace, functionName, functionUid, instance: host.name };
     host.onOutput = (written, notice) =>
       this.#outputListeners.emit({ ...source, at: this.#basics.clock.now(), ...written, notice });
-    const { fn, environment } = deployable;
-    const memory =
-      memoryLimitIn(fn.spec.resources) ?? memoryLimitIn(environment?.spec.resources) ?? instanceMemory;
+    const { fn, environment, caps } = deployable;
+    const memory = heldMemory(
+      memoryLimitIn(fn.spec.resources) ?? memoryLimitIn(environment?.spec.resources) ?? instanceMemory,
+      caps,
+    );
     let isOutOfMemory = false;
     watchdog.watch(host.process, memory, () => {
       isOutOfMemory = true;

@@ -110,7 +110,10 @@ function addFigures<T>(type: ObjectRef<Types, T>, subjectOf: (parent: T) => Subj
   }));
 }
 
-function addInvocations<T>(type: ObjectRef<Types, T>, subjectOf: (parent: T) => Subject): void {
+function addInvocations<T>(
+  type: ObjectRef<Types, T>,
+  subjectOf: (parent: T) => Subject & { tenant: string },
+): void {
   builder.objectFields(type as ObjectRef<Types, unknown>, (t) => ({
     invocations: t.field({
       type: [CallType],
@@ -120,18 +123,17 @@ function addInvocations<T>(type: ObjectRef<Types, T>, subjectOf: (parent: T) => 
         from: t.arg({ type: 'DateTime', description: 'Only calls that ended from this moment on.' }),
         to: t.arg({ type: 'DateTime', description: 'Only calls that ended before this moment.' }),
       },
-      resolve: (parent, { first, ...stretch }, { services }) =>
-        services().figures.latestCalls(
-          subjectOf(parent as T),
-          given(stretch),
-          countOf('first', first, callsShown),
-        ),
+      resolve: (parent, { first, ...stretch }, { services }) => {
+        const [{ figures, retention }, subject] = [services(), subjectOf(parent as T)];
+        const visible = retention.visible(subject.tenant, given(stretch));
+        return figures.latestCalls(subject, visible, countOf('first', first, callsShown));
+      },
     }),
   }));
 }
 
 for (const add of [addFigures, addInvocations]) {
-  add(FunctionType, (fn) => ({ tenancy: fn.tenant.tenancy, fn }));
-  add(NamespaceRecordType, ({ tenancy }) => ({ tenancy }));
+  add(FunctionType, (fn) => ({ tenant: fn.tenant.name, tenancy: fn.tenant.tenancy, fn }));
+  add(NamespaceRecordType, ({ name, tenancy }) => ({ tenant: name, tenancy }));
 }
 addFigures(RevisionType, ({ fn, number }) => ({ tenancy: fn.tenant.tenancy, fn, revision: number }));

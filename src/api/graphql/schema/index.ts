@@ -11,6 +11,7 @@ import './configuration.ts';
 import './logs.ts';
 import './figures.ts';
 import './instance.ts';
+import './limits.ts';
 import './lint.ts';
 import './package.ts';
 import './build.ts';

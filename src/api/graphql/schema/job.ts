@@ -165,6 +165,7 @@ const WaitReasonEnum = builder.enumType('JobWaitReason', {
     NOT_DUE: 'Its `dueAt` has not come.',
     TENANT_SUSPENDED: 'The tenant is suspended.',
     TENANT_NOT_SERVED: 'The tenant is retired, or not yet served.',
+    MONTHLY_LIMIT_REACHED: 'The tenant has reached its limit of calls for this month.',
     FUNCTION_BUILDING: 'The function is being built, and has no earlier code to serve.',
     FUNCTION_BROKEN: 'The function cannot run, as when its first build has failed.',
     NO_INSTANCE: 'No instance of the function can be started.',

@@ -507,6 +507,8 @@ export type JobWaitReason =
   | 'FUNCTION_BROKEN'
   /** The function is being built, and has no earlier code to serve. */
   | 'FUNCTION_BUILDING'
+  /** The tenant has reached its limit of calls for this month. */
+  | 'MONTHLY_LIMIT_REACHED'
   /** Its `dueAt` has not come. */
   | 'NOT_DUE'
   /** No instance of the function can be started. */
@@ -540,6 +542,26 @@ export type Language =
   | 'PYTHON'
   /** Ruby 3. */
   | 'RUBY';
+
+/** What a LimitEvent tells. */
+export type LimitEventKind =
+  /** The tenant has used 80% of a limit. */
+  | 'NEARING'
+  /** The tenant has used all of a limit. */
+  | 'REACHED'
+  /** The history does not have the changes since the cursor. A snapshot follows. */
+  | 'RESET'
+  /** One item as it stands. A snapshot, up to its SYNCED, replaces all that the client held. */
+  | 'SNAPSHOT'
+  /** The client is up to date, and what follows is live. */
+  | 'SYNCED';
+
+/** How close a tenant is to a limit. */
+export type LimitLevel =
+  /** The tenant has used 80% of a limit. */
+  | 'NEARING'
+  /** The tenant has used all of a limit. */
+  | 'REACHED';
 
 /** The input of `moveFissionArchive`. */
 export type MoveFissionArchiveInput = {
@@ -1594,6 +1616,21 @@ export type CancelJobsMutationVariables = Exact<{
 
 
 export type CancelJobsMutation = { cancelJobs: { cancelledCount: number | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
+
+export type LimitUsageQueryVariables = Exact<{
+  name: Scalars['String']['input'];
+}>;
+
+
+export type LimitUsageQuery = { namespace: { limitUsage: Array<{ limit: string, used: number | null, most: number | null }> } | null };
+
+export type LimitEventsSubscriptionVariables = Exact<{
+  namespace?: InputMaybe<Scalars['String']['input']>;
+  after?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type LimitEventsSubscription = { limitEvents: { kind: LimitEventKind, cursor: string | null, crossing: { tenant: string, limit: string, level: LimitLevel, used: number, most: number, at: string } | null } };
 
 export type PackagesToMoveQueryVariables = Exact<{
   after?: InputMaybe<Scalars['String']['input']>;
@@ -3769,6 +3806,33 @@ export const CancelJobsDocument = new TypedDocumentString(`
   code
   message
 }`) as unknown as TypedDocumentString<CancelJobsMutation, CancelJobsMutationVariables>;
+export const LimitUsageDocument = new TypedDocumentString(`
+    query LimitUsage($name: String!) {
+  namespace(name: $name) {
+    limitUsage {
+      limit
+      used
+      most
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<LimitUsageQuery, LimitUsageQueryVariables>;
+export const LimitEventsDocument = new TypedDocumentString(`
+    subscription LimitEvents($namespace: String, $after: String) {
+  limitEvents(namespace: $namespace, after: $after) {
+    kind
+    cursor
+    crossing {
+      tenant
+      limit
+      level
+      used
+      most
+      at
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<LimitEventsSubscription, LimitEventsSubscriptionVariables>;
 export const PackagesToMoveDocument = new TypedDocumentString(`
     query PackagesToMove($after: String) {
   packages(first: 500, after: $after) {

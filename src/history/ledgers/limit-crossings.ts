@@ -1,0 +1,133 @@
+// Turns what replicas see of tenants' use into one event for each crossing. The store remembers which limits each
+// tenant is near or at, so neither a restart nor a second replica tells of a crossing again.
+import type { Basics } from '../../lib/index.ts';
+import { Listeners } from '../../lib/listeners.ts';
+import { addLimitEvents, type LimitEvent, limitEventKinds } from '../events/limit-events.ts';
+import type { History } from '../index.ts';
+import type { Parcel } from '../outbox.ts';
+import type { Chore } from '../pruning.ts';
+import type { Sql } from '../tables.ts';
+import { StateRows } from './state-rows.ts';
+
+export type LimitLevel = LimitEvent['kind'];
+
+export interface Sighting extends Omit<LimitEvent, 'kind'> {
+  /** The levels that this use is at count as held until then. */
+  readonly holdsUntil: number;
+  /** The levels above it count as held no longer than this. Without it, they are left as they are. */
+  readonly lapsesAt?: number;
+}
+
+/** A limit that has been raised, or with `Infinity` lifted. */
+export type Raise = Pick<LimitEvent, 'tenancy' | 'limit' | 'most'>;
+
+export interface Standing extends Omit<LimitEvent, 'kind'> {
+  /** Until when each level counts as held, so that to be at it is no news. */
+  readonly until: Partial<Record<LimitLevel, number>>;
+}
+
+export const forever = Number.MAX_SAFE_INTEGER;
+/** Use that comes and goes has to stay below a level for this long, before it can cross that level anew. */
+export const calmMs = 600_000;
+/** While the store is away. */
+const mostWaiting = 100_000;
+
+const standings = new StateRows<Standing>('limits');
+const idOf = ({ tenancy, limit }: Raise): string => `${tenancy}/${limit}`;
+
+export function levelOf(used: number, most: number): LimitLevel | undefined {
+  if (used >= most) return 'REACHED';
+  return used * 5 >= most * 4 ? 'NEARING' : undefined;
+}
+
+const isAt = (level: LimitLevel, used: number, most: number): boolean =>
+  level === 'REACHED' ? used >= most : levelOf(used, most) !== undefined;
+
+/** The highest level that still counts as held. */
+export const heldLevelOf = ({ until }: Standing, now: number): LimitLevel | undefined =>
+  limitEventKinds.findLast((level) => (until[level] ?? 0) > now);
+
+/** A higher limit may leave the tenant below a level, although nobody has seen it there. */
+function raised(standing: Standing, most: number): Standing {
+  if (most <= standing.most) return standing;
+  const held = limitEventKinds.filter((level) => isAt(level, standing.used, most));
+  if (held.length === 0) return { ...standing, until: {} };
+  return { ...standing, most, until: Object.fromEntries(held.map((level) => [level, standing.until[level]])) };
+}
+
+function judge(before: Standing | undefined, sighting: Sighting): { after: Standing; event?: LimitEvent } {
+  const { holdsUntil, lapsesAt = forever, ...seen } = sighting;
+  const untilBefore = before && raised(before, seen.most).until;
+  const until: Standing['until'] = {};
+  let kind: LimitLevel | undefined;
+  for (const level of limitEventKinds) {
+    const held = untilBefore?.[level] ?? 0;
+    const isThere = isAt(level, seen.used, seen.most);
+    if (isThere && held <= seen.at) kind = level;
+    until[level] = isThere ? holdsUntil : Math.min(held, lapsesAt);
+  }
+  return { after: { ...seen, until }, event: kind && { kind, ...seen } };
+}
+
+export class LimitCrossings {
+  readonly #history: History;
+  readonly #listeners: Listeners<[LimitEvent]>;
+  #waiting: Array<Sighting | Raise> = [];
+
+  constructor({ log }: Basics, history: History) {
+    this.#history = history;
+    this.#listeners = new Listeners((err) => log.error({ err }, 'a listener to limits failed'));
+    history.add({ take: () => this.#take() });
+  }
+
+  note(news: Sighting | Raise): void {
+    if (this.#waiting.length < mostWaiting) this.#waiting.push(news);
+    else this.#history.lose('events', 1);
+  }
+
+  /** Told of each event that this replica has stored. */
+  onEvent(listener: (event: LimitEvent) => void, until?: AbortSignal): void {
+    this.#listeners.add(listener, until);
+  }
+
+  /** Of one tenancy, or of all. `read` runs each query. */
+  standings(
+    read: <T>(query: (sql: Sql) => Promise<T>) => Promise<T>,
+    tenancy?: string,
+  ): AsyncGenerator<Standing> {
+    return standings.all(read, tenancy === undefined ? '' : `${tenancy}/`);
+  }
+
+  pruning(hasEnded: (owner: Standing) => boolean): Chore {
+    return (now, term) =>
+      standings.prune(this.#history, term, (each) => !heldLevelOf(each, now) || hasEnded(each));
+  }
+
+  #take(): Parcel | undefined {
+    const news = this.#waiting;
+    if (news.length === 0) return undefined;
+    this.#waiting = [];
+    let events: LimitEvent[] = [];
+    return {
+      kind: 'events',
+      size: news.length,
+      async write(sql) {
+        const known = await standings.get(sql, [...new Set(news.map(idOf))]);
+        events = [];
+        for (const each of news) {
+          const before = known.get(idOf(each));
+          if ('used' in each) {
+            const { after, event } = judge(before, each);
+            known.set(idOf(each), after);
+            if (event) events.push(event);
+          } else if (before) known.set(idOf(each), raised(before, each.most));
+        }
+        await standings.set(sql, known);
+        await addLimitEvents(sql, events);
+      },
+      ended: (stored) => {
+        if (stored) for (const event of events) this.#listeners.emit(event);
+      },
+    };
+  }
+}
