@@ -26,7 +26,8 @@ export class Meters implements Module {
     this.#basics = basics;
     this.#deps = deps;
     deps.records.onChange(({ record }, before) => {
-      if (before?.tenancy === record.tenancy && before.limits !== record.limits) this.#noteRaises(before, record);
+      if (before?.tenancy === record.tenancy && before.limits !== record.limits)
+        this.#noteRaises(before, record);
     });
   }
 

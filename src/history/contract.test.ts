@@ -5,6 +5,7 @@ import { eventsContract } from '../../test/history/events.ts';
 import { formatsContract } from '../../test/history/formats.ts';
 import { jobFeedContract } from '../../test/history/job-feed.ts';
 import { metricsContract } from '../../test/history/job-metrics.ts';
+import { limitsContract } from '../../test/history/limits.ts';
 import { queueContract } from '../../test/history/queue.ts';
 import { slotsContract } from '../../test/history/slots.ts';
 import { storeContract } from '../../test/history/store.ts';
@@ -24,6 +25,7 @@ onEachStore((newDatabase) => {
     queueContract,
     attemptsContract,
     slotsContract,
+    limitsContract,
   };
   for (const [name, contract] of Object.entries(contracts))
     describe(name.replace('Contract', ''), () => contract(() => newStore(newDatabase)));

@@ -6,10 +6,10 @@ import { QueueWorker, type QueueWorkerDeps } from '../history/queue/worker.ts';
 import type { Basics, Module } from '../lib/index.ts';
 import { attempt, type Outcome } from './attempt.ts';
 import { endMissed } from './missed.ts';
+import { Pacing, type PacingDeps } from './pacing.ts';
 import { concurrencyWithin, jobPolicyOf } from './policy.ts';
 import { destinationOf } from './targets.ts';
 import { expire, settle } from './transitions.ts';
-import { Pacing, type PacingDeps } from './pacing.ts';
 import { hindranceOf, type WaitDeps } from './waits.ts';
 
 export interface WorkerDeps extends WaitDeps, QueueWorkerDeps {
@@ -39,7 +39,12 @@ export class Worker implements Module {
       settle: (edit, job, outcome, endedAt) => settle(edit, targets, job, outcome, endedAt),
       expire(edit, job) {
         const hindrance = hindranceOf(deps, job);
-        return expire(edit, targets, job, hindrance?.reason === 'MONTHLY_LIMIT_REACHED' ? hindrance.message : '');
+        return expire(
+          edit,
+          targets,
+          job,
+          hindrance?.reason === 'MONTHLY_LIMIT_REACHED' ? hindrance.message : '',
+        );
       },
       endMissed: (edit, steadyForMs) => endMissed(deps, edit, steadyForMs),
     });

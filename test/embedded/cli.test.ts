@@ -54,6 +54,7 @@ test('the help lists every command, and each has examples', async () => {
     'admin-token': 'create list revoke',
     webhook: 'create list update enable disable rotate delete test deliveries delivery redeliver',
     usage: undefined,
+    limit: 'show watch',
     audit: undefined,
     export: undefined,
     import: undefined,
@@ -273,7 +274,7 @@ test('client commands load nothing of the server', async () => {
 
   // Every group of client commands, in one process.
   const loadAll = `const { commands } = await import('./dist/cli/command-table.js');
-    for (const name of ['tenant', 'fn', 'schedule', 'secret', 'config', 'token', 'admin-token', 'webhook', 'usage', 'audit', 'fission']) await commands[name].load();`;
+    for (const name of ['tenant', 'fn', 'schedule', 'secret', 'config', 'token', 'admin-token', 'webhook', 'usage', 'limit', 'audit', 'fission']) await commands[name].load();`;
   await Promise.all([succeeds('tenant', 'onboard', 'globex'), succeeds('fn', 'deploy', path('f'))]);
   expect(await runNode(['--input-type=module', '--eval', loadAll], traced.variables).ended).toBe(0);
   expect(loaded(packages)).toEqual([

@@ -43,7 +43,10 @@ export async function startJobBench(newStore, given: Partial<JobsDeps> = {}, set
   const { basics, clock, cluster, caches, executor } = bare;
   const records = new Map();
   // No tenant here has limits of its own.
-  const meters = new Meters(basics, { records: { get: (name) => records.get(name), onChange() {} }, executor });
+  const meters = new Meters(basics, {
+    records: { get: (name) => records.get(name), onChange() {} },
+    executor,
+  });
   const invoker = new Invoker(basics, { executor, meters });
   const replicas: Array<{ services; faults }> = [];
 

@@ -52,7 +52,11 @@ function raised(standing: Standing, most: number): Standing {
   if (most <= standing.most) return standing;
   const held = limitEventKinds.filter((level) => isAt(level, standing.used, most));
   if (held.length === 0) return { ...standing, until: {} };
-  return { ...standing, most, until: Object.fromEntries(held.map((level) => [level, standing.until[level]])) };
+  return {
+    ...standing,
+    most,
+    until: Object.fromEntries(held.map((level) => [level, standing.until[level]])),
+  };
 }
 
 function judge(before: Standing | undefined, sighting: Sighting): { after: Standing; event?: LimitEvent } {
