@@ -7,6 +7,7 @@ import { labels, madeByUs } from '../cluster/markers.ts';
 import type { Secret, StringMap } from '../cluster/objects.ts';
 import type { Cancel } from '../lib/clock.ts';
 import { parseJson } from '../lib/json.ts';
+import { refusal } from '../lib/refusal.ts';
 
 export function declareOwnSecrets(cluster: CachedCluster, namespace: string): Cache<Secret> {
   return cluster.cache(kinds.secret, { scope: { namespace, labels: { [labels.holds]: true } } });
@@ -48,18 +49,28 @@ export class OwnSecrets<Value> {
       namespace: this.#namespace,
       name: this.#nameOf(key),
     });
+    if (found && found.metadata.labels?.[labels.holds] !== this.#holds) {
+      const secret = `${this.#namespace}/${found.metadata.name}`;
+      throw refusal(
+        'CONFLICT',
+        `The Secret ${secret} is in the way, and holds no ${this.#holds}. Choose another name.`,
+        'name',
+      );
+    }
     const present = this.#valueOf(found);
     const value = next(present);
     if (!found) await this.add(key, value);
-    else if (!isDeepStrictEqual(value, present)) {
-      const metadata = { ...found.metadata, labels: { ...found.metadata.labels, ...this.#labels } };
-      await this.#cluster.update(kinds.secret, { ...found, metadata, data: dataOf(value) });
-    }
+    else if (!isDeepStrictEqual(value, present))
+      await this.#cluster.update(kinds.secret, { ...found, data: dataOf(value) });
     return value;
   }
 
   async add(key: string, value: Value): Promise<void> {
-    const metadata = { namespace: this.#namespace, name: this.#nameOf(key), labels: this.#labels };
+    const metadata = {
+      namespace: this.#namespace,
+      name: this.#nameOf(key),
+      labels: { ...madeByUs, [labels.holds]: this.#holds },
+    };
     await this.#cluster.create(kinds.secret, { metadata, data: dataOf(value) });
   }
 
@@ -80,10 +91,6 @@ export class OwnSecrets<Value> {
 
   #nameOf(key: string): string {
     return `${this.#holds}-${key}`;
-  }
-
-  get #labels(): StringMap {
-    return { ...madeByUs, [labels.holds]: this.#holds };
   }
 
   #valueOf(secret: Secret | undefined): Value | undefined {

@@ -27,7 +27,7 @@ export type QuotaLender = <T>(
 
 const patienceMs = 20_000;
 
-/** `count` is given for a kind that no cache holds. */
+/** `count` stands in for the cache's, as for a kind that no cache holds. */
 function exhaustedLimit(
   caches: Caches,
   namespace: string,
@@ -49,6 +49,11 @@ export function hasRoom(caches: Caches, namespace: string, kind: Kind): boolean 
 export function isOverQuota(caches: Caches, namespace: string, resource: QuotaResource): boolean {
   const { used, limit = '' } = quotaUsage(caches, namespace).find((each) => each.resource === resource) ?? {};
   return Number(used) > (parseQuantity(limit) ?? Number.POSITIVE_INFINITY);
+}
+
+/** False if someone else's quota limits the resource, since only our own can be lifted. */
+export function canBorrow(caches: Caches, namespace: string, resource: QuotaResource): boolean {
+  return caches.quotas.in(namespace).every((quota) => isOurs(quota) || !quota.spec?.hard?.[resource]);
 }
 
 /** Refuses, before anything is written, unless there is room for one more of each kind. */

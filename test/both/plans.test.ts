@@ -204,12 +204,7 @@ test('the default plan may come after its tenants, spares foreign workloads, and
   await labelWithPlan(server, mislabelled, typo);
   await comesToRest(server, adopted);
 
-  const plan = await setPlan(
-    server,
-    free,
-    { functions: '2', pods: '3' },
-    { callsPerMonth: 1000, logRetentionDays: 1 },
-  );
+  const plan = await setPlan(server, free, { functions: '2', pods: '3' }, { callsPerMonth: 1000 });
   expect(plan).toMatchObject({ isDefault: true, tenantCount: 2 });
   expect((await admin.tenant(made)).warnings.join()).not.toContain('no plan');
   expect(await storedQuotaOf(server, made)).toMatchObject({ functions: '2', pods: '3' });
@@ -221,12 +216,9 @@ test('the default plan may come after its tenants, spares foreign workloads, and
     schedules: '20',
   });
   expect(await provisioned(cluster, adopted)).not.toContain('LimitRange tenantry');
-  expect((await termsOf(server, adopted)).limits).toMatchObject({ callsPerMonth: 1000, logRetentionDays: 1 });
+  expect((await termsOf(server, adopted)).limits).toMatchObject({ callsPerMonth: 1000 });
   expect(await storedQuotaOf(server, mislabelled)).toMatchObject({ functions: '2', pods: '3' });
-  expect((await termsOf(server, mislabelled)).limits).toMatchObject({
-    callsPerMonth: 1000,
-    logRetentionDays: null,
-  });
+  expect((await termsOf(server, mislabelled)).limits).toMatchObject({ callsPerMonth: 1000 });
   expect((await admin.tenant(mislabelled)).warnings).toContain(
     `There is no plan named "${typo}", so the default plan, "${free}", applies.`,
   );

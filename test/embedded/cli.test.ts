@@ -93,7 +93,7 @@ test('a tenant is onboarded, suspended, resumed and purged, with plain lines in 
   expect(progress).toMatch(/^globex: DISCOVERED.*\nglobex: router ACTIVE.*\nglobex is active\.\n$/s);
   expect(progress).not.toContain('\x1b');
   expect(await cli.json('tenant', 'onboard', 'globex')).toMatchObject({ phase: 'ACTIVE' });
-  expect(await cli.ok('tenant', 'get', 'globex')).toMatch(/count\/functions.fission.io +0 of 3\n/);
+  expect(await cli.ok('tenant', 'get', 'globex')).toMatch(/functions +0 of 3\n/);
 
   await cli.ok('tenant', 'suspend', 'globex');
   expect(await cli.ok('tenant', 'list')).toMatch(/^NAME.*\nacme +ACTIVE +0.*\nglobex +ACTIVE \(suspended\)/);

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { kinds } from '../../src/cluster/kinds.ts';
 import * as op from '../generated/operations.ts';
+import { answering } from '../support/api.ts';
 import { Cli, failure, startServerAndCli } from '../support/cli.ts';
 import { labelWithPlan, setPlan, storedQuotaOf } from '../support/plans.ts';
 import { startServer } from '../support/server.ts';
@@ -10,17 +11,7 @@ const onPro = { TENANTRY_DEFAULT_PLAN: 'pro' };
 
 test('plans are set, listed, shown and deleted from the command line, and audited', async () => {
   const { server, cli } = await startServerAndCli();
-  await cli.ok(
-    'plan',
-    'set',
-    'pro',
-    '--quota',
-    'functions=50',
-    '--quota',
-    'pods=9',
-    '--limit',
-    'instances=3',
-  );
+  await cli.ok(...'plan set pro --quota functions=50 --quota pods=9 --limit instances=3'.split(' '));
   await cli.ok(
     ...'plan set pro --quota pods=default --limit instances=default --limit callsPerMonth=0'.split(' '),
   );
@@ -86,6 +77,65 @@ test('a stored plan that was made invalid fails no tenant, and can be set again'
   await expect.poll(() => storedQuotaOf(server, 'acme')).toMatchObject({ functions: '20', pods: '30' });
   await setPlan(server, 'pro', { functions: '60' });
   expect(await storedQuotaOf(server, 'acme')).toMatchObject({ functions: '60' });
+});
+
+test("someone else's Secret is never taken for a plan's", async () => {
+  const { admin, cluster } = await startServer();
+  const metadata = { namespace: 'tenantry', name: 'plan-b' };
+  const { data } = await cluster.create(kinds.secret, { metadata, data: { password: btoa('theirs') } });
+  expect(await admin.refusals(op.SetPlanDocument, { name: 'b' })).toMatchObject([
+    { code: 'CONFLICT', message: expect.stringContaining('tenantry/plan-b is in the way') },
+  ]);
+  expect((await cluster.get(kinds.secret, metadata)).data).toEqual(data);
+});
+
+test('a lowered package quota costs past revisions only a deployment at a time', async () => {
+  const server = await startServer({ settings: onPro });
+  const { admin, cluster } = server;
+  const { name: namespace } = await admin.onboard('acme');
+  const packages = async () => (await cluster.list(kinds.package, { namespace })).items.length;
+  const update = (version: number) =>
+    admin.change(op.UpdateFunctionDocument, { namespace, name: 'a', code: answering(String(version)) });
+  const create = (name: string) =>
+    admin.refusals(op.CreateFunctionDocument, { namespace, name, language: 'NODEJS', code: answering('1') });
+  await create('a');
+  for (const version of [2, 3, 4, 5]) await update(version);
+
+  await setPlan(server, 'pro', { packages: '2' });
+  expect(await packages()).toBe(5);
+  expect([await create('b'), await packages()]).toEqual([[], 5]);
+  expect(await create('c')).toMatchObject([{ message: expect.stringContaining('its quota of 2 packages') }]);
+  expect(await packages()).toBe(5);
+  await update(6);
+  await expect.poll(packages).toBe(4);
+  await expect.poll(() => storedQuotaOf(server, namespace)).toMatchObject({ packages: '2' });
+});
+
+test('a tenant is put on a plan at onboarding or later, but never on one that does not exist', async () => {
+  const { server, cli } = await startServerAndCli();
+  const { admin } = server;
+  await setPlan(server, 'free', { functions: '2' });
+  await setPlan(server, 'pro', { functions: '50' });
+  const update = async (input: object) => {
+    const text =
+      'mutation ($input: UpdateTenantInput!) { updateTenant(input: $input) { userErrors { code field } } }';
+    return (await admin.raw(text, { input: { name: 'acme', ...input } })).data.updateTenant.userErrors;
+  };
+  const missing = [{ code: 'NOT_FOUND', field: ['input', 'plan'] }];
+  expect(await admin.refusals(op.OnboardTenantDocument, { name: 'acme', plan: 'gold' })).toMatchObject(
+    missing,
+  );
+  await admin.onboard('acme', { plan: 'free' });
+  expect(await storedQuotaOf(server, 'acme')).toMatchObject({ functions: '2' });
+  expect(await update({ plan: 'gold' })).toMatchObject(missing);
+  // A label would get round the check that the plan exists.
+  const labels = [{ key: 'tenantry.io/plan', value: 'gold' }];
+  expect(await update({ labels })).toHaveLength(1);
+
+  expect(await update({ plan: 'pro' })).toEqual([]);
+  expect(await storedQuotaOf(server, 'acme')).toMatchObject({ functions: '50', routes: '50' });
+  await admin.change(op.DeletePlanDocument, { name: 'free' });
+  expect(await cli.ok('tenant', 'get', 'acme')).toMatch(/routes +0 of 50/);
 });
 
 test('a change goes to a few tenants at a time, and a newer one overtakes it', async () => {

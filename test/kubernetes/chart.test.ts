@@ -191,6 +191,14 @@ suiteNeeding('the installed chart', chartNeeds, () => {
     expect((await named.raw(op.ViewerDocument)).errors).toBeDefined();
   });
 
+  test('creates, changes and deletes a plan', async () => {
+    for (const instances of [1, 2]) {
+      const { plan } = await release.admin.change(op.SetPlanDocument, { name: 'pro', limits: { instances } });
+      expect(plan.limits).toMatchObject({ instances });
+    }
+    await release.admin.change(op.DeletePlanDocument, { name: 'pro' });
+  });
+
   test('was refused nothing along the way', async () => {
     const { problems, watches } = await release.admin.send(op.SystemDocument);
     expect([problems, watches.filter(({ healthy }) => !healthy)]).toEqual([[], []]);

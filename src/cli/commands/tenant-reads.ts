@@ -71,8 +71,8 @@ export function addTenantReads({ api, out, command }: Group): void {
     .addHelpText('after', examples('tenantry tenant get acme'))
     .action(async (name) => {
       const tenant = found((await api.query(ShowTenantDocument, { name })).namespace, 'tenant', name);
-      const quota = tenant.quota.map(({ resource, used, limit, enforced }) => [
-        resource,
+      const quota = tenant.quota.map(({ name, used, limit, enforced }) => [
+        name,
         `${used ?? '-'} of ${limit}${enforced ? '' : ' (not enforced)'}`,
       ]);
       const history = await unlessUnavailable(api.query(TenantHistoryDocument, { name }));

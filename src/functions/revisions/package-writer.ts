@@ -8,11 +8,13 @@ import { byPackage } from '../../cluster/references.ts';
 import { liveRolloutOf } from '../../cluster/revisions.ts';
 import type { VettedCode } from '../../code/code-input.ts';
 import {
+  canBorrow,
   createWithinQuota,
   hasRoom,
   isOverQuota,
   type QuotaDeps,
   type QuotaLender,
+  requireRoom,
 } from '../../tenants/quota-gate.ts';
 import { styleOf } from '../../workloads/styles.ts';
 import { deletePackage, type LeftoverDeps } from '../changes/leftovers.ts';
@@ -25,7 +27,7 @@ export interface PackageDeps extends LeftoverDeps, QuotaDeps {
 
 const quotaResource = 'count/packages.fission.io';
 
-/** Stores the code and writes its Package. An update may go past the quota, since its code replaces other code. */
+/** Stores the code and writes its Package. Code that replaces other code, or a past revision, may go past the quota. */
 export async function createPackage(
   deps: PackageDeps,
   tenant: NamespaceId,
@@ -39,10 +41,14 @@ export async function createPackage(
   const isFirst = !isUpdate && !caches.packages.get(tenant.name, first);
   const archive = await code.store(tenant.uid);
   try {
+    if (!isUpdate && isFull()) {
+      const needed = caches.packages.countIn(tenant.name) - sparePackages(deps, tenant.name).length;
+      requireRoom(caches, tenant.name, [kinds.package], needed);
+    }
     await dropSpareRevisions(deps, tenant, isFull, fn.metadata.name);
     const draft = packageDraft(fn, isFirst ? first : nextPackageName(fn.metadata.name), code, archive);
     const create = (): Promise<Package> => createWithinQuota(deps, kinds.package, draft);
-    return await (isUpdate && isFull() ? deps.lendQuota(tenant.name, quotaResource, create) : create());
+    return await (isFull() ? deps.lendQuota(tenant.name, quotaResource, create) : create());
   } catch (error) {
     await archives.discard(tenant.uid, archive);
     throw error;
@@ -58,12 +64,15 @@ export function holdsCode(pkg: Package | undefined, code: VettedCode): boolean {
   return packageMarks.read(pkg, 'contentHash') === contentMark(code, given);
 }
 
-/** Brings a tenant that an update took past its quota back within it, if its rollout has ended. */
+/** Gives back the room that an update took past the quota, once its rollout has ended. */
 export function repayPackages(deps: LeftoverDeps, tenant: NamespaceId): Promise<void> {
   return dropSpareRevisions(deps, tenant, () => isOverQuota(deps.caches, tenant.name, quotaResource));
 }
 
-/** Gives up past revisions while they stand in the way, so that they never block a deploy. */
+/**
+ * Gives up a past revision that stands in the way, so that those never block a deploy. One is enough where room
+ * can be borrowed, so a lowered quota or a mistyped plan does not cost a tenant all its history at once.
+ */
 async function dropSpareRevisions(
   deps: LeftoverDeps,
   tenant: NamespaceId,
@@ -73,7 +82,7 @@ async function dropSpareRevisions(
   if (!areInTheWay()) return;
   for (const pkg of sparePackages(deps, tenant.name, deploying)) {
     await deletePackage(deps, tenant, pkg);
-    if (!areInTheWay()) return;
+    if (canBorrow(deps.caches, tenant.name, quotaResource) || !areInTheWay()) return;
   }
 }
 

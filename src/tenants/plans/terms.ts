@@ -4,7 +4,7 @@ import type { Namespace, StringMap } from '../../cluster/objects.ts';
 import { parseQuantity } from '../../cluster/quantity.ts';
 import { countedResources } from '../../cluster/quota-words.ts';
 import { quote } from '../../lib/refusal.ts';
-import { limitOverridesOf, limitsAfter, noLimits } from '../limits.ts';
+import { limitOverridesOf, noLimits } from '../limits.ts';
 import { quotaOverridesOf } from '../quota.ts';
 import type { Terms } from '../tenant-settings.ts';
 import type { Plan } from './plan.ts';
@@ -69,12 +69,10 @@ export function termsOf(namespace: Namespace, policy: TermsPolicy): Terms & { wa
   const [name, plan] = [assigned ?? policy.defaultPlan, planInForce(policy, assigned)];
   const [quota, limits] = [quotaOverridesOf(namespace), limitOverridesOf(namespace)];
   const warnings = [...quota.warnings, ...limits.warnings];
-  let inherited = plan?.limits ?? noLimits;
+  const inherited = plan?.limits ?? noLimits;
   if (name !== undefined && plan?.name !== name) {
     const instead = plan ? `the default plan, ${quote(plan.name)}, applies` : "the server's defaults apply";
     warnings.push(`There is no plan named ${quote(name)}, so ${instead}.`);
-    // Unlike the other limits, a shorter retention could not be undone by correcting the label.
-    if (plan) inherited = limitsAfter(inherited, { logRetentionDays: null });
   }
   const whole = quotaWith(policy, assigned, quota.overrides ?? {});
   const asksForQuota = quota.overrides !== undefined || assigned !== undefined;

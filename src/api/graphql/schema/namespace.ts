@@ -1,3 +1,4 @@
+import { nameOfResource } from '../../../cluster/quota-words.ts';
 import { routePrefix } from '../../../tenants/logins.ts';
 import type { QuotaReport } from '../../../tenants/quota.ts';
 import type { NamespaceRecord, Part, PartState, Phase, Source, Transition } from '../../../tenants/record.ts';
@@ -84,6 +85,10 @@ const QuotaUsageType = builder.objectRef<QuotaReport>('QuotaUsage').implement({
   fields: (t) => ({
     resource: t.exposeString('resource', {
       description: 'What is limited, such as `count/functions.fission.io`.',
+    }),
+    name: t.string({
+      description: 'Its short name, such as `functions`. One that has none has its `resource` here too.',
+      resolve: ({ resource }) => nameOfResource(resource),
     }),
     used: t.exposeString('used', {
       nullable: true,

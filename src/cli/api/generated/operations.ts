@@ -1332,7 +1332,7 @@ export type ShowTenantQueryVariables = Exact<{
 }>;
 
 
-export type ShowTenantQuery = { namespace: { displayName: string | null, plan: string | null, metadata: unknown | null, name: string, phase: NamespacePhase, suspended: boolean, owner: string | null, routePrefix: string, lastError: string | null, warnings: Array<string>, createdAt: string, updatedAt: string, functions: { totalCount: number }, quota: Array<{ resource: string, used: string | null, limit: string, enforced: boolean }>, transitions: Array<{ at: string, from: NamespacePhase | null, to: NamespacePhase, reason: string }>, labels: Array<{ key: string, value: string }>, parts: Array<{ name: string, state: PartState, attempts: number, durationMs: number | null, lastError: string | null, message: string | null, nextRetryAt: string | null }> } | null };
+export type ShowTenantQuery = { namespace: { displayName: string | null, plan: string | null, metadata: unknown | null, name: string, phase: NamespacePhase, suspended: boolean, owner: string | null, routePrefix: string, lastError: string | null, warnings: Array<string>, createdAt: string, updatedAt: string, functions: { totalCount: number }, quota: Array<{ resource: string, name: string, used: string | null, limit: string, enforced: boolean }>, transitions: Array<{ at: string, from: NamespacePhase | null, to: NamespacePhase, reason: string }>, labels: Array<{ key: string, value: string }>, parts: Array<{ name: string, state: PartState, attempts: number, durationMs: number | null, lastError: string | null, message: string | null, nextRetryAt: string | null }> } | null };
 
 export type FollowTenantsSubscriptionVariables = Exact<{
   name?: InputMaybe<Scalars['String']['input']>;
@@ -2657,6 +2657,7 @@ export const ShowTenantDocument = new TypedDocumentString(`
     }
     quota {
       resource
+      name
       used
       limit
       enforced
