@@ -120,13 +120,15 @@ export class EnvironmentService {
     });
   }
 
-  async delete(tenant: ChangeTarget, name: string): Promise<void> {
+  /** Resolves to what is gone. */
+  delete(tenant: ChangeTarget, name: string): Promise<Environment> {
     const { cluster, caches } = this.#deps;
-    await changeTenant(this.#deps, tenant, 'allowed', () => {
-      const { metadata } = existing(caches.environments, tenant, name);
+    return changeTenant(this.#deps, tenant, 'allowed', async () => {
+      const environment = existing(caches.environments, tenant, name);
       const users = caches.functions.find(tenant.name, byEnvironment, name);
       if (users.length > 0) throw stillInUse(users);
-      return cluster.delete(kinds.environment, metadata);
+      await cluster.delete(kinds.environment, environment.metadata);
+      return environment;
     });
   }
 

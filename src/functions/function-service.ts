@@ -218,8 +218,8 @@ export class FunctionService {
     return memoryProblem(input.memory) ?? excessProblem(wish, quota, this.#deps.memoryBounds);
   }
 
-  /** Deletes the function with its packages and schedules, and takes it out of its routes. */
-  delete(tenant: ChangeTarget, name: string): Promise<void> {
+  /** Deletes the function with its packages and schedules, and takes it out of its routes. Resolves to what is gone. */
+  delete(tenant: ChangeTarget, name: string): Promise<FissionFunction> {
     return this.#delete(tenant, name, () => true);
   }
 
@@ -233,13 +233,19 @@ export class FunctionService {
       });
   }
 
-  #delete(tenant: ChangeTarget, name: string, when: (fn: FissionFunction) => boolean): Promise<void> {
+  async #delete(
+    tenant: ChangeTarget,
+    name: string,
+    when: (fn: FissionFunction) => boolean,
+  ): Promise<FissionFunction> {
     const { caches, reconciler } = this.#deps;
+    let fn!: FissionFunction;
     const write = async (): Promise<void> => {
-      const fn = existing(caches.functions, tenant, name);
+      fn = existing(caches.functions, tenant, name);
       if (when(fn)) await deleteFunction(this.#deps, tenant, fn);
     };
-    return reconciler.change(tenant, name, { whileSuspended: 'allowed', write });
+    await reconciler.change(tenant, name, { whileSuspended: 'allowed', write });
+    return fn;
   }
 
   #capsOf({ name }: ChangeTarget): Caps {

@@ -60,10 +60,13 @@ export class HttpTriggerService {
     });
   }
 
-  async delete(tenant: ChangeTarget, name: string): Promise<void> {
-    await changeTenant(this.#deps, tenant, 'allowed', async () =>
-      this.#deps.cluster.delete(kinds.httpTrigger, (await this.#settled(tenant, name)).metadata),
-    );
+  /** Resolves to what is gone. */
+  delete(tenant: ChangeTarget, name: string): Promise<HttpTrigger> {
+    return changeTenant(this.#deps, tenant, 'allowed', async () => {
+      const trigger = await this.#settled(tenant, name);
+      await this.#deps.cluster.delete(kinds.httpTrigger, trigger.metadata);
+      return trigger;
+    });
   }
 
   /** The trigger with any earlier change that its functions still hold, which would otherwise undo this one. */

@@ -68,11 +68,14 @@ export class TimeTriggerService {
     });
   }
 
-  async delete(tenant: ChangeTarget, name: string): Promise<void> {
+  /** Resolves to what is gone. */
+  delete(tenant: ChangeTarget, name: string): Promise<TimeTrigger> {
     const { cluster, caches } = this.#deps;
-    await changeTenant(this.#deps, tenant, 'allowed', () =>
-      cluster.delete(kinds.timeTrigger, existing(caches.timeTriggers, tenant, name).metadata),
-    );
+    return changeTenant(this.#deps, tenant, 'allowed', async () => {
+      const trigger = existing(caches.timeTriggers, tenant, name);
+      await cluster.delete(kinds.timeTrigger, trigger.metadata);
+      return trigger;
+    });
   }
 
   #check(tenant: ChangeTarget, changes: TimeTriggerChanges, badName: string | undefined): void {

@@ -78,7 +78,8 @@ export class ConfigurationService {
     });
   }
 
-  delete(tenant: ChangeTarget, field: ConfigurationField, name: string): Promise<void> {
+  /** Resolves to what is gone. */
+  delete(tenant: ChangeTarget, field: ConfigurationField, name: string): Promise<ConfigMap> {
     const { cluster } = this.#deps;
     return changeTenant(this.#deps, tenant, 'allowed', async () => {
       const found = await findConfiguration(cluster, field, tenant.name, name);
@@ -87,6 +88,7 @@ export class ConfigurationService {
       const users = [...new Set([...this.#usersOf(tenant, field, name), ...builtWithIt])];
       if (users.length > 0) throw stillInUse(users);
       await cluster.delete(configurationKinds[field], found.metadata);
+      return found;
     });
   }
 

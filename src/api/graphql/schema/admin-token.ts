@@ -1,7 +1,7 @@
 import { admins, type Token } from '../../../tenants/tokens.ts';
 import { latestExpiryFor } from '../../auth/caller.ts';
 import { builder } from './builder.ts';
-import { mutation } from './payload.ts';
+import { deletion, mutation } from './payload.ts';
 import { createdType, tokenType } from './token.ts';
 
 const TokenType = tokenType('AdminToken', "A named credential with an admin's rights, which can be revoked.");
@@ -47,14 +47,14 @@ mutation('createAdminToken', {
   },
 });
 
-mutation('revokeAdminToken', {
+deletion('revokeAdminToken', {
   description: 'Deletes a named admin token. Subscriptions that use it end.',
   about: 'object',
   adminOnly: true,
   input: (t) => ({ id: t.string({ required: true, description: "The token's id." }) }),
-  returns: { field: 'revokedId', type: 'String', description: 'The id of the token that is gone.' },
+  nameField: { field: 'revokedId', description: 'The id of the token that is gone.' },
   async resolve({ id }, { services }) {
     await services().tokens.revoke(admins, id);
-    return id;
+    return { id, name: id };
   },
 });

@@ -3,7 +3,7 @@ import type { ConfigurationField } from '../../../fetcher/configuration-files.ts
 import { ConfigurationView } from '../../../functions/views/configuration-view.ts';
 import { builder, readsTheCluster, type Types } from './builder.ts';
 import { FunctionType } from './function.ts';
-import { deleteMutation, selectorArgs, selectorFields, servedTenant, tenantOf } from './owned.ts';
+import { deleteMutation, ownedIdOf, selectorArgs, selectorFields, servedTenant, tenantOf } from './owned.ts';
 import { mutation } from './payload.ts';
 
 const VariableType = builder.objectRef<[string, string]>('Variable').implement({
@@ -43,6 +43,10 @@ function declareStored(
   type.implement({
     description,
     fields: (t) => ({
+      id: t.id({
+        description: 'Opaque, and never reused by a successor of the same name. `node` does not take it.',
+        resolve: ({ tenant, object }) => ownedIdOf(type, tenant, object),
+      }),
       name: t.exposeString('name', { description: 'Its name.' }),
       keys: t.exposeStringList('keys', { description: 'Its keys, sorted.' }),
       createdAt: t.expose('createdAt', { type: 'DateTime', description: 'When it was created.' }),
@@ -86,10 +90,8 @@ function declareStored(
     },
   });
 
-  deleteMutation(
-    `delete${typeName}`,
-    `Deletes a ${noun} that no function uses.`,
-    ({ configuration }, tenant, name) => configuration.delete(tenant, field, name),
+  deleteMutation(type, `Deletes a ${noun} that no function uses.`, ({ configuration }, tenant, name) =>
+    configuration.delete(tenant, field, name),
   );
   return type;
 }

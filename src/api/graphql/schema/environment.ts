@@ -88,7 +88,7 @@ ownedMutation('updateEnvironment', catalog, {
 });
 
 deleteMutation(
-  'deleteEnvironment',
+  EnvironmentType,
   'Deletes an environment that no function uses.',
   ({ environments }, tenant, name) => environments.delete(tenant, name),
 );

@@ -133,7 +133,7 @@ ownedMutation('updateFunction', functionCatalog, {
 });
 
 deleteMutation(
-  'deleteFunction',
+  FunctionType,
   'Deletes a function with its packages and schedules. It leaves its routes, which go if they have no other function. Calls in flight may finish.',
   ({ functions }, tenant, name) => functions.delete(tenant, name),
 );

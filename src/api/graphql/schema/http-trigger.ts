@@ -140,8 +140,6 @@ ownedMutation('updateHttpTrigger', catalog, {
   change: ({ httpTriggers }, tenant, input) => httpTriggers.update(tenant, input.name, withCors(input)),
 });
 
-deleteMutation(
-  'deleteHttpTrigger',
-  'Deletes a route. Its functions stay.',
-  ({ httpTriggers }, tenant, name) => httpTriggers.delete(tenant, name),
+deleteMutation(HttpTriggerType, 'Deletes a route. Its functions stay.', ({ httpTriggers }, tenant, name) =>
+  httpTriggers.delete(tenant, name),
 );

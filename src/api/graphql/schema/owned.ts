@@ -1,5 +1,7 @@
 // What all of a tenant's objects share in the schema: ids, lookup by name, and listing.
 import type { InputFieldMap, InputShapeFromFields, ObjectRef } from '@pothos/core';
+import { encodeGlobalID } from '@pothos/plugin-relay';
+import type { ClusterObject } from '../../../cluster/objects.ts';
 import type { Catalog, ObjectView } from '../../../tenants/catalog.ts';
 import { isLive, type NamespaceRecord } from '../../../tenants/record.ts';
 import { namespaceMeant, visibleRecord, visibleRecords } from '../../auth/caller.ts';
@@ -9,7 +11,7 @@ import type { Context } from '../context.ts';
 import { builder, type Types } from './builder.ts';
 import { NamespaceRecordType } from './namespace.ts';
 import { connectionOf, type Page, type PageArgs, pageArgs, pageOf } from './paging.ts';
-import { type Given, type InputBuilder, type Mutation, mutation } from './payload.ts';
+import { deletion, type Given, type InputBuilder, type Mutation, mutation } from './payload.ts';
 
 export type CatalogOf<View extends ObjectView> = (views: Views) => Catalog<View>;
 
@@ -45,6 +47,14 @@ export function servedTenant(
   return tenant && isLive(tenant) ? tenant : undefined;
 }
 
+const localIdOf = (namespace: string, { metadata }: ClusterObject): string =>
+  `${namespace}/${metadata.name}/${metadata.uid}`;
+
+/** The `id` of one of a tenant's objects. */
+export function ownedIdOf(type: { name: string }, tenant: NamespaceRecord, object: ClusterObject): string {
+  return encodeGlobalID(type.name, localIdOf(tenant.name, object));
+}
+
 /** A node type for one kind of object, with the fields that every kind has. */
 export function ownedType<View extends ObjectView>(
   name: string,
@@ -56,7 +66,7 @@ export function ownedType<View extends ObjectView>(
   builder.node(ref as unknown as ObjectRef<Types, ObjectView>, {
     description,
     extensions: { isNode: true },
-    id: { resolve: ({ tenant, name, uid }) => `${tenant.name}/${name}/${uid}` },
+    id: { resolve: ({ tenant, object }) => localIdOf(tenant.name, object) },
     loadWithoutCache(id, context) {
       const [namespace = '', objectName = '', uid] = id.split('/');
       const found = findOwned(context, catalogOf, { namespace, name: objectName });
@@ -182,20 +192,20 @@ export function ownedMutation<View extends ObjectView, Fields extends InputField
   });
 }
 
-/** Declares a mutation that deletes one of a tenant's objects, and answers with its name. It must put no code to work. */
+/** Declares a mutation that deletes one of a tenant's objects. It must put no code to work. */
 export function deleteMutation(
-  name: string,
+  type: { name: string },
   description: string,
-  remove: (services: Services, tenant: NamespaceRecord, name: string) => Promise<void>,
+  remove: (services: Services, tenant: NamespaceRecord, name: string) => Promise<ClusterObject>,
 ): void {
-  mutation(name, {
+  deletion(`delete${type.name}`, {
     description,
     safeWithoutSandbox: true,
     input: selectorFields,
-    returns: { field: 'deletedName', type: 'String', description: 'The name of what is gone.' },
     async resolve(input, context) {
-      await remove(context.services(), await tenantOf(context, input), input.name);
-      return input.name;
+      const tenant = await tenantOf(context, input);
+      const object = await remove(context.services(), tenant, input.name);
+      return { id: ownedIdOf(type, tenant, object), name: input.name };
     },
   });
 }

@@ -63,11 +63,7 @@ export function given<T extends object>(input: T): Given<T> {
   return Object.fromEntries(Object.entries(input).filter(([, value]) => value !== null)) as Given<T>;
 }
 
-export interface Mutation<
-  Fields extends InputFieldMap,
-  Result extends OutputType<Types> | [OutputType<Types>],
-  Value extends ShapeOf<Result> = ShapeOf<Result>,
-> extends Harmlessness {
+interface Change<Fields extends InputFieldMap, Value> extends Harmlessness {
   readonly description: string;
   /** What its `name` or `id` is of. Unless given, an object if the input has a `namespace`, and else a tenant. */
   readonly about?: 'object' | 'tenant';
@@ -80,10 +76,22 @@ export interface Mutation<
   /** Whose audit log it belongs in, where the input need not say. */
   tenantConcerned?(input: Given<InputShapeFromFields<Fields>>, context: Context): Promise<string | undefined>;
   /** What the audit log should keep of the result, such as an id that a later entry will name. */
-  readonly made?: (result: ShapeOf<Result>) => object;
+  readonly made?: (result: Value) => object;
+  readonly resolve: (input: Given<InputShapeFromFields<Fields>>, context: Context) => Awaitable<Value>;
+}
+
+export interface Mutation<
+  Fields extends InputFieldMap,
+  Result extends OutputType<Types> | [OutputType<Types>],
+  Value extends ShapeOf<Result> = ShapeOf<Result>,
+> extends Change<Fields, Value> {
   /** The payload's field for what the mutation made or changed. It is null when there are user errors. */
   readonly returns: { readonly field: string; readonly type: Result; readonly description: string };
-  readonly resolve: (input: Given<InputShapeFromFields<Fields>>, context: Context) => Awaitable<Value>;
+}
+
+interface Deletion<Fields extends InputFieldMap> extends Change<Fields, { id: string; name: string }> {
+  /** The payload's field for what people know it by. `deletedName` unless given. */
+  readonly nameField?: { readonly field: string; readonly description: string };
 }
 
 type Awaitable<T> = T | Promise<T>;
@@ -91,12 +99,47 @@ type ShapeOf<Result> = Result extends [infer Item]
   ? Array<OutputShape<Types, Item>>
   : OutputShape<Types, Result>;
 
-/** Declares `name(input: NameInput!): NamePayload!`, the one shape that every mutation has, and returns the payload. */
+/** Declares a mutation that answers with what it made or changed, and returns its payload. */
 export function mutation<
   Fields extends InputFieldMap,
   const Result extends OutputType<Types> | [OutputType<Types>],
   Value extends ShapeOf<Result>,
->(
+>(name: string, { returns, ...change }: Mutation<Fields, Result, Value>): ObjectRef<Types, Outcome<Value>> {
+  const Payload = declareChange(name, change);
+  builder.objectField(Payload as ObjectRef<Types, Outcome<unknown>>, returns.field, (t) =>
+    // `Mutation` ties the resolver's result to this type, which Pothos cannot follow through a generic.
+    t.field({
+      type: returns.type as 'String',
+      nullable: true,
+      description: returns.description,
+      resolve: ({ value }) => value as string,
+    }),
+  );
+  return Payload;
+}
+
+/** Declares a mutation that answers with the `id` and the name of what it deleted. */
+export function deletion<Fields extends InputFieldMap>(
+  name: string,
+  { nameField, ...change }: Deletion<Fields>,
+): void {
+  const { field, description } = nameField ?? {
+    field: 'deletedName',
+    description: 'The name of what is gone.',
+  };
+  builder.objectFields(declareChange(name, change), (t) => ({
+    // Relay would take a payload with a field named `id` for the deleted record itself.
+    deletedId: t.id({
+      nullable: true,
+      description: 'The `id` that it had, with which a client takes it out of its cache.',
+      resolve: ({ value }) => value?.id,
+    }),
+    [field]: t.string({ nullable: true, description, resolve: ({ value }) => value?.name }),
+  }));
+}
+
+/** Declares `name(input: NameInput!): NamePayload!`, the one shape that every mutation has, and returns the payload. */
+function declareChange<Fields extends InputFieldMap, Value>(
   name: string,
   {
     description,
@@ -108,9 +151,8 @@ export function mutation<
     defaults,
     tenantConcerned,
     made,
-    returns,
     resolve,
-  }: Mutation<Fields, Result, Value>,
+  }: Change<Fields, Value>,
 ): ObjectRef<Types, Outcome<Value>> {
   const title = name.charAt(0).toUpperCase() + name.slice(1);
   let inTenant = false;
@@ -125,13 +167,6 @@ export function mutation<
   const Payload = builder.objectRef<Outcome<unknown>>(`${title}Payload`).implement({
     description: `The result of \`${name}\`.`,
     fields: (t) => ({
-      // `Mutation` ties the resolver's result to this type, which Pothos cannot follow through a generic.
-      [returns.field]: t.field({
-        type: returns.type as 'String',
-        nullable: true,
-        description: returns.description,
-        resolve: ({ value }) => value as string,
-      }),
       userErrors: t.expose('userErrors', { type: [UserErrorType], description: 'Empty if it succeeded.' }),
     }),
   });

@@ -1,10 +1,11 @@
+import { encodeGlobalID } from '@pothos/plugin-relay';
 import type { StringMap } from '../../../cluster/objects.ts';
 import { nameOfResource } from '../../../cluster/quota-words.ts';
 import type { Plan } from '../../../tenants/plans/plan.ts';
 import { builder } from './builder.ts';
 import { NamespaceRecordType } from './namespace.ts';
 import { connectionOf, pageArgs, pageOf } from './paging.ts';
-import { type InputBuilder, mutation } from './payload.ts';
+import { deletion, type InputBuilder, mutation } from './payload.ts';
 import { QuotaLimitInput, quotaChangesOf, TenantLimitsInput, TenantLimitsType } from './terms.ts';
 
 type QuotaLimit = readonly [resource: string, limit: string];
@@ -27,9 +28,15 @@ const QuotaLimitType = builder.objectRef<QuotaLimit>('QuotaLimit').implement({
 const listed = (quota: Readonly<StringMap>): QuotaLimit[] =>
   Object.entries(quota).sort(([a], [b]) => a.localeCompare(b));
 
+const idOf = (name: string): string => encodeGlobalID('Plan', name);
+
 const PlanType = builder.objectRef<Plan>('Plan').implement({
   description: "Terms that many tenants share. A tenant's own overrides win over them.",
   fields: (t) => ({
+    id: t.id({
+      description: 'Opaque, and the same for each plan that has had this name. `node` does not take it.',
+      resolve: ({ name }) => idOf(name),
+    }),
     name: t.exposeString('name', { description: 'What tenants are put on it by.' }),
     quota: t.field({
       type: [QuotaLimitType],
@@ -131,15 +138,14 @@ mutation('setPlan', {
     services().plans.set(name, { quota: quotaChangesOf(quota), limits }),
 });
 
-mutation('deletePlan', {
+deletion('deletePlan', {
   description:
     'Deletes a plan, unless it is the default or a tenant is on it. A retired tenant counts while its data is kept.',
   about: 'object',
   adminOnly: true,
   input: (t) => ({ name: nameField(t) }),
-  returns: { field: 'deletedName', type: 'String', description: 'The name of the plan that is gone.' },
   async resolve({ name }, { services }) {
     await services().plans.delete(name);
-    return name;
+    return { id: idOf(name), name };
   },
 });

@@ -204,7 +204,7 @@ ownedMutation('updateTimeTrigger', catalog, {
 });
 
 deleteMutation(
-  'deleteTimeTrigger',
+  TimeTriggerType,
   'Deletes a time trigger. Its function stays.',
   ({ timeTriggers }, tenant, name) => timeTriggers.delete(tenant, name),
 );

@@ -3,7 +3,7 @@ import type { Scope, Token } from '../../../tenants/tokens.ts';
 import { latestExpiryFor } from '../../auth/caller.ts';
 import { builder, described, type Types } from './builder.ts';
 import { selectorArgs, selectorFields, servedTenant, tenantOf } from './owned.ts';
-import { mutation } from './payload.ts';
+import { deletion, mutation } from './payload.ts';
 
 export const ScopeEnum = builder.enumType('TokenScope', {
   description: 'What a credential may do.',
@@ -94,16 +94,16 @@ mutation('createTenantToken', {
   },
 });
 
-mutation('revokeTenantToken', {
+deletion('revokeTenantToken', {
   description: 'Deletes a token. Subscriptions that use it end.',
   safeWithoutSandbox: true,
   input: (t) => ({
     namespace: selectorFields(t).namespace,
     id: t.string({ required: true, description: "The token's id." }),
   }),
-  returns: { field: 'revokedId', type: 'String', description: 'The id of the token that is gone.' },
+  nameField: { field: 'revokedId', description: 'The id of the token that is gone.' },
   async resolve(input, context) {
     await context.services().tokens.revoke(await tenantOf(context, input), input.id);
-    return input.id;
+    return { id: input.id, name: input.id };
   },
 });

@@ -1,7 +1,8 @@
+import { encodeGlobalID } from '@pothos/plugin-relay';
 import { eventTypes, testType } from '../../../webhooks/webhook.ts';
 import { overlapSeconds } from '../../../webhooks/webhook-service.ts';
 import { builder } from './builder.ts';
-import { type InputBuilder, mutation } from './payload.ts';
+import { deletion, type InputBuilder, mutation } from './payload.ts';
 import { DeliveryType, WebhookType } from './webhook.ts';
 
 const forAdmins = { about: 'object', adminOnly: true } as const;
@@ -70,12 +71,14 @@ for (const payload of [CreatePayload, RotatePayload])
     }),
   );
 
-mutation('deleteWebhook', {
+deletion('deleteWebhook', {
   description: 'Deletes a webhook with its deliveries, also those that wait.',
   ...forAdmins,
   input: (t) => ({ name: nameField(t) }),
-  returns: { field: 'deletedName', type: 'String', description: 'The name of what is gone.' },
-  resolve: async ({ name }, { services }) => (await services().webhooks.delete(name)).name,
+  async resolve({ name }, { services }) {
+    const { id } = await services().webhooks.delete(name);
+    return { id: encodeGlobalID(WebhookType.name, id), name };
+  },
 });
 
 mutation('testWebhook', {
