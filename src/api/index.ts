@@ -35,6 +35,8 @@ export function apiPort(basics: Basics, deps: ApiDeps, basePath: string): HttpHa
   const graphql: Handler = async (req, res) => {
     const caller = await authenticator.authenticate(req.headers);
     const admitted = allowances.admit(caller);
+    // All callers ask for a query at one URL, and a cache on the way may not know that a token tells them apart.
+    if (req.method === 'GET') res.setHeader('cache-control', 'no-store');
     await commons.serve(caller, res, (share) => yoga(req, res, { authentication: admitted, share }));
   };
 

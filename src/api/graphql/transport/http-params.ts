@@ -58,12 +58,20 @@ export function useBoundedParams({ limits, allowances }: ApiDeps): Plugin<object
       if (!requestParser || !req) return;
       setRequestParser(async () => {
         const params = await paramsOf(req, serverContext).catch(rethrowForClient);
+        if (Array.isArray(params)) throw batchRefusal();
         await serverContext.share.turn();
         // Yoga checks the shape of what it is given.
         return params as GraphQLParams;
       });
     },
   };
+}
+
+/** Each limit is on one operation, and a batch would multiply it. */
+function batchRefusal(): GraphQLError {
+  const message =
+    'Batching is not supported. Send each operation in a request of its own, or over one WebSocket.';
+  return new GraphQLError(message, { extensions: { code: 'BAD_REQUEST', http: { status: 400 } } });
 }
 
 async function whole(pieces: AsyncIterable<string>): Promise<string> {

@@ -14,6 +14,7 @@ import { Compiler, useCompiledQueries } from './compiler.ts';
 import { useAnswersInPieces } from './http-answers.ts';
 import { useBoundedParams } from './http-params.ts';
 import { logIfFault, maskError } from './mask-error.ts';
+import { usePersistedQueries } from './persisted-queries.ts';
 import { useQueryLimits } from './query-limits.ts';
 import { useSubscriptions } from './subscriptions.ts';
 
@@ -54,6 +55,7 @@ export function createGraphql(log: Logger, deps: ApiDeps): Yoga {
     schema,
     plugins: [
       useBoundedParams(deps),
+      usePersistedQueries(),
       useAnswersInPieces(),
       useCompiledQueries(compiler),
       useQueryLimits(limits, allowances),
