@@ -129,6 +129,13 @@ ingress:
     domain: ""
     tlsSecret: ""
     annotations: {}
+  # Gives each custom domain an Ingress. So does tenants.createIngresses.
+  domains:
+    enabled: false
+    # Each Ingress then names a Secret of its own, for the issuer of your certificates to fill.
+    tls: true
+    # Such as cert-manager.io/cluster-issuer: letsencrypt.
+    annotations: {}
 
 metrics:
   port: 9090

@@ -87,6 +87,8 @@ function changesOf(field: string, value: unknown): AuditChange[] {
   if (field === 'metadata') return [{ field }];
   if ((field === 'expiresAt' || field === 'purgeAt') && typeof value === 'number')
     return [{ field, value: new Date(value).toISOString() }];
+  // A URL that was pasted in place of a host name may hold a password or a token.
+  if (field === 'host' && /[@/?#]/.test(String(value))) return [{ field, value: undefined }];
   const isPlain = typeof value === 'number' || typeof value === 'boolean' || plainText.has(field);
   return [{ field, value: isPlain ? String(value) : undefined }];
 }

@@ -13,6 +13,8 @@ export interface Approach {
   /** The path and query that were routed. */
   readonly url: string;
   readonly isOnTenantHost: boolean;
+  /** On a domain of one function that sees its route's prefix: that prefix, which a caller may leave out. */
+  readonly root?: string | undefined;
   /** Set if a function has called by the URL for its siblings, and may be waiting for the answer. */
   readonly sender?: Sender | undefined;
 }
@@ -29,8 +31,8 @@ export class Mount {
   /** What the caller's path has before the one that the function sees. */
   readonly #prefix: string;
   readonly #tenantPrefix: string;
-  /** Whether the function sees its tenant's prefix, on a host where a caller may leave that out. */
-  readonly #hasShortPaths: boolean;
+  /** A prefix that the function sees, on a host where a caller may leave it out. */
+  readonly #optionalPrefix: string | undefined;
 
   /** Without an approach, as for a schedule, the caller has named the very path that the function sees. */
   constructor(tenant: string, path: string, headers: Headers, approach: Approach | undefined) {
@@ -42,8 +44,9 @@ export class Mount {
     this.#basePath = asPrefix(approach?.basePath ?? '');
     this.#prefix = this.#basePath + asPrefix(taken);
     this.#tenantPrefix = routePrefix(tenant);
-    this.#hasShortPaths =
+    const hasShortPaths =
       approach?.isOnTenantHost === true && taken === '' && isBelow(seen, this.#tenantPrefix);
+    this.#optionalPrefix = approach?.root || (hasShortPaths ? this.#tenantPrefix : undefined);
   }
 
   get headers(): Headers {
@@ -72,8 +75,8 @@ export class Mount {
     // A cookie for the whole host comes back as it is, and one named `__Host-` may have no other path.
     if (!path?.startsWith('/') || path === '/') return [cookie];
     const paths = [this.#pathFor(path)];
-    if (this.#hasShortPaths && isBelow(path, this.#tenantPrefix))
-      paths.push(this.#basePath + path.slice(this.#tenantPrefix.length) || '/');
+    if (this.#optionalPrefix && isBelow(path, this.#optionalPrefix))
+      paths.push(this.#basePath + path.slice(this.#optionalPrefix.length) || '/');
     return paths.map((each) => (each === path ? cookie : withPath(cookie, each)));
   }
 

@@ -45,6 +45,10 @@ export const commands: Record<string, Entry> = {
     summary: 'Set, list, show and delete config maps',
     load: async () => (await import('./commands/config.ts')).configCommands,
   },
+  domain: {
+    summary: "Add, list and remove tenants' custom domains",
+    load: async () => (await import('./commands/domain.ts')).domainCommands,
+  },
   token: {
     summary: "Create, list and revoke a tenant's tokens",
     load: async () => (await import('./commands/token.ts')).tokenCommands,

@@ -94,12 +94,17 @@ function rewriting(rewrites: Rewrites): Confinement {
 }
 
 /** For a tenant's own host, where it may do anything that does not reach the hosts beside it. */
-export const ownOrigin = rewriting(
-  new Map<string, Rewrite>([
-    ['set-cookie', (cookie) => withoutDomain(cookie)],
-    ['clear-site-data', sparingCookies],
-  ]),
-);
+export const ownOrigin = ownDomain(() => false);
+
+/** The same for a custom domain, whose cookies may also be for a name that the tenant has with all below it. */
+export function ownDomain(hasAllBelow: (domain: string, tenant: string) => boolean): Confinement {
+  return rewriting(
+    new Map<string, Rewrite>([
+      ['set-cookie', (cookie, tenant) => withoutDomain(cookie, (domain) => hasAllBelow(domain, tenant))],
+      ['clear-site-data', sparingCookies],
+    ]),
+  );
+}
 
 /** For a host that is shared by tenants that trust each other. Their own hosts are still out of reach. */
 export function trustedOrigin(hosts: TenantHosts): Confinement {

@@ -3,9 +3,9 @@
 // A tenant cannot take a path below another's prefix, and a private route does not exist for a stranger.
 // A trigger that is not valid harms no other, and says why in an annotation.
 //
-// A tenant's own host serves that tenant alone. Every other host is shared by all, and there `confinement.ts`
-// keeps one tenant's pages and cookies from another's.
-import { firstSegment, type Target } from '../calls/paths.ts';
+// A tenant's own host serves that tenant alone, and so does a name that `domains/` has granted it. Every other
+// host is shared by all, and there `confinement.ts` keeps one tenant's pages and cookies from another's.
+import { asRequestPath, firstSegment, type Target } from '../calls/paths.ts';
 import type { AnnotationPatch } from '../cluster/annotation-codec.ts';
 import { AnnotationWriter } from '../cluster/annotation-writer.ts';
 import { httpTriggerMarks } from '../cluster/annotations.ts';
@@ -18,11 +18,14 @@ import { byTarget } from '../cluster/references.ts';
 import { activePackageName } from '../cluster/revisions.ts';
 import type { Basics, Module } from '../lib/index.ts';
 import { quote } from '../lib/refusal.ts';
+import { SetMap } from '../lib/set-map.ts';
 import { routePrefix } from '../tenants/logins.ts';
 import type { Tenant } from '../tenants/record.ts';
-import type { Subscriber } from '../tenants/subscriber.ts';
+import type { PartResult, Subscriber } from '../tenants/subscriber.ts';
 import { type Style, styleOf } from '../workloads/styles.ts';
 import { type CorsPolicy, compileCors } from './cors.ts';
+import type { DomainRoutes } from './domains/domain-routes.ts';
+import type { OwnedDomain } from './domains/domain-table.ts';
 import type { PathMatch } from './pattern.ts';
 import { compileRoute, pickFunction, type Route, sharedMethods } from './route.ts';
 import { RouteTable } from './route-table.ts';
@@ -34,6 +37,8 @@ export interface RouterDeps {
   /** Whether a trigger written straight to the cluster may take a path outside its tenant's prefix. */
   readonly allowUnprefixed: boolean;
   readonly hosts: TenantHosts;
+  /** Without them, no tenant has a domain. */
+  readonly domains?: DomainRoutes;
 }
 
 export interface RouteQuery {
@@ -41,6 +46,8 @@ export interface RouteQuery {
   readonly host: string;
   /** The tenant whose own host that is, if it is not a shared one. */
   readonly hostOwner?: string | undefined;
+  /** Set if the host is a custom domain. */
+  readonly domain?: OwnedDomain | undefined;
   readonly target: Target;
   /** Whether the caller may use the route. One that it may not use does not exist for it. */
   readonly mayUse: (route: Route, tenant: Tenant) => boolean;
@@ -58,6 +65,8 @@ export interface Routed extends PathMatch {
   readonly isAsync?: boolean;
   /** GET, for a HEAD request that only a GET route has matched. */
   readonly sentMethod?: string;
+  /** On a domain of one function that sees its route's prefix: that prefix, which callers may leave out. */
+  readonly root?: string;
 }
 
 export interface Unrouted {
@@ -84,6 +93,8 @@ export class Router implements Subscriber, Module {
   readonly #abroad = new RouteTable();
   /** Nearly always one tenant for each prefix; a login's can coincide with a namespace's name. */
   readonly #prefixes = new Map<string, Served[]>();
+  /** The routes that name a host, whose problems change with that host's owner. */
+  readonly #byHost = new SetMap<string, Route>();
   readonly #problems: AnnotationWriter<HttpTrigger>;
 
   constructor(basics: Basics, deps: RouterDeps) {
@@ -93,6 +104,9 @@ export class Router implements Subscriber, Module {
       this.#marksOf(trigger),
     );
     caches.httpTriggers.onChange((change) => this.#triggerChanged(change));
+    deps.domains?.table.onChange((_tenants, hosts) => {
+      for (const host of hosts) for (const route of this.#byHost.get(host)) this.#problems.refresh(route);
+    });
     caches.functions.onChange(({ object: { metadata }, current, previous }) => {
       if (current && previous) return;
       for (const trigger of caches.httpTriggers.find(metadata.namespace, byTarget, metadata.name)) {
@@ -106,22 +120,23 @@ export class Router implements Subscriber, Module {
     this.#problems.run(term);
   }
 
-  async add(tenant: Tenant): Promise<void> {
+  async add(tenant: Tenant): PartResult {
     const known = this.#served.get(tenant.name);
     if (known?.tenant.uid === tenant.uid) {
       known.tenant = tenant;
-      return;
+      return this.#reportOn(tenant);
     }
     if (known) await this.remove(known.tenant);
     const served: Served = { tenant, routes: new Map() };
     this.#served.set(tenant.name, served);
     this.#setPrefixHolders(tenant.name, (holders) => [...holders, served]);
     for (const trigger of this.#deps.caches.httpTriggers.in(tenant.name)) this.#put(served, trigger);
+    return this.#reportOn(tenant);
   }
 
-  async resync(tenant: Tenant): Promise<void> {
+  async resync(tenant: Tenant): PartResult {
     const triggers = this.#deps.caches.httpTriggers.countIn(tenant.name);
-    if (this.#served.get(tenant.name)?.routes.size === triggers) return;
+    if (this.#served.get(tenant.name)?.routes.size === triggers) return this.#reportOn(tenant);
     await this.remove(tenant);
     throw new Error('Its routes were out of step with its triggers.');
   }
@@ -135,7 +150,7 @@ export class Router implements Subscriber, Module {
   }
 
   /** Where the request goes; or else the methods, perhaps none, for which its path has a route. */
-  match({ method, host, hostOwner, target: asked, mayUse, mayCall }: RouteQuery): Routed | Unrouted {
+  match({ method, host, hostOwner, domain, target: asked, mayUse, mayCall }: RouteQuery): Routed | Unrouted {
     let target = asked;
     const allowed: string[] = [];
     let routed: Routed | undefined;
@@ -160,6 +175,16 @@ export class Router implements Subscriber, Module {
       if (method === 'HEAD' && hasGet) asGet ??= { ...found, sentMethod: 'GET' };
       return routed !== undefined;
     };
+    if (domain?.function !== undefined) {
+      const route = this.#routeOf(domain);
+      if (route) {
+        target = belowStemOf(route, asked);
+        fits(route);
+      }
+      const found = routed ?? asGet;
+      if (found && route?.keepsPrefix) return { ...found, root: route.pattern.stem };
+      return found ?? { allowed: [...new Set(allowed)], nearest };
+    }
     if (hostOwner !== undefined) {
       const prefix = routePrefix(hostOwner);
       target = { ...asked, raw: prefix + asked.raw, decoded: prefix + asked.decoded };
@@ -197,6 +222,8 @@ export class Router implements Subscriber, Module {
     const route = this.#served.get(trigger.metadata.namespace)?.routes.get(trigger.metadata.name);
     if (!route || 'problem' in route) return route?.problem;
     if (this.#existingFunctions(route).length === 0) return this.missingFunctionOf(trigger);
+    if (this.#deps.domains?.table.isForeign(route.host, route.namespace))
+      return `Its host ${quote(route.host)} is another tenant's domain.`;
     if (this.#trespasses(route, route.pattern.stem))
       return 'Its path is below the prefix of another, older tenant.';
 
@@ -204,7 +231,9 @@ export class Router implements Subscriber, Module {
     for (const rival of rivals.slice(0, rivals.indexOf(route))) {
       const lost = sharedMethods(route, rival);
       const serves =
-        this.#existingFunctions(rival).length > 0 && !this.#trespasses(rival, rival.pattern.stem);
+        this.#existingFunctions(rival).length > 0 &&
+        !this.#trespasses(rival, rival.pattern.stem) &&
+        !this.#deps.domains?.table.isForeign(rival.host, rival.namespace);
       if (lost.length === 0 || !serves) continue;
       const winner =
         rival.namespace === route.namespace ? `The older trigger ${rival.name}` : 'Another tenant';
@@ -231,6 +260,17 @@ export class Router implements Subscriber, Module {
     );
   }
 
+  #reportOn({ name }: Tenant): Awaited<PartResult> {
+    const warnings = this.#deps.domains?.table.warningsOf(name);
+    return warnings?.length ? { warnings } : undefined;
+  }
+
+  #routeOf(domain: OwnedDomain): Route | undefined {
+    const trigger = this.#deps.domains?.triggerOf(domain);
+    const route = trigger && this.#served.get(domain.tenant)?.routes.get(trigger.metadata.name);
+    return route && 'functions' in route ? route : undefined;
+  }
+
   #marksOf(trigger: HttpTrigger): AnnotationPatch {
     const { namespace } = trigger.metadata;
     if (!this.#served.has(namespace)) return {};
@@ -254,6 +294,7 @@ export class Router implements Subscriber, Module {
     this.#problems.refresh(trigger.metadata);
     if ('problem' in route) return;
     (route.atHome ? this.#home : this.#abroad).add(route);
+    if (route.host !== '') this.#byHost.add(route.host, route);
     this.#reviewRivals(route);
   }
 
@@ -262,6 +303,7 @@ export class Router implements Subscriber, Module {
     served.routes.delete(name);
     if (!route || 'problem' in route) return;
     (route.atHome ? this.#home : this.#abroad).delete(route);
+    this.#byHost.delete(route.host, route);
     this.#reviewRivals(route);
   }
 
@@ -307,4 +349,13 @@ export class Router implements Subscriber, Module {
     for (const route of [...this.#home.below(prefix), ...this.#abroad.below(prefix)])
       this.#problems.refresh(route);
   }
+}
+
+/** What a request to a domain means, where the root stands for the literal start of this route. */
+function belowStemOf({ pattern, keepsPrefix }: Route, asked: Target): Target {
+  const { stem, rank } = pattern;
+  // A function that sees its prefix has it in its links too.
+  if (stem === '' || (keepsPrefix && `${asked.decoded}/`.startsWith(`${stem}/`))) return asked;
+  if (rank === 0 && asked.raw === '/') return { ...asked, raw: stem, decoded: stem };
+  return { ...asked, raw: asRequestPath(stem) + asked.raw, decoded: stem + asked.decoded };
 }

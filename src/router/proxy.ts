@@ -10,6 +10,7 @@ import { CallError } from '../executor/call-error.ts';
 import { allowSlowBody, bodyOf, sendJson, wantsWebSocket } from '../lib/http-listener.ts';
 import { besideDashboard, type Confinement, ownOrigin } from './confinement.ts';
 import { type CorsPolicy, preflightMethodOf } from './cors.ts';
+import type { DomainRoutes } from './domains/domain-routes.ts';
 import { asksForJob, type Enqueuer } from './enqueue.ts';
 import type { Routed, RouteQuery, Router } from './index.ts';
 import { hostNameOf, type TenantHosts } from './tenant-hosts.ts';
@@ -18,6 +19,7 @@ export interface ProxyDeps {
   readonly invoker: Invoker;
   readonly router: Router;
   readonly enqueuer: Enqueuer;
+  readonly domainRoutes: DomainRoutes;
 }
 
 /** The origins that a port has for public routes. */
@@ -61,9 +63,18 @@ export function proxyByRoute(
 ): void {
   const target = parseTarget(url);
   const host = hostNameOf(request.headers.host ?? '');
-  const hostOwner = audience.origins?.hosts.ownerOf(host);
+  const domain = audience.origins && deps.domainRoutes.table.get(host);
+  const hostOwner = domain?.tenant ?? audience.origins?.hosts.ownerOf(host);
   const method = request.method ?? 'GET';
-  const query = { method, host, hostOwner, target, mayUse: audience.mayUse, mayCall: audience.mayCall };
+  const query = {
+    method,
+    host,
+    hostOwner,
+    domain,
+    target,
+    mayUse: audience.mayUse,
+    mayCall: audience.mayCall,
+  };
   const asksFor = audience.origins && preflightMethodOf(method, request.headers);
   if (asksFor && answersPreflight(deps.router, { ...query, method: asksFor }, request, response)) return;
   const found = deps.router.match(query);
@@ -77,9 +88,17 @@ export function proxyByRoute(
       return;
     }
     const routed = target.query === '' ? found : { ...found, path: found.path + target.query };
-    const isOnTenantHost = hostOwner !== undefined;
-    const confinement = isOnTenantHost ? ownOrigin : audience.origins?.shared;
-    const approach = { basePath: basePathOf(request, audience, isOnTenantHost), url, isOnTenantHost };
+    const isOwnHost = hostOwner !== undefined;
+    const own = domain ? deps.domainRoutes.confinement : ownOrigin;
+    const confinement = isOwnHost ? own : audience.origins?.shared;
+    // On a domain of one function, the tenant's prefix is a path like any other.
+    const isOnTenantHost = isOwnHost && domain?.function === undefined;
+    const approach = {
+      basePath: basePathOf(request, audience, isOwnHost),
+      url,
+      isOnTenantHost,
+      root: found.root,
+    };
     proxyTo(deps, audience, routed, approach, request, response, confinement, cors);
     return;
   }
@@ -117,12 +136,12 @@ function withCors(headers: Headers, cors: CorsPolicy | undefined, request: Incom
 }
 
 /** What is configured goes first, as it does for cookies. Only a trusted proxy's header is still there. */
-function basePathOf({ headers }: IncomingMessage, audience: Audience, isOnTenantHost: boolean): string {
+function basePathOf({ headers }: IncomingMessage, audience: Audience, isOwnHost: boolean): string {
   const { basePath = '', portPath = '' } = audience;
   const told = headers['x-forwarded-prefix'];
   // Each proxy of a chain may add its own.
   const ofProxies = told === undefined ? '' : String(told).replace(/\s*,\s*/g, '/');
-  return ((!isOnTenantHost && basePath) || ofProxies) + portPath;
+  return ((!isOwnHost && basePath) || ofProxies) + portPath;
 }
 
 /** At `/app`, a page's relative links would leave the app. Programs do not ask for HTML, and are served there. */
@@ -141,7 +160,7 @@ function isPageWithoutSlash(
 }
 
 export function proxyTo(
-  { invoker, enqueuer }: Omit<ProxyDeps, 'router'>,
+  { invoker, enqueuer }: Pick<ProxyDeps, 'invoker' | 'enqueuer'>,
   { authenticated, seesCauses = false, isOwnToken, depth }: Omit<Audience, 'mayUse'>,
   { tenant, functionName, route, path, params, sentMethod, isAsync = false }: Routed,
   approach: Approach,

@@ -25,7 +25,9 @@ export function publicPort(
 
   const sharedHostOf = ({ headers }: IncomingMessage): string | undefined => {
     const host = hostNameOf(headers.host ?? '');
-    return origins.hosts.ownerOf(host) === undefined ? host : undefined;
+    return (deps.domainRoutes.table.get(host) ?? origins.hosts.ownerOf(host)) === undefined
+      ? host
+      : undefined;
   };
 
   /** Load balancers check `/` unless they are told otherwise. Unlike the other checks, it gives way to a route. */

@@ -17,6 +17,8 @@ export interface Route {
   readonly pattern: Pattern;
   /** The pattern as it was written. */
   readonly source: string;
+  /** Whether its function sees the prefix too. */
+  readonly keepsPrefix: boolean;
   /** Empty for any host. */
   readonly host: string;
   readonly methods: readonly string[];
@@ -33,6 +35,13 @@ export interface Route {
 export function isPublic(trigger: Draft<HttpTrigger>): boolean {
   const visibility = httpTriggerMarks.read(trigger, 'visibility');
   return visibility === undefined ? !isLoginNamespace(trigger.metadata.namespace) : visibility === 'public';
+}
+
+/** The trigger's path on a host of its tenant's own, where the route prefix is left out. */
+export function pathFromRoot(namespace: string, { prefix, relativeurl }: HttpTrigger['spec']): string {
+  const [root, path] = [routePrefix(namespace), prefix || relativeurl || ''];
+  if (prefix === root) return '/';
+  return path.startsWith(`${root}/`) ? path.slice(root.length) : path;
 }
 
 function patternOf({ prefix, keepPrefix, relativeurl }: HttpTrigger['spec']): Pattern {
@@ -67,6 +76,7 @@ function compile(trigger: Trigger): Route | { problem: string } {
       createdAt: Date.parse(creationTimestamp),
       pattern,
       source: trigger.spec.prefix || (trigger.spec.relativeurl ?? ''),
+      keepsPrefix: Boolean(trigger.spec.prefix && trigger.spec.keepPrefix),
       host: hostNameOf(trigger.spec.host ?? ''),
       methods,
       functions,

@@ -1,3 +1,5 @@
+import { quote } from '../lib/refusal.ts';
+
 /** A `Host` header or a configured name in one spelling: in lower case, with no port and no final dot. */
 export function hostNameOf(host: string): string {
   return host.replace(/\.?:\d*$|\.$/, '').toLowerCase();
@@ -37,6 +39,21 @@ export class TenantHosts {
   /** Whether every tenant's host lies below this domain. */
   areBelow(domain: string): boolean {
     return this.#suffix?.endsWith(`.${domain}`) === true;
+  }
+
+  /** Whether tenants' hosts, or any of the server's names, lie below this domain. */
+  hasAnyBelow(domain: string): boolean {
+    return this.areBelow(domain) || [...this.#serverNames].some((name) => name.endsWith(`.${domain}`));
+  }
+
+  /** Why no tenant can be given this name as a domain, if none can. */
+  whyNoDomain(host: string): string | undefined {
+    const refused = (cause: string): string => `${quote(host)} cannot be a tenant's domain, since ${cause}.`;
+    if (this.#serverNames.has(host)) return refused("it is one of the server's own names");
+    if (this.#suffix && `.${host}`.endsWith(this.#suffix))
+      return refused(`the names of ${this.#suffix.slice(1)} are kept for tenants' own hosts`);
+    // The server has several such names, and its settings hold one at most.
+    return /\.svc(\.cluster\.local)?$/.test(host) ? refused('it names a Service in a cluster') : undefined;
   }
 
   /** The tenant's origin, if it has one. It has the scheme and the port of the router's URL. */

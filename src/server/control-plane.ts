@@ -9,6 +9,7 @@ import { Installation } from '../cluster/installation.ts';
 import { createCode } from '../code/index.ts';
 import { Executor } from '../executor/index.ts';
 import { createFunctions } from '../functions/index.ts';
+import { ownTriggerAmong, triggersOf } from '../functions/routes/function-route.ts';
 import { tokenHolders } from '../functions/token-holders.ts';
 import type { PublicUrls } from '../functions/views/route-view.ts';
 import { pruneEvents } from '../history/events/event-rows.ts';
@@ -23,6 +24,8 @@ import { createJobs } from '../jobs/index.ts';
 import type { Basics, Module } from '../lib/index.ts';
 import { KeyedLock } from '../lib/keyed-lock.ts';
 import { pick } from '../lib/pick.ts';
+import { DomainService } from '../router/domains/domain-service.ts';
+import { createDomainRoutes } from '../router/domains/index.ts';
 import { Enqueuer } from '../router/enqueue.ts';
 import { Router } from '../router/index.ts';
 import { type Config, defaultQuotaOf } from '../settings/index.ts';
@@ -51,7 +54,7 @@ import { createWebhooks } from '../webhooks/index.ts';
 import type { Backend } from './backends/backend.ts';
 import { podNetworkSettingsOf } from './exposure.ts';
 import type { Modules } from './modules.ts';
-import { tenantHostsOf } from './origins.ts';
+import { domainFrontOf, tenantHostsOf } from './origins.ts';
 
 export interface ControlPlaneDeps {
   readonly config: Config;
@@ -127,6 +130,16 @@ export function assembleControlPlane(basics: Basics, deps: ControlPlaneDeps): Co
     catchUp: async (term) => void (election && (await catchUp(term))),
   });
 
+  const hosts = tenantHostsOf(config);
+  const domainRoutes = createDomainRoutes(basics, {
+    caches,
+    policy,
+    hosts,
+    ownTriggerOf: (fn) => ownTriggerAmong(triggersOf(caches, fn), fn.metadata.name),
+    frontUrl: () => domainFrontOf(config, urls().router),
+    changed: (tenant) => manager.recheck(tenant, router.name),
+  });
+
   const replicaId = election?.replicaId;
   const attached = backend.attach({
     cluster,
@@ -137,6 +150,7 @@ export function assembleControlPlane(basics: Basics, deps: ControlPlaneDeps): Co
     manager,
     logLines,
     replicaId,
+    domains: domainRoutes.table,
     functionsUrl: deps.functionsUrl,
   });
   const { languages, instances, sharing, metering, outputs } = attached;
@@ -204,7 +218,8 @@ export function assembleControlPlane(basics: Basics, deps: ControlPlaneDeps): Co
     cluster,
     caches,
     allowUnprefixed: config.unprefixedRoutes,
-    hosts: tenantHostsOf(config),
+    hosts,
+    domains: domainRoutes,
   });
   const jobs = createJobs(basics, {
     cluster,
@@ -291,6 +306,13 @@ export function assembleControlPlane(basics: Basics, deps: ControlPlaneDeps): Co
     keptDays: config.eventRetentionDays,
   });
 
+  const domains = new DomainService(basics, {
+    cluster,
+    caches,
+    hosts,
+    table: domainRoutes.table,
+    writer: tenants.services.tenants.writer,
+  });
   const builtIn = [onLeaderOnly(tenants.provisioner), executor, router, builds, timer];
   /** The steps of serving a tenant, each after those that it waits for. */
   const parts: ReadonlyArray<Subscriber & Module> = [
@@ -314,6 +336,7 @@ export function assembleControlPlane(basics: Basics, deps: ControlPlaneDeps): Co
     }),
     ...parts,
     meters,
+    domains,
     ...jobs.modules,
     scheduleCleanUp(basics, { cluster, caches, history, jobQueue: jobs.services.jobQueue }),
     ...telemetry.modules,
@@ -343,6 +366,8 @@ export function assembleControlPlane(basics: Basics, deps: ControlPlaneDeps): Co
       invoker,
       meters,
       router,
+      domains,
+      domainRoutes,
       enqueuer: new Enqueuer(basics, jobs.services.jobs),
       ...jobs.services,
       jobFeed: new JobFeed(basics, { history, installation, queue: jobs.services.jobQueue }),
@@ -354,6 +379,7 @@ export function assembleControlPlane(basics: Basics, deps: ControlPlaneDeps): Co
       ...webhooks.services,
       views: { ...functions.services.views, ...triggers.views },
       transfer: createTransfer({
+        domains,
         clock,
         cluster,
         caches,

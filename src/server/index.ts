@@ -28,6 +28,7 @@ import { type HttpHandlers, HttpListener } from '../lib/http-listener.ts';
 import type { QueueStats } from '../lib/index.ts';
 import { packageVersion } from '../lib/package-root.ts';
 import { Readiness } from '../lib/readiness.ts';
+import { closedOnDomains } from '../router/domains/closed-port.ts';
 import { publicPort } from '../router/public-port.ts';
 import { type Config, sharesArchives } from '../settings/index.ts';
 import { DataDirectory } from '../storage/data-directory.ts';
@@ -103,6 +104,7 @@ export async function startApp(
       api: config.publicUrl ?? urls.api,
       router: config.routerUrl ?? urls.router,
       hosts: origins.hosts,
+      domains: controlPlane.services.domainRoutes,
     });
     const readiness = new Readiness(clock, () => controlPlane.obstacles());
     const controlPlane: ControlPlane = assembleControlPlane(basics, {
@@ -182,13 +184,15 @@ export async function startApp(
       browserPolicyOf(config),
       replication?.apiPort(ownApi, readiness) ?? ownApi,
     );
+    const openApi = (handlers: HttpHandlers): Promise<string> =>
+      open(closedOnDomains(services.domainRoutes.table, handlers), config.host, config.port, 'TENANTRY_PORT');
     if (backend.isolatesLoopback) {
       // Pods can reach the API port already, at an address that all replicas share.
       const handlers = withSiblingCalls(siblingCalls(api, siblingsPath, replication?.peers), guardedApi);
-      urls.api = await open(handlers, config.host, config.port, 'TENANTRY_PORT');
+      urls.api = await openApi(handlers);
       functionsUrl = (config.gatewayUrl ?? publicUrls().api) + siblingsPath;
     } else {
-      urls.api = await open(guardedApi, config.host, config.port, 'TENANTRY_PORT');
+      urls.api = await openApi(guardedApi);
       // The sandbox opens this port alone. It is not drained, since the calls that are finishing may need it.
       const port = await listenerFor(siblingCalls(api, '')).listen('127.0.0.1', 0, 'TENANTRY_PORT');
       functionsUrl = urlOf('127.0.0.1', port);

@@ -1,6 +1,7 @@
 // What the settings mean for the web origins at which public routes are served.
 import { isLoopback } from '../lib/loopback.ts';
 import { sharedOrigin, trustedOrigin } from '../router/confinement.ts';
+import type { DomainIngressSettings } from '../router/ingresses.ts';
 import type { PublicOrigins } from '../router/proxy.ts';
 import { TenantHosts } from '../router/tenant-hosts.ts';
 import type { Config } from '../settings/index.ts';
@@ -18,6 +19,26 @@ function defaultDomainOf({ host, routerUrl }: Config): string | undefined {
     ? isLoopback(new URL(routerUrl).hostname)
     : isLoopback(host) || ['0.0.0.0', '::'].includes(host);
   return isLocal ? 'localhost' : undefined;
+}
+
+/** How custom domains get their Ingresses, if they get any. */
+export function domainIngressesOf(config: Config): DomainIngressSettings | undefined {
+  const service = config.domainIngressService ?? config.ingressService;
+  if (config.backend !== 'kubernetes' || service === undefined) return undefined;
+  const {
+    domainIngressClass: className,
+    domainIngressAnnotations: annotations = {},
+    domainTls: tls,
+  } = config;
+  return { service, className, annotations, tls };
+}
+
+/** A URL with the scheme and port at which custom domains are reached. */
+export function domainFrontOf(config: Config, routerUrl: string): string {
+  const ingresses = domainIngressesOf(config);
+  if (!ingresses) return routerUrl;
+  // Without TLS of its own, an Ingress may still stand behind a load balancer that has it.
+  return `${ingresses.tls ? 'https:' : new URL(routerUrl).protocol}//ingress`;
 }
 
 /** What a proxy takes off each path, if a port is reached at this URL. */

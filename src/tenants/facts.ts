@@ -1,6 +1,7 @@
 import { namespaceMarks } from '../cluster/annotations.ts';
 import { labels } from '../cluster/markers.ts';
 import type { Namespace } from '../cluster/objects.ts';
+import { domainsOf } from './domain-claims.ts';
 import { type TermsPolicy, termsOf } from './plans/terms.ts';
 import { profileOf } from './profile.ts';
 import type { NamespaceFacts } from './record.ts';
@@ -60,7 +61,7 @@ export function factsOf(
       ...profile,
       ...terms,
       suspended: namespaceMarks.read(namespace, 'suspended'),
-      domains: namespaceMarks.read(namespace, 'domains'),
+      domains: domainsOf(namespace),
     }),
     warnings: [...warnings, ...profile.warnings, ...terms.warnings, ...(purge?.warnings ?? [])],
   };
@@ -97,9 +98,11 @@ const missingStaticNamespace: NamespaceFacts = {
   warnings: [],
 };
 
-function standingOf(
+export type StandingPolicy = Pick<TenancyPolicy, 'staticNamespaces' | 'removalStrategy'>;
+
+export function standingOf(
   namespace: Namespace,
-  policy: TenancyPolicy,
+  policy: StandingPolicy,
 ): Pick<NamespaceFacts, 'standing' | 'reason'> & { warnings?: string[] } {
   const isStatic = policy.staticNamespaces.has(namespace.metadata.name);
   const onboarded = namespaceMarks.has(namespace, 'onboarded');

@@ -26,7 +26,7 @@ export function namespaceAnnotator(
   const writer = new AnnotationWriter(basics, cluster, namespaces, (namespace) => {
     const record = records.get(namespace.metadata.name);
     if (record?.uid !== namespace.metadata.uid) return {};
-    return { ...marksFor(record, namespace, policy), ...freeingDomains(namespace, policy) };
+    return marksFor(record, namespace, policy);
   });
   records.onChange(({ record }) => {
     const refresh = (): void => writer.refresh(record);
@@ -35,14 +35,6 @@ export function namespaceAnnotator(
   });
   records.onResume((record) => writer.refresh(record));
   return { lead: (term) => writer.run(term) };
-}
-
-/** `retireTenant` frees a tenant's domains itself. This does it for one that has lost its label. */
-function freeingDomains(namespace: Namespace, policy: TenancyPolicy): AnnotationPatch {
-  const isRetired = () => factsOf(namespace.metadata.name, namespace, policy)?.standing === 'former';
-  return namespaceMarks.has(namespace, 'domains') && isRetired()
-    ? namespaceMarks.write({ domains: null })
-    : {};
 }
 
 function marksFor(record: NamespaceRecord, namespace: Namespace, policy: TenancyPolicy): AnnotationPatch {

@@ -25,23 +25,23 @@ export class TenantService {
   readonly onboarding: Onboarding;
   readonly retirement: Retirement;
   readonly settings: SettingsService;
+  readonly writer: NamespaceWriter;
   readonly #deps: TenantServiceDeps;
-  readonly #writer: NamespaceWriter;
 
   constructor(deps: TenantServiceDeps) {
     const login = z.object({ issuer: z.string(), subject: z.string() });
     /** The owners of purged namespaces, by name, so that logging in does not undo a purge. */
     const tombstones = new OwnSecrets(deps.cluster, deps.ownSecrets, 'tombstone', login);
     this.#deps = deps;
-    this.#writer = new NamespaceWriter(deps);
-    this.onboarding = new Onboarding(deps, this.#writer, tombstones);
-    this.retirement = new Retirement(deps, this.#writer, tombstones);
-    this.settings = new SettingsService(deps, this.#writer);
+    this.writer = new NamespaceWriter(deps);
+    this.onboarding = new Onboarding(deps, this.writer, tombstones);
+    this.retirement = new Retirement(deps, this.writer, tombstones);
+    this.settings = new SettingsService(deps, this.writer);
   }
 
   /** Its record, if it is or was a tenant. */
   async recordFor(namespace: Namespace): Promise<NamespaceRecord | undefined> {
-    return this.#writer.standingOf(namespace) === 'unrelated' ? undefined : this.#writer.recordOf(namespace);
+    return this.writer.standingOf(namespace) === 'unrelated' ? undefined : this.writer.recordOf(namespace);
   }
 
   /** The record once its registration has had a first result, or after 30 s. */

@@ -50,6 +50,7 @@ test('the help lists every command, and each has examples', async () => {
     schedule: 'set list history delete',
     secret: 'set list delete',
     config: 'set list get delete',
+    domain: 'add list remove',
     token: 'create list revoke',
     'admin-token': 'create list revoke',
     webhook: 'create list update enable disable rotate delete test deliveries delivery redeliver',

@@ -47,6 +47,8 @@ const table: Record<'query' | 'subscription' | 'mutation', Record<string, Row>> 
     httpTriggers: listed,
     timeTrigger: ['own', `${one('private')} { name }`],
     timeTriggers: listed,
+    domain: ['own', '(host: "private.example") { host namespace { name } }'],
+    domains: ['own', '{ totalCount nodes { host } }'],
     secrets: ['own', '(namespace: "NS") { name }'],
     configMaps: ['own', '(namespace: "NS") { name }'],
     adminTokens: ['admin', '{ name }'],
@@ -84,6 +86,8 @@ const table: Record<'query' | 'subscription' | 'mutation', Record<string, Row>> 
     updateTenantQuota: onTenant('quota: []'),
     setPlan: change('name: "private"', 'admin'),
     deletePlan: change('name: "private"', 'admin'),
+    addDomain: change('namespace: "NS", host: "new.example"', 'admin'),
+    removeDomain: change('host: "private.example"', 'admin'),
     moveFissionArchive: change('namespace: "NS", name: "private-pkg", role: SOURCE, upload: "0"', 'admin'),
     handOverArchive: change('namespace: "NS", name: "private-pkg", role: SOURCE, path: "", url: ""', 'admin'),
     moveFissionArchivesBack: change('namespace: "NS", name: "private-pkg"', 'admin'),
@@ -139,6 +143,7 @@ async function furnish(admin: Api) {
   const code = answering('context.request.rawBody?.length ? fail() : console.log("private")');
   const { id } = await admin.deploy({ ...ref, public: false, code });
   await admin.change(op.InvokeFunctionDocument, ref);
+  await admin.change(op.AddDomainDocument, { namespace, host: 'private.example' });
   const source = zipped({
     'index.js': '1',
     'package.json': JSON.stringify({

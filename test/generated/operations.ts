@@ -27,6 +27,16 @@ export type AbortCanaryInput = {
   namespace?: InputMaybe<Scalars['String']['input']>;
 };
 
+/** The input of `addDomain`. */
+export type AddDomainInput = {
+  /** Serve only this function, while its route is public. Unless given, all the tenant's public routes. */
+  functionName?: InputMaybe<Scalars['String']['input']>;
+  /** A host name such as `shop.example.com`, in any case or script. A URL with no path will do. */
+  host: Scalars['String']['input'];
+  /** The tenant's namespace. */
+  namespace: Scalars['String']['input'];
+};
+
 /** One of a package's two archives. */
 export type ArchiveRole =
   /** What runs. */
@@ -761,6 +771,14 @@ export type RedeliverWebhookInput = {
   id: Scalars['ID']['input'];
 };
 
+/** The input of `removeDomain`. */
+export type RemoveDomainInput = {
+  /** A host name such as `shop.example.com`, in any case or script. A URL with no path will do. */
+  host: Scalars['String']['input'];
+  /** The tenant to take it from. Its owner unless given. */
+  namespace?: InputMaybe<Scalars['String']['input']>;
+};
+
 /** The input of `resumeTenant`. */
 export type ResumeTenantInput = {
   /** The tenant's namespace. */
@@ -1308,6 +1326,37 @@ export type BuildLogSubscriptionVariables = Exact<{
 
 export type BuildLogSubscription = { __typename?: 'Subscription', buildLog: { __typename?: 'BuildEvent', status: BuildStatus, text: string } };
 
+export type DomainFieldsFragment = { __typename?: 'Domain', id: string, host: string, url: string, functionName?: string | null, problem?: string | null, createdAt: string, namespace?: { __typename?: 'NamespaceRecord', name: string } | null };
+
+export type DomainQueryVariables = Exact<{
+  host: Scalars['String']['input'];
+}>;
+
+
+export type DomainQuery = { __typename?: 'Query', domain?: { __typename?: 'Domain', id: string, host: string, url: string, functionName?: string | null, problem?: string | null, createdAt: string, namespace?: { __typename?: 'NamespaceRecord', name: string } | null } | null };
+
+export type DomainsQueryVariables = Exact<{
+  first?: InputMaybe<Scalars['Int']['input']>;
+  after?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type DomainsQuery = { __typename?: 'Query', domains: { __typename?: 'DomainConnection', totalCount: number, nodes: Array<{ __typename?: 'Domain', id: string, host: string, url: string, functionName?: string | null, problem?: string | null, createdAt: string, namespace?: { __typename?: 'NamespaceRecord', name: string } | null }>, pageInfo: { __typename?: 'PageInfo', hasNextPage: boolean, endCursor?: string | null } } };
+
+export type AddDomainMutationVariables = Exact<{
+  input: AddDomainInput;
+}>;
+
+
+export type AddDomainMutation = { __typename?: 'Mutation', addDomain: { __typename?: 'AddDomainPayload', domain?: { __typename?: 'Domain', id: string, host: string, url: string, functionName?: string | null, problem?: string | null, createdAt: string, namespace?: { __typename?: 'NamespaceRecord', name: string } | null } | null, userErrors: Array<{ __typename?: 'UserError', code: UserErrorCode, message: string, field?: Array<string> | null }> } };
+
+export type RemoveDomainMutationVariables = Exact<{
+  input: RemoveDomainInput;
+}>;
+
+
+export type RemoveDomainMutation = { __typename?: 'Mutation', removeDomain: { __typename?: 'RemoveDomainPayload', deletedHost?: string | null, userErrors: Array<{ __typename?: 'UserError', code: UserErrorCode, message: string, field?: Array<string> | null }> } };
+
 export type DetailsFragment = { __typename?: 'Function', id: string, name: string, language?: Language | null, status: FunctionStatus, statusMessage?: string | null, entrypoint?: string | null, route?: string | null, url?: string | null, methods: Array<HttpMethod>, public: boolean, timeoutSeconds: number, expiresAt?: string | null, executor: ExecutorType, minInstances: number, image?: string | null, requestsPerInstance: number, maxInstances: number, idleSeconds: number, instances: Array<{ __typename?: 'FunctionInstance', name: string, inFlight: number, revision: string }> };
 
 export type FunctionQueryVariables = Exact<{
@@ -1334,6 +1383,7 @@ export type NodeQueryVariables = Exact<{
 
 
 export type NodeQuery = { __typename?: 'Query', node?:
+    | { __typename: 'Domain', id: string }
     | { __typename: 'Environment', id: string }
     | { __typename: 'Function', id: string }
     | { __typename: 'HttpTrigger', id: string }
@@ -2031,6 +2081,19 @@ export const RolloutFragmentDoc = new TypedDocumentString(`
   }
 }
     `, {"fragmentName":"Rollout"}) as unknown as TypedDocumentString<RolloutFragment, unknown>;
+export const DomainFieldsFragmentDoc = new TypedDocumentString(`
+    fragment DomainFields on Domain {
+  id
+  host
+  url
+  functionName
+  problem
+  createdAt
+  namespace {
+    name
+  }
+}
+    `, {"fragmentName":"DomainFields"}) as unknown as TypedDocumentString<DomainFieldsFragment, unknown>;
 export const DetailsFragmentDoc = new TypedDocumentString(`
     fragment Details on Function {
   id
@@ -2514,6 +2577,88 @@ export const BuildLogDocument = new TypedDocumentString(`
   }
 }
     `) as unknown as TypedDocumentString<BuildLogSubscription, BuildLogSubscriptionVariables>;
+export const DomainDocument = new TypedDocumentString(`
+    query Domain($host: String!) {
+  domain(host: $host) {
+    ...DomainFields
+  }
+}
+    fragment DomainFields on Domain {
+  id
+  host
+  url
+  functionName
+  problem
+  createdAt
+  namespace {
+    name
+  }
+}`) as unknown as TypedDocumentString<DomainQuery, DomainQueryVariables>;
+export const DomainsDocument = new TypedDocumentString(`
+    query Domains($first: Int, $after: String) {
+  domains(first: $first, after: $after) {
+    totalCount
+    nodes {
+      ...DomainFields
+    }
+    pageInfo {
+      hasNextPage
+      endCursor
+    }
+  }
+}
+    fragment DomainFields on Domain {
+  id
+  host
+  url
+  functionName
+  problem
+  createdAt
+  namespace {
+    name
+  }
+}`) as unknown as TypedDocumentString<DomainsQuery, DomainsQueryVariables>;
+export const AddDomainDocument = new TypedDocumentString(`
+    mutation AddDomain($input: AddDomainInput!) {
+  addDomain(input: $input) {
+    domain {
+      ...DomainFields
+    }
+    userErrors {
+      ...Errors
+    }
+  }
+}
+    fragment DomainFields on Domain {
+  id
+  host
+  url
+  functionName
+  problem
+  createdAt
+  namespace {
+    name
+  }
+}
+fragment Errors on UserError {
+  code
+  message
+  field
+}`) as unknown as TypedDocumentString<AddDomainMutation, AddDomainMutationVariables>;
+export const RemoveDomainDocument = new TypedDocumentString(`
+    mutation RemoveDomain($input: RemoveDomainInput!) {
+  removeDomain(input: $input) {
+    deletedHost
+    userErrors {
+      ...Errors
+    }
+  }
+}
+    fragment Errors on UserError {
+  code
+  message
+  field
+}`) as unknown as TypedDocumentString<RemoveDomainMutation, RemoveDomainMutationVariables>;
 export const FunctionDocument = new TypedDocumentString(`
     query Function($namespace: String, $name: String!) {
   function(namespace: $namespace, name: $name) {

@@ -39,6 +39,11 @@ app.kubernetes.io/managed-by: {{ .Release.Service }}
 {{ if .host }}http{{ if .tlsSecret }}s{{ end }}://{{ .host }}{{ end }}
 {{- end }}
 
+{{/* Not empty if the server makes Ingresses of its own. */}}
+{{- define "tenantry.keepsIngresses" -}}
+{{ if or .Values.tenants.createIngresses (.Values.ingress.domains).enabled }}true{{ end }}
+{{- end }}
+
 {{/*
 Takes a Service's name. Both NGINX controllers cap a body at 1 MB and a silence at 60 s, and the server has limits
 of its own. F5's keeps a whole body on its disk before the server can refuse it, so there a cap remains.

@@ -16,6 +16,16 @@ TENANTRY_GATEWAY_URL: {{ .Values.gatewayUrl | default (include "tenantry.apiServ
 TENANTRY_REMOVAL_STRATEGY: {{ $tenants.removalStrategy }}
 TENANTRY_ALLOW_PRIVILEGED_PODS: {{ $tenants.allowPrivilegedPods }}
 TENANTRY_INGRESS_SERVICE: {{ ternary "tenantry-router" "" $tenants.createIngresses | quote }}
+{{- if include "tenantry.keepsIngresses" . }}
+{{- $domains := .Values.ingress.domains | default dict }}
+{{- $annotations := include "tenantry.ingressAnnotations" "tenantry-router" | fromYaml }}
+TENANTRY_DOMAIN_INGRESS_SERVICE: tenantry-router
+TENANTRY_DOMAIN_INGRESS_CLASS: {{ .Values.ingress.className | quote }}
+TENANTRY_DOMAIN_INGRESS_ANNOTATIONS: {{ mergeOverwrite $annotations ($domains.annotations | default dict) | toJson | replace "$" "$$" | quote }}
+TENANTRY_DOMAIN_TLS: {{ dig "tls" true $domains }}
+{{- else }}
+TENANTRY_DOMAIN_INGRESS_SERVICE: ""
+{{- end }}
 FISSION_RESOURCE_NAMESPACES: {{ join "," $tenants.static | quote }}
 FISSION_DEFAULT_NAMESPACE: ""
 {{- with (.Values.ingress.tenants).domain }}

@@ -52,10 +52,11 @@ export const importCommand = clientCommand((command, { api, out, shell }) => {
       const zip = createReadStream(await requireFile(shell.cwd, file));
       const path = `/import?${queryOf(as, allowPartial)}`;
       const result = await api.sendZip<ImportResult>(path, zip);
-      const { name, changed, suspended, functions, leftOut } = result;
+      const { name, changed, suspended, functions, domains, leftOut } = result;
       if (!changed)
         return out.done(result, `${name} has been imported from this file already. Nothing changed.`);
       out.done(result, `Imported ${name}, with ${count(functions, 'function')}.`);
+      if (domains.length > 0) out.remark(`Its domains: ${domains.join(', ')}`);
       for (const what of leftOut) out.remark(`Left out: ${what}`);
       out.remark(`Tokens do not move. To make one: tenantry token create NAME --tenant ${name}`);
       if (suspended) out.remark(`It is suspended, as it was. To serve it: tenantry tenant resume ${name}`);

@@ -4,6 +4,7 @@ import type { Cluster } from '../../cluster/index.ts';
 import type { Installation } from '../../cluster/installation.ts';
 import type { LogLines } from '../../history/ledgers/log-lines.ts';
 import type { Basics, Module } from '../../lib/index.ts';
+import type { DomainTable } from '../../router/domains/domain-table.ts';
 import type { Config } from '../../settings/index.ts';
 import type { ArchiveStore } from '../../storage/archives/archive-store.ts';
 import type { Archives } from '../../storage/archives/archives.ts';
@@ -38,6 +39,7 @@ export interface BackendDeps {
   readonly installation: Installation;
   readonly manager: NamespaceManager;
   readonly logLines: LogLines;
+  readonly domains: DomainTable;
   /** Set where there may be other replicas. */
   readonly replicaId: string | undefined;
   /** Where the server takes functions' calls of one another. It is known once the ports are open. */

@@ -19,7 +19,7 @@ import { PodInventory } from '../../workloads/pods/pod-inventory.ts';
 import { PodOutput } from '../../workloads/pods/pod-output.ts';
 import { PoolRoom } from '../../workloads/pods/pool-room.ts';
 import { gatewayPeersOf } from '../exposure.ts';
-import { tenantHostsOf } from '../origins.ts';
+import { domainIngressesOf, tenantHostsOf } from '../origins.ts';
 import type { Attachment, Backend, BackendDeps } from './backend.ts';
 
 const noPolicyWarning =
@@ -51,7 +51,7 @@ export async function openKubernetes(
 }
 
 function attach(basics: Basics, config: Config, logs: PodLogs, deps: BackendDeps): Attachment {
-  const { cluster, caches, archives, installation, manager, replicaId } = deps;
+  const { cluster, caches, archives, installation, manager, domains, replicaId } = deps;
   const [{ namespaces }, { records }, { namespace, ingressService: service }] = [caches, manager, config];
   const settings = podSettingsOf(config);
   const capsOf = (name: string) => records.get(name)?.limits;
@@ -66,9 +66,11 @@ function attach(basics: Basics, config: Config, logs: PodLogs, deps: BackendDeps
   const unsupported = new UnsupportedObjects(basics, cluster, config.healthCheckSeconds * 1000, (name) =>
     manager.recheck(name, provisionerName),
   );
-  const ingresses = service
-    ? [ingressKeeper(basics, { cluster, caches, records, hosts: tenantHostsOf(config), namespace, service })]
-    : [];
+  const [hosts, forDomains] = [tenantHostsOf(config), domainIngressesOf(config)];
+  const ingresses =
+    service || forDomains
+      ? [ingressKeeper(basics, { cluster, caches, records, hosts, domains, namespace, service, forDomains })]
+      : [];
   const warningsForAll = gatewayPeersOf(config) ? [] : [noPolicyWarning];
   return {
     languages: {

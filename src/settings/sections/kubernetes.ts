@@ -1,5 +1,22 @@
+import * as z from 'zod';
+import { isDnsSubdomain, labelsProblem } from '../../cluster/names.ts';
+import { parseJson } from '../../lib/json.ts';
+import { quote } from '../../lib/refusal.ts';
 import * as types from '../types.ts';
 import type { Section } from './section.ts';
+
+const annotations = types.text.transform((text, context) => {
+  const { data } = z.record(z.string(), z.string()).safeParse(parseJson(text));
+  // An annotation's key has the form of a label's.
+  const badKey = Object.keys(data ?? {}).find((key) => labelsProblem({ [key]: '' }));
+  if (data && badKey === undefined) return data;
+  const message =
+    badKey === undefined
+      ? 'expected a JSON object whose values are strings, such as {"example.com/tls":"true"}'
+      : `${quote(badKey)} is not a valid key for an annotation`;
+  context.addIssue({ code: 'custom', message });
+  return z.NEVER;
+});
 
 export const kubernetes = {
   kubeconfig: {
@@ -22,6 +39,23 @@ export const kubernetes = {
   egressNamespaces: {
     type: types.listOf(types.namespaceName),
     help: "Namespaces whose pods every tenant's functions and builds may reach, separated by commas.",
+  },
+  domainIngressService: {
+    type: types.namespaceName,
+    help: "The Service in Tenantry's namespace whose port 80 leads to the router. Setting it gives each custom domain an Ingress. Unless set, `TENANTRY_INGRESS_SERVICE` is used.",
+  },
+  domainIngressClass: {
+    type: types.text.refine(isDnsSubdomain, "expected an IngressClass's name, such as nginx"),
+    help: "The class of custom domains' Ingresses. Unless set, the cluster's default is used.",
+  },
+  domainIngressAnnotations: {
+    type: annotations,
+    help: 'Annotations for custom domains\' Ingresses, as JSON, such as `{"cert-manager.io/cluster-issuer":"letsencrypt"}`.',
+  },
+  domainTls: {
+    type: types.yesNo,
+    default: 'true',
+    help: "Whether a custom domain's Ingress has TLS, with a Secret of its own for the certificate.",
   },
   requestTimeoutSeconds: {
     type: types.seconds,

@@ -121,6 +121,7 @@ const contents = z.strictObject({
   functions: named(fn),
   routes: named(route),
   schedules: named(schedule),
+  domains: z.array(z.strictObject({ host: z.string(), function: name.optional() })).optional(),
   /** What the tenant had and this export has not, in words. */
   leftOut: z.array(z.string()),
 });

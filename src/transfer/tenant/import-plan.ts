@@ -1,5 +1,6 @@
 // What of an export will be made here. Nothing is written until this has been settled.
 
+import type { Domain } from '../../cluster/annotations.ts';
 import { type Kind, kinds } from '../../cluster/kinds.ts';
 import type { Namespace, StringMap } from '../../cluster/objects.ts';
 import { parseQuantity } from '../../cluster/quantity.ts';
@@ -26,6 +27,8 @@ export interface Destination {
   readonly languages: Languages;
   /** Why the function cannot have its memory limit here, if it cannot. */
   memoryProblemOf(fn: ExportedFunction): string | undefined;
+  /** Why the tenant cannot have this domain here, if it cannot. */
+  domainProblemOf(host: string): string | undefined;
 }
 
 export async function planImport(
@@ -61,6 +64,11 @@ export async function planImport(
     if (reason) leaveOut(`Of the function ${quote(fn.name)}, its memory limit. ${reason}`);
     return reason ? { ...fn, memory: undefined } : fn;
   };
+  const isAvailable = ({ host }: Domain): boolean => {
+    const reason = to.domainProblemOf(host);
+    if (reason) leaveOut(`A domain. ${reason}`);
+    return !reason;
+  };
   const { functions, ...rest } = withoutExpired(file, to.now);
   const planned = {
     ...rest,
@@ -69,6 +77,7 @@ export async function planImport(
     labels: Object.fromEntries(labels),
     environments,
     functions: functions.filter(canRun).map(withinMemory),
+    domains: file.domains?.filter(isAvailable),
   };
   return withoutLooseTriggers(planned, leaveOut);
 }

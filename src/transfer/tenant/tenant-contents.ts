@@ -12,6 +12,7 @@ import type { FunctionService } from '../../functions/function-service.ts';
 import { escapeStars } from '../../functions/routes/route-input.ts';
 import { quote, refusal } from '../../lib/refusal.ts';
 import { decodeText } from '../../lib/text.ts';
+import type { DomainService } from '../../router/domains/domain-service.ts';
 import type { Spool } from '../../storage/spool.ts';
 import type { Bundle } from '../../storage/zip/bundle.ts';
 import { routePrefix } from '../../tenants/logins.ts';
@@ -30,6 +31,7 @@ export interface ContentDeps {
   readonly caches: Caches;
   readonly spool: Spool;
   readonly configuration: ConfigurationService;
+  readonly domains: DomainService;
   readonly environments: EnvironmentService;
   readonly functions: FunctionService;
   readonly httpTriggers: HttpTriggerService;
@@ -54,6 +56,9 @@ export async function createContents(
         name,
         Object.entries(data).map(([key, value]) => ({ key, value })),
       );
+  // First, since another tenant may take a name meanwhile.
+  const domains = (plan.domains ?? []).map((domain) => ({ ...domain, name: domain.host }));
+  await each('domain', domains, (domain) => deps.domains.add(tenant, domain));
   await each('secret', plan.secrets, set('secrets'));
   await each('config map', plan.configMaps, set('configmaps'));
   const automatic = plan.environments.filter(isAutomatic);

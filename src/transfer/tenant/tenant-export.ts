@@ -13,6 +13,7 @@ import { quote, refusal } from '../../lib/refusal.ts';
 import type { Archives } from '../../storage/archives/archives.ts';
 import type { Spool } from '../../storage/spool.ts';
 import { type AddFile, writeBundle } from '../../storage/zip/bundle.ts';
+import { domainsOf } from '../../tenants/domain-claims.ts';
 import { ownerOf } from '../../tenants/logins.ts';
 import { ownLabels } from '../../tenants/profile.ts';
 import { quotaOverridesOf } from '../../tenants/quota.ts';
@@ -127,6 +128,7 @@ export class TenantExport {
       schedules: oldestFirst(caches.timeTriggers).flatMap(
         (each) => exported.exportedSchedule(each, leaveOut) ?? [],
       ),
+      domains: domainsOf(namespace),
       leftOut: [],
     };
     return withoutLooseTriggers(contents, leaveOut);

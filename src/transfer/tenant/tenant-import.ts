@@ -44,6 +44,8 @@ export interface ImportResult {
   readonly changed: boolean;
   readonly suspended: boolean;
   readonly functions: number;
+  /** The host names that the file has given it. */
+  readonly domains: readonly string[];
   readonly leftOut: readonly string[];
 }
 
@@ -66,7 +68,7 @@ export class TenantImport {
     options: ImportOptions & { readonly by: string },
     onName: (name: string) => void,
   ): Promise<ImportResult> {
-    const { clock, caches, languages, functions, policy } = this.#deps;
+    const { clock, caches, languages, functions, domains, policy } = this.#deps;
     return readBundle(path, exportFormat, async (bundle) => {
       const name = options.name ?? bundle.contents.name;
       onName(name);
@@ -79,12 +81,14 @@ export class TenantImport {
         languages,
         memoryProblemOf: ({ memory, executor }) =>
           functions.memoryProblemOf({ memory, executor }, memoryQuota),
+        domainProblemOf: (host) => domains.refusalOf(name, host)?.message,
       };
       const plan = await planImport(bundle.contents, destination, omissions.add);
       omissions.requireNone(options);
       const digest = await sha256OfFile(path);
       const outcome = await this.#imports.run(name, () => this.#carryOut(plan, bundle, digest, options.by));
-      return { name, ...outcome, functions: plan.functions.length, leftOut: omissions.all };
+      const hosts = plan.domains?.map(({ host }) => host) ?? [];
+      return { name, ...outcome, functions: plan.functions.length, domains: hosts, leftOut: omissions.all };
     });
   }
 

@@ -27,6 +27,16 @@ export type AbortCanaryInput = {
   namespace?: InputMaybe<Scalars['String']['input']>;
 };
 
+/** The input of `addDomain`. */
+export type AddDomainInput = {
+  /** Serve only this function, while its route is public. Unless given, all the tenant's public routes. */
+  functionName?: InputMaybe<Scalars['String']['input']>;
+  /** A host name such as `shop.example.com`, in any case or script. A URL with no path will do. */
+  host: Scalars['String']['input'];
+  /** The tenant's namespace. */
+  namespace: Scalars['String']['input'];
+};
+
 /** One of a package's two archives. */
 export type ArchiveRole =
   /** What runs. */
@@ -759,6 +769,14 @@ export type RebuildPackageInput = {
 export type RedeliverWebhookInput = {
   /** The delivery's id. */
   id: Scalars['ID']['input'];
+};
+
+/** The input of `removeDomain`. */
+export type RemoveDomainInput = {
+  /** A host name such as `shop.example.com`, in any case or script. A URL with no path will do. */
+  host: Scalars['String']['input'];
+  /** The tenant to take it from. Its owner unless given. */
+  namespace?: InputMaybe<Scalars['String']['input']>;
 };
 
 /** The input of `resumeTenant`. */

@@ -23,10 +23,10 @@ rules:
   - apiGroups: [coordination.k8s.io]
     resources: [leases]
     verbs: [get, list, watch, create, update, patch]
-  {{- if .Values.tenants.createIngresses }}
+  {{- if include "tenantry.keepsIngresses" . }}
   - apiGroups: [networking.k8s.io]
     resources: [ingresses]
-    verbs: [list, watch, create, update, delete]
+    verbs: [get, list, watch, create, update, delete]
   {{- end }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1

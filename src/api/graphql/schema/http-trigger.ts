@@ -72,6 +72,10 @@ builder.objectFields(HttpTriggerType, (t) => ({
     description:
       "Where to call it on its tenant's own origin. Null if it is private, if it names another host, or if the tenant has no origin.",
   }),
+  domainUrls: t.stringList({
+    description: "Where to call it on each of its tenant's domains that serves it.",
+    resolve: ({ object }, _args, { services }) => services().domainRoutes.urlsOf(object),
+  }),
   functions: t.field({
     type: [TargetType],
     description: 'The functions that it calls.',

@@ -6,6 +6,7 @@ import './function.ts';
 import './function-events.ts';
 import './canary.ts';
 import './http-trigger.ts';
+import './domain.ts';
 import './time-trigger.ts';
 import './configuration.ts';
 import './logs.ts';

@@ -75,6 +75,8 @@ interface Change<Fields extends InputFieldMap, Value> extends Harmlessness {
   readonly defaults?: object;
   /** Whose audit log it belongs in, where the input need not say. */
   tenantConcerned?(input: Given<InputShapeFromFields<Fields>>, context: Context): Promise<string | undefined>;
+  /** What the audit log calls its target, where the input has no `name` or `id`. */
+  readonly target?: (input: Given<InputShapeFromFields<Fields>>) => string | undefined;
   /** What the audit log should keep of the result, such as an id that a later entry will name. */
   readonly made?: (result: Value) => object;
   readonly resolve: (input: Given<InputShapeFromFields<Fields>>, context: Context) => Awaitable<Value>;
@@ -150,6 +152,7 @@ function declareChange<Fields extends InputFieldMap, Value>(
     input,
     defaults,
     tenantConcerned,
+    target,
     made,
     resolve,
   }: Change<Fields, Value>,
@@ -184,13 +187,17 @@ function declareChange<Fields extends InputFieldMap, Value>(
           const recorded = { ...defaults, ...fields };
           const attempt = attemptOf(name, about ?? (inTenant ? 'object' : 'tenant'), recorded);
           const tenant = attempt.tenant ?? (tenantConcerned && (await tenantConcerned(fields, context)));
-          return audit.run(caller, { ...attempt, tenant }, async () => {
-            if (adminOnly) requireAdmin(caller);
-            letIn(caller, scope, { safeWithoutSandbox });
-            const result = await resolve(fields, context);
-            Object.assign(recorded, made?.(result));
-            return result;
-          });
+          return audit.run(
+            caller,
+            { ...attempt, tenant, ...(target && { target: target(fields) }) },
+            async () => {
+              if (adminOnly) requireAdmin(caller);
+              letIn(caller, scope, { safeWithoutSandbox });
+              const result = await resolve(fields, context);
+              Object.assign(recorded, made?.(result));
+              return result;
+            },
+          );
         });
       },
     }),

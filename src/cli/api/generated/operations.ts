@@ -27,6 +27,16 @@ export type AbortCanaryInput = {
   namespace?: InputMaybe<Scalars['String']['input']>;
 };
 
+/** The input of `addDomain`. */
+export type AddDomainInput = {
+  /** Serve only this function, while its route is public. Unless given, all the tenant's public routes. */
+  functionName?: InputMaybe<Scalars['String']['input']>;
+  /** A host name such as `shop.example.com`, in any case or script. A URL with no path will do. */
+  host: Scalars['String']['input'];
+  /** The tenant's namespace. */
+  namespace: Scalars['String']['input'];
+};
+
 /** One of a package's two archives. */
 export type ArchiveRole =
   /** What runs. */
@@ -761,6 +771,14 @@ export type RedeliverWebhookInput = {
   id: Scalars['ID']['input'];
 };
 
+/** The input of `removeDomain`. */
+export type RemoveDomainInput = {
+  /** A host name such as `shop.example.com`, in any case or script. A URL with no path will do. */
+  host: Scalars['String']['input'];
+  /** The tenant to take it from. Its owner unless given. */
+  namespace?: InputMaybe<Scalars['String']['input']>;
+};
+
 /** The input of `resumeTenant`. */
 export type ResumeTenantInput = {
   /** The tenant's namespace. */
@@ -1310,6 +1328,36 @@ export type DeployedRouteQueryVariables = Exact<{
 
 
 export type DeployedRouteQuery = { function: { route: string | null, methods: Array<HttpMethod> } | null };
+
+export type DomainRowFragment = { host: string, url: string, functionName: string | null, problem: string | null, createdAt: string, namespace: { name: string } | null };
+
+export type DomainsQueryVariables = Exact<{
+  after?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type DomainsQuery = { domains: { nodes: Array<{ host: string, url: string, functionName: string | null, problem: string | null, createdAt: string, namespace: { name: string } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
+
+export type TenantDomainsQueryVariables = Exact<{
+  namespace: Scalars['String']['input'];
+}>;
+
+
+export type TenantDomainsQuery = { namespace: { domains: Array<{ host: string, url: string, functionName: string | null, problem: string | null, createdAt: string, namespace: { name: string } | null }> } | null };
+
+export type AddDomainMutationVariables = Exact<{
+  input: AddDomainInput;
+}>;
+
+
+export type AddDomainMutation = { addDomain: { domain: { host: string, url: string, functionName: string | null, problem: string | null, createdAt: string, namespace: { name: string } | null } | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
+
+export type RemoveDomainMutationVariables = Exact<{
+  input: RemoveDomainInput;
+}>;
+
+
+export type RemoveDomainMutation = { removeDomain: { deletedHost: string | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
 
 export type ProfiledTenantFragment = { displayName: string | null, plan: string | null, metadata: unknown | null, name: string, phase: NamespacePhase, suspended: boolean, owner: string | null, routePrefix: string, lastError: string | null, warnings: Array<string>, createdAt: string, updatedAt: string, labels: Array<{ key: string, value: string }>, parts: Array<{ name: string, state: PartState, attempts: number, durationMs: number | null, lastError: string | null, message: string | null, nextRetryAt: string | null }> };
 
@@ -1973,6 +2021,18 @@ export const ConfigMapFragmentDoc = new TypedDocumentString(`
   }
 }
     `, {"fragmentName":"ConfigMap"}) as unknown as TypedDocumentString<ConfigMapFragment, unknown>;
+export const DomainRowFragmentDoc = new TypedDocumentString(`
+    fragment DomainRow on Domain {
+  host
+  url
+  namespace {
+    name
+  }
+  functionName
+  problem
+  createdAt
+}
+    `, {"fragmentName":"DomainRow"}) as unknown as TypedDocumentString<DomainRowFragment, unknown>;
 export const PartFragmentDoc = new TypedDocumentString(`
     fragment Part on NamespacePart {
   name
@@ -2587,6 +2647,84 @@ export const DeployedRouteDocument = new TypedDocumentString(`
   }
 }
     `) as unknown as TypedDocumentString<DeployedRouteQuery, DeployedRouteQueryVariables>;
+export const DomainsDocument = new TypedDocumentString(`
+    query Domains($after: String) {
+  domains(first: 1000, after: $after) {
+    nodes {
+      ...DomainRow
+    }
+    pageInfo {
+      hasNextPage
+      endCursor
+    }
+  }
+}
+    fragment DomainRow on Domain {
+  host
+  url
+  namespace {
+    name
+  }
+  functionName
+  problem
+  createdAt
+}`) as unknown as TypedDocumentString<DomainsQuery, DomainsQueryVariables>;
+export const TenantDomainsDocument = new TypedDocumentString(`
+    query TenantDomains($namespace: String!) {
+  namespace(name: $namespace) {
+    domains {
+      ...DomainRow
+    }
+  }
+}
+    fragment DomainRow on Domain {
+  host
+  url
+  namespace {
+    name
+  }
+  functionName
+  problem
+  createdAt
+}`) as unknown as TypedDocumentString<TenantDomainsQuery, TenantDomainsQueryVariables>;
+export const AddDomainDocument = new TypedDocumentString(`
+    mutation AddDomain($input: AddDomainInput!) {
+  addDomain(input: $input) {
+    domain {
+      ...DomainRow
+    }
+    userErrors {
+      ...Problem
+    }
+  }
+}
+    fragment Problem on UserError {
+  code
+  message
+}
+fragment DomainRow on Domain {
+  host
+  url
+  namespace {
+    name
+  }
+  functionName
+  problem
+  createdAt
+}`) as unknown as TypedDocumentString<AddDomainMutation, AddDomainMutationVariables>;
+export const RemoveDomainDocument = new TypedDocumentString(`
+    mutation RemoveDomain($input: RemoveDomainInput!) {
+  removeDomain(input: $input) {
+    deletedHost
+    userErrors {
+      ...Problem
+    }
+  }
+}
+    fragment Problem on UserError {
+  code
+  message
+}`) as unknown as TypedDocumentString<RemoveDomainMutation, RemoveDomainMutationVariables>;
 export const FindTenantsDocument = new TypedDocumentString(`
     query FindTenants($search: String, $phases: [NamespacePhase!], $labelSelector: String, $plans: [String!], $suspended: Boolean, $sources: [NamespaceSource!], $orderBy: NamespaceOrder, $after: String) {
   namespaces(
