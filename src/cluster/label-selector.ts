@@ -2,18 +2,29 @@
 import { quote, refusal } from '../lib/refusal.ts';
 import { labelsProblem } from './names.ts';
 
+/** A value that is no whole number meets none. */
+export interface Comparison {
+  readonly operator: '>' | '<';
+  readonly bound: bigint;
+}
+
 /** One of the conditions between a selector's commas. */
 export interface Requirement {
   readonly key: string;
-  /** The values that it names, or a test of them. With neither, it is about any value. */
-  readonly values?: ReadonlySet<string> | ((value: string) => boolean);
+  /** The values that it names, or compares with. With neither, it is about any value. */
+  readonly values?: ReadonlySet<string> | Comparison;
   /** Whether it is met by exactly what lacks such a value, and so also by what lacks the key. */
   readonly negated?: boolean;
 }
 
 export function isMet({ values, negated = false }: Requirement, value: string | undefined): boolean {
   if (value === undefined) return negated;
-  return (typeof values === 'function' ? values(value) : (values?.has(value) ?? true)) !== negated;
+  return (!values || ('bound' in values ? isWithin(values, value) : values.has(value))) !== negated;
+}
+
+function isWithin({ operator, bound }: Comparison, value: string): boolean {
+  const integer = integerIn(value);
+  return integer !== undefined && (operator === '>' ? integer > bound : integer < bound);
 }
 
 const mostCharacters = 4096;
@@ -23,7 +34,7 @@ const isWord = (token: string | undefined): token is string =>
   token !== undefined && !/^[!=<>(),]/.test(token);
 
 /** Kubernetes compares only what fits a signed 64-bit integer, and a label cannot have a sign. */
-function integerIn(text: string): bigint | undefined {
+export function integerIn(text: string): bigint | undefined {
   const integer = /^\d+$/.test(text) ? BigInt(text) : undefined;
   return integer !== undefined && integer < 2n ** 63n ? integer : undefined;
 }
@@ -70,13 +81,10 @@ export function parseLabelSelector(text: string, field: string): Requirement[] {
     return skip(')') ? values : expected('"," or ")"');
   }
 
-  function readBound(isWithin: (integer: bigint, bound: bigint) => boolean): (value: string) => boolean {
+  function readBound(operator: Comparison['operator']): Comparison {
     const bound = integerIn(peek() ?? '') ?? expected('a whole number with no sign, below 2^63');
     readValue();
-    return (value) => {
-      const integer = integerIn(value);
-      return integer !== undefined && isWithin(integer, bound);
-    };
+    return { operator, bound };
   }
 
   function readRequirement(): Requirement {
@@ -91,8 +99,8 @@ export function parseLabelSelector(text: string, field: string): Requirement[] {
     if (skip('!=')) return { key, values: readOne(), negated: true };
     if (skip('in')) return { key, values: readList() };
     if (skip('notin')) return { key, values: readList(), negated: true };
-    if (skip('>')) return { key, values: readBound((integer, bound) => integer > bound) };
-    if (skip('<')) return { key, values: readBound((integer, bound) => integer < bound) };
+    if (skip('>')) return { key, values: readBound('>') };
+    if (skip('<')) return { key, values: readBound('<') };
     return expected('one of =, ==, !=, in, notin, > and <');
   }
 

@@ -4,7 +4,6 @@ import { expect, test } from 'vitest';
 import { pageOf } from '../../src/api/graphql/schema/paging.ts';
 import { CursorCodec } from '../../src/history/events/cursor-codec.ts';
 import { Refusal } from '../../src/lib/refusal.ts';
-import { SortedMap } from '../../src/lib/sorted-map.ts';
 import { logInMemory } from '../support/history.ts';
 import { sized } from './support/plan.ts';
 import { check, textOf } from './support/properties.ts';
@@ -61,12 +60,11 @@ test('paging skips and repeats nothing that stays, while other items come and go
       fc.integer({ min: 1, max: 4 }),
       changes,
       (keys, first, toggles) => {
-        const items = new SortedMap<string>();
-        for (const each of keys) items.set(each, each);
+        const items = new Set(keys);
         const [stayed, seen] = [new Set(keys), []];
         const listing = {
           keyOf: (item: string) => item,
-          itemsAfter: (last: string) => items.valuesAfter(last),
+          itemsAfter: (last: string) => [...items].filter((item) => item > last).sort(),
         };
         for (let after: string, more = true; more; ) {
           const { edges, pageInfo } = pageOf({ first, after }, listing);
@@ -75,8 +73,7 @@ test('paging skips and repeats nothing that stays, while other items come and go
           expect(edges.length).toBe(more ? first : Math.min(edges.length, first));
           for (const each of toggles.next().value) {
             stayed.delete(each);
-            if (items.get(each)) items.delete(each);
-            else items.set(each, each);
+            if (!items.delete(each)) items.add(each);
           }
         }
         expect(seen).toEqual([...new Set(seen)].sort());

@@ -19,8 +19,8 @@ export interface Selection {
 
 export const everything: Range = { from: undefined, to: undefined, falling: false };
 
-/** So few are sorted sooner than they are found in the list of all. */
-const fewEnoughToSort = 32;
+/** Sorting one record takes about as long as so many steps along a sorted list. */
+const stepsPerSort = 200;
 
 /** Records by name, and by all that they can be filtered and sorted by. */
 export class RecordIndex {
@@ -82,7 +82,8 @@ export class RecordIndex {
         return having ? slots.countShared(this.#facets.having(having)) : slots.size;
       },
       read: (field, range, limit) => {
-        const order = slots.size > fewEnoughToSort ? this.#orderBy(field) : this.#sorted(slots, field);
+        const steps = this.#all.size * Math.min(1, limit / slots.size);
+        const order = slots.size * stepsPerSort < steps ? this.#sorted(slots, field) : this.#orderBy(field);
         return order.read(range, limit, slots, hasText).map(this.#recordAt);
       },
     };

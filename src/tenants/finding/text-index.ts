@@ -1,7 +1,9 @@
 import { Bitmap } from '../../lib/bitmap.ts';
 
-/** There are two to the power of this many rows, and each costs every slot one bit. */
+/** There are two to the power of this many shared rows, and each costs every slot one bit. */
 const rowBits = 10;
+/** The characters below this code have a row to themselves, since a search for one finds so many. */
+const ownRows = 128;
 /** More rows than these rule out little more. */
 const rowsPerSearch = 6;
 /** Checking so many texts takes about as long as the rest of a request. */
@@ -45,6 +47,7 @@ export class TextIndex {
 
   /** Takes out all that do not match, from slots that have been narrowed. `all` has every slot. */
   check(slots: Bitmap, search: string, all: Bitmap): void {
+    if (search.length === 1 && search.charCodeAt(0) < ownRows) return;
     if (slots.size > broadSearch) slots.intersect(this.#answers.get(search) ?? this.#answer(search, all));
     else this.#checkEach(slots, search);
   }
@@ -75,8 +78,9 @@ function rowsOf(text: string): number[] {
   const rows: number[] = [];
   for (let start = 0; start < text.length; start++) {
     for (let end = start, hash = 1; end < Math.min(start + 3, text.length); end++) {
-      hash = Math.imul(hash ^ (hash >>> 15) ^ text.charCodeAt(end), 0x9e3779b1);
-      rows.push(hash >>> (32 - rowBits));
+      const code = text.charCodeAt(end);
+      hash = Math.imul(hash ^ (hash >>> 15) ^ code, 0x9e3779b1);
+      rows.push(end === start && code < ownRows ? code : ownRows + (hash >>> (32 - rowBits)));
     }
   }
   return rows;
