@@ -15,6 +15,8 @@ export interface RecordEvent extends RecordChange {
   /** The earlier values of the traits that it changed. Null if the name had no record. */
   readonly was?: Partial<Traits> | null | undefined;
   readonly milestones?: readonly TenantMilestone[] | undefined;
+  /** A REMOVED record is no longer listed. Only those who follow such records need to know. */
+  readonly forgotten?: true | undefined;
 }
 
 export type RecordStep = Step<NamespaceRecord, RecordEvent>;
@@ -26,6 +28,7 @@ interface StoredChange {
   readonly previousPhase?: Phase | undefined;
   readonly part?: string | undefined;
   readonly was?: RecordEvent['was'];
+  readonly forgotten?: RecordEvent['forgotten'];
 }
 
 /** Keeps the records' changes and each tenant's timeline in the history, and gives a new leader the last records. */
@@ -56,7 +59,12 @@ export class RecordFeed implements Module {
       for (const entry of entriesFor(change, before, onboarder ?? this.#writers.get(record.name)))
         this.#note(record.tenancy, record.updatedAt, entry);
     });
-    manager.records.onForget(({ name }) => this.stream.forget(name));
+    manager.records.onForget((last) => {
+      const record = { ...last, updatedAt: basics.clock.now() };
+      if (record.phase === 'REMOVED')
+        this.stream.append(record.name, { kind: 'UPDATED', record, forgotten: true });
+      this.stream.forget(record.name);
+    });
   }
 
   lead(term: AbortSignal): Promise<void> {
@@ -85,7 +93,7 @@ export class RecordFeed implements Module {
   }
 }
 
-function encode({ kind, record, previousPhase, part, was, milestones }: RecordEvent): string {
+function encode({ kind, record, previousPhase, part, was, milestones, forgotten }: RecordEvent): string {
   return JSON.stringify({
     kind,
     record: toStored(record),
@@ -93,11 +101,12 @@ function encode({ kind, record, previousPhase, part, was, milestones }: RecordEv
     part: part?.name,
     was,
     milestones,
+    forgotten,
   } satisfies StoredChange);
 }
 
 function decode(body: string): RecordEvent {
-  const { kind, previousPhase, part = '', was, ...stored } = JSON.parse(body) as StoredChange;
+  const { kind, previousPhase, part = '', was, forgotten, ...stored } = JSON.parse(body) as StoredChange;
   const record = fromStored(stored.record);
-  return { kind, record, previousPhase, part: partOf(record, part), was };
+  return { kind, record, previousPhase, part: partOf(record, part), was, forgotten };
 }

@@ -19,7 +19,7 @@ interface Shape {
   /** How many tenants the page must have, at either size. 50 unless given. */
   readonly length?: number;
   readonly uncounted?: true;
-  /** For `$search`, in turn. The server remembers fewer searches than these. */
+  /** For `$search`, in turn. */
   readonly searches?: string[];
   /** `$cursor` is then that of the 200th tenant from the end. */
   readonly deep?: true;
@@ -27,10 +27,10 @@ interface Shape {
 
 const by = (field: string, direction = 'ASC') => `orderBy: { field: ${field}, direction: ${direction} }`;
 const [newest, alphabetical] = [by('CREATED_AT', 'DESC'), by('DISPLAY_NAME')];
-/** Each is in a twentieth of the tenants or more. */
+/** Each is in a twentieth of the tenants or more. The server remembers the counts of fewer than these. */
 const commonTexts = [
-  ...'abcdefghijklmnoprstuvwxz',
   ...'gm mb bh gmb mbh gmbh in nc inc inc. lt td ltd s.a s.a.'.split(' '),
+  ...'ba ce di fo gu ha jo ki lu me no pa ri so tu ve wa zi mar ton lex ber'.split(' '),
 ];
 
 const shapes: Record<string, Shape> = {
@@ -51,6 +51,7 @@ const shapes: Record<string, Shape> = {
   'a text that 50 have': { args: `search: "bucherst", ${alphabetical}` },
   'a text that none has': { args: `search: "marzipan", ${alphabetical}`, length: 0 },
   'a common text, repeated': { args: `search: "gmbh", ${alphabetical}` },
+  'single letters': { args: `search: $search, ${newest}`, searches: [...'abcdefghijklmnoprstuvwxz'] },
   'common texts, each new, not counted': {
     args: `search: $search, ${newest}`,
     searches: commonTexts,

@@ -32,7 +32,10 @@ const table: Record<'query' | 'subscription' | 'mutation', Record<string, Row>> 
     system: ['admin', '{ backend }'],
     node: ['own', '(id: "NODE") { ... on Function { name code } }'],
     namespace: ['own', '(name: "NS") { functions { nodes { name } } }'],
-    namespaces: ['own', '{ totalCount nodes { functions { nodes { name } } } }'],
+    namespaces: [
+      'own',
+      '(labelSelector: "!trial", last: 50) { totalCount nodes { functions { nodes { name } } } }',
+    ],
     plan: ['admin', '(name: "private") { name }'],
     plans: ['admin', '{ nodes { name } }'],
     namespaceSummary: ['open', '{ total }'],
@@ -67,7 +70,7 @@ const table: Record<'query' | 'subscription' | 'mutation', Record<string, Row>> 
   },
   subscription: {
     namespaceEvents: ['own', '(name: "NS") { kind namespace { functions { nodes { name } } } }'],
-    namespacePhaseChanged: ['own', '(name: "NS") { kind namespace { functions { nodes { name } } } }'],
+    namespacePhaseChanged: ['own', '(search: "NS") { kind namespace { functions { nodes { name } } } }'],
     namespaceSummaryChanged: ['open', '{ total }'],
     functionEvents: ['own', '(namespace: "NS") { kind function { name } }'],
     jobEvents: ['own', '(namespace: "NS") { kind job { functionName } }'],

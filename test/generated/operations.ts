@@ -597,7 +597,7 @@ export type MoveFissionArchivesBackInput = {
 export type NamespaceEventKind =
   /** Only with a filter, in place of the other kinds: a change made a record pass it. */
   | 'ENTERED'
-  /** Only with a filter, in place of the other kinds: a change made a record pass it no longer. */
+  /** Only with a filter, in place of the other kinds: a change made a record pass it no longer, or a REMOVED one is no longer listed. */
   | 'LEFT'
   /** A part changed its state, or failed again. */
   | 'PART_CHANGED'
@@ -1357,6 +1357,46 @@ export type RemoveDomainMutationVariables = Exact<{
 
 export type RemoveDomainMutation = { __typename?: 'Mutation', removeDomain: { __typename?: 'RemoveDomainPayload', deletedHost?: string | null, userErrors: Array<{ __typename?: 'UserError', code: UserErrorCode, message: string, field?: Array<string> | null }> } };
 
+export type CustomerFragment = { __typename?: 'NamespaceRecord', name: string, displayName?: string | null, phase: NamespacePhase, plan?: string | null, suspended: boolean, metadata?: unknown | null, labels: Array<{ __typename?: 'Label', key: string, value: string }> };
+
+export type FindTenantsQueryVariables = Exact<{
+  search?: InputMaybe<Scalars['String']['input']>;
+  labelSelector?: InputMaybe<Scalars['String']['input']>;
+  phases?: InputMaybe<Array<NamespacePhase> | NamespacePhase>;
+  plans?: InputMaybe<Array<Scalars['String']['input']> | Scalars['String']['input']>;
+  suspended?: InputMaybe<Scalars['Boolean']['input']>;
+  sources?: InputMaybe<Array<NamespaceSource> | NamespaceSource>;
+  orderBy?: InputMaybe<NamespaceOrder>;
+  first?: InputMaybe<Scalars['Int']['input']>;
+  after?: InputMaybe<Scalars['String']['input']>;
+  last?: InputMaybe<Scalars['Int']['input']>;
+  before?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type FindTenantsQuery = { __typename?: 'Query', namespaces: { __typename?: 'NamespaceRecordConnection', totalCount: number, nodes: Array<{ __typename?: 'NamespaceRecord', name: string, displayName?: string | null, phase: NamespacePhase, plan?: string | null, suspended: boolean, metadata?: unknown | null, labels: Array<{ __typename?: 'Label', key: string, value: string }> }>, pageInfo: { __typename?: 'PageInfo', hasNextPage: boolean, hasPreviousPage: boolean, startCursor?: string | null, endCursor?: string | null } } };
+
+export type CountTenantsQueryVariables = Exact<{
+  labelSelector?: InputMaybe<Scalars['String']['input']>;
+  plans?: InputMaybe<Array<Scalars['String']['input']> | Scalars['String']['input']>;
+}>;
+
+
+export type CountTenantsQuery = { __typename?: 'Query', namespaceSummary: { __typename?: 'NamespaceSummary', total: number, suspended: number } };
+
+export type FollowCustomersSubscriptionVariables = Exact<{
+  name?: InputMaybe<Scalars['String']['input']>;
+  search?: InputMaybe<Scalars['String']['input']>;
+  labelSelector?: InputMaybe<Scalars['String']['input']>;
+  phases?: InputMaybe<Array<NamespacePhase> | NamespacePhase>;
+  plans?: InputMaybe<Array<Scalars['String']['input']> | Scalars['String']['input']>;
+  suspended?: InputMaybe<Scalars['Boolean']['input']>;
+  after?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type FollowCustomersSubscription = { __typename?: 'Subscription', namespaceEvents: { __typename?: 'NamespaceEvent', kind: NamespaceEventKind, cursor?: string | null, namespace?: { __typename?: 'NamespaceRecord', name: string, displayName?: string | null, phase: NamespacePhase, plan?: string | null, suspended: boolean, metadata?: unknown | null, labels: Array<{ __typename?: 'Label', key: string, value: string }> } | null } };
+
 export type DetailsFragment = { __typename?: 'Function', id: string, name: string, language?: Language | null, status: FunctionStatus, statusMessage?: string | null, entrypoint?: string | null, route?: string | null, url?: string | null, methods: Array<HttpMethod>, public: boolean, timeoutSeconds: number, expiresAt?: string | null, executor: ExecutorType, minInstances: number, image?: string | null, requestsPerInstance: number, maxInstances: number, idleSeconds: number, instances: Array<{ __typename?: 'FunctionInstance', name: string, inFlight: number, revision: string }> };
 
 export type FunctionQueryVariables = Exact<{
@@ -2094,6 +2134,20 @@ export const DomainFieldsFragmentDoc = new TypedDocumentString(`
   }
 }
     `, {"fragmentName":"DomainFields"}) as unknown as TypedDocumentString<DomainFieldsFragment, unknown>;
+export const CustomerFragmentDoc = new TypedDocumentString(`
+    fragment Customer on NamespaceRecord {
+  name
+  displayName
+  phase
+  plan
+  suspended
+  labels {
+    key
+    value
+  }
+  metadata
+}
+    `, {"fragmentName":"Customer"}) as unknown as TypedDocumentString<CustomerFragment, unknown>;
 export const DetailsFragmentDoc = new TypedDocumentString(`
     fragment Details on Function {
   id
@@ -2659,6 +2713,83 @@ export const RemoveDomainDocument = new TypedDocumentString(`
   message
   field
 }`) as unknown as TypedDocumentString<RemoveDomainMutation, RemoveDomainMutationVariables>;
+export const FindTenantsDocument = new TypedDocumentString(`
+    query FindTenants($search: String, $labelSelector: String, $phases: [NamespacePhase!], $plans: [String!], $suspended: Boolean, $sources: [NamespaceSource!], $orderBy: NamespaceOrder, $first: Int, $after: String, $last: Int, $before: String) {
+  namespaces(
+    search: $search
+    labelSelector: $labelSelector
+    phases: $phases
+    plans: $plans
+    suspended: $suspended
+    sources: $sources
+    orderBy: $orderBy
+    first: $first
+    after: $after
+    last: $last
+    before: $before
+  ) {
+    totalCount
+    nodes {
+      ...Customer
+    }
+    pageInfo {
+      hasNextPage
+      hasPreviousPage
+      startCursor
+      endCursor
+    }
+  }
+}
+    fragment Customer on NamespaceRecord {
+  name
+  displayName
+  phase
+  plan
+  suspended
+  labels {
+    key
+    value
+  }
+  metadata
+}`) as unknown as TypedDocumentString<FindTenantsQuery, FindTenantsQueryVariables>;
+export const CountTenantsDocument = new TypedDocumentString(`
+    query CountTenants($labelSelector: String, $plans: [String!]) {
+  namespaceSummary(labelSelector: $labelSelector, plans: $plans) {
+    total
+    suspended
+  }
+}
+    `) as unknown as TypedDocumentString<CountTenantsQuery, CountTenantsQueryVariables>;
+export const FollowCustomersDocument = new TypedDocumentString(`
+    subscription FollowCustomers($name: String, $search: String, $labelSelector: String, $phases: [NamespacePhase!], $plans: [String!], $suspended: Boolean, $after: String) {
+  namespaceEvents(
+    name: $name
+    search: $search
+    labelSelector: $labelSelector
+    phases: $phases
+    plans: $plans
+    suspended: $suspended
+    after: $after
+  ) {
+    kind
+    cursor
+    namespace {
+      ...Customer
+    }
+  }
+}
+    fragment Customer on NamespaceRecord {
+  name
+  displayName
+  phase
+  plan
+  suspended
+  labels {
+    key
+    value
+  }
+  metadata
+}`) as unknown as TypedDocumentString<FollowCustomersSubscription, FollowCustomersSubscriptionVariables>;
 export const FunctionDocument = new TypedDocumentString(`
     query Function($namespace: String, $name: String!) {
   function(namespace: $namespace, name: $name) {

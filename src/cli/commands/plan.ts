@@ -12,6 +12,7 @@ import { columns, details, section } from '../terminal/layout.ts';
 import { bold, dim, type Text } from '../terminal/text.ts';
 import { examples } from '../usage.ts';
 import { clientGroup } from './client.ts';
+import { limitRows } from './tenant-text.ts';
 import { expected, type Parse, pair, repeated } from './values.ts';
 
 const limitNames: ReadonlyArray<keyof TenantLimitsInput> = [
@@ -79,7 +80,7 @@ export const planCommands = clientGroup(({ api, out, command }) => {
           name: titleOf(plan),
           tenants: tenantsOf(plan),
           quota: plan.quota.map(({ name, limit }) => `${name}=${limit}`).join(' '),
-          limits: limitsOf(plan)
+          limits: limitRows(plan.limits)
             .map((row) => row.join('='))
             .join(' '),
         }),
@@ -105,7 +106,7 @@ export const planCommands = clientGroup(({ api, out, command }) => {
           Change: plan.applying && 'still on its way to some tenants',
         }),
         ...section('Quota', columns(quota)),
-        ...section('Limits', columns(limitsOf(plan))),
+        ...section('Limits', columns(limitRows(plan.limits))),
       ]);
     });
 
@@ -122,8 +123,4 @@ const titleOf = ({ name, isDefault }: PlanTermsFragment): string => (isDefault ?
 
 function tenantsOf({ tenantCount, retiredTenantCount }: PlanTermsFragment): Text {
   return `${tenantCount}${retiredTenantCount > 0 ? ` and ${retiredTenantCount} retired` : ''}`;
-}
-
-function limitsOf({ limits }: PlanTermsFragment): string[][] {
-  return Object.entries(limits).flatMap(([name, value]) => (value === null ? [] : [[name, String(value)]]));
 }

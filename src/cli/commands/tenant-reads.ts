@@ -12,7 +12,7 @@ import { bold, yellow } from '../terminal/text.ts';
 import { examples } from '../usage.ts';
 import type { Group } from './client.ts';
 import { filterIn, withFilterOptions } from './tenant-filter.ts';
-import { labelTexts, metadataLines, partRow, phaseOf, timelineLines } from './tenant-text.ts';
+import { labelTexts, limitRows, metadataLines, partRow, phaseOf, timelineLines } from './tenant-text.ts';
 import { expected, type Parse } from './values.ts';
 
 const orderFields = new Map<string, NamespaceOrderField>([
@@ -66,7 +66,7 @@ export function addTenantReads({ api, out, command }: Group): void {
       );
     });
 
-  command('get', "Show a tenant's parts, quota and timeline")
+  command('get', "Show a tenant's data, parts, limits and timeline")
     .argument('<name>', 'The tenant')
     .addHelpText('after', examples('tenantry tenant get acme'))
     .action(async (name) => {
@@ -95,6 +95,7 @@ export function addTenantReads({ api, out, command }: Group): void {
         ...section('Metadata', metadataLines(tenant)),
         ...section('Parts', columns(tenant.parts.map(partRow))),
         ...section('Quota', columns(quota)),
+        ...section('Limits', columns(limitRows(tenant.limits))),
         ...section('Timeline', timeline ? timelineLines(timeline) : [unavailable]),
       ]);
       if (history.problem) out.remark(yellow(history.problem));

@@ -1,5 +1,6 @@
 import type { TenantEvent } from '../api/follow-tenants.ts';
 import type {
+  LimitsFragment,
   PartFragment,
   ProfiledTenantFragment,
   TenantFragment,
@@ -24,6 +25,10 @@ function partNote({ lastError, message, nextRetryAt, durationMs }: PartFragment)
 
 export function labelTexts({ labels }: ProfiledTenantFragment): string[] {
   return labels.map(({ key, value }) => `${key}=${value}`);
+}
+
+export function limitRows(limits: LimitsFragment): string[][] {
+  return Object.entries(limits).flatMap(([name, value]) => (value === null ? [] : [[name, String(value)]]));
 }
 
 export function metadataLines({ metadata }: ProfiledTenantFragment): string[] {

@@ -597,7 +597,7 @@ export type MoveFissionArchivesBackInput = {
 export type NamespaceEventKind =
   /** Only with a filter, in place of the other kinds: a change made a record pass it. */
   | 'ENTERED'
-  /** Only with a filter, in place of the other kinds: a change made a record pass it no longer. */
+  /** Only with a filter, in place of the other kinds: a change made a record pass it no longer, or a REMOVED one is no longer listed. */
   | 'LEFT'
   /** A part changed its state, or failed again. */
   | 'PART_CHANGED'

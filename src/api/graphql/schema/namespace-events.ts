@@ -28,7 +28,7 @@ const EventKindEnum = builder.enumType('NamespaceEventKind', {
     PART_CHANGED: 'A part changed its state, or failed again.',
     UPDATED: 'Anything else about a record changed, such as its suspension or warnings.',
     ENTERED: 'Only with a filter, in place of the other kinds: a change made a record pass it.',
-    LEFT: 'Only with a filter, in place of the other kinds: a change made a record pass it no longer.',
+    LEFT: 'Only with a filter, in place of the other kinds: a change made a record pass it no longer, or a REMOVED one is no longer listed.',
   }),
 });
 
@@ -123,8 +123,11 @@ function followAll(
     only === undefined
       ? [...visibleRecords(records, caller)].filter((record) => record.phase !== 'REMOVED')
       : [visibleRecord(records, caller, only)].filter((record) => record !== undefined);
-  const wants = (change: RecordChange): boolean =>
-    wanted(change) && maySee(caller, change.record) && (only === undefined || change.record.name === only);
+  const wants = (change: RecordEvent): boolean =>
+    !change.forgotten &&
+    wanted(change) &&
+    maySee(caller, change.record) &&
+    (only === undefined || change.record.name === only);
   return recordFeed.follow({ ...start, snapshot, wants }, signal);
 }
 
@@ -141,7 +144,8 @@ function followSet(
     recordFeed,
   } = services();
   const isIn = (traits: Traits): boolean => maySee(caller, traits) && passes(filter, traits);
-  function crossingOf({ record, was }: RecordEvent): Crossing | undefined {
+  function crossingOf({ record, was, forgotten }: RecordEvent): Crossing | undefined {
+    if (forgotten) return isIn(record) ? 'LEFT' : undefined;
     if (was === undefined) return undefined;
     const isInNow = isIn(record);
     if (isInNow === (was !== null && isIn({ ...record, ...was }))) return undefined;

@@ -597,7 +597,7 @@ export type MoveFissionArchivesBackInput = {
 export type NamespaceEventKind =
   /** Only with a filter, in place of the other kinds: a change made a record pass it. */
   | 'ENTERED'
-  /** Only with a filter, in place of the other kinds: a change made a record pass it no longer. */
+  /** Only with a filter, in place of the other kinds: a change made a record pass it no longer, or a REMOVED one is no longer listed. */
   | 'LEFT'
   /** A part changed its state, or failed again. */
   | 'PART_CHANGED'
@@ -1380,7 +1380,7 @@ export type ShowTenantQueryVariables = Exact<{
 }>;
 
 
-export type ShowTenantQuery = { namespace: { displayName: string | null, plan: string | null, metadata: unknown | null, name: string, phase: NamespacePhase, suspended: boolean, owner: string | null, routePrefix: string, lastError: string | null, warnings: Array<string>, createdAt: string, updatedAt: string, functions: { totalCount: number }, quota: Array<{ resource: string, name: string, used: string | null, limit: string, enforced: boolean }>, transitions: Array<{ at: string, from: NamespacePhase | null, to: NamespacePhase, reason: string }>, labels: Array<{ key: string, value: string }>, parts: Array<{ name: string, state: PartState, attempts: number, durationMs: number | null, lastError: string | null, message: string | null, nextRetryAt: string | null }> } | null };
+export type ShowTenantQuery = { namespace: { displayName: string | null, plan: string | null, metadata: unknown | null, name: string, phase: NamespacePhase, suspended: boolean, owner: string | null, routePrefix: string, lastError: string | null, warnings: Array<string>, createdAt: string, updatedAt: string, functions: { totalCount: number }, quota: Array<{ resource: string, name: string, used: string | null, limit: string, enforced: boolean }>, limits: { requestsPerSecond: number | null, concurrentCalls: number | null, instances: number | null, memoryMiB: number | null, timeoutSeconds: number | null, logRetentionDays: number | null, callsPerMonth: number | null }, transitions: Array<{ at: string, from: NamespacePhase | null, to: NamespacePhase, reason: string }>, labels: Array<{ key: string, value: string }>, parts: Array<{ name: string, state: PartState, attempts: number, durationMs: number | null, lastError: string | null, message: string | null, nextRetryAt: string | null }> } | null };
 
 export type FollowTenantsSubscriptionVariables = Exact<{
   name?: InputMaybe<Scalars['String']['input']>;
@@ -1716,6 +1716,8 @@ export type MoveFissionArchivesBackMutationVariables = Exact<{
 export type MoveFissionArchivesBackMutation = { moveFissionArchivesBack: { userErrors: Array<{ code: UserErrorCode, message: string }> } };
 
 export type PlanTermsFragment = { name: string, isDefault: boolean, applying: boolean, tenantCount: number, retiredTenantCount: number, quota: Array<{ resource: string, name: string, limit: string }>, effectiveQuota: Array<{ resource: string, name: string, limit: string }>, limits: { requestsPerSecond: number | null, concurrentCalls: number | null, instances: number | null, memoryMiB: number | null, timeoutSeconds: number | null, logRetentionDays: number | null, callsPerMonth: number | null } };
+
+export type LimitsFragment = { requestsPerSecond: number | null, concurrentCalls: number | null, instances: number | null, memoryMiB: number | null, timeoutSeconds: number | null, logRetentionDays: number | null, callsPerMonth: number | null };
 
 export type PlansQueryVariables = Exact<{
   after?: InputMaybe<Scalars['String']['input']>;
@@ -2304,6 +2306,17 @@ export const JobFragmentDoc = new TypedDocumentString(`
   }
 }
     `, {"fragmentName":"Job"}) as unknown as TypedDocumentString<JobFragment, unknown>;
+export const LimitsFragmentDoc = new TypedDocumentString(`
+    fragment Limits on TenantLimits {
+  requestsPerSecond
+  concurrentCalls
+  instances
+  memoryMiB
+  timeoutSeconds
+  logRetentionDays
+  callsPerMonth
+}
+    `, {"fragmentName":"Limits"}) as unknown as TypedDocumentString<LimitsFragment, unknown>;
 export const PlanTermsFragmentDoc = new TypedDocumentString(`
     fragment PlanTerms on Plan {
   name
@@ -2322,16 +2335,18 @@ export const PlanTermsFragmentDoc = new TypedDocumentString(`
     limit
   }
   limits {
-    requestsPerSecond
-    concurrentCalls
-    instances
-    memoryMiB
-    timeoutSeconds
-    logRetentionDays
-    callsPerMonth
+    ...Limits
   }
 }
-    `, {"fragmentName":"PlanTerms"}) as unknown as TypedDocumentString<PlanTermsFragment, unknown>;
+    fragment Limits on TenantLimits {
+  requestsPerSecond
+  concurrentCalls
+  instances
+  memoryMiB
+  timeoutSeconds
+  logRetentionDays
+  callsPerMonth
+}`, {"fragmentName":"PlanTerms"}) as unknown as TypedDocumentString<PlanTermsFragment, unknown>;
 export const ScheduleRowFragmentDoc = new TypedDocumentString(`
     fragment ScheduleRow on TimeTrigger {
   name
@@ -2800,6 +2815,9 @@ export const ShowTenantDocument = new TypedDocumentString(`
       limit
       enforced
     }
+    limits {
+      ...Limits
+    }
     transitions {
       at
       from
@@ -2817,6 +2835,15 @@ export const ShowTenantDocument = new TypedDocumentString(`
     value
   }
   metadata
+}
+fragment Limits on TenantLimits {
+  requestsPerSecond
+  concurrentCalls
+  instances
+  memoryMiB
+  timeoutSeconds
+  logRetentionDays
+  callsPerMonth
 }
 fragment Part on NamespacePart {
   name
@@ -4082,14 +4109,17 @@ export const PlansDocument = new TypedDocumentString(`
     limit
   }
   limits {
-    requestsPerSecond
-    concurrentCalls
-    instances
-    memoryMiB
-    timeoutSeconds
-    logRetentionDays
-    callsPerMonth
+    ...Limits
   }
+}
+fragment Limits on TenantLimits {
+  requestsPerSecond
+  concurrentCalls
+  instances
+  memoryMiB
+  timeoutSeconds
+  logRetentionDays
+  callsPerMonth
 }`) as unknown as TypedDocumentString<PlansQuery, PlansQueryVariables>;
 export const PlanDocument = new TypedDocumentString(`
     query Plan($name: String!) {
@@ -4114,14 +4144,17 @@ export const PlanDocument = new TypedDocumentString(`
     limit
   }
   limits {
-    requestsPerSecond
-    concurrentCalls
-    instances
-    memoryMiB
-    timeoutSeconds
-    logRetentionDays
-    callsPerMonth
+    ...Limits
   }
+}
+fragment Limits on TenantLimits {
+  requestsPerSecond
+  concurrentCalls
+  instances
+  memoryMiB
+  timeoutSeconds
+  logRetentionDays
+  callsPerMonth
 }`) as unknown as TypedDocumentString<PlanQuery, PlanQueryVariables>;
 export const SetPlanDocument = new TypedDocumentString(`
     mutation SetPlan($input: SetPlanInput!) {
@@ -4155,14 +4188,17 @@ fragment PlanTerms on Plan {
     limit
   }
   limits {
-    requestsPerSecond
-    concurrentCalls
-    instances
-    memoryMiB
-    timeoutSeconds
-    logRetentionDays
-    callsPerMonth
+    ...Limits
   }
+}
+fragment Limits on TenantLimits {
+  requestsPerSecond
+  concurrentCalls
+  instances
+  memoryMiB
+  timeoutSeconds
+  logRetentionDays
+  callsPerMonth
 }`) as unknown as TypedDocumentString<SetPlanMutation, SetPlanMutationVariables>;
 export const DeletePlanDocument = new TypedDocumentString(`
     mutation DeletePlan($input: DeletePlanInput!) {
