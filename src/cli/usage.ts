@@ -18,8 +18,12 @@ export function refuseMissingValues(command: CommandUnknownOpts, argv: readonly 
         command.error(`option '${option.flags}' argument missing`);
     });
   }
-  for (const argument of command.registeredArguments.filter(({ required }) => required))
-    argument.argParser((word) => word || command.error(`missing required argument '${argument.name()}'`));
+  for (const argument of command.registeredArguments.filter(({ required }) => required)) {
+    argument.argParser((word, earlier: unknown) => {
+      if (!word) command.error(`missing required argument '${argument.name()}'`);
+      return argument.variadic ? [earlier ?? [], word].flat() : word;
+    });
+  }
 }
 
 /** Commander's message as sentences on one line. A mistyped option's value may be a secret, and is left out. */
