@@ -36,9 +36,14 @@ export const sources: Record<StreamName, Source> = {
       return (stored.milestones ?? []).map(({ is, ...details }) => {
         const record = fromStored(stored.record);
         const error = is === 'failed' ? record.lastError : undefined;
+        const { purged, purgeAt } = record;
+        const kept = is === 'removed' && {
+          purged,
+          purgeAt: purgeAt ? new Date(purgeAt).toISOString() : null,
+        };
         return {
           type: `tenant.${is}`,
-          data: { tenant: tenantData(record), phase: record.phase, ...details, error },
+          data: { tenant: tenantData(record), phase: record.phase, ...details, ...kept, error },
         };
       });
     },

@@ -14,7 +14,7 @@ export type StoredEvent = Tables['events'];
 
 const eventsPerRead = 200;
 
-/** The streams that have any. */
+/** The streams that have any, and those that have no position yet, since only a position holds pruning back. */
 export async function unreadStreams(sql: Sql): Promise<Unread[]> {
   const rows = await sql
     .selectFrom('streams')
@@ -23,7 +23,7 @@ export async function unreadStreams(sql: Sql): Promise<Unread[]> {
     .execute();
   return streamNames.flatMap((stream) => {
     const { head = 0, position = null } = rows.find(({ name }) => name === stream) ?? {};
-    return head > (position ?? 0) ? [{ stream, head, position: position ?? undefined }] : [];
+    return head > (position ?? -1) ? [{ stream, head, position: position ?? undefined }] : [];
   });
 }
 
