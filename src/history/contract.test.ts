@@ -1,6 +1,7 @@
 // What holds of the history on both of its stores. Each group is in a file of its own, and they share a server.
 import { describe } from 'vitest';
 import { attemptsContract } from '../../test/history/attempts.ts';
+import { deliveriesContract } from '../../test/history/deliveries.ts';
 import { eventsContract } from '../../test/history/events.ts';
 import { formatsContract } from '../../test/history/formats.ts';
 import { jobFeedContract } from '../../test/history/job-feed.ts';
@@ -26,6 +27,7 @@ onEachStore((newDatabase) => {
     attemptsContract,
     slotsContract,
     limitsContract,
+    deliveriesContract,
   };
   for (const [name, contract] of Object.entries(contracts))
     describe(name.replace('Contract', ''), () => contract(() => newStore(newDatabase)));

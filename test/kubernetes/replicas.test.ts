@@ -5,6 +5,7 @@ import * as op from '../generated/operations.ts';
 import { answering, call } from '../support/api.ts';
 import { baseSettings, uniqueName } from '../support/backend.ts';
 import { runNode } from '../support/built-server.ts';
+import { listenTo } from '../support/endpoint.ts';
 import { identifying } from '../support/fission.ts';
 import { startGate } from '../support/gate.ts';
 import { suiteNeeding } from '../support/needs.ts';
@@ -79,6 +80,22 @@ suiteNeeding('replicas on PostgreSQL', postgresqlNeeds, () => {
     await expect.poll(async () => (await follower.admin.tenant(slow)).phase).toBe('ACTIVE');
     expect(step.requests.filter(({ path }) => path === '/b')).toMatchObject([{ tenant: { name: slow } }]);
     expect(step.heard(done)).toEqual(['add']);
+  });
+
+  test("the next leader sends a webhook's unanswered request again, and tells nothing twice", async () => {
+    const { leader, follower, namespace } = await startPair(await replicaSettings(postgresql));
+    const { endpoint, told } = await listenTo(follower.admin, 'shop');
+    endpoint.status = undefined;
+    await follower.admin.change(op.SuspendTenantDocument, { name: namespace });
+    const { id } = await endpoint.next();
+    endpoint.status = 204;
+    await leader.app.stop();
+    expect((await endpoint.next()).id).toBe(id);
+
+    const { name } = await follower.admin.onboard(uniqueName('later'));
+    await expect.poll(told).toEqual([`tenant.suspended ${namespace}`, `tenant.active ${name}`]);
+    await follower.admin.change(op.RotateWebhookSecretDocument, { name: 'shop' });
+    await follower.admin.change(op.DeleteWebhookDocument, { name: 'shop' });
   });
 
   test('replicas share instances, figures and events, and hand over at once', async () => {
