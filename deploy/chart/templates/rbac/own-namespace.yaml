@@ -15,7 +15,7 @@ metadata:
   namespace: {{ .Release.Namespace | quote }}
   labels: {{- include "tenantry.labels" . | nindent 4 }}
 rules:
-  # The signing key, tenants' and admins' tokens, the plans, and the tombstones of purged logins.
+  # The signing key, tenants' and admins' tokens, the plans, the webhooks, and the tombstones of purged logins.
   - apiGroups: ['']
     resources: [secrets]
     verbs: [get, list, watch, create, update, delete]
