@@ -18,7 +18,7 @@ export const commands: Record<string, Entry> = {
     load: async () => withOwnParser((await import('./serve.ts')).serve),
   },
   tenant: {
-    summary: 'List, watch, onboard, retire, suspend and resume tenants',
+    summary: 'List, watch, onboard, update, retire, suspend and resume tenants',
     load: async () => (await import('./commands/tenant.ts')).tenantCommands,
   },
   plan: {

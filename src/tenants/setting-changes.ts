@@ -4,12 +4,14 @@ import { labels } from '../cluster/markers.ts';
 import { labelsProblem } from '../cluster/names.ts';
 import type { Namespace, StringMap } from '../cluster/objects.ts';
 import { isRecord } from '../lib/json.ts';
+import { applyMergePatch } from '../lib/merge-patch.ts';
 import { type Problems, quote, refusal } from '../lib/refusal.ts';
 import { collectLimitProblems, type LimitChanges, limitOverridesAfter } from './limits.ts';
-import { isMadeForTenant, type NamespaceEdit } from './namespace-writer.ts';
-import { assignedPlanOf } from './plans/terms.ts';
+import { isMadeForTenant, type NamespaceEdit, patchFor } from './namespace-writer.ts';
+import { assignedPlanOf, type TermsPolicy, termsOf } from './plans/terms.ts';
 import { displayNameProblem, metadataProblem, ownLabels, profileBounds, profileOf } from './profile.ts';
 import { collectQuotaProblems, type QuotaChanges, quotaOverridesAfter } from './quota.ts';
+import type { Terms } from './tenant-settings.ts';
 
 /** What is left out stays as it is. An empty display name, metadata or plan removes it. */
 export interface SettingChanges {
@@ -74,6 +76,16 @@ export function editFor(namespace: Namespace | undefined, changes: SettingChange
         : undefined,
     },
   };
+}
+
+/** The quota that the tenant would have after the changes, if any. */
+export function quotaGiven(
+  namespace: Namespace | undefined,
+  { plan, quota }: SettingChanges,
+  policy: TermsPolicy,
+): Terms['quota'] {
+  const metadata = patchFor(editFor(namespace, { plan, quota }));
+  return termsOf(applyMergePatch(namespace, { metadata }) as Namespace, policy).quota;
 }
 
 /** The edit that takes all of a tenant's settings off a namespace that outlasts its purge. */

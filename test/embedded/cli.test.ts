@@ -43,7 +43,7 @@ test('the help lists every command, and each has examples', async () => {
   }
   expect(serve).toBe('serve');
   expect(groups).toStrictEqual({
-    tenant: 'list get watch onboard retire suspend resume',
+    tenant: 'list get watch onboard update retire suspend resume',
     plan: 'set list get delete',
     fn: 'deploy list get invoke logs promote abort rollback delete',
     job: 'enqueue list get logs wait watch retry cancel',

@@ -81,7 +81,7 @@ test.each<[string, () => Record<string, Buffer> | Buffer]>([
     'it is for "tenantry restore"',
     () => withManifest(sample, (all) => Object.assign(all, { kind: 'tenantry-backup' })),
   ],
-  ['has format 2', () => withManifest(sample, (all) => Object.assign(all, { version: 2 }))],
+  ['has format 3', () => withManifest(sample, (all) => Object.assign(all, { version: 3 }))],
   [
     'Unrecognized key: "podspec"',
     () => edited(({ functions }) => Object.assign(functions[0], { podspec: {} })),

@@ -1889,21 +1889,21 @@ export type DeleteHttpTriggerMutationVariables = Exact<{
 
 export type DeleteHttpTriggerMutation = { __typename?: 'Mutation', deleteHttpTrigger: { __typename?: 'DeleteHttpTriggerPayload', deletedName?: string | null, userErrors: Array<{ __typename?: 'UserError', code: UserErrorCode, message: string, field?: Array<string> | null }> } };
 
-export type RecordFragment = { __typename?: 'NamespaceRecord', id: string, name: string, uid?: string | null, phase: NamespacePhase, source: NamespaceSource, owner?: string | null, suspended: boolean, warnings: Array<string>, lastError?: string | null, createdAt: string, parts: Array<{ __typename?: 'NamespacePart', name: string, state: PartState, attempts: number, lastError?: string | null, nextRetryAt?: string | null, durationMs?: number | null }> };
+export type RecordFragment = { __typename?: 'NamespaceRecord', id: string, name: string, uid?: string | null, phase: NamespacePhase, source: NamespaceSource, owner?: string | null, suspended: boolean, purged: boolean, purgeAt?: string | null, warnings: Array<string>, lastError?: string | null, createdAt: string, parts: Array<{ __typename?: 'NamespacePart', name: string, state: PartState, attempts: number, lastError?: string | null, nextRetryAt?: string | null, durationMs?: number | null }> };
 
 export type ErrorsFragment = { __typename?: 'UserError', code: UserErrorCode, message: string, field?: Array<string> | null };
 
 export type ViewerQueryVariables = Exact<{ [key: string]: never; }>;
 
 
-export type ViewerQuery = { __typename?: 'Query', viewer: { __typename?: 'Viewer', subject: string, admin: boolean, namespace?: { __typename?: 'NamespaceRecord', routePrefix: string, id: string, name: string, uid?: string | null, phase: NamespacePhase, source: NamespaceSource, owner?: string | null, suspended: boolean, warnings: Array<string>, lastError?: string | null, createdAt: string, parts: Array<{ __typename?: 'NamespacePart', name: string, state: PartState, attempts: number, lastError?: string | null, nextRetryAt?: string | null, durationMs?: number | null }> } | null } };
+export type ViewerQuery = { __typename?: 'Query', viewer: { __typename?: 'Viewer', subject: string, admin: boolean, namespace?: { __typename?: 'NamespaceRecord', routePrefix: string, id: string, name: string, uid?: string | null, phase: NamespacePhase, source: NamespaceSource, owner?: string | null, suspended: boolean, purged: boolean, purgeAt?: string | null, warnings: Array<string>, lastError?: string | null, createdAt: string, parts: Array<{ __typename?: 'NamespacePart', name: string, state: PartState, attempts: number, lastError?: string | null, nextRetryAt?: string | null, durationMs?: number | null }> } | null } };
 
 export type TenantQueryVariables = Exact<{
   name: Scalars['String']['input'];
 }>;
 
 
-export type TenantQuery = { __typename?: 'Query', namespace?: { __typename?: 'NamespaceRecord', id: string, name: string, uid?: string | null, phase: NamespacePhase, source: NamespaceSource, owner?: string | null, suspended: boolean, warnings: Array<string>, lastError?: string | null, createdAt: string, transitions: Array<{ __typename?: 'NamespaceTransition', from?: NamespacePhase | null, to: NamespacePhase, at: string, reason: string }>, quota: Array<{ __typename?: 'QuotaUsage', resource: string, used?: string | null, limit: string, enforced: boolean }>, parts: Array<{ __typename?: 'NamespacePart', name: string, state: PartState, attempts: number, lastError?: string | null, nextRetryAt?: string | null, durationMs?: number | null }> } | null };
+export type TenantQuery = { __typename?: 'Query', namespace?: { __typename?: 'NamespaceRecord', id: string, name: string, uid?: string | null, phase: NamespacePhase, source: NamespaceSource, owner?: string | null, suspended: boolean, purged: boolean, purgeAt?: string | null, warnings: Array<string>, lastError?: string | null, createdAt: string, transitions: Array<{ __typename?: 'NamespaceTransition', from?: NamespacePhase | null, to: NamespacePhase, at: string, reason: string }>, quota: Array<{ __typename?: 'QuotaUsage', resource: string, used?: string | null, limit: string, enforced: boolean }>, parts: Array<{ __typename?: 'NamespacePart', name: string, state: PartState, attempts: number, lastError?: string | null, nextRetryAt?: string | null, durationMs?: number | null }> } | null };
 
 export type TenantsQueryVariables = Exact<{
   first?: InputMaybe<Scalars['Int']['input']>;
@@ -1932,42 +1932,58 @@ export type OnboardTenantMutationVariables = Exact<{
 }>;
 
 
-export type OnboardTenantMutation = { __typename?: 'Mutation', onboardTenant: { __typename?: 'OnboardTenantPayload', namespace?: { __typename?: 'NamespaceRecord', id: string, name: string, uid?: string | null, phase: NamespacePhase, source: NamespaceSource, owner?: string | null, suspended: boolean, warnings: Array<string>, lastError?: string | null, createdAt: string, parts: Array<{ __typename?: 'NamespacePart', name: string, state: PartState, attempts: number, lastError?: string | null, nextRetryAt?: string | null, durationMs?: number | null }> } | null, userErrors: Array<{ __typename?: 'UserError', code: UserErrorCode, message: string, field?: Array<string> | null }> } };
+export type OnboardTenantMutation = { __typename?: 'Mutation', onboardTenant: { __typename?: 'OnboardTenantPayload', outcome?: OnboardingOutcome | null, namespace?: { __typename?: 'NamespaceRecord', id: string, name: string, uid?: string | null, phase: NamespacePhase, source: NamespaceSource, owner?: string | null, suspended: boolean, purged: boolean, purgeAt?: string | null, warnings: Array<string>, lastError?: string | null, createdAt: string, parts: Array<{ __typename?: 'NamespacePart', name: string, state: PartState, attempts: number, lastError?: string | null, nextRetryAt?: string | null, durationMs?: number | null }> } | null, userErrors: Array<{ __typename?: 'UserError', code: UserErrorCode, message: string, field?: Array<string> | null }> } };
 
 export type OnboardTenantsMutationVariables = Exact<{
   input: OnboardTenantsInput;
 }>;
 
 
-export type OnboardTenantsMutation = { __typename?: 'Mutation', onboardTenants: { __typename?: 'OnboardTenantsPayload', results?: Array<{ __typename?: 'OnboardingResult', name: string, namespace?: { __typename?: 'NamespaceRecord', phase: NamespacePhase } | null, userErrors: Array<{ __typename?: 'UserError', code: UserErrorCode, message: string, field?: Array<string> | null }> }> | null, userErrors: Array<{ __typename?: 'UserError', code: UserErrorCode, message: string, field?: Array<string> | null }> } };
+export type OnboardTenantsMutation = { __typename?: 'Mutation', onboardTenants: { __typename?: 'OnboardTenantsPayload', results?: Array<{ __typename?: 'OnboardingResult', name: string, outcome?: OnboardingOutcome | null, namespace?: { __typename?: 'NamespaceRecord', phase: NamespacePhase } | null, userErrors: Array<{ __typename?: 'UserError', code: UserErrorCode, message: string, field?: Array<string> | null }> }> | null, userErrors: Array<{ __typename?: 'UserError', code: UserErrorCode, message: string, field?: Array<string> | null }> } };
+
+export type SettingsFragment = { __typename?: 'NamespaceRecord', displayName?: string | null, metadata?: unknown | null, plan?: string | null, labels: Array<{ __typename?: 'Label', key: string, value: string }> };
+
+export type TenantSettingsQueryVariables = Exact<{
+  name: Scalars['String']['input'];
+}>;
+
+
+export type TenantSettingsQuery = { __typename?: 'Query', namespace?: { __typename?: 'NamespaceRecord', displayName?: string | null, metadata?: unknown | null, plan?: string | null, labels: Array<{ __typename?: 'Label', key: string, value: string }> } | null };
+
+export type UpdateTenantMutationVariables = Exact<{
+  input: UpdateTenantInput;
+}>;
+
+
+export type UpdateTenantMutation = { __typename?: 'Mutation', updateTenant: { __typename?: 'UpdateTenantPayload', namespace?: { __typename?: 'NamespaceRecord', displayName?: string | null, metadata?: unknown | null, plan?: string | null, labels: Array<{ __typename?: 'Label', key: string, value: string }> } | null, userErrors: Array<{ __typename?: 'UserError', code: UserErrorCode, message: string, field?: Array<string> | null }> } };
 
 export type RetireTenantMutationVariables = Exact<{
   input: RetireTenantInput;
 }>;
 
 
-export type RetireTenantMutation = { __typename?: 'Mutation', retireTenant: { __typename?: 'RetireTenantPayload', namespace?: { __typename?: 'NamespaceRecord', id: string, name: string, uid?: string | null, phase: NamespacePhase, source: NamespaceSource, owner?: string | null, suspended: boolean, warnings: Array<string>, lastError?: string | null, createdAt: string, parts: Array<{ __typename?: 'NamespacePart', name: string, state: PartState, attempts: number, lastError?: string | null, nextRetryAt?: string | null, durationMs?: number | null }> } | null, userErrors: Array<{ __typename?: 'UserError', code: UserErrorCode, message: string, field?: Array<string> | null }> } };
+export type RetireTenantMutation = { __typename?: 'Mutation', retireTenant: { __typename?: 'RetireTenantPayload', namespace?: { __typename?: 'NamespaceRecord', id: string, name: string, uid?: string | null, phase: NamespacePhase, source: NamespaceSource, owner?: string | null, suspended: boolean, purged: boolean, purgeAt?: string | null, warnings: Array<string>, lastError?: string | null, createdAt: string, parts: Array<{ __typename?: 'NamespacePart', name: string, state: PartState, attempts: number, lastError?: string | null, nextRetryAt?: string | null, durationMs?: number | null }> } | null, userErrors: Array<{ __typename?: 'UserError', code: UserErrorCode, message: string, field?: Array<string> | null }> } };
 
 export type ResyncTenantMutationVariables = Exact<{
   input: ResyncTenantInput;
 }>;
 
 
-export type ResyncTenantMutation = { __typename?: 'Mutation', resyncTenant: { __typename?: 'ResyncTenantPayload', namespace?: { __typename?: 'NamespaceRecord', id: string, name: string, uid?: string | null, phase: NamespacePhase, source: NamespaceSource, owner?: string | null, suspended: boolean, warnings: Array<string>, lastError?: string | null, createdAt: string, parts: Array<{ __typename?: 'NamespacePart', name: string, state: PartState, attempts: number, lastError?: string | null, nextRetryAt?: string | null, durationMs?: number | null }> } | null, userErrors: Array<{ __typename?: 'UserError', code: UserErrorCode, message: string, field?: Array<string> | null }> } };
+export type ResyncTenantMutation = { __typename?: 'Mutation', resyncTenant: { __typename?: 'ResyncTenantPayload', namespace?: { __typename?: 'NamespaceRecord', id: string, name: string, uid?: string | null, phase: NamespacePhase, source: NamespaceSource, owner?: string | null, suspended: boolean, purged: boolean, purgeAt?: string | null, warnings: Array<string>, lastError?: string | null, createdAt: string, parts: Array<{ __typename?: 'NamespacePart', name: string, state: PartState, attempts: number, lastError?: string | null, nextRetryAt?: string | null, durationMs?: number | null }> } | null, userErrors: Array<{ __typename?: 'UserError', code: UserErrorCode, message: string, field?: Array<string> | null }> } };
 
 export type SuspendTenantMutationVariables = Exact<{
   input: SuspendTenantInput;
 }>;
 
 
-export type SuspendTenantMutation = { __typename?: 'Mutation', suspendTenant: { __typename?: 'SuspendTenantPayload', namespace?: { __typename?: 'NamespaceRecord', id: string, name: string, uid?: string | null, phase: NamespacePhase, source: NamespaceSource, owner?: string | null, suspended: boolean, warnings: Array<string>, lastError?: string | null, createdAt: string, parts: Array<{ __typename?: 'NamespacePart', name: string, state: PartState, attempts: number, lastError?: string | null, nextRetryAt?: string | null, durationMs?: number | null }> } | null, userErrors: Array<{ __typename?: 'UserError', code: UserErrorCode, message: string, field?: Array<string> | null }> } };
+export type SuspendTenantMutation = { __typename?: 'Mutation', suspendTenant: { __typename?: 'SuspendTenantPayload', namespace?: { __typename?: 'NamespaceRecord', id: string, name: string, uid?: string | null, phase: NamespacePhase, source: NamespaceSource, owner?: string | null, suspended: boolean, purged: boolean, purgeAt?: string | null, warnings: Array<string>, lastError?: string | null, createdAt: string, parts: Array<{ __typename?: 'NamespacePart', name: string, state: PartState, attempts: number, lastError?: string | null, nextRetryAt?: string | null, durationMs?: number | null }> } | null, userErrors: Array<{ __typename?: 'UserError', code: UserErrorCode, message: string, field?: Array<string> | null }> } };
 
 export type ResumeTenantMutationVariables = Exact<{
   input: ResumeTenantInput;
 }>;
 
 
-export type ResumeTenantMutation = { __typename?: 'Mutation', resumeTenant: { __typename?: 'ResumeTenantPayload', namespace?: { __typename?: 'NamespaceRecord', id: string, name: string, uid?: string | null, phase: NamespacePhase, source: NamespaceSource, owner?: string | null, suspended: boolean, warnings: Array<string>, lastError?: string | null, createdAt: string, parts: Array<{ __typename?: 'NamespacePart', name: string, state: PartState, attempts: number, lastError?: string | null, nextRetryAt?: string | null, durationMs?: number | null }> } | null, userErrors: Array<{ __typename?: 'UserError', code: UserErrorCode, message: string, field?: Array<string> | null }> } };
+export type ResumeTenantMutation = { __typename?: 'Mutation', resumeTenant: { __typename?: 'ResumeTenantPayload', namespace?: { __typename?: 'NamespaceRecord', id: string, name: string, uid?: string | null, phase: NamespacePhase, source: NamespaceSource, owner?: string | null, suspended: boolean, purged: boolean, purgeAt?: string | null, warnings: Array<string>, lastError?: string | null, createdAt: string, parts: Array<{ __typename?: 'NamespacePart', name: string, state: PartState, attempts: number, lastError?: string | null, nextRetryAt?: string | null, durationMs?: number | null }> } | null, userErrors: Array<{ __typename?: 'UserError', code: UserErrorCode, message: string, field?: Array<string> | null }> } };
 
 export type UpdateTenantQuotaMutationVariables = Exact<{
   input: UpdateTenantQuotaInput;
@@ -1976,7 +1992,7 @@ export type UpdateTenantQuotaMutationVariables = Exact<{
 
 export type UpdateTenantQuotaMutation = { __typename?: 'Mutation', updateTenantQuota: { __typename?: 'UpdateTenantQuotaPayload', namespace?: { __typename?: 'NamespaceRecord', quota: Array<{ __typename?: 'QuotaUsage', resource: string, used?: string | null, limit: string }> } | null, userErrors: Array<{ __typename?: 'UserError', code: UserErrorCode, message: string, field?: Array<string> | null }> } };
 
-export type EventFragment = { __typename?: 'NamespaceEvent', kind: NamespaceEventKind, cursor?: string | null, at: string, previousPhase?: NamespacePhase | null, reason?: string | null, part?: { __typename?: 'NamespacePart', name: string, state: PartState, attempts: number, lastError?: string | null } | null, namespace?: { __typename?: 'NamespaceRecord', id: string, name: string, uid?: string | null, phase: NamespacePhase, source: NamespaceSource, owner?: string | null, suspended: boolean, warnings: Array<string>, lastError?: string | null, createdAt: string, parts: Array<{ __typename?: 'NamespacePart', name: string, state: PartState, attempts: number, lastError?: string | null, nextRetryAt?: string | null, durationMs?: number | null }> } | null };
+export type EventFragment = { __typename?: 'NamespaceEvent', kind: NamespaceEventKind, cursor?: string | null, at: string, previousPhase?: NamespacePhase | null, reason?: string | null, part?: { __typename?: 'NamespacePart', name: string, state: PartState, attempts: number, lastError?: string | null } | null, namespace?: { __typename?: 'NamespaceRecord', id: string, name: string, uid?: string | null, phase: NamespacePhase, source: NamespaceSource, owner?: string | null, suspended: boolean, purged: boolean, purgeAt?: string | null, warnings: Array<string>, lastError?: string | null, createdAt: string, parts: Array<{ __typename?: 'NamespacePart', name: string, state: PartState, attempts: number, lastError?: string | null, nextRetryAt?: string | null, durationMs?: number | null }> } | null };
 
 export type NamespaceEventsSubscriptionVariables = Exact<{
   name?: InputMaybe<Scalars['String']['input']>;
@@ -1984,7 +2000,7 @@ export type NamespaceEventsSubscriptionVariables = Exact<{
 }>;
 
 
-export type NamespaceEventsSubscription = { __typename?: 'Subscription', namespaceEvents: { __typename?: 'NamespaceEvent', kind: NamespaceEventKind, cursor?: string | null, at: string, previousPhase?: NamespacePhase | null, reason?: string | null, part?: { __typename?: 'NamespacePart', name: string, state: PartState, attempts: number, lastError?: string | null } | null, namespace?: { __typename?: 'NamespaceRecord', id: string, name: string, uid?: string | null, phase: NamespacePhase, source: NamespaceSource, owner?: string | null, suspended: boolean, warnings: Array<string>, lastError?: string | null, createdAt: string, parts: Array<{ __typename?: 'NamespacePart', name: string, state: PartState, attempts: number, lastError?: string | null, nextRetryAt?: string | null, durationMs?: number | null }> } | null } };
+export type NamespaceEventsSubscription = { __typename?: 'Subscription', namespaceEvents: { __typename?: 'NamespaceEvent', kind: NamespaceEventKind, cursor?: string | null, at: string, previousPhase?: NamespacePhase | null, reason?: string | null, part?: { __typename?: 'NamespacePart', name: string, state: PartState, attempts: number, lastError?: string | null } | null, namespace?: { __typename?: 'NamespaceRecord', id: string, name: string, uid?: string | null, phase: NamespacePhase, source: NamespaceSource, owner?: string | null, suspended: boolean, purged: boolean, purgeAt?: string | null, warnings: Array<string>, lastError?: string | null, createdAt: string, parts: Array<{ __typename?: 'NamespacePart', name: string, state: PartState, attempts: number, lastError?: string | null, nextRetryAt?: string | null, durationMs?: number | null }> } | null } };
 
 export type PhaseChangesSubscriptionVariables = Exact<{
   name?: InputMaybe<Scalars['String']['input']>;
@@ -1992,7 +2008,7 @@ export type PhaseChangesSubscriptionVariables = Exact<{
 }>;
 
 
-export type PhaseChangesSubscription = { __typename?: 'Subscription', namespacePhaseChanged: { __typename?: 'NamespaceEvent', kind: NamespaceEventKind, cursor?: string | null, at: string, previousPhase?: NamespacePhase | null, reason?: string | null, part?: { __typename?: 'NamespacePart', name: string, state: PartState, attempts: number, lastError?: string | null } | null, namespace?: { __typename?: 'NamespaceRecord', id: string, name: string, uid?: string | null, phase: NamespacePhase, source: NamespaceSource, owner?: string | null, suspended: boolean, warnings: Array<string>, lastError?: string | null, createdAt: string, parts: Array<{ __typename?: 'NamespacePart', name: string, state: PartState, attempts: number, lastError?: string | null, nextRetryAt?: string | null, durationMs?: number | null }> } | null } };
+export type PhaseChangesSubscription = { __typename?: 'Subscription', namespacePhaseChanged: { __typename?: 'NamespaceEvent', kind: NamespaceEventKind, cursor?: string | null, at: string, previousPhase?: NamespacePhase | null, reason?: string | null, part?: { __typename?: 'NamespacePart', name: string, state: PartState, attempts: number, lastError?: string | null } | null, namespace?: { __typename?: 'NamespaceRecord', id: string, name: string, uid?: string | null, phase: NamespacePhase, source: NamespaceSource, owner?: string | null, suspended: boolean, purged: boolean, purgeAt?: string | null, warnings: Array<string>, lastError?: string | null, createdAt: string, parts: Array<{ __typename?: 'NamespacePart', name: string, state: PartState, attempts: number, lastError?: string | null, nextRetryAt?: string | null, durationMs?: number | null }> } | null } };
 
 export type SummaryChangesSubscriptionVariables = Exact<{ [key: string]: never; }>;
 
@@ -2344,6 +2360,17 @@ export const CountsFragmentDoc = new TypedDocumentString(`
   }
 }
     `, {"fragmentName":"Counts"}) as unknown as TypedDocumentString<CountsFragment, unknown>;
+export const SettingsFragmentDoc = new TypedDocumentString(`
+    fragment Settings on NamespaceRecord {
+  displayName
+  labels {
+    key
+    value
+  }
+  metadata
+  plan
+}
+    `, {"fragmentName":"Settings"}) as unknown as TypedDocumentString<SettingsFragment, unknown>;
 export const RecordFragmentDoc = new TypedDocumentString(`
     fragment Record on NamespaceRecord {
   id
@@ -2353,6 +2380,8 @@ export const RecordFragmentDoc = new TypedDocumentString(`
   source
   owner
   suspended
+  purged
+  purgeAt
   warnings
   lastError
   createdAt
@@ -2391,6 +2420,8 @@ export const EventFragmentDoc = new TypedDocumentString(`
   source
   owner
   suspended
+  purged
+  purgeAt
   warnings
   lastError
   createdAt
@@ -4229,6 +4260,8 @@ export const ViewerDocument = new TypedDocumentString(`
   source
   owner
   suspended
+  purged
+  purgeAt
   warnings
   lastError
   createdAt
@@ -4267,6 +4300,8 @@ export const TenantDocument = new TypedDocumentString(`
   source
   owner
   suspended
+  purged
+  purgeAt
   warnings
   lastError
   createdAt
@@ -4333,6 +4368,7 @@ export const SystemDocument = new TypedDocumentString(`
 export const OnboardTenantDocument = new TypedDocumentString(`
     mutation OnboardTenant($input: OnboardTenantInput!) {
   onboardTenant(input: $input) {
+    outcome
     namespace {
       ...Record
     }
@@ -4349,6 +4385,8 @@ export const OnboardTenantDocument = new TypedDocumentString(`
   source
   owner
   suspended
+  purged
+  purgeAt
   warnings
   lastError
   createdAt
@@ -4371,6 +4409,7 @@ export const OnboardTenantsDocument = new TypedDocumentString(`
   onboardTenants(input: $input) {
     results {
       name
+      outcome
       namespace {
         phase
       }
@@ -4388,6 +4427,46 @@ export const OnboardTenantsDocument = new TypedDocumentString(`
   message
   field
 }`) as unknown as TypedDocumentString<OnboardTenantsMutation, OnboardTenantsMutationVariables>;
+export const TenantSettingsDocument = new TypedDocumentString(`
+    query TenantSettings($name: String!) {
+  namespace(name: $name) {
+    ...Settings
+  }
+}
+    fragment Settings on NamespaceRecord {
+  displayName
+  labels {
+    key
+    value
+  }
+  metadata
+  plan
+}`) as unknown as TypedDocumentString<TenantSettingsQuery, TenantSettingsQueryVariables>;
+export const UpdateTenantDocument = new TypedDocumentString(`
+    mutation UpdateTenant($input: UpdateTenantInput!) {
+  updateTenant(input: $input) {
+    namespace {
+      ...Settings
+    }
+    userErrors {
+      ...Errors
+    }
+  }
+}
+    fragment Errors on UserError {
+  code
+  message
+  field
+}
+fragment Settings on NamespaceRecord {
+  displayName
+  labels {
+    key
+    value
+  }
+  metadata
+  plan
+}`) as unknown as TypedDocumentString<UpdateTenantMutation, UpdateTenantMutationVariables>;
 export const RetireTenantDocument = new TypedDocumentString(`
     mutation RetireTenant($input: RetireTenantInput!) {
   retireTenant(input: $input) {
@@ -4407,6 +4486,8 @@ export const RetireTenantDocument = new TypedDocumentString(`
   source
   owner
   suspended
+  purged
+  purgeAt
   warnings
   lastError
   createdAt
@@ -4443,6 +4524,8 @@ export const ResyncTenantDocument = new TypedDocumentString(`
   source
   owner
   suspended
+  purged
+  purgeAt
   warnings
   lastError
   createdAt
@@ -4479,6 +4562,8 @@ export const SuspendTenantDocument = new TypedDocumentString(`
   source
   owner
   suspended
+  purged
+  purgeAt
   warnings
   lastError
   createdAt
@@ -4515,6 +4600,8 @@ export const ResumeTenantDocument = new TypedDocumentString(`
   source
   owner
   suspended
+  purged
+  purgeAt
   warnings
   lastError
   createdAt
@@ -4566,6 +4653,8 @@ export const NamespaceEventsDocument = new TypedDocumentString(`
   source
   owner
   suspended
+  purged
+  purgeAt
   warnings
   lastError
   createdAt
@@ -4608,6 +4697,8 @@ export const PhaseChangesDocument = new TypedDocumentString(`
   source
   owner
   suspended
+  purged
+  purgeAt
   warnings
   lastError
   createdAt

@@ -5,7 +5,6 @@ import {
   PlansDocument,
   type PlanTermsFragment,
   SetPlanDocument,
-  type TenantLimitsInput,
 } from '../api/generated/operations.ts';
 import { found } from '../api/refusals.ts';
 import { columns, details, section } from '../terminal/layout.ts';
@@ -13,33 +12,7 @@ import { bold, dim, type Text } from '../terminal/text.ts';
 import { examples } from '../usage.ts';
 import { clientGroup } from './client.ts';
 import { limitRows } from './tenant-text.ts';
-import { expected, type Parse, pair, repeated } from './values.ts';
-
-const limitNames: ReadonlyArray<keyof TenantLimitsInput> = [
-  'requestsPerSecond',
-  'concurrentCalls',
-  'instances',
-  'memoryMiB',
-  'timeoutSeconds',
-  'logRetentionDays',
-  'callsPerMonth',
-];
-
-/** A word, since an empty value could come from a shell variable that is not set. */
-const unset = 'default';
-
-const quotaChange: Parse<{ resource: string; limit: string | null }> = (text) => {
-  const [resource, limit] = pair('=')(text);
-  return { resource, limit: limit === unset ? null : limit };
-};
-
-const limitChange: Parse<[name: string, value: number | null]> = (text) => {
-  const [name, value] = pair('=')(text);
-  if (!limitNames.some((each) => each === name)) expected(`one of ${limitNames.join(', ')} before "="`);
-  if (value === unset) return [name, null];
-  const isInt = /^\d+$/.test(value) && Number(value) < 2 ** 31;
-  return [name, isInt ? Number(value) : expected(`a whole number of at most two billion, or "${unset}"`)];
-};
+import { limitOption, quotaOption, unset } from './terms-options.ts';
 
 export const planCommands = clientGroup(({ api, out, command }) => {
   command('set', 'Create a plan, or change some of its limits')
@@ -47,12 +20,8 @@ export const planCommands = clientGroup(({ api, out, command }) => {
       `Admin only. Limits that are not named stay as they are, and the value "${unset}" unsets one.`,
     )
     .argument('<name>', 'The plan')
-    .option(
-      '--quota <resource=limit>',
-      'A limit of its quota, such as functions=50. Repeatable',
-      repeated(quotaChange),
-    )
-    .option('--limit <name=number>', `One of ${limitNames.join(', ')}. Repeatable`, repeated(limitChange))
+    .addOption(quotaOption)
+    .addOption(limitOption)
     .addHelpText(
       'after',
       examples(
@@ -64,7 +33,7 @@ export const planCommands = clientGroup(({ api, out, command }) => {
       const { plan } = await api.change(SetPlanDocument, {
         name,
         quota,
-        limits: limit && Object.fromEntries(limit),
+        limits: limit,
       });
       const progress = plan.applying ? ' The change is still on its way to some of its tenants.' : '';
       out.done(plan, `The plan ${name} is set.${progress}`);

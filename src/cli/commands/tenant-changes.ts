@@ -1,20 +1,38 @@
 import { Option } from '@commander-js/extra-typings';
+import { parseDuration } from '../../lib/duration.ts';
 import {
+  type OnboardingOutcome,
   OnboardTenantDocument,
   ResumeTenantDocument,
   RetireTenantDocument,
   SuspendTenantDocument,
   type TenantFragment,
+  UpdateTenantDocument,
 } from '../api/generated/operations.ts';
 import { Failure } from '../failure.ts';
 import type { Shell } from '../shell.ts';
+import { spanUnits, utcTime } from '../terminal/format.ts';
 import { yellow } from '../terminal/text.ts';
 import { examples } from '../usage.ts';
 import type { Client, Group } from './client.ts';
 import type { TenantChange } from './tenant-progress.ts';
-import { pair, repeated, wholeNumber } from './values.ts';
+import { settingsIn, withSettingOptions } from './tenant-settings.ts';
+import { unset } from './terms-options.ts';
+import { expected, oneOf, type Parse, pair, repeated, someText, wholeNumber } from './values.ts';
 
-const pairs = repeated(pair('='));
+const outcomeWords: Record<OnboardingOutcome, string> = {
+  CREATED: 'Created its namespace.',
+  ADOPTED: 'Adopted its namespace, with whatever that holds.',
+  REVIVED: 'Revived it, with the functions, secrets and tokens that it had.',
+  UPDATED: 'It was a tenant already, and its settings have changed.',
+  UNCHANGED: 'It was a tenant already, and nothing has changed.',
+};
+
+const delayInSeconds: Parse<number> = (text) => {
+  const seconds = (parseDuration(text, spanUnits) ?? 0) / 1000;
+  return seconds >= 1 && seconds < 2 ** 31 ? seconds : expected('a span from 1s to 24855d, such as 30d');
+};
+
 const noWait = new Option('--no-wait', 'Return as soon as the server has accepted it');
 const timeout = new Option('--timeout <seconds>', 'How long to wait').argParser(wholeNumber).default(300);
 
@@ -31,11 +49,10 @@ async function carryOut(
 export function addTenantChanges({ command, ...client }: Group): void {
   const { api, out, shell } = client;
 
-  command('onboard', 'Onboard a tenant, and follow its progress')
-    .description('Repeating it is harmless.')
+  withSettingOptions(command('onboard', 'Onboard a tenant, and follow its progress'))
+    .description('Without --expect, repeating it is harmless, and it revives a retired tenant of that name.')
     .argument('<name>', 'The tenant')
-    .option('--quota <resource=limit>', 'A limit that differs from the default. Repeatable', pairs)
-    .option('--label <key=value>', 'A label for its namespace. Repeatable', pairs)
+    .option('--expect <what>', 'Fail unless the name is new, or existing', oneOf(['NEW', 'EXISTING']))
     .option('--owner <issuer=subject>', 'The login whose tenant this is to be', pair('='))
     .addOption(noWait)
     .addOption(timeout)
@@ -43,19 +60,25 @@ export function addTenantChanges({ command, ...client }: Group): void {
       'after',
       examples(
         'tenantry tenant onboard acme',
-        'tenantry tenant onboard acme --quota count/functions.fission.io=50 --label team=payments',
+        'tenantry tenant onboard acme --expect new --display-name "Acme Ltd" --plan pro',
+        'tenantry tenant onboard acme --quota functions=50 --label team=payments',
       ),
     )
     .action(async (name, options) => {
-      const labels = (options.label ?? []).map(([key, value]) => ({ key, value }));
       const owner = options.owner && { issuer: options.owner[0], subject: options.owner[1] };
-      const quota = options.quota?.map(([resource, limit]) => ({ resource, limit }));
-      const tenant = await carryOut(client, options, {
+      const input = { name, owner, expect: options.expect, ...settingsIn(options) };
+      let outcome: OnboardingOutcome | null = null;
+      const record = await carryOut(client, options, {
         name,
-        start: async () =>
-          (await api.change(OnboardTenantDocument, { name, labels, quota, owner })).namespace,
+        async start() {
+          const answer = await api.change(OnboardTenantDocument, input);
+          outcome = answer.outcome;
+          return answer.namespace;
+        },
         endsIn: ['ACTIVE', 'FAILED', 'REMOVED'],
       });
+      const tenant = { ...record, outcome };
+      if (outcome && !out.json) out.stdout.line(outcomeWords[outcome]);
       for (const warning of tenant.warnings) out.remark(yellow('Warning: '), warning);
       if (tenant.phase === 'ACTIVE') return out.done(tenant, `${name} is active.`);
       if (!options.wait) return out.done(tenant, `${name} is being onboarded.`);
@@ -68,29 +91,54 @@ export function addTenantChanges({ command, ...client }: Group): void {
       );
     });
 
+  withSettingOptions(command('update', "Change a tenant's display name, labels, metadata, plan or limits"))
+    .description(`What is not named stays as it is. The value "${unset}" unsets a limit.`)
+    .argument('<name>', 'The tenant')
+    .option('--no-plan', 'Take it off its plan')
+    .option('--remove-label <key>', 'A label to take off. Repeatable', repeated(someText))
+    .addHelpText(
+      'after',
+      examples(
+        'tenantry tenant update acme --plan pro --limit requestsPerSecond=50',
+        `tenantry tenant update acme --metadata '{"customerId":"cus_42"}' --remove-label trial`,
+      ),
+    )
+    .action(async (name, options) => {
+      const changes = { ...settingsIn(options), removeLabels: options.removeLabel };
+      if (Object.values(changes).every((value) => value === undefined))
+        throw new Failure('usage', 'Name something to change. See: tenantry tenant update --help');
+      const { namespace: tenant } = await api.change(UpdateTenantDocument, { name, ...changes });
+      for (const warning of tenant.warnings) out.remark(yellow('Warning: '), warning);
+      out.done(tenant, `${name} is updated.`);
+    });
+
   command('retire', 'Stop serving a tenant')
-    .description('Its functions are kept for a later onboarding, unless --purge is given.')
+    .description('Its functions are kept for a later onboarding, until it is purged.')
     .argument('<name>', 'The tenant')
     .option('--purge', 'Also delete its functions and data, for good')
+    .option('--purge-after <span>', 'Purge it after this long, unless it is onboarded again', delayInSeconds)
     .option('-y, --yes', 'Purge without asking')
     .addOption(noWait)
     .addOption(timeout)
     .addHelpText(
       'after',
-      examples('tenantry tenant retire acme', 'tenantry tenant retire acme --purge --yes'),
+      examples(
+        'tenantry tenant retire acme',
+        'tenantry tenant retire acme --purge-after 30d',
+        'tenantry tenant retire acme --purge --yes',
+      ),
     )
     .action(async (name, options) => {
-      if (options.purge && !options.yes) await confirmPurge(shell, name);
-      const mode = options.purge ? 'PURGE' : 'DETACH';
+      const { purge, purgeAfter: purgeAfterSeconds } = options;
+      if (purge && !purgeAfterSeconds && !options.yes) await confirmPurge(shell, name);
+      const mode = purge || purgeAfterSeconds ? 'PURGE' : 'DETACH';
       const tenant = await carryOut(client, options, {
         name,
-        start: async () => (await api.change(RetireTenantDocument, { name, mode })).namespace,
+        start: async () =>
+          (await api.change(RetireTenantDocument, { name, mode, purgeAfterSeconds })).namespace,
         endsIn: ['REMOVED'],
       });
-      const outcome = options.purge
-        ? 'is purged.'
-        : 'is retired. Onboarding it again brings its functions back.';
-      out.done(tenant, `${name} ${tenant.phase === 'REMOVED' ? outcome : 'is being retired.'}`);
+      out.done(tenant, `${name} ${retirementWords(tenant)}`);
     });
 
   command('suspend', "Stop a tenant's functions for now")
@@ -107,6 +155,14 @@ export function addTenantChanges({ command, ...client }: Group): void {
     .action(async (name) =>
       out.done((await api.change(ResumeTenantDocument, { name })).namespace, `${name} is resumed.`),
     );
+}
+
+function retirementWords({ phase, purged, purgeAt }: TenantFragment): string {
+  if (phase !== 'REMOVED') return 'is being retired.';
+  if (purged) return 'is purged.';
+  return purgeAt
+    ? `is retired, and will be purged at ${utcTime(purgeAt)} unless it is onboarded again first.`
+    : 'is retired. Onboarding it again brings its functions back.';
 }
 
 async function confirmPurge(shell: Shell, name: string): Promise<void> {

@@ -10,8 +10,10 @@ import { duration, relativeTime, state } from '../terminal/format.ts';
 import { columns } from '../terminal/layout.ts';
 import { dim, oneLine, printableJson, type Text, yellow } from '../terminal/text.ts';
 
-export function phaseOf({ phase, suspended }: TenantFragment): Text {
-  return suspended && phase !== 'REMOVED' ? [state(phase), yellow(' (suspended)')] : state(phase);
+export function phaseOf({ phase, suspended, purged, purgeAt }: TenantFragment): Text {
+  if (phase !== 'REMOVED') return [state(phase), suspended ? yellow(' (suspended)') : ''];
+  if (purgeAt) return [state(phase), yellow(` (purge due ${relativeTime(purgeAt)})`)];
+  return [state(phase), dim(purged ? ' (purged)' : ' (data kept)')];
 }
 
 export function partRow(part: PartFragment): Text[] {
@@ -47,6 +49,11 @@ export function eventLine({ kind, part, reason }: TenantEvent, tenant: TenantFra
   return oneLine([tenant.name, ': ', what, crossingNotes[kind] ?? '', note && [' - ', note]]);
 }
 
+function changeText({ field, from, to }: TimelineEntryFragment['changes'][number]): string {
+  // The metadata's values are never told.
+  return from === null && to === null ? field : `${field}: ${from ?? 'none'} to ${to ?? 'none'}`;
+}
+
 /** Oldest first, so that the latest is nearest to the prompt. */
 export function timelineLines({
   nodes,
@@ -62,8 +69,8 @@ export function timelineLines({
       entry.to ? state(entry.to) : entry.kind.replace('_', ' '),
       entry.by ? `by ${entry.by}` : '',
       entry.reason ??
-        entry.quota
-          .map(({ resource, from, to }) => `${resource}: ${from ?? 'none'} to ${to ?? 'none'}`)
+        [...entry.quota.map(({ resource, ...values }) => ({ field: resource, ...values })), ...entry.changes]
+          .map(changeText)
           .join(', '),
     ]);
   const cut = totalCount > nodes.length ? [dim(`The last ${nodes.length} of ${totalCount} entries`)] : [];

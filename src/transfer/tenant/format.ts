@@ -3,7 +3,9 @@
 import * as z from 'zod';
 import { httpMethods } from '../../client/http-methods.ts';
 import { corsConfigShape, jobSettingsShape } from '../../cluster/annotations.ts';
+import { isRecord } from '../../lib/json.ts';
 import type { BundleFormat } from '../../storage/zip/bundle.ts';
+import { limitNames } from '../../tenants/limits.ts';
 import { executorTypes } from '../../workloads/function-settings.ts';
 import { languageNames } from '../../workloads/languages.ts';
 import { styleNames } from '../../workloads/styles.ts';
@@ -111,9 +113,13 @@ const contents = z.strictObject({
   name,
   exportedAt: time,
   owner: z.strictObject({ issuer: z.string(), subject: z.string() }).optional(),
+  displayName: z.string().optional(),
   labels: texts,
-  /** The limits that differ from the server's defaults. */
+  metadata: z.custom<Readonly<Record<string, unknown>>>(isRecord, 'Expected an object').optional(),
+  plan: name.optional(),
+  /** This and `limits` hold only what differs from the plan and the server's defaults. */
   quota: texts,
+  limits: z.partialRecord(z.enum(limitNames), z.number()).optional(),
   suspended: z.boolean(),
   secrets: named(configuration),
   configMaps: named(configuration),
@@ -134,7 +140,7 @@ export type ExportedRevision = z.infer<typeof revision>;
 export type ExportedRoute = z.infer<typeof route>;
 export type ExportedSchedule = z.infer<typeof schedule>;
 
-export const exportFormat: BundleFormat<ExportedTenant> = { kind: 'export', version: 1, contents };
+export const exportFormat: BundleFormat<ExportedTenant> = { kind: 'export', version: 2, contents };
 
 /** Kubernetes' own labels can loosen a namespace's confinement, and mean nothing on another cluster. */
 export function isKubernetesLabel(key: string): boolean {

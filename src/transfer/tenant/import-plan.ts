@@ -2,14 +2,13 @@
 
 import type { Domain } from '../../cluster/annotations.ts';
 import { type Kind, kinds } from '../../cluster/kinds.ts';
-import type { Namespace, StringMap } from '../../cluster/objects.ts';
+import type { StringMap } from '../../cluster/objects.ts';
 import { parseQuantity } from '../../cluster/quantity.ts';
 import { amountInWords, nameOfResource } from '../../cluster/quota-words.ts';
 import type { CodeLimits } from '../../code/code-input.ts';
 import { Problems, quote, refusal } from '../../lib/refusal.ts';
 import type { Bundle } from '../../storage/zip/bundle.ts';
 import { namespaceOfLogin } from '../../tenants/logins.ts';
-import { quotaOverridesOf } from '../../tenants/quota.ts';
 import type { Languages } from '../../workloads/index.ts';
 import { languageOf } from '../../workloads/languages.ts';
 import {
@@ -101,16 +100,6 @@ function withoutExpired(file: ExportedTenant, now: number): ExportedTenant {
     ),
     schedules: file.schedules.filter(({ functionName }) => !expired.has(functionName)),
   };
-}
-
-/**
- * The limits to onboard with. Those set here stay, which is how an admin makes room for a tenant that would
- * not fit. As at any onboarding, a namespace that exists without a quota gets one only if a limit is given.
- */
-export function quotaFor(plan: ExportedTenant, namespace: Namespace | undefined): StringMap | undefined {
-  if (!namespace) return plan.quota;
-  const { overrides } = quotaOverridesOf(namespace);
-  return overrides || Object.keys(plan.quota).length > 0 ? { ...plan.quota, ...overrides } : undefined;
 }
 
 /** Checked as a whole, since deploying at a full quota would give up past revisions to make room. */

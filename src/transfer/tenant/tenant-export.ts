@@ -15,8 +15,6 @@ import type { Spool } from '../../storage/spool.ts';
 import { type AddFile, writeBundle } from '../../storage/zip/bundle.ts';
 import { domainsOf } from '../../tenants/domain-claims.ts';
 import { ownerOf } from '../../tenants/logins.ts';
-import { ownLabels } from '../../tenants/profile.ts';
-import { quotaOverridesOf } from '../../tenants/quota.ts';
 import type { QuotaDeps } from '../../tenants/quota-gate.ts';
 import type { NamespaceRecord } from '../../tenants/record.ts';
 import { changeTenant, type TenantChangeDeps } from '../../tenants/tenant-changes.ts';
@@ -24,7 +22,8 @@ import { noSuchTenant } from '../../tenants/tenant-service.ts';
 import { hasUnfinishedImport } from '../../tenants/unfinished-import.ts';
 import { exportCode } from './exported-code.ts';
 import * as exported from './exported-objects.ts';
-import { type ExportedFunction, type ExportedTenant, exportFormat, isKubernetesLabel } from './format.ts';
+import { exportedTenantSettings } from './exported-settings.ts';
+import { type ExportedFunction, type ExportedTenant, exportFormat } from './format.ts';
 import { withoutLooseTriggers } from './loose-triggers.ts';
 import { type LeaveOut, Omissions } from './omissions.ts';
 
@@ -107,14 +106,11 @@ export class TenantExport {
         `The canary config ${quote(metadata.name)}, which is pending. Its route keeps its present weights.`,
       );
 
-    const movesAlong = ([key]: [string, string]): boolean =>
-      !ownLabels.includes(key) && !isKubernetesLabel(key);
     const contents: ExportedTenant = {
       name: tenant.name,
       exportedAt: new Date(clock.now()).toISOString(),
       owner: ownerOf(namespace),
-      labels: Object.fromEntries(Object.entries(namespace.metadata.labels ?? {}).filter(movesAlong)),
-      quota: quotaOverridesOf(namespace).overrides ?? {},
+      ...exportedTenantSettings(namespace),
       suspended: namespaceMarks.read(namespace, 'suspended') === true,
       secrets,
       configMaps,

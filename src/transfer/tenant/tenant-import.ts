@@ -11,14 +11,15 @@ import { quote, type Refusal, refusal } from '../../lib/refusal.ts';
 import { type Bundle, readBundle } from '../../storage/zip/bundle.ts';
 import type { TenancyPolicy } from '../../tenants/facts.ts';
 import { checkOnboarding } from '../../tenants/onboarding-input.ts';
-import { quotaWith } from '../../tenants/plans/terms.ts';
 import { isLive } from '../../tenants/record.ts';
 import type { RecordStore } from '../../tenants/record-store.ts';
+import { quotaGiven } from '../../tenants/setting-changes.ts';
 import type { TenantService } from '../../tenants/tenant-service.ts';
 import { hasUnfinishedImport } from '../../tenants/unfinished-import.ts';
 import type { Languages } from '../../workloads/index.ts';
+import { settingsToImport, withoutMissingPlan } from './exported-settings.ts';
 import { type ExportedTenant, exportFormat } from './format.ts';
-import { type Destination, planImport, quotaFor, requireFit, requireSoundCode } from './import-plan.ts';
+import { type Destination, planImport, requireFit, requireSoundCode } from './import-plan.ts';
 import { Omissions } from './omissions.ts';
 import { type ContentDeps, createContents, deleteContents } from './tenant-contents.ts';
 
@@ -73,8 +74,9 @@ export class TenantImport {
       const name = options.name ?? bundle.contents.name;
       onName(name);
       const omissions = new Omissions();
-      const quota = quotaFor(bundle.contents, caches.namespaces.get('', name));
-      const memoryQuota = quota && quotaWith(policy, undefined, quota)['limits.memory'];
+      const namespace = caches.namespaces.get('', name);
+      const file = withoutMissingPlan(bundle.contents, namespace, policy, omissions.add);
+      const memoryQuota = quotaGiven(namespace, settingsToImport(file, namespace), policy)?.['limits.memory'];
       const destination: Destination = {
         name,
         now: clock.now(),
@@ -83,7 +85,7 @@ export class TenantImport {
           functions.memoryProblemOf({ memory, executor }, memoryQuota),
         domainProblemOf: (host) => domains.refusalOf(name, host)?.message,
       };
-      const plan = await planImport(bundle.contents, destination, omissions.add);
+      const plan = await planImport(file, destination, omissions.add);
       omissions.requireNone(options);
       const digest = await sha256OfFile(path);
       const outcome = await this.#imports.run(name, () => this.#carryOut(plan, bundle, digest, options.by));
@@ -99,7 +101,7 @@ export class TenantImport {
     by: string,
   ): Promise<Pick<ImportResult, 'changed' | 'suspended'>> {
     const { caches, tenants, policy, limits, ownNamespace } = this.#deps;
-    const { name, owner, labels, suspended } = plan;
+    const { name, owner, suspended } = plan;
     checkOnboarding(plan, ownNamespace);
     const found = caches.namespaces.get('', name);
     // Onboarding refuses one that is being deleted, in its own words.
@@ -109,11 +111,11 @@ export class TenantImport {
       if (namespaceMarks.read(namespace, 'importedFrom') !== digest) throw notEmpty(name);
       return { changed: false, suspended: namespaceMarks.read(namespace, 'suspended') === true };
     }
-    const quota = quotaFor(plan, namespace);
-    if (quota) requireFit(plan, quotaWith(policy, undefined, quota));
+    const settings = settingsToImport(plan, namespace);
+    requireFit(plan, quotaGiven(namespace, settings, policy) ?? {});
     await requireSoundCode(plan, files, limits);
 
-    const { record: tenant } = await tenants.onboarding.onboard({ name, owner, labels, quota }, true, by);
+    const { record: tenant } = await tenants.onboarding.onboard({ name, owner, ...settings }, true, by);
     if (tenant.phase !== 'ACTIVE') {
       const reason = tenant.lastError ?? 'it is taking long';
       throw refusal('NOT_READY', `${quote(name)} cannot be onboarded yet: ${reason}`);
