@@ -50,8 +50,9 @@ const namedItems = new Map<string, NamedItems>([
 const maxItems = 25;
 const maxLength = 100;
 
+/** The round trip through UTF-8 mends a character that was cut in half, which strict JSON readers refuse. */
 export const shortened = <Text extends string | undefined>(text: Text): Text =>
-  text?.slice(0, maxLength) as Text;
+  (text && Buffer.from(text.slice(0, maxLength)).toString()) as Text;
 
 export function changesIn(input: unknown): AuditChange[] {
   const given = Object.entries(isRecord(input) ? input : {});

@@ -1511,7 +1511,7 @@ export type TimelineQueryVariables = Exact<{
 }>;
 
 
-export type TimelineQuery = { __typename?: 'Query', namespace?: { __typename?: 'NamespaceRecord', timeline?: { __typename?: 'TimelineEntryConnection', totalCount: number, nodes: Array<{ __typename?: 'TimelineEntry', kind: TimelineEntryKind, at: string, by?: string | null, to?: NamespacePhase | null, quota: Array<{ __typename?: 'QuotaChange', resource: string, from?: string | null, to?: string | null }> }>, pageInfo: { __typename?: 'PageInfo', hasNextPage: boolean, endCursor?: string | null } } | null } | null };
+export type TimelineQuery = { __typename?: 'Query', namespace?: { __typename?: 'NamespaceRecord', timeline?: { __typename?: 'TimelineEntryConnection', totalCount: number, nodes: Array<{ __typename?: 'TimelineEntry', kind: TimelineEntryKind, at: string, by?: string | null, to?: NamespacePhase | null, quota: Array<{ __typename?: 'QuotaChange', resource: string, from?: string | null, to?: string | null }>, changes: Array<{ __typename?: 'SettingChange', field: string, from?: string | null, to?: string | null }> }>, pageInfo: { __typename?: 'PageInfo', hasNextPage: boolean, endCursor?: string | null } } | null } | null };
 
 export type FiguresBetweenQueryVariables = Exact<{
   name: Scalars['String']['input'];
@@ -3101,6 +3101,11 @@ export const TimelineDocument = new TypedDocumentString(`
         to
         quota {
           resource
+          from
+          to
+        }
+        changes {
+          field
           from
           to
         }

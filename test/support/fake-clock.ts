@@ -2,7 +2,7 @@ import { setMaxListeners } from 'node:events';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { pino } from 'pino';
 import { onTestFinished } from 'vitest';
-import type { Clock } from '../../src/lib/clock.ts';
+import { type Clock, systemClock } from '../../src/lib/clock.ts';
 import type { Basics } from '../../src/lib/index.ts';
 
 /** A clock that moves only when it is told to. */
@@ -42,6 +42,16 @@ export class FakeClock implements Clock {
       next.callback();
     }
     this.#now = end;
+  }
+}
+
+/** Real time, which a test can put forward while its server is down. */
+export class SettableClock implements Clock {
+  aheadMs = 0;
+  readonly after = systemClock.after;
+
+  now(): number {
+    return systemClock.now() + this.aheadMs;
   }
 }
 

@@ -9,8 +9,9 @@ import {
   CreateEnvironmentDocument,
   type EventFragment,
   NamespaceEventsDocument,
+  TimelineDocument,
 } from '../generated/operations.ts';
-import { answering, brief, type Subscribed } from './api.ts';
+import { type Api, answering, brief, type Subscribed } from './api.ts';
 import { onKubernetes, uniqueName } from './backend.ts';
 import type { TestServer } from './server.ts';
 
@@ -31,6 +32,10 @@ export async function makeNamespace(cluster: Writer, stem: string, labelled = fa
 export function setLabel(cluster: Writer, name: string, labelled: boolean) {
   const metadata = { labels: { [labels.managed]: labelled ? 'true' : null } };
   return cluster.patch(kinds.namespace, { name }, { metadata });
+}
+
+export function annotate(cluster: Writer, name: string, annotations: Record<string, string | null>) {
+  return cluster.patch(kinds.namespace, { name }, { metadata: { annotations } });
 }
 
 export async function annotationsOf(cluster: Writer, name: string) {
@@ -56,6 +61,11 @@ export async function follow(server: TestServer, name: string): Promise<Subscrib
   const subscribed = server.admin.subscribe(NamespaceEventsDocument, { name });
   await subscribed.until((event) => event.kind === 'SYNCED');
   return subscribed;
+}
+
+/** Oldest first. */
+export async function timelineOf(api: Api, name: string) {
+  return (await api.send(TimelineDocument, { name })).timeline.nodes.toReversed();
 }
 
 export function phasesOf({ events }: Subscribed<EventFragment>): string[] {

@@ -1,0 +1,149 @@
+import { describe, expect, test } from 'vitest';
+import { kinds } from '../../src/cluster/kinds.ts';
+import * as op from '../generated/operations.ts';
+import { call } from '../support/api.ts';
+import { SettableClock } from '../support/fake-clock.ts';
+import { sharedServer, startServer, type TestServer } from '../support/server.ts';
+import {
+  annotate,
+  annotationsOf,
+  deployHello,
+  fissionKindsIn,
+  makeNamespace,
+  reaches,
+  setLabel,
+  timelineOf,
+  whileDown,
+} from '../support/tenants.ts';
+
+const day = 86_400;
+
+async function retire({ admin }: TestServer, name: string, purgeAfterSeconds: number) {
+  return (await admin.change(op.RetireTenantDocument, { name, purgeAfterSeconds, wait: true })).namespace;
+}
+
+const purgesOn = async ({ admin }: TestServer) =>
+  (await admin.send(op.AuditLogDocument, { action: 'purgeTenant' })).nodes;
+
+describe('on a running server', () => {
+  const server = sharedServer();
+
+  test('a purge comes at its time, frees the name, and is audited', async () => {
+    const { admin, cluster } = server;
+    const { name } = await admin.onboard('soon');
+    await deployHello(server, name);
+    const own = await admin.withNewToken(name);
+    await retire(server, name, 30 * day);
+    await retire(server, name, 1);
+
+    await expect
+      .poll(() => purgesOn(server))
+      .toMatchObject([{ tenant: name, caller: 'server', outcome: 'OK' }]);
+    await expect.poll(() => cluster.get(kinds.namespace, { name })).toBeUndefined();
+    expect(await admin.tenant(name)).toMatchObject({ phase: 'REMOVED', purged: true, purgeAt: null });
+    const entries = (await timelineOf(admin, name)).filter(({ kind }) => kind.startsWith('PURGE'));
+    expect(entries).toMatchObject([
+      { kind: 'PURGE_SCHEDULED', by: 'admin' },
+      { kind: 'PURGE_SCHEDULED', by: 'admin' },
+      { kind: 'PURGED', by: null },
+    ]);
+    const { nodes } = await admin.send(op.AuditLogDocument, { tenant: name, action: 'retireTenant' });
+    expect(nodes[1].changes).toEqual([
+      { field: 'mode', value: 'PURGE' },
+      { field: 'purgeAfterSeconds', value: String(30 * day) },
+      { field: 'purgeAt', value: entries[0].changes[0].to },
+    ]);
+
+    await admin.onboard(name, { expect: 'NEW' });
+    expect(await admin.fn(name, 'hello')).toBeNull();
+    expect((await own.raw(op.ViewerDocument)).errors).toMatchObject([
+      { extensions: { code: 'UNAUTHENTICATED' } },
+    ]);
+  });
+
+  test.each<[string, Partial<op.RetireTenantInput>]>([
+    ['at least 1 second', { purgeAfterSeconds: 0 }],
+    ['at least 1 second', { purgeAfterSeconds: -1, mode: 'PURGE' }],
+    ['takes no delay', { purgeAfterSeconds: 60, mode: 'DETACH' }],
+  ])('a delay is refused: %s, %j', async (cause, input) => {
+    const { name } = await server.admin.onboard('staying');
+    expect(await server.admin.refusals(op.RetireTenantDocument, { name, ...input })).toMatchObject([
+      { code: 'INVALID', field: ['input', 'purgeAfterSeconds'], message: expect.stringContaining(cause) },
+    ]);
+    expect(await server.admin.tenant(name)).toMatchObject({ phase: 'ACTIVE' });
+  });
+
+  test('a time that is badly written with kubectl keeps the data, with a warning', async () => {
+    const { name } = await server.admin.onboard('mistyped');
+    await retire(server, name, day);
+    await annotate(server.cluster, name, { 'tenantry.io/purge-at': '7' });
+    expect(await server.admin.tenant(name)).toMatchObject({
+      purged: false,
+      purgeAt: null,
+      warnings: [expect.stringContaining('so the data is kept')],
+    });
+  });
+});
+
+test('after a restart, just those are purged whose time has come and who have not come back', async () => {
+  const clock = new SettableClock();
+  const server = await startServer({ clock });
+  const borrowed = await makeNamespace(server.cluster, 'borrowed');
+  const spared = ['onboarded', 'labelled', 'labelled-briefly', 'labelled-while-down', 'detached', 'put-off'];
+  const urls: Record<string, string> = {};
+  for (const name of ['due', borrowed, ...spared]) {
+    await server.admin.onboard(name);
+    urls[name] = (await deployHello(server, name)).url;
+    const asked = clock.now();
+    const { phase, purged, purgeAt } = await retire(server, name, day);
+    expect([phase, purged, (await call(urls[name])).status]).toEqual(['REMOVED', false, 404]);
+    expect(Date.parse(purgeAt)).toBeGreaterThanOrEqual(asked + day * 1000);
+  }
+  expect(await server.admin.onboard('onboarded')).toMatchObject({ purgeAt: null });
+  await setLabel(server.cluster, 'labelled', true);
+  await setLabel(server.cluster, 'labelled-briefly', true);
+  await setLabel(server.cluster, 'labelled-briefly', false);
+  await expect
+    .poll(() => annotationsOf(server.cluster, 'labelled-briefly'))
+    .not.toHaveProperty(['tenantry.io/purge-at']);
+  expect(await server.admin.retire('detached')).toMatchObject({ purgeAt: null });
+  const { purgeAt } = await retire(server, 'put-off', 30 * day);
+
+  await whileDown(server, (cluster) => {
+    clock.aheadMs = 2 * day * 1000;
+    return setLabel(cluster, 'labelled-while-down', true);
+  });
+  const purged = async () =>
+    (await purgesOn(server)).map(({ tenant, outcome }) => `${tenant} ${outcome}`).sort();
+  await expect.poll(purged).toEqual([`${borrowed} OK`, 'due OK']);
+  await expect.poll(() => server.cluster.get(kinds.namespace, { name: 'due' })).toBeUndefined();
+  expect(await fissionKindsIn(server.cluster, borrowed)).toEqual([]);
+  await expect
+    .poll(() => annotationsOf(server.cluster, borrowed))
+    .toEqual({ 'tenantry.io/purged': expect.any(String) });
+
+  await reaches(server, 'labelled-while-down', 'ACTIVE');
+  expect((await call(urls['labelled-while-down'])).body).toBe('hello');
+  for (const name of spared) {
+    expect(await fissionKindsIn(server.cluster, name), name).toContain('Function');
+    const kindsNoted = (await timelineOf(server.admin, name)).map(({ kind }) => kind);
+    expect(kindsNoted.includes('PURGE_CANCELLED'), name).toBe(name !== 'put-off');
+    expect((await server.admin.tenant(name)).purgeAt, name).toBe(name === 'put-off' ? purgeAt : null);
+  }
+});
+
+test('a purge that was cut short is finished, and a label does not bring back half a tenant', async () => {
+  const server = await startServer();
+  const { name } = await server.admin.onboard(await makeNamespace(server.cluster, 'borrowed'), {
+    displayName: 'Gone',
+  });
+  await deployHello(server, name);
+  await server.admin.retire(name);
+  await whileDown(server, async (cluster) => {
+    await annotate(cluster, name, { 'tenantry.io/purging': 'true' });
+    await setLabel(cluster, name, true);
+  });
+  await reaches(server, name, 'ACTIVE');
+  expect(await fissionKindsIn(server.cluster, name)).toEqual([]);
+  expect(await server.admin.send(op.TenantSettingsDocument, { name })).toMatchObject({ displayName: null });
+});
