@@ -3,9 +3,9 @@ import type { Kind } from '../cluster/kinds.ts';
 import type { ClusterObject, NamespaceId } from '../cluster/objects.ts';
 import type { KeyedLock } from '../lib/keyed-lock.ts';
 import { quote, type Refusal, refusal } from '../lib/refusal.ts';
+import { noSuchTenant } from './namespace-writer.ts';
 import { isLive, type NamespaceRecord } from './record.ts';
 import type { RecordStore } from './record-store.ts';
-import { noSuchTenant } from './tenant-service.ts';
 
 export interface TenantChangeDeps {
   readonly records: RecordStore;

@@ -10,8 +10,6 @@ import { isSettled, type NamespaceRecord } from './record.ts';
 import { Retirement, type RetirementDeps } from './retirement.ts';
 import { type SettingsDeps, SettingsService } from './settings-service.ts';
 
-export { noSuchTenant };
-
 export interface TenantServiceDeps extends NamespaceWriterDeps, OnboardingDeps, RetirementDeps, SettingsDeps {
   readonly ownSecrets: Cache<Secret>;
   readonly metering: Metering | undefined;

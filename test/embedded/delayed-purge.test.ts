@@ -2,6 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { kinds } from '../../src/cluster/kinds.ts';
 import * as op from '../generated/operations.ts';
 import { call } from '../support/api.ts';
+import { Cli } from '../support/cli.ts';
 import { SettableClock } from '../support/fake-clock.ts';
 import { sharedServer, startServer, type TestServer } from '../support/server.ts';
 import {
@@ -15,6 +16,7 @@ import {
   timelineOf,
   whileDown,
 } from '../support/tenants.ts';
+import { newPath } from '../support/transfer.ts';
 
 const day = 86_400;
 
@@ -146,4 +148,24 @@ test('a purge that was cut short is finished, and a label does not bring back ha
   await reaches(server, name, 'ACTIVE');
   expect(await fissionKindsIn(server.cluster, name)).toEqual([]);
   expect(await server.admin.send(op.TenantSettingsDocument, { name })).toMatchObject({ displayName: null });
+});
+
+test('a restored backup leaves a week to bring back a tenant whose purge has fallen due since', async () => {
+  const clock = new SettableClock();
+  clock.aheadMs = -10 * day * 1000;
+  const original = await startServer({ clock });
+  for (const name of ['overdue', 'later']) await original.admin.onboard(name);
+  await deployHello(original, 'overdue');
+  await retire(original, 'overdue', day);
+  const { purgeAt } = await retire(original, 'later', 30 * day);
+  const [file, dataDir] = [newPath(), newPath('restored')];
+  await new Cli().ok('backup', file, '--data-dir', original.app.dataDir.path);
+
+  const { stderr } = await new Cli().run('restore', file, '--data-dir', dataDir);
+  expect(stderr).toBe('overdue is retired, and its purge is put off until 7 days from now.\n');
+  const { admin } = await startServer({ settings: { TENANTRY_DATA_DIR: dataDir } });
+  expect(await admin.tenant('later')).toMatchObject({ purgeAt });
+  expect(Date.parse((await admin.tenant('overdue')).purgeAt)).toBeGreaterThan(Date.now() + 6 * day * 1000);
+  await admin.onboard('overdue');
+  expect(await admin.fn('overdue', 'hello')).not.toBeNull();
 });

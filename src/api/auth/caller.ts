@@ -2,9 +2,9 @@ import type { IncomingHttpHeaders } from 'node:http';
 import type { NamespaceId } from '../../cluster/objects.ts';
 import { quote, refusal } from '../../lib/refusal.ts';
 import { RecordIndex } from '../../tenants/finding/record-index.ts';
+import { noSuchTenant } from '../../tenants/namespace-writer.ts';
 import type { NamespaceRecord } from '../../tenants/record.ts';
 import type { RecordStore } from '../../tenants/record-store.ts';
-import { noSuchTenant } from '../../tenants/tenant-service.ts';
 import type { Scope } from '../../tenants/tokens.ts';
 import { AuthError } from './auth-error.ts';
 

@@ -8,7 +8,7 @@ import { s3LocationOf } from '../../storage/archives/s3-location.ts';
 import { dataPathsIn } from '../../storage/data-directory.ts';
 import { openArchiveStore } from '../../storage/index.ts';
 import type { BackupSummary } from '../../transfer/backup/format.ts';
-import { restoreBackup } from '../../transfer/backup/restore-backup.ts';
+import { purgeGraceDays, restoreBackup } from '../../transfer/backup/restore-backup.ts';
 import type { Site } from '../../transfer/backup/site.ts';
 import { writeBackup } from '../../transfer/backup/write-backup.ts';
 import type { Define } from '../command-table.ts';
@@ -73,6 +73,8 @@ export const restoreCommand: Define = (command, shell) =>
       const done = `Restored the backup of ${summary.createdAt} to ${site.dataDir}`;
       const out = new Output(shell, () => json);
       report(out, summary, done);
+      for (const name of summary.purgesPutOff)
+        out.remark(`${name} is retired, and its purge is put off until ${purgeGraceDays} days from now.`);
       if (summary.history === 'included' && site.historyStore === 'postgresql')
         out.remark(
           'The history was restored as a SQLite file, which a server with TENANTRY_DATABASE_URL does not read.',

@@ -2,6 +2,7 @@ import { readdirSync } from 'node:fs';
 import { mkdir, rename, rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { Readable } from 'node:stream';
+import { millisecondsIn } from '../../lib/duration.ts';
 import { syncToDisk, writeDurably } from '../../lib/files.ts';
 import { refusal } from '../../lib/refusal.ts';
 import { DataDirectory } from '../../storage/data-directory.ts';
@@ -17,13 +18,21 @@ import {
 } from './format.ts';
 import { requireUsableHistory } from './history-file.ts';
 import type { Site } from './site.ts';
-import { readSnapshot } from './snapshot.ts';
+import { putOffPurges, readSnapshot } from './snapshot.ts';
+
+/** A restored server would otherwise begin by purging the very tenant that the restore was meant to bring back. */
+export const purgeGraceDays = 7;
+
+export interface RestoreSummary extends BackupSummary {
+  /** The retired tenants whose purge was due, or nearly. */
+  readonly purgesPutOff: readonly string[];
+}
 
 /**
  * Fills an empty data directory from a backup. The database waits in a folder of its own and takes its
  * place last. Until then no server starts there, and another restore may clear what this one wrote.
  */
-export async function restoreBackup(site: Site, path: string): Promise<BackupSummary> {
+export async function restoreBackup(site: Site, path: string): Promise<RestoreSummary> {
   return readBundle(path, backupFormat, async (backup) => {
     const directory = new DataDirectory(site.dataDir);
     try {
@@ -62,13 +71,14 @@ async function clear(site: Site): Promise<void> {
   for (const path of writtenBy(site)) await rm(path, { recursive: true, force: true });
 }
 
-async function fill(site: Site, backup: Bundle<BackupContents>): Promise<BackupSummary> {
+async function fill(site: Site, backup: Bundle<BackupContents>): Promise<RestoreSummary> {
   const { hasAdminToken, missingArchives } = backup.contents;
   await mkdir(site.restoringPath, { mode: 0o700 });
   await syncToDisk(site.dataDir);
   const [database, token] = [join(site.restoringPath, databaseFile), join(site.restoringPath, tokenFile)];
   await writeDurably(database, backup.file(databaseFile).read());
   const snapshot = readSnapshot(database, "the backup's database", site.ownNamespace);
+  const purgesPutOff = putOffPurges(database, Date.now() + purgeGraceDays * millisecondsIn('d'));
   if (hasAdminToken) await writeDurably(token, backup.file(tokenFile).read());
   const history = backup.contents.history === 'included' && join(site.restoringPath, historyFile);
   if (history) {
@@ -95,5 +105,5 @@ async function fill(site: Site, backup: Bundle<BackupContents>): Promise<BackupS
   await rename(database, site.databasePath);
   await rm(site.restoringPath, { recursive: true });
   await syncToDisk(site.dataDir);
-  return { ...backup.contents, functions: snapshot.functions, archives: archives.length };
+  return { ...backup.contents, functions: snapshot.functions, archives: archives.length, purgesPutOff };
 }

@@ -1,10 +1,11 @@
 // A copy of the embedded database at one moment, and what that copy needs beside it.
 
+import { namespaceMarks } from '../../cluster/annotations.ts';
 import { requireReadable } from '../../cluster/embedded/formats.ts';
 import { installationSecret } from '../../cluster/installation.ts';
 import { kinds } from '../../cluster/kinds.ts';
 import { isConfiguration } from '../../cluster/markers.ts';
-import type { Secret } from '../../cluster/objects.ts';
+import type { Namespace, Secret } from '../../cluster/objects.ts';
 import { Database } from '../../lib/database.ts';
 import { messageOf } from '../../lib/errors.ts';
 import { refusal } from '../../lib/refusal.ts';
@@ -41,6 +42,24 @@ export function readSnapshot(path: string, title: string, ownNamespace: string):
       functions: database.rows<{ total: number }>(counting, kinds.function.resource)[0]?.total ?? 0,
       archives: archivesNeededBy(database),
     };
+  });
+}
+
+/** Moves to `until` each purge that is due before it, and names the tenants. No server may have the file open. */
+export function putOffPurges(path: string, until: number): string[] {
+  return withDatabase(path, "Cannot put off the backup's purges", (database) => {
+    const { resource } = kinds.namespace;
+    const due = database
+      .rows<{ body: string }>('SELECT body FROM objects WHERE resource = ? ORDER BY name', resource)
+      .map(({ body }) => JSON.parse(body) as Namespace)
+      .filter((namespace) => (namespaceMarks.read(namespace, 'purgeAt') ?? until) < until)
+      .map(({ metadata }) => metadata.name);
+    const patch = JSON.stringify({ metadata: { annotations: namespaceMarks.write({ purgeAt: until }) } });
+    const sql = `
+      UPDATE objects SET body = json_patch(body, ?)
+      WHERE resource = ? AND name IN (SELECT value FROM json_each(?))`;
+    if (due.length > 0) database.run(sql, patch, resource, JSON.stringify(due));
+    return due;
   });
 }
 

@@ -27,6 +27,16 @@ export type AbortCanaryInput = {
   namespace?: InputMaybe<Scalars['String']['input']>;
 };
 
+/** The input of `addDomain`. */
+export type AddDomainInput = {
+  /** Serve only this function, while its route is public. Unless given, all the tenant's public routes. */
+  functionName?: InputMaybe<Scalars['String']['input']>;
+  /** A host name such as `shop.example.com`, in any case or script. A URL with no path will do. */
+  host: Scalars['String']['input'];
+  /** The tenant's namespace. */
+  namespace: Scalars['String']['input'];
+};
+
 /** One of a package's two archives. */
 export type ArchiveRole =
   /** What runs. */
@@ -507,6 +517,8 @@ export type JobWaitReason =
   | 'FUNCTION_BROKEN'
   /** The function is being built, and has no earlier code to serve. */
   | 'FUNCTION_BUILDING'
+  /** The tenant has reached its limit of calls for this month. */
+  | 'MONTHLY_LIMIT_REACHED'
   /** Its `dueAt` has not come. */
   | 'NOT_DUE'
   /** No instance of the function can be started. */
@@ -541,6 +553,26 @@ export type Language =
   /** Ruby 3. */
   | 'RUBY';
 
+/** What a LimitEvent tells. */
+export type LimitEventKind =
+  /** The tenant has used 80% of a limit. */
+  | 'NEARING'
+  /** The tenant has used all of a limit. */
+  | 'REACHED'
+  /** The history does not have the changes since the cursor. A snapshot follows. */
+  | 'RESET'
+  /** One item as it stands. A snapshot, up to its SYNCED, replaces all that the client held. */
+  | 'SNAPSHOT'
+  /** The client is up to date, and what follows is live. */
+  | 'SYNCED';
+
+/** How close a tenant is to a limit. */
+export type LimitLevel =
+  /** The tenant has used 80% of a limit. */
+  | 'NEARING'
+  /** The tenant has used all of a limit. */
+  | 'REACHED';
+
 /** The input of `moveFissionArchive`. */
 export type MoveFissionArchiveInput = {
   /** Its name within the namespace. */
@@ -565,7 +597,7 @@ export type MoveFissionArchivesBackInput = {
 export type NamespaceEventKind =
   /** Only with a filter, in place of the other kinds: a change made a record pass it. */
   | 'ENTERED'
-  /** Only with a filter, in place of the other kinds: a change made a record pass it no longer. */
+  /** Only with a filter, in place of the other kinds: a change made a record pass it no longer, or a REMOVED one is no longer listed. */
   | 'LEFT'
   /** A part changed its state, or failed again. */
   | 'PART_CHANGED'
@@ -737,6 +769,14 @@ export type RebuildPackageInput = {
 export type RedeliverWebhookInput = {
   /** The delivery's id. */
   id: Scalars['ID']['input'];
+};
+
+/** The input of `removeDomain`. */
+export type RemoveDomainInput = {
+  /** A host name such as `shop.example.com`, in any case or script. A URL with no path will do. */
+  host: Scalars['String']['input'];
+  /** The tenant to take it from. Its owner unless given. */
+  namespace?: InputMaybe<Scalars['String']['input']>;
 };
 
 /** The input of `resumeTenant`. */
@@ -1289,6 +1329,36 @@ export type DeployedRouteQueryVariables = Exact<{
 
 export type DeployedRouteQuery = { function: { route: string | null, methods: Array<HttpMethod> } | null };
 
+export type DomainRowFragment = { host: string, url: string, functionName: string | null, problem: string | null, createdAt: string, namespace: { name: string } | null };
+
+export type DomainsQueryVariables = Exact<{
+  after?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type DomainsQuery = { domains: { nodes: Array<{ host: string, url: string, functionName: string | null, problem: string | null, createdAt: string, namespace: { name: string } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
+
+export type TenantDomainsQueryVariables = Exact<{
+  namespace: Scalars['String']['input'];
+}>;
+
+
+export type TenantDomainsQuery = { namespace: { domains: Array<{ host: string, url: string, functionName: string | null, problem: string | null, createdAt: string, namespace: { name: string } | null }> } | null };
+
+export type AddDomainMutationVariables = Exact<{
+  input: AddDomainInput;
+}>;
+
+
+export type AddDomainMutation = { addDomain: { domain: { host: string, url: string, functionName: string | null, problem: string | null, createdAt: string, namespace: { name: string } | null } | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
+
+export type RemoveDomainMutationVariables = Exact<{
+  input: RemoveDomainInput;
+}>;
+
+
+export type RemoveDomainMutation = { removeDomain: { deletedHost: string | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
+
 export type ProfiledTenantFragment = { displayName: string | null, plan: string | null, metadata: unknown | null, name: string, phase: NamespacePhase, suspended: boolean, purged: boolean, purgeAt: string | null, owner: string | null, routePrefix: string, lastError: string | null, warnings: Array<string>, createdAt: string, updatedAt: string, labels: Array<{ key: string, value: string }>, parts: Array<{ name: string, state: PartState, attempts: number, durationMs: number | null, lastError: string | null, message: string | null, nextRetryAt: string | null }> };
 
 export type FindTenantsQueryVariables = Exact<{
@@ -1310,7 +1380,7 @@ export type ShowTenantQueryVariables = Exact<{
 }>;
 
 
-export type ShowTenantQuery = { namespace: { displayName: string | null, plan: string | null, metadata: unknown | null, name: string, phase: NamespacePhase, suspended: boolean, purged: boolean, purgeAt: string | null, owner: string | null, routePrefix: string, lastError: string | null, warnings: Array<string>, createdAt: string, updatedAt: string, functions: { totalCount: number }, quota: Array<{ resource: string, used: string | null, limit: string, enforced: boolean }>, transitions: Array<{ at: string, from: NamespacePhase | null, to: NamespacePhase, reason: string }>, labels: Array<{ key: string, value: string }>, parts: Array<{ name: string, state: PartState, attempts: number, durationMs: number | null, lastError: string | null, message: string | null, nextRetryAt: string | null }> } | null };
+export type ShowTenantQuery = { namespace: { displayName: string | null, plan: string | null, metadata: unknown | null, name: string, phase: NamespacePhase, suspended: boolean, purged: boolean, purgeAt: string | null, owner: string | null, routePrefix: string, lastError: string | null, warnings: Array<string>, createdAt: string, updatedAt: string, functions: { totalCount: number }, quota: Array<{ resource: string, name: string, used: string | null, limit: string, enforced: boolean }>, limits: { requestsPerSecond: number | null, concurrentCalls: number | null, instances: number | null, memoryMiB: number | null, timeoutSeconds: number | null, logRetentionDays: number | null, callsPerMonth: number | null }, transitions: Array<{ at: string, from: NamespacePhase | null, to: NamespacePhase, reason: string }>, labels: Array<{ key: string, value: string }>, parts: Array<{ name: string, state: PartState, attempts: number, durationMs: number | null, lastError: string | null, message: string | null, nextRetryAt: string | null }> } | null };
 
 export type FollowTenantsSubscriptionVariables = Exact<{
   name?: InputMaybe<Scalars['String']['input']>;
@@ -1595,6 +1665,21 @@ export type CancelJobsMutationVariables = Exact<{
 
 export type CancelJobsMutation = { cancelJobs: { cancelledCount: number | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
 
+export type LimitUsageQueryVariables = Exact<{
+  name: Scalars['String']['input'];
+}>;
+
+
+export type LimitUsageQuery = { namespace: { limitUsage: Array<{ limit: string, used: number | null, most: number | null }> } | null };
+
+export type LimitEventsSubscriptionVariables = Exact<{
+  namespace?: InputMaybe<Scalars['String']['input']>;
+  after?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type LimitEventsSubscription = { limitEvents: { kind: LimitEventKind, cursor: string | null, crossing: { tenant: string, limit: string, level: LimitLevel, used: number, most: number, at: string } | null } };
+
 export type PackagesToMoveQueryVariables = Exact<{
   after?: InputMaybe<Scalars['String']['input']>;
 }>;
@@ -1631,6 +1716,8 @@ export type MoveFissionArchivesBackMutationVariables = Exact<{
 export type MoveFissionArchivesBackMutation = { moveFissionArchivesBack: { userErrors: Array<{ code: UserErrorCode, message: string }> } };
 
 export type PlanTermsFragment = { name: string, isDefault: boolean, applying: boolean, tenantCount: number, retiredTenantCount: number, quota: Array<{ resource: string, name: string, limit: string }>, effectiveQuota: Array<{ resource: string, name: string, limit: string }>, limits: { requestsPerSecond: number | null, concurrentCalls: number | null, instances: number | null, memoryMiB: number | null, timeoutSeconds: number | null, logRetentionDays: number | null, callsPerMonth: number | null } };
+
+export type LimitsFragment = { requestsPerSecond: number | null, concurrentCalls: number | null, instances: number | null, memoryMiB: number | null, timeoutSeconds: number | null, logRetentionDays: number | null, callsPerMonth: number | null };
 
 export type PlansQueryVariables = Exact<{
   after?: InputMaybe<Scalars['String']['input']>;
@@ -1943,6 +2030,18 @@ export const ConfigMapFragmentDoc = new TypedDocumentString(`
   }
 }
     `, {"fragmentName":"ConfigMap"}) as unknown as TypedDocumentString<ConfigMapFragment, unknown>;
+export const DomainRowFragmentDoc = new TypedDocumentString(`
+    fragment DomainRow on Domain {
+  host
+  url
+  namespace {
+    name
+  }
+  functionName
+  problem
+  createdAt
+}
+    `, {"fragmentName":"DomainRow"}) as unknown as TypedDocumentString<DomainRowFragment, unknown>;
 export const PartFragmentDoc = new TypedDocumentString(`
     fragment Part on NamespacePart {
   name
@@ -2218,6 +2317,17 @@ export const JobFragmentDoc = new TypedDocumentString(`
   }
 }
     `, {"fragmentName":"Job"}) as unknown as TypedDocumentString<JobFragment, unknown>;
+export const LimitsFragmentDoc = new TypedDocumentString(`
+    fragment Limits on TenantLimits {
+  requestsPerSecond
+  concurrentCalls
+  instances
+  memoryMiB
+  timeoutSeconds
+  logRetentionDays
+  callsPerMonth
+}
+    `, {"fragmentName":"Limits"}) as unknown as TypedDocumentString<LimitsFragment, unknown>;
 export const PlanTermsFragmentDoc = new TypedDocumentString(`
     fragment PlanTerms on Plan {
   name
@@ -2236,16 +2346,18 @@ export const PlanTermsFragmentDoc = new TypedDocumentString(`
     limit
   }
   limits {
-    requestsPerSecond
-    concurrentCalls
-    instances
-    memoryMiB
-    timeoutSeconds
-    logRetentionDays
-    callsPerMonth
+    ...Limits
   }
 }
-    `, {"fragmentName":"PlanTerms"}) as unknown as TypedDocumentString<PlanTermsFragment, unknown>;
+    fragment Limits on TenantLimits {
+  requestsPerSecond
+  concurrentCalls
+  instances
+  memoryMiB
+  timeoutSeconds
+  logRetentionDays
+  callsPerMonth
+}`, {"fragmentName":"PlanTerms"}) as unknown as TypedDocumentString<PlanTermsFragment, unknown>;
 export const ScheduleRowFragmentDoc = new TypedDocumentString(`
     fragment ScheduleRow on TimeTrigger {
   name
@@ -2566,6 +2678,84 @@ export const DeployedRouteDocument = new TypedDocumentString(`
   }
 }
     `) as unknown as TypedDocumentString<DeployedRouteQuery, DeployedRouteQueryVariables>;
+export const DomainsDocument = new TypedDocumentString(`
+    query Domains($after: String) {
+  domains(first: 1000, after: $after) {
+    nodes {
+      ...DomainRow
+    }
+    pageInfo {
+      hasNextPage
+      endCursor
+    }
+  }
+}
+    fragment DomainRow on Domain {
+  host
+  url
+  namespace {
+    name
+  }
+  functionName
+  problem
+  createdAt
+}`) as unknown as TypedDocumentString<DomainsQuery, DomainsQueryVariables>;
+export const TenantDomainsDocument = new TypedDocumentString(`
+    query TenantDomains($namespace: String!) {
+  namespace(name: $namespace) {
+    domains {
+      ...DomainRow
+    }
+  }
+}
+    fragment DomainRow on Domain {
+  host
+  url
+  namespace {
+    name
+  }
+  functionName
+  problem
+  createdAt
+}`) as unknown as TypedDocumentString<TenantDomainsQuery, TenantDomainsQueryVariables>;
+export const AddDomainDocument = new TypedDocumentString(`
+    mutation AddDomain($input: AddDomainInput!) {
+  addDomain(input: $input) {
+    domain {
+      ...DomainRow
+    }
+    userErrors {
+      ...Problem
+    }
+  }
+}
+    fragment Problem on UserError {
+  code
+  message
+}
+fragment DomainRow on Domain {
+  host
+  url
+  namespace {
+    name
+  }
+  functionName
+  problem
+  createdAt
+}`) as unknown as TypedDocumentString<AddDomainMutation, AddDomainMutationVariables>;
+export const RemoveDomainDocument = new TypedDocumentString(`
+    mutation RemoveDomain($input: RemoveDomainInput!) {
+  removeDomain(input: $input) {
+    deletedHost
+    userErrors {
+      ...Problem
+    }
+  }
+}
+    fragment Problem on UserError {
+  code
+  message
+}`) as unknown as TypedDocumentString<RemoveDomainMutation, RemoveDomainMutationVariables>;
 export const FindTenantsDocument = new TypedDocumentString(`
     query FindTenants($search: String, $phases: [NamespacePhase!], $labelSelector: String, $plans: [String!], $suspended: Boolean, $sources: [NamespaceSource!], $orderBy: NamespaceOrder, $after: String) {
   namespaces(
@@ -2638,9 +2828,13 @@ export const ShowTenantDocument = new TypedDocumentString(`
     }
     quota {
       resource
+      name
       used
       limit
       enforced
+    }
+    limits {
+      ...Limits
     }
     transitions {
       at
@@ -2659,6 +2853,15 @@ export const ShowTenantDocument = new TypedDocumentString(`
     value
   }
   metadata
+}
+fragment Limits on TenantLimits {
+  requestsPerSecond
+  concurrentCalls
+  instances
+  memoryMiB
+  timeoutSeconds
+  logRetentionDays
+  callsPerMonth
 }
 fragment Part on NamespacePart {
   name
@@ -3791,6 +3994,33 @@ export const CancelJobsDocument = new TypedDocumentString(`
   code
   message
 }`) as unknown as TypedDocumentString<CancelJobsMutation, CancelJobsMutationVariables>;
+export const LimitUsageDocument = new TypedDocumentString(`
+    query LimitUsage($name: String!) {
+  namespace(name: $name) {
+    limitUsage {
+      limit
+      used
+      most
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<LimitUsageQuery, LimitUsageQueryVariables>;
+export const LimitEventsDocument = new TypedDocumentString(`
+    subscription LimitEvents($namespace: String, $after: String) {
+  limitEvents(namespace: $namespace, after: $after) {
+    kind
+    cursor
+    crossing {
+      tenant
+      limit
+      level
+      used
+      most
+      at
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<LimitEventsSubscription, LimitEventsSubscriptionVariables>;
 export const PackagesToMoveDocument = new TypedDocumentString(`
     query PackagesToMove($after: String) {
   packages(first: 500, after: $after) {
@@ -3901,14 +4131,17 @@ export const PlansDocument = new TypedDocumentString(`
     limit
   }
   limits {
-    requestsPerSecond
-    concurrentCalls
-    instances
-    memoryMiB
-    timeoutSeconds
-    logRetentionDays
-    callsPerMonth
+    ...Limits
   }
+}
+fragment Limits on TenantLimits {
+  requestsPerSecond
+  concurrentCalls
+  instances
+  memoryMiB
+  timeoutSeconds
+  logRetentionDays
+  callsPerMonth
 }`) as unknown as TypedDocumentString<PlansQuery, PlansQueryVariables>;
 export const PlanDocument = new TypedDocumentString(`
     query Plan($name: String!) {
@@ -3933,14 +4166,17 @@ export const PlanDocument = new TypedDocumentString(`
     limit
   }
   limits {
-    requestsPerSecond
-    concurrentCalls
-    instances
-    memoryMiB
-    timeoutSeconds
-    logRetentionDays
-    callsPerMonth
+    ...Limits
   }
+}
+fragment Limits on TenantLimits {
+  requestsPerSecond
+  concurrentCalls
+  instances
+  memoryMiB
+  timeoutSeconds
+  logRetentionDays
+  callsPerMonth
 }`) as unknown as TypedDocumentString<PlanQuery, PlanQueryVariables>;
 export const SetPlanDocument = new TypedDocumentString(`
     mutation SetPlan($input: SetPlanInput!) {
@@ -3974,14 +4210,17 @@ fragment PlanTerms on Plan {
     limit
   }
   limits {
-    requestsPerSecond
-    concurrentCalls
-    instances
-    memoryMiB
-    timeoutSeconds
-    logRetentionDays
-    callsPerMonth
+    ...Limits
   }
+}
+fragment Limits on TenantLimits {
+  requestsPerSecond
+  concurrentCalls
+  instances
+  memoryMiB
+  timeoutSeconds
+  logRetentionDays
+  callsPerMonth
 }`) as unknown as TypedDocumentString<SetPlanMutation, SetPlanMutationVariables>;
 export const DeletePlanDocument = new TypedDocumentString(`
     mutation DeletePlan($input: DeletePlanInput!) {
