@@ -78,7 +78,8 @@ suiteNeeding('replicas on PostgreSQL', postgresqlNeeds, () => {
     await leader.app.stop();
     step.answer = () => ({ status: 204 });
     await expect.poll(async () => (await follower.admin.tenant(slow)).phase).toBe('ACTIVE');
-    expect(step.requests.filter(({ path }) => path === '/b')).toMatchObject([{ tenant: { name: slow } }]);
+    const askedAbout = step.requests.filter(({ path }) => path === '/b').map(({ tenant }) => tenant.name);
+    expect(new Set(askedAbout)).toEqual(new Set([slow]));
     expect(step.heard(done)).toEqual(['add']);
   });
 

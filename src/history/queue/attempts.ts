@@ -1,5 +1,6 @@
 // Beginning and ending attempts, which is the same in every queue.
 import { randomUUID } from 'node:crypto';
+import { retryAfterMs } from '../../lib/retry-after.ts';
 import type { QueueEdit } from './edit.ts';
 import type { Attempt, Job } from './job.ts';
 
@@ -33,9 +34,8 @@ export function revive(edit: QueueEdit, job: Job): Promise<Job> {
   return edit.change(job, { status: 'QUEUED', endedAt: undefined, reason: undefined, ...fresh });
 }
 
-/** `Retry-After` is seconds or a date. The jitter keeps jobs that were told the same from coming back together. */
+/** When a `Retry-After` asks for the next attempt. The jitter keeps jobs that were told the same from coming back together. */
 export function askedRetryAt(header: unknown, now: number): number {
-  const text = String(header ?? '').trim();
-  const waitMs = /^\d+(\.\d+)?$/.test(text) ? Number(text) * 1000 : Date.parse(text) - now;
+  const waitMs = retryAfterMs(header, now) ?? 0;
   return waitMs > 0 ? Math.ceil(now + waitMs + Math.random() * Math.min(waitMs / 10, 60_000)) : now;
 }
