@@ -43,6 +43,12 @@ const deletions = {
     'webhook',
     () => ({ name: 'doomed' }),
   ],
+  removeDomain: [
+    'addDomain',
+    { namespace: 'acme', host: 'doomed.example' },
+    'domain',
+    () => ({ host: 'doomed.example' }),
+  ],
   revokeTenantToken: ['createTenantToken', named, 'created.token', (id) => ({ namespace: 'acme', id })],
   revokeAdminToken: ['createAdminToken', { name: 'doomed' }, 'created.token', (id) => ({ id })],
 };

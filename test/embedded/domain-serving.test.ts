@@ -103,6 +103,36 @@ describe('a domain of one function', () => {
     expect((await visit(server, 'items.example', '/7')).body).toBe('7');
   });
 
+  test('lets callers leave out a prefix that the function sees, and its cookies still come back', async () => {
+    await server.admin.deploy({ namespace, name: 'kept', style: 'APP', code: app });
+    const { httpTriggers } = await server.admin.send(
+      '{ function(namespace: "acme", name: "kept") { httpTriggers { name } } }',
+    );
+    const change = { namespace, name: httpTriggers[0].name, prefix: '/kept', keepPrefix: true };
+    await server.admin.change(op.UpdateHttpTriggerDocument, change);
+    await addDomain(server, namespace, 'kept.example', 'kept');
+    for (const path of ['/a', '/acme/kept/a'])
+      expect((await seen('kept.example', path)).url).toBe('/acme/kept/a');
+    const headers = await answered('kept.example', '/', { 'set-cookie': 'a=1; Path=/acme/kept' });
+    expect(headers['set-cookie']).toEqual(['a=1; Path=/acme/kept', 'a=1; Path=/']);
+  });
+
+  test('takes jobs if the function does', async () => {
+    await server.admin.deploy({
+      namespace,
+      name: 'mail',
+      code: handler,
+      jobSettings: { allowPublic: true },
+      methods: ['POST'],
+    });
+    await addDomain(server, namespace, 'mail.example', 'mail');
+    const headers = { 'x-fission-invoke-mode': 'async' };
+    const { status, body } = await visit(server, 'mail.example', '/', { method: 'POST', headers });
+    expect(status).toBe(202);
+    const { invocationId: id } = JSON.parse(body);
+    await expect.poll(async () => (await server.admin.send(op.JobDocument, { id })).status).toBe('SUCCEEDED');
+  });
+
   test('answers nothing, and says why, while the function is private or gone', async () => {
     const ref = { namespace, name: 'hidden' };
     const problem = async () =>

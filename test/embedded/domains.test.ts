@@ -157,6 +157,15 @@ test("the tenant's audit log has each change, and nothing else of a pasted URL",
   expect(JSON.stringify([nodes, server.logs])).not.toContain('hunter2');
 });
 
+test('the timeline says who changed a domain', async () => {
+  const name = await newTenant();
+  await addDomain(server, name, `${name}.example`);
+  const { timeline } = await server.admin.send(
+    `{ namespace(name: "${name}") { timeline { nodes { kind by } } } }`,
+  );
+  expect(timeline.nodes).toContainEqual({ kind: 'DOMAINS_CHANGED', by: 'admin' });
+});
+
 test("an admin's import brings the domains that are free, and a tenant's claims none", async () => {
   const [name, file, cli] = [await newTenant(), newPath(), cliOf(server.admin)];
   const [shop, taken] = [`shop.${name}.example`, `taken.${name}.example`];

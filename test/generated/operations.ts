@@ -1355,7 +1355,7 @@ export type RemoveDomainMutationVariables = Exact<{
 }>;
 
 
-export type RemoveDomainMutation = { __typename?: 'Mutation', removeDomain: { __typename?: 'RemoveDomainPayload', deletedHost?: string | null, userErrors: Array<{ __typename?: 'UserError', code: UserErrorCode, message: string, field?: Array<string> | null }> } };
+export type RemoveDomainMutation = { __typename?: 'Mutation', removeDomain: { __typename?: 'RemoveDomainPayload', deletedId?: string | null, deletedHost?: string | null, userErrors: Array<{ __typename?: 'UserError', code: UserErrorCode, message: string, field?: Array<string> | null }> } };
 
 export type CustomerFragment = { __typename?: 'NamespaceRecord', name: string, displayName?: string | null, phase: NamespacePhase, plan?: string | null, suspended: boolean, metadata?: unknown | null, labels: Array<{ __typename?: 'Label', key: string, value: string }> };
 
@@ -2733,6 +2733,7 @@ fragment Errors on UserError {
 export const RemoveDomainDocument = new TypedDocumentString(`
     mutation RemoveDomain($input: RemoveDomainInput!) {
   removeDomain(input: $input) {
+    deletedId
     deletedHost
     userErrors {
       ...Errors

@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { parse, parseAllDocuments } from 'yaml';
 import { packageVersion } from '../../src/lib/package-root.ts';
+import { domainIngressesOf } from '../../src/server/origins.ts';
 import { readConfig } from '../../src/settings/index.ts';
 import { jobs } from '../../src/settings/sections/jobs.ts';
 import { chartFolder, chartNeeds, type Values } from '../support/chart.ts';
@@ -277,6 +278,29 @@ suiteNeeding("the chart's values", chartNeeds, () => {
       ['0', 'tenantry'],
       ['8m', 'tenantry-router'],
     ]);
+  });
+
+  test('give custom domains Ingresses, and the server the right to them, only when asked', async () => {
+    const outcomeOf = async (values: Values) => {
+      const { all, variables } = await render(values);
+      const ofDomains = Object.entries(variables).filter(([name]) => name.startsWith('TENANTRY_DOMAIN_'));
+      const config = readConfig({ TENANTRY_BACKEND: 'kubernetes', ...Object.fromEntries(ofDomains) });
+      return { mayWrite: JSON.stringify(all('Role')).includes('ingresses'), ...domainIngressesOf(config) };
+    };
+    expect(await outcomeOf({})).toEqual({ mayWrite: false });
+    const annotations = { 'cert-manager.io/cluster-issuer': 'letsencrypt' };
+    const domains = { enabled: true, tls: false, annotations };
+    expect(await outcomeOf({ ingress: { className: 'edge', domains } })).toMatchObject({
+      mayWrite: true,
+      service: 'tenantry-router',
+      className: 'edge',
+      tls: false,
+      annotations: { ...annotations, 'nginx.org/websocket-services': 'tenantry-router' },
+    });
+    expect(await outcomeOf({ tenants: { createIngresses: true } })).toMatchObject({
+      mayWrite: true,
+      tls: true,
+    });
   });
 
   test('open the API server with a policy for Cilium, only where there is Cilium', async () => {

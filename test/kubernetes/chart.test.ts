@@ -138,6 +138,18 @@ suiteNeeding('the installed chart', chartNeeds, () => {
     await expect.poll(() => namesOf(release.namespace, [kinds.ingress])).toEqual([]);
   });
 
+  test('makes an Ingress for a domain, and takes it back if it has lost its labels', async () => {
+    const host = `${shop}.example`;
+    const ref = { namespace: release.namespace, name: `domain.${host}` };
+    const ingresses = () => namesOf(release.namespace, [kinds.ingress]);
+    await release.admin.change(op.AddDomainDocument, { namespace: shop, host });
+    await expect.poll(ingresses).toEqual([ref.name]);
+    await cluster.patch(kinds.ingress, ref, { metadata: { labels: null } });
+    await expect.poll(async () => (await cluster.get(kinds.ingress, ref)).metadata.labels).toBeDefined();
+    await release.admin.change(op.RemoveDomainDocument, { host });
+    await expect.poll(ingresses).toEqual([]);
+  });
+
   test('puts back what it provisioned, its own binding too, and says so in Events', async () => {
     const { name: namespace } = await release.admin.onboard(uniqueName('drift'));
     const whole = await provisioned(cluster, namespace);

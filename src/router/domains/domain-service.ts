@@ -83,14 +83,12 @@ export class DomainService implements Module {
     throw refusal('CONFLICT', `The domain ${quote(host)} was added, and taken away again at once.`, 'host');
   }
 
-  /** It also withdraws a request for a name that another tenant has. Resolves to the clean name. */
-  async remove(tenant: ChangeTarget, typed: string, by: string): Promise<string> {
-    const host = requireDomainName(typed);
+  /** It also withdraws a request for a name that another tenant has. */
+  async remove(tenant: ChangeTarget, host: string, by: string): Promise<void> {
     await this.#edit(tenant, host, by, (others, isListed) => {
       if (!isListed) throw noSuchDomain(host);
       return others;
     });
-    return host;
   }
 
   lead(term: AbortSignal): void {

@@ -1,3 +1,4 @@
+import { encodeGlobalID } from '@pothos/plugin-relay';
 import { quote, refusal } from '../../../lib/refusal.ts';
 import { noSuchDomain, requireDomainName } from '../../../router/domains/domain-service.ts';
 import type { OwnedDomain } from '../../../router/domains/domain-table.ts';
@@ -11,7 +12,7 @@ import { FunctionType } from './function.ts';
 import { NamespaceRecordType } from './namespace.ts';
 import { servedTenant, tenantOf } from './owned.ts';
 import { connectionOf, pageArgs, pageOf } from './paging.ts';
-import { mutation } from './payload.ts';
+import { deletion, mutation } from './payload.ts';
 
 const hostHelp = 'A host name such as `shop.example.com`, in any case or script. A URL with no path will do.';
 
@@ -130,7 +131,7 @@ mutation('addDomain', {
   },
 });
 
-mutation('removeDomain', {
+deletion('removeDomain', {
   description: 'Frees a host name.',
   adminOnly: true,
   input: (t) => ({
@@ -139,13 +140,13 @@ mutation('removeDomain', {
   }),
   target: (input) => hostOf(input),
   tenantConcerned: async (input, context) => visibleDomain(context, hostOf(input) ?? '')?.tenant,
-  returns: { field: 'deletedHost', type: 'String', description: 'The name that the tenant no longer has.' },
+  nameField: { field: 'deletedHost', description: 'The name that the tenant no longer has.' },
   async resolve(input, context) {
     const host = requireDomainName(input.host);
     const namespace = input.namespace ?? visibleDomain(context, host)?.tenant;
     if (namespace === undefined) throw noSuchDomain(host);
-    return context
-      .services()
-      .domains.remove(await tenantOf(context, { namespace }), host, context.caller.name);
+    const tenant = await tenantOf(context, { namespace });
+    await context.services().domains.remove(tenant, host, context.caller.name);
+    return { id: encodeGlobalID(DomainType.name, idOf({ host, uid: tenant.uid })), name: host };
   },
 });
