@@ -96,12 +96,15 @@ describe('the installed package', () => {
     expect(metrics.body).toContain('function_name="py"');
   });
 
-  test('a copy of the billing example type-checks strictly, and runs as a part', async () => {
+  test('copies of the examples type-check strictly, and the billing one runs as a part', async () => {
     const project = projects[way];
     cpSync(installed('examples/billing-part'), project.folder, { recursive: true });
+    cpSync(installed('examples/sign-up'), join(project.folder, 'sign-up'), { recursive: true });
     // With the package's declarations checked too, which must not need a development dependency.
     const options = '--noEmit --strict --allowJs --checkJs --module nodenext --types node'.split(' ');
-    await run(project.folder, 'node', resolve('node_modules/typescript/bin/tsc'), ...options, 'server.mjs');
+    const signUp = ['server', 'invoice'].map((name) => `sign-up/${name}.mjs`);
+    const tsc = resolve('node_modules/typescript/bin/tsc');
+    await run(project.folder, 'node', tsc, ...options, 'server.mjs', ...signUp);
 
     const webhook = await startBillingWebhook();
     const settings = { ...anyPorts, TENANTRY_DATA_DIR: 'with-billing', BILLING_WEBHOOK_URL: webhook.url };

@@ -1,0 +1,79 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { answering, call } from '../support/api.ts';
+import { adminToken, temporaryDirectory, uniqueName } from '../support/backend.ts';
+import { runNode } from '../support/built-server.ts';
+import { startServer } from '../support/server.ts';
+import { newSecret } from '../support/steps.ts';
+import { freePorts } from '../support/tools.ts';
+
+const readme = readFileSync('examples/sign-up/README.md', 'utf8');
+
+test('the sign-up example takes a customer from an order to an invoice, across restarts', async () => {
+  const [port] = await freePorts(1);
+  const secret = { TENANTRY_STEP_SECRET_BILLING: newSecret() };
+  const steps = /TENANTRY_STEPS='(.*?)'/.exec(readme)[1].replace('7000', String(port));
+  const server = await startServer({ settings: { ...secret, TENANTRY_STEPS: steps } });
+  const { admin } = server;
+  const variables = {
+    ...secret,
+    PORT: String(port),
+    TENANTRY_URL: admin.url,
+    TENANTRY_TOKEN: adminToken,
+    SIGN_UP_FILE: join(temporaryDirectory(), 'sign-up.json'),
+  };
+  async function startService() {
+    const run = runNode(['examples/sign-up/server.mjs'], variables);
+    await expect.poll(() => run.stdout + run.stderr).toMatch(/^Taking orders/);
+    return run;
+  }
+  const post = (path: string, form = {}) =>
+    call(new URL(path, `http://127.0.0.1:${port}`).href, { method: 'POST', body: new URLSearchParams(form) });
+
+  const first = await startService();
+  const name = uniqueName('acme');
+  const form = { name, company: 'Äcme & Söhne', plan: 'pro' };
+  const { order } = JSON.parse((await post('/orders', form)).body);
+  expect(await post('/orders', form)).toEqual({ status: 422, body: expect.stringContaining(name) });
+  expect((await post('/webhook')).status).toBe(401);
+  expect((await post('/billing-step')).status).toBe(401);
+  first.child.kill('SIGKILL');
+  await first.ended;
+
+  const service = await startService();
+  const progress: string[] = [];
+  const ended = (await fetch(order)).body
+    .pipeThrough(new TextDecoderStream())
+    .pipeTo(new WritableStream({ write: (text) => void progress.push(text) }));
+  await expect.poll(() => progress.join('')).toMatch(/REGISTERING: Waiting for the order to be confirmed\.\n$/);
+  await server.restart({}, () => post(order));
+  await ended;
+  expect(progress.join('')).toMatch(/\nACTIVE\n$/);
+  await expect.poll(() => service.stdout).toContain(`Welcome, ${name}.`);
+  expect(await admin.send(`{ namespace(name: "${name}") { displayName plan } }`)).toEqual({
+    displayName: form.company,
+    plan: 'pro',
+  });
+
+  const { url } = await admin.deploy({
+    namespace: name,
+    name: 'hello',
+    language: 'NODEJS',
+    public: true,
+    code: answering('"Hello"'),
+  });
+  for (let made = 0; made < 3; made++) expect(await call(url)).toEqual({ status: 200, body: 'Hello' });
+  // A clean stop stores every count.
+  await server.restart();
+  const invoice = runNode(['examples/sign-up/invoice.mjs'], variables);
+  expect([await invoice.ended, invoice.stderr]).toEqual([0, '']);
+  expect(invoice.stdout.split('\n')).toEqual([
+    `Invoice for "Äcme & Söhne", ${new Date().toISOString().slice(0, 7)}`,
+    '  Plan pro                     49.00',
+    '  3 calls                       0.01',
+    '  Total                        49.01',
+    '',
+  ]);
+  expect(service.stderr).toBe('');
+});
