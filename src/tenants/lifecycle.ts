@@ -37,6 +37,15 @@ const rules: readonly Rule[] = [
       allParts(record, 'ACTIVE') && !record.lastError ? 'Every part is active.' : undefined,
   },
   {
+    from: ['FAILED'],
+    to: 'REGISTERING',
+    // A step can work for an hour, and the tenant would be FAILED for that long with no error to show.
+    when: ({ record }) =>
+      !record.lastError && record.parts.some((part) => part.message)
+        ? 'No part is failing, and one is still working.'
+        : undefined,
+  },
+  {
     from: ['DEREGISTERING'],
     to: 'REMOVED',
     when: (situation) =>

@@ -61,6 +61,16 @@ function start(options: Partial<Subscriber> = {}) {
 }
 
 describe('a part that is still working', () => {
+  test('takes its tenant out of FAILED, since no error is left to show', async () => {
+    const { slow, see, clock, states } = start();
+    slow.answer = broken;
+    await see(facts('1'));
+    expect(states()).toBe('FAILED FAILED');
+    slow.answer = working('Ordering.');
+    await clock.advance(60_000);
+    expect(states()).toBe('REGISTERING REGISTERING');
+  });
+
   test('is asked again, ever less often, and only a new message is an event', async () => {
     const { slow, see, clock, changes, part, states } = start();
     slow.answer = working('Ordering.');

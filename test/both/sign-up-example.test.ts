@@ -46,14 +46,17 @@ test('the sign-up example takes a customer from an order to an invoice, across r
   const ended = (await fetch(order)).body
     .pipeThrough(new TextDecoderStream())
     .pipeTo(new WritableStream({ write: (text) => void progress.push(text) }));
-  await expect.poll(() => progress.join('')).toMatch(/REGISTERING: Waiting for the order to be confirmed\.\n$/);
+  await expect
+    .poll(() => progress.join(''))
+    .toMatch(/REGISTERING: Waiting for the order to be confirmed\.\n$/);
   await server.restart({}, () => post(order));
   await ended;
   expect(progress.join('')).toMatch(/\nACTIVE\n$/);
   await expect.poll(() => service.stdout).toContain(`Welcome, ${name}.`);
-  expect(await admin.send(`{ namespace(name: "${name}") { displayName plan } }`)).toEqual({
+  expect(await admin.send(`{ namespace(name: "${name}") { displayName plan tenancy } }`)).toEqual({
     displayName: form.company,
     plan: 'pro',
+    tenancy: JSON.parse(readFileSync(variables.SIGN_UP_FILE, 'utf8')).customers[0].account.tenancy,
   });
 
   const { url } = await admin.deploy({

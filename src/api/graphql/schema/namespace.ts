@@ -149,6 +149,12 @@ builder.node(NamespaceRecordType, {
       description: "The namespace's UID. Null for a static one that does not exist yet.",
       resolve: ({ uid }) => uid || null,
     }),
+    tenancy: t.string({
+      nullable: true,
+      description:
+        'The key to bill by, as in `usageReport`, steps and webhooks. No two tenants share one. Null while `uid` is.',
+      resolve: ({ tenancy }) => tenancy || null,
+    }),
     phase: t.expose('phase', { type: PhaseEnum, description: 'Where it is in its lifecycle.' }),
     source: t.expose('source', { type: SourceEnum, description: 'What makes it a tenant.' }),
     owner: t.exposeString('owner', {
