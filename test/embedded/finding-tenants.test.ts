@@ -13,10 +13,7 @@ const labelsOf = (labels: Record<string, string>) =>
 const inRegion = (region: string) => ({ labels: labelsOf({ region }) });
 const namesOf = ({ nodes }: { nodes: Array<{ name: string }> }) => nodes.map(({ name }) => name).join(' ');
 const update = (admin: Api, name: string, changes: Omit<op.UpdateTenantInput, 'name'>) =>
-  admin.change(
-    'mutation ($input: UpdateTenantInput!) { updateTenant(input: $input) { userErrors { message } } }',
-    { name, ...changes },
-  );
+  admin.change(op.UpdateTenantDocument, { name, ...changes });
 const isSynced = ({ kind }: Event) => kind === 'SYNCED';
 /** Without the steps of an onboarding or a retirement. */
 const storyOf = ({ events }: Subscribed<Event>) =>
