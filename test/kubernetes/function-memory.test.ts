@@ -3,6 +3,7 @@ import { kinds } from '../../src/cluster/kinds.ts';
 import * as op from '../generated/operations.ts';
 import { answering, call } from '../support/api.ts';
 import { uniqueName } from '../support/backend.ts';
+import { limitedTenant } from '../support/limits.ts';
 import { startServer } from '../support/server.ts';
 
 test("a function's memory must fit the quota beside its fetcher, and a new limit serves from the pod that checked it", async () => {
@@ -25,4 +26,26 @@ test("a function's memory must fit the quota beside its fetcher, and a new limit
     status: 200,
     body: pods[0].metadata.name,
   });
+});
+
+test("a tenant's lowered memory limit reaches the pods of pooled functions and of services", async () => {
+  const server = await startServer();
+  const tenant = await limitedTenant(server, {});
+  const { namespace } = tenant;
+  const code = answering("require('node:os').hostname()");
+  await tenant.deploy('pooled', { code });
+  await tenant.deploy('service', { code, executor: 'NEWDEPLOY', memory: '300Mi' });
+  async function memoryOf(name: string) {
+    const { status, body } = await tenant.ask(name);
+    expect(status).toBe(200);
+    const pod = await server.cluster.get(kinds.pod, { namespace, name: body });
+    return pod.spec.containers[0].resources.limits?.memory;
+  }
+  const both = () => Promise.all(['pooled', 'service'].map(memoryOf));
+  expect(await both()).toEqual([expect.not.stringMatching('^150Mi$'), '300Mi']);
+
+  await tenant.limit({ memoryMiB: 150 });
+  expect(await both()).toEqual(['150Mi', '150Mi']);
+  const { spec } = await server.cluster.get(kinds.function, { namespace, name: 'service' });
+  expect(spec.resources.limits.memory).toBe('300Mi');
 });

@@ -8,6 +8,7 @@ import { runNode } from '../support/built-server.ts';
 import { listenTo } from '../support/endpoint.ts';
 import { identifying } from '../support/fission.ts';
 import { startGate } from '../support/gate.ts';
+import { setLimits } from '../support/limits.ts';
 import { suiteNeeding } from '../support/needs.ts';
 import { postgresqlNeeds, replicaSettings, sharedPostgresql } from '../support/postgresql.ts';
 import { openProxy, startBehind } from '../support/proxied-server.ts';
@@ -152,6 +153,36 @@ suiteNeeding('replicas on PostgreSQL', postgresqlNeeds, () => {
     expect(
       await follower.cluster.get(kinds.serviceAccount, { namespace: name, name: 'fission-fetcher' }),
     ).toBeDefined();
+  });
+
+  test('replicas hold a tenant to its limits together, and tell of each crossing once', async () => {
+    const { leader, follower, namespace, deploy } = await startPair(await replicaSettings(postgresql));
+    const [f, gate] = [await deploy('f', {}), await startGate()];
+    const stream = follower.admin.subscribe(op.LimitEventsDocument, { namespace });
+    await stream.until(({ kind }) => kind === 'SYNCED');
+    const meterOn = ({ app: { controlPlane } }: TestServer) =>
+      controlPlane.services.meters.of(controlPlane.services.manager.records.get(namespace));
+    const refusedAt = (limit: string) => ({ status: 429, body: expect.stringContaining(limit) });
+
+    await setLimits(namespace, { concurrentCalls: 2, callsPerMonth: 3 }, leader, follower);
+    const held = [leader, follower].map((server) => f(server, gate.query));
+    await gate.holding(2);
+    for (const server of [leader, follower]) {
+      await expect.poll(() => meterOn(server).concurrentCalls).toBe(2);
+      expect(await f(server)).toEqual(refusedAt('concurrent calls'));
+    }
+    gate.open();
+    await Promise.all(held);
+    await expect.poll(async () => (await f(follower)).status).toBe(200);
+    await expect.poll(() => meterOn(leader).hasSpentMonth()).toBe(true);
+    for (const server of [leader, follower]) expect(await f(server)).toEqual(refusedAt('this month'));
+
+    await stream.until(({ crossing }) => crossing?.limit === 'callsPerMonth');
+    await setLimits(namespace, { instances: 1 }, leader, follower);
+    await stream.until(({ crossing }) => crossing?.limit === 'instances');
+    expect(
+      stream.events.flatMap(({ kind, crossing }) => (crossing ? `${kind} ${crossing.limit}` : [])),
+    ).toEqual(['REACHED concurrentCalls', 'REACHED callsPerMonth', 'REACHED instances']);
   });
 
   test("a pod with a follower's call on it is neither reaped nor replaced under it", async () => {
