@@ -64,9 +64,8 @@ export class Standstills {
   /** A loop whose depth cannot be followed may end at the tenant's limit, and is then called what it is. */
   explain(call: OpenCall, error: CallError): CallError {
     const isUnfollowed = call.sender !== undefined && call.sender.mark === undefined;
-    return error.failure === 'too-many-calls' && isUnfollowed && this.#closesCircle(call)
-      ? new CallError('loop-fills-tenant')
-      : error;
+    const isFull = error.failure === 'too-many-calls' || error.failure === 'limit-concurrency';
+    return isFull && isUnfollowed && this.#closesCircle(call) ? new CallError('loop-fills-tenant') : error;
   }
 
   #runningBeside({ tenant }: OpenCall): OpenCall[] {

@@ -64,7 +64,7 @@ const failures = {
     status: 508,
     code: 'INVALID',
     summary:
-      "A loop of calls was cut off at the tenant's limit of concurrent calls (TENANTRY_CALLS_PER_TENANT).",
+      "A loop of calls was cut off at the tenant's limit of concurrent calls (concurrentCalls, or else TENANTRY_CALLS_PER_TENANT).",
   },
 } as const satisfies Record<string, { status: number; code: UserErrorCode; summary: string }>;
 

@@ -2,6 +2,7 @@ import type { ApiDeps } from '../api/services.ts';
 import type { WatchHealth } from '../cluster/list-watch.ts';
 import type { FunctionFeed } from '../functions/function-feed.ts';
 import type { JobFeed } from '../history/events/job-feed.ts';
+import type { LimitFeed } from '../history/events/limit-feed.ts';
 import { historyKinds } from '../history/outbox.ts';
 import type { Basics, Module, QueueStats } from '../lib/index.ts';
 import { onAbort } from '../lib/signals.ts';
@@ -12,11 +13,12 @@ export interface ServerDeps extends Pick<ApiDeps, 'system' | 'allowances'> {
   readonly recordFeed: RecordFeed;
   readonly functionFeed: FunctionFeed;
   readonly jobFeed: JobFeed;
+  readonly limitFeed: LimitFeed;
 }
 
 /** The server's own workings: its role, its watches, its queues, its subscriptions and its history. */
 export function measureServer(meter: Meter, { queues }: Basics, deps: ServerDeps): Module {
-  const { system, allowances, recordFeed, functionFeed, jobFeed } = deps;
+  const { system, allowances, recordFeed, functionFeed, jobFeed, limitFeed } = deps;
   meter.readGauge('tenantry_info', 'Always 1.', ['version', 'backend'], () => [
     [{ version: system.version, backend: system.backend }, 1],
   ]);
@@ -74,6 +76,7 @@ export function measureServer(meter: Meter, { queues }: Basics, deps: ServerDeps
     [{ stream: 'namespaces' }, recordFeed.stream.resets],
     [{ stream: 'functions' }, functionFeed.stream.resets],
     [{ stream: 'jobs' }, jobFeed.resets],
+    [{ stream: 'limits' }, limitFeed.resets],
   ]);
 
   const { history } = system;

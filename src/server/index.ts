@@ -225,6 +225,7 @@ export async function startApp(
         recordFeed,
         functionFeed,
         jobFeed: services.jobFeed,
+        limitFeed: services.limitFeed,
         limitCrossings: services.limitCrossings,
         urls,
         jobs: services.jobs,

@@ -30,10 +30,8 @@ export function limitUsageReader(deps: LimitUsageDeps): (tenant: Tenant) => Limi
       tenant.limits.requestsPerSecond && (meters.existing(tenant)?.requestsPerSecond ?? 0),
     concurrentCalls: (tenant) => meters.existing(tenant)?.concurrentCalls ?? executor.callsOf(tenant),
     instances: (tenant) => executor.countInstancesOf(tenant),
-    async callsPerMonth({ tenancy }) {
-      await history.flush();
-      return history.readStored((sql) => billedCallsIn(sql, tenancy, monthAround(clock.now())));
-    },
+    callsPerMonth: ({ tenancy }) =>
+      history.read((sql) => billedCallsIn(sql, tenancy, monthAround(clock.now()))),
   };
   return (tenant) =>
     limitNames.map((limit) => ({

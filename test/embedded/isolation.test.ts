@@ -74,7 +74,7 @@ const table: Record<'query' | 'subscription' | 'mutation', Record<string, Row>> 
     namespaceSummaryChanged: ['open', '{ total }'],
     functionEvents: ['own', '(namespace: "NS") { kind function { name } }'],
     jobEvents: ['own', '(namespace: "NS") { kind job { functionName } }'],
-    limitEvents: ['own', '(namespace: "NS") { kind crossing { tenant limit } }'],
+    limitEvents: ['own', '(namespace: "NS") { kind crossing { private: limit } }'],
     functionLogs: ['own', `${one('private')} { text }`],
     buildLog: ['own', `${one('private-built-pkg')} { text }`],
   },
@@ -141,7 +141,9 @@ test('the table has every root field', () => {
 
 /** A tenant with one of everything. */
 async function furnish(admin: Api) {
-  const { name: namespace } = await admin.onboard(uniqueName('owner'));
+  const { name: namespace } = await admin.onboard(uniqueName('owner'), {
+    quota: [{ resource: 'schedules', limit: '5' }],
+  });
   const ref = { namespace, name: 'private' };
   const code = answering('context.request.rawBody?.length ? fail() : console.log("private")');
   const { id } = await admin.deploy({ ...ref, public: false, code });
@@ -159,7 +161,14 @@ async function furnish(admin: Api) {
   await built(admin, namespace, 'private-built');
   await admin.change(op.SetPlanDocument, { name: 'private' });
   await admin.change(op.CreateEnvironmentDocument, { ...ref, language: 'NODEJS' });
-  await admin.change(op.CreateTimeTriggerDocument, { ...ref, functionName: 'private', cron: '@yearly' });
+  // Four of five, so that the tenant nears a limit.
+  for (const name of ['private', 'second', 'third', 'fourth'])
+    await admin.change(op.CreateTimeTriggerDocument, {
+      namespace,
+      name,
+      functionName: 'private',
+      cron: '@yearly',
+    });
   for (const set of [op.SetSecretDocument, op.SetConfigMapDocument])
     await admin.change(set, { ...ref, entries: [] });
   const { created } = await admin.change(op.CreateTenantTokenDocument, ref);

@@ -2,10 +2,12 @@
 import { once } from 'node:events';
 import { describe, expect, test } from 'vitest';
 import WebSocket from 'ws';
+import { basePath } from '../../src/api/console/route.ts';
 import { kinds } from '../../src/cluster/kinds.ts';
 import { dayMs } from '../../src/history/pruning.ts';
 import * as op from '../generated/operations.ts';
 import { call } from '../support/api.ts';
+import { listenTo } from '../support/endpoint.ts';
 import { FakeClock } from '../support/fake-clock.ts';
 import { startGate } from '../support/gate.ts';
 import { jobIn } from '../support/jobs.ts';
@@ -13,7 +15,7 @@ import { limitedTenant } from '../support/limits.ts';
 import { scrape, withMetrics } from '../support/metrics.ts';
 import { printing } from '../support/printing.ts';
 import { sharedServer, startServer } from '../support/server.ts';
-import { relay } from '../support/siblings.ts';
+import { relay, unfollowedRelay } from '../support/siblings.ts';
 import { cliOf } from '../support/transfer.ts';
 
 const clock = new FakeClock();
@@ -121,6 +123,12 @@ describe('concurrent calls', () => {
     expect((await Promise.all(held)).map(({ status }) => status)).toEqual(Array(6).fill(200));
     await clock.advance(250);
     expect((await jobIn(server.admin, job, 'SUCCEEDED')).attempts).toHaveLength(1);
+  });
+
+  test('a loop that fills the limit is called a loop', async () => {
+    const tenant = await limitedTenant(server, { concurrentCalls: 3 });
+    await tenant.deploy('f', { code: unfollowedRelay });
+    expect(await tenant.statuses(1, 'f?loop=f')).toEqual([508]);
   });
 });
 
@@ -367,9 +375,12 @@ test("logs are kept for the tenant's days, and a shorter time hides them without
   expect(await seenBy(long)).toEqual([0, 0]);
   await long.limit({ logRetentionDays: 30 });
   expect(await seenBy(long)).toEqual([1, 1]);
-  await pruneAfter(22);
+  clock.step(22 * dayMs);
+  const { figures, manager } = server.app.controlPlane.services;
+  const stored = () => figures.latestCalls({ tenancy: manager.records.get(long.namespace).tenancy }, {}, 1);
+  await expect.poll(() => pruneAfter(0).then(stored)).toEqual([]);
   await long.limit({ logRetentionDays: 365 });
-  await expect.poll(() => seenBy(long)).toEqual([0, 0]);
+  expect(await seenBy(long)).toEqual([0, 0]);
 });
 
 describe('a quota', () => {
@@ -428,6 +439,28 @@ test("a tenant follows its own crossings, and neither a neighbour's nor a predec
   await server.admin.retire(namespace, 'PURGE');
   await server.admin.onboard(namespace);
   expect([await seenWithToken(), await seenWithToken(cursor)]).toEqual([[], []]);
+});
+
+test("a plan's limit holds for its tenants, on the console API too, and a webhook hears of it", async () => {
+  // On the real clock, by which a webhook's signature is checked.
+  const { admin } = await startServer();
+  await admin.change(op.SetPlanDocument, { name: 'trial', limits: { callsPerMonth: 1 } });
+  const hook = await listenTo(admin, 'limits', ['limit.reached']);
+  const { name: namespace } = await admin.onboard('on-trial', { plan: 'trial' });
+  const { url } = await admin.deploy({ namespace, name: 'f', code: printing });
+  expect([(await call(url)).status, (await call(url)).status]).toEqual([200, 429]);
+  const { headers } = await admin.withNewToken(namespace);
+  const refused = await fetch(`${admin.url}${basePath}/functions/f/invoke`, {
+    method: 'POST',
+    headers,
+    body: '{}',
+  });
+  expect([refused.status, refused.headers.get('retry-after')]).toEqual([429, expect.stringMatching(/^\d+$/)]);
+
+  await expect.poll(hook.told).toEqual([`limit.reached ${namespace}`]);
+  expect((await hook.event('limit.reached')).data.limit).toEqual({ name: 'callsPerMonth', used: 1, most: 1 });
+  await admin.change(op.SetPlanDocument, { name: 'trial', limits: { callsPerMonth: 2 } });
+  expect([(await call(url)).status, (await call(url)).status]).toEqual([200, 429]);
 });
 
 test('the command line shows the use of each limit, and watches crossings', async () => {

@@ -177,7 +177,7 @@ export function jobFeedContract(newStore): void {
     const pages = [];
     const reads = vi.spyOn(one.history, 'readStored').mockImplementation(async (query) => {
       const result = await readStored(query);
-      if (result?.steps) pages.push(result);
+      if (result?.events) pages.push(result);
       return result;
     });
     await one.add('a1');
