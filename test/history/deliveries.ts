@@ -1,12 +1,13 @@
 // Webhooks' deliveries on a real store and real endpoints, with a fake clock and no server around them.
 import { setMaxListeners } from 'node:events';
 import { Webhook } from 'standardwebhooks';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { CachedCluster } from '../../src/cluster/cached-cluster.ts';
 import { EmbeddedCluster } from '../../src/cluster/embedded/embedded-cluster.ts';
 import { kinds } from '../../src/cluster/kinds.ts';
 import { appendEvents, pruneEvents } from '../../src/history/events/event-rows.ts';
 import { addLimitEvents } from '../../src/history/events/limit-events.ts';
+import { unreadStreams } from '../../src/history/events/unread-events.ts';
 import { dayMs } from '../../src/history/pruning.ts';
 import { systemClock } from '../../src/lib/clock.ts';
 import { declareOwnSecrets } from '../../src/tenants/own-secrets.ts';
@@ -231,17 +232,15 @@ export function deliveriesContract(newStore): void {
     const { faults, history } = bench;
     await bench.happen();
     const hook = await bench.hook('a');
+    expect(await history.readStored(unreadStreams)).toEqual([]);
     await bench.happen(2);
     // With no leader, a change of a webhook is what reads the events.
-    await history.flush();
-    const realRead = history.readStored;
-    history.readStored = (query) => {
-      faults.lostAnswer = away;
-      history.readStored = realRead;
-      return history.readStored(query);
-    };
-    await expect(bench.webhooks.update('a', { allTypes: true })).rejects.toThrow('history');
-    await expect.poll(() => history.problem).toBeUndefined();
+    // `faults.lostAnswer` might fall on one of the history's own batches.
+    vi.spyOn(history, 'transaction').mockImplementationOnce(async (work) => {
+      await history.transaction(work);
+      throw away;
+    });
+    await expect(bench.webhooks.update('a', { allTypes: true })).rejects.toBe(away);
     expect(await hook.count()).toBe(2);
 
     const stepDown = bench.lead();

@@ -16,14 +16,13 @@ const eventsPerRead = 200;
 
 /** The streams that have any, and those that have no position yet, since only a position holds pruning back. */
 export async function unreadStreams(sql: Sql): Promise<Unread[]> {
-  const rows = await sql
-    .selectFrom('streams')
-    .leftJoin('webhook_positions', 'stream', 'name')
-    .select(['name', 'head', 'position'])
-    .execute();
+  // A stream that has never had an event has no row of its own, but can have a position.
+  const heads = await sql.selectFrom('streams').select(['name', 'head']).execute();
+  const positions = await sql.selectFrom('webhook_positions').selectAll().execute();
   return streamNames.flatMap((stream) => {
-    const { head = 0, position = null } = rows.find(({ name }) => name === stream) ?? {};
-    return head > (position ?? -1) ? [{ stream, head, position: position ?? undefined }] : [];
+    const head = heads.find(({ name }) => name === stream)?.head ?? 0;
+    const position = positions.find((row) => row.stream === stream)?.position;
+    return head > (position ?? -1) ? [{ stream, head, position }] : [];
   });
 }
 
