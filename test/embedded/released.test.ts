@@ -21,6 +21,13 @@ function atLeast(saved: unknown): unknown {
   return expect.arrayContaining(parts.map(([, value]) => value));
 }
 
+/** The one answer that differs on purpose: routes and packages now follow a tenant's quota of 33 functions. */
+const withRoomForFunctions = (stored: string): string =>
+  stored.replace(
+    '"limit":"33"},{"resource":"count/httptriggers.fission.io","limit":"20"},{"resource":"count/packages.fission.io","limit":"40"}',
+    '"limit":"33"},{"resource":"count/httptriggers.fission.io","limit":"33"},{"resource":"count/packages.fission.io","limit":"66"}',
+  );
+
 describe.each(readdirSync(recordings))('release %s', (release) => {
   const read = (file: string) => readFileSync(join(recordings, release, file), 'utf8');
 
@@ -31,7 +38,9 @@ describe.each(readdirSync(recordings))('release %s', (release) => {
     const { app } = await startServer({ settings });
     const target = { ...app.urls, adminToken: read('data/admin-token').trim() };
     for (const file of ['stored.json', 'calls.json']) {
-      for (const [index, exchange] of (JSON.parse(read(file)) as Exchange[]).entries()) {
+      for (const [index, exchange] of (
+        JSON.parse(withRoomForFunctions(read(file))) as Exchange[]
+      ).entries()) {
         const { title, answer: saved, listsMayGrow } = exchange;
         const answer = expect.soft(await answerTo(exchange, target), `${file}:${index + 2}, ${title}`);
         if (listsMayGrow) answer.toEqual(atLeast(saved));
