@@ -106,10 +106,12 @@ function tenantNamedIn(
   { tenant: name, tenancy }: { tenant: string; tenancy: string },
   records: Records,
 ): object {
-  return tenantData(present(records, name, tenancy) ?? { ...blankSettings, name, uid: uidOf(tenancy) });
+  return tenantData(
+    present(records, name, tenancy) ?? { ...blankSettings, name, uid: uidOf(tenancy), tenancy },
+  );
 }
 
-function tenantData(tenant: Omit<Tenant, 'tenancy' | 'createdAt'>): object {
-  const { name, uid, displayName = null, labels, plan = null, metadata = null, suspended } = tenant;
-  return { name, uid, displayName, labels, plan, metadata, suspended };
+function tenantData(tenant: Omit<Tenant, 'createdAt'>): object {
+  const { name, uid, tenancy, displayName = null, labels, plan = null, metadata = null, suspended } = tenant;
+  return { name, uid, tenancy, displayName, labels, plan, metadata, suspended };
 }

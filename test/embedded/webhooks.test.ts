@@ -38,7 +38,16 @@ describe('on one server', () => {
 
     const types = ['active', 'updated', 'suspended', 'resumed', 'removed', 'purged'];
     await expect.poll(all.told).toEqual(types.map((type) => `tenant.${type} ${name}`));
-    const tenant = { name, uid, displayName: null, labels: {}, plan: null, metadata: null, suspended: false };
+    const tenant = {
+      name,
+      uid,
+      tenancy: uid,
+      displayName: null,
+      labels: {},
+      plan: null,
+      metadata: null,
+      suspended: false,
+    };
     expect(await all.event('tenant.active')).toEqual({
       type: 'tenant.active',
       timestamp: expect.stringMatching(/^\d{4}-.*Z$/),

@@ -1,4 +1,4 @@
-import { sleep, systemClock } from '../../lib/clock.ts';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { quote } from '../../lib/refusal.ts';
 import { type Api, allPages } from '../api/api.ts';
 import {
@@ -43,7 +43,7 @@ export function addDeliveries({ api, out, shell, command }: Group): void {
     .action(async (name) => {
       let { delivery } = await api.change(TestWebhookDocument, { name });
       while (!delivery.attempts[0]?.endedAt && !delivery.endedAt) {
-        await sleep(systemClock, pollMs, shell.signal);
+        await sleep(pollMs, undefined, { signal: shell.signal });
         delivery = await deliveryWithId(api, delivery.id);
       }
       if (delivery.status !== 'SUCCEEDED')

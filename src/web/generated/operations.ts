@@ -1493,9 +1493,9 @@ export type SystemQuery = { system: { backend: string, version: string, problems
 
 export type FleetRowFragment = { name: string, phase: NamespacePhase, suspended: boolean, owner: string | null, lastError: string | null, createdAt: string, parts: Array<{ name: string, state: PartState }> };
 
-export type PartFragment = { name: string, state: PartState, attempts: number, durationMs: number | null, lastError: string | null, nextRetryAt: string | null };
+export type PartFragment = { name: string, state: PartState, attempts: number, durationMs: number | null, lastError: string | null, message: string | null, nextRetryAt: string | null };
 
-export type TenantDetailFragment = { id: string, name: string, phase: NamespacePhase, suspended: boolean, owner: string | null, lastError: string | null, warnings: Array<string>, routePrefix: string, createdAt: string, parts: Array<{ name: string, state: PartState, attempts: number, durationMs: number | null, lastError: string | null, nextRetryAt: string | null }> };
+export type TenantDetailFragment = { id: string, name: string, phase: NamespacePhase, suspended: boolean, owner: string | null, lastError: string | null, warnings: Array<string>, routePrefix: string, createdAt: string, parts: Array<{ name: string, state: PartState, attempts: number, durationMs: number | null, lastError: string | null, message: string | null, nextRetryAt: string | null }> };
 
 export type TimelineRowFragment = { kind: TimelineEntryKind, at: string, by: string | null, to: NamespacePhase | null, reason: string | null, quota: Array<{ resource: string, from: string | null, to: string | null }> };
 
@@ -1528,7 +1528,7 @@ export type TenantEventsSubscriptionVariables = Exact<{
 }>;
 
 
-export type TenantEventsSubscription = { namespaceEvents: { kind: NamespaceEventKind, cursor: string | null, namespace: { id: string, name: string, phase: NamespacePhase, suspended: boolean, owner: string | null, lastError: string | null, warnings: Array<string>, routePrefix: string, createdAt: string, parts: Array<{ name: string, state: PartState, attempts: number, durationMs: number | null, lastError: string | null, nextRetryAt: string | null }> } | null } };
+export type TenantEventsSubscription = { namespaceEvents: { kind: NamespaceEventKind, cursor: string | null, namespace: { id: string, name: string, phase: NamespacePhase, suspended: boolean, owner: string | null, lastError: string | null, warnings: Array<string>, routePrefix: string, createdAt: string, parts: Array<{ name: string, state: PartState, attempts: number, durationMs: number | null, lastError: string | null, message: string | null, nextRetryAt: string | null }> } | null } };
 
 export type TenantQuotaQueryVariables = Exact<{
   name: Scalars['String']['input'];
@@ -1784,6 +1784,7 @@ export const PartFragmentDoc = new TypedDocumentString(`
   attempts
   durationMs
   lastError
+  message
   nextRetryAt
 }
     `, {"fragmentName":"Part"}) as unknown as TypedDocumentString<PartFragment, unknown>;
@@ -1808,6 +1809,7 @@ export const TenantDetailFragmentDoc = new TypedDocumentString(`
   attempts
   durationMs
   lastError
+  message
   nextRetryAt
 }`, {"fragmentName":"TenantDetail"}) as unknown as TypedDocumentString<TenantDetailFragment, unknown>;
 export const TimelineRowFragmentDoc = new TypedDocumentString(`
@@ -2422,6 +2424,7 @@ export const TenantEventsDocument = new TypedDocumentString(`
   attempts
   durationMs
   lastError
+  message
   nextRetryAt
 }
 fragment TenantDetail on NamespaceRecord {
