@@ -10,7 +10,7 @@ import type { AuditLog } from '../history/ledgers/audit-log.ts';
 import type { JobServices } from '../jobs/index.ts';
 import type { Clock } from '../lib/clock.ts';
 import type { Readiness } from '../lib/readiness.ts';
-import type { DomainService } from '../router/domains/domain-service.ts';
+import type { DomainServices } from '../router/domains/index.ts';
 import type { ProxyDeps } from '../router/proxy.ts';
 import type { Archives } from '../storage/archives/archives.ts';
 import type { Spool } from '../storage/spool.ts';
@@ -35,6 +35,7 @@ export type Services = TenantServices &
   TelemetryServices &
   JobServices &
   WebhookServices &
+  DomainServices &
   ProxyDeps & {
     readonly clock: Clock;
     readonly auditLog: AuditLog;
@@ -45,9 +46,7 @@ export type Services = TenantServices &
     readonly spool: Spool;
     readonly languages: Languages;
     readonly builds: BuildManager;
-    readonly domains: DomainService;
     readonly tokenHolders: TokenHolders;
-
     readonly transfer: Transfer;
   };
 

@@ -1,6 +1,6 @@
 import { namespaceMarks } from '../cluster/annotations.ts';
 import type { Namespace } from '../cluster/objects.ts';
-import { tenancyPolicyOf } from '../server/control-plane.ts';
+import { tenancyPolicyOf } from '../server/feature-settings.ts';
 import { factsOf } from '../tenants/facts.ts';
 import type { Survey } from './survey.ts';
 

@@ -28,12 +28,12 @@ import type { PublicUrls } from './views/route-view.ts';
 
 export interface FunctionsDeps
   extends Omit<FunctionServiceDeps, 'reconciler' | 'turns'>,
+    Omit<StreamDeps, 'catchUp'>,
     Pick<ReconcilerDeps, 'lateWritesMs'> {
   readonly figures: Figures;
   readonly executor: Executor;
   readonly urls: PublicUrls;
   readonly manager: NamespaceManager;
-  readonly streams: StreamDeps;
 }
 
 export interface FunctionServices {
@@ -50,7 +50,7 @@ export interface FunctionServices {
 }
 
 export function createFunctions(basics: Basics, deps: FunctionsDeps): Feature<FunctionServices> {
-  const { cluster, caches, records, archives, executor, urls, manager, streams, figures } = deps;
+  const { cluster, caches, records, archives, executor, urls, figures } = deps;
   const environments = new Catalog<EnvironmentView>(
     records,
     caches.environments,
@@ -69,7 +69,9 @@ export function createFunctions(basics: Basics, deps: FunctionsDeps): Feature<Fu
   );
 
   const configuration = new ConfigurationService(deps);
-  const functionFeed = new FunctionFeed(basics, { ...streams, caches, manager, executor, functions });
+  const catchUp = (term: AbortSignal): Promise<unknown> =>
+    Promise.all([cluster.catchUp(caches.functions, term), cluster.catchUp(caches.httpTriggers, term)]);
+  const functionFeed = new FunctionFeed(basics, { ...deps, functions, catchUp });
   const reconciler = new Reconciler(basics, { ...deps, feed: functionFeed });
   const changing = { ...deps, reconciler, turns: new Turns(basics.clock) };
   const revisions = new RevisionService(changing);

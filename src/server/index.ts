@@ -122,7 +122,7 @@ export async function startApp(
     cleanUps.push(() => modules.ended());
 
     const { services, cluster, caches, executor, election } = controlPlane;
-    const { logins, tokens, manager, auditLog, recordFeed, functionFeed } = services;
+    const { logins, tokens, manager, auditLog, functionFeed } = services;
     if (election) election.onTerm((term) => modules.lead(term));
     else modules.lead(lifetime.signal);
     const system = {
@@ -213,26 +213,8 @@ export async function startApp(
     }
     if (config.metricsPort !== undefined) {
       const { metricsPort } = await import('../metrics/index.ts');
-      const [{ invoker, archives }, { allowances }] = [services, api];
-      const handlers = metricsPort(basics, {
-        system,
-        allowances,
-        caches,
-        manager,
-        executor,
-        invoker,
-        archives,
-        recordFeed,
-        functionFeed,
-        jobFeed: services.jobFeed,
-        limitFeed: services.limitFeed,
-        limitCrossings: services.limitCrossings,
-        urls,
-        jobs: services.jobs,
-        jobQueue: services.jobQueue,
-        webhooks: services.webhooks,
-        deliveries: services.deliveries,
-      });
+      const { allowances } = api;
+      const handlers = metricsPort(basics, { ...services, system, allowances, caches, executor, urls });
       modules.start(handlers.modules);
       const guarded = guardedFromBrowsers(browserPolicyOf(config), handlers);
       urls.metrics = await open(guarded, config.host, config.metricsPort, 'TENANTRY_METRICS_PORT');

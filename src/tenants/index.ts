@@ -7,12 +7,14 @@
 import type { Cache } from '../cluster/cache.ts';
 import type { Secret } from '../cluster/objects.ts';
 import type { StreamDeps } from '../history/events/event-stream.ts';
+import type { AuditLog } from '../history/ledgers/audit-log.ts';
 import type { Basics, Feature, Module } from '../lib/index.ts';
 import type { TenancyPolicy } from './facts.ts';
 import { type LoginPolicy, LoginTenants } from './login-tenants.ts';
 import { declareOwnSecrets } from './own-secrets.ts';
 import { Plans } from './plans/plans.ts';
 import { Provisioner, type ProvisionerDeps } from './provisioner/provisioner.ts';
+import { purgeSchedule } from './purge-schedule.ts';
 import { RecordFeed } from './record-feed.ts';
 import { namespaceAnnotator } from './status-annotations.ts';
 import { TenantService, type TenantServiceDeps } from './tenant-service.ts';
@@ -22,9 +24,10 @@ import { namespaceWatcher } from './watcher.ts';
 
 export interface TenantsDeps
   extends Omit<ProvisionerDeps, 'recordStream'>,
-    Omit<TenantServiceDeps, 'clock' | 'provisioner' | 'tokens' | 'ownSecrets' | 'feed' | 'plans' | 'policy'> {
+    Omit<StreamDeps, 'catchUp'>,
+    Omit<TenantServiceDeps, 'provisioner' | 'tokens' | 'ownSecrets' | 'feed' | 'plans' | 'policy'> {
   readonly policy: Omit<TenancyPolicy, 'plans'>;
-  readonly streams: StreamDeps;
+  readonly auditLog: AuditLog;
   readonly loginPolicy: LoginPolicy;
 }
 
@@ -42,70 +45,38 @@ export function createTenants(
 ): Feature<TenantServices> & {
   readonly provisioner: Provisioner;
   readonly ownSecrets: Cache<Secret>;
-  readonly policy: TenancyPolicy;
   /** The modules that give the manager its records. Every other one may take a namespace without a record for no tenant. */
   readonly first: readonly Module[];
 } {
-  const { clock } = basics;
-  const { cluster, caches, manager, archives, locks, ownNamespace, nameConflict } = deps;
-  const { namespaces } = caches;
-  const ownSecrets = declareOwnSecrets(cluster, ownNamespace);
+  const { cluster, caches, manager } = deps;
+  const [{ namespaces }, { records }] = [caches, manager];
+  const ownSecrets = declareOwnSecrets(cluster, deps.ownNamespace);
   const reportAgain = (name: string): void => watcher.reportAgain(name);
-  const plans = new Plans(basics, {
-    cluster,
-    ownSecrets,
-    namespaces,
-    manager,
-    reportAgain,
-    policy: deps.policy,
-  });
-  const { policy } = plans;
-  const watcher = namespaceWatcher(basics, { cluster, namespaces, manager, policy });
-  const feed = new RecordFeed(basics, deps.streams, manager);
+  const plans = new Plans(basics, { ...deps, namespaces, ownSecrets, reportAgain });
+  const common = { ...deps, namespaces, records, ownSecrets, policy: plans.policy };
+  const watcher = namespaceWatcher(basics, common);
+  async function catchUp(term: AbortSignal): Promise<void> {
+    await cluster.catchUp(namespaces, term);
+    await plans.catchUp(term);
+  }
+  const feed = new RecordFeed(basics, { ...deps, catchUp }, manager);
   const provisioner = new Provisioner(basics, { ...deps, recordStream: feed.stream });
-  const tokens = new Tokens(basics, { cluster, caches, ownSecrets, locks });
-  const tenants = new TenantService({
-    clock,
-    cluster,
-    caches,
-    manager,
-    archives,
-    locks,
-    policy,
-    ownNamespace,
-    nameConflict,
-    metering: deps.metering,
-    provisioner,
-    tokens,
-    ownSecrets,
-    plans,
-    feed,
-  });
+  const tokens = new Tokens(basics, common);
+  const tenants = new TenantService({ ...common, provisioner, tokens, plans, feed });
+  const logins = new LoginTenants(caches, tenants, deps.loginPolicy);
   return {
-    services: {
-      tenants,
-      tokens,
-      plans,
-      recordFeed: feed,
-      logins: new LoginTenants(caches, tenants, deps.loginPolicy),
-    },
+    services: { tenants, tokens, plans, logins, recordFeed: feed },
     provisioner,
     ownSecrets,
-    policy,
     first: [plans, watcher, feed],
     modules: [
-      namespaceAnnotator(basics, {
-        cluster,
-        namespaces,
-        records: manager.records,
-        policy,
-        history: deps.streams.history,
-      }),
+      namespaceAnnotator(basics, common),
       ...(deps.network ? [deps.network] : []),
       manager,
       provisioner,
       tokens,
-      unsupportedFieldNotes(basics, deps, manager.records),
+      unsupportedFieldNotes(basics, deps, records),
+      purgeSchedule(basics, { ...common, retirement: tenants.retirement }),
     ],
   };
 }

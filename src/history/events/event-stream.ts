@@ -14,8 +14,10 @@ export interface StreamDeps {
   readonly history: History;
   /** Its key seals the cursors. */
   readonly installation: { sign(...words: string[]): Buffer };
+  /** A lone server has just listed everything. A replica's watches may be behind those of the last leader. */
+  readonly isAlone?: boolean;
   /** Brings the caches up to all that an earlier leader can have seen, so that nothing old passes for news. */
-  catchUp(term: AbortSignal): Promise<void>;
+  catchUp(term: AbortSignal): Promise<unknown>;
 }
 
 export interface StreamOwner<Change> extends StreamFormat<Change> {
@@ -79,7 +81,7 @@ export class EventStream<Change> {
   }
 
   async lead(term: AbortSignal): Promise<void> {
-    const { history, catchUp } = this.#deps;
+    const { history, isAlone, catchUp } = this.#deps;
     this.#expectOpening();
     onAbort(term, () => {
       this.#close();
@@ -92,7 +94,7 @@ export class EventStream<Change> {
       try {
         await history.flush();
         const found = await history.transaction((sql) => this.#rows.claim(sql, mark));
-        await catchUp(term);
+        if (!isAlone) await catchUp(term);
         claim = found;
       } catch (error) {
         if (!this.#open && !term.aborted)

@@ -2,20 +2,27 @@
 //
 // A name has one owner at a time, which every replica reads from the Namespaces. Only the leader grants a name,
 // and only while it is free. A domain serves nothing that is not public on the router port already.
-import type { Basics } from '../../lib/index.ts';
+import type { Basics, Feature } from '../../lib/index.ts';
 import { DomainRoutes, type DomainRoutesDeps } from './domain-routes.ts';
-import { DomainTable, type DomainTableDeps } from './domain-table.ts';
+import { DomainService, type DomainServiceDeps } from './domain-service.ts';
+import type { DomainTable } from './domain-table.ts';
 
-export interface DomainsDeps extends Omit<DomainRoutesDeps & DomainTableDeps, 'table' | 'namespaces'> {
+export interface DomainsDeps extends Omit<DomainRoutesDeps & DomainServiceDeps, 'table'> {
+  readonly domainTable: DomainTable;
   /** Called with each tenant whose warnings may have changed. */
   readonly changed: (tenant: string) => void;
 }
 
-/** All that serving needs. `DomainService` makes the changes. */
-export function createDomainRoutes(basics: Basics, deps: DomainsDeps): DomainRoutes {
-  const table = new DomainTable(basics, { ...deps, namespaces: deps.caches.namespaces });
+export interface DomainServices {
+  readonly domains: DomainService;
+  readonly domainRoutes: DomainRoutes;
+}
+
+export function createDomains(basics: Basics, deps: DomainsDeps): Feature<DomainServices> {
+  const table = deps.domainTable;
   table.onChange((tenants) => {
     for (const tenant of tenants) deps.changed(tenant);
   });
-  return new DomainRoutes({ ...deps, table });
+  const domains = new DomainService(basics, { ...deps, table });
+  return { services: { domains, domainRoutes: new DomainRoutes({ ...deps, table }) }, modules: [domains] };
 }

@@ -39,7 +39,7 @@ export interface BackendDeps {
   readonly installation: Installation;
   readonly manager: NamespaceManager;
   readonly logLines: LogLines;
-  readonly domains: DomainTable;
+  readonly domainTable: DomainTable;
   /** Set where there may be other replicas. */
   readonly replicaId: string | undefined;
   /** Where the server takes functions' calls of one another. It is known once the ports are open. */

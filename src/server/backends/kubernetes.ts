@@ -51,7 +51,7 @@ export async function openKubernetes(
 }
 
 function attach(basics: Basics, config: Config, logs: PodLogs, deps: BackendDeps): Attachment {
-  const { cluster, caches, archives, installation, manager, domains, replicaId } = deps;
+  const { cluster, caches, archives, installation, manager, domainTable: domains, replicaId } = deps;
   const [{ namespaces }, { records }, { namespace, ingressService: service }] = [caches, manager, config];
   const settings = podSettingsOf(config);
   const capsOf = (name: string) => records.get(name)?.limits;
