@@ -33,6 +33,6 @@ for (const { tenant, account, liveSince } of store.customers) {
 
   console.log(`Invoice for ${JSON.stringify(account.company)}, ${month}`);
   printLine(`Plan ${plan.name}`, plan.cents.month);
-  printLine(`${calls} calls`, forCalls);
+  printLine(calls === 1 ? '1 call' : `${calls} calls`, forCalls);
   printLine('Total', plan.cents.month + forCalls);
 }

@@ -31,6 +31,8 @@ export function streamProgress(name, response) {
     onChange(records) {
       const { phase = 'DISCOVERED', lastError, parts = [] } = records.get(name) ?? {};
       const detail = lastError ?? parts.find((part) => part.message)?.message;
+      // A part that has recovered is reported just before the phase that follows from it.
+      if (phase === 'FAILED' && !detail) return;
       const line = detail ? `${phase}: ${detail}\n` : `${phase}\n`;
       if (line !== lastLine) response.write(line);
       lastLine = line;

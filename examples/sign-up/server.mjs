@@ -1,12 +1,12 @@
 // @ts-check
 // A platform's sign-up service. README.md says how to run it.
-import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { buffer } from 'node:stream/consumers';
 import { Webhook, WebhookVerificationError } from 'standardwebhooks';
 import { billingStep, webhook } from './from-tenantry.mjs';
-import { planNamed, plans } from './plans.mjs';
+import { placeOrder, withdrawUnplacedOrders } from './orders.mjs';
+import { plans } from './plans.mjs';
 import { streamProgress } from './progress.mjs';
 import { customerWithId, save, store } from './store.mjs';
 import { mutate, Refusal } from './tenantry.mjs';
@@ -21,38 +21,16 @@ const maxBodyBytes = 65_536;
 for (const { name, terms } of plans) await mutate('setPlan', { name, ...terms });
 if (!store.webhookSecret) {
   const input = { name: 'sign-up', url: `http://127.0.0.1:${port}/webhook`, types: ['tenant.active'] };
-  store.webhookSecret = (await mutate('createWebhook', input, 'secret')).secret;
+  const { secret } = await mutate('createWebhook', input, 'secret').catch((error) => {
+    if (!(error instanceof Refusal && error.code === 'ALREADY_EXISTS')) throw error;
+    // An earlier run has made it, and ended before it had stored the secret.
+    return mutate('rotateWebhookSecret', { name: input.name, overlapSeconds: 0 }, 'secret');
+  });
+  store.webhookSecret = secret;
   save();
 }
+await withdrawUnplacedOrders();
 const signedBy = { step: new Webhook(stepSecret), webhook: new Webhook(String(store.webhookSecret)) };
-
-/**
- * @param {URLSearchParams} form
- * @returns {Promise<Answer>}
- */
-async function signUp(form) {
-  const [tenant, plan] = [form.get('name') ?? '', planNamed(form.get('plan'))];
-  if (!plan) throw new Refusal(`Choose a plan: ${plans.map(({ name }) => name).join(' or ')}.`);
-  // It is stored first, because the billing step can be asked before the onboarding returns.
-  const customer = { id: randomUUID(), tenant, confirmed: false };
-  store.customers.push(customer);
-  save();
-  try {
-    await mutate('onboardTenant', {
-      name: tenant,
-      // Without this, a name that a customer has or had would give the new one all that it holds.
-      expect: 'NEW',
-      displayName: form.get('company'),
-      plan: plan.name,
-      metadata: { customerId: customer.id },
-    });
-  } catch (error) {
-    if (error instanceof Refusal) store.customers = store.customers.filter((other) => other !== customer);
-    save();
-    throw error;
-  }
-  return { status: 201, body: { order: `http://127.0.0.1:${port}/orders/${customer.id}` } };
-}
 
 /**
  * @param {import('node:http').IncomingMessage} request
@@ -64,7 +42,10 @@ async function answerPost(request, customer) {
   if (Number(request.headers['content-length']) > maxBodyBytes) return { status: 413 };
   const body = await buffer(request);
   const headers = /** @type {Record<string, string>} */ (request.headers);
-  if (request.url === '/orders') return signUp(new URLSearchParams(body.toString()));
+  if (request.url === '/orders') {
+    const id = await placeOrder(new URLSearchParams(body.toString()));
+    return { status: 201, body: { order: `http://127.0.0.1:${port}/orders/${id}` } };
+  }
   if (request.url === '/billing-step')
     return billingStep(
       /** @type {import('./from-tenantry.mjs').StepRequest} */ (signedBy.step.verify(body, headers)),

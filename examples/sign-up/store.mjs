@@ -6,6 +6,7 @@ import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
  * @typedef {object} Customer
  * @property {string} id It is also what lets a customer follow and confirm the order.
  * @property {string} tenant
+ * @property {boolean} placed Whether its tenant exists, so that the visitor could be given the id.
  * @property {boolean} confirmed
  * @property {{ tenancy: string, company: string, plan: string }} [account] The billing step opens it.
  * @property {string} [liveSince] The webhook sets it.

@@ -1,6 +1,7 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { OnboardTenantDocument } from '../generated/operations.ts';
 import { answering, call } from '../support/api.ts';
 import { adminToken, temporaryDirectory, uniqueName } from '../support/backend.ts';
 import { runNode } from '../support/built-server.ts';
@@ -23,15 +24,19 @@ test('the sign-up example takes a customer from an order to an invoice, across r
     TENANTRY_TOKEN: adminToken,
     SIGN_UP_FILE: join(temporaryDirectory(), 'sign-up.json'),
   };
-  async function startService() {
+  async function startService(begins = /^Taking orders/) {
     const run = runNode(['examples/sign-up/server.mjs'], variables);
-    await expect.poll(() => run.stdout + run.stderr).toMatch(/^Taking orders/);
+    await expect.poll(() => run.stdout + run.stderr).toMatch(begins);
     return run;
   }
   const post = (path: string, form = {}) =>
     call(new URL(path, `http://127.0.0.1:${port}`).href, { method: 'POST', body: new URLSearchParams(form) });
 
-  const first = await startService();
+  let first: ReturnType<typeof runNode>;
+  await server.restart({}, async () => {
+    first = await startService(/^Waiting for Tenantry/);
+  });
+  await expect.poll(() => first.stdout + first.stderr).toContain('Taking orders');
   const name = uniqueName('acme');
   const form = { name, company: 'Äcme & Söhne', plan: 'pro' };
   const { order } = JSON.parse((await post('/orders', form)).body);
@@ -41,7 +46,15 @@ test('the sign-up example takes a customer from an order to an invoice, across r
   first.child.kill('SIGKILL');
   await first.ended;
 
+  // As if it had been killed before it could store the webhook's secret, and in the middle of an order.
+  const cutShort = { id: 'cut-short', tenant: uniqueName('cut'), placed: false, confirmed: false };
+  await admin.change(OnboardTenantDocument, { name: cutShort.tenant, metadata: { customerId: cutShort.id } });
+  const { customers } = JSON.parse(readFileSync(variables.SIGN_UP_FILE, 'utf8'));
+  writeFileSync(variables.SIGN_UP_FILE, JSON.stringify({ customers: [...customers, cutShort] }));
   const service = await startService();
+  const again = { name: cutShort.tenant, plan: 'starter' };
+  await expect.poll(async () => (await post('/orders', again)).status).toBe(201);
+
   const progress: string[] = [];
   const ended = (await fetch(order)).body
     .pipeThrough(new TextDecoderStream())
@@ -49,7 +62,13 @@ test('the sign-up example takes a customer from an order to an invoice, across r
   await expect
     .poll(() => progress.join(''))
     .toMatch(/REGISTERING: Waiting for the order to be confirmed\.\n$/);
-  await server.restart({}, () => post(order));
+  let whileAway: ReturnType<typeof post>;
+  await server.restart({}, async () => {
+    await post(order);
+    whileAway = post('/orders', { name: uniqueName('patient'), plan: 'starter' });
+    await expect.poll(() => service.stdout).toContain('Waiting for Tenantry');
+  });
+  expect((await whileAway).status).toBe(201);
   await ended;
   expect(progress.join('')).toMatch(/\nACTIVE\n$/);
   await expect.poll(() => service.stdout).toContain(`Welcome, ${name}.`);
