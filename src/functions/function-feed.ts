@@ -185,7 +185,10 @@ export class FunctionFeed implements Module {
       const { lastReady } = progress;
       if (lastReady !== undefined) this.#lastReady.set(view, lastReady);
       const isNews = !this.#presumed.delete(view.uid);
-      for (const [index, kind] of differences(before, view).entries()) {
+      const kinds = differences(before, view);
+      // A first revision that passes its check has been serving all along, so nothing else need differ.
+      if (kinds.length === 0 && isNews && progress.milestone) kinds.push('ROLLOUT_CHANGED');
+      for (const [index, kind] of kinds.entries()) {
         const milestone = isNews && index === 0 ? progress.milestone : undefined;
         this.stream.append(view.uid, { kind, view, at, milestone, lastReady });
       }

@@ -1,6 +1,6 @@
 // What a function's change means to other systems. It is told as the change is published, and stored with its
 // event, since the event before may be pruned by the time that this one is read.
-import { rolloutOf } from '../cluster/revisions.ts';
+import { liveRolloutOf, rolloutOf } from '../cluster/revisions.ts';
 import type { FunctionView } from './views/function-view.ts';
 
 export interface Progress {
@@ -18,9 +18,12 @@ export function progressOf(
   before: (Progress & { view: FunctionView }) | undefined,
   view: FunctionView,
 ): Progress {
-  const { health, activeRevision } = view;
+  const { object, health, activeRevision } = view;
   const lastReady = before ? (before.lastReady ?? before.view.activeRevision) : 0;
-  if (health.status === 'READY') return { milestone: lastReady === activeRevision ? undefined : 'deployed' };
+  // A first revision is READY even while it is being checked, since no other serves meanwhile.
+  const isOnTrial = liveRolloutOf(object)?.revision === activeRevision;
+  if (health.status === 'READY' && !isOnTrial)
+    return { milestone: lastReady === activeRevision ? undefined : 'deployed' };
   const hadFailed =
     before?.view.health.status === 'FAILED' && latestNumberOf(before.view) === latestNumberOf(view);
   return {
