@@ -1,11 +1,10 @@
 import type { Headers } from '../calls/headers.ts';
 import { mayReachSpecialize } from '../calls/paths.ts';
 import type { History } from '../history/index.ts';
-import { rowsPerStep } from '../history/pruning.ts';
 import { revive } from '../history/queue/attempts.ts';
 import type { QueueEdit } from '../history/queue/edit.ts';
 import type { JobQueue } from '../history/queue/index.ts';
-import type { Job, JobAnswer, JobRequest, JobStatus } from '../history/queue/job.ts';
+import type { Job, JobAnswer, JobRequest } from '../history/queue/job.ts';
 import {
   type Backlog,
   backlogs,
@@ -13,7 +12,6 @@ import {
   type JobFilter,
   type JobSearch,
   jobWithId,
-  nextJobs,
   pageOfJobs,
 } from '../history/queue/queries.ts';
 import { readMessages } from '../history/queue/rows.ts';
@@ -145,7 +143,7 @@ export class JobService {
   /** Retries the dead jobs whose functions exist, oldest first. `refused` says why it stopped short, if it did. */
   async retryAll(filter: JobFilter): Promise<{ count: number; refused: Refusal | undefined }> {
     let refused: Refusal | undefined;
-    const count = await this.#changeAll(filter, 'DEAD', async (edit, job) => {
+    const count = await this.#deps.queue.changeAll(filter, 'DEAD', async (edit, job) => {
       if (!this.#deps.targets.of(job)) return undefined;
       refused ??= await this.#lackOfRoom(edit, job, 0);
       return refused ? undefined : revive(edit, job);
@@ -170,7 +168,7 @@ export class JobService {
     );
     let count = 0;
     for (const status of order)
-      count += await this.#changeAll(filter, status, async (edit, job) =>
+      count += await this.#deps.queue.changeAll(filter, status, async (edit, job) =>
         only(job) ? cancel(edit, job, reason) : undefined,
       );
     return count;
@@ -183,28 +181,6 @@ export class JobService {
         return job ? change(edit, job) : noSuchJob(id);
       }),
     );
-  }
-
-  /** Goes once through the jobs that there are when it begins, a few hundred to a transaction. */
-  async #changeAll(
-    filter: JobFilter,
-    status: JobStatus,
-    change: (edit: QueueEdit, job: Job) => Promise<Job | undefined>,
-  ): Promise<number> {
-    const began = this.#deps.clock.now();
-    let count = 0;
-    for (let after: string | undefined = ''; after !== undefined; ) {
-      const from: string = after;
-      after = await this.#deps.queue.edit(async (edit) => {
-        await edit.save();
-        const jobs = (await nextJobs(edit, filter, status, from, rowsPerStep)).filter(
-          (job) => job.createdAt <= began,
-        );
-        for (const job of jobs) if (await change(edit, job)) count++;
-        return jobs[rowsPerStep - 1]?.id;
-      });
-    }
-    return count;
   }
 
   async #lackOfRoom(edit: QueueEdit, job: Job, moreBytes: number): Promise<Refusal | undefined> {

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { firstKeyAt } from '../history/keys.ts';
 import { revive } from '../history/queue/attempts.ts';
 import type { JobChange, QueueEdit } from '../history/queue/edit.ts';
 import type { JobQueue } from '../history/queue/index.ts';
@@ -83,6 +84,19 @@ export class DeliveryService {
     });
     if (result instanceof Refusal) throw result;
     return result;
+  }
+
+  /** Does so for a webhook's dead deliveries, of the events from `since` on. Resolves to how many they are. */
+  async redeliverDead(
+    name: string,
+    { type, since = 0 }: { readonly type?: string | undefined; readonly since?: number | undefined } = {},
+  ): Promise<number> {
+    const webhook = this.#webhooks.require(name);
+    const refused = whyNotTo(webhook);
+    if (refused) throw refused;
+    const count = await this.#queue.changeAll(searchOf(webhook, { type }), 'DEAD', revive, firstKeyAt(since));
+    await this.#queue.edit((edit) => resume(edit, webhook.id));
+    return count;
   }
 
   async sendTest(name: string): Promise<Delivery> {

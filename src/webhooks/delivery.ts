@@ -35,6 +35,9 @@ const overloadBackoff = { firstMs: 1000, maxMs: minuteMs };
 const maxAskedPauseMs = hourMs;
 export const goneStatus = 410;
 
+/** That of a disabled webhook is dead from the start, so that it is sent only if an admin asks for it. */
+const unsentReason = 'It was not sent, since the webhook was disabled.';
+
 /** The id follows from the event alone, so even one that is read again after a restore keeps it. */
 export function addDelivery(edit: QueueEdit, webhook: Webhook, occurrence: Occurrence): Promise<Delivery> {
   const { type, at, data, tenant, position, origin } = occurrence;
@@ -59,7 +62,8 @@ export function addDelivery(edit: QueueEdit, webhook: Webhook, occurrence: Occur
     requestBytes: bytesOf(request),
     answerBytes: 0,
   };
-  return edit.add(delivery, request);
+  const unsent = { status: 'DEAD', endedAt: edit.now, reason: unsentReason } as const;
+  return edit.add(webhook.disabled === undefined ? delivery : { ...delivery, ...unsent }, request);
 }
 
 export async function expire(edit: QueueEdit, delivery: Delivery): Promise<void> {

@@ -48,8 +48,7 @@ export const newSecret = (): string => `whsec_${randomBytes(32).toString('base64
 export const formerSecretsAt = ({ formerSecrets }: Webhook, now: number): Webhook['formerSecrets'] =>
   formerSecrets.filter(({ until }) => until > now);
 
-export const wants = ({ disabled, types }: Webhook, type: EventType): boolean =>
-  disabled === undefined && (types?.includes(type) ?? true);
+export const wants = ({ types }: Webhook, type: EventType): boolean => types?.includes(type) ?? true;
 
 /** It never repeats the URL, which may hold a credential. */
 export function urlProblem(text: string): string | undefined {

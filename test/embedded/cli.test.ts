@@ -53,7 +53,7 @@ test('the help lists every command, and each has examples', async () => {
     domain: 'add list remove',
     token: 'create list revoke',
     'admin-token': 'create list revoke',
-    webhook: 'create list update enable disable rotate delete test deliveries delivery redeliver',
+    webhook: 'create list update enable disable rotate delete test deliveries delivery redeliver recover',
     usage: undefined,
     limit: 'show watch',
     audit: undefined,

@@ -101,6 +101,7 @@ const table: Record<'query' | 'subscription' | 'mutation', Record<string, Row>> 
     rotateWebhookSecret: change('name: "private"', 'admin'),
     testWebhook: change('name: "private"', 'admin'),
     redeliverWebhook: change('id: "DELIVERY"', 'admin'),
+    redeliverDeadDeliveries: change('name: "private"', 'admin'),
     deleteWebhook: change('name: "private"', 'admin'),
     resyncTenant: change('name: "NS"'),
     invokeFunction: inTenant('private'),

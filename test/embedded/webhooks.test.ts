@@ -102,6 +102,43 @@ describe('on one server', () => {
     });
   });
 
+  test('a new function that is checked is told as deployed only if it loads', async () => {
+    const { admin } = server;
+    const { name: namespace } = await admin.onboard(uniqueName('acme'));
+    const hook = await listen(['function.deployed', 'function.deleted']);
+    const create = (name: string, code: string) =>
+      admin.refusals(op.CreateFunctionDocument, { namespace, name, language: 'NODEJS', code, check: true });
+    expect(await create('bad', 'throw new Error("no licence")')).toMatchObject([{ code: 'LOAD_FAILED' }]);
+    expect(await create('good', answering('1'))).toEqual([]);
+    await expect
+      .poll(() => hook.events().map(({ type, data }) => `${type} ${data.function.name}`))
+      .toEqual(['function.deleted bad', 'function.deployed good']);
+  });
+
+  test('a tenant that nears and then reaches a quota is told once for each', async () => {
+    const { admin } = server;
+    const hook = await listen(['limit.nearing', 'limit.reached']);
+    const namespace = uniqueName('acme');
+    await admin.change(op.OnboardTenantDocument, {
+      name: namespace,
+      quota: [{ resource: 'functions', limit: '5' }],
+    });
+    await admin.onboard(namespace);
+    for (const name of ['a', 'b', 'c', 'd']) await admin.deploy({ namespace, name, code: answering('1') });
+    expect((await hook.event('limit.nearing')).data).toMatchObject({
+      tenant: { name: namespace },
+      limit: { name: 'functions', used: 4, most: 5 },
+    });
+    await admin.deploy({ namespace, name: 'e', code: answering('1') });
+    const ofFunctions = () => hook.events().filter(({ data }) => data.limit.name === 'functions');
+    await expect
+      .poll(ofFunctions)
+      .toMatchObject([
+        { type: 'limit.nearing' },
+        { type: 'limit.reached', data: { limit: { used: 5, most: 5 } } },
+      ]);
+  });
+
   test("a tenant's jobs run while an endpoint has all of its requests hanging", async () => {
     const { admin } = server;
     const { name: namespace } = await admin.onboard(uniqueName('acme'));
@@ -239,11 +276,36 @@ describe('on one server', () => {
     expect(await cli.ok('webhook', 'delivery', failed.id)).toContain('Answer:\n  a\\u001b]0;title');
     expect(await cli.json('webhook', 'update', 'shop', '--types', 'all')).toMatchObject({ types: null });
     expect(await cli.json('webhook', 'enable', 'shop')).toMatchObject({ enabled: true });
+    endpoint.status = 200;
+    expect(await cli.json('webhook', 'recover', 'shop', '--since', '2999-01-01')).toEqual({ count: 0 });
+    expect(await cli.ok('webhook', 'recover', 'shop', '--since', '1h')).toContain('Queued 1 dead delivery');
+    expect((await endpoint.next()).id).toBe(failed.id);
+    expect(await cli.ok('audit', '--action', 'redeliverDeadDeliveries')).toMatch(/ shop +OK .*count=1/);
     expect(await cli.json('webhook', 'disable', 'shop')).toMatchObject({ enabled: false });
     await cli.ok('webhook', 'delete', 'shop');
     expect((await cli.run('webhook', 'deliveries', 'shop')).stderr).toContain('shop');
     expect(await cli.json('webhook', 'list')).toEqual([]);
   });
+});
+
+test('a part that keeps failing is told once, with its cause, and so is the recovery', async () => {
+  let tries = 0;
+  const nothing = async () => {};
+  async function add() {
+    if (++tries <= 2) throw new Error('The card was declined.');
+  }
+  const { admin } = await startServer({
+    subscribers: [{ name: 'billing', add, resync: nothing, remove: nothing }],
+  });
+  const hook = await listenTo(admin, 'shop');
+  await admin.change(op.OnboardTenantDocument, { name: 'acme' });
+  await expect.poll(hook.events).toMatchObject([
+    {
+      type: 'tenant.failed',
+      data: { phase: 'FAILED', previousPhase: 'REGISTERING', error: 'billing: The card was declined.' },
+    },
+    { type: 'tenant.active', data: { tenant: { name: 'acme' }, previousPhase: 'FAILED' } },
+  ]);
 });
 
 test('a restart tells only what changed meanwhile, and one with a new history tells nothing', async () => {

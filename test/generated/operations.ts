@@ -765,6 +765,16 @@ export type RebuildPackageInput = {
   namespace?: InputMaybe<Scalars['String']['input']>;
 };
 
+/** The input of `redeliverDeadDeliveries`. */
+export type RedeliverDeadDeliveriesInput = {
+  /** The webhook's name. */
+  name: Scalars['String']['input'];
+  /** Only those whose events happened at or after this time. */
+  since?: InputMaybe<Scalars['DateTime']['input']>;
+  /** Only those of this event type. */
+  type?: InputMaybe<Scalars['String']['input']>;
+};
+
 /** The input of `redeliverWebhook`. */
 export type RedeliverWebhookInput = {
   /** The delivery's id. */
@@ -1186,7 +1196,7 @@ export type UpdateTimeTriggerInput = {
 export type UpdateWebhookInput = {
   /** True returns it to every type. */
   allTypes?: InputMaybe<Scalars['Boolean']['input']>;
-  /** While it is disabled, it misses new events, and the deliveries that it has wait. */
+  /** While it is disabled, the deliveries that it has wait, and new ones are kept as dead. */
   enabled?: InputMaybe<Scalars['Boolean']['input']>;
   /** The webhook's name. */
   name: Scalars['String']['input'];
@@ -2106,6 +2116,13 @@ export type RedeliverWebhookMutationVariables = Exact<{
 
 
 export type RedeliverWebhookMutation = { __typename?: 'Mutation', redeliverWebhook: { __typename?: 'RedeliverWebhookPayload', delivery?: { __typename?: 'WebhookDelivery', id: string, type: string, namespaceName?: string | null, status: WebhookDeliveryStatus, reason?: string | null, createdAt: string, dueAt?: string | null, endedAt?: string | null, attempts: Array<{ __typename?: 'WebhookAttempt', number: number, status?: number | null, startedAt: string, endedAt?: string | null, error?: string | null }> } | null, userErrors: Array<{ __typename?: 'UserError', code: UserErrorCode, message: string, field?: Array<string> | null }> } };
+
+export type RedeliverDeadDeliveriesMutationVariables = Exact<{
+  input: RedeliverDeadDeliveriesInput;
+}>;
+
+
+export type RedeliverDeadDeliveriesMutation = { __typename?: 'Mutation', redeliverDeadDeliveries: { __typename?: 'RedeliverDeadDeliveriesPayload', count?: number | null, userErrors: Array<{ __typename?: 'UserError', code: UserErrorCode, message: string, field?: Array<string> | null }> } };
 
 export class TypedDocumentString<TResult, TVariables>
   extends String
@@ -5044,3 +5061,17 @@ fragment Delivery on WebhookDelivery {
     error
   }
 }`) as unknown as TypedDocumentString<RedeliverWebhookMutation, RedeliverWebhookMutationVariables>;
+export const RedeliverDeadDeliveriesDocument = new TypedDocumentString(`
+    mutation RedeliverDeadDeliveries($input: RedeliverDeadDeliveriesInput!) {
+  redeliverDeadDeliveries(input: $input) {
+    count
+    userErrors {
+      ...Errors
+    }
+  }
+}
+    fragment Errors on UserError {
+  code
+  message
+  field
+}`) as unknown as TypedDocumentString<RedeliverDeadDeliveriesMutation, RedeliverDeadDeliveriesMutationVariables>;

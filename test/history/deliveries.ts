@@ -8,7 +8,7 @@ import { kinds } from '../../src/cluster/kinds.ts';
 import { appendEvents, pruneEvents } from '../../src/history/events/event-rows.ts';
 import { addLimitEvents } from '../../src/history/events/limit-events.ts';
 import { unreadStreams } from '../../src/history/events/unread-events.ts';
-import { dayMs } from '../../src/history/pruning.ts';
+import { dayMs, rowsPerStep } from '../../src/history/pruning.ts';
 import { systemClock } from '../../src/lib/clock.ts';
 import { declareOwnSecrets } from '../../src/tenants/own-secrets.ts';
 import { createWebhooks } from '../../src/webhooks/index.ts';
@@ -183,7 +183,7 @@ export function deliveriesContract(newStore): void {
     await expect.poll(() => hook.count('SUCCEEDED')).toBe(2);
   });
 
-  test('410 disables a webhook, which misses new events, and sends what waited once it is enabled', async () => {
+  test('410 disables a webhook, which keeps new events as dead, and sends what waited once it is enabled', async () => {
     const bench = await startBench(newStore);
     bench.lead();
     const hook = await bench.hook('a');
@@ -194,6 +194,7 @@ export function deliveriesContract(newStore): void {
     expect((await bench.reaches(gone, 'DEAD')).attempts).toHaveLength(1);
     expect(bench.webhooks.get('a').disabled).toBe('Its endpoint answered 410.');
     await expect(bench.deliveries.redeliver(gone.id)).rejects.toThrow('is disabled. Enable it first.');
+    await expect(bench.deliveries.redeliverDead('a')).rejects.toThrow('is disabled. Enable it first.');
     await bench.skipTo((await bench.reaches(waiting, 'QUEUED')).dueAt);
     await bench.happen();
 
@@ -202,7 +203,29 @@ export function deliveriesContract(newStore): void {
     await bench.happen();
     await expect.poll(() => hook.count('SUCCEEDED')).toBe(2);
     expect(moved.requests.map(numberIn).sort()).toEqual([numberIn(waiting), 4]);
-    expect([hook.requests.length, await hook.count()]).toEqual([2, 3]);
+    expect([hook.requests.length, await hook.count('DEAD')]).toEqual([2, 2]);
+
+    expect(await bench.deliveries.redeliverDead('a')).toBe(2);
+    await expect.poll(() => hook.count('SUCCEEDED')).toBe(4);
+    expect(moved.requests.map(numberIn).sort()).toEqual(upTo(4));
+  });
+
+  test("a webhook's dead deliveries are sent again together, by type and time, and no other's", async () => {
+    const bench = await startBench(newStore);
+    const { clock, webhooks, deliveries } = bench;
+    const [hook, other] = [await bench.hook('a', 200), await bench.hook('b', 200)];
+    for (const name of ['a', 'b']) await webhooks.update(name, { enabled: false });
+    await bench.happen(2);
+    clock.step(1);
+    const [since, many] = [clock.now(), rowsPerStep + 1];
+    await bench.happen(many);
+    for (const name of ['a', 'b']) await webhooks.update(name, { enabled: true });
+
+    expect(await deliveries.redeliverDead('a', { type: 'job.dead' })).toBe(0);
+    expect(await deliveries.redeliverDead('a', { type: 'limit.reached', since })).toBe(many);
+    expect([await hook.count('QUEUED'), await hook.count('DEAD')]).toEqual([many, 2]);
+    expect(await deliveries.redeliverDead('a')).toBe(2);
+    expect(await other.count('DEAD')).toBe(many + 2);
   });
 
   test('after a rotation both secrets verify, until the overlap ends', async () => {

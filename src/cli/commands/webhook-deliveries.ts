@@ -3,6 +3,7 @@ import { quote } from '../../lib/refusal.ts';
 import { type Api, allPages } from '../api/api.ts';
 import {
   type DeliveryRowFragment,
+  RedeliverDeadDeliveriesDocument,
   RedeliverWebhookDocument,
   TestWebhookDocument,
   WebhookDeliveriesDocument,
@@ -15,6 +16,7 @@ import { columns, details, section } from '../terminal/layout.ts';
 import { bold, dim } from '../terminal/text.ts';
 import { examples } from '../usage.ts';
 import type { Group } from './client.ts';
+import { exactMoment } from './times.ts';
 import { positiveNumber, someOf, someText } from './values.ts';
 
 const largestPage = 200;
@@ -123,5 +125,20 @@ export function addDeliveries({ api, out, shell, command }: Group): void {
           (await api.change(RedeliverWebhookDocument, { id })).delivery,
           `Queued the delivery ${id} again.`,
         );
+    });
+
+  command('recover', "Send all of a webhook's dead deliveries again")
+    .description('Admin only. They include the events that happened while it was disabled.')
+    .argument('<name>', 'The webhook')
+    .option('--type <type>', 'Only those of this event type', someText)
+    .option(
+      '--since <when>',
+      'Only events from a date in UTC, a time with its zone, or a span such as 7d',
+      exactMoment,
+    )
+    .addHelpText('after', examples('tenantry webhook recover billing --since 7d'))
+    .action(async (name, { type, since }) => {
+      const { count } = await api.change(RedeliverDeadDeliveriesDocument, { name, type, since });
+      out.done({ count }, `Queued ${count} dead ${count === 1 ? 'delivery' : 'deliveries'} again.`);
     });
 }

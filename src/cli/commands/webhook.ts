@@ -83,7 +83,7 @@ function addWebhooks({ api, out, command }: Group): void {
 
   for (const [verb, summary, done] of [
     ['enable', 'Send events to a disabled webhook again', 'Enabled'],
-    ['disable', 'Stop sending to a webhook, which then misses new events', 'Disabled'],
+    ['disable', 'Stop sending to a webhook, and keep its new events as dead', 'Disabled'],
   ] as const)
     command(verb, summary)
       .description('Admin only.')
@@ -92,6 +92,8 @@ function addWebhooks({ api, out, command }: Group): void {
       .action(async (name) => {
         const { webhook } = await api.change(UpdateWebhookDocument, { name, enabled: verb === 'enable' });
         out.done(webhook, `${done} the webhook ${name}.`);
+        if (webhook.enabled && !out.json)
+          out.remark(`To send the events that it has missed: tenantry webhook recover ${name}`);
       });
 
   command('rotate', 'Give a webhook a new secret')

@@ -10,8 +10,9 @@ import type { History } from '../index.ts';
 import { rowsPerStep } from '../pruning.ts';
 import type { Sql } from '../tables.ts';
 import { type JobChange, QueueEdit } from './edit.ts';
-import type { Job } from './job.ts';
+import type { Job, JobStatus } from './job.ts';
 import { jobLayout, type QueueLayout } from './layouts.ts';
+import { type JobFilter, nextJobs } from './queries.ts';
 
 /** What ends each transaction. It resolves to what is to be done once that is committed. */
 export type LastStep = (edit: QueueEdit) => Promise<() => void>;
@@ -69,6 +70,32 @@ export class JobQueue {
       return jobs.length === rowsPerStep;
     };
     while (!until.aborted && (await this.edit(step)));
+  }
+
+  /**
+   * Goes once through the jobs that there are when it begins, oldest first and a few hundred to a transaction.
+   * Resolves to how many of them `change` has returned.
+   */
+  async changeAll(
+    filter: JobFilter,
+    status: JobStatus,
+    change: (edit: QueueEdit, job: Job) => Promise<Job | undefined>,
+    firstAfter = '',
+  ): Promise<number> {
+    const began = this.#clock.now();
+    let count = 0;
+    for (let after: string | undefined = firstAfter; after !== undefined; ) {
+      const from: string = after;
+      after = await this.edit(async (edit) => {
+        await edit.save();
+        const jobs = (await nextJobs(edit, filter, status, from, rowsPerStep)).filter(
+          (job) => job.createdAt <= began,
+        );
+        for (const job of jobs) if (await change(edit, job)) count++;
+        return jobs[rowsPerStep - 1]?.id;
+      });
+    }
+    return count;
   }
 
   /** Tells of the changes that this server has committed. Those of other replicas are only in the store. */

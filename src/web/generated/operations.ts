@@ -765,6 +765,16 @@ export type RebuildPackageInput = {
   namespace?: InputMaybe<Scalars['String']['input']>;
 };
 
+/** The input of `redeliverDeadDeliveries`. */
+export type RedeliverDeadDeliveriesInput = {
+  /** The webhook's name. */
+  name: Scalars['String']['input'];
+  /** Only those whose events happened at or after this time. */
+  since?: InputMaybe<Scalars['DateTime']['input']>;
+  /** Only those of this event type. */
+  type?: InputMaybe<Scalars['String']['input']>;
+};
+
 /** The input of `redeliverWebhook`. */
 export type RedeliverWebhookInput = {
   /** The delivery's id. */
@@ -1186,7 +1196,7 @@ export type UpdateTimeTriggerInput = {
 export type UpdateWebhookInput = {
   /** True returns it to every type. */
   allTypes?: InputMaybe<Scalars['Boolean']['input']>;
-  /** While it is disabled, it misses new events, and the deliveries that it has wait. */
+  /** While it is disabled, the deliveries that it has wait, and new ones are kept as dead. */
   enabled?: InputMaybe<Scalars['Boolean']['input']>;
   /** The webhook's name. */
   name: Scalars['String']['input'];

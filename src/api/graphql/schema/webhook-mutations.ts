@@ -41,7 +41,7 @@ mutation('updateWebhook', {
     types: t.stringList({ description: typesHelp }),
     allTypes: t.boolean({ description: 'True returns it to every type.' }),
     enabled: t.boolean({
-      description: 'While it is disabled, it misses new events, and the deliveries that it has wait.',
+      description: 'While it is disabled, the deliveries that it has wait, and new ones are kept as dead.',
     }),
   }),
   returns: returnsWebhook,
@@ -95,4 +95,20 @@ mutation('redeliverWebhook', {
   input: (t) => ({ id: t.id({ required: true, description: "The delivery's id." }) }),
   returns: returnsDelivery,
   resolve: ({ id }, { services }) => services().deliveries.redeliver(id),
+});
+
+mutation('redeliverDeadDeliveries', {
+  description: "Sends all of a webhook's dead deliveries again, as `redeliverWebhook` does one.",
+  ...forAdmins,
+  input: (t) => ({
+    name: nameField(t),
+    type: t.string({ description: 'Only those of this event type.' }),
+    since: t.field({
+      type: 'DateTime',
+      description: 'Only those whose events happened at or after this time.',
+    }),
+  }),
+  returns: { field: 'count', type: 'Int', description: 'How many were queued again.' },
+  made: (count) => ({ count }),
+  resolve: ({ name, ...filter }, { services }) => services().deliveries.redeliverDead(name, filter),
 });
