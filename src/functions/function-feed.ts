@@ -51,7 +51,7 @@ export class FunctionFeed implements Module {
   readonly #published = new Map<string, Map<string, FunctionView>>();
   /** For those of them that have one. */
   readonly #lastReady = new WeakMap<FunctionView, number>();
-  /** The UIDs of the functions that were there before any history, and so are no news when they are published. */
+  /** The UIDs of the functions that are no news when published: those from before any history, or from before a revival. */
   readonly #presumed = new Set<string>();
   /** By namespace: the functions that may differ from that. */
   readonly #stale = new Map<string, Set<string>>();
@@ -98,10 +98,11 @@ export class FunctionFeed implements Module {
     }, term);
     executor.onChange((namespace, names) => this.#review(namespace, names), term);
     manager.onSetUp((namespace) => this.#reviewAll(namespace), term);
-    manager.records.onChange(
-      ({ kind, record }) => kind === 'PHASE_CHANGED' && this.#reviewAll(record.name),
-      term,
-    );
+    manager.records.onChange(({ kind, record, previousPhase }) => {
+      if (previousPhase === 'REMOVED')
+        for (const { metadata } of caches.functions.in(record.name)) this.#presumed.add(metadata.uid);
+      if (kind === 'PHASE_CHANGED') this.#reviewAll(record.name);
+    }, term);
     return this.stream.lead(term);
   }
 
