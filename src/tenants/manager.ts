@@ -6,6 +6,7 @@ import { firstRecord, nextRecord, presumedRecord, withFacts, withParts } from '.
 import { type PartPolicy, PartRunner } from './part-runner.ts';
 import { isLive, type NamespaceFacts, type NamespaceRecord, type Part, partOf, tenancyIn } from './record.ts';
 import { RecordStore } from './record-store.ts';
+import { unknownLabels } from './stored-record.ts';
 import type { Subscriber } from './subscriber.ts';
 import { sameSettings } from './tenant-settings.ts';
 
@@ -96,7 +97,7 @@ export class NamespaceManager implements Module {
     const own = [...this.records.after()];
     const names = new Set(stored?.map(({ name }) => name));
     for (const { name } of own) if (!names.has(name)) this.records.forget(name);
-    for (const record of stored ?? []) this.#takeOver(record);
+    for (const record of stored ?? []) this.#takeOver(this.#withKnownLabels(record));
     for (const [name, facts] of this.#facts) {
       if (names.has(name)) continue;
       // Beside stored records, a tenant that has none is news, whatever its namespace says.
@@ -174,6 +175,13 @@ export class NamespaceManager implements Module {
       for (const runner of [...this.#runners, ...this.#runners.toReversed()]) await runner.idle(name);
     };
     await finishesWithin(this.#basics.clock, limitMs, inTurn());
+  }
+
+  /** To learn labels that were there all along is no change of them. */
+  #withKnownLabels(stored: NamespaceRecord): NamespaceRecord {
+    const facts = this.#facts.get(stored.name);
+    const learns = stored.labels === unknownLabels && facts && tenancyIn(facts) === stored.tenancy;
+    return learns ? { ...stored, labels: facts.settings.labels } : stored;
   }
 
   #takeOver(stored: NamespaceRecord): void {

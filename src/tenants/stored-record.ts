@@ -43,6 +43,9 @@ export interface StoredRecord extends Partial<TenantSettings> {
   readonly purgeAt?: number | undefined;
 }
 
+/** What a record has that was stored before records carried their namespace's labels. */
+export const unknownLabels: TenantSettings['labels'] = Object.freeze({});
+
 export function toStored(record: NamespaceRecord): StoredRecord {
   return {
     ...record,
@@ -73,7 +76,7 @@ export function fromStored(stored: StoredRecord): NamespaceRecord {
     tenancy,
     source,
     owner,
-    ...settingsIn(stored),
+    ...settingsIn({ labels: unknownLabels, ...stored }),
     phase,
     purged: stored.purged,
     purgeAt: stored.purgeAt,
