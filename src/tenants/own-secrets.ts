@@ -13,6 +13,9 @@ export function declareOwnSecrets(cluster: CachedCluster, namespace: string): Ca
   return cluster.cache(kinds.secret, { scope: { namespace, labels: { [labels.holds]: true } } });
 }
 
+/** A few webhooks or plans share the cache with every token and used name. */
+const byContent = ({ metadata }: Secret): string[] => [metadata.labels?.[labels.holds] ?? ''];
+
 const dataOf = (value: unknown): StringMap => ({
   value: Buffer.from(JSON.stringify(value)).toString('base64'),
 });
@@ -39,7 +42,9 @@ export class OwnSecrets<Value> {
   }
 
   all(): Value[] {
-    return this.#cache.in(this.#namespace).flatMap((secret) => this.#valueOf(secret) ?? []);
+    return this.#cache
+      .find(this.#namespace, byContent, this.#holds)
+      .flatMap((secret) => this.#valueOf(secret) ?? []);
   }
 
   /** Stores what `next` makes of the present value. Nothing is written if that is the same. */

@@ -68,23 +68,23 @@ export class WebhookService {
     const problems = problemsIn(input);
     problems.add('name', nameProblem(name));
     problems.throwIfAny();
-    return fanOut.between(async () => {
-      if (this.get(name))
-        throw refusal('ALREADY_EXISTS', `There is already a webhook named ${quote(name)}.`, 'name');
-      if (stored.all().length >= maxWebhooks)
-        throw refusal('QUOTA_EXCEEDED', `There may be at most ${maxWebhooks} webhooks.`);
-      const webhook = {
-        id: randomBytes(12).toString('hex'),
-        name,
-        url,
-        types: types && [...new Set(types)],
-        secret: newSecret(),
-        formerSecrets: [],
-        createdAt: clock.now(),
-      };
-      await stored.add(name, webhook);
-      return webhook;
-    });
+    return fanOut.between(() =>
+      stored.change(name, (present) => {
+        if (present)
+          throw refusal('ALREADY_EXISTS', `There is already a webhook named ${quote(name)}.`, 'name');
+        if (stored.all().length >= maxWebhooks)
+          throw refusal('QUOTA_EXCEEDED', `There may be at most ${maxWebhooks} webhooks.`);
+        return {
+          id: randomBytes(12).toString('hex'),
+          name,
+          url,
+          types: types && [...new Set(types)],
+          secret: newSecret(),
+          formerSecrets: [],
+          createdAt: clock.now(),
+        };
+      }),
+    );
   }
 
   async update(name: string, changes: WebhookChanges): Promise<Webhook> {
