@@ -37,6 +37,11 @@ const unknownOutcome = 'UNKNOWN';
 const urgentActions = new Set(['suspendTenant', 'revokeTenantToken', 'revokeAdminToken']);
 /** A call is counted as usage, and a job is its own record. */
 const unstoredActions = new Set(['invokeFunction', 'enqueueJob']);
+/**
+ * They ask for a name, perhaps for a new customer. Until one succeeds, whoever has that name must not read
+ * the display name, labels and plan that came with it.
+ */
+const claimingActions = new Set(['onboardTenant', 'importTenant']);
 const refusalsStored = { perSecond: 1 / 60, burst: 100 };
 
 /** Records who tried to change what, and how that went: in the history, and as a line in the server's log. */
@@ -109,7 +114,8 @@ export class Audit {
     { key, at, outcome, tenancy }: Pick<AuditEntry, 'key' | 'at' | 'outcome'> & Partial<AuditEntry>,
   ): AuditEntry {
     const tenant = namespace?.name ?? named;
-    const record = this.#deps.records.get(tenant ?? '');
+    const mayBeAboutAnother = !namespace && outcome !== 'OK' && claimingActions.has(action);
+    const record = mayBeAboutAnother ? undefined : this.#deps.records.get(tenant ?? '');
     const elsewhere =
       named === undefined || named === tenant ? [] : [{ field: 'namespace', value: shortened(named) }];
     return {
