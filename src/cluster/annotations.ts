@@ -117,6 +117,8 @@ const rollout = z.object({
     resources: z.custom<V1ResourceRequirements>(isRecord).optional(),
   }),
   unchecked: z.literal(true).optional(),
+  /** It, or one that it replaced, went past the package quota. A past revision is given up when it ends. */
+  borrowed: z.literal(true).optional(),
   canary: canary.optional(),
   /** Made when it takes over, and never if it fails. */
   route: routeChange.optional(),

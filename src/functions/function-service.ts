@@ -90,9 +90,7 @@ export class FunctionService {
 
       await this.#provide(tenant, environment);
       const pkg = code && (await createPackage(this.#deps, tenant, routed, code));
-      const content = pkg
-        ? { package: pkg.metadata.name }
-        : { package: '', image: imageIn(routed.spec.podspec) };
+      const content = pkg ? { package: pkg.name } : { package: '', image: imageIn(routed.spec.podspec) };
       const first: Revision = {
         number: 1,
         ...content,
@@ -136,8 +134,7 @@ export class FunctionService {
           checkChanges(tenant.name, { ...given, entrypoint }, false, limits);
           const target = { tenantUid: tenant.uid, environment, entrypoint, isSettled: true };
           return withVettedCode(this.#deps, { ...given, deployedBefore: true }, target, async (code) => {
-            if (code)
-              packageNames.set(number, (await createPackage(this.#deps, tenant, fn, code)).metadata.name);
+            if (code) packageNames.set(number, (await createPackage(this.#deps, tenant, fn, code)).name);
           });
         });
       }

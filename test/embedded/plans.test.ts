@@ -89,7 +89,7 @@ test("someone else's Secret is never taken for a plan's", async () => {
   expect((await cluster.get(kinds.secret, metadata)).data).toEqual(data);
 });
 
-test('a lowered package quota costs past revisions only a deployment at a time', async () => {
+test('a lowered package quota costs no more past revisions than a full one', async () => {
   const server = await startServer({ settings: onPro });
   const { admin, cluster } = server;
   const { name: namespace } = await admin.onboard('acme');
@@ -107,8 +107,31 @@ test('a lowered package quota costs past revisions only a deployment at a time',
   expect(await create('c')).toMatchObject([{ message: expect.stringContaining('its quota of 2 packages') }]);
   expect(await packages()).toBe(5);
   await update(6);
-  await expect.poll(packages).toBe(4);
+  await admin.change(op.UpdateFunctionDocument, { namespace, name: 'a', memory: '200Mi' });
+  await admin.change(op.RollbackFunctionDocument, { namespace, name: 'a' });
+  expect(await packages()).toBe(5);
   await expect.poll(() => storedQuotaOf(server, namespace)).toMatchObject({ packages: '2' });
+});
+
+test('a deployment at a full package quota spares other functions, if it pushes out a revision of its own', async () => {
+  const server = await startServer({ settings: onPro });
+  const { admin, cluster } = server;
+  const { name: namespace } = await admin.onboard('acme');
+  const update = (name: string, version: number) =>
+    admin.change(op.UpdateFunctionDocument, { namespace, name, code: answering(`${version}`), check: false });
+  for (const name of ['older', 'newer']) {
+    await admin.change(op.CreateFunctionDocument, {
+      namespace,
+      name,
+      language: 'NODEJS',
+      code: answering('1'),
+    });
+    for (const version of [2, 3, 4, 5]) await update(name, version);
+  }
+  await setPlan(server, 'pro', { packages: '10' });
+  await update('newer', 6);
+  const names = (await cluster.list(kinds.package, { namespace })).items.map(({ metadata }) => metadata.name);
+  expect(names.filter((name) => name.startsWith('older'))).toHaveLength(5);
 });
 
 test('a tenant is put on a plan at onboarding or later, but never on one that does not exist', async () => {

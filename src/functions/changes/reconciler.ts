@@ -190,7 +190,7 @@ export class Reconciler implements Module {
     const current = (): FissionFunction | undefined => this.#deps.caches.functions.at(key);
     const writeRoute = (): Promise<void> => despiteConflicts(() => writePendingRoute(this.#deps, current()));
     await writeRoute();
-    const hadRollout = liveRollout(current()) !== undefined;
+    const hadBorrowed = liveRollout(current())?.borrowed;
     const conclusion = await despiteConflicts(async () => {
       const fn = current();
       const isAwaited = this.#waiters.rolloutAt(key) === (liveRollout(fn)?.id ?? 'none');
@@ -198,7 +198,7 @@ export class Reconciler implements Module {
       return fn && advanceRollout(this.#deps, tenant, fn, isAwaited);
     });
     await writeRoute();
-    if (hadRollout && !liveRollout(current())) await repayPackages(this.#deps, tenant);
+    if (hadBorrowed && !liveRollout(current())) await repayPackages(this.#deps, tenant);
     if (conclusion) this.#waiters.end(key, conclusion);
   }
 

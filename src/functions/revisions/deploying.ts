@@ -38,8 +38,8 @@ export async function deployingPatch(deps: DeployDeps, deploy: Deploy): Promise<
   const serves = active !== undefined && canRun(caches, fn, active);
   // With too little memory the code that serves would not load, and with too much it would get no pod.
   const checksMemory = serves && changes.check !== false && asksOtherMemory(deploy);
-  const target =
-    (await targetOf(deps, deploy)) ?? (checksMemory ? wantedRevision(caches, fn, liveRolloutOf) : undefined);
+  const asked = await targetOf(deps, deploy);
+  const target = asked?.revision ?? (checksMemory ? wantedRevision(caches, fn, liveRolloutOf) : undefined);
   const resizing = memoryPatch(fn.spec.resources, changes.memory ?? memoryOf(former));
   const last = rolloutOf(fn);
   const removals = removalsAfter(fn, changes, last?.removals);
@@ -61,6 +61,7 @@ export async function deployingPatch(deps: DeployDeps, deploy: Deploy): Promise<
   const canary = changes.canary ? { ...usualRules, ...changes.canary } : continued?.canary;
   const starting = startingPatch(caches, fn, target, {
     unchecked: changes.check === false || undefined,
+    borrowed: asked?.isBorrowed || undefined,
     canary: hasRival && canary && changes.check !== false ? { ...canary, since: undefined } : undefined,
     route: combinedPatch(continued?.route, route),
     resources: resizing && (applyMergePatch(fn.spec.resources, resizing) as Rollout['spec']['resources']),
@@ -82,8 +83,13 @@ export function heldRemovals(before: FissionFunction, after: FissionFunction): R
   return rollout?.id === rolloutOf(before)?.id ? undefined : rollout?.removals;
 }
 
+interface Target {
+  readonly revision: Revision;
+  readonly isBorrowed?: boolean;
+}
+
 /** The revision that the update wants checked and served, if it asks for one. */
-async function targetOf(deps: DeployDeps, deploy: Deploy): Promise<Revision | undefined> {
+async function targetOf(deps: DeployDeps, deploy: Deploy): Promise<Target | undefined> {
   const { caches, clock } = deps;
   const { tenant, fn, changes, code, author } = deploy;
   const entrypoint = code?.entrypoint ?? entrypointAfter(caches, fn, changes);
@@ -99,7 +105,9 @@ async function targetOf(deps: DeployDeps, deploy: Deploy): Promise<Revision | un
     const same = reusable(deps, deploy).find(
       (each) => each.entrypoint === entrypoint && holdsCode(packageOf(caches, fn, each), code),
     );
-    return same ?? { ...fresh, package: (await createPackage(deps, tenant, fn, code)).metadata.name };
+    if (same) return { revision: same };
+    const { name, isBorrowed } = await createPackage(deps, tenant, fn, code);
+    return { revision: { ...fresh, package: name }, isBorrowed };
   }
   if (changesImage(changes)) {
     const { name } = fn.metadata;
@@ -107,14 +115,14 @@ async function targetOf(deps: DeployDeps, deploy: Deploy): Promise<Revision | un
       podSpecAfter(name, podSpecAfter(name, fn.spec.podspec, wanted?.image ?? {}), changes),
     );
     const same = reusable(deps, deploy).find((each) => isDeepStrictEqual(each.image, image));
-    if (!same) return { ...fresh, package: '', image };
+    if (!same) return { revision: { ...fresh, package: '', image } };
     // A form sends the image along with any setting, and must not disturb a rollout by that.
     return same.number === wanted?.number && !changes.canary && changes.check === undefined
       ? undefined
-      : same;
+      : { revision: same };
   }
   const isChanged = changes.entrypoint !== undefined && wanted?.entrypoint !== entrypoint;
-  return wanted && isChanged ? { ...wanted, entrypoint } : undefined;
+  return wanted && isChanged ? { revision: { ...wanted, entrypoint } } : undefined;
 }
 
 /** The same code again makes no revision, unless the one that has it has failed: its stored code may be at fault. */

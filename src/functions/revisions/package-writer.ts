@@ -27,13 +27,19 @@ export interface PackageDeps extends LeftoverDeps, QuotaDeps {
 
 const quotaResource = 'count/packages.fission.io';
 
+export interface NewPackage {
+  readonly name: string;
+  /** Whether it has gone past the quota with no revision given up for it, so that one is owed. */
+  readonly isBorrowed: boolean;
+}
+
 /** Stores the code and writes its Package. Code that replaces other code, or a past revision, may go past the quota. */
 export async function createPackage(
   deps: PackageDeps,
   tenant: NamespaceId,
   fn: Draft<FissionFunction>,
   code: VettedCode,
-): Promise<Package> {
+): Promise<NewPackage> {
   const { caches, archives } = deps;
   const first = firstPackageName(fn.metadata.name);
   const isUpdate = caches.functions.get(tenant.name, fn.metadata.name) !== undefined;
@@ -45,10 +51,12 @@ export async function createPackage(
       const needed = caches.packages.countIn(tenant.name) - sparePackages(deps, tenant.name).length;
       requireRoom(caches, tenant.name, [kinds.package], needed);
     }
-    await dropSpareRevisions(deps, tenant, isFull, fn.metadata.name);
+    const hasPaid = await dropSpareRevisions(deps, tenant, isFull, fn.metadata.name);
     const draft = packageDraft(fn, isFirst ? first : nextPackageName(fn.metadata.name), code, archive);
     const create = (): Promise<Package> => createWithinQuota(deps, kinds.package, draft);
-    return await (isFull() ? deps.lendQuota(tenant.name, quotaResource, create) : create());
+    const needsRoom = isFull();
+    const { metadata } = await (needsRoom ? deps.lendQuota(tenant.name, quotaResource, create) : create());
+    return { name: metadata.name, isBorrowed: needsRoom && !hasPaid };
   } catch (error) {
     await archives.discard(tenant.uid, archive);
     throw error;
@@ -65,42 +73,41 @@ export function holdsCode(pkg: Package | undefined, code: VettedCode): boolean {
 }
 
 /** Gives back the room that an update took past the quota, once its rollout has ended. */
-export function repayPackages(deps: LeftoverDeps, tenant: NamespaceId): Promise<void> {
-  return dropSpareRevisions(deps, tenant, () => isOverQuota(deps.caches, tenant.name, quotaResource));
+export async function repayPackages(deps: LeftoverDeps, tenant: NamespaceId): Promise<void> {
+  await dropSpareRevisions(deps, tenant, () => isOverQuota(deps.caches, tenant.name, quotaResource));
 }
 
 /**
- * Gives up a past revision that stands in the way, so that those never block a deploy. One is enough where room
- * can be borrowed, so a lowered quota or a mistyped plan does not cost a tenant all its history at once.
+ * Gives up a past revision that stands in the way, so that those never block a deploy, and tells whether it has.
+ * One is enough where room can be borrowed, so a tenant over a lowered quota keeps as many packages as it had.
  */
 async function dropSpareRevisions(
   deps: LeftoverDeps,
   tenant: NamespaceId,
   areInTheWay: () => boolean,
   deploying?: string,
-): Promise<void> {
-  if (!areInTheWay()) return;
-  for (const pkg of sparePackages(deps, tenant.name, deploying)) {
+): Promise<boolean> {
+  const spare = areInTheWay() ? sparePackages(deps, tenant.name, deploying) : [];
+  for (const pkg of spare) {
     await deletePackage(deps, tenant, pkg);
-    if (canBorrow(deps.caches, tenant.name, quotaResource) || !areInTheWay()) return;
+    if (canBorrow(deps.caches, tenant.name, quotaResource) || !areInTheWay()) break;
   }
+  return spare.length > 0;
 }
 
-/** The failed ones of all the tenant's functions come first, and then those that lie furthest back. */
+/** First the one that the deploy would push out anyway, then the tenant's failed ones, and then those furthest back. */
 function sparePackages({ caches }: LeftoverDeps, namespace: string, deploying?: string): Package[] {
   const spare = caches.functions.in(namespace).flatMap((fn) => {
     const next = liveRolloutOf(fn)?.revision;
     // The deploy that needs the room takes the place of its function's rollout.
-    const revisions = spareRevisions(
-      caches,
-      fn,
-      revisionsOf(caches, fn),
-      fn.metadata.name === deploying ? undefined : next,
-    );
+    const [isDeploying, all] = [fn.metadata.name === deploying, revisionsOf(caches, fn)];
+    const revisions = spareRevisions(caches, fn, all, isDeploying ? undefined : next);
     return revisions.flatMap((revision, index) => {
       const pkg = packageOf(caches, fn, revision);
       const isLost = revision.number === next || failureOf(caches, fn, revision) !== undefined;
-      return pkg ? { pkg, distance: isLost ? revisionsKept : revisions.length - index } : [];
+      const goesAnyway = isDeploying && index === 0 && all.length >= revisionsKept;
+      const distance = goesAnyway ? revisionsKept + 1 : isLost ? revisionsKept : revisions.length - index;
+      return pkg ? { pkg, distance } : [];
     });
   });
   return spare

@@ -29,7 +29,7 @@ import {
   spareRevisions,
 } from './revisions.ts';
 
-export type RolloutOptions = Pick<Rollout, 'unchecked' | 'canary' | 'route' | 'removals'> &
+export type RolloutOptions = Pick<Rollout, 'unchecked' | 'borrowed' | 'canary' | 'route' | 'removals'> &
   Pick<Rollout['spec'], 'resources'>;
 type Patch = MergePatch<FissionFunction>;
 
@@ -90,6 +90,7 @@ export function startingPatch(
     revision: number,
     spec: { ...specOf(caches, fn, target), resources },
     ...options,
+    borrowed: options.borrowed ?? liveRolloutOf(fn)?.borrowed,
   };
   return historyPatch(
     fn,
