@@ -24,12 +24,12 @@ export type LimitChanges = Readonly<Partial<Record<LimitName, number | null>>>;
 
 export const noLimits: TenantLimits = Object.freeze({});
 
-/** The least and the most of each. The most fits GraphQL's `Int`, and for the timeout a timer. */
+/** The least and the most of each. The most fits GraphQL's `Int`, and for the timeout a timer. No host starts in less memory. */
 const ranges: Record<LimitName, readonly [least: number, most: number]> = {
   requestsPerSecond: [1, 1_000_000],
   concurrentCalls: [1, 1_000_000],
   instances: [1, 1_000_000],
-  memoryMiB: [1, 1_048_576],
+  memoryMiB: [16, 1_048_576],
   timeoutSeconds: [1, 86_400],
   logRetentionDays: [1, 3650],
   callsPerMonth: [0, 2_000_000_000],

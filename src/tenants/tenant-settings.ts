@@ -13,6 +13,7 @@ export interface Profile {
 
 /** What a tenant may use: its plan's terms, with its own overrides. */
 export interface Terms {
+  /** The plan whose terms apply, and so never one that does not exist. */
   readonly plan: string | undefined;
   /** The limits of its quota, if it has one. */
   readonly quota: Readonly<Record<string, string>> | undefined;

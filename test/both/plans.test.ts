@@ -205,7 +205,7 @@ test('the default plan may come after its tenants, spares foreign workloads, and
   await comesToRest(server, adopted);
 
   const plan = await setPlan(server, free, { functions: '2', pods: '3' }, { callsPerMonth: 1000 });
-  expect(plan).toMatchObject({ isDefault: true, tenantCount: 2 });
+  expect(plan).toMatchObject({ isDefault: true, tenantCount: 3 });
   expect((await admin.tenant(made)).warnings.join()).not.toContain('no plan');
   expect(await storedQuotaOf(server, made)).toMatchObject({ functions: '2', pods: '3' });
   expect(await storedQuotaOf(server, adopted)).toEqual({
@@ -222,6 +222,11 @@ test('the default plan may come after its tenants, spares foreign workloads, and
   expect((await admin.tenant(mislabelled)).warnings).toContain(
     `There is no plan named "${typo}", so the default plan, "${free}", applies.`,
   );
+  expect(await admin.send(op.TenantSettingsDocument, { name: mislabelled })).toMatchObject({ plan: free });
+  // Refusals take the plan's name from here.
+  expect((await quotaObjectOf(server, mislabelled)).metadata.labels).toMatchObject({
+    'tenantry.io/plan': free,
+  });
   expect(await admin.refusals(op.DeletePlanDocument, { name: free })).toMatchObject([
     { code: 'CONFLICT', message: expect.stringContaining('it is the default plan') },
   ]);

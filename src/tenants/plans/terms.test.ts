@@ -39,6 +39,7 @@ test('a namespace that has neither a plan nor overrides gets no quota', () => {
 
 test("a label that names no plan brings the server's quota, and a warning", () => {
   expect(termsWith({}, {}, {}, { 'tenantry.io/plan': 'gone' })).toMatchObject({
+    plan: undefined,
     quota: { pods: '30', [countedResources.functions]: '20' },
     warnings: [`There is no plan named "gone", so the server's defaults apply.`],
   });

@@ -77,7 +77,7 @@ export function termsOf(namespace: Namespace, policy: TermsPolicy): Terms & { wa
   const whole = quotaWith(policy, assigned, quota.overrides ?? {});
   const asksForQuota = quota.overrides !== undefined || assigned !== undefined;
   return {
-    plan: name,
+    plan: plan?.name,
     quota: asksForQuota ? whole : name === undefined ? undefined : fissionObjectsOnly(whole),
     limits: limits.overrides === noLimits ? inherited : { ...inherited, ...limits.overrides },
     warnings,

@@ -143,7 +143,10 @@ builder.node(NamespaceRecordType, {
         return metadata;
       },
     }),
-    plan: t.exposeString('plan', { nullable: true, description: 'The name of its plan, if it has one.' }),
+    plan: t.exposeString('plan', {
+      nullable: true,
+      description: 'The plan whose terms apply to it, which may be the default plan. Null if none does.',
+    }),
     uid: t.string({
       nullable: true,
       description: "The namespace's UID. Null for a static one that does not exist yet.",
