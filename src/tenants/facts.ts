@@ -1,6 +1,7 @@
 import { namespaceMarks } from '../cluster/annotations.ts';
 import { labels } from '../cluster/markers.ts';
 import type { Namespace } from '../cluster/objects.ts';
+import { millisecondsIn } from '../lib/duration.ts';
 import { domainsOf } from './domain-claims.ts';
 import { type TermsPolicy, termsOf } from './plans/terms.ts';
 import { profileOf } from './profile.ts';
@@ -67,9 +68,24 @@ export function factsOf(
   };
 }
 
+/** A restored server would otherwise begin by purging the very tenant that the restore was meant to bring back. */
+export const purgeGraceDays = 7;
+/** More than an API server's clock is ahead of ours. */
+const clockSlackMs = 300_000;
+
+/** The time in its annotation, but with days of grace for a Namespace that was made again from a backup. */
+export function purgeTimeIn(namespace: Namespace): number | undefined {
+  const asked = namespaceMarks.read(namespace, 'purgeAt');
+  if (asked === undefined) return undefined;
+  const createdAt = Date.parse(namespace.metadata.creationTimestamp);
+  const markedAt = namespaceMarks.read(namespace, 'detached') ?? namespaceMarks.read(namespace, 'onboarded');
+  const isRestored = markedAt !== undefined && createdAt > markedAt + clockSlackMs;
+  return isRestored ? Math.max(asked, createdAt + purgeGraceDays * millisecondsIn('d')) : asked;
+}
+
 function purgeOf(namespace: Namespace): { when?: NamespaceFacts['purge']; warnings?: string[] } {
   if (isBeingPurged(namespace)) return { when: 'begun' };
-  const when = namespaceMarks.read(namespace, 'purgeAt');
+  const when = purgeTimeIn(namespace);
   if (when !== undefined || !namespaceMarks.has(namespace, 'purgeAt')) return { when };
   const { key } = namespaceMarks.fields.purgeAt;
   return { warnings: [`${key} is not a time such as 2030-01-31T12:00:00Z, so the data is kept.`] };

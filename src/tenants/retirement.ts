@@ -8,7 +8,7 @@ import type { Namespace } from '../cluster/objects.ts';
 import type { Clock } from '../lib/clock.ts';
 import { quote, refusal } from '../lib/refusal.ts';
 import type { Archives } from '../storage/archives/archives.ts';
-import { isBeingPurged } from './facts.ts';
+import { isBeingPurged, purgeTimeIn } from './facts.ts';
 import { type Login, ownerOf } from './logins.ts';
 import type { NamespaceManager } from './manager.ts';
 import { isMadeForTenant, type NamespaceWriter, noSuchTenant, patchFor, waitMs } from './namespace-writer.ts';
@@ -97,7 +97,7 @@ export class Retirement {
   purgeTimeOf(namespace: Namespace): number | undefined {
     if (namespace.metadata.deletionTimestamp || this.#writer.standingOf(namespace) !== 'former')
       return undefined;
-    return isBeingPurged(namespace) ? 0 : namespaceMarks.read(namespace, 'purgeAt');
+    return isBeingPurged(namespace) ? 0 : purgeTimeIn(namespace);
   }
 
   /** Tells whether it has purged the tenant. */

@@ -169,3 +169,16 @@ test('a restored backup leaves a week to bring back a tenant whose purge has fal
   await admin.onboard('overdue');
   expect(await admin.fn('overdue', 'hello')).not.toBeNull();
 });
+
+test('so does a Namespace that a restore tool has made again', async () => {
+  const server = await startServer();
+  const daysAgo = (days: number) => new Date(Date.now() - days * day * 1000).toISOString();
+  const annotations = { 'tenantry.io/detached': daysAgo(40), 'tenantry.io/purge-at': daysAgo(10) };
+  const { metadata } = await server.cluster.create(kinds.namespace, {
+    metadata: { name: 'restored', annotations },
+  });
+  const inAWeek = new Date(Date.parse(metadata.creationTimestamp) + 7 * day * 1000).toISOString();
+  await expect.poll(() => server.admin.tenant('restored')).toMatchObject({ purged: false, purgeAt: inAWeek });
+  const { retirement } = server.app.controlPlane.services.tenants;
+  expect(await retirement.purgeIfDue('restored')).toBe(false);
+});

@@ -7,6 +7,7 @@ import { syncToDisk, writeDurably } from '../../lib/files.ts';
 import { refusal } from '../../lib/refusal.ts';
 import { DataDirectory } from '../../storage/data-directory.ts';
 import { type Bundle, readBundle } from '../../storage/zip/bundle.ts';
+import { purgeGraceDays } from '../../tenants/facts.ts';
 import {
   archiveFile,
   type BackupContents,
@@ -19,9 +20,6 @@ import {
 import { requireUsableHistory } from './history-file.ts';
 import type { Site } from './site.ts';
 import { putOffPurges, readSnapshot } from './snapshot.ts';
-
-/** A restored server would otherwise begin by purging the very tenant that the restore was meant to bring back. */
-export const purgeGraceDays = 7;
 
 export interface RestoreSummary extends BackupSummary {
   /** The retired tenants whose purge was due, or nearly. */
