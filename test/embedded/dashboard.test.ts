@@ -64,7 +64,7 @@ suiteNeeding('the dashboard', needsChromium, () => {
     await button(page, 'Onboard tenant').press('Enter');
     await page.keyboard.type('Not valid\n');
     await dialog.getByRole('alert').waitFor();
-    expect(await dialog.getByLabel('Name').getAttribute('aria-invalid')).toBe('true');
+    expect(await dialog.getByRole('textbox', { name: 'Name' }).getAttribute('aria-invalid')).toBe('true');
 
     await page.keyboard.press('ControlOrMeta+a');
     await page.keyboard.type('acme\n');
@@ -73,6 +73,21 @@ suiteNeeding('the dashboard', needsChromium, () => {
     await textOf(row(page, 'acme')).toContain('Active');
     await textOf(page.getByRole('button', { name: /^Active/ })).toMatch(/\s1$/);
     await expectAccessible(page);
+  });
+
+  test("a retired tenant's name is onboarded only on purpose, and its page says when it is purged", async () => {
+    const { name } = await server.admin.onboard('former');
+    await server.admin.change(op.RetireTenantDocument, { name, purgeAfterSeconds: 86_400, wait: true });
+    await (await open('/tenants/former')).getByText('until they are purged at').waitFor();
+
+    const page = await open('/');
+    const dialog = page.getByRole('dialog');
+    await button(page, 'Onboard tenant').press('Enter');
+    await page.keyboard.type('former\n');
+    await textOf(dialog.getByRole('alert')).toContain('a retired tenant whose data is kept');
+    await dialog.getByLabel('The name exists already').check();
+    await button(dialog, 'Onboard').click();
+    await textOf(dialog).toContain('ready for its first function');
   });
 
   test('a failing part shows its cause as text, counts down, and can be retried', async () => {

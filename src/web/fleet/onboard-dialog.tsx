@@ -6,7 +6,7 @@ import { type LabelInput, OnboardTenantDocument } from '../generated/operations.
 import { PartsProgress } from '../tenant/parts-progress.tsx';
 import { Button } from '../ui/button.tsx';
 import { Dialog, FormDialog } from '../ui/dialog.tsx';
-import { type FormValues, TextField } from '../ui/form.tsx';
+import { Choice, type FormValues, TextField } from '../ui/form.tsx';
 import { Link, paths } from '../ui/navigation.tsx';
 import { Placeholder } from '../ui/notice.tsx';
 import { TenantBadges } from '../ui/status.tsx';
@@ -18,7 +18,8 @@ export function OnboardDialog({ onClose }: { onClose(): void }) {
     const name = values.text('name').trim();
     const limit = values.text('quota');
     const quota = limit ? [{ resource: 'count/functions.fission.io', limit }] : undefined;
-    await mutate(OnboardTenantDocument, { name, quota, labels: parseLabels(values.text('labels')) });
+    const expect = values.text('existing') ? 'EXISTING' : 'NEW';
+    await mutate(OnboardTenantDocument, { name, quota, labels: parseLabels(values.text('labels')), expect });
     setOnboarded(name);
   }
 
@@ -40,6 +41,11 @@ export function OnboardDialog({ onClose }: { onClose(): void }) {
         hint="Optional. The server's default applies without it."
       />
       <TextField label="Labels" name="labels" placeholder="team=payments, tier=gold" hint="Optional." />
+      <Choice
+        label="The name exists already"
+        name="existing"
+        hint="Adopt that namespace, or bring back that retired tenant, with all its data and tokens."
+      />
     </FormDialog>
   );
 }

@@ -24,10 +24,16 @@ export function RetiredTenant({ tenant }: { tenant: TenantDetailFragment }) {
     <div className="columns">
       <div className="card">
         <Empty icon="grid" title="This tenant is no longer served" action={actions}>
-          Unless it was purged, onboarding it again brings its functions back.
+          {fateOf(tenant)}
         </Empty>
       </div>
       <Timeline key={tenant.id} tenant={tenant} />
     </div>
   );
+}
+
+function fateOf({ purged, purgeAt }: TenantDetailFragment): string {
+  if (purged) return 'Its data is purged, so onboarding it again makes an empty tenant.';
+  const until = purgeAt ? `, until they are purged at ${new Date(purgeAt).toLocaleString()}` : '';
+  return `Onboarding it again brings its functions back${until}.`;
 }
