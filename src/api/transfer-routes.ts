@@ -6,8 +6,9 @@ import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { sendJson } from '../lib/http-listener.ts';
 import { quote, refusal } from '../lib/refusal.ts';
+import { isRetired } from '../tenants/namespace-writer.ts';
 import { receiveBody } from './archive-transfer.ts';
-import { type Caller, letIn, requireAdmin } from './auth/caller.ts';
+import { type Caller, letIn, requireAdmin, tenantMeant } from './auth/caller.ts';
 import type { ApiDeps } from './services.ts';
 import { settledTenant } from './settled-tenant.ts';
 
@@ -29,6 +30,8 @@ export async function serveExport(
   await audit.run(caller, { action: 'exportTenant', tenant: options.name }, async () => {
     requireAdmin(caller);
     letIn(caller, 'MANAGE');
+    const { name, phase, purged } = tenantMeant(services.manager.records, caller, options.name);
+    if (phase === 'REMOVED' && !purged) throw isRetired(name);
     const tenant = await settledTenant(services, caller, options.name);
     await services.transfer.export.run(tenant, options, async (path) => {
       const { size } = await stat(path);

@@ -38,6 +38,10 @@ export function noSuchTenant(name: string, field: string): Refusal {
   return refusal('NOT_FOUND', `${quote(name)} is not a tenant.`, field);
 }
 
+export function isRetired(name: string): Refusal {
+  return refusal('NOT_FOUND', `${quote(name)} is retired. Onboard it again first.`, 'name');
+}
+
 /** Whether a purge deletes the whole namespace. */
 export function isMadeForTenant(namespace: Namespace): boolean {
   const isConsoles = namespace.metadata.labels?.[labels.console] === consoleLabel;

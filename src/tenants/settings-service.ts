@@ -1,7 +1,13 @@
 import type { Namespace } from '../cluster/objects.ts';
 import { Problems } from '../lib/refusal.ts';
 import type { NamespaceManager } from './manager.ts';
-import { type NamespaceEdit, type NamespaceWriter, noSuchTenant, waitMs } from './namespace-writer.ts';
+import {
+  isRetired,
+  type NamespaceEdit,
+  type NamespaceWriter,
+  noSuchTenant,
+  waitMs,
+} from './namespace-writer.ts';
 import type { Plans } from './plans/plans.ts';
 import type { NamespaceRecord } from './record.ts';
 import { collectSettingProblems, editFor, type SettingChanges } from './setting-changes.ts';
@@ -65,7 +71,9 @@ export class SettingsService {
     edit: (namespace: Namespace) => NamespaceEdit | Promise<NamespaceEdit>,
   ): Promise<NamespaceRecord> {
     const namespace = await this.#writer.change(name, by, async (found) => {
-      if (!found || this.#writer.standingOf(found) !== 'wanted') throw noSuchTenant(name, 'name');
+      const standing = found && this.#writer.standingOf(found);
+      if (standing === 'former' && !found?.metadata.deletionTimestamp) throw isRetired(name);
+      if (!found || standing !== 'wanted') throw noSuchTenant(name, 'name');
       return this.#writer.patch(found, await edit(found));
     });
     await this.#deps.manager.caughtUp(name, waitMs);

@@ -6,7 +6,7 @@ import { uniqueName } from '../support/backend.ts';
 import { failure } from '../support/cli.ts';
 import { ConsoleUser, withDemoLogins } from '../support/console.ts';
 import { setPlan } from '../support/plans.ts';
-import { sharedServer } from '../support/server.ts';
+import { sharedServer, startServer } from '../support/server.ts';
 import {
   annotate,
   annotationsOf,
@@ -15,7 +15,7 @@ import {
   reaches,
   timelineOf,
 } from '../support/tenants.ts';
-import { cliOf } from '../support/transfer.ts';
+import { cliOf, newPath } from '../support/transfer.ts';
 
 const server = sharedServer({ settings: withDemoLogins });
 
@@ -83,6 +83,9 @@ describe('settings', () => {
     ['removeLabels', 'not yours', { removeLabels: ['fission.io/managed'] }],
     ['removeLabels', 'both set and removed', { labels: [label('a')], removeLabels: ['a'] }],
     ['limits', 'instances must be', { limits: { instances: 0 } }],
+    ['limits', 'between 16 and', { limits: { memoryMiB: 1 } }],
+    ['quota', 'needs a unit', { quota: [{ resource: 'limits.memory', limit: '512m' }] }],
+    ['quota', 'needs a unit', { quota: [{ resource: 'requests.memory', limit: '2048' }] }],
     ['plan', 'no plan named', { plan: 'missing' }],
   ])('are refused as a whole for their %s: %s', async (field, cause, bad) => {
     const { name } = await server.admin.onboard('refusing');
@@ -292,7 +295,33 @@ test('the command line onboards, updates and retires with all of it', async () =
 
   for (const span of ['30', '0s', '99999d'])
     expect(await cli.run(...tenant('retire', '--purge-after', span))).toEqual(failure(2, 'such as 30d'));
+  expect(await cli.run(...tenant('retire', '--purge-after', '6m'))).toEqual(failure(2, 'in 360 seconds'));
+  await cli.ok(...tenant('update', '--quota', 'routes=3'));
+  expect(await cli.ok(...tenant('get'))).toMatch(/QUOTA CHANGED +by admin +routes: 20 to 3\n/);
+  await cli.ok(...tenant('suspend'));
   expect(await cli.ok(...tenant('retire', '--purge-after', '30d'))).toContain('will be purged at 20');
   expect(await cli.ok(...tenant('get'))).toContain('REMOVED (purge due in 30d)');
-  expect(await cli.ok(...tenant('onboard'))).toContain('Revived it');
+  expect(await cli.run(...tenant('update', '--plan', 'typed'))).toEqual(failure(3, 'is retired'));
+  expect(await cli.run('export', name, newPath())).toEqual(failure(3, 'is retired'));
+  expect(await cli.ok(...tenant('onboard'))).toMatch(/Revived it.*is active, but suspended/s);
+});
+
+test('the command line follows a missing static tenant until it is active', async () => {
+  const { admin } = await startServer({ settings: { FISSION_RESOURCE_NAMESPACES: 'fixed' } });
+  expect(await cliOf(admin).json('tenant', 'onboard', 'fixed')).toMatchObject({ phase: 'ACTIVE' });
+});
+
+test('a tenant reads nothing of another customer who asked for its name', async () => {
+  const { admin } = server;
+  const name = await newTenant();
+  const rival = { name, expect: 'NEW', displayName: 'Rival' } as const;
+  await onboard(rival);
+  await onboard({ ...rival, plan: 'missing' });
+  await admin.send(op.OnboardTenantsDocument, { input: { tenants: [rival] } });
+  const outcomesFor = async (reader: typeof admin) =>
+    (await reader.send(op.AuditLogDocument, { tenant: name, action: 'onboardTenant' })).nodes.map(
+      ({ outcome }) => outcome,
+    );
+  expect(await outcomesFor(admin)).toEqual(['ALREADY_EXISTS', 'NOT_FOUND', 'ALREADY_EXISTS', 'OK']);
+  expect(await outcomesFor(await admin.withNewToken(name))).toEqual(['OK']);
 });

@@ -33,6 +33,9 @@ const delayInSeconds: Parse<number> = (text) => {
   return seconds >= 1 && seconds < 2 ** 31 ? seconds : expected('a span from 1s to 24855d, such as 30d');
 };
 
+/** In seconds. A shorter delay leaves no time to notice that `6m` is not six months. */
+const leastUnconfirmedDelay = 3600;
+
 const noWait = new Option('--no-wait', 'Return as soon as the server has accepted it');
 const timeout = new Option('--timeout <seconds>', 'How long to wait').argParser(wholeNumber).default(300);
 
@@ -80,7 +83,8 @@ export function addTenantChanges({ command, ...client }: Group): void {
       const tenant = { ...record, outcome };
       if (outcome && !out.json) out.stdout.line(outcomeWords[outcome]);
       for (const warning of tenant.warnings) out.remark(yellow('Warning: '), warning);
-      if (tenant.phase === 'ACTIVE') return out.done(tenant, `${name} is active.`);
+      if (tenant.phase === 'ACTIVE')
+        return out.done(tenant, `${name} is active${tenant.suspended ? ', but suspended' : ''}.`);
       if (!options.wait) return out.done(tenant, `${name} is being onboarded.`);
       out.result(tenant, []);
       throw new Failure(
@@ -130,7 +134,8 @@ export function addTenantChanges({ command, ...client }: Group): void {
     )
     .action(async (name, options) => {
       const { purge, purgeAfter: purgeAfterSeconds } = options;
-      if (purge && !purgeAfterSeconds && !options.yes) await confirmPurge(shell, name);
+      const isHasty = purgeAfterSeconds === undefined ? purge : purgeAfterSeconds < leastUnconfirmedDelay;
+      if (isHasty && !options.yes) await confirmPurge(shell, name, purgeAfterSeconds);
       const mode = purge || purgeAfterSeconds ? 'PURGE' : 'DETACH';
       const tenant = await carryOut(client, options, {
         name,
@@ -165,9 +170,14 @@ function retirementWords({ phase, purged, purgeAt }: TenantFragment): string {
     : 'is retired. Onboarding it again brings its functions back.';
 }
 
-async function confirmPurge(shell: Shell, name: string): Promise<void> {
-  if (!shell.stdin.isTTY) throw new Failure('usage', 'A purge cannot be undone. Confirm it with --yes.');
+async function confirmPurge(shell: Shell, name: string, delaySeconds: number | undefined): Promise<void> {
+  const when = delaySeconds === undefined ? '' : ` in ${delaySeconds} seconds`;
+  if (!shell.stdin.isTTY)
+    throw new Failure('usage', `A purge${when} cannot be undone. Confirm it with --yes.`);
   const { ask } = await import('../terminal/input.ts');
-  const answer = await ask(shell, `This deletes all that ${name} has, for good. Type its name to go on: `);
+  const answer = await ask(
+    shell,
+    `This deletes all that ${name} has${when}, for good. Type its name to go on: `,
+  );
   if (answer.trim() !== name) throw new Failure('failed', 'That is not its name. Nothing has changed.');
 }

@@ -32,9 +32,7 @@ export async function withProgress({ api, out }: Client, change: TenantChange): 
     const check = (): void => {
       // The answer may overtake the steps, so it ends the wait only for a record that may be forgotten already.
       const tenant = stream.items.get(name) ?? (started?.phase === 'REMOVED' ? started : undefined);
-      // The stream may be behind the mutation's answer, and still show how an earlier change ended.
-      if (started && tenant && tenant.updatedAt >= started.updatedAt && endsIn.includes(tenant.phase))
-        resolve(tenant);
+      if (started && tenant && endsIn.includes(tenant.phase) && isOutcome(tenant, started)) resolve(tenant);
     };
     const stream = followTenants(client, name, {
       onEvent: (event) => view?.show(event),
@@ -67,6 +65,16 @@ export async function withProgress({ api, out }: Client, change: TenantChange): 
       view?.close();
     });
   });
+}
+
+/** The stream may be behind the mutation's answer, and still show how an earlier change ended. */
+function isOutcome(tenant: TenantFragment, started: TenantFragment): boolean {
+  if (tenant.updatedAt < started.updatedAt) return false;
+  // A static tenant that was missing stays FAILED, with no error, while it registers.
+  if (tenant.phase === 'FAILED') return tenant.lastError !== null;
+  // A revival first calls off the retired record's purge, perhaps in the millisecond of its answer.
+  const isRetirement = started.phase === 'DEREGISTERING' || started.phase === 'REMOVED';
+  return tenant.phase !== 'REMOVED' || isRetirement || tenant.updatedAt > started.updatedAt;
 }
 
 interface View {

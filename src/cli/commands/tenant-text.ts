@@ -69,7 +69,7 @@ export function timelineLines({
       entry.to ? state(entry.to) : entry.kind.replace('_', ' '),
       entry.by ? `by ${entry.by}` : '',
       entry.reason ??
-        [...entry.quota.map(({ resource, ...values }) => ({ field: resource, ...values })), ...entry.changes]
+        [...entry.quota.map(({ name, from, to }) => ({ field: name, from, to })), ...entry.changes]
           .map(changeText)
           .join(', '),
     ]);

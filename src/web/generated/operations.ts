@@ -1505,9 +1505,9 @@ export type FleetRowFragment = { name: string, phase: NamespacePhase, suspended:
 
 export type PartFragment = { name: string, state: PartState, attempts: number, durationMs: number | null, lastError: string | null, message: string | null, nextRetryAt: string | null };
 
-export type TenantDetailFragment = { id: string, name: string, phase: NamespacePhase, suspended: boolean, owner: string | null, lastError: string | null, warnings: Array<string>, routePrefix: string, createdAt: string, parts: Array<{ name: string, state: PartState, attempts: number, durationMs: number | null, lastError: string | null, message: string | null, nextRetryAt: string | null }> };
+export type TenantDetailFragment = { id: string, name: string, phase: NamespacePhase, suspended: boolean, owner: string | null, lastError: string | null, warnings: Array<string>, routePrefix: string, createdAt: string, purged: boolean, purgeAt: string | null, parts: Array<{ name: string, state: PartState, attempts: number, durationMs: number | null, lastError: string | null, message: string | null, nextRetryAt: string | null }> };
 
-export type TimelineRowFragment = { kind: TimelineEntryKind, at: string, by: string | null, to: NamespacePhase | null, reason: string | null, quota: Array<{ resource: string, from: string | null, to: string | null }> };
+export type TimelineRowFragment = { kind: TimelineEntryKind, at: string, by: string | null, to: NamespacePhase | null, reason: string | null, quota: Array<{ name: string, from: string | null, to: string | null }> };
 
 export type TallyFragment = { from: string, calls: number, errors: number, coldStarts: number, p50Ms: number | null, p95Ms: number | null, p99Ms: number | null };
 
@@ -1538,7 +1538,7 @@ export type TenantEventsSubscriptionVariables = Exact<{
 }>;
 
 
-export type TenantEventsSubscription = { namespaceEvents: { kind: NamespaceEventKind, cursor: string | null, namespace: { id: string, name: string, phase: NamespacePhase, suspended: boolean, owner: string | null, lastError: string | null, warnings: Array<string>, routePrefix: string, createdAt: string, parts: Array<{ name: string, state: PartState, attempts: number, durationMs: number | null, lastError: string | null, message: string | null, nextRetryAt: string | null }> } | null } };
+export type TenantEventsSubscription = { namespaceEvents: { kind: NamespaceEventKind, cursor: string | null, namespace: { id: string, name: string, phase: NamespacePhase, suspended: boolean, owner: string | null, lastError: string | null, warnings: Array<string>, routePrefix: string, createdAt: string, purged: boolean, purgeAt: string | null, parts: Array<{ name: string, state: PartState, attempts: number, durationMs: number | null, lastError: string | null, message: string | null, nextRetryAt: string | null }> } | null } };
 
 export type TenantQuotaQueryVariables = Exact<{
   name: Scalars['String']['input'];
@@ -1560,7 +1560,7 @@ export type TenantTimelineQueryVariables = Exact<{
 }>;
 
 
-export type TenantTimelineQuery = { namespace: { timeline: { edges: Array<{ cursor: string, node: { kind: TimelineEntryKind, at: string, by: string | null, to: NamespacePhase | null, reason: string | null, quota: Array<{ resource: string, from: string | null, to: string | null }> } }>, pageInfo: { hasNextPage: boolean } } | null } | null };
+export type TenantTimelineQuery = { namespace: { timeline: { edges: Array<{ cursor: string, node: { kind: TimelineEntryKind, at: string, by: string | null, to: NamespacePhase | null, reason: string | null, quota: Array<{ name: string, from: string | null, to: string | null }> } }>, pageInfo: { hasNextPage: boolean } } | null } | null };
 
 export type OnboardTenantMutationVariables = Exact<{
   input: OnboardTenantInput;
@@ -1809,6 +1809,8 @@ export const TenantDetailFragmentDoc = new TypedDocumentString(`
   warnings
   routePrefix
   createdAt
+  purged
+  purgeAt
   parts {
     ...Part
   }
@@ -1830,7 +1832,7 @@ export const TimelineRowFragmentDoc = new TypedDocumentString(`
   to
   reason
   quota {
-    resource
+    name
     from
     to
   }
@@ -2447,6 +2449,8 @@ fragment TenantDetail on NamespaceRecord {
   warnings
   routePrefix
   createdAt
+  purged
+  purgeAt
   parts {
     ...Part
   }
@@ -2511,7 +2515,7 @@ export const TenantTimelineDocument = new TypedDocumentString(`
   to
   reason
   quota {
-    resource
+    name
     from
     to
   }

@@ -87,8 +87,8 @@ function Entry({ entry: { kind, at, by, to, reason, quota } }: { entry: Timeline
       <RelativeTime at={at} />
       {reason && <p>{reason}</p>}
       {quota.map((change) => (
-        <p key={change.resource}>
-          {change.resource}: {change.from ?? 'none'} to {change.to ?? 'none'}
+        <p key={change.name}>
+          {change.name}: {change.from ?? 'none'} to {change.to ?? 'none'}
         </p>
       ))}
       {by && <p>By {by}</p>}

@@ -1,3 +1,4 @@
+import { nameOfResource } from '../../../cluster/quota-words.ts';
 import type { Dated } from '../../../history/ledgers/timeline.ts';
 import type { QuotaChange, SettingChange, TimelineEntry } from '../../../tenants/timeline.ts';
 import { builder, described } from './builder.ts';
@@ -25,6 +26,10 @@ const QuotaChangeType = builder.objectRef<QuotaChange>('QuotaChange').implement(
   description: 'A change of one limit.',
   fields: (t) => ({
     resource: t.exposeString('resource', { description: 'What is limited, as in `QuotaUsage`.' }),
+    name: t.string({
+      description: 'Its short name, such as `routes`.',
+      resolve: ({ resource }) => nameOfResource(resource),
+    }),
     from: t.exposeString('from', {
       nullable: true,
       description: 'The limit before. Null if there was none.',

@@ -1823,14 +1823,14 @@ export type PartFragment = { name: string, state: PartState, attempts: number, d
 
 export type TenantFragment = { name: string, phase: NamespacePhase, suspended: boolean, purged: boolean, purgeAt: string | null, owner: string | null, routePrefix: string, lastError: string | null, warnings: Array<string>, createdAt: string, updatedAt: string, parts: Array<{ name: string, state: PartState, attempts: number, durationMs: number | null, lastError: string | null, message: string | null, nextRetryAt: string | null }> };
 
-export type TimelineEntryFragment = { kind: TimelineEntryKind, at: string, by: string | null, from: NamespacePhase | null, to: NamespacePhase | null, reason: string | null, quota: Array<{ resource: string, from: string | null, to: string | null }>, changes: Array<{ field: string, from: string | null, to: string | null }> };
+export type TimelineEntryFragment = { kind: TimelineEntryKind, at: string, by: string | null, from: NamespacePhase | null, to: NamespacePhase | null, reason: string | null, quota: Array<{ resource: string, name: string, from: string | null, to: string | null }>, changes: Array<{ field: string, from: string | null, to: string | null }> };
 
 export type TenantHistoryQueryVariables = Exact<{
   name: Scalars['String']['input'];
 }>;
 
 
-export type TenantHistoryQuery = { namespace: { figures: { total: { calls: number, errors: number, coldStarts: number, p50Ms: number | null, p95Ms: number | null, p99Ms: number | null } }, timeline: { totalCount: number, nodes: Array<{ kind: TimelineEntryKind, at: string, by: string | null, from: NamespacePhase | null, to: NamespacePhase | null, reason: string | null, quota: Array<{ resource: string, from: string | null, to: string | null }>, changes: Array<{ field: string, from: string | null, to: string | null }> }> } | null } | null };
+export type TenantHistoryQuery = { namespace: { figures: { total: { calls: number, errors: number, coldStarts: number, p50Ms: number | null, p95Ms: number | null, p99Ms: number | null } }, timeline: { totalCount: number, nodes: Array<{ kind: TimelineEntryKind, at: string, by: string | null, from: NamespacePhase | null, to: NamespacePhase | null, reason: string | null, quota: Array<{ resource: string, name: string, from: string | null, to: string | null }>, changes: Array<{ field: string, from: string | null, to: string | null }> }> } | null } | null };
 
 export type OnboardTenantMutationVariables = Exact<{
   input: OnboardTenantInput;
@@ -2445,6 +2445,7 @@ export const TimelineEntryFragmentDoc = new TypedDocumentString(`
   reason
   quota {
     resource
+    name
     from
     to
   }
@@ -4493,6 +4494,7 @@ fragment TimelineEntry on TimelineEntry {
   reason
   quota {
     resource
+    name
     from
     to
   }
