@@ -45,6 +45,7 @@ export class Cache<T extends ClusterObject> {
   readonly #listeners: Listeners<[Change<T>]>;
   /** The version up to which the watch has told us everything. */
   #watched = 0n;
+  #hasListed = false;
   /** UIDs that we deleted and the watch has yet to: its older news of them must not revive them. */
   readonly #deleted = new Set<string>();
   /** Namespaces listed on their own, ahead of the watch, with the version of that list. */
@@ -57,6 +58,11 @@ export class Cache<T extends ClusterObject> {
     this.scope = options.scope ?? {};
     this.#trim = (object) => withoutBulk(options.trim?.(object) ?? object);
     this.#listeners = new Listeners((err) => log.error({ err, kind: kind.kind }, 'a cache listener failed'));
+  }
+
+  /** Until it has, an object that it lacks may well exist. */
+  get hasListed(): boolean {
+    return this.#hasListed;
   }
 
   /** Objects that have no namespace are under `''`. */
@@ -149,6 +155,7 @@ export class Cache<T extends ClusterObject> {
       const listed = new Set(items.map((item) => item.metadata.uid));
       for (const uid of this.#deleted) if (!listed.has(uid) && !written.has(uid)) this.#deleted.delete(uid);
       this.#replace(this.all().filter(covered), items.filter(covered), version, written);
+      this.#hasListed = true;
       this.#advanceTo(version);
     });
   }

@@ -224,6 +224,8 @@ export class Router implements Subscriber, Module {
     if (this.#existingFunctions(route).length === 0) return this.missingFunctionOf(trigger);
     if (this.#deps.domains?.table.isForeign(route.host, route.namespace))
       return `Its host ${quote(route.host)} is another tenant's domain.`;
+    if (this.#deps.domains?.isFreed(route.host))
+      return `Its host ${quote(route.host)} was a domain, and serves nothing until a tenant is given it again.`;
     if (this.#trespasses(route, route.pattern.stem))
       return 'Its path is below the prefix of another, older tenant.';
 

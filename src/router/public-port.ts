@@ -25,6 +25,7 @@ export function publicPort(
 
   const sharedHostOf = ({ headers }: IncomingMessage): string | undefined => {
     const host = hostNameOf(headers.host ?? '');
+    if (deps.domainRoutes.isFreed(host)) return undefined;
     return (deps.domainRoutes.table.get(host) ?? origins.hosts.ownerOf(host)) === undefined
       ? host
       : undefined;
@@ -42,7 +43,9 @@ export function publicPort(
   }
 
   function route(url: string, request: IncomingMessage, response: ServerResponse): void {
-    if (isCheckOfRoot(url, request))
+    if (deps.domainRoutes.isFreed(hostNameOf(request.headers.host ?? '')))
+      sendCallError(response, new CallError('no-route'), requestIdOf(request.headers), false);
+    else if (isCheckOfRoot(url, request))
       response.writeHead(readiness.ready ? 200 : 503, { 'content-length': 0 }).end();
     else proxyByRoute(deps, anyone, url, request, response);
   }

@@ -88,6 +88,8 @@ export function assembleControlPlane(basics: Basics, deps: ControlPlaneDeps): Co
     ...shared,
     writer: tenants.services.tenants.writer,
     ownTriggerOf: (fn) => ownTriggerAmong(triggersOf(caches, fn), fn.metadata.name),
+    ownSecrets: tenants.ownSecrets,
+    ingressRefusalOf: attached.ingressRefusalOf,
     frontUrl: () => domainFrontOf(config, deps.urls().router),
     changed: (tenant): void => manager.recheck(tenant, router.name),
   });

@@ -185,7 +185,12 @@ export async function startApp(
       replication?.apiPort(ownApi, readiness) ?? ownApi,
     );
     const openApi = (handlers: HttpHandlers): Promise<string> =>
-      open(closedOnDomains(services.domainRoutes.table, handlers), config.host, config.port, 'TENANTRY_PORT');
+      open(
+        closedOnDomains(services.domainRoutes, readiness, handlers),
+        config.host,
+        config.port,
+        'TENANTRY_PORT',
+      );
     if (backend.isolatesLoopback) {
       // Pods can reach the API port already, at an address that all replicas share.
       const handlers = withSiblingCalls(siblingCalls(api, siblingsPath, replication?.peers), guardedApi);

@@ -1,7 +1,8 @@
 // What a caller gets at a custom domain.
 import { once } from 'node:events';
-import { beforeAll, describe, expect, test } from 'vitest';
+import { beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import WebSocket from 'ws';
+import { EmbeddedCluster } from '../../src/cluster/embedded/embedded-cluster.ts';
 import * as op from '../generated/operations.ts';
 import { addDomain, visit } from '../support/domains.ts';
 import { exchange } from '../support/exchange.ts';
@@ -210,4 +211,52 @@ test('the API and the dashboard are never served on a domain', async () => {
     );
   const [error] = await once(openSocket(`${url}/graphql`, 'acme.example', 'graphql-transport-ws'), 'error');
   expect(error.message).toContain('421');
+});
+
+test("a freed name takes its visitors' cookies to no other tenant, until it is given again", async () => {
+  const [{ admin }, host] = [server, 'gone.example'];
+  await admin.onboard('gone');
+  await addDomain(server, 'gone', host);
+  await admin.retire('gone', 'PURGE');
+  await server.restart();
+  for (const path of ['/rival/app/', '/', '/healthz']) expect(await statusAt(host, path), path).toBe(404);
+  expect((await exchange(`${admin.url}/`, { headers: { host } })).status).toBe(421);
+  expect(await statusAt('never.example', '/rival/app/')).toBe(200);
+  const { httpTrigger } = await addRoute({ name: 'on-freed', host });
+  expect(httpTrigger.problem).toContain('was a domain');
+
+  await server.restart({ TENANTRY_ROUTER_URL: `http://${host}` });
+  expect(await statusAt(host, '/rival/app/')).toBe(200);
+  await server.restart({ TENANTRY_ROUTER_URL: 'http://fn.example' });
+  await addDomain(server, 'rival', host);
+  expect(await statusAt(host, '/app/')).toBe(200);
+});
+
+test('until a starting server knows the domains, its API port serves no name that could be one', async () => {
+  const { url } = server.admin;
+  const statusOf = async (host: string, path = '/') =>
+    (await exchange(url + path, { headers: { host } })).status;
+  const { list } = EmbeddedCluster.prototype;
+  let release: () => void;
+  const held = new Promise<void>((resolve) => {
+    release = resolve;
+  });
+  const spy = vi.spyOn(EmbeddedCluster.prototype, 'list');
+  onTestFinished(() => spy.mockRestore());
+  const restarted = server.restart({ TENANTRY_ALLOWED_HOSTS: 'own.example' }, async () =>
+    spy.mockImplementation(function (...args) {
+      return held.then(() => list.apply(this, args));
+    }),
+  );
+  try {
+    await expect.poll(async () => (await exchange(`${url}/readyz`)).body).toContain('starting');
+    expect(await statusOf('acme.example')).toBe(503);
+    const [error] = await once(openSocket(`${url}/graphql`, 'acme.example', 'graphql-transport-ws'), 'error');
+    expect(error.message).toContain('503');
+    for (const own of ['own.example', 'localhost']) expect(await statusOf(own, '/nothing'), own).toBe(404);
+  } finally {
+    release();
+    await restarted;
+  }
+  expect(await statusOf('acme.example')).toBe(421);
 });

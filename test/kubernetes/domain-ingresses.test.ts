@@ -2,8 +2,10 @@ import { expect, test } from 'vitest';
 import { kinds } from '../../src/cluster/kinds.ts';
 import * as op from '../generated/operations.ts';
 import { uniqueName } from '../support/backend.ts';
+import { clusterFile } from '../support/cluster/control.ts';
 import { addDomain, annotateDomains } from '../support/domains.ts';
 import { trigger } from '../support/fission.ts';
+import { openProxy } from '../support/proxied-server.ts';
 import { sharedServer } from '../support/server.ts';
 
 const issuer = 'cert-manager.io/cluster-issuer';
@@ -73,4 +75,34 @@ test('only the owner of a name has an Ingress for it, even of the longest name',
   await expect.poll(async () => [await hostsOf(owner), await hostsOf(rival)]).toEqual([[], [host, host]]);
   await server.admin.retire(rival);
   await expect.poll(() => hostsOf(rival)).toEqual([]);
+});
+
+test('a refused Ingress shows on its tenant and its domain until it is taken, and only admins see why', async () => {
+  const proxy = await openProxy();
+  await server.restart({ KUBECONFIG: proxy.kubeconfig });
+  const name = await newTenant();
+  const [host, tenant] = [`${name}.example`, await server.admin.withNewToken(name)];
+  const seenBy = async (api) => {
+    const { warnings, domains } = await api.send(
+      `{ namespace(name: "${name}") { warnings domains { problem } } }`,
+    );
+    return [...warnings.filter((text) => text.includes('Ingress')), domains[0].problem];
+  };
+  const isCreate = ({ method, path }) => method === 'POST' && path.endsWith('/ingresses');
+  const lift = proxy.fail(isCreate, { status: 400, message: 'already defined in ingress secret-plans' });
+  await addDomain(server, name, host);
+  const warning = `The cluster has refused the Ingress of the domain "${host}".`;
+  await expect.poll(() => seenBy(server.admin)).toEqual([warning, expect.stringContaining('secret-plans')]);
+  expect(await seenBy(tenant)).toEqual([warning, 'The cluster has refused its Ingress.']);
+
+  lift();
+  await expect.poll(() => seenBy(server.admin)).toEqual([null]);
+  expect(await hostsOf(name)).toEqual([host]);
+
+  const asking = { createingress: true, ingressconfig: { host: 'Not a host', path: '/' } };
+  await server.cluster.create(kinds.httpTrigger, trigger(name, 'odd', asking));
+  await expect
+    .poll(() => seenBy(tenant))
+    .toEqual(['The cluster has refused the Ingress of the route "odd".', null]);
+  await server.restart({ KUBECONFIG: clusterFile('kubeconfig') });
 });

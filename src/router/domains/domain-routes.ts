@@ -1,13 +1,20 @@
 import type { Caches } from '../../cluster/caches.ts';
 import type { FissionFunction, HttpTrigger } from '../../cluster/fission.ts';
 import { quote } from '../../lib/refusal.ts';
+import { readDomainName } from '../../tenants/domain-names.ts';
 import { ownDomain } from '../confinement.ts';
 import { compileRoute, pathFromRoot, type Route } from '../route.ts';
+import type { TenantHosts } from '../tenant-hosts.ts';
 import type { DomainTable, OwnedDomain } from './domain-table.ts';
+import type { UsedNames } from './used-names.ts';
 
 export interface DomainRoutesDeps {
   readonly caches: Caches;
   readonly table: DomainTable;
+  readonly usedNames: UsedNames;
+  readonly hosts: TenantHosts;
+  /** What the cluster has said, if it refuses the domain's Ingress. */
+  readonly ingressRefusalOf?: ((domain: OwnedDomain) => string | undefined) | undefined;
   /** The trigger that counts as the function's route. */
   readonly ownTriggerOf: (fn: FissionFunction) => HttpTrigger | undefined;
   /** Domains are reached by its scheme and port. */
@@ -31,8 +38,22 @@ export class DomainRoutes {
     return fn && this.#deps.ownTriggerOf(fn);
   }
 
-  /** Why a domain of one function answers nothing, if that is so. */
-  problemOf(domain: OwnedDomain): string | undefined {
+  /** Nothing is served at such a name. */
+  isFreed(host: string): boolean {
+    return this.#deps.usedNames.isFreed(host);
+  }
+
+  /** Whether the host could be a domain, or a freed one, that a starting server has yet to learn of. */
+  isUndecided(host: string): boolean {
+    const { caches, usedNames, hosts } = this.#deps;
+    if (caches.namespaces.hasListed && usedNames.hasListed) return false;
+    return 'host' in readDomainName(host) && !hosts.whyNoDomain(host);
+  }
+
+  /** Why the domain answers nothing, if that is so. The cluster's words can quote the operator's settings. */
+  problemOf(domain: OwnedDomain, { forAdmin }: { readonly forAdmin: boolean }): string | undefined {
+    const refusal = this.#deps.ingressRefusalOf?.(domain);
+    if (refusal !== undefined) return `The cluster has refused its Ingress${forAdmin ? `: ${refusal}` : '.'}`;
     if (domain.function === undefined) return undefined;
     const subject = `function ${quote(domain.function)}`;
     if (!this.#deps.caches.functions.get(domain.tenant, domain.function))

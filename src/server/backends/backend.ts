@@ -4,7 +4,7 @@ import type { Cluster } from '../../cluster/index.ts';
 import type { Installation } from '../../cluster/installation.ts';
 import type { LogLines } from '../../history/ledgers/log-lines.ts';
 import type { Basics, Module } from '../../lib/index.ts';
-import type { DomainTable } from '../../router/domains/domain-table.ts';
+import type { DomainTable, OwnedDomain } from '../../router/domains/domain-table.ts';
 import type { Config } from '../../settings/index.ts';
 import type { ArchiveStore } from '../../storage/archives/archive-store.ts';
 import type { Archives } from '../../storage/archives/archives.ts';
@@ -52,6 +52,8 @@ export interface Attachment extends Workloads {
   recover(): Promise<void>;
   /** What an operator should know of a tenant on this backend. */
   warningsFor(namespace: string): string[];
+  /** Set where domains get Ingresses. */
+  readonly ingressRefusalOf?: ((domain: OwnedDomain) => string | undefined) | undefined;
 }
 
 /** The only place that chooses a backend. */

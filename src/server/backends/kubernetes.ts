@@ -63,14 +63,17 @@ function attach(basics: Basics, config: Config, logs: PodLogs, deps: BackendDeps
   const instances = new PodInstances(basics, { cluster, caches, pods, manifests, contexts, room, access });
   const builds = new PodBuilds(basics, { cluster, namespaces, logs, archives, settings, contexts, room });
   const outputs = new PodOutput(basics, logs, pods.cache, deps.logLines);
-  const unsupported = new UnsupportedObjects(basics, cluster, config.healthCheckSeconds * 1000, (name) =>
-    manager.recheck(name, provisionerName),
+  const warningsChanged = (name: string): void => manager.recheck(name, provisionerName);
+  const unsupported = new UnsupportedObjects(
+    basics,
+    cluster,
+    config.healthCheckSeconds * 1000,
+    warningsChanged,
   );
   const [hosts, forDomains] = [tenantHostsOf(config), domainIngressesOf(config)];
+  const ingressDeps = { cluster, caches, records, hosts, domains, namespace, service, forDomains };
   const ingresses =
-    service || forDomains
-      ? [ingressKeeper(basics, { cluster, caches, records, hosts, domains, namespace, service, forDomains })]
-      : [];
+    service || forDomains ? ingressKeeper(basics, { ...ingressDeps, warningsChanged }) : undefined;
   const warningsForAll = gatewayPeersOf(config) ? [] : [noPolicyWarning];
   return {
     languages: {
@@ -91,10 +94,15 @@ function attach(basics: Basics, config: Config, logs: PodLogs, deps: BackendDeps
       outputs,
       unsupported,
       clusterEventRecorder(basics, cluster, records),
-      ...ingresses,
+      ...(ingresses ? [ingresses] : []),
     ],
     async recover() {},
-    warningsFor: (name) => [...unsupported.warningsFor(name), ...warningsForAll],
+    warningsFor: (name) => [
+      ...unsupported.warningsFor(name),
+      ...(ingresses?.warningsFor(name) ?? []),
+      ...warningsForAll,
+    ],
+    ingressRefusalOf: ingresses?.refusalOf,
   };
 }
 

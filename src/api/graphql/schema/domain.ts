@@ -54,8 +54,10 @@ builder.node(DomainType, {
     }),
     problem: t.string({
       nullable: true,
-      description: 'Why its function does not answer there, if it does not.',
-      resolve: (domain, _args, { services }) => services().domainRoutes.problemOf(domain),
+      description:
+        'Why it does not answer, such as a private function or an Ingress that the cluster refuses.',
+      resolve: (domain, _args, { caller, services }) =>
+        services().domainRoutes.problemOf(domain, { forAdmin: caller.admin }),
     }),
     createdAt: t.expose('since', { type: 'DateTime', description: 'When the tenant got it.' }),
   }),
