@@ -96,12 +96,10 @@ export function ingressKeeper(basics: Basics, deps: IngressDeps): IngressKeeper 
     );
     return [
       ...(forDomains
-        ? domains
-            .of(tenant)
-            .map((each) => ({
-              subject: `the domain ${quote(each.host)}`,
-              draft: domainIngress(each, namespace, forDomains),
-            }))
+        ? domains.of(tenant).map((each) => ({
+            subject: `the domain ${quote(each.host)}`,
+            draft: domainIngress(each, namespace, forDomains),
+          }))
         : []),
       ...(service
         ? allowed.map((each) => ({

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { kinds } from '../../src/cluster/kinds.ts';
 import * as op from '../generated/operations.ts';
 import { adminToken, uniqueName } from '../support/backend.ts';
 import { runNode } from '../support/built-server.ts';
@@ -7,7 +8,7 @@ import { Cli } from '../support/cli.ts';
 import { scrape, withMetrics } from '../support/metrics.ts';
 import { startServer } from '../support/server.ts';
 import { newSecret, startStep } from '../support/steps.ts';
-import { makeNamespace, reaches } from '../support/tenants.ts';
+import { makeNamespace, reaches, whileDown } from '../support/tenants.ts';
 
 const manual = readFileSync('docs/guides/extending.md', 'utf8');
 const firstBlock = (language: string) => new RegExp(`\`\`\`${language}\n(.*?)\`\`\``, 's').exec(manual)[1];
@@ -70,4 +71,36 @@ test("the manual's endpoint onboards a tenant, and the command line shows its me
     /billing REGISTERING - Opening the account\.\n.*billing ACTIVE/,
   );
   expect(await admin.retire(name)).toMatchObject({ phase: 'REMOVED' });
+});
+
+test('a step and a subscriber hear of tenants that were deleted, replaced or unlabelled while no server ran', async () => {
+  const step = await startStep();
+  const [removed, nothing] = [new Set<string>(), async () => {}];
+  const dns = {
+    name: 'dns',
+    add: nothing,
+    resync: nothing,
+    remove: async ({ uid }) => void removed.add(uid),
+  };
+  const server = await startServer({ settings: step.settings(), subscribers: [dns] });
+  const onboard = (name: string) => server.admin.onboard(uniqueName(name));
+  const [deleted, replaced, unlabelled] = await Promise.all(
+    ['deleted', 'replaced', 'unlabelled'].map(onboard),
+  );
+  const managed = (value: string | null) => ({ 'fission.io/managed': value });
+  await whileDown(server, async (cluster) => {
+    await cluster.patch(kinds.namespace, { name: unlabelled.name }, { metadata: { labels: managed(null) } });
+    for (const { name } of [deleted, replaced]) await cluster.delete(kinds.namespace, { name });
+    for (const { name } of [deleted, replaced])
+      await expect.poll(() => cluster.get(kinds.namespace, { name })).toBeUndefined();
+    await cluster.create(kinds.namespace, { metadata: { name: replaced.name, labels: managed('true') } });
+  });
+  await expect
+    .poll(() => [deleted, replaced, unlabelled].map(({ name }) => step.heard(name)))
+    .toEqual([
+      ['add', 'remove purged'],
+      ['add', 'remove purged', 'add'],
+      ['add', 'remove'],
+    ]);
+  for (const { uid } of [deleted, replaced, unlabelled]) await expect.poll(() => removed).toContain(uid);
 });
