@@ -75,10 +75,10 @@ export class Plans implements Module {
     });
   }
 
-  /** A new leader must not judge the last one's records by older plans than that one had. */
+  /** A new leader must not judge the last one's records by older plans than that one had. Its API waits for this. */
   async catchUp(term: AbortSignal): Promise<void> {
     await this.#deps.cluster.catchUp(this.#deps.ownSecrets, term);
-    await this.#spreader.idle();
+    await this.#spreader.finishAtOnce();
   }
 
   get(name: string): Plan | undefined {

@@ -26,6 +26,7 @@ export class PlanSpreader {
   readonly #queue: KeyedQueue;
   /** By plan, its latest change that has yet to reach every tenant. */
   readonly #pending = new Map<string, symbol>();
+  #hurried = 0;
 
   constructor(basics: Basics, deps: SpreaderDeps) {
     this.#basics = basics;
@@ -46,9 +47,16 @@ export class PlanSpreader {
     return this.#pending.has(plan);
   }
 
-  /** Resolves when the changes of one plan, or of all, have reached every tenant. */
-  idle(plan?: string): Promise<void> {
+  /** Resolves when the plan's changes have reached every tenant. */
+  idle(plan: string): Promise<void> {
     return this.#queue.idle(plan);
+  }
+
+  /** Takes every change to the records that lack it, with no wait for their parts. */
+  async finishAtOnce(): Promise<void> {
+    this.#hurried++;
+    await this.#queue.idle();
+    this.#hurried--;
   }
 
   async #spread(plan: string): Promise<undefined> {
@@ -61,7 +69,7 @@ export class PlanSpreader {
       if (this.#basics.signal.aborted || this.#pending.get(plan) !== change) return undefined;
       if (dependsOnPlan(namespace, plan, policy)) {
         reportAgain(namespace.metadata.name);
-        batch.push(manager.caughtUp(namespace.metadata.name, patienceMs));
+        if (this.#hurried === 0) batch.push(manager.caughtUp(namespace.metadata.name, patienceMs));
       }
       if (batch.length === tenantsAtOnce) {
         await pacer.restartAfter(Promise.all(batch));
