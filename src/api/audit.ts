@@ -123,7 +123,8 @@ export class Audit {
       at,
       action,
       tenant: shortened(tenant),
-      tenancy: (!namespace || namespace.uid === record?.uid ? record?.tenancy : undefined) ?? tenancy,
+      // A successor may have taken the name since the change began.
+      tenancy: tenancy || (!namespace || namespace.uid === record?.uid ? record?.tenancy : undefined),
       target: shortened(target),
       caller: name,
       issuer,

@@ -1,5 +1,7 @@
 // What a name's next tenant, or the same one brought back, gets and is told of.
+import { once } from 'node:events';
 import { expect, test } from 'vitest';
+import { kinds } from '../../src/cluster/kinds.ts';
 import * as op from '../generated/operations.ts';
 import { answering } from '../support/api.ts';
 import { uniqueName } from '../support/backend.ts';
@@ -7,9 +9,18 @@ import { addDomain, ownerOf } from '../support/domains.ts';
 import { listenTo } from '../support/endpoint.ts';
 import { setPlan } from '../support/plans.ts';
 import { sharedServer } from '../support/server.ts';
-import { makeNamespace } from '../support/tenants.ts';
+import { makeNamespace, reaches } from '../support/tenants.ts';
 
-const server = sharedServer();
+/** By tenant, what its removal waits for. */
+const removals = new Map<string, Promise<unknown>>();
+const nothing = async () => {};
+const slow = {
+  name: 'slow',
+  add: nothing,
+  resync: nothing,
+  remove: async ({ name }) => void (await removals.get(name)),
+};
+const server = sharedServer({ subscribers: [slow] });
 const deploy = (namespace: string, name: string) =>
   server.admin.deploy({ namespace, name, code: answering('1') });
 
@@ -55,4 +66,21 @@ test.each([
   expect(second).toMatchObject({ displayName: null, metadata: null, plan: null });
   expect([second.labels, await ownerOf(server, host)]).toEqual([{}, undefined]);
   expect(second.tenancy).not.toBe(first.tenancy);
+});
+
+test("a change that ends after its tenant's successor has come is not in the successor's audit log", async () => {
+  const { admin, cluster } = server;
+  const { name } = await admin.onboard(uniqueName('acme'));
+  const held = new AbortController();
+  removals.set(name, once(held.signal, 'abort'));
+  const retiring = admin.change(op.RetireTenantDocument, { name, mode: 'PURGE', wait: true });
+  await expect.poll(() => cluster.get(kinds.namespace, { name })).toBeUndefined();
+  await cluster.create(kinds.namespace, { metadata: { name, labels: { 'fission.io/managed': 'true' } } });
+  // By the time that another tenant is active, the server has heard of the successor.
+  await admin.onboard(uniqueName('later'));
+  held.abort();
+  await retiring;
+  await reaches(server, name, 'ACTIVE');
+  const { nodes } = await (await admin.withNewToken(name)).send(op.AuditLogDocument, {});
+  expect(nodes).toMatchObject([{ action: 'createTenantToken' }]);
 });
