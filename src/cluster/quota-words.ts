@@ -1,7 +1,7 @@
 // Quotas name things as Kubernetes does. This says the same in the words of the API and the manual.
 import { parseQuantity } from './quantity.ts';
 
-/** The name of the ResourceQuota that Tenantry keeps in a tenant's namespace. */
+/** The name of the ResourceQuota, and of the LimitRange, that Tenantry keeps in a tenant's namespace. */
 export const ownQuotaName = 'tenantry';
 
 /** The resources that count a tenant's objects, by the name that a user may give in their place. */

@@ -1,7 +1,7 @@
 import { namespaceMarks } from '../cluster/annotations.ts';
 import type { Namespace } from '../cluster/objects.ts';
 import { tenancyPolicyOf } from '../server/feature-settings.ts';
-import { factsOf } from '../tenants/facts.ts';
+import { standingOf } from '../tenants/facts.ts';
 import type { Survey } from './survey.ts';
 
 type Standing = 'served' | 'waiting' | 'unlabelled' | 'retired';
@@ -9,11 +9,11 @@ type Standing = 'served' | 'waiting' | 'unlabelled' | 'retired';
 /** The namespaces that have any of Fission's objects, each with how far it is from being served. */
 export function namespacesToMove(survey: Survey): Array<{ namespace: Namespace; standing: Standing }> {
   const { namespaces, environments, packages, functions, httpTriggers, timeTriggers } = survey.caches;
-  const policy = { ...tenancyPolicyOf(survey.config), plans: new Map() };
-  const standingOf = (namespace: Namespace): Standing => {
+  const policy = tenancyPolicyOf(survey.config);
+  const progressOf = (namespace: Namespace): Standing => {
     const phase = namespaceMarks.read(namespace, 'phase');
     if (phase === 'ACTIVE') return 'served';
-    const standing = factsOf(namespace.metadata.name, namespace, policy)?.standing;
+    const { standing } = standingOf(namespace, policy);
     // A server that the chart did not install may have static tenants that we are not told of.
     if (standing === 'wanted' || phase === 'FAILED') return 'waiting';
     return standing === 'former' ? 'retired' : 'unlabelled';
@@ -24,5 +24,5 @@ export function namespacesToMove(survey: Survey): Array<{ namespace: Namespace; 
     .filter(
       ({ metadata }) => !metadata.deletionTimestamp && caches.some((each) => each.countIn(metadata.name) > 0),
     )
-    .map((namespace) => ({ namespace, standing: standingOf(namespace) }));
+    .map((namespace) => ({ namespace, standing: progressOf(namespace) }));
 }

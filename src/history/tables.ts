@@ -5,6 +5,8 @@
 import type { Kysely } from 'kysely';
 
 export type Sql = Kysely<Tables>;
+/** Runs a query. Whoever reads in pages is given one, and calls it for each page. */
+export type Read = <T>(query: (sql: Sql) => Promise<T>) => Promise<T>;
 
 export interface Counts {
   /** Of every call, those that were refused included. */

@@ -110,7 +110,7 @@ export class LimitWatch implements Module {
     const { history, crossings } = this.#deps;
     for (; !term.aborted; await sleep(clock, retryMs, term)) {
       try {
-        for await (const each of crossings.standings((query) => history.readStored(query))) {
+        for await (const each of crossings.highUses((query) => history.readStored(query))) {
           const { tenant, tenancy, limit: name, used, most, until } = each;
           if (until.NEARING === forever) found(tenant, tenancy, { name, used, most });
         }

@@ -8,7 +8,7 @@ import { labels } from '../cluster/markers.ts';
 import type { Namespace } from '../cluster/objects.ts';
 import type { KeyedLock } from '../lib/keyed-lock.ts';
 import { quote, Refusal, refusal } from '../lib/refusal.ts';
-import { factsOf, type TenancyPolicy } from './facts.ts';
+import { standingOf, type TenancyPolicy } from './facts.ts';
 import type { NamespaceManager } from './manager.ts';
 import type { NamespaceFacts, NamespaceRecord } from './record.ts';
 import type { RecordFeed } from './record-feed.ts';
@@ -108,6 +108,6 @@ export class NamespaceWriter {
   }
 
   standingOf(namespace: Namespace): NamespaceFacts['standing'] {
-    return factsOf(namespace.metadata.name, namespace, this.#deps.policy)?.standing ?? 'unrelated';
+    return standingOf(namespace, this.#deps.policy).standing;
   }
 }

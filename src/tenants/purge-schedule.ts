@@ -5,13 +5,13 @@ import type { History } from '../history/index.ts';
 import type { AuditEntry, AuditLog } from '../history/ledgers/audit-log.ts';
 import type { Basics, Module } from '../lib/index.ts';
 import { KeyedQueue, type Outcome } from '../lib/keyed-queue.ts';
-import { factsOf, isBeingPurged, type TenancyPolicy, tenancyOf } from './facts.ts';
+import { isBeingPurged, type StandingPolicy, standingOf, tenancyOf } from './facts.ts';
 import type { Retirement } from './retirement.ts';
 
 export interface PurgeScheduleDeps {
   readonly namespaces: Cache<Namespace>;
   readonly retirement: Retirement;
-  readonly policy: TenancyPolicy;
+  readonly policy: StandingPolicy;
   readonly history: History;
   readonly auditLog: AuditLog;
 }
@@ -82,7 +82,7 @@ function runPurges(basics: Basics, deps: PurgeScheduleDeps, term: AbortSignal): 
   namespaces.track(({ current }) => {
     if (!current || !(namespaceMarks.has(current, 'purgeAt') || isBeingPurged(current))) return;
     const { name } = current.metadata;
-    if (factsOf(name, current, policy)?.standing === 'wanted') revived.set(name, current);
+    if (standingOf(current, policy).standing === 'wanted') revived.set(name, current);
     queue.add(name);
   }, term);
 }

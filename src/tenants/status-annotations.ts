@@ -6,7 +6,7 @@ import type { CachedCluster } from '../cluster/cached-cluster.ts';
 import type { Namespace } from '../cluster/objects.ts';
 import type { History } from '../history/index.ts';
 import type { Basics, Module } from '../lib/index.ts';
-import { factsOf, type TenancyPolicy } from './facts.ts';
+import { type StandingPolicy, standingOf } from './facts.ts';
 import { isLive, isSettled, type NamespaceRecord } from './record.ts';
 import type { RecordStore } from './record-store.ts';
 
@@ -14,7 +14,7 @@ export interface StatusDeps {
   readonly cluster: CachedCluster;
   readonly namespaces: Cache<Namespace>;
   readonly records: RecordStore;
-  readonly policy: TenancyPolicy;
+  readonly policy: StandingPolicy;
   readonly history: History;
 }
 
@@ -37,7 +37,7 @@ export function namespaceAnnotator(
   return { lead: (term) => writer.run(term) };
 }
 
-function marksFor(record: NamespaceRecord, namespace: Namespace, policy: TenancyPolicy): AnnotationPatch {
+function marksFor(record: NamespaceRecord, namespace: Namespace, policy: StandingPolicy): AnnotationPatch {
   const { phase, lastError = null } = record;
   // Phases that pass in a moment are not worth a write, nor a rewrite at each restart.
   if (!isSettled(record) || (phase === 'DEREGISTERING' && !lastError)) return {};
@@ -46,7 +46,7 @@ function marksFor(record: NamespaceRecord, namespace: Namespace, policy: Tenancy
     const onboarded = namespaceMarks.has(namespace, 'onboarded') ? undefined : record.createdAt;
     return namespaceMarks.write({ phase, lastError, onboarded, detached: null });
   }
-  if (factsOf(record.name, namespace, policy)?.standing !== 'former')
+  if (standingOf(namespace, policy).standing !== 'former')
     return namespaceMarks.write({ phase: null, lastError });
   const detached = namespaceMarks.has(namespace, 'detached') ? undefined : record.updatedAt;
   return namespaceMarks.write({ phase, lastError, onboarded: null, detached });

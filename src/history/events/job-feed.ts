@@ -4,10 +4,11 @@ import type { JobQueue } from '../queue/index.ts';
 import type { Job } from '../queue/job.ts';
 import { type JobSearch, pageOfRows } from '../queue/queries.ts';
 import { jobIn } from '../queue/rows.ts';
+import type { Read } from '../tables.ts';
 import type { Step } from './event-log.ts';
 import type { StreamDeps } from './event-stream.ts';
 import { jobEventRows } from './job-news.ts';
-import { type Read, StoredFeed, type StoredFollower } from './stored-feed.ts';
+import { StoredFeed, type StoredFollower } from './stored-feed.ts';
 
 export interface JobEvent {
   readonly kind: Job['status'];

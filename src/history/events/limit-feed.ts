@@ -28,9 +28,9 @@ export class LimitFeed extends StoredFeed<LimitEvent, LimitEvent, LimitFollower>
       onStored: (listener, until) => crossings.onEvent(listener, until),
       changeOf: (event) => event,
       async *snapshot({ tenancy }, _position, read) {
-        for await (const standing of crossings.standings(read, tenancy)) {
-          const { until: _, ...seen } = standing;
-          const kind = heldLevelOf(standing, basics.clock.now());
+        for await (const use of crossings.highUses(read, tenancy)) {
+          const { until: _, ...seen } = use;
+          const kind = heldLevelOf(use, basics.clock.now());
           if (kind && isServed(seen)) yield { kind, ...seen };
         }
       },

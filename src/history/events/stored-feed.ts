@@ -3,13 +3,11 @@ import { sleep, systemClock } from '../../lib/clock.ts';
 import type { Basics } from '../../lib/index.ts';
 import { Refusal } from '../../lib/refusal.ts';
 import { onAbort } from '../../lib/signals.ts';
-import type { Sql } from '../tables.ts';
+import type { Read, Sql } from '../tables.ts';
 import { CursorCodec, type Place } from './cursor-codec.ts';
 import type { Step } from './event-log.ts';
 import type { StreamDeps } from './event-stream.ts';
 import { isSamePlace, type NewsDeps, StoredNews } from './stored-news.ts';
-
-export type Read = <T>(query: (sql: Sql) => Promise<T>) => Promise<T>;
 
 export interface StoredFollower<Item> {
   /** The cursor to resume from, if any. */

@@ -6,7 +6,7 @@ import { addLimitEvents, type LimitEvent, limitEventKinds } from '../events/limi
 import type { History } from '../index.ts';
 import type { Parcel } from '../outbox.ts';
 import type { Chore } from '../pruning.ts';
-import type { Sql } from '../tables.ts';
+import type { Read } from '../tables.ts';
 import { StateRows } from './state-rows.ts';
 
 export type LimitLevel = LimitEvent['kind'];
@@ -21,7 +21,8 @@ export interface Sighting extends Omit<LimitEvent, 'kind'> {
 /** A limit that has been raised, or with `Infinity` lifted. */
 export type Raise = Pick<LimitEvent, 'tenancy' | 'limit' | 'most'>;
 
-export interface Standing extends Omit<LimitEvent, 'kind'> {
+/** A limit that a tenant is near or at, or lately was. */
+export interface HighUse extends Omit<LimitEvent, 'kind'> {
   /** Until when each level counts as held, so that to be at it is no news. */
   readonly until: Partial<Record<LimitLevel, number>>;
 }
@@ -32,7 +33,7 @@ export const calmMs = 600_000;
 /** While the store is away. */
 const mostWaiting = 100_000;
 
-const standings = new StateRows<Standing>('limits');
+const highUses = new StateRows<HighUse>('limits');
 const idOf = ({ tenancy, limit }: Raise): string => `${tenancy}/${limit}`;
 
 export function levelOf(used: number, most: number): LimitLevel | undefined {
@@ -44,25 +45,25 @@ const isAt = (level: LimitLevel, used: number, most: number): boolean =>
   level === 'REACHED' ? used >= most : levelOf(used, most) !== undefined;
 
 /** The highest level that still counts as held. */
-export const heldLevelOf = ({ until }: Standing, now: number): LimitLevel | undefined =>
+export const heldLevelOf = ({ until }: HighUse, now: number): LimitLevel | undefined =>
   limitEventKinds.findLast((level) => (until[level] ?? 0) > now);
 
 /** A higher limit may leave the tenant below a level, although nobody has seen it there. */
-function raised(standing: Standing, most: number): Standing {
-  if (most <= standing.most) return standing;
-  const held = limitEventKinds.filter((level) => isAt(level, standing.used, most));
-  if (held.length === 0) return { ...standing, until: {} };
+function raised(use: HighUse, most: number): HighUse {
+  if (most <= use.most) return use;
+  const held = limitEventKinds.filter((level) => isAt(level, use.used, most));
+  if (held.length === 0) return { ...use, until: {} };
   return {
-    ...standing,
+    ...use,
     most,
-    until: Object.fromEntries(held.map((level) => [level, standing.until[level]])),
+    until: Object.fromEntries(held.map((level) => [level, use.until[level]])),
   };
 }
 
-function judge(before: Standing | undefined, sighting: Sighting): { after: Standing; event?: LimitEvent } {
+function judge(before: HighUse | undefined, sighting: Sighting): { after: HighUse; event?: LimitEvent } {
   const { holdsUntil, lapsesAt = forever, ...seen } = sighting;
   const untilBefore = before && raised(before, seen.most).until;
-  const until: Standing['until'] = {};
+  const until: HighUse['until'] = {};
   let kind: LimitLevel | undefined;
   for (const level of limitEventKinds) {
     const held = untilBefore?.[level] ?? 0;
@@ -94,17 +95,14 @@ export class LimitCrossings {
     this.#listeners.add(listener, until);
   }
 
-  /** Of one tenancy, or of all. `read` runs each query. */
-  standings(
-    read: <T>(query: (sql: Sql) => Promise<T>) => Promise<T>,
-    tenancy?: string,
-  ): AsyncGenerator<Standing> {
-    return standings.all(read, tenancy === undefined ? '' : `${tenancy}/`);
+  /** Of one tenancy, or of all. */
+  highUses(read: Read, tenancy?: string): AsyncGenerator<HighUse> {
+    return highUses.all(read, tenancy === undefined ? '' : `${tenancy}/`);
   }
 
-  pruning(hasEnded: (owner: Standing) => boolean): Chore {
+  pruning(hasEnded: (owner: HighUse) => boolean): Chore {
     return (now, term) =>
-      standings.prune(this.#history, term, (each) => !heldLevelOf(each, now) || hasEnded(each));
+      highUses.prune(this.#history, term, (each) => !heldLevelOf(each, now) || hasEnded(each));
   }
 
   #take(): Parcel | undefined {
@@ -116,7 +114,7 @@ export class LimitCrossings {
       kind: 'events',
       size: news.length,
       async write(sql) {
-        const known = await standings.get(sql, [...new Set(news.map(idOf))]);
+        const known = await highUses.get(sql, [...new Set(news.map(idOf))]);
         events = [];
         for (const each of news) {
           const before = known.get(idOf(each));
@@ -126,7 +124,7 @@ export class LimitCrossings {
             if (event) events.push(event);
           } else if (before) known.set(idOf(each), raised(before, each.most));
         }
-        await standings.set(sql, known);
+        await highUses.set(sql, known);
         await addLimitEvents(sql, events);
       },
       ended: (stored) => {

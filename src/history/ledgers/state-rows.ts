@@ -1,6 +1,6 @@
 import type { History } from '../index.ts';
 import { inSteps, rowsPerStep } from '../pruning.ts';
-import { inChunks, type Sql } from '../tables.ts';
+import { inChunks, type Read, type Sql } from '../tables.ts';
 
 /** Small values by id, kept as JSON in the table `states` under a name of their own. */
 export class StateRows<Value> {
@@ -32,7 +32,7 @@ export class StateRows<Value> {
   }
 
   /** Those whose id has more after the prefix, a page for each read. */
-  async *all(read: <T>(query: (sql: Sql) => Promise<T>) => Promise<T>, prefix = ''): AsyncGenerator<Value> {
+  async *all(read: Read, prefix = ''): AsyncGenerator<Value> {
     for (let after: string | undefined = prefix; after !== undefined; ) {
       const from: string = after;
       const rows = (await read((sql) => this.#page(sql, from))).filter(({ id }) => id.startsWith(prefix));

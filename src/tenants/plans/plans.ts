@@ -9,7 +9,7 @@ import { finishesWithin } from '../../lib/clock.ts';
 import type { Basics, Module } from '../../lib/index.ts';
 import { KeyedLock } from '../../lib/keyed-lock.ts';
 import { Problems, quote, type Refusal, refusal } from '../../lib/refusal.ts';
-import { factsOf, type TenancyPolicy, tenancyOf } from '../facts.ts';
+import { standingOf, type TenancyPolicy, tenancyOf } from '../facts.ts';
 import {
   collectLimitProblems,
   type LimitChanges,
@@ -180,7 +180,7 @@ export class Plans implements Module {
     for (const namespace of namespaces) {
       const { name, deletionTimestamp } = namespace.metadata;
       if (assignedPlanOf(namespace) !== plan || deletionTimestamp) continue;
-      const standing = factsOf(name, namespace, this.policy)?.standing;
+      const { standing } = standingOf(namespace, this.policy);
       if (standing === 'unrelated') continue;
       const { served, retired } = this.census.of(plan);
       const others = served + retired > 1 ? `, with ${served + retired - 1} more` : '';

@@ -21,9 +21,6 @@ export interface Account {
   readonly name: string;
 }
 
-/** The name of our ResourceQuota and our LimitRange. */
-export const limitsName = ownQuotaName;
-
 export const accountRoles: Record<AccountName, Role> = {
   [fetcherAccount]: roles.fetcher,
   [builderAccount]: roles.builder,
@@ -62,5 +59,5 @@ export function resourceQuota(
   plan: string | undefined,
 ): Draft<ResourceQuota> {
   const marks = { ...madeByUs, ...(plan && { [labels.plan]: plan }) };
-  return { metadata: { ...meta(namespace, limitsName), labels: marks }, spec: { hard: limits } };
+  return { metadata: { ...meta(namespace, ownQuotaName), labels: marks }, spec: { hard: limits } };
 }

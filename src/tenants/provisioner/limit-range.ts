@@ -1,6 +1,7 @@
 import type { Draft, LimitRange, StringMap } from '../../cluster/objects.ts';
 import { parseQuantity } from '../../cluster/quantity.ts';
-import { limitsName, meta } from './blueprint.ts';
+import { ownQuotaName } from '../../cluster/quota-words.ts';
+import { meta } from './blueprint.ts';
 
 /** A function pod has two containers that run at once: the runtime and the fetcher. */
 const containersPerPod = 2;
@@ -25,5 +26,5 @@ export function limitRange(namespace: string, limits: Readonly<StringMap>): Draf
       memory: `${Math.min(memory, mebibytes('requests.memory'))}Mi`,
     },
   };
-  return { metadata: meta(namespace, limitsName), spec: { limits: [defaults] } };
+  return { metadata: meta(namespace, ownQuotaName), spec: { limits: [defaults] } };
 }

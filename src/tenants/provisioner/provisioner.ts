@@ -12,6 +12,7 @@ import type {
   RoleBinding,
   ServiceAccount,
 } from '../../cluster/objects.ts';
+import { ownQuotaName } from '../../cluster/quota-words.ts';
 import { allEnded } from '../../lib/all-ended.ts';
 import type { Basics, Module } from '../../lib/index.ts';
 import { KeyedLock } from '../../lib/keyed-lock.ts';
@@ -110,7 +111,7 @@ export class Provisioner implements Subscriber, Module {
   /** The caller holds the tenant's lock. A crash in between leaves drift, which is repaired. */
   readonly lendQuota: QuotaLender = async (namespace, resource, work) => {
     const { cluster, caches, manager } = this.#deps;
-    const quota = caches.quotas.get(namespace, blueprint.limitsName);
+    const quota = caches.quotas.get(namespace, ownQuotaName);
     const limit = quota?.spec?.hard?.[resource];
     if (!quota || !isOurs(quota) || limit === undefined) return work();
     const used = Number(quotaUsage(caches, namespace).find((each) => each.resource === resource)?.used);
@@ -169,7 +170,7 @@ export class Provisioner implements Subscriber, Module {
         }),
       ];
     });
-    const name = blueprint.limitsName;
+    const name = ownQuotaName;
     const limits = [
       manage({
         cache: caches.quotas,
@@ -204,7 +205,7 @@ export class Provisioner implements Subscriber, Module {
   /** A replica that has only just begun to lead may know older terms than those that the quota was written from. */
   #postponesLimits(namespace: string): boolean {
     const { recordStream, caches, manager } = this.#deps;
-    if (recordStream.isOpen || !caches.quotas.get(namespace, blueprint.limitsName)) return false;
+    if (recordStream.isOpen || !caches.quotas.get(namespace, ownQuotaName)) return false;
     void recordStream.opened().then(() => manager.redoPart(this.name, namespace));
     return true;
   }

@@ -32,8 +32,8 @@ const EventKindEnum = builder.enumType('NamespaceEventKind', {
   }),
 });
 
-type Crossing = 'ENTERED' | 'LEFT';
-type Event = RecordStep & { readonly crossing?: Crossing };
+type Move = 'ENTERED' | 'LEFT';
+type Event = RecordStep & { readonly move?: Move };
 
 const changeOf = (step: RecordStep): RecordChange | undefined =>
   step.step === 'change' ? step.change : undefined;
@@ -46,7 +46,7 @@ const EventType = builder.objectRef<Event>('NamespaceEvent').implement({
     kind: t.field({
       type: EventKindEnum,
       description: 'What it tells.',
-      resolve: (step) => step.crossing ?? kindOf(step),
+      resolve: (step) => step.move ?? kindOf(step),
     }),
     cursor: t.string(cursorField),
     at: t.field({
@@ -115,10 +115,7 @@ function followAll(
   wanted: Wanted,
   signal: AbortSignal,
 ): AsyncGenerator<Event> {
-  const {
-    manager: { records },
-    recordFeed,
-  } = services();
+  const [{ records }, { recordFeed }] = [services().manager, services()];
   const snapshot = (): NamespaceRecord[] =>
     only === undefined
       ? [...visibleRecords(records, caller)].filter((record) => record.phase !== 'REMOVED')
@@ -139,12 +136,9 @@ function followSet(
   wanted: Wanted,
   signal: AbortSignal,
 ): AsyncGenerator<Event> {
-  const {
-    manager: { records },
-    recordFeed,
-  } = services();
+  const [{ records }, { recordFeed }] = [services().manager, services()];
   const isIn = (traits: Traits): boolean => maySee(caller, traits) && passes(filter, traits);
-  function crossingOf({ record, was, forgotten }: RecordEvent): Crossing | undefined {
+  function moveOf({ record, was, forgotten }: RecordEvent): Move | undefined {
     if (forgotten) return isIn(record) ? 'LEFT' : undefined;
     if (was === undefined) return undefined;
     const isInNow = isIn(record);
@@ -156,21 +150,21 @@ function followSet(
   // A tenant must not be shown its successor, even as the reason why its own record has left.
   const wants = (change: RecordEvent): boolean =>
     maySee(caller, change.record) &&
-    (crossingOf(change) !== undefined || (wanted(change) && isIn(change.record)));
-  return withCrossings(recordFeed.follow({ ...start, snapshot, wants }, signal), crossingOf);
+    (moveOf(change) !== undefined || (wanted(change) && isIn(change.record)));
+  return withMoves(recordFeed.follow({ ...start, snapshot, wants }, signal), moveOf);
 }
 
 /** Subscribers share the result of an event only if they are given the very same object. */
-const crossed = { ENTERED: new WeakMap<RecordStep, Event>(), LEFT: new WeakMap<RecordStep, Event>() };
+const moved = { ENTERED: new WeakMap<RecordStep, Event>(), LEFT: new WeakMap<RecordStep, Event>() };
 
-async function* withCrossings(
+async function* withMoves(
   steps: AsyncIterable<RecordStep>,
-  crossingOf: (change: RecordEvent) => Crossing | undefined,
+  moveOf: (change: RecordEvent) => Move | undefined,
 ): AsyncGenerator<Event> {
   for await (const step of steps) {
-    const crossing = step.step === 'change' && crossingOf(step.change);
-    if (crossing && !crossed[crossing].has(step)) crossed[crossing].set(step, { ...step, crossing });
-    yield (crossing && crossed[crossing].get(step)) || step;
+    const move = step.step === 'change' && moveOf(step.change);
+    if (move && !moved[move].has(step)) moved[move].set(step, { ...step, move });
+    yield (move && moved[move].get(step)) || step;
   }
 }
 
