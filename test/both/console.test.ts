@@ -110,7 +110,7 @@ describe('requests', () => {
     await user.deploy('first');
     const quota = [{ resource: 'count/functions.fission.io', limit: '1' }];
     await server.admin.change(UpdateTenantQuotaDocument, { name, quota });
-    const full = refused(429, 'count/functions.fission.io');
+    const full = refused(429, 'its quota of 1 function');
     expect(await user.send('POST', '/functions', newFunction('second'))).toEqual(full);
     await server.admin.change(SuspendTenantDocument, { name });
     expect(await user.send('POST', '/functions/first/invoke', {})).toEqual(refused(403, 'suspended'));

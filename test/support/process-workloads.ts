@@ -87,7 +87,7 @@ export async function startWorkloads(settings: Record<string, string> = {}, cloc
         const stored = await cluster.create(kinds.package, pkg(name, uniqueName('fn'), code));
         const target = { fn: fn(name, stored.metadata.name, given.fn), environment: environmentOf(given) };
         return workloads.instances.claim(
-          { namespace, ...target, pkg: stored, specHash: '1' },
+          { namespace, ...target, pkg: stored, caps: {}, specHash: '1' },
           given.signal ?? signal,
         );
       },
