@@ -200,6 +200,18 @@ describe('a durable part', () => {
     expect(slow.calls).toEqual(['add 1', 'remove 1', 'remove 1 purged']);
   });
 
+  test('hears of a purge once, although the namespace changes while it is told', async () => {
+    const { slow, see, manager } = start(durable);
+    await see(facts('1'));
+    await see(former);
+    slow.answer = () => {
+      manager.observe('a', undefined);
+      return {};
+    };
+    await see(facts('1', { standing: 'former', purge: 'begun' }));
+    expect(slow.calls).toEqual(['add 1', 'remove 1', 'remove 1 purged']);
+  });
+
   test('checks each tenant once in its interval, spread over that, and at once on request', async () => {
     const { slow, manager, clock } = start({ durable: true, resyncMs: 600_000 });
     const names = Array.from({ length: 10 }, (_, index) => `t${index}`);

@@ -44,7 +44,7 @@ export class PartRunner {
   readonly #policy: PartPolicy;
   readonly #host: PartHost;
   readonly #queue: KeyedQueue;
-  readonly #calls = new Map<string, { method: Method; controller: AbortController }>();
+  readonly #calls = new Map<string, { method: Method; tenant: LeavingTenant; controller: AbortController }>();
   /** Tenants that need `add` again although their part is active. */
   readonly #outdated = new Set<string>();
   /** Tenants that were taken over from the history, and have yet to have their turn here. */
@@ -112,6 +112,8 @@ export class PartRunner {
 
   /** Has a durable part remove a purged tenant again, if it last heard that the tenant was only detached. */
   tellOfPurge(record: NamespaceRecord): void {
+    const beingTold = this.#calls.get(record.name)?.tenant;
+    if (beingTold?.purged && beingTold.tenancy === record.tenancy) return;
     if (partOf(record, this.subscriber.name)?.applied === 'detached') this.accountFor(record);
   }
 
@@ -324,10 +326,10 @@ export class PartRunner {
     return !this.#basics.signal.aborted && record?.uid === uid && isLive(record);
   }
 
-  async #call(method: Method, tenant: Tenant): Promise<CallResult> {
+  async #call(method: Method, tenant: LeavingTenant): Promise<CallResult> {
     const { timeoutMs } = this.#policy;
     const controller = new AbortController();
-    this.#calls.set(tenant.name, { method, controller });
+    this.#calls.set(tenant.name, { method, tenant, controller });
     const result = resultOf(() => this.subscriber[method](tenant, controller.signal));
     const inTime = await finishesWithin(this.#basics.clock, timeoutMs, result);
     this.#calls.delete(tenant.name);

@@ -68,13 +68,13 @@ describe.each(transports)('over %s', (transport) => {
       'a query',
       op.SummaryDocument,
       {},
-      (fail) => vi.spyOn(services().manager.records, 'summary').mockImplementation(fail),
+      (fail) => vi.spyOn(services().manager.records, 'select').mockImplementation(fail),
     ],
     [
       'a mutation',
       op.OnboardTenantDocument,
       { input: { name: 'acme' } },
-      (fail) => vi.spyOn(services().tenants, 'onboard').mockImplementation(fail),
+      (fail) => vi.spyOn(services().tenants.onboarding, 'onboard').mockImplementation(fail),
     ],
     [
       'opening a subscription',

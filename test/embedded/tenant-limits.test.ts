@@ -354,7 +354,8 @@ test("logs are kept for the tenant's days, and a shorter time hides them without
     await limitedTenant(server, {}),
   ];
   const seenBy = async ({ namespace }) => [
-    (await server.admin.send(op.LogLinesDocument, { namespace, name: 'f' })).logLines.nodes.length,
+    (await server.admin.send(op.LogLinesDocument, { namespace, name: 'f', search: 'kept' })).logLines.nodes
+      .length,
     (await server.admin.send(op.FunctionFiguresDocument, { namespace, name: 'f' })).invocations.length,
   ];
   async function pruneAfter(days: number) {

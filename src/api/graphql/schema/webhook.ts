@@ -159,7 +159,7 @@ builder.queryFields((t) => ({
     type: WebhookType,
     nullable: true,
     description: 'One webhook. Admin only.',
-    args: { name: t.arg.string({ required: true }) },
+    args: { name: t.arg.string({ required: true, description: "The webhook's name." }) },
     authScopes: { admin: true },
     resolve: (_root, { name }, { services }) => services().webhooks.get(name),
   }),
