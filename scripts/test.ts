@@ -20,6 +20,7 @@ const shards = [
     'warm-pods',
     'pod-memory',
     'full-quota',
+    'job-replicas',
   ],
   [
     'api-server-faults',
@@ -34,6 +35,7 @@ const shards = [
     'workloads-contract',
     'uploads',
     'build-secrets',
+    'chart-values',
   ],
 ];
 

@@ -9,6 +9,8 @@ export interface MetersDeps extends MeterDeps {
 }
 
 const sweepMs = 60_000;
+/** By then, every replica has seen a change of a limit. */
+const replicaLagMs = 30_000;
 
 const meteredLimits = ['requestsPerSecond', 'concurrentCalls', 'callsPerMonth'] as const;
 
@@ -27,7 +29,7 @@ export class Meters implements Module {
     this.#deps = deps;
     deps.records.onChange(({ record }, before) => {
       if (before?.tenancy === record.tenancy && before.limits !== record.limits)
-        this.#noteRaises(before, record);
+        this.#noteChanges(before, record);
     });
   }
 
@@ -72,10 +74,16 @@ export class Meters implements Module {
   }
 
   /** An idle tenant has no meter to see that it is no longer at a limit. */
-  #noteRaises(before: Tenant, { tenancy, limits }: Tenant): void {
+  #noteChanges(before: Tenant, { tenancy, limits }: Tenant): void {
     for (const limit of meteredLimits) {
       const most = limits[limit] ?? Infinity;
-      if (most > (before.limits[limit] ?? Infinity)) this.#deps.crossings.note({ tenancy, limit, most });
+      if (most !== (before.limits[limit] ?? Infinity))
+        this.#deps.crossings.note({
+          tenancy,
+          limit,
+          most,
+          settledAt: this.#basics.clock.now() + replicaLagMs,
+        });
     }
   }
 }

@@ -122,6 +122,21 @@ export function limitsContract(newStore): void {
     expect(await a.admitted(1)).toBe(0);
   });
 
+  test('a replica that has not yet seen a raise tells of nothing, unless the limit is lowered again', async () => {
+    const [a, b] = await pairWith({ callsPerMonth: 1 });
+    const setTo = (most: number) =>
+      a.crossings.note({ tenancy: 'one', limit: 'callsPerMonth', most, settledAt: a.clock.now() + 30_000 });
+    await a.admitted(1);
+    setTo(100);
+    await a.history.flush();
+    await b.admitted(1);
+    expect(await b.events()).toEqual(['REACHED callsPerMonth']);
+    setTo(1);
+    const [at, sighting] = [a.clock.now(), { tenant: 'acme', tenancy: 'one', limit: 'callsPerMonth' }];
+    a.crossings.note({ ...sighting, used: 1, most: 1, at, holdsUntil: at + calmMs });
+    expect(await a.events()).toHaveLength(2);
+  });
+
   test('a batch whose answer is lost stores its event once', async () => {
     const [a] = await pairWith({ requestsPerSecond: 1 });
     await a.history.flush();

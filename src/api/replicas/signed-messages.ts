@@ -24,6 +24,8 @@ export class SignedMessages<Message, Answer extends object> {
 
   /** Resolves to nothing if the replica gives no answer. */
   async send(replicaUrl: string, message: Message): Promise<Answer | undefined> {
+    // A replica can know of the leader before it has the key.
+    if (!this.#installation.isLoaded) return undefined;
     const body = JSON.stringify(message);
     const hash = sha256(body);
     const headers = { authorization: `${hash} ${this.#signatureOf(hash)}` };

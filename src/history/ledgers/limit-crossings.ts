@@ -18,13 +18,18 @@ export interface Sighting extends Omit<LimitEvent, 'kind'> {
   readonly lapsesAt?: number;
 }
 
-/** A limit that has been raised, or with `Infinity` lifted. */
-export type Raise = Pick<LimitEvent, 'tenancy' | 'limit' | 'most'>;
+/** A limit that has been changed, or with `Infinity` lifted. */
+export interface NewLimit extends Pick<LimitEvent, 'tenancy' | 'limit' | 'most'> {
+  /** Until then, another replica may report use against the limit before. */
+  readonly settledAt?: number;
+}
 
 /** A limit that a tenant is near or at, or lately was. */
 export interface HighUse extends Omit<LimitEvent, 'kind'> {
   /** Until when each level counts as held, so that to be at it is no news. */
   readonly until: Partial<Record<LimitLevel, number>>;
+  /** The limit before a raise, which a replica that is behind may still go by. */
+  readonly outdated?: { readonly most: number; readonly until: number } | undefined;
 }
 
 export const forever = Number.MAX_SAFE_INTEGER;
@@ -34,7 +39,7 @@ export const calmMs = 600_000;
 const mostWaiting = 100_000;
 
 const highUses = new StateRows<HighUse>('limits');
-const idOf = ({ tenancy, limit }: Raise): string => `${tenancy}/${limit}`;
+const idOf = ({ tenancy, limit }: NewLimit): string => `${tenancy}/${limit}`;
 
 export function levelOf(used: number, most: number): LimitLevel | undefined {
   if (used >= most) return 'REACHED';
@@ -60,7 +65,14 @@ function raised(use: HighUse, most: number): HighUse {
   };
 }
 
+function withNewLimit(use: HighUse, { most, settledAt = 0 }: NewLimit): HighUse {
+  if (most > use.most) return { ...raised(use, most), outdated: { most: use.most, until: settledAt } };
+  return use.outdated && most <= use.outdated.most ? { ...use, outdated: undefined } : use;
+}
+
 function judge(before: HighUse | undefined, sighting: Sighting): { after: HighUse; event?: LimitEvent } {
+  const outdated = before?.outdated;
+  if (outdated && sighting.most <= outdated.most && sighting.at < outdated.until) return { after: before };
   const { holdsUntil, lapsesAt = forever, ...seen } = sighting;
   const untilBefore = before && raised(before, seen.most).until;
   const until: HighUse['until'] = {};
@@ -71,13 +83,13 @@ function judge(before: HighUse | undefined, sighting: Sighting): { after: HighUs
     if (isThere && held <= seen.at) kind = level;
     until[level] = isThere ? holdsUntil : Math.min(held, lapsesAt);
   }
-  return { after: { ...seen, until }, event: kind && { kind, ...seen } };
+  return { after: { ...seen, until, outdated }, event: kind && { kind, ...seen } };
 }
 
 export class LimitCrossings {
   readonly #history: History;
   readonly #listeners: Listeners<[LimitEvent]>;
-  #waiting: Array<Sighting | Raise> = [];
+  #waiting: Array<Sighting | NewLimit> = [];
 
   constructor({ log }: Basics, history: History) {
     this.#history = history;
@@ -85,7 +97,7 @@ export class LimitCrossings {
     history.add({ take: () => this.#take() });
   }
 
-  note(news: Sighting | Raise): void {
+  note(news: Sighting | NewLimit): void {
     if (this.#waiting.length < mostWaiting) this.#waiting.push(news);
     else this.#history.lose('events', 1);
   }
@@ -122,7 +134,7 @@ export class LimitCrossings {
             const { after, event } = judge(before, each);
             known.set(idOf(each), after);
             if (event) events.push(event);
-          } else if (before) known.set(idOf(each), raised(before, each.most));
+          } else if (before) known.set(idOf(each), withNewLimit(before, each));
         }
         await highUses.set(sql, known);
         await addLimitEvents(sql, events);
