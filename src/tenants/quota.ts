@@ -32,11 +32,14 @@ export type QuotaChanges = Readonly<Record<string, string | null>>;
 
 export function collectQuotaProblems(problems: Problems, changes: QuotaChanges): void {
   for (const [resource, limit] of Object.entries(changes))
-    problems.add('quota', limitProblem(resource, limit ?? '0') ?? missingUnitProblem(resource, limit ?? '0'));
+    problems.add('quota', limitProblem(resource, limit ?? '0'));
 }
 
-/** Kubernetes reads `512` as bytes and `512m` as half a byte, so either would stop all of a tenant's instances. */
-function missingUnitProblem(resource: string, limit: string): string | undefined {
+/**
+ * Kubernetes reads `512` as bytes and `512m` as half a byte, so either would stop all of a tenant's instances.
+ * It is for what people type: an export that holds such a limit must still import.
+ */
+export function missingUnitProblem(resource: string, limit: string): string | undefined {
   const bytes = parseQuantity(limit) ?? 0;
   if (!resource.endsWith('.memory') || bytes === 0 || bytes >= 2 ** 20) return undefined;
   return `The limit for ${resource} needs a unit such as Mi or Gi, since ${quote(limit)} is less than 1Mi.`;

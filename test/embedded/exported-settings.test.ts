@@ -1,4 +1,5 @@
 import { beforeAll, expect, test } from 'vitest';
+import { kinds } from '../../src/cluster/kinds.ts';
 import * as op from '../generated/operations.ts';
 import { failure } from '../support/cli.ts';
 import { setPlan } from '../support/plans.ts';
@@ -54,4 +55,14 @@ test("a tenant arrives with its own settings, and must fit its plan's terms on t
     'tenantry.io/limits': '{"requestsPerSecond":70,"instances":3}',
     'tenantry.io/quota': '{}',
   });
+});
+
+test('a stored memory quota with no unit, which the API now refuses, still imports', async () => {
+  const { name } = await source.admin.onboard('unitless');
+  const annotations = { 'tenantry.io/quota': '{"requests.memory":"2048"}' };
+  await source.cluster.patch(kinds.namespace, { name }, { metadata: { annotations } });
+  const path = newPath();
+  await cliOf(source.admin).ok('export', name, path);
+  await cliOf(target.admin).ok('import', path);
+  expect(await annotationsOf(target.cluster, name)).toMatchObject(annotations);
 });

@@ -1,5 +1,6 @@
+import { Problems } from '../../../lib/refusal.ts';
 import { type LimitName, limitNames, type TenantLimits } from '../../../tenants/limits.ts';
-import type { QuotaChanges } from '../../../tenants/quota.ts';
+import { missingUnitProblem, type QuotaChanges } from '../../../tenants/quota.ts';
 import { builder } from './builder.ts';
 
 const meanings: Record<LimitName, string> = {
@@ -43,5 +44,8 @@ export const QuotaLimitInput = builder.inputType('QuotaLimitInput', {
 });
 
 export function quotaChangesOf(quota: ReadonlyArray<typeof QuotaLimitInput.$inferInput>): QuotaChanges {
+  const problems = new Problems();
+  for (const { resource, limit } of quota) problems.add('quota', missingUnitProblem(resource, limit ?? '0'));
+  problems.throwIfAny();
   return Object.fromEntries(quota.map(({ resource, limit }) => [resource, limit ?? null]));
 }
