@@ -25,8 +25,12 @@ export class Refusal extends Error {
   }
 }
 
-export const unreachable = (): RequestError =>
-  new RequestError([{ message: 'The server cannot be reached.', extensions: { code: 'UNAVAILABLE' } }]);
+/** No answer came. A request that changes something may have arrived all the same. */
+export class NoAnswer extends RequestError {
+  constructor(message = 'The server cannot be reached.') {
+    super([{ message, extensions: { code: 'NO_ANSWER' } }]);
+  }
+}
 
 export function asError(thrown: unknown): Error {
   return thrown instanceof Error ? thrown : new Error(String(thrown));

@@ -1,7 +1,8 @@
 import type { DocumentTypeDecoration } from '@graphql-typed-document-node/core';
 import type { UserProblemFragment } from '../generated/operations.ts';
+import { refreshAll } from './cache.ts';
 import { credential, signOut } from './credential.ts';
-import { type GraphQLErrors, Refusal, RequestError, unreachable } from './errors.ts';
+import { type GraphQLErrors, NoAnswer, Refusal, RequestError } from './errors.ts';
 
 export type Operation<Result, Variables> = DocumentTypeDecoration<Result, Variables>;
 type Payload = { userErrors: UserProblemFragment[] };
@@ -30,17 +31,24 @@ export async function request<Result, Variables>(
     body: JSON.stringify({ query: String(operation), variables }),
   })
     .then((response) => response.json())
-    .catch(() => Promise.reject(unreachable()));
+    .catch(() => Promise.reject(new NoAnswer()));
   if (answer.data && !answer.errors) return answer.data;
   throw failure(answer.errors ?? [{ message: answer.error ?? 'The server gave no answer.' }], token);
 }
 
-/** Sends a mutation, and throws its user errors as a `Refusal`. */
+const outcomeUnknown =
+  'No answer came, so this may or may not have been done. Look at the page before you try again.';
+
+/** Sends a mutation, and throws its user errors as a `Refusal`. When it ends, the page shows what came of it. */
 export async function mutate<Result extends Record<string, Payload>, Input>(
   operation: Operation<Result, { input: Input }>,
   input: NoInfer<Input>,
 ): Promise<Result> {
-  const result = await request(operation, { input });
+  const result = await request(operation, { input })
+    .catch((error: unknown) =>
+      Promise.reject(error instanceof NoAnswer ? new NoAnswer(outcomeUnknown) : error),
+    )
+    .finally(refreshAll);
   const problems = Object.values(result).flatMap((field) => field.userErrors);
   if (problems.length > 0) throw new Refusal(problems);
   return result;

@@ -1,8 +1,8 @@
-import { useCallback, useEffect, useRef, useState } from 'react';
-import { asError } from './errors.ts';
+import { keepPreviousData, useQuery as useCached, useInfiniteQuery } from '@tanstack/react-query';
+import { useEffect, useRef } from 'react';
+import { cache } from './cache.ts';
 import { type Operation, request } from './requests.ts';
 import { useSocket } from './socket.tsx';
-import { useStable } from './use-stable.ts';
 
 export interface Loading<Data> {
   readonly data?: Data;
@@ -10,42 +10,101 @@ export interface Loading<Data> {
 }
 
 interface QueryOptions {
-  /** For what no subscription reports. A hidden tab does not ask. */
+  /** How often a visible tab asks again. */
   readonly pollMs?: number;
+  /** For an answer that cannot change, such as a revision's code. It is asked for once. */
+  readonly constant?: boolean;
   /** Asks again whenever this changes. */
   readonly refreshOn?: unknown;
+  /** Keeps the answer for the previous variables on show until the next comes, as a search wants. */
+  readonly keepPrevious?: boolean;
+  /** False while there is nothing to ask. */
+  readonly enabled?: boolean;
 }
 
-/** A query's latest answer, which stays while the next is on its way. It asks again after a reconnection. */
+const defaultPollMs = 5000;
+
+/**
+ * A query's latest answer. The page says that it is live, so every query is asked again by itself:
+ * regularly, after each mutation, when its tab is shown, and after a reconnection.
+ */
 export function useQuery<Result, Variables>(
   operation: Operation<Result, Variables>,
-  given: NoInfer<Variables>,
-  { pollMs, refreshOn }: QueryOptions = {},
+  variables: NoInfer<Variables>,
+  options: QueryOptions = {},
 ): Loading<Result> & { refresh(): Promise<void> } {
-  const variables = useStable(given);
+  const { data, error, refetch } = useCached(
+    {
+      ...useFreshness(options),
+      queryKey: [String(operation), variables],
+      queryFn: () => request(operation, variables),
+    },
+    cache,
+  );
+  useRefreshOn(options, refetch);
+  return { data, error: error ?? undefined, refresh: async () => void (await refetch()) };
+}
+
+interface Connection<Node> {
+  readonly nodes: readonly Node[];
+  readonly pageInfo: { readonly hasNextPage: boolean; readonly endCursor: string | null };
+}
+
+export interface Pages<Node, Result = unknown> extends Loading<readonly Node[]> {
+  /** The first page's whole answer, for what it has beside the nodes, such as a count. */
+  readonly first?: Result;
+  /** Absent at the end of the list. */
+  readonly loadMore?: () => Promise<unknown>;
+}
+
+/** Like `useQuery`, for a connection with an `$after` variable. The loaded pages outlast a visit elsewhere. */
+export function usePages<Result, Variables extends { after?: string | null }, Node>(
+  operation: Operation<Result, Variables>,
+  variables: NoInfer<Variables>,
+  connectionOf: (result: Result) => Connection<Node> | null | undefined,
+  options: QueryOptions = {},
+): Pages<Node, Result> {
+  const freshness = useFreshness(options);
+  const { data, error, refetch, hasNextPage, fetchNextPage } = useInfiniteQuery(
+    {
+      ...freshness,
+      queryKey: [String(operation), variables, 'pages'],
+      queryFn: ({ pageParam }) => request(operation, { ...variables, after: pageParam }),
+      initialPageParam: null as string | null,
+      getNextPageParam(page) {
+        const info = connectionOf(page)?.pageInfo;
+        return info?.hasNextPage ? info.endCursor : undefined;
+      },
+      // A poll asks for every loaded page, so a long list polls less often.
+      refetchInterval: ({ state }) =>
+        freshness.refetchInterval && freshness.refetchInterval * (state.data?.pages.length ?? 1),
+    },
+    cache,
+  );
+  useRefreshOn(options, refetch);
+  return {
+    data: data?.pages.flatMap((page) => connectionOf(page)?.nodes ?? []),
+    first: data?.pages[0],
+    error: error ?? undefined,
+    loadMore: hasNextPage ? () => fetchNextPage() : undefined,
+  };
+}
+
+function useFreshness({ pollMs = defaultPollMs, constant, keepPrevious, enabled = true }: QueryOptions) {
   const offline = useSocket().status === 'reconnecting';
-  const [state, setState] = useState<Loading<Result>>({});
-  const turns = useRef({ asked: 0, shown: 0 });
+  return {
+    enabled: enabled && !offline,
+    meta: { constant },
+    staleTime: constant ? Number.POSITIVE_INFINITY : 0,
+    refetchInterval: !constant && pollMs,
+    placeholderData: keepPrevious ? keepPreviousData : undefined,
+  };
+}
 
-  const refresh = useCallback(async () => {
-    const turn = ++turns.current.asked;
-    const outcome = await request(operation, variables).then(
-      (data) => ({ data, error: undefined }),
-      (thrown: unknown) => ({ error: asError(thrown) }),
-    );
-    // Answers can overtake each other.
-    if (turn < turns.current.shown) return;
-    turns.current.shown = turn;
-    setState((before) => ({ ...before, ...outcome }));
-  }, [operation, variables]);
-
+function useRefreshOn({ refreshOn, enabled = true }: QueryOptions, refetch: () => Promise<unknown>): void {
+  const seen = useRef(refreshOn);
   useEffect(() => {
-    if (offline) return;
-    void refresh();
-    if (pollMs === undefined) return;
-    const timer = setInterval(() => document.hidden || refresh(), pollMs);
-    return () => clearInterval(timer);
-  }, [refresh, offline, pollMs, refreshOn]);
-
-  return { ...state, refresh };
+    if (enabled && !Object.is(seen.current, refreshOn)) void refetch();
+    seen.current = refreshOn;
+  }, [refreshOn, enabled, refetch]);
 }

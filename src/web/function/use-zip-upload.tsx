@@ -10,7 +10,7 @@ export function useZipUpload() {
   async function upload(): Promise<string> {
     if (!file) throw new Error('Choose a zip.');
     setProgress(0);
-    return uploadZip(file, setProgress).finally(() => setProgress(undefined));
+    return uploadZip(file, setProgress, new AbortController().signal).finally(() => setProgress(undefined));
   }
 
   const field = (

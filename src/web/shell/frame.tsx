@@ -7,6 +7,7 @@ import { Icon } from '../ui/icon.tsx';
 import { Link, paths, useAddress } from '../ui/navigation.tsx';
 import { Notice } from '../ui/notice.tsx';
 import { Badge } from '../ui/status.tsx';
+import { Toasts } from '../ui/toasts.tsx';
 import { CrashBoundary } from './crash-boundary.tsx';
 import { routeOf } from './routes.tsx';
 import { ThemeButton } from './theme.tsx';
@@ -51,6 +52,7 @@ export function Frame() {
         {viewer.deployRefusal && <Notice tone="warning">{viewer.deployRefusal}</Notice>}
         <CrashBoundary key={pageKey}>{page}</CrashBoundary>
       </main>
+      <Toasts />
     </>
   );
 }

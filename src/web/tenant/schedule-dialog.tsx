@@ -18,7 +18,7 @@ interface ScheduleDialogProps {
 export function ScheduleDialog({ namespace, onCreated, onClose }: ScheduleDialogProps) {
   const functions = useLiveList(functionStream, { namespace }).data;
   const [cron, setCron] = useState('*/5 * * * *');
-  const preview = useQuery(SchedulePreviewDocument, { cron: useDebounced(cron) });
+  const preview = useQuery(SchedulePreviewDocument, { cron: useDebounced(cron) }, { keepPrevious: true });
   const nextRuns = preview.data && `Next runs:\n${preview.data.schedulePreview.map(formatMoment).join('\n')}`;
 
   async function create({ text }: FormValues): Promise<void> {

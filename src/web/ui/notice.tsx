@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import type { Loading } from '../data/use-query.ts';
 import { Icon, type IconName } from './icon.tsx';
 
-export function Notice({ tone, children }: { tone: 'bad' | 'warning'; children: ReactNode }) {
+export function Notice({ tone, children }: { tone: 'bad' | 'warning' | 'neutral'; children: ReactNode }) {
   return (
     <div className={`notice tone-${tone}`} role={tone === 'bad' ? 'alert' : 'status'}>
       <Icon name="alert" />

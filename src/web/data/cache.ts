@@ -1,0 +1,21 @@
+import { QueryClient } from '@tanstack/react-query';
+import { credential } from './credential.ts';
+
+/** The answers to queries. An error is shown at once, and the next poll is its retry. */
+export const cache = new QueryClient({
+  // The browser calls itself offline without a network, though a server on this machine still answers.
+  defaultOptions: { queries: { retry: false, networkMode: 'always' } },
+});
+
+let token = credential.get().token;
+credential.subscribe(() => {
+  if (credential.get().token !== token) cache.clear();
+  token = credential.get().token;
+});
+
+/** Asks again for all that is on show, and resolves once the answers are drawn. It never rejects. */
+export async function refreshAll(): Promise<void> {
+  await cache.invalidateQueries({ predicate: ({ meta }) => !meta?.constant });
+  // The cache tells its components in a task of its own.
+  await new Promise((resolve) => setTimeout(resolve));
+}

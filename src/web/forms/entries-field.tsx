@@ -1,0 +1,62 @@
+import { Button } from '../ui/button.tsx';
+import { FieldGroup, verbatim } from './controls.tsx';
+import { type FieldProps, useField } from './field.tsx';
+import type { Entry } from './merge.ts';
+
+interface EntriesFieldProps extends FieldProps<Entry[]> {
+  /** What one row is, such as `variable`. */
+  noun: string;
+  keyLabel?: string;
+  valueLabel?: string;
+}
+
+/** Rows of a key and a value. Nothing is parsed, so either may hold spaces, commas or equals signs. */
+export function EntriesField({ noun, keyLabel = 'Key', valueLabel = 'Value', ...props }: EntriesFieldProps) {
+  const { attributes, notes } = useField(props);
+  const { value: entries, onChange } = props.field;
+  const keys = entries.map(({ key }) => key);
+  return (
+    <FieldGroup label={props.label} notes={notes}>
+      {entries.map((entry, index) => {
+        const which = `${noun} ${index + 1}`;
+        const repeated = keys.indexOf(entry.key) < index;
+        return (
+          <div key={which} className="field entry">
+            <input
+              {...verbatim}
+              ref={(input) =>
+                input?.setCustomValidity(repeated ? `${entry.key} is in the list already.` : '')
+              }
+              aria-label={`${keyLabel} of ${which}`}
+              aria-invalid={attributes['aria-invalid']}
+              placeholder={keyLabel}
+              required
+              value={entry.key}
+              onChange={({ target }) => onChange(entries.with(index, { ...entry, key: target.value }))}
+            />
+            {/* An input would drop the line breaks of a stored value. */}
+            <textarea
+              {...verbatim}
+              aria-label={`${valueLabel} of ${which}`}
+              placeholder={valueLabel}
+              rows={Math.min(entry.value.split('\n').length, 8)}
+              value={entry.value}
+              onChange={({ target }) => onChange(entries.with(index, { ...entry, value: target.value }))}
+            />
+            <Button
+              variant="quiet"
+              icon="close"
+              aria-label={`Remove ${which}`}
+              onClick={() => onChange(entries.toSpliced(index, 1))}
+            />
+          </div>
+        );
+      })}
+      <div className="row">
+        <Button icon="plus" onClick={() => onChange([...entries, { key: '', value: '' }])}>
+          Add {noun}
+        </Button>
+      </div>
+    </FieldGroup>
+  );
+}

@@ -1,0 +1,90 @@
+import type { ReactNode } from 'react';
+import { Button, type ButtonProps } from '../ui/button.tsx';
+import { Dialog, DialogButton } from '../ui/dialog.tsx';
+import { FormError, type FormProps, type ShowError, Submit, SubmittedForm } from './form.tsx';
+import { useForm } from './use-form.ts';
+import { useSubmission } from './use-submission.ts';
+
+interface FormDialogProps<Values, Result> extends FormProps<Values, Result> {
+  submit: string;
+  submitProps?: ButtonProps;
+  showError?: ShowError;
+  /** Also called after a success, unless `staysOpen` is set for a dialog that goes on to show the result. */
+  onClose(): void;
+  staysOpen?: boolean;
+}
+
+export function FormDialog<Values, Result>({
+  submit,
+  submitProps,
+  showError,
+  onClose,
+  staysOpen,
+  children,
+  ...props
+}: FormDialogProps<Values, Result>) {
+  const submission = useSubmission<Result>({
+    title: props.title.replace(/\?$/, ''),
+    showLate: props.showLate,
+    onDone(result) {
+      if (!staysOpen) onClose();
+      props.onDone?.(result);
+    },
+  });
+  const sent = submission.stage === 'sent';
+  const close = (): void => {
+    submission.leave();
+    onClose();
+  };
+  return (
+    <Dialog title={props.title} onClose={close}>
+      <SubmittedForm {...props} submission={submission}>
+        {children}
+        <FormError show={showError} />
+        <footer>
+          <span className="muted sent" role="status">
+            {sent && 'Sent. Closing this does not stop it.'}
+          </span>
+          <Button onClick={close}>{sent ? 'Close' : 'Cancel'}</Button>
+          <Submit disabled={props.editing && !props.form.changed && !sent} {...submitProps}>
+            {submit}
+          </Submit>
+        </footer>
+      </SubmittedForm>
+    </Dialog>
+  );
+}
+
+interface ConfirmProps {
+  /** Such as `Delete`. */
+  verb: string;
+  subject: string;
+  action(): Promise<unknown>;
+  onDone?(): void;
+  variant?: ButtonProps['variant'];
+  /** What will come of it. */
+  children: ReactNode;
+}
+
+/** A button that asks before it acts. Give its row the object's id as a key, so that it cannot act on a namesake. */
+export function ConfirmButton({ verb, subject, action, onDone, variant, children }: ConfirmProps) {
+  const form = useForm({});
+  const dialog = (close: () => void) => (
+    <FormDialog
+      title={`${verb} ${subject}?`}
+      submit={verb}
+      submitProps={{ variant: variant === 'primary' ? variant : 'danger' }}
+      form={form}
+      onSubmit={action}
+      onDone={onDone}
+      onClose={close}
+    >
+      <p className="muted">{children}</p>
+    </FormDialog>
+  );
+  return (
+    <DialogButton variant={variant} aria-label={`${verb} ${subject}`} dialog={dialog}>
+      {verb}
+    </DialogButton>
+  );
+}

@@ -1,0 +1,34 @@
+import { expect, test } from 'vitest';
+import { Refusal } from '../data/errors.ts';
+import { sortProblems } from './problems.ts';
+
+const fields = [
+  { name: 'minInstances', label: 'Fewest instances', apiNames: [] },
+  { name: 'maxInstances', label: 'Most instances', apiNames: [] },
+  { name: 'memory', label: 'Memory limit', apiNames: [] },
+  { name: 'expiry', label: 'Expiry', apiNames: ['ttl'] },
+];
+const sorted = (field, message) =>
+  sortProblems(new Refusal([{ code: 'INVALID_INPUT', field: ['input', field], message }]), fields);
+
+test.each([
+  [
+    'minInstances',
+    'minInstances (5) is above maxInstances (2).',
+    'minInstances',
+    '“Fewest instances” (5) is above “Most instances” (2).',
+  ],
+  [
+    'memory',
+    '"minInstances" is not an amount of memory.',
+    'memory',
+    '"minInstances" is not an amount of memory.',
+  ],
+  ['ttl', 'ttl is too long.', 'expiry', '“Expiry” is too long.'],
+])('a problem with %s goes to its field, in the words of the form', (path, message, name, shown) => {
+  expect(sorted(path, message)).toEqual({ messagesByField: new Map([[name, [shown]]]), error: undefined });
+});
+
+test('a problem with no field on show is left to the form', () => {
+  expect(sorted('code', 'The code is empty.').error.message).toBe('The code is empty.');
+});

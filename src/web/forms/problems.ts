@@ -1,0 +1,42 @@
+import { Refusal } from '../data/errors.ts';
+
+export interface FieldLabel {
+  readonly name: string;
+  readonly label: string;
+  /** The input fields that it stands for, where those are not its name. */
+  readonly apiNames: readonly string[];
+}
+
+interface SortedProblems {
+  readonly messagesByField: Map<string, string[]>;
+  /** The problems that belong to no field on show. */
+  readonly error?: Refusal;
+}
+
+/** A quotation, which is the user's own text, or a word. */
+const quotationOrWord = /"(?:[^"\\]|\\.)*"|\b[a-z]\w*\b/g;
+
+/** Gives each problem to the field that caused it, and puts the fields' labels in place of the API's names. */
+export function sortProblems({ problems }: Refusal, fields: readonly FieldLabel[]): SortedProblems {
+  const byApiName = new Map(
+    fields.flatMap((field) => [field.name, ...field.apiNames].map((name) => [name, field] as const)),
+  );
+  // A name such as `memory` is a plain word too, unless a sentence begins with it.
+  const inWords = (message: string): string =>
+    message.replace(quotationOrWord, (word, offset) => {
+      const label = byApiName.get(word)?.label;
+      return label && (offset === 0 || /[A-Z]/.test(word)) ? `“${label}”` : word;
+    });
+
+  const messagesByField = new Map<string, string[]>();
+  const rest = problems.flatMap((problem) => {
+    // Its message is the function's own output, and more than a field can hold.
+    if (problem.code === 'LOAD_FAILED') return problem;
+    const message = inWords(problem.message);
+    const owner = problem.field?.map((step) => byApiName.get(step)).findLast((field) => field);
+    if (!owner) return { ...problem, message };
+    messagesByField.set(owner.name, [...(messagesByField.get(owner.name) ?? []), message]);
+    return [];
+  });
+  return { messagesByField, error: rest.length > 0 ? new Refusal(rest) : undefined };
+}

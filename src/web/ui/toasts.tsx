@@ -1,0 +1,43 @@
+import type { ReactNode } from 'react';
+import { credential } from '../data/credential.ts';
+import { Store, useStore } from '../data/store.ts';
+import { Button } from './button.tsx';
+import type { Tone } from './status.tsx';
+
+interface Toast {
+  readonly id: number;
+  readonly tone: Tone;
+  readonly content: ReactNode;
+  /** Of the session that it is for. It may hold a new secret, which the next user must not see. */
+  readonly token: string | undefined;
+}
+
+const toasts = new Store<readonly Toast[]>([]);
+let lastId = 0;
+
+const dismiss = (id: number): void => toasts.set(toasts.get().filter((toast) => toast.id !== id));
+
+/** Returns how to show one message on any page, and to replace it. It stays until it is dismissed. */
+export function reserveToast(): (tone: Tone, content: ReactNode) => void {
+  const id = ++lastId;
+  const { token } = credential.get();
+  return (tone, content) => {
+    dismiss(id);
+    toasts.set([...toasts.get(), { id, tone, content, token }]);
+  };
+}
+
+export function Toasts() {
+  const { token } = useStore(credential);
+  const shown = useStore(toasts).filter((toast) => toast.token === token);
+  return (
+    <section className="toasts" aria-label="Messages" aria-live="polite">
+      {shown.map(({ id, tone, content }) => (
+        <div key={id} className={`notice tone-${tone}`}>
+          <div>{content}</div>
+          <Button variant="quiet" icon="close" aria-label="Dismiss" onClick={() => dismiss(id)} />
+        </div>
+      ))}
+    </section>
+  );
+}

@@ -1,0 +1,190 @@
+import { readFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import * as op from '../../generated/operations.ts';
+import { answering, call } from '../../support/api.ts';
+import {
+  button,
+  card,
+  expectAccessible,
+  link,
+  needsChromium,
+  row,
+  textOf,
+  writeCode,
+} from '../../support/browser.ts';
+import { builtBy, zipped } from '../../support/builds.ts';
+import { failingToLoad, markup, sharedDashboard, zipFile } from '../../support/dashboard.ts';
+import { startGate } from '../../support/gate.ts';
+import { suiteNeeding } from '../../support/needs.ts';
+import { startServer } from '../../support/server.ts';
+
+suiteNeeding('code in the dashboard', needsChromium, () => {
+  const { server, visit, open, openFunction } = sharedDashboard();
+
+  test('a function is written, checked, deployed, invoked, changed and rolled back', async () => {
+    await server.admin.onboard('writer');
+    const page = await open('/tenants/writer');
+    await link(page, 'Write the first one').click();
+    await writeCode(page, 'const = 1;');
+    await page.locator('.cm-lint-marker-error').waitFor();
+    await writeCode(page, answering(`(console.log('said ${markup}'), 'first')`));
+    await page.getByLabel('Name').fill('hello');
+    await page.getByLabel('Public').check();
+    await button(page, 'Deploy').click();
+
+    await button(page, 'Invoke').click();
+    await textOf(page.getByLabel('Response body')).toBe('first');
+    await textOf(page.getByLabel('Log lines')).toContain(`said ${markup}`);
+    await expectAccessible(page);
+
+    await writeCode(page, answering(`'second'`));
+    await page.reload();
+    await textOf(page.getByLabel('Source code')).toContain('second');
+    await page.getByLabel('Source code').press('ControlOrMeta+s');
+    await page.getByText('Serving revision 2').waitFor();
+    const url = `${server.routerUrl}/writer/hello`;
+    expect((await call(url)).body).toBe('second');
+    await link(page, `http://writer.localhost:${new URL(url).port}/hello`).waitFor();
+
+    await link(page, 'Activity').click();
+    await page.getByRole('img', { name: /Calls 2, Errors 0/ }).waitFor();
+    await link(page, 'Revisions').click();
+    await button(page, 'Roll back to revision 1').click();
+    await button(page.getByRole('dialog'), 'Roll back').click();
+    await textOf(row(page, 'Revision 1')).toMatch(/Serving\s+1\s+0/);
+    expect((await call(url)).body).toBe('first');
+  });
+
+  test('a zip is uploaded, and its build is shown', async () => {
+    await server.admin.onboard('builder');
+    const page = await open('/tenants/builder/new-function');
+    await button(page, 'Upload zip').click();
+    await page.getByLabel('Zip file').setInputFiles(zipFile(builtBy('', answering(`'built'`))));
+    await page.getByLabel('Name').fill('packed');
+    await button(page, 'Deploy').click();
+    await textOf(card(page, 'Build')).toMatch(/Succeeded.*node build\.js/s);
+    await button(page, 'Invoke').click();
+    await textOf(page.getByLabel('Response body')).toBe('built');
+  });
+
+  test('a style is chosen for a new function, and shown on its page', async () => {
+    await server.admin.onboard('stylist');
+    const page = await open('/tenants/stylist/new-function');
+    await button(page, 'Upload zip').click();
+    const code = 'export default (request) => new Response(new URL(request.url).pathname);';
+    await page.getByLabel('Zip file').setInputFiles(zipFile(zipped({ 'index.mjs': code })));
+    await page.getByLabel('Name').fill('paths');
+    await page.getByLabel('Style').selectOption('Fetch handler');
+    await page.getByLabel('Public').check();
+    await button(page, 'Deploy').click();
+    await textOf(page.locator('.page-header')).toMatch(/Node\.js\s*Fetch handler/);
+    expect((await call(`${server.routerUrl}/stylist/paths/a/b`)).body).toBe('/a/b');
+  });
+
+  test('an answer that is no text is offered for download as it is', async () => {
+    const code = 'module.exports = () => ({ status: 200, body: Buffer.from([255, 0, 128]) });';
+    const { page } = await openFunction('binary', '', { code });
+    await button(page, 'Invoke').click();
+    const [download] = await Promise.all([page.waitForEvent('download'), link(page, 'Download it').click()]);
+    expect(readFileSync(await download.path(), 'hex')).toBe('ff0080');
+  });
+
+  test('a new function that fails to load is not created, and its code stays in the editor', async () => {
+    await server.admin.onboard('novice');
+    const page = await open('/tenants/novice/new-function');
+    await writeCode(page, failingToLoad);
+    await page.getByLabel('Name').fill('hello');
+    await button(page, 'Deploy').click();
+    await textOf(page.getByRole('alert')).toMatch(/failed to load.*no database.*was not created/s);
+    await textOf(page.getByRole('alert')).toContain(markup);
+    await textOf(page.getByLabel('Source code')).toContain(failingToLoad);
+    expect(await server.admin.fn('novice', 'hello')).toBeNull();
+
+    await page.getByLabel('Skip the check').check();
+    await button(page, 'Deploy').click();
+    await page.getByRole('heading', { name: 'hello' }).waitFor();
+  });
+
+  test('a deploy that fails to load keeps its draft and the serving revision, unless it is forced', async () => {
+    const gate = await startGate();
+    const { page, url } = await openFunction('careful');
+    const source = card(page, 'Source');
+    await writeCode(page, `await fetch('${gate.url}'); ${failingToLoad} export default () => {};`);
+    await button(page, 'Deploy').click();
+    await textOf(source).toContain('Revision 2: checking');
+    expect(await page.getByText('Serving revision 1').isVisible()).toBe(true);
+    gate.open();
+    await textOf(source.getByRole('alert')).toMatch(
+      /Revision 2 failed to load.*Revision 1 is still serving/s,
+    );
+    await textOf(page.getByLabel('Source code')).toContain('no database');
+    expect((await call(url)).body).toBe('first');
+    await expectAccessible(page);
+
+    await button(page, 'Deploy without the check').click();
+    await expect.poll(async () => (await call(url)).status).toBe(502);
+    await link(page, 'Revisions').click();
+    await textOf(row(page, 'Revision 2')).toMatch(/Failed.*no database/s);
+    await textOf(row(page, 'Revision 3')).toMatch(/Failed\s+Gets the calls/);
+  });
+
+  test('a zip or a rollback that fails to load says so in its dialog, where the check can be skipped', async () => {
+    const { page, url } = await openFunction('zipper');
+    const dialog = page.getByRole('dialog');
+    const refused = /failed to load.*no database.*Revision 1 is still serving/s;
+    await button(page, 'Upload zip').click();
+    await dialog.getByLabel('Zip file').setInputFiles(zipFile(zipped({ 'index.js': failingToLoad })));
+    await button(dialog, 'Deploy').click();
+    await textOf(dialog.getByRole('alert')).toMatch(refused);
+    await button(dialog, 'Cancel').click();
+
+    await link(page, 'Revisions').click();
+    await button(page, 'Roll back to revision 2').click();
+    await button(dialog, 'Roll back').click();
+    await textOf(dialog.getByRole('alert')).toMatch(refused);
+    await dialog.getByLabel('Skip the check').check();
+    await button(dialog, 'Roll back').click();
+    await dialog.waitFor({ state: 'detached' });
+    expect((await call(url)).status).toBe(502);
+  });
+
+  test('a canary is started from the editor, followed live, aborted, and promoted', async () => {
+    const { page, url, fn } = await openFunction('miner');
+    const [dialog, canary] = [page.getByRole('dialog'), card(page, 'Canary')];
+    await writeCode(page, answering(`'second'`));
+    await button(page, 'Deploy as canary').click();
+    await dialog.getByLabel('Share of the calls').fill('25');
+    await button(dialog, 'Start canary').click();
+    await textOf(canary).toMatch(/Revision 2 gets 25% of the calls.*more than 10% of its calls/s);
+    expect(await page.getByText('Serving revision 1').isVisible()).toBe(true);
+    await server.admin.change(op.PromoteCanaryDocument, { ...fn, percent: 60 });
+    await textOf(canary).toContain('gets 60%');
+    await expectAccessible(page);
+    await button(canary, 'Abort revision 2').click();
+    await button(dialog, 'Abort').click();
+    await canary.waitFor({ state: 'detached' });
+    expect((await call(url)).body).toBe('first');
+
+    await link(page, 'Revisions').click();
+    const code = answering(`'third'`);
+    await server.admin.change(op.UpdateFunctionDocument, { ...fn, code, canary: { percent: 5 } });
+    await textOf(row(page, 'Revision 3')).toContain('Canary');
+    await button(canary, 'Promote revision 3').click();
+    await button(dialog, 'Promote').click();
+    await textOf(row(page, 'Revision 3')).toContain('Serving');
+    expect((await call(url)).body).toBe('third');
+  });
+
+  test('without a sandbox, a tenant is told why it cannot deploy, and is not offered to', async () => {
+    const { admin } = await startServer({ lacksSandbox: true });
+    await admin.onboard('acme');
+    await admin.deploy({ namespace: 'acme', name: 'report', code: answering('1') });
+    const page = await visit(`${admin.url}/#token=${(await admin.withNewToken('acme')).token}`);
+    await page.getByText(/^Only an admin may deploy code.*sandbox/).waitFor();
+    await link(page, 'report').waitFor();
+    expect(await link(page, 'New function').count()).toBe(0);
+    await link(page, 'report').click();
+    await button(page, 'Invoke').waitFor();
+    expect(await page.getByRole('button', { name: /Deploy|Upload/ }).count()).toBe(0);
+  });
+});
