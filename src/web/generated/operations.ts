@@ -1261,6 +1261,33 @@ export type WebhookDeliveryStatus =
   /** The endpoint has answered with a 2xx status. */
   | 'SUCCEEDED';
 
+export type TallyFragment = { from: string, calls: number, errors: number, coldStarts: number, p50Ms: number | null, p95Ms: number | null, p99Ms: number | null };
+
+export type FiguresFragment = { total: { from: string, calls: number, errors: number, coldStarts: number, p50Ms: number | null, p95Ms: number | null, p99Ms: number | null }, byMinute: Array<{ from: string, calls: number, errors: number, coldStarts: number, p50Ms: number | null, p95Ms: number | null, p99Ms: number | null }> };
+
+export type TenantFiguresQueryVariables = Exact<{
+  name: Scalars['String']['input'];
+}>;
+
+
+export type TenantFiguresQuery = { namespace: { figures: { total: { from: string, calls: number, errors: number, coldStarts: number, p50Ms: number | null, p95Ms: number | null, p99Ms: number | null }, byMinute: Array<{ from: string, calls: number, errors: number, coldStarts: number, p50Ms: number | null, p95Ms: number | null, p99Ms: number | null }> } } | null };
+
+export type FunctionActivityQueryVariables = Exact<{
+  namespace: Scalars['String']['input'];
+  name: Scalars['String']['input'];
+}>;
+
+
+export type FunctionActivityQuery = { function: { figures: { total: { from: string, calls: number, errors: number, coldStarts: number, p50Ms: number | null, p95Ms: number | null, p99Ms: number | null }, byMinute: Array<{ from: string, calls: number, errors: number, coldStarts: number, p50Ms: number | null, p95Ms: number | null, p99Ms: number | null }> }, invocations: Array<{ requestId: string, at: string, method: string, status: number, durationMs: number, coldStart: boolean }> } | null };
+
+export type FunctionInstancesQueryVariables = Exact<{
+  namespace: Scalars['String']['input'];
+  name: Scalars['String']['input'];
+}>;
+
+
+export type FunctionInstancesQuery = { function: { instances: Array<{ name: string, inFlight: number, startedAt: string }> } | null };
+
 export type FunctionRowFragment = { name: string, status: FunctionStatus, language: Language | null, route: string | null, public: boolean, revision: number | null, instances: Array<{ name: string }> };
 
 export type FunctionDetailFragment = { id: string, name: string, status: FunctionStatus, statusMessage: string | null, language: Language | null, image: string | null, code: string | null, style: HandlerStyle | null, entrypoint: string | null, revision: number | null, servingRevision: number | null, url: string | null, tenantUrl: string | null, public: boolean, methods: Array<HttpMethod>, secrets: Array<string>, timeoutSeconds: number, memory: string | null, idleSeconds: number, minInstances: number, maxInstances: number, canary: { revision: number, percent: number, since: string | null, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null, httpTriggers: Array<{ url: string, public: boolean }>, latestPackage: { name: string, buildStatus: BuildStatus } | null, revisions: Array<{ number: number, state: RevisionState, active: boolean, error: string | null, image: string | null, author: string | null, createdAt: string, package: { buildStatus: BuildStatus } | null }> };
@@ -1270,8 +1297,6 @@ export type RevisionRowFragment = { number: number, state: RevisionState, active
 export type CanaryFragment = { revision: number, percent: number, since: string | null, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number };
 
 export type RouteRowFragment = { name: string, host: string | null, route: string | null, prefix: string | null, url: string, tenantUrl: string | null, methods: Array<HttpMethod>, public: boolean, problem: string | null, functions: Array<{ name: string, weight: number }> };
-
-export type LogEntryFragment = { at: string, text: string, notice: boolean };
 
 export type LintReportFragment = { results: Array<{ problems: Array<{ line: number, column: number, message: string }> }> };
 
@@ -1294,14 +1319,6 @@ export type FunctionDetailQueryVariables = Exact<{
 
 export type FunctionDetailQuery = { function: { id: string, name: string, status: FunctionStatus, statusMessage: string | null, language: Language | null, image: string | null, code: string | null, style: HandlerStyle | null, entrypoint: string | null, revision: number | null, servingRevision: number | null, url: string | null, tenantUrl: string | null, public: boolean, methods: Array<HttpMethod>, secrets: Array<string>, timeoutSeconds: number, memory: string | null, idleSeconds: number, minInstances: number, maxInstances: number, canary: { revision: number, percent: number, since: string | null, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null, httpTriggers: Array<{ url: string, public: boolean }>, latestPackage: { name: string, buildStatus: BuildStatus } | null, revisions: Array<{ number: number, state: RevisionState, active: boolean, error: string | null, image: string | null, author: string | null, createdAt: string, package: { buildStatus: BuildStatus } | null }> } | null };
 
-export type FunctionActivityQueryVariables = Exact<{
-  namespace: Scalars['String']['input'];
-  name: Scalars['String']['input'];
-}>;
-
-
-export type FunctionActivityQuery = { function: { figures: { total: { from: string, calls: number, errors: number, coldStarts: number, p50Ms: number | null, p95Ms: number | null, p99Ms: number | null }, byMinute: Array<{ from: string, calls: number, errors: number, coldStarts: number, p50Ms: number | null, p95Ms: number | null, p99Ms: number | null }> }, invocations: Array<{ requestId: string, at: string, method: string, status: number, durationMs: number, coldStart: boolean }> } | null };
-
 export type RevisionFiguresQueryVariables = Exact<{
   namespace: Scalars['String']['input'];
   name: Scalars['String']['input'];
@@ -1318,14 +1335,6 @@ export type FunctionRoutesQueryVariables = Exact<{
 
 export type FunctionRoutesQuery = { function: { httpTriggers: Array<{ name: string, host: string | null, route: string | null, prefix: string | null, url: string, tenantUrl: string | null, methods: Array<HttpMethod>, public: boolean, problem: string | null, functions: Array<{ name: string, weight: number }> }> } | null };
 
-export type FunctionInstancesQueryVariables = Exact<{
-  namespace: Scalars['String']['input'];
-  name: Scalars['String']['input'];
-}>;
-
-
-export type FunctionInstancesQuery = { function: { instances: Array<{ name: string, inFlight: number, startedAt: string }> } | null };
-
 export type LanguagesQueryVariables = Exact<{ [key: string]: never; }>;
 
 
@@ -1338,14 +1347,6 @@ export type LintCodeQueryVariables = Exact<{
 
 
 export type LintCodeQuery = { lintCode: { results: Array<{ problems: Array<{ line: number, column: number, message: string }> }> } };
-
-export type FunctionLogsSubscriptionVariables = Exact<{
-  namespace: Scalars['String']['input'];
-  name: Scalars['String']['input'];
-}>;
-
-
-export type FunctionLogsSubscription = { functionLogs: { at: string, text: string, notice: boolean } };
 
 export type BuildLogSubscriptionVariables = Exact<{
   namespace: Scalars['String']['input'];
@@ -1403,6 +1404,16 @@ export type InvokeFunctionMutationVariables = Exact<{
 
 
 export type InvokeFunctionMutation = { invokeFunction: { invocation: { status: number, latencyMs: number, coldStart: boolean, bodyBase64: string, headers: Array<{ name: string, value: string }> } | null, userErrors: Array<{ code: UserErrorCode, message: string, field: Array<string> | null }> } };
+
+export type LogEntryFragment = { at: string, text: string, notice: boolean };
+
+export type FunctionLogsSubscriptionVariables = Exact<{
+  namespace: Scalars['String']['input'];
+  name: Scalars['String']['input'];
+}>;
+
+
+export type FunctionLogsSubscription = { functionLogs: { at: string, text: string, notice: boolean } };
 
 export type SchedulesQueryVariables = Exact<{
   namespace: Scalars['String']['input'];
@@ -1509,10 +1520,6 @@ export type TenantDetailFragment = { id: string, name: string, phase: NamespaceP
 
 export type TimelineRowFragment = { kind: TimelineEntryKind, at: string, by: string | null, to: NamespacePhase | null, reason: string | null, quota: Array<{ name: string, from: string | null, to: string | null }> };
 
-export type TallyFragment = { from: string, calls: number, errors: number, coldStarts: number, p50Ms: number | null, p95Ms: number | null, p99Ms: number | null };
-
-export type FiguresFragment = { total: { from: string, calls: number, errors: number, coldStarts: number, p50Ms: number | null, p95Ms: number | null, p99Ms: number | null }, byMinute: Array<{ from: string, calls: number, errors: number, coldStarts: number, p50Ms: number | null, p95Ms: number | null, p99Ms: number | null }> };
-
 export type FleetSubscriptionVariables = Exact<{
   after?: InputMaybe<Scalars['String']['input']>;
 }>;
@@ -1546,13 +1553,6 @@ export type TenantQuotaQueryVariables = Exact<{
 
 
 export type TenantQuotaQuery = { namespace: { quota: Array<{ resource: string, used: string | null, limit: string, enforced: boolean }> } | null };
-
-export type TenantFiguresQueryVariables = Exact<{
-  name: Scalars['String']['input'];
-}>;
-
-
-export type TenantFiguresQuery = { namespace: { figures: { total: { from: string, calls: number, errors: number, coldStarts: number, p50Ms: number | null, p95Ms: number | null, p99Ms: number | null }, byMinute: Array<{ from: string, calls: number, errors: number, coldStarts: number, p50Ms: number | null, p95Ms: number | null, p99Ms: number | null }> } } | null };
 
 export type TenantTimelineQueryVariables = Exact<{
   name: Scalars['String']['input'];
@@ -1622,6 +1622,35 @@ export class TypedDocumentString<TResult, TVariables>
     return this.value;
   }
 }
+export const TallyFragmentDoc = new TypedDocumentString(`
+    fragment Tally on CallTally {
+  from
+  calls
+  errors
+  coldStarts
+  p50Ms
+  p95Ms
+  p99Ms
+}
+    `, {"fragmentName":"Tally"}) as unknown as TypedDocumentString<TallyFragment, unknown>;
+export const FiguresFragmentDoc = new TypedDocumentString(`
+    fragment Figures on Figures {
+  total {
+    ...Tally
+  }
+  byMinute {
+    ...Tally
+  }
+}
+    fragment Tally on CallTally {
+  from
+  calls
+  errors
+  coldStarts
+  p50Ms
+  p95Ms
+  p99Ms
+}`, {"fragmentName":"Figures"}) as unknown as TypedDocumentString<FiguresFragment, unknown>;
 export const FunctionRowFragmentDoc = new TypedDocumentString(`
     fragment FunctionRow on Function {
   name
@@ -1736,13 +1765,6 @@ export const RouteRowFragmentDoc = new TypedDocumentString(`
   }
 }
     `, {"fragmentName":"RouteRow"}) as unknown as TypedDocumentString<RouteRowFragment, unknown>;
-export const LogEntryFragmentDoc = new TypedDocumentString(`
-    fragment LogEntry on LogLine {
-  at
-  text
-  notice
-}
-    `, {"fragmentName":"LogEntry"}) as unknown as TypedDocumentString<LogEntryFragment, unknown>;
 export const LintReportFragmentDoc = new TypedDocumentString(`
     fragment LintReport on LintReport {
   results {
@@ -1766,6 +1788,13 @@ export const InvocationFragmentDoc = new TypedDocumentString(`
   }
 }
     `, {"fragmentName":"Invocation"}) as unknown as TypedDocumentString<InvocationFragment, unknown>;
+export const LogEntryFragmentDoc = new TypedDocumentString(`
+    fragment LogEntry on LogLine {
+  at
+  text
+  notice
+}
+    `, {"fragmentName":"LogEntry"}) as unknown as TypedDocumentString<LogEntryFragment, unknown>;
 export const UserProblemFragmentDoc = new TypedDocumentString(`
     fragment UserProblem on UserError {
   code
@@ -1838,7 +1867,14 @@ export const TimelineRowFragmentDoc = new TypedDocumentString(`
   }
 }
     `, {"fragmentName":"TimelineRow"}) as unknown as TypedDocumentString<TimelineRowFragment, unknown>;
-export const TallyFragmentDoc = new TypedDocumentString(`
+export const TenantFiguresDocument = new TypedDocumentString(`
+    query TenantFigures($name: String!) {
+  namespace(name: $name) {
+    figures {
+      ...Figures
+    }
+  }
+}
     fragment Tally on CallTally {
   from
   calls
@@ -1848,15 +1884,29 @@ export const TallyFragmentDoc = new TypedDocumentString(`
   p95Ms
   p99Ms
 }
-    `, {"fragmentName":"Tally"}) as unknown as TypedDocumentString<TallyFragment, unknown>;
-export const FiguresFragmentDoc = new TypedDocumentString(`
-    fragment Figures on Figures {
+fragment Figures on Figures {
   total {
     ...Tally
   }
   byMinute {
     ...Tally
   }
+}`) as unknown as TypedDocumentString<TenantFiguresQuery, TenantFiguresQueryVariables>;
+export const FunctionActivityDocument = new TypedDocumentString(`
+    query FunctionActivity($namespace: String!, $name: String!) {
+  function(namespace: $namespace, name: $name) {
+    figures {
+      ...Figures
+    }
+    invocations(first: 10) {
+      requestId
+      at
+      method
+      status
+      durationMs
+      coldStart
+    }
+  }
 }
     fragment Tally on CallTally {
   from
@@ -1866,7 +1916,26 @@ export const FiguresFragmentDoc = new TypedDocumentString(`
   p50Ms
   p95Ms
   p99Ms
-}`, {"fragmentName":"Figures"}) as unknown as TypedDocumentString<FiguresFragment, unknown>;
+}
+fragment Figures on Figures {
+  total {
+    ...Tally
+  }
+  byMinute {
+    ...Tally
+  }
+}`) as unknown as TypedDocumentString<FunctionActivityQuery, FunctionActivityQueryVariables>;
+export const FunctionInstancesDocument = new TypedDocumentString(`
+    query FunctionInstances($namespace: String!, $name: String!) {
+  function(namespace: $namespace, name: $name) {
+    instances {
+      name
+      inFlight
+      startedAt
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<FunctionInstancesQuery, FunctionInstancesQueryVariables>;
 export const FunctionEventsDocument = new TypedDocumentString(`
     subscription FunctionEvents($namespace: String!, $name: String, $after: String) {
   functionEvents(namespace: $namespace, name: $name, after: $after) {
@@ -1952,39 +2021,6 @@ fragment Canary on Canary {
   maxErrorPercent
   minCalls
 }`) as unknown as TypedDocumentString<FunctionDetailQuery, FunctionDetailQueryVariables>;
-export const FunctionActivityDocument = new TypedDocumentString(`
-    query FunctionActivity($namespace: String!, $name: String!) {
-  function(namespace: $namespace, name: $name) {
-    figures {
-      ...Figures
-    }
-    invocations(first: 10) {
-      requestId
-      at
-      method
-      status
-      durationMs
-      coldStart
-    }
-  }
-}
-    fragment Tally on CallTally {
-  from
-  calls
-  errors
-  coldStarts
-  p50Ms
-  p95Ms
-  p99Ms
-}
-fragment Figures on Figures {
-  total {
-    ...Tally
-  }
-  byMinute {
-    ...Tally
-  }
-}`) as unknown as TypedDocumentString<FunctionActivityQuery, FunctionActivityQueryVariables>;
 export const RevisionFiguresDocument = new TypedDocumentString(`
     query RevisionFigures($namespace: String!, $name: String!) {
   function(namespace: $namespace, name: $name) {
@@ -2023,17 +2059,6 @@ export const FunctionRoutesDocument = new TypedDocumentString(`
     weight
   }
 }`) as unknown as TypedDocumentString<FunctionRoutesQuery, FunctionRoutesQueryVariables>;
-export const FunctionInstancesDocument = new TypedDocumentString(`
-    query FunctionInstances($namespace: String!, $name: String!) {
-  function(namespace: $namespace, name: $name) {
-    instances {
-      name
-      inFlight
-      startedAt
-    }
-  }
-}
-    `) as unknown as TypedDocumentString<FunctionInstancesQuery, FunctionInstancesQueryVariables>;
 export const LanguagesDocument = new TypedDocumentString(`
     query Languages {
   languages {
@@ -2057,17 +2082,6 @@ export const LintCodeDocument = new TypedDocumentString(`
     }
   }
 }`) as unknown as TypedDocumentString<LintCodeQuery, LintCodeQueryVariables>;
-export const FunctionLogsDocument = new TypedDocumentString(`
-    subscription FunctionLogs($namespace: String!, $name: String!) {
-  functionLogs(namespace: $namespace, name: $name, tail: 200) {
-    ...LogEntry
-  }
-}
-    fragment LogEntry on LogLine {
-  at
-  text
-  notice
-}`) as unknown as TypedDocumentString<FunctionLogsSubscription, FunctionLogsSubscriptionVariables>;
 export const BuildLogDocument = new TypedDocumentString(`
     subscription BuildLog($namespace: String!, $name: String!) {
   buildLog(namespace: $namespace, name: $name) {
@@ -2180,6 +2194,17 @@ fragment UserProblem on UserError {
   message
   field
 }`) as unknown as TypedDocumentString<InvokeFunctionMutation, InvokeFunctionMutationVariables>;
+export const FunctionLogsDocument = new TypedDocumentString(`
+    subscription FunctionLogs($namespace: String!, $name: String!) {
+  functionLogs(namespace: $namespace, name: $name, tail: 200) {
+    ...LogEntry
+  }
+}
+    fragment LogEntry on LogLine {
+  at
+  text
+  notice
+}`) as unknown as TypedDocumentString<FunctionLogsSubscription, FunctionLogsSubscriptionVariables>;
 export const SchedulesDocument = new TypedDocumentString(`
     query Schedules($namespace: String!) {
   namespace(name: $namespace) {
@@ -2467,31 +2492,6 @@ export const TenantQuotaDocument = new TypedDocumentString(`
   }
 }
     `) as unknown as TypedDocumentString<TenantQuotaQuery, TenantQuotaQueryVariables>;
-export const TenantFiguresDocument = new TypedDocumentString(`
-    query TenantFigures($name: String!) {
-  namespace(name: $name) {
-    figures {
-      ...Figures
-    }
-  }
-}
-    fragment Tally on CallTally {
-  from
-  calls
-  errors
-  coldStarts
-  p50Ms
-  p95Ms
-  p99Ms
-}
-fragment Figures on Figures {
-  total {
-    ...Tally
-  }
-  byMinute {
-    ...Tally
-  }
-}`) as unknown as TypedDocumentString<TenantFiguresQuery, TenantFiguresQueryVariables>;
 export const TenantTimelineDocument = new TypedDocumentString(`
     query TenantTimeline($name: String!, $after: String) {
   namespace(name: $name) {

@@ -1,13 +1,8 @@
+import { Traffic } from '../activity/traffic.tsx';
 import { functionStream } from '../data/streams.ts';
 import { useLiveList } from '../data/use-live-list.ts';
 import { useQuery } from '../data/use-query.ts';
-import {
-  type TenantDetailFragment,
-  TenantFiguresDocument,
-  TenantQuotaDocument,
-} from '../generated/operations.ts';
-import { CallsChart } from '../ui/figure-charts.tsx';
-import { FromHistory } from '../ui/from-history.tsx';
+import { type TenantDetailFragment, TenantQuotaDocument } from '../generated/operations.ts';
 import { Card } from '../ui/layout.tsx';
 import { Loaded } from '../ui/notice.tsx';
 import { FunctionList } from './function-list.tsx';
@@ -19,16 +14,13 @@ export function Overview({ tenant }: { tenant: TenantDetailFragment }) {
   const { name } = tenant;
   const functions = useLiveList(functionStream, { namespace: name });
   const quota = useQuery(TenantQuotaDocument, { name }, { pollMs: 5000, refreshOn: functions.data?.length });
-  const traffic = useQuery(TenantFiguresDocument, { name }, { pollMs: 5000 });
   return (
     <div className="columns">
       <div className="stack">
         <Card title="Functions">
           <Loaded from={functions}>{(list) => <FunctionList namespace={name} functions={list} />}</Loaded>
         </Card>
-        <FromHistory title="Traffic" from={traffic}>
-          {({ namespace }) => namespace && <CallsChart figures={namespace.figures} />}
-        </FromHistory>
+        <Traffic namespace={name} />
         <Loaded from={quota}>
           {({ namespace }) =>
             namespace && <Quota namespace={name} quota={namespace.quota} onChange={quota.refresh} />
