@@ -1516,7 +1516,7 @@ export type FleetRowFragment = { name: string, phase: NamespacePhase, suspended:
 
 export type PartFragment = { name: string, state: PartState, attempts: number, durationMs: number | null, lastError: string | null, message: string | null, nextRetryAt: string | null };
 
-export type TenantDetailFragment = { id: string, name: string, phase: NamespacePhase, suspended: boolean, owner: string | null, lastError: string | null, warnings: Array<string>, routePrefix: string, createdAt: string, purged: boolean, purgeAt: string | null, parts: Array<{ name: string, state: PartState, attempts: number, durationMs: number | null, lastError: string | null, message: string | null, nextRetryAt: string | null }> };
+export type TenantDetailFragment = { id: string, tenancy: string | null, name: string, phase: NamespacePhase, suspended: boolean, owner: string | null, lastError: string | null, warnings: Array<string>, routePrefix: string, createdAt: string, purged: boolean, purgeAt: string | null, parts: Array<{ name: string, state: PartState, attempts: number, durationMs: number | null, lastError: string | null, message: string | null, nextRetryAt: string | null }> };
 
 export type TimelineRowFragment = { kind: TimelineEntryKind, at: string, by: string | null, to: NamespacePhase | null, reason: string | null, quota: Array<{ name: string, from: string | null, to: string | null }> };
 
@@ -1545,7 +1545,7 @@ export type TenantEventsSubscriptionVariables = Exact<{
 }>;
 
 
-export type TenantEventsSubscription = { namespaceEvents: { kind: NamespaceEventKind, cursor: string | null, namespace: { id: string, name: string, phase: NamespacePhase, suspended: boolean, owner: string | null, lastError: string | null, warnings: Array<string>, routePrefix: string, createdAt: string, purged: boolean, purgeAt: string | null, parts: Array<{ name: string, state: PartState, attempts: number, durationMs: number | null, lastError: string | null, message: string | null, nextRetryAt: string | null }> } | null } };
+export type TenantEventsSubscription = { namespaceEvents: { kind: NamespaceEventKind, cursor: string | null, namespace: { id: string, tenancy: string | null, name: string, phase: NamespacePhase, suspended: boolean, owner: string | null, lastError: string | null, warnings: Array<string>, routePrefix: string, createdAt: string, purged: boolean, purgeAt: string | null, parts: Array<{ name: string, state: PartState, attempts: number, durationMs: number | null, lastError: string | null, message: string | null, nextRetryAt: string | null }> } | null } };
 
 export type TenantQuotaQueryVariables = Exact<{
   name: Scalars['String']['input'];
@@ -1830,6 +1830,7 @@ export const PartFragmentDoc = new TypedDocumentString(`
 export const TenantDetailFragmentDoc = new TypedDocumentString(`
     fragment TenantDetail on NamespaceRecord {
   id
+  tenancy
   name
   phase
   suspended
@@ -2466,6 +2467,7 @@ export const TenantEventsDocument = new TypedDocumentString(`
 }
 fragment TenantDetail on NamespaceRecord {
   id
+  tenancy
   name
   phase
   suspended

@@ -3,6 +3,7 @@ import { FleetPage } from '../fleet/fleet-page.tsx';
 import { FunctionPage } from '../function/function-page.tsx';
 import { NewFunctionPage } from '../function/new-function-page.tsx';
 import { TenantPage } from '../tenant/tenant-page.tsx';
+import { TenantScope } from '../tenant/tenant-scope.tsx';
 import { NotFound } from '../ui/layout.tsx';
 import { paths } from '../ui/navigation.tsx';
 
@@ -20,20 +21,21 @@ export function routeOf(pathname: string, homeTenant: string | undefined): Route
   if (!tenant) return { trail: [], page: <FleetPage /> };
 
   const trail = [{ label: tenant, to: paths.tenant(tenant) }];
+  const scoped = (page: ReactNode) => <TenantScope name={tenant}>{page}</TenantScope>;
   if (section === 'new-function') {
     return {
       trail: [...trail, { label: 'New function', to: paths.newFunction(tenant) }],
-      page: <NewFunctionPage namespace={tenant} />,
+      page: scoped(<NewFunctionPage namespace={tenant} />),
     };
   }
   if (section === 'functions' && name) {
     return {
       trail: [...trail, { label: name, to: paths.function(tenant, name) }],
-      page: <FunctionPage namespace={tenant} name={name} section={functionSection} />,
+      page: scoped(<FunctionPage namespace={tenant} name={name} section={functionSection} />),
     };
   }
   return {
     trail,
-    page: name ? <NotFound what="such page" /> : <TenantPage name={tenant} section={section} />,
+    page: name ? <NotFound what="such page" /> : scoped(<TenantPage name={tenant} section={section} />),
   };
 }

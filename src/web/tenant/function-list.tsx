@@ -4,7 +4,7 @@ import { languageNames } from '../ui/format.ts';
 import { Table } from '../ui/layout.tsx';
 import { Link, paths } from '../ui/navigation.tsx';
 import { Empty } from '../ui/notice.tsx';
-import { Badge, StateBadge } from '../ui/status.tsx';
+import { Badge, FunctionBadge } from '../ui/status.tsx';
 
 export function FunctionList({
   namespace,
@@ -41,7 +41,7 @@ export function FunctionList({
             </Link>
           </td>
           <td>
-            <StateBadge state={fn.status} />
+            <FunctionBadge status={fn.status} />
           </td>
           <td className="muted">{fn.language ? languageNames[fn.language] : 'Image'}</td>
           <td>

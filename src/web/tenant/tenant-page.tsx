@@ -1,10 +1,8 @@
-import { tenantStream } from '../data/streams.ts';
-import { useLiveList } from '../data/use-live-list.ts';
 import { useViewer } from '../data/viewer.ts';
 import { Icon } from '../ui/icon.tsx';
-import { NotFound, PageHeader } from '../ui/layout.tsx';
+import { PageHeader } from '../ui/layout.tsx';
 import { Link, paths } from '../ui/navigation.tsx';
-import { Notice, Placeholder } from '../ui/notice.tsx';
+import { Notice } from '../ui/notice.tsx';
 import { TenantBadges } from '../ui/status.tsx';
 import { type Section, Tabs } from '../ui/tabs.tsx';
 import { RelativeTime } from '../ui/time.tsx';
@@ -12,15 +10,13 @@ import { Overview } from './overview.tsx';
 import { RetiredTenant } from './retired-tenant.tsx';
 import { Schedules } from './schedules.tsx';
 import { Secrets } from './secrets.tsx';
+import { useTenant } from './tenant-scope.tsx';
 import { TenantSettings } from './tenant-settings.tsx';
 import { Tokens } from './tokens.tsx';
 
 export function TenantPage({ name, section }: { name: string; section: string }) {
   const { mayDeploy, mayAdminister } = useViewer();
-  const { data, error } = useLiveList(tenantStream, { name });
-  if (!data) return <Placeholder error={error} />;
-  const [tenant] = data;
-  if (!tenant) return <NotFound what={`tenant named ${name}`} />;
+  const tenant = useTenant();
 
   const retired = tenant.phase === 'REMOVED';
   const sections: Section[] = [

@@ -6,6 +6,7 @@ import type {
   PartState,
   RevisionState,
 } from '../generated/operations.ts';
+import { useTenant } from '../tenant/tenant-scope.tsx';
 import { sentenceCase } from './format.ts';
 import { Icon, type IconName } from './icon.tsx';
 
@@ -70,6 +71,14 @@ export function TenantBadges({ tenant }: { tenant: { phase: NamespacePhase; susp
       <StateBadge state={tenant.phase} /> {suspended}
     </>
   );
+}
+
+/** A function that is sound is still not ready while its tenant takes no calls. */
+export function FunctionBadge({ status }: { status: FunctionStatus }) {
+  const { callable, suspended, retired } = useTenant();
+  if (callable || status !== 'READY') return <StateBadge state={status} />;
+  if (retired) return <Badge>Retired</Badge>;
+  return suspended ? <Badge tone="warning">Suspended</Badge> : <Badge>Waiting for its tenant</Badge>;
 }
 
 export function AccessBadge({ isPublic }: { isPublic: boolean }) {
