@@ -7,6 +7,8 @@ const fields = [
   { name: 'maxInstances', label: 'Most instances', apiNames: [] },
   { name: 'memory', label: 'Memory limit', apiNames: [] },
   { name: 'expiry', label: 'Expiry', apiNames: ['ttl'] },
+  { name: 'limits.cpu', label: 'CPU limits', apiNames: ['quota'] },
+  { name: 'pods', label: 'Pods', apiNames: ['quota'] },
 ];
 const sorted = (field, message) =>
   sortProblems(new Refusal([{ code: 'INVALID_INPUT', field: ['input', field], message }]), fields);
@@ -25,6 +27,12 @@ test.each([
     '"minInstances" is not an amount of memory.',
   ],
   ['ttl', 'ttl is too long.', 'expiry', '“Expiry” is too long.'],
+  [
+    'quota',
+    'The limit for limits.cpu is not "pods".',
+    'limits.cpu',
+    'The limit for “CPU limits” is not "pods".',
+  ],
 ])('a problem with %s goes to its field, in the words of the form', (path, message, name, shown) => {
   expect(sorted(path, message)).toEqual({ messagesByField: new Map([[name, [shown]]]), error: undefined });
 });

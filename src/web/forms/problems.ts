@@ -13,8 +13,8 @@ interface SortedProblems {
   readonly error?: Refusal;
 }
 
-/** A quotation, which is the user's own text, or a word. */
-const quotationOrWord = /"(?:[^"\\]|\\.)*"|\b[a-z]\w*\b/g;
+/** A quotation, which is the user's own text, or a word such as `memory` or `limits.cpu`. */
+const quotationOrWord = /"(?:[^"\\]|\\.)*"|\b[a-z]\w*(?:\.[a-z]\w*)*\b/g;
 
 /** Gives each problem to the field that caused it, and puts the fields' labels in place of the API's names. */
 export function sortProblems({ problems }: Refusal, fields: readonly FieldLabel[]): SortedProblems {
@@ -25,7 +25,7 @@ export function sortProblems({ problems }: Refusal, fields: readonly FieldLabel[
   const inWords = (message: string): string =>
     message.replace(quotationOrWord, (word, offset) => {
       const label = byApiName.get(word)?.label;
-      return label && (offset === 0 || /[A-Z]/.test(word)) ? `“${label}”` : word;
+      return label && (offset === 0 || /[A-Z.]/.test(word)) ? `“${label}”` : word;
     });
 
   const messagesByField = new Map<string, string[]>();
@@ -33,10 +33,22 @@ export function sortProblems({ problems }: Refusal, fields: readonly FieldLabel[
     // Its message is the function's own output, and more than a field can hold.
     if (problem.code === 'LOAD_FAILED') return problem;
     const message = inWords(problem.message);
-    const owner = problem.field?.map((step) => byApiName.get(step)).findLast((field) => field);
+    const owner = ownerOf(problem, fields);
     if (!owner) return { ...problem, message };
     messagesByField.set(owner.name, [...(messagesByField.get(owner.name) ?? []), message]);
     return [];
   });
   return { messagesByField, error: rest.length > 0 ? new Refusal(rest) : undefined };
+}
+
+/** Where several fields make up one input, as a quota's do, the message says which of them is at fault. */
+function ownerOf(
+  problem: Refusal['problems'][number],
+  fields: readonly FieldLabel[],
+): FieldLabel | undefined {
+  const candidates = problem.field
+    ?.map((step) => fields.filter(({ name, apiNames }) => name === step || apiNames.includes(step)))
+    .findLast((found) => found.length > 0);
+  const words: readonly string[] = problem.message.match(quotationOrWord) ?? [];
+  return candidates?.find(({ name }) => words.includes(name)) ?? candidates?.at(-1);
 }

@@ -1405,6 +1405,8 @@ export type InvokeFunctionMutationVariables = Exact<{
 
 export type InvokeFunctionMutation = { invokeFunction: { invocation: { status: number, latencyMs: number, coldStart: boolean, bodyBase64: string, headers: Array<{ name: string, value: string }> } | null, userErrors: Array<{ code: UserErrorCode, message: string, field: Array<string> | null }> } };
 
+export type LimitsFragment = { requestsPerSecond: number | null, concurrentCalls: number | null, callsPerMonth: number | null, instances: number | null, memoryMiB: number | null, timeoutSeconds: number | null, logRetentionDays: number | null };
+
 export type LogEntryFragment = { at: string, text: string, notice: boolean };
 
 export type FunctionLogsSubscriptionVariables = Exact<{
@@ -1788,6 +1790,17 @@ export const InvocationFragmentDoc = new TypedDocumentString(`
   }
 }
     `, {"fragmentName":"Invocation"}) as unknown as TypedDocumentString<InvocationFragment, unknown>;
+export const LimitsFragmentDoc = new TypedDocumentString(`
+    fragment Limits on TenantLimits {
+  requestsPerSecond
+  concurrentCalls
+  callsPerMonth
+  instances
+  memoryMiB
+  timeoutSeconds
+  logRetentionDays
+}
+    `, {"fragmentName":"Limits"}) as unknown as TypedDocumentString<LimitsFragment, unknown>;
 export const LogEntryFragmentDoc = new TypedDocumentString(`
     fragment LogEntry on LogLine {
   at
