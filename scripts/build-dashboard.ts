@@ -17,6 +17,8 @@ export async function buildDashboard(): Promise<void> {
       assetsInlineLimit: 0,
       modulePreload: { polyfill: false },
       reportCompressedSize: false,
+      // Libraries say "use client" for frameworks that render on a server, which this page does not.
+      rolldownOptions: { checks: { moduleLevelDirective: false } },
       license: { fileName: 'licenses.md' },
     },
   });
