@@ -16,7 +16,7 @@ interface BuiltFile {
 
 const page = '/index.html';
 /** The addresses that the page draws itself, so that each can be opened directly. */
-const pagePaths = /^\/(tenants\/.*)?$/;
+const pagePaths = /^\/((tenants|admin)(\/.*)?)?$/;
 /** These files have a hash of their content in their names. */
 const assetPrefix = '/assets/';
 

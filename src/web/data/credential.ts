@@ -19,8 +19,9 @@ export function signIn(token: string, { remember = false } = {}): void {
 }
 
 export function signOut(refusal?: string): void {
-  // Drafts of code go too: the next person at this tab may be another tenant.
-  sessionStorage.clear();
+  // Drafts outlast a token's end, but not the user's own signing out.
+  if (refusal) sessionStorage.removeItem(key);
+  else sessionStorage.clear();
   localStorage.removeItem(key);
   credential.set({ refusal });
 }

@@ -1507,7 +1507,7 @@ export type UserProblemFragment = { code: UserErrorCode, message: string, field:
 export type ViewerQueryVariables = Exact<{ [key: string]: never; }>;
 
 
-export type ViewerQuery = { viewer: { subject: string, admin: boolean, scope: TokenScope, deployRefusal: string | null, namespace: { name: string } | null } };
+export type ViewerQuery = { viewer: { subject: string, identity: string, admin: boolean, scope: TokenScope, deployRefusal: string | null, namespace: { name: string } | null } };
 
 export type SystemQueryVariables = Exact<{ [key: string]: never; }>;
 
@@ -2387,6 +2387,7 @@ export const ViewerDocument = new TypedDocumentString(`
     query Viewer {
   viewer {
     subject
+    identity
     admin
     scope
     deployRefusal

@@ -1,9 +1,11 @@
 import { useEffect, useRef } from 'react';
 import { signOut } from '../data/credential.ts';
+import { useDraftsAtRisk } from '../data/drafts.ts';
 import { useSocket } from '../data/socket.tsx';
 import { useViewer } from '../data/viewer.ts';
 import { Button } from '../ui/button.tsx';
 import { Icon } from '../ui/icon.tsx';
+import { Name } from '../ui/name.tsx';
 import { Link, paths, useAddress } from '../ui/navigation.tsx';
 import { Notice } from '../ui/notice.tsx';
 import { Badge } from '../ui/status.tsx';
@@ -17,6 +19,7 @@ export function Frame() {
   const viewer = useViewer();
   const { trail, page } = routeOf(useAddress().pathname, viewer.admin ? undefined : viewer.namespace?.name);
   const pageKey = trail.at(-1)?.to ?? paths.home;
+  const draftsAtRisk = useDraftsAtRisk();
   const main = useRef<HTMLElement>(null);
 
   // As after a real page load, the keyboard and screen readers begin at the top of the new page.
@@ -35,13 +38,18 @@ export function Frame() {
           </Link>
           {trail.map(({ label, to }) => (
             <Link key={to} to={to} className="crumb" aria-current={to === pageKey && 'page'}>
-              {label}
+              <Name>{label}</Name>
             </Link>
           ))}
         </nav>
         <ConnectionStatus />
         <span className="viewer wide-only">{viewer.subject}</span>
         {!viewer.mayManage && <Badge>{viewer.mayInvoke ? 'Read and call' : 'Read only'}</Badge>}
+        {viewer.admin && (
+          <Link className="button button-quiet" to={paths.admin()}>
+            Admin
+          </Link>
+        )}
         <a className="button button-quiet wide-only" href="/graphql" target="_blank" rel="noreferrer">
           GraphiQL
         </a>
@@ -50,6 +58,11 @@ export function Frame() {
       </header>
       <main ref={main} tabIndex={-1} className="page">
         {viewer.deployRefusal && <Notice tone="warning">{viewer.deployRefusal}</Notice>}
+        {draftsAtRisk && (
+          <Notice tone="warning">
+            This browser’s storage is full, so what you typed will be lost if you reload or close this tab.
+          </Notice>
+        )}
         <CrashBoundary key={pageKey}>{page}</CrashBoundary>
       </main>
       <Toasts />

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { AdminPage } from '../admin/admin-page.tsx';
 import { FleetPage } from '../fleet/fleet-page.tsx';
 import { FunctionPage } from '../function/function-page.tsx';
 import { NewFunctionPage } from '../function/new-function-page.tsx';
@@ -15,9 +16,17 @@ export interface Route {
 
 /** A viewer with a `homeTenant` starts there, in place of the fleet. */
 export function routeOf(pathname: string, homeTenant: string | undefined): Route {
-  const [, , tenant = homeTenant, section = '', name, functionSection = ''] = pathname
-    .replace(/\/$/, '')
-    .split('/');
+  const [area, ...steps] = stepsOf(pathname) ?? ['unknown'];
+  if (area === 'admin' && !homeTenant && steps.length <= 2) {
+    const [section = '', name] = steps;
+    return {
+      trail: [{ label: 'Administration', to: paths.admin() }],
+      page: <AdminPage section={section} name={name} />,
+    };
+  }
+  if (area && area !== 'tenants') return { trail: [], page: <NotFound what="such page" /> };
+
+  const [tenant = homeTenant, section = '', name, functionSection = ''] = steps;
   if (!tenant) return { trail: [], page: <FleetPage /> };
 
   const trail = [{ label: tenant, to: paths.tenant(tenant) }];
@@ -38,4 +47,13 @@ export function routeOf(pathname: string, homeTenant: string | undefined): Route
     trail,
     page: name ? <NotFound what="such page" /> : scoped(<TenantPage name={tenant} section={section} />),
   };
+}
+
+/** Undefined if the address is not properly encoded. */
+function stepsOf(pathname: string): string[] | undefined {
+  try {
+    return pathname.replace(/\/$/, '').split('/').slice(1).map(decodeURIComponent);
+  } catch {
+    return undefined;
+  }
 }

@@ -74,6 +74,7 @@ export function Scrollable({ label, ...props }: { label: string } & ComponentPro
   return <section aria-label={label} tabIndex={0} {...props} />;
 }
 
+/** A row's buttons go in a last cell of the class `actions`, in a column without a name. It stays in view. */
 export function Table({
   label,
   columns,
@@ -83,9 +84,14 @@ export function Table({
   columns: string[];
   children: ReactNode;
 }) {
+  // On a phone the rows are stacked, and the stylesheet puts each column's name above its cells.
+  const names = columns.map((column, index) => [
+    `--column-${index + 1}`,
+    column ? JSON.stringify(column) : 'none',
+  ]);
   return (
     <Scrollable label={`Table of ${label}`} className="table-scroll">
-      <table>
+      <table style={Object.fromEntries(names)}>
         <thead>
           <tr>
             {columns.map((column) => (

@@ -5,9 +5,10 @@ const here = (): string => location.pathname + location.search;
 const address = new Store(here());
 addEventListener('popstate', () => address.set(here()));
 
-/** The server answers `/` and everything below `/tenants/` with this page. */
+/** The server answers `/` and everything below `/tenants` and `/admin` with this page. */
 export const paths = {
   home: '/',
+  admin: (...steps: string[]) => ['/admin', ...steps.map(encodeURIComponent)].join('/'),
   tenant: (name: string) => `/tenants/${name}`,
   newFunction: (tenant: string) => `/tenants/${tenant}/new-function`,
   function: (tenant: string, name: string) => `/tenants/${tenant}/functions/${name}`,

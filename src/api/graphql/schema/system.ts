@@ -1,5 +1,6 @@
 import type { WatchHealth } from '../../../cluster/list-watch.ts';
 import { type HistoryKind, historyKinds } from '../../../history/outbox.ts';
+import { fingerprint } from '../../../lib/hash.ts';
 import { type Caller, hasScope, visibleRecord } from '../../auth/caller.ts';
 import type { SystemInfo } from '../../services.ts';
 import { builder } from './builder.ts';
@@ -10,6 +11,11 @@ const ViewerType = builder.objectRef<Caller>('Viewer').implement({
   description: 'The caller.',
   fields: (t) => ({
     subject: t.exposeString('subject', { description: 'Who the credential says that the caller is.' }),
+    identity: t.string({
+      description:
+        'Opaque, and no secret. It is the same for each token of one login, and for tokens of one name that belong to one tenant or to the admins.',
+      resolve: ({ issuer, name, admin, namespace }) => fingerprint([issuer, name, admin, namespace?.uid]),
+    }),
     admin: t.exposeBoolean('admin', { description: 'Whether its rights are over every tenant.' }),
     scope: t.expose('scope', { type: ScopeEnum, description: 'What it may do. A read-only admin has READ.' }),
     functionNames: t.exposeStringList('functionNames', {

@@ -1,0 +1,42 @@
+import { useCallback, useMemo, useSyncExternalStore } from 'react';
+import { Store, useStore } from './store.ts';
+import { useViewer } from './viewer.ts';
+
+const prefixOf = (identity: string): string => `tenantry.draft.${identity}.`;
+
+/** The drafts that the storage had no room for. They last as long as the page. */
+const unstored = new Store<ReadonlyMap<string, string>>(new Map());
+
+const read = (key: string): string | null => unstored.get().get(key) ?? sessionStorage.getItem(key);
+
+function write(key: string, json: string | undefined): void {
+  const left = new Map(unstored.get());
+  left.delete(key);
+  try {
+    if (json === undefined) sessionStorage.removeItem(key);
+    else sessionStorage.setItem(key, json);
+  } catch {
+    if (json !== undefined) left.set(key, json);
+  }
+  unstored.set(left);
+}
+
+/**
+ * What the user has typed and not yet sent, as JSON. It outlasts a reload, another page and the end of the
+ * token, and only the same identity gets it back. Each tab has its own. Setting `undefined` discards it.
+ * Put the object's id in `key`, so that a namesake does not inherit the draft.
+ */
+export function useDraft<Draft>(key: string): [Draft | undefined, (draft: Draft | undefined) => void] {
+  const ownKey = prefixOf(useViewer().identity) + key;
+  const json = useSyncExternalStore(unstored.subscribe, () => read(ownKey));
+  return [
+    useMemo(() => (json === null ? undefined : JSON.parse(json)), [json]),
+    useCallback((draft) => write(ownKey, JSON.stringify(draft)), [ownKey]),
+  ];
+}
+
+/** Whether a reload would lose one of the viewer's drafts. */
+export function useDraftsAtRisk(): boolean {
+  const prefix = prefixOf(useViewer().identity);
+  return [...useStore(unstored).keys()].some((key) => key.startsWith(prefix));
+}
