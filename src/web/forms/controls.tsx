@@ -1,4 +1,4 @@
-import type { ComponentProps, ReactNode } from 'react';
+import { type ComponentProps, type ReactNode, useState } from 'react';
 import { type FieldProps, useField } from './field.tsx';
 
 type Native<Tag extends 'input' | 'textarea' | 'select'> = Omit<
@@ -70,6 +70,9 @@ function offered<Value extends string>(
   return [...unlisted.map((value) => ({ value, label: value })), ...listed];
 }
 
+const labelsOf = (options: OptionsProps<string>['options']) => (value: string) =>
+  offered(options, []).find((option) => option.value === value)?.label ?? value;
+
 export function Select<Value extends string>({
   label,
   field,
@@ -78,7 +81,7 @@ export function Select<Value extends string>({
   options,
   ...native
 }: FieldProps<Value> & OptionsProps<NoInfer<Value>> & Native<'select'>) {
-  const { attributes, notes } = useField({ label, field, hint, apiNames });
+  const { attributes, notes } = useField({ label, field, hint, apiNames }, labelsOf(options));
   return (
     <div className="field">
       <label htmlFor={attributes.id}>{label}</label>
@@ -152,7 +155,7 @@ export function Checkboxes<Value extends string>({
 }: Omit<FieldProps<readonly Value[]>, 'field'> & { field: FieldProps<Value[]>['field'] } & OptionsProps<
     NoInfer<Value>
   >) {
-  const { attributes, notes } = useField<string[]>(props);
+  const { attributes, notes } = useField<string[]>(props, labelsOf(options));
   const { value: chosen, onChange } = props.field;
   return (
     <FieldGroup label={props.label} notes={notes}>
@@ -163,6 +166,7 @@ export function Checkboxes<Value extends string>({
             type="checkbox"
             {...shown}
             aria-invalid={attributes['aria-invalid']}
+            disabled={attributes.disabled}
             checked={chosen.includes(value)}
             onChange={({ target }) =>
               onChange(target.checked ? [...chosen, value] : chosen.filter((each) => each !== value))
@@ -178,7 +182,7 @@ export function Radios<Value extends string>({
   options,
   ...props
 }: FieldProps<Value> & OptionsProps<NoInfer<Value>>) {
-  const { attributes, notes } = useField(props);
+  const { attributes, notes } = useField(props, labelsOf(options));
   return (
     <FieldGroup label={props.label} notes={notes}>
       {offered(options, []).map(({ value, ...shown }) => (
@@ -188,10 +192,31 @@ export function Radios<Value extends string>({
           name={attributes.id}
           required
           {...shown}
+          disabled={attributes.disabled}
           checked={props.field.value === value}
           onChange={() => props.field.onChange(value)}
         />
       ))}
     </FieldGroup>
+  );
+}
+
+/** Folds away the fields that few users need. */
+export function MoreFields({
+  label,
+  open,
+  children,
+}: {
+  label: string;
+  open?: boolean;
+  children: ReactNode;
+}) {
+  // Only at first, or it would fold up under a user who empties the field that opened it.
+  const [startsOpen] = useState(open);
+  return (
+    <details className="more-fields" open={startsOpen}>
+      <summary>{label}</summary>
+      <div className="form">{children}</div>
+    </details>
   );
 }

@@ -1,3 +1,4 @@
+import type { ComponentProps } from 'react';
 import { Button } from '../ui/button.tsx';
 import { FieldGroup, verbatim } from './controls.tsx';
 import { type FieldProps, useField } from './field.tsx';
@@ -8,10 +9,17 @@ interface EntriesFieldProps extends FieldProps<Entry[]> {
   noun: string;
   keyLabel?: string;
   valueLabel?: string;
+  valueProps?(entry: Entry): ComponentProps<'textarea'>;
 }
 
 /** Rows of a key and a value. Nothing is parsed, so either may hold spaces, commas or equals signs. */
-export function EntriesField({ noun, keyLabel = 'Key', valueLabel = 'Value', ...props }: EntriesFieldProps) {
+export function EntriesField({
+  noun,
+  keyLabel = 'Key',
+  valueLabel = 'Value',
+  valueProps,
+  ...props
+}: EntriesFieldProps) {
   const { attributes, notes } = useField(props);
   const { value: entries, onChange } = props.field;
   const keys = entries.map(({ key }) => key);
@@ -31,6 +39,7 @@ export function EntriesField({ noun, keyLabel = 'Key', valueLabel = 'Value', ...
               aria-invalid={attributes['aria-invalid']}
               placeholder={keyLabel}
               required
+              readOnly={attributes.disabled}
               value={entry.key}
               onChange={({ target }) => onChange(entries.with(index, { ...entry, key: target.value }))}
             />
@@ -40,23 +49,31 @@ export function EntriesField({ noun, keyLabel = 'Key', valueLabel = 'Value', ...
               aria-label={`${valueLabel} of ${which}`}
               placeholder={valueLabel}
               rows={Math.min(entry.value.split('\n').length, 8)}
+              readOnly={attributes.disabled}
+              {...valueProps?.(entry)}
               value={entry.value}
               onChange={({ target }) => onChange(entries.with(index, { ...entry, value: target.value }))}
             />
-            <Button
-              variant="quiet"
-              icon="close"
-              aria-label={`Remove ${which}`}
-              onClick={() => onChange(entries.toSpliced(index, 1))}
-            />
+            {!attributes.disabled && (
+              <Button
+                variant="quiet"
+                icon="close"
+                aria-label={`Remove ${which}`}
+                onClick={() => onChange(entries.toSpliced(index, 1))}
+              />
+            )}
           </div>
         );
       })}
-      <div className="row">
-        <Button icon="plus" onClick={() => onChange([...entries, { key: '', value: '' }])}>
-          Add {noun}
-        </Button>
-      </div>
+      {attributes.disabled ? (
+        entries.length === 0 && <p className="muted">None</p>
+      ) : (
+        <div className="row">
+          <Button icon="plus" onClick={() => onChange([...entries, { key: '', value: '' }])}>
+            Add {noun}
+          </Button>
+        </div>
+      )}
     </FieldGroup>
   );
 }

@@ -16,20 +16,23 @@ export interface FieldProps<Value> {
 
 interface FieldParts {
   /** For the control. */
-  readonly attributes: { id: string; 'aria-invalid': boolean; 'aria-describedby': string };
+  readonly attributes: {
+    id: string;
+    'aria-invalid': boolean;
+    'aria-describedby': string;
+    disabled?: boolean;
+  };
   /** For below it: the hint, the server's refusal, and a conflict with its choices. */
   readonly notes: ReactNode;
 }
 
-/** What every kind of control shares. */
-export function useField<Value extends FieldValue>({
-  label,
-  field,
-  hint,
-  apiNames = [],
-}: FieldProps<Value>): FieldParts {
+/** What every kind of control shares. `labelOf` is for one whose values are not what it shows. */
+export function useField<Value extends FieldValue>(
+  { label, field, hint, apiNames = [] }: FieldProps<Value>,
+  labelOf = (value: string) => value,
+): FieldParts {
   const id = useId();
-  const { addField, messagesByField, stage } = useFormStatus();
+  const { addField, messagesByField, stage, readOnly } = useFormStatus();
   const known = useStable({ name: field.name, label, apiNames });
   useLayoutEffect(() => addField(known), [addField, known]);
 
@@ -46,7 +49,7 @@ export function useField<Value extends FieldValue>({
       {hint && <small>{hint}</small>}
       {conflict && (
         <Notice tone="warning">
-          Somebody else has changed this to {inWords(conflict.theirs)}.
+          Somebody else has changed this to {inWords(conflict.theirs, labelOf)}.
           <div className="row">
             <Button onClick={conflict.keepMine}>Keep mine</Button>
             <Button onClick={conflict.takeTheirs}>Use theirs</Button>
@@ -56,12 +59,18 @@ export function useField<Value extends FieldValue>({
     </div>
   );
   const invalid = messages !== undefined || conflict !== undefined;
-  return { attributes: { id, 'aria-invalid': invalid, 'aria-describedby': `${id}-notes` }, notes };
+  return {
+    attributes: { id, 'aria-invalid': invalid, 'aria-describedby': `${id}-notes`, disabled: readOnly },
+    notes,
+  };
 }
 
-function inWords(value: FieldValue): string {
+function inWords(value: FieldValue, labelOf: (value: string) => string): string {
   if (typeof value === 'boolean') return value ? 'on' : 'off';
-  if (value.length === 0) return 'nothing';
-  if (typeof value === 'string') return `“${value}”`;
-  return value.map((item) => (typeof item === 'string' ? item : `${item.key} = ${item.value}`)).join(', ');
+  if (typeof value === 'string') return labelOf(value) ? `“${labelOf(value)}”` : 'nothing';
+  const items = value.map((item) => {
+    if (typeof item === 'string') return labelOf(item);
+    return item.value ? `${item.key} = ${item.value}` : item.key;
+  });
+  return items.join(', ') || 'nothing';
 }

@@ -45,10 +45,12 @@ export function FormDialog<Values, Result>({
           <span className="muted sent" role="status">
             {sent && 'Sent. Closing this does not stop it.'}
           </span>
-          <Button onClick={close}>{sent ? 'Close' : 'Cancel'}</Button>
-          <Submit disabled={props.editing && !props.form.changed && !sent} {...submitProps}>
-            {submit}
-          </Submit>
+          <Button onClick={close}>{sent || props.readOnly ? 'Close' : 'Cancel'}</Button>
+          {!props.readOnly && (
+            <Submit disabled={props.editing && !props.form.changed && !sent} {...submitProps}>
+              {submit}
+            </Submit>
+          )}
         </footer>
       </SubmittedForm>
     </Dialog>

@@ -11,6 +11,8 @@ export interface FormProps<Values, Result> extends SubmissionOptions<Result> {
   form: FormModel<Values>;
   /** For a form over something that exists. It is read again before it is saved, to find conflicts. */
   editing?: boolean;
+  /** For a user who may see the values, but not change them. */
+  readOnly?: boolean;
   onSubmit(contents: FormContents<Values> & { prepare: Prepare }): Promise<Result>;
   className?: string;
   children: ReactNode;
@@ -19,6 +21,7 @@ export interface FormProps<Values, Result> extends SubmissionOptions<Result> {
 interface FormStatus {
   readonly stage: Submission<unknown>['stage'];
   readonly changed: boolean;
+  readonly readOnly?: boolean;
   /** What no field shows. */
   readonly error?: Error;
   readonly messagesByField: ReadonlyMap<string, readonly string[]>;
@@ -42,6 +45,7 @@ export function Form<Values, Result>(props: FormProps<Values, Result>) {
 export function SubmittedForm<Values, Result>({
   form,
   editing,
+  readOnly,
   onSubmit,
   submission,
   className = 'form',
@@ -66,8 +70,9 @@ export function SubmittedForm<Values, Result>({
   const { stage, error } = submission;
   useEffect(() => {
     const invalid = error && element.current?.querySelector<HTMLElement>('[aria-invalid="true"]');
-    invalid?.closest('details')?.setAttribute('open', '');
-    invalid?.focus();
+    if (!invalid) return;
+    disclose(invalid);
+    invalid.focus();
   }, [error]);
 
   const settled = error instanceof Conflict && !form.conflicting;
@@ -79,6 +84,7 @@ export function SubmittedForm<Values, Result>({
     <form
       ref={element}
       className={className}
+      onInvalidCapture={({ target }) => disclose(target as Element)}
       onSubmit={(event) => {
         event.preventDefault();
         // React hands a dialog's events to a form around its button too.
@@ -86,10 +92,15 @@ export function SubmittedForm<Values, Result>({
         void submission.run(submit);
       }}
     >
-      <FormContext value={{ ...shown, stage, changed: form.changed, addField }}>{children}</FormContext>
+      <FormContext value={{ ...shown, stage, changed: form.changed, readOnly, addField }}>
+        {children}
+      </FormContext>
     </form>
   );
 }
+
+/** A control that is folded away cannot take the focus, or show what is wrong with it. */
+const disclose = (control: Element) => control.closest('details')?.setAttribute('open', '');
 
 class Conflict extends Error {
   override message = 'Nothing was saved. Somebody else has changed a field that you changed too.';
@@ -112,7 +123,8 @@ export function Submit(props: ButtonProps) {
 
 /** The foot of a form that stays on its page. */
 export function SaveRow() {
-  const { stage, changed } = useFormStatus();
+  const { stage, changed, readOnly } = useFormStatus();
+  if (readOnly) return null;
   return (
     <>
       <FormError />

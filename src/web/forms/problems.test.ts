@@ -26,6 +26,7 @@ test.each([
     'memory',
     '"minInstances" is not an amount of memory.',
   ],
+  ['pods', 'The time trigger "time trigger" exists.', 'pods', 'The schedule "time trigger" exists.'],
   ['ttl', 'ttl is too long.', 'expiry', '“Expiry” is too long.'],
   [
     'quota',

@@ -16,6 +16,9 @@ interface SortedProblems {
 /** A quotation, which is the user's own text, or a word such as `memory` or `limits.cpu`. */
 const quotationOrWord = /"(?:[^"\\]|\\.)*"|\b[a-z]\w*(?:\.[a-z]\w*)*\b/g;
 
+const apiNouns: Record<string, string> = { 'HTTP trigger': 'route', 'time trigger': 'schedule' };
+const quotationOrNoun = /"(?:[^"\\]|\\.)*"|(?:HTTP|time) trigger/g;
+
 /** Gives each problem to the field that caused it, and puts the fields' labels in place of the API's names. */
 export function sortProblems({ problems }: Refusal, fields: readonly FieldLabel[]): SortedProblems {
   const byApiName = new Map(
@@ -32,7 +35,7 @@ export function sortProblems({ problems }: Refusal, fields: readonly FieldLabel[
   const rest = problems.flatMap((problem) => {
     // Its message is the function's own output, and more than a field can hold.
     if (problem.code === 'LOAD_FAILED') return problem;
-    const message = inWords(problem.message);
+    const message = inWords(problem.message).replace(quotationOrNoun, (noun) => apiNouns[noun] ?? noun);
     const owner = ownerOf(problem, fields);
     if (!owner) return { ...problem, message };
     messagesByField.set(owner.name, [...(messagesByField.get(owner.name) ?? []), message]);
