@@ -60,6 +60,10 @@ export function noSuchObject(kind: Kind, name: string, field: string): Refusal {
   return refusal('NOT_FOUND', `There is no ${nounFor(kind)} named ${quote(name)}.`, field);
 }
 
+export function alreadyExists(kind: Kind, name: string): Refusal {
+  return refusal('ALREADY_EXISTS', `The ${nounFor(kind)} ${quote(name)} already exists.`, 'name');
+}
+
 export function stillInUse(functions: readonly ClusterObject[]): Refusal {
   const names = functions.slice(0, 5).map((fn) => fn.metadata.name);
   const more = functions.length > names.length ? ' and more' : '';
@@ -82,6 +86,5 @@ export function requireFreeName<T extends ClusterObject>(
   tenant: Pick<NamespaceId, 'name'>,
   name: string,
 ): void {
-  if (!cache.get(tenant.name, name)) return;
-  throw refusal('ALREADY_EXISTS', `The ${nounFor(cache.kind)} ${quote(name)} already exists.`, 'name');
+  if (cache.get(tenant.name, name)) throw alreadyExists(cache.kind, name);
 }

@@ -1,4 +1,5 @@
 // Fission's cron dialect, in which 7 is Sunday too.
+import { splitZone } from '../client/cron-zone.ts';
 import { centuryMs, parseGoDuration } from '../lib/duration.ts';
 import { quote } from '../lib/refusal.ts';
 import { countTimes, firstTime, serverZone, type Zone, zoneNamed } from './calendar.ts';
@@ -52,9 +53,8 @@ const maxLength = 500;
 /** `@every` counts from `origin`, so that its slots are the same after a restart. */
 export function parseSchedule(text: string, origin: number): Schedule {
   if (text.length > maxLength) throw new ScheduleError(`It is longer than ${maxLength} characters.`);
-  const words = text.trim().split(/\s+/).filter(Boolean);
-  const zone = /^(?:CRON_)?TZ=(.*)$/.exec(words[0] ?? '')?.[1];
-  if (zone !== undefined) words.shift();
+  const { zone, times } = splitZone(text);
+  const words = times.split(/\s+/).filter(Boolean);
   const timezone = zone === undefined ? serverZone : knownZone(zone);
   const [first = '', ...rest] = words;
   if (first === '@every') return interval(rest.join(' '), origin);

@@ -49,6 +49,23 @@ test('a rotated secret is seen by the next call, and no call fails', async () =>
   ]);
 });
 
+test('a set that expects a config map to exist, or not to, changes nothing otherwise', async () => {
+  const ref = { namespace, name: 'expected' };
+  const set = async (value: string, expectExisting: boolean) => {
+    const input = { ...ref, entries: entriesOf({ value }), expectExisting };
+    return (await server.admin.send(op.SetConfigMapDocument, { input })).userErrors.map(({ code }) => code);
+  };
+  const read = () =>
+    server.admin.send(`{ configMap(namespace: "${namespace}", name: "expected") { entries { value } } }`);
+  expect(await set('1', true)).toEqual(['NOT_FOUND']);
+  expect(await read()).toBeNull();
+  expect(await set('2', false)).toEqual([]);
+  expect(await set('3', false)).toEqual(['ALREADY_EXISTS']);
+  expect(await read()).toEqual({ entries: [{ value: '2' }] });
+  expect(await set('4', true)).toEqual([]);
+  await server.admin.change(op.DeleteConfigMapDocument, ref);
+});
+
 test('a config map that is changed with kubectl reaches the function too', async () => {
   const ref = { namespace, name: 'site' };
   await server.admin.change(op.SetConfigMapDocument, { ...ref, entries: entriesOf({ title: 'one' }) });

@@ -53,6 +53,7 @@ const table: Record<'query' | 'subscription' | 'mutation', Record<string, Row>> 
     domain: ['own', '(host: "private.example") { host namespace { name } }'],
     domains: ['own', '{ totalCount nodes { host } }'],
     secrets: ['own', '(namespace: "NS") { name }'],
+    configMap: ['own', `${one('private')} { entries { value } }`],
     configMaps: ['own', '(namespace: "NS") { name }'],
     adminTokens: ['admin', '{ name }'],
     webhooks: ['admin', '{ name }'],

@@ -10,6 +10,7 @@ import { replacingPatch } from '../../lib/merge-patch.ts';
 import { Problems, quote, refusal } from '../../lib/refusal.ts';
 import { createWithinQuota, type QuotaDeps } from '../../tenants/quota-gate.ts';
 import {
+  alreadyExists,
   type ChangeTarget,
   changeTenant,
   noSuchObject,
@@ -40,6 +41,10 @@ export class ConfigurationService {
     return (await this.#deps.cluster.list(configurationKinds[field], scope)).items;
   }
 
+  find(tenant: ChangeTarget, field: ConfigurationField, name: string): Promise<ConfigMap | undefined> {
+    return findConfiguration(this.#deps.cluster, field, tenant.name, name);
+  }
+
   #usersOf(tenant: ChangeTarget, field: ConfigurationField, name: string): FissionFunction[] {
     return this.#deps.caches.functions.in(tenant.name).filter((fn) => namesIn(fn, field).includes(name));
   }
@@ -55,13 +60,21 @@ export class ConfigurationService {
   }
 
   /** Resolves once the next call of each function that uses it is sure to see the change. */
-  set(tenant: ChangeTarget, field: ConfigurationField, name: string, entries: Entries): Promise<ConfigMap> {
+  set(
+    tenant: ChangeTarget,
+    field: ConfigurationField,
+    name: string,
+    entries: Entries,
+    { expectExisting }: { expectExisting?: boolean } = {},
+  ): Promise<ConfigMap> {
     const { cluster, records } = this.#deps;
     const kind = configurationKinds[field];
     const ref = { namespace: tenant.name, name };
     return changeTenant(this.#deps, tenant, 'allowed', async () => {
       checkEntries(name, entries);
       const found = await cluster.get(kind, ref);
+      if (found && expectExisting === false) throw alreadyExists(kind, name);
+      if (!found && expectExisting) throw noSuchObject(kind, name, 'name');
       // A leak is a common reason for a suspension, and the old value must not be back in use at the resume.
       const isRotation = field === 'secrets' && found !== undefined;
       if (!isRotation) requireUnsuspended(records, tenant);
@@ -82,7 +95,7 @@ export class ConfigurationService {
   delete(tenant: ChangeTarget, field: ConfigurationField, name: string): Promise<ConfigMap> {
     const { cluster } = this.#deps;
     return changeTenant(this.#deps, tenant, 'allowed', async () => {
-      const found = await findConfiguration(cluster, field, tenant.name, name);
+      const found = await this.find(tenant, field, name);
       if (!found) throw noSuchObject(configurationKinds[field], name, 'name');
       const builtWithIt = field === 'secrets' ? this.#builtWith(tenant, name) : [];
       const users = [...new Set([...this.#usersOf(tenant, field, name), ...builtWithIt])];

@@ -16,6 +16,7 @@ import { memoryLimitIn } from '../../workloads/memory-limit.ts';
 import { type Style, styleOf } from '../../workloads/styles.ts';
 import { variablesOf } from '../../workloads/variables.ts';
 import { namesIn } from '../configuration/function-configuration.ts';
+import { imageIn } from '../container-image.ts';
 import { type RevisionState, revisionsOf, stateOf, wantedRevision } from '../revisions/revisions.ts';
 import { ownTriggerAmong, triggersOf } from '../routes/function-route.ts';
 import type { EnvironmentView } from './environment-view.ts';
@@ -54,6 +55,7 @@ export interface RevisionView extends Revision {
 export class FunctionView extends ObjectView<FissionFunction, FunctionViewDeps> {
   readonly entrypoint = this.object.spec.package.functionName || undefined;
   readonly image = this.object.spec.podspec?.containers?.[0]?.image;
+  readonly container = this.image === undefined ? undefined : imageIn(this.object.spec.podspec);
   readonly targetCpuPercent =
     this.object.spec.InvokeStrategy.ExecutionStrategy?.TargetCPUPercent || undefined;
   readonly memory = memoryLimitIn(this.object.spec.resources);

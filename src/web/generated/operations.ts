@@ -897,6 +897,8 @@ export type RouteTargetInput = {
 export type SetConfigMapInput = {
   /** Keys that are not named stay. */
   entries: Array<ConfigEntryInput>;
+  /** False gives ALREADY_EXISTS if it exists, and true gives NOT_FOUND if it does not. Either then changes nothing. */
+  expectExisting?: InputMaybe<Scalars['Boolean']['input']>;
   /** Its name within the namespace. */
   name: Scalars['String']['input'];
   /** The caller's own unless given. An admin must give it. */
@@ -917,6 +919,8 @@ export type SetPlanInput = {
 export type SetSecretInput = {
   /** Keys that are not named stay. */
   entries: Array<ConfigEntryInput>;
+  /** False gives ALREADY_EXISTS if it exists, and true gives NOT_FOUND if it does not. Either then changes nothing. */
+  expectExisting?: InputMaybe<Scalars['Boolean']['input']>;
   /** Its name within the namespace. */
   name: Scalars['String']['input'];
   /** The caller's own unless given. An admin must give it. */
@@ -1507,7 +1511,7 @@ export type UserProblemFragment = { code: UserErrorCode, message: string, field:
 export type ViewerQueryVariables = Exact<{ [key: string]: never; }>;
 
 
-export type ViewerQuery = { viewer: { subject: string, identity: string, admin: boolean, scope: TokenScope, deployRefusal: string | null, namespace: { name: string } | null } };
+export type ViewerQuery = { viewer: { subject: string, identity: string, admin: boolean, scope: TokenScope, deployRefusal: string | null, backend: string, namespace: { name: string } | null } };
 
 export type SystemQueryVariables = Exact<{ [key: string]: never; }>;
 
@@ -2391,6 +2395,7 @@ export const ViewerDocument = new TypedDocumentString(`
     admin
     scope
     deployRefusal
+    backend
     namespace {
       name
     }

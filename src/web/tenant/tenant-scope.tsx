@@ -32,7 +32,7 @@ export function useTenant() {
     ...tenant,
     /** Also while it is being retired. */
     retired,
-    /** Enough to delete its objects, abort a canary, and set secrets and config maps, even while it is suspended. */
+    /** Enough to delete its objects, abort a canary, and change the keys of a secret, even while it is suspended. */
     exists,
     /** Whether its functions, routes, schedules and environments can be created and changed. */
     changeable,

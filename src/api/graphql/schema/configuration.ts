@@ -81,11 +81,17 @@ function declareStored(
     input: (t) => ({
       ...selectorFields(t),
       entries: t.field({ type: [EntryInput], required: true, description: 'Keys that are not named stay.' }),
+      expectExisting: t.boolean({
+        description:
+          'False gives ALREADY_EXISTS if it exists, and true gives NOT_FOUND if it does not. Either then changes nothing.',
+      }),
     }),
     returns: { field: one, type, description: `The ${noun} as it is now.` },
     async resolve(input, context) {
       const tenant = await tenantOf(context, input);
-      const object = await context.services().configuration.set(tenant, field, input.name, input.entries);
+      const object = await context
+        .services()
+        .configuration.set(tenant, field, input.name, input.entries, input);
       return new ConfigurationView(undefined, tenant, object);
     },
   });
@@ -96,11 +102,22 @@ function declareStored(
   return type;
 }
 
-declareStored('secrets', 'Secret', {
+const SecretType = declareStored('secrets', 'Secret', {
   one: 'secret',
   noun: 'secret',
   description: 'Values that functions read as files. The API never gives them back.',
 });
+
+builder.objectField(SecretType, 'buildSecretOf', (t) =>
+  t.field({
+    type: [FunctionType],
+    description: 'The functions whose builds read it.',
+    resolve: ({ tenant, name }, _args, { services }) =>
+      services()
+        .views.functions.list(tenant)
+        .filter((fn) => fn.latestPackage?.buildSecret === name),
+  }),
+);
 
 const ConfigMapType = declareStored('configmaps', 'ConfigMap', {
   one: 'configMap',
@@ -113,6 +130,21 @@ builder.objectField(ConfigMapType, 'entries', (t) =>
     type: [EntryType],
     description: 'Its text, sorted by key.',
     resolve: ({ entries }) => sorted(entries),
+  }),
+);
+
+builder.queryField('configMap', (t) =>
+  t.field({
+    type: ConfigMapType,
+    nullable: true,
+    description: 'One config map that was made through this API.',
+    extensions: readsTheCluster,
+    args: selectorArgs,
+    async resolve(_root, { namespace, name }, context) {
+      const tenant = servedTenant(context, namespace);
+      const object = tenant && (await context.services().configuration.find(tenant, 'configmaps', name));
+      return tenant && object && new ConfigurationView(undefined, tenant, object);
+    },
   }),
 );
 

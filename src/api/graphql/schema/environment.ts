@@ -1,3 +1,4 @@
+import { byEnvironment } from '../../../cluster/references.ts';
 import type { EnvironmentView } from '../../../functions/views/environment-view.ts';
 import { builder } from './builder.ts';
 import { FunctionType } from './function.ts';
@@ -40,6 +41,12 @@ builder.objectFields(EnvironmentType, (t) => ({
   problem: t.exposeString('problem', {
     nullable: true,
     description: 'What keeps it from having warm instances, such as an image that cannot be pulled.',
+  }),
+  functions: t.field({
+    type: [FunctionType],
+    description: 'The functions that use it.',
+    resolve: ({ tenant, name }, _args, { services }) =>
+      services().views.functions.find(tenant, byEnvironment, name),
   }),
 }));
 

@@ -159,6 +159,15 @@ builder.objectFields(FunctionType, (t) => ({
   }),
   jobSettings: t.expose('jobSettings', { type: JobSettingsType, description: 'How its jobs are run.' }),
   image: t.exposeString('image', { nullable: true, description: 'Its container image, if it is one.' }),
+  port: t.int({
+    nullable: true,
+    description: 'The port on which its image listens. Null unless it is a container image.',
+    resolve: (fn) => fn.container?.port,
+  }),
+  command: t.stringList({
+    description: "What it runs in its image. Empty for the image's own entrypoint, and for code.",
+    resolve: (fn) => fn.container?.command ?? [],
+  }),
 }));
 
 const FunctionConnection = connectionOf(FunctionType);

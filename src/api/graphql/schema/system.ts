@@ -27,6 +27,11 @@ const ViewerType = builder.objectRef<Caller>('Viewer').implement({
       description:
         'Why it may not deploy code or change what runs, if its scope would let it but the server has no sandbox.',
     }),
+    backend: t.string({
+      description:
+        '`embedded` or `kubernetes`. Only on Kubernetes can it run images of its own and limit CPU.',
+      resolve: (_caller, _args, { system }) => system.backend,
+    }),
     expiresAt: t.expose('expiresAt', {
       type: 'DateTime',
       nullable: true,
