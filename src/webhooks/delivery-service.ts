@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { eventTypes, testType } from '../client/webhook-events.ts';
 import { firstKeyAt } from '../history/keys.ts';
 import { revive } from '../history/queue/attempts.ts';
 import type { JobChange, QueueEdit } from '../history/queue/edit.ts';
@@ -16,7 +17,7 @@ import { readMessages } from '../history/queue/rows.ts';
 import { wake } from '../history/queue/turns.ts';
 import { quote, Refusal, refusal } from '../lib/refusal.ts';
 import { addDelivery, type Delivery } from './delivery.ts';
-import { eventTypes, testType, typesProblem, type Webhook } from './webhook.ts';
+import { typesProblem, type Webhook } from './webhook.ts';
 import type { WebhookService } from './webhook-service.ts';
 
 export interface DeliveryFilter {

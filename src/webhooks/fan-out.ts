@@ -1,4 +1,5 @@
 import type { Logger } from 'pino';
+import { eventTypes } from '../client/webhook-events.ts';
 import {
   forgetPositions,
   hasPositions,
@@ -16,7 +17,7 @@ import { KeyedLock } from '../lib/keyed-lock.ts';
 import { Listeners } from '../lib/listeners.ts';
 import { addDelivery } from './delivery.ts';
 import { type Message, type Records, sources } from './messages.ts';
-import { eventTypes, type Webhook, wants } from './webhook.ts';
+import { type Webhook, wants } from './webhook.ts';
 
 export interface FanOutDeps {
   readonly history: History;

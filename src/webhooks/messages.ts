@@ -1,4 +1,6 @@
 // What each stored event has to tell a webhook. Receivers rely on these fields, so they keep their names.
+
+import type { EventType } from '../client/webhook-events.ts';
 import type { FissionFunction } from '../cluster/fission.ts';
 import { activeNumberOf, rolloutOf } from '../cluster/revisions.ts';
 import type { Progress } from '../functions/milestones.ts';
@@ -13,7 +15,6 @@ import type { Tenant } from '../tenants/record.ts';
 import type { RecordStore } from '../tenants/record-store.ts';
 import { fromStored, type StoredRecord } from '../tenants/stored-record.ts';
 import { blankSettings } from '../tenants/tenant-settings.ts';
-import type { EventType } from './webhook.ts';
 
 export interface Message {
   readonly type: EventType;

@@ -1,28 +1,8 @@
 // A webhook as it is stored, and what it may be given.
 import { randomBytes } from 'node:crypto';
 import * as z from 'zod';
+import { type EventType, eventTypes } from '../client/webhook-events.ts';
 import { quote } from '../lib/refusal.ts';
-
-/** Each begins with the word for what it is about. */
-export const eventTypes = [
-  'tenant.active',
-  'tenant.failed',
-  'tenant.updated',
-  'tenant.suspended',
-  'tenant.resumed',
-  'tenant.removed',
-  'tenant.purged',
-  'function.deployed',
-  'function.failed',
-  'function.deleted',
-  'job.dead',
-  'limit.nearing',
-  'limit.reached',
-] as const;
-export type EventType = (typeof eventTypes)[number];
-
-/** It is sent only when asked for, and whatever the webhook's types. */
-export const testType = 'webhook.test';
 
 export const webhookShape = z.object({
   /** A successor of its name has another, and so none of its deliveries. */

@@ -13,11 +13,6 @@ type Payload<Result> = Result[keyof Result];
 /** A payload without user errors has all of its other fields. */
 type Accepted<P> = { [Field in Exclude<keyof P, 'userErrors'>]: NonNullable<P[Field]> };
 
-interface Page<Item> {
-  readonly nodes: Item[];
-  readonly pageInfo: { readonly hasNextPage: boolean; readonly endCursor: string | null };
-}
-
 /** The public API, as one caller. Whatever goes wrong is thrown as a Failure. */
 export class Api {
   /** Asked anew each time, so that a long-running command follows a local server that restarts. */
@@ -79,20 +74,6 @@ export class Api {
       throw codeOf(error) === 'ECONNRESET' ? unreachable(connection.url, error) : error;
     });
   }
-}
-
-/** With `enough`, it asks for no further page once it has that many items. */
-export async function allPages<Item>(
-  fetchPage: (after: string | null) => Promise<Page<Item>>,
-  enough = Number.POSITIVE_INFINITY,
-): Promise<Item[]> {
-  let page = await fetchPage(null);
-  const items = page.nodes;
-  while (page.pageInfo.hasNextPage && items.length < enough) {
-    page = await fetchPage(page.pageInfo.endCursor);
-    items.push(...page.nodes);
-  }
-  return items;
 }
 
 function httpFailure({ url }: Connection, { status, body }: Answer): Failure {

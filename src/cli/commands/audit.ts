@@ -1,4 +1,4 @@
-import { allPages } from '../api/api.ts';
+import { allPages } from '../../client/all-pages.ts';
 import { type AuditEntryFragment, AuditLogDocument } from '../api/generated/operations.ts';
 import { utcTime } from '../terminal/format.ts';
 import { dim, green, red, type Text, yellow } from '../terminal/text.ts';

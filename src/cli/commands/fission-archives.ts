@@ -1,6 +1,7 @@
+import { allPages } from '../../client/all-pages.ts';
 import { messageOf } from '../../lib/errors.ts';
 import { sha256 } from '../../lib/hash.ts';
-import { type Api, allPages } from '../api/api.ts';
+import type { Api } from '../api/api.ts';
 import { FissionStorage, transfer } from '../api/fission-storage.ts';
 import {
   HandOverArchiveDocument,

@@ -1,6 +1,7 @@
 import { isUtf8 } from 'node:buffer';
+import { allPages } from '../../client/all-pages.ts';
 import { quote } from '../../lib/refusal.ts';
-import { type Api, allPages } from '../api/api.ts';
+import type { Api } from '../api/api.ts';
 import {
   JobDetailsDocument,
   type JobFragment,

@@ -1,4 +1,4 @@
-import { allPages } from '../api/api.ts';
+import { allPages } from '../../client/all-pages.ts';
 import {
   FindTenantsDocument,
   type NamespaceOrderField,

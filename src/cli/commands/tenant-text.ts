@@ -1,3 +1,4 @@
+import { printableJson } from '../../client/printable.ts';
 import type { TenantEvent } from '../api/follow-tenants.ts';
 import type {
   LimitsFragment,
@@ -8,7 +9,7 @@ import type {
 } from '../api/generated/operations.ts';
 import { duration, relativeTime, state } from '../terminal/format.ts';
 import { columns } from '../terminal/layout.ts';
-import { dim, oneLine, printableJson, type Text, yellow } from '../terminal/text.ts';
+import { dim, oneLine, type Text, yellow } from '../terminal/text.ts';
 
 export function phaseOf({ phase, suspended, purged, purgeAt }: TenantFragment): Text {
   if (phase !== 'REMOVED') return [state(phase), suspended ? yellow(' (suspended)') : ''];

@@ -1,14 +1,9 @@
 // The options whose value is a time. `Date.parse` alone would guess: it takes 30 February for 2 March.
+import { monthAround, type Range } from '../../client/month.ts';
 import { parseDuration } from '../../lib/duration.ts';
 import { Failure } from '../failure.ts';
 import { spanUnits, utcTime } from '../terminal/format.ts';
 import { expected, type Parse } from './values.ts';
-
-export interface Range {
-  readonly from: string;
-  /** It is not included. */
-  readonly to: string;
-}
 
 const isoTime =
   /^(?<month>\d{4}-\d\d)(?:-(?<day>\d\d)(?:[T ](?<clock>\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(?<zone>Z|UTC|[+-]\d\d:?\d\d)?)?)?$/i;
@@ -35,13 +30,6 @@ export const exactMoment: Parse<string> = (text) => {
 
 export const calendarMonth: Parse<Range> = (text) =>
   /^\d{4}-\d\d$/.test(text) ? monthAround(moment('ago')(text)) : expected('a month such as 2030-01');
-
-/** In UTC. */
-export function monthAround(time: string): Range {
-  const date = new Date(time);
-  const start = (ahead: number) => new Date(Date.UTC(date.getUTCFullYear(), date.getUTCMonth() + ahead));
-  return { from: start(0).toISOString(), to: start(1).toISOString() };
-}
 
 type Bound = readonly [title: string, time: string | undefined];
 

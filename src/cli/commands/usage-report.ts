@@ -1,29 +1,17 @@
 import { Option } from '@commander-js/extra-typings';
-import { allPages } from '../api/api.ts';
+import { allPages } from '../../client/all-pages.ts';
+import { monthAround, type Range } from '../../client/month.ts';
+import { usageRecords } from '../../client/usage-csv.ts';
 import { type UsagePeriod, UsageReportDocument, type UsageRowFragment } from '../api/generated/operations.ts';
 import { Failure } from '../failure.ts';
 import { duration, utcTime } from '../terminal/format.ts';
 import { dim, type Text } from '../terminal/text.ts';
 import { examples } from '../usage.ts';
 import { acrossTenants, clientCommand } from './client.ts';
-import { calendarMonth, exactMoment, monthAround, type Range, requireOrder } from './times.ts';
+import { calendarMonth, exactMoment, requireOrder } from './times.ts';
 import { commaList, oneOf, someText } from './values.ts';
 
 const grouping = oneOf(['FUNCTION', 'HOUR', 'DAY', 'MONTH']);
-
-/** The same whatever the options, so that a program can rely on their places. */
-const csvColumns = [
-  'tenant',
-  'uid',
-  'tenancy',
-  'functionName',
-  'from',
-  'to',
-  'calls',
-  'errors',
-  'executionMs',
-  'bytesSent',
-] as const satisfies ReadonlyArray<keyof UsageRowFragment>;
 
 const periodNames: Record<UsagePeriod, (start: string) => string> = {
   HOUR: (start) => `${start.slice(0, 13)}:00Z`,
@@ -67,7 +55,7 @@ export const usageCommand = clientCommand((command, { api, out, shell }) => {
       const rows = await allPages(
         async (after) => (await api.query(UsageReportDocument, { ...selection, after })).usageReport,
       );
-      if (csv) return out.stdout.csv([csvColumns, ...rows.map((row) => csvColumns.map((key) => row[key]))]);
+      if (csv) return out.stdout.csv(usageRecords(rows));
       const covered = `${tenant ? `of ${tenant} ` : ''}from ${utcTime(range.from)} to ${utcTime(range.to)}`;
       if (rows.length > 0 && !out.json) out.remark(dim(`Usage ${covered}`));
       out.list(rows, (row) => tableRow(row, period), `No usage ${covered}.`);

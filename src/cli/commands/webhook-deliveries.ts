@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { allPages } from '../../client/all-pages.ts';
 import { quote } from '../../lib/refusal.ts';
-import { type Api, allPages } from '../api/api.ts';
+import type { Api } from '../api/api.ts';
 import {
   type DeliveryRowFragment,
   RedeliverDeadDeliveriesDocument,

@@ -2,11 +2,11 @@ import { readFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { addAbortSignal, Writable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
+import { printable } from '../../client/printable.ts';
 import { messageOf } from '../../lib/errors.ts';
 import { Failure } from '../failure.ts';
 import { unreadable } from '../file-failures.ts';
 import type { Shell } from '../shell.ts';
-import { printable } from './text.ts';
 
 const nameOf = (path: string): string => (path === '-' ? 'standard input' : path);
 

@@ -1,6 +1,7 @@
+import { type Cell, csvRecord } from '../../client/csv.ts';
+import { printableJson } from '../../client/printable.ts';
 import type { OutputStream, Shell } from '../shell.ts';
-import { type Cell, csvRecord } from './csv.ts';
-import { csi, oneLine, printableJson, render, type Text } from './text.ts';
+import { csi, oneLine, render, type Text } from './text.ts';
 
 /** Standard output or error. Nothing that is written through it can carry a control sequence. */
 export class Screen {

@@ -1,5 +1,5 @@
 import { encodeGlobalID } from '@pothos/plugin-relay';
-import { eventTypes, testType } from '../../../webhooks/webhook.ts';
+import { eventTypes, testType } from '../../../client/webhook-events.ts';
 import { overlapSeconds } from '../../../webhooks/webhook-service.ts';
 import { builder } from './builder.ts';
 import { deletion, type InputBuilder, mutation } from './payload.ts';

@@ -1,4 +1,4 @@
-import { printable } from './text.ts';
+import { printable } from './printable.ts';
 
 export type Cell = string | number | null;
 
