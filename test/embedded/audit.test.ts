@@ -163,6 +163,18 @@ test.each([
       figures: { total: { calls: 1 } },
     });
     expect((await api.send(op.UsageReportDocument, allTime)).nodes).toMatchObject([{ calls: 1 }]);
+    // Only an admin can choose the earlier tenant.
+    const earlier = `tenancy: "${uid}"`;
+    const usage = `{ usageReport(${earlier}, from: "${allTime.from}", to: "${allTime.to}") { nodes { calls } } }`;
+    const retirements = `{ auditLog(${earlier}, action: "retireTenant") { totalCount } }`;
+    expect([await admin.send(usage), await admin.send(retirements)]).toEqual([
+      { nodes: [{ calls: 2 }] },
+      { totalCount: 1 },
+    ]);
+    expect([await api.send(usage), await api.send(retirements)]).toEqual([
+      { nodes: [{ calls: 1 }] },
+      { totalCount: 0 },
+    ]);
     const { nodes } = await admin.send(op.UsageReportDocument, { ...allTime, tenant: name });
     expect(nodes.map(({ tenancy, calls }) => [tenancy === uid, calls]).sort()).toEqual([
       [false, 1],

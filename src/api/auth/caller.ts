@@ -92,9 +92,9 @@ export function visibleRecord(
   return record && maySee(caller, record) ? record : undefined;
 }
 
-/** The tenancy whose history a caller may read. For an admin, who may read all of it, there is none. */
-export function visibleTenancy(records: RecordStore, caller: Caller): string | undefined {
-  return caller.admin ? undefined : tenantMeant(records, caller, undefined).tenancy;
+/** The tenancy whose history a caller may read. An admin may read any, and all unless it has `chosen` one. */
+export function visibleTenancy(records: RecordStore, caller: Caller, chosen?: string): string | undefined {
+  return caller.admin ? chosen : tenantMeant(records, caller, undefined).tenancy;
 }
 
 /** In order of name, starting after the given one. */

@@ -39,6 +39,8 @@ export interface PlansDeps {
 export interface PlanChanges {
   readonly quota?: QuotaChanges | undefined;
   readonly limits?: LimitChanges | undefined;
+  /** Whether the plan must exist already, or must not. Either will do unless it is given. */
+  readonly exists?: boolean | undefined;
 }
 
 const waitMs = 10_000;
@@ -92,7 +94,7 @@ export class Plans implements Module {
 
   require(name: string, field: string): Plan {
     const plan = this.get(name);
-    if (!plan) throw refusal('NOT_FOUND', `There is no plan named ${quote(name)}.`, field);
+    if (!plan) throw noSuchPlan(name, field);
     return plan;
   }
 
@@ -120,18 +122,23 @@ export class Plans implements Module {
   }
 
   /** Creates the plan, or changes what is given. Resolves once its tenants have the change, or after 10 s. */
-  async set(name: string, { quota = {}, limits = {} }: PlanChanges): Promise<Plan> {
+  async set(name: string, { quota = {}, limits = {}, exists }: PlanChanges): Promise<Plan> {
     const problems = new Problems();
     problems.add('name', nameProblem(name));
     collectQuotaProblems(problems, quota);
     collectLimitProblems(problems, limits);
     problems.throwIfAny();
     const plan = await this.#locks.run(name, () =>
-      this.#stored.change(name, (before) => ({
-        name,
-        quota: quotaAfter(before?.quota ?? {}, quota),
-        limits: limitsAfter(before?.limits ?? noLimits, limits),
-      })),
+      this.#stored.change(name, (before) => {
+        if (before && exists === false)
+          throw refusal('ALREADY_EXISTS', `There is already a plan named ${quote(name)}.`, 'name');
+        if (!before && exists) throw noSuchPlan(name, 'name');
+        return {
+          name,
+          quota: quotaAfter(before?.quota ?? {}, quota),
+          limits: limitsAfter(before?.limits ?? noLimits, limits),
+        };
+      }),
     );
     await finishesWithin(this.#basics.clock, waitMs, this.#spreader.idle(name));
     return plan;
@@ -192,6 +199,10 @@ export class Plans implements Module {
       );
     }
   }
+}
+
+function noSuchPlan(name: string, field: string): Refusal {
+  return refusal('NOT_FOUND', `There is no plan named ${quote(name)}.`, field);
 }
 
 function inUse(plan: string, reason: string): Refusal {

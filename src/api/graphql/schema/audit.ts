@@ -72,6 +72,10 @@ builder.queryField('auditLog', (t) =>
     args: {
       ...pageArgs,
       tenant: t.arg.string({ description: 'Only the entries of tenants of this name, past and present.' }),
+      tenancy: t.arg.string({
+        description:
+          'Only the tenant with this `tenancy`, and no other of its name. A tenant gets its own regardless.',
+      }),
       action: t.arg.string({ description: 'Only this mutation, such as `retireTenant`.' }),
       caller: t.arg.string({ description: 'Only this caller, such as `admin:alice`.' }),
       outcome: t.arg.string({ description: 'Only this outcome, such as `OK`.' }),
@@ -81,7 +85,10 @@ builder.queryField('auditLog', (t) =>
     extensions: searchesTheHistory,
     resolve(_root, { first, after, ...args }, { caller, services }) {
       const { auditLog, manager } = services();
-      const filter = { ...given(args), tenancy: visibleTenancy(manager.records, caller) };
+      const filter = {
+        ...given(args),
+        tenancy: visibleTenancy(manager.records, caller, args.tenancy ?? undefined),
+      };
       return storedPageOf<AuditEntry>(
         { first, after },
         {

@@ -132,10 +132,14 @@ mutation('setPlan', {
     name: nameField(t),
     quota: t.field({ type: [QuotaLimitInput], description: 'The limits of the quota to change.' }),
     limits: t.field({ type: TenantLimitsInput, description: 'The other limits to change.' }),
+    exists: t.boolean({
+      description:
+        'False refuses a name that is in use, and true refuses to create a plan. It does either unless given.',
+    }),
   }),
   returns: { field: 'plan', type: PlanType, description: 'The plan.' },
-  resolve: ({ name, quota = [], limits }, { services }) =>
-    services().plans.set(name, { quota: quotaChangesOf(quota), limits }),
+  resolve: ({ name, quota = [], limits, exists }, { services }) =>
+    services().plans.set(name, { quota: quotaChangesOf(quota), limits, exists }),
 });
 
 deletion('deletePlan', {

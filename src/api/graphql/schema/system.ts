@@ -32,6 +32,10 @@ const ViewerType = builder.objectRef<Caller>('Viewer').implement({
         '`embedded` or `kubernetes`. Only on Kubernetes can it run images of its own and limit CPU.',
       resolve: (_caller, _args, { system }) => system.backend,
     }),
+    tokenId: t.exposeString('tokenId', {
+      nullable: true,
+      description: 'The id of its credential, if that is a tenant token or a named admin token.',
+    }),
     expiresAt: t.expose('expiresAt', {
       type: 'DateTime',
       nullable: true,

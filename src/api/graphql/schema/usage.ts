@@ -82,20 +82,24 @@ builder.queryField('usageReport', (t) =>
       from: t.arg({ type: 'DateTime', required: true, description: 'The start.' }),
       to: t.arg({ type: 'DateTime', required: true, description: 'The end, which is not included.' }),
       tenant: t.arg.string({ description: 'Only the tenants of this name, past and present.' }),
+      tenancy: t.arg.string({
+        description:
+          'Only the tenant with this `tenancy`, and no other of its name. A tenant gets its own regardless.',
+      }),
       byFunction: t.arg.boolean({ description: 'A row for each function.' }),
       period: t.arg({ type: PeriodEnum, description: 'A row for each such period.' }),
     },
     extensions: { cost: 5000 },
     resolve(_root, args, { caller, services }) {
       const { figures, manager } = services();
-      const { from, to, tenant, byFunction = false, period } = given(args);
+      const { from, to, tenant, tenancy, byFunction = false, period } = given(args);
       const query = {
         from,
         to,
         tenant,
         byFunction,
         period,
-        tenancy: visibleTenancy(manager.records, caller),
+        tenancy: visibleTenancy(manager.records, caller, tenancy),
       };
       return storedPageOf<UsageRow>(args, {
         keyOf: (row) => JSON.stringify(row.key),
