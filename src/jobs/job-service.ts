@@ -8,6 +8,7 @@ import type { Job, JobAnswer, JobRequest } from '../history/queue/job.ts';
 import {
   type Backlog,
   backlogs,
+  countDeadJobs,
   countJobs,
   type JobFilter,
   type JobSearch,
@@ -138,6 +139,17 @@ export class JobService {
         return refusal('NOT_FOUND', `Its function ${quote(job.functionName)} has been deleted.`, 'id');
       return (await this.#lackOfRoom(edit, job, 0)) ?? revive(edit, job);
     });
+  }
+
+  /** How many jobs `retryAll` would queue, given room. */
+  async countRetryable({ name: tenant, tenancy }: Tenant, functionName: string | undefined): Promise<number> {
+    const { history, targets } = this.#deps;
+    const dead = await history.readStored((sql) => countDeadJobs(sql, { tenancy, functionName }));
+    return dead
+      .filter((row) =>
+        targets.of({ tenant, tenancy, functionName: row.function_name, functionUid: row.function_uid }),
+      )
+      .reduce((sum, { count }) => sum + count, 0);
   }
 
   /** Retries the dead jobs whose functions exist, oldest first. `refused` says why it stopped short, if it did. */

@@ -7,7 +7,7 @@ import {
   type Subject,
   type Tally,
 } from '../history/ledgers/figures.ts';
-import type { RecentCalls, StoredCall } from '../history/ledgers/recent-calls.ts';
+import type { KeyedCall, RecentCalls } from '../history/ledgers/recent-calls.ts';
 import { ceilTo, floorTo, hourMs, minuteMs, minutesKeptMs } from '../history/ledgers/tallies.ts';
 import {
   readUsage,
@@ -30,6 +30,7 @@ export interface FigureDeps {
 export interface FigureRange {
   readonly stepMs: number;
   readonly steps: Tally[];
+  readonly to: number;
 }
 
 /** Reads what all replicas have counted of calls. */
@@ -43,18 +44,26 @@ export class Figures {
   /** Oldest first, ending with the present minute. */
   lastMinutes(subject: Subject, count: number): Promise<Tally[]> {
     const from = floorTo(this.#deps.clock.now(), minuteMs) - (count - 1) * minuteMs;
-    return readFigures(this.#deps.history, subject, { from, count, stepMs: minuteMs });
+    return readFigures(this.#deps.history, subject, { from, to: from + count * minuteMs, stepMs: minuteMs });
   }
 
-  /** In the finest steps that are still known of all of it. What is yet to come or has expired is left out. */
-  async between(subject: Subject, from: number, to: number | undefined): Promise<FigureRange> {
+  /** In the finest steps that are still known of all of it, or multiples of those. What is yet to come or has expired is left out. */
+  async between(
+    subject: Subject,
+    from: number,
+    to: number | undefined,
+    leastStepMs = 1,
+  ): Promise<FigureRange> {
     const { clock, history, figureDays } = this.#deps;
     const now = clock.now();
     requireInOrder(from, to);
-    const stepMs = from < floorTo(now - minutesKeptMs, hourMs) ? hourMs : minuteMs;
-    const first = floorTo(Math.max(from, now - figureDays * dayMs), stepMs);
-    const count = Math.max(0, (ceilTo(Math.min(to ?? now + 1, now + 1), stepMs) - first) / stepMs);
-    return { stepMs, steps: await readFigures(history, subject, { from: first, count, stepMs }) };
+    const byHour = from < floorTo(now - minutesKeptMs, hourMs);
+    const finestMs = byHour ? hourMs : minuteMs;
+    const first = floorTo(Math.max(from, now - figureDays * dayMs), finestMs);
+    const end = Math.max(first, ceilTo(Math.min(to ?? now + 1, now + 1), finestMs));
+    const stepMs = ceilTo(leastStepMs, finestMs);
+    const steps = await readFigures(history, subject, { from: first, to: end, stepMs, byHour });
+    return { stepMs, steps, to: end };
   }
 
   /** Resolves to a way to count the calls that all replicas make from now on. */
@@ -69,8 +78,12 @@ export class Figures {
   }
 
   /** Newest first. */
-  latestCalls(subject: Subject, stretch: Stretch, count: number): Promise<StoredCall[]> {
+  latestCalls(subject: Subject, stretch: Stretch, count: number): Promise<KeyedCall[]> {
     return this.#deps.recentCalls.latest(subject, stretch, count);
+  }
+
+  countLatestCalls(subject: Subject, stretch: Stretch): Promise<number> {
+    return this.#deps.recentCalls.count(subject, stretch);
   }
 
   usageOf({ tenancy }: Subject): Promise<Usage> {

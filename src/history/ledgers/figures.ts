@@ -3,7 +3,6 @@ import { Pacer } from '../../lib/pacer.ts';
 import type { History } from '../index.ts';
 import type { Sql } from '../tables.ts';
 import { sumsOf } from './sums.ts';
-import { floorTo, minuteMs } from './tallies.ts';
 
 /** A whole tenancy, one of its functions, or one revision of that. */
 export interface Subject {
@@ -39,9 +38,12 @@ export class Tally {
 export interface Steps {
   /** The start of the first. */
   readonly from: number;
-  readonly count: number;
-  /** A minute or an hour. */
+  /** The end of the last, which may be shorter than the others. */
+  readonly to: number;
+  /** Whole minutes. */
   readonly stepMs: number;
+  /** Whether it reaches back to calls that are only known by the hour. All of the above are whole hours then. */
+  readonly byHour?: boolean;
 }
 
 export interface CallCounts {
@@ -69,20 +71,21 @@ export async function countCalls(history: History, subject: Subject, from: numbe
 
 /** One tally for each step, oldest first. */
 export async function readFigures(history: History, subject: Subject, steps: Steps): Promise<Tally[]> {
-  const { from, count, stepMs } = steps;
+  const { from, to, stepMs, byHour } = steps;
   const rows = await history.read((sql) => {
     const rowsOf = (table: 'call_minutes' | 'figure_hours') =>
       rowsSince(sql, table, subject, from)
         .select(['at', 'calls', 'errors', 'cold_starts', 'latency'])
-        .where('at', '<', from + count * stepMs);
+        .where('at', '<', to);
     const minutes = rowsOf('call_minutes');
     // One statement, so that minutes which are being moved are seen once.
-    return (stepMs === minuteMs ? minutes : minutes.unionAll(rowsOf('figure_hours'))).execute();
+    return (byHour ? minutes.unionAll(rowsOf('figure_hours')) : minutes).execute();
   });
+  const count = Math.ceil((to - from) / stepMs);
   const tallies = Array.from({ length: count }, (_, index) => new Tally(from + index * stepMs));
   const pacer = new Pacer();
   for (const { at, calls, errors, cold_starts, latency } of rows) {
-    const tally = tallies[(floorTo(at, stepMs) - from) / stepMs] as Tally;
+    const tally = tallies[Math.floor((at - from) / stepMs)] as Tally;
     tally.calls += calls;
     tally.errors += errors;
     tally.coldStarts += cold_starts;

@@ -1,6 +1,7 @@
 import type { History } from '../index.ts';
 import { boundsOf, type Stretch, timeOf } from '../keys.ts';
 import type { Parcel } from '../outbox.ts';
+import type { Sql } from '../tables.ts';
 import type { Subject } from './figures.ts';
 import { Trail, type TrailOwner } from './trail.ts';
 
@@ -13,6 +14,8 @@ export interface StoredCall {
   readonly coldStart: boolean;
   readonly requestId: string;
 }
+
+export type KeyedCall = StoredCall & { readonly key: string };
 
 type Body = [
   functionName: string,
@@ -56,22 +59,29 @@ export class RecentCalls {
   }
 
   /** Newest first. */
-  async latest({ tenancy, fn }: Subject, stretch: Stretch, limit: number): Promise<StoredCall[]> {
-    const [least, end] = boundsOf(stretch);
+  async latest(subject: Subject, stretch: Stretch, limit: number): Promise<KeyedCall[]> {
     const rows = await this.#history.read((sql) =>
-      sql
-        .selectFrom('calls')
-        .select(['key', 'body'])
-        .where((where) => where.and(fn ? { function_uid: fn.uid } : { tenancy }))
-        .where('key', '>=', least)
-        .where('key', '<', end)
-        .orderBy('key', 'desc')
-        .limit(limit)
-        .execute(),
+      matching(sql, subject, stretch).select(['key', 'body']).orderBy('key', 'desc').limit(limit).execute(),
     );
     return rows.map(({ key, body }) => {
       const [functionName, method, status, latencyMs, coldStart, requestId] = JSON.parse(body) as Body;
-      return { functionName, method, status, latencyMs, coldStart, requestId, endedAt: timeOf(key) };
+      return { key, functionName, method, status, latencyMs, coldStart, requestId, endedAt: timeOf(key) };
     });
   }
+
+  async count(subject: Subject, stretch: Stretch): Promise<number> {
+    const { count } = await this.#history.read((sql) =>
+      matching(sql, subject, stretch).select(sql.fn.countAll<number>().as('count')).executeTakeFirstOrThrow(),
+    );
+    return count;
+  }
+}
+
+function matching(sql: Sql, { tenancy, fn }: Subject, stretch: Stretch) {
+  const [least, end] = boundsOf(stretch);
+  return sql
+    .selectFrom('calls')
+    .where((where) => where.and(fn ? { function_uid: fn.uid } : { tenancy }))
+    .where('key', '>=', least)
+    .where('key', '<', end);
 }

@@ -81,6 +81,16 @@ export async function countJobs(
   return count;
 }
 
+/** How many dead jobs each function has, also one that has been deleted. */
+export function countDeadJobs(sql: Sql, { tenancy, functionName }: JobFilter) {
+  return sql
+    .selectFrom('jobs')
+    .select(['function_name', 'function_uid', sql.fn.countAll<number>().as('count')])
+    .where((where) => where.and({ tenancy, function_name: functionName, status: 'DEAD' }))
+    .groupBy(['function_name', 'function_uid'])
+    .execute();
+}
+
 /** Oldest first, from after the job with that id. */
 export function nextJobs(
   edit: QueueEdit,

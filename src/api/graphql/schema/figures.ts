@@ -1,16 +1,18 @@
 import type { ObjectRef } from '@pothos/core';
 import { type Subject, Tally } from '../../../history/ledgers/figures.ts';
-import type { StoredCall } from '../../../history/ledgers/recent-calls.ts';
+import type { KeyedCall } from '../../../history/ledgers/recent-calls.ts';
+import { refusal } from '../../../lib/refusal.ts';
 import { callsPerBatch } from '../../../telemetry/call-counter.ts';
 import type { FigureRange } from '../../../telemetry/figures.ts';
-import { builder, type Types } from './builder.ts';
+import { builder, searchesTheHistory, type Types } from './builder.ts';
 import { FunctionType } from './function.ts';
 import { NamespaceRecordType } from './namespace.ts';
-import { countArg, countOf } from './paging.ts';
+import { connectionOf, countArg, countOf, pageArgs, storedPageOf } from './paging.ts';
 import { given } from './payload.ts';
 import { RevisionType } from './revision.ts';
 
 const minutesShown = { usual: 60, most: 60 };
+const longestStepSeconds = 366 * 86_400;
 const callsShown = { usual: 20, most: 1000 };
 
 const TallyType = builder.objectRef<Tally>('CallTally').implement({
@@ -52,7 +54,8 @@ const FiguresType = builder.objectRef<{ minutes: Tally[] }>('Figures').implement
 });
 
 const FigureRangeType = builder.objectRef<FigureRange>('FigureRange').implement({
-  description: 'The calls between two moments, which are widened to whole steps.',
+  description:
+    'The calls between two moments, which are widened to whole minutes, or hours if it began over six hours ago.',
   fields: (t) => ({
     total: t.field({
       type: TallyType,
@@ -60,14 +63,19 @@ const FigureRangeType = builder.objectRef<FigureRange>('FigureRange').implement(
       resolve: ({ steps }) => Tally.sum(steps),
     }),
     stepSeconds: t.int({
-      description: 'A minute if the range began within the last six hours, and otherwise an hour.',
+      description:
+        'A minute if the range began within the last six hours, and otherwise an hour, unless longer steps were asked for.',
       resolve: ({ stepMs }) => stepMs / 1000,
     }),
     steps: t.expose('steps', { type: [TallyType], description: 'Oldest first, with none left out.' }),
+    to: t.expose('to', {
+      type: 'DateTime',
+      description: 'When the last step ends. It may be shorter than the others.',
+    }),
   }),
 });
 
-const CallType = builder.objectRef<StoredCall>('InvocationRecord').implement({
+const CallType = builder.objectRef<KeyedCall>('InvocationRecord').implement({
   description: 'What became of one call.',
   fields: (t) => ({
     functionName: t.exposeString('functionName', { description: 'The function that was called.' }),
@@ -101,14 +109,27 @@ function addFigures<T>(type: ObjectRef<Types, T>, subjectOf: (parent: T) => Subj
       args: {
         from: t.arg({ type: 'DateTime', required: true, description: 'The start.' }),
         to: t.arg({ type: 'DateTime', description: 'The end. Now, unless given.' }),
+        stepSeconds: t.arg.int({
+          description: 'For longer steps. It is rounded up to whole minutes or hours, as the range is.',
+        }),
       },
       // It may have hundreds of steps.
       extensions: { cost: 5000 },
-      resolve: (parent, { from, to }, { services }) =>
-        services().figures.between(subjectOf(parent as T), from, to ?? undefined),
+      resolve(parent, { from, to, stepSeconds }, { services }) {
+        const seconds = stepSeconds ?? 1;
+        if (seconds < 1 || seconds > longestStepSeconds)
+          throw refusal('INVALID', `stepSeconds must be from 1 to ${longestStepSeconds}.`);
+        return services().figures.between(subjectOf(parent as T), from, to ?? undefined, seconds * 1000);
+      },
     }),
   }));
 }
+
+const CallConnection = connectionOf(CallType);
+const stretchArgs = builder.args((t) => ({
+  from: t.field({ type: 'DateTime', description: 'Only calls that ended from this moment on.' }),
+  to: t.field({ type: 'DateTime', description: 'Only calls that ended before this moment.' }),
+}));
 
 function addInvocations<T>(
   type: ObjectRef<Types, T>,
@@ -118,15 +139,27 @@ function addInvocations<T>(
     invocations: t.field({
       type: [CallType],
       description: `Its latest calls, newest first. Of a function's calls in half a second, the last ${callsPerBatch} are kept.`,
-      args: {
-        first: countArg(t.arg, callsShown),
-        from: t.arg({ type: 'DateTime', description: 'Only calls that ended from this moment on.' }),
-        to: t.arg({ type: 'DateTime', description: 'Only calls that ended before this moment.' }),
-      },
+      args: { first: countArg(t.arg, callsShown), ...stretchArgs },
       resolve: (parent, { first, ...stretch }, { services }) => {
         const [{ figures, retention }, subject] = [services(), subjectOf(parent as T)];
         const visible = retention.visible(subject.tenant, given(stretch));
         return figures.latestCalls(subject, visible, countOf('first', first, callsShown));
+      },
+    }),
+    invocationRecords: t.field({
+      type: CallConnection,
+      nullable: true,
+      description: 'All of its `invocations` that are kept, in pages, newest first.',
+      args: { ...pageArgs, ...stretchArgs },
+      extensions: searchesTheHistory,
+      resolve(parent, { from, to, ...page }, { services }) {
+        const [{ figures, retention }, subject] = [services(), subjectOf(parent as T)];
+        const visible = retention.visible(subject.tenant, given({ from, to }));
+        return storedPageOf<KeyedCall>(page, {
+          keyOf: (call) => call.key,
+          read: (before, limit) => figures.latestCalls(subject, { ...visible, before }, limit),
+          count: () => figures.countLatestCalls(subject, visible),
+        });
       },
     }),
   }));

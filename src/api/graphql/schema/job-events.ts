@@ -54,10 +54,13 @@ builder.subscriptionField('jobEvents', (t) =>
       id: t.arg.id({
         description: 'Only this job, which the snapshot has in any status. NOT_FOUND if there is none.',
       }),
+      snapshot: t.arg.boolean({
+        description: 'False leaves snapshots empty, for a client that only wants the changes.',
+      }),
       after: t.arg.string({ description: afterHelp }),
     },
     async subscribe(_root, args, context) {
-      const { namespace, functionName, id, after } = given(args);
+      const { namespace, functionName, id, after, snapshot = true } = given(args);
       const { caller, services, system } = context;
       const { jobFeed, manager } = services();
       const tenancy = visibleTenancy(manager.records, caller);
@@ -71,7 +74,10 @@ builder.subscriptionField('jobEvents', (t) =>
       const follower: JobFollower = {
         after,
         tenant: only?.tenant ?? caller.namespace?.name ?? namespace,
-        snapshot: () => (id === undefined ? jobSearchOf(context, { namespace, functionName }) : { id }),
+        snapshot() {
+          if (!snapshot) return undefined;
+          return id === undefined ? jobSearchOf(context, { namespace, functionName }) : { id };
+        },
         wants,
       };
       return interruptible(system.readiness.stopping, (signal) => jobFeed.follow(follower, signal));

@@ -268,6 +268,18 @@ JobType.implement({
   }),
 });
 
+builder.objectField(NamespaceRecordType, 'retryableJobCount', (t) =>
+  t.int({
+    nullable: true,
+    description:
+      'How many dead jobs `retryJobs` would queue again: those whose function has not been deleted.',
+    args: { functionName: t.arg.string({ description: "Only this function's jobs." }) },
+    extensions: searchesTheHistory,
+    resolve: (tenant, { functionName }, { services }) =>
+      services().jobs.countRetryable(tenant, functionName ?? undefined),
+  }),
+);
+
 builder.queryFields((t) => ({
   job: t.field({
     type: JobType,

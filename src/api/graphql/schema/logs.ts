@@ -5,12 +5,20 @@ import { linesShown } from '../../../telemetry/logs.ts';
 import { builder, searchesTheHistory } from './builder.ts';
 import { FunctionType, functionCatalog } from './function.ts';
 import { findOwned, selectorArgs } from './owned.ts';
-import { connectionOf, countArg, countOf, pageArgs, storedPageOf } from './paging.ts';
+import { connectionOf, countArg, countOf, cursorOf, pageArgs, storedPageOf } from './paging.ts';
 import { given } from './payload.ts';
 
 export const LogLineType = builder.objectRef<LogLine>('LogLine').implement({
   description: "One line of a function's standard output or error.",
   fields: (t) => ({
+    id: t.exposeID('key', {
+      description:
+        'The same in every query and subscription. Compared as text, ids are in the order of the log.',
+    }),
+    cursor: t.string({
+      description: 'Pass it to `logLines` as `after` to get the lines before this one.',
+      resolve: ({ key }) => cursorOf(key),
+    }),
     at: t.expose('at', { type: 'DateTime', description: 'When it was written.' }),
     instance: t.exposeString('instance', {
       nullable: true,

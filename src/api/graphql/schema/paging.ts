@@ -29,6 +29,8 @@ export interface CountRule {
 const pageSize: CountRule = { usual: 50, most: 1000 };
 const cursorPrefix = 'after:';
 
+export const cursorOf = (key: string): string => Buffer.from(cursorPrefix + key).toString('base64url');
+
 /** The rule goes with the argument, so that the cost of a query can be told before it runs. */
 export function countArg(t: Pick<ArgBuilder<Types>, 'int'>, rule: CountRule) {
   const description = `How many: ${rule.usual} unless given, and at most ${rule.most}.`;
@@ -203,7 +205,7 @@ function pageWith<T>(
 ): Page<T> {
   const edges = items.map((node) => ({
     node,
-    cursor: Buffer.from(cursorPrefix + keyOf(node)).toString('base64url'),
+    cursor: cursorOf(keyOf(node)),
   }));
   return {
     edges,
