@@ -1,5 +1,5 @@
 import { keepPreviousData, useQuery as useCached, useInfiniteQuery } from '@tanstack/react-query';
-import { useEffect, useRef } from 'react';
+import { useEffect, useRef, useState } from 'react';
 import { cache } from './cache.ts';
 import { type Operation, request } from './requests.ts';
 import { useSocket } from './socket.tsx';
@@ -27,13 +27,14 @@ const defaultPollMs = 5000;
 /**
  * A query's latest answer. The page says that it is live, so every query is asked again by itself:
  * regularly, after each mutation, when its tab is shown, and after a reconnection.
+ * `previous` tells that `keepPrevious` is at work, and the answer is that for other variables.
  */
 export function useQuery<Result, Variables>(
   operation: Operation<Result, Variables>,
   variables: NoInfer<Variables>,
   options: QueryOptions = {},
-): Loading<Result> & { refresh(): Promise<void> } {
-  const { data, error, refetch } = useCached(
+): Loading<Result> & { previous: boolean; refresh(): Promise<void> } {
+  const { data, error, refetch, isPlaceholderData } = useCached(
     {
       ...useFreshness(options),
       queryKey: [String(operation), variables],
@@ -42,7 +43,12 @@ export function useQuery<Result, Variables>(
     cache,
   );
   useRefreshOn(options, refetch);
-  return { data, error: error ?? undefined, refresh: async () => void (await refetch()) };
+  return {
+    data,
+    previous: isPlaceholderData,
+    error: error ?? undefined,
+    refresh: async () => void (await refetch()),
+  };
 }
 
 interface Connection<Node> {
@@ -103,8 +109,13 @@ function useFreshness({ pollMs = defaultPollMs, constant, keepPrevious, enabled 
 
 function useRefreshOn({ refreshOn, enabled = true }: QueryOptions, refetch: () => Promise<unknown>): void {
   const seen = useRef(refreshOn);
+  // One at a time, since each would discard the last, and a stream of changes would let no answer through.
+  const [asking, setAsking] = useState(false);
   useEffect(() => {
-    if (enabled && !Object.is(seen.current, refreshOn)) void refetch();
+    if (asking || Object.is(seen.current, refreshOn)) return;
     seen.current = refreshOn;
-  }, [refreshOn, enabled, refetch]);
+    if (!enabled) return;
+    setAsking(true);
+    void refetch().finally(() => setAsking(false));
+  }, [refreshOn, enabled, refetch, asking]);
 }

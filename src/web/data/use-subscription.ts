@@ -16,13 +16,14 @@ export function useSubscription<Result, Variables extends Record<string, unknown
   operation: Operation<Result, Variables>,
   given: NoInfer<Variables>,
   fold: (state: State | undefined, event: NoInfer<Result>) => State,
+  { enabled = true } = {},
 ): Loading<State> {
   const variables = useStable(given);
   const { client, status } = useSocket();
   const [state, setState] = useState<Loading<State>>({});
 
   useEffect(() => {
-    if (!client || status !== 'live') return;
+    if (!enabled || !client || status !== 'live') return;
     let data: State | undefined;
     let stop = (): void => {};
     const publish = throttle(() => setState({ data }));
@@ -59,7 +60,7 @@ export function useSubscription<Result, Variables extends Record<string, unknown
       stop();
       publish.cancel();
     };
-  }, [client, status, operation, variables, fold]);
+  }, [enabled, client, status, operation, variables, fold]);
 
   return state;
 }

@@ -8,6 +8,8 @@ import { useSubmission } from './use-submission.ts';
 interface FormDialogProps<Values, Result> extends FormProps<Values, Result> {
   submit: string;
   submitProps?: ButtonProps;
+  /** In place of `Cancel`, for a dialog whose action is to cancel something. */
+  dismiss?: string;
   showError?: ShowError;
   /** Also called after a success, unless `staysOpen` is set for a dialog that goes on to show the result. */
   onClose(): void;
@@ -17,6 +19,7 @@ interface FormDialogProps<Values, Result> extends FormProps<Values, Result> {
 export function FormDialog<Values, Result>({
   submit,
   submitProps,
+  dismiss = 'Cancel',
   showError,
   onClose,
   staysOpen,
@@ -45,7 +48,7 @@ export function FormDialog<Values, Result>({
           <span className="muted sent" role="status">
             {sent && 'Sent. Closing this does not stop it.'}
           </span>
-          <Button onClick={close}>{sent || props.readOnly ? 'Close' : 'Cancel'}</Button>
+          <Button onClick={close}>{sent || props.readOnly ? 'Close' : dismiss}</Button>
           {!props.readOnly && (
             <Submit disabled={props.editing && !props.form.changed && !sent} {...submitProps}>
               {submit}
@@ -64,18 +67,21 @@ interface ConfirmProps {
   action(): Promise<unknown>;
   onDone?(): void;
   variant?: ButtonProps['variant'];
+  /** For an action that destroys nothing, whatever its button looks like. */
+  harmless?: boolean;
   /** What will come of it. */
   children: ReactNode;
 }
 
 /** A button that asks before it acts. Give its row the object's id as a key, so that it cannot act on a namesake. */
-export function ConfirmButton({ verb, subject, action, onDone, variant, children }: ConfirmProps) {
+export function ConfirmButton({ verb, subject, action, onDone, variant, harmless, children }: ConfirmProps) {
   const form = useForm({});
   const dialog = (close: () => void) => (
     <FormDialog
       title={`${verb} ${subject}?`}
       submit={verb}
-      submitProps={{ variant: variant === 'primary' ? variant : 'danger' }}
+      submitProps={{ variant: harmless || variant === 'primary' ? 'primary' : 'danger' }}
+      dismiss={verb === 'Cancel' ? 'Go back' : undefined}
       form={form}
       onSubmit={action}
       onDone={onDone}

@@ -1,8 +1,12 @@
+import { Activity } from '../activity/activity.tsx';
 import { functionStream } from '../data/streams.ts';
 import { useLiveList } from '../data/use-live-list.ts';
 import { useQuery } from '../data/use-query.ts';
 import { useViewer } from '../data/viewer.ts';
 import { FunctionDetailDocument } from '../generated/operations.ts';
+import { Jobs } from '../job/jobs.tsx';
+import { LogSearch } from '../logs/log-search.tsx';
+import { Logs } from '../logs/recent-log.tsx';
 import { CopyButton } from '../ui/button.tsx';
 import { languageNames, styleNames } from '../ui/format.ts';
 import { NotFound, PageHeader } from '../ui/layout.tsx';
@@ -10,13 +14,11 @@ import { paths } from '../ui/navigation.tsx';
 import { Notice, Placeholder } from '../ui/notice.tsx';
 import { AccessBadge, Badge, StateBadge } from '../ui/status.tsx';
 import { type Section, Tabs } from '../ui/tabs.tsx';
-import { Activity } from './activity.tsx';
 import { BuildLog } from './build-log.tsx';
 import { Canary } from './canary.tsx';
 import type { FunctionProps, FunctionSelector } from './function-props.ts';
 import { FunctionSettings } from './function-settings.tsx';
 import { InvokePanel } from './invoke-panel.tsx';
-import { Logs } from './logs.tsx';
 import { isOwnRoutePublic } from './own-route.ts';
 import { Revisions } from './revisions.tsx';
 import { Routes } from './routes.tsx';
@@ -35,9 +37,16 @@ export function FunctionPage({ section, ...selector }: FunctionSelector & { sect
   const sections: Section[] = [
     { id: '', label: 'Code', content: <Workbench key={fn.id} {...props} /> },
     { id: 'activity', label: 'Activity', content: <Activity selector={selector} /> },
+    { id: 'logs', label: 'Logs', content: <LogSearch key={fn.id} selector={selector} /> },
     { id: 'revisions', label: 'Revisions', content: <Revisions {...props} /> },
     { id: 'routes', label: 'Routes', content: <Routes {...props} /> },
     { id: 'settings', label: 'Settings', content: <FunctionSettings {...props} />, hidden: !mayManage },
+    {
+      id: 'jobs',
+      label: 'Jobs',
+      content: <Jobs key={fn.id} namespace={selector.namespace} functionName={fn.name} />,
+      more: true,
+    },
   ];
 
   return (

@@ -1267,24 +1267,51 @@ export type WebhookDeliveryStatus =
   /** The endpoint has answered with a 2xx status. */
   | 'SUCCEEDED';
 
-export type TallyFragment = { from: string, calls: number, errors: number, coldStarts: number, p50Ms: number | null, p95Ms: number | null, p99Ms: number | null };
+export type ChartTallyFragment = { from: string, calls: number, errors: number, p50Ms: number | null, p95Ms: number | null, p99Ms: number | null };
 
-export type FiguresFragment = { total: { from: string, calls: number, errors: number, coldStarts: number, p50Ms: number | null, p95Ms: number | null, p99Ms: number | null }, byMinute: Array<{ from: string, calls: number, errors: number, coldStarts: number, p50Ms: number | null, p95Ms: number | null, p99Ms: number | null }> };
+export type FiguresFragment = { to: string, stepSeconds: number, total: { from: string, calls: number, errors: number, p50Ms: number | null, p95Ms: number | null, p99Ms: number | null }, steps: Array<{ from: string, calls: number, errors: number, p50Ms: number | null, p95Ms: number | null, p99Ms: number | null }> };
+
+export type CallPageFragment = { nodes: Array<{ functionName: string, requestId: string, at: string, method: string, status: number, durationMs: number, coldStart: boolean }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } };
 
 export type TenantFiguresQueryVariables = Exact<{
-  name: Scalars['String']['input'];
+  namespace: Scalars['String']['input'];
+  from: Scalars['DateTime']['input'];
+  to?: InputMaybe<Scalars['DateTime']['input']>;
+  stepSeconds: Scalars['Int']['input'];
 }>;
 
 
-export type TenantFiguresQuery = { namespace: { figures: { total: { from: string, calls: number, errors: number, coldStarts: number, p50Ms: number | null, p95Ms: number | null, p99Ms: number | null }, byMinute: Array<{ from: string, calls: number, errors: number, coldStarts: number, p50Ms: number | null, p95Ms: number | null, p99Ms: number | null }> } } | null };
+export type TenantFiguresQuery = { namespace: { figuresBetween: { to: string, stepSeconds: number, total: { from: string, calls: number, errors: number, p50Ms: number | null, p95Ms: number | null, p99Ms: number | null }, steps: Array<{ from: string, calls: number, errors: number, p50Ms: number | null, p95Ms: number | null, p99Ms: number | null }> } | null } | null };
 
-export type FunctionActivityQueryVariables = Exact<{
+export type FunctionFiguresQueryVariables = Exact<{
   namespace: Scalars['String']['input'];
   name: Scalars['String']['input'];
+  from: Scalars['DateTime']['input'];
+  to?: InputMaybe<Scalars['DateTime']['input']>;
+  stepSeconds: Scalars['Int']['input'];
 }>;
 
 
-export type FunctionActivityQuery = { function: { figures: { total: { from: string, calls: number, errors: number, coldStarts: number, p50Ms: number | null, p95Ms: number | null, p99Ms: number | null }, byMinute: Array<{ from: string, calls: number, errors: number, coldStarts: number, p50Ms: number | null, p95Ms: number | null, p99Ms: number | null }> }, invocations: Array<{ requestId: string, at: string, method: string, status: number, durationMs: number, coldStart: boolean }> } | null };
+export type FunctionFiguresQuery = { function: { figuresBetween: { to: string, stepSeconds: number, total: { from: string, calls: number, errors: number, p50Ms: number | null, p95Ms: number | null, p99Ms: number | null }, steps: Array<{ from: string, calls: number, errors: number, p50Ms: number | null, p95Ms: number | null, p99Ms: number | null }> } | null } | null };
+
+export type TenantCallsQueryVariables = Exact<{
+  namespace: Scalars['String']['input'];
+  to?: InputMaybe<Scalars['DateTime']['input']>;
+  after?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type TenantCallsQuery = { namespace: { invocationRecords: { nodes: Array<{ functionName: string, requestId: string, at: string, method: string, status: number, durationMs: number, coldStart: boolean }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } | null } | null };
+
+export type FunctionCallsQueryVariables = Exact<{
+  namespace: Scalars['String']['input'];
+  name: Scalars['String']['input'];
+  to?: InputMaybe<Scalars['DateTime']['input']>;
+  after?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type FunctionCallsQuery = { function: { invocationRecords: { nodes: Array<{ functionName: string, requestId: string, at: string, method: string, status: number, durationMs: number, coldStart: boolean }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } | null } | null };
 
 export type FunctionInstancesQueryVariables = Exact<{
   namespace: Scalars['String']['input'];
@@ -1411,17 +1438,122 @@ export type InvokeFunctionMutationVariables = Exact<{
 
 export type InvokeFunctionMutation = { invokeFunction: { invocation: { status: number, latencyMs: number, coldStart: boolean, bodyBase64: string, headers: Array<{ name: string, value: string }> } | null, userErrors: Array<{ code: UserErrorCode, message: string, field: Array<string> | null }> } };
 
+export type JobRowFragment = { id: string, namespaceName: string, functionName: string, status: JobStatus, createdAt: string, dueAt: string | null, reason: string | null, function: { id: string } | null, waiting: { reason: JobWaitReason, message: string } | null, attempts: Array<{ number: number }> };
+
+export type JobDetailFragment = { endedAt: string | null, expiresAt: string, maxAttempts: number, idempotencyKey: string | null, id: string, namespaceName: string, functionName: string, status: JobStatus, createdAt: string, dueAt: string | null, reason: string | null, schedule: { name: string, slot: string } | null, parent: { id: string, functionName: string } | null, attempts: Array<{ number: number, startedAt: string, endedAt: string | null, status: number | null, error: string | null, requestId: string }>, answer: { status: number, body: string, size: number, truncated: boolean, headers: Array<{ name: string, value: string }> } | null, function: { id: string } | null, waiting: { reason: JobWaitReason, message: string } | null };
+
+export type JobListQueryVariables = Exact<{
+  namespace?: InputMaybe<Scalars['String']['input']>;
+  functionName?: InputMaybe<Scalars['String']['input']>;
+  status?: InputMaybe<Array<JobStatus> | JobStatus>;
+  after?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type JobListQuery = { jobs: { nodes: Array<{ id: string, namespaceName: string, functionName: string, status: JobStatus, createdAt: string, dueAt: string | null, reason: string | null, function: { id: string } | null, waiting: { reason: JobWaitReason, message: string } | null, attempts: Array<{ number: number }> }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
+
+export type JobCountsQueryVariables = Exact<{
+  namespace?: InputMaybe<Scalars['String']['input']>;
+  functionName?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type JobCountsQuery = { QUEUED: { totalCount: number }, RUNNING: { totalCount: number }, DEAD: { totalCount: number } };
+
+export type RetryableJobsQueryVariables = Exact<{
+  namespace: Scalars['String']['input'];
+  functionName?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type RetryableJobsQuery = { namespace: { retryableJobCount: number | null } | null, dead: { totalCount: number } };
+
+export type JobByIdQueryVariables = Exact<{
+  id: Scalars['ID']['input'];
+}>;
+
+
+export type JobByIdQuery = { job: { endedAt: string | null, expiresAt: string, maxAttempts: number, idempotencyKey: string | null, id: string, namespaceName: string, functionName: string, status: JobStatus, createdAt: string, dueAt: string | null, reason: string | null, schedule: { name: string, slot: string } | null, parent: { id: string, functionName: string } | null, attempts: Array<{ number: number, startedAt: string, endedAt: string | null, status: number | null, error: string | null, requestId: string }>, answer: { status: number, body: string, size: number, truncated: boolean, headers: Array<{ name: string, value: string }> } | null, function: { id: string } | null, waiting: { reason: JobWaitReason, message: string } | null } | null };
+
+export type JobRequestByIdQueryVariables = Exact<{
+  id: Scalars['ID']['input'];
+}>;
+
+
+export type JobRequestByIdQuery = { job: { request: { method: string, path: string, droppedHeaders: Array<string>, body: string, size: number, headers: Array<{ name: string, value: string }> } | null } | null };
+
+export type JobChangesSubscriptionVariables = Exact<{
+  namespace?: InputMaybe<Scalars['String']['input']>;
+  functionName?: InputMaybe<Scalars['String']['input']>;
+  id?: InputMaybe<Scalars['ID']['input']>;
+}>;
+
+
+export type JobChangesSubscription = { jobEvents: { kind: JobEventKind } };
+
+export type EnqueueJobMutationVariables = Exact<{
+  input: EnqueueJobInput;
+}>;
+
+
+export type EnqueueJobMutation = { enqueueJob: { isNew: boolean, job: { id: string } | null, userErrors: Array<{ code: UserErrorCode, message: string, field: Array<string> | null }> } };
+
+export type RetryJobMutationVariables = Exact<{
+  input: RetryJobInput;
+}>;
+
+
+export type RetryJobMutation = { retryJob: { userErrors: Array<{ code: UserErrorCode, message: string, field: Array<string> | null }> } };
+
+export type RetryJobsMutationVariables = Exact<{
+  input: RetryJobsInput;
+}>;
+
+
+export type RetryJobsMutation = { retryJobs: { retried: { count: number, stoppedBy: { message: string } | null } | null, userErrors: Array<{ code: UserErrorCode, message: string, field: Array<string> | null }> } };
+
+export type CancelJobMutationVariables = Exact<{
+  input: CancelJobInput;
+}>;
+
+
+export type CancelJobMutation = { cancelJob: { userErrors: Array<{ code: UserErrorCode, message: string, field: Array<string> | null }> } };
+
+export type CancelJobsMutationVariables = Exact<{
+  input: CancelJobsInput;
+}>;
+
+
+export type CancelJobsMutation = { cancelJobs: { cancelledCount: number | null, userErrors: Array<{ code: UserErrorCode, message: string, field: Array<string> | null }> } };
+
 export type LimitsFragment = { requestsPerSecond: number | null, concurrentCalls: number | null, callsPerMonth: number | null, instances: number | null, memoryMiB: number | null, timeoutSeconds: number | null, logRetentionDays: number | null };
 
-export type LogEntryFragment = { at: string, text: string, notice: boolean };
+export type LogEntryFragment = { id: string, cursor: string, at: string, text: string, notice: boolean, requestId: string | null };
+
+export type LogPageQueryVariables = Exact<{
+  namespace: Scalars['String']['input'];
+  name: Scalars['String']['input'];
+  search?: InputMaybe<Scalars['String']['input']>;
+  requestId?: InputMaybe<Scalars['String']['input']>;
+  since?: InputMaybe<Scalars['DateTime']['input']>;
+  until?: InputMaybe<Scalars['DateTime']['input']>;
+  after?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type LogPageQuery = { function: { logLines: { nodes: Array<{ id: string, cursor: string, at: string, text: string, notice: boolean, requestId: string | null }>, pageInfo: { hasNextPage: boolean } } | null } | null };
 
 export type FunctionLogsSubscriptionVariables = Exact<{
   namespace: Scalars['String']['input'];
   name: Scalars['String']['input'];
+  search?: InputMaybe<Scalars['String']['input']>;
+  requestId?: InputMaybe<Scalars['String']['input']>;
+  since?: InputMaybe<Scalars['DateTime']['input']>;
+  tail: Scalars['Int']['input'];
 }>;
 
 
-export type FunctionLogsSubscription = { functionLogs: { at: string, text: string, notice: boolean } };
+export type FunctionLogsSubscription = { functionLogs: { id: string, cursor: string, at: string, text: string, notice: boolean, requestId: string | null } };
 
 export type SchedulesQueryVariables = Exact<{
   namespace: Scalars['String']['input'];
@@ -1630,35 +1762,52 @@ export class TypedDocumentString<TResult, TVariables>
     return this.value;
   }
 }
-export const TallyFragmentDoc = new TypedDocumentString(`
-    fragment Tally on CallTally {
+export const ChartTallyFragmentDoc = new TypedDocumentString(`
+    fragment ChartTally on CallTally {
   from
   calls
   errors
-  coldStarts
   p50Ms
   p95Ms
   p99Ms
 }
-    `, {"fragmentName":"Tally"}) as unknown as TypedDocumentString<TallyFragment, unknown>;
+    `, {"fragmentName":"ChartTally"}) as unknown as TypedDocumentString<ChartTallyFragment, unknown>;
 export const FiguresFragmentDoc = new TypedDocumentString(`
-    fragment Figures on Figures {
+    fragment Figures on FigureRange {
+  to
+  stepSeconds
   total {
-    ...Tally
+    ...ChartTally
   }
-  byMinute {
-    ...Tally
+  steps {
+    ...ChartTally
   }
 }
-    fragment Tally on CallTally {
+    fragment ChartTally on CallTally {
   from
   calls
   errors
-  coldStarts
   p50Ms
   p95Ms
   p99Ms
 }`, {"fragmentName":"Figures"}) as unknown as TypedDocumentString<FiguresFragment, unknown>;
+export const CallPageFragmentDoc = new TypedDocumentString(`
+    fragment CallPage on InvocationRecordConnection {
+  nodes {
+    functionName
+    requestId
+    at
+    method
+    status
+    durationMs
+    coldStart
+  }
+  pageInfo {
+    hasNextPage
+    endCursor
+  }
+}
+    `, {"fragmentName":"CallPage"}) as unknown as TypedDocumentString<CallPageFragment, unknown>;
 export const FunctionRowFragmentDoc = new TypedDocumentString(`
     fragment FunctionRow on Function {
   name
@@ -1796,6 +1945,80 @@ export const InvocationFragmentDoc = new TypedDocumentString(`
   }
 }
     `, {"fragmentName":"Invocation"}) as unknown as TypedDocumentString<InvocationFragment, unknown>;
+export const JobRowFragmentDoc = new TypedDocumentString(`
+    fragment JobRow on Job {
+  id
+  namespaceName
+  functionName
+  function {
+    id
+  }
+  status
+  createdAt
+  dueAt
+  reason
+  waiting {
+    reason
+    message
+  }
+  attempts {
+    number
+  }
+}
+    `, {"fragmentName":"JobRow"}) as unknown as TypedDocumentString<JobRowFragment, unknown>;
+export const JobDetailFragmentDoc = new TypedDocumentString(`
+    fragment JobDetail on Job {
+  ...JobRow
+  endedAt
+  expiresAt
+  maxAttempts
+  idempotencyKey
+  schedule {
+    name
+    slot
+  }
+  parent {
+    id
+    functionName
+  }
+  attempts {
+    number
+    startedAt
+    endedAt
+    status
+    error
+    requestId
+  }
+  answer {
+    status
+    headers {
+      name
+      value
+    }
+    body
+    size
+    truncated
+  }
+}
+    fragment JobRow on Job {
+  id
+  namespaceName
+  functionName
+  function {
+    id
+  }
+  status
+  createdAt
+  dueAt
+  reason
+  waiting {
+    reason
+    message
+  }
+  attempts {
+    number
+  }
+}`, {"fragmentName":"JobDetail"}) as unknown as TypedDocumentString<JobDetailFragment, unknown>;
 export const LimitsFragmentDoc = new TypedDocumentString(`
     fragment Limits on TenantLimits {
   requestsPerSecond
@@ -1809,9 +2032,12 @@ export const LimitsFragmentDoc = new TypedDocumentString(`
     `, {"fragmentName":"Limits"}) as unknown as TypedDocumentString<LimitsFragment, unknown>;
 export const LogEntryFragmentDoc = new TypedDocumentString(`
     fragment LogEntry on LogLine {
+  id
+  cursor
   at
   text
   notice
+  requestId
 }
     `, {"fragmentName":"LogEntry"}) as unknown as TypedDocumentString<LogEntryFragment, unknown>;
 export const UserProblemFragmentDoc = new TypedDocumentString(`
@@ -1888,63 +2114,103 @@ export const TimelineRowFragmentDoc = new TypedDocumentString(`
 }
     `, {"fragmentName":"TimelineRow"}) as unknown as TypedDocumentString<TimelineRowFragment, unknown>;
 export const TenantFiguresDocument = new TypedDocumentString(`
-    query TenantFigures($name: String!) {
-  namespace(name: $name) {
-    figures {
+    query TenantFigures($namespace: String!, $from: DateTime!, $to: DateTime, $stepSeconds: Int!) {
+  namespace(name: $namespace) {
+    figuresBetween(from: $from, to: $to, stepSeconds: $stepSeconds) {
       ...Figures
     }
   }
 }
-    fragment Tally on CallTally {
+    fragment ChartTally on CallTally {
   from
   calls
   errors
-  coldStarts
   p50Ms
   p95Ms
   p99Ms
 }
-fragment Figures on Figures {
+fragment Figures on FigureRange {
+  to
+  stepSeconds
   total {
-    ...Tally
+    ...ChartTally
   }
-  byMinute {
-    ...Tally
+  steps {
+    ...ChartTally
   }
 }`) as unknown as TypedDocumentString<TenantFiguresQuery, TenantFiguresQueryVariables>;
-export const FunctionActivityDocument = new TypedDocumentString(`
-    query FunctionActivity($namespace: String!, $name: String!) {
+export const FunctionFiguresDocument = new TypedDocumentString(`
+    query FunctionFigures($namespace: String!, $name: String!, $from: DateTime!, $to: DateTime, $stepSeconds: Int!) {
   function(namespace: $namespace, name: $name) {
-    figures {
+    figuresBetween(from: $from, to: $to, stepSeconds: $stepSeconds) {
       ...Figures
-    }
-    invocations(first: 10) {
-      requestId
-      at
-      method
-      status
-      durationMs
-      coldStart
     }
   }
 }
-    fragment Tally on CallTally {
+    fragment ChartTally on CallTally {
   from
   calls
   errors
-  coldStarts
   p50Ms
   p95Ms
   p99Ms
 }
-fragment Figures on Figures {
+fragment Figures on FigureRange {
+  to
+  stepSeconds
   total {
-    ...Tally
+    ...ChartTally
   }
-  byMinute {
-    ...Tally
+  steps {
+    ...ChartTally
   }
-}`) as unknown as TypedDocumentString<FunctionActivityQuery, FunctionActivityQueryVariables>;
+}`) as unknown as TypedDocumentString<FunctionFiguresQuery, FunctionFiguresQueryVariables>;
+export const TenantCallsDocument = new TypedDocumentString(`
+    query TenantCalls($namespace: String!, $to: DateTime, $after: String) {
+  namespace(name: $namespace) {
+    invocationRecords(first: 20, to: $to, after: $after) {
+      ...CallPage
+    }
+  }
+}
+    fragment CallPage on InvocationRecordConnection {
+  nodes {
+    functionName
+    requestId
+    at
+    method
+    status
+    durationMs
+    coldStart
+  }
+  pageInfo {
+    hasNextPage
+    endCursor
+  }
+}`) as unknown as TypedDocumentString<TenantCallsQuery, TenantCallsQueryVariables>;
+export const FunctionCallsDocument = new TypedDocumentString(`
+    query FunctionCalls($namespace: String!, $name: String!, $to: DateTime, $after: String) {
+  function(namespace: $namespace, name: $name) {
+    invocationRecords(first: 20, to: $to, after: $after) {
+      ...CallPage
+    }
+  }
+}
+    fragment CallPage on InvocationRecordConnection {
+  nodes {
+    functionName
+    requestId
+    at
+    method
+    status
+    durationMs
+    coldStart
+  }
+  pageInfo {
+    hasNextPage
+    endCursor
+  }
+}`) as unknown as TypedDocumentString<FunctionCallsQuery, FunctionCallsQueryVariables>;
 export const FunctionInstancesDocument = new TypedDocumentString(`
     query FunctionInstances($namespace: String!, $name: String!) {
   function(namespace: $namespace, name: $name) {
@@ -2214,16 +2480,297 @@ fragment UserProblem on UserError {
   message
   field
 }`) as unknown as TypedDocumentString<InvokeFunctionMutation, InvokeFunctionMutationVariables>;
+export const JobListDocument = new TypedDocumentString(`
+    query JobList($namespace: String, $functionName: String, $status: [JobStatus!], $after: String) {
+  jobs(
+    namespace: $namespace
+    functionName: $functionName
+    status: $status
+    first: 25
+    after: $after
+  ) {
+    nodes {
+      ...JobRow
+    }
+    pageInfo {
+      hasNextPage
+      endCursor
+    }
+  }
+}
+    fragment JobRow on Job {
+  id
+  namespaceName
+  functionName
+  function {
+    id
+  }
+  status
+  createdAt
+  dueAt
+  reason
+  waiting {
+    reason
+    message
+  }
+  attempts {
+    number
+  }
+}`) as unknown as TypedDocumentString<JobListQuery, JobListQueryVariables>;
+export const JobCountsDocument = new TypedDocumentString(`
+    query JobCounts($namespace: String, $functionName: String) {
+  QUEUED: jobs(
+    namespace: $namespace
+    functionName: $functionName
+    status: [QUEUED]
+    first: 0
+  ) {
+    totalCount
+  }
+  RUNNING: jobs(
+    namespace: $namespace
+    functionName: $functionName
+    status: [RUNNING]
+    first: 0
+  ) {
+    totalCount
+  }
+  DEAD: jobs(
+    namespace: $namespace
+    functionName: $functionName
+    status: [DEAD]
+    first: 0
+  ) {
+    totalCount
+  }
+}
+    `) as unknown as TypedDocumentString<JobCountsQuery, JobCountsQueryVariables>;
+export const RetryableJobsDocument = new TypedDocumentString(`
+    query RetryableJobs($namespace: String!, $functionName: String) {
+  namespace(name: $namespace) {
+    retryableJobCount(functionName: $functionName)
+  }
+  dead: jobs(
+    namespace: $namespace
+    functionName: $functionName
+    status: [DEAD]
+    first: 0
+  ) {
+    totalCount
+  }
+}
+    `) as unknown as TypedDocumentString<RetryableJobsQuery, RetryableJobsQueryVariables>;
+export const JobByIdDocument = new TypedDocumentString(`
+    query JobById($id: ID!) {
+  job(id: $id) {
+    ...JobDetail
+  }
+}
+    fragment JobRow on Job {
+  id
+  namespaceName
+  functionName
+  function {
+    id
+  }
+  status
+  createdAt
+  dueAt
+  reason
+  waiting {
+    reason
+    message
+  }
+  attempts {
+    number
+  }
+}
+fragment JobDetail on Job {
+  ...JobRow
+  endedAt
+  expiresAt
+  maxAttempts
+  idempotencyKey
+  schedule {
+    name
+    slot
+  }
+  parent {
+    id
+    functionName
+  }
+  attempts {
+    number
+    startedAt
+    endedAt
+    status
+    error
+    requestId
+  }
+  answer {
+    status
+    headers {
+      name
+      value
+    }
+    body
+    size
+    truncated
+  }
+}`) as unknown as TypedDocumentString<JobByIdQuery, JobByIdQueryVariables>;
+export const JobRequestByIdDocument = new TypedDocumentString(`
+    query JobRequestById($id: ID!) {
+  job(id: $id) {
+    request {
+      method
+      path
+      headers {
+        name
+        value
+      }
+      droppedHeaders
+      body
+      size
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<JobRequestByIdQuery, JobRequestByIdQueryVariables>;
+export const JobChangesDocument = new TypedDocumentString(`
+    subscription JobChanges($namespace: String, $functionName: String, $id: ID) {
+  jobEvents(
+    namespace: $namespace
+    functionName: $functionName
+    id: $id
+    snapshot: false
+  ) {
+    kind
+  }
+}
+    `) as unknown as TypedDocumentString<JobChangesSubscription, JobChangesSubscriptionVariables>;
+export const EnqueueJobDocument = new TypedDocumentString(`
+    mutation EnqueueJob($input: EnqueueJobInput!) {
+  enqueueJob(input: $input) {
+    job {
+      id
+    }
+    isNew
+    userErrors {
+      ...UserProblem
+    }
+  }
+}
+    fragment UserProblem on UserError {
+  code
+  message
+  field
+}`) as unknown as TypedDocumentString<EnqueueJobMutation, EnqueueJobMutationVariables>;
+export const RetryJobDocument = new TypedDocumentString(`
+    mutation RetryJob($input: RetryJobInput!) {
+  retryJob(input: $input) {
+    userErrors {
+      ...UserProblem
+    }
+  }
+}
+    fragment UserProblem on UserError {
+  code
+  message
+  field
+}`) as unknown as TypedDocumentString<RetryJobMutation, RetryJobMutationVariables>;
+export const RetryJobsDocument = new TypedDocumentString(`
+    mutation RetryJobs($input: RetryJobsInput!) {
+  retryJobs(input: $input) {
+    retried {
+      count
+      stoppedBy {
+        message
+      }
+    }
+    userErrors {
+      ...UserProblem
+    }
+  }
+}
+    fragment UserProblem on UserError {
+  code
+  message
+  field
+}`) as unknown as TypedDocumentString<RetryJobsMutation, RetryJobsMutationVariables>;
+export const CancelJobDocument = new TypedDocumentString(`
+    mutation CancelJob($input: CancelJobInput!) {
+  cancelJob(input: $input) {
+    userErrors {
+      ...UserProblem
+    }
+  }
+}
+    fragment UserProblem on UserError {
+  code
+  message
+  field
+}`) as unknown as TypedDocumentString<CancelJobMutation, CancelJobMutationVariables>;
+export const CancelJobsDocument = new TypedDocumentString(`
+    mutation CancelJobs($input: CancelJobsInput!) {
+  cancelJobs(input: $input) {
+    cancelledCount
+    userErrors {
+      ...UserProblem
+    }
+  }
+}
+    fragment UserProblem on UserError {
+  code
+  message
+  field
+}`) as unknown as TypedDocumentString<CancelJobsMutation, CancelJobsMutationVariables>;
+export const LogPageDocument = new TypedDocumentString(`
+    query LogPage($namespace: String!, $name: String!, $search: String, $requestId: String, $since: DateTime, $until: DateTime, $after: String) {
+  function(namespace: $namespace, name: $name) {
+    logLines(
+      first: 200
+      search: $search
+      requestId: $requestId
+      since: $since
+      until: $until
+      after: $after
+    ) {
+      nodes {
+        ...LogEntry
+      }
+      pageInfo {
+        hasNextPage
+      }
+    }
+  }
+}
+    fragment LogEntry on LogLine {
+  id
+  cursor
+  at
+  text
+  notice
+  requestId
+}`) as unknown as TypedDocumentString<LogPageQuery, LogPageQueryVariables>;
 export const FunctionLogsDocument = new TypedDocumentString(`
-    subscription FunctionLogs($namespace: String!, $name: String!) {
-  functionLogs(namespace: $namespace, name: $name, tail: 200) {
+    subscription FunctionLogs($namespace: String!, $name: String!, $search: String, $requestId: String, $since: DateTime, $tail: Int!) {
+  functionLogs(
+    namespace: $namespace
+    name: $name
+    search: $search
+    requestId: $requestId
+    since: $since
+    tail: $tail
+  ) {
     ...LogEntry
   }
 }
     fragment LogEntry on LogLine {
+  id
+  cursor
   at
   text
   notice
+  requestId
 }`) as unknown as TypedDocumentString<FunctionLogsSubscription, FunctionLogsSubscriptionVariables>;
 export const SchedulesDocument = new TypedDocumentString(`
     query Schedules($namespace: String!) {

@@ -1,4 +1,5 @@
 import { useViewer } from '../data/viewer.ts';
+import { Jobs } from '../job/jobs.tsx';
 import { Icon } from '../ui/icon.tsx';
 import { PageHeader } from '../ui/layout.tsx';
 import { Link, paths } from '../ui/navigation.tsx';
@@ -30,6 +31,7 @@ export function TenantPage({ name, section }: { name: string; section: string })
       content: <TenantSettings tenant={tenant} />,
       hidden: !mayAdminister,
     },
+    { id: 'jobs', label: 'Jobs', content: <Jobs namespace={name} />, more: true },
   ];
 
   return (

@@ -49,3 +49,14 @@ export function formatMoment(at: string): string {
 
 /** `ACTIVE` as `Active`. */
 export const sentenceCase = (word: string): string => word.charAt(0) + word.slice(1).toLowerCase();
+
+const dayAndClock = new Intl.DateTimeFormat('en-GB', {
+  day: 'numeric',
+  month: 'short',
+  hour: '2-digit',
+  minute: '2-digit',
+  second: '2-digit',
+});
+
+/** Such as `4 Jan, 14:05:09`. */
+export const formatDayAndClock = (at: string): string => dayAndClock.format(new Date(at));

@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import type {
   BuildStatus,
   FunctionStatus,
+  JobStatus,
   NamespacePhase,
   PartState,
   RevisionState,
@@ -11,7 +12,7 @@ import { sentenceCase } from './format.ts';
 import { Icon, type IconName } from './icon.tsx';
 
 export type Tone = 'good' | 'busy' | 'bad' | 'warning' | 'neutral';
-type State = NamespacePhase | PartState | FunctionStatus | BuildStatus | RevisionState;
+type State = NamespacePhase | PartState | FunctionStatus | BuildStatus | RevisionState | JobStatus;
 
 export const tones: Record<State, Tone> = {
   ACTIVE: 'good',
@@ -26,6 +27,9 @@ export const tones: Record<State, Tone> = {
   CHECKING: 'busy',
   CANARY: 'warning',
   FAILED: 'bad',
+  DEAD: 'bad',
+  QUEUED: 'warning',
+  CANCELLED: 'neutral',
   EARLIER: 'neutral',
   PENDING: 'neutral',
   REMOVED: 'neutral',

@@ -28,7 +28,7 @@ suiteNeeding('activity in the dashboard', needsChromium, () => {
     await button(page, 'Invoke').click();
     await textOf(page.getByLabel('Log lines')).toContain('called');
     await link(page, 'Activity').click();
-    await textOf(card(page, 'Traffic and recent calls')).toContain(unavailable);
+    await textOf(card(page, 'Traffic and calls')).toContain(unavailable);
     await textOf(card(page, 'Instances')).toContain('Calls in flight');
     await link(page, 'Revisions').click();
     await textOf(card(page, 'Revisions')).toContain(unavailable);
