@@ -1,5 +1,6 @@
 import { keepPreviousData, useQuery as useCached, useInfiniteQuery } from '@tanstack/react-query';
 import { useEffect, useRef, useState } from 'react';
+import { allPages } from '../../client/all-pages.ts';
 import { cache } from './cache.ts';
 import { type Operation, request } from './requests.ts';
 import { useSocket } from './socket.tsx';
@@ -94,6 +95,25 @@ export function usePages<Result, Variables extends { after?: string | null }, No
     error: error ?? undefined,
     loadMore: hasNextPage ? () => fetchNextPage() : undefined,
   };
+}
+
+/** Like `usePages`, for a list that is of use only as a whole, as one that is added up is. */
+export function useAllPages<Result, Variables extends { after?: string | null }, Node>(
+  operation: Operation<Result, Variables>,
+  variables: NoInfer<Variables>,
+  connectionOf: (result: Result) => Connection<Node> & { nodes: Node[] },
+  options: QueryOptions = {},
+): Loading<readonly Node[]> {
+  const { data, error } = useCached(
+    {
+      ...useFreshness(options),
+      queryKey: [String(operation), variables, 'all'],
+      queryFn: () =>
+        allPages<Node>(async (after) => connectionOf(await request(operation, { ...variables, after }))),
+    },
+    cache,
+  );
+  return { data, error: error ?? undefined };
 }
 
 function useFreshness({ pollMs = defaultPollMs, constant, keepPrevious, enabled = true }: QueryOptions) {

@@ -1267,6 +1267,25 @@ export type WebhookDeliveryStatus =
   /** The endpoint has answered with a 2xx status. */
   | 'SUCCEEDED';
 
+/** An enum describing what kind of type a given `__Type` is. */
+export type __TypeKind =
+  /** Indicates this type is a scalar. */
+  | 'SCALAR'
+  /** Indicates this type is an object. `fields` and `interfaces` are valid fields. */
+  | 'OBJECT'
+  /** Indicates this type is an interface. `fields`, `interfaces`, and `possibleTypes` are valid fields. */
+  | 'INTERFACE'
+  /** Indicates this type is a union. `possibleTypes` is a valid field. */
+  | 'UNION'
+  /** Indicates this type is an enum. `enumValues` is a valid field. */
+  | 'ENUM'
+  /** Indicates this type is an input object. `inputFields` is a valid field. */
+  | 'INPUT_OBJECT'
+  /** Indicates this type is a list. `ofType` is a valid field. */
+  | 'LIST'
+  /** Indicates this type is a non-null. `ofType` is a valid field. */
+  | 'NON_NULL';
+
 export type ChartTallyFragment = { from: string, calls: number, errors: number, p50Ms: number | null, p95Ms: number | null, p99Ms: number | null };
 
 export type FiguresFragment = { to: string, stepSeconds: number, total: { from: string, calls: number, errors: number, p50Ms: number | null, p95Ms: number | null, p99Ms: number | null }, steps: Array<{ from: string, calls: number, errors: number, p50Ms: number | null, p95Ms: number | null, p99Ms: number | null }> };
@@ -1438,6 +1457,45 @@ export type InvokeFunctionMutationVariables = Exact<{
 
 export type InvokeFunctionMutation = { invokeFunction: { invocation: { status: number, latencyMs: number, coldStart: boolean, bodyBase64: string, headers: Array<{ name: string, value: string }> } | null, userErrors: Array<{ code: UserErrorCode, message: string, field: Array<string> | null }> } };
 
+export type LoggedChangeFragment = { id: string, at: string, action: string, tenant: string | null, tenantUid: string | null, target: string | null, caller: string, issuer: string | null, tokenId: string | null, outcome: string, omitted: number, changes: Array<{ field: string, value: string | null }> };
+
+export type AuditEntriesQueryVariables = Exact<{
+  tenant?: InputMaybe<Scalars['String']['input']>;
+  tenancy?: InputMaybe<Scalars['String']['input']>;
+  caller?: InputMaybe<Scalars['String']['input']>;
+  action?: InputMaybe<Scalars['String']['input']>;
+  outcome?: InputMaybe<Scalars['String']['input']>;
+  from?: InputMaybe<Scalars['DateTime']['input']>;
+  to?: InputMaybe<Scalars['DateTime']['input']>;
+  after?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type AuditEntriesQuery = { auditLog: { nodes: Array<{ id: string, at: string, action: string, tenant: string | null, tenantUid: string | null, target: string | null, caller: string, issuer: string | null, tokenId: string | null, outcome: string, omitted: number, changes: Array<{ field: string, value: string | null }> }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
+
+export type MutationNamesQueryVariables = Exact<{ [key: string]: never; }>;
+
+
+export type MutationNamesQuery = { __type: { fields: Array<{ name: string }> | null } | null };
+
+export type UsagePageQueryVariables = Exact<{
+  from: Scalars['DateTime']['input'];
+  to: Scalars['DateTime']['input'];
+  tenant?: InputMaybe<Scalars['String']['input']>;
+  tenancy?: InputMaybe<Scalars['String']['input']>;
+  byFunction?: InputMaybe<Scalars['Boolean']['input']>;
+  period?: InputMaybe<UsagePeriod>;
+  after?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type UsagePageQuery = { usageReport: { nodes: Array<{ tenant: string, uid: string, tenancy: string, functionName: string | null, from: string, to: string, calls: number, errors: number, executionMs: number, bytesSent: number }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
+
+export type HistoryProblemQueryVariables = Exact<{ [key: string]: never; }>;
+
+
+export type HistoryProblemQuery = { system: { history: { problem: string | null } } };
+
 export type JobRowFragment = { id: string, namespaceName: string, functionName: string, status: JobStatus, createdAt: string, dueAt: string | null, reason: string | null, function: { id: string } | null, waiting: { reason: JobWaitReason, message: string } | null, attempts: Array<{ number: number }> };
 
 export type JobDetailFragment = { endedAt: string | null, expiresAt: string, maxAttempts: number, idempotencyKey: string | null, id: string, namespaceName: string, functionName: string, status: JobStatus, createdAt: string, dueAt: string | null, reason: string | null, schedule: { name: string, slot: string } | null, parent: { id: string, functionName: string } | null, attempts: Array<{ number: number, startedAt: string, endedAt: string | null, status: number | null, error: string | null, requestId: string }>, answer: { status: number, body: string, size: number, truncated: boolean, headers: Array<{ name: string, value: string }> } | null, function: { id: string } | null, waiting: { reason: JobWaitReason, message: string } | null };
@@ -1555,6 +1613,29 @@ export type FunctionLogsSubscriptionVariables = Exact<{
 
 export type FunctionLogsSubscription = { functionLogs: { id: string, cursor: string, at: string, text: string, notice: boolean, requestId: string | null } };
 
+export type ListedPlanFragment = { name: string, isDefault: boolean, applying: boolean, tenantCount: number, retiredTenantCount: number, quota: Array<{ name: string, limit: string }>, effectiveQuota: Array<{ name: string, limit: string }>, limits: { requestsPerSecond: number | null, concurrentCalls: number | null, callsPerMonth: number | null, instances: number | null, memoryMiB: number | null, timeoutSeconds: number | null, logRetentionDays: number | null } };
+
+export type PlanListQueryVariables = Exact<{
+  after?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type PlanListQuery = { plans: { nodes: Array<{ name: string, isDefault: boolean, applying: boolean, tenantCount: number, retiredTenantCount: number, quota: Array<{ name: string, limit: string }>, effectiveQuota: Array<{ name: string, limit: string }>, limits: { requestsPerSecond: number | null, concurrentCalls: number | null, callsPerMonth: number | null, instances: number | null, memoryMiB: number | null, timeoutSeconds: number | null, logRetentionDays: number | null } }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
+
+export type SetPlanMutationVariables = Exact<{
+  input: SetPlanInput;
+}>;
+
+
+export type SetPlanMutation = { setPlan: { userErrors: Array<{ code: UserErrorCode, message: string, field: Array<string> | null }> } };
+
+export type DeletePlanMutationVariables = Exact<{
+  input: DeletePlanInput;
+}>;
+
+
+export type DeletePlanMutation = { deletePlan: { userErrors: Array<{ code: UserErrorCode, message: string, field: Array<string> | null }> } };
+
 export type SchedulesQueryVariables = Exact<{
   namespace: Scalars['String']['input'];
 }>;
@@ -1619,33 +1700,12 @@ export type DeleteSecretMutationVariables = Exact<{
 
 export type DeleteSecretMutation = { deleteSecret: { userErrors: Array<{ code: UserErrorCode, message: string, field: Array<string> | null }> } };
 
-export type TokensQueryVariables = Exact<{
-  namespace: Scalars['String']['input'];
-}>;
-
-
-export type TokensQuery = { tenantTokens: Array<{ id: string, name: string, scope: TokenScope, functionNames: Array<string> | null, author: string, createdAt: string, expiresAt: string | null }> };
-
-export type CreateTokenMutationVariables = Exact<{
-  input: CreateTenantTokenInput;
-}>;
-
-
-export type CreateTokenMutation = { createTenantToken: { created: { secret: string } | null, userErrors: Array<{ code: UserErrorCode, message: string, field: Array<string> | null }> } };
-
-export type RevokeTokenMutationVariables = Exact<{
-  input: RevokeTenantTokenInput;
-}>;
-
-
-export type RevokeTokenMutation = { revokeTenantToken: { userErrors: Array<{ code: UserErrorCode, message: string, field: Array<string> | null }> } };
-
 export type UserProblemFragment = { code: UserErrorCode, message: string, field: Array<string> | null };
 
 export type ViewerQueryVariables = Exact<{ [key: string]: never; }>;
 
 
-export type ViewerQuery = { viewer: { subject: string, identity: string, admin: boolean, scope: TokenScope, deployRefusal: string | null, backend: string, namespace: { name: string } | null } };
+export type ViewerQuery = { viewer: { subject: string, identity: string, admin: boolean, scope: TokenScope, tokenId: string | null, expiresAt: string | null, deployRefusal: string | null, backend: string, namespace: { name: string } | null } };
 
 export type SystemQueryVariables = Exact<{ [key: string]: never; }>;
 
@@ -1743,6 +1803,141 @@ export type UpdateTenantQuotaMutationVariables = Exact<{
 
 
 export type UpdateTenantQuotaMutation = { updateTenantQuota: { userErrors: Array<{ code: UserErrorCode, message: string, field: Array<string> | null }> } };
+
+export type TokensQueryVariables = Exact<{
+  namespace: Scalars['String']['input'];
+}>;
+
+
+export type TokensQuery = { tenantTokens: Array<{ id: string, name: string, scope: TokenScope, functionNames: Array<string> | null, author: string, createdAt: string, expiresAt: string | null }> };
+
+export type CreateTokenMutationVariables = Exact<{
+  input: CreateTenantTokenInput;
+}>;
+
+
+export type CreateTokenMutation = { createTenantToken: { created: { secret: string } | null, userErrors: Array<{ code: UserErrorCode, message: string, field: Array<string> | null }> } };
+
+export type RevokeTokenMutationVariables = Exact<{
+  input: RevokeTenantTokenInput;
+}>;
+
+
+export type RevokeTokenMutation = { revokeTenantToken: { userErrors: Array<{ code: UserErrorCode, message: string, field: Array<string> | null }> } };
+
+export type AdminTokensQueryVariables = Exact<{ [key: string]: never; }>;
+
+
+export type AdminTokensQuery = { adminTokens: Array<{ id: string, name: string, scope: TokenScope, author: string, createdAt: string, expiresAt: string | null }> };
+
+export type CreateAdminTokenMutationVariables = Exact<{
+  input: CreateAdminTokenInput;
+}>;
+
+
+export type CreateAdminTokenMutation = { createAdminToken: { created: { secret: string } | null, userErrors: Array<{ code: UserErrorCode, message: string, field: Array<string> | null }> } };
+
+export type RevokeAdminTokenMutationVariables = Exact<{
+  input: RevokeAdminTokenInput;
+}>;
+
+
+export type RevokeAdminTokenMutation = { revokeAdminToken: { userErrors: Array<{ code: UserErrorCode, message: string, field: Array<string> | null }> } };
+
+export type ListedWebhookFragment = { id: string, name: string, url: string, types: Array<string> | null, enabled: boolean, disabledReason: string | null, overlapEndsAt: string | null, createdAt: string };
+
+export type ListedDeliveryFragment = { id: string, type: string, namespaceName: string | null, status: WebhookDeliveryStatus, createdAt: string, dueAt: string | null, attempts: Array<{ number: number, startedAt: string, endedAt: string | null, status: number | null, error: string | null }> };
+
+export type WebhookListQueryVariables = Exact<{ [key: string]: never; }>;
+
+
+export type WebhookListQuery = { webhooks: Array<{ id: string, name: string, url: string, types: Array<string> | null, enabled: boolean, disabledReason: string | null, overlapEndsAt: string | null, createdAt: string }> };
+
+export type WebhookBacklogsQueryVariables = Exact<{ [key: string]: never; }>;
+
+
+export type WebhookBacklogsQuery = { webhooks: Array<{ id: string, waiting: { totalCount: number }, dead: { totalCount: number } }> };
+
+export type DeliveryListQueryVariables = Exact<{
+  name: Scalars['String']['input'];
+  status?: InputMaybe<Array<WebhookDeliveryStatus> | WebhookDeliveryStatus>;
+  type?: InputMaybe<Scalars['String']['input']>;
+  after?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type DeliveryListQuery = { webhook: { deliveries: { nodes: Array<{ id: string, type: string, namespaceName: string | null, status: WebhookDeliveryStatus, createdAt: string, dueAt: string | null, attempts: Array<{ number: number, startedAt: string, endedAt: string | null, status: number | null, error: string | null }> }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } } | null };
+
+export type DeadDeliveryCountQueryVariables = Exact<{
+  name: Scalars['String']['input'];
+  type?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type DeadDeliveryCountQuery = { webhook: { deliveries: { totalCount: number } } | null };
+
+export type DeliveryDetailQueryVariables = Exact<{
+  id: Scalars['ID']['input'];
+}>;
+
+
+export type DeliveryDetailQuery = { webhookDelivery: { reason: string | null, answerBody: string | null, id: string, type: string, namespaceName: string | null, status: WebhookDeliveryStatus, createdAt: string, dueAt: string | null, webhook: { id: string } | null, attempts: Array<{ number: number, startedAt: string, endedAt: string | null, status: number | null, error: string | null }> } | null };
+
+export type DeliveryBodyQueryVariables = Exact<{
+  id: Scalars['ID']['input'];
+}>;
+
+
+export type DeliveryBodyQuery = { webhookDelivery: { body: string | null } | null };
+
+export type CreateWebhookMutationVariables = Exact<{
+  input: CreateWebhookInput;
+}>;
+
+
+export type CreateWebhookMutation = { createWebhook: { secret: string | null, userErrors: Array<{ code: UserErrorCode, message: string, field: Array<string> | null }> } };
+
+export type UpdateWebhookMutationVariables = Exact<{
+  input: UpdateWebhookInput;
+}>;
+
+
+export type UpdateWebhookMutation = { updateWebhook: { userErrors: Array<{ code: UserErrorCode, message: string, field: Array<string> | null }> } };
+
+export type RotateWebhookSecretMutationVariables = Exact<{
+  input: RotateWebhookSecretInput;
+}>;
+
+
+export type RotateWebhookSecretMutation = { rotateWebhookSecret: { secret: string | null, userErrors: Array<{ code: UserErrorCode, message: string, field: Array<string> | null }> } };
+
+export type DeleteWebhookMutationVariables = Exact<{
+  input: DeleteWebhookInput;
+}>;
+
+
+export type DeleteWebhookMutation = { deleteWebhook: { userErrors: Array<{ code: UserErrorCode, message: string, field: Array<string> | null }> } };
+
+export type TestWebhookMutationVariables = Exact<{
+  input: TestWebhookInput;
+}>;
+
+
+export type TestWebhookMutation = { testWebhook: { delivery: { id: string } | null, userErrors: Array<{ code: UserErrorCode, message: string, field: Array<string> | null }> } };
+
+export type RedeliverMutationVariables = Exact<{
+  input: RedeliverWebhookInput;
+}>;
+
+
+export type RedeliverMutation = { redeliverWebhook: { userErrors: Array<{ code: UserErrorCode, message: string, field: Array<string> | null }> } };
+
+export type RedeliverDeadMutationVariables = Exact<{
+  input: RedeliverDeadDeliveriesInput;
+}>;
+
+
+export type RedeliverDeadMutation = { redeliverDeadDeliveries: { count: number | null, userErrors: Array<{ code: UserErrorCode, message: string, field: Array<string> | null }> } };
 
 export class TypedDocumentString<TResult, TVariables>
   extends String
@@ -1945,6 +2140,25 @@ export const InvocationFragmentDoc = new TypedDocumentString(`
   }
 }
     `, {"fragmentName":"Invocation"}) as unknown as TypedDocumentString<InvocationFragment, unknown>;
+export const LoggedChangeFragmentDoc = new TypedDocumentString(`
+    fragment LoggedChange on AuditEntry {
+  id
+  at
+  action
+  tenant
+  tenantUid
+  target
+  caller
+  issuer
+  tokenId
+  outcome
+  omitted
+  changes {
+    field
+    value
+  }
+}
+    `, {"fragmentName":"LoggedChange"}) as unknown as TypedDocumentString<LoggedChangeFragment, unknown>;
 export const JobRowFragmentDoc = new TypedDocumentString(`
     fragment JobRow on Job {
   id
@@ -2019,6 +2233,16 @@ export const JobDetailFragmentDoc = new TypedDocumentString(`
     number
   }
 }`, {"fragmentName":"JobDetail"}) as unknown as TypedDocumentString<JobDetailFragment, unknown>;
+export const LogEntryFragmentDoc = new TypedDocumentString(`
+    fragment LogEntry on LogLine {
+  id
+  cursor
+  at
+  text
+  notice
+  requestId
+}
+    `, {"fragmentName":"LogEntry"}) as unknown as TypedDocumentString<LogEntryFragment, unknown>;
 export const LimitsFragmentDoc = new TypedDocumentString(`
     fragment Limits on TenantLimits {
   requestsPerSecond
@@ -2030,16 +2254,34 @@ export const LimitsFragmentDoc = new TypedDocumentString(`
   logRetentionDays
 }
     `, {"fragmentName":"Limits"}) as unknown as TypedDocumentString<LimitsFragment, unknown>;
-export const LogEntryFragmentDoc = new TypedDocumentString(`
-    fragment LogEntry on LogLine {
-  id
-  cursor
-  at
-  text
-  notice
-  requestId
+export const ListedPlanFragmentDoc = new TypedDocumentString(`
+    fragment ListedPlan on Plan {
+  name
+  isDefault
+  applying
+  tenantCount
+  retiredTenantCount
+  quota {
+    name
+    limit
+  }
+  effectiveQuota {
+    name
+    limit
+  }
+  limits {
+    ...Limits
+  }
 }
-    `, {"fragmentName":"LogEntry"}) as unknown as TypedDocumentString<LogEntryFragment, unknown>;
+    fragment Limits on TenantLimits {
+  requestsPerSecond
+  concurrentCalls
+  callsPerMonth
+  instances
+  memoryMiB
+  timeoutSeconds
+  logRetentionDays
+}`, {"fragmentName":"ListedPlan"}) as unknown as TypedDocumentString<ListedPlanFragment, unknown>;
 export const UserProblemFragmentDoc = new TypedDocumentString(`
     fragment UserProblem on UserError {
   code
@@ -2113,6 +2355,35 @@ export const TimelineRowFragmentDoc = new TypedDocumentString(`
   }
 }
     `, {"fragmentName":"TimelineRow"}) as unknown as TypedDocumentString<TimelineRowFragment, unknown>;
+export const ListedWebhookFragmentDoc = new TypedDocumentString(`
+    fragment ListedWebhook on Webhook {
+  id
+  name
+  url
+  types
+  enabled
+  disabledReason
+  overlapEndsAt
+  createdAt
+}
+    `, {"fragmentName":"ListedWebhook"}) as unknown as TypedDocumentString<ListedWebhookFragment, unknown>;
+export const ListedDeliveryFragmentDoc = new TypedDocumentString(`
+    fragment ListedDelivery on WebhookDelivery {
+  id
+  type
+  namespaceName
+  status
+  createdAt
+  dueAt
+  attempts {
+    number
+    startedAt
+    endedAt
+    status
+    error
+  }
+}
+    `, {"fragmentName":"ListedDelivery"}) as unknown as TypedDocumentString<ListedDeliveryFragment, unknown>;
 export const TenantFiguresDocument = new TypedDocumentString(`
     query TenantFigures($namespace: String!, $from: DateTime!, $to: DateTime, $stepSeconds: Int!) {
   namespace(name: $namespace) {
@@ -2480,6 +2751,94 @@ fragment UserProblem on UserError {
   message
   field
 }`) as unknown as TypedDocumentString<InvokeFunctionMutation, InvokeFunctionMutationVariables>;
+export const AuditEntriesDocument = new TypedDocumentString(`
+    query AuditEntries($tenant: String, $tenancy: String, $caller: String, $action: String, $outcome: String, $from: DateTime, $to: DateTime, $after: String) {
+  auditLog(
+    tenant: $tenant
+    tenancy: $tenancy
+    caller: $caller
+    action: $action
+    outcome: $outcome
+    from: $from
+    to: $to
+    first: 25
+    after: $after
+  ) {
+    nodes {
+      ...LoggedChange
+    }
+    pageInfo {
+      hasNextPage
+      endCursor
+    }
+  }
+}
+    fragment LoggedChange on AuditEntry {
+  id
+  at
+  action
+  tenant
+  tenantUid
+  target
+  caller
+  issuer
+  tokenId
+  outcome
+  omitted
+  changes {
+    field
+    value
+  }
+}`) as unknown as TypedDocumentString<AuditEntriesQuery, AuditEntriesQueryVariables>;
+export const MutationNamesDocument = new TypedDocumentString(`
+    query MutationNames {
+  __type(name: "Mutation") {
+    fields {
+      name
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<MutationNamesQuery, MutationNamesQueryVariables>;
+export const UsagePageDocument = new TypedDocumentString(`
+    query UsagePage($from: DateTime!, $to: DateTime!, $tenant: String, $tenancy: String, $byFunction: Boolean, $period: UsagePeriod, $after: String) {
+  usageReport(
+    from: $from
+    to: $to
+    tenant: $tenant
+    tenancy: $tenancy
+    byFunction: $byFunction
+    period: $period
+    first: 1000
+    after: $after
+  ) {
+    nodes {
+      tenant
+      uid
+      tenancy
+      functionName
+      from
+      to
+      calls
+      errors
+      executionMs
+      bytesSent
+    }
+    pageInfo {
+      hasNextPage
+      endCursor
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<UsagePageQuery, UsagePageQueryVariables>;
+export const HistoryProblemDocument = new TypedDocumentString(`
+    query HistoryProblem {
+  system {
+    history {
+      problem
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<HistoryProblemQuery, HistoryProblemQueryVariables>;
 export const JobListDocument = new TypedDocumentString(`
     query JobList($namespace: String, $functionName: String, $status: [JobStatus!], $after: String) {
   jobs(
@@ -2772,6 +3131,71 @@ export const FunctionLogsDocument = new TypedDocumentString(`
   notice
   requestId
 }`) as unknown as TypedDocumentString<FunctionLogsSubscription, FunctionLogsSubscriptionVariables>;
+export const PlanListDocument = new TypedDocumentString(`
+    query PlanList($after: String) {
+  plans(after: $after) {
+    nodes {
+      ...ListedPlan
+    }
+    pageInfo {
+      hasNextPage
+      endCursor
+    }
+  }
+}
+    fragment Limits on TenantLimits {
+  requestsPerSecond
+  concurrentCalls
+  callsPerMonth
+  instances
+  memoryMiB
+  timeoutSeconds
+  logRetentionDays
+}
+fragment ListedPlan on Plan {
+  name
+  isDefault
+  applying
+  tenantCount
+  retiredTenantCount
+  quota {
+    name
+    limit
+  }
+  effectiveQuota {
+    name
+    limit
+  }
+  limits {
+    ...Limits
+  }
+}`) as unknown as TypedDocumentString<PlanListQuery, PlanListQueryVariables>;
+export const SetPlanDocument = new TypedDocumentString(`
+    mutation SetPlan($input: SetPlanInput!) {
+  setPlan(input: $input) {
+    userErrors {
+      ...UserProblem
+    }
+  }
+}
+    fragment UserProblem on UserError {
+  code
+  message
+  field
+}`) as unknown as TypedDocumentString<SetPlanMutation, SetPlanMutationVariables>;
+export const DeletePlanDocument = new TypedDocumentString(`
+    mutation DeletePlan($input: DeletePlanInput!) {
+  deletePlan(input: $input) {
+    userErrors {
+      ...UserProblem
+    }
+  }
+}
+    fragment UserProblem on UserError {
+  code
+  message
+  field
+}`) as unknown as TypedDocumentString<DeletePlanMutation, DeletePlanMutationVariables>;
 export const SchedulesDocument = new TypedDocumentString(`
     query Schedules($namespace: String!) {
   namespace(name: $namespace) {
@@ -2894,48 +3318,6 @@ export const DeleteSecretDocument = new TypedDocumentString(`
   message
   field
 }`) as unknown as TypedDocumentString<DeleteSecretMutation, DeleteSecretMutationVariables>;
-export const TokensDocument = new TypedDocumentString(`
-    query Tokens($namespace: String!) {
-  tenantTokens(namespace: $namespace) {
-    id
-    name
-    scope
-    functionNames
-    author
-    createdAt
-    expiresAt
-  }
-}
-    `) as unknown as TypedDocumentString<TokensQuery, TokensQueryVariables>;
-export const CreateTokenDocument = new TypedDocumentString(`
-    mutation CreateToken($input: CreateTenantTokenInput!) {
-  createTenantToken(input: $input) {
-    created {
-      secret
-    }
-    userErrors {
-      ...UserProblem
-    }
-  }
-}
-    fragment UserProblem on UserError {
-  code
-  message
-  field
-}`) as unknown as TypedDocumentString<CreateTokenMutation, CreateTokenMutationVariables>;
-export const RevokeTokenDocument = new TypedDocumentString(`
-    mutation RevokeToken($input: RevokeTenantTokenInput!) {
-  revokeTenantToken(input: $input) {
-    userErrors {
-      ...UserProblem
-    }
-  }
-}
-    fragment UserProblem on UserError {
-  code
-  message
-  field
-}`) as unknown as TypedDocumentString<RevokeTokenMutation, RevokeTokenMutationVariables>;
 export const ViewerDocument = new TypedDocumentString(`
     query Viewer {
   viewer {
@@ -2943,6 +3325,8 @@ export const ViewerDocument = new TypedDocumentString(`
     identity
     admin
     scope
+    tokenId
+    expiresAt
     deployRefusal
     backend
     namespace {
@@ -3168,3 +3552,283 @@ export const UpdateTenantQuotaDocument = new TypedDocumentString(`
   message
   field
 }`) as unknown as TypedDocumentString<UpdateTenantQuotaMutation, UpdateTenantQuotaMutationVariables>;
+export const TokensDocument = new TypedDocumentString(`
+    query Tokens($namespace: String!) {
+  tenantTokens(namespace: $namespace) {
+    id
+    name
+    scope
+    functionNames
+    author
+    createdAt
+    expiresAt
+  }
+}
+    `) as unknown as TypedDocumentString<TokensQuery, TokensQueryVariables>;
+export const CreateTokenDocument = new TypedDocumentString(`
+    mutation CreateToken($input: CreateTenantTokenInput!) {
+  createTenantToken(input: $input) {
+    created {
+      secret
+    }
+    userErrors {
+      ...UserProblem
+    }
+  }
+}
+    fragment UserProblem on UserError {
+  code
+  message
+  field
+}`) as unknown as TypedDocumentString<CreateTokenMutation, CreateTokenMutationVariables>;
+export const RevokeTokenDocument = new TypedDocumentString(`
+    mutation RevokeToken($input: RevokeTenantTokenInput!) {
+  revokeTenantToken(input: $input) {
+    userErrors {
+      ...UserProblem
+    }
+  }
+}
+    fragment UserProblem on UserError {
+  code
+  message
+  field
+}`) as unknown as TypedDocumentString<RevokeTokenMutation, RevokeTokenMutationVariables>;
+export const AdminTokensDocument = new TypedDocumentString(`
+    query AdminTokens {
+  adminTokens {
+    id
+    name
+    scope
+    author
+    createdAt
+    expiresAt
+  }
+}
+    `) as unknown as TypedDocumentString<AdminTokensQuery, AdminTokensQueryVariables>;
+export const CreateAdminTokenDocument = new TypedDocumentString(`
+    mutation CreateAdminToken($input: CreateAdminTokenInput!) {
+  createAdminToken(input: $input) {
+    created {
+      secret
+    }
+    userErrors {
+      ...UserProblem
+    }
+  }
+}
+    fragment UserProblem on UserError {
+  code
+  message
+  field
+}`) as unknown as TypedDocumentString<CreateAdminTokenMutation, CreateAdminTokenMutationVariables>;
+export const RevokeAdminTokenDocument = new TypedDocumentString(`
+    mutation RevokeAdminToken($input: RevokeAdminTokenInput!) {
+  revokeAdminToken(input: $input) {
+    userErrors {
+      ...UserProblem
+    }
+  }
+}
+    fragment UserProblem on UserError {
+  code
+  message
+  field
+}`) as unknown as TypedDocumentString<RevokeAdminTokenMutation, RevokeAdminTokenMutationVariables>;
+export const WebhookListDocument = new TypedDocumentString(`
+    query WebhookList {
+  webhooks {
+    ...ListedWebhook
+  }
+}
+    fragment ListedWebhook on Webhook {
+  id
+  name
+  url
+  types
+  enabled
+  disabledReason
+  overlapEndsAt
+  createdAt
+}`) as unknown as TypedDocumentString<WebhookListQuery, WebhookListQueryVariables>;
+export const WebhookBacklogsDocument = new TypedDocumentString(`
+    query WebhookBacklogs {
+  webhooks {
+    id
+    waiting: deliveries(status: [QUEUED, RUNNING], first: 0) {
+      totalCount
+    }
+    dead: deliveries(status: [DEAD], first: 0) {
+      totalCount
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<WebhookBacklogsQuery, WebhookBacklogsQueryVariables>;
+export const DeliveryListDocument = new TypedDocumentString(`
+    query DeliveryList($name: String!, $status: [WebhookDeliveryStatus!], $type: String, $after: String) {
+  webhook(name: $name) {
+    deliveries(status: $status, type: $type, first: 25, after: $after) {
+      nodes {
+        ...ListedDelivery
+      }
+      pageInfo {
+        hasNextPage
+        endCursor
+      }
+    }
+  }
+}
+    fragment ListedDelivery on WebhookDelivery {
+  id
+  type
+  namespaceName
+  status
+  createdAt
+  dueAt
+  attempts {
+    number
+    startedAt
+    endedAt
+    status
+    error
+  }
+}`) as unknown as TypedDocumentString<DeliveryListQuery, DeliveryListQueryVariables>;
+export const DeadDeliveryCountDocument = new TypedDocumentString(`
+    query DeadDeliveryCount($name: String!, $type: String) {
+  webhook(name: $name) {
+    deliveries(status: [DEAD], type: $type, first: 0) {
+      totalCount
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<DeadDeliveryCountQuery, DeadDeliveryCountQueryVariables>;
+export const DeliveryDetailDocument = new TypedDocumentString(`
+    query DeliveryDetail($id: ID!) {
+  webhookDelivery(id: $id) {
+    ...ListedDelivery
+    reason
+    answerBody
+    webhook {
+      id
+    }
+  }
+}
+    fragment ListedDelivery on WebhookDelivery {
+  id
+  type
+  namespaceName
+  status
+  createdAt
+  dueAt
+  attempts {
+    number
+    startedAt
+    endedAt
+    status
+    error
+  }
+}`) as unknown as TypedDocumentString<DeliveryDetailQuery, DeliveryDetailQueryVariables>;
+export const DeliveryBodyDocument = new TypedDocumentString(`
+    query DeliveryBody($id: ID!) {
+  webhookDelivery(id: $id) {
+    body
+  }
+}
+    `) as unknown as TypedDocumentString<DeliveryBodyQuery, DeliveryBodyQueryVariables>;
+export const CreateWebhookDocument = new TypedDocumentString(`
+    mutation CreateWebhook($input: CreateWebhookInput!) {
+  createWebhook(input: $input) {
+    secret
+    userErrors {
+      ...UserProblem
+    }
+  }
+}
+    fragment UserProblem on UserError {
+  code
+  message
+  field
+}`) as unknown as TypedDocumentString<CreateWebhookMutation, CreateWebhookMutationVariables>;
+export const UpdateWebhookDocument = new TypedDocumentString(`
+    mutation UpdateWebhook($input: UpdateWebhookInput!) {
+  updateWebhook(input: $input) {
+    userErrors {
+      ...UserProblem
+    }
+  }
+}
+    fragment UserProblem on UserError {
+  code
+  message
+  field
+}`) as unknown as TypedDocumentString<UpdateWebhookMutation, UpdateWebhookMutationVariables>;
+export const RotateWebhookSecretDocument = new TypedDocumentString(`
+    mutation RotateWebhookSecret($input: RotateWebhookSecretInput!) {
+  rotateWebhookSecret(input: $input) {
+    secret
+    userErrors {
+      ...UserProblem
+    }
+  }
+}
+    fragment UserProblem on UserError {
+  code
+  message
+  field
+}`) as unknown as TypedDocumentString<RotateWebhookSecretMutation, RotateWebhookSecretMutationVariables>;
+export const DeleteWebhookDocument = new TypedDocumentString(`
+    mutation DeleteWebhook($input: DeleteWebhookInput!) {
+  deleteWebhook(input: $input) {
+    userErrors {
+      ...UserProblem
+    }
+  }
+}
+    fragment UserProblem on UserError {
+  code
+  message
+  field
+}`) as unknown as TypedDocumentString<DeleteWebhookMutation, DeleteWebhookMutationVariables>;
+export const TestWebhookDocument = new TypedDocumentString(`
+    mutation TestWebhook($input: TestWebhookInput!) {
+  testWebhook(input: $input) {
+    delivery {
+      id
+    }
+    userErrors {
+      ...UserProblem
+    }
+  }
+}
+    fragment UserProblem on UserError {
+  code
+  message
+  field
+}`) as unknown as TypedDocumentString<TestWebhookMutation, TestWebhookMutationVariables>;
+export const RedeliverDocument = new TypedDocumentString(`
+    mutation Redeliver($input: RedeliverWebhookInput!) {
+  redeliverWebhook(input: $input) {
+    userErrors {
+      ...UserProblem
+    }
+  }
+}
+    fragment UserProblem on UserError {
+  code
+  message
+  field
+}`) as unknown as TypedDocumentString<RedeliverMutation, RedeliverMutationVariables>;
+export const RedeliverDeadDocument = new TypedDocumentString(`
+    mutation RedeliverDead($input: RedeliverDeadDeliveriesInput!) {
+  redeliverDeadDeliveries(input: $input) {
+    count
+    userErrors {
+      ...UserProblem
+    }
+  }
+}
+    fragment UserProblem on UserError {
+  code
+  message
+  field
+}`) as unknown as TypedDocumentString<RedeliverDeadMutation, RedeliverDeadMutationVariables>;

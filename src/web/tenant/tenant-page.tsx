@@ -1,5 +1,7 @@
+import { AuditLog } from '../audit/audit-log.tsx';
 import { useViewer } from '../data/viewer.ts';
 import { Jobs } from '../job/jobs.tsx';
+import { Tokens } from '../tokens/tokens.tsx';
 import { Icon } from '../ui/icon.tsx';
 import { PageHeader } from '../ui/layout.tsx';
 import { Link, paths } from '../ui/navigation.tsx';
@@ -7,13 +9,13 @@ import { Notice } from '../ui/notice.tsx';
 import { TenantBadges } from '../ui/status.tsx';
 import { type Section, Tabs } from '../ui/tabs.tsx';
 import { RelativeTime } from '../ui/time.tsx';
+import { Usage } from '../usage/usage.tsx';
 import { Overview } from './overview.tsx';
 import { RetiredTenant } from './retired-tenant.tsx';
 import { Schedules } from './schedules.tsx';
 import { Secrets } from './secrets.tsx';
 import { useTenant } from './tenant-scope.tsx';
 import { TenantSettings } from './tenant-settings.tsx';
-import { Tokens } from './tokens.tsx';
 
 export function TenantPage({ name, section }: { name: string; section: string }) {
   const { mayDeploy, mayAdminister } = useViewer();
@@ -24,7 +26,7 @@ export function TenantPage({ name, section }: { name: string; section: string })
     { id: '', label: 'Overview', content: <Overview tenant={tenant} /> },
     { id: 'schedules', label: 'Schedules', content: <Schedules namespace={name} /> },
     { id: 'secrets', label: 'Secrets', content: <Secrets namespace={name} /> },
-    { id: 'tokens', label: 'Tokens', content: <Tokens namespace={name} /> },
+    { id: 'tokens', label: 'Tokens', content: <Tokens /> },
     {
       id: 'settings',
       label: 'Settings',
@@ -32,6 +34,14 @@ export function TenantPage({ name, section }: { name: string; section: string })
       hidden: !mayAdminister,
     },
     { id: 'jobs', label: 'Jobs', content: <Jobs namespace={name} />, more: true },
+    { id: 'usage', label: 'Usage', content: <Usage tenant={tenant} />, more: true, hidden: !tenant.tenancy },
+    {
+      id: 'audit',
+      label: 'Audit log',
+      content: <AuditLog tenant={tenant} />,
+      more: true,
+      hidden: !tenant.tenancy,
+    },
   ];
 
   return (

@@ -17,8 +17,20 @@ export const styleNames: Record<HandlerStyle, string> = {
 
 export const formatCount = (count: number): string => count.toLocaleString('en');
 
+/** Such as `1 tenant` or `1,200 tenants`. */
+export function formatCountOf(count: number, noun: string, plural = `${noun}s`): string {
+  return `${formatCount(count)} ${count === 1 ? noun : plural}`;
+}
+
+export function formatBytes(bytes: number): string {
+  const power = Math.min(Math.floor(Math.log2(Math.max(bytes, 1)) / 10), 4);
+  return `${Number((bytes / 1024 ** power).toFixed(1))} ${['B', 'KiB', 'MiB', 'GiB', 'TiB'][power]}`;
+}
+
 export function formatDuration(ms: number | null | undefined): string {
   if (ms == null) return '–';
+  if (ms >= 3_600_000) return `${formatCount(Number((ms / 3_600_000).toFixed(1)))} h`;
+  if (ms >= 120_000) return `${Number((ms / 60_000).toFixed(1))} min`;
   if (ms >= 1000) return `${Number((ms / 1000).toFixed(1))} s`;
   return `${Number(ms.toFixed(ms < 10 ? 1 : 0))} ms`;
 }

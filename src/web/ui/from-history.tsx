@@ -20,6 +20,10 @@ export function isHistoryAway(error: Error | undefined): error is RequestError {
 export function FromHistory<Data>({ title, from, children }: FromHistoryProps<Data>) {
   const { error } = from;
   if (!isHistoryAway(error)) return <Loaded from={from}>{children}</Loaded>;
+  return <HistoryUnavailable title={title} error={error} />;
+}
+
+export function HistoryUnavailable({ title, error }: { title: string; error: Error }) {
   return (
     <Card title={title}>
       <Empty icon="alert" title="The history is unavailable">
