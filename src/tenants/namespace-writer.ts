@@ -8,7 +8,7 @@ import { labels } from '../cluster/markers.ts';
 import type { Namespace } from '../cluster/objects.ts';
 import type { KeyedLock } from '../lib/keyed-lock.ts';
 import { quote, Refusal, refusal } from '../lib/refusal.ts';
-import { standingOf, type TenancyPolicy } from './facts.ts';
+import { standingOf, type TenancyPolicy, tenancyOf } from './facts.ts';
 import type { NamespaceManager } from './manager.ts';
 import type { NamespaceFacts, NamespaceRecord } from './record.ts';
 import type { RecordFeed } from './record-feed.ts';
@@ -40,6 +40,16 @@ export function noSuchTenant(name: string, field: string): Refusal {
 
 export function isRetired(name: string): Refusal {
   return refusal('NOT_FOUND', `${quote(name)} is retired. Onboard it again first.`, 'name');
+}
+
+/** A name outlives its tenant, so a caller can say which tenant of that name it means. */
+export function requireTenancy(
+  found: Namespace | undefined,
+  { name, expectTenancy }: { readonly name: string; readonly expectTenancy?: string | undefined },
+): void {
+  if (expectTenancy === undefined || (found && tenancyOf(found) === expectTenancy)) return;
+  const message = `The tenant ${quote(name)} that you meant is gone, so nothing was changed.`;
+  throw refusal('CONFLICT', message, 'expectTenancy');
 }
 
 /** Whether a purge deletes the whole namespace. */

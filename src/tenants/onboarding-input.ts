@@ -3,13 +3,14 @@ import { Problems, quote } from '../lib/refusal.ts';
 import { type Login, namespaceOfLogin } from './logins.ts';
 import { collectSettingProblems, type SettingChanges } from './setting-changes.ts';
 
-export type Expectation = 'NEW' | 'EXISTING';
+export type Expectation = 'NEW' | 'EXISTING' | 'RETIRED' | 'NAMESPACE';
 
 export interface OnboardingInput extends Omit<SettingChanges, 'removeLabels'> {
   readonly name: string;
   /** The login whose namespace this is to be. */
   readonly owner?: Login | undefined;
   readonly expect?: Expectation | undefined;
+  readonly expectTenancy?: string | undefined;
 }
 
 export function checkOnboarding(input: OnboardingInput, ownNamespace: string): void {

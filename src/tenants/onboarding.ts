@@ -10,7 +10,7 @@ import { quote, refusal } from '../lib/refusal.ts';
 import { isBeingPurged, type TenancyPolicy } from './facts.ts';
 import { type Login, namespaceOfLogin, ownerMarks, ownerOf } from './logins.ts';
 import type { NamespaceManager } from './manager.ts';
-import { consoleLabel, type NamespaceWriter, noSuchTenant, patchFor, waitMs } from './namespace-writer.ts';
+import { consoleLabel, type NamespaceWriter, noSuchTenant, patchFor, requireTenancy, waitMs } from './namespace-writer.ts';
 import { checkOnboarding, type OnboardingInput } from './onboarding-input.ts';
 import type { OwnSecrets } from './own-secrets.ts';
 import type { Plans } from './plans/plans.ts';
@@ -53,6 +53,12 @@ const whyNotNew = {
   former: 'is a retired tenant whose data is kept. Purge it first, or choose another name.',
   // Its Secrets cannot be seen from outside, and a tenant's functions could mount them.
   unrelated: "is a namespace that exists, and may hold someone else's data. Choose another name.",
+};
+
+const whatItIs = {
+  wanted: 'a live tenant',
+  former: 'a retired tenant',
+  unrelated: 'a namespace that is not a tenant',
 };
 
 /** Makes namespaces tenants. */
@@ -109,6 +115,7 @@ export class Onboarding {
       const message = `${quote(input.name)} is still being deleted. Onboard it again once it is gone.`;
       throw refusal('CONFLICT', message, 'name');
     }
+    requireTenancy(found, input);
     this.#requireExpected(found, input);
     const owner = input.owner ?? this.#tombstones.get(input.name);
     const write = async (): Promise<Written> =>
@@ -127,8 +134,10 @@ export class Onboarding {
     const standing = found ? this.#writer.standingOf(found) : isStatic && 'wanted';
     if (expect === 'NEW' && standing)
       throw refusal('ALREADY_EXISTS', `${quote(name)} ${whyNotNew[standing]}`, 'name');
-    if (expect === 'EXISTING' && !standing)
-      throw refusal('NOT_FOUND', `There is no tenant or namespace named ${quote(name)}.`, 'name');
+    if (!expect || expect === 'NEW') return;
+    if (!standing) throw refusal('NOT_FOUND', `There is no tenant or namespace named ${quote(name)}.`, 'name');
+    if (expect !== 'EXISTING' && standing !== (expect === 'RETIRED' ? 'former' : 'unrelated'))
+      throw refusal('CONFLICT', `${quote(name)} is ${whatItIs[standing]}, so nothing was changed.`, 'name');
   }
 
   #create(input: OnboardingInput): Promise<Namespace> {

@@ -11,7 +11,7 @@ import type { Archives } from '../storage/archives/archives.ts';
 import { isBeingPurged, purgeTimeIn } from './facts.ts';
 import { type Login, ownerOf } from './logins.ts';
 import type { NamespaceManager } from './manager.ts';
-import { isMadeForTenant, type NamespaceWriter, noSuchTenant, patchFor, waitMs } from './namespace-writer.ts';
+import { isMadeForTenant, type NamespaceWriter, noSuchTenant, patchFor, requireTenancy, waitMs } from './namespace-writer.ts';
 import type { OwnSecrets } from './own-secrets.ts';
 import type { Provisioner } from './provisioner/provisioner.ts';
 import type { NamespaceRecord } from './record.ts';
@@ -35,6 +35,8 @@ export interface RetirementInput {
   /** Unless given, PURGE if there is a delay, and else DETACH. */
   readonly mode?: RetireMode | undefined;
   readonly purgeAfterSeconds?: number | undefined;
+  readonly expectTenancy?: string | undefined;
+  readonly expectRetired?: boolean | undefined;
 }
 
 /** In this order, nothing is left that refers to an object which has gone. */
@@ -63,7 +65,7 @@ export class Retirement {
   /** With `wait`, resolves once the tenant is REMOVED and nothing of it is still being deleted. */
   async retire(input: RetirementInput, wait: boolean, by: string): Promise<NamespaceRecord> {
     const { manager, caches, clock } = this.#deps;
-    const { name, mode, purgeAfterSeconds: delay } = input;
+    const { name, mode, purgeAfterSeconds: delay, expectRetired } = input;
     requireSoundDelay(input);
     const record = manager.records.get(name);
     if (!record) throw noSuchTenant(name, 'name');
@@ -76,10 +78,14 @@ export class Retirement {
       );
     }
     await this.#writer.change(name, by, async (found) => {
+      requireTenancy(found, input);
+      if (expectRetired && found && this.#writer.standingOf(found) === 'wanted')
+        throw refusal('CONFLICT', `${quote(name)} is a live tenant, so nothing was changed.`, 'expectRetired');
       const ours = found?.metadata.uid === record.uid && this.#writer.standingOf(found) !== 'unrelated';
       if (!ours || found.metadata.deletionTimestamp) return;
+      // Only the commitment notices an onboarding that the cache has yet to hear of.
       if (mode === 'PURGE' && delay === undefined)
-        return this.#purge(isMadeForTenant(found) ? found : await this.#commitToPurge(found));
+        return this.#purge(isMadeForTenant(found) && !expectRetired ? found : await this.#commitToPurge(found));
       if (isBeingPurged(found))
         throw refusal('CONFLICT', `The purge of ${quote(name)} has begun, and cannot be put off.`, 'name');
       await this.#detach(found, {

@@ -26,6 +26,11 @@ import { type Plan, planShape } from './plan.ts';
 import { PlanSpreader } from './spreader.ts';
 import { assignedPlanOf, quotaWith } from './terms.ts';
 
+/** What was set for one tenant alone. */
+export interface Overrides extends Pick<Plan, 'quota' | 'limits'> {
+  readonly plan?: string | undefined;
+}
+
 export interface PlansDeps {
   readonly cluster: CachedCluster;
   readonly ownSecrets: Cache<Secret>;
@@ -112,10 +117,11 @@ export class Plans implements Module {
   }
 
   /** What was set for this tenant alone. */
-  overridesOf({ name, tenancy }: Tenant): Pick<Plan, 'quota' | 'limits'> {
+  overridesOf({ name, tenancy }: Tenant): Overrides {
     const namespace = this.#deps.namespaces.get('', name);
     if (!namespace || tenancyOf(namespace) !== tenancy) return { quota: {}, limits: noLimits };
     return {
+      plan: assignedPlanOf(namespace),
       quota: quotaOverridesOf(namespace).overrides ?? {},
       limits: limitOverridesOf(namespace).overrides,
     };

@@ -2,6 +2,7 @@ import { encodeGlobalID } from '@pothos/plugin-relay';
 import type { StringMap } from '../../../cluster/objects.ts';
 import { nameOfResource } from '../../../cluster/quota-words.ts';
 import type { Plan } from '../../../tenants/plans/plan.ts';
+import type { Overrides } from '../../../tenants/plans/plans.ts';
 import { builder } from './builder.ts';
 import { NamespaceRecordType } from './namespace.ts';
 import { connectionOf, pageArgs, pageOf } from './paging.ts';
@@ -69,9 +70,10 @@ const PlanType = builder.objectRef<Plan>('Plan').implement({
   }),
 });
 
-const OverridesType = builder.objectRef<Pick<Plan, 'quota' | 'limits'>>('TenantOverrides').implement({
+const OverridesType = builder.objectRef<Overrides>('TenantOverrides').implement({
   description: 'What was set for one tenant alone, and wins over its plan.',
   fields: (t) => ({
+    plan: t.exposeString('plan', { nullable: true, description: 'The plan that it was given. Null if the default plan, or none, applies.' }),
     quota: t.field({
       type: [QuotaLimitType],
       description: 'The limits of its quota.',

@@ -38,6 +38,8 @@ const ExpectationEnum = builder.enumType('OnboardingExpectation', {
   values: described<Expectation>({
     NEW: 'Nothing: no tenant, no kept data and no namespace. Otherwise it fails with ALREADY_EXISTS.',
     EXISTING: 'A live or retired tenant, or a namespace to adopt. Otherwise it fails with NOT_FOUND.',
+    RETIRED: 'A retired tenant whose data is kept. Otherwise it fails with CONFLICT, or NOT_FOUND if it finds nothing.',
+    NAMESPACE: 'A namespace to adopt. Otherwise it fails with CONFLICT, or NOT_FOUND if it finds nothing.',
   }),
 });
 
@@ -77,10 +79,16 @@ const settingFields = (t: InputBuilder) => ({
   limits: t.field({ type: TenantLimitsInput, description: "Limits that differ from its plan's." }),
 });
 
+const expectTenancyField = (t: InputBuilder) =>
+  t.string({
+    description: 'The `tenancy` of the tenant that is meant. If that tenant is gone, it fails with CONFLICT.',
+  });
+
 const onboardingFields = (t: InputBuilder) => ({
   name: nameField(t),
   ...settingFields(t),
   expect: t.field({ type: ExpectationEnum, description: 'Unless given, it takes whatever it finds.' }),
+  expectTenancy: expectTenancyField(t),
   owner: t.field({
     type: OwnerInput,
     description: 'The login whose tenant this is to be, where logins cannot onboard themselves.',
@@ -122,7 +130,7 @@ const RetireModeEnum = builder.enumType('RetireMode', {
   }),
 });
 
-type SettingsInput = Omit<typeof TenantInput.$inferInput, 'name' | 'owner' | 'expect'>;
+type SettingsInput = Omit<typeof TenantInput.$inferInput, 'name' | 'owner' | 'expect' | 'expectTenancy'>;
 
 function changesOf({ labels, quota, ...rest }: SettingsInput): SettingChanges {
   return {
@@ -132,8 +140,9 @@ function changesOf({ labels, quota, ...rest }: SettingsInput): SettingChanges {
   };
 }
 
-function onboardingOf({ name, owner, expect, ...settings }: typeof TenantInput.$inferInput): OnboardingInput {
-  return { name, owner: owner ?? undefined, expect: expect ?? undefined, ...changesOf(settings) };
+function onboardingOf(input: typeof TenantInput.$inferInput): OnboardingInput {
+  const { name, owner, expect, expectTenancy, ...settings } = input;
+  return { name, ...given({ owner, expect, expectTenancy }), ...changesOf(settings) };
 }
 
 /** The record, with what its onboarding did. */
@@ -219,6 +228,8 @@ mutation('retireTenant', {
     purgeAfterSeconds: t.int({
       description: 'Detach it now and purge it after this long, unless it is onboarded again first.',
     }),
+    expectTenancy: expectTenancyField(t),
+    expectRetired: t.boolean({ description: 'Fail with CONFLICT if the tenant is live, as one that was brought back is.' }),
     wait: waitField(t, 'the tenant is REMOVED'),
   }),
   defaults: { mode: 'DETACH' },
