@@ -7,7 +7,7 @@ import { isRecord } from '../lib/json.ts';
 const notChanges = new Set(['namespace', 'name', 'id', 'wait', 'tenants', 'unzipLimits']);
 
 const plainText = new Set([
-  ...['displayName', 'removeLabels', 'plan', 'expect'],
+  ...['displayName', 'removeLabels', 'plan', 'expect', 'expectTenancy'],
   ...['mode', 'scope', 'role', 'language', 'executor', 'environment', 'entrypoint', 'image', 'cpu', 'memory'],
   ...[
     'route',

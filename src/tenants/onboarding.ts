@@ -10,7 +10,14 @@ import { quote, refusal } from '../lib/refusal.ts';
 import { isBeingPurged, type TenancyPolicy } from './facts.ts';
 import { type Login, namespaceOfLogin, ownerMarks, ownerOf } from './logins.ts';
 import type { NamespaceManager } from './manager.ts';
-import { consoleLabel, type NamespaceWriter, noSuchTenant, patchFor, requireTenancy, waitMs } from './namespace-writer.ts';
+import {
+  consoleLabel,
+  type NamespaceWriter,
+  noSuchTenant,
+  patchFor,
+  requireTenancy,
+  waitMs,
+} from './namespace-writer.ts';
 import { checkOnboarding, type OnboardingInput } from './onboarding-input.ts';
 import type { OwnSecrets } from './own-secrets.ts';
 import type { Plans } from './plans/plans.ts';
@@ -135,7 +142,8 @@ export class Onboarding {
     if (expect === 'NEW' && standing)
       throw refusal('ALREADY_EXISTS', `${quote(name)} ${whyNotNew[standing]}`, 'name');
     if (!expect || expect === 'NEW') return;
-    if (!standing) throw refusal('NOT_FOUND', `There is no tenant or namespace named ${quote(name)}.`, 'name');
+    if (!standing)
+      throw refusal('NOT_FOUND', `There is no tenant or namespace named ${quote(name)}.`, 'name');
     if (expect !== 'EXISTING' && standing !== (expect === 'RETIRED' ? 'former' : 'unrelated'))
       throw refusal('CONFLICT', `${quote(name)} is ${whatItIs[standing]}, so nothing was changed.`, 'name');
   }

@@ -11,7 +11,14 @@ import type { Archives } from '../storage/archives/archives.ts';
 import { isBeingPurged, purgeTimeIn } from './facts.ts';
 import { type Login, ownerOf } from './logins.ts';
 import type { NamespaceManager } from './manager.ts';
-import { isMadeForTenant, type NamespaceWriter, noSuchTenant, patchFor, requireTenancy, waitMs } from './namespace-writer.ts';
+import {
+  isMadeForTenant,
+  type NamespaceWriter,
+  noSuchTenant,
+  patchFor,
+  requireTenancy,
+  waitMs,
+} from './namespace-writer.ts';
 import type { OwnSecrets } from './own-secrets.ts';
 import type { Provisioner } from './provisioner/provisioner.ts';
 import type { NamespaceRecord } from './record.ts';
@@ -80,12 +87,18 @@ export class Retirement {
     await this.#writer.change(name, by, async (found) => {
       requireTenancy(found, input);
       if (expectRetired && found && this.#writer.standingOf(found) === 'wanted')
-        throw refusal('CONFLICT', `${quote(name)} is a live tenant, so nothing was changed.`, 'expectRetired');
+        throw refusal(
+          'CONFLICT',
+          `${quote(name)} is a live tenant, so nothing was changed.`,
+          'expectRetired',
+        );
       const ours = found?.metadata.uid === record.uid && this.#writer.standingOf(found) !== 'unrelated';
       if (!ours || found.metadata.deletionTimestamp) return;
       // Only the commitment notices an onboarding that the cache has yet to hear of.
       if (mode === 'PURGE' && delay === undefined)
-        return this.#purge(isMadeForTenant(found) && !expectRetired ? found : await this.#commitToPurge(found));
+        return this.#purge(
+          isMadeForTenant(found) && !expectRetired ? found : await this.#commitToPurge(found),
+        );
       if (isBeingPurged(found))
         throw refusal('CONFLICT', `The purge of ${quote(name)} has begun, and cannot be put off.`, 'name');
       await this.#detach(found, {

@@ -63,28 +63,35 @@ describe('on a running server', () => {
     ]);
   });
 
-  test.each(['made', 'adopted'])('what is meant for a retired tenant spares a live one and a namesake: %s', async (how) => {
-    const { admin } = server;
-    const name = `meant-${how}`;
-    const conflict = [{ code: 'CONFLICT', message: expect.stringContaining('nothing was changed') }];
-    const onboarding = (input) => admin.refusals(op.OnboardTenantDocument, { name, ...input });
-    const purging = (input) => admin.refusals(op.RetireTenantDocument, { name, mode: 'PURGE', wait: true, ...input });
-    expect(await onboarding({ expect: 'RETIRED' })).toMatchObject([{ code: 'NOT_FOUND' }]);
-    if (how === 'adopted') await makeNamespace(server, name);
-    const { tenancy: expectTenancy } = await admin.onboard(name, { expect: how === 'adopted' ? 'NAMESPACE' : 'NEW' });
+  test.each(['made', 'adopted'])(
+    'what is meant for a retired tenant spares a live one and a namesake: %s',
+    async (how) => {
+      const { admin } = server;
+      const name = how === 'adopted' ? await makeNamespace(server.cluster, 'meant') : 'meant';
+      const conflict = [{ code: 'CONFLICT', message: expect.stringContaining('nothing was changed') }];
+      const onboarding = (input) => admin.refusals(op.OnboardTenantDocument, { name, ...input });
+      const purging = (input) =>
+        admin.refusals(op.RetireTenantDocument, { name, mode: 'PURGE', wait: true, ...input });
+      expect(await onboarding({ name: 'unheard-of', expect: 'RETIRED' })).toMatchObject([
+        { code: 'NOT_FOUND' },
+      ]);
+      const { tenancy: expectTenancy } = await admin.onboard(name, {
+        expect: how === 'adopted' ? 'NAMESPACE' : 'NEW',
+      });
 
-    expect(await purging({ expectTenancy, expectRetired: true })).toMatchObject(conflict);
-    expect(await onboarding({ expect: 'RETIRED' })).toMatchObject(conflict);
-    await retire(server, name, day);
-    expect(await onboarding({ expect: 'NAMESPACE' })).toMatchObject(conflict);
-    expect(await purging({ expectTenancy, expectRetired: true })).toEqual([]);
+      expect(await purging({ expectTenancy, expectRetired: true })).toMatchObject(conflict);
+      expect(await onboarding({ expect: 'RETIRED' })).toMatchObject(conflict);
+      await retire(server, name, day);
+      expect(await onboarding({ expect: 'NAMESPACE' })).toMatchObject(conflict);
+      expect(await purging({ expectTenancy, expectRetired: true })).toEqual([]);
 
-    await admin.onboard(name);
-    await retire(server, name, day);
-    expect(await purging({ expectTenancy })).toMatchObject(conflict);
-    expect(await onboarding({ expect: 'RETIRED', expectTenancy })).toMatchObject(conflict);
-    expect(await admin.tenant(name)).toMatchObject({ phase: 'REMOVED', purged: false });
-  });
+      await admin.onboard(name);
+      await retire(server, name, day);
+      expect(await purging({ expectTenancy })).toMatchObject(conflict);
+      expect(await onboarding({ expect: 'RETIRED', expectTenancy })).toMatchObject(conflict);
+      expect(await admin.tenant(name)).toMatchObject({ phase: 'REMOVED', purged: false });
+    },
+  );
 
   test.each<[string, Partial<op.RetireTenantInput>]>([
     ['at least 1 second', { purgeAfterSeconds: 0 }],

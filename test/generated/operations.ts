@@ -663,6 +663,8 @@ export type OnboardTenantInput = {
   displayName?: InputMaybe<Scalars['String']['input']>;
   /** Unless given, it takes whatever it finds. */
   expect?: InputMaybe<OnboardingExpectation>;
+  /** The `tenancy` of the tenant that is meant. If that tenant is gone, it fails with CONFLICT. */
+  expectTenancy?: InputMaybe<Scalars['String']['input']>;
   /** Labels to put on the namespace. Its others stay. */
   labels?: InputMaybe<Array<LabelInput>>;
   /** Limits that differ from its plan's. */
@@ -693,8 +695,12 @@ export type OnboardTenantsInput = {
 export type OnboardingExpectation =
   /** A live or retired tenant, or a namespace to adopt. Otherwise it fails with NOT_FOUND. */
   | 'EXISTING'
+  /** A namespace to adopt. Otherwise it fails with CONFLICT, or NOT_FOUND if it finds nothing. */
+  | 'NAMESPACE'
   /** Nothing: no tenant, no kept data and no namespace. Otherwise it fails with ALREADY_EXISTS. */
-  | 'NEW';
+  | 'NEW'
+  /** A retired tenant whose data is kept. Otherwise it fails with CONFLICT, or NOT_FOUND if it finds nothing. */
+  | 'RETIRED';
 
 /** What an onboarding did. */
 export type OnboardingOutcome =
@@ -810,6 +816,10 @@ export type RetireMode =
 
 /** The input of `retireTenant`. */
 export type RetireTenantInput = {
+  /** Fail with CONFLICT if the tenant is live, as one that was brought back is. */
+  expectRetired?: InputMaybe<Scalars['Boolean']['input']>;
+  /** The `tenancy` of the tenant that is meant. If that tenant is gone, it fails with CONFLICT. */
+  expectTenancy?: InputMaybe<Scalars['String']['input']>;
   /** Unless given, PURGE with a delay and DETACH without. */
   mode?: InputMaybe<RetireMode>;
   /** The tenant's namespace. */
@@ -964,6 +974,8 @@ export type TenantInput = {
   displayName?: InputMaybe<Scalars['String']['input']>;
   /** Unless given, it takes whatever it finds. */
   expect?: InputMaybe<OnboardingExpectation>;
+  /** The `tenancy` of the tenant that is meant. If that tenant is gone, it fails with CONFLICT. */
+  expectTenancy?: InputMaybe<Scalars['String']['input']>;
   /** Labels to put on the namespace. Its others stay. */
   labels?: InputMaybe<Array<LabelInput>>;
   /** Limits that differ from its plan's. */
@@ -1905,21 +1917,21 @@ export type DeleteHttpTriggerMutationVariables = Exact<{
 
 export type DeleteHttpTriggerMutation = { __typename?: 'Mutation', deleteHttpTrigger: { __typename?: 'DeleteHttpTriggerPayload', deletedName?: string | null, userErrors: Array<{ __typename?: 'UserError', code: UserErrorCode, message: string, field?: Array<string> | null }> } };
 
-export type RecordFragment = { __typename?: 'NamespaceRecord', id: string, name: string, uid?: string | null, phase: NamespacePhase, source: NamespaceSource, owner?: string | null, suspended: boolean, purged: boolean, purgeAt?: string | null, warnings: Array<string>, lastError?: string | null, createdAt: string, parts: Array<{ __typename?: 'NamespacePart', name: string, state: PartState, attempts: number, lastError?: string | null, nextRetryAt?: string | null, durationMs?: number | null }> };
+export type RecordFragment = { __typename?: 'NamespaceRecord', id: string, name: string, uid?: string | null, phase: NamespacePhase, source: NamespaceSource, owner?: string | null, suspended: boolean, purged: boolean, purgeAt?: string | null, tenancy?: string | null, warnings: Array<string>, lastError?: string | null, createdAt: string, parts: Array<{ __typename?: 'NamespacePart', name: string, state: PartState, attempts: number, lastError?: string | null, nextRetryAt?: string | null, durationMs?: number | null }> };
 
 export type ErrorsFragment = { __typename?: 'UserError', code: UserErrorCode, message: string, field?: Array<string> | null };
 
 export type ViewerQueryVariables = Exact<{ [key: string]: never; }>;
 
 
-export type ViewerQuery = { __typename?: 'Query', viewer: { __typename?: 'Viewer', subject: string, admin: boolean, namespace?: { __typename?: 'NamespaceRecord', routePrefix: string, id: string, name: string, uid?: string | null, phase: NamespacePhase, source: NamespaceSource, owner?: string | null, suspended: boolean, purged: boolean, purgeAt?: string | null, warnings: Array<string>, lastError?: string | null, createdAt: string, parts: Array<{ __typename?: 'NamespacePart', name: string, state: PartState, attempts: number, lastError?: string | null, nextRetryAt?: string | null, durationMs?: number | null }> } | null } };
+export type ViewerQuery = { __typename?: 'Query', viewer: { __typename?: 'Viewer', subject: string, admin: boolean, namespace?: { __typename?: 'NamespaceRecord', routePrefix: string, id: string, name: string, uid?: string | null, phase: NamespacePhase, source: NamespaceSource, owner?: string | null, suspended: boolean, purged: boolean, purgeAt?: string | null, tenancy?: string | null, warnings: Array<string>, lastError?: string | null, createdAt: string, parts: Array<{ __typename?: 'NamespacePart', name: string, state: PartState, attempts: number, lastError?: string | null, nextRetryAt?: string | null, durationMs?: number | null }> } | null } };
 
 export type TenantQueryVariables = Exact<{
   name: Scalars['String']['input'];
 }>;
 
 
-export type TenantQuery = { __typename?: 'Query', namespace?: { __typename?: 'NamespaceRecord', id: string, name: string, uid?: string | null, phase: NamespacePhase, source: NamespaceSource, owner?: string | null, suspended: boolean, purged: boolean, purgeAt?: string | null, warnings: Array<string>, lastError?: string | null, createdAt: string, transitions: Array<{ __typename?: 'NamespaceTransition', from?: NamespacePhase | null, to: NamespacePhase, at: string, reason: string }>, quota: Array<{ __typename?: 'QuotaUsage', resource: string, used?: string | null, limit: string, enforced: boolean }>, parts: Array<{ __typename?: 'NamespacePart', name: string, state: PartState, attempts: number, lastError?: string | null, nextRetryAt?: string | null, durationMs?: number | null }> } | null };
+export type TenantQuery = { __typename?: 'Query', namespace?: { __typename?: 'NamespaceRecord', id: string, name: string, uid?: string | null, phase: NamespacePhase, source: NamespaceSource, owner?: string | null, suspended: boolean, purged: boolean, purgeAt?: string | null, tenancy?: string | null, warnings: Array<string>, lastError?: string | null, createdAt: string, transitions: Array<{ __typename?: 'NamespaceTransition', from?: NamespacePhase | null, to: NamespacePhase, at: string, reason: string }>, quota: Array<{ __typename?: 'QuotaUsage', resource: string, used?: string | null, limit: string, enforced: boolean }>, parts: Array<{ __typename?: 'NamespacePart', name: string, state: PartState, attempts: number, lastError?: string | null, nextRetryAt?: string | null, durationMs?: number | null }> } | null };
 
 export type TenantsQueryVariables = Exact<{
   first?: InputMaybe<Scalars['Int']['input']>;
@@ -1948,7 +1960,7 @@ export type OnboardTenantMutationVariables = Exact<{
 }>;
 
 
-export type OnboardTenantMutation = { __typename?: 'Mutation', onboardTenant: { __typename?: 'OnboardTenantPayload', outcome?: OnboardingOutcome | null, namespace?: { __typename?: 'NamespaceRecord', id: string, name: string, uid?: string | null, phase: NamespacePhase, source: NamespaceSource, owner?: string | null, suspended: boolean, purged: boolean, purgeAt?: string | null, warnings: Array<string>, lastError?: string | null, createdAt: string, parts: Array<{ __typename?: 'NamespacePart', name: string, state: PartState, attempts: number, lastError?: string | null, nextRetryAt?: string | null, durationMs?: number | null }> } | null, userErrors: Array<{ __typename?: 'UserError', code: UserErrorCode, message: string, field?: Array<string> | null }> } };
+export type OnboardTenantMutation = { __typename?: 'Mutation', onboardTenant: { __typename?: 'OnboardTenantPayload', outcome?: OnboardingOutcome | null, namespace?: { __typename?: 'NamespaceRecord', id: string, name: string, uid?: string | null, phase: NamespacePhase, source: NamespaceSource, owner?: string | null, suspended: boolean, purged: boolean, purgeAt?: string | null, tenancy?: string | null, warnings: Array<string>, lastError?: string | null, createdAt: string, parts: Array<{ __typename?: 'NamespacePart', name: string, state: PartState, attempts: number, lastError?: string | null, nextRetryAt?: string | null, durationMs?: number | null }> } | null, userErrors: Array<{ __typename?: 'UserError', code: UserErrorCode, message: string, field?: Array<string> | null }> } };
 
 export type OnboardTenantsMutationVariables = Exact<{
   input: OnboardTenantsInput;
@@ -1978,28 +1990,28 @@ export type RetireTenantMutationVariables = Exact<{
 }>;
 
 
-export type RetireTenantMutation = { __typename?: 'Mutation', retireTenant: { __typename?: 'RetireTenantPayload', namespace?: { __typename?: 'NamespaceRecord', id: string, name: string, uid?: string | null, phase: NamespacePhase, source: NamespaceSource, owner?: string | null, suspended: boolean, purged: boolean, purgeAt?: string | null, warnings: Array<string>, lastError?: string | null, createdAt: string, parts: Array<{ __typename?: 'NamespacePart', name: string, state: PartState, attempts: number, lastError?: string | null, nextRetryAt?: string | null, durationMs?: number | null }> } | null, userErrors: Array<{ __typename?: 'UserError', code: UserErrorCode, message: string, field?: Array<string> | null }> } };
+export type RetireTenantMutation = { __typename?: 'Mutation', retireTenant: { __typename?: 'RetireTenantPayload', namespace?: { __typename?: 'NamespaceRecord', id: string, name: string, uid?: string | null, phase: NamespacePhase, source: NamespaceSource, owner?: string | null, suspended: boolean, purged: boolean, purgeAt?: string | null, tenancy?: string | null, warnings: Array<string>, lastError?: string | null, createdAt: string, parts: Array<{ __typename?: 'NamespacePart', name: string, state: PartState, attempts: number, lastError?: string | null, nextRetryAt?: string | null, durationMs?: number | null }> } | null, userErrors: Array<{ __typename?: 'UserError', code: UserErrorCode, message: string, field?: Array<string> | null }> } };
 
 export type ResyncTenantMutationVariables = Exact<{
   input: ResyncTenantInput;
 }>;
 
 
-export type ResyncTenantMutation = { __typename?: 'Mutation', resyncTenant: { __typename?: 'ResyncTenantPayload', namespace?: { __typename?: 'NamespaceRecord', id: string, name: string, uid?: string | null, phase: NamespacePhase, source: NamespaceSource, owner?: string | null, suspended: boolean, purged: boolean, purgeAt?: string | null, warnings: Array<string>, lastError?: string | null, createdAt: string, parts: Array<{ __typename?: 'NamespacePart', name: string, state: PartState, attempts: number, lastError?: string | null, nextRetryAt?: string | null, durationMs?: number | null }> } | null, userErrors: Array<{ __typename?: 'UserError', code: UserErrorCode, message: string, field?: Array<string> | null }> } };
+export type ResyncTenantMutation = { __typename?: 'Mutation', resyncTenant: { __typename?: 'ResyncTenantPayload', namespace?: { __typename?: 'NamespaceRecord', id: string, name: string, uid?: string | null, phase: NamespacePhase, source: NamespaceSource, owner?: string | null, suspended: boolean, purged: boolean, purgeAt?: string | null, tenancy?: string | null, warnings: Array<string>, lastError?: string | null, createdAt: string, parts: Array<{ __typename?: 'NamespacePart', name: string, state: PartState, attempts: number, lastError?: string | null, nextRetryAt?: string | null, durationMs?: number | null }> } | null, userErrors: Array<{ __typename?: 'UserError', code: UserErrorCode, message: string, field?: Array<string> | null }> } };
 
 export type SuspendTenantMutationVariables = Exact<{
   input: SuspendTenantInput;
 }>;
 
 
-export type SuspendTenantMutation = { __typename?: 'Mutation', suspendTenant: { __typename?: 'SuspendTenantPayload', namespace?: { __typename?: 'NamespaceRecord', id: string, name: string, uid?: string | null, phase: NamespacePhase, source: NamespaceSource, owner?: string | null, suspended: boolean, purged: boolean, purgeAt?: string | null, warnings: Array<string>, lastError?: string | null, createdAt: string, parts: Array<{ __typename?: 'NamespacePart', name: string, state: PartState, attempts: number, lastError?: string | null, nextRetryAt?: string | null, durationMs?: number | null }> } | null, userErrors: Array<{ __typename?: 'UserError', code: UserErrorCode, message: string, field?: Array<string> | null }> } };
+export type SuspendTenantMutation = { __typename?: 'Mutation', suspendTenant: { __typename?: 'SuspendTenantPayload', namespace?: { __typename?: 'NamespaceRecord', id: string, name: string, uid?: string | null, phase: NamespacePhase, source: NamespaceSource, owner?: string | null, suspended: boolean, purged: boolean, purgeAt?: string | null, tenancy?: string | null, warnings: Array<string>, lastError?: string | null, createdAt: string, parts: Array<{ __typename?: 'NamespacePart', name: string, state: PartState, attempts: number, lastError?: string | null, nextRetryAt?: string | null, durationMs?: number | null }> } | null, userErrors: Array<{ __typename?: 'UserError', code: UserErrorCode, message: string, field?: Array<string> | null }> } };
 
 export type ResumeTenantMutationVariables = Exact<{
   input: ResumeTenantInput;
 }>;
 
 
-export type ResumeTenantMutation = { __typename?: 'Mutation', resumeTenant: { __typename?: 'ResumeTenantPayload', namespace?: { __typename?: 'NamespaceRecord', id: string, name: string, uid?: string | null, phase: NamespacePhase, source: NamespaceSource, owner?: string | null, suspended: boolean, purged: boolean, purgeAt?: string | null, warnings: Array<string>, lastError?: string | null, createdAt: string, parts: Array<{ __typename?: 'NamespacePart', name: string, state: PartState, attempts: number, lastError?: string | null, nextRetryAt?: string | null, durationMs?: number | null }> } | null, userErrors: Array<{ __typename?: 'UserError', code: UserErrorCode, message: string, field?: Array<string> | null }> } };
+export type ResumeTenantMutation = { __typename?: 'Mutation', resumeTenant: { __typename?: 'ResumeTenantPayload', namespace?: { __typename?: 'NamespaceRecord', id: string, name: string, uid?: string | null, phase: NamespacePhase, source: NamespaceSource, owner?: string | null, suspended: boolean, purged: boolean, purgeAt?: string | null, tenancy?: string | null, warnings: Array<string>, lastError?: string | null, createdAt: string, parts: Array<{ __typename?: 'NamespacePart', name: string, state: PartState, attempts: number, lastError?: string | null, nextRetryAt?: string | null, durationMs?: number | null }> } | null, userErrors: Array<{ __typename?: 'UserError', code: UserErrorCode, message: string, field?: Array<string> | null }> } };
 
 export type UpdateTenantQuotaMutationVariables = Exact<{
   input: UpdateTenantQuotaInput;
@@ -2008,7 +2020,7 @@ export type UpdateTenantQuotaMutationVariables = Exact<{
 
 export type UpdateTenantQuotaMutation = { __typename?: 'Mutation', updateTenantQuota: { __typename?: 'UpdateTenantQuotaPayload', namespace?: { __typename?: 'NamespaceRecord', quota: Array<{ __typename?: 'QuotaUsage', resource: string, used?: string | null, limit: string }> } | null, userErrors: Array<{ __typename?: 'UserError', code: UserErrorCode, message: string, field?: Array<string> | null }> } };
 
-export type EventFragment = { __typename?: 'NamespaceEvent', kind: NamespaceEventKind, cursor?: string | null, at: string, previousPhase?: NamespacePhase | null, reason?: string | null, part?: { __typename?: 'NamespacePart', name: string, state: PartState, attempts: number, lastError?: string | null } | null, namespace?: { __typename?: 'NamespaceRecord', id: string, name: string, uid?: string | null, phase: NamespacePhase, source: NamespaceSource, owner?: string | null, suspended: boolean, purged: boolean, purgeAt?: string | null, warnings: Array<string>, lastError?: string | null, createdAt: string, parts: Array<{ __typename?: 'NamespacePart', name: string, state: PartState, attempts: number, lastError?: string | null, nextRetryAt?: string | null, durationMs?: number | null }> } | null };
+export type EventFragment = { __typename?: 'NamespaceEvent', kind: NamespaceEventKind, cursor?: string | null, at: string, previousPhase?: NamespacePhase | null, reason?: string | null, part?: { __typename?: 'NamespacePart', name: string, state: PartState, attempts: number, lastError?: string | null } | null, namespace?: { __typename?: 'NamespaceRecord', id: string, name: string, uid?: string | null, phase: NamespacePhase, source: NamespaceSource, owner?: string | null, suspended: boolean, purged: boolean, purgeAt?: string | null, tenancy?: string | null, warnings: Array<string>, lastError?: string | null, createdAt: string, parts: Array<{ __typename?: 'NamespacePart', name: string, state: PartState, attempts: number, lastError?: string | null, nextRetryAt?: string | null, durationMs?: number | null }> } | null };
 
 export type NamespaceEventsSubscriptionVariables = Exact<{
   name?: InputMaybe<Scalars['String']['input']>;
@@ -2016,7 +2028,7 @@ export type NamespaceEventsSubscriptionVariables = Exact<{
 }>;
 
 
-export type NamespaceEventsSubscription = { __typename?: 'Subscription', namespaceEvents: { __typename?: 'NamespaceEvent', kind: NamespaceEventKind, cursor?: string | null, at: string, previousPhase?: NamespacePhase | null, reason?: string | null, part?: { __typename?: 'NamespacePart', name: string, state: PartState, attempts: number, lastError?: string | null } | null, namespace?: { __typename?: 'NamespaceRecord', id: string, name: string, uid?: string | null, phase: NamespacePhase, source: NamespaceSource, owner?: string | null, suspended: boolean, purged: boolean, purgeAt?: string | null, warnings: Array<string>, lastError?: string | null, createdAt: string, parts: Array<{ __typename?: 'NamespacePart', name: string, state: PartState, attempts: number, lastError?: string | null, nextRetryAt?: string | null, durationMs?: number | null }> } | null } };
+export type NamespaceEventsSubscription = { __typename?: 'Subscription', namespaceEvents: { __typename?: 'NamespaceEvent', kind: NamespaceEventKind, cursor?: string | null, at: string, previousPhase?: NamespacePhase | null, reason?: string | null, part?: { __typename?: 'NamespacePart', name: string, state: PartState, attempts: number, lastError?: string | null } | null, namespace?: { __typename?: 'NamespaceRecord', id: string, name: string, uid?: string | null, phase: NamespacePhase, source: NamespaceSource, owner?: string | null, suspended: boolean, purged: boolean, purgeAt?: string | null, tenancy?: string | null, warnings: Array<string>, lastError?: string | null, createdAt: string, parts: Array<{ __typename?: 'NamespacePart', name: string, state: PartState, attempts: number, lastError?: string | null, nextRetryAt?: string | null, durationMs?: number | null }> } | null } };
 
 export type PhaseChangesSubscriptionVariables = Exact<{
   name?: InputMaybe<Scalars['String']['input']>;
@@ -2024,7 +2036,7 @@ export type PhaseChangesSubscriptionVariables = Exact<{
 }>;
 
 
-export type PhaseChangesSubscription = { __typename?: 'Subscription', namespacePhaseChanged: { __typename?: 'NamespaceEvent', kind: NamespaceEventKind, cursor?: string | null, at: string, previousPhase?: NamespacePhase | null, reason?: string | null, part?: { __typename?: 'NamespacePart', name: string, state: PartState, attempts: number, lastError?: string | null } | null, namespace?: { __typename?: 'NamespaceRecord', id: string, name: string, uid?: string | null, phase: NamespacePhase, source: NamespaceSource, owner?: string | null, suspended: boolean, purged: boolean, purgeAt?: string | null, warnings: Array<string>, lastError?: string | null, createdAt: string, parts: Array<{ __typename?: 'NamespacePart', name: string, state: PartState, attempts: number, lastError?: string | null, nextRetryAt?: string | null, durationMs?: number | null }> } | null } };
+export type PhaseChangesSubscription = { __typename?: 'Subscription', namespacePhaseChanged: { __typename?: 'NamespaceEvent', kind: NamespaceEventKind, cursor?: string | null, at: string, previousPhase?: NamespacePhase | null, reason?: string | null, part?: { __typename?: 'NamespacePart', name: string, state: PartState, attempts: number, lastError?: string | null } | null, namespace?: { __typename?: 'NamespaceRecord', id: string, name: string, uid?: string | null, phase: NamespacePhase, source: NamespaceSource, owner?: string | null, suspended: boolean, purged: boolean, purgeAt?: string | null, tenancy?: string | null, warnings: Array<string>, lastError?: string | null, createdAt: string, parts: Array<{ __typename?: 'NamespacePart', name: string, state: PartState, attempts: number, lastError?: string | null, nextRetryAt?: string | null, durationMs?: number | null }> } | null } };
 
 export type SummaryChangesSubscriptionVariables = Exact<{ [key: string]: never; }>;
 
@@ -2405,6 +2417,7 @@ export const RecordFragmentDoc = new TypedDocumentString(`
   suspended
   purged
   purgeAt
+  tenancy
   warnings
   lastError
   createdAt
@@ -2445,6 +2458,7 @@ export const EventFragmentDoc = new TypedDocumentString(`
   suspended
   purged
   purgeAt
+  tenancy
   warnings
   lastError
   createdAt
@@ -4291,6 +4305,7 @@ export const ViewerDocument = new TypedDocumentString(`
   suspended
   purged
   purgeAt
+  tenancy
   warnings
   lastError
   createdAt
@@ -4331,6 +4346,7 @@ export const TenantDocument = new TypedDocumentString(`
   suspended
   purged
   purgeAt
+  tenancy
   warnings
   lastError
   createdAt
@@ -4416,6 +4432,7 @@ export const OnboardTenantDocument = new TypedDocumentString(`
   suspended
   purged
   purgeAt
+  tenancy
   warnings
   lastError
   createdAt
@@ -4517,6 +4534,7 @@ export const RetireTenantDocument = new TypedDocumentString(`
   suspended
   purged
   purgeAt
+  tenancy
   warnings
   lastError
   createdAt
@@ -4555,6 +4573,7 @@ export const ResyncTenantDocument = new TypedDocumentString(`
   suspended
   purged
   purgeAt
+  tenancy
   warnings
   lastError
   createdAt
@@ -4593,6 +4612,7 @@ export const SuspendTenantDocument = new TypedDocumentString(`
   suspended
   purged
   purgeAt
+  tenancy
   warnings
   lastError
   createdAt
@@ -4631,6 +4651,7 @@ export const ResumeTenantDocument = new TypedDocumentString(`
   suspended
   purged
   purgeAt
+  tenancy
   warnings
   lastError
   createdAt
@@ -4684,6 +4705,7 @@ export const NamespaceEventsDocument = new TypedDocumentString(`
   suspended
   purged
   purgeAt
+  tenancy
   warnings
   lastError
   createdAt
@@ -4728,6 +4750,7 @@ export const PhaseChangesDocument = new TypedDocumentString(`
   suspended
   purged
   purgeAt
+  tenancy
   warnings
   lastError
   createdAt

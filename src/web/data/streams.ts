@@ -1,8 +1,4 @@
 import {
-  FleetDocument,
-  type FleetRowFragment,
-  type FleetSubscription,
-  type FleetSubscriptionVariables,
   FunctionEventsDocument,
   type FunctionEventsSubscription,
   type FunctionEventsSubscriptionVariables,
@@ -13,19 +9,6 @@ import {
   type TenantEventsSubscriptionVariables,
 } from '../generated/operations.ts';
 import type { ListStream } from './use-live-list.ts';
-
-/** Every tenant that is not retired. */
-export const fleetStream: ListStream<
-  FleetSubscription['namespaceEvents'],
-  FleetRowFragment,
-  FleetSubscriptionVariables
-> = {
-  operation: FleetDocument,
-  apply(tenants, { namespace: tenant }) {
-    if (tenant?.phase === 'REMOVED') tenants.delete(tenant.name);
-    else if (tenant) tenants.set(tenant.name, tenant);
-  },
-};
 
 /** One tenant, also once it is retired. */
 export const tenantStream: ListStream<

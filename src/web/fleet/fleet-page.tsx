@@ -1,36 +1,34 @@
-import { useQuery } from '../data/use-query.ts';
-import { useSubscription } from '../data/use-subscription.ts';
+import { useState } from 'react';
+import { usePages, useQuery } from '../data/use-query.ts';
 import { useViewer } from '../data/viewer.ts';
-import {
-  FleetCountsDocument,
-  type FleetCountsSubscription,
-  type FleetRowFragment,
-  RetiredTenantsDocument,
-  SystemDocument,
-} from '../generated/operations.ts';
+import { FleetDocument, SystemDocument } from '../generated/operations.ts';
+import { ActionButton, Button } from '../ui/button.tsx';
 import { DialogButton } from '../ui/dialog.tsx';
 import { formatCount } from '../ui/format.ts';
 import { PageHeader } from '../ui/layout.tsx';
-import { useSearchParameter } from '../ui/navigation.tsx';
+import { Link, paths, useSearchParameter } from '../ui/navigation.tsx';
 import { Empty, Loaded, Notice } from '../ui/notice.tsx';
 import { useDebounced } from '../ui/use-debounced.ts';
-import { useFleet } from './fleet-provider.tsx';
+import { FleetFilters, useFleetView } from './fleet-filters.tsx';
 import { FleetTable } from './fleet-table.tsx';
 import { OnboardDialog } from './onboard-dialog.tsx';
-import { type Counts, PhaseFilter, type PhaseGroup, phaseGroup } from './phase-filter.tsx';
+import { PhaseFilter, phaseGroup, useFleetCounts } from './phase-filter.tsx';
 import { SearchBox } from './search-box.tsx';
-
-const latestCounts = (_before: unknown, event: FleetCountsSubscription): Counts =>
-  event.namespaceSummaryChanged;
 
 export function FleetPage() {
   const { mayAdminister } = useViewer();
   const system = useQuery(SystemDocument, {}, { pollMs: 10_000 }).data?.system;
-  const counts = useSubscription(FleetCountsDocument, {}, latestCounts).data;
+  const counts = useFleetCounts();
   const [search, setSearch] = useSearchParameter('search');
   const [groupId, setGroupId] = useSearchParameter('phase');
-  const group = phaseGroup(groupId);
-  const wanted = search.trim().toLowerCase();
+  const { variables, extraChoices } = useFleetView();
+  const [filtering, setFiltering] = useState(extraChoices > 0);
+  // The counts tell at once of a tenant that comes, goes or changes phase. Polling shows the rest.
+  const tenants = usePages(FleetDocument, variables, ({ namespaces }) => namespaces, {
+    keepPrevious: true,
+    refreshOn: useDebounced(counts),
+  });
+  const narrowed = Boolean(groupId || variables.search || extraChoices);
 
   return (
     <>
@@ -50,68 +48,55 @@ export function FleetPage() {
           {problem}
         </Notice>
       ))}
-      <PhaseFilter counts={counts} selected={group} onSelect={setGroupId} />
+      <PhaseFilter counts={counts} selected={phaseGroup(groupId)} onSelect={setGroupId} />
       <div className="card">
-        <SearchBox value={search} onChange={setSearch} />
-        {group.phases.includes('REMOVED') ? (
-          <RetiredTenants search={wanted} counts={counts} />
-        ) : (
-          <ServedTenants search={wanted} group={group} />
-        )}
+        <SearchBox value={search} onChange={setSearch}>
+          <Button variant="quiet" aria-expanded={filtering} onClick={() => setFiltering(!filtering)}>
+            Filters{extraChoices > 0 && ` (${extraChoices})`}
+          </Button>
+        </SearchBox>
+        {filtering && <FleetFilters />}
+        <Loaded from={tenants}>
+          {(rows) =>
+            rows.length === 0 ? (
+              <NoTenants narrowed={narrowed} />
+            ) : (
+              <>
+                <FleetTable tenants={rows} />
+                <footer className="row muted fleet-footer">
+                  Showing {formatCount(rows.length)} of{' '}
+                  {formatCount(tenants.first?.namespaces.totalCount ?? 0)}
+                  {tenants.loadMore && <ActionButton action={tenants.loadMore}>Show more</ActionButton>}
+                </footer>
+              </>
+            )
+          }
+        </Loaded>
       </div>
     </>
   );
 }
 
-function ServedTenants({ search, group }: { search: string; group: PhaseGroup }) {
+function NoTenants({ narrowed }: { narrowed: boolean }) {
   const { mayAdminister } = useViewer();
-  const matches = ({ name, owner, phase }: FleetRowFragment) =>
-    group.phases.includes(phase) && (name.includes(search) || owner?.toLowerCase().includes(search));
-  return (
-    <Loaded from={useFleet()}>
-      {(tenants) =>
-        tenants.length > 0 ? (
-          <Matches key={`${group.id}/${search}`} tenants={tenants.filter(matches)} total={tenants.length} />
-        ) : (
-          <Empty icon="grid" title="No tenants yet">
-            A tenant is a namespace with its own functions, quota and tokens.{' '}
-            {mayAdminister
-              ? 'Choose “Onboard tenant” to add the first.'
-              : 'They appear here as they are onboarded.'}
-          </Empty>
-        )
-      }
-    </Loaded>
-  );
-}
-
-/** The stream leaves retired tenants out, so they are asked for. */
-function RetiredTenants({ search, counts }: { search: string; counts: Counts | undefined }) {
-  const retired = useQuery(
-    RetiredTenantsDocument,
-    { search: useDebounced(search) },
-    { refreshOn: useDebounced(counts) },
-  );
-  return (
-    <Loaded from={retired}>
-      {({ namespaces }) => <Matches tenants={namespaces.nodes} total={namespaces.totalCount} />}
-    </Loaded>
-  );
-}
-
-function Matches({ tenants, total }: { tenants: readonly FleetRowFragment[]; total: number }) {
-  if (tenants.length === 0)
+  if (narrowed) {
+    const showAll = (
+      <Link className="button" to={paths.home}>
+        Show all tenants
+      </Link>
+    );
     return (
-      <Empty icon="search" title="No tenant matches">
-        Try another search or phase.
+      <Empty icon="search" title="No tenant matches" action={showAll}>
+        Try another search or filter. Retired tenants are listed only under “Retired”.
       </Empty>
     );
+  }
   return (
-    <>
-      <FleetTable tenants={tenants} />
-      <footer className="muted">
-        Showing {formatCount(tenants.length)} of {formatCount(total)}
-      </footer>
-    </>
+    <Empty icon="grid" title="No tenants yet">
+      A tenant is a namespace with its own functions, quota and tokens.{' '}
+      {mayAdminister
+        ? 'Choose “Onboard tenant” to add the first.'
+        : 'They appear here as they are onboarded.'}
+    </Empty>
   );
 }

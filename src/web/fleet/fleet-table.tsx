@@ -1,80 +1,94 @@
-import { memo, useState } from 'react';
+import { memo } from 'react';
 import type { FleetRowFragment } from '../generated/operations.ts';
+import { isRetired } from '../tenant/standing.ts';
 import { sentenceCase } from '../ui/format.ts';
-import { Scrollable } from '../ui/layout.tsx';
+import { Name } from '../ui/name.tsx';
 import { Link, paths } from '../ui/navigation.tsx';
 import { StateIcon, TenantBadges, tones } from '../ui/status.tsx';
 import { RelativeTime } from '../ui/time.tsx';
 
-const rowHeight = 48;
-/** Rows drawn beyond each edge. Tabbing to one scrolls it in, which draws the next. */
-const spareRows = 8;
-
-/** Draws only the rows in view, so that ten thousand cost what thirty do. */
 export function FleetTable({ tenants }: { tenants: readonly FleetRowFragment[] }) {
-  const [topRow, setTopRow] = useState(0);
-  // The box is never taller than the screen.
-  const drawn = Math.ceil(Math.max(screen.height, innerHeight) / rowHeight) + 2 * spareRows;
-  const start = Math.max(0, Math.min(topRow - spareRows, tenants.length - drawn));
-  const rows = tenants.slice(start, start + drawn);
-
+  const withPlans = tenants.some(({ plan }) => plan);
+  const withParts = tenants.some(({ phase }) => phase !== 'REMOVED');
+  // A tenant whose sorted field changes between two pages is on both.
+  const distinct = new Map(tenants.map((tenant) => [tenant.name, tenant]));
   return (
-    <Scrollable
-      label="Table of tenants"
-      className="fleet-table"
-      onScroll={({ currentTarget }) => setTopRow(Math.floor(currentTarget.scrollTop / rowHeight))}
-    >
-      <table aria-rowcount={tenants.length + 1}>
-        <thead>
-          <tr aria-rowindex={1}>
-            <th scope="col">Name</th>
-            <th scope="col">Phase</th>
-            <th scope="col" className="wide-only">
+    <table className="fleet-table" aria-label="Tenants">
+      <thead>
+        <tr>
+          <th scope="col">Name</th>
+          <th scope="col" className="phase">
+            Phase
+          </th>
+          {withPlans && (
+            <th scope="col" className="wide-only plan">
+              Plan
+            </th>
+          )}
+          {withParts && (
+            <th scope="col" className="wide-only part-chips">
               Parts
             </th>
-            <th scope="col" className="wide-only">
-              Onboarded
-            </th>
-          </tr>
-        </thead>
-        <tbody>
-          <Gap rows={start} />
-          {rows.map((tenant, index) => (
-            <Row key={tenant.name} tenant={tenant} position={start + index} />
-          ))}
-          <Gap rows={tenants.length - start - rows.length} />
-        </tbody>
-      </table>
-    </Scrollable>
+          )}
+          <th scope="col" className="wide-only onboarded">
+            Onboarded
+          </th>
+        </tr>
+      </thead>
+      <tbody>
+        {[...distinct.values()].map((tenant) => (
+          <Row key={tenant.name} {...{ tenant, withPlans, withParts }} />
+        ))}
+      </tbody>
+    </table>
   );
 }
 
-function Gap({ rows }: { rows: number }) {
-  // biome-ignore lint/a11y/noAriaHiddenOnFocusable: an empty row takes no focus
-  return rows > 0 && <tr aria-hidden="true" className="gap" style={{ height: rows * rowHeight }} />;
+interface RowProps {
+  tenant: FleetRowFragment;
+  withPlans: boolean;
+  withParts: boolean;
 }
 
-const Row = memo(({ tenant, position }: { tenant: FleetRowFragment; position: number }) => {
-  const note = tenant.lastError ?? tenant.owner;
+const Row = memo(({ tenant, withPlans, withParts }: RowProps) => {
+  const note = [tenant.displayName, tenant.lastError ?? tenant.owner].filter(Boolean).join(' · ');
   return (
-    <tr aria-rowindex={position + 2} style={{ height: rowHeight }}>
+    <tr>
       <td>
         <Link className="row-link" to={paths.tenant(tenant.name)}>
-          {tenant.name}
+          <Name>{tenant.name}</Name>
         </Link>
         {note && <small title={note}>{note}</small>}
       </td>
       <td>
         <TenantBadges tenant={tenant} />
+        {isRetired(tenant) && !tenant.purged && (
+          <small>
+            {tenant.purgeAt ? (
+              <>
+                Purge <RelativeTime at={tenant.purgeAt} />
+              </>
+            ) : (
+              'Data kept'
+            )}
+          </small>
+        )}
       </td>
-      <td className="wide-only">
-        {tenant.parts.map(({ name, state }) => (
-          <span key={name} className={`chip chip-${tones[state]}`} title={`${name}: ${sentenceCase(state)}`}>
-            <StateIcon state={state} />
-            {name}
-          </span>
-        ))}
-      </td>
+      {withPlans && <td className="wide-only muted">{tenant.plan ? <Name>{tenant.plan}</Name> : '–'}</td>}
+      {withParts && (
+        <td className="wide-only">
+          {tenant.parts.map(({ name, state }) => (
+            <span
+              key={name}
+              className={`chip chip-${tones[state]}`}
+              title={`${name}: ${sentenceCase(state)}`}
+            >
+              <StateIcon state={state} />
+              {name}
+            </span>
+          ))}
+        </td>
+      )}
       <td className="wide-only muted">
         <RelativeTime at={tenant.createdAt} />
       </td>

@@ -1,8 +1,12 @@
-import type { FleetCountsSubscription, NamespacePhase } from '../generated/operations.ts';
+import { useMemo } from 'react';
+import { useSubscription } from '../data/use-subscription.ts';
+import {
+  FleetCountsDocument,
+  type FleetCountsSubscription,
+  type NamespacePhase,
+} from '../generated/operations.ts';
 import { formatCount } from '../ui/format.ts';
 import type { Tone } from '../ui/status.tsx';
-
-export type Counts = FleetCountsSubscription['namespaceSummaryChanged'];
 
 export interface PhaseGroup {
   /** Its name in the address. */
@@ -10,6 +14,8 @@ export interface PhaseGroup {
   readonly label: string;
   readonly tone?: Tone;
   readonly phases: readonly NamespacePhase[];
+  /** Either kind, unless given. */
+  readonly suspended?: boolean;
 }
 
 const all: PhaseGroup = {
@@ -18,16 +24,42 @@ const all: PhaseGroup = {
   phases: ['DISCOVERED', 'REGISTERING', 'ACTIVE', 'FAILED', 'DEREGISTERING'],
 };
 
-const groups: readonly PhaseGroup[] = [
+const tiles: readonly PhaseGroup[] = [
   all,
-  { id: 'active', label: 'Active', tone: 'good', phases: ['ACTIVE'] },
+  { id: 'active', label: 'Active', tone: 'good', phases: ['ACTIVE'], suspended: false },
   { id: 'registering', label: 'Registering', tone: 'busy', phases: ['DISCOVERED', 'REGISTERING'] },
   { id: 'failed', label: 'Failed', tone: 'bad', phases: ['FAILED'] },
-  { id: 'deregistering', label: 'Deregistering', tone: 'warning', phases: ['DEREGISTERING'] },
+  { id: 'suspended', label: 'Suspended', tone: 'warning', phases: all.phases, suspended: true },
   { id: 'retired', label: 'Retired', tone: 'neutral', phases: ['REMOVED'] },
 ];
 
-export const phaseGroup = (id: string): PhaseGroup => groups.find((group) => group.id === id) ?? all;
+/** The last is over too soon to be worth a tile. */
+export const phaseGroups: readonly PhaseGroup[] = [
+  ...tiles,
+  { id: 'deregistering', label: 'Deregistering', phases: ['DEREGISTERING'] },
+];
+
+export const phaseGroup = (id: string): PhaseGroup => phaseGroups.find((group) => group.id === id) ?? all;
+export const hasTile = (group: PhaseGroup): boolean => tiles.includes(group);
+
+/** How many tenants each group has, by its id. */
+type Counts = ReadonlyMap<string, number>;
+
+const latest = (_before: unknown, event: FleetCountsSubscription) => event.namespaceSummaryChanged.phases;
+
+/** Of the whole fleet. They keep their identity until the server tells of a change. */
+export function useFleetCounts(): Counts | undefined {
+  const running = useSubscription(FleetCountsDocument, { suspended: false }, latest).data;
+  const stopped = useSubscription(FleetCountsDocument, { suspended: true }, latest).data;
+  return useMemo(() => {
+    if (!running || !stopped) return undefined;
+    const countOf = ({ phases, suspended }: PhaseGroup): number =>
+      [...(suspended === true ? [] : running), ...(suspended === false ? [] : stopped)]
+        .filter(({ phase }) => phases.includes(phase))
+        .reduce((sum, { count }) => sum + count, 0);
+    return new Map(tiles.map((group) => [group.id, countOf(group)]));
+  }, [running, stopped]);
+}
 
 interface PhaseFilterProps {
   counts: Counts | undefined;
@@ -38,7 +70,7 @@ interface PhaseFilterProps {
 export function PhaseFilter({ counts, selected, onSelect }: PhaseFilterProps) {
   return (
     <fieldset className="phase-filter" aria-label="Filter by phase">
-      {groups.map((group) => (
+      {tiles.map((group) => (
         <button
           key={group.id}
           type="button"
@@ -49,13 +81,9 @@ export function PhaseFilter({ counts, selected, onSelect }: PhaseFilterProps) {
             {group.tone && <span className={`dot tone-${group.tone}`} />}
             {group.label}
           </span>
-          <strong>{counts ? formatCount(countOf(group, counts)) : '–'}</strong>
+          <strong>{counts ? formatCount(counts.get(group.id) ?? 0) : '–'}</strong>
         </button>
       ))}
     </fieldset>
   );
-}
-
-function countOf({ phases }: PhaseGroup, counts: Counts): number {
-  return counts.phases.reduce((sum, { phase, count }) => sum + (phases.includes(phase) ? count : 0), 0);
 }

@@ -1,7 +1,14 @@
-import { useEffect, useRef } from 'react';
+import { type ReactNode, useEffect, useRef } from 'react';
 import { Icon } from '../ui/icon.tsx';
 
-export function SearchBox({ value, onChange }: { value: string; onChange(value: string): void }) {
+interface SearchBoxProps {
+  value: string;
+  onChange(value: string): void;
+  /** A control for its far end. */
+  children: ReactNode;
+}
+
+export function SearchBox({ value, onChange, children }: SearchBoxProps) {
   const input = useRef<HTMLInputElement>(null);
 
   useEffect(() => {
@@ -32,6 +39,7 @@ export function SearchBox({ value, onChange }: { value: string; onChange(value: 
         onChange={(event) => onChange(event.target.value)}
       />
       {!value && <kbd className="wide-only">/</kbd>}
+      {children}
     </search>
   );
 }

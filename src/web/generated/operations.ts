@@ -663,6 +663,8 @@ export type OnboardTenantInput = {
   displayName?: InputMaybe<Scalars['String']['input']>;
   /** Unless given, it takes whatever it finds. */
   expect?: InputMaybe<OnboardingExpectation>;
+  /** The `tenancy` of the tenant that is meant. If that tenant is gone, it fails with CONFLICT. */
+  expectTenancy?: InputMaybe<Scalars['String']['input']>;
   /** Labels to put on the namespace. Its others stay. */
   labels?: InputMaybe<Array<LabelInput>>;
   /** Limits that differ from its plan's. */
@@ -693,8 +695,12 @@ export type OnboardTenantsInput = {
 export type OnboardingExpectation =
   /** A live or retired tenant, or a namespace to adopt. Otherwise it fails with NOT_FOUND. */
   | 'EXISTING'
+  /** A namespace to adopt. Otherwise it fails with CONFLICT, or NOT_FOUND if it finds nothing. */
+  | 'NAMESPACE'
   /** Nothing: no tenant, no kept data and no namespace. Otherwise it fails with ALREADY_EXISTS. */
-  | 'NEW';
+  | 'NEW'
+  /** A retired tenant whose data is kept. Otherwise it fails with CONFLICT, or NOT_FOUND if it finds nothing. */
+  | 'RETIRED';
 
 /** What an onboarding did. */
 export type OnboardingOutcome =
@@ -810,6 +816,10 @@ export type RetireMode =
 
 /** The input of `retireTenant`. */
 export type RetireTenantInput = {
+  /** Fail with CONFLICT if the tenant is live, as one that was brought back is. */
+  expectRetired?: InputMaybe<Scalars['Boolean']['input']>;
+  /** The `tenancy` of the tenant that is meant. If that tenant is gone, it fails with CONFLICT. */
+  expectTenancy?: InputMaybe<Scalars['String']['input']>;
   /** Unless given, PURGE with a delay and DETACH without. */
   mode?: InputMaybe<RetireMode>;
   /** The tenant's namespace. */
@@ -964,6 +974,8 @@ export type TenantInput = {
   displayName?: InputMaybe<Scalars['String']['input']>;
   /** Unless given, it takes whatever it finds. */
   expect?: InputMaybe<OnboardingExpectation>;
+  /** The `tenancy` of the tenant that is meant. If that tenant is gone, it fails with CONFLICT. */
+  expectTenancy?: InputMaybe<Scalars['String']['input']>;
   /** Labels to put on the namespace. Its others stay. */
   labels?: InputMaybe<Array<LabelInput>>;
   /** Limits that differ from its plan's. */
@@ -1340,6 +1352,65 @@ export type FunctionInstancesQueryVariables = Exact<{
 
 export type FunctionInstancesQuery = { function: { instances: Array<{ name: string, inFlight: number, startedAt: string }> } | null };
 
+export type DomainEntryFragment = { id: string, host: string, url: string, functionName: string | null, problem: string | null, createdAt: string };
+
+export type TenantDomainsQueryVariables = Exact<{
+  name: Scalars['String']['input'];
+}>;
+
+
+export type TenantDomainsQuery = { namespace: { domains: Array<{ id: string, host: string, url: string, functionName: string | null, problem: string | null, createdAt: string }> } | null };
+
+export type AddDomainMutationVariables = Exact<{
+  input: AddDomainInput;
+}>;
+
+
+export type AddDomainMutation = { addDomain: { userErrors: Array<{ code: UserErrorCode, message: string, field: Array<string> | null }> } };
+
+export type RemoveDomainMutationVariables = Exact<{
+  input: RemoveDomainInput;
+}>;
+
+
+export type RemoveDomainMutation = { removeDomain: { userErrors: Array<{ code: UserErrorCode, message: string, field: Array<string> | null }> } };
+
+export type DomainHolderQueryVariables = Exact<{
+  host: Scalars['String']['input'];
+}>;
+
+
+export type DomainHolderQuery = { domain: { host: string, namespace: { name: string } | null } | null };
+
+export type FleetRowFragment = { displayName: string | null, plan: string | null, owner: string | null, lastError: string | null, createdAt: string, name: string, tenancy: string | null, phase: NamespacePhase, suspended: boolean, purged: boolean, purgeAt: string | null, parts: Array<{ name: string, state: PartState }> };
+
+export type FleetQueryVariables = Exact<{
+  search?: InputMaybe<Scalars['String']['input']>;
+  phases?: InputMaybe<Array<NamespacePhase> | NamespacePhase>;
+  suspended?: InputMaybe<Scalars['Boolean']['input']>;
+  plans?: InputMaybe<Array<Scalars['String']['input']> | Scalars['String']['input']>;
+  labelSelector?: InputMaybe<Scalars['String']['input']>;
+  orderBy?: InputMaybe<NamespaceOrder>;
+  after?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type FleetQuery = { namespaces: { totalCount: number, nodes: Array<{ displayName: string | null, plan: string | null, owner: string | null, lastError: string | null, createdAt: string, name: string, tenancy: string | null, phase: NamespacePhase, suspended: boolean, purged: boolean, purgeAt: string | null, parts: Array<{ name: string, state: PartState }> }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
+
+export type FleetCountsSubscriptionVariables = Exact<{
+  suspended?: InputMaybe<Scalars['Boolean']['input']>;
+}>;
+
+
+export type FleetCountsSubscription = { namespaceSummaryChanged: { phases: Array<{ phase: NamespacePhase, count: number }> } };
+
+export type NameHolderQueryVariables = Exact<{
+  name: Scalars['String']['input'];
+}>;
+
+
+export type NameHolderQuery = { namespace: { displayName: string | null, name: string, tenancy: string | null, phase: NamespacePhase, suspended: boolean, purged: boolean, purgeAt: string | null } | null };
+
 export type FunctionRowFragment = { name: string, status: FunctionStatus, language: Language | null, route: string | null, public: boolean, revision: number | null, instances: Array<{ name: string }> };
 
 export type FunctionDetailFragment = { id: string, name: string, status: FunctionStatus, statusMessage: string | null, language: Language | null, image: string | null, code: string | null, style: HandlerStyle | null, entrypoint: string | null, revision: number | null, servingRevision: number | null, url: string | null, tenantUrl: string | null, public: boolean, methods: Array<HttpMethod>, secrets: Array<string>, timeoutSeconds: number, memory: string | null, idleSeconds: number, minInstances: number, maxInstances: number, canary: { revision: number, percent: number, since: string | null, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null, httpTriggers: Array<{ url: string, public: boolean }>, latestPackage: { name: string, buildStatus: BuildStatus } | null, revisions: Array<{ number: number, state: RevisionState, active: boolean, error: string | null, image: string | null, author: string | null, createdAt: string, package: { buildStatus: BuildStatus } | null }> };
@@ -1712,32 +1783,15 @@ export type SystemQueryVariables = Exact<{ [key: string]: never; }>;
 
 export type SystemQuery = { system: { backend: string, version: string, problems: Array<string> } };
 
-export type FleetRowFragment = { name: string, phase: NamespacePhase, suspended: boolean, owner: string | null, lastError: string | null, createdAt: string, parts: Array<{ name: string, state: PartState }> };
+export type TenantStandingFragment = { name: string, tenancy: string | null, phase: NamespacePhase, suspended: boolean, purged: boolean, purgeAt: string | null };
 
 export type PartFragment = { name: string, state: PartState, attempts: number, durationMs: number | null, lastError: string | null, message: string | null, nextRetryAt: string | null };
 
-export type TenantDetailFragment = { id: string, tenancy: string | null, name: string, phase: NamespacePhase, suspended: boolean, owner: string | null, lastError: string | null, warnings: Array<string>, routePrefix: string, createdAt: string, purged: boolean, purgeAt: string | null, parts: Array<{ name: string, state: PartState, attempts: number, durationMs: number | null, lastError: string | null, message: string | null, nextRetryAt: string | null }> };
+export type ProfileFragment = { displayName: string | null, metadata: unknown | null, labels: Array<{ key: string, value: string }> };
 
-export type TimelineRowFragment = { kind: TimelineEntryKind, at: string, by: string | null, to: NamespacePhase | null, reason: string | null, quota: Array<{ name: string, from: string | null, to: string | null }> };
+export type TenantDetailFragment = { id: string, source: NamespaceSource, plan: string | null, owner: string | null, lastError: string | null, warnings: Array<string>, routePrefix: string, createdAt: string, name: string, tenancy: string | null, phase: NamespacePhase, suspended: boolean, purged: boolean, purgeAt: string | null, displayName: string | null, metadata: unknown | null, parts: Array<{ name: string, state: PartState, attempts: number, durationMs: number | null, lastError: string | null, message: string | null, nextRetryAt: string | null }>, labels: Array<{ key: string, value: string }> };
 
-export type FleetSubscriptionVariables = Exact<{
-  after?: InputMaybe<Scalars['String']['input']>;
-}>;
-
-
-export type FleetSubscription = { namespaceEvents: { kind: NamespaceEventKind, cursor: string | null, namespace: { name: string, phase: NamespacePhase, suspended: boolean, owner: string | null, lastError: string | null, createdAt: string, parts: Array<{ name: string, state: PartState }> } | null } };
-
-export type FleetCountsSubscriptionVariables = Exact<{ [key: string]: never; }>;
-
-
-export type FleetCountsSubscription = { namespaceSummaryChanged: { total: number, phases: Array<{ phase: NamespacePhase, count: number }> } };
-
-export type RetiredTenantsQueryVariables = Exact<{
-  search?: InputMaybe<Scalars['String']['input']>;
-}>;
-
-
-export type RetiredTenantsQuery = { namespaces: { totalCount: number, nodes: Array<{ name: string, phase: NamespacePhase, suspended: boolean, owner: string | null, lastError: string | null, createdAt: string, parts: Array<{ name: string, state: PartState }> }> } };
+export type TimelineRowFragment = { kind: TimelineEntryKind, at: string, by: string | null, to: NamespacePhase | null, reason: string | null, changes: Array<{ field: string, from: string | null, to: string | null }>, quota: Array<{ name: string, from: string | null, to: string | null }> };
 
 export type TenantEventsSubscriptionVariables = Exact<{
   name: Scalars['String']['input'];
@@ -1745,14 +1799,35 @@ export type TenantEventsSubscriptionVariables = Exact<{
 }>;
 
 
-export type TenantEventsSubscription = { namespaceEvents: { kind: NamespaceEventKind, cursor: string | null, namespace: { id: string, tenancy: string | null, name: string, phase: NamespacePhase, suspended: boolean, owner: string | null, lastError: string | null, warnings: Array<string>, routePrefix: string, createdAt: string, purged: boolean, purgeAt: string | null, parts: Array<{ name: string, state: PartState, attempts: number, durationMs: number | null, lastError: string | null, message: string | null, nextRetryAt: string | null }> } | null } };
+export type TenantEventsSubscription = { namespaceEvents: { kind: NamespaceEventKind, cursor: string | null, namespace: { id: string, source: NamespaceSource, plan: string | null, owner: string | null, lastError: string | null, warnings: Array<string>, routePrefix: string, createdAt: string, name: string, tenancy: string | null, phase: NamespacePhase, suspended: boolean, purged: boolean, purgeAt: string | null, displayName: string | null, metadata: unknown | null, parts: Array<{ name: string, state: PartState, attempts: number, durationMs: number | null, lastError: string | null, message: string | null, nextRetryAt: string | null }>, labels: Array<{ key: string, value: string }> } | null } };
 
-export type TenantQuotaQueryVariables = Exact<{
+export type TenantProfileQueryVariables = Exact<{
   name: Scalars['String']['input'];
 }>;
 
 
-export type TenantQuotaQuery = { namespace: { quota: Array<{ resource: string, used: string | null, limit: string, enforced: boolean }> } | null };
+export type TenantProfileQuery = { namespace: { displayName: string | null, metadata: unknown | null, overrides: { plan: string | null } | null, labels: Array<{ key: string, value: string }> } | null };
+
+export type TenantTermsQueryVariables = Exact<{
+  name: Scalars['String']['input'];
+}>;
+
+
+export type TenantTermsQuery = { namespace: { quota: Array<{ name: string, used: string | null, limit: string, enforced: boolean }>, limitUsage: Array<{ limit: string, used: number | null, most: number | null }>, overrides: { quota: Array<{ name: string, limit: string }>, limits: { requestsPerSecond: number | null, concurrentCalls: number | null, callsPerMonth: number | null, instances: number | null, memoryMiB: number | null, timeoutSeconds: number | null, logRetentionDays: number | null } } | null } | null };
+
+export type InheritedTermsQueryVariables = Exact<{
+  plan: Scalars['String']['input'];
+}>;
+
+
+export type InheritedTermsQuery = { plan: { quota: Array<{ name: string, limit: string }>, limits: { requestsPerSecond: number | null, concurrentCalls: number | null, callsPerMonth: number | null, instances: number | null, memoryMiB: number | null, timeoutSeconds: number | null, logRetentionDays: number | null } } | null };
+
+export type PlanChoicesQueryVariables = Exact<{
+  after?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type PlanChoicesQuery = { plans: { nodes: Array<{ name: string, isDefault: boolean }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
 
 export type TenantTimelineQueryVariables = Exact<{
   name: Scalars['String']['input'];
@@ -1760,14 +1835,14 @@ export type TenantTimelineQueryVariables = Exact<{
 }>;
 
 
-export type TenantTimelineQuery = { namespace: { timeline: { edges: Array<{ cursor: string, node: { kind: TimelineEntryKind, at: string, by: string | null, to: NamespacePhase | null, reason: string | null, quota: Array<{ name: string, from: string | null, to: string | null }> } }>, pageInfo: { hasNextPage: boolean } } | null } | null };
+export type TenantTimelineQuery = { namespace: { timeline: { edges: Array<{ cursor: string, node: { kind: TimelineEntryKind, at: string, by: string | null, to: NamespacePhase | null, reason: string | null, changes: Array<{ field: string, from: string | null, to: string | null }>, quota: Array<{ name: string, from: string | null, to: string | null }> } }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } | null } | null };
 
 export type OnboardTenantMutationVariables = Exact<{
   input: OnboardTenantInput;
 }>;
 
 
-export type OnboardTenantMutation = { onboardTenant: { userErrors: Array<{ code: UserErrorCode, message: string, field: Array<string> | null }> } };
+export type OnboardTenantMutation = { onboardTenant: { outcome: OnboardingOutcome | null, namespace: { name: string, tenancy: string | null } | null, userErrors: Array<{ code: UserErrorCode, message: string, field: Array<string> | null }> } };
 
 export type ResyncTenantMutationVariables = Exact<{
   input: ResyncTenantInput;
@@ -1797,12 +1872,12 @@ export type RetireTenantMutationVariables = Exact<{
 
 export type RetireTenantMutation = { retireTenant: { userErrors: Array<{ code: UserErrorCode, message: string, field: Array<string> | null }> } };
 
-export type UpdateTenantQuotaMutationVariables = Exact<{
-  input: UpdateTenantQuotaInput;
+export type UpdateTenantMutationVariables = Exact<{
+  input: UpdateTenantInput;
 }>;
 
 
-export type UpdateTenantQuotaMutation = { updateTenantQuota: { userErrors: Array<{ code: UserErrorCode, message: string, field: Array<string> | null }> } };
+export type UpdateTenantMutation = { updateTenant: { userErrors: Array<{ code: UserErrorCode, message: string, field: Array<string> | null }> } };
 
 export type TokensQueryVariables = Exact<{
   namespace: Scalars['String']['input'];
@@ -2003,6 +2078,47 @@ export const CallPageFragmentDoc = new TypedDocumentString(`
   }
 }
     `, {"fragmentName":"CallPage"}) as unknown as TypedDocumentString<CallPageFragment, unknown>;
+export const DomainEntryFragmentDoc = new TypedDocumentString(`
+    fragment DomainEntry on Domain {
+  id
+  host
+  url
+  functionName
+  problem
+  createdAt
+}
+    `, {"fragmentName":"DomainEntry"}) as unknown as TypedDocumentString<DomainEntryFragment, unknown>;
+export const TenantStandingFragmentDoc = new TypedDocumentString(`
+    fragment TenantStanding on NamespaceRecord {
+  name
+  tenancy
+  phase
+  suspended
+  purged
+  purgeAt
+}
+    `, {"fragmentName":"TenantStanding"}) as unknown as TypedDocumentString<TenantStandingFragment, unknown>;
+export const FleetRowFragmentDoc = new TypedDocumentString(`
+    fragment FleetRow on NamespaceRecord {
+  ...TenantStanding
+  displayName
+  plan
+  owner
+  lastError
+  createdAt
+  parts {
+    name
+    state
+  }
+}
+    fragment TenantStanding on NamespaceRecord {
+  name
+  tenancy
+  phase
+  suspended
+  purged
+  purgeAt
+}`, {"fragmentName":"FleetRow"}) as unknown as TypedDocumentString<FleetRowFragment, unknown>;
 export const FunctionRowFragmentDoc = new TypedDocumentString(`
     fragment FunctionRow on Function {
   name
@@ -2289,20 +2405,16 @@ export const UserProblemFragmentDoc = new TypedDocumentString(`
   field
 }
     `, {"fragmentName":"UserProblem"}) as unknown as TypedDocumentString<UserProblemFragment, unknown>;
-export const FleetRowFragmentDoc = new TypedDocumentString(`
-    fragment FleetRow on NamespaceRecord {
-  name
-  phase
-  suspended
-  owner
-  lastError
-  createdAt
-  parts {
-    name
-    state
+export const ProfileFragmentDoc = new TypedDocumentString(`
+    fragment Profile on NamespaceRecord {
+  displayName
+  metadata
+  labels {
+    key
+    value
   }
 }
-    `, {"fragmentName":"FleetRow"}) as unknown as TypedDocumentString<FleetRowFragment, unknown>;
+    `, {"fragmentName":"Profile"}) as unknown as TypedDocumentString<ProfileFragment, unknown>;
 export const PartFragmentDoc = new TypedDocumentString(`
     fragment Part on NamespacePart {
   name
@@ -2316,23 +2428,29 @@ export const PartFragmentDoc = new TypedDocumentString(`
     `, {"fragmentName":"Part"}) as unknown as TypedDocumentString<PartFragment, unknown>;
 export const TenantDetailFragmentDoc = new TypedDocumentString(`
     fragment TenantDetail on NamespaceRecord {
+  ...TenantStanding
+  ...Profile
   id
-  tenancy
-  name
-  phase
-  suspended
+  source
+  plan
   owner
   lastError
   warnings
   routePrefix
   createdAt
-  purged
-  purgeAt
   parts {
     ...Part
   }
 }
-    fragment Part on NamespacePart {
+    fragment TenantStanding on NamespaceRecord {
+  name
+  tenancy
+  phase
+  suspended
+  purged
+  purgeAt
+}
+fragment Part on NamespacePart {
   name
   state
   attempts
@@ -2340,6 +2458,14 @@ export const TenantDetailFragmentDoc = new TypedDocumentString(`
   lastError
   message
   nextRetryAt
+}
+fragment Profile on NamespaceRecord {
+  displayName
+  metadata
+  labels {
+    key
+    value
+  }
 }`, {"fragmentName":"TenantDetail"}) as unknown as TypedDocumentString<TenantDetailFragment, unknown>;
 export const TimelineRowFragmentDoc = new TypedDocumentString(`
     fragment TimelineRow on TimelineEntry {
@@ -2348,6 +2474,11 @@ export const TimelineRowFragmentDoc = new TypedDocumentString(`
   by
   to
   reason
+  changes {
+    field
+    from
+    to
+  }
   quota {
     name
     from
@@ -2493,6 +2624,125 @@ export const FunctionInstancesDocument = new TypedDocumentString(`
   }
 }
     `) as unknown as TypedDocumentString<FunctionInstancesQuery, FunctionInstancesQueryVariables>;
+export const TenantDomainsDocument = new TypedDocumentString(`
+    query TenantDomains($name: String!) {
+  namespace(name: $name) {
+    domains {
+      ...DomainEntry
+    }
+  }
+}
+    fragment DomainEntry on Domain {
+  id
+  host
+  url
+  functionName
+  problem
+  createdAt
+}`) as unknown as TypedDocumentString<TenantDomainsQuery, TenantDomainsQueryVariables>;
+export const AddDomainDocument = new TypedDocumentString(`
+    mutation AddDomain($input: AddDomainInput!) {
+  addDomain(input: $input) {
+    userErrors {
+      ...UserProblem
+    }
+  }
+}
+    fragment UserProblem on UserError {
+  code
+  message
+  field
+}`) as unknown as TypedDocumentString<AddDomainMutation, AddDomainMutationVariables>;
+export const RemoveDomainDocument = new TypedDocumentString(`
+    mutation RemoveDomain($input: RemoveDomainInput!) {
+  removeDomain(input: $input) {
+    userErrors {
+      ...UserProblem
+    }
+  }
+}
+    fragment UserProblem on UserError {
+  code
+  message
+  field
+}`) as unknown as TypedDocumentString<RemoveDomainMutation, RemoveDomainMutationVariables>;
+export const DomainHolderDocument = new TypedDocumentString(`
+    query DomainHolder($host: String!) {
+  domain(host: $host) {
+    host
+    namespace {
+      name
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<DomainHolderQuery, DomainHolderQueryVariables>;
+export const FleetDocument = new TypedDocumentString(`
+    query Fleet($search: String, $phases: [NamespacePhase!], $suspended: Boolean, $plans: [String!], $labelSelector: String, $orderBy: NamespaceOrder, $after: String) {
+  namespaces(
+    search: $search
+    phases: $phases
+    suspended: $suspended
+    plans: $plans
+    labelSelector: $labelSelector
+    orderBy: $orderBy
+    first: 50
+    after: $after
+  ) {
+    totalCount
+    nodes {
+      ...FleetRow
+    }
+    pageInfo {
+      hasNextPage
+      endCursor
+    }
+  }
+}
+    fragment FleetRow on NamespaceRecord {
+  ...TenantStanding
+  displayName
+  plan
+  owner
+  lastError
+  createdAt
+  parts {
+    name
+    state
+  }
+}
+fragment TenantStanding on NamespaceRecord {
+  name
+  tenancy
+  phase
+  suspended
+  purged
+  purgeAt
+}`) as unknown as TypedDocumentString<FleetQuery, FleetQueryVariables>;
+export const FleetCountsDocument = new TypedDocumentString(`
+    subscription FleetCounts($suspended: Boolean) {
+  namespaceSummaryChanged(suspended: $suspended) {
+    phases {
+      phase
+      count
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<FleetCountsSubscription, FleetCountsSubscriptionVariables>;
+export const NameHolderDocument = new TypedDocumentString(`
+    query NameHolder($name: String!) {
+  namespace(name: $name) {
+    ...TenantStanding
+    displayName
+  }
+}
+    fragment TenantStanding on NamespaceRecord {
+  name
+  tenancy
+  phase
+  suspended
+  purged
+  purgeAt
+}`) as unknown as TypedDocumentString<NameHolderQuery, NameHolderQueryVariables>;
 export const FunctionEventsDocument = new TypedDocumentString(`
     subscription FunctionEvents($namespace: String!, $name: String, $after: String) {
   functionEvents(namespace: $namespace, name: $name, after: $after) {
@@ -3344,60 +3594,6 @@ export const SystemDocument = new TypedDocumentString(`
   }
 }
     `) as unknown as TypedDocumentString<SystemQuery, SystemQueryVariables>;
-export const FleetDocument = new TypedDocumentString(`
-    subscription Fleet($after: String) {
-  namespaceEvents(after: $after) {
-    kind
-    cursor
-    namespace {
-      ...FleetRow
-    }
-  }
-}
-    fragment FleetRow on NamespaceRecord {
-  name
-  phase
-  suspended
-  owner
-  lastError
-  createdAt
-  parts {
-    name
-    state
-  }
-}`) as unknown as TypedDocumentString<FleetSubscription, FleetSubscriptionVariables>;
-export const FleetCountsDocument = new TypedDocumentString(`
-    subscription FleetCounts {
-  namespaceSummaryChanged {
-    total
-    phases {
-      phase
-      count
-    }
-  }
-}
-    `) as unknown as TypedDocumentString<FleetCountsSubscription, FleetCountsSubscriptionVariables>;
-export const RetiredTenantsDocument = new TypedDocumentString(`
-    query RetiredTenants($search: String) {
-  namespaces(phases: [REMOVED], search: $search, first: 200) {
-    totalCount
-    nodes {
-      ...FleetRow
-    }
-  }
-}
-    fragment FleetRow on NamespaceRecord {
-  name
-  phase
-  suspended
-  owner
-  lastError
-  createdAt
-  parts {
-    name
-    state
-  }
-}`) as unknown as TypedDocumentString<RetiredTenantsQuery, RetiredTenantsQueryVariables>;
 export const TenantEventsDocument = new TypedDocumentString(`
     subscription TenantEvents($name: String!, $after: String) {
   namespaceEvents(name: $name, after: $after) {
@@ -3408,7 +3604,15 @@ export const TenantEventsDocument = new TypedDocumentString(`
     }
   }
 }
-    fragment Part on NamespacePart {
+    fragment TenantStanding on NamespaceRecord {
+  name
+  tenancy
+  phase
+  suspended
+  purged
+  purgeAt
+}
+fragment Part on NamespacePart {
   name
   state
   attempts
@@ -3417,35 +3621,115 @@ export const TenantEventsDocument = new TypedDocumentString(`
   message
   nextRetryAt
 }
+fragment Profile on NamespaceRecord {
+  displayName
+  metadata
+  labels {
+    key
+    value
+  }
+}
 fragment TenantDetail on NamespaceRecord {
+  ...TenantStanding
+  ...Profile
   id
-  tenancy
-  name
-  phase
-  suspended
+  source
+  plan
   owner
   lastError
   warnings
   routePrefix
   createdAt
-  purged
-  purgeAt
   parts {
     ...Part
   }
 }`) as unknown as TypedDocumentString<TenantEventsSubscription, TenantEventsSubscriptionVariables>;
-export const TenantQuotaDocument = new TypedDocumentString(`
-    query TenantQuota($name: String!) {
+export const TenantProfileDocument = new TypedDocumentString(`
+    query TenantProfile($name: String!) {
+  namespace(name: $name) {
+    ...Profile
+    overrides {
+      plan
+    }
+  }
+}
+    fragment Profile on NamespaceRecord {
+  displayName
+  metadata
+  labels {
+    key
+    value
+  }
+}`) as unknown as TypedDocumentString<TenantProfileQuery, TenantProfileQueryVariables>;
+export const TenantTermsDocument = new TypedDocumentString(`
+    query TenantTerms($name: String!) {
   namespace(name: $name) {
     quota {
-      resource
+      name
       used
       limit
       enforced
     }
+    limitUsage {
+      limit
+      used
+      most
+    }
+    overrides {
+      quota {
+        name
+        limit
+      }
+      limits {
+        ...Limits
+      }
+    }
   }
 }
-    `) as unknown as TypedDocumentString<TenantQuotaQuery, TenantQuotaQueryVariables>;
+    fragment Limits on TenantLimits {
+  requestsPerSecond
+  concurrentCalls
+  callsPerMonth
+  instances
+  memoryMiB
+  timeoutSeconds
+  logRetentionDays
+}`) as unknown as TypedDocumentString<TenantTermsQuery, TenantTermsQueryVariables>;
+export const InheritedTermsDocument = new TypedDocumentString(`
+    query InheritedTerms($plan: String!) {
+  plan(name: $plan) {
+    quota {
+      name
+      limit
+    }
+    limits {
+      ...Limits
+    }
+  }
+}
+    fragment Limits on TenantLimits {
+  requestsPerSecond
+  concurrentCalls
+  callsPerMonth
+  instances
+  memoryMiB
+  timeoutSeconds
+  logRetentionDays
+}`) as unknown as TypedDocumentString<InheritedTermsQuery, InheritedTermsQueryVariables>;
+export const PlanChoicesDocument = new TypedDocumentString(`
+    query PlanChoices($after: String) {
+  plans(first: 200, after: $after) {
+    nodes {
+      name
+      isDefault
+    }
+    pageInfo {
+      hasNextPage
+      endCursor
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<PlanChoicesQuery, PlanChoicesQueryVariables>;
 export const TenantTimelineDocument = new TypedDocumentString(`
     query TenantTimeline($name: String!, $after: String) {
   namespace(name: $name) {
@@ -3458,6 +3742,7 @@ export const TenantTimelineDocument = new TypedDocumentString(`
       }
       pageInfo {
         hasNextPage
+        endCursor
       }
     }
   }
@@ -3468,6 +3753,11 @@ export const TenantTimelineDocument = new TypedDocumentString(`
   by
   to
   reason
+  changes {
+    field
+    from
+    to
+  }
   quota {
     name
     from
@@ -3477,6 +3767,11 @@ export const TenantTimelineDocument = new TypedDocumentString(`
 export const OnboardTenantDocument = new TypedDocumentString(`
     mutation OnboardTenant($input: OnboardTenantInput!) {
   onboardTenant(input: $input) {
+    outcome
+    namespace {
+      name
+      tenancy
+    }
     userErrors {
       ...UserProblem
     }
@@ -3539,9 +3834,9 @@ export const RetireTenantDocument = new TypedDocumentString(`
   message
   field
 }`) as unknown as TypedDocumentString<RetireTenantMutation, RetireTenantMutationVariables>;
-export const UpdateTenantQuotaDocument = new TypedDocumentString(`
-    mutation UpdateTenantQuota($input: UpdateTenantQuotaInput!) {
-  updateTenantQuota(input: $input) {
+export const UpdateTenantDocument = new TypedDocumentString(`
+    mutation UpdateTenant($input: UpdateTenantInput!) {
+  updateTenant(input: $input) {
     userErrors {
       ...UserProblem
     }
@@ -3551,7 +3846,7 @@ export const UpdateTenantQuotaDocument = new TypedDocumentString(`
   code
   message
   field
-}`) as unknown as TypedDocumentString<UpdateTenantQuotaMutation, UpdateTenantQuotaMutationVariables>;
+}`) as unknown as TypedDocumentString<UpdateTenantMutation, UpdateTenantMutationVariables>;
 export const TokensDocument = new TypedDocumentString(`
     query Tokens($namespace: String!) {
   tenantTokens(namespace: $namespace) {

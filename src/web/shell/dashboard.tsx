@@ -3,7 +3,6 @@ import { SocketProvider } from '../data/socket.tsx';
 import { useStore } from '../data/store.ts';
 import { useQuery } from '../data/use-query.ts';
 import { ViewerContext } from '../data/viewer.ts';
-import { FleetProvider } from '../fleet/fleet-provider.tsx';
 import { ViewerDocument } from '../generated/operations.ts';
 import { Button } from '../ui/button.tsx';
 import { Notice, Placeholder } from '../ui/notice.tsx';
@@ -49,13 +48,7 @@ function SignedIn() {
   }
   return (
     <ViewerContext value={data.viewer}>
-      {data.viewer.admin ? (
-        <FleetProvider>
-          <Frame />
-        </FleetProvider>
-      ) : (
-        <Frame />
-      )}
+      <Frame />
     </ViewerContext>
   );
 }

@@ -2,18 +2,15 @@ import { useViewer } from '../data/viewer.ts';
 import type { FunctionRowFragment } from '../generated/operations.ts';
 import { languageNames } from '../ui/format.ts';
 import { Table } from '../ui/layout.tsx';
+import { Name } from '../ui/name.tsx';
 import { Link, paths } from '../ui/navigation.tsx';
 import { Empty } from '../ui/notice.tsx';
 import { Badge, FunctionBadge } from '../ui/status.tsx';
+import { useTenant } from './tenant-scope.tsx';
 
-export function FunctionList({
-  namespace,
-  functions,
-}: {
-  namespace: string;
-  functions: readonly FunctionRowFragment[];
-}) {
-  const { mayDeploy } = useViewer();
+export function FunctionList({ functions }: { functions: readonly FunctionRowFragment[] }) {
+  const { name: namespace, changeable } = useTenant();
+  const mayDeploy = useViewer().mayDeploy && changeable;
   if (functions.length === 0) {
     return (
       <Empty
@@ -37,7 +34,7 @@ export function FunctionList({
         <tr key={fn.name}>
           <td>
             <Link className="row-link" to={paths.function(namespace, fn.name)}>
-              {fn.name}
+              <Name>{fn.name}</Name>
             </Link>
           </td>
           <td>

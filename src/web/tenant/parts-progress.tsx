@@ -20,6 +20,7 @@ export function PartsProgress({ tenant }: { tenant: TenantDetailFragment }) {
           <span className="muted">
             {part.state === 'ACTIVE' ? timeTaken(part) : sentenceCase(part.state)}
           </span>
+          {part.message && <small className="part-message">{part.message}</small>}
           {part.lastError && <Failure tenantName={tenant.name} part={part} />}
         </li>
       ))}

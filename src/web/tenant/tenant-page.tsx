@@ -1,5 +1,6 @@
 import { AuditLog } from '../audit/audit-log.tsx';
 import { useViewer } from '../data/viewer.ts';
+import { Domains } from '../domains/domains.tsx';
 import { Jobs } from '../job/jobs.tsx';
 import { Tokens } from '../tokens/tokens.tsx';
 import { Icon } from '../ui/icon.tsx';
@@ -21,18 +22,19 @@ export function TenantPage({ name, section }: { name: string; section: string })
   const { mayDeploy, mayAdminister } = useViewer();
   const tenant = useTenant();
 
-  const retired = tenant.phase === 'REMOVED';
+  const { retired } = tenant;
   const sections: Section[] = [
-    { id: '', label: 'Overview', content: <Overview tenant={tenant} /> },
+    { id: '', label: 'Overview', content: <Overview /> },
     { id: 'schedules', label: 'Schedules', content: <Schedules namespace={name} /> },
     { id: 'secrets', label: 'Secrets', content: <Secrets namespace={name} /> },
     { id: 'tokens', label: 'Tokens', content: <Tokens /> },
     {
       id: 'settings',
       label: 'Settings',
-      content: <TenantSettings tenant={tenant} />,
+      content: <TenantSettings />,
       hidden: !mayAdminister,
     },
+    { id: 'domains', label: 'Domains', content: <Domains />, more: true },
     { id: 'jobs', label: 'Jobs', content: <Jobs namespace={name} />, more: true },
     { id: 'usage', label: 'Usage', content: <Usage tenant={tenant} />, more: true, hidden: !tenant.tenancy },
     {
@@ -51,13 +53,25 @@ export function TenantPage({ name, section }: { name: string; section: string })
         badges={<TenantBadges tenant={tenant} />}
         detail={
           <span>
-            Routes below <code>{tenant.routePrefix}</code> · onboarded <RelativeTime at={tenant.createdAt} />
+            {tenant.displayName && (
+              <>
+                <bdi>{tenant.displayName}</bdi> ·{' '}
+              </>
+            )}
+            {retired ? (
+              'Onboarded'
+            ) : (
+              <>
+                Routes below <code>{tenant.routePrefix}</code> · onboarded
+              </>
+            )}{' '}
+            <RelativeTime at={tenant.createdAt} />
             {tenant.owner && ` · owned by ${tenant.owner}`}
           </span>
         }
         actions={
           mayDeploy &&
-          !retired && (
+          tenant.changeable && (
             <Link className="button button-primary" to={paths.newFunction(name)}>
               <Icon name="plus" /> New function
             </Link>
@@ -65,7 +79,10 @@ export function TenantPage({ name, section }: { name: string; section: string })
         }
       />
       {tenant.suspended && !retired && (
-        <Notice tone="warning">This tenant is suspended. Its calls get 503 until an admin resumes it.</Notice>
+        <Notice tone="warning">
+          This tenant is suspended. Until an admin resumes it, its calls get 503, and nothing can be added or
+          deployed.
+        </Notice>
       )}
       {tenant.lastError && tenant.parts.every((part) => !part.lastError) && (
         <Notice tone="warning">{tenant.lastError}</Notice>
@@ -75,11 +92,7 @@ export function TenantPage({ name, section }: { name: string; section: string })
           {warning}
         </Notice>
       ))}
-      {retired ? (
-        <RetiredTenant tenant={tenant} />
-      ) : (
-        <Tabs base={paths.tenant(name)} current={section} sections={sections} />
-      )}
+      {retired ? <RetiredTenant /> : <Tabs base={paths.tenant(name)} current={section} sections={sections} />}
     </>
   );
 }

@@ -4,6 +4,7 @@ import { useLiveList } from '../data/use-live-list.ts';
 import type { TenantDetailFragment } from '../generated/operations.ts';
 import { NotFound } from '../ui/layout.tsx';
 import { Placeholder } from '../ui/notice.tsx';
+import { isRetired } from './standing.ts';
 
 const TenantContext = createContext<TenantDetailFragment | undefined>(undefined);
 
@@ -24,7 +25,7 @@ export function TenantScope({ name, children }: { name: string; children: ReactN
 export function useTenant() {
   const tenant = use(TenantContext);
   if (!tenant) throw new Error('This belongs on a page of a tenant.');
-  const retired = tenant.phase === 'DEREGISTERING' || tenant.phase === 'REMOVED';
+  const retired = isRetired(tenant);
   // A static tenant has no tenancy until its namespace exists.
   const exists = !retired && tenant.tenancy !== null;
   const changeable = exists && !tenant.suspended;
@@ -32,7 +33,7 @@ export function useTenant() {
     ...tenant,
     /** Also while it is being retired. */
     retired,
-    /** Enough to delete its objects, abort a canary, and change the keys of a secret, even while it is suspended. */
+    /** Enough to delete its objects, abort a canary or change a secret that exists, even while it is suspended. */
     exists,
     /** Whether its functions, routes, schedules and environments can be created and changed. */
     changeable,

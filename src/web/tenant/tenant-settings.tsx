@@ -1,59 +1,73 @@
 import { mutate } from '../data/requests.ts';
+import { ConfirmButton } from '../forms/form-dialog.tsx';
 import {
   ResumeTenantDocument,
   ResyncTenantDocument,
   SuspendTenantDocument,
-  type TenantDetailFragment,
 } from '../generated/operations.ts';
 import { ActionButton } from '../ui/button.tsx';
-import { ConfirmButton, DialogButton } from '../ui/dialog.tsx';
+import { DialogButton } from '../ui/dialog.tsx';
 import { Card, SettingRow } from '../ui/layout.tsx';
+import { ProfileSettings } from './profile-settings.tsx';
 import { RetireDialog } from './retire-dialog.tsx';
+import { useTenant } from './tenant-scope.tsx';
 
 const suspension = 'Its instances stop and its calls get 503. Its data stays.';
 
-export function TenantSettings({ tenant: { name, suspended } }: { tenant: TenantDetailFragment }) {
+export function TenantSettings() {
+  const { name, suspended, source, exists } = useTenant();
+  const isStatic = source === 'ENV';
   return (
-    <Card title="Lifecycle">
-      <SettingRow
-        title="Resync"
-        control={<ActionButton action={() => mutate(ResyncTenantDocument, { name })}>Resync</ActionButton>}
-      >
-        Every part checks its work now, and repairs what has drifted.
-      </SettingRow>
-      {suspended ? (
+    <div className="halves">
+      {exists && <ProfileSettings />}
+      <Card title="Lifecycle">
         <SettingRow
-          title="Resume"
-          control={<ActionButton action={() => mutate(ResumeTenantDocument, { name })}>Resume</ActionButton>}
+          title="Resync"
+          control={<ActionButton action={() => mutate(ResyncTenantDocument, { name })}>Resync</ActionButton>}
         >
-          Its functions take calls again.
+          Every part checks its work now, and repairs what has drifted.
         </SettingRow>
-      ) : (
+        {suspended && (
+          <SettingRow
+            title="Resume"
+            control={
+              <ActionButton action={() => mutate(ResumeTenantDocument, { name })}>Resume</ActionButton>
+            }
+          >
+            Its functions take calls again.
+          </SettingRow>
+        )}
+        {!suspended && exists && (
+          <SettingRow
+            title="Suspend"
+            control={
+              <ConfirmButton
+                verb="Suspend"
+                subject={name}
+                action={() => mutate(SuspendTenantDocument, { name })}
+              >
+                {suspension}
+              </ConfirmButton>
+            }
+          >
+            {suspension}
+          </SettingRow>
+        )}
         <SettingRow
-          title="Suspend"
+          title="Retire"
           control={
-            <ConfirmButton
-              verb="Suspend"
-              subject={name}
-              action={() => mutate(SuspendTenantDocument, { name })}
-            >
-              {suspension}
-            </ConfirmButton>
+            !isStatic && (
+              <DialogButton variant="danger" dialog={(close) => <RetireDialog onClose={close} />}>
+                Retire
+              </DialogButton>
+            )
           }
         >
-          {suspension}
+          {isStatic
+            ? 'The server’s settings name this tenant. To retire it, take it out of them first.'
+            : 'It is no longer served. You choose how long its data is kept.'}
         </SettingRow>
-      )}
-      <SettingRow
-        title="Retire"
-        control={
-          <DialogButton variant="danger" dialog={(close) => <RetireDialog name={name} onClose={close} />}>
-            Retire
-          </DialogButton>
-        }
-      >
-        It is no longer served. You choose whether its data is kept.
-      </SettingRow>
-    </Card>
+      </Card>
+    </div>
   );
 }

@@ -1,97 +1,80 @@
-import { useState } from 'react';
-import { request } from '../data/requests.ts';
-import { useQuery } from '../data/use-query.ts';
+import { usePages } from '../data/use-query.ts';
 import {
-  type TenantDetailFragment,
   TenantTimelineDocument,
   type TenantTimelineQuery,
   type TimelineRowFragment,
 } from '../generated/operations.ts';
-import { ActionButton } from '../ui/button.tsx';
-import { sentenceCase } from '../ui/format.ts';
+import { termLabel } from '../limits/terms.ts';
+import { formatMoment, sentenceCase } from '../ui/format.ts';
 import { FromHistory } from '../ui/from-history.tsx';
 import { Card } from '../ui/layout.tsx';
+import { LoadMore } from '../ui/load-more.tsx';
 import { type Tone, tones } from '../ui/status.tsx';
 import { RelativeTime } from '../ui/time.tsx';
+import { useTenant } from './tenant-scope.tsx';
 
-type Page = NonNullable<NonNullable<TenantTimelineQuery['namespace']>['timeline']>;
+const edgesOf = ({ namespace }: TenantTimelineQuery) =>
+  namespace?.timeline && { nodes: namespace.timeline.edges, pageInfo: namespace.timeline.pageInfo };
 
-export function Timeline({ tenant }: { tenant: TenantDetailFragment }) {
-  const { name, phase, suspended } = tenant;
-  // Polling shows the changes of quota, and the return of the history store.
-  const newest = useQuery(
-    TenantTimelineDocument,
-    { name },
-    { pollMs: 5000, refreshOn: `${phase} ${suspended}` },
-  );
+export function Timeline() {
+  const { name, phase, suspended, purged, purgeAt } = useTenant();
+  const entries = usePages(TenantTimelineDocument, { name }, edgesOf, {
+    refreshOn: [phase, suspended, purged, purgeAt].join(),
+  });
   return (
-    <FromHistory title="Timeline" from={newest}>
-      {({ namespace }) => (
+    <FromHistory title="Timeline" from={entries}>
+      {(edges) => (
         <Card title="Timeline">
-          {namespace?.timeline?.edges.length ? (
-            <Entries name={name} newest={namespace.timeline} />
+          {edges.length > 0 ? (
+            <ol className="timeline">
+              {edges.map(({ cursor, node }) => (
+                <Entry key={cursor} entry={node} />
+              ))}
+            </ol>
           ) : (
             <p className="padded muted">Nothing has been recorded.</p>
           )}
+          <LoadMore of={entries} label="Show older entries" />
         </Card>
       )}
     </FromHistory>
   );
 }
 
-function Entries({ name, newest }: { name: string; newest: Page }) {
-  // All that was on show when older entries were last loaded, with those.
-  const [loaded, setLoaded] = useState<Page>();
-  const { edges, pageInfo } = joined(newest, loaded);
-
-  async function loadOlder(): Promise<void> {
-    const { namespace } = await request(TenantTimelineDocument, { name, after: edges.at(-1)?.cursor });
-    const older = namespace?.timeline;
-    if (older) setLoaded({ ...older, edges: [...edges, ...older.edges] });
-  }
-
-  return (
-    <>
-      <ol className="timeline">
-        {edges.map(({ cursor, node }) => (
-          <Entry key={cursor} entry={node} />
-        ))}
-      </ol>
-      {pageInfo.hasNextPage && (
-        <div className="padded stack">
-          <ActionButton action={loadOlder}>Show older entries</ActionButton>
-        </div>
-      )}
-    </>
-  );
-}
-
-/** If the newest page no longer reaches what was loaded, that is dropped, so that the list has no gap. */
-function joined(newest: Page, loaded: Page | undefined): Page {
-  const end = newest.edges.at(-1)?.cursor;
-  const overlap = loaded?.edges.findIndex(({ cursor }) => cursor === end) ?? -1;
-  if (!loaded || overlap < 0) return newest;
-  return { ...loaded, edges: [...newest.edges, ...loaded.edges.slice(overlap + 1)] };
-}
-
 const kindTones: Partial<Record<TimelineRowFragment['kind'], Tone>> = {
   SUSPENDED: 'warning',
   RESUMED: 'good',
+  PURGE_SCHEDULED: 'warning',
+  PURGED: 'bad',
 };
 
-function Entry({ entry: { kind, at, by, to, reason, quota } }: { entry: TimelineRowFragment }) {
+function Entry({ entry: { kind, at, by, to, reason, quota, changes } }: { entry: TimelineRowFragment }) {
+  const all = [...changes, ...quota.map(({ name, ...values }) => ({ field: name, ...values }))];
   return (
     <li>
       <span className={`dot tone-${to ? tones[to] : (kindTones[kind] ?? 'neutral')}`} />
-      <strong>{sentenceCase(to ?? kind.replace('_', ' '))}</strong>
+      <strong>{to === 'REMOVED' ? 'Retired' : sentenceCase(to ?? kind.replace('_', ' '))}</strong>
       <RelativeTime at={at} />
       {reason && <p>{reason}</p>}
-      {quota.map((change) => (
-        <p key={change.name}>
-          {change.name}: {change.from ?? 'none'} to {change.to ?? 'none'}
-        </p>
+      {all.map((change) => (
+        <p key={change.field}>{inWords(kind, change)}</p>
       ))}
       {by && <p>By {by}</p>}
     </li>
   );
+}
+
+function inWords(
+  kind: TimelineRowFragment['kind'],
+  { field, from, to }: TimelineRowFragment['changes'][number],
+): string {
+  const fromTo = (subject: string): string => `${subject}: ${from ?? 'none'} to ${to ?? 'none'}`;
+  if (kind === 'DOMAINS_CHANGED')
+    return from && to ? fromTo(field) : `${field} was ${to ? 'added' : 'removed'}`;
+  if (field === 'purgeAt')
+    return to ? `For ${formatMoment(to)}` : `It was due on ${from && formatMoment(from)}`;
+  if (field === 'metadata') return 'Metadata changed';
+  if (field === 'displayName') return fromTo('Display name');
+  if (field === 'plan') return fromTo('Plan');
+  return fromTo(kind === 'PROFILE_CHANGED' ? field.replace('labels.', 'Label ') : termLabel(field));
 }

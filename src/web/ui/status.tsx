@@ -6,6 +6,7 @@ import type {
   NamespacePhase,
   PartState,
   RevisionState,
+  TenantStandingFragment,
 } from '../generated/operations.ts';
 import { useTenant } from '../tenant/tenant-scope.tsx';
 import { sentenceCase } from './format.ts';
@@ -66,7 +67,9 @@ export function StateIcon({ state }: { state: State }) {
   );
 }
 
-export function TenantBadges({ tenant }: { tenant: { phase: NamespacePhase; suspended: boolean } }) {
+export function TenantBadges({ tenant }: { tenant: TenantStandingFragment }) {
+  if (tenant.purged)
+    return <Badge tone="bad">{tenant.phase === 'REMOVED' ? 'Purged' : 'Being purged'}</Badge>;
   if (tenant.phase === 'REMOVED') return <Badge>Retired</Badge>;
   const suspended = tenant.suspended && <Badge tone="warning">Suspended</Badge>;
   if (suspended && tenant.phase === 'ACTIVE') return suspended;

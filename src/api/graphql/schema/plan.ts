@@ -73,7 +73,10 @@ const PlanType = builder.objectRef<Plan>('Plan').implement({
 const OverridesType = builder.objectRef<Overrides>('TenantOverrides').implement({
   description: 'What was set for one tenant alone, and wins over its plan.',
   fields: (t) => ({
-    plan: t.exposeString('plan', { nullable: true, description: 'The plan that it was given. Null if the default plan, or none, applies.' }),
+    plan: t.exposeString('plan', {
+      nullable: true,
+      description: 'The plan that it was given. Null if the default plan, or none, applies.',
+    }),
     quota: t.field({
       type: [QuotaLimitType],
       description: 'The limits of its quota.',

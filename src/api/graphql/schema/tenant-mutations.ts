@@ -38,7 +38,8 @@ const ExpectationEnum = builder.enumType('OnboardingExpectation', {
   values: described<Expectation>({
     NEW: 'Nothing: no tenant, no kept data and no namespace. Otherwise it fails with ALREADY_EXISTS.',
     EXISTING: 'A live or retired tenant, or a namespace to adopt. Otherwise it fails with NOT_FOUND.',
-    RETIRED: 'A retired tenant whose data is kept. Otherwise it fails with CONFLICT, or NOT_FOUND if it finds nothing.',
+    RETIRED:
+      'A retired tenant whose data is kept. Otherwise it fails with CONFLICT, or NOT_FOUND if it finds nothing.',
     NAMESPACE: 'A namespace to adopt. Otherwise it fails with CONFLICT, or NOT_FOUND if it finds nothing.',
   }),
 });
@@ -229,7 +230,9 @@ mutation('retireTenant', {
       description: 'Detach it now and purge it after this long, unless it is onboarded again first.',
     }),
     expectTenancy: expectTenancyField(t),
-    expectRetired: t.boolean({ description: 'Fail with CONFLICT if the tenant is live, as one that was brought back is.' }),
+    expectRetired: t.boolean({
+      description: 'Fail with CONFLICT if the tenant is live, as one that was brought back is.',
+    }),
     wait: waitField(t, 'the tenant is REMOVED'),
   }),
   defaults: { mode: 'DETACH' },

@@ -663,6 +663,8 @@ export type OnboardTenantInput = {
   displayName?: InputMaybe<Scalars['String']['input']>;
   /** Unless given, it takes whatever it finds. */
   expect?: InputMaybe<OnboardingExpectation>;
+  /** The `tenancy` of the tenant that is meant. If that tenant is gone, it fails with CONFLICT. */
+  expectTenancy?: InputMaybe<Scalars['String']['input']>;
   /** Labels to put on the namespace. Its others stay. */
   labels?: InputMaybe<Array<LabelInput>>;
   /** Limits that differ from its plan's. */
@@ -693,8 +695,12 @@ export type OnboardTenantsInput = {
 export type OnboardingExpectation =
   /** A live or retired tenant, or a namespace to adopt. Otherwise it fails with NOT_FOUND. */
   | 'EXISTING'
+  /** A namespace to adopt. Otherwise it fails with CONFLICT, or NOT_FOUND if it finds nothing. */
+  | 'NAMESPACE'
   /** Nothing: no tenant, no kept data and no namespace. Otherwise it fails with ALREADY_EXISTS. */
-  | 'NEW';
+  | 'NEW'
+  /** A retired tenant whose data is kept. Otherwise it fails with CONFLICT, or NOT_FOUND if it finds nothing. */
+  | 'RETIRED';
 
 /** What an onboarding did. */
 export type OnboardingOutcome =
@@ -810,6 +816,10 @@ export type RetireMode =
 
 /** The input of `retireTenant`. */
 export type RetireTenantInput = {
+  /** Fail with CONFLICT if the tenant is live, as one that was brought back is. */
+  expectRetired?: InputMaybe<Scalars['Boolean']['input']>;
+  /** The `tenancy` of the tenant that is meant. If that tenant is gone, it fails with CONFLICT. */
+  expectTenancy?: InputMaybe<Scalars['String']['input']>;
   /** Unless given, PURGE with a delay and DETACH without. */
   mode?: InputMaybe<RetireMode>;
   /** The tenant's namespace. */
@@ -964,6 +974,8 @@ export type TenantInput = {
   displayName?: InputMaybe<Scalars['String']['input']>;
   /** Unless given, it takes whatever it finds. */
   expect?: InputMaybe<OnboardingExpectation>;
+  /** The `tenancy` of the tenant that is meant. If that tenant is gone, it fails with CONFLICT. */
+  expectTenancy?: InputMaybe<Scalars['String']['input']>;
   /** Labels to put on the namespace. Its others stay. */
   labels?: InputMaybe<Array<LabelInput>>;
   /** Limits that differ from its plan's. */
