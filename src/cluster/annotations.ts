@@ -65,6 +65,8 @@ const revision = z.object({
   servedUntil: z.iso.datetime().optional(),
   /** It took over with no check, and has not been seen to load since. */
   unchecked: z.literal(true).optional(),
+  /** Its latest rollout began as a canary. */
+  asCanary: z.literal(true).optional(),
   /** Why it failed, or never came to serve. */
   error: z.string().optional(),
 });

@@ -19,7 +19,7 @@ import { ConfigurationService } from './configuration/configuration-service.ts';
 import { EnvironmentService } from './environment-service.ts';
 import { FunctionFeed } from './function-feed.ts';
 import { FunctionService, type FunctionServiceDeps } from './function-service.ts';
-import { canaryWatch } from './revisions/canary-watch.ts';
+import { type CanarySteps, canaryWatch } from './revisions/canary-watch.ts';
 import { RevisionService } from './revisions/revision-service.ts';
 import { EnvironmentView } from './views/environment-view.ts';
 import { FunctionView } from './views/function-view.ts';
@@ -39,6 +39,7 @@ export interface FunctionsDeps
 export interface FunctionServices {
   readonly functions: FunctionService;
   readonly revisions: RevisionService;
+  readonly canaries: CanarySteps;
   readonly environments: EnvironmentService;
   readonly configuration: ConfigurationService;
   readonly functionFeed: FunctionFeed;
@@ -75,10 +76,12 @@ export function createFunctions(basics: Basics, deps: FunctionsDeps): Feature<Fu
   const reconciler = new Reconciler(basics, { ...deps, feed: functionFeed });
   const changing = { ...deps, reconciler, turns: new Turns(basics.clock) };
   const revisions = new RevisionService(changing);
+  const canaries = canaryWatch(basics, { caches, records, figures, revisions });
   return {
     services: {
       functions: new FunctionService(changing),
       revisions,
+      canaries,
       configuration,
       environments: new EnvironmentService(deps),
       functionFeed,
@@ -88,7 +91,7 @@ export function createFunctions(basics: Basics, deps: FunctionsDeps): Feature<Fu
       functionFeed,
       midChangeMigration(basics, { cluster, caches, locks: deps.locks }),
       reconciler,
-      canaryWatch(basics, { caches, records, figures, revisions }),
+      canaries,
       archiveCleaner(basics, { caches, records, archives }),
       configurationPoller(basics, { caches, records, executor, configuration }),
     ],

@@ -108,6 +108,26 @@ if (!onKubernetes) {
     expect(await bodiesOf(url, 1)).toEqual({ old: 1 });
   });
 
+  test('a canary tells the calls of its step, and a wish for an earlier one leaves it alone', async () => {
+    const { fn, url } = await withCanary('steps', failing, { percent: 99, minCalls: 1000 });
+    const progress = () => server.admin.send(op.CanaryProgressDocument, { ...fn, revision: 2 });
+    await expect.poll(progress).toMatchObject({ canary: { step: { calls: 0, errors: 0 } } });
+    const { bad } = await bodiesOf(url, 10);
+    await expect.poll(progress).toMatchObject({ canary: { step: { calls: bad, errors: bad } } });
+    await server.admin.change(op.PromoteCanaryDocument, { ...fn, percent: 50, expectedRevision: 2 });
+    expect((await progress()).canary.step?.calls ?? 0).toBe(0);
+
+    await server.admin.change(op.UpdateFunctionDocument, { ...fn, code: answering('3'), canary: { percent: 5 } });
+    for (const mutation of [op.PromoteCanaryDocument, op.AbortCanaryDocument])
+      expect(await server.admin.refusals(mutation, { ...fn, expectedRevision: 2 })).toMatchObject([
+        { code: 'CONFLICT', message: 'The canary is now revision 3, not 2.' },
+      ]);
+    expect(await progress()).toMatchObject({
+      canary: { revision: 3 },
+      revisions: [{ number: 2, asCanary: true, state: 'FAILED' }],
+    });
+  });
+
   test('a canary stays one when its code is deployed again', async () => {
     const { fn, view } = await withCanary('again', answering("'new'"), { percent: 5 });
     const variables = [{ name: 'V', value: '1' }];

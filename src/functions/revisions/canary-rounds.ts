@@ -23,11 +23,14 @@ export interface CanaryRounds<T extends NamespacedObject> {
   look(tenant: Tenant, object: T, judgeOf: JudgeOf): Promise<void>;
 }
 
+/** The judge of each running canary, by its object's key. */
+export type Judges = ReadonlyMap<string, { readonly step: string; readonly judge: CanaryJudge }>;
+
 /** Replicas store their counts twice a second. */
 const judgedEveryMs = 1000;
 
 /** Looks at each running canary once a second, while its tenant is served and until the term ends. */
-export function watchCanaries<T extends NamespacedObject>(basics: Basics, rounds: CanaryRounds<T>): void {
+export function watchCanaries<T extends NamespacedObject>(basics: Basics, rounds: CanaryRounds<T>): Judges {
   const { name, term, cache, records, figures, isRunning, look } = rounds;
   const judges = new Map<string, { step: string; judge: CanaryJudge }>();
 
@@ -56,4 +59,5 @@ export function watchCanaries<T extends NamespacedObject>(basics: Basics, rounds
   cache.track(({ current }) => {
     if (current && isRunning(current)) queue.add(keyOf(current.metadata));
   }, term);
+  return judges;
 }

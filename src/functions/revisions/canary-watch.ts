@@ -1,9 +1,13 @@
+import type { Rollout } from '../../cluster/annotations.ts';
+import { keyOf } from '../../cluster/cache.ts';
+import type { FissionFunction } from '../../cluster/fission.ts';
 import type { Caches } from '../../cluster/caches.ts';
 import { liveRolloutOf } from '../../cluster/revisions.ts';
 import type { Basics, Module } from '../../lib/index.ts';
 import type { Figures } from '../../telemetry/figures.ts';
 import type { RecordStore } from '../../tenants/record-store.ts';
-import { watchCanaries } from './canary-rounds.ts';
+import type { CanaryStep } from './canary.ts';
+import { type Judges, watchCanaries } from './canary-rounds.ts';
 import type { RevisionService } from './revision-service.ts';
 
 export interface CanaryWatchDeps {
@@ -13,14 +17,26 @@ export interface CanaryWatchDeps {
   readonly revisions: RevisionService;
 }
 
+export interface CanarySteps {
+  /** Nothing until its present step has been judged, which only the leader does. */
+  stepOf(fn: FissionFunction): CanaryStep | undefined;
+}
+
+const stepName = (rollout: Rollout | undefined): string => `${rollout?.id} ${rollout?.canary?.since}`;
+
 /** Steps each canary revision up, or rolls it back, as its calls deserve. */
 export function canaryWatch(
   basics: Basics,
   { caches, records, figures, revisions }: CanaryWatchDeps,
-): Module {
+): Module & CanarySteps {
+  let judges: Judges | undefined;
   return {
-    lead: (term) =>
-      watchCanaries(basics, {
+    stepOf(fn) {
+      const known = judges?.get(keyOf(fn.metadata));
+      return known?.step === stepName(liveRolloutOf(fn)) ? known.judge.step : undefined;
+    },
+    lead(term) {
+      judges = watchCanaries(basics, {
         name: 'canaries',
         term,
         cache: caches.functions,
@@ -30,12 +46,13 @@ export function canaryWatch(
         async look(tenant, fn, judgeOf) {
           const rollout = liveRolloutOf(fn);
           if (!rollout?.canary?.since) return;
-          const { id, revision, canary } = rollout;
+          const { revision, canary } = rollout;
           const { name, uid } = fn.metadata;
-          const judge = judgeOf(`${id} ${canary.since}`, { fn: { name, uid }, revision });
+          const judge = judgeOf(stepName(rollout), { fn: { name, uid }, revision });
           const judgement = await judge.judge(canary, canary.percent, Date.parse(rollout.canary.since));
           if (judgement.kind !== 'hold') await revisions.carryOut(tenant, name, rollout, judgement);
         },
-      }),
+      });
+    },
   };
 }

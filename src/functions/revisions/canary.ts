@@ -23,15 +23,26 @@ export type Judgement =
   | { readonly kind: 'step up'; readonly percent: number }
   | { readonly kind: 'roll back'; readonly reason: string };
 
+/** The calls that a canary is being judged by, and since when they were counted. */
+export interface CanaryStep extends CallCounts {
+  readonly from: number;
+}
+
 /** Judges a canary at one share of the calls, by the calls that all replicas have made to it since it was first asked. */
 export class CanaryJudge {
   readonly #clock: Clock;
   readonly #startCounting: () => Promise<() => Promise<CallCounts>>;
   #window: { readonly from: number; count(): Promise<CallCounts> } | undefined;
+  #step: CanaryStep | undefined;
 
   constructor(clock: Clock, startCounting: () => Promise<() => Promise<CallCounts>>) {
     this.#clock = clock;
     this.#startCounting = startCounting;
+  }
+
+  /** As it was last judged. */
+  get step(): CanaryStep | undefined {
+    return this.#step;
   }
 
   /** `since` is when it got its share. While the history is away this rejects, so nothing steps up unseen. */
@@ -39,6 +50,7 @@ export class CanaryJudge {
     const { stepPercent, stepSeconds, maxErrorPercent, minCalls } = rules;
     this.#window ??= { from: this.#clock.now(), count: await this.#startCounting() };
     const { calls, errors } = await this.#window.count();
+    this.#step = { from: this.#window.from, calls, errors };
     if (calls < minCalls) return { kind: 'hold' };
     if (100 * errors > maxErrorPercent * calls)
       return {

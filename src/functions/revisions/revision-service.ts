@@ -70,18 +70,18 @@ export class RevisionService {
   }
 
   /** Gives the canary this share of the calls. At 100 it takes over. */
-  promoteCanary(tenant: ChangeTarget, name: string, percent = 100): Promise<FissionFunction> {
+  promoteCanary(tenant: ChangeTarget, name: string, { percent = 100, expectedRevision }: { percent?: number; expectedRevision?: number }): Promise<FissionFunction> {
     const problems = new Problems();
     problems.requireWithin('percent', percent, 1, 100);
     problems.throwIfAny();
     return this.#change(tenant, name, { whileSuspended: 'refused', awaitsRollout: true }, (fn) =>
-      this.#sharePatch(canaryOf(fn), percent),
+      this.#sharePatch(canaryOf(fn, expectedRevision), percent),
     );
   }
 
-  abortCanary(tenant: ChangeTarget, name: string): Promise<FissionFunction> {
+  abortCanary(tenant: ChangeTarget, name: string, expectedRevision?: number): Promise<FissionFunction> {
     return this.#change(tenant, name, { whileSuspended: 'allowed' }, (fn) => {
-      canaryOf(fn);
+      canaryOf(fn, expectedRevision);
       return cancellingPatch(this.#deps.caches, fn, 'Its canary was aborted.');
     });
   }
@@ -146,10 +146,12 @@ export class RevisionService {
   }
 }
 
-function canaryOf(fn: FissionFunction): Rollout {
+function canaryOf(fn: FissionFunction, expected: number | undefined): Rollout {
   const rollout = liveRolloutOf(fn);
   if (!rollout?.canary)
     throw refusal('NOT_FOUND', `The function ${quote(fn.metadata.name)} has no canary.`, 'name');
+  if (expected !== undefined && expected !== rollout.revision)
+    throw refusal('CONFLICT', `The canary is now revision ${rollout.revision}, not ${expected}.`, 'expectedRevision');
   return rollout;
 }
 

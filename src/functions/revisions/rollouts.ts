@@ -83,7 +83,8 @@ export function startingPatch(
   const { number } = target;
   const reason = `Revision ${number} was deployed before it had taken over.`;
   const others = withoutRollout(caches, fn, reason).filter((each) => each.number !== number);
-  const all = [...others, { ...target, error: undefined }].sort((a, b) => a.number - b.number);
+  const asCanary = options.canary && (true as const);
+  const all = [...others, { ...target, error: undefined, asCanary }].sort((a, b) => a.number - b.number);
   const dropped = spareRevisions(caches, fn, all, number).slice(0, Math.max(0, all.length - revisionsKept));
   const rollout = {
     id: randomUUID(),

@@ -1,4 +1,4 @@
-import { usualRules } from '../../../functions/revisions/canary.ts';
+import { type CanaryStep, usualRules } from '../../../functions/revisions/canary.ts';
 import type { FunctionView } from '../../../functions/views/function-view.ts';
 import { builder } from './builder.ts';
 import { FunctionType, functionCatalog } from './function.ts';
@@ -29,7 +29,18 @@ export const CanaryInput = builder.inputType('CanaryInput', {
   },
 });
 
-const CanaryType = builder.objectRef<NonNullable<FunctionView['canary']>>('Canary').implement({
+const CanaryStepType = builder.objectRef<CanaryStep>('CanaryStep').implement({
+  description: 'The calls by which a canary is being judged.',
+  fields: (t) => ({
+    from: t.expose('from', { type: 'DateTime', description: 'When their count began.' }),
+    calls: t.exposeInt('calls', { description: 'How many it has had.' }),
+    errors: t.exposeInt('errors', { description: 'How many of those failed.' }),
+  }),
+});
+
+type CanaryView = NonNullable<FunctionView['canary']> & { readonly fn: FunctionView };
+
+const CanaryType = builder.objectRef<CanaryView>('Canary').implement({
   description: 'A revision that gets a share of the calls, beside the one that serves.',
   fields: (t) => ({
     revision: t.exposeInt('revision', { description: 'Its number.' }),
@@ -44,6 +55,12 @@ const CanaryType = builder.objectRef<NonNullable<FunctionView['canary']>>('Canar
     stepSeconds: t.exposeInt('stepSeconds', { description: help.stepSeconds }),
     maxErrorPercent: t.exposeInt('maxErrorPercent', { description: help.maxErrorPercent }),
     minCalls: t.exposeInt('minCalls', { description: help.minCalls }),
+    step: t.field({
+      type: CanaryStepType,
+      nullable: true,
+      description: 'Its present step, as it was last judged. That is done once a second. Null until then, and while its tenant is suspended.',
+      resolve: ({ fn }, _args, { services }) => services().canaries.stepOf(fn.object),
+    }),
   }),
 });
 
@@ -52,26 +69,28 @@ builder.objectField(FunctionType, 'canary', (t) =>
     type: CanaryType,
     nullable: true,
     description: 'Its canary, while it has one. Each of its `revisions` has its own `figures`.',
-    resolve: (fn) => fn.canary,
+    resolve: (fn) => fn.canary && { ...fn.canary, fn },
   }),
 );
 
 const returns = { field: 'function', type: FunctionType, description: 'The function as it is now.' };
+const expected = { description: 'Gives CONFLICT, and changes nothing, unless the canary is this revision.' };
 
 ownedMutation('promoteCanary', functionCatalog, {
   description: "Changes a canary's share of the calls. At 100 it takes over.",
   input: (t) => ({
     ...selectorFields(t),
     percent: t.int({ description: 'From 1 to 100. 100 unless given.' }),
+    expectedRevision: t.int(expected),
   }),
   returns,
-  change: ({ revisions }, tenant, { name, percent }) => revisions.promoteCanary(tenant, name, percent),
+  change: ({ revisions }, tenant, input) => revisions.promoteCanary(tenant, input.name, input),
 });
 
 ownedMutation('abortCanary', functionCatalog, {
   description: 'Ends a canary, so that all calls go to the revision that serves.',
   safeWithoutSandbox: true,
-  input: selectorFields,
+  input: (t) => ({ ...selectorFields(t), expectedRevision: t.int(expected) }),
   returns,
-  change: ({ revisions }, tenant, { name }) => revisions.abortCanary(tenant, name),
+  change: ({ revisions }, tenant, { name, expectedRevision }) => revisions.abortCanary(tenant, name, expectedRevision),
 });

@@ -40,6 +40,24 @@ export const RevisionType = builder.objectRef<RevisionView>('FunctionRevision').
       description: 'Its container image, if it is one.',
       resolve: ({ image }) => image?.image,
     }),
+    port: t.int({
+      nullable: true,
+      description: 'The port on which its image listens.',
+      resolve: ({ image }) => image?.port,
+    }),
+    command: t.stringList({
+      nullable: true,
+      description: "What is run in its image. Empty for the image's own entrypoint.",
+      resolve: ({ image }) => image?.command,
+    }),
+    unchecked: t.boolean({
+      description: 'Whether it took over with no check, and has not been seen to load since.',
+      resolve: ({ unchecked }) => unchecked === true,
+    }),
+    asCanary: t.boolean({
+      description: 'Whether it was last deployed as a canary. Its `state` and `error` say how that went.',
+      resolve: ({ asCanary }) => asCanary === true,
+    }),
     author: t.exposeString('author', {
       nullable: true,
       description: 'Who deployed it. Null if it did not come through this API.',
@@ -91,7 +109,12 @@ builder.objectFields(FunctionType, (t) => ({
     type: [RevisionType],
     description:
       'Five at most, newest first. Failed ones are dropped first, and the last that served never is. Fewer where the package quota has needed the room.',
-    resolve: (fn) => fn.revisions.map((revision) => ({ ...revision, fn })).reverse(),
+    args: { number: t.arg.int({ description: 'Only the one with this number.' }) },
+    resolve: (fn, { number }) =>
+      fn.revisions
+        .filter((revision) => number == null || revision.number === number)
+        .map((revision) => ({ ...revision, fn }))
+        .reverse(),
   }),
 }));
 
