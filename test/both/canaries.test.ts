@@ -117,7 +117,11 @@ if (!onKubernetes) {
     await server.admin.change(op.PromoteCanaryDocument, { ...fn, percent: 50, expectedRevision: 2 });
     expect((await progress()).canary.step?.calls ?? 0).toBe(0);
 
-    await server.admin.change(op.UpdateFunctionDocument, { ...fn, code: answering('3'), canary: { percent: 5 } });
+    await server.admin.change(op.UpdateFunctionDocument, {
+      ...fn,
+      code: answering('3'),
+      canary: { percent: 5 },
+    });
     for (const mutation of [op.PromoteCanaryDocument, op.AbortCanaryDocument])
       expect(await server.admin.refusals(mutation, { ...fn, expectedRevision: 2 })).toMatchObject([
         { code: 'CONFLICT', message: 'The canary is now revision 3, not 2.' },

@@ -21,6 +21,8 @@ export type Scalars = {
 
 /** The input of `abortCanary`. */
 export type AbortCanaryInput = {
+  /** Gives CONFLICT, and changes nothing, unless the canary is this revision. */
+  expectedRevision?: InputMaybe<Scalars['Int']['input']>;
   /** Its name within the namespace. */
   name: Scalars['String']['input'];
   /** The caller's own unless given. An admin must give it. */
@@ -747,6 +749,8 @@ export type PartState =
 
 /** The input of `promoteCanary`. */
 export type PromoteCanaryInput = {
+  /** Gives CONFLICT, and changes nothing, unless the canary is this revision. */
+  expectedRevision?: InputMaybe<Scalars['Int']['input']>;
   /** Its name within the namespace. */
   name: Scalars['String']['input'];
   /** The caller's own unless given. An admin must give it. */
@@ -1306,6 +1310,15 @@ export type CanaryQueryVariables = Exact<{
 
 
 export type CanaryQuery = { __typename?: 'Query', function?: { __typename?: 'Function', status: FunctionStatus, statusMessage?: string | null, servingRevision?: number | null, revisions: Array<{ __typename?: 'FunctionRevision', number: number, state: RevisionState, figures: { __typename?: 'Figures', total: { __typename?: 'CallTally', calls: number, errors: number, p95Ms?: number | null } } }>, canary?: { __typename?: 'Canary', revision: number, percent: number, since?: string | null } | null } | null };
+
+export type CanaryProgressQueryVariables = Exact<{
+  namespace?: InputMaybe<Scalars['String']['input']>;
+  name: Scalars['String']['input'];
+  revision: Scalars['Int']['input'];
+}>;
+
+
+export type CanaryProgressQuery = { __typename?: 'Query', function?: { __typename?: 'Function', canary?: { __typename?: 'Canary', revision: number, step?: { __typename?: 'CanaryStep', from: string, calls: number, errors: number } | null } | null, revisions: Array<{ __typename?: 'FunctionRevision', number: number, asCanary: boolean, state: RevisionState, error?: string | null }> } | null };
 
 export type RolloutFragment = { __typename?: 'Function', status: FunctionStatus, statusMessage?: string | null, servingRevision?: number | null, canary?: { __typename?: 'Canary', revision: number, percent: number, since?: string | null } | null };
 
@@ -2596,6 +2609,26 @@ export const CanaryDocument = new TypedDocumentString(`
     since
   }
 }`) as unknown as TypedDocumentString<CanaryQuery, CanaryQueryVariables>;
+export const CanaryProgressDocument = new TypedDocumentString(`
+    query CanaryProgress($namespace: String, $name: String!, $revision: Int!) {
+  function(namespace: $namespace, name: $name) {
+    canary {
+      revision
+      step {
+        from
+        calls
+        errors
+      }
+    }
+    revisions(number: $revision) {
+      number
+      asCanary
+      state
+      error
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<CanaryProgressQuery, CanaryProgressQueryVariables>;
 export const RolloutsDocument = new TypedDocumentString(`
     subscription Rollouts($namespace: String, $name: String) {
   functionEvents(namespace: $namespace, name: $name) {

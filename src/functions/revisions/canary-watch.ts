@@ -1,7 +1,7 @@
 import type { Rollout } from '../../cluster/annotations.ts';
 import { keyOf } from '../../cluster/cache.ts';
-import type { FissionFunction } from '../../cluster/fission.ts';
 import type { Caches } from '../../cluster/caches.ts';
+import type { FissionFunction } from '../../cluster/fission.ts';
 import { liveRolloutOf } from '../../cluster/revisions.ts';
 import type { Basics, Module } from '../../lib/index.ts';
 import type { Figures } from '../../telemetry/figures.ts';

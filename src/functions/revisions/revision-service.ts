@@ -70,7 +70,11 @@ export class RevisionService {
   }
 
   /** Gives the canary this share of the calls. At 100 it takes over. */
-  promoteCanary(tenant: ChangeTarget, name: string, { percent = 100, expectedRevision }: { percent?: number; expectedRevision?: number }): Promise<FissionFunction> {
+  promoteCanary(
+    tenant: ChangeTarget,
+    name: string,
+    { percent = 100, expectedRevision }: { percent?: number; expectedRevision?: number },
+  ): Promise<FissionFunction> {
     const problems = new Problems();
     problems.requireWithin('percent', percent, 1, 100);
     problems.throwIfAny();
@@ -151,7 +155,11 @@ function canaryOf(fn: FissionFunction, expected: number | undefined): Rollout {
   if (!rollout?.canary)
     throw refusal('NOT_FOUND', `The function ${quote(fn.metadata.name)} has no canary.`, 'name');
   if (expected !== undefined && expected !== rollout.revision)
-    throw refusal('CONFLICT', `The canary is now revision ${rollout.revision}, not ${expected}.`, 'expectedRevision');
+    throw refusal(
+      'CONFLICT',
+      `The canary is now revision ${rollout.revision}, not ${expected}.`,
+      'expectedRevision',
+    );
   return rollout;
 }
 

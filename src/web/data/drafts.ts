@@ -21,17 +21,26 @@ function write(key: string, json: string | undefined): void {
   unstored.set(left);
 }
 
+/** A function is given the draft as it is now, for a caller that has waited. */
+type Change<Draft> = Draft | undefined | ((now: Draft | undefined) => Draft | undefined);
+
+const parse = (json: string | null) => (json === null ? undefined : JSON.parse(json));
+
 /**
  * What the user has typed and not yet sent, as JSON. It outlasts a reload, another page and the end of the
  * token, and only the same identity gets it back. Each tab has its own. Setting `undefined` discards it.
  * Put the object's id in `key`, so that a namesake does not inherit the draft.
  */
-export function useDraft<Draft>(key: string): [Draft | undefined, (draft: Draft | undefined) => void] {
+export function useDraft<Draft>(key: string): [Draft | undefined, (change: Change<Draft>) => void] {
   const ownKey = prefixOf(useViewer().identity) + key;
   const json = useSyncExternalStore(unstored.subscribe, () => read(ownKey));
   return [
-    useMemo(() => (json === null ? undefined : JSON.parse(json)), [json]),
-    useCallback((draft) => write(ownKey, JSON.stringify(draft)), [ownKey]),
+    useMemo(() => parse(json), [json]),
+    useCallback(
+      (change) =>
+        write(ownKey, JSON.stringify(change instanceof Function ? change(parse(read(ownKey))) : change)),
+      [ownKey],
+    ),
   ];
 }
 

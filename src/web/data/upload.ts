@@ -1,6 +1,8 @@
 import { NoAnswer } from './errors.ts';
 import { authorizationHeader, failure } from './requests.ts';
 
+export class UnreadableFile extends Error {}
+
 /** Sends a zip and resolves to its upload's id. `fetch` cannot report how much it has sent. */
 export function uploadZip(
   file: File,
@@ -8,6 +10,7 @@ export function uploadZip(
   signal: AbortSignal,
 ): Promise<string> {
   return new Promise((resolve, reject) => {
+    signal.throwIfAborted();
     const xhr = new XMLHttpRequest();
     signal.addEventListener('abort', () => xhr.abort());
     xhr.open('POST', '/uploads');
@@ -34,6 +37,6 @@ function causeOfFailure(file: File): Promise<Error> {
     .arrayBuffer()
     .then(
       () => new NoAnswer('The upload was cut off. Nothing was deployed.'),
-      () => new Error(`${file.name} has changed or moved since you chose it. Choose it again.`),
+      () => new UnreadableFile(`${file.name} has changed or moved since you chose it. Choose it again.`),
     );
 }

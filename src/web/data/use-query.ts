@@ -11,7 +11,7 @@ export interface Loading<Data> {
 }
 
 interface QueryOptions {
-  /** How often a visible tab asks again. */
+  /** How often a visible tab asks again. 0 for never, as suits a large answer. */
   readonly pollMs?: number;
   /** For an answer that cannot change, such as a revision's code. It is asked for once. */
   readonly constant?: boolean;

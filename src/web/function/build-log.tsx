@@ -1,6 +1,13 @@
-import { useEffect } from 'react';
+import { mutate } from '../data/requests.ts';
 import { useSubscription } from '../data/use-subscription.ts';
-import { BuildLogDocument, type BuildLogSubscription } from '../generated/operations.ts';
+import { useViewer } from '../data/viewer.ts';
+import { ConfirmButton } from '../forms/form-dialog.tsx';
+import {
+  BuildLogDocument,
+  type BuildLogSubscription,
+  RebuildPackageDocument,
+} from '../generated/operations.ts';
+import { useTenant } from '../tenant/tenant-scope.tsx';
 import { Card } from '../ui/layout.tsx';
 import { ErrorNotice } from '../ui/notice.tsx';
 import { StateBadge } from '../ui/status.tsx';
@@ -14,13 +21,18 @@ function append(build: Build | undefined, { buildLog }: BuildLogSubscription): B
   return { status: buildLog.status, text: ((build?.text ?? '') + buildLog.text).slice(-charactersKept) };
 }
 
+interface BuildLogProps {
+  namespace: string;
+  name: string;
+  /** Whether a new build would take over, as that of the last deploy does. */
+  rebuildable?: boolean;
+}
+
 /** A package's build, as it runs. Code that needed none shows nothing. */
-export function BuildLog({ namespace, name, onEnd }: { namespace: string; name: string; onEnd(): unknown }) {
+export function BuildLog({ namespace, name, rebuildable }: BuildLogProps) {
+  const { changeable } = useTenant();
+  const mayRebuild = useViewer().mayDeploy && changeable && rebuildable;
   const { data: build, error } = useSubscription(BuildLogDocument, { namespace, name }, append);
-  const ended = build?.status === 'SUCCEEDED' || build?.status === 'FAILED';
-  useEffect(() => {
-    if (ended) onEnd();
-  }, [ended, onEnd]);
 
   if (!build) return <ErrorNotice error={error} />;
   if (build.status === 'NONE' || (build.status === 'SUCCEEDED' && !build.text)) return null;
@@ -28,9 +40,21 @@ export function BuildLog({ namespace, name, onEnd }: { namespace: string; name: 
     <Card
       title="Build"
       actions={
-        <span role="status">
-          <StateBadge state={build.status} />
-        </span>
+        <>
+          <span role="status">
+            <StateBadge state={build.status} />
+          </span>
+          {mayRebuild && build.status === 'FAILED' && (
+            <ConfirmButton
+              verb="Repeat"
+              subject="the build"
+              action={() => mutate(RebuildPackageDocument, { namespace, name })}
+            >
+              The same files are built again, as after a registry's outage. If that works, the result takes
+              over.
+            </ConfirmButton>
+          )}
+        </>
       }
     >
       <Console label="Build output">{build.text || <p className="muted">Waiting for output.</p>}</Console>

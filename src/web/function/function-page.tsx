@@ -1,3 +1,4 @@
+import { Fragment, useState } from 'react';
 import { Activity } from '../activity/activity.tsx';
 import { functionStream } from '../data/streams.ts';
 import { useLiveList } from '../data/use-live-list.ts';
@@ -7,108 +8,88 @@ import { FunctionDetailDocument } from '../generated/operations.ts';
 import { Jobs } from '../job/jobs.tsx';
 import { LogSearch } from '../logs/log-search.tsx';
 import { Logs } from '../logs/recent-log.tsx';
-import { CopyButton } from '../ui/button.tsx';
-import { languageNames, styleNames } from '../ui/format.ts';
-import { NotFound, PageHeader } from '../ui/layout.tsx';
+import { useTenant } from '../tenant/tenant-scope.tsx';
 import { paths } from '../ui/navigation.tsx';
 import { Notice, Placeholder } from '../ui/notice.tsx';
-import { AccessBadge, Badge, StateBadge } from '../ui/status.tsx';
 import { type Section, Tabs } from '../ui/tabs.tsx';
 import { BuildLog } from './build-log.tsx';
-import { Canary } from './canary.tsx';
+import { FunctionHeader } from './function-header.tsx';
 import type { FunctionProps, FunctionSelector } from './function-props.ts';
 import { FunctionSettings } from './function-settings.tsx';
 import { InvokePanel } from './invoke-panel.tsx';
-import { isOwnRoutePublic } from './own-route.ts';
-import { Revisions } from './revisions.tsx';
+import { MissingFunction } from './missing-function.tsx';
+import { CanaryStatus } from './revisions/canary.tsx';
+import { Revisions } from './revisions/revisions.tsx';
 import { Routes } from './routes.tsx';
 import { Source } from './source.tsx';
 
 export function FunctionPage({ section, ...selector }: FunctionSelector & { section: string }) {
   const { mayManage } = useViewer();
-  // Events say when to look again. The source is too large to send with each of them.
+  const { suspended } = useTenant();
+  // Events say when to look again.
   const changes = useLiveList(functionStream, selector).data;
-  const { data, error, refresh } = useQuery(FunctionDetailDocument, selector, { refreshOn: changes });
-  if (!data) return <Placeholder error={error} />;
-  const fn = data.function;
-  if (!fn) return <NotFound what={`function named ${selector.name}`} />;
+  const { data, error } = useQuery(FunctionDetailDocument, selector, { refreshOn: changes });
+  const fn = data?.function;
+  const [wasSeen, setWasSeen] = useState(false);
+  if (fn && !wasSeen) setWasSeen(true);
+  // An answer from an earlier visit may say that there is none, though it has been created since.
+  if (!data || (!fn && changes?.length !== 0)) return <Placeholder error={error} />;
+  if (!fn) return <MissingFunction selector={selector} wasSeen={wasSeen} />;
 
-  const props = { selector, fn, refresh };
+  const props = { selector, fn };
   const sections: Section[] = [
-    { id: '', label: 'Code', content: <Workbench key={fn.id} {...props} /> },
+    { id: '', label: 'Code', content: <Workbench {...props} /> },
     { id: 'activity', label: 'Activity', content: <Activity selector={selector} /> },
-    { id: 'logs', label: 'Logs', content: <LogSearch key={fn.id} selector={selector} /> },
+    { id: 'logs', label: 'Logs', content: <LogSearch selector={selector} /> },
     { id: 'revisions', label: 'Revisions', content: <Revisions {...props} /> },
     { id: 'routes', label: 'Routes', content: <Routes {...props} /> },
     { id: 'settings', label: 'Settings', content: <FunctionSettings {...props} />, hidden: !mayManage },
     {
       id: 'jobs',
       label: 'Jobs',
-      content: <Jobs key={fn.id} namespace={selector.namespace} functionName={fn.name} />,
+      content: <Jobs namespace={selector.namespace} functionName={fn.name} />,
       more: true,
     },
   ];
 
+  // The key closes any dialog that was opened for a namesake.
   return (
-    <>
-      <PageHeader
-        title={fn.name}
-        badges={<StateBadge state={fn.status} />}
-        detail={
-          fn.url && (
-            <>
-              {isOwnRoutePublic(fn) ? (
-                <a className="mono" href={fn.url} target="_blank" rel="noreferrer">
-                  {fn.url}
-                </a>
-              ) : (
-                <span>
-                  <code>{fn.url}</code> needs a token
-                </span>
-              )}
-              <CopyButton text={fn.url} label="Copy the URL" />
-              {fn.tenantUrl && (
-                <>
-                  <a className="mono" href={fn.tenantUrl} target="_blank" rel="noreferrer">
-                    {fn.tenantUrl}
-                  </a>
-                  <CopyButton text={fn.tenantUrl} label="Copy the tenant URL" />
-                </>
-              )}
-            </>
-          )
-        }
-        actions={
-          <>
-            {fn.language && <Badge>{languageNames[fn.language]}</Badge>}
-            {fn.style && <Badge>{styleNames[fn.style]}</Badge>}
-            <AccessBadge isPublic={fn.public} />
-            {fn.servingRevision != null && <Badge>Serving revision {fn.servingRevision}</Badge>}
-          </>
-        }
-      />
+    <Fragment key={fn.id}>
+      <FunctionHeader fn={fn} />
+      {suspended && (
+        <Notice tone="warning">
+          Its tenant is suspended. Calls get 503, and nothing can be deployed, until an admin resumes it.
+        </Notice>
+      )}
       {fn.statusMessage && (
         <Notice tone={fn.status === 'FAILED' ? 'bad' : 'warning'}>{fn.statusMessage}</Notice>
       )}
-      {fn.canary && <Canary key={fn.canary.revision} {...props} canary={fn.canary} />}
+      <CanaryStatus {...props} withOutcome={section === 'revisions'} />
       <Tabs base={paths.function(selector.namespace, fn.name)} current={section} sections={sections} />
-    </>
+    </Fragment>
   );
 }
 
 function Workbench(props: FunctionProps) {
-  const { selector, fn, refresh } = props;
-  const packageName = fn.latestPackage?.name;
+  const { selector, fn } = props;
+  const { name: packageName, buildStatus } = fn.latestPackage ?? {};
+  // The log's stream ends with its build, so a build that is repeated needs another.
+  const buildKey = `${packageName} ${buildStatus === 'FAILED'}`;
   return (
     <div className="columns">
       <div className="stack">
         <Source {...props} />
         {packageName && (
-          <BuildLog key={packageName} namespace={selector.namespace} name={packageName} onEnd={refresh} />
+          <BuildLog
+            key={buildKey}
+            namespace={selector.namespace}
+            name={packageName}
+            rebuildable={fn.revisions.some(({ number, asCanary }) => number === fn.revision && !asCanary)}
+          />
         )}
         <Logs selector={selector} />
       </div>
-      <InvokePanel selector={selector} />
+      <InvokePanel {...props} />
     </div>
   );
 }

@@ -9,6 +9,4 @@ export type FunctionSelector = {
 export interface FunctionProps {
   selector: FunctionSelector;
   fn: FunctionDetailFragment;
-  /** Resolves once `fn` shows a change that was just made. */
-  refresh(): Promise<void>;
 }

@@ -1,77 +1,140 @@
 import { useMemo, useState } from 'react';
 import { httpMethods } from '../../client/http-methods.ts';
-import { mutate } from '../data/requests.ts';
+import { credential } from '../data/credential.ts';
+import { NoAnswer, Refusal } from '../data/errors.ts';
+import { request } from '../data/requests.ts';
+import { Store, useStore } from '../data/store.ts';
 import { useViewer } from '../data/viewer.ts';
-import {
-  type HeaderInput,
-  type HttpMethod,
-  type InvocationFragment,
-  InvokeFunctionDocument,
-} from '../generated/operations.ts';
-import { Form, FormError, type FormValues, Select, Submit, TextArea, TextField } from '../ui/form.tsx';
+import { Select, TextArea, TextField } from '../forms/controls.tsx';
+import { Form, FormError, Submit } from '../forms/form.tsx';
+import { useDraftForm } from '../forms/use-draft-form.ts';
+import type { Binding } from '../forms/use-form.ts';
+import { type HttpMethod, type InvocationFragment, InvokeFunctionDocument } from '../generated/operations.ts';
+import { logsPath } from '../logs/logs-path.ts';
+import { useTenant } from '../tenant/tenant-scope.tsx';
 import { formatDuration } from '../ui/format.ts';
 import { Card, Scrollable } from '../ui/layout.tsx';
+import { Link } from '../ui/navigation.tsx';
 import { Badge, HttpStatus } from '../ui/status.tsx';
-import type { FunctionSelector } from './function-props.ts';
+import type { FunctionProps, FunctionSelector } from './function-props.ts';
+import { parseHeaders, withoutCredentials } from './invoke-headers.ts';
 
-export function InvokePanel({ selector }: { selector: FunctionSelector }) {
+const blankCall = { method: 'GET' as HttpMethod, path: '', headers: '', body: '' };
+
+/** By function, the headers as typed. A browser may write its storage to disk, so credentials are kept only here. */
+const typedHeaders = new Store<Readonly<Record<string, string>>>({});
+credential.subscribe(() => typedHeaders.set({}));
+
+export function InvokePanel({ selector, fn }: FunctionProps) {
   const { mayInvoke } = useViewer();
-  const [method, setMethod] = useState<HttpMethod>('GET');
+  const { callable } = useTenant();
+  const form = useDraftForm(`invoke/${fn.id}`, blankCall);
+  const { method, path, body } = form.values;
+  const typed = useStore(typedHeaders)[fn.id];
+  const headers: Binding<string> = {
+    name: 'headers',
+    value: typed ?? form.values.headers,
+    onChange(text) {
+      typedHeaders.set({ ...typedHeaders.get(), [fn.id]: text });
+      form.field('headers').onChange(withoutCredentials(text));
+    },
+  };
+  const hasBody = method !== 'GET' && method !== 'HEAD';
   const [answer, setAnswer] = useState<InvocationFragment | null>();
 
-  async function invoke({ text }: FormValues): Promise<void> {
+  async function invoke(): Promise<InvocationFragment | null> {
     setAnswer(undefined);
     const call = {
       method,
-      path: text('path') || '/',
-      body: text('body') || undefined,
-      headers: parseHeaders(text('headers')),
+      path: path || '/',
+      body: (hasBody && body) || undefined,
+      headers: parseHeaders(headers.value),
     };
-    const { invokeFunction } = await mutate(InvokeFunctionDocument, { ...selector, ...call });
-    setAnswer(invokeFunction.invocation);
+    // Not `mutate`, which would hold the answer back until the whole page had been read again.
+    const { invokeFunction } = await request(InvokeFunctionDocument, {
+      input: { ...selector, ...call },
+    }).catch((error: unknown) =>
+      Promise.reject(
+        error instanceof NoAnswer
+          ? new NoAnswer('No answer came, so the function may or may not have been called.')
+          : error,
+      ),
+    );
+    if (invokeFunction.userErrors.length > 0) throw new Refusal(invokeFunction.userErrors);
+    return invokeFunction.invocation;
   }
 
-  if (!mayInvoke)
+  if (!mayInvoke || !callable)
     return (
       <Card title="Invoke">
-        <p className="padded muted">Your token can read, but not call functions.</p>
+        <p className="padded muted">
+          {mayInvoke ? 'Its tenant takes no calls now.' : 'Your token can read, but not call functions.'}
+        </p>
       </Card>
     );
   return (
     <Card title="Invoke">
-      <Form className="form padded" onSubmit={invoke}>
+      <Form
+        title={`Call ${fn.name}`}
+        className="form padded"
+        form={form}
+        onSubmit={invoke}
+        onDone={(result) => setAnswer(result)}
+        showLate={(late) =>
+          late && (
+            <>
+              {fn.name} answered with {late.status}. <LogLink selector={selector} answer={late} />
+            </>
+          )
+        }
+      >
         <div className="request-line">
-          <Select
-            label="Method"
-            name="method"
-            value={method}
-            onChange={(event) => setMethod(event.target.value as HttpMethod)}
-          >
-            {httpMethods.map((one) => (
-              <option key={one}>{one}</option>
-            ))}
-          </Select>
-          <TextField label="Path" name="path" className="mono" placeholder="/?name=Ada" />
+          <Select label="Method" field={form.field('method')} options={httpMethods} />
+          <TextField label="Path" field={form.field('path')} className="mono" placeholder="/?name=Ada" />
         </div>
-        <TextArea label="Headers" name="headers" rows={2} placeholder="X-Example: value" />
-        {method !== 'GET' && method !== 'HEAD' && (
-          <TextArea label="Body" name="body" rows={4} placeholder='{ "name": "Ada" }' />
+        <TextArea
+          label="Headers"
+          field={headers}
+          rows={2}
+          placeholder="X-Example: value"
+          hint={
+            /:\s*\S/.test(headers.value) &&
+            headers.value.trim() !== form.values.headers.trim() &&
+            'Values that look like credentials are forgotten at a reload.'
+          }
+        />
+        {hasBody && (
+          <TextArea label="Body" field={form.field('body')} rows={4} placeholder='{ "name": "Ada" }' />
         )}
         <FormError />
         <Submit icon="play">Invoke</Submit>
       </Form>
-      <div aria-live="polite">{answer && <Answer answer={answer} />}</div>
+      <div aria-live="polite">{answer && <Answer selector={selector} answer={answer} />}</div>
     </Card>
   );
 }
 
-function Answer({ answer }: { answer: InvocationFragment }) {
+interface AnswerProps {
+  selector: FunctionSelector;
+  answer: InvocationFragment;
+}
+
+function LogLink({ selector, answer }: AnswerProps) {
+  return (
+    <Link className="log-link" to={logsPath(selector, answer.requestId)}>
+      Logs of this call
+    </Link>
+  );
+}
+
+function Answer({ selector, answer }: AnswerProps) {
   return (
     <div className="answer">
       <div className="row">
         <HttpStatus status={answer.status} />
         <span className="muted">{formatDuration(answer.latencyMs)}</span>
         {answer.coldStart && <Badge>Cold start</Badge>}
+        <LogLink selector={selector} answer={answer} />
       </div>
       <Body base64={answer.bodyBase64} />
       <details>
@@ -121,15 +184,4 @@ function indentJson(body: string): string {
   } catch {
     return body;
   }
-}
-
-function parseHeaders(text: string): HeaderInput[] {
-  return text
-    .split('\n')
-    .filter((line) => line.trim())
-    .map((line) => {
-      const colon = line.indexOf(':');
-      if (colon < 1) throw new Error(`Write each header as "Name: value", not "${line}".`);
-      return { name: line.slice(0, colon).trim(), value: line.slice(colon + 1).trim() };
-    });
 }

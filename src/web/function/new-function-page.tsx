@@ -1,52 +1,106 @@
-import { useState } from 'react';
-import { mutate } from '../data/requests.ts';
-import { useQuery } from '../data/use-query.ts';
+import { Refusal } from '../data/errors.ts';
+import { mutate, request } from '../data/requests.ts';
 import { useViewer } from '../data/viewer.ts';
-import { CreateFunctionDocument, type Language, LanguagesDocument } from '../generated/operations.ts';
+import { Checkbox, Checkboxes, MoreFields, Select, TextField } from '../forms/controls.tsx';
+import { EntriesField } from '../forms/entries-field.tsx';
+import { FormError, Submit, SubmittedForm } from '../forms/form.tsx';
+import { ConfirmButton } from '../forms/form-dialog.tsx';
+import { useDraftForm } from '../forms/use-draft-form.ts';
+import type { FormModel } from '../forms/use-form.ts';
+import { type Prepare, useSubmission } from '../forms/use-submission.ts';
+import { CreateFunctionDocument, FunctionIdDocument } from '../generated/operations.ts';
+import { useTenant } from '../tenant/tenant-scope.tsx';
 import { Button } from '../ui/button.tsx';
-import { Choice, Form, FormError, type FormValues, Select, Submit, TextField } from '../ui/form.tsx';
 import { languageNames } from '../ui/format.ts';
 import { Card, NotFound, PageHeader } from '../ui/layout.tsx';
 import { navigate, paths } from '../ui/navigation.tsx';
-import { DeployError } from './deploy-error.tsx';
+import { Notice } from '../ui/notice.tsx';
+import { DeployError } from './deploy/deploy-error.tsx';
+import {
+  BuildSecretField,
+  ImageFields,
+  SkipCheck,
+  StyleField,
+  useDeployChoices,
+  useLanguages,
+} from './deploy/fields.tsx';
+import { type Deployed, outcomeOf } from './deploy/outcome.ts';
+import { useZipUpload } from './deploy/use-zip-upload.tsx';
 import { CodeEditor } from './editor/code-editor.tsx';
-import { SkipCheck, wantsCheck } from './skip-check.tsx';
+import { blankFunction, inputOf } from './new-function-values.ts';
 import { starters } from './starters.ts';
-import { chosenStyle, StyleField } from './style-field.tsx';
-import { useZipUpload } from './use-zip-upload.tsx';
+
+const sources = [
+  { id: 'code', icon: 'code', label: 'Write code' },
+  { id: 'zip', icon: 'upload', label: 'Upload zip' },
+  { id: 'image', icon: 'grid', label: 'Use an image' },
+] as const;
 
 export function NewFunctionPage({ namespace }: { namespace: string }) {
-  const { mayDeploy } = useViewer();
-  const languages = useQuery(LanguagesDocument, {}).data?.languages;
-  const [language, setLanguage] = useState<Language>('NODEJS');
-  // One text for each language, so that a look at another's starter loses no work.
-  const [sources, setSources] = useState(starters);
-  const [fromZip, setFromZip] = useState(false);
+  const { mayDeploy, backend } = useViewer();
+  const { changeable, suspended, retired } = useTenant();
+  const form = useDraftForm(`new-function/${namespace}`, blankFunction);
+  const { values, field } = form;
+  const choices = useDeployChoices();
+  const environment = choices?.namespace?.environments.nodes.find(({ name }) => name === values.environment);
+  const language = values.environment ? environment?.language : values.language;
+  const code = values.typed ? values.code : language ? starters[language] : '';
   const zip = useZipUpload();
+  const name = values.name.trim();
+  const submission = useSubmission<Deployed>({
+    title: `Create ${name}`,
+    showLate: outcomeOf,
+    onDone: () => navigate(paths.function(namespace, name)),
+  });
   if (!mayDeploy) return <NotFound what="such page" />;
 
-  async function create(values: FormValues): Promise<void> {
-    const { text } = values;
-    const name = text('name').trim();
-    const code = fromZip
-      ? { upload: await zip.upload(), entrypoint: text('entrypoint').trim() || undefined }
-      : { code: sources[language] };
-    await mutate(CreateFunctionDocument, {
-      namespace,
-      name,
-      language,
-      style: chosenStyle(values),
-      public: text('public') !== '',
-      check: wantsCheck(values),
-      ...code,
-    });
-    navigate(paths.function(namespace, name));
+  async function upload(signal: AbortSignal): Promise<string> {
+    // The server would say so too, but only after the whole upload.
+    if ((await request(FunctionIdDocument, { namespace, name })).function)
+      throw new Refusal([
+        { code: 'ALREADY_EXISTS', field: ['name'], message: `The function "${name}" already exists.` },
+      ]);
+    return zip.upload(signal);
   }
 
-  const switchSource = (
-    <Button icon={fromZip ? 'code' : 'upload'} onClick={() => setFromZip(!fromZip)}>
-      {fromZip ? 'Write code' : 'Upload zip'}
-    </Button>
+  async function create({ prepare }: { prepare: Prepare }): Promise<Deployed> {
+    const { createFunction } = await mutate(CreateFunctionDocument, {
+      ...inputOf(values),
+      namespace,
+      code: values.source === 'code' ? code : undefined,
+      upload: values.source === 'zip' ? await prepare(upload) : undefined,
+    });
+    form.forget();
+    return createFunction.function;
+  }
+
+  function write(text: string, typed: boolean): void {
+    field('code').onChange(text);
+    field('typed').onChange(typed);
+  }
+
+  const { stage } = submission;
+  const busy = stage === 'preparing' || stage === 'sent';
+  const actions = (
+    <>
+      {values.source === 'code' && values.typed && !busy && (
+        <ConfirmButton
+          variant="quiet"
+          verb="Discard"
+          subject="your code"
+          action={async () => write('', false)}
+        >
+          The editor goes back to the starter for the language.
+        </ConfirmButton>
+      )}
+      {sources
+        .filter(({ id }) => id !== values.source && (id !== 'image' || backend === 'kubernetes'))
+        .map(({ id, icon, label }) => (
+          <Button key={id} icon={icon} disabled={busy} onClick={() => field('source').onChange(id)}>
+            {label}
+          </Button>
+        ))}
+    </>
   );
 
   return (
@@ -55,46 +109,128 @@ export function NewFunctionPage({ namespace }: { namespace: string }) {
         title="New function"
         detail="It gets a route of its own, and its code is checked by loading it on one instance."
       />
-      <Form className="columns" onSubmit={create}>
-        <Card title="Source" actions={switchSource}>
-          {fromZip ? (
+      {!changeable && (
+        <Notice tone="warning">
+          This tenant is {retired ? 'retired' : suspended ? 'suspended' : 'not set up yet'}, so it cannot get
+          a new function now. What you type here is kept.
+        </Notice>
+      )}
+      <SubmittedForm
+        title={`Create ${name}`}
+        className="columns"
+        form={form}
+        submission={submission}
+        onSubmit={create}
+      >
+        <Card title="Source" actions={actions}>
+          {values.source === 'code' ? (
+            <CodeEditor
+              language={language ?? undefined}
+              value={code}
+              readOnly={busy}
+              onChange={(text) => write(text, true)}
+            />
+          ) : values.source === 'zip' ? (
             <div className="form padded">
               {zip.field}
-              <TextField label="Entrypoint" name="entrypoint" hint="Empty to have it told from the code." />
+              <BuildSecretField field={field('buildSecret')} />
             </div>
           ) : (
-            <CodeEditor
-              key={language}
-              language={language}
-              value={sources[language]}
-              onChange={(code) => setSources({ ...sources, [language]: code })}
-            />
+            <div className="form padded">
+              <ImageFields field={field} />
+            </div>
           )}
         </Card>
         <Card title="Details">
           <div className="form padded">
-            <TextField label="Name" name="name" placeholder="hello" required />
-            <Select
-              label="Language"
-              name="language"
-              value={language}
-              onChange={(event) => setLanguage(event.target.value as Language)}
-            >
-              {(languages ?? [{ language, available: true }]).map(({ language: one, available }) => (
-                <option key={one} value={one} disabled={!available}>
-                  {languageNames[one]}
-                  {!available && ' (not installed)'}
-                </option>
-              ))}
-            </Select>
-            <StyleField unchosen="Told from the code" />
-            <Choice label="Public" name="public" hint="Anyone can call it, with no token." />
-            <SkipCheck />
+            <fieldset className="form" disabled={busy}>
+              <Details form={form} language={language} />
+            </fieldset>
             <FormError show={(error) => <DeployError error={error} />} />
-            <Submit>Deploy</Submit>
+            {changeable && <Submit>Deploy</Submit>}
+            {stage === 'preparing' && <Button onClick={submission.leave}>Cancel</Button>}
+            {stage === 'sent' && (
+              <span className="muted sent" role="status">
+                Sent. Leaving this page does not stop it.
+              </span>
+            )}
           </div>
         </Card>
-      </Form>
+      </SubmittedForm>
+    </>
+  );
+}
+
+interface DetailsProps {
+  form: FormModel<typeof blankFunction>;
+  /** That of the chosen environment, if there is one. */
+  language: typeof blankFunction.language | null | undefined;
+}
+
+function Details({ form: { values, field }, language }: DetailsProps) {
+  const languages = useLanguages() ?? [{ language: values.language, available: true }];
+  const choices = useDeployChoices();
+  const names = (objects: ReadonlyArray<{ name: string }> = []) => objects.map(({ name }) => name);
+  const [environments, secrets, configMaps] = [
+    names(choices?.namespace?.environments.nodes),
+    names(choices?.secrets),
+    names(choices?.configMaps),
+  ];
+  const isCode = values.source !== 'image';
+  const missing = languages.filter(({ available }) => !available).map((each) => languageNames[each.language]);
+  return (
+    <>
+      <TextField label="Name" field={field('name')} placeholder="hello" required />
+      {isCode && !values.environment && (
+        <Select
+          label="Language"
+          field={field('language')}
+          options={languages.flatMap(({ language: value, available }) =>
+            available ? { value, label: languageNames[value] } : [],
+          )}
+          hint={missing.length > 0 && `Not installed on this server: ${missing.join(', ')}.`}
+        />
+      )}
+      {isCode && <StyleField field={field('style')} language={language} inferable />}
+      <Checkbox label="Public" field={field('public')} hint="Anyone can call it, with no token." />
+      <SkipCheck field={field('skipCheck')} />
+      <MoreFields label="More settings" open={values.environment !== ''}>
+        {isCode && (environments.length > 0 || values.environment) && (
+          <Select
+            label="Environment"
+            field={field('environment')}
+            options={[{ value: '', label: 'The usual one' }, ...environments]}
+            hint="It decides the language, and the warm instances."
+          />
+        )}
+        {isCode && (
+          <TextField
+            label="Entrypoint"
+            field={field('entrypoint')}
+            hint="Empty to have it told from the code."
+          />
+        )}
+        <TextField label="Route" field={field('route')} placeholder={`/${values.name.trim() || 'hello'}`} />
+        <TextField
+          label="Memory limit"
+          field={field('memory')}
+          placeholder="The default"
+          hint="Such as 512Mi or 2Gi."
+        />
+        <TextField
+          label="Delete it after"
+          field={field('ttl')}
+          placeholder="Never"
+          hint="Such as 30m, 12h or 7d."
+        />
+        <EntriesField label="Variables" noun="variable" field={field('variables')} />
+        {secrets.length + values.secrets.length > 0 && (
+          <Checkboxes label="Secrets that it can read" field={field('secrets')} options={secrets} />
+        )}
+        {configMaps.length + values.configMaps.length > 0 && (
+          <Checkboxes label="Config maps that it can read" field={field('configMaps')} options={configMaps} />
+        )}
+      </MoreFields>
     </>
   );
 }

@@ -1,159 +1,181 @@
 import { useState } from 'react';
-import { mutate } from '../data/requests.ts';
+import { Refusal } from '../data/errors.ts';
 import { useViewer } from '../data/viewer.ts';
-import { UpdateFunctionDocument, type UpdateFunctionInput } from '../generated/operations.ts';
-import { Button } from '../ui/button.tsx';
-import { DialogButton, FormDialog } from '../ui/dialog.tsx';
-import { type FormValues, TextField } from '../ui/form.tsx';
+import { ConfirmButton } from '../forms/form-dialog.tsx';
+import { useSubmission } from '../forms/use-submission.ts';
+import type { RevisionRowFragment, UpdateFunctionInput } from '../generated/operations.ts';
+import { useTenant } from '../tenant/tenant-scope.tsx';
+import { Button, CopyButton } from '../ui/button.tsx';
 import { Card } from '../ui/layout.tsx';
-import { Empty, Notice } from '../ui/notice.tsx';
-import { Badge, tones } from '../ui/status.tsx';
-import { useAction } from '../ui/use-action.ts';
-import { CanaryDialog } from './canary.tsx';
-import { DeployError } from './deploy-error.tsx';
+import { Empty, ErrorNotice, Notice, Placeholder } from '../ui/notice.tsx';
+import { CanaryDialog, ImageDialog, ZipDialog } from './deploy/deploy-dialogs.tsx';
+import { DeployError } from './deploy/deploy-error.tsx';
+import { type Deployed, deploy, outcomeOf } from './deploy/outcome.ts';
 import { CodeEditor } from './editor/code-editor.tsx';
 import type { FunctionProps } from './function-props.ts';
-import { SkipCheck, wantsCheck } from './skip-check.tsx';
-import { chosenStyle, StyleField } from './style-field.tsx';
-import { useDraft } from './use-draft.ts';
-import { useZipUpload } from './use-zip-upload.tsx';
+import { Difference } from './revisions/difference.tsx';
+import { RevisionBadge } from './revisions/revision-badge.tsx';
+import { useSource } from './use-source.ts';
+
+type Rollout = Pick<UpdateFunctionInput, 'check' | 'canary'>;
 
 export function Source(props: FunctionProps) {
-  const { selector, fn, refresh } = props;
-  const editable = useViewer().mayDeploy && !fn.image;
-  const [stored, setDraft] = useDraft(fn.id);
-  const draft = stored?.code === fn.code || fn.code == null ? undefined : stored;
-  const overtaken = draft !== undefined && draft.basis !== fn.revision;
+  const { selector, fn } = props;
+  const { changeable } = useTenant();
+  const mayDeploy = useViewer().mayDeploy && changeable;
+  const editable = mayDeploy && !fn.image;
+  const { source, error, refresh, draft, overtaken, edit, keepMine, discard } = useSource(props);
+  const shown = fn.revisions.find(({ number }) => number === source?.revision);
+  // Not with their buttons, which come and go during a deploy.
+  const [dialog, setDialog] = useState<'upload' | 'canary'>();
+  const dialogProps = { ...props, onClose: () => setDialog(undefined) };
 
-  const latest = fn.revisions.find(({ number }) => number === fn.revision);
-  const [triedCanary, setTriedCanary] = useState(false);
-
-  const deploy = useAction(async (options: Pick<UpdateFunctionInput, 'check' | 'canary'> = {}) => {
-    if (!draft) return;
-    setTriedCanary(options.canary !== undefined);
-    // `fn.revision` is the new one during its check, and must be read again if that fails.
-    await mutate(UpdateFunctionDocument, {
+  async function send(rollout: Rollout): Promise<Deployed> {
+    if (!draft || overtaken)
+      throw new Error('Nothing was deployed. Somebody else has deployed since you began these changes.');
+    const deployed = await deploy({
       ...selector,
-      ...options,
+      ...rollout,
       code: draft.code,
-      expectedRevision: fn.revision,
-    }).finally(refresh);
-    setDraft(undefined);
-  });
+      expectedRevision: source?.revision,
+    });
+    discard();
+    return deployed;
+  }
+  const submission = useSubmission({ title: `Deploy ${fn.name}`, showLate: outcomeOf });
+  const pending = submission.stage === 'sent';
+  // An error is about the changes that it met, and goes with them.
+  const [pastError, setPastError] = useState<Error>();
+  if (!draft && submission.error !== pastError) setPastError(submission.error);
+  const refusal =
+    submission.error === pastError || isOutdated(submission.error) ? undefined : submission.error;
+  const deployable = editable && !!draft && !!source && !overtaken;
+  const start = (rollout: Rollout = {}): void => void (deployable && submission.run(() => send(rollout)));
 
-  const standing = latest && latest.state !== 'SERVING' && (
-    <Badge tone={tones[latest.state]}>
-      Revision {latest.number}: {latest.state.toLowerCase()}
-    </Badge>
-  );
-  const actions = editable && (
+  const actions = (
     <>
-      {draft ? (
-        <>
-          <Button variant="quiet" disabled={deploy.pending} onClick={() => setDraft(undefined)}>
-            Discard changes
-          </Button>
-          <DialogButton
-            disabled={deploy.pending}
-            dialog={(close) => (
-              <CanaryDialog onStart={(percent) => deploy.run({ canary: { percent } })} onClose={close} />
-            )}
-          >
-            Deploy as canary
-          </DialogButton>
-        </>
-      ) : (
-        <DialogButton
-          icon="upload"
-          disabled={deploy.pending}
-          dialog={(close) => <UploadDialog {...props} onClose={close} />}
-        >
-          Upload zip
-        </DialogButton>
+      {draft && !overtaken && !pending && <Discard discard={discard} />}
+      {mayDeploy && !draft && (
+        <Button icon="upload" aria-haspopup="dialog" onClick={() => setDialog('upload')}>
+          {fn.image ? 'Deploy an image' : 'Upload zip'}
+        </Button>
       )}
-      {fn.code != null && (
-        <Button variant="primary" disabled={!draft} pending={deploy.pending} onClick={() => deploy.run()}>
+      {deployable && fn.servingRevision != null && (
+        <Button aria-haspopup="dialog" disabled={pending} onClick={() => setDialog('canary')}>
+          Deploy as canary
+        </Button>
+      )}
+      {editable && (draft || source?.code != null) && (
+        <Button
+          variant="primary"
+          disabled={!deployable && !pending}
+          pending={pending}
+          onClick={() => start()}
+        >
           Deploy
         </Button>
       )}
     </>
   );
+  const code = draft?.code ?? source?.code;
 
   return (
-    <Card
-      title="Source"
-      actions={
-        <>
-          {standing}
-          {actions}
-        </>
-      }
-    >
-      {overtaken && !deploy.pending && (
-        <Notice tone="warning">
-          The function has moved to revision {fn.revision} since you began these changes. Deploying replaces
-          it.
-        </Notice>
+    <Card title="Source" actions={actions}>
+      {shown && (
+        <div className="source-line">
+          <span>
+            {draft && !overtaken && draft.code !== source?.code
+              ? 'Your changes to revision'
+              : overtaken
+                ? 'Your changes, in place of revision'
+                : 'Revision'}{' '}
+            {shown.number}
+          </span>
+          <RevisionBadge revision={shown} />
+          <span className="muted sent" role="status">
+            {pending && 'Sent. Leaving this page does not stop it.'}
+          </span>
+        </div>
       )}
-      <DeployError error={deploy.error} fn={fn}>
-        {/* Unchecked code gets all of the calls, which is not what somebody who wanted a canary asked for. */}
-        {draft && !triedCanary && (
-          <Button onClick={() => deploy.run({ check: false })}>Deploy without the check</Button>
-        )}
-      </DeployError>
-      {fn.code == null ? (
+      {overtaken && draft && source && !pending ? (
+        <>
+          <Notice tone="warning">
+            {draft.basis.id === fn.id
+              ? `The function has moved to ${nameOf(shown)} since you began these changes.`
+              : 'These changes were for a function of this name that has been deleted.'}
+            {source.code == null && editable && ' Deploying them replaces all of its files with this one.'}
+            <div className="row conflict-choices">
+              {editable ? (
+                <Button onClick={keepMine}>Keep mine</Button>
+              ) : (
+                <CopyButton text={draft.code} label="Copy your code" />
+              )}
+              <Discard discard={discard} />
+            </div>
+          </Notice>
+          {source.code != null && (
+            <Difference
+              from={{ name: `revision ${source.revision}`, code: source.code }}
+              to={{ name: 'your changes', code: draft.code }}
+            />
+          )}
+        </>
+      ) : (
+        draft && (
+          <DeployError error={refusal} fn={fn}>
+            {deployable && <Button onClick={() => start({ check: false })}>Deploy without the check</Button>}
+          </DeployError>
+        )
+      )}
+      {error && (
+        <div className="row padded">
+          <ErrorNotice error={error} />
+          <Button onClick={refresh}>Try again</Button>
+        </div>
+      )}
+      {code != null ? (
+        <CodeEditor
+          language={fn.language ?? undefined}
+          value={code}
+          readOnly={!editable || pending}
+          onChange={edit}
+          onSave={editable ? () => start() : undefined}
+        />
+      ) : source ? (
         <Empty
           icon="upload"
           title={fn.image ? 'This function is a container image' : 'This function is an archive'}
         >
-          {fn.image ?? 'Only a single file can be edited here. Upload a zip to deploy a new revision.'}
+          {shown?.image ??
+            fn.image ??
+            `Only a single file can be shown here.${mayDeploy ? ' Upload a zip to deploy a new revision.' : ''}`}
         </Empty>
       ) : (
-        <CodeEditor
-          language={fn.language ?? undefined}
-          value={draft?.code ?? fn.code}
-          readOnly={!editable || deploy.pending}
-          onChange={(code) =>
-            setDraft(code === fn.code ? undefined : { code, basis: draft?.basis ?? fn.revision })
-          }
-          onSave={editable ? deploy.run : undefined}
-        />
+        !error && <Placeholder />
+      )}
+      {mayDeploy &&
+        dialog === 'upload' &&
+        (fn.image ? <ImageDialog {...dialogProps} /> : <ZipDialog {...dialogProps} />)}
+      {mayDeploy && dialog === 'canary' && (
+        <CanaryDialog {...dialogProps} onStart={(canary) => send({ canary })} />
       )}
     </Card>
   );
 }
 
-function UploadDialog({ selector, fn, refresh, onClose }: FunctionProps & { onClose(): void }) {
-  const zip = useZipUpload();
-  async function deploy(values: FormValues): Promise<void> {
-    const entrypoint = values.text('entrypoint').trim();
-    await mutate(UpdateFunctionDocument, {
-      ...selector,
-      upload: await zip.upload(),
-      style: chosenStyle(values),
-      // One that was left as it is may not suit another style.
-      entrypoint: entrypoint === (fn.entrypoint ?? '') ? undefined : entrypoint,
-      check: wantsCheck(values),
-    }).finally(refresh);
-    onClose();
-  }
+export function Discard({ discard }: { discard(): void }) {
   return (
-    <FormDialog
-      title="Deploy a zip"
-      submit="Deploy"
-      onSubmit={deploy}
-      onClose={onClose}
-      showError={(error) => <DeployError error={error} fn={fn} />}
-    >
-      {zip.field}
-      <TextField
-        label="Entrypoint"
-        name="entrypoint"
-        defaultValue={fn.entrypoint ?? ''}
-        hint="Empty for the language's default."
-      />
-      <StyleField unchosen="As it is" />
-      <SkipCheck />
-    </FormDialog>
+    <ConfirmButton verb="Discard" subject="your changes" action={async () => discard()}>
+      They have not been deployed, and are kept nowhere else.
+    </ConfirmButton>
   );
+}
+
+/** The conflict that follows says this better, and the user may have settled it by now. */
+const isOutdated = (error: Error | undefined): boolean =>
+  error instanceof Refusal && error.fields.includes('expectedRevision');
+
+function nameOf(revision: RevisionRowFragment | undefined): string {
+  if (!revision) return 'another revision';
+  return `revision ${revision.number}${revision.author ? `, by ${revision.author},` : ''}`;
 }

@@ -21,6 +21,8 @@ export type Scalars = {
 
 /** The input of `abortCanary`. */
 export type AbortCanaryInput = {
+  /** Gives CONFLICT, and changes nothing, unless the canary is this revision. */
+  expectedRevision?: InputMaybe<Scalars['Int']['input']>;
   /** Its name within the namespace. */
   name: Scalars['String']['input'];
   /** The caller's own unless given. An admin must give it. */
@@ -747,6 +749,8 @@ export type PartState =
 
 /** The input of `promoteCanary`. */
 export type PromoteCanaryInput = {
+  /** Gives CONFLICT, and changes nothing, unless the canary is this revision. */
+  expectedRevision?: InputMaybe<Scalars['Int']['input']>;
   /** Its name within the namespace. */
   name: Scalars['String']['input'];
   /** The caller's own unless given. An admin must give it. */
@@ -1352,6 +1356,62 @@ export type FunctionInstancesQueryVariables = Exact<{
 
 export type FunctionInstancesQuery = { function: { instances: Array<{ name: string, inFlight: number, startedAt: string }> } | null };
 
+export type DeployedFragment = { name: string, status: FunctionStatus, statusMessage: string | null, revision: number | null, servingRevision: number | null, canary: { percent: number, since: string | null } | null };
+
+export type FunctionIdQueryVariables = Exact<{
+  namespace: Scalars['String']['input'];
+  name: Scalars['String']['input'];
+}>;
+
+
+export type FunctionIdQuery = { function: { id: string } | null };
+
+export type FunctionSourceQueryVariables = Exact<{
+  namespace: Scalars['String']['input'];
+  name: Scalars['String']['input'];
+}>;
+
+
+export type FunctionSourceQuery = { function: { id: string, revision: number | null, code: string | null } | null };
+
+export type RevisionCodeQueryVariables = Exact<{
+  namespace: Scalars['String']['input'];
+  name: Scalars['String']['input'];
+  number: Scalars['Int']['input'];
+}>;
+
+
+export type RevisionCodeQuery = { function: { id: string, revisions: Array<{ code: string | null }> } | null };
+
+export type CanaryStepQueryVariables = Exact<{
+  namespace: Scalars['String']['input'];
+  name: Scalars['String']['input'];
+}>;
+
+
+export type CanaryStepQuery = { function: { canary: { since: string | null, step: { calls: number, errors: number } | null } | null } | null };
+
+export type DeployChoicesQueryVariables = Exact<{
+  namespace: Scalars['String']['input'];
+}>;
+
+
+export type DeployChoicesQuery = { secrets: Array<{ name: string }>, configMaps: Array<{ name: string }>, namespace: { environments: { nodes: Array<{ name: string, language: Language | null }> } } | null };
+
+export type DeployMutationVariables = Exact<{
+  input: UpdateFunctionInput;
+}>;
+
+
+export type DeployMutation = { updateFunction: { function: { name: string, status: FunctionStatus, statusMessage: string | null, revision: number | null, servingRevision: number | null, canary: { percent: number, since: string | null } | null } | null, userErrors: Array<{ code: UserErrorCode, message: string, field: Array<string> | null }> } };
+
+export type RebuildPackageMutationVariables = Exact<{
+  input: RebuildPackageInput;
+}>;
+
+
+export type RebuildPackageMutation = { rebuildPackage: { userErrors: Array<{ code: UserErrorCode, message: string, field: Array<string> | null }> } };
+
 export type DomainEntryFragment = { id: string, host: string, url: string, functionName: string | null, problem: string | null, createdAt: string };
 
 export type TenantDomainsQueryVariables = Exact<{
@@ -1413,9 +1473,9 @@ export type NameHolderQuery = { namespace: { displayName: string | null, name: s
 
 export type FunctionRowFragment = { name: string, status: FunctionStatus, language: Language | null, route: string | null, public: boolean, revision: number | null, instances: Array<{ name: string }> };
 
-export type FunctionDetailFragment = { id: string, name: string, status: FunctionStatus, statusMessage: string | null, language: Language | null, image: string | null, code: string | null, style: HandlerStyle | null, entrypoint: string | null, revision: number | null, servingRevision: number | null, url: string | null, tenantUrl: string | null, public: boolean, methods: Array<HttpMethod>, secrets: Array<string>, timeoutSeconds: number, memory: string | null, idleSeconds: number, minInstances: number, maxInstances: number, canary: { revision: number, percent: number, since: string | null, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null, httpTriggers: Array<{ url: string, public: boolean }>, latestPackage: { name: string, buildStatus: BuildStatus } | null, revisions: Array<{ number: number, state: RevisionState, active: boolean, error: string | null, image: string | null, author: string | null, createdAt: string, package: { buildStatus: BuildStatus } | null }> };
+export type FunctionDetailFragment = { id: string, name: string, status: FunctionStatus, statusMessage: string | null, language: Language | null, image: string | null, style: HandlerStyle | null, buildSecret: string | null, expiresAt: string | null, revision: number | null, servingRevision: number | null, url: string | null, tenantUrl: string | null, domainUrls: Array<string>, public: boolean, methods: Array<HttpMethod>, secrets: Array<string>, timeoutSeconds: number, memory: string | null, idleSeconds: number, minInstances: number, maxInstances: number, canary: { revision: number, percent: number, since: string | null, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null, httpTriggers: Array<{ url: string, public: boolean }>, latestPackage: { name: string, checksum: string | null, buildStatus: BuildStatus } | null, revisions: Array<{ number: number, state: RevisionState, active: boolean, error: string | null, unchecked: boolean, asCanary: boolean, style: HandlerStyle | null, entrypoint: string | null, image: string | null, port: number | null, command: Array<string> | null, author: string | null, createdAt: string, package: { name: string, checksum: string | null, buildStatus: BuildStatus } | null }> };
 
-export type RevisionRowFragment = { number: number, state: RevisionState, active: boolean, error: string | null, image: string | null, author: string | null, createdAt: string, package: { buildStatus: BuildStatus } | null };
+export type RevisionRowFragment = { number: number, state: RevisionState, active: boolean, error: string | null, unchecked: boolean, asCanary: boolean, style: HandlerStyle | null, entrypoint: string | null, image: string | null, port: number | null, command: Array<string> | null, author: string | null, createdAt: string, package: { name: string, checksum: string | null, buildStatus: BuildStatus } | null };
 
 export type CanaryFragment = { revision: number, percent: number, since: string | null, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number };
 
@@ -1423,7 +1483,7 @@ export type RouteRowFragment = { name: string, host: string | null, route: strin
 
 export type LintReportFragment = { results: Array<{ problems: Array<{ line: number, column: number, message: string }> }> };
 
-export type InvocationFragment = { status: number, latencyMs: number, coldStart: boolean, bodyBase64: string, headers: Array<{ name: string, value: string }> };
+export type InvocationFragment = { requestId: string, status: number, latencyMs: number, coldStart: boolean, bodyBase64: string, headers: Array<{ name: string, value: string }> };
 
 export type FunctionEventsSubscriptionVariables = Exact<{
   namespace: Scalars['String']['input'];
@@ -1440,7 +1500,7 @@ export type FunctionDetailQueryVariables = Exact<{
 }>;
 
 
-export type FunctionDetailQuery = { function: { id: string, name: string, status: FunctionStatus, statusMessage: string | null, language: Language | null, image: string | null, code: string | null, style: HandlerStyle | null, entrypoint: string | null, revision: number | null, servingRevision: number | null, url: string | null, tenantUrl: string | null, public: boolean, methods: Array<HttpMethod>, secrets: Array<string>, timeoutSeconds: number, memory: string | null, idleSeconds: number, minInstances: number, maxInstances: number, canary: { revision: number, percent: number, since: string | null, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null, httpTriggers: Array<{ url: string, public: boolean }>, latestPackage: { name: string, buildStatus: BuildStatus } | null, revisions: Array<{ number: number, state: RevisionState, active: boolean, error: string | null, image: string | null, author: string | null, createdAt: string, package: { buildStatus: BuildStatus } | null }> } | null };
+export type FunctionDetailQuery = { function: { id: string, name: string, status: FunctionStatus, statusMessage: string | null, language: Language | null, image: string | null, style: HandlerStyle | null, buildSecret: string | null, expiresAt: string | null, revision: number | null, servingRevision: number | null, url: string | null, tenantUrl: string | null, domainUrls: Array<string>, public: boolean, methods: Array<HttpMethod>, secrets: Array<string>, timeoutSeconds: number, memory: string | null, idleSeconds: number, minInstances: number, maxInstances: number, canary: { revision: number, percent: number, since: string | null, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null, httpTriggers: Array<{ url: string, public: boolean }>, latestPackage: { name: string, checksum: string | null, buildStatus: BuildStatus } | null, revisions: Array<{ number: number, state: RevisionState, active: boolean, error: string | null, unchecked: boolean, asCanary: boolean, style: HandlerStyle | null, entrypoint: string | null, image: string | null, port: number | null, command: Array<string> | null, author: string | null, createdAt: string, package: { name: string, checksum: string | null, buildStatus: BuildStatus } | null }> } | null };
 
 export type RevisionFiguresQueryVariables = Exact<{
   namespace: Scalars['String']['input'];
@@ -1461,7 +1521,7 @@ export type FunctionRoutesQuery = { function: { httpTriggers: Array<{ name: stri
 export type LanguagesQueryVariables = Exact<{ [key: string]: never; }>;
 
 
-export type LanguagesQuery = { languages: Array<{ language: Language, available: boolean }> };
+export type LanguagesQuery = { languages: Array<{ language: Language, available: boolean, styles: Array<HandlerStyle> }> };
 
 export type LintCodeQueryVariables = Exact<{
   code: Scalars['String']['input'];
@@ -1484,7 +1544,7 @@ export type CreateFunctionMutationVariables = Exact<{
 }>;
 
 
-export type CreateFunctionMutation = { createFunction: { userErrors: Array<{ code: UserErrorCode, message: string, field: Array<string> | null }> } };
+export type CreateFunctionMutation = { createFunction: { function: { name: string, status: FunctionStatus, statusMessage: string | null, revision: number | null, servingRevision: number | null, canary: { percent: number, since: string | null } | null } | null, userErrors: Array<{ code: UserErrorCode, message: string, field: Array<string> | null }> } };
 
 export type UpdateFunctionMutationVariables = Exact<{
   input: UpdateFunctionInput;
@@ -1498,7 +1558,7 @@ export type RollbackFunctionMutationVariables = Exact<{
 }>;
 
 
-export type RollbackFunctionMutation = { rollbackFunction: { userErrors: Array<{ code: UserErrorCode, message: string, field: Array<string> | null }> } };
+export type RollbackFunctionMutation = { rollbackFunction: { function: { name: string, status: FunctionStatus, statusMessage: string | null, revision: number | null, servingRevision: number | null, canary: { percent: number, since: string | null } | null } | null, userErrors: Array<{ code: UserErrorCode, message: string, field: Array<string> | null }> } };
 
 export type PromoteCanaryMutationVariables = Exact<{
   input: PromoteCanaryInput;
@@ -1526,7 +1586,7 @@ export type InvokeFunctionMutationVariables = Exact<{
 }>;
 
 
-export type InvokeFunctionMutation = { invokeFunction: { invocation: { status: number, latencyMs: number, coldStart: boolean, bodyBase64: string, headers: Array<{ name: string, value: string }> } | null, userErrors: Array<{ code: UserErrorCode, message: string, field: Array<string> | null }> } };
+export type InvokeFunctionMutation = { invokeFunction: { invocation: { requestId: string, status: number, latencyMs: number, coldStart: boolean, bodyBase64: string, headers: Array<{ name: string, value: string }> } | null, userErrors: Array<{ code: UserErrorCode, message: string, field: Array<string> | null }> } };
 
 export type LoggedChangeFragment = { id: string, at: string, action: string, tenant: string | null, tenantUid: string | null, target: string | null, caller: string, issuer: string | null, tokenId: string | null, outcome: string, omitted: number, changes: Array<{ field: string, value: string | null }> };
 
@@ -2078,6 +2138,19 @@ export const CallPageFragmentDoc = new TypedDocumentString(`
   }
 }
     `, {"fragmentName":"CallPage"}) as unknown as TypedDocumentString<CallPageFragment, unknown>;
+export const DeployedFragmentDoc = new TypedDocumentString(`
+    fragment Deployed on Function {
+  name
+  status
+  statusMessage
+  revision
+  servingRevision
+  canary {
+    percent
+    since
+  }
+}
+    `, {"fragmentName":"Deployed"}) as unknown as TypedDocumentString<DeployedFragment, unknown>;
 export const DomainEntryFragmentDoc = new TypedDocumentString(`
     fragment DomainEntry on Domain {
   id
@@ -2149,10 +2222,18 @@ export const RevisionRowFragmentDoc = new TypedDocumentString(`
   state
   active
   error
+  unchecked
+  asCanary
+  style
+  entrypoint
   image
+  port
+  command
   author
   createdAt
   package {
+    name
+    checksum
     buildStatus
   }
 }
@@ -2165,9 +2246,9 @@ export const FunctionDetailFragmentDoc = new TypedDocumentString(`
   statusMessage
   language
   image
-  code
   style
-  entrypoint
+  buildSecret
+  expiresAt
   revision
   servingRevision
   canary {
@@ -2175,6 +2256,7 @@ export const FunctionDetailFragmentDoc = new TypedDocumentString(`
   }
   url
   tenantUrl
+  domainUrls
   public
   httpTriggers {
     url
@@ -2189,6 +2271,7 @@ export const FunctionDetailFragmentDoc = new TypedDocumentString(`
   maxInstances
   latestPackage {
     name
+    checksum
     buildStatus
   }
   revisions {
@@ -2200,10 +2283,18 @@ export const FunctionDetailFragmentDoc = new TypedDocumentString(`
   state
   active
   error
+  unchecked
+  asCanary
+  style
+  entrypoint
   image
+  port
+  command
   author
   createdAt
   package {
+    name
+    checksum
     buildStatus
   }
 }
@@ -2246,6 +2337,7 @@ export const LintReportFragmentDoc = new TypedDocumentString(`
     `, {"fragmentName":"LintReport"}) as unknown as TypedDocumentString<LintReportFragment, unknown>;
 export const InvocationFragmentDoc = new TypedDocumentString(`
     fragment Invocation on Invocation {
+  requestId
   status
   latencyMs
   coldStart
@@ -2624,6 +2716,103 @@ export const FunctionInstancesDocument = new TypedDocumentString(`
   }
 }
     `) as unknown as TypedDocumentString<FunctionInstancesQuery, FunctionInstancesQueryVariables>;
+export const FunctionIdDocument = new TypedDocumentString(`
+    query FunctionId($namespace: String!, $name: String!) {
+  function(namespace: $namespace, name: $name) {
+    id
+  }
+}
+    `) as unknown as TypedDocumentString<FunctionIdQuery, FunctionIdQueryVariables>;
+export const FunctionSourceDocument = new TypedDocumentString(`
+    query FunctionSource($namespace: String!, $name: String!) {
+  function(namespace: $namespace, name: $name) {
+    id
+    revision
+    code
+  }
+}
+    `) as unknown as TypedDocumentString<FunctionSourceQuery, FunctionSourceQueryVariables>;
+export const RevisionCodeDocument = new TypedDocumentString(`
+    query RevisionCode($namespace: String!, $name: String!, $number: Int!) {
+  function(namespace: $namespace, name: $name) {
+    id
+    revisions(number: $number) {
+      code
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<RevisionCodeQuery, RevisionCodeQueryVariables>;
+export const CanaryStepDocument = new TypedDocumentString(`
+    query CanaryStep($namespace: String!, $name: String!) {
+  function(namespace: $namespace, name: $name) {
+    canary {
+      since
+      step {
+        calls
+        errors
+      }
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<CanaryStepQuery, CanaryStepQueryVariables>;
+export const DeployChoicesDocument = new TypedDocumentString(`
+    query DeployChoices($namespace: String!) {
+  secrets(namespace: $namespace) {
+    name
+  }
+  configMaps(namespace: $namespace) {
+    name
+  }
+  namespace(name: $namespace) {
+    environments(first: 1000) {
+      nodes {
+        name
+        language
+      }
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<DeployChoicesQuery, DeployChoicesQueryVariables>;
+export const DeployDocument = new TypedDocumentString(`
+    mutation Deploy($input: UpdateFunctionInput!) {
+  updateFunction(input: $input) {
+    function {
+      ...Deployed
+    }
+    userErrors {
+      ...UserProblem
+    }
+  }
+}
+    fragment Deployed on Function {
+  name
+  status
+  statusMessage
+  revision
+  servingRevision
+  canary {
+    percent
+    since
+  }
+}
+fragment UserProblem on UserError {
+  code
+  message
+  field
+}`) as unknown as TypedDocumentString<DeployMutation, DeployMutationVariables>;
+export const RebuildPackageDocument = new TypedDocumentString(`
+    mutation RebuildPackage($input: RebuildPackageInput!) {
+  rebuildPackage(input: $input) {
+    userErrors {
+      ...UserProblem
+    }
+  }
+}
+    fragment UserProblem on UserError {
+  code
+  message
+  field
+}`) as unknown as TypedDocumentString<RebuildPackageMutation, RebuildPackageMutationVariables>;
 export const TenantDomainsDocument = new TypedDocumentString(`
     query TenantDomains($name: String!) {
   namespace(name: $name) {
@@ -2777,9 +2966,9 @@ export const FunctionDetailDocument = new TypedDocumentString(`
   statusMessage
   language
   image
-  code
   style
-  entrypoint
+  buildSecret
+  expiresAt
   revision
   servingRevision
   canary {
@@ -2787,6 +2976,7 @@ export const FunctionDetailDocument = new TypedDocumentString(`
   }
   url
   tenantUrl
+  domainUrls
   public
   httpTriggers {
     url
@@ -2801,6 +2991,7 @@ export const FunctionDetailDocument = new TypedDocumentString(`
   maxInstances
   latestPackage {
     name
+    checksum
     buildStatus
   }
   revisions {
@@ -2812,10 +3003,18 @@ fragment RevisionRow on FunctionRevision {
   state
   active
   error
+  unchecked
+  asCanary
+  style
+  entrypoint
   image
+  port
+  command
   author
   createdAt
   package {
+    name
+    checksum
     buildStatus
   }
 }
@@ -2871,6 +3070,7 @@ export const LanguagesDocument = new TypedDocumentString(`
   languages {
     language
     available
+    styles
   }
 }
     `) as unknown as TypedDocumentString<LanguagesQuery, LanguagesQueryVariables>;
@@ -2900,12 +3100,26 @@ export const BuildLogDocument = new TypedDocumentString(`
 export const CreateFunctionDocument = new TypedDocumentString(`
     mutation CreateFunction($input: CreateFunctionInput!) {
   createFunction(input: $input) {
+    function {
+      ...Deployed
+    }
     userErrors {
       ...UserProblem
     }
   }
 }
-    fragment UserProblem on UserError {
+    fragment Deployed on Function {
+  name
+  status
+  statusMessage
+  revision
+  servingRevision
+  canary {
+    percent
+    since
+  }
+}
+fragment UserProblem on UserError {
   code
   message
   field
@@ -2926,12 +3140,26 @@ export const UpdateFunctionDocument = new TypedDocumentString(`
 export const RollbackFunctionDocument = new TypedDocumentString(`
     mutation RollbackFunction($input: RollbackFunctionInput!) {
   rollbackFunction(input: $input) {
+    function {
+      ...Deployed
+    }
     userErrors {
       ...UserProblem
     }
   }
 }
-    fragment UserProblem on UserError {
+    fragment Deployed on Function {
+  name
+  status
+  statusMessage
+  revision
+  servingRevision
+  canary {
+    percent
+    since
+  }
+}
+fragment UserProblem on UserError {
   code
   message
   field
@@ -2987,6 +3215,7 @@ export const InvokeFunctionDocument = new TypedDocumentString(`
   }
 }
     fragment Invocation on Invocation {
+  requestId
   status
   latencyMs
   coldStart

@@ -1,4 +1,5 @@
 import { type ReactNode, useId, useLayoutEffect, useRef, useState } from 'react';
+import { createPortal } from 'react-dom';
 import { Button, type ButtonProps } from './button.tsx';
 import { Form, FormError, type FormValues, type ShowError, Submit } from './form.tsx';
 
@@ -17,7 +18,8 @@ export function Dialog({ title, onClose, children }: DialogProps) {
     dialog?.showModal();
     return () => dialog?.close();
   }, []);
-  return (
+  // Its button may be in a form, and a browser lets no submission out of a form within a form.
+  return createPortal(
     <dialog
       ref={ref}
       aria-labelledby={titleId}
@@ -25,7 +27,8 @@ export function Dialog({ title, onClose, children }: DialogProps) {
     >
       <h2 id={titleId}>{title}</h2>
       {children}
-    </dialog>
+    </dialog>,
+    document.body,
   );
 }
 

@@ -58,7 +58,8 @@ const CanaryType = builder.objectRef<CanaryView>('Canary').implement({
     step: t.field({
       type: CanaryStepType,
       nullable: true,
-      description: 'Its present step, as it was last judged. That is done once a second. Null until then, and while its tenant is suspended.',
+      description:
+        'Its present step, as it was last judged. That is done once a second. Null until then, and while its tenant is suspended.',
       resolve: ({ fn }, _args, { services }) => services().canaries.stepOf(fn.object),
     }),
   }),
@@ -92,5 +93,6 @@ ownedMutation('abortCanary', functionCatalog, {
   safeWithoutSandbox: true,
   input: (t) => ({ ...selectorFields(t), expectedRevision: t.int(expected) }),
   returns,
-  change: ({ revisions }, tenant, { name, expectedRevision }) => revisions.abortCanary(tenant, name, expectedRevision),
+  change: ({ revisions }, tenant, { name, expectedRevision }) =>
+    revisions.abortCanary(tenant, name, expectedRevision),
 });

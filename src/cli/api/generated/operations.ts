@@ -21,6 +21,8 @@ export type Scalars = {
 
 /** The input of `abortCanary`. */
 export type AbortCanaryInput = {
+  /** Gives CONFLICT, and changes nothing, unless the canary is this revision. */
+  expectedRevision?: InputMaybe<Scalars['Int']['input']>;
   /** Its name within the namespace. */
   name: Scalars['String']['input'];
   /** The caller's own unless given. An admin must give it. */
@@ -747,6 +749,8 @@ export type PartState =
 
 /** The input of `promoteCanary`. */
 export type PromoteCanaryInput = {
+  /** Gives CONFLICT, and changes nothing, unless the canary is this revision. */
+  expectedRevision?: InputMaybe<Scalars['Int']['input']>;
   /** Its name within the namespace. */
   name: Scalars['String']['input'];
   /** The caller's own unless given. An admin must give it. */

@@ -13,7 +13,7 @@ export interface EditorProps {
   language: Language | undefined;
   value: string;
   readOnly?: boolean;
-  onChange(value: string): void;
+  onChange?(value: string): void;
   onSave?(): void;
 }
 
@@ -37,7 +37,7 @@ export default function Editor({ language, value, readOnly = false, onChange, on
   const host = useRef<HTMLDivElement>(null);
   const view = useRef<EditorView>(undefined);
   const initialValue = useEffectEvent(() => value);
-  const changed = useEffectEvent(onChange);
+  const changed = useEffectEvent((code: string) => onChange?.(code));
   const save = useEffectEvent(() => {
     onSave?.();
     return true;

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
-import { Refusal } from '../data/errors.ts';
-import type { FunctionDetailFragment } from '../generated/operations.ts';
-import { ErrorNotice, Notice } from '../ui/notice.tsx';
+import { Refusal } from '../../data/errors.ts';
+import type { FunctionDetailFragment } from '../../generated/operations.ts';
+import { ErrorNotice, Notice } from '../../ui/notice.tsx';
 
 interface DeployErrorProps {
   error: Error | undefined;
