@@ -3,11 +3,12 @@ import { Activity } from '../activity/activity.tsx';
 import { functionStream } from '../data/streams.ts';
 import { useLiveList } from '../data/use-live-list.ts';
 import { useQuery } from '../data/use-query.ts';
-import { useViewer } from '../data/viewer.ts';
+import { FunctionSettings } from '../function-settings/function-settings.tsx';
 import { FunctionDetailDocument } from '../generated/operations.ts';
 import { Jobs } from '../job/jobs.tsx';
 import { LogSearch } from '../logs/log-search.tsx';
 import { Logs } from '../logs/recent-log.tsx';
+import { FunctionRoutes } from '../routes/routes.tsx';
 import { useTenant } from '../tenant/tenant-scope.tsx';
 import { paths } from '../ui/navigation.tsx';
 import { Notice, Placeholder } from '../ui/notice.tsx';
@@ -15,16 +16,13 @@ import { type Section, Tabs } from '../ui/tabs.tsx';
 import { BuildLog } from './build-log.tsx';
 import { FunctionHeader } from './function-header.tsx';
 import type { FunctionProps, FunctionSelector } from './function-props.ts';
-import { FunctionSettings } from './function-settings.tsx';
 import { InvokePanel } from './invoke-panel.tsx';
 import { MissingFunction } from './missing-function.tsx';
 import { CanaryStatus } from './revisions/canary.tsx';
 import { Revisions } from './revisions/revisions.tsx';
-import { Routes } from './routes.tsx';
 import { Source } from './source.tsx';
 
 export function FunctionPage({ section, ...selector }: FunctionSelector & { section: string }) {
-  const { mayManage } = useViewer();
   const { suspended } = useTenant();
   // Events say when to look again.
   const changes = useLiveList(functionStream, selector).data;
@@ -42,8 +40,8 @@ export function FunctionPage({ section, ...selector }: FunctionSelector & { sect
     { id: 'activity', label: 'Activity', content: <Activity selector={selector} /> },
     { id: 'logs', label: 'Logs', content: <LogSearch selector={selector} /> },
     { id: 'revisions', label: 'Revisions', content: <Revisions {...props} /> },
-    { id: 'routes', label: 'Routes', content: <Routes {...props} /> },
-    { id: 'settings', label: 'Settings', content: <FunctionSettings {...props} />, hidden: !mayManage },
+    { id: 'routes', label: 'Routes', content: <FunctionRoutes {...props} /> },
+    { id: 'settings', label: 'Settings', content: <FunctionSettings selector={selector} /> },
     {
       id: 'jobs',
       label: 'Jobs',

@@ -1412,6 +1412,60 @@ export type RebuildPackageMutationVariables = Exact<{
 
 export type RebuildPackageMutation = { rebuildPackage: { userErrors: Array<{ code: UserErrorCode, message: string, field: Array<string> | null }> } };
 
+export type StoredSecretFragment = { id: string, name: string, keys: Array<string>, createdAt: string, functions: Array<{ name: string }>, buildSecretOf: Array<{ name: string }> };
+
+export type StoredConfigMapFragment = { id: string, name: string, keys: Array<string>, createdAt: string, functions: Array<{ name: string }> };
+
+export type SecretsQueryVariables = Exact<{
+  namespace: Scalars['String']['input'];
+}>;
+
+
+export type SecretsQuery = { secrets: Array<{ id: string, name: string, keys: Array<string>, createdAt: string, functions: Array<{ name: string }>, buildSecretOf: Array<{ name: string }> }> };
+
+export type ConfigMapsQueryVariables = Exact<{
+  namespace: Scalars['String']['input'];
+}>;
+
+
+export type ConfigMapsQuery = { configMaps: Array<{ id: string, name: string, keys: Array<string>, createdAt: string, functions: Array<{ name: string }> }> };
+
+export type ConfigMapEntriesQueryVariables = Exact<{
+  namespace: Scalars['String']['input'];
+  name: Scalars['String']['input'];
+}>;
+
+
+export type ConfigMapEntriesQuery = { configMap: { id: string, entries: Array<{ key: string, value: string }> } | null };
+
+export type SetSecretMutationVariables = Exact<{
+  input: SetSecretInput;
+}>;
+
+
+export type SetSecretMutation = { setSecret: { userErrors: Array<{ code: UserErrorCode, message: string, field: Array<string> | null }> } };
+
+export type DeleteSecretMutationVariables = Exact<{
+  input: DeleteSecretInput;
+}>;
+
+
+export type DeleteSecretMutation = { deleteSecret: { userErrors: Array<{ code: UserErrorCode, message: string, field: Array<string> | null }> } };
+
+export type SetConfigMapMutationVariables = Exact<{
+  input: SetConfigMapInput;
+}>;
+
+
+export type SetConfigMapMutation = { setConfigMap: { userErrors: Array<{ code: UserErrorCode, message: string, field: Array<string> | null }> } };
+
+export type DeleteConfigMapMutationVariables = Exact<{
+  input: DeleteConfigMapInput;
+}>;
+
+
+export type DeleteConfigMapMutation = { deleteConfigMap: { userErrors: Array<{ code: UserErrorCode, message: string, field: Array<string> | null }> } };
+
 export type DomainEntryFragment = { id: string, host: string, url: string, functionName: string | null, problem: string | null, createdAt: string };
 
 export type TenantDomainsQueryVariables = Exact<{
@@ -1442,6 +1496,37 @@ export type DomainHolderQueryVariables = Exact<{
 
 export type DomainHolderQuery = { domain: { host: string, namespace: { name: string } | null } | null };
 
+export type EnvironmentRowFragment = { id: string, name: string, language: Language | null, image: string, poolSize: number, cpu: string | null, memory: string | null, problem: string | null, functions: Array<{ name: string }> };
+
+export type EnvironmentsQueryVariables = Exact<{
+  namespace: Scalars['String']['input'];
+  after?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type EnvironmentsQuery = { namespace: { environments: { nodes: Array<{ id: string, name: string, language: Language | null, image: string, poolSize: number, cpu: string | null, memory: string | null, problem: string | null, functions: Array<{ name: string }> }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } } | null };
+
+export type CreateEnvironmentMutationVariables = Exact<{
+  input: CreateEnvironmentInput;
+}>;
+
+
+export type CreateEnvironmentMutation = { createEnvironment: { userErrors: Array<{ code: UserErrorCode, message: string, field: Array<string> | null }> } };
+
+export type UpdateEnvironmentMutationVariables = Exact<{
+  input: UpdateEnvironmentInput;
+}>;
+
+
+export type UpdateEnvironmentMutation = { updateEnvironment: { userErrors: Array<{ code: UserErrorCode, message: string, field: Array<string> | null }> } };
+
+export type DeleteEnvironmentMutationVariables = Exact<{
+  input: DeleteEnvironmentInput;
+}>;
+
+
+export type DeleteEnvironmentMutation = { deleteEnvironment: { userErrors: Array<{ code: UserErrorCode, message: string, field: Array<string> | null }> } };
+
 export type FleetRowFragment = { displayName: string | null, plan: string | null, owner: string | null, lastError: string | null, createdAt: string, name: string, tenancy: string | null, phase: NamespacePhase, suspended: boolean, purged: boolean, purgeAt: string | null, parts: Array<{ name: string, state: PartState }> };
 
 export type FleetQueryVariables = Exact<{
@@ -1471,15 +1556,23 @@ export type NameHolderQueryVariables = Exact<{
 
 export type NameHolderQuery = { namespace: { displayName: string | null, name: string, tenancy: string | null, phase: NamespacePhase, suspended: boolean, purged: boolean, purgeAt: string | null } | null };
 
+export type SettingsOfFunctionFragment = { id: string, name: string, language: Language | null, style: HandlerStyle | null, entrypoint: string | null, buildSecret: string | null, image: string | null, port: number | null, command: Array<string>, route: string | null, url: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, secrets: Array<string>, configMaps: Array<string>, timeoutSeconds: number, streamSeconds: number, memory: string | null, executor: ExecutorType, minInstances: number, maxInstances: number, requestsPerInstance: number, idleSeconds: number, onceOnly: boolean, targetCpuPercent: number | null, environment: { name: string } | null, canary: { revision: number } | null, httpTriggers: Array<{ url: string, public: boolean }>, cors: { allowOrigins: Array<string>, allowMethods: Array<string>, allowHeaders: Array<string>, exposeHeaders: Array<string>, allowCredentials: boolean, maxAge: string | null } | null, variables: Array<{ name: string, value: string }>, jobSettings: { maxAttempts: number, maxAgeSeconds: number, concurrency: number | null, allowPublic: boolean, onSuccess: string | null, onDead: string | null } };
+
+export type FunctionSettingsQueryVariables = Exact<{
+  namespace: Scalars['String']['input'];
+  name: Scalars['String']['input'];
+}>;
+
+
+export type FunctionSettingsQuery = { function: { id: string, name: string, language: Language | null, style: HandlerStyle | null, entrypoint: string | null, buildSecret: string | null, image: string | null, port: number | null, command: Array<string>, route: string | null, url: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, secrets: Array<string>, configMaps: Array<string>, timeoutSeconds: number, streamSeconds: number, memory: string | null, executor: ExecutorType, minInstances: number, maxInstances: number, requestsPerInstance: number, idleSeconds: number, onceOnly: boolean, targetCpuPercent: number | null, environment: { name: string } | null, canary: { revision: number } | null, httpTriggers: Array<{ url: string, public: boolean }>, cors: { allowOrigins: Array<string>, allowMethods: Array<string>, allowHeaders: Array<string>, exposeHeaders: Array<string>, allowCredentials: boolean, maxAge: string | null } | null, variables: Array<{ name: string, value: string }>, jobSettings: { maxAttempts: number, maxAgeSeconds: number, concurrency: number | null, allowPublic: boolean, onSuccess: string | null, onDead: string | null } } | null };
+
 export type FunctionRowFragment = { name: string, status: FunctionStatus, language: Language | null, route: string | null, public: boolean, revision: number | null, instances: Array<{ name: string }> };
 
-export type FunctionDetailFragment = { id: string, name: string, status: FunctionStatus, statusMessage: string | null, language: Language | null, image: string | null, style: HandlerStyle | null, buildSecret: string | null, expiresAt: string | null, revision: number | null, servingRevision: number | null, url: string | null, tenantUrl: string | null, domainUrls: Array<string>, public: boolean, methods: Array<HttpMethod>, secrets: Array<string>, timeoutSeconds: number, memory: string | null, idleSeconds: number, minInstances: number, maxInstances: number, canary: { revision: number, percent: number, since: string | null, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null, httpTriggers: Array<{ url: string, public: boolean }>, latestPackage: { name: string, checksum: string | null, buildStatus: BuildStatus } | null, revisions: Array<{ number: number, state: RevisionState, active: boolean, error: string | null, unchecked: boolean, asCanary: boolean, style: HandlerStyle | null, entrypoint: string | null, image: string | null, port: number | null, command: Array<string> | null, author: string | null, createdAt: string, package: { name: string, checksum: string | null, buildStatus: BuildStatus } | null }> };
+export type FunctionDetailFragment = { id: string, name: string, status: FunctionStatus, statusMessage: string | null, language: Language | null, image: string | null, style: HandlerStyle | null, buildSecret: string | null, expiresAt: string | null, revision: number | null, servingRevision: number | null, url: string | null, tenantUrl: string | null, domainUrls: Array<string>, public: boolean, canary: { revision: number, percent: number, since: string | null, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null, httpTriggers: Array<{ url: string, public: boolean }>, latestPackage: { name: string, checksum: string | null, buildStatus: BuildStatus } | null, revisions: Array<{ number: number, state: RevisionState, active: boolean, error: string | null, unchecked: boolean, asCanary: boolean, style: HandlerStyle | null, entrypoint: string | null, image: string | null, port: number | null, command: Array<string> | null, author: string | null, createdAt: string, package: { name: string, checksum: string | null, buildStatus: BuildStatus } | null }> };
 
 export type RevisionRowFragment = { number: number, state: RevisionState, active: boolean, error: string | null, unchecked: boolean, asCanary: boolean, style: HandlerStyle | null, entrypoint: string | null, image: string | null, port: number | null, command: Array<string> | null, author: string | null, createdAt: string, package: { name: string, checksum: string | null, buildStatus: BuildStatus } | null };
 
 export type CanaryFragment = { revision: number, percent: number, since: string | null, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number };
-
-export type RouteRowFragment = { name: string, host: string | null, route: string | null, prefix: string | null, url: string, tenantUrl: string | null, methods: Array<HttpMethod>, public: boolean, problem: string | null, functions: Array<{ name: string, weight: number }> };
 
 export type LintReportFragment = { results: Array<{ problems: Array<{ line: number, column: number, message: string }> }> };
 
@@ -1500,7 +1593,7 @@ export type FunctionDetailQueryVariables = Exact<{
 }>;
 
 
-export type FunctionDetailQuery = { function: { id: string, name: string, status: FunctionStatus, statusMessage: string | null, language: Language | null, image: string | null, style: HandlerStyle | null, buildSecret: string | null, expiresAt: string | null, revision: number | null, servingRevision: number | null, url: string | null, tenantUrl: string | null, domainUrls: Array<string>, public: boolean, methods: Array<HttpMethod>, secrets: Array<string>, timeoutSeconds: number, memory: string | null, idleSeconds: number, minInstances: number, maxInstances: number, canary: { revision: number, percent: number, since: string | null, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null, httpTriggers: Array<{ url: string, public: boolean }>, latestPackage: { name: string, checksum: string | null, buildStatus: BuildStatus } | null, revisions: Array<{ number: number, state: RevisionState, active: boolean, error: string | null, unchecked: boolean, asCanary: boolean, style: HandlerStyle | null, entrypoint: string | null, image: string | null, port: number | null, command: Array<string> | null, author: string | null, createdAt: string, package: { name: string, checksum: string | null, buildStatus: BuildStatus } | null }> } | null };
+export type FunctionDetailQuery = { function: { id: string, name: string, status: FunctionStatus, statusMessage: string | null, language: Language | null, image: string | null, style: HandlerStyle | null, buildSecret: string | null, expiresAt: string | null, revision: number | null, servingRevision: number | null, url: string | null, tenantUrl: string | null, domainUrls: Array<string>, public: boolean, canary: { revision: number, percent: number, since: string | null, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null, httpTriggers: Array<{ url: string, public: boolean }>, latestPackage: { name: string, checksum: string | null, buildStatus: BuildStatus } | null, revisions: Array<{ number: number, state: RevisionState, active: boolean, error: string | null, unchecked: boolean, asCanary: boolean, style: HandlerStyle | null, entrypoint: string | null, image: string | null, port: number | null, command: Array<string> | null, author: string | null, createdAt: string, package: { name: string, checksum: string | null, buildStatus: BuildStatus } | null }> } | null };
 
 export type RevisionFiguresQueryVariables = Exact<{
   namespace: Scalars['String']['input'];
@@ -1509,14 +1602,6 @@ export type RevisionFiguresQueryVariables = Exact<{
 
 
 export type RevisionFiguresQuery = { function: { revisions: Array<{ number: number, figures: { total: { calls: number, errors: number } } }> } | null };
-
-export type FunctionRoutesQueryVariables = Exact<{
-  namespace: Scalars['String']['input'];
-  name: Scalars['String']['input'];
-}>;
-
-
-export type FunctionRoutesQuery = { function: { httpTriggers: Array<{ name: string, host: string | null, route: string | null, prefix: string | null, url: string, tenantUrl: string | null, methods: Array<HttpMethod>, public: boolean, problem: string | null, functions: Array<{ name: string, weight: number }> }> } | null };
 
 export type LanguagesQueryVariables = Exact<{ [key: string]: never; }>;
 
@@ -1767,27 +1852,75 @@ export type DeletePlanMutationVariables = Exact<{
 
 export type DeletePlanMutation = { deletePlan: { userErrors: Array<{ code: UserErrorCode, message: string, field: Array<string> | null }> } };
 
-export type SchedulesQueryVariables = Exact<{
+export type CorsFragment = { allowOrigins: Array<string>, allowMethods: Array<string>, allowHeaders: Array<string>, exposeHeaders: Array<string>, allowCredentials: boolean, maxAge: string | null };
+
+export type RouteRowFragment = { id: string, name: string, host: string | null, route: string | null, prefix: string | null, keepPrefix: boolean, url: string, tenantUrl: string | null, methods: Array<HttpMethod>, public: boolean, problem: string | null, cors: { allowOrigins: Array<string>, allowMethods: Array<string>, allowHeaders: Array<string>, exposeHeaders: Array<string>, allowCredentials: boolean, maxAge: string | null } | null, functions: Array<{ name: string, weight: number }> };
+
+export type TenantRoutesQueryVariables = Exact<{
   namespace: Scalars['String']['input'];
+  after?: InputMaybe<Scalars['String']['input']>;
 }>;
 
 
-export type SchedulesQuery = { namespace: { timeTriggers: { totalCount: number, nodes: Array<{ name: string, cron: string, functionName: string, problem: string | null, nextRuns: Array<string> }> } } | null };
+export type TenantRoutesQuery = { namespace: { httpTriggers: { nodes: Array<{ id: string, name: string, host: string | null, route: string | null, prefix: string | null, keepPrefix: boolean, url: string, tenantUrl: string | null, methods: Array<HttpMethod>, public: boolean, problem: string | null, cors: { allowOrigins: Array<string>, allowMethods: Array<string>, allowHeaders: Array<string>, exposeHeaders: Array<string>, allowCredentials: boolean, maxAge: string | null } | null, functions: Array<{ name: string, weight: number }> }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } } | null };
 
-export type LastRunsQueryVariables = Exact<{
-  namespace: Scalars['String']['input'];
-}>;
-
-
-export type LastRunsQuery = { namespace: { timeTriggers: { nodes: Array<{ name: string, lastRun: { at: string, status: number, error: string | null } | null }> } } | null };
-
-export type ScheduleHistoryQueryVariables = Exact<{
+export type FunctionRoutesQueryVariables = Exact<{
   namespace: Scalars['String']['input'];
   name: Scalars['String']['input'];
 }>;
 
 
-export type ScheduleHistoryQuery = { timeTrigger: { history: { totalCount: number, nodes: Array<{ at: string, count: number, skipped: SkipReason | null, job: { status: JobStatus, reason: string | null, waiting: { message: string } | null } | null }> } } | null };
+export type FunctionRoutesQuery = { function: { httpTriggers: Array<{ id: string, name: string, host: string | null, route: string | null, prefix: string | null, keepPrefix: boolean, url: string, tenantUrl: string | null, methods: Array<HttpMethod>, public: boolean, problem: string | null, cors: { allowOrigins: Array<string>, allowMethods: Array<string>, allowHeaders: Array<string>, exposeHeaders: Array<string>, allowCredentials: boolean, maxAge: string | null } | null, functions: Array<{ name: string, weight: number }> }> } | null };
+
+export type CreateRouteMutationVariables = Exact<{
+  input: CreateHttpTriggerInput;
+}>;
+
+
+export type CreateRouteMutation = { createHttpTrigger: { userErrors: Array<{ code: UserErrorCode, message: string, field: Array<string> | null }> } };
+
+export type UpdateRouteMutationVariables = Exact<{
+  input: UpdateHttpTriggerInput;
+}>;
+
+
+export type UpdateRouteMutation = { updateHttpTrigger: { userErrors: Array<{ code: UserErrorCode, message: string, field: Array<string> | null }> } };
+
+export type DeleteRouteMutationVariables = Exact<{
+  input: DeleteHttpTriggerInput;
+}>;
+
+
+export type DeleteRouteMutation = { deleteHttpTrigger: { userErrors: Array<{ code: UserErrorCode, message: string, field: Array<string> | null }> } };
+
+export type ListedScheduleFragment = { id: string, name: string, cron: string, functionName: string, method: HttpMethod | null, subpath: string, maxAttempts: number, catchUp: number, problem: string | null, nextRuns: Array<string> };
+
+export type DueRunFragment = { at: string, lastAt: string, count: number, skipped: SkipReason | null, job: { id: string, functionName: string, status: JobStatus, reason: string | null, waiting: { message: string } | null, attempts: Array<{ requestId: string, status: number | null, error: string | null }> } | null };
+
+export type SchedulesQueryVariables = Exact<{
+  namespace: Scalars['String']['input'];
+  after?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type SchedulesQuery = { namespace: { timeTriggers: { nodes: Array<{ id: string, name: string, cron: string, functionName: string, method: HttpMethod | null, subpath: string, maxAttempts: number, catchUp: number, problem: string | null, nextRuns: Array<string> }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } } | null };
+
+export type LastRunsQueryVariables = Exact<{
+  namespace: Scalars['String']['input'];
+  after?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type LastRunsQuery = { namespace: { timeTriggers: { nodes: Array<{ id: string, lastRun: { at: string, status: number, error: string | null } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } } | null };
+
+export type ScheduleHistoryQueryVariables = Exact<{
+  namespace: Scalars['String']['input'];
+  name: Scalars['String']['input'];
+  after?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type ScheduleHistoryQuery = { timeTrigger: { history: { nodes: Array<{ at: string, lastAt: string, count: number, skipped: SkipReason | null, job: { id: string, functionName: string, status: JobStatus, reason: string | null, waiting: { message: string } | null, attempts: Array<{ requestId: string, status: number | null, error: string | null }> } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } } | null };
 
 export type SchedulePreviewQueryVariables = Exact<{
   cron: Scalars['String']['input'];
@@ -1803,33 +1936,19 @@ export type CreateScheduleMutationVariables = Exact<{
 
 export type CreateScheduleMutation = { createTimeTrigger: { userErrors: Array<{ code: UserErrorCode, message: string, field: Array<string> | null }> } };
 
+export type UpdateScheduleMutationVariables = Exact<{
+  input: UpdateTimeTriggerInput;
+}>;
+
+
+export type UpdateScheduleMutation = { updateTimeTrigger: { userErrors: Array<{ code: UserErrorCode, message: string, field: Array<string> | null }> } };
+
 export type DeleteScheduleMutationVariables = Exact<{
   input: DeleteTimeTriggerInput;
 }>;
 
 
 export type DeleteScheduleMutation = { deleteTimeTrigger: { userErrors: Array<{ code: UserErrorCode, message: string, field: Array<string> | null }> } };
-
-export type SecretsQueryVariables = Exact<{
-  namespace: Scalars['String']['input'];
-}>;
-
-
-export type SecretsQuery = { secrets: Array<{ name: string, keys: Array<string>, createdAt: string, functions: Array<{ name: string }> }> };
-
-export type SetSecretMutationVariables = Exact<{
-  input: SetSecretInput;
-}>;
-
-
-export type SetSecretMutation = { setSecret: { userErrors: Array<{ code: UserErrorCode, message: string, field: Array<string> | null }> } };
-
-export type DeleteSecretMutationVariables = Exact<{
-  input: DeleteSecretInput;
-}>;
-
-
-export type DeleteSecretMutation = { deleteSecret: { userErrors: Array<{ code: UserErrorCode, message: string, field: Array<string> | null }> } };
 
 export type UserProblemFragment = { code: UserErrorCode, message: string, field: Array<string> | null };
 
@@ -2151,6 +2270,31 @@ export const DeployedFragmentDoc = new TypedDocumentString(`
   }
 }
     `, {"fragmentName":"Deployed"}) as unknown as TypedDocumentString<DeployedFragment, unknown>;
+export const StoredSecretFragmentDoc = new TypedDocumentString(`
+    fragment StoredSecret on Secret {
+  id
+  name
+  keys
+  createdAt
+  functions {
+    name
+  }
+  buildSecretOf {
+    name
+  }
+}
+    `, {"fragmentName":"StoredSecret"}) as unknown as TypedDocumentString<StoredSecretFragment, unknown>;
+export const StoredConfigMapFragmentDoc = new TypedDocumentString(`
+    fragment StoredConfigMap on ConfigMap {
+  id
+  name
+  keys
+  createdAt
+  functions {
+    name
+  }
+}
+    `, {"fragmentName":"StoredConfigMap"}) as unknown as TypedDocumentString<StoredConfigMapFragment, unknown>;
 export const DomainEntryFragmentDoc = new TypedDocumentString(`
     fragment DomainEntry on Domain {
   id
@@ -2161,6 +2305,21 @@ export const DomainEntryFragmentDoc = new TypedDocumentString(`
   createdAt
 }
     `, {"fragmentName":"DomainEntry"}) as unknown as TypedDocumentString<DomainEntryFragment, unknown>;
+export const EnvironmentRowFragmentDoc = new TypedDocumentString(`
+    fragment EnvironmentRow on Environment {
+  id
+  name
+  language
+  image
+  poolSize
+  cpu
+  memory
+  problem
+  functions {
+    name
+  }
+}
+    `, {"fragmentName":"EnvironmentRow"}) as unknown as TypedDocumentString<EnvironmentRowFragment, unknown>;
 export const TenantStandingFragmentDoc = new TypedDocumentString(`
     fragment TenantStanding on NamespaceRecord {
   name
@@ -2192,6 +2351,78 @@ export const FleetRowFragmentDoc = new TypedDocumentString(`
   purged
   purgeAt
 }`, {"fragmentName":"FleetRow"}) as unknown as TypedDocumentString<FleetRowFragment, unknown>;
+export const CorsFragmentDoc = new TypedDocumentString(`
+    fragment Cors on Cors {
+  allowOrigins
+  allowMethods
+  allowHeaders
+  exposeHeaders
+  allowCredentials
+  maxAge
+}
+    `, {"fragmentName":"Cors"}) as unknown as TypedDocumentString<CorsFragment, unknown>;
+export const SettingsOfFunctionFragmentDoc = new TypedDocumentString(`
+    fragment SettingsOfFunction on Function {
+  id
+  name
+  language
+  environment {
+    name
+  }
+  style
+  entrypoint
+  buildSecret
+  image
+  port
+  command
+  canary {
+    revision
+  }
+  route
+  url
+  public
+  httpTriggers {
+    url
+    public
+  }
+  methods
+  cors {
+    ...Cors
+  }
+  expiresAt
+  variables {
+    name
+    value
+  }
+  secrets
+  configMaps
+  timeoutSeconds
+  streamSeconds
+  memory
+  executor
+  minInstances
+  maxInstances
+  requestsPerInstance
+  idleSeconds
+  onceOnly
+  targetCpuPercent
+  jobSettings {
+    maxAttempts
+    maxAgeSeconds
+    concurrency
+    allowPublic
+    onSuccess
+    onDead
+  }
+}
+    fragment Cors on Cors {
+  allowOrigins
+  allowMethods
+  allowHeaders
+  exposeHeaders
+  allowCredentials
+  maxAge
+}`, {"fragmentName":"SettingsOfFunction"}) as unknown as TypedDocumentString<SettingsOfFunctionFragment, unknown>;
 export const FunctionRowFragmentDoc = new TypedDocumentString(`
     fragment FunctionRow on Function {
   name
@@ -2262,13 +2493,6 @@ export const FunctionDetailFragmentDoc = new TypedDocumentString(`
     url
     public
   }
-  methods
-  secrets
-  timeoutSeconds
-  memory
-  idleSeconds
-  minInstances
-  maxInstances
   latestPackage {
     name
     checksum
@@ -2307,23 +2531,6 @@ fragment Canary on Canary {
   maxErrorPercent
   minCalls
 }`, {"fragmentName":"FunctionDetail"}) as unknown as TypedDocumentString<FunctionDetailFragment, unknown>;
-export const RouteRowFragmentDoc = new TypedDocumentString(`
-    fragment RouteRow on HttpTrigger {
-  name
-  host
-  route
-  prefix
-  url
-  tenantUrl
-  methods
-  public
-  problem
-  functions {
-    name
-    weight
-  }
-}
-    `, {"fragmentName":"RouteRow"}) as unknown as TypedDocumentString<RouteRowFragment, unknown>;
 export const LintReportFragmentDoc = new TypedDocumentString(`
     fragment LintReport on LintReport {
   results {
@@ -2490,6 +2697,71 @@ export const ListedPlanFragmentDoc = new TypedDocumentString(`
   timeoutSeconds
   logRetentionDays
 }`, {"fragmentName":"ListedPlan"}) as unknown as TypedDocumentString<ListedPlanFragment, unknown>;
+export const RouteRowFragmentDoc = new TypedDocumentString(`
+    fragment RouteRow on HttpTrigger {
+  id
+  name
+  host
+  route
+  prefix
+  keepPrefix
+  url
+  tenantUrl
+  methods
+  public
+  problem
+  cors {
+    ...Cors
+  }
+  functions {
+    name
+    weight
+  }
+}
+    fragment Cors on Cors {
+  allowOrigins
+  allowMethods
+  allowHeaders
+  exposeHeaders
+  allowCredentials
+  maxAge
+}`, {"fragmentName":"RouteRow"}) as unknown as TypedDocumentString<RouteRowFragment, unknown>;
+export const ListedScheduleFragmentDoc = new TypedDocumentString(`
+    fragment ListedSchedule on TimeTrigger {
+  id
+  name
+  cron
+  functionName
+  method
+  subpath
+  maxAttempts
+  catchUp
+  problem
+  nextRuns(first: 1)
+}
+    `, {"fragmentName":"ListedSchedule"}) as unknown as TypedDocumentString<ListedScheduleFragment, unknown>;
+export const DueRunFragmentDoc = new TypedDocumentString(`
+    fragment DueRun on TimeTriggerSlot {
+  at
+  lastAt
+  count
+  skipped
+  job {
+    id
+    functionName
+    status
+    reason
+    waiting {
+      message
+    }
+    attempts {
+      requestId
+      status
+      error
+    }
+  }
+}
+    `, {"fragmentName":"DueRun"}) as unknown as TypedDocumentString<DueRunFragment, unknown>;
 export const UserProblemFragmentDoc = new TypedDocumentString(`
     fragment UserProblem on UserError {
   code
@@ -2813,6 +3085,102 @@ export const RebuildPackageDocument = new TypedDocumentString(`
   message
   field
 }`) as unknown as TypedDocumentString<RebuildPackageMutation, RebuildPackageMutationVariables>;
+export const SecretsDocument = new TypedDocumentString(`
+    query Secrets($namespace: String!) {
+  secrets(namespace: $namespace) {
+    ...StoredSecret
+  }
+}
+    fragment StoredSecret on Secret {
+  id
+  name
+  keys
+  createdAt
+  functions {
+    name
+  }
+  buildSecretOf {
+    name
+  }
+}`) as unknown as TypedDocumentString<SecretsQuery, SecretsQueryVariables>;
+export const ConfigMapsDocument = new TypedDocumentString(`
+    query ConfigMaps($namespace: String!) {
+  configMaps(namespace: $namespace) {
+    ...StoredConfigMap
+  }
+}
+    fragment StoredConfigMap on ConfigMap {
+  id
+  name
+  keys
+  createdAt
+  functions {
+    name
+  }
+}`) as unknown as TypedDocumentString<ConfigMapsQuery, ConfigMapsQueryVariables>;
+export const ConfigMapEntriesDocument = new TypedDocumentString(`
+    query ConfigMapEntries($namespace: String!, $name: String!) {
+  configMap(namespace: $namespace, name: $name) {
+    id
+    entries {
+      key
+      value
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<ConfigMapEntriesQuery, ConfigMapEntriesQueryVariables>;
+export const SetSecretDocument = new TypedDocumentString(`
+    mutation SetSecret($input: SetSecretInput!) {
+  setSecret(input: $input) {
+    userErrors {
+      ...UserProblem
+    }
+  }
+}
+    fragment UserProblem on UserError {
+  code
+  message
+  field
+}`) as unknown as TypedDocumentString<SetSecretMutation, SetSecretMutationVariables>;
+export const DeleteSecretDocument = new TypedDocumentString(`
+    mutation DeleteSecret($input: DeleteSecretInput!) {
+  deleteSecret(input: $input) {
+    userErrors {
+      ...UserProblem
+    }
+  }
+}
+    fragment UserProblem on UserError {
+  code
+  message
+  field
+}`) as unknown as TypedDocumentString<DeleteSecretMutation, DeleteSecretMutationVariables>;
+export const SetConfigMapDocument = new TypedDocumentString(`
+    mutation SetConfigMap($input: SetConfigMapInput!) {
+  setConfigMap(input: $input) {
+    userErrors {
+      ...UserProblem
+    }
+  }
+}
+    fragment UserProblem on UserError {
+  code
+  message
+  field
+}`) as unknown as TypedDocumentString<SetConfigMapMutation, SetConfigMapMutationVariables>;
+export const DeleteConfigMapDocument = new TypedDocumentString(`
+    mutation DeleteConfigMap($input: DeleteConfigMapInput!) {
+  deleteConfigMap(input: $input) {
+    userErrors {
+      ...UserProblem
+    }
+  }
+}
+    fragment UserProblem on UserError {
+  code
+  message
+  field
+}`) as unknown as TypedDocumentString<DeleteConfigMapMutation, DeleteConfigMapMutationVariables>;
 export const TenantDomainsDocument = new TypedDocumentString(`
     query TenantDomains($name: String!) {
   namespace(name: $name) {
@@ -2865,6 +3233,72 @@ export const DomainHolderDocument = new TypedDocumentString(`
   }
 }
     `) as unknown as TypedDocumentString<DomainHolderQuery, DomainHolderQueryVariables>;
+export const EnvironmentsDocument = new TypedDocumentString(`
+    query Environments($namespace: String!, $after: String) {
+  namespace(name: $namespace) {
+    environments(after: $after) {
+      nodes {
+        ...EnvironmentRow
+      }
+      pageInfo {
+        hasNextPage
+        endCursor
+      }
+    }
+  }
+}
+    fragment EnvironmentRow on Environment {
+  id
+  name
+  language
+  image
+  poolSize
+  cpu
+  memory
+  problem
+  functions {
+    name
+  }
+}`) as unknown as TypedDocumentString<EnvironmentsQuery, EnvironmentsQueryVariables>;
+export const CreateEnvironmentDocument = new TypedDocumentString(`
+    mutation CreateEnvironment($input: CreateEnvironmentInput!) {
+  createEnvironment(input: $input) {
+    userErrors {
+      ...UserProblem
+    }
+  }
+}
+    fragment UserProblem on UserError {
+  code
+  message
+  field
+}`) as unknown as TypedDocumentString<CreateEnvironmentMutation, CreateEnvironmentMutationVariables>;
+export const UpdateEnvironmentDocument = new TypedDocumentString(`
+    mutation UpdateEnvironment($input: UpdateEnvironmentInput!) {
+  updateEnvironment(input: $input) {
+    userErrors {
+      ...UserProblem
+    }
+  }
+}
+    fragment UserProblem on UserError {
+  code
+  message
+  field
+}`) as unknown as TypedDocumentString<UpdateEnvironmentMutation, UpdateEnvironmentMutationVariables>;
+export const DeleteEnvironmentDocument = new TypedDocumentString(`
+    mutation DeleteEnvironment($input: DeleteEnvironmentInput!) {
+  deleteEnvironment(input: $input) {
+    userErrors {
+      ...UserProblem
+    }
+  }
+}
+    fragment UserProblem on UserError {
+  code
+  message
+  field
+}`) as unknown as TypedDocumentString<DeleteEnvironmentMutation, DeleteEnvironmentMutationVariables>;
 export const FleetDocument = new TypedDocumentString(`
     query Fleet($search: String, $phases: [NamespacePhase!], $suspended: Boolean, $plans: [String!], $labelSelector: String, $orderBy: NamespaceOrder, $after: String) {
   namespaces(
@@ -2932,6 +3366,73 @@ export const NameHolderDocument = new TypedDocumentString(`
   purged
   purgeAt
 }`) as unknown as TypedDocumentString<NameHolderQuery, NameHolderQueryVariables>;
+export const FunctionSettingsDocument = new TypedDocumentString(`
+    query FunctionSettings($namespace: String!, $name: String!) {
+  function(namespace: $namespace, name: $name) {
+    ...SettingsOfFunction
+  }
+}
+    fragment SettingsOfFunction on Function {
+  id
+  name
+  language
+  environment {
+    name
+  }
+  style
+  entrypoint
+  buildSecret
+  image
+  port
+  command
+  canary {
+    revision
+  }
+  route
+  url
+  public
+  httpTriggers {
+    url
+    public
+  }
+  methods
+  cors {
+    ...Cors
+  }
+  expiresAt
+  variables {
+    name
+    value
+  }
+  secrets
+  configMaps
+  timeoutSeconds
+  streamSeconds
+  memory
+  executor
+  minInstances
+  maxInstances
+  requestsPerInstance
+  idleSeconds
+  onceOnly
+  targetCpuPercent
+  jobSettings {
+    maxAttempts
+    maxAgeSeconds
+    concurrency
+    allowPublic
+    onSuccess
+    onDead
+  }
+}
+fragment Cors on Cors {
+  allowOrigins
+  allowMethods
+  allowHeaders
+  exposeHeaders
+  allowCredentials
+  maxAge
+}`) as unknown as TypedDocumentString<FunctionSettingsQuery, FunctionSettingsQueryVariables>;
 export const FunctionEventsDocument = new TypedDocumentString(`
     subscription FunctionEvents($namespace: String!, $name: String, $after: String) {
   functionEvents(namespace: $namespace, name: $name, after: $after) {
@@ -2982,13 +3483,6 @@ export const FunctionDetailDocument = new TypedDocumentString(`
     url
     public
   }
-  methods
-  secrets
-  timeoutSeconds
-  memory
-  idleSeconds
-  minInstances
-  maxInstances
   latestPackage {
     name
     checksum
@@ -3042,29 +3536,6 @@ export const RevisionFiguresDocument = new TypedDocumentString(`
   }
 }
     `) as unknown as TypedDocumentString<RevisionFiguresQuery, RevisionFiguresQueryVariables>;
-export const FunctionRoutesDocument = new TypedDocumentString(`
-    query FunctionRoutes($namespace: String!, $name: String!) {
-  function(namespace: $namespace, name: $name) {
-    httpTriggers {
-      ...RouteRow
-    }
-  }
-}
-    fragment RouteRow on HttpTrigger {
-  name
-  host
-  route
-  prefix
-  url
-  tenantUrl
-  methods
-  public
-  problem
-  functions {
-    name
-    weight
-  }
-}`) as unknown as TypedDocumentString<FunctionRoutesQuery, FunctionRoutesQueryVariables>;
 export const LanguagesDocument = new TypedDocumentString(`
     query Languages {
   languages {
@@ -3675,59 +4146,203 @@ export const DeletePlanDocument = new TypedDocumentString(`
   message
   field
 }`) as unknown as TypedDocumentString<DeletePlanMutation, DeletePlanMutationVariables>;
-export const SchedulesDocument = new TypedDocumentString(`
-    query Schedules($namespace: String!) {
+export const TenantRoutesDocument = new TypedDocumentString(`
+    query TenantRoutes($namespace: String!, $after: String) {
   namespace(name: $namespace) {
-    timeTriggers(first: 200) {
-      totalCount
+    httpTriggers(after: $after) {
       nodes {
-        name
-        cron
-        functionName
-        problem
-        nextRuns(first: 1)
+        ...RouteRow
+      }
+      pageInfo {
+        hasNextPage
+        endCursor
       }
     }
   }
 }
-    `) as unknown as TypedDocumentString<SchedulesQuery, SchedulesQueryVariables>;
-export const LastRunsDocument = new TypedDocumentString(`
-    query LastRuns($namespace: String!) {
+    fragment Cors on Cors {
+  allowOrigins
+  allowMethods
+  allowHeaders
+  exposeHeaders
+  allowCredentials
+  maxAge
+}
+fragment RouteRow on HttpTrigger {
+  id
+  name
+  host
+  route
+  prefix
+  keepPrefix
+  url
+  tenantUrl
+  methods
+  public
+  problem
+  cors {
+    ...Cors
+  }
+  functions {
+    name
+    weight
+  }
+}`) as unknown as TypedDocumentString<TenantRoutesQuery, TenantRoutesQueryVariables>;
+export const FunctionRoutesDocument = new TypedDocumentString(`
+    query FunctionRoutes($namespace: String!, $name: String!) {
+  function(namespace: $namespace, name: $name) {
+    httpTriggers {
+      ...RouteRow
+    }
+  }
+}
+    fragment Cors on Cors {
+  allowOrigins
+  allowMethods
+  allowHeaders
+  exposeHeaders
+  allowCredentials
+  maxAge
+}
+fragment RouteRow on HttpTrigger {
+  id
+  name
+  host
+  route
+  prefix
+  keepPrefix
+  url
+  tenantUrl
+  methods
+  public
+  problem
+  cors {
+    ...Cors
+  }
+  functions {
+    name
+    weight
+  }
+}`) as unknown as TypedDocumentString<FunctionRoutesQuery, FunctionRoutesQueryVariables>;
+export const CreateRouteDocument = new TypedDocumentString(`
+    mutation CreateRoute($input: CreateHttpTriggerInput!) {
+  createHttpTrigger(input: $input) {
+    userErrors {
+      ...UserProblem
+    }
+  }
+}
+    fragment UserProblem on UserError {
+  code
+  message
+  field
+}`) as unknown as TypedDocumentString<CreateRouteMutation, CreateRouteMutationVariables>;
+export const UpdateRouteDocument = new TypedDocumentString(`
+    mutation UpdateRoute($input: UpdateHttpTriggerInput!) {
+  updateHttpTrigger(input: $input) {
+    userErrors {
+      ...UserProblem
+    }
+  }
+}
+    fragment UserProblem on UserError {
+  code
+  message
+  field
+}`) as unknown as TypedDocumentString<UpdateRouteMutation, UpdateRouteMutationVariables>;
+export const DeleteRouteDocument = new TypedDocumentString(`
+    mutation DeleteRoute($input: DeleteHttpTriggerInput!) {
+  deleteHttpTrigger(input: $input) {
+    userErrors {
+      ...UserProblem
+    }
+  }
+}
+    fragment UserProblem on UserError {
+  code
+  message
+  field
+}`) as unknown as TypedDocumentString<DeleteRouteMutation, DeleteRouteMutationVariables>;
+export const SchedulesDocument = new TypedDocumentString(`
+    query Schedules($namespace: String!, $after: String) {
   namespace(name: $namespace) {
-    timeTriggers(first: 200) {
+    timeTriggers(after: $after) {
       nodes {
-        name
+        ...ListedSchedule
+      }
+      pageInfo {
+        hasNextPage
+        endCursor
+      }
+    }
+  }
+}
+    fragment ListedSchedule on TimeTrigger {
+  id
+  name
+  cron
+  functionName
+  method
+  subpath
+  maxAttempts
+  catchUp
+  problem
+  nextRuns(first: 1)
+}`) as unknown as TypedDocumentString<SchedulesQuery, SchedulesQueryVariables>;
+export const LastRunsDocument = new TypedDocumentString(`
+    query LastRuns($namespace: String!, $after: String) {
+  namespace(name: $namespace) {
+    timeTriggers(after: $after) {
+      nodes {
+        id
         lastRun {
           at
           status
           error
         }
       }
+      pageInfo {
+        hasNextPage
+        endCursor
+      }
     }
   }
 }
     `) as unknown as TypedDocumentString<LastRunsQuery, LastRunsQueryVariables>;
 export const ScheduleHistoryDocument = new TypedDocumentString(`
-    query ScheduleHistory($namespace: String!, $name: String!) {
+    query ScheduleHistory($namespace: String!, $name: String!, $after: String) {
   timeTrigger(namespace: $namespace, name: $name) {
-    history(first: 50) {
-      totalCount
+    history(first: 20, after: $after) {
       nodes {
-        at
-        count
-        skipped
-        job {
-          status
-          reason
-          waiting {
-            message
-          }
-        }
+        ...DueRun
+      }
+      pageInfo {
+        hasNextPage
+        endCursor
       }
     }
   }
 }
-    `) as unknown as TypedDocumentString<ScheduleHistoryQuery, ScheduleHistoryQueryVariables>;
+    fragment DueRun on TimeTriggerSlot {
+  at
+  lastAt
+  count
+  skipped
+  job {
+    id
+    functionName
+    status
+    reason
+    waiting {
+      message
+    }
+    attempts {
+      requestId
+      status
+      error
+    }
+  }
+}`) as unknown as TypedDocumentString<ScheduleHistoryQuery, ScheduleHistoryQueryVariables>;
 export const SchedulePreviewDocument = new TypedDocumentString(`
     query SchedulePreview($cron: String!) {
   schedulePreview(cron: $cron, first: 3)
@@ -3746,6 +4361,19 @@ export const CreateScheduleDocument = new TypedDocumentString(`
   message
   field
 }`) as unknown as TypedDocumentString<CreateScheduleMutation, CreateScheduleMutationVariables>;
+export const UpdateScheduleDocument = new TypedDocumentString(`
+    mutation UpdateSchedule($input: UpdateTimeTriggerInput!) {
+  updateTimeTrigger(input: $input) {
+    userErrors {
+      ...UserProblem
+    }
+  }
+}
+    fragment UserProblem on UserError {
+  code
+  message
+  field
+}`) as unknown as TypedDocumentString<UpdateScheduleMutation, UpdateScheduleMutationVariables>;
 export const DeleteScheduleDocument = new TypedDocumentString(`
     mutation DeleteSchedule($input: DeleteTimeTriggerInput!) {
   deleteTimeTrigger(input: $input) {
@@ -3759,44 +4387,6 @@ export const DeleteScheduleDocument = new TypedDocumentString(`
   message
   field
 }`) as unknown as TypedDocumentString<DeleteScheduleMutation, DeleteScheduleMutationVariables>;
-export const SecretsDocument = new TypedDocumentString(`
-    query Secrets($namespace: String!) {
-  secrets(namespace: $namespace) {
-    name
-    keys
-    createdAt
-    functions {
-      name
-    }
-  }
-}
-    `) as unknown as TypedDocumentString<SecretsQuery, SecretsQueryVariables>;
-export const SetSecretDocument = new TypedDocumentString(`
-    mutation SetSecret($input: SetSecretInput!) {
-  setSecret(input: $input) {
-    userErrors {
-      ...UserProblem
-    }
-  }
-}
-    fragment UserProblem on UserError {
-  code
-  message
-  field
-}`) as unknown as TypedDocumentString<SetSecretMutation, SetSecretMutationVariables>;
-export const DeleteSecretDocument = new TypedDocumentString(`
-    mutation DeleteSecret($input: DeleteSecretInput!) {
-  deleteSecret(input: $input) {
-    userErrors {
-      ...UserProblem
-    }
-  }
-}
-    fragment UserProblem on UserError {
-  code
-  message
-  field
-}`) as unknown as TypedDocumentString<DeleteSecretMutation, DeleteSecretMutationVariables>;
 export const ViewerDocument = new TypedDocumentString(`
     query Viewer {
   viewer {

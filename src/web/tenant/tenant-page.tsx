@@ -1,7 +1,11 @@
 import { AuditLog } from '../audit/audit-log.tsx';
+import { ConfigMaps, Secrets } from '../configuration/configuration-lists.tsx';
 import { useViewer } from '../data/viewer.ts';
 import { Domains } from '../domains/domains.tsx';
+import { Environments } from '../environments/environments.tsx';
 import { Jobs } from '../job/jobs.tsx';
+import { TenantRoutes } from '../routes/routes.tsx';
+import { Schedules } from '../schedules/schedules.tsx';
 import { Tokens } from '../tokens/tokens.tsx';
 import { Icon } from '../ui/icon.tsx';
 import { PageHeader } from '../ui/layout.tsx';
@@ -13,8 +17,6 @@ import { RelativeTime } from '../ui/time.tsx';
 import { Usage } from '../usage/usage.tsx';
 import { Overview } from './overview.tsx';
 import { RetiredTenant } from './retired-tenant.tsx';
-import { Schedules } from './schedules.tsx';
-import { Secrets } from './secrets.tsx';
 import { useTenant } from './tenant-scope.tsx';
 import { TenantSettings } from './tenant-settings.tsx';
 
@@ -25,8 +27,8 @@ export function TenantPage({ name, section }: { name: string; section: string })
   const { retired } = tenant;
   const sections: Section[] = [
     { id: '', label: 'Overview', content: <Overview /> },
-    { id: 'schedules', label: 'Schedules', content: <Schedules namespace={name} /> },
-    { id: 'secrets', label: 'Secrets', content: <Secrets namespace={name} /> },
+    { id: 'schedules', label: 'Schedules', content: <Schedules /> },
+    { id: 'secrets', label: 'Secrets', content: <Secrets /> },
     { id: 'tokens', label: 'Tokens', content: <Tokens /> },
     {
       id: 'settings',
@@ -34,8 +36,11 @@ export function TenantPage({ name, section }: { name: string; section: string })
       content: <TenantSettings />,
       hidden: !mayAdminister,
     },
+    { id: 'routes', label: 'Routes', content: <TenantRoutes />, more: true },
     { id: 'domains', label: 'Domains', content: <Domains />, more: true },
     { id: 'jobs', label: 'Jobs', content: <Jobs namespace={name} />, more: true },
+    { id: 'config-maps', label: 'Config maps', content: <ConfigMaps />, more: true },
+    { id: 'environments', label: 'Environments', content: <Environments />, more: true },
     { id: 'usage', label: 'Usage', content: <Usage tenant={tenant} />, more: true, hidden: !tenant.tenancy },
     {
       id: 'audit',

@@ -1,0 +1,93 @@
+import { useQuery } from '../data/use-query.ts';
+import { Select, TextArea, TextField } from '../forms/controls.tsx';
+import { type FormContents, ifChanged, useForm } from '../forms/use-form.ts';
+import { useLanguages } from '../function/deploy/fields.tsx';
+import { SecretsDocument } from '../generated/operations.ts';
+import { useTenant } from '../tenant/tenant-scope.tsx';
+import { styleNames } from '../ui/format.ts';
+import { Notice } from '../ui/notice.tsx';
+import { commandIn, commandText } from './command-text.ts';
+import { SettingsCard, type SettingsProps } from './settings-card.tsx';
+
+const newRevision = 'A change makes a new revision, which takes over once it has loaded.';
+
+export function CodeSettings({ fn }: SettingsProps) {
+  const secrets = useQuery(SecretsDocument, { namespace: useTenant().name }).data?.secrets ?? [];
+  const languages = useLanguages();
+  const styles = languages?.find(({ language }) => language === fn.language)?.styles ?? [
+    fn.style ?? 'FISSION',
+  ];
+  const form = useForm({
+    style: fn.style ?? 'FISSION',
+    entrypoint: fn.entrypoint ?? '',
+    buildSecret: fn.buildSecret ?? '',
+  });
+  return (
+    <SettingsCard
+      fn={fn}
+      title="Runtime"
+      about={`How the code is built and called${fn.environment ? `, in the environment ${fn.environment.name}` : ''}. ${newRevision}`}
+      form={form}
+      input={({ changes }) => ({ ...changes, entrypoint: changes.entrypoint?.trim() })}
+    >
+      <div className="field-grid">
+        {styles.length > 1 && (
+          <Select
+            label="Style"
+            field={form.field('style')}
+            options={styles.map((value) => ({ value, label: styleNames[value] }))}
+            hint="How the code is called."
+          />
+        )}
+        <TextField
+          label="Entrypoint"
+          field={form.field('entrypoint')}
+          placeholder="The default"
+          hint="What is called in it."
+        />
+        <Select
+          label="Build secret"
+          field={form.field('buildSecret')}
+          options={[{ value: '', label: 'None' }, ...secrets.map(({ name }) => name)]}
+          hint="Credentials for a private registry."
+        />
+      </div>
+      {form.changed && <EndsCanary fn={fn} />}
+    </SettingsCard>
+  );
+}
+
+export function ImageSettings({ fn }: SettingsProps) {
+  const form = useForm({ image: fn.image ?? '', port: String(fn.port), command: commandText(fn.command) });
+  const input = ({ changes }: FormContents<typeof form.values>) => ({
+    image: changes.image?.trim(),
+    port: ifChanged(changes.port, Number),
+    command: ifChanged(changes.command, commandIn),
+  });
+  return (
+    <SettingsCard
+      fn={fn}
+      title="Container"
+      about={`The image that serves its calls. ${newRevision}`}
+      form={form}
+      input={input}
+    >
+      <div className="field-grid">
+        <TextField label="Image" field={form.field('image')} required />
+        <TextField label="Port" field={form.field('port')} type="number" min={1} required />
+      </div>
+      <TextArea
+        label="Command"
+        field={form.field('command')}
+        rows={3}
+        placeholder="The image's own"
+        hint="The program and each of its arguments on a line of its own, or as a JSON list."
+      />
+      {form.changed && <EndsCanary fn={fn} />}
+    </SettingsCard>
+  );
+}
+
+function EndsCanary({ fn: { canary } }: SettingsProps) {
+  return canary && <Notice tone="warning">Saving ends the canary of revision {canary.revision}.</Notice>;
+}
