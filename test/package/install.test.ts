@@ -65,6 +65,11 @@ describe('the installed package', () => {
     expect(['src', 'test'].filter((folder) => existsSync(installed(folder)))).toEqual([]);
   });
 
+  test('no inferred type has blown up a declaration file', () => {
+    const declarations = filesBelow(installed('dist')).filter((file) => file.endsWith('.d.ts'));
+    expect(declarations.filter((file) => statSync(installed(`dist/${file}`)).size > 2 ** 20)).toEqual([]);
+  });
+
   test('npx tenantry serve runs the main job, with its dashboard and all that it loads late', async () => {
     const project = projects[way];
     const settings = { ...anyPorts, TENANTRY_METRICS_PORT: '0' };

@@ -14,9 +14,8 @@ const names = (text: string, earlier: string[] = []): string[] => [
   ...text.split(',').map((name) => someText(name.trim())),
 ];
 
-export function withFilterOptions<Args extends unknown[], Options extends Record<string, unknown>>(
-  command: Command<Args, Options>,
-) {
+/** For a command with no options yet. Were it generic, its declaration would double in size with each option. */
+export function withFilterOptions(command: Command) {
   return command
     .option(
       '--phase <phases>',

@@ -1,5 +1,5 @@
 // The options that `tenant onboard` and `tenant update` share.
-import type { Command, OptionValues } from '@commander-js/extra-typings';
+import type { Command } from '@commander-js/extra-typings';
 import { isRecord, parseJson } from '../../lib/json.ts';
 import type { TenantInput } from '../api/generated/operations.ts';
 import { limitOption, quotaOption } from './terms-options.ts';
@@ -10,9 +10,8 @@ const jsonObject: Parse<Record<string, unknown>> = (text) => {
   return isRecord(value) ? value : expected('a JSON object, such as {"customerId":"cus_42"}');
 };
 
-export function withSettingOptions<Args extends unknown[], Options extends OptionValues>(
-  command: Command<Args, Options>,
-) {
+/** For a command with no options yet. Were it generic, its declaration would double in size with each option. */
+export function withSettingOptions(command: Command) {
   return command
     .option('--display-name <text>', 'What people call it')
     .option('--label <key=value>', 'A label for its namespace. Repeatable', repeated(pair('=')))
