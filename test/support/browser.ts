@@ -1,5 +1,7 @@
 import { execFileSync } from 'node:child_process';
-import axe from 'axe-core';
+import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import type axe from 'axe-core';
 import { type Browser, type BrowserContextOptions, chromium, type Locator, type Page } from 'playwright-core';
 import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
 import type { Needs } from './needs.ts';
@@ -13,6 +15,27 @@ interface VisitOptions extends BrowserContextOptions {
   mayLeave?: boolean;
 }
 
+/** Each profile would draw a toolbar and an address bar that nobody sees, for a third of a short test's CPU time. */
+const needlessFeatures = [
+  'InitialWebUI',
+  'PreloadTopChromeWebUI',
+  'SpareRendererForSitePerProcess',
+  'WebUIOmniboxAimPopup',
+  'WebUIOmniboxFullPopup',
+  'WebUIOmniboxPopup',
+  'WebUIReloadButton',
+];
+
+async function launchChromium(): Promise<Browser> {
+  const executablePath = execFileSync('which', ['chromium'], { encoding: 'utf8' }).trim();
+  // Chromium heeds only the last such list, and Playwright's own keeps it from calling other hosts.
+  const probe = await chromium.launchServer({ executablePath, host: '127.0.0.1' });
+  const disabled = probe.process().spawnargs.find((flag) => flag.startsWith('--disable-features='));
+  await probe.kill();
+  const args = ['--disable-gpu', '--disable-software-rasterizer', [disabled, ...needlessFeatures].join(',')];
+  return chromium.launch({ executablePath, args });
+}
+
 /**
  * One Chromium for a suite. Returns how to open a URL in a fresh profile. The test fails if the page
  * logs an error, which a breach of its content security policy does too, or asks another host for anything.
@@ -20,29 +43,37 @@ interface VisitOptions extends BrowserContextOptions {
 export function sharedBrowser(): (url: string, options?: VisitOptions) => Promise<Page> {
   let browser: Browser;
   beforeAll(async () => {
-    const executablePath = execFileSync('which', ['chromium'], { encoding: 'utf8' }).trim();
-    browser = await chromium.launch({ executablePath });
+    browser = await launchChromium();
   });
   afterAll(() => browser?.close());
 
   return async (url, { expectedErrors, mayLeave, ...options } = {}) => {
     const { origin } = new URL(url);
-    const page = await browser.newPage({ baseURL: origin, ...options });
+    // A spinner would keep the processor drawing.
+    const profile = await browser.newContext({ baseURL: origin, reducedMotion: 'reduce', ...options });
     const faults: string[] = [];
-    page.on('pageerror', (error) => faults.push(String(error)));
-    page.on('console', (message) => {
+    profile.on('weberror', (fault) => faults.push(String(fault.error())));
+    profile.on('console', (message) => {
       if (message.type() === 'error' && !expectedErrors?.test(message.text())) faults.push(message.text());
     });
-    page.on('request', (request) => {
+    profile.on('request', (request) => {
       if (!mayLeave && new URL(request.url()).origin !== origin) faults.push(`It asked for ${request.url()}`);
     });
     onTestFinished(async () => {
-      await page.close();
+      await profile.close();
       expect(faults).toEqual([]);
     });
+    const page = await profile.newPage();
     await page.goto(url);
     return page;
   };
+}
+
+/** Opens a path in another tab of the same profile. It shares `localStorage`, and is watched for the same faults. */
+export async function anotherTab(page: Page, path: string): Promise<Page> {
+  const tab = await page.context().newPage();
+  await tab.goto(path);
+  return tab;
 }
 
 export const button = (within: Page | Locator, name: string): Locator =>
@@ -61,10 +92,16 @@ export async function writeCode(page: Page, code: string): Promise<void> {
   await page.keyboard.insertText(code);
 }
 
+const axeSource = readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8');
+
 /** Fails on every violation, however minor. */
 export async function expectAccessible(page: Page): Promise<void> {
-  await page.evaluate(`window.axe ? 0 : void (() => { ${axe.source} })()`);
-  const { violations } = await page.evaluate<axe.AxeResults>(`axe.run({ resultTypes: ['violations'] })`);
+  if (!(await page.evaluate(`'axe' in window`))) await page.evaluate(`void (() => { ${axeSource} })()`);
+  // Finding each node's selector is costly, and so is handing back the results that passed.
+  const options = `{ resultTypes: ['violations'], selectors: false }`;
+  const { violations } = await page.evaluate<axe.AxeResults>(
+    `axe.run(${options}).then(({ violations }) => ({ violations }))`,
+  );
   expect(
     violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html}: ${node.failureSummary}`)),
   ).toEqual([]);
