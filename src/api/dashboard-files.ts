@@ -48,6 +48,11 @@ export function isDashboardPath(path: string): boolean {
   return pagePaths.test(path) || path.startsWith(assetPrefix);
 }
 
+/** Such a request for an unknown path is a person's, who is better served by a page than by JSON. */
+export function wantsPage({ method, headers }: IncomingMessage): boolean {
+  return method === 'GET' && (headers.accept ?? '').startsWith('text/html');
+}
+
 /** Serves the built dashboard from memory. A request's path is only ever a key, and never reaches the disk. */
 export function dashboardFiles(
   directory = packageFile('dist/web'),
@@ -67,20 +72,21 @@ export function dashboardFiles(
     const isAsset = path.startsWith(assetPrefix);
     const file = files.get(isAsset ? path : page);
     if (!file) return sendJson(response, 404, { error: 'There is nothing at this path.' });
+    response.statusCode = isDashboardPath(path) ? 200 : 404;
     send(file, isAsset ? 'public, max-age=31536000, immutable' : 'no-cache', request, response);
   };
 }
 
 function send(file: BuiltFile, caching: string, request: IncomingMessage, response: ServerResponse): void {
   const headers = { ...securityHeaders, 'cache-control': caching, etag: file.etag, vary: 'accept-encoding' };
-  if (request.headers['if-none-match'] === file.etag) {
+  if (response.statusCode === 200 && request.headers['if-none-match'] === file.etag) {
     response.writeHead(304, headers).end();
     return;
   }
   const compressed = /\bgzip\b(?!\s*;\s*q=0(?![.\d]*[1-9]))/.test(request.headers['accept-encoding'] ?? '');
   const body = compressed ? file.gzipped : file.plain;
   response
-    .writeHead(200, {
+    .writeHead(response.statusCode, {
       ...headers,
       'content-type': file.type,
       'content-length': body.length,

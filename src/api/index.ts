@@ -12,7 +12,7 @@ import { serveSignedArchives } from './archive-transfer.ts';
 import { AuthError } from './auth/auth-error.ts';
 import { type Caller, letIn, mayCall, maySee, seesCauses } from './auth/caller.ts';
 import { isConsolePath, serveConsole } from './console/serve.ts';
-import { dashboardFiles, isDashboardPath } from './dashboard-files.ts';
+import { dashboardFiles, isDashboardPath, wantsPage } from './dashboard-files.ts';
 import { createGraphql } from './graphql/transport/over-http.ts';
 import { serveWebSockets } from './graphql/transport/over-websocket.ts';
 import { answeringRefusals } from './refusal-answers.ts';
@@ -108,8 +108,9 @@ export function apiPort(basics: Basics, deps: ApiDeps, basePath: string): HttpHa
           : isDashboardPath(path)
             ? dashboard
             : exact.get(path);
-      return handler
-        ? handler(request, response)
+      if (handler) return handler(request, response);
+      return wantsPage(request)
+        ? dashboard(request, response)
         : sendJson(response, 404, { error: 'There is nothing at this path.' });
     },
     upgrade(request, socket, head) {

@@ -11,7 +11,13 @@ const server = sharedServer();
 const fetchPath = (path: string, init?: RequestInit) => fetch(server.admin.url + path, init);
 
 test('the page is served without a token at / and at each deep link, under a strict policy', async () => {
-  for (const path of ['/', '/?phase=failed', '/tenants/acme/functions/hello.js']) {
+  for (const path of [
+    '/',
+    '/?phase=failed',
+    '/tenants',
+    '/admin/webhooks/billing',
+    '/tenants/acme/functions/hello.js',
+  ]) {
     const response = await fetchPath(path);
     expect(await response.text()).toContain('<title>Tenantry</title>');
     expect(response.headers.get('cache-control')).toBe('no-cache');
@@ -49,6 +55,11 @@ test.each([
   // Unlike fetch, this sends the path as it is written.
   const [response] = await once(get(server.admin.url, { path }), 'response');
   expect(response.resume().statusCode).toBe(404);
+});
+
+test('a browser that asks for an unknown path gets the page, as a 404', async () => {
+  const response = await fetchPath('/plans', { headers: { accept: 'text/html,*/*' } });
+  expect([response.status, await response.text()]).toEqual([404, expect.stringContaining('<title>Tenantry')]);
 });
 
 test('only GET and HEAD are allowed', async () => {

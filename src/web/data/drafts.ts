@@ -1,8 +1,9 @@
 import { useCallback, useMemo, useSyncExternalStore } from 'react';
+import { credential, isSignedOut } from './credential.ts';
 import { Store, useStore } from './store.ts';
-import { useViewer } from './viewer.ts';
 
-const prefixOf = (identity: string): string => `tenantry.draft.${identity}.`;
+const draftKey = /^tenantry\.draft\.([^.]+)/;
+const usePrefix = (): string => `tenantry.draft.${useStore(credential).mark}.`;
 
 /** The drafts that the storage had no room for. They last as long as the page. */
 const unstored = new Store<ReadonlyMap<string, string>>(new Map());
@@ -21,6 +22,19 @@ function write(key: string, json: string | undefined): void {
   unstored.set(left);
 }
 
+/** Deletes the drafts of each identity that signs out, in this tab or another, or has done so. */
+export function discardDraftsOnSignOut(): void {
+  const sweep = (): void => {
+    for (const key of [...Object.keys(sessionStorage), ...unstored.get().keys()]) {
+      const mark = draftKey.exec(key)?.[1];
+      if (mark && isSignedOut(mark)) write(key, undefined);
+    }
+  };
+  sweep();
+  credential.subscribe(sweep);
+  addEventListener('storage', sweep);
+}
+
 /** A function is given the draft as it is now, for a caller that has waited. */
 type Change<Draft> = Draft | undefined | ((now: Draft | undefined) => Draft | undefined);
 
@@ -32,7 +46,7 @@ const parse = (json: string | null) => (json === null ? undefined : JSON.parse(j
  * Put the object's id in `key`, so that a namesake does not inherit the draft.
  */
 export function useDraft<Draft>(key: string): [Draft | undefined, (change: Change<Draft>) => void] {
-  const ownKey = prefixOf(useViewer().identity) + key;
+  const ownKey = usePrefix() + key;
   const json = useSyncExternalStore(unstored.subscribe, () => read(ownKey));
   return [
     useMemo(() => parse(json), [json]),
@@ -46,6 +60,6 @@ export function useDraft<Draft>(key: string): [Draft | undefined, (change: Chang
 
 /** Whether a reload would lose one of the viewer's drafts. */
 export function useDraftsAtRisk(): boolean {
-  const prefix = prefixOf(useViewer().identity);
+  const prefix = usePrefix();
   return [...useStore(unstored).keys()].some((key) => key.startsWith(prefix));
 }

@@ -1,7 +1,7 @@
 import type { DocumentTypeDecoration } from '@graphql-typed-document-node/core';
 import type { UserProblemFragment } from '../generated/operations.ts';
 import { refreshAll } from './cache.ts';
-import { credential, signOut } from './credential.ts';
+import { credential, endToken } from './credential.ts';
 import { type GraphQLErrors, NoAnswer, Refusal, RequestError } from './errors.ts';
 
 export type Operation<Result, Variables> = DocumentTypeDecoration<Result, Variables>;
@@ -12,10 +12,10 @@ export function authorizationHeader(token = credential.get().token): string {
   return `Bearer ${String.fromCharCode(...new TextEncoder().encode(token))}`;
 }
 
-/** The error to show. If it says that the token in use has ended, the user is signed out too. */
+/** The error to show. If it says that the token has ended, the token is forgotten too. */
 export function failure(errors: GraphQLErrors, token = credential.get().token): RequestError {
   const error = new RequestError(errors);
-  if (error.code === 'UNAUTHENTICATED' && token === credential.get().token) signOut(error.message);
+  if (error.code === 'UNAUTHENTICATED') endToken(token, error.message);
   return error;
 }
 
@@ -23,8 +23,10 @@ export function failure(errors: GraphQLErrors, token = credential.get().token): 
 export async function request<Result, Variables>(
   operation: Operation<Result, Variables>,
   variables: NoInfer<Variables>,
-  token = credential.get().token,
+  otherToken?: string,
 ): Promise<Result> {
+  const { token: ownToken, mark } = credential.get();
+  const token = otherToken ?? ownToken;
   const answer: { data?: Result; errors?: GraphQLErrors; error?: string } = await fetch('/graphql', {
     method: 'POST',
     headers: { authorization: authorizationHeader(token), 'content-type': 'application/json' },
@@ -32,6 +34,8 @@ export async function request<Result, Variables>(
   })
     .then((response) => response.json())
     .catch(() => Promise.reject(new NoAnswer()));
+  // Whoever has signed in meanwhile must not see the answer, nor carry on from it.
+  if (!otherToken && (credential.get().mark ?? mark) !== mark) throw new NoAnswer('You were signed out.');
   if (answer.data && !answer.errors) return answer.data;
   throw failure(answer.errors ?? [{ message: answer.error ?? 'The server gave no answer.' }], token);
 }

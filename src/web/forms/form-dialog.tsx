@@ -1,7 +1,9 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, type SyntheticEvent, useState } from 'react';
 import { Button, type ButtonProps } from '../ui/button.tsx';
 import { Dialog, DialogButton } from '../ui/dialog.tsx';
-import { FormError, type FormProps, type ShowError, Submit, SubmittedForm } from './form.tsx';
+import { useLeaveGuard } from '../ui/leave-guard.ts';
+import { Notice } from '../ui/notice.tsx';
+import { FormError, type FormProps, hasUnsentEdits, type ShowError, Submit, SubmittedForm } from './form.tsx';
 import { useForm } from './use-form.ts';
 import { useSubmission } from './use-submission.ts';
 
@@ -39,11 +41,22 @@ export function FormDialog<Values, Result>({
     submission.leave();
     onClose();
   };
+  const unsent = hasUnsentEdits(props.form, submission.stage, props.editing);
+  useLeaveGuard(unsent);
+  // Esc also closes a list of options or of suggestions, so it is easily pressed once too often.
+  const [warned, setWarned] = useState(false);
+  const warnFirst = (event: SyntheticEvent): void => {
+    // A file picker's Cancel is the same event.
+    if (!unsent || warned || event.target !== event.currentTarget) return;
+    event.preventDefault();
+    setWarned(true);
+  };
   return (
-    <Dialog title={props.title} onClose={close}>
+    <Dialog title={props.title} onClose={close} onCancel={warnFirst} onInput={() => setWarned(false)}>
       <SubmittedForm {...props} submission={submission}>
         {children}
         <FormError show={showError} />
+        {warned && unsent && <Notice tone="warning">Press Esc again to discard your changes.</Notice>}
         <footer>
           <span className="muted sent" role="status">
             {sent && 'Sent. Closing this does not stop it.'}

@@ -2,6 +2,7 @@ import { createContext, type ReactNode, use, useCallback, useEffect, useRef, use
 import { refreshAll } from '../data/cache.ts';
 import { Refusal } from '../data/errors.ts';
 import { Button, type ButtonProps } from '../ui/button.tsx';
+import { useLeaveGuard } from '../ui/leave-guard.ts';
 import { ErrorNotice } from '../ui/notice.tsx';
 import { type FieldLabel, sortProblems } from './problems.ts';
 import type { FormContents, FormModel } from './use-form.ts';
@@ -68,6 +69,7 @@ export function SubmittedForm<Values, Result>({
   }
 
   const { stage, error } = submission;
+  useLeaveGuard(!!editing && hasUnsentEdits(form, stage, editing));
   useEffect(() => {
     const invalid = error && element.current?.querySelector<HTMLElement>('[aria-invalid="true"]');
     if (!invalid) return;
@@ -101,6 +103,15 @@ export function SubmittedForm<Values, Result>({
 
 /** A control that is folded away cannot take the focus, or show what is wrong with it. */
 const disclose = (control: Element) => control.closest('details')?.setAttribute('open', '');
+
+/** A form for a new object goes on showing what it has sent, whereas an editing form forgets it. */
+export function hasUnsentEdits(
+  form: { changed: boolean },
+  stage: FormStatus['stage'],
+  editing?: boolean,
+): boolean {
+  return form.changed && (stage === 'idle' || (stage === 'done' && !!editing));
+}
 
 class Conflict extends Error {
   override message = 'Nothing was saved. Somebody else has changed a field that you changed too.';

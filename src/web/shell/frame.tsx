@@ -1,17 +1,17 @@
 import { useEffect, useRef } from 'react';
 import { signOut } from '../data/credential.ts';
 import { useDraftsAtRisk } from '../data/drafts.ts';
-import { useSocket } from '../data/socket.tsx';
 import { useViewer } from '../data/viewer.ts';
 import { Button } from '../ui/button.tsx';
-import { Icon } from '../ui/icon.tsx';
 import { Name } from '../ui/name.tsx';
 import { Link, paths, useAddress } from '../ui/navigation.tsx';
 import { Notice } from '../ui/notice.tsx';
 import { Badge } from '../ui/status.tsx';
 import { Toasts } from '../ui/toasts.tsx';
+import { ConnectionStatus } from './connection-status.tsx';
 import { CrashBoundary } from './crash-boundary.tsx';
 import { routeOf } from './routes.tsx';
+import { LinkProblem } from './sign-in.tsx';
 import { ThemeButton } from './theme.tsx';
 
 /** The bar at the top, and the page that the address names. */
@@ -43,8 +43,6 @@ export function Frame() {
           ))}
         </nav>
         <ConnectionStatus />
-        <span className="viewer wide-only">{viewer.subject}</span>
-        {!viewer.mayManage && <Badge>{viewer.mayInvoke ? 'Read and call' : 'Read only'}</Badge>}
         {viewer.admin && (
           <Link className="button button-quiet" to={paths.admin()}>
             Admin
@@ -54,9 +52,14 @@ export function Frame() {
           GraphiQL
         </a>
         <ThemeButton />
-        <Button variant="quiet" icon="signOut" aria-label="Sign out" onClick={() => signOut()} />
+        <span className="viewer wide-only" title={viewer.subject}>
+          {viewer.subject}
+        </span>
+        {!viewer.mayManage && <Badge>{viewer.mayInvoke ? 'Read and call' : 'Read only'}</Badge>}
+        <Button variant="quiet" icon="signOut" aria-label="Sign out" onClick={signOut} />
       </header>
       <main ref={main} tabIndex={-1} className="page">
+        <LinkProblem subject={viewer.subject} />
         {viewer.deployRefusal && <Notice tone="warning">{viewer.deployRefusal}</Notice>}
         {draftsAtRisk && (
           <Notice tone="warning">
@@ -67,23 +70,5 @@ export function Frame() {
       </main>
       <Toasts />
     </>
-  );
-}
-
-function ConnectionStatus() {
-  const { status } = useSocket();
-  return (
-    <div role="status" aria-label="Connection" className="connection">
-      {status === 'live' && (
-        <>
-          <span className="dot tone-good" /> Live
-        </>
-      )}
-      {status === 'reconnecting' && (
-        <div className="reconnecting tone-warning">
-          <Icon name="spinner" /> Reconnecting. This page may be out of date.
-        </div>
-      )}
-    </div>
   );
 }

@@ -14,9 +14,16 @@ export interface Route {
   readonly page: ReactNode;
 }
 
+const notFound: Route = { trail: [], page: <NotFound what="such page" /> };
+
+/** No name needs to be encoded, so an address with any other character names nothing. */
+const plainSteps = /^(\/[\w.-]+)*$/;
+
 /** A viewer with a `homeTenant` starts there, in place of the fleet. */
 export function routeOf(pathname: string, homeTenant: string | undefined): Route {
-  const [area, ...steps] = stepsOf(pathname) ?? ['unknown'];
+  const path = pathname.replace(/\/$/, '');
+  if (!plainSteps.test(path)) return notFound;
+  const [, area = 'tenants', ...steps] = path.split('/');
   if (area === 'admin' && !homeTenant && steps.length <= 2) {
     const [section = '', name] = steps;
     return {
@@ -24,14 +31,14 @@ export function routeOf(pathname: string, homeTenant: string | undefined): Route
       page: <AdminPage section={section} name={name} />,
     };
   }
-  if (area && area !== 'tenants') return { trail: [], page: <NotFound what="such page" /> };
+  if (area !== 'tenants' || steps.length > 4) return notFound;
 
   const [tenant = homeTenant, section = '', name, functionSection = ''] = steps;
   if (!tenant) return { trail: [], page: <FleetPage /> };
 
   const trail = [{ label: tenant, to: paths.tenant(tenant) }];
   const scoped = (page: ReactNode) => <TenantScope name={tenant}>{page}</TenantScope>;
-  if (section === 'new-function') {
+  if (section === 'new-function' && !name) {
     return {
       trail: [...trail, { label: 'New function', to: paths.newFunction(tenant) }],
       page: scoped(<NewFunctionPage namespace={tenant} />),
@@ -45,15 +52,6 @@ export function routeOf(pathname: string, homeTenant: string | undefined): Route
   }
   return {
     trail,
-    page: name ? <NotFound what="such page" /> : scoped(<TenantPage name={tenant} section={section} />),
+    page: name ? notFound.page : scoped(<TenantPage name={tenant} section={section} />),
   };
-}
-
-/** Undefined if the address is not properly encoded. */
-function stepsOf(pathname: string): string[] | undefined {
-  try {
-    return pathname.replace(/\/$/, '').split('/').slice(1).map(decodeURIComponent);
-  } catch {
-    return undefined;
-  }
 }

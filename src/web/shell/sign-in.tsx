@@ -1,17 +1,15 @@
 import { useEffect } from 'react';
 import { signIn } from '../data/credential.ts';
-import { request } from '../data/requests.ts';
-import { ViewerDocument } from '../generated/operations.ts';
-import { Choice, Form, FormError, type FormValues, Submit, TextField } from '../ui/form.tsx';
+import { useStore } from '../data/store.ts';
+import { Checkbox, TextField } from '../forms/controls.tsx';
+import { Form, FormError, Submit } from '../forms/form.tsx';
+import { useForm } from '../forms/use-form.ts';
+import { Button } from '../ui/button.tsx';
 import { Notice } from '../ui/notice.tsx';
-
-async function tryToken(values: FormValues): Promise<void> {
-  const token = values.text('token').trim();
-  await request(ViewerDocument, {}, token);
-  signIn(token, { remember: values.text('remember') !== '' });
-}
+import { identityOf, signInLink } from './sign-in-link.ts';
 
 export function SignIn({ refusal }: { refusal: string | undefined }) {
+  const form = useForm({ token: '', remember: false });
   useEffect(() => {
     document.title = 'Sign in · Tenantry';
   }, []);
@@ -19,10 +17,26 @@ export function SignIn({ refusal }: { refusal: string | undefined }) {
     <main className="sign-in">
       <span className="logo" />
       <h1>Sign in to Tenantry</h1>
-      {refusal && <Notice tone="warning">You were signed out. {refusal}</Notice>}
-      <Form className="card form padded" onSubmit={tryToken}>
-        <TextField label="Token" name="token" type="password" placeholder="tnt_…" required autoFocus />
-        <Choice label="Stay signed in on this device" name="remember" />
+      {refusal && <Notice tone="warning">{refusal}</Notice>}
+      <LinkProblem />
+      <Form
+        title="Sign in"
+        className="card form padded"
+        form={form}
+        onSubmit={async ({ values: { token, remember }, prepare }) => {
+          const identity = await prepare(() => identityOf(token.trim()));
+          signIn(token.trim(), identity, { remember });
+        }}
+      >
+        <TextField
+          label="Token"
+          field={form.field('token')}
+          type="password"
+          placeholder="tnt_…"
+          required
+          autoFocus
+        />
+        <Checkbox label="Stay signed in on this device" field={form.field('remember')} />
         <FormError />
         <Submit>Sign in</Submit>
       </Form>
@@ -30,5 +44,21 @@ export function SignIn({ refusal }: { refusal: string | undefined }) {
         Admins can open the link that the server prints as it starts. Tenants get a token from their admin.
       </p>
     </main>
+  );
+}
+
+/** `subject` is whoever is signed in regardless. */
+export function LinkProblem({ subject }: { subject?: string }) {
+  const { problem, retry } = useStore(signInLink);
+  if (!problem) return null;
+  return (
+    <Notice tone="bad">
+      <div className="row">
+        {problem}
+        {subject && ` You are still signed in as ${subject}.`}
+        {retry && <Button onClick={retry}>Try again</Button>}
+        {subject && <Button onClick={() => signInLink.set({})}>Dismiss</Button>}
+      </div>
+    </Notice>
   );
 }

@@ -1,16 +1,16 @@
-import { type ReactNode, useId, useLayoutEffect, useRef, useState } from 'react';
+import { type ComponentProps, type ReactNode, useId, useLayoutEffect, useRef, useState } from 'react';
 import { createPortal } from 'react-dom';
 import { Button, type ButtonProps } from './button.tsx';
 import { Form, FormError, type FormValues, type ShowError, Submit } from './form.tsx';
 
-interface DialogProps {
+interface DialogProps extends Pick<ComponentProps<'dialog'>, 'onCancel' | 'onInput'> {
   title: string;
   onClose(): void;
   children: ReactNode;
 }
 
 /** Modal for as long as it is mounted. The browser keeps the focus inside it, and gives it back afterwards. */
-export function Dialog({ title, onClose, children }: DialogProps) {
+export function Dialog({ title, onClose, children, ...events }: DialogProps) {
   const ref = useRef<HTMLDialogElement>(null);
   const titleId = useId();
   useLayoutEffect(() => {
@@ -23,6 +23,7 @@ export function Dialog({ title, onClose, children }: DialogProps) {
     <dialog
       ref={ref}
       aria-labelledby={titleId}
+      {...events}
       onClose={({ currentTarget }) => currentTarget.open || onClose()}
     >
       <h2 id={titleId}>{title}</h2>

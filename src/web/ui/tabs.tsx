@@ -1,6 +1,7 @@
-import { type ReactNode, useEffect, useRef, useState } from 'react';
+import { type ReactNode, useEffect, useRef, useState, useSyncExternalStore } from 'react';
 import { Icon } from './icon.tsx';
 import { Link } from './navigation.tsx';
+import { Empty } from './notice.tsx';
 
 export interface Section {
   /** The last part of its address. Empty for the first section. */
@@ -12,31 +13,54 @@ export interface Section {
   readonly more?: boolean;
 }
 
-/** Links to a page's sections, then the current one. An unknown or hidden section gives way to the first. */
+/** Links to a page's sections, then the current one. A hidden section gives way to the first. */
 export function Tabs({ base, current, sections }: { base: string; current: string; sections: Section[] }) {
   const offered = sections.filter((section) => !section.hidden);
-  const open = offered.find((section) => section.id === current) ?? offered[0];
-  const more = offered.filter((section) => section.more);
-  const linkTo = ({ id, label, more }: Section) => (
+  const known = !current || sections.some((section) => section.id === current);
+  const open = known ? (offered.find((section) => section.id === current) ?? offered[0]) : undefined;
+
+  const main = offered.filter((section) => !section.more);
+  // A phone has room for five short words, and the open section's name may take that of two.
+  const crowded = useIsNarrow() && offered.length > 5;
+  const shown = crowded ? main.slice(0, open && !main.slice(0, 4).includes(open) ? 3 : 4) : main;
+  const more = offered.filter((section) => !shown.includes(section));
+  const linkTo = (section: Section) => (
     <Link
-      key={id}
-      className={more ? undefined : 'tab'}
-      to={id ? `${base}/${id}` : base}
-      aria-current={id === open?.id && 'page'}
+      key={section.id}
+      className={shown.includes(section) ? 'tab' : undefined}
+      to={section.id ? `${base}/${section.id}` : base}
+      aria-current={section === open && 'page'}
     >
-      {label}
+      {section.label}
     </Link>
   );
   return (
     <>
       <nav className="tabs" aria-label="Sections">
-        <div className="tab-list">{offered.filter((section) => !section.more).map(linkTo)}</div>
-        {more.length > 0 && <More current={open?.more ? open.label : undefined}>{more.map(linkTo)}</More>}
+        <div className="tab-list">{shown.map(linkTo)}</div>
+        {more.length > 0 && (
+          <More current={more.find((section) => section === open)?.label}>{more.map(linkTo)}</More>
+        )}
       </nav>
-      {open?.content}
+      {known ? (
+        open?.content
+      ) : (
+        <Empty icon="search" title="There is no such page">
+          Choose one of the sections above.
+        </Empty>
+      )}
     </>
   );
 }
+
+const narrow = matchMedia('(width < 480px)');
+
+function followWidth(listener: () => void): () => void {
+  narrow.addEventListener('change', listener);
+  return () => narrow.removeEventListener('change', listener);
+}
+
+const useIsNarrow = (): boolean => useSyncExternalStore(followWidth, () => narrow.matches);
 
 /** Links that a button discloses. Choosing one, Esc, or going anywhere else puts them away. */
 function More({ current, children }: { current: string | undefined; children: ReactNode }) {

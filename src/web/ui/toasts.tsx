@@ -8,8 +8,8 @@ interface Toast {
   readonly id: number;
   readonly tone: Tone;
   readonly content: ReactNode;
-  /** Of the session that it is for. It may hold a new secret, which the next user must not see. */
-  readonly token: string | undefined;
+  /** Of the identity that it is for. It may hold a new secret, which the next user must not see. */
+  readonly mark: string | undefined;
 }
 
 const toasts = new Store<readonly Toast[]>([]);
@@ -20,16 +20,16 @@ const dismiss = (id: number): void => toasts.set(toasts.get().filter((toast) => 
 /** Returns how to show one message on any page, and to replace it. It stays until it is dismissed. */
 export function reserveToast(): (tone: Tone, content: ReactNode) => void {
   const id = ++lastId;
-  const { token } = credential.get();
+  const { mark } = credential.get();
   return (tone, content) => {
     dismiss(id);
-    toasts.set([...toasts.get(), { id, tone, content, token }]);
+    toasts.set([...toasts.get(), { id, tone, content, mark }]);
   };
 }
 
 export function Toasts() {
-  const { token } = useStore(credential);
-  const shown = useStore(toasts).filter((toast) => toast.token === token);
+  const { mark } = useStore(credential);
+  const shown = useStore(toasts).filter((toast) => toast.mark === mark);
   return (
     <section className="toasts" aria-label="Messages" aria-live="polite">
       {shown.map(({ id, tone, content }) => (
