@@ -99,7 +99,7 @@ export async function outcomeOf(run: Omit<Run, 'child'>) {
 }
 
 /** Lets commands find a server in the test's process as they find `tenantry serve`, by its data directory. */
-function cliBeside({ app, admin }: TestServer): Cli {
+export function cliBeside({ app, admin }: TestServer): Cli {
   publishAddress(app.dataDir.path, admin.url, 'embedded');
   return new Cli({ TENANTRY_DATA_DIR: app.dataDir.path, TENANTRY_ADMIN_TOKEN: admin.token });
 }
