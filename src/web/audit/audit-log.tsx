@@ -7,13 +7,13 @@ import {
 } from '../generated/operations.ts';
 import { Button } from '../ui/button.tsx';
 import { Filters, InputFilter, SelectFilter } from '../ui/filters.tsx';
+import { formatDayAndClock, formatMoment } from '../ui/format.ts';
 import { HistoryUnavailable, isHistoryAway } from '../ui/from-history.tsx';
 import { Card, Table } from '../ui/layout.tsx';
 import { LoadMore } from '../ui/load-more.tsx';
 import { Name } from '../ui/name.tsx';
 import { Link, useAddress } from '../ui/navigation.tsx';
 import { Empty, Loaded, Notice } from '../ui/notice.tsx';
-import { RelativeTime } from '../ui/time.tsx';
 import { useDebounced } from '../ui/use-debounced.ts';
 import { dayRange } from './day-range.ts';
 import { EntryDialog, OutcomeBadge } from './entry-dialog.tsx';
@@ -99,7 +99,7 @@ function AuditFilters({ withTenant }: { withTenant: boolean }) {
   return (
     <Filters>
       {withTenant && <InputFilter label="Tenant" parameter="tenant" placeholder="Any" />}
-      <InputFilter label="By" parameter="caller" placeholder="Such as admin:alice" />
+      <InputFilter label="By" parameter="caller" placeholder="admin:alice" />
       <SelectFilter
         label="Action"
         parameter="action"
@@ -141,7 +141,9 @@ function EntryRow({
         <OutcomeBadge outcome={outcome} />
       </td>
       <td className="muted">
-        <RelativeTime at={at} />
+        <time dateTime={at} title={formatMoment(at)}>
+          {formatDayAndClock(at)}
+        </time>
       </td>
       <td className="actions">
         <Button variant="quiet" aria-haspopup="dialog" aria-label={`Details of ${action}`} onClick={onOpen}>

@@ -5,7 +5,7 @@ import { useLeaveGuard } from '../ui/leave-guard.ts';
 import { Notice } from '../ui/notice.tsx';
 import { FormError, type FormProps, hasUnsentEdits, type ShowError, Submit, SubmittedForm } from './form.tsx';
 import { useForm } from './use-form.ts';
-import { useSubmission } from './use-submission.ts';
+import { type Prepare, useSubmission } from './use-submission.ts';
 
 interface FormDialogProps<Values, Result> extends FormProps<Values, Result> {
   submit: string;
@@ -77,7 +77,7 @@ interface ConfirmProps {
   /** Such as `Delete`. */
   verb: string;
   subject: string;
-  action(): Promise<unknown>;
+  action(steps: { prepare: Prepare }): Promise<unknown>;
   onDone?(): void;
   variant?: ButtonProps['variant'];
   /** For an action that destroys nothing, whatever its button looks like. */

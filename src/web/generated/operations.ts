@@ -1800,7 +1800,7 @@ export type CancelJobsMutationVariables = Exact<{
 
 export type CancelJobsMutation = { cancelJobs: { cancelledCount: number | null, userErrors: Array<{ code: UserErrorCode, message: string, field: Array<string> | null }> } };
 
-export type LimitsFragment = { requestsPerSecond: number | null, concurrentCalls: number | null, callsPerMonth: number | null, instances: number | null, memoryMiB: number | null, timeoutSeconds: number | null, logRetentionDays: number | null };
+export type TermLimitsFragment = { requestsPerSecond: number | null, concurrentCalls: number | null, callsPerMonth: number | null, instances: number | null, memoryMiB: number | null, timeoutSeconds: number | null, logRetentionDays: number | null };
 
 export type LogEntryFragment = { id: string, cursor: string, at: string, text: string, notice: boolean, requestId: string | null };
 
@@ -2658,8 +2658,8 @@ export const LogEntryFragmentDoc = new TypedDocumentString(`
   requestId
 }
     `, {"fragmentName":"LogEntry"}) as unknown as TypedDocumentString<LogEntryFragment, unknown>;
-export const LimitsFragmentDoc = new TypedDocumentString(`
-    fragment Limits on TenantLimits {
+export const TermLimitsFragmentDoc = new TypedDocumentString(`
+    fragment TermLimits on TenantLimits {
   requestsPerSecond
   concurrentCalls
   callsPerMonth
@@ -2668,7 +2668,7 @@ export const LimitsFragmentDoc = new TypedDocumentString(`
   timeoutSeconds
   logRetentionDays
 }
-    `, {"fragmentName":"Limits"}) as unknown as TypedDocumentString<LimitsFragment, unknown>;
+    `, {"fragmentName":"TermLimits"}) as unknown as TypedDocumentString<TermLimitsFragment, unknown>;
 export const ListedPlanFragmentDoc = new TypedDocumentString(`
     fragment ListedPlan on Plan {
   name
@@ -2685,10 +2685,10 @@ export const ListedPlanFragmentDoc = new TypedDocumentString(`
     limit
   }
   limits {
-    ...Limits
+    ...TermLimits
   }
 }
-    fragment Limits on TenantLimits {
+    fragment TermLimits on TenantLimits {
   requestsPerSecond
   concurrentCalls
   callsPerMonth
@@ -4093,7 +4093,7 @@ export const PlanListDocument = new TypedDocumentString(`
     }
   }
 }
-    fragment Limits on TenantLimits {
+    fragment TermLimits on TenantLimits {
   requestsPerSecond
   concurrentCalls
   callsPerMonth
@@ -4117,7 +4117,7 @@ fragment ListedPlan on Plan {
     limit
   }
   limits {
-    ...Limits
+    ...TermLimits
   }
 }`) as unknown as TypedDocumentString<PlanListQuery, PlanListQueryVariables>;
 export const SetPlanDocument = new TypedDocumentString(`
@@ -4500,12 +4500,12 @@ export const TenantTermsDocument = new TypedDocumentString(`
         limit
       }
       limits {
-        ...Limits
+        ...TermLimits
       }
     }
   }
 }
-    fragment Limits on TenantLimits {
+    fragment TermLimits on TenantLimits {
   requestsPerSecond
   concurrentCalls
   callsPerMonth
@@ -4522,11 +4522,11 @@ export const InheritedTermsDocument = new TypedDocumentString(`
       limit
     }
     limits {
-      ...Limits
+      ...TermLimits
     }
   }
 }
-    fragment Limits on TenantLimits {
+    fragment TermLimits on TenantLimits {
   requestsPerSecond
   concurrentCalls
   callsPerMonth

@@ -19,7 +19,7 @@ export function TermFields({ form, inherited }: TermFieldsProps) {
     placeholder: inherited?.[name] || 'Default',
   });
   return (
-    <>
+    <div className="form wide-dialog term-fields">
       <FieldGroup label="Limits" notes={<small>Memory and timeout are for each function.</small>}>
         <div className="field-grid">
           {limitNames.map((name) => (
@@ -41,6 +41,6 @@ export function TermFields({ form, inherited }: TermFieldsProps) {
           ))}
         </div>
       </FieldGroup>
-    </>
+    </div>
   );
 }

@@ -1,5 +1,5 @@
 // A plan's or a tenant's terms: its quota, which counts what it has, and its limits, which bound what it uses.
-import type { LimitsFragment, QuotaLimitInput, TenantLimitsInput } from '../generated/operations.ts';
+import type { QuotaLimitInput, TenantLimitsInput, TermLimitsFragment } from '../generated/operations.ts';
 
 /** By the short names of the API. */
 export const quotaLabels = {
@@ -25,7 +25,7 @@ export const limitLabels = {
   memoryMiB: 'Memory (MiB)',
   timeoutSeconds: 'Timeout (seconds)',
   logRetentionDays: 'Days of logs',
-} satisfies Record<keyof LimitsFragment, string>;
+} satisfies Record<keyof TermLimitsFragment, string>;
 
 export const quotaNames = Object.keys(quotaLabels) as Array<keyof typeof quotaLabels>;
 export const limitNames = Object.keys(limitLabels) as Array<keyof typeof limitLabels>;
@@ -36,7 +36,7 @@ export const termLabel = (name: string): string => labels.get(name) ?? name;
 
 export interface Terms {
   readonly quota: ReadonlyArray<{ readonly name: string; readonly limit: string }>;
-  readonly limits: Partial<LimitsFragment>;
+  readonly limits: Partial<TermLimitsFragment>;
 }
 
 /** What a form holds. One that is not set is empty. */

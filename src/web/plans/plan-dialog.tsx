@@ -18,7 +18,10 @@ export function PlanDialog({ plan, readOnly, onClose }: PlanDialogProps) {
   const form = useForm({ name: plan?.name ?? '', ...termValues(plan) });
   const exists = plan !== undefined;
   // For what the plan sets itself, the API does not tell what would apply otherwise.
-  const defaults = plan?.effectiveQuota.filter(({ name }) => !plan.quota.some((own) => own.name === name));
+  const unknown = plan?.quota.map(({ name }) => name) ?? [];
+  // These follow the number of functions.
+  if ('functions' in form.changes) unknown.push('routes', 'packages');
+  const defaults = plan?.effectiveQuota.filter(({ name }) => !unknown.includes(name));
   return (
     <FormDialog
       title={plan ? `${readOnly ? 'The' : 'Edit the'} plan ${plan.name}` : 'New plan'}

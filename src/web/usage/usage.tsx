@@ -45,7 +45,7 @@ export function Usage({ tenant }: { tenant?: { name: string; tenancy: string | n
   if (isHistoryAway(report.error)) return <HistoryUnavailable title="Usage" error={report.error} />;
   const earlier = Array.from({ length: monthsOffered - 1 }, (_, index) => monthBefore(index + 1));
   const months = {
-    '': `${monthName(thisMonth)}, so far`,
+    '': 'This month',
     ...Object.fromEntries(earlier.map((each) => [each, monthName(each)])),
   };
   const fileName = `${['usage', tenant?.name, month].filter(Boolean).join('-')}.csv`;

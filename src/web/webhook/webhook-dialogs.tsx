@@ -1,10 +1,12 @@
 import { eventTypes } from '../../client/webhook-events.ts';
+import { refreshAll } from '../data/cache.ts';
 import { Refusal } from '../data/errors.ts';
 import { mutate } from '../data/requests.ts';
 import { Checkboxes, Select, TextField } from '../forms/controls.tsx';
 import { FormDialog } from '../forms/form-dialog.tsx';
 import { SecretDialog } from '../forms/secret-dialog.tsx';
 import { type Binding, ifChanged, useForm } from '../forms/use-form.ts';
+import type { Prepare } from '../forms/use-submission.ts';
 import {
   CreateWebhookDocument,
   type ListedWebhookFragment,
@@ -110,7 +112,9 @@ const overlaps = [
 
 export function RotateSecretDialog({ webhook: { name }, onClose }: DialogProps) {
   const form = useForm({ overlapSeconds: String(daySeconds) });
-  async function rotate({ values }: Pick<typeof form, 'values'>) {
+  async function rotate({ values, prepare }: Pick<typeof form, 'values'> & { prepare: Prepare }) {
+    // Reading it again closes the dialog if a namesake has taken its place.
+    await prepare(refreshAll);
     const input = { name, overlapSeconds: Number(values.overlapSeconds) };
     return {
       owner: name,

@@ -152,8 +152,10 @@ suiteNeeding('administration in the dashboard', needsChromium, () => {
     await button(page, 'Delete billing').click();
     await server.admin.change(op.DeleteWebhookDocument, { name: 'billing' });
     await server.admin.change(op.CreateWebhookDocument, { name: 'billing', url });
-    await refresh(page);
+    // Unless a poll has closed the dialog already.
+    await page.evaluate(`document.querySelector('dialog form')?.requestSubmit()`);
     await dialog.waitFor({ state: 'detached' });
+    expect(await server.admin.send(op.WebhooksDocument)).toHaveLength(1);
     await confirm(page, 'Delete', 'billing');
     await page.getByText('No webhooks yet').waitFor();
   });
@@ -259,6 +261,9 @@ suiteNeeding('administration in the dashboard', needsChromium, () => {
 
     await setPlan(server, 'shown', { functions: '4' });
     await admin.change(op.CreateWebhookDocument, { name: 'shown', url: (await startEndpoint(204)).url });
+    await Promise.all(
+      Array.from({ length: 26 }, () => admin.change(op.TestWebhookDocument, { name: 'shown' })),
+    );
     await page.getByLabel('Token', { exact: true }).fill(secret);
     await button(page, 'Sign in').click();
     const changing = page.getByRole('button', { name: /^(New|Edit|Delete|Revoke|Rotate|Disable|Send|Save)/ });
@@ -266,7 +271,8 @@ suiteNeeding('administration in the dashboard', needsChromium, () => {
     expect(await changing.count()).toBe(0);
     await link(page, 'Webhooks').click();
     await link(page, 'shown').click();
-    await page.getByText('No deliveries yet').waitFor();
+    await button(page, 'Show older deliveries').click();
+    await expect.poll(() => row(page, 'webhook.test').count()).toBe(26);
     expect(await changing.count()).toBe(0);
     await link(page, 'Plans').click();
     await button(page, 'View shown').click();
