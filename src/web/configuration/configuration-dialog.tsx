@@ -36,7 +36,13 @@ export function ConfigurationDialog({ kind, existing, readOnly, onClose }: Confi
   const { removed } = changedEntries(existing?.entries ?? [], form.values.entries);
 
   return (
-    <FormDialog {...dialogFor(kind.noun, existing, readOnly)} form={form} onSubmit={save} onClose={onClose}>
+    <FormDialog
+      {...dialogFor(kind.noun, existing, readOnly)}
+      className="form keys"
+      form={form}
+      onSubmit={save}
+      onClose={onClose}
+    >
       {!existing && (
         <TextField
           label="Name"

@@ -25,9 +25,11 @@ export function EnvironmentDialog({
 }) {
   const namespace = useTenant().name;
   const onKubernetes = useViewer().backend === 'kubernetes';
-  const languages = (useLanguages() ?? [])
-    .filter(({ available }) => available)
-    .map(({ language }) => ({ value: language, label: languageNames[language] }));
+  // The server takes a moment to say which it lacks.
+  const lacking = useLanguages()?.filter(({ available }) => !available);
+  const languages = (Object.keys(languageNames) as Language[])
+    .filter((value) => !lacking?.some(({ language }) => language === value))
+    .map((value) => ({ value, label: languageNames[value] }));
   const form = useForm({
     name: existing?.name ?? '',
     language: (languages[0]?.value ?? 'NODEJS') as Language | typeof ownImage.value,

@@ -9,7 +9,7 @@ import { Notice } from '../ui/notice.tsx';
 import { commandIn, commandText } from './command-text.ts';
 import { SettingsCard, type SettingsProps } from './settings-card.tsx';
 
-const newRevision = 'A change makes a new revision, which takes over once it has loaded.';
+const checked = 'A change takes over once it has loaded.';
 
 export function CodeSettings({ fn }: SettingsProps) {
   const secrets = useQuery(SecretsDocument, { namespace: useTenant().name }).data?.secrets ?? [];
@@ -26,12 +26,12 @@ export function CodeSettings({ fn }: SettingsProps) {
     <SettingsCard
       fn={fn}
       title="Runtime"
-      about={`How the code is built and called${fn.environment ? `, in the environment ${fn.environment.name}` : ''}. ${newRevision}`}
+      about={`How the code is built and called${fn.environment ? `, in the environment ${fn.environment.name}` : ''}. ${checked}`}
       form={form}
       input={({ changes }) => ({ ...changes, entrypoint: changes.entrypoint?.trim() })}
     >
       <div className="field-grid">
-        {styles.length > 1 && (
+        {fn.language && (
           <Select
             label="Style"
             field={form.field('style')}
@@ -52,7 +52,7 @@ export function CodeSettings({ fn }: SettingsProps) {
           hint="Credentials for a private registry."
         />
       </div>
-      {form.changed && <EndsCanary fn={fn} />}
+      {form.changed && <CanaryWarning fn={fn} />}
     </SettingsCard>
   );
 }
@@ -68,7 +68,7 @@ export function ImageSettings({ fn }: SettingsProps) {
     <SettingsCard
       fn={fn}
       title="Container"
-      about={`The image that serves its calls. ${newRevision}`}
+      about={`The image that serves its calls. ${checked}`}
       form={form}
       input={input}
     >
@@ -83,11 +83,17 @@ export function ImageSettings({ fn }: SettingsProps) {
         placeholder="The image's own"
         hint="The program and each of its arguments on a line of its own, or as a JSON list."
       />
-      {form.changed && <EndsCanary fn={fn} />}
+      {form.changed && <CanaryWarning fn={fn} />}
     </SettingsCard>
   );
 }
 
-function EndsCanary({ fn: { canary } }: SettingsProps) {
-  return canary && <Notice tone="warning">Saving ends the canary of revision {canary.revision}.</Notice>;
+function CanaryWarning({ fn: { canary } }: SettingsProps) {
+  return (
+    canary && (
+      <Notice tone="warning">
+        Revision {canary.revision} is a canary. A change here is made to that revision, and may end its trial.
+      </Notice>
+    )
+  );
 }

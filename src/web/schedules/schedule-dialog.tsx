@@ -95,7 +95,7 @@ export function ScheduleDialog({ existing, readOnly, onClose }: ScheduleDialogPr
       {takesZone(values.cron) && <Select label="Time zone" field={form.field('zone')} options={zones} />}
       {/* The preview is of a schedule that is made now, and an interval counts from its creation. */}
       {cron && !(existing && splitZone(cron).times.startsWith('@every')) && <NextRuns cron={cron} />}
-      <MoreFields label="Request and retries" open={existing !== undefined}>
+      <MoreFields label={`Request and retries: ${values.method} ${values.subpath || '/'}`}>
         <div className="field-grid">
           <Select label="Method" field={form.field('method')} options={httpMethods} />
           <TextField

@@ -1,5 +1,6 @@
 import type { Locator, Page } from 'playwright-core';
 import { expect, test } from 'vitest';
+import { kinds } from '../../../src/cluster/kinds.ts';
 import * as op from '../../generated/operations.ts';
 import { answering, call } from '../../support/api.ts';
 import { button, card, expectAccessible, link, needsChromium, row, textOf } from '../../support/browser.ts';
@@ -150,6 +151,9 @@ suiteNeeding("a tenant's resources in the dashboard", needsChromium, () => {
     await save(runtime);
     expect((await call(url.replace('hello', 'hi'))).body).toBe('second');
 
+    await field(runtime, 'Style').selectOption('Lambda handler');
+    expect(await save(runtime)).toEqual({ ...fn, style: 'LAMBDA' });
+
     const jobs = card(page, 'Jobs');
     await jobs.getByText('Handing on').click();
     await field(jobs, 'Report a dead job to').selectOption('undertaker');
@@ -200,6 +204,29 @@ suiteNeeding("a tenant's resources in the dashboard", needsChromium, () => {
     await button(reader, 'View hello-route').click();
     expect(await field(reader.getByRole('dialog'), 'Path').inputValue()).toBe('/tuner/hi');
     expect(await reader.getByRole('dialog').getByRole('button').allInnerTexts()).toEqual(['Close']);
+
+    // The API makes a container only on Kubernetes, but one can be stored on either backend.
+    const container = {
+      name: 'web',
+      image: 'example.com/web:1',
+      command: ['serve', '-v'],
+      ports: [{ containerPort: 81 }],
+    };
+    await server.cluster.patch(
+      kinds.function,
+      { ...fn, name: 'undertaker' },
+      {
+        spec: {
+          podspec: { containers: [container] },
+          InvokeStrategy: { ExecutionStrategy: { ExecutorType: 'container' } },
+        },
+      },
+    );
+    await reader.goto('/tenants/tuner/functions/undertaker/settings');
+    const shown = ['Image', 'Port', 'Command'].map((label) =>
+      field(card(reader, 'Container'), label).inputValue(),
+    );
+    expect(await Promise.all(shown)).toEqual(['example.com/web:1', '81', 'serve\n-v']);
   });
 
   test('a secret is made, rotated key by key and deleted, and no name in use is overwritten', async () => {
