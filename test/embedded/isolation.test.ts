@@ -53,7 +53,7 @@ const table: Record<'query' | 'subscription' | 'mutation', Record<string, Row>> 
     domain: ['own', '(host: "private.example") { host namespace { name } }'],
     domains: ['own', '{ totalCount nodes { host } }'],
     secrets: ['own', '(namespace: "NS") { name }'],
-    configMap: ['own', `${one('private')} { entries { value } }`],
+    configMap: ['own', `${one('private')} { name entries { value } }`],
     configMaps: ['own', '(namespace: "NS") { name }'],
     adminTokens: ['admin', '{ name }'],
     webhooks: ['admin', '{ name }'],
