@@ -17,8 +17,12 @@ export async function buildDashboard(): Promise<void> {
       assetsInlineLimit: 0,
       modulePreload: { polyfill: false },
       reportCompressedSize: false,
-      // Libraries say "use client" for frameworks that render on a server, which this page does not.
-      rolldownOptions: { checks: { moduleLevelDirective: false } },
+      rolldownOptions: {
+        // Libraries say "use client" for frameworks that render on a server, which this page does not.
+        checks: { moduleLevelDirective: false },
+        // It is a third of the page's script, and a browser can keep it across most upgrades.
+        output: { codeSplitting: { groups: [{ name: 'react', test: /node_modules.react-dom/ }] } },
+      },
       license: { fileName: 'licenses.md' },
     },
   });

@@ -41,11 +41,14 @@ const app = await startApp(config, { log: pino({ enabled: false }) });
 const browser = await chromium.launch({ executablePath });
 try {
   await app.readiness.whenStarted;
-  await fetch(`${app.urls.api}/graphql`, {
+  const seeded = await fetch(`${app.urls.api}/graphql`, {
     method: 'POST',
     headers: { authorization: `Bearer ${app.adminToken}`, 'content-type': 'application/json' },
     body: JSON.stringify({ query: seed, variables: { code } }),
   });
+  const answer = await seeded.text();
+  if (answer.includes('"message"')) throw new Error(`The example could not be deployed: ${answer}`);
+
   const page = await browser.newPage({ viewport: { width: 1240, height: 820 }, colorScheme: 'dark' });
   await page.goto(`${app.urls.api}/tenants/acme/functions/quote#token=${app.adminToken}`);
   for (const [plan, seats] of [
@@ -55,9 +58,11 @@ try {
   ]) {
     await page.getByLabel('Path').fill(`/?plan=${plan}&seats=${seats}`);
     await page.getByRole('button', { name: 'Invoke' }).click();
+    await page.getByLabel('Response body').getByText(`"${plan}"`).waitFor();
     await page.getByLabel('Log lines').getByText(`seats of ${plan}`).waitFor();
   }
-  await page.screenshot({ path: 'docs/dashboard.png' });
+  await page.mouse.move(0, 0);
+  await page.screenshot({ path: 'docs/dashboard.png', fullPage: true });
 } finally {
   await browser.close();
   await app.stop();

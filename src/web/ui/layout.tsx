@@ -68,16 +68,10 @@ export function SettingRow({
   );
 }
 
-interface ScrollableProps extends ComponentProps<'section'> {
-  label: string;
-  /** Whether Back returns to the place in it. A log, which follows its own end, does not want that. */
-  keepsPlace?: boolean;
-}
-
 /** A box that scrolls, and that the keyboard can therefore reach. */
-export function Scrollable({ label, keepsPlace, ...props }: ScrollableProps) {
+export function Scrollable({ label, ...props }: { label: string } & ComponentProps<'section'>) {
   // biome-ignore lint/a11y/noNoninteractiveTabindex: without it, Safari's keyboard users cannot scroll
-  return <section aria-label={label} tabIndex={0} data-keeps-place={keepsPlace || undefined} {...props} />;
+  return <section aria-label={label} tabIndex={0} {...props} />;
 }
 
 /** A row's buttons go in a last cell of the class `actions`, in a column without a name. It stays in view. */

@@ -37,7 +37,7 @@ export function Tabs({ base, current, sections }: { base: string; current: strin
   return (
     <>
       <nav className="tabs" aria-label="Sections">
-        <div className="tab-list">{shown.map(linkTo)}</div>
+        {shown.map(linkTo)}
         {more.length > 0 && (
           <More current={more.find((section) => section === open)?.label}>{more.map(linkTo)}</More>
         )}

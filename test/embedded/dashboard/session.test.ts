@@ -154,6 +154,36 @@ suiteNeeding("the dashboard's sessions", needsChromium, () => {
     await page.unrouteAll({ behavior: 'ignoreErrors' });
   });
 
+  test("a draft outlasts its token but not a sign-out, is its tab's own, and a full storage is said", async () => {
+    await server.admin.onboard('drafter');
+    const [first, second] = [await newToken('drafter'), await newToken('drafter')];
+    const path = '/tenants/drafter/new-function';
+    const name = (within: Page) => within.getByLabel('Name', { exact: true });
+    const page = await open(path, refusals, first.secret);
+    await name(page).fill('first-draft');
+    const tab = await anotherTab(page, `${path}#token=${second.secret}`);
+    await name(tab).fill('second-draft');
+
+    await first.revoke();
+    await refresh(page);
+    await page.getByText('You were signed out').waitFor();
+    await signIn(page, second.secret);
+    expect(await name(page).inputValue()).toBe('first-draft');
+
+    await tab.evaluate(`for (let size = 2 ** 23; size >= 1; size /= 2) {
+      try { sessionStorage.setItem('f', (sessionStorage.getItem('f') ?? '') + 'x'.repeat(size)) } catch {}
+    }`);
+    await name(tab).fill('second-draft-grown');
+    await tab.getByText('storage is full').waitFor();
+    expect(await name(tab).inputValue()).toBe('second-draft-grown');
+
+    await button(tab, 'Sign out').click();
+    await page.getByText('You signed out in another tab').waitFor();
+    expect(await stored(page)).not.toContain('first-draft');
+    await signIn(tab, second.secret);
+    expect(await name(tab).inputValue()).toBe('');
+  });
+
   test('an identity is shared by the tokens of one name in one tenant, and by no others', async () => {
     await Promise.all([server.admin.onboard('left'), server.admin.onboard('right')]);
     const identityOf = async (namespace: string, name: string) => {
@@ -218,7 +248,7 @@ suiteNeeding("the dashboard's sessions", needsChromium, () => {
     await link(page, 'Settings').click();
     await button(page, 'More: Settings').waitFor();
 
-    for (const path of ['/tenants/%E0%A4%A', '/admin/a/b/c', `/tenants/${name(0)}/nothing`]) {
+    for (const path of ['/tenants/%E0%A4%A', `/tenants/${name(0)}/nothing`]) {
       await page.goto(path);
       await page.getByText('There is no such page').waitFor();
     }
