@@ -66,7 +66,11 @@ const Line = memo(({ line, search, call }: LineProps) => (
       <Output text={line.text} search={search} limit={charactersShown} />
     </span>
     {call && (
-      <Link to={call} aria-label={`All lines of call ${line.requestId}`} title="All lines of this call">
+      <Link
+        to={call}
+        aria-label={`All lines of call ${line.requestId?.slice(-8)}`}
+        title="All lines of this call"
+      >
         {line.requestId?.slice(-8)}
       </Link>
     )}
