@@ -65,13 +65,15 @@ function Row({ domain, editable }: { domain: DomainEntryFragment; editable: bool
   return (
     <tr>
       <td>
-        <a href={url} target="_blank" rel="noreferrer">
+        <a className="text-link" href={url} target="_blank" rel="noreferrer">
           <code>{host}</code>
         </a>
       </td>
       <td>
         {functionName ? (
-          <Link to={paths.function(namespace, functionName)}>{functionName}</Link>
+          <Link className="text-link" to={paths.function(namespace, functionName)}>
+            {functionName}
+          </Link>
         ) : (
           'All public routes'
         )}

@@ -1,24 +1,19 @@
-import { useId } from 'react';
-import { type Option, verbatim } from '../forms/controls.tsx';
 import type { FleetQueryVariables, NamespaceOrderField } from '../generated/operations.ts';
 import { usePlanChoices } from '../tenant/use-plan-choices.ts';
+import { Filters, InputFilter, SelectFilter } from '../ui/filters.tsx';
 import { useSearchParameter } from '../ui/navigation.tsx';
 import { useDebounced } from '../ui/use-debounced.ts';
 import { hasTile, phaseGroup, phaseGroups } from './phase-filter.tsx';
 
-const sorts: ReadonlyArray<Option<string> & { field: NamespaceOrderField }> = [
-  { value: '', label: 'Name', field: 'NAME' },
-  { value: 'display-name', label: 'Display name', field: 'DISPLAY_NAME' },
-  { value: 'created', label: 'Time of onboarding', field: 'CREATED_AT' },
-  { value: 'updated', label: 'Last change', field: 'UPDATED_AT' },
-  { value: 'phase', label: 'Phase', field: 'PHASE' },
-  { value: 'plan', label: 'Plan', field: 'PLAN' },
-];
-
-const directions = [
-  { value: '', label: 'Ascending' },
-  { value: 'desc', label: 'Descending' },
-];
+/** By their names in the address. */
+const sorts = new Map<string, { label: string; field: NamespaceOrderField }>([
+  ['', { label: 'Name', field: 'NAME' }],
+  ['display-name', { label: 'Display name', field: 'DISPLAY_NAME' }],
+  ['created', { label: 'Time of onboarding', field: 'CREATED_AT' }],
+  ['updated', { label: 'Last change', field: 'UPDATED_AT' }],
+  ['phase', { label: 'Phase', field: 'PHASE' }],
+  ['plan', { label: 'Plan', field: 'PLAN' }],
+]);
 
 /** The list that the address asks for, and how many of its choices only `FleetFilters` shows. */
 export function useFleetView(): { variables: FleetQueryVariables; extraChoices: number } {
@@ -37,7 +32,7 @@ export function useFleetView(): { variables: FleetQueryVariables; extraChoices: 
       suspended: group.suspended,
       plans: plan ? [plan] : [],
       orderBy: {
-        field: sorts.find(({ value }) => value === sort)?.field ?? 'NAME',
+        field: sorts.get(sort)?.field ?? 'NAME',
         direction: order === 'desc' ? 'DESC' : 'ASC',
       },
     },
@@ -46,55 +41,16 @@ export function useFleetView(): { variables: FleetQueryVariables; extraChoices: 
 }
 
 export function FleetFilters() {
-  const id = useId();
-  const [labels, setLabels] = useSearchParameter('labels');
-  const plans = usePlanChoices().map(({ name }) => ({ value: name, label: name }));
+  const plans = Object.fromEntries(usePlanChoices().map(({ name }) => [name, name]));
+  const phases = Object.fromEntries(phaseGroups.map(({ id, label }) => [id, label]));
+  const orders = Object.fromEntries([...sorts].map(([id, { label }]) => [id, label]));
   return (
-    <fieldset className="field-grid fleet-filters" aria-label="Filters">
-      <div className="field">
-        <label htmlFor={id}>Labels</label>
-        <input
-          id={id}
-          {...verbatim}
-          placeholder="region=eu, !trial"
-          value={labels}
-          onChange={({ target }) => setLabels(target.value)}
-        />
-      </div>
-      <Menu label="Plan" parameter="plan" options={[{ value: '', label: 'Any' }, ...plans]} />
-      <Menu
-        label="Phase"
-        parameter="phase"
-        options={phaseGroups.map(({ id, label }) => ({ value: id, label }))}
-      />
-      <Menu label="Sort by" parameter="sort" options={sorts} />
-      <Menu label="Order" parameter="order" options={directions} />
-    </fieldset>
-  );
-}
-
-function Menu({
-  label,
-  parameter,
-  options,
-}: {
-  label: string;
-  parameter: string;
-  options: ReadonlyArray<Option<string>>;
-}) {
-  const id = useId();
-  const [chosen, choose] = useSearchParameter(parameter);
-  return (
-    <div className="field">
-      <label htmlFor={id}>{label}</label>
-      <select id={id} value={chosen} onChange={({ target }) => choose(target.value)}>
-        {options.every(({ value }) => value !== chosen) && <option>{chosen}</option>}
-        {options.map((option) => (
-          <option key={option.value} value={option.value}>
-            {option.label}
-          </option>
-        ))}
-      </select>
-    </div>
+    <Filters>
+      <InputFilter label="Labels" parameter="labels" placeholder="region=eu, !trial" />
+      <SelectFilter label="Plan" parameter="plan" options={{ '': 'Any', ...plans }} />
+      <SelectFilter label="Phase" parameter="phase" options={phases} />
+      <SelectFilter label="Sort by" parameter="sort" options={orders} />
+      <SelectFilter label="Order" parameter="order" options={{ '': 'Ascending', desc: 'Descending' }} />
+    </Filters>
   );
 }

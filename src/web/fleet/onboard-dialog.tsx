@@ -22,7 +22,7 @@ const takeOvers = {
   RETIRED: {
     submit: 'Bring back',
     label: 'Bring it back',
-    hint: 'Only for the same customer: its functions, secrets and tokens work again. What you fill in below is applied to it.',
+    hint: 'Only for the same customer: its functions, secrets and tokens work again. It keeps its settings, except those that you fill in below.',
   },
   NAMESPACE: {
     submit: 'Adopt',
@@ -101,7 +101,7 @@ export function OnboardDialog({ onClose }: { onClose(): void }) {
           }}
         />
       )}
-      <ProfileFields form={form} />
+      <ProfileFields form={form} reviving={offer === 'RETIRED'} />
       <MoreFields label="Limits, metadata and owner">
         <TermFields form={form} />
         <MetadataField form={form} />

@@ -27,7 +27,7 @@ export function SearchBox({ value, onChange, children }: SearchBoxProps) {
   }, []);
 
   return (
-    <search className="search">
+    <search className="search" aria-label="Tenants">
       <Icon name="search" />
       <input
         ref={input}

@@ -1,3 +1,4 @@
+import { Facts } from '../ui/facts.tsx';
 import { Card } from '../ui/layout.tsx';
 import { Badge } from '../ui/status.tsx';
 import { metadataText } from './profile-fields.tsx';
@@ -9,32 +10,21 @@ export function About() {
   if (!plan && labels.length === 0 && !metadata) return null;
   return (
     <Card title="About">
-      <dl className="about">
-        {plan && (
-          <>
-            <dt>Plan</dt>
-            <dd>{plan}</dd>
-          </>
-        )}
-        {labels.length > 0 && (
-          <>
-            <dt>Labels</dt>
-            <dd className="row">
-              {labels.map(({ key, value }) => (
-                <Badge key={key}>{value ? `${key}=${value}` : key}</Badge>
-              ))}
-            </dd>
-          </>
-        )}
-        {metadata != null && (
-          <>
-            <dt>Metadata, which only admins see</dt>
-            <dd>
-              <pre className="mono">{metadataText(metadata)}</pre>
-            </dd>
-          </>
-        )}
-      </dl>
+      <div className="padded about">
+        <Facts
+          of={{
+            Plan: plan,
+            Labels: labels.length > 0 && (
+              <span className="row">
+                {labels.map(({ key, value }) => (
+                  <Badge key={key}>{value ? `${key}=${value}` : key}</Badge>
+                ))}
+              </span>
+            ),
+            Metadata: metadata != null && <pre className="mono">{metadataText(metadata)}</pre>,
+          }}
+        />
+      </div>
     </Card>
   );
 }

@@ -1,11 +1,11 @@
 import { mutate } from '../data/requests.ts';
 import { useViewer } from '../data/viewer.ts';
+import { SubmitButton } from '../forms/submit-button.tsx';
 import {
   type PartFragment,
   ResyncTenantDocument,
   type TenantDetailFragment,
 } from '../generated/operations.ts';
-import { ActionButton } from '../ui/button.tsx';
 import { formatDuration, sentenceCase } from '../ui/format.ts';
 import { StateIcon } from '../ui/status.tsx';
 import { useNow } from '../ui/time.tsx';
@@ -43,9 +43,12 @@ function Failure({ tenantName, part }: { tenantName: string; part: PartFragment 
           Attempt {part.attempts} · {seconds > 0 ? `next in ${seconds} s` : 'retrying'}
         </span>
         {mayManage && (
-          <ActionButton action={() => mutate(ResyncTenantDocument, { name: tenantName })}>
+          <SubmitButton
+            title={`Resync ${tenantName}`}
+            action={() => mutate(ResyncTenantDocument, { name: tenantName })}
+          >
             Retry now
-          </ActionButton>
+          </SubmitButton>
         )}
       </div>
     </div>

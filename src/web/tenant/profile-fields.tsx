@@ -18,10 +18,12 @@ interface ProfileProps {
   form: { field<Name extends keyof ProfileValues>(name: Name): Binding<ProfileValues[Name]> };
 }
 
-export function ProfileFields({ form }: ProfileProps) {
+/** `reviving` is for a retired tenant, which keeps its plan unless another is chosen. */
+export function ProfileFields({ form, reviving }: ProfileProps & { reviving?: boolean }) {
   const plans = usePlanChoices();
   const plan = form.field('plan');
   const fallback = plans.find(({ isDefault }) => isDefault);
+  const noChoice = fallback ? `The default plan (${fallback.name})` : 'No plan';
   return (
     <>
       <TextField
@@ -34,7 +36,7 @@ export function ProfileFields({ form }: ProfileProps) {
           label="Plan"
           field={plan}
           options={[
-            { value: '', label: fallback ? `The default plan (${fallback.name})` : 'No plan' },
+            { value: '', label: reviving ? 'The plan that it had' : noChoice },
             ...plans.map(({ name }) => name),
           ]}
         />

@@ -20,13 +20,16 @@ import { RetiredTenant } from './retired-tenant.tsx';
 import { useTenant } from './tenant-scope.tsx';
 import { TenantSettings } from './tenant-settings.tsx';
 
+/** The sections that a retired tenant still has. */
+const outlastRetirement = ['', 'usage', 'audit'];
+
 export function TenantPage({ name, section }: { name: string; section: string }) {
   const { mayDeploy, mayAdminister } = useViewer();
   const tenant = useTenant();
 
   const { retired } = tenant;
   const sections: Section[] = [
-    { id: '', label: 'Overview', content: <Overview /> },
+    { id: '', label: 'Overview', content: retired ? <RetiredTenant /> : <Overview /> },
     { id: 'schedules', label: 'Schedules', content: <Schedules /> },
     { id: 'secrets', label: 'Secrets', content: <Secrets /> },
     { id: 'tokens', label: 'Tokens', content: <Tokens /> },
@@ -97,7 +100,17 @@ export function TenantPage({ name, section }: { name: string; section: string })
           {warning}
         </Notice>
       ))}
-      {retired ? <RetiredTenant /> : <Tabs base={paths.tenant(name)} current={section} sections={sections} />}
+      <Tabs
+        base={paths.tenant(name)}
+        current={section}
+        sections={
+          retired
+            ? sections
+                .filter(({ id }) => outlastRetirement.includes(id))
+                .map((each) => ({ ...each, more: false }))
+            : sections
+        }
+      />
     </>
   );
 }

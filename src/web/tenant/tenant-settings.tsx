@@ -1,11 +1,11 @@
 import { mutate } from '../data/requests.ts';
 import { ConfirmButton } from '../forms/form-dialog.tsx';
+import { SubmitButton } from '../forms/submit-button.tsx';
 import {
   ResumeTenantDocument,
   ResyncTenantDocument,
   SuspendTenantDocument,
 } from '../generated/operations.ts';
-import { ActionButton } from '../ui/button.tsx';
 import { DialogButton } from '../ui/dialog.tsx';
 import { Card, SettingRow } from '../ui/layout.tsx';
 import { ProfileSettings } from './profile-settings.tsx';
@@ -23,7 +23,11 @@ export function TenantSettings() {
       <Card title="Lifecycle">
         <SettingRow
           title="Resync"
-          control={<ActionButton action={() => mutate(ResyncTenantDocument, { name })}>Resync</ActionButton>}
+          control={
+            <SubmitButton title={`Resync ${name}`} action={() => mutate(ResyncTenantDocument, { name })}>
+              Resync
+            </SubmitButton>
+          }
         >
           Every part checks its work now, and repairs what has drifted.
         </SettingRow>
@@ -31,7 +35,9 @@ export function TenantSettings() {
           <SettingRow
             title="Resume"
             control={
-              <ActionButton action={() => mutate(ResumeTenantDocument, { name })}>Resume</ActionButton>
+              <SubmitButton title={`Resume ${name}`} action={() => mutate(ResumeTenantDocument, { name })}>
+                Resume
+              </SubmitButton>
             }
           >
             Its functions take calls again.

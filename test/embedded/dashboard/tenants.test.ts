@@ -12,6 +12,7 @@ const billing = {
   name: 'billing',
   async add({ name }) {
     if (brokenTenants.has(name)) throw new Error(`The ledger refused ${markup}`);
+    return name === 'patient' ? { stillWorking: { message: 'Waiting for the ledger' } } : {};
   },
   async resync() {},
   async remove() {},
@@ -151,7 +152,7 @@ suiteNeeding('tenants in the dashboard', needsChromium, () => {
     );
   });
 
-  test('a failing part shows its cause as text, counts down, and can be retried', async () => {
+  test('a failing part shows its cause as text and can be retried, and a slow one says what it does', async () => {
     brokenTenants.add('flaky');
     await server.admin.change(op.OnboardTenantDocument, { name: 'flaky', wait: true });
     const page = await open('/?phase=failed', { colorScheme: 'dark' });
@@ -169,6 +170,11 @@ suiteNeeding('tenants in the dashboard', needsChromium, () => {
     brokenTenants.clear();
     await server.admin.change(op.ResyncTenantDocument, { name: 'flaky' });
     await textOf(card(page, 'Timeline')).toMatch(/Active.*Failed/s);
+
+    await link(page, 'Tenantry').click();
+    await button(page, 'Onboard tenant').press('Enter');
+    await page.keyboard.type('patient\n');
+    await textOf(page.getByRole('dialog')).toMatch(/This goes on.*Waiting for the ledger/s);
   });
 
   test('a tenant is suspended, retired for a week, brought back, and purged without a jump', async () => {
