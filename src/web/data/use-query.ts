@@ -89,11 +89,18 @@ export function usePages<Result, Variables extends { after?: string | null }, No
     cache,
   );
   useRefreshOn(options, refetch);
+
+  // A refresh takes the place of a page that is on its way, so this asks until the list has grown.
+  async function loadMore(): Promise<void> {
+    const next = await fetchNextPage({ cancelRefetch: false });
+    if (next.hasNextPage && !next.error && next.data?.pages.length === data?.pages.length) await loadMore();
+  }
+
   return {
     data: data?.pages.flatMap((page) => connectionOf(page)?.nodes ?? []),
     first: data?.pages[0],
     error: error ?? undefined,
-    loadMore: hasNextPage ? () => fetchNextPage() : undefined,
+    loadMore: hasNextPage ? loadMore : undefined,
   };
 }
 

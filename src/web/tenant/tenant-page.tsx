@@ -105,9 +105,7 @@ export function TenantPage({ name, section }: { name: string; section: string })
         current={section}
         sections={
           retired
-            ? sections
-                .filter(({ id }) => outlastRetirement.includes(id))
-                .map((each) => ({ ...each, more: false }))
+            ? sections.map((each) => ({ ...each, more: false, hidden: !outlastRetirement.includes(each.id) }))
             : sections
         }
       />

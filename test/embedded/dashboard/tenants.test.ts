@@ -18,7 +18,7 @@ const billing = {
   async remove() {},
 };
 
-/** Holds back the page's next request that has this text. `sent` resolves once the page has made it. */
+/** Holds back the page's requests that have this text. `sent` resolves once it has made one. */
 async function holdRequest(page: Page, text: string) {
   let release = (): void => {};
   const released = new Promise<void>((resolve) => {
@@ -315,11 +315,17 @@ suiteNeeding('tenants in the dashboard', needsChromium, () => {
     const page = await open('/?search=many');
     const names = () => expect.poll(() => page.getByRole('table').getByRole('link').allInnerTexts());
     await page.getByText('Showing 50 of 55').waitFor();
+    const secondPage = await holdRequest(page, '"after":"');
     await button(page, 'Show more').click();
+    await secondPage.sent;
+    await admin.change(op.SuspendTenantDocument, { name: 'many-100' });
+    await textOf(row(page, 'many-100')).toContain('Suspended');
+    secondPage.release();
     await link(page, 'many-154').click();
     await card(page, 'Parts').waitFor();
     await page.goBack();
     await page.getByText('Showing 55 of 55').waitFor();
+    await expect.poll(() => page.evaluate('scrollY')).toBeGreaterThan(2000);
 
     await page.keyboard.press('/');
     await page.keyboard.press('ControlOrMeta+a');
