@@ -82,7 +82,8 @@ export function Chart({ title, shape, figures, series, format }: ChartProps) {
           ))}
         </dl>
         <small>
-          {caption} · {step ? 'one step' : `steps of ${formatStep(stepSeconds)}`}
+          {caption}
+{!step && ` · steps of ${formatStep(stepSeconds)}`}
         </small>
       </div>
       <div className="chart-y" aria-hidden="true">

@@ -1,6 +1,7 @@
 import type { Locator, Page } from 'playwright-core';
 import { expect, test } from 'vitest';
 import { systemClock } from '../../../src/lib/clock.ts';
+import { JobChangesDocument } from '../../../src/web/generated/operations.ts';
 import * as op from '../../generated/operations.ts';
 import { jobIn, tomorrow } from '../../support/jobs.ts';
 import { answering, call } from '../../support/api.ts';
@@ -98,7 +99,7 @@ suiteNeeding('activity in the dashboard', needsChromium, () => {
     );
     await ask(url, { say: 'early', count: '250' });
     await ask(url, { say: `${'x'.repeat(5000)} the end` });
-    await ask(url, { say: `\x1b[2K\x1b[31mfailed ${markup}${colours.join('')}\x1b[0m`, count: '2' }, 'a&b');
+    await ask(url, { say: `\x1b[2K\x1b[31mfailed ${markup}${colours.join('')}\x1b[0m`, count: '2' }, 'order-7');
 
     const page = await open('/tenants/logs/functions/hello/logs?search=FAILED', { colorScheme: 'dark' });
     const log = page.getByLabel('Log lines');
@@ -110,7 +111,7 @@ suiteNeeding('activity in the dashboard', needsChromium, () => {
     await expectAccessible(page);
     await page.getByLabel('Search the log').fill('#2.');
     await textOf(log).toMatch(/early #2\..*failed/s);
-    await link(log, 'All lines of call a&b').click();
+    await link(log, 'All lines of call order-7').click();
     await textOf(log).toMatch(/^[^#]*failed[^#]*#1\.[^#]*#2\.\s*$/);
 
     await button(page, 'Show the lines of all calls').click();
@@ -143,6 +144,9 @@ suiteNeeding('activity in the dashboard', needsChromium, () => {
     await die('gone');
     await server.admin.change(op.DeleteFunctionDocument, { namespace, name: 'gone' });
     await Promise.all(Array.from({ length: 27 }, () => enqueue('mail', { runAt: tomorrow() })));
+    const changes = server.admin.subscribe(JobChangesDocument, { namespace });
+    expect(await changes.until(() => true)).toEqual({ kind: 'SYNCED' });
+    changes.stop();
 
     const page = await open('/tenants/jobs/jobs?status=dead');
     const [dialog, messages] = [page.getByRole('dialog'), page.getByLabel('Messages')];
@@ -174,7 +178,17 @@ suiteNeeding('activity in the dashboard', needsChromium, () => {
     await button(page, 'Dead 2').waitFor();
     await button(page, 'Cancel all').click();
     await textOf(dialog).toContain('every dead job of mail in jobs');
+    let release: () => void;
+    const released = new Promise<void>((resolve) => (release = resolve));
+    await page.route('**/graphql', async (route) => {
+      if (route.request().postData()?.includes('cancelJobs')) await released;
+      await route.continue();
+    });
     await button(dialog, 'Cancel 2 dead jobs').click();
+    await button(dialog, 'Close').click();
+    await textOf(messages).toContain('already sent');
+    release();
+    await textOf(messages).toContain('Cancelled 2 jobs.');
     await textOf(card(page, 'Jobs')).toContain('No dead jobs');
 
     await button(page, 'Queued 27').click();
@@ -220,7 +234,7 @@ suiteNeeding('activity in the dashboard', needsChromium, () => {
     const page = await visit(`${away.admin.url}/#token=${adminToken}`);
     await link(page, 'acme').click();
     for (const title of ['Traffic', 'Timeline']) await textOf(card(page, title)).toContain(unavailable);
-    await textOf(card(page, 'Quota')).toMatch(/Functions.*does not enforce: CPU limits/s);
+    await textOf(card(page, 'Quota and limits')).toMatch(/Functions.*does not enforce: CPU limits/s);
 
     await link(page, 'hello').click();
     await textOf(page.getByLabel('Log lines')).toContain('Earlier lines cannot be read');
