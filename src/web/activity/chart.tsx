@@ -83,7 +83,7 @@ export function Chart({ title, shape, figures, series, format }: ChartProps) {
         </dl>
         <small>
           {caption}
-{!step && ` · steps of ${formatStep(stepSeconds)}`}
+          {!step && ` · steps of ${formatStep(stepSeconds)}`}
         </small>
       </div>
       <div className="chart-y" aria-hidden="true">

@@ -1992,7 +1992,14 @@ export type TenantTermsQueryVariables = Exact<{
 }>;
 
 
-export type TenantTermsQuery = { namespace: { quota: Array<{ name: string, used: string | null, limit: string, enforced: boolean }>, limitUsage: Array<{ limit: string, used: number | null, most: number | null }>, overrides: { quota: Array<{ name: string, limit: string }>, limits: { requestsPerSecond: number | null, concurrentCalls: number | null, callsPerMonth: number | null, instances: number | null, memoryMiB: number | null, timeoutSeconds: number | null, logRetentionDays: number | null } } | null } | null };
+export type TenantTermsQuery = { namespace: { quota: Array<{ name: string, used: string | null, limit: string, enforced: boolean }>, limitUsage: Array<{ limit: string, most: number | null }>, overrides: { quota: Array<{ name: string, limit: string }>, limits: { requestsPerSecond: number | null, concurrentCalls: number | null, callsPerMonth: number | null, instances: number | null, memoryMiB: number | null, timeoutSeconds: number | null, logRetentionDays: number | null } } | null } | null };
+
+export type LimitUseQueryVariables = Exact<{
+  name: Scalars['String']['input'];
+}>;
+
+
+export type LimitUseQuery = { namespace: { limitUsage: Array<{ limit: string, used: number | null }> } | null };
 
 export type InheritedTermsQueryVariables = Exact<{
   plan: Scalars['String']['input'];
@@ -4491,7 +4498,6 @@ export const TenantTermsDocument = new TypedDocumentString(`
     }
     limitUsage {
       limit
-      used
       most
     }
     overrides {
@@ -4514,6 +4520,16 @@ export const TenantTermsDocument = new TypedDocumentString(`
   timeoutSeconds
   logRetentionDays
 }`) as unknown as TypedDocumentString<TenantTermsQuery, TenantTermsQueryVariables>;
+export const LimitUseDocument = new TypedDocumentString(`
+    query LimitUse($name: String!) {
+  namespace(name: $name) {
+    limitUsage {
+      limit
+      used
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<LimitUseQuery, LimitUseQueryVariables>;
 export const InheritedTermsDocument = new TypedDocumentString(`
     query InheritedTerms($plan: String!) {
   plan(name: $plan) {

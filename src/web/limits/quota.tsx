@@ -5,6 +5,8 @@ import { FormDialog } from '../forms/form-dialog.tsx';
 import { useForm } from '../forms/use-form.ts';
 import {
   InheritedTermsDocument,
+  LimitUseDocument,
+  type LimitUseQuery,
   TenantTermsDocument,
   type TenantTermsQuery,
   UpdateTenantDocument,
@@ -38,14 +40,15 @@ export function Quota({ refreshOn }: { refreshOn: unknown }) {
 
 function QuotaCard({ terms }: { terms: TenantTerms }) {
   const { admin, mayAdminister } = useViewer();
-  const { plan, exists } = useTenant();
+  const { name: tenant, plan, exists } = useTenant();
+  const use = useQuery(LimitUseDocument, { name: tenant });
   const planned = useQuery(
     InheritedTermsDocument,
     { plan: plan ?? '' },
     { enabled: admin && plan !== null },
   ).data;
   const [own, ofPlan] = [termValues(terms.overrides), termValues(planned?.plan)];
-  const gauges = gaugesOf(terms);
+  const gauges = gaugesOf(terms, use.error ? undefined : use.data);
   // Only admins can read overrides and plans. Where all are defaults, there is nothing to tell apart.
   const tellsSources = admin && (plan ? planned !== undefined : Object.values(own).some(Boolean));
   const sourceOf = (name: TermName): string =>
@@ -79,6 +82,9 @@ function QuotaCard({ terms }: { terms: TenantTerms }) {
         )}
       </ul>
       {terms.quota.length === 0 && <footer className="muted">This tenant has no quota.</footer>}
+      {use.error && (
+        <footer className="muted">The use of its limits cannot be read. {use.error.message}</footer>
+      )}
       {unenforced.length > 0 && (
         <footer className="muted">
           This server does not enforce:{' '}
@@ -89,12 +95,15 @@ function QuotaCard({ terms }: { terms: TenantTerms }) {
   );
 }
 
-function gaugesOf({ quota, limitUsage }: TenantTerms): Gauge[] {
-  const limits = limitUsage.flatMap(({ limit: name, used, most }) =>
-    most === null
+function gaugesOf({ quota, limitUsage }: TenantTerms, use: LimitUseQuery | undefined): Gauge[] {
+  const usedOf = (name: string) =>
+    use?.namespace?.limitUsage.find(({ limit }) => limit === name)?.used ?? null;
+  const limits = limitUsage.flatMap(({ limit: name, most }) => {
+    const used = usedOf(name);
+    return most === null
       ? []
-      : { name, limit: String(most), used: used === null ? null : String(Math.round(used)), enforced: true },
-  );
+      : { name, limit: String(most), used: used === null ? null : String(Math.round(used)), enforced: true };
+  });
   const order: readonly string[] = quotaNames;
   const all = [...quota.toSorted((a, b) => order.indexOf(a.name) - order.indexOf(b.name)), ...limits];
   // Those without a bar go last.

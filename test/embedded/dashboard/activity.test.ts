@@ -3,11 +3,11 @@ import { expect, test } from 'vitest';
 import { systemClock } from '../../../src/lib/clock.ts';
 import { JobChangesDocument } from '../../../src/web/generated/operations.ts';
 import * as op from '../../generated/operations.ts';
-import { jobIn, tomorrow } from '../../support/jobs.ts';
 import { answering, call } from '../../support/api.ts';
 import { adminToken } from '../../support/backend.ts';
 import { button, card, expectAccessible, link, needsChromium, row, textOf } from '../../support/browser.ts';
 import { markup, sharedDashboard } from '../../support/dashboard.ts';
+import { jobIn, tomorrow } from '../../support/jobs.ts';
 import { suiteNeeding } from '../../support/needs.ts';
 import { startServer } from '../../support/server.ts';
 import { freePorts } from '../../support/tools.ts';
@@ -70,7 +70,8 @@ suiteNeeding('activity in the dashboard', needsChromium, () => {
     await plot.hover();
     await textOf(traffic).toMatch(/Calls\s+0\s/);
 
-    const hoursAgo = (hours: number) => `${new Date(Date.now() - hours * hourMs).toISOString().slice(0, 13)}:30`;
+    const hoursAgo = (hours: number) =>
+      `${new Date(Date.now() - hours * hourMs).toISOString().slice(0, 13)}:30`;
     async function show(from: number, to: number): Promise<void> {
       await page.getByLabel('Start', { exact: true }).fill(hoursAgo(from));
       await page.getByLabel('End', { exact: true }).fill(hoursAgo(to));
@@ -99,7 +100,11 @@ suiteNeeding('activity in the dashboard', needsChromium, () => {
     );
     await ask(url, { say: 'early', count: '250' });
     await ask(url, { say: `${'x'.repeat(5000)} the end` });
-    await ask(url, { say: `\x1b[2K\x1b[31mfailed ${markup}${colours.join('')}\x1b[0m`, count: '2' }, 'order-7');
+    await ask(
+      url,
+      { say: `\x1b[2K\x1b[31mfailed ${markup}${colours.join('')}\x1b[0m`, count: '2' },
+      'order-7',
+    );
 
     const page = await open('/tenants/logs/functions/hello/logs?search=FAILED', { colorScheme: 'dark' });
     const log = page.getByLabel('Log lines');
@@ -140,7 +145,8 @@ suiteNeeding('activity in the dashboard', needsChromium, () => {
     await deploy(namespace, 'mail', 'gone');
     const enqueue = async (functionName: string, more = {}) =>
       (await server.admin.change(op.EnqueueJobDocument, { namespace, functionName, ...more })).job;
-    const die = async (name: string) => jobIn(server.admin, await enqueue(name, { path: '/?status=400' }), 'DEAD');
+    const die = async (name: string) =>
+      jobIn(server.admin, await enqueue(name, { path: '/?status=400' }), 'DEAD');
     await die('gone');
     await server.admin.change(op.DeleteFunctionDocument, { namespace, name: 'gone' });
     await Promise.all(Array.from({ length: 27 }, () => enqueue('mail', { runAt: tomorrow() })));
@@ -215,7 +221,11 @@ suiteNeeding('activity in the dashboard', needsChromium, () => {
     const [{ job }] = await Promise.all([enqueue('other'), enqueue('mail')]);
     const reader = await server.admin.withNewToken(namespace, { scope: 'READ' });
 
-    const page = await open(`/tenants/reader/functions/mail/jobs?status=queued&job=${job.id}`, {}, reader.token);
+    const page = await open(
+      `/tenants/reader/functions/mail/jobs?status=queued&job=${job.id}`,
+      {},
+      reader.token,
+    );
     await textOf(card(page, 'Job')).toContain('There is no such job here');
     await link(page, 'Back to the jobs').click();
     await button(page, 'Queued 1').waitFor();
@@ -234,7 +244,9 @@ suiteNeeding('activity in the dashboard', needsChromium, () => {
     const page = await visit(`${away.admin.url}/#token=${adminToken}`);
     await link(page, 'acme').click();
     for (const title of ['Traffic', 'Timeline']) await textOf(card(page, title)).toContain(unavailable);
-    await textOf(card(page, 'Quota and limits')).toMatch(/Functions.*does not enforce: CPU limits/s);
+    await textOf(card(page, 'Quota and limits')).toMatch(
+      /Functions.*cannot be read.*does not enforce: CPU limits/s,
+    );
 
     await link(page, 'hello').click();
     await textOf(page.getByLabel('Log lines')).toContain('Earlier lines cannot be read');
