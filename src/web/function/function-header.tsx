@@ -79,7 +79,7 @@ function Addresses({ fn, url }: { fn: FunctionDetailFragment; url: string }) {
       {others.length > 0 && (
         <details className="addresses">
           <summary>{others.length === 1 ? '1 more address' : `${others.length} more addresses`}</summary>
-          {others}
+          <div>{others}</div>
         </details>
       )}
     </>

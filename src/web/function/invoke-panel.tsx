@@ -121,7 +121,7 @@ interface AnswerProps {
 
 function LogLink({ selector, answer }: AnswerProps) {
   return (
-    <Link className="log-link" to={logsPath(selector, answer.requestId)}>
+    <Link className="inline-link" to={logsPath(selector, answer.requestId)}>
       Logs of this call
     </Link>
   );

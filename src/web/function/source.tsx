@@ -78,20 +78,24 @@ export function Source(props: FunctionProps) {
     </>
   );
   const code = draft?.code ?? source?.code;
+  const edited = code !== source?.code;
+  const subject = overtaken
+    ? 'Your changes, in place of revision'
+    : edited
+      ? 'Your changes to revision'
+      : 'Revision';
 
   return (
     <Card title="Source" actions={actions}>
       {shown && (
         <div className="source-line">
           <span>
-            {draft && !overtaken && draft.code !== source?.code
-              ? 'Your changes to revision'
-              : overtaken
-                ? 'Your changes, in place of revision'
-                : 'Revision'}{' '}
-            {shown.number}
+            {subject} {shown.number}
           </span>
           <RevisionBadge revision={shown} />
+          {edited && editable && fn.canary && !pending && (
+            <span className="muted">Deploying ends the canary.</span>
+          )}
           <span className="muted sent" role="status">
             {pending && 'Sent. Leaving this page does not stop it.'}
           </span>

@@ -198,10 +198,15 @@ suiteNeeding('deploys and typed code in the dashboard', needsChromium, () => {
     await expect.poll(() => page.getByLabel('Name').inputValue()).toBe('');
   });
 
-  test("the editor's changes outlast other people's deploys, a deletion and a namesake, and replace none unasked", async () => {
-    const { page, fn, url } = await openFunction('shared');
+  test("the editor's changes outlast a bad link, other people's deploys, a deletion and a namesake, and replace none unasked", async () => {
+    await server.admin.onboard('shared');
+    const fn = { namespace: 'shared', name: 'hello' };
+    const { url } = await server.admin.deploy({ ...fn, code: answering('1') });
+    const page = await open('/tenants/shared/functions/hello', lostRequests);
     const [source, mine] = [card(page, 'Source'), answering(`'mine'`)];
     await writeCode(page, mine);
+    await page.goto(`${page.url()}#token=tnt_outdated`);
+    await textOf(page.getByRole('alert')).toContain('still signed in');
     const held = await hold(page, 'Deploy');
     await button(page, 'Deploy').click();
     await held.arrived;
@@ -252,9 +257,8 @@ suiteNeeding('deploys and typed code in the dashboard', needsChromium, () => {
     await textOf(page.getByLabel('Response body')).toBe('answered');
     expect(sourceReads).toBe(0);
     await link(page, 'Logs of this call').click();
-    const request = new URL(page.url()).searchParams.get('request');
-    expect(new URL(page.url()).pathname).toBe('/tenants/caller/functions/hello/logs');
-    expect(request).toMatch(/^[\w-]{8,}$/);
+    await page.waitForURL(/\/logs\?request=/);
+    await textOf(page.getByLabel('Log lines')).toContain('called');
 
     await link(page, 'Code').click();
     expect(await headers.inputValue()).toBe('X-Plain: kept\nX-Api-Key: hunter2');

@@ -48,6 +48,7 @@ suiteNeeding('code in the dashboard', needsChromium, () => {
     await link(page, `http://writer.localhost:${new URL(url).port}/hello`).waitFor();
     await page.getByText('1 more address').click();
     await link(page, url).waitFor();
+    await server.admin.change(op.AddDomainDocument, { namespace: 'writer', host: 'writer.example' });
 
     await link(page, 'Activity').click();
     await page.getByRole('img', { name: /Calls 2, Errors 0/ }).waitFor();
@@ -63,21 +64,42 @@ suiteNeeding('code in the dashboard', needsChromium, () => {
     await button(page.getByRole('dialog'), 'Roll back').click();
     await textOf(row(page, 'Revision 1')).toMatch(/Serving\s+1\s+0/);
     expect((await call(url)).body).toBe('first');
+    await textOf(page.locator('.page-detail')).toMatch(/^\S+writer\.example\S+\s+2 more addresses/);
   });
 
-  test('a zip is uploaded, and its build is shown', async () => {
+  test('a zip is uploaded, and its build is shown, while nothing is said to serve', async () => {
+    const gate = await startGate();
     await server.admin.onboard('builder');
     const page = await open('/tenants/builder/new-function');
     await button(page, 'Upload zip').click();
-    await page.getByLabel('Zip file').setInputFiles(zipFile(builtBy('', answering(`'built'`))));
+    await page
+      .getByLabel('Zip file')
+      .setInputFiles(
+        zipFile(builtBy(`fetch('${gate.url}').then(() => process.exit())`, answering(`'built'`))),
+      );
     await page.getByLabel('Name').fill('packed');
     await button(page, 'Deploy').click();
+    await textOf(page.locator('.page-header')).toMatch(/Building.*Not serving/s);
+    gate.open();
     await textOf(card(page, 'Build')).toMatch(/Succeeded.*node build\.js/s);
     await button(page, 'Invoke').click();
     await textOf(page.getByLabel('Response body')).toBe('built');
     await link(page, 'Revisions').click();
     await link(page, 'Revision 1').click();
     await textOf(card(page, 'Revision 1')).toMatch(/An archive.*[0-9a-f]{16}.*cannot be shown/s);
+
+    await link(page, 'Code').click();
+    const broken = builtBy(
+      'console.log(`attempt ${process.hrtime.bigint()}.`); process.exit(1)',
+      answering('2'),
+    );
+    await server.admin.change(op.UpdateFunctionDocument, { namespace: 'builder', name: 'packed', ...broken });
+    const attempt = async () => /attempt \d+\./.exec(await page.getByLabel('Build output').innerText())?.[0];
+    await button(page, 'Repeat the build').click();
+    const first = await attempt();
+    await button(page.getByRole('dialog'), 'Repeat').click();
+    await expect.poll(async () => (await attempt()) ?? first).not.toBe(first);
+    await textOf(page.locator('.page-header')).toMatch(/Failed.*Serving revision 1/s);
   });
 
   test('a new function gets the style, environment and settings that are chosen, and a free name', async () => {

@@ -54,12 +54,6 @@ function Canary(props: CanaryProps) {
   const target = { ...selector, expectedRevision: revision };
   const actions = (
     <>
-      <Link
-        className="button button-quiet"
-        to={`${paths.function(selector.namespace, fn.name)}/revisions?revision=${revision}`}
-      >
-        See its changes
-      </Link>
       {mayManage && exists && (
         <ConfirmButton
           verb="Abort"
@@ -98,7 +92,15 @@ function Canary(props: CanaryProps) {
         </strong>
         <progress aria-label="Share of the canary" max={100} value={running ? percent : 0} />
         {running && <Step {...props} since={since} />}
-        <p className="muted">{rulesOf(canary)}</p>
+        <p className="muted">
+          {rulesOf(canary)}{' '}
+          <Link
+            className="inline-link"
+            to={`${paths.function(selector.namespace, fn.name)}/revisions?revision=${revision}`}
+          >
+            See its changes
+          </Link>
+        </p>
       </div>
     </Card>
   );

@@ -96,7 +96,7 @@ function Facts({ revisions }: { revisions: Described[] }) {
       {revisions.map((revision) => (
         <tr key={revision.number}>
           <td>
-            {revision.number} <span className="muted">{revision.active && '(current)'}</span>
+            Revision {revision.number} <span className="muted">{revision.active && '(current)'}</span>
           </td>
           {shown.map(([name, of]) => (
             <td key={name}>{of(revision) ?? '–'}</td>
