@@ -1,7 +1,7 @@
 import { useQuery } from '../data/use-query.ts';
-import { Select, TextArea, TextField } from '../forms/controls.tsx';
+import { Select, TextField } from '../forms/controls.tsx';
 import { type FormContents, ifChanged, useForm } from '../forms/use-form.ts';
-import { useLanguages } from '../function/deploy/fields.tsx';
+import { ImageFields, useLanguages } from '../function/deploy/fields.tsx';
 import { SecretsDocument } from '../generated/operations.ts';
 import { useTenant } from '../tenant/tenant-scope.tsx';
 import { styleNames } from '../ui/format.ts';
@@ -72,17 +72,7 @@ export function ImageSettings({ fn }: SettingsProps) {
       form={form}
       input={input}
     >
-      <div className="field-grid">
-        <TextField label="Image" field={form.field('image')} required />
-        <TextField label="Port" field={form.field('port')} type="number" min={1} required />
-      </div>
-      <TextArea
-        label="Command"
-        field={form.field('command')}
-        rows={3}
-        placeholder="The image's own"
-        hint="The program and each of its arguments on a line of its own, or as a JSON list."
-      />
+      <ImageFields field={form.field} />
       {form.changed && <CanaryWarning fn={fn} />}
     </SettingsCard>
   );

@@ -1,6 +1,6 @@
 import type { Entry } from '../forms/merge.ts';
+import { commandIn } from '../function-settings/command-text.ts';
 import type { CreateFunctionInput, HandlerStyle, Language } from '../generated/operations.ts';
-import { commandOf } from './deploy/fields.tsx';
 
 export const blankFunction = {
   source: 'code' as 'code' | 'zip' | 'image',
@@ -33,7 +33,7 @@ export function inputOf(values: typeof blankFunction): CreateFunctionInput {
   const { source, environment, secrets, configMaps } = values;
   const runtime =
     source === 'image'
-      ? { image: values.image.trim(), port: Number(values.port), command: commandOf(values.command) }
+      ? { image: values.image.trim(), port: Number(values.port), command: commandIn(values.command) }
       : {
           ...(environment ? { environment } : { language: values.language }),
           style: values.style || undefined,

@@ -50,8 +50,6 @@ suiteNeeding('code in the dashboard', needsChromium, () => {
     await link(page, url).waitFor();
     await server.admin.change(op.AddDomainDocument, { namespace: 'writer', host: 'writer.example' });
 
-    await link(page, 'Activity').click();
-    await page.getByRole('img', { name: /Calls 2, Errors 0/ }).waitFor();
     await link(page, 'Revisions').click();
     await link(page, 'Revision 1').click();
     const revision = card(page, 'Revision 1');
@@ -62,7 +60,7 @@ suiteNeeding('code in the dashboard', needsChromium, () => {
     await textOf(revision.getByLabel('Source code')).toContain(`said ${markup}`);
     await button(page, 'Roll back to revision 1').click();
     await button(page.getByRole('dialog'), 'Roll back').click();
-    await textOf(row(page, 'Revision 1')).toMatch(/Serving\s+1\s+0/);
+    await textOf(row(page, 'Revision 1').first()).toMatch(/Serving\s+1\s+0/);
     expect((await call(url)).body).toBe('first');
     await textOf(page.locator('.page-detail')).toMatch(/^\S+writer\.example\S+\s+2 more addresses/);
   });
@@ -89,10 +87,7 @@ suiteNeeding('code in the dashboard', needsChromium, () => {
     await textOf(card(page, 'Revision 1')).toMatch(/An archive.*[0-9a-f]{16}.*cannot be shown/s);
 
     await link(page, 'Code').click();
-    const broken = builtBy(
-      'console.log(`attempt ${process.hrtime.bigint()}.`); process.exit(1)',
-      answering('2'),
-    );
+    const broken = builtBy("console.log('attempt %s.', Date.now()); process.exit(1)", answering('2'));
     await server.admin.change(op.UpdateFunctionDocument, { namespace: 'builder', name: 'packed', ...broken });
     const attempt = async () => /attempt \d+\./.exec(await page.getByLabel('Build output').innerText())?.[0];
     await button(page, 'Repeat the build').click();

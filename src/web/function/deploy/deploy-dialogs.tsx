@@ -1,11 +1,12 @@
 import { Checkbox, MoreFields, TextField } from '../../forms/controls.tsx';
 import { FormDialog } from '../../forms/form-dialog.tsx';
 import { type FormModel, ifChanged, useForm } from '../../forms/use-form.ts';
+import { commandIn, commandText } from '../../function-settings/command-text.ts';
 import type { CanaryInput, FunctionDetailFragment, HandlerStyle } from '../../generated/operations.ts';
 import type { FunctionProps } from '../function-props.ts';
 import { CanaryFields, canaryOf, usualCanary } from './canary-fields.tsx';
 import { DeployError } from './deploy-error.tsx';
-import { BuildSecretField, commandOf, ImageFields, SkipCheck, StyleField } from './fields.tsx';
+import { BuildSecretField, ImageFields, SkipCheck, StyleField } from './fields.tsx';
 import { type Deployed, deploy, outcomeOf } from './outcome.ts';
 import { useZipUpload } from './use-zip-upload.tsx';
 
@@ -94,7 +95,7 @@ export function ImageDialog({ selector, fn, onClose }: DialogProps) {
   const form = useForm({
     image: last?.image ?? '',
     port: String(last?.port ?? ''),
-    command: last?.command?.join('\n') ?? '',
+    command: commandText(last?.command ?? []),
     ...usualRollout,
   });
   return (
@@ -107,7 +108,7 @@ export function ImageDialog({ selector, fn, onClose }: DialogProps) {
           ...selector,
           image: values.image.trim(),
           port: ifChanged(changes.port, Number),
-          command: ifChanged(changes.command, commandOf),
+          command: ifChanged(changes.command, commandIn),
           expectedRevision: fn.revision,
           ...rolloutOf(values),
         })

@@ -79,10 +79,9 @@ export function ImageFields({ field }: { field(name: keyof ImageValues): Binding
         label="Command"
         field={field('command')}
         rows={3}
-        hint="One argument on each line. Empty for the image's own."
+        placeholder="The image's own"
+        hint="The program and each of its arguments on a line of its own, or as a JSON list."
       />
     </>
   );
 }
-
-export const commandOf = (text: string): string[] => text.split('\n').filter((line) => line !== '');
