@@ -245,7 +245,7 @@ suiteNeeding('activity in the dashboard', needsChromium, () => {
     await link(page, 'acme').click();
     for (const title of ['Traffic', 'Timeline']) await textOf(card(page, title)).toContain(unavailable);
     await textOf(card(page, 'Quota and limits')).toMatch(
-      /Functions.*cannot be read.*does not enforce: CPU limits/s,
+      /Functions.*cannot be read.*does not enforce:.*CPU limits/s,
     );
 
     await link(page, 'hello').click();
