@@ -159,6 +159,8 @@ export function queueContract(newStore): void {
     await pass(3000);
     await expect.poll(() => acme.count('DEAD')).toBe(620);
     const { tenancy } = acme.tenant;
+    expect(await jobs.countRetryable(acme.tenant, undefined)).toBe(620);
+    expect(await jobs.countRetryable(acme.tenant, 'f')).toBe(610);
     expect(await jobs.retryAll({ tenancy, functionName: 'f' })).toEqual({ count: 610, refused: undefined });
     const ids = async (filter, before, limit) =>
       (await jobs.page({ tenancy, ...filter }, before, limit)).map(({ id }) => id);

@@ -190,5 +190,27 @@ export function talliesContract(newStore): void {
       (await figures.latestCalls({ tenancy: '1' }, stretch, 100)).map(({ latencyMs }) => latencyMs);
     expect(await latencies({})).toEqual(Array.from({ length: 50 }, (_, index) => 70 - index));
     expect(await latencies({ from: start + 30, to: start + 32 })).toEqual([31, 30]);
+    expect(await figures.countLatestCalls({ tenancy: '1' }, { from: start + 30 })).toBe(41);
+  });
+
+  test('longer steps of figures hold each call once, and the last may be shorter', async () => {
+    const server = await (await newStore()).open();
+    const { call, figures, rollUp } = countingOn(server);
+    const start = server.clock.now();
+    for (const minutes of [0, 9, 10, 24, 60, 150]) call('acme:1', { endedAt: start + minutes * minuteMs });
+    const callsByStep = async (minutes, stepMinutes) => {
+      const range = await figures.between(
+        { tenancy: '1' },
+        start,
+        start + minutes * minuteMs,
+        stepMinutes * minuteMs,
+      );
+      return range.steps.map(({ calls }) => calls);
+    };
+    server.clock.step(3 * hourMs);
+    expect(await callsByStep(25, 10)).toEqual([2, 1, 1]);
+    server.clock.step(dayMs);
+    await rollUp();
+    expect(await callsByStep(180, 90)).toEqual([5, 1]);
   });
 }
