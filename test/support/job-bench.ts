@@ -30,9 +30,12 @@ async function startDesk() {
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   onTestFinished(() => server.close().closeAllConnections());
+  // Not `fetch`, which takes as long to load as a host takes to start.
   desk.code = `module.exports = async ({ request: { headers, rawBody } }) => {
     const body = JSON.stringify({ headers, body: String(rawBody ?? '') });
-    const told = await (await fetch('http://127.0.0.1:${server.address().port}/', { method: 'POST', body })).json();
+    const options = { host: '127.0.0.1', port: ${server.address().port}, method: 'POST', agent: false };
+    const [answer] = await require('node:events').once(require('node:http').request(options).end(body), 'response');
+    const told = await require('node:stream/consumers').json(answer);
     return told.exit ? process.exit(1) : told;
   };`;
   return desk;
