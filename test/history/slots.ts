@@ -389,7 +389,7 @@ export function slotsContract(newStore): void {
     await schedule('@every 10s', { lastSlot: start + 20_000, catchUp: 9 });
     await schedule('@every 10s', { catchUp: 9 }, 'unrecorded');
     clock.step(35_000);
-    const { history } = await startReplica({ atOnce: { total: 0, perTenant: 0 } });
+    const { history } = await startReplica({ isAlone: false, atOnce: { total: 0, perTenant: 0 } });
     await lead({ services, history: Object.defineProperty(history, 'createdAt', { value: clock.now() }) });
     await shows('30 SUCCEEDED');
     expect(called()).toEqual([30]);
