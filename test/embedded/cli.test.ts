@@ -288,8 +288,13 @@ test('client commands load nothing of the server', async () => {
     'yazl',
   ]);
   expect(loaded(/(?<=^src\/)(?!cli\/(?!serve|banner|logger|demo)).*/gm)).toEqual([
+    'client/all-pages.ts',
+    'client/csv.ts',
     'client/follow.ts',
     'client/http-methods.ts',
+    'client/month.ts',
+    'client/printable.ts',
+    'client/usage-csv.ts',
     'lib/duration.ts',
     'lib/errors.ts',
     'lib/hash.ts',
