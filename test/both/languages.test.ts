@@ -68,7 +68,7 @@ const languages = {
 
 for (const [language, { needs, dependent }] of Object.entries(languages)) {
   suiteNeeding(`${language} functions`, needs, () => {
-    beforeAll(() => loadLanguageImage(language));
+    beforeAll(() => loadLanguageImage(language), slow.timeout);
     if (language === 'go' && !onKubernetes)
       afterAll(async () =>
         keepGoCacheOf(server.app.dataDir.path, (await server.admin.tenant(namespace)).uid),
