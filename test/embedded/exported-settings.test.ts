@@ -1,6 +1,7 @@
 import { beforeAll, expect, test } from 'vitest';
 import { kinds } from '../../src/cluster/kinds.ts';
 import * as op from '../generated/operations.ts';
+import { answering } from '../support/api.ts';
 import { failure } from '../support/cli.ts';
 import { setPlan } from '../support/plans.ts';
 import { sharedServer } from '../support/server.ts';
@@ -65,4 +66,18 @@ test('a stored memory quota with no unit, which the API now refuses, still impor
   await cliOf(source.admin).ok('export', name, path);
   await cliOf(target.admin).ok('import', path);
   expect(await annotationsOf(target.cluster, name)).toMatchObject(annotations);
+});
+
+test('a revision that was a canary is imported as one, with its outcome', async () => {
+  const [fn, path] = [{ namespace: 'miner', name: 'hello' }, newPath()];
+  await source.admin.onboard('miner');
+  await deployHello(source, 'miner', 'hello');
+  const canary = { percent: 5 };
+  await source.admin.change(op.UpdateFunctionDocument, { ...fn, code: answering('2'), canary });
+  await source.admin.change(op.AbortCanaryDocument, fn);
+  await cliOf(source.admin).ok('export', 'miner', path);
+  await cliOf(target.admin).ok('import', path);
+  expect(await target.admin.send(op.CanaryProgressDocument, { ...fn, revision: 2 })).toMatchObject({
+    revisions: [{ asCanary: true, error: 'Its canary was aborted.' }],
+  });
 });

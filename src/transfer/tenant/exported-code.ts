@@ -68,7 +68,9 @@ export async function exportCode(
       leaveOut(`Of ${subject}, ${secret}, which is gone or which the API did not make.`);
       buildSecret = undefined;
     }
-    exportedCode.revisions.push({ ...revision, ...code, style: unlessFission(styleOf(pkg)), buildSecret });
+    // An import refuses a field that the format lacks, so such a field must not compile.
+    const facts: Pick<ExportedRevision, keyof typeof revision> = revision;
+    exportedCode.revisions.push({ ...facts, ...code, style: unlessFission(styleOf(pkg)), buildSecret });
     if (name === activePackageName(fn)) exportedCode.activeRevision = revision.number;
     if (isNext) exportedCode.nextRevision = revision.number;
   }

@@ -36,6 +36,7 @@ const revision = z.strictObject({
   author: z.string().max(1000).optional(),
   servedUntil: time.optional(),
   unchecked: z.literal(true).optional(),
+  asCanary: z.literal(true).optional(),
   /** Why it failed, or never came to serve. */
   error: z.string().max(2000).optional(),
   /** The file in the export that has its code. */

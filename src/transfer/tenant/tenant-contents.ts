@@ -155,6 +155,7 @@ function createFunction(
       author: revision.author,
       servedUntil: revision.servedUntil,
       unchecked: revision.unchecked,
+      asCanary: revision.asCanary,
       error: revision.error,
       withCode: (use) => withCodeOf(deps, revision, files, use),
     })),
