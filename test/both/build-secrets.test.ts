@@ -140,6 +140,9 @@ suiteNeeding('build secrets', { npm: ['npm', '--version'] }, () => {
     const deletion = () => server.admin.refusals(op.DeleteSecretDocument, { namespace, name: 'needed' });
     expect(await deletion()).toMatchObject([{ message: expect.stringContaining('plain') }]);
     expect(
+      await server.admin.send(`{ secrets(namespace: "${namespace}") { name buildSecretOf { name } } }`),
+    ).toContainEqual({ name: 'needed', buildSecretOf: [{ name: 'plain' }] });
+    expect(
       await server.admin.refusals(op.UpdateFunctionDocument, { ...input, buildSecret: 'absent' }),
     ).toMatchObject([{ code: 'NOT_FOUND' }]);
     await server.admin.change(op.UpdateFunctionDocument, { ...input, buildSecret: '' });

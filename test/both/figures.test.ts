@@ -35,6 +35,18 @@ test('the figures equal the calls that were made, by whatever way', async () => 
   expect(figures.total.p50Ms / durations[3]).toBeCloseTo(1, 1);
   expect(figures.total.p99Ms / durations[7]).toBeCloseTo(1, 1);
 
+  const ofFunction = (fields: string) => `{ function(namespace: "${namespace}", name: "f") { ${fields} } }`;
+  const pageOf = async (args: string) => {
+    const fields = `invocationRecords(${args}) { totalCount nodes { status } pageInfo { endCursor } }`;
+    return (await server.admin.send(ofFunction(fields))).invocationRecords;
+  };
+  const first = await pageOf('first: 4');
+  const second = await pageOf(`after: "${first.pageInfo.endCursor}"`);
+  expect([first.totalCount, second.totalCount]).toEqual([8, 8]);
+  expect(invocations).toMatchObject([...first.nodes, ...second.nodes]);
+  const stepless = ofFunction('figuresBetween(from: "2020-01-01", stepSeconds: 0) { to }');
+  expect((await server.admin.raw(stepless)).errors).toMatchObject([{ extensions: { code: 'INVALID' } }]);
+
   await server.admin.change(op.DeleteFunctionDocument, { namespace, name: 'f' });
   const tenant = await server.admin.send(op.TenantFiguresDocument, { name: namespace });
   expect(tenant.figures.total).toMatchObject({ calls: 10, errors: 3, coldStarts: 2 });

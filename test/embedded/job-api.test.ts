@@ -201,7 +201,10 @@ describe('mending', () => {
     expect(await api.refusals(op.CancelJobsDocument, { status: ['SUCCEEDED'] })).toMatchObject([
       { code: 'INVALID' },
     ]);
+    const retryable = `{ viewer { namespace { all: retryableJobCount ofG: retryableJobCount(functionName: "g") } } }`;
+    expect((await api.send(retryable)).namespace).toEqual({ all: 3, ofG: 1 });
     await api.change(op.DeleteFunctionDocument, { name: 'g' });
+    expect((await api.send(retryable)).namespace).toEqual({ all: 2, ofG: 0 });
     expect([await cancel(), await cancel({ functionName: 'g', status: ['DEAD'] })]).toEqual([1, 1]);
     expect((await api.send(op.JobsDocument, { status: 'DEAD' })).totalCount).toBe(2);
     expect((await api.send(op.AuditLogDocument, { first: 1 })).nodes[0].changes).toEqual([

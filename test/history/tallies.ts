@@ -160,6 +160,12 @@ export function talliesContract(newStore): void {
     expect([stepMs, steps.length, calls]).toEqual([hourMs, 30 * 24 + 1, 1000]);
     for (const share of [0.5, 0.95, 0.99])
       expect(Math.abs(latency.quantile(share) / (share * 1000) - 1)).toBeLessThan(0.025);
+    const longer = await figures.between(subject, start, start + 12 * hourMs, 4.5 * hourMs);
+    expect(longer).toMatchObject({
+      stepMs: 5 * hourMs,
+      steps: [{ calls: 428 }, { calls: 429 }, { calls: 143 }],
+      to: start + 12 * hourMs,
+    });
     await pruneTallies(history, 'figure_hours', 30)(start + 30 * dayMs + 11 * hourMs, signal);
     expect(await rowsIn(history, 'figure_hours')).toMatchObject([{ at: start + 11 * hourMs }]);
   });
