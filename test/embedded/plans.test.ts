@@ -37,17 +37,21 @@ test('plans are set, listed, shown and deleted from the command line, and audite
   });
 });
 
-test('with `exists`, a plan is neither overwritten nor brought back', async () => {
+test('with `expectExisting`, a plan is neither overwritten nor brought back', async () => {
   const { admin } = await startServer();
-  const input = (exists: boolean, instances: number) => ({ name: 'pro', exists, limits: { instances } });
+  const input = (expectExisting: boolean, instances: number) => ({
+    name: 'pro',
+    expectExisting,
+    limits: { instances },
+  });
   expect(await admin.refusals(op.SetPlanDocument, input(true, 1))).toMatchObject([{ code: 'NOT_FOUND' }]);
   await admin.change(op.SetPlanDocument, input(false, 2));
   expect(await admin.refusals(op.SetPlanDocument, input(false, 3))).toMatchObject([
     { code: 'ALREADY_EXISTS' },
   ]);
-  expect((await admin.change(op.SetPlanDocument, { name: 'pro', exists: true })).plan.limits.instances).toBe(
-    2,
-  );
+  expect(
+    (await admin.change(op.SetPlanDocument, { name: 'pro', expectExisting: true })).plan.limits.instances,
+  ).toBe(2);
 });
 
 test('all that is wrong with a plan is told at once, and nothing is stored', async () => {

@@ -921,8 +921,8 @@ export type SetConfigMapInput = {
 
 /** The input of `setPlan`. */
 export type SetPlanInput = {
-  /** False refuses a name that is in use, and true refuses to create a plan. It does either unless given. */
-  exists?: InputMaybe<Scalars['Boolean']['input']>;
+  /** False gives ALREADY_EXISTS if it exists, and true gives NOT_FOUND if it does not. Either then changes nothing. */
+  expectExisting?: InputMaybe<Scalars['Boolean']['input']>;
   /** The other limits to change. */
   limits?: InputMaybe<TenantLimitsInput>;
   /** The plan's name, of lower-case letters, digits and hyphens. */

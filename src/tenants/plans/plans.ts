@@ -45,7 +45,7 @@ export interface PlanChanges {
   readonly quota?: QuotaChanges | undefined;
   readonly limits?: LimitChanges | undefined;
   /** Whether the plan must exist already, or must not. Either will do unless it is given. */
-  readonly exists?: boolean | undefined;
+  readonly expectExisting?: boolean | undefined;
 }
 
 const waitMs = 10_000;
@@ -128,7 +128,7 @@ export class Plans implements Module {
   }
 
   /** Creates the plan, or changes what is given. Resolves once its tenants have the change, or after 10 s. */
-  async set(name: string, { quota = {}, limits = {}, exists }: PlanChanges): Promise<Plan> {
+  async set(name: string, { quota = {}, limits = {}, expectExisting }: PlanChanges): Promise<Plan> {
     const problems = new Problems();
     problems.add('name', nameProblem(name));
     collectQuotaProblems(problems, quota);
@@ -136,9 +136,9 @@ export class Plans implements Module {
     problems.throwIfAny();
     const plan = await this.#locks.run(name, () =>
       this.#stored.change(name, (before) => {
-        if (before && exists === false)
+        if (before && expectExisting === false)
           throw refusal('ALREADY_EXISTS', `There is already a plan named ${quote(name)}.`, 'name');
-        if (!before && exists) throw noSuchPlan(name, 'name');
+        if (!before && expectExisting) throw noSuchPlan(name, 'name');
         return {
           name,
           quota: quotaAfter(before?.quota ?? {}, quota),

@@ -30,7 +30,7 @@ export function PlanDialog({ plan, readOnly, onClose }: PlanDialogProps) {
       editing={exists}
       readOnly={readOnly}
       onSubmit={({ values, changes }) =>
-        mutate(SetPlanDocument, { name: values.name.trim(), exists, ...termsInput(changes) })
+        mutate(SetPlanDocument, { name: values.name.trim(), expectExisting: exists, ...termsInput(changes) })
       }
       onClose={onClose}
     >

@@ -4,7 +4,7 @@ import { ConfigurationView } from '../../../functions/views/configuration-view.t
 import { builder, readsTheCluster, type Types } from './builder.ts';
 import { FunctionType } from './function.ts';
 import { deleteMutation, ownedIdOf, selectorArgs, selectorFields, servedTenant, tenantOf } from './owned.ts';
-import { mutation } from './payload.ts';
+import { expectExistingField, mutation } from './payload.ts';
 
 const VariableType = builder.objectRef<[string, string]>('Variable').implement({
   description: 'An environment variable. It is no secret: whoever may see the function may read it.',
@@ -81,10 +81,7 @@ function declareStored(
     input: (t) => ({
       ...selectorFields(t),
       entries: t.field({ type: [EntryInput], required: true, description: 'Keys that are not named stay.' }),
-      expectExisting: t.boolean({
-        description:
-          'False gives ALREADY_EXISTS if it exists, and true gives NOT_FOUND if it does not. Either then changes nothing.',
-      }),
+      expectExisting: expectExistingField(t),
     }),
     returns: { field: one, type, description: `The ${noun} as it is now.` },
     async resolve(input, context) {

@@ -213,3 +213,10 @@ function attemptOf(action: string, about: 'object' | 'tenant', input: object): A
     ...(about === 'object' ? { tenant: namespace, target: name ?? id ?? functionName } : { tenant: name }),
   };
 }
+
+/** For a mutation that creates an object or changes it, whichever applies. */
+export const expectExistingField = (t: InputBuilder) =>
+  t.boolean({
+    description:
+      'False gives ALREADY_EXISTS if it exists, and true gives NOT_FOUND if it does not. Either then changes nothing.',
+  });

@@ -6,7 +6,7 @@ import type { Overrides } from '../../../tenants/plans/plans.ts';
 import { builder } from './builder.ts';
 import { NamespaceRecordType } from './namespace.ts';
 import { connectionOf, pageArgs, pageOf } from './paging.ts';
-import { deletion, type InputBuilder, mutation } from './payload.ts';
+import { deletion, expectExistingField, type InputBuilder, mutation } from './payload.ts';
 import { QuotaLimitInput, quotaChangesOf, TenantLimitsInput, TenantLimitsType } from './terms.ts';
 
 type QuotaLimit = readonly [resource: string, limit: string];
@@ -137,14 +137,11 @@ mutation('setPlan', {
     name: nameField(t),
     quota: t.field({ type: [QuotaLimitInput], description: 'The limits of the quota to change.' }),
     limits: t.field({ type: TenantLimitsInput, description: 'The other limits to change.' }),
-    exists: t.boolean({
-      description:
-        'False refuses a name that is in use, and true refuses to create a plan. It does either unless given.',
-    }),
+    expectExisting: expectExistingField(t),
   }),
   returns: { field: 'plan', type: PlanType, description: 'The plan.' },
-  resolve: ({ name, quota = [], limits, exists }, { services }) =>
-    services().plans.set(name, { quota: quotaChangesOf(quota), limits, exists }),
+  resolve: ({ name, quota = [], limits, expectExisting }, { services }) =>
+    services().plans.set(name, { quota: quotaChangesOf(quota), limits, expectExisting }),
 });
 
 deletion('deletePlan', {
