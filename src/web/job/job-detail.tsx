@@ -1,8 +1,8 @@
-import type { ReactNode } from 'react';
 import { useQuery } from '../data/use-query.ts';
 import { JobByIdDocument, type JobDetailFragment } from '../generated/operations.ts';
 import { logsPath } from '../logs/logs-path.ts';
 import { CopyButton } from '../ui/button.tsx';
+import { Facts } from '../ui/facts.tsx';
 import { formatDayAndClock, formatDuration, formatMoment } from '../ui/format.ts';
 import { FromHistory } from '../ui/from-history.tsx';
 import { Card, Table } from '../ui/layout.tsx';
@@ -54,16 +54,6 @@ export function JobDetail({ id, scope }: { id: string; scope: JobScope }) {
   );
 }
 
-function Fact({ term, children }: { term: string; children: ReactNode }) {
-  if (!children) return null;
-  return (
-    <div>
-      <dt>{term}</dt>
-      <dd>{children}</dd>
-    </div>
-  );
-}
-
 function Summary({ job }: { job: JobDetailFragment }) {
   const { id, namespaceName, functionName, schedule, parent } = job;
   const tenantJobs = `${paths.tenant(namespaceName)}/jobs`;
@@ -75,45 +65,41 @@ function Summary({ job }: { job: JobDetailFragment }) {
           <Reason job={job} />
         </span>
       </div>
-      <dl className="job-facts">
-        <Fact term="Function">
-          {job.function ? (
+      <Facts
+        className="job-facts"
+        of={{
+          Function: job.function ? (
             <Link to={paths.function(namespaceName, functionName)}>
               <Name>{functionName}</Name>
             </Link>
           ) : (
             `${functionName}, which is deleted or no longer served`
-          )}
-        </Fact>
-        <Fact term="Tenant">
-          <Link to={tenantJobs}>
-            <Name>{namespaceName}</Name>
-          </Link>
-        </Fact>
-        <Fact term="Created">{formatMoment(job.createdAt)}</Fact>
-        <Fact term="Due">{job.dueAt && formatMoment(job.dueAt)}</Fact>
-        {job.endedAt ? (
-          <Fact term="Ended">{formatMoment(job.endedAt)}</Fact>
-        ) : (
-          <Fact term="No attempt begins after">{formatMoment(job.expiresAt)}</Fact>
-        )}
-        <Fact term="Attempts allowed">{job.maxAttempts}</Fact>
-        <Fact term="Schedule">{schedule && `${schedule.name}, for ${formatMoment(schedule.slot)}`}</Fact>
-        <Fact term="Reports on">
-          {parent && (
+          ),
+          Tenant: (
+            <Link to={tenantJobs}>
+              <Name>{namespaceName}</Name>
+            </Link>
+          ),
+          Created: formatMoment(job.createdAt),
+          Due: job.dueAt && formatMoment(job.dueAt),
+          Ended: job.endedAt && formatMoment(job.endedAt),
+          'No attempt begins after': !job.endedAt && formatMoment(job.expiresAt),
+          'Attempts allowed': job.maxAttempts,
+          Schedule: schedule && `${schedule.name}, for ${formatMoment(schedule.slot)}`,
+          'Reports on': parent && (
             <Link to={`${tenantJobs}?${new URLSearchParams({ job: parent.id })}`}>
               Job {shortId(parent.id)} of {parent.functionName}
             </Link>
-          )}
-        </Fact>
-        <Fact term="Idempotency key">{job.idempotencyKey && <code>{job.idempotencyKey}</code>}</Fact>
-        <Fact term="Id">
-          <span className="job-id">
-            <code>{id}</code>
-            <CopyButton text={id} label="Copy the job’s id" />
-          </span>
-        </Fact>
-      </dl>
+          ),
+          'Idempotency key': job.idempotencyKey && <code>{job.idempotencyKey}</code>,
+          Id: (
+            <span className="job-id">
+              <code>{id}</code>
+              <CopyButton text={id} label="Copy the job’s id" />
+            </span>
+          ),
+        }}
+      />
     </Card>
   );
 }

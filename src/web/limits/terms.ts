@@ -2,7 +2,7 @@
 import type { QuotaLimitInput, TenantLimitsInput, TermLimitsFragment } from '../generated/operations.ts';
 
 /** By the short names of the API. */
-export const quotaLabels = {
+const quotaLabels = {
   functions: 'Functions',
   routes: 'Routes',
   schedules: 'Schedules',
@@ -17,7 +17,7 @@ export const quotaLabels = {
   'limits.memory': 'Memory limits',
 };
 
-export const limitLabels = {
+const limitLabels = {
   requestsPerSecond: 'Calls a second',
   concurrentCalls: 'Calls at once',
   callsPerMonth: 'Calls a month',

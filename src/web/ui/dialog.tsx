@@ -1,7 +1,6 @@
 import { type ComponentProps, type ReactNode, useId, useLayoutEffect, useRef, useState } from 'react';
 import { createPortal } from 'react-dom';
 import { Button, type ButtonProps } from './button.tsx';
-import { Form, FormError, type FormValues, type ShowError, Submit } from './form.tsx';
 
 interface DialogProps extends Pick<ComponentProps<'dialog'>, 'onCancel' | 'onInput'> {
   title: string;
@@ -33,35 +32,6 @@ export function Dialog({ title, onClose, children, ...events }: DialogProps) {
   );
 }
 
-interface FormDialogProps extends DialogProps {
-  submit: string;
-  submitProps?: ButtonProps;
-  onSubmit(values: FormValues): Promise<unknown>;
-  showError?: ShowError;
-}
-
-export function FormDialog({
-  submit,
-  submitProps,
-  onSubmit,
-  showError,
-  children,
-  ...dialog
-}: FormDialogProps) {
-  return (
-    <Dialog {...dialog}>
-      <Form onSubmit={onSubmit}>
-        {children}
-        <FormError show={showError} />
-        <footer>
-          <Button onClick={dialog.onClose}>Cancel</Button>
-          <Submit {...submitProps}>{submit}</Submit>
-        </footer>
-      </Form>
-    </Dialog>
-  );
-}
-
 export function DialogButton({ dialog, ...props }: ButtonProps & { dialog(close: () => void): ReactNode }) {
   const [open, setOpen] = useState(false);
   return (
@@ -69,35 +39,5 @@ export function DialogButton({ dialog, ...props }: ButtonProps & { dialog(close:
       <Button {...props} aria-haspopup="dialog" onClick={() => setOpen(true)} />
       {open && dialog(() => setOpen(false))}
     </>
-  );
-}
-
-interface ConfirmProps {
-  /** Such as `Delete`. */
-  verb: string;
-  subject: string;
-  action(): Promise<unknown>;
-  variant?: ButtonProps['variant'];
-  /** What will come of it. */
-  children: ReactNode;
-}
-
-/** A button that asks before it acts. */
-export function ConfirmButton({ verb, subject, action, variant, children }: ConfirmProps) {
-  const dialog = (close: () => void) => (
-    <FormDialog
-      title={`${verb} ${subject}?`}
-      submit={verb}
-      submitProps={{ variant: variant === 'primary' ? variant : 'danger' }}
-      onSubmit={() => action().then(close)}
-      onClose={close}
-    >
-      <p className="muted">{children}</p>
-    </FormDialog>
-  );
-  return (
-    <DialogButton variant={variant} aria-label={`${verb} ${subject}`} dialog={dialog}>
-      {verb}
-    </DialogButton>
   );
 }

@@ -1,9 +1,15 @@
 import type { ReactNode } from 'react';
 
 /** Values by their labels. One that is absent is left out. */
-export function Facts({ of }: { of: Record<string, ReactNode> }) {
+export function Facts({
+  of,
+  className = 'fact-list',
+}: {
+  of: Record<string, ReactNode>;
+  className?: string;
+}) {
   return (
-    <dl className="fact-list">
+    <dl className={className}>
       {Object.entries(of).map(
         ([label, value]) =>
           value && (

@@ -51,10 +51,6 @@ export function formatRelative(msFromNow: number): string {
   return msFromNow > 0 ? `in ${amount}` : `${amount} ago`;
 }
 
-export function formatClock(at: string, timeStyle: 'short' | 'medium' = 'medium'): string {
-  return new Date(at).toLocaleTimeString('en-GB', { timeStyle });
-}
-
 export function formatMoment(at: string): string {
   return new Date(at).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'long' });
 }

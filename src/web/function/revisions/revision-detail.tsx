@@ -43,7 +43,7 @@ export function RevisionDetail({ revision, ...props }: FunctionProps & { revisio
           <Placeholder error={own.error ?? other.error} />
         ) : (
           <>
-            <Facts revisions={columns} />
+            <FactTable revisions={columns} />
             {active && own.code != null && other.code != null && view !== 'code' ? (
               <Difference
                 from={{ name: `revision ${active.number}`, code: other.code }}
@@ -89,7 +89,7 @@ const facts: Record<string, (revision: Described) => string | number | null | un
 };
 
 /** What is known of any revision, also of one whose code cannot be shown. */
-function Facts({ revisions }: { revisions: Described[] }) {
+function FactTable({ revisions }: { revisions: Described[] }) {
   const shown = Object.entries(facts).filter(([, of]) => revisions.some((each) => of(each) != null));
   return (
     <Table label="what each revision runs" columns={['Revision', ...shown.map(([name]) => name)]}>
