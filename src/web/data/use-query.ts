@@ -108,7 +108,7 @@ export function usePages<Result, Variables extends { after?: string | null }, No
 export function useAllPages<Result, Variables extends { after?: string | null }, Node>(
   operation: Operation<Result, Variables>,
   variables: NoInfer<Variables>,
-  connectionOf: (result: Result) => Connection<Node> & { nodes: Node[] },
+  connectionOf: (result: Result) => (Connection<Node> & { nodes: Node[] }) | undefined,
   options: QueryOptions = {},
 ): Loading<readonly Node[]> {
   const { data, error } = useCached(

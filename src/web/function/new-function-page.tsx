@@ -1,32 +1,22 @@
 import { Refusal } from '../data/errors.ts';
 import { mutate, request } from '../data/requests.ts';
 import { useViewer } from '../data/viewer.ts';
-import { Checkbox, Checkboxes, MoreFields, Select, TextField } from '../forms/controls.tsx';
-import { EntriesField } from '../forms/entries-field.tsx';
 import { FormError, Submit, SubmittedForm } from '../forms/form.tsx';
 import { ConfirmButton } from '../forms/form-dialog.tsx';
 import { useDraftForm } from '../forms/use-draft-form.ts';
-import type { FormModel } from '../forms/use-form.ts';
 import { type Prepare, useSubmission } from '../forms/use-submission.ts';
 import { CreateFunctionDocument, FunctionIdDocument } from '../generated/operations.ts';
 import { useTenant } from '../tenant/tenant-scope.tsx';
 import { Button } from '../ui/button.tsx';
-import { languageNames } from '../ui/format.ts';
 import { Card, NotFound, PageHeader } from '../ui/layout.tsx';
 import { navigate, paths } from '../ui/navigation.tsx';
 import { Notice } from '../ui/notice.tsx';
 import { DeployError } from './deploy/deploy-error.tsx';
-import {
-  BuildSecretField,
-  ImageFields,
-  SkipCheck,
-  StyleField,
-  useDeployChoices,
-  useLanguages,
-} from './deploy/fields.tsx';
+import { BuildSecretField, ImageFields, useEnvironmentChoices } from './deploy/fields.tsx';
 import { type Deployed, outcomeOf } from './deploy/outcome.ts';
 import { useZipUpload } from './deploy/use-zip-upload.tsx';
 import { CodeEditor } from './editor/code-editor.tsx';
+import { Details } from './new-function-details.tsx';
 import { blankFunction, inputOf } from './new-function-values.ts';
 import { starters } from './starters.ts';
 
@@ -41,8 +31,7 @@ export function NewFunctionPage({ namespace }: { namespace: string }) {
   const { changeable, suspended, retired } = useTenant();
   const form = useDraftForm(`new-function/${namespace}`, blankFunction);
   const { values, field } = form;
-  const choices = useDeployChoices();
-  const environment = choices?.namespace?.environments.nodes.find(({ name }) => name === values.environment);
+  const environment = useEnvironmentChoices()?.find(({ name }) => name === values.environment);
   const language = values.environment ? environment?.language : values.language;
   const code = values.typed ? values.code : language ? starters[language] : '';
   const zip = useZipUpload();
@@ -157,80 +146,6 @@ export function NewFunctionPage({ namespace }: { namespace: string }) {
           </div>
         </Card>
       </SubmittedForm>
-    </>
-  );
-}
-
-interface DetailsProps {
-  form: FormModel<typeof blankFunction>;
-  /** That of the chosen environment, if there is one. */
-  language: typeof blankFunction.language | null | undefined;
-}
-
-function Details({ form: { values, field }, language }: DetailsProps) {
-  const languages = useLanguages() ?? [{ language: values.language, available: true }];
-  const choices = useDeployChoices();
-  const names = (objects: ReadonlyArray<{ name: string }> = []) => objects.map(({ name }) => name);
-  const [environments, secrets, configMaps] = [
-    names(choices?.namespace?.environments.nodes),
-    names(choices?.secrets),
-    names(choices?.configMaps),
-  ];
-  const isCode = values.source !== 'image';
-  const missing = languages.filter(({ available }) => !available).map((each) => languageNames[each.language]);
-  return (
-    <>
-      <TextField label="Name" field={field('name')} placeholder="hello" required />
-      {isCode && !values.environment && (
-        <Select
-          label="Language"
-          field={field('language')}
-          options={languages.flatMap(({ language: value, available }) =>
-            available ? { value, label: languageNames[value] } : [],
-          )}
-          hint={missing.length > 0 && `Not installed on this server: ${missing.join(', ')}.`}
-        />
-      )}
-      {isCode && <StyleField field={field('style')} language={language} inferable />}
-      <Checkbox label="Public" field={field('public')} hint="Anyone can call it, with no token." />
-      <SkipCheck field={field('skipCheck')} />
-      <MoreFields label="More settings" open={values.environment !== ''}>
-        {isCode && (environments.length > 0 || values.environment) && (
-          <Select
-            label="Environment"
-            field={field('environment')}
-            options={[{ value: '', label: 'The usual one' }, ...environments]}
-            hint="It decides the language, and the warm instances."
-          />
-        )}
-        {isCode && (
-          <TextField
-            label="Entrypoint"
-            field={field('entrypoint')}
-            hint="Empty to have it told from the code."
-          />
-        )}
-        <TextField label="Route" field={field('route')} placeholder={`/${values.name.trim() || 'hello'}`} />
-        <TextField
-          label="Memory limit"
-          field={field('memory')}
-          placeholder="The default"
-          hint="Such as 512Mi or 2Gi."
-        />
-        <TextField
-          label="Delete it after"
-          field={field('ttl')}
-          placeholder="Never"
-          hint="Such as 30m, 12h or 7d."
-        />
-        <EntriesField label="Variables" noun="variable" field={field('variables')} />
-        {secrets.length + values.secrets.length > 0 && (
-          <Checkboxes label="Secrets that it can read" field={field('secrets')} options={secrets} />
-        )}
-        {configMaps.length + values.configMaps.length > 0 && (
-          <Checkboxes label="Config maps that it can read" field={field('configMaps')} options={configMaps} />
-        )}
-      </MoreFields>
     </>
   );
 }

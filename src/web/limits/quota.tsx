@@ -1,24 +1,20 @@
-import { mutate } from '../data/requests.ts';
 import { useQuery } from '../data/use-query.ts';
 import { useViewer } from '../data/viewer.ts';
-import { FormDialog } from '../forms/form-dialog.tsx';
-import { useForm } from '../forms/use-form.ts';
 import {
   InheritedTermsDocument,
   LimitUseDocument,
   type LimitUseQuery,
   TenantTermsDocument,
   type TenantTermsQuery,
-  UpdateTenantDocument,
 } from '../generated/operations.ts';
 import { useTenant } from '../tenant/tenant-scope.tsx';
 import { DialogButton } from '../ui/dialog.tsx';
 import { formatCount } from '../ui/format.ts';
 import { Card } from '../ui/layout.tsx';
 import { Loaded } from '../ui/notice.tsx';
+import { LimitsDialog } from './limits-dialog.tsx';
 import { fractionUsed } from './quantity.ts';
-import { TermFields } from './term-fields.tsx';
-import { quotaNames, type TermName, type TermValues, termLabel, termsInput, termValues } from './terms.ts';
+import { quotaNames, type TermName, termLabel, termValues } from './terms.ts';
 
 type TenantTerms = NonNullable<TenantTermsQuery['namespace']>;
 
@@ -128,34 +124,5 @@ function GaugeItem({ name, used, limit, source }: Gauge & { source: string | fal
       )}
       {source && <small>{source}</small>}
     </li>
-  );
-}
-
-function LimitsDialog({
-  own,
-  inherited,
-  onClose,
-}: {
-  own: TermValues;
-  inherited: TermValues;
-  onClose(): void;
-}) {
-  const { name, plan } = useTenant();
-  const form = useForm(own);
-  return (
-    <FormDialog
-      title={`Edit the limits of ${name}`}
-      submit="Save"
-      form={form}
-      editing
-      onSubmit={({ changes }) => mutate(UpdateTenantDocument, { name, ...termsInput(changes) })}
-      onClose={onClose}
-    >
-      <p className="muted">
-        An empty field follows {plan && `the plan ${plan}, or else `}the server’s default. Nothing is deleted
-        to fit.
-      </p>
-      <TermFields form={form} inherited={inherited} />
-    </FormDialog>
   );
 }

@@ -1,9 +1,10 @@
 // The fields that a new function shares with a deploy to one that exists.
-import { useQuery } from '../../data/use-query.ts';
+import { useAllPages, useQuery } from '../../data/use-query.ts';
 import { Checkbox, Select, TextArea, TextField } from '../../forms/controls.tsx';
 import type { Binding } from '../../forms/use-form.ts';
 import {
   DeployChoicesDocument,
+  EnvironmentChoicesDocument,
   type HandlerStyle,
   type Language,
   LanguagesDocument,
@@ -15,6 +16,8 @@ export const useLanguages = () => useQuery(LanguagesDocument, {}, { constant: tr
 
 /** The tenant's objects that a function can be given. */
 export const useDeployChoices = () => useQuery(DeployChoicesDocument, { namespace: useTenant().name }).data;
+export const useEnvironmentChoices = () =>
+  useAllPages(EnvironmentChoicesDocument, { namespace: useTenant().name }, (page) => page.namespace?.environments).data;
 
 export function SkipCheck({ field }: { field: Binding<boolean> }) {
   return (
