@@ -1396,7 +1396,15 @@ export type DeployChoicesQueryVariables = Exact<{
 }>;
 
 
-export type DeployChoicesQuery = { secrets: Array<{ name: string }>, configMaps: Array<{ name: string }>, namespace: { environments: { nodes: Array<{ name: string, language: Language | null }> } } | null };
+export type DeployChoicesQuery = { secrets: Array<{ name: string }>, configMaps: Array<{ name: string }> };
+
+export type EnvironmentChoicesQueryVariables = Exact<{
+  namespace: Scalars['String']['input'];
+  after?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type EnvironmentChoicesQuery = { namespace: { environments: { nodes: Array<{ name: string, language: Language | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } } | null };
 
 export type DeployMutationVariables = Exact<{
   input: UpdateFunctionInput;
@@ -3042,16 +3050,24 @@ export const DeployChoicesDocument = new TypedDocumentString(`
   configMaps(namespace: $namespace) {
     name
   }
+}
+    `) as unknown as TypedDocumentString<DeployChoicesQuery, DeployChoicesQueryVariables>;
+export const EnvironmentChoicesDocument = new TypedDocumentString(`
+    query EnvironmentChoices($namespace: String!, $after: String) {
   namespace(name: $namespace) {
-    environments(first: 1000) {
+    environments(first: 200, after: $after) {
       nodes {
         name
         language
       }
+      pageInfo {
+        hasNextPage
+        endCursor
+      }
     }
   }
 }
-    `) as unknown as TypedDocumentString<DeployChoicesQuery, DeployChoicesQueryVariables>;
+    `) as unknown as TypedDocumentString<EnvironmentChoicesQuery, EnvironmentChoicesQueryVariables>;
 export const DeployDocument = new TypedDocumentString(`
     mutation Deploy($input: UpdateFunctionInput!) {
   updateFunction(input: $input) {

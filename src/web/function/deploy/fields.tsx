@@ -17,7 +17,11 @@ export const useLanguages = () => useQuery(LanguagesDocument, {}, { constant: tr
 /** The tenant's objects that a function can be given. */
 export const useDeployChoices = () => useQuery(DeployChoicesDocument, { namespace: useTenant().name }).data;
 export const useEnvironmentChoices = () =>
-  useAllPages(EnvironmentChoicesDocument, { namespace: useTenant().name }, (page) => page.namespace?.environments).data;
+  useAllPages(
+    EnvironmentChoicesDocument,
+    { namespace: useTenant().name },
+    (page) => page.namespace?.environments,
+  ).data;
 
 export function SkipCheck({ field }: { field: Binding<boolean> }) {
   return (
