@@ -4,7 +4,7 @@ import type { AuditChange } from '../history/ledgers/audit-log.ts';
 import { isRecord } from '../lib/json.ts';
 
 /** They say what the mutation is about, or how to answer it. A batch's tenants have entries of their own. */
-const notChanges = new Set(['namespace', 'name', 'id', 'wait', 'tenants', 'unzipLimits']);
+const notChanges = new Set(['namespace', 'name', 'id', 'expectedId', 'wait', 'tenants', 'unzipLimits']);
 
 const plainText = new Set([
   ...['displayName', 'removeLabels', 'plan', 'expect', 'expectTenancy'],

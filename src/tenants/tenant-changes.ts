@@ -16,6 +16,8 @@ export interface TenantChangeDeps {
 export interface ChangeTarget extends NamespaceId {
   /** Set by an import, which fills a tenant while its suspension keeps everyone else out. */
   readonly byImport?: true;
+  /** Set by a caller that means the object which it has read, and no later one of the same name. */
+  readonly expected?: { readonly kind: Kind; matches(object: ClusterObject): boolean };
 }
 
 /** The tenant's record as it is now, provided that it is still the same namespace and still served. */
@@ -70,14 +72,21 @@ export function stillInUse(functions: readonly ClusterObject[]): Refusal {
   return refusal('CONFLICT', `Functions still use it: ${names.join(', ')}${more}.`, 'name');
 }
 
+export function requireExpected({ expected }: ChangeTarget, kind: Kind, object: ClusterObject): void {
+  if (expected?.kind !== kind || expected.matches(object)) return;
+  const subject = `The ${nounFor(kind)} ${quote(object.metadata.name)}`;
+  throw refusal('CONFLICT', `${subject} has been deleted and created again since it was read.`, 'expectedId');
+}
+
 export function existing<T extends ClusterObject>(
   cache: Cache<T>,
-  tenant: NamespaceId,
+  tenant: ChangeTarget,
   name: string,
   field = 'name',
 ): T {
   const object = cache.get(tenant.name, name);
   if (!object) throw noSuchObject(cache.kind, name, field);
+  requireExpected(tenant, cache.kind, object);
   return object;
 }
 

@@ -14,6 +14,7 @@ import {
   type ChangeTarget,
   changeTenant,
   noSuchObject,
+  requireExpected,
   requireUnsuspended,
   stillInUse,
   type TenantChangeDeps,
@@ -74,7 +75,8 @@ export class ConfigurationService {
       checkEntries(name, entries);
       const found = await cluster.get(kind, ref);
       if (found && expectExisting === false) throw alreadyExists(kind, name);
-      if (!found && expectExisting) throw noSuchObject(kind, name, 'name');
+      if (!found && (expectExisting || tenant.expected)) throw noSuchObject(kind, name, 'name');
+      if (found) requireExpected(tenant, kind, found);
       // A leak is a common reason for a suspension, and the old value must not be back in use at the resume.
       const isRotation = field === 'secrets' && found !== undefined;
       if (!isRotation) requireUnsuspended(records, tenant);
@@ -97,6 +99,7 @@ export class ConfigurationService {
     return changeTenant(this.#deps, tenant, 'allowed', async () => {
       const found = await this.find(tenant, field, name);
       if (!found) throw noSuchObject(configurationKinds[field], name, 'name');
+      requireExpected(tenant, configurationKinds[field], found);
       const builtWithIt = field === 'secrets' ? this.#builtWith(tenant, name) : [];
       const users = [...new Set([...this.#usersOf(tenant, field, name), ...builtWithIt])];
       if (users.length > 0) throw stillInUse(users);

@@ -2,7 +2,7 @@ import { type CanaryStep, usualRules } from '../../../functions/revisions/canary
 import type { FunctionView } from '../../../functions/views/function-view.ts';
 import { builder } from './builder.ts';
 import { FunctionType, functionCatalog } from './function.ts';
-import { ownedMutation, selectorFields } from './owned.ts';
+import { expectedIdField, ownedMutation, selectorFields } from './owned.ts';
 
 const help = {
   percent: "Its share of the function's calls, from 1 to 99.",
@@ -81,6 +81,7 @@ ownedMutation('promoteCanary', functionCatalog, {
   description: "Changes a canary's share of the calls. At 100 it takes over.",
   input: (t) => ({
     ...selectorFields(t),
+    ...expectedIdField(t),
     percent: t.int({ description: 'From 1 to 100. 100 unless given.' }),
     expectedRevision: t.int(expected),
   }),
@@ -91,7 +92,7 @@ ownedMutation('promoteCanary', functionCatalog, {
 ownedMutation('abortCanary', functionCatalog, {
   description: 'Ends a canary, so that all calls go to the revision that serves.',
   safeWithoutSandbox: true,
-  input: (t) => ({ ...selectorFields(t), expectedRevision: t.int(expected) }),
+  input: (t) => ({ ...selectorFields(t), ...expectedIdField(t), expectedRevision: t.int(expected) }),
   returns,
   change: ({ revisions }, tenant, { name, expectedRevision }) =>
     revisions.abortCanary(tenant, name, expectedRevision),

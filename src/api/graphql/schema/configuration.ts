@@ -3,7 +3,15 @@ import type { ConfigurationField } from '../../../fetcher/configuration-files.ts
 import { ConfigurationView } from '../../../functions/views/configuration-view.ts';
 import { builder, readsTheCluster, type Types } from './builder.ts';
 import { FunctionType } from './function.ts';
-import { deleteMutation, ownedIdOf, selectorArgs, selectorFields, servedTenant, tenantOf } from './owned.ts';
+import {
+  deleteMutation,
+  expectedIdField,
+  ownedIdOf,
+  selectorArgs,
+  selectorFields,
+  servedTenant,
+  targetOf,
+} from './owned.ts';
 import { expectExistingField, mutation } from './payload.ts';
 
 const VariableType = builder.objectRef<[string, string]>('Variable').implement({
@@ -80,12 +88,13 @@ function declareStored(
     description: `Creates a ${noun}, or changes some of its keys. The next call of each function that uses it sees that.`,
     input: (t) => ({
       ...selectorFields(t),
+      ...expectedIdField(t),
       entries: t.field({ type: [EntryInput], required: true, description: 'Keys that are not named stay.' }),
       expectExisting: expectExistingField(t),
     }),
     returns: { field: one, type, description: `The ${noun} as it is now.` },
     async resolve(input, context) {
-      const tenant = await tenantOf(context, input);
+      const tenant = await targetOf(context, type, input);
       const object = await context
         .services()
         .configuration.set(tenant, field, input.name, input.entries, input);

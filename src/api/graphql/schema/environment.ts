@@ -6,6 +6,7 @@ import { LanguageEnum } from './language.ts';
 import {
   type CatalogOf,
   deleteMutation,
+  expectedIdField,
   ownedMutation,
   ownedQueries,
   ownedType,
@@ -89,7 +90,7 @@ ownedMutation('createEnvironment', catalog, {
 ownedMutation('updateEnvironment', catalog, {
   description:
     "Changes an environment; what is omitted or null stays. A new image or size replaces its functions' instances.",
-  input: changeFields,
+  input: (t) => ({ ...changeFields(t), ...expectedIdField(t) }),
   returns,
   change: ({ environments }, tenant, input) => environments.update(tenant, input.name, input),
 });

@@ -10,7 +10,7 @@ import { JobSettingsInput } from './function-job-settings.ts';
 import { bodyHelp, HeaderType, headerList, requestFields } from './http-message.ts';
 import { HttpMethodEnum } from './http-method.ts';
 import { LanguageEnum, StyleEnum } from './language.ts';
-import { deleteMutation, ownedMutation, selectorFields, tenantOf } from './owned.ts';
+import { deleteMutation, expectedIdField, ownedMutation, selectorFields, tenantOf } from './owned.ts';
 import { given, type InputBuilder, mutation } from './payload.ts';
 
 const returns = { field: 'function', type: FunctionType, description: 'The function as it is now.' };
@@ -110,6 +110,7 @@ ownedMutation('updateFunction', functionCatalog, {
     'Changes a function; what is omitted or null stays as it is. The next call sees the change. New code takes over, with any change of route, only once it has loaded on one instance, and so does a change of `memory`. If it needs a build, this returns first.',
   input: (t) => ({
     ...selectorFields(t),
+    ...expectedIdField(t),
     ...changeFields(t),
     ttl: t.string({ description: 'Delete it this long from now, such as `12h`. Empty to keep it for good.' }),
     expectedRevision: t.int({

@@ -9,6 +9,7 @@ import { HttpMethodEnum } from './http-method.ts';
 import {
   type CatalogOf,
   deleteMutation,
+  expectedIdField,
   ownedMutation,
   ownedQueries,
   ownedType,
@@ -138,6 +139,7 @@ ownedMutation('updateHttpTrigger', catalog, {
   safeWithoutSandbox: true,
   input: (t) => ({
     ...changeFields(t),
+    ...expectedIdField(t),
     functions: t.field({ type: [TargetInput], description: 'What it calls from now on.' }),
   }),
   returns,

@@ -1,9 +1,11 @@
 // What all of a tenant's objects share in the schema: ids, lookup by name, and listing.
 import type { InputFieldMap, InputShapeFromFields, ObjectRef } from '@pothos/core';
 import { encodeGlobalID } from '@pothos/plugin-relay';
+import { type Kind, kinds } from '../../../cluster/kinds.ts';
 import type { ClusterObject } from '../../../cluster/objects.ts';
 import type { Catalog, ObjectView } from '../../../tenants/catalog.ts';
 import { isLive, type NamespaceRecord } from '../../../tenants/record.ts';
+import type { ChangeTarget } from '../../../tenants/tenant-changes.ts';
 import { namespaceMeant, visibleRecord, visibleRecords } from '../../auth/caller.ts';
 import type { Services, Views } from '../../services.ts';
 import { settledTenant } from '../../settled-tenant.ts';
@@ -30,6 +32,13 @@ export const selectorFields = (t: InputBuilder) => ({
   name: t.string({ required: true, description: selectorHelp.name }),
 });
 
+export const expectedIdField = (t: InputBuilder) => ({
+  expectedId: t.id({
+    description:
+      'Gives CONFLICT, and changes nothing, unless its `id` is this. One that is deleted and created again has another.',
+  }),
+});
+
 /** The tenant that a mutation is meant for, once it has been onboarded. */
 export async function tenantOf(
   { caller, services }: Context,
@@ -53,6 +62,28 @@ const localIdOf = (namespace: string, { metadata }: ClusterObject): string =>
 /** The `id` of one of a tenant's objects. */
 export function ownedIdOf(type: { name: string }, tenant: NamespaceRecord, object: ClusterObject): string {
   return encodeGlobalID(type.name, localIdOf(tenant.name, object));
+}
+
+const kindsByType: Record<string, Kind> = {
+  Function: kinds.function,
+  Environment: kinds.environment,
+  HttpTrigger: kinds.httpTrigger,
+  TimeTrigger: kinds.timeTrigger,
+  Secret: kinds.secret,
+  ConfigMap: kinds.configMap,
+};
+
+/** The tenant of a change, with its `expectedId`. The service checks that under the lock which it writes with. */
+export async function targetOf(
+  context: Context,
+  type: { name: string },
+  input: { namespace?: string; expectedId?: string },
+): Promise<NamespaceRecord & ChangeTarget> {
+  const tenant = await tenantOf(context, input);
+  const kind = kindsByType[type.name];
+  if (!kind || input.expectedId === undefined) return tenant;
+  const matches = (object: ClusterObject) => ownedIdOf(type, tenant, object) === input.expectedId;
+  return { ...tenant, expected: { kind, matches } };
 }
 
 /** A node type for one kind of object, with the fields that every kind has. */
@@ -186,7 +217,10 @@ export function ownedMutation<View extends ObjectView, Fields extends InputField
   mutation(name, {
     ...definition,
     async resolve(input, context) {
-      const [services, tenant] = [context.services(), await tenantOf(context, input)];
+      const [services, tenant] = [
+        context.services(),
+        await targetOf(context, definition.returns.type, input),
+      ];
       return catalogOf(services.views).of(tenant, await change(services, tenant, input, context));
     },
   });
@@ -201,9 +235,9 @@ export function deleteMutation(
   deletion(`delete${type.name}`, {
     description,
     safeWithoutSandbox: true,
-    input: selectorFields,
+    input: (t) => ({ ...selectorFields(t), ...expectedIdField(t) }),
     async resolve(input, context) {
-      const tenant = await tenantOf(context, input);
+      const tenant = await targetOf(context, type, input);
       const object = await remove(context.services(), tenant, input.name);
       return { id: ownedIdOf(type, tenant, object), name: input.name };
     },

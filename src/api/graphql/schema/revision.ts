@@ -4,7 +4,7 @@ import type { Context } from '../context.ts';
 import { builder, described, readsTheCluster } from './builder.ts';
 import { FunctionType, functionCatalog } from './function.ts';
 import { StyleEnum } from './language.ts';
-import { ownedMutation, selectorFields } from './owned.ts';
+import { expectedIdField, ownedMutation, selectorFields } from './owned.ts';
 import { PackageType } from './package.ts';
 
 type RevisionView = FunctionView['revisions'][number] & { readonly fn: FunctionView };
@@ -123,6 +123,7 @@ ownedMutation('rollbackFunction', functionCatalog, {
     "Goes back to a revision's code, style and entrypoint. They must load first, and the next call then sees them.",
   input: (t) => ({
     ...selectorFields(t),
+    ...expectedIdField(t),
     revision: t.int({
       description: 'Unless given, the last that served before the one that was last deployed.',
     }),

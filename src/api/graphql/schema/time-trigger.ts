@@ -12,6 +12,7 @@ import { JobType } from './job.ts';
 import {
   type CatalogOf,
   deleteMutation,
+  expectedIdField,
   ownedMutation,
   ownedQueries,
   ownedType,
@@ -195,6 +196,7 @@ ownedMutation('updateTimeTrigger', catalog, {
   safeWithoutSandbox: true,
   input: (t) => ({
     ...selectorFields(t),
+    ...expectedIdField(t),
     functionName: t.string({ description: 'The function to call.' }),
     cron: t.string({ description: cronHelp }),
     ...callFields(t),
