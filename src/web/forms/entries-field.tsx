@@ -2,7 +2,9 @@ import type { ComponentProps } from 'react';
 import { Button } from '../ui/button.tsx';
 import { FieldGroup, verbatim } from './controls.tsx';
 import { type FieldProps, useField } from './field.tsx';
+import { withLineEndsOf, withPlainLineEnds } from './line-ends.ts';
 import type { Entry } from './merge.ts';
+import { addingRow, removingRow } from './row-focus.ts';
 
 interface EntriesFieldProps extends FieldProps<Entry[]> {
   /** What one row is, such as `variable`. */
@@ -51,15 +53,17 @@ export function EntriesField({
               rows={Math.min(entry.value.split('\n').length, 8)}
               readOnly={attributes.disabled}
               {...valueProps?.(entry)}
-              value={entry.value}
-              onChange={({ target }) => onChange(entries.with(index, { ...entry, value: target.value }))}
+              value={withPlainLineEnds(entry.value)}
+              onChange={({ target }) =>
+                onChange(entries.with(index, { ...entry, value: withLineEndsOf(entry.value, target.value) }))
+              }
             />
             {!attributes.disabled && (
               <Button
                 variant="quiet"
                 icon="close"
                 aria-label={`Remove ${which}`}
-                onClick={() => onChange(entries.toSpliced(index, 1))}
+                onClick={removingRow(() => onChange(entries.toSpliced(index, 1)))}
               />
             )}
           </div>
@@ -69,7 +73,7 @@ export function EntriesField({
         entries.length === 0 && <p className="muted">None</p>
       ) : (
         <div className="row">
-          <Button icon="plus" onClick={() => onChange([...entries, { key: '', value: '' }])}>
+          <Button icon="plus" onClick={addingRow(() => onChange([...entries, { key: '', value: '' }]))}>
             Add {noun}
           </Button>
         </div>

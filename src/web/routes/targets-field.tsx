@@ -1,6 +1,7 @@
 import { FieldGroup } from '../forms/controls.tsx';
 import { useField } from '../forms/field.tsx';
 import type { Entry } from '../forms/merge.ts';
+import { addingRow, removingRow } from '../forms/row-focus.ts';
 import type { Binding } from '../forms/use-form.ts';
 import { useFunctionNames } from '../tenant/function-links.tsx';
 import { Button } from '../ui/button.tsx';
@@ -55,7 +56,7 @@ export function TargetsField({ field }: { field: Binding<Entry[]> }) {
                 variant="quiet"
                 icon="close"
                 aria-label={`Remove ${which}`}
-                onClick={() => onChange(targets.toSpliced(index, 1))}
+                onClick={removingRow(() => onChange(targets.toSpliced(index, 1)))}
               />
             )}
           </div>
@@ -65,7 +66,9 @@ export function TargetsField({ field }: { field: Binding<Entry[]> }) {
         <div className="row">
           <Button
             icon="plus"
-            onClick={() => onChange([...targets, { key: '', value: String(Math.max(0, 100 - total)) }])}
+            onClick={addingRow(() =>
+              onChange([...targets, { key: '', value: String(Math.max(0, 100 - total)) }]),
+            )}
           >
             Share with another function
           </Button>

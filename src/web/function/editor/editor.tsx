@@ -4,6 +4,7 @@ import { Annotation, Compartment, EditorState } from '@codemirror/state';
 import { EditorView, highlightActiveLine, keymap, lineNumbers } from '@codemirror/view';
 import { useEffect, useEffectEvent, useLayoutEffect, useRef } from 'react';
 import { flushSync } from 'react-dom';
+import { withLineEndsOf } from '../../forms/line-ends.ts';
 import type { Language } from '../../generated/operations.ts';
 import { loadGrammar } from './grammars.ts';
 import { serverLint } from './lint.ts';
@@ -37,7 +38,7 @@ export default function Editor({ language, value, readOnly = false, onChange, on
   const host = useRef<HTMLDivElement>(null);
   const view = useRef<EditorView>(undefined);
   const initialValue = useEffectEvent(() => value);
-  const changed = useEffectEvent((code: string) => onChange?.(code));
+  const changed = useEffectEvent((code: string) => onChange?.(withLineEndsOf(value, code)));
   const save = useEffectEvent(() => {
     onSave?.();
     return true;
