@@ -2,7 +2,7 @@ import { useCallback, useMemo, useSyncExternalStore } from 'react';
 import { credential, isSignedOut } from './credential.ts';
 import { Store, useStore } from './store.ts';
 
-const draftKey = /^tenantry\.draft\.([^.]+)/;
+const draftKey = /^tenantry\.draft\.([^.]+)\.(.*)/;
 const usePrefix = (): string => `tenantry.draft.${useStore(credential).mark}.`;
 
 /** The drafts that the storage had no room for. They last as long as the page. */
@@ -22,13 +22,17 @@ function write(key: string, json: string | undefined): void {
   unstored.set(left);
 }
 
+function allDrafts(): Array<{ key: string; mark: string; name: string }> {
+  return [...new Set([...Object.keys(sessionStorage), ...unstored.get().keys()])].flatMap((key) => {
+    const [, mark, name = ''] = draftKey.exec(key) ?? [];
+    return mark ? { key, mark, name } : [];
+  });
+}
+
 /** Deletes the drafts of each identity that signs out, in this tab or another, or has done so. */
 export function discardDraftsOnSignOut(): void {
   const sweep = (): void => {
-    for (const key of [...Object.keys(sessionStorage), ...unstored.get().keys()]) {
-      const mark = draftKey.exec(key)?.[1];
-      if (mark && isSignedOut(mark)) write(key, undefined);
-    }
+    for (const { key, mark } of allDrafts()) if (isSignedOut(mark)) write(key, undefined);
   };
   sweep();
   credential.subscribe(sweep);
@@ -56,6 +60,13 @@ export function useDraft<Draft>(key: string): [Draft | undefined, (change: Chang
       [ownKey],
     ),
   ];
+}
+
+/** This tab's drafts whose keys begin so, each named by the rest of its key. Every identity's, unless one's mark is given. */
+export function draftsUnder<Draft>(prefix: string, mark?: string): Array<{ name: string; draft: Draft }> {
+  return allDrafts()
+    .filter((one) => one.name.startsWith(prefix) && one.mark === (mark ?? one.mark))
+    .map(({ key, name }) => ({ name: name.slice(prefix.length), draft: parse(read(key)) }));
 }
 
 /** Whether a reload would lose one of the viewer's drafts. */

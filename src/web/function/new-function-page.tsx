@@ -19,6 +19,7 @@ import { CodeEditor } from './editor/code-editor.tsx';
 import { Details } from './new-function-details.tsx';
 import { blankFunction, inputOf } from './new-function-values.ts';
 import { starters } from './starters.ts';
+import { newFunctionDrafts } from './undeployed-code.ts';
 
 const sources = [
   { id: 'code', icon: 'code', label: 'Write code' },
@@ -29,7 +30,7 @@ const sources = [
 export function NewFunctionPage({ namespace }: { namespace: string }) {
   const { mayDeploy, backend } = useViewer();
   const { changeable, suspended, retired } = useTenant();
-  const form = useDraftForm(`new-function/${namespace}`, blankFunction);
+  const form = useDraftForm(newFunctionDrafts + namespace, blankFunction);
   const { values, field } = form;
   const environment = useEnvironmentChoices()?.find(({ name }) => name === values.environment);
   const language = values.environment ? environment?.language : values.language;

@@ -3,6 +3,7 @@ import { useDraft } from '../data/drafts.ts';
 import { useQuery } from '../data/use-query.ts';
 import { FunctionSourceDocument, type Language } from '../generated/operations.ts';
 import type { FunctionProps, FunctionSelector } from './function-props.ts';
+import { codeDrafts } from './undeployed-code.ts';
 
 export interface CodeDraft {
   readonly code: string;
@@ -13,7 +14,7 @@ export interface CodeDraft {
 
 /** Kept by name, so that it can still be read once its function is gone. Its `basis` tells a namesake apart. */
 export const useCodeDraft = ({ namespace, name }: FunctionSelector) =>
-  useDraft<CodeDraft>(`code/${namespace}/${name}`);
+  useDraft<CodeDraft>(`${codeDrafts}${namespace}/${name}`);
 
 /** The code that was last deployed, and the user's changes to it. */
 export function useSource({ selector, fn }: FunctionProps) {

@@ -1,7 +1,8 @@
 import { useEffect, useRef } from 'react';
-import { signOut } from '../data/credential.ts';
+import { credential, signOut } from '../data/credential.ts';
 import { useDraftsAtRisk } from '../data/drafts.ts';
 import { useViewer } from '../data/viewer.ts';
+import { maySignOut } from '../function/undeployed-code.ts';
 import { Button } from '../ui/button.tsx';
 import { Name } from '../ui/name.tsx';
 import { Link, paths, useAddress } from '../ui/navigation.tsx';
@@ -56,7 +57,12 @@ export function Frame() {
           {viewer.subject}
         </span>
         {!viewer.mayManage && <Badge>{viewer.mayInvoke ? 'Read and call' : 'Read only'}</Badge>}
-        <Button variant="quiet" icon="signOut" aria-label="Sign out" onClick={signOut} />
+        <Button
+          variant="quiet"
+          icon="signOut"
+          aria-label="Sign out"
+          onClick={() => maySignOut(credential.get().mark) && signOut()}
+        />
       </header>
       <main ref={main} tabIndex={-1} className="page">
         <LinkProblem subject={viewer.subject} />

@@ -4,6 +4,7 @@ import { useStore } from '../data/store.ts';
 import { Checkbox, TextField } from '../forms/controls.tsx';
 import { Form, FormError, Submit } from '../forms/form.tsx';
 import { useForm } from '../forms/use-form.ts';
+import { undeployedCode } from '../function/undeployed-code.ts';
 import { Button } from '../ui/button.tsx';
 import { Notice } from '../ui/notice.tsx';
 import { identityOf, signInLink } from './sign-in-link.ts';
@@ -18,6 +19,12 @@ export function SignIn({ refusal }: { refusal: string | undefined }) {
       <span className="logo" />
       <h1>Sign in to Tenantry</h1>
       {refusal && <Notice tone="warning">{refusal}</Notice>}
+      {undeployedCode().length > 0 && (
+        <Notice tone="warning">
+          This tab holds code that was not deployed. To get it back, sign in here with the same login, or with
+          a token of the same name as before.
+        </Notice>
+      )}
       <LinkProblem />
       <Form
         title="Sign in"

@@ -1,4 +1,6 @@
 import { useViewer } from '../data/viewer.ts';
+import type { FunctionSelector } from '../function/function-props.ts';
+import { useCodeDraft } from '../function/use-source.ts';
 import type { FunctionRowFragment } from '../generated/operations.ts';
 import { languageNames } from '../ui/format.ts';
 import { Table } from '../ui/layout.tsx';
@@ -7,6 +9,11 @@ import { Link, paths } from '../ui/navigation.tsx';
 import { Empty } from '../ui/notice.tsx';
 import { Badge, FunctionBadge } from '../ui/status.tsx';
 import { useTenant } from './tenant-scope.tsx';
+
+function DraftBadge(selector: FunctionSelector) {
+  const [draft] = useCodeDraft(selector);
+  return draft && <Badge>Undeployed changes</Badge>;
+}
 
 export function FunctionList({ functions }: { functions: readonly FunctionRowFragment[] }) {
   const { name: namespace, changeable } = useTenant();
@@ -38,7 +45,7 @@ export function FunctionList({ functions }: { functions: readonly FunctionRowFra
             </Link>
           </td>
           <td>
-            <FunctionBadge status={fn.status} />
+            <FunctionBadge status={fn.status} /> <DraftBadge namespace={namespace} name={fn.name} />
           </td>
           <td className="muted">{fn.language ? languageNames[fn.language] : 'Image'}</td>
           <td>
