@@ -57,7 +57,7 @@ export function useSubmission<Result>({
     if (current.current) return;
     const { pathname } = location;
     const aborter = new AbortController();
-    const run: Run = { aborter, toast: reserveToast(), title, pathname, preparing: false, left: false };
+    const run: Run = { aborter, toast: reserveToast(title), title, pathname, preparing: false, left: false };
     const enter = (stage: 'preparing' | 'sent'): void => {
       run.preparing = stage === 'preparing';
       setState({ stage });

@@ -6,6 +6,8 @@ import type { Tone } from './status.tsx';
 
 interface Toast {
   readonly id: number;
+  /** The action that it tells of. */
+  readonly title: string | undefined;
   readonly tone: Tone;
   readonly content: ReactNode;
   /** Of the identity that it is for. It may hold a new secret, which the next user must not see. */
@@ -18,12 +20,14 @@ let lastId = 0;
 const dismiss = (id: number): void => toasts.set(toasts.get().filter((toast) => toast.id !== id));
 
 /** Returns how to show one message on any page, and to replace it. It stays until it is dismissed. */
-export function reserveToast(): (tone: Tone, content: ReactNode) => void {
+export function reserveToast(title?: string): (tone: Tone, content: ReactNode) => void {
+  // That an earlier try was cancelled would be read as the outcome of this one.
+  for (const toast of toasts.get()) if (toast.title === title && toast.tone === 'neutral') dismiss(toast.id);
   const id = ++lastId;
   const { mark } = credential.get();
   return (tone, content) => {
     dismiss(id);
-    toasts.set([...toasts.get(), { id, tone, content, mark }]);
+    toasts.set([...toasts.get(), { id, title, tone, content, mark }]);
   };
 }
 
