@@ -15,19 +15,28 @@ import { type ConfigurationKind, configMapKind } from './kinds.ts';
 interface ConfigurationDialogProps {
   kind: ConfigurationKind;
   /** A secret's values are empty here, so one that is left empty counts as unchanged. */
-  existing?: { name: string; entries: Entry[] };
+  existing?: { id: string; name: string; entries: Entry[] };
   readOnly?: boolean;
   onClose(): void;
 }
 
 export function ConfigurationDialog({ kind, existing, readOnly, onClose }: ConfigurationDialogProps) {
   const namespace = useTenant().name;
-  const form = useForm(existing ?? { name: '', entries: [{ key: '', value: '' }] });
+  const form = useForm({
+    name: existing?.name ?? '',
+    entries: existing?.entries ?? [{ key: '', value: '' }],
+  });
 
   function save({ stored, values }: FormContents<typeof form.values>) {
     const { set, removed } = changedEntries(existing ? stored.entries : [], values.entries);
     const entries = [...set, ...removed.map((key) => ({ key }))];
-    return kind.set({ namespace, name: values.name.trim(), entries, expectExisting: existing !== undefined });
+    return kind.set({
+      namespace,
+      name: values.name.trim(),
+      entries,
+      expectedId: existing?.id,
+      expectExisting: existing !== undefined,
+    });
   }
 
   // A key that is renamed cannot take its value along, so it must be given one.
@@ -94,7 +103,7 @@ export function ConfigMapDialog({
     return (
       <ConfigurationDialog
         kind={configMapKind}
-        existing={{ name, entries: data.configMap.entries }}
+        existing={{ id, name, entries: data.configMap.entries }}
         {...props}
       />
     );

@@ -36,7 +36,7 @@ function ConfigurationList({ kind, list }: { kind: ConfigurationKind; list: Load
     kind.hidden ? (
       <ConfigurationDialog
         kind={kind}
-        existing={{ name, entries: keys.map((key) => ({ key, value: '' })) }}
+        existing={{ id, name, entries: keys.map((key) => ({ key, value: '' })) }}
         onClose={close}
       />
     ) : (
@@ -96,7 +96,7 @@ function ConfigurationList({ kind, list }: { kind: ConfigurationKind; list: Load
                 variant="quiet"
                 verb="Delete"
                 subject={item.name}
-                action={() => kind.delete({ namespace, name: item.name })}
+                action={() => kind.delete({ namespace, name: item.name, expectedId: item.id })}
               >
                 Its values cannot be recovered.
               </ConfirmButton>

@@ -2,6 +2,7 @@ import { mutate } from '../data/requests.ts';
 import {
   DeleteConfigMapDocument,
   DeleteSecretDocument,
+  type DeleteSecretInput,
   type Language,
   SetConfigMapDocument,
   SetSecretDocument,
@@ -18,7 +19,7 @@ export interface ConfigurationKind {
   /** Its values cannot be read back. */
   readonly hidden: boolean;
   set(input: SetSecretInput): Promise<unknown>;
-  delete(selector: { namespace: string; name: string }): Promise<unknown>;
+  delete(input: DeleteSecretInput): Promise<unknown>;
 }
 
 export const secretKind: ConfigurationKind = {
@@ -27,7 +28,7 @@ export const secretKind: ConfigurationKind = {
   kubernetesFolder: '/secrets',
   hidden: true,
   set: (input) => mutate(SetSecretDocument, input),
-  delete: (selector) => mutate(DeleteSecretDocument, selector),
+  delete: (input) => mutate(DeleteSecretDocument, input),
 };
 
 export const configMapKind: ConfigurationKind = {
@@ -36,7 +37,7 @@ export const configMapKind: ConfigurationKind = {
   kubernetesFolder: '/configs',
   hidden: false,
   set: (input) => mutate(SetConfigMapDocument, input),
-  delete: (selector) => mutate(DeleteConfigMapDocument, selector),
+  delete: (input) => mutate(DeleteConfigMapDocument, input),
 };
 
 /** An expression that reads the file at `path` below the folder that a variable names. */

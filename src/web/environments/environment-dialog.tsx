@@ -48,7 +48,7 @@ export function EnvironmentDialog({
       memory: changes.memory?.trim(),
       cpu: changes.cpu?.trim(),
     };
-    if (existing) return mutate(UpdateEnvironmentDocument, { ...input, image });
+    if (existing) return mutate(UpdateEnvironmentDocument, { ...input, expectedId: existing.id, image });
     return mutate(CreateEnvironmentDocument, {
       ...input,
       ...(language === ownImage.value ? { image } : { language }),

@@ -55,7 +55,9 @@ export function Environments() {
                   variant="quiet"
                   verb="Delete"
                   subject={name}
-                  action={() => mutate(DeleteEnvironmentDocument, { namespace, name })}
+                  action={() =>
+                    mutate(DeleteEnvironmentDocument, { namespace, name, expectedId: environment.id })
+                  }
                 >
                   Its warm instances stop. No function uses it.
                 </ConfirmButton>

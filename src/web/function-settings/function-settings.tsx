@@ -49,7 +49,7 @@ export function FunctionSettings({ selector }: { selector: FunctionSelector }) {
                       variant="danger"
                       verb="Delete"
                       subject={fn.name}
-                      action={() => mutate(DeleteFunctionDocument, selector)}
+                      action={() => mutate(DeleteFunctionDocument, { ...selector, expectedId: fn.id })}
                       onDone={() => navigate(paths.tenant(selector.namespace))}
                     >
                       {deletion}

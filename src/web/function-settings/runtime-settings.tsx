@@ -11,6 +11,9 @@ import { SettingsCard, type SettingsProps } from './settings-card.tsx';
 
 const checked = 'A change takes over once it has loaded.';
 
+/** What a change is made to. The function's own fields are those of the revision that serves, even beside a canary. */
+const basisOf = (fn: SettingsProps['fn']) => fn.revisions.find(({ number }) => number === fn.revision) ?? fn;
+
 export function CodeSettings({ fn }: SettingsProps) {
   const secrets = useQuery(SecretsDocument, { namespace: useTenant().name }).data?.secrets ?? [];
   const languages = useLanguages();
@@ -18,8 +21,8 @@ export function CodeSettings({ fn }: SettingsProps) {
     fn.style ?? 'FISSION',
   ];
   const form = useForm({
-    style: fn.style ?? 'FISSION',
-    entrypoint: fn.entrypoint ?? '',
+    style: basisOf(fn).style ?? 'FISSION',
+    entrypoint: basisOf(fn).entrypoint ?? '',
     buildSecret: fn.buildSecret ?? '',
   });
   return (
@@ -52,13 +55,14 @@ export function CodeSettings({ fn }: SettingsProps) {
           hint="Credentials for a private registry."
         />
       </div>
-      {form.changed && <CanaryWarning fn={fn} />}
+      <CanaryWarning fn={fn} />
     </SettingsCard>
   );
 }
 
 export function ImageSettings({ fn }: SettingsProps) {
-  const form = useForm({ image: fn.image ?? '', port: String(fn.port), command: commandText(fn.command) });
+  const { image, port, command } = basisOf(fn);
+  const form = useForm({ image: image ?? '', port: String(port), command: commandText(command ?? []) });
   const input = ({ changes }: FormContents<typeof form.values>) => ({
     image: changes.image?.trim(),
     port: ifChanged(changes.port, Number),
@@ -73,7 +77,7 @@ export function ImageSettings({ fn }: SettingsProps) {
       input={input}
     >
       <ImageFields field={form.field} />
-      {form.changed && <CanaryWarning fn={fn} />}
+      <CanaryWarning fn={fn} />
     </SettingsCard>
   );
 }
@@ -82,7 +86,8 @@ function CanaryWarning({ fn: { canary } }: SettingsProps) {
   return (
     canary && (
       <Notice tone="warning">
-        Revision {canary.revision} is a canary. A change here is made to that revision, and may end its trial.
+        These are the settings of the canary, revision {canary.revision}. Saving a change can end its trial,
+        and give its code all of the calls.
       </Notice>
     )
   );

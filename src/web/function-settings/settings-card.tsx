@@ -40,7 +40,7 @@ export function SettingsCard<Values>({ fn, title, about, form, input, children }
         editing
         readOnly={!(mayDeploy && changeable)}
         onSubmit={(contents) =>
-          mutate(UpdateFunctionDocument, { namespace, name: fn.name, ...input(contents) })
+          mutate(UpdateFunctionDocument, { namespace, name: fn.name, expectedId: fn.id, ...input(contents) })
         }
       >
         {children}

@@ -37,6 +37,7 @@ export function Source(props: FunctionProps) {
       ...selector,
       ...rollout,
       code: draft.code,
+      expectedId: fn.id,
       expectedRevision: source?.revision,
     });
     discard();
@@ -177,7 +178,7 @@ export function Discard({ discard }: { discard(): void }) {
 
 /** The conflict that follows says this better, and the user may have settled it by now. */
 const isOutdated = (error: Error | undefined): boolean =>
-  error instanceof Refusal && error.fields.includes('expectedRevision');
+  error instanceof Refusal && error.fields.some((field) => field.startsWith('expected'));
 
 function nameOf(revision: RevisionRowFragment | undefined): string {
   if (!revision) return 'another revision';

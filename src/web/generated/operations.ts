@@ -21,6 +21,8 @@ export type Scalars = {
 
 /** The input of `abortCanary`. */
 export type AbortCanaryInput = {
+  /** Gives CONFLICT, and changes nothing, unless its `id` is this. One that is deleted and created again has another. */
+  expectedId?: InputMaybe<Scalars['ID']['input']>;
   /** Gives CONFLICT, and changes nothing, unless the canary is this revision. */
   expectedRevision?: InputMaybe<Scalars['Int']['input']>;
   /** Its name within the namespace. */
@@ -283,6 +285,8 @@ export type CreateWebhookInput = {
 
 /** The input of `deleteConfigMap`. */
 export type DeleteConfigMapInput = {
+  /** Gives CONFLICT, and changes nothing, unless its `id` is this. One that is deleted and created again has another. */
+  expectedId?: InputMaybe<Scalars['ID']['input']>;
   /** Its name within the namespace. */
   name: Scalars['String']['input'];
   /** The caller's own unless given. An admin must give it. */
@@ -291,6 +295,8 @@ export type DeleteConfigMapInput = {
 
 /** The input of `deleteEnvironment`. */
 export type DeleteEnvironmentInput = {
+  /** Gives CONFLICT, and changes nothing, unless its `id` is this. One that is deleted and created again has another. */
+  expectedId?: InputMaybe<Scalars['ID']['input']>;
   /** Its name within the namespace. */
   name: Scalars['String']['input'];
   /** The caller's own unless given. An admin must give it. */
@@ -299,6 +305,8 @@ export type DeleteEnvironmentInput = {
 
 /** The input of `deleteFunction`. */
 export type DeleteFunctionInput = {
+  /** Gives CONFLICT, and changes nothing, unless its `id` is this. One that is deleted and created again has another. */
+  expectedId?: InputMaybe<Scalars['ID']['input']>;
   /** Its name within the namespace. */
   name: Scalars['String']['input'];
   /** The caller's own unless given. An admin must give it. */
@@ -307,6 +315,8 @@ export type DeleteFunctionInput = {
 
 /** The input of `deleteHttpTrigger`. */
 export type DeleteHttpTriggerInput = {
+  /** Gives CONFLICT, and changes nothing, unless its `id` is this. One that is deleted and created again has another. */
+  expectedId?: InputMaybe<Scalars['ID']['input']>;
   /** Its name within the namespace. */
   name: Scalars['String']['input'];
   /** The caller's own unless given. An admin must give it. */
@@ -321,6 +331,8 @@ export type DeletePlanInput = {
 
 /** The input of `deleteSecret`. */
 export type DeleteSecretInput = {
+  /** Gives CONFLICT, and changes nothing, unless its `id` is this. One that is deleted and created again has another. */
+  expectedId?: InputMaybe<Scalars['ID']['input']>;
   /** Its name within the namespace. */
   name: Scalars['String']['input'];
   /** The caller's own unless given. An admin must give it. */
@@ -329,6 +341,8 @@ export type DeleteSecretInput = {
 
 /** The input of `deleteTimeTrigger`. */
 export type DeleteTimeTriggerInput = {
+  /** Gives CONFLICT, and changes nothing, unless its `id` is this. One that is deleted and created again has another. */
+  expectedId?: InputMaybe<Scalars['ID']['input']>;
   /** Its name within the namespace. */
   name: Scalars['String']['input'];
   /** The caller's own unless given. An admin must give it. */
@@ -749,6 +763,8 @@ export type PartState =
 
 /** The input of `promoteCanary`. */
 export type PromoteCanaryInput = {
+  /** Gives CONFLICT, and changes nothing, unless its `id` is this. One that is deleted and created again has another. */
+  expectedId?: InputMaybe<Scalars['ID']['input']>;
   /** Gives CONFLICT, and changes nothing, unless the canary is this revision. */
   expectedRevision?: InputMaybe<Scalars['Int']['input']>;
   /** Its name within the namespace. */
@@ -883,6 +899,8 @@ export type RevokeTenantTokenInput = {
 export type RollbackFunctionInput = {
   /** False lets it take over with no proof that it loads. */
   check?: InputMaybe<Scalars['Boolean']['input']>;
+  /** Gives CONFLICT, and changes nothing, unless its `id` is this. One that is deleted and created again has another. */
+  expectedId?: InputMaybe<Scalars['ID']['input']>;
   /** Its name within the namespace. */
   name: Scalars['String']['input'];
   /** The caller's own unless given. An admin must give it. */
@@ -913,6 +931,8 @@ export type SetConfigMapInput = {
   entries: Array<ConfigEntryInput>;
   /** False gives ALREADY_EXISTS if it exists, and true gives NOT_FOUND if it does not. Either then changes nothing. */
   expectExisting?: InputMaybe<Scalars['Boolean']['input']>;
+  /** Gives CONFLICT, and changes nothing, unless its `id` is this. One that is deleted and created again has another. */
+  expectedId?: InputMaybe<Scalars['ID']['input']>;
   /** Its name within the namespace. */
   name: Scalars['String']['input'];
   /** The caller's own unless given. An admin must give it. */
@@ -937,6 +957,8 @@ export type SetSecretInput = {
   entries: Array<ConfigEntryInput>;
   /** False gives ALREADY_EXISTS if it exists, and true gives NOT_FOUND if it does not. Either then changes nothing. */
   expectExisting?: InputMaybe<Scalars['Boolean']['input']>;
+  /** Gives CONFLICT, and changes nothing, unless its `id` is this. One that is deleted and created again has another. */
+  expectedId?: InputMaybe<Scalars['ID']['input']>;
   /** Its name within the namespace. */
   name: Scalars['String']['input'];
   /** The caller's own unless given. An admin must give it. */
@@ -1060,6 +1082,8 @@ export type TokenScope =
 export type UpdateEnvironmentInput = {
   /** Each instance's CPU limit, such as `500m`. Empty for the tenant's default. */
   cpu?: InputMaybe<Scalars['String']['input']>;
+  /** Gives CONFLICT, and changes nothing, unless its `id` is this. One that is deleted and created again has another. */
+  expectedId?: InputMaybe<Scalars['ID']['input']>;
   /** An image that speaks Fission's runtime protocol. */
   image?: InputMaybe<Scalars['String']['input']>;
   /** Each instance's memory limit, such as `256Mi`. Empty for the tenant's default. */
@@ -1094,6 +1118,8 @@ export type UpdateFunctionInput = {
   entrypoint?: InputMaybe<Scalars['String']['input']>;
   /** At first POOLMGR, or CONTAINER if there is an `image`. */
   executor?: InputMaybe<ExecutorType>;
+  /** Gives CONFLICT, and changes nothing, unless its `id` is this. One that is deleted and created again has another. */
+  expectedId?: InputMaybe<Scalars['ID']['input']>;
   /** Gives CONFLICT, and changes nothing, unless its `revision` is this. */
   expectedRevision?: InputMaybe<Scalars['Int']['input']>;
   /** How long an instance is kept without a call. At first 120. */
@@ -1146,6 +1172,8 @@ export type UpdateFunctionInput = {
 export type UpdateHttpTriggerInput = {
   /** Which pages on other origins may call it. */
   cors?: InputMaybe<CorsInput>;
+  /** Gives CONFLICT, and changes nothing, unless its `id` is this. One that is deleted and created again has another. */
+  expectedId?: InputMaybe<Scalars['ID']['input']>;
   /** What it calls from now on. */
   functions?: InputMaybe<Array<RouteTargetInput>>;
   /** Answer only for this host. Empty for any. */
@@ -1200,6 +1228,8 @@ export type UpdateTimeTriggerInput = {
   catchUp?: InputMaybe<Scalars['Int']['input']>;
   /** Five fields, or six with the second first; a descriptor such as `@hourly`; or `@every 90s`. `CRON_TZ=<zone>` may come first. */
   cron?: InputMaybe<Scalars['String']['input']>;
+  /** Gives CONFLICT, and changes nothing, unless its `id` is this. One that is deleted and created again has another. */
+  expectedId?: InputMaybe<Scalars['ID']['input']>;
   /** The function to call. */
   functionName?: InputMaybe<Scalars['String']['input']>;
   /** How many attempts each run has. With one, a run that a crash cuts short is not repeated either. At first 1, and at most 100. */
@@ -1564,7 +1594,7 @@ export type NameHolderQueryVariables = Exact<{
 
 export type NameHolderQuery = { namespace: { displayName: string | null, name: string, tenancy: string | null, phase: NamespacePhase, suspended: boolean, purged: boolean, purgeAt: string | null } | null };
 
-export type SettingsOfFunctionFragment = { id: string, name: string, language: Language | null, style: HandlerStyle | null, entrypoint: string | null, buildSecret: string | null, image: string | null, port: number | null, command: Array<string>, route: string | null, url: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, secrets: Array<string>, configMaps: Array<string>, timeoutSeconds: number, streamSeconds: number, memory: string | null, executor: ExecutorType, minInstances: number, maxInstances: number, requestsPerInstance: number, idleSeconds: number, onceOnly: boolean, targetCpuPercent: number | null, environment: { name: string } | null, canary: { revision: number } | null, httpTriggers: Array<{ url: string, public: boolean }>, cors: { allowOrigins: Array<string>, allowMethods: Array<string>, allowHeaders: Array<string>, exposeHeaders: Array<string>, allowCredentials: boolean, maxAge: string | null } | null, variables: Array<{ name: string, value: string }>, jobSettings: { maxAttempts: number, maxAgeSeconds: number, concurrency: number | null, allowPublic: boolean, onSuccess: string | null, onDead: string | null } };
+export type SettingsOfFunctionFragment = { id: string, name: string, language: Language | null, style: HandlerStyle | null, entrypoint: string | null, buildSecret: string | null, image: string | null, port: number | null, command: Array<string>, revision: number | null, route: string | null, url: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, secrets: Array<string>, configMaps: Array<string>, timeoutSeconds: number, streamSeconds: number, memory: string | null, executor: ExecutorType, minInstances: number, maxInstances: number, requestsPerInstance: number, idleSeconds: number, onceOnly: boolean, targetCpuPercent: number | null, environment: { name: string } | null, canary: { revision: number } | null, revisions: Array<{ number: number, style: HandlerStyle | null, entrypoint: string | null, image: string | null, port: number | null, command: Array<string> | null }>, httpTriggers: Array<{ url: string, public: boolean }>, cors: { allowOrigins: Array<string>, allowMethods: Array<string>, allowHeaders: Array<string>, exposeHeaders: Array<string>, allowCredentials: boolean, maxAge: string | null } | null, variables: Array<{ name: string, value: string }>, jobSettings: { maxAttempts: number, maxAgeSeconds: number, concurrency: number | null, allowPublic: boolean, onSuccess: string | null, onDead: string | null } };
 
 export type FunctionSettingsQueryVariables = Exact<{
   namespace: Scalars['String']['input'];
@@ -1572,7 +1602,7 @@ export type FunctionSettingsQueryVariables = Exact<{
 }>;
 
 
-export type FunctionSettingsQuery = { function: { id: string, name: string, language: Language | null, style: HandlerStyle | null, entrypoint: string | null, buildSecret: string | null, image: string | null, port: number | null, command: Array<string>, route: string | null, url: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, secrets: Array<string>, configMaps: Array<string>, timeoutSeconds: number, streamSeconds: number, memory: string | null, executor: ExecutorType, minInstances: number, maxInstances: number, requestsPerInstance: number, idleSeconds: number, onceOnly: boolean, targetCpuPercent: number | null, environment: { name: string } | null, canary: { revision: number } | null, httpTriggers: Array<{ url: string, public: boolean }>, cors: { allowOrigins: Array<string>, allowMethods: Array<string>, allowHeaders: Array<string>, exposeHeaders: Array<string>, allowCredentials: boolean, maxAge: string | null } | null, variables: Array<{ name: string, value: string }>, jobSettings: { maxAttempts: number, maxAgeSeconds: number, concurrency: number | null, allowPublic: boolean, onSuccess: string | null, onDead: string | null } } | null };
+export type FunctionSettingsQuery = { function: { id: string, name: string, language: Language | null, style: HandlerStyle | null, entrypoint: string | null, buildSecret: string | null, image: string | null, port: number | null, command: Array<string>, revision: number | null, route: string | null, url: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, secrets: Array<string>, configMaps: Array<string>, timeoutSeconds: number, streamSeconds: number, memory: string | null, executor: ExecutorType, minInstances: number, maxInstances: number, requestsPerInstance: number, idleSeconds: number, onceOnly: boolean, targetCpuPercent: number | null, environment: { name: string } | null, canary: { revision: number } | null, revisions: Array<{ number: number, style: HandlerStyle | null, entrypoint: string | null, image: string | null, port: number | null, command: Array<string> | null }>, httpTriggers: Array<{ url: string, public: boolean }>, cors: { allowOrigins: Array<string>, allowMethods: Array<string>, allowHeaders: Array<string>, exposeHeaders: Array<string>, allowCredentials: boolean, maxAge: string | null } | null, variables: Array<{ name: string, value: string }>, jobSettings: { maxAttempts: number, maxAgeSeconds: number, concurrency: number | null, allowPublic: boolean, onSuccess: string | null, onDead: string | null } } | null };
 
 export type FunctionRowFragment = { name: string, status: FunctionStatus, language: Language | null, route: string | null, public: boolean, revision: number | null, instances: Array<{ name: string }> };
 
@@ -2392,6 +2422,15 @@ export const SettingsOfFunctionFragmentDoc = new TypedDocumentString(`
   command
   canary {
     revision
+  }
+  revision
+  revisions {
+    number
+    style
+    entrypoint
+    image
+    port
+    command
   }
   route
   url
@@ -3410,6 +3449,15 @@ export const FunctionSettingsDocument = new TypedDocumentString(`
   command
   canary {
     revision
+  }
+  revision
+  revisions {
+    number
+    style
+    entrypoint
+    image
+    port
+    command
   }
   route
   url

@@ -49,7 +49,11 @@ export function RouteDialog({ existing, functionName = '', readOnly, onClose }: 
       keepPrefix: changes.keepPrefix,
     };
     return existing
-      ? mutate(UpdateRouteDocument, { ...input, functions: ifChanged(changes.functions, targetsIn) })
+      ? mutate(UpdateRouteDocument, {
+          ...input,
+          expectedId: existing.id,
+          functions: ifChanged(changes.functions, targetsIn),
+        })
       : mutate(CreateRouteDocument, { ...input, functions: targetsIn(values.functions) });
   }
 

@@ -87,7 +87,9 @@ function RouteList({ list, functionName }: { list: Pages<RouteRowFragment>; func
                 variant="quiet"
                 verb="Delete"
                 subject={route.name}
-                action={() => mutate(DeleteRouteDocument, { namespace, name: route.name })}
+                action={() =>
+                  mutate(DeleteRouteDocument, { namespace, name: route.name, expectedId: route.id })
+                }
               >
                 Calls to <code className="path">{pathOf(route)}</code> no longer reach{' '}
                 {route.functions.map(({ name }) => name).join(' or ')}. No function is deleted.

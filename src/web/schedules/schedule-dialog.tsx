@@ -67,6 +67,7 @@ export function ScheduleDialog({ existing, readOnly, onClose }: ScheduleDialogPr
     const isRetimed = 'cron' in changes || 'zone' in changes;
     return mutate(UpdateScheduleDocument, {
       ...input,
+      expectedId: existing.id,
       functionName: changes.functionName,
       cron: isRetimed ? cron : undefined,
     });

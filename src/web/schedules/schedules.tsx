@@ -83,7 +83,7 @@ export function Schedules() {
                   variant="quiet"
                   verb="Delete"
                   subject={name}
-                  action={() => mutate(DeleteScheduleDocument, { namespace, name })}
+                  action={() => mutate(DeleteScheduleDocument, { namespace, name, expectedId: schedule.id })}
                 >
                   The function stays, and is no longer called on this schedule. Its queued runs are cancelled,
                   and its history is deleted.

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Page } from 'playwright-core';
+import type { Locator, Page } from 'playwright-core';
 import { expect, test } from 'vitest';
 import * as op from '../../generated/operations.ts';
 import { answering, call } from '../../support/api.ts';
@@ -12,6 +12,7 @@ import {
   expectAccessible,
   link,
   needsChromium,
+  row,
   textOf,
   writeCode,
 } from '../../support/browser.ts';
@@ -63,6 +64,12 @@ suiteNeeding('deploys and typed code in the dashboard', needsChromium, () => {
     await page.getByLabel('Name').fill('hello');
     await button(page, 'Deploy').click();
     await textOf(page.locator('.field:has([aria-invalid=true])')).toMatch(/^Name.*already exists/s);
+
+    await page.getByLabel('Name').fill('packed');
+    await page.getByLabel('Zip file').setInputFiles(zipFile(zipAnswering('small')));
+    await button(page, 'Deploy').click();
+    await page.getByText('Serving revision 1').waitFor();
+    expect(await card(page, 'Messages').innerText()).toBe('');
   });
 
   test('what was sent is said to go on, and its end leaves the user where they have gone', async () => {
@@ -233,6 +240,75 @@ suiteNeeding('deploys and typed code in the dashboard', needsChromium, () => {
     await button(page, 'Deploy').click();
     await page.getByText('Serving revision 2').waitFor();
     expect((await call(url)).body).toBe('mine');
+  });
+
+  test('a deploy or a save that is on its way leaves alone a function that has taken the name', async () => {
+    const { page, fn, url } = await openFunction('twins');
+    async function replaceDuring(operation: string, send: Locator): Promise<void> {
+      const held = await hold(page, operation);
+      await send.click();
+      await held.arrived;
+      await server.admin.change(op.DeleteFunctionDocument, fn);
+      await server.admin.deploy({ ...fn, code: answering(`'namesake'`) });
+      held.release();
+      await textOf(card(page, 'Messages')).toContain('has been deleted and created again');
+      await button(page, 'Dismiss').click();
+    }
+
+    await writeCode(page, answering(`'mine'`));
+    await replaceDuring('Deploy', button(page, 'Deploy'));
+    await textOf(editor(page)).toBe(answering(`'mine'`));
+    expect((await call(url)).body).toBe('namesake');
+
+    await link(page, 'Settings').click();
+    await card(page, 'Route').getByLabel('Public').uncheck();
+    await replaceDuring('UpdateFunction', button(card(page, 'Route'), 'Save'));
+    expect((await call(url)).body).toBe('namesake');
+  });
+
+  test("beside a canary, the settings show the revision that a change is made to, and rows keep the keyboard's place", async () => {
+    const { page, fn } = await openFunction('trying', '/settings');
+    const code = `exports.other = async () => ({ status: 200, body: 'other' });`;
+    const canary = { ...fn, code, entrypoint: 'index.other', canary: { percent: 10 } };
+    await server.admin.change(op.UpdateFunctionDocument, canary);
+    await textOf(card(page, 'Runtime')).toContain('the settings of the canary, revision 2');
+    expect(await page.getByLabel('Entrypoint').inputValue()).toBe('index.other');
+
+    await button(page, 'Add variable').press('Enter');
+    await page.keyboard.type('TYPED');
+    expect(await page.getByLabel('Name of variable 1').inputValue()).toBe('TYPED');
+    await button(page, 'Remove variable 1').press('Enter');
+    await textOf(page.locator(':focus')).toBe('Add variable');
+  });
+
+  test('closing the tab or signing out asks first while it holds code, whose CRLF is kept', async () => {
+    const code = `${answering(`'first'`)}\r\n// one\r\n`;
+    const { page, fn } = await openFunction('wary', '', { code });
+    async function declined(act: () => Promise<void>): Promise<string> {
+      const asked = page.waitForEvent('dialog').then(async (dialog) => {
+        await dialog.dismiss();
+        return `${dialog.type()} ${dialog.message()}`;
+      });
+      await act();
+      return asked;
+    }
+
+    await editor(page).press('ControlOrMeta+End');
+    await page.keyboard.type('// two');
+    await link(page, 'wary').click();
+    await textOf(row(page, 'hello')).toContain('Undeployed changes');
+    expect(await declined(() => page.close({ runBeforeUnload: true }))).toContain('beforeunload');
+    expect(await declined(() => button(page, 'Sign out').click())).toContain('code for wary/hello?');
+
+    await link(page, 'hello').click();
+    await button(page, 'Deploy').click();
+    await page.getByText('Serving revision 2').waitFor();
+    const read = `{ function(namespace: "wary", name: "${fn.name}") { code } }`;
+    expect(await server.admin.send(read)).toEqual({ code: `${code}// two` });
+    await button(page, 'Upload zip').waitFor();
+    page.on('dialog', (dialog) => void dialog.dismiss());
+    await page.close({ runBeforeUnload: true });
+    await expect.poll(() => page.isClosed()).toBe(true);
   });
 
   test('the invoke panel keeps its input but stores no credential, and links to the lines of its call', async () => {

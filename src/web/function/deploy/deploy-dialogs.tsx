@@ -65,6 +65,7 @@ export function ZipDialog({ selector, fn, onClose }: DialogProps) {
       onSubmit={async ({ values, changes, prepare }) =>
         deploy({
           ...selector,
+          expectedId: fn.id,
           upload: await prepare(zip.upload),
           // One that was left as it is may not suit another style, and the server then finds it afresh.
           entrypoint: changes.entrypoint?.trim(),
@@ -106,6 +107,7 @@ export function ImageDialog({ selector, fn, onClose }: DialogProps) {
       onSubmit={({ values, changes }) =>
         deploy({
           ...selector,
+          expectedId: fn.id,
           image: values.image.trim(),
           port: ifChanged(changes.port, Number),
           command: ifChanged(changes.command, commandIn),

@@ -51,7 +51,7 @@ function Canary(props: CanaryProps) {
   const { revision, percent, since } = canary;
   const { mayManage, mayDeploy } = useViewer();
   const { exists, changeable, callable } = useTenant();
-  const target = { ...selector, expectedRevision: revision };
+  const target = { ...selector, expectedId: fn.id, expectedRevision: revision };
   const actions = (
     <>
       {mayManage && exists && (

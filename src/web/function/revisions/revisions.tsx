@@ -135,7 +135,12 @@ function RollbackDialog({ selector, fn, revision, onClose }: RollbackProps) {
       submitProps={{ variant: 'danger' }}
       form={form}
       onSubmit={({ values }) =>
-        mutate(RollbackFunctionDocument, { ...selector, revision, check: !values.skipCheck })
+        mutate(RollbackFunctionDocument, {
+          ...selector,
+          expectedId: fn.id,
+          revision,
+          check: !values.skipCheck,
+        })
       }
       showLate={({ rollbackFunction }) => outcomeOf(rollbackFunction.function)}
       onClose={onClose}
