@@ -1604,7 +1604,7 @@ export type FunctionSettingsQueryVariables = Exact<{
 
 export type FunctionSettingsQuery = { function: { id: string, name: string, language: Language | null, style: HandlerStyle | null, entrypoint: string | null, buildSecret: string | null, image: string | null, port: number | null, command: Array<string>, revision: number | null, route: string | null, url: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, secrets: Array<string>, configMaps: Array<string>, timeoutSeconds: number, streamSeconds: number, memory: string | null, executor: ExecutorType, minInstances: number, maxInstances: number, requestsPerInstance: number, idleSeconds: number, onceOnly: boolean, targetCpuPercent: number | null, environment: { name: string } | null, canary: { revision: number } | null, revisions: Array<{ number: number, style: HandlerStyle | null, entrypoint: string | null, image: string | null, port: number | null, command: Array<string> | null }>, httpTriggers: Array<{ url: string, public: boolean }>, cors: { allowOrigins: Array<string>, allowMethods: Array<string>, allowHeaders: Array<string>, exposeHeaders: Array<string>, allowCredentials: boolean, maxAge: string | null } | null, variables: Array<{ name: string, value: string }>, jobSettings: { maxAttempts: number, maxAgeSeconds: number, concurrency: number | null, allowPublic: boolean, onSuccess: string | null, onDead: string | null } } | null };
 
-export type FunctionRowFragment = { name: string, status: FunctionStatus, language: Language | null, route: string | null, public: boolean, revision: number | null, instances: Array<{ name: string }> };
+export type FunctionRowFragment = { name: string, status: FunctionStatus, language: Language | null, image: string | null, route: string | null, public: boolean, revision: number | null, instances: Array<{ name: string }> };
 
 export type FunctionDetailFragment = { id: string, name: string, status: FunctionStatus, statusMessage: string | null, language: Language | null, image: string | null, style: HandlerStyle | null, buildSecret: string | null, expiresAt: string | null, revision: number | null, servingRevision: number | null, url: string | null, tenantUrl: string | null, domainUrls: Array<string>, public: boolean, canary: { revision: number, percent: number, since: string | null, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null, httpTriggers: Array<{ url: string, public: boolean }>, latestPackage: { name: string, checksum: string | null, buildStatus: BuildStatus } | null, revisions: Array<{ number: number, state: RevisionState, active: boolean, error: string | null, unchecked: boolean, asCanary: boolean, style: HandlerStyle | null, entrypoint: string | null, image: string | null, port: number | null, command: Array<string> | null, author: string | null, createdAt: string, package: { name: string, checksum: string | null, buildStatus: BuildStatus } | null }> };
 
@@ -1623,7 +1623,7 @@ export type FunctionEventsSubscriptionVariables = Exact<{
 }>;
 
 
-export type FunctionEventsSubscription = { functionEvents: { kind: FunctionEventKind, cursor: string | null, function: { name: string, status: FunctionStatus, language: Language | null, route: string | null, public: boolean, revision: number | null, instances: Array<{ name: string }> } | null } };
+export type FunctionEventsSubscription = { functionEvents: { kind: FunctionEventKind, cursor: string | null, function: { name: string, status: FunctionStatus, language: Language | null, image: string | null, route: string | null, public: boolean, revision: number | null, instances: Array<{ name: string }> } | null } };
 
 export type FunctionDetailQueryVariables = Exact<{
   namespace: Scalars['String']['input'];
@@ -2482,6 +2482,7 @@ export const FunctionRowFragmentDoc = new TypedDocumentString(`
   name
   status
   language
+  image
   route
   public
   revision
@@ -3518,6 +3519,7 @@ export const FunctionEventsDocument = new TypedDocumentString(`
   name
   status
   language
+  image
   route
   public
   revision

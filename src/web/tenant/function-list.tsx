@@ -47,7 +47,9 @@ export function FunctionList({ functions }: { functions: readonly FunctionRowFra
           <td>
             <FunctionBadge status={fn.status} /> <DraftBadge namespace={namespace} name={fn.name} />
           </td>
-          <td className="muted">{fn.language ? languageNames[fn.language] : 'Image'}</td>
+          <td className="muted">
+            {fn.language ? languageNames[fn.language] : fn.image ? 'Image' : 'Own runtime'}
+          </td>
           <td>
             <code>{fn.route ?? '–'}</code> {fn.route && !fn.public && <Badge>Private</Badge>}
           </td>
