@@ -14,7 +14,7 @@ export function AdminPage({ section, name }: { section: string; name: string | u
   const sections: Section[] = [
     { id: 'plans', label: 'Plans', content: <Plans /> },
     { id: 'webhooks', label: 'Webhooks', content: name ? <WebhookPage name={name} /> : <Webhooks /> },
-    { id: 'jobs', label: 'Jobs', content: <Jobs />, more: true },
+    { id: 'jobs', label: 'Jobs', content: <Jobs /> },
     { id: 'usage', label: 'Usage', content: <Usage /> },
     { id: 'audit', label: 'Audit log', content: <AuditLog /> },
     { id: 'tokens', label: 'Tokens', content: <AdminTokens /> },

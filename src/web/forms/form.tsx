@@ -71,8 +71,11 @@ export function SubmittedForm<Values, Result>({
   const { stage, error } = submission;
   useLeaveGuard(!!editing && hasUnsentEdits(form, stage, editing));
   useEffect(() => {
-    const invalid = error && element.current?.querySelector<HTMLElement>('[aria-invalid="true"]');
-    if (!invalid) return;
+    if (!error) return;
+    const invalid = element.current?.querySelector<HTMLElement>('[aria-invalid="true"]');
+    // A tall dialog's buttons stay in view while its message may be out of it.
+    if (!invalid)
+      return void element.current?.querySelector('[role="alert"]')?.scrollIntoView({ block: 'nearest' });
     disclose(invalid);
     invalid.focus();
   }, [error]);

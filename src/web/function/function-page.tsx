@@ -41,13 +41,8 @@ export function FunctionPage({ section, ...selector }: FunctionSelector & { sect
     { id: 'logs', label: 'Logs', content: <LogSearch selector={selector} /> },
     { id: 'revisions', label: 'Revisions', content: <Revisions {...props} /> },
     { id: 'routes', label: 'Routes', content: <FunctionRoutes {...props} /> },
+    { id: 'jobs', label: 'Jobs', content: <Jobs namespace={selector.namespace} functionName={fn.name} /> },
     { id: 'settings', label: 'Settings', content: <FunctionSettings selector={selector} /> },
-    {
-      id: 'jobs',
-      label: 'Jobs',
-      content: <Jobs namespace={selector.namespace} functionName={fn.name} />,
-      more: true,
-    },
   ];
 
   // The key closes any dialog that was opened for a namesake.

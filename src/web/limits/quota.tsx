@@ -45,10 +45,9 @@ function QuotaCard({ terms }: { terms: TenantTerms }) {
   ).data;
   const [own, ofPlan] = [termValues(terms.overrides), termValues(planned?.plan)];
   const gauges = gaugesOf(terms, use.error ? undefined : use.data);
-  // Only admins can read overrides and plans. Where all are defaults, there is nothing to tell apart.
-  const tellsSources = admin && (plan ? planned !== undefined : Object.values(own).some(Boolean));
-  const sourceOf = (name: TermName): string =>
-    own[name] ? 'Set for this tenant' : ofPlan[name] ? `From the plan ${plan}` : 'Default';
+  // Only admins can read overrides and plans. A default, as most are, goes without saying.
+  const sourceOf = (name: TermName): string | false =>
+    own[name] ? 'Set for this tenant' : ofPlan[name] ? `From the plan ${plan}` : false;
 
   const applied = gauges.map(({ name, limit }) => [name, limit] as const);
   const inherited = { ...ofPlan, ...Object.fromEntries(applied.filter(([name]) => !own[name as TermName])) };
@@ -69,11 +68,7 @@ function QuotaCard({ terms }: { terms: TenantTerms }) {
         {gauges.map(
           (gauge) =>
             gauge.enforced && (
-              <GaugeItem
-                key={gauge.name}
-                {...gauge}
-                source={tellsSources && sourceOf(gauge.name as TermName)}
-              />
+              <GaugeItem key={gauge.name} {...gauge} source={sourceOf(gauge.name as TermName)} />
             ),
         )}
       </ul>

@@ -95,6 +95,13 @@ function PlanRow({ plan, away }: { plan: ListedPlanFragment; away: boolean }) {
         </ul>
       </td>
       <td className="actions">
+        <DialogButton
+          variant="quiet"
+          aria-label={`${verb} ${name}`}
+          dialog={(close) => <PlanDialog plan={plan} readOnly={verb === 'View'} onClose={close} />}
+        >
+          {verb}
+        </DialogButton>
         {verb === 'Edit' && unused && (
           <ConfirmButton
             variant="quiet"
@@ -105,13 +112,6 @@ function PlanRow({ plan, away }: { plan: ListedPlanFragment; away: boolean }) {
             No tenant is on this plan.
           </ConfirmButton>
         )}
-        <DialogButton
-          variant="quiet"
-          aria-label={`${verb} ${name}`}
-          dialog={(close) => <PlanDialog plan={plan} readOnly={verb === 'View'} onClose={close} />}
-        >
-          {verb}
-        </DialogButton>
       </td>
     </tr>
   );

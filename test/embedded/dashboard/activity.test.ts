@@ -206,7 +206,6 @@ suiteNeeding('activity in the dashboard', needsChromium, () => {
     await button(page, 'Queued 26').waitFor();
 
     await link(page, 'Admin').click();
-    await button(page, 'More').click();
     await link(page, 'Jobs').click();
     await button(page, 'Dead 1').click();
     await textOf(row(page, 'gone')).toContain(namespace);
@@ -257,7 +256,6 @@ suiteNeeding('activity in the dashboard', needsChromium, () => {
     await textOf(card(page, 'Instances')).toContain('Calls in flight');
     await link(page, 'Logs').click();
     await textOf(card(page, 'Logs')).toContain(unavailable);
-    await button(page, 'More').click();
     await link(page, 'Jobs').click();
     await textOf(card(page, 'Jobs')).toContain(unavailable);
     await link(page, 'Revisions').click();

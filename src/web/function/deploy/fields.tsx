@@ -52,7 +52,7 @@ export function StyleField({ field, language, inferable }: StyleProps) {
       label="Style"
       field={field}
       hint="How the code is called."
-      options={inferable ? [{ value: '', label: 'Told from the code' }, ...options] : options}
+      options={inferable ? [{ value: '', label: 'Detect it from the code' }, ...options] : options}
     />
   );
 }
