@@ -16,11 +16,13 @@ async function fill(within: Locator, texts: Record<string, string>): Promise<voi
   for (const [label, text] of Object.entries(texts)) await field(within, label).fill(text);
 }
 
-/** Clicks a form's button, and resolves to the input of the mutation that it sends. */
+/** Clicks a form's button, and resolves to the input of the mutation that it sends, less the id that a change must carry. */
 async function send(form: Locator, name = 'Save') {
   const sending = form.page().waitForRequest((request) => /\bmutation /.test(request.postData() ?? ''));
   await button(form, name).click();
-  return (await sending).postDataJSON().variables.input;
+  const { expectedId, ...input } = (await sending).postDataJSON().variables.input;
+  expect(expectedId).toEqual(['Save', 'Delete'].includes(name) ? expect.any(String) : undefined);
+  return input;
 }
 
 async function save(settings: Locator) {
