@@ -11,6 +11,7 @@ const slowest = [
   'dashboard/activity',
   'dashboard/admin',
   'dashboard/session',
+  'dashboard/code-safety',
   'crash',
   'history-kills',
   'job-kills',

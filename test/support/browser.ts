@@ -1,4 +1,4 @@
-import { execFileSync } from 'node:child_process';
+import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import type axe from 'axe-core';
@@ -6,7 +6,12 @@ import { type Browser, type BrowserContextOptions, chromium, type Locator, type 
 import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
 import type { Needs } from './needs.ts';
 
-export const needsChromium: Needs = { Chromium: ['chromium', '--version'] };
+/** The headless shell is the same engine without a window, which the whole browser would build for each profile. */
+const [executablePath] = spawnSync('which', ['chromium-headless-shell', 'chromium'], {
+  encoding: 'utf8',
+}).stdout.split('\n');
+
+export const needsChromium: Needs = { Chromium: [executablePath || 'chromium', '--version'] };
 
 interface VisitOptions extends BrowserContextOptions {
   /** Console errors that the test causes on purpose. */
@@ -15,26 +20,12 @@ interface VisitOptions extends BrowserContextOptions {
   mayLeave?: boolean;
 }
 
-/** Each profile would draw a toolbar and an address bar that nobody sees, for a third of a short test's CPU time. */
-const needlessFeatures = [
-  'InitialWebUI',
-  'PreloadTopChromeWebUI',
-  'SpareRendererForSitePerProcess',
-  'WebUIOmniboxAimPopup',
-  'WebUIOmniboxFullPopup',
-  'WebUIOmniboxPopup',
-  'WebUIReloadButton',
+const flags = [
+  '--disable-gpu',
+  '--disable-software-rasterizer',
+  // No page lives long enough to repay the optimising compilers.
+  '--js-flags=--max-opt=1',
 ];
-
-async function launchChromium(): Promise<Browser> {
-  const executablePath = execFileSync('which', ['chromium'], { encoding: 'utf8' }).trim();
-  // Chromium heeds only the last such list, and Playwright's own keeps it from calling other hosts.
-  const probe = await chromium.launchServer({ executablePath, host: '127.0.0.1' });
-  const disabled = probe.process().spawnargs.find((flag) => flag.startsWith('--disable-features='));
-  await probe.kill();
-  const args = ['--disable-gpu', '--disable-software-rasterizer', [disabled, ...needlessFeatures].join(',')];
-  return chromium.launch({ executablePath, args });
-}
 
 /**
  * One Chromium for a suite. Returns how to open a URL in a fresh profile. The test fails if the page
@@ -43,7 +34,7 @@ async function launchChromium(): Promise<Browser> {
 export function sharedBrowser(): (url: string, options?: VisitOptions) => Promise<Page> {
   let browser: Browser;
   beforeAll(async () => {
-    browser = await launchChromium();
+    browser = await chromium.launch({ executablePath, args: flags });
   });
   afterAll(() => browser?.close());
 
@@ -86,6 +77,10 @@ export const row = (page: Page, text: string): Locator => page.getByRole('row').
 /** Waits for an element's text, as in `await textOf(row).toContain('Active')`. */
 export const textOf = (element: Locator) => expect.poll(() => element.innerText());
 
+/** Makes the page ask for everything again, as it does when its tab is shown. It saves waiting for a poll. */
+export const refresh = (page: Page) =>
+  page.evaluate(`document.dispatchEvent(new Event('visibilitychange', { bubbles: true }))`);
+
 /** Replaces the editor's code, as a paste would. */
 export async function writeCode(page: Page, code: string): Promise<void> {
   await page.getByLabel('Source code').press('ControlOrMeta+a');
@@ -97,6 +92,8 @@ const axeSource = readFileSync(createRequire(import.meta.url).resolve('axe-core/
 /** Fails on every violation, however minor. */
 export async function expectAccessible(page: Page): Promise<void> {
   if (!(await page.evaluate(`'axe' in window`))) await page.evaluate(`void (() => { ${axeSource} })()`);
+  // Text that is fading in would lack contrast.
+  await page.evaluate('for (const animation of document.getAnimations()) animation.finish()');
   // Finding each node's selector is costly, and so is handing back the results that passed.
   const options = `{ resultTypes: ['violations'], selectors: false }`;
   const { violations } = await page.evaluate<axe.AxeResults>(

@@ -1,9 +1,12 @@
 import type { Page } from 'playwright-core';
 
-/** Keeps the page's next mutation of this name from the server until it is released, as a slow network would. */
-export async function hold(
+/** Keeps the page's mutations of this name from the server until they are released, as a slow network would. */
+export const hold = (page: Page, mutation: string) => holdMatching(page, `mutation ${mutation}(`);
+
+/** The same for any request that has this text. */
+export async function holdMatching(
   page: Page,
-  mutation: string,
+  text: string,
 ): Promise<{ arrived: Promise<void>; release(): void }> {
   let release!: () => void;
   let arrive!: () => void;
@@ -14,7 +17,7 @@ export async function hold(
     arrive = resolve;
   });
   await page.route('**/graphql', async (route) => {
-    if (route.request().postData()?.includes(`mutation ${mutation}(`)) {
+    if (route.request().postData()?.includes(text)) {
       arrive();
       await released;
     }

@@ -7,6 +7,7 @@ import { answering, call } from '../../support/api.ts';
 import { adminToken } from '../../support/backend.ts';
 import { button, card, expectAccessible, link, needsChromium, row, textOf } from '../../support/browser.ts';
 import { markup, sharedDashboard } from '../../support/dashboard.ts';
+import { hold } from '../../support/held-requests.ts';
 import { jobIn, tomorrow } from '../../support/jobs.ts';
 import { suiteNeeding } from '../../support/needs.ts';
 import { startServer } from '../../support/server.ts';
@@ -184,16 +185,11 @@ suiteNeeding('activity in the dashboard', needsChromium, () => {
     await button(page, 'Dead 2').waitFor();
     await button(page, 'Cancel all').click();
     await textOf(dialog).toContain('every dead job of mail in jobs');
-    let release: () => void;
-    const released = new Promise<void>((resolve) => (release = resolve));
-    await page.route('**/graphql', async (route) => {
-      if (route.request().postData()?.includes('cancelJobs')) await released;
-      await route.continue();
-    });
+    const cancelling = await hold(page, 'CancelJobs');
     await button(dialog, 'Cancel 2 dead jobs').click();
     await button(dialog, 'Close').click();
     await textOf(messages).toContain('already sent');
-    release();
+    cancelling.release();
     await textOf(messages).toContain('Cancelled 2 jobs.');
     await textOf(card(page, 'Jobs')).toContain('No dead jobs');
 

@@ -4,7 +4,16 @@ import { expect, test } from 'vitest';
 import * as op from '../../generated/operations.ts';
 import { answering, call } from '../../support/api.ts';
 import { adminToken } from '../../support/backend.ts';
-import { button, card, expectAccessible, link, needsChromium, row, textOf } from '../../support/browser.ts';
+import {
+  button,
+  card,
+  expectAccessible,
+  link,
+  needsChromium,
+  refresh,
+  row,
+  textOf,
+} from '../../support/browser.ts';
 import { cliBeside } from '../../support/cli.ts';
 import { markup, sharedDashboard } from '../../support/dashboard.ts';
 import { startEndpoint, verified } from '../../support/endpoint.ts';
@@ -14,9 +23,6 @@ import { setPlan } from '../../support/plans.ts';
 import { startServer } from '../../support/server.ts';
 import { freePorts } from '../../support/tools.ts';
 import { callsBilled } from '../../support/usage.ts';
-
-const refresh = (page: Page) =>
-  page.evaluate(`document.dispatchEvent(new Event('visibilitychange', { bubbles: true }))`);
 
 async function confirm(page: Page, verb: string, subject: string): Promise<void> {
   await button(page, `${verb} ${subject}`).click();

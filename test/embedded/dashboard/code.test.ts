@@ -256,6 +256,7 @@ suiteNeeding('code in the dashboard', needsChromium, () => {
     await button(canary, 'Promote revision 3').click();
     const promotion = await hold(page, 'PromoteCanary');
     await button(dialog, 'Promote').click();
+    await promotion.arrived;
     await tryOut('fourth');
     await dialog.waitFor({ state: 'detached' });
     promotion.release();

@@ -3,14 +3,22 @@ import { expect, test } from 'vitest';
 import { kinds } from '../../../src/cluster/kinds.ts';
 import * as op from '../../generated/operations.ts';
 import { answering, call } from '../../support/api.ts';
-import { button, card, expectAccessible, link, needsChromium, row, textOf } from '../../support/browser.ts';
+import {
+  button,
+  card,
+  expectAccessible,
+  link,
+  needsChromium,
+  refresh,
+  row,
+  textOf,
+} from '../../support/browser.ts';
 import { sharedDashboard } from '../../support/dashboard.ts';
+import { hold } from '../../support/held-requests.ts';
 import { suiteNeeding } from '../../support/needs.ts';
 
 const field = (within: Page | Locator, label: string) => within.getByLabel(label, { exact: true });
 const fieldNotes = (control: Locator) => control.locator('..').locator('.field-notes');
-const refresh = (page: Page) =>
-  page.evaluate(`document.dispatchEvent(new Event('visibilitychange', { bubbles: true }))`);
 
 async function fill(within: Locator, texts: Record<string, string>): Promise<void> {
   for (const [label, text] of Object.entries(texts)) await field(within, label).fill(text);
@@ -269,19 +277,12 @@ suiteNeeding("a tenant's resources in the dashboard", needsChromium, () => {
     await button(dialog, 'Remove entry 2').click();
     await textOf(dialog).toContain('Saving removes user for good.');
     await setSecret('vault', 'db', { host: 'theirs' });
-    let release = () => {};
-    const held = new Promise<void>((resolve) => {
-      release = resolve;
-    });
-    await page.route('/graphql', async (route) => {
-      if (route.request().postData()?.includes('setSecret')) await held;
-      await route.continue();
-    });
+    const saving = await hold(page, 'SetSecret');
     expect((await send(dialog)).entries).toEqual([{ key: 'password', value: 'new' }, { key: 'user' }]);
     await button(dialog, 'Close').click();
     await page.getByText('Edit db: already sent, so it goes on.').waitFor();
     await button(page, 'Delete taken').click();
-    release();
+    saving.release();
     await page.getByText('Edit db: done.').waitFor();
     expect(await row(page, 'password').locator('code').allInnerTexts()).toEqual(['host', 'password']);
     expect((await call(url)).body).toBe('new');

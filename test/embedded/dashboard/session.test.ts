@@ -10,6 +10,7 @@ import {
   expectAccessible,
   link,
   needsChromium,
+  refresh,
   row,
   textOf,
 } from '../../support/browser.ts';
@@ -26,8 +27,6 @@ async function signIn(page: Page, token: string, { remember = false } = {}): Pro
   await button(page, 'Sign out').waitFor();
 }
 
-const refresh = (page: Page) =>
-  page.evaluate(`document.dispatchEvent(new Event('visibilitychange', { bubbles: true }))`);
 const stored = (page: Page) => page.evaluate<string>('JSON.stringify([localStorage, sessionStorage])');
 
 suiteNeeding("the dashboard's sessions", needsChromium, () => {

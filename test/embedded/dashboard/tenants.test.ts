@@ -1,9 +1,9 @@
-import type { Page } from 'playwright-core';
 import { expect, test } from 'vitest';
 import * as op from '../../generated/operations.ts';
 import { answering } from '../../support/api.ts';
 import { button, card, expectAccessible, link, needsChromium, row, textOf } from '../../support/browser.ts';
 import { markup, sharedDashboard } from '../../support/dashboard.ts';
+import { hold, holdMatching } from '../../support/held-requests.ts';
 import { suiteNeeding } from '../../support/needs.ts';
 import { makeNamespace } from '../../support/tenants.ts';
 
@@ -17,20 +17,6 @@ const billing = {
   async resync() {},
   async remove() {},
 };
-
-/** Holds back the page's requests that have this text. `sent` resolves once it has made one. */
-async function holdRequest(page: Page, text: string) {
-  let release = (): void => {};
-  const released = new Promise<void>((resolve) => {
-    release = resolve;
-  });
-  await page.route('**/graphql', async (route) => {
-    if (route.request().postData()?.includes(text)) await released;
-    await route.continue();
-  });
-  const matches = (request) => request.postData()?.includes(text);
-  return { sent: page.waitForRequest(matches), release };
-}
 
 suiteNeeding('tenants in the dashboard', needsChromium, () => {
   const { server, open } = sharedDashboard({ subscribers: [billing] });
@@ -214,9 +200,9 @@ suiteNeeding('tenants in the dashboard', needsChromium, () => {
     await dialog.getByLabel('Purge now').check();
     await dialog.getByLabel('Type doomed to confirm').fill('doome');
     expect(await button(dialog, 'Purge').isDisabled()).toBe(true);
-    const purge = await holdRequest(page, 'retireTenant');
+    const purge = await hold(page, 'RetireTenant');
     await page.keyboard.type('d\n');
-    await purge.sent;
+    await purge.arrived;
     await button(dialog, 'Close').click();
     await link(page, 'Tenantry').click();
     await page.getByRole('button', { name: /^Retired/ }).click();
@@ -242,9 +228,9 @@ suiteNeeding('tenants in the dashboard', needsChromium, () => {
     await button(page, 'Retire').click();
     await dialog.getByLabel('Purge now').check();
     await dialog.getByLabel('Type reused to confirm').fill(name);
-    const purge = await holdRequest(page, 'retireTenant');
+    const purge = await hold(page, 'RetireTenant');
     await button(dialog, 'Purge').click();
-    await purge.sent;
+    await purge.arrived;
 
     await admin.retire(name, 'PURGE');
     await admin.onboard(name, { displayName: 'The successor' });
@@ -315,9 +301,9 @@ suiteNeeding('tenants in the dashboard', needsChromium, () => {
     const page = await open('/?search=many');
     const names = () => expect.poll(() => page.getByRole('table').getByRole('link').allInnerTexts());
     await page.getByText('Showing 50 of 55').waitFor();
-    const secondPage = await holdRequest(page, '"after":"');
+    const secondPage = await holdMatching(page, '"after":"');
     await button(page, 'Show more').click();
-    await secondPage.sent;
+    await secondPage.arrived;
     await admin.change(op.SuspendTenantDocument, { name: 'many-100' });
     await textOf(row(page, 'many-100')).toContain('Suspended');
     secondPage.release();
