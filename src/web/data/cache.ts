@@ -6,6 +6,8 @@ export const cache = new QueryClient({
   // The browser calls itself offline without a network, though a server on this machine still answers.
   defaultOptions: { queries: { retry: false, networkMode: 'always' } },
 });
+// No provider does this, and without it nothing is asked again when the tab is shown.
+cache.mount();
 
 let token = credential.get().token;
 credential.subscribe(() => {

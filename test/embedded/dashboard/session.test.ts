@@ -198,11 +198,20 @@ suiteNeeding("the dashboard's sessions", needsChromium, () => {
     expect(await identityOf('left', 'dev')).not.toBe(identity);
   });
 
-  test('it is not live while polls fail or hang, though the socket is up', async () => {
+  test('a tab that is shown asks at once, and is not live while polls fail or hang, though the socket is up', async () => {
     await server.admin.onboard('polled');
     const page = await open('/tenants/polled/secrets', { expectedErrors: /ERR_FAILED/ });
     const connection = page.getByRole('status', { name: 'Connection' });
     await page.getByText('No secrets yet').waitFor();
+    // No timer, and so no poll, can run between showing the tab and counting.
+    const askedOnShow = await page.evaluate(`(async () => {
+      const [send, asked] = [fetch, []];
+      fetch = (url, request) => (asked.push(request.body), send(url, request));
+      document.dispatchEvent(new Event('visibilitychange', { bubbles: true }));
+      for (let turn = 0; turn < 100; turn++) await undefined;
+      return asked.join();
+    })()`);
+    expect(askedOnShow).toContain('query Viewer');
     await page.route('**/graphql', (route) => route.abort());
     await refresh(page);
     await textOf(connection).toBe('Updates are not coming through. This page may be out of date.');
