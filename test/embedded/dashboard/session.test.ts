@@ -170,7 +170,7 @@ suiteNeeding("the dashboard's sessions", needsChromium, () => {
     expect(await name(page).inputValue()).toBe('first-draft');
 
     await tab.evaluate(`for (let size = 2 ** 23; size >= 1; size /= 2) {
-      try { sessionStorage.setItem('f', (sessionStorage.getItem('f') ?? '') + 'x'.repeat(size)) } catch {}
+      try { sessionStorage.setItem('x'.repeat(size), '') } catch {}
     }`);
     await name(tab).fill('second-draft-grown');
     await tab.getByText('storage is full').waitFor();
