@@ -43,10 +43,12 @@ export function isRetired(name: string): Refusal {
 }
 
 /** A name outlives its tenant, so a caller can say which tenant of that name it means. */
-export function requireTenancy(
-  found: Namespace | undefined,
-  { name, expectTenancy }: { readonly name: string; readonly expectTenancy?: string | undefined },
-): void {
+export interface TenantChoice {
+  readonly name: string;
+  readonly expectTenancy?: string | undefined;
+}
+
+export function requireTenancy(found: Namespace | undefined, { name, expectTenancy }: TenantChoice): void {
   if (expectTenancy === undefined || (found && tenancyOf(found) === expectTenancy)) return;
   const message = `The tenant ${quote(name)} that you meant is gone, so nothing was changed.`;
   throw refusal('CONFLICT', message, 'expectTenancy');

@@ -6,6 +6,8 @@ import {
   type NamespaceEdit,
   type NamespaceWriter,
   noSuchTenant,
+  requireTenancy,
+  type TenantChoice,
   waitMs,
 } from './namespace-writer.ts';
 import type { Plans } from './plans/plans.ts';
@@ -28,17 +30,17 @@ export class SettingsService {
     this.#writer = writer;
   }
 
-  async update(name: string, changes: SettingChanges, by: string): Promise<NamespaceRecord> {
+  async update(tenant: TenantChoice, changes: SettingChanges, by: string): Promise<NamespaceRecord> {
     const problems = new Problems();
     collectSettingProblems(problems, changes);
     problems.throwIfAny();
     return this.#deps.plans.assigning(changes.plan || undefined, 'plan', () =>
-      this.#configure(name, by, (namespace) => editFor(namespace, changes)),
+      this.#configure(tenant, by, (namespace) => editFor(namespace, changes)),
     );
   }
 
-  setSuspended(name: string, suspended: boolean, by: string): Promise<NamespaceRecord> {
-    return this.#configure(name, by, (namespace) => ({
+  setSuspended(tenant: TenantChoice, suspended: boolean, by: string): Promise<NamespaceRecord> {
+    return this.#configure(tenant, by, (namespace) => ({
       marks: {
         suspended: suspended || null,
         // Once it has been in use, what it holds is no longer an import's to delete.
@@ -53,24 +55,26 @@ export class SettingsService {
     by: string,
     check: (namespace: Namespace) => Promise<void>,
   ): Promise<NamespaceRecord> {
-    return this.#configure(name, by, async (namespace) => {
+    return this.#configure({ name }, by, async (namespace) => {
       await check(namespace);
       return { marks: { suspended: true, importing: true, importedFrom: null } };
     });
   }
 
   finishImport(name: string, by: string, digest: string, suspended: boolean): Promise<NamespaceRecord> {
-    return this.#configure(name, by, () => ({
+    return this.#configure({ name }, by, () => ({
       marks: { suspended: suspended || null, importing: null, importedFrom: digest },
     }));
   }
 
   async #configure(
-    name: string,
+    tenant: TenantChoice,
     by: string,
     edit: (namespace: Namespace) => NamespaceEdit | Promise<NamespaceEdit>,
   ): Promise<NamespaceRecord> {
+    const { name } = tenant;
     const namespace = await this.#writer.change(name, by, async (found) => {
+      requireTenancy(found, tenant);
       const standing = found && this.#writer.standingOf(found);
       if (standing === 'former' && !found?.metadata.deletionTimestamp) throw isRetired(name);
       if (!found || standing !== 'wanted') throw noSuchTenant(name, 'name');

@@ -85,7 +85,16 @@ describe('on a running server', () => {
       expect(await onboarding({ expect: 'NAMESPACE' })).toMatchObject(conflict);
       expect(await purging({ expectTenancy, expectRetired: true })).toEqual([]);
 
-      await admin.onboard(name);
+      const { tenancy } = await admin.onboard(name);
+      for (const [change, input] of [
+        [op.SuspendTenantDocument, {}],
+        [op.ResumeTenantDocument, {}],
+        [op.UpdateTenantDocument, { displayName: 'Meant' }],
+        [op.UpdateTenantQuotaDocument, { quota: [{ resource: 'pods', limit: '1' }] }],
+      ] as const) {
+        expect(await admin.refusals(change, { name, ...input, expectTenancy })).toMatchObject(conflict);
+        expect(await admin.refusals(change, { name, ...input, expectTenancy: tenancy })).toEqual([]);
+      }
       await retire(server, name, day);
       expect(await purging({ expectTenancy })).toMatchObject(conflict);
       expect(await onboarding({ expect: 'RETIRED', expectTenancy })).toMatchObject(conflict);

@@ -15,7 +15,7 @@ export function LimitsDialog({
   inherited: TermValues;
   onClose(): void;
 }) {
-  const { name, plan } = useTenant();
+  const { name, tenancy, plan } = useTenant();
   const form = useForm(own);
   return (
     <FormDialog
@@ -23,7 +23,9 @@ export function LimitsDialog({
       submit="Save"
       form={form}
       editing
-      onSubmit={({ changes }) => mutate(UpdateTenantDocument, { name, ...termsInput(changes) })}
+      onSubmit={({ changes }) =>
+        mutate(UpdateTenantDocument, { name, expectTenancy: tenancy, ...termsInput(changes) })
+      }
       onClose={onClose}
     >
       <p className="muted">

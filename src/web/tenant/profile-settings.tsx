@@ -23,20 +23,13 @@ export function ProfileSettings() {
   );
   return (
     <Card title="Profile">
-      <Loaded from={profile}>
-        {({ namespace }) => namespace && <ProfileForm name={name} profile={namespace} />}
-      </Loaded>
+      <Loaded from={profile}>{({ namespace }) => namespace && <ProfileForm profile={namespace} />}</Loaded>
     </Card>
   );
 }
 
-function ProfileForm({
-  name,
-  profile,
-}: {
-  name: string;
-  profile: NonNullable<TenantProfileQuery['namespace']>;
-}) {
+function ProfileForm({ profile }: { profile: NonNullable<TenantProfileQuery['namespace']> }) {
+  const { name, tenancy } = useTenant();
   const form = useForm({
     displayName: profile.displayName ?? '',
     plan: profile.overrides?.plan ?? '',
@@ -53,6 +46,7 @@ function ProfileForm({
         const labels = ifChanged(changes.labels, (edited) => changedEntries(stored.labels, edited));
         return mutate(UpdateTenantDocument, {
           name,
+          expectTenancy: tenancy,
           displayName: changes.displayName,
           plan: changes.plan,
           labels: labels?.set,

@@ -15,7 +15,8 @@ import { useTenant } from './tenant-scope.tsx';
 const suspension = 'Its instances stop and its calls get 503. Its data stays.';
 
 export function TenantSettings() {
-  const { name, suspended, source, exists } = useTenant();
+  const { name, tenancy, suspended, source, exists } = useTenant();
+  const meant = { name, expectTenancy: tenancy };
   const isStatic = source === 'ENV';
   return (
     <div className="halves">
@@ -35,7 +36,7 @@ export function TenantSettings() {
           <SettingRow
             title="Resume"
             control={
-              <SubmitButton title={`Resume ${name}`} action={() => mutate(ResumeTenantDocument, { name })}>
+              <SubmitButton title={`Resume ${name}`} action={() => mutate(ResumeTenantDocument, meant)}>
                 Resume
               </SubmitButton>
             }
@@ -50,7 +51,7 @@ export function TenantSettings() {
               <ConfirmButton
                 verb="Suspend"
                 subject={name}
-                action={() => mutate(SuspendTenantDocument, { name })}
+                action={() => mutate(SuspendTenantDocument, meant)}
               >
                 {suspension}
               </ConfirmButton>

@@ -85,6 +85,8 @@ const expectTenancyField = (t: InputBuilder) =>
     description: 'The `tenancy` of the tenant that is meant. If that tenant is gone, it fails with CONFLICT.',
   });
 
+const choiceFields = (t: InputBuilder) => ({ name: nameField(t), expectTenancy: expectTenancyField(t) });
+
 const onboardingFields = (t: InputBuilder) => ({
   name: nameField(t),
   ...settingFields(t),
@@ -208,13 +210,17 @@ mutation('updateTenant', {
   description: "Changes a live tenant's settings, all or none. What is left out or null stays as it is.",
   adminOnly: true,
   input: (t) => ({
-    name: nameField(t),
+    ...choiceFields(t),
     ...settingFields(t),
     removeLabels: t.stringList({ description: 'The keys of labels to take off the namespace.' }),
   }),
   returns,
-  resolve: ({ name, removeLabels, ...settings }, { services, caller }) =>
-    services().tenants.settings.update(name, { ...changesOf(settings), removeLabels }, caller.name),
+  resolve: ({ name, expectTenancy, removeLabels, ...settings }, { services, caller }) =>
+    services().tenants.settings.update(
+      { name, expectTenancy },
+      { ...changesOf(settings), removeLabels },
+      caller.name,
+    ),
 });
 
 mutation('retireTenant', {
@@ -269,19 +275,19 @@ mutation('resyncTenant', {
 mutation('suspendTenant', {
   description: "Stops a tenant's instances and answers its calls with 503. Its data stays.",
   adminOnly: true,
-  input: (t) => ({ name: nameField(t) }),
+  input: choiceFields,
   returns,
-  resolve: ({ name }, { services, caller }) =>
-    services().tenants.settings.setSuspended(name, true, caller.name),
+  resolve: (tenant, { services, caller }) =>
+    services().tenants.settings.setSuspended(tenant, true, caller.name),
 });
 
 mutation('resumeTenant', {
   description: 'Ends a suspension.',
   adminOnly: true,
-  input: (t) => ({ name: nameField(t) }),
+  input: choiceFields,
   returns,
-  resolve: ({ name }, { services, caller }) =>
-    services().tenants.settings.setSuspended(name, false, caller.name),
+  resolve: (tenant, { services, caller }) =>
+    services().tenants.settings.setSuspended(tenant, false, caller.name),
 });
 
 mutation('updateTenantQuota', {
@@ -289,10 +295,14 @@ mutation('updateTenantQuota', {
     'Changes some limits and keeps the rest. A tenant that had no quota gets one. Nothing is deleted to fit.',
   adminOnly: true,
   input: (t) => ({
-    name: nameField(t),
+    ...choiceFields(t),
     quota: t.field({ type: [QuotaLimitInput], required: true, description: 'The limits to change.' }),
   }),
   returns,
-  resolve: ({ name, quota }, { services, caller }) =>
-    services().tenants.settings.update(name, { quota: quotaChangesOf(quota) }, caller.name),
+  resolve: ({ name, expectTenancy, quota }, { services, caller }) =>
+    services().tenants.settings.update(
+      { name, expectTenancy },
+      { quota: quotaChangesOf(quota) },
+      caller.name,
+    ),
 });
