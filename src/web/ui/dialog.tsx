@@ -14,8 +14,15 @@ export function Dialog({ title, onClose, children, ...events }: DialogProps) {
   const titleId = useId();
   useLayoutEffect(() => {
     const dialog = ref.current;
+    const card = document.activeElement?.closest('section');
     dialog?.showModal();
-    return () => dialog?.close();
+    return () => {
+      dialog?.close();
+      // Its button may have gone with what it did, and Tab would then start again at the top of the page.
+      if (!card || card.contains(document.activeElement)) return;
+      card.tabIndex = -1;
+      card.focus({ preventScroll: true });
+    };
   }, []);
   // Its button may be in a form, and a browser lets no submission out of a form within a form.
   return createPortal(

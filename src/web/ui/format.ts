@@ -47,7 +47,9 @@ export function formatRelative(msFromNow: number): string {
   const seconds = Math.abs(msFromNow) / 1000;
   if (msFromNow < 1000 && seconds < 10) return 'just now';
   const [unit, size] = units.find(([, size]) => seconds >= size) ?? ['s', 1];
-  const amount = `${Math.floor(seconds / size)} ${unit}`;
+  // What has just been set for a week from now is not “in 6 d”.
+  const slack = msFromNow > 0 ? 0.05 : 0;
+  const amount = `${Math.floor(seconds / size + slack)} ${unit}`;
   return msFromNow > 0 ? `in ${amount}` : `${amount} ago`;
 }
 

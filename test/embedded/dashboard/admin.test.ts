@@ -118,6 +118,9 @@ suiteNeeding('administration in the dashboard', needsChromium, () => {
     endpoint.status = 204;
     await confirm(page, 'Enable', 'billing');
     await button(page, 'Send dead ones again').waitFor();
+    await dialog.waitFor({ state: 'detached' });
+    await page.keyboard.press('Tab');
+    await textOf(page.locator(':focus')).toBe('Edit');
     await expectAccessible(page);
     await page.getByLabel('Event', { exact: true }).selectOption('tenant.active');
     await button(page, 'Send dead ones again').click();
