@@ -24,6 +24,10 @@ interface QueryOptions {
 }
 
 const defaultPollMs = 5000;
+/** A refresh asks for every loaded page, so a list that never stops changing costs about two requests a second. */
+const restPerPageMs = 500;
+/** How long Back still finds the pages that were loaded, and so the place among them. */
+const pagesKeptMs = 3_600_000;
 
 /**
  * A query's latest answer. The page says that it is live, so every query is asked again by itself:
@@ -60,6 +64,8 @@ interface Connection<Node> {
 export interface Pages<Node, Result = unknown> extends Loading<readonly Node[]> {
   /** The first page's whole answer, for what it has beside the nodes, such as a count. */
   readonly first?: Result;
+  /** True while `keepPrevious` shows the list for other variables. */
+  readonly previous?: boolean;
   /** Absent at the end of the list. */
   readonly loadMore?: () => Promise<unknown>;
 }
@@ -72,33 +78,43 @@ export function usePages<Result, Variables extends { after?: string | null }, No
   options: QueryOptions = {},
 ): Pages<Node, Result> {
   const freshness = useFreshness(options);
-  const { data, error, refetch, hasNextPage, fetchNextPage } = useInfiniteQuery(
-    {
-      ...freshness,
-      queryKey: [String(operation), variables, 'pages'],
-      queryFn: ({ pageParam }) => request(operation, { ...variables, after: pageParam }),
-      initialPageParam: null as string | null,
-      getNextPageParam(page) {
-        const info = connectionOf(page)?.pageInfo;
-        return info?.hasNextPage ? info.endCursor : undefined;
+  const { data, error, refetch, hasNextPage, fetchNextPage, isRefetching, isPlaceholderData } =
+    useInfiniteQuery(
+      {
+        ...freshness,
+        queryKey: [String(operation), variables, 'pages'],
+        queryFn: ({ pageParam }) => request(operation, { ...variables, after: pageParam }),
+        gcTime: pagesKeptMs,
+        initialPageParam: null as string | null,
+        getNextPageParam(page) {
+          const info = connectionOf(page)?.pageInfo;
+          return info?.hasNextPage ? info.endCursor : undefined;
+        },
+        // A poll asks for every loaded page, so a long list polls less often.
+        refetchInterval: ({ state }) =>
+          freshness.refetchInterval && freshness.refetchInterval * (state.data?.pages.length ?? 1),
       },
-      // A poll asks for every loaded page, so a long list polls less often.
-      refetchInterval: ({ state }) =>
-        freshness.refetchInterval && freshness.refetchInterval * (state.data?.pages.length ?? 1),
-    },
-    cache,
-  );
-  useRefreshOn(options, refetch);
+      cache,
+    );
+  const loaded = data?.pages.length ?? 1;
+  const [growing, setGrowing] = useState(false);
+  useRefreshOn(options, refetch, { held: growing, restMs: loaded * restPerPageMs });
 
-  // A refresh takes the place of a page that is on its way, so this asks until the list has grown.
+  // A refresh and a next page each discard the other. The user waits for the page, so that goes first.
   async function loadMore(): Promise<void> {
-    const next = await fetchNextPage({ cancelRefetch: false });
-    if (next.hasNextPage && !next.error && next.data?.pages.length === data?.pages.length) await loadMore();
+    setGrowing(true);
+    let next = await fetchNextPage();
+    // A mutation's refresh cannot be held back.
+    while (next.hasNextPage && !next.error && next.data?.pages.length === loaded)
+      next = await fetchNextPage({ cancelRefetch: false });
+    setGrowing(false);
+    if (isRefetching) void refetch();
   }
 
   return {
     data: data?.pages.flatMap((page) => connectionOf(page)?.nodes ?? []),
     first: data?.pages[0],
+    previous: isPlaceholderData,
     error: error ?? undefined,
     loadMore: hasNextPage ? loadMore : undefined,
   };
@@ -134,15 +150,19 @@ function useFreshness({ pollMs = defaultPollMs, constant, keepPrevious, enabled 
   };
 }
 
-function useRefreshOn({ refreshOn, enabled = true }: QueryOptions, refetch: () => Promise<unknown>): void {
+function useRefreshOn(
+  { refreshOn, enabled = true }: QueryOptions,
+  refetch: () => Promise<unknown>,
+  { held = false, restMs = 0 } = {},
+): void {
   const seen = useRef(refreshOn);
   // One at a time, since each would discard the last, and a stream of changes would let no answer through.
   const [asking, setAsking] = useState(false);
   useEffect(() => {
-    if (asking || Object.is(seen.current, refreshOn)) return;
+    if (asking || held || Object.is(seen.current, refreshOn)) return;
     seen.current = refreshOn;
     if (!enabled) return;
     setAsking(true);
-    void refetch().finally(() => setAsking(false));
-  }, [refreshOn, enabled, refetch, asking]);
+    void refetch().finally(() => setTimeout(() => setAsking(false), restMs));
+  }, [refreshOn, enabled, refetch, asking, held, restMs]);
 }

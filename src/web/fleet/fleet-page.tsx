@@ -8,7 +8,6 @@ import { formatCount } from '../ui/format.ts';
 import { PageHeader } from '../ui/layout.tsx';
 import { Link, paths, useSearchParameter } from '../ui/navigation.tsx';
 import { Empty, Loaded, Notice } from '../ui/notice.tsx';
-import { useDebounced } from '../ui/use-debounced.ts';
 import { FleetFilters, useFleetView } from './fleet-filters.tsx';
 import { FleetTable } from './fleet-table.tsx';
 import { OnboardDialog } from './onboard-dialog.tsx';
@@ -18,16 +17,17 @@ import { SearchBox } from './search-box.tsx';
 export function FleetPage() {
   const { mayAdminister } = useViewer();
   const system = useQuery(SystemDocument, {}, { pollMs: 10_000 }).data?.system;
-  const counts = useFleetCounts();
   const [search, setSearch] = useSearchParameter('search');
   const [groupId, setGroupId] = useSearchParameter('phase');
   const { variables, extraChoices } = useFleetView();
+  const counts = useFleetCounts(variables);
   const [filtering, setFiltering] = useState(extraChoices > 0);
   // The counts tell at once of a tenant that comes, goes or changes phase. Polling shows the rest.
   const tenants = usePages(FleetDocument, variables, ({ namespaces }) => namespaces, {
     keepPrevious: true,
-    refreshOn: useDebounced(counts),
+    refreshOn: counts,
   });
+  const error = tenants.error && new Error(tenants.error.message.replace(/^labelSelector/, '“Labels”'));
   const narrowed = Boolean(groupId || variables.search || extraChoices);
 
   return (
@@ -49,14 +49,14 @@ export function FleetPage() {
         </Notice>
       ))}
       <PhaseFilter counts={counts} selected={phaseGroup(groupId)} onSelect={setGroupId} />
-      <div className="card">
+      <div className="card fleet" aria-busy={tenants.previous}>
         <SearchBox value={search} onChange={setSearch}>
           <Button variant="quiet" aria-expanded={filtering} onClick={() => setFiltering(!filtering)}>
             Filters{extraChoices > 0 && ` (${extraChoices})`}
           </Button>
         </SearchBox>
         {filtering && <FleetFilters />}
-        <Loaded from={tenants}>
+        <Loaded from={{ data: tenants.data, error }}>
           {(rows) =>
             rows.length === 0 ? (
               <NoTenants narrowed={narrowed} />

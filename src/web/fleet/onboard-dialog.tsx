@@ -137,11 +137,11 @@ function NameInUse({ holder }: { holder: Holder }) {
     <Notice tone="warning">
       {name}
       {displayName && ` (${displayName})`} {whatItIs(holder)}
-      <div className="row name-choices">
+      <div className="row notice-actions">
         <Link className="button" to={paths.tenant(name)}>
           Open it
         </Link>
-        {!isRetired(holder) && (
+        {!isRetired(holder) && holder.tenancy && (
           <Link className="button" to={`${paths.tenant(name)}/settings`}>
             Change its settings
           </Link>
@@ -153,6 +153,8 @@ function NameInUse({ holder }: { holder: Holder }) {
 
 function whatItIs(holder: Holder): string {
   if (holder.purged) return 'is being purged. Wait until that is over, or choose another name.';
+  if (!holder.tenancy && !isRetired(holder))
+    return 'is named in the server’s settings, but has no namespace yet. Open it to create that.';
   const what = isRetired(holder)
     ? `a retired tenant, whose data is kept ${howLongKept(holder)}`
     : `a ${holder.suspended ? 'suspended' : 'live'} tenant`;

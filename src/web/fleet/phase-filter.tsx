@@ -3,6 +3,7 @@ import { useSubscription } from '../data/use-subscription.ts';
 import {
   FleetCountsDocument,
   type FleetCountsSubscription,
+  type FleetQueryVariables,
   type NamespacePhase,
 } from '../generated/operations.ts';
 import { formatCount } from '../ui/format.ts';
@@ -47,10 +48,11 @@ type Counts = ReadonlyMap<string, number>;
 
 const latest = (_before: unknown, event: FleetCountsSubscription) => event.namespaceSummaryChanged.phases;
 
-/** Of the whole fleet. They keep their identity until the server tells of a change. */
-export function useFleetCounts(): Counts | undefined {
-  const running = useSubscription(FleetCountsDocument, { suspended: false }, latest).data;
-  const stopped = useSubscription(FleetCountsDocument, { suspended: true }, latest).data;
+/** What the list would hold after a click on each tile. They keep their identity until the server tells of a change. */
+export function useFleetCounts({ search, plans, labelSelector }: FleetQueryVariables): Counts | undefined {
+  const filters = { search, plans, labelSelector };
+  const running = useSubscription(FleetCountsDocument, { ...filters, suspended: false }, latest).data;
+  const stopped = useSubscription(FleetCountsDocument, { ...filters, suspended: true }, latest).data;
   return useMemo(() => {
     if (!running || !stopped) return undefined;
     const countOf = ({ phases, suspended }: PhaseGroup): number =>

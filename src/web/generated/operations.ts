@@ -817,6 +817,8 @@ export type RemoveDomainInput = {
 
 /** The input of `resumeTenant`. */
 export type ResumeTenantInput = {
+  /** The `tenancy` of the tenant that is meant. If that tenant is gone, it fails with CONFLICT. */
+  expectTenancy?: InputMaybe<Scalars['String']['input']>;
   /** The tenant's namespace. */
   name: Scalars['String']['input'];
 };
@@ -990,6 +992,8 @@ export type SkipReason =
 
 /** The input of `suspendTenant`. */
 export type SuspendTenantInput = {
+  /** The `tenancy` of the tenant that is meant. If that tenant is gone, it fails with CONFLICT. */
+  expectTenancy?: InputMaybe<Scalars['String']['input']>;
   /** The tenant's namespace. */
   name: Scalars['String']['input'];
 };
@@ -1198,6 +1202,8 @@ export type UpdateHttpTriggerInput = {
 export type UpdateTenantInput = {
   /** Any text of up to 200 characters. An empty one removes it. */
   displayName?: InputMaybe<Scalars['String']['input']>;
+  /** The `tenancy` of the tenant that is meant. If that tenant is gone, it fails with CONFLICT. */
+  expectTenancy?: InputMaybe<Scalars['String']['input']>;
   /** Labels to put on the namespace. Its others stay. */
   labels?: InputMaybe<Array<LabelInput>>;
   /** Limits that differ from its plan's. */
@@ -1216,6 +1222,8 @@ export type UpdateTenantInput = {
 
 /** The input of `updateTenantQuota`. */
 export type UpdateTenantQuotaInput = {
+  /** The `tenancy` of the tenant that is meant. If that tenant is gone, it fails with CONFLICT. */
+  expectTenancy?: InputMaybe<Scalars['String']['input']>;
   /** The tenant's namespace. */
   name: Scalars['String']['input'];
   /** The limits to change. */
@@ -1581,7 +1589,10 @@ export type FleetQueryVariables = Exact<{
 export type FleetQuery = { namespaces: { totalCount: number, nodes: Array<{ displayName: string | null, plan: string | null, owner: string | null, lastError: string | null, createdAt: string, name: string, tenancy: string | null, phase: NamespacePhase, suspended: boolean, purged: boolean, purgeAt: string | null, parts: Array<{ name: string, state: PartState }> }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
 
 export type FleetCountsSubscriptionVariables = Exact<{
+  search?: InputMaybe<Scalars['String']['input']>;
   suspended?: InputMaybe<Scalars['Boolean']['input']>;
+  plans?: InputMaybe<Array<Scalars['String']['input']> | Scalars['String']['input']>;
+  labelSelector?: InputMaybe<Scalars['String']['input']>;
 }>;
 
 
@@ -3405,8 +3416,13 @@ fragment TenantStanding on NamespaceRecord {
   purgeAt
 }`) as unknown as TypedDocumentString<FleetQuery, FleetQueryVariables>;
 export const FleetCountsDocument = new TypedDocumentString(`
-    subscription FleetCounts($suspended: Boolean) {
-  namespaceSummaryChanged(suspended: $suspended) {
+    subscription FleetCounts($search: String, $suspended: Boolean, $plans: [String!], $labelSelector: String) {
+  namespaceSummaryChanged(
+    search: $search
+    suspended: $suspended
+    plans: $plans
+    labelSelector: $labelSelector
+  ) {
     phases {
       phase
       count

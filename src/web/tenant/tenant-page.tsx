@@ -10,13 +10,13 @@ import { Tokens } from '../tokens/tokens.tsx';
 import { Icon } from '../ui/icon.tsx';
 import { PageHeader } from '../ui/layout.tsx';
 import { Link, paths } from '../ui/navigation.tsx';
-import { Notice } from '../ui/notice.tsx';
 import { TenantBadges } from '../ui/status.tsx';
 import { type Section, Tabs } from '../ui/tabs.tsx';
 import { RelativeTime } from '../ui/time.tsx';
 import { Usage } from '../usage/usage.tsx';
 import { Overview } from './overview.tsx';
 import { RetiredTenant } from './retired-tenant.tsx';
+import { TenantNotices } from './tenant-notices.tsx';
 import { useTenant } from './tenant-scope.tsx';
 import { TenantSettings } from './tenant-settings.tsx';
 
@@ -86,20 +86,7 @@ export function TenantPage({ name, section }: { name: string; section: string })
           )
         }
       />
-      {tenant.suspended && !retired && (
-        <Notice tone="warning">
-          This tenant is suspended. Until an admin resumes it, its calls get 503, and nothing can be added or
-          deployed.
-        </Notice>
-      )}
-      {tenant.lastError && tenant.parts.every((part) => !part.lastError) && (
-        <Notice tone="warning">{tenant.lastError}</Notice>
-      )}
-      {tenant.warnings.map((warning) => (
-        <Notice key={warning} tone="warning">
-          {warning}
-        </Notice>
-      ))}
+      <TenantNotices />
       <Tabs
         base={paths.tenant(name)}
         current={section}

@@ -15,11 +15,16 @@ const billing = {
     return name === 'patient' ? { stillWorking: { message: 'Waiting for the ledger' } } : {};
   },
   async resync() {},
-  async remove() {},
+  async remove({ name }) {
+    if (brokenTenants.has(name)) throw new Error('The ledger is locked');
+  },
 };
 
 suiteNeeding('tenants in the dashboard', needsChromium, () => {
-  const { server, open } = sharedDashboard({ subscribers: [billing] });
+  const { server, open } = sharedDashboard({
+    subscribers: [billing],
+    settings: { FISSION_RESOURCE_NAMESPACES: 'fixed' },
+  });
 
   test('a tenant is onboarded by keyboard, and turns active with no reload', async () => {
     const page = await open('/');
@@ -36,6 +41,13 @@ suiteNeeding('tenants in the dashboard', needsChromium, () => {
     await textOf(row(page, 'acme')).toContain('Active');
     await textOf(page.getByRole('button', { name: /^Active/ })).toMatch(/\s1$/);
     await expectAccessible(page);
+
+    await button(page, 'Onboard tenant').press('Enter');
+    await page.keyboard.type('fixed');
+    await textOf(dialog).toContain('is named in the server’s settings, but has no namespace yet');
+    await link(dialog, 'Open it').press('Enter');
+    await button(page, 'Create the namespace').press('Enter');
+    await link(page, 'New function').waitFor();
   });
 
   test('a name in use is explained, and taken over only on purpose', async () => {
@@ -70,7 +82,7 @@ suiteNeeding('tenants in the dashboard', needsChromium, () => {
     await button(page, 'Onboard tenant').click();
     await name.fill(foreign);
     await button(dialog, 'Add label').click();
-    await dialog.getByLabel('Key of label 1').fill('team');
+    await page.keyboard.type('team');
     await dialog.getByLabel('Value of label 1').fill('Data Science');
     await dialog.getByText('Limits, metadata and owner').click();
     await dialog.getByLabel('Calls a second').fill('25');
@@ -206,10 +218,20 @@ suiteNeeding('tenants in the dashboard', needsChromium, () => {
     await button(dialog, 'Close').click();
     await link(page, 'Tenantry').click();
     await page.getByRole('button', { name: /^Retired/ }).click();
+    brokenTenants.add(name);
     purge.release();
     await textOf(card(page, 'Messages')).toContain('Purge doomed: done.');
-    await textOf(row(page, name)).toContain('Purged');
     expect(new URL(page.url()).search).toBe('?phase=retired');
+    await button(page, 'Onboard tenant').click();
+    await page.keyboard.type(name);
+    await textOf(dialog).toContain('doomed is being purged');
+    await link(dialog, 'Open it').click();
+    await textOf(page.getByRole('main')).toMatch(/Being purged.*is being purged.*The ledger is locked/s);
+    brokenTenants.clear();
+    await admin.change(op.ResyncTenantDocument, { name });
+    await page.getByText('This tenant was purged').waitFor();
+    await page.goBack();
+    await textOf(row(page, name)).toContain('Purged');
     await link(page, name).click();
     await page.getByText('This tenant was purged').waitFor();
     expect(
@@ -220,7 +242,7 @@ suiteNeeding('tenants in the dashboard', needsChromium, () => {
     ).toBe(0);
   });
 
-  test('a purge that is on its way spares a new tenant of the same name', async () => {
+  test('a purge or a suspension that is on its way spares a new tenant of the same name', async () => {
     const { admin } = server;
     const { name } = await admin.onboard('reused');
     const page = await open('/tenants/reused/settings');
@@ -239,6 +261,17 @@ suiteNeeding('tenants in the dashboard', needsChromium, () => {
     purge.release();
     await textOf(card(page, 'Messages')).toContain('that you meant is gone, so nothing was changed');
     expect(await admin.tenant(name)).toMatchObject({ phase: 'ACTIVE', purged: false });
+
+    const suspension = await hold(page, 'SuspendTenant');
+    await button(page, 'Suspend reused').click();
+    await button(dialog, 'Suspend').click();
+    await suspension.arrived;
+    await admin.retire(name, 'PURGE');
+    await admin.onboard(name, { displayName: 'The third' });
+    await page.getByText('The third · Routes below').waitFor();
+    suspension.release();
+    await textOf(card(page, 'Messages')).toMatch(/Suspend reused: .* that you meant is gone/);
+    expect(await admin.tenant(name)).toMatchObject({ suspended: false });
   });
 
   test('a domain is added, says why it does not answer, and is changed and removed', async () => {
@@ -301,12 +334,21 @@ suiteNeeding('tenants in the dashboard', needsChromium, () => {
     const page = await open('/?search=many');
     const names = () => expect.poll(() => page.getByRole('table').getByRole('link').allInnerTexts());
     await page.getByText('Showing 50 of 55').waitFor();
+    // In a busy fleet, a refresh is always on its way and the next is always due.
+    const tile = (name: string) => textOf(page.getByRole('button', { name: new RegExp(`^${name}`) }));
+    const refresh = await holdMatching(page, '"after":null');
+    await admin.change(op.SuspendTenantDocument, { name: 'many-100' });
+    await refresh.arrived;
     const secondPage = await holdMatching(page, '"after":"');
     await button(page, 'Show more').click();
     await secondPage.arrived;
-    await admin.change(op.SuspendTenantDocument, { name: 'many-100' });
-    await textOf(row(page, 'many-100')).toContain('Suspended');
+    await admin.change(op.SuspendTenantDocument, { name: 'many-101' });
+    await tile('Suspended').toMatch(/\s2$/);
+    await tile('All').toMatch(/\s55$/);
     secondPage.release();
+    await page.getByText('Showing 55 of 55').waitFor();
+    refresh.release();
+    await textOf(row(page, 'many-101')).toContain('Suspended');
     await link(page, 'many-154').click();
     await card(page, 'Parts').waitFor();
     await page.goBack();
@@ -320,10 +362,11 @@ suiteNeeding('tenants in the dashboard', needsChromium, () => {
     await page.getByLabel('Search tenants').fill('many');
     await button(page, 'Filters').click();
     await page.getByLabel('Labels').fill('seats in (');
-    await page.getByRole('alert').waitFor();
+    await textOf(page.getByRole('alert')).toContain('“Labels” is not valid');
     await page.getByLabel('Labels').fill('seats>51');
     await page.getByLabel('Order').selectOption('desc');
     await names().toEqual(['many-154', 'many-153', 'many-152']);
+    await tile('All').toMatch(/\s3$/);
     await expectAccessible(page);
     await page.getByRole('button', { name: /^Suspended/ }).click();
     await page.getByText('No tenant matches').waitFor();
