@@ -1,6 +1,9 @@
 import type { ObjectRef } from '@pothos/core';
 import type { ConfigurationField } from '../../../fetcher/configuration-files.ts';
 import { ConfigurationView } from '../../../functions/views/configuration-view.ts';
+import type { FunctionView } from '../../../functions/views/function-view.ts';
+import type { NamespaceRecord } from '../../../tenants/record.ts';
+import type { Context } from '../context.ts';
 import { builder, readsTheCluster, type Types } from './builder.ts';
 import { FunctionType } from './function.ts';
 import {
@@ -41,6 +44,13 @@ const EntryInput = builder.inputType('ConfigEntryInput', {
 const sorted = (entries: Record<string, string>): Array<[string, string]> =>
   Object.entries(entries).sort(([a], [b]) => (a < b ? -1 : 1));
 
+/** Its views share one list of the tenant's functions, which each would otherwise make and sort for itself. */
+function viewMaker({ services }: Context, tenant: NamespaceRecord) {
+  let functions: FunctionView[] | undefined;
+  const listFunctions = () => (functions ??= services().views.functions.list(tenant));
+  return (object: ConfigurationView['object']) => new ConfigurationView(listFunctions, tenant, object);
+}
+
 /** Declares the type, its list and its two mutations. */
 function declareStored(
   field: ConfigurationField,
@@ -61,10 +71,7 @@ function declareStored(
       functions: t.field({
         type: [FunctionType],
         description: 'The functions that use it.',
-        resolve: ({ tenant, name }, _args, { services }) =>
-          services()
-            .views.functions.list(tenant)
-            .filter((fn) => fn.namesIn(field).includes(name)),
+        resolve: (view) => view.usersAs(field),
       }),
     }),
   });
@@ -79,7 +86,7 @@ function declareStored(
         const tenant = servedTenant(context, namespace);
         if (!tenant) return [];
         const objects = await context.services().configuration.list(tenant, field);
-        return objects.map((object) => new ConfigurationView(undefined, tenant, object));
+        return objects.map(viewMaker(context, tenant));
       },
     }),
   );
@@ -98,7 +105,7 @@ function declareStored(
       const object = await context
         .services()
         .configuration.set(tenant, field, input.name, input.entries, input);
-      return new ConfigurationView(undefined, tenant, object);
+      return viewMaker(context, tenant)(object);
     },
   });
 
@@ -118,10 +125,7 @@ builder.objectField(SecretType, 'buildSecretOf', (t) =>
   t.field({
     type: [FunctionType],
     description: 'The functions whose builds read it.',
-    resolve: ({ tenant, name }, _args, { services }) =>
-      services()
-        .views.functions.list(tenant)
-        .filter((fn) => fn.latestPackage?.buildSecret === name),
+    resolve: (view) => view.buildSecretOf,
   }),
 );
 
@@ -149,7 +153,7 @@ builder.queryField('configMap', (t) =>
     async resolve(_root, { namespace, name }, context) {
       const tenant = servedTenant(context, namespace);
       const object = tenant && (await context.services().configuration.find(tenant, 'configmaps', name));
-      return tenant && object && new ConfigurationView(undefined, tenant, object);
+      return tenant && object && viewMaker(context, tenant)(object);
     },
   }),
 );
