@@ -1,5 +1,5 @@
 // Retakes docs/dashboard.png from a throw-away server. It needs Chromium, and a current `npm run build`.
-import { execFileSync } from 'node:child_process';
+import { spawnSync } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -36,7 +36,9 @@ const config = readConfig({
   TENANTRY_PORT: '0',
   TENANTRY_ROUTER_PORT: '0',
 });
-const executablePath = execFileSync('which', ['chromium'], { encoding: 'utf8' }).trim();
+const [executablePath] = spawnSync('which', ['chromium-headless-shell', 'chromium'], {
+  encoding: 'utf8',
+}).stdout.split('\n');
 const app = await startApp(config, { log: pino({ enabled: false }) });
 const browser = await chromium.launch({ executablePath });
 try {

@@ -7,7 +7,7 @@ import { isRecord } from '../lib/json.ts';
 const notChanges = new Set(['namespace', 'name', 'id', 'expectedId', 'wait', 'tenants', 'unzipLimits']);
 
 const plainText = new Set([
-  ...['displayName', 'removeLabels', 'plan', 'expect', 'expectTenancy'],
+  ...['displayName', 'removeLabels', 'plan', 'expect', 'expectedTenancy'],
   ...['mode', 'scope', 'role', 'language', 'executor', 'environment', 'entrypoint', 'image', 'cpu', 'memory'],
   ...[
     'route',

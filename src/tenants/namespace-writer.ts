@@ -45,13 +45,13 @@ export function isRetired(name: string): Refusal {
 /** A name outlives its tenant, so a caller can say which tenant of that name it means. */
 export interface TenantChoice {
   readonly name: string;
-  readonly expectTenancy?: string | undefined;
+  readonly expectedTenancy?: string | undefined;
 }
 
-export function requireTenancy(found: Namespace | undefined, { name, expectTenancy }: TenantChoice): void {
-  if (expectTenancy === undefined || (found && tenancyOf(found) === expectTenancy)) return;
+export function requireTenancy(found: Namespace | undefined, { name, expectedTenancy }: TenantChoice): void {
+  if (expectedTenancy === undefined || (found && tenancyOf(found) === expectedTenancy)) return;
   const message = `The tenant ${quote(name)} that you meant is gone, so nothing was changed.`;
-  throw refusal('CONFLICT', message, 'expectTenancy');
+  throw refusal('CONFLICT', message, 'expectedTenancy');
 }
 
 /** Whether a purge deletes the whole namespace. */

@@ -10,7 +10,7 @@ export interface OnboardingInput extends Omit<SettingChanges, 'removeLabels'> {
   /** The login whose namespace this is to be. */
   readonly owner?: Login | undefined;
   readonly expect?: Expectation | undefined;
-  readonly expectTenancy?: string | undefined;
+  readonly expectedTenancy?: string | undefined;
 }
 
 export function checkOnboarding(input: OnboardingInput, ownNamespace: string): void {

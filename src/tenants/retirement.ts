@@ -42,7 +42,7 @@ export interface RetirementInput {
   /** Unless given, PURGE if there is a delay, and else DETACH. */
   readonly mode?: RetireMode | undefined;
   readonly purgeAfterSeconds?: number | undefined;
-  readonly expectTenancy?: string | undefined;
+  readonly expectedTenancy?: string | undefined;
   readonly expectRetired?: boolean | undefined;
 }
 

@@ -75,15 +75,15 @@ describe('on a running server', () => {
       expect(await onboarding({ name: 'unheard-of', expect: 'RETIRED' })).toMatchObject([
         { code: 'NOT_FOUND' },
       ]);
-      const { tenancy: expectTenancy } = await admin.onboard(name, {
+      const { tenancy: expectedTenancy } = await admin.onboard(name, {
         expect: how === 'adopted' ? 'NAMESPACE' : 'NEW',
       });
 
-      expect(await purging({ expectTenancy, expectRetired: true })).toMatchObject(conflict);
+      expect(await purging({ expectedTenancy, expectRetired: true })).toMatchObject(conflict);
       expect(await onboarding({ expect: 'RETIRED' })).toMatchObject(conflict);
       await retire(server, name, day);
       expect(await onboarding({ expect: 'NAMESPACE' })).toMatchObject(conflict);
-      expect(await purging({ expectTenancy, expectRetired: true })).toEqual([]);
+      expect(await purging({ expectedTenancy, expectRetired: true })).toEqual([]);
 
       const { tenancy } = await admin.onboard(name);
       for (const [change, input] of [
@@ -92,12 +92,12 @@ describe('on a running server', () => {
         [op.UpdateTenantDocument, { displayName: 'Meant' }],
         [op.UpdateTenantQuotaDocument, { quota: [{ resource: 'pods', limit: '1' }] }],
       ] as const) {
-        expect(await admin.refusals(change, { name, ...input, expectTenancy })).toMatchObject(conflict);
-        expect(await admin.refusals(change, { name, ...input, expectTenancy: tenancy })).toEqual([]);
+        expect(await admin.refusals(change, { name, ...input, expectedTenancy })).toMatchObject(conflict);
+        expect(await admin.refusals(change, { name, ...input, expectedTenancy: tenancy })).toEqual([]);
       }
       await retire(server, name, day);
-      expect(await purging({ expectTenancy })).toMatchObject(conflict);
-      expect(await onboarding({ expect: 'RETIRED', expectTenancy })).toMatchObject(conflict);
+      expect(await purging({ expectedTenancy })).toMatchObject(conflict);
+      expect(await onboarding({ expect: 'RETIRED', expectedTenancy })).toMatchObject(conflict);
       expect(await admin.tenant(name)).toMatchObject({ phase: 'REMOVED', purged: false });
     },
   );

@@ -680,7 +680,7 @@ export type OnboardTenantInput = {
   /** Unless given, it takes whatever it finds. */
   expect?: InputMaybe<OnboardingExpectation>;
   /** The `tenancy` of the tenant that is meant. If that tenant is gone, it fails with CONFLICT. */
-  expectTenancy?: InputMaybe<Scalars['String']['input']>;
+  expectedTenancy?: InputMaybe<Scalars['String']['input']>;
   /** Labels to put on the namespace. Its others stay. */
   labels?: InputMaybe<Array<LabelInput>>;
   /** Limits that differ from its plan's. */
@@ -818,7 +818,7 @@ export type RemoveDomainInput = {
 /** The input of `resumeTenant`. */
 export type ResumeTenantInput = {
   /** The `tenancy` of the tenant that is meant. If that tenant is gone, it fails with CONFLICT. */
-  expectTenancy?: InputMaybe<Scalars['String']['input']>;
+  expectedTenancy?: InputMaybe<Scalars['String']['input']>;
   /** The tenant's namespace. */
   name: Scalars['String']['input'];
 };
@@ -841,7 +841,7 @@ export type RetireTenantInput = {
   /** Fail with CONFLICT if the tenant is live, as one that was brought back is. */
   expectRetired?: InputMaybe<Scalars['Boolean']['input']>;
   /** The `tenancy` of the tenant that is meant. If that tenant is gone, it fails with CONFLICT. */
-  expectTenancy?: InputMaybe<Scalars['String']['input']>;
+  expectedTenancy?: InputMaybe<Scalars['String']['input']>;
   /** Unless given, PURGE with a delay and DETACH without. */
   mode?: InputMaybe<RetireMode>;
   /** The tenant's namespace. */
@@ -993,7 +993,7 @@ export type SkipReason =
 /** The input of `suspendTenant`. */
 export type SuspendTenantInput = {
   /** The `tenancy` of the tenant that is meant. If that tenant is gone, it fails with CONFLICT. */
-  expectTenancy?: InputMaybe<Scalars['String']['input']>;
+  expectedTenancy?: InputMaybe<Scalars['String']['input']>;
   /** The tenant's namespace. */
   name: Scalars['String']['input'];
 };
@@ -1005,7 +1005,7 @@ export type TenantInput = {
   /** Unless given, it takes whatever it finds. */
   expect?: InputMaybe<OnboardingExpectation>;
   /** The `tenancy` of the tenant that is meant. If that tenant is gone, it fails with CONFLICT. */
-  expectTenancy?: InputMaybe<Scalars['String']['input']>;
+  expectedTenancy?: InputMaybe<Scalars['String']['input']>;
   /** Labels to put on the namespace. Its others stay. */
   labels?: InputMaybe<Array<LabelInput>>;
   /** Limits that differ from its plan's. */
@@ -1203,7 +1203,7 @@ export type UpdateTenantInput = {
   /** Any text of up to 200 characters. An empty one removes it. */
   displayName?: InputMaybe<Scalars['String']['input']>;
   /** The `tenancy` of the tenant that is meant. If that tenant is gone, it fails with CONFLICT. */
-  expectTenancy?: InputMaybe<Scalars['String']['input']>;
+  expectedTenancy?: InputMaybe<Scalars['String']['input']>;
   /** Labels to put on the namespace. Its others stay. */
   labels?: InputMaybe<Array<LabelInput>>;
   /** Limits that differ from its plan's. */
@@ -1223,7 +1223,7 @@ export type UpdateTenantInput = {
 /** The input of `updateTenantQuota`. */
 export type UpdateTenantQuotaInput = {
   /** The `tenancy` of the tenant that is meant. If that tenant is gone, it fails with CONFLICT. */
-  expectTenancy?: InputMaybe<Scalars['String']['input']>;
+  expectedTenancy?: InputMaybe<Scalars['String']['input']>;
   /** The tenant's namespace. */
   name: Scalars['String']['input'];
   /** The limits to change. */

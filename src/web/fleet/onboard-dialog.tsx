@@ -53,7 +53,7 @@ export function OnboardDialog({ onClose }: { onClose(): void }) {
     const { onboardTenant } = await mutate(OnboardTenantDocument, {
       name,
       expect: takeOver ?? 'NEW',
-      expectTenancy: takeOver && holder?.tenancy,
+      expectedTenancy: takeOver && holder?.tenancy,
       displayName: changes.displayName,
       plan: changes.plan,
       labels: changes.labels,
@@ -84,7 +84,7 @@ export function OnboardDialog({ onClose }: { onClose(): void }) {
       <TextField
         label="Name"
         field={form.field('name')}
-        apiNames={['expectTenancy']}
+        apiNames={['expectedTenancy']}
         placeholder="acme"
         required
         hint="Lower-case letters, digits and hyphens. It names the namespace and begins each route."

@@ -24,7 +24,7 @@ export function LimitsDialog({
       form={form}
       editing
       onSubmit={({ changes }) =>
-        mutate(UpdateTenantDocument, { name, expectTenancy: tenancy, ...termsInput(changes) })
+        mutate(UpdateTenantDocument, { name, expectedTenancy: tenancy, ...termsInput(changes) })
       }
       onClose={onClose}
     >

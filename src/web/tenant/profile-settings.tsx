@@ -46,7 +46,7 @@ function ProfileForm({ profile }: { profile: NonNullable<TenantProfileQuery['nam
         const labels = ifChanged(changes.labels, (edited) => changedEntries(stored.labels, edited));
         return mutate(UpdateTenantDocument, {
           name,
-          expectTenancy: tenancy,
+          expectedTenancy: tenancy,
           displayName: changes.displayName,
           plan: changes.plan,
           labels: labels?.set,

@@ -47,7 +47,7 @@ export function RetireDialog({ initial = 'week', onClose }: { initial?: Fate; on
           name,
           mode: fate === 'keep' ? 'DETACH' : 'PURGE',
           purgeAfterSeconds: delays[fate],
-          expectTenancy: tenant.tenancy,
+          expectedTenancy: tenant.tenancy,
           expectRetired: retired,
         })
       }

@@ -51,7 +51,7 @@ function Kept() {
         verb="Bring back"
         subject={name}
         variant="primary"
-        action={() => mutate(OnboardTenantDocument, { name, expect: 'RETIRED', expectTenancy: tenancy })}
+        action={() => mutate(OnboardTenantDocument, { name, expect: 'RETIRED', expectedTenancy: tenancy })}
       >
         It returns with its functions, secrets and tokens, but without its domains. It will not be purged.
         {suspended && ' It stays suspended until you resume it.'}

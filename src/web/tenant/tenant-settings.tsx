@@ -16,7 +16,7 @@ const suspension = 'Its instances stop and its calls get 503. Its data stays.';
 
 export function TenantSettings() {
   const { name, tenancy, suspended, source, exists } = useTenant();
-  const meant = { name, expectTenancy: tenancy };
+  const meant = { name, expectedTenancy: tenancy };
   const isStatic = source === 'ENV';
   return (
     <div className="halves">

@@ -63,8 +63,14 @@ suiteNeeding('activity in the dashboard', needsChromium, () => {
     await plot.tap({ position: { x: 1, y: 10 } });
     await textOf(traffic).toMatch(/Calls\s+0\s/);
     await plot.press('End');
-    for (let step = 0; step < 6; step++) await plot.press('ArrowLeft');
-    expect(await plot.getAttribute('aria-valuetext')).toContain('Calls 1, Errors 1');
+    for (let step = 0; step < 5; step++) await plot.press('ArrowLeft');
+    // Three days are six steps, or seven if a step has begun since that call.
+    const readings = [];
+    for (const key of ['ArrowLeft', 'ArrowLeft']) {
+      await plot.press(key);
+      readings.push(await plot.getAttribute('aria-valuetext'));
+    }
+    expect(readings.filter((reading) => reading.includes('Calls 1, Errors 1'))).toHaveLength(1);
     await expectAccessible(page);
     await plot.press('Escape');
     await textOf(traffic).toMatch(/Calls\s+22\s/);

@@ -80,18 +80,18 @@ const settingFields = (t: InputBuilder) => ({
   limits: t.field({ type: TenantLimitsInput, description: "Limits that differ from its plan's." }),
 });
 
-const expectTenancyField = (t: InputBuilder) =>
+const expectedTenancyField = (t: InputBuilder) =>
   t.string({
     description: 'The `tenancy` of the tenant that is meant. If that tenant is gone, it fails with CONFLICT.',
   });
 
-const choiceFields = (t: InputBuilder) => ({ name: nameField(t), expectTenancy: expectTenancyField(t) });
+const choiceFields = (t: InputBuilder) => ({ name: nameField(t), expectedTenancy: expectedTenancyField(t) });
 
 const onboardingFields = (t: InputBuilder) => ({
   name: nameField(t),
   ...settingFields(t),
   expect: t.field({ type: ExpectationEnum, description: 'Unless given, it takes whatever it finds.' }),
-  expectTenancy: expectTenancyField(t),
+  expectedTenancy: expectedTenancyField(t),
   owner: t.field({
     type: OwnerInput,
     description: 'The login whose tenant this is to be, where logins cannot onboard themselves.',
@@ -133,7 +133,7 @@ const RetireModeEnum = builder.enumType('RetireMode', {
   }),
 });
 
-type SettingsInput = Omit<typeof TenantInput.$inferInput, 'name' | 'owner' | 'expect' | 'expectTenancy'>;
+type SettingsInput = Omit<typeof TenantInput.$inferInput, 'name' | 'owner' | 'expect' | 'expectedTenancy'>;
 
 function changesOf({ labels, quota, ...rest }: SettingsInput): SettingChanges {
   return {
@@ -144,8 +144,8 @@ function changesOf({ labels, quota, ...rest }: SettingsInput): SettingChanges {
 }
 
 function onboardingOf(input: typeof TenantInput.$inferInput): OnboardingInput {
-  const { name, owner, expect, expectTenancy, ...settings } = input;
-  return { name, ...given({ owner, expect, expectTenancy }), ...changesOf(settings) };
+  const { name, owner, expect, expectedTenancy, ...settings } = input;
+  return { name, ...given({ owner, expect, expectedTenancy }), ...changesOf(settings) };
 }
 
 /** The record, with what its onboarding did. */
@@ -215,9 +215,9 @@ mutation('updateTenant', {
     removeLabels: t.stringList({ description: 'The keys of labels to take off the namespace.' }),
   }),
   returns,
-  resolve: ({ name, expectTenancy, removeLabels, ...settings }, { services, caller }) =>
+  resolve: ({ name, expectedTenancy, removeLabels, ...settings }, { services, caller }) =>
     services().tenants.settings.update(
-      { name, expectTenancy },
+      { name, expectedTenancy },
       { ...changesOf(settings), removeLabels },
       caller.name,
     ),
@@ -235,7 +235,7 @@ mutation('retireTenant', {
     purgeAfterSeconds: t.int({
       description: 'Detach it now and purge it after this long, unless it is onboarded again first.',
     }),
-    expectTenancy: expectTenancyField(t),
+    expectedTenancy: expectedTenancyField(t),
     expectRetired: t.boolean({
       description: 'Fail with CONFLICT if the tenant is live, as one that was brought back is.',
     }),
@@ -299,9 +299,9 @@ mutation('updateTenantQuota', {
     quota: t.field({ type: [QuotaLimitInput], required: true, description: 'The limits to change.' }),
   }),
   returns,
-  resolve: ({ name, expectTenancy, quota }, { services, caller }) =>
+  resolve: ({ name, expectedTenancy, quota }, { services, caller }) =>
     services().tenants.settings.update(
-      { name, expectTenancy },
+      { name, expectedTenancy },
       { quota: quotaChangesOf(quota) },
       caller.name,
     ),
