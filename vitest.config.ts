@@ -101,7 +101,7 @@ export default defineConfig({
           name: 'package',
           include: ['test/package/**/*.test.ts'],
           provide: { backend: 'embedded' },
-          // Its first step installs from a registry, twice, and builds the package.
+          // Its first step installs from a registry, twice, at a low priority.
           hookTimeout: 1_200_000,
         },
       },

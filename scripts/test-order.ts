@@ -24,18 +24,12 @@ const slowest = [
   'released',
 ];
 
-const compilesGo = ({ moduleId }: TestSpecification): boolean => moduleId.endsWith('/languages.test.ts');
-
 /** Starts the slowest files first, so that the workers end together. A fresh clone has no timings to go by. */
 export class SlowFirst extends BaseSequencer {
   override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
-    const sorted = await super.sort(files);
-    // A cluster runs one file at a time. Its `languages` comes last, when the embedded one has filled Go's cache.
-    if (files.every(({ project }) => project.name === 'kubernetes'))
-      return sorted.sort((a, b) => Number(compilesGo(a)) - Number(compilesGo(b)));
     const slow = slowest.flatMap((name) =>
       files.filter(({ moduleId }) => moduleId.endsWith(`/${name}.test.ts`)),
     );
-    return [...new Set([...slow, ...sorted])];
+    return [...new Set([...slow, ...(await super.sort(files))])];
   }
 }

@@ -76,20 +76,16 @@ async function kubernetesSuitePasses(suites: Suites, filters: string[]): Promise
   return maySkip;
 }
 
-/** Sets the exit code. `filters` go to vitest, and TENANTRY_TEST_BACKEND chooses one suite of the two. */
+/** Sets the exit code. `filters` go to vitest. */
 export async function runSuites(suites: Suites, filters: string[]): Promise<void> {
-  const only = process.env.TENANTRY_TEST_BACKEND;
-  if (only && only !== 'embedded' && only !== 'kubernetes')
-    throw new Error(`TENANTRY_TEST_BACKEND must be embedded or kubernetes, not ${only}.`);
   // `.ci/run` installs programs here. They come last, so that the machine's own interpreters are the ones tested.
   const tools = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'tenantry/tools/bin');
   process.env.PATH += `${delimiter}${tools}`;
   const closingLog = join(mkdtempSync(join(tmpdir(), 'tenantry-closing-')), 'log');
   process.env.TENANTRY_TEST_CLOSING_LOG = closingLog;
 
-  const embeddedPassed =
-    only === 'kubernetes' || (await passes(process.execPath, vitestArguments(suites.embedded, filters)));
-  const kubernetesPassed = only === 'embedded' || (await kubernetesSuitePasses(suites, filters));
+  const embeddedPassed = await passes(process.execPath, vitestArguments(suites.embedded, filters));
+  const kubernetesPassed = await kubernetesSuitePasses(suites, filters);
   if (existsSync(closingLog)) process.stderr.write(readFileSync(closingLog));
   rmSync(dirname(closingLog), { recursive: true });
   if (!embeddedPassed) console.error(`The ${suites.embedded} suite failed: see above.`);

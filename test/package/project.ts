@@ -56,7 +56,8 @@ export async function projectWith(source: string): Promise<Project> {
   const folder = temporaryDirectory();
   writeFileSync(join(folder, 'package.json'), '{ "private": true, "type": "module" }');
   const flags = ['--no-audit', '--no-fund', '--prefer-offline', '--loglevel=warn'];
-  const { stdout, stderr } = await run(folder, 'npm', 'install', ...flags, source);
+  // CI runs this beside other tests, whose deadlines it must not spoil.
+  const { stdout, stderr } = await run(folder, 'nice', '-n', '19', 'npm', 'install', ...flags, source);
   return { folder, output: stdout + stderr };
 }
 

@@ -7,7 +7,7 @@ source "$(dirname "${BASH_SOURCE[0]}")/tools.sh"
 programs=(
   etcd kube-apiserver kube-controller-manager kube-scheduler kube-proxy kubelet kubectl
   containerd containerd-shim-runc-v2 ctr crun busybox
-  ip iptables openssl tar unshare setpriv setsid mount findmnt pkill
+  ip iptables openssl tar unshare setpriv mount findmnt pkill
 )
 network_plugins=(bridge host-local loopback)
 

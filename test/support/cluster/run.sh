@@ -37,13 +37,8 @@ stop_and_exit() {
   exit "$1"
 }
 
-# Linux may share the processor equally among sessions, and each function host and browser of other
-# tests has one. In its own, the cluster gets enough to renew its leases. A terminal would be lost.
-own_session=(setsid)
-if [[ -t 0 ]]; then own_session=(); fi
-
 # --pdeathsig and --kill-child take the cluster down even if this script gets SIGKILL.
-setpriv --pdeathsig KILL "${own_session[@]}" \
+setpriv --pdeathsig KILL \
   unshare --net --mount --uts --ipc --pid --fork --mount-proc --kill-child \
   "$BASH" "$here/init.sh" "$@" <&0 &
 unshare_pid=$!
