@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parseQuantity, sameQuantity } from '../../src/cluster/quantity.ts';
 import { parseTtl } from '../../src/functions/ttl.ts';
-import { fractionUsed } from '../../src/web/tenant/quantity.ts';
+import { fractionUsed } from '../../src/web/limits/quantity.ts';
 import { check, textOf } from './support/properties.ts';
 
 test('a ttl is what the calendar makes of it, from a minute up to 36,500 days', () => {
