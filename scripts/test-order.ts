@@ -3,6 +3,7 @@ import { BaseSequencer, type TestSpecification } from 'vitest/node';
 /** `languages` leads because it fills Go's build cache, which `hosts/go` would otherwise have to do too. */
 const slowest = [
   'languages',
+  'history/contract',
   'disk',
   'unruly-functions',
   'dashboard/code',
@@ -22,6 +23,13 @@ const slowest = [
   'configuration',
   'start-and-stop',
   'released',
+  'nodejs-builds',
+  'style-conformance',
+  'python-build',
+  'example-apps',
+  'webhook-kills',
+  'slot-kills',
+  'deploys',
 ];
 
 /** Starts the slowest files first, so that the workers end together. A fresh clone has no timings to go by. */
