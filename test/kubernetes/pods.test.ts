@@ -1,4 +1,4 @@
-import { beforeAll, describe, expect, test } from 'vitest';
+import { beforeAll, describe, expect, test, onTestFinished } from 'vitest';
 import { stringify } from 'yaml';
 import { kinds } from '../../src/cluster/kinds.ts';
 import { CreateEnvironmentDocument } from '../generated/operations.ts';
@@ -330,6 +330,30 @@ describe('what keeps a function from running is named on it and on its environme
     await expect.poll(() => tenant.lastError(kinds.environment, name)).toContain(reason);
     await expect.poll(() => tenant.lastError(kinds.function, name)).toContain(reason);
     await tenant.delete(kinds.environment, name);
+  });
+
+  test('a rejected pool, which is noted once and not tried again for that note', async () => {
+    const name = uniqueName('bad');
+    await tenant.create(environment(tenant.name, name));
+    const { metadata } = await tenant.get(kinds.environment, name);
+    const reader = new AbortController();
+    onTestFinished(() => reader.abort());
+    const scope = { namespace: tenant.name };
+    const changes = await server.cluster.watch(kinds.environment, scope, metadata.resourceVersion, reader.signal);
+
+    await server.cluster.patch(kinds.environment, metadata, { spec: { runtime: { podspec: { dnsPolicy: 'Sometimes' } } } });
+    await expect.poll(() => tenant.lastError(kinds.environment, name)).toContain('dnsPolicy');
+    await tenant.deploy(name, identifying(), { environment: { name } });
+    await expect.poll(() => tenant.lastError(kinds.function, name)).toContain('dnsPolicy');
+    await tenant.delete(kinds.environment, name);
+
+    const noted = [];
+    for await (const { type, object } of changes) {
+      if (object.metadata.name !== name) continue;
+      if (type === 'DELETED') break;
+      noted.push('tenantry.io/last-error' in (object.metadata.annotations ?? {}));
+    }
+    expect(noted).toEqual([false, true]);
   });
 
   test('an exhausted quota, until it is raised', async () => {

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { podMarks } from '../../cluster/annotations.ts';
 import type { Environment, FissionFunction } from '../../cluster/fission.ts';
 import { deriveName } from '../../cluster/names.ts';
@@ -100,6 +101,16 @@ export class Manifests {
     return this.#remembered(environment, environment.metadata.namespace, (context) =>
       poolManifest(context, environment),
     );
+  }
+
+  /**
+   * Keeps a pool's manifest through a change that leaves it as it was. A rejection is remembered by its manifest,
+   * and noting one on the environment is such a change.
+   */
+  environmentChanged(previous: Environment, current: Environment): void {
+    const known = this.#known.get(previous);
+    if (!known || known.context !== this.#deps.contexts.of(current.metadata.namespace)) return;
+    if (isDeepStrictEqual(known.manifest, this.pool(current))) this.#known.set(current, known);
   }
 
   /** For a pooled function whose resources are not those of the warm pods: what a pod like them would be. */

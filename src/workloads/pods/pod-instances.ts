@@ -102,6 +102,9 @@ export class PodInstances implements Instances, Module {
     caches.functions.onChange(({ object, current }) => {
       if (!current) this.#memoryKills.delete(object.metadata.uid);
     });
+    caches.environments.onChange(({ previous, current }) => {
+      if (previous && current) this.#manifests.environmentChanged(previous, current);
+    });
     const { accounts, limitRanges } = contexts;
     for (const cache of [
       this.#pods.cache,
