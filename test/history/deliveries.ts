@@ -315,8 +315,8 @@ export function deliveriesContract(newStore): void {
     await bench.skipTo(clock.now() + 5 * dayMs + 1);
     expect((await bench.reaches(request, 'DEAD')).reason).toBe('It could not be delivered within 5 days.');
     clock.step(31 * dayMs);
-    await clock.advance(10 * minuteMs);
-    await expect.poll(() => hook.count()).toBe(0);
+    // The pruner sets its next timer only when a round has ended, and one may still be under way.
+    await expect.poll(() => clock.advance(10 * minuteMs).then(() => hook.count())).toBe(0);
 
     hook.status = undefined;
     await webhooks.update('a', { enabled: true });

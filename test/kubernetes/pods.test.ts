@@ -1,4 +1,4 @@
-import { beforeAll, describe, expect, test, onTestFinished } from 'vitest';
+import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { stringify } from 'yaml';
 import { kinds } from '../../src/cluster/kinds.ts';
 import { CreateEnvironmentDocument } from '../generated/operations.ts';
@@ -339,9 +339,16 @@ describe('what keeps a function from running is named on it and on its environme
     const reader = new AbortController();
     onTestFinished(() => reader.abort());
     const scope = { namespace: tenant.name };
-    const changes = await server.cluster.watch(kinds.environment, scope, metadata.resourceVersion, reader.signal);
+    const changes = await server.cluster.watch(
+      kinds.environment,
+      scope,
+      metadata.resourceVersion,
+      reader.signal,
+    );
 
-    await server.cluster.patch(kinds.environment, metadata, { spec: { runtime: { podspec: { dnsPolicy: 'Sometimes' } } } });
+    await server.cluster.patch(kinds.environment, metadata, {
+      spec: { runtime: { podspec: { dnsPolicy: 'Sometimes' } } },
+    });
     await expect.poll(() => tenant.lastError(kinds.environment, name)).toContain('dnsPolicy');
     await tenant.deploy(name, identifying(), { environment: { name } });
     await expect.poll(() => tenant.lastError(kinds.function, name)).toContain('dnsPolicy');
