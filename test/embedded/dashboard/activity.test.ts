@@ -230,7 +230,7 @@ suiteNeeding('activity in the dashboard', needsChromium, () => {
     await textOf(card(page, 'Job')).toContain('There is no such job here');
     await link(page, 'Back to the jobs').click();
     await button(page, 'Queued 1').waitFor();
-    await textOf(card(page, 'Jobs')).toContain('Due in 1 d');
+    await textOf(card(page, 'Jobs')).toContain('Due in 24 h');
     expect(await card(page, 'Jobs').getByRole('button').count()).toBe(0);
   });
 
