@@ -143,7 +143,7 @@ function useFreshness({ pollMs = defaultPollMs, constant, keepPrevious, enabled 
   const offline = useSocket().status === 'reconnecting';
   return {
     enabled: enabled && !offline,
-    meta: { constant },
+    meta: { constant, offline },
     staleTime: constant ? Number.POSITIVE_INFINITY : 0,
     refetchInterval: !constant && pollMs,
     placeholderData: keepPrevious ? keepPreviousData : undefined,

@@ -1,5 +1,5 @@
 import { createContext, type ReactNode, use, useCallback, useEffect, useRef, useState } from 'react';
-import { refreshAll } from '../data/cache.ts';
+import { requireFresh } from '../data/cache.ts';
 import { Refusal } from '../data/errors.ts';
 import { Button, type ButtonProps } from '../ui/button.tsx';
 import { useLeaveGuard } from '../ui/leave-guard.ts';
@@ -60,7 +60,7 @@ export function SubmittedForm<Values, Result>({
   }, []);
 
   async function submit(prepare: Prepare): Promise<Result> {
-    if (editing) await prepare(refreshAll);
+    if (editing) await prepare(requireFresh);
     const contents = form.latest();
     if (contents.conflicting) throw new Conflict();
     const result = await onSubmit({ ...contents, prepare });

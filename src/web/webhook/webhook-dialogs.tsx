@@ -1,5 +1,5 @@
 import { eventTypes } from '../../client/webhook-events.ts';
-import { refreshAll } from '../data/cache.ts';
+import { requireFresh } from '../data/cache.ts';
 import { Refusal } from '../data/errors.ts';
 import { mutate } from '../data/requests.ts';
 import { Checkboxes, Select, TextField } from '../forms/controls.tsx';
@@ -114,7 +114,7 @@ export function RotateSecretDialog({ webhook: { name }, onClose }: DialogProps) 
   const form = useForm({ overlapSeconds: String(daySeconds) });
   async function rotate({ values, prepare }: Pick<typeof form, 'values'> & { prepare: Prepare }) {
     // Reading it again closes the dialog if a namesake has taken its place.
-    await prepare(refreshAll);
+    await prepare(requireFresh);
     const input = { name, overlapSeconds: Number(values.overlapSeconds) };
     return {
       owner: name,

@@ -1,5 +1,5 @@
 import { HistoryAwayNotice, useHistoryAway } from '../admin/history-away.tsx';
-import { refreshAll } from '../data/cache.ts';
+import { requireFresh } from '../data/cache.ts';
 import { mutate } from '../data/requests.ts';
 import { useQuery } from '../data/use-query.ts';
 import { useViewer } from '../data/viewer.ts';
@@ -111,7 +111,9 @@ function Actions({ webhook }: { webhook: ListedWebhookFragment }) {
             verb="Delete"
             subject={name}
             // Reading it again closes the dialog if a namesake has taken its place.
-            action={({ prepare }) => prepare(refreshAll).then(() => mutate(DeleteWebhookDocument, { name }))}
+            action={({ prepare }) =>
+              prepare(requireFresh).then(() => mutate(DeleteWebhookDocument, { name }))
+            }
             onDone={() => navigate(listPath, { replace: true })}
           >
             Its secret and its deliveries are deleted too, also those that are yet to be sent.

@@ -97,6 +97,18 @@ suiteNeeding("a tenant's resources in the dashboard", needsChromium, () => {
     await button(limits, 'Keep mine').click();
     expect(await save(limits)).toEqual({ ...fn, timeoutSeconds: 8 });
 
+    await timeout.fill('9');
+    await page.route('**/graphql', (route) =>
+      route.request().postData().includes('mutation ')
+        ? route.fallback()
+        : route.fulfill({ body: 'cut off' }),
+    );
+    await button(limits, 'Save').click();
+    await textOf(limits.getByRole('alert')).toContain('this page may be out of date');
+    expect(await read('function', fn, 'timeoutSeconds')).toEqual({ timeoutSeconds: 8 });
+    await page.unroute('**/graphql');
+    expect(await save(limits)).toEqual({ ...fn, timeoutSeconds: 9 });
+
     await field(limits, 'Fewest instances').fill('10');
     await button(limits, 'Save').click();
     await textOf(fieldNotes(field(limits, 'Fewest instances'))).toContain(
