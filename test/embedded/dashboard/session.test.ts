@@ -294,10 +294,17 @@ suiteNeeding("the dashboard's sessions", needsChromium, () => {
     });
     const connection = page.getByRole('status', { name: 'Connection' });
     await link(page, 'before').waitFor();
+    await button(page, 'Edit limits').waitFor();
 
     await server.restart({}, async () => {
       await textOf(connection).toContain('Reconnecting');
       expect(await link(page, 'before').isVisible()).toBe(true);
+      const dialog = page.getByRole('dialog');
+      await button(page, 'Edit limits').click();
+      await dialog.getByLabel('Calls a second').fill('5');
+      await button(dialog, 'Save').click();
+      await textOf(dialog.getByRole('alert')).toContain('Nothing was changed');
+      await button(dialog, 'Cancel').click();
     });
     await server.admin.deploy({ namespace: 'steady', name: 'after', code: answering('2') });
     await link(page, 'after').waitFor();
