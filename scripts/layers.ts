@@ -8,7 +8,7 @@ export const layers = [
   ['settings'],
   ['metrics'],
   ['api'],
-  ['transfer'],
+  ['transfer', 'manifests'],
   ['webhooks'],
   ['triggers'],
   ['functions'],

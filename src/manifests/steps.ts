@@ -1,0 +1,42 @@
+// What comparing a manifest with the server gives.
+import type { UserErrorCode } from '../lib/refusal.ts';
+
+export type StepKind =
+  'PLAN' | 'TENANT' | 'ENVIRONMENT' | 'SECRET' | 'CONFIG_MAP' | 'FUNCTION' | 'ROUTE' | 'SCHEDULE' | 'DOMAIN';
+
+export type StepAction = 'CREATE' | 'UPDATE' | 'REVIVE' | 'DELETE' | 'DETACH';
+
+export interface FieldChange {
+  readonly field: string;
+  readonly from?: string;
+  readonly to?: string;
+}
+
+/** One ordinary mutation, which the caller sends, so that it is checked, limited and audited like any other. */
+export interface Step {
+  readonly kind: StepKind;
+  readonly action: StepAction;
+  readonly tenant?: string;
+  readonly name: string;
+  readonly changes: readonly FieldChange[];
+  readonly mutation: string;
+  readonly input: Readonly<Record<string, unknown>>;
+  readonly needsCode?: boolean;
+  readonly neededKeys?: readonly string[];
+}
+
+export interface Finding {
+  /** The keys that lead to it in the manifest. */
+  readonly path: readonly string[];
+  readonly message: string;
+}
+
+export interface Problem extends Finding {
+  readonly code: UserErrorCode | 'FORBIDDEN';
+}
+
+export interface Difference {
+  readonly steps: readonly Step[];
+  readonly problems: readonly Problem[];
+  readonly remarks: readonly Finding[];
+}

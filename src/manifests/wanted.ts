@@ -1,0 +1,27 @@
+// A manifest as the server is told of it: with its files read, and with digests for its code and secrets.
+import * as z from 'zod';
+import { functionShape, planShape, tenantShape } from './format.ts';
+
+const byName = <Value extends z.ZodType>(value: Value) => z.record(z.string(), value);
+
+const wantedFunction = functionShape
+  .omit({ path: true, variablesFile: true })
+  .extend({ codeDigest: z.string().optional() });
+
+const secretValue = z.strictObject({ sha256: z.string(), bytes: z.int().min(0) });
+
+const wantedTenant = tenantShape.extend({
+  functions: byName(wantedFunction).optional(),
+  secrets: byName(byName(secretValue)).optional(),
+  configMaps: byName(byName(z.string())).optional(),
+});
+
+export const wantedShape = z.strictObject({
+  name: z.string().optional(),
+  plans: byName(planShape).optional(),
+  tenants: byName(wantedTenant).optional(),
+});
+
+export type Wanted = z.infer<typeof wantedShape>;
+export type WantedTenant = z.infer<typeof wantedTenant>;
+export type WantedFunction = z.infer<typeof wantedFunction>;
