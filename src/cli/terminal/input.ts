@@ -8,14 +8,14 @@ import { Failure } from '../failure.ts';
 import { unreadable } from '../file-failures.ts';
 import type { Shell } from '../shell.ts';
 
-const nameOf = (path: string): string => (path === '-' ? 'standard input' : path);
+export const nameOfInput = (path: string): string => (path === '-' ? 'standard input' : path);
 
 /** The content of a file, or of standard input for `-`. */
 export function readBytes(shell: Shell, path: string): Promise<Buffer> {
   const reading =
     path === '-' ? buffer(addAbortSignal(shell.signal, shell.stdin)) : readFile(resolve(shell.cwd, path));
   return reading.catch((error: unknown) => {
-    throw unreadable(nameOf(path), error);
+    throw unreadable(nameOfInput(path), error);
   });
 }
 
@@ -24,7 +24,7 @@ export async function readText(shell: Shell, path: string, adviceIfNoText = ''):
   // Its tables take a while to load, and most commands read no text.
   const { decodeText } = await import('../../lib/text.ts');
   try {
-    return decodeText(bytes, nameOf(path));
+    return decodeText(bytes, nameOfInput(path));
   } catch (error) {
     throw new Failure('failed', messageOf(error) + adviceIfNoText);
   }
