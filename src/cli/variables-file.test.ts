@@ -73,6 +73,6 @@ test.each([
 });
 
 test('a file in an encoding that it does not declare is refused', async () => {
-  await expect(read(Buffer.from('CITY=Zürich', 'latin1'))).rejects.toThrow('is not utf-8 text');
+  await expect(read(Buffer.from('CITY=Zürich', 'latin1'))).rejects.toThrow('is not UTF-8 text');
   await expect(read(Buffer.from('A=1\n', 'utf16le'))).rejects.toThrow('Save the file as UTF-8');
 });

@@ -18,16 +18,18 @@ export async function readVariablesFile(shell: Shell, path: string): Promise<Var
   const lines = (await readText(shell, path)).split(/\r\n?|\n/);
   const found = new Map<string, { value: string; line: number }>();
   for (let index = 0; index < lines.length; index++) {
-    if (/^\s*(#|$)/.test(lines[index])) continue;
+    if (/^\s*(#|$)/.test(lines[index] ?? '')) continue;
     const line = index + 1;
     const unclear = (doubt: string) => new Failure('failed', `Line ${line} of ${nameOfInput(path)} ${doubt}`);
     const assignment = assignmentAt(lines, index);
     index += assignment.length - 1;
     const text = assignment.join('\n');
-    const entries = Object.entries(parse(text, { fast: true }));
-    const doubt = doubtAbout(text) ?? (entries.length === 1 ? undefined : notAnAssignment);
+    const doubt = doubtAbout(text);
     if (doubt) throw unclear(doubt);
-    const [[name, value]] = entries;
+    // Without `fast`, it uses a pattern that can overflow the stack on a long value.
+    const [entry, another] = Object.entries(parse(text, { fast: true }));
+    if (!entry || another) throw unclear(notAnAssignment);
+    const [name, value] = entry;
     const earlier = found.get(name);
     if (earlier && earlier.value !== value)
       throw unclear(`gives ${name} another value than line ${earlier.line} does. Remove one of them.`);
@@ -40,11 +42,11 @@ const notAnAssignment = 'does not have the form NAME=value. Start a comment with
 
 /** A line, and those after it up to the one that closes its value's quote. */
 function assignmentAt(lines: readonly string[], first: number): string[] {
-  const [, quote, rest] = /^[^=]*=\s*(['"`])(.*)/s.exec(lines[first]) ?? [];
+  const [, quote, rest = ''] = /^[^=]*=\s*(['"`])(.*)/s.exec(lines[first] ?? '') ?? [];
   let last = first;
   if (quote && !rest.includes(quote)) {
     do last++;
-    while (last < lines.length && !lines[last].includes(quote));
+    while (last < lines.length && !lines[last]?.includes(quote));
   }
   return lines.slice(first, last + 1);
 }
@@ -60,7 +62,7 @@ function doubtAbout(assignment: string): string | undefined {
       return 'has a # that may or may not start a comment. Quote the value, or put a space on each side of the #.';
     return undefined;
   }
-  const [, inside, ...after] = written.split(quote);
+  const [, inside = '', ...after] = written.split(quote);
   if (after.length === 0) return `opens a quote (${quote}) that is never closed.`;
   if (!/^(\s*$|\s+#)/.test(after.join(quote)))
     return `has a value that goes on after its closing quote (${quote}). Close the quote, or put the value in quotes of another kind.`;
