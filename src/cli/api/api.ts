@@ -5,7 +5,7 @@ import { Failure } from '../failure.ts';
 import type { Connection } from './connection.ts';
 import type { ProblemFragment } from './generated/operations.ts';
 import { type Answer, answerOf, notTheApi, post, send, unreachable } from './post.ts';
-import { failedWith, refused, type TopLevelError } from './refusals.ts';
+import { failedWith, refused, TooSoon, type TopLevelError } from './refusals.ts';
 
 export type Operation<Result, Variables> = DocumentTypeDecoration<Result, Variables>;
 
@@ -80,5 +80,6 @@ function httpFailure({ url }: Connection, { status, body }: Answer): Failure {
   if (typeof body.error !== 'string') return notTheApi(url, status);
   if (status === 401 || status === 403) return new Failure('denied', body.error);
   if (status === 404) return new Failure('notFound', body.error);
+  if (status === 429) return new TooSoon('failed', body.error);
   return new Failure(status === 503 ? 'unavailable' : 'failed', body.error);
 }

@@ -17,13 +17,19 @@ const kinds: Record<string, FailureKind> = {
 /** Code that the server took, and that then failed its check. */
 export class LoadFailure extends Failure {}
 
+/** A request that has changed nothing, and that the server may take a little later. */
+export class TooSoon extends Failure {}
+
+const classes: Record<string, typeof Failure> = {
+  LOAD_FAILED: LoadFailure,
+  RATE_LIMITED: TooSoon,
+  NOT_READY: TooSoon,
+};
+
 export function refused(errors: ReadonlyArray<{ code?: unknown; message: string }>): Failure {
   const messages = new Set(errors.map(({ message }) => message));
   const code = String(errors[0]?.code);
-  return new (code === 'LOAD_FAILED' ? LoadFailure : Failure)(
-    kinds[code] ?? 'failed',
-    [...messages].join('\n'),
-  );
+  return new (classes[code] ?? Failure)(kinds[code] ?? 'failed', [...messages].join('\n'));
 }
 
 export function failedWith(errors: readonly TopLevelError[], tokenSource: string): Failure {

@@ -21,7 +21,7 @@ import { leftOutLines } from './left-out.ts';
 import { type Code, requireSoundCode } from './lint.ts';
 import { onServer, requireNeededFiles } from './needed.ts';
 import { awaitRollout, whatServes } from './rollout.ts';
-import { openSource, type Source } from './source.ts';
+import { openSource, type Source, withOwnFileName } from './source.ts';
 
 export interface Plan {
   readonly path: string;
@@ -50,8 +50,6 @@ export interface Plan {
     | 'jobSettings'
   >;
 }
-
-const usualFileName = /(?<=\(|imported from )(index\.js|main\.py|handler\.rb|index\.php)\b/g;
 
 /** Creates or updates the function, and resolves once the new code gets its calls. */
 export async function deployOnce(client: Client, plan: Plan): Promise<DeploymentFragment> {
@@ -92,9 +90,7 @@ export async function deployOnce(client: Client, plan: Plan): Promise<Deployment
     : api.change(CreateFunctionDocument, { ...input, language, ttl: input.ttl || undefined })
   ).catch(async (error: unknown) => {
     if (!(error instanceof LoadFailure)) throw error;
-    // The server gets a single file without its name, and calls it by its language's usual one.
-    const message =
-      'code' in source.content ? error.message.replace(usualFileName, () => path) : error.message;
+    const message = 'code' in source.content ? withOwnFileName(error.message, path) : error.message;
     const { function: left } = await api.query(DeploymentDocument, { namespace, name });
     throw new Failure('failed', `${message}\n${left ? whatServes(left) : `${name} was not created.`}`);
   });

@@ -16,21 +16,40 @@ export type Code = { readonly code: string } | { readonly upload: string };
 /** The hosts of these languages try no other name, so its absence is sure to fail the first call. */
 const hasStrictDefault: readonly Language[] = ['PYTHON', 'RUBY'];
 
+interface Target {
+  readonly language: Language;
+  /** Undefined where the server is to choose it, and empty for the default. */
+  readonly entrypoint: string | undefined;
+  readonly style: HandlerStyle | undefined;
+}
+
 /** Code is only loaded at its first call, so without this a slip would replace a function that works. */
-export async function requireSoundCode(
+export async function requireSoundCode(api: Api, source: Source, code: Code, target: Target): Promise<void> {
+  const findings = await lint(
+    api,
+    source,
+    code,
+    target,
+    'Name what to call with --entrypoint, and how with --style.',
+  );
+  if (findings.length > 0)
+    throw new Failure(
+      'failed',
+      ['Nothing was deployed. (--no-lint skips this check.)', ...findings].join('\n  '),
+    );
+}
+
+/** The syntax errors, or else what is wrong with the entrypoint, followed by the advice. */
+export async function lint(
   api: Api,
-  { path, isSingle }: Source,
-  code: Code,
-  /** The entrypoint is undefined where the server is to choose it, and empty for the default. */
-  target: {
-    readonly language: Language;
-    readonly entrypoint: string | undefined;
-    readonly style: HandlerStyle | undefined;
-  },
-): Promise<void> {
+  { path, isSingle }: Pick<Source, 'path' | 'isSingle'>,
+  code: Code | { readonly archiveBase64: string },
+  target: Target,
+  entrypointAdvice: string,
+): Promise<string[]> {
   const { language, style } = target;
   // Its build reports what is wrong, and the previous revision serves meanwhile.
-  if (language === 'GO') return;
+  if (language === 'GO') return [];
   const isStrict = target.entrypoint === '' && style && hasStrictDefault.includes(language);
   const entrypoint = isStrict ? defaultEntrypointOf(onServer(language), onServer(style)) : target.entrypoint;
   const { report } = await ('code' in code
@@ -42,21 +61,11 @@ export async function requireSoundCode(
       return `${isSingle ? path : join(path, file)}:${line}:${column}: ${message}`;
     }),
   );
-  if (syntaxErrors.length > 0) throw notDeployed(syntaxErrors);
+  if (syntaxErrors.length > 0) return syntaxErrors;
   const ofEntrypoint = entrypoint ? report.results.at(-1) : undefined;
-  if (ofEntrypoint?.ok !== false) return;
+  if (ofEntrypoint?.ok !== false) return [];
   // The server knows a single file only by a name of its own.
   const finding = ofEntrypoint.output ?? '';
   const ownName = 'code' in code ? report.results[0]?.file : undefined;
-  throw notDeployed([
-    ownName ? finding.replace(ownName, () => path) : finding,
-    'Name what to call with --entrypoint, and how with --style.',
-  ]);
-}
-
-function notDeployed(findings: string[]): Failure {
-  return new Failure(
-    'failed',
-    ['Nothing was deployed. (--no-lint skips this check.)', ...findings].join('\n  '),
-  );
+  return [ownName ? finding.replace(ownName, () => path) : finding, entrypointAdvice];
 }

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { Api } from '../api/api.ts';
 import {
   BuildLogDocument,
   DeploymentDocument,
@@ -11,19 +12,26 @@ import { dim } from '../terminal/text.ts';
 
 const pollMs = 100;
 
+const revisionIn = ({ revisions }: DeploymentFragment, wanted: number | null) =>
+  revisions.find(({ number }) => number === wanted);
+
 /** Shows the build of what was just deployed, if it needs one. Resolves once it has been checked, or waits for room. */
 export async function awaitRollout(
   client: Client,
   deployed: DeploymentFragment,
 ): Promise<DeploymentFragment> {
-  const { name, revision: number, latestPackage } = deployed;
-  const namespace = deployed.namespace.name;
-  const revisionIn = (fn: DeploymentFragment) => fn.revisions.find((revision) => revision.number === number);
-  if (latestPackage && revisionIn(deployed)?.state === 'BUILDING')
-    await showBuildLog(client, namespace, latestPackage.name);
+  const { namespace, revision, latestPackage } = deployed;
+  if (latestPackage && revisionIn(deployed, revision)?.state === 'BUILDING')
+    await showBuildLog(client, namespace.name, latestPackage.name);
+  return awaitRevision(client.api, deployed);
+}
 
+/** As `awaitRollout`, but it shows nothing. */
+export async function awaitRevision(api: Api, deployed: DeploymentFragment): Promise<DeploymentFragment> {
+  const { name, revision: number } = deployed;
+  const namespace = deployed.namespace.name;
   for (let fn = deployed; ; await sleep(pollMs)) {
-    const revision = revisionIn(fn);
+    const revision = revisionIn(fn, number);
     if (revision?.state === 'FAILED' && fn.revision === number) {
       const hasBuilt = fn.latestPackage?.buildStatus !== 'FAILED';
       throw new Failure(
@@ -36,7 +44,7 @@ export async function awaitRollout(
       throw new Failure('failed', `${successor} has taken the place of this deployment.`);
     }
     if (revision?.state !== 'BUILDING' && fn.status !== 'BUILDING') return fn;
-    const answer = await client.api.query(DeploymentDocument, { namespace, name });
+    const answer = await api.query(DeploymentDocument, { namespace, name });
     fn = found(answer.function, 'function', name, namespace);
   }
 }

@@ -86,3 +86,8 @@ async function namesIn(zip: Buffer): Promise<string[]> {
     }),
   );
 }
+
+/** The server gets a single file without its name, and its messages call it by its language's usual one. */
+export function withOwnFileName(message: string, path: string): string {
+  return message.replace(/(?<=\(|imported from )(index\.js|main\.py|handler\.rb|index\.php)\b/g, () => path);
+}

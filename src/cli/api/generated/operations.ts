@@ -1548,7 +1548,8 @@ export type LintCodeQuery = { report: { results: Array<{ file: string, ok: boole
 
 export type LintUploadQueryVariables = Exact<{
   language: Language;
-  upload: Scalars['String']['input'];
+  upload?: InputMaybe<Scalars['String']['input']>;
+  archiveBase64?: InputMaybe<Scalars['String']['input']>;
   entrypoint?: InputMaybe<Scalars['String']['input']>;
   style?: InputMaybe<HandlerStyle>;
 }>;
@@ -3335,10 +3336,11 @@ export const LintCodeDocument = new TypedDocumentString(`
   }
 }`) as unknown as TypedDocumentString<LintCodeQuery, LintCodeQueryVariables>;
 export const LintUploadDocument = new TypedDocumentString(`
-    query LintUpload($language: Language!, $upload: String!, $entrypoint: String, $style: HandlerStyle) {
+    query LintUpload($language: Language!, $upload: String, $archiveBase64: String, $entrypoint: String, $style: HandlerStyle) {
   report: lintArchive(
     language: $language
     upload: $upload
+    archiveBase64: $archiveBase64
     entrypoint: $entrypoint
     style: $style
   ) {
