@@ -3,9 +3,8 @@ import { quote, refusal } from '../lib/refusal.ts';
 import { decodeLeniently } from '../lib/text.ts';
 import { TreeCheck, type UnzipLimits, type ZipEntry } from '../storage/zip/zip-entry.ts';
 import type { ZipReader } from '../storage/zip/zip-reader.ts';
+import { onlyFolderOf, placeOf } from './content-hash.ts';
 
-/** What file managers add to a folder or a zip. */
-const litter = /(^|\/)(__MACOSX(\/|$)|(\.DS_Store|\._[^/]*|Thumbs\.db|desktop\.ini)$)/;
 const maxManifestBytes = 2 ** 20;
 const maxListed = 20;
 
@@ -42,10 +41,9 @@ export class CodeTree implements FileIndex {
     const [check, pacer] = [new TreeCheck(limits), new Pacer()];
     for (const original of zip.entries) {
       await pacer.pause();
-      // macOS writes an accent apart from its letter, while the code that names the file does not.
-      const [path, target] = [original.name.normalize(), original.target.normalize()];
-      if (litter.test(path) || path === '' || !path.startsWith(prefix)) continue;
-      const name = path.slice(prefix.length);
+      const place = placeOf(original, prefix);
+      if (!place) continue;
+      const { name, target } = place;
       const isSame = name === original.name && target === original.target;
       const entry = isSame ? original : { ...original, name, target, isPortable: false };
       check.add(entry);
@@ -62,9 +60,7 @@ export class CodeTree implements FileIndex {
 
   /** The one folder that holds every file, if there is one. */
   get onlyFolder(): string | undefined {
-    const { names } = this;
-    const [folder] = names[0]?.split('/') ?? [];
-    return names.every((name) => name.startsWith(`${folder}/`)) ? folder : undefined;
+    return onlyFolderOf(this.names);
   }
 
   inside(folder: string): Promise<CodeTree> {

@@ -1,6 +1,5 @@
-import { createHash, randomUUID } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
-import { sha256 } from '../lib/hash.ts';
 import { Pacer } from '../lib/pacer.ts';
 import { refusal } from '../lib/refusal.ts';
 import { repack } from '../storage/zip/repack.ts';
@@ -9,6 +8,7 @@ import { readZip, type ZipReader } from '../storage/zip/zip-reader.ts';
 import type { Language } from '../workloads/languages.ts';
 import type { Style } from '../workloads/styles.ts';
 import { CodeTree } from './code-tree.ts';
+import { contentHashOf } from './content-hash.ts';
 import { findEntryFiles, missingEntrypoint } from './entrypoints.ts';
 import type { Choice } from './inference.ts';
 import { needsBuild } from './needs-build.ts';
@@ -70,22 +70,18 @@ async function readThrough(
   signal?: AbortSignal,
 ): Promise<{ entries: ZipEntry[]; contentHash: string }> {
   const checked: ZipEntry[] = [];
-  const hashes: string[] = [];
   const pacer = new Pacer();
-  for (const entry of entries) {
+  const contentHash = await contentHashOf(entries, async function* (entry) {
     let start: string | undefined;
-    const { name, kind, target, isExecutable } = entry;
-    const hash = createHash('sha256').update(JSON.stringify([name, kind, target, isExecutable]));
     for await (const chunk of zip.content(entry)) {
       signal?.throwIfAborted();
       start ??= chunk.toString('latin1', 0, 2);
-      hash.update(chunk);
+      yield chunk;
     }
-    hashes.push(hash.digest('base64'));
     checked.push(
       entry.isExecutable === undefined && start === '#!' ? { ...entry, isExecutable: true } : entry,
     );
     await pacer.pause();
-  }
-  return { entries: checked, contentHash: sha256(hashes.sort().join()) };
+  });
+  return { entries: checked, contentHash };
 }

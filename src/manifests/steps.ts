@@ -4,7 +4,8 @@ import type { UserErrorCode } from '../lib/refusal.ts';
 export type StepKind =
   'PLAN' | 'TENANT' | 'ENVIRONMENT' | 'SECRET' | 'CONFIG_MAP' | 'FUNCTION' | 'ROUTE' | 'SCHEDULE' | 'DOMAIN';
 
-export type StepAction = 'CREATE' | 'UPDATE' | 'REVIVE' | 'DELETE' | 'DETACH';
+/** WAIT is for a function whose code is already on its way. Its mutation changes nothing, and answers with the rollout to wait for. */
+export type StepAction = 'CREATE' | 'UPDATE' | 'REVIVE' | 'DELETE' | 'DETACH' | 'WAIT';
 
 export interface FieldChange {
   readonly field: string;

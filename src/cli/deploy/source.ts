@@ -26,21 +26,36 @@ export interface Source {
 const otherForms =
   ' If it declares another encoding, deploy its folder. If it is an archive, deploy a .zip or a folder.';
 
-export async function openSource(shell: Shell, path: string): Promise<Source> {
+/** What to do with each form in which code is sent. */
+interface Forms<T> {
+  folder(folder: Folder): Promise<T>;
+  zip(location: string): Promise<T>;
+  text(code: string): Promise<T>;
+  /** Inline code has no name, and only its name tells what such a file is. So it goes in a zip. */
+  namedText(code: string): Promise<T>;
+}
+
+export async function readSource<T>(shell: Shell, path: string, forms: Forms<T>): Promise<T> {
   const location = resolve(shell.cwd, path);
   try {
-    if ((await stat(location)).isDirectory()) return await folderSource(path, location);
-    if (/\.zip$/i.test(path)) return await zipSource(path, await readFile(location));
+    if ((await stat(location)).isDirectory()) return await forms.folder(await filledFolder(path, location));
+    if (/\.zip$/i.test(path)) return await forms.zip(location);
     const code = await readText(shell, path, otherForms);
-    const files = [basename(path)];
-    // Inline code has no name, and only their names tell what these are.
-    const content = /\.([cm]?ts|tsx|ru)$/.test(path)
-      ? { zip: await zipOfOne(basename(path), code) }
-      : { code };
-    return { path, isSingle: true, files, seen: files, content };
+    return await (/\.([cm]?ts|tsx|ru)$/.test(path) ? forms.namedText(code) : forms.text(code));
   } catch (error) {
     throw error instanceof Failure ? error : unreadable(path, error);
   }
+}
+
+export function openSource(shell: Shell, path: string): Promise<Source> {
+  const files = [basename(path)];
+  const single = { path, isSingle: true, files, seen: files };
+  return readSource<Source>(shell, path, {
+    folder: (folder) => folderSource(path, folder),
+    zip: async (location) => zipSource(path, await readFile(location)),
+    text: async (code) => ({ ...single, content: { code } }),
+    namedText: async (code) => ({ ...single, content: { zip: await zipOfOne(basename(path), code) } }),
+  });
 }
 
 async function zipOfOne(name: string, code: string): Promise<Buffer> {
@@ -51,11 +66,16 @@ async function zipOfOne(name: string, code: string): Promise<Buffer> {
   return buffer(zip.outputStream);
 }
 
-async function folderSource(path: string, location: string): Promise<Source> {
+async function filledFolder(path: string, location: string): Promise<Folder> {
   const folder = await listFolder(location);
   const { entries, leftOut } = folder;
   if (entries.length === 0)
     throw new Failure('failed', [`${path} has no files to deploy.`, ...leftOutLines(leftOut)].join('\n'));
+  return folder;
+}
+
+async function folderSource(path: string, folder: Folder): Promise<Source> {
+  const { root, entries, leftOut } = folder;
   const files = entries.map(({ name }) => name);
   const ignored = leftOut.filter(({ reason }) => reason === '.gitignore').map((each) => each.path);
   return {
@@ -63,7 +83,7 @@ async function folderSource(path: string, location: string): Promise<Source> {
     files,
     seen: [...files, ...ignored],
     folder,
-    content: { zip: await zipEntries(location, entries) },
+    content: { zip: await zipEntries(root, entries) },
   };
 }
 
