@@ -17,6 +17,22 @@ export const commands: Record<string, Entry> = {
     summary: 'Start the server',
     load: async () => withOwnParser((await import('./serve.ts')).serve),
   },
+  login: {
+    summary: "Save a server's address and a token, as a context",
+    load: async () => (await import('./commands/login.ts')).loginCommand,
+  },
+  logout: {
+    summary: "Forget a context's token",
+    load: async () => (await import('./commands/login.ts')).logoutCommand,
+  },
+  whoami: {
+    summary: 'Show which server commands go to, and as whom',
+    load: async () => (await import('./commands/whoami.ts')).whoamiCommand,
+  },
+  context: {
+    summary: 'List, switch, change, rename and delete saved logins',
+    load: async () => (await import('./commands/context.ts')).contextCommands,
+  },
   tenant: {
     summary: 'List, watch, onboard, update, retire, suspend and resume tenants',
     load: async () => (await import('./commands/tenant.ts')).tenantCommands,

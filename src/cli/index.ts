@@ -19,10 +19,11 @@ const firstSteps = examples(
 
 const variables = `
 Variables:
-  TENANTRY_URL     The server's API address. Not needed beside a local server
-  TENANTRY_TOKEN   The admin's token or a tenant's. Not needed beside a local server
-  TENANTRY_TENANT  The default for --tenant
-  NO_COLOR         Turns colours off
+  TENANTRY_URL      The server's API address. Not needed beside a local server, or after a login
+  TENANTRY_TOKEN    The admin's token or a tenant's, for TENANTRY_URL or a local server
+  TENANTRY_CONTEXT  A saved login to use in place of the current one
+  TENANTRY_TENANT   The default for --tenant
+  NO_COLOR          Turns colours off
 
 Each command has a --help of its own.`;
 

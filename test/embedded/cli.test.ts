@@ -43,6 +43,10 @@ test('the help lists every command, and each has examples', async () => {
   }
   expect(serve).toBe('serve');
   expect(groups).toStrictEqual({
+    login: undefined,
+    logout: undefined,
+    whoami: undefined,
+    context: 'list use set rename delete',
     tenant: 'list get watch onboard update retire suspend resume',
     plan: 'set list get delete',
     fn: 'deploy list get invoke logs promote abort rollback delete',

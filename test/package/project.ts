@@ -12,11 +12,12 @@ const PATH = process.env.PATH.split(delimiter)
   .filter((folder) => !folder.includes('node_modules'))
   .join(delimiter);
 const { NODE_ENV: _, ...inherited } = process.env;
-const env = { ...inherited, PATH };
+// npm needs HOME, where the command would find the user's own logins.
+const env = () => ({ ...inherited, PATH, XDG_CONFIG_HOME: temporaryDirectory() });
 
 /** Rejects, with the program's output, unless it succeeds. */
 export async function run(cwd: string, program: string, ...args: string[]) {
-  return promisify(execFile)(program, args, { cwd, env }).catch((error) => {
+  return promisify(execFile)(program, args, { cwd, env: env() }).catch((error) => {
     throw new Error(`${error.message}${error.stdout}`);
   });
 }
@@ -64,7 +65,7 @@ export async function projectWith(source: string): Promise<Project> {
 /** Starts a command in the project. It gets a process group, since npx does not pass a signal on through its shell. */
 export function start({ folder }: Project, [program, ...args]: string[], variables: object): Run {
   const started = watched(
-    spawn(program, args, { cwd: folder, env: { ...env, ...variables }, detached: true }),
+    spawn(program, args, { cwd: folder, env: { ...env(), ...variables }, detached: true }),
   );
   onTestFinished(async () => {
     if (started.child.exitCode === null) process.kill(-started.child.pid, 'SIGTERM');

@@ -9,8 +9,9 @@ import { positiveNumber, someText } from './values.ts';
 
 const largestPage = 1000;
 
-export const auditCommand = clientCommand((command, { api, out, shell }) => {
-  acrossTenants(command, shell, someText)
+export const auditCommand = clientCommand((command, client) => {
+  const { api, out } = client;
+  acrossTenants(command, client, someText)
     .option('--action <mutation>', 'Only this mutation, such as retireTenant', someText)
     .option('--caller <caller>', 'Only this caller, such as admin:alice or token:ci', someText)
     .option(

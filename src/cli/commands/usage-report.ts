@@ -19,8 +19,9 @@ const periodNames: Record<UsagePeriod, (start: string) => string> = {
   MONTH: (start) => start.slice(0, 7),
 };
 
-export const usageCommand = clientCommand((command, { api, out, shell }) => {
-  acrossTenants(command, shell, someText)
+export const usageCommand = clientCommand((command, client) => {
+  const { api, out } = client;
+  acrossTenants(command, client, someText)
     .addOption(
       new Option('--month <month>', 'A calendar month in UTC, such as 2030-01. Default: this month so far')
         .argParser(calendarMonth)

@@ -1751,6 +1751,11 @@ export type LimitEventsSubscriptionVariables = Exact<{
 
 export type LimitEventsSubscription = { limitEvents: { kind: LimitEventKind, cursor: string | null, crossing: { tenant: string, limit: string, level: LimitLevel, used: number, most: number, at: string } | null } };
 
+export type CallerQueryVariables = Exact<{ [key: string]: never; }>;
+
+
+export type CallerQuery = { viewer: { subject: string, identity: string, admin: boolean, namespaceName: string | null, scope: TokenScope, functionNames: Array<string> | null, tokenId: string | null, expiresAt: string | null, backend: string } };
+
 export type PackagesToMoveQueryVariables = Exact<{
   after?: InputMaybe<Scalars['String']['input']>;
 }>;
@@ -4101,6 +4106,21 @@ export const LimitEventsDocument = new TypedDocumentString(`
   }
 }
     `) as unknown as TypedDocumentString<LimitEventsSubscription, LimitEventsSubscriptionVariables>;
+export const CallerDocument = new TypedDocumentString(`
+    query Caller {
+  viewer {
+    subject
+    identity
+    admin
+    namespaceName
+    scope
+    functionNames
+    tokenId
+    expiresAt
+    backend
+  }
+}
+    `) as unknown as TypedDocumentString<CallerQuery, CallerQueryVariables>;
 export const PackagesToMoveDocument = new TypedDocumentString(`
     query PackagesToMove($after: String) {
   packages(first: 500, after: $after) {
