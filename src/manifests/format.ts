@@ -5,7 +5,10 @@ import { httpMethods } from '../client/http-methods.ts';
 
 const text = z.string();
 const names = z.array(text);
-const count = z.int().min(0);
+const count = z
+  .int()
+  .min(0)
+  .max(2 ** 31 - 1);
 const byName = <Value extends z.ZodType>(value: Value) => z.record(text, value);
 const fields = <Shape extends z.ZodRawShape>(shape: Shape) => z.strictObject(shape).partial();
 
@@ -99,14 +102,18 @@ export const domainShape = fields({ functionName: text });
 
 const fromFile = z.strictObject({ file: text });
 const fromVariable = z.strictObject({ variable: text });
+export const secretValueShape = z.union([fromVariable, fromFile]);
+
+/** A file may also give a route's functions as their weights by name. */
+const writtenRoute = routeShape.extend({ functions: z.union([routeShape.shape.functions, byName(count)]) });
 
 /** What a tenant has. */
 export const contentsShape = fields({
   environments: byName(environmentShape),
-  secrets: byName(byName(z.union([fromVariable, fromFile]))),
+  secrets: byName(byName(secretValueShape)),
   configMaps: byName(byName(z.union([text, fromFile]))),
   functions: byName(functionShape),
-  routes: byName(routeShape),
+  routes: byName(writtenRoute),
   schedules: byName(scheduleShape),
   domains: byName(domainShape),
 });

@@ -1,6 +1,6 @@
 // A manifest as the server is told of it: with its files read, and with digests for its code and secrets.
 import * as z from 'zod';
-import { functionShape, planShape, tenantShape } from './format.ts';
+import { functionShape, planShape, routeShape, tenantShape } from './format.ts';
 
 const byName = <Value extends z.ZodType>(value: Value) => z.record(z.string(), value);
 
@@ -12,6 +12,7 @@ const secretValue = z.strictObject({ sha256: z.string(), bytes: z.int().min(0) }
 
 const wantedTenant = tenantShape.extend({
   functions: byName(wantedFunction).optional(),
+  routes: byName(routeShape).optional(),
   secrets: byName(byName(secretValue)).optional(),
   configMaps: byName(byName(z.string())).optional(),
 });

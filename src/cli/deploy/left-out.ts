@@ -8,6 +8,7 @@ const headings: Record<Reason, string> = {
   'needless packages': 'Left out as packages that the server installs, or does not need',
   '.tenantryignore': 'Left out by .tenantryignore',
   '.gitignore': 'Left out by .gitignore',
+  manifest: 'Left out as files of "tenantry apply"',
   clutter: 'Left out as history, caches or scratch files',
 };
 const maxNamed = 8;

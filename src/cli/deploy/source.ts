@@ -51,10 +51,24 @@ export function openSource(shell: Shell, path: string): Promise<Source> {
   const files = [basename(path)];
   const single = { path, isSingle: true, files, seen: files };
   return readSource<Source>(shell, path, {
-    folder: (folder) => folderSource(path, folder),
+    folder: async (folder) => ({
+      ...folderListing(path, folder),
+      content: { zip: await zipEntries(folder.root, folder.entries) },
+    }),
     zip: async (location) => zipSource(path, await readFile(location)),
     text: async (code) => ({ ...single, content: { code } }),
     namedText: async (code) => ({ ...single, content: { zip: await zipOfOne(basename(path), code) } }),
+  });
+}
+
+/** What `openSource` tells of the files, without the work of zipping them. */
+export function listSource(shell: Shell, path: string): Promise<Omit<Source, 'content'>> {
+  const single = async () => ({ path, isSingle: true, files: [basename(path)], seen: [basename(path)] });
+  return readSource<Omit<Source, 'content'>>(shell, path, {
+    folder: async (folder) => folderListing(path, folder),
+    zip: async (location) => zipSource(path, await readFile(location)),
+    text: single,
+    namedText: single,
   });
 }
 
@@ -74,17 +88,10 @@ async function filledFolder(path: string, location: string): Promise<Folder> {
   return folder;
 }
 
-async function folderSource(path: string, folder: Folder): Promise<Source> {
-  const { root, entries, leftOut } = folder;
-  const files = entries.map(({ name }) => name);
-  const ignored = leftOut.filter(({ reason }) => reason === '.gitignore').map((each) => each.path);
-  return {
-    path,
-    files,
-    seen: [...files, ...ignored],
-    folder,
-    content: { zip: await zipEntries(root, entries) },
-  };
+function folderListing(path: string, folder: Folder): Omit<Source, 'content'> {
+  const files = folder.entries.map(({ name }) => name);
+  const ignored = folder.leftOut.filter(({ reason }) => reason === '.gitignore').map((each) => each.path);
+  return { path, files, seen: [...files, ...ignored], folder };
 }
 
 async function zipSource(path: string, zip: Buffer): Promise<Source> {

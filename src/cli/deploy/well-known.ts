@@ -1,7 +1,7 @@
 // What a folder's files are known to be, whatever its ignore files say.
 import { dataFiles } from '../../storage/data-files.ts';
 
-export type Unwanted = 'credentials' | 'virtual environment' | 'data directory' | 'clutter';
+export type Unwanted = 'credentials' | 'virtual environment' | 'data directory' | 'manifest' | 'clutter';
 
 /** Certificates and keys of other names are not here, because programs ship those on purpose. */
 const credentials = anyOf([
@@ -23,6 +23,9 @@ const clutter = anyOf([
   /\.#[^/]*|\.[^/]*\.sw[a-p]|[^/]*~/,
 ]);
 
+/** What `apply` reads, and its schema. If they were sent, a changed schedule would make a new revision. */
+export const manifestNames = anyOf([/([^/]*\.)?tenantry([.-][^/]*)?\.ya?ml|tenantry(\.schema)?\.json/]);
+
 function anyOf(endings: RegExp[]): RegExp {
   return new RegExp(`(^|/)(${endings.map(({ source }) => source).join('|')})/?$`);
 }
@@ -32,6 +35,7 @@ export function unwantedByName(path: string, siblings: readonly string[]): Unwan
   const isComposerAuth = /(^|\/)auth\.json$/.test(path) && siblings.includes('composer.json');
   if (isComposerAuth || credentials.test(path)) return 'credentials';
   if (/(^|\/)\.venv\/?$/.test(path)) return 'virtual environment';
+  if (manifestNames.test(path)) return 'manifest';
   return clutter.test(path) ? 'clutter' : undefined;
 }
 

@@ -1,7 +1,6 @@
-import { readFile } from 'node:fs/promises';
+import { createReadStream } from 'node:fs';
 import { resolve } from 'node:path';
 import { addAbortSignal, Writable } from 'node:stream';
-import { buffer } from 'node:stream/consumers';
 import { printable } from '../../client/printable.ts';
 import { messageOf } from '../../lib/errors.ts';
 import { Failure } from '../failure.ts';
@@ -11,16 +10,29 @@ import type { Shell } from '../shell.ts';
 export const nameOfInput = (path: string): string => (path === '-' ? 'standard input' : path);
 
 /** The content of a file, or of standard input for `-`. */
-export function readBytes(shell: Shell, path: string): Promise<Buffer> {
-  const reading =
-    path === '-' ? buffer(addAbortSignal(shell.signal, shell.stdin)) : readFile(resolve(shell.cwd, path));
-  return reading.catch((error: unknown) => {
+export async function readBytes(shell: Shell, path: string, maxMiB = 2048): Promise<Buffer> {
+  const input = path === '-' ? shell.stdin : createReadStream(resolve(shell.cwd, path));
+  const chunks: Buffer[] = [];
+  let size = 0;
+  try {
+    for await (const chunk of addAbortSignal(shell.signal, input)) {
+      chunks.push(chunk);
+      size += chunk.length;
+      if (size > maxMiB * 2 ** 20) throw new Error(`it is over ${maxMiB} MiB`);
+    }
+    return Buffer.concat(chunks);
+  } catch (error) {
     throw unreadable(nameOfInput(path), error);
-  });
+  }
 }
 
-export async function readText(shell: Shell, path: string, adviceIfNoText = ''): Promise<string> {
-  const bytes = await readBytes(shell, path);
+export async function readText(
+  shell: Shell,
+  path: string,
+  adviceIfNoText = '',
+  maxMiB?: number,
+): Promise<string> {
+  const bytes = await readBytes(shell, path, maxMiB);
   // Its tables take a while to load, and most commands read no text.
   const { decodeText } = await import('../../lib/text.ts');
   try {

@@ -1,0 +1,110 @@
+// Reads a manifest file, and all that it names on this machine, into what the server is told.
+//
+// `tree.ts` parses the YAML, `shaping.ts` holds it to the format, and `contents.ts` reads code, secrets and
+// other files. Each adds to one list of mistakes, so the user sees them all at once, with their lines.
+
+import { stat } from 'node:fs/promises';
+import { basename, dirname, resolve } from 'node:path';
+import { type Manifest, manifestShape } from '../../manifests/format.ts';
+import type { Finding } from '../../manifests/steps.ts';
+import type { Wanted } from '../../manifests/wanted.ts';
+import { readDomainName } from '../../tenants/domain-names.ts';
+import { manifestNames } from '../deploy/well-known.ts';
+import { Failure } from '../failure.ts';
+import type { Shell } from '../shell.ts';
+import { nameOfInput, readText } from '../terminal/input.ts';
+import { ContentsReader, type Keys, type Report, type TenantContents } from './contents.ts';
+import { type LocalCode, LocalFiles, maxFileMiB } from './local-files.ts';
+import { Mistakes } from './mistakes.ts';
+import { Shaper } from './shaping.ts';
+import { offsetOf, parseTree } from './tree.ts';
+
+export type { LocalCode };
+
+export interface ReadManifest {
+  readonly wanted: Wanted;
+  /** The absolute path of the folder that its paths start from. */
+  readonly folder: string;
+  /** Undefined for a function with an image, or one that the manifest does not have. */
+  codeOf(tenant: string, name: string): LocalCode | undefined;
+  secretValue(tenant: string, name: string, key: string): string | undefined;
+  /** As `file:line:column: message`. */
+  describe(finding: Finding): string;
+}
+
+/**
+ * Reads the file, or standard input for `-`. `tenantForTopLevel` is called only if the file is sound and has
+ * contents at its top. Throws a Failure that lists all that is wrong.
+ */
+export async function readManifest(
+  shell: Shell,
+  path: string,
+  tenantForTopLevel: () => Promise<string>,
+): Promise<ReadManifest> {
+  const text = await readText(shell, path, '', maxFileMiB);
+  const mistakes = new Mistakes(path === '-' ? '<stdin>' : path);
+  const tree = parseTree(text, mistakes);
+  // More likely a failed command before this one than a wish.
+  if (!tree) throw new Failure('failed', `The manifest is empty: ${nameOfInput(path)} describes nothing.`);
+  const report: Report = (keys, message) => mistakes.add(offsetOf(tree, keys), message);
+  const { name, plans, tenants, ...atTop } = new Shaper(mistakes).shape(tree, manifestShape) ?? {};
+  const [topKey] = Object.keys(atTop);
+  if (topKey && tenants)
+    report(
+      [topKey],
+      `A manifest with tenants cannot also have ${topKey} at its top. Move them under a tenant.`,
+    );
+  mistakes.throwIfAny();
+
+  // A pipe, such as a shell's <(...), has no folder of its own.
+  const location = resolve(shell.cwd, path);
+  const isFile = path !== '-' && (await stat(location)).isFile() && !location.startsWith('/dev/');
+  const folder = isFile ? dirname(location) : shell.cwd;
+  const files = new LocalFiles(shell, folder);
+  const reader = new ContentsReader(shell, files, report);
+  const contents = new Map<string, TenantContents>();
+  for (const [tenant, written] of Object.entries(tenants ?? {}))
+    contents.set(tenant, await reader.read(written, ['tenants', tenant]));
+  const own = topKey ? await reader.read(atTop, []) : undefined;
+  await reader.reportLeaks();
+  const sender = isFile && !manifestNames.test(basename(path)) && (await files.senderOf(location));
+  if (sender)
+    report(
+      [],
+      `This file would be deployed as part of the code in "${sender}". Name it tenantry.yaml or tenantry.NAME.yaml, or add it to .tenantryignore.`,
+    );
+  reportSharedDomains(tenants, report);
+  mistakes.throwIfAny();
+  if (own) contents.set(await tenantForTopLevel(), own);
+
+  const inFile = (keys: Keys): Keys => (own && keys[0] === 'tenants' ? keys.slice(2) : keys);
+  return {
+    wanted: {
+      ...(name !== undefined && { name }),
+      ...(plans && { plans }),
+      tenants: Object.fromEntries([...contents].map(([tenant, { wanted }]) => [tenant, wanted])),
+    },
+    folder,
+    codeOf: (tenant, fn) => contents.get(tenant)?.code.get(fn),
+    secretValue: (tenant, secret, key) => contents.get(tenant)?.secrets[secret]?.[key]?.value,
+    describe: (finding) => mistakes.describe(offsetOf(tree, inFile(finding.path)), finding.message),
+  };
+}
+
+/** The server sees only a page of tenants at a time. */
+function reportSharedDomains(tenants: Manifest['tenants'], report: Report): void {
+  const owners = new Map<string, string>();
+  for (const [tenant, { domains }] of Object.entries(tenants ?? {})) {
+    for (const written of Object.keys(domains ?? {})) {
+      const name = readDomainName(written);
+      if (!('host' in name)) continue;
+      const owner = owners.get(name.host);
+      if (owner === undefined) owners.set(name.host, tenant);
+      else
+        report(
+          ['tenants', tenant, 'domains', written],
+          `The domain ${name.host} is already listed for the tenant ${owner}.`,
+        );
+    }
+  }
+}

@@ -1,0 +1,152 @@
+// Turns a tree into the values that a shape asks for. The shape decides what a scalar is, so `1.10` and `007`
+// stay as they are written where text is meant. No message shows a value, since any may be a secret.
+import * as z from 'zod';
+import { secretValueShape } from '../../manifests/format.ts';
+import type { Mistakes } from './mistakes.ts';
+import { nearest } from './nearest.ts';
+import type { Entry, Mapping, Tree } from './tree.ts';
+
+type Shape = z.core.$ZodType;
+
+/** How a message names a value, and where it points. */
+interface Subject {
+  readonly name: string;
+  readonly offset: number;
+  /** Whether its key is one of the format's, and not one of the user's choice. */
+  readonly isField: boolean;
+}
+
+const secretMessage =
+  "A secret's value cannot be in the manifest. Write { variable: NAME } or { file: path } in its place.";
+
+const isNull = (tree: Tree): boolean => tree.kind === 'scalar' && tree.value === null;
+
+export class Shaper {
+  readonly #mistakes: Mistakes;
+
+  constructor(mistakes: Mistakes) {
+    this.#mistakes = mistakes;
+  }
+
+  /** What does not fit is left out of the result, and added to the mistakes. */
+  shape<Root extends z.ZodType>(tree: Tree, shape: Root): z.infer<Root> | undefined {
+    return this.#value(tree, shape, {
+      name: 'A manifest',
+      offset: tree.offset,
+      isField: true,
+    }) as z.infer<Root>;
+  }
+
+  #value(tree: Tree, shape: Shape, subject: Subject): unknown {
+    const must = (be: string) => this.#mistakes.add(subject.offset, `${subject.name} must be ${be}.`);
+    const scalar = tree.kind === 'scalar' ? tree : undefined;
+    if (shape instanceof z.ZodOptional) return this.#value(tree, shape.unwrap(), subject);
+    if (shape === secretValueShape) return this.#secretValue(tree, subject);
+    if (shape instanceof z.ZodUnion) {
+      const fitting = shape.options.reduce((first, next) => (kindOf(next) === tree.kind ? next : first));
+      return this.#value(tree, fitting, subject);
+    }
+    if (shape instanceof z.ZodObject || shape instanceof z.ZodRecord) {
+      if (tree.kind !== 'mapping' && !isNull(tree)) return must('a mapping, with lines such as "key: value"');
+      const entries = tree.kind === 'mapping' ? tree.entries : new Map<string, Entry>();
+      return shape instanceof z.ZodObject
+        ? this.#fields(entries, shape, subject)
+        : this.#named(entries, shape.valueType);
+    }
+    if (shape instanceof z.ZodArray) {
+      if (tree.kind !== 'list') return isNull(tree) ? [] : must('a list, such as [a, b]');
+      const name = `Each item of ${subject.name}`;
+      return tree.items.map((item) =>
+        this.#value(item, shape.element, { name, offset: item.offset, isField: true }),
+      );
+    }
+    if (shape instanceof z.ZodString) {
+      if (!scalar) return must('text. Put it in quotes if it starts with a bracket');
+      if (scalar.value !== null || (scalar.text !== '' && !subject.isField)) return scalar.text;
+      return this.#mistakes.add(
+        subject.offset,
+        `${subject.name} is missing. Give one, or leave its key out. For empty text, write "".`,
+      );
+    }
+    if (shape instanceof z.ZodEnum) {
+      const word = scalar?.text.toUpperCase();
+      return shape.options.find((each) => each === word) ?? must(`one of ${shape.options.join(', ')}`);
+    }
+    if (shape instanceof z.ZodBoolean)
+      return typeof scalar?.value === 'boolean' ? scalar.value : must('true or false, without quotes');
+    if (shape instanceof z.ZodNumber)
+      return (
+        shape.safeParse(scalar?.value).data ??
+        must(`a whole number from 0 to ${shape.maxValue}, without quotes or a unit`)
+      );
+    return this.#json(tree);
+  }
+
+  #fields(entries: Mapping['entries'], { shape }: z.ZodObject, subject: Subject): Record<string, unknown> {
+    const result: Record<string, unknown> = {};
+    const meant = new Set<string | undefined>();
+    for (const [key, { keyOffset: offset, value }] of entries) {
+      if (Object.hasOwn(shape, key)) {
+        const shaped = this.#value(value, shape[key], { name: `The value of ${key}`, offset, isField: true });
+        if (shaped !== undefined) result[key] = shaped;
+      } else if (!isIgnored(key)) meant.add(this.#unknownKey(key, offset, Object.keys(shape)));
+    }
+    for (const key in shape)
+      if (!(shape[key] instanceof z.ZodOptional || entries.has(key) || meant.has(key)))
+        this.#mistakes.add(subject.offset, `This needs the key ${key}.`);
+    return result;
+  }
+
+  /** Returns the key that was probably meant. */
+  #unknownKey(key: string, offset: number, known: readonly string[]): string | undefined {
+    const meant = key.length > 40 ? undefined : nearest(key, known);
+    const advice = meant
+      ? `Did you mean ${meant}?`
+      : known.some((each) => key.startsWith(`${each}:`))
+        ? 'Put a space after its colon.'
+        : `The keys here are ${known.join(', ')}.`;
+    const isWord = /^[a-z][a-zA-Z_-]{0,23}$/.test(key);
+    this.#mistakes.add(offset, `${meant || isWord ? `The key ${key}` : 'This key'} is not known. ${advice}`);
+    return meant;
+  }
+
+  #named(entries: Mapping['entries'], shape: Shape): Record<string, unknown> {
+    const result: Record<string, unknown> = {};
+    for (const [key, { keyOffset: offset, value }] of entries) {
+      const shaped = this.#value(value, shape, { name: "This key's value", offset, isField: false });
+      if (shaped !== undefined) result[key] = shaped;
+    }
+    return result;
+  }
+
+  /** Not even a key is shown from here: `{hunter2}` is a mapping. */
+  #secretValue(tree: Tree, { offset }: Subject): unknown {
+    const [only, ...others] =
+      tree.kind === 'mapping' ? [...tree.entries].filter(([key]) => !isIgnored(key)) : [];
+    const option = secretValueShape.options.find(({ shape }) => only && Object.hasOwn(shape, only[0]));
+    if (!only || !option || others.length > 0) return this.#mistakes.add(offset, secretMessage);
+    const [key, { value }] = only;
+    const text = this.#value(value, z.string(), { name: `The value of ${key}`, offset, isField: true });
+    return text === undefined ? undefined : { [key]: text };
+  }
+
+  #json(tree: Tree): unknown {
+    if (tree.kind === 'list') return tree.items.map((item) => this.#json(item));
+    if (tree.kind === 'mapping')
+      return Object.fromEntries([...tree.entries].map(([key, { value }]) => [key, this.#json(value)]));
+    const { text, value, offset } = tree;
+    if (typeof value !== 'number') return typeof value === 'boolean' || value === null ? value : text;
+    const isExact = Math.abs(value) <= Number.MAX_SAFE_INTEGER && !/^[-+]?0[\dxo]/.test(text);
+    return isExact
+      ? value
+      : this.#mistakes.add(offset, 'As a number, this would not be kept as it is written. Put it in quotes.');
+  }
+}
+
+/** `x-` keys are for anchors, and `$schema` is how a JSON file names its schema. */
+const isIgnored = (key: string): boolean => key.startsWith('x-') || key === '$schema';
+
+function kindOf(shape: Shape): Tree['kind'] {
+  if (shape instanceof z.ZodArray) return 'list';
+  return shape instanceof z.ZodObject || shape instanceof z.ZodRecord ? 'mapping' : 'scalar';
+}
