@@ -84,6 +84,7 @@ function changesOf(field: string, value: unknown): AuditChange[] {
       field: `limits.${name}`,
       value: String(most ?? 'default'),
     }));
+  if (field === 'manifest' && isRecord(value)) return [{ field, value: String(value.name) }];
   // It can be any JSON, a number too, and a tenant reads the entries about itself.
   if (field === 'metadata') return [{ field }];
   if ((field === 'expiresAt' || field === 'purgeAt') && typeof value === 'number')

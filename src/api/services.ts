@@ -10,6 +10,7 @@ import type { AuditLog } from '../history/ledgers/audit-log.ts';
 import type { JobServices } from '../jobs/index.ts';
 import type { Clock } from '../lib/clock.ts';
 import type { Readiness } from '../lib/readiness.ts';
+import type { Manifests } from '../manifests/index.ts';
 import type { DomainServices } from '../router/domains/index.ts';
 import type { ProxyDeps } from '../router/proxy.ts';
 import type { Archives } from '../storage/archives/archives.ts';
@@ -48,6 +49,7 @@ export type Services = TenantServices &
     readonly builds: BuildManager;
     readonly tokenHolders: TokenHolders;
     readonly transfer: Transfer;
+    readonly manifests: Manifests;
   };
 
 /** How the APIs read tenants' objects. */

@@ -16,6 +16,18 @@ export const fissionObjectMarks = new AnnotationCodec({
   unsupported: text('tenantry.io/unsupported'),
 });
 
+export const manifestMarkShape = z.object({
+  /** The manifest that made the object, and whose prune may therefore remove it. */
+  madeBy: z.string().optional(),
+  /** For a tenant or a secret, which others change too: the settings or keys that each manifest last gave. */
+  given: z.array(z.object({ by: z.string(), keys: z.array(z.string()) })).optional(),
+});
+export type ManifestMark = z.infer<typeof manifestMarkShape>;
+const manifest = json('tenantry.io/manifest', manifestMarkShape);
+
+/** Of anything that a manifest can describe. */
+export const manifestMarks = new AnnotationCodec({ manifest });
+
 const domain = z.object({
   host: z.string(),
   /** The one function that is served there. Without it, the tenant's routes are. */

@@ -24,6 +24,8 @@ export interface Step {
   readonly input: Readonly<Record<string, unknown>>;
   readonly needsCode?: boolean;
   readonly neededKeys?: readonly string[];
+  /** What the tenant holds can be read only after this step, so its other steps come from the next comparison. */
+  readonly compareAgain?: boolean;
 }
 
 export interface Finding {
@@ -36,8 +38,13 @@ export interface Problem extends Finding {
   readonly code: UserErrorCode | 'FORBIDDEN';
 }
 
+export interface Remark extends Finding {
+  /** The server will still differ from the manifest after the steps, as a suspended tenant does. */
+  readonly drift?: boolean;
+}
+
 export interface Difference {
   readonly steps: readonly Step[];
   readonly problems: readonly Problem[];
-  readonly remarks: readonly Finding[];
+  readonly remarks: readonly Remark[];
 }

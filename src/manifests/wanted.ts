@@ -2,6 +2,9 @@
 import * as z from 'zod';
 import { functionShape, planShape, routeShape, tenantShape } from './format.ts';
 
+/** A larger manifest is compared a page at a time. */
+export const maxTenantsAtOnce = 100;
+
 const byName = <Value extends z.ZodType>(value: Value) => z.record(z.string(), value);
 
 const wantedFunction = functionShape

@@ -17,6 +17,7 @@ import { pruner } from '../history/pruning.ts';
 import { createJobs } from '../jobs/index.ts';
 import type { Basics, Module } from '../lib/index.ts';
 import { pick } from '../lib/pick.ts';
+import { createManifests } from '../manifests/index.ts';
 import { createDomains } from '../router/domains/index.ts';
 import { Enqueuer } from '../router/enqueue.ts';
 import { Router } from '../router/index.ts';
@@ -118,6 +119,8 @@ export function assembleControlPlane(basics: Basics, deps: ControlPlaneDeps): Co
   });
   const changing = { ...tenants.services, ...domains.services, ...functions.services, ...triggers };
   const transfer = createTransfer({ ...shared, ...changing, policy: tenants.services.plans.policy });
+  const views = { ...functions.services.views, ...triggers.views };
+  const manifests = createManifests({ ...shared, ...changing, views });
 
   const builtIn = [onLeaderOnly(tenants.provisioner), executor, router, builds, timer];
   /** The steps of serving a tenant, each after those that it waits for. */
@@ -154,10 +157,11 @@ export function assembleControlPlane(basics: Basics, deps: ControlPlaneDeps): Co
       meters,
       router,
       transfer,
+      manifests,
       enqueuer: new Enqueuer(basics, jobs.services.jobs),
       jobFeed: new JobFeed(basics, { ...shared, queue: jobs.services.jobQueue }),
       tokenHolders: tokenHolders(attached.access, records, caches.functions),
-      views: { ...functions.services.views, ...triggers.views },
+      views,
     },
     cluster,
     caches,

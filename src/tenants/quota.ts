@@ -3,7 +3,7 @@ import type { Caches } from '../cluster/caches.ts';
 import type { Namespace, StringMap } from '../cluster/objects.ts';
 import { parseQuantity } from '../cluster/quantity.ts';
 import { countedResources, nameOfResource, resourceNamed } from '../cluster/quota-words.ts';
-import { type Problems, quote } from '../lib/refusal.ts';
+import { Problems, quote } from '../lib/refusal.ts';
 import type { Metering } from '../workloads/index.ts';
 
 export const quotaResources = [
@@ -39,10 +39,20 @@ export function collectQuotaProblems(problems: Problems, changes: QuotaChanges):
  * Kubernetes reads `512` as bytes and `512m` as half a byte, so either would stop all of a tenant's instances.
  * It is for what people type: an export that holds such a limit must still import.
  */
-export function missingUnitProblem(resource: string, limit: string): string | undefined {
+function missingUnitProblem(resource: string, limit: string): string | undefined {
   const bytes = parseQuantity(limit) ?? 0;
   if (!resource.endsWith('.memory') || bytes === 0 || bytes >= 2 ** 20) return undefined;
   return `The limit for ${resource} needs a unit such as Mi or Gi, since ${quote(limit)} is less than 1Mi.`;
+}
+
+/** The changes that a caller has typed. */
+export function quotaChangesOf(
+  quota: ReadonlyArray<{ readonly resource: string; readonly limit?: string | null }>,
+): QuotaChanges {
+  const problems = new Problems();
+  for (const { resource, limit } of quota) problems.add('quota', missingUnitProblem(resource, limit ?? '0'));
+  problems.throwIfAny();
+  return Object.fromEntries(quota.map(({ resource, limit }) => [resource, limit ?? null]));
 }
 
 export function quotaAfter(quota: Readonly<StringMap>, changes: QuotaChanges): StringMap {

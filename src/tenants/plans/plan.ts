@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { type ManifestMark, manifestMarkShape } from '../../cluster/annotations.ts';
 import type { StringMap } from '../../cluster/objects.ts';
 import { areValidLimits, limitNames, type TenantLimits } from '../limits.ts';
 import { limitProblem } from '../quota.ts';
@@ -8,6 +9,7 @@ export interface Plan {
   readonly name: string;
   readonly quota: Readonly<StringMap>;
   readonly limits: TenantLimits;
+  readonly manifest?: ManifestMark | undefined;
 }
 
 /** A stored plan that someone has made invalid counts as missing, and so fails none of its tenants. */
@@ -17,4 +19,5 @@ export const planShape: z.ZodType<Plan> = z.object({
     .record(z.string(), z.string())
     .refine((quota) => Object.entries(quota).every(([resource, limit]) => !limitProblem(resource, limit))),
   limits: z.partialRecord(z.enum(limitNames), z.number()).refine(areValidLimits),
+  manifest: manifestMarkShape.optional(),
 });

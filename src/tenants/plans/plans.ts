@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Cache } from '../../cluster/cache.ts';
 import type { CachedCluster } from '../../cluster/cached-cluster.ts';
 import { kinds } from '../../cluster/kinds.ts';
+import { type Marked, markAfter } from '../../cluster/manifest-marks.ts';
 import { labels } from '../../cluster/markers.ts';
 import { nameProblem } from '../../cluster/names.ts';
 import type { Namespace, Secret, StringMap } from '../../cluster/objects.ts';
@@ -41,7 +42,7 @@ export interface PlansDeps {
   reportAgain(name: string): void;
 }
 
-export interface PlanChanges {
+export interface PlanChanges extends Marked {
   readonly quota?: QuotaChanges | undefined;
   readonly limits?: LimitChanges | undefined;
   /** Whether the plan must exist already, or must not. Either will do unless it is given. */
@@ -128,22 +129,15 @@ export class Plans implements Module {
   }
 
   /** Creates the plan, or changes what is given. Resolves once its tenants have the change, or after 10 s. */
-  async set(name: string, { quota = {}, limits = {}, expectExisting }: PlanChanges): Promise<Plan> {
-    const problems = new Problems();
-    problems.add('name', nameProblem(name));
-    collectQuotaProblems(problems, quota);
-    collectLimitProblems(problems, limits);
-    problems.throwIfAny();
+  async set(name: string, changes: PlanChanges): Promise<Plan> {
+    const { expectExisting } = changes;
+    checkPlan(name, changes);
     const plan = await this.#locks.run(name, () =>
       this.#stored.change(name, (before) => {
         if (before && expectExisting === false)
           throw refusal('ALREADY_EXISTS', `There is already a plan named ${quote(name)}.`, 'name');
         if (!before && expectExisting) throw noSuchPlan(name, 'name');
-        return {
-          name,
-          quota: quotaAfter(before?.quota ?? {}, quota),
-          limits: limitsAfter(before?.limits ?? noLimits, limits),
-        };
+        return planAfter(name, before, changes);
       }),
     );
     await finishesWithin(this.#basics.clock, waitMs, this.#spreader.idle(name));
@@ -168,20 +162,17 @@ export class Plans implements Module {
   }
 
   delete(name: string): Promise<void> {
-    const { cluster, namespaces } = this.#deps;
+    const { cluster } = this.#deps;
     return this.#locks.run(name, async () => {
-      if (this.isDefault(this.require(name, 'name')))
-        throw inUse(name, 'it is the default plan. Change TENANTRY_DEFAULT_PLAN first');
-      if ([...this.#assignments].some(({ plan }) => plan === name))
-        throw inUse(name, 'a tenant is being put on it');
-      this.#requireUnused(name, namespaces.all());
+      this.require(name, 'name');
+      const refused = this.deletionRefusalOf(name);
+      if (refused) throw refused;
       this.#beingDeleted.add(name);
       try {
         // The cache may not have heard yet of a label that was set with kubectl.
-        this.#requireUnused(
-          name,
-          (await cluster.list(kinds.namespace, { labels: { [labels.plan]: name } })).items,
-        );
+        const { items } = await cluster.list(kinds.namespace, { labels: { [labels.plan]: name } });
+        const refusedAfterAll = this.#useAmong(name, items);
+        if (refusedAfterAll) throw refusedAfterAll;
         await this.#stored.delete(name);
       } finally {
         this.#beingDeleted.delete(name);
@@ -189,7 +180,16 @@ export class Plans implements Module {
     });
   }
 
-  #requireUnused(plan: string, namespaces: readonly Namespace[]): void {
+  /** Why the plan could not be deleted now, if it could not. */
+  deletionRefusalOf(name: string): Refusal | undefined {
+    if (name === this.policy.defaultPlan)
+      return inUse(name, 'it is the default plan. Change TENANTRY_DEFAULT_PLAN first');
+    if ([...this.#assignments].some(({ plan }) => plan === name))
+      return inUse(name, 'a tenant is being put on it');
+    return this.#useAmong(name, this.#deps.namespaces.all());
+  }
+
+  #useAmong(plan: string, namespaces: readonly Namespace[]): Refusal | undefined {
     for (const namespace of namespaces) {
       const { name, deletionTimestamp } = namespace.metadata;
       if (assignedPlanOf(namespace) !== plan || deletionTimestamp) continue;
@@ -197,14 +197,33 @@ export class Plans implements Module {
       if (standing === 'unrelated') continue;
       const { served, retired } = this.census.of(plan);
       const others = served + retired > 1 ? `, with ${served + retired - 1} more` : '';
-      throw inUse(
+      return inUse(
         plan,
         standing === 'wanted'
           ? `the tenant ${quote(name)} is on it${others}. Put its tenants on another plan first`
           : `the retired tenant ${quote(name)} is on it${others}. Purge it, or onboard it on another plan, first`,
       );
     }
+    return undefined;
   }
+}
+
+export function checkPlan(name: string, { quota = {}, limits = {} }: PlanChanges): void {
+  const problems = new Problems();
+  problems.add('name', nameProblem(name));
+  collectQuotaProblems(problems, quota);
+  collectLimitProblems(problems, limits);
+  problems.throwIfAny();
+}
+
+export function planAfter(name: string, before: Plan | undefined, changes: PlanChanges): Plan {
+  const manifest = changes.manifest ? markAfter(before?.manifest, changes.manifest) : before?.manifest;
+  return {
+    name,
+    quota: quotaAfter(before?.quota ?? {}, changes.quota ?? {}),
+    limits: limitsAfter(before?.limits ?? noLimits, changes.limits ?? {}),
+    ...(manifest && { manifest }),
+  };
 }
 
 function noSuchPlan(name: string, field: string): Refusal {

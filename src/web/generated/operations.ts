@@ -589,6 +589,81 @@ export type LimitLevel =
   /** The tenant has used all of a limit. */
   | 'REACHED';
 
+/** Says which manifest a change comes from. The steps of `manifestDifference` have it filled in. */
+export type ManifestMarkInput = {
+  /** For a tenant or a secret: all the settings or keys that the manifest gives it. */
+  keys?: InputMaybe<Array<Scalars['String']['input']>>;
+  /** The manifest's name. */
+  name: Scalars['String']['input'];
+  /** Whether the object becomes the manifest's, whose prune may remove it. True unless given. */
+  owns?: InputMaybe<Scalars['Boolean']['input']>;
+};
+
+/** The kind of a ManifestProblem: a UserErrorCode, or FORBIDDEN. */
+export type ManifestProblemCode =
+  /** The name is taken. */
+  | 'ALREADY_EXISTS'
+  /** It clashes with the present state of something else. */
+  | 'CONFLICT'
+  /** The caller may not change it. */
+  | 'FORBIDDEN'
+  /** A value is not allowed. */
+  | 'INVALID'
+  /** The code failed its check. Whatever served before still does. */
+  | 'LOAD_FAILED'
+  /** It does not exist, or is another tenant's. */
+  | 'NOT_FOUND'
+  /** It exists but cannot be used yet. */
+  | 'NOT_READY'
+  /** The tenant's quota has no room for it. */
+  | 'QUOTA_EXCEEDED'
+  /** There are too many requests at once. Try again shortly. */
+  | 'RATE_LIMITED'
+  /** The tenant is suspended. */
+  | 'SUSPENDED'
+  /** It is over a size limit. */
+  | 'TOO_LARGE'
+  /** Something that the server depends on is failing. Try again later. */
+  | 'UNAVAILABLE'
+  /** This server or backend cannot do it. */
+  | 'UNSUPPORTED';
+
+/** What a step does. */
+export type ManifestStepAction =
+  /** It makes something new, or makes a tenant of a namespace. */
+  | 'CREATE'
+  /** It deletes something that the manifest made and no longer lists. */
+  | 'DELETE'
+  /** It retires a tenant that the manifest made and no longer lists. Its data is kept. */
+  | 'DETACH'
+  /** It brings back a retired tenant. */
+  | 'REVIVE'
+  /** It changes something that exists. */
+  | 'UPDATE'
+  /** It sends nothing. The caller waits for a change that is under way to end. */
+  | 'WAIT';
+
+/** What a step changes. */
+export type ManifestStepKind =
+  /** A config map. */
+  | 'CONFIG_MAP'
+  /** A domain. */
+  | 'DOMAIN'
+  /** An environment. */
+  | 'ENVIRONMENT'
+  /** A function. */
+  | 'FUNCTION'
+  /** A plan. */
+  | 'PLAN'
+  /** An HTTP trigger. */
+  | 'ROUTE'
+  /** A time trigger. */
+  | 'SCHEDULE'
+  /** A secret. */
+  | 'SECRET'
+  /** A tenant, or its settings. */
+  | 'TENANT';
+
 /** The input of `moveFissionArchive`. */
 export type MoveFissionArchiveInput = {
   /** Its name within the namespace. */
@@ -947,6 +1022,8 @@ export type SetPlanInput = {
   expectExisting?: InputMaybe<Scalars['Boolean']['input']>;
   /** The other limits to change. */
   limits?: InputMaybe<TenantLimitsInput>;
+  /** Stored with the change. Without it, the object keeps the mark that it has. */
+  manifest?: InputMaybe<ManifestMarkInput>;
   /** The plan's name, of lower-case letters, digits and hyphens. */
   name: Scalars['String']['input'];
   /** The limits of the quota to change. */

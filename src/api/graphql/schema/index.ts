@@ -28,6 +28,7 @@ import './namespace-events.ts';
 import './namespace-list.ts';
 import './namespace-summary.ts';
 import './plan.ts';
+import './manifest.ts';
 import './timeline.ts';
 import './usage.ts';
 import './audit.ts';

@@ -68,9 +68,11 @@ function cursorFormatOf(field: OrderField, direction: string): CursorFormat<Plac
 
 const keyShape = z.tuple([z.string(), z.union([z.string(), z.number()]), z.string()]);
 
+export const NamespaceConnection = connectionOf(NamespaceRecordType);
+
 builder.queryField('namespaces', (t) =>
   t.field({
-    type: connectionOf(NamespaceRecordType),
+    type: NamespaceConnection,
     description: 'The tenants that pass every filter given. REMOVED ones are left out unless `phases` asks.',
     args: {
       ...twoWayPageArgs,

@@ -60,7 +60,7 @@ const localIdOf = (namespace: string, { metadata }: ClusterObject): string =>
   `${namespace}/${metadata.name}/${metadata.uid}`;
 
 /** The `id` of one of a tenant's objects. */
-export function ownedIdOf(type: { name: string }, tenant: NamespaceRecord, object: ClusterObject): string {
+export function ownedIdOf(type: { name: string }, tenant: { name: string }, object: ClusterObject): string {
   return encodeGlobalID(type.name, localIdOf(tenant.name, object));
 }
 

@@ -17,22 +17,24 @@ export interface Outcome<T> {
   readonly userErrors: readonly UserError[];
 }
 
+export const userErrorMeanings: Record<UserErrorCode, string> = {
+  INVALID: 'A value is not allowed.',
+  NOT_FOUND: "It does not exist, or is another tenant's.",
+  ALREADY_EXISTS: 'The name is taken.',
+  CONFLICT: 'It clashes with the present state of something else.',
+  QUOTA_EXCEEDED: "The tenant's quota has no room for it.",
+  TOO_LARGE: 'It is over a size limit.',
+  NOT_READY: 'It exists but cannot be used yet.',
+  SUSPENDED: 'The tenant is suspended.',
+  RATE_LIMITED: 'There are too many requests at once. Try again shortly.',
+  UNAVAILABLE: 'Something that the server depends on is failing. Try again later.',
+  UNSUPPORTED: 'This server or backend cannot do it.',
+  LOAD_FAILED: 'The code failed its check. Whatever served before still does.',
+};
+
 const UserErrorCodeEnum = builder.enumType('UserErrorCode', {
   description: 'The kind of a UserError, so that no client has to parse its message.',
-  values: described<UserErrorCode>({
-    INVALID: 'A value is not allowed.',
-    NOT_FOUND: "It does not exist, or is another tenant's.",
-    ALREADY_EXISTS: 'The name is taken.',
-    CONFLICT: 'It clashes with the present state of something else.',
-    QUOTA_EXCEEDED: "The tenant's quota has no room for it.",
-    TOO_LARGE: 'It is over a size limit.',
-    NOT_READY: 'It exists but cannot be used yet.',
-    SUSPENDED: 'The tenant is suspended.',
-    RATE_LIMITED: 'There are too many requests at once. Try again shortly.',
-    UNAVAILABLE: 'Something that the server depends on is failing. Try again later.',
-    UNSUPPORTED: 'This server or backend cannot do it.',
-    LOAD_FAILED: 'The code failed its check. Whatever served before still does.',
-  }),
+  values: described(userErrorMeanings),
 });
 
 export const UserErrorType = builder.objectRef<UserError>('UserError').implement({

@@ -3,11 +3,13 @@ import type { StringMap } from '../../../cluster/objects.ts';
 import { nameOfResource } from '../../../cluster/quota-words.ts';
 import type { Plan } from '../../../tenants/plans/plan.ts';
 import type { Overrides } from '../../../tenants/plans/plans.ts';
+import { quotaChangesOf } from '../../../tenants/quota.ts';
 import { builder } from './builder.ts';
+import { manifestField } from './manifest-mark.ts';
 import { NamespaceRecordType } from './namespace.ts';
 import { connectionOf, pageArgs, pageOf } from './paging.ts';
 import { deletion, expectExistingField, type InputBuilder, mutation } from './payload.ts';
-import { QuotaLimitInput, quotaChangesOf, TenantLimitsInput, TenantLimitsType } from './terms.ts';
+import { QuotaLimitInput, TenantLimitsInput, TenantLimitsType } from './terms.ts';
 
 type QuotaLimit = readonly [resource: string, limit: string];
 
@@ -138,10 +140,11 @@ mutation('setPlan', {
     quota: t.field({ type: [QuotaLimitInput], description: 'The limits of the quota to change.' }),
     limits: t.field({ type: TenantLimitsInput, description: 'The other limits to change.' }),
     expectExisting: expectExistingField(t),
+    ...manifestField(t),
   }),
   returns: { field: 'plan', type: PlanType, description: 'The plan.' },
-  resolve: ({ name, quota = [], limits, expectExisting }, { services }) =>
-    services().plans.set(name, { quota: quotaChangesOf(quota), limits, expectExisting }),
+  resolve: ({ name, quota = [], ...changes }, { services }) =>
+    services().plans.set(name, { ...changes, quota: quotaChangesOf(quota) }),
 });
 
 deletion('deletePlan', {

@@ -3,6 +3,7 @@ import { refusal } from '../../../lib/refusal.ts';
 import type { OnboardingOutcome } from '../../../tenants/onboarding.ts';
 import type { Expectation, OnboardingInput } from '../../../tenants/onboarding-input.ts';
 import { profileBounds } from '../../../tenants/profile.ts';
+import { quotaChangesOf } from '../../../tenants/quota.ts';
 import type { NamespaceRecord } from '../../../tenants/record.ts';
 import type { RetireMode } from '../../../tenants/retirement.ts';
 import type { SettingChanges } from '../../../tenants/setting-changes.ts';
@@ -11,7 +12,7 @@ import type { Context } from '../context.ts';
 import { builder, described } from './builder.ts';
 import { NamespaceRecordType } from './namespace.ts';
 import { given, type InputBuilder, mutation, type Outcome, outcomeOf, UserErrorType } from './payload.ts';
-import { QuotaLimitInput, quotaChangesOf, TenantLimitsInput } from './terms.ts';
+import { QuotaLimitInput, TenantLimitsInput } from './terms.ts';
 
 const maxBatch = 1000;
 const returns = { field: 'namespace', type: NamespaceRecordType, description: "The tenant's record." };

@@ -1,6 +1,4 @@
-import { Problems } from '../../../lib/refusal.ts';
 import { type LimitName, limitNames, type TenantLimits } from '../../../tenants/limits.ts';
-import { missingUnitProblem, type QuotaChanges } from '../../../tenants/quota.ts';
 import { builder } from './builder.ts';
 
 const meanings: Record<LimitName, string> = {
@@ -42,10 +40,3 @@ export const QuotaLimitInput = builder.inputType('QuotaLimitInput', {
     limit: t.string({ description: 'A quantity, such as `50` or `4Gi`. Without one, the limit is unset.' }),
   }),
 });
-
-export function quotaChangesOf(quota: ReadonlyArray<typeof QuotaLimitInput.$inferInput>): QuotaChanges {
-  const problems = new Problems();
-  for (const { resource, limit } of quota) problems.add('quota', missingUnitProblem(resource, limit ?? '0'));
-  problems.throwIfAny();
-  return Object.fromEntries(quota.map(({ resource, limit }) => [resource, limit ?? null]));
-}
