@@ -4,7 +4,7 @@ import type { Shell } from './shell.ts';
 /** Gives a command its arguments, options and action, or a group its commands. */
 export type Define = (command: Command, shell: Shell) => void;
 
-interface Entry {
+export interface Entry {
   /** A command without one is left out of the help. */
   readonly summary?: string;
   /** Called only when the command is asked for, so that none pays for another's imports. */
@@ -109,6 +109,11 @@ export const commands: Record<string, Entry> = {
     summary: 'Check a move from Fission, and move archives out of its storage service or back',
     load: async () => (await import('./commands/fission.ts')).fissionCommands,
   },
+  completion: {
+    summary: 'Print the script that completes commands in bash, zsh or fish',
+    load: async () => (await import('./completion/scripts.ts')).completionCommand,
+  },
+  __complete: { load: async () => (await import('./completion/complete.ts')).completeCommand(commands) },
   fetcher: { load: async () => withOwnParser((await import('../fetcher/index.ts')).runFetcher) },
   'copy-host': { load: async () => withOwnParser((await import('../fetcher/copy-host.ts')).copyHost) },
 };

@@ -1,7 +1,8 @@
 import { Command, CommanderError, Option } from '@commander-js/extra-typings';
 import { StartError } from '../lib/errors.ts';
 import { settings } from '../settings/index.ts';
-import { yesNo } from '../settings/types.ts';
+import { choicesOf, yesNo } from '../settings/types.ts';
+import { offering } from './commands/values.ts';
 import { examples, refuseMissingValues, usageProblem } from './usage.ts';
 
 /** The text of each flag that is given, by its name. `readConfig` checks the values. */
@@ -22,7 +23,7 @@ export function printServeHelp(): void {
   serveCommand().outputHelp();
 }
 
-function serveCommand(): Command {
+export function serveCommand(): Command {
   const command = new Command('tenantry serve')
     .description('Start the server. Each setting can also be given as the variable beside it.')
     .option('--demo', 'Start on a throw-away data directory, with a few tenants and functions')
@@ -41,7 +42,8 @@ function serveCommand(): Command {
     // A switch may stand alone, or take a value like any other flag.
     const flags: string = `--${flag} ${type === yesNo ? '[value]' : '<value>'}`;
     const text = `${variable}\n${help.replaceAll('`', '')}${fallback === undefined ? '' : ` Default: ${fallback}.`}`;
-    command.addOption(new Option(flags, text).helpGroup(`${section}:`));
+    const unchecked = offering(choicesOf(type), (value: string) => value);
+    command.addOption(new Option(flags, text).argParser(unchecked).helpGroup(`${section}:`));
   }
   return command;
 }

@@ -25,6 +25,13 @@ export function oneOf<const Values extends readonly [string, ...string[]]>(
     .pipe(z.enum(values, `expected one of: ${values.join(', ')}`));
 }
 
+/** The values of a type that `oneOf` made. */
+export function choicesOf(type: SettingType<unknown>): string[] | undefined {
+  return type instanceof z.ZodPipe && type.out instanceof z.ZodEnum
+    ? type.out.options.map(String)
+    : undefined;
+}
+
 export function wholeNumber(least: number, most: number): SettingType<number> {
   const expected = `expected a whole number from ${least} to ${most}`;
   return z

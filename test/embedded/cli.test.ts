@@ -66,6 +66,7 @@ test('the help lists every command, and each has examples', async () => {
     backup: undefined,
     restore: undefined,
     fission: 'move-archives move-back check',
+    completion: undefined,
   });
   expect(await cli.ok('fn')).toBe(await cli.ok('fn', '-h'));
   expect(await cli.ok('help', 'fn', 'logs')).toMatch(/^Usage: tenantry fn logs .*<name>.*-f, --follow/s);

@@ -103,7 +103,7 @@ function withTenant(
 }
 
 /** The tenant that stands for a missing --tenant. A context's applies only where its token is used. */
-export function defaultTenant({ shell, server }: Client): string | undefined {
+export function defaultTenant({ shell, server }: Pick<Client, 'shell' | 'server'>): string | undefined {
   const { context, chosenBy } = server();
   const variable = shell.env.TENANTRY_TENANT || undefined;
   return chosenBy === '--context' ? (context?.tenant ?? variable) : (variable ?? context?.tenant);

@@ -2,7 +2,16 @@
 import { InvalidArgumentError } from '@commander-js/extra-typings';
 import { httpMethods } from '../../client/http-methods.ts';
 
-export type Parse<T> = (text: string) => T;
+/** The values that a shell's completion offers. */
+export interface Offering {
+  readonly choices?: readonly string[];
+}
+
+export type Parse<T> = ((text: string) => T) & Offering;
+
+export function offering<F extends object>(choices: Offering['choices'], parse: F): F & Offering {
+  return Object.assign(parse, { choices });
+}
 
 export function expected(what: string): never {
   throw new InvalidArgumentError(`Expected ${what}.`);
@@ -18,9 +27,12 @@ export const someText: Parse<string> = (text) => text || expected('some text');
 
 /** One of an enum's values, in any case. */
 export function oneOf<const T extends string>(values: readonly T[]): Parse<T> {
-  return (text) =>
-    values.find((each) => each === text.toUpperCase()) ??
-    expected(`one of ${values.join(', ').toLowerCase()}`);
+  const choices = values.map((each) => each.toLowerCase());
+  return offering(
+    choices,
+    (text: string) =>
+      values.find((each) => each === text.toUpperCase()) ?? expected(`one of ${choices.join(', ')}`),
+  );
 }
 
 export const httpMethod = oneOf(httpMethods);
@@ -34,19 +46,22 @@ export function pair(separator: string): Parse<[name: string, value: string]> {
 }
 
 export function repeated<T>(parse: Parse<T>) {
-  return (text: string, earlier: T[] = []): T[] => [...earlier, parse(text)];
+  return offering(parse.choices, (text: string, earlier: T[] = []): T[] => [...earlier, parse(text)]);
 }
 
 /** Values with commas between them. `''` gives an empty list. */
 export function commaList<T>(parse: Parse<T>) {
-  return (text: string, earlier: T[] = []): T[] => [...earlier, ...(text.match(/[^,\s]+/g) ?? []).map(parse)];
+  return offering(parse.choices, (text: string, earlier: T[] = []): T[] => [
+    ...earlier,
+    ...(text.match(/[^,\s]+/g) ?? []).map(parse),
+  ]);
 }
 
 /** At least one of an enum's values, with commas between them. */
 export function someOf<const T extends string>(values: readonly T[]) {
   const parse = oneOf(values);
-  return (text: string, earlier: T[] = []): T[] => [
+  return offering(parse.choices, (text: string, earlier: T[] = []): T[] => [
     ...earlier,
     ...text.split(',').map((each) => parse(each.trim())),
-  ];
+  ]);
 }

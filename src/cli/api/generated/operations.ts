@@ -1414,6 +1414,29 @@ export type LanguagesQueryVariables = Exact<{ [key: string]: never; }>;
 
 export type LanguagesQuery = { languages: Array<{ language: Language, available: boolean }> };
 
+export type TenantNamesQueryVariables = Exact<{
+  search?: InputMaybe<Scalars['String']['input']>;
+  after?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type TenantNamesQuery = { namespaces: { nodes: Array<{ name: string }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
+
+export type PlanNamesQueryVariables = Exact<{
+  after?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type PlanNamesQuery = { plans: { nodes: Array<{ name: string }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
+
+export type FunctionNamesQueryVariables = Exact<{
+  name: Scalars['String']['input'];
+  after?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type FunctionNamesQuery = { namespace: { functions: { nodes: Array<{ name: string }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } } | null };
+
 export type SecretFragment = { name: string, keys: Array<string>, createdAt: string, functions: Array<{ name: string }> };
 
 export type ConfigMapFragment = { name: string, keys: Array<string>, createdAt: string, entries: Array<{ key: string, value: string }>, functions: Array<{ name: string }> };
@@ -2665,6 +2688,53 @@ export const LanguagesDocument = new TypedDocumentString(`
   }
 }
     `) as unknown as TypedDocumentString<LanguagesQuery, LanguagesQueryVariables>;
+export const TenantNamesDocument = new TypedDocumentString(`
+    query TenantNames($search: String, $after: String) {
+  namespaces(first: 200, search: $search, after: $after) {
+    nodes {
+      name
+    }
+    pageInfo {
+      ...Paging
+    }
+  }
+}
+    fragment Paging on PageInfo {
+  hasNextPage
+  endCursor
+}`) as unknown as TypedDocumentString<TenantNamesQuery, TenantNamesQueryVariables>;
+export const PlanNamesDocument = new TypedDocumentString(`
+    query PlanNames($after: String) {
+  plans(first: 200, after: $after) {
+    nodes {
+      name
+    }
+    pageInfo {
+      ...Paging
+    }
+  }
+}
+    fragment Paging on PageInfo {
+  hasNextPage
+  endCursor
+}`) as unknown as TypedDocumentString<PlanNamesQuery, PlanNamesQueryVariables>;
+export const FunctionNamesDocument = new TypedDocumentString(`
+    query FunctionNames($name: String!, $after: String) {
+  namespace(name: $name) {
+    functions(first: 200, after: $after) {
+      nodes {
+        name
+      }
+      pageInfo {
+        ...Paging
+      }
+    }
+  }
+}
+    fragment Paging on PageInfo {
+  hasNextPage
+  endCursor
+}`) as unknown as TypedDocumentString<FunctionNamesQuery, FunctionNamesQueryVariables>;
 export const SecretsDocument = new TypedDocumentString(`
     query Secrets($namespace: String!) {
   namespace(name: $namespace) {
