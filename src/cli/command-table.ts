@@ -33,6 +33,10 @@ export const commands: Record<string, Entry> = {
     summary: 'List, switch, change, rename and delete saved logins',
     load: async () => (await import('./commands/context.ts')).contextCommands,
   },
+  apply: {
+    summary: 'Make the server match a manifest of tenants, functions, secrets and schedules',
+    load: async () => (await import('./commands/apply.ts')).applyCommand,
+  },
   tenant: {
     summary: 'List, watch, onboard, update, retire, suspend and resume tenants',
     load: async () => (await import('./commands/tenant.ts')).tenantCommands,

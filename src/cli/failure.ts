@@ -5,7 +5,15 @@ import type { Shell } from './shell.ts';
 import { Screen } from './terminal/screen.ts';
 import { red } from './terminal/text.ts';
 
-const exitCodes = { failed: 1, usage: 2, notFound: 3, denied: 4, unavailable: 5, unfinished: 6 } as const;
+const exitCodes = {
+  failed: 1,
+  usage: 2,
+  notFound: 3,
+  denied: 4,
+  unavailable: 5,
+  unfinished: 6,
+  drift: 7,
+} as const;
 export type FailureKind = keyof typeof exitCodes;
 
 /** Something that the user can act on. It is shown without a stack, and its kind decides the exit code. */

@@ -44,6 +44,7 @@ test('the help lists every command, and each has examples', async () => {
   expect(serve).toBe('serve');
   expect(groups).toStrictEqual({
     login: undefined,
+    apply: undefined,
     logout: undefined,
     whoami: undefined,
     context: 'list use set rename delete',

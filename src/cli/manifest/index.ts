@@ -23,8 +23,8 @@ export type { LocalCode };
 
 export interface ReadManifest {
   readonly wanted: Wanted;
-  /** The absolute path of the folder that its paths start from. */
-  readonly folder: string;
+  /** Whether it has the key `tenants`, and so speaks of every tenant. */
+  readonly listsTenants: boolean;
   /** Undefined for a function with an image, or one that the manifest does not have. */
   codeOf(tenant: string, name: string): LocalCode | undefined;
   secretValue(tenant: string, name: string, key: string): string | undefined;
@@ -84,7 +84,7 @@ export async function readManifest(
       ...(plans && { plans }),
       tenants: Object.fromEntries([...contents].map(([tenant, { wanted }]) => [tenant, wanted])),
     },
-    folder,
+    listsTenants: tenants !== undefined,
     codeOf: (tenant, fn) => contents.get(tenant)?.code.get(fn),
     secretValue: (tenant, secret, key) => contents.get(tenant)?.secrets[secret]?.[key]?.value,
     describe: (finding) => mistakes.describe(offsetOf(tree, inFile(finding.path)), finding.message),

@@ -1398,6 +1398,47 @@ export type WebhookDeliveryStatus =
   /** The endpoint has answered with a 2xx status. */
   | 'SUCCEEDED';
 
+export type ManifestDifferenceQueryVariables = Exact<{
+  manifest: Scalars['JSON']['input'];
+  dropped?: InputMaybe<Array<Scalars['String']['input']> | Scalars['String']['input']>;
+  prune?: InputMaybe<Scalars['Boolean']['input']>;
+  revive?: InputMaybe<Scalars['Boolean']['input']>;
+  adopt?: InputMaybe<Scalars['Boolean']['input']>;
+}>;
+
+
+export type ManifestDifferenceQuery = { manifestDifference: { steps: Array<{ kind: ManifestStepKind, action: ManifestStepAction, tenant: string | null, name: string, mutation: string, input: unknown, needsCode: boolean, neededKeys: Array<string>, compareAgain: boolean, changes: Array<{ field: string, from: string | null, to: string | null }> }>, problems: Array<{ code: ManifestProblemCode, path: Array<string>, message: string }>, remarks: Array<{ path: Array<string>, message: string, drift: boolean }> } };
+
+export type ManifestTenantsQueryVariables = Exact<{
+  name: Scalars['String']['input'];
+  after?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type ManifestTenantsQuery = { manifestTenants: { nodes: Array<{ name: string }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
+
+export type UnreadyTenantsQueryVariables = Exact<{
+  after?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type UnreadyTenantsQuery = { namespaces: { nodes: Array<{ name: string }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
+
+export type TenantPhaseQueryVariables = Exact<{
+  name: Scalars['String']['input'];
+}>;
+
+
+export type TenantPhaseQuery = { namespace: { phase: NamespacePhase, lastError: string | null } | null };
+
+export type LatestBuildQueryVariables = Exact<{
+  namespace: Scalars['String']['input'];
+  name: Scalars['String']['input'];
+}>;
+
+
+export type LatestBuildQuery = { function: { latestPackage: { buildStatus: BuildStatus, buildLog: string | null } | null } | null };
+
 export type ProblemFragment = { code: UserErrorCode, message: string };
 
 export type PagingFragment = { hasNextPage: boolean, endCursor: string | null };
@@ -2673,6 +2714,92 @@ export const DeliveryRowFragmentDoc = new TypedDocumentString(`
   }
 }
     `, {"fragmentName":"DeliveryRow"}) as unknown as TypedDocumentString<DeliveryRowFragment, unknown>;
+export const ManifestDifferenceDocument = new TypedDocumentString(`
+    query ManifestDifference($manifest: JSON!, $dropped: [String!], $prune: Boolean, $revive: Boolean, $adopt: Boolean) {
+  manifestDifference(
+    manifest: $manifest
+    dropped: $dropped
+    prune: $prune
+    revive: $revive
+    adopt: $adopt
+  ) {
+    steps {
+      kind
+      action
+      tenant
+      name
+      changes {
+        field
+        from
+        to
+      }
+      mutation
+      input
+      needsCode
+      neededKeys
+      compareAgain
+    }
+    problems {
+      code
+      path
+      message
+    }
+    remarks {
+      path
+      message
+      drift
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<ManifestDifferenceQuery, ManifestDifferenceQueryVariables>;
+export const ManifestTenantsDocument = new TypedDocumentString(`
+    query ManifestTenants($name: String!, $after: String) {
+  manifestTenants(name: $name, first: 100, after: $after) {
+    nodes {
+      name
+    }
+    pageInfo {
+      ...Paging
+    }
+  }
+}
+    fragment Paging on PageInfo {
+  hasNextPage
+  endCursor
+}`) as unknown as TypedDocumentString<ManifestTenantsQuery, ManifestTenantsQueryVariables>;
+export const UnreadyTenantsDocument = new TypedDocumentString(`
+    query UnreadyTenants($after: String) {
+  namespaces(phases: [DISCOVERED, REGISTERING, FAILED], first: 100, after: $after) {
+    nodes {
+      name
+    }
+    pageInfo {
+      ...Paging
+    }
+  }
+}
+    fragment Paging on PageInfo {
+  hasNextPage
+  endCursor
+}`) as unknown as TypedDocumentString<UnreadyTenantsQuery, UnreadyTenantsQueryVariables>;
+export const TenantPhaseDocument = new TypedDocumentString(`
+    query TenantPhase($name: String!) {
+  namespace(name: $name) {
+    phase
+    lastError
+  }
+}
+    `) as unknown as TypedDocumentString<TenantPhaseQuery, TenantPhaseQueryVariables>;
+export const LatestBuildDocument = new TypedDocumentString(`
+    query LatestBuild($namespace: String!, $name: String!) {
+  function(namespace: $namespace, name: $name) {
+    latestPackage {
+      buildStatus
+      buildLog
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<LatestBuildQuery, LatestBuildQueryVariables>;
 export const ViewerDocument = new TypedDocumentString(`
     query Viewer {
   viewer {

@@ -1,0 +1,85 @@
+import { allPages } from '../../client/all-pages.ts';
+import type { Wanted } from '../../manifests/wanted.ts';
+import type { Api } from '../api/api.ts';
+import {
+  ManifestDifferenceDocument,
+  type ManifestDifferenceQuery,
+  ManifestTenantsDocument,
+  UnreadyTenantsDocument,
+} from '../api/generated/operations.ts';
+import { pagesOf, pagesOfNames } from './pages.ts';
+
+export type Difference = ManifestDifferenceQuery['manifestDifference'];
+export type Step = Difference['steps'][number];
+
+export interface Leave {
+  readonly prune?: boolean;
+  readonly revive?: boolean;
+  readonly adopt?: boolean;
+}
+
+/** What a file is taken to describe. One that is for a single tenant says nothing of the others. */
+export interface Scope {
+  readonly wanted: Wanted;
+  readonly hasAllTenants: boolean;
+}
+
+/** Asks for the difference of the plans, of each page of tenants, and of those that a prune drops. */
+export async function compare(api: Api, { wanted, hasAllTenants }: Scope, leave: Leave): Promise<Difference> {
+  const { tenants = {}, ...shared } = wanted;
+  const parts: Difference[] = [];
+  if (wanted.plans || (leave.prune && hasAllTenants)) parts.push(await differenceOf(api, shared, leave));
+  for (const page of pagesOf(wanted)) parts.push(await differenceOf(api, page, leave));
+  const { name } = wanted;
+  if (leave.prune && hasAllTenants && name !== undefined) {
+    const reached = await allPages(
+      async (after) => (await api.query(ManifestTenantsDocument, { name, after })).manifestTenants,
+    );
+    const dropped = reached.map((tenant) => tenant.name).filter((each) => !Object.hasOwn(tenants, each));
+    for (const page of pagesOfNames(dropped)) parts.push(await differenceOf(api, shared, leave, page));
+  }
+  const problems = parts.flatMap((part) => part.problems);
+  const waits = problems.length > 0 ? [] : await waitsFor(api, tenants);
+  return {
+    steps: withWaits(
+      parts.flatMap((part) => part.steps),
+      waits,
+    ),
+    problems,
+    remarks: parts.flatMap((part) => part.remarks),
+  };
+}
+
+export async function differenceOf(
+  api: Api,
+  manifest: Wanted,
+  { prune, revive, adopt }: Leave,
+  dropped?: string[],
+): Promise<Difference> {
+  const variables = { manifest, dropped, prune, revive, adopt };
+  return (await api.query(ManifestDifferenceDocument, variables)).manifestDifference;
+}
+
+/** An apply that was cut short may have left a tenant that matches the manifest, and is not yet served. */
+async function waitsFor(api: Api, tenants: object): Promise<Step[]> {
+  const unready = await allPages(
+    async (after) => (await api.query(UnreadyTenantsDocument, { after })).namespaces,
+  );
+  const sendsNothing = { mutation: '', input: {}, needsCode: false, neededKeys: [], compareAgain: false };
+  return unready
+    .filter(({ name }) => Object.hasOwn(tenants, name))
+    .map(({ name }) => ({
+      kind: 'TENANT',
+      action: 'WAIT',
+      tenant: name,
+      name,
+      changes: [],
+      ...sendsNothing,
+    }));
+}
+
+/** A step for the tenant itself ends with that wait anyway. */
+function withWaits(steps: Step[], waits: Step[]): Step[] {
+  const changed = new Set(steps.filter(({ kind }) => kind === 'TENANT').map(({ name }) => name));
+  return [...waits.filter(({ name }) => !changed.has(name)), ...steps];
+}

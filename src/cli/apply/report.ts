@@ -1,0 +1,127 @@
+import type { Finding } from '../../manifests/steps.ts';
+import { Failure } from '../failure.ts';
+import type { ReadManifest } from '../manifest/index.ts';
+import { count, duration } from '../terminal/format.ts';
+import { columns } from '../terminal/layout.ts';
+import type { Output } from '../terminal/output.ts';
+import { bold, dim, type Text, yellow } from '../terminal/text.ts';
+import type { Difference, Step } from './compare.ts';
+import { type Outcome, type Run, removes } from './run.ts';
+import { differenceLines, pathOf, tally, toDo } from './step-text.ts';
+
+const maxShown = 30;
+
+/** What an apply prints, apart from its progress, and how it ends. */
+export class Report {
+  readonly #out: Output;
+  readonly #manifest: ReadManifest;
+  readonly #dryRun: boolean;
+  readonly #remarks: Difference['remarks'] = [];
+  #startedAt = 0;
+
+  constructor(out: Output, manifest: ReadManifest, dryRun = false) {
+    this.#out = out;
+    this.#manifest = manifest;
+    this.#dryRun = dryRun;
+  }
+
+  requireNone(problems: ReadonlyArray<Finding & { readonly code?: string }>): void {
+    if (problems.length === 0) return;
+    const lines = this.#described(problems);
+    const heading = `The manifest has ${lines.length === 1 ? 'a problem' : `${lines.length} problems`}, so nothing was changed.`;
+    const kind = problems.every(({ code }) => code === 'FORBIDDEN') ? 'denied' : 'failed';
+    throw new Failure(kind, [heading, ...firstOf(lines)].join('\n'));
+  }
+
+  note(remarks: Difference['remarks']): void {
+    this.#remarks.push(...remarks);
+  }
+
+  difference(steps: readonly Step[]): void {
+    if (this.#out.json || steps.length === 0) return;
+    this.#out.stdout.lines([...differenceLines(steps), bold(`${tally(steps, 'verb')}.`)]);
+  }
+
+  /** The time in the summary starts here, after any question. */
+  start(): void {
+    this.#startedAt = performance.now();
+  }
+
+  endDryRun(steps: readonly Step[]): void {
+    this.#result(steps, new Map(), []);
+    if (steps.length > 0 || this.#isLeftDifferent)
+      throw new Failure('drift', 'The server differs from the manifest. This dry run has changed nothing.');
+  }
+
+  end({ steps, outcomes }: Run): void {
+    const failed = steps.flatMap((step) => {
+      const { failure } = outcomes.get(step) ?? {};
+      return failure ? { step, failure } : [];
+    });
+    const done = steps.filter((step) => outcomes.has(step) && !outcomes.get(step)?.failure);
+    const urls = done.flatMap((step) => {
+      const { fn } = outcomes.get(step) ?? {};
+      if (fn?.statusMessage) this.note([{ path: pathOf(step), message: fn.statusMessage, drift: false }]);
+      if (!fn?.url || step.action === 'UPDATE') return [];
+      const how = fn.public ? '' : dim(`private: tenantry fn invoke ${fn.name} -t ${step.tenant}`);
+      return [[`${step.tenant}/${step.name}`, fn.tenantUrl ?? fn.url, how]];
+    });
+    const summary = `${tally(done, 'done')}, in ${duration(performance.now() - this.#startedAt)}.`;
+    this.#result(steps, outcomes, done.length > 0 ? ['', ...columns(urls), bold(summary)] : []);
+    if (failed.length === 0) return;
+
+    const unsent = steps.filter((step) => !outcomes.has(step));
+    const rest =
+      unsent.length > 0 ? `, and ${unsent.length} ${unsent.length === 1 ? 'was' : 'were'} not sent` : '';
+    const findings = failed.map(({ step, failure }) => ({
+      path: pathOf(step),
+      message: `Could not ${toDo(step)}. ${failure.message}`,
+    }));
+    const [kind, ...otherKinds] = new Set(failed.map(({ failure }) => failure.kind));
+    throw new Failure(
+      otherKinds.length === 0 && (kind === 'unavailable' || kind === 'denied') ? kind : 'failed',
+      [
+        `${count(failed.length, 'step')} failed${rest}. The next apply goes on from here.`,
+        ...firstOf(this.#described(findings)),
+        ...(unsent.some(removes) ? ['The prune is finished only by an apply in which nothing fails.'] : []),
+      ].join('\n'),
+    );
+  }
+
+  get #isLeftDifferent(): boolean {
+    return this.#remarks.some(({ drift }) => drift);
+  }
+
+  #result(steps: readonly Step[], outcomes: ReadonlyMap<Step, Outcome>, lines: Text[]): void {
+    for (const line of firstOf(this.#described(this.#remarks))) this.#out.remark(yellow('Note: '), line);
+    const nothing = this.#isLeftDifferent
+      ? 'Nothing can be changed now, although the server differs from the manifest.'
+      : 'Nothing to change. The server matches the manifest.';
+    const json = {
+      dryRun: this.#dryRun,
+      drift: steps.length > 0 || this.#isLeftDifferent,
+      steps: steps.map((step) => this.#asJson(step, outcomes.get(step))),
+      remarks: this.#remarks,
+    };
+    this.#out.result(json, steps.length > 0 ? lines : [nothing]);
+  }
+
+  /** Without the input, which is the server's business and may be long. */
+  #asJson({ kind, action, tenant, name, changes }: Step, outcome: Outcome | undefined): object {
+    const sent = outcome?.failure ? 'FAILED' : 'DONE';
+    const [error, url] = [outcome?.failure?.message ?? null, outcome?.fn?.url ?? null];
+    return { kind, action, tenant, name, changes, outcome: outcome ? sent : 'NOT_SENT', error, url };
+  }
+
+  /** Tenants that share a part of the file through an alias would each repeat what is wrong with it. */
+  #described(findings: readonly Finding[]): string[] {
+    const lines = new Set(findings.map((finding) => this.#manifest.describe(finding)));
+    return [...lines].map((line) => line.replaceAll('\n', '\n  '));
+  }
+}
+
+function firstOf(lines: readonly string[]): readonly string[] {
+  return lines.length > maxShown
+    ? [...lines.slice(0, maxShown), `And ${lines.length - maxShown} more.`]
+    : lines;
+}
