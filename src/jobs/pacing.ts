@@ -35,15 +35,17 @@ export class Pacing {
     if (!meter || account.running >= places) return places;
     const room = meter.roomForJobs();
     // A spent month is left to the queue's own, slower, second look.
-    if (room === 0 && (meter.pending || !meter.hasSpentMonth())) void this.#wakeSoon(account.tenancy);
+    if (room === 0 && (meter.pending || !meter.hasSpentMonth()))
+      void this.#wakeSoon(account.tenancy, meter.pending);
     return Math.min(places, account.running + room);
   }
 
-  async #wakeSoon(tenancy: string): Promise<void> {
+  /** As soon as the month's calls have been read, if that is what its jobs wait for. */
+  async #wakeSoon(tenancy: string, reading: Promise<void> | undefined): Promise<void> {
     const { clock, signal } = this.#basics;
     if (this.#toBeWoken.has(tenancy)) return;
     this.#toBeWoken.add(tenancy);
-    await sleep(clock, lookAgainMs, signal);
+    await (reading ?? sleep(clock, lookAgainMs, signal));
     this.#toBeWoken.delete(tenancy);
     if (!signal.aborted) this.#wake(tenancy);
   }

@@ -299,6 +299,12 @@ describe('calls in a month', () => {
     }
   });
 
+  test("a tenant's first job starts as soon as the month's calls have been read", async () => {
+    const tenant = await limitedTenant(server, { callsPerMonth: 1 });
+    await tenant.deploy('f');
+    await jobIn(server.admin, await enqueue(tenant.namespace), 'SUCCEEDED');
+  });
+
   test('a job waits and says why, runs once the limit is raised, and names it if it grows too old', async () => {
     const tenant = await limitedTenant(server, { callsPerMonth: 0 });
     await Promise.all([tenant.deploy('f'), tenant.deploy('brief', { jobSettings: { maxAgeSeconds: 60 } })]);
