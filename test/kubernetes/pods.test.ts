@@ -195,6 +195,17 @@ test('a pod that is deleted as it starts, and misses SIGTERM, does not sit out i
   await expect.poll(pods).toEqual([]);
 });
 
+test('nor does one that is deleted after it has started, and before it is ready', async () => {
+  const command = ['node', '-e', 'setInterval(() => {}, 1000)'];
+  const container = { name: 'unready', image: images.nodejs, command, ports: [{ containerPort: 8080 }] };
+  const spec = { ...strategy('container', { MinScale: 1 }), podspec: { containers: [container] } };
+  await tenant.create(imageFunction(tenant.name, 'unready', '', spec));
+  const pods = () => tenant.pods({ functionName: 'unready' });
+  await expect.poll(pods).toMatchObject([{ status: { phase: 'Running' } }]);
+  await tenant.delete(kinds.function, 'unready');
+  await expect.poll(pods).toEqual([]);
+});
+
 test('no pod of the old code is kept running beside new code that is slow to load', async () => {
   const url = await tenant.deploy('slow', identifying(), strategy('newdeploy', { MinScale: 1 }));
   await call(url);

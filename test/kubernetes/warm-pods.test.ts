@@ -2,10 +2,11 @@ import { expect, test } from 'vitest';
 import { functionMarks } from '../../src/cluster/annotations.ts';
 import { fetcherAccount } from '../../src/cluster/fission.ts';
 import { kinds } from '../../src/cluster/kinds.ts';
-import { isReady } from '../../src/workloads/pods/pod-status.ts';
+import { isGoing, isReady } from '../../src/workloads/pods/pod-status.ts';
 import { answering, call } from '../support/api.ts';
+import { uniqueName } from '../support/backend.ts';
 import { kubectl } from '../support/cluster/control.ts';
-import { RawTenant } from '../support/fission.ts';
+import { environment, RawTenant } from '../support/fission.ts';
 import { startProxied } from '../support/proxied-server.ts';
 import { startServer } from '../support/server.ts';
 
@@ -73,4 +74,24 @@ test("the operator's pod spec reaches function pods, and a change of it replaces
     "[process.env.A, process.getuid(), require('fs').statSync('/userfunc/deployarchive').uid]",
   );
   expect(await call(await tenant.deploy('f', code))).toEqual({ status: 200, body: 'renamed,2000,2000' });
+});
+
+test('a warm pod makes way at a full quota, although the watch has yet to tell of it', async () => {
+  const { proxy, server } = await startProxied();
+  const { name } = await server.admin.onboard(uniqueName('full'), {
+    quota: [{ resource: 'pods', limit: '1' }],
+  });
+  const tenant = new RawTenant(server, name);
+  const resumeWatch = proxy.cutWatches(({ path }) => path === '/api/v1/pods');
+  await tenant.create(environment(name));
+  const url = await tenant.deploy('large', answering("'large'"), {
+    resources: { limits: { memory: '700Mi' } },
+  });
+  await expect.poll(() => tenant.pods()).toHaveLength(1);
+
+  const answer = call(url);
+  const staying = async () => (await tenant.pods({ managed: 'true' })).filter((pod) => !isGoing(pod));
+  await expect.poll(staying).toEqual([]);
+  resumeWatch();
+  expect(await answer).toEqual({ status: 200, body: 'large' });
 });

@@ -159,7 +159,7 @@ export class PodClaims {
 
   /** At a full quota it waits for warm pods to go. Only the leader has them do so. */
   async #create(draft: Draft<Pod>, signal: AbortSignal): Promise<Pod> {
-    const { cluster, clock, room, leads } = this.#deps;
+    const { cluster, clock, pods, room, leads } = this.#deps;
     const { namespace } = draft.metadata;
     for (; ; await sleep(clock, roomRetryMs, signal)) {
       signal.throwIfAborted();
@@ -167,9 +167,11 @@ export class PodClaims {
         return await cluster.create(kinds.pod, draft);
       } catch (error) {
         if (!failedWith(error, 'QuotaExceeded', 'QuotaPending', 'Forbidden', 'Invalid')) throw error;
-        const wantsRoom = error.reason === 'QuotaExceeded' && leads();
-        if (wantsRoom) room.want(namespace);
-        if (!wantsRoom || !room.isToCome(namespace)) throw creationProblem(error.message);
+        if (error.reason !== 'QuotaExceeded' || !leads()) throw creationProblem(error.message);
+        // The quota may be counting a warm pod that the watch has yet to tell of.
+        if (!room.isToCome(namespace)) await pods.reload(namespace, signal);
+        room.want(namespace);
+        if (!room.isToCome(namespace)) throw creationProblem(error.message);
       }
     }
   }

@@ -7,7 +7,7 @@ import { madeByUs } from '../../cluster/markers.ts';
 import type { Pod } from '../../cluster/workload-objects.ts';
 import { runtimePort } from '../../fetcher/protocol.ts';
 import type { Basics, Module } from '../../lib/index.ts';
-import { KeyedQueue } from '../../lib/keyed-queue.ts';
+import { KeyedQueue, type Outcome } from '../../lib/keyed-queue.ts';
 import type { Instance } from '../index.ts';
 import { stopGraceSeconds } from '../stop-grace.ts';
 import type { Manifest } from './manifests.ts';
@@ -20,6 +20,9 @@ import { hasLostItsFunction, isGoing, isReady, restartsOf } from './pod-status.t
 /** For a pod that has no calls, whose own grace period would be wasted. Only a healthy function gets to clean up. */
 export const graceSecondsFor = { healthy: preStopSeconds + stopGraceSeconds, broken: preStopSeconds + 1 };
 
+/** How long after its grace period a kubelet may take to report that a pod has ended. */
+const kubeletLagMs = 3000;
+
 type Health = keyof typeof graceSecondsFor;
 
 /** Our function pods: the cache, and what we know of them that it does not show yet. */
@@ -28,6 +31,8 @@ export class PodInventory implements Module {
   /** Both are set where other replicas use the same pods. */
   readonly replicaId: string | undefined;
   readonly sharing: PodSharing | undefined;
+  readonly #basics: Basics;
+  readonly #cluster: CachedCluster;
   /** By UID, pool pods that have their function, until their annotation says so. */
   readonly #loaded = new Set<string>();
   /** By UID, pods that we have given up: they are no instances, whatever the cache says. */
@@ -39,6 +44,8 @@ export class PodInventory implements Module {
   readonly #deletions: KeyedQueue;
 
   constructor(basics: Basics, cluster: CachedCluster, replicaId: string | undefined) {
+    this.#basics = basics;
+    this.#cluster = cluster;
     this.cache = cluster.cache(kinds.pod, {
       scope: { labels: { ...madeByUs, executorType: true } },
       trim: trimPod,
@@ -56,17 +63,7 @@ export class PodInventory implements Module {
     this.#deletions = new KeyedQueue(basics, {
       name: 'pod deletion',
       concurrency: 8,
-      work: async (key) => {
-        const metadata = this.cache.at(key)?.metadata;
-        if (!metadata || !this.#doomed.has(metadata.uid)) return undefined;
-        const mayHaveCalls =
-          replicaId && metadata.labels?.managed === 'true' && podMarks.has({ metadata }, 'usedAt');
-        await cluster.delete(kinds.pod, metadata, {
-          graceSeconds: mayHaveCalls ? undefined : this.#doomed.get(metadata.uid),
-          signal: basics.signal,
-        });
-        return undefined;
-      },
+      work: (key) => this.#deleteIfDoomed(key),
     });
     this.cache.onChange(({ object, current }) => {
       if (!current)
@@ -83,13 +80,22 @@ export class PodInventory implements Module {
     this.sharing?.lead(term);
     // The kubelet finishes starting a pod that its Deployment has deleted, and a process that has only just begun
     // misses SIGTERM. It would then hold its share of the quota for a grace period of minutes.
-    this.cache.onChange(({ current, previous }) => {
-      if (current?.metadata.deletionTimestamp && previous?.status?.phase === 'Pending') this.delete(current);
+    const neverReady = new Set<string>();
+    this.cache.track(({ object: { metadata, status }, current }) => {
+      if (status?.phase === 'Pending') neverReady.add(metadata.uid);
+      if (!current || isReady(current)) neverReady.delete(metadata.uid);
+      else if (metadata.deletionTimestamp && neverReady.has(metadata.uid)) this.delete(current);
     }, term);
   }
 
   in(namespace: string): Pod[] {
     return this.cache.in(namespace).filter((pod) => this.isOpen(pod));
+  }
+
+  /** Makes the cache current for the namespace, without relying on its watch. */
+  reload(namespace: string, signal: AbortSignal): Promise<void> {
+    const scope = { ...this.cache.scope, namespace };
+    return this.cache.reloadNamespace(namespace, () => this.#cluster.list(kinds.pod, scope, { signal }));
   }
 
   /** Whether it is neither going, nor given up, nor another replica's alone. */
@@ -165,5 +171,19 @@ export class PodInventory implements Module {
     this.dismiss(pod);
     this.#doomed.set(uid, graceSecondsFor[this.hasFunction(pod) ? health : 'broken']);
     this.#deletions.add(keyOf(pod.metadata));
+  }
+
+  async #deleteIfDoomed(key: string): Promise<Outcome> {
+    const metadata = this.cache.at(key)?.metadata;
+    if (!metadata || !this.#doomed.has(metadata.uid)) return undefined;
+    const mayHaveCalls =
+      this.replicaId && metadata.labels?.managed === 'true' && podMarks.has({ metadata }, 'usedAt');
+    const graceSeconds = mayHaveCalls ? undefined : this.#doomed.get(metadata.uid);
+    await this.#cluster.delete(kinds.pod, metadata, { graceSeconds, signal: this.#basics.signal });
+    if (!graceSeconds || !metadata.deletionTimestamp || !this.#doomed.has(metadata.uid)) return undefined;
+    // Another had deleted it first. A kubelet that has begun to stop a pod ignores a shorter grace period, and the
+    // quota counts the pod meanwhile, so it is deleted outright if it overstays ours.
+    this.#doomed.set(metadata.uid, 0);
+    return { recheckAfterMs: graceSeconds * 1000 + kubeletLagMs };
   }
 }
