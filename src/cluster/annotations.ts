@@ -32,6 +32,7 @@ const domain = z.object({
   host: z.string(),
   /** The one function that is served there. Without it, the tenant's routes are. */
   function: z.string().optional(),
+  manifest: manifestMarkShape.optional(),
 });
 export type Domain = z.infer<typeof domain>;
 
@@ -57,6 +58,9 @@ export const namespaceMarks = new AnnotationCodec({
   /** The keys of the labels that the API added to a namespace which would outlast a purge. */
   addedLabels: json('tenantry.io/added-labels', z.array(z.string())),
   domains: json('tenantry.io/domains', z.array(domain)),
+  manifest,
+  /** The manifests that its secrets and config maps are marked with, since no cache holds those. It confers nothing. */
+  configuredBy: json('tenantry.io/configured-by', z.array(z.string())),
   phase: text('tenantry.io/phase'),
   lastError,
   /** From the start of an import to its end. */

@@ -24,6 +24,10 @@ const maxMarkBytes = 32 * 1024;
 export const markOn = (object: { metadata: DraftMeta } | undefined): ManifestMark | undefined =>
   object && manifestMarks.read(object, 'manifest');
 
+/** Each manifest that the mark names. */
+export const manifestsIn = ({ madeBy, given = [] }: ManifestMark = {}): string[] =>
+  [madeBy ?? [], ...given.map(({ by }) => by)].flat();
+
 export function markAfter(before: ManifestMark | undefined, { name, owns, keys }: MarkInput): ManifestMark {
   const problems = new Problems();
   problems.add('manifest', nameProblem(name));

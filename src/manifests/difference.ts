@@ -1,35 +1,60 @@
+import { asRefusal } from '../cluster/refusals.ts';
+import { KeyedLock } from '../lib/keyed-lock.ts';
+import { quote } from '../lib/refusal.ts';
 import { Place } from './findings.ts';
-import { contents } from './kinds/contents.ts';
-import { comparePlans, prunePlans } from './kinds/plans.ts';
-import { itemsToChange, Sequence } from './order.ts';
+import { requireDomainsOnce } from './kinds/domains.ts';
+import { PlansComparison } from './kinds/plans.ts';
+import type { Subject } from './kinds/tenants.ts';
+import { manifestIn } from './received.ts';
 import type { ManifestDeps, Options } from './request.ts';
-import type { Difference, Step } from './steps.ts';
-import { TenantComparison } from './tenant-comparison.ts';
-import { wantedShape } from './wanted.ts';
+import type { Difference } from './steps.ts';
+import { stepsOfTenant } from './tenant-steps.ts';
+import type { WantedTenant } from './wanted.ts';
+
+/** Each may be waiting for the cluster, which has its secrets and config maps. */
+const tenantsAtOnce = 8;
 
 export async function differenceOf(deps: ManifestDeps, sent: unknown, options: Options): Promise<Difference> {
   const root = new Place();
-  const { data: manifest, error } = wantedShape.safeParse(sent);
-  for (const { path, message } of error?.issues ?? [])
-    root.at(...path.map(String)).problem('INVALID', message);
+  const manifest = manifestIn(sent, options, root);
   if (!manifest) return { steps: [], ...root.found };
   const request = { ...options, deps, manifest };
-  const plans = await comparePlans(request, root);
-  if (!manifest.tenants && options.dropped.length === 0)
-    return { steps: [...plans.steps, ...prunePlans(request, root)], ...root.found };
-  const steps: Step[] = [];
-  for (const [name, wanted] of Object.entries(manifest.tenants ?? {})) {
-    const [place, live] = [root.at('tenants', name), deps.records.get(name)];
-    if (!live || !(options.asker.admin || options.asker.ownTenant?.uid === live.uid)) {
-      place.problem('NOT_FOUND', 'There is no such tenant.');
-      continue;
-    }
-    const tenant = new TenantComparison(request, place, name, wanted, { live, terms: live, isClosed: false });
-    for (const compare of contents) await compare(tenant);
-    const items = itemsToChange(tenant);
-    const sequence = new Sequence(items, new Map());
-    for (const item of items) sequence.place(item);
-    steps.push(...sequence.steps);
+  const plans = new PlansComparison(request);
+  const listed = new Map(Object.entries(manifest.tenants ?? {}));
+  const names = [...new Set([...listed.keys(), ...options.dropped])];
+  if (names.length === 0) {
+    await plans.compare(root);
+    await plans.prune(root);
+    return { steps: plans.steps, ...root.found };
   }
-  return { steps, ...root.found };
+
+  // Every page of tenants has the plans, and what is wrong with those is told only once.
+  await plans.compare(new Place());
+  requireDomainsOnce(request, root);
+  const lanes = new KeyedLock();
+  const parts = await Promise.all(
+    names.map((name, index) =>
+      lanes.run(String(index % tenantsAtOnce), () =>
+        differenceOfTenant({ request, plans, name, place: new Place(['tenants', name]) }, listed.get(name)),
+      ),
+    ),
+  );
+  return {
+    steps: parts.flatMap(({ steps }) => steps),
+    problems: [root.found, ...parts].flatMap(({ problems }) => problems),
+    remarks: parts.flatMap(({ remarks }) => remarks),
+  };
+}
+
+async function differenceOfTenant(subject: Subject, wanted: WantedTenant | undefined): Promise<Difference> {
+  const { request, place, name } = subject;
+  await request.pacer.pause();
+  try {
+    return { steps: await stepsOfTenant(subject, wanted), ...place.found };
+  } catch (error) {
+    const refused = asRefusal(error);
+    if (!refused) throw error;
+    place.problem(refused.code, `The tenant ${quote(name)} could not be compared. ${refused.message}`);
+    return { steps: [], ...place.found };
+  }
 }

@@ -2,7 +2,7 @@ import type { countedResources } from '../cluster/quota-words.ts';
 import { quote } from '../lib/refusal.ts';
 import { Place } from './findings.ts';
 import { claimOf, type Existing, isPrunable, requireNoRival } from './ownership.ts';
-import type { FieldChange, Step, StepKind } from './steps.ts';
+import type { Step, StepKind } from './steps.ts';
 import type { TenantComparison } from './tenant-comparison.ts';
 
 export type ContentKind = Exclude<StepKind, 'PLAN' | 'TENANT'>;
@@ -42,6 +42,8 @@ export interface Removal {
   /** What refers to it now. It is kept unless each of them is pruned too, or is in the manifest. */
   readonly usedBy?: readonly Ref[];
 }
+
+type OwnStep = Omit<Step, 'kind' | 'tenant' | 'name'>;
 
 /** A step that has yet to be put in order. */
 export interface Move {
@@ -89,8 +91,7 @@ export class Item extends Place implements Ref {
   set({ room = {}, keys, ...step }: Setting): void {
     const { request } = this.#tenant;
     requireNoRival(request, this, `The ${inWords(this)}`, this.#found);
-    const claim = claimOf(request, this.#found, keys);
-    const changes: FieldChange[] = [...step.changes, ...claim.changes];
+    const { changes, ...claim } = claimOf(request, this.#found, step.changes, keys);
     if (this.#found && changes.length === 0) return;
     const input = { ...step.input, ...claim.input };
     this.add({ ...step, action: this.#found ? 'UPDATE' : 'CREATE', changes, input }, room);
@@ -98,14 +99,19 @@ export class Item extends Place implements Ref {
 
   /** Says what would delete it. Call it for each thing that the manifest does not list. Only a prune acts on it. */
   prune({ mutation, room = {}, usedBy = [] }: Removal): void {
-    if (!isPrunable(this.#tenant.request, this.#found?.mark)) return;
+    if (isPrunable(this.#tenant.request, this.#found?.mark))
+      this.takeAway({ action: 'DELETE', mutation, changes: [], input: {} }, usedBy, room);
+  }
+
+  /** Adds a step that is left out if it would take something from a user that stays as it is. */
+  takeAway(step: OwnStep, usedBy: readonly Ref[], room: Room = {}): void {
     this.usedBy = usedBy;
     this.after(...usedBy);
-    this.add({ action: 'DELETE', mutation, changes: [], input: {} }, room);
+    this.add(step, room);
   }
 
   /** Adds a step with no mark, after those that it has. */
-  add(step: Omit<Step, 'kind' | 'tenant' | 'name'>, room: Room = {}): void {
+  add(step: OwnStep, room: Room = {}): void {
     const [{ kind, name }, input] = [this, { ...this.#selector, ...step.input }];
     this.moves.push({ item: this, room, step: { ...step, kind, name, tenant: this.#tenant.name, input } });
   }

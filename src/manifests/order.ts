@@ -3,10 +3,9 @@
 import { parseQuantity } from '../cluster/quantity.ts';
 import { amountInWords, countedResources } from '../cluster/quota-words.ts';
 import { type ContentKind, contentKinds, type Item, inWords, keyOf, type Move, type Room } from './item.ts';
-import type { Step } from './steps.ts';
 import type { TenantComparison } from './tenant-comparison.ts';
 
-type Counted = keyof Room;
+export type Counted = keyof Room;
 
 /** How much of a counted resource the tenant has, and the most that it will be allowed. */
 export type Levels = ReadonlyMap<Counted, { readonly used: number; readonly limit: string }>;
@@ -60,10 +59,6 @@ export class Sequence {
         name,
         new Set(items.filter(({ moves }) => moves.some(({ room }) => (room[name] ?? 0) < 0))),
       );
-  }
-
-  get steps(): Step[] {
-    return this.moves.map(({ step }) => step);
   }
 
   place(item: Item): void {

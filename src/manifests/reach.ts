@@ -1,12 +1,23 @@
-import { manifestMarks } from '../cluster/annotations.ts';
+import { type ManifestMark, namespaceMarks } from '../cluster/annotations.ts';
 import type { Cache } from '../cluster/cache.ts';
 import type { Caches } from '../cluster/caches.ts';
 import { markOn } from '../cluster/manifest-marks.ts';
-import type { ClusterObject } from '../cluster/objects.ts';
+import type { ClusterObject, Namespace } from '../cluster/objects.ts';
 import { isLive, type NamespaceRecord } from '../tenants/record.ts';
 
-const makersOf = (object: ClusterObject): string[] =>
-  manifestMarks.has(object, 'manifest') ? [markOn(object)?.madeBy ?? []].flat() : [];
+const makersIn = (...marks: Array<ManifestMark | undefined>): string[] =>
+  marks.flatMap((mark) => mark?.madeBy ?? []);
+
+const makersOf = (object: ClusterObject): string[] => makersIn(markOn(object));
+
+/** A Namespace also speaks for its domains, secrets and config maps. */
+function manifestsAt(namespace: Namespace): string[] {
+  const domains = namespaceMarks.read(namespace, 'domains') ?? [];
+  return [
+    ...makersIn(markOn(namespace), ...domains.map(({ manifest }) => manifest)),
+    ...(namespaceMarks.read(namespace, 'configuredBy') ?? []),
+  ];
+}
 
 /** The tenants in which each manifest owns something, kept up to date so that asking reads no object. */
 export class Reach {
@@ -14,7 +25,7 @@ export class Reach {
   readonly #counts = new Map<string, Map<string, number>>();
 
   constructor({ namespaces, environments, functions, httpTriggers, timeTriggers }: Caches) {
-    this.#follow(namespaces, makersOf);
+    this.#follow(namespaces, manifestsAt);
     this.#follow(environments, makersOf);
     this.#follow(functions, makersOf);
     this.#follow(httpTriggers, makersOf);

@@ -35,6 +35,8 @@ export interface Options {
   readonly adopt: boolean;
   readonly asker: Asker;
   readonly pacer: Pacer;
+  /** Refuses a domain that would close the API to the caller. */
+  checkHost(host: string): void;
   /** The `id` that the API gives an object of this GraphQL type. */
   idOf(type: string, tenant: string, object: ClusterObject): string;
 }

@@ -1,6 +1,6 @@
 import { markOn } from '../cluster/manifest-marks.ts';
 import type { ClusterObject, ConfigMap } from '../cluster/objects.ts';
-import type { NamespaceRecord } from '../tenants/record.ts';
+import { isSettled, type NamespaceRecord } from '../tenants/record.ts';
 import type { Terms } from '../tenants/tenant-settings.ts';
 import { Place } from './findings.ts';
 import { type ContentKind, contentKinds, Item, keyOf, type Ref } from './item.ts';
@@ -42,6 +42,8 @@ export class TenantComparison extends Place implements Outset {
   readonly terms: Terms;
   readonly isClosed: boolean;
   readonly items = new Map<string, Item>();
+  /** How many secrets and config maps the namespace has in all, where one is to be created. */
+  readonly uncachedCounts = new Map<string, number>();
   readonly #configuration = new Map<ConfigurationKind, Promise<ReadonlyMap<string, ConfigMap>>>();
 
   constructor(request: Request, place: Place, name: string, wanted: WantedTenant, outset: Outset) {
@@ -88,9 +90,10 @@ export class TenantComparison extends Place implements Outset {
   /** Those that were made through the API, by name. No cache holds them, so the first call asks the cluster. */
   configuration(kind: ConfigurationKind): Promise<ReadonlyMap<string, ConfigMap>> {
     const read = async () => {
-      const listed = this.live
-        ? await this.deps.configuration.list(this.live, configurationFieldOf[kind])
-        : [];
+      if (!this.live) return new Map<string, ConfigMap>();
+      // The right to read them comes with its registration, which an apply that was cut short may have just begun.
+      if (!isSettled(this.live)) await this.deps.tenants.settled(this.live);
+      const listed = await this.deps.configuration.list(this.live, configurationFieldOf[kind]);
       return new Map(listed.map((object) => [object.metadata.name, object]));
     };
     const reading = this.#configuration.get(kind) ?? read();

@@ -102,6 +102,13 @@ export class Onboarding {
     });
   }
 
+  /** Refuses as `onboard` would for this name, whatever its settings, if the namespace is as given. */
+  checkName(name: string, found: Namespace | undefined): void {
+    checkOnboarding({ name }, this.#deps.ownNamespace);
+    requireNotBeingDeleted(found);
+    this.#requireRoutableName(name);
+  }
+
   /** A login's new namespace, or whatever proves to have that name already. */
   createFor(owner: Login): Promise<Namespace> {
     const name = namespaceOfLogin(owner);
@@ -118,10 +125,7 @@ export class Onboarding {
   }
 
   async #write(found: Namespace | undefined, input: OnboardingInput): Promise<Written> {
-    if (found && (found.metadata.deletionTimestamp || isBeingPurged(found))) {
-      const message = `${quote(input.name)} is still being deleted. Onboard it again once it is gone.`;
-      throw refusal('CONFLICT', message, 'name');
-    }
+    requireNotBeingDeleted(found);
     requireTenancy(found, input);
     this.#requireExpected(found, input);
     const owner = input.owner ?? this.#tombstones.get(input.name);
@@ -193,10 +197,16 @@ export class Onboarding {
   }
 }
 
+function requireNotBeingDeleted(found: Namespace | undefined): void {
+  if (!found || !(found.metadata.deletionTimestamp || isBeingPurged(found))) return;
+  const message = `${quote(found.metadata.name)} is still being deleted. Onboard it again once it is gone.`;
+  throw refusal('CONFLICT', message, 'name');
+}
+
 /** All that an onboarding's input can change. */
 function chosenIn(namespace: Namespace): unknown[] {
   const { [labels.managed]: _, ...others } = namespace.metadata.labels ?? {};
-  const marks = ['displayName', 'metadata', 'quota', 'limits'] as const;
+  const marks = ['displayName', 'metadata', 'quota', 'limits', 'manifest'] as const;
   return [others, ownerOf(namespace), ...marks.map((name) => namespaceMarks.read(namespace, name))];
 }
 

@@ -100,11 +100,8 @@ export function quotaOverridesOf(namespace: Namespace): { overrides?: StringMap;
   return { overrides, warnings };
 }
 
-/**
- * The tightest limit on each resource among all of a namespace's quotas, whoever made them. Objects are
- * counted from the caches, because a quota's own figures lag.
- */
-export function quotaUsage(caches: Caches, namespace: string): QuotaUsage[] {
+/** How many objects of a counted resource the namespace has, if a cache holds them. */
+export function objectCount(caches: Caches, namespace: string, resource: string): number | undefined {
   const counted = [
     caches.functions,
     caches.packages,
@@ -112,12 +109,20 @@ export function quotaUsage(caches: Caches, namespace: string): QuotaUsage[] {
     caches.environments,
     caches.timeTriggers,
   ];
+  return counted.find((cache) => resource === `count/${cache.kind.resource}`)?.countIn(namespace);
+}
+
+/**
+ * The tightest limit on each resource among all of a namespace's quotas, whoever made them. Objects are
+ * counted from the caches, because a quota's own figures lag.
+ */
+export function quotaUsage(caches: Caches, namespace: string): QuotaUsage[] {
   const usage = new Map<string, QuotaUsage>();
   for (const quota of caches.quotas.in(namespace)) {
     for (const [resource, limit] of Object.entries(quota.spec?.hard ?? {})) {
       const other = usage.get(resource);
       if (other && (parseQuantity(other.limit) ?? 0) <= (parseQuantity(limit) ?? 0)) continue;
-      const count = counted.find((cache) => resource === `count/${cache.kind.resource}`)?.countIn(namespace);
+      const count = objectCount(caches, namespace, resource);
       usage.set(resource, { resource, limit, used: count?.toString() ?? quota.status?.used?.[resource] });
     }
   }

@@ -6,7 +6,7 @@ import { configurationKinds, type Kind, kinds, unsupportedFissionKinds } from '.
 import { labels } from '../cluster/markers.ts';
 import type { Namespace } from '../cluster/objects.ts';
 import type { Clock } from '../lib/clock.ts';
-import { quote, refusal } from '../lib/refusal.ts';
+import { quote, type Refusal, refusal } from '../lib/refusal.ts';
 import type { Archives } from '../storage/archives/archives.ts';
 import { isBeingPurged, purgeTimeIn } from './facts.ts';
 import { type Login, ownerOf } from './logins.ts';
@@ -76,14 +76,8 @@ export class Retirement {
     requireSoundDelay(input);
     const record = manager.records.get(name);
     if (!record) throw noSuchTenant(name, 'name');
-    if (record.source === 'ENV') {
-      const settings = 'FISSION_RESOURCE_NAMESPACES and FISSION_DEFAULT_NAMESPACE';
-      throw refusal(
-        'CONFLICT',
-        `${quote(name)} is a static tenant. Take it out of ${settings} first.`,
-        'name',
-      );
-    }
+    const refused = retirementRefusalOf(record);
+    if (refused) throw refused;
     await this.#writer.change(name, by, async (found) => {
       requireTenancy(found, input);
       if (expectRetired && found && this.#writer.standingOf(found) === 'wanted')
@@ -200,6 +194,13 @@ export class Retirement {
       for (const object of listing?.items ?? []) await cluster.delete(kind, object.metadata);
     }
   }
+}
+
+/** Why the tenant cannot be retired, if it cannot. */
+export function retirementRefusalOf({ name, source }: NamespaceRecord): Refusal | undefined {
+  if (source !== 'ENV') return undefined;
+  const settings = 'FISSION_RESOURCE_NAMESPACES and FISSION_DEFAULT_NAMESPACE';
+  return refusal('CONFLICT', `${quote(name)} is a static tenant. Take it out of ${settings} first.`, 'name');
 }
 
 function requireSoundDelay({ mode, purgeAfterSeconds: delay }: RetirementInput): void {

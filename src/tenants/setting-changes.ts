@@ -1,5 +1,6 @@
 // What an admin may set on a tenant, at onboarding or later, and the one write to its Namespace that does it.
 import { namespaceMarks } from '../cluster/annotations.ts';
+import { type Marked, markAfter, markOn } from '../cluster/manifest-marks.ts';
 import { labels } from '../cluster/markers.ts';
 import { labelsProblem } from '../cluster/names.ts';
 import type { Namespace, StringMap } from '../cluster/objects.ts';
@@ -14,7 +15,7 @@ import { collectQuotaProblems, type QuotaChanges, quotaOverridesAfter } from './
 import type { Terms } from './tenant-settings.ts';
 
 /** What is left out stays as it is. An empty display name, metadata or plan removes it. */
-export interface SettingChanges {
+export interface SettingChanges extends Marked {
   readonly displayName?: string | undefined;
   readonly labels?: Readonly<StringMap> | undefined;
   readonly removeLabels?: readonly string[] | undefined;
@@ -69,6 +70,7 @@ export function editFor(namespace: Namespace | undefined, changes: SettingChange
       metadata: isRecord(metadata) ? unlessEmpty(metadata) : undefined,
       quota: quota || needsQuota ? quotaOverridesAfter(namespace, quota ?? {}) : undefined,
       limits: limits && unlessEmpty(limitOverridesAfter(namespace, limits)),
+      manifest: changes.manifest && markAfter(markOn(namespace), changes.manifest),
       addedLabels: outlastsPurge
         ? unlessEmpty([
             ...new Set([...addedLabelsOf(namespace).filter((key) => !removed.has(key)), ...added]),
@@ -78,14 +80,14 @@ export function editFor(namespace: Namespace | undefined, changes: SettingChange
   };
 }
 
-/** The quota that the tenant would have after the changes, if any. */
-export function quotaGiven(
+/** What the tenant could use after the changes. */
+export function termsGiven(
   namespace: Namespace | undefined,
-  { plan, quota }: SettingChanges,
+  { plan, quota, limits }: SettingChanges,
   policy: TermsPolicy,
-): Terms['quota'] {
-  const metadata = patchFor(editFor(namespace, { plan, quota }));
-  return termsOf(applyMergePatch(namespace, { metadata }) as Namespace, policy).quota;
+): Terms {
+  const metadata = patchFor(editFor(namespace, { plan, quota, limits }));
+  return termsOf(applyMergePatch(namespace, { metadata }) as Namespace, policy);
 }
 
 /** The edit that takes all of a tenant's settings off a namespace that outlasts its purge. */
@@ -100,6 +102,8 @@ export function clearingSettings(namespace: Namespace): NamespaceEdit {
       limits: null,
       domains: null,
       suspended: null,
+      manifest: null,
+      configuredBy: null,
     },
   };
 }

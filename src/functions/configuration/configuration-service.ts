@@ -1,13 +1,15 @@
-import { functionMarks, packageMarks } from '../../cluster/annotations.ts';
+import { functionMarks, namespaceMarks, packageMarks } from '../../cluster/annotations.ts';
 import type { FissionFunction } from '../../cluster/fission.ts';
 import { ignoring } from '../../cluster/index.ts';
 import { configurationKinds, kinds } from '../../cluster/kinds.ts';
+import { type Marked, manifestsIn, markAnnotations, markOn } from '../../cluster/manifest-marks.ts';
 import { isConfiguration, labels, madeByUs } from '../../cluster/markers.ts';
 import { nameProblem } from '../../cluster/names.ts';
 import type { ConfigMap, StringMap } from '../../cluster/objects.ts';
-import type { ConfigurationField } from '../../fetcher/configuration-files.ts';
+import { type ConfigurationField, configurationFields } from '../../fetcher/configuration-files.ts';
+import { sameFields } from '../../lib/json.ts';
 import { replacingPatch } from '../../lib/merge-patch.ts';
-import { Problems, quote, refusal } from '../../lib/refusal.ts';
+import { Problems, quote, type Refusal, refusal } from '../../lib/refusal.ts';
 import { createWithinQuota, type QuotaDeps } from '../../tenants/quota-gate.ts';
 import {
   alreadyExists,
@@ -27,6 +29,7 @@ export type Entries = ReadonlyArray<{ readonly key: string; readonly value?: str
 
 const maxBytes = 256 * 1024;
 const maxKeys = 100;
+const maxManifests = 20;
 
 /** Sets, lists and deletes the secrets and config maps that the API made. No cache ever holds one. */
 export class ConfigurationService {
@@ -44,6 +47,24 @@ export class ConfigurationService {
 
   find(tenant: ChangeTarget, field: ConfigurationField, name: string): Promise<ConfigMap | undefined> {
     return findConfiguration(this.#deps.cluster, field, tenant.name, name);
+  }
+
+  /** The names of all in the namespace, whoever made them. Each takes room in the quota. */
+  async namesTaken({ name }: Pick<ChangeTarget, 'name'>, field: ConfigurationField): Promise<Set<string>> {
+    const { items } = await this.#deps.cluster.list(configurationKinds[field], { namespace: name });
+    return new Set(items.map(({ metadata }) => metadata.name));
+  }
+
+  /** The manifests that the tenant's secrets and config maps may be marked with. It does not ask the cluster. */
+  manifestsOf({ name }: ChangeTarget): readonly string[] {
+    const namespace = this.#deps.caches.namespaces.get('', name);
+    return (namespace && namespaceMarks.read(namespace, 'configuredBy')) ?? [];
+  }
+
+  /** The functions that keep it from being deleted. */
+  dependentsOf(tenant: ChangeTarget, field: ConfigurationField, name: string): FissionFunction[] {
+    const builtWithIt = field === 'secrets' ? this.#builtWith(tenant, name) : [];
+    return [...new Set([...this.#usersOf(tenant, field, name), ...builtWithIt])];
   }
 
   #usersOf(tenant: ChangeTarget, field: ConfigurationField, name: string): FissionFunction[] {
@@ -66,7 +87,7 @@ export class ConfigurationService {
     field: ConfigurationField,
     name: string,
     entries: Entries,
-    { expectExisting }: { expectExisting?: boolean } = {},
+    { expectExisting, manifest }: { expectExisting?: boolean } & Marked = {},
   ): Promise<ConfigMap> {
     const { cluster, records } = this.#deps;
     const kind = configurationKinds[field];
@@ -80,15 +101,21 @@ export class ConfigurationService {
       // A leak is a common reason for a suspension, and the old value must not be back in use at the resume.
       const isRotation = field === 'secrets' && found !== undefined;
       if (!isRotation) requireUnsuspended(records, tenant);
-      if (found && !isConfiguration(found)) {
-        const message = `The name ${quote(name)} is taken by one that was not made through this API.`;
-        throw refusal('CONFLICT', message, 'name');
-      }
+      if (found && !isConfiguration(found)) throw takenByOther(name);
       const data = dataAfter(field, found?.data ?? {}, entries);
+      const annotations = manifest && markAnnotations({ manifest }, found);
+      // First, so that no crash leaves a marked one which a prune cannot find.
+      if (manifest && !this.manifestsOf(tenant).includes(manifest.name))
+        await this.#noteManifests(tenant, manifest.name);
       const saved = found
-        ? await cluster.patch(kind, found.metadata, { data: replacingPatch(found.data, data) as StringMap })
-        : await this.#create(field, ref, data);
+        ? await cluster.patch(kind, found.metadata, {
+            metadata: { annotations },
+            data: replacingPatch(found.data, data) as StringMap,
+          })
+        : await this.#create(tenant, field, { ...ref, annotations }, data);
       for (const fn of this.#usersOf(tenant, field, name)) await this.#restamp(fn);
+      const kept = manifestsIn(markOn(saved));
+      if (manifestsIn(markOn(found)).some((each) => !kept.includes(each))) await this.#noteManifests(tenant);
       return saved;
     });
   }
@@ -100,10 +127,10 @@ export class ConfigurationService {
       const found = await this.find(tenant, field, name);
       if (!found) throw noSuchObject(configurationKinds[field], name, 'name');
       requireExpected(tenant, configurationKinds[field], found);
-      const builtWithIt = field === 'secrets' ? this.#builtWith(tenant, name) : [];
-      const users = [...new Set([...this.#usersOf(tenant, field, name), ...builtWithIt])];
+      const users = this.dependentsOf(tenant, field, name);
       if (users.length > 0) throw stillInUse(users);
       await cluster.delete(configurationKinds[field], found.metadata);
+      if (markOn(found)) await this.#noteManifests(tenant);
       return found;
     });
   }
@@ -117,14 +144,33 @@ export class ConfigurationService {
   }
 
   async #create(
+    tenant: ChangeTarget,
     field: ConfigurationField,
-    ref: { namespace: string; name: string },
+    given: { namespace: string; name: string; annotations: StringMap | undefined },
     data: StringMap,
   ): Promise<ConfigMap> {
-    const kind = configurationKinds[field];
-    const { items } = await this.#deps.cluster.list(kind, { namespace: ref.namespace });
-    const metadata = { ...ref, labels: { ...madeByUs, [labels.configuration]: 'true' } };
-    return createWithinQuota(this.#deps, kind, { metadata, data }, items.length);
+    const { size } = await this.namesTaken(tenant, field);
+    const metadata = { ...given, labels: { ...madeByUs, [labels.configuration]: 'true' } };
+    return createWithinQuota(this.#deps, configurationKinds[field], { metadata, data }, size);
+  }
+
+  /** Writes on the Namespace which manifests the marks name, with one that a mark is about to name. */
+  async #noteManifests(tenant: ChangeTarget, ...coming: string[]): Promise<void> {
+    const stored = await Promise.all(configurationFields.map((field) => this.list(tenant, field)));
+    const names = [
+      ...new Set([...coming, ...stored.flat().flatMap((each) => manifestsIn(markOn(each)))]),
+    ].sort();
+    if (coming.length > 0 && names.length > maxManifests) {
+      const message = `At most ${maxManifests} manifests can have secrets or config maps in one tenant.`;
+      throw refusal('TOO_LARGE', message, 'manifest');
+    }
+    if (sameFields<readonly string[]>(names, this.manifestsOf(tenant))) return;
+    const annotations = namespaceMarks.write({ configuredBy: names.length > 0 ? names : null });
+    await this.#deps.cluster.patch(
+      kinds.namespace,
+      { name: tenant.name, uid: tenant.uid },
+      { metadata: { annotations } },
+    );
   }
 
   async #restamp(fn: FissionFunction): Promise<void> {
@@ -136,7 +182,15 @@ export class ConfigurationService {
   }
 }
 
-function checkEntries(name: string, entries: Entries): void {
+export function takenByOther(name: string): Refusal {
+  return refusal(
+    'CONFLICT',
+    `The name ${quote(name)} is taken by one that was not made through this API.`,
+    'name',
+  );
+}
+
+export function checkEntries(name: string, entries: Entries): void {
   const problems = new Problems();
   problems.add('name', nameProblem(name));
   for (const { key } of entries) {
@@ -154,10 +208,14 @@ function dataAfter(field: ConfigurationField, before: StringMap, entries: Entrie
     if (typeof value === 'string') data.set(key, Buffer.from(value).toString(encoding));
     else data.delete(key);
   }
-  const bytes = [...data.values()].reduce((sum, value) => sum + Buffer.byteLength(value, encoding), 0);
-  if (bytes > maxBytes || data.size > maxKeys) {
-    const message = `It would have ${data.size} keys and ${bytes} bytes; the most is ${maxKeys} and ${maxBytes}.`;
-    throw refusal('TOO_LARGE', message, 'entries');
-  }
+  checkSizes([...data.values()].map((value) => Buffer.byteLength(value, encoding)));
   return Object.fromEntries(data);
+}
+
+/** Takes the bytes of each value that it would have. */
+export function checkSizes(sizes: readonly number[]): void {
+  const bytes = sizes.reduce((sum, size) => sum + size, 0);
+  if (bytes <= maxBytes && sizes.length <= maxKeys) return;
+  const message = `It would have ${sizes.length} keys and ${bytes} bytes; the most is ${maxKeys} and ${maxBytes}.`;
+  throw refusal('TOO_LARGE', message, 'entries');
 }

@@ -1,4 +1,4 @@
-import { quote } from '../../lib/refusal.ts';
+import { quote, type Refusal } from '../../lib/refusal.ts';
 import type { Plan } from '../../tenants/plans/plan.ts';
 import { checkPlan, planAfter } from '../../tenants/plans/plans.ts';
 import type { TermsPolicy } from '../../tenants/plans/terms.ts';
@@ -7,20 +7,62 @@ import type { Place } from '../findings.ts';
 import { claimOf, isPrunable, requireNoRival } from '../ownership.ts';
 import type { Request } from '../request.ts';
 import type { Step } from '../steps.ts';
-import { requireOneSpelling, termsDifference } from './terms.ts';
+import { fieldsIn, type OwnTerms, requireOneSpelling, termsDifference } from './terms.ts';
 
-export interface PlansOutcome {
-  readonly steps: readonly Step[];
+/** The manifest's plans, compared with the server's. Only an admin's are. */
+export class PlansComparison {
+  readonly steps: Step[] = [];
   /** The server's policy, with the plans as they will be. */
   readonly policy: TermsPolicy;
-}
+  readonly #request: Request;
+  readonly #coming = new Map<string, Plan>();
+  /** Each takes a pass over all namespaces. */
+  readonly #whyKept = new Map<string, Refusal | undefined>();
 
-export async function comparePlans(request: Request, root: Place): Promise<PlansOutcome> {
-  const { deps, manifest, asker, pacer } = request;
-  const [coming, steps] = [new Map<string, Plan>(), [] as Step[]];
-  for (const [name, wanted] of Object.entries(asker.admin ? (manifest.plans ?? {}) : {})) {
-    const [place, stored] = [root.at('plans', name), deps.plans.get(name)];
-    const { changes, input } = termsDifference(stored ?? {}, wanted, () => true);
+  constructor(request: Request) {
+    const { plans } = request.deps;
+    this.#request = request;
+    this.policy = { ...plans.policy, plans: { get: (name) => this.#coming.get(name) ?? plans.get(name) } };
+  }
+
+  async compare(root: Place): Promise<void> {
+    const { manifest, asker, pacer } = this.#request;
+    for (const [name, wanted] of Object.entries(manifest.plans ?? {})) {
+      if (asker.admin) await this.#compareOne(root.at('plans', name), name, wanted);
+      else compareForTenant(this.#request, root.at('plans', name), name, wanted);
+      await pacer.pause();
+    }
+  }
+
+  /** Adds the steps that delete the plans which the manifest made and no longer lists. */
+  async prune(root: Place): Promise<void> {
+    const { deps, asker, pacer } = this.#request;
+    for (const { name } of asker.admin ? deps.plans.all() : []) {
+      if (this.isPruned(name))
+        this.steps.push({
+          kind: 'PLAN',
+          action: 'DELETE',
+          name,
+          changes: [],
+          mutation: 'deletePlan',
+          input: { name },
+        });
+      const kept = this.#whyKept.get(name);
+      if (kept) root.at('plans', name).remark(kept.message);
+      await pacer.pause();
+    }
+  }
+
+  isPruned(name: string): boolean {
+    const { plans } = this.#request.deps;
+    if (this.#coming.has(name) || !isPrunable(this.#request, plans.get(name)?.manifest)) return false;
+    if (!this.#whyKept.has(name)) this.#whyKept.set(name, plans.deletionRefusalOf(name));
+    return this.#whyKept.get(name) === undefined;
+  }
+
+  async #compareOne(place: Place, name: string, wanted: OwnTerms): Promise<void> {
+    const stored = this.#request.deps.plans.get(name);
+    const { changes: fields, input } = termsDifference(stored ?? {}, wanted, () => true);
     const plan = await place.check(() => {
       requireOneSpelling(wanted);
       const asked = { quota: quotaChangesOf(input.quota ?? []), limits: input.limits };
@@ -28,36 +70,31 @@ export async function comparePlans(request: Request, root: Place): Promise<Plans
       return planAfter(name, stored, asked);
     });
     // Its tenants are still checked, and are not told that the plan is missing.
-    coming.set(name, plan ?? stored ?? planAfter(name, undefined, {}));
+    this.#coming.set(name, plan ?? stored ?? planAfter(name, undefined, {}));
     const found = stored && { mark: stored.manifest };
-    requireNoRival(request, place, `The plan ${quote(name)}`, found);
-    const claim = claimOf(request, found);
-    if (!stored || changes.length + claim.changes.length > 0) {
-      steps.push({
-        kind: 'PLAN',
-        action: stored ? 'UPDATE' : 'CREATE',
-        name,
-        changes: [...changes, ...claim.changes],
-        mutation: 'setPlan',
-        input: { name, ...input, expectExisting: stored !== undefined, ...claim.input },
-      });
-    }
-    await pacer.pause();
+    requireNoRival(this.#request, place, `The plan ${quote(name)}`, found);
+    const { changes, input: mark } = claimOf(this.#request, found, fields);
+    if (stored && changes.length === 0) return;
+    this.steps.push({
+      kind: 'PLAN',
+      action: stored ? 'UPDATE' : 'CREATE',
+      name,
+      changes,
+      mutation: 'setPlan',
+      input: { name, ...input, expectExisting: stored !== undefined, ...mark },
+    });
   }
-  const get = (name: string): Plan | undefined => coming.get(name) ?? deps.plans.get(name);
-  return { steps, policy: { ...deps.plans.policy, plans: { get } } };
 }
 
-/** The steps that delete the plans which the manifest made and no longer lists. */
-export function prunePlans(request: Request, root: Place): Step[] {
-  const { deps, manifest, asker } = request;
-  if (!asker.admin) return [];
-  return deps.plans.all().flatMap(({ name, manifest: mark }): Step[] => {
-    if (!isPrunable(request, mark) || Object.hasOwn(manifest.plans ?? {}, name)) return [];
-    const refused = deps.plans.deletionRefusalOf(name);
-    if (!refused)
-      return [{ kind: 'PLAN', action: 'DELETE', name, changes: [], mutation: 'deletePlan', input: { name } }];
-    root.at('plans', name).remark(refused.message);
-    return [];
-  });
+/** A tenant sees only its own plan, and of that only the terms that apply to it. */
+function compareForTenant({ deps, asker }: Request, place: Place, name: string, wanted: OwnTerms): void {
+  const own = deps.records.get(asker.ownTenant?.name ?? '');
+  if (!own || own.uid !== asker.ownTenant?.uid || own.plan !== name) {
+    place.remark(`The plan ${quote(name)} was not compared, since only an admin can read it.`);
+    return;
+  }
+  const overridden = fieldsIn(deps.plans.overridesOf(own));
+  const { changes } = termsDifference(own, wanted, () => false);
+  if (changes.some(({ field }) => !overridden.includes(field)))
+    place.problem('FORBIDDEN', `The plan ${quote(name)} differs, and only an admin may change it.`);
 }

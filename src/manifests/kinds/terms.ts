@@ -18,8 +18,17 @@ export interface TermsInput {
 }
 
 /** A quota by its resources' short names. */
-export function byShortNames(quota: OwnTerms['quota'] = {}): Map<string, string> {
+function byShortNames(quota: OwnTerms['quota'] = {}): Map<string, string> {
   return new Map(Object.entries(quota).map(([resource, limit]) => [nameOfResource(resource), limit]));
+}
+
+/** The fields that have a value, such as `quota.routes` and `limits.instances`. */
+export function fieldsIn({ quota, limits = {} }: OwnTerms): string[] {
+  const resources = [...byShortNames(quota).keys()];
+  return [
+    ...resources.map((name) => `quota.${name}`),
+    ...Object.keys(limits).map((name) => `limits.${name}`),
+  ];
 }
 
 export function requireOneSpelling({ quota = {} }: OwnTerms): void {

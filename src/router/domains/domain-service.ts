@@ -3,6 +3,7 @@ import type { CachedCluster } from '../../cluster/cached-cluster.ts';
 import type { Caches } from '../../cluster/caches.ts';
 import { ignoring } from '../../cluster/index.ts';
 import { kinds } from '../../cluster/kinds.ts';
+import { type Marked, markAfter } from '../../cluster/manifest-marks.ts';
 import { isDnsSubdomain } from '../../cluster/names.ts';
 import type { Namespace } from '../../cluster/objects.ts';
 import type { Basics, Module } from '../../lib/index.ts';
@@ -37,6 +38,11 @@ export function requireDomainName(typed: string): string {
   return name.host;
 }
 
+export function checkDomainCount(count: number): void {
+  if (count > maxDomains)
+    throw refusal('QUOTA_EXCEEDED', `A tenant can have at most ${maxDomains} domains.`, 'host');
+}
+
 export function noSuchDomain(host: string): Refusal {
   return refusal('NOT_FOUND', `There is no domain named ${quote(host)}.`, 'host');
 }
@@ -65,18 +71,22 @@ export class DomainService implements Module {
   }
 
   /** For a name that the tenant has already, it changes what is served there. */
-  async add(tenant: ChangeTarget, asked: Domain, by?: string): Promise<OwnedDomain> {
+  async add(
+    tenant: ChangeTarget,
+    asked: Omit<Domain, 'manifest'> & Marked,
+    by?: string,
+  ): Promise<OwnedDomain> {
     const { caches, table } = this.#deps;
     const host = requireDomainName(asked.host);
-    await this.#edit(tenant, host, by, (others) => {
+    await this.#edit(tenant, host, by, (others, listed) => {
       const refused = this.refusalOf(tenant.name, host);
       if (refused) throw refused;
       // An import makes its functions later, and may have a domain whose function was deleted.
       if (asked.function !== undefined && !(tenant.byImport && isDnsSubdomain(asked.function)))
         existing(caches.functions, tenant, asked.function, 'functionName');
-      if (others.length >= maxDomains && !table.get(host))
-        throw refusal('QUOTA_EXCEEDED', `A tenant can have at most ${maxDomains} domains.`, 'host');
-      return [...others, { host, function: asked.function }];
+      if (!table.get(host)) checkDomainCount(others.length + 1);
+      const manifest = asked.manifest ? markAfter(listed?.manifest, asked.manifest) : listed?.manifest;
+      return [...others, { host, function: asked.function, manifest }];
     });
     const owned = table.get(host);
     if (owned?.uid === tenant.uid) return owned;
@@ -85,8 +95,8 @@ export class DomainService implements Module {
 
   /** It also withdraws a request for a name that another tenant has. */
   async remove(tenant: ChangeTarget, host: string, by: string): Promise<void> {
-    await this.#edit(tenant, host, by, (others, isListed) => {
-      if (!isListed) throw noSuchDomain(host);
+    await this.#edit(tenant, host, by, (others, listed) => {
+      if (!listed) throw noSuchDomain(host);
       return others;
     });
   }
@@ -102,12 +112,12 @@ export class DomainService implements Module {
       if (mentionsDomains(namespace)) queue.add(namespace.metadata.name);
   }
 
-  /** `change` gets the tenant's entries for all other names. */
+  /** `change` gets the tenant's entries for all other names, and its entry for this one. */
   #edit(
     tenant: ChangeTarget,
     host: string,
     by: string | undefined,
-    change: (others: Domain[], isListed: boolean) => Domain[],
+    change: (others: Domain[], listed: Domain | undefined) => Domain[],
   ): Promise<unknown> {
     const { writer, table } = this.#deps;
     return writer.change(tenant.name, by, (namespace) =>
@@ -116,7 +126,10 @@ export class DomainService implements Module {
           throw noSuchTenant(tenant.name, 'namespace');
         const { written, granted } = claimsOf(namespace);
         const others = written.filter((entry) => hostOf(entry) !== host);
-        const domains = change(others, others.length < written.length);
+        const domains = change(
+          others,
+          written.find((entry) => hostOf(entry) === host),
+        );
         const added = domains.filter((domain) => domain.host === host).map((domain) => this.#grant(domain));
         const grants = [...granted.filter((grant) => grant.host !== host), ...added];
         return this.#write(

@@ -226,7 +226,7 @@ export function planAfter(name: string, before: Plan | undefined, changes: PlanC
   };
 }
 
-function noSuchPlan(name: string, field: string): Refusal {
+export function noSuchPlan(name: string, field: string): Refusal {
   return refusal('NOT_FOUND', `There is no plan named ${quote(name)}.`, field);
 }
 

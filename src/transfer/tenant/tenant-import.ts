@@ -13,7 +13,7 @@ import type { TenancyPolicy } from '../../tenants/facts.ts';
 import { checkOnboarding } from '../../tenants/onboarding-input.ts';
 import { isLive } from '../../tenants/record.ts';
 import type { RecordStore } from '../../tenants/record-store.ts';
-import { quotaGiven } from '../../tenants/setting-changes.ts';
+import { termsGiven } from '../../tenants/setting-changes.ts';
 import type { TenantService } from '../../tenants/tenant-service.ts';
 import { hasUnfinishedImport } from '../../tenants/unfinished-import.ts';
 import type { Languages } from '../../workloads/index.ts';
@@ -76,7 +76,9 @@ export class TenantImport {
       const omissions = new Omissions();
       const namespace = caches.namespaces.get('', name);
       const file = withoutMissingPlan(bundle.contents, namespace, policy, omissions.add);
-      const memoryQuota = quotaGiven(namespace, settingsToImport(file, namespace), policy)?.['limits.memory'];
+      const memoryQuota = termsGiven(namespace, settingsToImport(file, namespace), policy).quota?.[
+        'limits.memory'
+      ];
       const destination: Destination = {
         name,
         now: clock.now(),
@@ -112,7 +114,7 @@ export class TenantImport {
       return { changed: false, suspended: namespaceMarks.read(namespace, 'suspended') === true };
     }
     const settings = settingsToImport(plan, namespace);
-    requireFit(plan, quotaGiven(namespace, settings, policy) ?? {});
+    requireFit(plan, termsGiven(namespace, settings, policy).quota ?? {});
     await requireSoundCode(plan, files, limits);
 
     const { record: tenant } = await tenants.onboarding.onboard({ name, owner, ...settings }, true, by);

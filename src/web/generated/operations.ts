@@ -37,6 +37,8 @@ export type AddDomainInput = {
   functionName?: InputMaybe<Scalars['String']['input']>;
   /** A host name such as `shop.example.com`, in any case or script. A URL with no path will do. */
   host: Scalars['String']['input'];
+  /** Stored with the change. Without it, the object keeps the mark that it has. */
+  manifest?: InputMaybe<ManifestMarkInput>;
   /** The tenant's namespace. */
   namespace: Scalars['String']['input'];
 };
@@ -640,7 +642,7 @@ export type ManifestStepAction =
   | 'REVIVE'
   /** It changes something that exists. */
   | 'UPDATE'
-  /** It sends nothing. The caller waits for a change that is under way to end. */
+  /** Its mutation changes nothing, and answers with a function's rollout that is under way. */
   | 'WAIT';
 
 /** What a step changes. */
@@ -760,6 +762,8 @@ export type OnboardTenantInput = {
   labels?: InputMaybe<Array<LabelInput>>;
   /** Limits that differ from its plan's. */
   limits?: InputMaybe<TenantLimitsInput>;
+  /** Stored with the change. Without it, the object keeps the mark that it has. */
+  manifest?: InputMaybe<ManifestMarkInput>;
   /** An object of up to 4096 bytes that only admins see. It replaces the last one, and `{}` removes that. */
   metadata?: InputMaybe<Scalars['JSON']['input']>;
   /** The tenant's namespace. */
@@ -1010,6 +1014,8 @@ export type SetConfigMapInput = {
   expectExisting?: InputMaybe<Scalars['Boolean']['input']>;
   /** Gives CONFLICT, and changes nothing, unless its `id` is this. One that is deleted and created again has another. */
   expectedId?: InputMaybe<Scalars['ID']['input']>;
+  /** Stored with the change. Without it, the object keeps the mark that it has. */
+  manifest?: InputMaybe<ManifestMarkInput>;
   /** Its name within the namespace. */
   name: Scalars['String']['input'];
   /** The caller's own unless given. An admin must give it. */
@@ -1038,6 +1044,8 @@ export type SetSecretInput = {
   expectExisting?: InputMaybe<Scalars['Boolean']['input']>;
   /** Gives CONFLICT, and changes nothing, unless its `id` is this. One that is deleted and created again has another. */
   expectedId?: InputMaybe<Scalars['ID']['input']>;
+  /** Stored with the change. Without it, the object keeps the mark that it has. */
+  manifest?: InputMaybe<ManifestMarkInput>;
   /** Its name within the namespace. */
   name: Scalars['String']['input'];
   /** The caller's own unless given. An admin must give it. */
@@ -1087,6 +1095,8 @@ export type TenantInput = {
   labels?: InputMaybe<Array<LabelInput>>;
   /** Limits that differ from its plan's. */
   limits?: InputMaybe<TenantLimitsInput>;
+  /** Stored with the change. Without it, the object keeps the mark that it has. */
+  manifest?: InputMaybe<ManifestMarkInput>;
   /** An object of up to 4096 bytes that only admins see. It replaces the last one, and `{}` removes that. */
   metadata?: InputMaybe<Scalars['JSON']['input']>;
   /** The tenant's namespace. */
@@ -1285,6 +1295,8 @@ export type UpdateTenantInput = {
   labels?: InputMaybe<Array<LabelInput>>;
   /** Limits that differ from its plan's. */
   limits?: InputMaybe<TenantLimitsInput>;
+  /** Stored with the change. Without it, the object keeps the mark that it has. */
+  manifest?: InputMaybe<ManifestMarkInput>;
   /** An object of up to 4096 bytes that only admins see. It replaces the last one, and `{}` removes that. */
   metadata?: InputMaybe<Scalars['JSON']['input']>;
   /** The tenant's namespace. */

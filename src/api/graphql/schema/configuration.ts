@@ -6,6 +6,7 @@ import type { NamespaceRecord } from '../../../tenants/record.ts';
 import type { Context } from '../context.ts';
 import { builder, readsTheCluster, type Types } from './builder.ts';
 import { FunctionType } from './function.ts';
+import { manifestField } from './manifest-mark.ts';
 import {
   deleteMutation,
   expectedIdField,
@@ -98,6 +99,7 @@ function declareStored(
       ...expectedIdField(t),
       entries: t.field({ type: [EntryInput], required: true, description: 'Keys that are not named stay.' }),
       expectExisting: expectExistingField(t),
+      ...manifestField(t),
     }),
     returns: { field: one, type, description: `The ${noun} as it is now.` },
     async resolve(input, context) {

@@ -5,10 +5,11 @@ import type { OwnedDomain } from '../../../router/domains/domain-table.ts';
 import { hostNameOf } from '../../../router/tenant-hosts.ts';
 import { hostOf, maxDomains } from '../../../tenants/domain-claims.ts';
 import { isLive } from '../../../tenants/record.ts';
-import { maySee } from '../../auth/caller.ts';
+import { type Caller, maySee } from '../../auth/caller.ts';
 import type { Context } from '../context.ts';
 import { builder } from './builder.ts';
 import { FunctionType } from './function.ts';
+import { manifestField } from './manifest-mark.ts';
 import { NamespaceRecordType } from './namespace.ts';
 import { servedTenant, tenantOf } from './owned.ts';
 import { connectionOf, pageArgs, pageOf } from './paging.ts';
@@ -19,6 +20,12 @@ const hostHelp = 'A host name such as `shop.example.com`, in any case or script.
 function visibleDomain({ caller, services }: Context, host: string): OwnedDomain | undefined {
   const domain = services().domainRoutes.table.get(host);
   return domain && maySee(caller, { name: domain.tenant, uid: domain.uid }) ? domain : undefined;
+}
+
+/** The settings need not have every name of the server, and the API would be closed at this one. */
+export function requireOtherHost({ forwarding }: Caller, host: string): void {
+  if (host === hostNameOf(String(forwarding?.['x-forwarded-host'] ?? '')))
+    throw refusal('CONFLICT', `${quote(host)} is the name by which this request reached the API.`, 'host');
 }
 
 const DomainType = builder.objectRef<OwnedDomain>('Domain');
@@ -118,18 +125,21 @@ mutation('addDomain', {
       description:
         "Serve only this function, while its route is public. Unless given, all the tenant's public routes.",
     }),
+    ...manifestField(t),
   }),
   target: (input) => hostOf(input),
   returns: { field: 'domain', type: DomainType, description: 'The domain as it is now.' },
   async resolve(input, context) {
     const host = requireDomainName(input.host);
-    // The settings need not have every name of the server, and the API would be closed at this one.
-    if (host === hostNameOf(String(context.caller.forwarding?.['x-forwarded-host'] ?? '')))
-      throw refusal('CONFLICT', `${quote(host)} is the name by which this request reached the API.`, 'host');
+    requireOtherHost(context.caller, host);
     const tenant = await tenantOf(context, input);
     return context
       .services()
-      .domains.add(tenant, { host, function: input.functionName }, context.caller.name);
+      .domains.add(
+        tenant,
+        { host, function: input.functionName, manifest: input.manifest },
+        context.caller.name,
+      );
   },
 });
 

@@ -11,7 +11,8 @@ import type {
 import { maxTenantsAtOnce } from '../../../manifests/wanted.ts';
 import type { NamespaceRecord } from '../../../tenants/record.ts';
 import { type Caller, hasScope, visibleRecords } from '../../auth/caller.ts';
-import { builder, described } from './builder.ts';
+import { builder, described, readsTheCluster } from './builder.ts';
+import { requireOtherHost } from './domain.ts';
 import { NamespaceConnection } from './namespace-list.ts';
 import { ownedIdOf } from './owned.ts';
 import { pageArgs, pageOf } from './paging.ts';
@@ -38,7 +39,7 @@ const ActionEnum = builder.enumType('ManifestStepAction', {
     CREATE: 'It makes something new, or makes a tenant of a namespace.',
     UPDATE: 'It changes something that exists.',
     REVIVE: 'It brings back a retired tenant.',
-    WAIT: 'It sends nothing. The caller waits for a change that is under way to end.',
+    WAIT: "Its mutation changes nothing, and answers with a function's rollout that is under way.",
     DELETE: 'It deletes something that the manifest made and no longer lists.',
     DETACH: 'It retires a tenant that the manifest made and no longer lists. Its data is kept.',
   }),
@@ -70,7 +71,14 @@ const StepType = builder.objectRef<Step>('ManifestStep').implement({
     name: t.exposeString('name', { description: 'The name of what it changes.' }),
     changes: t.expose('changes', { type: [ChangeType], description: 'The fields that differ.' }),
     mutation: t.exposeString('mutation', { description: 'The mutation to send, such as `setPlan`.' }),
-    input: t.expose('input', { type: 'JSON', description: "That mutation's `input`." }),
+    input: t.field({
+      type: 'JSON',
+      description: "That mutation's `input`.",
+      async resolve({ input }, _args, { answer }) {
+        await answer.spend(JSON.stringify(input));
+        return input;
+      },
+    }),
     needsCode: t.boolean({
       description: "Whether the caller must add the function's code to the input.",
       resolve: ({ needsCode = false }) => needsCode,
@@ -140,8 +148,9 @@ builder.queryFields((t) => ({
     type: DifferenceType,
     description:
       'Checks a manifest, and gives the steps that would make the server match it. It changes nothing. ' +
-      'Steps for plans come only when no tenants are given or dropped.',
-    extensions: { cost: 5000 },
+      'Plans are compared only when no tenants are given or dropped. A plan is pruned only once no tenant is on it, ' +
+      'so ask for that difference again after the tenants have changed.',
+    extensions: { cost: 10 * readsTheCluster.cost },
     args: {
       manifest: t.arg({
         type: 'JSON',
@@ -163,6 +172,7 @@ builder.queryFields((t) => ({
         adopt: adopt ?? false,
         asker: askerOf(caller),
         pacer: share.pacer,
+        checkHost: (host) => requireOtherHost(caller, host),
         idOf: (type, tenant, object) => ownedIdOf({ name: type }, { name: tenant }, object),
       }),
   }),

@@ -10,6 +10,7 @@ import type { SettingChanges } from '../../../tenants/setting-changes.ts';
 import { tenantMeant } from '../../auth/caller.ts';
 import type { Context } from '../context.ts';
 import { builder, described } from './builder.ts';
+import { manifestField } from './manifest-mark.ts';
 import { NamespaceRecordType } from './namespace.ts';
 import { given, type InputBuilder, mutation, type Outcome, outcomeOf, UserErrorType } from './payload.ts';
 import { QuotaLimitInput, TenantLimitsInput } from './terms.ts';
@@ -79,6 +80,7 @@ const settingFields = (t: InputBuilder) => ({
       "Limits that differ from its plan's or the defaults. A namespace that already exists gets a quota only with this or a plan.",
   }),
   limits: t.field({ type: TenantLimitsInput, description: "Limits that differ from its plan's." }),
+  ...manifestField(t),
 });
 
 const expectedTenancyField = (t: InputBuilder) =>
