@@ -4,6 +4,7 @@ import { cpus } from 'node:os';
 import { fanOut, fanOutToTenants, listQuery } from './api.ts';
 import { expressApp, fastApiApp } from './apps.ts';
 import { callsUnderLoad, coldStart, coldStartBesideRelease, manyRoutes, warmCall } from './calls.ts';
+import { commandStart } from './commands.ts';
 import { findingTenants } from './finding.ts';
 import { besideRelease, historyPages, warmCallBesideRelease } from './history.ts';
 import { jobs } from './jobs.ts';
@@ -34,6 +35,7 @@ const onOneMachine = {
   warmCallBesideRelease,
   coldStartBesideRelease,
   besideRelease,
+  commandStart,
   historyPages,
   jobs,
 };
