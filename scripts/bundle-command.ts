@@ -24,6 +24,17 @@ const oneGraphql: Plugin = {
     ),
 };
 
+/** Commander loads it at every start, only for subcommands that are programs of their own, and we have none. */
+const commanderWithoutChildProcess: Plugin = {
+  name: 'commander without child_process',
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /^node:child_process$/ }, ({ path, importer }) =>
+      /node_modules.commander/.test(importer) ? { path, namespace: 'unused' } : undefined,
+    );
+    onLoad({ filter: /./, namespace: 'unused' }, () => ({ contents: '' }));
+  },
+};
+
 /**
  * Bundles the `tenantry` command, which halves the server's start: most of that is finding and linking modules.
  * The package's exports stay as separate modules, which share dependencies with the program that imports them.
@@ -35,9 +46,10 @@ export async function bundleCommand(): Promise<void> {
     // As deep as `lib/package-root.ts`, which finds files from where it lies.
     outdir: 'dist/command',
     splitting: true,
+    inject: ['src/cli/common-modules.ts'],
     mainFields: ['module', 'main'],
     external: leftInNodeModules,
-    plugins: [oneGraphql],
+    plugins: [oneGraphql, commanderWithoutChildProcess],
     metafile: true,
   });
   writeFileSync('dist/command/licenses.md', licensesOf(metafile));

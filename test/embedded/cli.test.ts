@@ -278,6 +278,8 @@ test('client commands load nothing of the server', async () => {
 
   await succeeds('tenant', 'list');
   expect(loaded(packages)).toEqual(['@commander-js/extra-typings', 'commander']);
+  // Each file adds about a hundredth to the start. src/cli/common-modules.ts gathers small ones.
+  expect(readFileSync(path('loaded'), 'utf8').match(/^file:/gm).length).toBeLessThan(12);
 
   // Every group of client commands, in one process.
   const loadAll = `const { commands } = await import('./dist/cli/command-table.js');
