@@ -5,6 +5,8 @@ import type { Shell } from './shell.ts';
 export type Define = (command: Command, shell: Shell) => void;
 
 export interface Entry {
+  /** Starts a section of the help, which goes on until the next. */
+  readonly heading?: string;
   /** A command without one is left out of the help. */
   readonly summary?: string;
   /** Called only when the command is asked for, so that none pays for another's imports. */
@@ -14,6 +16,7 @@ export interface Entry {
 /** The first word of every command, in the order of the help. */
 export const commands: Record<string, Entry> = {
   serve: {
+    heading: 'Getting started:',
     summary: 'Start the server',
     load: async () => withOwnParser((await import('./serve.ts')).serve),
   },
@@ -37,25 +40,18 @@ export const commands: Record<string, Entry> = {
     summary: 'Make the server match a manifest of tenants, functions, secrets and schedules',
     load: async () => (await import('./commands/apply.ts')).applyCommand,
   },
-  tenant: {
-    summary: 'List, watch, onboard, update, retire, suspend and resume tenants',
-    load: async () => (await import('./commands/tenant.ts')).tenantCommands,
-  },
-  plan: {
-    summary: 'Set, list, show and delete the plans that tenants are on',
-    load: async () => (await import('./commands/plan.ts')).planCommands,
+  completion: {
+    summary: 'Print the script that completes commands in bash, zsh or fish',
+    load: async () => (await import('./completion/scripts.ts')).completionCommand,
   },
   fn: {
-    summary: 'Deploy, list, invoke, roll back and delete functions, and read their logs',
+    heading: 'Functions:',
+    summary: 'Deploy, update, invoke, roll back and delete functions, and read their logs',
     load: async () => (await import('./commands/fn.ts')).functionCommands,
   },
-  job: {
-    summary: 'Enqueue, list, wait for, retry and cancel jobs',
-    load: async () => (await import('./commands/job.ts')).jobCommands,
-  },
-  schedule: {
-    summary: 'Manage schedules, and see their runs',
-    load: async () => (await import('./commands/schedule.ts')).scheduleCommands,
+  variable: {
+    summary: "Set, list and unset a function's environment variables",
+    load: async () => (await import('./commands/variable.ts')).variableCommands,
   },
   secret: {
     summary: 'Set, list and delete secrets',
@@ -65,13 +61,59 @@ export const commands: Record<string, Entry> = {
     summary: 'Set, list, show and delete config maps',
     load: async () => (await import('./commands/config.ts')).configCommands,
   },
+  route: {
+    summary: 'Set, list, show and delete routes, and split their calls between functions',
+    load: async () => (await import('./commands/route.ts')).routeCommands,
+  },
   domain: {
     summary: "Add, list and remove tenants' custom domains",
     load: async () => (await import('./commands/domain.ts')).domainCommands,
   },
+  schedule: {
+    summary: 'Manage schedules, and see their runs',
+    load: async () => (await import('./commands/schedule.ts')).scheduleCommands,
+  },
+  job: {
+    summary: 'Enqueue, list, wait for, retry and cancel jobs',
+    load: async () => (await import('./commands/job.ts')).jobCommands,
+  },
+  environment: {
+    summary: 'Set, list and delete the runtimes that functions run in',
+    load: async () => (await import('./commands/environment.ts')).environmentCommands,
+  },
+  tenant: {
+    heading: 'Tenants:',
+    summary: 'List, watch, onboard, update, retire, suspend and resume tenants',
+    load: async () => (await import('./commands/tenant.ts')).tenantCommands,
+  },
+  plan: {
+    summary: 'Set, list, show and delete the plans that tenants are on',
+    load: async () => (await import('./commands/plan.ts')).planCommands,
+  },
+  limit: {
+    summary: "Show a tenant's use of its limits, and watch tenants near and reach them",
+    load: async () => (await import('./commands/limits.ts')).limitCommands,
+  },
   token: {
     summary: "Create, list and revoke a tenant's tokens",
     load: async () => (await import('./commands/token.ts')).tokenCommands,
+  },
+  usage: {
+    summary: "Report tenants' calls, execution time and bytes sent, to bill from",
+    load: async () => (await import('./commands/usage-report.ts')).usageCommand,
+  },
+  export: {
+    summary: 'Write one tenant, with its code and secrets, to a file',
+    load: async () => (await import('./commands/transfer.ts')).exportCommand,
+  },
+  import: {
+    summary: 'Make a tenant from an export, on either backend',
+    load: async () => (await import('./commands/transfer.ts')).importCommand,
+  },
+  status: {
+    heading: 'The server:',
+    summary: "Show the server's health, and the languages that it can run",
+    load: async () => (await import('./commands/status.ts')).statusCommand,
   },
   'admin-token': {
     summary: 'Create, list and revoke named admin tokens',
@@ -81,25 +123,9 @@ export const commands: Record<string, Entry> = {
     summary: 'Manage webhooks, and list and repeat their deliveries',
     load: async () => (await import('./commands/webhook.ts')).webhookCommands,
   },
-  usage: {
-    summary: "Report tenants' calls, execution time and bytes sent, to bill from",
-    load: async () => (await import('./commands/usage-report.ts')).usageCommand,
-  },
-  limit: {
-    summary: "Show a tenant's use of its limits, and watch tenants near and reach them",
-    load: async () => (await import('./commands/limits.ts')).limitCommands,
-  },
   audit: {
     summary: 'List who changed what, newest first',
     load: async () => (await import('./commands/audit.ts')).auditCommand,
-  },
-  export: {
-    summary: 'Write one tenant, with its code and secrets, to a file',
-    load: async () => (await import('./commands/transfer.ts')).exportCommand,
-  },
-  import: {
-    summary: 'Make a tenant from an export, on either backend',
-    load: async () => (await import('./commands/transfer.ts')).importCommand,
   },
   backup: {
     summary: "Write an embedded server's whole state to a file",
@@ -112,10 +138,6 @@ export const commands: Record<string, Entry> = {
   fission: {
     summary: 'Check a move from Fission, and move archives out of its storage service or back',
     load: async () => (await import('./commands/fission.ts')).fissionCommands,
-  },
-  completion: {
-    summary: 'Print the script that completes commands in bash, zsh or fish',
-    load: async () => (await import('./completion/scripts.ts')).completionCommand,
   },
   __complete: { load: async () => (await import('./completion/complete.ts')).completeCommand(commands) },
   fetcher: { load: async () => withOwnParser((await import('../fetcher/index.ts')).runFetcher) },

@@ -91,7 +91,8 @@ function createProgram(shell: Shell): Command {
         [command.summary() && `${command.summary()}.`, command.description()].join(' ').trim(),
     })
     .addHelpText('after', `${firstSteps}\n${variables}`);
-  for (const [name, { summary, load }] of Object.entries(commands)) {
+  for (const [name, { heading, summary, load }] of Object.entries(commands)) {
+    if (heading) program.commandsGroup(heading);
     const command = program.command(name, { hidden: !summary }).summary(summary ?? '');
     program.hook('preSubcommand', async (_, chosen) => {
       if (chosen === command) (await load())(command, shell);

@@ -17,6 +17,9 @@ test.each<[string, string | Buffer]>([
   ['with CR', clean.replaceAll('\n', '\r')],
   ['as UTF-16', Buffer.from(`\ufeff${clean}`, 'utf16le')],
   ['as big-endian UTF-16', Buffer.from(`\ufeff${clean}`, 'utf16le').swap16()],
+  ['with two kinds of line end', clean.replace('\n', '\r\n')],
+  ['with spaces at the ends of lines', clean.replace(/(Zürich|3"|€)$/gm, '$1 ')],
+  ['with its values in quotes', clean.replace('Zürich', '"Zürich"').replace('5 €', "'5 €'")],
   ['with no last line break', clean.trimEnd()],
   ['with blank lines and spaces around it', `\n \t\n${clean.trimEnd()} \t\n\n`],
 ])('a file saved %s gives the same variables', async (_, content) => {
@@ -42,6 +45,8 @@ test.each([
   ['A=C:\\new', 'C:\\new'],
   ["A='C:\\new\\'", 'C:\\new\\'],
   ['A=007\nA=007', '007'],
+  ['A=31/01/2024', '31/01/2024'],
+  ['A=Zu\u0308rich 保惹 👨‍💻', 'Zu\u0308rich 保惹 👨‍💻'],
 ])('%s is read as %j, and leaves the next line alone', async (line, value) => {
   expect(await read(`${line}\nZ='z'\n`)).toEqual({ A: value, Z: 'z' });
 });

@@ -5,6 +5,9 @@ import { Failure } from './failure.ts';
 import type { Shell } from './shell.ts';
 import { nameOfInput, readText } from './terminal/input.ts';
 
+/** Far more than a function's variables or a secret can hold. */
+const maxMiB = 8;
+
 export interface Variable {
   readonly name: string;
   readonly value: string;
@@ -15,7 +18,7 @@ export interface Variable {
  * Failure that names the line of anything unclear, but never shows it, since it may hold a secret.
  */
 export async function readVariablesFile(shell: Shell, path: string): Promise<Variable[]> {
-  const lines = (await readText(shell, path)).split(/\r\n?|\n/);
+  const lines = (await readText(shell, path, '', maxMiB)).split(/\r\n?|\n/);
   const found = new Map<string, { value: string; line: number }>();
   for (let index = 0; index < lines.length; index++) {
     if (/^\s*(#|$)/.test(lines[index] ?? '')) continue;

@@ -3,7 +3,7 @@ import { Problems, quote } from '../lib/refusal.ts';
 import { type Login, namespaceOfLogin } from './logins.ts';
 import { collectSettingProblems, type SettingChanges } from './setting-changes.ts';
 
-export type Expectation = 'NEW' | 'EXISTING' | 'RETIRED' | 'NAMESPACE';
+export type Expectation = 'NEW' | 'EXISTING' | 'LIVE' | 'RETIRED' | 'NAMESPACE';
 
 export interface OnboardingInput extends Omit<SettingChanges, 'removeLabels'> {
   readonly name: string;

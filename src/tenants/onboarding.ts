@@ -62,6 +62,8 @@ const whyNotNew = {
   unrelated: "is a namespace that exists, and may hold someone else's data. Choose another name.",
 };
 
+const expectedStandings = { LIVE: 'wanted', RETIRED: 'former', NAMESPACE: 'unrelated' };
+
 const whatItIs = {
   wanted: 'a live tenant',
   former: 'a retired tenant',
@@ -148,7 +150,7 @@ export class Onboarding {
     if (!expect || expect === 'NEW') return;
     if (!standing)
       throw refusal('NOT_FOUND', `There is no tenant or namespace named ${quote(name)}.`, 'name');
-    if (expect !== 'EXISTING' && standing !== (expect === 'RETIRED' ? 'former' : 'unrelated'))
+    if (expect !== 'EXISTING' && standing !== expectedStandings[expect])
       throw refusal('CONFLICT', `${quote(name)} is ${whatItIs[standing]}, so nothing was changed.`, 'name');
   }
 

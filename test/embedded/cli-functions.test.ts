@@ -21,7 +21,10 @@ test.each([
   ['a.zip', { 'a.zip': zip(empty('wrapper/job.py wrapper/static/a.js')) }, 'a', 'PYTHON'],
 ])('the name and language of %s are told from its path', async (name, files, ...expected) => {
   const cwd = writeFiles({ ...files, 'Send Mail.mjs': '' })('.');
-  expect([inferName(cwd, name), inferLanguage((await openSource({ cwd }, name)).seen)]).toEqual(expected);
+  expect([
+    inferName(cwd, name),
+    inferLanguage((await openSource({ cwd, signal: new AbortController().signal }, name)).seen),
+  ]).toEqual(expected);
 });
 
 test.each([

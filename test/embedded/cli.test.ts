@@ -31,7 +31,9 @@ test('the help lists every command, and each has examples', async () => {
   const cli = new Cli();
   const listedIn = (help: string) =>
     /^Commands:\n(.*?\n)(\n|(?!.))/ms.exec(help)?.[1].match(/(?<=^ {2})\S+/gm);
-  const [serve, ...others] = listedIn(await cli.ok());
+  const overview = await cli.ok();
+  expect(overview).toMatch(/\nGetting started:\n {2}serve .*\nFunctions:\n {2}fn .*\nTenants:\n {2}tenant /s);
+  const [serve, ...others] = /^Getting started:.*^Examples:/ms.exec(overview)[0].match(/(?<=^ {2})\S+/gm);
   const groups: Record<string, string | undefined> = {};
   for (const first of others) {
     const seconds = listedIn(await cli.ok('help', first));
@@ -48,9 +50,13 @@ test('the help lists every command, and each has examples', async () => {
     logout: undefined,
     whoami: undefined,
     context: 'list use set rename delete',
-    tenant: 'list get watch onboard update retire suspend resume',
+    tenant: 'list get watch onboard update retire suspend resume resync',
     plan: 'set list get delete',
-    fn: 'deploy list get invoke logs promote abort rollback delete',
+    fn: 'deploy update list get invoke logs calls stats instances promote abort rebuild rollback delete',
+    variable: 'set list unset',
+    route: 'set list get delete',
+    environment: 'set list delete',
+    status: undefined,
     job: 'enqueue list get logs wait watch retry cancel',
     schedule: 'set list history delete',
     secret: 'set list delete',
@@ -83,6 +89,7 @@ test.each([
   ['fn list --\x1b]0;title', "Unknown option '--\\u001b]0;title'."],
   ['fn get', "Missing required argument 'name'."],
   ['fn deploy ', "Missing required argument 'path'."],
+  ['fn deploy', "Missing required argument 'path'."],
   ['fn get a b', "Too many arguments for 'get'. Expected 1 argument but got 2."],
   ['fn list --tenant --json', "Option '-t, --tenant <name>' argument missing."],
   ['fn deploy f.js --public=false', "Unknown option '--public=…'."],
@@ -283,7 +290,7 @@ test('client commands load nothing of the server', async () => {
 
   // Every group of client commands, in one process.
   const loadAll = `const { commands } = await import('./dist/cli/command-table.js');
-    for (const name of ['tenant', 'fn', 'schedule', 'secret', 'config', 'token', 'admin-token', 'webhook', 'usage', 'limit', 'audit', 'fission']) await commands[name].load();`;
+    for (const name of ['tenant', 'fn', 'variable', 'route', 'environment', 'status', 'schedule', 'secret', 'config', 'token', 'admin-token', 'webhook', 'usage', 'limit', 'audit', 'fission']) await commands[name].load();`;
   await Promise.all([succeeds('tenant', 'onboard', 'globex'), succeeds('fn', 'deploy', path('f'))]);
   expect(await runNode(['--input-type=module', '--eval', loadAll], traced.variables).ended).toBe(0);
   expect(loaded(packages)).toEqual([

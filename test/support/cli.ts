@@ -16,7 +16,7 @@ const main = resolve('dist/main.js');
 export class Cli {
   constructor(
     readonly variables: Record<string, string> = { TENANTRY_DATA_DIR: temporaryDirectory() },
-    readonly place: { cwd?: string; isTTY?: boolean } = {},
+    readonly place: { cwd?: string; isTTY?: boolean; hasKeyboard?: boolean } = {},
   ) {}
 
   with(variables: Record<string, string>, place: Cli['place'] = {}): Cli {
@@ -73,7 +73,7 @@ export class Cli {
 
   #start(input: string | Buffer, args: string[]) {
     if (args[0] === 'serve') throw new Error('`serve` takes over its process. Use spawn().');
-    const { cwd = process.cwd(), isTTY = false } = this.place;
+    const { cwd = process.cwd(), isTTY = false, hasKeyboard = false } = this.place;
     const printed = { stdout: '', stderr: '' };
     const [stdout, stderr] = (['stdout', 'stderr'] as const).map((name) => {
       const write = (chunk: Buffer, _encoding: string, done: () => void) => {
@@ -84,13 +84,14 @@ export class Cli {
     });
     const interruption = new AbortController();
     const { signal } = interruption;
-    const stdin = new PassThrough().end(input);
+    const stdin = Object.assign(new PassThrough(), { isTTY: hasKeyboard });
+    if (!hasKeyboard) stdin.end(input);
     const ended = runCli(args, { env: this.variables, cwd, stdin, stdout, stderr, signal });
     const interrupt = () => {
       interruption.abort();
       return ended;
     };
-    return Object.assign(printed, { ended, interrupt });
+    return Object.assign(printed, { ended, interrupt, type: (text: string) => stdin.write(text) });
   }
 }
 

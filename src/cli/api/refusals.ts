@@ -20,7 +20,11 @@ export class LoadFailure extends Failure {}
 /** A request that has changed nothing, and that the server may take a little later. */
 export class TooSoon extends Failure {}
 
+/** A creation that found something under its name. */
+export class NameTaken extends Failure {}
+
 const classes: Record<string, typeof Failure> = {
+  ALREADY_EXISTS: NameTaken,
   LOAD_FAILED: LoadFailure,
   RATE_LIMITED: TooSoon,
   NOT_READY: TooSoon,

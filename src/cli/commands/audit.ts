@@ -12,6 +12,7 @@ const largestPage = 1000;
 export const auditCommand = clientCommand((command, client) => {
   const { api, out } = client;
   acrossTenants(command, client, someText)
+    .option('--tenancy <key>', 'Only the tenant with this tenancy, and no other that had its name', someText)
     .option('--action <mutation>', 'Only this mutation, such as retireTenant', someText)
     .option('--caller <caller>', 'Only this caller, such as admin:alice or token:ci', someText)
     .option(
@@ -33,9 +34,9 @@ export const auditCommand = clientCommand((command, client) => {
         'tenantry audit --caller admin:alice --outcome ok --limit 1000 --json',
       ),
     )
-    .action(async ({ tenant, action, caller, outcome, since: from, until: to, limit }) => {
+    .action(async ({ tenant, tenancy, action, caller, outcome, since: from, until: to, limit }) => {
       requireOrder(['--since', from], ['--until', to]);
-      const filter = { tenant, action, caller, outcome: outcome?.toUpperCase(), from, to };
+      const filter = { tenant, tenancy, action, caller, outcome: outcome?.toUpperCase(), from, to };
       // One more than the limit shows whether any are left out.
       const first = Math.min(limit + 1, largestPage);
       const entries = await allPages(

@@ -1,25 +1,51 @@
-// What secrets and config maps share: the ways to give their keys, and their row in a list.
-import type { Command } from '@commander-js/extra-typings';
+// What secrets, config maps and variables share: the ways to give their keys, and a row in a list.
+import { type Command, Option } from '@commander-js/extra-typings';
 import type { ConfigEntryInput, SecretFragment } from '../api/generated/operations.ts';
 import { Failure } from '../failure.ts';
 import type { Shell } from '../shell.ts';
 import { relativeTime } from '../terminal/format.ts';
-import { ask, readText } from '../terminal/input.ts';
+import { ask, nameOfInput, readText } from '../terminal/input.ts';
 import type { Text } from '../terminal/text.ts';
-import { pair, repeated } from './values.ts';
+import type { Variable } from '../variables-file.ts';
+import { pair, repeated, someText } from './values.ts';
+
+export const variablesFileOption = (help: string) =>
+  new Option('--variables-file <path>', `${help}, or - for standard input. Repeatable`).argParser(
+    repeated(someText),
+  );
+
+export async function readVariablesFiles(shell: Shell, paths: readonly string[] = []): Promise<Variable[]> {
+  const files: Variable[][] = [];
+  for (const path of paths) {
+    const variables = await (await import('../variables-file.ts')).readVariablesFile(shell, path);
+    // More likely an export that failed than a wish.
+    if (variables.length === 0)
+      throw new Failure('failed', `There are no variables in ${nameOfInput(path)}.`);
+    files.push(variables);
+  }
+  return files.flat();
+}
+
+interface EntryOptions {
+  readonly stdin?: string;
+  readonly file?: Array<[key: string, path: string]>;
+  readonly variablesFile?: string[];
+  readonly unset?: string[];
+}
 
 export function takingEntries(command: Command<[string], { tenant: string }>) {
   return command
     .argument('[key=value...]', 'Keys to set. Those that are not named stay')
     .option('--stdin <key>', "Read a key's value from standard input, less its last line break")
     .option('--file <key=path>', "Read a key's value from a text file. Repeatable", repeated(pair('=')))
+    .addOption(variablesFileOption('Read keys and values from a dotenv file'))
     .option('--unset <key>', 'Remove a key. Repeatable', repeated(String));
 }
 
 export async function readEntries(
   shell: Shell,
   literals: readonly string[],
-  { stdin, file = [], unset = [] }: { stdin?: string; file?: Array<[string, string]>; unset?: string[] },
+  { stdin, file = [], variablesFile, unset = [] }: EntryOptions,
 ): Promise<ConfigEntryInput[]> {
   // The word is not repeated, since it may be a secret.
   if (literals.some((literal) => literal.indexOf('=') < 1))
@@ -30,8 +56,14 @@ export async function readEntries(
   ];
   for (const [key, path] of file) entries.push({ key, value: await readText(shell, path) });
   if (stdin !== undefined) entries.push({ key: stdin, value: await readStandardInput(shell, stdin) });
-  if (entries.length === 0) throw new Failure('usage', 'Give key=value, --stdin, --file or --unset.');
-  return entries;
+  if (entries.length === 0 && !variablesFile)
+    throw new Failure('usage', 'Give key=value, --stdin, --file, --variables-file or --unset.');
+  // A later file wins over an earlier one, and a key that is named here over any file.
+  const filed = new Map(
+    (await readVariablesFiles(shell, variablesFile)).map(({ name, value }) => [name, value]),
+  );
+  for (const { key } of entries) filed.delete(key);
+  return [...[...filed].map(([key, value]) => ({ key, value })), ...entries];
 }
 
 async function readStandardInput(shell: Shell, key: string): Promise<string> {

@@ -1,10 +1,11 @@
+import { Option } from '@commander-js/extra-typings';
 import { parseDuration } from '../../lib/duration.ts';
 import { AbortCanaryDocument, type CanaryInput, PromoteCanaryDocument } from '../api/generated/operations.ts';
 import { Failure } from '../failure.ts';
 import { spanUnits } from '../terminal/format.ts';
 import { examples } from '../usage.ts';
 import type { Group } from './client.ts';
-import { expected, type Parse } from './values.ts';
+import { expected, type Parse, positiveNumber } from './values.ts';
 
 export function percentage(least: number, most: number): Parse<number> {
   return (text) => {
@@ -39,16 +40,27 @@ export function canaryFrom({
   throw new Failure('usage', '--step, --step-every, --max-errors and --min-calls need --canary.');
 }
 
+const expectRevision = new Option(
+  '--expect-revision <number>',
+  'Fail unless the canary is this revision',
+).argParser(positiveNumber);
+
 export function addCanaryChanges({ api, out, commandInTenant }: Group): void {
   commandInTenant('promote', "Give a function's canary all the calls, or another share")
     .argument('<name>', 'The function')
     .option('--to <percent>', 'Its new share. Default: 100, at which it takes over', percentage(1, 100))
+    .addOption(expectRevision)
     .addHelpText(
       'after',
       examples('tenantry fn promote hello --tenant acme', 'tenantry fn promote hello --tenant acme --to 50'),
     )
-    .action(async (name, { tenant: namespace, to: percent }) => {
-      const { function: fn } = await api.change(PromoteCanaryDocument, { namespace, name, percent });
+    .action(async (name, { tenant: namespace, to: percent, expectRevision: expectedRevision }) => {
+      const { function: fn } = await api.change(PromoteCanaryDocument, {
+        namespace,
+        name,
+        percent,
+        expectedRevision,
+      });
       const hasTakenOver = fn.servingRevision === fn.revision;
       const outcome = hasTakenOver
         ? 'has taken over'
@@ -60,9 +72,10 @@ export function addCanaryChanges({ api, out, commandInTenant }: Group): void {
 
   commandInTenant('abort', "End a function's canary")
     .argument('<name>', 'The function')
+    .addOption(expectRevision)
     .addHelpText('after', examples('tenantry fn abort hello --tenant acme'))
-    .action(async (name, { tenant: namespace }) => {
-      const { function: fn } = await api.change(AbortCanaryDocument, { namespace, name });
+    .action(async (name, { tenant: namespace, expectRevision: expectedRevision }) => {
+      const { function: fn } = await api.change(AbortCanaryDocument, { namespace, name, expectedRevision });
       out.done(fn, `Revision ${fn.revision} of ${name} has all the calls again.`);
     });
 }

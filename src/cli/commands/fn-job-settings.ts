@@ -1,6 +1,6 @@
 import type { FunctionDetailsQuery, JobSettingsInput } from '../api/generated/operations.ts';
 import { count, exactSpan } from '../terminal/format.ts';
-import type { Parse } from './values.ts';
+import { type Parse, unlessEmpty } from './values.ts';
 
 /** `''` asks for the default. Commander would turn a parser's `null` into that anyway. */
 export const orDefault =
@@ -20,15 +20,14 @@ export interface JobOptions {
 const nullIfEmpty = <T>(value: T | ''): T | null => (value === '' ? null : value);
 
 export function jobSettingsFrom(options: JobOptions): JobSettingsInput | undefined {
-  const settings = {
+  return unlessEmpty({
     maxAttempts: nullIfEmpty(options.jobAttempts),
     maxAgeSeconds: nullIfEmpty(options.jobAge),
     concurrency: nullIfEmpty(options.jobConcurrency),
     allowPublic: options.publicJobs,
     onSuccess: nullIfEmpty(options.onSuccess),
     onDead: nullIfEmpty(options.onDead),
-  };
-  return Object.values(settings).some((value) => value !== undefined) ? settings : undefined;
+  });
 }
 
 export function jobSettingsInWords(

@@ -15,12 +15,14 @@ import type { Output } from '../terminal/output.ts';
 import { dim, oneLine, type Text, yellow } from '../terminal/text.ts';
 import { examples } from '../usage.ts';
 import type { Group } from './client.ts';
+import { printBuildLog } from './fn-builds.ts';
 import { moment, requireOrder } from './times.ts';
 import { someText, wholeNumber } from './values.ts';
 
 const maxTail = 5000;
 
-export function addLogs({ api, out, commandInTenant }: Group): void {
+export function addLogs({ commandInTenant, ...client }: Group): void {
+  const { api, out } = client;
   commandInTenant('logs', "Print or follow a function's output")
     .argument('<name>', 'The function')
     .option('-f, --follow', 'Go on printing new lines, also across restarts of the server')
@@ -33,6 +35,16 @@ export function addLogs({ api, out, commandInTenant }: Group): void {
     )
     .option('--search <text>', 'Only lines with this text, in any case of the letters A to Z', someText)
     .option('--request-id <id>', 'Only the lines of the call with this X-Request-Id', someText)
+    .addOption(
+      new Option('--build', 'Print the output of its latest build instead').conflicts([
+        'follow',
+        'tail',
+        'since',
+        'until',
+        'search',
+        'requestId',
+      ]),
+    )
     .addHelpText(
       'after',
       examples(
@@ -41,7 +53,8 @@ export function addLogs({ api, out, commandInTenant }: Group): void {
         'tenantry fn logs hello --tenant acme --since 2d --until 1d --search timeout',
       ),
     )
-    .action(async (name, { tenant: namespace, follow, tail, since, until, search, requestId }) => {
+    .action(async (name, { tenant: namespace, follow, tail, since, until, search, requestId, build }) => {
+      if (build) return printBuildLog(client, namespace, name);
       requireOrder(['--since', since], ['--until', until]);
       const selection = { namespace, name, tail, since, search, requestId };
       if (follow) {

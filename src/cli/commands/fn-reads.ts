@@ -1,5 +1,6 @@
 import { allPages } from '../../client/all-pages.ts';
 import {
+  FunctionCodeDocument,
   FunctionDetailsDocument,
   type FunctionDetailsQuery,
   FunctionFiguresDocument,
@@ -8,14 +9,17 @@ import {
   TenantFunctionsDocument,
 } from '../api/generated/operations.ts';
 import { found, unlessUnavailable } from '../api/refusals.ts';
+import { Failure } from '../failure.ts';
 import { callFigures, canaryPlan, count, relativeTime, state } from '../terminal/format.ts';
 import { columns, details, section } from '../terminal/layout.ts';
 import { bold, dim, red, type Text, yellow } from '../terminal/text.ts';
 import { examples } from '../usage.ts';
-import type { Group } from './client.ts';
+import type { Client, Group } from './client.ts';
 import { jobSettingsInWords } from './fn-job-settings.ts';
+import { printBody } from './http-message.ts';
 
-export function addFunctionReads({ api, out, commandAcrossTenants, commandInTenant }: Group): void {
+export function addFunctionReads({ commandAcrossTenants, commandInTenant, ...client }: Group): void {
+  const { api, out } = client;
   commandAcrossTenants('list', 'List functions')
     .addHelpText('after', examples('tenantry fn list', 'tenantry fn list --tenant acme --json'))
     .action(async ({ tenant }) => {
@@ -43,8 +47,16 @@ export function addFunctionReads({ api, out, commandAcrossTenants, commandInTena
 
   commandInTenant('get', "Show a function's settings, routes, figures and revisions")
     .argument('<name>', 'The function')
-    .addHelpText('after', examples('tenantry fn get hello --tenant acme'))
-    .action(async (name, { tenant: namespace }) => {
+    .option('--code', 'Print its source instead, if that is one file')
+    .addHelpText(
+      'after',
+      examples(
+        'tenantry fn get hello --tenant acme',
+        'tenantry fn get hello --tenant acme --code > hello.js',
+      ),
+    )
+    .action(async (name, { tenant: namespace, code }) => {
+      if (code) return printCode(client, namespace, name);
       const answer = await api.query(FunctionDetailsDocument, { namespace, name });
       const fn = found(answer.function, 'function', name, namespace);
       const history = await unlessUnavailable(api.query(FunctionFiguresDocument, { namespace, name }));
@@ -63,13 +75,18 @@ export function addFunctionReads({ api, out, commandAcrossTenants, commandInTena
           Canary: fn.canary && `revision ${fn.canary.revision}, ${canaryPlan(fn.canary)}`,
           URL: fn.url,
           'Tenant URL': fn.tenantUrl,
+          'Domain URLs': fn.domainUrls.join(' '),
           Route: fn.route,
           Access: `${fn.public ? 'public' : 'private'}, ${fn.methods.join(' ')}`,
           Language: fn.language?.toLowerCase(),
           Style: fn.style?.toLowerCase(),
+          Environment: fn.environment?.name,
           Image: fn.image,
+          Port: fn.port?.toString(),
+          Command: fn.command.join(' '),
           Entrypoint: fn.entrypoint,
           Executor: `${fn.executor.toLowerCase()}, ${count(fn.instances.length, 'instance')}`,
+          Scaling: scalingInWords(fn),
           Timeout: `${fn.timeoutSeconds} s`,
           'Stream timeout': fn.streamSeconds > 0 ? `${fn.streamSeconds} s` : undefined,
           Memory: fn.memory,
@@ -78,6 +95,7 @@ export function addFunctionReads({ api, out, commandAcrossTenants, commandInTena
           Secrets: fn.secrets.join(', '),
           'Build secret': fn.buildSecret,
           'Config maps': fn.configMaps.join(', '),
+          'Ignored fields': fn.unsupportedFields.join(', '),
           'Last hour': callFigures(figures?.total),
         }),
         ...section('Routes', columns(fn.httpTriggers.map((route) => routeRow(route, name)))),
@@ -89,7 +107,27 @@ export function addFunctionReads({ api, out, commandAcrossTenants, commandInTena
     });
 }
 
+async function printCode(client: Client, namespace: string, name: string): Promise<void> {
+  const answer = await client.api.query(FunctionCodeDocument, { namespace, name });
+  const { code } = found(answer.function, 'function', name, namespace);
+  if (code === null)
+    throw new Failure('failed', `${name} is not one file. "tenantry export" saves all of a tenant's code.`);
+  if (client.out.json) client.out.result({ code }, []);
+  else printBody(client, Buffer.from(code));
+}
+
 type Details = NonNullable<FunctionDetailsQuery['function']>;
+
+function scalingInWords(fn: Details): string {
+  return [
+    `${fn.minInstances} to ${count(fn.maxInstances, 'instance')}`,
+    fn.onceOnly ? 'each for one call only' : `${count(fn.requestsPerInstance, 'call')} at once on each`,
+    `kept idle for ${fn.idleSeconds} s`,
+    fn.targetCpuPercent && `aiming at ${fn.targetCpuPercent}% CPU`,
+  ]
+    .filter(Boolean)
+    .join(', ');
+}
 
 function routeRow(route: Details['httpTriggers'][number], functionName: string): Text[] {
   const total = route.functions.reduce((sum, { weight }) => sum + weight, 0);

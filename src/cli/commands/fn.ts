@@ -1,15 +1,28 @@
 import { DeleteFunctionDocument, RollbackFunctionDocument } from '../api/generated/operations.ts';
 import { examples } from '../usage.ts';
 import { clientGroup, type Group } from './client.ts';
+import { addActivity } from './fn-activity.ts';
+import { addRebuild } from './fn-builds.ts';
 import { addCanaryChanges } from './fn-canary.ts';
 import { addDeploy } from './fn-deploy.ts';
 import { addInvoke } from './fn-invoke.ts';
 import { addLogs } from './fn-logs.ts';
 import { addFunctionReads } from './fn-reads.ts';
+import { addUpdate } from './fn-update.ts';
 import { wholeNumber } from './values.ts';
 
 export const functionCommands = clientGroup((group) => {
-  for (const add of [addDeploy, addFunctionReads, addInvoke, addLogs, addCanaryChanges, addChanges])
+  for (const add of [
+    addDeploy,
+    addUpdate,
+    addFunctionReads,
+    addInvoke,
+    addLogs,
+    addActivity,
+    addCanaryChanges,
+    addRebuild,
+    addChanges,
+  ])
     add(group);
 });
 

@@ -6,7 +6,7 @@ import type { Shell } from '../shell.ts';
 import { readBytes, readText } from '../terminal/input.ts';
 import { dim, type Text } from '../terminal/text.ts';
 import type { Client } from './client.ts';
-import { httpMethod, pair, repeated } from './values.ts';
+import { httpMethod, type Parse, pair, repeated, someText } from './values.ts';
 
 interface RequestOptions {
   readonly data?: string;
@@ -14,6 +14,12 @@ interface RequestOptions {
   readonly method?: HttpMethod;
   readonly header?: Array<[name: string, value: string]>;
 }
+
+/** curl's `@` may come first. */
+const fileName: Parse<string> = (text) => someText(text.replace(/^@/, ''));
+
+/** In base64, this fills the largest request that a server can be set to take. */
+const maxBodyMiB = 300;
 
 const binaryAdvice = ' To send its bytes as they are, use --data-binary.';
 
@@ -25,19 +31,26 @@ export function withRequest(command: Command<[], { tenant: string }>) {
     .addOption(
       new Option(
         '--data-binary <file>',
-        'Send the exact bytes of a file, or of standard input for -',
-      ).conflicts('data'),
+        'Send the exact bytes of a file, or of standard input for -, as application/octet-stream',
+      )
+        .argParser(fileName)
+        .conflicts('data'),
     )
     .option('-X, --method <method>', 'Default: POST with a body, else GET', httpMethod)
-    .option('-H, --header <name:value>', 'A header. Repeatable', repeated(pair(':')));
+    .option(
+      '-H, --header <name:value>',
+      'A header, such as content-type:image/png. Repeatable',
+      repeated(pair(':')),
+    );
 }
 
 export async function requestFrom(shell: Shell, { data, dataBinary, method, header = [] }: RequestOptions) {
   return {
-    method,
+    // Empty input is no reason for another method.
+    method: method ?? (dataBinary ? 'POST' : undefined),
     headers: header.map(([name, value]) => ({ name, value: value.trim() })),
-    body: data?.startsWith('@') ? await readText(shell, data.slice(1), binaryAdvice) : data,
-    bodyBase64: dataBinary && (await readBytes(shell, dataBinary)).toString('base64'),
+    body: data?.startsWith('@') ? await readText(shell, data.slice(1), binaryAdvice, maxBodyMiB) : data,
+    bodyBase64: dataBinary && (await readBytes(shell, dataBinary, maxBodyMiB)).toString('base64'),
   };
 }
 

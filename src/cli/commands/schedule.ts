@@ -4,6 +4,7 @@ import {
   DeleteScheduleDocument,
   FindScheduleDocument,
   ScheduleHistoryDocument,
+  SchedulePreviewDocument,
   SchedulesDocument,
   TenantSchedulesDocument,
   UpdateScheduleDocument,
@@ -18,6 +19,8 @@ import { httpMethod, positiveNumber, wholeNumber } from './values.ts';
 
 const largestPage = 1000;
 
+const runTime = (run: string): string => `${utcTime(run)} (${relativeTime(run)})`;
+
 export const scheduleCommands = clientGroup(({ api, out, commandAcrossTenants, commandInTenant }) => {
   commandInTenant('set', 'Create or change a schedule')
     .description('For one that exists, what is not given stays as it is.')
@@ -31,6 +34,7 @@ export const scheduleCommands = clientGroup(({ api, out, commandAcrossTenants, c
     .option('--path <path>', 'The path that the function sees. At first /')
     .option('--max-attempts <count>', 'How many attempts each run has. At first 1', positiveNumber)
     .option('--catch-up <runs>', 'How many missed runs are made up for. At first 0', wholeNumber)
+    .option('--dry-run', 'Only print when --cron would run')
     .addHelpText(
       'after',
       examples(
@@ -42,8 +46,22 @@ export const scheduleCommands = clientGroup(({ api, out, commandAcrossTenants, c
     .action(
       async (
         name,
-        { tenant: namespace, cron, method, function: functionName, path: subpath, maxAttempts, catchUp },
+        {
+          tenant: namespace,
+          cron,
+          method,
+          function: functionName,
+          path: subpath,
+          maxAttempts,
+          catchUp,
+          dryRun,
+        },
       ) => {
+        if (dryRun) {
+          if (cron === undefined) throw new Failure('usage', '--dry-run needs --cron.');
+          const { schedulePreview: nextRuns } = await api.query(SchedulePreviewDocument, { cron });
+          return out.result({ cron, nextRuns }, nextRuns.map(runTime));
+        }
         const input = { namespace, name, cron, method, functionName, subpath, maxAttempts, catchUp };
         const save = async () => {
           const { timeTrigger: existing } = await api.query(FindScheduleDocument, { namespace, name });
@@ -52,7 +70,7 @@ export const scheduleCommands = clientGroup(({ api, out, commandAcrossTenants, c
           return api.change(CreateScheduleDocument, { ...input, cron, functionName: functionName ?? name });
         };
         const { timeTrigger: schedule } = await save();
-        const runs = schedule.nextRuns.map((run) => `${utcTime(run)} (${relativeTime(run)})`);
+        const runs = schedule.nextRuns.map(runTime);
         const outlook = runs.length > 0 ? `Next runs: ${runs.join(', ')}.` : (schedule.problem ?? '');
         out.done(schedule, `The schedule ${name} calls ${schedule.functionName}. ${outlook}`.trim());
       },

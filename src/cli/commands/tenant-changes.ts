@@ -4,6 +4,7 @@ import {
   type OnboardingOutcome,
   OnboardTenantDocument,
   ResumeTenantDocument,
+  ResyncTenantDocument,
   RetireTenantDocument,
   SuspendTenantDocument,
   type TenantFragment,
@@ -18,7 +19,7 @@ import type { Client, Group } from './client.ts';
 import type { TenantChange } from './tenant-progress.ts';
 import { settingsIn, withSettingOptions } from './tenant-settings.ts';
 import { unset } from './terms-options.ts';
-import { expected, oneOf, type Parse, pair, repeated, someText, wholeNumber } from './values.ts';
+import { expected, oneOf, type Parse, pair, repeated, someText, unlessEmpty, wholeNumber } from './values.ts';
 
 const outcomeWords: Record<OnboardingOutcome, string> = {
   CREATED: 'Created its namespace.',
@@ -36,6 +37,10 @@ const delayInSeconds: Parse<number> = (text) => {
 /** In seconds. A shorter delay leaves no time to notice that `6m` is not six months. */
 const leastUnconfirmedDelay = 3600;
 
+const expectTenancy = new Option(
+  '--expect-tenancy <key>',
+  'Fail unless it is the tenant with this tenancy, and no later one of its name',
+).argParser(someText);
 const noWait = new Option('--no-wait', 'Return as soon as the server has accepted it');
 const timeout = new Option('--timeout <seconds>', 'How long to wait').argParser(wholeNumber).default(300);
 
@@ -53,9 +58,17 @@ export function addTenantChanges({ command, ...client }: Group): void {
   const { api, out, shell } = client;
 
   withSettingOptions(command('onboard', 'Onboard a tenant, and follow its progress'))
-    .description('Without --expect, repeating it is harmless, and it revives a retired tenant of that name.')
+    .description(
+      'Without --expect, repeating it is harmless. It revives a retired tenant of that name with its data, and on a terminal asks first.',
+    )
     .argument('<name>', 'The tenant')
-    .option('--expect <what>', 'Fail unless the name is new, or existing', oneOf(['NEW', 'EXISTING']))
+    .option(
+      '--expect <what>',
+      'Fail unless the name is new, live, retired, a namespace to adopt, or existing (any but new)',
+      oneOf(['NEW', 'LIVE', 'RETIRED', 'NAMESPACE', 'EXISTING']),
+    )
+    .addOption(expectTenancy)
+    .option('-y, --yes', 'Revive a retired tenant without asking')
     .option('--owner <issuer=subject>', 'The login whose tenant this is to be', pair('='))
     .addOption(noWait)
     .addOption(timeout)
@@ -68,13 +81,19 @@ export function addTenantChanges({ command, ...client }: Group): void {
       ),
     )
     .action(async (name, options) => {
+      const { expect, expectTenancy: expectedTenancy } = options;
       const owner = options.owner && { issuer: options.owner[0], subject: options.owner[1] };
-      const input = { name, owner, expect: options.expect, ...settingsIn(options) };
+      const input = { name, owner, expect, expectedTenancy, ...settingsIn(options) };
+      const mayReviveUnawares = !options.yes && (!expect || expect === 'EXISTING');
+      const send =
+        mayReviveUnawares && shell.stdin.isTTY
+          ? await (await import('./tenant-revival.ts')).askBeforeReviving(client, input)
+          : () => api.change(OnboardTenantDocument, input);
       let outcome: OnboardingOutcome | null = null;
       const record = await carryOut(client, options, {
         name,
         async start() {
-          const answer = await api.change(OnboardTenantDocument, input);
+          const answer = await send();
           outcome = answer.outcome;
           return answer.namespace;
         },
@@ -100,6 +119,7 @@ export function addTenantChanges({ command, ...client }: Group): void {
     .argument('<name>', 'The tenant')
     .option('--no-plan', 'Take it off its plan')
     .option('--remove-label <key>', 'A label to take off. Repeatable', repeated(someText))
+    .addOption(expectTenancy)
     .addHelpText(
       'after',
       examples(
@@ -108,10 +128,13 @@ export function addTenantChanges({ command, ...client }: Group): void {
       ),
     )
     .action(async (name, options) => {
-      const changes = { ...settingsIn(options), removeLabels: options.removeLabel };
-      if (Object.values(changes).every((value) => value === undefined))
-        throw new Failure('usage', 'Name something to change. See: tenantry tenant update --help');
-      const { namespace: tenant } = await api.change(UpdateTenantDocument, { name, ...changes });
+      const changes = unlessEmpty({ ...settingsIn(options), removeLabels: options.removeLabel });
+      if (!changes) throw new Failure('usage', 'Name something to change.');
+      const { namespace: tenant } = await api.change(UpdateTenantDocument, {
+        name,
+        expectedTenancy: options.expectTenancy,
+        ...changes,
+      });
       for (const warning of tenant.warnings) out.remark(yellow('Warning: '), warning);
       out.done(tenant, `${name} is updated.`);
     });
@@ -122,6 +145,8 @@ export function addTenantChanges({ command, ...client }: Group): void {
     .option('--purge', 'Also delete its functions and data, for good')
     .option('--purge-after <span>', 'Purge it after this long, unless it is onboarded again', delayInSeconds)
     .option('-y, --yes', 'Purge without asking')
+    .option('--expect-retired', 'Fail if it is live, as one that was revived is')
+    .addOption(expectTenancy)
     .addOption(noWait)
     .addOption(timeout)
     .addHelpText(
@@ -133,14 +158,22 @@ export function addTenantChanges({ command, ...client }: Group): void {
       ),
     )
     .action(async (name, options) => {
-      const { purge, purgeAfter: purgeAfterSeconds } = options;
+      const { purge, purgeAfter: purgeAfterSeconds, expectRetired, expectTenancy: expectedTenancy } = options;
       const isHasty = purgeAfterSeconds === undefined ? purge : purgeAfterSeconds < leastUnconfirmedDelay;
       if (isHasty && !options.yes) await confirmPurge(shell, name, purgeAfterSeconds);
       const mode = purge || purgeAfterSeconds ? 'PURGE' : 'DETACH';
       const tenant = await carryOut(client, options, {
         name,
         start: async () =>
-          (await api.change(RetireTenantDocument, { name, mode, purgeAfterSeconds })).namespace,
+          (
+            await api.change(RetireTenantDocument, {
+              name,
+              mode,
+              purgeAfterSeconds,
+              expectRetired,
+              expectedTenancy,
+            })
+          ).namespace,
         endsIn: ['REMOVED'],
       });
       out.done(tenant, `${name} ${retirementWords(tenant)}`);
@@ -149,16 +182,35 @@ export function addTenantChanges({ command, ...client }: Group): void {
   command('suspend', "Stop a tenant's functions for now")
     .description('Its calls get 503, and its data stays.')
     .argument('<name>', 'The tenant')
+    .addOption(expectTenancy)
     .addHelpText('after', examples('tenantry tenant suspend acme'))
-    .action(async (name) =>
-      out.done((await api.change(SuspendTenantDocument, { name })).namespace, `${name} is suspended.`),
+    .action(async (name, { expectTenancy: expectedTenancy }) =>
+      out.done(
+        (await api.change(SuspendTenantDocument, { name, expectedTenancy })).namespace,
+        `${name} is suspended.`,
+      ),
     );
 
   command('resume', 'End a suspension')
     .argument('<name>', 'The tenant')
+    .addOption(expectTenancy)
     .addHelpText('after', examples('tenantry tenant resume acme'))
+    .action(async (name, { expectTenancy: expectedTenancy }) =>
+      out.done(
+        (await api.change(ResumeTenantDocument, { name, expectedTenancy })).namespace,
+        `${name} is resumed.`,
+      ),
+    );
+
+  command('resync', "Run each part of a tenant's onboarding again now")
+    .description('Active parts check their work, and failed ones retry without waiting.')
+    .argument('<name>', 'The tenant')
+    .addHelpText('after', examples('tenantry tenant resync acme'))
     .action(async (name) =>
-      out.done((await api.change(ResumeTenantDocument, { name })).namespace, `${name} is resumed.`),
+      out.done(
+        (await api.change(ResyncTenantDocument, { name })).namespace,
+        `${name} is being resynced. See: tenantry tenant watch ${name}`,
+      ),
     );
 }
 

@@ -1,12 +1,14 @@
+import { Option } from '@commander-js/extra-typings';
 import { allPages } from '../../client/all-pages.ts';
 import {
+  CountTenantsDocument,
   FindTenantsDocument,
   type NamespaceOrderField,
   ShowTenantDocument,
   TenantHistoryDocument,
 } from '../api/generated/operations.ts';
 import { found, unlessUnavailable } from '../api/refusals.ts';
-import { callFigures, relativeTime, unavailable } from '../terminal/format.ts';
+import { callFigures, relativeTime, state, unavailable } from '../terminal/format.ts';
 import { columns, details, section } from '../terminal/layout.ts';
 import { bold, yellow } from '../terminal/text.ts';
 import { examples } from '../usage.ts';
@@ -31,16 +33,29 @@ export function addTenantReads({ api, out, command }: Group): void {
   withFilterOptions(command('list', 'List the tenants'))
     .option('--sort <field>', `One of ${orderNames}. Default: name`, orderField)
     .option('--reverse', 'Sort from the highest to the lowest')
+    .addOption(new Option('--summary', 'Only count them, by phase').conflicts(['sort', 'reverse']))
     .addHelpText(
       'after',
       examples(
         'tenantry tenant list --phase failed',
+        'tenantry tenant list --summary',
         'tenantry tenant list --plan pro -l region=eu --sort created --reverse',
         "tenantry tenant list --json | jq -r '.[].name'",
       ),
     )
     .action(async (options) => {
       const filter = filterIn(options);
+      if (options.summary) {
+        const { namespaceSummary: summary } = await api.query(CountTenantsDocument, filter);
+        return out.result(
+          summary,
+          columns([
+            ['Tenants', String(summary.total)],
+            ['Suspended', String(summary.suspended)],
+            ...summary.phases.map(({ phase, count }) => [state(phase), String(count)]),
+          ]),
+        );
+      }
       const orderBy = { field: options.sort ?? 'NAME', direction: options.reverse ? 'DESC' : 'ASC' } as const;
       const listed = await allPages(
         async (after) => (await api.query(FindTenantsDocument, { ...filter, orderBy, after })).namespaces,
@@ -85,6 +100,7 @@ export function addTenantReads({ api, out, command }: Group): void {
           Problem: tenant.lastError,
           Plan: tenant.plan,
           Owner: tenant.owner,
+          Tenancy: tenant.tenancy,
           Routes: `${tenant.routePrefix}/...`,
           Functions: String(tenant.functions.totalCount),
           'Last hour': callFigures(figures?.total),

@@ -22,6 +22,7 @@ const periodNames: Record<UsagePeriod, (start: string) => string> = {
 export const usageCommand = clientCommand((command, client) => {
   const { api, out } = client;
   acrossTenants(command, client, someText)
+    .option('--tenancy <key>', 'Only the tenant with this tenancy, and no other that had its name', someText)
     .addOption(
       new Option('--month <month>', 'A calendar month in UTC, such as 2030-01. Default: this month so far')
         .argParser(calendarMonth)
@@ -47,11 +48,11 @@ export const usageCommand = clientCommand((command, client) => {
         'tenantry usage --tenant acme --from 2030-01-01 --to 2030-01-08 --by function,day',
       ),
     )
-    .action(async ({ tenant, month, from, to, by = [], csv }) => {
+    .action(async ({ tenant, tenancy, month, from, to, by = [], csv }) => {
       const range = month ?? rangeOf(from, to);
       const [period, another] = new Set(by.filter((each) => each !== 'FUNCTION'));
       if (another) throw new Failure('usage', '--by takes only one of hour, day and month.');
-      const selection = { ...range, tenant, period, byFunction: by.includes('FUNCTION') };
+      const selection = { ...range, tenant, tenancy, period, byFunction: by.includes('FUNCTION') };
       // Nothing is printed until every page has come, so that half a report cannot pass for a whole one.
       const rows = await allPages(
         async (after) => (await api.query(UsageReportDocument, { ...selection, after })).usageReport,

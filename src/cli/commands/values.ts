@@ -65,3 +65,8 @@ export function someOf<const T extends string>(values: readonly T[]) {
     ...text.split(',').map((each) => parse(each.trim())),
   ]);
 }
+
+/** Nothing, if none of the options that make up these fields was given. */
+export function unlessEmpty<Fields extends object>(fields: Fields): Fields | undefined {
+  return Object.values(fields).some((value) => value !== undefined) ? fields : undefined;
+}

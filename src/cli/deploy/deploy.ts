@@ -8,6 +8,7 @@ import {
   DeployedRouteDocument,
   DeploymentDocument,
   type DeploymentFragment,
+  FindEnvironmentDocument,
   type Language,
   UpdateFunctionDocument,
 } from '../api/generated/operations.ts';
@@ -28,6 +29,8 @@ export interface Plan {
   readonly namespace: string;
   readonly name: string;
   readonly language: Language | undefined;
+  /** One of the tenant's environments, in place of `language`. */
+  readonly environment?: string | undefined;
   readonly entrypoint: string | undefined;
   readonly lint: boolean;
   readonly check: boolean;
@@ -48,13 +51,20 @@ export interface Plan {
     | 'secrets'
     | 'configMaps'
     | 'jobSettings'
+    | 'executor'
+    | 'minInstances'
+    | 'maxInstances'
+    | 'requestsPerInstance'
+    | 'idleSeconds'
+    | 'onceOnly'
+    | 'targetCpuPercent'
   >;
 }
 
 /** Creates or updates the function, and resolves once the new code gets its calls. */
 export async function deployOnce(client: Client, plan: Plan): Promise<DeploymentFragment> {
   const { api, out, shell } = client;
-  const { path, namespace, name } = plan;
+  const { path, namespace, name, environment } = plan;
   const startedAt = performance.now();
   const source = await openSource(shell, path);
   const { namespace: tenant, function: existing } = await api.query(BeforeDeployDocument, {
@@ -63,7 +73,15 @@ export async function deployOnce(client: Client, plan: Plan): Promise<Deployment
   });
   found(tenant, 'tenant', namespace);
 
-  const language = chooseLanguage(plan, source, existing);
+  if (environment && existing && existing.environment?.name !== environment)
+    throw new Failure(
+      'failed',
+      `${name} cannot move to another environment. Delete it first, or give another --name.`,
+    );
+  const language =
+    environment && !existing
+      ? await languageOfEnvironment(client, namespace, environment)
+      : chooseLanguage(plan, source, existing);
   const style = plan.settings.style ?? existing?.style ?? undefined;
   const keepsStyle = existing !== null && existing.style === style;
   // An entrypoint that was chosen earlier stays with its style, like any other setting.
@@ -87,7 +105,11 @@ export async function deployOnce(client: Client, plan: Plan): Promise<Deployment
   };
   const written = await (existing
     ? api.change(UpdateFunctionDocument, { ...input, canary: plan.canary })
-    : api.change(CreateFunctionDocument, { ...input, language, ttl: input.ttl || undefined })
+    : api.change(CreateFunctionDocument, {
+        ...input,
+        ...(environment ? { environment } : { language }),
+        ttl: input.ttl || undefined,
+      })
   ).catch(async (error: unknown) => {
     if (!(error instanceof LoadFailure)) throw error;
     const message = 'code' in source.content ? withOwnFileName(error.message, path) : error.message;
@@ -138,10 +160,19 @@ function inWords(methods: readonly string[]): string {
   return hasAll ? 'every method' : methods.join(', ');
 }
 
-function canaryRemark({ name, namespace, canary }: DeploymentFragment): string {
+export function canaryRemark({ name, namespace, canary }: DeploymentFragment): string {
   if (!canary) return 'There is no other revision to share the calls with, so it is no canary.';
   const where = `${name} -t ${namespace.name}`;
   return `It is a canary: ${canaryPlan(canary)}. End that with "tenantry fn promote ${where}" or "tenantry fn abort ${where}".`;
+}
+
+async function languageOfEnvironment(
+  { api }: Client,
+  namespace: string,
+  name: string,
+): Promise<Language | null> {
+  const { environment } = await api.query(FindEnvironmentDocument, { namespace, name });
+  return found(environment, 'environment', name, namespace).language;
 }
 
 /** Null for an existing function whose environment has an image of its own. */

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Api } from '../api/api.ts';
 import {
   BuildLogDocument,
+  type BuildStatus,
   DeploymentDocument,
   type DeploymentFragment,
 } from '../api/generated/operations.ts';
@@ -55,15 +56,23 @@ export function whatServes({ name, servingRevision }: DeploymentFragment): strin
     : `Calls still go to revision ${servingRevision}.`;
 }
 
-async function showBuildLog({ api, out }: Client, namespace: string, name: string): Promise<void> {
+/** Follows a package's build, and resolves to how that ended. */
+export async function showBuildLog(
+  { api, out }: Client,
+  namespace: string,
+  name: string,
+): Promise<BuildStatus> {
   const { subscribe } = await import('../api/socket.ts');
   const print = (line: string): void => out.remark(dim(`  ${line}`));
   let unfinished = '';
+  let status: BuildStatus = 'PENDING';
   out.remark('Building...');
   await subscribe(api, BuildLogDocument, { namespace, name }, ({ buildLog }) => {
     const lines = (unfinished + buildLog.text).split(/\r*\n|\r(?=[^\r\n])/);
     unfinished = lines.pop() ?? '';
     lines.forEach(print);
+    status = buildLog.status;
   });
   if (unfinished) print(unfinished);
+  return status;
 }

@@ -790,6 +790,8 @@ export type OnboardTenantsInput = {
 export type OnboardingExpectation =
   /** A live or retired tenant, or a namespace to adopt. Otherwise it fails with NOT_FOUND. */
   | 'EXISTING'
+  /** A live tenant. Otherwise it fails with CONFLICT, or NOT_FOUND if it finds nothing. */
+  | 'LIVE'
   /** A namespace to adopt. Otherwise it fails with CONFLICT, or NOT_FOUND if it finds nothing. */
   | 'NAMESPACE'
   /** Nothing: no tenant, no kept data and no namespace. Otherwise it fails with ALREADY_EXISTS. */

@@ -40,6 +40,7 @@ const ExpectationEnum = builder.enumType('OnboardingExpectation', {
   values: described<Expectation>({
     NEW: 'Nothing: no tenant, no kept data and no namespace. Otherwise it fails with ALREADY_EXISTS.',
     EXISTING: 'A live or retired tenant, or a namespace to adopt. Otherwise it fails with NOT_FOUND.',
+    LIVE: 'A live tenant. Otherwise it fails with CONFLICT, or NOT_FOUND if it finds nothing.',
     RETIRED:
       'A retired tenant whose data is kept. Otherwise it fails with CONFLICT, or NOT_FOUND if it finds nothing.',
     NAMESPACE: 'A namespace to adopt. Otherwise it fails with CONFLICT, or NOT_FOUND if it finds nothing.',

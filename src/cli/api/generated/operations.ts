@@ -790,6 +790,8 @@ export type OnboardTenantsInput = {
 export type OnboardingExpectation =
   /** A live or retired tenant, or a namespace to adopt. Otherwise it fails with NOT_FOUND. */
   | 'EXISTING'
+  /** A live tenant. Otherwise it fails with CONFLICT, or NOT_FOUND if it finds nothing. */
+  | 'LIVE'
   /** A namespace to adopt. Otherwise it fails with CONFLICT, or NOT_FOUND if it finds nothing. */
   | 'NAMESPACE'
   /** Nothing: no tenant, no kept data and no namespace. Otherwise it fails with ALREADY_EXISTS. */
@@ -1410,6 +1412,73 @@ export type WebhookDeliveryStatus =
   /** The endpoint has answered with a 2xx status. */
   | 'SUCCEEDED';
 
+export type CallRecordPageFragment = { nodes: Array<{ at: string, functionName: string, method: string, status: number, durationMs: number, coldStart: boolean, requestId: string }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } };
+
+export type FunctionCallsQueryVariables = Exact<{
+  namespace: Scalars['String']['input'];
+  name: Scalars['String']['input'];
+  from?: InputMaybe<Scalars['DateTime']['input']>;
+  to?: InputMaybe<Scalars['DateTime']['input']>;
+  first: Scalars['Int']['input'];
+  after?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type FunctionCallsQuery = { function: { invocationRecords: { nodes: Array<{ at: string, functionName: string, method: string, status: number, durationMs: number, coldStart: boolean, requestId: string }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } | null } | null };
+
+export type TenantCallsQueryVariables = Exact<{
+  namespace: Scalars['String']['input'];
+  from?: InputMaybe<Scalars['DateTime']['input']>;
+  to?: InputMaybe<Scalars['DateTime']['input']>;
+  first: Scalars['Int']['input'];
+  after?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type TenantCallsQuery = { namespace: { invocationRecords: { nodes: Array<{ at: string, functionName: string, method: string, status: number, durationMs: number, coldStart: boolean, requestId: string }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } | null } | null };
+
+export type TallyFragment = { from: string, calls: number, errors: number, coldStarts: number, p50Ms: number | null, p95Ms: number | null, p99Ms: number | null };
+
+export type StatsFragment = { to: string, stepSeconds: number, total: { from: string, calls: number, errors: number, coldStarts: number, p50Ms: number | null, p95Ms: number | null, p99Ms: number | null }, steps: Array<{ from: string, calls: number, errors: number, coldStarts: number, p50Ms: number | null, p95Ms: number | null, p99Ms: number | null }> };
+
+export type FunctionStatsQueryVariables = Exact<{
+  namespace: Scalars['String']['input'];
+  name: Scalars['String']['input'];
+  from: Scalars['DateTime']['input'];
+  to?: InputMaybe<Scalars['DateTime']['input']>;
+  stepSeconds?: InputMaybe<Scalars['Int']['input']>;
+}>;
+
+
+export type FunctionStatsQuery = { function: { figuresBetween: { to: string, stepSeconds: number, total: { from: string, calls: number, errors: number, coldStarts: number, p50Ms: number | null, p95Ms: number | null, p99Ms: number | null }, steps: Array<{ from: string, calls: number, errors: number, coldStarts: number, p50Ms: number | null, p95Ms: number | null, p99Ms: number | null }> } | null } | null };
+
+export type TenantStatsQueryVariables = Exact<{
+  namespace: Scalars['String']['input'];
+  from: Scalars['DateTime']['input'];
+  to?: InputMaybe<Scalars['DateTime']['input']>;
+  stepSeconds?: InputMaybe<Scalars['Int']['input']>;
+}>;
+
+
+export type TenantStatsQuery = { namespace: { figuresBetween: { to: string, stepSeconds: number, total: { from: string, calls: number, errors: number, coldStarts: number, p50Ms: number | null, p95Ms: number | null, p99Ms: number | null }, steps: Array<{ from: string, calls: number, errors: number, coldStarts: number, p50Ms: number | null, p95Ms: number | null, p99Ms: number | null }> } | null } | null };
+
+export type InstanceFragment = { name: string, inFlight: number, startedAt: string, function: { name: string } };
+
+export type FunctionInstancesQueryVariables = Exact<{
+  namespace: Scalars['String']['input'];
+  name: Scalars['String']['input'];
+}>;
+
+
+export type FunctionInstancesQuery = { function: { instances: Array<{ name: string, inFlight: number, startedAt: string, function: { name: string } }> } | null };
+
+export type TenantInstancesQueryVariables = Exact<{
+  namespace: Scalars['String']['input'];
+}>;
+
+
+export type TenantInstancesQuery = { namespace: { phase: NamespacePhase } | null, instances: Array<{ name: string, inFlight: number, startedAt: string, function: { name: string } }> };
+
 export type ManifestDifferenceQueryVariables = Exact<{
   manifest: Scalars['JSON']['input'];
   dropped?: InputMaybe<Array<Scalars['String']['input']> | Scalars['String']['input']>;
@@ -1542,7 +1611,7 @@ export type BeforeDeployQueryVariables = Exact<{
 }>;
 
 
-export type BeforeDeployQuery = { namespace: { phase: NamespacePhase } | null, function: { buildSecret: string | null, name: string, language: Language | null, style: HandlerStyle | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, servingRevision: number | null, url: string | null, tenantUrl: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, package: { name: string, buildStatus: BuildStatus } | null, latestPackage: { name: string, buildStatus: BuildStatus } | null, revisions: Array<{ number: number, state: RevisionState, error: string | null }>, namespace: { name: string }, canary: { revision: number, percent: number, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null } | null };
+export type BeforeDeployQuery = { namespace: { phase: NamespacePhase } | null, function: { buildSecret: string | null, name: string, language: Language | null, style: HandlerStyle | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, servingRevision: number | null, url: string | null, tenantUrl: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, environment: { name: string } | null, package: { name: string, buildStatus: BuildStatus } | null, latestPackage: { name: string, buildStatus: BuildStatus } | null, revisions: Array<{ number: number, state: RevisionState, error: string | null }>, namespace: { name: string }, canary: { revision: number, percent: number, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null } | null };
 
 export type DeployedRouteQueryVariables = Exact<{
   namespace: Scalars['String']['input'];
@@ -1582,6 +1651,54 @@ export type RemoveDomainMutationVariables = Exact<{
 
 export type RemoveDomainMutation = { removeDomain: { deletedHost: string | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
 
+export type EnvironmentFragment = { name: string, language: Language | null, image: string, poolSize: number, cpu: string | null, memory: string | null, problem: string | null, createdAt: string, namespace: { name: string }, functions: Array<{ name: string }> };
+
+export type EnvironmentPageFragment = { nodes: Array<{ name: string, language: Language | null, image: string, poolSize: number, cpu: string | null, memory: string | null, problem: string | null, createdAt: string, namespace: { name: string }, functions: Array<{ name: string }> }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } };
+
+export type EnvironmentsQueryVariables = Exact<{
+  after?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type EnvironmentsQuery = { environments: { nodes: Array<{ name: string, language: Language | null, image: string, poolSize: number, cpu: string | null, memory: string | null, problem: string | null, createdAt: string, namespace: { name: string }, functions: Array<{ name: string }> }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
+
+export type TenantEnvironmentsQueryVariables = Exact<{
+  namespace: Scalars['String']['input'];
+  after?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type TenantEnvironmentsQuery = { namespace: { environments: { nodes: Array<{ name: string, language: Language | null, image: string, poolSize: number, cpu: string | null, memory: string | null, problem: string | null, createdAt: string, namespace: { name: string }, functions: Array<{ name: string }> }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } } | null };
+
+export type FindEnvironmentQueryVariables = Exact<{
+  namespace: Scalars['String']['input'];
+  name: Scalars['String']['input'];
+}>;
+
+
+export type FindEnvironmentQuery = { environment: { language: Language | null } | null };
+
+export type CreateEnvironmentMutationVariables = Exact<{
+  input: CreateEnvironmentInput;
+}>;
+
+
+export type CreateEnvironmentMutation = { createEnvironment: { environment: { name: string, language: Language | null, image: string, poolSize: number, cpu: string | null, memory: string | null, problem: string | null, createdAt: string, namespace: { name: string }, functions: Array<{ name: string }> } | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
+
+export type UpdateEnvironmentMutationVariables = Exact<{
+  input: UpdateEnvironmentInput;
+}>;
+
+
+export type UpdateEnvironmentMutation = { updateEnvironment: { environment: { name: string, language: Language | null, image: string, poolSize: number, cpu: string | null, memory: string | null, problem: string | null, createdAt: string, namespace: { name: string }, functions: Array<{ name: string }> } | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
+
+export type DeleteEnvironmentMutationVariables = Exact<{
+  input: DeleteEnvironmentInput;
+}>;
+
+
+export type DeleteEnvironmentMutation = { deleteEnvironment: { deletedName: string | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
+
 export type ProfiledTenantFragment = { displayName: string | null, plan: string | null, metadata: unknown | null, name: string, phase: NamespacePhase, suspended: boolean, purged: boolean, purgeAt: string | null, owner: string | null, routePrefix: string, lastError: string | null, warnings: Array<string>, createdAt: string, updatedAt: string, labels: Array<{ key: string, value: string }>, parts: Array<{ name: string, state: PartState, attempts: number, durationMs: number | null, lastError: string | null, message: string | null, nextRetryAt: string | null }> };
 
 export type FindTenantsQueryVariables = Exact<{
@@ -1603,7 +1720,7 @@ export type ShowTenantQueryVariables = Exact<{
 }>;
 
 
-export type ShowTenantQuery = { namespace: { displayName: string | null, plan: string | null, metadata: unknown | null, name: string, phase: NamespacePhase, suspended: boolean, purged: boolean, purgeAt: string | null, owner: string | null, routePrefix: string, lastError: string | null, warnings: Array<string>, createdAt: string, updatedAt: string, functions: { totalCount: number }, quota: Array<{ resource: string, name: string, used: string | null, limit: string, enforced: boolean }>, limits: { requestsPerSecond: number | null, concurrentCalls: number | null, instances: number | null, memoryMiB: number | null, timeoutSeconds: number | null, logRetentionDays: number | null, callsPerMonth: number | null }, transitions: Array<{ at: string, from: NamespacePhase | null, to: NamespacePhase, reason: string }>, labels: Array<{ key: string, value: string }>, parts: Array<{ name: string, state: PartState, attempts: number, durationMs: number | null, lastError: string | null, message: string | null, nextRetryAt: string | null }> } | null };
+export type ShowTenantQuery = { namespace: { tenancy: string | null, displayName: string | null, plan: string | null, metadata: unknown | null, name: string, phase: NamespacePhase, suspended: boolean, purged: boolean, purgeAt: string | null, owner: string | null, routePrefix: string, lastError: string | null, warnings: Array<string>, createdAt: string, updatedAt: string, functions: { totalCount: number }, quota: Array<{ resource: string, name: string, used: string | null, limit: string, enforced: boolean }>, limits: { requestsPerSecond: number | null, concurrentCalls: number | null, instances: number | null, memoryMiB: number | null, timeoutSeconds: number | null, logRetentionDays: number | null, callsPerMonth: number | null }, transitions: Array<{ at: string, from: NamespacePhase | null, to: NamespacePhase, reason: string }>, labels: Array<{ key: string, value: string }>, parts: Array<{ name: string, state: PartState, attempts: number, durationMs: number | null, lastError: string | null, message: string | null, nextRetryAt: string | null }> } | null };
 
 export type FollowTenantsSubscriptionVariables = Exact<{
   name?: InputMaybe<Scalars['String']['input']>;
@@ -1618,6 +1735,18 @@ export type FollowTenantsSubscriptionVariables = Exact<{
 
 
 export type FollowTenantsSubscription = { namespaceEvents: { kind: NamespaceEventKind, cursor: string | null, at: string, previousPhase: NamespacePhase | null, reason: string | null, part: { name: string, state: PartState, attempts: number, durationMs: number | null, lastError: string | null, message: string | null, nextRetryAt: string | null } | null, namespace: { displayName: string | null, plan: string | null, metadata: unknown | null, name: string, phase: NamespacePhase, suspended: boolean, purged: boolean, purgeAt: string | null, owner: string | null, routePrefix: string, lastError: string | null, warnings: Array<string>, createdAt: string, updatedAt: string, labels: Array<{ key: string, value: string }>, parts: Array<{ name: string, state: PartState, attempts: number, durationMs: number | null, lastError: string | null, message: string | null, nextRetryAt: string | null }> } | null } };
+
+export type CountTenantsQueryVariables = Exact<{
+  search?: InputMaybe<Scalars['String']['input']>;
+  phases?: InputMaybe<Array<NamespacePhase> | NamespacePhase>;
+  labelSelector?: InputMaybe<Scalars['String']['input']>;
+  plans?: InputMaybe<Array<Scalars['String']['input']> | Scalars['String']['input']>;
+  suspended?: InputMaybe<Scalars['Boolean']['input']>;
+  sources?: InputMaybe<Array<NamespaceSource> | NamespaceSource>;
+}>;
+
+
+export type CountTenantsQuery = { namespaceSummary: { total: number, suspended: number, phases: Array<{ phase: NamespacePhase, count: number }>, sources: Array<{ source: NamespaceSource, count: number }> } };
 
 export type FunctionFragment = { name: string, language: Language | null, style: HandlerStyle | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, servingRevision: number | null, url: string | null, tenantUrl: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, namespace: { name: string }, canary: { revision: number, percent: number, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null };
 
@@ -1648,7 +1777,7 @@ export type FunctionDetailsQueryVariables = Exact<{
 }>;
 
 
-export type FunctionDetailsQuery = { function: { image: string | null, executor: ExecutorType, route: string | null, timeoutSeconds: number, streamSeconds: number, memory: string | null, createdAt: string, secrets: Array<string>, buildSecret: string | null, configMaps: Array<string>, name: string, language: Language | null, style: HandlerStyle | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, servingRevision: number | null, url: string | null, tenantUrl: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, jobSettings: { maxAttempts: number, maxAgeSeconds: number, concurrency: number | null, allowPublic: boolean, onSuccess: string | null, onDead: string | null }, variables: Array<{ name: string, value: string }>, httpTriggers: Array<{ name: string, url: string, tenantUrl: string | null, host: string | null, prefix: string | null, methods: Array<HttpMethod>, public: boolean, problem: string | null, cors: { allowOrigins: Array<string>, allowCredentials: boolean } | null, functions: Array<{ name: string, weight: number }> }>, timeTriggers: Array<{ name: string, cron: string }>, instances: Array<{ name: string, inFlight: number, startedAt: string }>, revisions: Array<{ number: number, active: boolean, state: RevisionState, error: string | null, author: string | null, createdAt: string, package: { buildStatus: BuildStatus } | null }>, namespace: { name: string }, canary: { revision: number, percent: number, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null } | null };
+export type FunctionDetailsQuery = { function: { image: string | null, port: number | null, command: Array<string>, executor: ExecutorType, minInstances: number, maxInstances: number, requestsPerInstance: number, idleSeconds: number, onceOnly: boolean, targetCpuPercent: number | null, domainUrls: Array<string>, unsupportedFields: Array<string>, route: string | null, timeoutSeconds: number, streamSeconds: number, memory: string | null, createdAt: string, secrets: Array<string>, buildSecret: string | null, configMaps: Array<string>, name: string, language: Language | null, style: HandlerStyle | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, servingRevision: number | null, url: string | null, tenantUrl: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, environment: { name: string } | null, jobSettings: { maxAttempts: number, maxAgeSeconds: number, concurrency: number | null, allowPublic: boolean, onSuccess: string | null, onDead: string | null }, variables: Array<{ name: string, value: string }>, httpTriggers: Array<{ name: string, url: string, tenantUrl: string | null, host: string | null, prefix: string | null, methods: Array<HttpMethod>, public: boolean, problem: string | null, cors: { allowOrigins: Array<string>, allowCredentials: boolean } | null, functions: Array<{ name: string, weight: number }> }>, timeTriggers: Array<{ name: string, cron: string }>, instances: Array<{ name: string, inFlight: number, startedAt: string }>, revisions: Array<{ number: number, active: boolean, state: RevisionState, error: string | null, author: string | null, createdAt: string, package: { buildStatus: BuildStatus } | null }>, namespace: { name: string }, canary: { revision: number, percent: number, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null } | null };
 
 export type FunctionFiguresQueryVariables = Exact<{
   namespace: Scalars['String']['input'];
@@ -1779,12 +1908,36 @@ export type InvokeFunctionMutationVariables = Exact<{
 
 export type InvokeFunctionMutation = { invokeFunction: { invocation: { status: number, bodyBase64: string, latencyMs: number, coldStart: boolean, requestId: string, headers: Array<{ name: string, value: string }> } | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
 
+export type FunctionCodeQueryVariables = Exact<{
+  namespace: Scalars['String']['input'];
+  name: Scalars['String']['input'];
+}>;
+
+
+export type FunctionCodeQuery = { function: { code: string | null } | null };
+
+export type BuildOutputQueryVariables = Exact<{
+  namespace: Scalars['String']['input'];
+  name: Scalars['String']['input'];
+}>;
+
+
+export type BuildOutputQuery = { function: { latestPackage: { name: string, buildStatus: BuildStatus, buildLog: string | null } | null } | null };
+
+export type RebuildPackageMutationVariables = Exact<{
+  input: RebuildPackageInput;
+}>;
+
+
+export type RebuildPackageMutation = { rebuildPackage: { userErrors: Array<{ code: UserErrorCode, message: string }> } };
+
 export type UsageRowFragment = { tenant: string, uid: string, tenancy: string, functionName: string | null, from: string, to: string, calls: number, errors: number, executionMs: number, bytesSent: number };
 
 export type UsageReportQueryVariables = Exact<{
   from: Scalars['DateTime']['input'];
   to: Scalars['DateTime']['input'];
   tenant?: InputMaybe<Scalars['String']['input']>;
+  tenancy?: InputMaybe<Scalars['String']['input']>;
   byFunction?: InputMaybe<Scalars['Boolean']['input']>;
   period?: InputMaybe<UsagePeriod>;
   after?: InputMaybe<Scalars['String']['input']>;
@@ -1797,6 +1950,7 @@ export type AuditEntryFragment = { id: string, at: string, action: string, tenan
 
 export type AuditLogQueryVariables = Exact<{
   tenant?: InputMaybe<Scalars['String']['input']>;
+  tenancy?: InputMaybe<Scalars['String']['input']>;
   action?: InputMaybe<Scalars['String']['input']>;
   caller?: InputMaybe<Scalars['String']['input']>;
   outcome?: InputMaybe<Scalars['String']['input']>;
@@ -1976,6 +2130,54 @@ export type DeletePlanMutationVariables = Exact<{
 
 export type DeletePlanMutation = { deletePlan: { deletedName: string | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
 
+export type RouteFragment = { name: string, url: string, tenantUrl: string | null, domainUrls: Array<string>, route: string | null, prefix: string | null, keepPrefix: boolean, host: string | null, methods: Array<HttpMethod>, public: boolean, problem: string | null, unsupportedFields: Array<string>, createdAt: string, namespace: { name: string }, functions: Array<{ name: string, weight: number }>, cors: { allowOrigins: Array<string>, allowCredentials: boolean, allowMethods: Array<string>, allowHeaders: Array<string>, exposeHeaders: Array<string>, maxAge: string | null } | null };
+
+export type RoutePageFragment = { nodes: Array<{ name: string, url: string, tenantUrl: string | null, domainUrls: Array<string>, route: string | null, prefix: string | null, keepPrefix: boolean, host: string | null, methods: Array<HttpMethod>, public: boolean, problem: string | null, unsupportedFields: Array<string>, createdAt: string, namespace: { name: string }, functions: Array<{ name: string, weight: number }>, cors: { allowOrigins: Array<string>, allowCredentials: boolean, allowMethods: Array<string>, allowHeaders: Array<string>, exposeHeaders: Array<string>, maxAge: string | null } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } };
+
+export type RoutesQueryVariables = Exact<{
+  after?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type RoutesQuery = { httpTriggers: { nodes: Array<{ name: string, url: string, tenantUrl: string | null, domainUrls: Array<string>, route: string | null, prefix: string | null, keepPrefix: boolean, host: string | null, methods: Array<HttpMethod>, public: boolean, problem: string | null, unsupportedFields: Array<string>, createdAt: string, namespace: { name: string }, functions: Array<{ name: string, weight: number }>, cors: { allowOrigins: Array<string>, allowCredentials: boolean, allowMethods: Array<string>, allowHeaders: Array<string>, exposeHeaders: Array<string>, maxAge: string | null } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
+
+export type TenantRoutesQueryVariables = Exact<{
+  namespace: Scalars['String']['input'];
+  after?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type TenantRoutesQuery = { namespace: { httpTriggers: { nodes: Array<{ name: string, url: string, tenantUrl: string | null, domainUrls: Array<string>, route: string | null, prefix: string | null, keepPrefix: boolean, host: string | null, methods: Array<HttpMethod>, public: boolean, problem: string | null, unsupportedFields: Array<string>, createdAt: string, namespace: { name: string }, functions: Array<{ name: string, weight: number }>, cors: { allowOrigins: Array<string>, allowCredentials: boolean, allowMethods: Array<string>, allowHeaders: Array<string>, exposeHeaders: Array<string>, maxAge: string | null } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } } | null };
+
+export type FindRouteQueryVariables = Exact<{
+  namespace: Scalars['String']['input'];
+  name: Scalars['String']['input'];
+}>;
+
+
+export type FindRouteQuery = { httpTrigger: { name: string, url: string, tenantUrl: string | null, domainUrls: Array<string>, route: string | null, prefix: string | null, keepPrefix: boolean, host: string | null, methods: Array<HttpMethod>, public: boolean, problem: string | null, unsupportedFields: Array<string>, createdAt: string, namespace: { name: string }, functions: Array<{ name: string, weight: number }>, cors: { allowOrigins: Array<string>, allowCredentials: boolean, allowMethods: Array<string>, allowHeaders: Array<string>, exposeHeaders: Array<string>, maxAge: string | null } | null } | null };
+
+export type CreateRouteMutationVariables = Exact<{
+  input: CreateHttpTriggerInput;
+}>;
+
+
+export type CreateRouteMutation = { createHttpTrigger: { httpTrigger: { name: string, url: string, tenantUrl: string | null, domainUrls: Array<string>, route: string | null, prefix: string | null, keepPrefix: boolean, host: string | null, methods: Array<HttpMethod>, public: boolean, problem: string | null, unsupportedFields: Array<string>, createdAt: string, namespace: { name: string }, functions: Array<{ name: string, weight: number }>, cors: { allowOrigins: Array<string>, allowCredentials: boolean, allowMethods: Array<string>, allowHeaders: Array<string>, exposeHeaders: Array<string>, maxAge: string | null } | null } | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
+
+export type UpdateRouteMutationVariables = Exact<{
+  input: UpdateHttpTriggerInput;
+}>;
+
+
+export type UpdateRouteMutation = { updateHttpTrigger: { httpTrigger: { name: string, url: string, tenantUrl: string | null, domainUrls: Array<string>, route: string | null, prefix: string | null, keepPrefix: boolean, host: string | null, methods: Array<HttpMethod>, public: boolean, problem: string | null, unsupportedFields: Array<string>, createdAt: string, namespace: { name: string }, functions: Array<{ name: string, weight: number }>, cors: { allowOrigins: Array<string>, allowCredentials: boolean, allowMethods: Array<string>, allowHeaders: Array<string>, exposeHeaders: Array<string>, maxAge: string | null } | null } | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
+
+export type DeleteRouteMutationVariables = Exact<{
+  input: DeleteHttpTriggerInput;
+}>;
+
+
+export type DeleteRouteMutation = { deleteHttpTrigger: { deletedName: string | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
+
 export type ScheduleRowFragment = { name: string, functionName: string, cron: string, method: HttpMethod | null, subpath: string, maxAttempts: number, catchUp: number, problem: string | null, nextRuns: Array<string>, namespace: { name: string } };
 
 export type ScheduleRunFragment = { at: string, status: number, durationMs: number, error: string | null };
@@ -2038,6 +2240,23 @@ export type DeleteScheduleMutationVariables = Exact<{
 
 export type DeleteScheduleMutation = { deleteTimeTrigger: { deletedName: string | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
 
+export type SchedulePreviewQueryVariables = Exact<{
+  cron: Scalars['String']['input'];
+}>;
+
+
+export type SchedulePreviewQuery = { schedulePreview: Array<string> };
+
+export type SystemStatusQueryVariables = Exact<{ [key: string]: never; }>;
+
+
+export type SystemStatusQuery = { system: { version: string, backend: string, ready: boolean, problems: Array<string>, history: { store: string, problem: string | null, lost: Array<{ kind: string, count: number }> }, watches: Array<{ name: string, healthy: boolean, error: string | null }> } };
+
+export type LanguageSupportQueryVariables = Exact<{ [key: string]: never; }>;
+
+
+export type LanguageSupportQuery = { languages: Array<{ language: Language, available: boolean, version: string | null, styles: Array<HandlerStyle>, problem: string | null }> };
+
 export type PartFragment = { name: string, state: PartState, attempts: number, durationMs: number | null, lastError: string | null, message: string | null, nextRetryAt: string | null };
 
 export type TenantFragment = { name: string, phase: NamespacePhase, suspended: boolean, purged: boolean, purgeAt: string | null, owner: string | null, routePrefix: string, lastError: string | null, warnings: Array<string>, createdAt: string, updatedAt: string, parts: Array<{ name: string, state: PartState, attempts: number, durationMs: number | null, lastError: string | null, message: string | null, nextRetryAt: string | null }> };
@@ -2086,6 +2305,20 @@ export type ResumeTenantMutationVariables = Exact<{
 
 export type ResumeTenantMutation = { resumeTenant: { namespace: { name: string, phase: NamespacePhase, suspended: boolean, purged: boolean, purgeAt: string | null, owner: string | null, routePrefix: string, lastError: string | null, warnings: Array<string>, createdAt: string, updatedAt: string, parts: Array<{ name: string, state: PartState, attempts: number, durationMs: number | null, lastError: string | null, message: string | null, nextRetryAt: string | null }> } | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
 
+export type BeforeOnboardingQueryVariables = Exact<{
+  name: Scalars['String']['input'];
+}>;
+
+
+export type BeforeOnboardingQuery = { namespace: { phase: NamespacePhase, purged: boolean, tenancy: string | null, displayName: string | null } | null };
+
+export type ResyncTenantMutationVariables = Exact<{
+  input: ResyncTenantInput;
+}>;
+
+
+export type ResyncTenantMutation = { resyncTenant: { namespace: { name: string, phase: NamespacePhase, suspended: boolean, purged: boolean, purgeAt: string | null, owner: string | null, routePrefix: string, lastError: string | null, warnings: Array<string>, createdAt: string, updatedAt: string, parts: Array<{ name: string, state: PartState, attempts: number, durationMs: number | null, lastError: string | null, message: string | null, nextRetryAt: string | null }> } | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
+
 export type TokenRowFragment = { id: string, name: string, scope: TokenScope, functionNames: Array<string> | null, author: string, createdAt: string, expiresAt: string | null };
 
 export type TokensQueryVariables = Exact<{
@@ -2129,6 +2362,21 @@ export type RevokeAdminTokenMutationVariables = Exact<{
 
 
 export type RevokeAdminTokenMutation = { revokeAdminToken: { revokedId: string | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
+
+export type VariablesQueryVariables = Exact<{
+  namespace: Scalars['String']['input'];
+  name: Scalars['String']['input'];
+}>;
+
+
+export type VariablesQuery = { function: { variables: Array<{ name: string, value: string }> } | null };
+
+export type ChangeVariablesMutationVariables = Exact<{
+  input: UpdateFunctionInput;
+}>;
+
+
+export type ChangeVariablesMutation = { updateFunction: { function: { variables: Array<{ name: string, value: string }> } | null, userErrors: Array<{ code: UserErrorCode, message: string }> } };
 
 export type WebhookRowFragment = { name: string, url: string, types: Array<string> | null, enabled: boolean, disabledReason: string | null, createdAt: string, overlapEndsAt: string | null };
 
@@ -2224,6 +2472,72 @@ export class TypedDocumentString<TResult, TVariables>
     return this.value;
   }
 }
+export const PagingFragmentDoc = new TypedDocumentString(`
+    fragment Paging on PageInfo {
+  hasNextPage
+  endCursor
+}
+    `, {"fragmentName":"Paging"}) as unknown as TypedDocumentString<PagingFragment, unknown>;
+export const CallRecordPageFragmentDoc = new TypedDocumentString(`
+    fragment CallRecordPage on InvocationRecordConnection {
+  nodes {
+    at
+    functionName
+    method
+    status
+    durationMs
+    coldStart
+    requestId
+  }
+  pageInfo {
+    ...Paging
+  }
+}
+    fragment Paging on PageInfo {
+  hasNextPage
+  endCursor
+}`, {"fragmentName":"CallRecordPage"}) as unknown as TypedDocumentString<CallRecordPageFragment, unknown>;
+export const TallyFragmentDoc = new TypedDocumentString(`
+    fragment Tally on CallTally {
+  from
+  calls
+  errors
+  coldStarts
+  p50Ms
+  p95Ms
+  p99Ms
+}
+    `, {"fragmentName":"Tally"}) as unknown as TypedDocumentString<TallyFragment, unknown>;
+export const StatsFragmentDoc = new TypedDocumentString(`
+    fragment Stats on FigureRange {
+  to
+  stepSeconds
+  total {
+    ...Tally
+  }
+  steps {
+    ...Tally
+  }
+}
+    fragment Tally on CallTally {
+  from
+  calls
+  errors
+  coldStarts
+  p50Ms
+  p95Ms
+  p99Ms
+}`, {"fragmentName":"Stats"}) as unknown as TypedDocumentString<StatsFragment, unknown>;
+export const InstanceFragmentDoc = new TypedDocumentString(`
+    fragment Instance on FunctionInstance {
+  name
+  function {
+    name
+  }
+  inFlight
+  startedAt
+}
+    `, {"fragmentName":"Instance"}) as unknown as TypedDocumentString<InstanceFragment, unknown>;
 export const ProblemFragmentDoc = new TypedDocumentString(`
     fragment Problem on UserError {
   code
@@ -2278,6 +2592,53 @@ export const DomainRowFragmentDoc = new TypedDocumentString(`
   createdAt
 }
     `, {"fragmentName":"DomainRow"}) as unknown as TypedDocumentString<DomainRowFragment, unknown>;
+export const EnvironmentFragmentDoc = new TypedDocumentString(`
+    fragment Environment on Environment {
+  name
+  namespace {
+    name
+  }
+  language
+  image
+  poolSize
+  cpu
+  memory
+  functions {
+    name
+  }
+  problem
+  createdAt
+}
+    `, {"fragmentName":"Environment"}) as unknown as TypedDocumentString<EnvironmentFragment, unknown>;
+export const EnvironmentPageFragmentDoc = new TypedDocumentString(`
+    fragment EnvironmentPage on EnvironmentConnection {
+  nodes {
+    ...Environment
+  }
+  pageInfo {
+    ...Paging
+  }
+}
+    fragment Paging on PageInfo {
+  hasNextPage
+  endCursor
+}
+fragment Environment on Environment {
+  name
+  namespace {
+    name
+  }
+  language
+  image
+  poolSize
+  cpu
+  memory
+  functions {
+    name
+  }
+  problem
+  createdAt
+}`, {"fragmentName":"EnvironmentPage"}) as unknown as TypedDocumentString<EnvironmentPageFragment, unknown>;
 export const PartFragmentDoc = new TypedDocumentString(`
     fragment Part on NamespacePart {
   name
@@ -2422,12 +2783,6 @@ export const DeploymentFragmentDoc = new TypedDocumentString(`
   methods
   expiresAt
 }`, {"fragmentName":"Deployment"}) as unknown as TypedDocumentString<DeploymentFragment, unknown>;
-export const PagingFragmentDoc = new TypedDocumentString(`
-    fragment Paging on PageInfo {
-  hasNextPage
-  endCursor
-}
-    `, {"fragmentName":"Paging"}) as unknown as TypedDocumentString<PagingFragment, unknown>;
 export const FunctionPageFragmentDoc = new TypedDocumentString(`
     fragment FunctionPage on FunctionConnection {
   nodes {
@@ -2594,6 +2949,81 @@ export const PlanTermsFragmentDoc = new TypedDocumentString(`
   logRetentionDays
   callsPerMonth
 }`, {"fragmentName":"PlanTerms"}) as unknown as TypedDocumentString<PlanTermsFragment, unknown>;
+export const RouteFragmentDoc = new TypedDocumentString(`
+    fragment Route on HttpTrigger {
+  name
+  namespace {
+    name
+  }
+  url
+  tenantUrl
+  domainUrls
+  route
+  prefix
+  keepPrefix
+  host
+  methods
+  public
+  functions {
+    name
+    weight
+  }
+  cors {
+    allowOrigins
+    allowCredentials
+    allowMethods
+    allowHeaders
+    exposeHeaders
+    maxAge
+  }
+  problem
+  unsupportedFields
+  createdAt
+}
+    `, {"fragmentName":"Route"}) as unknown as TypedDocumentString<RouteFragment, unknown>;
+export const RoutePageFragmentDoc = new TypedDocumentString(`
+    fragment RoutePage on HttpTriggerConnection {
+  nodes {
+    ...Route
+  }
+  pageInfo {
+    ...Paging
+  }
+}
+    fragment Paging on PageInfo {
+  hasNextPage
+  endCursor
+}
+fragment Route on HttpTrigger {
+  name
+  namespace {
+    name
+  }
+  url
+  tenantUrl
+  domainUrls
+  route
+  prefix
+  keepPrefix
+  host
+  methods
+  public
+  functions {
+    name
+    weight
+  }
+  cors {
+    allowOrigins
+    allowCredentials
+    allowMethods
+    allowHeaders
+    exposeHeaders
+    maxAge
+  }
+  problem
+  unsupportedFields
+  createdAt
+}`, {"fragmentName":"RoutePage"}) as unknown as TypedDocumentString<RoutePageFragment, unknown>;
 export const ScheduleRowFragmentDoc = new TypedDocumentString(`
     fragment ScheduleRow on TimeTrigger {
   name
@@ -2726,6 +3156,145 @@ export const DeliveryRowFragmentDoc = new TypedDocumentString(`
   }
 }
     `, {"fragmentName":"DeliveryRow"}) as unknown as TypedDocumentString<DeliveryRowFragment, unknown>;
+export const FunctionCallsDocument = new TypedDocumentString(`
+    query FunctionCalls($namespace: String!, $name: String!, $from: DateTime, $to: DateTime, $first: Int!, $after: String) {
+  function(namespace: $namespace, name: $name) {
+    invocationRecords(from: $from, to: $to, first: $first, after: $after) {
+      ...CallRecordPage
+    }
+  }
+}
+    fragment CallRecordPage on InvocationRecordConnection {
+  nodes {
+    at
+    functionName
+    method
+    status
+    durationMs
+    coldStart
+    requestId
+  }
+  pageInfo {
+    ...Paging
+  }
+}
+fragment Paging on PageInfo {
+  hasNextPage
+  endCursor
+}`) as unknown as TypedDocumentString<FunctionCallsQuery, FunctionCallsQueryVariables>;
+export const TenantCallsDocument = new TypedDocumentString(`
+    query TenantCalls($namespace: String!, $from: DateTime, $to: DateTime, $first: Int!, $after: String) {
+  namespace(name: $namespace) {
+    invocationRecords(from: $from, to: $to, first: $first, after: $after) {
+      ...CallRecordPage
+    }
+  }
+}
+    fragment CallRecordPage on InvocationRecordConnection {
+  nodes {
+    at
+    functionName
+    method
+    status
+    durationMs
+    coldStart
+    requestId
+  }
+  pageInfo {
+    ...Paging
+  }
+}
+fragment Paging on PageInfo {
+  hasNextPage
+  endCursor
+}`) as unknown as TypedDocumentString<TenantCallsQuery, TenantCallsQueryVariables>;
+export const FunctionStatsDocument = new TypedDocumentString(`
+    query FunctionStats($namespace: String!, $name: String!, $from: DateTime!, $to: DateTime, $stepSeconds: Int) {
+  function(namespace: $namespace, name: $name) {
+    figuresBetween(from: $from, to: $to, stepSeconds: $stepSeconds) {
+      ...Stats
+    }
+  }
+}
+    fragment Tally on CallTally {
+  from
+  calls
+  errors
+  coldStarts
+  p50Ms
+  p95Ms
+  p99Ms
+}
+fragment Stats on FigureRange {
+  to
+  stepSeconds
+  total {
+    ...Tally
+  }
+  steps {
+    ...Tally
+  }
+}`) as unknown as TypedDocumentString<FunctionStatsQuery, FunctionStatsQueryVariables>;
+export const TenantStatsDocument = new TypedDocumentString(`
+    query TenantStats($namespace: String!, $from: DateTime!, $to: DateTime, $stepSeconds: Int) {
+  namespace(name: $namespace) {
+    figuresBetween(from: $from, to: $to, stepSeconds: $stepSeconds) {
+      ...Stats
+    }
+  }
+}
+    fragment Tally on CallTally {
+  from
+  calls
+  errors
+  coldStarts
+  p50Ms
+  p95Ms
+  p99Ms
+}
+fragment Stats on FigureRange {
+  to
+  stepSeconds
+  total {
+    ...Tally
+  }
+  steps {
+    ...Tally
+  }
+}`) as unknown as TypedDocumentString<TenantStatsQuery, TenantStatsQueryVariables>;
+export const FunctionInstancesDocument = new TypedDocumentString(`
+    query FunctionInstances($namespace: String!, $name: String!) {
+  function(namespace: $namespace, name: $name) {
+    instances {
+      ...Instance
+    }
+  }
+}
+    fragment Instance on FunctionInstance {
+  name
+  function {
+    name
+  }
+  inFlight
+  startedAt
+}`) as unknown as TypedDocumentString<FunctionInstancesQuery, FunctionInstancesQueryVariables>;
+export const TenantInstancesDocument = new TypedDocumentString(`
+    query TenantInstances($namespace: String!) {
+  namespace(name: $namespace) {
+    phase
+  }
+  instances(namespace: $namespace) {
+    ...Instance
+  }
+}
+    fragment Instance on FunctionInstance {
+  name
+  function {
+    name
+  }
+  inFlight
+  startedAt
+}`) as unknown as TypedDocumentString<TenantInstancesQuery, TenantInstancesQueryVariables>;
 export const ManifestDifferenceDocument = new TypedDocumentString(`
     query ManifestDifference($manifest: JSON!, $dropped: [String!], $prune: Boolean, $revive: Boolean, $adopt: Boolean) {
   manifestDifference(
@@ -2996,6 +3565,9 @@ export const BeforeDeployDocument = new TypedDocumentString(`
   function(namespace: $namespace, name: $name) {
     ...Deployment
     buildSecret
+    environment {
+      name
+    }
   }
 }
     fragment Function on Function {
@@ -3126,6 +3698,158 @@ export const RemoveDomainDocument = new TypedDocumentString(`
   code
   message
 }`) as unknown as TypedDocumentString<RemoveDomainMutation, RemoveDomainMutationVariables>;
+export const EnvironmentsDocument = new TypedDocumentString(`
+    query Environments($after: String) {
+  environments(first: 100, after: $after) {
+    ...EnvironmentPage
+  }
+}
+    fragment Paging on PageInfo {
+  hasNextPage
+  endCursor
+}
+fragment Environment on Environment {
+  name
+  namespace {
+    name
+  }
+  language
+  image
+  poolSize
+  cpu
+  memory
+  functions {
+    name
+  }
+  problem
+  createdAt
+}
+fragment EnvironmentPage on EnvironmentConnection {
+  nodes {
+    ...Environment
+  }
+  pageInfo {
+    ...Paging
+  }
+}`) as unknown as TypedDocumentString<EnvironmentsQuery, EnvironmentsQueryVariables>;
+export const TenantEnvironmentsDocument = new TypedDocumentString(`
+    query TenantEnvironments($namespace: String!, $after: String) {
+  namespace(name: $namespace) {
+    environments(first: 100, after: $after) {
+      ...EnvironmentPage
+    }
+  }
+}
+    fragment Paging on PageInfo {
+  hasNextPage
+  endCursor
+}
+fragment Environment on Environment {
+  name
+  namespace {
+    name
+  }
+  language
+  image
+  poolSize
+  cpu
+  memory
+  functions {
+    name
+  }
+  problem
+  createdAt
+}
+fragment EnvironmentPage on EnvironmentConnection {
+  nodes {
+    ...Environment
+  }
+  pageInfo {
+    ...Paging
+  }
+}`) as unknown as TypedDocumentString<TenantEnvironmentsQuery, TenantEnvironmentsQueryVariables>;
+export const FindEnvironmentDocument = new TypedDocumentString(`
+    query FindEnvironment($namespace: String!, $name: String!) {
+  environment(namespace: $namespace, name: $name) {
+    language
+  }
+}
+    `) as unknown as TypedDocumentString<FindEnvironmentQuery, FindEnvironmentQueryVariables>;
+export const CreateEnvironmentDocument = new TypedDocumentString(`
+    mutation CreateEnvironment($input: CreateEnvironmentInput!) {
+  createEnvironment(input: $input) {
+    environment {
+      ...Environment
+    }
+    userErrors {
+      ...Problem
+    }
+  }
+}
+    fragment Problem on UserError {
+  code
+  message
+}
+fragment Environment on Environment {
+  name
+  namespace {
+    name
+  }
+  language
+  image
+  poolSize
+  cpu
+  memory
+  functions {
+    name
+  }
+  problem
+  createdAt
+}`) as unknown as TypedDocumentString<CreateEnvironmentMutation, CreateEnvironmentMutationVariables>;
+export const UpdateEnvironmentDocument = new TypedDocumentString(`
+    mutation UpdateEnvironment($input: UpdateEnvironmentInput!) {
+  updateEnvironment(input: $input) {
+    environment {
+      ...Environment
+    }
+    userErrors {
+      ...Problem
+    }
+  }
+}
+    fragment Problem on UserError {
+  code
+  message
+}
+fragment Environment on Environment {
+  name
+  namespace {
+    name
+  }
+  language
+  image
+  poolSize
+  cpu
+  memory
+  functions {
+    name
+  }
+  problem
+  createdAt
+}`) as unknown as TypedDocumentString<UpdateEnvironmentMutation, UpdateEnvironmentMutationVariables>;
+export const DeleteEnvironmentDocument = new TypedDocumentString(`
+    mutation DeleteEnvironment($input: DeleteEnvironmentInput!) {
+  deleteEnvironment(input: $input) {
+    deletedName
+    userErrors {
+      ...Problem
+    }
+  }
+}
+    fragment Problem on UserError {
+  code
+  message
+}`) as unknown as TypedDocumentString<DeleteEnvironmentMutation, DeleteEnvironmentMutationVariables>;
 export const FindTenantsDocument = new TypedDocumentString(`
     query FindTenants($search: String, $phases: [NamespacePhase!], $labelSelector: String, $plans: [String!], $suspended: Boolean, $sources: [NamespaceSource!], $orderBy: NamespaceOrder, $after: String) {
   namespaces(
@@ -3193,6 +3917,7 @@ export const ShowTenantDocument = new TypedDocumentString(`
     query ShowTenant($name: String!) {
   namespace(name: $name) {
     ...ProfiledTenant
+    tenancy
     functions(first: 1) {
       totalCount
     }
@@ -3318,6 +4043,29 @@ fragment Tenant on NamespaceRecord {
     ...Part
   }
 }`) as unknown as TypedDocumentString<FollowTenantsSubscription, FollowTenantsSubscriptionVariables>;
+export const CountTenantsDocument = new TypedDocumentString(`
+    query CountTenants($search: String, $phases: [NamespacePhase!], $labelSelector: String, $plans: [String!], $suspended: Boolean, $sources: [NamespaceSource!]) {
+  namespaceSummary(
+    search: $search
+    phases: $phases
+    labelSelector: $labelSelector
+    plans: $plans
+    suspended: $suspended
+    sources: $sources
+  ) {
+    total
+    suspended
+    phases {
+      phase
+      count
+    }
+    sources {
+      source
+      count
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<CountTenantsQuery, CountTenantsQueryVariables>;
 export const FunctionsDocument = new TypedDocumentString(`
     query Functions($after: String) {
   functions(first: 100, after: $after) {
@@ -3413,7 +4161,20 @@ export const FunctionDetailsDocument = new TypedDocumentString(`
   function(namespace: $namespace, name: $name) {
     ...Function
     image
+    port
+    command
+    environment {
+      name
+    }
     executor
+    minInstances
+    maxInstances
+    requestsPerInstance
+    idleSeconds
+    onceOnly
+    targetCpuPercent
+    domainUrls
+    unsupportedFields
     route
     timeoutSeconds
     streamSeconds
@@ -3951,12 +4712,43 @@ export const InvokeFunctionDocument = new TypedDocumentString(`
   code
   message
 }`) as unknown as TypedDocumentString<InvokeFunctionMutation, InvokeFunctionMutationVariables>;
+export const FunctionCodeDocument = new TypedDocumentString(`
+    query FunctionCode($namespace: String!, $name: String!) {
+  function(namespace: $namespace, name: $name) {
+    code
+  }
+}
+    `) as unknown as TypedDocumentString<FunctionCodeQuery, FunctionCodeQueryVariables>;
+export const BuildOutputDocument = new TypedDocumentString(`
+    query BuildOutput($namespace: String!, $name: String!) {
+  function(namespace: $namespace, name: $name) {
+    latestPackage {
+      name
+      buildStatus
+      buildLog
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<BuildOutputQuery, BuildOutputQueryVariables>;
+export const RebuildPackageDocument = new TypedDocumentString(`
+    mutation RebuildPackage($input: RebuildPackageInput!) {
+  rebuildPackage(input: $input) {
+    userErrors {
+      ...Problem
+    }
+  }
+}
+    fragment Problem on UserError {
+  code
+  message
+}`) as unknown as TypedDocumentString<RebuildPackageMutation, RebuildPackageMutationVariables>;
 export const UsageReportDocument = new TypedDocumentString(`
-    query UsageReport($from: DateTime!, $to: DateTime!, $tenant: String, $byFunction: Boolean, $period: UsagePeriod, $after: String) {
+    query UsageReport($from: DateTime!, $to: DateTime!, $tenant: String, $tenancy: String, $byFunction: Boolean, $period: UsagePeriod, $after: String) {
   usageReport(
     from: $from
     to: $to
     tenant: $tenant
+    tenancy: $tenancy
     byFunction: $byFunction
     period: $period
     first: 1000
@@ -3987,9 +4779,10 @@ fragment UsageRow on UsageRow {
   bytesSent
 }`) as unknown as TypedDocumentString<UsageReportQuery, UsageReportQueryVariables>;
 export const AuditLogDocument = new TypedDocumentString(`
-    query AuditLog($tenant: String, $action: String, $caller: String, $outcome: String, $from: DateTime, $to: DateTime, $first: Int!, $after: String) {
+    query AuditLog($tenant: String, $tenancy: String, $action: String, $caller: String, $outcome: String, $from: DateTime, $to: DateTime, $first: Int!, $after: String) {
   auditLog(
     tenant: $tenant
+    tenancy: $tenancy
     action: $action
     caller: $caller
     outcome: $outcome
@@ -4621,6 +5414,243 @@ export const DeletePlanDocument = new TypedDocumentString(`
   code
   message
 }`) as unknown as TypedDocumentString<DeletePlanMutation, DeletePlanMutationVariables>;
+export const RoutesDocument = new TypedDocumentString(`
+    query Routes($after: String) {
+  httpTriggers(first: 100, after: $after) {
+    ...RoutePage
+  }
+}
+    fragment Paging on PageInfo {
+  hasNextPage
+  endCursor
+}
+fragment Route on HttpTrigger {
+  name
+  namespace {
+    name
+  }
+  url
+  tenantUrl
+  domainUrls
+  route
+  prefix
+  keepPrefix
+  host
+  methods
+  public
+  functions {
+    name
+    weight
+  }
+  cors {
+    allowOrigins
+    allowCredentials
+    allowMethods
+    allowHeaders
+    exposeHeaders
+    maxAge
+  }
+  problem
+  unsupportedFields
+  createdAt
+}
+fragment RoutePage on HttpTriggerConnection {
+  nodes {
+    ...Route
+  }
+  pageInfo {
+    ...Paging
+  }
+}`) as unknown as TypedDocumentString<RoutesQuery, RoutesQueryVariables>;
+export const TenantRoutesDocument = new TypedDocumentString(`
+    query TenantRoutes($namespace: String!, $after: String) {
+  namespace(name: $namespace) {
+    httpTriggers(first: 100, after: $after) {
+      ...RoutePage
+    }
+  }
+}
+    fragment Paging on PageInfo {
+  hasNextPage
+  endCursor
+}
+fragment Route on HttpTrigger {
+  name
+  namespace {
+    name
+  }
+  url
+  tenantUrl
+  domainUrls
+  route
+  prefix
+  keepPrefix
+  host
+  methods
+  public
+  functions {
+    name
+    weight
+  }
+  cors {
+    allowOrigins
+    allowCredentials
+    allowMethods
+    allowHeaders
+    exposeHeaders
+    maxAge
+  }
+  problem
+  unsupportedFields
+  createdAt
+}
+fragment RoutePage on HttpTriggerConnection {
+  nodes {
+    ...Route
+  }
+  pageInfo {
+    ...Paging
+  }
+}`) as unknown as TypedDocumentString<TenantRoutesQuery, TenantRoutesQueryVariables>;
+export const FindRouteDocument = new TypedDocumentString(`
+    query FindRoute($namespace: String!, $name: String!) {
+  httpTrigger(namespace: $namespace, name: $name) {
+    ...Route
+  }
+}
+    fragment Route on HttpTrigger {
+  name
+  namespace {
+    name
+  }
+  url
+  tenantUrl
+  domainUrls
+  route
+  prefix
+  keepPrefix
+  host
+  methods
+  public
+  functions {
+    name
+    weight
+  }
+  cors {
+    allowOrigins
+    allowCredentials
+    allowMethods
+    allowHeaders
+    exposeHeaders
+    maxAge
+  }
+  problem
+  unsupportedFields
+  createdAt
+}`) as unknown as TypedDocumentString<FindRouteQuery, FindRouteQueryVariables>;
+export const CreateRouteDocument = new TypedDocumentString(`
+    mutation CreateRoute($input: CreateHttpTriggerInput!) {
+  createHttpTrigger(input: $input) {
+    httpTrigger {
+      ...Route
+    }
+    userErrors {
+      ...Problem
+    }
+  }
+}
+    fragment Problem on UserError {
+  code
+  message
+}
+fragment Route on HttpTrigger {
+  name
+  namespace {
+    name
+  }
+  url
+  tenantUrl
+  domainUrls
+  route
+  prefix
+  keepPrefix
+  host
+  methods
+  public
+  functions {
+    name
+    weight
+  }
+  cors {
+    allowOrigins
+    allowCredentials
+    allowMethods
+    allowHeaders
+    exposeHeaders
+    maxAge
+  }
+  problem
+  unsupportedFields
+  createdAt
+}`) as unknown as TypedDocumentString<CreateRouteMutation, CreateRouteMutationVariables>;
+export const UpdateRouteDocument = new TypedDocumentString(`
+    mutation UpdateRoute($input: UpdateHttpTriggerInput!) {
+  updateHttpTrigger(input: $input) {
+    httpTrigger {
+      ...Route
+    }
+    userErrors {
+      ...Problem
+    }
+  }
+}
+    fragment Problem on UserError {
+  code
+  message
+}
+fragment Route on HttpTrigger {
+  name
+  namespace {
+    name
+  }
+  url
+  tenantUrl
+  domainUrls
+  route
+  prefix
+  keepPrefix
+  host
+  methods
+  public
+  functions {
+    name
+    weight
+  }
+  cors {
+    allowOrigins
+    allowCredentials
+    allowMethods
+    allowHeaders
+    exposeHeaders
+    maxAge
+  }
+  problem
+  unsupportedFields
+  createdAt
+}`) as unknown as TypedDocumentString<UpdateRouteMutation, UpdateRouteMutationVariables>;
+export const DeleteRouteDocument = new TypedDocumentString(`
+    mutation DeleteRoute($input: DeleteHttpTriggerInput!) {
+  deleteHttpTrigger(input: $input) {
+    deletedName
+    userErrors {
+      ...Problem
+    }
+  }
+}
+    fragment Problem on UserError {
+  code
+  message
+}`) as unknown as TypedDocumentString<DeleteRouteMutation, DeleteRouteMutationVariables>;
 export const SchedulesDocument = new TypedDocumentString(`
     query Schedules($after: String, $withRuns: Boolean!) {
   timeTriggers(first: 100, after: $after) {
@@ -4829,6 +5859,45 @@ export const DeleteScheduleDocument = new TypedDocumentString(`
   code
   message
 }`) as unknown as TypedDocumentString<DeleteScheduleMutation, DeleteScheduleMutationVariables>;
+export const SchedulePreviewDocument = new TypedDocumentString(`
+    query SchedulePreview($cron: String!) {
+  schedulePreview(cron: $cron)
+}
+    `) as unknown as TypedDocumentString<SchedulePreviewQuery, SchedulePreviewQueryVariables>;
+export const SystemStatusDocument = new TypedDocumentString(`
+    query SystemStatus {
+  system {
+    version
+    backend
+    ready
+    problems
+    history {
+      store
+      problem
+      lost {
+        kind
+        count
+      }
+    }
+    watches {
+      name
+      healthy
+      error
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<SystemStatusQuery, SystemStatusQueryVariables>;
+export const LanguageSupportDocument = new TypedDocumentString(`
+    query LanguageSupport {
+  languages {
+    language
+    available
+    version
+    styles
+    problem
+  }
+}
+    `) as unknown as TypedDocumentString<LanguageSupportQuery, LanguageSupportQueryVariables>;
 export const TenantHistoryDocument = new TypedDocumentString(`
     query TenantHistory($name: String!) {
   namespace(name: $name) {
@@ -5083,6 +6152,56 @@ fragment Tenant on NamespaceRecord {
     ...Part
   }
 }`) as unknown as TypedDocumentString<ResumeTenantMutation, ResumeTenantMutationVariables>;
+export const BeforeOnboardingDocument = new TypedDocumentString(`
+    query BeforeOnboarding($name: String!) {
+  namespace(name: $name) {
+    phase
+    purged
+    tenancy
+    displayName
+  }
+}
+    `) as unknown as TypedDocumentString<BeforeOnboardingQuery, BeforeOnboardingQueryVariables>;
+export const ResyncTenantDocument = new TypedDocumentString(`
+    mutation ResyncTenant($input: ResyncTenantInput!) {
+  resyncTenant(input: $input) {
+    namespace {
+      ...Tenant
+    }
+    userErrors {
+      ...Problem
+    }
+  }
+}
+    fragment Problem on UserError {
+  code
+  message
+}
+fragment Part on NamespacePart {
+  name
+  state
+  attempts
+  durationMs
+  lastError
+  message
+  nextRetryAt
+}
+fragment Tenant on NamespaceRecord {
+  name
+  phase
+  suspended
+  purged
+  purgeAt
+  owner
+  routePrefix
+  lastError
+  warnings
+  createdAt
+  updatedAt
+  parts {
+    ...Part
+  }
+}`) as unknown as TypedDocumentString<ResyncTenantMutation, ResyncTenantMutationVariables>;
 export const TokensDocument = new TypedDocumentString(`
     query Tokens($namespace: String!) {
   namespace(name: $namespace) {
@@ -5194,6 +6313,34 @@ export const RevokeAdminTokenDocument = new TypedDocumentString(`
   code
   message
 }`) as unknown as TypedDocumentString<RevokeAdminTokenMutation, RevokeAdminTokenMutationVariables>;
+export const VariablesDocument = new TypedDocumentString(`
+    query Variables($namespace: String!, $name: String!) {
+  function(namespace: $namespace, name: $name) {
+    variables {
+      name
+      value
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<VariablesQuery, VariablesQueryVariables>;
+export const ChangeVariablesDocument = new TypedDocumentString(`
+    mutation ChangeVariables($input: UpdateFunctionInput!) {
+  updateFunction(input: $input) {
+    function {
+      variables {
+        name
+        value
+      }
+    }
+    userErrors {
+      ...Problem
+    }
+  }
+}
+    fragment Problem on UserError {
+  code
+  message
+}`) as unknown as TypedDocumentString<ChangeVariablesMutation, ChangeVariablesMutationVariables>;
 export const WebhooksDocument = new TypedDocumentString(`
     query Webhooks {
   webhooks {
