@@ -23,6 +23,8 @@ const dependencies = Object.entries(packages)
 const isNeeded = (path: string): boolean =>
   basename(path) !== 'node_modules' && !/\.(d\.[cm]?ts|[cm]?[jt]s\.map)$/.test(path);
 
-for (const path of ['package.json', 'LICENSE', 'dist', ...dependencies]) {
+const forInit = ['examples/starters', 'schema/tenantry.schema.json'];
+
+for (const path of ['package.json', 'LICENSE', 'dist', ...forInit, ...dependencies]) {
   cpSync(path, join(destination, path), { recursive: true, filter: isNeeded });
 }

@@ -12,6 +12,7 @@ import { buildGraceSeconds } from '../src/workloads/pods/build-pod-spec.ts';
 import { ownVolumes } from '../src/workloads/pods/pod-containers.ts';
 import { defaultGraceSeconds } from '../src/workloads/pods/pod-spec.ts';
 import { layerRules } from './layers.ts';
+import { manifestJsonSchema, withFieldTables } from './manifest-schema.ts';
 
 function settingsPage(): string {
   const lines = [
@@ -52,6 +53,7 @@ function withPodSpec(chartSchema: string): string {
 }
 
 const chartSchemaFile = 'deploy/chart/values.schema.json';
+const manifestPage = 'docs/reference/manifest.md';
 
 for (const folder of ['docs/reference', 'deploy/chart/generated', 'scripts/generated'])
   mkdirSync(folder, { recursive: true });
@@ -60,5 +62,7 @@ writeFileSync('deploy/chart/generated/pods.yaml', chartPods());
 writeFileSync(chartSchemaFile, withPodSpec(readFileSync(chartSchemaFile, 'utf8')));
 writeFileSync('schema/schema.graphql', `${printSchema(schema)}\n`);
 writeFileSync('schema/openapi.json', `${JSON.stringify(openApiDocument(), null, 2)}\n`);
+writeFileSync('schema/tenantry.schema.json', manifestJsonSchema());
+writeFileSync(manifestPage, withFieldTables(readFileSync(manifestPage, 'utf8')));
 writeFileSync('scripts/generated/layers.json', `${JSON.stringify(layerRules())}\n`);
 writeFileSync('docs/reference/settings.md', settingsPage());

@@ -36,9 +36,17 @@ export const commands: Record<string, Entry> = {
     summary: 'List, switch, change, rename and delete saved logins',
     load: async () => (await import('./commands/context.ts')).contextCommands,
   },
+  init: {
+    summary: 'Start a project: a working function, and its manifest',
+    load: async () => (await import('./commands/init.ts')).initCommand,
+  },
   apply: {
     summary: 'Make the server match a manifest of tenants, functions, secrets and schedules',
     load: async () => (await import('./commands/apply.ts')).applyCommand,
+  },
+  schema: {
+    summary: "Print a manifest's JSON Schema",
+    load: async () => (await import('./commands/init.ts')).schemaCommand,
   },
   completion: {
     summary: 'Print the script that completes commands in bash, zsh or fish',

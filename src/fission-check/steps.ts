@@ -2,6 +2,7 @@
 import { namespaceMarks } from '../cluster/annotations.ts';
 import { labels } from '../cluster/markers.ts';
 import type { ClusterObject } from '../cluster/objects.ts';
+import { shellWord } from '../lib/shell-word.ts';
 import { looksLikeCliUrl } from '../storage/archives/archive-urls.ts';
 import { adminGrantsOf } from '../tenants/provisioner/admin-grants.ts';
 import { archiveRoles, storageIdIn } from '../transfer/fission-archives.ts';
@@ -51,9 +52,6 @@ const nameOf = ({ kind, metadata: { namespace, name } }: ClusterObject): string 
   `${kind} ${namespace ? `${namespace}/` : ''}${name}`;
 
 /** Commands are for pasting, and whoever made a binding chose its name freely. */
-const shellWord = (text: string): string =>
-  /^[\w./:=,-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
-
 function kubectl(
   verb: string,
   { kind = '', metadata: { namespace, name } }: ClusterObject,

@@ -50,6 +50,8 @@ test('the help lists every command, and each has examples', async () => {
     logout: undefined,
     whoami: undefined,
     context: 'list use set rename delete',
+    init: undefined,
+    schema: undefined,
     tenant: 'list get watch onboard update retire suspend resume resync',
     plan: 'set list get delete',
     fn: 'deploy update list get invoke logs calls stats instances promote abort rebuild rollback delete',

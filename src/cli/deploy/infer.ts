@@ -36,7 +36,11 @@ export function inferName(cwd: string, path: string): string {
   const { dir, name, base, ext } = parse(location);
   const isFolder = statSync(location, { throwIfNoEntry: false })?.isDirectory();
   const isUsual = (usualStems.includes(name) && ext !== '.zip') || base === 'config.ru';
-  const word = isFolder ? base : isUsual ? basename(dir) : name;
+  return nameFrom(isFolder ? base : isUsual ? basename(dir) : name, path);
+}
+
+/** `word` is the part of `path` that says what the function is. */
+export function nameFrom(word: string, path: string): string {
   const label = word
     .toLowerCase()
     .match(/[a-z\d]+/g)

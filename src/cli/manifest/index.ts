@@ -44,8 +44,11 @@ export async function readManifest(
   const text = await readText(shell, path, '', maxFileMiB);
   const mistakes = new Mistakes(path === '-' ? '<stdin>' : path);
   const tree = parseTree(text, mistakes);
+  const isEmpty =
+    tree?.kind === 'mapping' ? tree.entries.size === 0 : tree?.kind === 'scalar' && tree.value === null;
   // More likely a failed command before this one than a wish.
-  if (!tree) throw new Failure('failed', `The manifest is empty: ${nameOfInput(path)} describes nothing.`);
+  if (!tree || isEmpty)
+    throw new Failure('failed', `The manifest is empty: ${nameOfInput(path)} describes nothing.`);
   const report: Report = (keys, message) => mistakes.add(offsetOf(tree, keys), message);
   const { name, plans, tenants, ...atTop } = new Shaper(mistakes).shape(tree, manifestShape) ?? {};
   const [topKey] = Object.keys(atTop);
@@ -54,7 +57,6 @@ export async function readManifest(
       [topKey],
       `A manifest with tenants cannot also have ${topKey} at its top. Move them under a tenant.`,
     );
-  mistakes.throwIfAny();
 
   // A pipe, such as a shell's <(...), has no folder of its own.
   const location = resolve(shell.cwd, path);

@@ -1,7 +1,7 @@
 // Turns a tree into the values that a shape asks for. The shape decides what a scalar is, so `1.10` and `007`
 // stay as they are written where text is meant. No message shows a value, since any may be a secret.
 import * as z from 'zod';
-import { secretValueShape } from '../../manifests/format.ts';
+import { parts, secretValueShape } from '../../manifests/format.ts';
 import type { Mistakes } from './mistakes.ts';
 import { nearest } from './nearest.ts';
 import type { Entry, Mapping, Tree } from './tree.ts';
@@ -55,7 +55,7 @@ export class Shaper {
     }
     if (shape instanceof z.ZodArray) {
       if (tree.kind !== 'list') return isNull(tree) ? [] : must('a list, such as [a, b]');
-      const name = `Each item of ${subject.name}`;
+      const name = subject.name.replace('The value', 'Each item');
       return tree.items.map((item) =>
         this.#value(item, shape.element, { name, offset: item.offset, isField: true }),
       );
@@ -82,19 +82,28 @@ export class Shaper {
     return this.#json(tree);
   }
 
-  #fields(entries: Mapping['entries'], { shape }: z.ZodObject, subject: Subject): Record<string, unknown> {
+  #fields(entries: Mapping['entries'], object: z.ZodObject, subject: Subject): object | undefined {
+    const { shape } = object;
     const result: Record<string, unknown> = {};
     const meant = new Set<string | undefined>();
+    let isWhole = true;
     for (const [key, { keyOffset: offset, value }] of entries) {
-      if (Object.hasOwn(shape, key)) {
-        const shaped = this.#value(value, shape[key], { name: `The value of ${key}`, offset, isField: true });
-        if (shaped !== undefined) result[key] = shaped;
-      } else if (!isIgnored(key)) meant.add(this.#unknownKey(key, offset, Object.keys(shape)));
+      if (isIgnored(key)) continue;
+      const isKnown = Object.hasOwn(shape, key);
+      if (!isKnown) meant.add(this.#unknownKey(key, offset, Object.keys(shape)));
+      const shaped = isKnown
+        ? this.#value(value, shape[key], { name: subjectFor(key), offset, isField: true })
+        : undefined;
+      if (shaped === undefined) isWhole = false;
+      else result[key] = shaped;
     }
-    for (const key in shape)
-      if (!(shape[key] instanceof z.ZodOptional || entries.has(key) || meant.has(key)))
-        this.#mistakes.add(subject.offset, `This needs the key ${key}.`);
-    return result;
+    for (const key in shape) {
+      if (shape[key] instanceof z.ZodOptional || entries.has(key) || meant.has(key)) continue;
+      this.#mistakes.add(subject.offset, `This needs the key ${key}.`);
+      isWhole = false;
+    }
+    // Reading on in a part that lacks a field would find mistakes that are none. What these two hold stands alone.
+    return isWhole || object === parts.manifest || object === parts.tenant ? result : undefined;
   }
 
   /** Returns the key that was probably meant. */
@@ -112,8 +121,13 @@ export class Shaper {
 
   #named(entries: Mapping['entries'], shape: Shape): Record<string, unknown> {
     const result: Record<string, unknown> = {};
-    for (const [key, { keyOffset: offset, value }] of entries) {
-      const shaped = this.#value(value, shape, { name: "This key's value", offset, isField: false });
+    for (const [key, { keyOffset: offset, value, hasAnchor }] of entries) {
+      if (hasAnchor && key.startsWith('x-'))
+        this.#mistakes.add(
+          offset,
+          'The keys here are names, so this one would be made. Move it to the top of the file.',
+        );
+      const shaped = this.#value(value, shape, { name: subjectFor(key), offset, isField: false });
       if (shaped !== undefined) result[key] = shaped;
     }
     return result;
@@ -126,7 +140,7 @@ export class Shaper {
     const option = secretValueShape.options.find(({ shape }) => only && Object.hasOwn(shape, only[0]));
     if (!only || !option || others.length > 0) return this.#mistakes.add(offset, secretMessage);
     const [key, { value }] = only;
-    const text = this.#value(value, z.string(), { name: `The value of ${key}`, offset, isField: true });
+    const text = this.#value(value, z.string(), { name: subjectFor(key), offset, isField: true });
     return text === undefined ? undefined : { [key]: text };
   }
 
@@ -145,6 +159,8 @@ export class Shaper {
 
 /** `x-` keys are for anchors, and `$schema` is how a JSON file names its schema. */
 const isIgnored = (key: string): boolean => key.startsWith('x-') || key === '$schema';
+
+const subjectFor = (key: string): string => `The value of ${/^[\w.-]{1,63}$/.test(key) ? key : 'this key'}`;
 
 function kindOf(shape: Shape): Tree['kind'] {
   if (shape instanceof z.ZodArray) return 'list';

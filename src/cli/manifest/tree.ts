@@ -1,15 +1,9 @@
 // Reads YAML into a tree whose every part knows its place. The library only parses: its own search for an
 // anchor, and for a duplicate key, takes time in proportion to the file for each alias and key.
-import {
-  type ErrorCode,
-  isAlias,
-  isMap,
-  isScalar,
-  type ParsedNode,
-  parseAllDocuments,
-  type YAMLMap,
-} from 'yaml';
+import { isAlias, isMap, isScalar, Lexer, type ParsedNode, parseAllDocuments, type YAMLMap } from 'yaml';
+import { Failure } from '../failure.ts';
 import type { Mistakes } from './mistakes.ts';
+import { aliasMessage, noBreakMessage, quoteIt, reportSyntax } from './syntax.ts';
 
 interface Placed {
   readonly offset: number;
@@ -38,53 +32,34 @@ export interface Mapping extends Placed {
 export interface Entry {
   readonly keyOffset: number;
   readonly value: Tree;
+  readonly hasAnchor: boolean;
 }
 
 /** An alias is the very object that its anchor is. */
 export type Tree = Scalar | List | Mapping;
 
 const maxExpandedMiB = 64;
+const maxMillionTokens = 2;
 const maxDepth = 64;
 /** What a value counts for beside its text, so that a mass of empty ones is refused too. */
 const overhead = 8;
 
-const quoteIt = 'If this is text, put it in quotes.';
-const indentation = 'Check the indentation, and put text that holds ": " in quotes.';
-
-/** The library's own messages may quote the file, and so a secret. */
-const syntaxMessages: Partial<Record<ErrorCode, string>> = {
-  TAB_AS_INDENT: 'YAML cannot be indented with tabs. Use spaces.',
-  BAD_DQ_ESCAPE: 'In double quotes a backslash starts an escape. Use single quotes, and / in a path.',
-  BAD_INDENT:
-    'This is not indented like the lines that it belongs with, or a bracket before it is not closed.',
-  BAD_SCALAR_START: `YAML reserves this first character. ${quoteIt}`,
-  BLOCK_AS_IMPLICIT_KEY: `A key cannot start here. ${indentation}`,
-  MULTILINE_IMPLICIT_KEY: `A key must be on one line, with ": " after it. ${indentation}`,
-  MISSING_CHAR:
-    'Something is missing here, such as a closing quote or bracket, a comma, or ": " after a key.',
-  RESOURCE_EXHAUSTION: 'This is nested too deeply.',
-};
-const aliasMessage =
-  'A value that starts with * is an alias, and no anchor before it has its name. If this is text, such as a cron expression, put it in quotes.';
-
 /** Undefined for a file with nothing in it. Throws if it is not YAML, and adds other mistakes. */
 export function parseTree(text: string, mistakes: Mistakes): Tree | undefined {
-  const documents = parseAllDocuments(text, {
+  // The library does not take a lone CR for a line break, though YAML does.
+  const source = text.replace(/\r\n?/g, '\n');
+  requireFewTokens(source);
+  const documents = parseAllDocuments(source, {
     lineCounter: mistakes.lines,
     prettyErrors: false,
     uniqueKeys: false,
     merge: false,
   });
-  const linesSeen = new Set<number>();
-  for (const { code, pos } of documents.flatMap(({ errors }) => errors)) {
-    // One slip leads to several errors on its line.
-    const line = mistakes.lineOf(pos[0]);
-    if (linesSeen.has(line)) continue;
-    linesSeen.add(line);
-    const isStarred = /^[^#\n]*?[:,[-] *\*/.test(text.slice(mistakes.lines.lineStarts[line - 1], pos[0] + 1));
-    const otherwise = isStarred ? aliasMessage : `This is not valid YAML. ${quoteIt}`;
-    mistakes.add(pos[0], syntaxMessages[code] ?? otherwise);
-  }
+  reportSyntax(
+    source,
+    documents.flatMap(({ errors }) => errors),
+    mistakes,
+  );
   mistakes.throwIfAny();
   const [first, second] = documents.flatMap(({ contents }) =>
     !contents || (isScalar(contents) && contents.source === '') ? [] : [contents],
@@ -95,6 +70,18 @@ export function parseTree(text: string, mistakes: Mistakes): Tree | undefined {
       'A manifest is one YAML document, and this is a second. Join them, or apply each as a file.',
     );
   return first && new TreeBuilder(mistakes).build(first, 0);
+}
+
+/** The parser takes hundreds of bytes for each token, and the lexer alone none. */
+function requireFewTokens(source: string): void {
+  let tokens = 0;
+  for (const _ of new Lexer().lex(source)) {
+    if (++tokens > maxMillionTokens * 1e6)
+      throw new Failure(
+        'failed',
+        `The manifest has over ${maxMillionTokens} million YAML tokens. Share what repeats through anchors, or split it.`,
+      );
+  }
 }
 
 /** The place of the last of the keys that is there. */
@@ -142,6 +129,11 @@ class TreeBuilder {
         offset,
         `A value that starts with ! has a YAML tag, which a manifest cannot use. ${quoteIt}`,
       );
+    if (isScalar(node) && node.type === 'PLAIN') {
+      if (node.source.startsWith('\u00a0')) this.#stop(offset, noBreakMessage);
+      if (/^[“„‘].*[”“’]$/.test(node.source))
+        this.#mistakes.add(offset, 'This is in curly quotes. Use straight ones.');
+    }
     // Until it is complete, an alias of it would be a loop.
     if (node.anchor) this.#anchors.delete(node.anchor);
     const before = this.#size;
@@ -173,7 +165,7 @@ class TreeBuilder {
           keyOffset,
           `This key is also on line ${this.#mistakes.lineOf(earlier.keyOffset)}. Keep one of them.`,
         );
-      else entries.set(key.text, { keyOffset, value });
+      else entries.set(key.text, { keyOffset, value, hasAnchor: Boolean(pair.value?.anchor) });
     }
     for (const source of merged.flatMap((each) => (each.kind === 'list' ? each.items : [each]))) {
       if (source.kind !== 'mapping')

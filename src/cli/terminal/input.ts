@@ -11,11 +11,12 @@ export const nameOfInput = (path: string): string => (path === '-' ? 'standard i
 
 /** The content of a file, or of standard input for `-`. */
 export async function readBytes(shell: Shell, path: string, maxMiB = 2048): Promise<Buffer> {
-  const input = path === '-' ? shell.stdin : createReadStream(resolve(shell.cwd, path));
+  const input =
+    path === '-' ? addAbortSignal(shell.signal, shell.stdin) : createReadStream(resolve(shell.cwd, path));
   const chunks: Buffer[] = [];
   let size = 0;
   try {
-    for await (const chunk of addAbortSignal(shell.signal, input)) {
+    for await (const chunk of input) {
       chunks.push(chunk);
       size += chunk.length;
       if (size > maxMiB * 2 ** 20) throw new Error(`it is over ${maxMiB} MiB`);

@@ -1,0 +1,3 @@
+module example.com/my-function
+
+go 1.21

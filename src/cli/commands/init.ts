@@ -1,0 +1,145 @@
+import { existsSync } from 'node:fs';
+import { mkdir, writeFile } from 'node:fs/promises';
+import { basename, join, relative, resolve } from 'node:path';
+import { nameProblem } from '../../cluster/names.ts';
+import { codeOf } from '../../lib/errors.ts';
+import { shellWord } from '../../lib/shell-word.ts';
+import type { Language } from '../api/generated/operations.ts';
+import type { Define } from '../command-table.ts';
+import { listFolder } from '../deploy/folder.ts';
+import { hasSources, inferLanguage, languages, nameFrom } from '../deploy/infer.ts';
+import { Failure } from '../failure.ts';
+import { unreadable, unwritable } from '../file-failures.ts';
+import { manifestFile, manifestSchema, starterFiles } from '../manifest/starter.ts';
+import type { Shell } from '../shell.ts';
+import { ask } from '../terminal/input.ts';
+import { Output } from '../terminal/output.ts';
+import { examples } from '../usage.ts';
+import { oneOf } from './values.ts';
+
+/** Leaves room for the endings of the manifest's and the schedule's names. */
+const maxNameLength = 56;
+const languageWords = 'nodejs, python, go, php or ruby';
+
+export const initCommand: Define = (command, shell) =>
+  command
+    .description(
+      'It writes a function and its manifest, or only the manifest if the folder has code. It needs no server, and overwrites nothing.',
+    )
+    .argument('<folder>', 'It is made if need be')
+    .option(
+      '--language <language>',
+      `${languageWords}. Default: that of the folder's code, or nodejs`,
+      oneOf(languages),
+    )
+    .option('--name <name>', "The function's name. Default: the folder's")
+    .option(
+      '-t, --tenant <name>',
+      'Name this tenant in the manifest. Otherwise you choose one when you apply it',
+    )
+    .option('--json', 'Print the result as JSON')
+    .addHelpText(
+      'after',
+      examples('tenantry init shop --language python', 'tenantry init . --name shop --tenant acme'),
+    )
+    .action(async (folder, { tenant, json, ...given }) => {
+      const location = resolve(shell.cwd, folder);
+      const name = given.name ?? nameFrom(basename(location), folder);
+      requireName('--name', nameProblem(name, maxNameLength));
+      if (tenant !== undefined) requireName('--tenant', nameProblem(tenant));
+      if (existsSync(join(location, manifestFile)))
+        throw new Failure(
+          'failed',
+          `${join(folder, manifestFile)} exists already, and is never overwritten.`,
+        );
+      const present = await filesIn(location, folder);
+      const mayAsk = shell.stdin.isTTY && !json;
+      const language =
+        given.language ?? languageOf(present, folder) ?? (mayAsk ? await askLanguage(shell) : 'NODEJS');
+      const files = await starterFiles({ name, language, tenant, withCode: !hasSources(present, language) });
+      const written = await writeMissing(location, folder, files);
+      const kept = [...files.keys()].filter((file) => !written.includes(file));
+
+      new Output(shell, () => json).result({ folder: location, name, language, written, kept }, [
+        `Wrote ${written.join(', ')} in ${location === shell.cwd ? 'this folder' : folder}.`,
+        ...(kept.length > 0 ? [`Kept your ${kept.join(', ')}.`] : []),
+        '',
+        `To deploy it as the public function ${name}:`,
+        ...nextCommands(relative(shell.cwd, location), name, tenant).map((line) => `  ${line}`),
+      ]);
+    });
+
+export const schemaCommand: Define = (command, shell) =>
+  command
+    .description('With it, an editor completes and checks a manifest. "tenantry init" writes the same file.')
+    .addHelpText(
+      'after',
+      examples(
+        'tenantry schema > tenantry.schema.json',
+        '# Then begin the manifest with: # yaml-language-server: $schema=tenantry.schema.json',
+      ),
+    )
+    .action(async () => void shell.stdout.write(await manifestSchema()));
+
+/** With no `cd`, which would lose sight of a local server that was started in this folder. */
+function nextCommands(folder: string, name: string, tenant: string | undefined): string[] {
+  const file = folder && ` -f ${shellWord(join(folder, manifestFile).replace(/^-/, './-'))}`;
+  return [
+    'tenantry serve    # in another terminal. For a server elsewhere: tenantry login URL',
+    ...(tenant
+      ? [`tenantry apply${file}`]
+      : [
+          'tenantry tenant onboard acme    # unless you have a tenant',
+          `tenantry apply${file} --tenant acme`,
+        ]),
+    `tenantry fn invoke ${name} --tenant ${tenant ?? 'acme'}`,
+  ];
+}
+
+function requireName(option: string, problem: string | undefined): void {
+  if (problem) throw new Failure('usage', `${problem} Give another ${option}.`);
+}
+
+async function filesIn(location: string, folder: string): Promise<string[]> {
+  try {
+    return (await listFolder(location)).entries.map(({ name }) => name);
+  } catch (error) {
+    if (codeOf(error) === 'ENOENT') return [];
+    throw codeOf(error) === 'ENOTDIR'
+      ? new Failure('failed', `${folder} is not a folder.`)
+      : unreadable(folder, error);
+  }
+}
+
+/** Undefined if the folder has no sign of any. */
+function languageOf(files: readonly string[], folder: string): Language | undefined {
+  const language = inferLanguage(files);
+  if (!language && languages.some((each) => hasSources(files, each)))
+    throw new Failure('usage', `Cannot tell the language of the code in ${folder}. Give --language.`);
+  return language;
+}
+
+async function askLanguage(shell: Shell): Promise<Language> {
+  for (;;) {
+    const answer = (await ask(shell, `Which language: ${languageWords}? [nodejs] `)).trim().toUpperCase();
+    const language = languages.find((each) => each === (answer || 'NODEJS'));
+    if (language) return language;
+  }
+}
+
+/** Returns the names of those that were not there. */
+async function writeMissing(location: string, folder: string, files: Map<string, string>): Promise<string[]> {
+  await mkdir(location, { recursive: true }).catch((error: unknown) => {
+    throw unwritable(folder, error);
+  });
+  const written: string[] = [];
+  for (const [name, content] of files) {
+    try {
+      await writeFile(join(location, name), content, { flag: 'wx' });
+      written.push(name);
+    } catch (error) {
+      if (codeOf(error) !== 'EEXIST') throw unwritable(join(folder, name), error);
+    }
+  }
+  return written;
+}
