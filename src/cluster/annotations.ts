@@ -75,6 +75,8 @@ const revision = z.object({
   package: z.string(),
   image: z.object({ image: z.string(), port: z.int(), command: z.array(z.string()) }).optional(),
   entrypoint: z.string(),
+  /** Which of the two were given, and not told from its code. */
+  chosen: z.array(z.enum(['style', 'entrypoint'])).optional(),
   at: z.iso.datetime(),
   author: z.string().optional(),
   /** When another last took its place. */
@@ -103,6 +105,8 @@ const routeChange = z.object({
   methods: texts,
   public: z.boolean().optional(),
   cors: corsConfigShape.optional(),
+  /** What it leaves out is as on a new route. */
+  replace: z.boolean().optional(),
 });
 export type RouteChange = z.infer<typeof routeChange>;
 

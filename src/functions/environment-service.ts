@@ -1,5 +1,5 @@
 import { environmentMarks } from '../cluster/annotations.ts';
-import type { Environment } from '../cluster/fission.ts';
+import type { Environment, FissionFunction } from '../cluster/fission.ts';
 import { kinds } from '../cluster/kinds.ts';
 import { labels, madeByUs } from '../cluster/markers.ts';
 import { deriveName, nameProblem } from '../cluster/names.ts';
@@ -24,6 +24,8 @@ import { memoryProblem } from './memory.ts';
 
 /** A field that is left out stays as it is. */
 export interface EnvironmentChanges {
+  /** Its built-in host, in place of `image`. */
+  readonly language?: Language;
   readonly image?: string;
   readonly poolSize?: number;
   /** Limits for each instance, as quantities. Empty for the tenant's default. */
@@ -33,7 +35,6 @@ export interface EnvironmentChanges {
 
 export interface NewEnvironment extends EnvironmentChanges {
   readonly name: string;
-  readonly language?: Language;
 }
 
 export interface EnvironmentDeps extends TenantChangeDeps, QuotaDeps {
@@ -53,27 +54,42 @@ export function automaticEnvironment(
   return { ...draft, metadata: { ...draft.metadata, labels: { ...madeByUs, [labels.automatic]: 'true' } } };
 }
 
+/** Refuses to move a function to an environment for which its code was not written. */
+export function requireSameLanguage(
+  from: Draft<Environment> | undefined,
+  to: Draft<Environment>,
+  given: { readonly language?: Language },
+): void {
+  const kindOf = (each: Draft<Environment>): string =>
+    languageOf(each) ?? `the image ${each.spec.runtime.image}`;
+  if (!from || kindOf(from) === kindOf(to)) return;
+  const message = `A function cannot change from ${kindOf(from)} to ${kindOf(to)}. Give the new one another name, or delete this one first.`;
+  throw refusal('CONFLICT', message, given.language ? 'language' : 'environment');
+}
+
 function environmentDraft(namespace: string, input: NewEnvironment): Draft<Environment> {
-  const { name, language } = input;
   const base: Draft<Environment> = {
-    metadata: {
-      namespace,
-      name,
-      labels: madeByUs,
-      annotations: language && environmentMarks.write({ builtInHost: true }),
-    },
-    // It names Fission's stock image, so that Fission could run these functions too.
-    spec: { version: 3, runtime: { image: language ? stockImage(language) : '' } },
+    metadata: { namespace, name: input.name, labels: madeByUs },
+    spec: { version: 3, runtime: { image: '' } },
   };
   return applyMergePatch(base, environmentPatch(input)) as Draft<Environment>;
 }
 
-function environmentPatch({ image, poolSize, cpu, memory }: EnvironmentChanges): MergePatch<Environment> {
+function environmentPatch({
+  language,
+  poolSize,
+  cpu,
+  memory,
+  ...changes
+}: EnvironmentChanges): MergePatch<Environment> {
+  // It names Fission's stock image, so that Fission could run these functions too.
+  const image = language ? stockImage(language) : changes.image;
+  const builtInHost = language ? true : null;
   const limits = Object.entries({ cpu, memory }).flatMap(([key, value]) =>
     value === undefined ? [] : [[key, value || null]],
   );
   return {
-    metadata: image === undefined ? {} : { annotations: environmentMarks.write({ builtInHost: null }) },
+    metadata: image === undefined ? {} : { annotations: environmentMarks.write({ builtInHost }) },
     spec: {
       runtime: { image },
       // Fission honours a pool's size only from version 3.
@@ -91,14 +107,19 @@ export class EnvironmentService {
     this.#deps = deps;
   }
 
-  async create(tenant: ChangeTarget, input: NewEnvironment): Promise<Environment> {
+  /** What a create would store. It refuses what is wrong whatever else the tenant has. */
+  async draft(namespace: string, input: NewEnvironment): Promise<Draft<Environment>> {
     const problems = problemsOf(input);
     problems.add('name', nameProblem(input.name));
-    if ((input.language === undefined) === (input.image === undefined))
-      problems.add('language', 'Give exactly one of language and image.');
+    if (input.language === undefined && input.image === undefined) problems.add('language', oneRuntime);
     problems.throwIfAny();
-    const draft = environmentDraft(tenant.name, { poolSize: this.#deps.poolSize, ...input });
+    const draft = environmentDraft(namespace, { ...input, poolSize: input.poolSize ?? this.#deps.poolSize });
     await this.#requireSupport(draft, input.language ? 'language' : 'image');
+    return draft;
+  }
+
+  async create(tenant: ChangeTarget, input: NewEnvironment): Promise<Environment> {
+    const draft = await this.draft(tenant.name, input);
     return changeTenant(this.#deps, tenant, 'refused', () => {
       requireFreeName(this.#deps.caches.environments, tenant, input.name);
       return createWithinQuota(this.#deps, kinds.environment, draft);
@@ -111,10 +132,10 @@ export class EnvironmentService {
     return changeTenant(this.#deps, tenant, 'refused', async () => {
       const environment = existing(caches.environments, tenant, name);
       const patch = environmentPatch(changes);
-      if (changes.image)
-        await this.#requireSupport(applyMergePatch(environment, patch) as Environment, 'image');
-      if (environment.spec.version === 1 && changes.poolSize !== undefined) {
-        throw refusal('INVALID', 'A version 1 environment always has a pool of 3.', 'poolSize');
+      checkEnvironmentChange(environment, changes, caches.functions.find(tenant.name, byEnvironment, name));
+      if (changes.image ?? changes.language) {
+        const after = applyMergePatch(environment, patch) as Environment;
+        await this.#requireSupport(after, changes.language ? 'language' : 'image');
       }
       return cluster.patch(kinds.environment, environment.metadata, patch);
     });
@@ -138,8 +159,25 @@ export class EnvironmentService {
   }
 }
 
-function problemsOf({ image, poolSize, cpu, memory }: EnvironmentChanges): Problems {
+/** Refuses what this environment, or the functions that use it, cannot take. */
+export function checkEnvironmentChange(
+  environment: Environment,
+  { language, poolSize }: EnvironmentChanges,
+  users: readonly FissionFunction[],
+): void {
+  if (environment.spec.version === 1 && poolSize !== undefined)
+    throw refusal('INVALID', 'A version 1 environment always has a pool of 3.', 'poolSize');
+  const former = languageOf(environment);
+  if (!language || !former || language === former || users.length === 0) return;
+  const message = `It cannot change from ${former} to ${language}. ${stillInUse(users).message}`;
+  throw refusal('CONFLICT', message, 'language');
+}
+
+const oneRuntime = 'Give exactly one of language and image.';
+
+function problemsOf({ language, image, poolSize, cpu, memory }: EnvironmentChanges): Problems {
   const problems = new Problems();
+  if (language !== undefined && image !== undefined) problems.add('language', oneRuntime);
   problems.add('image', imageProblem(image));
   problems.requireWithin('poolSize', poolSize, 0, 100);
   if (cpu && !parseQuantity(cpu))

@@ -41,6 +41,11 @@ export interface FunctionChanges
 export interface FunctionUpdate extends FunctionChanges {
   readonly expectedRevision?: number;
   readonly canary?: CanaryInput;
+  /** What is left out then returns to what a new function has. Only its code and its environment stay. */
+  readonly replace?: boolean;
+  /** Either moves it to another environment of the language that it has. */
+  readonly language?: Language;
+  readonly environment?: string;
 }
 
 export interface NewFunction extends FunctionChanges {
@@ -98,6 +103,8 @@ export function checkChanges(
       'A function cannot change between code and a container image. Create a new one.',
     );
   }
+  if (changes.language !== undefined && changes.environment !== undefined)
+    problems.add('language', 'Give only one of language and environment.');
   if (changes.canary) collectCanaryProblems(problems, changes.canary);
   if (changes.canary && !hasCode(changes) && !changesImage(changes))
     problems.add('canary', 'A canary needs new code, or a new image.');

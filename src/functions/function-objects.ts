@@ -47,7 +47,7 @@ export function wasMadeFor(object: ClusterObject, fn: string): boolean {
 }
 
 /** It is tied to the archive, since Fission's CLI replaces that and leaves the annotations as they are. */
-export const contentMark = ({ contentHash }: VettedCode, archive: Archive): string =>
+export const contentMark = ({ contentHash }: Pick<VettedCode, 'contentHash'>, archive: Archive): string =>
   fingerprint([contentHash, archive.checksum?.sum]);
 
 export function packageDraft(

@@ -20,7 +20,7 @@ import { removeLeftovers } from './changes/leftovers.ts';
 import { patchFunction } from './changes/writes.ts';
 import { configurationPatch } from './configuration/function-configuration.ts';
 import { imageIn } from './container-image.ts';
-import { automaticEnvironment, automaticName } from './environment-service.ts';
+import { automaticEnvironment, automaticName, requireSameLanguage } from './environment-service.ts';
 import {
   checkChanges,
   checkNewFunction,
@@ -34,16 +34,16 @@ import {
 import * as objects from './function-objects.ts';
 import { requireDestinations } from './job-settings.ts';
 import { excessProblem, type MemoryBounds, memoryProblem } from './memory.ts';
-import { withUpdatedCode } from './revisions/code-update.ts';
+import { replacedTuning, spelledOut } from './replacement.ts';
+import { chosenAfter, withUpdatedCode } from './revisions/code-update.ts';
 import { type DeployDeps, deployingPatch, heldRemovals } from './revisions/deploying.ts';
 import { createPackage } from './revisions/package-writer.ts';
 import { checkPast, type FunctionPast, withPast } from './revisions/past-revisions.ts';
 import { type RevisionDeps, requireRevision } from './revisions/revision-service.ts';
 import { RolloutFailure } from './revisions/rollout-step.ts';
 import { foundingPatch, startingPatch } from './revisions/rollouts.ts';
-import { triggersOf } from './routes/function-route.ts';
-import { checkRouteChange, routeChangeIn } from './routes/route-change.ts';
-import { firstRoute, routeMeant } from './routes/style-routes.ts';
+import { checkRouteChange, outcomeOf, routeChangeIn } from './routes/route-change.ts';
+import { firstRoute, replacedRoute, routeMeant } from './routes/style-routes.ts';
 
 export interface FunctionServiceDeps extends RevisionDeps, DeployDeps, CodeDeps {
   readonly languages: Languages;
@@ -95,6 +95,7 @@ export class FunctionService {
         number: 1,
         ...content,
         entrypoint: code?.entrypoint ?? '',
+        chosen: chosenAfter(input),
         author,
         at: new Date(clock.now()).toISOString(),
       };
@@ -147,45 +148,60 @@ export class FunctionService {
   async update(
     tenant: ChangeTarget,
     name: string,
-    changes: FunctionUpdate,
+    given: FunctionUpdate,
     author: string,
   ): Promise<FissionFunction> {
     const { cluster, caches, limits, clock, reconciler, turns } = this.#deps;
     const before = existing(caches.functions, tenant, name);
     const ofImage = settingsOf(before).executor === 'container';
-    checkChanges(tenant.name, changes, ofImage, limits);
-    requireDestinations(caches, tenant.name, name, changes.jobSettings);
-    checkWithinCaps(changes, this.#capsOf(tenant));
-    this.#requireRoomFor(tenant, changes.memory, ofImage);
+    checkChanges(tenant.name, given, ofImage, limits);
+    requireDestinations(caches, tenant.name, name, given.jobSettings);
+    checkWithinCaps(given, this.#capsOf(tenant));
+    this.#requireRoomFor(tenant, given.memory, ofImage);
     const remarks: string[] = [];
 
     const write = async (code: VettedCode | undefined): Promise<void> => {
-      const fn = existing(caches.functions, tenant, name);
+      const stored = existing(caches.functions, tenant, name);
+      const current = caches.environments.get(tenant.name, stored.spec.environment.name);
+      const environment = this.#environmentFor(tenant, given);
+      if (environment) requireSameLanguage(current, environment, given);
+      const moving: MergePatch<FissionFunction> = environment
+        ? { spec: { environment: { namespace: tenant.name, name: environment.metadata.name } } }
+        : {};
+      const fn = patched(stored, moving);
+      const changes = spelledOut(fn, given);
       if (fn.metadata.uid !== before.metadata.uid)
         throw refusal('CONFLICT', 'The function was deleted and created again meanwhile.', 'name');
       requireRevision(caches, fn, changes.expectedRevision);
-      const meant = { ...changes, route: routeMeant(caches, fn, changes.route, code?.style) };
+      const meant = changes.replace
+        ? { ...changes, ...replacedRoute(caches, fn, changes, code?.style) }
+        : { ...changes, route: routeMeant(caches, fn, changes.route, code?.style) };
       const route = routeChangeIn(meant);
       if (route) checkRouteChange(caches, fn, route);
       if (code?.buildSecret) await readBuildSecret(cluster, tenant.name, code.buildSecret);
       const whole = await configurationPatch(cluster, fn, changes);
+      const settings = changes.replace
+        ? replacedTuning(fn, changes, environment ?? current, clock.now(), this.#capsOf(tenant))
+        : objects.functionPatch(fn, changes, clock.now());
+      await this.#provide(tenant, environment);
       const deploying = await deployingPatch(this.#deps, { tenant, fn, changes: meant, code, author });
       const kept = heldRemovals(fn, patched(fn, deploying));
       const tuning = combinedPatch(
-        objects.functionPatch(fn, changes, clock.now()),
+        combinedPatch(moving, settings),
         kept ? await configurationPatch(cluster, fn, changes, kept) : whole,
       );
       if (kept) remarks.push(`The previous code keeps ${Object.values(kept).flat().map(quote).join(', ')}.`);
-      if (!isDeepStrictEqual(patched(fn, tuning), fn))
+      if (!isDeepStrictEqual(patched(stored, tuning), stored))
         remarks.push(
           'The changes to settings and configuration have been made, and apply to the previous code.',
         );
       if (rolloutOf(patched(fn, deploying))?.spec.resources)
         remarks.push('Its memory limit stays as it was.');
-      if (changes.public === false && triggersOf(caches, fn).some(isPublic))
-        remarks.push('Its route has been made private.');
-      await patchFunction(this.#deps, fn, combinedPatch(tuning, deploying));
+      const own = route?.public === false ? outcomeOf(caches, fn, route).before : undefined;
+      if (own && isPublic(own)) remarks.push('Its route has been made private.');
+      await patchFunction(this.#deps, stored, combinedPatch(tuning, deploying));
     };
+    const changes = spelledOut(before, given);
     try {
       await withUpdatedCode(this.#deps, tenant, before, changes, (code, reusedRevision) => {
         const awaitsRollout = code !== undefined || mayStartRollout(changes);
@@ -285,7 +301,7 @@ export class FunctionService {
   /** The environment that a new function will use, which may be one that is yet to be created. */
   #environmentFor(
     tenant: ChangeTarget,
-    { language, environment }: NewFunction,
+    { language, environment }: Pick<NewFunction, 'language' | 'environment'>,
   ): Draft<Environment> | undefined {
     const { caches, poolSize } = this.#deps;
     if (environment !== undefined) return existing(caches.environments, tenant, environment, 'environment');

@@ -81,6 +81,7 @@ export class HttpTriggerService {
     const problems = new Problems();
     problems.add('name', badName);
     collectRouteProblems(problems, tenant.name, changes);
+    if (changes.replace && !changes.functions) problems.add('functions', 'Give at least one function.');
     problems.throwIfAny();
     for (const { name } of changes.functions ?? [])
       existing(this.#deps.caches.functions, tenant, name, 'functions');

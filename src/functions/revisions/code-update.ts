@@ -2,7 +2,7 @@
 import { isUtf8 } from 'node:buffer';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { packageMarks } from '../../cluster/annotations.ts';
+import { packageMarks, type Revision } from '../../cluster/annotations.ts';
 import type { FissionFunction, Package } from '../../cluster/fission.ts';
 import { kinds } from '../../cluster/kinds.ts';
 import type { NamespaceId } from '../../cluster/objects.ts';
@@ -32,6 +32,17 @@ export function entrypointAfter(
   return entrypoint?.trim() ?? wantedRevision(caches, fn)?.entrypoint ?? fn.spec.package.functionName ?? '';
 }
 
+/** Which of the style and the entrypoint count as given, by these changes or for the revision before them. */
+export function chosenAfter(changes: FunctionUpdate, former?: Revision): Revision['chosen'] {
+  const kept = startsAfresh(changes) ? [] : (former?.chosen ?? []);
+  const chosen = (['style', 'entrypoint'] as const).filter((field) =>
+    changes[field] === undefined ? kept.includes(field) : changes[field].trim() !== '',
+  );
+  return chosen.length > 0 ? chosen : undefined;
+}
+
+const startsAfresh = (changes: FunctionUpdate): boolean => changes.replace === true && hasCode(changes);
+
 /**
  * Vets the update's code. If it only changes the style or the build secret, that is the stored source, and the
  * work is told which revision's.
@@ -44,6 +55,12 @@ export function withUpdatedCode<T>(
   work: (code: VettedCode | undefined, reusedRevision?: number) => Promise<T>,
 ): Promise<T> {
   const { caches } = deps;
+  const place = {
+    tenantUid: tenant.uid,
+    environment: caches.environments.get(tenant.name, fn.spec.environment.name),
+  };
+  if (startsAfresh(changes))
+    return withVettedCode(deps, changes, { ...place, entrypoint: changes.entrypoint?.trim() }, work);
   const wanted = wantedRevision(caches, fn);
   const pkg = wanted && packageOf(caches, fn, wanted);
   const before = { style: styleOf(pkg), buildSecret: (pkg && packageMarks.read(pkg, 'buildSecret')) ?? '' };
@@ -52,8 +69,7 @@ export function withUpdatedCode<T>(
   const needsEntrypoint = style !== before.style && !changes.entrypoint?.trim();
   const former = changes.entrypoint === undefined ? { style: before.style, entrypoint } : undefined;
   const target = {
-    tenantUid: tenant.uid,
-    environment: caches.environments.get(tenant.name, fn.spec.environment.name),
+    ...place,
     ...(needsEntrypoint ? { entrypoint: undefined, former } : { entrypoint, isSettled: true }),
   };
   if (hasCode(changes) || (style === before.style && buildSecret === before.buildSecret))

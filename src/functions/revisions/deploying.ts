@@ -4,22 +4,22 @@ import type { Removals, Revision, Rollout, RouteChange } from '../../cluster/ann
 import type { FissionFunction } from '../../cluster/fission.ts';
 import type { NamespaceId } from '../../cluster/objects.ts';
 import { activeNumberOf, highestNumberOf, liveRolloutOf, rolloutOf } from '../../cluster/revisions.ts';
-import type { VettedCode } from '../../code/code-input.ts';
+import type { CodeDeps, VettedCode } from '../../code/code-input.ts';
 import { applyMergePatch, combinedPatch, type MergePatch } from '../../lib/merge-patch.ts';
 import { memoryLimitIn } from '../../workloads/memory-limit.ts';
 import { removalsAfter } from '../configuration/function-configuration.ts';
 import { imageIn, podSpecAfter } from '../container-image.ts';
 import { changesImage, type FunctionUpdate } from '../function-input.ts';
 import { memoryPatch } from '../memory.ts';
-import { pendingRoutePatch, routeChangeIn } from '../routes/route-change.ts';
+import { combinedRoute, outcomeOf, pendingRoutePatch, routeChangeIn } from '../routes/route-change.ts';
 import { usualRules } from './canary.ts';
-import { entrypointAfter } from './code-update.ts';
-import { createPackage, holdsCode, type PackageDeps } from './package-writer.ts';
+import { chosenAfter, entrypointAfter } from './code-update.ts';
+import { createPackage, holdsCode, markIfHolding, type PackageDeps } from './package-writer.ts';
 import { canRun, failureOf, packageOf, revisionsOf, wantedRevision } from './revisions.ts';
 import type { RolloutDeps } from './rollout-step.ts';
 import { changesNothing, memoryOf, rolloutPatch, specOf, startingPatch } from './rollouts.ts';
 
-export type DeployDeps = PackageDeps & RolloutDeps;
+export type DeployDeps = PackageDeps & RolloutDeps & CodeDeps;
 
 export interface Deploy {
   readonly tenant: NamespaceId;
@@ -48,7 +48,7 @@ export async function deployingPatch(deps: DeployDeps, deploy: Deploy): Promise<
     const amended = last && {
       ...last,
       spec: resizesNow ? { ...last.spec, resources: undefined } : last.spec,
-      route: former?.route && route ? combinedPatch(former.route, route) : last.route,
+      route: former?.route && route ? combinedRoute(former.route, route) : last.route,
       removals: last.removals && removals,
     };
     const rest = combinedPatch(amended ? rolloutPatch(amended) : {}, pendingRoutePatch(caches, fn, route));
@@ -63,12 +63,13 @@ export async function deployingPatch(deps: DeployDeps, deploy: Deploy): Promise<
     unchecked: changes.check === false || undefined,
     borrowed: asked?.isBorrowed || undefined,
     canary: hasRival && canary && changes.check !== false ? { ...canary, since: undefined } : undefined,
-    route: combinedPatch(continued?.route, route),
+    route: combinedRoute(continued?.route, route),
     resources: resizing && (applyMergePatch(fn.spec.resources, resizing) as Rollout['spec']['resources']),
     removals: changesNothing(fn, { spec: specOf(caches, fn, target) }) ? undefined : removals,
   });
   // New code that is meant to be private must never be on a public route, and closing one cannot wait.
-  const closing: RouteChange | undefined = route?.public === false ? { public: false } : undefined;
+  const closes = route?.public === false && (!route.replace || outcomeOf(caches, fn, route).before);
+  const closing: RouteChange | undefined = closes ? { public: false } : undefined;
   return combinedPatch(starting, pendingRoutePatch(caches, fn, closing));
 }
 
@@ -101,13 +102,14 @@ async function targetOf(deps: DeployDeps, deploy: Deploy): Promise<Target | unde
     author,
     at: new Date(clock.now()).toISOString(),
   };
+  const chosen = chosenAfter(changes, wantedRevision(caches, fn));
   if (code) {
-    const same = reusable(deps, deploy).find(
-      (each) => each.entrypoint === entrypoint && holdsCode(packageOf(caches, fn, each), code),
-    );
-    if (same) return { revision: same };
+    const candidates = reusable(deps, deploy).filter((each) => each.entrypoint === entrypoint);
+    for (const each of candidates) await markIfHolding(deps, tenant, packageOf(caches, fn, each), code);
+    const same = candidates.find((each) => holdsCode(packageOf(caches, fn, each), code));
+    if (same) return { revision: { ...same, chosen } };
     const { name, isBorrowed } = await createPackage(deps, tenant, fn, code);
-    return { revision: { ...fresh, package: name }, isBorrowed };
+    return { revision: { ...fresh, package: name, chosen }, isBorrowed };
   }
   if (changesImage(changes)) {
     const { name } = fn.metadata;
@@ -122,7 +124,7 @@ async function targetOf(deps: DeployDeps, deploy: Deploy): Promise<Target | unde
       : { revision: same };
   }
   const isChanged = changes.entrypoint !== undefined && wanted?.entrypoint !== entrypoint;
-  return wanted && isChanged ? { revision: { ...wanted, entrypoint } } : undefined;
+  return wanted && isChanged ? { revision: { ...wanted, entrypoint, chosen } } : undefined;
 }
 
 /** The same code again makes no revision, unless the one that has it has failed: its stored code may be at fault. */

@@ -1,12 +1,17 @@
+import { join } from 'node:path';
 import { packageMarks } from '../../cluster/annotations.ts';
-import type { FissionFunction, Package } from '../../cluster/fission.ts';
+import type { Archive, FissionFunction, Package } from '../../cluster/fission.ts';
 import { kinds } from '../../cluster/kinds.ts';
 import { makerOf } from '../../cluster/markers.ts';
 import type { Draft, NamespaceId } from '../../cluster/objects.ts';
 import { hasContent, whyLeftAlone } from '../../cluster/packages.ts';
 import { byPackage } from '../../cluster/references.ts';
 import { liveRolloutOf } from '../../cluster/revisions.ts';
-import type { VettedCode } from '../../code/code-input.ts';
+import type { CodeDeps, VettedCode } from '../../code/code-input.ts';
+import { digestOf, hashesIn } from '../../code/content-hash.ts';
+import { Refusal } from '../../lib/refusal.ts';
+import { LostCode } from '../../storage/archives/archives.ts';
+import { readZip } from '../../storage/zip/zip-reader.ts';
 import {
   canBorrow,
   createWithinQuota,
@@ -63,13 +68,52 @@ export async function createPackage(
   }
 }
 
-/** Whether the package was made from the same text, or from a zip of the same files, to be built and called in the same way. */
-export function holdsCode(pkg: Package | undefined, code: VettedCode): boolean {
-  const given = [pkg?.spec.source, pkg?.spec.deployment].find(hasContent);
+const givenArchiveOf = (pkg: Package | undefined): Archive | undefined =>
+  [pkg?.spec.source, pkg?.spec.deployment].find(hasContent);
+
+/** Whether the package was made from the text, or from a zip of the files, that has this hash. */
+export function hasContentHash(pkg: Package | undefined, contentHash: string): boolean {
+  const given = givenArchiveOf(pkg);
   if (!pkg || !given) return false;
-  if (styleOf(pkg) !== code.style || packageMarks.read(pkg, 'buildSecret') !== code.buildSecret) return false;
-  if (code.sourceType === 'code') return given.checksum?.sum === code.contentHash;
-  return packageMarks.read(pkg, 'contentHash') === contentMark(code, given);
+  const mark = packageMarks.read(pkg, 'contentHash');
+  return given.checksum?.sum === contentHash || mark === contentMark({ contentHash }, given);
+}
+
+/** Whether the package was made from the same code, to be built and called in the same way. */
+export function holdsCode(pkg: Package | undefined, code: VettedCode): boolean {
+  if (!pkg || !hasContentHash(pkg, code.contentHash)) return false;
+  return styleOf(pkg) === code.style && packageMarks.read(pkg, 'buildSecret') === code.buildSecret;
+}
+
+/** A zip from Fission's CLI or from 0.1.0 has no hash on record. It gets one if it proves to have these files. */
+export async function markIfHolding(
+  { cluster, archives, spool, limits }: LeftoverDeps & CodeDeps,
+  tenant: NamespaceId,
+  cached: Package | undefined,
+  code: VettedCode,
+): Promise<void> {
+  const given = givenArchiveOf(cached);
+  if (!cached || !given?.checksum?.sum || code.sourceType !== 'archive') return;
+  if (packageMarks.has(cached, 'contentHash') || hasContent(cached.spec.source) !== code.needsBuild) return;
+  const stored = await spool
+    .withFolder(async (folder) => {
+      const path = join(folder, 'stored');
+      // The cache leaves code out.
+      await archives.saveTo(
+        tenant.uid,
+        givenArchiveOf(await cluster.get(kinds.package, cached.metadata)),
+        path,
+      );
+      return readZip(path, limits, (zip) => digestOf(zip.entries, (entry) => zip.content(entry)));
+    })
+    .catch((error: unknown) => {
+      // What is lost, or is no zip, is other code.
+      if (error instanceof Refusal || error instanceof LostCode) return '';
+      throw error;
+    });
+  if (hashesIn(stored)[0] !== code.contentHash) return;
+  const annotations = packageMarks.write({ contentHash: contentMark(code, given) });
+  await cluster.patch(kinds.package, cached.metadata, { metadata: { annotations } });
 }
 
 /** Gives back the room that an update took past the quota, once its rollout has ended. */

@@ -23,14 +23,18 @@ export function triggersOf(caches: Caches, { metadata }: Draft<FissionFunction>)
 
 /** Of those, the one that counts as its route: that which is named after it or was made for it, else any that calls only it. */
 export function ownTriggerAmong(triggers: readonly HttpTrigger[], name: string): HttpTrigger | undefined {
+  return madeTriggerAmong(triggers, name) ?? triggers.find((trigger) => byTarget(trigger).length === 1);
+}
+
+/** The one that is named after the function, or was made for it. */
+export function madeTriggerAmong(triggers: readonly HttpTrigger[], name: string): HttpTrigger | undefined {
   return (
     triggers.find((trigger) => trigger.metadata.name === triggerName(name)) ??
-    triggers.find((trigger) => wasMadeFor(trigger, name)) ??
-    triggers.find((trigger) => byTarget(trigger).length === 1)
+    triggers.find((trigger) => wasMadeFor(trigger, name))
   );
 }
 
-function byShape(trigger: HttpTrigger): string[] {
+export function byShape(trigger: Draft<HttpTrigger>): string[] {
   const route = compileRoute(trigger);
   return 'problem' in route ? [] : [route.pattern.shape];
 }
@@ -41,12 +45,17 @@ export function requireFreeRoute(caches: Caches, draft: Draft<HttpTrigger>): voi
   const wanted = compileRoute(draft);
   if ('problem' in wanted) throw refusal('INVALID', wanted.problem, 'route');
   for (const trigger of caches.httpTriggers.find(namespace, byShape, wanted.pattern.shape)) {
-    const other = trigger.metadata.name === name ? undefined : compileRoute(trigger);
-    const shared = other && !('problem' in other) ? sharedMethods(wanted, other) : [];
-    if (shared.length === 0) continue;
-    const message = `${shared.join(', ')} ${pathOfTrigger(trigger)} is already the route of ${trigger.metadata.name}.`;
-    throw refusal('CONFLICT', message, 'route');
+    const clash = trigger.metadata.name === name ? undefined : clashOf(draft, trigger);
+    if (clash) throw refusal('CONFLICT', clash, 'route');
   }
+}
+
+/** Says which of the holder's requests the draft would take, if it would take any. */
+export function clashOf(draft: Draft<HttpTrigger>, holder: Draft<HttpTrigger>): string | undefined {
+  const [wanted, held] = [compileRoute(draft), compileRoute(holder)];
+  const shared = 'problem' in wanted || 'problem' in held ? [] : sharedMethods(wanted, held);
+  if (shared.length === 0) return undefined;
+  return `${shared.join(', ')} ${pathOfTrigger(holder)} is already the route of ${holder.metadata.name}.`;
 }
 
 /** Refuses a change of CORS that is wrong together with what the trigger had before. */

@@ -14,7 +14,13 @@ import { createWithinQuota, type QuotaDeps, requireRoom } from '../../tenants/qu
 import type { Style } from '../../workloads/styles.ts';
 import { patchFunction, patchTrigger, routeIn } from '../changes/writes.ts';
 import { madeFor, triggerName, wasMadeFor } from '../function-objects.ts';
-import { ownTriggerAmong, requireFreeRoute, requireSoundCors, triggersOf } from './function-route.ts';
+import {
+  madeTriggerAmong,
+  ownTriggerAmong,
+  requireFreeRoute,
+  requireSoundCors,
+  triggersOf,
+} from './function-route.ts';
 import { triggerDraft, triggerPatch } from './trigger-objects.ts';
 
 type Fn = Draft<FissionFunction>;
@@ -24,11 +30,24 @@ export function routeChangeIn({
   methods,
   public: isOpen,
   cors,
+  replace,
 }: RouteChange): RouteChange | undefined {
-  const given = Object.entries({ route, methods, public: isOpen, cors }).filter(
-    ([, value]) => value !== undefined,
-  );
+  const given = Object.entries({
+    route,
+    methods,
+    public: isOpen,
+    cors,
+    replace: replace || undefined,
+  }).filter(([, value]) => value !== undefined);
   return given.length > 0 ? Object.fromEntries(given) : undefined;
+}
+
+/** One change that does what both do. */
+export function combinedRoute(
+  first: RouteChange | undefined,
+  second: RouteChange | undefined,
+): RouteChange | undefined {
+  return second?.replace ? second : combinedPatch(first, second);
 }
 
 /** HEAD comes with GET. Named, it would reach code that knows only GET, as FastAPI's routes do. */
@@ -42,7 +61,7 @@ export function usualRoute(name: string, style: Style = 'fission'): RouteChange 
 }
 
 /** The function's own trigger, if it has one, and what the change makes of that. */
-function outcomeOf(
+export function outcomeOf(
   caches: Caches,
   fn: Fn,
   change: RouteChange,
@@ -51,8 +70,11 @@ function outcomeOf(
   // A new function gets a route of its own, whatever led to its name before it.
   const mayOwn = (trigger: HttpTrigger): boolean =>
     !functionMarks.has(fn, 'creating') || wasMadeFor(trigger, name);
-  const before = ownTriggerAmong(triggersOf(caches, fn).filter(mayOwn), name);
-  if (before) return { before, after: applyMergePatch(before, triggerPatch(before, change)) as HttpTrigger };
+  // Nor may a replacement take over a route that merely leads to the function.
+  const ownAmong = change.replace ? madeTriggerAmong : ownTriggerAmong;
+  const before = ownAmong(triggersOf(caches, fn).filter(mayOwn), name);
+  if (before)
+    return { before, after: applyMergePatch(before, triggerPatch(before, change, name)) as HttpTrigger };
   // The usual name may have stayed with a route that now leads elsewhere.
   let free = triggerName(name);
   for (let count = 2; caches.httpTriggers.get(namespace, free); count++)
@@ -67,7 +89,9 @@ export function checkRouteChange(caches: Caches, fn: Fn, change: RouteChange): v
   requireFreeRoute(caches, after);
   requireSoundCors(after, change);
   const open =
-    change.public === false ? triggersOf(caches, fn).filter((each) => each !== before && isPublic(each)) : [];
+    change.public === false && !change.replace
+      ? triggersOf(caches, fn).filter((each) => each !== before && isPublic(each))
+      : [];
   if (open.length === 0) return;
   const names = open.slice(0, 5).map(({ metadata }) => quote(metadata.name));
   const message = `It would stay public through the HTTP trigger ${names.join(' and ')}. Make that private, or delete it.`;
@@ -85,7 +109,7 @@ export function pendingRoutePatch(
   const { before, after } = outcomeOf(caches, fn, change);
   if (!pending && before && isDeepStrictEqual(routeIn(before), routeIn(after))) return {};
   return {
-    metadata: { annotations: functionMarks.write({ pendingRoute: combinedPatch(pending ?? {}, change) }) },
+    metadata: { annotations: functionMarks.write({ pendingRoute: combinedRoute(pending, change) }) },
   };
 }
 
@@ -93,7 +117,7 @@ export async function writePendingRoute(deps: QuotaDeps, fn: FissionFunction | u
   if (!fn || !functionMarks.has(fn, 'pendingRoute')) return;
   const change = functionMarks.read(fn, 'pendingRoute') ?? {};
   const { before, after } = outcomeOf(deps.caches, fn, change);
-  if (before) await patchTrigger(deps, before, triggerPatch(before, change));
+  if (before) await patchTrigger(deps, before, triggerPatch(before, change, fn.metadata.name));
   else await createWithinQuota(deps, kinds.httpTrigger, after);
   const done = functionMarks.write({ pendingRoute: null, creating: null });
   await patchFunction(deps, fn, { metadata: { annotations: done } });

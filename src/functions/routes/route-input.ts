@@ -17,6 +17,8 @@ export interface RouteChanges {
   /** Its own fields, too, stay unless they are given. An empty list of origins removes it. */
   readonly cors?: CorsConfig;
   readonly functions?: ReadonlyArray<{ readonly name: string; readonly weight?: number | null }>;
+  /** What is left out then returns to what a new trigger has. */
+  readonly replace?: boolean;
 }
 
 /** A path as a caller gave it, placed below the tenant's prefix unless it already is. */

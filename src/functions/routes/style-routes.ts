@@ -22,6 +22,16 @@ export function firstRoute({ metadata }: Fn, given: RouteChange, style: Style = 
   return { ...wholeUsualRoute(metadata, style), ...routeChangeIn({ ...given, route }) };
 }
 
+/** The change that gives the function the route of a new one. `style` is that of the update's code, if it brings any. */
+export function replacedRoute(
+  caches: Caches,
+  fn: Fn,
+  given: RouteChange,
+  style = styleIn(caches, fn, liveRolloutOf(fn)),
+): RouteChange {
+  return { public: false, ...firstRoute(fn, given, style), replace: true };
+}
+
 /** What the `route` of an update means. `style` is that of its code, if it brings any. */
 export function routeMeant(
   caches: Caches,
@@ -37,6 +47,7 @@ export function routeMeant(
 
 /** The change of route with which a rollout takes over: its own, and any that its style brings along. */
 export function routeOfRollout(caches: Caches, fn: Fn, rollout: Rollout): RouteChange | undefined {
+  if (rollout.route?.replace) return rollout.route;
   const { metadata } = fn;
   const was = wholeUsualRoute(metadata, styleIn(caches, fn));
   const will = wholeUsualRoute(metadata, styleIn(caches, fn, rollout));

@@ -21,10 +21,34 @@ export function triggerDraft(
       methods: ['GET'],
     },
   };
-  return applyMergePatch(defaults, triggerPatch(defaults, changes)) as Draft<HttpTrigger>;
+  return applyMergePatch(defaults, changingPatch(defaults, changes)) as Draft<HttpTrigger>;
 }
 
-export function triggerPatch(trigger: Draft<HttpTrigger>, changes: RouteChanges): MergePatch<HttpTrigger> {
+/** `name` is what a replaced trigger takes its usual path and function from. */
+export function triggerPatch(
+  trigger: Draft<HttpTrigger>,
+  changes: RouteChanges,
+  name = trigger.metadata.name,
+): MergePatch<HttpTrigger> {
+  if (!changes.replace) return changingPatch(trigger, changes);
+  const fresh = triggerDraft(trigger.metadata, name, changes);
+  return replacingPatch(settableIn(trigger), settableIn(fresh)) as MergePatch<HttpTrigger>;
+}
+
+/** Fields that the API cannot set outlast a replacement. */
+function settableIn(trigger: Draft<HttpTrigger>): object {
+  const { visibility, cors } = httpTriggerMarks.fields;
+  const { metadata, spec } = trigger;
+  return {
+    metadata: { annotations: pick(metadata.annotations ?? {}, visibility.key, cors.key) },
+    spec: {
+      ...pick(spec, 'relativeurl', 'prefix', 'keepPrefix', 'host', 'method', 'methods', 'corsConfig'),
+      functionref: pick(spec.functionref, 'type', 'name', 'functionweights'),
+    },
+  };
+}
+
+function changingPatch(trigger: Draft<HttpTrigger>, changes: RouteChanges): MergePatch<HttpTrigger> {
   const { metadata, spec } = trigger;
   const { methods, functions } = changes;
   // A form sends back what it has read, which may be a path that the API could not have made.

@@ -48,7 +48,7 @@ export async function exportCode(
 
   const exportedCode: ExportedCode = { revisions: [] };
   const rollout = liveRolloutOf(fn);
-  for (const { package: name, image: _, ...revision } of revisionsOf(caches, fn)) {
+  for (const { package: name, image: _, chosen: _chosen, ...revision } of revisionsOf(caches, fn)) {
     const isNext = revision.number === rollout?.revision && name !== activePackageName(fn);
     if (isNext && rollout.canary) continue;
     const pkg = await cluster.get(kinds.package, { namespace: tenant.name, name });

@@ -64,6 +64,7 @@ const returns = { field: 'environment', type: EnvironmentType, description: 'The
 
 const changeFields = (t: InputBuilder) => ({
   ...selectorFields(t),
+  language: t.field({ type: LanguageEnum, description: 'A built-in language, in place of `image`.' }),
   image: t.string({ description: "An image that speaks Fission's runtime protocol." }),
   poolSize: t.int({
     description: 'Warm instances to keep. With 0, only NEWDEPLOY functions can use it on Kubernetes.',
@@ -79,10 +80,7 @@ const changeFields = (t: InputBuilder) => ({
 ownedMutation('createEnvironment', catalog, {
   description:
     'Creates an environment, for functions that need another image, pool or size than their language gives.',
-  input: (t) => ({
-    ...changeFields(t),
-    language: t.field({ type: LanguageEnum, description: 'A built-in language, in place of `image`.' }),
-  }),
+  input: changeFields,
   returns,
   change: ({ environments }, tenant, input) => environments.create(tenant, input),
 });

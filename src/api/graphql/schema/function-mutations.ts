@@ -112,6 +112,15 @@ ownedMutation('updateFunction', functionCatalog, {
     ...selectorFields(t),
     ...expectedIdField(t),
     ...changeFields(t),
+    replace: t.boolean({
+      description:
+        'True returns all that is omitted to what a new function has, on its own route too. Only its code and its environment stay. With new code, a style or entrypoint that is omitted is told from that code again.',
+    }),
+    environment: t.string({ description: 'Moves it at once to another environment of the same language.' }),
+    language: t.field({
+      type: LanguageEnum,
+      description: 'Moves it at once to the automatic environment of the language that it has.',
+    }),
     ttl: t.string({ description: 'Delete it this long from now, such as `12h`. Empty to keep it for good.' }),
     expectedRevision: t.int({
       description: 'Gives CONFLICT, and changes nothing, unless its `revision` is this.',

@@ -141,6 +141,9 @@ ownedMutation('updateHttpTrigger', catalog, {
     ...changeFields(t),
     ...expectedIdField(t),
     functions: t.field({ type: [TargetInput], description: 'What it calls from now on.' }),
+    replace: t.boolean({
+      description: 'True returns all that is omitted to what a new trigger has. It needs `functions`.',
+    }),
   }),
   returns,
   change: ({ httpTriggers }, tenant, input) => httpTriggers.update(tenant, input.name, withCors(input)),
