@@ -1,12 +1,13 @@
 import { environmentMarks } from '../cluster/annotations.ts';
 import type { Environment, FissionFunction } from '../cluster/fission.ts';
 import { kinds } from '../cluster/kinds.ts';
+import { type Marked, markAnnotations } from '../cluster/manifest-marks.ts';
 import { labels, madeByUs } from '../cluster/markers.ts';
 import { deriveName, nameProblem } from '../cluster/names.ts';
 import type { Draft } from '../cluster/objects.ts';
 import { parseQuantity } from '../cluster/quantity.ts';
 import { byEnvironment } from '../cluster/references.ts';
-import { applyMergePatch, type MergePatch } from '../lib/merge-patch.ts';
+import { applyMergePatch, combinedPatch, type MergePatch } from '../lib/merge-patch.ts';
 import { Problems, quote, refusal } from '../lib/refusal.ts';
 import { createWithinQuota, type QuotaDeps } from '../tenants/quota-gate.ts';
 import {
@@ -23,7 +24,7 @@ import { imageProblem } from './container-image.ts';
 import { memoryProblem } from './memory.ts';
 
 /** A field that is left out stays as it is. */
-export interface EnvironmentChanges {
+export interface EnvironmentChanges extends Marked {
   /** Its built-in host, in place of `image`. */
   readonly language?: Language;
   readonly image?: string;
@@ -43,6 +44,9 @@ export interface EnvironmentDeps extends TenantChangeDeps, QuotaDeps {
 }
 
 export const automaticName = (language: Language): string => deriveName(language, 'env');
+
+export const isAutomatic = ({ metadata }: Draft<Environment>): boolean =>
+  metadata.labels?.[labels.automatic] === 'true';
 
 /** The environment that comes with a language's first function, and goes with its last. */
 export function automaticEnvironment(
@@ -67,9 +71,9 @@ export function requireSameLanguage(
   throw refusal('CONFLICT', message, given.language ? 'language' : 'environment');
 }
 
-function environmentDraft(namespace: string, input: NewEnvironment): Draft<Environment> {
+export function environmentDraft(namespace: string, input: NewEnvironment): Draft<Environment> {
   const base: Draft<Environment> = {
-    metadata: { namespace, name: input.name, labels: madeByUs },
+    metadata: { namespace, name: input.name, labels: madeByUs, annotations: markAnnotations(input) },
     spec: { version: 3, runtime: { image: '' } },
   };
   return applyMergePatch(base, environmentPatch(input)) as Draft<Environment>;
@@ -108,18 +112,17 @@ export class EnvironmentService {
   }
 
   /** What a create would store. It refuses what is wrong whatever else the tenant has. */
-  async draft(namespace: string, input: NewEnvironment): Promise<Draft<Environment>> {
+  draft(namespace: string, input: NewEnvironment): Draft<Environment> {
     const problems = problemsOf(input);
     problems.add('name', nameProblem(input.name));
     if (input.language === undefined && input.image === undefined) problems.add('language', oneRuntime);
     problems.throwIfAny();
-    const draft = environmentDraft(namespace, { ...input, poolSize: input.poolSize ?? this.#deps.poolSize });
-    await this.#requireSupport(draft, input.language ? 'language' : 'image');
-    return draft;
+    return environmentDraft(namespace, { ...input, poolSize: input.poolSize ?? this.#deps.poolSize });
   }
 
   async create(tenant: ChangeTarget, input: NewEnvironment): Promise<Environment> {
-    const draft = await this.draft(tenant.name, input);
+    const draft = this.draft(tenant.name, input);
+    await this.requireSupport(draft, input);
     return changeTenant(this.#deps, tenant, 'refused', () => {
       requireFreeName(this.#deps.caches.environments, tenant, input.name);
       return createWithinQuota(this.#deps, kinds.environment, draft);
@@ -133,11 +136,14 @@ export class EnvironmentService {
       const environment = existing(caches.environments, tenant, name);
       const patch = environmentPatch(changes);
       checkEnvironmentChange(environment, changes, caches.functions.find(tenant.name, byEnvironment, name));
-      if (changes.image ?? changes.language) {
-        const after = applyMergePatch(environment, patch) as Environment;
-        await this.#requireSupport(after, changes.language ? 'language' : 'image');
-      }
-      return cluster.patch(kinds.environment, environment.metadata, patch);
+      await this.requireSupport(applyMergePatch(environment, patch) as Environment, changes);
+      // An automatic one that is claimed in either way no longer goes with its last function.
+      const isClaimed = (changes.language ?? changes.manifest) !== undefined;
+      const metadata = {
+        annotations: markAnnotations(changes, environment),
+        ...(isClaimed && { labels: { [labels.automatic]: null } }),
+      };
+      return cluster.patch(kinds.environment, environment.metadata, combinedPatch(patch, { metadata }));
     });
   }
 
@@ -153,9 +159,14 @@ export class EnvironmentService {
     });
   }
 
-  async #requireSupport(environment: Draft<Environment>, field: string): Promise<void> {
+  /** Refuses changes that would give the environment a runtime which this server cannot run. */
+  async requireSupport(
+    environment: Draft<Environment>,
+    { language, image }: EnvironmentChanges,
+  ): Promise<void> {
+    if (!language && !image) return;
     const reason = await this.#deps.languages.unsupported(languageOf(environment) ?? 'container');
-    if (reason) throw refusal('UNSUPPORTED', reason, field);
+    if (reason) throw refusal('UNSUPPORTED', reason, language ? 'language' : 'image');
   }
 }
 

@@ -1,3 +1,4 @@
+import type { Marked } from '../cluster/manifest-marks.ts';
 import { nameProblem } from '../cluster/names.ts';
 import {
   type CodeInput,
@@ -24,6 +25,7 @@ export interface FunctionChanges
     ImageChanges,
     CodeInput,
     ConfigurationChanges,
+    Marked,
     Pick<RouteChanges, 'route' | 'methods' | 'public' | 'cors'> {
   readonly entrypoint?: string;
   readonly timeoutSeconds?: number;

@@ -3,6 +3,7 @@
 import { randomInt } from 'node:crypto';
 import { functionMarks, packageMarks } from '../cluster/annotations.ts';
 import type { Archive, Environment, FissionFunction, Package } from '../cluster/fission.ts';
+import { markAnnotations } from '../cluster/manifest-marks.ts';
 import { labels, madeByUs, makerOf } from '../cluster/markers.ts';
 import { deriveName } from '../cluster/names.ts';
 import type { ClusterObject, Draft, NamespacedMeta } from '../cluster/objects.ts';
@@ -84,7 +85,7 @@ export function functionDraft(
   { timeoutSeconds: longest = Infinity }: Caps = {},
 ): Draft<FissionFunction> {
   const defaults: Draft<FissionFunction> = {
-    metadata: { namespace, name: input.name, labels: madeByUs },
+    metadata: { namespace, name: input.name, labels: madeByUs, annotations: markAnnotations(input) },
     spec: {
       environment: environment ? { namespace, name: environment.metadata.name } : { namespace: '', name: '' },
       package: {},

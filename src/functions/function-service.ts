@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { functionMarks, type Revision } from '../cluster/annotations.ts';
 import type { Environment, FissionFunction } from '../cluster/fission.ts';
 import { kinds } from '../cluster/kinds.ts';
+import { markAnnotations } from '../cluster/manifest-marks.ts';
 import type { Draft } from '../cluster/objects.ts';
 import { rolloutOf } from '../cluster/revisions.ts';
 import { type CodeDeps, type VettedCode, withVettedCode } from '../code/code-input.ts';
@@ -32,9 +33,9 @@ import {
   type NewFunction,
 } from './function-input.ts';
 import * as objects from './function-objects.ts';
-import { requireDestinations } from './job-settings.ts';
+import { functionsIn, requireDestinations } from './job-settings.ts';
 import { excessProblem, type MemoryBounds, memoryProblem } from './memory.ts';
-import { replacedTuning, spelledOut } from './replacement.ts';
+import { replacingTuning, spelledOut } from './replacement.ts';
 import { chosenAfter, withUpdatedCode } from './revisions/code-update.ts';
 import { type DeployDeps, deployingPatch, heldRemovals } from './revisions/deploying.ts';
 import { createPackage } from './revisions/package-writer.ts';
@@ -43,7 +44,7 @@ import { type RevisionDeps, requireRevision } from './revisions/revision-service
 import { RolloutFailure } from './revisions/rollout-step.ts';
 import { foundingPatch, startingPatch } from './revisions/rollouts.ts';
 import { checkRouteChange, outcomeOf, routeChangeIn } from './routes/route-change.ts';
-import { firstRoute, replacedRoute, routeMeant } from './routes/style-routes.ts';
+import { firstRoute, routeMeant } from './routes/style-routes.ts';
 
 export interface FunctionServiceDeps extends RevisionDeps, DeployDeps, CodeDeps {
   readonly languages: Languages;
@@ -72,10 +73,10 @@ export class FunctionService {
     const { caches, limits, clock, reconciler } = this.#deps;
     const { name } = input;
     checkNewFunction(tenant.name, input, limits);
-    requireDestinations(caches, tenant.name, name, input.jobSettings);
+    requireDestinations(functionsIn(caches, tenant.name), name, input.jobSettings);
     checkWithinCaps(input, this.#capsOf(tenant));
     this.#requireRoomFor(tenant, input.memory, isImage(input));
-    await this.#requireSupport(input);
+    await this.requireSupport(input);
     let uid: string | undefined;
 
     const write = async (code: VettedCode | undefined): Promise<void> => {
@@ -125,7 +126,7 @@ export class FunctionService {
     const { caches, limits, clock, reconciler } = this.#deps;
     checkNewFunction(tenant.name, input, limits, { codeFollows: true });
     checkPast(past, isImage(input), clock.now());
-    await this.#requireSupport(input);
+    await this.requireSupport(input);
     const write = async (): Promise<void> => {
       const { fn, environment } = await this.#draft(tenant, input);
       await this.#provide(tenant, environment);
@@ -155,7 +156,7 @@ export class FunctionService {
     const before = existing(caches.functions, tenant, name);
     const ofImage = settingsOf(before).executor === 'container';
     checkChanges(tenant.name, given, ofImage, limits);
-    requireDestinations(caches, tenant.name, name, given.jobSettings);
+    requireDestinations(functionsIn(caches, tenant.name), name, given.jobSettings);
     checkWithinCaps(given, this.#capsOf(tenant));
     this.#requireRoomFor(tenant, given.memory, ofImage);
     const remarks: string[] = [];
@@ -173,16 +174,15 @@ export class FunctionService {
       if (fn.metadata.uid !== before.metadata.uid)
         throw refusal('CONFLICT', 'The function was deleted and created again meanwhile.', 'name');
       requireRevision(caches, fn, changes.expectedRevision);
-      const meant = changes.replace
-        ? { ...changes, ...replacedRoute(caches, fn, changes, code?.style) }
-        : { ...changes, route: routeMeant(caches, fn, changes.route, code?.style) };
+      const meant = { ...changes, ...routeMeant(caches, fn, changes, code?.style) };
       const route = routeChangeIn(meant);
       if (route) checkRouteChange(caches, fn, route);
       if (code?.buildSecret) await readBuildSecret(cluster, tenant.name, code.buildSecret);
       const whole = await configurationPatch(cluster, fn, changes);
       const settings = changes.replace
-        ? replacedTuning(fn, changes, environment ?? current, clock.now(), this.#capsOf(tenant))
+        ? replacingTuning(fn, this.#freshLike(tenant, fn, changes, environment))
         : objects.functionPatch(fn, changes, clock.now());
+      const marking = { metadata: { annotations: markAnnotations(changes, fn) } };
       await this.#provide(tenant, environment);
       const deploying = await deployingPatch(this.#deps, { tenant, fn, changes: meant, code, author });
       const kept = heldRemovals(fn, patched(fn, deploying));
@@ -199,7 +199,7 @@ export class FunctionService {
         remarks.push('Its memory limit stays as it was.');
       const own = route?.public === false ? outcomeOf(caches, fn, route).before : undefined;
       if (own && isPublic(own)) remarks.push('Its route has been made private.');
-      await patchFunction(this.#deps, stored, combinedPatch(tuning, deploying));
+      await patchFunction(this.#deps, stored, [tuning, marking, deploying].reduce(combinedPatch));
     };
     const changes = spelledOut(before, given);
     try {
@@ -223,6 +223,20 @@ export class FunctionService {
       throw new RolloutFailure([{ code: error.code, message }]);
     }
     return existing(caches.functions, tenant, name);
+  }
+
+  /** Refuses what a create would refuse whatever its code, its tenant's terms and that tenant's other objects. */
+  checkSettings(namespace: string, input: NewFunction): void {
+    checkNewFunction(namespace, input, this.#deps.limits, { codeFollows: true });
+    requireDestinations(() => true, input.name, input.jobSettings);
+  }
+
+  /** Refuses a language, or a container image, that this server cannot run. */
+  async requireSupport(input: NewFunction): Promise<void> {
+    const { language } = input;
+    const runtime = isImage(input) ? 'container' : language;
+    const unsupported = runtime && (await this.#deps.languages.unsupported(runtime));
+    if (unsupported) throw refusal('UNSUPPORTED', unsupported, language ? 'language' : 'image');
   }
 
   /** Why a new function could not have its memory limit under this quota of `limits.memory`, if it could not. */
@@ -273,13 +287,6 @@ export class FunctionService {
     if (problem) throw refusal('QUOTA_EXCEEDED', problem, 'memory');
   }
 
-  async #requireSupport(input: NewFunction): Promise<void> {
-    const { language } = input;
-    const runtime = isImage(input) ? 'container' : language;
-    const unsupported = runtime && (await this.#deps.languages.unsupported(runtime));
-    if (unsupported) throw refusal('UNSUPPORTED', unsupported, language ? 'language' : 'image');
-  }
-
   /** Clears the way for a new function, and drafts it without its code. */
   async #draft(
     tenant: ChangeTarget,
@@ -291,6 +298,22 @@ export class FunctionService {
     const environment = this.#environmentFor(tenant, input);
     const bare = objects.functionDraft(tenant.name, input, environment, clock.now(), this.#capsOf(tenant));
     return { fn: patched(bare, await configurationPatch(cluster, bare, input)), environment };
+  }
+
+  /** A new function with these settings, in the place of this one. */
+  #freshLike(
+    tenant: ChangeTarget,
+    fn: Fn,
+    changes: FunctionUpdate,
+    movedTo: Draft<Environment> | undefined,
+  ): Fn {
+    const { caches, clock } = this.#deps;
+    const environment =
+      settingsOf(fn).executor === 'container'
+        ? undefined
+        : (movedTo ?? existing(caches.environments, tenant, fn.spec.environment.name, 'environment'));
+    const input = { ...changes, name: fn.metadata.name };
+    return objects.functionDraft(tenant.name, input, environment, clock.now(), this.#capsOf(tenant));
   }
 
   async #provide(tenant: ChangeTarget, environment: Draft<Environment> | undefined): Promise<void> {

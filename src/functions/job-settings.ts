@@ -10,17 +10,24 @@ import { Problems, quote } from '../lib/refusal.ts';
 /** A field that is left out stays as it is, and `null` returns it to its default. */
 export type JobSettingsChanges = MergePatch<JobSettings>;
 
-const destinations = ['onSuccess', 'onDead'] as const;
+export const destinations = ['onSuccess', 'onDead'] as const;
 
 export function collectJobProblems(problems: Problems, changes: JobSettingsChanges = {}): void {
   for (const field of ['maxAttempts', 'maxAgeSeconds', 'concurrency'] as const)
     problems.requireWithin(field, changes[field] ?? undefined, 1, jobBounds[field]);
 }
 
+/** Tells whether the namespace has a function that is not being deleted. */
+export function functionsIn({ functions }: Caches, namespace: string): (name: string) => boolean {
+  return (name) => {
+    const fn = functions.get(namespace, name);
+    return fn !== undefined && !functionMarks.has(fn, 'deleting');
+  };
+}
+
 /** Only those that are given are looked at, so one that was deleted since holds up no other change. */
 export function requireDestinations(
-  { functions }: Caches,
-  namespace: string,
+  exists: (name: string) => boolean,
   ownName: string,
   changes: JobSettingsChanges = {},
 ): void {
@@ -28,10 +35,9 @@ export function requireDestinations(
   for (const field of destinations) {
     const name = changes[field];
     if (typeof name !== 'string') continue;
-    const fn = functions.get(namespace, name);
     if (name === ownName)
       problems.add(field, `${field} must name another function, not ${quote(name)} itself.`);
-    else if (!fn || functionMarks.has(fn, 'deleting'))
+    else if (!exists(name))
       problems.add(field, `${field} names ${quote(name)}, and there is no such function.`, 'NOT_FOUND');
   }
   problems.throwIfAny();

@@ -1,18 +1,14 @@
 // An update with `replace`: what it leaves out returns to what a new function has. Those defaults come from the
 // draft of a new function. Fields that only kubectl can set stay.
 import { functionMarks } from '../cluster/annotations.ts';
-import type { Environment, FissionFunction } from '../cluster/fission.ts';
-import { kinds } from '../cluster/kinds.ts';
+import type { FissionFunction } from '../cluster/fission.ts';
 import type { Draft } from '../cluster/objects.ts';
 import { type MergePatch, replacingPatch } from '../lib/merge-patch.ts';
 import { pick } from '../lib/pick.ts';
-import { noSuchObject } from '../tenants/tenant-changes.ts';
-import type { Caps } from '../workloads/caps.ts';
 import { settingsOf } from '../workloads/function-settings.ts';
 import { variablesOf } from '../workloads/variables.ts';
 import { imageIn, podSpecAfter } from './container-image.ts';
 import type { FunctionUpdate } from './function-input.ts';
-import { functionDraft } from './function-objects.ts';
 
 type Fn = Draft<FissionFunction>;
 
@@ -30,18 +26,8 @@ export function spelledOut(fn: Fn, changes: FunctionUpdate): FunctionUpdate {
   };
 }
 
-/** Gives it the scaling, timeouts, job settings and expiry of a new function with these settings. */
-export function replacedTuning(
-  fn: Fn,
-  changes: FunctionUpdate,
-  environment: Draft<Environment> | undefined,
-  now: number,
-  caps: Caps,
-): MergePatch<FissionFunction> {
-  const { namespace, name } = fn.metadata;
-  if (!environment && settingsOf(fn).executor !== 'container')
-    throw noSuchObject(kinds.environment, fn.spec.environment.name, 'environment');
-  const fresh = functionDraft(namespace, { ...changes, name }, environment, now, caps);
+/** Gives it the scaling, timeouts, job settings and expiry of the draft of a new function. */
+export function replacingTuning(fn: Fn, fresh: Fn): MergePatch<FissionFunction> {
   return replacingPatch(tuningIn(fn), tuningIn(fresh)) as MergePatch<FissionFunction>;
 }
 

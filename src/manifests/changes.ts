@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { parseQuantity } from '../cluster/quantity.ts';
 import { isRecord } from '../lib/json.ts';
 import type { FieldChange } from './steps.ts';
 
@@ -27,3 +28,13 @@ export function shown(value: unknown): string | undefined {
   // The round trip through UTF-8 mends a character that was cut in half.
   return text.length > longestShown ? `${Buffer.from(text.slice(0, longestShown))}…` : text;
 }
+
+/** The stored spelling of an amount if it means the wanted one, so that nothing is replaced for a spelling. */
+export function spelledAs(stored: string | undefined, wanted: string | undefined): string | undefined {
+  const amount = parseQuantity(wanted ?? '');
+  return amount !== undefined && amount === parseQuantity(stored ?? '') ? stored : wanted || undefined;
+}
+
+/** A list whose order and repeats mean nothing. */
+export const asSet = (items: readonly string[] = []): string | undefined =>
+  [...new Set(items)].sort().join(', ') || undefined;

@@ -22,9 +22,11 @@ export const contentKinds = {
 export interface Ref {
   readonly kind: ContentKind;
   readonly name: string;
+  /** Stands for the thing's last step, which nothing waits for. */
+  readonly isSequel?: boolean | undefined;
 }
 
-export const keyOf = ({ kind, name }: Ref): string => `${kind} ${name}`;
+export const keyOf = ({ kind, name, isSequel }: Ref): string => `${isSequel ? 'last ' : ''}${kind} ${name}`;
 export const inWords = ({ kind, name }: Ref): string => `${contentKinds[kind].noun} ${quote(name)}`;
 
 /** How many more of each thing that a quota counts there are after a step. A deletion has negative numbers. */
@@ -56,6 +58,7 @@ export interface Move {
 export class Item extends Place implements Ref {
   readonly kind: ContentKind;
   readonly name: string;
+  readonly isSequel: boolean | undefined;
   readonly moves: Move[] = [];
   /** The things whose steps come before its own. */
   readonly awaited: Ref[] = [];
@@ -78,6 +81,7 @@ export class Item extends Place implements Ref {
     super([...tenant.path, contentKinds[ref.kind].section, key], tenant.found);
     this.kind = ref.kind;
     this.name = ref.name;
+    this.isSequel = ref.isSequel;
     this.isListed = tenant.lists({ kind: ref.kind, name: key });
     this.#tenant = tenant;
     this.#found = found;
@@ -114,6 +118,15 @@ export class Item extends Place implements Ref {
   add(step: OwnStep, room: Room = {}): void {
     const [{ kind, name }, input] = [this, { ...this.#selector, ...step.input }];
     this.moves.push({ item: this, room, step: { ...step, kind, name, tenant: this.#tenant.name, input } });
+  }
+
+  /** For what it can only have once others have changed, which may in turn wait for its earlier steps. */
+  sequel(): Item {
+    const ref = { kind: this.kind, name: this.name, isSequel: true };
+    const sequel = new Item(this.#tenant, ref, this.#found, this.#selector);
+    this.#tenant.items.set(keyOf(sequel), sequel);
+    sequel.after(this);
+    return sequel;
   }
 
   /** Its steps wait for those of the others, such as one that frees a route. */

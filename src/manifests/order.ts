@@ -34,6 +34,10 @@ export function itemsToChange(tenant: TenantComparison): Item[] {
       item.remark(`The ${inWords(item)} is kept, since the ${inWords(user)} uses it.`);
     }
   }
+  for (const item of items.filter((each) => each.isListed)) {
+    const kept = item.awaited.find((ref) => tenant.items.get(keyOf(ref))?.usedBy && !going.has(keyOf(ref)));
+    if (kept) item.problem('CONFLICT', `It needs the route of the ${inWords(kept)}, which is still in use.`);
+  }
   return items
     .filter((item) => !isRemoval(item) || going.has(keyOf(item)))
     .sort((a, b) => rankOf(a) - rankOf(b));

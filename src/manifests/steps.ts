@@ -4,7 +4,7 @@ import type { UserErrorCode } from '../lib/refusal.ts';
 export type StepKind =
   'PLAN' | 'TENANT' | 'ENVIRONMENT' | 'SECRET' | 'CONFIG_MAP' | 'FUNCTION' | 'ROUTE' | 'SCHEDULE' | 'DOMAIN';
 
-/** WAIT is for a function whose code is already on its way. Its mutation changes nothing, and answers with the rollout to wait for. */
+/** WAIT is for a change that is already under way, such as a build. Its mutation need not be sent. */
 export type StepAction = 'CREATE' | 'UPDATE' | 'REVIVE' | 'DELETE' | 'DETACH' | 'WAIT';
 
 export interface FieldChange {

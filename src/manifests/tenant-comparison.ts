@@ -1,3 +1,4 @@
+import type { Cache } from '../cluster/cache.ts';
 import { markOn } from '../cluster/manifest-marks.ts';
 import type { ClusterObject, ConfigMap } from '../cluster/objects.ts';
 import { isSettled, type NamespaceRecord } from '../tenants/record.ts';
@@ -68,6 +69,11 @@ export class TenantComparison extends Place implements Outset {
     this.items.set(keyOf(ref), item);
     await this.request.pacer.pause();
     return item;
+  }
+
+  /** Its stored objects of one kind, by name. */
+  stored<T extends ClusterObject>(cache: Cache<T>): ReadonlyMap<string, T> {
+    return new Map(this.live && cache.in(this.name).map((object) => [object.metadata.name, object]));
   }
 
   lists({ kind, name }: Ref): boolean {

@@ -6,6 +6,7 @@ import { timeTriggerMarks } from '../cluster/annotations.ts';
 import type { Caches } from '../cluster/caches.ts';
 import type { TimeTrigger } from '../cluster/fission.ts';
 import { kinds } from '../cluster/kinds.ts';
+import type { Draft } from '../cluster/objects.ts';
 import { unsupportedProblem } from '../cluster/unsupported-fields.ts';
 import { jobBounds } from '../jobs/policy.ts';
 import { quote } from '../lib/refusal.ts';
@@ -20,7 +21,7 @@ export interface RunOptions {
 }
 
 /** With the defaults filled in. Anyone with kubectl can write any number. */
-export function runOptionsOf(trigger: TimeTrigger): RunOptions {
+export function runOptionsOf(trigger: Draft<TimeTrigger>): RunOptions {
   const within = (name: keyof RunOptions, least: number, most: number): number =>
     Math.max(least, Math.min(Math.floor(timeTriggerMarks.read(trigger, name) ?? least), most));
   return {
@@ -33,7 +34,7 @@ export function lastSlotOf(trigger: TimeTrigger): number | undefined {
   return timeTriggerMarks.read(trigger, 'lastSlot');
 }
 
-export function methodOf({ spec }: TimeTrigger): string {
+export function methodOf({ spec }: Draft<TimeTrigger>): string {
   return spec.method?.toUpperCase() || 'POST';
 }
 

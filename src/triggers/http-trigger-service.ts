@@ -1,5 +1,6 @@
 import type { FissionFunction, HttpTrigger } from '../cluster/fission.ts';
 import { kinds } from '../cluster/kinds.ts';
+import { type Marked, markAnnotations } from '../cluster/manifest-marks.ts';
 import { madeByUs } from '../cluster/markers.ts';
 import { nameProblem } from '../cluster/names.ts';
 import { byTarget } from '../cluster/references.ts';
@@ -9,7 +10,7 @@ import { requireFreeRoute, requireSoundCors } from '../functions/routes/function
 import { writePendingRoute } from '../functions/routes/route-change.ts';
 import { collectRouteProblems, type RouteChanges } from '../functions/routes/route-input.ts';
 import { triggerDraft, triggerPatch } from '../functions/routes/trigger-objects.ts';
-import { applyMergePatch } from '../lib/merge-patch.ts';
+import { applyMergePatch, combinedPatch } from '../lib/merge-patch.ts';
 import { Problems } from '../lib/refusal.ts';
 import { createWithinQuota, type QuotaDeps } from '../tenants/quota-gate.ts';
 import {
@@ -32,7 +33,7 @@ export class HttpTriggerService {
   create(
     tenant: ChangeTarget,
     name: string,
-    changes: RouteChanges,
+    changes: RouteChanges & Marked,
     maker?: FissionFunction,
   ): Promise<HttpTrigger> {
     return changeTenant(this.#deps, tenant, 'refused', () => {
@@ -40,7 +41,7 @@ export class HttpTriggerService {
       const metadata = maker
         ? madeFor(tenant.name, maker.metadata.name, name)
         : { namespace: tenant.name, name, labels: madeByUs };
-      const draft = triggerDraft(metadata, name, changes);
+      const draft = triggerDraft({ ...metadata, annotations: markAnnotations(changes) }, name, changes);
       requireFreeName(this.#deps.caches.httpTriggers, tenant, name);
       requireFreeRoute(this.#deps.caches, draft);
       requireSoundCors(draft, changes);
@@ -48,11 +49,12 @@ export class HttpTriggerService {
     });
   }
 
-  update(tenant: ChangeTarget, name: string, changes: RouteChanges): Promise<HttpTrigger> {
+  update(tenant: ChangeTarget, name: string, changes: RouteChanges & Marked): Promise<HttpTrigger> {
     return changeTenant(this.#deps, tenant, 'refused', async () => {
       this.#check(tenant, changes, undefined);
       const trigger = await this.#settled(tenant, name);
-      const patch = triggerPatch(trigger, changes);
+      const marking = { metadata: { annotations: markAnnotations(changes, trigger) } };
+      const patch = combinedPatch(triggerPatch(trigger, changes), marking);
       const after = applyMergePatch(trigger, patch) as HttpTrigger;
       requireFreeRoute(this.#deps.caches, after);
       requireSoundCors(after, changes);
@@ -78,12 +80,17 @@ export class HttpTriggerService {
   }
 
   #check(tenant: ChangeTarget, changes: RouteChanges, badName: string | undefined): void {
-    const problems = new Problems();
-    problems.add('name', badName);
-    collectRouteProblems(problems, tenant.name, changes);
-    if (changes.replace && !changes.functions) problems.add('functions', 'Give at least one function.');
-    problems.throwIfAny();
+    checkRoute(tenant.name, changes, badName);
     for (const { name } of changes.functions ?? [])
       existing(this.#deps.caches.functions, tenant, name, 'functions');
   }
+}
+
+/** Refuses what is wrong whatever else the tenant has. */
+export function checkRoute(namespace: string, changes: RouteChanges, badName: string | undefined): void {
+  const problems = new Problems();
+  problems.add('name', badName);
+  collectRouteProblems(problems, namespace, changes);
+  if (changes.replace && !changes.functions) problems.add('functions', 'Give at least one function.');
+  problems.throwIfAny();
 }

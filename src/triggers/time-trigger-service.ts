@@ -2,8 +2,10 @@ import { requestPathProblem } from '../calls/invocation.ts';
 import { timeTriggerMarks } from '../cluster/annotations.ts';
 import type { TimeTrigger } from '../cluster/fission.ts';
 import { kinds } from '../cluster/kinds.ts';
+import { type Marked, markAnnotations } from '../cluster/manifest-marks.ts';
 import { madeByUs } from '../cluster/markers.ts';
 import { nameProblem } from '../cluster/names.ts';
+import type { Draft } from '../cluster/objects.ts';
 import { jobBounds } from '../jobs/policy.ts';
 import { Problems } from '../lib/refusal.ts';
 import { createWithinQuota, type QuotaDeps } from '../tenants/quota-gate.ts';
@@ -17,7 +19,7 @@ import {
 import { mostCatchUp, type RunOptions, readSchedule } from '../timer/time-trigger.ts';
 
 /** A field that is left out stays as it is. */
-export interface TimeTriggerChanges extends Partial<RunOptions> {
+export interface TimeTriggerChanges extends Partial<RunOptions>, Marked {
   readonly functionName?: string;
   readonly cron?: string;
   readonly method?: string;
@@ -38,20 +40,24 @@ export class TimeTriggerService {
     this.#deps = deps;
   }
 
-  create(tenant: ChangeTarget, input: NewTimeTrigger): Promise<TimeTrigger> {
+  /** What a create would store. It refuses what is wrong whatever else the tenant has. */
+  draft(namespace: string, input: NewTimeTrigger): Draft<TimeTrigger> {
     const { name, functionName, cron, method = 'POST', subpath = '', maxAttempts, catchUp } = input;
+    this.#check(input, nameProblem(name));
+    const annotations = { ...timeTriggerMarks.write({ maxAttempts, catchUp }), ...markAnnotations(input) };
+    return {
+      metadata: { namespace, name, labels: madeByUs, annotations },
+      spec: { cron: cron.trim(), functionref: { type: 'name', name: functionName }, method, subpath },
+    };
+  }
+
+  create(tenant: ChangeTarget, input: NewTimeTrigger): Promise<TimeTrigger> {
+    const { caches } = this.#deps;
     return changeTenant(this.#deps, tenant, 'refused', () => {
-      this.#check(tenant, input, nameProblem(name));
-      requireFreeName(this.#deps.caches.timeTriggers, tenant, name);
-      return createWithinQuota(this.#deps, kinds.timeTrigger, {
-        metadata: {
-          namespace: tenant.name,
-          name,
-          labels: madeByUs,
-          annotations: timeTriggerMarks.write({ maxAttempts, catchUp }),
-        },
-        spec: { cron: cron.trim(), functionref: { type: 'name', name: functionName }, method, subpath },
-      });
+      const draft = this.draft(tenant.name, input);
+      existing(caches.functions, tenant, input.functionName, 'functionName');
+      requireFreeName(caches.timeTriggers, tenant, input.name);
+      return createWithinQuota(this.#deps, kinds.timeTrigger, draft);
     });
   }
 
@@ -60,10 +66,14 @@ export class TimeTriggerService {
     const { functionName, cron, method, subpath, maxAttempts, catchUp } = changes;
     return changeTenant(this.#deps, tenant, 'refused', () => {
       const { metadata } = existing(caches.timeTriggers, tenant, name);
-      this.#check(tenant, changes, undefined);
+      this.#check(changes, undefined);
+      if (functionName !== undefined) existing(caches.functions, tenant, functionName, 'functionName');
       const functionref = functionName === undefined ? undefined : { type: 'name', name: functionName };
       const spec = { cron: cron?.trim(), functionref, method, subpath };
-      const annotations = timeTriggerMarks.write({ maxAttempts, catchUp });
+      const annotations = {
+        ...timeTriggerMarks.write({ maxAttempts, catchUp }),
+        ...markAnnotations(changes, { metadata }),
+      };
       return cluster.patch(kinds.timeTrigger, metadata, { metadata: { annotations }, spec });
     });
   }
@@ -78,9 +88,9 @@ export class TimeTriggerService {
     });
   }
 
-  #check(tenant: ChangeTarget, changes: TimeTriggerChanges, badName: string | undefined): void {
-    const { functionName, cron, subpath } = changes;
-    const { caches, clock } = this.#deps;
+  #check(changes: TimeTriggerChanges, badName: string | undefined): void {
+    const { cron, subpath } = changes;
+    const { clock } = this.#deps;
     const problems = new Problems();
     problems.add('name', badName);
     const schedule = cron === undefined ? undefined : readSchedule(cron, clock.now());
@@ -89,6 +99,5 @@ export class TimeTriggerService {
     problems.requireWithin('maxAttempts', changes.maxAttempts, 1, jobBounds.maxAttempts);
     problems.requireWithin('catchUp', changes.catchUp, 0, mostCatchUp);
     problems.throwIfAny();
-    if (functionName !== undefined) existing(caches.functions, tenant, functionName, 'functionName');
   }
 }

@@ -45,23 +45,22 @@ export async function readBuildSecret(
     ([key, value]) => [key, Buffer.from(value, 'base64').toString()] as const,
   );
   const variables = entries.filter(([key]) => variableName.test(key));
-  for (const [key, value] of variables) {
-    const problem =
-      (ownVariables.test(key) && 'is a variable that the build sets itself') ||
-      (value.includes('\0') && 'has a NUL in its value, which no variable can hold');
-    if (problem)
-      throw refusal(
-        'INVALID',
-        `The key ${quote(key)} of the build secret ${quote(name)} ${problem}.`,
-        'buildSecret',
-      );
-  }
+  for (const [key, value] of variables) requireFitForBuild(name, key, value);
   const files = entries.flatMap(([key, text]) => {
     const path = homeFiles.get(key);
     return path ? [{ key, path, text }] : [];
   });
   const unused = Object.keys(data).filter((key) => !variableName.test(key) && !homeFiles.has(key));
   return { name, version, variables, files, unused };
+}
+
+export function requireFitForBuild(secret: string, key: string, value = ''): void {
+  const problem =
+    (ownVariables.test(key) && 'is a variable that the build sets itself') ||
+    (value.includes('\0') && 'has a NUL in its value, which no variable can hold');
+  if (!problem) return;
+  const message = `The key ${quote(key)} of the build secret ${quote(secret)} ${problem}.`;
+  throw refusal('INVALID', message, 'buildSecret');
 }
 
 export const unusedKeyNote = (key: string): string =>

@@ -59,7 +59,7 @@ export function settingsOf(fn: Draft<FissionFunction>, pkg?: Package, caps?: Cap
 }
 
 /** How many warm instances an environment asks for. Fission honours `poolsize` only from version 3. */
-export function poolSizeOf({ spec }: Environment): number {
+export function poolSizeOf({ spec }: Draft<Environment>): number {
   return spec.version < 3 ? 3 : Math.max(0, spec.poolsize ?? 0);
 }
 

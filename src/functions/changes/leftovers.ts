@@ -3,12 +3,13 @@
 import type { Caches } from '../../cluster/caches.ts';
 import type { Archive, Environment, HttpTrigger, Package } from '../../cluster/fission.ts';
 import { kinds } from '../../cluster/kinds.ts';
-import { labels, makerOf } from '../../cluster/markers.ts';
+import { makerOf } from '../../cluster/markers.ts';
 import { deriveName } from '../../cluster/names.ts';
 import type { NamespaceId } from '../../cluster/objects.ts';
 import { whyLeftAlone } from '../../cluster/packages.ts';
 import { byEnvironment, byMaker, byPackage, byTarget } from '../../cluster/references.ts';
 import type { Archives } from '../../storage/archives/archives.ts';
+import { isAutomatic } from '../environment-service.ts';
 import { wasMadeFor } from '../function-objects.ts';
 import { takeOutOfRoute } from '../routes/function-route.ts';
 import type { Store } from './writes.ts';
@@ -42,10 +43,10 @@ function unusedEnvironments({ environments, functions, packages }: Caches, names
   return environments
     .in(namespace)
     .filter(
-      ({ metadata: { name, labels: given } }) =>
-        given?.[labels.automatic] === 'true' &&
-        !functions.has(namespace, byEnvironment, name) &&
-        !packages.has(namespace, oursByEnvironment, name),
+      (environment) =>
+        isAutomatic(environment) &&
+        !functions.has(namespace, byEnvironment, environment.metadata.name) &&
+        !packages.has(namespace, oursByEnvironment, environment.metadata.name),
     );
 }
 

@@ -47,19 +47,7 @@ export async function configurationPatch(
   kept?: Removals,
 ): Promise<MergePatch<FissionFunction>> {
   const { namespace } = fn.metadata;
-  const problems = new Problems();
-  const variables =
-    changes.variables &&
-    variablesAfter(
-      problems,
-      fn,
-      changes.variables.filter(({ name }) => !kept?.variables.includes(name)),
-    );
-  for (const field of Object.values(inputFields)) {
-    if ((changes[field]?.length ?? 0) > maxReferences) problems.add(field, `Give at most ${maxReferences}.`);
-  }
-  problems.throwIfAny();
-
+  const variables = checkedVariables(fn, changes, kept);
   const spec: MergePatch<FissionFunction['spec']> = {};
   for (const field of configurationFields) {
     const names = changes[inputFields[field]];
@@ -78,6 +66,27 @@ export async function configurationPatch(
   const changed = Object.keys(spec).length > 0 ? (applyMergePatch(fn, { spec }) as Fn) : undefined;
   const configuration = changed && ((await versionStamp(cluster, changed)) ?? null);
   return { metadata: { annotations: functionMarks.write({ variables, configuration }) }, spec };
+}
+
+/** Refuses bad variables and too many references. The result is null if no variable is left. */
+export function checkedVariables(
+  fn: Fn,
+  changes: ConfigurationChanges,
+  kept?: Removals,
+): StringMap | null | undefined {
+  const problems = new Problems();
+  const variables =
+    changes.variables &&
+    variablesAfter(
+      problems,
+      fn,
+      changes.variables.filter(({ name }) => !kept?.variables.includes(name)),
+    );
+  for (const field of Object.values(inputFields)) {
+    if ((changes[field]?.length ?? 0) > maxReferences) problems.add(field, `Give at most ${maxReferences}.`);
+  }
+  problems.throwIfAny();
+  return variables;
 }
 
 /** What these changes take from the function, with what `earlier` ones were to take and these do not give again. */

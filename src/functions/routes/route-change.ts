@@ -7,7 +7,7 @@ import type { FissionFunction, HttpTrigger } from '../../cluster/fission.ts';
 import { kinds } from '../../cluster/kinds.ts';
 import { deriveName } from '../../cluster/names.ts';
 import type { Draft } from '../../cluster/objects.ts';
-import { applyMergePatch, combinedPatch, type MergePatch } from '../../lib/merge-patch.ts';
+import { combinedPatch, type MergePatch } from '../../lib/merge-patch.ts';
 import { quote, refusal } from '../../lib/refusal.ts';
 import { isPublic } from '../../router/route.ts';
 import { createWithinQuota, type QuotaDeps, requireRoom } from '../../tenants/quota-gate.ts';
@@ -21,7 +21,7 @@ import {
   requireSoundCors,
   triggersOf,
 } from './function-route.ts';
-import { triggerDraft, triggerPatch } from './trigger-objects.ts';
+import { triggerAfter, triggerDraft, triggerPatch } from './trigger-objects.ts';
 
 type Fn = Draft<FissionFunction>;
 
@@ -73,8 +73,7 @@ export function outcomeOf(
   // Nor may a replacement take over a route that merely leads to the function.
   const ownAmong = change.replace ? madeTriggerAmong : ownTriggerAmong;
   const before = ownAmong(triggersOf(caches, fn).filter(mayOwn), name);
-  if (before)
-    return { before, after: applyMergePatch(before, triggerPatch(before, change, name)) as HttpTrigger };
+  if (before) return { before, after: triggerAfter(before, change, name) };
   // The usual name may have stayed with a route that now leads elsewhere.
   let free = triggerName(name);
   for (let count = 2; caches.httpTriggers.get(namespace, free); count++)

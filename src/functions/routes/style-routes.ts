@@ -22,27 +22,24 @@ export function firstRoute({ metadata }: Fn, given: RouteChange, style: Style = 
   return { ...wholeUsualRoute(metadata, style), ...routeChangeIn({ ...given, route }) };
 }
 
-/** The change that gives the function the route of a new one. `style` is that of the update's code, if it brings any. */
-export function replacedRoute(
+/** The change that gives any function the route of a new one. */
+export function replacingRoute(fn: Fn, given: RouteChange, style: Style): RouteChange {
+  return { public: false, ...firstRoute(fn, given, style), replace: true };
+}
+
+/** What an update asks of the function's route. `style` is that of its code, if it brings any. */
+export function routeMeant(
   caches: Caches,
   fn: Fn,
   given: RouteChange,
   style = styleIn(caches, fn, liveRolloutOf(fn)),
 ): RouteChange {
-  return { public: false, ...firstRoute(fn, given, style), replace: true };
-}
-
-/** What the `route` of an update means. `style` is that of its code, if it brings any. */
-export function routeMeant(
-  caches: Caches,
-  fn: Fn,
-  route: string | undefined,
-  style = styleIn(caches, fn, liveRolloutOf(fn)),
-): string | undefined {
-  if (style === 'fission') return route;
+  if (given.replace) return replacingRoute(fn, given, style);
+  const { route } = given;
+  if (style === 'fission') return { route };
   const own = ownTriggerAmong(triggersOf(caches, fn), fn.metadata.name);
   const isSentBack = own && route === writtenRoute(own) && styleIn(caches, fn) !== 'fission';
-  return isSentBack ? route : asPrefix(fn.metadata.namespace, route);
+  return { route: isSentBack ? route : asPrefix(fn.metadata.namespace, route) };
 }
 
 /** The change of route with which a rollout takes over: its own, and any that its style brings along. */

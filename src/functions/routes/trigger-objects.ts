@@ -14,7 +14,10 @@ export function triggerDraft(
   changes: RouteChanges,
 ): Draft<HttpTrigger> {
   const defaults: Draft<HttpTrigger> = {
-    metadata: { ...metadata, annotations: httpTriggerMarks.write({ visibility: 'private' }) },
+    metadata: {
+      ...metadata,
+      annotations: { ...metadata.annotations, ...httpTriggerMarks.write({ visibility: 'private' }) },
+    },
     spec: {
       functionref: { type: 'name', name },
       relativeurl: `${routePrefix(metadata.namespace)}/${name}`,
@@ -31,8 +34,16 @@ export function triggerPatch(
   name = trigger.metadata.name,
 ): MergePatch<HttpTrigger> {
   if (!changes.replace) return changingPatch(trigger, changes);
-  const fresh = triggerDraft(trigger.metadata, name, changes);
+  const fresh = triggerDraft(pick(trigger.metadata, 'namespace', 'name'), name, changes);
   return replacingPatch(settableIn(trigger), settableIn(fresh)) as MergePatch<HttpTrigger>;
+}
+
+export function triggerAfter<T extends Draft<HttpTrigger>>(
+  trigger: T,
+  changes: RouteChanges,
+  name?: string,
+): T {
+  return applyMergePatch(trigger, triggerPatch(trigger, changes, name)) as T;
 }
 
 /** Fields that the API cannot set outlast a replacement. */

@@ -137,6 +137,8 @@ export type CreateEnvironmentInput = {
   image?: InputMaybe<Scalars['String']['input']>;
   /** A built-in language, in place of `image`. */
   language?: InputMaybe<Language>;
+  /** Stored with the change. Without it, the object keeps the mark that it has. */
+  manifest?: InputMaybe<ManifestMarkInput>;
   /** Each instance's memory limit, such as `256Mi`. Empty for the tenant's default. */
   memory?: InputMaybe<Scalars['String']['input']>;
   /** Its name within the namespace. */
@@ -177,6 +179,8 @@ export type CreateFunctionInput = {
   jobSettings?: InputMaybe<JobSettingsInput>;
   /** Its language, unless `environment` is given. */
   language?: InputMaybe<Language>;
+  /** Stored with the change. Without it, the object keeps the mark that it has. */
+  manifest?: InputMaybe<ManifestMarkInput>;
   /** The most instances at once. At first 500 for POOLMGR, else 1. */
   maxInstances?: InputMaybe<Scalars['Int']['input']>;
   /** Each instance's memory limit, such as `512Mi` or `2Gi`. Empty for the default, which it has at first. */
@@ -227,6 +231,8 @@ export type CreateHttpTriggerInput = {
   host?: InputMaybe<Scalars['String']['input']>;
   /** Show the function the whole path, and not only what follows the prefix. */
   keepPrefix?: InputMaybe<Scalars['Boolean']['input']>;
+  /** Stored with the change. Without it, the object keeps the mark that it has. */
+  manifest?: InputMaybe<ManifestMarkInput>;
   /** The methods to allow. At first GET. */
   methods?: InputMaybe<Array<HttpMethod>>;
   /** Its name within the namespace. */
@@ -263,6 +269,8 @@ export type CreateTimeTriggerInput = {
   cron: Scalars['String']['input'];
   /** The function to call. */
   functionName: Scalars['String']['input'];
+  /** Stored with the change. Without it, the object keeps the mark that it has. */
+  manifest?: InputMaybe<ManifestMarkInput>;
   /** How many attempts each run has. With one, a run that a crash cuts short is not repeated either. At first 1, and at most 100. */
   maxAttempts?: InputMaybe<Scalars['Int']['input']>;
   /** The method of its calls. At first POST. */
@@ -1179,6 +1187,10 @@ export type UpdateEnvironmentInput = {
   expectedId?: InputMaybe<Scalars['ID']['input']>;
   /** An image that speaks Fission's runtime protocol. */
   image?: InputMaybe<Scalars['String']['input']>;
+  /** A built-in language, in place of `image`. */
+  language?: InputMaybe<Language>;
+  /** Stored with the change. Without it, the object keeps the mark that it has. */
+  manifest?: InputMaybe<ManifestMarkInput>;
   /** Each instance's memory limit, such as `256Mi`. Empty for the tenant's default. */
   memory?: InputMaybe<Scalars['String']['input']>;
   /** Its name within the namespace. */
@@ -1209,6 +1221,8 @@ export type UpdateFunctionInput = {
   cors?: InputMaybe<CorsInput>;
   /** What to call in the code. Empty for the language's default. */
   entrypoint?: InputMaybe<Scalars['String']['input']>;
+  /** Moves it at once to another environment of the same language. */
+  environment?: InputMaybe<Scalars['String']['input']>;
   /** At first POOLMGR, or CONTAINER if there is an `image`. */
   executor?: InputMaybe<ExecutorType>;
   /** Gives CONFLICT, and changes nothing, unless its `id` is this. One that is deleted and created again has another. */
@@ -1221,6 +1235,10 @@ export type UpdateFunctionInput = {
   image?: InputMaybe<Scalars['String']['input']>;
   /** How its jobs are run. */
   jobSettings?: InputMaybe<JobSettingsInput>;
+  /** Moves it at once to the automatic environment of the language that it has. */
+  language?: InputMaybe<Language>;
+  /** Stored with the change. Without it, the object keeps the mark that it has. */
+  manifest?: InputMaybe<ManifestMarkInput>;
   /** The most instances at once. At first 500 for POOLMGR, else 1. */
   maxInstances?: InputMaybe<Scalars['Int']['input']>;
   /** Each instance's memory limit, such as `512Mi` or `2Gi`. Empty for the default, which it has at first. */
@@ -1239,6 +1257,8 @@ export type UpdateFunctionInput = {
   port?: InputMaybe<Scalars['Int']['input']>;
   /** Whether its route answers on the router port, with no credential. At first false. */
   public?: InputMaybe<Scalars['Boolean']['input']>;
+  /** True returns all that is omitted to what a new function has, on its own route too. Only its code and its environment stay. With new code, a style or entrypoint that is omitted is told from that code again. */
+  replace?: InputMaybe<Scalars['Boolean']['input']>;
   /** Calls that one instance takes at once. At first 100 for Node.js and Go, 10 for Python and Ruby, 8 for PHP, and 1 in the style `LAMBDA`. */
   requestsPerInstance?: InputMaybe<Scalars['Int']['input']>;
   /** Its path below the tenant's prefix, with any `{variable}`, or with a final `/*` for all below it too. For any style but FISSION, a path with no variables has that `/*` anyway. At first `/<name>`. */
@@ -1273,6 +1293,8 @@ export type UpdateHttpTriggerInput = {
   host?: InputMaybe<Scalars['String']['input']>;
   /** Show the function the whole path, and not only what follows the prefix. */
   keepPrefix?: InputMaybe<Scalars['Boolean']['input']>;
+  /** Stored with the change. Without it, the object keeps the mark that it has. */
+  manifest?: InputMaybe<ManifestMarkInput>;
   /** The methods to allow. At first GET. */
   methods?: InputMaybe<Array<HttpMethod>>;
   /** Its name within the namespace. */
@@ -1283,6 +1305,8 @@ export type UpdateHttpTriggerInput = {
   prefix?: InputMaybe<Scalars['String']['input']>;
   /** Answer on the router port, with no credential. At first false. */
   public?: InputMaybe<Scalars['Boolean']['input']>;
+  /** True returns all that is omitted to what a new trigger has. It needs `functions`. */
+  replace?: InputMaybe<Scalars['Boolean']['input']>;
   /** A path below the tenant's prefix, with any `{variable}`. A final `/*` makes it a `prefix`. At first `/<name>`. */
   route?: InputMaybe<Scalars['String']['input']>;
 };
@@ -1331,6 +1355,8 @@ export type UpdateTimeTriggerInput = {
   expectedId?: InputMaybe<Scalars['ID']['input']>;
   /** The function to call. */
   functionName?: InputMaybe<Scalars['String']['input']>;
+  /** Stored with the change. Without it, the object keeps the mark that it has. */
+  manifest?: InputMaybe<ManifestMarkInput>;
   /** How many attempts each run has. With one, a run that a crash cuts short is not repeated either. At first 1, and at most 100. */
   maxAttempts?: InputMaybe<Scalars['Int']['input']>;
   /** The method of its calls. At first POST. */

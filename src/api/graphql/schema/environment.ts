@@ -3,6 +3,7 @@ import type { EnvironmentView } from '../../../functions/views/environment-view.
 import { builder } from './builder.ts';
 import { FunctionType } from './function.ts';
 import { LanguageEnum } from './language.ts';
+import { manifestField } from './manifest-mark.ts';
 import {
   type CatalogOf,
   deleteMutation,
@@ -75,6 +76,7 @@ const changeFields = (t: InputBuilder) => ({
   memory: t.string({
     description: "Each instance's memory limit, such as `256Mi`. Empty for the tenant's default.",
   }),
+  ...manifestField(t),
 });
 
 ownedMutation('createEnvironment', catalog, {

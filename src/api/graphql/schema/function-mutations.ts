@@ -10,6 +10,7 @@ import { JobSettingsInput } from './function-job-settings.ts';
 import { bodyHelp, HeaderType, headerList, requestFields } from './http-message.ts';
 import { HttpMethodEnum } from './http-method.ts';
 import { LanguageEnum, StyleEnum } from './language.ts';
+import { manifestField } from './manifest-mark.ts';
 import { deleteMutation, expectedIdField, ownedMutation, selectorFields, tenantOf } from './owned.ts';
 import { given, type InputBuilder, mutation } from './payload.ts';
 
@@ -78,6 +79,7 @@ const changeFields = (t: InputBuilder) => ({
   maxInstances: t.int({ description: 'The most instances at once. At first 500 for POOLMGR, else 1.' }),
   idleSeconds: t.int({ description: 'How long an instance is kept without a call. At first 120.' }),
   jobSettings: t.field({ type: JobSettingsInput, description: 'How its jobs are run.' }),
+  ...manifestField(t),
 });
 
 ownedMutation('createFunction', functionCatalog, {

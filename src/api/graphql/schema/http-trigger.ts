@@ -6,6 +6,7 @@ import { builder } from './builder.ts';
 import { CorsInput, CorsType, withCors } from './cors.ts';
 import { FunctionType } from './function.ts';
 import { HttpMethodEnum } from './http-method.ts';
+import { manifestField } from './manifest-mark.ts';
 import {
   type CatalogOf,
   deleteMutation,
@@ -121,6 +122,7 @@ const changeFields = (t: InputBuilder) => ({
   methods: t.field({ type: [HttpMethodEnum], description: 'The methods to allow. At first GET.' }),
   public: t.boolean({ description: 'Answer on the router port, with no credential. At first false.' }),
   cors: t.field({ type: CorsInput, description: 'Which pages on other origins may call it.' }),
+  ...manifestField(t),
 });
 
 ownedMutation('createHttpTrigger', catalog, {

@@ -9,6 +9,7 @@ import { builder, described, readsOneRow, searchesTheHistory } from './builder.t
 import { FunctionType } from './function.ts';
 import { HttpMethodEnum } from './http-method.ts';
 import { JobType } from './job.ts';
+import { manifestField } from './manifest-mark.ts';
 import {
   type CatalogOf,
   deleteMutation,
@@ -176,6 +177,7 @@ const callFields = (t: InputBuilder) => ({
     description: `${optionHelp.maxAttempts} At first 1, and at most ${jobBounds.maxAttempts}.`,
   }),
   catchUp: t.int({ description: `${optionHelp.catchUp} At first 0, and at most ${mostCatchUp}.` }),
+  ...manifestField(t),
 });
 
 ownedMutation('createTimeTrigger', catalog, {
