@@ -54,12 +54,14 @@ export function wheel(name: string, code: string): Buffer {
 }
 
 /** A Node.js source whose build runs this script. Its one dependency lies inside it. */
-export function builtBy(script: string, handler: string) {
+export function builtFiles(script: string, handler: string) {
   const manifest = { dependencies: { local: 'file:local' }, scripts: { postinstall: 'node build.js' } };
-  return zipped({
+  return {
     'package.json': JSON.stringify(manifest),
     'local/package.json': JSON.stringify({ name: 'local', version: '1.0.0' }),
     'build.js': script,
     'index.js': handler,
-  });
+  };
 }
+
+export const builtBy = (script: string, handler: string) => zipped(builtFiles(script, handler));
