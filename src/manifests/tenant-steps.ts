@@ -1,7 +1,9 @@
 // All the steps for one tenant: its own, and then those of its contents.
+
 import { isOurs } from '../cluster/markers.ts';
 import { parseQuantity } from '../cluster/quantity.ts';
 import { countedResources } from '../cluster/quota-words.ts';
+import { neededPackagesIn } from '../functions/revisions/package-writer.ts';
 import { quote } from '../lib/refusal.ts';
 import { objectCount } from '../tenants/quota.ts';
 import { keyOf, type Move } from './item.ts';
@@ -56,7 +58,9 @@ function levelsOf({ deps: { caches }, name, live, terms, uncachedCounts }: Tenan
   const levels = Object.entries(countedResources).flatMap(([counted, resource]) => {
     const limits = quotas.flatMap((quota) => quota?.[resource] ?? []);
     const [limit] = limits.sort((a, b) => (parseQuantity(a) ?? 0) - (parseQuantity(b) ?? 0));
-    const used = (live && (objectCount(caches, name, resource) ?? uncachedCounts.get(counted))) ?? 0;
+    const cached =
+      counted === 'packages' ? neededPackagesIn(caches, name) : objectCount(caches, name, resource);
+    const used = (live && (cached ?? uncachedCounts.get(counted))) ?? 0;
     return limit === undefined ? [] : [[counted as Counted, { used, limit }] as const];
   });
   return new Map(levels);

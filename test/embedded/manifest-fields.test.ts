@@ -28,18 +28,18 @@ const jobSettings = {
   onSuccess: 'a',
   onDead: 'b',
 };
-const inner = (field: string, values: object, base = {}) =>
-  Object.entries(values).map(([key, value]) => ({ [field]: { ...base, [key]: value } }));
-const corsRows = [...inner('cors', cors, { allowOrigins: ['https://c.example'] }), { cors }];
+const someCors = { allowOrigins: ['https://c.example'] };
 const corsFields = `cors { ${Object.keys(cors).join(' ')} }`;
 const routeFields = `route prefix keepPrefix host methods public ${corsFields} functions { name weight }`;
 
-/** `rows` are laid over `base`, one at a time. */
+/** `rows` are laid over `base`, one at a time. `full` is then cut down to `part`, which has some of its inner fields. */
 const sections = {
   environments: {
     kind: kinds.environment,
     read: 'environment(namespace: "acme", name: "it") { language image poolSize cpu memory }',
     base: { language: 'NODEJS' },
+    full: { cpu: '1', memory: '1Gi' },
+    part: { cpu: '1' },
     rows: [
       { language: 'PYTHON' },
       { language: undefined, image: 'ghcr.io/fission/node-env:1' },
@@ -55,6 +55,8 @@ const sections = {
       streamSeconds memory executor requestsPerInstance minInstances maxInstances idleSeconds onceOnly
       targetCpuPercent jobSettings { ${Object.keys(jobSettings).join(' ')} } httpTriggers { ${routeFields} } }`,
     base: {},
+    full: { cors, jobSettings, variables: { A: '1', B: '2' }, executor: 'NEWDEPLOY', maxInstances: 3 },
+    part: { cors: someCors, jobSettings: { onDead: 'a' }, variables: { B: '2' }, executor: 'NEWDEPLOY' },
     rows: [
       { environment: 'large' },
       { style: 'LAMBDA' },
@@ -65,7 +67,7 @@ const sections = {
       { route: '/below/*' },
       { methods: ['POST', 'GET'] },
       { public: true },
-      ...corsRows,
+      { cors },
       { variables: { A: '1', B: '' } },
       { secrets: ['keys'] },
       { configMaps: ['texts'] },
@@ -79,13 +81,15 @@ const sections = {
       { maxInstances: 3 },
       { idleSeconds: 0 },
       { onceOnly: true },
-      ...inner('jobSettings', jobSettings),
+      { jobSettings },
     ],
   },
   routes: {
     kind: kinds.httpTrigger,
     read: `httpTrigger(namespace: "acme", name: "it") { ${routeFields} }`,
     base: { functions: [{ name: 'a' }] },
+    full: { cors, prefix: '/below', keepPrefix: true },
+    part: { cors: someCors, prefix: '/below' },
     rows: [
       { route: '/at/{id}' },
       { prefix: '/below/', keepPrefix: true },
@@ -98,13 +102,15 @@ const sections = {
           { name: 'b', weight: 0 },
         ],
       },
-      ...corsRows,
+      { cors },
     ],
   },
   schedules: {
     kind: kinds.timeTrigger,
     read: 'timeTrigger(namespace: "acme", name: "it") { functionName cron method subpath maxAttempts catchUp }',
     base: { functionName: 'a', cron: '@yearly' },
+    full: { maxAttempts: 2, catchUp: 2 },
+    part: { catchUp: 2 },
     rows: [
       { functionName: 'b' },
       { cron: '0 0 2 1 *' },
@@ -126,8 +132,8 @@ beforeAll(async () => {
 });
 
 test.each(Object.entries(sections))(
-  'each field of %s is set as by a create, and leaves no trace when it is taken out',
-  async (section, { kind, read, base, rows }) => {
+  'each field of %s can be set, and leaves no trace when it is taken out',
+  async (section, { kind, read, base, rows, full, part }) => {
     const apply = (it?: object) => manifest().apply({ [section]: it && { it } }, { prune: true });
     const state = async () => {
       const { spec } = await server.cluster.get(kind, { namespace, name: 'it' });
@@ -140,14 +146,16 @@ test.each(Object.entries(sections))(
     for (const row of rows) {
       const label = JSON.stringify(row);
       expect(await apply({ ...base, ...row }), label).toHaveLength(1);
-      const updated = await state();
-      expect(updated.view, label).not.toEqual(fresh.view);
-      await apply();
-      await apply({ ...base, ...row });
-      expect(await state(), label).toEqual(updated);
+      expect((await state()).view, label).not.toEqual(fresh.view);
       expect(await apply(base), label).toHaveLength(1);
       expect(await state(), label).toEqual(fresh);
     }
+    await apply({ ...base, ...full });
+    await apply({ ...base, ...part });
+    const cutDown = await state();
+    await apply();
+    await apply({ ...base, ...part });
+    expect(await state()).toEqual(cutDown);
     await apply();
   },
 );

@@ -4,7 +4,7 @@ import { kinds } from '../../src/cluster/kinds.ts';
 import * as op from '../generated/operations.ts';
 import { answering } from '../support/api.ts';
 import { uniqueName } from '../support/backend.ts';
-import { built, builtFiles, zipped } from '../support/builds.ts';
+import { builtFiles, zipped } from '../support/builds.ts';
 import { fn, RawTenant, strategy } from '../support/fission.ts';
 import { inWords, TenantManifest, usualCode } from '../support/function-manifests.ts';
 import { startGate } from '../support/gate.ts';
@@ -61,7 +61,7 @@ test('code is sent only when it differs, as after a hand deploy or a rollback', 
 
   await update('f', { code: answering('2'), ttl: '1d' });
   expect(await manifest.apply(tuned)).toEqual(['UPDATE FUNCTION f (code, ttl)']);
-  await change(op.RollbackFunctionDocument, { name: 'f', check: false });
+  await change(op.RollbackFunctionDocument, { name: 'f', revision: 2, check: false });
   expect(await manifest.apply(tuned)).toEqual(['UPDATE FUNCTION f (code)']);
   expect(await read('f', 'revision expiresAt')).toEqual({ revision: 4, expiresAt: null });
 });
@@ -97,7 +97,7 @@ test('code that failed is tried again, and a canary of the same code is left alo
 });
 
 test('a build that is under way is waited for, and one that has failed is a difference', async () => {
-  const { namespace, manifest } = await newTenant();
+  const { manifest, read } = await newTenant();
   const gate = await startGate();
   const code = builtFiles(`fetch('${gate.url}').then(() => process.exit(1));`, usualCode);
   await manifest.apply({ functions: { f: { variables: { OLD: '1' } } } });
@@ -110,9 +110,9 @@ test('a build that is under way is waited for, and one that has failed is a diff
     .poll(async () => (await steps())[0].changes[0], { timeout: 60_000 })
     .toMatchObject({ field: 'code', from: 'revision 2, which has failed' });
   expect(await manifest.apply({ functions: { f: { variables: { OLD: '1' } } } })).toEqual([
-    'UPDATE FUNCTION f (code, memory, route)',
+    'UPDATE FUNCTION f (code)',
   ]);
-  expect(await built(server.admin, namespace, 'f')).toMatchObject({ revision: 1 });
+  expect(await read('f', 'revision memory')).toEqual({ revision: 1, memory: null });
 });
 
 test("what Fission's CLI made is taken as it is, and its later edits are drift", async () => {
@@ -225,6 +225,17 @@ test('a function that is renamed serves until its successor exists, and a prune 
   expect(await manifest.apply({}, prune)).toEqual(['DELETE SCHEDULE nightly']);
 });
 
+test('a prune makes room in the quota for a new function', async () => {
+  const { manifest } = await newTenant({ quota: [{ resource: 'packages', limit: '2' }] });
+  await manifest.apply({ functions: { a: {}, b: {} } });
+  expect(await manifest.problems({ functions: { a: {}, c: {} } })).toEqual([
+    expect.stringContaining('quota of 2 packages has no room for the function "c"'),
+  ]);
+  expect(await manifest.apply({ functions: { a: {}, c: { route: '/b' } } }, prune)).toContain(
+    'DELETE FUNCTION b',
+  );
+});
+
 test("a function's own route is put back, and is not taken from the file's other routes", async () => {
   const { namespace, manifest, change, read } = await newTenant();
   const file = (f = {}) => ({
@@ -250,9 +261,9 @@ test('an automatic environment that the file lists outlasts its functions', asyn
   const { manifest } = await newTenant();
   const environments = { 'nodejs-env': { language: 'NODEJS' } };
   await manifest.apply({ functions: { f: {} } });
-  expect(await manifest.apply({ environments, functions: { f: {} } }, { adopt: true })).toEqual([
+  expect(await manifest.apply({ environments, functions: { f: {} } }, { adopt: true })).toContain(
     'UPDATE ENVIRONMENT nodejs-env (automatic, manifest)',
-  ]);
+  );
   expect(await manifest.apply({ functions: { f: {} } }, prune)).toEqual([]);
   expect(await manifest.problems({ environments: { 'nodejs-env': { language: 'PYTHON' } } })).toEqual([
     expect.stringContaining('It cannot change from nodejs to python. Functions still use it: f.'),

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { packageMarks } from '../../cluster/annotations.ts';
+import type { Caches } from '../../cluster/caches.ts';
 import type { Archive, FissionFunction, Package } from '../../cluster/fission.ts';
 import { kinds } from '../../cluster/kinds.ts';
 import { makerOf } from '../../cluster/markers.ts';
@@ -52,10 +53,8 @@ export async function createPackage(
   const isFirst = !isUpdate && !caches.packages.get(tenant.name, first);
   const archive = await code.store(tenant.uid);
   try {
-    if (!isUpdate && isFull()) {
-      const needed = caches.packages.countIn(tenant.name) - sparePackages(deps, tenant.name).length;
-      requireRoom(caches, tenant.name, [kinds.package], needed);
-    }
+    if (!isUpdate && isFull())
+      requireRoom(caches, tenant.name, [kinds.package], neededPackagesIn(caches, tenant.name));
     const hasPaid = await dropSpareRevisions(deps, tenant, isFull, fn.metadata.name);
     const draft = packageDraft(fn, isFirst ? first : nextPackageName(fn.metadata.name), code, archive);
     const create = (): Promise<Package> => createWithinQuota(deps, kinds.package, draft);
@@ -131,7 +130,7 @@ async function dropSpareRevisions(
   areInTheWay: () => boolean,
   deploying?: string,
 ): Promise<boolean> {
-  const spare = areInTheWay() ? sparePackages(deps, tenant.name, deploying) : [];
+  const spare = areInTheWay() ? sparePackages(deps.caches, tenant.name, deploying) : [];
   for (const pkg of spare) {
     await deletePackage(deps, tenant, pkg);
     if (canBorrow(deps.caches, tenant.name, quotaResource) || !areInTheWay()) break;
@@ -139,8 +138,12 @@ async function dropSpareRevisions(
   return spare.length > 0;
 }
 
+/** How many count against a new function. Past revisions are given up to make room for one. */
+export const neededPackagesIn = (caches: Caches, namespace: string): number =>
+  caches.packages.countIn(namespace) - sparePackages(caches, namespace).length;
+
 /** First the one that the deploy would push out anyway, then the tenant's failed ones, and then those furthest back. */
-function sparePackages({ caches }: LeftoverDeps, namespace: string, deploying?: string): Package[] {
+function sparePackages(caches: Caches, namespace: string, deploying?: string): Package[] {
   const spare = caches.functions.in(namespace).flatMap((fn) => {
     const next = liveRolloutOf(fn)?.revision;
     // The deploy that needs the room takes the place of its function's rollout.

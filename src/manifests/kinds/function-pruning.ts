@@ -36,7 +36,12 @@ export async function pruneFunction(
     caches.functions.find(tenant.name, byEnvironment, environment.metadata.name).length === 1;
   item.prune({
     mutation: 'deleteFunction',
-    room: { functions: -1, routes: held ? -1 : 0, environments: isLastUser ? -1 : 0 },
+    room: {
+      functions: -1,
+      packages: environment ? -1 : 0,
+      routes: held ? -1 : 0,
+      environments: isLastUser ? -1 : 0,
+    },
     usedBy: [
       // Another function's own trigger changes with that function.
       ...refs(

@@ -28,6 +28,11 @@ export interface WantedSettings {
   readonly variables: StringMap;
 }
 
+export const withoutRollout = (fn: FissionFunction): FissionFunction =>
+  applyMergePatch(fn, {
+    metadata: { annotations: functionMarks.write({ rollout: null }) },
+  }) as FissionFunction;
+
 /** With what a rollout that is under way will bring. */
 export const comingMemoryOf = (fn: Fn): string | undefined =>
   (memoryOf(liveRolloutOf(fn)) ?? memoryLimitIn(fn.spec.resources)) || undefined;

@@ -27,7 +27,13 @@ import {
 } from './function-checks.ts';
 import { type CodeComparison, compareCode } from './function-code.ts';
 import { pruneFunction } from './function-pruning.ts';
-import { comingMemoryOf, comingTrigger, settingChanges, variableChanges } from './function-settings.ts';
+import {
+  comingMemoryOf,
+  comingTrigger,
+  settingChanges,
+  variableChanges,
+  withoutRollout,
+} from './function-settings.ts';
 import type { Detour, PathPlan } from './path-plan.ts';
 import { routeChanges } from './routes.ts';
 
@@ -83,26 +89,29 @@ async function compareFunction(survey: Survey, name: string, wanted: WantedFunct
 
   await referToOthers(tenant, item, wanted, stored);
   const deferred = await referToDestinations(survey, item, wanted);
+  const needsCode = deploys(code);
+  // New code calls off the rollout that is under way, with all that it would have brought.
+  const basis = stored && (needsCode ? withoutRollout(stored) : stored);
   const { codeDigest: _, variables: _variables, ...plain } = wanted;
   const changes =
-    stored && code
+    basis && code
       ? [
           ...code.changes,
-          ...settingChanges(stored, code.pkg, checked, tenant.terms.limits),
-          ...routeChanges(held && comingTrigger(caches, stored, held), trigger),
+          ...settingChanges(basis, code.pkg, checked, tenant.terms.limits),
+          ...routeChanges(held && comingTrigger(caches, basis, held), trigger),
         ]
       : [...changesBetween(undefined, plain), ...variableChanges({}, checked.variables)];
-  const isChanging = !stored || changes.length > 0;
-  if (isChanging) await item.check(() => checkTerms(tenant, checked.input));
+  if (!stored || changes.length > 0) await item.check(() => checkTerms(tenant, checked.input));
   if (!stored) await item.check(() => functions.requireSupport(checked.input));
 
   const room = {
     functions: stored ? 0 : 1,
+    packages: stored || wanted.codeDigest === undefined ? 0 : 1,
     routes: held ? 0 : 1,
     environments: provides(survey, wanted) ? 1 : 0,
   };
   const outcome = { item, wanted, stored, code, changes, room, deferred };
-  const needsCode = deploys(code);
+  const isChanging = changes.length > 0 || routeChanges(held, trigger).length > 0;
   paths.claim({
     item,
     held,
