@@ -50,12 +50,13 @@ const fish = `function __tenantry_complete
     set -l path (string replace --regex '^(?:.*=)?@?' '' -- "$word")
     set -l offers
     switch "$answer[1]"
-        case files
-            set offers "$lead"(__fish_complete_path "$path")
-        case folders
-            set offers "$lead"(__fish_complete_directories "$path")
+        case files folders
+            # For a command that it does not know, fish completes paths.
+            set offers "$lead"(complete --do-complete "__tenantry_paths $path")
+            test $answer[1] = files; or set offers (string match -- '*/' $offers)
         case words
-            set offers "$word"(string sub --start 2 -- $answer)[2..]
+            set -l start (string trim --left --chars "'\\"" -- "$word")
+            set offers "$start"(string sub --start 2 -- $answer)[2..]
     end
     string join -- \\n $offers
 end
