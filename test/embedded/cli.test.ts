@@ -285,10 +285,10 @@ test('client commands load nothing of the server', async () => {
   const packages = /(?<=node_modules\/)(@[^/]+\/)?[^/]+/g;
   const succeeds = async (...args: string[]) => expect(await traced.spawn(...args).ended).toBe(0);
 
-  await succeeds('tenant', 'list');
+  await Promise.all([succeeds('tenant', 'list'), succeeds('fn', 'list')]);
   expect(loaded(packages)).toEqual(['@commander-js/extra-typings', 'commander']);
   // Each file adds about a hundredth to the start. src/cli/common-modules.ts gathers small ones.
-  expect(readFileSync(path('loaded'), 'utf8').match(/^file:/gm).length).toBeLessThan(12);
+  expect(new Set(readFileSync(path('loaded'), 'utf8').match(/^file:.*/gm)).size).toBeLessThan(18);
 
   // Every group of client commands, in one process.
   const loadAll = `const { commands } = await import('./dist/cli/command-table.js');

@@ -79,6 +79,9 @@ test('a login is checked, kept privately, used, renewed, renamed and ended', asy
     stderr: `Using the context prod (${url}, default tenant ${namespace}).\n`,
   });
   expect(await admin.json('config', 'list')).toMatchObject([{ name: 'shop' }]);
+  expect(await cli.run('tenant', 'retire', namespace, '--purge')).toEqual(
+    failure(2, 'Using the context prod'),
+  );
   await other.cli.ok('config', 'set', 'shop', 'a=1');
   const audited = async (...flags: string[]) =>
     (await cli.json('audit', '--action', 'setConfigMap', ...flags)).length;

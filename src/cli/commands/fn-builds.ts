@@ -1,6 +1,5 @@
 import { BuildOutputDocument, RebuildPackageDocument } from '../api/generated/operations.ts';
 import { found } from '../api/refusals.ts';
-import { showBuildLog } from '../deploy/rollout.ts';
 import { Failure } from '../failure.ts';
 import { state } from '../terminal/format.ts';
 import { examples } from '../usage.ts';
@@ -14,6 +13,7 @@ export function addRebuild({ commandInTenant, ...client }: Group): void {
     .action(async (name, { tenant: namespace }) => {
       const { name: packageName } = await latestBuild(client, namespace, name);
       await client.api.change(RebuildPackageDocument, { namespace, name: packageName });
+      const { showBuildLog } = await import('../deploy/rollout.ts');
       const buildStatus = await showBuildLog(client, namespace, packageName);
       if (buildStatus !== 'SUCCEEDED') throw new Failure('failed', `The build of ${name} failed.`);
       client.out.done({ name: packageName, buildStatus }, `Rebuilt ${name}.`);

@@ -2,11 +2,7 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { Argument, Option } from '@commander-js/extra-typings';
 import type { DeploymentFragment } from '../api/generated/operations.ts';
-import { deployOnce } from '../deploy/deploy.ts';
-import { dryRun } from '../deploy/dry-run.ts';
-import { deployImage, nameOfImage } from '../deploy/image.ts';
 import { inferName, languages } from '../deploy/infer.ts';
-import { saves } from '../deploy/saves.ts';
 import { Failure, reportFailure } from '../failure.ts';
 import { dim } from '../terminal/text.ts';
 import { examples } from '../usage.ts';
@@ -108,7 +104,12 @@ export function addDeploy({ commandInTenant, ...client }: Group): void {
       if (options.watch && options.variablesFile?.includes('-'))
         throw new Failure('usage', '--watch reads --variables-file at each save, so it must be a file.');
       const readSettings = () => functionSettingsIn(shell, options);
-      if (options.dryRun) return readSettings().then(() => dryRun(client, path, options));
+      if (options.dryRun) {
+        const [{ dryRun }] = await Promise.all([import('../deploy/dry-run.ts'), readSettings()]);
+        return dryRun(client, path, options);
+      }
+      const { deployOnce } = await import('../deploy/deploy.ts');
+      const { deployImage, nameOfImage } = await import('../deploy/image.ts');
       const name = options.name ?? (image ? nameOfImage(image) : inferName(shell.cwd, path));
       const plan = { namespace, name, check, canary: canaryFrom(options) };
       const deploy = async () => {
@@ -137,6 +138,7 @@ async function deployOnEachSave(
   deploy: () => Promise<DeploymentFragment>,
 ): Promise<void> {
   const location = resolve(shell.cwd, path);
+  const { saves } = await import('../deploy/saves.ts');
   let isFirst = true;
   for await (const _ of saves(location, shell.signal)) {
     try {

@@ -1,5 +1,4 @@
 import { UpdateFunctionDocument } from '../api/generated/operations.ts';
-import { awaitRollout } from '../deploy/rollout.ts';
 import { Failure } from '../failure.ts';
 import { examples } from '../usage.ts';
 import type { Group } from './client.ts';
@@ -27,6 +26,7 @@ export function addUpdate({ commandInTenant, ...client }: Group): void {
       const changes = unlessEmpty({ ...(await functionSettingsIn(shell, options)), entrypoint });
       if (!changes) throw new Failure('usage', 'Name something to change.');
       const written = await api.change(UpdateFunctionDocument, { namespace, name, check, ...changes });
+      const { awaitRollout } = await import('../deploy/rollout.ts');
       // Other settings apply at once, whatever becomes of the last deploy.
       const fn = changes.style ? await awaitRollout(client, written.function) : written.function;
       out.done(fn, `${name} is updated.`);

@@ -159,6 +159,8 @@ export function addTenantChanges({ command, ...client }: Group): void {
     )
     .action(async (name, options) => {
       const { purge, purgeAfter: purgeAfterSeconds, expectRetired, expectTenancy: expectedTenancy } = options;
+      // So that any remark about the server comes before the question.
+      client.server();
       const isHasty = purgeAfterSeconds === undefined ? purge : purgeAfterSeconds < leastUnconfirmedDelay;
       if (isHasty && !options.yes) await confirmPurge(shell, name, purgeAfterSeconds);
       const mode = purge || purgeAfterSeconds ? 'PURGE' : 'DETACH';
