@@ -30,6 +30,8 @@ export interface Asker {
 
 export interface Options {
   readonly dropped: readonly string[];
+  /** By plan, how many tenants the steps of other pages take off it, less those that they put on it. */
+  readonly leaving: ReadonlyMap<string, number>;
   readonly prune: boolean;
   readonly revive: boolean;
   readonly adopt: boolean;

@@ -38,6 +38,11 @@ const table: Record<'query' | 'subscription' | 'mutation', Record<string, Row>> 
     ],
     plan: ['admin', '(name: "private") { name }'],
     plans: ['admin', '{ nodes { name } }'],
+    manifestDifference: [
+      'own',
+      '(manifest: {name: "private"}, dropped: ["NS"], prune: true) { steps { name } problems { code message } }',
+    ],
+    manifestTenants: ['own', '(name: "private") { totalCount nodes { functions { nodes { name } } } }'],
     namespaceSummary: ['open', '{ total }'],
     function: ['own', `${one('private')} { code logs { text } }`],
     functions: listed,
@@ -172,7 +177,7 @@ async function furnish(admin: Api) {
       cron: '@yearly',
     });
   for (const set of [op.SetSecretDocument, op.SetConfigMapDocument])
-    await admin.change(set, { ...ref, entries: [] });
+    await admin.change(set, { ...ref, entries: [], manifest: { name: 'private' } });
   const { created } = await admin.change(op.CreateTenantTokenDocument, ref);
   const call = { namespace, functionName: 'private', maxAttempts: 1 };
   await admin.change(op.EnqueueJobDocument, {

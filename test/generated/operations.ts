@@ -599,6 +599,14 @@ export type LimitLevel =
   /** The tenant has used all of a limit. */
   | 'REACHED';
 
+/** Tenants that are about to leave a plan, and so do not keep it from being pruned. */
+export type ManifestLeavingInput = {
+  /** The plan's name. */
+  plan: Scalars['String']['input'];
+  /** How many tenants the steps take off it, less those that they put on it. */
+  tenants: Scalars['Int']['input'];
+};
+
 /** Says which manifest a change comes from. The steps of `manifestDifference` have it filled in. */
 export type ManifestMarkInput = {
   /** For a tenant or a secret: all the settings or keys that the manifest gives it. */
@@ -1856,6 +1864,27 @@ export type LintArchiveQueryVariables = Exact<{
 
 
 export type LintArchiveQuery = { __typename?: 'Query', lintArchive: { __typename?: 'LintReport', ok: boolean, results: Array<{ __typename?: 'LintResult', file: string, ok: boolean, output?: string | null }> } };
+
+export type ManifestDifferenceQueryVariables = Exact<{
+  manifest: Scalars['JSON']['input'];
+  dropped?: InputMaybe<Array<Scalars['String']['input']> | Scalars['String']['input']>;
+  leaving?: InputMaybe<Array<ManifestLeavingInput> | ManifestLeavingInput>;
+  prune?: InputMaybe<Scalars['Boolean']['input']>;
+  revive?: InputMaybe<Scalars['Boolean']['input']>;
+  adopt?: InputMaybe<Scalars['Boolean']['input']>;
+}>;
+
+
+export type ManifestDifferenceQuery = { __typename?: 'Query', manifestDifference: { __typename?: 'ManifestDifference', steps: Array<{ __typename?: 'ManifestStep', kind: ManifestStepKind, action: ManifestStepAction, tenant?: string | null, name: string, mutation: string, input: unknown, needsCode: boolean, neededKeys: Array<string>, compareAgain: boolean, changes: Array<{ __typename?: 'ManifestFieldChange', field: string, from?: string | null, to?: string | null }> }>, problems: Array<{ __typename?: 'ManifestProblem', code: ManifestProblemCode, path: Array<string>, message: string }>, remarks: Array<{ __typename?: 'ManifestRemark', path: Array<string>, message: string, drift: boolean }> } };
+
+export type ManifestTenantsQueryVariables = Exact<{
+  name: Scalars['String']['input'];
+  first?: InputMaybe<Scalars['Int']['input']>;
+  after?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type ManifestTenantsQuery = { __typename?: 'Query', manifestTenants: { __typename?: 'NamespaceRecordConnection', totalCount: number, nodes: Array<{ __typename?: 'NamespaceRecord', name: string }>, pageInfo: { __typename?: 'PageInfo', hasNextPage: boolean, endCursor?: string | null } } };
 
 export type ScheduleFragment = { __typename?: 'TimeTrigger', name: string, cron: string, functionName: string, method?: HttpMethod | null, subpath: string, maxAttempts: number, catchUp: number, problem?: string | null, nextRuns: Array<string>, lastRun?: { __typename?: 'TimeTriggerRun', at: string, status: number, durationMs: number, error?: string | null } | null };
 
@@ -3801,6 +3830,59 @@ export const LintArchiveDocument = new TypedDocumentString(`
   }
 }
     `) as unknown as TypedDocumentString<LintArchiveQuery, LintArchiveQueryVariables>;
+export const ManifestDifferenceDocument = new TypedDocumentString(`
+    query ManifestDifference($manifest: JSON!, $dropped: [String!], $leaving: [ManifestLeavingInput!], $prune: Boolean, $revive: Boolean, $adopt: Boolean) {
+  manifestDifference(
+    manifest: $manifest
+    dropped: $dropped
+    leaving: $leaving
+    prune: $prune
+    revive: $revive
+    adopt: $adopt
+  ) {
+    steps {
+      kind
+      action
+      tenant
+      name
+      changes {
+        field
+        from
+        to
+      }
+      mutation
+      input
+      needsCode
+      neededKeys
+      compareAgain
+    }
+    problems {
+      code
+      path
+      message
+    }
+    remarks {
+      path
+      message
+      drift
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<ManifestDifferenceQuery, ManifestDifferenceQueryVariables>;
+export const ManifestTenantsDocument = new TypedDocumentString(`
+    query ManifestTenants($name: String!, $first: Int, $after: String) {
+  manifestTenants(name: $name, first: $first, after: $after) {
+    totalCount
+    nodes {
+      name
+    }
+    pageInfo {
+      hasNextPage
+      endCursor
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<ManifestTenantsQuery, ManifestTenantsQueryVariables>;
 export const TimeTriggerDocument = new TypedDocumentString(`
     query TimeTrigger($namespace: String, $name: String!) {
   timeTrigger(namespace: $namespace, name: $name) {

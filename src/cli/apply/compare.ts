@@ -4,6 +4,7 @@ import type { Api } from '../api/api.ts';
 import {
   ManifestDifferenceDocument,
   type ManifestDifferenceQuery,
+  type ManifestDifferenceQueryVariables,
   ManifestTenantsDocument,
   UnreadyTenantsDocument,
 } from '../api/generated/operations.ts';
@@ -28,7 +29,6 @@ export interface Scope {
 export async function compare(api: Api, { wanted, hasAllTenants }: Scope, leave: Leave): Promise<Difference> {
   const { tenants = {}, ...shared } = wanted;
   const parts: Difference[] = [];
-  if (wanted.plans || (leave.prune && hasAllTenants)) parts.push(await differenceOf(api, shared, leave));
   for (const page of pagesOf(wanted)) parts.push(await differenceOf(api, page, leave));
   const { name } = wanted;
   if (leave.prune && hasAllTenants && name !== undefined) {
@@ -36,8 +36,12 @@ export async function compare(api: Api, { wanted, hasAllTenants }: Scope, leave:
       async (after) => (await api.query(ManifestTenantsDocument, { name, after })).manifestTenants,
     );
     const dropped = reached.map((tenant) => tenant.name).filter((each) => !Object.hasOwn(tenants, each));
-    for (const page of pagesOfNames(dropped)) parts.push(await differenceOf(api, shared, leave, page));
+    for (const page of pagesOfNames(dropped))
+      parts.push(await differenceOf(api, shared, leave, { dropped: page }));
   }
+  // Asked last, since a plan can be pruned once the tenants' steps have emptied it.
+  if (wanted.plans || (leave.prune && hasAllTenants))
+    parts.unshift(await differenceOf(api, shared, leave, { leaving: leavingIn(parts) }));
   const problems = parts.flatMap((part) => part.problems);
   const waits = problems.length > 0 ? [] : await waitsFor(api, tenants);
   return {
@@ -54,10 +58,20 @@ export async function differenceOf(
   api: Api,
   manifest: Wanted,
   { prune, revive, adopt }: Leave,
-  dropped?: string[],
+  more: Pick<ManifestDifferenceQueryVariables, 'dropped' | 'leaving'> = {},
 ): Promise<Difference> {
-  const variables = { manifest, dropped, prune, revive, adopt };
+  const variables = { manifest, ...more, prune, revive, adopt };
   return (await api.query(ManifestDifferenceDocument, variables)).manifestDifference;
+}
+
+function leavingIn(parts: Difference[]): Array<{ plan: string; tenants: number }> {
+  const ofTenants = parts.flatMap(({ steps }) => steps).filter(({ kind }) => kind === 'TENANT');
+  const counts = new Map<string, number>();
+  for (const { field, from, to } of ofTenants.flatMap(({ changes }) => changes)) {
+    if (field === 'plan' && from) counts.set(from, (counts.get(from) ?? 0) + 1);
+    if (field === 'plan' && to) counts.set(to, (counts.get(to) ?? 0) - 1);
+  }
+  return [...counts].map(([plan, tenants]) => ({ plan, tenants }));
 }
 
 /** An apply that was cut short may have left a tenant that matches the manifest, and is not yet served. */

@@ -1,4 +1,4 @@
-import { quote, type Refusal } from '../../lib/refusal.ts';
+import { quote } from '../../lib/refusal.ts';
 import type { Plan } from '../../tenants/plans/plan.ts';
 import { checkPlan, planAfter } from '../../tenants/plans/plans.ts';
 import type { TermsPolicy } from '../../tenants/plans/terms.ts';
@@ -16,8 +16,6 @@ export class PlansComparison {
   readonly policy: TermsPolicy;
   readonly #request: Request;
   readonly #coming = new Map<string, Plan>();
-  /** Each takes a pass over all namespaces. */
-  readonly #whyKept = new Map<string, Refusal | undefined>();
 
   constructor(request: Request) {
     const { plans } = request.deps;
@@ -37,8 +35,11 @@ export class PlansComparison {
   /** Adds the steps that delete the plans which the manifest made and no longer lists. */
   async prune(root: Place): Promise<void> {
     const { deps, asker, pacer } = this.#request;
-    for (const { name } of asker.admin ? deps.plans.all() : []) {
-      if (this.isPruned(name))
+    for (const { name, manifest } of asker.admin ? deps.plans.all() : []) {
+      if (this.#coming.has(name) || !isPrunable(this.#request, manifest)) continue;
+      const kept = this.#whyKept(name);
+      if (kept) root.at('plans', name).remark(kept);
+      else
         this.steps.push({
           kind: 'PLAN',
           action: 'DELETE',
@@ -47,17 +48,17 @@ export class PlansComparison {
           mutation: 'deletePlan',
           input: { name },
         });
-      const kept = this.#whyKept.get(name);
-      if (kept) root.at('plans', name).remark(kept.message);
       await pacer.pause();
     }
   }
 
-  isPruned(name: string): boolean {
-    const { plans } = this.#request.deps;
-    if (this.#coming.has(name) || !isPrunable(this.#request, plans.get(name)?.manifest)) return false;
-    if (!this.#whyKept.has(name)) this.#whyKept.set(name, plans.deletionRefusalOf(name));
-    return this.#whyKept.get(name) === undefined;
+  #whyKept(name: string): string | undefined {
+    const [{ plans }, leaving] = [this.#request.deps, this.#request.leaving.get(name) ?? 0];
+    if (leaving === 0 || name === plans.policy.defaultPlan) return plans.deletionRefusalOf(name)?.message;
+    const { served, retired } = plans.census.of(name);
+    const staying = served + retired - leaving;
+    if (staying <= 0) return undefined;
+    return `The plan ${quote(name)} is kept, since ${staying === 1 ? '1 tenant' : `${staying} tenants`} will be on it.`;
   }
 
   async #compareOne(place: Place, name: string, wanted: OwnTerms): Promise<void> {

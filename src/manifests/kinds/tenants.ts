@@ -166,10 +166,6 @@ async function checkedTerms(
   const { plan } = edit;
   if (plan && !plans.policy.plans.get(plan))
     place.at('plan').problem('NOT_FOUND', noSuchPlan(plan, 'plan').message);
-  else if (plan && plans.isPruned(plan))
-    place
-      .at('plan')
-      .problem('NOT_FOUND', `The plan ${quote(plan)} is no longer in the manifest, and would be pruned.`);
   const quotaChanges = await place.check(() => {
     requireOneSpelling(wanted);
     return quota && quotaChangesOf(quota);

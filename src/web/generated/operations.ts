@@ -599,6 +599,14 @@ export type LimitLevel =
   /** The tenant has used all of a limit. */
   | 'REACHED';
 
+/** Tenants that are about to leave a plan, and so do not keep it from being pruned. */
+export type ManifestLeavingInput = {
+  /** The plan's name. */
+  plan: Scalars['String']['input'];
+  /** How many tenants the steps take off it, less those that they put on it. */
+  tenants: Scalars['Int']['input'];
+};
+
 /** Says which manifest a change comes from. The steps of `manifestDifference` have it filled in. */
 export type ManifestMarkInput = {
   /** For a tenant or a secret: all the settings or keys that the manifest gives it. */

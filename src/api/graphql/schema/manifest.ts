@@ -133,6 +133,17 @@ const DifferenceType = builder.objectRef<Difference>('ManifestDifference').imple
   }),
 });
 
+const LeavingInput = builder.inputType('ManifestLeavingInput', {
+  description: 'Tenants that are about to leave a plan, and so do not keep it from being pruned.',
+  fields: (t) => ({
+    plan: t.string({ required: true, description: "The plan's name." }),
+    tenants: t.int({
+      required: true,
+      description: 'How many tenants the steps take off it, less those that they put on it.',
+    }),
+  }),
+});
+
 function askerOf(caller: Caller): Asker {
   const manages = hasScope(caller, 'MANAGE');
   return {
@@ -148,8 +159,7 @@ builder.queryFields((t) => ({
     type: DifferenceType,
     description:
       'Checks a manifest, and gives the steps that would make the server match it. It changes nothing. ' +
-      'Plans are compared only when no tenants are given or dropped. A plan is pruned only once no tenant is on it, ' +
-      'so ask for that difference again after the tenants have changed.',
+      'Plans are compared only when no tenants are given or dropped.',
     extensions: { cost: 10 * readsTheCluster.cost },
     args: {
       manifest: t.arg({
@@ -160,13 +170,18 @@ builder.queryFields((t) => ({
       dropped: t.arg.stringList({
         description: `For a prune: up to ${maxTenantsAtOnce} of \`manifestTenants\` that the manifest no longer lists.`,
       }),
+      leaving: t.arg({
+        type: [LeavingInput],
+        description: "For a prune of plans: how the tenants' steps change who is on each.",
+      }),
       prune: t.arg.boolean({ description: 'Remove what the manifest made and no longer lists.' }),
       revive: t.arg.boolean({ description: 'Bring back the retired tenants that it lists.' }),
       adopt: t.arg.boolean({ description: 'Make the manifest the owner of all that it lists.' }),
     },
-    resolve: (_root, { manifest, dropped, prune, revive, adopt }, { caller, services, share }) =>
+    resolve: (_root, { manifest, dropped, leaving, prune, revive, adopt }, { caller, services, share }) =>
       services().manifests.difference(manifest, {
         dropped: dropped ?? [],
+        leaving: new Map(leaving?.map(({ plan, tenants }) => [plan, tenants])),
         prune: prune ?? false,
         revive: revive ?? false,
         adopt: adopt ?? false,

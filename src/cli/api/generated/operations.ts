@@ -599,6 +599,14 @@ export type LimitLevel =
   /** The tenant has used all of a limit. */
   | 'REACHED';
 
+/** Tenants that are about to leave a plan, and so do not keep it from being pruned. */
+export type ManifestLeavingInput = {
+  /** The plan's name. */
+  plan: Scalars['String']['input'];
+  /** How many tenants the steps take off it, less those that they put on it. */
+  tenants: Scalars['Int']['input'];
+};
+
 /** Says which manifest a change comes from. The steps of `manifestDifference` have it filled in. */
 export type ManifestMarkInput = {
   /** For a tenant or a secret: all the settings or keys that the manifest gives it. */
@@ -1508,6 +1516,7 @@ export type TenantInstancesQuery = { namespace: { phase: NamespacePhase } | null
 export type ManifestDifferenceQueryVariables = Exact<{
   manifest: Scalars['JSON']['input'];
   dropped?: InputMaybe<Array<Scalars['String']['input']> | Scalars['String']['input']>;
+  leaving?: InputMaybe<Array<ManifestLeavingInput> | ManifestLeavingInput>;
   prune?: InputMaybe<Scalars['Boolean']['input']>;
   revive?: InputMaybe<Scalars['Boolean']['input']>;
   adopt?: InputMaybe<Scalars['Boolean']['input']>;
@@ -3322,10 +3331,11 @@ export const TenantInstancesDocument = new TypedDocumentString(`
   startedAt
 }`) as unknown as TypedDocumentString<TenantInstancesQuery, TenantInstancesQueryVariables>;
 export const ManifestDifferenceDocument = new TypedDocumentString(`
-    query ManifestDifference($manifest: JSON!, $dropped: [String!], $prune: Boolean, $revive: Boolean, $adopt: Boolean) {
+    query ManifestDifference($manifest: JSON!, $dropped: [String!], $leaving: [ManifestLeavingInput!], $prune: Boolean, $revive: Boolean, $adopt: Boolean) {
   manifestDifference(
     manifest: $manifest
     dropped: $dropped
+    leaving: $leaving
     prune: $prune
     revive: $revive
     adopt: $adopt
