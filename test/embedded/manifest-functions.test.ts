@@ -160,6 +160,10 @@ test('an image is matched with its port and command, and neither it nor a langua
   expect(await read('box', 'port command')).toEqual({ port: 8888, command: [] });
 
   const advice = 'Give the new one another name, or delete this one first.';
+  const toPython = { namespace: raw.name, name: 'f', language: 'PYTHON' } as const;
+  expect(await server.admin.refusals(op.UpdateFunctionDocument, toPython)).toMatchObject([
+    { code: 'CONFLICT' },
+  ]);
   expect(await manifest.problems({ functions: { box: {}, f: { language: 'PYTHON' } } })).toEqual([
     `functions.box: A function cannot change between code and a container image. ${advice}`,
     `functions.f.language: A function cannot change from nodejs to python. ${advice}`,

@@ -66,7 +66,8 @@ export async function createContents(
   await each('environment', ordinary, (environment) => environments.create(tenant, environment));
   await each('function', plan.functions, (fn) => createFunction(deps, tenant, fn, automatic, files));
   const made = automatic.filter(({ name }) => caches.environments.get(tenant.name, name));
-  await each('environment', made, (environment) =>
+  // With its language it would no longer be automatic.
+  await each('environment', made, ({ language: _, ...environment }) =>
     environments.update(tenant, environment.name, environment),
   );
 

@@ -89,7 +89,7 @@ ownedMutation('createEnvironment', catalog, {
 
 ownedMutation('updateEnvironment', catalog, {
   description:
-    "Changes an environment; what is omitted or null stays. A new image or size replaces its functions' instances.",
+    "Changes an environment; what is omitted or null stays. A new image or size replaces its functions' instances. An automatic one that is given a `language` or a `manifest` no longer goes with its last function.",
   input: (t) => ({ ...changeFields(t), ...expectedIdField(t) }),
   returns,
   change: ({ environments }, tenant, input) => environments.update(tenant, input.name, input),
