@@ -59,8 +59,11 @@ export class Report {
       return failure ? { step, failure } : [];
     });
     const done = steps.filter((step) => outcomes.has(step) && !outcomes.get(step)?.failure);
+    // A function that waited for its path gets it from a later step.
+    const keyOf = ({ kind, tenant, name }: Step): string => `${kind} ${tenant}/${name}`;
+    const latest = new Map(done.map((step) => [keyOf(step), outcomes.get(step)?.fn]));
     const urls = done.flatMap((step) => {
-      const { fn } = outcomes.get(step) ?? {};
+      const fn = latest.get(keyOf(step));
       if (fn?.statusMessage) this.note([{ path: pathOf(step), message: fn.statusMessage, drift: false }]);
       if (!fn?.url || step.action === 'UPDATE') return [];
       const how = fn.public ? '' : dim(`private: tenantry fn invoke ${fn.name} -t ${step.tenant}`);
