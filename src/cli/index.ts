@@ -15,6 +15,7 @@ const firstSteps = examples(
   'tenantry tenant onboard acme',
   'tenantry fn deploy hello.js --tenant acme --public',
   'tenantry fn logs hello --tenant acme --follow',
+  'tenantry init shop --language python',
 );
 
 const variables = `

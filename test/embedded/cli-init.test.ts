@@ -1,7 +1,11 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { Cli, failure, writeFiles } from '../support/cli.ts';
+import { Cli, failure, sharedServerAndCli, writeFiles } from '../support/cli.ts';
+import { lendGoCacheTo } from '../support/go-cache.ts';
+import { suiteNeeding } from '../support/needs.ts';
+
+const { server, newTenant } = sharedServerAndCli();
 
 const read = (path: string): string => readFileSync(path, 'utf8');
 
@@ -50,3 +54,61 @@ test('in a folder with code, init writes a manifest for that code', async () => 
   });
   expect(await new Cli().run('init', at('mixed'))).toEqual(failure(2, 'Give --language.'));
 });
+
+/** Prose starts with two marks, and the first line is for editors. */
+function uncommentExamples(path: string): void {
+  writeFileSync(path, read(path).replace(/^( *)# (?!yaml-)/gm, '$1'));
+}
+
+test('a starter deploys as it is, and two of them in one tenant leave each other alone', async () => {
+  const at = writeFiles({});
+  const { namespace, cli } = await newTenant();
+  const inFolder = (name: string) => cli.with({ API_KEY: name }, { cwd: at(name) });
+  await cli.ok('init', at('shop'));
+  await inFolder('shop').ok('apply');
+  expect(JSON.parse(await cli.ok('fn', 'invoke', 'shop'))).toEqual({
+    message: 'Hello, world!',
+    hasApiKey: false,
+  });
+
+  await cli.ok('init', at('blog'), '--tenant', namespace);
+  for (const name of ['shop', 'blog']) {
+    uncommentExamples(at(`${name}/tenantry.yaml`));
+    await inFolder(name).ok('apply', '--prune');
+  }
+  expect(await cli.json('schedule', 'list')).toMatchObject([
+    { name: 'blog-hourly' },
+    { name: 'shop-hourly' },
+  ]);
+  expect(JSON.parse(await cli.ok('fn', 'invoke', 'shop'))).toMatchObject({ hasApiKey: true });
+  expect((await inFolder('shop').run('fn', 'deploy', '.')).stderr).toContain('revision 1,');
+  await inFolder('shop').ok('apply', '--prune', '--dry-run');
+
+  await cli.ok('init', at('other/shop'));
+  expect(await inFolder('other/shop').run('apply', '--prune')).toEqual(
+    failure(1, parse(read(at('shop/tenantry.yaml'))).name),
+  );
+});
+
+const versionCommands = {
+  python: ['python3', '--version'],
+  go: ['go', 'version'],
+  php: ['php', '--version'],
+  ruby: ['ruby', '--version'],
+};
+
+for (const [language, command] of Object.entries(versionCommands)) {
+  suiteNeeding(`the ${language} starter`, { [language]: command }, () => {
+    test('it answers, and reads its secret', { timeout: 300_000 }, async () => {
+      const at = writeFiles({});
+      const { namespace, cli } = await newTenant();
+      if (language === 'go')
+        await lendGoCacheTo(server.app.dataDir.path, (await server.admin.tenant(namespace)).uid);
+      await cli.ok('init', at('shop'), '--language', language);
+      uncommentExamples(at('shop/tenantry.yaml'));
+      await cli.with({ API_KEY: 'key' }).ok('apply', '-f', at('shop/tenantry.yaml'));
+      const response = await fetch(`${(await server.admin.fn(namespace, 'shop')).url}?name=Ada`);
+      expect(await response.json()).toEqual({ message: 'Hello, Ada!', hasApiKey: true });
+    });
+  });
+}

@@ -58,7 +58,7 @@ describe('the installed package', () => {
   });
 
   test('it holds every host, the dashboard and the files to deploy, and no source or test', () => {
-    for (const folder of ['dist/runtimes', 'dist/web', 'deploy'])
+    for (const folder of ['dist/runtimes', 'dist/web', 'deploy', 'examples/starters'])
       expect(filesBelow(installed(folder))).toEqual(
         filesBelow(folder).filter((file) => !file.includes('__pycache__')),
       );

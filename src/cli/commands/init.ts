@@ -24,7 +24,7 @@ const languageWords = 'nodejs, python, go, php or ruby';
 export const initCommand: Define = (command, shell) =>
   command
     .description(
-      'It writes a function and its manifest, or only the manifest if the folder has code. It needs no server, and overwrites nothing.',
+      'In a folder that has code, it writes a manifest for that code. It needs no server, and overwrites nothing.',
     )
     .argument('<folder>', 'It is made if need be')
     .option(
