@@ -2,6 +2,7 @@
 import { spawnSync } from 'node:child_process';
 import { cpus } from 'node:os';
 import { fanOut, fanOutToTenants, listQuery } from './api.ts';
+import { unchangedApply } from './apply.ts';
 import { expressApp, fastApiApp } from './apps.ts';
 import { callsUnderLoad, coldStart, coldStartBesideRelease, manyRoutes, warmCall } from './calls.ts';
 import { commandStart } from './commands.ts';
@@ -31,6 +32,7 @@ const onOneMachine = {
   findingTenants,
   manyFunctions,
   planChange,
+  unchangedApply,
   memory,
   warmCallBesideRelease,
   coldStartBesideRelease,
