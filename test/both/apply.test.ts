@@ -57,7 +57,7 @@ test('a manifest of 50 tenants is killed half way, finished, applied again, chan
     stderr: '',
   });
   expect(await lastChange()).toEqual(before);
-  expect(await server.admin.fn(first, 'hello')).toMatchObject({ revision: 1 });
+  expect(await cli.json('fn', 'get', 'hello', '--tenant', first)).toMatchObject({ revision: 1 });
 
   writeFileSync(path('hello/index.mjs'), answering("'two'").replace('module.exports =', 'export default'));
   manifest.plans[plan].limits.instances = 6;

@@ -14,7 +14,7 @@ import { ask } from '../terminal/input.ts';
 import { compare, differenceOf, type Leave, type Scope, type Step } from './compare.ts';
 import { PatientApi } from './patient-api.ts';
 import { Report } from './report.ts';
-import { Run, removes } from './run.ts';
+import { losesKeys, Run, removes } from './run.ts';
 import { requireKnown } from './send.ts';
 import { Sources } from './sources.ts';
 import { subjectOf } from './step-text.ts';
@@ -91,9 +91,6 @@ function scopeOf({ wanted, listsTenants, describe }: ReadManifest, options: Appl
 
 async function confirmPrune({ shell, out }: Client, steps: readonly Step[]): Promise<void> {
   if (!shell.stdin.isTTY) return;
-  // The values that a secret gets are not in its step, so any entry there removes a key.
-  const losesKeys = ({ kind, input }: Step) =>
-    kind === 'SECRET' && Boolean((input as { entries?: unknown[] }).entries?.length);
   const going = steps.filter((step) => removes(step) || losesKeys(step));
   const revived = steps.filter((step) => step.compareAgain);
   if (going.length + revived.length === 0) return;

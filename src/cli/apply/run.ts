@@ -14,6 +14,12 @@ export type Outcome = { readonly fn?: DeploymentFragment | undefined; readonly f
 
 export const removes = ({ action }: Step): boolean => action === 'DELETE' || action === 'DETACH';
 
+/** The values that a secret gets are not in its step, so any entry there removes a key. */
+export const losesKeys = ({ kind, input }: Step): boolean =>
+  kind === 'SECRET' && Boolean((input as { entries?: unknown[] }).entries?.length);
+
+const onlyPrunes = (step: Step): boolean => removes(step) || (losesKeys(step) && step.neededKeys.length === 0);
+
 /** Sends the steps of one apply, and records what became of each. */
 export class Run {
   /** With those that a second comparison has added. */
@@ -41,8 +47,11 @@ export class Run {
     // Tenants were checked against the terms that their plans will have.
     await this.#byTenant(ofPlans.filter((step) => !removes(step)));
     if (this.#stopped.size > 0) return;
-    // A domain may be moving to another tenant.
-    const freesDomain = (step: Step) => step.kind === 'DOMAIN' && removes(step);
+    // A domain may be moving to another tenant, even to one whose steps are not known yet.
+    const added = new Set(ofTenants.filter((step) => step.mutation === 'addDomain').map(({ name }) => name));
+    const isIncomplete = ofTenants.some((step) => step.compareAgain);
+    const freesDomain = ({ mutation, name }: Step) =>
+      mutation === 'removeDomain' && (isIncomplete || added.has(name));
     await this.#byTenant(ofTenants.filter(freesDomain));
     await this.#byTenant(this.#deferringPrune(ofTenants.filter((step) => !freesDomain(step))));
     // What goes from one tenant may have been meant to replace what has failed in another.
@@ -53,7 +62,7 @@ export class Run {
   /** A delete that comes before another of its tenant's steps makes room for that step, so it stays in place. */
   #deferringPrune(steps: Step[]): Step[] {
     return [...grouped(steps, ({ tenant }) => tenant).values()].flatMap((own) => {
-      this.#prune.push(...own.splice(own.findLastIndex((step) => !removes(step)) + 1));
+      this.#prune.push(...own.splice(own.findLastIndex((step) => !onlyPrunes(step)) + 1));
       return own;
     });
   }
