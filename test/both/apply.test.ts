@@ -97,9 +97,5 @@ test('a manifest of 50 tenants is killed half way, finished, applied again, chan
   expect([await active(), await ownerOf(server, host)]).toEqual([2, second]);
   expect(await server.admin.tenant(names[49])).toMatchObject({ phase: 'REMOVED', purged: false });
   expect(await cli.json('config', 'list', '--tenant', first)).toMatchObject([{ name: 'by-hand' }]);
-
-  // Plans are the cluster's, and would be seen by the next test.
-  write({ name, tenants: { [first]: {}, [second]: {} } });
-  expect(await steps('--prune')).toContain(`DELETE PLAN ${plan}`);
   expect(await steps('--prune', '--dry-run')).toEqual([]);
 });

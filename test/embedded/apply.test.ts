@@ -48,7 +48,7 @@ test('a dry run shows the difference, with one section for tenants that are alik
   });
   expect(await server.admin.tenant(acme)).toBeNull();
 
-  expect((await cli.run('apply')).stderr).toMatch(/^\[4\/4\] ✓ created config map \S+\/shop/m);
+  expect((await cli.run('apply')).stderr).toMatch(/^\[4\/4\] ✓ Created config map \S+\/shop/m);
   write({ name, tenants: { [acme]: { configMaps: { shop: { currency: 'USD' } } } } });
   expect((await cli.run('apply', '--dry-run', '--prune')).stdout.split('\n')).toEqual([
     ...[`Tenant ${acme}`, '  ~ config map shop', '      currency: EUR → USD', ''],
@@ -208,22 +208,41 @@ test('it sends no mutation that it does not know, and gives up once the server i
   });
 });
 
-test('the next apply waits for the check that an interrupted one left under way', async () => {
-  const [acme] = newNames('acme');
-  const gate = await startGate();
-  const { cli, write, steps, path } = newProject();
-  write({ tenants: { [acme]: { functions: { hello: { path: 'hello.js', public: true } } } } });
-  await steps();
-  writeFileSync(path('hello.js'), loadingAfter(gate.url, 'two'));
-  const first = cli.start('apply');
-  await gate.holding(1);
-  expect(await first.interrupt()).toBe(130);
+test.each(['new', 'changed'])(
+  'the next apply waits for the check of a %s function that an interrupted one left under way',
+  async (state) => {
+    const [acme] = newNames('acme');
+    const gate = await startGate();
+    const { cli, write, steps, path } = newProject();
+    write({ tenants: { [acme]: { functions: { hello: { path: 'hello.js' } } } } });
+    if (state === 'changed') await steps();
+    writeFileSync(path('hello.js'), `${loadingAfter(gate.url, 'two')} throw new Error('no database');`);
+    const first = cli.start('apply');
+    await gate.holding(1);
+    expect(await first.interrupt()).toBe(130);
 
-  const next = cli.with({}, { isTTY: true }).start('apply');
-  await expect.poll(() => next.stderr).toContain(`function ${acme}/hello`);
-  gate.open();
-  expect(await next.ended, next.stderr).toBe(0);
-  expect(await server.admin.fn(acme, 'hello')).toMatchObject({ revision: 2, servingRevision: 2 });
+    const polls: string[] = [];
+    const watching = await cliThrough((request, pass) => {
+      if (request.includes('query Deployment')) polls.push(request);
+      return pass();
+    });
+    const next = watching.with({}, { cwd: path('.'), isTTY: true }).start('apply');
+    await expect.poll(() => polls).not.toEqual([]);
+    expect(next.stderr).toContain(`… wait for function ${acme}/hello`);
+    gate.open();
+    expect(await next.ended).toBe(1);
+    expect(next.stderr).toContain(state === 'new' ? 'its code fails to load' : 'no database');
+  },
+);
+
+test('a plan goes in the same prune that takes its last tenant off it', async () => {
+  const [name, acme] = newNames('platform', 'acme');
+  const { cli, write, steps } = newProject();
+  write({ name, plans: { [name]: {} }, tenants: { [acme]: { plan: name } } });
+  await steps();
+  write({ name, tenants: { [acme]: {} } });
+  const { steps: taken, remarks } = await cli.json('apply', '--prune');
+  expect([inBrief(taken), remarks]).toEqual([[`DELETE PLAN ${name}`, `UPDATE TENANT ${acme}`], []]);
 });
 
 suiteNeeding('a build', { npm: ['npm', '--version'] }, () => {
@@ -257,10 +276,10 @@ test("a tenant that is not active is waited for, and a tenant's token waits out 
   const { cli, write, steps } = project(cliBeside(own));
   step.answer = () => ({ status: 500 });
   write({ tenants: { acme: {} } });
-  for (const action of ['create', 'wait for'])
+  for (const what of ['Could not create tenant acme', 'The tenant acme did not become ready'])
     expect(await cli.run('apply')).toMatchObject({
       code: 1,
-      stderr: expect.stringContaining(`Could not ${action} tenant acme. It has failed: `),
+      stderr: expect.stringContaining(`${what}. It has failed: `),
     });
   step.answer = () => ({ status: 204 });
   await expect.poll(async () => (await own.admin.tenant('acme')).phase).toBe('ACTIVE');
@@ -270,7 +289,7 @@ test("a tenant that is not active is waited for, and a tenant's token waits out 
   const { token } = await own.admin.withNewToken('acme');
   write({ configMaps: Object.fromEntries(Array.from({ length: 24 }, (_, n) => [`map-${n}`, { a: 'b' }])) });
   expect(await cli.with({ TENANTRY_TOKEN: token }).ok('apply')).toContain('24 created');
-  write({ plans: { pro: {} } });
+  write({ tenants: { acme: { displayName: 'Acme' } } });
   expect(await cli.with({ TENANTRY_TOKEN: token }).run('apply')).toEqual(failure(4, 'tenantry.yaml:'));
 });
 

@@ -2,7 +2,7 @@ import { duration } from '../terminal/format.ts';
 import type { Output } from '../terminal/output.ts';
 import { dim, green, red, type Text } from '../terminal/text.ts';
 import type { Step } from './compare.ts';
-import { toDo, whenDone } from './step-text.ts';
+import { toDo, whenDone, whenFailed } from './step-text.ts';
 
 /** A quicker step is not worth a time of its own. */
 const slowMs = 1000;
@@ -33,7 +33,7 @@ export class Progress {
     this.#startedAt.delete(step);
     this.say([
       dim(`[${++this.#ended}/${this.#total}] `),
-      hasSucceeded ? [green('✓'), ` ${whenDone(step)}`] : [red('✗'), ` could not ${toDo(step)}`],
+      hasSucceeded ? [green('✓'), ` ${whenDone(step)}`] : [red('✗'), ` ${whenFailed(step)}`],
       ms < slowMs ? '' : dim(` (${duration(ms)})`),
     ]);
   }

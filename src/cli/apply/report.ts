@@ -7,7 +7,7 @@ import type { Output } from '../terminal/output.ts';
 import { bold, dim, type Text, yellow } from '../terminal/text.ts';
 import type { Difference, Step } from './compare.ts';
 import { type Outcome, type Run, removes } from './run.ts';
-import { differenceLines, pathOf, tally, toDo } from './step-text.ts';
+import { differenceLines, pathOf, tally, whenFailed } from './step-text.ts';
 
 const maxShown = 30;
 
@@ -78,7 +78,7 @@ export class Report {
       unsent.length > 0 ? `, and ${unsent.length} ${unsent.length === 1 ? 'was' : 'were'} not sent` : '';
     const findings = failed.map(({ step, failure }) => ({
       path: pathOf(step),
-      message: `Could not ${toDo(step)}. ${failure.message}`,
+      message: `${whenFailed(step)}. ${failure.message}`,
     }));
     const [kind, ...otherKinds] = new Set(failed.map(({ failure }) => failure.kind));
     throw new Failure(
@@ -99,7 +99,7 @@ export class Report {
     for (const line of firstOf(this.#described(this.#remarks))) this.#out.remark(yellow('Note: '), line);
     const nothing = this.#isLeftDifferent
       ? 'Nothing can be changed now, although the server differs from the manifest.'
-      : 'Nothing to change. The server matches the manifest.';
+      : `Nothing to change.${this.#remarks.length > 0 ? '' : ' The server matches the manifest.'}`;
     const json = {
       dryRun: this.#dryRun,
       drift: steps.length > 0 || this.#isLeftDifferent,

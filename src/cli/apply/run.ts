@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { type DeploymentFragment, ViewerDocument } from '../api/generated/operations.ts';
 import { Failure } from '../failure.ts';
 import type { Output } from '../terminal/output.ts';
@@ -18,7 +19,8 @@ export const removes = ({ action }: Step): boolean => action === 'DELETE' || act
 export const losesKeys = ({ kind, input }: Step): boolean =>
   kind === 'SECRET' && Boolean((input as { entries?: unknown[] }).entries?.length);
 
-const onlyPrunes = (step: Step): boolean => removes(step) || (losesKeys(step) && step.neededKeys.length === 0);
+const onlyPrunes = (step: Step): boolean =>
+  removes(step) || (losesKeys(step) && step.neededKeys.length === 0);
 
 /** Sends the steps of one apply, and records what became of each. */
 export class Run {
@@ -37,6 +39,8 @@ export class Run {
   constructor(means: Means, out: Output, steps: Step[], compareAgain: (tenant: string) => Promise<Step[]>) {
     this.steps = [...steps];
     this.#means = means;
+    // Each request listens until its connection has closed, by when its tenant's next has begun.
+    setMaxListeners(0, means.api.signal);
     this.#progress = new Progress(out, steps.length);
     this.#compareAgain = compareAgain;
   }

@@ -3,13 +3,14 @@ import { quote } from '../../lib/refusal.ts';
 import type { Api, Operation } from '../api/api.ts';
 import {
   CreateFunctionDocument,
+  DeploymentDocument,
   type DeploymentFragment,
   LatestBuildDocument,
   type ProblemFragment,
   TenantPhaseDocument,
   UpdateFunctionDocument,
 } from '../api/generated/operations.ts';
-import { awaitRevision } from '../deploy/rollout.ts';
+import { awaitRevision, whatServes } from '../deploy/rollout.ts';
 import { Failure } from '../failure.ts';
 import type { ReadManifest } from '../manifest/index.ts';
 import type { Step } from './compare.ts';
@@ -40,7 +41,8 @@ const others = new Map(
   }),
 );
 
-const tenantWaitSeconds = 300;
+/** For a tenant to be served or detached, and for code to be checked. A build has the server's own limit. */
+const waitSeconds = 300;
 const maxLogLines = 40;
 
 const isTenantWait = ({ kind, action }: Step): boolean => kind === 'TENANT' && action === 'WAIT';
@@ -85,7 +87,7 @@ function withValues(manifest: ReadManifest, { tenant, name, neededKeys }: Step, 
 }
 
 async function rolledOut(api: Api, written: DeploymentFragment): Promise<DeploymentFragment> {
-  const fn = await awaitRevision(api, written).catch(async (error: unknown) => {
+  const fn = await checked(api, written).catch(async (error: unknown) => {
     if (!(error instanceof Failure) || error.kind !== 'failed') throw error;
     const answer = await api.query(LatestBuildDocument, {
       namespace: written.namespace.name,
@@ -101,9 +103,32 @@ async function rolledOut(api: Api, written: DeploymentFragment): Promise<Deploym
   return fn;
 }
 
+/** The mutation does not wait for a check that an earlier apply began, or for one that has no instance yet. */
+async function checked(api: Api, written: DeploymentFragment): Promise<DeploymentFragment> {
+  const { name, revision } = written;
+  const revisionIn = (fn: DeploymentFragment) => fn.revisions.find(({ number }) => number === revision);
+  let fn = await awaitRevision(api, written);
+  const deadline = performance.now() + waitSeconds * 1000;
+  while (revisionIn(fn)?.state === 'CHECKING') {
+    if (performance.now() > deadline)
+      throw new Failure('failed', `Its code is unchecked after ${waitSeconds} s. ${fn.statusMessage ?? ''}`);
+    await sleep(200, undefined, { signal: api.signal });
+    const now = (await api.query(DeploymentDocument, { namespace: written.namespace.name, name })).function;
+    if (!now)
+      throw new Failure(
+        'failed',
+        'It is gone, as a new function is if its code fails to load. Apply again to see why.',
+      );
+    fn = now;
+  }
+  const { state, error } = revisionIn(fn) ?? {};
+  if (state === 'FAILED') throw new Failure('failed', `${error}\n${whatServes(fn)}`);
+  return fn;
+}
+
 async function awaitTenant(api: Api, { name, action }: Step): Promise<void> {
   const goal = action === 'DETACH' ? 'REMOVED' : 'ACTIVE';
-  const deadline = performance.now() + tenantWaitSeconds * 1000;
+  const deadline = performance.now() + waitSeconds * 1000;
   for (let pauseMs = 10; ; pauseMs = Math.min(pauseMs * 2, 500)) {
     const { namespace } = await api.query(TenantPhaseDocument, { name });
     const { phase = 'REMOVED', lastError } = namespace ?? {};
@@ -112,7 +137,7 @@ async function awaitTenant(api: Api, { name, action }: Step): Promise<void> {
     if (goal === 'ACTIVE' && phase === 'FAILED' && lastError)
       throw new Failure('failed', `It has failed: ${lastError}\n${advice}`);
     if (performance.now() > deadline)
-      throw new Failure('failed', `It is still ${phase} after ${tenantWaitSeconds} s. ${advice}`);
+      throw new Failure('failed', `It is still ${phase} after ${waitSeconds} s. ${advice}`);
     await sleep(pauseMs, undefined, { signal: api.signal });
   }
 }

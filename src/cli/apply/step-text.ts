@@ -35,7 +35,10 @@ export function subjectOf({ kind, tenant, name }: Step): string {
 }
 
 export const toDo = (step: Step): string => `${actions[step.action].verb} ${subjectOf(step)}`;
-export const whenDone = (step: Step): string => `${actions[step.action].done} ${subjectOf(step)}`;
+export const whenFailed = (step: Step): string =>
+  step.action === 'WAIT' ? `The ${subjectOf(step)} did not become ready` : `Could not ${toDo(step)}`;
+export const whenDone = (step: Step): string =>
+  `${actions[step.action].done.replace(/^./, (first) => first.toUpperCase())} ${subjectOf(step)}`;
 
 /** Such as `2 to create, 1 to delete`, or `2 created, 1 deleted`. */
 export function tally(steps: readonly Step[], tense: 'verb' | 'done'): string {
