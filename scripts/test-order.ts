@@ -14,6 +14,7 @@ const slowest = [
   'dashboard/session',
   'dashboard/code-safety',
   'crash',
+  'apply',
   'history-kills',
   'job-kills',
   'postgresql',
