@@ -1,13 +1,14 @@
 // Checks the shape and the size of what a caller sent, before any of it is compared.
 import { nameProblem } from '../cluster/names.ts';
 import { isRecord } from '../lib/json.ts';
-import { refusal } from '../lib/refusal.ts';
+import { quote, type Refusal, refusal } from '../lib/refusal.ts';
 import type { Place } from './findings.ts';
-import { contentKinds } from './item.ts';
 import type { Options } from './request.ts';
 import { maxTenantsAtOnce, type Wanted, wantedShape } from './wanted.ts';
 
-const maxThingsInTenant = 5000;
+/** The entries of one mapping or list may be compared without a pause. */
+const maxEntries = 5000;
+const mostProblems = 1000;
 const maxDepth = 32;
 /** Zod passes over a key named `__proto__`, so it is shown this in its place. */
 const standIn = '__proto__\u200b';
@@ -19,8 +20,8 @@ export function manifestIn(sent: unknown, { dropped, prune }: Options, root: Pla
     throw refusal('TOO_LARGE', `Send at most ${maxTenantsAtOnce} tenants at once, and drop at most as many.`);
   if (dropped.length > 0 && !prune) throw refusal('INVALID', 'Only a prune can drop tenants.');
 
-  const { error } = wantedShape.safeParse(forZod(sent, 1));
-  for (const { path, message } of error?.issues ?? [])
+  const { error } = wantedShape.safeParse(forZod(sent, []));
+  for (const { path, message } of error?.issues.slice(0, mostProblems) ?? [])
     root.at(...path.map((key) => (key === standIn ? '__proto__' : String(key)))).problem('INVALID', message);
   if (error) return undefined;
 
@@ -28,23 +29,24 @@ export function manifestIn(sent: unknown, { dropped, prune }: Options, root: Pla
   const unnamed = prune ? 'A prune needs the manifest to have a name.' : undefined;
   const problem = manifest.name === undefined ? unnamed : nameProblem(manifest.name);
   if (problem) root.at('name').problem('INVALID', problem);
-  for (const [name, tenant] of Object.entries(manifest.tenants ?? {})) {
-    const things = Object.values(contentKinds).flatMap(({ section }) => Object.keys(tenant[section] ?? {}));
-    if (things.length > maxThingsInTenant)
-      root
-        .at('tenants', name)
-        .problem('TOO_LARGE', `It lists ${things.length} things; the most is ${maxThingsInTenant}.`);
-  }
-  return root.found.problems.length > 0 ? undefined : manifest;
+  return problem ? undefined : manifest;
 }
 
-function forZod(value: unknown, depth: number): unknown {
-  if (depth > maxDepth)
-    throw refusal('TOO_LARGE', `The manifest is nested more than ${maxDepth} levels deep.`);
-  if (Array.isArray(value)) return value.map((item) => forZod(item, depth + 1));
-  if (!isRecord(value)) return value;
-  const entries = Object.entries(value);
+/** It also refuses what is too large to look at. */
+function forZod(value: unknown, path: readonly string[]): unknown {
+  if (typeof value !== 'object' || value === null) return value;
+  if (path.length >= maxDepth) throw tooLarge(path, `is nested more than ${maxDepth} levels deep`);
+  const { length } = Object.keys(value);
+  if (length > maxEntries) throw tooLarge(path, `has ${length} entries; the most is ${maxEntries}`);
+  if (Array.isArray(value)) return value.map((item) => forZod(item, [...path, '[]']));
   return Object.fromEntries(
-    entries.map(([key, item]) => [key === '__proto__' ? standIn : key, forZod(item, depth + 1)]),
+    Object.entries(value).map(([key, item]) => [
+      key === '__proto__' ? standIn : key,
+      forZod(item, [...path, key]),
+    ]),
   );
+}
+
+function tooLarge(path: readonly string[], how: string): Refusal {
+  return refusal('TOO_LARGE', `At ${quote(path.join('.'))}, the manifest ${how}.`);
 }

@@ -294,11 +294,12 @@ describe('on one server', () => {
     ]);
     expect(await problemsOf({}, prune)).toEqual(['INVALID name']);
     expect(await problemsOf([])).toEqual(['INVALID ']);
-    const tooMany = {
-      tenants: Object.fromEntries(Array.from({ length: 101 }, (_, index) => [`t${index}`, {}])),
-    };
-    const { errors } = await admin.raw(op.ManifestDifferenceDocument, { manifest: tooMany });
-    expect(errors).toMatchObject([{ extensions: { code: 'TOO_LARGE' } }]);
+    const many = (length: number) =>
+      Object.fromEntries(Array.from({ length }, (_, index) => [`t${index}`, {}]));
+    for (const manifest of [{ tenants: many(101) }, { tenants: { a: { secrets: many(5001) } } }]) {
+      const { errors } = await admin.raw(op.ManifestDifferenceDocument, { manifest });
+      expect(errors).toMatchObject([{ extensions: { code: 'TOO_LARGE' } }]);
+    }
   });
 
   test('a suspended tenant gets the steps that it would not refuse', async () => {

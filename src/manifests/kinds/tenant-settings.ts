@@ -54,8 +54,8 @@ export function settingsDifference(
 ): SettingsDifference {
   const changes: FieldChange[] = [];
   const differs = (field: string, from: unknown, to: unknown): boolean => {
-    // Wrapped, since a fingerprint needs a value.
-    const isSame = fingerprint({ value: from }) === fingerprint({ value: to });
+    // The order of an object's keys is no difference.
+    const isSame = from && to && typeof to === 'object' ? fingerprint(from) === fingerprint(to) : from === to;
     if (!isSame) changes.push({ field, from: shown(from), to: shown(to) });
     return !isSame;
   };
