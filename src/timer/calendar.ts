@@ -1,6 +1,7 @@
 // The moments at which a time zone's clocks match a pattern. Where the clocks change, a time that is skipped comes as
 // the gap ends, and one that is repeated counts the first time only. A pattern for every hour keeps its pace instead.
 // Times are in seconds here.
+import { RecentMap } from '../lib/recent-map.ts';
 import { countMatches, daySeconds, firstMatch, type Pattern } from './wall-clock.ts';
 
 /** How far its clocks are ahead of UTC at a time. */
@@ -8,11 +9,16 @@ export type Zone = (time: number) => number;
 
 export const serverZone: Zone = (time) => Math.round(-60 * new Date(time * 1000).getTimezoneOffset());
 
+/** A format takes far longer to make than to use, and a schedule is read anew at each look. */
+const formats = new RecentMap<string, Intl.DateTimeFormat>(500);
+
 /** Throws a RangeError if there is no such zone. */
 export function zoneNamed(timeZone: string): Zone {
-  const { format } = new Intl.DateTimeFormat('en', { timeZone, timeZoneName: 'longOffset' });
+  const known =
+    formats.get(timeZone) ?? new Intl.DateTimeFormat('en', { timeZone, timeZoneName: 'longOffset' });
+  formats.set(timeZone, known);
   return (time) => {
-    const [, sign, hours = 0, minutes = 0] = /GMT(\D)(\d+):(\d+)/.exec(format(time * 1000)) ?? [];
+    const [, sign, hours = 0, minutes = 0] = /GMT(\D)(\d+):(\d+)/.exec(known.format(time * 1000)) ?? [];
     return (sign === '+' ? 60 : -60) * (Number(hours) * 60 + Number(minutes));
   };
 }
