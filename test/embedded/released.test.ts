@@ -1,12 +1,13 @@
 // Whatever a release stored, answered or documented must keep working. CONTRIBUTING.md tells of the recordings.
-import { execFileSync } from 'node:child_process';
 import { cpSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { buildSchema, findBreakingChanges } from 'graphql';
 import { describe, expect, test } from 'vitest';
+import * as library from '../../src/index.ts';
 import { answerTo, type Exchange } from '../released/exchange.ts';
+import { listNames } from '../released/list-names.mjs';
 import { temporaryDirectory } from '../support/backend.ts';
-import { Cli } from '../support/cli.ts';
+import { Cli, outcomeOf } from '../support/cli.ts';
 import { startServer } from '../support/server.ts';
 import { cliOf, expectSampleAnswers } from '../support/transfer.ts';
 
@@ -54,12 +55,14 @@ describe.each(readdirSync(recordings))('release %s', (release) => {
     expect(findBreakingChanges(buildSchema(read('schema.graphql')), today)).toEqual([]);
   });
 
-  test('the routes, settings, commands, flags, exports, labels and annotations of its manual are still there', () => {
-    const today = execFileSync(process.execPath, ['test/released/list-names.mjs', '.'], {
-      encoding: 'utf8',
-    }).split('\n');
+  test('the routes, settings, commands, flags, exports, labels and annotations of its manual are still there', async () => {
+    const cli = new Cli({});
+    const helpOf = (words: string[]) =>
+      words[0] === 'serve' ? outcomeOf(cli.spawn(...words, '--help')) : cli.run(...words, '--help');
+    const today = await listNames('.', library, helpOf);
     expect(
       read('names.txt')
+        .trim()
         .split('\n')
         .filter((name) => !today.includes(name)),
     ).toEqual([]);

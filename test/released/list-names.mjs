@@ -1,23 +1,17 @@
-// Prints the names that a built checkout offers, one to a line: node list-names.mjs CHECKOUT
+// The names that a built checkout offers.
 // It sees the checkout as a user does, so it works on any release, however its source is arranged.
-import { spawnSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
-import { pathToFileURL } from 'node:url';
 import Database from 'libsql';
 
-const inCheckout = (path) => resolve(process.argv[2], path);
-const read = (path) => readFileSync(inCheckout(path), 'utf8');
-const { bin, exports } = JSON.parse(read('package.json'));
-
-function* routes() {
+function* routes(read) {
   for (const [path, methods] of Object.entries(JSON.parse(read('schema/openapi.json')).paths))
     for (const method of Object.keys(methods)) yield `route ${method.toUpperCase()} ${path}`;
 }
 
-function* exported() {
+function* exported(read, exports) {
   for (const [entry, { types }] of Object.entries(exports)) {
     yield `export ${entry}`;
     const declarations = types ? read(types) : '';
@@ -29,12 +23,11 @@ function* exported() {
 }
 
 /** Follows `--help` from command to command. It relies only on each command and flag starting a line. */
-function* commands(words = []) {
+async function* commands(helpOf, words = []) {
   const name = words.join(' ');
-  const program = [inCheckout(bin.tenantry), ...words, '--help'];
-  const { status, stdout: help } = spawnSync(process.execPath, program, { encoding: 'utf8', env: {} });
+  const { code, stdout: help } = await helpOf(words);
   // Words that are no command get an error, or the help of their parent.
-  if (status !== 0 || !help.includes(`tenantry ${name}`)) return;
+  if (code !== 0 || !help.includes(`tenantry ${name}`)) return;
   if (name) yield `command ${name}`;
 
   for (const [text, list] of help.matchAll(/^[ \t]*((?:-\w, )?--[a-z\d-]+).*(?:\n(?![ \t]*-).*)*/gm)) {
@@ -44,14 +37,11 @@ function* commands(words = []) {
     else if (name) for (const flag of flags) yield `command ${name} ${flag}`;
   }
   for (const [, more] of help.matchAll(/^[ \t]+([a-z-]+(?: [a-z-]+)?)(?= {2}| [<[]|\||$)/gm))
-    if (!/^(-|help$)/.test(more)) yield* commands([...words, ...more.split(' ')]);
+    if (!/^(-|help$)/.test(more)) yield* commands(helpOf, [...words, ...more.split(' ')]);
 }
 
 /** The labels and annotations that a server stores for a tenant with a function, and for one that fails. */
-async function markers(dataDir) {
-  const { createLogger, readConfig, startApp } = await import(
-    pathToFileURL(inCheckout(exports['.'].default))
-  );
+async function markers({ createLogger, readConfig, startApp }, dataDir) {
   const failure = 'This tenant is meant to fail.';
   const part = {
     name: 'failing',
@@ -89,10 +79,15 @@ async function markers(dataDir) {
   }
 }
 
-const dataDir = mkdtempSync(join(tmpdir(), 'tenantry-names-'));
-try {
-  const names = [...routes(), ...exported(), ...commands(), ...(await markers(dataDir))];
-  console.log([...new Set(names)].sort().join('\n'));
-} finally {
-  rmSync(dataDir, { recursive: true });
+/** `library` is what the checkout exports. `helpOf` takes a command's words, and gives its help's `code` and `stdout`. */
+export async function listNames(checkout, library, helpOf) {
+  const read = (path) => readFileSync(join(checkout, path), 'utf8');
+  const names = [...routes(read), ...exported(read, JSON.parse(read('package.json')).exports)];
+  for await (const name of commands(helpOf)) names.push(name);
+  const dataDir = mkdtempSync(join(tmpdir(), 'tenantry-names-'));
+  try {
+    return [...new Set([...names, ...(await markers(library, dataDir))])].sort();
+  } finally {
+    rmSync(dataDir, { recursive: true });
+  }
 }

@@ -1,16 +1,18 @@
 // Records a built checkout of a release in a new folder: tsx test/released/record.ts CHECKOUT FOLDER
-import { execFileSync, spawn } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { setTimeout as pause } from 'node:timers/promises';
+import { pathToFileURL } from 'node:url';
 import { namespaceOfLogin } from '../../src/tenants/logins.ts';
 import * as op from '../generated/operations.ts';
 import { furnish } from '../support/sample-tenant.ts';
 import { zip } from '../support/zip.ts';
 import { answerTo, type Exchange, type SavedRequest, type Target } from './exchange.ts';
+import { listNames } from './list-names.mjs';
 import { shownInManual } from './manual.ts';
 import { answering, type Credentials, clientCalls, readsOfStoredData } from './requests.ts';
 
@@ -18,6 +20,14 @@ const [checkout, folder] = process.argv.slice(2);
 if (!checkout || !folder) throw new Error('Give a built checkout and a new folder.');
 const [main, scratch] = [join(checkout, 'dist/main.js'), mkdtempSync(join(tmpdir(), 'tenantry-record-'))];
 const kept = ['tenantry.db', 'tenantry.db-wal', 'admin-token', 'archives'];
+
+function helpOf(words: string[]) {
+  const { status, stdout } = spawnSync(process.execPath, [main, ...words, '--help'], {
+    encoding: 'utf8',
+    env: {},
+  });
+  return { code: status, stdout };
+}
 
 async function withServer<T>(dataDir: string, work: (target: Target) => Promise<T>): Promise<T> {
   const flags = ['--port=0', '--router-port=0', '--demo-auth', `--data-dir=${dataDir}`];
@@ -100,13 +110,10 @@ async function record(file: string, requests: SavedRequest[], target: Target): P
 
 try {
   mkdirSync(folder);
-  const names = execFileSync(process.execPath, ['test/released/list-names.mjs', checkout], {
-    encoding: 'utf8',
-  });
-  writeFileSync(
-    join(folder, 'names.txt'),
-    `${shownInManual(checkout, names.trim().split('\n')).join('\n')}\n`,
-  );
+  const { exports } = JSON.parse(readFileSync(join(checkout, 'package.json'), 'utf8'));
+  const library = await import(pathToFileURL(join(checkout, exports['.'].default)).href);
+  const names = await listNames(checkout, library, helpOf);
+  writeFileSync(join(folder, 'names.txt'), `${shownInManual(checkout, names).join('\n')}\n`);
   cpSync(join(checkout, 'schema/schema.graphql'), join(folder, 'schema.graphql'));
 
   const credentials = await withServer(scratch, fill);
