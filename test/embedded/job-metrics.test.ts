@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import * as op from '../generated/operations.ts';
+import { asking } from '../support/asking.ts';
 import { startGate } from '../support/gate.ts';
 import { scrape, withMetrics } from '../support/metrics.ts';
 import { jobsOn } from '../support/queued-jobs.ts';
@@ -8,7 +9,7 @@ import { startServer } from '../support/server.ts';
 const work = { namespace: 'acme', name: 'work' };
 const ofWork = { function_namespace: 'acme', function_name: 'work' };
 const code = `module.exports = async ({ request: { query, headers } }) => {
-  if (query.gate) await fetch(query.gate);
+  if (query.gate) await ${asking('query.gate')};
   const statuses = (query.statuses ?? '200').split(',');
   return { status: Number(statuses[headers['x-fission-invocation-attempt'] - 1]), body: '' };
 };`;

@@ -1,18 +1,17 @@
 // The hosts add a header to a function's calls of its siblings. Other requests, and other code, must not notice.
-import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { resolve } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { temporaryDirectory } from '../support/backend.ts';
 import { type Code, startHostProcess, writeCode } from '../support/host-process.ts';
 import { suiteNeeding } from '../support/needs.ts';
-import { pythonPackageNeeds, pythonWheels } from '../support/python-packages.ts';
+import { pythonHostCommand } from '../support/python-host.ts';
+import { pythonPackageNeeds, pythonPackages } from '../support/python-packages.ts';
 import { examplesIn } from '../support/siblings.ts';
 
 const hosts = {
   nodejs: [process.execPath, resolve('dist/runtimes/nodejs/host.mjs')],
-  python: ['python3', '-B', '-S', resolve('src/runtimes/python/host.py')],
+  python: pythonHostCommand,
   ruby: ['ruby', resolve('src/runtimes/ruby/host.rb')],
   php: ['php', resolve('src/runtimes/php/host.php')],
 };
@@ -98,18 +97,7 @@ headers = {"Authorization": "Bearer " + os.environ["TENANTRY_FUNCTIONS_TOKEN"]}`
   });
 
   test('each client marks a request as it sends it, and not after a redirect', async () => {
-    const PYTHONPATH = temporaryDirectory();
-    const install = ['install', '--quiet', '--no-compile', '--no-index', '--find-links', pythonWheels()];
-    execFileSync('python3', [
-      '-m',
-      'pip',
-      ...install,
-      '--target',
-      PYTHONPATH,
-      'requests',
-      'httpx',
-      'aiohttp',
-    ]);
+    const PYTHONPATH = pythonPackages();
     const following = `${access}
 import aiohttp, asyncio, httpx, requests
 async def get():

@@ -1,16 +1,14 @@
 // Each language's host follows the requests that its code makes of other functions.
-import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
-import { resolve } from 'node:path';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
 import { answering, call } from '../support/api.ts';
-import { temporaryDirectory } from '../support/backend.ts';
 import { built } from '../support/builds.ts';
 import { lendGoCacheTo } from '../support/go-cache.ts';
 import { startHostProcess, writeCode } from '../support/host-process.ts';
 import { suiteNeeding } from '../support/needs.ts';
-import { pythonPackageNeeds, pythonPackages, pythonWheels } from '../support/python-packages.ts';
+import { pythonHostCommand } from '../support/python-host.ts';
+import { pythonPackageNeeds, pythonPackages } from '../support/python-packages.ts';
 import { sharedServer } from '../support/server.ts';
 import { cutAtDepth, examplesIn } from '../support/siblings.ts';
 
@@ -102,23 +100,11 @@ suiteNeeding('Python', pythonPackageNeeds(), () => {
     "an app's mark goes with each common client's requests that have the token, and with no others",
     slow,
     async () => {
-      const clients = temporaryDirectory();
-      const install = [
-        'install',
-        '--quiet',
-        '--no-compile',
-        '--no-index',
-        '--find-links',
-        pythonWheels(),
-        '--target',
-        clients,
-      ];
-      execFileSync('python3', ['-m', 'pip', ...install, 'requests', 'httpx', 'aiohttp']);
       const echo = createServer(({ headers }, response) => response.end(headers['x-fission-call'] ?? 'none'));
       await once(echo.listen(0, '127.0.0.1'), 'listening');
       onTestFinished(() => echo.close().closeAllConnections());
       const variables = {
-        PYTHONPATH: `${pythonPackages()}:${clients}`,
+        PYTHONPATH: pythonPackages(),
         TENANTRY_FUNCTIONS_URL: `http://127.0.0.1:${echo.address().port}`,
         TENANTRY_FUNCTIONS_TOKEN: 'the-token',
       };
@@ -137,10 +123,7 @@ async def ask():
             marks += [(await first.get(url)).text, await (await second.get(url)).text()]
     return marks`;
       for (const code of [wsgi, asgi]) {
-        const host = await startHostProcess(
-          ['python3', '-B', '-S', resolve('src/runtimes/python/host.py')],
-          variables,
-        );
+        const host = await startHostProcess(pythonHostCommand, variables);
         const filepath = writeCode(host.folder, { 'main.py': `${python('echo')}\n${code}` });
         expect(await host.specialize({ filepath, functionName: '', style: 'app' })).toMatchObject({
           status: 202,

@@ -2,6 +2,7 @@
 import { expect, test } from 'vitest';
 import { kinds } from '../../src/cluster/kinds.ts';
 import * as op from '../generated/operations.ts';
+import { asking } from '../support/asking.ts';
 import { FakeClock } from '../support/fake-clock.ts';
 import { startGate } from '../support/gate.ts';
 import { rowsIn } from '../support/history.ts';
@@ -138,7 +139,7 @@ test('a new schedule counts from the change', async () => {
 
 test("one trigger's calls never overlap", async () => {
   const gate = await startGate();
-  const waiting = (url: string) => reportingTo(url, `await fetch('${gate.url}');`);
+  const waiting = (url: string) => reportingTo(url, `await ${asking(`'${gate.url}'`)};`);
   const { clock, fired, ran, history } = await scheduled('@every 10s', waiting);
   await clock.advance(10_000);
   await gate.holding(1);
@@ -152,7 +153,7 @@ test("one trigger's calls never overlap", async () => {
 test('a stop lets a scheduled call finish, and records it', async () => {
   const gate = await startGate();
   const { clock, server, trigger } = await scheduled('@every 10s', (url) =>
-    reportingTo(url, `await fetch('${gate.url}');`),
+    reportingTo(url, `await ${asking(`'${gate.url}'`)};`),
   );
   await clock.advance(10_000);
   await gate.holding(1);

@@ -7,6 +7,7 @@ import { buffer } from 'node:stream/consumers';
 import { onTestFinished, vi } from 'vitest';
 import { kinds } from '../../src/cluster/kinds.ts';
 import { applyMergePatch } from '../../src/lib/merge-patch.ts';
+import { asking } from './asking.ts';
 import { onKubernetes, uniqueName } from './backend.ts';
 import { images } from './images.ts';
 import type { TestServer } from './server.ts';
@@ -121,7 +122,7 @@ export function strategy(ExecutorType: string, more?: object) {
 export function identifying(version = ''): string {
   return `const id = ${JSON.stringify(version)} + require('node:crypto').randomUUID();
     module.exports = async ({ request }) => {
-      if (request.query.gate) await fetch(request.query.gate);
+      if (request.query.gate) await ${asking('request.query.gate')};
       if (request.query.exit) process.exit(1);
       return { status: 200, body: id };
     };`;

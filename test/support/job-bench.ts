@@ -9,6 +9,7 @@ import { Meters } from '../../src/calls/meters.ts';
 import { functionMarks, type JobSettings } from '../../src/cluster/annotations.ts';
 import { kinds } from '../../src/cluster/kinds.ts';
 import { createJobs, type JobsDeps } from '../../src/jobs/index.ts';
+import { asking } from './asking.ts';
 import { adminToken } from './backend.ts';
 import { startBareExecutor } from './executor.ts';
 
@@ -30,12 +31,9 @@ async function startDesk() {
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   onTestFinished(() => server.close().closeAllConnections());
-  // Not `fetch`, which takes as long to load as a host takes to start.
   desk.code = `module.exports = async ({ request: { headers, rawBody } }) => {
     const body = JSON.stringify({ headers, body: String(rawBody ?? '') });
-    const options = { host: '127.0.0.1', port: ${server.address().port}, method: 'POST', agent: false };
-    const [answer] = await require('node:events').once(require('node:http').request(options).end(body), 'response');
-    const told = await require('node:stream/consumers').json(answer);
+    const told = JSON.parse(await ${asking(`'http://127.0.0.1:${server.address().port}'`, 'body')});
     return told.exit ? process.exit(1) : told;
   };`;
   return desk;

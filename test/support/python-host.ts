@@ -1,4 +1,6 @@
 // Shorthands for the tests of the Python host in each of its styles.
+
+import { spawnSync } from 'node:child_process';
 import { resolve } from 'node:path';
 import { expect } from 'vitest';
 import { type Code, startHostProcess, writeCode } from './host-process.ts';
@@ -10,11 +12,14 @@ export interface Load {
   packages?: string;
 }
 
+/** Where `python3` really is, as the server finds it. A version manager's shim takes longer to start than a host. */
+export const python3 =
+  spawnSync('python3', ['-Sc', 'import sys; print(sys.executable)'], { encoding: 'utf8' }).stdout?.trim() ||
+  'python3';
+export const pythonHostCommand = [python3, '-B', '-S', resolve('src/runtimes/python/host.py')];
+
 export const startPythonHost = (packages?: string) =>
-  startHostProcess(
-    ['python3', '-B', '-S', resolve('src/runtimes/python/host.py')],
-    packages ? { PYTHONPATH: packages } : {},
-  );
+  startHostProcess(pythonHostCommand, packages ? { PYTHONPATH: packages } : {});
 
 export async function loadPython(code: Code, { style, entrypoint = '', packages }: Load = {}) {
   const host = await startPythonHost(packages);

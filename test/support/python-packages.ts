@@ -1,4 +1,4 @@
-// Python's web frameworks, the server that a build brings, and uv. They are fetched once for each version of Python.
+// Python's web frameworks and clients, the server that a build brings, and uv, fetched once for each version of Python.
 import { execFileSync, spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
@@ -18,6 +18,9 @@ const installed = [
   'uvicorn<1',
   'a2wsgi<2',
   'wsproto<2',
+  'requests<3',
+  'httpx<1',
+  'aiohttp<4',
 ];
 /** For builds and tests to choose from. */
 const onlyFetched = [
@@ -29,9 +32,6 @@ const onlyFetched = [
   'httptools',
   'uvloop',
   'websockets',
-  'requests<3',
-  'httpx<1',
-  'aiohttp<4',
 ];
 
 /** Test files may run it side by side, so the result gets its name only once it is whole. */
@@ -45,11 +45,13 @@ trap 'rm -rf "$cache.$$"' EXIT
 "$python" -m pip install --quiet --no-index --find-links "$cache.$$/wheels" --target "$cache.$$/packages" $installed
 "$python" -c 'import os, sys; os.rename(*sys.argv[1:])' "$cache.$$" "$cache" || [ -d "$cache" ]`;
 
+const abis: Record<string, string> = {};
+
 function cacheOf(python: string): string {
   const tag = 'import sysconfig; print(sysconfig.get_config_var("SOABI"))';
-  const abi = spawnSync(python, ['-c', tag], { encoding: 'utf8' }).stdout?.trim();
+  abis[python] ??= spawnSync(python, ['-c', tag], { encoding: 'utf8' }).stdout?.trim();
   const list = createHash('sha256').update([installed, onlyFetched].join()).digest('hex').slice(0, 8);
-  return resolve('node_modules/.cache/python-packages', `${abi}-${list}`);
+  return resolve('node_modules/.cache/python-packages', `${abis[python]}-${list}`);
 }
 
 const fetchArguments = (python: string) => [

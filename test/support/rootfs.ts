@@ -33,6 +33,8 @@ export class Rootfs {
     cpSync(realpathSync(source), join(this.path, destination), {
       recursive: true,
       dereference: true,
+      // Python takes its compiled modules for outdated if their sources' times change, and each pod would compile them.
+      preserveTimestamps: true,
       filter,
     });
     return this;

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
+import { asking } from './asking.ts';
 
 export interface Report {
   method: string;
@@ -27,7 +28,7 @@ export async function startSink() {
 export function reportingTo(url: string, more = ''): string {
   return `module.exports = async ({ request: { method, url, headers } }) => {
     const report = { method, url, timer: headers['x-fission-timer-name'], slot: headers['x-tenantry-slot'] };
-    await fetch('${url}', { method: 'POST', body: JSON.stringify(report) });
+    await ${asking(`'${url}'`, 'JSON.stringify(report)')};
     ${more}
     return { status: 202, body: '' };
   };`;

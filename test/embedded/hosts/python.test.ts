@@ -7,10 +7,11 @@ import { hostConformance } from '../../support/conformance.ts';
 import { hostChecks, run } from '../../support/host-checks.ts';
 import { type Code, startHostProcess, writeCode } from '../../support/host-process.ts';
 import { suiteNeeding } from '../../support/needs.ts';
+import { python3 } from '../../support/python-host.ts';
 
 const HOST = resolve('src/runtimes/python/host.py');
 /** With -S no installed package can be imported, as on a stock image. */
-const command = ['python3', '-B', '-S', HOST];
+const command = [python3, '-B', '-S', HOST];
 /** Debian's Flask is for Debian's Python, which need not be the first on the PATH. */
 const importFlask = ['-c', 'import flask'];
 const flaskPython = spawnSync('python3', importFlask).status === 0 ? 'python3' : '/usr/bin/python3';
