@@ -13,13 +13,25 @@ export interface Shell {
   readonly stderr: OutputStream;
   /** Interrupts the command. The process may end as soon as the listeners have returned. */
   readonly signal: AbortSignal;
+  /** For a command whose work and exit code matter even if nobody reads its output to the end. */
+  outliveReader?(): void;
 }
 
 /** Its parts are made on first use, so that `serve`, which uses none, decides for itself when to end. */
 export function processShell(): Shell {
   let stdout: OutputStream | undefined;
   let signal: AbortSignal | undefined;
+  let outlivesReader = false;
+  /** A reader such as `head` may leave early, which is no fault. */
+  function endIfReaderLeft(error: Error): void {
+    if (codeOf(error) !== 'EPIPE') throw error;
+    if (!outlivesReader) process.exit(0);
+  }
   return {
+    outliveReader() {
+      outlivesReader = true;
+      process.stderr.on('error', endIfReaderLeft);
+    },
     env: process.env,
     get cwd() {
       return process.cwd();
@@ -37,12 +49,6 @@ export function processShell(): Shell {
       return signal;
     },
   };
-}
-
-/** A reader such as `head` may leave early, which is no fault. */
-function endIfReaderLeft(error: Error): void {
-  if (codeOf(error) !== 'EPIPE') throw error;
-  process.exit(0);
 }
 
 function abortBeforeEnding(): AbortSignal {

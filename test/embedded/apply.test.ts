@@ -85,6 +85,22 @@ test("the server's problems and the code's are given with their lines, and nothi
   expect(await server.admin.tenant(acme)).toBeNull();
 });
 
+test('it goes on to its end and its exit code when its reader has left', async () => {
+  const [acme] = newNames('acme');
+  const { cli, write, steps, path } = newProject();
+  expect(await cli.run('apply')).toEqual(failure(1, 'There is no tenantry.yaml here.'));
+  write({ tenants: { [acme]: { configMaps: { shop: { a: 'b' } } } } });
+  for (const [options, code] of [
+    [['--dry-run'], 7],
+    [[], 0],
+  ]) {
+    const { child, ended } = cli.spawn('apply', '-f', path('tenantry.yaml'), ...options);
+    for (const stream of [child.stdout, child.stderr]) stream.destroy();
+    expect(await ended).toBe(code);
+  }
+  expect(await steps()).toEqual([]);
+});
+
 test('no choice of tenant makes a prune drop the others', async () => {
   const [name, app, acme, globex] = newNames('platform', 'app', 'acme', 'globex');
   const { cli, write, steps } = newProject();
@@ -164,6 +180,8 @@ test("a failed step stops its tenant and the prune but no other tenant, and show
   ]);
   writeFileSync(path('hello.js'), hello['hello.js']);
   expect(await steps('--prune')).toHaveLength(5);
+  writeFileSync(path('hello.js'), 'throw new Error();');
+  expect((await cli.run('apply')).stderr).toContain('Calls still go to revision 1.');
 });
 
 test('shared code is linted once, and all get what was linted although its files change', async () => {

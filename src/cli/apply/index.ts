@@ -5,6 +5,8 @@
 // until both are through. `run.ts` then decides the order, and `send.ts` sends one step and waits for its effect.
 // No state is kept, so an apply that was cut short is finished by the next one's comparison.
 
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { quote } from '../../lib/refusal.ts';
 import { TenantPhaseDocument } from '../api/generated/operations.ts';
 import { type Client, defaultTenant, tenantOfToken } from '../commands/client.ts';
@@ -19,8 +21,10 @@ import { requireKnown } from './send.ts';
 import { Sources } from './sources.ts';
 import { subjectOf } from './step-text.ts';
 
+const defaultFile = 'tenantry.yaml';
+
 export interface ApplyOptions extends Leave {
-  readonly file: string;
+  readonly file?: string;
   /** Only as the flag gives it. */
   readonly tenant?: string;
   readonly dryRun?: boolean;
@@ -31,7 +35,15 @@ export interface ApplyOptions extends Leave {
 export async function apply(hasty: Client, options: ApplyOptions): Promise<void> {
   const api = new PatientApi(hasty.api);
   const client = { ...hasty, api };
-  const manifest = await readManifest(client.shell, options.file, () => tenantForTopLevel(client, options));
+  client.shell.outliveReader?.();
+  if (options.file === undefined && !existsSync(resolve(client.shell.cwd, defaultFile)))
+    throw new Failure(
+      'failed',
+      `There is no ${defaultFile} here. Name a manifest with --file, or write a first one with "tenantry init".`,
+    );
+  const manifest = await readManifest(client.shell, options.file ?? defaultFile, () =>
+    tenantForTopLevel(client, options),
+  );
   const scope = scopeOf(manifest, options);
   const report = new Report(client.out, manifest, options.dryRun);
   const sources = new Sources(client, manifest, options);

@@ -10,6 +10,7 @@ import {
   TenantPhaseDocument,
   UpdateFunctionDocument,
 } from '../api/generated/operations.ts';
+import { LoadFailure } from '../api/refusals.ts';
 import { awaitRevision, whatServes } from '../deploy/rollout.ts';
 import { Failure } from '../failure.ts';
 import type { ReadManifest } from '../manifest/index.ts';
@@ -67,7 +68,16 @@ export async function send(means: Means, step: Step): Promise<DeploymentFragment
   const { api, manifest, sources } = means;
   const input = { ...(step.input as object), ...(step.needsCode && (await sources.codeFor(step))) };
   const deploy = deploys.get(step.mutation);
-  if (deploy) return rolledOut(api, (await api.change(deploy, input as never)).function);
+  if (deploy) {
+    const written = await api.change(deploy, input as never).catch(async (error: unknown) => {
+      if (!(error instanceof LoadFailure)) throw error;
+      const answer = await api.query(DeploymentDocument, { namespace: step.tenant ?? '', name: step.name });
+      throw answer.function
+        ? new Failure('failed', `${error.message}\n${whatServes(answer.function)}`)
+        : error;
+    });
+    return rolledOut(api, written.function);
+  }
   const operation = others.get(step.mutation);
   if (operation) await api.change(operation, withValues(manifest, step, input));
   if (step.kind === 'TENANT') await awaitTenant(api, step);

@@ -5,19 +5,19 @@ import { someText } from './values.ts';
 const format = `
 A manifest for one tenant. Its paths start from the file's folder:
 
-  name: shop                      # Marks what it makes, for --prune
+  name: shop                        # Marks what it makes, for --prune
   secrets:
     stripe:
-      key: { variable: STRIPE_KEY }    # Or { file: key.txt }
+      key: { variable: STRIPE_KEY } # Or { file: key.txt }
   configMaps:
     prices: { currency: EUR }
   functions:
     hello:
-      path: hello.js              # A file, a folder or a .zip
+      path: hello.js                # A file, a folder or a .zip
       public: true
       variables: { STAGE: live }
-      secrets: [stripe]           # As the file $TENANTRY_SECRETS_DIR/<tenant>/stripe/key
-      configMaps: [prices]        # Likewise, below $TENANTRY_CONFIGS_DIR
+      secrets: [stripe]             # As the file $TENANTRY_SECRETS_DIR/<tenant>/stripe/key
+      configMaps: [prices]          # Likewise, below $TENANTRY_CONFIGS_DIR
   schedules:
     nightly: { functionName: hello, cron: "0 3 * * *" }
 
@@ -44,7 +44,7 @@ export const applyCommand = clientCommand((command, client) =>
     .description(
       'It checks the whole file first, shows the difference, and changes only what differs. An apply that was cut short is finished by the next.',
     )
-    .option('-f, --file <path>', 'The manifest, or - for standard input', someText, 'tenantry.yaml')
+    .option('-f, --file <path>', 'The manifest, or - for standard input. Default: tenantry.yaml', someText)
     .option(
       '-t, --tenant <name>',
       "The tenant of a manifest for one. Default: TENANTRY_TENANT, the context's, or the token's own. Of a manifest for many, apply only this tenant's part",
