@@ -25,7 +25,10 @@ export async function send(
   body: Buffer | Readable,
   signal: AbortSignal,
 ): Promise<IncomingMessage> {
-  const { request } = await (url.startsWith('https:') ? import('node:https') : import('node:http'));
+  // An import would read every export, which in newer versions of Node.js loads all of `fetch` too.
+  const { request } = url.startsWith('https:')
+    ? process.getBuiltinModule('node:https')
+    : process.getBuiltinModule('node:http');
   const headers = {
     // Node.js sends a header's characters as Latin-1, and the server reads a token as UTF-8.
     authorization: `Bearer ${Buffer.from(token).toString('latin1')}`,
