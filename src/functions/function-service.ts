@@ -38,7 +38,7 @@ import { excessProblem, type MemoryBounds, memoryProblem } from './memory.ts';
 import { replacingTuning, spelledOut } from './replacement.ts';
 import { chosenAfter, withUpdatedCode } from './revisions/code-update.ts';
 import { type DeployDeps, deployingPatch, heldRemovals } from './revisions/deploying.ts';
-import { createPackage } from './revisions/package-writer.ts';
+import { createPackage, movePackages } from './revisions/package-writer.ts';
 import { checkPast, type FunctionPast, withPast } from './revisions/past-revisions.ts';
 import { type RevisionDeps, requireRevision } from './revisions/revision-service.ts';
 import { RolloutFailure } from './revisions/rollout-step.ts';
@@ -199,6 +199,7 @@ export class FunctionService {
         remarks.push('Its memory limit stays as it was.');
       const own = route?.public === false ? outcomeOf(caches, fn, route).before : undefined;
       if (own && isPublic(own)) remarks.push('Its route has been made private.');
+      if (environment) await movePackages(this.#deps, fn);
       await patchFunction(this.#deps, stored, [tuning, marking, deploying].reduce(combinedPatch));
     };
     const changes = spelledOut(before, given);

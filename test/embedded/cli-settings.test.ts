@@ -3,9 +3,10 @@ import { expect, test } from 'vitest';
 import * as op from '../generated/operations.ts';
 import { answering, call } from '../support/api.ts';
 import { uniqueName } from '../support/backend.ts';
-import { built, builtBy } from '../support/builds.ts';
+import { builtFiles } from '../support/builds.ts';
 import { failure, outcomeOf, sharedServerAndCli, writeFiles } from '../support/cli.ts';
 import { makeNamespace } from '../support/tenants.ts';
+import { zip } from '../support/zip.ts';
 
 const { server, newTenant } = sharedServerAndCli();
 
@@ -67,9 +68,6 @@ test('a function is made in an environment, and its scaling and memory change wi
   expect(await cli.run('environment', 'set', 'large')).toEqual(failure(2, 'needs --language or --image'));
   await cli.ok(...words('environment set large --language nodejs --memory 1Gi --pool-size 0'));
   await cli.ok(...words('environment set large --cpu 500m'));
-  expect(await cli.run(...words('environment set large --language go'))).toEqual(
-    failure(1, 'cannot be changed'),
-  );
   await cli.ok(
     'fn',
     'deploy',
@@ -77,8 +75,8 @@ test('a function is made in an environment, and its scaling and memory change wi
     ...words('--environment large --max-instances 2 --timeout 7 --no-check'),
   );
   expect(await cli.ok('environment', 'list')).toMatch(/\nlarge +nodejs +0 +500m +1Gi +f\n/);
-  expect(await cli.run('fn', 'deploy', path, '--environment', 'other')).toEqual(
-    failure(1, 'cannot move to another environment'),
+  expect(await cli.run(...words('environment set large --language go'))).toEqual(
+    failure(1, 'It cannot change from nodejs to go.'),
   );
 
   await cli.ok(
@@ -187,13 +185,18 @@ test('a route is split between functions, changed and deleted, and their calls a
   expect(await cli.json('fn', 'instances', 'old')).toEqual([]);
 });
 
-test('a build is run again, and its output can be read later', async () => {
-  const { namespace, cli } = await newTenant();
-  const source = builtBy('console.log("build", crypto.randomUUID())', answering('1'));
-  await server.admin.deploy({ namespace, name: 'f', language: 'NODEJS', ...source });
+test('a build is run again, also in another environment, and its output can be read later', async () => {
+  const { cli } = await newTenant();
+  const files = builtFiles('console.log("build", crypto.randomUUID())', answering('1'));
+  for (const name of ['old', 'new']) await cli.ok('environment', 'set', name, '--language', 'nodejs');
+  const path = writeFiles({ 'f.zip': zip(files) })('f.zip');
+  const deployIn = (name: string) =>
+    cli.ok('fn', 'deploy', path, '--environment', name, '--no-lint', '--no-check');
+  await deployIn('old');
   const logged = async () => /build [\da-f-]{36}/.exec(await cli.ok('fn', 'logs', 'f', '--build'))?.[0];
-  await built(server.admin, namespace, 'f');
   const first = await logged();
+  await deployIn('new');
+  await cli.ok('environment', 'delete', 'old');
   const rebuilt = await cli.run('fn', 'rebuild', 'f');
   const second = await logged();
   expect(new Set([first, second, undefined]).size).toBe(3);

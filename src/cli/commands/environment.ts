@@ -9,7 +9,7 @@ import {
   UpdateEnvironmentDocument,
 } from '../api/generated/operations.ts';
 import { found } from '../api/refusals.ts';
-import { languages } from '../deploy/infer.ts';
+import { languages, languageWords } from '../deploy/infer.ts';
 import { Failure } from '../failure.ts';
 import { red } from '../terminal/text.ts';
 import { examples } from '../usage.ts';
@@ -24,7 +24,7 @@ export const environmentCommands = clientGroup(({ api, out, commandAcrossTenants
     .argument('<name>', 'The environment')
     .option(
       '--language <language>',
-      'nodejs, python, go, php or ruby. It cannot be changed',
+      `${languageWords}. It can change only while no function uses it`,
       oneOf(languages),
     )
     .addOption(
@@ -43,18 +43,13 @@ export const environmentCommands = clientGroup(({ api, out, commandAcrossTenants
       ),
     )
     .action(async (name, { tenant: namespace, language, image, poolSize, cpu, memory }) => {
-      const input = { namespace, name, image, poolSize, cpu, memory };
+      const input = { namespace, name, language, image, poolSize, cpu, memory };
       const { environment: existing } = await api.query(FindEnvironmentDocument, { namespace, name });
       if (!existing && !language && !image)
         throw new Failure('usage', 'A new environment needs --language or --image.');
-      if (existing && language && language !== existing.language)
-        throw new Failure(
-          'failed',
-          `The language of ${name} cannot be changed. Delete it first, or give another name.`,
-        );
       const { environment } = await (existing
         ? api.change(UpdateEnvironmentDocument, input)
-        : api.change(CreateEnvironmentDocument, { ...input, language }));
+        : api.change(CreateEnvironmentDocument, input));
       out.done(environment, `${existing ? 'Updated' : 'Created'} the environment ${name}.`);
       if (environment.problem && !out.json) out.remark(environment.problem);
     });

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { Argument, Option } from '@commander-js/extra-typings';
 import type { DeploymentFragment } from '../api/generated/operations.ts';
-import { inferName, languages } from '../deploy/infer.ts';
+import { inferName, languages, languageWords } from '../deploy/infer.ts';
 import { Failure, reportFailure } from '../failure.ts';
 import { dim } from '../terminal/text.ts';
 import { examples } from '../usage.ts';
@@ -28,11 +28,7 @@ export function addDeploy({ commandInTenant, ...client }: Group): void {
     .addArgument(pathArgument)
     .on('option:image', () => pathArgument.argOptional())
     .option('--name <name>', "Default: the file's, folder's or image's")
-    .option(
-      '--language <language>',
-      'nodejs, python, go, php or ruby. Default: told from the files',
-      oneOf(languages),
-    )
+    .option('--language <language>', `${languageWords}. Default: told from the files`, oneOf(languages))
     .addOption(
       new Option('--environment <name>', "One of the tenant's environments, in place of --language")
         .argParser(someText)

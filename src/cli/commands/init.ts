@@ -7,7 +7,7 @@ import { shellWord } from '../../lib/shell-word.ts';
 import type { Language } from '../api/generated/operations.ts';
 import type { Define } from '../command-table.ts';
 import { listFolder } from '../deploy/folder.ts';
-import { hasSources, inferLanguage, languages, nameFrom } from '../deploy/infer.ts';
+import { hasSources, inferLanguage, languages, languageWords, nameFrom } from '../deploy/infer.ts';
 import { Failure } from '../failure.ts';
 import { unreadable, unwritable } from '../file-failures.ts';
 import { manifestFile, manifestSchema, starterFiles } from '../manifest/starter.ts';
@@ -19,7 +19,6 @@ import { oneOf } from './values.ts';
 
 /** Leaves room for the endings of the manifest's and the schedule's names. */
 const maxNameLength = 56;
-const languageWords = 'nodejs, python, go, php or ruby';
 
 export const initCommand: Define = (command, shell) =>
   command

@@ -73,15 +73,9 @@ export async function deployOnce(client: Client, plan: Plan): Promise<Deployment
   });
   found(tenant, 'tenant', namespace);
 
-  if (environment && existing && existing.environment?.name !== environment)
-    throw new Failure(
-      'failed',
-      `${name} cannot move to another environment. Delete it first, or give another --name.`,
-    );
-  const language =
-    environment && !existing
-      ? await languageOfEnvironment(client, namespace, environment)
-      : chooseLanguage(plan, source, existing);
+  const language = environment
+    ? await languageOfEnvironment(client, namespace, environment)
+    : chooseLanguage(plan, source, existing);
   const style = plan.settings.style ?? existing?.style ?? undefined;
   const keepsStyle = existing !== null && existing.style === style;
   // An entrypoint that was chosen earlier stays with its style, like any other setting.
@@ -98,6 +92,7 @@ export async function deployOnce(client: Client, plan: Plan): Promise<Deployment
   const input = {
     namespace,
     name,
+    environment,
     entrypoint: plan.entrypoint,
     check: plan.check,
     ...code,
@@ -107,7 +102,7 @@ export async function deployOnce(client: Client, plan: Plan): Promise<Deployment
     ? api.change(UpdateFunctionDocument, { ...input, canary: plan.canary })
     : api.change(CreateFunctionDocument, {
         ...input,
-        ...(environment ? { environment } : { language }),
+        language: environment ? undefined : language,
         ttl: input.ttl || undefined,
       })
   ).catch(async (error: unknown) => {

@@ -26,6 +26,10 @@ const signs: Record<Language, Signs> = {
 const saysNothing = /(^|\/)(\.|node_modules\/|vendor\/)|\.config\.\w+$|^(gulp|Grunt)file\./;
 
 export const languages = Object.keys(signs) as Language[];
+export const languageWords = languages
+  .join(', ')
+  .toLowerCase()
+  .replace(/, (?=\w+$)/, ' or ');
 
 /** The names that a function's first file has by convention, likeliest first. */
 const usualStems = ['main', 'index', 'handler', 'app', 'function'];

@@ -4,9 +4,10 @@ import type { Caches } from '../../cluster/caches.ts';
 import type { Archive, FissionFunction, Package } from '../../cluster/fission.ts';
 import { kinds } from '../../cluster/kinds.ts';
 import { makerOf } from '../../cluster/markers.ts';
+import { deriveName } from '../../cluster/names.ts';
 import type { Draft, NamespaceId } from '../../cluster/objects.ts';
 import { hasContent, whyLeftAlone } from '../../cluster/packages.ts';
-import { byPackage } from '../../cluster/references.ts';
+import { byMaker, byPackage } from '../../cluster/references.ts';
 import { liveRolloutOf } from '../../cluster/revisions.ts';
 import type { CodeDeps, VettedCode } from '../../code/code-input.ts';
 import { digestOf, hashesIn } from '../../code/content-hash.ts';
@@ -113,6 +114,14 @@ export async function markIfHolding(
   if (hashesIn(stored)[0] !== code.contentHash) return;
   const annotations = packageMarks.write({ contentHash: contentMark(code, given) });
   await cluster.patch(kinds.package, cached.metadata, { metadata: { annotations } });
+}
+
+/** Code is built in the environment that its package names, and the one that a function leaves may be deleted. */
+export async function movePackages({ cluster, caches }: LeftoverDeps, fn: FissionFunction): Promise<void> {
+  const [{ namespace, name }, { environment }] = [fn.metadata, fn.spec];
+  for (const pkg of caches.packages.find(namespace, byMaker, deriveName(name)))
+    if (pkg.spec.environment.name !== environment.name && !whyLeftAlone(pkg))
+      await cluster.patch(kinds.package, pkg.metadata, { spec: { environment } });
 }
 
 /** Gives back the room that an update took past the quota, once its rollout has ended. */

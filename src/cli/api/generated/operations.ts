@@ -1646,7 +1646,7 @@ export type BeforeDeployQueryVariables = Exact<{
 }>;
 
 
-export type BeforeDeployQuery = { namespace: { phase: NamespacePhase } | null, function: { buildSecret: string | null, name: string, language: Language | null, style: HandlerStyle | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, servingRevision: number | null, url: string | null, tenantUrl: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, environment: { name: string } | null, package: { name: string, buildStatus: BuildStatus } | null, latestPackage: { name: string, buildStatus: BuildStatus } | null, revisions: Array<{ number: number, state: RevisionState, error: string | null }>, namespace: { name: string }, canary: { revision: number, percent: number, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null } | null };
+export type BeforeDeployQuery = { namespace: { phase: NamespacePhase } | null, function: { buildSecret: string | null, name: string, language: Language | null, style: HandlerStyle | null, entrypoint: string | null, status: FunctionStatus, statusMessage: string | null, revision: number | null, servingRevision: number | null, url: string | null, tenantUrl: string | null, public: boolean, methods: Array<HttpMethod>, expiresAt: string | null, package: { name: string, buildStatus: BuildStatus } | null, latestPackage: { name: string, buildStatus: BuildStatus } | null, revisions: Array<{ number: number, state: RevisionState, error: string | null }>, namespace: { name: string }, canary: { revision: number, percent: number, stepPercent: number, stepSeconds: number, maxErrorPercent: number, minCalls: number } | null } | null };
 
 export type DeployedRouteQueryVariables = Exact<{
   namespace: Scalars['String']['input'];
@@ -3601,9 +3601,6 @@ export const BeforeDeployDocument = new TypedDocumentString(`
   function(namespace: $namespace, name: $name) {
     ...Deployment
     buildSecret
-    environment {
-      name
-    }
   }
 }
     fragment Function on Function {
