@@ -10,6 +10,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname, isAbsolute, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { codeOf } from '../lib/errors.ts';
 import { isRecord, parseJson } from '../lib/json.ts';
 import { quote } from '../lib/refusal.ts';
@@ -111,7 +112,7 @@ export async function changeContexts<T>(shell: Shell, change: (saved: Saved) => 
           'unavailable',
           `${draft} is in the way. If no other command is running, delete it.`,
         );
-      await new Promise((resolve) => setTimeout(resolve, lockRetryMs));
+      await sleep(lockRetryMs);
     }
     // Nothing waits from here on, so the Shell's handling of Ctrl-C cannot come between and leave the lock.
     try {

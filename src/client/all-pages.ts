@@ -16,3 +16,14 @@ export async function allPages<Item>(
   }
   return items;
 }
+
+/** The first `limit` items, and whether any are left out. */
+export async function firstItems<Item>(
+  limit: number,
+  fetchPage: (page: { first: number; after: string | null }) => Promise<Page<Item> | undefined>,
+  largestPage = 1000,
+): Promise<{ items: Item[]; hasMore: boolean }> {
+  const first = Math.min(limit + 1, largestPage);
+  const items = await allPages((after) => fetchPage({ first, after }), limit + 1);
+  return { items: items.slice(0, limit), hasMore: items.length > limit };
+}

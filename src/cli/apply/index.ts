@@ -12,7 +12,7 @@ import { TenantPhaseDocument } from '../api/generated/operations.ts';
 import { type Client, defaultTenant, tenantOfToken } from '../commands/client.ts';
 import { Failure } from '../failure.ts';
 import { type ReadManifest, readManifest } from '../manifest/index.ts';
-import { ask } from '../terminal/input.ts';
+import { agrees } from '../terminal/input.ts';
 import { compare, differenceOf, type Leave, type Scope, type Step } from './compare.ts';
 import { PatientApi } from './patient-api.ts';
 import { Report } from './report.ts';
@@ -111,6 +111,5 @@ async function confirmPrune({ shell, out }: Client, steps: readonly Step[]): Pro
     ...going.map((step) => `  ${removes(step) ? '' : 'keys of '}${subjectOf(step)}`),
     ...revived.map(({ name }) => `  whatever the manifest made in ${name} and no longer lists`),
   ]);
-  if (!/^y(es)?$/i.test((await ask(shell, 'Go on? [y/N] ')).trim()))
-    throw new Failure('failed', 'Cancelled. Nothing has changed.');
+  if (!(await agrees(shell, 'Go on?'))) throw new Failure('failed', 'Cancelled. Nothing has changed.');
 }

@@ -2,10 +2,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { quote } from '../../lib/refusal.ts';
 import type { Api, Operation } from '../api/api.ts';
 import {
+  BuildOutputDocument,
   CreateFunctionDocument,
   DeploymentDocument,
   type DeploymentFragment,
-  LatestBuildDocument,
   type ProblemFragment,
   TenantPhaseDocument,
   UpdateFunctionDocument,
@@ -99,7 +99,7 @@ function withValues(manifest: ReadManifest, { tenant, name, neededKeys }: Step, 
 async function rolledOut(api: Api, written: DeploymentFragment): Promise<DeploymentFragment> {
   const fn = await checked(api, written).catch(async (error: unknown) => {
     if (!(error instanceof Failure) || error.kind !== 'failed') throw error;
-    const answer = await api.query(LatestBuildDocument, {
+    const answer = await api.query(BuildOutputDocument, {
       namespace: written.namespace.name,
       name: written.name,
     });

@@ -1,4 +1,4 @@
-import { allPages } from '../../client/all-pages.ts';
+import { firstItems } from '../../client/all-pages.ts';
 import { type AuditEntryFragment, AuditLogDocument } from '../api/generated/operations.ts';
 import { utcTime } from '../terminal/format.ts';
 import { dim, green, red, type Text, yellow } from '../terminal/text.ts';
@@ -6,8 +6,6 @@ import { examples } from '../usage.ts';
 import { acrossTenants, clientCommand } from './client.ts';
 import { exactMoment, requireOrder } from './times.ts';
 import { positiveNumber, someText } from './values.ts';
-
-const largestPage = 1000;
 
 export const auditCommand = clientCommand((command, client) => {
   const { api, out } = client;
@@ -37,15 +35,13 @@ export const auditCommand = clientCommand((command, client) => {
     .action(async ({ tenant, tenancy, action, caller, outcome, since: from, until: to, limit }) => {
       requireOrder(['--since', from], ['--until', to]);
       const filter = { tenant, tenancy, action, caller, outcome: outcome?.toUpperCase(), from, to };
-      // One more than the limit shows whether any are left out.
-      const first = Math.min(limit + 1, largestPage);
-      const entries = await allPages(
-        async (after) => (await api.query(AuditLogDocument, { ...filter, first, after })).auditLog,
-        limit + 1,
+      const { items: entries, hasMore } = await firstItems(
+        limit,
+        async (page) => (await api.query(AuditLogDocument, { ...filter, ...page })).auditLog,
       );
       const isFiltered = Object.values(filter).some(Boolean);
-      out.list(entries.slice(0, limit), tableRow, isFiltered ? 'No entry matches.' : 'No entries yet.');
-      if (entries.length > limit) out.remark(dim('There are older entries. To see them, raise --limit.'));
+      out.list(entries, tableRow, isFiltered ? 'No entry matches.' : 'No entries yet.');
+      if (hasMore) out.remark(dim('There are older entries. To see them, raise --limit.'));
     });
 });
 

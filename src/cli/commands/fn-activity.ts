@@ -1,6 +1,6 @@
 // What one function, or all of a tenant's, have been doing.
 import type { Command } from '@commander-js/extra-typings';
-import { allPages } from '../../client/all-pages.ts';
+import { firstItems } from '../../client/all-pages.ts';
 import {
   FunctionCallsDocument,
   FunctionInstancesDocument,
@@ -20,8 +20,6 @@ import { seconds } from './fn-canary.ts';
 import { moment, requireOrder } from './times.ts';
 import { positiveNumber, someText } from './values.ts';
 
-const largestPage = 1000;
-
 const ofOneOrAll = (command: Command<[], { tenant: string }>) =>
   command.argument('[name]', "The function. Default: all of the tenant's", someText);
 
@@ -37,21 +35,24 @@ export function addActivity({ api, out, commandInTenant }: Group): void {
     )
     .action(async (name, { tenant: namespace, since: from, until: to, limit }) => {
       requireOrder(['--since', from], ['--until', to]);
-      // One more than the limit shows whether any are left out.
-      const range = { namespace, from, to, first: Math.min(limit + 1, largestPage) };
-      const calls = await allPages(async (after) => {
+      const range = { namespace, from, to };
+      const { items: calls, hasMore } = await firstItems(limit, async (page) => {
         const owner = name
           ? found(
-              (await api.query(FunctionCallsDocument, { ...range, name, after })).function,
+              (await api.query(FunctionCallsDocument, { ...range, name, ...page })).function,
               'function',
               name,
               namespace,
             )
-          : found((await api.query(TenantCallsDocument, { ...range, after })).namespace, 'tenant', namespace);
+          : found(
+              (await api.query(TenantCallsDocument, { ...range, ...page })).namespace,
+              'tenant',
+              namespace,
+            );
         return owner.invocationRecords ?? undefined;
-      }, limit + 1);
+      });
       out.list(
-        calls.slice(0, limit),
+        calls,
         (call) => ({
           time: localTime(call.at),
           function: name ? '' : call.functionName,
@@ -62,7 +63,7 @@ export function addActivity({ api, out, commandInTenant }: Group): void {
         }),
         'No calls.',
       );
-      if (calls.length > limit) out.remark(dim('There are older calls. To see them, raise --limit.'));
+      if (hasMore) out.remark(dim('There are older calls. To see them, raise --limit.'));
     });
 
   ofOneOrAll(commandInTenant('stats', 'Show calls, errors, cold starts and latency over time'))

@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { allPages } from '../../client/all-pages.ts';
+import { firstItems } from '../../client/all-pages.ts';
 import { quote } from '../../lib/refusal.ts';
 import type { Api } from '../api/api.ts';
 import {
@@ -7,7 +7,7 @@ import {
   type JobFragment,
   JobLogsDocument,
   JobsDocument,
-  JobTenantExistsDocument,
+  TenantPhaseDocument,
 } from '../api/generated/operations.ts';
 import { found } from '../api/refusals.ts';
 import { Failure } from '../failure.ts';
@@ -20,7 +20,6 @@ import { logLine } from './fn-logs.ts';
 import { headerLines } from './http-message.ts';
 import { positiveNumber, someOf, someText, wholeNumber } from './values.ts';
 
-const largestPage = 1000;
 const bodyShown = 2000;
 const jobStatuses = someOf(['QUEUED', 'RUNNING', 'SUCCEEDED', 'DEAD', 'CANCELLED']);
 
@@ -56,16 +55,15 @@ export function addJobReads({ api, out, commandAcrossTenants }: Group): void {
       examples('tenantry job list --tenant acme --function mail', 'tenantry job list --status dead --json'),
     )
     .action(async ({ tenant, function: functionName, status, limit }) => {
-      // One more than the limit shows whether any are left out.
-      const selection = { namespace: tenant, functionName, status, first: Math.min(limit + 1, largestPage) };
-      const jobs = await allPages(
-        async (after) => (await api.query(JobsDocument, { ...selection, after })).jobs,
-        limit + 1,
+      const selection = { namespace: tenant, functionName, status };
+      const { items: jobs, hasMore } = await firstItems(
+        limit,
+        async (page) => (await api.query(JobsDocument, { ...selection, ...page })).jobs,
       );
       if (tenant !== undefined && jobs.length === 0)
-        found((await api.query(JobTenantExistsDocument, { name: tenant })).namespace, 'tenant', tenant);
+        found((await api.query(TenantPhaseDocument, { name: tenant })).namespace, 'tenant', tenant);
       out.list(
-        jobs.slice(0, limit),
+        jobs,
         (job) => ({
           id: job.id,
           tenant: tenant ? '' : job.namespaceName,
@@ -77,7 +75,7 @@ export function addJobReads({ api, out, commandAcrossTenants }: Group): void {
         }),
         functionName || status ? 'No job matches.' : 'No jobs yet. Add one: tenantry job enqueue <function>',
       );
-      if (jobs.length > limit) out.remark(dim('There are older jobs. To see them, raise --limit.'));
+      if (hasMore) out.remark(dim('There are older jobs. To see them, raise --limit.'));
     });
 
   commandAcrossTenants('get', "Show a job's attempts, request and answer")

@@ -1,7 +1,7 @@
 import { isSafeForSecrets } from '../../lib/loopback.ts';
 import { Api } from '../api/api.ts';
 import { baseUrl, someUrl, variableOf } from '../api/connection.ts';
-import { CallerDocument, JobTenantExistsDocument } from '../api/generated/operations.ts';
+import { CallerDocument, TenantPhaseDocument } from '../api/generated/operations.ts';
 import { found } from '../api/refusals.ts';
 import type { Define } from '../command-table.ts';
 import { type Context, changeContexts, readContexts, type Saved } from '../contexts.ts';
@@ -51,7 +51,7 @@ export const loginCommand: Define = (command, shell) => {
       const api = new Api(() => ({ url, token, tokenSource }), shell.signal);
       const { viewer } = await api.query(CallerDocument, {});
       if (tenant && viewer.admin)
-        found((await api.query(JobTenantExistsDocument, { name: tenant })).namespace, 'tenant', tenant);
+        found((await api.query(TenantPhaseDocument, { name: tenant })).namespace, 'tenant', tenant);
       else if (tenant && tenant !== viewer.namespaceName)
         throw new Failure(
           'denied',

@@ -1,4 +1,4 @@
-import { allPages } from '../../client/all-pages.ts';
+import { allPages, firstItems } from '../../client/all-pages.ts';
 import {
   CreateScheduleDocument,
   DeleteScheduleDocument,
@@ -16,8 +16,6 @@ import { dim, yellow } from '../terminal/text.ts';
 import { examples } from '../usage.ts';
 import { clientGroup } from './client.ts';
 import { httpMethod, positiveNumber, wholeNumber } from './values.ts';
-
-const largestPage = 1000;
 
 const runTime = (run: string): string => `${utcTime(run)} (${relativeTime(run)})`;
 
@@ -116,14 +114,12 @@ export const scheduleCommands = clientGroup(({ api, out, commandAcrossTenants, c
     .option('-n, --limit <entries>', 'The most entries to list', positiveNumber, 50)
     .addHelpText('after', examples('tenantry schedule history nightly --tenant acme'))
     .action(async (name, { tenant: namespace, limit }) => {
-      // One more than the limit shows whether any are left out.
-      const first = Math.min(limit + 1, largestPage);
-      const entries = await allPages(async (after) => {
-        const { timeTrigger } = await api.query(ScheduleHistoryDocument, { namespace, name, first, after });
+      const { items: entries, hasMore } = await firstItems(limit, async (page) => {
+        const { timeTrigger } = await api.query(ScheduleHistoryDocument, { namespace, name, ...page });
         return found(timeTrigger, 'schedule', name, namespace).history;
-      }, limit + 1);
+      });
       out.list(
-        entries.slice(0, limit),
+        entries,
         ({ at, lastAt, count: slots, skipped, jobId, job }) => ({
           due: utcTime(at),
           outcome: skipped ? yellow('SKIPPED') : job ? state(job.status) : dim('no longer kept'),
@@ -135,7 +131,7 @@ export const scheduleCommands = clientGroup(({ api, out, commandAcrossTenants, c
         }),
         'No run has fallen due yet.',
       );
-      if (entries.length > limit) out.remark(dim('There are older entries. To see them, raise --limit.'));
+      if (hasMore) out.remark(dim('There are older entries. To see them, raise --limit.'));
     });
 
   commandInTenant('delete', 'Delete a schedule')

@@ -6,7 +6,7 @@ import {
 } from '../api/generated/operations.ts';
 import { NameTaken } from '../api/refusals.ts';
 import { Failure } from '../failure.ts';
-import { ask } from '../terminal/input.ts';
+import { agrees } from '../terminal/input.ts';
 import type { Client } from './client.ts';
 
 /**
@@ -32,11 +32,8 @@ export async function askBeforeReviving({ api, shell }: Client, input: OnboardTe
   if (seen.phase !== 'REMOVED' && seen.phase !== 'DEREGISTERING') return () => send({ expect: 'LIVE' });
 
   const known = seen.displayName ? `${name} (${seen.displayName})` : name;
-  const answer = await ask(
-    shell,
-    `${known} is a retired tenant. Revive it, with the functions, secrets and tokens that it had? [y/N] `,
-  );
-  if (!/^y(es)?$/i.test(answer.trim()))
+  const question = `${known} is a retired tenant. Revive it, with the functions, secrets and tokens that it had?`;
+  if (!(await agrees(shell, question)))
     throw new Failure(
       'failed',
       `Nothing has changed. To start afresh under that name, first run: tenantry tenant retire ${name} --purge`,

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { allPages } from '../../client/all-pages.ts';
+import { firstItems } from '../../client/all-pages.ts';
 import { quote } from '../../lib/refusal.ts';
 import type { Api } from '../api/api.ts';
 import {
@@ -62,14 +62,17 @@ export function addDeliveries({ api, out, shell, command }: Group): void {
     .option('-n, --limit <deliveries>', 'The most deliveries to list', positiveNumber, 50)
     .addHelpText('after', examples('tenantry webhook deliveries billing --status dead'))
     .action(async (name, { status, type, limit }) => {
-      // One more than the limit shows whether any are left out.
-      const selection = { name, status, type, first: Math.min(limit + 1, largestPage) };
-      const deliveries = await allPages(async (after) => {
-        const { webhook } = await api.query(WebhookDeliveriesDocument, { ...selection, after });
-        return found(webhook, 'webhook', name).deliveries;
-      }, limit + 1);
+      const selection = { name, status, type };
+      const { items: deliveries, hasMore } = await firstItems(
+        limit,
+        async (page) => {
+          const { webhook } = await api.query(WebhookDeliveriesDocument, { ...selection, ...page });
+          return found(webhook, 'webhook', name).deliveries;
+        },
+        largestPage,
+      );
       out.list(
-        deliveries.slice(0, limit),
+        deliveries,
         (delivery) => ({
           id: delivery.id,
           type: delivery.type,
@@ -83,8 +86,7 @@ export function addDeliveries({ api, out, shell, command }: Group): void {
           ? 'No delivery matches.'
           : `No deliveries yet. Send one: tenantry webhook test ${name}`,
       );
-      if (deliveries.length > limit)
-        out.remark(dim('There are older deliveries. To see them, raise --limit.'));
+      if (hasMore) out.remark(dim('There are older deliveries. To see them, raise --limit.'));
     });
 
   command('delivery', "Show a delivery's attempts, body and answer")

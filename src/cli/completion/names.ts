@@ -1,3 +1,4 @@
+import { allPages } from '../../client/all-pages.ts';
 import { Api } from '../api/api.ts';
 import { chooseServer } from '../api/connection.ts';
 import {
@@ -16,12 +17,7 @@ export const nouns = ['context', 'tenant', 'plan', 'function'] as const;
 export type Typed = Record<string, string | undefined>;
 
 const patienceMs = 2000;
-const mostPages = 5;
-
-interface Page {
-  readonly nodes: ReadonlyArray<{ name: string }>;
-  readonly pageInfo: { hasNextPage: boolean; endCursor: string | null };
-}
+const mostNames = 1000;
 
 /** Asks the server that the command would use, with its token. A failure means only that nothing is offered. */
 export async function namesOf(noun: (typeof nouns)[number], start: string, typed: Typed, shell: Shell) {
@@ -30,15 +26,15 @@ export async function namesOf(noun: (typeof nouns)[number], start: string, typed
     const server = chooseServer(shell, typed);
     const api = new Api(server.connection, AbortSignal.timeout(patienceMs));
     if (noun === 'plan')
-      return await firstPages(async (after) => (await api.query(PlanNamesDocument, { after })).plans);
+      return await firstNames(async (after) => (await api.query(PlanNamesDocument, { after })).plans);
     if (noun === 'tenant') {
       const search = start || undefined;
-      return await firstPages(
+      return await firstNames(
         async (after) => (await api.query(TenantNamesDocument, { search, after })).namespaces,
       );
     }
     const name = typed.tenant || defaultTenant({ shell, server: () => server }) || (await tenantOfToken(api));
-    return await firstPages(
+    return await firstNames(
       async (after) => (await api.query(FunctionNamesDocument, { name, after })).namespace?.functions,
     );
   } catch (error) {
@@ -47,9 +43,6 @@ export async function namesOf(noun: (typeof nouns)[number], start: string, typed
   }
 }
 
-async function firstPages(read: (after: string | null) => Promise<Page | undefined>): Promise<string[]> {
-  const pages = [await read(null)];
-  for (let last = pages[0]; last?.pageInfo.hasNextPage && pages.length < mostPages; pages.push(last))
-    last = await read(last.pageInfo.endCursor);
-  return pages.flatMap((page) => page?.nodes.map(({ name }) => name) ?? []);
+async function firstNames(read: Parameters<typeof allPages<{ name: string }>>[0]): Promise<string[]> {
+  return (await allPages(read, mostNames)).map(({ name }) => name);
 }

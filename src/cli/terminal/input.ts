@@ -43,6 +43,11 @@ export async function readText(
   }
 }
 
+/** Asks on the terminal a question to which anything but yes means no. */
+export async function agrees(shell: Shell, question: string): Promise<boolean> {
+  return /^y(es)?$/i.test((await ask(shell, `${question} [y/N] `)).trim());
+}
+
 /** Asks on the terminal for one line. */
 export async function ask(
   { stdin, stderr, signal }: Shell,

@@ -1547,14 +1547,6 @@ export type TenantPhaseQueryVariables = Exact<{
 
 export type TenantPhaseQuery = { namespace: { phase: NamespacePhase, lastError: string | null } | null };
 
-export type LatestBuildQueryVariables = Exact<{
-  namespace: Scalars['String']['input'];
-  name: Scalars['String']['input'];
-}>;
-
-
-export type LatestBuildQuery = { function: { latestPackage: { buildStatus: BuildStatus, buildLog: string | null } | null } | null };
-
 export type ProblemFragment = { code: UserErrorCode, message: string };
 
 export type PagingFragment = { hasNextPage: boolean, endCursor: string | null };
@@ -2010,13 +2002,6 @@ export type JobsQueryVariables = Exact<{
 
 
 export type JobsQuery = { jobs: { nodes: Array<{ id: string, namespaceName: string, functionName: string, status: JobStatus, idempotencyKey: string | null, createdAt: string, dueAt: string | null, endedAt: string | null, reason: string | null, maxAttempts: number, waiting: { reason: JobWaitReason, message: string } | null, attempts: Array<{ number: number, status: number | null, startedAt: string, endedAt: string | null, error: string | null, requestId: string }>, schedule: { name: string, slot: string } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
-
-export type JobTenantExistsQueryVariables = Exact<{
-  name: Scalars['String']['input'];
-}>;
-
-
-export type JobTenantExistsQuery = { namespace: { name: string } | null };
 
 export type JobDetailsQueryVariables = Exact<{
   id: Scalars['ID']['input'];
@@ -3407,16 +3392,6 @@ export const TenantPhaseDocument = new TypedDocumentString(`
   }
 }
     `) as unknown as TypedDocumentString<TenantPhaseQuery, TenantPhaseQueryVariables>;
-export const LatestBuildDocument = new TypedDocumentString(`
-    query LatestBuild($namespace: String!, $name: String!) {
-  function(namespace: $namespace, name: $name) {
-    latestPackage {
-      buildStatus
-      buildLog
-    }
-  }
-}
-    `) as unknown as TypedDocumentString<LatestBuildQuery, LatestBuildQueryVariables>;
 export const ViewerDocument = new TypedDocumentString(`
     query Viewer {
   viewer {
@@ -4902,13 +4877,6 @@ fragment Job on Job {
     slot
   }
 }`) as unknown as TypedDocumentString<JobsQuery, JobsQueryVariables>;
-export const JobTenantExistsDocument = new TypedDocumentString(`
-    query JobTenantExists($name: String!) {
-  namespace(name: $name) {
-    name
-  }
-}
-    `) as unknown as TypedDocumentString<JobTenantExistsQuery, JobTenantExistsQueryVariables>;
 export const JobDetailsDocument = new TypedDocumentString(`
     query JobDetails($id: ID!) {
   job(id: $id) {
