@@ -51,7 +51,6 @@ export function stepsOf(survey: Survey, clusterFlags: readonly string[]): Step[]
 const nameOf = ({ kind, metadata: { namespace, name } }: ClusterObject): string =>
   `${kind} ${namespace ? `${namespace}/` : ''}${name}`;
 
-/** Commands are for pasting, and whoever made a binding chose its name freely. */
 function kubectl(
   verb: string,
   { kind = '', metadata: { namespace, name } }: ClusterObject,

@@ -2,10 +2,10 @@ import { asRefusal } from '../cluster/refusals.ts';
 import { KeyedLock } from '../lib/keyed-lock.ts';
 import { quote } from '../lib/refusal.ts';
 import { Place } from './findings.ts';
-import { requireDomainsOnce } from './kinds/domains.ts';
 import { PlansComparison } from './kinds/plans.ts';
 import type { Subject } from './kinds/tenants.ts';
 import { manifestIn } from './received.ts';
+import { repeatedDomains } from './repeated-domains.ts';
 import type { ManifestDeps, Options } from './request.ts';
 import type { Difference } from './steps.ts';
 import { stepsOfTenant } from './tenant-steps.ts';
@@ -30,7 +30,8 @@ export async function differenceOf(deps: ManifestDeps, sent: unknown, options: O
 
   // Every page of tenants has the plans, and what is wrong with those is told only once.
   await plans.compare(new Place());
-  requireDomainsOnce(request, root);
+  for (const { path, message } of repeatedDomains(manifest.tenants))
+    root.at(...path).problem('ALREADY_EXISTS', message);
   const lanes = new KeyedLock();
   const parts = await Promise.all(
     names.map((name, index) =>

@@ -3,6 +3,10 @@
 // A field needs a description only if the API's does not fit a file.
 import * as z from 'zod';
 import { httpMethods } from '../client/http-methods.ts';
+import type { LimitName } from '../tenants/limits.ts';
+import { executorTypes } from '../workloads/function-settings.ts';
+import { languageNames } from '../workloads/languages.ts';
+import { styleNames } from '../workloads/styles.ts';
 
 const text = z.string();
 const names = z.array(text);
@@ -10,9 +14,13 @@ const count = z
   .int()
   .min(0)
   .max(2 ** 31 - 1);
-const byName = <Value extends z.ZodType>(value: Value) => z.record(text, value);
+export const byName = <Value extends z.ZodType>(value: Value) => z.record(text, value);
 const fields = <Shape extends z.ZodRawShape>(shape: Shape) => z.strictObject(shape).partial();
+/** The services' names, as the API spells them. */
+const inCapitals = <Name extends string>(all: readonly Name[]) =>
+  z.enum(all.map((name) => name.toUpperCase() as Uppercase<Name>));
 
+const language = inCapitals(languageNames);
 const method = z.enum(httpMethods);
 const cors = fields({
   allowOrigins: names.describe(
@@ -33,7 +41,7 @@ const limits = fields({
   timeoutSeconds: count,
   logRetentionDays: count,
   callsPerMonth: count,
-});
+} satisfies Record<LimitName, unknown>);
 
 const terms = {
   limits: limits
@@ -54,7 +62,7 @@ const jobSettings = fields({
 export const planShape = fields(terms);
 
 export const environmentShape = fields({
-  language: z.enum(['NODEJS', 'PYTHON', 'GO', 'PHP', 'RUBY']),
+  language,
   image: text,
   poolSize: count,
   cpu: text,
@@ -63,13 +71,9 @@ export const environmentShape = fields({
 
 export const functionShape = fields({
   path: text.describe('Its code: a source file, a folder or a zip. Needed unless it has an `image`.'),
-  language: environmentShape.shape.language
-    .unwrap()
-    .describe('By default it is told from the files, as `fn deploy` does.'),
+  language: language.describe('By default it is told from the files, as `fn deploy` does.'),
   environment: text,
-  style: z
-    .enum(['FISSION', 'APP', 'FETCH', 'LAMBDA'])
-    .describe('How the code is called. By default it is told from the files.'),
+  style: inCapitals(styleNames).describe('How the code is called. By default it is told from the files.'),
   entrypoint: text.describe('What to call in the code. By default it is told from the files.'),
   image: text,
   port: count,
@@ -88,7 +92,7 @@ export const functionShape = fields({
   timeoutSeconds: count,
   streamSeconds: count,
   memory: text.describe("Each instance's memory limit, such as `512Mi` or `2Gi`."),
-  executor: z.enum(['POOLMGR', 'NEWDEPLOY', 'CONTAINER']),
+  executor: inCapitals(executorTypes),
   requestsPerInstance: count,
   minInstances: count,
   maxInstances: count,
@@ -115,7 +119,7 @@ export const scheduleShape = fields({ method, subpath: text, maxAttempts: count,
   cron: text,
 });
 
-export const domainShape = fields({ functionName: text });
+const domainShape = fields({ functionName: text });
 
 const fromFile = z.strictObject({ file: text.describe('The path of a text file, from the manifest.') });
 const fromVariable = z.strictObject({

@@ -2,21 +2,8 @@ import type { countedResources } from '../cluster/quota-words.ts';
 import { quote } from '../lib/refusal.ts';
 import { Place } from './findings.ts';
 import { claimOf, type Existing, isPrunable, requireNoRival } from './ownership.ts';
-import type { Step, StepKind } from './steps.ts';
+import { type ContentKind, contentKinds, type Step } from './steps.ts';
 import type { TenantComparison } from './tenant-comparison.ts';
-
-export type ContentKind = Exclude<StepKind, 'PLAN' | 'TENANT'>;
-
-/** Each kind's key in a manifest, its name in a message, and its type in the API. */
-export const contentKinds = {
-  ENVIRONMENT: { section: 'environments', noun: 'environment', type: 'Environment' },
-  SECRET: { section: 'secrets', noun: 'secret', type: 'Secret' },
-  CONFIG_MAP: { section: 'configMaps', noun: 'config map', type: 'ConfigMap' },
-  FUNCTION: { section: 'functions', noun: 'function', type: 'Function' },
-  ROUTE: { section: 'routes', noun: 'route', type: 'HttpTrigger' },
-  SCHEDULE: { section: 'schedules', noun: 'schedule', type: 'TimeTrigger' },
-  DOMAIN: { section: 'domains', noun: 'domain', type: 'Domain' },
-} as const satisfies Record<ContentKind, object>;
 
 /** One of a tenant's things. */
 export interface Ref {

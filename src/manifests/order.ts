@@ -2,7 +2,8 @@
 // old things serving. A step is brought forward only for one that waits for it, or that needs its room in the quota.
 import { parseQuantity } from '../cluster/quantity.ts';
 import { amountInWords, countedResources } from '../cluster/quota-words.ts';
-import { type ContentKind, contentKinds, type Item, inWords, keyOf, type Move, type Room } from './item.ts';
+import { type Item, inWords, keyOf, type Move, type Room } from './item.ts';
+import { type ContentKind, contentKinds } from './steps.ts';
 import type { TenantComparison } from './tenant-comparison.ts';
 
 export type Counted = keyof Room;

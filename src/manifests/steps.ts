@@ -4,6 +4,19 @@ import type { UserErrorCode } from '../lib/refusal.ts';
 export type StepKind =
   'PLAN' | 'TENANT' | 'ENVIRONMENT' | 'SECRET' | 'CONFIG_MAP' | 'FUNCTION' | 'ROUTE' | 'SCHEDULE' | 'DOMAIN';
 
+export type ContentKind = Exclude<StepKind, 'PLAN' | 'TENANT'>;
+
+/** Each kind's key in a manifest, its name in a message, and its type in the API. */
+export const contentKinds = {
+  ENVIRONMENT: { section: 'environments', noun: 'environment', type: 'Environment' },
+  SECRET: { section: 'secrets', noun: 'secret', type: 'Secret' },
+  CONFIG_MAP: { section: 'configMaps', noun: 'config map', type: 'ConfigMap' },
+  FUNCTION: { section: 'functions', noun: 'function', type: 'Function' },
+  ROUTE: { section: 'routes', noun: 'route', type: 'HttpTrigger' },
+  SCHEDULE: { section: 'schedules', noun: 'schedule', type: 'TimeTrigger' },
+  DOMAIN: { section: 'domains', noun: 'domain', type: 'Domain' },
+} as const satisfies Record<ContentKind, object>;
+
 /** WAIT is for a change that is already under way, such as a build. Its mutation need not be sent. */
 export type StepAction = 'CREATE' | 'UPDATE' | 'REVIVE' | 'DELETE' | 'DETACH' | 'WAIT';
 

@@ -4,9 +4,10 @@ import type { ClusterObject, ConfigMap } from '../cluster/objects.ts';
 import { isSettled, type NamespaceRecord } from '../tenants/record.ts';
 import type { Terms } from '../tenants/tenant-settings.ts';
 import { Place } from './findings.ts';
-import { type ContentKind, contentKinds, Item, keyOf, type Ref } from './item.ts';
+import { Item, keyOf, type Ref } from './item.ts';
 import { type Existing, isPrunable } from './ownership.ts';
 import type { ManifestDeps, Request } from './request.ts';
+import { type ContentKind, contentKinds } from './steps.ts';
 import type { WantedTenant } from './wanted.ts';
 
 /** Compares one kind of a tenant's contents, by making an `Item` of each and saying what to do with it. */

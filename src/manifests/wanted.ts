@@ -1,11 +1,9 @@
 // A manifest as the server is told of it: with its files read, and with digests for its code and secrets.
 import * as z from 'zod';
-import { functionShape, planShape, routeShape, tenantShape } from './format.ts';
+import { byName, functionShape, planShape, routeShape, tenantShape } from './format.ts';
 
 /** A larger manifest is compared a page at a time. */
 export const maxTenantsAtOnce = 100;
-
-const byName = <Value extends z.ZodType>(value: Value) => z.record(z.string(), value);
 
 const wantedFunction = functionShape
   .omit({ path: true, variablesFile: true })

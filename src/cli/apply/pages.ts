@@ -1,7 +1,7 @@
-import type { Wanted } from '../../manifests/wanted.ts';
+import { maxTenantsAtOnce, type Wanted } from '../../manifests/wanted.ts';
 
 /** Proxies often refuse a body of over 1 MiB, and the server one of over 50,000 values. */
-const most = { tenants: 100, bytes: 900_000, values: 40_000 };
+const most = { tenants: maxTenantsAtOnce, bytes: 900_000, values: 40_000 };
 
 function sizeOf(value: unknown): { bytes: number; values: number } {
   let values = 0;

@@ -1,18 +1,13 @@
 // Steps in words: the difference before an apply, and the summary after it.
+import { contentKinds } from '../../manifests/steps.ts';
 import { count } from '../terminal/format.ts';
 import { bold, dim, green, oneLine, red, type Text, yellow } from '../terminal/text.ts';
 import type { Step } from './compare.ts';
 
-const kinds: Record<Step['kind'], { noun: string; key: string }> = {
-  PLAN: { noun: 'plan', key: 'plans' },
-  TENANT: { noun: 'tenant', key: 'tenants' },
-  ENVIRONMENT: { noun: 'environment', key: 'environments' },
-  SECRET: { noun: 'secret', key: 'secrets' },
-  CONFIG_MAP: { noun: 'config map', key: 'configMaps' },
-  FUNCTION: { noun: 'function', key: 'functions' },
-  ROUTE: { noun: 'route', key: 'routes' },
-  SCHEDULE: { noun: 'schedule', key: 'schedules' },
-  DOMAIN: { noun: 'domain', key: 'domains' },
+const kinds: Record<Step['kind'], { noun: string; section: string }> = {
+  PLAN: { noun: 'plan', section: 'plans' },
+  TENANT: { noun: 'tenant', section: 'tenants' },
+  ...contentKinds,
 };
 
 const actions: Record<Step['action'], { sign: Text; verb: string; done: string; note?: string }> = {
@@ -26,7 +21,7 @@ const actions: Record<Step['action'], { sign: Text; verb: string; done: string; 
 
 /** The keys that lead to the step's object in the manifest. */
 export function pathOf({ kind, tenant, name }: Step): string[] {
-  return [...(tenant === null || kind === 'TENANT' ? [] : ['tenants', tenant]), kinds[kind].key, name];
+  return [...(tenant === null || kind === 'TENANT' ? [] : ['tenants', tenant]), kinds[kind].section, name];
 }
 
 /** Such as `function acme/hello`. */

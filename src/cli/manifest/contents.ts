@@ -7,7 +7,7 @@ import type { Shell } from '../shell.ts';
 import type { LocalCode, LocalFiles } from './local-files.ts';
 
 type ValueOf<Named> = NonNullable<Named>[keyof NonNullable<Named>];
-export type WrittenTenant = ValueOf<Manifest['tenants']>;
+type WrittenTenant = ValueOf<Manifest['tenants']>;
 type WrittenFunction = ValueOf<Manifest['functions']>;
 type SecretSource = ValueOf<ValueOf<Manifest['secrets']>>;
 

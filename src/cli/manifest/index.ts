@@ -5,10 +5,10 @@
 
 import { stat } from 'node:fs/promises';
 import { basename, dirname, resolve } from 'node:path';
-import { type Manifest, manifestShape } from '../../manifests/format.ts';
+import { manifestShape } from '../../manifests/format.ts';
+import { repeatedDomains } from '../../manifests/repeated-domains.ts';
 import type { Finding } from '../../manifests/steps.ts';
 import type { Wanted } from '../../manifests/wanted.ts';
-import { readDomainName } from '../../tenants/domain-names.ts';
 import { manifestNames } from '../deploy/well-known.ts';
 import { Failure } from '../failure.ts';
 import type { Shell } from '../shell.ts';
@@ -75,7 +75,8 @@ export async function readManifest(
       [],
       `This file would be deployed as part of the code in "${sender}". Name it tenantry.yaml or tenantry.NAME.yaml, or add it to .tenantryignore.`,
     );
-  reportSharedDomains(tenants, report);
+  // The server sees only a page of tenants at a time.
+  for (const repeat of repeatedDomains(tenants)) report(repeat.path, repeat.message);
   mistakes.throwIfAny();
   if (own) contents.set(await tenantForTopLevel(), own);
 
@@ -91,22 +92,4 @@ export async function readManifest(
     secretValue: (tenant, secret, key) => contents.get(tenant)?.secrets[secret]?.[key]?.value,
     describe: (finding) => mistakes.describe(offsetOf(tree, inFile(finding.path)), finding.message),
   };
-}
-
-/** The server sees only a page of tenants at a time. */
-function reportSharedDomains(tenants: Manifest['tenants'], report: Report): void {
-  const owners = new Map<string, string>();
-  for (const [tenant, { domains }] of Object.entries(tenants ?? {})) {
-    for (const written of Object.keys(domains ?? {})) {
-      const name = readDomainName(written);
-      if (!('host' in name)) continue;
-      const owner = owners.get(name.host);
-      if (owner === undefined) owners.set(name.host, tenant);
-      else
-        report(
-          ['tenants', tenant, 'domains', written],
-          `The domain ${name.host} is already listed for the tenant ${owner}.`,
-        );
-    }
-  }
 }

@@ -263,7 +263,7 @@ test.each([
   ['tenants: { a: }\nfunctions:', '2:1: A manifest with tenants cannot also have functions at its top.'],
   [
     'tenants:\n  a: { domains: { shop.example: } }\n  b: { domains: { Shop.Example.: } }',
-    '3:19: The domain shop.example is already listed for the tenant a.',
+    '3:19: The domain "shop.example" is already listed for the tenant "a".',
   ],
   [`x-0: &a0 lol\n${bomb}`, 'With its aliases written out, the manifest would be over 64 MiB.'],
   [`x-long: [${','.repeat(2e6)}]`, 'over 2 million YAML tokens'],

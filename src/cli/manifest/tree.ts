@@ -11,7 +11,7 @@ interface Placed {
   readonly size: number;
 }
 
-export interface Scalar extends Placed {
+interface Scalar extends Placed {
   readonly kind: 'scalar';
   /** As it is written, less any quotes. */
   readonly text: string;

@@ -34,7 +34,7 @@ export function madeTriggerAmong(triggers: readonly HttpTrigger[], name: string)
   );
 }
 
-export function byShape(trigger: Draft<HttpTrigger>): string[] {
+function byShape(trigger: HttpTrigger): string[] {
   const route = compileRoute(trigger);
   return 'problem' in route ? [] : [route.pattern.shape];
 }

@@ -9,8 +9,9 @@ import {
 import { sha256 } from '../../lib/hash.ts';
 import { quote } from '../../lib/refusal.ts';
 import { changesBetween } from '../changes.ts';
-import { contentKinds, type Item, inWords, type Ref } from '../item.ts';
+import { type Item, inWords, type Ref } from '../item.ts';
 import { isPrunable, withdrawn } from '../ownership.ts';
+import { contentKinds } from '../steps.ts';
 import { type ConfigurationKind, configurationFieldOf, type TenantComparison } from '../tenant-comparison.ts';
 import type { WantedTenant } from '../wanted.ts';
 

@@ -1,9 +1,8 @@
 import type { Domain } from '../../cluster/annotations.ts';
 import { quote } from '../../lib/refusal.ts';
 import { checkDomainCount, requireDomainName } from '../../router/domains/domain-service.ts';
-import { claimsOf, hostOf } from '../../tenants/domain-claims.ts';
+import { claimsOf } from '../../tenants/domain-claims.ts';
 import { changesBetween } from '../changes.ts';
-import type { Place } from '../findings.ts';
 import type { Item } from '../item.ts';
 import { isPrunable } from '../ownership.ts';
 import type { Request } from '../request.ts';
@@ -47,23 +46,6 @@ export async function compareDomains(tenant: TenantComparison): Promise<void> {
   }
   if ([...listed].some((host) => !stored.has(host)))
     await tenant.at('domains').check(() => checkDomainCount(count), atItsKey);
-}
-
-/** Notes a problem for each domain that is listed again, in any spelling and for any tenant. */
-export function requireDomainsOnce({ manifest }: Request, root: Place): void {
-  const owners = new Map<string, string>();
-  for (const [tenant, { domains = {} }] of Object.entries(manifest.tenants ?? {})) {
-    for (const typed of Object.keys(domains)) {
-      const host = hostOf({ host: typed });
-      if (host === undefined) continue;
-      const owner = owners.get(host);
-      if (owner === undefined) owners.set(host, tenant);
-      else {
-        const message = `The domain ${quote(host)} is already listed for the tenant ${quote(owner)}.`;
-        root.at('tenants', tenant, 'domains', typed).problem('ALREADY_EXISTS', message);
-      }
-    }
-  }
 }
 
 function domainsOf({ deps }: Request, tenant: string): ReadonlyMap<string, Domain> {

@@ -5,7 +5,8 @@ import { destinations } from '../../functions/job-settings.ts';
 import { madeTriggerAmong, triggersOf } from '../../functions/routes/function-route.ts';
 import { jobSettingsOf } from '../../jobs/policy.ts';
 import { claimsOf } from '../../tenants/domain-claims.ts';
-import type { ContentKind, Ref } from '../item.ts';
+import type { Ref } from '../item.ts';
+import type { ContentKind } from '../steps.ts';
 import type { TenantComparison } from '../tenant-comparison.ts';
 import type { PathPlan } from './path-plan.ts';
 
