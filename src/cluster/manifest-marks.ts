@@ -42,7 +42,10 @@ export function markAfter(before: ManifestMark | undefined, { name, owns, keys }
   throw refusal('TOO_LARGE', `The manifests' mark would have over ${maxMarkBytes} bytes.`, 'manifest');
 }
 
-/** The annotations to add to a draft or a patch. There are none if the input has no mark. */
+/**
+ * The annotations to add to a draft or a patch. There are none if the input has no mark. They have no `keys`,
+ * with which a tenant could otherwise swell each of its objects in the caches.
+ */
 export function markAnnotations({ manifest }: Marked, object?: { metadata: DraftMeta }): StringMap {
-  return manifestMarks.write({ manifest: manifest && markAfter(markOn(object), manifest) });
+  return manifestMarks.write({ manifest: manifest && markAfter(markOn(object), { ...manifest, keys: [] }) });
 }

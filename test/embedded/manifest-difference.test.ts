@@ -394,7 +394,7 @@ describe('on one server', () => {
       `FORBIDDEN tenants.${namespace}`,
     ]);
 
-    // Nor can it fill its Namespace with names.
+    // Nor can it fill its Namespace, or anything else that is cached, with names.
     const marking = (index: number) => ({
       name: 'db',
       entries: [],
@@ -402,6 +402,14 @@ describe('on one server', () => {
     });
     for (let index = 1; index < 20; index++) await owner.change(op.SetSecretDocument, marking(index));
     expect(await owner.refusals(op.SetSecretDocument, marking(20))).toMatchObject([{ code: 'TOO_LARGE' }]);
+    const environment = {
+      name: 'own',
+      language: 'NODEJS',
+      manifest: { name: 'mine', keys: ['key'] },
+    } as const;
+    await owner.change(op.CreateEnvironmentDocument, environment);
+    const { metadata } = await server.cluster.get(kinds.environment, { namespace, name: 'own' });
+    expect(metadata.annotations['tenantry.io/manifest']).toBe('{"madeBy":"mine"}');
     expect(JSON.parse((await annotationsOf(server.cluster, namespace))['tenantry.io/manifest']).madeBy).toBe(
       name,
     );

@@ -1,8 +1,8 @@
-import { functionMarks, namespaceMarks, packageMarks } from '../../cluster/annotations.ts';
+import { functionMarks, manifestMarks, namespaceMarks, packageMarks } from '../../cluster/annotations.ts';
 import type { FissionFunction } from '../../cluster/fission.ts';
 import { ignoring } from '../../cluster/index.ts';
 import { configurationKinds, kinds } from '../../cluster/kinds.ts';
-import { type Marked, manifestsIn, markAnnotations, markOn } from '../../cluster/manifest-marks.ts';
+import { type Marked, manifestsIn, markAfter, markOn } from '../../cluster/manifest-marks.ts';
 import { isConfiguration, labels, madeByUs } from '../../cluster/markers.ts';
 import { nameProblem } from '../../cluster/names.ts';
 import type { ConfigMap, StringMap } from '../../cluster/objects.ts';
@@ -103,7 +103,7 @@ export class ConfigurationService {
       if (!isRotation) requireUnsuspended(records, tenant);
       if (found && !isConfiguration(found)) throw takenByOther(name);
       const data = dataAfter(field, found?.data ?? {}, entries);
-      const annotations = manifest && markAnnotations({ manifest }, found);
+      const annotations = manifest && manifestMarks.write({ manifest: markAfter(markOn(found), manifest) });
       // First, so that no crash leaves a marked one which a prune cannot find.
       if (manifest && !this.manifestsOf(tenant).includes(manifest.name))
         await this.#noteManifests(tenant, manifest.name);
