@@ -7,6 +7,7 @@ import { buffer } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
 import { answering, call } from '../support/api.ts';
 import { adminToken, temporaryDirectory, uniqueName } from '../support/backend.ts';
+import { builtFiles } from '../support/builds.ts';
 import { watched } from '../support/built-server.ts';
 import { Cli, cliBeside, failure, outcomeOf } from '../support/cli.ts';
 import { startGate } from '../support/gate.ts';
@@ -254,28 +255,30 @@ test.each(['new', 'changed'])(
 );
 
 test('a plan goes in the same prune that takes its last tenant off it', async () => {
-  const [name, acme] = newNames('platform', 'acme');
+  const [name, acme, old, next] = newNames('platform', 'acme', 'old', 'next');
   const { cli, write, steps } = newProject();
-  write({ name, plans: { [name]: {} }, tenants: { [acme]: { plan: name } } });
+  const on = (plan: string) => write({ name, plans: { [plan]: {} }, tenants: { [acme]: { plan } } });
+  on(old);
   await steps();
-  write({ name, tenants: { [acme]: {} } });
+  on(next);
   const { steps: taken, remarks } = await cli.json('apply', '--prune');
-  expect([inBrief(taken), remarks]).toEqual([[`DELETE PLAN ${name}`, `UPDATE TENANT ${acme}`], []]);
+  expect([inBrief(taken), remarks]).toEqual([
+    [`CREATE PLAN ${next}`, `DELETE PLAN ${old}`, `UPDATE TENANT ${acme}`],
+    [],
+  ]);
 });
 
 suiteNeeding('a build', { npm: ['npm', '--version'] }, () => {
   test('that fails after an interrupted apply fails the next, with its log but not its secret', async () => {
     const [acme] = newNames('acme');
     const gate = await startGate();
-    const manifest = { dependencies: { local: 'file:local' }, scripts: { postinstall: 'node build.js' } };
-    const { cli, write } = project(cliBeside(server).with({ TOKEN: 'correct horse' }), {
-      'app/package.json': JSON.stringify(manifest),
-      'app/local/package.json': JSON.stringify({ name: 'local', version: '1.0.0' }),
-      'app/build.js': `fetch('${gate.url}').then(() => { console.log('no luck with correct horse'); process.exit(1); });`,
-      'app/index.js': answering('1'),
-    });
+    const script = `fetch('${gate.url}').then(() => { console.log('no luck with correct horse'); process.exit(1); });`;
+    const { cli, write } = project(
+      cliBeside(server).with({ TOKEN: 'correct horse' }),
+      builtFiles(script, answering('1')),
+    );
     const secrets = { db: { token: { variable: 'TOKEN' } } };
-    write({ tenants: { [acme]: { secrets, functions: { app: { path: 'app' } } } } });
+    write({ tenants: { [acme]: { secrets, functions: { app: { path: '.' } } } } });
     const first = cli.start('apply');
     await gate.holding(1);
     await first.interrupt();

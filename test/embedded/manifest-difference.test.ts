@@ -4,7 +4,6 @@ import { ClusterError } from '../../src/cluster/index.ts';
 import { kinds } from '../../src/cluster/kinds.ts';
 import * as op from '../generated/operations.ts';
 import { uniqueName } from '../support/backend.ts';
-import { cliBeside, writeFiles } from '../support/cli.ts';
 import { differenceOf, digestOf, match, problemsIn, stepsIn, tenantsOf } from '../support/differences.ts';
 import { addDomain, ownerOf } from '../support/domains.ts';
 import { setPlan } from '../support/plans.ts';
@@ -75,19 +74,6 @@ describe('on one server', () => {
     expect((await differenceOf(admin, { name }, prune)).remarks).toEqual([
       { path: ['plans', next], message: expect.stringContaining('the retired tenant'), drift: false },
     ]);
-  });
-
-  test('one apply moves the tenants to a renamed plan, and prunes the old one', async () => {
-    const { namespace, of } = names();
-    const [old, next] = [uniqueName('old'), uniqueName('next')];
-    const on = (plan: string) => JSON.stringify({ ...of({ plan }), plans: { [plan]: {} } });
-    const [cli, path] = [cliBeside(server), writeFiles({ 'old.yaml': on(old), 'next.yaml': on(next) })];
-    await cli.ok('apply', '-f', path('old.yaml'));
-    await cli.ok('apply', '-f', path('next.yaml'), '--prune');
-    expect(await server.admin.send(op.PlanDocument, { name: old })).toBeNull();
-    expect(await server.admin.send(op.TenantSettingsDocument, { name: namespace })).toMatchObject({
-      plan: next,
-    });
   });
 
   test('of a tenant, only the settings that the manifest gives or gave are touched', async () => {

@@ -56,9 +56,12 @@ const ChangeType = builder.objectRef<FieldChange>('ManifestFieldChange').impleme
     field: t.exposeString('field', { description: 'Such as `plan` or `limits.instances`.' }),
     from: t.exposeString('from', {
       nullable: true,
-      description: 'Null if it has no value, or a secret one.',
+      description: 'Null if it has no value. That of a secret or a variable is a placeholder.',
     }),
-    to: t.exposeString('to', { nullable: true, description: 'Null if it gets no value, or a secret one.' }),
+    to: t.exposeString('to', {
+      nullable: true,
+      description: 'Null if it gets no value. A hidden one is as for `from`.',
+    }),
   }),
 });
 
