@@ -2,6 +2,7 @@
 import {
   chmodSync,
   closeSync,
+  lstatSync,
   mkdirSync,
   openSync,
   readFileSync,
@@ -38,7 +39,8 @@ export interface Saved {
 export const contextName = /^[a-z0-9][\w.@-]*$/i;
 
 const lockRetryMs = 25;
-const lockTries = 200;
+/** A command holds the lock only while it writes a small file, so one this old was left by a killed command. */
+const staleLockMs = 5000;
 
 /** Only the Shell's variables decide, so a command that is given none sees nobody's logins. */
 function contextsFile({ env }: Shell): string | undefined {
@@ -106,12 +108,10 @@ export async function changeContexts<T>(shell: Shell, change: (saved: Saved) => 
   try {
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
     chmodSync(dirname(path), 0o700);
-    for (let tries = 1; !createdAnew(draft); tries++) {
-      if (tries === lockTries)
-        throw new Failure(
-          'unavailable',
-          `${draft} is in the way. If no other command is running, delete it.`,
-        );
+    while (!createdAnew(draft)) {
+      shell.signal.throwIfAborted();
+      const lock = lstatSync(draft, { throwIfNoEntry: false });
+      if (lock && Math.abs(Date.now() - lock.mtimeMs) > staleLockMs) rmSync(draft, { force: true });
       await sleep(lockRetryMs);
     }
     // Nothing waits from here on, so the Shell's handling of Ctrl-C cannot come between and leave the lock.
@@ -119,7 +119,7 @@ export async function changeContexts<T>(shell: Shell, change: (saved: Saved) => 
       shell.signal.throwIfAborted();
       const saved = readContexts(shell);
       const result = change(saved);
-      writeFileSync(draft, `${JSON.stringify(saved, null, 2)}\n`, { flush: true });
+      writeFileSync(draft, `${JSON.stringify(saved, null, 2)}\n`, { flush: true, mode: 0o600 });
       renameSync(draft, path);
       return result;
     } catch (error) {

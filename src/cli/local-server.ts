@@ -1,6 +1,6 @@
 // How a server tells the commands beside it where it listens: through a file in its data directory.
-import { readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { existsSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
 import { codeOf } from '../lib/errors.ts';
 import { dataFiles, defaultDataDir } from '../storage/data-files.ts';
 import { unreadable } from './file-failures.ts';
@@ -14,6 +14,19 @@ interface Address {
 
 export function findDataDir({ cwd, env }: Shell, flag: string | undefined): string {
   return resolve(cwd, flag?.trim() || env.TENANTRY_DATA_DIR?.trim() || defaultDataDir);
+}
+
+/**
+ * The default data directory of this folder, or else of the nearest one above it, as git finds a repository.
+ * Another user's does not count there, since anyone can make one in a folder such as /tmp.
+ */
+export function nearestDataDir({ cwd }: Shell): string | undefined {
+  for (let folder = cwd; ; folder = dirname(folder)) {
+    const path = join(folder, defaultDataDir);
+    const isOwn = () => !process.getuid || statSync(path).uid === process.getuid();
+    if (existsSync(path) && (folder === cwd || isOwn())) return path;
+    if (folder === dirname(folder)) return undefined;
+  }
 }
 
 /** Returns a function that withdraws the address. */

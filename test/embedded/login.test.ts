@@ -6,6 +6,7 @@ import {
   readFileSync,
   renameSync,
   statSync,
+  utimesSync,
   writeFileSync,
 } from 'node:fs';
 import { createServer } from 'node:http';
@@ -152,13 +153,18 @@ test('flags, variables and a data directory win over a context, and get neither 
   expect(await whoami({})).toEqual(failure(5, 'To use it, add --context prod.'));
   expect((await cli.run('context', 'use', 'prod')).stderr).toContain(`still follow ${dataDir}`);
   expect(await answer({ TENANTRY_CONTEXT: 'prod' })).toMatchObject(prod);
-  publishAddress(dataDir, other.url, 'embedded');
+  const withdraw = publishAddress(dataDir, other.url, 'embedded');
   expect(await whoami({})).toEqual(failure(4, 'an admin token of its own'));
   writeFileSync(join(dataDir, 'admin-token'), 'local');
   expect(await answer({})).toMatchObject({ url: other.url, context: null, defaultTenant: null });
   const onTerminal = await cli.with({ NO_COLOR: '1' }, { isTTY: true }).run('whoami');
   expect(onTerminal.stderr).toBe(`Using ${dataDir}, and not the context prod.\n`);
-  expect(other.heard).toEqual(['given', 'local', 'local']);
+  mkdirSync(join(cwd, 'app/src'), { recursive: true });
+  const below = cli.with({}, { cwd: join(cwd, 'app/src') });
+  expect(await below.json('whoami')).toMatchObject({ url: other.url, context: null });
+  withdraw();
+  expect(await below.run('whoami')).toEqual(failure(5, `Start one with "tenantry serve" in ${cwd},`));
+  expect(other.heard).toEqual(['given', 'local', 'local', 'local']);
 });
 
 test('a token follows no redirect, and a running command stays with its server', async () => {
@@ -212,6 +218,15 @@ test('logins at the same moment are all kept, in the folder that XDG_CONFIG_HOME
   expect(await logins).toMatchObject([{ code: 0 }, { code: 0 }]);
   expect((await cli.json('context', 'list')).map(({ name }) => name).sort()).toEqual(['a', 'b', 'c']);
   expect(await new Cli({}).fed(token, 'login', url)).toEqual(failure(1, 'Set HOME or XDG_CONFIG_HOME'));
+});
+
+test('the lock of a login that was killed is taken over', async () => {
+  const { login, file } = newUser();
+  mkdirSync(dirname(file), { recursive: true });
+  writeFileSync(`${file}.lock`, '{"contexts":');
+  utimesSync(`${file}.lock`, 0, 0);
+  await login(server.admin.token, server.admin.url);
+  expect(readdirSync(dirname(file))).toEqual(['contexts.json']);
 });
 
 test('plain HTTP to another machine gets a warning before the token is read', async () => {

@@ -1,12 +1,11 @@
 // Which server a command goes to, and with which token. A token that was found, and not given, goes only to
 // the address that was found with it.
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { quote } from '../../lib/refusal.ts';
 import { dataFiles } from '../../storage/data-files.ts';
 import { type Context, contextNamed, readContexts } from '../contexts.ts';
 import { Failure } from '../failure.ts';
-import { findDataDir, generatedAdminToken, localServer } from '../local-server.ts';
+import { findDataDir, generatedAdminToken, localServer, nearestDataDir } from '../local-server.ts';
 import type { Shell } from '../shell.ts';
 
 export interface Connection {
@@ -56,7 +55,9 @@ export function chooseServer(shell: Shell, flags: ServerFlags): Server {
   if (url) return remote(shell, url, 'TENANTRY_URL');
   if (isSet('TENANTRY_DATA_DIR')) return local(shell, dataDir, 'TENANTRY_DATA_DIR');
   // Whether or not its server is running: a command that is meant for that one must not go to production.
-  if (existsSync(dataDir) || flags.dataDir !== undefined) return local(shell, dataDir, dataDir);
+  const nearest = nearestDataDir(shell);
+  if (nearest) return local(shell, nearest, nearest);
+  if (flags.dataDir !== undefined) return local(shell, dataDir, dataDir);
   // Nothing says that this token is for the current context's server.
   if (isSet('TENANTRY_TOKEN')) return local(shell, dataDir, 'TENANTRY_TOKEN');
 
@@ -110,9 +111,10 @@ function local(shell: Shell, dataDir: string, chosenBy: string): Server {
     const advice = current
       ? `The context ${current} is not used, because of ${chosenBy}. To use it, add --context ${current}.`
       : 'For a server elsewhere, run "tenantry login URL" or set TENANTRY_URL.';
+    const where = chosenBy === dataDir && dirname(dataDir) !== shell.cwd ? ` in ${dirname(dataDir)}` : '';
     throw new Failure(
       'unavailable',
-      `No server is running on ${dataDir}. Start one with "tenantry serve", or name its folder with --data-dir. ${advice}`,
+      `No server is running on ${dataDir}. Start one with "tenantry serve"${where}, or name its folder with --data-dir. ${advice}`,
     );
   }
   return { chosenBy, connection };

@@ -38,7 +38,9 @@ export const contextCommands: Define = (parent, shell) => {
     });
 
   command('use', 'Make a context the current one')
-    .description('Commands use it unless a flag, a variable or ./.tenantry names a server.')
+    .description(
+      'Commands use it unless a flag, a variable, or a .tenantry in or above this folder names a server.',
+    )
     .argument('<name>', 'The context')
     .addHelpText('after', examples('tenantry context use prod'))
     .action(async (name) => {
