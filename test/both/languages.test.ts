@@ -88,6 +88,24 @@ for (const [language, { needs, dependent }] of Object.entries(languages)) {
       expect(listed).toMatchObject({ available: true, problem: null, version: expect.stringMatching(/\d/) });
     });
 
+    if (language === 'go' && !onKubernetes)
+      test("init's starter answers, and reads its secret", slow, async () => {
+        const name = 'my-function';
+        await server.admin.change(op.SetSecretDocument, {
+          namespace,
+          name,
+          entries: [{ key: 'api-key', value: 'key' }],
+        });
+        const url = await deployed(language, name, {
+          ...zipped(filesIn('examples/starters/go')),
+          secrets: [name],
+        });
+        expect(await (await fetch(`${url}?name=Ada`)).json()).toEqual({
+          message: 'Hello, Ada!',
+          hasApiKey: true,
+        });
+      });
+
     test(
       'it has its variables and a log, and a new instance takes over after a hang or a crash',
       slow,

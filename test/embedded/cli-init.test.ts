@@ -2,7 +2,6 @@ import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { Cli, failure, sharedServerAndCli, writeFiles } from '../support/cli.ts';
-import { lendGoCacheTo } from '../support/go-cache.ts';
 import { suiteNeeding } from '../support/needs.ts';
 
 const { server, newTenant } = sharedServerAndCli();
@@ -38,7 +37,7 @@ test('init needs no server, says what to run next, and overwrites nothing', asyn
     name: expect.stringMatching(/^repo-[\da-f]{6}$/),
     tenants: { globex: { functions: { repo: { path: '.', language: 'go' } } } },
   });
-  expect(await inRepo.run('init', '.')).toEqual(failure(1, 'tenantry.yaml exists already'));
+  expect(await inRepo.run('init')).toEqual(failure(1, 'tenantry.yaml exists already'));
   expect(await cli.run('init', 'file')).toEqual(failure(1, 'file is not a folder.'));
   expect(await cli.run('init', 'new', '--name', 'Shop')).toEqual(failure(2, 'Give another --name.'));
   expect(await cli.run('init', 'new', '--tenant', '')).toEqual(failure(2, 'Give another --tenant.'));
@@ -52,6 +51,7 @@ test('in a folder with code, init writes a manifest for that code', async () => 
     language: 'PYTHON',
     written: ['.gitignore', 'tenantry.schema.json', 'tenantry.yaml'],
   });
+  expect(read(at('app/tenantry.yaml'))).not.toContain('GREETING');
   expect(await new Cli().run('init', at('mixed'))).toEqual(failure(2, 'Give --language.'));
 });
 
@@ -64,7 +64,7 @@ test('a starter deploys as it is, and two of them in one tenant leave each other
   const at = writeFiles({});
   const { namespace, cli } = await newTenant();
   const inFolder = (name: string) => cli.with({ API_KEY: name }, { cwd: at(name) });
-  await cli.ok('init', at('shop'));
+  expect(await cli.ok('init', at('shop'))).not.toMatch(/tenantry serve|onboard/);
   await inFolder('shop').ok('apply');
   expect(JSON.parse(await cli.ok('fn', 'invoke', 'shop'))).toEqual({
     message: 'Hello, world!',
@@ -90,9 +90,9 @@ test('a starter deploys as it is, and two of them in one tenant leave each other
   );
 });
 
+/** Go's starter is in `languages.test.ts`, whose tenant has already compiled the standard library. */
 const versionCommands = {
   python: ['python3', '--version'],
-  go: ['go', 'version'],
   php: ['php', '--version'],
   ruby: ['ruby', '--version'],
 };
@@ -102,8 +102,6 @@ for (const [language, command] of Object.entries(versionCommands)) {
     test('it answers, and reads its secret', { timeout: 300_000 }, async () => {
       const at = writeFiles({});
       const { namespace, cli } = await newTenant();
-      if (language === 'go')
-        await lendGoCacheTo(server.app.dataDir.path, (await server.admin.tenant(namespace)).uid);
       await cli.ok('init', at('shop'), '--language', language);
       uncommentExamples(at('shop/tenantry.yaml'));
       await cli.with({ API_KEY: 'key' }).ok('apply', '-f', at('shop/tenantry.yaml'));

@@ -4,6 +4,7 @@ import { basename, join, relative, resolve } from 'node:path';
 import { nameProblem } from '../../cluster/names.ts';
 import { codeOf } from '../../lib/errors.ts';
 import { shellWord } from '../../lib/shell-word.ts';
+import { chooseServer } from '../api/connection.ts';
 import type { Language } from '../api/generated/operations.ts';
 import type { Define } from '../command-table.ts';
 import { listFolder } from '../deploy/folder.ts';
@@ -25,7 +26,7 @@ export const initCommand: Define = (command, shell) =>
     .description(
       'In a folder that has code, it writes a manifest for that code. It needs no server, and overwrites nothing.',
     )
-    .argument('<folder>', 'It is made if need be')
+    .argument('[folder]', 'It is made if need be', '.')
     .option(
       '--language <language>',
       `${languageWords}. Default: that of the folder's code, or nodejs`,
@@ -39,7 +40,7 @@ export const initCommand: Define = (command, shell) =>
     .option('--json', 'Print the result as JSON')
     .addHelpText(
       'after',
-      examples('tenantry init shop --language python', 'tenantry init . --name shop --tenant acme'),
+      examples('tenantry init shop --language python', 'tenantry init --name shop --tenant acme'),
     )
     .action(async (folder, { tenant, json, ...given }) => {
       const location = resolve(shell.cwd, folder);
@@ -64,7 +65,7 @@ export const initCommand: Define = (command, shell) =>
         ...(kept.length > 0 ? [`Kept your ${kept.join(', ')}.`] : []),
         '',
         `To deploy it as the public function ${name}:`,
-        ...nextCommands(relative(shell.cwd, location), name, tenant).map((line) => `  ${line}`),
+        ...nextCommands(shell, location, name, tenant).map((line) => `  ${line}`),
       ]);
     });
 
@@ -80,19 +81,29 @@ export const schemaCommand: Define = (command, shell) =>
     )
     .action(async () => void shell.stdout.write(await manifestSchema()));
 
-/** With no `cd`, which would lose sight of a local server that was started in this folder. */
-function nextCommands(folder: string, name: string, tenant: string | undefined): string[] {
-  const file = folder && ` -f ${shellWord(join(folder, manifestFile).replace(/^-/, './-'))}`;
-  return [
-    'tenantry serve    # in another terminal. For a server elsewhere: tenantry login URL',
-    ...(tenant
-      ? [`tenantry apply${file}`]
-      : [
-          'tenantry tenant onboard acme    # unless you have a tenant',
-          `tenantry apply${file} --tenant acme`,
-        ]),
-    `tenantry fn invoke ${name} --tenant ${tenant ?? 'acme'}`,
-  ];
+function nextCommands(shell: Shell, location: string, name: string, tenant: string | undefined): string[] {
+  const folder = relative(shell.cwd, location);
+  // With no `cd`, since a folder that is not below this one may be out of a local server's sight.
+  const apply = `tenantry apply${folder && ` -f ${shellWord(join(folder, manifestFile).replace(/^-/, './-'))}`}`;
+  const invoke = `tenantry fn invoke ${name}`;
+  const hasServer = hasConnection(shell);
+  const serve = hasServer
+    ? []
+    : ['tenantry serve    # in another terminal. For a server elsewhere: tenantry login URL'];
+  if (tenant) return [...serve, apply, `${invoke} --tenant ${tenant}`];
+  if (hasServer) return [`${apply}    # an admin adds --tenant NAME to both`, invoke];
+  const onboard = 'tenantry tenant onboard acme    # unless you have a tenant';
+  return [...serve, onboard, `${apply} --tenant acme`, `${invoke} --tenant acme`];
+}
+
+/** Whether commands here have a server and a token. Nothing is sent. */
+function hasConnection(shell: Shell): boolean {
+  try {
+    return Boolean(chooseServer(shell, {}).connection());
+  } catch (error) {
+    if (error instanceof Failure) return false;
+    throw error;
+  }
 }
 
 function requireName(option: string, problem: string | undefined): void {

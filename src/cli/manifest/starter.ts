@@ -37,7 +37,9 @@ export async function starterFiles({
   const manifest = (await template(manifestFile))
     // Folders often share a name, and manifests that did would prune each other's objects.
     .replace(/^name: .*/m, `name: ${name}-${randomBytes(3).toString('hex')}`)
-    .replace('language: nodejs', `language: ${word}`);
+    .replace('language: nodejs', `language: ${word}`)
+    // Only the starter's code reads that variable.
+    .replace(/variables:\s+GREETING: .*/, (lines) => (withCode ? lines : '# variables: { STAGE: live }'));
   return files.set(manifestFile, tenant === undefined ? manifest : underTenant(manifest, tenant));
 }
 
