@@ -35,6 +35,11 @@ test.each([
   ["A=1 # it's #1", '1'],
   ['A="a#b" #the "best"', 'a#b'],
   ["A=' a '", ' a '],
+  ['A=1 #one', '1'],
+  ["export A=https://a.test/#/home?a=b # it's #1", 'https://a.test/#/home?a=b'],
+  ['A=postgres://u:p#1@db', 'postgres://u:p#1@db'],
+  ['A=pa$$w0rd$', 'pa$$w0rd$'],
+  [`A='\${B}' # \${B}`, `\${B}`],
   ['A=$HOME/x', '$HOME/x'],
   ['A="$HOME"', '$HOME'],
   ['A=postgres://u:p@db/x?a=b==', 'postgres://u:p@db/x?a=b=='],
@@ -62,7 +67,9 @@ test.each([
   ['__proto__=hunter2', 'does not have the form NAME=value'],
   ['A=hunter2#3', 'has a # that may or may not start a comment'],
   ['A=#hunter2', 'has a # that may or may not start a comment'],
-  ['A=Order #hunter2', 'has a # that may or may not start a comment'],
+  ['A= #hunter2', 'has a # that may or may not start a comment'],
+  [`A=https://\${hunter2}/a`, 'refers to a variable'],
+  ['A="$FIRST/hunter2"', 'refers to a variable'],
   ["A='hunter2", 'never closed'],
   ['A="hunter2', 'goes on after its closing quote'],
   ['A="hunter2"#3', 'goes on after its closing quote'],
@@ -75,6 +82,11 @@ test.each([
   expect(message).toContain('Line 3 of standard input');
   expect(message).toContain(doubt);
   expect(message).not.toContain('hunter2');
+});
+
+test('an empty file is refused, and one of comments is not', async () => {
+  await expect(read('\n')).rejects.toThrow('There is nothing in standard input.');
+  expect(await read('# A=1\n')).toEqual({});
 });
 
 test('a file in an encoding that it does not declare is refused', async () => {

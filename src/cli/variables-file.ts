@@ -1,5 +1,5 @@
 // Reads dotenv files. The library skips what it does not understand and cuts a value at any `#`, so it is
-// given one assignment at a time, and only one that every common reader of such files takes the same way.
+// given one assignment at a time, and only one whose meaning is beyond doubt.
 import { parse } from 'dotenv';
 import { Failure } from './failure.ts';
 import type { Shell } from './shell.ts';
@@ -14,11 +14,18 @@ export interface Variable {
 }
 
 /**
- * The variables of a file, or of standard input for `-`, in their order. `$NAME` is not expanded. Throws a
+ * The variables of a file, or of standard input for `-`, in their order. Nothing is expanded. Throws a
  * Failure that names the line of anything unclear, but never shows it, since it may hold a secret.
  */
 export async function readVariablesFile(shell: Shell, path: string): Promise<Variable[]> {
-  const lines = (await readText(shell, path, '', maxMiB)).split(/\r\n?|\n/);
+  const content = await readText(shell, path, '', maxMiB);
+  // More likely an export that failed than a wish, and in a manifest it would remove every variable.
+  if (content.trim() === '')
+    throw new Failure(
+      'failed',
+      `There is nothing in ${nameOfInput(path)}. If that is meant, put a comment in it.`,
+    );
+  const lines = content.split(/\r\n?|\n/);
   const found = new Map<string, { value: string; line: number }>();
   for (let index = 0; index < lines.length; index++) {
     if (/^\s*(#|$)/.test(lines[index] ?? '')) continue;
@@ -26,8 +33,8 @@ export async function readVariablesFile(shell: Shell, path: string): Promise<Var
     const unclear = (doubt: string) => new Failure('failed', `Line ${line} of ${nameOfInput(path)} ${doubt}`);
     const assignment = assignmentAt(lines, index);
     index += assignment.length - 1;
-    const text = assignment.join('\n');
-    const doubt = doubtAbout(text);
+    const text = assignment.join('\n').replace(urlWithHash, "$1'$2'");
+    const doubt = doubtAbout(text, found);
     if (doubt) throw unclear(doubt);
     // Without `fast`, it uses a pattern that can overflow the stack on a long value.
     const [entry, another] = Object.entries(parse(text, { fast: true }));
@@ -40,6 +47,9 @@ export async function readVariablesFile(shell: Shell, path: string): Promise<Var
   }
   return [...found].map(([name, { value }]) => ({ name, value }));
 }
+
+/** In the middle of a URL, nobody means a `#` for a comment. */
+const urlWithHash = /^([^=]*=\s*)(?=[^\s#]*#)(\w[\w+.:-]*:\/\/[^\s'$]*)(?=\s*$|\s+#)/;
 
 const notAnAssignment = 'does not have the form NAME=value. Start a comment with #.';
 
@@ -54,16 +64,17 @@ function assignmentAt(lines: readonly string[], first: number): string[] {
   return lines.slice(first, last + 1);
 }
 
-function doubtAbout(assignment: string): string | undefined {
+function doubtAbout(assignment: string, earlier: ReadonlyMap<string, unknown>): string | undefined {
   if (assignment.includes('\0')) return 'has a NUL in it. Save the file as UTF-8.';
   const written = /^[^=:]*=(.*)/s.exec(assignment)?.[1];
   if (written === undefined) return notAnAssignment;
   const quote = /^\s*(['"`])/.exec(written)?.[1];
   if (!quote) {
     if (/^\s*[“”„‘’]/.test(written)) return `has a curly quote. Use a straight one: " or '.`;
-    if (written.includes('#') && !/^[^#]*\s#(\s|$)/.test(written))
+    const [value = ''] = written.split(/\s#/, 1);
+    if (value.includes('#') || /^\s+#\S/.test(written))
       return 'has a # that may or may not start a comment. Quote the value, or put a space on each side of the #.';
-    return undefined;
+    return doubtAboutReferences(value, earlier);
   }
   const [, inside = '', ...after] = written.split(quote);
   if (after.length === 0) return `opens a quote (${quote}) that is never closed.`;
@@ -71,5 +82,13 @@ function doubtAbout(assignment: string): string | undefined {
     return `has a value that goes on after its closing quote (${quote}). Close the quote, or put the value in quotes of another kind.`;
   if (quote === '"' && /\\(?![nr])/.test(inside))
     return 'has a backslash in double quotes that is not part of \\n or \\r. Use single quotes, which keep every character.';
+  return quote === '"' ? doubtAboutReferences(inside, earlier) : undefined;
+}
+
+/** Many readers expand these. Any other `$` is more likely part of a password. */
+function doubtAboutReferences(value: string, earlier: ReadonlyMap<string, unknown>): string | undefined {
+  for (const [, brace, name = ''] of value.matchAll(/\$(\{)?(\w+)/g))
+    if (brace || earlier.has(name))
+      return 'refers to a variable, and none is expanded. Write its value out, or use single quotes, which keep every character.';
   return undefined;
 }

@@ -143,7 +143,11 @@ test('a canary is started, given another share, aborted and promoted', async () 
   expect(await cli.ok('fn', 'promote', 'f', '--to', '50')).toBe('Revision 2 of f has 50% of the calls.\n');
   expect(await cli.ok('fn', 'abort', 'f')).toBe('Revision 1 of f has all the calls again.\n');
   await deploy('two.js', '--canary', '1');
-  expect(await cli.ok('fn', 'promote', 'f')).toBe('Revision 3 of f has taken over.\n');
+  for (const verb of ['promote', 'abort'])
+    expect(await cli.run('fn', verb, 'f', '--expect-revision', '2')).toEqual(failure(1, 'revision 3'));
+  expect(await cli.ok('fn', 'promote', 'f', '--expect-revision', '3')).toBe(
+    'Revision 3 of f has taken over.\n',
+  );
   expect(await cli.ok('fn', 'invoke', 'f')).toBe('2');
 });
 

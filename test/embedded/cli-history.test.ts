@@ -44,6 +44,7 @@ test("usage tells a purged tenant from the next of its name, and a tenant's toke
     { calls: 1, errors: 0, bytesSent: 4 },
   ]);
   expect(purged.tenancy).not.toBe(present.tenancy);
+  expect(await cli.json('usage', ...lately, '--tenancy', purged.tenancy)).toEqual([purged]);
   expect(await cli.ok('usage', ...lately, '--by', 'function,day')).toMatch(
     new RegExp(
       `^TENANT +UID +DAY +FUNCTION +CALLS.*\n${namespace} +${present.tenancy} +[\\d-]{10} +f +1 +0 `,

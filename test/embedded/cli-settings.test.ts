@@ -16,14 +16,15 @@ test('variables come from files and arguments, and change with no new revision',
   const { cli: elsewhere } = await newTenant();
   const cwd = writeFiles({
     'f.js': answering('JSON.stringify([process.env.A, process.env.B, process.env.C])'),
-    '.env': 'A=file\r\nB="two\r\nlines"\r\nC=$A\r\n',
+    '.env': 'A=file\r\nB="two\r\nlines"\r\nC=$Z\r\n',
     'later.env': 'B=later',
     'unclear.env': 'D=1\nB=hunter#2',
     'empty.env': '',
+    settings: 'A=1',
   })('.');
   const cli = elsewhere.with({}, { cwd });
   await cli.ok(...words('fn deploy f.js --env A=option --variables-file .env'));
-  expect(JSON.parse(await cli.ok('fn', 'invoke', 'f'))).toEqual(['option', 'two\nlines', '$A']);
+  expect(JSON.parse(await cli.ok('fn', 'invoke', 'f'))).toEqual(['option', 'two\nlines', '$Z']);
 
   for (const line of [
     'fn deploy f.js',
@@ -36,7 +37,11 @@ test('variables come from files and arguments, and change with no new revision',
       failure(1, 'Line 2 of unclear.env has a #'),
     );
   expect(await cli.run(...words('variable set f --variables-file empty.env'))).toEqual(
-    failure(1, 'There are no variables in empty.env.'),
+    failure(1, 'There is nothing in empty.env.'),
+  );
+  expect((await cli.json(...words('fn deploy . --dry-run'))).files).toEqual(['f.js', 'settings']);
+  expect(await cli.run(...words('fn deploy . --name f --variables-file settings'))).toEqual(
+    failure(1, 'settings would be deployed as part of the code in "."'),
   );
 
   const set = await cli.fed(
@@ -57,7 +62,7 @@ test('variables come from files and arguments, and change with no new revision',
   expect((await cli.json(...words('config set c A=own --variables-file .env'))).entries).toEqual([
     { key: 'A', value: 'own' },
     { key: 'B', value: 'two\nlines' },
-    { key: 'C', value: '$A' },
+    { key: 'C', value: '$Z' },
   ]);
 });
 
@@ -79,6 +84,13 @@ test('a function is made in an environment, and its scaling and memory change wi
     failure(1, 'It cannot change from nodejs to go.'),
   );
 
+  for (const [flag, onceOnly] of [
+    ['--once-only', true],
+    ['--no-once-only', false],
+  ] as const) {
+    await cli.ok('fn', 'update', 'f', flag);
+    expect(await cli.json('fn', 'get', 'f')).toMatchObject({ onceOnly });
+  }
   await cli.ok(
     ...words('fn update f --executor newdeploy --requests-per-instance 3 --idle-timeout 30 --target-cpu 70'),
   );
@@ -286,6 +298,9 @@ test("the server's status, the count of tenants and a schedule's next runs are s
     expect(await cli.run('tenant', ...words(verb), namespace, '--expect-tenancy', 'other')).toEqual(
       failure(1, 'nothing was changed'),
     );
+  expect(await cli.run('tenant', 'retire', namespace, ...words('--purge --yes --expect-retired'))).toEqual(
+    failure(1, 'nothing was changed'),
+  );
   await cli.ok('tenant', 'suspend', namespace, '--expect-tenancy', tenancy);
   expect(await cli.ok('tenant', 'list', '--summary', '--search', namespace)).toMatch(
     /^Tenants +1\nSuspended +1\n.*\nACTIVE +1\n/s,

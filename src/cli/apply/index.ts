@@ -53,7 +53,7 @@ export async function apply(hasty: Client, options: ApplyOptions): Promise<void>
     const { steps, problems, remarks } = await differenceOf(api, { ...scope.wanted, tenants }, options);
     requireKnown(steps);
     const all = problems.length > 0 ? problems : await sources.check(steps);
-    if (all.length > 0) throw new Failure('failed', all.map(manifest.describe).join('\n'));
+    if (all.length > 0) throw new Failure('failed', manifest.describeAll(all).join('\n'));
     if (steps.some((step) => step.compareAgain)) throw new Failure('failed', 'It is no longer served.');
     report.note(remarks);
     return steps;

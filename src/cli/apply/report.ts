@@ -116,10 +116,8 @@ export class Report {
     return { kind, action, tenant, name, changes, outcome: outcome ? sent : 'NOT_SENT', error, url };
   }
 
-  /** Tenants that share a part of the file through an alias would each repeat what is wrong with it. */
   #described(findings: readonly Finding[]): string[] {
-    const lines = new Set(findings.map((finding) => this.#manifest.describe(finding)));
-    return [...lines].map((line) => line.replaceAll('\n', '\n  '));
+    return this.#manifest.describeAll(findings).map((line) => line.replaceAll('\n', '\n  '));
   }
 }
 

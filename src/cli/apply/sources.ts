@@ -103,9 +103,14 @@ export class Sources {
     const source = await openSource(shell, path);
     // Otherwise the tenants that need no step would be left with other code than the rest.
     if ((await codeDigest(shell, path)) !== digest)
-      throw new Failure('failed', `${path} changed while it was being read. Apply again.`);
-    const leftOut = (source.folder?.leftOut ?? []).filter(({ reason }) => reason !== 'manifest');
-    for (const line of leftOutLines(leftOut)) out.remark(dim(`${path}: ${line}`));
+      throw new Failure(
+        'failed',
+        `${path} changed while it was being read. Apply again. If this command's output is saved there, list that file in .tenantryignore.`,
+      );
+    const leftOut = (source.folder?.leftOut ?? []).filter(
+      ({ reason }) => reason !== 'manifest' && reason !== 'clutter',
+    );
+    for (const line of leftOutLines(leftOut)) out.remark(dim(path === '.' ? line : `${path}: ${line}`));
     if (!this.#options.dryRun && !this.#kept.has(location)) await this.#keep(location, source);
     return source;
   }

@@ -4,7 +4,7 @@ import type { ConfigEntryInput, SecretFragment } from '../api/generated/operatio
 import { Failure } from '../failure.ts';
 import type { Shell } from '../shell.ts';
 import { relativeTime } from '../terminal/format.ts';
-import { ask, nameOfInput, readText } from '../terminal/input.ts';
+import { ask, readText } from '../terminal/input.ts';
 import type { Text } from '../terminal/text.ts';
 import type { Variable } from '../variables-file.ts';
 import { pair, repeated, someText } from './values.ts';
@@ -16,13 +16,8 @@ export const variablesFileOption = (help: string) =>
 
 export async function readVariablesFiles(shell: Shell, paths: readonly string[] = []): Promise<Variable[]> {
   const files: Variable[][] = [];
-  for (const path of paths) {
-    const variables = await (await import('../variables-file.ts')).readVariablesFile(shell, path);
-    // More likely an export that failed than a wish.
-    if (variables.length === 0)
-      throw new Failure('failed', `There are no variables in ${nameOfInput(path)}.`);
-    files.push(variables);
-  }
+  for (const path of paths)
+    files.push(await (await import('../variables-file.ts')).readVariablesFile(shell, path));
   return files.flat();
 }
 

@@ -94,10 +94,11 @@ export function addDeploy({ commandInTenant, ...client }: Group): void {
         image,
         port,
         command,
+        variablesFile,
       } = options;
       if (image && path) throw new Failure('usage', 'Give a path or --image, and not both.');
       if (!image && (port || command)) throw new Failure('usage', '--port and --command need --image.');
-      if (options.watch && options.variablesFile?.includes('-'))
+      if (options.watch && variablesFile?.includes('-'))
         throw new Failure('usage', '--watch reads --variables-file at each save, so it must be a file.');
       const readSettings = () => functionSettingsIn(shell, options);
       if (options.dryRun) {
@@ -118,7 +119,16 @@ export function addDeploy({ commandInTenant, ...client }: Group): void {
               port,
               command: command?.join('') === '' ? [] : command,
             })
-          : deployOnce(client, { ...plan, settings, path, language, environment, entrypoint, lint });
+          : deployOnce(client, {
+              ...plan,
+              settings,
+              path,
+              language,
+              environment,
+              entrypoint,
+              lint,
+              variablesFile,
+            });
       };
       if (options.watch) return deployOnEachSave(client, path, deploy);
       const fn = await deploy();

@@ -22,7 +22,7 @@ import { leftOutLines } from './left-out.ts';
 import { type Code, requireSoundCode } from './lint.ts';
 import { onServer, requireNeededFiles } from './needed.ts';
 import { awaitRollout, whatServes } from './rollout.ts';
-import { openSource, type Source, withOwnFileName } from './source.ts';
+import { openSource, requireUnsent, type Source, withOwnFileName } from './source.ts';
 
 export interface Plan {
   readonly path: string;
@@ -32,6 +32,8 @@ export interface Plan {
   /** One of the tenant's environments, in place of `language`. */
   readonly environment?: string | undefined;
   readonly entrypoint: string | undefined;
+  /** The dotenv files that `settings` came from. */
+  readonly variablesFile?: readonly string[];
   readonly lint: boolean;
   readonly check: boolean;
   readonly canary: CanaryInput | undefined;
@@ -67,6 +69,7 @@ export async function deployOnce(client: Client, plan: Plan): Promise<Deployment
   const { path, namespace, name, environment } = plan;
   const startedAt = performance.now();
   const source = await openSource(shell, path);
+  await requireUnsent(shell, source, plan.variablesFile);
   const { namespace: tenant, function: existing } = await api.query(BeforeDeployDocument, {
     namespace,
     name,

@@ -1,5 +1,5 @@
-import { readFile, stat } from 'node:fs/promises';
-import { basename, resolve } from 'node:path';
+import { readFile, realpath, stat } from 'node:fs/promises';
+import { basename, join, resolve } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import type { Entry } from 'yauzl';
 import { messageOf } from '../../lib/errors.ts';
@@ -70,6 +70,29 @@ export function listSource(shell: Shell, path: string): Promise<Omit<Source, 'co
     text: single,
     namedText: single,
   });
+}
+
+/** A pipe has no real location, and keeps its name. */
+export const realLocation = (location: string): Promise<string> => realpath(location).catch(() => location);
+
+/** The real location of each file on this machine that is sent. */
+export async function sentLocations(shell: Shell, source: Omit<Source, 'content'>): Promise<string[]> {
+  const real = await realLocation(resolve(shell.cwd, source.path));
+  return source.folder ? source.files.map((name) => join(real, name)) : [real];
+}
+
+export const leakMessage = (path: string, sender: string): string =>
+  `${path} would be deployed as part of the code in "${sender}". Move it out of there, or add it to .tenantryignore.`;
+
+/** Kept revisions would hold such a file's values for good. */
+export async function requireUnsent(
+  shell: Shell,
+  source: Source,
+  privateFiles: readonly string[] = [],
+): Promise<void> {
+  for (const path of privateFiles)
+    if ((await sentLocations(shell, source)).includes(await realLocation(resolve(shell.cwd, path))))
+      throw new Failure('failed', leakMessage(path, source.path));
 }
 
 async function zipOfOne(name: string, code: string): Promise<Buffer> {

@@ -5,7 +5,7 @@ export type Unwanted = 'credentials' | 'virtual environment' | 'data directory' 
 
 /** Certificates and keys of other names are not here, because programs ship those on purpose. */
 const credentials = anyOf([
-  /\.env(rc)?(\.[^/]*)?|\.direnv|\.dev\.vars/,
+  /\.env(rc)?(\.[^/]*)?|[^/]+\.env|\.direnv|\.dev\.vars/,
   /\.npmrc|\.yarnrc(\.yml)?|\.pypirc|\.composer|\.gem\/credentials|\.bundle\/config|\.cargo\/credentials(\.toml)?/,
   /[._]netrc|\.git-credentials|\.config\/(gh|gcloud|composer|git)/,
   /\.ssh|id_(rsa|dsa|ecdsa|ed25519)(_sk)?|\.gnupg/,

@@ -2,6 +2,7 @@
 import { sha256 } from '../../lib/hash.ts';
 import type { Manifest } from '../../manifests/format.ts';
 import type { WantedFunction, WantedTenant } from '../../manifests/wanted.ts';
+import { leakMessage } from '../deploy/source.ts';
 import { Failure } from '../failure.ts';
 import type { Shell } from '../shell.ts';
 import type { LocalCode, LocalFiles } from './local-files.ts';
@@ -76,11 +77,7 @@ export class ContentsReader {
   async reportLeaks(): Promise<void> {
     for (const [path, keys] of this.#privateFiles) {
       const sender = await this.#files.senderOf(this.#files.locationOf(path));
-      if (sender)
-        this.#report(
-          keys,
-          `${path} would be deployed as part of the code in "${sender}". Move it out of there, or add it to .tenantryignore.`,
-        );
+      if (sender) this.#report(keys, leakMessage(path, sender));
     }
   }
 
@@ -120,10 +117,11 @@ export class ContentsReader {
   }
 
   async #secretFile(path: string, at: Keys): Promise<string> {
-    const value = await this.#files.text(path);
+    const text = await this.#files.text(path);
+    // Editors and `echo` end a password with a line break that is no part of it. A PEM key needs its own.
+    const value = /^([^\r\n]*)[\r\n]\s*$/.exec(text)?.[1] ?? text;
     // This is what `echo "$MISSING" > file` leaves.
-    if (/^\r?\n?$/.test(value))
-      throw new Failure('failed', `${path} is empty, and a secret's value cannot be.`);
+    if (value === '') throw new Failure('failed', `${path} is empty, and a secret's value cannot be.`);
     this.#keepPrivate(path, at);
     return value;
   }
@@ -140,7 +138,8 @@ export class ContentsReader {
     // Anything else may be the secret itself, in the place of its variable's name.
     const subject = /^([A-Z_][A-Z\d_]*|[a-z_]+)$/.test(name) ? `The variable ${name}` : 'This variable';
     const fault = value === undefined ? 'not set' : value === '' ? 'empty' : 'not UTF-8 text';
-    throw new Failure('failed', `${subject} is ${fault}.`);
+    const advice = value === undefined ? ' Export it, since apply does not load a .env file.' : '';
+    throw new Failure('failed', `${subject} is ${fault}.${advice}`);
   }
 
   #keepPrivate(path: string, at: Keys): void {

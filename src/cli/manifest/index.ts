@@ -30,6 +30,8 @@ export interface ReadManifest {
   secretValue(tenant: string, name: string, key: string): string | undefined;
   /** As `file:line:column: message`. */
   describe(finding: Finding): string;
+  /** Likewise, in the file's order. Tenants that share a part through an alias get one line between them. */
+  describeAll(findings: readonly Finding[]): string[];
 }
 
 /**
@@ -81,6 +83,8 @@ export async function readManifest(
   if (own) contents.set(await tenantForTopLevel(), own);
 
   const inFile = (keys: Keys): Keys => (own && keys[0] === 'tenants' ? keys.slice(2) : keys);
+  const placeOf = (finding: Finding): number => offsetOf(tree, inFile(finding.path));
+  const describe = (finding: Finding): string => mistakes.describe(placeOf(finding), finding.message);
   return {
     wanted: {
       ...(name !== undefined && { name }),
@@ -90,6 +94,9 @@ export async function readManifest(
     listsTenants: tenants !== undefined,
     codeOf: (tenant, fn) => contents.get(tenant)?.code.get(fn),
     secretValue: (tenant, secret, key) => contents.get(tenant)?.secrets[secret]?.[key]?.value,
-    describe: (finding) => mistakes.describe(offsetOf(tree, inFile(finding.path)), finding.message),
+    describe,
+    describeAll: (findings) => [
+      ...new Set(findings.toSorted((a, b) => placeOf(a) - placeOf(b)).map(describe)),
+    ],
   };
 }

@@ -1,10 +1,9 @@
 // The files that a manifest names. Each is read once, however many tenants share it.
-import { realpath } from 'node:fs/promises';
-import { join, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import type { Language } from '../api/generated/operations.ts';
 import { codeDigest } from '../deploy/digest.ts';
 import { inferLanguage } from '../deploy/infer.ts';
-import { listSource } from '../deploy/source.ts';
+import { listSource, realLocation, sentLocations } from '../deploy/source.ts';
 import { Failure } from '../failure.ts';
 import type { Shell } from '../shell.ts';
 import { readText } from '../terminal/input.ts';
@@ -39,9 +38,7 @@ export class LocalFiles {
 
   readonly code = this.#once(async (path, location): Promise<LocalCode> => {
     const source = await listSource(this.#shell, path);
-    const real = await realpath(location);
-    for (const sent of source.folder ? source.files.map((name) => join(real, name)) : [real])
-      this.#senders.set(sent, path);
+    for (const sent of await sentLocations(this.#shell, source)) this.#senders.set(sent, path);
     return {
       location,
       path,
@@ -52,8 +49,7 @@ export class LocalFiles {
 
   /** The path of a function that would be deployed with this file in it, among those read so far. */
   async senderOf(location: string): Promise<string | undefined> {
-    // A pipe has no real location.
-    return this.#senders.get(await realpath(location).catch(() => location));
+    return this.#senders.get(await realLocation(location));
   }
 
   locationOf(written: string): string {

@@ -36,7 +36,7 @@ routes:
   split: { functions: { hello: 90, web: 10 } }
 `,
     'ops/stage.env': 'A=1\nB=2\n',
-    'ops/key.pem': 'KEY\n',
+    'ops/key.pem': 'K\nY\n',
     'ops/page.html': '<p>',
     'src/hello.js': code,
   });
@@ -56,7 +56,7 @@ routes:
         secrets: {
           db: {
             password: { sha256: sha256('pässword'), bytes: 9 },
-            key: { sha256: sha256('KEY\n'), bytes: 4 },
+            key: { sha256: sha256('K\nY\n'), bytes: 4 },
           },
         },
         configMaps: { site: { title: 'Shop', page: '<p>' } },
@@ -75,11 +75,34 @@ routes:
     location: at('src/hello.js'),
     path: '../src/hello.js',
   });
-  expect(manifest.secretValue('own', 'db', 'key')).toBe('KEY\n');
+  expect(manifest.secretValue('own', 'db', 'key')).toBe('K\nY\n');
   const describe = (...path: string[]) =>
     manifest.describe({ path: ['tenants', 'own', ...path], message: 'No.' });
   expect(describe('functions', 'web', 'port')).toBe('ops/tenantry.yaml:4:30: No.');
   expect(describe('functions', 'web', 'memory')).toBe('ops/tenantry.yaml:4:3: No.');
+});
+
+test.each(['pw', 'pw\n', 'pw\r\n', 'pw\r', '\ufeffpw\n \n'])(
+  "the secret's file %j is its one line",
+  async (key) => {
+    const manifest = await read('secrets: { db: { key: { file: key } } }', { key });
+    expect(manifest.secretValue('own', 'db', 'key')).toBe('pw');
+  },
+);
+
+test("a field's type decides what a word means", async () => {
+  const { wanted } = await read(
+    `functions: { f: { image: "\${A}", port: "80", public: yes, onceOnly: "Off", variables: { A: yes } } }`,
+  );
+  expect(wanted.tenants.own.functions).toEqual({
+    f: { image: `\${A}`, port: 80, public: true, onceOnly: false, variables: { A: 'yes' } },
+  });
+});
+
+test("the server's findings are given in the file's order, each of them once", async () => {
+  const manifest = await read('tenants:\n  b: &b { plan: x }\n  a: { plan: y }\n  c: *b');
+  const findings = ['a', 'b', 'c'].map((name) => ({ path: ['tenants', name, 'plan'], message: 'No.' }));
+  expect(manifest.describeAll(findings)).toEqual(['tenantry.yaml:2:11: No.', 'tenantry.yaml:3:8: No.']);
 });
 
 test('standard input has paths that start from the current folder', async () => {
@@ -204,8 +227,8 @@ test.each([
   ['functions: { f: { config_maps: [] } }', 'Did you mean configMaps?'],
   ['functions: { f: { path:a.js } }', 'Put a space after its colon.'],
   ['domains: { a.example: { tls: true } }', 'The key tls is not known. The keys here are functionName.'],
-  ['functions: { f: { public: yes } }', 'The value of public must be true or false'],
-  ['functions: { f: { port: "80" } }', 'The value of port must be a whole number'],
+  ['functions: { f: { public: maybe } }', 'The value of public must be true or false'],
+  ['functions: { f: { port: "" } }', 'The value of port must be a whole number'],
   ['functions: { f: { timeoutSeconds: 30s } }', 'must be a whole number'],
   ['functions: { f: { port: 1.5 } }', 'must be a whole number'],
   ['functions: { f: { port: -1 } }', 'must be a whole number'],
@@ -268,6 +291,10 @@ test.each([
   [`x-0: &a0 lol\n${bomb}`, 'With its aliases written out, the manifest would be over 64 MiB.'],
   [`x-long: [${','.repeat(2e6)}]`, 'over 2 million YAML tokens'],
   [`x-deep: ${'['.repeat(100)}${']'.repeat(100)}`, 'This is nested too deeply.'],
+  ['['.repeat(1e6), '1:64: This is nested too deeply.'],
+  ['- '.repeat(4e5), 'This is nested too deeply.'],
+  [']'.repeat(1e6), '1:1: This is not valid YAML.'],
+  [`configMaps:\n  site:\n    url: https://\${HOST}/a`, '3:5: The value of url refers to a variable'],
   [`name: a\n#${' '.repeat(8 * 2 ** 20)}`, 'it is over 8 MiB.'],
 ])('an unsound manifest is refused with the cause (%#)', async (text, message) => {
   expect(await mistakesIn(text)).toEqual([expect.stringContaining(message)]);
@@ -286,7 +313,7 @@ tenants: { a: *shared, b: *shared }`;
     '2:21: Cannot read gone.js: it does not exist.',
     '2:43: Cannot tell the language of notes.txt. Add the key language.',
     expect.stringContaining('2:60: Line 1 of bad.env'),
-    '4:11: The variable UNSET is not set.',
+    '4:11: The variable UNSET is not set. Export it, since apply does not load a .env file.',
     '4:35: The variable EMPTY is empty.',
     "4:59: blank is empty, and a secret's value cannot be.",
     '5:3: The key plna is not known. Did you mean plan?',

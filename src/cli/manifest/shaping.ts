@@ -19,6 +19,9 @@ interface Subject {
 const secretMessage =
   "A secret's value cannot be in the manifest. Write { variable: NAME } or { file: path } in its place.";
 
+const notExpanded =
+  'refers to a variable, and a manifest expands none. Only a secret can come from one, as { variable: NAME }. If this is text, put it in quotes.';
+
 const isNull = (tree: Tree): boolean => tree.kind === 'scalar' && tree.value === null;
 
 export class Shaper {
@@ -62,6 +65,8 @@ export class Shaper {
     }
     if (shape instanceof z.ZodString) {
       if (!scalar) return must('text. Put it in quotes if it starts with a bracket');
+      if (scalar.isPlain && /\$\{\w/.test(scalar.text))
+        return this.#mistakes.add(subject.offset, `${subject.name} ${notExpanded}`);
       if (scalar.value !== null || (scalar.text !== '' && !subject.isField)) return scalar.text;
       return this.#mistakes.add(
         subject.offset,
@@ -72,13 +77,16 @@ export class Shaper {
       const word = scalar?.text.toUpperCase();
       return shape.options.find((each) => each === word) ?? must(`one of ${shape.options.join(', ')}`);
     }
-    if (shape instanceof z.ZodBoolean)
-      return typeof scalar?.value === 'boolean' ? scalar.value : must('true or false, without quotes');
-    if (shape instanceof z.ZodNumber)
+    if (shape instanceof z.ZodBoolean) {
+      const word = /^(?:(true|yes|on)|false|no|off)$/i.exec(scalar?.text ?? '');
+      return word ? word[1] !== undefined : must('true or false');
+    }
+    if (shape instanceof z.ZodNumber) {
+      const value = scalar && /^\d+$/.test(scalar.text) ? Number(scalar.text) : scalar?.value;
       return (
-        shape.safeParse(scalar?.value).data ??
-        must(`a whole number from 0 to ${shape.maxValue}, without quotes or a unit`)
+        shape.safeParse(value).data ?? must(`a whole number from 0 to ${shape.maxValue}, without a unit`)
       );
+    }
     return this.#json(tree);
   }
 

@@ -28,7 +28,6 @@ const byCode: Partial<Record<ErrorCode, string>> = {
   MULTILINE_IMPLICIT_KEY: `A key must be on one line, with ": " after it. ${indentation}`,
   MISSING_CHAR:
     'Something is missing here, such as a closing quote or bracket, a comma, or ": " after a key.',
-  RESOURCE_EXHAUSTION: 'This is nested too deeply.',
 };
 
 /** Adds the first error, and the same slip on other lines. The rest mostly follow from it. */

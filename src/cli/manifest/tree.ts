@@ -1,6 +1,16 @@
 // Reads YAML into a tree whose every part knows its place. The library only parses: its own search for an
 // anchor, and for a duplicate key, takes time in proportion to the file for each alias and key.
-import { isAlias, isMap, isScalar, Lexer, type ParsedNode, parseAllDocuments, type YAMLMap } from 'yaml';
+import {
+  Composer,
+  type CST,
+  isAlias,
+  isMap,
+  isScalar,
+  Lexer,
+  type ParsedNode,
+  Parser,
+  type YAMLMap,
+} from 'yaml';
 import { Failure } from '../failure.ts';
 import type { Mistakes } from './mistakes.ts';
 import { aliasMessage, noBreakMessage, quoteIt, reportSyntax } from './syntax.ts';
@@ -17,6 +27,8 @@ interface Scalar extends Placed {
   readonly text: string;
   /** What YAML takes it for. */
   readonly value: unknown;
+  /** Whether it has no quotes, and is no block of lines. */
+  readonly isPlain?: boolean;
 }
 
 export interface List extends Placed {
@@ -41,6 +53,7 @@ export type Tree = Scalar | List | Mapping;
 const maxExpandedMiB = 64;
 const maxMillionTokens = 2;
 const maxDepth = 64;
+const maxErrors = 100;
 /** What a value counts for beside its text, so that a mass of empty ones is refused too. */
 const overhead = 8;
 
@@ -49,12 +62,8 @@ export function parseTree(text: string, mistakes: Mistakes): Tree | undefined {
   // The library does not take a lone CR for a line break, though YAML does.
   const source = text.replace(/\r\n?/g, '\n');
   requireFewTokens(source);
-  const documents = parseAllDocuments(source, {
-    lineCounter: mistakes.lines,
-    prettyErrors: false,
-    uniqueKeys: false,
-    merge: false,
-  });
+  const composer = new Composer({ uniqueKeys: false, merge: false });
+  const documents = [...composer.compose(parseShallow(source, mistakes), true, source.length)];
   reportSyntax(
     source,
     documents.flatMap(({ errors }) => errors),
@@ -69,7 +78,7 @@ export function parseTree(text: string, mistakes: Mistakes): Tree | undefined {
       second.range[0],
       'A manifest is one YAML document, and this is a second. Join them, or apply each as a file.',
     );
-  return first && new TreeBuilder(mistakes).build(first, 0);
+  return first && new TreeBuilder(mistakes).build(first);
 }
 
 /** The parser takes hundreds of bytes for each token, and the lexer alone none. */
@@ -82,6 +91,24 @@ function requireFewTokens(source: string): void {
         `The manifest has over ${maxMillionTokens} million YAML tokens. Share what repeats through anchors, or split it.`,
       );
   }
+}
+
+/** Stops early at deep nesting and at a run of errors, which cost far more than sound tokens do. */
+function* parseShallow(source: string, mistakes: Mistakes): Generator<CST.Token> {
+  mistakes.lines.addNewLine(0);
+  const parser = new Parser(mistakes.lines.addNewLine);
+  let errors = 0;
+  for (const lexeme of new Lexer().lex(source)) {
+    for (const token of parser.next(lexeme)) {
+      yield token;
+      if (token.type === 'error' && ++errors > maxErrors) return;
+    }
+    if (parser.stack.length > maxDepth) {
+      mistakes.add(parser.offset - 1, 'This is nested too deeply.');
+      throw mistakes.failure();
+    }
+  }
+  yield* parser.end();
 }
 
 /** The place of the last of the keys that is there. */
@@ -116,9 +143,8 @@ class TreeBuilder {
     this.#mistakes = mistakes;
   }
 
-  build(node: ParsedNode, depth: number): Tree {
+  build(node: ParsedNode): Tree {
     const [offset] = node.range;
-    if (depth > maxDepth) this.#stop(offset, 'This is nested too deeply.');
     if (isAlias(node)) {
       const target = this.#anchors.get(node.source) ?? this.#stop(offset, aliasMessage);
       this.#grow(offset, target.size);
@@ -139,22 +165,22 @@ class TreeBuilder {
     const before = this.#size;
     this.#grow(offset, overhead + (isScalar(node) ? node.source.length : 0));
     const content = isScalar(node)
-      ? { kind: 'scalar' as const, text: node.source, value: node.value }
+      ? { kind: 'scalar' as const, text: node.source, value: node.value, isPlain: node.type === 'PLAIN' }
       : isMap(node)
-        ? { kind: 'mapping' as const, entries: this.#entries(node, depth + 1) }
-        : { kind: 'list' as const, items: node.items.map((item) => this.build(item, depth + 1)) };
+        ? { kind: 'mapping' as const, entries: this.#entries(node) }
+        : { kind: 'list' as const, items: node.items.map((item) => this.build(item)) };
     const tree = { ...content, offset, size: this.#size - before };
     if (node.anchor) this.#anchors.set(node.anchor, tree);
     return tree;
   }
 
-  #entries(node: YAMLMap.Parsed, depth: number): Map<string, Entry> {
+  #entries(node: YAMLMap.Parsed): Map<string, Entry> {
     const entries = new Map<string, Entry>();
     const merged: Tree[] = [];
     for (const pair of node.items) {
       const [keyOffset] = pair.key.range;
-      const key = this.build(pair.key, depth);
-      const value = pair.value ? this.build(pair.value, depth) : nothingAt(keyOffset);
+      const key = this.build(pair.key);
+      const value = pair.value ? this.build(pair.value) : nothingAt(keyOffset);
       const earlier = key.kind === 'scalar' && entries.get(key.text);
       if (key.kind !== 'scalar')
         this.#mistakes.add(keyOffset, `A key cannot be a list or a mapping. ${quoteIt}`);
