@@ -1,4 +1,5 @@
 import { quote } from '../lib/refusal.ts';
+import type { Style } from '../workloads/styles.ts';
 import type { LintProblem, ParseOutcome } from './parsers/protocol.ts';
 
 export interface LintResult {
@@ -13,10 +14,11 @@ export interface LintResult {
 export interface LintReport {
   readonly ok: boolean;
   readonly results: readonly LintResult[];
+  readonly style: Style;
 }
 
-export function reportOf(results: readonly LintResult[]): LintReport {
-  return { ok: results.every((result) => result.ok), results };
+export function reportOf(results: readonly LintResult[], style: Style): LintReport {
+  return { ok: results.every((result) => result.ok), results, style };
 }
 
 export function fileResult(file: string, outcome: ParseOutcome): LintResult {

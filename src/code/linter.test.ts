@@ -36,7 +36,11 @@ describe('inline code', () => {
   ])('sound %s passes, also with a BOM and CRLF: %j', async (language, code) => {
     for (const text of [code, fromWindows(code)]) {
       const results = [{ file: expect.any(String), ok: true, problems: [] }];
-      expect(await linter.lintCode('a', { language, code: text })).toEqual({ ok: true, results });
+      expect(await linter.lintCode('a', { language, code: text })).toEqual({
+        ok: true,
+        results,
+        style: 'fission',
+      });
     }
   });
 

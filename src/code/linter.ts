@@ -103,15 +103,14 @@ export class Linter {
       const [file, bytes] = [singleFileName[language], Buffer.byteLength(code)];
       if (bytes > this.#maxCodeBytes)
         throw refusal('TOO_LARGE', `The code has ${bytes} bytes; the most is ${this.#maxCodeBytes}.`);
-      const symbol = entrypoint?.trim()
-        ? symbolOf(language, await this.choose(tenant, code, { language, style, entrypoint }, signal))
-        : undefined;
+      const choice = await this.choose(tenant, code, { language, style, entrypoint }, signal);
+      const symbol = entrypoint?.trim() ? symbolOf(language, choice) : undefined;
       const parse = (): Promise<ParseOutcome> =>
         this.#parse({ language, file, symbol, isInline: true }, Buffer.from(code));
       const outcome = tooLarge(language, bytes) ?? (await this.#turns.run(tenant, signal, parse));
       const results = [fileResult(file, withAdvice(outcome))];
       if (entrypoint?.trim()) results.push(entrypointResult(entrypoint, symbol, [[file, outcome]]));
-      return reportOf(results);
+      return reportOf(results, choice.style);
     });
   }
 
@@ -187,7 +186,7 @@ export class Linter {
         ),
       );
     }
-    return reportOf(results);
+    return reportOf(results, choice.style);
   }
 
   async #parse(

@@ -1,6 +1,4 @@
-import { asRefusal } from '../cluster/refusals.ts';
 import { KeyedLock } from '../lib/keyed-lock.ts';
-import { quote } from '../lib/refusal.ts';
 import { Place } from './findings.ts';
 import { PlansComparison } from './kinds/plans.ts';
 import type { Subject } from './kinds/tenants.ts';
@@ -8,7 +6,7 @@ import { manifestIn } from './received.ts';
 import { repeatedDomains } from './repeated-domains.ts';
 import type { ManifestDeps, Options } from './request.ts';
 import type { Difference } from './steps.ts';
-import { stepsOfTenant } from './tenant-steps.ts';
+import { stepsOfTenant, unlessRefused } from './tenant-steps.ts';
 import type { WantedTenant } from './wanted.ts';
 
 /** Each may be waiting for the cluster, which has its secrets and config maps. */
@@ -16,7 +14,7 @@ const tenantsAtOnce = 8;
 
 export async function differenceOf(deps: ManifestDeps, sent: unknown, options: Options): Promise<Difference> {
   const root = new Place();
-  const manifest = manifestIn(sent, options, root);
+  const manifest = await manifestIn(sent, options, root);
   if (!manifest) return { steps: [], ...root.found };
   const request = { ...options, deps, manifest };
   const plans = new PlansComparison(request);
@@ -44,18 +42,12 @@ export async function differenceOf(deps: ManifestDeps, sent: unknown, options: O
     steps: parts.flatMap(({ steps }) => steps),
     problems: [root.found, ...parts].flatMap(({ problems }) => problems),
     remarks: parts.flatMap(({ remarks }) => remarks),
+    stylesNeeded: new Set(parts.flatMap(({ stylesNeeded }) => [...stylesNeeded])),
   };
 }
 
 async function differenceOfTenant(subject: Subject, wanted: WantedTenant | undefined): Promise<Difference> {
-  const { request, place, name } = subject;
-  await request.pacer.pause();
-  try {
-    return { steps: await stepsOfTenant(subject, wanted), ...place.found };
-  } catch (error) {
-    const refused = asRefusal(error);
-    if (!refused) throw error;
-    place.problem(refused.code, `The tenant ${quote(name)} could not be compared. ${refused.message}`);
-    return { steps: [], ...place.found };
-  }
+  await subject.request.pacer.pause();
+  const steps = await unlessRefused(subject, () => stepsOfTenant(subject, wanted));
+  return { steps: steps ?? [], ...subject.place.found };
 }

@@ -4,6 +4,7 @@ import type { Problem, Remark } from './steps.ts';
 interface Found {
   readonly problems: Problem[];
   readonly remarks: Remark[];
+  readonly stylesNeeded: Set<string>;
 }
 
 /** Where the manifest has an input field, if not under that name. An empty path stands for the place itself. */
@@ -15,7 +16,10 @@ export class Place {
   /** Shared with the places below it. */
   readonly found: Found;
 
-  constructor(path: readonly string[] = [], found: Found = { problems: [], remarks: [] }) {
+  constructor(
+    path: readonly string[] = [],
+    found: Found = { problems: [], remarks: [], stylesNeeded: new Set() },
+  ) {
     this.path = path;
     this.found = found;
   }

@@ -49,6 +49,8 @@ export interface Finding {
 
 export interface Problem extends Finding {
   readonly code: UserErrorCode | 'FORBIDDEN';
+  /** The tenant whose contents get no steps, if the manifest is sound and only that tenant's state is in the way. */
+  readonly leavesOut?: string;
 }
 
 export interface Remark extends Finding {
@@ -60,4 +62,6 @@ export interface Difference {
   readonly steps: readonly Step[];
   readonly problems: readonly Problem[];
   readonly remarks: readonly Remark[];
+  /** The functions, as `tenant/name`, whose routes were checked with a guess at their `codeStyle`. */
+  readonly stylesNeeded: ReadonlySet<string>;
 }

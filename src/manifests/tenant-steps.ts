@@ -2,37 +2,98 @@
 
 import { isOurs } from '../cluster/markers.ts';
 import { parseQuantity } from '../cluster/quantity.ts';
-import { countedResources } from '../cluster/quota-words.ts';
+import { countedResources, nameOfResource } from '../cluster/quota-words.ts';
+import { asRefusal } from '../cluster/refusals.ts';
 import { neededPackagesIn } from '../functions/revisions/package-writer.ts';
 import { quote } from '../lib/refusal.ts';
 import { objectCount } from '../tenants/quota.ts';
+import { Place } from './findings.ts';
 import { keyOf, type Move } from './item.ts';
 import { contents } from './kinds/contents.ts';
 import { compareDomains } from './kinds/domains.ts';
 import { compareTenant, dropTenant, type Subject } from './kinds/tenants.ts';
+import { fieldsIn } from './kinds/terms.ts';
 import { type Counted, itemsToChange, type Levels, Sequence } from './order.ts';
-import type { Step } from './steps.ts';
-import { TenantComparison } from './tenant-comparison.ts';
+import type { Difference, Problem, Step } from './steps.ts';
+import { type Outset, TenantComparison } from './tenant-comparison.ts';
 import type { WantedTenant } from './wanted.ts';
 
 /** `wanted` is undefined for a tenant that the manifest no longer lists. */
 export async function stepsOfTenant(subject: Subject, wanted: WantedTenant | undefined): Promise<Step[]> {
   const opening = wanted ? await compareTenant(subject, wanted) : dropTenant(subject);
   if (!opening) return [];
-  const tenant = new TenantComparison(subject.request, subject.place, subject.name, wanted ?? {}, opening);
   const own = opening.step ? [opening.step] : [];
   if (opening.step?.action === 'DETACH') {
     // It keeps all else. The detachment would free its domains too, but not before another tenant asks for one.
+    const tenant = new TenantComparison(subject.request, subject.place, subject.name, {}, opening);
     await compareDomains(tenant);
     return [...stepsOf(await movesOf(tenant)), ...own];
   }
-  for (const compare of contents) await compare(tenant);
-  const moves = await movesOf(tenant);
-  if (tenant.isClosed) return own;
-  const steps = stepsOf(tenant.live?.suspended ? allowedWhileSuspended(tenant, moves) : moves);
-  const { deployRefusal } = subject.request.asker;
-  if (deployRefusal !== undefined && steps.some(changesWhatRuns)) tenant.problem('FORBIDDEN', deployRefusal);
+  const { place, name, request } = subject;
+  const { steps, problems, remarks } = await compareContents(subject, wanted ?? {}, opening);
+  const isInTheWay =
+    problems.length > 0 &&
+    request.asker.admin &&
+    opening.live &&
+    !(await isMistaken(subject, wanted ?? {}, opening, problems));
+  if (isInTheWay) {
+    for (const problem of problems) place.found.problems.push({ ...problem, leavesOut: name });
+    // These stay, or a tenant could fend off a change of its plan, and keep a domain from its next owner.
+    return [...own, ...steps.filter(({ mutation }) => mutation === 'removeDomain')];
+  }
+  for (const problem of problems) place.found.problems.push(problem);
+  for (const remark of remarks) place.found.remarks.push(remark);
   return [...own, ...steps];
+}
+
+/** If the cluster or a service refuses what the comparison needs, that becomes a problem, and there is no result. */
+export async function unlessRefused<T>(
+  { place, name }: Subject,
+  compare: () => Promise<T>,
+): Promise<T | undefined> {
+  try {
+    return await compare();
+  } catch (error) {
+    const refused = asRefusal(error);
+    if (!refused) throw error;
+    place.problem(refused.code, `The tenant ${quote(name)} could not be compared. ${refused.message}`);
+    return undefined;
+  }
+}
+
+/** Its problems and remarks are not noted yet. */
+async function compareContents(subject: Subject, wanted: WantedTenant, outset: Outset): Promise<Difference> {
+  const { request, name } = subject;
+  const place = new Place(subject.place.path, { ...subject.place.found, problems: [], remarks: [] });
+  const tenant = new TenantComparison(request, place, name, wanted, outset);
+  const moves = await unlessRefused({ ...subject, place }, async () => {
+    for (const compare of contents) await compare(tenant);
+    return movesOf(tenant);
+  });
+  if (!moves || tenant.isClosed) return { steps: [], ...place.found };
+  const steps = stepsOf(tenant.live?.suspended ? allowedWhileSuspended(tenant, moves) : moves);
+  const { deployRefusal } = request.asker;
+  if (deployRefusal !== undefined && steps.some(changesWhatRuns)) tenant.problem('FORBIDDEN', deployRefusal);
+  return { steps, ...place.found };
+}
+
+/** The manifest is to blame for a kind of problem that it would also have in an empty tenant, on terms of its own giving. */
+async function isMistaken(
+  subject: Subject,
+  wanted: WantedTenant,
+  { terms }: Outset,
+  problems: readonly Problem[],
+): Promise<boolean> {
+  const given = new Set(fieldsIn(wanted));
+  const quota = Object.entries(terms.quota ?? {}).filter(([resource]) =>
+    given.has(`quota.${nameOfResource(resource)}`),
+  );
+  const ownTerms = wanted.plan
+    ? terms
+    : { plan: undefined, quota: Object.fromEntries(quota), limits: wanted.limits ?? {} };
+  const empty = await compareContents(subject, wanted, { live: undefined, terms: ownTerms, isClosed: false });
+  const codes = new Set(empty.problems.map(({ code }) => code));
+  return problems.some(({ code }) => codes.has(code));
 }
 
 const stepsOf = (moves: readonly Move[]): Step[] => moves.map(({ step }) => step);

@@ -5,13 +5,17 @@ import { byName, functionShape, planShape, routeShape, tenantShape } from './for
 /** A larger manifest is compared a page at a time. */
 export const maxTenantsAtOnce = 100;
 
-const wantedFunction = functionShape
-  .omit({ path: true, variablesFile: true })
-  .extend({ codeDigest: z.string().optional() });
+const wantedFunction = functionShape.omit({ path: true, variablesFile: true }).extend({
+  codeDigest: z.string().optional(),
+  /** The style that a lint has told from the code. Unlike `style`, it is not deployed. */
+  codeStyle: functionShape.shape.style,
+});
 
 const secretValue = z.strictObject({ sha256: z.string(), bytes: z.int().min(0) });
 
 const wantedTenant = tenantShape.extend({
+  // It came as JSON, so its values need no look.
+  metadata: byName(z.unknown()).optional(),
   functions: byName(wantedFunction).optional(),
   routes: byName(routeShape).optional(),
   secrets: byName(byName(secretValue)).optional(),

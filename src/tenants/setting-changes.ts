@@ -19,8 +19,9 @@ export interface SettingChanges extends Marked {
   readonly displayName?: string | undefined;
   readonly labels?: Readonly<StringMap> | undefined;
   readonly removeLabels?: readonly string[] | undefined;
-  /** It replaces all that was there. */
+  /** It replaces all that was there, or only the `metadataKeys` if they are given. */
   readonly metadata?: unknown;
+  readonly metadataKeys?: readonly string[] | undefined;
   readonly plan?: string | undefined;
   /** Limits that differ from the plan's or the defaults. Giving it, even empty, asks for a quota. */
   readonly quota?: QuotaChanges | undefined;
@@ -37,6 +38,9 @@ export function collectSettingProblems(problems: Problems, changes: SettingChang
     labelKeysProblem(removeLabels) ?? (both && `The label ${quote(both)} cannot be both set and removed.`),
   );
   problems.add('metadata', metadataProblem(metadata));
+  const keys = changes.metadataKeys && new Set(changes.metadataKeys);
+  if (keys && isRecord(metadata) && !Object.keys(metadata).every((key) => keys.has(key)))
+    problems.add('metadataKeys', 'Each key of the metadata must be in metadataKeys.');
   collectQuotaProblems(problems, changes.quota ?? {});
   collectLimitProblems(problems, changes.limits ?? {});
 }
@@ -50,7 +54,8 @@ function labelKeysProblem(keys: readonly string[]): string | undefined {
 
 /** The edit that makes changes which have been checked. With no namespace, it is for a new one. */
 export function editFor(namespace: Namespace | undefined, changes: SettingChanges): NamespaceEdit {
-  const { displayName, metadata, plan, quota, limits, removeLabels = [] } = changes;
+  const { displayName, plan, quota, limits, removeLabels = [] } = changes;
+  const metadata = metadataAfter(namespace, changes);
   const [had, removed] = [namespace ? Object.keys(profileOf(namespace).labels) : [], new Set(removeLabels)];
   const added = Object.keys(changes.labels ?? {}).filter((key) => !had.includes(key));
   const count = had.filter((key) => !removed.has(key)).length + added.length;
@@ -78,6 +83,19 @@ export function editFor(namespace: Namespace | undefined, changes: SettingChange
         : undefined,
     },
   };
+}
+
+function metadataAfter(
+  namespace: Namespace | undefined,
+  { metadata, metadataKeys }: SettingChanges,
+): unknown {
+  if (!metadataKeys) return metadata;
+  const [had, replaced] = [namespace && profileOf(namespace).metadata, new Set(metadataKeys)];
+  const kept = Object.entries(had ?? {}).filter(([key]) => !replaced.has(key));
+  const merged = Object.fromEntries([...kept, ...Object.entries(metadata ?? {})]);
+  const problem = metadataProblem(merged);
+  if (problem) throw refusal('INVALID', problem, 'metadata');
+  return merged;
 }
 
 /** What the tenant could use after the changes. */

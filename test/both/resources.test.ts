@@ -4,7 +4,9 @@ import { sha256 } from '../../src/lib/hash.ts';
 import * as op from '../generated/operations.ts';
 import { answering, call } from '../support/api.ts';
 import { onKubernetes, uniqueName } from '../support/backend.ts';
+import { cliBeside, failure } from '../support/cli.ts';
 import { images } from '../support/images.ts';
+import { project } from '../support/manifests.ts';
 import { sharedServer } from '../support/server.ts';
 
 const server = sharedServer({
@@ -182,18 +184,22 @@ test('a function moves to another executor with its limits, and keeps answering'
 
 test('a container image runs on Kubernetes with its command as written, and is UNSUPPORTED elsewhere', async () => {
   const program = "require('http').createServer((_, response) => response.end('$(HOME) $$')).listen(3000)";
-  const input = {
-    namespace,
-    name: 'image',
-    image: images.nodejs,
-    port: 3000,
-    command: ['node', '-e', program],
-    public: true,
-  };
-  const { function: created, userErrors } = await server.admin.send(op.CreateFunctionDocument, { input });
-  expect(gist(userErrors)).toEqual(onKubernetes ? [] : ['UNSUPPORTED image']);
-  if (onKubernetes)
-    expect([created.executor, (await call(created.url)).body]).toEqual(['CONTAINER', '$(HOME) $$']);
+  const image = { image: images.nodejs, port: 3000, command: ['node', '-e', program], public: true };
+  const { cli, write, steps } = project(cliBeside(server).with({ TENANTRY_TENANT: namespace }));
+  write({ functions: { image } });
+  if (!onKubernetes) {
+    const input = { namespace, name: 'image', ...image };
+    expect(gist(await server.admin.refusals(op.CreateFunctionDocument, input))).toEqual([
+      'UNSUPPORTED image',
+    ]);
+    expect(await cli.run('apply')).toEqual(failure(1, 'so nothing was changed'));
+    return;
+  }
+  expect(await steps()).toEqual([`CREATE FUNCTION ${namespace}/image`]);
+  expect((await call(`${server.routerUrl}/${namespace}/image`)).body).toBe('$(HOME) $$');
+  const command = image.command.map((word) => `--command=${word}`);
+  await cli.ok('fn', 'deploy', '--image', image.image, '--name', 'image', '--port', '3000', ...command);
+  expect(await steps()).toEqual([]);
 });
 
 test('functionEvents tells each change once, resumes from a cursor, and shows a stranger nothing', async () => {

@@ -5,6 +5,7 @@ import { createServer } from 'node:http';
 import { resolve } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
+import { SetConfigMapDocument } from '../generated/operations.ts';
 import { answering, call } from '../support/api.ts';
 import { adminToken, temporaryDirectory, uniqueName } from '../support/backend.ts';
 import { builtFiles } from '../support/builds.ts';
@@ -124,7 +125,7 @@ test('no choice of tenant makes a prune drop the others', async () => {
   for (const tenant of [acme, globex])
     expect(await steps('--prune', '-t', tenant)).toEqual([`CREATE CONFIG_MAP ${tenant}/own`]);
   write({ name: app });
-  expect(await steps('--prune')).toEqual([]);
+  expect(await cli.run('apply', '--prune', '-t', acme)).toEqual(failure(1, 'It has only a name.'));
 });
 
 test('a retired tenant comes back only with --revive, and then matches. A suspended one is drift', async () => {
@@ -146,7 +147,7 @@ test('a retired tenant comes back only with --revive, and then matches. A suspen
   await cli.ok('tenant', 'suspend', acme);
   write({ name, tenants: { [acme]: { functions: { other: { path: 'hello.js' } } } } });
   expect(await cli.run('apply')).toMatchObject({
-    code: 0,
+    code: 7,
     stderr: expect.stringMatching(/^Note: .*suspended/),
   });
   expect((await cli.run('apply', '--dry-run')).code).toBe(7);
@@ -183,6 +184,70 @@ test("a failed step stops its tenant and the prune but no other tenant, and show
   expect(await steps('--prune')).toHaveLength(5);
   writeFileSync(path('hello.js'), 'throw new Error();');
   expect((await cli.run('apply')).stderr).toContain('Calls still go to revision 1.');
+});
+
+test("a tenant's state leaves out its own contents, while a mistake in the file stops everything", async () => {
+  const [name, acme, globex, initech] = newNames('platform', 'acme', 'globex', 'initech');
+  const { cli, write, steps } = newProject();
+  const domains = { [`${name}.example`]: {} };
+  const maps = (...names: string[]) => ({ configMaps: Object.fromEntries(names.map((each) => [each, {}])) });
+  const quota = { configmaps: '2' };
+  write({
+    name,
+    tenants: { [acme]: { quota, ...maps('a') }, [globex]: maps('old'), [initech]: { domains } },
+  });
+  await steps();
+  const owner = await server.admin.withNewToken(acme);
+  await owner.change(SetConfigMapDocument, { name: 'a', entries: [], manifest: { name: 'mine' } });
+  await owner.change(SetConfigMapDocument, { name: 'filler', entries: [] });
+
+  const file = (...names: string[]) => ({
+    name,
+    tenants: { [acme]: { displayName: 'Acme', quota, domains, ...maps(...names) }, [globex]: maps('new') },
+  });
+  for (const mistaken of [file('a', 'Upper'), file('a', 'b', 'c')]) {
+    write(mistaken);
+    expect(await cli.run('apply', '--prune')).toEqual(failure(1, 'so nothing was changed'));
+  }
+  write(file('a', 'b'));
+  expect(await cli.run('apply', '-t', acme)).toEqual(failure(1, 'so nothing was changed'));
+  expect((await cli.run('apply', '--prune', '--dry-run')).code).toBe(1);
+  const { code, stdout, stderr } = await cli.run('apply', '--prune', '--json');
+  expect([code, stderr]).toEqual([1, expect.stringContaining('The contents of 1 tenant were left out')]);
+  expect(JSON.parse(stdout).leftOut).toMatchObject([
+    { tenant: acme, message: expect.stringContaining('belongs to the manifest "mine"') },
+    { tenant: acme, message: expect.stringContaining('has no room') },
+  ]);
+  // The domain that acme was to get stays with initech.
+  expect(inBrief(JSON.parse(stdout).steps)).toEqual([
+    `CREATE CONFIG_MAP ${globex}/new`,
+    `DELETE CONFIG_MAP ${globex}/old`,
+    `UPDATE TENANT ${acme}`,
+  ]);
+});
+
+test("routes are checked in the style of the code, and a rename tells only the function's last address", async () => {
+  const [name, acme] = newNames('platform', 'acme');
+  const { cli, write, steps } = newProject({
+    'web.mjs': 'export default { fetch: () => new Response("web") };',
+  });
+  const file = (fn: string, route: object) => ({
+    name,
+    tenants: {
+      [acme]: {
+        functions: { [fn]: { path: 'web.mjs', route: '/web', public: true } },
+        routes: { other: { ...route, functions: { [fn]: 100 } } },
+      },
+    },
+  });
+  write(file('web', { prefix: '/web' }));
+  expect(await cli.run('apply', '--dry-run')).toEqual(failure(1, 'is already the route of web-route.\n'));
+  write(file('web', { route: '/web' }));
+  await steps();
+  write(file('site', { route: '/web' }));
+  const renamed = await cli.json('apply', '--prune');
+  expect(renamed.steps[0]).toMatchObject({ action: 'CREATE', url: expect.stringMatching(/\/web$/) });
+  expect([await bodyAt(`${acme}/web/below`), await steps('--prune')]).toEqual(['web', []]);
 });
 
 test('shared code is linted once, and all get what was linted although its files change', async () => {

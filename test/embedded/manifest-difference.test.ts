@@ -120,6 +120,23 @@ describe('on one server', () => {
     expect(await match(admin, { name }, { ...prune, dropped: [namespace] })).toEqual([]);
   });
 
+  test('metadata that another system writes between the comparison and the step stays', async () => {
+    const { admin } = server;
+    const { namespace, of } = names();
+    await match(admin, of({ metadata: { old: 1 } }));
+    const [{ input }] = (await differenceOf(admin, of({ metadata: { team: null } }))).steps;
+    const writeMetadata = (metadata: object) =>
+      admin.change(op.UpdateTenantDocument, { name: namespace, metadata });
+    await writeMetadata({ notes: 'x'.repeat(4080) });
+    expect(await admin.refusals(op.UpdateTenantDocument, input)).toMatchObject([{ code: 'INVALID' }]);
+    await writeMetadata({ old: 1, customer: 7 });
+    await admin.change(op.UpdateTenantDocument, input);
+    expect((await admin.send(op.TenantSettingsDocument, { name: namespace })).metadata).toEqual({
+      customer: 7,
+      team: null,
+    });
+  });
+
   test("another manifest's things are refused by its name, until they are adopted", async () => {
     const { admin } = server;
     const { name, namespace, of } = names();
@@ -278,6 +295,9 @@ describe('on one server', () => {
     expect(await problemsOf(JSON.parse('{"tenants": {"__proto__": {}}}'))).toEqual([
       'INVALID tenants.__proto__',
     ]);
+    expect(await problemsOf({ tenants: { a: { schedules: { b: { cron: 1, at: '' } } } } })).toEqual(
+      ['cron', 'at', 'functionName'].map((key) => `INVALID tenants.a.schedules.b.${key}`),
+    );
     expect(await problemsOf({}, prune)).toEqual(['INVALID name']);
     expect(await problemsOf([])).toEqual(['INVALID ']);
     const many = (length: number) =>
@@ -388,6 +408,9 @@ describe('on one server', () => {
     });
     for (let index = 1; index < 20; index++) await owner.change(op.SetSecretDocument, marking(index));
     expect(await owner.refusals(op.SetSecretDocument, marking(20))).toMatchObject([{ code: 'TOO_LARGE' }]);
+    expect(problemsIn(await differenceOf(admin, of({ configMaps: { a: {} } })))).toEqual([
+      `TOO_LARGE tenants.${namespace}.configMaps`,
+    ]);
     const environment = {
       name: 'own',
       language: 'NODEJS',

@@ -229,6 +229,21 @@ test('a function that is renamed serves until its successor exists, and a prune 
   expect(await manifest.apply({}, prune)).toEqual(['DELETE SCHEDULE nightly']);
 });
 
+test('a function or a route that waits for its path is private meanwhile', async () => {
+  const { manifest } = await newTenant();
+  const file = (name: string, route: string, other: string) => ({
+    functions: { [name]: { route, public: true } },
+    routes: { r: { route: other, public: true, functions: [{ name }] } },
+  });
+  await manifest.apply(file('old', '/1', '/2'));
+  const { steps } = await manifest.difference(file('new', '/2', '/1'), prune);
+  expect(steps.filter(({ input }) => input.route?.startsWith('/.moving/'))).toMatchObject([
+    { kind: 'FUNCTION', input: { public: false } },
+    { kind: 'ROUTE', input: { public: false } },
+  ]);
+  await manifest.apply(file('new', '/2', '/1'), prune);
+});
+
 test('a prune makes room in the quota for a new function', async () => {
   const { manifest } = await newTenant({ quota: [{ resource: 'packages', limit: '2' }] });
   await manifest.apply({ functions: { a: {}, b: {} } });

@@ -1,5 +1,6 @@
 import { allPages } from '../../client/all-pages.ts';
 import type { Wanted } from '../../manifests/wanted.ts';
+import { readDomainName } from '../../tenants/domain-names.ts';
 import type { Api } from '../api/api.ts';
 import {
   ManifestDifferenceDocument,
@@ -9,8 +10,9 @@ import {
   UnreadyTenantsDocument,
 } from '../api/generated/operations.ts';
 import { pagesOf, pagesOfNames } from './pages.ts';
+import type { Means } from './send.ts';
 
-export type Difference = ManifestDifferenceQuery['manifestDifference'];
+export type Difference = Omit<ManifestDifferenceQuery['manifestDifference'], 'stylesNeeded'>;
 export type Step = Difference['steps'][number];
 
 export interface Leave {
@@ -26,10 +28,15 @@ export interface Scope {
 }
 
 /** Asks for the difference of the plans, of each page of tenants, and of those that a prune drops. */
-export async function compare(api: Api, { wanted, hasAllTenants }: Scope, leave: Leave): Promise<Difference> {
+export async function compare(
+  means: Means,
+  { wanted, hasAllTenants }: Scope,
+  leave: Leave,
+): Promise<Difference> {
+  const { api } = means;
   const { tenants = {}, ...shared } = wanted;
   const parts: Difference[] = [];
-  for (const page of pagesOf(wanted)) parts.push(await differenceOf(api, page, leave));
+  for (const page of pagesOf(wanted)) parts.push(await differenceOf(means, page, leave));
   const { name } = wanted;
   if (leave.prune && hasAllTenants && name !== undefined) {
     const reached = await allPages(
@@ -37,16 +44,19 @@ export async function compare(api: Api, { wanted, hasAllTenants }: Scope, leave:
     );
     const dropped = reached.map((tenant) => tenant.name).filter((each) => !Object.hasOwn(tenants, each));
     for (const page of pagesOfNames(dropped))
-      parts.push(await differenceOf(api, shared, leave, { dropped: page }));
+      parts.push(await differenceOf(means, shared, leave, { dropped: page }));
   }
   // Asked last, since a plan can be pruned once the tenants' steps have emptied it.
   if (wanted.plans || (leave.prune && hasAllTenants))
-    parts.unshift(await differenceOf(api, shared, leave, { leaving: leavingIn(parts) }));
+    parts.unshift(await differenceOf(means, shared, leave, { leaving: leavingIn(parts) }));
   const problems = parts.flatMap((part) => part.problems);
-  const waits = problems.length > 0 ? [] : await waitsFor(api, tenants);
+  const waits = problems.some(({ leavesOut }) => leavesOut === null) ? [] : await waitsFor(api, tenants);
   return {
     steps: withWaits(
-      parts.flatMap((part) => part.steps),
+      withoutStranding(
+        parts.flatMap((part) => part.steps),
+        tenants,
+      ),
       waits,
     ),
     problems,
@@ -55,13 +65,18 @@ export async function compare(api: Api, { wanted, hasAllTenants }: Scope, leave:
 }
 
 export async function differenceOf(
-  api: Api,
+  { api, sources }: Means,
   manifest: Wanted,
   { prune, revive, adopt }: Leave,
   more: Pick<ManifestDifferenceQueryVariables, 'dropped' | 'leaving'> = {},
 ): Promise<Difference> {
-  const variables = { manifest, ...more, prune, revive, adopt };
-  return (await api.query(ManifestDifferenceDocument, variables)).manifestDifference;
+  const ask = async (sent: Wanted) =>
+    (await api.query(ManifestDifferenceDocument, { manifest: sent, ...more, prune, revive, adopt }))
+      .manifestDifference;
+  const first = await ask(manifest);
+  return first.stylesNeeded.length === 0
+    ? first
+    : ask(await sources.withStyles(manifest, first.stylesNeeded));
 }
 
 function leavingIn(parts: Difference[]): Array<{ plan: string; tenants: number }> {
@@ -72,6 +87,22 @@ function leavingIn(parts: Difference[]): Array<{ plan: string; tenants: number }
     if (field === 'plan' && to) counts.set(to, (counts.get(to) ?? 0) - 1);
   }
   return [...counts].map(([plan, tenants]) => ({ plan, tenants }));
+}
+
+/** A domain whose next owner's steps were left out stays with its tenant, which is then not detached either. */
+function withoutStranding(steps: Step[], tenants: NonNullable<Wanted['tenants']>): Step[] {
+  const added = new Set(steps.filter(({ mutation }) => mutation === 'addDomain').map(({ name }) => name));
+  const unknown = new Set(steps.filter((step) => step.compareAgain).map(({ name }) => name));
+  const awaited = new Set(
+    Object.entries(tenants)
+      .flatMap(([name, { domains = {} }]) =>
+        unknown.has(name) ? [] : Object.keys(domains).map(readDomainName),
+      )
+      .flatMap((read) => ('host' in read && !added.has(read.host) ? read.host : [])),
+  );
+  const strands = ({ mutation, name }: Step): boolean => mutation === 'removeDomain' && awaited.has(name);
+  const holders = new Set(steps.filter(strands).map(({ tenant }) => tenant));
+  return steps.filter((step) => !strands(step) && !(step.action === 'DETACH' && holders.has(step.tenant)));
 }
 
 /** An apply that was cut short may have left a tenant that matches the manifest, and is not yet served. */

@@ -47,10 +47,11 @@ export async function apply(hasty: Client, options: ApplyOptions): Promise<void>
   const scope = scopeOf(manifest, options);
   const report = new Report(client.out, manifest, options.dryRun);
   const sources = new Sources(client, manifest, options);
+  const means = { api, manifest, sources };
 
   async function compareAgain(tenant: string): Promise<Step[]> {
     const tenants = { [tenant]: scope.wanted.tenants?.[tenant] ?? {} };
-    const { steps, problems, remarks } = await differenceOf(api, { ...scope.wanted, tenants }, options);
+    const { steps, problems, remarks } = await differenceOf(means, { ...scope.wanted, tenants }, options);
     requireKnown(steps);
     const all = problems.length > 0 ? problems : await sources.check(steps);
     if (all.length > 0) throw new Failure('failed', manifest.describeAll(all).join('\n'));
@@ -60,15 +61,15 @@ export async function apply(hasty: Client, options: ApplyOptions): Promise<void>
   }
 
   try {
-    const { steps, problems, remarks } = await compare(api, scope, options);
+    const { steps, problems, remarks } = await compare(means, scope, options);
     requireKnown(steps);
-    report.requireNone([...problems, ...(await sources.check(steps))]);
+    report.weigh(problems, await sources.check(steps), Object.keys(scope.wanted.tenants ?? {}));
     report.note(remarks);
     report.difference(steps);
     if (options.dryRun) return report.endDryRun(steps);
     if (options.prune && !options.yes) await confirmPrune(client, steps);
     report.start();
-    const run = new Run({ api, manifest, sources }, client.out, steps, compareAgain);
+    const run = new Run(means, client.out, steps, compareAgain);
     await run.toEnd();
     report.end(run);
   } finally {
@@ -91,6 +92,12 @@ function scopeOf({ wanted, listsTenants, describe }: ReadManifest, options: Appl
   const needsName = options.prune ? '--prune' : options.adopt && '--adopt';
   if (needsName && wanted.name === undefined) {
     const message = `${needsName} needs the manifest's name, which marks what it owns. Add a line such as "name: platform".`;
+    throw new Failure('failed', describe({ path: [], message }));
+  }
+  // It may be a file that was cut short, so it is not taken to mean that all should go.
+  if (options.prune && !listsTenants && !wanted.plans && Object.keys(wanted.tenants ?? {}).length === 0) {
+    const message =
+      'It has only a name. To prune all that it made, add "functions: {}" for one tenant, or "tenants: {}".';
     throw new Failure('failed', describe({ path: [], message }));
   }
   if (options.tenant === undefined || !listsTenants) return { wanted, hasAllTenants: listsTenants };

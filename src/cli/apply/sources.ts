@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { join, relative } from 'node:path';
 import { messageOf } from '../../lib/errors.ts';
 import type { Finding } from '../../manifests/steps.ts';
+import type { Wanted } from '../../manifests/wanted.ts';
 import type { HandlerStyle, Language } from '../api/generated/operations.ts';
 import type { Client } from '../commands/client.ts';
 import { codeDigest } from '../deploy/digest.ts';
@@ -25,6 +26,8 @@ interface Kept {
   readonly length: number;
 }
 
+type Deployed = Pick<Step, 'kind' | 'tenant' | 'name'>;
+
 interface Use {
   readonly language: Language | undefined;
   readonly entrypoint: string | undefined;
@@ -42,8 +45,8 @@ export class Sources {
   readonly #options: { readonly lint: boolean; readonly dryRun?: boolean };
   /** By location. */
   readonly #kept = new Map<string, Kept>();
-  /** The sources that have passed, each with a use. */
-  readonly #passed = new Set<string>();
+  /** The sources that have passed, each with a use, and the style that their lint told. */
+  readonly #passed = new Map<string, HandlerStyle | undefined>();
   #spool: Promise<FileHandle> | undefined;
   #spooledBytes = 0;
 
@@ -54,19 +57,35 @@ export class Sources {
   }
 
   /** Makes the checks of `fn deploy`, once for each way in which a source is used. */
-  async check(steps: readonly Step[]): Promise<Finding[]> {
+  check(steps: readonly Step[]): Promise<Finding[]> {
+    return this.#check(steps.filter(({ needsCode }) => needsCode));
+  }
+
+  /** The manifest, with the `codeStyle` of each function that is named as `tenant/name` and passes its lint. */
+  async withStyles(wanted: Wanted, names: readonly string[]): Promise<Wanted> {
+    const functions = names.map((each) => {
+      const [tenant = '', name = ''] = each.split('/');
+      return { kind: 'FUNCTION', tenant, name } as const;
+    });
+    await this.#check(functions);
+    // Through JSON, since tenants that share an alias share its objects too.
+    const styled: Wanted = JSON.parse(JSON.stringify(wanted));
+    for (const each of functions) {
+      const fn = styled.tenants?.[each.tenant]?.functions?.[each.name];
+      if (fn) fn.codeStyle = this.#passed.get(this.#keyOf(each));
+    }
+    return styled;
+  }
+
+  async #check(withCode: readonly Deployed[]): Promise<Finding[]> {
     const findings: Finding[] = [];
-    const withCode = steps.filter(({ needsCode }) => needsCode);
     for (const [local, users] of grouped(withCode, (step) => this.#localOf(step))) {
       let opening: Promise<Source> | undefined;
-      for (const [key, [step]] of grouped(users, (user) =>
-        JSON.stringify([local.location, this.#useOf(user)]),
-      )) {
+      for (const [key, [step]] of grouped(users, (user) => this.#keyOf(user))) {
         if (!step || this.#passed.has(key)) continue;
         try {
           opening ??= this.#open(local);
-          await this.#checkUse(await opening, this.#useOf(step));
-          this.#passed.add(key);
+          this.#passed.set(key, await this.#checkUse(await opening, this.#useOf(step)));
         } catch (error) {
           if (!(error instanceof Failure) || error.kind !== 'failed') throw error;
           findings.push({ path: [...pathOf(step), 'path'], message: error.message });
@@ -130,11 +149,14 @@ export class Sources {
     this.#kept.set(location, { path, isZip: 'zip' in content, position, length: bytes.length });
   }
 
-  async #checkUse(source: Source, { language, entrypoint, style, hasBuildSecret }: Use): Promise<void> {
+  async #checkUse(
+    source: Source,
+    { language, entrypoint, style, hasBuildSecret }: Use,
+  ): Promise<HandlerStyle | undefined> {
     const { api } = this.#client;
     const target = { entrypoint, style: style && onServer(style), hasBuildSecret };
     await requireNeededFiles(source, language ?? null, target);
-    if (!this.#options.lint || !language) return;
+    if (!this.#options.lint || !language) return undefined;
     const { content } = source;
     // A token that may only read cannot upload.
     const code =
@@ -144,19 +166,24 @@ export class Sources {
           ? { archiveBase64: content.zip.toString('base64') }
           : { upload: await api.upload(content.zip) };
     const advice = 'Name what to call with the key entrypoint, and how with style.';
-    const findings = await lint(api, source, code, { language, entrypoint, style }, advice);
+    const { findings, style: told } = await lint(api, source, code, { language, entrypoint, style }, advice);
     const heading = `${source.path} fails its check. (--no-lint skips it.)`;
     if (findings.length > 0) throw new Failure('failed', [heading, ...findings].join('\n'));
+    return told;
   }
 
-  #useOf({ tenant, name }: Step): Use {
+  #keyOf(fn: Deployed): string {
+    return JSON.stringify([this.#localOf(fn).location, this.#useOf(fn)]);
+  }
+
+  #useOf({ tenant, name }: Deployed): Use {
     const { functions, environments } = this.#manifest.wanted.tenants?.[tenant ?? ''] ?? {};
     const { environment = '', language, entrypoint, style, buildSecret } = functions?.[name] ?? {};
     const hasBuildSecret = Boolean(buildSecret);
     return { language: language ?? environments?.[environment]?.language, entrypoint, style, hasBuildSecret };
   }
 
-  #localOf({ tenant, name }: Step): LocalCode {
+  #localOf({ tenant, name }: Deployed): LocalCode {
     const local = this.#manifest.codeOf(tenant ?? '', name);
     if (local) return local;
     throw new Failure('failed', `The server asks for code for ${tenant}/${name}, and the manifest has none.`);

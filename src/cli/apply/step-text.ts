@@ -20,7 +20,7 @@ const actions: Record<Step['action'], { sign: Text; verb: string; done: string; 
 };
 
 /** The keys that lead to the step's object in the manifest. */
-export function pathOf({ kind, tenant, name }: Step): string[] {
+export function pathOf({ kind, tenant, name }: Pick<Step, 'kind' | 'tenant' | 'name'>): string[] {
   return [...(tenant === null || kind === 'TENANT' ? [] : ['tenants', tenant]), kinds[kind].section, name];
 }
 

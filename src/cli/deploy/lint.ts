@@ -25,7 +25,7 @@ interface Target {
 
 /** Code is only loaded at its first call, so without this a slip would replace a function that works. */
 export async function requireSoundCode(api: Api, source: Source, code: Code, target: Target): Promise<void> {
-  const findings = await lint(
+  const { findings } = await lint(
     api,
     source,
     code,
@@ -39,17 +39,17 @@ export async function requireSoundCode(api: Api, source: Source, code: Code, tar
     );
 }
 
-/** The syntax errors, or else what is wrong with the entrypoint, followed by the advice. */
+/** Finds the syntax errors, or else what is wrong with the entrypoint, followed by the advice. */
 export async function lint(
   api: Api,
   { path, isSingle }: Pick<Source, 'path' | 'isSingle'>,
   code: Code | { readonly archiveBase64: string },
   target: Target,
   entrypointAdvice: string,
-): Promise<string[]> {
+): Promise<{ findings: string[]; style?: HandlerStyle }> {
   const { language, style } = target;
   // Its build reports what is wrong, and the previous revision serves meanwhile.
-  if (language === 'GO') return [];
+  if (language === 'GO') return { findings: [] };
   const isStrict = target.entrypoint === '' && style && hasStrictDefault.includes(language);
   const entrypoint = isStrict ? defaultEntrypointOf(onServer(language), onServer(style)) : target.entrypoint;
   const { report } = await ('code' in code
@@ -61,11 +61,11 @@ export async function lint(
       return `${isSingle ? path : join(path, file)}:${line}:${column}: ${message}`;
     }),
   );
-  if (syntaxErrors.length > 0) return syntaxErrors;
+  if (syntaxErrors.length > 0) return { findings: syntaxErrors };
   const ofEntrypoint = entrypoint ? report.results.at(-1) : undefined;
-  if (ofEntrypoint?.ok !== false) return [];
+  if (ofEntrypoint?.ok !== false) return { findings: [], style: report.style };
   // The server knows a single file only by a name of its own.
   const finding = ofEntrypoint.output ?? '';
   const ownName = 'code' in code ? report.results[0]?.file : undefined;
-  return [ownName ? finding.replace(ownName, () => path) : finding, entrypointAdvice];
+  return { findings: [ownName ? finding.replace(ownName, () => path) : finding, entrypointAdvice] };
 }

@@ -160,10 +160,7 @@ export class ConfigurationService {
     const names = [
       ...new Set([...coming, ...stored.flat().flatMap((each) => manifestsIn(markOn(each)))]),
     ].sort();
-    if (coming.length > 0 && names.length > maxManifests) {
-      const message = `At most ${maxManifests} manifests can have secrets or config maps in one tenant.`;
-      throw refusal('TOO_LARGE', message, 'manifest');
-    }
+    if (coming.length > 0) checkManifestCount(names.length);
     if (sameFields<readonly string[]>(names, this.manifestsOf(tenant))) return;
     const annotations = namespaceMarks.write({ configuredBy: names.length > 0 ? names : null });
     await this.#deps.cluster.patch(
@@ -218,4 +215,10 @@ export function checkSizes(sizes: readonly number[]): void {
   if (bytes <= maxBytes && sizes.length <= maxKeys) return;
   const message = `It would have ${sizes.length} keys and ${bytes} bytes; the most is ${maxKeys} and ${maxBytes}.`;
   throw refusal('TOO_LARGE', message, 'entries');
+}
+
+export function checkManifestCount(count: number): void {
+  if (count <= maxManifests) return;
+  const message = `At most ${maxManifests} manifests can have secrets or config maps in one tenant.`;
+  throw refusal('TOO_LARGE', message, 'manifest');
 }

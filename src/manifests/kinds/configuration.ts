@@ -3,6 +3,7 @@ import { markOn } from '../../cluster/manifest-marks.ts';
 import type { ConfigMap } from '../../cluster/objects.ts';
 import {
   checkEntries,
+  checkManifestCount,
   checkSizes,
   takenByOther,
 } from '../../functions/configuration/configuration-service.ts';
@@ -127,11 +128,16 @@ const removalOf = (key: string) => hiddenChange(key, true, false);
 async function pairsOf(tenant: TenantComparison, kind: ConfigurationKind): Promise<Pair[]> {
   const { live, deps, request } = tenant;
   const listed = Object.keys(tenant.wanted[contentKinds[kind].section] ?? {});
-  const mayPrune =
-    live && request.prune && deps.configuration.manifestsOf(live).includes(request.manifest.name ?? '');
+  const [{ name: manifest }, marking] = [request.manifest, live ? deps.configuration.manifestsOf(live) : []];
+  const mayPrune = request.prune && marking.includes(manifest ?? '');
   if (listed.length === 0 && !mayPrune) return [];
   const [stored, field] = [await tenant.configuration(kind), configurationFieldOf[kind]];
   const creates = live && listed.some((name) => !stored.has(name));
+  const getsMark = creates || request.adopt || kind === 'SECRET';
+  if (getsMark && manifest !== undefined && !marking.includes(manifest))
+    await tenant.check(() => checkManifestCount(marking.length + 1), {
+      manifest: [contentKinds[kind].section],
+    });
   const taken = creates ? await deps.configuration.namesTaken(live, field) : new Set<string>();
   tenant.uncachedCounts.set(field, taken.size);
   const pairs: Pair[] = [];

@@ -20,7 +20,13 @@ import type { WantedSettings } from './function-settings.ts';
 export type CheckedFunction = WantedSettings & WantedCode;
 
 /** What the manifest says, as the input of a mutation. */
-export function mutationInput({ codeDigest: _, entrypoint, variables, ...wanted }: WantedFunction) {
+export function mutationInput({
+  codeDigest: _,
+  codeStyle: _style,
+  entrypoint,
+  variables,
+  ...wanted
+}: WantedFunction) {
   return {
     ...wanted,
     entrypoint: entrypoint?.trim() || undefined,

@@ -17,7 +17,7 @@ import { type Item, keyOf, type Room } from '../item.ts';
 import type { FieldChange } from '../steps.ts';
 import type { TenantComparison } from '../tenant-comparison.ts';
 import type { WantedFunction } from '../wanted.ts';
-import { environmentNameOf } from './environments.ts';
+import { environmentNameOf, onServer } from './environments.ts';
 import {
   type CheckedFunction,
   checkFunction,
@@ -83,7 +83,8 @@ async function compareFunction(survey: Survey, name: string, wanted: WantedFunct
   const held = stored && madeTriggerAmong(triggersOf(caches, stored), name);
   const checked = await item.check(() => checkFunction(tenant, name, wanted, stored), jobPaths);
   const code = checked && stored && compareCode(tenant, stored, checked);
-  const triggers = checked && (await item.check(() => ownTriggers(checked, held, code)));
+  const triggers =
+    checked && (await item.check(() => ownTriggers(checked, onServer(wanted.codeStyle), held, code)));
   const [trigger] = triggers ?? [];
   if (!checked || !triggers || !trigger) return paths.claim({ item, held, wanted: [], isChanging: true });
 
@@ -92,7 +93,7 @@ async function compareFunction(survey: Survey, name: string, wanted: WantedFunct
   const needsCode = deploys(code);
   // New code calls off the rollout that is under way, with all that it would have brought.
   const basis = stored && (needsCode ? withoutRollout(stored) : stored);
-  const { codeDigest: _, variables: _variables, ...plain } = wanted;
+  const { codeDigest: _, codeStyle: _style, variables: _variables, ...plain } = wanted;
   const changes =
     basis && code
       ? [
@@ -124,15 +125,17 @@ async function compareFunction(survey: Survey, name: string, wanted: WantedFunct
 
 const deploys = (code: CodeComparison | undefined): boolean => !code || code.changes.length > 0;
 
-/** What its own trigger becomes. That depends on a style which may be known only once the code has been sent. */
+/** What its own trigger becomes. That depends on a style which may be known only to one who has the code. */
 function ownTriggers(
   { input, fresh, language }: CheckedFunction,
+  codeStyle: Style | undefined,
   held: HttpTrigger | undefined,
   code: CodeComparison | undefined,
 ): Array<Draft<HttpTrigger>> {
   const { namespace, name } = fresh.metadata;
-  const likely = input.style ?? styleOf(code?.pkg);
-  const isOpen = deploys(code) && !input.style && language && stylesOfLanguage[language].length > 1;
+  const known = input.style ?? (deploys(code) ? codeStyle : styleOf(code?.pkg));
+  const likely = known ?? styleOf(code?.pkg);
+  const isOpen = !known && language && stylesOfLanguage[language].length > 1;
   const styles: Style[] = isOpen ? [likely, likely === 'fission' ? 'app' : 'fission'] : [likely];
   return styles.map((style) => {
     const change = replacingRoute(fresh, input, style);
@@ -185,7 +188,7 @@ function addSteps(
     ...settings,
     ...(deploys(code) && { style, entrypoint, check: true }),
     ...(stored && { replace: true }),
-    ...(detour && { route: detour.route }),
+    ...(detour && { route: detour.route, public: false }),
     ...(deferred.length > 0 && {
       jobSettings: {
         ...wanted.jobSettings,

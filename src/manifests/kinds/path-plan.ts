@@ -1,10 +1,10 @@
 // Which of a tenant's functions and routes gets each path, and when. One whose path is still another's goes to a
-// path of its own first, and moves once the other has left. So two can swap, and a function that is renamed serves
-// until its successor has loaded.
+// private path of its own first, and moves once the other has left. So two can swap, and a function that is renamed
+// serves until its successor has loaded.
 import type { HttpTrigger } from '../../cluster/fission.ts';
 import type { Draft } from '../../cluster/objects.ts';
 import { clashOf } from '../../functions/routes/function-route.ts';
-import type { Pacer } from '../../lib/pacer.ts';
+import { type Pacer, paced } from '../../lib/pacer.ts';
 import { compileRoute } from '../../router/route.ts';
 import type { Item } from '../item.ts';
 
@@ -71,6 +71,22 @@ export class PathPlan {
   /** The function or route that has claimed the stored trigger of this name. */
   holderOf(name: string): Item | undefined {
     return this.#holders.get(name);
+  }
+
+  /** The functions whose style is unknown, and may decide whether they ask for a path that another has or wants. */
+  async undecided(pacer: Pacer): Promise<Item[]> {
+    const open = this.#claims.filter(({ wanted }) => wanted.length > 1);
+    if (open.length === 0) return [];
+    const askers = new Map<string | undefined, Set<Item | undefined>>();
+    const ask = (trigger: Trigger, item: Item | undefined) => {
+      const place = placeOf(trigger);
+      askers.set(place, (askers.get(place) ?? new Set<Item | undefined>()).add(item));
+    };
+    for await (const [name, trigger] of paced(this.stored, pacer)) ask(trigger, this.#holders.get(name));
+    for await (const { item, wanted } of paced(this.#claims, pacer))
+      for (const trigger of wanted) ask(trigger, item);
+    const contested = new Set([...askers.values()].flatMap((items) => (items.size > 1 ? [...items] : [])));
+    return open.map(({ item }) => item).filter((item) => contested.has(item));
   }
 
   /** Notes the paths that would be taken twice, and has each claim finish. */

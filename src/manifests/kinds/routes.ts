@@ -65,7 +65,7 @@ function setRoute(
   exists: boolean,
   detour: Detour | undefined,
 ): void {
-  const input = detour ? { ...wanted, prefix: undefined, route: detour.route } : wanted;
+  const input = detour ? { ...wanted, prefix: undefined, route: detour.route, public: false } : wanted;
   if (exists) item.set({ mutation: 'updateHttpTrigger', input: { ...input, replace: true }, changes });
   else item.set({ mutation: 'createHttpTrigger', input, changes, room: { routes: 1 } });
   if (!detour) return;

@@ -8,5 +8,7 @@ export async function compareFunctionsAndRoutes(tenant: TenantComparison): Promi
   const paths = new PathPlan(tenant.stored(tenant.deps.caches.httpTriggers));
   await compareFunctions(tenant, paths);
   await compareRoutes(tenant, paths);
+  for (const { name } of await paths.undecided(tenant.request.pacer))
+    tenant.found.stylesNeeded.add(`${tenant.name}/${name}`);
   await paths.settle(tenant.request.pacer);
 }

@@ -71,7 +71,7 @@ export function settingsDifference(
     const removed = [...before.keys()].filter(
       (key) => withdrawn.has(`${section}.${key}`) && differs(`${section}.${key}`, before.get(key), undefined),
     );
-    return { set, removed, isChanged: set.length + removed.length > 0 };
+    return { set, removed };
   };
 
   const [displayName, plan] = texts.map((name) => {
@@ -80,7 +80,7 @@ export function settingsDifference(
   });
   const labels = changedIn('labels', now.labels, wanted.labels);
   const metadata = changedIn('metadata', now.metadata, wanted.metadata);
-  const keptMetadata = Object.entries(now.metadata ?? {}).filter(([key]) => !metadata.removed.includes(key));
+  const metadataKeys = [...metadata.set.map(([key]) => key), ...metadata.removed];
   const terms = termsDifference(now, wanted, (field) => withdrawn.has(field));
   return {
     changes: [...changes, ...terms.changes],
@@ -90,7 +90,7 @@ export function settingsDifference(
       plan,
       labels: labels.set.length > 0 ? Object.fromEntries(labels.set) : undefined,
       removeLabels: labels.removed.length > 0 ? labels.removed : undefined,
-      metadata: metadata.isChanged ? Object.fromEntries([...keptMetadata, ...metadata.set]) : undefined,
+      ...(metadataKeys.length > 0 && { metadata: Object.fromEntries(metadata.set), metadataKeys }),
       limits: terms.input.limits,
     },
   };

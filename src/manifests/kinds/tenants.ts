@@ -175,7 +175,7 @@ async function checkedTerms(
     const problems = new Problems();
     collectSettingProblems(problems, changes);
     problems.throwIfAny();
-    // It refuses too many labels.
+    // It refuses too many labels, and too much metadata.
     editFor(namespace, changes);
     return termsGiven(namespace, changes, plans.policy);
   });

@@ -782,6 +782,8 @@ export type OnboardTenantInput = {
   manifest?: InputMaybe<ManifestMarkInput>;
   /** An object of up to 4096 bytes that only admins see. It replaces the last one, and `{}` removes that. */
   metadata?: InputMaybe<Scalars['JSON']['input']>;
+  /** Change only these keys of the metadata. Each gets its value in `metadata`, or is removed if it has none there. */
+  metadataKeys?: InputMaybe<Array<Scalars['String']['input']>>;
   /** The tenant's namespace. */
   name: Scalars['String']['input'];
   /** The login whose tenant this is to be, where logins cannot onboard themselves. */
@@ -1117,6 +1119,8 @@ export type TenantInput = {
   manifest?: InputMaybe<ManifestMarkInput>;
   /** An object of up to 4096 bytes that only admins see. It replaces the last one, and `{}` removes that. */
   metadata?: InputMaybe<Scalars['JSON']['input']>;
+  /** Change only these keys of the metadata. Each gets its value in `metadata`, or is removed if it has none there. */
+  metadataKeys?: InputMaybe<Array<Scalars['String']['input']>>;
   /** The tenant's namespace. */
   name: Scalars['String']['input'];
   /** The login whose tenant this is to be, where logins cannot onboard themselves. */
@@ -1333,6 +1337,8 @@ export type UpdateTenantInput = {
   manifest?: InputMaybe<ManifestMarkInput>;
   /** An object of up to 4096 bytes that only admins see. It replaces the last one, and `{}` removes that. */
   metadata?: InputMaybe<Scalars['JSON']['input']>;
+  /** Change only these keys of the metadata. Each gets its value in `metadata`, or is removed if it has none there. */
+  metadataKeys?: InputMaybe<Array<Scalars['String']['input']>>;
   /** The tenant's namespace. */
   name: Scalars['String']['input'];
   /** The name of its plan. An empty one takes the tenant off its plan. */

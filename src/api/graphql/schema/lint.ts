@@ -41,6 +41,10 @@ const LintReportType = builder.objectRef<LintReport>('LintReport').implement({
   description: 'What a syntax check found.',
   fields: (t) => ({
     ok: t.exposeBoolean('ok', { description: 'Whether every result passed.' }),
+    style: t.expose('style', {
+      type: StyleEnum,
+      description: 'The style that was given, or else the one that a new function with this code would get.',
+    }),
     results: t.expose('results', {
       type: [LintResultType],
       description: 'One for each source file, then one for the entrypoint if it was given.',

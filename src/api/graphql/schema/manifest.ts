@@ -109,6 +109,11 @@ const ProblemType = builder.objectRef<Problem>('ManifestProblem').implement({
     code: t.expose('code', { type: ProblemCodeEnum, description: 'What kind of problem it is.' }),
     path: t.exposeStringList('path', pathHelp),
     message: t.exposeString('message', { description: 'The problem, in words for a person.' }),
+    leavesOut: t.exposeString('leavesOut', {
+      nullable: true,
+      description:
+        'Null for a mistake in the manifest. Otherwise the tenant whose state is in the way. Its contents have no steps, and all other steps can be sent.',
+    }),
   }),
 });
 
@@ -129,10 +134,16 @@ const DifferenceType = builder.objectRef<Difference>('ManifestDifference').imple
   fields: (t) => ({
     steps: t.expose('steps', {
       type: [StepType],
-      description: "Each tenant's are in the order in which to send them. Send none if there is a problem.",
+      description:
+        "Each tenant's are in the order in which to send them. Send none if a problem has no `leavesOut`.",
     }),
     problems: t.expose('problems', { type: [ProblemType], description: 'Empty if it can be applied.' }),
     remarks: t.expose('remarks', { type: [RemarkType], description: 'What a person should also know.' }),
+    stylesNeeded: t.stringList({
+      description:
+        "The functions, as `tenant/name`, whose routes may clash depending on a style that is left out. Ask again with each one's `codeStyle`, which a lint tells.",
+      resolve: ({ stylesNeeded }) => [...stylesNeeded],
+    }),
   }),
 });
 

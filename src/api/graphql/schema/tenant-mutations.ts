@@ -74,6 +74,10 @@ const settingFields = (t: InputBuilder) => ({
     type: 'JSON',
     description: `An object of up to ${profileBounds.metadataBytes} bytes that only admins see. It replaces the last one, and \`{}\` removes that.`,
   }),
+  metadataKeys: t.stringList({
+    description:
+      'Change only these keys of the metadata. Each gets its value in `metadata`, or is removed if it has none there.',
+  }),
   plan: t.string({ description: 'The name of its plan. An empty one takes the tenant off its plan.' }),
   quota: t.field({
     type: [QuotaLimitInput],

@@ -782,6 +782,8 @@ export type OnboardTenantInput = {
   manifest?: InputMaybe<ManifestMarkInput>;
   /** An object of up to 4096 bytes that only admins see. It replaces the last one, and `{}` removes that. */
   metadata?: InputMaybe<Scalars['JSON']['input']>;
+  /** Change only these keys of the metadata. Each gets its value in `metadata`, or is removed if it has none there. */
+  metadataKeys?: InputMaybe<Array<Scalars['String']['input']>>;
   /** The tenant's namespace. */
   name: Scalars['String']['input'];
   /** The login whose tenant this is to be, where logins cannot onboard themselves. */
@@ -1117,6 +1119,8 @@ export type TenantInput = {
   manifest?: InputMaybe<ManifestMarkInput>;
   /** An object of up to 4096 bytes that only admins see. It replaces the last one, and `{}` removes that. */
   metadata?: InputMaybe<Scalars['JSON']['input']>;
+  /** Change only these keys of the metadata. Each gets its value in `metadata`, or is removed if it has none there. */
+  metadataKeys?: InputMaybe<Array<Scalars['String']['input']>>;
   /** The tenant's namespace. */
   name: Scalars['String']['input'];
   /** The login whose tenant this is to be, where logins cannot onboard themselves. */
@@ -1333,6 +1337,8 @@ export type UpdateTenantInput = {
   manifest?: InputMaybe<ManifestMarkInput>;
   /** An object of up to 4096 bytes that only admins see. It replaces the last one, and `{}` removes that. */
   metadata?: InputMaybe<Scalars['JSON']['input']>;
+  /** Change only these keys of the metadata. Each gets its value in `metadata`, or is removed if it has none there. */
+  metadataKeys?: InputMaybe<Array<Scalars['String']['input']>>;
   /** The tenant's namespace. */
   name: Scalars['String']['input'];
   /** The name of its plan. An empty one takes the tenant off its plan. */
@@ -1523,7 +1529,7 @@ export type ManifestDifferenceQueryVariables = Exact<{
 }>;
 
 
-export type ManifestDifferenceQuery = { manifestDifference: { steps: Array<{ kind: ManifestStepKind, action: ManifestStepAction, tenant: string | null, name: string, mutation: string, input: unknown, needsCode: boolean, neededKeys: Array<string>, compareAgain: boolean, changes: Array<{ field: string, from: string | null, to: string | null }> }>, problems: Array<{ code: ManifestProblemCode, path: Array<string>, message: string }>, remarks: Array<{ path: Array<string>, message: string, drift: boolean }> } };
+export type ManifestDifferenceQuery = { manifestDifference: { stylesNeeded: Array<string>, steps: Array<{ kind: ManifestStepKind, action: ManifestStepAction, tenant: string | null, name: string, mutation: string, input: unknown, needsCode: boolean, neededKeys: Array<string>, compareAgain: boolean, changes: Array<{ field: string, from: string | null, to: string | null }> }>, problems: Array<{ code: ManifestProblemCode, path: Array<string>, message: string, leavesOut: string | null }>, remarks: Array<{ path: Array<string>, message: string, drift: boolean }> } };
 
 export type ManifestTenantsQueryVariables = Exact<{
   name: Scalars['String']['input'];
@@ -1843,7 +1849,7 @@ export type LogsQueryVariables = Exact<{
 
 export type LogsQuery = { function: { logs: Array<{ at: string, instance: string | null, requestId: string | null, notice: boolean, text: string }> } | null };
 
-export type FindingsFragment = { results: Array<{ file: string, ok: boolean, output: string | null, problems: Array<{ line: number, column: number, message: string }> }> };
+export type FindingsFragment = { style: HandlerStyle, results: Array<{ file: string, ok: boolean, output: string | null, problems: Array<{ line: number, column: number, message: string }> }> };
 
 export type LintCodeQueryVariables = Exact<{
   language: Language;
@@ -1853,7 +1859,7 @@ export type LintCodeQueryVariables = Exact<{
 }>;
 
 
-export type LintCodeQuery = { report: { results: Array<{ file: string, ok: boolean, output: string | null, problems: Array<{ line: number, column: number, message: string }> }> } };
+export type LintCodeQuery = { report: { style: HandlerStyle, results: Array<{ file: string, ok: boolean, output: string | null, problems: Array<{ line: number, column: number, message: string }> }> } };
 
 export type LintUploadQueryVariables = Exact<{
   language: Language;
@@ -1864,7 +1870,7 @@ export type LintUploadQueryVariables = Exact<{
 }>;
 
 
-export type LintUploadQuery = { report: { results: Array<{ file: string, ok: boolean, output: string | null, problems: Array<{ line: number, column: number, message: string }> }> } };
+export type LintUploadQuery = { report: { style: HandlerStyle, results: Array<{ file: string, ok: boolean, output: string | null, problems: Array<{ line: number, column: number, message: string }> }> } };
 
 export type FollowLogsSubscriptionVariables = Exact<{
   namespace: Scalars['String']['input'];
@@ -2853,6 +2859,7 @@ export const LogLineFragmentDoc = new TypedDocumentString(`
     `, {"fragmentName":"LogLine"}) as unknown as TypedDocumentString<LogLineFragment, unknown>;
 export const FindingsFragmentDoc = new TypedDocumentString(`
     fragment Findings on LintReport {
+  style
   results {
     file
     ok
@@ -3345,12 +3352,14 @@ export const ManifestDifferenceDocument = new TypedDocumentString(`
       code
       path
       message
+      leavesOut
     }
     remarks {
       path
       message
       drift
     }
+    stylesNeeded
   }
 }
     `) as unknown as TypedDocumentString<ManifestDifferenceQuery, ManifestDifferenceQueryVariables>;
@@ -4384,6 +4393,7 @@ export const LintCodeDocument = new TypedDocumentString(`
   }
 }
     fragment Findings on LintReport {
+  style
   results {
     file
     ok
@@ -4408,6 +4418,7 @@ export const LintUploadDocument = new TypedDocumentString(`
   }
 }
     fragment Findings on LintReport {
+  style
   results {
     file
     ok
