@@ -24,7 +24,7 @@ export async function manifestIn(
     throw refusal('TOO_LARGE', `Send at most ${maxTenantsAtOnce} tenants at once, and drop at most as many.`);
   if (dropped.length > 0 && !prune) throw refusal('INVALID', 'Only a prune can drop tenants.');
 
-  requireModest(sent, []);
+  await requireModest(sent, [], pacer);
   await checkShape(wantedShape, sent, root, pacer);
   if (root.found.problems.length > 0) return undefined;
 
@@ -35,13 +35,14 @@ export async function manifestIn(
   return problem ? undefined : manifest;
 }
 
-function requireModest(value: unknown, path: readonly string[]): void {
+async function requireModest(value: unknown, path: readonly string[], pacer: Pacer): Promise<void> {
   if (typeof value !== 'object' || value === null) return;
   if (path.length >= maxDepth) throw tooLarge(path, `is nested more than ${maxDepth} levels deep`);
-  const entries = Object.entries(value);
-  if (entries.length > maxEntries)
-    throw tooLarge(path, `has ${entries.length} entries; the most is ${maxEntries}`);
-  for (const [key, item] of entries) if (typeof item === 'object') requireModest(item, [...path, key]);
+  const { length } = Object.keys(value);
+  if (length > maxEntries) throw tooLarge(path, `has ${length} entries; the most is ${maxEntries}`);
+  await pacer.pause();
+  for (const [key, item] of Object.entries(value))
+    if (typeof item === 'object') await requireModest(item, [...path, key], pacer);
 }
 
 /** Zod is shown one value at a time. Given all, it would not pause or stop, and would skip a key named `__proto__`. */
