@@ -15,7 +15,8 @@ import type { Means } from './send.ts';
 export type Difference = Omit<ManifestDifferenceQuery['manifestDifference'], 'stylesNeeded'>;
 export type Step = Difference['steps'][number];
 
-export interface Leave {
+/** What an apply does only if its user says so. */
+export interface Consent {
   readonly prune?: boolean;
   readonly revive?: boolean;
   readonly adopt?: boolean;
@@ -31,24 +32,24 @@ export interface Scope {
 export async function compare(
   means: Means,
   { wanted, hasAllTenants }: Scope,
-  leave: Leave,
+  consent: Consent,
 ): Promise<Difference> {
   const { api } = means;
   const { tenants = {}, ...shared } = wanted;
   const parts: Difference[] = [];
-  for (const page of pagesOf(wanted)) parts.push(await differenceOf(means, page, leave));
+  for (const page of pagesOf(wanted)) parts.push(await differenceOf(means, page, consent));
   const { name } = wanted;
-  if (leave.prune && hasAllTenants && name !== undefined) {
+  if (consent.prune && hasAllTenants && name !== undefined) {
     const reached = await allPages(
       async (after) => (await api.query(ManifestTenantsDocument, { name, after })).manifestTenants,
     );
     const dropped = reached.map((tenant) => tenant.name).filter((each) => !Object.hasOwn(tenants, each));
     for (const page of pagesOfNames(dropped))
-      parts.push(await differenceOf(means, shared, leave, { dropped: page }));
+      parts.push(await differenceOf(means, shared, consent, { dropped: page }));
   }
   // Asked last, since a plan can be pruned once the tenants' steps have emptied it.
-  if (wanted.plans || (leave.prune && hasAllTenants))
-    parts.unshift(await differenceOf(means, shared, leave, { leaving: leavingIn(parts) }));
+  if (wanted.plans || (consent.prune && hasAllTenants))
+    parts.unshift(await differenceOf(means, shared, consent, { leaving: leavingIn(parts) }));
   const problems = parts.flatMap((part) => part.problems);
   const waits = problems.some(({ leavesOut }) => leavesOut === null) ? [] : await waitsFor(api, tenants);
   return {
@@ -67,7 +68,7 @@ export async function compare(
 export async function differenceOf(
   { api, sources }: Means,
   manifest: Wanted,
-  { prune, revive, adopt }: Leave,
+  { prune, revive, adopt }: Consent,
   more: Pick<ManifestDifferenceQueryVariables, 'dropped' | 'leaving'> = {},
 ): Promise<Difference> {
   const ask = async (sent: Wanted) =>

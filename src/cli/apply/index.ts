@@ -13,7 +13,7 @@ import { type Client, defaultTenant, tenantOfToken } from '../commands/client.ts
 import { Failure } from '../failure.ts';
 import { type ReadManifest, readManifest } from '../manifest/index.ts';
 import { agrees } from '../terminal/input.ts';
-import { compare, differenceOf, type Leave, type Scope, type Step } from './compare.ts';
+import { type Consent, compare, differenceOf, type Scope, type Step } from './compare.ts';
 import { PatientApi } from './patient-api.ts';
 import { Report } from './report.ts';
 import { losesKeys, Run, removes } from './run.ts';
@@ -23,7 +23,7 @@ import { subjectOf } from './step-text.ts';
 
 const defaultFile = 'tenantry.yaml';
 
-export interface ApplyOptions extends Leave {
+export interface ApplyOptions extends Consent {
   readonly file?: string;
   /** Only as the flag gives it. */
   readonly tenant?: string;

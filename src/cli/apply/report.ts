@@ -1,6 +1,7 @@
 import type { Finding } from '../../manifests/steps.ts';
 import { Failure } from '../failure.ts';
 import type { ReadManifest } from '../manifest/index.ts';
+import { firstOf, refusalText } from '../manifest/mistakes.ts';
 import { count, duration } from '../terminal/format.ts';
 import { columns } from '../terminal/layout.ts';
 import type { Output } from '../terminal/output.ts';
@@ -8,8 +9,6 @@ import { bold, dim, type Text, yellow } from '../terminal/text.ts';
 import type { Difference, Step } from './compare.ts';
 import { type Outcome, type Run, removes } from './run.ts';
 import { differenceLines, pathOf, tally, whenFailed } from './step-text.ts';
-
-const maxShown = 30;
 
 /** What an apply prints, apart from its progress, and how it ends. */
 export class Report {
@@ -37,10 +36,8 @@ export class Report {
       this.#obstacles = ofServer;
       return;
     }
-    const lines = this.#described(problems);
-    const heading = `The manifest has ${lines.length === 1 ? 'a problem' : `${lines.length} problems`}, so nothing was changed.`;
     const kind = problems.every(({ code }) => code === 'FORBIDDEN') ? 'denied' : 'failed';
-    throw new Failure(kind, [heading, ...firstOf(lines)].join('\n'));
+    throw new Failure(kind, refusalText(this.#described(problems)));
   }
 
   note(remarks: Difference['remarks']): void {
@@ -159,10 +156,4 @@ function finalFunctions(steps: readonly Step[], outcomes: ReadonlyMap<Step, Outc
   const keyOf = ({ kind, tenant, name }: Step): string => `${kind} ${tenant}/${name}`;
   const latest = new Map(steps.map((step) => [keyOf(step), outcomes.get(step)?.fn]));
   return (step: Step) => latest.get(keyOf(step));
-}
-
-function firstOf(lines: readonly string[]): readonly string[] {
-  return lines.length > maxShown
-    ? [...lines.slice(0, maxShown), `And ${lines.length - maxShown} more.`]
-    : lines;
 }

@@ -34,9 +34,19 @@ export class Mistakes {
 
   failure(): Failure {
     const all = [...this.#found.values()].sort((a, b) => a.offset - b.offset);
-    const lines = all.slice(0, maxShown).map(({ offset, message }) => this.describe(offset, message));
-    if (all.length > maxShown) lines.push(`And ${all.length - maxShown} more.`);
-    const heading = `The manifest has ${all.length === 1 ? 'a problem' : `${all.length} problems`}, so nothing was changed.`;
-    return new Failure('failed', [heading, ...lines].join('\n'));
+    const lines = all.map(({ offset, message }) => this.describe(offset, message));
+    return new Failure('failed', refusalText(lines));
   }
+}
+
+/** Why a manifest is refused, from one line for each of its problems. */
+export function refusalText(lines: readonly string[]): string {
+  const heading = `The manifest has ${lines.length === 1 ? 'a problem' : `${lines.length} problems`}, so nothing was changed.`;
+  return [heading, ...firstOf(lines)].join('\n');
+}
+
+export function firstOf(lines: readonly string[]): readonly string[] {
+  return lines.length > maxShown
+    ? [...lines.slice(0, maxShown), `And ${lines.length - maxShown} more.`]
+    : lines;
 }
