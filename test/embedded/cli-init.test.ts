@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { Cli, failure, sharedServerAndCli, writeFiles } from '../support/cli.ts';
@@ -66,6 +66,9 @@ test('a starter deploys as it is, and two of them in one tenant leave each other
   const inFolder = (name: string) => cli.with({ API_KEY: name }, { cwd: at(name) });
   expect(await cli.ok('init', at('shop'))).not.toMatch(/tenantry serve|onboard/);
   await inFolder('shop').ok('apply');
+  expect(await cli.with({ TENANTRY_TENANT: '' }).ok('init', at('admin'))).toMatch(
+    /:\n {2}tenantry tenant onboard/,
+  );
   expect(JSON.parse(await cli.ok('fn', 'invoke', 'shop'))).toEqual({
     message: 'Hello, world!',
     hasApiKey: false,
@@ -82,11 +85,13 @@ test('a starter deploys as it is, and two of them in one tenant leave each other
   ]);
   expect(JSON.parse(await cli.ok('fn', 'invoke', 'shop'))).toMatchObject({ hasApiKey: true });
   expect((await inFolder('shop').run('fn', 'deploy', '.')).stderr).toContain('revision 1,');
+  renameSync(at('shop/tenantry.yaml'), at('shop/tenantry.yml'));
   await inFolder('shop').ok('apply', '--prune', '--dry-run');
+  expect(await inFolder('shop').run('init')).toEqual(failure(1, 'tenantry.yml exists already'));
 
   await cli.ok('init', at('other/shop'));
   expect(await inFolder('other/shop').run('apply', '--prune')).toEqual(
-    failure(1, parse(read(at('shop/tenantry.yaml'))).name),
+    failure(1, parse(read(at('shop/tenantry.yml'))).name),
   );
 });
 

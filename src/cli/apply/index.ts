@@ -10,6 +10,7 @@ import { resolve } from 'node:path';
 import { quote } from '../../lib/refusal.ts';
 import { TenantPhaseDocument } from '../api/generated/operations.ts';
 import { type Client, defaultTenant, tenantOfToken } from '../commands/client.ts';
+import { defaultManifests } from '../deploy/well-known.ts';
 import { Failure } from '../failure.ts';
 import { type ReadManifest, readManifest } from '../manifest/index.ts';
 import { agrees } from '../terminal/input.ts';
@@ -20,8 +21,6 @@ import { losesKeys, Run, removes } from './run.ts';
 import { requireKnown } from './send.ts';
 import { Sources } from './sources.ts';
 import { subjectOf } from './step-text.ts';
-
-const defaultFile = 'tenantry.yaml';
 
 export interface ApplyOptions extends Consent {
   readonly file?: string;
@@ -36,14 +35,13 @@ export async function apply(hasty: Client, options: ApplyOptions): Promise<void>
   const api = new PatientApi(hasty.api);
   const client = { ...hasty, api };
   client.shell.outliveReader?.();
-  if (options.file === undefined && !existsSync(resolve(client.shell.cwd, defaultFile)))
+  const file = options.file ?? defaultManifests.find((each) => existsSync(resolve(client.shell.cwd, each)));
+  if (file === undefined)
     throw new Failure(
       'failed',
-      `There is no ${defaultFile} here. Name a manifest with --file, or write a first one with "tenantry init".`,
+      'There is no tenantry.yaml here. Name a manifest with --file, or write a first one with "tenantry init".',
     );
-  const manifest = await readManifest(client.shell, options.file ?? defaultFile, () =>
-    tenantForTopLevel(client, options),
-  );
+  const manifest = await readManifest(client.shell, file, () => tenantForTopLevel(client, options));
   const scope = scopeOf(manifest, options);
   const report = new Report(client.out, manifest, options.dryRun);
   const sources = new Sources(client, manifest, options);

@@ -44,7 +44,11 @@ export const applyCommand = clientCommand((command, client) =>
     .description(
       'It checks the whole file first, shows the difference, and changes only what differs. An apply that was cut short is finished by the next.',
     )
-    .option('-f, --file <path>', 'The manifest, or - for standard input. Default: tenantry.yaml', someText)
+    .option(
+      '-f, --file <path>',
+      'The manifest, or - for standard input. Default: tenantry.yaml, .yml or .json',
+      someText,
+    )
     .option(
       '-t, --tenant <name>',
       "The tenant of a manifest for one. Default: TENANTRY_TENANT, the context's, or the token's own. Of a manifest for many, apply only this tenant's part",

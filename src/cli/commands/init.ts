@@ -4,11 +4,12 @@ import { basename, join, relative, resolve } from 'node:path';
 import { nameProblem } from '../../cluster/names.ts';
 import { codeOf } from '../../lib/errors.ts';
 import { shellWord } from '../../lib/shell-word.ts';
-import { chooseServer } from '../api/connection.ts';
+import { chooseServer, type Server, variableOf } from '../api/connection.ts';
 import type { Language } from '../api/generated/operations.ts';
 import type { Define } from '../command-table.ts';
 import { listFolder } from '../deploy/folder.ts';
 import { hasSources, inferLanguage, languages, languageWords, nameFrom } from '../deploy/infer.ts';
+import { defaultManifests } from '../deploy/well-known.ts';
 import { Failure } from '../failure.ts';
 import { unreadable, unwritable } from '../file-failures.ts';
 import { manifestFile, manifestSchema, starterFiles } from '../manifest/starter.ts';
@@ -47,11 +48,9 @@ export const initCommand: Define = (command, shell) =>
       const name = given.name ?? nameFrom(basename(location), folder);
       requireName('--name', nameProblem(name, maxNameLength));
       if (tenant !== undefined) requireName('--tenant', nameProblem(tenant));
-      if (existsSync(join(location, manifestFile)))
-        throw new Failure(
-          'failed',
-          `${join(folder, manifestFile)} exists already, and is never overwritten.`,
-        );
+      const existing = defaultManifests.find((file) => existsSync(join(location, file)));
+      if (existing)
+        throw new Failure('failed', `${join(folder, existing)} exists already, and is never overwritten.`);
       const present = await filesIn(location, folder);
       const mayAsk = shell.stdin.isTTY && !json;
       const language =
@@ -86,22 +85,27 @@ function nextCommands(shell: Shell, location: string, name: string, tenant: stri
   // With no `cd`, since a folder that is not below this one may be out of a local server's sight.
   const apply = `tenantry apply${folder && ` -f ${shellWord(join(folder, manifestFile).replace(/^-/, './-'))}`}`;
   const invoke = `tenantry fn invoke ${name}`;
-  const hasServer = hasConnection(shell);
-  const serve = hasServer
+  const server = usableServer(shell);
+  const serve = server
     ? []
     : ['tenantry serve    # in another terminal. For a server elsewhere: tenantry login URL'];
   if (tenant) return [...serve, apply, `${invoke} --tenant ${tenant}`];
-  if (hasServer) return [`${apply}    # an admin adds --tenant NAME to both`, invoke];
+  const isSet = (variable: string) => variableOf(shell, variable) !== undefined;
+  // Anyone else is the admin of a local server, which may have no tenant yet.
+  if (server && (server.context || ['TENANTRY_TOKEN', 'TENANTRY_TENANT'].some(isSet)))
+    return [`${apply}    # an admin adds --tenant NAME to both`, invoke];
   const onboard = 'tenantry tenant onboard acme    # unless you have a tenant';
   return [...serve, onboard, `${apply} --tenant acme`, `${invoke} --tenant acme`];
 }
 
-/** Whether commands here have a server and a token. Nothing is sent. */
-function hasConnection(shell: Shell): boolean {
+/** The server of commands here, if they have its address and a token. Nothing is sent. */
+function usableServer(shell: Shell): Server | undefined {
   try {
-    return Boolean(chooseServer(shell, {}).connection());
+    const server = chooseServer(shell, {});
+    server.connection();
+    return server;
   } catch (error) {
-    if (error instanceof Failure) return false;
+    if (error instanceof Failure) return undefined;
     throw error;
   }
 }

@@ -26,6 +26,9 @@ const clutter = anyOf([
 /** What `apply` reads, and its schema. If they were sent, a changed schedule would make a new revision. */
 export const manifestNames = anyOf([/([^/]*\.)?tenantry([.-][^/]*)?\.ya?ml|tenantry(\.schema)?\.json/]);
 
+/** What `apply` looks for when no file is named, in this order. */
+export const defaultManifests = ['tenantry.yaml', 'tenantry.yml', 'tenantry.json'];
+
 function anyOf(endings: RegExp[]): RegExp {
   return new RegExp(`(^|/)(${endings.map(({ source }) => source).join('|')})/?$`);
 }

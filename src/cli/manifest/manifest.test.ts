@@ -237,6 +237,10 @@ test.each([
   ['functions: { f: { secrets: db } }', 'The value of secrets must be a list'],
   ['functions: { f: { image: a, secrets: [[db]] } }', 'Each item of secrets must be text'],
   ['functions: { f: { route: null } }', 'The value of route is missing.'],
+  [
+    'functions: { f: { image: a, variables: { A: { variable: A } } } }',
+    'Only a secret can come from a variable.',
+  ],
   ['functions: [f]', 'The value of functions must be a mapping'],
   ['functions: { f: hello.js }', '1:14: The value of f must be a mapping'],
   ['schedules: { s: { functionName: f } }', '1:14: This needs the key cron.'],

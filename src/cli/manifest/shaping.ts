@@ -64,6 +64,8 @@ export class Shaper {
       );
     }
     if (shape instanceof z.ZodString) {
+      if (tree.kind === 'mapping' && tree.entries.has('variable'))
+        return must('text. Only a secret can come from a variable');
       if (!scalar) return must('text. Put it in quotes if it starts with a bracket');
       if (scalar.isPlain && /\$\{\w/.test(scalar.text))
         return this.#mistakes.add(subject.offset, `${subject.name} ${notExpanded}`);
