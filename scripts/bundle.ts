@@ -1,6 +1,7 @@
 import { cpSync, readdirSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { type BuildOptions, build } from 'esbuild';
+import { join } from 'node:path';
+import { type BuildOptions, build, type Plugin } from 'esbuild';
 
 export const forNode = {
   bundle: true,
@@ -27,6 +28,16 @@ const oneMimeTypes = {
   'mime-types': createRequire(createRequire(import.meta.url).resolve('express')).resolve('mime-types'),
 };
 
+/** iconv-lite's tables of Chinese, Japanese and Korean. Every host would parse them as it starts, and few need one. */
+const tablesApart: Plugin = {
+  name: 'tables apart',
+  setup: ({ onResolve }) =>
+    onResolve({ filter: /^\.\/tables\/.*\.json$/ }, ({ path, resolveDir }) => {
+      cpSync(join(resolveDir, path), join('dist/runtimes/nodejs', path));
+      return { path, external: true };
+    }),
+};
+
 export async function bundlePrograms(): Promise<void> {
   // Hosts in other languages, and the build scripts, are used as they are.
   for (const language of readdirSync('src/runtimes')) {
@@ -37,6 +48,11 @@ export async function bundlePrograms(): Promise<void> {
     ...forNode,
     entryPoints: programs,
     alias: oneMimeTypes,
+    plugins: [tablesApart],
+    // This drops comments too, and a file of plain ASCII is read faster.
+    minifyWhitespace: true,
+    // Node.js prints the whole line of a fatal error.
+    lineLimit: 200,
     outdir: 'dist',
     outExtension: { '.js': '.mjs' },
   });
@@ -44,7 +60,10 @@ export async function bundlePrograms(): Promise<void> {
   await build({
     ...forNode,
     entryPoints: ['src/history/engines/sqlite-thread.ts'],
-    outfile: 'dist/history/sqlite-thread.mjs',
+    // Each thread would otherwise set up the loader of ES modules anew.
+    format: 'cjs',
+    banner: {},
+    outfile: 'dist/history/sqlite-thread.cjs',
     packages: 'external',
   });
   await build({

@@ -84,7 +84,7 @@ class Connection {
   }
 
   #start(): Worker {
-    const thread = new Worker(packageFile('dist/history/sqlite-thread.mjs'), {
+    const thread = new Worker(packageFile('dist/history/sqlite-thread.cjs'), {
       workerData: this.#path,
       // The server's own flags and variables are not for it.
       execArgv: [],

@@ -161,6 +161,7 @@ describe('handlers', () => {
       [{ 'content-type': 'application/json' }, json, { a: 1 }],
       [{ 'content-type': 'application/json', 'content-encoding': 'gzip' }, gzipSync(json), { a: 1 }],
       [{ 'content-type': 'text/plain; charset=iso-8859-1' }, Buffer.from('café', 'latin1'), 'café'],
+      [{ 'content-type': 'text/plain; charset=shift_jis' }, Buffer.from('93fa967b', 'hex'), '日本'],
       [
         { 'content-type': 'multipart/form-data; boundary=a' },
         Buffer.alloc(300_000, 'a'),
