@@ -9,8 +9,16 @@ const patience = {
   globalSetup: 'test/support/global-setup.ts',
   // The server has no module-level state, and importing it anew for each file takes a fifth of a run.
   isolate: false,
-  // Inlining is most of what the optimising compiler costs, and no test runs long enough to repay it.
-  execArgv: ['--no-turbo-inlining'],
+  execArgv: [
+    // Inlining is most of what the optimising compiler costs, and no test runs long enough to repay it.
+    '--no-turbo-inlining',
+    // No core is free to help with garbage, and memory is cheaper than collecting it or compiling code again.
+    '--single-threaded-gc',
+    '--min-semi-space-size=32',
+    '--max-semi-space-size=64',
+    '--initial-old-space-size=512',
+    '--no-flush-bytecode',
+  ],
   // Several runs of vitest compile the same files.
   experimental: { fsModuleCache: true },
   unstubEnvs: true,

@@ -1,9 +1,10 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
 import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import type axe from 'axe-core';
 import { type Browser, type BrowserContextOptions, chromium, type Locator, type Page } from 'playwright-core';
-import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, vi } from 'vitest';
 import type { Needs } from './needs.ts';
 
 /** The headless shell is the same engine without a window, which the whole browser would build for each profile. */
@@ -33,10 +34,18 @@ const flags = [
  */
 export function sharedBrowser(): (url: string, options?: VisitOptions) => Promise<Page> {
   let browser: Browser;
+  let storages: AsyncLocalStorage<unknown>[] = [];
   beforeAll(async () => {
+    const run = vi.spyOn(AsyncLocalStorage.prototype, 'run');
     browser = await chromium.launch({ executablePath, args: flags });
+    storages = [...run.mock.contexts];
+    run.mockRestore();
   });
-  afterAll(() => browser?.close());
+  afterAll(async () => {
+    await browser?.close();
+    // Until Playwright next uses it. It would slow down every promise of the files that this worker runs later.
+    for (const storage of storages) storage.disable();
+  });
 
   return async (url, { expectedErrors, mayLeave, ...options } = {}) => {
     const { origin } = new URL(url);
