@@ -216,7 +216,7 @@ test("while one tenant floods calls, logs and subscriptions up to its limits, an
   const gate = await startGate();
   const held = await noisy.deploy({ name: 'held', code: identifying() });
   const loud = await noisy.deploy({ name: 'loud', code: printing });
-  const steady = steadyCalls((await quiet.deploy({ name: 'f', code: answering('1') })).url);
+  const steady = steadyCalls((await quiet.deploy({ name: 'f', code: answering('1') })).url, 3, 20);
 
   const socket = noisy.socket();
   const refusals = [];

@@ -3,6 +3,7 @@ import type { DocumentTypeDecoration } from '@graphql-typed-document-node/core';
 import type { ExecutionResult } from 'graphql';
 import { createClient as createSseClient } from 'graphql-sse';
 import { type Client, createClient } from 'graphql-ws';
+import { request } from 'undici';
 import { expect, onTestFinished } from 'vitest';
 import WebSocket from 'ws';
 import * as operations from '../generated/operations.ts';
@@ -50,8 +51,9 @@ export class Api {
   ): Promise<ExecutionResult<Result>> {
     if (transport === 'http') {
       const body = JSON.stringify({ query: String(operation), variables });
-      const headers = { ...this.headers, 'content-type': 'application/json' };
-      return (await fetch(`${this.url}/graphql`, { method: 'POST', headers, body })).json();
+      const headers = { ...this.headers, accept: '*/*', 'content-type': 'application/json' };
+      // Not `fetch`, which costs four times as much.
+      return (await request(`${this.url}/graphql`, { method: 'POST', headers, body })).body.json();
     }
     return new Promise((resolve) => {
       this.#open(transport, operation, variables, {
@@ -176,8 +178,13 @@ async function errorsOf(error): Promise<unknown[]> {
   return answer ? JSON.parse(answer).errors : [{ message: error.message ?? `closed: ${error.code}` }];
 }
 
-/** The status and body of a request. */
+/** The status and body of a request. A plain GET, as most are, is spared the cost of `fetch`. */
 export async function call(url: string, init?: RequestInit): Promise<{ status: number; body: string }> {
+  if (!init) {
+    const { statusCode: status, headers, body } = await request(url, { headers: { accept: '*/*' } });
+    const answer = { status, body: await body.text() };
+    return status >= 300 && headers.location ? call(new URL(`${headers.location}`, url).href) : answer;
+  }
   const response = await fetch(url, init);
   return { status: response.status, body: await response.text() };
 }

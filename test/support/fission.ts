@@ -161,7 +161,8 @@ export class RawTenant {
   async start(environmentSpec?: object | false, labels = {}): Promise<this> {
     const metadata = { name: this.name, labels: { 'fission.io/managed': 'true', ...labels } };
     await this.server.cluster.create(kinds.namespace, { metadata });
-    await vi.waitUntil(async () => (await this.server.admin.tenant(this.name))?.phase === 'ACTIVE', patience);
+    const isActive = async () => (await this.server.admin.tenant(this.name))?.phase === 'ACTIVE';
+    await vi.waitUntil(isActive, { ...patience, interval: onKubernetes ? 40 : 10 });
     if (environmentSpec !== false) await this.create(environment(this.name, 'node', environmentSpec));
     return this;
   }
