@@ -33,12 +33,18 @@ const slowest = [
   'deploys',
 ];
 
+/** These leave scores of namespaces. A cluster that ends after them need not delete those, nor list them again. */
+const lastOnCluster = /\/(apply|watch-faults)\.test\.ts$/;
+
 /** Starts the slowest files first, so that the workers end together. A fresh clone has no timings to go by. */
 export class SlowFirst extends BaseSequencer {
   override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
     const slow = slowest.flatMap((name) =>
       files.filter(({ moduleId }) => moduleId.endsWith(`/${name}.test.ts`)),
     );
-    return [...new Set([...slow, ...(await super.sort(files))])];
+    const sorted = [...new Set([...slow, ...(await super.sort(files))])];
+    const isLast = ({ project, moduleId }: TestSpecification): boolean =>
+      project.name === 'kubernetes' && lastOnCluster.test(moduleId);
+    return [...sorted.filter((file) => !isLast(file)), ...sorted.filter(isLast)];
   }
 }
