@@ -7,6 +7,8 @@ import { type GraphQLErrors, NoAnswer, Refusal, RequestError } from './errors.ts
 export type Operation<Result, Variables> = DocumentTypeDecoration<Result, Variables>;
 type Payload = { userErrors: UserProblemFragment[] };
 
+const signedOut = 'You were signed out.';
+
 /** A header holds bytes, and the server reads a token's as UTF-8. */
 export function authorizationHeader(token = credential.get().token): string {
   return `Bearer ${String.fromCharCode(...new TextEncoder().encode(token))}`;
@@ -27,6 +29,8 @@ export async function request<Result, Variables>(
 ): Promise<Result> {
   const { token: ownToken, mark } = credential.get();
   const token = otherToken ?? ownToken;
+  // A query can begin between a sign-out and the redrawing of the page.
+  if (token === undefined) throw new NoAnswer(signedOut);
   const answer: { data?: Result; errors?: GraphQLErrors; error?: string } = await fetch('/graphql', {
     method: 'POST',
     headers: { authorization: authorizationHeader(token), 'content-type': 'application/json' },
@@ -35,7 +39,7 @@ export async function request<Result, Variables>(
     .then((response) => response.json())
     .catch(() => Promise.reject(new NoAnswer()));
   // Whoever has signed in meanwhile must not see the answer, nor carry on from it.
-  if (!otherToken && (credential.get().mark ?? mark) !== mark) throw new NoAnswer('You were signed out.');
+  if (!otherToken && (credential.get().mark ?? mark) !== mark) throw new NoAnswer(signedOut);
   if (answer.data && !answer.errors) return answer.data;
   throw failure(answer.errors ?? [{ message: answer.error ?? 'The server gave no answer.' }], token);
 }
