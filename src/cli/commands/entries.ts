@@ -32,7 +32,11 @@ export function takingEntries(command: Command<[string], { tenant: string }>) {
   return command
     .argument('[key=value...]', 'Keys to set. Those that are not named stay')
     .option('--stdin <key>', "Read a key's value from standard input, less its last line break")
-    .option('--file <key=path>', "Read a key's value from a text file, with its last line break. Repeatable", repeated(pair('=')))
+    .option(
+      '--file <key=path>',
+      "Read a key's value from a text file, with its last line break. Repeatable",
+      repeated(pair('=')),
+    )
     .addOption(variablesFileOption('Read keys and values from a dotenv file'))
     .option('--unset <key>', 'Remove a key. Repeatable', repeated(String));
 }
